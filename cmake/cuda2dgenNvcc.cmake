@@ -1,0 +1,88 @@
+# Compiles .cu files in projects that have not enabled CMake's CUDA language. Enabling it from a
+# function or from a dependency's directory would not serve the caller.
+include_guard(GLOBAL)
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.21)
+
+# The architectures of this machine's GPUs, which may be none.
+function(_cuda2d_local_architectures result)
+  if(NOT DEFINED CACHE{CUDA2D_LOCAL_ARCHITECTURES})
+    execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+      OUTPUT_VARIABLE listed RESULT_VARIABLE failed ERROR_QUIET)
+    get_property(nvcc GLOBAL PROPERTY CUDA2D_NVCC)
+    execute_process(COMMAND "${nvcc}" --list-gpu-code OUTPUT_VARIABLE supported ERROR_QUIET)
+    string(REPLACE "." "" listed "${listed}")
+    string(REGEX MATCHALL "[0-9]+" listed "${listed}")
+    set(found "")
+    foreach(architecture IN LISTS listed)
+      if(NOT failed AND NOT CMAKE_CROSSCOMPILING AND supported MATCHES "sm_${architecture}\n")
+        list(APPEND found ${architecture})
+      endif()
+    endforeach()
+    set(CUDA2D_LOCAL_ARCHITECTURES "${found}" CACHE INTERNAL "")
+  endif()
+  set(${result} "${CUDA2D_LOCAL_ARCHITECTURES}" PARENT_SCOPE)
+endfunction()
+
+# nvcc's flags for CMAKE_CUDA_ARCHITECTURES, and for any further architectures given.
+function(_cuda2d_architecture_flags result)
+  set(architectures "$ENV{CUDAARCHS}")
+  if(DEFINED CMAKE_CUDA_ARCHITECTURES)
+    set(architectures "${CMAKE_CUDA_ARCHITECTURES}")
+  endif()
+  if(architectures MATCHES "^all(-major)?$")
+    set(${result} -arch=${architectures} PARENT_SCOPE)
+    return()
+  endif()
+  if(NOT architectures OR architectures STREQUAL "native")
+    _cuda2d_local_architectures(architectures)
+    if(NOT architectures)
+      set(architectures 90)
+    endif()
+    list(APPEND architectures 75-virtual) # which the driver compiles for any other GPU
+  endif()
+
+  set(flags "")
+  foreach(architecture IN LISTS architectures ARGN)
+    if(NOT architecture MATCHES "^([0-9]+[a-z]?)(-real|-virtual)?$")
+      message(FATAL_ERROR "'${architecture}' in CMAKE_CUDA_ARCHITECTURES is not an architecture")
+    endif()
+    if(NOT CMAKE_MATCH_2 STREQUAL "-virtual")
+      list(APPEND flags -gencode=arch=compute_${CMAKE_MATCH_1},code=sm_${CMAKE_MATCH_1})
+    endif()
+    if(NOT CMAKE_MATCH_2 STREQUAL "-real")
+      list(APPEND flags -gencode=arch=compute_${CMAKE_MATCH_1},code=compute_${CMAKE_MATCH_1})
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES flags)
+  set(${result} "${flags}" PARENT_SCOPE)
+endfunction()
+
+# Compiles `source` with the target's include directories, and adds the object to the target.
+function(_cuda2d_add_nvcc_object target source)
+  cmake_parse_arguments(PARSE_ARGV 2 ARG "" "" "ALSO_FOR;FLAGS")
+  get_property(nvcc GLOBAL PROPERTY CUDA2D_NVCC)
+  _cuda2d_architecture_flags(flags ${ARG_ALSO_FOR})
+  if(CMAKE_CUDA_HOST_COMPILER)
+    list(APPEND flags -ccbin "${CMAKE_CUDA_HOST_COMPILER}")
+  endif()
+  separate_arguments(user_flags NATIVE_COMMAND "${CMAKE_CUDA_FLAGS}")
+  cmake_path(ABSOLUTE_PATH source)
+  cmake_path(GET source FILENAME name)
+  # One object serves every configuration: a debug build of a kernel is rarely what is wanted.
+  set(object "${CMAKE_CURRENT_BINARY_DIR}/${target}_nvcc/${name}.o")
+  file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${target}_nvcc")
+  add_custom_command(OUTPUT "${object}"
+    COMMAND "${nvcc}" -std=c++17 -O2 -Xcompiler=-fPIC ${flags} ${user_flags} ${ARG_FLAGS}
+      "-I$<JOIN:$<REMOVE_DUPLICATES:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>>,;-I>"
+      -MD -MF "${object}.d" -MT "${name}.o" -c "${source}" -o "${object}"
+    COMMAND "${CMAKE_COMMAND}" "-DOBJECT=${object}"
+      -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/cuda2dgenDepfile.cmake"
+    DEPENDS "${source}"
+    DEPFILE "${object}.d"
+    COMMENT "Compiling ${name} with nvcc"
+    COMMAND_EXPAND_LISTS VERBATIM)
+  target_sources(${target} PRIVATE "${object}")
+endfunction()
+
+cmake_policy(POP)

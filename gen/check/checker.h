@@ -1,0 +1,176 @@
+/* What the files of the check stage share. A function that returns a value gives NULL, or a
+ * vector without channels, after an error, and passes one on without a second report. */
+#ifndef CHECK_CHECKER_H
+#define CHECK_CHECKER_H
+
+#include "check/checked.h"
+
+/* A size that a value needs of one dimension, and the text that needs it. */
+typedef struct Claim {
+    const Size *size;
+    const char *subject; /* for messages: "'a' is H x W" */
+    Span span;
+    const Array *unbordered; /* the array of a read that relies on the claim to stay inside */
+} Claim;
+
+/* The first claim, and the first that differs from it. */
+typedef struct Claims {
+    const Claim *first, *rival;
+} Claims;
+
+/* What a value needs of the domain that it is evaluated over. All are by dimension. */
+typedef struct Shape {
+    const Claim *extent[2]; /* from bare arrays; NULL where they broadcast */
+    Claims hints[2];        /* from indexed reads, for a reduction that nothing else settles */
+    Claims limits[2];       /* the size that i, or j, must range over */
+    const Span *index_use[2];
+    bool has_array;
+    int outermost_loop; /* the depth of the outermost loop whose counter it uses, or 0 */
+} Shape;
+
+typedef struct Vector {
+    int channels;
+    const Value *at[MOST_CHANNELS];
+} Vector;
+
+static inline Vector scalar(const Value *value) { return (Vector){value != NULL, {value}}; }
+
+/* How the op uses an array. */
+typedef struct Operand {
+    const Array *array;
+    bool is_written, is_written_by_column;
+} Operand;
+
+/* A read of an array that the op writes by column, which must turn out to be a written column. */
+typedef struct ColumnRead {
+    const Array *array;
+    int64_t column;
+    Span span;
+} ColumnRead;
+
+typedef struct Checker {
+    Diagnostics *diagnostics;
+    Arena *arena;
+    const Spec *spec;
+    CheckedOp *op;
+    const Statement *statement;
+    Map operands;  /* by name */
+    Map locals;    /* Vectors, by name: lets and loop counters */
+    Map stores;    /* by store_key */
+    LIST(ColumnRead) column_reads;
+    const Type *default_real; /* of a real literal that meets only integers */
+    int column_targets;       /* statements of the form a[i][7] = ... */
+    const Statement *last_in_float64;
+    int loop_depth;
+} Checker;
+
+/* ---- shapes.c ---- */
+
+extern const Shape shapeless;
+
+const Shape *merge_shapes(Checker *checker, const Shape *a, const Shape *b);
+const Shape *shape_of_domain(Checker *checker, Domain domain, const char *name, Span span);
+Shape *copy_shape(Checker *checker, const Shape *shape);
+const Claim *new_claim(Checker *checker, const Array *array, Dimension dimension, Span span, bool is_unbordered);
+void add_claim(Claims *claims, const Claim *claim);
+
+/* That a value can be evaluated over `domain`, which `subject` describes. */
+bool check_fits(Checker *checker, const Shape *shape, Domain domain, const char *subject);
+const char *describe_shape(Arena *arena, const char *name, Domain domain);
+
+/* ---- values.c ---- */
+
+Value *new_value(Checker *checker, ValueKind kind, const Type *type);
+
+/* With the operands' shapes merged. Operands after the first may be NULL. */
+Value *new_compound(Checker *checker, ValueKind kind, const Type *type, const Value *const *operands, int count);
+
+const Value *integer_constant(Checker *checker, const Type *type, Wide integer);
+const Value *real_constant(Checker *checker, const Type *type, double real);
+const Value *integer_literal(Checker *checker, Wide integer, bool prefers_unsigned);
+const Value *real_literal(Checker *checker, double real);
+
+static inline bool is_integer_constant(const Value *value) { return value->kind == VALUE_CONSTANT && !is_real(value->type); }
+
+/* Gives a literal the type that it has when it meets nothing. */
+const Value *settle(Checker *checker, const Value *value);
+const Value *convert(Checker *checker, const Value *value, const Type *type);
+const Value *promote(Checker *checker, const Value *value);
+
+/* Converts the values to the type that they compute in together. With `must_be_real`, integers
+ * alone become reals. */
+bool unify(Checker *checker, const Value **values, int count, bool must_be_real, Span span);
+
+/* A bound or an index, as int64. */
+const Value *as_index(Checker *checker, Vector vector, Span span, const char *what);
+
+void remark(Checker *checker, const char *text);
+
+/* ---- ranges.c ---- */
+
+Range full_range(const Type *type);
+bool fits_type(Range range, const Type *type);
+
+/* The result of an operator on integers that are `bits` wide, before it is wrapped to a type. */
+Wide fold_integers(const Operator *op, Wide a, Wide b, int bits);
+
+/* Sets the range and `is_plain` of an integer operator or call. */
+void infer_range(Value *value);
+
+/* ---- arithmetic.c ---- */
+
+const Value *apply_unary(Checker *checker, const Operator *op, const Value *operand, Span span);
+const Value *apply_binary(Checker *checker, const Operator *op, const Value *left, const Value *right, Span span);
+const Value *apply_select(Checker *checker, const Value *const *operands, Span span);
+const Value *apply_function(Checker *checker, const Function *function, const Value *const *arguments, Span span);
+const Value *saturate(Checker *checker, const Value *value, const Type *type);
+
+/* ---- expressions.c ---- */
+
+Vector check_expression(Checker *checker, const Expr *expr);
+
+/* The channels that the vectors have together, or 0. Scalars are repeated to that many. */
+int broadcast_channels(Checker *checker, Vector *vectors, int count, Span span);
+
+/* The channel that a member such as `r` names, or -1. */
+int find_channel(Checker *checker, const Expr *member, int channels);
+
+bool declare_local(Checker *checker, const Expr *name, Vector value);
+void report_unknown_name(Checker *checker, const Expr *name);
+
+/* ---- reads.c ---- */
+
+/* The array that a name stands for, or NULL. */
+const Array *expect_array(Checker *checker, const Expr *name);
+Operand *use_array(Checker *checker, const Array *array);
+const char *store_key(Checker *checker, const Array *array, int64_t column);
+
+/* The array's element at [i][j], or at [i][column], as the statements so far have left it. */
+Vector read_element(Checker *checker, const Array *array, int64_t column, Span span);
+
+Vector read_bare(Checker *checker, const Array *array, Span span);
+Vector read_indexed(Checker *checker, const Expr *expr);
+const Value *read_index(Checker *checker, Dimension dimension, Span span);
+const Value *read_size_of(Checker *checker, const Array *array, Dimension dimension, Span span);
+const Value *read_named_size(Checker *checker, const Size *size, Span span);
+
+/* Whether `index` is i (or j), or else 0 against a size of 1. */
+bool is_own_index(const Value *index, const Array *array, Dimension dimension);
+void check_column_reads(Checker *checker);
+
+/* ---- folds.c ---- */
+
+/* Whether `name` is a reduction such as row_sum. */
+bool find_reduction(const char *name, Axis *axis, Fold *fold);
+void suggest_reductions(Arena *arena, Suggestion *suggestion);
+Vector check_reduction(Checker *checker, const Expr *call, Axis axis, Fold fold);
+Vector check_window(Checker *checker, const Expr *call, Fold fold);
+
+/* ---- statements.c ---- */
+
+void check_statement(Checker *checker, const Statement *statement);
+
+/* Once all statements are checked. */
+void finish_stores(Checker *checker);
+
+#endif

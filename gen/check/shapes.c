@@ -1,0 +1,120 @@
+/* Shapes are gathered on the way up an expression, and tested where its domain is known: at a
+ * store or a reduction. */
+#include "check/checker.h"
+
+const Shape shapeless = {0};
+
+const char *describe_shape(Arena *arena, const char *name, Domain domain)
+{
+    return format(arena, "'%s' is %s x %s%s", name, domain.rows->text, domain.cols->text, is_lengths(domain.cols) ? " (jagged)" : "");
+}
+
+Shape *copy_shape(Checker *checker, const Shape *shape)
+{
+    return memcpy(NEW(checker->arena, Shape), shape, sizeof *shape);
+}
+
+static const Claim *keep_claim(Checker *checker, Claim claim)
+{
+    return memcpy(NEW(checker->arena, Claim), &claim, sizeof claim);
+}
+
+const Claim *new_claim(Checker *checker, const Array *array, Dimension dimension, Span span, bool is_unbordered)
+{
+    const char *const subject = describe_shape(checker->arena, array->name, (Domain){array->rows, array->cols});
+    return keep_claim(checker, (Claim){size_in(array, dimension), subject, span, is_unbordered ? array : NULL});
+}
+
+const Shape *shape_of_domain(Checker *checker, Domain domain, const char *name, Span span)
+{
+    Shape *const shape = NEW(checker->arena, Shape);
+    const char *const subject = describe_shape(checker->arena, name, domain);
+    shape->has_array = true;
+    if (!is_one(domain.rows))
+        shape->extent[ROWS] = keep_claim(checker, (Claim){domain.rows, subject, span, NULL});
+    if (!is_one(domain.cols))
+        shape->extent[COLS] = keep_claim(checker, (Claim){domain.cols, subject, span, NULL});
+    return shape;
+}
+
+void add_claim(Claims *claims, const Claim *claim)
+{
+    if (!claims->first)
+        claims->first = claim;
+    else if (claim && !claims->rival && claim->size != claims->first->size)
+        claims->rival = claim;
+}
+
+static void report_mismatch(Checker *checker, const Claim *claim, const char *other, const Size *other_size)
+{
+    report(checker->diagnostics, claim->span, "%s, but %s", claim->subject, other);
+    if (is_lengths(claim->size) || is_lengths(other_size))
+        advise(checker->diagnostics, "a jagged array mixes with arrays of the same row lengths, rows x 1 and 1 x 1; read any other by index");
+    else
+        advise(checker->diagnostics, "sizes must match by name or number, and only an input declared 1 broadcasts; read any other array by index");
+}
+
+static bool merge_claims(Claims *into, Claims from)
+{
+    const Claims before = *into;
+    add_claim(into, from.first);
+    add_claim(into, from.rival);
+    return into->first != before.first || into->rival != before.rival;
+}
+
+const Shape *merge_shapes(Checker *checker, const Shape *a, const Shape *b)
+{
+    if (a == &shapeless || a == b)
+        return b;
+    Shape merged = *a;
+    bool has_changed = b->has_array && !a->has_array;
+    merged.has_array |= b->has_array;
+    for (Dimension d = ROWS; d <= COLS; d++) {
+        if (a->extent[d] && b->extent[d] && a->extent[d]->size != b->extent[d]->size) {
+            report_mismatch(checker, b->extent[d], a->extent[d]->subject, a->extent[d]->size);
+            return NULL;
+        }
+        merged.extent[d] = a->extent[d] ? a->extent[d] : b->extent[d];
+        merged.index_use[d] = a->index_use[d] ? a->index_use[d] : b->index_use[d];
+        has_changed |= merged.extent[d] != a->extent[d] || merged.index_use[d] != a->index_use[d];
+        has_changed |= merge_claims(&merged.hints[d], b->hints[d]);
+        has_changed |= merge_claims(&merged.limits[d], b->limits[d]);
+    }
+    if (b->outermost_loop && (!a->outermost_loop || b->outermost_loop < a->outermost_loop)) {
+        merged.outermost_loop = b->outermost_loop;
+        has_changed = true;
+    }
+    return has_changed ? copy_shape(checker, &merged) : a;
+}
+
+static bool check_limit(Checker *checker, const Claim *limit, Dimension dimension, const Size *size)
+{
+    if (!limit || limit->size == size)
+        return true;
+    const char index = dimension == ROWS ? 'i' : 'j';
+    if (limit->unbordered) {
+        report(checker->diagnostics, limit->span, "this read may fall outside its array: %s, but %c ranges over %s", limit->subject, index, size->text);
+        advise(checker->diagnostics, "give '%s' a border: clamp, wrap, mirror, reflect or a number", limit->unbordered->name);
+    } else {
+        report(checker->diagnostics, limit->span, "%s, so its value has no %c that ranges over %s", limit->subject, index, size->text);
+        advise(checker->diagnostics, "leave %c out of it, or write 0", index);
+    }
+    return false;
+}
+
+bool check_fits(Checker *checker, const Shape *shape, Domain domain, const char *subject)
+{
+    for (Dimension d = ROWS; d <= COLS; d++) {
+        const Size *const size = d == ROWS ? domain.rows : domain.cols;
+        if (shape->extent[d] && shape->extent[d]->size != size) {
+            report_mismatch(checker, shape->extent[d], subject, size);
+            return false;
+        }
+    }
+    return check_limit(checker, shape->limits[ROWS].first, ROWS, domain.rows) &&
+           check_limit(checker, shape->limits[ROWS].rival, ROWS, domain.rows) &&
+           check_limit(checker, shape->limits[COLS].first, COLS, domain.cols) &&
+           check_limit(checker, shape->limits[COLS].rival, COLS, domain.cols);
+}
+
+bool depends_on_index(const Value *value, Dimension dimension) { return value->shape->index_use[dimension] != NULL; }

@@ -1,0 +1,200 @@
+/* Making values, and the rules by which they get their types. */
+#include "check/checker.h"
+
+enum { GREATEST_COST = 1 << 20 };
+
+Value *new_value(Checker *checker, ValueKind kind, const Type *type)
+{
+    Value *const value = NEW(checker->arena, Value);
+    value->kind = kind;
+    value->type = type;
+    value->range = full_range(type);
+    value->shape = &shapeless;
+    return value;
+}
+
+void remark(Checker *checker, const char *text)
+{
+    Remark *const added = NEW(checker->arena, Remark);
+    *added = (Remark){checker->statement, text};
+    PUSH(checker->arena, checker->op->remarks, added);
+}
+
+Value *new_compound(Checker *checker, ValueKind kind, const Type *type, const Value *const *operands, int count)
+{
+    Value *const value = new_value(checker, kind, type);
+    value->cost = 1;
+    for (int k = 0; k < count; k++) {
+        value->shape = operands[k] ? merge_shapes(checker, value->shape, operands[k]->shape) : NULL;
+        if (!value->shape)
+            return NULL;
+        value->operands[k] = operands[k];
+        value->reductions |= operands[k]->reductions;
+        value->cost += operands[k]->cost;
+    }
+    value->cost = value->cost < GREATEST_COST ? value->cost : GREATEST_COST;
+    const bool computes = kind == VALUE_OPERATOR || kind == VALUE_CALL;
+    if (computes && operands[0]->type == &types[TYPE_FLOAT64] && checker->last_in_float64 != checker->statement) {
+        checker->last_in_float64 = checker->statement;
+        remark(checker, "computes in float64, which most GPUs run far slower than float32");
+    }
+    return value;
+}
+
+const Value *integer_constant(Checker *checker, const Type *type, Wide integer)
+{
+    Value *const value = new_value(checker, VALUE_CONSTANT, type);
+    value->range.low = value->range.high = wrap_to(type, integer);
+    return value;
+}
+
+const Value *real_constant(Checker *checker, const Type *type, double real)
+{
+    Value *const value = new_value(checker, VALUE_CONSTANT, type);
+    value->real = type->bytes == 4 ? (float)real : real;
+    return value;
+}
+
+static bool holds(const Type *type, Wide integer) { return fits_type((Range){integer, integer}, type); }
+
+const Value *integer_literal(Checker *checker, Wide integer, bool prefers_unsigned)
+{
+    const TypeId narrow = prefers_unsigned && integer >= 0 ? TYPE_UINT32 : TYPE_INT32;
+    const TypeId id = holds(&types[narrow], integer) ? narrow : holds(&types[TYPE_INT64], integer) ? TYPE_INT64 : TYPE_UINT64;
+    Value *const value = new_value(checker, VALUE_CONSTANT, &types[id]);
+    value->range = (Range){integer, integer};
+    value->is_literal = true;
+    return value;
+}
+
+const Value *real_literal(Checker *checker, double real)
+{
+    Value *const value = new_value(checker, VALUE_CONSTANT, &types[TYPE_FLOAT64]);
+    value->real = real;
+    value->is_literal = true;
+    return value;
+}
+
+const Value *settle(Checker *checker, const Value *value)
+{
+    if (!value || !value->is_literal)
+        return value;
+    return is_real(value->type) ? real_constant(checker, checker->default_real, value->real)
+                                : integer_constant(checker, value->type, value->range.low);
+}
+
+/* NULL if the conversion is left to run time. */
+static const Value *convert_constant(Checker *checker, const Value *value, const Type *type)
+{
+    if (is_half(type) || (is_real(value->type) && !is_real(type)))
+        return NULL;
+    if (is_real(value->type))
+        return real_constant(checker, type, value->real);
+    if (!is_real(type))
+        return integer_constant(checker, type, value->range.low);
+    return real_constant(checker, type, type->bytes == 4 ? (float)value->range.low : (double)value->range.low);
+}
+
+const Value *convert(Checker *checker, const Value *value, const Type *type)
+{
+    if (!value || (value->type == type && !value->is_literal))
+        return value;
+    const Value *const folded = value->kind == VALUE_CONSTANT ? convert_constant(checker, value, type) : NULL;
+    if (folded)
+        return folded;
+    if (value->is_literal && is_real(value->type) && is_half(type))
+        value = real_constant(checker, promoted(type), value->real);
+    else if (is_half(value->type) && type != promoted(value->type))
+        value = promote(checker, value);
+    value = settle(checker, value);
+    Value *const converted = new_compound(checker, VALUE_CONVERT, type, &value, 1);
+    if (!is_real(value->type) && !is_real(type) && fits_type(value->range, type))
+        converted->range = value->range;
+    return converted;
+}
+
+const Value *promote(Checker *checker, const Value *value)
+{
+    value = settle(checker, value);
+    return value ? convert(checker, value, promoted(value->type)) : NULL;
+}
+
+/* The widest compute type among the reals, or NULL if there are none. */
+static const Type *common_real(Checker *checker, const Value *const *values, int count)
+{
+    const Type *type = NULL;
+    bool has_literal = false;
+    for (int k = 0; k < count; k++) {
+        if (!is_real(values[k]->type))
+            continue;
+        has_literal |= values[k]->is_literal;
+        if (!values[k]->is_literal && (!type || values[k]->type->bytes > type->bytes))
+            type = promoted(values[k]->type);
+    }
+    return !type && has_literal ? checker->default_real : type;
+}
+
+typedef struct IntegerMix {
+    const Type *type;
+    const Type *signed_member;
+} IntegerMix;
+
+static void join_mix(IntegerMix *mix, const Type *member)
+{
+    const Type *const computed = promoted(member);
+    const Type *const uint64 = &types[TYPE_UINT64];
+    if (member->class == CLASS_SIGNED)
+        mix->signed_member = member;
+    if (!mix->type || mix->type == computed)
+        mix->type = computed;
+    else
+        mix->type = mix->type == uint64 || computed == uint64 ? uint64 : &types[TYPE_INT64];
+}
+
+static const Type *common_integer(Checker *checker, const Value *const *values, int count, Span span)
+{
+    IntegerMix mix = {0};
+    for (int k = 0; k < count; k++)
+        if (!values[k]->is_literal)
+            join_mix(&mix, values[k]->type);
+    /* Literals alone start from the largest, which the others then take on if they fit. */
+    for (int k = 0; k < count; k++)
+        if (values[k]->is_literal && values[k]->type == &types[TYPE_UINT64])
+            join_mix(&mix, values[k]->type);
+    for (int k = 0; k < count; k++)
+        if (values[k]->is_literal && !(mix.type && holds(mix.type, values[k]->range.low)))
+            join_mix(&mix, values[k]->type);
+    if (mix.type == &types[TYPE_UINT64] && mix.signed_member) {
+        report(checker->diagnostics, span, "uint64 cannot be mixed with the signed %s", mix.signed_member->name);
+        advise(checker->diagnostics, "no type holds both: convert one, with int64(x) or uint64(x)");
+        return NULL;
+    }
+    return mix.type;
+}
+
+bool unify(Checker *checker, const Value **values, int count, bool must_be_real, Span span)
+{
+    for (int k = 0; k < count; k++)
+        if (!values[k])
+            return false;
+    const Type *type = common_real(checker, values, count);
+    if (!type)
+        type = must_be_real ? checker->default_real : common_integer(checker, values, count, span);
+    for (int k = 0; type && k < count; k++)
+        values[k] = convert(checker, values[k], type);
+    return type != NULL;
+}
+
+const Value *as_index(Checker *checker, Vector vector, Span span, const char *what)
+{
+    if (vector.channels > 1) {
+        report(checker->diagnostics, span, "%s must be a scalar, but this has %d channels", what, vector.channels);
+        return NULL;
+    }
+    if (vector.channels && is_real(vector.at[0]->type)) {
+        report(checker->diagnostics, span, "%s must be an integer, but this is %s", what, settle(checker, vector.at[0])->type->name);
+        advise(checker->diagnostics, "convert it, as in int(floor(x))");
+        return NULL;
+    }
+    return vector.channels ? convert(checker, vector.at[0], &types[TYPE_INT64]) : NULL;
+}

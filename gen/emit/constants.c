@@ -1,0 +1,33 @@
+#include "emit/constants.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+const char *print_real(Arena *arena, const Type *type, double real)
+{
+    const bool is_double = type->bytes == 8;
+    if (!isfinite(real))
+        return format(arena, "%s%s%s", real < 0 ? "-" : "", is_double ? "(double)" : "", isnan(real) ? "NAN" : "INFINITY");
+    char digits[32];
+    for (int precision = real > -1e9 && real < 1e9 && real == (double)(int)real ? 9 : 1; precision <= 17; precision++) {
+        snprintf(digits, sizeof digits, "%.*g", precision, real);
+        if ((is_double ? strtod(digits, NULL) : strtof(digits, NULL)) == real)
+            break;
+    }
+    return format(arena, "%s%s%s", digits, strpbrk(digits, ".e") ? "" : ".0", is_double ? "" : "f");
+}
+
+const char *print_integer(Arena *arena, const Type *type, Wide integer, bool may_be_int)
+{
+    const char *const digits = wide_text(arena, integer);
+    if (type->class == CLASS_BOOL)
+        return integer ? "true" : "false";
+    if (type->bytes < 4)
+        return digits;
+    if (type->class == CLASS_SIGNED && integer == lowest_of(type))
+        return type->bytes == 4 ? "INT32_MIN" : "INT64_MIN";
+    if (type->bytes == 4 || (may_be_int && integer > INT32_MIN && integer <= INT32_MAX))
+        return type->class == CLASS_UNSIGNED ? format(arena, "%su", digits) : digits;
+    return format(arena, "%s%sINT64_C(%s)", integer < 0 ? "-" : "", type->class == CLASS_UNSIGNED ? "U" : "", digits + (integer < 0));
+}

@@ -1,0 +1,13 @@
+/* Numbers as C constants. */
+#ifndef EMIT_CONSTANTS_H
+#define EMIT_CONSTANTS_H
+
+#include "read/types.h"
+
+/* The shortest text that gives the same float32 or float64. */
+const char *print_real(Arena *arena, const Type *type, double real);
+
+/* With `may_be_int`, the context converts it, so a small number needs no suffix. */
+const char *print_integer(Arena *arena, const Type *type, Wide integer, bool may_be_int);
+
+#endif

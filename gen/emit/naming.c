@@ -1,0 +1,114 @@
+#include "emit/naming.h"
+
+#include "read/names.h"
+
+/* What the templates call their own variables and types inside an op's functions. */
+static const char *const template_names[] = {"args", "arguments", "at", "blockDim", "blockIdx", "call", "e", "m", "partials", "run",
+                                             "schedule", "Schedule", "starts", "step", "stream", "team", "Team", "teams", "threadIdx", "walked"};
+
+Namer file_namer(Arena *arena, const Spec *spec)
+{
+    return (Namer){.arena = arena, .spec = spec, .taken = {.arena = arena}, .chosen = {.arena = arena}};
+}
+
+static bool is_free(const Namer *namer, const char *name)
+{
+    for (int k = 0; k < COUNT_OF(template_names); k++)
+        if (equal(name, template_names[k]))
+            return false;
+    const Function *const function = find_function(name);
+    return !map_get(&namer->taken, name) && !(namer->outer && map_get(&namer->outer->taken, name)) &&
+           !(function && !(function->traits & IN_RUNTIME)) && !map_get(&namer->spec->c_symbols, name) &&
+           !is_reserved_symbol(namer->spec->reserved, name);
+}
+
+const char *fresh_name(Namer *namer, const char *stem)
+{
+    /* No suffix can free a name that has the runtime's prefix, as `c2d` with `_out` has. */
+    if (starts_with(stem, "c2d_") || starts_with(stem, "C2D_"))
+        stem = format(namer->arena, "my_%s", stem);
+    const char *name = stem;
+    if (!is_free(namer, name)) {
+        const char *const key = format(namer->arena, "#%s", stem);
+        int *count = map_get(&namer->chosen, key);
+        if (!count) {
+            count = NEW(namer->arena, int);
+            *count = 1;
+            map_put(&namer->chosen, key, count);
+        }
+        do
+            name = format(namer->arena, "%s%s%d", stem, equal_ignoring_case(stem, "c2d") ? "" : "_", ++*count);
+        while (!is_free(namer, name));
+    }
+    map_put(&namer->taken, name, name);
+    return name;
+}
+
+static const char *name_by_key(Namer *namer, const char *key, const char *stem, const char *suffix)
+{
+    const char *name = map_get(&namer->chosen, key);
+    if (!name) {
+        name = fresh_name(namer, *suffix ? format(namer->arena, "%s%s", stem, suffix) : stem);
+        map_put(&namer->chosen, key, name);
+    }
+    return name;
+}
+
+const char *name_for(Namer *namer, const char *stem, const char *suffix)
+{
+    return name_by_key(namer, *suffix ? format(namer->arena, "%s %s", stem, suffix) : stem, stem, suffix);
+}
+
+Namer op_namer(const Namer *file, const CheckedOp *op)
+{
+    Namer namer = file_namer(file->arena, file->spec);
+    namer.outer = file;
+    FOR_EACH (const Param, param, op->params)
+        name_for(&namer, param->name, "");
+    FOR_EACH (const Array, array, op->arrays)
+        name_for(&namer, array->name, "");
+    FOR_EACH (Binding, binding, op->bindings) {
+        if (!binding->is_store && binding->channel < 0)
+            name_for(&namer, binding->name, "");
+    }
+    return namer;
+}
+
+const char *reduction_name(Namer *namer, const Reduction *reduction, const char *suffix)
+{
+    const char *const stem = format(namer->arena, "%s_%s", axis_names[reduction->axis], fold_names[reduction->fold]);
+    const char *const name = name_by_key(namer, format(namer->arena, "%d reduction", reduction->index), stem, "");
+    return *suffix ? name_by_key(namer, format(namer->arena, "%d %s", reduction->index, suffix), name, suffix) : name;
+}
+
+const char *binding_name(Namer *namer, const Binding *binding)
+{
+    static const char *const channels[] = {"", "_x", "_y", "_z", "_w"};
+    if (!binding->is_store)
+        return name_for(namer, binding->name, channels[binding->channel + 1]);
+    return name_by_key(namer, format(namer->arena, "%d binding", binding->index), binding->name,
+                       format(namer->arena, "%s_new", channels[binding->channel + 1]));
+}
+
+const char *input_name(Namer *namer, const Input *input)
+{
+    if (input->reduction)
+        return reduction_name(namer, input->reduction, "");
+    if (input->param)
+        return name_for(namer, input->param->name, "");
+    if (!input->array)
+        return input->dimension == ROWS ? "i" : "j";
+    if (input->access != ACCESS_SIZE)
+        return name_for(namer, input->array->name, input->access == ACCESS_PATCH ? "_near" : input->access == ACCESS_VIEW ? "_view" : "");
+    const Size *const size = size_in(input->array, input->dimension);
+    if (size->kind == SIZE_NAMED)
+        return name_for(namer, size->text, "");
+    return name_by_key(namer, format(namer->arena, "%d size", size->index), input->array->name, input->dimension == ROWS ? "_rows" : "_cols");
+}
+
+const char *output_name(Namer *namer, const Store *store)
+{
+    return name_for(namer, store->array->name, store->column < 0 ? "_out" : format(namer->arena, "_%lld_out", (long long)store->column));
+}
+
+const char *reader_name(Namer *file, const Array *array) { return name_for(file, "read_", array->name); }

@@ -1,0 +1,38 @@
+/* C names for the generated code. The user's names are kept wherever they can be, and get a
+ * suffix where they would hide something that the code needs. */
+#ifndef EMIT_NAMING_H
+#define EMIT_NAMING_H
+
+#include "emit/plan.h"
+
+typedef struct Namer {
+    Arena *arena;
+    const Spec *spec;
+    const struct Namer *outer; /* the file's, for an op's */
+    Map taken;
+    Map chosen; /* by what was asked for */
+} Namer;
+
+Namer file_namer(Arena *arena, const Spec *spec);
+
+/* Starts with the op's own names, so that derived names give way to them. The file's names that
+ * the op's code uses must have been chosen before. */
+Namer op_namer(const Namer *file, const CheckedOp *op);
+
+/* `stem` and `suffix` joined, or something close. The same pair always gives the same name. */
+const char *name_for(Namer *namer, const char *stem, const char *suffix);
+
+/* A name that has not been given out. */
+const char *fresh_name(Namer *namer, const char *stem);
+
+const char *reduction_name(Namer *namer, const Reduction *reduction, const char *suffix);
+const char *binding_name(Namer *namer, const Binding *binding);
+
+/* The element function's parameter. */
+const char *input_name(Namer *namer, const Input *input);
+const char *output_name(Namer *namer, const Store *store);
+
+/* The function that reads an array at any index, in the file's namer. */
+const char *reader_name(Namer *file, const Array *array);
+
+#endif

@@ -1,0 +1,24 @@
+/* The whole pipeline for one spec, without any file system. */
+#ifndef GENERATE_H
+#define GENERATE_H
+
+#include "emit/template_data.h"
+#include "support/files.h"
+#include "support/template.h"
+
+typedef struct Compiled {
+    const Spec *spec;
+    Plans plans;
+} Compiled;
+
+/* Reads, checks and plans. Returns false after reporting errors. */
+bool compile_spec(Diagnostics *diagnostics, const struct ReservedNames *reserved, const Text *bytes, Compiled *compiled);
+
+typedef struct Extras {
+    bool test, python;
+} Extras;
+
+/* Adds the spec's files, named within `directory`. Returns false if a template has an error. */
+bool render_files(Templates *templates, const Compiled *compiled, Extras extras, const char *directory, OutputFiles *files);
+
+#endif

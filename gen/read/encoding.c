@@ -1,0 +1,112 @@
+#include "read/encoding.h"
+
+typedef enum Encoding { UTF_8, UTF_16_LITTLE, UTF_16_BIG } Encoding;
+
+static uint32_t utf16_unit(const char *bytes, Encoding encoding)
+{
+    const uint32_t first = (unsigned char)bytes[0];
+    const uint32_t second = (unsigned char)bytes[1];
+    return encoding == UTF_16_BIG ? first << 8 | second : second << 8 | first;
+}
+
+/* Returns the character's length in bytes, or 0 if it is malformed. */
+static size_t decode(const char *bytes, size_t left, Encoding encoding, uint32_t *code)
+{
+    if (encoding == UTF_8)
+        return (size_t)utf8_decode(bytes, code);
+    if (left < 2)
+        return 0;
+    *code = utf16_unit(bytes, encoding);
+    if (*code >> 11 != 0xd800 >> 11)
+        return 2;
+    if (*code >= 0xdc00 || left < 4 || utf16_unit(bytes + 2, encoding) >> 10 != 0xdc00 >> 10)
+        return 0;
+    *code = 0x10000 + ((*code & 0x3ff) << 10 | (utf16_unit(bytes + 2, encoding) & 0x3ff));
+    return 4;
+}
+
+static bool is_control(uint32_t code)
+{
+    return (code < ' ' && code != '\t' && code != '\n') || (code >= 0x7f && code < 0xa0) || code == 0xfffe || code == 0xffff;
+}
+
+bool decode_source(Diagnostics *diagnostics, const Text *bytes)
+{
+    const char *const raw = text_string(bytes);
+    diagnostics->source = "";
+    if (bytes->length > LARGEST_SPEC_BYTES) {
+        report(diagnostics, (Span){0}, "the file is larger than the limit of 4 MiB");
+        advise(diagnostics, "split it into several specs");
+        return false;
+    }
+    const Encoding encoding = starts_with(raw, "\xff\xfe") ? UTF_16_LITTLE : starts_with(raw, "\xfe\xff") ? UTF_16_BIG : UTF_8;
+    Text text = {.arena = diagnostics->arena};
+    bool follows_return = false;
+    for (size_t at = 0, length = 0; at < bytes->length; at += length) {
+        uint32_t code = 0;
+        length = decode(raw + at, bytes->length - at, encoding, &code);
+        const bool is_skipped = (code == 0xfeff && text.length == 0) || (code == '\n' && follows_return);
+        follows_return = code == '\r';
+        if (code == '\r' || code == 0x85 || code == 0x2028 || code == 0x2029)
+            code = '\n';
+        if (length && !is_control(code)) {
+            if (!is_skipped)
+                text_add_code_point(&text, code);
+            continue;
+        }
+        const Span here = {(uint32_t)text.length, (uint32_t)text.length + 1};
+        text_add_code_point(&text, 0xfffd);
+        diagnostics->source = text_string(&text);
+        if (length)
+            report(diagnostics, here, "the control character U+%04X cannot be in a spec", code);
+        else if (encoding == UTF_8)
+            report(diagnostics, here, "the byte 0x%02X is not UTF-8; the file may be in Latin-1 or Windows-1252", (unsigned char)raw[at]);
+        else
+            report(diagnostics, here, "the file starts as UTF-16, but is malformed here");
+        advise(diagnostics, "%s", length && code ? "delete it" : length ? "save the file as UTF-8, or as UTF-16 with a BOM" : "save the file as UTF-8");
+        return false;
+    }
+    diagnostics->source = text_string(&text);
+    return true;
+}
+
+typedef struct Lookalike {
+    uint32_t first, last;
+    const char *name, *cure;
+} Lookalike;
+
+static const Lookalike lookalikes[] = {
+    {0x00a0, 0x00a0, "a no-break space", "type an ordinary space"},
+    {0x202f, 0x202f, "a narrow no-break space", "type an ordinary space"},
+    {0x2000, 0x200a, "a typographic space", "type an ordinary space"},
+    {0x3000, 0x3000, "a full-width space", "type an ordinary space"},
+    {0x200b, 0x200f, "an invisible character", "delete it"},
+    {0x2060, 0x2060, "an invisible character", "delete it"},
+    {0x00ad, 0x00ad, "an invisible character", "delete it"},
+    {0xfeff, 0xfeff, "an invisible byte order mark", "delete it"},
+    {0x2018, 0x201f, "a smart quote", "type a straight quote, \" or '"},
+    {0x2010, 0x2015, "a typographic dash", "type '-'"},
+    {0x2212, 0x2212, "a typographic minus sign", "type '-'"},
+    {0x00d7, 0x00d7, "a multiplication sign", "type '*'"},
+    {0x3001, 0x3002, "full-width punctuation", "type ',' or '.'"},
+    {0xff01, 0xff5e, "a full-width character", NULL},
+};
+
+bool report_lookalike(Diagnostics *diagnostics, Span span)
+{
+    for (uint32_t at = span.start; at < span.end; at++) {
+        uint32_t code = 0;
+        const uint32_t length = (uint32_t)utf8_decode(diagnostics->source + at, &code);
+        for (int k = 0; length > 1 && k < COUNT_OF(lookalikes); k++) {
+            if (code < lookalikes[k].first || code > lookalikes[k].last)
+                continue;
+            report(diagnostics, (Span){at, at + length}, "this is %s (U+%04X)", lookalikes[k].name, code);
+            if (lookalikes[k].cure)
+                advise(diagnostics, "%s", lookalikes[k].cure);
+            else
+                advise(diagnostics, "type the ASCII '%c'", (char)(code - 0xff01 + '!'));
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,377 @@
+/* Recursive descent, with precedence climbing for the binary operators. Each function returns
+ * NULL after an error, and parsing resumes at the next statement. */
+#include "read/parser.h"
+
+#include "read/lexer.h"
+
+enum { DEEPEST_EXPRESSION = 256 };
+
+typedef struct Parser {
+    Diagnostics *diagnostics;
+    Arena *arena;
+    Lexer lexer;
+    Token token;
+    Span previous;
+    int brackets; /* open ones, inside which a newline ends nothing */
+    int depth;
+    const Map *declared;
+    Map locals;
+} Parser;
+
+static Token advance(Parser *parser)
+{
+    const Token token = parser->token;
+    if (token.kind == TOKEN_SYMBOL && strchr("([", *token.text))
+        parser->brackets++;
+    else if (token.kind == TOKEN_SYMBOL && strchr(")]", *token.text) && parser->brackets > 0)
+        parser->brackets--;
+    parser->previous = token.span;
+    parser->token = next_token(&parser->lexer);
+    return token;
+}
+
+static bool is(const Parser *parser, const char *text) { return equal(parser->token.text, text); }
+
+static bool is_on_new_line(const Parser *parser) { return parser->token.follows_newline && parser->brackets == 0; }
+
+/* Takes a token that would continue what has been read so far. */
+static bool accept(Parser *parser, const char *text)
+{
+    if (!is(parser, text) || is_on_new_line(parser))
+        return false;
+    advance(parser);
+    return true;
+}
+
+static Expr *expected(Parser *parser, const char *what)
+{
+    const Token *const token = &parser->token;
+    if (token->kind == TOKEN_BAD)
+        report_bad_token(parser->diagnostics, token);
+    else if (token->kind == TOKEN_END || is_on_new_line(parser))
+        report(parser->diagnostics, (Span){parser->previous.end, parser->previous.end}, "expected %s, but the %s ends",
+               what, token->kind == TOKEN_END ? "text" : "line");
+    else
+        report(parser->diagnostics, token->span, "expected %s, but found '%s'", what, token->text);
+    if (is(parser, "="))
+        advise(parser->diagnostics, "compare with '=='; a statement has only one assignment");
+    else if (is(parser, "if") || is(parser, "else"))
+        advise(parser->diagnostics, "choose with c ? a : b, or where(c, a, b)");
+    return NULL;
+}
+
+static bool expect(Parser *parser, const char *text)
+{
+    return accept(parser, text) || expected(parser, format(parser->arena, "'%s'", text));
+}
+
+static Expr *too_deep(Parser *parser, Span span)
+{
+    report(parser->diagnostics, span, "this expression is deeper than the limit of %d", DEEPEST_EXPRESSION);
+    advise(parser->diagnostics, "name parts of it with 'let'");
+    return NULL;
+}
+
+static Expr *new_expr(Parser *parser, ExprKind kind, const Token *head)
+{
+    Expr *const expr = NEW(parser->arena, Expr);
+    *expr = (Expr){.kind = kind, .span = head->span, .head = head->span, .text = head->text};
+    return expr;
+}
+
+/* Returns `expr` with one more operand, or NULL if either is. */
+static Expr *with(Parser *parser, Expr *expr, Expr *operand)
+{
+    if (!expr || !operand)
+        return NULL;
+    PUSH(parser->arena, expr->operands, operand);
+    if (operand->span.start < expr->span.start)
+        expr->span.start = operand->span.start;
+    expr->span.end = parser->previous.end;
+    if (operand->height >= expr->height)
+        expr->height = (short)(operand->height + 1);
+    return expr->height > DEEPEST_EXPRESSION ? too_deep(parser, expr->head) : expr;
+}
+
+static Expr *closed_by(Parser *parser, Expr *expr, const char *bracket)
+{
+    if (!expr || !expect(parser, bracket))
+        return NULL;
+    expr->span.end = parser->previous.end;
+    return expr;
+}
+
+static Expr *parse_expression(Parser *parser);
+static Expr *parse_unary(Parser *parser);
+
+/* Counts the recursion that the tree's height does not yet show. */
+static Expr *nested(Parser *parser, Expr *parse(Parser *))
+{
+    if (parser->depth == DEEPEST_EXPRESSION)
+        return too_deep(parser, parser->previous);
+    parser->depth++;
+    Expr *const expr = parse(parser);
+    parser->depth--;
+    return expr;
+}
+
+/* call = name "(" [expression ("," expression)*] ")" */
+static Expr *parse_call(Parser *parser, const Token *name)
+{
+    Expr *call = new_expr(parser, EXPR_CALL, name);
+    for (bool has_more = !is(parser, ")"); call && has_more; has_more = call && accept(parser, ",")) {
+        call = with(parser, call, nested(parser, parse_expression));
+        if (call && call->operands.count == 1 && call->operands.items[0]->kind == EXPR_NAME && equal(name->text, "sum"))
+            map_put(&parser->locals, call->operands.items[0]->text, call);
+    }
+    return closed_by(parser, call, ")");
+}
+
+/* primary = number | name | call | "(" expression ")" */
+static Expr *parse_primary(Parser *parser)
+{
+    if (parser->token.kind == TOKEN_NUMBER) {
+        const Token token = advance(parser);
+        Expr *const expr = new_expr(parser, EXPR_NUMBER, &token);
+        return read_number(parser->diagnostics, &token, &expr->number) ? expr : NULL;
+    }
+    if (parser->token.kind == TOKEN_NAME && !is(parser, "let") && !find_operator(parser->token.text, false)) {
+        const Token name = advance(parser);
+        return accept(parser, "(") ? parse_call(parser, &name) : new_expr(parser, EXPR_NAME, &name);
+    }
+    if (!is(parser, "("))
+        return expected(parser, "a value");
+    const Token bracket = advance(parser);
+    Expr *const expr = closed_by(parser, nested(parser, parse_expression), ")");
+    if (expr) {
+        expr->span.start = bracket.span.start;
+        expr->is_parenthesised = true;
+    }
+    return expr;
+}
+
+/* index = "[" expression ("]" "[" | ",") expression "]" */
+static Expr *parse_index(Parser *parser, Expr *array)
+{
+    const Token head = {.text = array->text, .span = array->span};
+    if (array->kind != EXPR_NAME) {
+        report(parser->diagnostics, parser->previous, "only an array's name can be indexed, and with two indices");
+        if (array->kind == EXPR_INDEX)
+            advise(parser->diagnostics, "read a channel with .r, .g, .b or .a");
+        return NULL;
+    }
+    Expr *expr = with(parser, new_expr(parser, EXPR_INDEX, &head), array);
+    expr = with(parser, expr, nested(parser, parse_expression));
+    if (expr && !accept(parser, ",")) {
+        if (!closed_by(parser, expr, "]"))
+            return NULL;
+        if (!accept(parser, "[")) {
+            report(parser->diagnostics, expr->span, "'%s' needs two indices, a row and a column", array->text);
+            advise(parser->diagnostics, "every array is 2D: write %s[i][j], or %s[0][j] if it has one row", array->text, array->text);
+            return NULL;
+        }
+    }
+    return expr ? closed_by(parser, with(parser, expr, nested(parser, parse_expression)), "]") : NULL;
+}
+
+/* postfix = primary (index | "." name)* */
+static Expr *parse_postfix(Parser *parser)
+{
+    Expr *expr = parse_primary(parser);
+    while (expr) {
+        if (accept(parser, "[")) {
+            expr = parse_index(parser, expr);
+        } else if (accept(parser, ".")) {
+            if (parser->token.kind != TOKEN_NAME)
+                return expected(parser, "rows, cols or a channel after '.'");
+            const Token member = advance(parser);
+            expr = with(parser, new_expr(parser, EXPR_MEMBER, &member), expr);
+        } else {
+            break;
+        }
+    }
+    return expr;
+}
+
+/* Takes "(" type ")" if it is there, and gives the type's words as one token. */
+static bool accept_cast(Parser *parser, Token *type)
+{
+    enum { MOST_WORDS = 4 };
+    if (!is(parser, "("))
+        return false;
+    Lexer ahead = parser->lexer;
+    Text spelling = {.arena = parser->arena};
+    Token token = next_token(&ahead);
+    *type = token;
+    int words = 0;
+    for (; token.kind == TOKEN_NAME && words < MOST_WORDS; token = next_token(&ahead), words++) {
+        text_add_item(&spelling, " ", token.text);
+        type->span.end = token.span.end;
+    }
+    type->text = text_string(&spelling);
+    int channels = 0;
+    if (!words || !equal(token.text, ")") || !(find_type(type->text, &channels) || is_ambiguous_type(type->text)))
+        return false;
+    const Token next = next_token(&ahead);
+    const bool is_hidden = map_get(parser->declared, type->text) || map_get(&parser->locals, type->text);
+    const bool must_be_operand = !next.follows_newline && !next.follows_fold && !find_operator(next.text, false) &&
+                                 (next.kind == TOKEN_NAME || next.kind == TOKEN_NUMBER || is_one_of(next.text, "( ~ !"));
+    if (is_hidden && !must_be_operand)
+        return false;
+    for (int k = 0; k < words + 2; k++)
+        advance(parser);
+    return true;
+}
+
+/* unary = ("-" | "+" | "~" | "!" | "not" | "(" type ")") unary | postfix */
+static Expr *parse_unary(Parser *parser)
+{
+    const uint32_t start = parser->token.span.start;
+    const Operator *const op = find_operator(parser->token.text, true);
+    Token head;
+    if (op)
+        head = advance(parser);
+    else if (!accept_cast(parser, &head))
+        return parse_postfix(parser);
+    Expr *const expr = new_expr(parser, op ? EXPR_UNARY : EXPR_CALL, &head);
+    expr->op = op;
+    expr->span.start = start;
+    return with(parser, expr, nested(parser, parse_unary));
+}
+
+/* binary = unary (operator unary)* */
+static Expr *parse_binary(Parser *parser, Precedence least)
+{
+    Expr *left = parse_unary(parser);
+    while (left && !is_on_new_line(parser)) {
+        const Operator *const op = find_operator(parser->token.text, false);
+        if (!op || op->precedence < least)
+            break;
+        const Token head = advance(parser);
+        Expr *const expr = with(parser, new_expr(parser, EXPR_BINARY, &head), left);
+        if (!expr)
+            return NULL;
+        expr->op = op;
+        left = with(parser, expr, parse_binary(parser, op->precedence + 1));
+    }
+    return left;
+}
+
+/* expression = binary ["?" expression ":" expression] */
+static Expr *parse_expression(Parser *parser)
+{
+    Expr *const condition = parse_binary(parser, PRECEDENCE_OR);
+    const Token head = parser->token;
+    if (!condition || !accept(parser, "?"))
+        return condition;
+    Expr *expr = with(parser, new_expr(parser, EXPR_CONDITION, &head), condition);
+    expr = expr ? with(parser, expr, nested(parser, parse_expression)) : NULL;
+    parser->token.follows_newline &= !is(parser, ":"); /* it cannot start a statement */
+    return expr && expect(parser, ":") ? with(parser, expr, nested(parser, parse_expression)) : NULL;
+}
+
+static bool parse_assignment_sign(Parser *parser, Statement *statement)
+{
+    const char *const text = parser->token.text;
+    const size_t length = strlen(text);
+    statement->op_span = parser->token.span;
+    if (parser->token.kind == TOKEN_SYMBOL && length > 1 && text[length - 1] == '=' && !find_operator(text, false) && !statement->is_let)
+        statement->op = find_operator(arena_copy(parser->arena, text, length - 1), false);
+    if (accept(parser, statement->op ? text : "="))
+        return true;
+    const Expr *const target = statement->target;
+    int channels = 0;
+    const bool declares = target->kind == EXPR_NAME && parser->token.kind == TOKEN_NAME &&
+                          (find_type(target->text, &channels) || is_one_of(target->text, "auto var const"));
+    expected(parser, "'='");
+    if (declares)
+        advise(parser->diagnostics, "a local has no declared type: write 'let %s = ...'", parser->token.text);
+    else if (is_one_of(target->text, "if for while"))
+        advise(parser->diagnostics, "an op runs once for each element; choose with c ? a : b, and loop with sum(k, lo, hi, expr)");
+    else if (parser->token.kind != TOKEN_BAD)
+        advise(parser->diagnostics, "a statement stores to an array, as in 'c = a + b', or names a value, as in 'let t = a + b'");
+    return false;
+}
+
+static bool is_statement_end(const Parser *parser)
+{
+    return parser->token.kind == TOKEN_END || is(parser, ";") || is_on_new_line(parser) ||
+           (parser->token.follows_fold && parser->brackets == 0);
+}
+
+/* statement = ("let" name | postfix) assignment expression */
+static bool parse_statement(Parser *parser, Statement *statement)
+{
+    parser->token.follows_newline = false;
+    statement->is_let = accept(parser, "let");
+    if (parser->token.kind != TOKEN_NAME) {
+        const bool continues = !statement->is_let && (find_operator(parser->token.text, false) || is(parser, "?"));
+        expected(parser, statement->is_let ? "a name" : "a statement");
+        if (continues)
+            advise(parser->diagnostics, "to continue a statement, end the line before with the operator");
+        return false;
+    }
+    if (statement->is_let) {
+        const Token name = advance(parser);
+        statement->target = new_expr(parser, EXPR_NAME, &name);
+        map_put(&parser->locals, name.text, statement);
+    } else {
+        statement->target = parse_postfix(parser);
+    }
+    if (!statement->target || !parse_assignment_sign(parser, statement))
+        return false;
+    const Expr *const value = parse_expression(parser);
+    if (value && !is_statement_end(parser)) {
+        expected(parser, "an operator or the end of the statement");
+        if (is(parser, ","))
+            advise(parser->diagnostics, "separate statements with ';' or a new line");
+        return false;
+    }
+    statement->value = value;
+    return value != NULL;
+}
+
+static Parser start_parser(Diagnostics *diagnostics, const Node *scalar, const Map *declared)
+{
+    Parser parser = {.diagnostics = diagnostics, .arena = diagnostics->arena, .lexer = start_lexer(diagnostics, scalar),
+                     .declared = declared, .locals = {.arena = diagnostics->arena}};
+    parser.token = next_token(&parser.lexer);
+    parser.previous = (Span){parser.token.span.start, parser.token.span.start};
+    return parser;
+}
+
+Statements parse_statements(Diagnostics *diagnostics, const Node *scalar, const Map *declared)
+{
+    Parser parser = start_parser(diagnostics, scalar, declared);
+    Statements statements = {0};
+    while (parser.token.kind != TOKEN_END) {
+        if (is(&parser, ";")) {
+            advance(&parser);
+            continue;
+        }
+        const size_t start = parser.lexer.at;
+        Statement *const statement = NEW(parser.arena, Statement);
+        const bool is_whole = parse_statement(&parser, statement);
+        if (is_whole || (statement->is_let && statement->target))
+            PUSH(parser.arena, statements, statement);
+        if (is_whole)
+            continue;
+        if (scalar->has_anchor && statements.count == 0)
+            advise(diagnostics, "YAML takes a leading '&' as an anchor, and drops it; " BLOCK_ADVICE);
+        if (parser.lexer.at == start)
+            advance(&parser);
+        while (!is_statement_end(&parser))
+            advance(&parser);
+        parser.brackets = 0;
+    }
+    return statements;
+}
+
+const Expr *parse_lone_expression(Diagnostics *diagnostics, const Node *scalar)
+{
+    const Map nothing = {0};
+    Parser parser = start_parser(diagnostics, scalar, &nothing);
+    parser.token.follows_newline = false;
+    const Expr *const expr = parse_expression(&parser);
+    return !expr || parser.token.kind == TOKEN_END ? expr : expected(&parser, "an operator or the end");
+}

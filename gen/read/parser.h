@@ -1,0 +1,15 @@
+#ifndef READ_PARSER_H
+#define READ_PARSER_H
+
+#include "read/syntax.h"
+#include "read/yaml_tree.h"
+#include "support/map.h"
+
+/* `declared` holds the spec's names, which settle whether `(half) - 1` is a cast. A statement
+ * with an error is left out, except that a `let` stays without its value. */
+Statements parse_statements(Diagnostics *diagnostics, const Node *scalar, const Map *declared);
+
+/* NULL after an error. */
+const Expr *parse_lone_expression(Diagnostics *diagnostics, const Node *scalar);
+
+#endif

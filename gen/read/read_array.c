@@ -1,0 +1,113 @@
+/* One array's declaration. */
+#include <math.h>
+
+#include "read/parser.h"
+#include "read/reader.h"
+
+static const Key *key_at(int index) { return &array_section.keys[index]; }
+
+static void read_channels(Reader *reader, const Node *node, Array *array)
+{
+    if (!node || !expect_scalar(reader, node, key_at(ARRAY_CHANNELS)))
+        return;
+    if (!is_one_of(node->text, "1 2 3 4"))
+        report(reader->diagnostics, node->span, "an array has 2, 3 or 4 channels, not '%s'", node->text);
+    else if (array->channels > 1 && array->channels != *node->text - '0')
+        report(reader->diagnostics, node->span, "the type already has %d channels", array->channels);
+    else
+        array->channels = *node->text - '0';
+}
+
+/* Returns false if the text is not meant as a number at all. */
+static bool read_border_number(Reader *reader, const Node *node, Array *array)
+{
+    const bool is_negative = *node->text == '-';
+    const char *const text = node->text + (is_negative || *node->text == '+');
+    Number number = {0};
+    if (is_one_of(text, "inf .inf nan .nan")) {
+        number = (Number){.is_real = true, .real = strpbrk(text, "aA") ? NAN : INFINITY};
+    } else if (is_one_of(node->text, "true false") && array->type->class == CLASS_BOOL) {
+        number.integer = is_one_of(text, "true");
+    } else if (is_digit(*text) || (*text == '.' && is_digit(text[1]))) {
+        const Expr *expr = parse_lone_expression(reader->diagnostics, node);
+        if (!expr)
+            return true;
+        expr = expr->kind == EXPR_UNARY ? expr->operands.items[0] : expr;
+        if (expr->kind != EXPR_NUMBER)
+            return false;
+        number = expr->number;
+    } else {
+        return false;
+    }
+
+    array->border = BORDER_NUMBER;
+    array->border_real = (number.is_real ? number.real : (double)number.integer) * (is_negative ? -1 : 1);
+    if (is_real(array->type))
+        return true;
+    const bool is_whole = !number.is_real || (number.real < 0x1p64 && number.real == (double)(uint64_t)number.real);
+    if (is_whole)
+        array->border_integer = (Wide)(number.is_real ? (uint64_t)number.real : number.integer) * (is_negative ? -1 : 1);
+    if (!is_whole || wrap_to(array->type, array->border_integer) != array->border_integer) {
+        report(reader->diagnostics, node->span, "the border %s is not a value of %s", node->text, array->type->name);
+        advise(reader->diagnostics, "write a whole number from %s to %s", wide_text(reader->arena, lowest_of(array->type)),
+               wide_text(reader->arena, highest_of(array->type)));
+    }
+    return true;
+}
+
+static void read_border(Reader *reader, const Node *node, Array *array)
+{
+    if (node && array->type && !(node->kind == NODE_SCALAR && read_border_number(reader, node, array)))
+        array->border = (Border)read_choice(reader, node, key_at(ARRAY_BORDER), BORDER_NONE);
+}
+
+static void read_shape(Reader *reader, const Node *const *values, Array *array)
+{
+    const Node *const cols = values[ARRAY_COLS];
+    if (values[ARRAY_ROWS])
+        array->rows = read_size(reader, values[ARRAY_ROWS], key_at(ARRAY_ROWS));
+    else if (cols && cols->kind == NODE_SEQUENCE)
+        array->rows = fixed_size(reader, cols->children.count);
+    if (cols && array->layout != LAYOUT_JAGGED)
+        array->cols = read_size(reader, cols, key_at(ARRAY_COLS));
+    else if (cols && array->rows)
+        array->cols = read_lengths(reader, cols, array->rows);
+}
+
+static void note_user(Reader *reader, const Size *size, const Array *array)
+{
+    if (size && !size->first_user)
+        reader->spec->sizes.items[size->index]->first_user = array;
+}
+
+void read_array(Reader *reader, const Entry *entry, Symbol *symbol)
+{
+    const int earlier_errors = reader->diagnostics->error_count;
+    const Node *values[ARRAY_KEYS];
+    const bool all_known = read_fields(reader, entry->value, &array_section, values);
+    const bool lists_lengths = values[ARRAY_COLS] && values[ARRAY_COLS]->kind == NODE_SEQUENCE;
+    for (int k = 0; all_known && k < ARRAY_KEYS; k++)
+        if (key_at(k)->is_required && !values[k] && !(k == ARRAY_ROWS && lists_lengths))
+            report_missing(reader, entry->key, key_at(k));
+
+    Array *const array = NEW(reader->arena, Array);
+    *array = (Array){.name = entry->key->text, .span = entry->key->span, .channels = 1, .border = BORDER_NONE};
+    array->doc = read_doc(reader, values[ARRAY_DOC]);
+    if (values[ARRAY_TYPE])
+        array->type = read_type(reader, values[ARRAY_TYPE], &array->channels);
+    read_channels(reader, values[ARRAY_CHANNELS], array);
+    read_border(reader, values[ARRAY_BORDER], array);
+    /* Without a sound layout, it is not known what `cols` means. */
+    const int layout = values[ARRAY_LAYOUT] ? read_choice(reader, values[ARRAY_LAYOUT], key_at(ARRAY_LAYOUT), -1) : LAYOUT_PITCHED;
+    if (layout >= 0 && all_known) {
+        array->layout = (Layout)layout;
+        read_shape(reader, values, array);
+    }
+    if (!symbol || reader->diagnostics->error_count > earlier_errors || !array->type || !array->rows || !array->cols)
+        return;
+    note_user(reader, array->rows, array);
+    note_user(reader, array->cols, array);
+    array->index = reader->spec->arrays.count;
+    PUSH(reader->arena, reader->spec->arrays, array);
+    symbol->array = array;
+}

@@ -1,0 +1,203 @@
+/* The top level of a spec: its name, its params and ops, and the C symbols that they claim. */
+#include "read/encoding.h"
+#include "read/names.h"
+#include "read/parser.h"
+#include "read/reader.h"
+
+static const Key *key_at(int index) { return &spec_section.keys[index]; }
+
+Symbol *declare(Reader *reader, const char *name, Span span)
+{
+    Spec *const spec = reader->spec;
+    const Symbol *const earlier = map_get(&spec->symbol_by_name, name);
+    if (earlier && check_name(reader->diagnostics, spec->reserved, name, span)) {
+        report(reader->diagnostics, span, "'%s' is already the name of %s", name, earlier->size ? "a size" : "an array");
+        advise(reader->diagnostics, "arrays, sizes and params need names of their own; a size can be used in any op without being a param");
+    }
+    if (earlier)
+        return NULL;
+    Symbol *const symbol = NEW(reader->arena, Symbol);
+    symbol->name = name;
+    map_put(&spec->symbol_by_name, name, symbol);
+    if (!check_name(reader->diagnostics, spec->reserved, name, span))
+        return NULL;
+    PUSH(reader->arena, spec->symbols, symbol);
+    return symbol;
+}
+
+static bool claim_symbol(Reader *reader, const char *suffix, const char *owner, Span span)
+{
+    Spec *const spec = reader->spec;
+    if (!spec->name)
+        return true;
+    const char *const symbol = format(reader->arena, "%s_%s", spec->name, suffix);
+    const char *const rival = is_reserved_symbol(spec->reserved, symbol) ? "C, its library or CUDA" : map_get(&spec->c_symbols, symbol);
+    if (rival) {
+        report(reader->diagnostics, span, "%s needs the symbol '%s', which belongs to %s", owner, symbol, rival);
+        advise(reader->diagnostics, "choose another name");
+    }
+    map_put(&spec->c_symbols, symbol, owner);
+    return !rival;
+}
+
+/* Each run of other characters becomes one '_'. */
+static const char *identifier_from(Arena *arena, const char *stem)
+{
+    Text name = {.arena = arena};
+    for (const char *c = stem; *c; c++) {
+        if (!name.length && is_digit(*c))
+            text_add(&name, "spec_");
+        if (is_name_char(*c) && (name.length || *c != '_'))
+            text_add_char(&name, *c);
+        else if (name.length && is_name_char(c[1]))
+            text_add_char(&name, '_');
+    }
+    return name.length ? text_string(&name) : "spec";
+}
+
+static void read_name(Reader *reader, const Node *node, Span top)
+{
+    static const char *const own_symbols[] = {"dims", "arrays", "create", "destroy"};
+    Spec *const spec = reader->spec;
+    if (!node)
+        spec->name = identifier_from(reader->arena, spec->file_stem);
+    else if (expect_scalar(reader, node, key_at(SPEC_NAME)) && check_name(reader->diagnostics, spec->reserved, node->text, node->span))
+        spec->name = node->text;
+    for (int k = 0; spec->name && k < COUNT_OF(own_symbols); k++) {
+        if (claim_symbol(reader, own_symbols[k], format(reader->arena, "the spec '%s'", spec->name), node ? node->span : top))
+            continue;
+        if (!node)
+            advise(reader->diagnostics, "the name comes from the file's; give another with 'name: ...'");
+        spec->name = NULL;
+    }
+    if (map_get(&spec->reserved->headers, spec->file_stem)) {
+        report(reader->diagnostics, top, "the generated '%s.h' would hide the system's header of that name", spec->file_stem);
+        advise(reader->diagnostics, "rename the spec's file");
+    }
+}
+
+static void read_arrays(Reader *reader, const Node *node)
+{
+    static const char *const copies[] = {"upload", "download", "upload_rows", "download_rows"};
+    const int earlier_errors = reader->diagnostics->error_count;
+    const Entries entries = read_named_entries(reader, node, key_at(SPEC_ARRAYS));
+    if (!entries.count && reader->diagnostics->error_count == earlier_errors) {
+        report(reader->diagnostics, node->span, "a spec needs at least one array");
+        advise(reader->diagnostics, "write it like this:\n    %s", key_at(SPEC_ARRAYS)->example);
+    }
+    FOR_EACH (Entry, entry, entries) {
+        const char *const name = entry->key->text;
+        Symbol *const symbol = declare(reader, name, entry->key->span);
+        const char *const owner = format(reader->arena, "the array '%s'", name);
+        for (int k = 0; symbol && k < COUNT_OF(copies); k++)
+            if (!claim_symbol(reader, format(reader->arena, "%s_%s", copies[k], name), owner, entry->key->span))
+                break;
+        read_array(reader, entry, symbol);
+    }
+    if (reader->diagnostics->error_count == earlier_errors)
+        check_derived_sizes(reader);
+}
+
+static void read_param(Reader *reader, const Entry *entry)
+{
+    Symbol *const symbol = declare(reader, entry->key->text, entry->key->span);
+    const Node *values[PARAM_KEYS] = {entry->value, NULL};
+    if (entry->value->kind != NODE_SCALAR && read_fields(reader, entry->value, &param_section, values) && !values[PARAM_TYPE])
+        report_missing(reader, entry->key, &param_section.keys[PARAM_TYPE]);
+    const Node *const type = values[PARAM_TYPE];
+    if (!type)
+        return;
+    Param *const param = NEW(reader->arena, Param);
+    int channels = 1;
+    *param = (Param){entry->key->text, read_doc(reader, values[PARAM_DOC]), reader->spec->params.count, read_type(reader, type, &channels)};
+    if (!param->type && type->kind == NODE_SCALAR && (is_digit(*type->text) || strchr("-.", *type->text)))
+        advise(reader->diagnostics, "a param declares a type, as in '%s: float', and gets its value at each call", param->name);
+    if (param->type && channels > 1) {
+        report(reader->diagnostics, type->span, "a param is a scalar, and cannot have channels");
+        advise(reader->diagnostics, "declare one for each channel, and join them with vec(r, g, b)");
+    } else if (param->type && symbol) {
+        symbol->param = param;
+        PUSH(reader->arena, reader->spec->params, param);
+    }
+}
+
+static bool expect_statements(Reader *reader, const Node *node, const Node *name)
+{
+    if (node->kind == NODE_SCALAR)
+        return true;
+    report(reader->diagnostics, node->span, "the op '%s' takes text, but YAML reads this as a %s", name->text,
+           node->kind == NODE_SEQUENCE ? "list" : "mapping");
+    advise(reader->diagnostics, BLOCK_ADVICE);
+    return false;
+}
+
+static void read_op(Reader *reader, const Entry *entry, int math)
+{
+    Op *const op = NEW(reader->arena, Op);
+    *op = (Op){.name = entry->key->text, .span = entry->key->span};
+    if (check_name(reader->diagnostics, reader->spec->reserved, op->name, op->span))
+        claim_symbol(reader, op->name, format(reader->arena, "the op '%s'", op->name), op->span);
+    else if (strchr(op->name, '='))
+        return;
+    const Node *values[OP_KEYS] = {entry->value, NULL, NULL};
+    if (entry->value->kind == NODE_MAPPING && read_fields(reader, entry->value, &op_section, values) && !values[OP_KEY_DO])
+        report_missing(reader, entry->key, &op_section.keys[OP_KEY_DO]);
+    op->doc = read_doc(reader, values[OP_KEY_DOC]);
+    op->is_fast = read_choice(reader, values[OP_KEY_MATH], &op_section.keys[OP_KEY_MATH], math) == MATH_FAST;
+    if (!values[OP_KEY_DO] || !expect_statements(reader, values[OP_KEY_DO], entry->key))
+        return;
+
+    const int earlier_errors = reader->diagnostics->error_count;
+    op->statements = parse_statements(reader->diagnostics, values[OP_KEY_DO], &reader->spec->symbol_by_name);
+    bool stores = false;
+    FOR_EACH (Statement, statement, op->statements)
+        stores |= !statement->is_let;
+    if (!stores && reader->diagnostics->error_count == earlier_errors) {
+        report(reader->diagnostics, op->span, "the op '%s' stores nothing", op->name);
+        advise(reader->diagnostics, "assign to an array, as in 'c = a + b'");
+    }
+    PUSH(reader->arena, reader->spec->ops, op);
+}
+
+static Spec *new_spec(Arena *arena, const char *path, const ReservedNames *reserved)
+{
+    Spec *const spec = NEW(arena, Spec);
+    const char *const slash = strrchr(path, '/');
+    spec->file_name = slash ? slash + 1 : path;
+    const char *const dot = strrchr(spec->file_name, '.');
+    spec->file_stem = dot && dot > spec->file_name ? arena_copy(arena, spec->file_name, (size_t)(dot - spec->file_name)) : spec->file_name;
+    spec->symbol_by_name.arena = spec->c_symbols.arena = arena;
+    spec->reserved = reserved;
+    return spec;
+}
+
+Spec *read_spec(Diagnostics *diagnostics, const ReservedNames *reserved, const Text *bytes)
+{
+    const Node *const root = decode_source(diagnostics, bytes) ? parse_yaml(diagnostics) : NULL;
+    if (!root)
+        return NULL;
+    Arena *const arena = diagnostics->arena;
+    Spec *const spec = new_spec(arena, diagnostics->path, reserved);
+    Reader reader = {diagnostics, arena, spec, {.arena = arena}};
+    spec->one = fixed_size(&reader, 1);
+
+    const Node *values[SPEC_KEYS];
+    const bool all_known = read_fields(&reader, root, &spec_section, values);
+    if (all_known && !values[SPEC_ARRAYS])
+        report_missing(&reader, root, key_at(SPEC_ARRAYS));
+    read_name(&reader, values[SPEC_NAME], (Span){root->span.start, root->span.start});
+    spec->doc = read_doc(&reader, values[SPEC_DOC]);
+    const int math = read_choice(&reader, values[SPEC_MATH], key_at(SPEC_MATH), MATH_EXACT);
+    if (values[SPEC_ARRAYS])
+        read_arrays(&reader, values[SPEC_ARRAYS]);
+    const Entries params = read_named_entries(&reader, values[SPEC_PARAMS], key_at(SPEC_PARAMS));
+    FOR_EACH (Entry, entry, params)
+        read_param(&reader, entry);
+    const Entries ops = read_named_entries(&reader, values[SPEC_OPS], key_at(SPEC_OPS));
+    FOR_EACH (Entry, entry, ops)
+        read_op(&reader, entry, math);
+
+    /* Without its declarations, every name in an op would be reported too. */
+    const bool has_params = values[SPEC_PARAMS] ? values[SPEC_PARAMS]->kind == NODE_MAPPING || is_null_node(values[SPEC_PARAMS]) : all_known;
+    return spec->arrays.count && has_params ? spec : NULL;
+}

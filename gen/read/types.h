@@ -1,0 +1,52 @@
+/* The element types. Each is one row of the table in types.c. */
+#ifndef READ_TYPES_H
+#define READ_TYPES_H
+
+#include "support/diagnostics.h"
+
+/* Holds any value of any integer type. */
+__extension__ typedef __int128 Wide;
+
+typedef enum TypeId {
+    TYPE_BOOL, TYPE_INT8, TYPE_INT16, TYPE_INT32, TYPE_INT64, TYPE_UINT8, TYPE_UINT16, TYPE_UINT32,
+    TYPE_UINT64, TYPE_FLOAT16, TYPE_BFLOAT16, TYPE_FLOAT32, TYPE_FLOAT64, TYPE_COUNT
+} TypeId;
+
+typedef enum TypeClass { CLASS_BOOL, CLASS_SIGNED, CLASS_UNSIGNED, CLASS_REAL } TypeClass;
+
+enum { MOST_CHANNELS = 4, MOST_SPELLINGS = 10 };
+
+typedef struct Type {
+    const char *name;
+    const char *c_name;   /* how it is stored */
+    const char *suffix;   /* of the runtime's functions */
+    const char *constant; /* its c2d_type */
+    int bytes;
+    TypeClass class;
+    TypeId computes_as;
+    const char *vector_stem; /* as in uchar3, or NULL */
+    const char *spellings[MOST_SPELLINGS];
+} Type;
+
+extern const Type types[TYPE_COUNT];
+
+static inline bool is_real(const Type *type) { return type->class == CLASS_REAL; }
+static inline bool is_half(const Type *type) { return is_real(type) && type->bytes == 2; }
+static inline const Type *promoted(const Type *type) { return &types[type->computes_as]; }
+
+Wide lowest_of(const Type *integer);
+Wide highest_of(const Type *integer);
+
+/* The value as a conversion to the integer type leaves it. */
+Wide wrap_to(const Type *integer, Wide value);
+
+const char *wide_text(Arena *arena, Wide value);
+
+/* NULL if `spelling` is no type. *channels is 1 unless it is a vector's name. */
+const Type *find_type(const char *spelling, int *channels);
+
+/* Whether it is a type whose meaning differs between platforms. */
+bool is_ambiguous_type(const char *spelling);
+void report_unknown_type(Diagnostics *diagnostics, Span span, const char *spelling);
+
+#endif

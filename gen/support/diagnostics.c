@@ -1,0 +1,155 @@
+#include "support/diagnostics.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_REPORTS = 100,
+    LONGEST_MESSAGE = 600, /* it may quote text of any length */
+    CONTEXT_BYTES = 100    /* of a long line, on each side of the error's start */
+};
+
+typedef struct Diagnostic {
+    Span span;
+    int order;
+    const char *message, *advice;
+} Diagnostic;
+
+typedef struct Palette {
+    const char *bold, *error, *caret, *help, *plain;
+} Palette;
+
+/* Keeps a message on one line, and a terminal's control codes out of it. */
+static const char *tidy(Arena *arena, char *message, bool keep_newlines)
+{
+    for (char *c = message; *c; c++)
+        if (((unsigned char)*c < ' ' && !(keep_newlines && *c == '\n')) || *c == 0x7f)
+            *c = ' ';
+    if (strlen(message) <= LONGEST_MESSAGE)
+        return message;
+    int length = LONGEST_MESSAGE;
+    while (is_utf8_continuation(message[length]))
+        length--;
+    return format(arena, "%.*s...", length, message);
+}
+
+void report(Diagnostics *diagnostics, Span span, const char *pattern, ...)
+{
+    diagnostics->error_count++;
+    diagnostics->latest = NULL;
+    if (diagnostics->reports.count == MOST_REPORTS)
+        return;
+    va_list arguments;
+    va_start(arguments, pattern);
+    const char *const message = tidy(diagnostics->arena, format_list(diagnostics->arena, pattern, arguments), false);
+    va_end(arguments);
+    /* Aliases and channels make the same text be checked several times. */
+    FOR_EACH (Diagnostic, earlier, diagnostics->reports) {
+        if (earlier->span.start == span.start && equal(earlier->message, message))
+            return;
+    }
+    diagnostics->latest = NEW(diagnostics->arena, Diagnostic);
+    *diagnostics->latest = (Diagnostic){span, diagnostics->reports.count, message, NULL};
+    PUSH(diagnostics->arena, diagnostics->reports, diagnostics->latest);
+}
+
+void advise(Diagnostics *diagnostics, const char *pattern, ...)
+{
+    if (!diagnostics->latest)
+        return;
+    va_list arguments;
+    va_start(arguments, pattern);
+    diagnostics->latest->advice = tidy(diagnostics->arena, format_list(diagnostics->arena, pattern, arguments), true);
+    va_end(arguments);
+}
+
+bool advise_suggestion(Diagnostics *diagnostics, const Suggestion *suggestion)
+{
+    if (suggestion->best)
+        advise(diagnostics, "did you mean '%s'?", suggestion->best);
+    return suggestion->best != NULL;
+}
+
+static int by_position(const void *a, const void *b)
+{
+    const Diagnostic *const first = *(Diagnostic *const *)a;
+    const Diagnostic *const second = *(Diagnostic *const *)b;
+    if (first->span.start != second->span.start)
+        return first->span.start < second->span.start ? -1 : 1;
+    return first->order - second->order;
+}
+
+typedef struct Position {
+    size_t offset, line_start;
+    int line, column;
+} Position;
+
+static void move_to(Position *position, const char *source, size_t offset)
+{
+    for (; position->offset < offset && source[position->offset]; position->offset++) {
+        if (source[position->offset] == '\n') {
+            position->line++;
+            position->column = 1;
+            position->line_start = position->offset + 1;
+        } else if (!is_utf8_continuation(source[position->offset])) {
+            position->column++;
+        }
+    }
+}
+
+/* Characters of East Asian scripts take two cells of a terminal. */
+static size_t cells_of(const char *character)
+{
+    uint32_t code = 0;
+    if (!utf8_decode(character, &code))
+        return 0;
+    const bool is_wide = (code >= 0x2e80 && code <= 0xd7a3) || (code >= 0xff01 && code <= 0xff60) || code >= 0x1f300;
+    return is_wide ? 2 : 1;
+}
+
+static void add_excerpt(Text *out, const char *source, const Position *at, Span span, const Palette *palette)
+{
+    size_t from = at->offset - at->line_start > CONTEXT_BYTES ? at->offset - CONTEXT_BYTES / 2 : at->line_start;
+    size_t to = at->offset;
+    while (is_utf8_continuation(source[from]))
+        from++;
+    while (source[to] && source[to] != '\n' && (to < at->offset + CONTEXT_BYTES || is_utf8_continuation(source[to])))
+        to++;
+    const char *const cut_before = from > at->line_start ? "..." : "";
+    text_printf(out, "%5d | %s", at->line, cut_before);
+    for (size_t k = from; k < to; k++)
+        text_add_char(out, (char)((unsigned char)source[k] < ' ' ? ' ' : source[k]));
+    text_printf(out, "%s\n      | ", source[to] && source[to] != '\n' ? "..." : "");
+
+    size_t indent = strlen(cut_before);
+    for (size_t k = from; k < at->offset; k++)
+        indent += cells_of(source + k);
+    text_add_spaces(out, indent);
+    text_printf(out, "%s^", palette->caret);
+    for (size_t k = at->offset + 1; k < to && k < span.end; k++)
+        text_add_bytes(out, "~~", cells_of(source + k));
+    text_printf(out, "%s\n", palette->plain);
+}
+
+const char *render_diagnostics(Diagnostics *diagnostics, bool in_colour)
+{
+    static const Palette colours = {"\033[1m", "\033[1;31m", "\033[1;32m", "\033[1;36m", "\033[0m"};
+    static const Palette none = {"", "", "", "", ""};
+    const Palette *const palette = in_colour ? &colours : &none;
+    if (diagnostics->reports.count)
+        qsort(diagnostics->reports.items, (size_t)diagnostics->reports.count, sizeof(void *), by_position);
+
+    Text out = {.arena = diagnostics->arena};
+    Position at = {.line = 1, .column = 1};
+    FOR_EACH (Diagnostic, diagnostic, diagnostics->reports) {
+        move_to(&at, diagnostics->source, diagnostic->span.start);
+        text_printf(&out, "%s%s:%d:%d: %serror:%s%s %s%s\n", palette->bold, diagnostics->path, at.line, at.column,
+                    palette->error, palette->plain, palette->bold, diagnostic->message, palette->plain);
+        if (*diagnostics->source)
+            add_excerpt(&out, diagnostics->source, &at, diagnostic->span, palette);
+        if (diagnostic->advice)
+            text_printf(&out, "%shelp:%s %s\n", palette->help, palette->plain, diagnostic->advice);
+    }
+    if (diagnostics->reports.count == MOST_REPORTS && diagnostics->error_count > MOST_REPORTS)
+        text_printf(&out, "%s: further errors are not shown\n", diagnostics->path);
+    return text_string(&out);
+}

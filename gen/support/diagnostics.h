@@ -1,0 +1,36 @@
+/* Errors about one source file, shown as a compiler shows them and in the order of the text. */
+#ifndef SUPPORT_DIAGNOSTICS_H
+#define SUPPORT_DIAGNOSTICS_H
+
+#include "support/text.h"
+
+/* Bytes [start, end) of the source text. */
+typedef struct Span {
+    uint32_t start, end;
+} Span;
+
+static inline Span span_through(Span first, Span last) { return (Span){first.start, last.end}; }
+
+typedef struct Diagnostics {
+    Arena *arena;
+    const char *path;
+    const char *source; /* UTF-8 with \n line ends */
+    LIST(struct Diagnostic) reports;
+    struct Diagnostic *latest; /* NULL if the last error was not kept */
+    int error_count;
+} Diagnostics;
+
+void report(Diagnostics *diagnostics, Span span, const char *pattern, ...) PRINTF_LIKE(3);
+
+/* Adds advice to the error just reported. */
+void advise(Diagnostics *diagnostics, const char *pattern, ...) PRINTF_LIKE(2);
+
+/* Whether advice would be shown, and so is worth a search. */
+static inline bool takes_advice(const Diagnostics *diagnostics) { return diagnostics->latest != NULL; }
+
+/* "did you mean ...?" if there is a suggestion. Returns whether there was. */
+bool advise_suggestion(Diagnostics *diagnostics, const Suggestion *suggestion);
+
+const char *render_diagnostics(Diagnostics *diagnostics, bool in_colour);
+
+#endif

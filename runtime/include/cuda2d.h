@@ -1,0 +1,221 @@
+/* The cuda2d runtime: 2D arrays on a GPU or the CPU. docs/api.md is the manual.
+ *
+ * This header needs no CUDA header and compiles as C11, C++17 and CUDA. */
+#ifndef C2D_CUDA2D_H
+#define C2D_CUDA2D_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "cuda2d/config.h"
+
+#ifdef __cplusplus
+#define C2D_STATIC_ASSERT static_assert
+extern "C" {
+#else
+#define C2D_STATIC_ASSERT _Static_assert
+#endif
+
+#ifdef __CUDACC__
+#define C2D_FUNCTION static __host__ __device__ __forceinline__ __attribute__((unused))
+#else
+#define C2D_FUNCTION static inline __attribute__((always_inline, unused))
+#endif
+
+/* Changes whenever files from an earlier generator must be generated again. */
+#define C2D_ABI_VERSION 1
+
+/* ---- Errors ---- */
+
+typedef enum c2d_status {
+    C2D_OK = 0,
+    C2D_ERROR_ARGUMENT,  /* null data, or a wrong type, device, pitch, size or offset */
+    C2D_ERROR_SHAPE,     /* sizes or row lengths that do not agree */
+    C2D_ERROR_OVERLAP,   /* an output shares memory with another view */
+    C2D_ERROR_MEMORY,    /* an allocation failed */
+    C2D_ERROR_NO_DEVICE, /* C2D_CUDA was asked for, and no GPU works */
+    C2D_ERROR_CUDA       /* any other failure that CUDA reported */
+} c2d_status;
+
+/* The message of this thread's last failure, or "" before the first. */
+const char *c2d_last_error(void);
+const char *c2d_status_name(c2d_status status);
+
+/* What the two macros below call. Nothing else in the runtime prints or exits. */
+void c2d_exit_with(const char *file, int line, const char *message) __attribute__((noreturn));
+
+#define C2D_CHECK(...)                                                                             \
+    do {                                                                                           \
+        if ((__VA_ARGS__) != C2D_OK)                                                               \
+            c2d_exit_with(__FILE__, __LINE__, c2d_last_error());                                   \
+    } while (0)
+
+/* For the user's own CUDA calls, in a file that includes CUDA's header. */
+#define C2D_CUDA_CHECK(...)                                                                        \
+    do {                                                                                           \
+        const cudaError_t c2d_result = (__VA_ARGS__);                                              \
+        if (c2d_result != cudaSuccess)                                                             \
+            c2d_exit_with(__FILE__, __LINE__, cudaGetErrorString(c2d_result));                     \
+    } while (0)
+
+/* ---- Devices and streams ---- */
+
+typedef enum c2d_device {
+    C2D_CPU,
+    C2D_CUDA, /* the thread's current GPU; never falls back */
+    C2D_AUTO  /* the GPU if one works, else the CPU; CUDA2D_DEVICE=cpu or cuda overrides that */
+} c2d_device;
+
+/* The same type as cudaStream_t. NULL is the legacy stream, and the CPU ignores it. */
+typedef struct CUstream_st *c2d_stream;
+
+/* Turns C2D_AUTO into C2D_CPU or C2D_CUDA, and checks that a GPU works where one is needed. */
+c2d_status c2d_resolve_device(c2d_device *resolved, c2d_device device);
+
+/* "CPU" or the current GPU's name. The text lasts until this thread's next call of it. */
+const char *c2d_device_name(c2d_device device);
+
+/* Waits for the stream, and reports a fault in earlier work. */
+c2d_status c2d_sync(c2d_stream stream);
+
+/* ---- Element types ---- */
+
+typedef enum c2d_type {
+    C2D_NO_TYPE, /* what a zeroed view holds */
+    C2D_BOOL,
+    C2D_INT8,
+    C2D_INT16,
+    C2D_INT32,
+    C2D_INT64,
+    C2D_UINT8,
+    C2D_UINT16,
+    C2D_UINT32,
+    C2D_UINT64,
+    C2D_FLOAT16,
+    C2D_BFLOAT16,
+    C2D_FLOAT32,
+    C2D_FLOAT64,
+    C2D_TYPE_RANGE = 0x7fffffff /* makes every C2D_CHANNELS value a valid c2d_type in C++ */
+} c2d_type;
+
+/* `count` (1 to 4) interleaved components of a scalar type. */
+#define C2D_CHANNELS(type, count) ((c2d_type)((int)(type) + 256 * ((count)-1)))
+
+C2D_FUNCTION c2d_type c2d_scalar_type(c2d_type type) { return (c2d_type)((int)type & 255); }
+C2D_FUNCTION int c2d_channel_count(c2d_type type) { return ((int)type >> 8) + 1; }
+
+/* Bytes in one element, all channels together. */
+C2D_FUNCTION size_t c2d_type_size(c2d_type type)
+{
+    /* One hex digit for each scalar type, with C2D_NO_TYPE's on the right. */
+    const uint64_t scalar_sizes = 0x84228421842110;
+    return (size_t)(scalar_sizes >> 4 * ((int)type & 15) & 15) * (size_t)c2d_channel_count(type);
+}
+
+/* ---- Views ---- */
+
+/* The row structure of jagged arrays. */
+typedef struct c2d_offsets c2d_offsets;
+
+enum {
+    C2D_OWNS_PADDING = 1, /* kernels may write between the rows */
+    C2D_PINNED = 2        /* page-locked host memory from c2d_alloc_pinned */
+};
+
+/* A view of a 2D array, passed by value. The layout is frozen. */
+typedef struct c2d_array {
+    void *data;
+    int64_t rows;
+    int64_t cols; /* jagged: the longest row's length */
+    size_t pitch; /* bytes from one row to the next; jagged: 0 */
+    c2d_type type;
+    c2d_device device;
+    uint64_t flags;
+    const int64_t *offsets; /* jagged: rows + 1 indices into data, on the array's device */
+    c2d_offsets *structure; /* jagged: what `offsets` belongs to */
+    void *allocation;       /* private: what c2d_free releases */
+    uint64_t seal;          /* private: lets `flags` lapse when data, cols or pitch is edited */
+    int64_t reserved[6];    /* zero; room for a GPU ordinal, a column stride and planes */
+} c2d_array;
+
+C2D_STATIC_ASSERT(sizeof(c2d_array) == 128, "cuda2d needs a 64-bit target with int-sized enums");
+
+/* A view of the user's memory. The pitch is in bytes, and 0 means dense. Mistakes are reported
+ * by the call that uses the view. */
+c2d_array c2d_wrap(const void *data, c2d_type type, int64_t rows, int64_t cols, size_t pitch,
+                   c2d_device device);
+
+/* A view of the user's packed values, on the structure's device. */
+c2d_array c2d_wrap_jagged(const void *values, c2d_type type, const c2d_offsets *structure);
+
+/* The rows x cols rectangle of `array` whose corner is at [row][col]. */
+c2d_status c2d_window(c2d_array *view, c2d_array array, int64_t row, int64_t col, int64_t rows,
+                      int64_t cols);
+
+C2D_FUNCTION void *c2d_row_start(c2d_array array, int64_t row)
+{
+    const size_t offset = array.offsets ? (size_t)array.offsets[row] * c2d_type_size(array.type)
+                                        : (size_t)row * array.pitch;
+    return array.data ? (char *)array.data + offset : NULL;
+}
+
+C2D_FUNCTION int64_t c2d_row_length(c2d_array array, int64_t row)
+{
+    return array.offsets ? array.offsets[row + 1] - array.offsets[row] : array.cols;
+}
+
+/* Row `i` of any layout: in a kernel for GPU arrays, in host code for CPU arrays. */
+#define C2D_ROW(T, array, i) ((T *)c2d_row_start(array, i))
+#define C2D_ROW_LENGTH(array, i) c2d_row_length(array, i)
+
+/* ---- Row structures ---- */
+
+/* The input is C2D_INT32 or C2D_INT64, in host or device memory, and is copied. */
+c2d_status c2d_offsets_from_lengths(c2d_offsets **structure, const void *lengths, c2d_type type,
+                                    int64_t rows, c2d_device device, c2d_stream stream);
+
+/* The same from rows + 1 offsets, which index the values and need not start at 0. */
+c2d_status c2d_offsets_from_csr(c2d_offsets **structure, const void *offsets, c2d_type type,
+                                int64_t rows, c2d_device device, c2d_stream stream);
+
+/* The structure must outlive its arrays. NULL is no error. */
+c2d_status c2d_offsets_free(c2d_offsets *structure);
+
+/* The number of values in all rows together. */
+int64_t c2d_offsets_total(const c2d_offsets *structure);
+
+/* ---- Allocation ---- */
+
+typedef enum c2d_layout { C2D_PITCHED, C2D_DENSE } c2d_layout;
+
+/* Each gives zeroed memory that is ready for any stream, or a zeroed view on failure. */
+c2d_status c2d_alloc(c2d_array *array, c2d_type type, int64_t rows, int64_t cols, c2d_layout layout,
+                     c2d_device device);
+c2d_status c2d_alloc_jagged(c2d_array *array, c2d_type type, const c2d_offsets *structure);
+
+/* Dense host memory: page-locked where a GPU works, and ordinary elsewhere. */
+c2d_status c2d_alloc_pinned(c2d_array *array, c2d_type type, int64_t rows, int64_t cols);
+
+/* Releases what c2d_alloc* gave, and zeroes the view. A zeroed view is no error. */
+c2d_status c2d_free(c2d_array *array);
+
+/* A table of row pointers on the array's device, for kernels that index data[i][j]. */
+c2d_status c2d_row_pointers(void ***table, c2d_array array, c2d_stream stream);
+c2d_status c2d_row_pointers_free(void **table, c2d_device device);
+
+/* ---- Copies ---- */
+
+/* Between views of one shape and type. Asynchronous and capturable when one is device memory and
+ * the other is device or pinned memory. */
+c2d_status c2d_copy(c2d_array dst, c2d_array src, c2d_stream stream);
+
+/* How many threads (1 to 16) move a large pageable copy. 0 restores the default, which is
+ * CUDA2D_COPY_THREADS from the environment, or else the number of cores, up to 8. */
+c2d_status c2d_set_copy_threads(int threads);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,111 @@
+/* How a stage's elements are shared among GPU threads: the numbers that the runtime works out on
+ * the host, and that the schedules in the .cuh files take to the device. */
+#ifndef C2D_GEOMETRY_H
+#define C2D_GEOMETRY_H
+
+#include "tables.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+    C2D_WARP = 32,
+    C2D_THREADS = 256,
+    C2D_TILES_PER_BLOCK = 4,  /* when a block goes on to reduce what it has computed */
+    C2D_ROWS_PER_THREAD = 32, /* in a column reduction */
+    C2D_TEAM_THREADS = 512,   /* at most, on one row */
+    C2D_INDEX_STEP = 256,     /* values from one entry of c2d_row_index.covering to the next */
+    C2D_BUNDLE_THREADS = 128,
+    C2D_BUNDLE_VALUES = 2048,
+    C2D_BUNDLE_ROWS = 768
+};
+
+/* Division by a multiplication and a shift, for dividends below 2^63. */
+typedef struct c2d_divisor {
+    int64_t value;
+    uint64_t multiplier;
+    int shift;
+} c2d_divisor;
+
+c2d_divisor c2d_make_divisor(int64_t value);
+
+/* Packs are aligned to the stage's first output, so row i's first pack starts
+ * (first + i * step) % width elements before the row does. */
+typedef struct c2d_lead_in {
+    unsigned first, step;
+} c2d_lead_in;
+
+/* A rectangle cut into packs, which are numbered across rows so that any shape fills the warps. */
+typedef struct c2d_grid {
+    int64_t rows, cols;
+    int64_t stored_cols; /* more than `cols` where the outputs own their padding */
+    int64_t packs;
+    c2d_divisor per_row;
+    c2d_lead_in lead_in;
+    bool ragged_and_narrow; /* so many packs are partial that single elements do better */
+} c2d_grid;
+
+/* Finds the rows of a jagged array's values. Where empty rows are many, it leaves them out. */
+typedef struct c2d_row_index {
+    int64_t total;
+    const int64_t *starts;   /* of each listed row, then `total` */
+    const int64_t *rows;     /* each listed row's number, or NULL if all rows are listed */
+    const int64_t *covering; /* the listed row that holds value k * C2D_INDEX_STEP */
+    c2d_lead_in lead_in;
+} c2d_row_index;
+
+/* Consecutive short rows of a jagged array, which one block reduces in shared memory. */
+typedef struct c2d_bundle {
+    int64_t first_row, first_value;
+    int32_t rows, values;
+} c2d_bundle;
+
+/* Part `part` of the `parts` into which a long row is cut. */
+typedef struct c2d_segment {
+    int64_t row;
+    int32_t part, parts;
+} c2d_segment;
+
+/* Rows shared among teams of threads, for row reductions. */
+typedef struct c2d_teams {
+    int64_t count;
+    int lanes;      /* threads in a team, a power of two */
+    int most_parts; /* above 1, some rows are split and need a launch for each sweep */
+    int64_t cols;
+    c2d_lead_in lead_in;
+    /* Jagged arrays only. Segments of split rows come first. */
+    const int64_t *starts;
+    const c2d_segment *segments;
+    int64_t split_count;
+    const c2d_bundle *bundles;
+    int64_t bundle_count;
+} c2d_teams;
+
+/* `width` is the number of elements in a pack, and `height` the rows that a thread takes. */
+c2d_grid c2d_plan_grid(const c2d_call *call, int stage, int width, int height);
+c2d_row_index c2d_plan_row_index(const c2d_call *call, int stage, int width);
+c2d_teams c2d_plan_teams(const c2d_call *call, int stage, int width, int packs_at_once);
+int64_t c2d_stage_elements(const c2d_call *call, int stage);
+
+/* ---- The call in progress. After a failure the rest do nothing, and the first status stays. ---- */
+
+c2d_status c2d_call_status(const c2d_call *call);
+c2d_stream c2d_call_stream(const c2d_call *call);
+
+/* Stream-ordered memory that lasts until the op's kernels are done. */
+void *c2d_call_scratch(c2d_call *call, int64_t bytes);
+
+/* Whether a launch of that many blocks should go ahead. */
+bool c2d_call_may_launch(c2d_call *call, int64_t blocks);
+
+/* Whether `kernel` was compiled to wait for its predecessor, and so may be launched early. */
+bool c2d_call_may_overlap(c2d_call *call, const void *kernel);
+
+void c2d_call_launched(c2d_call *call, int cuda_error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,15 @@
+// The header of every generated .cu file. place.cuh is the one to read first.
+#ifndef C2D_GPU_CUH
+#define C2D_GPU_CUH
+
+#include <cuda_runtime.h>
+
+#include "bundles.cuh"
+#include "jagged.cuh"
+#include "launch.cuh"
+#include "patch.cuh"
+#include "schedules.cuh"
+#include "teams.cuh"
+#include "totals.cuh"
+
+#endif

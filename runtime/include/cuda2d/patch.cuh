@@ -1,0 +1,118 @@
+// Reads at constant offsets from [i][j]. A thread holds its packs' whole neighbourhood in
+// registers, and only threads whose neighbourhood crosses an edge look at the border.
+#ifndef C2D_PATCH_CUH
+#define C2D_PATCH_CUH
+
+#include "place.cuh"
+
+// The least and greatest offsets that are read.
+template <int Top, int Bottom, int Left, int Right> struct c2d_offsets_read {
+    static constexpr int top = Top, left = Left;
+    static constexpr int rows = Bottom - Top + 1, cols = Right - Left + 1;
+    // The offset at which whole packs are loaded. 0 keeps them aligned.
+    static constexpr int anchor = Left > 0 ? Left : Right < 0 ? Right : 0;
+};
+
+// One element's neighbours, as an element function takes them.
+template <class T, int Channels, class Reach> struct c2d_neighbours {
+    static constexpr int step = Reach::cols * Channels;
+    T values[Reach::rows * step];
+
+    C2D_DEVICE operator c2d_near() const
+    {
+        return {values, -Reach::top * (int64_t)step - Reach::left * (int64_t)Channels, step};
+    }
+};
+
+// The neighbourhood of `Height` packs that lie one above the other.
+template <class T, int Channels, class Reach, int Height, int Width> struct c2d_patch {
+    static constexpr int rows = Height + Reach::rows - 1;
+    static constexpr int cols = Width + Reach::cols - 1;
+    static constexpr int before = Reach::anchor - Reach::left; // columns left of the packs
+    static constexpr int64_t element_bytes = Channels * sizeof(T);
+
+    c2d_bytes<Width * element_bytes> packs[rows];
+    T sides[rows][Reach::cols * Channels];
+
+    static C2D_DEVICE bool is_in_pack(int col) { return col >= before && col < before + Width; }
+    static C2D_DEVICE int side_of(int col) { return col < before ? col : col - Width; }
+
+    C2D_DEVICE void put(int row, int col, int c, T value)
+    {
+        if (is_in_pack(col))
+            packs[row].put((col - before) * Channels + c, value);
+        else
+            sides[row][side_of(col) * Channels + c] = value;
+    }
+
+    C2D_DEVICE T get(int row, int col, int c) const
+    {
+        return is_in_pack(col) ? packs[row].template get<T>((col - before) * Channels + c)
+                               : sides[row][side_of(col) * Channels + c];
+    }
+
+    C2D_DEVICE void load(const c2d_view &view, int64_t top, int64_t left, c2d_border border, T number)
+    {
+        const bool packs_inside = top >= 0 && top + rows <= view.rows && left + before >= 0 &&
+                                  left + before + Width <= view.cols;
+        if (packs_inside) {
+            const int64_t corner = top * view.pitch + (left + before) * element_bytes;
+            C2D_UNROLL
+            for (int row = 0; row < rows; row++)
+                packs[row] = c2d_read<T, Width * Channels>(view, corner + row * view.pitch);
+            C2D_UNROLL
+            for (int col = 0; col < cols; col++) {
+                if (is_in_pack(col))
+                    continue;
+                const int64_t source = c2d_border_index(left + col, view.cols, border);
+                C2D_UNROLL
+                for (int row = 0; row < rows; row++)
+                    load_element(view, row, col, top + row, source,
+                                 border == C2D_BORDER_NUMBER && source < 0, number);
+            }
+            return;
+        }
+        int64_t source_rows[rows];
+        C2D_UNROLL
+        for (int row = 0; row < rows; row++)
+            source_rows[row] = c2d_border_index(top + row, view.rows, border);
+        C2D_UNROLL
+        for (int col = 0; col < cols; col++) {
+            const int64_t source = c2d_border_index(left + col, view.cols, border);
+            C2D_UNROLL
+            for (int row = 0; row < rows; row++)
+                load_element(view, row, col, source_rows[row], source,
+                             (source_rows[row] | source) < 0, number);
+        }
+    }
+
+    C2D_DEVICE void load_element(const c2d_view &view, int row, int col, int64_t source_row,
+                                 int64_t source_col, bool is_number, T number)
+    {
+        C2D_UNROLL
+        for (int c = 0; c < Channels; c++)
+            put(row, col, c,
+                is_number ? number : C2D_AT(T, view, source_row, source_col * Channels + c));
+    }
+
+    C2D_DEVICE c2d_neighbours<T, Channels, Reach> operator[](int e) const
+    {
+        c2d_neighbours<T, Channels, Reach> near;
+        C2D_UNROLL
+        for (int k = 0; k < Reach::rows * near.step; k++)
+            near.values[k] = get(e / Width + k / near.step, e % Width + k % near.step / Channels,
+                                 k % Channels);
+        return near;
+    }
+};
+
+// The place's packs must lie one above the other, as c2d_stacks and a single pack do.
+template <class T, int Channels, class Reach, class Place>
+C2D_DEVICE auto c2d_load_patch(const Place &at, const c2d_view &view, c2d_border border, T number)
+{
+    c2d_patch<T, Channels, Reach, Place::packs, Place::width> patch;
+    patch.load(view, at.i(0) + Reach::top, at.j(0) + Reach::left, border, number);
+    return patch;
+}
+
+#endif

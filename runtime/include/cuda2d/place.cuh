@@ -1,0 +1,189 @@
+// A place is what one thread works on: `Packs` packs of `Width` consecutive elements each.
+// A schedule hands out places; a generated kernel loads its inputs there, calls the element
+// function for e = 0 .. size - 1, and stores the results.
+//
+// A pack may hang over the ends of its row. Those elements are computed from whatever was read,
+// which the defined arithmetic makes harmless, and are neither stored nor reduced.
+#ifndef C2D_PLACE_CUH
+#define C2D_PLACE_CUH
+
+#include "bytes.cuh"
+
+// One element with several channels, as an element function takes it.
+template <class T, int Channels> struct c2d_pixel {
+    T channels[Channels];
+    C2D_DEVICE operator const T *() const { return channels; }
+};
+
+// An array's elements at a place.
+template <class T, int Channels, int Packs, int Width> struct c2d_inputs {
+    c2d_bytes<Width * Channels * sizeof(T)> packs[Packs];
+
+    C2D_DEVICE auto operator[](int e) const
+    {
+        if constexpr (Channels == 1) {
+            return packs[e / Width].template get<T>(e % Width);
+        } else {
+            c2d_pixel<T, Channels> pixel;
+            C2D_UNROLL
+            for (int c = 0; c < Channels; c++)
+                pixel.channels[c] = packs[e / Width].template get<T>(e % Width * Channels + c);
+            return pixel;
+        }
+    }
+};
+
+// Values that each serve `Repeat` elements of a place.
+template <class T, int Channels, int Count, int Repeat> struct c2d_repeated {
+    c2d_pixel<T, Channels> values[Count];
+
+    C2D_DEVICE auto operator[](int e) const
+    {
+        if constexpr (Channels == 1)
+            return values[e / Repeat].channels[0];
+        else
+            return values[e / Repeat];
+    }
+};
+
+template <class T, int Channels>
+C2D_DEVICE c2d_pixel<T, Channels> c2d_first_in_row(const c2d_view &view, int64_t row)
+{
+    c2d_pixel<T, Channels> pixel;
+    C2D_UNROLL
+    for (int c = 0; c < Channels; c++)
+        pixel.channels[c] = ((const T *)(view.data + row * view.pitch))[c];
+    return pixel;
+}
+
+// What an element function produces at a place.
+template <class T, int Channels, int Size> struct c2d_outputs {
+    T values[Size * Channels];
+    C2D_DEVICE T *operator+(int e) { return values + e * Channels; }
+};
+
+struct c2d_pack_spot {
+    int64_t i, j;
+    int64_t position; // j, or where a jagged array's packed values have that element
+    int first, last;  // the pack's elements that lie in the row
+    int last_stored;  // beyond `last` where the row's padding may be written
+};
+
+// The pack at column j, which may be negative, of a row that exists.
+template <int Width>
+C2D_DEVICE c2d_pack_spot c2d_spot_at(int64_t i, int64_t j, int64_t cols, int64_t stored_cols)
+{
+    const int first = j < 0 ? (int)-j : 0;
+    return {i, j, j, first, (int)c2d_clamp_i64(cols - j, 0, Width),
+            (int)c2d_clamp_i64(stored_cols - j, 0, Width)};
+}
+
+template <int Width> C2D_DEVICE int c2d_lead_in_of(c2d_lead_in lead_in, int64_t row)
+{
+    return (int)((lead_in.first + (unsigned)row * lead_in.step) % Width);
+}
+
+template <int Packs, int Width> struct c2d_place {
+    static constexpr int packs = Packs, width = Width, size = Packs * Width;
+
+    c2d_pack_spot spots[Packs]; // a pack that the thread does not have is all zero
+
+    C2D_DEVICE int64_t i(int e) const { return spots[e / Width].i; }
+    C2D_DEVICE int64_t j(int e) const { return spots[e / Width].j + e % Width; }
+    C2D_DEVICE bool has(int e) const
+    {
+        return e % Width >= spots[e / Width].first && e % Width < spots[e / Width].last;
+    }
+    C2D_DEVICE bool is_whole(int pack) const
+    {
+        return spots[pack].first == 0 && spots[pack].last == Width;
+    }
+
+    // Row i starts i * pitch bytes after the first.
+    template <class T, int Channels = 1> C2D_DEVICE auto load(const c2d_view &view) const
+    {
+        constexpr int64_t element_bytes = Channels * sizeof(T);
+        c2d_inputs<T, Channels, Packs, Width> inputs = {};
+        C2D_UNROLL
+        for (int p = 0; p < Packs; p++)
+            if (spots[p].last > 0)
+                inputs.packs[p] = c2d_read<T, Width * Channels>(
+                    view, spots[p].i * view.pitch + spots[p].position * element_bytes);
+        return inputs;
+    }
+
+    template <class T, int Channels = 1> C2D_DEVICE auto load_per_row(const c2d_view &view) const
+    {
+        c2d_repeated<T, Channels, Packs, Width> inputs;
+        C2D_UNROLL
+        for (int p = 0; p < Packs; p++)
+            inputs.values[p] = c2d_first_in_row<T, Channels>(view, spots[p].i);
+        return inputs;
+    }
+
+    template <class T, int Channels>
+    C2D_DEVICE void store(const c2d_view &view, const c2d_outputs<T, Channels, size> &results) const
+    {
+        constexpr int64_t element_bytes = Channels * sizeof(T);
+        C2D_UNROLL
+        for (int p = 0; p < Packs; p++)
+            if (spots[p].last_stored > 0)
+                c2d_write<T, Width * Channels>(
+                    view, spots[p].i * view.pitch + spots[p].position * element_bytes,
+                    results.values + p * Width * Channels, spots[p].first * Channels,
+                    spots[p].last_stored * Channels);
+    }
+
+    // For `a[i][col] = ...`.
+    template <class T, int Channels>
+    C2D_DEVICE void store_column(const c2d_view &view, int64_t col,
+                                 const c2d_outputs<T, Channels, size> &results) const
+    {
+        C2D_UNROLL
+        for (int e = 0; e < size; e++) {
+            T *const target =
+                has(e) ? (T *)c2d_column_element(view, i(e), col, Channels * sizeof(T)) : nullptr;
+            C2D_UNROLL
+            for (int c = 0; c < Channels; c++)
+                if (target)
+                    target[c] = results.values[e * Channels + c];
+        }
+    }
+};
+
+// An array of the stage's own shape.
+template <class T, int Channels = 1, class Place>
+C2D_DEVICE auto c2d_load(const Place &at, const c2d_view &view)
+{
+    return at.template load<T, Channels>(view);
+}
+
+// A 1 x cols array.
+template <class T, int Channels = 1, class Place>
+C2D_DEVICE auto c2d_load_per_column(const Place &at, c2d_view view)
+{
+    view.pitch = 0;
+    return at.template load<T, Channels>(view);
+}
+
+// A rows x 1 array.
+template <class T, int Channels = 1, class Place>
+C2D_DEVICE auto c2d_load_per_row(const Place &at, const c2d_view &view)
+{
+    return at.template load_per_row<T, Channels>(view);
+}
+
+// A 1 x 1 array.
+template <class T, int Channels = 1, class Place>
+C2D_DEVICE auto c2d_load_single(const Place &, const c2d_view &view)
+{
+    return c2d_repeated<T, Channels, 1, Place::size>{{c2d_first_in_row<T, Channels>(view, 0)}};
+}
+
+template <class T, int Channels = 1, class Place>
+C2D_DEVICE c2d_outputs<T, Channels, Place::size> c2d_room_for(const Place &)
+{
+    return {};
+}
+
+#endif

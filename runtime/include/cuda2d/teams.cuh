@@ -1,0 +1,134 @@
+// Row reductions. A team of threads sweeps a row once for each level of reductions, and once more
+// to store. Only the first sweep goes to memory: the later ones find the row in the cache.
+//
+// A row too long for that is split among several blocks. It then takes a launch for each sweep,
+// and each block merges the partial results that the earlier launches left.
+#ifndef C2D_TEAMS_CUH
+#define C2D_TEAMS_CUH
+
+#include "totals.cuh"
+
+// What both kinds of team have in common.
+struct c2d_team_row {
+    int64_t row, length;
+    int lane, lanes;
+    bool leads; // exactly one thread for each row
+
+    // The place of the row's element in a rows x 1 array.
+    C2D_DEVICE c2d_place<1, 1> row_place() const { return {{c2d_spot_at<1>(row, 0, 1, 1)}}; }
+
+    template <class T> C2D_DEVICE void keep(const c2d_view &results, T value) const
+    {
+        if (leads)
+            ((T *)results.data)[row] = value;
+    }
+};
+
+template <int Packs, int Width> struct c2d_team : c2d_team_row {
+    int64_t start;    // of the row among a jagged array's values
+    int64_t first_j;  // of the segment's first pack
+    int64_t end;      // of the segment
+    int part, parts;
+    int launch;
+    int64_t slot; // of the row's first partial result
+    c2d_partials partials;
+
+    C2D_DEVICE int steps(int sweep) const
+    {
+        if ((parts > 1 && sweep != launch) || end <= 0)
+            return 0;
+        const int64_t packs = c2d_max_i64(end - first_j + Width - 1, 0) / Width;
+        return (int)(((packs + lanes - 1) >> (31 - __clz(lanes))) + Packs - 1) / Packs;
+    }
+
+    C2D_DEVICE c2d_place<Packs, Width> place(int step) const
+    {
+        c2d_place<Packs, Width> at;
+        C2D_UNROLL
+        for (int p = 0; p < Packs; p++) {
+            const int64_t j = first_j + ((int64_t)(step * Packs + p) * lanes + lane) * Width;
+            at.spots[p] = c2d_spot_at<Width>(row, j, end, end);
+            at.spots[p].position += start;
+        }
+        return at;
+    }
+
+    // The row's result. For a split row it is there only in the launches after `sweep`.
+    template <class Reducer> C2D_DEVICE auto finish(int sweep, int reduction, Reducer reducer) const
+    {
+        if (parts > 1 && sweep < launch)
+            for (int p = lane; p < parts; p += lanes)
+                reducer.merge(partials.at<Reducer>(reduction, slot + p, 0));
+        c2d_merge_lanes(reducer, lanes);
+        if (parts > 1 && sweep == launch && lane == 0)
+            partials.at<Reducer>(reduction, slot + part, 0) = reducer;
+        return reducer.result(length);
+    }
+
+    C2D_DEVICE bool stops_after(int sweep) const { return parts > 1 && sweep == launch; }
+};
+
+// The rows of a rectangle, or the long rows of a jagged array.
+template <int Packs, int Width> struct c2d_rows {
+    c2d_teams teams;
+    c2d_partials partials;
+    int launch;
+
+    c2d_rows(c2d_call *call, int stage, int reductions)
+        : teams(c2d_plan_teams(call, stage, Width, Packs)),
+          partials{nullptr, teams.split_count, 1, 0}, launch(0)
+    {
+        partials.allocate(call, reductions);
+    }
+
+    C2D_DEVICE c2d_team<Packs, Width> team() const
+    {
+        const int64_t thread = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
+        const int64_t wanted = thread >> (31 - __clz(teams.lanes));
+        const int64_t number = c2d_min_i64(wanted, teams.count - 1);
+        c2d_segment segment = {number, 0, 1};
+        if (teams.segments)
+            segment = teams.segments[number];
+        else if (teams.most_parts > 1)
+            segment = {(unsigned)number / (unsigned)teams.most_parts,
+                       (int)((unsigned)number % (unsigned)teams.most_parts), teams.most_parts};
+
+        c2d_team<Packs, Width> team;
+        team.row = segment.row;
+        team.start = teams.starts ? teams.starts[segment.row] : 0;
+        team.length = teams.starts ? teams.starts[segment.row + 1] - team.start : teams.cols;
+        team.lanes = teams.lanes;
+        team.lane = (int)threadIdx.x & (teams.lanes - 1);
+        team.leads = wanted == number && team.lane == 0 && segment.part == 0;
+        team.part = segment.part;
+        team.parts = segment.parts;
+        team.launch = launch;
+        team.slot = number - segment.part;
+        team.partials = partials;
+        team.first_j = -c2d_lead_in_of<Width>(teams.lead_in, teams.starts ? team.start : team.row);
+        team.end = wanted == number ? team.length : 0;
+        if (segment.parts > 1) {
+            const int64_t share = c2d_ceil_div(team.length + Width, segment.parts * 128) * 128;
+            team.first_j += segment.part * share;
+            team.end = c2d_min_i64(team.first_j + share, team.length);
+        }
+        return team;
+    }
+};
+
+// `sweeps` counts those that reduce.
+template <class Schedule, class Args>
+c2d_teams c2d_launch_rows(c2d_call *call, int stage, int sweeps, int reductions, const Args &args,
+                          c2d_kernel<Schedule, Args> kernel)
+{
+    Schedule schedule(call, stage, reductions);
+    const int lanes = schedule.teams.lanes;
+    const int threads = lanes > C2D_THREADS ? lanes : C2D_THREADS;
+    for (; schedule.launch <= sweeps; schedule.launch++) {
+        const int64_t teams = schedule.launch == 0 ? schedule.teams.count : schedule.teams.split_count;
+        c2d_launch_blocks(call, kernel, c2d_ceil_div(teams, threads / lanes), threads, schedule, args);
+    }
+    return schedule.teams;
+}
+
+#endif

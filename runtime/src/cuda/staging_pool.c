@@ -1,0 +1,61 @@
+#include "staging_pool.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "../copy.h"
+
+enum { PAIR_BYTES = 2 * C2D_STAGING_BUFFER_BYTES };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t returned = PTHREAD_COND_INITIALIZER;
+static bool is_taken[C2D_MOST_COPY_THREADS];
+static char *memory_of[C2D_MOST_COPY_THREADS];
+
+int c2d_staging_take(int *pairs, int wanted)
+{
+    int count = 0;
+    pthread_mutex_lock(&lock);
+    while (true) {
+        for (int pair = 0; pair < C2D_MOST_COPY_THREADS && count < wanted; pair++) {
+            if (!is_taken[pair]) {
+                is_taken[pair] = true;
+                pairs[count++] = pair;
+            }
+        }
+        if (count > 0)
+            break;
+        pthread_cond_wait(&returned, &lock);
+    }
+    pthread_mutex_unlock(&lock);
+    return count;
+}
+
+void c2d_staging_return(int pair)
+{
+    pthread_mutex_lock(&lock);
+    is_taken[pair] = false;
+    pthread_cond_signal(&returned);
+    pthread_mutex_unlock(&lock);
+}
+
+/* The memory is ours and only registered with CUDA, so it survives cudaDeviceReset. */
+c2d_status c2d_staging_memory(int pair, char **memory)
+{
+    if (!memory_of[pair]) {
+        memory_of[pair] = aligned_alloc(C2D_STAGING_BUFFER_BYTES, PAIR_BYTES);
+        if (!memory_of[pair])
+            return C2D_FAIL(C2D_ERROR_MEMORY, "out of host memory for a staging buffer");
+#ifdef MADV_HUGEPAGE
+        madvise(memory_of[pair], PAIR_BYTES, MADV_HUGEPAGE);
+#endif
+    }
+    *memory = memory_of[pair];
+    c2d_memory kind;
+    C2D_TRY(c2d_gpu_classify(*memory, &kind));
+    if (kind == C2D_MEMORY_PINNED)
+        return C2D_OK;
+    return c2d_cuda_status(cudaHostRegister(*memory, PAIR_BYTES, cudaHostRegisterPortable | cudaHostRegisterMapped),
+                           "pinning a staging buffer");
+}

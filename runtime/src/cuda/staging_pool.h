@@ -1,0 +1,17 @@
+/* The pinned buffers that pageable copies pass through. They are made on first use, kept for the
+ * life of the process, and shared by all threads: 64 MiB at most. */
+#ifndef C2D_SRC_CUDA_STAGING_POOL_H
+#define C2D_SRC_CUDA_STAGING_POOL_H
+
+#include "calls.h"
+
+enum { C2D_STAGING_BUFFER_BYTES = 2 << 20 };
+
+/* Takes between 1 and `wanted` pairs of buffers, waiting if none is free. Returns how many. */
+int c2d_staging_take(int *pairs, int wanted);
+void c2d_staging_return(int pair);
+
+/* The memory of a pair that the caller has taken: two buffers, back to back. */
+c2d_status c2d_staging_memory(int pair, char **memory);
+
+#endif

@@ -1,0 +1,12 @@
+#ifndef C2D_SRC_DEVICE_H
+#define C2D_SRC_DEVICE_H
+
+#include "cuda2d.h"
+
+/* Leaves C2D_CPU, or C2D_CUDA with a GPU that works. */
+c2d_status c2d_settle_device(c2d_device *device);
+
+/* Whether a GPU works, without starting CUDA in a program that was told to stay on the CPU. */
+bool c2d_gpu_at_hand(void);
+
+#endif

@@ -1,0 +1,46 @@
+#include "error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static _Thread_local char message[C2D_MESSAGE_BYTES];
+
+void c2d_set_message(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+}
+
+c2d_status c2d_blame(c2d_status status, const char *format, ...)
+{
+    if (status == C2D_OK)
+        return status;
+    char culprit[C2D_MESSAGE_BYTES / 3];
+    char cause[C2D_MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(culprit, sizeof culprit, format, arguments);
+    va_end(arguments);
+    memcpy(cause, message, sizeof cause);
+    return C2D_FAIL(status, "%s: %s", culprit, cause);
+}
+
+const char *c2d_last_error(void) { return message; }
+
+const char *c2d_status_name(c2d_status status)
+{
+    static const char *const names[] = {
+        "C2D_OK",           "C2D_ERROR_ARGUMENT",  "C2D_ERROR_SHAPE", "C2D_ERROR_OVERLAP",
+        "C2D_ERROR_MEMORY", "C2D_ERROR_NO_DEVICE", "C2D_ERROR_CUDA"};
+    return (unsigned)status <= C2D_ERROR_CUDA ? names[status] : "an unknown status";
+}
+
+void c2d_exit_with(const char *file, int line, const char *text)
+{
+    fprintf(stderr, "%s:%d: %s\n", file, line, text);
+    exit(EXIT_FAILURE);
+}

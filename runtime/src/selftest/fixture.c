@@ -1,0 +1,194 @@
+#include "fixture.h"
+
+#include <stdlib.h>
+
+#include "../alloc.h"
+#include "../error.h"
+#include "../offsets.h"
+#include "../sizes.h"
+#include "../view.h"
+
+enum { MARGIN = 19, LONG_ROW = 70001 }; /* elements: more than a pack, and more than a block's share */
+
+typedef struct trial_sizes {
+    const c2d_tested_op *op;
+    const c2d_trial *trial;
+} trial_sizes;
+
+static bool mentions(const c2d_size *size, const c2d_size *name)
+{
+    return size == name || (c2d_is_derived(size) && (mentions(size->left, name) || mentions(size->right, name)));
+}
+
+static bool choose_size(const void *context, const c2d_size *name, int64_t *value)
+{
+    const trial_sizes *const sizes = context;
+    *value = sizes->trial->cols;
+    for (int index = 0; index < sizes->op->operand_count; index++) {
+        const c2d_declaration *const declared = sizes->op->operands[index].array;
+        if (declared->rows == name && declared->cols->kind == C2D_SIZE_FIXED_LENGTHS) {
+            *value = declared->cols->value;
+            break;
+        }
+        if (mentions(declared->rows, name))
+            *value = sizes->trial->rows;
+    }
+    return true;
+}
+
+/* -1 if it overflows. */
+static int64_t size_in_trial(const c2d_size *size, const c2d_tested_op *op, const c2d_trial *trial)
+{
+    int64_t value = 0;
+    return c2d_evaluate_size(size, choose_size, &(trial_sizes){op, trial}, &value) == C2D_SIZE_KNOWN ? value : -1;
+}
+
+static int64_t row_length(const c2d_size *cols, const c2d_trial *trial, int64_t row, int64_t rows)
+{
+    if (cols->kind == C2D_SIZE_FIXED_LENGTHS)
+        return cols->lengths[row];
+    const int64_t random = (int64_t)(c2d_scramble((uint64_t)row + cols->field + 1) >> 1);
+    switch (trial->lengths) {
+    case C2D_MIXED_ROWS:
+        return random % 201;
+    case C2D_MOSTLY_EMPTY_ROWS:
+        return random % 50 == 0 ? random % 37 : 0;
+    default:
+        return trial->lengths == C2D_ONE_LONG_ROW && row == rows / 2 ? LONG_ROW : random % 9;
+    }
+}
+
+static double elements_in(const c2d_declaration *declared, const c2d_tested_op *op, const c2d_trial *trial)
+{
+    const int64_t rows = size_in_trial(declared->rows, op, trial);
+    if (!c2d_is_lengths(declared->cols))
+        return (double)rows * (double)size_in_trial(declared->cols, op, trial);
+    double total = 0;
+    for (int64_t row = 0; row < rows; row++)
+        total += (double)row_length(declared->cols, trial, row, rows);
+    return total;
+}
+
+bool c2d_trial_suits(const c2d_tested_op *op, const c2d_trial *trial, double most_bytes)
+{
+    double bytes = 0;
+    for (int index = 0; index < op->operand_count; index++) {
+        const c2d_declaration *const declared = op->operands[index].array;
+        const int64_t rows = size_in_trial(declared->rows, op, trial);
+        if (rows < 0 || (double)rows > most_bytes || (!c2d_is_lengths(declared->cols) && size_in_trial(declared->cols, op, trial) < 0))
+            return false;
+        bytes += elements_in(declared, op, trial) * (double)c2d_type_size(declared->type);
+    }
+    return bytes <= most_bytes;
+}
+
+double c2d_trial_bytes(const c2d_tested_op *op, const c2d_trial *trial)
+{
+    double bytes = 0;
+    for (int index = 0; index < op->operand_count; index++) {
+        const c2d_operand *const operand = &op->operands[index];
+        const double element_bytes = (double)c2d_type_size(operand->array->type);
+        const int passes = ((operand->use & (C2D_READS | C2D_GATHERS)) != 0) + ((operand->use & C2D_WRITES) != 0);
+        bytes += passes * elements_in(operand->array, op, trial) * element_bytes;
+        if (operand->use & C2D_WRITES_COLUMN)
+            bytes += (double)size_in_trial(operand->array->rows, op, trial) * element_bytes;
+    }
+    return bytes;
+}
+
+/* Small values, since they may become indices or loop bounds. Reals have few bits, so that their
+ * sums come out the same in any order. */
+static void write_scalar(char *target, c2d_type type, uint64_t random)
+{
+    const float real = (float)(random % 31 + 1) / 8;
+    const double wide_real = real;
+    const uint16_t half = type == C2D_FLOAT16 ? c2d_f32_to_f16(real) : c2d_f32_to_bf16(real);
+    const bool is_signed = type >= C2D_INT8 && type <= C2D_INT64;
+    const int64_t integer = type == C2D_BOOL ? (int64_t)(random & 1) : is_signed ? (int64_t)(random % 128) - 28 : (int64_t)(random % 256);
+    const void *const source = type == C2D_FLOAT64 ? (const void *)&wide_real : type == C2D_FLOAT32 ? (const void *)&real
+                               : type >= C2D_FLOAT16 ? (const void *)&half : (const void *)&integer;
+    memcpy(target, source, c2d_type_size(type)); /* CUDA's hosts are little-endian */
+}
+
+static c2d_status fill(c2d_array memory, uint64_t seed)
+{
+    c2d_array host;
+    C2D_TRY(c2d_alloc(&host, memory.type, memory.rows, memory.cols, C2D_DENSE, C2D_CPU));
+    const c2d_type scalar = c2d_scalar_type(memory.type);
+    const int64_t bytes = c2d_span(&host);
+    for (int64_t at = 0; at < bytes; at += (int64_t)c2d_type_size(scalar))
+        write_scalar((char *)host.data + at, scalar, c2d_scramble(seed << 48 | (uint64_t)at));
+    const c2d_status status = c2d_copy(memory, host, NULL);
+    c2d_free(&host);
+    return status;
+}
+
+static c2d_status make_jagged(c2d_tested_array *tested, const c2d_declaration *declared, int64_t rows,
+                              const c2d_trial *trial, int64_t lead, c2d_device device)
+{
+    int64_t *offsets;
+    C2D_TRY(c2d_host_alloc(&offsets, rows + 1, sizeof *offsets));
+    offsets[0] = lead;
+    for (int64_t row = 0; row < rows; row++)
+        offsets[row + 1] = offsets[row] + row_length(declared->cols, trial, row, rows);
+    const int64_t values = offsets[rows] + MARGIN;
+    const c2d_status status = c2d_offsets_from_csr(&tested->structure, offsets, C2D_INT64, rows, device, NULL);
+    free(offsets);
+    C2D_TRY(status);
+    C2D_TRY(c2d_alloc(&tested->memory, declared->type, 1, values, C2D_DENSE, device));
+    tested->view = c2d_wrap_jagged(tested->memory.data, declared->type, tested->structure);
+    return C2D_OK;
+}
+
+static c2d_status make_array(c2d_tested_array *tested, const c2d_tested_op *op, int index, const c2d_trial *trial, c2d_device device)
+{
+    const c2d_declaration *const declared = op->operands[index].array;
+    const int64_t rows = size_in_trial(declared->rows, op, trial);
+    const int64_t lead = trial->placement == C2D_AS_ALLOCATED ? 0 : 1 + 5 * index % (MARGIN - 1);
+    if (c2d_is_lengths(declared->cols))
+        return make_jagged(tested, declared, rows, trial, lead, device);
+    const int64_t cols = size_in_trial(declared->cols, op, trial);
+    if (trial->placement == C2D_IN_WINDOWS) {
+        C2D_TRY(c2d_alloc(&tested->memory, declared->type, rows + 2, cols + MARGIN, C2D_PITCHED, device));
+        return c2d_window(&tested->view, tested->memory, 1, lead, rows, cols);
+    }
+    if (trial->placement == C2D_PACKED) {
+        C2D_TRY(c2d_alloc(&tested->memory, declared->type, 1, rows * cols + MARGIN, C2D_DENSE, device));
+        tested->view = c2d_wrap((char *)tested->memory.data + (size_t)lead * c2d_type_size(declared->type), declared->type, rows, cols, 0, device);
+        return C2D_OK;
+    }
+    C2D_TRY(c2d_alloc(&tested->memory, declared->type, rows, cols, declared->storage == C2D_STORE_PITCHED ? C2D_PITCHED : C2D_DENSE, device));
+    tested->view = tested->memory;
+    return C2D_OK;
+}
+
+c2d_status c2d_fixture_make(c2d_fixture *fixture, const c2d_spec *spec, const c2d_tested_op *op,
+                            const c2d_trial *trial, c2d_device device)
+{
+    *fixture = (c2d_fixture){.op = op};
+    C2D_TRY(c2d_host_alloc(&fixture->arrays, 1, spec->arrays_bytes));
+    for (int index = 0; index < op->operand_count; index++) {
+        c2d_tested_array *const tested = &fixture->operands[index];
+        C2D_TRY(make_array(tested, op, index, trial, device));
+        C2D_TRY(fill(tested->memory, (uint64_t)index + 1));
+        *(c2d_array *)((char *)fixture->arrays + op->operands[index].array->field) = tested->view;
+    }
+    return C2D_OK;
+}
+
+void c2d_fixture_release(c2d_fixture *fixture)
+{
+    for (int index = 0; index < C2D_MAX_OPERANDS; index++) {
+        c2d_free(&fixture->operands[index].memory);
+        c2d_offsets_free(fixture->operands[index].structure);
+    }
+    free(fixture->arrays);
+}
+
+c2d_status c2d_fetch(c2d_array *copy, c2d_array view)
+{
+    if (view.structure)
+        view = c2d_as_rectangle(&view, 1, view.structure->total);
+    C2D_TRY(c2d_alloc(copy, view.type, view.rows, view.cols, C2D_DENSE, C2D_CPU));
+    return c2d_copy(*copy, view, NULL);
+}

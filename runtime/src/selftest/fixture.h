@@ -1,0 +1,50 @@
+/* The arrays for one call of a tested op, filled with the same data on any device. */
+#ifndef C2D_SRC_SELFTEST_FIXTURE_H
+#define C2D_SRC_SELFTEST_FIXTURE_H
+
+#include "cuda2d/selftest.h"
+
+typedef enum c2d_placement { C2D_AS_ALLOCATED, C2D_IN_WINDOWS, C2D_PACKED } c2d_placement;
+typedef enum c2d_lengths { C2D_SHORT_ROWS, C2D_MIXED_ROWS, C2D_MOSTLY_EMPTY_ROWS, C2D_ONE_LONG_ROW } c2d_lengths;
+
+typedef struct c2d_trial {
+    int64_t rows, cols; /* for names that stand as an array's rows, and as its cols */
+    c2d_placement placement;
+    c2d_lengths lengths;
+} c2d_trial;
+
+/* One array. Its view lies within `memory`, whose other bytes must not change. */
+typedef struct c2d_tested_array {
+    c2d_array memory, view;
+    c2d_offsets *structure;
+} c2d_tested_array;
+
+typedef struct c2d_fixture {
+    const c2d_tested_op *op;
+    void *arrays; /* the spec's struct */
+    c2d_tested_array operands[C2D_MAX_OPERANDS];
+} c2d_fixture;
+
+/* Whether the op's derived sizes come out as sizes, and its arrays hold at most `most_bytes`. */
+bool c2d_trial_suits(const c2d_tested_op *op, const c2d_trial *trial, double most_bytes);
+
+/* The bytes that the op must move: each array read or written once. */
+double c2d_trial_bytes(const c2d_tested_op *op, const c2d_trial *trial);
+
+/* Release the fixture whatever the status. */
+c2d_status c2d_fixture_make(c2d_fixture *fixture, const c2d_spec *spec, const c2d_tested_op *op,
+                            const c2d_trial *trial, c2d_device device);
+void c2d_fixture_release(c2d_fixture *fixture);
+
+/* A dense host copy of a view, or of a jagged view's values as one row. */
+c2d_status c2d_fetch(c2d_array *copy, c2d_array view);
+
+/* ---- compare.c and benchmark.c ---- */
+
+/* Runs the op on `device` and on the CPU. A difference is a failure with a message. */
+c2d_status c2d_compare_op(const c2d_spec *spec, const c2d_tested_op *op, const c2d_trial *trial, c2d_device device);
+
+/* Prints a line for each op. */
+c2d_status c2d_benchmark_ops(const c2d_spec *spec, const c2d_tested_op *ops, c2d_device device);
+
+#endif

@@ -1,0 +1,60 @@
+/* The main function of a generated test program. It is a program's own output, and so the one
+ * part of this library that prints. */
+#include <stdio.h>
+
+#include "../error.h"
+#include "fixture.h"
+
+static const int64_t shapes[][2] = {{0, 5}, {5, 0}, {1, 1}, {1, 4099}, {3001, 1}, {2, 3}, {7, 17}, {64, 64}, {33, 257}, {1025, 31}, {3, 70001}};
+
+static const char *const placements[] = {"as allocated", "in windows", "packed at odd addresses"};
+
+/* Returns whether every trial that suits the op passed, and at least one did. */
+static bool test_op(const c2d_spec *spec, const c2d_tested_op *op, c2d_device device)
+{
+    const double most_bytes = 0x1p31;
+    int passed = 0;
+    for (int shape = 0; shape < C2D_COUNT(shapes); shape++) {
+        for (int placement = 0; placement < C2D_COUNT(placements); placement++) {
+            const c2d_trial trial = {shapes[shape][0], shapes[shape][1], (c2d_placement)placement,
+                                     (c2d_lengths)((shape + placement) % (C2D_ONE_LONG_ROW + 1))};
+            /* Names that stand for both rows and cols would make a long row a huge square. */
+            const c2d_trial smallest = {1, 1, trial.placement, trial.lengths};
+            if (!c2d_trial_suits(op, &trial, fmin(most_bytes, 0x1p26 + 4 * c2d_trial_bytes(op, &smallest))))
+                continue;
+            if (c2d_compare_op(spec, op, &trial, device) != C2D_OK) {
+                printf("%s: FAILED on %" PRId64 " x %" PRId64 " %s: %s\n", op->name, trial.rows, trial.cols, placements[placement], c2d_last_error());
+                return false;
+            }
+            passed++;
+        }
+    }
+    if (passed)
+        printf("%s: ok on %d shapes\n", op->name, passed);
+    else
+        printf("%s: FAILED, since no test shape suits its sizes\n", op->name);
+    return passed > 0;
+}
+
+int c2d_selftest(int argc, char **argv, const c2d_spec *spec, const c2d_tested_op *ops)
+{
+    const bool wants_benchmark = argc == 2 && strcmp(argv[1], "--bench") == 0;
+    if (argc > 1 && !wants_benchmark) {
+        fprintf(stderr, "usage: %s [--bench]\n", argv[0]);
+        return 2;
+    }
+    c2d_device device = C2D_CPU;
+    C2D_CHECK(c2d_resolve_device(&device, C2D_AUTO));
+    int failures = 0;
+    for (const c2d_tested_op *op = ops; op->name; op++)
+        failures += !test_op(spec, op, device);
+    if (failures)
+        return 1;
+    if (wants_benchmark)
+        C2D_CHECK(c2d_benchmark_ops(spec, ops, device));
+    if (device == C2D_CUDA)
+        printf("%s agrees with the CPU, and guard bytes are intact\n", c2d_device_name(device));
+    else
+        printf("guard bytes are intact on the CPU; the comparison was skipped: no GPU\n");
+    return 0;
+}

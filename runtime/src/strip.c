@@ -1,0 +1,102 @@
+#include "strip.h"
+
+#include <string.h>
+
+#include "offsets.h"
+#include "view.h"
+
+c2d_strip c2d_flat_strip(const void *data, int64_t bytes, c2d_device device)
+{
+    return (c2d_strip){.device = device, .bytes = bytes, .data = (char *)data, .row_bytes = bytes, .pitch = bytes};
+}
+
+c2d_strip c2d_view_strip(const c2d_array *view)
+{
+    if (view->structure)
+        return c2d_flat_strip(c2d_first_element(view), c2d_span(view), view->device);
+    const int64_t row_bytes = c2d_row_bytes(view);
+    c2d_strip strip = c2d_flat_strip(view->data, view->rows * row_bytes, view->device);
+    if (view->rows > 1 && (int64_t)view->pitch != row_bytes) {
+        strip.row_bytes = row_bytes;
+        strip.pitch = (int64_t)view->pitch;
+    }
+    return strip;
+}
+
+c2d_strip c2d_table_strip(const void *table, const c2d_array *view)
+{
+    return (c2d_strip){.device = C2D_CPU,
+                       .bytes = c2d_view_strip(view).bytes,
+                       .row_bytes = c2d_row_bytes(view),
+                       .table = table,
+                       .starts = view->structure ? view->structure->host_starts : NULL,
+                       .rows = view->rows,
+                       .element_bytes = (int64_t)c2d_type_size(view->type)};
+}
+
+/* A position in a strip, and how many bytes follow it in its row. */
+typedef struct cursor {
+    const c2d_strip *strip;
+    int64_t row, left;
+    char *at;
+} cursor;
+
+static inline void enter_row(cursor *here, int64_t row)
+{
+    const c2d_strip *const strip = here->strip;
+    here->row = row;
+    here->left = strip->starts ? (strip->starts[row + 1] - strip->starts[row]) * strip->element_bytes
+                               : strip->row_bytes;
+    here->at = strip->table ? strip->table[row] : strip->data + row * strip->pitch;
+}
+
+static inline void advance(cursor *here, int64_t bytes)
+{
+    here->at += bytes;
+    here->left -= bytes;
+}
+
+static cursor seek(const c2d_strip *strip, int64_t offset)
+{
+    cursor here = {.strip = strip};
+    if (strip->starts) {
+        enter_row(&here, c2d_row_holding(strip->starts, strip->rows, offset / strip->element_bytes));
+        advance(&here, offset - strip->starts[here.row] * strip->element_bytes);
+    } else {
+        enter_row(&here, offset / strip->row_bytes);
+        advance(&here, offset % strip->row_bytes);
+    }
+    return here;
+}
+
+static void copy_between(cursor to, cursor from, int64_t bytes)
+{
+    while (bytes > 0) {
+        while (to.left == 0)
+            enter_row(&to, to.row + 1);
+        while (from.left == 0)
+            enter_row(&from, from.row + 1);
+        const int64_t piece = c2d_min_i64(bytes, c2d_min_i64(to.left, from.left));
+        memcpy(to.at, from.at, (size_t)piece);
+        advance(&to, piece);
+        advance(&from, piece);
+        bytes -= piece;
+    }
+}
+
+void c2d_gather_strip(char *packed, const c2d_strip *strip, int64_t offset, int64_t bytes)
+{
+    const c2d_strip buffer = c2d_flat_strip(packed, bytes, C2D_CPU);
+    copy_between(seek(&buffer, 0), seek(strip, offset), bytes);
+}
+
+void c2d_scatter_strip(const c2d_strip *strip, const char *packed, int64_t offset, int64_t bytes)
+{
+    const c2d_strip buffer = c2d_flat_strip(packed, bytes, C2D_CPU);
+    copy_between(seek(strip, offset), seek(&buffer, 0), bytes);
+}
+
+void c2d_copy_on_host(const c2d_strip *dst, const c2d_strip *src)
+{
+    copy_between(seek(dst, 0), seek(src, 0), src->bytes);
+}

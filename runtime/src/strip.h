@@ -1,0 +1,39 @@
+/* A strip is one side of a copy: a sequence of bytes that may be broken into rows. */
+#ifndef C2D_SRC_STRIP_H
+#define C2D_SRC_STRIP_H
+
+#include "cuda2d.h"
+
+typedef struct c2d_strip {
+    c2d_device device;
+    int64_t bytes;
+    char *data;
+    int64_t row_bytes, pitch; /* equal when the bytes are contiguous */
+
+    /* Instead of `data`, separately allocated host rows. */
+    char *const *table;
+    /* If those differ in length: where each starts, in elements. */
+    const int64_t *starts;
+    int64_t rows, element_bytes;
+} c2d_strip;
+
+c2d_strip c2d_flat_strip(const void *data, int64_t bytes, c2d_device device);
+
+/* Of a view that has passed its checks. */
+c2d_strip c2d_view_strip(const c2d_array *view);
+
+/* Of host rows that have the view's lengths. */
+c2d_strip c2d_table_strip(const void *table, const c2d_array *view);
+
+static inline bool c2d_is_contiguous(const c2d_strip *strip)
+{
+    return !strip->table && strip->pitch == strip->row_bytes;
+}
+
+/* Copies `bytes` bytes, from `offset` on, out of a host strip into `packed`, or the other way. */
+void c2d_gather_strip(char *packed, const c2d_strip *strip, int64_t offset, int64_t bytes);
+void c2d_scatter_strip(const c2d_strip *strip, const char *packed, int64_t offset, int64_t bytes);
+
+void c2d_copy_on_host(const c2d_strip *dst, const c2d_strip *src);
+
+#endif
