@@ -77,7 +77,7 @@ template <int Unit> C2D_DEVICE void c2d_write_unit(char *address, const uint32_t
 }
 
 // A word that may hang over either end of a view. What lies outside is 0.
-static __device__ __noinline__ __attribute__((unused)) uint32_t
+static __device__ __attribute__((noinline, unused)) uint32_t
 c2d_read_overhanging_word(const char *data, int64_t offset, int64_t span)
 {
     uint32_t word = 0;

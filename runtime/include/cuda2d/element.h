@@ -100,10 +100,10 @@ typedef struct c2d_near {
     for (int64_t k = (first), c2d_last = (last), c2d_more = k <= c2d_last; c2d_more;               \
          c2d_more = k < c2d_last, k += c2d_more)
 
-#if defined(__CUDACC__) || defined(__clang__)
+#if defined(__cplusplus) && !defined(__CUDA_ARCH__)
+#define C2D_UNROLL /* a .cu file's host pass */
+#elif defined(__CUDA_ARCH__) || defined(__clang__)
 #define C2D_UNROLL _Pragma("unroll")
-#elif defined(__cplusplus)
-#define C2D_UNROLL
 #else
 #define C2D_UNROLL _Pragma("GCC unroll 128")
 #endif

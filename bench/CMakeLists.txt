@@ -1,0 +1,19 @@
+cuda2d_add_library(bench_work STATIC SPECS work.yaml ../specs/jagged_rows.yaml)
+
+if(C2D_WITH_CUDA)
+  add_executable(bench_gpu)
+  set_target_properties(bench_gpu PROPERTIES LINKER_LANGUAGE C)
+  target_link_libraries(bench_gpu PRIVATE bench_work)
+  foreach(source IN ITEMS cub elementwise harness images jagged reductions transfers)
+    # Without fused multiply-add, the tutorial kernels give the very bits that ours must.
+    _cuda2d_add_nvcc_object(bench_gpu ${source}.cu FLAGS --extended-lambda -fmad=false)
+  endforeach()
+endif()
+
+find_package(OpenMP QUIET COMPONENTS C)
+if(OpenMP_C_FOUND)
+  add_executable(bench_cpu cpu.c)
+  cuda2d_own_c_flags(bench_cpu)
+  target_compile_options(bench_cpu PRIVATE -O3)
+  target_link_libraries(bench_cpu PRIVATE bench_work OpenMP::OpenMP_C)
+endif()

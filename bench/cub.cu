@@ -1,0 +1,40 @@
+#include <cub/device/device_reduce.cuh>
+#include <cub/device/device_segmented_reduce.cuh>
+#include <cub/device/device_transform.cuh>
+#include <memory>
+
+#include "harness.cuh"
+
+template <class T> static void transform(c2d_array a, c2d_array b, c2d_array sum)
+{
+    C2D_CUDA_CHECK(cub::DeviceTransform::Transform(cuda::std::make_tuple((T *)a.data, (T *)b.data), (T *)sum.data, a.rows * a.cols, Add{}));
+}
+
+// CUB knows no pitch, so it gets as many elements in one flat run. It keeps the tile size of its
+// first call for each type, which is why no small call may come first.
+void cub_add(c2d_array a, c2d_array b, c2d_array sum)
+{
+    (a.type == C2D_UINT8 ? transform<uint8_t> : a.type == C2D_FLOAT16 ? transform<__half> : transform<float>)(a, b, sum);
+}
+
+template <class Call> static Action with_scratch(Call call)
+{
+    size_t bytes = 0;
+    C2D_CUDA_CHECK(call(nullptr, bytes));
+    const auto scratch = std::make_shared<Array>(C2D_UINT8, 1, (int64_t)bytes + 1);
+    return [=]() mutable { C2D_CUDA_CHECK(call(scratch->data, bytes)); };
+}
+
+Action cub_row_sums(c2d_array values, c2d_array sums)
+{
+    return with_scratch([=](void *scratch, size_t &bytes) {
+        return cub::DeviceSegmentedReduce::Sum(scratch, bytes, (float *)values.data, (float *)sums.data, values.rows, values.offsets, values.offsets + 1);
+    });
+}
+
+Action cub_sum(c2d_array values, c2d_array total)
+{
+    return with_scratch([=](void *scratch, size_t &bytes) {
+        return cub::DeviceReduce::Sum(scratch, bytes, (float *)values.data, (float *)total.data, values.rows * values.cols);
+    });
+}

@@ -1,0 +1,195 @@
+#include "harness.cuh"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <cstdio>
+#include <random>
+
+static std::vector<std::string> filters;
+static double copy_bytes_per_millisecond;
+
+static __global__ void fill_kernel(uint32_t *words, size_t count, uint32_t seed, uint32_t keep, uint32_t set)
+{
+    const size_t k = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+    uint32_t bits = ((uint32_t)k + seed) * 0x9e3779b1;
+    bits = (bits ^ bits >> 16) * 0x85ebca6b;
+    if (k < count)
+        words[k] = ((bits ^ bits >> 13) & keep) | set;
+}
+
+static void fill(c2d_array array, size_t bytes)
+{
+    static uint32_t seed;
+    const c2d_type type = c2d_scalar_type(array.type);
+    const uint32_t keep = type == C2D_FLOAT16 ? 0x03ff03ff : type == C2D_FLOAT32 ? 0x007fffff : type == C2D_FLOAT64 ? 0x000fffff : ~0U;
+    const uint32_t set = type == C2D_FLOAT16 ? 0x38003800 : type == C2D_FLOAT32 ? 0x3f000000 : type == C2D_FLOAT64 ? 0x3fe00000 : 0;
+    fill_kernel<<<(unsigned)(bytes / 1024 + 1), 256>>>((uint32_t *)array.data, bytes / 4, seed += 0x3243f6a9, keep, set);
+}
+
+Array::Array(c2d_type type, int64_t rows, int64_t cols, c2d_layout layout)
+{
+    C2D_CHECK(c2d_alloc(this, type, rows, cols, layout, C2D_CUDA));
+    fill(*this, pitch * (size_t)rows);
+}
+
+Array::Array(c2d_type type, const c2d_offsets *structure)
+{
+    C2D_CHECK(c2d_alloc_jagged(this, type, structure));
+    fill(*this, (size_t)c2d_offsets_total(structure) * c2d_type_size(type));
+}
+
+Array::~Array() { C2D_CHECK(c2d_free(this)); }
+
+c2d_array Array::window(int64_t col, int64_t width) const
+{
+    c2d_array view;
+    C2D_CHECK(c2d_window(&view, *this, 0, col, rows, width));
+    return view;
+}
+
+Rows::Rows(Lengths lengths, int64_t values, int64_t first)
+{
+    std::mt19937_64 random(1);
+    std::vector<int64_t> offsets = {first};
+    while (offsets.back() - first < values) {
+        const uint64_t bits = random();
+        const double uniform = (double)((bits >> 11) + 1) * 0x1p-53;
+        const int64_t length = lengths == Lengths::to_8     ? (int64_t)(bits % 9)
+                               : lengths == Lengths::pareto ? (int64_t)std::min(4e6, 4 * std::pow(uniform, -1 / 1.1))
+                               : lengths == Lengths::to_200 || uniform < 0.01 ? (int64_t)(bits % 201)
+                                                                              : 0;
+        offsets.push_back(offsets.back() + length);
+    }
+    count = (int64_t)offsets.size() - 1;
+    total = offsets.back() - first;
+    C2D_CHECK(c2d_offsets_from_csr(&structure, offsets.data(), C2D_INT64, count, C2D_CUDA, nullptr));
+}
+
+Rows::~Rows() { C2D_CHECK(c2d_offsets_free(structure)); }
+
+// Slow contenders get fewer samples.
+static double median_of(const std::function<double()> &sample, double budget_milliseconds)
+{
+    std::vector<double> times;
+    for (double spent = 0; times.size() < 15 && (times.empty() || spent < budget_milliseconds); spent += times.back())
+        times.push_back(sample());
+    std::sort(times.begin(), times.end());
+    return times[times.size() / 2];
+}
+
+double gpu_milliseconds(const Action &action)
+{
+    cudaEvent_t start, stop;
+    C2D_CUDA_CHECK(cudaEventCreate(&start));
+    C2D_CUDA_CHECK(cudaEventCreate(&stop));
+    const double median = median_of(
+        [&] {
+            action(); // keeps the GPU busy while the timed calls are queued
+            C2D_CUDA_CHECK(cudaEventRecord(start));
+            action();
+            action();
+            C2D_CUDA_CHECK(cudaEventRecord(stop));
+            C2D_CUDA_CHECK(cudaEventSynchronize(stop));
+            float milliseconds = 0;
+            C2D_CUDA_CHECK(cudaEventElapsedTime(&milliseconds, start, stop));
+            return milliseconds / 2.0;
+        },
+        6);
+    C2D_CUDA_CHECK(cudaGetLastError());
+    C2D_CUDA_CHECK(cudaEventDestroy(start));
+    C2D_CUDA_CHECK(cudaEventDestroy(stop));
+    return median;
+}
+
+double wall_milliseconds(const Action &action)
+{
+    const auto sample = [&] {
+        const auto start = std::chrono::steady_clock::now();
+        action();
+        C2D_CUDA_CHECK(cudaDeviceSynchronize());
+        return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+    };
+    sample();
+    return median_of(sample, 250);
+}
+
+void print_result(const std::string &group, const std::string &name, const std::string &contender, double milliseconds, double score)
+{
+    printf("%s\t%s\t%s\t%.5f\t%.3f\n", group.c_str(), name.c_str(), contender.c_str(), milliseconds, score);
+    fflush(stdout);
+}
+
+bool Workload::is_wanted() const
+{
+    const std::string title = group + " " + name;
+    return filters.empty() || std::any_of(filters.begin(), filters.end(), [&](const std::string &filter) {
+        return title.find(filter) != std::string::npos;
+    });
+}
+
+void Workload::time(const std::string &contender, const Action &action) const
+{
+    const double milliseconds = gpu_milliseconds(action);
+    print_result(group, name, contender, milliseconds, bytes / milliseconds / copy_bytes_per_millisecond);
+}
+
+static __device__ double scalar_at(const char *row, int64_t k, c2d_type type)
+{
+    return type == C2D_UINT8     ? ((const uint8_t *)row)[k]
+           : type == C2D_FLOAT16 ? __half2float(((const __half *)row)[k])
+           : type == C2D_FLOAT32 ? ((const float *)row)[k]
+                                 : ((const double *)row)[k];
+}
+
+static __device__ unsigned long long mismatches;
+
+// `width` scalars in each row. A jagged array is taken as one row.
+static __global__ void compare_kernel(c2d_array found, c2d_array expected, int64_t width, int64_t count, double tolerance)
+{
+    const int64_t k = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
+    if (k >= count)
+        return;
+    const double a = scalar_at(C2D_ROW(char, found, k / width), k % width, c2d_scalar_type(found.type));
+    const double b = scalar_at(C2D_ROW(char, expected, k / width), k % width, c2d_scalar_type(found.type));
+    if (!(fabs(a - b) <= tolerance * fabs(b)))
+        atomicAdd(&mismatches, 1);
+}
+
+void Workload::check(c2d_array found, c2d_array expected, double tolerance) const
+{
+    const int64_t width = found.structure ? c2d_offsets_total(found.structure) : found.cols * c2d_channel_count(found.type);
+    const int64_t count = found.structure ? width : found.rows * width;
+    compare_kernel<<<(unsigned)(count / 256 + 1), 256>>>(found, expected, width, count, tolerance);
+    unsigned long long wrong = 0;
+    C2D_CUDA_CHECK(cudaMemcpyFromSymbol(&wrong, mismatches, sizeof wrong));
+    if (wrong) {
+        fprintf(stderr, "%s: %llu values are wrong\n", name.c_str(), wrong);
+        exit(EXIT_FAILURE);
+    }
+}
+
+static void measure_copy()
+{
+    const size_t bytes = 1 << 30;
+    const Array from(C2D_UINT8, 1, bytes), to(C2D_UINT8, 1, bytes);
+    const Action copy = [&] { C2D_CUDA_CHECK(cudaMemcpyAsync(to.data, from.data, bytes, cudaMemcpyDeviceToDevice)); };
+    gpu_milliseconds(copy); // while the clocks rise
+    const double milliseconds = gpu_milliseconds(copy);
+    copy_bytes_per_millisecond = 2.0 * bytes / milliseconds;
+    print_result("device", c2d_device_name(C2D_CUDA), "copy GB/s", milliseconds, copy_bytes_per_millisecond / 1e6);
+}
+
+// Each argument is text to look for in a workload's group and name. With none, all are run.
+int main(int argc, char **argv)
+{
+    filters.assign(argv + 1, argv + argc);
+    measure_copy();
+    bench_elementwise();
+    bench_jagged();
+    bench_images();
+    bench_reductions();
+    bench_transfers();
+    bench_sweep();
+    return 0;
+}

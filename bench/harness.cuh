@@ -1,0 +1,82 @@
+// Arrays of random data, timing, checking and reporting.
+//
+// Each result is a line of tab-separated fields: group, workload, contender, milliseconds, score.
+// A score is the bytes that the job needs, divided by the time and by a device copy's bandwidth.
+#ifndef BENCH_HARNESS_CUH
+#define BENCH_HARNESS_CUH
+
+#include <cuda_fp16.h>
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "work.h"
+
+// An array on the GPU, of random bytes or of reals between 0.5 and 1.
+struct Array : c2d_array {
+    Array(c2d_type type, int64_t rows, int64_t cols, c2d_layout layout = C2D_PITCHED);
+    Array(c2d_type type, const c2d_offsets *structure);
+    Array(const Array &) = delete;
+    Array &operator=(const Array &) = delete;
+    ~Array();
+
+    c2d_array window(int64_t col, int64_t width) const;
+};
+
+enum class Lengths { to_8, to_200, pareto, mostly_empty };
+
+// Rows that hold about `values` values between them, the first of them at index `first`.
+struct Rows {
+    Rows(Lengths lengths, int64_t values, int64_t first = 0);
+    Rows(const Rows &) = delete;
+    Rows &operator=(const Rows &) = delete;
+    ~Rows();
+
+    c2d_offsets *structure;
+    int64_t count, total;
+};
+
+// Saturating for bytes.
+struct Add {
+    template <class T> __device__ T operator()(T a, T b) const { return a + b; }
+    __device__ uint8_t operator()(uint8_t a, uint8_t b) const { return (uint8_t)min(a + b, 255); }
+};
+
+using Action = std::function<void()>;
+
+// The median, by CUDA events, of calls made back to back.
+double gpu_milliseconds(const Action &action);
+
+// The median, by the host's clock, of a call and the wait for it.
+double wall_milliseconds(const Action &action);
+
+void print_result(const std::string &group, const std::string &name, const std::string &contender,
+                  double milliseconds, double score);
+
+struct Workload {
+    std::string group, name;
+    double bytes = 0;
+
+    // Whether the command line asks for it.
+    bool is_wanted() const;
+    void time(const std::string &contender, const Action &action) const;
+
+    // Ends the program unless the two agree, to `tolerance` relative to each expected value.
+    void check(c2d_array found, c2d_array expected, double tolerance = 0) const;
+};
+
+void bench_elementwise();
+void bench_jagged();
+void bench_images();
+void bench_reductions();
+void bench_transfers();
+void bench_sweep();
+
+// The peers that are C++ templates, kept in cub.cu since they are slow to compile.
+void cub_add(c2d_array a, c2d_array b, c2d_array sum);
+Action cub_row_sums(c2d_array values, c2d_array sums);
+Action cub_sum(c2d_array values, c2d_array total);
+
+#endif

@@ -1,0 +1,46 @@
+# The real runtime and real .cu files, compiled for the host against the stand-in for CUDA.
+
+set(asan_flags -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+set(tsan_flags -fsanitize=thread)
+
+# Compiles a .cu file as C++, through a file that includes it.
+function(standin_add_cuda_source target source)
+  cmake_path(ABSOLUTE_PATH source)
+  cmake_path(GET source FILENAME name)
+  set(wrapper "${CMAKE_CURRENT_BINARY_DIR}/${target}_standin/${name}.cpp")
+  file(CONFIGURE OUTPUT "${wrapper}" CONTENT "#include \"${source}\"\n")
+  set_source_files_properties("${wrapper}" PROPERTIES OBJECT_DEPENDS "${source}")
+  target_sources(${target} PRIVATE "${wrapper}")
+endfunction()
+
+function(standin_add_runtime sanitizer)
+  set(target standin_${sanitizer})
+  get_target_property(runtime_sources cuda2d CUDA2D_C_SOURCES)
+  add_library(${target} STATIC api.cpp fibers.cpp memory.cpp ${runtime_sources})
+  standin_add_cuda_source(${target} "${PROJECT_SOURCE_DIR}/runtime/src/cuda/copy_kernel.cu")
+  string(TOUPPER ${sanitizer} upper)
+  target_compile_definitions(${target} PUBLIC C2D_WITH_CUDA=1 STANDIN_${upper})
+  target_compile_features(${target} PUBLIC cxx_std_17)
+  target_include_directories(${target} PUBLIC include
+    "${PROJECT_SOURCE_DIR}/runtime/include" "${PROJECT_BINARY_DIR}/runtime/include")
+  target_compile_options(${target} PUBLIC ${${sanitizer}_flags} -O1 -g1 -ffp-contract=off
+    -fno-strict-aliasing -Wall -Wextra $<$<BOOL:${CUDA2D_WERROR}>:-Werror>)
+  target_link_options(${target} PUBLIC ${${sanitizer}_flags})
+  target_link_libraries(${target} PUBLIC pthread m)
+endfunction()
+
+standin_add_runtime(asan)
+standin_add_runtime(tsan)
+
+# cuda2d_add_library for the stand-in. It generates each spec's self-test too.
+function(standin_add_library name sanitizer)
+  add_library(${name} STATIC)
+  set(directory "${CMAKE_CURRENT_BINARY_DIR}/${name}_generated")
+  target_include_directories(${name} PUBLIC "${directory}")
+  target_link_libraries(${name} PUBLIC standin_${sanitizer})
+  foreach(spec IN LISTS ARGN)
+    _cuda2d_generate("${spec}" "${directory}" base --test)
+    target_sources(${name} PRIVATE "${base}.h" "${base}.c")
+    standin_add_cuda_source(${name} "${base}.cu")
+  endforeach()
+endfunction()

@@ -1,0 +1,113 @@
+// Errors, fault injection, the device and streams.
+#include <cstdio>
+#include <cstdlib>
+
+#include "standin.h"
+
+namespace {
+std::mutex api_mutex;
+long calls_until_failure;
+cudaError_t injected_error;
+thread_local cudaError_t last_error;
+} // namespace
+
+long live_objects;
+
+ApiCall::ApiCall() : lock(api_mutex)
+{
+    if (calls_until_failure > 0 && --calls_until_failure == 0)
+        refuse(injected_error);
+}
+
+cudaError_t ApiCall::refuse(cudaError_t reason) { return last_error = error = reason; }
+
+void fault(const char *what)
+{
+    fprintf(stderr, "CUDA stand-in: %s (block %u, thread %u)\n", what, blockIdx.x, threadIdx.x);
+    abort();
+}
+
+void standin_fail_call(long countdown, cudaError_t error)
+{
+    calls_until_failure = countdown;
+    injected_error = error;
+}
+
+bool standin_failure_is_pending() { return calls_until_failure > 0; }
+long standin_live_objects() { return live_objects; }
+
+cudaError_t cudaGetLastError()
+{
+    const cudaError_t error = last_error;
+    last_error = cudaSuccess;
+    return error;
+}
+
+const char *cudaGetErrorName(cudaError_t) { return "cudaErrorOfTheStandIn"; }
+const char *cudaGetErrorString(cudaError_t error) { return error == cudaErrorMemoryAllocation ? "out of memory" : "an error"; }
+
+cudaError_t cudaGetDeviceCount(int *count)
+{
+    const ApiCall call;
+    if (!call.fails())
+        *count = 1;
+    return call.result();
+}
+
+cudaError_t cudaGetDevice(int *ordinal)
+{
+    *ordinal = 0;
+    return ApiCall().result();
+}
+
+cudaError_t cudaSetDevice(int) { return ApiCall().result(); }
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int)
+{
+    snprintf(properties->name, sizeof properties->name, "the CUDA stand-in");
+    return ApiCall().result();
+}
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *)
+{
+    attributes->ptxVersion = 90;
+    return ApiCall().result();
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned)
+{
+    const ApiCall call;
+    if (!call.fails()) {
+        *stream = (cudaStream_t) new char;
+        live_objects++;
+    }
+    return call.result();
+}
+
+// Like every release here, it takes effect even when it reports an error.
+cudaError_t cudaStreamDestroy(cudaStream_t stream)
+{
+    const ApiCall call;
+    delete (char *)stream;
+    live_objects--;
+    return call.result();
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t) { return ApiCall().result(); }
+
+cudaError_t cudaStreamIsCapturing(cudaStream_t, cudaStreamCaptureStatus *status)
+{
+    *status = cudaStreamCaptureStatusNone;
+    return ApiCall().result();
+}
+
+cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode *) { return cudaSuccess; }
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t, int, void *) { return ApiCall().result(); }
+cudaError_t cudaMemPoolDestroy(cudaMemPool_t) { return ApiCall().result(); }
+
+cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const cudaMemPoolProps *)
+{
+    static char the_pool;
+    *pool = (cudaMemPool_t)&the_pool;
+    return ApiCall().result();
+}

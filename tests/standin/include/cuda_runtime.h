@@ -1,0 +1,107 @@
+// The device side of the stand-in for CUDA: a .cu file that includes this is host C++.
+//
+// Blocks run one after another, and a block's threads are fibers that switch at barriers and
+// shuffles. Every other block runs its warps and lanes backwards, so that a missing barrier shows.
+#ifndef STANDIN_CUDA_RUNTIME_H
+#define STANDIN_CUDA_RUNTIME_H
+
+#include <stdint.h>
+
+#include "cuda_runtime_api.h"
+
+#define __global__
+#define __device__
+#define __shared__ static
+#define __forceinline__ inline
+#define __launch_bounds__(...)
+
+struct alignas(8) uint2 {
+    uint32_t x, y;
+};
+struct alignas(16) uint4 {
+    uint32_t x, y, z, w;
+};
+inline uint2 make_uint2(uint32_t x, uint32_t y) { return {x, y}; }
+inline uint4 make_uint4(uint32_t x, uint32_t y, uint32_t z, uint32_t w) { return {x, y, z, w}; }
+
+struct dim3 {
+    unsigned x;
+    dim3(unsigned size = 1) : x(size) {}
+};
+extern dim3 threadIdx, blockIdx, blockDim;
+
+// Ends the program unless a GPU could make this access.
+void standin_check_access(const void *address, int bytes);
+#define C2D_CHECK_ACCESS(address, bytes) standin_check_access(address, bytes)
+
+// Waits for the whole warp, and returns the word that each lane gave.
+const uint32_t *standin_exchange(unsigned mask, uint32_t word);
+void __syncthreads();
+
+inline void __syncwarp() { standin_exchange(~0U, 0); }
+
+inline int __shfl_sync(unsigned mask, int value, int lane)
+{
+    return (int)standin_exchange(mask, (uint32_t)value)[lane & 31];
+}
+
+inline uint32_t __shfl_xor_sync(unsigned mask, uint32_t value, int bits)
+{
+    return standin_exchange(mask, value)[(threadIdx.x ^ (unsigned)bits) & 31];
+}
+
+inline unsigned __ballot_sync(unsigned mask, bool vote)
+{
+    const uint32_t *const votes = standin_exchange(mask, vote);
+    unsigned result = 0;
+    for (int lane = 0; lane < 32; lane++)
+        result |= votes[lane] << lane;
+    return result;
+}
+
+inline void atomicOr(unsigned *address, unsigned bits) { *address |= bits; }
+inline int __clz(int x) { return x ? __builtin_clz((unsigned)x) : 32; }
+inline int __ffs(int x) { return __builtin_ffs(x); }
+inline uint64_t __umul64hi(uint64_t a, uint64_t b) { return (uint64_t)((unsigned __int128)a * b >> 64); }
+
+inline uint32_t __funnelshift_r(uint32_t low, uint32_t high, unsigned shift)
+{
+    return (uint32_t)(((uint64_t)high << 32 | low) >> (shift & 31));
+}
+
+inline uint32_t __byte_perm(uint32_t low, uint32_t high, uint32_t selector)
+{
+    uint32_t result = 0;
+    for (int byte = 0; byte < 4; byte++)
+        result |= (uint32_t)(((uint64_t)high << 32 | low) >> 8 * (selector >> 4 * byte & 7) & 0xff) << 8 * byte;
+    return result;
+}
+
+enum { cudaLaunchAttributeProgrammaticStreamSerialization };
+
+struct cudaLaunchAttribute {
+    int id;
+    struct {
+        int programmaticStreamSerializationAllowed;
+    } val;
+};
+
+struct cudaLaunchConfig_t {
+    dim3 gridDim, blockDim;
+    cudaStream_t stream;
+    cudaLaunchAttribute *attrs;
+    unsigned numAttrs;
+};
+
+cudaError_t standin_launch(const cudaLaunchConfig_t &config, void (*thread)(const void *), const void *closure);
+
+template <class First, class Second>
+cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(First, Second),
+                               const First &first, const Second &second)
+{
+    static_assert(sizeof first + sizeof second <= 32764, "a kernel's parameters are limited");
+    const auto thread = [&] { kernel(first, second); };
+    return standin_launch(*config, [](const void *closure) { (*(decltype(&thread))closure)(); }, &thread);
+}
+
+#endif

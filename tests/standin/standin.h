@@ -1,0 +1,32 @@
+// What the stand-in's own files share.
+#ifndef STANDIN_H
+#define STANDIN_H
+
+#include <mutex>
+
+#include "cuda_runtime.h"
+
+// One call of the API at a time. It carries an error if a test has asked for this call to fail.
+class ApiCall {
+public:
+    ApiCall();
+    cudaError_t result() const { return error; }
+    bool fails() const { return error != cudaSuccess; }
+    cudaError_t refuse(cudaError_t reason);
+
+private:
+    std::lock_guard<std::mutex> lock;
+    cudaError_t error = cudaSuccess;
+};
+
+// Device memory can be touched while one of these exists.
+struct DeviceAccess {
+    DeviceAccess();
+    ~DeviceAccess();
+};
+
+[[noreturn]] void fault(const char *what);
+
+extern long live_objects;
+
+#endif
