@@ -7,13 +7,19 @@
 
 enum { SECTOR_BYTES = 32 };
 
+/* The tests lower this, to reach the 64-bit arithmetic with arrays that they can afford. */
+#ifndef C2D_SMALL_GRID_LIMIT
+#define C2D_SMALL_GRID_LIMIT (INT32_MAX - (1 << 16))
+#endif
+
 c2d_divisor c2d_make_divisor(int64_t value)
 {
     __extension__ typedef unsigned __int128 uint128;
     const uint64_t divisor = value > 0 ? (uint64_t)value : 1;
     const int shift = divisor == 1 ? 0 : 64 - __builtin_clzll(divisor - 1);
     const uint64_t excess = (UINT64_C(1) << shift) - divisor;
-    return (c2d_divisor){(int64_t)divisor, (uint64_t)(((uint128)excess << 64) / divisor) + 1, shift};
+    const uint64_t fraction = (uint64_t)(((uint128)excess << 64) / divisor);
+    return (c2d_divisor){(int64_t)divisor, fraction + 1, (uint32_t)(fraction >> 32) + 1, shift};
 }
 
 static int64_t ceil_div(int64_t a, int64_t b) { return (a + b - 1) / b; }
@@ -95,6 +101,7 @@ c2d_grid c2d_plan_grid(const c2d_call *call, int stage_index, int width, int hei
     grid.per_row = c2d_make_divisor(per_row);
     if (__builtin_mul_overflow(ceil_div(domain.rows, height), per_row, &grid.packs) || grid.packs > C2D_LARGEST_SIZE)
         grid.packs = C2D_LARGEST_SIZE; /* which the launch refuses */
+    grid.is_small = c2d_max_i64(grid.packs, grid.stored_cols) < C2D_SMALL_GRID_LIMIT;
     const bool is_ragged = per_row * width != grid.stored_cols;
     grid.ragged_and_narrow = is_ragged && domain.rows > 1 && domain.cols < (width <= 4 ? 16 * width : width);
     return grid;

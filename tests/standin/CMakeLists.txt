@@ -19,7 +19,8 @@ function(standin_add_runtime sanitizer)
   add_library(${target} STATIC api.cpp fibers.cpp memory.cpp ${runtime_sources})
   standin_add_cuda_source(${target} "${PROJECT_SOURCE_DIR}/runtime/src/cuda/copy_kernel.cu")
   string(TOUPPER ${sanitizer} upper)
-  target_compile_definitions(${target} PUBLIC C2D_WITH_CUDA=1 STANDIN_${upper})
+  target_compile_definitions(${target} PUBLIC C2D_WITH_CUDA=1 STANDIN_${upper}
+    PRIVATE C2D_SMALL_GRID_LIMIT=2000)
   target_compile_features(${target} PUBLIC cxx_std_17)
   target_include_directories(${target} PUBLIC include
     "${PROJECT_SOURCE_DIR}/runtime/include" "${PROJECT_BINARY_DIR}/runtime/include")

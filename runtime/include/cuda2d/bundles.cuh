@@ -10,8 +10,6 @@
 struct c2d_bundle_place : c2d_place<1, 1> {
     int index;
 
-    C2D_DEVICE bool has(int) const { return true; }
-
     template <class T, int Channels = 1> C2D_DEVICE auto load(const c2d_view &view) const
     {
         c2d_repeated<T, Channels, 1, 1> input;

@@ -7,6 +7,12 @@
 
 #define C2D_DEVICE __device__ __forceinline__
 
+#ifdef __CUDA_ARCH__
+#define C2D_DO_NOT_UNROLL _Pragma("unroll 1")
+#else
+#define C2D_DO_NOT_UNROLL
+#endif
+
 // The tests' stand-in for CUDA defines this, to check each wide access as a GPU would.
 #ifndef C2D_CHECK_ACCESS
 #define C2D_CHECK_ACCESS(address, bytes)
@@ -32,6 +38,21 @@ template <int Bytes> struct c2d_bytes {
             value = (T)(words[byte / 4] >> byte % 4 * 8 & mask);
         }
         return value;
+    }
+
+    // Moves everything up by one scalar, and puts `value` first. This lets a loop that is not
+    // unrolled fill the registers, last scalar first.
+    template <class T> C2D_DEVICE void push(T value)
+    {
+        constexpr int whole_words = sizeof(T) / 4;
+        C2D_UNROLL
+        for (int k = word_count - 1; k >= (whole_words ? whole_words : 1); k--)
+            words[k] = whole_words ? words[k - whole_words]
+                                   : __funnelshift_r(words[k - 1], words[k], 32 - 8 * sizeof(T) % 32);
+        if constexpr (whole_words)
+            put(0, value);
+        else
+            words[0] = words[0] << 8 * sizeof(T) | ((uint32_t)value & ((1U << 8 * sizeof(T)) - 1));
     }
 
     // Scalars narrower than a word must be put in order.
@@ -76,67 +97,63 @@ template <int Unit> C2D_DEVICE void c2d_write_unit(char *address, const uint32_t
         *(uint32_t *)address = words[0];
 }
 
-// A word that may hang over either end of a view. What lies outside is 0.
-static __device__ __attribute__((noinline, unused)) uint32_t
-c2d_read_overhanging_word(const char *data, int64_t offset, int64_t span)
+// A run that starts `skew` bytes into a unit, read in aligned units and shifted into place.
+template <class T, int Bytes> C2D_DEVICE c2d_bytes<Bytes> c2d_read_skewed(const char *start, unsigned skew)
 {
-    uint32_t word = 0;
-    for (int byte = 0; byte < 4; byte++)
-        if ((uint64_t)(offset + byte) < (uint64_t)span)
-            word |= (uint32_t)(uint8_t)data[offset + byte] << 8 * byte;
-    return word;
+    c2d_bytes<Bytes> result;
+    constexpr int unit = result.unit, word_count = result.word_count;
+    uint32_t words[word_count + unit / 4];
+    C2D_UNROLL
+    for (int at = 0; at <= Bytes; at += unit)
+        c2d_read_unit<unit>(words + at / 4, start + at);
+    C2D_UNROLL
+    for (int hop = unit / 8; hop >= (sizeof(T) == 8 ? 2 : 1); hop /= 2) {
+        if (skew & 4 * hop) {
+            C2D_UNROLL
+            for (int k = 0; k < word_count + hop; k++)
+                words[k] = words[k + hop];
+        }
+    }
+    C2D_UNROLL
+    for (int k = 0; k < word_count; k++)
+        result.words[k] = sizeof(T) < 4 ? __funnelshift_r(words[k], words[k + 1], skew * 8) : words[k];
+    return result;
+}
+
+// The scalar at `offset`, or 0 outside the view's span. A bool in the padding may hold any byte.
+template <class T> C2D_DEVICE auto c2d_read_scalar(const c2d_view &view, int64_t offset)
+{
+    const bool is_inside = (uint64_t)offset < (uint64_t)view.span;
+    if constexpr (sizeof(T) == 1)
+        return is_inside ? (uint8_t)view.data[offset] : uint8_t();
+    else
+        return is_inside ? *(const T *)(view.data + offset) : T();
 }
 
 // The `Count` scalars at `offset`. They may run past their row, but no byte outside the view's
-// span is touched. A misaligned run is read in aligned units and shifted into place.
+// span is touched.
 template <class T, int Count>
 C2D_DEVICE c2d_bytes<Count * sizeof(T)> c2d_read(const c2d_view &view, int64_t offset)
 {
     constexpr int bytes = Count * sizeof(T);
-    using result_type = c2d_bytes<bytes>;
-    constexpr int unit = result_type::unit;
-    constexpr int word_count = result_type::word_count;
-    result_type result;
-
+    c2d_bytes<bytes> result = {};
+    constexpr int unit = result.unit;
     if constexpr (unit < 4 || unit == sizeof(T)) {
         C2D_UNROLL
-        for (int k = 0; k < Count; k++) {
-            const int64_t at = offset + k * (int64_t)sizeof(T);
-            const bool inside = (uint64_t)at < (uint64_t)view.span;
-            if constexpr (sizeof(T) == 1) // a bool in the padding may hold any byte
-                result.put(k, inside ? (uint8_t)view.data[at] : uint8_t());
-            else
-                result.put(k, inside ? *(const T *)(view.data + at) : T());
-        }
+        for (int k = 0; k < Count; k++)
+            result.put(k, c2d_read_scalar<T>(view, offset + k * (int64_t)sizeof(T)));
     } else {
         const unsigned skew = ((unsigned)(uintptr_t)view.data + (unsigned)offset) % unit;
-        const int64_t start = offset - skew;
-        if (start >= 0 && start + (skew ? bytes + unit : bytes) <= view.span) {
-            uint32_t words[word_count + unit / 4];
+        if ((skew == 0) & (offset >= 0) & (offset <= view.span - bytes)) {
             C2D_UNROLL
             for (int at = 0; at < bytes; at += unit)
-                c2d_read_unit<unit>(words + at / 4, view.data + start + at);
-            if (skew) {
-                c2d_read_unit<unit>(words + word_count, view.data + start + bytes);
-                C2D_UNROLL
-                for (int hop = unit / 8; hop >= (sizeof(T) == 8 ? 2 : 1); hop /= 2) {
-                    C2D_UNROLL
-                    for (int k = 0; k < word_count + hop; k++)
-                        words[k] = skew & 4 * hop ? words[k + hop] : words[k];
-                }
-                if constexpr (sizeof(T) < 4) {
-                    C2D_UNROLL
-                    for (int k = 0; k < word_count; k++)
-                        words[k] = __funnelshift_r(words[k], words[k + 1], skew * 8);
-                }
-            }
-            C2D_UNROLL
-            for (int k = 0; k < word_count; k++)
-                result.words[k] = words[k];
-        } else {
-            C2D_UNROLL
-            for (int k = 0; k < word_count; k++)
-                result.words[k] = c2d_read_overhanging_word(view.data, offset + 4 * k, view.span);
+                c2d_read_unit<unit>(result.words + at / 4, view.data + offset + at);
+        } else if (offset >= unit && offset <= view.span - bytes - unit) {
+            result = c2d_read_skewed<T, bytes>(view.data + offset - skew, skew);
+        } else { // only at the two ends of a whole view
+            C2D_DO_NOT_UNROLL
+            for (int k = Count - 1; k >= 0; k--)
+                result.push(c2d_read_scalar<T>(view, offset + k * (int64_t)sizeof(T)));
         }
     }
     return result;

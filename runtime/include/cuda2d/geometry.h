@@ -21,10 +21,11 @@ enum {
     C2D_BUNDLE_ROWS = 768
 };
 
-/* Division by a multiplication and a shift, for dividends below 2^63. */
+/* Division by a multiplication and a shift, for dividends that are not negative. */
 typedef struct c2d_divisor {
     int64_t value;
     uint64_t multiplier;
+    uint32_t short_multiplier; /* for when both numbers fit in an int32_t */
     int shift;
 } c2d_divisor;
 
@@ -43,6 +44,7 @@ typedef struct c2d_grid {
     int64_t packs;
     c2d_divisor per_row;
     c2d_lead_in lead_in;
+    bool is_small;          /* pack numbers and columns fit in an int32_t, with room to spare */
     bool ragged_and_narrow; /* so many packs are partial that single elements do better */
 } c2d_grid;
 

@@ -37,62 +37,69 @@ template <class T, int Channels, class Reach, int Height, int Width> struct c2d_
     static C2D_DEVICE bool is_in_pack(int col) { return col >= before && col < before + Width; }
     static C2D_DEVICE int side_of(int col) { return col < before ? col : col - Width; }
 
-    C2D_DEVICE void put(int row, int col, int c, T value)
-    {
-        if (is_in_pack(col))
-            packs[row].put((col - before) * Channels + c, value);
-        else
-            sides[row][side_of(col) * Channels + c] = value;
-    }
-
     C2D_DEVICE T get(int row, int col, int c) const
     {
         return is_in_pack(col) ? packs[row].template get<T>((col - before) * Channels + c)
                                : sides[row][side_of(col) * Channels + c];
     }
 
-    C2D_DEVICE void load(const c2d_view &view, int64_t top, int64_t left, c2d_border border, T number)
+    // Where the rows start, as offsets in the view. A row that is all border has none.
+    struct source_rows {
+        int64_t offsets[rows];
+        unsigned present;
+    };
+
+    static C2D_DEVICE T fetch(const c2d_view &view, const source_rows &sources, int row, int64_t col, int c, T number)
     {
-        const bool packs_inside = top >= 0 && top + rows <= view.rows && left + before >= 0 &&
-                                  left + before + Width <= view.cols;
-        if (packs_inside) {
-            const int64_t corner = top * view.pitch + (left + before) * element_bytes;
-            C2D_UNROLL
-            for (int row = 0; row < rows; row++)
-                packs[row] = c2d_read<T, Width * Channels>(view, corner + row * view.pitch);
-            C2D_UNROLL
-            for (int col = 0; col < cols; col++) {
-                if (is_in_pack(col))
-                    continue;
-                const int64_t source = c2d_border_index(left + col, view.cols, border);
-                C2D_UNROLL
-                for (int row = 0; row < rows; row++)
-                    load_element(view, row, col, top + row, source,
-                                 border == C2D_BORDER_NUMBER && source < 0, number);
-            }
-            return;
-        }
-        int64_t source_rows[rows];
-        C2D_UNROLL
-        for (int row = 0; row < rows; row++)
-            source_rows[row] = c2d_border_index(top + row, view.rows, border);
+        const bool is_present = col >= 0 && sources.present >> row & 1;
+        return is_present ? ((const T *)(view.data + sources.offsets[row] + col * element_bytes))[c] : number;
+    }
+
+    C2D_DEVICE void load_sides(const c2d_view &view, const source_rows &sources, int64_t left, c2d_border border, T number)
+    {
         C2D_UNROLL
         for (int col = 0; col < cols; col++) {
+            if (is_in_pack(col))
+                continue;
             const int64_t source = c2d_border_index(left + col, view.cols, border);
             C2D_UNROLL
-            for (int row = 0; row < rows; row++)
-                load_element(view, row, col, source_rows[row], source,
-                             (source_rows[row] | source) < 0, number);
+            for (int k = 0; k < rows * Channels; k++)
+                sides[k / Channels][side_of(col) * Channels + k % Channels] =
+                    fetch(view, sources, k / Channels, source, k % Channels, number);
         }
     }
 
-    C2D_DEVICE void load_element(const c2d_view &view, int row, int col, int64_t source_row,
-                                 int64_t source_col, bool is_number, T number)
+    C2D_DEVICE void load(const c2d_view &view, int64_t top, int64_t left, c2d_border border, T number)
     {
+        const int64_t pack_left = left + before;
+        source_rows sources;
+        if (top >= 0 && top + rows <= view.rows && pack_left >= 0 && pack_left + Width <= view.cols) {
+            sources.present = ~0U;
+            C2D_UNROLL
+            for (int row = 0; row < rows; row++) {
+                sources.offsets[row] = (top + row) * view.pitch;
+                packs[row] = c2d_read<T, Width * Channels>(view, sources.offsets[row] + pack_left * element_bytes);
+            }
+            load_sides(view, sources, left, border, number);
+            return;
+        }
+
+        sources.present = 0;
         C2D_UNROLL
-        for (int c = 0; c < Channels; c++)
-            put(row, col, c,
-                is_number ? number : C2D_AT(T, view, source_row, source_col * Channels + c));
+        for (int row = 0; row < rows; row++) {
+            const int64_t source = c2d_border_index(top + row, view.rows, border);
+            sources.offsets[row] = source * view.pitch;
+            sources.present |= (unsigned)(source >= 0) << row;
+            packs[row] = {};
+        }
+        C2D_DO_NOT_UNROLL
+        for (int col = Width - 1; col >= 0; col--) {
+            const int64_t source = c2d_border_index(pack_left + col, view.cols, border);
+            C2D_UNROLL
+            for (int k = rows * Channels - 1; k >= 0; k--)
+                packs[k / Channels].push(fetch(view, sources, k / Channels, source, k % Channels, number));
+        }
+        load_sides(view, sources, left, border, number);
     }
 
     C2D_DEVICE c2d_neighbours<T, Channels, Reach> operator[](int e) const

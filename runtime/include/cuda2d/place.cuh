@@ -69,13 +69,13 @@ struct c2d_pack_spot {
     int last_stored;  // beyond `last` where the row's padding may be written
 };
 
-// The pack at column j, which may be negative, of a row that exists.
-template <int Width>
-C2D_DEVICE c2d_pack_spot c2d_spot_at(int64_t i, int64_t j, int64_t cols, int64_t stored_cols)
+// The pack at column j of a row that exists. It may start before the row, or a little after it.
+template <int Width, class Index>
+C2D_DEVICE c2d_pack_spot c2d_spot_at(int64_t i, Index j, Index cols, Index stored_cols)
 {
-    const int first = j < 0 ? (int)-j : 0;
-    return {i, j, j, first, (int)c2d_clamp_i64(cols - j, 0, Width),
-            (int)c2d_clamp_i64(stored_cols - j, 0, Width)};
+    const Index left = cols - j, left_to_store = stored_cols - j;
+    return {i, j, j, j < 0 ? -(int)j : 0, left < Width ? (int)left : Width,
+            left_to_store < Width ? (int)left_to_store : Width};
 }
 
 template <int Width> C2D_DEVICE int c2d_lead_in_of(c2d_lead_in lead_in, int64_t row)
@@ -86,7 +86,7 @@ template <int Width> C2D_DEVICE int c2d_lead_in_of(c2d_lead_in lead_in, int64_t 
 template <int Packs, int Width> struct c2d_place {
     static constexpr int packs = Packs, width = Width, size = Packs * Width;
 
-    c2d_pack_spot spots[Packs]; // a pack that the thread does not have is all zero
+    c2d_pack_spot spots[Packs]; // for a pack that the thread does not have, `last` is 0 or less
 
     C2D_DEVICE int64_t i(int e) const { return spots[e / Width].i; }
     C2D_DEVICE int64_t j(int e) const { return spots[e / Width].j + e % Width; }

@@ -89,18 +89,24 @@ template <class T> using c2d_max = c2d_extreme<T, true>;
 template <class T> using c2d_argmin = c2d_arg_extreme<T, false>;
 template <class T> using c2d_argmax = c2d_arg_extreme<T, true>;
 
-// Adds a place's values. Each pack is merged by itself first, which keeps sums shallow.
+// Adds a place's values. Each whole pack is merged by itself first, which keeps sums shallow.
 template <class Reducer, class Place, class Values>
 C2D_DEVICE void c2d_accumulate(Reducer &reducer, const Place &at, const Values &values)
 {
     C2D_UNROLL
     for (int first = 0; first < Place::size; first += Place::width) {
-        Reducer pack = at.has(first) ? Reducer::of(values.values[first], at.j(first)) : Reducer::none();
-        C2D_UNROLL
-        for (int e = first + 1; e < first + Place::width; e++)
-            if (at.has(e))
+        if (at.is_whole(first / Place::width)) {
+            Reducer pack = Reducer::of(values.values[first], at.j(first));
+            C2D_UNROLL
+            for (int e = first + 1; e < first + Place::width; e++)
                 pack.merge(Reducer::of(values.values[e], at.j(e)));
-        reducer.merge(pack);
+            reducer.merge(pack);
+        } else if (at.spots[first / Place::width].last > 0) {
+            C2D_UNROLL
+            for (int e = first; e < first + Place::width; e++)
+                if (at.has(e))
+                    reducer.merge(Reducer::of(values.values[e], at.j(e)));
+        }
     }
 }
 

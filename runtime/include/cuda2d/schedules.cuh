@@ -11,15 +11,21 @@ C2D_DEVICE int64_t c2d_divide(int64_t dividend, const c2d_divisor &divisor)
     return (int64_t)((__umul64hi(n, divisor.multiplier) + n) >> divisor.shift);
 }
 
+C2D_DEVICE int32_t c2d_divide(int32_t dividend, const c2d_divisor &divisor)
+{
+    const uint32_t n = (uint32_t)dividend;
+    return (int32_t)((__umulhi(n, divisor.short_multiplier) + n) >> divisor.shift);
+}
+
 C2D_FUNCTION int64_t c2d_ceil_div(int64_t a, int64_t b) { return (a + b - 1) / b; }
 
 // Pack number `pack` of row `row`, if the grid has such a row.
-template <int Width>
-C2D_DEVICE c2d_pack_spot c2d_grid_spot(const c2d_grid &grid, int64_t row, int64_t pack, int lead_in)
+template <int Width, class Index>
+C2D_DEVICE c2d_pack_spot c2d_grid_spot(const c2d_grid &grid, Index row, Index pack, int lead_in)
 {
-    if (row >= grid.rows)
-        return {};
-    return c2d_spot_at<Width>(row, pack * Width - lead_in, grid.cols, grid.stored_cols);
+    const bool exists = row < (Index)grid.rows;
+    return c2d_spot_at<Width, Index>(exists ? row : 0, pack * Width - lead_in, exists ? (Index)grid.cols : -Width,
+                                     exists ? (Index)grid.stored_cols : -Width);
 }
 
 // Neighbouring threads take neighbouring packs, row after row.
@@ -30,18 +36,20 @@ template <int Packs, int Width> struct c2d_packs {
     int64_t tiles() const { return c2d_ceil_div(grid.packs, C2D_THREADS * Packs); }
     bool suits() const { return !grid.ragged_and_narrow; }
 
-    C2D_DEVICE c2d_place<Packs, Width> place(int64_t tile) const
+    template <class Index> C2D_DEVICE c2d_place<Packs, Width> place_in(Index tile) const
     {
         c2d_place<Packs, Width> at;
         C2D_UNROLL
         for (int p = 0; p < Packs; p++) {
-            const int64_t number = (tile * Packs + p) * C2D_THREADS + threadIdx.x;
-            const int64_t row = c2d_divide(number, grid.per_row);
-            at.spots[p] = c2d_grid_spot<Width>(grid, row, number - row * grid.per_row.value,
+            const Index number = (tile * Packs + p) * C2D_THREADS + (Index)threadIdx.x;
+            const Index row = c2d_divide(number, grid.per_row);
+            at.spots[p] = c2d_grid_spot<Width>(grid, row, number - row * (Index)grid.per_row.value,
                                                c2d_lead_in_of<Width>(grid.lead_in, row));
         }
         return at;
     }
+
+    C2D_DEVICE auto place(int64_t tile) const { return grid.is_small ? place_in((int32_t)tile) : place_in(tile); }
 };
 
 // For stencils: a thread takes `Height` packs one above the other, which share their neighbours.
@@ -56,12 +64,14 @@ template <int Height, int Width> struct c2d_stacks {
     {
         const int64_t number = tile * C2D_THREADS + threadIdx.x;
         const int64_t stack = c2d_divide(number, grid.per_row);
+        const int64_t j = (number - stack * grid.per_row.value) * Width - grid.lead_in.first;
+        const int rows = (int)c2d_clamp_i64(grid.rows - stack * Height, 0, Height);
+        const c2d_pack_spot top = c2d_spot_at<Width>(rows ? stack * Height : 0, j, grid.cols, grid.stored_cols);
         c2d_place<Height, Width> at;
         C2D_UNROLL
         for (int p = 0; p < Height; p++)
-            at.spots[p] = c2d_grid_spot<Width>(grid, stack * Height + p,
-                                               number - stack * grid.per_row.value,
-                                               (int)grid.lead_in.first);
+            at.spots[p] = p < rows ? c2d_pack_spot{top.i + p, j, j, top.first, top.last, top.last_stored}
+                                   : c2d_pack_spot{top.i, j, j, top.first, 0, 0};
         return at;
     }
 };

@@ -15,7 +15,7 @@ struct c2d_team_row {
     bool leads; // exactly one thread for each row
 
     // The place of the row's element in a rows x 1 array.
-    C2D_DEVICE c2d_place<1, 1> row_place() const { return {{c2d_spot_at<1>(row, 0, 1, 1)}}; }
+    C2D_DEVICE c2d_place<1, 1> row_place() const { return {{c2d_spot_at<1, int>(row, 0, 1, 1)}}; }
 
     template <class T> C2D_DEVICE void keep(const c2d_view &results, T value) const
     {
@@ -25,9 +25,10 @@ struct c2d_team_row {
 };
 
 template <int Packs, int Width> struct c2d_team : c2d_team_row {
-    int64_t start;    // of the row among a jagged array's values
-    int64_t first_j;  // of the segment's first pack
-    int64_t end;      // of the segment
+    int64_t start;   // of the row among a jagged array's values
+    int64_t first_j; // of the first pack in this team's part of the row
+    int lead_in;     // elements of that pack that come before the row
+    int count;       // elements from first_j to the part's end
     int part, parts;
     int launch;
     int64_t slot; // of the row's first partial result
@@ -35,10 +36,8 @@ template <int Packs, int Width> struct c2d_team : c2d_team_row {
 
     C2D_DEVICE int steps(int sweep) const
     {
-        if ((parts > 1 && sweep != launch) || end <= 0)
-            return 0;
-        const int64_t packs = c2d_max_i64(end - first_j + Width - 1, 0) / Width;
-        return (int)(((packs + lanes - 1) >> (31 - __clz(lanes))) + Packs - 1) / Packs;
+        const int at_once = lanes * Packs * Width;
+        return parts > 1 && sweep != launch ? 0 : (count + at_once - 1) >> (31 - __clz(at_once));
     }
 
     C2D_DEVICE c2d_place<Packs, Width> place(int step) const
@@ -46,9 +45,10 @@ template <int Packs, int Width> struct c2d_team : c2d_team_row {
         c2d_place<Packs, Width> at;
         C2D_UNROLL
         for (int p = 0; p < Packs; p++) {
-            const int64_t j = first_j + ((int64_t)(step * Packs + p) * lanes + lane) * Width;
-            at.spots[p] = c2d_spot_at<Width>(row, j, end, end);
-            at.spots[p].position += start;
+            const int offset = ((step * Packs + p) * lanes + lane) * Width;
+            const int last = c2d_min_i32(count - offset, Width);
+            at.spots[p] = {row, first_j + offset, start + first_j + offset,
+                           p == 0 ? c2d_max_i32(lead_in - offset, 0) : 0, last, last};
         }
         return at;
     }
@@ -105,13 +105,12 @@ template <int Packs, int Width> struct c2d_rows {
         team.launch = launch;
         team.slot = number - segment.part;
         team.partials = partials;
-        team.first_j = -c2d_lead_in_of<Width>(teams.lead_in, teams.starts ? team.start : team.row);
-        team.end = wanted == number ? team.length : 0;
-        if (segment.parts > 1) {
-            const int64_t share = c2d_ceil_div(team.length + Width, segment.parts * 128) * 128;
-            team.first_j += segment.part * share;
-            team.end = c2d_min_i64(team.first_j + share, team.length);
-        }
+        const int lead_in = c2d_lead_in_of<Width>(teams.lead_in, teams.starts ? team.start : team.row);
+        const int64_t padded = team.length + lead_in;
+        const int64_t share = segment.parts > 1 ? c2d_ceil_div(padded, segment.parts * 128) * 128 : padded;
+        team.first_j = segment.part * share - lead_in;
+        team.lead_in = segment.part == 0 ? lead_in : 0;
+        team.count = wanted == number && team.length ? (int)c2d_clamp_i64(team.length - team.first_j, 0, share) : 0;
         return team;
     }
 };

@@ -112,7 +112,7 @@ template <int Packs, int Width> struct c2d_columns {
     }
 
     C2D_DEVICE int depth() const { return C2D_THREADS >> (31 - __clz(lanes)); }
-    C2D_DEVICE int64_t layer() const { return c2d_divide(blockIdx.x, per_layer); }
+    C2D_DEVICE int64_t layer() const { return c2d_divide((int32_t)blockIdx.x, per_layer); }
     C2D_DEVICE int64_t first_row() const { return layer() * depth() * C2D_ROWS_PER_THREAD; }
     C2D_DEVICE int64_t first_column() const
     {

@@ -62,6 +62,7 @@ inline unsigned __ballot_sync(unsigned mask, bool vote)
 inline void atomicOr(unsigned *address, unsigned bits) { *address |= bits; }
 inline int __clz(int x) { return x ? __builtin_clz((unsigned)x) : 32; }
 inline int __ffs(int x) { return __builtin_ffs(x); }
+inline uint32_t __umulhi(uint32_t a, uint32_t b) { return (uint32_t)((uint64_t)a * b >> 32); }
 inline uint64_t __umul64hi(uint64_t a, uint64_t b) { return (uint64_t)((unsigned __int128)a * b >> 64); }
 
 inline uint32_t __funnelshift_r(uint32_t low, uint32_t high, unsigned shift)
