@@ -48,11 +48,11 @@ ops:
   stencil: c = 0.2 * (a + a[i - 1][j] + a[i + 1][j] + a[i][j - 1] + a[i][j + 1])
   grey: c8 = sat(0.299 * rgb.r + 0.587 * rgb.g + 0.114 * rgb.b)
   sobel: |
-    let across = (a8[i - 1][j + 1] - a8[i - 1][j - 1] + 2 * (a8[i][j + 1] - a8[i][j - 1])
-                  + a8[i + 1][j + 1] - a8[i + 1][j - 1])
-    let down = (a8[i + 1][j - 1] - a8[i - 1][j - 1] + 2 * (a8[i + 1][j] - a8[i - 1][j])
-                + a8[i + 1][j + 1] - a8[i - 1][j + 1])
-    c8 = sat(abs(across) + abs(down))
+    let left = a8[i - 1][j - 1] + 2 * a8[i][j - 1] + a8[i + 1][j - 1]
+    let right = a8[i - 1][j + 1] + 2 * a8[i][j + 1] + a8[i + 1][j + 1]
+    let above = a8[i - 1][j - 1] + 2 * a8[i - 1][j] + a8[i - 1][j + 1]
+    let below = a8[i + 1][j - 1] + 2 * a8[i + 1][j] + a8[i + 1][j + 1]
+    c8 = sat(abs(right - left) + abs(below - above))
   nv12: |
     let luma = 298 * (a8 - 16) + 128
     let uv = chroma[i / 2][j / 2] - 128

@@ -15,11 +15,11 @@ ops:
     doc: BT.601 luma.
     do: grey = sat(0.299 * rgb.r + 0.587 * rgb.g + 0.114 * rgb.b)
   sobel: |
-    let across = (grey[i - 1][j + 1] - grey[i - 1][j - 1] + 2 * (grey[i][j + 1] - grey[i][j - 1])
-                  + grey[i + 1][j + 1] - grey[i + 1][j - 1])
-    let down = (grey[i + 1][j - 1] - grey[i - 1][j - 1] + 2 * (grey[i + 1][j] - grey[i - 1][j])
-                + grey[i + 1][j + 1] - grey[i - 1][j + 1])
-    edges = sat(abs(across) + abs(down))
+    let left = grey[i - 1][j - 1] + 2 * grey[i][j - 1] + grey[i + 1][j - 1]
+    let right = grey[i - 1][j + 1] + 2 * grey[i][j + 1] + grey[i + 1][j + 1]
+    let above = grey[i - 1][j - 1] + 2 * grey[i - 1][j] + grey[i - 1][j + 1]
+    let below = grey[i + 1][j - 1] + 2 * grey[i + 1][j] + grey[i + 1][j + 1]
+    edges = sat(abs(right - left) + abs(below - above))
   box_blur: |
     let side = 2 * radius + 1
     let total = sum(u, -radius, radius, sum(v, -radius, radius, rgb[i + u][j + v]))

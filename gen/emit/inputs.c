@@ -74,6 +74,31 @@ static bool widen_patch(const Stage *stage, const Value *gather, const Input *pa
            reach[ROWS].high - reach[ROWS].low < MOST_PATCH_ROWS;
 }
 
+/* The n of an index that is i (or j) divided by 2^n, or -1. */
+static int shift_of(const Value *index, Dimension dimension)
+{
+    enum { LARGEST_SHIFT = 4 };
+    const bool is_scaled = index->kind == VALUE_OPERATOR && (index->op->id == OP_DIV || index->op->id == OP_SHR) &&
+                           index->operands[1]->kind == VALUE_CONSTANT;
+    const Value *const base = is_scaled ? index->operands[0] : index;
+    if (base->kind != VALUE_INDEX || base->dimension != dimension)
+        return -1;
+    for (int shift = 0; is_scaled && shift <= LARGEST_SHIFT; shift++)
+        if (index->operands[1]->range.low == (index->op->id == OP_DIV ? 1 << shift : shift))
+            return shift;
+    return is_scaled ? -1 : 0;
+}
+
+/* An array has one coarse input at most, and its other coarse reads go through its view. */
+static bool is_coarse(const Stage *stage, const Value *gather)
+{
+    const int rows = shift_of(gather->operands[ROWS], ROWS);
+    const int cols = shift_of(gather->operands[COLS], COLS);
+    const Input *const earlier = find_input(stage, ACCESS_COARSE, gather->array);
+    return rows >= 0 && cols >= 0 && rows + cols > 0 && !is_lengths(gather->array->cols) && !is_lengths(stage->domain.cols) &&
+           (!earlier || (earlier->shift[ROWS] == rows && earlier->shift[COLS] == cols));
+}
+
 static bool is_same_element(const Stage *stage, const Value *gather)
 {
     for (Dimension d = ROWS; d <= COLS; d++) {
@@ -101,6 +126,8 @@ Access access_of(const Stage *stage, const Value *read)
         return result_access(stage, read->reduction);
     if (read->kind == VALUE_LOAD || is_same_element(stage, read))
         return broadcast_access(stage, (Domain){read->array->rows, read->array->cols});
+    if (is_coarse(stage, read))
+        return ACCESS_COARSE;
     const Input *const patch = find_input(stage, ACCESS_PATCH, read->array);
     int patches = 0;
     FOR_EACH (Input, input, stage->inputs)
@@ -155,6 +182,10 @@ static void visit_read(Finder *finder, const Value *read)
     if (access == ACCESS_PATCH) {
         memcpy(input->reach, reach, sizeof reach);
         stage->has_patch = true;
+    } else if (access == ACCESS_COARSE) {
+        for (Dimension d = ROWS; d <= COLS; d++)
+            input->shift[d] = shift_of(read->operands[d], d);
+        input->reads_elements = true;
     } else if (access == ACCESS_VIEW) {
         const Value *const row = read->operands[ROWS];
         const Value *const col = read->operands[COLS];
@@ -257,6 +288,6 @@ void find_inputs(Arena *arena, const CheckedOp *op, Stage *stage)
         qsort(stage->inputs.items, (size_t)stage->inputs.count, sizeof(void *), by_rank);
     FOR_EACH (Input, input, stage->inputs) {
         const Access access = input->access;
-        stage->is_flat &= access != ACCESS_PER_ROW && access != ACCESS_PER_COLUMN && access != ACCESS_PATCH && access != ACCESS_INDEX;
+        stage->is_flat &= access == ACCESS_ELEMENT || access == ACCESS_SINGLE || (access >= ACCESS_VIEW && access != ACCESS_INDEX);
     }
 }

@@ -98,8 +98,9 @@ const char *input_name(Namer *namer, const Input *input)
         return name_for(namer, input->param->name, "");
     if (!input->array)
         return input->dimension == ROWS ? "i" : "j";
+    static const char *const suffixes[] = {[ACCESS_COARSE] = "_coarse", [ACCESS_PATCH] = "_near", [ACCESS_VIEW] = "_view"};
     if (input->access != ACCESS_SIZE)
-        return name_for(namer, input->array->name, input->access == ACCESS_PATCH ? "_near" : input->access == ACCESS_VIEW ? "_view" : "");
+        return name_for(namer, input->array->name, suffixes[input->access] ? suffixes[input->access] : "");
     const Size *const size = size_in(input->array, input->dimension);
     if (size->kind == SIZE_NAMED)
         return name_for(namer, size->text, "");

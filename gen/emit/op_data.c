@@ -21,7 +21,7 @@ static void choose_file_names(SpecBuilder *builder, const Plan *plan, Data *reco
     for (int k = 0; k < plan->stages.count; k++) {
         op_symbol(builder, plan, "element", plan->stages.count > 1 ? k + 1 : 0);
         FOR_EACH (Input, input, plan->stages.items[k]->inputs) {
-            if (input->needs_border)
+            if (input->needs_border || input->access == ACCESS_COARSE)
                 need_reader(builder, input->array);
         }
     }

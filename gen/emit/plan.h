@@ -14,6 +14,7 @@ typedef enum Access {
     ACCESS_PER_COLUMN, /* 1 x cols */
     ACCESS_PER_ROW,    /* rows x 1 */
     ACCESS_SINGLE,     /* 1 x 1 */
+    ACCESS_COARSE,     /* a[i / 2][j / 2], or with other powers of two */
     ACCESS_PATCH,      /* the neighbours at constant offsets */
     ACCESS_VIEW,       /* the whole array, for reads at any index */
     ACCESS_SIZE,
@@ -33,7 +34,8 @@ typedef struct Input {
     const Param *param;
     Dimension dimension; /* of a size or index */
     Reach reach[2];      /* of a patch */
-    bool reads_elements; /* a view that is not there for its row lengths alone */
+    int shift[2];        /* of a coarse read */
+    bool reads_elements; /* a coarse read, or a view that is there for more than row lengths */
     bool needs_border;   /* a view that may be read outside */
     bool is_in_register; /* a reduction of the same kernel */
 } Input;

@@ -37,7 +37,8 @@ static void fill_input_data(OpBuilder *builder, Data *record, const Input *input
     const char *const name = input_name(&builder->names, input);
     set_string(record, "name", name);
     set_string(record, "field", array ? name_for(&builder->names, array->name, "") : name);
-    set_bool(record, "is_value", access <= ACCESS_SINGLE);
+    set_bool(record, "is_value", access <= ACCESS_COARSE);
+    set_bool(record, "is_coarse", access == ACCESS_COARSE);
     set_bool(record, "is_patch", access == ACCESS_PATCH);
     set_bool(record, "is_view", access == ACCESS_VIEW);
     set_bool(record, "is_index", access == ACCESS_INDEX);
@@ -51,12 +52,16 @@ static void fill_input_data(OpBuilder *builder, Data *record, const Input *input
         set_element_type(record, array ? array->type : input->reduction->result_type, array ? array->channels : 1);
     if (access == ACCESS_PATCH)
         fill_patch_data(builder, record, input);
+    if (access == ACCESS_COARSE) {
+        set_format(record, "row_shift", "%d", input->shift[ROWS]);
+        set_format(record, "col_shift", "%d", input->shift[COLS]);
+    }
+    set_bool(record, "is_in_register", input->is_in_register);
     if (access > ACCESS_SINGLE)
         return;
     set_string(record, "loader", loaders[access]);
     set_bool(record, "has_rows", access == ACCESS_ELEMENT || access == ACCESS_PER_ROW);
     set_bool(record, "has_cols", access == ACCESS_ELEMENT || access == ACCESS_PER_COLUMN);
-    set_bool(record, "is_in_register", input->is_in_register);
 }
 
 static void add_inputs(OpBuilder *builder, Data *record, const Stage *stage)
@@ -134,7 +139,6 @@ Data *stage_data(OpBuilder *builder, const Kernel *kernel, int stage_in_kernel)
     set_bool(record, "is_flat", stage->is_flat);
     set_bool(record, "is_guarded", stage->is_guarded);
     set_bool(record, "has_patch", stage->has_patch);
-    set_bool(record, "finds_rows", kernel->tiling.schedule == SCHEDULE_JAGGED);
     set_bool(record, "is_one_a_row", is_one_a_row);
     set_string(record, "source", first->axis == AXIS_EACH_ROW && is_lengths(stage->domain.cols) ? "walked" : "args");
     add_inputs(builder, record, stage);

@@ -25,7 +25,7 @@ static void count_stage(Traffic *traffic, const Stage *stage)
 {
     FOR_EACH (Input, input, stage->inputs) {
         const bool is_streamed = input->access == ACCESS_ELEMENT || input->access == ACCESS_PATCH;
-        if (input->array && (is_streamed || input->access == ACCESS_PER_COLUMN))
+        if (input->array && (is_streamed || input->access == ACCESS_PER_COLUMN || input->access == ACCESS_COARSE))
             traffic->widest = larger(traffic->widest, grain_of(input->array));
         if (input->array && is_streamed && !comes_from_patch(stage, input))
             traffic->loaded += element_bytes(input->array);
@@ -90,15 +90,15 @@ static void choose_elementwise(Kernel *kernel, const Traffic *traffic, int width
     const Stage *const stage = kernel->stages.items[0];
     const bool reduces = stage->axis == AXIS_ALL;
     if (is_lengths(stage->domain.cols) && !stage->is_flat) {
-        kernel->tiling = (Tiling){SCHEDULE_JAGGED, smaller(packs_for(traffic, width, 32, 2), larger(16 / width, 1)), width};
+        kernel->tiling = (Tiling){SCHEDULE_JAGGED, width > 4 ? 1 : packs_for(traffic, width, 32, 2), width};
     } else if (traffic->has_patch) {
         kernel->tiling = stencil_tiling(stage, traffic, width);
         kernel->fallback = (Tiling){SCHEDULE_PACKS, kernel->tiling.packs > 1, width};
     } else if (traffic->transposes) {
-        kernel->tiling = (Tiling){SCHEDULE_SQUARES, packs_for(traffic, width, 64, 4), width};
+        kernel->tiling = (Tiling){SCHEDULE_SQUARES, packs_for(traffic, width, 64, 2), width};
         kernel->fallback = (Tiling){SCHEDULE_PACKS, 1, width};
     } else {
-        kernel->tiling = (Tiling){SCHEDULE_PACKS, packs_for(traffic, width, reduces ? 64 : 16, 4), width};
+        kernel->tiling = (Tiling){SCHEDULE_PACKS, reduces ? packs_for(traffic, width, 64, 4) : packs_for(traffic, width, 32, 2), width};
         if (width > 1 && !is_lengths(stage->domain.cols))
             kernel->fallback = (Tiling){SCHEDULE_PACKS, packs_for(traffic, 1, 32, 4), 1};
     }

@@ -128,9 +128,9 @@ c2d_teams c2d_plan_teams(const c2d_call *call, int stage_index, int width, int p
     }
     const int64_t steps = ceil_div(packs_in_row(domain.cols, lead_in, width), packs_at_once);
     c2d_teams teams = {.lanes = 1, .cols = domain.cols, .lead_in = lead_in};
-    while (teams.lanes < steps && teams.lanes < C2D_TEAM_THREADS)
+    while (teams.lanes < steps && teams.lanes < C2D_THREADS)
         teams.lanes *= 2;
-    teams.most_parts = c2d_parts_of_row(domain.cols, 2 * (int64_t)C2D_TEAM_THREADS * packs_at_once * width);
+    teams.most_parts = c2d_parts_of_row(domain.cols, 2 * (int64_t)C2D_THREADS * packs_at_once * width);
     teams.count = domain.rows * teams.most_parts;
     teams.split_count = teams.most_parts > 1 ? teams.count : 0;
     return teams;

@@ -9,59 +9,52 @@
 #include "gpu.h"
 #include "offsets.h"
 
-/* A warp looks at every listed row in its part of the values. Past this many empty rows in one
- * index step, or one in four overall, they are left out of the list. */
-enum { MOST_EMPTY_ROWS_IN_STEP = 512 };
+/* The tests lower this, to reach the code for longer rows with arrays that they can afford. */
+#ifndef C2D_LONGEST_MARKED_ROW
+#define C2D_LONGEST_MARKED_ROW (INT32_MAX - 2 * C2D_MARKS_OVERRUN)
+#endif
 
 typedef struct table_sizes {
-    int64_t listed; /* rows that are not empty, or 0 if all rows are listed */
-    int64_t covering, bundles, split, unsplit;
+    int64_t marks;
+    int64_t ranked; /* rows that are not empty, or 0 if none is */
+    int64_t bundles, split, unsplit;
 } table_sizes;
 
 /* Each is null while the tables are only being counted. */
 typedef struct tables {
-    int64_t *offsets, *listed_starts, *listed_rows, *covering;
+    c2d_row_marks *marks;
+    int64_t *offsets;
     c2d_bundle *bundles;
     c2d_segment *split, *unsplit;
+    uint32_t *rows;
 } tables;
 
-static int64_t count_listed(const c2d_offsets *structure)
+static int64_t count_ranked(const c2d_offsets *structure)
 {
-    const int64_t *const starts = structure->host_starts;
-    int64_t empty = 0;
-    int64_t empty_in_step = 0;
-    bool is_crowded = false;
-    for (int64_t row = 0; row < structure->rows; row++) {
-        if (starts[row + 1] == starts[row]) {
-            empty++;
-            is_crowded |= ++empty_in_step > MOST_EMPTY_ROWS_IN_STEP;
-        } else if (starts[row + 1] / C2D_INDEX_STEP != starts[row] / C2D_INDEX_STEP) {
-            empty_in_step = 0;
-        }
-    }
-    return is_crowded || empty > structure->rows / 4 ? structure->rows - empty : 0;
+    int64_t ranked = 0;
+    for (int64_t row = 0; structure->shortest == 0 && row < structure->rows; row++)
+        ranked += structure->host_starts[row + 1] > structure->host_starts[row];
+    return ranked;
 }
 
 static void fill_index(const c2d_offsets *structure, const table_sizes *sizes, const tables *out)
 {
-    const int64_t *starts = structure->host_starts;
-    if (sizes->listed) {
-        int64_t listed = 0;
-        for (int64_t row = 0; row < structure->rows; row++) {
-            if (starts[row + 1] > starts[row]) {
-                out->listed_starts[listed] = starts[row];
-                out->listed_rows[listed++] = row;
-            }
-        }
-        out->listed_starts[listed] = structure->total;
-        starts = out->listed_starts;
+    const int64_t *const starts = structure->host_starts;
+    int64_t rank = 0;
+    for (int64_t row = 0; row < structure->rows; row++) {
+        if (starts[row + 1] == starts[row])
+            continue;
+        if (sizes->ranked)
+            out->rows[rank] = (uint32_t)row;
+        if (rank++ > 0)
+            out->marks[1 + starts[row] / C2D_MARKED_VALUES].starts |= UINT64_C(1) << starts[row] % C2D_MARKED_VALUES;
     }
-    int64_t row = 0;
-    for (int64_t step = 0; step < sizes->covering; step++) {
-        const int64_t value = c2d_min_i64(step * C2D_INDEX_STEP, structure->total - 1);
-        while (starts[row + 1] <= value)
-            row++;
-        out->covering[step] = row;
+    out->marks[0].j = -C2D_MARKED_VALUES;
+    for (int64_t k = 1; k < sizes->marks; k++) {
+        const c2d_row_marks before = out->marks[k - 1];
+        out->marks[k].rank = before.rank + (uint32_t)c2d_popcount(before.starts);
+        out->marks[k].j = before.starts ? __builtin_clzll(before.starts) + 1
+                                        : (int32_t)c2d_min_i64((int64_t)before.j + C2D_MARKED_VALUES, INT32_MAX - C2D_MARKED_VALUES);
     }
 }
 
@@ -106,14 +99,13 @@ static void *carve(char *base, int64_t *used, int64_t count, size_t item_bytes)
 static int64_t lay_out(tables *out, char *base, const c2d_offsets *structure, const table_sizes *sizes)
 {
     int64_t used = 0;
+    out->marks = carve(base, &used, sizes->marks, sizeof(c2d_row_marks));
     out->offsets = carve(base, &used, structure->first ? structure->rows + 1 : 0, sizeof(int64_t));
-    out->listed_starts = carve(base, &used, sizes->listed + 1, sizeof(int64_t));
-    out->listed_rows = carve(base, &used, sizes->listed, sizeof(int64_t));
-    out->covering = carve(base, &used, sizes->covering, sizeof(int64_t));
     out->bundles = carve(base, &used, sizes->bundles, sizeof(c2d_bundle));
     out->split = carve(base, &used, sizes->split, sizeof(c2d_segment));
     out->unsplit = carve(base, &used, sizes->unsplit, sizeof(c2d_segment));
-    return used;
+    out->rows = carve(base, &used, sizes->ranked, sizeof(uint32_t));
+    return (used + 7) / 8 * 8;
 }
 
 static c2d_status upload(void *device, const void *host, int64_t bytes)
@@ -124,15 +116,16 @@ static c2d_status upload(void *device, const void *host, int64_t bytes)
 
 c2d_status c2d_upload_row_tables(c2d_offsets *structure)
 {
-    table_sizes sizes = {.listed = count_listed(structure),
-                         .covering = structure->total ? structure->total / C2D_INDEX_STEP + 2 : 0};
+    if (structure->rows > UINT32_MAX)
+        return C2D_FAIL(C2D_ERROR_ARGUMENT, "a jagged array on a GPU has fewer than 2^32 rows");
+    table_sizes sizes = {.marks = (structure->total + C2D_MARKS_OVERRUN) / C2D_MARKED_VALUES + 4, .ranked = count_ranked(structure)};
     tables out = {0};
     group_rows(structure, &sizes, &out);
     const int64_t starts_bytes = (structure->rows + 1) * (int64_t)sizeof(int64_t);
     const int64_t table_bytes = lay_out(&out, NULL, structure, &sizes);
     size_t bytes = (size_t)(starts_bytes + table_bytes);
     C2D_TRY(c2d_gpu_alloc(&structure->allocation, &bytes, 1, false));
-    char *const device_tables = (char *)structure->allocation + starts_bytes;
+    char *const device_tables = structure->allocation;
 
     char *host_tables;
     C2D_TRY(c2d_host_alloc(&host_tables, table_bytes, 1));
@@ -146,12 +139,12 @@ c2d_status c2d_upload_row_tables(c2d_offsets *structure)
     C2D_TRY(status);
 
     lay_out(&out, device_tables, structure, &sizes);
-    structure->starts = structure->allocation;
+    structure->starts = (const int64_t *)(device_tables + table_bytes);
     structure->offsets = structure->first ? out.offsets : structure->starts;
     structure->index = (c2d_row_index){.total = structure->total,
-                                       .starts = sizes.listed ? out.listed_starts : structure->starts,
-                                       .rows = sizes.listed ? out.listed_rows : NULL,
-                                       .covering = out.covering};
+                                       .marks = out.marks + 1,
+                                       .rows = sizes.ranked ? out.rows : NULL,
+                                       .starts = structure->longest > C2D_LONGEST_MARKED_ROW ? structure->starts : NULL};
     structure->teams = (c2d_teams){.count = sizes.split + sizes.unsplit,
                                    .lanes = C2D_THREADS,
                                    .starts = structure->starts,
@@ -159,5 +152,5 @@ c2d_status c2d_upload_row_tables(c2d_offsets *structure)
                                    .split_count = sizes.split,
                                    .bundles = out.bundles,
                                    .bundle_count = sizes.bundles};
-    return upload(structure->allocation, structure->host_starts, starts_bytes);
+    return upload(device_tables + table_bytes, structure->host_starts, starts_bytes);
 }

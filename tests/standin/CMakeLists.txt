@@ -20,7 +20,7 @@ function(standin_add_runtime sanitizer)
   standin_add_cuda_source(${target} "${PROJECT_SOURCE_DIR}/runtime/src/cuda/copy_kernel.cu")
   string(TOUPPER ${sanitizer} upper)
   target_compile_definitions(${target} PUBLIC C2D_WITH_CUDA=1 STANDIN_${upper}
-    PRIVATE C2D_SMALL_GRID_LIMIT=2000)
+    PRIVATE C2D_SMALL_GRID_LIMIT=2000 C2D_LONGEST_MARKED_ROW=50000)
   target_compile_features(${target} PUBLIC cxx_std_17)
   target_include_directories(${target} PUBLIC include
     "${PROJECT_SOURCE_DIR}/runtime/include" "${PROJECT_BINARY_DIR}/runtime/include")

@@ -6,25 +6,29 @@
 
 #include "teams.cuh"
 
-// One element of a row. Its views have been moved so that the bundle's first value is at 0.
-struct c2d_bundle_place : c2d_place<1, 1> {
-    int index;
+// A few elements of a row, each a team's width from the last. Its views have been moved so that
+// the bundle's first value is at 0.
+struct c2d_bundle_place : c2d_place<4, 1> {
+    int index, stride;
 
     template <class T, int Channels = 1> C2D_DEVICE auto load(const c2d_view &view) const
     {
-        c2d_repeated<T, Channels, 1, 1> input;
+        c2d_repeated<T, Channels, size, 1> inputs = {};
         C2D_UNROLL
-        for (int c = 0; c < Channels; c++)
-            input.values[0].channels[c] = ((const T *)view.data)[index * Channels + c];
-        return input;
+        for (int k = 0; k < size * Channels; k++)
+            if (has(k / Channels))
+                inputs.values[k / Channels].channels[k % Channels] =
+                    ((const T *)view.data)[(index + k / Channels * stride) * Channels + k % Channels];
+        return inputs;
     }
 
     template <class T, int Channels>
-    C2D_DEVICE void store(const c2d_view &view, const c2d_outputs<T, Channels, 1> &result) const
+    C2D_DEVICE void store(const c2d_view &view, const c2d_outputs<T, Channels, size> &results) const
     {
         C2D_UNROLL
-        for (int c = 0; c < Channels; c++)
-            ((T *)view.data)[index * Channels + c] = result.values[c];
+        for (int k = 0; k < size * Channels; k++)
+            if (has(k / Channels))
+                ((T *)view.data)[(index + k / Channels * stride) * Channels + k % Channels] = results.values[k];
     }
 };
 
@@ -65,7 +69,7 @@ struct c2d_bundle_team : c2d_team_row {
         start = starts[r];
         const int values = starts[r + 1] - start;
         if (lanes < C2D_WARP) {
-            const bool is_long = is_mine && values > lanes * 32;
+            const bool is_long = is_mine && values > 16 * lanes && values * bundle.rows > 3 * bundle.values;
             put_off = __ballot_sync(c2d_whole_warp, is_long && lane == 0);
             is_mine = is_mine && !is_long;
         }
@@ -75,14 +79,23 @@ struct c2d_bundle_team : c2d_team_row {
         return true;
     }
 
-    C2D_DEVICE int steps(int) const { return ((int)length - lane + lanes - 1) >> (31 - __clz(lanes)); }
+    C2D_DEVICE int steps(int) const
+    {
+        const int at_once = lanes * c2d_bundle_place::size;
+        return ((int)length + at_once - 1) >> (31 - __clz(at_once));
+    }
 
     C2D_DEVICE c2d_bundle_place place(int step) const
     {
-        const int j = step * lanes + lane;
+        const int first = step * c2d_bundle_place::size * lanes + lane;
         c2d_bundle_place at;
-        at.spots[0] = {row, j, j, 0, 1, 1};
-        at.index = start + j;
+        at.index = start + first;
+        at.stride = lanes;
+        C2D_UNROLL
+        for (int p = 0; p < at.packs; p++) {
+            const int j = first + p * lanes;
+            at.spots[p] = {row, j, j, 0, j < (int)length, 0};
+        }
         return at;
     }
 

@@ -34,8 +34,10 @@ template <int Bytes> struct c2d_bytes {
             memcpy(&value, &words[index * (sizeof(T) / 4)], sizeof(T));
         } else {
             const int byte = index * (int)sizeof(T);
-            const uint32_t mask = sizeof(T) == 1 ? 0xff : 0xffff;
-            value = (T)(words[byte / 4] >> byte % 4 * 8 & mask);
+            // One instruction, where a shift and a mask would be two.
+            const uint32_t bits = __byte_perm(words[byte / 4], 0, (sizeof(T) == 1 ? 0x4440 : 0x4410 + byte % 4 * 16) + byte % 4);
+            __builtin_assume(bits < 1U << 8 * sizeof(T));
+            value = (T)bits;
         }
         return value;
     }

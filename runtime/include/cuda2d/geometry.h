@@ -14,8 +14,8 @@ enum {
     C2D_THREADS = 256,
     C2D_TILES_PER_BLOCK = 4,  /* when a block goes on to reduce what it has computed */
     C2D_ROWS_PER_THREAD = 32, /* in a column reduction */
-    C2D_TEAM_THREADS = 512,   /* at most, on one row */
-    C2D_INDEX_STEP = 256,     /* values from one entry of c2d_row_index.covering to the next */
+    C2D_MARKED_VALUES = 64,
+    C2D_MARKS_OVERRUN = 1 << 15,
     C2D_BUNDLE_THREADS = 128,
     C2D_BUNDLE_VALUES = 2048,
     C2D_BUNDLE_ROWS = 768
@@ -48,12 +48,19 @@ typedef struct c2d_grid {
     bool ragged_and_narrow; /* so many packs are partial that single elements do better */
 } c2d_grid;
 
-/* Finds the rows of a jagged array's values. Where empty rows are many, it leaves them out. */
+/* Where rows start among C2D_MARKED_VALUES consecutive values of a jagged array. Empty rows do
+ * not count: a row's rank is its number among the others. */
+typedef struct __attribute__((aligned(16))) c2d_row_marks {
+    uint64_t starts; /* a bit for each value that starts a row, other than the very first */
+    uint32_t rank;   /* of the row that runs into these values */
+    int32_t j;       /* that the first of them has in that row */
+} c2d_row_marks;
+
 typedef struct c2d_row_index {
     int64_t total;
-    const int64_t *starts;   /* of each listed row, then `total` */
-    const int64_t *rows;     /* each listed row's number, or NULL if all rows are listed */
-    const int64_t *covering; /* the listed row that holds value k * C2D_INDEX_STEP */
+    const c2d_row_marks *marks; /* from one before the first value to C2D_MARKS_OVERRUN after the last */
+    const uint32_t *rows;       /* by rank, or NULL if no row is empty */
+    const int64_t *starts;      /* by row, or NULL if every j fits in the marks */
     c2d_lead_in lead_in;
 } c2d_row_index;
 
@@ -72,7 +79,7 @@ typedef struct c2d_segment {
 /* Rows shared among teams of threads, for row reductions. */
 typedef struct c2d_teams {
     int64_t count;
-    int lanes;      /* threads in a team, a power of two */
+    int lanes;      /* threads in a team: a power of two, up to a block */
     int most_parts; /* above 1, some rows are split and need a launch for each sweep */
     int64_t cols;
     c2d_lead_in lead_in;

@@ -5,6 +5,7 @@
 #include <cuda_runtime.h>
 
 #include "bundles.cuh"
+#include "coarse.cuh"
 #include "jagged.cuh"
 #include "launch.cuh"
 #include "patch.cuh"

@@ -1,72 +1,46 @@
-// The schedule for jagged arrays. The packed values, not the rows, are cut into equal parts, one
-// for each warp, so the work is even whatever the row lengths. The warp then marks in shared
-// memory where rows start in its part, and each element finds the last mark before it.
+// The schedule for jagged arrays. The packed values, not the rows, are cut into packs, so the work
+// is even whatever the row lengths. One load from the structure's index then tells a thread the
+// row and column of each of its elements.
 #ifndef C2D_JAGGED_CUH
 #define C2D_JAGGED_CUH
 
 #include "schedules.cuh"
 
-constexpr unsigned c2d_whole_warp = 0xffffffff;
-
 template <int Packs, int Width> struct c2d_jagged_place : c2d_place<Packs, Width> {
-    static constexpr int warp_values = C2D_WARP * Packs * Width;
-
-    struct marks {
-        int64_t first_j;                   // of the warp's first value
-        unsigned starts[Packs * C2D_WARP]; // for each pack, a bit for each row that starts in it
-        uint16_t row_at[warp_values];      // at those starts and at 0: the row, from `first_listed`
-    };
-
     c2d_row_index index;
-    int64_t origin; // the warp's first value, below 0 in a lead-in
-    int64_t first_listed, last_listed;
-    const marks *marked;
-    unsigned starts[Packs];
-    int first_mark[Packs]; // where the row of the pack's first element is marked
-    int64_t first_j[Packs];
+    c2d_row_marks marks[Packs]; // left as loaded until used, so that the values' loads go first
+    uint32_t next_starts[Packs]; // of the following marks, for a pack that runs on into them
+    int64_t uncounted[Packs];    // what marks[p].j lacks, in a row too long for it
 
-    // Comes after the values' loads, which are then in flight while the offsets arrive.
-    C2D_DEVICE void find_rows()
+    C2D_DEVICE int slot(int p) const { return (int)this->spots[p].position & (C2D_MARKED_VALUES - 1); }
+
+    // The starts up to and including the pack's first element, with that element's bit on top.
+    C2D_DEVICE uint64_t earlier_starts(int p) const { return marks[p].starts << (63 - slot(p)); }
+
+    // A bit for each of the pack's other elements that starts a row.
+    C2D_DEVICE unsigned own_starts(int p) const
     {
-        __shared__ marks marks_of_warp[C2D_THREADS / C2D_WARP];
-        marks &mine = marks_of_warp[threadIdx.x / C2D_WARP];
-        const int lane = (int)(threadIdx.x % C2D_WARP);
-        mark_rows(mine, lane);
-        marked = &mine;
-
-        int carried = 0; // the last mark in the warp's earlier packs
-        C2D_UNROLL
-        for (int p = 0; p < Packs; p++) {
-            starts[p] = mine.starts[p * C2D_WARP + lane];
-            const int last_mark = slot(p) + 31 - __clz((int)starts[p]);
-            const unsigned lanes = __ballot_sync(c2d_whole_warp, starts[p] != 0);
-            const unsigned earlier = lanes & ((1u << lane) - 1);
-            const int nearest = __shfl_sync(c2d_whole_warp, last_mark, 31 - __clz((int)earlier));
-            first_mark[p] = starts[p] & 1 ? slot(p) : earlier ? nearest : carried;
-            first_j[p] = slot(p) - first_mark[p] + (first_mark[p] == 0 ? mine.first_j : 0);
-            if (p + 1 < Packs) {
-                const int latest = __shfl_sync(c2d_whole_warp, last_mark, 31 - __clz((int)lanes));
-                carried = lanes ? latest : carried;
-            }
-        }
+        const uint64_t bits = marks[p].starts >> slot(p) | (uint64_t)next_starts[p] << 1 << (63 - slot(p));
+        return (unsigned)bits & ((1U << Width) - 2);
     }
 
-    C2D_DEVICE int64_t i(int e) const
+    C2D_DEVICE uint32_t rank(int e) const
     {
-        int mark = first_mark[e / Width];
-        C2D_UNROLL
-        for (int k = 1; k < Width; k++)
-            if (k <= e % Width && starts[e / Width] >> k & 1)
-                mark = slot(e / Width) + k;
-        return row_marked_at(mark);
+        const int p = e / Width;
+        return marks[p].rank + __popcll(earlier_starts(p)) + __popc(own_starts(p) & ((2U << e % Width) - 1));
     }
+
+    C2D_DEVICE uint32_t row_of(uint32_t rank) const { return index.rows ? index.rows[rank] : rank; }
+
+    C2D_DEVICE int64_t i(int e) const { return row_of(rank(e)); }
 
     C2D_DEVICE int64_t j(int e) const
     {
-        int64_t pack_j = first_j[e / Width];
+        const int p = e / Width;
+        int64_t pack_j = earlier_starts(p) ? __clzll((long long)earlier_starts(p)) : marks[p].j + slot(p) + uncounted[p];
         C2D_UNROLL
         for (int k = 1; k < Width; k++)
-            if (k <= e % Width && starts[e / Width] >> k & 1)
+            if (k <= e % Width && own_starts(p) >> k & 1)
                 pack_j = -k;
         return pack_j + e % Width;
     }
@@ -74,88 +48,72 @@ template <int Packs, int Width> struct c2d_jagged_place : c2d_place<Packs, Width
     template <class T, int Channels = 1> C2D_DEVICE auto load_per_row(const c2d_view &view) const
     {
         c2d_repeated<T, Channels, Packs * Width, 1> inputs;
-        C2D_UNROLL
-        for (int e = 0; e < Packs * Width; e++) {
-            const int p = e / Width, k = e % Width;
-            if (k == 0 || starts[p] >> k & 1)
-                inputs.values[e] = c2d_first_in_row<T, Channels>(
-                    view, row_marked_at(k == 0 ? first_mark[p] : slot(p) + k));
-            else
-                inputs.values[e] = inputs.values[e - 1];
+        if constexpr (Width <= 4) {
+            C2D_UNROLL
+            for (int e = 0; e < Packs * Width; e++)
+                inputs.values[e] = c2d_first_in_row<T, Channels>(view, i(e));
+        } else {
+            C2D_UNROLL
+            for (int p = 0; p < Packs; p++)
+                spread<T, Channels>(inputs.values + p * Width, p, view);
         }
         return inputs;
     }
 
-    // Where this thread's pack `p` starts among the warp's values.
-    static C2D_DEVICE int slot(int p) { return (p * C2D_WARP + (int)(threadIdx.x % C2D_WARP)) * Width; }
-
-    C2D_DEVICE int64_t row_marked_at(int mark) const
+    // A wide pack meets few rows, so each is loaded once. The first two are loaded together.
+    template <class T, int Channels>
+    C2D_DEVICE void spread(c2d_pixel<T, Channels> *values, int p, const c2d_view &view) const
     {
-        const int64_t listed = first_listed + marked->row_at[mark];
-        return index.rows ? index.rows[listed] : listed;
-    }
-
-    C2D_DEVICE void mark_rows(marks &mine, int lane) const
-    {
-        __syncwarp(); // an earlier tile's marks may still be in use
+        unsigned starts = own_starts(p);
+        uint32_t current = rank(p * Width);
+        const auto first = c2d_first_in_row<T, Channels>(view, row_of(current));
         C2D_UNROLL
-        for (int p = 0; p < Packs; p++)
-            mine.starts[p * C2D_WARP + lane] = 0;
-        __syncwarp();
-
-        // A warp past the end takes the last row as its own, so that it has one to read from.
-        const int64_t first_value = c2d_clamp_i64(origin, 0, index.total - 1);
-        const int count = (int)(last_listed - first_listed) + 1;
-        constexpr int batch = 3;
-        for (int base = lane; base < count; base += batch * C2D_WARP) {
-            int64_t begin[batch] = {}, end[batch] = {};
+        for (int k = 0; k < Width; k++)
+            values[k] = first;
+        do {
+            current += starts != 0;
+            const auto next = c2d_first_in_row<T, Channels>(view, row_of(current));
+            const unsigned from_start = starts | -starts;
             C2D_UNROLL
-            for (int b = 0; b < batch; b++) {
-                if (base + b * C2D_WARP < count) {
-                    begin[b] = index.starts[first_listed + base + b * C2D_WARP];
-                    end[b] = index.starts[first_listed + base + b * C2D_WARP + 1];
-                }
-            }
-            C2D_UNROLL
-            for (int b = 0; b < batch; b++) {
-                if (begin[b] == end[b] || end[b] <= first_value || begin[b] >= origin + warp_values)
-                    continue;
-                const int mark = begin[b] <= first_value ? 0 : (int)(begin[b] - origin);
-                mine.row_at[mark] = (uint16_t)(base + b * C2D_WARP);
-                if (mark == 0)
-                    mine.first_j = origin - begin[b];
-                else
-                    atomicOr(&mine.starts[mark / Width], 1u << mark % Width);
-            }
-        }
-        __syncwarp();
+            for (int k = 1; k < Width; k++)
+                if (from_start >> k & 1)
+                    values[k] = next;
+            starts &= starts - 1;
+        } while (starts);
     }
 };
 
 template <int Packs, int Width> struct c2d_jagged {
-    using place_type = c2d_jagged_place<Packs, Width>;
+    static_assert(C2D_TILES_PER_BLOCK * C2D_THREADS * Packs * Width <= C2D_MARKS_OVERRUN);
     c2d_row_index index;
 
     c2d_jagged(const c2d_call *call, int stage) : index(c2d_plan_row_index(call, stage, Width)) {}
     int64_t tiles() const
     {
-        const int64_t values = index.total + index.lead_in.first;
-        return index.total ? c2d_ceil_div(values, C2D_THREADS * Packs * Width) : 0;
+        return index.total ? c2d_ceil_div(index.total + index.lead_in.first, C2D_THREADS * Packs * Width) : 0;
     }
 
-    C2D_DEVICE place_type place(int64_t tile) const
+    C2D_DEVICE c2d_jagged_place<Packs, Width> place(int64_t tile) const
     {
-        place_type at;
-        const int64_t warp = tile * (C2D_THREADS / C2D_WARP) + threadIdx.x / C2D_WARP;
+        constexpr int tile_values = C2D_THREADS * Packs * Width;
+        const int64_t origin = tile * tile_values;
+        const c2d_row_marks *const tile_marks = index.marks + tile * (tile_values / C2D_MARKED_VALUES);
+        const int left = (int)c2d_min_i64(index.total - origin, tile_values);
+        c2d_jagged_place<Packs, Width> at;
         at.index = index;
-        at.origin = warp * at.warp_values - index.lead_in.first;
-        const uint64_t first = (uint64_t)c2d_clamp_i64(at.origin, 0, index.total - 1);
-        const uint64_t end = (uint64_t)c2d_min_i64(at.origin + at.warp_values, index.total);
-        at.first_listed = index.covering[first / C2D_INDEX_STEP];
-        at.last_listed = index.covering[(end + C2D_INDEX_STEP - 1) / C2D_INDEX_STEP];
         C2D_UNROLL
-        for (int p = 0; p < Packs; p++)
-            at.spots[p] = c2d_spot_at<Width>(0, at.origin + at.slot(p), index.total, index.total);
+        for (int p = 0; p < Packs; p++) {
+            const int offset = (p * C2D_THREADS + (int)threadIdx.x) * Width - (int)index.lead_in.first;
+            const int last = c2d_min_i32(left - offset, Width);
+            at.spots[p] = {0, 0, origin + offset, p == 0 && tile == 0 ? c2d_max_i32(-offset, 0) : 0, last, last};
+            const c2d_row_marks *const marks = tile_marks + (offset >> 6);
+            static_assert(C2D_MARKED_VALUES == 1 << 6);
+            at.marks[p] = *marks;
+            at.next_starts[p] = index.lead_in.first ? (uint32_t)marks[1].starts : 0;
+            at.uncounted[p] = 0;
+            if (index.starts)
+                at.uncounted[p] = origin + offset - at.slot(p) - index.starts[at.row_of(marks->rank)] - marks->j;
+        }
         return at;
     }
 };

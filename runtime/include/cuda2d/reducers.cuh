@@ -5,7 +5,9 @@
 #ifndef C2D_REDUCERS_CUH
 #define C2D_REDUCERS_CUH
 
-#include "jagged.cuh"
+#include "schedules.cuh"
+
+constexpr unsigned c2d_whole_warp = 0xffffffff;
 
 template <class T> constexpr bool c2d_is_real = (T)0.5 != (T)0 && (T)0.5 != (T)1;
 

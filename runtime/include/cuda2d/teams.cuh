@@ -83,7 +83,7 @@ template <int Packs, int Width> struct c2d_rows {
 
     C2D_DEVICE c2d_team<Packs, Width> team() const
     {
-        const int64_t thread = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
+        const int64_t thread = (int64_t)blockIdx.x * C2D_THREADS + threadIdx.x;
         const int64_t wanted = thread >> (31 - __clz(teams.lanes));
         const int64_t number = c2d_min_i64(wanted, teams.count - 1);
         c2d_segment segment = {number, 0, 1};
@@ -121,11 +121,9 @@ c2d_teams c2d_launch_rows(c2d_call *call, int stage, int sweeps, int reductions,
                           c2d_kernel<Schedule, Args> kernel)
 {
     Schedule schedule(call, stage, reductions);
-    const int lanes = schedule.teams.lanes;
-    const int threads = lanes > C2D_THREADS ? lanes : C2D_THREADS;
     for (; schedule.launch <= sweeps; schedule.launch++) {
         const int64_t teams = schedule.launch == 0 ? schedule.teams.count : schedule.teams.split_count;
-        c2d_launch_blocks(call, kernel, c2d_ceil_div(teams, threads / lanes), threads, schedule, args);
+        c2d_launch_blocks(call, kernel, c2d_ceil_div(teams, C2D_THREADS / schedule.teams.lanes), C2D_THREADS, schedule, args);
     }
     return schedule.teams;
 }

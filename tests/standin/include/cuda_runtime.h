@@ -14,6 +14,7 @@
 #define __shared__ static
 #define __forceinline__ inline
 #define __launch_bounds__(...)
+#define __builtin_assume(truth) ((truth) ? (void)0 : __builtin_trap())
 
 struct alignas(8) uint2 {
     uint32_t x, y;
@@ -38,13 +39,6 @@ void standin_check_access(const void *address, int bytes);
 const uint32_t *standin_exchange(unsigned mask, uint32_t word);
 void __syncthreads();
 
-inline void __syncwarp() { standin_exchange(~0U, 0); }
-
-inline int __shfl_sync(unsigned mask, int value, int lane)
-{
-    return (int)standin_exchange(mask, (uint32_t)value)[lane & 31];
-}
-
 inline uint32_t __shfl_xor_sync(unsigned mask, uint32_t value, int bits)
 {
     return standin_exchange(mask, value)[(threadIdx.x ^ (unsigned)bits) & 31];
@@ -59,7 +53,9 @@ inline unsigned __ballot_sync(unsigned mask, bool vote)
     return result;
 }
 
-inline void atomicOr(unsigned *address, unsigned bits) { *address |= bits; }
+inline int __popc(unsigned x) { return __builtin_popcount(x); }
+inline int __popcll(uint64_t x) { return __builtin_popcountll(x); }
+inline int __clzll(long long x) { return x ? __builtin_clzll((uint64_t)x) : 64; }
 inline int __clz(int x) { return x ? __builtin_clz((unsigned)x) : 32; }
 inline int __ffs(int x) { return __builtin_ffs(x); }
 inline uint32_t __umulhi(uint32_t a, uint32_t b) { return (uint32_t)((uint64_t)a * b >> 32); }
