@@ -65,7 +65,8 @@ static int by_value(const void *a, const void *b)
 
 static void race(const char *name, c2d_type type, int64_t rows, int64_t cols)
 {
-    void (*const contenders[])(c2d_array, c2d_array, c2d_array) = {our_add, type == C2D_UINT8 ? plain_add_u8 : plain_add_f32};
+    void (*const contenders[])(c2d_array, c2d_array, c2d_array) = {
+        our_add, type == C2D_UINT8 ? plain_add_u8 : plain_add_f32};
     c2d_array arrays[4];
     for (int k = 0; k < 4; k++)
         arrays[k] = random_array(type, rows, cols);
@@ -83,8 +84,9 @@ static void race(const char *name, c2d_type type, int64_t rows, int64_t cols)
     for (int k = 0; k < 2; k++)
         qsort(times[k], ROUNDS, sizeof(double), by_value);
     for (int k = 0; k < 2; k++)
-        printf("cpu\t%s, %lld x %lld, %d threads\t%s\t%.5f\t%.3f\n", name, (long long)rows, (long long)cols, omp_get_max_threads(),
-               k ? "a plain loop" : "ours", times[k][ROUNDS / 2], times[1][ROUNDS / 2] / times[k][ROUNDS / 2]);
+        printf("cpu\t%s, %lld x %lld, %d threads\t%s\t%.5f\t%.3f\n", name, (long long)rows,
+               (long long)cols, omp_get_max_threads(), k ? "a plain loop" : "ours",
+               times[k][ROUNDS / 2], times[1][ROUNDS / 2] / times[k][ROUNDS / 2]);
     for (int k = 0; k < 4; k++)
         C2D_CHECK(c2d_free(&arrays[k]));
 }

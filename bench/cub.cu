@@ -7,14 +7,17 @@
 
 template <class T> static void transform(c2d_array a, c2d_array b, c2d_array sum)
 {
-    C2D_CUDA_CHECK(cub::DeviceTransform::Transform(cuda::std::make_tuple((T *)a.data, (T *)b.data), (T *)sum.data, a.rows * a.cols, Add{}));
+    C2D_CUDA_CHECK(cub::DeviceTransform::Transform(cuda::std::make_tuple((T *)a.data, (T *)b.data),
+                                                   (T *)sum.data, a.rows * a.cols, Add{}));
 }
 
 // CUB knows no pitch, so it gets as many elements in one flat run. It keeps the tile size of its
 // first call for each type, which is why no small call may come first.
 void cub_add(c2d_array a, c2d_array b, c2d_array sum)
 {
-    (a.type == C2D_UINT8 ? transform<uint8_t> : a.type == C2D_FLOAT16 ? transform<__half> : transform<float>)(a, b, sum);
+    (a.type == C2D_UINT8     ? transform<uint8_t>
+     : a.type == C2D_FLOAT16 ? transform<__half>
+                             : transform<float>)(a, b, sum);
 }
 
 template <class Call> static Action with_scratch(Call call)
@@ -28,13 +31,16 @@ template <class Call> static Action with_scratch(Call call)
 Action cub_row_sums(c2d_array values, c2d_array sums)
 {
     return with_scratch([=](void *scratch, size_t &bytes) {
-        return cub::DeviceSegmentedReduce::Sum(scratch, bytes, (float *)values.data, (float *)sums.data, values.rows, values.offsets, values.offsets + 1);
+        return cub::DeviceSegmentedReduce::Sum(scratch, bytes, (float *)values.data,
+                                               (float *)sums.data, values.rows, values.offsets,
+                                               values.offsets + 1);
     });
 }
 
 Action cub_sum(c2d_array values, c2d_array total)
 {
     return with_scratch([=](void *scratch, size_t &bytes) {
-        return cub::DeviceReduce::Sum(scratch, bytes, (float *)values.data, (float *)total.data, values.rows * values.cols);
+        return cub::DeviceReduce::Sum(scratch, bytes, (float *)values.data, (float *)total.data,
+                                      values.rows * values.cols);
     });
 }

@@ -9,7 +9,8 @@
 static std::vector<std::string> filters;
 static double copy_bytes_per_millisecond;
 
-static __global__ void fill_kernel(uint32_t *words, size_t count, uint32_t seed, uint32_t keep, uint32_t set)
+static __global__ void fill_kernel(uint32_t *words, size_t count, uint32_t seed, uint32_t keep,
+                                   uint32_t set)
 {
     const size_t k = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
     uint32_t bits = ((uint32_t)k + seed) * 0x9e3779b1;
@@ -22,9 +23,16 @@ static void fill(c2d_array array, size_t bytes)
 {
     static uint32_t seed;
     const c2d_type type = c2d_scalar_type(array.type);
-    const uint32_t keep = type == C2D_FLOAT16 ? 0x03ff03ff : type == C2D_FLOAT32 ? 0x007fffff : type == C2D_FLOAT64 ? 0x000fffff : ~0U;
-    const uint32_t set = type == C2D_FLOAT16 ? 0x38003800 : type == C2D_FLOAT32 ? 0x3f000000 : type == C2D_FLOAT64 ? 0x3fe00000 : 0;
-    fill_kernel<<<(unsigned)(bytes / 1024 + 1), 256>>>((uint32_t *)array.data, bytes / 4, seed += 0x3243f6a9, keep, set);
+    const uint32_t keep = type == C2D_FLOAT16   ? 0x03ff03ff
+                          : type == C2D_FLOAT32 ? 0x007fffff
+                          : type == C2D_FLOAT64 ? 0x000fffff
+                                                : ~0U;
+    const uint32_t set = type == C2D_FLOAT16   ? 0x38003800
+                         : type == C2D_FLOAT32 ? 0x3f000000
+                         : type == C2D_FLOAT64 ? 0x3fe00000
+                                               : 0;
+    fill_kernel<<<(unsigned)(bytes / 1024 + 1), 256>>>((uint32_t *)array.data, bytes / 4,
+                                                       seed += 0x3243f6a9, keep, set);
 }
 
 Array::Array(c2d_type type, int64_t rows, int64_t cols, c2d_layout layout)
@@ -55,15 +63,17 @@ Rows::Rows(Lengths lengths, int64_t values, int64_t first)
     while (offsets.back() - first < values) {
         const uint64_t bits = random();
         const double uniform = (double)((bits >> 11) + 1) * 0x1p-53;
-        const int64_t length = lengths == Lengths::to_8     ? (int64_t)(bits % 9)
-                               : lengths == Lengths::pareto ? (int64_t)std::min(4e6, 4 * std::pow(uniform, -1 / 1.1))
-                               : lengths == Lengths::to_200 || uniform < 0.01 ? (int64_t)(bits % 201)
-                                                                              : 0;
+        const int64_t length =
+            lengths == Lengths::to_8     ? (int64_t)(bits % 9)
+            : lengths == Lengths::pareto ? (int64_t)std::min(4e6, 4 * std::pow(uniform, -1 / 1.1))
+            : lengths == Lengths::to_200 || uniform < 0.01 ? (int64_t)(bits % 201)
+                                                           : 0;
         offsets.push_back(offsets.back() + length);
     }
     count = (int64_t)offsets.size() - 1;
     total = offsets.back() - first;
-    C2D_CHECK(c2d_offsets_from_csr(&structure, offsets.data(), C2D_INT64, count, C2D_CUDA, nullptr));
+    C2D_CHECK(
+        c2d_offsets_from_csr(&structure, offsets.data(), C2D_INT64, count, C2D_CUDA, nullptr));
 }
 
 Rows::~Rows() { C2D_CHECK(c2d_offsets_free(structure)); }
@@ -72,7 +82,8 @@ Rows::~Rows() { C2D_CHECK(c2d_offsets_free(structure)); }
 static double median_of(const std::function<double()> &sample, double budget_milliseconds)
 {
     std::vector<double> times;
-    for (double spent = 0; times.size() < 15 && (times.empty() || spent < budget_milliseconds); spent += times.back())
+    for (double spent = 0; times.size() < 15 && (times.empty() || spent < budget_milliseconds);
+         spent += times.back())
         times.push_back(sample());
     std::sort(times.begin(), times.end());
     return times[times.size() / 2];
@@ -108,30 +119,35 @@ double wall_milliseconds(const Action &action)
         const auto start = std::chrono::steady_clock::now();
         action();
         C2D_CUDA_CHECK(cudaDeviceSynchronize());
-        return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+        return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+            .count();
     };
     sample();
     return median_of(sample, 250);
 }
 
-void print_result(const std::string &group, const std::string &name, const std::string &contender, double milliseconds, double score)
+void print_result(const std::string &group, const std::string &name, const std::string &contender,
+                  double milliseconds, double score)
 {
-    printf("%s\t%s\t%s\t%.5f\t%.3f\n", group.c_str(), name.c_str(), contender.c_str(), milliseconds, score);
+    printf("%s\t%s\t%s\t%.5f\t%.3f\n", group.c_str(), name.c_str(), contender.c_str(), milliseconds,
+           score);
     fflush(stdout);
 }
 
 bool Workload::is_wanted() const
 {
     const std::string title = group + " " + name;
-    return filters.empty() || std::any_of(filters.begin(), filters.end(), [&](const std::string &filter) {
-        return title.find(filter) != std::string::npos;
-    });
+    return filters.empty() ||
+           std::any_of(filters.begin(), filters.end(), [&](const std::string &filter) {
+               return title.find(filter) != std::string::npos;
+           });
 }
 
 void Workload::time(const std::string &contender, const Action &action) const
 {
     const double milliseconds = gpu_milliseconds(action);
-    print_result(group, name, contender, milliseconds, bytes / milliseconds / copy_bytes_per_millisecond);
+    print_result(group, name, contender, milliseconds,
+                 bytes / milliseconds / copy_bytes_per_millisecond);
 }
 
 static __device__ double scalar_at(const char *row, int64_t k, c2d_type type)
@@ -145,20 +161,24 @@ static __device__ double scalar_at(const char *row, int64_t k, c2d_type type)
 static __device__ unsigned long long mismatches;
 
 // `width` scalars in each row. A jagged array is taken as one row.
-static __global__ void compare_kernel(c2d_array found, c2d_array expected, int64_t width, int64_t count, double tolerance)
+static __global__ void compare_kernel(c2d_array found, c2d_array expected, int64_t width,
+                                      int64_t count, double tolerance)
 {
     const int64_t k = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
     if (k >= count)
         return;
-    const double a = scalar_at(C2D_ROW(char, found, k / width), k % width, c2d_scalar_type(found.type));
-    const double b = scalar_at(C2D_ROW(char, expected, k / width), k % width, c2d_scalar_type(found.type));
+    const double a =
+        scalar_at(C2D_ROW(char, found, k / width), k % width, c2d_scalar_type(found.type));
+    const double b =
+        scalar_at(C2D_ROW(char, expected, k / width), k % width, c2d_scalar_type(found.type));
     if (!(fabs(a - b) <= tolerance * fabs(b)))
         atomicAdd(&mismatches, 1);
 }
 
 void Workload::check(c2d_array found, c2d_array expected, double tolerance) const
 {
-    const int64_t width = found.structure ? c2d_offsets_total(found.structure) : found.cols * c2d_channel_count(found.type);
+    const int64_t width = found.structure ? c2d_offsets_total(found.structure)
+                                          : found.cols * c2d_channel_count(found.type);
     const int64_t count = found.structure ? width : found.rows * width;
     compare_kernel<<<(unsigned)(count / 256 + 1), 256>>>(found, expected, width, count, tolerance);
     unsigned long long wrong = 0;
@@ -173,11 +193,14 @@ static void measure_copy()
 {
     const size_t bytes = 1 << 30;
     const Array from(C2D_UINT8, 1, bytes), to(C2D_UINT8, 1, bytes);
-    const Action copy = [&] { C2D_CUDA_CHECK(cudaMemcpyAsync(to.data, from.data, bytes, cudaMemcpyDeviceToDevice)); };
+    const Action copy = [&] {
+        C2D_CUDA_CHECK(cudaMemcpyAsync(to.data, from.data, bytes, cudaMemcpyDeviceToDevice));
+    };
     gpu_milliseconds(copy); // while the clocks rise
     const double milliseconds = gpu_milliseconds(copy);
     copy_bytes_per_millisecond = 2.0 * bytes / milliseconds;
-    print_result("device", c2d_device_name(C2D_CUDA), "copy GB/s", milliseconds, copy_bytes_per_millisecond / 1e6);
+    print_result("device", c2d_device_name(C2D_CUDA), "copy GB/s", milliseconds,
+                 copy_bytes_per_millisecond / 1e6);
 }
 
 // Each argument is text to look for in a workload's group and name. With none, all are run.

@@ -11,11 +11,17 @@ static void stencil()
     const Workload work = {"images", "5-point stencil, float32 16384 x 8192", 8.0 * rows * 8192};
     if (!work.is_wanted())
         return;
-    const Array a(C2D_FLOAT32, rows, 8192), c(C2D_FLOAT32, rows, 8192), expected(C2D_FLOAT32, rows, 8192);
+    const Array a(C2D_FLOAT32, rows, 8192), c(C2D_FLOAT32, rows, 8192),
+        expected(C2D_FLOAT32, rows, 8192);
     const Pitched<float> in(a), out(expected);
-    contest(work, OURS(stencil, m.a = a, m.c = c), c, each_element(a, [=] __device__(int i, int j) {
-                out(i, j) = 0.2f * (in(i, j) + in.clamped(i - 1, j) + in.clamped(i + 1, j) + in.clamped(i, j - 1) + in.clamped(i, j + 1));
-            }), expected);
+    contest(work, OURS(stencil, m.a = a, m.c = c), c,
+            each_element(a,
+                         [=] __device__(int i, int j) {
+                             out(i, j) =
+                                 0.2f * (in(i, j) + in.clamped(i - 1, j) + in.clamped(i + 1, j) +
+                                         in.clamped(i, j - 1) + in.clamped(i, j + 1));
+                         }),
+            expected);
 }
 
 static void grey()
@@ -23,13 +29,18 @@ static void grey()
     const Workload work = {"images", "RGB to grey, 16384 x 16381", 4 * pixels};
     if (!work.is_wanted())
         return;
-    const Array rgb(C2D_CHANNELS(C2D_UINT8, 3), rows, cols), c(C2D_UINT8, rows, cols), expected(C2D_UINT8, rows, cols);
+    const Array rgb(C2D_CHANNELS(C2D_UINT8, 3), rows, cols), c(C2D_UINT8, rows, cols),
+        expected(C2D_UINT8, rows, cols);
     const Pitched<uchar3> in(rgb);
     const Pitched<uint8_t> out(expected);
-    contest(work, OURS(grey, m.rgb = rgb, m.c8 = c), c, each_element(c, [=] __device__(int i, int j) {
-                const uchar3 p = in(i, j);
-                out(i, j) = to_byte(__float2int_rn(0.299f * p.x + 0.587f * p.y + 0.114f * p.z));
-            }), expected);
+    contest(work, OURS(grey, m.rgb = rgb, m.c8 = c), c,
+            each_element(c,
+                         [=] __device__(int i, int j) {
+                             const uchar3 p = in(i, j);
+                             out(i, j) = to_byte(
+                                 __float2int_rn(0.299f * p.x + 0.587f * p.y + 0.114f * p.z));
+                         }),
+            expected);
 }
 
 static void sobel()
@@ -39,14 +50,19 @@ static void sobel()
         return;
     const Array a(C2D_UINT8, rows, cols), c(C2D_UINT8, rows, cols), expected(C2D_UINT8, rows, cols);
     const Pitched<uint8_t> in(a), out(expected);
-    contest(work, OURS(sobel, m.a8 = a, m.c8 = c), c, each_element(c, [=] __device__(int i, int j) {
-                int across = 0, down = 0;
-                for (int k = -1; k <= 1; k++) {
-                    across += (k ? 1 : 2) * (in.clamped(i + k, j + 1) - in.clamped(i + k, j - 1));
-                    down += (k ? 1 : 2) * (in.clamped(i + 1, j + k) - in.clamped(i - 1, j + k));
-                }
-                out(i, j) = to_byte(abs(across) + abs(down));
-            }), expected);
+    contest(work, OURS(sobel, m.a8 = a, m.c8 = c), c,
+            each_element(c,
+                         [=] __device__(int i, int j) {
+                             int across = 0, down = 0;
+                             for (int k = -1; k <= 1; k++) {
+                                 across += (k ? 1 : 2) *
+                                           (in.clamped(i + k, j + 1) - in.clamped(i + k, j - 1));
+                                 down += (k ? 1 : 2) *
+                                         (in.clamped(i + 1, j + k) - in.clamped(i - 1, j + k));
+                             }
+                             out(i, j) = to_byte(abs(across) + abs(down));
+                         }),
+            expected);
 }
 
 static void nv12()
@@ -54,15 +70,23 @@ static void nv12()
     const Workload work = {"images", "NV12 to RGB, 16384 x 16380", 4.5 * rows * 16380};
     if (!work.is_wanted())
         return;
-    const Array luma(C2D_UINT8, rows, 16380), chroma(C2D_CHANNELS(C2D_UINT8, 2), rows / 2, 16380 / 2);
-    const Array rgb(C2D_CHANNELS(C2D_UINT8, 3), rows, 16380), expected(C2D_CHANNELS(C2D_UINT8, 3), rows, 16380);
+    const Array luma(C2D_UINT8, rows, 16380),
+        chroma(C2D_CHANNELS(C2D_UINT8, 2), rows / 2, 16380 / 2);
+    const Array rgb(C2D_CHANNELS(C2D_UINT8, 3), rows, 16380),
+        expected(C2D_CHANNELS(C2D_UINT8, 3), rows, 16380);
     const Pitched<uint8_t> y(luma);
     const Pitched<uchar2> uv(chroma);
     const Pitched<uchar3> out(expected);
-    contest(work, OURS(nv12, m.a8 = luma, m.chroma = chroma, m.rgb = rgb), rgb, each_element(luma, [=] __device__(int i, int j) {
-                const int c = 298 * (y(i, j) - 16) + 128, d = uv(i / 2, j / 2).x - 128, e = uv(i / 2, j / 2).y - 128;
-                out(i, j) = {to_byte((c + 409 * e) >> 8), to_byte((c - 100 * d - 208 * e) >> 8), to_byte((c + 516 * d) >> 8)};
-            }), expected);
+    contest(work, OURS(nv12, m.a8 = luma, m.chroma = chroma, m.rgb = rgb), rgb,
+            each_element(luma,
+                         [=] __device__(int i, int j) {
+                             const int c = 298 * (y(i, j) - 16) + 128, d = uv(i / 2, j / 2).x - 128,
+                                       e = uv(i / 2, j / 2).y - 128;
+                             out(i, j) = {to_byte((c + 409 * e) >> 8),
+                                          to_byte((c - 100 * d - 208 * e) >> 8),
+                                          to_byte((c + 516 * d) >> 8)};
+                         }),
+            expected);
 }
 
 void bench_images()

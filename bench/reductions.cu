@@ -44,17 +44,21 @@ static Action tutorial_softmax(c2d_array values, c2d_array results)
 
 static void jagged(const std::string &name, Lengths lengths)
 {
-    Workload sums = {"reductions", "jagged row sums, " + name}, softmax = {"reductions", "jagged softmax, " + name};
+    Workload sums = {"reductions", "jagged row sums, " + name},
+             softmax = {"reductions", "jagged softmax, " + name};
     if (!sums.is_wanted() && !softmax.is_wanted())
         return;
     const Rows rows(lengths, 1 << 27);
-    const Array x(C2D_FLOAT32, rows.structure), y(C2D_FLOAT32, rows.structure), expected_y(C2D_FLOAT32, rows.structure);
+    const Array x(C2D_FLOAT32, rows.structure), y(C2D_FLOAT32, rows.structure),
+        expected_y(C2D_FLOAT32, rows.structure);
     const Array s(C2D_FLOAT32, rows.count, 1), expected_s(C2D_FLOAT32, rows.count, 1);
     sums.bytes = 4.0 * (double)rows.total + 12.0 * (double)rows.count;
     softmax.bytes = 8.0 * (double)(rows.total + rows.count);
-    contest(sums, OURS(jagged_sums, m.x = x, m.s = s), s, tutorial_row_sums(x, expected_s), expected_s, tolerance);
+    contest(sums, OURS(jagged_sums, m.x = x, m.s = s), s, tutorial_row_sums(x, expected_s),
+            expected_s, tolerance);
     sums.time("CUB", cub_row_sums(x, expected_s));
-    contest(softmax, OURS(jagged_softmax, m.x = x, m.y = y), y, tutorial_softmax(x, expected_y), expected_y, tolerance);
+    contest(softmax, OURS(jagged_softmax, m.x = x, m.y = y), y, tutorial_softmax(x, expected_y),
+            expected_y, tolerance);
 }
 
 static void row_sums(const std::string &shape, int64_t rows, int64_t cols, c2d_layout layout)
@@ -62,8 +66,10 @@ static void row_sums(const std::string &shape, int64_t rows, int64_t cols, c2d_l
     const Workload work = {"reductions", "row sums, " + shape, 4.0 * (double)(rows * cols + rows)};
     if (!work.is_wanted())
         return;
-    const Array a(C2D_FLOAT32, rows, cols, layout), sums(C2D_FLOAT32, rows, 1), expected(C2D_FLOAT32, rows, 1);
-    contest(work, OURS(row_sums, m.a = a, m.per_row = sums), sums, tutorial_row_sums(a, expected), expected, tolerance);
+    const Array a(C2D_FLOAT32, rows, cols, layout), sums(C2D_FLOAT32, rows, 1),
+        expected(C2D_FLOAT32, rows, 1);
+    contest(work, OURS(row_sums, m.a = a, m.per_row = sums), sums, tutorial_row_sums(a, expected),
+            expected, tolerance);
 }
 
 constexpr int rows = 16384, cols = 8191;
@@ -73,16 +79,20 @@ static void softmax()
     const Workload work = {"reductions", "row softmax, 16384 x 8191", 8.0 * rows * cols};
     if (!work.is_wanted())
         return;
-    const Array a(C2D_FLOAT32, rows, cols), c(C2D_FLOAT32, rows, cols), expected(C2D_FLOAT32, rows, cols);
-    contest(work, OURS(softmax, m.a = a, m.c = c), c, tutorial_softmax(a, expected), expected, tolerance);
+    const Array a(C2D_FLOAT32, rows, cols), c(C2D_FLOAT32, rows, cols),
+        expected(C2D_FLOAT32, rows, cols);
+    contest(work, OURS(softmax, m.a = a, m.c = c), c, tutorial_softmax(a, expected), expected,
+            tolerance);
 }
 
 static void totals()
 {
-    const Workload columns = {"reductions", "col_sum, 16384 x 8191", 4.0 * rows * cols}, whole = {"reductions", "all_sum, 16384 x 8191", 4.0 * rows * cols};
+    const Workload columns = {"reductions", "col_sum, 16384 x 8191", 4.0 * rows * cols},
+                   whole = {"reductions", "all_sum, 16384 x 8191", 4.0 * rows * cols};
     if (!columns.is_wanted() && !whole.is_wanted())
         return;
-    const Array a(C2D_FLOAT32, rows, cols), sums(C2D_FLOAT32, 1, cols), expected_sums(C2D_FLOAT32, 1, cols);
+    const Array a(C2D_FLOAT32, rows, cols), sums(C2D_FLOAT32, 1, cols),
+        expected_sums(C2D_FLOAT32, 1, cols);
     const Array total(C2D_FLOAT32, 1, 1), expected_total(C2D_FLOAT32, 1, 1);
     const Pitched<float> in(a), out(expected_sums);
     const Action by_columns = each_element(sums, [=] __device__(int, int j) {
@@ -92,8 +102,11 @@ static void totals()
         out(0, j) = (float)sum;
     });
     const Action of_columns = tutorial_row_sums(expected_sums, expected_total);
-    contest(columns, OURS(column_sums, m.a = a, m.per_column = sums), sums, by_columns, expected_sums, tolerance);
-    contest(whole, OURS(whole_sum, m.a = a, m.total = total), total, [&] { by_columns(), of_columns(); }, expected_total, tolerance);
+    contest(columns, OURS(column_sums, m.a = a, m.per_column = sums), sums, by_columns,
+            expected_sums, tolerance);
+    contest(
+        whole, OURS(whole_sum, m.a = a, m.total = total), total,
+        [&] { by_columns(), of_columns(); }, expected_total, tolerance);
     whole.time("CUB, flat", cub_sum(a, total));
 }
 

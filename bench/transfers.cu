@@ -6,13 +6,15 @@
 #include "jagged_rows.h"
 #include "tutorial.cuh"
 
-static void race(const Workload &work, const Action &ours, const std::string &usual_name, const Action &usual, int calls = 1)
+static void race(const Workload &work, const Action &ours, const std::string &usual_name,
+                 const Action &usual, int calls = 1)
 {
     const auto repeated = [&](const Action &action) {
         return wall_milliseconds([&] {
-            for (int k = 0; k < calls; k++)
-                action();
-        }) / calls;
+                   for (int k = 0; k < calls; k++)
+                       action();
+               }) /
+               calls;
     };
     const double theirs = repeated(usual), mine = repeated(ours);
     print_result(work.group, work.name, "ours", mine, theirs / mine);
@@ -25,14 +27,16 @@ static void expect_same(const Workload &work, const void *a, const void *b, size
         c2d_exit_with(__FILE__, __LINE__, (work.name + ": the data did not survive").c_str());
 }
 
-static void both_ways(const std::string &what, int64_t rows, int64_t cols, bool is_pinned, int calls = 1)
+static void both_ways(const std::string &what, int64_t rows, int64_t cols, bool is_pinned,
+                      int calls = 1)
 {
     const Workload up = {"transfers", what + ", up"}, down = {"transfers", what + ", down"};
     if (!up.is_wanted() && !down.is_wanted())
         return;
     c2d_array host[2];
     for (c2d_array &array : host)
-        C2D_CHECK(is_pinned ? c2d_alloc_pinned(&array, C2D_FLOAT32, rows, cols) : c2d_alloc(&array, C2D_FLOAT32, rows, cols, C2D_DENSE, C2D_CPU));
+        C2D_CHECK(is_pinned ? c2d_alloc_pinned(&array, C2D_FLOAT32, rows, cols)
+                            : c2d_alloc(&array, C2D_FLOAT32, rows, cols, C2D_DENSE, C2D_CPU));
     float *const source = (float *)host[0].data, *const result = (float *)host[1].data;
     std::iota((uint32_t *)source, (uint32_t *)source + rows * cols, 1);
     const size_t width = host[0].pitch, height = (size_t)rows;
@@ -49,11 +53,27 @@ static void both_ways(const std::string &what, int64_t rows, int64_t cols, bool 
     download();
     expect_same(up, source, result, width * height);
     if (is_pinned) {
-        race(up, upload, "cudaMemcpy, flat", [&] { C2D_CUDA_CHECK(cudaMemcpy(usual, source, width * height, cudaMemcpyHostToDevice)); });
-        race(down, download, "cudaMemcpy, flat", [&] { C2D_CUDA_CHECK(cudaMemcpy(result, usual, width * height, cudaMemcpyDeviceToHost)); });
+        race(up, upload, "cudaMemcpy, flat", [&] {
+            C2D_CUDA_CHECK(cudaMemcpy(usual, source, width * height, cudaMemcpyHostToDevice));
+        });
+        race(down, download, "cudaMemcpy, flat", [&] {
+            C2D_CUDA_CHECK(cudaMemcpy(result, usual, width * height, cudaMemcpyDeviceToHost));
+        });
     } else {
-        race(up, upload, "cudaMemcpy2D", [&] { C2D_CUDA_CHECK(cudaMemcpy2D(usual, pitch, source, width, width, height, cudaMemcpyHostToDevice)); }, calls);
-        race(down, download, "cudaMemcpy2D", [&] { C2D_CUDA_CHECK(cudaMemcpy2D(result, width, usual, pitch, width, height, cudaMemcpyDeviceToHost)); }, calls);
+        race(
+            up, upload, "cudaMemcpy2D",
+            [&] {
+                C2D_CUDA_CHECK(cudaMemcpy2D(usual, pitch, source, width, width, height,
+                                            cudaMemcpyHostToDevice));
+            },
+            calls);
+        race(
+            down, download, "cudaMemcpy2D",
+            [&] {
+                C2D_CUDA_CHECK(cudaMemcpy2D(result, width, usual, pitch, width, height,
+                                            cudaMemcpyDeviceToHost));
+            },
+            calls);
     }
     C2D_CUDA_CHECK(cudaFree(usual));
     for (c2d_array &array : host)
@@ -62,7 +82,8 @@ static void both_ways(const std::string &what, int64_t rows, int64_t cols, bool 
 
 static void separate_rows()
 {
-    const Workload work = {"transfers", "20,000 separate rows of 400 bytes: create, upload, destroy"};
+    const Workload work = {"transfers",
+                           "20,000 separate rows of 400 bytes: create, upload, destroy"};
     if (!work.is_wanted())
         return;
     const size_t count = 20000, length = 100;
@@ -86,14 +107,17 @@ static void separate_rows()
     ours(result.data());
     for (size_t i = 0; i < count; i++)
         expect_same(work, table[i], &result[i * length], length * sizeof(float));
-    race(work, [&] { ours(nullptr); }, "cudaMalloc and cudaMemcpy a row", [&] {
-        for (size_t i = 0; i < count; i++) {
-            C2D_CUDA_CHECK(cudaMalloc(&on_gpu[i], length * sizeof(float)));
-            C2D_CUDA_CHECK(cudaMemcpy(on_gpu[i], table[i], length * sizeof(float), cudaMemcpyHostToDevice));
-        }
-        for (float *row : on_gpu)
-            C2D_CUDA_CHECK(cudaFree(row));
-    });
+    race(
+        work, [&] { ours(nullptr); }, "cudaMalloc and cudaMemcpy a row",
+        [&] {
+            for (size_t i = 0; i < count; i++) {
+                C2D_CUDA_CHECK(cudaMalloc(&on_gpu[i], length * sizeof(float)));
+                C2D_CUDA_CHECK(cudaMemcpy(on_gpu[i], table[i], length * sizeof(float),
+                                          cudaMemcpyHostToDevice));
+            }
+            for (float *row : on_gpu)
+                C2D_CUDA_CHECK(cudaFree(row));
+        });
 }
 
 static __global__ void bare_add(const float4 *a, const float4 *b, float4 *c)
@@ -112,10 +136,19 @@ static void small_ops()
     C2D_CUDA_CHECK(cudaStreamCreate(&stream));
     work_arrays m = {};
     m.a = a, m.b = b, m.c = c;
-    race(work, [&] { C2D_CHECK(work_add_f32(&m, stream)); std::swap(m.a, m.c); }, "a bare launch", [&] {
-        bare_add<<<64, 256, 0, stream>>>((float4 *)m.a.data, (float4 *)m.b.data, (float4 *)m.c.data);
-        std::swap(m.a, m.c);
-    }, 2000);
+    race(
+        work,
+        [&] {
+            C2D_CHECK(work_add_f32(&m, stream));
+            std::swap(m.a, m.c);
+        },
+        "a bare launch",
+        [&] {
+            bare_add<<<64, 256, 0, stream>>>((float4 *)m.a.data, (float4 *)m.b.data,
+                                             (float4 *)m.c.data);
+            std::swap(m.a, m.c);
+        },
+        2000);
     C2D_CUDA_CHECK(cudaStreamDestroy(stream));
 }
 

@@ -13,22 +13,29 @@ template <class T> struct Pitched {
     int rows, cols;
 
     explicit Pitched(c2d_array array)
-        : data((char *)array.data), pitch(array.pitch), rows((int)array.rows), cols((int)array.cols) {}
+        : data((char *)array.data), pitch(array.pitch), rows((int)array.rows), cols((int)array.cols)
+    {
+    }
     __device__ T &operator()(int i, int j) const { return ((T *)(data + i * pitch))[j]; }
-    __device__ T clamped(int i, int j) const { return (*this)(min(max(i, 0), rows - 1), min(max(j, 0), cols - 1)); }
+    __device__ T clamped(int i, int j) const
+    {
+        return (*this)(min(max(i, 0), rows - 1), min(max(j, 0), cols - 1));
+    }
 };
 
 template <class Body> __global__ void element_kernel(int rows, int cols, Body body)
 {
     const int j = blockIdx.x * blockDim.x + threadIdx.x;
-    for (int i = blockIdx.y * blockDim.y + threadIdx.y; i < rows && j < cols; i += gridDim.y * blockDim.y)
+    for (int i = blockIdx.y * blockDim.y + threadIdx.y; i < rows && j < cols;
+         i += gridDim.y * blockDim.y)
         body(i, j);
 }
 
 // A thread for each element, in blocks of 32 x 8.
 template <class Body> Action each_element(c2d_array shape, Body body)
 {
-    const dim3 grid((unsigned)(shape.cols + 31) / 32, (unsigned)std::min<int64_t>((shape.rows + 7) / 8, 65535));
+    const dim3 grid((unsigned)(shape.cols + 31) / 32,
+                    (unsigned)std::min<int64_t>((shape.rows + 7) / 8, 65535));
     return [=] { element_kernel<<<grid, dim3(32, 8)>>>((int)shape.rows, (int)shape.cols, body); };
 }
 
@@ -46,8 +53,8 @@ template <class Body> Action each_row(int64_t rows, Body body)
 }
 
 // Checks `ours` against `tutorial`, and then times both.
-inline void contest(const Workload &work, const Action &ours, c2d_array found, const Action &tutorial,
-                    c2d_array expected, double tolerance = 0)
+inline void contest(const Workload &work, const Action &ours, c2d_array found,
+                    const Action &tutorial, c2d_array expected, double tolerance = 0)
 {
     ours();
     tutorial();

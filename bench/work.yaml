@@ -45,6 +45,7 @@ ops:
   transpose: turned = a[j][i]
   jagged: y = x * s + j
   jagged_u8: y8 = x8 * s8 + j
+  jagged_u8_by_row: y8 = sat(x8 + s8)
   stencil: c = 0.2 * (a + a[i - 1][j] + a[i + 1][j] + a[i][j - 1] + a[i][j + 1])
   grey: c8 = sat(0.299 * rgb.r + 0.587 * rgb.g + 0.114 * rgb.b)
   sobel: |

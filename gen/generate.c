@@ -2,7 +2,8 @@
 
 #include "emit/layout.h"
 
-bool compile_spec(Diagnostics *diagnostics, const struct ReservedNames *reserved, const Text *bytes, Compiled *compiled)
+bool compile_spec(Diagnostics *diagnostics, const struct ReservedNames *reserved, const Text *bytes,
+                  Compiled *compiled)
 {
     *compiled = (Compiled){.spec = read_spec(diagnostics, reserved, bytes)};
     if (!compiled->spec)
@@ -15,7 +16,8 @@ bool compile_spec(Diagnostics *diagnostics, const struct ReservedNames *reserved
     return diagnostics->error_count == 0;
 }
 
-bool render_files(Templates *templates, const Compiled *compiled, Extras extras, const char *directory, OutputFiles *files)
+bool render_files(Templates *templates, const Compiled *compiled, Extras extras,
+                  const char *directory, OutputFiles *files)
 {
     const struct {
         const char *template, *ending;
@@ -36,7 +38,8 @@ bool render_files(Templates *templates, const Compiled *compiled, Extras extras,
         if (!text)
             return false;
         OutputFile *const file = NEW(arena, OutputFile);
-        file->path = format(arena, "%s/%s%s", directory, compiled->spec->file_stem, kinds[k].ending);
+        file->path =
+            format(arena, "%s/%s%s", directory, compiled->spec->file_stem, kinds[k].ending);
         file->text = kinds[k].is_c ? wrap_code(arena, text) : text;
         PUSH(arena, *files, file);
     }

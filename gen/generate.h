@@ -12,13 +12,15 @@ typedef struct Compiled {
 } Compiled;
 
 /* Reads, checks and plans. Returns false after reporting errors. */
-bool compile_spec(Diagnostics *diagnostics, const struct ReservedNames *reserved, const Text *bytes, Compiled *compiled);
+bool compile_spec(Diagnostics *diagnostics, const struct ReservedNames *reserved, const Text *bytes,
+                  Compiled *compiled);
 
 typedef struct Extras {
     bool test, python;
 } Extras;
 
 /* Adds the spec's files, named within `directory`. Returns false if a template has an error. */
-bool render_files(Templates *templates, const Compiled *compiled, Extras extras, const char *directory, OutputFiles *files);
+bool render_files(Templates *templates, const Compiled *compiled, Extras extras,
+                  const char *directory, OutputFiles *files);
 
 #endif

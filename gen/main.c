@@ -22,10 +22,12 @@ static bool wants_colour(void)
 {
     const char *const no_colour = getenv("NO_COLOR");
     const char *const terminal = getenv("TERM");
-    return isatty(STDERR_FILENO) && !(no_colour && *no_colour) && !(terminal && equal(terminal, "dumb"));
+    return isatty(STDERR_FILENO) && !(no_colour && *no_colour) &&
+           !(terminal && equal(terminal, "dumb"));
 }
 
-static bool compile_file(Arena *arena, const ReservedNames *reserved, const char *path, Compiled *compiled)
+static bool compile_file(Arena *arena, const ReservedNames *reserved, const char *path,
+                         Compiled *compiled)
 {
     Text bytes = {.arena = arena};
     const int error = read_file(&bytes, path, LARGEST_SPEC_BYTES);
@@ -53,10 +55,12 @@ static bool is_same_file(const char *a, const char *b)
 {
     struct stat first;
     struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }
 
-static bool render_all(Templates *templates, const Options *options, const CompiledSpecs *specs, OutputFiles *files)
+static bool render_all(Templates *templates, const Options *options, const CompiledSpecs *specs,
+                       OutputFiles *files)
 {
     Map sources = {.arena = templates->arena};
     for (int k = 0; k < specs->count; k++) {
@@ -68,11 +72,13 @@ static bool render_all(Templates *templates, const Options *options, const Compi
             const char *const output = files->items[index]->path;
             const char *const rival = map_get(&sources, output);
             if (rival && !is_same_file(rival, path)) {
-                fprintf(stderr, "cuda2dgen: error: '%s' and '%s' would both write '%s'\n", rival, path, output);
+                fprintf(stderr, "cuda2dgen: error: '%s' and '%s' would both write '%s'\n", rival,
+                        path, output);
                 return false;
             }
             if (is_same_file(output, path)) {
-                fprintf(stderr, "cuda2dgen: error: the output '%s' would replace its own spec\n", output);
+                fprintf(stderr, "cuda2dgen: error: the output '%s' would replace its own spec\n",
+                        output);
                 return false;
             }
             map_put(&sources, output, path);
@@ -87,7 +93,8 @@ static bool verify(Arena *arena, const OutputFiles *files)
     FOR_EACH (OutputFile, file, *files) {
         if (file_matches(arena, file))
             continue;
-        fprintf(stderr, "cuda2dgen: error: '%s' is %s\n", file->path, access(file->path, F_OK) == 0 ? "out of date" : "missing");
+        fprintf(stderr, "cuda2dgen: error: '%s' is %s\n", file->path,
+                access(file->path, F_OK) == 0 ? "out of date" : "missing");
         all_match = false;
     }
     return all_match;
@@ -108,13 +115,16 @@ static bool process_specs(Templates *templates, const Options *options)
         return succeeded;
     if (options->mode == MODE_EXPLAIN) {
         FOR_EACH (Compiled, compiled, specs)
-            succeeded = succeeded && print_template(templates, "explain.txt.in", explanation_data(arena, compiled->spec, &compiled->plans));
+            succeeded = succeeded &&
+                        print_template(templates, "explain.txt.in",
+                                       explanation_data(arena, compiled->spec, &compiled->plans));
         return succeeded;
     }
     OutputFiles files = {0};
     if (!render_all(templates, options, &specs, &files))
         return false;
-    return options->mode == MODE_VERIFY ? verify(arena, &files) : replace_files(arena, options->directory, &files);
+    return options->mode == MODE_VERIFY ? verify(arena, &files)
+                                        : replace_files(arena, options->directory, &files);
 }
 
 static bool run(Templates *templates, const Options *options)
@@ -136,7 +146,9 @@ int main(int argc, char **argv)
     Arena arena = {0};
     Templates templates = {.arena = &arena, .sources = embedded_files};
     Options options;
-    const int status = !parse_options(&arena, argc, argv, &options) ? EXIT_USAGE : run(&templates, &options) ? EXIT_SUCCESS : EXIT_FAILURE;
+    const int status = !parse_options(&arena, argc, argv, &options) ? EXIT_USAGE
+                       : run(&templates, &options)                  ? EXIT_SUCCESS
+                                                                    : EXIT_FAILURE;
     if (templates.error)
         fputs(templates.error, stderr);
     arena_release(&arena);

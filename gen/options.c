@@ -3,13 +3,16 @@
 #include <stdio.h>
 
 static const char *const mode_flags[] = {
-    [MODE_CHECK] = "--check", [MODE_VERIFY] = "--verify", [MODE_EXPLAIN] = "--explain",
-    [MODE_SCHEMA] = "--schema", [MODE_HELP] = "--help", [MODE_VERSION] = "--version",
+    [MODE_CHECK] = "--check",   [MODE_VERIFY] = "--verify", [MODE_EXPLAIN] = "--explain",
+    [MODE_SCHEMA] = "--schema", [MODE_HELP] = "--help",     [MODE_VERSION] = "--version",
 };
 
 static bool refuse(const char *problem)
 {
-    fprintf(stderr, "cuda2dgen: error: %s\nusage: cuda2dgen [options] SPEC...    (--help lists the options)\n", problem);
+    fprintf(
+        stderr,
+        "cuda2dgen: error: %s\nusage: cuda2dgen [options] SPEC...    (--help lists the options)\n",
+        problem);
     return false;
 }
 
@@ -27,11 +30,14 @@ static bool take_flag(Arena *arena, const char *flag, Options *options)
         if (!equal(flag, mode_flags[mode]) && !(mode == MODE_HELP && equal(flag, "-h")))
             continue;
         if (options->mode != MODE_WRITE && options->mode != mode && mode < MODE_HELP)
-            return refuse(format(arena, "%s and %s do not go together", mode_flags[options->mode], flag));
+            return refuse(
+                format(arena, "%s and %s do not go together", mode_flags[options->mode], flag));
         options->mode = mode;
         return true;
     }
-    return refuse(format(arena, "unknown option '%s'%s", flag, suggestion.best ? format(arena, "; did you mean '%s'?", suggestion.best) : ""));
+    return refuse(
+        format(arena, "unknown option '%s'%s", flag,
+               suggestion.best ? format(arena, "; did you mean '%s'?", suggestion.best) : ""));
 }
 
 bool parse_options(Arena *arena, int argc, char *const *argv, Options *options)

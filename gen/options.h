@@ -4,7 +4,15 @@
 
 #include "generate.h"
 
-typedef enum Mode { MODE_WRITE, MODE_CHECK, MODE_VERIFY, MODE_EXPLAIN, MODE_SCHEMA, MODE_HELP, MODE_VERSION } Mode;
+typedef enum Mode {
+    MODE_WRITE,
+    MODE_CHECK,
+    MODE_VERIFY,
+    MODE_EXPLAIN,
+    MODE_SCHEMA,
+    MODE_HELP,
+    MODE_VERSION
+} Mode;
 
 typedef struct Options {
     Mode mode;

@@ -5,9 +5,13 @@ enum { LIBRARY_CALL_COST = 24, DIVISION_COST = 10 };
 
 static const Type *const boolean = &types[TYPE_BOOL];
 
-static bool gives_bool(const Operator *op) { return op->class == ORDERING || op->class == EQUALITY || op->class == LOGICAL; }
+static bool gives_bool(const Operator *op)
+{
+    return op->class == ORDERING || op->class == EQUALITY || op->class == LOGICAL;
+}
 
-static const Value *fold_integer_literals(Checker *checker, const Operator *op, const Value *a, const Value *b, Span span)
+static const Value *fold_integer_literals(Checker *checker, const Operator *op, const Value *a,
+                                          const Value *b, Span span)
 {
     const Type *const uint32 = &types[TYPE_UINT32];
     Wide result = fold_integers(op, a->range.low, b->range.low, 64);
@@ -16,33 +20,46 @@ static const Value *fold_integer_literals(Checker *checker, const Operator *op, 
     if (op->id == OP_DIV && result == 0 && a->range.low != 0 && b->range.low != 0) {
         const char *const dividend = wide_text(checker->arena, a->range.low);
         const char *const divisor = wide_text(checker->arena, b->range.low);
-        report(checker->diagnostics, span, "%s / %s is 0, since integers truncate", dividend, divisor);
+        report(checker->diagnostics, span, "%s / %s is 0, since integers truncate", dividend,
+               divisor);
         advise(checker->diagnostics, "write %s.0 / %s", dividend, divisor);
         return NULL;
     }
     if (op->id == OP_COMPLEMENT && (a->type == uint32 || a->type == &types[TYPE_UINT64]))
         result = wrap_to(a->type, result);
     if (result < INT64_MIN || result > UINT64_MAX)
-        result = wrap_to(&types[a->type == &types[TYPE_UINT64] || b->type == &types[TYPE_UINT64] ? TYPE_UINT64 : TYPE_INT64], result);
-    return integer_literal(checker, result, a->type == uint32 || (b->type == uint32 && op->class != SHIFT));
+        result = wrap_to(
+            &types[a->type == &types[TYPE_UINT64] || b->type == &types[TYPE_UINT64] ? TYPE_UINT64
+                                                                                    : TYPE_INT64],
+            result);
+    return integer_literal(checker, result,
+                           a->type == uint32 || (b->type == uint32 && op->class != SHIFT));
 }
 
-static const Value *fold_real_literals(Checker *checker, const Operator *op, const Value *left, const Value *right)
+static const Value *fold_real_literals(Checker *checker, const Operator *op, const Value *left,
+                                       const Value *right)
 {
     const double a = is_real(left->type) ? left->real : (double)left->range.low;
     const double b = is_real(right->type) ? right->real : (double)right->range.low;
     if (op->class == ARITHMETIC)
-        return real_literal(checker, op->id == OP_ADD ? a + b : op->id == OP_SUB ? a - b : op->id == OP_MUL ? a * b : a / b);
+        return real_literal(checker, op->id == OP_ADD   ? a + b
+                                     : op->id == OP_SUB ? a - b
+                                     : op->id == OP_MUL ? a * b
+                                                        : a / b);
     const bool is_ordered = a < b || a >= b;
-    const Wide truth = is_ordered ? fold_integers(op, (a > b) - (a < b), 0, 64) : op->id == OP_NOT_EQUAL;
+    const Wide truth =
+        is_ordered ? fold_integers(op, (a > b) - (a < b), 0, 64) : op->id == OP_NOT_EQUAL;
     return integer_constant(checker, boolean, truth);
 }
 
-static const Value *make_operator(Checker *checker, const Operator *op, const Type *type, const Value *const *operands, int count)
+static const Value *make_operator(Checker *checker, const Operator *op, const Type *type,
+                                  const Value *const *operands, int count)
 {
     const Value *const last = operands[count - 1];
     if (is_integer_constant(operands[0]) && is_integer_constant(last))
-        return integer_constant(checker, type, fold_integers(op, operands[0]->range.low, last->range.low, 8 * type->bytes));
+        return integer_constant(
+            checker, type,
+            fold_integers(op, operands[0]->range.low, last->range.low, 8 * type->bytes));
     Value *const value = new_compound(checker, VALUE_OPERATOR, type, operands, count);
     if (!value)
         return NULL;
@@ -53,14 +70,18 @@ static const Value *make_operator(Checker *checker, const Operator *op, const Ty
     return value;
 }
 
-static bool check_integers_only(Checker *checker, const Operator *op, const Value *operand, Span span)
+static bool check_integers_only(Checker *checker, const Operator *op, const Value *operand,
+                                Span span)
 {
-    if (!is_real(operand->type) || !(op->id == OP_REM || op->class == SHIFT || op->class == BITWISE))
+    if (!is_real(operand->type) ||
+        !(op->id == OP_REM || op->class == SHIFT || op->class == BITWISE))
         return true;
-    report(checker->diagnostics, span, "'%s' takes integers, but one operand is %s", op->symbol, settle(checker, operand)->type->name);
-    advise(checker->diagnostics, "%s", op->id == OP_REM       ? "write fmod(x, y) for the remainder of reals"
-                                       : op->id == OP_BIT_XOR ? "'^' is exclusive or; write pow(x, y) for a power"
-                                                              : "convert it first, as in int(x)");
+    report(checker->diagnostics, span, "'%s' takes integers, but one operand is %s", op->symbol,
+           settle(checker, operand)->type->name);
+    advise(checker->diagnostics, "%s",
+           op->id == OP_REM       ? "write fmod(x, y) for the remainder of reals"
+           : op->id == OP_BIT_XOR ? "'^' is exclusive or; write pow(x, y) for a power"
+                                  : "convert it first, as in int(x)");
     return false;
 }
 
@@ -79,7 +100,8 @@ const Value *apply_unary(Checker *checker, const Operator *op, const Value *oper
     }
     if (operand->kind == VALUE_CONSTANT && is_real(operand->type)) {
         const double real = op->id == OP_NEGATE ? -operand->real : operand->real;
-        return operand->is_literal ? real_literal(checker, real) : real_constant(checker, operand->type, real);
+        return operand->is_literal ? real_literal(checker, real)
+                                   : real_constant(checker, operand->type, real);
     }
     if (operand->is_literal)
         return fold_integer_literals(checker, op, operand, operand, span);
@@ -87,19 +109,23 @@ const Value *apply_unary(Checker *checker, const Operator *op, const Value *oper
     return op->id == OP_PLUS ? operand : make_operator(checker, op, operand->type, &operand, 1);
 }
 
-const Value *apply_binary(Checker *checker, const Operator *op, const Value *left, const Value *right, Span span)
+const Value *apply_binary(Checker *checker, const Operator *op, const Value *left,
+                          const Value *right, Span span)
 {
-    if (!left || !right || !check_integers_only(checker, op, left, span) || !check_integers_only(checker, op, right, span))
+    if (!left || !right || !check_integers_only(checker, op, left, span) ||
+        !check_integers_only(checker, op, right, span))
         return NULL;
     const Value *operands[] = {left, right};
-    if (op->class == LOGICAL || (op->class == BITWISE && left->type == boolean && right->type == boolean)) {
+    if (op->class == LOGICAL ||
+        (op->class == BITWISE && left->type == boolean && right->type == boolean)) {
         for (int k = 0; k < 2; k++)
             operands[k] = convert(checker, operands[k], boolean);
         return make_operator(checker, op, boolean, operands, 2);
     }
     if (left->is_literal && right->is_literal)
-        return is_real(left->type) || is_real(right->type) ? fold_real_literals(checker, op, left, right)
-                                                           : fold_integer_literals(checker, op, left, right, span);
+        return is_real(left->type) || is_real(right->type)
+                   ? fold_real_literals(checker, op, left, right)
+                   : fold_integer_literals(checker, op, left, right, span);
     if (op->class == SHIFT) {
         for (int k = 0; k < 2; k++)
             operands[k] = promote(checker, operands[k]);
@@ -114,9 +140,11 @@ const Value *apply_select(Checker *checker, const Value *const *operands, Span s
     const Value *parts[] = {convert(checker, operands[0], boolean), operands[1], operands[2]};
     if (!parts[0] || !parts[1] || !parts[2])
         return NULL;
-    if (parts[0]->kind == VALUE_CONSTANT && parts[1]->is_literal && parts[2]->is_literal && is_real(parts[1]->type) == is_real(parts[2]->type))
+    if (parts[0]->kind == VALUE_CONSTANT && parts[1]->is_literal && parts[2]->is_literal &&
+        is_real(parts[1]->type) == is_real(parts[2]->type))
         return parts[parts[0]->range.low ? 1 : 2];
-    if ((parts[1]->type != boolean || parts[2]->type != boolean) && !unify(checker, parts + 1, 2, false, span))
+    if ((parts[1]->type != boolean || parts[2]->type != boolean) &&
+        !unify(checker, parts + 1, 2, false, span))
         return NULL;
     Value *const value = new_compound(checker, VALUE_SELECT, parts[1]->type, parts, 3);
     if (value) {
@@ -127,22 +155,27 @@ const Value *apply_select(Checker *checker, const Value *const *operands, Span s
     return value;
 }
 
-static bool expect_integer(Checker *checker, const Function *function, const Value *argument, Span span)
+static bool expect_integer(Checker *checker, const Function *function, const Value *argument,
+                           Span span)
 {
     if (is_real(argument->type))
-        report(checker->diagnostics, span, "%s takes an integer here, but this is %s", function->name, settle(checker, argument)->type->name);
+        report(checker->diagnostics, span, "%s takes an integer here, but this is %s",
+               function->name, settle(checker, argument)->type->name);
     return !is_real(argument->type);
 }
 
 /* Converts the arguments, and returns the result's type. */
-static const Type *type_call(Checker *checker, const Function *function, const Value **arguments, Span span)
+static const Type *type_call(Checker *checker, const Function *function, const Value **arguments,
+                             Span span)
 {
     switch (function->signature) {
     case INTEGER_BITS: {
-        static const TypeId unsigned_of_bytes[] = {[1] = TYPE_UINT8, [2] = TYPE_UINT16, [4] = TYPE_UINT32, [8] = TYPE_UINT64};
+        static const TypeId unsigned_of_bytes[] = {
+            [1] = TYPE_UINT8, [2] = TYPE_UINT16, [4] = TYPE_UINT32, [8] = TYPE_UINT64};
         if (!expect_integer(checker, function, arguments[0], span))
             return NULL;
-        arguments[0] = convert(checker, arguments[0], &types[unsigned_of_bytes[arguments[0]->type->bytes]]);
+        arguments[0] =
+            convert(checker, arguments[0], &types[unsigned_of_bytes[arguments[0]->type->bytes]]);
         return &types[TYPE_INT32];
     }
     case REAL_AND_INTEGER:
@@ -157,7 +190,8 @@ static const Type *type_call(Checker *checker, const Function *function, const V
     }
 }
 
-const Value *apply_function(Checker *checker, const Function *function, const Value *const *arguments, Span span)
+const Value *apply_function(Checker *checker, const Function *function,
+                            const Value *const *arguments, Span span)
 {
     const Value *converted[3] = {0};
     bool all_constant = true;
@@ -168,11 +202,13 @@ const Value *apply_function(Checker *checker, const Function *function, const Va
         all_constant &= is_integer_constant(arguments[k]);
     }
     const Type *const type = converted[0] ? type_call(checker, function, converted, span) : NULL;
-    Value *const value = type ? new_compound(checker, VALUE_CALL, type, converted, function->arity) : NULL;
+    Value *const value =
+        type ? new_compound(checker, VALUE_CALL, type, converted, function->arity) : NULL;
     if (!value)
         return NULL;
     value->function = function;
-    if (function->traits & (INEXACT | HAS_FAST) && !(function->traits & HAS_FAST && checker->op->op->is_fast))
+    if (function->traits & (INEXACT | HAS_FAST) &&
+        !(function->traits & HAS_FAST && checker->op->op->is_fast))
         value->cost += LIBRARY_CALL_COST;
     checker->op->is_inexact |= (function->traits & INEXACT) != 0;
     infer_range(value);
@@ -186,10 +222,14 @@ const Value *saturate(Checker *checker, const Value *value, const Type *type)
     if (!value || is_real(value->type))
         return value ? new_compound(checker, VALUE_SATURATE, type, &value, 1) : NULL;
     if (value->range.low < lowest_of(type))
-        value = apply_function(checker, find_function("max"),
-                               (const Value *[]){value, integer_constant(checker, value->type, lowest_of(type))}, (Span){0});
+        value = apply_function(
+            checker, find_function("max"),
+            (const Value *[]){value, integer_constant(checker, value->type, lowest_of(type))},
+            (Span){0});
     if (value->range.high > highest_of(type))
-        value = apply_function(checker, find_function("min"),
-                               (const Value *[]){value, integer_constant(checker, value->type, highest_of(type))}, (Span){0});
+        value = apply_function(
+            checker, find_function("min"),
+            (const Value *[]){value, integer_constant(checker, value->type, highest_of(type))},
+            (Span){0});
     return convert(checker, value, type);
 }

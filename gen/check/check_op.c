@@ -12,7 +12,9 @@ static void note_names(Checker *checker, const Expr *expr, Map *params)
 {
     const Symbol *const symbol = symbol_named(checker, expr);
     int channels = 0;
-    const Type *type = expr->kind == EXPR_CALL && !find_function(expr->text) ? find_type(expr->text, &channels) : NULL;
+    const Type *type = expr->kind == EXPR_CALL && !find_function(expr->text)
+                           ? find_type(expr->text, &channels)
+                           : NULL;
     if (symbol && symbol->array) {
         type = use_array(checker, symbol->array)->array->type;
     } else if (symbol && symbol->param && !map_get(params, symbol->name)) {
@@ -44,21 +46,32 @@ static bool check_limit(Checker *checker, int count, int limit, const char *thin
 {
     const Op *const op = checker->op->op;
     if (count > limit) {
-        report(checker->diagnostics, op->span, "the op '%s' uses more than the limit of %d %s", op->name, limit, things);
+        report(checker->diagnostics, op->span, "the op '%s' uses more than the limit of %d %s",
+               op->name, limit, things);
         advise(checker->diagnostics, "split it into several ops");
     }
     return count <= limit;
 }
 
-static int by_array_index(const void *a, const void *b) { return (*(const Array *const *)a)->index - (*(const Array *const *)b)->index; }
-static int by_param_index(const void *a, const void *b) { return (*(const Param *const *)a)->index - (*(const Param *const *)b)->index; }
+static int by_array_index(const void *a, const void *b)
+{
+    return (*(const Array *const *)a)->index - (*(const Array *const *)b)->index;
+}
+static int by_param_index(const void *a, const void *b)
+{
+    return (*(const Param *const *)a)->index - (*(const Param *const *)b)->index;
+}
 
 CheckedOp *check_op(Diagnostics *diagnostics, const Spec *spec, const Op *op)
 {
     Arena *const arena = diagnostics->arena;
     CheckedOp *const checked = NEW(arena, CheckedOp);
     *checked = (CheckedOp){.op = op, .is_inexact = op->is_fast};
-    Checker checker = {.diagnostics = diagnostics, .arena = arena, .spec = spec, .op = checked, .default_real = &types[TYPE_FLOAT32]};
+    Checker checker = {.diagnostics = diagnostics,
+                       .arena = arena,
+                       .spec = spec,
+                       .op = checked,
+                       .default_real = &types[TYPE_FLOAT32]};
     checker.operands.arena = checker.locals.arena = checker.stores.arena = arena;
 
     Map params = {.arena = arena};
@@ -70,19 +83,23 @@ CheckedOp *check_op(Diagnostics *diagnostics, const Spec *spec, const Op *op)
             note_target(&checker, statement->target);
         }
     }
-    if (!check_limit(&checker, checked->arrays.count, MOST_OPERANDS, "arrays") || !check_limit(&checker, checked->params.count, MOST_PARAMS, "params"))
+    if (!check_limit(&checker, checked->arrays.count, MOST_OPERANDS, "arrays") ||
+        !check_limit(&checker, checked->params.count, MOST_PARAMS, "params"))
         return checked;
 
     const int earlier_errors = diagnostics->error_count;
     FOR_EACH (Statement, statement, op->statements)
         check_statement(&checker, statement);
-    check_limit(&checker, checked->arrays.count, MOST_OPERANDS, "arrays"); /* sizes may have added some */
+    check_limit(&checker, checked->arrays.count, MOST_OPERANDS,
+                "arrays"); /* sizes may have added some */
     if (diagnostics->error_count > earlier_errors || !checked->stores.count)
         return checked;
     check_column_reads(&checker);
     finish_stores(&checker);
-    qsort((void *)checked->arrays.items, (size_t)checked->arrays.count, sizeof(void *), by_array_index);
+    qsort((void *)checked->arrays.items, (size_t)checked->arrays.count, sizeof(void *),
+          by_array_index);
     if (checked->params.count)
-        qsort((void *)checked->params.items, (size_t)checked->params.count, sizeof(void *), by_param_index);
+        qsort((void *)checked->params.items, (size_t)checked->params.count, sizeof(void *),
+              by_param_index);
     return checked;
 }

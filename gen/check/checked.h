@@ -13,7 +13,10 @@ enum { MOST_OPERANDS = 64, MOST_REDUCTIONS = 64, MOST_PARAMS = 256 };
 
 typedef enum Dimension { ROWS, COLS } Dimension;
 
-static inline const Size *size_in(const Array *array, Dimension dimension) { return dimension == ROWS ? array->rows : array->cols; }
+static inline const Size *size_in(const Array *array, Dimension dimension)
+{
+    return dimension == ROWS ? array->rows : array->cols;
+}
 
 /* The values that an integer can have, ends included. */
 typedef struct Range {
@@ -23,19 +26,19 @@ typedef struct Range {
 typedef enum ValueKind {
     VALUE_CONSTANT,
     VALUE_PARAM,
-    VALUE_INDEX,     /* i or j, by `dimension` */
-    VALUE_SIZE,      /* of `array`, by `dimension`; a jagged array's cols are row i's length */
-    VALUE_LOAD,      /* `array` named bare */
-    VALUE_GATHER,    /* array[operands[0]][operands[1]] */
+    VALUE_INDEX,  /* i or j, by `dimension` */
+    VALUE_SIZE,   /* of `array`, by `dimension`; a jagged array's cols are row i's length */
+    VALUE_LOAD,   /* `array` named bare */
+    VALUE_GATHER, /* array[operands[0]][operands[1]] */
     VALUE_BINDING,
     VALUE_COUNTER,   /* of `loop` */
     VALUE_REDUCTION, /* its result */
     VALUE_CONVERT,
-    VALUE_SATURATE,  /* a real, rounded and clamped to an integer type */
+    VALUE_SATURATE, /* a real, rounded and clamped to an integer type */
     VALUE_OPERATOR,
     VALUE_SELECT,
     VALUE_CALL,
-    VALUE_WINDOW     /* operands[2], folded for `loop` from operands[0] to operands[1] */
+    VALUE_WINDOW /* operands[2], folded for `loop` from operands[0] to operands[1] */
 } ValueKind;
 
 typedef struct Value {
@@ -78,11 +81,11 @@ typedef struct Loop {
 } Loop;
 
 typedef struct Binding {
-    const char *name;  /* of the `let`, or of the array that was stored to */
+    const char *name; /* of the `let`, or of the array that was stored to */
     bool is_store;
-    int channel;       /* or -1 for a scalar */
-    int index;         /* in op->bindings */
-    bool is_read;      /* by a later statement */
+    int channel;  /* or -1 for a scalar */
+    int index;    /* in op->bindings */
+    bool is_read; /* by a later statement */
     const Value *value;
 } Binding;
 
@@ -126,7 +129,7 @@ typedef struct CheckedOp {
     const Op *op;
     LIST(const Array) arrays; /* in the order declared, like `params` */
     LIST(const Param) params;
-    LIST(Binding) bindings;   /* each after those that it reads, like `reductions` */
+    LIST(Binding) bindings; /* each after those that it reads, like `reductions` */
     LIST(Reduction) reductions;
     LIST(Store) stores;
     LIST(Local) locals;

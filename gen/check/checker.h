@@ -54,9 +54,9 @@ typedef struct Checker {
     const Spec *spec;
     CheckedOp *op;
     const Statement *statement;
-    Map operands;  /* by name */
-    Map locals;    /* Vectors, by name: lets and loop counters */
-    Map stores;    /* by store_key */
+    Map operands; /* by name */
+    Map locals;   /* Vectors, by name: lets and loop counters */
+    Map stores;   /* by store_key */
     LIST(ColumnRead) column_reads;
     const Type *default_real; /* of a real literal that meets only integers */
     int column_targets;       /* statements of the form a[i][7] = ... */
@@ -71,7 +71,8 @@ extern const Shape shapeless;
 const Shape *merge_shapes(Checker *checker, const Shape *a, const Shape *b);
 const Shape *shape_of_domain(Checker *checker, Domain domain, const char *name, Span span);
 Shape *copy_shape(Checker *checker, const Shape *shape);
-const Claim *new_claim(Checker *checker, const Array *array, Dimension dimension, Span span, bool is_unbordered);
+const Claim *new_claim(Checker *checker, const Array *array, Dimension dimension, Span span,
+                       bool is_unbordered);
 void add_claim(Claims *claims, const Claim *claim);
 
 /* That a value can be evaluated over `domain`, which `subject` describes. */
@@ -83,14 +84,18 @@ const char *describe_shape(Arena *arena, const char *name, Domain domain);
 Value *new_value(Checker *checker, ValueKind kind, const Type *type);
 
 /* With the operands' shapes merged. Operands after the first may be NULL. */
-Value *new_compound(Checker *checker, ValueKind kind, const Type *type, const Value *const *operands, int count);
+Value *new_compound(Checker *checker, ValueKind kind, const Type *type,
+                    const Value *const *operands, int count);
 
 const Value *integer_constant(Checker *checker, const Type *type, Wide integer);
 const Value *real_constant(Checker *checker, const Type *type, double real);
 const Value *integer_literal(Checker *checker, Wide integer, bool prefers_unsigned);
 const Value *real_literal(Checker *checker, double real);
 
-static inline bool is_integer_constant(const Value *value) { return value->kind == VALUE_CONSTANT && !is_real(value->type); }
+static inline bool is_integer_constant(const Value *value)
+{
+    return value->kind == VALUE_CONSTANT && !is_real(value->type);
+}
 
 /* Gives a literal the type that it has when it meets nothing. */
 const Value *settle(Checker *checker, const Value *value);
@@ -120,9 +125,11 @@ void infer_range(Value *value);
 /* ---- arithmetic.c ---- */
 
 const Value *apply_unary(Checker *checker, const Operator *op, const Value *operand, Span span);
-const Value *apply_binary(Checker *checker, const Operator *op, const Value *left, const Value *right, Span span);
+const Value *apply_binary(Checker *checker, const Operator *op, const Value *left,
+                          const Value *right, Span span);
 const Value *apply_select(Checker *checker, const Value *const *operands, Span span);
-const Value *apply_function(Checker *checker, const Function *function, const Value *const *arguments, Span span);
+const Value *apply_function(Checker *checker, const Function *function,
+                            const Value *const *arguments, Span span);
 const Value *saturate(Checker *checker, const Value *value, const Type *type);
 
 /* ---- expressions.c ---- */

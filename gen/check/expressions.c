@@ -13,8 +13,10 @@ int broadcast_channels(Checker *checker, Vector *vectors, int count, Span span)
         if (vectors[k].channels == 0)
             return 0;
         if (vectors[k].channels > 1 && channels > 1 && vectors[k].channels != channels) {
-            report(checker->diagnostics, span, "a value of %d channels meets one of %d", channels, vectors[k].channels);
-            advise(checker->diagnostics, "pick channels with .r, .g, .b and .a, and join them with vec(...)");
+            report(checker->diagnostics, span, "a value of %d channels meets one of %d", channels,
+                   vectors[k].channels);
+            advise(checker->diagnostics,
+                   "pick channels with .r, .g, .b and .a, and join them with vec(...)");
             return 0;
         }
         channels = vectors[k].channels > channels ? vectors[k].channels : channels;
@@ -27,13 +29,17 @@ int broadcast_channels(Checker *checker, Vector *vectors, int count, Span span)
 
 bool declare_local(Checker *checker, const Expr *name, Vector value)
 {
-    if (map_get(&checker->spec->symbol_by_name, name->text) || map_get(&checker->locals, name->text)) {
+    if (map_get(&checker->spec->symbol_by_name, name->text) ||
+        map_get(&checker->locals, name->text)) {
         const bool is_local = map_get(&checker->locals, name->text) != NULL;
-        report(checker->diagnostics, name->span, "'%s' is already %s", name->text, is_local ? "a local of this op" : "declared in the spec");
-        advise(checker->diagnostics, "a local cannot be assigned again or hide another name: choose a new one");
+        report(checker->diagnostics, name->span, "'%s' is already %s", name->text,
+               is_local ? "a local of this op" : "declared in the spec");
+        advise(checker->diagnostics,
+               "a local cannot be assigned again or hide another name: choose a new one");
         return false;
     }
-    const bool is_valid = check_name(checker->diagnostics, checker->spec->reserved, name->text, name->span);
+    const bool is_valid =
+        check_name(checker->diagnostics, checker->spec->reserved, name->text, name->span);
     Vector *const local = NEW(checker->arena, Vector);
     *local = is_valid ? value : failed;
     map_put(&checker->locals, name->text, local);
@@ -56,7 +62,9 @@ void report_unknown_name(Checker *checker, const Expr *name)
     else if (is_one_of(name->text, "m_pi pi"))
         advise(diagnostics, "did you mean 'pi'?");
     else if (!advise_suggestion(diagnostics, &suggestion))
-        advise(diagnostics, "declare it under 'arrays' or 'params', or with 'let'; the row and column are i and j");
+        advise(
+            diagnostics,
+            "declare it under 'arrays' or 'params', or with 'let'; the row and column are i and j");
 }
 
 static Vector check_symbol(Checker *checker, const Symbol *symbol, Span span)
@@ -87,7 +95,9 @@ static Vector check_name_use(Checker *checker, const Expr *name)
     if (equal(text, "true") || equal(text, "false"))
         return scalar(integer_constant(checker, &types[TYPE_BOOL], *text == 't'));
     if (equal(text, "pi") || equal(text, "inf") || equal(text, "nan"))
-        return scalar(real_literal(checker, *text == 'p' ? 3.14159265358979323846 : *text == 'i' ? INFINITY : NAN));
+        return scalar(real_literal(checker, *text == 'p'   ? 3.14159265358979323846
+                                            : *text == 'i' ? INFINITY
+                                                           : NAN));
     report_unknown_name(checker, name);
     return failed;
 }
@@ -96,7 +106,8 @@ static Vector check_number(Checker *checker, const Number *number)
 {
     if (!number->is_real)
         return scalar(integer_literal(checker, number->integer, number->has_suffix));
-    return scalar(number->has_suffix ? real_constant(checker, &types[TYPE_FLOAT32], number->real) : real_literal(checker, number->real));
+    return scalar(number->has_suffix ? real_constant(checker, &types[TYPE_FLOAT32], number->real)
+                                     : real_literal(checker, number->real));
 }
 
 /* An operator, a condition, or a call of `function`, channel by channel. */
@@ -105,7 +116,8 @@ static Vector check_channelwise(Checker *checker, const Expr *expr, const Functi
     Vector operands[3] = {0};
     for (int k = 0; k < expr->operands.count; k++)
         operands[k] = check_expression(checker, expr->operands.items[k]);
-    Vector result = {.channels = broadcast_channels(checker, operands, expr->operands.count, expr->head)};
+    Vector result = {.channels =
+                         broadcast_channels(checker, operands, expr->operands.count, expr->head)};
     for (int c = 0; c < result.channels; c++) {
         const Value *const values[] = {operands[0].at[c], operands[1].at[c], operands[2].at[c]};
         if (function)
@@ -125,9 +137,11 @@ static Vector check_channelwise(Checker *checker, const Expr *expr, const Functi
 static Vector check_binary(Checker *checker, const Expr *expr)
 {
     const Expr *const left = expr->operands.items[0];
-    if (expr->op->class != ORDERING || left->kind != EXPR_BINARY || left->op->class != ORDERING || left->is_parenthesised)
+    if (expr->op->class != ORDERING || left->kind != EXPR_BINARY || left->op->class != ORDERING ||
+        left->is_parenthesised)
         return check_channelwise(checker, expr, NULL);
-    report(checker->diagnostics, expr->head, "comparisons do not chain: this one would compare a bool");
+    report(checker->diagnostics, expr->head,
+           "comparisons do not chain: this one would compare a bool");
     if (takes_advice(checker->diagnostics))
         advise(checker->diagnostics, "write %s && %s %s %s", expression_text(checker->arena, left),
                expression_text(checker->arena, left->operands.items[1]), expr->op->symbol,
@@ -139,9 +153,12 @@ static bool expect_arguments(Checker *checker, const Expr *call, int count)
 {
     if (call->operands.count == count)
         return true;
-    report(checker->diagnostics, call->head, "'%s' takes %d argument%s, but has %d", call->text, count, count == 1 ? "" : "s", call->operands.count);
+    report(checker->diagnostics, call->head, "'%s' takes %d argument%s, but has %d", call->text,
+           count, count == 1 ? "" : "s", call->operands.count);
     if (is_one_of(call->text, "sum min max"))
-        advise(checker->diagnostics, "loop with %s(k, lo, hi, expr), or reduce an array with row_%s, col_%s or all_%s", call->text, call->text, call->text, call->text);
+        advise(checker->diagnostics,
+               "loop with %s(k, lo, hi, expr), or reduce an array with row_%s, col_%s or all_%s",
+               call->text, call->text, call->text, call->text);
     return false;
 }
 
@@ -158,7 +175,8 @@ static Vector check_vec(Checker *checker, const Expr *call)
 {
     Vector result = {.channels = call->operands.count};
     if (result.channels < 2 || result.channels > MOST_CHANNELS) {
-        report(checker->diagnostics, call->head, "'vec' takes 2, 3 or 4 arguments, but has %d", result.channels);
+        report(checker->diagnostics, call->head, "'vec' takes 2, 3 or 4 arguments, but has %d",
+               result.channels);
         return failed;
     }
     bool is_whole = true;
@@ -166,16 +184,19 @@ static Vector check_vec(Checker *checker, const Expr *call)
     for (int c = 0; c < result.channels; c++) {
         const Vector part = check_expression(checker, call->operands.items[c]);
         if (part.channels > 1)
-            report(checker->diagnostics, call->operands.items[c]->span, "'vec' takes scalars, but this has %d channels", part.channels);
+            report(checker->diagnostics, call->operands.items[c]->span,
+                   "'vec' takes scalars, but this has %d channels", part.channels);
         result.at[c] = part.at[0];
         is_whole &= part.channels == 1;
     }
     for (int c = 1; is_whole && c < result.channels; c++) {
         const Value *const first = result.at[0];
         const Value *const value = result.at[c];
-        needs_one_type |= value->is_literal != first->is_literal || (!value->is_literal && value->type != first->type);
+        needs_one_type |= value->is_literal != first->is_literal ||
+                          (!value->is_literal && value->type != first->type);
     }
-    if (!is_whole || (needs_one_type && !unify(checker, result.at, result.channels, false, call->head)))
+    if (!is_whole ||
+        (needs_one_type && !unify(checker, result.at, result.channels, false, call->head)))
         return failed;
     /* Literals stay open, and are all real if one is. */
     for (int c = 0; c < result.channels; c++)
@@ -194,7 +215,8 @@ static Vector report_unknown_function(Checker *checker, const Expr *call)
         return failed;
     }
     if (equal(call->text, "sat")) {
-        report(diagnostics, call->head, "'sat' must be the whole right side of a '=' into an integer array");
+        report(diagnostics, call->head,
+               "'sat' must be the whole right side of a '=' into an integer array");
         advise(diagnostics, "elsewhere, write clamp(rint(x), low, high)");
         return failed;
     }
@@ -215,21 +237,30 @@ static Vector report_unknown_function(Checker *checker, const Expr *call)
 static Vector check_call(Checker *checker, const Expr *call)
 {
     const char *const name = call->text;
-    if (equal(name, "sum") || (call->operands.count == 4 && (equal(name, "min") || equal(name, "max"))))
-        return expect_arguments(checker, call, 4) ? check_window(checker, call, *name == 's' ? FOLD_SUM : equal(name, "min") ? FOLD_MIN : FOLD_MAX) : failed;
+    if (equal(name, "sum") ||
+        (call->operands.count == 4 && (equal(name, "min") || equal(name, "max"))))
+        return expect_arguments(checker, call, 4) ? check_window(checker, call,
+                                                                 *name == 's'         ? FOLD_SUM
+                                                                 : equal(name, "min") ? FOLD_MIN
+                                                                                      : FOLD_MAX)
+                                                  : failed;
     const Function *const function = find_function(name);
     if (function || equal(name, "where"))
-        return expect_arguments(checker, call, function ? function->arity : 3) ? check_channelwise(checker, call, function) : failed;
+        return expect_arguments(checker, call, function ? function->arity : 3)
+                   ? check_channelwise(checker, call, function)
+                   : failed;
     if (equal(name, "vec"))
         return check_vec(checker, call);
     Axis axis = AXIS_NONE;
     Fold fold = FOLD_SUM;
     if (find_reduction(name, &axis, &fold))
-        return expect_arguments(checker, call, 1) ? check_reduction(checker, call, axis, fold) : failed;
+        return expect_arguments(checker, call, 1) ? check_reduction(checker, call, axis, fold)
+                                                  : failed;
     int channels = 1;
     const Type *const type = find_type(name, &channels);
     if (type)
-        return expect_arguments(checker, call, 1) ? check_conversion(checker, call, type, channels) : failed;
+        return expect_arguments(checker, call, 1) ? check_conversion(checker, call, type, channels)
+                                                  : failed;
     return report_unknown_function(checker, call);
 }
 
@@ -240,12 +271,15 @@ int find_channel(Checker *checker, const Expr *member, int channels)
     const int channel = found ? (int)(found - names) % MOST_CHANNELS : -1;
     if (!found) {
         report(checker->diagnostics, member->head, "unknown member '%s'", member->text);
-        advise(checker->diagnostics, "an array has .rows and .cols, and channels are .r .g .b .a or .x .y .z .w");
+        advise(checker->diagnostics,
+               "an array has .rows and .cols, and channels are .r .g .b .a or .x .y .z .w");
     } else if (channels == 1) {
         report(checker->diagnostics, member->head, "this value is a scalar, and has no channels");
-        advise(checker->diagnostics, "declare the array with 'channels: 3', or with a type such as uchar3");
+        advise(checker->diagnostics,
+               "declare the array with 'channels: 3', or with a type such as uchar3");
     } else if (channel >= channels) {
-        report(checker->diagnostics, member->head, "'.%s' is channel %d, but this value has only %d", member->text, channel, channels);
+        report(checker->diagnostics, member->head,
+               "'.%s' is channel %d, but this value has only %d", member->text, channel, channels);
     } else {
         return channel;
     }
@@ -257,7 +291,9 @@ static Vector check_member(Checker *checker, const Expr *member)
     const Expr *const owner = member->operands.items[0];
     if (equal(member->text, "rows") || equal(member->text, "cols")) {
         const Array *const array = expect_array(checker, owner);
-        return array ? scalar(read_size_of(checker, array, *member->text == 'r' ? ROWS : COLS, member->span)) : failed;
+        return array ? scalar(read_size_of(checker, array, *member->text == 'r' ? ROWS : COLS,
+                                           member->span))
+                     : failed;
     }
     const Vector vector = check_expression(checker, owner);
     const int channel = vector.channels ? find_channel(checker, member, vector.channels) : -1;

@@ -15,7 +15,8 @@ static bool exists(Axis axis, Fold fold) { return axis != AXIS_ALL || fold < FOL
 bool find_reduction(const char *name, Axis *axis, Fold *fold)
 {
     for (*axis = AXIS_EACH_ROW; *axis <= AXIS_ALL; ++*axis)
-        for (*fold = FOLD_SUM; starts_with(name, axis_names[*axis]) && *fold <= FOLD_ARGMAX; ++*fold)
+        for (*fold = FOLD_SUM; starts_with(name, axis_names[*axis]) && *fold <= FOLD_ARGMAX;
+             ++*fold)
             if (name[3] == '_' && equal(name + 4, fold_names[*fold]) && exists(*axis, *fold))
                 return true;
     return false;
@@ -26,7 +27,8 @@ void suggest_reductions(Arena *arena, Suggestion *suggestion)
     for (Axis axis = AXIS_EACH_ROW; axis <= AXIS_ALL; axis++)
         for (Fold fold = FOLD_SUM; fold <= FOLD_ARGMAX; fold++)
             if (exists(axis, fold))
-                suggestion_offer(suggestion, format(arena, "%s_%s", axis_names[axis], fold_names[fold]));
+                suggestion_offer(suggestion,
+                                 format(arena, "%s_%s", axis_names[axis], fold_names[fold]));
 }
 
 /* ---- Windows ---- */
@@ -35,8 +37,14 @@ void suggest_reductions(Arena *arena, Suggestion *suggestion)
 static const Value *start_of(Checker *checker, Fold fold, const Type *type)
 {
     if (is_real(type))
-        return real_constant(checker, promoted(type), fold == FOLD_SUM ? 0 : fold == FOLD_MIN ? INFINITY : -INFINITY);
-    return integer_constant(checker, promoted(type), fold == FOLD_SUM ? 0 : fold == FOLD_MIN ? highest_of(type) : lowest_of(type));
+        return real_constant(checker, promoted(type),
+                             fold == FOLD_SUM   ? 0
+                             : fold == FOLD_MIN ? INFINITY
+                                                : -INFINITY);
+    return integer_constant(checker, promoted(type),
+                            fold == FOLD_SUM   ? 0
+                            : fold == FOLD_MIN ? highest_of(type)
+                                               : lowest_of(type));
 }
 
 static void infer_window_range(Value *window, const Type *body_type, Wide most_trips)
@@ -51,7 +59,8 @@ static void infer_window_range(Value *window, const Type *body_type, Wide most_t
         window->range = range;
 }
 
-static const Value *fold_window(Checker *checker, Loop *loop, const Value *const *bounds, const Value *body)
+static const Value *fold_window(Checker *checker, Loop *loop, const Value *const *bounds,
+                                const Value *body)
 {
     body = settle(checker, body);
     loop->start = start_of(checker, loop->fold, body->type);
@@ -63,7 +72,8 @@ static const Value *fold_window(Checker *checker, Loop *loop, const Value *const
     window->loop = loop;
     infer_window_range(window, body->type, trips);
     loop->is_unrolled &= trips <= MOST_UNROLLED_TRIPS && trips * window->cost <= MOST_UNROLLED_COST;
-    window->cost = loop->is_unrolled ? (int)trips * window->cost : window->cost + MOST_UNROLLED_COST / 8;
+    window->cost =
+        loop->is_unrolled ? (int)trips * window->cost : window->cost + MOST_UNROLLED_COST / 8;
     if (window->shape->outermost_loop >= loop->depth) {
         Shape *const closed = copy_shape(checker, window->shape);
         closed->outermost_loop = 0;
@@ -76,21 +86,26 @@ Vector check_window(Checker *checker, const Expr *call, Fold fold)
 {
     Expr *const *const arguments = call->operands.items;
     if (arguments[0]->kind != EXPR_NAME) {
-        report(checker->diagnostics, arguments[0]->span, "expected a new name for the loop's counter");
+        report(checker->diagnostics, arguments[0]->span,
+               "expected a new name for the loop's counter");
         advise(checker->diagnostics, "the form is %s(k, lo, hi, expr)", call->text);
         return failed;
     }
     const Value *bounds[2];
     for (int k = 0; k < 2; k++)
-        bounds[k] = as_index(checker, check_expression(checker, arguments[1 + k]), arguments[1 + k]->span, "a loop's bound");
+        bounds[k] = as_index(checker, check_expression(checker, arguments[1 + k]),
+                             arguments[1 + k]->span, "a loop's bound");
     if (!bounds[0] || !bounds[1])
         return failed;
 
     Loop *const loop = NEW(checker->arena, Loop);
     const Wide first = bounds[0]->range.low;
-    *loop = (Loop){.name = arguments[0]->text, .fold = fold, .depth = checker->loop_depth + 1,
+    *loop = (Loop){.name = arguments[0]->text,
+                   .fold = fold,
+                   .depth = checker->loop_depth + 1,
                    .range = {first, bounds[1]->range.high > first ? bounds[1]->range.high : first}};
-    loop->is_unrolled = bounds[0]->kind == VALUE_CONSTANT && bounds[1]->kind == VALUE_CONSTANT && loop->range.high < INT64_MAX;
+    loop->is_unrolled = bounds[0]->kind == VALUE_CONSTANT && bounds[1]->kind == VALUE_CONSTANT &&
+                        loop->range.high < INT64_MAX;
     Value *const counter = new_value(checker, VALUE_COUNTER, &types[TYPE_INT64]);
     counter->loop = loop;
     counter->range = loop->range;
@@ -103,7 +118,8 @@ Vector check_window(Checker *checker, const Expr *call, Fold fold)
     map_put(&checker->locals, loop->name, NULL);
 
     /* The channels share the loop, so they must agree on their type. */
-    if (result.channels > 1 && result.at[0]->is_literal && !unify(checker, result.at, result.channels, false, call->head))
+    if (result.channels > 1 && result.at[0]->is_literal &&
+        !unify(checker, result.at, result.channels, false, call->head))
         return failed;
     for (int c = 0; c < result.channels; c++) {
         result.at[c] = fold_window(checker, loop, bounds, result.at[c]);
@@ -122,16 +138,20 @@ static const Size *settle_dimension(Checker *checker, const Shape *shape, Dimens
         return shape->extent[dimension]->size;
     if (!hints.rival)
         return hints.first ? hints.first->size : checker->spec->one;
-    report(checker->diagnostics, hints.rival->span, "it is unclear what this reduction ranges over: %s, but %s", hints.rival->subject, hints.first->subject);
+    report(checker->diagnostics, hints.rival->span,
+           "it is unclear what this reduction ranges over: %s, but %s", hints.rival->subject,
+           hints.first->subject);
     advise(checker->diagnostics, "name one array bare, without an index, to settle it");
     return NULL;
 }
 
-static bool find_domain(Checker *checker, const Expr *call, Axis axis, const Shape *shape, Domain *domain)
+static bool find_domain(Checker *checker, const Expr *call, Axis axis, const Shape *shape,
+                        Domain *domain)
 {
     Diagnostics *const diagnostics = checker->diagnostics;
     if (!shape->has_array && !shape->hints[ROWS].first && !shape->hints[COLS].first) {
-        report(diagnostics, call->span, "'%s' has nothing to range over: its argument has no shape", call->text);
+        report(diagnostics, call->span, "'%s' has nothing to range over: its argument has no shape",
+               call->text);
         advise(diagnostics, "name an array in it, bare or as a[i][j]");
         return false;
     }
@@ -140,26 +160,32 @@ static bool find_domain(Checker *checker, const Expr *call, Axis axis, const Sha
         advise(diagnostics, "put the loop inside the reduction");
         return false;
     }
-    *domain = (Domain){settle_dimension(checker, shape, ROWS), settle_dimension(checker, shape, COLS)};
+    *domain =
+        (Domain){settle_dimension(checker, shape, ROWS), settle_dimension(checker, shape, COLS)};
     if (!domain->rows || !domain->cols)
         return false;
     if (is_lengths(domain->cols) && axis == AXIS_EACH_COLUMN) {
-        report(diagnostics, call->head, "'%s' needs a rectangle, but its argument is jagged", call->text);
+        report(diagnostics, call->head, "'%s' needs a rectangle, but its argument is jagged",
+               call->text);
         return false;
     }
     if (is_lengths(domain->cols) && domain->cols->rows != domain->rows) {
-        report(diagnostics, call->head, "the row lengths '%s' are for %s rows, but this reduction ranges over %s",
+        report(diagnostics, call->head,
+               "the row lengths '%s' are for %s rows, but this reduction ranges over %s",
                domain->cols->text, domain->cols->rows->text, domain->rows->text);
         return false;
     }
     return check_fits(checker, shape, *domain, "");
 }
 
-static const Value *reduce(Checker *checker, const Expr *call, Reduction model, const Value *argument)
+static const Value *reduce(Checker *checker, const Expr *call, Reduction model,
+                           const Value *argument)
 {
     CheckedOp *const op = checker->op;
     if (op->reductions.count == MOST_REDUCTIONS) {
-        report(checker->diagnostics, op->op->span, "the op '%s' has more than the limit of %d reductions", op->op->name, MOST_REDUCTIONS);
+        report(checker->diagnostics, op->op->span,
+               "the op '%s' has more than the limit of %d reductions", op->op->name,
+               MOST_REDUCTIONS);
         advise(checker->diagnostics, "each channel counts as one; split the op");
         return NULL;
     }
@@ -175,17 +201,20 @@ static const Value *reduce(Checker *checker, const Expr *call, Reduction model, 
     *reduction = model;
     reduction->index = op->reductions.count;
     reduction->argument = argument;
-    reduction->result_type = model.fold >= FOLD_ARGMIN                             ? &types[TYPE_INT64]
-                             : model.fold == FOLD_MEAN && !is_real(argument->type) ? &types[TYPE_FLOAT64]
-                                                                                   : argument->type;
+    reduction->result_type = model.fold >= FOLD_ARGMIN ? &types[TYPE_INT64]
+                             : model.fold == FOLD_MEAN && !is_real(argument->type)
+                                 ? &types[TYPE_FLOAT64]
+                                 : argument->type;
     PUSH(checker->arena, op->reductions, reduction);
 
     const Size *const one = checker->spec->one;
-    const Domain results = {model.axis == AXIS_EACH_ROW ? model.domain.rows : one, model.axis == AXIS_EACH_COLUMN ? model.domain.cols : one};
+    const Domain results = {model.axis == AXIS_EACH_ROW ? model.domain.rows : one,
+                            model.axis == AXIS_EACH_COLUMN ? model.domain.cols : one};
     Value *const value = new_value(checker, VALUE_REDUCTION, reduction->result_type);
     value->reduction = reduction;
     value->reductions = UINT64_C(1) << reduction->index;
-    value->shape = shape_of_domain(checker, results, format(checker->arena, "%s(...)", call->text), call->span);
+    value->shape = shape_of_domain(checker, results, format(checker->arena, "%s(...)", call->text),
+                                   call->span);
     return value;
 }
 

@@ -66,11 +66,13 @@ static const Function functions[] = {
 
 const Function *find_function(const char *name)
 {
-    for (const Function *function = functions; function < functions + COUNT_OF(functions); function++) {
+    for (const Function *function = functions; function < functions + COUNT_OF(functions);
+         function++) {
         if (*name != *function->name || !starts_with(name, function->name))
             continue;
         const char *const suffix = name + strlen(function->name);
-        const bool is_real_only = function->signature != KEEPS_TYPE && function->signature != INTEGER_BITS;
+        const bool is_real_only =
+            function->signature != KEEPS_TYPE && function->signature != INTEGER_BITS;
         if (!*suffix || (is_real_only && equal(suffix, "f")))
             return function;
     }

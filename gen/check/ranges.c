@@ -7,9 +7,15 @@ static Wide greatest(Wide a, Wide b) { return a > b ? a : b; }
 static Wide magnitude(Range range) { return greatest(-range.low, range.high); }
 static bool contains(Range range, Wide value) { return range.low <= value && value <= range.high; }
 
-Range full_range(const Type *type) { return is_real(type) ? (Range){0, 0} : (Range){lowest_of(type), highest_of(type)}; }
+Range full_range(const Type *type)
+{
+    return is_real(type) ? (Range){0, 0} : (Range){lowest_of(type), highest_of(type)};
+}
 
-bool fits_type(Range range, const Type *type) { return range.low >= lowest_of(type) && range.high <= highest_of(type); }
+bool fits_type(Range range, const Type *type)
+{
+    return range.low >= lowest_of(type) && range.high <= highest_of(type);
+}
 
 /* A product too large for a Wide keeps its low 64 bits, and stays outside every type's range. */
 static Wide multiply(Wide a, Wide b)
@@ -55,8 +61,9 @@ Wide fold_integers(const Operator *op, Wide a, Wide b, int bits)
 /* For an operator whose extremes lie at the ends of its operands' ranges. */
 static Range corners(const Operator *op, Range a, Range b, int bits)
 {
-    const Wide results[] = {fold_integers(op, a.low, b.low, bits), fold_integers(op, a.low, b.high, bits),
-                            fold_integers(op, a.high, b.low, bits), fold_integers(op, a.high, b.high, bits)};
+    const Wide results[] = {
+        fold_integers(op, a.low, b.low, bits), fold_integers(op, a.low, b.high, bits),
+        fold_integers(op, a.high, b.low, bits), fold_integers(op, a.high, b.high, bits)};
     Range range = {results[0], results[0]};
     for (int k = 1; k < COUNT_OF(results); k++)
         range = (Range){least(range.low, results[k]), greatest(range.high, results[k])};
@@ -86,7 +93,8 @@ static Range operator_range(Value *value)
     switch (op->id) {
     case OP_DIV:
         value->is_plain = !contains(b, 0);
-        return value->is_plain ? corners(op, a, b, bits) : (Range){a.low < 0 || b.low < 0 ? -magnitude(a) : 0, magnitude(a)};
+        return value->is_plain ? corners(op, a, b, bits)
+                               : (Range){a.low < 0 || b.low < 0 ? -magnitude(a) : 0, magnitude(a)};
     case OP_REM: {
         value->is_plain = !contains(b, 0) && !(contains(b, -1) && a.low == lowest_of(value->type));
         const Wide largest = greatest(magnitude(b) - 1, 0);
@@ -96,7 +104,8 @@ static Range operator_range(Value *value)
     case OP_SHR:
         if (b.low < 0 || b.high >= bits) {
             value->is_plain = false;
-            return op->id == OP_SHL ? full_range(value->type) : (Range){least(a.low, 0), greatest(a.high, 0)};
+            return op->id == OP_SHL ? full_range(value->type)
+                                    : (Range){least(a.low, 0), greatest(a.high, 0)};
         }
         value->is_plain = op->id == OP_SHR || a.low >= 0;
         return corners(op, a, b, bits);
@@ -105,12 +114,19 @@ static Range operator_range(Value *value)
     case OP_BIT_XOR:
         return bitwise_range(value, a, b);
     default:
-        return op->class == ARITHMETIC || op->id == OP_COMPLEMENT ? corners(op, a, b, bits) : (Range){0, 1};
+        return op->class == ARITHMETIC || op->id == OP_COMPLEMENT ? corners(op, a, b, bits)
+                                                                  : (Range){0, 1};
     }
 }
 
-static Range at_least(Range a, Range b) { return (Range){greatest(a.low, b.low), greatest(a.high, b.high)}; }
-static Range at_most(Range a, Range b) { return (Range){least(a.low, b.low), least(a.high, b.high)}; }
+static Range at_least(Range a, Range b)
+{
+    return (Range){greatest(a.low, b.low), greatest(a.high, b.high)};
+}
+static Range at_most(Range a, Range b)
+{
+    return (Range){least(a.low, b.low), least(a.high, b.high)};
+}
 
 static Range call_range(const Value *value)
 {

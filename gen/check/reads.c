@@ -11,14 +11,17 @@ static const Vector failed = {0};
 const Array *expect_array(Checker *checker, const Expr *name)
 {
     const bool is_name = name->kind == EXPR_NAME;
-    const Symbol *const symbol = is_name ? map_get(&checker->spec->symbol_by_name, name->text) : NULL;
+    const Symbol *const symbol =
+        is_name ? map_get(&checker->spec->symbol_by_name, name->text) : NULL;
     if (symbol && !symbol->param && !symbol->size)
         return symbol->array;
     if (!is_name)
         report(checker->diagnostics, name->span, "expected an array's name here");
     else if (symbol || map_get(&checker->locals, name->text) || is_one_of(name->text, "i j"))
         report(checker->diagnostics, name->span, "'%s' is %s, not an array", name->text,
-               symbol ? symbol->param ? "a param" : "a size" : is_one_of(name->text, "i j") ? "an index" : "a local");
+               symbol                         ? symbol->param ? "a param" : "a size"
+               : is_one_of(name->text, "i j") ? "an index"
+                                              : "a local");
     else
         report_unknown_name(checker, name);
     return NULL;
@@ -38,10 +41,14 @@ Operand *use_array(Checker *checker, const Array *array)
 
 const char *store_key(Checker *checker, const Array *array, int64_t column)
 {
-    return column < 0 ? array->name : format(checker->arena, "%s %lld", array->name, (long long)column);
+    return column < 0 ? array->name
+                      : format(checker->arena, "%s %lld", array->name, (long long)column);
 }
 
-static const Span *keep_span(Checker *checker, Span span) { return memcpy(NEW(checker->arena, Span), &span, sizeof span); }
+static const Span *keep_span(Checker *checker, Span span)
+{
+    return memcpy(NEW(checker->arena, Span), &span, sizeof span);
+}
 
 const Value *read_index(Checker *checker, Dimension dimension, Span span)
 {
@@ -64,7 +71,8 @@ const Value *read_size_of(Checker *checker, const Array *array, Dimension dimens
     value->dimension = dimension;
     value->range = (Range){0, LARGEST_SIZE};
     if (is_lengths(size))
-        value->shape = shape_of_domain(checker, (Domain){array->rows, checker->spec->one}, size->text, span);
+        value->shape =
+            shape_of_domain(checker, (Domain){array->rows, checker->spec->one}, size->text, span);
     return value;
 }
 
@@ -73,7 +81,8 @@ const Value *read_named_size(Checker *checker, const Size *size, Span span)
     const Array *source = size->first_user;
     bool is_used = false;
     FOR_EACH (const Array, array, checker->op->arrays) {
-        if ((array->rows == size || array->cols == size) && (!is_used || array->index < source->index)) {
+        if ((array->rows == size || array->cols == size) &&
+            (!is_used || array->index < source->index)) {
             source = array;
             is_used = true;
         }
@@ -84,11 +93,13 @@ const Value *read_named_size(Checker *checker, const Size *size, Span span)
     return read_size_of(checker, source, source->rows == size ? ROWS : COLS, span);
 }
 
-static Vector gather(Checker *checker, const Array *array, const Value *row, const Value *col, const Shape *own)
+static Vector gather(Checker *checker, const Array *array, const Value *row, const Value *col,
+                     const Shape *own)
 {
     Vector result = {.channels = array->channels};
     for (int c = 0; c < array->channels; c++) {
-        Value *const value = new_compound(checker, VALUE_GATHER, array->type, (const Value *[]){row, col}, 2);
+        Value *const value =
+            new_compound(checker, VALUE_GATHER, array->type, (const Value *[]){row, col}, 2);
         if (!value)
             return failed;
         value->array = array;
@@ -118,7 +129,8 @@ static bool is_plainly_inside(const Value *index, const Size *size)
 {
     if (!is_integer_constant(index) || index->range.low < 0)
         return false;
-    bool is_inside = size->kind == SIZE_FIXED ? index->range.low < size->value : size->kind == SIZE_FIXED_LENGTHS;
+    bool is_inside = size->kind == SIZE_FIXED ? index->range.low < size->value
+                                              : size->kind == SIZE_FIXED_LENGTHS;
     for (int64_t row = 0; size->kind == SIZE_FIXED_LENGTHS && is_inside && row < size->value; row++)
         is_inside = index->range.low < size->lengths[row];
     return is_inside;
@@ -128,8 +140,12 @@ Vector read_element(Checker *checker, const Array *array, int64_t column, Span s
 {
     const Domain domain = {array->rows, column < 0 ? array->cols : checker->spec->one};
     const Shape *const shape = shape_of_domain(checker, domain, array->name, span);
-    const Value *const index = column < 0 ? NULL : integer_constant(checker, &types[TYPE_INT64], column);
-    Vector result = index ? gather(checker, array, is_one(array->rows) ? integer_constant(checker, index->type, 0) : read_index(checker, ROWS, span), index, shape)
+    const Value *const index =
+        column < 0 ? NULL : integer_constant(checker, &types[TYPE_INT64], column);
+    Vector result = index ? gather(checker, array,
+                                   is_one(array->rows) ? integer_constant(checker, index->type, 0)
+                                                       : read_index(checker, ROWS, span),
+                                   index, shape)
                           : load(checker, array, shape);
     const Store *const store = map_get(&checker->stores, store_key(checker, array, column));
     for (int c = 0; store && c < result.channels; c++) {
@@ -143,45 +159,56 @@ Vector read_element(Checker *checker, const Array *array, int64_t column, Span s
             continue;
         }
         /* A row that is too short was left alone. */
-        const Value *const was_stored = apply_binary(checker, &operators[OP_LESS], index, read_size_of(checker, array, COLS, span), span);
-        result.at[c] = new_compound(checker, VALUE_SELECT, array->type, (const Value *[]){was_stored, stored, result.at[c]}, 3);
+        const Value *const was_stored = apply_binary(
+            checker, &operators[OP_LESS], index, read_size_of(checker, array, COLS, span), span);
+        result.at[c] = new_compound(checker, VALUE_SELECT, array->type,
+                                    (const Value *[]){was_stored, stored, result.at[c]}, 3);
     }
     return result;
 }
 
 static Vector report_hazard(Checker *checker, const Array *array, Span span)
 {
-    report(checker->diagnostics, span, "this op writes '%s', so it can read it only at the element being written", array->name);
-    advise(checker->diagnostics, "other threads may have overwritten the rest: write to a second array, and swap the two after each call");
+    report(checker->diagnostics, span,
+           "this op writes '%s', so it can read it only at the element being written", array->name);
+    advise(checker->diagnostics, "other threads may have overwritten the rest: write to a second "
+                                 "array, and swap the two after each call");
     return failed;
 }
 
 Vector read_bare(Checker *checker, const Array *array, Span span)
 {
-    return use_array(checker, array)->is_written_by_column ? report_hazard(checker, array, span) : read_element(checker, array, -1, span);
+    return use_array(checker, array)->is_written_by_column ? report_hazard(checker, array, span)
+                                                           : read_element(checker, array, -1, span);
 }
 
 bool is_own_index(const Value *index, const Array *array, Dimension dimension)
 {
     return (index->kind == VALUE_INDEX && index->dimension == dimension) ||
-           (is_one(size_in(array, dimension)) && is_integer_constant(index) && index->range.low == 0);
+           (is_one(size_in(array, dimension)) && is_integer_constant(index) &&
+            index->range.low == 0);
 }
 
 static Vector report_unbordered(Checker *checker, const Array *array, Span span)
 {
-    report(checker->diagnostics, span, "this read may fall outside its array: %s, and has no border",
+    report(checker->diagnostics, span,
+           "this read may fall outside its array: %s, and has no border",
            describe_shape(checker->arena, array->name, (Domain){array->rows, array->cols}));
-    advise(checker->diagnostics, "give '%s' a border: clamp, wrap, mirror, reflect or a number", array->name);
+    advise(checker->diagnostics, "give '%s' a border: clamp, wrap, mirror, reflect or a number",
+           array->name);
     return failed;
 }
 
-static Vector read_written(Checker *checker, const Operand *operand, const Value *const *index, Span span)
+static Vector read_written(Checker *checker, const Operand *operand, const Value *const *index,
+                           Span span)
 {
     const Array *const array = operand->array;
     int64_t column = -1;
-    if (operand->is_written_by_column && is_integer_constant(index[COLS]) && index[COLS]->range.low >= 0)
+    if (operand->is_written_by_column && is_integer_constant(index[COLS]) &&
+        index[COLS]->range.low >= 0)
         column = (int64_t)index[COLS]->range.low;
-    if (!is_own_index(index[ROWS], array, ROWS) || (operand->is_written_by_column ? column < 0 : !is_own_index(index[COLS], array, COLS)))
+    if (!is_own_index(index[ROWS], array, ROWS) ||
+        (operand->is_written_by_column ? column < 0 : !is_own_index(index[COLS], array, COLS)))
         return report_hazard(checker, array, span);
     if (column >= 0) {
         ColumnRead *const read = NEW(checker->arena, ColumnRead);
@@ -207,7 +234,8 @@ void check_column_reads(Checker *checker)
     FOR_EACH (ColumnRead, read, checker->column_reads) {
         const Value *const column = integer_constant(checker, &types[TYPE_INT64], read->column);
         /* With one target, a row that lacks the column stores nothing, so what it reads is moot. */
-        const bool is_safe = read->array->border != BORDER_NONE || checker->op->stores.count == 1 || is_plainly_inside(column, read->array->cols);
+        const bool is_safe = read->array->border != BORDER_NONE || checker->op->stores.count == 1 ||
+                             is_plainly_inside(column, read->array->cols);
         if (!map_get(&checker->stores, store_key(checker, read->array, read->column)))
             report_hazard(checker, read->array, read->span);
         else if (!is_safe)
@@ -220,7 +248,8 @@ static bool follows_index(const Value *index, Dimension dimension)
 {
     enum { MOST_STEPS = 32 };
     for (int step = 0; step < MOST_STEPS && index->kind != VALUE_INDEX; step++) {
-        const bool is_sum = index->kind == VALUE_OPERATOR && (index->op->id == OP_ADD || index->op->id == OP_SUB);
+        const bool is_sum =
+            index->kind == VALUE_OPERATOR && (index->op->id == OP_ADD || index->op->id == OP_SUB);
         int varying = 0;
         for (int k = 0; is_sum && k < 2; k++) {
             const Shape *const shape = index->operands[k]->shape;
@@ -241,7 +270,8 @@ Vector read_indexed(Checker *checker, const Expr *expr)
     const Array *const array = expect_array(checker, expr->operands.items[0]);
     const Value *index[2];
     for (Dimension d = ROWS; d <= COLS; d++)
-        index[d] = as_index(checker, check_expression(checker, expr->operands.items[1 + d]), expr->operands.items[1 + d]->span, "an index");
+        index[d] = as_index(checker, check_expression(checker, expr->operands.items[1 + d]),
+                            expr->operands.items[1 + d]->span, "an index");
     if (!array || !index[ROWS] || !index[COLS])
         return failed;
     const Operand *const operand = use_array(checker, array);
@@ -251,14 +281,18 @@ Vector read_indexed(Checker *checker, const Expr *expr)
     Shape *const own = NEW(checker->arena, Shape);
     const bool is_jagged = is_lengths(array->cols);
     for (Dimension d = ROWS; d <= COLS; d++) {
-        if (follows_index(index[d], d) && !(is_jagged && d == COLS && !follows_index(index[ROWS], ROWS) && !is_one(array->rows)))
+        if (follows_index(index[d], d) &&
+            !(is_jagged && d == COLS && !follows_index(index[ROWS], ROWS) && !is_one(array->rows)))
             add_claim(&own->hints[d], new_claim(checker, array, d, expr->span, false));
         if (array->border != BORDER_NONE || is_plainly_inside(index[d], size_in(array, d)))
             continue;
-        const bool is_other_row = is_jagged && d == COLS && !(is_own_index(index[ROWS], array, ROWS) && is_own_index(index[COLS], array, COLS));
+        const bool is_other_row =
+            is_jagged && d == COLS &&
+            !(is_own_index(index[ROWS], array, ROWS) && is_own_index(index[COLS], array, COLS));
         if (index[d]->kind != VALUE_INDEX || is_other_row)
             return report_unbordered(checker, array, expr->span);
-        add_claim(&own->limits[index[d]->dimension], new_claim(checker, array, d, expr->span, true));
+        add_claim(&own->limits[index[d]->dimension],
+                  new_claim(checker, array, d, expr->span, true));
     }
     return gather(checker, array, index[ROWS], index[COLS], own);
 }

@@ -6,7 +6,8 @@ const Shape shapeless = {0};
 
 const char *describe_shape(Arena *arena, const char *name, Domain domain)
 {
-    return format(arena, "'%s' is %s x %s%s", name, domain.rows->text, domain.cols->text, is_lengths(domain.cols) ? " (jagged)" : "");
+    return format(arena, "'%s' is %s x %s%s", name, domain.rows->text, domain.cols->text,
+                  is_lengths(domain.cols) ? " (jagged)" : "");
 }
 
 Shape *copy_shape(Checker *checker, const Shape *shape)
@@ -19,10 +20,13 @@ static const Claim *keep_claim(Checker *checker, Claim claim)
     return memcpy(NEW(checker->arena, Claim), &claim, sizeof claim);
 }
 
-const Claim *new_claim(Checker *checker, const Array *array, Dimension dimension, Span span, bool is_unbordered)
+const Claim *new_claim(Checker *checker, const Array *array, Dimension dimension, Span span,
+                       bool is_unbordered)
 {
-    const char *const subject = describe_shape(checker->arena, array->name, (Domain){array->rows, array->cols});
-    return keep_claim(checker, (Claim){size_in(array, dimension), subject, span, is_unbordered ? array : NULL});
+    const char *const subject =
+        describe_shape(checker->arena, array->name, (Domain){array->rows, array->cols});
+    return keep_claim(
+        checker, (Claim){size_in(array, dimension), subject, span, is_unbordered ? array : NULL});
 }
 
 const Shape *shape_of_domain(Checker *checker, Domain domain, const char *name, Span span)
@@ -45,13 +49,16 @@ void add_claim(Claims *claims, const Claim *claim)
         claims->rival = claim;
 }
 
-static void report_mismatch(Checker *checker, const Claim *claim, const char *other, const Size *other_size)
+static void report_mismatch(Checker *checker, const Claim *claim, const char *other,
+                            const Size *other_size)
 {
     report(checker->diagnostics, claim->span, "%s, but %s", claim->subject, other);
     if (is_lengths(claim->size) || is_lengths(other_size))
-        advise(checker->diagnostics, "a jagged array mixes with arrays of the same row lengths, rows x 1 and 1 x 1; read any other by index");
+        advise(checker->diagnostics, "a jagged array mixes with arrays of the same row lengths, "
+                                     "rows x 1 and 1 x 1; read any other by index");
     else
-        advise(checker->diagnostics, "sizes must match by name or number, and only an input declared 1 broadcasts; read any other array by index");
+        advise(checker->diagnostics, "sizes must match by name or number, and only an input "
+                                     "declared 1 broadcasts; read any other array by index");
 }
 
 static bool merge_claims(Claims *into, Claims from)
@@ -93,10 +100,14 @@ static bool check_limit(Checker *checker, const Claim *limit, Dimension dimensio
         return true;
     const char index = dimension == ROWS ? 'i' : 'j';
     if (limit->unbordered) {
-        report(checker->diagnostics, limit->span, "this read may fall outside its array: %s, but %c ranges over %s", limit->subject, index, size->text);
-        advise(checker->diagnostics, "give '%s' a border: clamp, wrap, mirror, reflect or a number", limit->unbordered->name);
+        report(checker->diagnostics, limit->span,
+               "this read may fall outside its array: %s, but %c ranges over %s", limit->subject,
+               index, size->text);
+        advise(checker->diagnostics, "give '%s' a border: clamp, wrap, mirror, reflect or a number",
+               limit->unbordered->name);
     } else {
-        report(checker->diagnostics, limit->span, "%s, so its value has no %c that ranges over %s", limit->subject, index, size->text);
+        report(checker->diagnostics, limit->span, "%s, so its value has no %c that ranges over %s",
+               limit->subject, index, size->text);
         advise(checker->diagnostics, "leave %c out of it, or write 0", index);
     }
     return false;
@@ -117,4 +128,7 @@ bool check_fits(Checker *checker, const Shape *shape, Domain domain, const char 
            check_limit(checker, shape->limits[COLS].rival, COLS, domain.cols);
 }
 
-bool depends_on_index(const Value *value, Dimension dimension) { return value->shape->index_use[dimension] != NULL; }
+bool depends_on_index(const Value *value, Dimension dimension)
+{
+    return value->shape->index_use[dimension] != NULL;
+}

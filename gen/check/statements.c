@@ -11,7 +11,8 @@ typedef struct Target {
 static Value *bind(Checker *checker, const char *name, int channel, const Value *value)
 {
     Binding *const binding = NEW(checker->arena, Binding);
-    *binding = (Binding){.name = name, .channel = channel, .index = checker->op->bindings.count, .value = value};
+    *binding = (Binding){
+        .name = name, .channel = channel, .index = checker->op->bindings.count, .value = value};
     PUSH(checker->arena, checker->op->bindings, binding);
     Value *const use = new_value(checker, VALUE_BINDING, value->type);
     use->binding = binding;
@@ -27,7 +28,8 @@ static void check_let(Checker *checker, const Statement *statement)
     for (int c = 0; c < vector.channels; c++) {
         /* These stay themselves, so that a named constant or index works wherever it would. */
         if (vector.at[c]->kind != VALUE_CONSTANT && vector.at[c]->kind != VALUE_INDEX)
-            vector.at[c] = bind(checker, statement->target->text, vector.channels > 1 ? c : -1, vector.at[c]);
+            vector.at[c] =
+                bind(checker, statement->target->text, vector.channels > 1 ? c : -1, vector.at[c]);
     }
     declare_local(checker, statement->target, vector);
     Local *const local = NEW(checker->arena, Local);
@@ -39,20 +41,26 @@ static bool read_target_index(Checker *checker, const Expr *expr, Target *target
 {
     const Array *const array = target->array;
     const Expr *const col_expr = expr->operands.items[2];
-    const Value *const row = as_index(checker, check_expression(checker, expr->operands.items[1]), expr->operands.items[1]->span, "an index");
-    const Value *const col = as_index(checker, check_expression(checker, col_expr), col_expr->span, "an index");
+    const Value *const row = as_index(checker, check_expression(checker, expr->operands.items[1]),
+                                      expr->operands.items[1]->span, "an index");
+    const Value *const col =
+        as_index(checker, check_expression(checker, col_expr), col_expr->span, "an index");
     if (!row || !col)
         return false;
     const bool is_j = col_expr->kind == EXPR_NAME && equal(col_expr->text, "j");
     if (!is_own_index(row, array, ROWS) || !(is_j || is_integer_constant(col))) {
-        report(checker->diagnostics, expr->span, "a target is a whole array, %s[i][j], or one constant column such as %s[i][0]", array->name, array->name);
+        report(checker->diagnostics, expr->span,
+               "a target is a whole array, %s[i][j], or one constant column such as %s[i][0]",
+               array->name, array->name);
         advise(checker->diagnostics, "move the indices to the right side, as in t = a[j][i]");
         return false;
     }
     if (is_j)
         return true;
-    if (col->range.low < 0 || (array->cols->kind == SIZE_FIXED && col->range.low >= array->cols->value)) {
-        report(checker->diagnostics, col_expr->span, "there is no column %s: %s", wide_text(checker->arena, col->range.low),
+    if (col->range.low < 0 ||
+        (array->cols->kind == SIZE_FIXED && col->range.low >= array->cols->value)) {
+        report(checker->diagnostics, col_expr->span, "there is no column %s: %s",
+               wide_text(checker->arena, col->range.low),
                describe_shape(checker->arena, array->name, (Domain){array->rows, array->cols}));
         return false;
     }
@@ -64,30 +72,40 @@ static const Array *find_target_array(Checker *checker, const Expr *name)
 {
     const bool is_name = name->kind == EXPR_NAME;
     if (is_name && map_get(&checker->locals, name->text)) {
-        report(checker->diagnostics, name->span, "the local '%s' cannot be assigned again", name->text);
+        report(checker->diagnostics, name->span, "the local '%s' cannot be assigned again",
+               name->text);
         advise(checker->diagnostics, "name the new value with another 'let'");
         return NULL;
     }
-    if (!is_name || map_get(&checker->spec->symbol_by_name, name->text) || equal(name->text, "i") || equal(name->text, "j"))
+    if (!is_name || map_get(&checker->spec->symbol_by_name, name->text) || equal(name->text, "i") ||
+        equal(name->text, "j"))
         return expect_array(checker, name);
     report(checker->diagnostics, name->span, "unknown name '%s'", name->text);
     Suggestion suggestion = {.word = name->text};
     for (int k = 0; takes_advice(checker->diagnostics) && k < checker->spec->arrays.count; k++)
         suggestion_offer(&suggestion, checker->spec->arrays.items[k]->name);
     if (!advise_suggestion(checker->diagnostics, &suggestion))
-        advise(checker->diagnostics, "declare it under 'arrays', or write 'let %s = ...' for a local", name->text);
-    map_put(&checker->locals, name->text, NEW(checker->arena, Vector)); /* so that its uses are not reported too */
+        advise(checker->diagnostics,
+               "declare it under 'arrays', or write 'let %s = ...' for a local", name->text);
+    map_put(&checker->locals, name->text,
+            NEW(checker->arena, Vector)); /* so that its uses are not reported too */
     return NULL;
 }
 
 static bool read_target(Checker *checker, const Expr *expr, Target *target)
 {
     const Expr *const element = expr->kind == EXPR_MEMBER ? expr->operands.items[0] : expr;
-    *target = (Target){find_target_array(checker, element->kind == EXPR_INDEX ? element->operands.items[0] : element), -1, -1, expr->span};
-    if (!target->array || (element->kind == EXPR_INDEX && !read_target_index(checker, element, target)))
+    *target =
+        (Target){find_target_array(checker, element->kind == EXPR_INDEX ? element->operands.items[0]
+                                                                        : element),
+                 -1, -1, expr->span};
+    if (!target->array ||
+        (element->kind == EXPR_INDEX && !read_target_index(checker, element, target)))
         return false;
     if (target->column < 0 && use_array(checker, target->array)->is_written_by_column) {
-        report(checker->diagnostics, expr->span, "this op writes a column of '%s', so it cannot write all of it too", target->array->name);
+        report(checker->diagnostics, expr->span,
+               "this op writes a column of '%s', so it cannot write all of it too",
+               target->array->name);
         return false;
     }
     if (expr == element)
@@ -102,24 +120,32 @@ static bool read_target(Checker *checker, const Expr *expr, Target *target)
 static bool is_saturation(const Statement *statement)
 {
     const Expr *const value = statement->value;
-    return !statement->op && value->kind == EXPR_CALL && equal(value->text, "sat") && value->operands.count == 1;
+    return !statement->op && value->kind == EXPR_CALL && equal(value->text, "sat") &&
+           value->operands.count == 1;
 }
 
-static const Value *to_stored_type(Checker *checker, const Statement *statement, const Value *value, const Type *type)
+static const Value *to_stored_type(Checker *checker, const Statement *statement, const Value *value,
+                                   const Type *type)
 {
     if (!value)
         return NULL;
     if (is_saturation(statement)) {
         if (type->class == CLASS_SIGNED || type->class == CLASS_UNSIGNED)
             return saturate(checker, value, type);
-        report(checker->diagnostics, statement->value->head, "'sat' stores into an integer array, but this one is %s", type->name);
+        report(checker->diagnostics, statement->value->head,
+               "'sat' stores into an integer array, but this one is %s", type->name);
         advise(checker->diagnostics, "write clamp(x, low, high)");
         return NULL;
     }
-    const Remark *const last = checker->op->remarks.count ? checker->op->remarks.items[checker->op->remarks.count - 1] : NULL;
-    const bool narrows = !is_real(value->type) && !is_real(type) && type->class != CLASS_BOOL && !fits_type(value->range, type);
+    const Remark *const last = checker->op->remarks.count
+                                   ? checker->op->remarks.items[checker->op->remarks.count - 1]
+                                   : NULL;
+    const bool narrows = !is_real(value->type) && !is_real(type) && type->class != CLASS_BOOL &&
+                         !fits_type(value->range, type);
     if (narrows && !(last && last->statement == statement && starts_with(last->text, "stores")))
-        remark(checker, format(checker->arena, "stores %s into %s, which can wrap; sat(...) would clamp", value->type->name, type->name));
+        remark(checker,
+               format(checker->arena, "stores %s into %s, which can wrap; sat(...) would clamp",
+                      value->type->name, type->name));
     return convert(checker, value, type);
 }
 
@@ -128,7 +154,8 @@ static bool check_has_no_j(Checker *checker, const Value *value)
     const Span *const use = value->shape->index_use[COLS];
     if (!checker->column_targets || !use || checker->op->reductions.count)
         return true;
-    report(checker->diagnostics, *use, "an op that assigns a column runs once a row, and has no 'j'");
+    report(checker->diagnostics, *use,
+           "an op that assigns a column runs once a row, and has no 'j'");
     return false;
 }
 
@@ -143,7 +170,9 @@ static void store_channel(Checker *checker, Store *store, int channel, const Val
         shape->index_use[d] = value->shape->index_use[d];
         if (shape->index_use[d] && is_one(d == ROWS ? store->domain.rows : store->domain.cols)) {
             Claim *const claim = NEW(checker->arena, Claim);
-            *claim = (Claim){checker->spec->one, describe_shape(checker->arena, array->name, store->domain), *shape->index_use[d], NULL};
+            *claim = (Claim){checker->spec->one,
+                             describe_shape(checker->arena, array->name, store->domain),
+                             *shape->index_use[d], NULL};
             add_claim(&shape->limits[d], claim);
         }
     }
@@ -157,8 +186,11 @@ static Store *store_for(Checker *checker, const Target *target)
     Store *store = map_get(&checker->stores, key);
     if (!store) {
         store = NEW(checker->arena, Store);
-        *store = (Store){.array = target->array, .column = target->column, .span = target->span,
-                         .domain = {target->array->rows, target->column < 0 ? target->array->cols : checker->spec->one}};
+        *store = (Store){.array = target->array,
+                         .column = target->column,
+                         .span = target->span,
+                         .domain = {target->array->rows,
+                                    target->column < 0 ? target->array->cols : checker->spec->one}};
         map_put(&checker->stores, key, store);
         PUSH(checker->arena, checker->op->stores, store);
     }
@@ -169,7 +201,8 @@ static void check_assignment(Checker *checker, const Statement *statement)
 {
     Target target;
     const bool has_target = read_target(checker, statement->target, &target);
-    Vector vector = check_expression(checker, is_saturation(statement) ? statement->value->operands.items[0] : statement->value);
+    Vector vector = check_expression(
+        checker, is_saturation(statement) ? statement->value->operands.items[0] : statement->value);
     if (!has_target)
         return;
     Store *const store = store_for(checker, &target);
@@ -177,18 +210,26 @@ static void check_assignment(Checker *checker, const Statement *statement)
     const int first = target.channel < 0 ? 0 : target.channel;
     const int count = target.channel < 0 ? array->channels : 1;
     if (vector.channels > 1 && vector.channels != count) {
-        report(checker->diagnostics, statement->value->span, "this value has %d channels, but the target has %d", vector.channels, count);
-        advise(checker->diagnostics, "pick channels with .r, .g, .b and .a, and join them with vec(...)");
+        report(checker->diagnostics, statement->value->span,
+               "this value has %d channels, but the target has %d", vector.channels, count);
+        advise(checker->diagnostics,
+               "pick channels with .r, .g, .b and .a, and join them with vec(...)");
         return;
     }
-    const Vector old = statement->op ? read_element(checker, array, target.column, target.span) : (Vector){0};
-    const char *const subject = format(checker->arena, "the target %s", describe_shape(checker->arena, target.column < 0 ? array->name : "one column", store->domain));
+    const Vector old =
+        statement->op ? read_element(checker, array, target.column, target.span) : (Vector){0};
+    const char *const subject =
+        format(checker->arena, "the target %s",
+               describe_shape(checker->arena, target.column < 0 ? array->name : "one column",
+                              store->domain));
     for (int c = 0; vector.channels && c < count; c++) {
         const Value *value = vector.at[vector.channels > 1 ? c : 0];
-        if (!check_has_no_j(checker, value) || !check_fits(checker, value->shape, store->domain, subject))
+        if (!check_has_no_j(checker, value) ||
+            !check_fits(checker, value->shape, store->domain, subject))
             return;
         if (statement->op)
-            value = apply_binary(checker, statement->op, old.at[first + c], value, statement->op_span);
+            value =
+                apply_binary(checker, statement->op, old.at[first + c], value, statement->op_span);
         value = to_stored_type(checker, statement, value, array->type);
         if (!value)
             return;
@@ -205,13 +246,21 @@ void check_statement(Checker *checker, const Statement *statement)
         check_assignment(checker, statement);
 }
 
-static bool sizes_agree(const Size *a, const Size *b, bool may_be_reduced) { return a == b || (may_be_reduced && (is_one(a) || is_one(b))); }
+static bool sizes_agree(const Size *a, const Size *b, bool may_be_reduced)
+{
+    return a == b || (may_be_reduced && (is_one(a) || is_one(b)));
+}
 
 static void report_other_shape(Checker *checker, const Store *store, const Store *model)
 {
-    report(checker->diagnostics, store->span, "the targets of one op must have one shape: %s, but %s",
-           describe_shape(checker->arena, store->array->name, store->domain), describe_shape(checker->arena, model->array->name, model->domain));
-    advise(checker->diagnostics, "%s", store->column >= 0 || model->column >= 0 ? "a column counts as rows x 1; split the op in two" : "split the op in two");
+    report(checker->diagnostics, store->span,
+           "the targets of one op must have one shape: %s, but %s",
+           describe_shape(checker->arena, store->array->name, store->domain),
+           describe_shape(checker->arena, model->array->name, model->domain));
+    advise(checker->diagnostics, "%s",
+           store->column >= 0 || model->column >= 0
+               ? "a column counts as rows x 1; split the op in two"
+               : "split the op in two");
 }
 
 void finish_stores(Checker *checker)

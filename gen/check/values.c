@@ -20,7 +20,8 @@ void remark(Checker *checker, const char *text)
     PUSH(checker->arena, checker->op->remarks, added);
 }
 
-Value *new_compound(Checker *checker, ValueKind kind, const Type *type, const Value *const *operands, int count)
+Value *new_compound(Checker *checker, ValueKind kind, const Type *type,
+                    const Value *const *operands, int count)
 {
     Value *const value = new_value(checker, kind, type);
     value->cost = 1;
@@ -34,7 +35,8 @@ Value *new_compound(Checker *checker, ValueKind kind, const Type *type, const Va
     }
     value->cost = value->cost < GREATEST_COST ? value->cost : GREATEST_COST;
     const bool computes = kind == VALUE_OPERATOR || kind == VALUE_CALL;
-    if (computes && operands[0]->type == &types[TYPE_FLOAT64] && checker->last_in_float64 != checker->statement) {
+    if (computes && operands[0]->type == &types[TYPE_FLOAT64] &&
+        checker->last_in_float64 != checker->statement) {
         checker->last_in_float64 = checker->statement;
         remark(checker, "computes in float64, which most GPUs run far slower than float32");
     }
@@ -55,12 +57,17 @@ const Value *real_constant(Checker *checker, const Type *type, double real)
     return value;
 }
 
-static bool holds(const Type *type, Wide integer) { return fits_type((Range){integer, integer}, type); }
+static bool holds(const Type *type, Wide integer)
+{
+    return fits_type((Range){integer, integer}, type);
+}
 
 const Value *integer_literal(Checker *checker, Wide integer, bool prefers_unsigned)
 {
     const TypeId narrow = prefers_unsigned && integer >= 0 ? TYPE_UINT32 : TYPE_INT32;
-    const TypeId id = holds(&types[narrow], integer) ? narrow : holds(&types[TYPE_INT64], integer) ? TYPE_INT64 : TYPE_UINT64;
+    const TypeId id = holds(&types[narrow], integer)       ? narrow
+                      : holds(&types[TYPE_INT64], integer) ? TYPE_INT64
+                                                           : TYPE_UINT64;
     Value *const value = new_value(checker, VALUE_CONSTANT, &types[id]);
     value->range = (Range){integer, integer};
     value->is_literal = true;
@@ -92,14 +99,16 @@ static const Value *convert_constant(Checker *checker, const Value *value, const
         return real_constant(checker, type, value->real);
     if (!is_real(type))
         return integer_constant(checker, type, value->range.low);
-    return real_constant(checker, type, type->bytes == 4 ? (float)value->range.low : (double)value->range.low);
+    return real_constant(checker, type,
+                         type->bytes == 4 ? (float)value->range.low : (double)value->range.low);
 }
 
 const Value *convert(Checker *checker, const Value *value, const Type *type)
 {
     if (!value || (value->type == type && !value->is_literal))
         return value;
-    const Value *const folded = value->kind == VALUE_CONSTANT ? convert_constant(checker, value, type) : NULL;
+    const Value *const folded =
+        value->kind == VALUE_CONSTANT ? convert_constant(checker, value, type) : NULL;
     if (folded)
         return folded;
     if (value->is_literal && is_real(value->type) && is_half(type))
@@ -151,7 +160,8 @@ static void join_mix(IntegerMix *mix, const Type *member)
         mix->type = mix->type == uint64 || computed == uint64 ? uint64 : &types[TYPE_INT64];
 }
 
-static const Type *common_integer(Checker *checker, const Value *const *values, int count, Span span)
+static const Type *common_integer(Checker *checker, const Value *const *values, int count,
+                                  Span span)
 {
     IntegerMix mix = {0};
     for (int k = 0; k < count; k++)
@@ -165,7 +175,8 @@ static const Type *common_integer(Checker *checker, const Value *const *values, 
         if (values[k]->is_literal && !(mix.type && holds(mix.type, values[k]->range.low)))
             join_mix(&mix, values[k]->type);
     if (mix.type == &types[TYPE_UINT64] && mix.signed_member) {
-        report(checker->diagnostics, span, "uint64 cannot be mixed with the signed %s", mix.signed_member->name);
+        report(checker->diagnostics, span, "uint64 cannot be mixed with the signed %s",
+               mix.signed_member->name);
         advise(checker->diagnostics, "no type holds both: convert one, with int64(x) or uint64(x)");
         return NULL;
     }
@@ -188,11 +199,13 @@ bool unify(Checker *checker, const Value **values, int count, bool must_be_real,
 const Value *as_index(Checker *checker, Vector vector, Span span, const char *what)
 {
     if (vector.channels > 1) {
-        report(checker->diagnostics, span, "%s must be a scalar, but this has %d channels", what, vector.channels);
+        report(checker->diagnostics, span, "%s must be a scalar, but this has %d channels", what,
+               vector.channels);
         return NULL;
     }
     if (vector.channels && is_real(vector.at[0]->type)) {
-        report(checker->diagnostics, span, "%s must be an integer, but this is %s", what, settle(checker, vector.at[0])->type->name);
+        report(checker->diagnostics, span, "%s must be an integer, but this is %s", what,
+               settle(checker, vector.at[0])->type->name);
         advise(checker->diagnostics, "convert it, as in int(floor(x))");
         return NULL;
     }

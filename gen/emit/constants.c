@@ -8,9 +8,11 @@ const char *print_real(Arena *arena, const Type *type, double real)
 {
     const bool is_double = type->bytes == 8;
     if (!isfinite(real))
-        return format(arena, "%s%s%s", real < 0 ? "-" : "", is_double ? "(double)" : "", isnan(real) ? "NAN" : "INFINITY");
+        return format(arena, "%s%s%s", real < 0 ? "-" : "", is_double ? "(double)" : "",
+                      isnan(real) ? "NAN" : "INFINITY");
     char digits[32];
-    for (int precision = real > -1e9 && real < 1e9 && real == (double)(int)real ? 9 : 1; precision <= 17; precision++) {
+    for (int precision = real > -1e9 && real < 1e9 && real == (double)(int)real ? 9 : 1;
+         precision <= 17; precision++) {
         snprintf(digits, sizeof digits, "%.*g", precision, real);
         if ((is_double ? strtod(digits, NULL) : strtof(digits, NULL)) == real)
             break;
@@ -29,5 +31,6 @@ const char *print_integer(Arena *arena, const Type *type, Wide integer, bool may
         return type->bytes == 4 ? "INT32_MIN" : "INT64_MIN";
     if (type->bytes == 4 || (may_be_int && integer > INT32_MIN && integer <= INT32_MAX))
         return type->class == CLASS_UNSIGNED ? format(arena, "%su", digits) : digits;
-    return format(arena, "%s%sINT64_C(%s)", integer < 0 ? "-" : "", type->class == CLASS_UNSIGNED ? "U" : "", digits + (integer < 0));
+    return format(arena, "%s%sINT64_C(%s)", integer < 0 ? "-" : "",
+                  type->class == CLASS_UNSIGNED ? "U" : "", digits + (integer < 0));
 }

@@ -9,7 +9,8 @@ static void add_names(Data *record, const Plan *plan)
         bool is_written = false;
         FOR_EACH (Stage, stage, plan->stages) {
             FOR_EACH (Input, input, stage->inputs)
-                is_read |= input->array == array && (input->access <= ACCESS_PATCH || input->reads_elements);
+                is_read |= input->array == array &&
+                           (input->access <= ACCESS_PATCH || input->reads_elements);
         }
         FOR_EACH (Store, store, plan->op->stores)
             is_written |= store->array == array;
@@ -25,7 +26,8 @@ static void add_names(Data *record, const Plan *plan)
         set_string(item, "type", local->value->type->name);
         set_bool(item, "is_literal", local->value->is_literal);
         set_bool(item, "is_real", is_real(local->value->type));
-        set_string(item, "channels", local->channels > 1 ? wide_text(record->arena, local->channels) : "");
+        set_string(item, "channels",
+                   local->channels > 1 ? wide_text(record->arena, local->channels) : "");
     }
 }
 
@@ -39,7 +41,9 @@ static int bytes_per_element(const Plan *plan, const Kernel *kernel)
             if (!same_domain(stage->domain, kernel->stages.items[0]->domain))
                 continue;
             FOR_EACH (Input, input, stage->inputs)
-                is_read |= input->array == array && (input->access == ACCESS_ELEMENT || input->access == ACCESS_PATCH || input->reads_elements);
+                is_read |= input->array == array &&
+                           (input->access == ACCESS_ELEMENT || input->access == ACCESS_PATCH ||
+                            input->reads_elements);
             FOR_EACH (const Store, store, stage->stores)
                 bytes += store->array == array ? element_bytes(array) : 0;
         }
@@ -69,7 +73,9 @@ static void add_passes(Data *record, const Plan *plan)
         Data *const reductions = add_list(pass, "reductions");
         FOR_EACH (Stage, stage, kernel->stages) {
             FOR_EACH (const Reduction, reduction, stage->reductions)
-                append_string(reductions, format(record->arena, "%s_%s", axis_names[reduction->axis], fold_names[reduction->fold]));
+                append_string(reductions,
+                              format(record->arena, "%s_%s", axis_names[reduction->axis],
+                                     fold_names[reduction->fold]));
         }
     }
     set_format(record, "pass_count", "%d", plan->kernels.count);

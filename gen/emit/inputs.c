@@ -4,7 +4,13 @@
 #include "emit/plan.h"
 
 /* A patch lives in registers on a GPU, and near an edge on the CPU's stack. */
-enum { LARGEST_PATCH_BYTES = 512, MOST_PATCH_SCALARS = 128, MOST_PATCH_ROWS = 17, MOST_PATCHES = 8, FARTHEST_OFFSET = 1 << 20 };
+enum {
+    LARGEST_PATCH_BYTES = 512,
+    MOST_PATCH_SCALARS = 128,
+    MOST_PATCH_ROWS = 17,
+    MOST_PATCHES = 8,
+    FARTHEST_OFFSET = 1 << 20
+};
 
 typedef struct Finder {
     Arena *arena;
@@ -15,22 +21,29 @@ static Access broadcast_access(const Stage *stage, Domain shape)
 {
     const bool has_rows = shape.rows == stage->domain.rows;
     const bool has_cols = shape.cols == stage->domain.cols;
-    return has_rows ? has_cols ? ACCESS_ELEMENT : ACCESS_PER_ROW : has_cols && !is_one(shape.cols) ? ACCESS_PER_COLUMN : ACCESS_SINGLE;
+    return has_rows                          ? has_cols ? ACCESS_ELEMENT : ACCESS_PER_ROW
+           : has_cols && !is_one(shape.cols) ? ACCESS_PER_COLUMN
+                                             : ACCESS_SINGLE;
 }
 
 static Access result_access(const Stage *stage, const Reduction *reduction)
 {
     if (reduction->axis == AXIS_EACH_ROW && !is_one(reduction->domain.rows))
         return ACCESS_PER_ROW;
-    return reduction->axis == AXIS_EACH_COLUMN && !is_one(reduction->domain.cols) && !is_one(stage->domain.cols) ? ACCESS_PER_COLUMN : ACCESS_SINGLE;
+    return reduction->axis == AXIS_EACH_COLUMN && !is_one(reduction->domain.cols) &&
+                   !is_one(stage->domain.cols)
+               ? ACCESS_PER_COLUMN
+               : ACCESS_SINGLE;
 }
 
 /* Made of constants and the counters of unrolled loops, so a constant once those are unrolled. */
 static bool is_compile_time(const Value *value)
 {
     if (value->kind == VALUE_OPERATOR)
-        return is_compile_time(value->operands[0]) && (!value->operands[1] || is_compile_time(value->operands[1]));
-    return value->kind == VALUE_CONSTANT || (value->kind == VALUE_COUNTER && value->loop->is_unrolled);
+        return is_compile_time(value->operands[0]) &&
+               (!value->operands[1] || is_compile_time(value->operands[1]));
+    return value->kind == VALUE_CONSTANT ||
+           (value->kind == VALUE_COUNTER && value->loop->is_unrolled);
 }
 
 /* The offsets, if `index` is i (or j) plus something that is constant at compile time. */
@@ -47,8 +60,9 @@ static bool offsets_of(const Value *index, Dimension dimension, Range *offsets)
         !offsets_of(index->operands[!fixed], dimension, offsets))
         return false;
     const Range step = index->operands[fixed]->range;
-    *offsets = index->op->id == OP_ADD ? (Range){offsets->low + step.low, offsets->high + step.high}
-                                       : (Range){offsets->low - step.high, offsets->high - step.low};
+    *offsets = index->op->id == OP_ADD
+                   ? (Range){offsets->low + step.low, offsets->high + step.high}
+                   : (Range){offsets->low - step.high, offsets->high - step.low};
     return offsets->low >= -FARTHEST_OFFSET && offsets->high <= FARTHEST_OFFSET;
 }
 
@@ -78,7 +92,8 @@ static bool widen_patch(const Stage *stage, const Value *gather, const Input *pa
 static int shift_of(const Value *index, Dimension dimension)
 {
     enum { LARGEST_SHIFT = 4 };
-    const bool is_scaled = index->kind == VALUE_OPERATOR && (index->op->id == OP_DIV || index->op->id == OP_SHR) &&
+    const bool is_scaled = index->kind == VALUE_OPERATOR &&
+                           (index->op->id == OP_DIV || index->op->id == OP_SHR) &&
                            index->operands[1]->kind == VALUE_CONSTANT;
     const Value *const base = is_scaled ? index->operands[0] : index;
     if (base->kind != VALUE_INDEX || base->dimension != dimension)
@@ -95,7 +110,8 @@ static bool is_coarse(const Stage *stage, const Value *gather)
     const int rows = shift_of(gather->operands[ROWS], ROWS);
     const int cols = shift_of(gather->operands[COLS], COLS);
     const Input *const earlier = find_input(stage, ACCESS_COARSE, gather->array);
-    return rows >= 0 && cols >= 0 && rows + cols > 0 && !is_lengths(gather->array->cols) && !is_lengths(stage->domain.cols) &&
+    return rows >= 0 && cols >= 0 && rows + cols > 0 && !is_lengths(gather->array->cols) &&
+           !is_lengths(stage->domain.cols) &&
            (!earlier || (earlier->shift[ROWS] == rows && earlier->shift[COLS] == cols));
 }
 
@@ -104,7 +120,9 @@ static bool is_same_element(const Stage *stage, const Value *gather)
     for (Dimension d = ROWS; d <= COLS; d++) {
         const Value *const index = gather->operands[d];
         const Size *const size = size_in(gather->array, d);
-        const bool is_own = index->kind == VALUE_INDEX ? index->dimension == d : is_one(size) && index->kind == VALUE_CONSTANT;
+        const bool is_own = index->kind == VALUE_INDEX
+                                ? index->dimension == d
+                                : is_one(size) && index->kind == VALUE_CONSTANT;
         if (!is_own || !is_always_inside(index, size, stage->domain))
             return false;
     }
@@ -133,35 +151,44 @@ Access access_of(const Stage *stage, const Value *read)
     FOR_EACH (Input, input, stage->inputs)
         patches += input->access == ACCESS_PATCH;
     Reach reach[2];
-    return (patch || patches < MOST_PATCHES) && widen_patch(stage, read, patch, reach) ? ACCESS_PATCH : ACCESS_VIEW;
+    return (patch || patches < MOST_PATCHES) && widen_patch(stage, read, patch, reach)
+               ? ACCESS_PATCH
+               : ACCESS_VIEW;
 }
 
 bool stays_inside(const Stage *stage, const Value *gather)
 {
     const Array *const array = gather->array;
-    return !is_lengths(array->cols) && is_always_inside(gather->operands[ROWS], array->rows, stage->domain) &&
+    return !is_lengths(array->cols) &&
+           is_always_inside(gather->operands[ROWS], array->rows, stage->domain) &&
            is_always_inside(gather->operands[COLS], array->cols, stage->domain);
 }
 
 bool comes_from_patch(const Stage *stage, const Input *input)
 {
-    const Input *const patch = input->access == ACCESS_ELEMENT && input->array ? find_input(stage, ACCESS_PATCH, input->array) : NULL;
-    return patch && input->array->channels == 1 && patch->reach[ROWS].low <= 0 && patch->reach[ROWS].high >= 0 &&
-           patch->reach[COLS].low <= 0 && patch->reach[COLS].high >= 0;
+    const Input *const patch = input->access == ACCESS_ELEMENT && input->array
+                                   ? find_input(stage, ACCESS_PATCH, input->array)
+                                   : NULL;
+    return patch && input->array->channels == 1 && patch->reach[ROWS].low <= 0 &&
+           patch->reach[ROWS].high >= 0 && patch->reach[COLS].low <= 0 &&
+           patch->reach[COLS].high >= 0;
 }
 
 const Value *inlined_store(const Value *stored)
 {
-    return stored->kind == VALUE_BINDING && !stored->binding->is_read ? stored->binding->value : stored;
+    return stored->kind == VALUE_BINDING && !stored->binding->is_read ? stored->binding->value
+                                                                      : stored;
 }
 
 static Input *need(Finder *finder, Input wanted)
 {
     FOR_EACH (Input, input, finder->stage->inputs) {
-        const bool is_same_size = wanted.access == ACCESS_SIZE && input->access == ACCESS_SIZE &&
-                                  size_in(input->array, input->dimension) == size_in(wanted.array, wanted.dimension);
-        if (is_same_size || (input->access == wanted.access && input->array == wanted.array && input->reduction == wanted.reduction &&
-                             input->param == wanted.param && input->dimension == wanted.dimension))
+        const bool is_same_size =
+            wanted.access == ACCESS_SIZE && input->access == ACCESS_SIZE &&
+            size_in(input->array, input->dimension) == size_in(wanted.array, wanted.dimension);
+        if (is_same_size || (input->access == wanted.access && input->array == wanted.array &&
+                             input->reduction == wanted.reduction && input->param == wanted.param &&
+                             input->dimension == wanted.dimension))
             return input;
     }
     Input *const added = memcpy(NEW(finder->arena, Input), &wanted, sizeof wanted);
@@ -191,8 +218,9 @@ static void visit_read(Finder *finder, const Value *read)
         const Value *const col = read->operands[COLS];
         input->reads_elements = stage->has_gather = true;
         input->needs_border |= !stays_inside(stage, read);
-        stage->is_guarded |= stays_inside(stage, read) && ((row->kind == VALUE_INDEX && row->dimension == COLS) ||
-                                                          (col->kind == VALUE_INDEX && col->dimension == COLS));
+        stage->is_guarded |=
+            stays_inside(stage, read) && ((row->kind == VALUE_INDEX && row->dimension == COLS) ||
+                                          (col->kind == VALUE_INDEX && col->dimension == COLS));
         stage->transposes |= depends_on_index(row, COLS) && depends_on_index(col, ROWS);
         visit(finder, row);
         visit(finder, col);
@@ -202,7 +230,8 @@ static void visit_read(Finder *finder, const Value *read)
 static void visit_size(Finder *finder, const Value *size)
 {
     if (!is_lengths(size_in(size->array, size->dimension))) {
-        need(finder, (Input){.access = ACCESS_SIZE, .array = size->array, .dimension = size->dimension});
+        need(finder,
+             (Input){.access = ACCESS_SIZE, .array = size->array, .dimension = size->dimension});
         return;
     }
     need(finder, (Input){.access = ACCESS_VIEW, .array = size->array});
@@ -213,7 +242,8 @@ static void visit_size(Finder *finder, const Value *size)
 /* Bounds computed from what lies in the padding could be anything. */
 static bool may_run_away(const Value *window)
 {
-    return window->operands[0]->kind != VALUE_CONSTANT || window->operands[1]->kind != VALUE_CONSTANT;
+    return window->operands[0]->kind != VALUE_CONSTANT ||
+           window->operands[1]->kind != VALUE_CONSTANT;
 }
 
 static void visit(Finder *finder, const Value *value)
@@ -233,7 +263,8 @@ static void visit(Finder *finder, const Value *value)
         visit_read(finder, value);
         break;
     case VALUE_REDUCTION:
-        need(finder, (Input){.access = access_of(finder->stage, value), .reduction = value->reduction});
+        need(finder,
+             (Input){.access = access_of(finder->stage, value), .reduction = value->reduction});
         break;
     case VALUE_BINDING:
         finder->stage->needs_binding[value->binding->index] = true;
@@ -256,7 +287,10 @@ static void visit_root(Finder *finder, const Value *value)
 static int64_t rank_of(const Input *input)
 {
     const int64_t group = input->access <= ACCESS_SINGLE ? input->reduction != NULL : input->access;
-    const int64_t index = input->array ? input->array->index : input->reduction ? input->reduction->index : input->param ? input->param->index : 0;
+    const int64_t index = input->array       ? input->array->index
+                          : input->reduction ? input->reduction->index
+                          : input->param     ? input->param->index
+                                             : 0;
     return group << 40 | index << 1 | input->dimension;
 }
 
@@ -288,6 +322,7 @@ void find_inputs(Arena *arena, const CheckedOp *op, Stage *stage)
         qsort(stage->inputs.items, (size_t)stage->inputs.count, sizeof(void *), by_rank);
     FOR_EACH (Input, input, stage->inputs) {
         const Access access = input->access;
-        stage->is_flat &= access == ACCESS_ELEMENT || access == ACCESS_SINGLE || (access >= ACCESS_VIEW && access != ACCESS_INDEX);
+        stage->is_flat &= access == ACCESS_ELEMENT || access == ACCESS_SINGLE ||
+                          (access >= ACCESS_VIEW && access != ACCESS_INDEX);
     }
 }

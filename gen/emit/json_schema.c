@@ -5,10 +5,17 @@
 
 static void add_section(Data *sections, const Section *section)
 {
-    static const char *const forms[] = {
-        [FORM_NAME] = "name", [FORM_TEXT] = "text", [FORM_TYPE] = "type", [FORM_SIZE] = "size",
-        [FORM_SIZE_OR_LENGTHS] = "size_or_lengths", [FORM_CHOICE] = "", [FORM_CHOICE_OR_NUMBER] = "number",
-        [FORM_CHANNELS] = "channels", [FORM_ARRAYS] = "arrays", [FORM_PARAMS] = "params", [FORM_OPS] = "ops"};
+    static const char *const forms[] = {[FORM_NAME] = "name",
+                                        [FORM_TEXT] = "text",
+                                        [FORM_TYPE] = "type",
+                                        [FORM_SIZE] = "size",
+                                        [FORM_SIZE_OR_LENGTHS] = "size_or_lengths",
+                                        [FORM_CHOICE] = "",
+                                        [FORM_CHOICE_OR_NUMBER] = "number",
+                                        [FORM_CHANNELS] = "channels",
+                                        [FORM_ARRAYS] = "arrays",
+                                        [FORM_PARAMS] = "params",
+                                        [FORM_OPS] = "ops"};
     Data *const record = append_record(sections);
     set_string(record, "name", section->name);
     Data *const keys = add_list(record, "keys");

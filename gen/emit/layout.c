@@ -1,17 +1,25 @@
 #include "emit/layout.h"
 
-enum { MARGIN = 100, COMMENT_MARGIN = 92, CONTINUATION = 4, DEEPEST_ALIGNMENT = 56, MOST_BRACKETS = 64 };
+enum {
+    MARGIN = 100,
+    COMMENT_MARGIN = 92,
+    CONTINUATION = 4,
+    DEEPEST_ALIGNMENT = 56,
+    MOST_BRACKETS = 64
+};
 
 /* Compilers warn of these, since they can reorder the code that a reader sees. */
 static bool is_bidirectional_control(uint32_t code)
 {
-    return (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069) || code == 0x200e || code == 0x200f || code == 0x061c;
+    return (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069) ||
+           code == 0x200e || code == 0x200f || code == 0x061c;
 }
 
 /* A comment's opening or end, or a trigraph. */
 static bool forms_token(char previous, char next)
 {
-    return (previous == '*' && next == '/') || (previous == '/' && next == '*') || (previous == '?' && next == '?');
+    return (previous == '*' && next == '/') || (previous == '/' && next == '*') ||
+           (previous == '?' && next == '?');
 }
 
 static const char *defused(Arena *arena, const char *text, bool keep_newlines)
@@ -49,7 +57,8 @@ const char *comment_text(Arena *arena, const char *text)
         const size_t word = strcspn(text + gap, " \n");
         const char *const newline = memchr(text, '\n', gap);
         if (word && gap && (newline || column + word >= COMMENT_MARGIN)) {
-            const bool is_paragraph = newline && memchr(newline + 1, '\n', gap - (size_t)(newline + 1 - text));
+            const bool is_paragraph =
+                newline && memchr(newline + 1, '\n', gap - (size_t)(newline + 1 - text));
             text_add(&out, is_paragraph ? "\n *\n * " : "\n * ");
             column = 0;
         } else if (word && gap) {
@@ -86,7 +95,8 @@ static int badness(const Wrapper *wrapper, const char *at)
 {
     if (*at != ' ' || wrapper->is_in_string)
         return -1;
-    const bool follows_operator = strchr("+-*/%|&<>", at[-1]) && (at[-2] == ' ' || (at[-2] == at[-1] && at[-3] == ' '));
+    const bool follows_operator =
+        strchr("+-*/%|&<>", at[-1]) && (at[-2] == ' ' || (at[-2] == at[-1] && at[-3] == ' '));
     const int kind = at[-1] == ','                                    ? 0
                      : (at[1] == '?' || at[1] == ':') && at[2] == ' ' ? 1
                      : follows_operator                               ? 2 + !strchr("+-|&", at[-1])
@@ -100,7 +110,9 @@ static size_t find_break(Wrapper wrapper, const char *line, size_t length, size_
 {
     size_t best = length;
     int least = INT32_MAX;
-    for (size_t at = 0; at < length && column + length > MARGIN && (column + at <= MARGIN || best == length); at++) {
+    for (size_t at = 0;
+         at < length && column + length > MARGIN && (column + at <= MARGIN || best == length);
+         at++) {
         /* A break early in the line gains little, so it counts as worse. */
         const int here = at >= 3 ? badness(&wrapper, line + at) : -1;
         const int weighed = here + (column + at < MARGIN / 2 ? 4 : 0);
@@ -124,7 +136,9 @@ static void wrap_line(Text *out, const char *line, size_t length)
         for (size_t at = 0; at < end; at++)
             step_over(&wrapper, line[at], column + at);
         const size_t aligned = wrapper.depth ? wrapper.columns[wrapper.depth - 1] : 0;
-        column = aligned && aligned <= DEEPEST_ALIGNMENT ? aligned : wrapper.indent + (wrapper.depth ? 2 * CONTINUATION : CONTINUATION);
+        column = aligned && aligned <= DEEPEST_ALIGNMENT
+                     ? aligned
+                     : wrapper.indent + (wrapper.depth ? 2 * CONTINUATION : CONTINUATION);
         text_add_char(out, '\n');
         text_add_spaces(out, column);
         line += end + 1;

@@ -3,12 +3,15 @@
 #include "read/names.h"
 
 /* What the templates call their own variables and types inside an op's functions. */
-static const char *const template_names[] = {"args", "arguments", "at", "blockDim", "blockIdx", "call", "m", "nth", "partials", "run",
-                                             "schedule", "Schedule", "starts", "step", "stream", "team", "Team", "teams", "threadIdx", "walked"};
+static const char *const template_names[] = {
+    "args",   "arguments", "at",   "blockDim", "blockIdx",  "call",   "m",
+    "nth",    "partials",  "run",  "schedule", "Schedule",  "starts", "step",
+    "stream", "team",      "Team", "teams",    "threadIdx", "walked"};
 
 Namer file_namer(Arena *arena, const Spec *spec)
 {
-    return (Namer){.arena = arena, .spec = spec, .taken = {.arena = arena}, .chosen = {.arena = arena}};
+    return (Namer){
+        .arena = arena, .spec = spec, .taken = {.arena = arena}, .chosen = {.arena = arena}};
 }
 
 static bool is_free(const Namer *namer, const char *name)
@@ -17,8 +20,10 @@ static bool is_free(const Namer *namer, const char *name)
         if (equal(name, template_names[k]))
             return false;
     const Function *const function = find_function(name);
-    return !map_get(&namer->taken, name) && !(namer->outer && map_get(&namer->outer->taken, name)) &&
-           !(function && !(function->traits & IN_RUNTIME)) && !map_get(&namer->spec->c_symbols, name) &&
+    return !map_get(&namer->taken, name) &&
+           !(namer->outer && map_get(&namer->outer->taken, name)) &&
+           !(function && !(function->traits & IN_RUNTIME)) &&
+           !map_get(&namer->spec->c_symbols, name) &&
            !is_reserved_symbol(namer->spec->reserved, name);
 }
 
@@ -37,7 +42,8 @@ const char *fresh_name(Namer *namer, const char *stem)
             map_put(&namer->chosen, key, count);
         }
         do
-            name = format(namer->arena, "%s%s%d", stem, equal_ignoring_case(stem, "c2d") ? "" : "_", ++*count);
+            name = format(namer->arena, "%s%s%d", stem, equal_ignoring_case(stem, "c2d") ? "" : "_",
+                          ++*count);
         while (!is_free(namer, name));
     }
     map_put(&namer->taken, name, name);
@@ -56,7 +62,8 @@ static const char *name_by_key(Namer *namer, const char *key, const char *stem, 
 
 const char *name_for(Namer *namer, const char *stem, const char *suffix)
 {
-    return name_by_key(namer, *suffix ? format(namer->arena, "%s %s", stem, suffix) : stem, stem, suffix);
+    return name_by_key(namer, *suffix ? format(namer->arena, "%s %s", stem, suffix) : stem, stem,
+                       suffix);
 }
 
 Namer op_namer(const Namer *file, const CheckedOp *op)
@@ -76,9 +83,13 @@ Namer op_namer(const Namer *file, const CheckedOp *op)
 
 const char *reduction_name(Namer *namer, const Reduction *reduction, const char *suffix)
 {
-    const char *const stem = format(namer->arena, "%s_%s", axis_names[reduction->axis], fold_names[reduction->fold]);
-    const char *const name = name_by_key(namer, format(namer->arena, "%d reduction", reduction->index), stem, "");
-    return *suffix ? name_by_key(namer, format(namer->arena, "%d %s", reduction->index, suffix), name, suffix) : name;
+    const char *const stem =
+        format(namer->arena, "%s_%s", axis_names[reduction->axis], fold_names[reduction->fold]);
+    const char *const name =
+        name_by_key(namer, format(namer->arena, "%d reduction", reduction->index), stem, "");
+    return *suffix ? name_by_key(namer, format(namer->arena, "%d %s", reduction->index, suffix),
+                                 name, suffix)
+                   : name;
 }
 
 const char *binding_name(Namer *namer, const Binding *binding)
@@ -98,18 +109,26 @@ const char *input_name(Namer *namer, const Input *input)
         return name_for(namer, input->param->name, "");
     if (!input->array)
         return input->dimension == ROWS ? "i" : "j";
-    static const char *const suffixes[] = {[ACCESS_COARSE] = "_coarse", [ACCESS_PATCH] = "_near", [ACCESS_VIEW] = "_view"};
+    static const char *const suffixes[] = {
+        [ACCESS_COARSE] = "_coarse", [ACCESS_PATCH] = "_near", [ACCESS_VIEW] = "_view"};
     if (input->access != ACCESS_SIZE)
-        return name_for(namer, input->array->name, suffixes[input->access] ? suffixes[input->access] : "");
+        return name_for(namer, input->array->name,
+                        suffixes[input->access] ? suffixes[input->access] : "");
     const Size *const size = size_in(input->array, input->dimension);
     if (size->kind == SIZE_NAMED)
         return name_for(namer, size->text, "");
-    return name_by_key(namer, format(namer->arena, "%d size", size->index), input->array->name, input->dimension == ROWS ? "_rows" : "_cols");
+    return name_by_key(namer, format(namer->arena, "%d size", size->index), input->array->name,
+                       input->dimension == ROWS ? "_rows" : "_cols");
 }
 
 const char *output_name(Namer *namer, const Store *store)
 {
-    return name_for(namer, store->array->name, store->column < 0 ? "_out" : format(namer->arena, "_%lld_out", (long long)store->column));
+    return name_for(
+        namer, store->array->name,
+        store->column < 0 ? "_out" : format(namer->arena, "_%lld_out", (long long)store->column));
 }
 
-const char *reader_name(Namer *file, const Array *array) { return name_for(file, "read_", array->name); }
+const char *reader_name(Namer *file, const Array *array)
+{
+    return name_for(file, "read_", array->name);
+}

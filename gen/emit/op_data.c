@@ -17,7 +17,8 @@ static void choose_file_names(SpecBuilder *builder, const Plan *plan, Data *reco
 {
     static const char *const roles[] = {"args", "op", "operands", "stages", "reductions", "test"};
     for (int k = 0; k < COUNT_OF(roles); k++)
-        set_string(record, format(builder->arena, "%s_symbol", roles[k]), op_symbol(builder, plan, roles[k], 0));
+        set_string(record, format(builder->arena, "%s_symbol", roles[k]),
+                   op_symbol(builder, plan, roles[k], 0));
     for (int k = 0; k < plan->stages.count; k++) {
         op_symbol(builder, plan, "element", plan->stages.count > 1 ? k + 1 : 0);
         FOR_EACH (Input, input, plan->stages.items[k]->inputs) {
@@ -65,7 +66,8 @@ static Use use_of(const Plan *plan, const Array *array)
     FOR_EACH (Stage, stage, plan->stages) {
         FOR_EACH (Input, input, stage->inputs) {
             use.reads |= input->array == array && input->access <= ACCESS_SINGLE;
-            use.gathers |= input->array == array && (input->access == ACCESS_PATCH || input->reads_elements);
+            use.gathers |=
+                input->array == array && (input->access == ACCESS_PATCH || input->reads_elements);
         }
     }
     FOR_EACH (Store, store, plan->op->stores) {
@@ -97,8 +99,12 @@ static void add_operands(OpBuilder *builder, Data *record)
 
 static void set_tiling(Data *record, const char *key, Tiling tiling)
 {
-    static const char *const schedules[] = {"packs", "stacks", "squares", "jagged", "columns", "rows"};
-    set_string(record, key, tiling.packs ? format(record->arena, "c2d_%s<%d, %d>", schedules[tiling.schedule], tiling.packs, tiling.width) : "");
+    static const char *const schedules[] = {"packs",  "stacks",  "squares",
+                                            "jagged", "columns", "rows"};
+    set_string(record, key,
+               tiling.packs ? format(record->arena, "c2d_%s<%d, %d>", schedules[tiling.schedule],
+                                     tiling.packs, tiling.width)
+                            : "");
 }
 
 /* The arrays that a jagged row kernel goes through element by element. */
@@ -120,7 +126,8 @@ static void add_walked_arrays(OpBuilder *builder, Data *record, const Kernel *ke
         buffered_bytes += is_buffered ? element_bytes(array) : 0;
         Data *const item = append_record(walked);
         set_string(item, "name", name_for(&builder->names, array->name, ""));
-        set_string(item, "buffer", is_buffered ? name_for(&builder->names, array->name, "_buffer") : "");
+        set_string(item, "buffer",
+                   is_buffered ? name_for(&builder->names, array->name, "_buffer") : "");
         set_bool(item, "is_filled", is_buffered && is_read);
         set_bool(item, "is_drained", is_buffered && is_written);
         set_element_type(item, array->type, array->channels);
@@ -145,7 +152,8 @@ static void fill_kernel_data(OpBuilder *builder, Data *record, int index, Data *
     if (first->axis == AXIS_EACH_ROW)
         set_string(record, "row_symbol", op_symbol(builder->spec, plan, "row", number));
     if (has_bundles) {
-        set_string(record, "bundle_symbol", op_symbol(builder->spec, plan, "bundle_kernel", number));
+        set_string(record, "bundle_symbol",
+                   op_symbol(builder->spec, plan, "bundle_kernel", number));
         add_walked_arrays(builder, record, kernel);
     }
 

@@ -11,8 +11,14 @@ typedef struct Planner {
     uint64_t done; /* a bit for each reduction that has its stage */
 } Planner;
 
-static Kernel *last_kernel(const Plan *plan) { return plan->kernels.count ? plan->kernels.items[plan->kernels.count - 1] : NULL; }
-static Stage *last_stage(const Plan *plan) { return plan->stages.count ? plan->stages.items[plan->stages.count - 1] : NULL; }
+static Kernel *last_kernel(const Plan *plan)
+{
+    return plan->kernels.count ? plan->kernels.items[plan->kernels.count - 1] : NULL;
+}
+static Stage *last_stage(const Plan *plan)
+{
+    return plan->stages.count ? plan->stages.items[plan->stages.count - 1] : NULL;
+}
 
 static uint64_t reductions_of(const Stage *stage)
 {
@@ -39,7 +45,8 @@ static void add_stage(Planner *planner, Stage *stage, bool joins_kernel)
 
 static bool is_ready(const Planner *planner, const Reduction *reduction)
 {
-    return !(planner->done >> reduction->index & 1) && !(reduction->argument->reductions & ~planner->done);
+    return !(planner->done >> reduction->index & 1) &&
+           !(reduction->argument->reductions & ~planner->done);
 }
 
 static bool continues_rows(const Plan *plan, Domain domain)
@@ -54,7 +61,9 @@ static const Reduction *next_reduction(const Planner *planner)
     const Reduction *best = NULL;
     int best_rank = 0;
     FOR_EACH (Reduction, reduction, planner->plan->op->reductions) {
-        const int rank = reduction->axis != AXIS_EACH_ROW ? 2 : continues_rows(planner->plan, reduction->domain) ? 3 : 1;
+        const int rank = reduction->axis != AXIS_EACH_ROW                   ? 2
+                         : continues_rows(planner->plan, reduction->domain) ? 3
+                                                                            : 1;
         if (is_ready(planner, reduction) && rank > best_rank) {
             best = reduction;
             best_rank = rank;
@@ -69,10 +78,12 @@ static void plan_reductions(Planner *planner)
         Stage *const stage = NEW(planner->arena, Stage);
         *stage = (Stage){.domain = first->domain, .axis = first->axis};
         FOR_EACH (Reduction, reduction, planner->plan->op->reductions) {
-            if (is_ready(planner, reduction) && reduction->axis == stage->axis && same_domain(reduction->domain, stage->domain))
+            if (is_ready(planner, reduction) && reduction->axis == stage->axis &&
+                same_domain(reduction->domain, stage->domain))
                 PUSH(planner->arena, stage->reductions, reduction);
         }
-        add_stage(planner, stage, stage->axis == AXIS_EACH_ROW && continues_rows(planner->plan, stage->domain));
+        add_stage(planner, stage,
+                  stage->axis == AXIS_EACH_ROW && continues_rows(planner->plan, stage->domain));
     }
 }
 
@@ -81,7 +92,8 @@ static void plan_reductions(Planner *planner)
 static bool reads_by_row(const Stage *stage)
 {
     FOR_EACH (Input, input, stage->inputs) {
-        if (input->array && (input->access == ACCESS_PER_ROW || input->access == ACCESS_SINGLE || input->reads_elements))
+        if (input->array && (input->access == ACCESS_PER_ROW || input->access == ACCESS_SINGLE ||
+                             input->reads_elements))
             return true;
     }
     return false;
@@ -94,7 +106,8 @@ static bool may_join_rows(const Plan *plan, Domain domain)
         return false;
     const Stage *const last = last_stage(plan);
     const bool is_one_a_row = domain.rows == last->domain.rows && is_one(domain.cols);
-    return continues_rows(plan, domain) || (is_one_a_row && (last->axis == AXIS_EACH_ROW || !reads_by_row(last)));
+    return continues_rows(plan, domain) ||
+           (is_one_a_row && (last->axis == AXIS_EACH_ROW || !reads_by_row(last)));
 }
 
 /* A Jacobi step and its residual, say, then take one pass. */
@@ -115,7 +128,8 @@ static void plan_stores(Planner *planner, bool has_one_row, bool has_one_column)
     Plan *const plan = planner->plan;
     Stage *const stage = NEW(planner->arena, Stage);
     FOR_EACH (Store, store, plan->op->stores) {
-        if (is_one(store->domain.rows) == has_one_row && is_one(store->domain.cols) == has_one_column) {
+        if (is_one(store->domain.rows) == has_one_row &&
+            is_one(store->domain.cols) == has_one_column) {
             stage->domain = store->domain;
             PUSH(planner->arena, stage->stores, store);
         }

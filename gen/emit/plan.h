@@ -29,7 +29,7 @@ typedef struct Reach {
 
 typedef struct Input {
     Access access;
-    const Array *array;         /* or else one of the next two */
+    const Array *array; /* or else one of the next two */
     const Reduction *reduction;
     const Param *param;
     Dimension dimension; /* of a size or index */
@@ -53,7 +53,14 @@ typedef struct Stage {
     bool has_patch, has_gather, transposes;
 } Stage;
 
-typedef enum Schedule { SCHEDULE_PACKS, SCHEDULE_STACKS, SCHEDULE_SQUARES, SCHEDULE_JAGGED, SCHEDULE_COLUMNS, SCHEDULE_ROWS } Schedule;
+typedef enum Schedule {
+    SCHEDULE_PACKS,
+    SCHEDULE_STACKS,
+    SCHEDULE_SQUARES,
+    SCHEDULE_JAGGED,
+    SCHEDULE_COLUMNS,
+    SCHEDULE_ROWS
+} Schedule;
 
 /* A thread takes `packs` packs of `width` elements. */
 typedef struct Tiling {

@@ -23,7 +23,10 @@ const char *size_symbol(SpecBuilder *builder, const Size *size)
     const char *const right = size->right ? size_symbol(builder, size->right) : "";
     const bool is_named = size->kind == SIZE_NAMED || size->kind == SIZE_NAMED_LENGTHS;
     const bool is_spelt = is_named || (size->kind == SIZE_FIXED && size->value >= 0);
-    const char *const symbol = fresh_name(&builder->file, format(arena, "size_%s", is_spelt ? size->text : size->lengths ? "listed" : "derived"));
+    const char *const symbol = fresh_name(&builder->file, format(arena, "size_%s",
+                                                                 is_spelt        ? size->text
+                                                                 : size->lengths ? "listed"
+                                                                                 : "derived"));
     builder->size_symbols[size->index] = symbol;
 
     Data *const record = append_record(builder->sizes);
@@ -57,7 +60,9 @@ void set_element_type(Data *record, const Type *type, int channels)
     set_string(record, "c_type", type->c_name);
     set_bool(record, "has_channels", channels > 1);
     set_string(record, "channels", digits[channels]);
-    set_string(record, "element", channels > 1 ? format(record->arena, "%s, %d", type->c_name, channels) : type->c_name);
+    set_string(record, "element",
+               channels > 1 ? format(record->arena, "%s, %d", type->c_name, channels)
+                            : type->c_name);
     if (channels == 1)
         return;
     Data *const numbers = add_list(record, "channel_numbers");
@@ -65,9 +70,13 @@ void set_element_type(Data *record, const Type *type, int channels)
         append_string(numbers, digits[c]);
 }
 
-const char *param_c_type(const Param *param) { return is_half(param->type) ? "float" : param->type->c_name; }
+const char *param_c_type(const Param *param)
+{
+    return is_half(param->type) ? "float" : param->type->c_name;
+}
 
-static const char *describe_array(Arena *arena, const Array *array, const char *layout, const char *border)
+static const char *describe_array(Arena *arena, const Array *array, const char *layout,
+                                  const char *border)
 {
     Text text = {.arena = arena};
     text_add(&text, array->type->name);
@@ -77,7 +86,9 @@ static const char *describe_array(Arena *arena, const Array *array, const char *
     if (array->border < BORDER_NUMBER)
         text_printf(&text, ", border %s", border);
     else if (array->border == BORDER_NUMBER)
-        text_printf(&text, ", border %s", is_real(array->type) ? format(arena, "%g", array->border_real) : wide_text(arena, array->border_integer));
+        text_printf(&text, ", border %s",
+                    is_real(array->type) ? format(arena, "%g", array->border_real)
+                                         : wide_text(arena, array->border_integer));
     if (*array->doc)
         text_printf(&text, ". %s", array->doc);
     return comment_text(arena, text_string(&text));
@@ -87,14 +98,19 @@ static Data *array_data(SpecBuilder *builder, const Array *array)
 {
     Arena *const arena = builder->arena;
     const char *const layout = array_section.keys[ARRAY_LAYOUT].choices[array->layout];
-    const char *const border = array->border < BORDER_NUMBER ? array_section.keys[ARRAY_BORDER].choices[array->border] : "number";
+    const char *const border = array->border < BORDER_NUMBER
+                                   ? array_section.keys[ARRAY_BORDER].choices[array->border]
+                                   : "number";
     Data *const record = new_record(arena);
     set_string(record, "name", array->name);
     set_format(record, "index", "%d", array->index);
     set_string(record, "summary", describe_array(arena, array, layout, border));
     set_element_type(record, array->type, array->channels);
     set_string(record, "type_name", array->type->name);
-    set_string(record, "type_constant", array->channels > 1 ? format(arena, "C2D_CHANNELS(%s, %d)", array->type->constant, array->channels) : array->type->constant);
+    set_string(record, "type_constant",
+               array->channels > 1
+                   ? format(arena, "C2D_CHANNELS(%s, %d)", array->type->constant, array->channels)
+                   : array->type->constant);
     set_string(record, "rows", size_symbol(builder, array->rows));
     set_string(record, "cols", size_symbol(builder, array->cols));
     set_string(record, "storage", upper_case(arena, layout));
@@ -118,15 +134,21 @@ static void add_dims(Data *root, const Spec *spec)
 }
 
 /* `#include "..."` has no escapes, and compilers object to some other characters in it. */
-static bool is_includable(Arena *arena, const char *stem) { return equal(stem, harmless_line(arena, stem)) && !strchr(stem, '\''); }
+static bool is_includable(Arena *arena, const char *stem)
+{
+    return equal(stem, harmless_line(arena, stem)) && !strchr(stem, '\'');
+}
 
 Data *spec_data(Arena *arena, const Spec *spec, const Plans *plans)
 {
     Data *const root = new_record(arena);
-    SpecBuilder builder = {.arena = arena, .spec = spec, .file = file_namer(arena, spec),
-                           .size_symbols = arena_alloc(arena, (size_t)spec->sizes.count * sizeof(char *)),
-                           .arrays = arena_alloc(arena, (size_t)spec->arrays.count * sizeof(Data *)),
-                           .has_reader = arena_alloc(arena, (size_t)spec->arrays.count)};
+    SpecBuilder builder = {
+        .arena = arena,
+        .spec = spec,
+        .file = file_namer(arena, spec),
+        .size_symbols = arena_alloc(arena, (size_t)spec->sizes.count * sizeof(char *)),
+        .arrays = arena_alloc(arena, (size_t)spec->arrays.count * sizeof(Data *)),
+        .has_reader = arena_alloc(arena, (size_t)spec->arrays.count)};
     set_string(root, "name", spec->name);
     set_string(root, "file_name", harmless_line(arena, spec->file_name));
     set_string(root, "stem", harmless_line(arena, spec->file_stem));

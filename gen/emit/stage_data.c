@@ -49,7 +49,8 @@ static void fill_input_data(OpBuilder *builder, Data *record, const Input *input
     if (access >= ACCESS_SIZE)
         set_string(record, "c_type", input->param ? param_c_type(input->param) : "int64_t");
     else
-        set_element_type(record, array ? array->type : input->reduction->result_type, array ? array->channels : 1);
+        set_element_type(record, array ? array->type : input->reduction->result_type,
+                         array ? array->channels : 1);
     if (access == ACCESS_PATCH)
         fill_patch_data(builder, record, input);
     if (access == ACCESS_COARSE) {
@@ -77,7 +78,8 @@ static void add_inputs(OpBuilder *builder, Data *record, const Stage *stage)
         Data *const item = append_record(is_centre ? centres : inputs);
         fill_input_data(builder, item, input);
         if (is_centre)
-            set_string(item, "patch", input_name(&builder->names, find_input(stage, ACCESS_PATCH, input->array)));
+            set_string(item, "patch",
+                       input_name(&builder->names, find_input(stage, ACCESS_PATCH, input->array)));
         else if (input->access <= ACCESS_SINGLE && !input->is_in_register)
             append_existing(input->access <= ACCESS_PER_COLUMN ? streamed : repeated, item);
     }
@@ -104,7 +106,8 @@ static void add_outputs(OpBuilder *builder, Data *record, const Stage *stage, in
         Data *const output = append_record(outputs);
         set_string(output, "name", output_name(&builder->names, store));
         set_string(output, "field", name_for(&builder->names, store->array->name, ""));
-        set_string(output, "column", store->column < 0 ? "" : wide_text(builder->arena, store->column));
+        set_string(output, "column",
+                   store->column < 0 ? "" : wide_text(builder->arena, store->column));
         set_element_type(output, store->array->type, store->array->channels);
         append_existing(stores, output);
     }
@@ -140,9 +143,11 @@ Data *stage_data(OpBuilder *builder, const Kernel *kernel, int stage_in_kernel)
     set_bool(record, "is_guarded", stage->is_guarded);
     set_bool(record, "has_patch", stage->has_patch);
     set_bool(record, "is_one_a_row", is_one_a_row);
-    set_string(record, "source", first->axis == AXIS_EACH_ROW && is_lengths(stage->domain.cols) ? "walked" : "args");
+    set_string(record, "source",
+               first->axis == AXIS_EACH_ROW && is_lengths(stage->domain.cols) ? "walked" : "args");
     add_inputs(builder, record, stage);
-    add_outputs(builder, record, stage, reductions_before(plan, index) - reductions_before(plan, kernel->first_stage));
+    add_outputs(builder, record, stage,
+                reductions_before(plan, index) - reductions_before(plan, kernel->first_stage));
     set_string(record, "body", print_stage(&builder->spec->file, &builder->names, plan->op, stage));
     return record;
 }

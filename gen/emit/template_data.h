@@ -15,8 +15,8 @@ typedef struct SpecBuilder {
     Arena *arena;
     const Spec *spec;
     Namer file;
-    Data *sizes;   /* each after those it is derived from */
-    Data *readers; /* of the arrays that are read at any index */
+    Data *sizes;               /* each after those it is derived from */
+    Data *readers;             /* of the arrays that are read at any index */
     const char **size_symbols; /* by index, once listed */
     Data **arrays;             /* by index */
     bool *has_reader;          /* by index */
@@ -39,7 +39,8 @@ const char *param_c_type(const Param *param);
 
 void fill_op_data(SpecBuilder *builder, Data *record, const Plan *plan);
 
-/* A file-scope name for something of the op's. `number` counts from 1, and 0 is for the only one. */
+/* A file-scope name for something of the op's. `number` counts from 1, and 0 is for the only one.
+ */
 const char *op_symbol(SpecBuilder *builder, const Plan *plan, const char *role, int number);
 
 Data *stage_data(OpBuilder *builder, const Kernel *kernel, int stage_in_kernel);

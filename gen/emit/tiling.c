@@ -19,14 +19,18 @@ static int larger(int a, int b) { return a > b ? a : b; }
 static int smaller(int a, int b) { return a < b ? a : b; }
 
 /* Three channels fill three packs between them. */
-static int grain_of(const Array *array) { return array->channels == 3 ? array->type->bytes : element_bytes(array); }
+static int grain_of(const Array *array)
+{
+    return array->channels == 3 ? array->type->bytes : element_bytes(array);
+}
 
 static void count_stage(Traffic *traffic, const Stage *stage)
 {
     FOR_EACH (Input, input, stage->inputs) {
         const bool is_streamed = input->access == ACCESS_ELEMENT || input->access == ACCESS_PATCH;
-        if (input->array && (is_streamed || input->access == ACCESS_PER_COLUMN || input->access == ACCESS_COARSE))
-            traffic->widest = larger(traffic->widest, grain_of(input->array));
+        if (input->array &&
+            (is_streamed || input->access == ACCESS_PER_COLUMN || input->access == ACCESS_COARSE))
+            traffic->widest = larger(traffic->widest, grain_of(input->array) >> input->shift[COLS]);
         if (input->array && is_streamed && !comes_from_patch(stage, input))
             traffic->loaded += element_bytes(input->array);
     }
@@ -61,8 +65,10 @@ static int patch_words(const Stage *stage, int height, int width)
         if (input->access != ACCESS_PATCH)
             continue;
         const Array *const array = input->array;
-        const int sides = (input->reach[COLS].high - input->reach[COLS].low) * array->channels * larger(array->type->bytes / 4, 1);
-        words += (height + input->reach[ROWS].high - input->reach[ROWS].low) * (width * element_bytes(array) / 4 + sides);
+        const int sides = (input->reach[COLS].high - input->reach[COLS].low) * array->channels *
+                          larger(array->type->bytes / 4, 1);
+        words += (height + input->reach[ROWS].high - input->reach[ROWS].low) *
+                 (width * element_bytes(array) / 4 + sides);
     }
     return words;
 }
@@ -80,7 +86,8 @@ static int packs_for(const Traffic *traffic, int width, int bytes_wanted, int mo
 static Tiling stencil_tiling(const Stage *stage, const Traffic *traffic, int width)
 {
     int height = is_one(stage->domain.rows) ? 1 : 4;
-    while (height > 1 && (patch_words(stage, height, width) > MOST_PATCH_WORDS || height * width * traffic->cost > MOST_UNROLLED_COST))
+    while (height > 1 && (patch_words(stage, height, width) > MOST_PATCH_WORDS ||
+                          height * width * traffic->cost > MOST_UNROLLED_COST))
         height /= 2;
     return (Tiling){SCHEDULE_STACKS, height, width};
 }
@@ -90,7 +97,8 @@ static void choose_elementwise(Kernel *kernel, const Traffic *traffic, int width
     const Stage *const stage = kernel->stages.items[0];
     const bool reduces = stage->axis == AXIS_ALL;
     if (is_lengths(stage->domain.cols) && !stage->is_flat) {
-        kernel->tiling = (Tiling){SCHEDULE_JAGGED, width > 4 ? 1 : packs_for(traffic, width, 32, 2), width};
+        kernel->tiling =
+            (Tiling){SCHEDULE_JAGGED, width > 4 ? 1 : packs_for(traffic, width, 32, 2), width};
     } else if (traffic->has_patch) {
         kernel->tiling = stencil_tiling(stage, traffic, width);
         kernel->fallback = (Tiling){SCHEDULE_PACKS, kernel->tiling.packs > 1, width};
@@ -98,7 +106,11 @@ static void choose_elementwise(Kernel *kernel, const Traffic *traffic, int width
         kernel->tiling = (Tiling){SCHEDULE_SQUARES, packs_for(traffic, width, 64, 2), width};
         kernel->fallback = (Tiling){SCHEDULE_PACKS, 1, width};
     } else {
-        kernel->tiling = (Tiling){SCHEDULE_PACKS, reduces ? packs_for(traffic, width, 64, 4) : packs_for(traffic, width, 32, 2), width};
+        kernel->tiling =
+            (Tiling){SCHEDULE_PACKS,
+                     reduces ? packs_for(traffic, width, 64, 4)
+                             : packs_for(traffic, width, 32, traffic->stored * width > 32 ? 1 : 2),
+                     width};
         if (width > 1 && !is_lengths(stage->domain.cols))
             kernel->fallback = (Tiling){SCHEDULE_PACKS, packs_for(traffic, 1, 32, 4), 1};
     }
@@ -125,5 +137,6 @@ void choose_tiling(Kernel *kernel)
     while (first->axis == AXIS_EACH_COLUMN && width > 1 && width * first->reductions.count > 16)
         width /= 2;
     const int packs = traffic.has_patch ? 1 : packs_for(&traffic, width, 64, 4);
-    kernel->tiling = (Tiling){first->axis == AXIS_EACH_ROW ? SCHEDULE_ROWS : SCHEDULE_COLUMNS, packs, width};
+    kernel->tiling =
+        (Tiling){first->axis == AXIS_EACH_ROW ? SCHEDULE_ROWS : SCHEDULE_COLUMNS, packs, width};
 }

@@ -27,7 +27,8 @@ static size_t decode(const char *bytes, size_t left, Encoding encoding, uint32_t
 
 static bool is_control(uint32_t code)
 {
-    return (code < ' ' && code != '\t' && code != '\n') || (code >= 0x7f && code < 0xa0) || code == 0xfffe || code == 0xffff;
+    return (code < ' ' && code != '\t' && code != '\n') || (code >= 0x7f && code < 0xa0) ||
+           code == 0xfffe || code == 0xffff;
 }
 
 bool decode_source(Diagnostics *diagnostics, const Text *bytes)
@@ -39,13 +40,16 @@ bool decode_source(Diagnostics *diagnostics, const Text *bytes)
         advise(diagnostics, "split it into several specs");
         return false;
     }
-    const Encoding encoding = starts_with(raw, "\xff\xfe") ? UTF_16_LITTLE : starts_with(raw, "\xfe\xff") ? UTF_16_BIG : UTF_8;
+    const Encoding encoding = starts_with(raw, "\xff\xfe")   ? UTF_16_LITTLE
+                              : starts_with(raw, "\xfe\xff") ? UTF_16_BIG
+                                                             : UTF_8;
     Text text = {.arena = diagnostics->arena};
     bool follows_return = false;
     for (size_t at = 0, length = 0; at < bytes->length; at += length) {
         uint32_t code = 0;
         length = decode(raw + at, bytes->length - at, encoding, &code);
-        const bool is_skipped = (code == 0xfeff && text.length == 0) || (code == '\n' && follows_return);
+        const bool is_skipped =
+            (code == 0xfeff && text.length == 0) || (code == '\n' && follows_return);
         follows_return = code == '\r';
         if (code == '\r' || code == 0x85 || code == 0x2028 || code == 0x2029)
             code = '\n';
@@ -60,10 +64,15 @@ bool decode_source(Diagnostics *diagnostics, const Text *bytes)
         if (length)
             report(diagnostics, here, "the control character U+%04X cannot be in a spec", code);
         else if (encoding == UTF_8)
-            report(diagnostics, here, "the byte 0x%02X is not UTF-8; the file may be in Latin-1 or Windows-1252", (unsigned char)raw[at]);
+            report(diagnostics, here,
+                   "the byte 0x%02X is not UTF-8; the file may be in Latin-1 or Windows-1252",
+                   (unsigned char)raw[at]);
         else
             report(diagnostics, here, "the file starts as UTF-16, but is malformed here");
-        advise(diagnostics, "%s", length && code ? "delete it" : length ? "save the file as UTF-8, or as UTF-16 with a BOM" : "save the file as UTF-8");
+        advise(diagnostics, "%s",
+               length && code ? "delete it"
+               : length       ? "save the file as UTF-8, or as UTF-16 with a BOM"
+                              : "save the file as UTF-8");
         return false;
     }
     diagnostics->source = text_string(&text);
@@ -100,7 +109,8 @@ bool report_lookalike(Diagnostics *diagnostics, Span span)
         for (int k = 0; length > 1 && k < COUNT_OF(lookalikes); k++) {
             if (code < lookalikes[k].first || code > lookalikes[k].last)
                 continue;
-            report(diagnostics, (Span){at, at + length}, "this is %s (U+%04X)", lookalikes[k].name, code);
+            report(diagnostics, (Span){at, at + length}, "this is %s (U+%04X)", lookalikes[k].name,
+                   code);
             if (lookalikes[k].cure)
                 advise(diagnostics, "%s", lookalikes[k].cure);
             else

@@ -2,7 +2,8 @@
 #include "read/encoding.h"
 #include "read/reader.h"
 
-static void collect(Reader *reader, const Node *mapping, bool ignore_case, Map *seen, Entries *entries);
+static void collect(Reader *reader, const Node *mapping, bool ignore_case, Map *seen,
+                    Entries *entries);
 
 static void merge(Reader *reader, const Node *source, bool ignore_case, Map *seen, Entries *entries)
 {
@@ -27,16 +28,19 @@ static const char *lowered(Arena *arena, const char *text)
 }
 
 /* A mapping's own keys win over merged ones, and earlier merges over later ones. */
-static void collect(Reader *reader, const Node *mapping, bool ignore_case, Map *seen, Entries *entries)
+static void collect(Reader *reader, const Node *mapping, bool ignore_case, Map *seen,
+                    Entries *entries)
 {
     Map own = {.arena = reader->arena};
     const Node *merged = NULL;
     for (int k = 0; k + 1 < mapping->children.count; k += 2) {
         const Entry entry = {mapping->children.items[k], mapping->children.items[k + 1]};
-        const char *const name = ignore_case ? lowered(reader->arena, entry.key->text) : entry.key->text;
+        const char *const name =
+            ignore_case ? lowered(reader->arena, entry.key->text) : entry.key->text;
         if (map_get(&own, name)) {
             report(reader->diagnostics, entry.key->span, "duplicate key '%s'", entry.key->text);
-            advise(reader->diagnostics, "it appears earlier in the same mapping: remove or rename one");
+            advise(reader->diagnostics,
+                   "it appears earlier in the same mapping: remove or rename one");
             continue;
         }
         map_put(&own, name, entry.key);
@@ -62,7 +66,10 @@ static Entries entries_of(Reader *reader, const Node *mapping, bool ignore_case)
 
 static const char *describe(const Node *node)
 {
-    return node->kind == NODE_SEQUENCE ? "a list" : node->kind == NODE_MAPPING ? "a mapping" : is_null_node(node) ? "nothing" : "text";
+    return node->kind == NODE_SEQUENCE  ? "a list"
+           : node->kind == NODE_MAPPING ? "a mapping"
+           : is_null_node(node)         ? "nothing"
+                                        : "text";
 }
 
 static bool report_lookalike_in(Reader *reader, const Node *node)
@@ -72,8 +79,10 @@ static bool report_lookalike_in(Reader *reader, const Node *node)
 
 static void advise_example(Reader *reader, const Node *node, const char *example)
 {
-    const char *const colon = node->kind == NODE_SCALAR && node->text ? strchr(node->text, ':') : NULL;
-    advise(reader->diagnostics, "%swrite it like this:\n    %s", colon && colon[1] != ' ' ? "put a space after each colon, and " : "", example);
+    const char *const colon =
+        node->kind == NODE_SCALAR && node->text ? strchr(node->text, ':') : NULL;
+    advise(reader->diagnostics, "%swrite it like this:\n    %s",
+           colon && colon[1] != ' ' ? "put a space after each colon, and " : "", example);
 }
 
 Entries read_named_entries(Reader *reader, const Node *node, const Key *key)
@@ -81,7 +90,8 @@ Entries read_named_entries(Reader *reader, const Node *node, const Key *key)
     if (node && node->kind == NODE_MAPPING)
         return entries_of(reader, node, false);
     if (node && !is_null_node(node) && !report_lookalike_in(reader, node)) {
-        report(reader->diagnostics, node->span, "'%s' takes a mapping from names, but this is %s", key->name, describe(node));
+        report(reader->diagnostics, node->span, "'%s' takes a mapping from names, but this is %s",
+               key->name, describe(node));
         advise_example(reader, node, key->example);
     }
     return (Entries){0};
@@ -98,11 +108,13 @@ static void report_unknown_key(Reader *reader, const Node *node, const Section *
     report(diagnostics, node->span, "unknown key '%s' in %s", node->text, section->title);
     Suggestion suggestion = {.word = node->text};
     Text names = {.arena = reader->arena};
-    for (const Key *key = section->keys; key < section->keys + section->key_count && takes_advice(diagnostics); key++) {
+    for (const Key *key = section->keys;
+         key < section->keys + section->key_count && takes_advice(diagnostics); key++) {
         if (is_one_of(node->text, key->guesses)) {
             const int choice = key->choices ? find_choice(node, key) : -1;
             advise(diagnostics, "the key is '%s', as in:\n    %s", key->name,
-                   choice < 0 ? key->example : format(reader->arena, "%s: %s", key->name, key->choices[choice]));
+                   choice < 0 ? key->example
+                              : format(reader->arena, "%s: %s", key->name, key->choices[choice]));
             return;
         }
         suggestion_offer(&suggestion, key->name);
@@ -118,7 +130,8 @@ bool read_fields(Reader *reader, const Node *node, const Section *section, const
         values[k] = NULL;
     if (node->kind != NODE_MAPPING) {
         if (!report_lookalike_in(reader, node)) {
-            report(reader->diagnostics, node->span, "expected %s, but found %s", section->title, describe(node));
+            report(reader->diagnostics, node->span, "expected %s, but found %s", section->title,
+                   describe(node));
             advise_example(reader, node, section->example);
         }
         return false;
@@ -127,7 +140,8 @@ bool read_fields(Reader *reader, const Node *node, const Section *section, const
     const Entries entries = entries_of(reader, node, true);
     FOR_EACH (Entry, entry, entries) {
         int k = 0;
-        while (k < section->key_count && !equal_ignoring_case(entry->key->text, section->keys[k].name))
+        while (k < section->key_count &&
+               !equal_ignoring_case(entry->key->text, section->keys[k].name))
             k++;
         if (k < section->key_count) {
             values[k] = entry->value;
@@ -164,14 +178,16 @@ const char *read_doc(Reader *reader, const Node *node)
         return "";
     if (node->kind == NODE_SCALAR)
         return node->text;
-    report(reader->diagnostics, node->span, "'doc' takes text, but YAML reads this as %s", describe(node));
+    report(reader->diagnostics, node->span, "'doc' takes text, but YAML reads this as %s",
+           describe(node));
     advise(reader->diagnostics, "put it in quotes");
     return "";
 }
 
 const Type *read_type(Reader *reader, const Node *node, int *channels)
 {
-    if (!expect_scalar(reader, node, &array_section.keys[ARRAY_TYPE]) || report_lookalike_in(reader, node))
+    if (!expect_scalar(reader, node, &array_section.keys[ARRAY_TYPE]) ||
+        report_lookalike_in(reader, node))
         return NULL;
     Text spelling = {.arena = reader->arena}; /* with single spaces */
     for (const char *c = node->text; *c; c++)
@@ -202,6 +218,7 @@ int read_choice(Reader *reader, const Node *node, const Key *key, int otherwise)
     for (int k = 0; key->choices[k]; k++)
         text_add_item(&choices, ", ", key->choices[k]);
     report(reader->diagnostics, node->span, "unknown %s '%s'", key->name, node->text);
-    advise(reader->diagnostics, "the choices are %s%s", text_string(&choices), key->form == FORM_CHOICE_OR_NUMBER ? ", or a number" : "");
+    advise(reader->diagnostics, "the choices are %s%s", text_string(&choices),
+           key->form == FORM_CHOICE_OR_NUMBER ? ", or a number" : "");
     return otherwise;
 }

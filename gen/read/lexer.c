@@ -7,26 +7,34 @@
 #include "read/encoding.h"
 
 /* Longest first. */
-static const char *const symbols[] = {"<<=", ">>=", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=",
-                                      "+", "-", "*", "/", "%", "&", "|", "^", "~", "!", "<", ">", "=", "?", ":", ";", ",", ".", "(", ")", "[", "]"};
+static const char *const symbols[] = {"<<=", ">>=", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||",
+                                      "+=",  "-=",  "*=", "/=", "%=", "&=", "|=", "^=", "+",  "-",
+                                      "*",   "/",   "%",  "&",  "|",  "^",  "~",  "!",  "<",  ">",
+                                      "=",   "?",   ":",  ";",  ",",  ".",  "(",  ")",  "[",  "]"};
 
 typedef struct Mistake {
     const char *text, *problem, *advice;
 } Mistake;
 
 static const Mistake mistakes[] = {
-    {"//", "'//' could mean a comment or a division", "start a comment with '#', and divide with '/'"},
+    {"//", "'//' could mean a comment or a division",
+     "start a comment with '#', and divide with '/'"},
     {"/*", "'/*' does not start a comment here", "start a comment with '#'"},
     {"**", "'**' is not an operator", "write pow(x, y), or x * x"},
     {"++", "'++' is not an operator", "write 'a += 1' as a statement"},
-    {"--", "'--' is not an operator", "write 'a -= 1' as a statement, or put a space between two minus signs"},
-    {"{", "braces have no meaning in an op", "an op has no blocks: choose with c ? a : b, and loop with sum(k, lo, hi, expr)"},
+    {"--", "'--' is not an operator",
+     "write 'a -= 1' as a statement, or put a space between two minus signs"},
+    {"{", "braces have no meaning in an op",
+     "an op has no blocks: choose with c ? a : b, and loop with sum(k, lo, hi, expr)"},
 };
 
 Lexer start_lexer(Diagnostics *diagnostics, const Node *scalar)
 {
     const uint32_t *const offsets = map_scalar(diagnostics, scalar);
-    return (Lexer){.diagnostics = diagnostics, .text = scalar->text, .offsets = offsets, .previous_end = offsets[0]};
+    return (Lexer){.diagnostics = diagnostics,
+                   .text = scalar->text,
+                   .offsets = offsets,
+                   .previous_end = offsets[0]};
 }
 
 static void skip_blanks(Lexer *lexer, Token *token)
@@ -34,7 +42,8 @@ static void skip_blanks(Lexer *lexer, Token *token)
     bool is_in_comment = false;
     for (; lexer->text[lexer->at]; lexer->at++) {
         const char c = lexer->text[lexer->at];
-        const bool is_fold = c == ' ' && lexer->diagnostics->source[lexer->offsets[lexer->at]] == '\n';
+        const bool is_fold =
+            c == ' ' && lexer->diagnostics->source[lexer->offsets[lexer->at]] == '\n';
         if (c == '\n' || is_fold) {
             token->follows_newline |= c == '\n';
             token->follows_fold |= is_fold;
@@ -53,7 +62,8 @@ static size_t number_length(const char *text)
     const bool is_hex = text[0] == '0' && (text[1] | 0x20) == 'x';
     size_t length = 1;
     while (is_name_char(text[length]) || text[length] == '.' ||
-           ((text[length] == '+' || text[length] == '-') && (text[length - 1] | 0x20) == (is_hex ? 'p' : 'e')))
+           ((text[length] == '+' || text[length] == '-') &&
+            (text[length - 1] | 0x20) == (is_hex ? 'p' : 'e')))
         length++;
     return length;
 }
@@ -101,7 +111,8 @@ Token next_token(Lexer *lexer)
     if (!token.text)
         token.text = arena_copy(lexer->diagnostics->arena, text, length);
     const uint32_t last = lexer->offsets[lexer->at + length - 1];
-    token.span = (Span){lexer->offsets[lexer->at], last + (lexer->diagnostics->source[last] != '\0')};
+    token.span =
+        (Span){lexer->offsets[lexer->at], last + (lexer->diagnostics->source[last] != '\0')};
     lexer->at += length;
     lexer->previous_end = token.span.end;
     return token;
@@ -118,7 +129,8 @@ void report_bad_token(Diagnostics *diagnostics, const Token *token)
     }
     if (report_lookalike(diagnostics, token->span))
         return;
-    report(diagnostics, token->span, "the character '%s' has no meaning in an expression", token->text);
+    report(diagnostics, token->span, "the character '%s' has no meaning in an expression",
+           token->text);
     if ((unsigned char)*token->text >= 0x80)
         advise(diagnostics, "names and operators are ASCII");
 }
@@ -126,7 +138,8 @@ void report_bad_token(Diagnostics *diagnostics, const Token *token)
 static bool report_malformed(Diagnostics *diagnostics, const Token *token)
 {
     report(diagnostics, token->span, "'%s' is not a number", token->text);
-    advise(diagnostics, "numbers look like 12, 12u, 0xff, 1.5, 1e-3 or 1.5f; a product needs its '*'");
+    advise(diagnostics,
+           "numbers look like 12, 12u, 0xff, 1.5, 1e-3 or 1.5f; a product needs its '*'");
     return false;
 }
 
@@ -141,7 +154,8 @@ static bool read_real(Diagnostics *diagnostics, const Token *token, Number *numb
     if (number->has_suffix)
         number->real = strtof(token->text, NULL);
     if (isinf(number->real)) {
-        report(diagnostics, token->span, "'%s' is too large for %s", token->text, number->has_suffix ? "float32" : "float64");
+        report(diagnostics, token->span, "'%s' is too large for %s", token->text,
+               number->has_suffix ? "float32" : "float64");
         advise(diagnostics, "write inf for infinity");
     }
     return !isinf(number->real);
@@ -165,7 +179,8 @@ bool read_number(Diagnostics *diagnostics, const Token *token, Number *number)
         return false;
     }
     if (text[0] == '0' && is_digit(text[1])) {
-        report(diagnostics, token->span, "'%s' has a leading zero, which C would read as octal", text);
+        report(diagnostics, token->span, "'%s' has a leading zero, which C would read as octal",
+               text);
         advise(diagnostics, "write %llu, or use hex", (unsigned long long)number->integer);
         return false;
     }

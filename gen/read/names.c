@@ -39,7 +39,10 @@ static bool is_identifier(const char *name)
     return is_name_start(*name);
 }
 
-static bool has_runtime_prefix(const char *name) { return starts_with(name, "c2d_") || starts_with(name, "C2D_"); }
+static bool has_runtime_prefix(const char *name)
+{
+    return starts_with(name, "c2d_") || starts_with(name, "C2D_");
+}
 
 static const char *objection_to(const ReservedNames *reserved, const char *name)
 {
@@ -58,7 +61,8 @@ static const char *objection_to(const ReservedNames *reserved, const char *name)
     return strlen(name) > LONGEST_NAME ? "it is longer than the limit of 255 characters" : NULL;
 }
 
-bool check_name(Diagnostics *diagnostics, const ReservedNames *reserved, const char *name, Span span)
+bool check_name(Diagnostics *diagnostics, const ReservedNames *reserved, const char *name,
+                Span span)
 {
     if (!is_identifier(name)) {
         if (report_lookalike(diagnostics, span))
@@ -67,7 +71,8 @@ bool check_name(Diagnostics *diagnostics, const ReservedNames *reserved, const c
         if (strchr(name, '='))
             advise(diagnostics, "an op needs a name before its statements, as in 'add: c = a + b'");
         else
-            advise(diagnostics, "a name is ASCII letters, digits and '_', and starts with a letter");
+            advise(diagnostics,
+                   "a name is ASCII letters, digits and '_', and starts with a letter");
         return false;
     }
     const char *const objection = objection_to(reserved, name);

@@ -13,7 +13,8 @@ typedef struct ReservedNames {
 const ReservedNames *load_reserved_names(Arena *arena);
 
 /* Reports a name that cannot be declared. */
-bool check_name(Diagnostics *diagnostics, const ReservedNames *reserved, const char *name, Span span);
+bool check_name(Diagnostics *diagnostics, const ReservedNames *reserved, const char *name,
+                Span span);
 
 /* Whether a file-scope C identifier would clash with the language or a system header. */
 bool is_reserved_symbol(const ReservedNames *reserved, const char *symbol);

@@ -32,7 +32,10 @@ static Token advance(Parser *parser)
 
 static bool is(const Parser *parser, const char *text) { return equal(parser->token.text, text); }
 
-static bool is_on_new_line(const Parser *parser) { return parser->token.follows_newline && parser->brackets == 0; }
+static bool is_on_new_line(const Parser *parser)
+{
+    return parser->token.follows_newline && parser->brackets == 0;
+}
 
 /* Takes a token that would continue what has been read so far. */
 static bool accept(Parser *parser, const char *text)
@@ -49,8 +52,8 @@ static Expr *expected(Parser *parser, const char *what)
     if (token->kind == TOKEN_BAD)
         report_bad_token(parser->diagnostics, token);
     else if (token->kind == TOKEN_END || is_on_new_line(parser))
-        report(parser->diagnostics, (Span){parser->previous.end, parser->previous.end}, "expected %s, but the %s ends",
-               what, token->kind == TOKEN_END ? "text" : "line");
+        report(parser->diagnostics, (Span){parser->previous.end, parser->previous.end},
+               "expected %s, but the %s ends", what, token->kind == TOKEN_END ? "text" : "line");
     else
         report(parser->diagnostics, token->span, "expected %s, but found '%s'", what, token->text);
     if (is(parser, "="))
@@ -67,7 +70,8 @@ static bool expect(Parser *parser, const char *text)
 
 static Expr *too_deep(Parser *parser, Span span)
 {
-    report(parser->diagnostics, span, "this expression is deeper than the limit of %d", DEEPEST_EXPRESSION);
+    report(parser->diagnostics, span, "this expression is deeper than the limit of %d",
+           DEEPEST_EXPRESSION);
     advise(parser->diagnostics, "name parts of it with 'let'");
     return NULL;
 }
@@ -119,9 +123,11 @@ static Expr *nested(Parser *parser, Expr *parse(Parser *))
 static Expr *parse_call(Parser *parser, const Token *name)
 {
     Expr *call = new_expr(parser, EXPR_CALL, name);
-    for (bool has_more = !is(parser, ")"); call && has_more; has_more = call && accept(parser, ",")) {
+    for (bool has_more = !is(parser, ")"); call && has_more;
+         has_more = call && accept(parser, ",")) {
         call = with(parser, call, nested(parser, parse_expression));
-        if (call && call->operands.count == 1 && call->operands.items[0]->kind == EXPR_NAME && equal(name->text, "sum"))
+        if (call && call->operands.count == 1 && call->operands.items[0]->kind == EXPR_NAME &&
+            equal(name->text, "sum"))
             map_put(&parser->locals, call->operands.items[0]->text, call);
     }
     return closed_by(parser, call, ")");
@@ -135,7 +141,8 @@ static Expr *parse_primary(Parser *parser)
         Expr *const expr = new_expr(parser, EXPR_NUMBER, &token);
         return read_number(parser->diagnostics, &token, &expr->number) ? expr : NULL;
     }
-    if (parser->token.kind == TOKEN_NAME && !is(parser, "let") && !find_operator(parser->token.text, false)) {
+    if (parser->token.kind == TOKEN_NAME && !is(parser, "let") &&
+        !find_operator(parser->token.text, false)) {
         const Token name = advance(parser);
         return accept(parser, "(") ? parse_call(parser, &name) : new_expr(parser, EXPR_NAME, &name);
     }
@@ -155,7 +162,8 @@ static Expr *parse_index(Parser *parser, Expr *array)
 {
     const Token head = {.text = array->text, .span = array->span};
     if (array->kind != EXPR_NAME) {
-        report(parser->diagnostics, parser->previous, "only an array's name can be indexed, and with two indices");
+        report(parser->diagnostics, parser->previous,
+               "only an array's name can be indexed, and with two indices");
         if (array->kind == EXPR_INDEX)
             advise(parser->diagnostics, "read a channel with .r, .g, .b or .a");
         return NULL;
@@ -166,12 +174,16 @@ static Expr *parse_index(Parser *parser, Expr *array)
         if (!closed_by(parser, expr, "]"))
             return NULL;
         if (!accept(parser, "[")) {
-            report(parser->diagnostics, expr->span, "'%s' needs two indices, a row and a column", array->text);
-            advise(parser->diagnostics, "every array is 2D: write %s[i][j], or %s[0][j] if it has one row", array->text, array->text);
+            report(parser->diagnostics, expr->span, "'%s' needs two indices, a row and a column",
+                   array->text);
+            advise(parser->diagnostics,
+                   "every array is 2D: write %s[i][j], or %s[0][j] if it has one row", array->text,
+                   array->text);
             return NULL;
         }
     }
-    return expr ? closed_by(parser, with(parser, expr, nested(parser, parse_expression)), "]") : NULL;
+    return expr ? closed_by(parser, with(parser, expr, nested(parser, parse_expression)), "]")
+                : NULL;
 }
 
 /* postfix = primary (index | "." name)* */
@@ -210,12 +222,15 @@ static bool accept_cast(Parser *parser, Token *type)
     }
     type->text = text_string(&spelling);
     int channels = 0;
-    if (!words || !equal(token.text, ")") || !(find_type(type->text, &channels) || is_ambiguous_type(type->text)))
+    if (!words || !equal(token.text, ")") ||
+        !(find_type(type->text, &channels) || is_ambiguous_type(type->text)))
         return false;
     const Token next = next_token(&ahead);
-    const bool is_hidden = map_get(parser->declared, type->text) || map_get(&parser->locals, type->text);
-    const bool must_be_operand = !next.follows_newline && !next.follows_fold && !find_operator(next.text, false) &&
-                                 (next.kind == TOKEN_NAME || next.kind == TOKEN_NUMBER || is_one_of(next.text, "( ~ !"));
+    const bool is_hidden =
+        map_get(parser->declared, type->text) || map_get(&parser->locals, type->text);
+    const bool must_be_operand =
+        !next.follows_newline && !next.follows_fold && !find_operator(next.text, false) &&
+        (next.kind == TOKEN_NAME || next.kind == TOKEN_NUMBER || is_one_of(next.text, "( ~ !"));
     if (is_hidden && !must_be_operand)
         return false;
     for (int k = 0; k < words + 2; k++)
@@ -267,7 +282,8 @@ static Expr *parse_expression(Parser *parser)
     Expr *expr = with(parser, new_expr(parser, EXPR_CONDITION, &head), condition);
     expr = expr ? with(parser, expr, nested(parser, parse_expression)) : NULL;
     parser->token.follows_newline &= !is(parser, ":"); /* it cannot start a statement */
-    return expr && expect(parser, ":") ? with(parser, expr, nested(parser, parse_expression)) : NULL;
+    return expr && expect(parser, ":") ? with(parser, expr, nested(parser, parse_expression))
+                                       : NULL;
 }
 
 static bool parse_assignment_sign(Parser *parser, Statement *statement)
@@ -275,21 +291,26 @@ static bool parse_assignment_sign(Parser *parser, Statement *statement)
     const char *const text = parser->token.text;
     const size_t length = strlen(text);
     statement->op_span = parser->token.span;
-    if (parser->token.kind == TOKEN_SYMBOL && length > 1 && text[length - 1] == '=' && !find_operator(text, false) && !statement->is_let)
+    if (parser->token.kind == TOKEN_SYMBOL && length > 1 && text[length - 1] == '=' &&
+        !find_operator(text, false) && !statement->is_let)
         statement->op = find_operator(arena_copy(parser->arena, text, length - 1), false);
     if (accept(parser, statement->op ? text : "="))
         return true;
     const Expr *const target = statement->target;
     int channels = 0;
-    const bool declares = target->kind == EXPR_NAME && parser->token.kind == TOKEN_NAME &&
-                          (find_type(target->text, &channels) || is_one_of(target->text, "auto var const"));
+    const bool declares =
+        target->kind == EXPR_NAME && parser->token.kind == TOKEN_NAME &&
+        (find_type(target->text, &channels) || is_one_of(target->text, "auto var const"));
     expected(parser, "'='");
     if (declares)
-        advise(parser->diagnostics, "a local has no declared type: write 'let %s = ...'", parser->token.text);
+        advise(parser->diagnostics, "a local has no declared type: write 'let %s = ...'",
+               parser->token.text);
     else if (is_one_of(target->text, "if for while"))
-        advise(parser->diagnostics, "an op runs once for each element; choose with c ? a : b, and loop with sum(k, lo, hi, expr)");
+        advise(parser->diagnostics, "an op runs once for each element; choose with c ? a : b, and "
+                                    "loop with sum(k, lo, hi, expr)");
     else if (parser->token.kind != TOKEN_BAD)
-        advise(parser->diagnostics, "a statement stores to an array, as in 'c = a + b', or names a value, as in 'let t = a + b'");
+        advise(parser->diagnostics, "a statement stores to an array, as in 'c = a + b', or names a "
+                                    "value, as in 'let t = a + b'");
     return false;
 }
 
@@ -305,10 +326,12 @@ static bool parse_statement(Parser *parser, Statement *statement)
     parser->token.follows_newline = false;
     statement->is_let = accept(parser, "let");
     if (parser->token.kind != TOKEN_NAME) {
-        const bool continues = !statement->is_let && (find_operator(parser->token.text, false) || is(parser, "?"));
+        const bool continues =
+            !statement->is_let && (find_operator(parser->token.text, false) || is(parser, "?"));
         expected(parser, statement->is_let ? "a name" : "a statement");
         if (continues)
-            advise(parser->diagnostics, "to continue a statement, end the line before with the operator");
+            advise(parser->diagnostics,
+                   "to continue a statement, end the line before with the operator");
         return false;
     }
     if (statement->is_let) {
@@ -333,8 +356,11 @@ static bool parse_statement(Parser *parser, Statement *statement)
 
 static Parser start_parser(Diagnostics *diagnostics, const Node *scalar, const Map *declared)
 {
-    Parser parser = {.diagnostics = diagnostics, .arena = diagnostics->arena, .lexer = start_lexer(diagnostics, scalar),
-                     .declared = declared, .locals = {.arena = diagnostics->arena}};
+    Parser parser = {.diagnostics = diagnostics,
+                     .arena = diagnostics->arena,
+                     .lexer = start_lexer(diagnostics, scalar),
+                     .declared = declared,
+                     .locals = {.arena = diagnostics->arena}};
     parser.token = next_token(&parser.lexer);
     parser.previous = (Span){parser.token.span.start, parser.token.span.start};
     return parser;
@@ -357,7 +383,8 @@ Statements parse_statements(Diagnostics *diagnostics, const Node *scalar, const 
         if (is_whole)
             continue;
         if (scalar->has_anchor && statements.count == 0)
-            advise(diagnostics, "YAML takes a leading '&' as an anchor, and drops it; " BLOCK_ADVICE);
+            advise(diagnostics,
+                   "YAML takes a leading '&' as an anchor, and drops it; " BLOCK_ADVICE);
         if (parser.lexer.at == start)
             advance(&parser);
         while (!is_statement_end(&parser))
@@ -373,5 +400,6 @@ const Expr *parse_lone_expression(Diagnostics *diagnostics, const Node *scalar)
     Parser parser = start_parser(diagnostics, scalar, &nothing);
     parser.token.follows_newline = false;
     const Expr *const expr = parse_expression(&parser);
-    return !expr || parser.token.kind == TOKEN_END ? expr : expected(&parser, "an operator or the end");
+    return !expr || parser.token.kind == TOKEN_END ? expr
+                                                   : expected(&parser, "an operator or the end");
 }

@@ -11,9 +11,11 @@ static void read_channels(Reader *reader, const Node *node, Array *array)
     if (!node || !expect_scalar(reader, node, key_at(ARRAY_CHANNELS)))
         return;
     if (!is_one_of(node->text, "1 2 3 4"))
-        report(reader->diagnostics, node->span, "an array has 2, 3 or 4 channels, not '%s'", node->text);
+        report(reader->diagnostics, node->span, "an array has 2, 3 or 4 channels, not '%s'",
+               node->text);
     else if (array->channels > 1 && array->channels != *node->text - '0')
-        report(reader->diagnostics, node->span, "the type already has %d channels", array->channels);
+        report(reader->diagnostics, node->span, "the type already has %d channels",
+               array->channels);
     else
         array->channels = *node->text - '0';
 }
@@ -41,15 +43,20 @@ static bool read_border_number(Reader *reader, const Node *node, Array *array)
     }
 
     array->border = BORDER_NUMBER;
-    array->border_real = (number.is_real ? number.real : (double)number.integer) * (is_negative ? -1 : 1);
+    array->border_real =
+        (number.is_real ? number.real : (double)number.integer) * (is_negative ? -1 : 1);
     if (is_real(array->type))
         return true;
-    const bool is_whole = !number.is_real || (number.real < 0x1p64 && number.real == (double)(uint64_t)number.real);
+    const bool is_whole =
+        !number.is_real || (number.real < 0x1p64 && number.real == (double)(uint64_t)number.real);
     if (is_whole)
-        array->border_integer = (Wide)(number.is_real ? (uint64_t)number.real : number.integer) * (is_negative ? -1 : 1);
+        array->border_integer = (Wide)(number.is_real ? (uint64_t)number.real : number.integer) *
+                                (is_negative ? -1 : 1);
     if (!is_whole || wrap_to(array->type, array->border_integer) != array->border_integer) {
-        report(reader->diagnostics, node->span, "the border %s is not a value of %s", node->text, array->type->name);
-        advise(reader->diagnostics, "write a whole number from %s to %s", wide_text(reader->arena, lowest_of(array->type)),
+        report(reader->diagnostics, node->span, "the border %s is not a value of %s", node->text,
+               array->type->name);
+        advise(reader->diagnostics, "write a whole number from %s to %s",
+               wide_text(reader->arena, lowest_of(array->type)),
                wide_text(reader->arena, highest_of(array->type)));
     }
     return true;
@@ -57,7 +64,8 @@ static bool read_border_number(Reader *reader, const Node *node, Array *array)
 
 static void read_border(Reader *reader, const Node *node, Array *array)
 {
-    if (node && array->type && !(node->kind == NODE_SCALAR && read_border_number(reader, node, array)))
+    if (node && array->type &&
+        !(node->kind == NODE_SCALAR && read_border_number(reader, node, array)))
         array->border = (Border)read_choice(reader, node, key_at(ARRAY_BORDER), BORDER_NONE);
 }
 
@@ -91,19 +99,23 @@ void read_array(Reader *reader, const Entry *entry, Symbol *symbol)
             report_missing(reader, entry->key, key_at(k));
 
     Array *const array = NEW(reader->arena, Array);
-    *array = (Array){.name = entry->key->text, .span = entry->key->span, .channels = 1, .border = BORDER_NONE};
+    *array = (Array){
+        .name = entry->key->text, .span = entry->key->span, .channels = 1, .border = BORDER_NONE};
     array->doc = read_doc(reader, values[ARRAY_DOC]);
     if (values[ARRAY_TYPE])
         array->type = read_type(reader, values[ARRAY_TYPE], &array->channels);
     read_channels(reader, values[ARRAY_CHANNELS], array);
     read_border(reader, values[ARRAY_BORDER], array);
     /* Without a sound layout, it is not known what `cols` means. */
-    const int layout = values[ARRAY_LAYOUT] ? read_choice(reader, values[ARRAY_LAYOUT], key_at(ARRAY_LAYOUT), -1) : LAYOUT_PITCHED;
+    const int layout = values[ARRAY_LAYOUT]
+                           ? read_choice(reader, values[ARRAY_LAYOUT], key_at(ARRAY_LAYOUT), -1)
+                           : LAYOUT_PITCHED;
     if (layout >= 0 && all_known) {
         array->layout = (Layout)layout;
         read_shape(reader, values, array);
     }
-    if (!symbol || reader->diagnostics->error_count > earlier_errors || !array->type || !array->rows || !array->cols)
+    if (!symbol || reader->diagnostics->error_count > earlier_errors || !array->type ||
+        !array->rows || !array->cols)
         return;
     note_user(reader, array->rows, array);
     note_user(reader, array->cols, array);

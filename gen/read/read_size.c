@@ -18,7 +18,8 @@ const Size *fixed_size(Reader *reader, int64_t value)
 {
     const char *const text = wide_text(reader->arena, value);
     const Size *const known = map_get(&reader->size_by_text, text);
-    return known ? known : add_size(reader, text, (Size){.kind = SIZE_FIXED, .text = text, .value = value});
+    return known ? known
+                 : add_size(reader, text, (Size){.kind = SIZE_FIXED, .text = text, .value = value});
 }
 
 /* `rows` is null for a plain size, and otherwise the rows whose lengths the name stands for. */
@@ -29,14 +30,19 @@ static const Size *named_size(Reader *reader, const Expr *name, const Size *rows
     if (!known) {
         Symbol *const symbol = declare(reader, name->text, name->span);
         if (symbol)
-            symbol->size = add_size(reader, name->text, (Size){.kind = kind, .text = name->text, .span = name->span, .rows = rows});
+            symbol->size = add_size(
+                reader, name->text,
+                (Size){.kind = kind, .text = name->text, .span = name->span, .rows = rows});
         return symbol ? symbol->size : NULL;
     }
     if (known->kind != kind) {
-        report(reader->diagnostics, name->span, "'%s' cannot be both a jagged array's row lengths and a size", name->text);
+        report(reader->diagnostics, name->span,
+               "'%s' cannot be both a jagged array's row lengths and a size", name->text);
         advise(reader->diagnostics, "give one of them another name");
     } else if (known->rows != rows && rows) {
-        report(reader->diagnostics, name->span, "'%s' holds the lengths of %s rows, but this array has %s", name->text, known->rows->text, rows->text);
+        report(reader->diagnostics, name->span,
+               "'%s' holds the lengths of %s rows, but this array has %s", name->text,
+               known->rows->text, rows->text);
         advise(reader->diagnostics, "give these row lengths another name");
     } else {
         return known;
@@ -46,7 +52,8 @@ static const Size *named_size(Reader *reader, const Expr *name, const Size *rows
 
 static const char *derivation_of(const Expr *expr)
 {
-    static const char *const of_operator[OP_COUNT] = {[OP_ADD] = "ADD", [OP_SUB] = "SUB", [OP_MUL] = "MUL", [OP_DIV] = "DIV", [OP_REM] = "REM"};
+    static const char *const of_operator[OP_COUNT] = {
+        [OP_ADD] = "ADD", [OP_SUB] = "SUB", [OP_MUL] = "MUL", [OP_DIV] = "DIV", [OP_REM] = "REM"};
     if (expr->kind == EXPR_BINARY)
         return of_operator[expr->op->id];
     if (expr->kind != EXPR_CALL || expr->operands.count != 2)
@@ -87,8 +94,12 @@ static const Size *size_of(Reader *reader, const Expr *expr)
     const char *const derivation = derivation_of(expr);
     if (!derivation) {
         const bool is_negative = expr->kind == EXPR_UNARY && expr->op->id == OP_NEGATE;
-        report(reader->diagnostics, expr->span, "%s", is_negative ? "a size cannot be negative" : "a size must be a whole number, a name, or arithmetic on those");
-        advise(reader->diagnostics, "%s", is_negative ? "for a size that is set at run time, write a name, such as H" : "a size may use + - * / %, min and max, as in (H + 1) / 2");
+        report(reader->diagnostics, expr->span, "%s",
+               is_negative ? "a size cannot be negative"
+                           : "a size must be a whole number, a name, or arithmetic on those");
+        advise(reader->diagnostics, "%s",
+               is_negative ? "for a size that is set at run time, write a name, such as H"
+                           : "a size may use + - * / %, min and max, as in (H + 1) / 2");
         return NULL;
     }
     const Size *const left = size_of(reader, expr->operands.items[0]);
@@ -102,13 +113,23 @@ static const Size *size_of(Reader *reader, const Expr *expr)
     if (left->kind == SIZE_FIXED && right->kind == SIZE_FIXED)
         return checked_fixed_size(reader, expr, combine(expr, left->value, right->value));
     const bool swaps = is_one_of(derivation, "ADD MUL MIN MAX") && left->index > right->index;
-    const char *const key = format(reader->arena, "%s %d %d", derivation, (swaps ? right : left)->index, (swaps ? left : right)->index);
+    const char *const key = format(reader->arena, "%s %d %d", derivation,
+                                   (swaps ? right : left)->index, (swaps ? left : right)->index);
     const Size *const known = map_get(&reader->size_by_text, key);
     if (known)
         return known;
-    enum { LONGEST_TEXT = 200 }; /* each part of a size has its own text, which must not grow without end */
-    const char *const text = expr->span.end - expr->span.start > 4 * LONGEST_TEXT ? "a derived size" : expression_text(reader->arena, expr);
-    return add_size(reader, key, (Size){.kind = SIZE_DERIVED, .text = text, .derivation = derivation, .left = left, .right = right});
+    enum {
+        LONGEST_TEXT = 200
+    }; /* each part of a size has its own text, which must not grow without end */
+    const char *const text = expr->span.end - expr->span.start > 4 * LONGEST_TEXT
+                                 ? "a derived size"
+                                 : expression_text(reader->arena, expr);
+    return add_size(reader, key,
+                    (Size){.kind = SIZE_DERIVED,
+                           .text = text,
+                           .derivation = derivation,
+                           .left = left,
+                           .right = right});
 }
 
 static const Size *whole_size(Reader *reader, const Expr *expr)
@@ -128,7 +149,8 @@ static const Expr *parse_size(Reader *reader, const Node *node, const Key *key)
         return NULL;
     }
     const Expr *const expr = parse_lone_expression(reader->diagnostics, node);
-    if (!expr && is_digit(*node->text) && strpbrk(node->text, ",_ ") && !strpbrk(node->text, "+-*/%("))
+    if (!expr && is_digit(*node->text) && strpbrk(node->text, ",_ ") &&
+        !strpbrk(node->text, "+-*/%("))
         advise(reader->diagnostics, "write a number without separators, as in 1024");
     return expr;
 }
@@ -140,13 +162,16 @@ const Size *read_size(Reader *reader, const Node *node, const Key *key)
 
 static bool read_listed_length(Reader *reader, const Node *item, int64_t *length)
 {
-    const Expr *const expr = item->kind == NODE_SCALAR ? parse_lone_expression(reader->diagnostics, item) : NULL;
-    if (expr && expr->kind == EXPR_NUMBER && !expr->number.is_real && expr->number.integer <= LARGEST_SIZE) {
+    const Expr *const expr =
+        item->kind == NODE_SCALAR ? parse_lone_expression(reader->diagnostics, item) : NULL;
+    if (expr && expr->kind == EXPR_NUMBER && !expr->number.is_real &&
+        expr->number.integer <= LARGEST_SIZE) {
         *length = (int64_t)expr->number.integer;
         return true;
     }
     if (expr || item->kind != NODE_SCALAR)
-        report(reader->diagnostics, item->span, "a row length must be a whole number from 0 to 2^60");
+        report(reader->diagnostics, item->span,
+               "a row length must be a whole number from 0 to 2^60");
     return false;
 }
 
@@ -161,7 +186,8 @@ static const Size *listed_lengths(Reader *reader, const Node *list, const Size *
         text_printf(&text, "%s%lld", k ? ", " : "", (long long)lengths[k]);
     }
     if (rows->kind == SIZE_FIXED && rows->value != count) {
-        report(reader->diagnostics, list->span, "there are %d row lengths here, but the array has %s rows", count, rows->text);
+        report(reader->diagnostics, list->span,
+               "there are %d row lengths here, but the array has %s rows", count, rows->text);
         return NULL;
     }
     const char *const key = format(reader->arena, "[%s] of %d", text_string(&text), rows->index);
@@ -169,9 +195,16 @@ static const Size *listed_lengths(Reader *reader, const Node *list, const Size *
     if (known)
         return known;
     enum { LONGEST_TEXT = 40 };
-    const char *const brief = text.length > LONGEST_TEXT ? format(reader->arena, "[%lld, %lld, ...]", (long long)lengths[0], (long long)lengths[1])
-                                                         : format(reader->arena, "[%s]", text_string(&text));
-    return add_size(reader, key, (Size){.kind = SIZE_FIXED_LENGTHS, .text = brief, .value = count, .lengths = lengths, .rows = rows});
+    const char *const brief = text.length > LONGEST_TEXT
+                                  ? format(reader->arena, "[%lld, %lld, ...]",
+                                           (long long)lengths[0], (long long)lengths[1])
+                                  : format(reader->arena, "[%s]", text_string(&text));
+    return add_size(reader, key,
+                    (Size){.kind = SIZE_FIXED_LENGTHS,
+                           .text = brief,
+                           .value = count,
+                           .lengths = lengths,
+                           .rows = rows});
 }
 
 const Size *read_lengths(Reader *reader, const Node *node, const Size *rows)
@@ -194,7 +227,8 @@ void check_derived_sizes(Reader *reader)
     FOR_EACH (Size, size, reader->spec->sizes) {
         if (size->kind != SIZE_NAMED || size->first_user)
             continue;
-        report(reader->diagnostics, size->span, "no array has '%s' by itself as its rows or cols", size->text);
+        report(reader->diagnostics, size->span, "no array has '%s' by itself as its rows or cols",
+               size->text);
         advise(reader->diagnostics, "a size is derived from names that some array uses bare");
     }
 }

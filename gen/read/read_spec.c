@@ -11,8 +11,10 @@ Symbol *declare(Reader *reader, const char *name, Span span)
     Spec *const spec = reader->spec;
     const Symbol *const earlier = map_get(&spec->symbol_by_name, name);
     if (earlier && check_name(reader->diagnostics, spec->reserved, name, span)) {
-        report(reader->diagnostics, span, "'%s' is already the name of %s", name, earlier->size ? "a size" : "an array");
-        advise(reader->diagnostics, "arrays, sizes and params need names of their own; a size can be used in any op without being a param");
+        report(reader->diagnostics, span, "'%s' is already the name of %s", name,
+               earlier->size ? "a size" : "an array");
+        advise(reader->diagnostics, "arrays, sizes and params need names of their own; a size can "
+                                    "be used in any op without being a param");
     }
     if (earlier)
         return NULL;
@@ -31,9 +33,12 @@ static bool claim_symbol(Reader *reader, const char *suffix, const char *owner, 
     if (!spec->name)
         return true;
     const char *const symbol = format(reader->arena, "%s_%s", spec->name, suffix);
-    const char *const rival = is_reserved_symbol(spec->reserved, symbol) ? "C, its library or CUDA" : map_get(&spec->c_symbols, symbol);
+    const char *const rival = is_reserved_symbol(spec->reserved, symbol)
+                                  ? "C, its library or CUDA"
+                                  : map_get(&spec->c_symbols, symbol);
     if (rival) {
-        report(reader->diagnostics, span, "%s needs the symbol '%s', which belongs to %s", owner, symbol, rival);
+        report(reader->diagnostics, span, "%s needs the symbol '%s', which belongs to %s", owner,
+               symbol, rival);
         advise(reader->diagnostics, "choose another name");
     }
     map_put(&spec->c_symbols, symbol, owner);
@@ -61,17 +66,21 @@ static void read_name(Reader *reader, const Node *node, Span top)
     Spec *const spec = reader->spec;
     if (!node)
         spec->name = identifier_from(reader->arena, spec->file_stem);
-    else if (expect_scalar(reader, node, key_at(SPEC_NAME)) && check_name(reader->diagnostics, spec->reserved, node->text, node->span))
+    else if (expect_scalar(reader, node, key_at(SPEC_NAME)) &&
+             check_name(reader->diagnostics, spec->reserved, node->text, node->span))
         spec->name = node->text;
     for (int k = 0; spec->name && k < COUNT_OF(own_symbols); k++) {
-        if (claim_symbol(reader, own_symbols[k], format(reader->arena, "the spec '%s'", spec->name), node ? node->span : top))
+        if (claim_symbol(reader, own_symbols[k], format(reader->arena, "the spec '%s'", spec->name),
+                         node ? node->span : top))
             continue;
         if (!node)
-            advise(reader->diagnostics, "the name comes from the file's; give another with 'name: ...'");
+            advise(reader->diagnostics,
+                   "the name comes from the file's; give another with 'name: ...'");
         spec->name = NULL;
     }
     if (map_get(&spec->reserved->headers, spec->file_stem)) {
-        report(reader->diagnostics, top, "the generated '%s.h' would hide the system's header of that name", spec->file_stem);
+        report(reader->diagnostics, top,
+               "the generated '%s.h' would hide the system's header of that name", spec->file_stem);
         advise(reader->diagnostics, "rename the spec's file");
     }
 }
@@ -90,7 +99,8 @@ static void read_arrays(Reader *reader, const Node *node)
         Symbol *const symbol = declare(reader, name, entry->key->span);
         const char *const owner = format(reader->arena, "the array '%s'", name);
         for (int k = 0; symbol && k < COUNT_OF(copies); k++)
-            if (!claim_symbol(reader, format(reader->arena, "%s_%s", copies[k], name), owner, entry->key->span))
+            if (!claim_symbol(reader, format(reader->arena, "%s_%s", copies[k], name), owner,
+                              entry->key->span))
                 break;
         read_array(reader, entry, symbol);
     }
@@ -102,19 +112,25 @@ static void read_param(Reader *reader, const Entry *entry)
 {
     Symbol *const symbol = declare(reader, entry->key->text, entry->key->span);
     const Node *values[PARAM_KEYS] = {entry->value, NULL};
-    if (entry->value->kind != NODE_SCALAR && read_fields(reader, entry->value, &param_section, values) && !values[PARAM_TYPE])
+    if (entry->value->kind != NODE_SCALAR &&
+        read_fields(reader, entry->value, &param_section, values) && !values[PARAM_TYPE])
         report_missing(reader, entry->key, &param_section.keys[PARAM_TYPE]);
     const Node *const type = values[PARAM_TYPE];
     if (!type)
         return;
     Param *const param = NEW(reader->arena, Param);
     int channels = 1;
-    *param = (Param){entry->key->text, read_doc(reader, values[PARAM_DOC]), reader->spec->params.count, read_type(reader, type, &channels)};
-    if (!param->type && type->kind == NODE_SCALAR && (is_digit(*type->text) || strchr("-.", *type->text)))
-        advise(reader->diagnostics, "a param declares a type, as in '%s: float', and gets its value at each call", param->name);
+    *param = (Param){entry->key->text, read_doc(reader, values[PARAM_DOC]),
+                     reader->spec->params.count, read_type(reader, type, &channels)};
+    if (!param->type && type->kind == NODE_SCALAR &&
+        (is_digit(*type->text) || strchr("-.", *type->text)))
+        advise(reader->diagnostics,
+               "a param declares a type, as in '%s: float', and gets its value at each call",
+               param->name);
     if (param->type && channels > 1) {
         report(reader->diagnostics, type->span, "a param is a scalar, and cannot have channels");
-        advise(reader->diagnostics, "declare one for each channel, and join them with vec(r, g, b)");
+        advise(reader->diagnostics,
+               "declare one for each channel, and join them with vec(r, g, b)");
     } else if (param->type && symbol) {
         symbol->param = param;
         PUSH(reader->arena, reader->spec->params, param);
@@ -125,8 +141,8 @@ static bool expect_statements(Reader *reader, const Node *node, const Node *name
 {
     if (node->kind == NODE_SCALAR)
         return true;
-    report(reader->diagnostics, node->span, "the op '%s' takes text, but YAML reads this as a %s", name->text,
-           node->kind == NODE_SEQUENCE ? "list" : "mapping");
+    report(reader->diagnostics, node->span, "the op '%s' takes text, but YAML reads this as a %s",
+           name->text, node->kind == NODE_SEQUENCE ? "list" : "mapping");
     advise(reader->diagnostics, BLOCK_ADVICE);
     return false;
 }
@@ -140,15 +156,18 @@ static void read_op(Reader *reader, const Entry *entry, int math)
     else if (strchr(op->name, '='))
         return;
     const Node *values[OP_KEYS] = {entry->value, NULL, NULL};
-    if (entry->value->kind == NODE_MAPPING && read_fields(reader, entry->value, &op_section, values) && !values[OP_KEY_DO])
+    if (entry->value->kind == NODE_MAPPING &&
+        read_fields(reader, entry->value, &op_section, values) && !values[OP_KEY_DO])
         report_missing(reader, entry->key, &op_section.keys[OP_KEY_DO]);
     op->doc = read_doc(reader, values[OP_KEY_DOC]);
-    op->is_fast = read_choice(reader, values[OP_KEY_MATH], &op_section.keys[OP_KEY_MATH], math) == MATH_FAST;
+    op->is_fast =
+        read_choice(reader, values[OP_KEY_MATH], &op_section.keys[OP_KEY_MATH], math) == MATH_FAST;
     if (!values[OP_KEY_DO] || !expect_statements(reader, values[OP_KEY_DO], entry->key))
         return;
 
     const int earlier_errors = reader->diagnostics->error_count;
-    op->statements = parse_statements(reader->diagnostics, values[OP_KEY_DO], &reader->spec->symbol_by_name);
+    op->statements =
+        parse_statements(reader->diagnostics, values[OP_KEY_DO], &reader->spec->symbol_by_name);
     bool stores = false;
     FOR_EACH (Statement, statement, op->statements)
         stores |= !statement->is_let;
@@ -165,7 +184,9 @@ static Spec *new_spec(Arena *arena, const char *path, const ReservedNames *reser
     const char *const slash = strrchr(path, '/');
     spec->file_name = slash ? slash + 1 : path;
     const char *const dot = strrchr(spec->file_name, '.');
-    spec->file_stem = dot && dot > spec->file_name ? arena_copy(arena, spec->file_name, (size_t)(dot - spec->file_name)) : spec->file_name;
+    spec->file_stem = dot && dot > spec->file_name
+                          ? arena_copy(arena, spec->file_name, (size_t)(dot - spec->file_name))
+                          : spec->file_name;
     spec->symbol_by_name.arena = spec->c_symbols.arena = arena;
     spec->reserved = reserved;
     return spec;
@@ -198,6 +219,8 @@ Spec *read_spec(Diagnostics *diagnostics, const ReservedNames *reserved, const T
         read_op(&reader, entry, math);
 
     /* Without its declarations, every name in an op would be reported too. */
-    const bool has_params = values[SPEC_PARAMS] ? values[SPEC_PARAMS]->kind == NODE_MAPPING || is_null_node(values[SPEC_PARAMS]) : all_known;
+    const bool has_params = values[SPEC_PARAMS] ? values[SPEC_PARAMS]->kind == NODE_MAPPING ||
+                                                      is_null_node(values[SPEC_PARAMS])
+                                                : all_known;
     return spec->arrays.count && has_params ? spec : NULL;
 }

@@ -15,7 +15,10 @@ static uint32_t content_start(const char *source, const Node *scalar)
     return scalar->style ? at + 1 : at;
 }
 
-static uint32_t escape_length(char letter) { return letter == 'x' ? 4 : letter == 'u' ? 6 : letter == 'U' ? 10 : 2; }
+static uint32_t escape_length(char letter)
+{
+    return letter == 'x' ? 4 : letter == 'u' ? 6 : letter == 'U' ? 10 : 2;
+}
 
 const uint32_t *map_scalar(Diagnostics *diagnostics, const Node *scalar)
 {
@@ -23,7 +26,8 @@ const uint32_t *map_scalar(Diagnostics *diagnostics, const Node *scalar)
     const char *const text = scalar->text;
     const uint32_t end = scalar->span.end;
     const bool has_escapes = scalar->style == '"';
-    uint32_t *const offsets = arena_alloc(diagnostics->arena, (scalar->bytes + 1) * sizeof *offsets);
+    uint32_t *const offsets =
+        arena_alloc(diagnostics->arena, (scalar->bytes + 1) * sizeof *offsets);
     uint32_t at = content_start(source, scalar);
     uint32_t k = 0;
     while (text[k] && at < end) {

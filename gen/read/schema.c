@@ -7,38 +7,70 @@ static const char *const maths[] = {"exact", "fast", NULL};
 static const char *const layouts[] = {"pitched", "dense", "jagged", NULL};
 static const char *const borders[] = {"clamp", "wrap", "mirror", "reflect", NULL};
 
-#define DOC_KEY {"doc", FORM_TEXT, false, "Text for the generated header.", "doc: Adds two images.", "description comment docs help", NULL}
-#define MATH_KEY {"math", FORM_CHOICE, false, "exact gives the same bits on GPU and CPU; fast allows fused and approximate arithmetic.", "math: fast", "fast fast_math fastmath precision", maths}
-#define TYPE_KEY {"type", FORM_TYPE, true, "The element type.", "type: float32", "dtype datatype data_type element element_type elem ctype format", NULL}
+#define DOC_KEY                                                                                    \
+    {                                                                                              \
+        "doc", FORM_TEXT, false, "Text for the generated header.", "doc: Adds two images.",        \
+            "description comment docs help", NULL                                                  \
+    }
+#define MATH_KEY                                                                                   \
+    {                                                                                              \
+        "math", FORM_CHOICE, false,                                                                \
+            "exact gives the same bits on GPU and CPU; fast allows fused and approximate "         \
+            "arithmetic.",                                                                         \
+            "math: fast", "fast fast_math fastmath precision", maths                               \
+    }
+#define TYPE_KEY                                                                                   \
+    {                                                                                              \
+        "type", FORM_TYPE, true, "The element type.", "type: float32",                             \
+            "dtype datatype data_type element element_type elem ctype format", NULL                \
+    }
 
 static const Key spec_keys[SPEC_KEYS] = {
-    {"name", FORM_NAME, false, "The prefix of the generated symbols. The default is the file's stem.", "name: blend", "module prefix namespace title", NULL},
+    {"name", FORM_NAME, false,
+     "The prefix of the generated symbols. The default is the file's stem.", "name: blend",
+     "module prefix namespace title", NULL},
     DOC_KEY,
-    {"arrays", FORM_ARRAYS, true, "The arrays, by name.", "arrays:\n      a: {type: float, rows: H, cols: W}", "array buffers tensors matrices inputs outputs images data variables", NULL},
-    {"params", FORM_PARAMS, false, "Scalars passed at each call, by name.", "params:\n      alpha: float", "parameters param scalars constants args arguments uniforms", NULL},
-    {"ops", FORM_OPS, false, "The operations, by name.", "ops:\n      add: c = a + b", "operations operation op kernels kernel functions", NULL},
+    {"arrays", FORM_ARRAYS, true, "The arrays, by name.",
+     "arrays:\n      a: {type: float, rows: H, cols: W}",
+     "array buffers tensors matrices inputs outputs images data variables", NULL},
+    {"params", FORM_PARAMS, false, "Scalars passed at each call, by name.",
+     "params:\n      alpha: float", "parameters param scalars constants args arguments uniforms",
+     NULL},
+    {"ops", FORM_OPS, false, "The operations, by name.", "ops:\n      add: c = a + b",
+     "operations operation op kernels kernel functions", NULL},
     MATH_KEY,
 };
 
 static const Key array_keys[ARRAY_KEYS] = {
     TYPE_KEY,
-    {"rows", FORM_SIZE, true, "A whole number, a name set at run time, or arithmetic on those.", "rows: H, cols: W", "height h nrows n_rows num_rows row shape size dims dimensions", NULL},
-    {"cols", FORM_SIZE_OR_LENGTHS, true, "As rows. For a jagged array, the name or list of its row lengths.", "rows: H, cols: W", "width w columns ncols n_cols num_cols col length lengths len row_lengths", NULL},
-    {"layout", FORM_CHOICE, false, "How the array is allocated. The default is pitched.", "layout: pitched", "pitched jagged dense ragged pitch padded storage kind", layouts},
-    {"border", FORM_CHOICE_OR_NUMBER, false, "What a read outside the array gives.", "border: clamp", "boundary edge edges padding pad border_mode", borders},
-    {"channels", FORM_CHANNELS, false, "The number of interleaved components.", "channels: 3", "components depth nchannels", NULL},
+    {"rows", FORM_SIZE, true, "A whole number, a name set at run time, or arithmetic on those.",
+     "rows: H, cols: W", "height h nrows n_rows num_rows row shape size dims dimensions", NULL},
+    {"cols", FORM_SIZE_OR_LENGTHS, true,
+     "As rows. For a jagged array, the name or list of its row lengths.", "rows: H, cols: W",
+     "width w columns ncols n_cols num_cols col length lengths len row_lengths", NULL},
+    {"layout", FORM_CHOICE, false, "How the array is allocated. The default is pitched.",
+     "layout: pitched", "pitched jagged dense ragged pitch padded storage kind", layouts},
+    {"border", FORM_CHOICE_OR_NUMBER, false, "What a read outside the array gives.",
+     "border: clamp", "boundary edge edges padding pad border_mode", borders},
+    {"channels", FORM_CHANNELS, false, "The number of interleaved components.", "channels: 3",
+     "components depth nchannels", NULL},
     DOC_KEY,
 };
 
 static const Key param_keys[PARAM_KEYS] = {TYPE_KEY, DOC_KEY};
 
 static const Key op_keys[OP_KEYS] = {
-    {"do", FORM_TEXT, true, "Statements, separated by new lines or semicolons.", "do: c = a + b", "expr expression code body run kernel statements formula op", NULL},
+    {"do", FORM_TEXT, true, "Statements, separated by new lines or semicolons.", "do: c = a + b",
+     "expr expression code body run kernel statements formula op", NULL},
     DOC_KEY,
     MATH_KEY,
 };
 
-const Section spec_section = {"spec", "a spec", "arrays:\n      a: {type: float, rows: H, cols: W}\n    ops:\n      twice: a = 2 * a", spec_keys, SPEC_KEYS};
-const Section array_section = {"array", "an array", "a: {type: float, rows: H, cols: W}", array_keys, ARRAY_KEYS};
+const Section spec_section = {
+    "spec", "a spec",
+    "arrays:\n      a: {type: float, rows: H, cols: W}\n    ops:\n      twice: a = 2 * a",
+    spec_keys, SPEC_KEYS};
+const Section array_section = {"array", "an array", "a: {type: float, rows: H, cols: W}",
+                               array_keys, ARRAY_KEYS};
 const Section param_section = {"param", "a param", "alpha: float", param_keys, PARAM_KEYS};
 const Section op_section = {"op", "an op", "add: c = a + b", op_keys, OP_KEYS};

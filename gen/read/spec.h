@@ -5,7 +5,13 @@
 #include "read/syntax.h"
 #include "support/map.h"
 
-typedef enum SizeKind { SIZE_FIXED, SIZE_NAMED, SIZE_NAMED_LENGTHS, SIZE_FIXED_LENGTHS, SIZE_DERIVED } SizeKind;
+typedef enum SizeKind {
+    SIZE_FIXED,
+    SIZE_NAMED,
+    SIZE_NAMED_LENGTHS,
+    SIZE_FIXED_LENGTHS,
+    SIZE_DERIVED
+} SizeKind;
 
 /* Sizes are shared: two dimensions must agree exactly when they point to the same one. */
 typedef struct Size {
@@ -21,11 +27,21 @@ typedef struct Size {
     const struct Size *left, *right;
 } Size;
 
-static inline bool is_lengths(const Size *size) { return size->kind == SIZE_NAMED_LENGTHS || size->kind == SIZE_FIXED_LENGTHS; }
+static inline bool is_lengths(const Size *size)
+{
+    return size->kind == SIZE_NAMED_LENGTHS || size->kind == SIZE_FIXED_LENGTHS;
+}
 static inline bool is_one(const Size *size) { return size->kind == SIZE_FIXED && size->value == 1; }
 
 typedef enum Layout { LAYOUT_PITCHED, LAYOUT_DENSE, LAYOUT_JAGGED } Layout;
-typedef enum Border { BORDER_CLAMP, BORDER_WRAP, BORDER_MIRROR, BORDER_REFLECT, BORDER_NUMBER, BORDER_NONE } Border;
+typedef enum Border {
+    BORDER_CLAMP,
+    BORDER_WRAP,
+    BORDER_MIRROR,
+    BORDER_REFLECT,
+    BORDER_NUMBER,
+    BORDER_NONE
+} Border;
 
 typedef struct Array {
     const char *name, *doc;

@@ -9,7 +9,8 @@ static Precedence precedence_of(const Expr *expr)
 
 static void add_expression(Text *text, const Expr *expr, Precedence least);
 
-static void add_operand(Text *text, const char *before, const Expr *expr, int index, Precedence least)
+static void add_operand(Text *text, const char *before, const Expr *expr, int index,
+                        Precedence least)
 {
     text_add(text, before);
     add_expression(text, expr->operands.items[index], least);
@@ -19,7 +20,8 @@ static void add_expression(Text *text, const Expr *expr, Precedence least)
 {
     const Precedence own = precedence_of(expr);
     /* The user's own parentheses stay wherever C's precedence is hard to remember. */
-    const bool is_wrapped = own < least || (expr->is_parenthesised && least > PRECEDENCE_ANY && own < PRECEDENCE_PRODUCT);
+    const bool is_wrapped = own < least || (expr->is_parenthesised && least > PRECEDENCE_ANY &&
+                                            own < PRECEDENCE_PRODUCT);
     text_add(text, is_wrapped ? "(" : "");
     switch (expr->kind) {
     case EXPR_NUMBER:
@@ -68,6 +70,8 @@ const char *expression_text(Arena *arena, const Expr *expr)
 
 const char *statement_text(Arena *arena, const Statement *statement)
 {
-    return format(arena, "%s%s %s= %s", statement->is_let ? "let " : "", expression_text(arena, statement->target),
-                  statement->op ? statement->op->symbol : "", expression_text(arena, statement->value));
+    return format(arena, "%s%s %s= %s", statement->is_let ? "let " : "",
+                  expression_text(arena, statement->target),
+                  statement->op ? statement->op->symbol : "",
+                  expression_text(arena, statement->value));
 }

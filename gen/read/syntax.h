@@ -20,9 +20,9 @@ typedef enum ExprKind {
     EXPR_UNARY,
     EXPR_BINARY,
     EXPR_CONDITION,
-    EXPR_CALL,   /* `text` is the function or type; a C cast is one too */
-    EXPR_INDEX,  /* operands: the array's name, the row and the column */
-    EXPR_MEMBER  /* `text` is what follows the dot */
+    EXPR_CALL,  /* `text` is the function or type; a C cast is one too */
+    EXPR_INDEX, /* operands: the array's name, the row and the column */
+    EXPR_MEMBER /* `text` is what follows the dot */
 } ExprKind;
 
 typedef struct Expr {

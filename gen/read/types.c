@@ -20,7 +20,10 @@ const Type types[TYPE_COUNT] = {
 };
 // clang-format on
 
-Wide lowest_of(const Type *integer) { return integer->class == CLASS_SIGNED ? -highest_of(integer) - 1 : 0; }
+Wide lowest_of(const Type *integer)
+{
+    return integer->class == CLASS_SIGNED ? -highest_of(integer) - 1 : 0;
+}
 
 Wide highest_of(const Type *integer)
 {
@@ -40,14 +43,16 @@ Wide wrap_to(const Type *integer, Wide value)
 
 const char *wide_text(Arena *arena, Wide value)
 {
-    return format(arena, "%s%llu", value < 0 ? "-" : "", (unsigned long long)(value < 0 ? -value : value));
+    return format(arena, "%s%llu", value < 0 ? "-" : "",
+                  (unsigned long long)(value < 0 ? -value : value));
 }
 
 /* The channel count if `spelling` is `stem` and a digit from 1 to 4, or else 0. */
 static int channels_after(const char *spelling, const char *stem)
 {
     const size_t length = strlen(stem);
-    if (strncasecmp(spelling, stem, length) != 0 || spelling[length] < '1' || spelling[length] > '4' || spelling[length + 1])
+    if (strncasecmp(spelling, stem, length) != 0 || spelling[length] < '1' ||
+        spelling[length] > '4' || spelling[length + 1])
         return 0;
     return spelling[length] - '0';
 }
@@ -72,10 +77,11 @@ static const char *choices_for(const char *spelling)
 {
     if (equal_ignoring_case(spelling, "char"))
         return "int8 or uint8";
-    if (is_one_of(spelling, "long long1 long2 long3 long4") || equal_ignoring_case(spelling, "long int") ||
-        equal_ignoring_case(spelling, "signed long"))
+    if (is_one_of(spelling, "long long1 long2 long3 long4") ||
+        equal_ignoring_case(spelling, "long int") || equal_ignoring_case(spelling, "signed long"))
         return "int32 or int64";
-    if (is_one_of(spelling, "ulong ulong1 ulong2 ulong3 ulong4") || equal_ignoring_case(spelling, "unsigned long") ||
+    if (is_one_of(spelling, "ulong ulong1 ulong2 ulong3 ulong4") ||
+        equal_ignoring_case(spelling, "unsigned long") ||
         equal_ignoring_case(spelling, "unsigned long int"))
         return "uint32 or uint64";
     return NULL;
@@ -98,5 +104,6 @@ void report_unknown_type(Diagnostics *diagnostics, Span span, const char *spelli
             suggestion_offer(&suggestion, type->spellings[k]);
     }
     if (!advise_suggestion(diagnostics, &suggestion))
-        advise(diagnostics, "the types are bool, int8 to int64, uint8 to uint64, float16, bfloat16, float32 and float64");
+        advise(diagnostics, "the types are bool, int8 to int64, uint8 to uint64, float16, "
+                            "bfloat16, float32 and float64");
 }

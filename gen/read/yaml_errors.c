@@ -14,14 +14,18 @@ static Span line_at(const char *source, uint32_t offset)
     return line;
 }
 
-static bool holds(const char *source, Span span, char c) { return memchr(source + span.start, c, span.end - span.start) != NULL; }
+static bool holds(const char *source, Span span, char c)
+{
+    return memchr(source + span.start, c, span.end - span.start) != NULL;
+}
 
 static bool report_tab(Diagnostics *diagnostics, Span line)
 {
     const uint32_t tab = line.start + (uint32_t)strspn(diagnostics->source + line.start, " ");
     if (diagnostics->source[tab] != '\t')
         return false;
-    report(diagnostics, (Span){tab, tab + 1}, "this line is indented with a tab, which YAML does not allow");
+    report(diagnostics, (Span){tab, tab + 1},
+           "this line is indented with a tab, which YAML does not allow");
     advise(diagnostics, "indent with spaces");
     return true;
 }
@@ -52,8 +56,10 @@ void report_yaml_error(Diagnostics *diagnostics, const char *problem, uint32_t o
     if (!is_in_brackets && report_tab(diagnostics, line))
         return;
     for (int k = 0; k < COUNT_OF(suspects); k++) {
-        const bool is_doc = starts_with(source + suspects[k].start + strspn(source + suspects[k].start, " "), "doc: ");
-        if ((!is_doc && report_lookalike(diagnostics, suspects[k])) || report_tight_colon(diagnostics, suspects[k]))
+        const bool is_doc = starts_with(
+            source + suspects[k].start + strspn(source + suspects[k].start, " "), "doc: ");
+        if ((!is_doc && report_lookalike(diagnostics, suspects[k])) ||
+            report_tight_colon(diagnostics, suspects[k]))
             return;
     }
 
@@ -69,14 +75,18 @@ void report_yaml_error(Diagnostics *diagnostics, const char *problem, uint32_t o
     } else if (is_in_brackets && is_statement) {
         report(diagnostics, here, "between { } or [ ], YAML takes this character as its own");
         advise(diagnostics, "use quotes, or " BLOCK_ADVICE);
-    } else if (context && (is_in_brackets || strstr(context, "quoted scalar")) && !strstr(problem, "escape")) {
-        report(diagnostics, (Span){context_offset, context_offset + 1}, "invalid YAML in what opens here: %s", problem);
+    } else if (context && (is_in_brackets || strstr(context, "quoted scalar")) &&
+               !strstr(problem, "escape")) {
+        report(diagnostics, (Span){context_offset, context_offset + 1},
+               "invalid YAML in what opens here: %s", problem);
         advise(diagnostics, "look for a missing comma, or a bracket or quote that is not closed");
     } else {
         const bool is_keyless = strstr(problem, "expected ':'") != NULL;
-        report(diagnostics, is_keyless ? (Span){context_offset, context_offset + 1} : here, "invalid YAML: %s", problem);
+        report(diagnostics, is_keyless ? (Span){context_offset, context_offset + 1} : here,
+               "invalid YAML: %s", problem);
         if (strstr(problem, "escape"))
-            advise(diagnostics, "use single quotes, where a backslash is itself and any character can be typed");
+            advise(diagnostics,
+                   "use single quotes, where a backslash is itself and any character can be typed");
         else
             advise(diagnostics, "check the indentation. If this is part of an op, " BLOCK_ADVICE);
     }

@@ -23,15 +23,18 @@ static uint32_t offset_of(Builder *builder, yaml_mark_t mark)
 {
     const char *const source = builder->diagnostics->source;
     for (; builder->character < mark.index && source[builder->offset]; builder->character++)
-        while (is_utf8_continuation(source[++builder->offset])) {}
+        while (is_utf8_continuation(source[++builder->offset])) {
+        }
     for (; builder->character > mark.index; builder->character--)
-        while (is_utf8_continuation(source[--builder->offset])) {}
+        while (is_utf8_continuation(source[--builder->offset])) {
+        }
     return builder->offset;
 }
 
 static bool too_deep(Builder *builder, Span span)
 {
-    report(builder->diagnostics, span, "the YAML is nested deeper than the limit of %d", DEEPEST_NESTING);
+    report(builder->diagnostics, span, "the YAML is nested deeper than the limit of %d",
+           DEEPEST_NESTING);
     return false;
 }
 
@@ -40,7 +43,8 @@ static bool count(Builder *builder, const Node *node, Span span)
     builder->nodes += node->nodes;
     builder->bytes += node->bytes;
     if (builder->nodes > MOST_NODES)
-        report(builder->diagnostics, span, "the YAML has more than the limit of 1,000,000 nodes, counting what aliases repeat");
+        report(builder->diagnostics, span,
+               "the YAML has more than the limit of 1,000,000 nodes, counting what aliases repeat");
     else if (builder->bytes > MOST_EXPANDED_BYTES)
         report(builder->diagnostics, span, "aliases repeat more than the limit of 16 MiB of text");
     else
@@ -58,11 +62,14 @@ static void check_has_colon(Builder *builder, const Node *key, const Node *value
     const char *const colon = strchr(key->text, ':');
     report(diagnostics, key->span, "YAML reads '%s' as a key without a value", key->text);
     if (colon)
-        advise(diagnostics, "put a space after the colon: '%.*s: %s'", (int)(colon - key->text), key->text, colon + 1);
+        advise(diagnostics, "put a space after the colon: '%.*s: %s'", (int)(colon - key->text),
+               key->text, colon + 1);
     else if (is_digit(key->text[0]) && !strchr(key->text, ')'))
-        advise(diagnostics, "a comma ends a value between { }: write a number without one, as in 1024");
+        advise(diagnostics,
+               "a comma ends a value between { }: write a number without one, as in 1024");
     else
-        advise(diagnostics, "a comma ends a value between { }: put the value in quotes, or use a | block");
+        advise(diagnostics,
+               "a comma ends a value between { }: put the value in quotes, or use a | block");
 }
 
 static bool attach(Builder *builder, Node *node, Span span)
@@ -90,15 +97,21 @@ static bool attach(Builder *builder, Node *node, Span span)
     return true;
 }
 
-static Node *start_node(Builder *builder, NodeKind kind, Span span, const yaml_char_t *anchor, const yaml_char_t *tag)
+static Node *start_node(Builder *builder, NodeKind kind, Span span, const yaml_char_t *anchor,
+                        const yaml_char_t *tag)
 {
     Diagnostics *const diagnostics = builder->diagnostics;
     if (tag && !starts_with((const char *)tag, "tag:yaml.org,2002:")) {
-        report(diagnostics, (Span){span.start, span.start + 1}, "YAML takes a leading '!' as a tag, and drops it");
+        report(diagnostics, (Span){span.start, span.start + 1},
+               "YAML takes a leading '!' as a tag, and drops it");
         advise(diagnostics, "write 'not' for '!', or " BLOCK_ADVICE);
     }
     Node *const node = NEW(diagnostics->arena, Node);
-    *node = (Node){.kind = kind, .span = span, .has_anchor = anchor != NULL, .nodes = 1, .height = kind != NODE_SCALAR};
+    *node = (Node){.kind = kind,
+                   .span = span,
+                   .has_anchor = anchor != NULL,
+                   .nodes = 1,
+                   .height = kind != NODE_SCALAR};
     if (anchor)
         map_put(&builder->anchors, format(diagnostics->arena, "%s", (const char *)anchor), node);
     return node;
@@ -110,9 +123,11 @@ static bool add_scalar(Builder *builder, const yaml_event_t *event, Span span)
                                   [YAML_DOUBLE_QUOTED_SCALAR_STYLE] = '"',
                                   [YAML_LITERAL_SCALAR_STYLE] = '|',
                                   [YAML_FOLDED_SCALAR_STYLE] = '>'};
-    Node *const node = start_node(builder, NODE_SCALAR, span, event->data.scalar.anchor, event->data.scalar.tag);
+    Node *const node =
+        start_node(builder, NODE_SCALAR, span, event->data.scalar.anchor, event->data.scalar.tag);
     node->style = styles[event->data.scalar.style];
-    node->text = arena_copy(builder->diagnostics->arena, (const char *)event->data.scalar.value, event->data.scalar.length);
+    node->text = arena_copy(builder->diagnostics->arena, (const char *)event->data.scalar.value,
+                            event->data.scalar.length);
     node->bytes = (uint32_t)event->data.scalar.length;
     if (strlen(node->text) != node->bytes) {
         report(builder->diagnostics, span, "this text holds a NUL character");
@@ -125,12 +140,14 @@ static bool add_alias(Builder *builder, const char *name, Span span)
 {
     Node *const node = map_get(&builder->anchors, name);
     if (!node) {
-        report(builder->diagnostics, span, "the alias '*%s' has no anchor '&%s' before it", name, name);
+        report(builder->diagnostics, span, "the alias '*%s' has no anchor '&%s' before it", name,
+               name);
         return false;
     }
     for (int level = 0; level < builder->depth; level++) {
         if (builder->open[level] == node) {
-            report(builder->diagnostics, span, "the alias '*%s' is inside its own anchor, which makes a cycle", name);
+            report(builder->diagnostics, span,
+                   "the alias '*%s' is inside its own anchor, which makes a cycle", name);
             return false;
         }
     }
@@ -165,7 +182,9 @@ static bool take_event(Builder *builder, const yaml_event_t *event)
         if (event->type == YAML_SCALAR_EVENT && span.start == span.end)
             return true;
         report(builder->diagnostics, span, "a second YAML document starts here");
-        advise(builder->diagnostics, "a file holds one spec: remove the '---' above, or move the rest to a file of its own");
+        advise(
+            builder->diagnostics,
+            "a file holds one spec: remove the '---' above, or move the rest to a file of its own");
         return false;
     }
     switch (event->type) {
@@ -175,11 +194,15 @@ static bool take_event(Builder *builder, const yaml_event_t *event)
         return add_alias(builder, (const char *)event->data.alias.anchor, span);
     case YAML_SEQUENCE_START_EVENT:
         return open_collection(builder,
-                               start_node(builder, NODE_SEQUENCE, span, event->data.sequence_start.anchor, event->data.sequence_start.tag),
+                               start_node(builder, NODE_SEQUENCE, span,
+                                          event->data.sequence_start.anchor,
+                                          event->data.sequence_start.tag),
                                event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE);
     case YAML_MAPPING_START_EVENT:
         return open_collection(builder,
-                               start_node(builder, NODE_MAPPING, span, event->data.mapping_start.anchor, event->data.mapping_start.tag),
+                               start_node(builder, NODE_MAPPING, span,
+                                          event->data.mapping_start.anchor,
+                                          event->data.mapping_start.tag),
                                event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE);
     case YAML_SEQUENCE_END_EVENT:
     case YAML_MAPPING_END_EVENT:
@@ -195,7 +218,8 @@ const Node *parse_yaml(Diagnostics *diagnostics)
     yaml_parser_t parser;
     if (!yaml_parser_initialize(&parser))
         exit_out_of_memory();
-    yaml_parser_set_input_string(&parser, (const unsigned char *)diagnostics->source, strlen(diagnostics->source));
+    yaml_parser_set_input_string(&parser, (const unsigned char *)diagnostics->source,
+                                 strlen(diagnostics->source));
     for (bool goes_on = true; goes_on;) {
         yaml_event_t event;
         if (!yaml_parser_parse(&parser, &event)) {
@@ -217,5 +241,6 @@ const Node *parse_yaml(Diagnostics *diagnostics)
 
 bool is_null_node(const Node *node)
 {
-    return node->kind == NODE_SCALAR && !node->style && (!node->text || !*node->text || is_one_of(node->text, "~ null"));
+    return node->kind == NODE_SCALAR && !node->style &&
+           (!node->text || !*node->text || is_one_of(node->text, "~ null"));
 }

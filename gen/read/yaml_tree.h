@@ -11,9 +11,9 @@ typedef struct Node {
     Span span;
     char style; /* a scalar's quote, '|' or '>', or 0 if plain; '{' for a collection in brackets */
     bool has_anchor;
-    const char *text;          /* of a scalar */
+    const char *text;           /* of a scalar */
     LIST(struct Node) children; /* of a mapping: each key, which is a scalar, and then its value */
-    uint32_t nodes, bytes;     /* within it, with aliases expanded */
+    uint32_t nodes, bytes;      /* within it, with aliases expanded */
     int height;
 } Node;
 

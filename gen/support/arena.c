@@ -93,5 +93,6 @@ void *list_with_room(Arena *arena, void *items, int count)
         return arena_alloc(arena, FIRST_LIST_CAPACITY * sizeof(void *));
     if (count < FIRST_LIST_CAPACITY || (count & (count - 1)) != 0)
         return items;
-    return memcpy(arena_alloc(arena, 2 * (size_t)count * sizeof(void *)), items, (size_t)count * sizeof(void *));
+    return memcpy(arena_alloc(arena, 2 * (size_t)count * sizeof(void *)), items,
+                  (size_t)count * sizeof(void *));
 }

@@ -26,7 +26,8 @@ _Noreturn void exit_out_of_memory(void);
 
 char *arena_copy(Arena *arena, const char *bytes, size_t length);
 char *format(Arena *arena, const char *pattern, ...) PRINTF_LIKE(2);
-char *format_list(Arena *arena, const char *pattern, va_list arguments) __attribute__((format(printf, 2, 0)));
+char *format_list(Arena *arena, const char *pattern, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
 
 /* A growing list of pointers. */
 #define LIST(T)                                                                                    \

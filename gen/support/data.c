@@ -19,7 +19,10 @@ static Field *add_field(Data *data, const char *key, DataKind kind)
     return field;
 }
 
-void set_string(Data *record, const char *key, const char *string) { add_field(record, key, DATA_STRING)->string = string; }
+void set_string(Data *record, const char *key, const char *string)
+{
+    add_field(record, key, DATA_STRING)->string = string;
+}
 
 void set_format(Data *record, const char *key, const char *pattern, ...)
 {
@@ -29,9 +32,15 @@ void set_format(Data *record, const char *key, const char *pattern, ...)
     va_end(arguments);
 }
 
-void set_bool(Data *record, const char *key, bool truth) { add_field(record, key, DATA_BOOL)->truth = truth; }
+void set_bool(Data *record, const char *key, bool truth)
+{
+    add_field(record, key, DATA_BOOL)->truth = truth;
+}
 
-void set_record(Data *record, const char *key, const Data *value) { add_field(record, key, DATA_RECORD)->data = value; }
+void set_record(Data *record, const char *key, const Data *value)
+{
+    add_field(record, key, DATA_RECORD)->data = value;
+}
 
 Data *add_list(Data *record, const char *key)
 {

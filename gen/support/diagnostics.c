@@ -40,7 +40,8 @@ void report(Diagnostics *diagnostics, Span span, const char *pattern, ...)
         return;
     va_list arguments;
     va_start(arguments, pattern);
-    const char *const message = tidy(diagnostics->arena, format_list(diagnostics->arena, pattern, arguments), false);
+    const char *const message =
+        tidy(diagnostics->arena, format_list(diagnostics->arena, pattern, arguments), false);
     va_end(arguments);
     /* Aliases and channels make the same text be checked several times. */
     FOR_EACH (Diagnostic, earlier, diagnostics->reports) {
@@ -58,7 +59,8 @@ void advise(Diagnostics *diagnostics, const char *pattern, ...)
         return;
     va_list arguments;
     va_start(arguments, pattern);
-    diagnostics->latest->advice = tidy(diagnostics->arena, format_list(diagnostics->arena, pattern, arguments), true);
+    diagnostics->latest->advice =
+        tidy(diagnostics->arena, format_list(diagnostics->arena, pattern, arguments), true);
     va_end(arguments);
 }
 
@@ -102,17 +104,21 @@ static size_t cells_of(const char *character)
     uint32_t code = 0;
     if (!utf8_decode(character, &code))
         return 0;
-    const bool is_wide = (code >= 0x2e80 && code <= 0xd7a3) || (code >= 0xff01 && code <= 0xff60) || code >= 0x1f300;
+    const bool is_wide =
+        (code >= 0x2e80 && code <= 0xd7a3) || (code >= 0xff01 && code <= 0xff60) || code >= 0x1f300;
     return is_wide ? 2 : 1;
 }
 
-static void add_excerpt(Text *out, const char *source, const Position *at, Span span, const Palette *palette)
+static void add_excerpt(Text *out, const char *source, const Position *at, Span span,
+                        const Palette *palette)
 {
-    size_t from = at->offset - at->line_start > CONTEXT_BYTES ? at->offset - CONTEXT_BYTES / 2 : at->line_start;
+    size_t from = at->offset - at->line_start > CONTEXT_BYTES ? at->offset - CONTEXT_BYTES / 2
+                                                              : at->line_start;
     size_t to = at->offset;
     while (is_utf8_continuation(source[from]))
         from++;
-    while (source[to] && source[to] != '\n' && (to < at->offset + CONTEXT_BYTES || is_utf8_continuation(source[to])))
+    while (source[to] && source[to] != '\n' &&
+           (to < at->offset + CONTEXT_BYTES || is_utf8_continuation(source[to])))
         to++;
     const char *const cut_before = from > at->line_start ? "..." : "";
     text_printf(out, "%5d | %s", at->line, cut_before);
@@ -136,14 +142,16 @@ const char *render_diagnostics(Diagnostics *diagnostics, bool in_colour)
     static const Palette none = {"", "", "", "", ""};
     const Palette *const palette = in_colour ? &colours : &none;
     if (diagnostics->reports.count)
-        qsort(diagnostics->reports.items, (size_t)diagnostics->reports.count, sizeof(void *), by_position);
+        qsort(diagnostics->reports.items, (size_t)diagnostics->reports.count, sizeof(void *),
+              by_position);
 
     Text out = {.arena = diagnostics->arena};
     Position at = {.line = 1, .column = 1};
     FOR_EACH (Diagnostic, diagnostic, diagnostics->reports) {
         move_to(&at, diagnostics->source, diagnostic->span.start);
-        text_printf(&out, "%s%s:%d:%d: %serror:%s%s %s%s\n", palette->bold, diagnostics->path, at.line, at.column,
-                    palette->error, palette->plain, palette->bold, diagnostic->message, palette->plain);
+        text_printf(&out, "%s%s:%d:%d: %serror:%s%s %s%s\n", palette->bold, diagnostics->path,
+                    at.line, at.column, palette->error, palette->plain, palette->bold,
+                    diagnostic->message, palette->plain);
         if (*diagnostics->source)
             add_excerpt(&out, diagnostics->source, &at, diagnostic->span, palette);
         if (diagnostic->advice)

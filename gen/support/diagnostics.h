@@ -26,7 +26,10 @@ void report(Diagnostics *diagnostics, Span span, const char *pattern, ...) PRINT
 void advise(Diagnostics *diagnostics, const char *pattern, ...) PRINTF_LIKE(2);
 
 /* Whether advice would be shown, and so is worth a search. */
-static inline bool takes_advice(const Diagnostics *diagnostics) { return diagnostics->latest != NULL; }
+static inline bool takes_advice(const Diagnostics *diagnostics)
+{
+    return diagnostics->latest != NULL;
+}
 
 /* "did you mean ...?" if there is a suggestion. Returns whether there was. */
 bool advise_suggestion(Diagnostics *diagnostics, const Suggestion *suggestion);

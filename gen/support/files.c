@@ -33,7 +33,8 @@ bool file_matches(Arena *arena, const OutputFile *file)
 {
     const size_t length = strlen(file->text);
     Text contents = {.arena = arena};
-    return read_file(&contents, file->path, length) == 0 && contents.length == length && equal(text_string(&contents), file->text);
+    return read_file(&contents, file->path, length) == 0 && contents.length == length &&
+           equal(text_string(&contents), file->text);
 }
 
 static bool complain(const char *doing, const char *path)
@@ -109,10 +110,12 @@ static void clean_up(const Replacement *replacement, bool undo)
 
 bool replace_files(Arena *arena, const char *directory, const OutputFiles *files)
 {
-    Replacement *const replacements = arena_alloc(arena, (size_t)files->count * sizeof *replacements);
+    Replacement *const replacements =
+        arena_alloc(arena, (size_t)files->count * sizeof *replacements);
     for (int k = 0; k < files->count; k++) {
         char *const fresh = format(arena, "%s/.cuda2dgen-XXXXXX", directory);
-        replacements[k] = (Replacement){.file = files->items[k], .fresh = fresh, .backup = format(arena, "%s.old", fresh)};
+        replacements[k] = (Replacement){
+            .file = files->items[k], .fresh = fresh, .backup = format(arena, "%s.old", fresh)};
     }
     if (!make_directories(format(arena, "%s", directory)))
         return false;

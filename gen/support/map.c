@@ -18,7 +18,10 @@ static MapEntry *slot_for(const Map *map, const char *key)
     return &map->entries[index];
 }
 
-void *map_get(const Map *map, const char *key) { return map->count ? (void *)slot_for(map, key)->value : NULL; }
+void *map_get(const Map *map, const char *key)
+{
+    return map->count ? (void *)slot_for(map, key)->value : NULL;
+}
 
 static void grow(Map *map)
 {

@@ -45,7 +45,8 @@ static Template *load(Templates *templates, const char *name)
     const char *const source = template ? NULL : find_named_text(templates->sources, name);
     if (source) {
         template = NEW(templates->arena, Template);
-        template->diagnostics = (Diagnostics){.arena = templates->arena, .path = name, .source = source};
+        template->diagnostics =
+            (Diagnostics){.arena = templates->arena, .path = name, .source = source};
         template->pieces = parse_template(&template->diagnostics);
         note_errors(templates, template);
         map_put(&templates->parsed, name, template);
@@ -114,13 +115,17 @@ static void render_include(Renderer *renderer, const Piece *piece, const Scope *
 
 static bool is_true(const Field *field)
 {
-    return field->kind == DATA_BOOL ? field->truth : field->kind == DATA_STRING ? *field->string != '\0' : field->data->first != NULL;
+    return field->kind == DATA_BOOL     ? field->truth
+           : field->kind == DATA_STRING ? *field->string != '\0'
+                                        : field->data->first != NULL;
 }
 
-static void render_named(Renderer *renderer, const Piece *piece, const Field *field, const Scope *scope)
+static void render_named(Renderer *renderer, const Piece *piece, const Field *field,
+                         const Scope *scope)
 {
     if (piece->kind == PIECE_IF) {
-        render_pieces(renderer, is_true(field) != piece->is_negated ? piece->body : piece->otherwise, scope);
+        render_pieces(renderer,
+                      is_true(field) != piece->is_negated ? piece->body : piece->otherwise, scope);
     } else if (piece->kind == PIECE_VALUE && field->kind == DATA_STRING) {
         renderer->indent += piece->indent;
         write_indented(renderer, field->string);
@@ -153,7 +158,10 @@ static void render_pieces(Renderer *renderer, const Piece *piece, const Scope *s
 
 const char *render_template(Templates *templates, const char *name, const Data *root)
 {
-    Renderer renderer = {.templates = templates, .root = root, .current = load(templates, name), .out = {.arena = templates->arena}};
+    Renderer renderer = {.templates = templates,
+                         .root = root,
+                         .current = load(templates, name),
+                         .out = {.arena = templates->arena}};
     if (renderer.current)
         render_pieces(&renderer, renderer.current->pieces, NULL);
     else

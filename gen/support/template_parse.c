@@ -35,7 +35,8 @@ static size_t find_tag(const char *source, size_t at)
         if (source[at] != '{')
             continue;
         const char next = source[at + 1];
-        if (next == '%' || next == '#' || (next == '{' && !(source[at + 2] && strchr("{%#", source[at + 2]))))
+        if (next == '%' || next == '#' ||
+            (next == '{' && !(source[at + 2] && strchr("{%#", source[at + 2]))))
             break;
     }
     return at;
@@ -54,7 +55,8 @@ static bool split_words(TemplateParser *parser, size_t at, size_t end)
             return fail(parser, tag->span, "too many words in this tag");
         const bool is_quoted = source[at] == '"';
         Text word = {.arena = parser->diagnostics->arena};
-        for (at += is_quoted; at < end && (is_quoted ? source[at] != '"' : !is_blank(source[at])); at++) {
+        for (at += is_quoted; at < end && (is_quoted ? source[at] != '"' : !is_blank(source[at]));
+             at++) {
             const bool is_newline = is_quoted && source[at] == '\\' && source[at + 1] == 'n';
             text_add_char(&word, (char)(is_newline ? '\n' : source[at]));
             at += is_newline;
@@ -76,11 +78,14 @@ static const char *read_tag(TemplateParser *parser)
     for (; parser->scanned < start; parser->scanned++)
         if (source[parser->scanned] == '\n')
             parser->line_start = parser->scanned + 1;
-    parser->tag = (Tag){.span = {(uint32_t)start, (uint32_t)start + 2}, .indent = strspn(source + parser->line_start, " ")};
+    parser->tag = (Tag){.span = {(uint32_t)start, (uint32_t)start + 2},
+                        .indent = strspn(source + parser->line_start, " ")};
     parser->at = start;
     if (source[start]) {
         const char kind = source[start + 1];
-        const char *const close = strstr(source + start + 2, kind == '{' ? "}}" : kind == '%' ? "%}" : "#}");
+        const char *const close = strstr(source + start + 2, kind == '{'   ? "}}"
+                                                             : kind == '%' ? "%}"
+                                                                           : "#}");
         if (!close) {
             fail(parser, parser->tag.span, "this tag is never closed");
             return "";
@@ -108,7 +113,11 @@ static bool tag_is(const Tag *tag, const char *word)
 static Piece *new_piece(TemplateParser *parser, PieceKind kind, const char *text)
 {
     Piece *const piece = NEW(parser->diagnostics->arena, Piece);
-    *piece = (Piece){.kind = kind, .span = parser->tag.span, .text = text, .indent = parser->tag.indent, .shares_line = parser->tag.shares_line};
+    *piece = (Piece){.kind = kind,
+                     .span = parser->tag.span,
+                     .text = text,
+                     .indent = parser->tag.indent,
+                     .shares_line = parser->tag.shares_line};
     return piece;
 }
 

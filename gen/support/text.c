@@ -15,7 +15,10 @@ static char *extend(Text *text, size_t length)
     return text->bytes + text->length - length;
 }
 
-void text_add_bytes(Text *text, const char *bytes, size_t length) { memcpy(extend(text, length), bytes, length); }
+void text_add_bytes(Text *text, const char *bytes, size_t length)
+{
+    memcpy(extend(text, length), bytes, length);
+}
 void text_add(Text *text, const char *string) { text_add_bytes(text, string, strlen(string)); }
 void text_add_char(Text *text, char c) { *extend(text, 1) = c; }
 void text_add_spaces(Text *text, size_t count) { memset(extend(text, count), ' ', count); }
@@ -51,7 +54,10 @@ const char *text_string(const Text *text) { return text->bytes ? text->bytes : "
 
 bool equal_ignoring_case(const char *a, const char *b) { return strcasecmp(a, b) == 0; }
 
-bool starts_with(const char *string, const char *prefix) { return strncmp(string, prefix, strlen(prefix)) == 0; }
+bool starts_with(const char *string, const char *prefix)
+{
+    return strncmp(string, prefix, strlen(prefix)) == 0;
+}
 
 bool is_one_of(const char *word, const char *words)
 {
@@ -97,7 +103,8 @@ static int edit_distance(const char *a, int a_length, const char *b, int b_lengt
                 continue;
             }
             const int change = strncasecmp(a + x - 1, b + y - 1, 1) != 0;
-            cost[x][y] = least(cost[x - 1][y - 1] + change, least(cost[x - 1][y], cost[x][y - 1]) + 1);
+            cost[x][y] =
+                least(cost[x - 1][y - 1] + change, least(cost[x - 1][y], cost[x][y - 1]) + 1);
             if (x > 1 && y > 1 && a[x - 1] == b[y - 2] && a[x - 2] == b[y - 1])
                 cost[x][y] = least(cost[x][y], cost[x - 2][y - 2] + 1);
         }
@@ -111,8 +118,10 @@ void suggestion_offer(Suggestion *suggestion, const char *candidate)
     const size_t candidate_length = strnlen(candidate, LONGEST_SUGGESTED + 1);
     if (length > LONGEST_SUGGESTED || candidate_length > LONGEST_SUGGESTED)
         return;
-    const int distance = edit_distance(suggestion->word, (int)length, candidate, (int)candidate_length);
-    if (distance <= ((int)length + 1) / 3 && (!suggestion->best || distance < suggestion->distance)) {
+    const int distance =
+        edit_distance(suggestion->word, (int)length, candidate, (int)candidate_length);
+    if (distance <= ((int)length + 1) / 3 &&
+        (!suggestion->best || distance < suggestion->distance)) {
         suggestion->best = candidate;
         suggestion->distance = distance;
     }

@@ -32,7 +32,10 @@ bool is_one_of(const char *word, const char *words);
 
 static inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 static inline bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\n'; }
-static inline bool is_name_start(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
+static inline bool is_name_start(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+}
 static inline bool is_name_char(char c) { return is_name_start(c) || is_digit(c); }
 static inline bool is_utf8_continuation(char c) { return ((unsigned char)c & 0xc0) == 0x80; }
 

@@ -17,7 +17,8 @@ c2d_status c2d_host_alloc(void *result_pointer, int64_t count, size_t item_bytes
     void *const memory = calloc(count > 0 ? (size_t)count : 1, item_bytes);
     memcpy(result_pointer, &memory, sizeof memory);
     if (!memory)
-        return C2D_FAIL(C2D_ERROR_MEMORY, "out of host memory for %.0f bytes", (double)count * (double)item_bytes);
+        return C2D_FAIL(C2D_ERROR_MEMORY, "out of host memory for %.0f bytes",
+                        (double)count * (double)item_bytes);
     return C2D_OK;
 }
 
@@ -52,7 +53,8 @@ c2d_status c2d_alloc_named(c2d_array *array, const char *name, c2d_type type, in
 {
     C2D_TRY(c2d_check_sizes(type, rows, cols, name));
     if (layout != C2D_PITCHED && layout != C2D_DENSE)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "layout %d is not C2D_PITCHED or C2D_DENSE", (int)layout);
+        return C2D_FAIL(C2D_ERROR_ARGUMENT, "layout %d is not C2D_PITCHED or C2D_DENSE",
+                        (int)layout);
     c2d_array made = c2d_wrap(NULL, type, rows, cols, 0, device);
     if (!c2d_is_empty(&made)) {
         const bool is_padded = layout == C2D_PITCHED && rows > 1 && cols > 1;
@@ -79,7 +81,8 @@ c2d_status c2d_alloc_jagged_named(c2d_array *array, const char *name, c2d_type t
     c2d_array made = c2d_wrap_jagged(NULL, type, structure);
     size_t bytes = (size_t)values * c2d_type_size(type);
     if (!c2d_is_empty(&made))
-        C2D_TRY(c2d_blame(take_memory(&made, &bytes, 1, false), "'%s' (%" PRId64 " values)", name, values));
+        C2D_TRY(c2d_blame(take_memory(&made, &bytes, 1, false), "'%s' (%" PRId64 " values)", name,
+                          values));
     c2d_seal(&made);
     *array = made;
     return C2D_OK;
@@ -145,9 +148,13 @@ c2d_status c2d_free(c2d_array *array)
     if (!array)
         return C2D_OK;
     if (array->data && !array->allocation)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "%s: this view is a window, a wrap or a spec's array, and does not hold its memory", __func__);
-    const c2d_status status = array->flags & C2D_PINNED ? c2d_gpu_free_pinned(array->allocation)
-                                                        : c2d_release(array->allocation, array->device);
+        return C2D_FAIL(
+            C2D_ERROR_ARGUMENT,
+            "%s: this view is a window, a wrap or a spec's array, and does not hold its memory",
+            __func__);
+    const c2d_status status = array->flags & C2D_PINNED
+                                  ? c2d_gpu_free_pinned(array->allocation)
+                                  : c2d_release(array->allocation, array->device);
     *array = (c2d_array){0};
     return c2d_blame(status, "%s", __func__);
 }

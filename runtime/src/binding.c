@@ -15,8 +15,9 @@ static shape_text describe_shape(const c2d_array *array)
 {
     shape_text shape;
     if (array->structure)
-        snprintf(shape.text, sizeof shape.text, "%" PRId64 " jagged rows of %" PRId64 " values in all",
-                 array->rows, array->structure->total);
+        snprintf(shape.text, sizeof shape.text,
+                 "%" PRId64 " jagged rows of %" PRId64 " values in all", array->rows,
+                 array->structure->total);
     else
         snprintf(shape.text, sizeof shape.text, "%" PRId64 " x %" PRId64, array->rows, array->cols);
     return shape;
@@ -37,7 +38,8 @@ static bool fits_size(const c2d_size *size, int64_t value)
 
 static bool fits_declaration(const c2d_array *array, const c2d_declaration *declared)
 {
-    if (!fits_size(declared->rows, array->rows) || c2d_is_lengths(declared->cols) != (array->structure != NULL))
+    if (!fits_size(declared->rows, array->rows) ||
+        c2d_is_lengths(declared->cols) != (array->structure != NULL))
         return false;
     if (declared->cols->kind == C2D_SIZE_FIXED_LENGTHS)
         return has_listed_lengths(array->structure, declared->cols);
@@ -52,7 +54,8 @@ c2d_status c2d_take_field(c2d_array *array, const c2d_declaration *declared, con
     C2D_TRY(c2d_check_view(array, declared->name));
     if (array->type != declared->type)
         return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' has type %s but is declared %s", declared->name,
-                        c2d_describe_type(array->type).text, c2d_describe_type(declared->type).text);
+                        c2d_describe_type(array->type).text,
+                        c2d_describe_type(declared->type).text);
     if (array->structure && declared->cols->kind == C2D_SIZE_FIXED &&
         c2d_is_uniform(array->structure, declared->cols->value))
         *array = c2d_as_rectangle(array, array->rows, declared->cols->value);
@@ -74,7 +77,8 @@ static int first_with_size(const c2d_binding *binding, const c2d_size *size, int
     for (int index = 0; index < binding->op->operand_count; index++) {
         const c2d_declaration *const declared = declaration_of(binding, index);
         if (declared->rows == size || declared->cols == size) {
-            *value = declared->rows == size ? binding->arrays[index].rows : binding->arrays[index].cols;
+            *value =
+                declared->rows == size ? binding->arrays[index].rows : binding->arrays[index].cols;
             return index;
         }
     }
@@ -86,7 +90,8 @@ static bool look_up_size(const void *binding, const c2d_size *name, int64_t *val
     return first_with_size(binding, name, value) >= 0;
 }
 
-static c2d_status check_derived(const c2d_binding *binding, int index, const c2d_size *size, int64_t value)
+static c2d_status check_derived(const c2d_binding *binding, int index, const c2d_size *size,
+                                int64_t value)
 {
     const char *const name = declaration_of(binding, index)->name;
     int64_t expected = 0;
@@ -99,7 +104,8 @@ static c2d_status check_derived(const c2d_binding *binding, int index, const c2d
     return C2D_OK;
 }
 
-static c2d_status check_size(const c2d_binding *binding, int index, const c2d_size *size, int64_t value)
+static c2d_status check_size(const c2d_binding *binding, int index, const c2d_size *size,
+                             int64_t value)
 {
     if (size->kind == C2D_SIZE_FIXED)
         return C2D_OK;
@@ -112,13 +118,15 @@ static c2d_status check_size(const c2d_binding *binding, int index, const c2d_si
     const char *const name = declaration_of(binding, index)->name;
     const char *const model_name = declaration_of(binding, first)->name;
     if (c2d_is_lengths(size) && !c2d_same_lengths(array->structure, model->structure))
-        return C2D_FAIL(C2D_ERROR_SHAPE, "'%s' and '%s' have different row lengths (%s)", name, model_name, size->text);
+        return C2D_FAIL(C2D_ERROR_SHAPE, "'%s' and '%s' have different row lengths (%s)", name,
+                        model_name, size->text);
     if (value != expected && first == index)
         return C2D_FAIL(C2D_ERROR_SHAPE, "'%s' is %s but is declared %s x %s", name,
                         describe_shape(array).text, size->text, size->text);
     if (value != expected)
-        return C2D_FAIL(C2D_ERROR_SHAPE, "'%s' is %s but '%s' is %s (%s)", name, describe_shape(array).text,
-                        model_name, describe_shape(model).text, size->text);
+        return C2D_FAIL(C2D_ERROR_SHAPE, "'%s' is %s but '%s' is %s (%s)", name,
+                        describe_shape(array).text, model_name, describe_shape(model).text,
+                        size->text);
     return C2D_OK;
 }
 
@@ -138,11 +146,13 @@ static c2d_status check_output(const c2d_binding *binding, int output)
         if (other == output || operands[other].use == C2D_MEASURES)
             continue;
         const bool is_same = c2d_same_view(written, array);
-        if ((is_same && may_be_in_place(&operands[output], &operands[other])) || !c2d_overlap(written, array))
+        if ((is_same && may_be_in_place(&operands[output], &operands[other])) ||
+            !c2d_overlap(written, array))
             continue;
-        return C2D_FAIL(C2D_ERROR_OVERLAP, "the output '%s' overlaps '%s'%s", operands[output].array->name,
-                        operands[other].array->name,
-                        is_same ? ", which is also written, or read at other elements" : " without being the same view");
+        return C2D_FAIL(C2D_ERROR_OVERLAP, "the output '%s' overlaps '%s'%s",
+                        operands[output].array->name, operands[other].array->name,
+                        is_same ? ", which is also written, or read at other elements"
+                                : " without being the same view");
     }
     return C2D_OK;
 }
@@ -164,9 +174,11 @@ static c2d_status check_devices(c2d_binding *binding)
             first = index;
             binding->device = device;
         } else if (device != binding->device) {
-            return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' is on %s but '%s' is on %s; an op's arrays must share a device",
+            return C2D_FAIL(C2D_ERROR_ARGUMENT,
+                            "'%s' is on %s but '%s' is on %s; an op's arrays must share a device",
                             declaration_of(binding, index)->name, c2d_describe_device(device),
-                            declaration_of(binding, first)->name, c2d_describe_device(binding->device));
+                            declaration_of(binding, first)->name,
+                            c2d_describe_device(binding->device));
         }
     }
     return C2D_OK;
@@ -179,8 +191,10 @@ c2d_status c2d_bind(c2d_binding *binding, const c2d_op *op, const void *arrays)
         C2D_TRY(c2d_take_field(&binding->arrays[index], op->operands[index].array, arrays));
     C2D_TRY(check_devices(binding));
     for (int index = 0; index < op->operand_count; index++) {
-        C2D_TRY(check_size(binding, index, op->operands[index].array->rows, binding->arrays[index].rows));
-        C2D_TRY(check_size(binding, index, op->operands[index].array->cols, binding->arrays[index].cols));
+        C2D_TRY(check_size(binding, index, op->operands[index].array->rows,
+                           binding->arrays[index].rows));
+        C2D_TRY(check_size(binding, index, op->operands[index].array->cols,
+                           binding->arrays[index].cols));
     }
     for (int index = 0; index < op->operand_count; index++) {
         if (op->operands[index].use & (C2D_WRITES | C2D_WRITES_COLUMN))
@@ -226,13 +240,15 @@ static int64_t shared_stride(const c2d_binding *binding, const c2d_stage *stage,
             stride = (int64_t)(array->pitch / element_bytes);
         if (array->pitch != (size_t)stride * element_bytes)
             return -1;
-        if (stride != cols && (binding->op->operands[index].use & C2D_WRITES) && !c2d_owns_padding(array))
+        if (stride != cols && (binding->op->operands[index].use & C2D_WRITES) &&
+            !c2d_owns_padding(array))
             return -1;
     }
     return stride ? stride : cols;
 }
 
-c2d_domain c2d_flattened_domain(const c2d_binding *binding, const c2d_stage *stage, bool over_padding)
+c2d_domain c2d_flattened_domain(const c2d_binding *binding, const c2d_stage *stage,
+                                bool over_padding)
 {
     const c2d_domain domain = c2d_stage_domain(binding, stage);
     if (!stage->flat)

@@ -30,6 +30,7 @@ bool c2d_is_walked(const c2d_binding *binding, int index, const c2d_stage *stage
 
 /* The same elements as one long row, where the stage and its arrays allow. With `over_padding`,
  * that row may take in the padding between rows. */
-c2d_domain c2d_flattened_domain(const c2d_binding *binding, const c2d_stage *stage, bool over_padding);
+c2d_domain c2d_flattened_domain(const c2d_binding *binding, const c2d_stage *stage,
+                                bool over_padding);
 
 #endif

@@ -19,8 +19,9 @@ void *c2d_call_scratch(c2d_call *call, int64_t bytes)
     void *memory = NULL;
     if (call->status != C2D_OK || bytes == 0)
         return NULL;
-    call->status = call->binding.device == C2D_CUDA ? c2d_gpu_alloc_scratch(&memory, (size_t)bytes, call->stream)
-                                                    : c2d_host_alloc(&memory, bytes, 1);
+    call->status = call->binding.device == C2D_CUDA
+                       ? c2d_gpu_alloc_scratch(&memory, (size_t)bytes, call->stream)
+                       : c2d_host_alloc(&memory, bytes, 1);
     if (memory)
         call->scratch[call->scratch_count++] = memory;
     return memory;
@@ -42,7 +43,9 @@ static void release_scratch(c2d_call *call)
 bool c2d_call_may_launch(c2d_call *call, int64_t blocks)
 {
     if (call->status == C2D_OK && blocks > INT32_MAX)
-        call->status = C2D_FAIL(C2D_ERROR_ARGUMENT, "the arrays need %" PRId64 " blocks, more than one launch can have", blocks);
+        call->status =
+            C2D_FAIL(C2D_ERROR_ARGUMENT,
+                     "the arrays need %" PRId64 " blocks, more than one launch can have", blocks);
     return call->status == C2D_OK && blocks > 0;
 }
 
@@ -53,7 +56,10 @@ bool c2d_call_may_overlap(c2d_call *call, const void *kernel)
     return awaits;
 }
 
-void c2d_call_launched(c2d_call *call, int cuda_error) { call->status = c2d_gpu_launch_status(cuda_error); }
+void c2d_call_launched(c2d_call *call, int cuda_error)
+{
+    call->status = c2d_gpu_launch_status(cuda_error);
+}
 
 static c2d_view view_of(const c2d_array *array)
 {
@@ -75,12 +81,15 @@ static void place_results(c2d_call *call, c2d_view *results)
     int64_t bytes = 0;
     for (const c2d_stage *stage = op->stages; stage < op->stages + op->stage_count; stage++) {
         const c2d_domain domain = c2d_stage_domain(&call->binding, stage);
-        for (int k = stage->first_reduction; k < stage->first_reduction + stage->reduction_count; k++) {
-            const c2d_array array = c2d_wrap(NULL, c2d_result_type(&op->reductions[k]),
-                                             stage->axis == C2D_EACH_ROW ? domain.rows : 1,
-                                             stage->axis == C2D_EACH_COLUMN ? domain.cols : 1, 0, C2D_CPU);
+        for (int k = stage->first_reduction; k < stage->first_reduction + stage->reduction_count;
+             k++) {
+            const c2d_array array =
+                c2d_wrap(NULL, c2d_result_type(&op->reductions[k]),
+                         stage->axis == C2D_EACH_ROW ? domain.rows : 1,
+                         stage->axis == C2D_EACH_COLUMN ? domain.cols : 1, 0, C2D_CPU);
             if (c2d_max_i64(array.rows, array.cols) > C2D_LARGEST_SIZE / 8 / C2D_MAX_REDUCTIONS) {
-                call->status = C2D_FAIL(C2D_ERROR_MEMORY, "a reduction has too many results to hold");
+                call->status =
+                    C2D_FAIL(C2D_ERROR_MEMORY, "a reduction has too many results to hold");
                 return;
             }
             const bool is_kept = call->binding.device == C2D_CPU || !op->reductions[k].on_chip;
@@ -100,7 +109,8 @@ static c2d_status run_op(const c2d_op *op, const void *arrays, void *args, c2d_s
     c2d_call call; /* not zeroed: it is large, and ops are called in tight loops */
     C2D_TRY(c2d_bind(&call.binding, op, arrays));
     if (call.binding.device == C2D_CUDA && !op->launch)
-        return C2D_FAIL(C2D_ERROR_NO_DEVICE, "the arrays are on the GPU, but this op was compiled without CUDA");
+        return C2D_FAIL(C2D_ERROR_NO_DEVICE,
+                        "the arrays are on the GPU, but this op was compiled without CUDA");
     call.stream = stream;
     call.status = C2D_OK;
     call.scratch_count = 0;

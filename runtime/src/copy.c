@@ -15,7 +15,8 @@ static atomic_int chosen_copy_threads;
 c2d_status c2d_set_copy_threads(int threads)
 {
     if (threads < 0 || threads > C2D_MOST_COPY_THREADS)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "%s: %d is not from 0 to %d", __func__, threads, C2D_MOST_COPY_THREADS);
+        return C2D_FAIL(C2D_ERROR_ARGUMENT, "%s: %d is not from 0 to %d", __func__, threads,
+                        C2D_MOST_COPY_THREADS);
     chosen_copy_threads = threads;
     return C2D_OK;
 }
@@ -51,10 +52,12 @@ static c2d_status check_same_shape(const c2d_array *dst, const c2d_array *src)
     }
     const c2d_offsets *const structure = dst->structure ? dst->structure : src->structure;
     if (structure && !c2d_is_uniform(structure, structure->longest))
-        return C2D_FAIL(C2D_ERROR_SHAPE, "'%s' has rows of different lengths, but '%s' is a rectangle",
+        return C2D_FAIL(C2D_ERROR_SHAPE,
+                        "'%s' has rows of different lengths, but '%s' is a rectangle",
                         dst->structure ? "dst" : "src", dst->structure ? "src" : "dst");
     if (dst->rows != src->rows || (dst->cols != src->cols && !(structure && dst->rows == 0)))
-        return C2D_FAIL(C2D_ERROR_SHAPE, "'dst' is %" PRId64 " x %" PRId64 " but 'src' is %" PRId64 " x %" PRId64,
+        return C2D_FAIL(C2D_ERROR_SHAPE,
+                        "'dst' is %" PRId64 " x %" PRId64 " but 'src' is %" PRId64 " x %" PRId64,
                         dst->rows, dst->cols, src->rows, src->cols);
     return C2D_OK;
 }
@@ -97,10 +100,12 @@ static c2d_status transfer(direction way, const c2d_declaration *declared, const
     C2D_TRY(c2d_take_field(&array, declared, arrays));
     if (array.structure) /* its rows lie back to back on both sides */
         array = c2d_as_rectangle(&array, 1, array.structure->total);
-    const c2d_array on_host = c2d_wrap(host, array.type, array.rows, array.cols, host_pitch, C2D_CPU);
+    const c2d_array on_host =
+        c2d_wrap(host, array.type, array.rows, array.cols, host_pitch, C2D_CPU);
     C2D_TRY(c2d_check_view(&on_host, "host"));
-    return way == UP ? copy_views(&array, declared->name, &on_host, "host", stream, C2D_WAIT_FOR_HOST)
-                     : copy_views(&on_host, "host", &array, declared->name, stream, C2D_WAIT_FOR_HOST);
+    return way == UP
+               ? copy_views(&array, declared->name, &on_host, "host", stream, C2D_WAIT_FOR_HOST)
+               : copy_views(&on_host, "host", &array, declared->name, stream, C2D_WAIT_FOR_HOST);
 }
 
 static c2d_status transfer_rows(direction way, const c2d_declaration *declared, const void *arrays,
@@ -135,13 +140,15 @@ c2d_status c2d_download(const c2d_spec *spec, int array, const void *arrays, voi
                      "%s_download_%s", spec->name, spec->arrays[array].name);
 }
 
-c2d_status c2d_upload_rows(const c2d_spec *spec, int array, const void *arrays, const void *rows, c2d_stream stream)
+c2d_status c2d_upload_rows(const c2d_spec *spec, int array, const void *arrays, const void *rows,
+                           c2d_stream stream)
 {
     return c2d_blame(transfer_rows(UP, &spec->arrays[array], arrays, rows, stream),
                      "%s_upload_rows_%s", spec->name, spec->arrays[array].name);
 }
 
-c2d_status c2d_download_rows(const c2d_spec *spec, int array, const void *arrays, const void *rows, c2d_stream stream)
+c2d_status c2d_download_rows(const c2d_spec *spec, int array, const void *arrays, const void *rows,
+                             c2d_stream stream)
 {
     return c2d_blame(transfer_rows(DOWN, &spec->arrays[array], arrays, rows, stream),
                      "%s_download_rows_%s", spec->name, spec->arrays[array].name);

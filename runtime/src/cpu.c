@@ -50,7 +50,8 @@ static void sweep(const stage_work *work, int64_t i, int64_t j, int64_t end,
 {
     const int64_t origin = work->domain.structure ? row_start(&work->domain, i) : 0;
     while (j < end) {
-        const c2d_run run = {i, j, c2d_min_i64(end - j, work->longest_run), origin + j, buffers->of_reduction};
+        const c2d_run run = {i, j, c2d_min_i64(end - j, work->longest_run), origin + j,
+                             buffers->of_reduction};
         work->stage->run(work->args, run);
         for (int k = 0; k < work->stage->reduction_count; k++)
             c2d_fold_run(&accumulators[k], &work->reductions[k], run.values[k], (int)run.count, j);
@@ -72,11 +73,13 @@ static void run_elements(const stage_work *work, int64_t task, const value_buffe
     c2d_accumulator accumulators[C2D_MAX_REDUCTIONS];
     clear(accumulators, work->stage->reduction_count);
     if (begin < end) {
-        int64_t i = domain->structure ? c2d_row_holding(domain->structure->host_starts, domain->rows, begin)
-                                      : begin / domain->cols;
+        int64_t i = domain->structure
+                        ? c2d_row_holding(domain->structure->host_starts, domain->rows, begin)
+                        : begin / domain->cols;
         for (int64_t start = row_start(domain, i); start < end; i++) {
             const int64_t next = row_start(domain, i + 1);
-            sweep(work, i, c2d_max_i64(begin - start, 0), c2d_min_i64(next, end) - start, buffers, accumulators);
+            sweep(work, i, c2d_max_i64(begin - start, 0), c2d_min_i64(next, end) - start, buffers,
+                  accumulators);
             start = next;
         }
     }
@@ -93,7 +96,8 @@ static void reduce_rows(const stage_work *work, int64_t task, const value_buffer
         clear(accumulators, work->stage->reduction_count);
         sweep(work, i, 0, length, buffers, accumulators);
         for (int k = 0; k < work->stage->reduction_count; k++)
-            c2d_fold_finish(&accumulators[k], &work->reductions[k], length, work->results[k].data, i);
+            c2d_fold_finish(&accumulators[k], &work->reductions[k], length, work->results[k].data,
+                            i);
     }
 }
 
@@ -101,7 +105,8 @@ static void reduce_columns(const stage_work *work, int64_t task, const value_buf
 {
     const int64_t width = work->longest_run;
     const int64_t bands = (work->domain.cols + width - 1) / width;
-    for (int64_t band = task_start(work, task, bands); band < task_start(work, task + 1, bands); band++) {
+    for (int64_t band = task_start(work, task, bands); band < task_start(work, task + 1, bands);
+         band++) {
         const int64_t j = band * width;
         const int count = (int)c2d_min_i64(work->domain.cols - j, width);
         c2d_accumulator accumulators[BUFFER_VALUES];
@@ -110,12 +115,13 @@ static void reduce_columns(const stage_work *work, int64_t task, const value_buf
             const c2d_run run = {i, j, count, j, buffers->of_reduction};
             work->stage->run(work->args, run);
             for (int k = 0; k < work->stage->reduction_count; k++)
-                c2d_fold_columns(&accumulators[k * width], &work->reductions[k], run.values[k], count, i);
+                c2d_fold_columns(&accumulators[k * width], &work->reductions[k], run.values[k],
+                                 count, i);
         }
         for (int k = 0; k < work->stage->reduction_count; k++)
             for (int col = 0; col < count; col++)
-                c2d_fold_finish(&accumulators[k * width + col], &work->reductions[k], work->domain.rows,
-                                work->results[k].data, j + col);
+                c2d_fold_finish(&accumulators[k * width + col], &work->reductions[k],
+                                work->domain.rows, work->results[k].data, j + col);
     }
 }
 
@@ -151,7 +157,8 @@ static void merge_tasks(const stage_work *work)
         c2d_accumulator total = C2D_EMPTY_ACCUMULATOR;
         for (int64_t task = 0; task < work->tasks; task++)
             c2d_fold_merge(&total, &work->reductions[k], &work->partials[task * count + k]);
-        c2d_fold_finish(&total, &work->reductions[k], c2d_domain_elements(work->domain), work->results[k].data, 0);
+        c2d_fold_finish(&total, &work->reductions[k], c2d_domain_elements(work->domain),
+                        work->results[k].data, 0);
     }
 }
 
@@ -159,7 +166,9 @@ void c2d_run_on_cpu(c2d_call *call, const void *args, const c2d_view *results)
 {
     const c2d_op *const op = call->binding.op;
     for (const c2d_stage *stage = op->stages; stage < op->stages + op->stage_count; stage++) {
-        stage_work work = {.stage = stage, .args = args, .longest_run = stage->has_patch ? C2D_SHORT_RUN : INT64_MAX};
+        stage_work work = {.stage = stage,
+                           .args = args,
+                           .longest_run = stage->has_patch ? C2D_SHORT_RUN : INT64_MAX};
         work.domain = c2d_flattened_domain(&call->binding, stage, false);
         work.tasks = c2d_clamp_i64(c2d_domain_elements(work.domain) / TASK_ELEMENTS, 1, MOST_TASKS);
         if (stage->reduction_count) {
@@ -168,7 +177,8 @@ void c2d_run_on_cpu(c2d_call *call, const void *args, const c2d_view *results)
             work.longest_run = c2d_min_i64(C2D_SHORT_RUN, BUFFER_VALUES / stage->reduction_count);
         }
         if (stage->axis == C2D_ALL) {
-            work.partials = c2d_call_scratch(call, work.tasks * stage->reduction_count * (int64_t)sizeof *work.partials);
+            work.partials = c2d_call_scratch(call, work.tasks * stage->reduction_count *
+                                                       (int64_t)sizeof *work.partials);
             if (!work.partials)
                 return;
         }

@@ -23,20 +23,25 @@ c2d_near c2d_cpu_patch(c2d_view view, c2d_run run, const c2d_reach *reach, void 
     const int64_t rows = reach->bottom - reach->top + 1;
     const int64_t cols = run.count + reach->right - reach->left;
     if (top >= 0 && top + rows <= view.rows && left >= 0 && left + cols <= view.cols) {
-        const int64_t step = view.pitch >> __builtin_ctzll(c2d_type_size(c2d_scalar_type(reach->type)));
+        const int64_t step =
+            view.pitch >> __builtin_ctzll(c2d_type_size(c2d_scalar_type(reach->type)));
         return (c2d_near){view.data, run.i * step + run.j * channels, step};
     }
 
     for (int64_t row = 0; row < rows; row++) {
         const int64_t source = c2d_border_index(top + row, view.rows, reach->border);
-        const char *const source_row = source >= 0 && view.cols > 0 ? view.data + source * view.pitch : NULL;
+        const char *const source_row =
+            source >= 0 && view.cols > 0 ? view.data + source * view.pitch : NULL;
         char *const target = (char *)spare + row * cols * element_bytes;
         for (int64_t col = 0; col < cols;) {
-            const int64_t inside = source_row && left + col >= 0 ? c2d_min_i64(cols, view.cols - left) - col : 0;
+            const int64_t inside =
+                source_row && left + col >= 0 ? c2d_min_i64(cols, view.cols - left) - col : 0;
             if (inside > 0)
-                memcpy(target + col * element_bytes, source_row + (left + col) * element_bytes, (size_t)(inside * element_bytes));
+                memcpy(target + col * element_bytes, source_row + (left + col) * element_bytes,
+                       (size_t)(inside * element_bytes));
             else
-                copy_outside_element(target + col * element_bytes, source_row, left + col, &view, reach);
+                copy_outside_element(target + col * element_bytes, source_row, left + col, &view,
+                                     reach);
             col += c2d_max_i64(inside, 1);
         }
     }

@@ -31,7 +31,9 @@ static c2d_status evaluate(const c2d_size *size, const void *dims, int64_t *valu
     if (outcome == C2D_SIZE_OVERFLOWS || *value > C2D_LARGEST_SIZE)
         return C2D_FAIL(C2D_ERROR_ARGUMENT, "the size %s is too large: it overflows", size->text);
     if (*value < 0)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "the size %s is %" PRId64 ", and a size cannot be negative", size->text, *value);
+        return C2D_FAIL(C2D_ERROR_ARGUMENT,
+                        "the size %s is %" PRId64 ", and a size cannot be negative", size->text,
+                        *value);
     return C2D_OK;
 }
 
@@ -49,7 +51,8 @@ static c2d_status make_structure(c2d_offsets **structure, const c2d_declaration 
         if (!lengths && rows > 0)
             return C2D_FAIL(C2D_ERROR_ARGUMENT, "the row lengths '%s' are null", cols->text);
     }
-    return c2d_blame(c2d_offsets_make(structure, lengths, cols->value, rows, device), "'%s'", cols->text);
+    return c2d_blame(c2d_offsets_make(structure, lengths, cols->value, rows, device), "'%s'",
+                     cols->text);
 }
 
 static c2d_status create_array(const c2d_spec *spec, int index, holding *record, void *arrays,
@@ -73,7 +76,8 @@ static c2d_status create_array(const c2d_spec *spec, int index, holding *record,
         int64_t cols = 0;
         C2D_TRY(evaluate(declared->cols, dims, &cols));
         C2D_TRY(c2d_alloc_named(array, declared->name, declared->type, rows, cols,
-                                declared->storage == C2D_STORE_DENSE ? C2D_DENSE : C2D_PITCHED, device));
+                                declared->storage == C2D_STORE_DENSE ? C2D_DENSE : C2D_PITCHED,
+                                device));
     }
     record[index].memory = array->allocation;
     record[index].device = device;
@@ -81,7 +85,8 @@ static c2d_status create_array(const c2d_spec *spec, int index, holding *record,
     return C2D_OK;
 }
 
-static c2d_status create_all(const c2d_spec *spec, void *arrays, const void *dims, c2d_device device)
+static c2d_status create_all(const c2d_spec *spec, void *arrays, const void *dims,
+                             c2d_device device)
 {
     if (!arrays)
         return C2D_FAIL(C2D_ERROR_ARGUMENT, "the arrays struct is null");
@@ -97,7 +102,8 @@ static c2d_status create_all(const c2d_spec *spec, void *arrays, const void *dim
 
 c2d_status c2d_create(const c2d_spec *spec, void *arrays, const void *dims, c2d_device device)
 {
-    const c2d_status status = c2d_blame(create_all(spec, arrays, dims, device), "%s_create", spec->name);
+    const c2d_status status =
+        c2d_blame(create_all(spec, arrays, dims, device), "%s_create", spec->name);
     if (status != C2D_OK)
         c2d_destroy(spec, arrays);
     return status;

@@ -17,7 +17,8 @@ static c2d_status device_from_environment(c2d_device *device)
     else if (strcasecmp(setting, "cuda") == 0)
         *device = C2D_CUDA;
     else
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "CUDA2D_DEVICE is '%.40s', but must be cpu or cuda", setting);
+        return C2D_FAIL(C2D_ERROR_ARGUMENT, "CUDA2D_DEVICE is '%.40s', but must be cpu or cuda",
+                        setting);
     return C2D_OK;
 }
 
@@ -52,7 +53,8 @@ c2d_status c2d_settle_device(c2d_device *device)
     case C2D_CPU:
         return C2D_OK;
     }
-    return C2D_FAIL(C2D_ERROR_ARGUMENT, "device %d is not C2D_CPU, C2D_CUDA or C2D_AUTO", (int)*device);
+    return C2D_FAIL(C2D_ERROR_ARGUMENT, "device %d is not C2D_CPU, C2D_CUDA or C2D_AUTO",
+                    (int)*device);
 }
 
 c2d_status c2d_resolve_device(c2d_device *resolved, c2d_device device)

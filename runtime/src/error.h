@@ -15,7 +15,8 @@ void c2d_set_message(const char *format, ...) __attribute__((format(printf, 1, 2
 #define C2D_FAIL(status, ...) (c2d_set_message(__VA_ARGS__), (status))
 
 /* Returns `status`. If it is a failure, the message becomes "<formatted text>: <message>". */
-c2d_status c2d_blame(c2d_status status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+c2d_status c2d_blame(c2d_status status, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 
 #define C2D_TRY(call)                                                                              \
     do {                                                                                           \

@@ -12,11 +12,20 @@ static bool is_signed(const c2d_reduction *reduction)
     return reduction->type >= C2D_INT8 && reduction->type <= C2D_INT64;
 }
 
-static bool is_sum(const c2d_reduction *reduction) { return reduction->fold == C2D_SUM || reduction->fold == C2D_MEAN; }
+static bool is_sum(const c2d_reduction *reduction)
+{
+    return reduction->fold == C2D_SUM || reduction->fold == C2D_MEAN;
+}
 
-static bool seeks_greatest(const c2d_reduction *reduction) { return reduction->fold == C2D_MAX || reduction->fold == C2D_ARGMAX; }
+static bool seeks_greatest(const c2d_reduction *reduction)
+{
+    return reduction->fold == C2D_MAX || reduction->fold == C2D_ARGMAX;
+}
 
-static bool gives_index(const c2d_reduction *reduction) { return reduction->fold == C2D_ARGMIN || reduction->fold == C2D_ARGMAX; }
+static bool gives_index(const c2d_reduction *reduction)
+{
+    return reduction->fold == C2D_ARGMIN || reduction->fold == C2D_ARGMAX;
+}
 
 static uint64_t flipped_bit(const c2d_reduction *reduction)
 {
@@ -72,10 +81,12 @@ static inline void add_real(c2d_accumulator *accumulator, double value)
     accumulator->real = sum;
 }
 
-static inline void offer_real(c2d_accumulator *best, const c2d_reduction *reduction, double value, int64_t index)
+static inline void offer_real(c2d_accumulator *best, const c2d_reduction *reduction, double value,
+                              int64_t index)
 {
     const bool greatest = seeks_greatest(reduction);
-    if (best->index < 0 || (greatest ? value > best->real : value < best->real) || (isnan(value) && !isnan(best->real))) {
+    if (best->index < 0 || (greatest ? value > best->real : value < best->real) ||
+        (isnan(value) && !isnan(best->real))) {
         best->real = value;
         best->index = index;
     } else if (value == 0 && best->real == 0) {
@@ -83,15 +94,18 @@ static inline void offer_real(c2d_accumulator *best, const c2d_reduction *reduct
     }
 }
 
-static inline void offer_integer(c2d_accumulator *best, const c2d_reduction *reduction, uint64_t value, int64_t index)
+static inline void offer_integer(c2d_accumulator *best, const c2d_reduction *reduction,
+                                 uint64_t value, int64_t index)
 {
-    if (best->index < 0 || (seeks_greatest(reduction) ? value > best->integer : value < best->integer)) {
+    if (best->index < 0 ||
+        (seeks_greatest(reduction) ? value > best->integer : value < best->integer)) {
         best->integer = value;
         best->index = index;
     }
 }
 
-static inline void fold_one(c2d_accumulator *accumulator, const c2d_reduction *reduction, const widened *wide, int k, int64_t index)
+static inline void fold_one(c2d_accumulator *accumulator, const c2d_reduction *reduction,
+                            const widened *wide, int k, int64_t index)
 {
     if (is_sum(reduction) && is_real(reduction))
         add_real(accumulator, wide->reals[k]);
@@ -139,7 +153,8 @@ static double real_total(const c2d_accumulator *accumulator)
     return isfinite(accumulator->lost) ? accumulator->real + accumulator->lost : accumulator->real;
 }
 
-void c2d_fold_merge(c2d_accumulator *accumulator, const c2d_reduction *reduction, const c2d_accumulator *later)
+void c2d_fold_merge(c2d_accumulator *accumulator, const c2d_reduction *reduction,
+                    const c2d_accumulator *later)
 {
     if (!is_sum(reduction) && later->index < 0)
         return;
@@ -151,7 +166,8 @@ void c2d_fold_merge(c2d_accumulator *accumulator, const c2d_reduction *reduction
     fold_one(accumulator, reduction, &wide, 0, later->index);
 }
 
-static double real_result(const c2d_accumulator *accumulator, const c2d_reduction *reduction, int64_t count)
+static double real_result(const c2d_accumulator *accumulator, const c2d_reduction *reduction,
+                          int64_t count)
 {
     if (!is_sum(reduction) && accumulator->index < 0)
         return seeks_greatest(reduction) ? -INFINITY : INFINITY;

@@ -25,7 +25,8 @@ void c2d_fold_columns(c2d_accumulator *accumulators, const c2d_reduction *reduct
                       const void *values, int count, int64_t row);
 
 /* `later` must hold values that come after those in `accumulator`. */
-void c2d_fold_merge(c2d_accumulator *accumulator, const c2d_reduction *reduction, const c2d_accumulator *later);
+void c2d_fold_merge(c2d_accumulator *accumulator, const c2d_reduction *reduction,
+                    const c2d_accumulator *later);
 
 /* Writes the result for `count` values as element `position` of `results`. */
 void c2d_fold_finish(const c2d_accumulator *accumulator, const c2d_reduction *reduction,

@@ -51,15 +51,19 @@ static unsigned elements_past_alignment(uint64_t bytes, c2d_type type, int width
     return (unsigned)(bytes >> __builtin_ctzll(element_bytes)) * factor & (unsigned)(width - 1);
 }
 
-static c2d_lead_in lead_in_of(const c2d_binding *binding, const c2d_stage *stage, c2d_domain domain, int width)
+static c2d_lead_in lead_in_of(const c2d_binding *binding, const c2d_stage *stage, c2d_domain domain,
+                              int width)
 {
     const c2d_array *const lead = leading_array(binding, stage);
     if (!lead)
         return (c2d_lead_in){0};
     /* Jagged rows are found by their first value's position, so their step is one element. */
-    const size_t step = domain.structure ? c2d_type_size(lead->type) : domain.rows > 1 ? lead->pitch : 0;
-    return (c2d_lead_in){elements_past_alignment((uintptr_t)c2d_first_element(lead), lead->type, width),
-                         elements_past_alignment(step, lead->type, width)};
+    const size_t step = domain.structure  ? c2d_type_size(lead->type)
+                        : domain.rows > 1 ? lead->pitch
+                                          : 0;
+    return (c2d_lead_in){
+        elements_past_alignment((uintptr_t)c2d_first_element(lead), lead->type, width),
+        elements_past_alignment(step, lead->type, width)};
 }
 
 static int64_t packs_in_row(int64_t cols, c2d_lead_in lead_in, int width)
@@ -71,7 +75,8 @@ static int64_t packs_in_row(int64_t cols, c2d_lead_in lead_in, int width)
 }
 
 /* A partly written sector must first be read, so rows are filled up where the padding is ours. */
-static int64_t stored_columns(const c2d_binding *binding, const c2d_stage *stage, int64_t cols, int width)
+static int64_t stored_columns(const c2d_binding *binding, const c2d_stage *stage, int64_t cols,
+                              int width)
 {
     int64_t room = INT64_MAX;
     int64_t step = width;
@@ -88,6 +93,16 @@ static int64_t stored_columns(const c2d_binding *binding, const c2d_stage *stage
     return room == INT64_MAX ? cols : c2d_min_i64(room, ceil_div(cols, step) * step);
 }
 
+/* Gives a row a few idle threads, if that keeps two warps from sharing one of its sectors. */
+static int64_t in_whole_sectors(const c2d_array *lead, int64_t threads)
+{
+    if (!lead || lead->pitch % SECTOR_BYTES != 0)
+        return threads;
+    const int64_t step = c2d_max_i64(SECTOR_BYTES >> __builtin_ctzll(c2d_type_size(lead->type)), 1);
+    const int64_t rounded = ceil_div(threads, step) * step;
+    return 4 * rounded <= 5 * threads ? rounded : threads;
+}
+
 c2d_grid c2d_plan_grid(const c2d_call *call, int stage_index, int width, int height)
 {
     const c2d_binding *const binding = &call->binding;
@@ -97,13 +112,18 @@ c2d_grid c2d_plan_grid(const c2d_call *call, int stage_index, int width, int hei
     grid.lead_in = lead_in_of(binding, stage, domain, width);
     if (domain.rows > 1)
         grid.stored_cols = stored_columns(binding, stage, domain.cols, width);
-    const int64_t per_row = packs_in_row(grid.stored_cols, grid.lead_in, width);
+    int64_t per_row = packs_in_row(grid.stored_cols, grid.lead_in, width);
+    if (width == 1 && domain.rows > 1)
+        per_row = in_whole_sectors(leading_array(binding, stage), per_row);
     grid.per_row = c2d_make_divisor(per_row);
-    if (__builtin_mul_overflow(ceil_div(domain.rows, height), per_row, &grid.packs) || grid.packs > C2D_LARGEST_SIZE)
+    if (__builtin_mul_overflow(ceil_div(domain.rows, height), per_row, &grid.packs) ||
+        grid.packs > C2D_LARGEST_SIZE)
         grid.packs = C2D_LARGEST_SIZE; /* which the launch refuses */
-    grid.is_small = c2d_max_i64(grid.packs, grid.stored_cols) < C2D_SMALL_GRID_LIMIT;
+    grid.is_small =
+        c2d_max_i64(c2d_max_i64(grid.packs, grid.rows), grid.stored_cols) < C2D_SMALL_GRID_LIMIT;
     const bool is_ragged = per_row * width != grid.stored_cols;
-    grid.ragged_and_narrow = is_ragged && domain.rows > 1 && domain.cols < (width <= 4 ? 16 * width : width);
+    grid.ragged_and_narrow =
+        is_ragged && domain.rows > 1 && domain.cols < (width <= 4 ? 16 * width : width);
     return grid;
 }
 
@@ -130,7 +150,8 @@ c2d_teams c2d_plan_teams(const c2d_call *call, int stage_index, int width, int p
     c2d_teams teams = {.lanes = 1, .cols = domain.cols, .lead_in = lead_in};
     while (teams.lanes < steps && teams.lanes < C2D_THREADS)
         teams.lanes *= 2;
-    teams.most_parts = c2d_parts_of_row(domain.cols, 2 * (int64_t)C2D_THREADS * packs_at_once * width);
+    teams.most_parts =
+        c2d_parts_of_row(domain.cols, 2 * (int64_t)C2D_THREADS * packs_at_once * width);
     teams.count = domain.rows * teams.most_parts;
     teams.split_count = teams.most_parts > 1 ? teams.count : 0;
     return teams;

@@ -13,12 +13,21 @@ bool c2d_gpu_in_use(void) { return false; }
 void c2d_gpu_name(char *name, size_t capacity) {}
 c2d_status c2d_gpu_sync(c2d_stream stream) { return c2d_gpu_probe(); }
 c2d_status c2d_gpu_classify(const void *pointer, c2d_memory *memory) { return c2d_gpu_probe(); }
-c2d_status c2d_gpu_alloc(void **memory, size_t *pitch, size_t rows, bool choose_pitch) { return c2d_gpu_probe(); }
+c2d_status c2d_gpu_alloc(void **memory, size_t *pitch, size_t rows, bool choose_pitch)
+{
+    return c2d_gpu_probe();
+}
 c2d_status c2d_gpu_free(void *memory) { return c2d_gpu_probe(); }
 c2d_status c2d_gpu_alloc_pinned(void **memory, size_t bytes) { return c2d_gpu_probe(); }
 c2d_status c2d_gpu_free_pinned(void *memory) { return c2d_gpu_probe(); }
-c2d_status c2d_gpu_alloc_scratch(void **memory, size_t bytes, c2d_stream stream) { return c2d_gpu_probe(); }
+c2d_status c2d_gpu_alloc_scratch(void **memory, size_t bytes, c2d_stream stream)
+{
+    return c2d_gpu_probe();
+}
 c2d_status c2d_gpu_free_scratch(void *memory, c2d_stream stream) { return c2d_gpu_probe(); }
-c2d_status c2d_gpu_copy(c2d_strip dst, c2d_strip src, c2d_stream stream, c2d_wait wait) { return c2d_gpu_probe(); }
+c2d_status c2d_gpu_copy(c2d_strip dst, c2d_strip src, c2d_stream stream, c2d_wait wait)
+{
+    return c2d_gpu_probe();
+}
 c2d_status c2d_gpu_kernel_awaits(const void *kernel, bool *awaits) { return c2d_gpu_probe(); }
 c2d_status c2d_gpu_launch_status(int cuda_error) { return c2d_gpu_probe(); }

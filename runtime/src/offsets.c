@@ -30,12 +30,16 @@ static c2d_status read_length(const row_input *input, int64_t row, int64_t *leng
     if (!input->is_csr) {
         *length = here;
         if (here < 0)
-            return C2D_FAIL(C2D_ERROR_ARGUMENT, "row %" PRId64 " has the negative length %" PRId64, row, here);
+            return C2D_FAIL(C2D_ERROR_ARGUMENT, "row %" PRId64 " has the negative length %" PRId64,
+                            row, here);
         return C2D_OK;
     }
     const int64_t next = entry(input, row + 1);
     if (next < here)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "row %" PRId64 " starts at %" PRId64 " but ends at %" PRId64 "; offsets must not decrease", row, here, next);
+        return C2D_FAIL(C2D_ERROR_ARGUMENT,
+                        "row %" PRId64 " starts at %" PRId64 " but ends at %" PRId64
+                        "; offsets must not decrease",
+                        row, here, next);
     *length = next - here;
     return C2D_OK;
 }
@@ -44,13 +48,16 @@ static c2d_status read_rows(c2d_offsets *structure, const row_input *input)
 {
     structure->first = input->is_csr ? entry(input, 0) : 0;
     if (structure->first < 0 || structure->first > C2D_LARGEST_SIZE)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "row 0 starts at %" PRId64 ", which is negative or too large", structure->first);
+        return C2D_FAIL(C2D_ERROR_ARGUMENT,
+                        "row 0 starts at %" PRId64 ", which is negative or too large",
+                        structure->first);
     C2D_TRY(c2d_host_alloc(&structure->host_starts, structure->rows + 1, sizeof(int64_t)));
     for (int64_t row = 0; row < structure->rows; row++) {
         int64_t length = 0;
         C2D_TRY(read_length(input, row, &length));
         if (length > C2D_LARGEST_SIZE - structure->first - structure->total)
-            return C2D_FAIL(C2D_ERROR_ARGUMENT, "the number of values overflows at row %" PRId64, row);
+            return C2D_FAIL(C2D_ERROR_ARGUMENT, "the number of values overflows at row %" PRId64,
+                            row);
         structure->total += length;
         structure->host_starts[row + 1] = structure->total;
         structure->shortest = row == 0 ? length : c2d_min_i64(structure->shortest, length);
@@ -73,7 +80,8 @@ static c2d_status keep_on_host(c2d_offsets *structure)
     return C2D_OK;
 }
 
-static c2d_status build(c2d_offsets **result, const row_input *input, int64_t rows, c2d_device device)
+static c2d_status build(c2d_offsets **result, const row_input *input, int64_t rows,
+                        c2d_device device)
 {
     c2d_offsets *structure;
     C2D_TRY(c2d_host_alloc(&structure, 1, sizeof *structure));
@@ -97,7 +105,8 @@ c2d_status c2d_offsets_make(c2d_offsets **structure, const int64_t *lengths, int
 }
 
 /* Leaves *copy null if the host can read the entries where they are. */
-static c2d_status fetch_entries(void **copy, const row_input *input, int64_t count, c2d_stream stream)
+static c2d_status fetch_entries(void **copy, const row_input *input, int64_t count,
+                                c2d_stream stream)
 {
     c2d_memory memory = C2D_MEMORY_PAGEABLE;
     if (count > 0 && c2d_gpu_at_hand())
@@ -108,8 +117,9 @@ static c2d_status fetch_entries(void **copy, const row_input *input, int64_t cou
         return c2d_gpu_sync(stream); /* work on the stream may still be writing them */
     const int64_t bytes = count * (int64_t)c2d_type_size(input->type);
     C2D_TRY(c2d_host_alloc(copy, bytes, 1));
-    return c2d_gpu_copy(c2d_flat_strip(*copy, bytes, C2D_CPU), c2d_flat_strip(input->entries, bytes, C2D_CUDA),
-                        stream, C2D_WAIT_FOR_ARRIVAL);
+    return c2d_gpu_copy(c2d_flat_strip(*copy, bytes, C2D_CPU),
+                        c2d_flat_strip(input->entries, bytes, C2D_CUDA), stream,
+                        C2D_WAIT_FOR_ARRIVAL);
 }
 
 static c2d_status build_from_user(c2d_offsets **structure, row_input input, int64_t rows,
@@ -120,7 +130,8 @@ static c2d_status build_from_user(c2d_offsets **structure, row_input input, int6
         return C2D_FAIL(C2D_ERROR_ARGUMENT, "the result pointer is null");
     *structure = NULL;
     if (input.type != C2D_INT32 && input.type != C2D_INT64)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' is %s, but must be int32 or int64", name, c2d_describe_type(input.type).text);
+        return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' is %s, but must be int32 or int64", name,
+                        c2d_describe_type(input.type).text);
     C2D_TRY(c2d_check_sizes(C2D_INT64, rows, 1, name));
     const int64_t count = rows + input.is_csr;
     if (count > 0 && !input.entries)

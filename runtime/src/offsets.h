@@ -37,7 +37,10 @@ static inline void c2d_hash_length(c2d_hash *hash, int64_t length)
     hash->high = c2d_scramble(~hash->high ^ (uint64_t)length * 0xc2b2ae3d27d4eb4f);
 }
 
-static inline bool c2d_same_hash(c2d_hash a, c2d_hash b) { return a.low == b.low && a.high == b.high; }
+static inline bool c2d_same_hash(c2d_hash a, c2d_hash b)
+{
+    return a.low == b.low && a.high == b.high;
+}
 
 static inline bool c2d_same_lengths(const c2d_offsets *a, const c2d_offsets *b)
 {

@@ -13,9 +13,9 @@ static c2d_status move_to_gpu(void ***table, void **host_table, int64_t rows, c2
     void *on_gpu = NULL;
     size_t bytes = (size_t)rows * sizeof *host_table;
     C2D_TRY(c2d_gpu_alloc(&on_gpu, &bytes, 1, false));
-    const c2d_status status =
-        c2d_gpu_copy(c2d_flat_strip(on_gpu, (int64_t)bytes, C2D_CUDA),
-                     c2d_flat_strip(host_table, (int64_t)bytes, C2D_CPU), stream, C2D_WAIT_FOR_ARRIVAL);
+    const c2d_status status = c2d_gpu_copy(c2d_flat_strip(on_gpu, (int64_t)bytes, C2D_CUDA),
+                                           c2d_flat_strip(host_table, (int64_t)bytes, C2D_CPU),
+                                           stream, C2D_WAIT_FOR_ARRIVAL);
     if (status == C2D_OK)
         *table = on_gpu;
     else

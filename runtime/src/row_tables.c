@@ -47,14 +47,24 @@ static void fill_index(const c2d_offsets *structure, const table_sizes *sizes, c
         if (sizes->ranked)
             out->rows[rank] = (uint32_t)row;
         if (rank++ > 0)
-            out->marks[1 + starts[row] / C2D_MARKED_VALUES].starts |= UINT64_C(1) << starts[row] % C2D_MARKED_VALUES;
+            out->marks[1 + starts[row] / C2D_MARKED_VALUES].starts |=
+                UINT64_C(1) << starts[row] % C2D_MARKED_VALUES;
     }
     out->marks[0].j = -C2D_MARKED_VALUES;
     for (int64_t k = 1; k < sizes->marks; k++) {
         const c2d_row_marks before = out->marks[k - 1];
-        out->marks[k].rank = before.rank + (uint32_t)c2d_popcount(before.starts);
-        out->marks[k].j = before.starts ? __builtin_clzll(before.starts) + 1
-                                        : (int32_t)c2d_min_i64((int64_t)before.j + C2D_MARKED_VALUES, INT32_MAX - C2D_MARKED_VALUES);
+        out->marks[k].row = before.row + (uint32_t)c2d_popcount(before.starts);
+        out->marks[k].j = before.starts
+                              ? __builtin_clzll(before.starts) + 1
+                              : (int32_t)c2d_min_i64((int64_t)before.j + C2D_MARKED_VALUES,
+                                                     INT32_MAX - C2D_MARKED_VALUES);
+    }
+    /* So far `row` is a rank. A pack can run on into the next marks, so those count too. */
+    for (int64_t k = 0; sizes->ranked && k < sizes->marks; k++) {
+        const uint32_t first = out->marks[k].row;
+        const uint32_t last = out->marks[c2d_min_i64(k + 2, sizes->marks - 1)].row;
+        out->marks[k].row = out->rows[last] - out->rows[first] == last - first ? out->rows[first]
+                                                                               : first | C2D_RANKED;
     }
 }
 
@@ -82,8 +92,9 @@ static void group_rows(const c2d_offsets *structure, table_sizes *sizes, const t
             continue;
         }
         if (out->bundles)
-            out->bundles[sizes->bundles] = (c2d_bundle){first, starts[first], (int32_t)(end - first),
-                                                        (int32_t)(starts[end] - starts[first])};
+            out->bundles[sizes->bundles] =
+                (c2d_bundle){first, starts[first], (int32_t)(end - first),
+                             (int32_t)(starts[end] - starts[first])};
         sizes->bundles++;
     }
 }
@@ -96,7 +107,8 @@ static void *carve(char *base, int64_t *used, int64_t count, size_t item_bytes)
 }
 
 /* Where the tables lie in a block at `base`. Returns the block's size. */
-static int64_t lay_out(tables *out, char *base, const c2d_offsets *structure, const table_sizes *sizes)
+static int64_t lay_out(tables *out, char *base, const c2d_offsets *structure,
+                       const table_sizes *sizes)
 {
     int64_t used = 0;
     out->marks = carve(base, &used, sizes->marks, sizeof(c2d_row_marks));
@@ -110,15 +122,16 @@ static int64_t lay_out(tables *out, char *base, const c2d_offsets *structure, co
 
 static c2d_status upload(void *device, const void *host, int64_t bytes)
 {
-    return c2d_gpu_copy(c2d_flat_strip(device, bytes, C2D_CUDA), c2d_flat_strip(host, bytes, C2D_CPU),
-                        NULL, C2D_WAIT_FOR_ARRIVAL);
+    return c2d_gpu_copy(c2d_flat_strip(device, bytes, C2D_CUDA),
+                        c2d_flat_strip(host, bytes, C2D_CPU), NULL, C2D_WAIT_FOR_ARRIVAL);
 }
 
 c2d_status c2d_upload_row_tables(c2d_offsets *structure)
 {
-    if (structure->rows > UINT32_MAX)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "a jagged array on a GPU has fewer than 2^32 rows");
-    table_sizes sizes = {.marks = (structure->total + C2D_MARKS_OVERRUN) / C2D_MARKED_VALUES + 4, .ranked = count_ranked(structure)};
+    if (structure->rows > INT32_MAX)
+        return C2D_FAIL(C2D_ERROR_ARGUMENT, "a jagged array on a GPU has fewer than 2^31 rows");
+    table_sizes sizes = {.marks = (structure->total + C2D_MARKS_OVERRUN) / C2D_MARKED_VALUES + 4,
+                         .ranked = count_ranked(structure)};
     tables out = {0};
     group_rows(structure, &sizes, &out);
     const int64_t starts_bytes = (structure->rows + 1) * (int64_t)sizeof(int64_t);
@@ -141,10 +154,11 @@ c2d_status c2d_upload_row_tables(c2d_offsets *structure)
     lay_out(&out, device_tables, structure, &sizes);
     structure->starts = (const int64_t *)(device_tables + table_bytes);
     structure->offsets = structure->first ? out.offsets : structure->starts;
-    structure->index = (c2d_row_index){.total = structure->total,
-                                       .marks = out.marks + 1,
-                                       .rows = sizes.ranked ? out.rows : NULL,
-                                       .starts = structure->longest > C2D_LONGEST_MARKED_ROW ? structure->starts : NULL};
+    structure->index = (c2d_row_index){
+        .total = structure->total,
+        .marks = out.marks + 1,
+        .rows = out.rows,
+        .starts = structure->longest > C2D_LONGEST_MARKED_ROW ? structure->starts : NULL};
     structure->teams = (c2d_teams){.count = sizes.split + sizes.unsplit,
                                    .lanes = C2D_THREADS,
                                    .starts = structure->starts,

@@ -21,7 +21,8 @@ static bool combine(c2d_size_kind kind, int64_t left, int64_t right, int64_t *va
     }
 }
 
-c2d_size_outcome c2d_evaluate_size(const c2d_size *size, c2d_size_lookup *lookup, const void *context, int64_t *value)
+c2d_size_outcome c2d_evaluate_size(const c2d_size *size, c2d_size_lookup *lookup,
+                                   const void *context, int64_t *value)
 {
     if (size->kind == C2D_SIZE_FIXED) {
         *value = size->value;

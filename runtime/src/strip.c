@@ -7,7 +7,8 @@
 
 c2d_strip c2d_flat_strip(const void *data, int64_t bytes, c2d_device device)
 {
-    return (c2d_strip){.device = device, .bytes = bytes, .data = (char *)data, .row_bytes = bytes, .pitch = bytes};
+    return (c2d_strip){
+        .device = device, .bytes = bytes, .data = (char *)data, .row_bytes = bytes, .pitch = bytes};
 }
 
 c2d_strip c2d_view_strip(const c2d_array *view)
@@ -45,8 +46,9 @@ static inline void enter_row(cursor *here, int64_t row)
 {
     const c2d_strip *const strip = here->strip;
     here->row = row;
-    here->left = strip->starts ? (strip->starts[row + 1] - strip->starts[row]) * strip->element_bytes
-                               : strip->row_bytes;
+    here->left = strip->starts
+                     ? (strip->starts[row + 1] - strip->starts[row]) * strip->element_bytes
+                     : strip->row_bytes;
     here->at = strip->table ? strip->table[row] : strip->data + row * strip->pitch;
 }
 
@@ -60,7 +62,8 @@ static cursor seek(const c2d_strip *strip, int64_t offset)
 {
     cursor here = {.strip = strip};
     if (strip->starts) {
-        enter_row(&here, c2d_row_holding(strip->starts, strip->rows, offset / strip->element_bytes));
+        enter_row(&here,
+                  c2d_row_holding(strip->starts, strip->rows, offset / strip->element_bytes));
         advance(&here, offset - strip->starts[here.row] * strip->element_bytes);
     } else {
         enter_row(&here, offset / strip->row_bytes);

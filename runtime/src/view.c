@@ -14,8 +14,8 @@ static bool is_type(c2d_type type)
 
 c2d_type_text c2d_describe_type(c2d_type type)
 {
-    static const char *const names[] = {"",       "bool",    "int8",     "int16",   "int32",
-                                        "int64",  "uint8",   "uint16",   "uint32",  "uint64",
+    static const char *const names[] = {"",        "bool",     "int8",    "int16",  "int32",
+                                        "int64",   "uint8",    "uint16",  "uint32", "uint64",
                                         "float16", "bfloat16", "float32", "float64"};
     c2d_type_text result;
     if (!is_type(type))
@@ -28,12 +28,16 @@ c2d_type_text c2d_describe_type(c2d_type type)
     return result;
 }
 
-const char *c2d_describe_device(c2d_device device) { return device == C2D_CUDA ? "the GPU" : "the CPU"; }
+const char *c2d_describe_device(c2d_device device)
+{
+    return device == C2D_CUDA ? "the GPU" : "the CPU";
+}
 
 c2d_status c2d_check_type(c2d_type type, const char *name)
 {
     if (!is_type(type))
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' has type %d, which is no c2d_type", name, (int)type);
+        return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' has type %d, which is no c2d_type", name,
+                        (int)type);
     return C2D_OK;
 }
 
@@ -47,12 +51,15 @@ c2d_status c2d_check_sizes(c2d_type type, int64_t rows, int64_t cols, const char
 {
     C2D_TRY(c2d_check_type(type, name));
     if (rows < 0 || cols < 0)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' is %" PRId64 " x %" PRId64 ", and a size cannot be negative",
-                        name, rows, cols);
+        return C2D_FAIL(C2D_ERROR_ARGUMENT,
+                        "'%s' is %" PRId64 " x %" PRId64 ", and a size cannot be negative", name,
+                        rows, cols);
     const int64_t element_bytes = (int64_t)c2d_type_size(type);
     if (rows > C2D_LARGEST_SIZE || !product_fits(cols, element_bytes) ||
         !product_fits(rows, cols * element_bytes))
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' is %" PRId64 " x %" PRId64 ", which is too large: its size in bytes overflows",
+        return C2D_FAIL(C2D_ERROR_ARGUMENT,
+                        "'%s' is %" PRId64 " x %" PRId64
+                        ", which is too large: its size in bytes overflows",
                         name, rows, cols);
     return C2D_OK;
 }
@@ -61,10 +68,14 @@ static c2d_status check_jagged(const c2d_array *view, const char *name)
 {
     const c2d_offsets *const structure = view->structure;
     if (!structure)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' has offsets but no row structure; make it with c2d_wrap_jagged", name);
+        return C2D_FAIL(C2D_ERROR_ARGUMENT,
+                        "'%s' has offsets but no row structure; make it with c2d_wrap_jagged",
+                        name);
     if (view->offsets != structure->offsets || view->rows != structure->rows ||
         view->cols != structure->longest || view->device != structure->device)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' no longer agrees with its row structure; make it with c2d_wrap_jagged", name);
+        return C2D_FAIL(
+            C2D_ERROR_ARGUMENT,
+            "'%s' no longer agrees with its row structure; make it with c2d_wrap_jagged", name);
     return c2d_check_sizes(view->type, 1, structure->first + structure->total, name);
 }
 
@@ -75,31 +86,39 @@ static c2d_status check_rectangle(const c2d_array *view, const char *name)
         return C2D_OK;
     if (view->pitch < (size_t)c2d_row_bytes(view))
         return C2D_FAIL(C2D_ERROR_ARGUMENT,
-                        "'%s' has pitch %zu, but a row of %" PRId64 " %s takes %" PRId64 " bytes; pitch is in bytes, not elements",
-                        name, view->pitch, view->cols, c2d_describe_type(view->type).text, c2d_row_bytes(view));
+                        "'%s' has pitch %zu, but a row of %" PRId64 " %s takes %" PRId64
+                        " bytes; pitch is in bytes, not elements",
+                        name, view->pitch, view->cols, c2d_describe_type(view->type).text,
+                        c2d_row_bytes(view));
     if (view->pitch > (size_t)C2D_LARGEST_SIZE || !product_fits(view->rows, (int64_t)view->pitch))
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' has %" PRId64 " rows of pitch %zu, which overflows", name, view->rows, view->pitch);
+        return C2D_FAIL(C2D_ERROR_ARGUMENT,
+                        "'%s' has %" PRId64 " rows of pitch %zu, which overflows", name, view->rows,
+                        view->pitch);
     return C2D_OK;
 }
 
 c2d_status c2d_check_view(const c2d_array *view, const char *name)
 {
     if (view->type == C2D_NO_TYPE)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' is not set: it is a null view without a type", name);
+        return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' is not set: it is a null view without a type",
+                        name);
     if (view->device != C2D_CPU && view->device != C2D_CUDA)
         return C2D_FAIL(C2D_ERROR_ARGUMENT, "the device of '%s' must be C2D_CPU or C2D_CUDA", name);
     for (size_t k = 0; k < sizeof view->reserved / sizeof *view->reserved; k++)
         if (view->reserved[k] != 0)
             return C2D_FAIL(C2D_ERROR_ARGUMENT, "the reserved fields of '%s' must be zero", name);
-    C2D_TRY(view->offsets || view->structure ? check_jagged(view, name) : check_rectangle(view, name));
+    C2D_TRY(view->offsets || view->structure ? check_jagged(view, name)
+                                             : check_rectangle(view, name));
     if (c2d_is_empty(view))
         return C2D_OK;
     if (!view->data)
         return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' has null data", name);
     const size_t scalar_bytes = c2d_type_size(c2d_scalar_type(view->type));
     if (((uintptr_t)view->data | view->pitch) & (scalar_bytes - 1))
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' is misaligned: its data (%p) and pitch (%zu) must be multiples of %zu bytes",
-                        name, view->data, view->pitch, scalar_bytes);
+        return C2D_FAIL(
+            C2D_ERROR_ARGUMENT,
+            "'%s' is misaligned: its data (%p) and pitch (%zu) must be multiples of %zu bytes",
+            name, view->data, view->pitch, scalar_bytes);
     return C2D_OK;
 }
 
@@ -115,7 +134,10 @@ static uint64_t seal_of(const c2d_array *array)
 
 void c2d_seal(c2d_array *array) { array->seal = seal_of(array); }
 
-static bool is_sealed(const c2d_array *array) { return array->seal != 0 && array->seal == seal_of(array); }
+static bool is_sealed(const c2d_array *array)
+{
+    return array->seal != 0 && array->seal == seal_of(array);
+}
 
 bool c2d_owns_padding(const c2d_array *array)
 {
@@ -129,15 +151,20 @@ c2d_status c2d_check_residence(const c2d_array *view, const char *name)
     c2d_memory memory;
     C2D_TRY(c2d_gpu_classify(c2d_first_element(view), &memory));
     if (view->device == C2D_CUDA && memory == C2D_MEMORY_PAGEABLE)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' is marked C2D_CUDA, but its data is host memory", name);
+        return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' is marked C2D_CUDA, but its data is host memory",
+                        name);
     if (view->device == C2D_CPU && memory == C2D_MEMORY_DEVICE)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' should be host memory (C2D_CPU), but its data is on the GPU", name);
+        return C2D_FAIL(C2D_ERROR_ARGUMENT,
+                        "'%s' should be host memory (C2D_CPU), but its data is on the GPU", name);
     return C2D_OK;
 }
 
 bool c2d_is_empty(const c2d_array *view) { return view->rows == 0 || view->cols == 0; }
 
-int64_t c2d_row_bytes(const c2d_array *view) { return view->cols * (int64_t)c2d_type_size(view->type); }
+int64_t c2d_row_bytes(const c2d_array *view)
+{
+    return view->cols * (int64_t)c2d_type_size(view->type);
+}
 
 char *c2d_first_element(const c2d_array *view)
 {
@@ -162,7 +189,8 @@ int64_t c2d_span(const c2d_array *view)
 
 c2d_array c2d_as_rectangle(const c2d_array *view, int64_t rows, int64_t cols)
 {
-    c2d_array rectangle = c2d_wrap(c2d_first_element(view), view->type, rows, cols, 0, view->device);
+    c2d_array rectangle =
+        c2d_wrap(c2d_first_element(view), view->type, rows, cols, 0, view->device);
     if (is_sealed(view))
         c2d_seal(&rectangle);
     return rectangle;
@@ -170,8 +198,8 @@ c2d_array c2d_as_rectangle(const c2d_array *view, int64_t rows, int64_t cols)
 
 bool c2d_same_view(const c2d_array *a, const c2d_array *b)
 {
-    return c2d_first_element(a) == c2d_first_element(b) && a->type == b->type && a->rows == b->rows &&
-           a->cols == b->cols && (a->pitch == b->pitch || a->rows == 1);
+    return c2d_first_element(a) == c2d_first_element(b) && a->type == b->type &&
+           a->rows == b->rows && a->cols == b->cols && (a->pitch == b->pitch || a->rows == 1);
 }
 
 bool c2d_overlap(const c2d_array *a, const c2d_array *b)
@@ -181,7 +209,8 @@ bool c2d_overlap(const c2d_array *a, const c2d_array *b)
     const bool a_first = (uintptr_t)c2d_first_element(a) <= (uintptr_t)c2d_first_element(b);
     const c2d_array *const low = a_first ? a : b;
     const c2d_array *const high = a_first ? b : a;
-    const uint64_t distance = (uintptr_t)c2d_first_element(high) - (uintptr_t)c2d_first_element(low);
+    const uint64_t distance =
+        (uintptr_t)c2d_first_element(high) - (uintptr_t)c2d_first_element(low);
     if (distance >= (uint64_t)c2d_span(low))
         return false;
     if (low->structure || high->structure || low->pitch != high->pitch)

@@ -44,7 +44,10 @@ cudaError_t cudaGetLastError()
 }
 
 const char *cudaGetErrorName(cudaError_t) { return "cudaErrorOfTheStandIn"; }
-const char *cudaGetErrorString(cudaError_t error) { return error == cudaErrorMemoryAllocation ? "out of memory" : "an error"; }
+const char *cudaGetErrorString(cudaError_t error)
+{
+    return error == cudaErrorMemoryAllocation ? "out of memory" : "an error";
+}
 
 cudaError_t cudaGetDeviceCount(int *count)
 {

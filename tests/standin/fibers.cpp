@@ -50,7 +50,8 @@ void leave_for([[maybe_unused]] void **fake_stack, [[maybe_unused]] const Fiber 
 void arrive([[maybe_unused]] void *fake_stack, [[maybe_unused]] Fiber *from)
 {
 #ifdef STANDIN_ASAN
-    __sanitizer_finish_switch_fiber(fake_stack, from ? &from->stack : nullptr, from ? &from->stack_size : nullptr);
+    __sanitizer_finish_switch_fiber(fake_stack, from ? &from->stack : nullptr,
+                                    from ? &from->stack_size : nullptr);
 #endif
 }
 
@@ -68,7 +69,8 @@ __attribute__((noinline, no_sanitize("address", "undefined"))) void jump_to(Fibe
     setcontext(&context);
 }
 
-__attribute__((noinline, no_sanitize("address", "undefined"))) void switch_fiber(Fiber &from, Fiber &to)
+__attribute__((noinline, no_sanitize("address", "undefined"))) void switch_fiber(Fiber &from,
+                                                                                 Fiber &to)
 {
     void *fake_stack = nullptr;
     from.has_started = true;
@@ -106,7 +108,8 @@ void resume(unsigned index)
     return;
 #endif
     if (!thread.fiber && idle_count == 0) {
-        void *const stack = mmap(nullptr, stack_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        void *const stack = mmap(nullptr, stack_bytes, PROT_READ | PROT_WRITE,
+                                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
         fibers[fiber_count] = {{}, stack, stack_bytes, false};
         idle[idle_count++] = &fibers[fiber_count++];
     }
@@ -176,14 +179,16 @@ void __syncthreads() { wait_as(State::at_block); }
 
 long standin_launch_count() { return launch_count; }
 
-cudaError_t standin_launch(const cudaLaunchConfig_t &config, void (*thread)(const void *), const void *closure)
+cudaError_t standin_launch(const cudaLaunchConfig_t &config, void (*thread)(const void *),
+                           const void *closure)
 {
     ApiCall call;
     if (call.fails())
         return call.result();
     const unsigned blocks = config.gridDim.x;
     blockDim = config.blockDim;
-    if (blocks == 0 || blocks > INT32_MAX || blockDim.x == 0 || blockDim.x > most_threads || blockDim.x % warp_size != 0)
+    if (blocks == 0 || blocks > INT32_MAX || blockDim.x == 0 || blockDim.x > most_threads ||
+        blockDim.x % warp_size != 0)
         return call.refuse(cudaErrorInvalidConfiguration);
     const DeviceAccess access;
     thread_body = thread;

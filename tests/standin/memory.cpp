@@ -22,14 +22,16 @@ size_t high_water;
 
 char *arena()
 {
-    static char *const start = (char *)mmap(nullptr, capacity, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    static char *const start = (char *)mmap(nullptr, capacity, PROT_NONE,
+                                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     return start;
 }
 
 bool holds(const Ranges &ranges, const void *pointer, size_t bytes)
 {
     auto range = ranges.upper_bound((uintptr_t)pointer);
-    return range != ranges.begin() && (--range, (uintptr_t)pointer + bytes <= range->first + range->second);
+    return range != ranges.begin() &&
+           (--range, (uintptr_t)pointer + bytes <= range->first + range->second);
 }
 
 bool is_in_arena(const void *pointer) { return (uintptr_t)pointer - (uintptr_t)arena() < capacity; }
@@ -79,7 +81,10 @@ size_t standin_registered_bytes() { return registered_bytes; }
 
 cudaError_t cudaMalloc(void **memory, size_t bytes) { return allocate(memory, bytes); }
 
-cudaError_t cudaMallocFromPoolAsync(void **memory, size_t bytes, cudaMemPool_t, cudaStream_t) { return allocate(memory, bytes); }
+cudaError_t cudaMallocFromPoolAsync(void **memory, size_t bytes, cudaMemPool_t, cudaStream_t)
+{
+    return allocate(memory, bytes);
+}
 
 cudaError_t cudaMallocPitch(void **memory, size_t *pitch, size_t width, size_t height)
 {
@@ -137,8 +142,11 @@ cudaError_t cudaHostRegister(void *memory, size_t bytes, unsigned)
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const void *pointer)
 {
     const ApiCall call;
-    attributes->type = holds(device, pointer, 1) ? cudaMemoryTypeDevice : holds(pinned, pointer, 1) ? cudaMemoryTypeHost : cudaMemoryTypeUnregistered;
-    attributes->devicePointer = attributes->type == cudaMemoryTypeUnregistered ? nullptr : (void *)pointer;
+    attributes->type = holds(device, pointer, 1)   ? cudaMemoryTypeDevice
+                       : holds(pinned, pointer, 1) ? cudaMemoryTypeHost
+                                                   : cudaMemoryTypeUnregistered;
+    attributes->devicePointer =
+        attributes->type == cudaMemoryTypeUnregistered ? nullptr : (void *)pointer;
     return call.result();
 }
 
@@ -152,7 +160,8 @@ cudaError_t cudaMemsetAsync(void *memory, int value, size_t bytes, cudaStream_t)
     return cudaSuccess;
 }
 
-cudaError_t cudaMemcpy2DAsync(void *dst, size_t dst_pitch, const void *src, size_t src_pitch, size_t width, size_t height, int, cudaStream_t)
+cudaError_t cudaMemcpy2DAsync(void *dst, size_t dst_pitch, const void *src, size_t src_pitch,
+                              size_t width, size_t height, int, cudaStream_t)
 {
     ApiCall call;
     if (call.fails())

@@ -72,10 +72,19 @@ C2D_FUNCTION int32_t c2d_popcount(uint64_t bits)
 #define C2D_ON_GPU_ELSE(gpu, cpu) cpu
 #endif
 
-C2D_FUNCTION float c2d_mul_f32(float a, float b) { return C2D_ON_GPU_ELSE(__fmul_rn(a, b), (a * b)); }
+C2D_FUNCTION float c2d_mul_f32(float a, float b)
+{
+    return C2D_ON_GPU_ELSE(__fmul_rn(a, b), (a * b));
+}
 C2D_FUNCTION float c2d_div_f32(float a, float b) { return C2D_ON_GPU_ELSE(__fdiv_rn(a, b), a / b); }
-C2D_FUNCTION double c2d_mul_f64(double a, double b) { return C2D_ON_GPU_ELSE(__dmul_rn(a, b), (a * b)); }
-C2D_FUNCTION double c2d_div_f64(double a, double b) { return C2D_ON_GPU_ELSE(__ddiv_rn(a, b), a / b); }
+C2D_FUNCTION double c2d_mul_f64(double a, double b)
+{
+    return C2D_ON_GPU_ELSE(__dmul_rn(a, b), (a * b));
+}
+C2D_FUNCTION double c2d_div_f64(double a, double b)
+{
+    return C2D_ON_GPU_ELSE(__ddiv_rn(a, b), a / b);
+}
 
 /* Equal operands differ at most in the sign of a zero, which OR and AND of the bits settle. */
 #define C2D_DEFINE_ORDER(T, name)                                                                  \
@@ -168,10 +177,24 @@ C2D_DEFINE_APPROXIMATION(log2, "lg2.approx.f32")
 C2D_DEFINE_APPROXIMATION(sin, "sin.approx.f32")
 C2D_DEFINE_APPROXIMATION(cos, "cos.approx.f32")
 
-C2D_FUNCTION float c2d_fast_exp(float x) { return C2D_ON_GPU_ELSE(c2d_fast_exp2(x * 1.44269504f), expf(x)); }
+C2D_FUNCTION float c2d_fast_exp(float x)
+{
+    return C2D_ON_GPU_ELSE(c2d_fast_exp2(x * 1.44269504f), expf(x));
+}
 C2D_FUNCTION float c2d_fast_log(float x) { return C2D_ON_GPU_ELSE(__logf(x), logf(x)); }
 C2D_FUNCTION float c2d_fast_rsqrt(float x) { return C2D_ON_GPU_ELSE(rsqrtf(x), 1 / sqrtf(x)); }
-C2D_FUNCTION float c2d_fast_div(float a, float b) { return C2D_ON_GPU_ELSE(__fdividef(a, b), a / b); }
+
+/* As a product, so that a divisor which many elements share is inverted once. */
+C2D_FUNCTION float c2d_fast_div(float a, float b)
+{
+#ifdef __CUDA_ARCH__
+    asm("rcp.approx.f32 %0, %0;" : "+f"(b));
+    return a * b;
+#else
+    return a / b;
+#endif
+}
+
 C2D_FUNCTION float c2d_fast_sigmoid(float x) { return c2d_fast_div(1, 1 + c2d_fast_exp(-x)); }
 
 #endif

@@ -6,6 +6,9 @@
 
 #include "teams.cuh"
 
+// The span of a buffer that is only read, where running past a row costs less than testing for it.
+constexpr int64_t c2d_may_overread = -1;
+
 // A few elements of a row, each a team's width from the last. Its views have been moved so that
 // the bundle's first value is at 0.
 struct c2d_bundle_place : c2d_place<4, 1> {
@@ -16,9 +19,10 @@ struct c2d_bundle_place : c2d_place<4, 1> {
         c2d_repeated<T, Channels, size, 1> inputs = {};
         C2D_UNROLL
         for (int k = 0; k < size * Channels; k++)
-            if (has(k / Channels))
+            if (view.span == c2d_may_overread || has(k / Channels))
                 inputs.values[k / Channels].channels[k % Channels] =
-                    ((const T *)view.data)[(index + k / Channels * stride) * Channels + k % Channels];
+                    ((const T *)
+                         view.data)[(index + k / Channels * stride) * Channels + k % Channels];
         return inputs;
     }
 
@@ -28,14 +32,16 @@ struct c2d_bundle_place : c2d_place<4, 1> {
         C2D_UNROLL
         for (int k = 0; k < size * Channels; k++)
             if (has(k / Channels))
-                ((T *)view.data)[(index + k / Channels * stride) * Channels + k % Channels] = results.values[k];
+                ((T *)view.data)[(index + k / Channels * stride) * Channels + k % Channels] =
+                    results.values[k];
     }
 };
 
-// Shared memory for one array's part of a bundle, with room to match its alignment in memory.
+// Shared memory for one array's part of a bundle, with room to match its alignment in memory
+// and for a place that runs past the end.
 template <class T, int Channels = 1> struct c2d_bundle_buffer {
     static constexpr int element_bytes = Channels * sizeof(T);
-    uint4 units[C2D_BUNDLE_VALUES * element_bytes / 16 + 1];
+    uint4 units[(C2D_BUNDLE_VALUES + C2D_WARP * c2d_bundle_place::size) * element_bytes / 16 + 1];
 };
 
 struct c2d_bundle_team : c2d_team_row {
@@ -69,7 +75,8 @@ struct c2d_bundle_team : c2d_team_row {
         start = starts[r];
         const int values = starts[r + 1] - start;
         if (lanes < C2D_WARP) {
-            const bool is_long = is_mine && values > 16 * lanes && values * bundle.rows > 3 * bundle.values;
+            const bool is_long =
+                is_mine && values > 16 * lanes && values * bundle.rows > 3 * bundle.values;
             put_off = __ballot_sync(c2d_whole_warp, is_long && lane == 0);
             is_mine = is_mine && !is_long;
         }
@@ -116,8 +123,10 @@ struct c2d_bundle_team : c2d_team_row {
         return view;
     }
 
-    template <class Buffer> C2D_DEVICE c2d_view in_buffer(c2d_view view, Buffer &buffer) const
+    template <class Buffer>
+    C2D_DEVICE c2d_view in_buffer(c2d_view view, Buffer &buffer, bool is_written) const
     {
+        view.span = is_written ? 0 : c2d_may_overread;
         view.data = (char *)buffer.units + skew<Buffer>(view);
         return view;
     }
@@ -164,7 +173,8 @@ struct c2d_bundle_team : c2d_team_row {
 
     template <class Buffer> C2D_DEVICE int skew(const c2d_view &view) const
     {
-        return (int)(((uintptr_t)view.data + (uint64_t)bundle.first_value * Buffer::element_bytes) % 16);
+        return (int)(((uintptr_t)view.data + (uint64_t)bundle.first_value * Buffer::element_bytes) %
+                     16);
     }
 };
 
@@ -221,7 +231,8 @@ struct c2d_bundles {
 
 template <class Schedule, class Args>
 void c2d_launch_jagged_rows(c2d_call *call, int stage, int sweeps, int reductions, const Args &args,
-                            c2d_kernel<Schedule, Args> long_rows, c2d_kernel<c2d_bundles, Args> short_rows)
+                            c2d_kernel<Schedule, Args> long_rows,
+                            c2d_kernel<c2d_bundles, Args> short_rows)
 {
     const c2d_teams teams = c2d_launch_rows(call, stage, sweeps, reductions, args, long_rows);
     c2d_launch_blocks(call, short_rows, teams.bundle_count, C2D_BUNDLE_THREADS,

@@ -35,7 +35,8 @@ template <int Bytes> struct c2d_bytes {
         } else {
             const int byte = index * (int)sizeof(T);
             // One instruction, where a shift and a mask would be two.
-            const uint32_t bits = __byte_perm(words[byte / 4], 0, (sizeof(T) == 1 ? 0x4440 : 0x4410 + byte % 4 * 16) + byte % 4);
+            const uint32_t bits = __byte_perm(
+                words[byte / 4], 0, (sizeof(T) == 1 ? 0x4440 : 0x4410 + byte % 4 * 16) + byte % 4);
             __builtin_assume(bits < 1U << 8 * sizeof(T));
             value = (T)bits;
         }
@@ -49,8 +50,9 @@ template <int Bytes> struct c2d_bytes {
         constexpr int whole_words = sizeof(T) / 4;
         C2D_UNROLL
         for (int k = word_count - 1; k >= (whole_words ? whole_words : 1); k--)
-            words[k] = whole_words ? words[k - whole_words]
-                                   : __funnelshift_r(words[k - 1], words[k], 32 - 8 * sizeof(T) % 32);
+            words[k] = whole_words
+                           ? words[k - whole_words]
+                           : __funnelshift_r(words[k - 1], words[k], 32 - 8 * sizeof(T) % 32);
         if constexpr (whole_words)
             put(0, value);
         else
@@ -73,6 +75,13 @@ template <int Bytes> struct c2d_bytes {
         }
     }
 };
+
+C2D_DEVICE void c2d_prefetch([[maybe_unused]] const void *address)
+{
+#ifdef __CUDA_ARCH__
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+#endif
+}
 
 template <int Unit> C2D_DEVICE void c2d_read_unit(uint32_t *words, const char *address)
 {
@@ -99,8 +108,40 @@ template <int Unit> C2D_DEVICE void c2d_write_unit(char *address, const uint32_t
         *(uint32_t *)address = words[0];
 }
 
+template <int Bytes> C2D_DEVICE c2d_bytes<Bytes> c2d_read_aligned(const char *address)
+{
+    c2d_bytes<Bytes> result;
+    C2D_UNROLL
+    for (int at = 0; at < Bytes; at += result.unit)
+        c2d_read_unit<result.unit>(result.words + at / 4, address + at);
+    return result;
+}
+
+template <class T, int Count> C2D_DEVICE c2d_bytes<Count * sizeof(T)> c2d_pack_up(const T *values)
+{
+    c2d_bytes<Count * sizeof(T)> packed;
+    C2D_UNROLL
+    for (int k = 0; k < Count; k++)
+        packed.put(k, values[k]);
+    return packed;
+}
+
+template <int Bytes>
+C2D_DEVICE void c2d_write_aligned(char *address, const c2d_bytes<Bytes> &packed)
+{
+    C2D_UNROLL
+    for (int at = 0; at < Bytes; at += packed.unit)
+        c2d_write_unit<c2d_bytes<Bytes>::unit>(address + at, packed.words + at / 4);
+}
+
+// Whether `Count` scalars are moved in accesses wider than one of them.
+template <class T, int Count>
+constexpr bool c2d_moves_wide = c2d_bytes<Count * sizeof(T)>::unit >= 4 &&
+                                c2d_bytes<Count * sizeof(T)>::unit > sizeof(T);
+
 // A run that starts `skew` bytes into a unit, read in aligned units and shifted into place.
-template <class T, int Bytes> C2D_DEVICE c2d_bytes<Bytes> c2d_read_skewed(const char *start, unsigned skew)
+template <class T, int Bytes>
+C2D_DEVICE c2d_bytes<Bytes> c2d_read_skewed(const char *start, unsigned skew)
 {
     c2d_bytes<Bytes> result;
     constexpr int unit = result.unit, word_count = result.word_count;
@@ -118,7 +159,8 @@ template <class T, int Bytes> C2D_DEVICE c2d_bytes<Bytes> c2d_read_skewed(const 
     }
     C2D_UNROLL
     for (int k = 0; k < word_count; k++)
-        result.words[k] = sizeof(T) < 4 ? __funnelshift_r(words[k], words[k + 1], skew * 8) : words[k];
+        result.words[k] =
+            sizeof(T) < 4 ? __funnelshift_r(words[k], words[k + 1], skew * 8) : words[k];
     return result;
 }
 
@@ -140,16 +182,14 @@ C2D_DEVICE c2d_bytes<Count * sizeof(T)> c2d_read(const c2d_view &view, int64_t o
     constexpr int bytes = Count * sizeof(T);
     c2d_bytes<bytes> result = {};
     constexpr int unit = result.unit;
-    if constexpr (unit < 4 || unit == sizeof(T)) {
+    if constexpr (!c2d_moves_wide<T, Count>) {
         C2D_UNROLL
         for (int k = 0; k < Count; k++)
             result.put(k, c2d_read_scalar<T>(view, offset + k * (int64_t)sizeof(T)));
     } else {
         const unsigned skew = ((unsigned)(uintptr_t)view.data + (unsigned)offset) % unit;
-        if ((skew == 0) & (offset >= 0) & (offset <= view.span - bytes)) {
-            C2D_UNROLL
-            for (int at = 0; at < bytes; at += unit)
-                c2d_read_unit<unit>(result.words + at / 4, view.data + offset + at);
+        if (skew == 0 && (uint64_t)offset < (uint64_t)c2d_max_i64(view.span - bytes + 1, 0)) {
+            result = c2d_read_aligned<bytes>(view.data + offset);
         } else if (offset >= unit && offset <= view.span - bytes - unit) {
             result = c2d_read_skewed<T, bytes>(view.data + offset - skew, skew);
         } else { // only at the two ends of a whole view
@@ -163,20 +203,16 @@ C2D_DEVICE c2d_bytes<Count * sizeof(T)> c2d_read(const c2d_view &view, int64_t o
 
 // Writes scalars [first, last) of the `Count` that belong at `offset`, and no others.
 template <class T, int Count>
-C2D_DEVICE void c2d_write(const c2d_view &view, int64_t offset, const T *values, int first, int last)
+C2D_DEVICE void c2d_write(const c2d_view &view, int64_t offset, const T *values, int first,
+                          int last)
 {
     constexpr int bytes = Count * sizeof(T);
     constexpr int unit = c2d_bytes<bytes>::unit;
-    if constexpr (unit >= 4 && unit > sizeof(T)) {
-        c2d_bytes<bytes> packed;
-        C2D_UNROLL
-        for (int k = 0; k < Count; k++)
-            packed.put(k, values[k]);
+    if constexpr (c2d_moves_wide<T, Count>) {
+        const c2d_bytes<bytes> packed = c2d_pack_up<T, Count>(values);
         const unsigned address = (unsigned)(uintptr_t)view.data + (unsigned)offset;
         if (first == 0 && last == Count && address % unit == 0) {
-            C2D_UNROLL
-            for (int at = 0; at < bytes; at += unit)
-                c2d_write_unit<unit>(view.data + offset + at, packed.words + at / 4);
+            c2d_write_aligned(view.data + offset, packed);
             return;
         }
         constexpr int group = sizeof(T) < 4 ? 4 / sizeof(T) : 1; // scalars that share a word

@@ -16,11 +16,14 @@ C2D_DEVICE auto c2d_load_coarse(const Place &at, const c2d_view &view, c2d_borde
     for (int p = 0; p < Place::packs; p++) {
         const int64_t row = at.spots[p].i >> RowShift, j = at.spots[p].j;
         const bool is_in_step = (j & (c2d_min_i32(1 << ColShift, width) - 1)) == 0;
-        if (is_in_step && j >= 0 && row < view.rows && (j + at.spots[p].last - 1) >> ColShift < view.cols) {
-            const auto coarse = c2d_read<T, count * Channels>(view, row * view.pitch + (j >> ColShift) * element_bytes);
+        if (is_in_step && j >= 0 && row < view.rows &&
+            (j + at.spots[p].last - 1) >> ColShift < view.cols) {
+            const auto coarse = c2d_read<T, count * Channels>(
+                view, row * view.pitch + (j >> ColShift) * element_bytes);
             C2D_UNROLL
             for (int k = 0; k < width * Channels; k++)
-                inputs.packs[p].put(k, coarse.template get<T>((k / Channels >> ColShift) * Channels + k % Channels));
+                inputs.packs[p].put(k, coarse.template get<T>(
+                                           (k / Channels >> ColShift) * Channels + k % Channels));
             continue;
         }
         C2D_DO_NOT_UNROLL

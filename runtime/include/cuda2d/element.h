@@ -73,7 +73,8 @@ C2D_FUNCTION int64_t c2d_find_jagged(c2d_view view, int64_t row, int64_t col, in
 }
 
 /* For `a[i][col] = ...`: the element's address, or NULL in a row that is too short. */
-C2D_FUNCTION char *c2d_column_element(c2d_view view, int64_t row, int64_t col, int64_t element_bytes)
+C2D_FUNCTION char *c2d_column_element(c2d_view view, int64_t row, int64_t col,
+                                      int64_t element_bytes)
 {
     const int64_t offset = view.starts
                                ? c2d_find_jagged(view, row, col, element_bytes, C2D_BORDER_NUMBER)

@@ -49,13 +49,16 @@ template <class T, int Channels, class Reach, int Height, int Width> struct c2d_
         unsigned present;
     };
 
-    static C2D_DEVICE T fetch(const c2d_view &view, const source_rows &sources, int row, int64_t col, int c, T number)
+    static C2D_DEVICE T fetch(const c2d_view &view, const source_rows &sources, int row,
+                              int64_t col, int c, T number)
     {
         const bool is_present = col >= 0 && sources.present >> row & 1;
-        return is_present ? ((const T *)(view.data + sources.offsets[row] + col * element_bytes))[c] : number;
+        return is_present ? ((const T *)(view.data + sources.offsets[row] + col * element_bytes))[c]
+                          : number;
     }
 
-    C2D_DEVICE void load_sides(const c2d_view &view, const source_rows &sources, int64_t left, c2d_border border, T number)
+    C2D_DEVICE void load_sides(const c2d_view &view, const source_rows &sources, int64_t left,
+                               c2d_border border, T number)
     {
         C2D_UNROLL
         for (int col = 0; col < cols; col++) {
@@ -69,16 +72,42 @@ template <class T, int Channels, class Reach, int Height, int Width> struct c2d_
         }
     }
 
-    C2D_DEVICE void load(const c2d_view &view, int64_t top, int64_t left, c2d_border border, T number)
+    C2D_DEVICE void load_interior(const char *pack, int64_t pitch)
+    {
+        C2D_UNROLL
+        for (int row = 0; row < rows; row++) {
+            packs[row] = c2d_read_aligned<Width * element_bytes>(pack + row * pitch);
+            C2D_UNROLL
+            for (int k = 0; k < cols * Channels; k++)
+                if (!is_in_pack(k / Channels))
+                    sides[row][side_of(k / Channels) * Channels + k % Channels] =
+                        ((const T *)(pack + row * pitch))[k - before * Channels];
+        }
+    }
+
+    C2D_DEVICE void load(const c2d_view &view, int64_t top, int64_t left, c2d_border border,
+                         T number)
     {
         const int64_t pack_left = left + before;
+        const bool has_rows = top >= 0 && top + rows <= view.rows;
+        if constexpr (c2d_moves_wide<T, Width * Channels>) {
+            const int64_t corner = top * view.pitch + pack_left * element_bytes;
+            const unsigned alignment =
+                ((unsigned)(uintptr_t)view.data + (unsigned)corner) | (unsigned)view.pitch;
+            if (has_rows && left >= 0 && left + cols <= view.cols &&
+                alignment % packs[0].unit == 0) {
+                load_interior(view.data + corner, view.pitch);
+                return;
+            }
+        }
         source_rows sources;
-        if (top >= 0 && top + rows <= view.rows && pack_left >= 0 && pack_left + Width <= view.cols) {
+        if (has_rows && pack_left >= 0 && pack_left + Width <= view.cols) {
             sources.present = ~0U;
             C2D_UNROLL
             for (int row = 0; row < rows; row++) {
                 sources.offsets[row] = (top + row) * view.pitch;
-                packs[row] = c2d_read<T, Width * Channels>(view, sources.offsets[row] + pack_left * element_bytes);
+                packs[row] = c2d_read<T, Width * Channels>(view, sources.offsets[row] +
+                                                                     pack_left * element_bytes);
             }
             load_sides(view, sources, left, border, number);
             return;
@@ -97,7 +126,8 @@ template <class T, int Channels, class Reach, int Height, int Width> struct c2d_
             const int64_t source = c2d_border_index(pack_left + col, view.cols, border);
             C2D_UNROLL
             for (int k = rows * Channels - 1; k >= 0; k--)
-                packs[k / Channels].push(fetch(view, sources, k / Channels, source, k % Channels, number));
+                packs[k / Channels].push(
+                    fetch(view, sources, k / Channels, source, k % Channels, number));
         }
         load_sides(view, sources, left, border, number);
     }
@@ -107,8 +137,8 @@ template <class T, int Channels, class Reach, int Height, int Width> struct c2d_
         c2d_neighbours<T, Channels, Reach> near;
         C2D_UNROLL
         for (int k = 0; k < Reach::rows * near.step; k++)
-            near.values[k] = get(e / Width + k / near.step, e % Width + k % near.step / Channels,
-                                 k % Channels);
+            near.values[k] =
+                get(e / Width + k / near.step, e % Width + k % near.step / Channels, k % Channels);
         return near;
     }
 };

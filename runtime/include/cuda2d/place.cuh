@@ -74,7 +74,11 @@ template <int Width, class Index>
 C2D_DEVICE c2d_pack_spot c2d_spot_at(int64_t i, Index j, Index cols, Index stored_cols)
 {
     const Index left = cols - j, left_to_store = stored_cols - j;
-    return {i, j, j, j < 0 ? -(int)j : 0, left < Width ? (int)left : Width,
+    return {i,
+            j,
+            j,
+            j < 0 ? -(int)j : 0,
+            left < Width ? (int)left : Width,
             left_to_store < Width ? (int)left_to_store : Width};
 }
 
@@ -148,6 +152,60 @@ template <int Packs, int Width> struct c2d_place {
                 if (target)
                     target[c] = results.values[e * Channels + c];
         }
+    }
+};
+
+// Packs that lie `stride` elements apart in one run of memory. When all are whole, which they
+// mostly are, one test of the alignment serves for all of them.
+template <int Packs, int Width> struct c2d_strided_place : c2d_place<Packs, Width> {
+    int stride;
+
+    C2D_DEVICE bool is_full() const
+    {
+        return this->spots[0].first == 0 && this->spots[Packs - 1].last == Width;
+    }
+
+    // Whether all packs can be moved in aligned units. Sets `offset` to where the first one is.
+    template <class T, int Channels>
+    C2D_DEVICE bool is_plain(const c2d_view &view, int64_t *offset) const
+    {
+        *offset = this->spots[0].i * view.pitch +
+                  this->spots[0].position * (int64_t)(Channels * sizeof(T));
+        const unsigned address = (unsigned)(uintptr_t)view.data + (unsigned)*offset;
+        return is_full() && address % c2d_bytes<Width * Channels * sizeof(T)>::unit == 0;
+    }
+
+    template <class T, int Channels = 1> C2D_DEVICE auto load(const c2d_view &view) const
+    {
+        constexpr int element_bytes = Channels * sizeof(T);
+        if constexpr (Packs > 1 && c2d_moves_wide<T, Width * Channels>) {
+            if (int64_t offset = 0; is_plain<T, Channels>(view, &offset)) {
+                c2d_inputs<T, Channels, Packs, Width> inputs;
+                C2D_UNROLL
+                for (int p = 0; p < Packs; p++)
+                    inputs.packs[p] = c2d_read_aligned<Width * element_bytes>(
+                        view.data + offset + p * stride * element_bytes);
+                return inputs;
+            }
+        }
+        return c2d_place<Packs, Width>::template load<T, Channels>(view);
+    }
+
+    template <class T, int Channels>
+    C2D_DEVICE void store(const c2d_view &view,
+                          const c2d_outputs<T, Channels, Packs * Width> &results) const
+    {
+        if constexpr (Packs > 1 && c2d_moves_wide<T, Width * Channels>) {
+            if (int64_t offset = 0; is_plain<T, Channels>(view, &offset)) {
+                C2D_UNROLL
+                for (int p = 0; p < Packs; p++)
+                    c2d_write_aligned(
+                        view.data + offset + p * stride * (int)(Channels * sizeof(T)),
+                        c2d_pack_up<T, Width * Channels>(results.values + p * Width * Channels));
+                return;
+            }
+        }
+        c2d_place<Packs, Width>::store(view, results);
     }
 };
 

@@ -24,7 +24,8 @@ template <int Width, class Index>
 C2D_DEVICE c2d_pack_spot c2d_grid_spot(const c2d_grid &grid, Index row, Index pack, int lead_in)
 {
     const bool exists = row < (Index)grid.rows;
-    return c2d_spot_at<Width, Index>(exists ? row : 0, pack * Width - lead_in, exists ? (Index)grid.cols : -Width,
+    return c2d_spot_at<Width, Index>(exists ? row : 0, pack * Width - lead_in,
+                                     exists ? (Index)grid.cols : -Width,
                                      exists ? (Index)grid.stored_cols : -Width);
 }
 
@@ -49,7 +50,10 @@ template <int Packs, int Width> struct c2d_packs {
         return at;
     }
 
-    C2D_DEVICE auto place(int64_t tile) const { return grid.is_small ? place_in((int32_t)tile) : place_in(tile); }
+    C2D_DEVICE auto place(int64_t tile) const
+    {
+        return grid.is_small ? place_in((int32_t)tile) : place_in(tile);
+    }
 };
 
 // For stencils: a thread takes `Height` packs one above the other, which share their neighbours.
@@ -60,19 +64,27 @@ template <int Height, int Width> struct c2d_stacks {
     int64_t tiles() const { return c2d_ceil_div(grid.packs, C2D_THREADS); }
     bool suits() const { return grid.lead_in.step == 0 && grid.rows >= Height; }
 
-    C2D_DEVICE c2d_place<Height, Width> place(int64_t tile) const
+    template <class Index> C2D_DEVICE c2d_place<Height, Width> place_in(Index tile) const
     {
-        const int64_t number = tile * C2D_THREADS + threadIdx.x;
-        const int64_t stack = c2d_divide(number, grid.per_row);
-        const int64_t j = (number - stack * grid.per_row.value) * Width - grid.lead_in.first;
-        const int rows = (int)c2d_clamp_i64(grid.rows - stack * Height, 0, Height);
-        const c2d_pack_spot top = c2d_spot_at<Width>(rows ? stack * Height : 0, j, grid.cols, grid.stored_cols);
+        const Index number = tile * C2D_THREADS + (Index)threadIdx.x;
+        const Index stack = c2d_divide(number, grid.per_row);
+        const Index j =
+            (number - stack * (Index)grid.per_row.value) * Width - (Index)grid.lead_in.first;
+        const Index rows = (Index)grid.rows - stack * Height;
+        const c2d_pack_spot top = c2d_spot_at<Width>(rows > 0 ? stack * Height : 0, j,
+                                                     (Index)grid.cols, (Index)grid.stored_cols);
         c2d_place<Height, Width> at;
         C2D_UNROLL
         for (int p = 0; p < Height; p++)
-            at.spots[p] = p < rows ? c2d_pack_spot{top.i + p, j, j, top.first, top.last, top.last_stored}
-                                   : c2d_pack_spot{top.i, j, j, top.first, 0, 0};
+            at.spots[p] = p < rows
+                              ? c2d_pack_spot{top.i + p, j, j, top.first, top.last, top.last_stored}
+                              : c2d_pack_spot{top.i, j, j, top.first, 0, 0};
         return at;
+    }
+
+    C2D_DEVICE auto place(int64_t tile) const
+    {
+        return grid.is_small ? place_in((int32_t)tile) : place_in(tile);
     }
 };
 
@@ -88,7 +100,10 @@ template <int Packs, int Width> struct c2d_squares {
           per_band(c2d_make_divisor(c2d_ceil_div(grid.per_row.value, across)))
     {
     }
-    int64_t tiles() const { return grid.packs ? c2d_ceil_div(grid.rows, height) * per_band.value : 0; }
+    int64_t tiles() const
+    {
+        return grid.packs ? c2d_ceil_div(grid.rows, height) * per_band.value : 0;
+    }
     bool suits() const { return grid.rows >= height / 4 && grid.per_row.value >= 4; }
 
     C2D_DEVICE c2d_place<Packs, Width> place(int64_t tile) const

@@ -40,15 +40,20 @@ template <int Packs, int Width> struct c2d_team : c2d_team_row {
         return parts > 1 && sweep != launch ? 0 : (count + at_once - 1) >> (31 - __clz(at_once));
     }
 
-    C2D_DEVICE c2d_place<Packs, Width> place(int step) const
+    C2D_DEVICE c2d_strided_place<Packs, Width> place(int step) const
     {
-        c2d_place<Packs, Width> at;
+        c2d_strided_place<Packs, Width> at;
+        at.stride = lanes * Width;
         C2D_UNROLL
         for (int p = 0; p < Packs; p++) {
             const int offset = ((step * Packs + p) * lanes + lane) * Width;
             const int last = c2d_min_i32(count - offset, Width);
-            at.spots[p] = {row, first_j + offset, start + first_j + offset,
-                           p == 0 ? c2d_max_i32(lead_in - offset, 0) : 0, last, last};
+            at.spots[p] = {row,
+                           first_j + offset,
+                           start + first_j + offset,
+                           p == 0 ? c2d_max_i32(lead_in - offset, 0) : 0,
+                           last,
+                           last};
         }
         return at;
     }
@@ -75,8 +80,9 @@ template <int Packs, int Width> struct c2d_rows {
     int launch;
 
     c2d_rows(c2d_call *call, int stage, int reductions)
-        : teams(c2d_plan_teams(call, stage, Width, Packs)),
-          partials{nullptr, teams.split_count, 1, 0}, launch(0)
+        : teams(c2d_plan_teams(call, stage, Width, Packs)), partials{nullptr, teams.split_count, 1,
+                                                                     0},
+          launch(0)
     {
         partials.allocate(call, reductions);
     }
@@ -105,12 +111,16 @@ template <int Packs, int Width> struct c2d_rows {
         team.launch = launch;
         team.slot = number - segment.part;
         team.partials = partials;
-        const int lead_in = c2d_lead_in_of<Width>(teams.lead_in, teams.starts ? team.start : team.row);
+        const int lead_in =
+            c2d_lead_in_of<Width>(teams.lead_in, teams.starts ? team.start : team.row);
         const int64_t padded = team.length + lead_in;
-        const int64_t share = segment.parts > 1 ? c2d_ceil_div(padded, segment.parts * 128) * 128 : padded;
+        const int64_t share =
+            segment.parts > 1 ? c2d_ceil_div(padded, segment.parts * 128) * 128 : padded;
         team.first_j = segment.part * share - lead_in;
         team.lead_in = segment.part == 0 ? lead_in : 0;
-        team.count = wanted == number && team.length ? (int)c2d_clamp_i64(team.length - team.first_j, 0, share) : 0;
+        team.count = wanted == number && team.length
+                         ? (int)c2d_clamp_i64(team.length - team.first_j, 0, share)
+                         : 0;
         return team;
     }
 };
@@ -122,8 +132,10 @@ c2d_teams c2d_launch_rows(c2d_call *call, int stage, int sweeps, int reductions,
 {
     Schedule schedule(call, stage, reductions);
     for (; schedule.launch <= sweeps; schedule.launch++) {
-        const int64_t teams = schedule.launch == 0 ? schedule.teams.count : schedule.teams.split_count;
-        c2d_launch_blocks(call, kernel, c2d_ceil_div(teams, C2D_THREADS / schedule.teams.lanes), C2D_THREADS, schedule, args);
+        const int64_t teams =
+            schedule.launch == 0 ? schedule.teams.count : schedule.teams.split_count;
+        c2d_launch_blocks(call, kernel, c2d_ceil_div(teams, C2D_THREADS / schedule.teams.lanes),
+                          C2D_THREADS, schedule, args);
     }
     return schedule.teams;
 }

@@ -156,7 +156,8 @@ struct c2d_finish {
 };
 
 template <class Reducer>
-static __global__ void __launch_bounds__(C2D_THREADS) c2d_finish_kernel(c2d_finish finish, c2d_view results)
+static __global__ void __launch_bounds__(C2D_THREADS)
+    c2d_finish_kernel(c2d_finish finish, c2d_view results)
 {
     c2d_await_earlier_kernels();
     const c2d_partials &partials = finish.partials;

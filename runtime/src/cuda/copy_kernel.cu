@@ -7,7 +7,8 @@
 constexpr int units_per_thread = 4;
 
 template <class Unit>
-static __global__ void __launch_bounds__(C2D_THREADS) c2d_copy_kernel(c2d_block_copy block, c2d_divisor per_row)
+static __global__ void __launch_bounds__(C2D_THREADS)
+    c2d_copy_kernel(c2d_block_copy block, c2d_divisor per_row)
 {
     const int64_t first = (int64_t)blockIdx.x * C2D_THREADS * units_per_thread + threadIdx.x;
     int64_t rows[units_per_thread], cols[units_per_thread];
@@ -30,7 +31,8 @@ template <class Unit> static cudaError_t launch(c2d_block_copy block, c2d_stream
 {
     const c2d_divisor per_row = c2d_make_divisor(block.row_bytes / (int64_t)sizeof(Unit));
     cudaLaunchConfig_t config = {};
-    config.gridDim = dim3((unsigned)c2d_ceil_div(block.rows * per_row.value, (int64_t)C2D_THREADS * units_per_thread));
+    config.gridDim = dim3((unsigned)c2d_ceil_div(block.rows * per_row.value,
+                                                 (int64_t)C2D_THREADS * units_per_thread));
     config.blockDim = dim3(C2D_THREADS);
     config.stream = stream;
     return cudaLaunchKernelEx(&config, c2d_copy_kernel<Unit>, block, per_row);

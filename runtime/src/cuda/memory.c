@@ -30,7 +30,10 @@ c2d_status c2d_gpu_alloc_pinned(void **memory, size_t bytes)
     return c2d_cuda_status(cudaMallocHost(memory, bytes), "cudaMallocHost");
 }
 
-c2d_status c2d_gpu_free_pinned(void *memory) { return c2d_cuda_status(cudaFreeHost(memory), "cudaFreeHost"); }
+c2d_status c2d_gpu_free_pinned(void *memory)
+{
+    return c2d_cuda_status(cudaFreeHost(memory), "cudaFreeHost");
+}
 
 /* A pool of our own, because the default one hands its memory back at every synchronisation. */
 static cudaError_t make_pool(cudaMemPool_t *pool, int ordinal)
@@ -69,7 +72,8 @@ c2d_status c2d_gpu_alloc_scratch(void **memory, size_t bytes, c2d_stream stream)
     cudaMemPool_t pool = pools[ordinal];
     pthread_mutex_unlock(&lock);
     C2D_TRY(c2d_cuda_status(result, "making a memory pool"));
-    return c2d_cuda_status(cudaMallocFromPoolAsync(memory, bytes, pool, stream), "taking scratch memory");
+    return c2d_cuda_status(cudaMallocFromPoolAsync(memory, bytes, pool, stream),
+                           "taking scratch memory");
 }
 
 c2d_status c2d_gpu_free_scratch(void *memory, c2d_stream stream)

@@ -41,11 +41,14 @@ static c2d_status start_crossing(const staged_copy *copy, const chunk *piece)
         const int64_t byte = (piece->offset + done) % gpu->row_bytes;
         const int64_t row_bytes = c2d_min_i64(gpu->row_bytes - byte, left);
         const int64_t rows = row_bytes == gpu->row_bytes ? left / row_bytes : 1;
-        char *const on_gpu = gpu->data + (piece->offset + done) / gpu->row_bytes * gpu->pitch + byte;
+        char *const on_gpu =
+            gpu->data + (piece->offset + done) / gpu->row_bytes * gpu->pitch + byte;
         char *const packed = piece->buffer + done;
-        C2D_TRY(c2d_cuda_copy_block(copy->is_upload ? (c2d_block_copy){on_gpu, gpu->pitch, packed, row_bytes, row_bytes, rows}
-                                                    : (c2d_block_copy){packed, row_bytes, on_gpu, gpu->pitch, row_bytes, rows},
-                                    piece->stream));
+        C2D_TRY(c2d_cuda_copy_block(
+            copy->is_upload
+                ? (c2d_block_copy){on_gpu, gpu->pitch, packed, row_bytes, row_bytes, rows}
+                : (c2d_block_copy){packed, row_bytes, on_gpu, gpu->pitch, row_bytes, rows},
+            piece->stream));
         done += rows * row_bytes;
     }
     return C2D_OK;
@@ -77,7 +80,8 @@ static c2d_status move_chunks(const worker *self, chunk pieces[2])
     C2D_TRY(c2d_staging_memory(self->pair, &memory));
     for (int k = 0; k < 2; k++) {
         pieces[k].buffer = memory + (size_t)k * C2D_STAGING_BUFFER_BYTES;
-        C2D_TRY(c2d_cuda_status(cudaStreamCreateWithFlags(&pieces[k].stream, cudaStreamNonBlocking), "cudaStreamCreate"));
+        C2D_TRY(c2d_cuda_status(cudaStreamCreateWithFlags(&pieces[k].stream, cudaStreamNonBlocking),
+                                "cudaStreamCreate"));
     }
     int turn = 0;
     do {
@@ -106,13 +110,16 @@ static void *work(void *argument)
 c2d_status c2d_cuda_copy_staged(const c2d_strip *dst, const c2d_strip *src, c2d_stream stream)
 {
     const bool is_upload = dst->device == C2D_CUDA;
-    staged_copy copy = {.host = is_upload ? src : dst, .gpu = is_upload ? dst : src, .is_upload = is_upload};
+    staged_copy copy = {
+        .host = is_upload ? src : dst, .gpu = is_upload ? dst : src, .is_upload = is_upload};
     C2D_TRY(c2d_cuda_status(cudaGetDevice(&copy.ordinal), "cudaGetDevice"));
     C2D_TRY(c2d_gpu_sync(stream)); /* which orders the workers' own streams after it */
 
     int pairs[C2D_MOST_COPY_THREADS];
-    const int count = c2d_staging_take(pairs, (int)c2d_clamp_i64(src->bytes / C2D_STAGING_BUFFER_BYTES, 1, c2d_copy_threads()));
-    copy.chunk_bytes = c2d_clamp_i64(src->bytes / count / 4, SMALLEST_CHUNK_BYTES, C2D_STAGING_BUFFER_BYTES);
+    const int count = c2d_staging_take(
+        pairs, (int)c2d_clamp_i64(src->bytes / C2D_STAGING_BUFFER_BYTES, 1, c2d_copy_threads()));
+    copy.chunk_bytes =
+        c2d_clamp_i64(src->bytes / count / 4, SMALLEST_CHUNK_BYTES, C2D_STAGING_BUFFER_BYTES);
     if (copy.gpu->row_bytes < copy.chunk_bytes)
         copy.chunk_bytes -= copy.chunk_bytes % copy.gpu->row_bytes;
 

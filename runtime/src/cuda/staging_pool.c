@@ -56,6 +56,7 @@ c2d_status c2d_staging_memory(int pair, char **memory)
     C2D_TRY(c2d_gpu_classify(*memory, &kind));
     if (kind == C2D_MEMORY_PINNED)
         return C2D_OK;
-    return c2d_cuda_status(cudaHostRegister(*memory, PAIR_BYTES, cudaHostRegisterPortable | cudaHostRegisterMapped),
-                           "pinning a staging buffer");
+    return c2d_cuda_status(
+        cudaHostRegister(*memory, PAIR_BYTES, cudaHostRegisterPortable | cudaHostRegisterMapped),
+        "pinning a staging buffer");
 }

@@ -30,8 +30,11 @@ c2d_status c2d_cuda_status(cudaError_t result, const char *doing)
     if (means_no_device(result))
         return C2D_FAIL(C2D_ERROR_NO_DEVICE, "no GPU works: %s", cudaGetErrorString(result));
     return C2D_FAIL(result == cudaErrorMemoryAllocation ? C2D_ERROR_MEMORY : C2D_ERROR_CUDA,
-                    "%s failed: %s (%s)%s", doing, cudaGetErrorString(result), cudaGetErrorName(result),
-                    ruins_context(result) ? "; a kernel's fault has ruined the CUDA context, and the process must restart to use the GPU again" : "");
+                    "%s failed: %s (%s)%s", doing, cudaGetErrorString(result),
+                    cudaGetErrorName(result),
+                    ruins_context(result) ? "; a kernel's fault has ruined the CUDA context, and "
+                                            "the process must restart to use the GPU again"
+                                          : "");
 }
 
 c2d_status c2d_gpu_probe(void)
@@ -56,7 +59,8 @@ void c2d_gpu_name(char *name, size_t capacity)
 {
     int ordinal = 0;
     struct cudaDeviceProp properties;
-    const bool is_known = cudaGetDevice(&ordinal) == cudaSuccess && cudaGetDeviceProperties(&properties, ordinal) == cudaSuccess;
+    const bool is_known = cudaGetDevice(&ordinal) == cudaSuccess &&
+                          cudaGetDeviceProperties(&properties, ordinal) == cudaSuccess;
     snprintf(name, capacity, "%s", is_known ? properties.name : "GPU");
 }
 
@@ -68,7 +72,8 @@ c2d_status c2d_gpu_sync(c2d_stream stream)
 c2d_status c2d_gpu_classify(const void *pointer, c2d_memory *memory)
 {
     struct cudaPointerAttributes attributes;
-    C2D_TRY(c2d_cuda_status(cudaPointerGetAttributes(&attributes, pointer), "cudaPointerGetAttributes"));
+    C2D_TRY(c2d_cuda_status(cudaPointerGetAttributes(&attributes, pointer),
+                            "cudaPointerGetAttributes"));
     *memory = attributes.type == cudaMemoryTypeDevice    ? C2D_MEMORY_DEVICE
               : attributes.type == cudaMemoryTypeManaged ? C2D_MEMORY_MANAGED
               : attributes.type == cudaMemoryTypeHost    ? C2D_MEMORY_PINNED
@@ -102,4 +107,7 @@ c2d_status c2d_gpu_kernel_awaits(const void *kernel, bool *awaits)
     return C2D_OK;
 }
 
-c2d_status c2d_gpu_launch_status(int cuda_error) { return c2d_cuda_status((cudaError_t)cuda_error, "the launch"); }
+c2d_status c2d_gpu_launch_status(int cuda_error)
+{
+    return c2d_cuda_status((cudaError_t)cuda_error, "the launch");
+}

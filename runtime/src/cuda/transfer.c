@@ -2,10 +2,10 @@
 #include "calls.h"
 
 enum {
-    NARROW_ROW_BYTES = 256,    /* the copy engines spend a fixed time on each row */
-    MANY_ROWS = 4096,          /* from here on, that time outweighs a launch or staging */
-    STAGING_BYTES = 4 << 20,   /* from here on, several threads beat CUDA's own staging */
-    PROMPT_BYTES = 64 << 10    /* CUDA may return from a larger pageable upload before it lands */
+    NARROW_ROW_BYTES = 256,  /* the copy engines spend a fixed time on each row */
+    MANY_ROWS = 4096,        /* from here on, that time outweighs a launch or staging */
+    STAGING_BYTES = 4 << 20, /* from here on, several threads beat CUDA's own staging */
+    PROMPT_BYTES = 64 << 10  /* CUDA may return from a larger pageable upload before it lands */
 };
 
 static bool needs_kernel(const c2d_block_copy *block)
@@ -17,9 +17,11 @@ static bool needs_kernel(const c2d_block_copy *block)
 static c2d_status copy_by_engine(c2d_block_copy block, c2d_stream stream)
 {
     const cudaError_t result =
-        block.rows == 1 ? cudaMemcpyAsync(block.dst, block.src, (size_t)block.row_bytes, cudaMemcpyDefault, stream)
-                        : cudaMemcpy2DAsync(block.dst, (size_t)block.dst_pitch, block.src, (size_t)block.src_pitch,
-                                            (size_t)block.row_bytes, (size_t)block.rows, cudaMemcpyDefault, stream);
+        block.rows == 1 ? cudaMemcpyAsync(block.dst, block.src, (size_t)block.row_bytes,
+                                          cudaMemcpyDefault, stream)
+                        : cudaMemcpy2DAsync(block.dst, (size_t)block.dst_pitch, block.src,
+                                            (size_t)block.src_pitch, (size_t)block.row_bytes,
+                                            (size_t)block.rows, cudaMemcpyDefault, stream);
     return c2d_cuda_status(result, "the copy");
 }
 
@@ -27,7 +29,8 @@ static c2d_status copy_by_engine(c2d_block_copy block, c2d_stream stream)
 static c2d_status address_on_gpu(const char *pointer, char **on_gpu)
 {
     struct cudaPointerAttributes attributes;
-    C2D_TRY(c2d_cuda_status(cudaPointerGetAttributes(&attributes, pointer), "cudaPointerGetAttributes"));
+    C2D_TRY(c2d_cuda_status(cudaPointerGetAttributes(&attributes, pointer),
+                            "cudaPointerGetAttributes"));
     *on_gpu = attributes.devicePointer;
     return C2D_OK;
 }
@@ -66,13 +69,17 @@ static c2d_status refuse_capture(c2d_stream stream)
     if (stream)
         C2D_TRY(c2d_cuda_status(cudaStreamIsCapturing(stream, &capture), "cudaStreamIsCapturing"));
     if (capture != cudaStreamCaptureStatusNone)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "this copy blocks, and cannot be captured into a graph; use c2d_copy with memory from c2d_alloc_pinned");
+        return C2D_FAIL(C2D_ERROR_ARGUMENT,
+                        "this copy blocks, and cannot be captured into a graph; use c2d_copy with "
+                        "memory from c2d_alloc_pinned");
     return C2D_OK;
 }
 
 c2d_status c2d_gpu_copy(c2d_strip dst, c2d_strip src, c2d_stream stream, c2d_wait wait)
 {
-    const c2d_strip *const host = dst.device == C2D_CPU ? &dst : src.device == C2D_CPU ? &src : NULL;
+    const c2d_strip *const host = dst.device == C2D_CPU   ? &dst
+                                  : src.device == C2D_CPU ? &src
+                                                          : NULL;
     c2d_memory memory = host ? C2D_MEMORY_PAGEABLE : C2D_MEMORY_DEVICE;
     if (host && !host->table)
         C2D_TRY(c2d_gpu_classify(host->data, &memory));

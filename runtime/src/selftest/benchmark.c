@@ -15,7 +15,8 @@ static double now(void)
 }
 
 /* The best round's seconds for one call. */
-static c2d_status time_calls(c2d_status (*call)(const void *, c2d_stream), const void *arrays, double *seconds)
+static c2d_status time_calls(c2d_status (*call)(const void *, c2d_stream), const void *arrays,
+                             double *seconds)
 {
     *seconds = INFINITY;
     for (int round = 0; round < ROUNDS; round++) {
@@ -60,7 +61,8 @@ static c2d_trial largest_trial(const c2d_tested_op *op, double most_bytes)
             next.rows *= 2;
         else
             next.cols = 2 * next.cols + 1;
-        const bool grows = c2d_trial_suits(op, &next, most_bytes) && c2d_trial_bytes(op, &next) > c2d_trial_bytes(op, &trial);
+        const bool grows = c2d_trial_suits(op, &next, most_bytes) &&
+                           c2d_trial_bytes(op, &next) > c2d_trial_bytes(op, &trial);
         trial = grows ? next : trial;
         stuck = grows ? 0 : stuck + 1;
     }
@@ -72,7 +74,8 @@ c2d_status c2d_benchmark_ops(const c2d_spec *spec, const c2d_tested_op *ops, c2d
     const double most_bytes = device == C2D_CUDA ? 0x1p30 : 0x1p27;
     double copy_bandwidth = 0;
     C2D_TRY(measure_copy(device, most_bytes, &copy_bandwidth));
-    printf("%s: a copy moves %.1f GB/s\n%-32s %10s %10s %10s\n", c2d_device_name(device), copy_bandwidth / 1e9, "op", "MB", "GB/s", "of a copy");
+    printf("%s: a copy moves %.1f GB/s\n%-32s %10s %10s %10s\n", c2d_device_name(device),
+           copy_bandwidth / 1e9, "op", "MB", "GB/s", "of a copy");
     for (const c2d_tested_op *op = ops; op->name; op++) {
         const c2d_trial trial = largest_trial(op, most_bytes);
         c2d_fixture fixture;
@@ -83,7 +86,8 @@ c2d_status c2d_benchmark_ops(const c2d_spec *spec, const c2d_tested_op *ops, c2d
         c2d_fixture_release(&fixture);
         C2D_TRY(status);
         const double bytes = c2d_trial_bytes(op, &trial);
-        printf("%-32s %10.1f %10.1f %10.2f\n", op->name, bytes / 1e6, bytes / seconds / 1e9, bytes / seconds / copy_bandwidth);
+        printf("%-32s %10.1f %10.1f %10.2f\n", op->name, bytes / 1e6, bytes / seconds / 1e9,
+               bytes / seconds / copy_bandwidth);
     }
     return C2D_OK;
 }

@@ -25,7 +25,9 @@ static double scalar_value(const char *scalar, c2d_type type)
     default: {
         const uint64_t unused_bits = 64 - 8 * bytes;
         const bool is_signed = type >= C2D_INT8 && type <= C2D_INT64;
-        return is_signed ? (double)c2d_shr_i64(c2d_shl_i64((int64_t)bits.integer, unused_bits), unused_bits) : (double)bits.integer;
+        return is_signed ? (double)c2d_shr_i64(c2d_shl_i64((int64_t)bits.integer, unused_bits),
+                                               unused_bits)
+                         : (double)bits.integer;
     }
     }
 }
@@ -45,7 +47,8 @@ static double tolerance(const c2d_array *expected)
     return largest * (type == C2D_BFLOAT16 ? 0x1p-7 : type == C2D_FLOAT64 ? 0x1p-16 : 0x1p-9);
 }
 
-static c2d_status compare_values(const c2d_array *found, const c2d_array *expected, const c2d_tested_op *op, const char *name)
+static c2d_status compare_values(const c2d_array *found, const c2d_array *expected,
+                                 const c2d_tested_op *op, const char *name)
 {
     const c2d_type type = c2d_scalar_type(found->type);
     const int64_t scalar_bytes = (int64_t)c2d_type_size(type);
@@ -60,7 +63,9 @@ static c2d_status compare_values(const c2d_array *found, const c2d_array *expect
         const double b = scalar_value(right, type);
         const int64_t element = at / (int64_t)c2d_type_size(found->type);
         if (!(isnan(a) && isnan(b)) && !(fabs(a - b) <= allowed))
-            return C2D_FAIL(C2D_ERROR_CUDA, "%s[%" PRId64 "][%" PRId64 "] is %.17g on the GPU, but %.17g on the CPU",
+            return C2D_FAIL(C2D_ERROR_CUDA,
+                            "%s[%" PRId64 "][%" PRId64
+                            "] is %.17g on the GPU, but %.17g on the CPU",
                             name, element / found->cols, element % found->cols, a, b);
     }
     return C2D_OK;
@@ -73,17 +78,21 @@ static bool is_in_view(const c2d_tested_array *tested, int64_t at)
     const int64_t row_bytes = c2d_row_bytes(&tested->memory);
     const char *const byte = C2D_ROW(char, tested->memory, at / row_bytes) + at % row_bytes;
     const int64_t offset = c2d_is_empty(view) ? -1 : byte - c2d_first_element(view);
-    return offset >= 0 && offset < c2d_span(view) && (view->structure || offset % (int64_t)view->pitch < c2d_row_bytes(view));
+    return offset >= 0 && offset < c2d_span(view) &&
+           (view->structure || offset % (int64_t)view->pitch < c2d_row_bytes(view));
 }
 
-static c2d_status check_untouched(const c2d_array *before, const c2d_array *after, const c2d_tested_array *tested, const c2d_operand *operand)
+static c2d_status check_untouched(const c2d_array *before, const c2d_array *after,
+                                  const c2d_tested_array *tested, const c2d_operand *operand)
 {
     const bool is_output = operand->use & (C2D_WRITES | C2D_WRITES_COLUMN);
     const int64_t bytes = c2d_span(before);
     for (int64_t at = 0; at < bytes; at++)
-        if (((const char *)before->data)[at] != ((const char *)after->data)[at] && !(is_output && is_in_view(tested, at)))
-            return C2D_FAIL(C2D_ERROR_CUDA, "a byte %s '%s' was changed on %s", is_output ? "outside" : "of the input",
-                            operand->array->name, c2d_describe_device(tested->memory.device));
+        if (((const char *)before->data)[at] != ((const char *)after->data)[at] &&
+            !(is_output && is_in_view(tested, at)))
+            return C2D_FAIL(C2D_ERROR_CUDA, "a byte %s '%s' was changed on %s",
+                            is_output ? "outside" : "of the input", operand->array->name,
+                            c2d_describe_device(tested->memory.device));
     return C2D_OK;
 }
 
@@ -99,7 +108,8 @@ static c2d_status run_guarded(const c2d_fixture *fixture, snapshots *taken)
     C2D_TRY(op->call(fixture->arrays, NULL));
     for (int index = 0; index < op->operand_count; index++) {
         C2D_TRY(c2d_fetch(&taken->after[index], fixture->operands[index].memory));
-        C2D_TRY(check_untouched(&taken->before[index], &taken->after[index], &fixture->operands[index], &op->operands[index]));
+        C2D_TRY(check_untouched(&taken->before[index], &taken->after[index],
+                                &fixture->operands[index], &op->operands[index]));
         c2d_free(&taken->after[index]);
         C2D_TRY(c2d_fetch(&taken->after[index], fixture->operands[index].view));
     }
@@ -107,7 +117,8 @@ static c2d_status run_guarded(const c2d_fixture *fixture, snapshots *taken)
 }
 
 /* Leaves each operand's final values in taken->after. */
-static c2d_status run_on(c2d_device device, const c2d_spec *spec, const c2d_tested_op *op, const c2d_trial *trial, snapshots *taken)
+static c2d_status run_on(c2d_device device, const c2d_spec *spec, const c2d_tested_op *op,
+                         const c2d_trial *trial, snapshots *taken)
 {
     c2d_fixture fixture;
     c2d_status status = c2d_fixture_make(&fixture, spec, op, trial, device);
@@ -117,7 +128,8 @@ static c2d_status run_on(c2d_device device, const c2d_spec *spec, const c2d_test
     return status;
 }
 
-c2d_status c2d_compare_op(const c2d_spec *spec, const c2d_tested_op *op, const c2d_trial *trial, c2d_device device)
+c2d_status c2d_compare_op(const c2d_spec *spec, const c2d_tested_op *op, const c2d_trial *trial,
+                          c2d_device device)
 {
     snapshots taken[2] = {0}; /* by device */
     c2d_status status = run_on(C2D_CPU, spec, op, trial, &taken[C2D_CPU]);
@@ -125,7 +137,8 @@ c2d_status c2d_compare_op(const c2d_spec *spec, const c2d_tested_op *op, const c
         status = run_on(C2D_CUDA, spec, op, trial, &taken[C2D_CUDA]);
     for (int index = 0; index < op->operand_count; index++) {
         if (status == C2D_OK && device == C2D_CUDA)
-            status = compare_values(&taken[C2D_CUDA].after[index], &taken[C2D_CPU].after[index], op, op->operands[index].array->name);
+            status = compare_values(&taken[C2D_CUDA].after[index], &taken[C2D_CPU].after[index], op,
+                                    op->operands[index].array->name);
         for (int k = 0; k < 2; k++) {
             c2d_free(&taken[k].before[index]);
             c2d_free(&taken[k].after[index]);

@@ -8,7 +8,10 @@
 #include "../sizes.h"
 #include "../view.h"
 
-enum { MARGIN = 19, LONG_ROW = 70001 }; /* elements: more than a pack, and more than a block's share */
+enum {
+    MARGIN = 19,
+    LONG_ROW = 70001
+}; /* elements: more than a pack, and more than a block's share */
 
 typedef struct trial_sizes {
     const c2d_tested_op *op;
@@ -17,7 +20,8 @@ typedef struct trial_sizes {
 
 static bool mentions(const c2d_size *size, const c2d_size *name)
 {
-    return size == name || (c2d_is_derived(size) && (mentions(size->left, name) || mentions(size->right, name)));
+    return size == name ||
+           (c2d_is_derived(size) && (mentions(size->left, name) || mentions(size->right, name)));
 }
 
 static bool choose_size(const void *context, const c2d_size *name, int64_t *value)
@@ -40,7 +44,9 @@ static bool choose_size(const void *context, const c2d_size *name, int64_t *valu
 static int64_t size_in_trial(const c2d_size *size, const c2d_tested_op *op, const c2d_trial *trial)
 {
     int64_t value = 0;
-    return c2d_evaluate_size(size, choose_size, &(trial_sizes){op, trial}, &value) == C2D_SIZE_KNOWN ? value : -1;
+    return c2d_evaluate_size(size, choose_size, &(trial_sizes){op, trial}, &value) == C2D_SIZE_KNOWN
+               ? value
+               : -1;
 }
 
 static int64_t row_length(const c2d_size *cols, const c2d_trial *trial, int64_t row, int64_t rows)
@@ -58,7 +64,8 @@ static int64_t row_length(const c2d_size *cols, const c2d_trial *trial, int64_t 
     }
 }
 
-static double elements_in(const c2d_declaration *declared, const c2d_tested_op *op, const c2d_trial *trial)
+static double elements_in(const c2d_declaration *declared, const c2d_tested_op *op,
+                          const c2d_trial *trial)
 {
     const int64_t rows = size_in_trial(declared->rows, op, trial);
     if (!c2d_is_lengths(declared->cols))
@@ -75,7 +82,8 @@ bool c2d_trial_suits(const c2d_tested_op *op, const c2d_trial *trial, double mos
     for (int index = 0; index < op->operand_count; index++) {
         const c2d_declaration *const declared = op->operands[index].array;
         const int64_t rows = size_in_trial(declared->rows, op, trial);
-        if (rows < 0 || (double)rows > most_bytes || (!c2d_is_lengths(declared->cols) && size_in_trial(declared->cols, op, trial) < 0))
+        if (rows < 0 || (double)rows > most_bytes ||
+            (!c2d_is_lengths(declared->cols) && size_in_trial(declared->cols, op, trial) < 0))
             return false;
         bytes += elements_in(declared, op, trial) * (double)c2d_type_size(declared->type);
     }
@@ -88,7 +96,8 @@ double c2d_trial_bytes(const c2d_tested_op *op, const c2d_trial *trial)
     for (int index = 0; index < op->operand_count; index++) {
         const c2d_operand *const operand = &op->operands[index];
         const double element_bytes = (double)c2d_type_size(operand->array->type);
-        const int passes = ((operand->use & (C2D_READS | C2D_GATHERS)) != 0) + ((operand->use & C2D_WRITES) != 0);
+        const int passes =
+            ((operand->use & (C2D_READS | C2D_GATHERS)) != 0) + ((operand->use & C2D_WRITES) != 0);
         bytes += passes * elements_in(operand->array, op, trial) * element_bytes;
         if (operand->use & C2D_WRITES_COLUMN)
             bytes += (double)size_in_trial(operand->array->rows, op, trial) * element_bytes;
@@ -104,9 +113,13 @@ static void write_scalar(char *target, c2d_type type, uint64_t random)
     const double wide_real = real;
     const uint16_t half = type == C2D_FLOAT16 ? c2d_f32_to_f16(real) : c2d_f32_to_bf16(real);
     const bool is_signed = type >= C2D_INT8 && type <= C2D_INT64;
-    const int64_t integer = type == C2D_BOOL ? (int64_t)(random & 1) : is_signed ? (int64_t)(random % 128) - 28 : (int64_t)(random % 256);
-    const void *const source = type == C2D_FLOAT64 ? (const void *)&wide_real : type == C2D_FLOAT32 ? (const void *)&real
-                               : type >= C2D_FLOAT16 ? (const void *)&half : (const void *)&integer;
+    const int64_t integer = type == C2D_BOOL ? (int64_t)(random & 1)
+                            : is_signed      ? (int64_t)(random % 128) - 28
+                                             : (int64_t)(random % 256);
+    const void *const source = type == C2D_FLOAT64   ? (const void *)&wide_real
+                               : type == C2D_FLOAT32 ? (const void *)&real
+                               : type >= C2D_FLOAT16 ? (const void *)&half
+                                                     : (const void *)&integer;
     memcpy(target, source, c2d_type_size(type)); /* CUDA's hosts are little-endian */
 }
 
@@ -123,8 +136,8 @@ static c2d_status fill(c2d_array memory, uint64_t seed)
     return status;
 }
 
-static c2d_status make_jagged(c2d_tested_array *tested, const c2d_declaration *declared, int64_t rows,
-                              const c2d_trial *trial, int64_t lead, c2d_device device)
+static c2d_status make_jagged(c2d_tested_array *tested, const c2d_declaration *declared,
+                              int64_t rows, const c2d_trial *trial, int64_t lead, c2d_device device)
 {
     int64_t *offsets;
     C2D_TRY(c2d_host_alloc(&offsets, rows + 1, sizeof *offsets));
@@ -132,7 +145,8 @@ static c2d_status make_jagged(c2d_tested_array *tested, const c2d_declaration *d
     for (int64_t row = 0; row < rows; row++)
         offsets[row + 1] = offsets[row] + row_length(declared->cols, trial, row, rows);
     const int64_t values = offsets[rows] + MARGIN;
-    const c2d_status status = c2d_offsets_from_csr(&tested->structure, offsets, C2D_INT64, rows, device, NULL);
+    const c2d_status status =
+        c2d_offsets_from_csr(&tested->structure, offsets, C2D_INT64, rows, device, NULL);
     free(offsets);
     C2D_TRY(status);
     C2D_TRY(c2d_alloc(&tested->memory, declared->type, 1, values, C2D_DENSE, device));
@@ -140,7 +154,8 @@ static c2d_status make_jagged(c2d_tested_array *tested, const c2d_declaration *d
     return C2D_OK;
 }
 
-static c2d_status make_array(c2d_tested_array *tested, const c2d_tested_op *op, int index, const c2d_trial *trial, c2d_device device)
+static c2d_status make_array(c2d_tested_array *tested, const c2d_tested_op *op, int index,
+                             const c2d_trial *trial, c2d_device device)
 {
     const c2d_declaration *const declared = op->operands[index].array;
     const int64_t rows = size_in_trial(declared->rows, op, trial);
@@ -149,15 +164,20 @@ static c2d_status make_array(c2d_tested_array *tested, const c2d_tested_op *op, 
         return make_jagged(tested, declared, rows, trial, lead, device);
     const int64_t cols = size_in_trial(declared->cols, op, trial);
     if (trial->placement == C2D_IN_WINDOWS) {
-        C2D_TRY(c2d_alloc(&tested->memory, declared->type, rows + 2, cols + MARGIN, C2D_PITCHED, device));
+        C2D_TRY(c2d_alloc(&tested->memory, declared->type, rows + 2, cols + MARGIN, C2D_PITCHED,
+                          device));
         return c2d_window(&tested->view, tested->memory, 1, lead, rows, cols);
     }
     if (trial->placement == C2D_PACKED) {
-        C2D_TRY(c2d_alloc(&tested->memory, declared->type, 1, rows * cols + MARGIN, C2D_DENSE, device));
-        tested->view = c2d_wrap((char *)tested->memory.data + (size_t)lead * c2d_type_size(declared->type), declared->type, rows, cols, 0, device);
+        C2D_TRY(
+            c2d_alloc(&tested->memory, declared->type, 1, rows * cols + MARGIN, C2D_DENSE, device));
+        tested->view =
+            c2d_wrap((char *)tested->memory.data + (size_t)lead * c2d_type_size(declared->type),
+                     declared->type, rows, cols, 0, device);
         return C2D_OK;
     }
-    C2D_TRY(c2d_alloc(&tested->memory, declared->type, rows, cols, declared->storage == C2D_STORE_PITCHED ? C2D_PITCHED : C2D_DENSE, device));
+    C2D_TRY(c2d_alloc(&tested->memory, declared->type, rows, cols,
+                      declared->storage == C2D_STORE_PITCHED ? C2D_PITCHED : C2D_DENSE, device));
     tested->view = tested->memory;
     return C2D_OK;
 }

@@ -5,7 +5,12 @@
 #include "cuda2d/selftest.h"
 
 typedef enum c2d_placement { C2D_AS_ALLOCATED, C2D_IN_WINDOWS, C2D_PACKED } c2d_placement;
-typedef enum c2d_lengths { C2D_SHORT_ROWS, C2D_MIXED_ROWS, C2D_MOSTLY_EMPTY_ROWS, C2D_ONE_LONG_ROW } c2d_lengths;
+typedef enum c2d_lengths {
+    C2D_SHORT_ROWS,
+    C2D_MIXED_ROWS,
+    C2D_MOSTLY_EMPTY_ROWS,
+    C2D_ONE_LONG_ROW
+} c2d_lengths;
 
 typedef struct c2d_trial {
     int64_t rows, cols; /* for names that stand as an array's rows, and as its cols */
@@ -42,7 +47,8 @@ c2d_status c2d_fetch(c2d_array *copy, c2d_array view);
 /* ---- compare.c and benchmark.c ---- */
 
 /* Runs the op on `device` and on the CPU. A difference is a failure with a message. */
-c2d_status c2d_compare_op(const c2d_spec *spec, const c2d_tested_op *op, const c2d_trial *trial, c2d_device device);
+c2d_status c2d_compare_op(const c2d_spec *spec, const c2d_tested_op *op, const c2d_trial *trial,
+                          c2d_device device);
 
 /* Prints a line for each op. */
 c2d_status c2d_benchmark_ops(const c2d_spec *spec, const c2d_tested_op *ops, c2d_device device);

@@ -5,7 +5,8 @@
 #include "../error.h"
 #include "fixture.h"
 
-static const int64_t shapes[][2] = {{0, 5}, {5, 0}, {1, 1}, {1, 4099}, {3001, 1}, {2, 3}, {7, 17}, {64, 64}, {33, 257}, {1025, 31}, {3, 70001}};
+static const int64_t shapes[][2] = {{0, 5},  {5, 0},   {1, 1},    {1, 4099},  {3001, 1}, {2, 3},
+                                    {7, 17}, {64, 64}, {33, 257}, {1025, 31}, {3, 70001}};
 
 static const char *const placements[] = {"as allocated", "in windows", "packed at odd addresses"};
 
@@ -20,10 +21,12 @@ static bool test_op(const c2d_spec *spec, const c2d_tested_op *op, c2d_device de
                                      (c2d_lengths)((shape + placement) % (C2D_ONE_LONG_ROW + 1))};
             /* Names that stand for both rows and cols would make a long row a huge square. */
             const c2d_trial smallest = {1, 1, trial.placement, trial.lengths};
-            if (!c2d_trial_suits(op, &trial, fmin(most_bytes, 0x1p26 + 4 * c2d_trial_bytes(op, &smallest))))
+            if (!c2d_trial_suits(op, &trial,
+                                 fmin(most_bytes, 0x1p26 + 4 * c2d_trial_bytes(op, &smallest))))
                 continue;
             if (c2d_compare_op(spec, op, &trial, device) != C2D_OK) {
-                printf("%s: FAILED on %" PRId64 " x %" PRId64 " %s: %s\n", op->name, trial.rows, trial.cols, placements[placement], c2d_last_error());
+                printf("%s: FAILED on %" PRId64 " x %" PRId64 " %s: %s\n", op->name, trial.rows,
+                       trial.cols, placements[placement], c2d_last_error());
                 return false;
             }
             passed++;

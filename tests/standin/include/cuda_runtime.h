@@ -59,7 +59,10 @@ inline int __clzll(long long x) { return x ? __builtin_clzll((uint64_t)x) : 64; 
 inline int __clz(int x) { return x ? __builtin_clz((unsigned)x) : 32; }
 inline int __ffs(int x) { return __builtin_ffs(x); }
 inline uint32_t __umulhi(uint32_t a, uint32_t b) { return (uint32_t)((uint64_t)a * b >> 32); }
-inline uint64_t __umul64hi(uint64_t a, uint64_t b) { return (uint64_t)((unsigned __int128)a * b >> 64); }
+inline uint64_t __umul64hi(uint64_t a, uint64_t b)
+{
+    return (uint64_t)((unsigned __int128)a * b >> 64);
+}
 
 inline uint32_t __funnelshift_r(uint32_t low, uint32_t high, unsigned shift)
 {
@@ -70,7 +73,8 @@ inline uint32_t __byte_perm(uint32_t low, uint32_t high, uint32_t selector)
 {
     uint32_t result = 0;
     for (int byte = 0; byte < 4; byte++)
-        result |= (uint32_t)(((uint64_t)high << 32 | low) >> 8 * (selector >> 4 * byte & 7) & 0xff) << 8 * byte;
+        result |= (uint32_t)(((uint64_t)high << 32 | low) >> 8 * (selector >> 4 * byte & 7) & 0xff)
+                  << 8 * byte;
     return result;
 }
 
@@ -90,7 +94,8 @@ struct cudaLaunchConfig_t {
     unsigned numAttrs;
 };
 
-cudaError_t standin_launch(const cudaLaunchConfig_t &config, void (*thread)(const void *), const void *closure);
+cudaError_t standin_launch(const cudaLaunchConfig_t &config, void (*thread)(const void *),
+                           const void *closure);
 
 template <class First, class Second>
 cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(First, Second),
@@ -98,7 +103,8 @@ cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(
 {
     static_assert(sizeof first + sizeof second <= 32764, "a kernel's parameters are limited");
     const auto thread = [&] { kernel(first, second); };
-    return standin_launch(*config, [](const void *closure) { (*(decltype(&thread))closure)(); }, &thread);
+    return standin_launch(
+        *config, [](const void *closure) { (*(decltype(&thread))closure)(); }, &thread);
 }
 
 #endif
