@@ -206,6 +206,9 @@ static void measure_copy()
 // Each argument is text to look for in a workload's group and name. With none, all are run.
 int main(int argc, char **argv)
 {
+    c2d_device device = C2D_CUDA;
+    if (c2d_resolve_device(&device, device) != C2D_OK)
+        return 0; // with no results, which run.py reports
     filters.assign(argv + 1, argv + argc);
     measure_copy();
     bench_elementwise();

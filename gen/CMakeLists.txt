@@ -30,7 +30,8 @@ add_library(cuda2dgen_core STATIC
   check/arithmetic.c check/check_op.c check/expressions.c check/folds.c check/functions.c
   check/ranges.c check/reads.c check/shapes.c check/statements.c check/values.c
   emit/constants.c emit/explain.c emit/inputs.c emit/json_schema.c emit/layout.c emit/naming.c
-  emit/op_data.c emit/plan.c emit/print.c emit/spec_data.c emit/stage_data.c emit/tiling.c
+  emit/op_data.c emit/plan.c emit/print.c emit/python_names.c
+  emit/spec_data.c emit/stage_data.c emit/tiling.c
   generate.c "${CMAKE_CURRENT_BINARY_DIR}/embedded.c")
 target_include_directories(cuda2dgen_core PUBLIC . PRIVATE "${CUDA2D_YAML_INCLUDE_DIR}")
 target_link_libraries(cuda2dgen_core PUBLIC "${CUDA2D_YAML_LIBRARY}")

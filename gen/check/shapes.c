@@ -101,8 +101,8 @@ static bool check_limit(Checker *checker, const Claim *limit, Dimension dimensio
     const char index = dimension == ROWS ? 'i' : 'j';
     if (limit->unbordered) {
         report(checker->diagnostics, limit->span,
-               "this read may fall outside its array: %s, but %c ranges over %s", limit->subject,
-               index, size->text);
+               "this read may fall outside its array: %s, but %c ranges over %s, not %s",
+               limit->subject, index, size->text, limit->size->text);
         advise(checker->diagnostics, "give '%s' a border: clamp, wrap, mirror, reflect or a number",
                limit->unbordered->name);
     } else {

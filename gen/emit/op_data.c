@@ -1,5 +1,6 @@
 /* Template data for one op: its signature, its operands and its kernels. */
 #include "emit/layout.h"
+#include "emit/python_names.h"
 #include "emit/template_data.h"
 
 /* Shared memory for a bundle's values, in bytes an element. More would cost occupancy. */
@@ -36,6 +37,7 @@ static void add_signature(OpBuilder *builder, Data *record)
     Arena *const arena = builder->arena;
     const CheckedOp *const op = builder->plan->op;
     set_string(record, "name", op->op->name);
+    set_string(record, "python_name", python_function(arena, builder->spec->spec, op->op->name));
     set_string(record, "doc", comment_text(arena, op->op->doc));
     set_string(record, "doc_line", harmless_line(arena, op->op->doc));
     set_bool(record, "is_fast", op->op->is_fast);
@@ -47,9 +49,10 @@ static void add_signature(OpBuilder *builder, Data *record)
     FOR_EACH (const Param, param, op->params) {
         Data *const item = append_record(params);
         set_string(item, "name", name_for(&builder->names, param->name, ""));
-        set_string(item, "own_name", param->name);
+        set_string(item, "python_name", python_argument(arena, builder->spec->spec, param->name));
         set_string(item, "c_type", param_c_type(param));
-        set_string(item, "type_name", is_half(param->type) ? "float32" : param->type->name);
+        set_string(item, "ctypes_name",
+                   is_real(param->type) ? param_c_type(param) : param->type->name);
         set_bool(item, "is_real", is_real(param->type));
         set_bool(item, "is_bool", param->type->class == CLASS_BOOL);
         set_string(item, "doc", comment_text(arena, param->doc));

@@ -3,6 +3,7 @@
 
 #include "emit/layout.h"
 #include "emit/print.h"
+#include "emit/python_names.h"
 #include "emit/template_data.h"
 #include "read/schema.h"
 
@@ -103,6 +104,7 @@ static Data *array_data(SpecBuilder *builder, const Array *array)
                                    : "number";
     Data *const record = new_record(arena);
     set_string(record, "name", array->name);
+    set_string(record, "python_name", python_argument(arena, builder->spec, array->name));
     set_format(record, "index", "%d", array->index);
     set_string(record, "summary", describe_array(arena, array, layout, border));
     set_element_type(record, array->type, array->channels);
@@ -113,6 +115,8 @@ static Data *array_data(SpecBuilder *builder, const Array *array)
                    : array->type->constant);
     set_string(record, "rows", size_symbol(builder, array->rows));
     set_string(record, "cols", size_symbol(builder, array->cols));
+    set_bool(record, "is_one_row", is_one(array->rows));
+    set_bool(record, "is_one_column", is_one(array->cols));
     set_string(record, "storage", upper_case(arena, layout));
     set_bool(record, "has_pitch", array->layout != LAYOUT_JAGGED);
     set_bool(record, "is_jagged", is_lengths(array->cols));
@@ -157,6 +161,7 @@ Data *spec_data(Arena *arena, const Spec *spec, const Plans *plans)
     set_string(root, "doc_line", harmless_line(arena, spec->doc));
     set_string(root, "declarations", name_for(&builder.file, spec->name, "_declarations"));
     set_string(root, "table", name_for(&builder.file, spec->name, "_spec"));
+    set_string(root, "python_stream", python_stream(arena, spec));
     add_dims(root, spec);
     builder.sizes = add_list(root, "sizes");
     builder.readers = add_list(root, "readers");

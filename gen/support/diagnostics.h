@@ -9,8 +9,6 @@ typedef struct Span {
     uint32_t start, end;
 } Span;
 
-static inline Span span_through(Span first, Span last) { return (Span){first.start, last.end}; }
-
 typedef struct Diagnostics {
     Arena *arena;
     const char *path;

@@ -1,0 +1,174 @@
+"""The workloads as PyTorch, CuPy and NPP would best do them. Names match those of bench_gpu."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+
+import npp
+import torch
+from torch import Tensor, float16, float32, uint8
+
+ROWS, COLS = 16384, 8191
+
+
+@dataclass
+class Job:
+    inputs: list[Tensor]
+    out: Tensor
+    formula: Callable[..., Tensor]  # of the inputs; run eagerly, it gives the expected result
+    eager: Callable[..., object] | None = None  # a better eager form, which takes out=
+    cupy: str = ""  # an element-wise kernel's body, on a, b and out
+    npp: Callable[..., npp.Call] | None = None
+    is_compiled: bool = True
+    free_inputs: list[Tensor] = field(default_factory=list)  # passed too, but not counted as traffic
+    extra_bytes: int = 0
+
+
+def array(dtype: torch.dtype, rows: int, cols: int, stride: int = 0, first: int = 0) -> Tensor:
+    """Random, and by default with the pitch that cuda2d gives."""
+    row_bytes = cols * dtype.itemsize
+    step = 512 if row_bytes >= 512 else min(16, 1 << (row_bytes - 1).bit_length())
+    stride = stride or -(-row_bytes // step) * step // dtype.itemsize
+    whole = torch.empty(rows, stride, dtype=dtype, device="cuda")
+    whole = whole.random_() if dtype == uint8 else whole.uniform_(0.5, 1)
+    return whole[:, first : first + cols]
+
+
+def pixels(rows: int, cols: int, channels: int) -> Tensor:
+    return array(uint8, rows, cols * channels).unflatten(1, (cols, channels))
+
+
+def to_bytes(values: Tensor) -> Tensor:
+    return values.clamp(0, 255).to(uint8)
+
+
+def add(dtype: torch.dtype, rows: int, cols: int, stride: int = 0, at: tuple[int, ...] = (0, 0, 0)) -> Job:
+    a, b, out = (array(dtype, rows, cols, stride, first) for first in at)
+    if dtype == uint8:
+        return Job([a, b], out, lambda a, b: to_bytes(a.short() + b), None, "out = min(a + b, 255)", npp.add)
+    return Job([a, b], out, torch.add, torch.add, "out = a + b", npp.add if dtype.itemsize < 8 else None)
+
+
+def sweep_point(size: int, width: int) -> Job:
+    dtype = {1: uint8, 2: float16, 4: float32, 8: torch.float64}[size]
+    job = add(dtype, 10**9 // (3 * size * width), width)
+    job.is_compiled = False  # it would compile for each of 200 shapes
+    return job
+
+
+def broadcast(rows: int, cols: int) -> Job:
+    inputs = [array(float32, ROWS, COLS), array(float32, rows, cols, cols)]
+    return Job(inputs, array(float32, ROWS, COLS), torch.mul, torch.mul, "out = a * b")
+
+
+def gelu() -> Job:
+    formula = partial(torch.nn.functional.gelu, approximate="tanh")
+    eager = partial(torch.ops.aten.gelu.out, approximate="tanh")
+    return Job([array(float16, ROWS, 16381)], array(float16, ROWS, 16381), formula, eager)
+
+
+def shifted(a: Tensor) -> Callable[[int, int], Tensor]:
+    rows, cols = (torch.arange(size, device=a.device) for size in a.shape)
+    return lambda u, v: a[(rows + u).clamp(0, len(rows) - 1)][:, (cols + v).clamp(0, len(cols) - 1)]
+
+
+def stencil(a: Tensor) -> Tensor:
+    at = shifted(a)
+    return 0.2 * (a + at(-1, 0) + at(1, 0) + at(0, -1) + at(0, 1))
+
+
+def sobel(a: Tensor) -> Tensor:
+    at = shifted(a.short())
+    across = at(-1, 1) + 2 * at(0, 1) + at(1, 1) - at(-1, -1) - 2 * at(0, -1) - at(1, -1)
+    down = at(1, -1) + 2 * at(1, 0) + at(1, 1) - at(-1, -1) - 2 * at(-1, 0) - at(-1, 1)
+    return to_bytes(across.abs() + down.abs())
+
+
+def grey(rgb: Tensor) -> Tensor:
+    return to_bytes((0.299 * rgb[..., 0] + 0.587 * rgb[..., 1] + 0.114 * rgb[..., 2]).round())
+
+
+def nv12(luma: Tensor, chroma: Tensor) -> Tensor:
+    y = 298 * (luma.int() - 16) + 128
+    u, v = (chroma.int() - 128).repeat_interleave(2, 0).repeat_interleave(2, 1).unbind(2)
+    return to_bytes(torch.stack([y + 409 * v, y - 100 * u - 208 * v, y + 516 * u], 2) >> 8)
+
+
+def jagged(kind: str, longest: int) -> Job:
+    """PyTorch is handed each value's row and position, and those do not count against it."""
+    draws = 1 - torch.rand(2**25 + 2**20, dtype=torch.float64, device="cuda")
+    lengths = (4 * draws ** (-1 / 1.1)).clamp(max=longest) if longest > 200 else (1 - draws) * (longest + 1)
+    offsets = torch.nn.functional.pad(lengths.long().cumsum(0), (1, 0))
+    offsets = offsets[offsets <= 2**27]
+    row = torch.repeat_interleave(offsets.diff()).int()
+    x, y = (array(float32, 1, len(row))[0] for _ in range(2))
+    s = array(float32, 1, len(offsets) - 1)[0]
+
+    def fold(values: Tensor, how: str) -> Tensor:
+        return torch.segment_reduce(values, how, offsets=offsets, unsafe=True)
+
+    def softmax(x: Tensor) -> Tensor:
+        powers = (x - fold(x, "max")[row]).exp()
+        return powers / fold(powers, "sum")[row]
+
+    if kind == "scale":
+        j = (torch.arange(len(row), device="cuda") - offsets[row]).int()
+        return Job([x, s], y, lambda x, s, row, j: x * s[row] + j, free_inputs=[row, j], extra_bytes=8 * len(s))
+    if kind == "sum":
+        return Job([x], s, partial(fold, how="sum"), is_compiled=False, extra_bytes=8 * len(s))
+    return Job([x], y, softmax, is_compiled=False, extra_bytes=8 * len(s))
+
+
+def sums(rows: int, cols: int, dim: int | list[int], stride: int = 0) -> Job:
+    a, formula = array(float32, rows, cols, stride), partial(torch.sum, dim=dim)
+    return Job([a], formula(a), formula, formula, is_compiled=False)
+
+
+def floats() -> Tensor:
+    return array(float32, ROWS, COLS)
+
+
+def image(cols: int = 16381) -> Tensor:
+    return array(uint8, ROWS, cols)
+
+
+JOBS: dict[str, dict[str, Callable[[], Job]]] = {
+    "elementwise": {
+        "float32 add, 16384 x 8191": lambda: add(float32, ROWS, COLS),
+        "uint8 saturating add, 16384 x 32765": lambda: add(uint8, ROWS, 32765),
+        "float16 add, 16384 x 16381": lambda: add(float16, ROWS, 16381),
+        "float32 add, windows at columns 1, 2, 3": lambda: add(float32, ROWS, 8185, 8192, (1, 2, 3)),
+        "uint8 add, windows at columns 1, 6, 11": lambda: add(uint8, ROWS, 32700, 32768, (1, 6, 11)),
+        "float32 add, 4,000,000 x 31, wrapped": lambda: add(float32, 4000000, 31),
+        "float32 add, dense 2^26 x 3": lambda: add(float32, 2**26, 3, 3),
+        "uint8 to float32": lambda: Job([image(COLS)], floats(), lambda a: a * (1 / 255), cupy="out = a * (1.0f / 255)"),
+        "a value for each row, 16384 x 8191": lambda: broadcast(ROWS, 1),
+        "a value for each column, 16384 x 8191": lambda: broadcast(1, COLS),
+        "GELU, float16, math: fast": gelu,
+        "transpose, float32": lambda: Job([floats()], array(float32, COLS, ROWS), torch.t, torch.t_copy, npp=npp.transpose),
+    },
+    "jagged": {
+        "lengths 0..8": lambda: jagged("scale", 8),
+        "lengths 0..200": lambda: jagged("scale", 200),
+        "lengths Pareto 1.1": lambda: jagged("scale", 4000000),
+    },
+    "images": {
+        "5-point stencil, float32 16384 x 8192": lambda: Job([array(float32, ROWS, 8192)], array(float32, ROWS, 8192), stencil, npp=npp.stencil),
+        "RGB to grey, 16384 x 16381": lambda: Job([pixels(ROWS, 16381, 3)], image(), grey, npp=npp.grey),
+        "Sobel, uint8 16384 x 16381": lambda: Job([image()], image(), sobel),
+        "NV12 to RGB, 16384 x 16380": lambda: Job([image(16380), pixels(ROWS // 2, 8190, 2)], pixels(ROWS, 16380, 3), nv12),
+    },
+    "reductions": {
+        "row softmax, 16384 x 8191": lambda: Job([floats()], floats(), partial(torch.softmax, dim=1)),
+        **{
+            f"jagged {title}, {name}": partial(jagged, kind, longest)
+            for name, longest in [("0..8", 8), ("0..200", 200), ("Pareto 1.1", 4000000)]
+            for title, kind in [("row sums", "sum"), ("softmax", "softmax")]
+        },
+        "col_sum, 16384 x 8191": lambda: sums(ROWS, COLS, 0),
+        "all_sum, 16384 x 8191": lambda: sums(ROWS, COLS, [0, 1]),
+        "row sums, 16384 x 8191": lambda: sums(ROWS, COLS, 1),
+        "row sums, dense 2^24 x 8": lambda: sums(2**24, 8, 1, 8),
+        "row sums, dense 8 x 2^24": lambda: sums(8, 2**24, 1),
+    },
+}

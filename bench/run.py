@@ -1,0 +1,51 @@
+"""usage: run.py DIRECTORY [WORDS...]
+
+Runs the benchmark programs in DIRECTORY and the peers that are installed, and prints the tables.
+It leaves results.tsv and sweep.svg in DIRECTORY. With WORDS, only the workloads that have one of
+them in their group or name are run.
+"""
+
+import importlib.util
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from report import sweep_plot, tables
+from results import Result
+
+
+def results_of(program: Path, words: list[str]) -> list[Result]:
+    output = subprocess.run([program, *words], stdout=subprocess.PIPE, text=True, check=True).stdout
+    return [Result.parse(line) for line in output.splitlines()]
+
+
+def all_results(directory: Path, words: list[str]) -> Iterator[Result]:
+    if (directory / "bench_cpu").exists() and (not words or "cpu" in words):
+        yield from results_of(directory / "bench_cpu", [])
+    has_program = (directory / "bench_gpu").exists()
+    ours = results_of(directory / "bench_gpu", words) if has_program else []
+    yield from ours
+    if not ours:
+        print("skipped the GPU's workloads: there is no GPU", file=sys.stderr)
+    elif not importlib.util.find_spec("torch"):
+        print("skipped NPP, PyTorch and CuPy: their data comes from PyTorch", file=sys.stderr)
+    else:
+        from peers import time_peers
+
+        yield from time_peers({result.workload for result in ours}, copy_gb_per_s=ours[0].score)
+
+
+def main(directory: Path, words: list[str]) -> None:
+    results = []
+    with open(directory / "results.tsv", "w") as raw:
+        for result in all_results(directory, words):
+            print(result, file=raw, flush=True)
+            results.append(result)
+    print(tables(results))
+    if any(result.group == "sweep" for result in results):
+        (directory / "sweep.svg").write_text(sweep_plot(results))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]).resolve(), sys.argv[2:])

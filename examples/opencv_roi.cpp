@@ -1,0 +1,61 @@
+// Runs ops in place on regions of cv::Mat images, and compares the results with OpenCV's own.
+// The spec is filters.yaml. A cv::cuda::GpuMat is wrapped in the same way, with C2D_CUDA.
+#include <cstdio>
+#include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include "filters.h"
+
+static c2d_array wrap(const cv::Mat &image)
+{
+    const c2d_type scalar = image.depth() == CV_8U ? C2D_UINT8 : C2D_INT16;
+    return c2d_wrap(image.data, C2D_CHANNELS(scalar, image.channels()), image.rows, image.cols,
+                    image.step, C2D_CPU);
+}
+
+static cv::Mat noise(int type)
+{
+    cv::Mat image(480, 641, type);
+    cv::randu(image, 0, 256);
+    return image;
+}
+
+// Whole images are compared, so the pixels around the region count too.
+static bool report(const char *name, const cv::Mat &ours, const cv::Mat &theirs)
+{
+    const bool is_same = cv::norm(ours, theirs, cv::NORM_INF) == 0;
+    printf("%s: %s\n", name, is_same ? "the same as OpenCV" : "DIFFERENT from OpenCV");
+    return is_same;
+}
+
+int main()
+{
+    const cv::Rect region(13, 7, 333, 201);
+    const cv::Mat a = noise(CV_8UC3)(region);
+    const cv::Mat b = noise(CV_8UC3)(region + cv::Point(5, 30));
+    const cv::Mat ours = noise(CV_8UC3);
+    const cv::Mat our_slopes = noise(CV_16SC3);
+    const cv::Mat theirs = ours.clone();
+    const cv::Mat their_slopes = our_slopes.clone();
+
+    filters_arrays m = {};
+    m.a = wrap(a);
+    m.b = wrap(b);
+    m.out = wrap(ours(region));
+    m.dx = wrap(our_slopes(region));
+
+    C2D_CHECK(filters_add(&m, nullptr));
+    cv::add(a, b, theirs(region));
+    bool all_same = report("add", ours, theirs);
+
+    C2D_CHECK(filters_absdiff(&m, nullptr));
+    cv::absdiff(a, b, theirs(region));
+    all_same &= report("absdiff", ours, theirs);
+
+    // A border applies at the view's edge, which OpenCV calls isolated.
+    C2D_CHECK(filters_sobel(&m, nullptr));
+    cv::Sobel(a, their_slopes(region), CV_16S, 1, 0, 3, 1, 0,
+              cv::BORDER_REFLECT_101 | cv::BORDER_ISOLATED);
+    all_same &= report("Sobel", our_slopes, their_slopes);
+    return all_same ? 0 : 1;
+}

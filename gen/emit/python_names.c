@@ -1,0 +1,40 @@
+#include "emit/python_names.h"
+
+/* Those that are keywords of C or C++ too cannot be in a spec. */
+static const char keywords[] = " False None True as assert async await def del elif except finally "
+                               "from global import in is lambda nonlocal pass raise with yield ";
+
+/* What templates/python_support.in defines, or takes from Python's built-ins. */
+static const char module_names[] =
+    " Error Offsets RuntimeError TypeError OverflowError bytes getattr "
+    "hasattr isinstance len list object range reversed str super tuple type ";
+
+static bool is_listed(Arena *arena, const char *list, const char *name)
+{
+    return strstr(list, format(arena, " %s ", name)) != NULL;
+}
+
+static const char *past_the_symbols(Arena *arena, const Spec *spec, const char *name)
+{
+    while (map_get(&spec->symbol_by_name, name))
+        name = format(arena, "%s_", name);
+    return name;
+}
+
+const char *python_argument(Arena *arena, const Spec *spec, const char *name)
+{
+    return is_listed(arena, keywords, name) ? past_the_symbols(arena, spec, name) : name;
+}
+
+const char *python_function(Arena *arena, const Spec *spec, const char *name)
+{
+    if (is_listed(arena, keywords, name) || is_listed(arena, module_names, name))
+        while (map_get(&spec->c_symbols, format(arena, "%s_%s", spec->name, name)))
+            name = format(arena, "%s_", name);
+    return name;
+}
+
+const char *python_stream(Arena *arena, const Spec *spec)
+{
+    return past_the_symbols(arena, spec, "stream");
+}

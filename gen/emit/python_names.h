@@ -1,0 +1,16 @@
+/* Names in the Python module. One that Python or the module needs gets a trailing '_'. */
+#ifndef EMIT_PYTHON_NAMES_H
+#define EMIT_PYTHON_NAMES_H
+
+#include "read/spec.h"
+
+/* For an array or a param. */
+const char *python_argument(Arena *arena, const Spec *spec, const char *name);
+
+/* For an op. */
+const char *python_function(Arena *arena, const Spec *spec, const char *name);
+
+/* The stream's keyword, which gives way to the spec's own names. */
+const char *python_stream(Arena *arena, const Spec *spec);
+
+#endif

@@ -1,0 +1,27 @@
+doc: Ops on every kind of view.
+arrays:
+  a:     &bytes {type: uint8, rows: H, cols: W}
+  b:     *bytes
+  c:     *bytes
+  f:     &floats {type: float, rows: H, cols: W}
+  g:     *floats
+  h:     *floats
+  p:     &triples {type: float3, rows: H, cols: W}
+  q:     *triples
+  x:     &rows {type: float, rows: N, cols: len, layout: jagged}
+  y:     *rows
+  s:     {type: float, rows: N, cols: 1}
+  down:  {type: float, rows: H, cols: 1}
+  along: {type: float, rows: 1, cols: W}
+  total: {type: float, rows: 1, cols: 1}
+ops:
+  increment: c = a + 1
+  number_rows: c = i % 251
+  bump: a += 1
+  both: c = a & b
+  add: h = f + g
+  move: q = p + vec(1, 2, 3)
+  locate: y = x + 100 * i + j
+  sum_rows: s = row_sum(x)
+  sum_all: total = all_sum(f)
+  sum_each_way: down = row_sum(f); along = col_sum(f)

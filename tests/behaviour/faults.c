@@ -1,0 +1,141 @@
+/* Fails the Nth CUDA call, and the Nth host allocation, for every N. This runs on the stand-in,
+ * whose sanitizer finds leaks of host memory. */
+#include <cuda_runtime_api.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#include "arrays.h"
+#include "cases.h"
+
+static atomic_long allocations_until_failure;
+
+static bool allocation_fails(void)
+{
+    return allocations_until_failure > 0 && atomic_fetch_sub(&allocations_until_failure, 1) == 1;
+}
+
+/* The linker's --wrap gives these their names. */
+// NOLINTBEGIN(bugprone-reserved-identifier)
+void *__real_calloc(size_t count, size_t bytes);
+void *__real_aligned_alloc(size_t alignment, size_t bytes);
+
+void *__wrap_calloc(size_t count, size_t bytes)
+{
+    return allocation_fails() ? NULL : __real_calloc(count, bytes);
+}
+
+void *__wrap_aligned_alloc(size_t alignment, size_t bytes)
+{
+    return allocation_fails() ? NULL : __real_aligned_alloc(alignment, bytes);
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+enum { H = 4100, W = 3, LONG_ROW = 20000 };
+
+typedef struct scenario {
+    cases_arrays m;
+    c2d_array pinned;
+    c2d_offsets *structure;
+    void **table;
+    float sums[2], total;
+} scenario;
+
+#define TRY(...)                                                                                   \
+    do {                                                                                           \
+        const c2d_status status = (__VA_ARGS__);                                                   \
+        if (status != C2D_OK)                                                                      \
+            return status;                                                                         \
+    } while (0)
+
+static c2d_status play(scenario *s)
+{
+    static float ones[H * W + LONG_ROW];
+    for (int k = 0; k < COUNT(ones); k++)
+        ones[k] = 1;
+    TRY(cases_create(&s->m, &(cases_dims){.H = H, .W = W, .N = 2, .len = (int64_t[]){3, LONG_ROW}}, device));
+    TRY(cases_upload_f(&s->m, ones, 0, NULL));
+    TRY(cases_upload_rows_x(&s->m, (float *[]){ones, ones}, NULL));
+    TRY(c2d_copy(s->m.g, s->m.f, NULL));
+    TRY(cases_sum_rows(&s->m, NULL));
+    TRY(cases_sum_all(&s->m, NULL));
+    TRY(cases_add(&s->m, NULL));
+    TRY(c2d_alloc_pinned(&s->pinned, C2D_FLOAT32, H, W));
+    TRY(c2d_copy(s->pinned, s->m.h, NULL));
+    TRY(c2d_sync(NULL));
+    TRY(c2d_offsets_from_csr(&s->structure, s->m.x.offsets, C2D_INT64, 2, device, NULL));
+    TRY(c2d_row_pointers(&s->table, s->m.x, NULL));
+    TRY(cases_download_s(&s->m, s->sums, 0, NULL));
+    TRY(cases_download_total(&s->m, &s->total, 0, NULL));
+    EXPECT(s->sums[0] == 3 && s->sums[1] == LONG_ROW && s->total == H * W);
+    EXPECT(C2D_ROW(float, s->pinned, H - 1)[W - 1] == 2);
+    return C2D_OK;
+}
+
+static c2d_status play_and_clean_up(void)
+{
+    scenario s = {0};
+    const c2d_status status = play(&s);
+    if (status != C2D_OK)
+        EXPECT(strncmp(c2d_last_error(), "cases_", 6) == 0 || strncmp(c2d_last_error(), "c2d_", 4) == 0);
+    c2d_row_pointers_free(s.table, device);
+    c2d_offsets_free(s.structure);
+    c2d_free(&s.pinned);
+    cases_destroy(&s.m);
+    EXPECT_EQUAL(standin_live_objects(), 0);
+    EXPECT(cudaGetLastError() == cudaSuccess);
+    return status;
+}
+
+TEST(each_allocation_fails_in_turn)
+{
+    long nth = 1;
+    for (;; nth++) {
+        allocations_until_failure = nth;
+        const c2d_status status = play_and_clean_up();
+        if (allocations_until_failure > 0)
+            break;
+        EXPECT_REFUSAL(C2D_ERROR_MEMORY, "out of host memory", status);
+    }
+    allocations_until_failure = 0;
+    EXPECT(nth > 8);
+    C2D_CHECK(play_and_clean_up());
+}
+
+TEST(each_cuda_call_fails_in_turn)
+{
+    long refusals = 0;
+    for (long nth = 1;; nth++) {
+        standin_fail_call(nth, cudaErrorUnknown);
+        const c2d_status status = play_and_clean_up();
+        if (standin_failure_is_pending())
+            break;
+        /* A failure while releasing comes after the results, which play() has checked. */
+        EXPECT(status == C2D_OK || status == C2D_ERROR_CUDA);
+        refusals += status != C2D_OK;
+    }
+    standin_fail_call(0, cudaSuccess);
+    EXPECT(device == C2D_CPU || refusals > 100);
+    C2D_CHECK(play_and_clean_up());
+}
+
+TEST(a_ruined_context_is_named)
+{
+    standin_fail_call(1, cudaErrorIllegalAddress);
+    EXPECT_REFUSAL(C2D_ERROR_CUDA, "has ruined the CUDA context", c2d_sync(NULL));
+}
+
+TEST(empty_arrays_launch_nothing)
+{
+    const long before = standin_launch_count();
+    C2D_CHECK(cases_bump(&(cases_arrays){.a = pitched(C2D_UINT8, 0, 5, NULL)}, NULL));
+    C2D_CHECK(cases_bump(&(cases_arrays){.a = pitched(C2D_UINT8, 5, 0, NULL)}, NULL));
+    EXPECT_EQUAL(standin_launch_count(), before);
+}
+
+TEST(staging_is_bounded)
+{
+    C2D_CHECK(c2d_set_copy_threads(16));
+    pitched(C2D_UINT8, 1, 100 << 20, host_memory(100, 1 << 20));
+    C2D_CHECK(c2d_set_copy_threads(0));
+    EXPECT_EQUAL(standin_registered_bytes(), device == C2D_CUDA ? 64 << 20 : 0);
+}

@@ -1,0 +1,182 @@
+/* The specs of specs/ that reduce, against plain loops in double. */
+#include <math.h>
+#include <string.h>
+
+#include "arrays.h"
+#include "cases.h"
+#include "events.h"
+#include "heat.h"
+#include "layer_norm.h"
+#include "sparse.h"
+
+enum { ROWS = 3000 };
+
+/* Short and empty rows, with some that take a warp, a block, and several blocks. */
+static int64_t *mixed_lengths(void)
+{
+    int64_t *const lengths = host_memory(ROWS, sizeof *lengths);
+    for (int i = 0; i < ROWS; i++)
+        lengths[i] = i < 1000 ? random_below(9) : i < 1200 ? random_below(200) : (uint32_t)(i % 900 == 0);
+    lengths[5] = 700, lengths[600] = 2048, lengths[601] = 2049, lengths[1100] = 70001;
+    return lengths;
+}
+
+TEST(jagged_softmax)
+{
+    const int64_t *const lengths = mixed_lengths();
+    const c2d_offsets *const structure = rows_of(lengths, ROWS);
+    float *energy = random_floats(c2d_offsets_total(structure));
+    for (int64_t k = 0; k < c2d_offsets_total(structure); k++)
+        energy[k] = 4 * energy[k] + 200; /* whose exp overflows a float */
+    const events_arrays m = {.energy = jagged(C2D_FLOAT32, structure, energy),
+                             .weight = jagged(C2D_FLOAT32, structure, NULL)};
+    C2D_CHECK(events_softmax(&m, NULL));
+    const float *weight = fetch(m.weight);
+    for (int i = 0; i < ROWS; energy += lengths[i], weight += lengths[i++]) {
+        double total = 0;
+        for (int64_t j = 0; j < lengths[i]; j++)
+            total += exp((double)energy[j]);
+        for (int64_t j = 0; j < lengths[i]; j++)
+            EXPECT_NEAR(weight[j] / (exp((double)energy[j]) / total), 1, 1e-5);
+    }
+}
+
+TEST(a_selection_for_each_event)
+{
+    const int64_t *const lengths = mixed_lengths();
+    const c2d_offsets *const structure = rows_of(lengths, ROWS);
+    float *energy = host_memory(c2d_offsets_total(structure), sizeof *energy);
+    for (int64_t k = 0; k < c2d_offsets_total(structure); k++)
+        energy[k] = (float)random_below(40); /* whole numbers, so that there are ties */
+    const events_arrays m = {.energy = jagged(C2D_FLOAT32, structure, energy),
+                             .count = pitched(C2D_INT32, ROWS, 1, NULL),
+                             .total = pitched(C2D_FLOAT32, ROWS, 1, NULL),
+                             .leading = pitched(C2D_INT32, ROWS, 1, NULL)};
+    C2D_CHECK(events_select(&m, 25, NULL));
+    const int32_t *const counts = fetch(m.count);
+    const float *const totals = fetch(m.total);
+    const int32_t *const leaders = fetch(m.leading);
+    for (int i = 0; i < ROWS; energy += lengths[i++]) {
+        int count = 0;
+        double total = 0;
+        int leading = -1;
+        for (int j = 0; j < lengths[i]; j++) {
+            if (energy[j] <= 25)
+                continue;
+            count++;
+            total += energy[j];
+            leading = leading < 0 || energy[j] > energy[leading] ? j : leading;
+        }
+        EXPECT(counts[i] == count && totals[i] == total && leaders[i] == leading);
+    }
+}
+
+TEST(csr_matrix_times_vector)
+{
+    enum { COLS = 777 };
+    const int64_t *const lengths = mixed_lengths();
+    const c2d_offsets *const structure = rows_of(lengths, ROWS);
+    const int64_t total = c2d_offsets_total(structure);
+    double *values = host_memory(total, sizeof *values);
+    int32_t *columns = host_memory(total, sizeof *columns);
+    double x[COLS];
+    for (int64_t k = 0; k < total; k++) {
+        values[k] = random_below(1000) / 999.0;
+        columns[k] = (int32_t)random_below(COLS);
+    }
+    for (int k = 0; k < COLS; k++)
+        x[k] = sin(k);
+    const sparse_arrays m = {.values = jagged(C2D_FLOAT64, structure, values),
+                             .columns = jagged(C2D_INT32, structure, columns),
+                             .x = pitched(C2D_FLOAT64, COLS, 1, x),
+                             .y = guarded(C2D_FLOAT64, ROWS, 1, 24, 8, NULL)};
+    C2D_CHECK(sparse_multiply(&m, NULL));
+    const double *const y = fetch(m.y);
+    for (int i = 0; i < ROWS; i++) {
+        long double expected = 0;
+        for (int64_t j = 0; j < lengths[i]; j++)
+            expected += *values++ * x[*columns++];
+        EXPECT_NEAR(y[i], expected, 1e-15 * (double)lengths[i]);
+    }
+}
+
+static void expect_layer_norm(int64_t rows, int64_t cols)
+{
+    const float *const x = random_floats(rows * cols);
+    const float *const gamma = random_floats(cols);
+    const float *const beta = random_floats(cols);
+    const layer_norm_arrays m = {.x = pitched(C2D_FLOAT32, rows, cols, x),
+                                 .gamma = pitched(C2D_FLOAT32, 1, cols, gamma),
+                                 .beta = pitched(C2D_FLOAT32, 1, cols, beta),
+                                 .y = guarded(C2D_FLOAT32, rows, cols, 4 * (size_t)cols + 12, 4, NULL)};
+    C2D_CHECK(layer_norm_forward(&m, 0.01f, NULL));
+    const float *const y = fetch(m.y);
+    for (int64_t start = 0; start < rows * cols; start += cols) {
+        double mean = 0;
+        double variance = 0;
+        for (int64_t j = 0; j < cols; j++)
+            mean += x[start + j] / (double)cols;
+        for (int64_t j = 0; j < cols; j++)
+            variance += pow(x[start + j] - mean, 2) / (double)cols;
+        for (int64_t j = 0; j < cols; j++)
+            EXPECT_NEAR(y[start + j],
+                        (x[start + j] - mean) / sqrt(variance + 0.01) * gamma[j] + beta[j], 1e-5);
+    }
+}
+
+TEST(layer_norm)
+{
+    expect_layer_norm(300, 3);
+    expect_layer_norm(33, 768);
+    expect_layer_norm(5, 8191);
+    expect_layer_norm(2, 50001);
+}
+
+TEST(a_jacobi_step_and_its_residual)
+{
+    enum { H = 70, W = 333 };
+    float(*const u)[W] = (void *)random_floats(H * W);
+    const heat_arrays m = {.u = pitched(C2D_FLOAT32, H, W, u),
+                           .next = pitched(C2D_FLOAT32, H, W, NULL),
+                           .residual = pitched(C2D_FLOAT32, 1, 1, NULL)};
+    C2D_CHECK(heat_jacobi(&m, NULL));
+    const float *const next = fetch(m.next);
+    float residual = 0;
+    EACH_ELEMENT (i, j, H, W) {
+        const float expected = 0.25f * (u[i - (i > 0)][j] + u[i + (i < H - 1)][j] +
+                                        u[i][j - (j > 0)] + u[i][j + (j < W - 1)]);
+        EXPECT_EQUAL(next[i * W + j], expected);
+        residual = fmaxf(residual, fabsf(expected - u[i][j]));
+    }
+    EXPECT_EQUAL(*(float *)fetch(m.residual), residual);
+}
+
+TEST(the_bits_repeat)
+{
+    enum { H = 300, W = 501 };
+    const cases_arrays m = {.f = pitched(C2D_FLOAT32, H, W, random_floats(H * W)),
+                            .down = pitched(C2D_FLOAT32, H, 1, NULL),
+                            .along = pitched(C2D_FLOAT32, 1, W, NULL),
+                            .total = pitched(C2D_FLOAT32, 1, 1, NULL)};
+    const c2d_array results[] = {m.down, m.along, m.total};
+    const void *first[COUNT(results)];
+    for (int run = 0; run < 4; run++) {
+        C2D_CHECK(cases_sum_each_way(&m, NULL));
+        C2D_CHECK(cases_sum_all(&m, NULL));
+        for (int k = 0; k < COUNT(results); k++) {
+            first[k] = run == 0 ? fetch(results[k]) : first[k];
+            EXPECT(memcmp(fetch(results[k]), first[k], 4 * (size_t)(results[k].rows * results[k].cols)) == 0);
+        }
+    }
+}
+
+TEST(a_sum_over_nothing_is_stored_too)
+{
+    const cases_arrays m = {.f = pitched(C2D_FLOAT32, 0, 2, NULL),
+                            .down = pitched(C2D_FLOAT32, 0, 1, NULL),
+                            .along = pitched(C2D_FLOAT32, 1, 2, (float[]){7, 7}),
+                            .total = pitched(C2D_FLOAT32, 1, 1, (float[]){7})};
+    C2D_CHECK(cases_sum_each_way(&m, NULL));
+    C2D_CHECK(cases_sum_all(&m, NULL));
+    EXPECT(((float *)fetch(m.along))[1] == 0 && *(float *)fetch(m.total) == 0);
+}

@@ -1,0 +1,123 @@
+/* Non-blocking streams and graphs, which need a real GPU. */
+#include <cuda_runtime_api.h>
+#include <string.h>
+
+#include "arrays.h"
+#include "cases.h"
+
+static cudaStream_t new_stream(void)
+{
+    cudaStream_t stream = NULL;
+    C2D_CUDA_CHECK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    return stream;
+}
+
+/* The graph is captured before anything else has used scratch memory. */
+TEST(a_graph_replays_copies_ops_and_reductions)
+{
+    enum { H = 5000, W = 7 };
+    c2d_array in;
+    c2d_array out;
+    C2D_CHECK(c2d_alloc_pinned(&in, C2D_FLOAT32, H, W));
+    C2D_CHECK(c2d_alloc_pinned(&out, C2D_FLOAT32, 1, 1));
+    const c2d_array f = pitched(C2D_FLOAT32, H, W, NULL);
+    const cases_arrays m = {.f = f, .g = f, .h = f, .total = pitched(C2D_FLOAT32, 1, 1, NULL)};
+    cudaStream_t stream = new_stream();
+    cudaGraph_t graph = NULL;
+    cudaGraphExec_t replay = NULL;
+    C2D_CUDA_CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    C2D_CHECK(c2d_copy(f, in, stream));
+    C2D_CHECK(cases_add(&m, stream));
+    C2D_CHECK(cases_add(&m, stream));
+    C2D_CHECK(cases_sum_all(&m, stream));
+    C2D_CHECK(c2d_copy(out, m.total, stream));
+    EXPECT_REFUSAL(C2D_ERROR_ARGUMENT, "cannot be captured into a graph",
+                   cases_upload_f(&m, random_floats(H * W), 0, stream));
+    C2D_CUDA_CHECK(cudaStreamEndCapture(stream, &graph));
+    C2D_CUDA_CHECK(cudaGraphInstantiate(&replay, graph, 0));
+    for (int run = 1; run <= 3; run++) {
+        EACH_ELEMENT (i, j, H, W)
+            C2D_ROW(float, in, i)[j] = (float)run;
+        C2D_CUDA_CHECK(cudaGraphLaunch(replay, stream));
+        C2D_CHECK(c2d_sync(stream));
+        EXPECT_EQUAL(*(float *)out.data, 4 * run * H * W);
+    }
+    C2D_CUDA_CHECK(cudaGraphExecDestroy(replay));
+    C2D_CUDA_CHECK(cudaGraphDestroy(graph));
+    C2D_CUDA_CHECK(cudaStreamDestroy(stream));
+    C2D_CHECK(c2d_free(&in));
+    C2D_CHECK(c2d_free(&out));
+}
+
+/* Zeroing and uploads could each lose a race with the op, from about 256 KiB on. */
+TEST(create_and_upload_are_ordered_before_work_on_a_stream)
+{
+    cudaStream_t stream = new_stream();
+    for (int64_t cols = 256; cols <= 16384; cols *= 4) {
+        const size_t bytes = 1024 * (size_t)cols;
+        uint8_t *const host = host_memory(1, bytes);
+        cases_arrays m;
+        C2D_CHECK(cases_create(&m, &(cases_dims){.H = 1024, .W = cols}, device));
+        C2D_CHECK(cases_bump(&m, stream));
+        C2D_CHECK(cases_upload_b(&m, memset(host, 3, bytes), 0, stream));
+        memset(host, 0, bytes); /* the upload has said that this is safe */
+        C2D_CHECK(cases_both(&m, stream));
+        C2D_CHECK(cases_download_c(&m, host, 0, stream));
+        for (size_t k = 0; k < bytes; k++)
+            EXPECT(host[k] == 1);
+        cases_destroy(&m);
+    }
+    C2D_CUDA_CHECK(cudaStreamDestroy(stream));
+}
+
+TEST(a_chain_of_overlapping_launches_keeps_its_order)
+{
+    cudaStream_t stream = new_stream();
+    cases_arrays m = {.a = pitched(C2D_UINT8, 500, 3000, NULL), .c = pitched(C2D_UINT8, 500, 3000, NULL)};
+    for (int step = 0; step < 200; step++) {
+        C2D_CHECK(cases_increment(&m, stream));
+        m = (cases_arrays){.a = m.c, .c = m.a};
+    }
+    C2D_CHECK(c2d_sync(stream));
+    const uint8_t *const found = fetch(m.a);
+    for (int k = 0; k < 500 * 3000; k++)
+        EXPECT(found[k] == 200);
+    C2D_CUDA_CHECK(cudaStreamDestroy(stream));
+}
+
+TEST(reductions_on_several_streams_keep_their_scratch_apart)
+{
+    enum { STREAMS = 4, SIDE = 1024, RUNS = 20 };
+    cudaStream_t streams[STREAMS];
+    c2d_array inputs[STREAMS];
+    const c2d_array totals = pitched(C2D_FLOAT32, RUNS, STREAMS, NULL);
+    float *const values = host_memory(SIDE * SIDE, sizeof *values);
+    for (int s = 0; s < STREAMS; s++) {
+        for (int k = 0; k < SIDE * SIDE; k++)
+            values[k] = (float)(s + 1);
+        streams[s] = new_stream();
+        inputs[s] = pitched(C2D_FLOAT32, SIDE, SIDE, values);
+    }
+    EACH_ELEMENT (run, s, RUNS, STREAMS)
+        C2D_CHECK(cases_sum_all(&(cases_arrays){.f = inputs[s], .total = window(totals, run, s, 1, 1)},
+                                streams[s]));
+    for (int s = 0; s < STREAMS; s++) {
+        C2D_CHECK(c2d_sync(streams[s]));
+        C2D_CUDA_CHECK(cudaStreamDestroy(streams[s]));
+    }
+    const float *const found = fetch(totals);
+    EACH_ELEMENT (run, s, RUNS, STREAMS)
+        EXPECT_EQUAL(found[run * STREAMS + s], (s + 1) * SIDE * SIDE);
+}
+
+TEST(errors_stay_on_their_own_side)
+{
+    c2d_array huge;
+    EXPECT(c2d_alloc(&huge, C2D_UINT8, 1, 1LL << 50, C2D_DENSE, device) == C2D_ERROR_MEMORY);
+    EXPECT(cudaGetLastError() == cudaSuccess);
+    const cases_arrays m = {.a = pitched(C2D_UINT8, 2, 2, NULL)};
+    void *memory = NULL;
+    EXPECT(cudaMalloc(&memory, 1ULL << 50) == cudaErrorMemoryAllocation);
+    C2D_CHECK(cases_bump(&m, NULL));
+    EXPECT(cudaGetLastError() == cudaErrorMemoryAllocation);
+}

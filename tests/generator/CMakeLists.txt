@@ -1,0 +1,11 @@
+add_library(failing_calls MODULE failing_calls.c)
+cuda2d_own_c_flags(failing_calls)
+target_link_libraries(failing_calls PRIVATE ${CMAKE_DL_LIBS})
+add_python_tests(generator "FAILING_CALLS=$<TARGET_FILE:failing_calls>")
+
+if(NOT CUDA2D_GENERATOR)
+  add_executable(templater templater.c)
+  cuda2d_own_c_flags(templater)
+  target_link_libraries(templater PRIVATE cuda2dgen_core)
+  add_test(NAME generator.templater COMMAND templater)
+endif()

@@ -1,0 +1,5 @@
+arrays:
+  - name: a
+    type: float
+    rows: 4
+    cols: 4

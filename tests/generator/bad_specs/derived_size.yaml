@@ -1,0 +1,2 @@
+arrays:
+  a: {type: float, rows: H + 1, cols: W}

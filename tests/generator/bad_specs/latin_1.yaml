@@ -1,0 +1,5 @@
+doc: Größe
+arrays:
+  a: {type: float, rows: H, cols: W}
+  b: {type: float, rows: H, cols: W}
+  c: {type: float, rows: H, cols: W}

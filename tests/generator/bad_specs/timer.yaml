@@ -1,0 +1,2 @@
+arrays:
+  a: {type: float, rows: H, cols: W}

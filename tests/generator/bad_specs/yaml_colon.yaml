@@ -1,0 +1,6 @@
+arrays:
+  a: {type: float, rows: H, cols: W}
+  b: {type: float, rows: H, cols: W}
+  c: {type: float, rows: H, cols: W}
+ops:
+  f: c = a > 0 ? a : b

@@ -1,0 +1,2 @@
+arrays: &all
+  a: *all

@@ -1,0 +1,2 @@
+arrays:
+  a: {type: float, rows: 1,024, cols: 4}

@@ -1,0 +1,2 @@
+arrays:
+  a: {type: float, rows:4, cols: 4}

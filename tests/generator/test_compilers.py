@@ -1,0 +1,43 @@
+"""The committed output compiles without a warning, with each compiler that is installed."""
+
+import re
+
+from support import INCLUDES, NVCC, NVCC_STRICT, SOURCE, SPECS, STRICT, Case, needs, needs_nvcc, write
+
+GENERATED = SOURCE / "generated"
+
+
+class HostCompilers(Case):
+    def check(self, c, cxx):
+        everything = "".join(f'#include "{GENERATED}/{spec.stem}.h"\n' for spec in SPECS) * 2
+        flags = [*STRICT, "-Wpedantic", "-Wshadow", "-Wconversion", *INCLUDES]
+        self.run_program(c, "-std=c11", *flags, "-fsyntax-only", write("all.c", everything))
+        self.run_program(cxx, "-std=c++17", *flags, "-fsyntax-only", write("all.cpp", everything))
+        self.run_program(c, "-std=c11", "-O2", *flags, "-c", *GENERATED.glob("*.c"))
+
+    @needs("gcc", "g++")
+    def test_gcc(self):
+        self.check("gcc", "g++")
+
+    @needs("clang", "clang++")
+    def test_clang(self):
+        self.check("clang", "clang++")
+
+
+class Nvcc:
+    def check(self, choose):
+        listed = re.findall(r"sm_(\d+)", self.run_program(NVCC, "--list-gpu-code").stdout)
+        architecture = choose(number for number in map(int, listed) if number >= 75)
+        self.run_program(NVCC, f"-arch=sm_{architecture}", *NVCC_STRICT, *INCLUDES, "-c", *GENERATED.glob("*.cu"))
+
+
+@needs_nvcc
+class OldestArchitecture(Nvcc, Case):
+    def test_kernels_compile(self):
+        self.check(min)
+
+
+@needs_nvcc
+class NewestArchitecture(Nvcc, Case):
+    def test_kernels_compile(self):
+        self.check(max)

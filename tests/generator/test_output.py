@@ -1,0 +1,147 @@
+"""What the generator writes and prints: golden files, messages, explanations and the schema."""
+
+import json
+import os
+import pty
+import re
+import subprocess
+import unittest
+from pathlib import Path
+
+from support import GENERATOR, SOURCE, SPECS, Case, files_in, write
+
+try:
+    import jsonschema
+    import yaml
+except ImportError:
+    jsonschema = None
+
+BAD_SPECS = Path(__file__).parent / "bad_specs"
+BLEND = SOURCE / "specs/blend.yaml"
+
+
+class Golden(Case):
+    def test_generated_is_fresh(self):
+        self.generate(*SPECS)
+        fresh, committed = files_in("generated"), files_in(SOURCE / "generated")
+        stale = [name for name in fresh | committed if fresh.get(name) != committed.get(name)]
+        self.assertEqual(stale, [], "run ./dev golden, and read the diff")
+
+    def test_lines_are_of_reasonable_length(self):
+        self.generate("--test", *SPECS)
+        for name, text in files_in("generated").items():
+            self.assertLessEqual(max(map(len, text.splitlines())), 120, name)
+
+
+class Messages(Case):
+    def test_each_bad_spec_gives_the_message_beside_it(self):
+        specs = sorted(BAD_SPECS.glob("*.yaml"))
+        self.assertGreater(len(specs), 30)
+        for spec in specs:
+            with self.subTest(spec.name):
+                result = self.generate("-o", self.directory / "out", spec.name, status=1, cwd=BAD_SPECS)
+                if os.environ.get("CUDA2D_ACCEPT"):
+                    write(spec.with_suffix(".txt"), result.stderr)
+                self.assertEqual(result.stderr, spec.with_suffix(".txt").read_text("utf-8"))
+                self.assertFalse(Path("out").exists())
+
+    def on_a_terminal(self, **environment):
+        ours, theirs = pty.openpty()
+        command = [GENERATOR, "--check", BAD_SPECS / "unknown_names.yaml"]
+        subprocess.run(command, stderr=theirs, env=environment, check=False)
+        os.close(theirs)
+        with open(ours, "rb", buffering=0) as terminal:
+            return terminal.read(4096)
+
+    def test_colour_is_for_terminals_that_want_it(self):
+        self.assertIn(b"\033[", self.on_a_terminal(TERM="xterm"))
+        self.assertNotIn(b"\033[", self.on_a_terminal(TERM="xterm", NO_COLOR="1"))
+        self.assertNotIn(b"\033[", self.on_a_terminal(TERM="dumb"))
+
+
+class CommandLine(Case):
+    def test_success_is_silent_and_makes_the_directory(self):
+        result = self.generate("-o", "a b/c", BLEND)
+        self.assertEqual((result.stdout, result.stderr), ("", ""))
+        self.assertEqual(sorted(files_in("a b/c")), ["blend.c", "blend.cu", "blend.h"])
+
+    def test_check_writes_nothing(self):
+        self.generate("--check", BLEND)
+        self.assertEqual(os.listdir(), [])
+
+    def test_verify_names_the_files(self):
+        self.generate(BLEND)
+        self.generate("--verify", BLEND)
+        write("generated/blend.c", "edited")
+        os.remove("generated/blend.cu")
+        message = self.generate("--verify", BLEND, status=1).stderr
+        self.assertEqual(re.findall(r"'(.*)' is (.*)", message), [("generated/blend.c", "out of date"), ("generated/blend.cu", "missing")])
+        self.assertEqual(files_in("generated")["blend.c"], b"edited")
+
+    def test_bad_usage_exits_with_2(self):
+        for arguments in ([], ["--chek", BLEND], [BLEND, "-o"], ["--check", "--verify", BLEND]):
+            self.assertIn("usage:", self.generate(*arguments, status=2).stderr)
+
+    def test_a_missing_spec_exits_with_1(self):
+        self.assertIn("cannot read 'absent.yaml'", self.generate("absent.yaml", status=1).stderr)
+
+    def test_one_bad_spec_keeps_all_from_being_written(self):
+        self.generate(BLEND, BAD_SPECS / "unknown_names.yaml", status=1)
+        self.assertEqual(os.listdir(), [])
+
+    def test_two_specs_cannot_share_their_outputs(self):
+        other = write("other/blend.yaml", BLEND.read_bytes())
+        self.assertIn("would both write", self.generate(BLEND, other, status=1).stderr)
+
+    def test_help_and_the_man_page_have_the_same_options(self):
+        manual = (SOURCE / "docs/cuda2dgen.1").read_text().replace("\\-", "-")
+        options = [set(re.findall(r"--\w+", text)) for text in (self.generate("--help").stdout, manual)]
+        self.assertEqual(*options)
+        self.assertRegex(self.generate("--version").stdout, r"^cuda2dgen \d+\.\d+\.\d+\n$")
+
+
+class Explain(Case):
+    def explain(self, spec):
+        return " ".join(self.generate("--explain", spec).stdout.split())
+
+    def test_an_element_wise_op(self):
+        text = self.explain(BLEND)
+        self.assertIn("c2d_status blend_mix(const blend_arrays *m, float alpha, c2d_stream stream)", text)
+        self.assertIn("reads a, b, gain writes out local t: float32", text)
+        self.assertIn("passes 1 pass over H x W, 3 bytes an element", text)
+        self.assertNotIn("note", text)
+        self.assertEqual(os.listdir(), [])
+
+    def test_softmax_is_one_pass_and_normalising_by_a_total_is_two(self):
+        arrays = "arrays: {x: {type: float, rows: H, cols: W}}\n"
+        self.assertIn("passes 1", self.explain(write("a.yaml", arrays + "ops: {f: x = x / row_sum(exp(x - row_max(x)))}")))
+        self.assertIn("passes 2", self.explain(write("a.yaml", arrays + "ops: {f: x = x / all_sum(x)}")))
+
+    def test_float64_and_wrapping_are_pointed_out(self):
+        arrays = "arrays: {x: {type: double, rows: H, cols: W}, b: {type: uint8, rows: H, cols: W}}\n"
+        text = self.explain(write("a.yaml", arrays + "ops: {f: x = x * 2, g: b = b + 1, h: b = b / 2}"))
+        self.assertIn("'x = x * 2' computes in float64", text)
+        self.assertIn("'b = b + 1' stores int32 into uint8, which can wrap", text)
+        self.assertNotIn("'b = b / 2'", text)
+
+
+@unittest.skipUnless(jsonschema, "needs the Python packages jsonschema and PyYAML")
+class Schema(Case):
+    def setUp(self):
+        super().setUp()
+        schema = json.loads(self.generate("--schema").stdout)
+        jsonschema.Draft7Validator.check_schema(schema)
+        self.validator = jsonschema.Draft7Validator(schema)
+
+    def test_every_spec_of_the_project_is_valid(self):
+        others = [*SOURCE.glob("examples/*.yaml"), *SOURCE.glob("tests/behaviour/*.yaml")]
+        for spec in [*SPECS, *others, SOURCE / "bench/work.yaml"]:
+            with self.subTest(spec.name):
+                self.validator.validate(yaml.safe_load(spec.read_text()))
+
+    def test_mistakes_are_not(self):
+        sound = {"type": "float", "rows": 1, "cols": "W"}
+        self.assertTrue(self.validator.is_valid({"arrays": {"a": sound}}))
+        for change in ({"dtype": "f32"}, {"type": "long"}, {"layout": "ragged"}, {"rows": -1}, {"channels": 5}):
+            self.assertFalse(self.validator.is_valid({"arrays": {"a": sound | change}}), change)
+        self.assertFalse(self.validator.is_valid({"ops": {"f": "a = 1"}}))

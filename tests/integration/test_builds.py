@@ -1,0 +1,165 @@
+"""Projects outside the checkout, in each way that a build can take cuda2dgen in."""
+
+import os
+import shutil
+import time
+from pathlib import Path
+
+from support import BUILD, CMAKE, GENERATOR, NVCC, SOURCE, Case, needs, needs_nvcc, write
+
+SPEC = "arrays: {a: {type: int, rows: 1, cols: 1}}\nops: {set: a = %d}\n"
+MAIN = r"""
+#include <stdio.h>
+#include "one.h"
+int main(void)
+{
+    one_arrays m;
+    int32_t a = 0;
+    C2D_CHECK(one_create(&m, NULL, C2D_AUTO));
+    C2D_CHECK(one_set(&m, NULL));
+    C2D_CHECK(one_download_a(&m, &a, 0, NULL));
+    one_destroy(&m);
+    printf("%d\n", a);
+    return 0;
+}
+"""
+FIND = "find_package(cuda2dgen REQUIRED)"
+LIBRARY = 'cuda2d_add_library(kernels %s SPECS "my specs/one.yaml")'
+WITHOUT_CUDA = "-DCUDA2D_CUDA=OFF"
+
+
+class Projects:
+    def install(self):
+        self.run_program(CMAKE, "--install", BUILD, "--prefix", "first place")
+        return Path("first place").rename("moved prefix").resolve()
+
+    def write_project(self, *lines, languages="C", main="main.c"):
+        write("app/my specs/one.yaml", SPEC % 41)
+        write(f"app/{main}", MAIN)
+        opening = ["cmake_minimum_required(VERSION 3.21)", f"project(app {languages})"]
+        closing = [f"add_executable(app {main})", "target_link_libraries(app PRIVATE kernels)", ""]
+        write("app/CMakeLists.txt", "\n".join([*opening, *lines, *closing]))
+
+    def build(self):
+        return self.run_program(CMAKE, "--build", "out", "--parallel", 4, "--config", "Debug").stdout
+
+    def check_builds(self, *options, program="out/app"):
+        self.run_program(CMAKE, "-S", "app", "-B", "out", "-DCMAKE_CUDA_ARCHITECTURES=75", *options)
+        self.build()
+        self.assertEqual(self.run_program(program).stdout, "41\n")
+        self.assertNotRegex(self.build(), "Generating|Compiling|Building|Linking")
+
+    def check_rebuilds(self, program="out/app"):
+        time.sleep(0.05)
+        write("app/my specs/one.yaml", SPEC % 42)
+        self.assertEqual("one.cu" in self.build().partition("Generating one.h, one.c and one.cu")[2], bool(NVCC))
+        self.assertEqual(self.run_program(program).stdout, "42\n")
+
+
+class FindPackage(Projects, Case):
+    def test_make_from_a_c_project(self):
+        self.write_project(FIND, LIBRARY % "")
+        self.check_builds(f"-DCMAKE_PREFIX_PATH={self.install()}", "-GUnix Makefiles")
+        self.check_rebuilds()
+        os.remove("out/kernels_generated/one.c")
+        self.assertIn("Generating", self.build())
+
+    @needs("ninja")
+    def test_ninja_with_a_shared_library_from_a_cxx_project(self):
+        self.write_project(FIND, LIBRARY % "SHARED", languages="CXX", main="main.cpp")
+        self.check_builds(f"-DCMAKE_PREFIX_PATH={self.install()}", "-GNinja")
+        self.assertTrue(Path("out/libkernels.so").exists())
+        self.check_rebuilds()
+
+    @needs("ninja")
+    def test_ninja_multi_config_with_a_self_test(self):
+        self.write_project(FIND, LIBRARY % "", "enable_testing()", 'cuda2d_add_test(proof SPECS "my specs/one.yaml")')
+        self.check_builds(f"-DCMAKE_PREFIX_PATH={self.install()}", "-GNinja Multi-Config", program="out/Debug/app")
+        self.assertIn("proof", self.run_program(Path(CMAKE).with_name("ctest"), "--test-dir", "out", "-C", "Debug").stdout)
+        self.assertRegex(self.run_program("out/Debug/proof", "--bench").stdout, r"one_set.*GB/s")
+
+    @needs_nvcc
+    def test_a_cuda_project(self):
+        self.write_project(FIND, LIBRARY % "", languages="CUDA", main="main.cu")
+        self.check_builds(f"-DCMAKE_PREFIX_PATH={self.install()}", f"-DCMAKE_CUDA_COMPILER={NVCC}")
+        self.assertFalse(Path("out/kernels_nvcc").exists())
+
+    def test_a_hand_written_custom_command(self):
+        spec = '"${CMAKE_SOURCE_DIR}/my specs/one.yaml"'
+        self.write_project(
+            FIND,
+            f"add_custom_command(OUTPUT one.h one.c one.cu COMMAND cuda2dgen::cuda2dgen -o . {spec} DEPENDS {spec} VERBATIM)",
+            f"add_library(kernels one.c {'one.cu' * bool(NVCC)})",
+            'target_include_directories(kernels PUBLIC "${CMAKE_BINARY_DIR}")',
+            "target_link_libraries(kernels PUBLIC cuda2dgen::runtime)",
+            languages="C CUDA" if NVCC else "C",
+        )
+        self.check_builds(f"-DCMAKE_PREFIX_PATH={self.install()}", f"-DCMAKE_CUDA_COMPILER={NVCC}")
+
+
+class Subproject(Projects, Case):
+    UNTOUCHED = """
+        if(CMAKE_BUILD_TYPE OR CMAKE_C_FLAGS OR CMAKE_C_STANDARD OR TARGET behaviour OR TARGET vector_add)
+          message(FATAL_ERROR "the subproject has reached into its parent")
+        endif()"""
+
+    def test_add_subdirectory(self):
+        self.write_project(f'add_subdirectory("{SOURCE}" cuda2dgen)', self.UNTOUCHED, LIBRARY % "")
+        self.check_builds("-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", f"-DCUDA2D_CUDA={bool(NVCC)}")
+        commands = Path("out/compile_commands.json").read_text().splitlines()
+        (own,) = [line for line in commands if '"command"' in line and "app.dir" in line]
+        self.assertNotRegex(own, r" -(W|O|f|std)")
+
+    @needs("git")
+    def test_fetch_content_in_a_cross_build_without_cuda(self):
+        for name in ("cmake", "gen", "runtime", "templates"):
+            shutil.copytree(SOURCE / name, f"repository/{name}")
+        shutil.copy(SOURCE / "CMakeLists.txt", "repository")
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
+        for command in (["init"], ["checkout", "-b", "trial"], ["add", "."], ["commit", "-m", "Start"]):
+            self.run_program("git", "-C", "repository", *identity, *command)
+        self.write_project(
+            "include(FetchContent)",
+            f'FetchContent_Declare(cuda2dgen GIT_REPOSITORY "file://{self.directory}/repository" GIT_TAG trial)',
+            "FetchContent_MakeAvailable(cuda2dgen)",
+            self.UNTOUCHED,
+            LIBRARY % "",
+        )
+        cross = [WITHOUT_CUDA, "-DCMAKE_SYSTEM_NAME=Linux"]
+        self.assertIn("CUDA2D_GENERATOR", self.run_program(CMAKE, "-S", "app", "-B", "out", *cross, status=1).stderr)
+        self.check_builds(*cross, f"-DCUDA2D_GENERATOR={GENERATOR}")
+        self.assertIn("built without CUDA", self.run_program("out/app", status=1, env={"CUDA2D_DEVICE": "cuda"}).stderr)
+
+
+class Packages(Projects, Case):
+    def pack(self, kind):
+        self.run_program(Path(CMAKE).with_name("cpack"), "--config", BUILD / "CPackConfig.cmake", "-G", kind, "-B", self.directory)
+
+    def check_prefix(self, prefix):
+        self.assertTrue((prefix / "share/man/man1/cuda2dgen.1").exists())
+        self.write_project(FIND, LIBRARY % "")
+        self.check_builds(f"-DCMAKE_PREFIX_PATH={prefix.resolve()}")
+
+    def test_tarball(self):
+        self.pack("TGZ")
+        self.run_program("tar", "-xf", *Path().glob("*.tar.gz"))
+        self.check_prefix(next(Path().glob("cuda2dgen-*/bin")).parent)
+
+    @needs("dpkg-deb")
+    def test_debian_package(self):
+        self.pack("DEB")
+        self.run_program("dpkg-deb", "--extract", *Path().glob("*.deb"), "root")
+        self.check_prefix(Path("root/usr"))
+
+    @needs("pkg-config", "make")
+    def test_the_makefile_in_the_manual(self):
+        manual = (SOURCE / "docs/cmake.md").read_text()
+        write("Makefile", manual.split("```make\n")[1].split("```")[0].replace("blend", "one"))
+        write("one.yaml", SPEC % 41)
+        write("main.c", MAIN)
+        (found,) = self.install().rglob("pkgconfig")
+        path = os.pathsep.join([str(Path(NVCC).parent), os.environ["PATH"]])
+        environment = os.environ | {"PKG_CONFIG_PATH": str(found), "PATH": path}
+        self.run_program("make", "-j4", env=environment)
+        self.assertEqual(self.run_program("./app").stdout, "41\n")
+        self.run_program("make", "--question", env=environment)

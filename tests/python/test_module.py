@@ -1,0 +1,189 @@
+"""The module from --python, with each array library. NumPy's own arithmetic is the reference."""
+
+import ast
+import builtins
+import importlib.util
+import re
+import unittest
+from pathlib import Path
+
+import callers
+import numpy as np
+from support import SOURCE, Case
+
+
+def library_with_gpu(name):
+    if not importlib.util.find_spec(name):
+        return None
+    library = importlib.import_module(name)
+    return library if library.cuda.is_available() else None
+
+
+torch, cupy = library_with_gpu("torch"), library_with_gpu("cupy")
+
+
+class Calls:
+    """Tests for any library. `place` moves a NumPy array to it, and `fetch` moves one back."""
+
+    def setUp(self):
+        self.values = np.random.default_rng(1).random((7, 33), np.float32)
+        self.gain = np.arange(33, dtype=np.float32)
+
+    def scale(self, a, out, gain=None):
+        callers.scale(a=a, out=out, gain=self.place(self.gain) if gain is None else gain, lambda_=0.5)
+
+    def test_slices_are_used_in_place(self):
+        a, out = self.place(self.values), self.place(np.full((12, 40), 9, np.float32))
+        self.scale(a[::2, 1:], out[1:11:3, 5:37], self.place(self.gain)[1:])
+        expected = np.full((12, 40), 9, np.float32)
+        expected[1:11:3, 5:37] = 0.5 * self.values[::2, 1:] * self.gain[1:]
+        np.testing.assert_array_equal(self.fetch(out), expected)
+
+    def test_channels_and_names_that_python_needs(self):
+        rgb = (self.values.reshape(7, 11, 3) * 255).astype(np.uint8)
+        mask = self.place(np.zeros((7, 11), bool))
+        callers.tuple_(rgb=self.place(rgb), stream=mask, limit=100, stream_=None)
+        np.testing.assert_array_equal(self.fetch(mask), rgb[..., 1] > 100)
+        with self.assertRaisesRegex(OverflowError, "256 does not fit the type of 'limit'"):
+            callers.tuple_(rgb=self.place(rgb), stream=mask, limit=256)
+
+    def test_jagged_values_with_offsets(self):
+        x, starts = self.place(np.array([9, 1, 3, 2, 2, 4.0])), np.array([1, 3, 3, 6], np.int32)
+        for offsets in (self.place(starts), starts, callers.Offsets(self.place(starts.astype(np.int64)))):
+            y, sums = self.place(np.zeros(6)), self.place(np.ones(6))
+            callers.normalise(x=(x, offsets), y=(y, offsets), sums=sums[::2])
+            self.assertEqual(self.fetch(sums).tolist(), [4, 1, 0, 1, 8, 1])
+            self.assertEqual(self.fetch(y).tolist(), [0, 0.25, 0.75, 0.25, 0.25, 0.5])
+        with self.assertRaisesRegex(callers.Error, "'x' must be a vector of at least 6 elements"):
+            callers.normalise(x=(x[:5], starts), y=(y, starts), sums=sums[:3])
+        with self.assertRaisesRegex(callers.Error, "row 1 starts at 3 but ends at 2"):
+            callers.Offsets(self.place(np.array([0, 3, 2])))
+
+    def test_empty_arrays(self):
+        a = self.place(self.values)
+        self.scale(a[:0], a[:0])
+        np.testing.assert_array_equal(self.fetch(a), self.values)
+
+    def test_errors_carry_the_runtime_message_and_status(self):
+        a = self.place(self.values)
+        with self.assertRaisesRegex(callers.Error, r"callers_scale: 'out' is 6 x 33 but 'a' is 7 x 33 \(H\)") as caught:
+            self.scale(a, self.place(self.values[1:]))
+        self.assertEqual(caught.exception.status, "C2D_ERROR_SHAPE")
+        with self.assertRaisesRegex(callers.Error, "overlaps"):
+            self.scale(a[1:], a[:-1])
+
+    def test_unsuitable_arrays_are_refused(self):
+        a, wide = self.place(self.values), self.place(np.zeros((7, 66), np.float32))
+        for out, message in [
+            (wide[:, ::2], "callers_scale: 'out' has a column stride"),
+            (self.place(np.zeros((33, 7), np.float32)).T, "'out' has a column stride"),
+            (self.place(np.zeros((7, 33))), "'out' has type float64 but is declared float32"),
+            (a[0], r"'out' has the shape \(33,\), but needs \(rows, cols\)"),
+        ]:
+            with self.assertRaisesRegex(callers.Error, message):
+                self.scale(a, out)
+        with self.assertRaisesRegex(TypeError, "'out' must be an array, not list"):
+            self.scale(a, [[0.0]])
+
+
+class NumPy(Calls, Case):
+    place = fetch = staticmethod(np.array)
+
+    def test_read_only_arrays_are_inputs_only(self):
+        out = np.zeros_like(self.values)
+        self.values.flags.writeable = False
+        self.scale(self.values, out)
+        with self.assertRaisesRegex(callers.Error, "'out' is an output, but the array is read-only"):
+            self.scale(out, self.values)
+
+    def test_layouts_that_only_numpy_makes(self):
+        for a, message in [
+            (self.values[::-1], "run backwards or overlap"),
+            (np.broadcast_to(self.gain, (7, 33)), "run backwards or overlap"),
+            (self.values.astype(">f4"), "has type >f4"),
+        ]:
+            with self.assertRaisesRegex(callers.Error, message):
+                self.scale(a, np.zeros((7, 33), np.float32))
+
+    def test_dlpack_alone_is_enough(self):
+        class Exported:
+            def __init__(self, array):
+                self.__dlpack__, self.__dlpack_device__ = array.__dlpack__, array.__dlpack_device__
+
+        out = np.zeros((7, 40), np.float32)
+        self.scale(Exported(self.values), Exported(out[:, 7:]))
+        np.testing.assert_array_equal(out[:, 7:], 0.5 * self.values * self.gain)
+
+
+class Module(Case):
+    def test_no_op_can_hide_a_name_that_the_module_needs(self):
+        tree = ast.parse(Path(callers.__file__).read_text())
+        used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+        needed = {name for name in used if hasattr(builtins, name)} | {"Error", "Offsets"}
+        listed = set(re.findall(r"\w+", (SOURCE / "gen/emit/python_names.c").read_text()))
+        self.assertEqual(needed - listed, {"bool", "float", "int"})  # which C has reserved
+
+
+class OnStreams:
+    """The op must wait for slow work on its stream, which the default stream would not."""
+
+    def test_the_current_stream_and_a_given_one(self):
+        for is_current in (True, False):
+            a, out, gain = map(self.place, (0 * self.values, 0 * self.values, self.gain))
+            self.synchronize()
+            stream, context = self.new_stream()
+            with context:
+                self.keep_busy()
+                a += 2
+                if is_current:
+                    self.scale(a, out, gain)
+            if not is_current:
+                callers.scale(a=a, out=out, gain=gain, lambda_=0.5, stream_=stream)
+            stream.synchronize()
+            np.testing.assert_array_equal(self.fetch(out), np.tile(self.gain, (7, 1)))
+
+
+@unittest.skipUnless(torch, "needs PyTorch and a GPU")
+class PyTorch(Calls, OnStreams, Case):
+    def place(self, array):
+        return torch.tensor(array, device="cuda")
+
+    def fetch(self, tensor):
+        return tensor.cpu().numpy()
+
+    def new_stream(self):
+        stream = torch.cuda.Stream()
+        return stream, torch.cuda.stream(stream)
+
+    def keep_busy(self):
+        torch.cuda._sleep(200_000_000)
+
+    def synchronize(self):
+        torch.cuda.synchronize()
+
+    def test_bfloat16_on_both_devices(self):
+        for device in ("cpu", "cuda"):
+            narrow = torch.tensor(self.values, device=device).bfloat16()
+            out = torch.zeros(7, 33, device=device)
+            callers.widen(in_=narrow, out=out)
+            self.assertTrue(torch.equal(out, narrow.float()))
+
+
+@unittest.skipUnless(cupy, "needs CuPy and a GPU")
+class CuPy(Calls, OnStreams, Case):
+    def place(self, array):
+        return cupy.array(array)
+
+    def fetch(self, array):
+        return array.get()
+
+    def new_stream(self):
+        stream = cupy.cuda.Stream(non_blocking=True)
+        return stream, stream
+
+    def keep_busy(self):
+        code = 'extern "C" __global__ void spin() { for (auto t = clock64(); clock64() < t + 200000000;); }'
+        cupy.RawKernel(code, "spin")((1,), (1,), ())
+
+    def synchronize(self):
+        cupy.cuda.Device().synchronize()

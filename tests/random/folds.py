@@ -1,0 +1,86 @@
+"""Window loops and reductions."""
+
+import numpy as np
+import operations
+from expressions import Expr
+from places import Places
+from scalars import F64, I64, U64
+
+_STEPS = {"sum": np.add, "min": operations.minimum, "max": operations.maximum}
+
+
+def _over_nothing(fold, scalar):
+    return {"min": scalar.highest, "max": scalar.lowest}.get(fold, 0)
+
+
+def window(rules, fold, counter, low, high, body):
+    text = f"{fold}({counter}, {low.text}, {high.text}, {body.text})"
+    start = _over_nothing(fold, body.type)
+    low, high, body = rules.convert(low, I64), rules.convert(high, I64), rules.promote(body)
+
+    def compute(places):
+        total = np.full((1, body.channels), start, body.type.dtype)
+        k, last = low.at(places), high.at(places)
+        while (k <= last).any():
+            terms = body.at(places.counting(counter, k))
+            total = np.where(k <= last, _STEPS[fold](total, terms), total)
+            k = k + 1
+        return total
+
+    return Expr(text, body.type, compute, body.channels)
+
+
+def _reduce_one(fold, values, scalar, result):
+    if fold == "sum":
+        return values.sum(dtype=result.dtype)
+    if fold == "mean":
+        total = values.sum(dtype=(scalar if scalar.is_real or scalar is U64 else I64).dtype)
+        return result.dtype(total) / result.dtype(len(values))
+    if not len(values):
+        return -1 if fold.startswith("arg") else _over_nothing(fold, scalar)
+    first = (np.argmin if fold.endswith("min") else np.argmax)(values)
+    if fold.startswith("arg"):
+        return first
+    if scalar.is_real and values[first] == 0:
+        signs = np.signbit(values[values == 0])
+        return -0.0 if (signs.any() if fold == "min" else signs.all()) else 0.0
+    return values[first]
+
+
+def _result_type(fold, scalar):
+    if fold.startswith("arg"):
+        return I64
+    if scalar.is_real or fold in ("min", "max"):
+        return scalar
+    return F64 if fold == "mean" else U64 if scalar is U64 else I64
+
+
+def reduction(rules, axis, fold, argument, scope):
+    """`scope` is the argument's shape."""
+    text = f"{axis}_{fold}({argument.text})"
+    argument = rules.promote(argument) if argument.is_real else argument
+    result = _result_type(fold, argument.type)
+    latest = {}
+
+    def table_for(case):
+        shape, everywhere = case.shape.within(scope), Places.over(case, scope)
+        values = everywhere.spread(argument.at(everywhere), argument.channels)
+        if axis == "row":
+            groups = np.split(values, shape.starts[1:])[:-1]
+        elif axis == "col":
+            groups = [values[j :: shape.cols] for j in range(shape.cols)]
+        else:
+            groups = [values]
+        table = [_reduce_one(fold, row, argument.type, result) for group in groups for row in group.T]
+        return np.array(table, result.dtype).reshape(-1, argument.channels)
+
+    def compute(places):
+        if latest.get("case") is not places.case:
+            latest.update(case=places.case, table=table_for(places.case))
+        if axis == "row" and scope.rows:
+            return latest["table"][places.i[:, 0]]
+        if axis == "col" and scope.cols:
+            return latest["table"][places.j[:, 0]]
+        return latest["table"]
+
+    return Expr(text, result, compute, argument.channels)

@@ -1,0 +1,231 @@
+"""Grows random, well-typed expressions."""
+
+import math
+from dataclasses import dataclass, replace
+
+import folds
+import numpy as np
+import operations
+from expressions import LEVEL_OF, Expr, IllTyped, Rules, channel_of, constant, literal
+from places import FULL, PER_COLUMN, PER_ROW, SINGLE, read
+from scalars import BOOL, F32, F64, I8, I32, I64, TYPES
+
+INTEGERS = [0, 1, -1, 2, 3, 7, -8, 31, 32, 64, 255, 256, 65535, 16777217, 2**31 - 1, -(2**31)]
+INTEGERS += [2**31, 2**32 - 1, 2**32, 2**63 - 1, -(2**63), 2**64 - 1]
+REALS = [0.0, -0.0, 0.1, 0.5, 1.0, -2.5, 255.0, 1e-40, 1e10, 3e38]
+NAMED_REALS = {"pi": math.pi, "inf": math.inf, "-inf": -math.inf, "nan": math.nan}
+ROW, COLUMN = Expr("i", I64, lambda places: places.i), Expr("j", I64, lambda places: places.j)
+
+
+def integer(value):
+    return literal(str(value), value)
+
+
+@dataclass(frozen=True)
+class Context:
+    scope: object
+    depth: int
+    channels: int = 1  # that a value may have, besides 1
+    counters: tuple = ()
+
+    def deeper(self, **changes):
+        return replace(self, depth=self.depth - 1, **changes)
+
+
+class Grower:
+    def __init__(self, random, declarations):
+        self.random, self.declarations = random, declarations
+        self.rules = Rules(F64 if declarations.names_float64 else F32)
+        self.named = {}  # each bare array's and local's present value, with its scope
+        self.indexed = set()
+        self.targets = set()
+        self.loops = 0
+        self.reductions_left = random.choice([0, 0, 3])
+        self.reads_by_index = random.random() < 0.45
+
+    def any(self, context):
+        """An expression that may be a literal."""
+        while True:
+            try:
+                is_leaf = context.depth <= 0 or self.random.random() < 0.1
+                return self._leaf(context) if is_leaf else self._branch(context)
+            except IllTyped:
+                continue
+
+    def typed(self, context):
+        while (x := self.any(context)).literal is not None:
+            pass
+        return x
+
+    def bare(self, scope, channels):
+        """An array of exactly that shape."""
+        known = [a for a in self.declarations.arrays if (a.scope, a.channels) == (scope, channels)]
+        if known and self.random.random() < 0.65:
+            return self.value_of(self.random.choice(known))
+        return self.value_of(self.declarations.add_shaped(scope, channels, has_border=True))
+
+    def value_of(self, array):
+        def compute(places):
+            return read(places.case, array, places.i * array.scope.rows, places.j * array.scope.cols)
+
+        fresh = Expr(array.name, array.type, compute, array.channels)
+        return self.named.setdefault(array.name, (fresh, array.scope))[0]
+
+    def _channels(self, context):
+        return self.random.choice([1, context.channels, context.channels])
+
+    def _leaf(self, context):
+        random, scope = self.random, context.scope
+        kind = random.choices(["array", "literal", "named", "index", "param", "read"], [9, 5, 3, 2, 1, 6])[0]
+        if kind == "array":
+            scopes = [s for s in self.scopes() if scope.covers(s)]
+            return self.bare(random.choice(scopes + [scope] * 5), self._channels(context))
+        if kind == "literal":
+            return self._literal()
+        if kind == "param":
+            return self.declarations.add_param()
+        if kind == "read" and self.reads_by_index:
+            return self._indexed(context)
+        choices = self._indices(context) if kind == "index" else []
+        if kind == "named":
+            choices = [x for x, s in self.named.values() if scope.covers(s) and x.channels in (1, context.channels)]
+        if not choices:
+            raise IllTyped
+        return random.choice(choices)
+
+    def scopes(self):
+        return [FULL, PER_ROW, SINGLE] + [PER_COLUMN] * (not self.declarations.is_jagged)
+
+    def _literal(self):
+        random = self.random
+        kind = random.choices(["small", "integer", "real", "named", "float", "bool"], [8, 4, 4, 1, 1, 1])[0]
+        if kind in ("small", "integer"):
+            value = random.choice(INTEGERS[:7] if kind == "small" else INTEGERS)
+            return literal(random.choice([str, hex])(value), value)
+        if kind == "named":
+            return literal(*random.choice(list(NAMED_REALS.items())))
+        if kind == "bool":
+            return constant(*random.choice([("true", BOOL, True), ("false", BOOL, False)]))
+        value = random.choice(REALS)
+        return literal(repr(value), value) if kind == "real" else constant(f"{value!r}f", F32, value)
+
+    def _indices(self, context):
+        choices = [ROW] * context.scope.rows + [COLUMN] * context.scope.cols + list(context.counters)
+        array = self.declarations.arrays[0]
+
+        def size(places, member):
+            shape = array.shape_in(places.case)
+            if member == "cols" and shape.cols is None:
+                return shape.lengths[places.i]
+            return np.array([[getattr(shape, member)]], np.int64)
+
+        choices.append(Expr(f"{array.name}.rows", I64, lambda places: size(places, "rows")))
+        if context.scope.rows or not self.declarations.is_jagged:
+            name = array.cols if array.cols[0].isalpha() else f"{array.name}.cols"
+            choices.append(Expr(name, I64, lambda places: size(places, "cols")))
+        return choices
+
+    def _near(self, index, context):
+        offsets = [integer(self.random.choice([0, 1, 1, 1, 2, 3, 20])), *context.counters * 2]
+        return self.rules.binary(self.random.choice("+-"), index, self.random.choice(offsets))
+
+    def _any_index(self, context):
+        x = self.typed(replace(context, depth=min(context.depth, 2) - 1, channels=1))
+        x = self.rules.cast("int", I32, x, True) if x.is_real else x
+        return self.rules.binary("%", x, integer(11)) if self.random.random() < 0.7 else x
+
+    def _indexed(self, context):
+        random, declarations, channels = self.random, self.declarations, self._channels(context)
+        kind = random.choices(["near", "transposed", "coarse", "table"], [8, 1, 1, 2])[0]
+        if kind != "table" and (context.scope != FULL or (declarations.is_jagged and kind != "near")):
+            raise IllTyped
+        if kind == "near":
+            known = [a for a in declarations.arrays if a.scope == FULL and a.channels == channels]
+            known = [a for a in known if a not in self.targets]
+            array = random.choice(known) if known else declarations.add_shaped(FULL, channels, True)
+            row, col = (random.choice([k, self._near(k, context), self._near(k, context)]) for k in (ROW, COLUMN))
+        elif kind == "transposed":
+            array, row, col = declarations.add_transposed(channels), COLUMN, ROW
+        elif kind == "coarse":
+            down, across = random.choice([1, 2, 2, 4]), random.choice([2, 2, 3, 4, 32])
+            array = declarations.add_coarse(channels, down, across)
+            row, col = self.rules.binary("/", ROW, integer(down)), self.rules.binary("/", COLUMN, integer(across))
+        else:
+            row, col = self._any_index(context), self._any_index(context)
+            array = declarations.add_table(channels)
+        self.indexed.add(array)
+        text = f"{array.name}[{row.text}{random.choice(['][', ', '])}{col.text}]"
+        row, col = self.rules.convert(row, I64), self.rules.convert(col, I64)
+        return Expr(text, array.type, lambda at: read(at.case, array, row.at(at), col.at(at)), channels)
+
+    def _branch(self, context):
+        random, rules, inner = self.random, self.rules, context.deeper()
+        weights = {"arithmetic": 10, "binary": 8, "unary": 2, "select": 2, "cast": 3, "call": 6}
+        weights |= {"channels": 2, "window": 1 + self.reads_by_index, "reduction": 4}
+        kind = random.choices(list(weights), list(weights.values()))[0]
+        if kind in ("arithmetic", "binary"):
+            symbol = random.choice("+-*/" if kind == "arithmetic" else list(LEVEL_OF))
+            return rules.binary(symbol, self.any(inner), self.any(inner))
+        if kind == "unary":
+            return rules.unary(random.choice(["-", "-", "+", "~", "!", "not"]), self.typed(inner))
+        if kind == "select":
+            condition = rules.binary(random.choice(["<", "!="]), self.bare(context.scope, 1), self.any(inner))
+            return rules.select(condition, self.any(inner), self.any(inner), random.random() < 0.3)
+        if kind == "cast":
+            target = random.choice(TYPES if self.declarations.names_float64 else TYPES[:-1])
+            return rules.cast(random.choice(target.spellings), target, self.any(inner), random.random() < 0.6)
+        if kind == "call":
+            return self._call(inner)
+        if kind == "channels":
+            return self._with_channels(inner)
+        return self._window(inner) if kind == "window" else self.reduction(inner)
+
+    def _call(self, context):
+        table = self.random.choice([operations.KEEPING_TYPE, operations.REAL | operations.PREDICATES])
+        arities = {name: entry[0] for name, entry in table.items()} | {"popcount": 1, "ldexp": 2}
+        name = self.random.choice(list(arities))
+        arguments = [self.typed(context)] + [self.any(context) for _ in range(arities[name] - 1)]
+        self.random.shuffle(arguments)
+        return self.rules.call(name, arguments)
+
+    def _with_channels(self, context):
+        if context.channels > 1:
+            return self.rules.vec([self.any(replace(context, channels=1)) for _ in range(context.channels)])
+        x = self.typed(context.deeper(channels=self.random.randint(2, 4)))
+        if x.channels == 1:
+            return x
+        return channel_of(x, self.random.randrange(x.channels), self.random.choice(["rgba", "xyzw"]))
+
+    def _window(self, context):
+        random = self.random
+        if len(context.counters) == 2:
+            raise IllTyped
+        self.loops += 1
+        name = f"k{self.loops}"
+        low, high = integer(random.randint(-2, 0)), integer(random.randint(-1, 2))
+        if random.random() < 0.3:
+            high = self.declarations.add_param(I32, high.literal)
+        elif random.random() < 0.2 and context.scope.cols:
+            high = self.rules.binary("%", COLUMN, integer(3))
+        counters = (*context.counters, Expr(name, I64, lambda places: places.counters[name]))
+        body = self.typed(replace(context, counters=counters))
+        return folds.window(self.rules, random.choice(["sum", "sum", "min", "max"]), name, low, high, body)
+
+    def reduction(self, context):
+        random, rules = self.random, self.rules
+        axes = ["all"] + ["row"] * 3 * context.scope.rows
+        axis = random.choice(axes + ["col"] * 2 * (context.scope.cols and not self.declarations.is_jagged))
+        fold = random.choice(["sum", "sum", "mean", "min", "max"] + ["argmin", "argmax"] * (axis != "all"))
+        if self.reductions_left <= 0:
+            raise IllTyped
+        self.reductions_left -= 1
+        scope = random.choice([FULL] * 12 + self.scopes())
+        inner = Context(scope, min(context.depth, 2), context.channels)
+        # A bare array of the argument's whole shape settles what the reduction ranges over.
+        argument = self.bare(scope, self._channels(context))
+        if random.random() < 0.75:
+            argument = rules.binary(random.choice("+-*>"), argument, self.any(inner))
+        if argument.is_real and fold in ("sum", "mean"):
+            # Quarters of small integers add up exactly, in whatever order.
+            argument = rules.binary("*", rules.cast("int8", I8, argument, True), literal("0.25", 0.25))
+        return folds.reduction(rules, axis, fold, argument, scope)
