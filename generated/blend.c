@@ -60,8 +60,8 @@ C2D_CPU_LOOP void blend_calibrate_loop(const void *arguments, c2d_run run)
     float *const hits_out = C2D_ADDRESS(float, args.hits, run.i, run.position);
 
     C2D_INDEPENDENT
-    for (int64_t e = 0; e < run.count; e++)
-        blend_calibrate_element(hits[e], *cal, hits_out + e);
+    for (int64_t nth = 0; nth < run.count; nth++)
+        blend_calibrate_element(hits[nth], *cal, hits_out + nth);
 }
 
 static const c2d_operand blend_calibrate_operands[] = {
@@ -112,8 +112,8 @@ C2D_CPU_LOOP void blend_mix_loop(const void *arguments, c2d_run run)
     uint8_t *const out_out = C2D_ADDRESS(uint8_t, args.out, run.i, run.position);
 
     C2D_INDEPENDENT
-    for (int64_t e = 0; e < run.count; e++)
-        blend_mix_element(a[e], b[e], gain[e], args.alpha, out_out + e);
+    for (int64_t nth = 0; nth < run.count; nth++)
+        blend_mix_element(a[nth], b[nth], gain[nth], args.alpha, out_out + nth);
 }
 
 static const c2d_operand blend_mix_operands[] = {

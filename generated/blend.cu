@@ -25,14 +25,13 @@ static __global__ void __launch_bounds__(C2D_THREADS)
 blend_calibrate_kernel(const Schedule schedule, const blend_calibrate_args args)
 {
     c2d_await_earlier_kernels();
-    auto at = schedule.place(blockIdx.x);
+    const auto at = schedule.place(blockIdx.x);
     const auto hits = c2d_load<float>(at, args.hits);
-    at.find_rows();
     const auto cal = c2d_load_per_row<float>(at, args.cal);
     auto hits_out = c2d_room_for<float>(at);
     C2D_UNROLL
-    for (int e = 0; e < at.size; e++)
-        blend_calibrate_element(hits[e], cal[e], hits_out + e);
+    for (int nth = 0; nth < at.size; nth++)
+        blend_calibrate_element(hits[nth], cal[nth], hits_out + nth);
     at.store(args.hits, hits_out);
 }
 
@@ -66,8 +65,8 @@ blend_mix_kernel(const Schedule schedule, const blend_mix_args args)
     const auto gain = c2d_load_per_column<float>(at, args.gain);
     auto out_out = c2d_room_for<uint8_t>(at);
     C2D_UNROLL
-    for (int e = 0; e < at.size; e++)
-        blend_mix_element(a[e], b[e], gain[e], args.alpha, out_out + e);
+    for (int nth = 0; nth < at.size; nth++)
+        blend_mix_element(a[nth], b[nth], gain[nth], args.alpha, out_out + nth);
     at.store(args.out, out_out);
 }
 

@@ -52,15 +52,15 @@ C2D_FUNCTION void events_softmax_element_1(float energy, float *row_max_term)
 
 C2D_FUNCTION void events_softmax_element_2(float energy, float row_max, float *row_sum_term)
 {
-    const float e_2 = expf(energy - row_max);
-    *row_sum_term = e_2;
+    const float e = expf(energy - row_max);
+    *row_sum_term = e;
 }
 
 C2D_FUNCTION void events_softmax_element_3(float energy, float row_max, float row_sum,
                                            float *weight_out)
 {
-    const float e_2 = expf(energy - row_max);
-    *weight_out = c2d_div_f32(e_2, row_sum);
+    const float e = expf(energy - row_max);
+    *weight_out = c2d_div_f32(e, row_sum);
 }
 
 C2D_CPU_LOOP void events_softmax_loop_1(const void *arguments, c2d_run run)
@@ -70,8 +70,8 @@ C2D_CPU_LOOP void events_softmax_loop_1(const void *arguments, c2d_run run)
     float *const row_max_term = run.values[0];
 
     C2D_INDEPENDENT
-    for (int64_t e = 0; e < run.count; e++)
-        events_softmax_element_1(energy[e], row_max_term + e);
+    for (int64_t nth = 0; nth < run.count; nth++)
+        events_softmax_element_1(energy[nth], row_max_term + nth);
 }
 
 C2D_CPU_LOOP void events_softmax_loop_2(const void *arguments, c2d_run run)
@@ -82,8 +82,8 @@ C2D_CPU_LOOP void events_softmax_loop_2(const void *arguments, c2d_run run)
     float *const row_sum_term = run.values[0];
 
     C2D_INDEPENDENT
-    for (int64_t e = 0; e < run.count; e++)
-        events_softmax_element_2(energy[e], *row_max, row_sum_term + e);
+    for (int64_t nth = 0; nth < run.count; nth++)
+        events_softmax_element_2(energy[nth], *row_max, row_sum_term + nth);
 }
 
 C2D_CPU_LOOP void events_softmax_loop_3(const void *arguments, c2d_run run)
@@ -95,8 +95,8 @@ C2D_CPU_LOOP void events_softmax_loop_3(const void *arguments, c2d_run run)
     float *const weight_out = C2D_ADDRESS(float, args.weight, run.i, run.position);
 
     C2D_INDEPENDENT
-    for (int64_t e = 0; e < run.count; e++)
-        events_softmax_element_3(energy[e], *row_max, *row_sum, weight_out + e);
+    for (int64_t nth = 0; nth < run.count; nth++)
+        events_softmax_element_3(energy[nth], *row_max, *row_sum, weight_out + nth);
 }
 
 static const c2d_operand events_softmax_operands[] = {
@@ -172,9 +172,9 @@ C2D_CPU_LOOP void events_select_loop_1(const void *arguments, c2d_run run)
     float *const row_argmax_term = run.values[2];
 
     C2D_INDEPENDENT
-    for (int64_t e = 0; e < run.count; e++)
-        events_select_element_1(energy[e], args.cut, row_sum_term + e, row_sum_2_term + e,
-                                row_argmax_term + e);
+    for (int64_t nth = 0; nth < run.count; nth++)
+        events_select_element_1(energy[nth], args.cut, row_sum_term + nth, row_sum_2_term + nth,
+                                row_argmax_term + nth);
 }
 
 C2D_CPU_LOOP void events_select_loop_2(const void *arguments, c2d_run run)
@@ -188,9 +188,9 @@ C2D_CPU_LOOP void events_select_loop_2(const void *arguments, c2d_run run)
     int32_t *const leading_out = C2D_ADDRESS(int32_t, args.leading, run.i, run.position);
 
     C2D_INDEPENDENT
-    for (int64_t e = 0; e < run.count; e++)
-        events_select_element_2(*row_sum, *row_sum_2, *row_argmax, count_out + e, total_out + e,
-                                leading_out + e);
+    for (int64_t nth = 0; nth < run.count; nth++)
+        events_select_element_2(*row_sum, *row_sum_2, *row_argmax, count_out + nth, total_out + nth,
+                                leading_out + nth);
 }
 
 static const c2d_operand events_select_operands[] = {

@@ -23,15 +23,15 @@ C2D_FUNCTION void events_softmax_element_1(float energy, float *row_max_term)
 
 C2D_FUNCTION void events_softmax_element_2(float energy, float row_max, float *row_sum_term)
 {
-    const float e_2 = expf(energy - row_max);
-    *row_sum_term = e_2;
+    const float e = expf(energy - row_max);
+    *row_sum_term = e;
 }
 
 C2D_FUNCTION void events_softmax_element_3(float energy, float row_max, float row_sum,
                                            float *weight_out)
 {
-    const float e_2 = expf(energy - row_max);
-    *weight_out = c2d_div_f32(e_2, row_sum);
+    const float e = expf(energy - row_max);
+    *weight_out = c2d_div_f32(e, row_sum);
 }
 
 // `walked` has the jagged arrays as the team reaches them, in memory or in shared memory.
@@ -41,13 +41,14 @@ static C2D_DEVICE void events_softmax_row(const Team &team,
                                           [[maybe_unused]] const events_softmax_args &walked)
 {
     auto row_max_so_far = c2d_max<float>::none();
+    C2D_DO_NOT_UNROLL
     for (int step = 0; step < team.steps(0); step++) {
         const auto at = team.place(step);
         const auto energy = c2d_load<float>(at, walked.energy);
         auto row_max_term = c2d_room_for<float>(at);
         C2D_UNROLL
-        for (int e = 0; e < at.size; e++)
-            events_softmax_element_1(energy[e], row_max_term + e);
+        for (int nth = 0; nth < at.size; nth++)
+            events_softmax_element_1(energy[nth], row_max_term + nth);
         c2d_accumulate(row_max_so_far, at, row_max_term);
     }
     const float row_max = team.finish(0, 0, row_max_so_far);
@@ -55,31 +56,33 @@ static C2D_DEVICE void events_softmax_row(const Team &team,
         return;
 
     auto row_sum_so_far = c2d_sum<float>::none();
+    C2D_DO_NOT_UNROLL
     for (int step = 0; step < team.steps(1); step++) {
         const auto at = team.place(step);
         const auto energy = c2d_load<float>(at, walked.energy);
         auto row_sum_term = c2d_room_for<float>(at);
         C2D_UNROLL
-        for (int e = 0; e < at.size; e++)
-            events_softmax_element_2(energy[e], row_max, row_sum_term + e);
+        for (int nth = 0; nth < at.size; nth++)
+            events_softmax_element_2(energy[nth], row_max, row_sum_term + nth);
         c2d_accumulate(row_sum_so_far, at, row_sum_term);
     }
     const float row_sum = team.finish(1, 1, row_sum_so_far);
     if (team.stops_after(1))
         return;
 
+    C2D_DO_NOT_UNROLL
     for (int step = 0; step < team.steps(2); step++) {
         const auto at = team.place(step);
         const auto energy = c2d_load<float>(at, walked.energy);
         auto weight_out = c2d_room_for<float>(at);
         C2D_UNROLL
-        for (int e = 0; e < at.size; e++)
-            events_softmax_element_3(energy[e], row_max, row_sum, weight_out + e);
+        for (int nth = 0; nth < at.size; nth++)
+            events_softmax_element_3(energy[nth], row_max, row_sum, weight_out + nth);
         at.store(walked.weight, weight_out);
     }
 }
 
-static __global__ void __launch_bounds__(C2D_TEAM_THREADS)
+static __global__ void __launch_bounds__(C2D_THREADS)
 events_softmax_kernel(const c2d_rows<4, 4> schedule, const events_softmax_args args)
 {
     c2d_await_earlier_kernels();
@@ -94,10 +97,10 @@ events_softmax_bundle_kernel(const c2d_bundles schedule, const events_softmax_ar
     const auto starts = schedule.request_starts(team);
     events_softmax_args walked = args;
     __shared__ c2d_bundle_buffer<float> energy_buffer;
-    walked.energy = team.in_buffer(args.energy, energy_buffer);
+    walked.energy = team.in_buffer(args.energy, energy_buffer, false);
     team.fill(energy_buffer, args.energy);
     __shared__ c2d_bundle_buffer<float> weight_buffer;
-    walked.weight = team.in_buffer(args.weight, weight_buffer);
+    walked.weight = team.in_buffer(args.weight, weight_buffer, true);
     schedule.share_starts(team, starts);
     while (team.next())
         events_softmax_row(team, args, walked);
@@ -147,6 +150,7 @@ static C2D_DEVICE void events_select_row(const Team &team,
     auto row_sum_so_far = c2d_sum<int64_t>::none();
     auto row_sum_2_so_far = c2d_sum<float>::none();
     auto row_argmax_so_far = c2d_argmax<float>::none();
+    C2D_DO_NOT_UNROLL
     for (int step = 0; step < team.steps(0); step++) {
         const auto at = team.place(step);
         const auto energy = c2d_load<float>(at, walked.energy);
@@ -154,9 +158,9 @@ static C2D_DEVICE void events_select_row(const Team &team,
         auto row_sum_2_term = c2d_room_for<float>(at);
         auto row_argmax_term = c2d_room_for<float>(at);
         C2D_UNROLL
-        for (int e = 0; e < at.size; e++)
-            events_select_element_1(energy[e], args.cut, row_sum_term + e, row_sum_2_term + e,
-                                    row_argmax_term + e);
+        for (int nth = 0; nth < at.size; nth++)
+            events_select_element_1(energy[nth], args.cut, row_sum_term + nth, row_sum_2_term + nth,
+                                    row_argmax_term + nth);
         c2d_accumulate(row_sum_so_far, at, row_sum_term);
         c2d_accumulate(row_sum_2_so_far, at, row_sum_2_term);
         c2d_accumulate(row_argmax_so_far, at, row_argmax_term);
@@ -173,16 +177,16 @@ static C2D_DEVICE void events_select_row(const Team &team,
         auto total_out = c2d_room_for<float>(at);
         auto leading_out = c2d_room_for<int32_t>(at);
         C2D_UNROLL
-        for (int e = 0; e < at.size; e++)
-            events_select_element_2(row_sum, row_sum_2, row_argmax, count_out + e, total_out + e,
-                                    leading_out + e);
+        for (int nth = 0; nth < at.size; nth++)
+            events_select_element_2(row_sum, row_sum_2, row_argmax, count_out + nth,
+                                    total_out + nth, leading_out + nth);
         at.store(args.count, count_out);
         at.store(args.total, total_out);
         at.store(args.leading, leading_out);
     }
 }
 
-static __global__ void __launch_bounds__(C2D_TEAM_THREADS)
+static __global__ void __launch_bounds__(C2D_THREADS)
 events_select_kernel(const c2d_rows<4, 4> schedule, const events_select_args args)
 {
     c2d_await_earlier_kernels();
@@ -197,7 +201,7 @@ events_select_bundle_kernel(const c2d_bundles schedule, const events_select_args
     const auto starts = schedule.request_starts(team);
     events_select_args walked = args;
     __shared__ c2d_bundle_buffer<float> energy_buffer;
-    walked.energy = team.in_buffer(args.energy, energy_buffer);
+    walked.energy = team.in_buffer(args.energy, energy_buffer, false);
     team.fill(energy_buffer, args.energy);
     schedule.share_starts(team, starts);
     while (team.next())

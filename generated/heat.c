@@ -59,8 +59,8 @@ C2D_CPU_LOOP void heat_step_loop(const void *arguments, c2d_run run)
     float *const next_out = C2D_ADDRESS(float, args.next, run.i, run.position);
 
     C2D_INDEPENDENT
-    for (int64_t e = 0; e < run.count; e++)
-        heat_step_element(c2d_step_right(u_near, e), args.rate, next_out + e);
+    for (int64_t nth = 0; nth < run.count; nth++)
+        heat_step_element(c2d_step_right(u_near, nth), args.rate, next_out + nth);
 }
 
 static const c2d_operand heat_step_operands[] = {
@@ -122,8 +122,8 @@ C2D_CPU_LOOP void heat_jacobi_loop_1(const void *arguments, c2d_run run)
     float *const next_out = C2D_ADDRESS(float, args.next, run.i, run.position);
 
     C2D_INDEPENDENT
-    for (int64_t e = 0; e < run.count; e++)
-        heat_jacobi_element_1(c2d_step_right(u_near, e), all_max_term + e, next_out + e);
+    for (int64_t nth = 0; nth < run.count; nth++)
+        heat_jacobi_element_1(c2d_step_right(u_near, nth), all_max_term + nth, next_out + nth);
 }
 
 C2D_CPU_LOOP void heat_jacobi_loop_2(const void *arguments, c2d_run run)
@@ -133,8 +133,8 @@ C2D_CPU_LOOP void heat_jacobi_loop_2(const void *arguments, c2d_run run)
     float *const residual_out = C2D_ADDRESS(float, args.residual, run.i, run.position);
 
     C2D_INDEPENDENT
-    for (int64_t e = 0; e < run.count; e++)
-        heat_jacobi_element_2(*all_max, residual_out + e);
+    for (int64_t nth = 0; nth < run.count; nth++)
+        heat_jacobi_element_2(*all_max, residual_out + nth);
 }
 
 static const c2d_operand heat_jacobi_operands[] = {

@@ -34,8 +34,8 @@ heat_step_kernel(const Schedule schedule, const heat_step_args args)
         1>>(at, args.u, C2D_BORDER_CLAMP, 0);
     auto next_out = c2d_room_for<float>(at);
     C2D_UNROLL
-    for (int e = 0; e < at.size; e++)
-        heat_step_element(u_near[e], args.rate, next_out + e);
+    for (int nth = 0; nth < at.size; nth++)
+        heat_step_element(u_near[nth], args.rate, next_out + nth);
     at.store(args.next, next_out);
 }
 
@@ -81,8 +81,8 @@ heat_jacobi_kernel_1(const c2d_whole<c2d_stacks<4, 4>> schedule, const heat_jaco
         auto all_max_term = c2d_room_for<float>(at);
         auto next_out = c2d_room_for<float>(at);
         C2D_UNROLL
-        for (int e = 0; e < at.size; e++)
-            heat_jacobi_element_1(u_near[e], all_max_term + e, next_out + e);
+        for (int nth = 0; nth < at.size; nth++)
+            heat_jacobi_element_1(u_near[nth], all_max_term + nth, next_out + nth);
         c2d_accumulate(all_max_so_far, at, all_max_term);
         at.store(args.next, next_out);
     }
@@ -98,8 +98,8 @@ heat_jacobi_kernel_2(const Schedule schedule, const heat_jacobi_args args)
     const auto all_max = c2d_load_single<float>(at, args.all_max);
     auto residual_out = c2d_room_for<float>(at);
     C2D_UNROLL
-    for (int e = 0; e < at.size; e++)
-        heat_jacobi_element_2(all_max[e], residual_out + e);
+    for (int nth = 0; nth < at.size; nth++)
+        heat_jacobi_element_2(all_max[nth], residual_out + nth);
     at.store(args.residual, residual_out);
 }
 
@@ -110,6 +110,6 @@ extern "C" void heat_c2d_launch_jacobi(c2d_call *call, const void *arguments)
         const c2d_partials partials = c2d_launch_reduction(call, 0, 1, args, heat_jacobi_kernel_1);
         c2d_launch_finish<c2d_max<float>>(call, partials, 0, args.all_max);
     }
-    c2d_launch(call, 1, args, heat_jacobi_kernel_2<c2d_packs<4, 4>>,
+    c2d_launch(call, 1, args, heat_jacobi_kernel_2<c2d_packs<2, 4>>,
                heat_jacobi_kernel_2<c2d_packs<4, 1>>);
 }

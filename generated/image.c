@@ -71,9 +71,9 @@ C2D_CPU_LOOP void image_to_grey_loop(const void *arguments, c2d_run run)
     uint8_t *const grey_out = C2D_ADDRESS(uint8_t, args.grey, run.i, run.position);
 
     C2D_INDEPENDENT
-    for (int64_t e = 0; e < run.count; e++)
-        image_to_grey_element((const uint8_t[]){rgb[3 * e + 0], rgb[3 * e + 1], rgb[3 * e + 2]},
-                              grey_out + e);
+    for (int64_t nth = 0; nth < run.count; nth++)
+        image_to_grey_element((const uint8_t[]){rgb[3 * nth + 0], rgb[3 * nth + 1],
+                                                rgb[3 * nth + 2]}, grey_out + nth);
 }
 
 static const c2d_operand image_to_grey_operands[] = {
@@ -110,17 +110,15 @@ typedef struct {
 
 C2D_FUNCTION void image_sobel_element(c2d_near grey_near, uint8_t *edges_out)
 {
-    const int32_t part = C2D_NEAR(uint8_t, grey_near, -1, 1) -
-        C2D_NEAR(uint8_t, grey_near, -1, -1) + 2 *
-        (C2D_NEAR(uint8_t, grey_near, 0, 1) - C2D_NEAR(uint8_t, grey_near, 0, -1)) +
-        C2D_NEAR(uint8_t, grey_near, 1, 1);
-    const int32_t across = part - C2D_NEAR(uint8_t, grey_near, 1, -1);
-    const int32_t part_2 = C2D_NEAR(uint8_t, grey_near, 1, -1) -
-        C2D_NEAR(uint8_t, grey_near, -1, -1) + 2 *
-        (C2D_NEAR(uint8_t, grey_near, 1, 0) - C2D_NEAR(uint8_t, grey_near, -1, 0)) +
-        C2D_NEAR(uint8_t, grey_near, 1, 1);
-    const int32_t down = part_2 - C2D_NEAR(uint8_t, grey_near, -1, 1);
-    *edges_out = (uint8_t)c2d_min_i32(c2d_abs_i32(across) + c2d_abs_i32(down), 255);
+    const int32_t left = C2D_NEAR(uint8_t, grey_near, -1, -1) +
+        2 * C2D_NEAR(uint8_t, grey_near, 0, -1) + C2D_NEAR(uint8_t, grey_near, 1, -1);
+    const int32_t right = C2D_NEAR(uint8_t, grey_near, -1, 1) +
+        2 * C2D_NEAR(uint8_t, grey_near, 0, 1) + C2D_NEAR(uint8_t, grey_near, 1, 1);
+    const int32_t above = C2D_NEAR(uint8_t, grey_near, -1, -1) +
+        2 * C2D_NEAR(uint8_t, grey_near, -1, 0) + C2D_NEAR(uint8_t, grey_near, -1, 1);
+    const int32_t below = C2D_NEAR(uint8_t, grey_near, 1, -1) +
+        2 * C2D_NEAR(uint8_t, grey_near, 1, 0) + C2D_NEAR(uint8_t, grey_near, 1, 1);
+    *edges_out = (uint8_t)c2d_min_i32(c2d_abs_i32(right - left) + c2d_abs_i32(below - above), 255);
 }
 
 C2D_CPU_LOOP void image_sobel_loop(const void *arguments, c2d_run run)
@@ -132,8 +130,8 @@ C2D_CPU_LOOP void image_sobel_loop(const void *arguments, c2d_run run)
     uint8_t *const edges_out = C2D_ADDRESS(uint8_t, args.edges, run.i, run.position);
 
     C2D_INDEPENDENT
-    for (int64_t e = 0; e < run.count; e++)
-        image_sobel_element(c2d_step_right(grey_near, e), edges_out + e);
+    for (int64_t nth = 0; nth < run.count; nth++)
+        image_sobel_element(c2d_step_right(grey_near, nth), edges_out + nth);
 }
 
 static const c2d_operand image_sobel_operands[] = {
@@ -211,8 +209,8 @@ C2D_CPU_LOOP void image_box_blur_loop(const void *arguments, c2d_run run)
     uint8_t *const blurred_out = C2D_ADDRESS(uint8_t, args.blurred, run.i, 3 * run.position);
 
     C2D_INDEPENDENT
-    for (int64_t e = 0; e < run.count; e++)
-        image_box_blur_element(args.rgb, args.radius, run.i, run.j + e, blurred_out + 3 * e);
+    for (int64_t nth = 0; nth < run.count; nth++)
+        image_box_blur_element(args.rgb, args.radius, run.i, run.j + nth, blurred_out + 3 * nth);
 }
 
 static const c2d_operand image_box_blur_operands[] = {
@@ -294,9 +292,9 @@ C2D_CPU_LOOP void image_resize_loop(const void *arguments, c2d_run run)
     uint8_t *const small_out = C2D_ADDRESS(uint8_t, args.small, run.i, 3 * run.position);
 
     C2D_INDEPENDENT
-    for (int64_t e = 0; e < run.count; e++)
+    for (int64_t nth = 0; nth < run.count; nth++)
         image_resize_element(args.rgb, args.rgb.rows, args.rgb.cols, args.small.rows,
-                             args.small.cols, run.i, run.j + e, small_out + 3 * e);
+                             args.small.cols, run.i, run.j + nth, small_out + 3 * nth);
 }
 
 static const c2d_operand image_resize_operands[] = {
@@ -351,9 +349,10 @@ C2D_CPU_LOOP void image_to_planes_loop(const void *arguments, c2d_run run)
     uint16_t *const blue_out = C2D_ADDRESS(uint16_t, args.blue, run.i, run.position);
 
     C2D_INDEPENDENT
-    for (int64_t e = 0; e < run.count; e++)
-        image_to_planes_element((const uint8_t[]){rgb[3 * e + 0], rgb[3 * e + 1], rgb[3 * e + 2]},
-                                red_out + e, green_out + e, blue_out + e);
+    for (int64_t nth = 0; nth < run.count; nth++)
+        image_to_planes_element((const uint8_t[]){rgb[3 * nth + 0], rgb[3 * nth + 1],
+                                                  rgb[3 * nth + 2]}, red_out + nth, green_out + nth,
+                                blue_out + nth);
 }
 
 static const c2d_operand image_to_planes_operands[] = {

@@ -38,8 +38,8 @@ image_to_grey_kernel(const Schedule schedule, const image_to_grey_args args)
     const auto rgb = c2d_load<uint8_t, 3>(at, args.rgb);
     auto grey_out = c2d_room_for<uint8_t>(at);
     C2D_UNROLL
-    for (int e = 0; e < at.size; e++)
-        image_to_grey_element(rgb[e], grey_out + e);
+    for (int nth = 0; nth < at.size; nth++)
+        image_to_grey_element(rgb[nth], grey_out + nth);
     at.store(args.grey, grey_out);
 }
 
@@ -58,17 +58,15 @@ typedef struct {
 
 C2D_FUNCTION void image_sobel_element(c2d_near grey_near, uint8_t *edges_out)
 {
-    const int32_t part = C2D_NEAR(uint8_t, grey_near, -1, 1) -
-        C2D_NEAR(uint8_t, grey_near, -1, -1) + 2 *
-        (C2D_NEAR(uint8_t, grey_near, 0, 1) - C2D_NEAR(uint8_t, grey_near, 0, -1)) +
-        C2D_NEAR(uint8_t, grey_near, 1, 1);
-    const int32_t across = part - C2D_NEAR(uint8_t, grey_near, 1, -1);
-    const int32_t part_2 = C2D_NEAR(uint8_t, grey_near, 1, -1) -
-        C2D_NEAR(uint8_t, grey_near, -1, -1) + 2 *
-        (C2D_NEAR(uint8_t, grey_near, 1, 0) - C2D_NEAR(uint8_t, grey_near, -1, 0)) +
-        C2D_NEAR(uint8_t, grey_near, 1, 1);
-    const int32_t down = part_2 - C2D_NEAR(uint8_t, grey_near, -1, 1);
-    *edges_out = (uint8_t)c2d_min_i32(c2d_abs_i32(across) + c2d_abs_i32(down), 255);
+    const int32_t left = C2D_NEAR(uint8_t, grey_near, -1, -1) +
+        2 * C2D_NEAR(uint8_t, grey_near, 0, -1) + C2D_NEAR(uint8_t, grey_near, 1, -1);
+    const int32_t right = C2D_NEAR(uint8_t, grey_near, -1, 1) +
+        2 * C2D_NEAR(uint8_t, grey_near, 0, 1) + C2D_NEAR(uint8_t, grey_near, 1, 1);
+    const int32_t above = C2D_NEAR(uint8_t, grey_near, -1, -1) +
+        2 * C2D_NEAR(uint8_t, grey_near, -1, 0) + C2D_NEAR(uint8_t, grey_near, -1, 1);
+    const int32_t below = C2D_NEAR(uint8_t, grey_near, 1, -1) +
+        2 * C2D_NEAR(uint8_t, grey_near, 1, 0) + C2D_NEAR(uint8_t, grey_near, 1, 1);
+    *edges_out = (uint8_t)c2d_min_i32(c2d_abs_i32(right - left) + c2d_abs_i32(below - above), 255);
 }
 
 template <class Schedule>
@@ -81,8 +79,8 @@ image_sobel_kernel(const Schedule schedule, const image_sobel_args args)
         1>>(at, args.grey, C2D_BORDER_CLAMP, 0);
     auto edges_out = c2d_room_for<uint8_t>(at);
     C2D_UNROLL
-    for (int e = 0; e < at.size; e++)
-        image_sobel_element(grey_near[e], edges_out + e);
+    for (int nth = 0; nth < at.size; nth++)
+        image_sobel_element(grey_near[nth], edges_out + nth);
     at.store(args.edges, edges_out);
 }
 
@@ -144,9 +142,9 @@ image_box_blur_kernel(const Schedule schedule, const image_box_blur_args args)
     const auto at = schedule.place(blockIdx.x);
     auto blurred_out = c2d_room_for<uint8_t, 3>(at);
     C2D_UNROLL
-    for (int e = 0; e < at.size; e++)
-        if (at.has(e))
-            image_box_blur_element(args.rgb, args.radius, at.i(e), at.j(e), blurred_out + e);
+    for (int nth = 0; nth < at.size; nth++)
+        if (at.has(nth))
+            image_box_blur_element(args.rgb, args.radius, at.i(nth), at.j(nth), blurred_out + nth);
     at.store(args.blurred, blurred_out);
 }
 
@@ -211,9 +209,9 @@ image_resize_kernel(const Schedule schedule, const image_resize_args args)
     const auto at = schedule.place(blockIdx.x);
     auto small_out = c2d_room_for<uint8_t, 3>(at);
     C2D_UNROLL
-    for (int e = 0; e < at.size; e++)
+    for (int nth = 0; nth < at.size; nth++)
         image_resize_element(args.rgb, args.rgb.rows, args.rgb.cols, args.small.rows,
-                             args.small.cols, at.i(e), at.j(e), small_out + e);
+                             args.small.cols, at.i(nth), at.j(nth), small_out + nth);
     at.store(args.small, small_out);
 }
 
@@ -252,8 +250,8 @@ image_to_planes_kernel(const Schedule schedule, const image_to_planes_args args)
     auto green_out = c2d_room_for<uint16_t>(at);
     auto blue_out = c2d_room_for<uint16_t>(at);
     C2D_UNROLL
-    for (int e = 0; e < at.size; e++)
-        image_to_planes_element(rgb[e], red_out + e, green_out + e, blue_out + e);
+    for (int nth = 0; nth < at.size; nth++)
+        image_to_planes_element(rgb[nth], red_out + nth, green_out + nth, blue_out + nth);
     at.store(args.red, red_out);
     at.store(args.green, green_out);
     at.store(args.blue, blue_out);

@@ -56,11 +56,11 @@ void image_destroy(image_arrays *m);
 c2d_status image_to_grey(const image_arrays *m, c2d_stream stream);
 
 /*
- *     let across = grey[i - 1][j + 1] - grey[i - 1][j - 1] + 2 * (grey[i][j + 1] - grey[i][j - 1])
-  * + grey[i + 1][j + 1] - grey[i + 1][j - 1]
- *     let down = grey[i + 1][j - 1] - grey[i - 1][j - 1] + 2 * (grey[i + 1][j] - grey[i - 1][j]) +
-  * grey[i + 1][j + 1] - grey[i - 1][j + 1]
- *     edges = sat(abs(across) + abs(down))
+ *     let left = grey[i - 1][j - 1] + 2 * grey[i][j - 1] + grey[i + 1][j - 1]
+ *     let right = grey[i - 1][j + 1] + 2 * grey[i][j + 1] + grey[i + 1][j + 1]
+ *     let above = grey[i - 1][j - 1] + 2 * grey[i - 1][j] + grey[i - 1][j + 1]
+ *     let below = grey[i + 1][j - 1] + 2 * grey[i + 1][j] + grey[i + 1][j + 1]
+ *     edges = sat(abs(right - left) + abs(below - above))
  */
 c2d_status image_sobel(const image_arrays *m, c2d_stream stream);
 

@@ -60,8 +60,8 @@ C2D_CPU_LOOP void jagged_rows_gather_loop(const void *arguments, c2d_run run)
     float *const c_out = C2D_ADDRESS(float, args.c, run.i, run.position);
 
     C2D_INDEPENDENT
-    for (int64_t e = 0; e < run.count; e++)
-        jagged_rows_gather_element(args.data, run.i, c_out + e);
+    for (int64_t nth = 0; nth < run.count; nth++)
+        jagged_rows_gather_element(args.data, run.i, c_out + nth);
 }
 
 static const c2d_operand jagged_rows_gather_operands[] = {
@@ -108,7 +108,7 @@ C2D_CPU_LOOP void jagged_rows_set_loop(const void *arguments, c2d_run run)
     float data_7_out[1] = {0};
 
     C2D_INDEPENDENT
-    for (int64_t e = 0; e < run.count; e++)
+    for (int64_t nth = 0; nth < run.count; nth++)
         jagged_rows_set_element(args.value, data_7_out);
     c2d_store_column(args.data, run.i, 7, data_7_out, sizeof data_7_out);
 }

@@ -35,15 +35,15 @@ jagged_rows_gather_kernel(const Schedule schedule, const jagged_rows_gather_args
     const auto at = schedule.place(blockIdx.x);
     auto c_out = c2d_room_for<float>(at);
     C2D_UNROLL
-    for (int e = 0; e < at.size; e++)
-        jagged_rows_gather_element(args.data, at.i(e), c_out + e);
+    for (int nth = 0; nth < at.size; nth++)
+        jagged_rows_gather_element(args.data, at.i(nth), c_out + nth);
     at.store(args.c, c_out);
 }
 
 extern "C" void jagged_rows_c2d_launch_gather(c2d_call *call, const void *arguments)
 {
     const jagged_rows_gather_args &args = *(const jagged_rows_gather_args *)arguments;
-    c2d_launch(call, 0, args, jagged_rows_gather_kernel<c2d_packs<4, 4>>,
+    c2d_launch(call, 0, args, jagged_rows_gather_kernel<c2d_packs<2, 4>>,
                jagged_rows_gather_kernel<c2d_packs<4, 1>>);
 }
 
@@ -67,14 +67,14 @@ jagged_rows_set_kernel(const Schedule schedule, const jagged_rows_set_args args)
     const auto at = schedule.place(blockIdx.x);
     auto data_7_out = c2d_room_for<float>(at);
     C2D_UNROLL
-    for (int e = 0; e < at.size; e++)
-        jagged_rows_set_element(args.value, data_7_out + e);
+    for (int nth = 0; nth < at.size; nth++)
+        jagged_rows_set_element(args.value, data_7_out + nth);
     at.store_column(args.data, 7, data_7_out);
 }
 
 extern "C" void jagged_rows_c2d_launch_set(c2d_call *call, const void *arguments)
 {
     const jagged_rows_set_args &args = *(const jagged_rows_set_args *)arguments;
-    c2d_launch(call, 0, args, jagged_rows_set_kernel<c2d_packs<4, 4>>,
+    c2d_launch(call, 0, args, jagged_rows_set_kernel<c2d_packs<2, 4>>,
                jagged_rows_set_kernel<c2d_packs<4, 1>>);
 }

@@ -69,8 +69,8 @@ C2D_CPU_LOOP void layer_norm_forward_loop_1(const void *arguments, c2d_run run)
     float *const row_mean_term = run.values[0];
 
     C2D_INDEPENDENT
-    for (int64_t e = 0; e < run.count; e++)
-        layer_norm_forward_element_1(x[e], row_mean_term + e);
+    for (int64_t nth = 0; nth < run.count; nth++)
+        layer_norm_forward_element_1(x[nth], row_mean_term + nth);
 }
 
 C2D_CPU_LOOP void layer_norm_forward_loop_2(const void *arguments, c2d_run run)
@@ -81,8 +81,8 @@ C2D_CPU_LOOP void layer_norm_forward_loop_2(const void *arguments, c2d_run run)
     float *const row_mean_2_term = run.values[0];
 
     C2D_INDEPENDENT
-    for (int64_t e = 0; e < run.count; e++)
-        layer_norm_forward_element_2(x[e], *row_mean, row_mean_2_term + e);
+    for (int64_t nth = 0; nth < run.count; nth++)
+        layer_norm_forward_element_2(x[nth], *row_mean, row_mean_2_term + nth);
 }
 
 C2D_CPU_LOOP void layer_norm_forward_loop_3(const void *arguments, c2d_run run)
@@ -96,9 +96,9 @@ C2D_CPU_LOOP void layer_norm_forward_loop_3(const void *arguments, c2d_run run)
     float *const y_out = C2D_ADDRESS(float, args.y, run.i, run.position);
 
     C2D_INDEPENDENT
-    for (int64_t e = 0; e < run.count; e++)
-        layer_norm_forward_element_3(x[e], gamma[e], beta[e], *row_mean, *row_mean_2, args.epsilon,
-                                     y_out + e);
+    for (int64_t nth = 0; nth < run.count; nth++)
+        layer_norm_forward_element_3(x[nth], gamma[nth], beta[nth], *row_mean, *row_mean_2,
+                                     args.epsilon, y_out + nth);
 }
 
 static const c2d_operand layer_norm_forward_operands[] = {

@@ -39,13 +39,14 @@ template <class Team>
 static C2D_DEVICE void layer_norm_forward_row(const Team &team, const layer_norm_forward_args &args)
 {
     auto row_mean_so_far = c2d_mean<float>::none();
+    C2D_DO_NOT_UNROLL
     for (int step = 0; step < team.steps(0); step++) {
         const auto at = team.place(step);
         const auto x = c2d_load<float>(at, args.x);
         auto row_mean_term = c2d_room_for<float>(at);
         C2D_UNROLL
-        for (int e = 0; e < at.size; e++)
-            layer_norm_forward_element_1(x[e], row_mean_term + e);
+        for (int nth = 0; nth < at.size; nth++)
+            layer_norm_forward_element_1(x[nth], row_mean_term + nth);
         c2d_accumulate(row_mean_so_far, at, row_mean_term);
     }
     const float row_mean = team.finish(0, 0, row_mean_so_far);
@@ -53,19 +54,21 @@ static C2D_DEVICE void layer_norm_forward_row(const Team &team, const layer_norm
         return;
 
     auto row_mean_2_so_far = c2d_mean<float>::none();
+    C2D_DO_NOT_UNROLL
     for (int step = 0; step < team.steps(1); step++) {
         const auto at = team.place(step);
         const auto x = c2d_load<float>(at, args.x);
         auto row_mean_2_term = c2d_room_for<float>(at);
         C2D_UNROLL
-        for (int e = 0; e < at.size; e++)
-            layer_norm_forward_element_2(x[e], row_mean, row_mean_2_term + e);
+        for (int nth = 0; nth < at.size; nth++)
+            layer_norm_forward_element_2(x[nth], row_mean, row_mean_2_term + nth);
         c2d_accumulate(row_mean_2_so_far, at, row_mean_2_term);
     }
     const float row_mean_2 = team.finish(1, 1, row_mean_2_so_far);
     if (team.stops_after(1))
         return;
 
+    C2D_DO_NOT_UNROLL
     for (int step = 0; step < team.steps(2); step++) {
         const auto at = team.place(step);
         const auto x = c2d_load<float>(at, args.x);
@@ -73,14 +76,14 @@ static C2D_DEVICE void layer_norm_forward_row(const Team &team, const layer_norm
         const auto beta = c2d_load_per_column<float>(at, args.beta);
         auto y_out = c2d_room_for<float>(at);
         C2D_UNROLL
-        for (int e = 0; e < at.size; e++)
-            layer_norm_forward_element_3(x[e], gamma[e], beta[e], row_mean, row_mean_2,
-                                         args.epsilon, y_out + e);
+        for (int nth = 0; nth < at.size; nth++)
+            layer_norm_forward_element_3(x[nth], gamma[nth], beta[nth], row_mean, row_mean_2,
+                                         args.epsilon, y_out + nth);
         at.store(args.y, y_out);
     }
 }
 
-static __global__ void __launch_bounds__(C2D_TEAM_THREADS)
+static __global__ void __launch_bounds__(C2D_THREADS)
 layer_norm_forward_kernel(const c2d_rows<4, 4> schedule, const layer_norm_forward_args args)
 {
     c2d_await_earlier_kernels();

@@ -65,8 +65,8 @@ C2D_CPU_LOOP void life_step_loop(const void *arguments, c2d_run run)
     bool *const next_out = C2D_ADDRESS(bool, args.next, run.i, run.position);
 
     C2D_INDEPENDENT
-    for (int64_t e = 0; e < run.count; e++)
-        life_step_element(c2d_step_right(cells_near, e), next_out + e);
+    for (int64_t nth = 0; nth < run.count; nth++)
+        life_step_element(c2d_step_right(cells_near, nth), next_out + nth);
 }
 
 static const c2d_operand life_step_operands[] = {

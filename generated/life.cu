@@ -42,8 +42,8 @@ life_step_kernel(const Schedule schedule, const life_step_args args)
         1>>(at, args.cells, C2D_BORDER_WRAP, 0);
     auto next_out = c2d_room_for<bool>(at);
     C2D_UNROLL
-    for (int e = 0; e < at.size; e++)
-        life_step_element(cells_near[e], next_out + e);
+    for (int nth = 0; nth < at.size; nth++)
+        life_step_element(cells_near[nth], next_out + nth);
     at.store(args.next, next_out);
 }
 

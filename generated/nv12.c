@@ -57,12 +57,11 @@ typedef struct {
     c2d_view luma, chroma, rgb;
 } nv12_to_rgb_args;
 
-C2D_FUNCTION void nv12_to_rgb_element(uint8_t luma, c2d_view chroma_view, int64_t i, int64_t j,
-                                      uint8_t *rgb_out)
+C2D_FUNCTION void nv12_to_rgb_element(uint8_t luma, const uint8_t *chroma_coarse, uint8_t *rgb_out)
 {
     const int32_t y = 298 * (luma - 16) + 128;
-    const int32_t c_x = read_chroma(chroma_view, i / 2, j / 2, 0) - 128;
-    const int32_t c_y = read_chroma(chroma_view, i / 2, j / 2, 1) - 128;
+    const int32_t c_x = chroma_coarse[0] - 128;
+    const int32_t c_y = chroma_coarse[1] - 128;
     rgb_out[0] = (uint8_t)c2d_min_i32(c2d_max_i32((y + 409 * c_y) >> 8, 0), 255);
     rgb_out[1] = (uint8_t)c2d_min_i32(c2d_max_i32((y - 100 * c_x - 208 * c_y) >> 8, 0), 255);
     rgb_out[2] = (uint8_t)c2d_min_i32(c2d_max_i32((y + 516 * c_x) >> 8, 0), 255);
@@ -75,8 +74,11 @@ C2D_CPU_LOOP void nv12_to_rgb_loop(const void *arguments, c2d_run run)
     uint8_t *const rgb_out = C2D_ADDRESS(uint8_t, args.rgb, run.i, 3 * run.position);
 
     C2D_INDEPENDENT
-    for (int64_t e = 0; e < run.count; e++)
-        nv12_to_rgb_element(luma[e], args.chroma, run.i, run.j + e, rgb_out + 3 * e);
+    for (int64_t nth = 0; nth < run.count; nth++)
+        nv12_to_rgb_element(luma[nth],
+                            (const uint8_t[]){read_chroma(args.chroma, run.i >> 1,
+                (run.j + nth) >> 1, 0), read_chroma(args.chroma, run.i >> 1, (run.j + nth) >> 1,
+                                                    1)}, rgb_out + 3 * nth);
 }
 
 static const c2d_operand nv12_to_rgb_operands[] = {

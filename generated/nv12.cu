@@ -22,12 +22,11 @@ typedef struct {
     c2d_view luma, chroma, rgb;
 } nv12_to_rgb_args;
 
-C2D_FUNCTION void nv12_to_rgb_element(uint8_t luma, c2d_view chroma_view, int64_t i, int64_t j,
-                                      uint8_t *rgb_out)
+C2D_FUNCTION void nv12_to_rgb_element(uint8_t luma, const uint8_t *chroma_coarse, uint8_t *rgb_out)
 {
     const int32_t y = 298 * (luma - 16) + 128;
-    const int32_t c_x = read_chroma(chroma_view, i / 2, j / 2, 0) - 128;
-    const int32_t c_y = read_chroma(chroma_view, i / 2, j / 2, 1) - 128;
+    const int32_t c_x = chroma_coarse[0] - 128;
+    const int32_t c_y = chroma_coarse[1] - 128;
     rgb_out[0] = (uint8_t)c2d_min_i32(c2d_max_i32((y + 409 * c_y) >> 8, 0), 255);
     rgb_out[1] = (uint8_t)c2d_min_i32(c2d_max_i32((y - 100 * c_x - 208 * c_y) >> 8, 0), 255);
     rgb_out[2] = (uint8_t)c2d_min_i32(c2d_max_i32((y + 516 * c_x) >> 8, 0), 255);
@@ -40,16 +39,18 @@ nv12_to_rgb_kernel(const Schedule schedule, const nv12_to_rgb_args args)
     c2d_await_earlier_kernels();
     const auto at = schedule.place(blockIdx.x);
     const auto luma = c2d_load<uint8_t>(at, args.luma);
+    const auto chroma_coarse = c2d_load_coarse<uint8_t, 2, 1,
+        1>(at, args.chroma, C2D_BORDER_CLAMP, 0);
     auto rgb_out = c2d_room_for<uint8_t, 3>(at);
     C2D_UNROLL
-    for (int e = 0; e < at.size; e++)
-        nv12_to_rgb_element(luma[e], args.chroma, at.i(e), at.j(e), rgb_out + e);
+    for (int nth = 0; nth < at.size; nth++)
+        nv12_to_rgb_element(luma[nth], chroma_coarse[nth], rgb_out + nth);
     at.store(args.rgb, rgb_out);
 }
 
 extern "C" void nv12_c2d_launch_to_rgb(c2d_call *call, const void *arguments)
 {
     const nv12_to_rgb_args &args = *(const nv12_to_rgb_args *)arguments;
-    c2d_launch(call, 0, args, nv12_to_rgb_kernel<c2d_packs<2, 8>>, nv12_to_rgb_kernel<c2d_packs<4,
+    c2d_launch(call, 0, args, nv12_to_rgb_kernel<c2d_packs<1, 16>>, nv12_to_rgb_kernel<c2d_packs<4,
                1>>);
 }

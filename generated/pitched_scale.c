@@ -51,8 +51,8 @@ C2D_CPU_LOOP void pitched_scale_scale_loop(const void *arguments, c2d_run run)
     float *const a_out = C2D_ADDRESS(float, args.a, run.i, run.position);
 
     C2D_INDEPENDENT
-    for (int64_t e = 0; e < run.count; e++)
-        pitched_scale_scale_element(a[e], run.i, run.j + e, a_out + e);
+    for (int64_t nth = 0; nth < run.count; nth++)
+        pitched_scale_scale_element(a[nth], run.i, run.j + nth, a_out + nth);
 }
 
 static const c2d_operand pitched_scale_scale_operands[] = {

@@ -29,14 +29,14 @@ pitched_scale_scale_kernel(const Schedule schedule, const pitched_scale_scale_ar
     const auto a = c2d_load<float>(at, args.a);
     auto a_out = c2d_room_for<float>(at);
     C2D_UNROLL
-    for (int e = 0; e < at.size; e++)
-        pitched_scale_scale_element(a[e], at.i(e), at.j(e), a_out + e);
+    for (int nth = 0; nth < at.size; nth++)
+        pitched_scale_scale_element(a[nth], at.i(nth), at.j(nth), a_out + nth);
     at.store(args.a, a_out);
 }
 
 extern "C" void pitched_scale_c2d_launch_scale(c2d_call *call, const void *arguments)
 {
     const pitched_scale_scale_args &args = *(const pitched_scale_scale_args *)arguments;
-    c2d_launch(call, 0, args, pitched_scale_scale_kernel<c2d_packs<1, 4>>,
+    c2d_launch(call, 0, args, pitched_scale_scale_kernel<c2d_packs<2, 4>>,
                pitched_scale_scale_kernel<c2d_packs<4, 1>>);
 }

@@ -73,8 +73,8 @@ C2D_CPU_LOOP void sparse_multiply_loop_1(const void *arguments, c2d_run run)
     double *const row_sum_term = run.values[0];
 
     C2D_INDEPENDENT
-    for (int64_t e = 0; e < run.count; e++)
-        sparse_multiply_element_1(values[e], columns[e], args.x, row_sum_term + e);
+    for (int64_t nth = 0; nth < run.count; nth++)
+        sparse_multiply_element_1(values[nth], columns[nth], args.x, row_sum_term + nth);
 }
 
 C2D_CPU_LOOP void sparse_multiply_loop_2(const void *arguments, c2d_run run)
@@ -84,8 +84,8 @@ C2D_CPU_LOOP void sparse_multiply_loop_2(const void *arguments, c2d_run run)
     double *const y_out = C2D_ADDRESS(double, args.y, run.i, run.position);
 
     C2D_INDEPENDENT
-    for (int64_t e = 0; e < run.count; e++)
-        sparse_multiply_element_2(*row_sum, y_out + e);
+    for (int64_t nth = 0; nth < run.count; nth++)
+        sparse_multiply_element_2(*row_sum, y_out + nth);
 }
 
 static const c2d_operand sparse_multiply_operands[] = {

@@ -41,14 +41,15 @@ static C2D_DEVICE void sparse_multiply_row(const Team &team,
                                            [[maybe_unused]] const sparse_multiply_args &walked)
 {
     auto row_sum_so_far = c2d_sum<double>::none();
+    C2D_DO_NOT_UNROLL
     for (int step = 0; step < team.steps(0); step++) {
         const auto at = team.place(step);
         const auto values = c2d_load<double>(at, walked.values);
         const auto columns = c2d_load<int32_t>(at, walked.columns);
         auto row_sum_term = c2d_room_for<double>(at);
         C2D_UNROLL
-        for (int e = 0; e < at.size; e++)
-            sparse_multiply_element_1(values[e], columns[e], args.x, row_sum_term + e);
+        for (int nth = 0; nth < at.size; nth++)
+            sparse_multiply_element_1(values[nth], columns[nth], args.x, row_sum_term + nth);
         c2d_accumulate(row_sum_so_far, at, row_sum_term);
     }
     const double row_sum = team.finish(0, 0, row_sum_so_far);
@@ -59,13 +60,13 @@ static C2D_DEVICE void sparse_multiply_row(const Team &team,
         const auto at = team.row_place();
         auto y_out = c2d_room_for<double>(at);
         C2D_UNROLL
-        for (int e = 0; e < at.size; e++)
-            sparse_multiply_element_2(row_sum, y_out + e);
+        for (int nth = 0; nth < at.size; nth++)
+            sparse_multiply_element_2(row_sum, y_out + nth);
         at.store(args.y, y_out);
     }
 }
 
-static __global__ void __launch_bounds__(C2D_TEAM_THREADS)
+static __global__ void __launch_bounds__(C2D_THREADS)
 sparse_multiply_kernel(const c2d_rows<2, 2> schedule, const sparse_multiply_args args)
 {
     c2d_await_earlier_kernels();
@@ -80,10 +81,10 @@ sparse_multiply_bundle_kernel(const c2d_bundles schedule, const sparse_multiply_
     const auto starts = schedule.request_starts(team);
     sparse_multiply_args walked = args;
     __shared__ c2d_bundle_buffer<double> values_buffer;
-    walked.values = team.in_buffer(args.values, values_buffer);
+    walked.values = team.in_buffer(args.values, values_buffer, false);
     team.fill(values_buffer, args.values);
     __shared__ c2d_bundle_buffer<int32_t> columns_buffer;
-    walked.columns = team.in_buffer(args.columns, columns_buffer);
+    walked.columns = team.in_buffer(args.columns, columns_buffer, false);
     team.fill(columns_buffer, args.columns);
     schedule.share_starts(team, starts);
     while (team.next())

@@ -53,8 +53,8 @@ C2D_CPU_LOOP void vector_add_add_loop(const void *arguments, c2d_run run)
     int32_t *const c_out = C2D_ADDRESS(int32_t, args.c, run.i, run.position);
 
     C2D_INDEPENDENT
-    for (int64_t e = 0; e < run.count; e++)
-        vector_add_add_element(a[e], b[e], c_out + e);
+    for (int64_t nth = 0; nth < run.count; nth++)
+        vector_add_add_element(a[nth], b[nth], c_out + nth);
 }
 
 static const c2d_operand vector_add_add_operands[] = {

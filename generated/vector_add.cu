@@ -30,8 +30,8 @@ vector_add_add_kernel(const Schedule schedule, const vector_add_add_args args)
     const auto b = c2d_load<int32_t>(at, args.b);
     auto c_out = c2d_room_for<int32_t>(at);
     C2D_UNROLL
-    for (int e = 0; e < at.size; e++)
-        vector_add_add_element(a[e], b[e], c_out + e);
+    for (int nth = 0; nth < at.size; nth++)
+        vector_add_add_element(a[nth], b[nth], c_out + nth);
     at.store(args.c, c_out);
 }
 

@@ -59,8 +59,8 @@ C2D_CPU_LOOP void wave_push_x_loop(const void *arguments, c2d_run run)
     float *const vx_out = C2D_ADDRESS(float, args.vx, run.i, run.position);
 
     C2D_INDEPENDENT
-    for (int64_t e = 0; e < run.count; e++)
-        wave_push_x_element(vx[e], c2d_step_right(p_near, e), args.dt, vx_out + e);
+    for (int64_t nth = 0; nth < run.count; nth++)
+        wave_push_x_element(vx[nth], c2d_step_right(p_near, nth), args.dt, vx_out + nth);
 }
 
 static const c2d_operand wave_push_x_operands[] = {
@@ -111,8 +111,8 @@ C2D_CPU_LOOP void wave_push_y_loop(const void *arguments, c2d_run run)
     float *const vy_out = C2D_ADDRESS(float, args.vy, run.i, run.position);
 
     C2D_INDEPENDENT
-    for (int64_t e = 0; e < run.count; e++)
-        wave_push_y_element(vy[e], c2d_step_right(p_near, e), args.dt, vy_out + e);
+    for (int64_t nth = 0; nth < run.count; nth++)
+        wave_push_y_element(vy[nth], c2d_step_right(p_near, nth), args.dt, vy_out + nth);
 }
 
 static const c2d_operand wave_push_y_operands[] = {
@@ -168,9 +168,9 @@ C2D_CPU_LOOP void wave_squeeze_loop(const void *arguments, c2d_run run)
     float *const p_out = C2D_ADDRESS(float, args.p, run.i, run.position);
 
     C2D_INDEPENDENT
-    for (int64_t e = 0; e < run.count; e++)
-        wave_squeeze_element(p[e], c2d_step_right(vx_near, e), c2d_step_right(vy_near, e), args.dt,
-                             p_out + e);
+    for (int64_t nth = 0; nth < run.count; nth++)
+        wave_squeeze_element(p[nth], c2d_step_right(vx_near, nth), c2d_step_right(vy_near, nth),
+                             args.dt, p_out + nth);
 }
 
 static const c2d_operand wave_squeeze_operands[] = {

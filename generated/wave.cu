@@ -32,8 +32,8 @@ wave_push_x_kernel(const Schedule schedule, const wave_push_x_args args)
         0>>(at, args.p, C2D_BORDER_CLAMP, 0);
     auto vx_out = c2d_room_for<float>(at);
     C2D_UNROLL
-    for (int e = 0; e < at.size; e++)
-        wave_push_x_element(vx[e], p_near[e], args.dt, vx_out + e);
+    for (int nth = 0; nth < at.size; nth++)
+        wave_push_x_element(vx[nth], p_near[nth], args.dt, vx_out + nth);
     at.store(args.vx, vx_out);
 }
 
@@ -67,8 +67,8 @@ wave_push_y_kernel(const Schedule schedule, const wave_push_y_args args)
         0>>(at, args.p, C2D_BORDER_CLAMP, 0);
     auto vy_out = c2d_room_for<float>(at);
     C2D_UNROLL
-    for (int e = 0; e < at.size; e++)
-        wave_push_y_element(vy[e], p_near[e], args.dt, vy_out + e);
+    for (int nth = 0; nth < at.size; nth++)
+        wave_push_y_element(vy[nth], p_near[nth], args.dt, vy_out + nth);
     at.store(args.vy, vy_out);
 }
 
@@ -106,8 +106,8 @@ wave_squeeze_kernel(const Schedule schedule, const wave_squeeze_args args)
         0>>(at, args.vy, C2D_BORDER_NUMBER, 0.0f);
     auto p_out = c2d_room_for<float>(at);
     C2D_UNROLL
-    for (int e = 0; e < at.size; e++)
-        wave_squeeze_element(p[e], vx_near[e], vy_near[e], args.dt, p_out + e);
+    for (int nth = 0; nth < at.size; nth++)
+        wave_squeeze_element(p[nth], vx_near[nth], vy_near[nth], args.dt, p_out + nth);
     at.store(args.p, p_out);
 }
 

@@ -69,6 +69,13 @@ TEST(rounding_through_float_is_kept)
     EXPECT_ROW(m.widened, double, 1, 0x1.99999ap-4);
 }
 
+TEST(an_integer_has_no_negative_zero)
+{
+    const numbers_arrays m = {.real = ROW(C2D_FLOAT32, float, -0.5f), .result = ROW(C2D_FLOAT32, float, 5)};
+    C2D_CHECK(numbers_through_int(&m, NULL));
+    EXPECT_ROW(m.result, uint32_t, 0);
+}
+
 /* The first input lies just above a tie between two halves, and as a float exactly on it. */
 TEST(double_rounds_to_half_once)
 {

@@ -24,6 +24,7 @@ ops:
   unfused: result = real * real - other
   through_float: widened = double(float(wide))
   to_half: half = wide
+  through_int: result = int(real)
   tenth: widened = real * 0.1
   shift: quotient = top << bottom; folded = top >> bottom; truth = top < count
   roughly:

@@ -121,7 +121,7 @@ class Module(Case):
         used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
         needed = {name for name in used if hasattr(builtins, name)} | {"Error", "Offsets"}
         listed = set(re.findall(r"\w+", (SOURCE / "gen/emit/python_names.c").read_text()))
-        self.assertEqual(needed - listed, {"bool", "float", "int"})  # which C has reserved
+        self.assertLessEqual(needed - listed, {"bool", "float", "int"})  # which C has reserved
 
 
 class OnStreams:

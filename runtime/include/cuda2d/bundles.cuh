@@ -131,8 +131,10 @@ struct c2d_bundle_team : c2d_team_row {
         return view;
     }
 
-    template <class Buffer> C2D_DEVICE void fill(Buffer &buffer, const c2d_view &view) const
+    template <class T, int Channels>
+    C2D_DEVICE void fill(c2d_bundle_buffer<T, Channels> &buffer, const c2d_view &view) const
     {
+        using Buffer = c2d_bundle_buffer<T, Channels>;
         constexpr int batch = Buffer::element_bytes < 4 ? Buffer::element_bytes : 4;
         const int bytes = skew<Buffer>(view) + bundle.values * Buffer::element_bytes;
         const int64_t origin = bundle.first_value * Buffer::element_bytes - skew<Buffer>(view);
@@ -141,7 +143,7 @@ struct c2d_bundle_team : c2d_team_row {
             C2D_UNROLL
             for (int b = 0; b < batch; b++)
                 if (const int unit = base + b * C2D_BUNDLE_THREADS; unit * 16 < bytes)
-                    units[b] = c2d_read<uint32_t, 4>(view, origin + unit * 16);
+                    units[b] = c2d_read<T, 16 / sizeof(T)>(view, origin + unit * 16);
             C2D_UNROLL
             for (int b = 0; b < batch; b++)
                 if (const int unit = base + b * C2D_BUNDLE_THREADS; unit * 16 < bytes)

@@ -142,10 +142,11 @@ C2D_FUNCTION float c2d_i64_to_odd_f32(int64_t x)
         return (sizeof(R) == 8 || sizeof(T) == 8) && isnan(x) ? (T)0 : (T)result;                  \
     }
 #else
+/* Fractions become 0 first: gcc 12 turns (float)(int)x into trunc(x), which would give -0. */
 #define C2D_DEFINE_TO_INTEGER(R, real, real_register, T, name, lowest, highest, Held, ptx, held)   \
     C2D_FUNCTION T c2d_##real##_to_##name(R x)                                                     \
     {                                                                                              \
-        const R not_nan = x == x ? x : 0;                                                          \
+        const R not_nan = x >= 1 || x <= -1 ? x : 0;                                               \
         const R above_lowest = not_nan > (R)(lowest) ? not_nan : (R)(lowest);                      \
         const bool too_high = above_lowest >= (R)(highest);                                        \
         const T truncated = (T)(too_high ? 0 : above_lowest);                                      \
