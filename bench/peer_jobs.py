@@ -107,7 +107,7 @@ def jagged(kind: str, longest: int) -> Job:
     def fold(values: Tensor, how: str) -> Tensor:
         return torch.segment_reduce(values, how, offsets=offsets, unsafe=True)
 
-    def softmax(x: Tensor) -> Tensor:
+    def by_rows(x: Tensor) -> Tensor:
         powers = (x - fold(x, "max")[row]).exp()
         return powers / fold(powers, "sum")[row]
 
@@ -116,12 +116,17 @@ def jagged(kind: str, longest: int) -> Job:
         return Job([x, s], y, lambda x, s, row, j: x * s[row] + j, free_inputs=[row, j], extra_bytes=8 * len(s))
     if kind == "sum":
         return Job([x], s, partial(fold, how="sum"), is_compiled=False, extra_bytes=8 * len(s))
-    return Job([x], y, softmax, is_compiled=False, extra_bytes=8 * len(s))
+    return Job([x], y, by_rows, is_compiled=False, extra_bytes=8 * len(s))
 
 
 def sums(rows: int, cols: int, dim: int | list[int], stride: int = 0) -> Job:
     a, formula = array(float32, rows, cols, stride), partial(torch.sum, dim=dim)
     return Job([a], formula(a), formula, formula, is_compiled=False)
+
+
+def softmax(rows: int, cols: int) -> Job:
+    a, out = (array(float32, rows, cols) for _ in range(2))
+    return Job([a], out, partial(torch.softmax, dim=1))
 
 
 def floats() -> Tensor:
@@ -159,7 +164,9 @@ JOBS: dict[str, dict[str, Callable[[], Job]]] = {
         "NV12 to RGB, 16384 x 16380": lambda: Job([image(16380), pixels(ROWS // 2, 8190, 2)], pixels(ROWS, 16380, 3), nv12),
     },
     "reductions": {
-        "row softmax, 16384 x 8191": lambda: Job([floats()], floats(), partial(torch.softmax, dim=1)),
+        "row softmax, 16384 x 8191": lambda: softmax(ROWS, COLS),
+        "row softmax, 131072 x 1000": lambda: softmax(131072, 1000),
+        "row softmax, 8192 x 20000": lambda: softmax(8192, 20000),
         **{
             f"jagged {title}, {name}": partial(jagged, kind, longest)
             for name, longest in [("0..8", 8), ("0..200", 200), ("Pareto 1.1", 4000000)]

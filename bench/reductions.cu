@@ -72,11 +72,10 @@ static void row_sums(const std::string &shape, int64_t rows, int64_t cols, c2d_l
             expected, tolerance);
 }
 
-constexpr int rows = 16384, cols = 8191;
-
-static void softmax()
+static void softmax(int64_t rows, int64_t cols)
 {
-    const Workload work = {"reductions", "row softmax, 16384 x 8191", 8.0 * rows * cols};
+    const std::string shape = std::to_string(rows) + " x " + std::to_string(cols);
+    const Workload work = {"reductions", "row softmax, " + shape, 8.0 * (double)(rows * cols)};
     if (!work.is_wanted())
         return;
     const Array a(C2D_FLOAT32, rows, cols), c(C2D_FLOAT32, rows, cols),
@@ -84,6 +83,8 @@ static void softmax()
     contest(work, OURS(softmax, m.a = a, m.c = c), c, tutorial_softmax(a, expected), expected,
             tolerance);
 }
+
+constexpr int rows = 16384, cols = 8191;
 
 static void totals()
 {
@@ -112,7 +113,9 @@ static void totals()
 
 void bench_reductions()
 {
-    softmax();
+    softmax(rows, cols);
+    softmax(131072, 1000);
+    softmax(8192, 20000);
     jagged("0..8", Lengths::to_8);
     jagged("0..200", Lengths::to_200);
     jagged("Pareto 1.1", Lengths::pareto);

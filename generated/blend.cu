@@ -25,8 +25,9 @@ static __global__ void __launch_bounds__(C2D_THREADS)
 blend_calibrate_kernel(const Schedule schedule, const blend_calibrate_args args)
 {
     c2d_await_earlier_kernels();
-    const auto at = schedule.place(blockIdx.x);
+    auto at = schedule.place(blockIdx.x);
     const auto hits = c2d_load<float>(at, args.hits);
+    at.find_rows();
     const auto cal = c2d_load_per_row<float>(at, args.cal);
     auto hits_out = c2d_room_for<float>(at);
     C2D_UNROLL

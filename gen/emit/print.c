@@ -116,6 +116,9 @@ static Code print_conversion(Printer *printer, const Value *value)
                     &source, 1);
     if (from->class != CLASS_BOOL && to == promoted(from))
         return print_value(printer, source); /* C promotes it too */
+    if (to->bytes < 4 && (source->range.low < lowest_of(to) || source->range.high > highest_of(to)))
+        return primary(format(printer->arena, "C2D_LOW_BITS(%s, %s)", to->c_name,
+                              print_value(printer, source).text));
     return cast(printer, to->c_name, source);
 }
 

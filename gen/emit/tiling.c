@@ -12,7 +12,7 @@ typedef struct Traffic {
     int widest; /* of what a pack must hold a whole number of */
     int loaded, stored;
     int cost;
-    bool has_patch, has_gather, transposes;
+    bool has_patch, has_gather, transposes, uses_j;
 } Traffic;
 
 static int larger(int a, int b) { return a > b ? a : b; }
@@ -33,6 +33,7 @@ static void count_stage(Traffic *traffic, const Stage *stage)
             traffic->widest = larger(traffic->widest, grain_of(input->array) >> input->shift[COLS]);
         if (input->array && is_streamed && !comes_from_patch(stage, input))
             traffic->loaded += element_bytes(input->array);
+        traffic->uses_j |= input->access == ACCESS_INDEX && input->dimension == COLS;
     }
     FOR_EACH (const Store, store, stage->stores) {
         traffic->widest = larger(traffic->widest, grain_of(store->array));
@@ -97,8 +98,10 @@ static void choose_elementwise(Kernel *kernel, const Traffic *traffic, int width
     const Stage *const stage = kernel->stages.items[0];
     const bool reduces = stage->axis == AXIS_ALL;
     if (is_lengths(stage->domain.cols) && !stage->is_flat) {
-        kernel->tiling =
-            (Tiling){SCHEDULE_JAGGED, width > 4 ? 1 : packs_for(traffic, width, 32, 2), width};
+        kernel->tiling = (Tiling){reduces ? SCHEDULE_LONG_JAGGED : SCHEDULE_JAGGED,
+                                  width > 4 ? 1 : packs_for(traffic, width, 32, 2), width};
+        if (traffic->uses_j)
+            kernel->fallback = (Tiling){SCHEDULE_LONG_JAGGED, 1, smaller(width, 4)};
     } else if (traffic->has_patch) {
         kernel->tiling = stencil_tiling(stage, traffic, width);
         kernel->fallback = (Tiling){SCHEDULE_PACKS, kernel->tiling.packs > 1, width};

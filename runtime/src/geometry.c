@@ -150,6 +150,8 @@ c2d_teams c2d_plan_teams(const c2d_call *call, int stage_index, int width, int p
     c2d_teams teams = {.lanes = 1, .cols = domain.cols, .lead_in = lead_in};
     while (teams.lanes < steps && teams.lanes < C2D_THREADS)
         teams.lanes *= 2;
+    if (teams.lanes == 2 * C2D_WARP) /* a second step costs less than the barriers */
+        teams.lanes = C2D_WARP;
     teams.most_parts =
         c2d_parts_of_row(domain.cols, 2 * (int64_t)C2D_THREADS * packs_at_once * width);
     teams.count = domain.rows * teams.most_parts;

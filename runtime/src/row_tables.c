@@ -53,7 +53,7 @@ static void fill_index(const c2d_offsets *structure, const table_sizes *sizes, c
     out->marks[0].j = -C2D_MARKED_VALUES;
     for (int64_t k = 1; k < sizes->marks; k++) {
         const c2d_row_marks before = out->marks[k - 1];
-        out->marks[k].row = before.row + (uint32_t)c2d_popcount(before.starts);
+        out->marks[k].row = before.row + c2d_popcount(before.starts);
         out->marks[k].j = before.starts
                               ? __builtin_clzll(before.starts) + 1
                               : (int32_t)c2d_min_i64((int64_t)before.j + C2D_MARKED_VALUES,
@@ -61,10 +61,10 @@ static void fill_index(const c2d_offsets *structure, const table_sizes *sizes, c
     }
     /* So far `row` is a rank. A pack can run on into the next marks, so those count too. */
     for (int64_t k = 0; sizes->ranked && k < sizes->marks; k++) {
-        const uint32_t first = out->marks[k].row;
-        const uint32_t last = out->marks[c2d_min_i64(k + 2, sizes->marks - 1)].row;
-        out->marks[k].row = out->rows[last] - out->rows[first] == last - first ? out->rows[first]
-                                                                               : first | C2D_RANKED;
+        const int32_t first = out->marks[k].row;
+        const int32_t last = out->marks[c2d_min_i64(k + 2, sizes->marks - 1)].row;
+        const bool has_empty_row = out->rows[last] - out->rows[first] != (uint32_t)(last - first);
+        out->marks[k].row = has_empty_row ? first - (int32_t)sizes->ranked : (int32_t)out->rows[first];
     }
 }
 
@@ -157,7 +157,7 @@ c2d_status c2d_upload_row_tables(c2d_offsets *structure)
     structure->index = (c2d_row_index){
         .total = structure->total,
         .marks = out.marks + 1,
-        .rows = out.rows,
+        .filled_rows_end = out.rows + sizes.ranked,
         .starts = structure->longest > C2D_LONGEST_MARKED_ROW ? structure->starts : NULL};
     structure->teams = (c2d_teams){.count = sizes.split + sizes.unsplit,
                                    .lanes = C2D_THREADS,

@@ -59,6 +59,16 @@ template <int Bytes> struct c2d_bytes {
             words[0] = words[0] << 8 * sizeof(T) | ((uint32_t)value & ((1U << 8 * sizeof(T)) - 1));
     }
 
+    // Takes the other's bytes from `first_byte` on.
+    C2D_DEVICE void take_from(int first_byte, const c2d_bytes &other)
+    {
+        C2D_UNROLL
+        for (int k = 0; k < word_count; k++) {
+            const uint32_t taken = __funnelshift_lc(0, ~0U, c2d_max_i32(8 * first_byte - 32 * k, 0));
+            words[k] = (words[k] & ~taken) | (other.words[k] & taken);
+        }
+    }
+
     // Scalars narrower than a word must be put in order.
     template <class T> C2D_DEVICE void put(int index, T value)
     {
@@ -66,12 +76,8 @@ template <int Bytes> struct c2d_bytes {
             memcpy(&words[index * (sizeof(T) / 4)], &value, sizeof(T));
         } else {
             const int byte = index * (int)sizeof(T);
-            const uint32_t selector = sizeof(T) == 2  ? 0x5410
-                                      : byte % 4 == 1 ? 0x3240
-                                      : byte % 4 == 2 ? 0x3410
-                                                      : 0x4210;
-            uint32_t &word = words[byte / 4];
-            word = byte % 4 == 0 ? (uint32_t)value : __byte_perm(word, (uint32_t)value, selector);
+            const uint32_t bits = (uint32_t)value & ((1U << 8 * sizeof(T)) - 1);
+            words[byte / 4] = byte % 4 == 0 ? bits : words[byte / 4] | bits << byte % 4 * 8;
         }
     }
 };
@@ -132,6 +138,22 @@ C2D_DEVICE void c2d_write_aligned(char *address, const c2d_bytes<Bytes> &packed)
     C2D_UNROLL
     for (int at = 0; at < Bytes; at += packed.unit)
         c2d_write_unit<c2d_bytes<Bytes>::unit>(address + at, packed.words + at / 4);
+}
+
+// The same, but first in line to leave the cache, which has rows to keep for another sweep.
+template <int Bytes>
+C2D_DEVICE void c2d_write_streaming(char *address, const c2d_bytes<Bytes> &packed)
+{
+    if constexpr (c2d_bytes<Bytes>::unit == 16) {
+        C2D_UNROLL
+        for (int at = 0; at < Bytes; at += 16) {
+            const uint32_t *const words = packed.words + at / 4;
+            C2D_CHECK_ACCESS(address + at, 16);
+            __stcs((uint4 *)(address + at), make_uint4(words[0], words[1], words[2], words[3]));
+        }
+    } else {
+        c2d_write_aligned(address, packed);
+    }
 }
 
 // Whether `Count` scalars are moved in accesses wider than one of them.

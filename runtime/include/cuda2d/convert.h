@@ -36,6 +36,20 @@ C2D_FUNCTION double c2d_from_bits_f64(uint64_t bits)
     return x;
 }
 
+/* ---- Between integers ---- */
+
+C2D_FUNCTION uint32_t c2d_in_a_register(uint32_t bits)
+{
+#ifdef __CUDA_ARCH__
+    asm("" : "+r"(bits));
+#endif
+    return bits;
+}
+
+/* A cast that wraps. Seeing a plain one, nvcc would do all the arithmetic before it in 16 bits,
+ * and spend an instruction on extending each operand. */
+#define C2D_LOW_BITS(T, value) ((T)c2d_in_a_register((uint32_t)(value)))
+
 /* ---- Between reals ---- */
 
 C2D_FUNCTION float c2d_f64_to_f32(double x)

@@ -48,22 +48,19 @@ typedef struct c2d_grid {
     bool ragged_and_narrow; /* so many packs are partial that single elements do better */
 } c2d_grid;
 
-/* Where rows start among C2D_MARKED_VALUES consecutive values of a jagged array. An empty row
- * has no bit, so near one, `row` is instead C2D_RANKED and a rank among the rows that have values.
- */
+/* Where rows start among C2D_MARKED_VALUES consecutive values of a jagged array. An empty row has
+ * no bit, so near one `row` is negative, and counts from the end of a table of the other rows. */
 typedef struct __attribute__((aligned(16))) c2d_row_marks {
     uint64_t starts; /* a bit for each value that starts a row, other than the very first */
-    uint32_t row;    /* that runs into these values */
+    int32_t row;     /* that runs into these values */
     int32_t j;       /* that the first of them has in that row */
 } c2d_row_marks;
 
-#define C2D_RANKED 0x80000000U
-
+/* The marks run from one before the first value to C2D_MARKS_OVERRUN values after the last. */
 typedef struct c2d_row_index {
     int64_t total;
-    const c2d_row_marks
-        *marks;            /* from one before the first value to C2D_MARKS_OVERRUN after the last */
-    const uint32_t *rows;  /* by rank */
+    const c2d_row_marks *marks;
+    const uint32_t *filled_rows_end;
     const int64_t *starts; /* by row, or NULL if every j fits in the marks */
     c2d_lead_in lead_in;
 } c2d_row_index;
@@ -101,8 +98,7 @@ c2d_row_index c2d_plan_row_index(const c2d_call *call, int stage, int width);
 c2d_teams c2d_plan_teams(const c2d_call *call, int stage, int width, int packs_at_once);
 int64_t c2d_stage_elements(const c2d_call *call, int stage);
 
-/* ---- The call in progress. After a failure the rest do nothing, and the first status stays. ----
- */
+/* ---- The call in progress. After a failure these do nothing, and the first status stays. ---- */
 
 c2d_status c2d_call_status(const c2d_call *call);
 c2d_stream c2d_call_stream(const c2d_call *call);

@@ -1,144 +1,167 @@
 // The schedule for jagged arrays. The packed values, not the rows, are cut into packs, so the work
 // is even whatever the row lengths. One load from the structure's index then tells a thread the
-// row and column of each of its elements.
+// row and column of each of a pack's elements.
 #ifndef C2D_JAGGED_CUH
 #define C2D_JAGGED_CUH
 
 #include "schedules.cuh"
 
-template <int Packs, int Width> struct c2d_jagged_place : c2d_strided_place<Packs, Width> {
+template <int Packs, int Width, class Column>
+struct c2d_jagged_place : c2d_strided_place<Packs, Width> {
     c2d_row_index index;
-    c2d_row_marks marks[Packs];  // left as loaded until used, so that the values' loads go first
-    uint32_t next_starts[Packs]; // of the following marks, for a pack that runs on into them
-    int64_t uncounted[Packs];    // what marks[p].j lacks, in a row too long for it
+    const c2d_row_marks *marks; // of the first pack
+    int slot;                   // of each pack's first element in its marks
 
-    C2D_DEVICE int slot(int p) const
+    struct {
+        int32_t row; // of the first element, as c2d_row_marks has it
+        unsigned starts; // a bit for each of the other elements that starts a row
+    } found[Packs];
+    Column columns[Packs * Width];
+
+    // A step of its own, so that the values' loads need not wait for it.
+    C2D_DEVICE void find_rows()
     {
-        return (int)this->spots[p].position & (C2D_MARKED_VALUES - 1);
-    }
-
-    // The starts up to and including the pack's first element, with that element's bit on top.
-    C2D_DEVICE uint64_t earlier_starts(int p) const { return marks[p].starts << (63 - slot(p)); }
-
-    // A bit for each of the pack's other elements that starts a row.
-    C2D_DEVICE unsigned own_starts(int p) const
-    {
-        const uint64_t bits = marks[p].starts >> slot(p) | (uint64_t)next_starts[p]
-                                                               << 1 << (63 - slot(p));
-        return (unsigned)bits & ((1U << Width) - 2);
-    }
-
-    // The row or, with the C2D_RANKED bit, its rank.
-    C2D_DEVICE uint32_t rank(int e) const
-    {
-        const int p = e / Width;
-        return marks[p].row + __popcll(earlier_starts(p)) +
-               __popc(own_starts(p) & ((2U << e % Width) - 1));
-    }
-
-    C2D_DEVICE uint32_t row_of(uint32_t rank) const
-    {
-        return rank & C2D_RANKED ? index.rows[rank & ~C2D_RANKED] : rank;
-    }
-
-    C2D_DEVICE int64_t i(int e) const { return row_of(rank(e)); }
-
-    C2D_DEVICE int64_t j(int e) const
-    {
-        const int p = e / Width;
-        int64_t pack_j = earlier_starts(p) ? __clzll((long long)earlier_starts(p))
-                                           : marks[p].j + slot(p) + uncounted[p];
         C2D_UNROLL
-        for (int k = 1; k < Width; k++)
-            if (k <= e % Width && own_starts(p) >> k & 1)
-                pack_j = -k;
-        return pack_j + e % Width;
+        for (int p = 0; p < Packs; p++) {
+            const c2d_row_marks *const own = marks + p * (C2D_THREADS * Width / C2D_MARKED_VALUES);
+            const auto words = c2d_read_aligned<sizeof *own>((const char *)own);
+            c2d_row_marks here;
+            memcpy(&here, &words, sizeof here);
+            const uint32_t low = (uint32_t)here.starts, high = (uint32_t)(here.starts >> 32);
+            const uint32_t following = (uint32_t)own[1].starts;
+            const uint64_t earlier = here.starts << (63 - slot); // the first element's bit is on top
+            const uint32_t later =
+                __funnelshift_r(slot < 32 ? low : high, slot < 32 ? high : following, slot);
+            found[p].row = here.row + __popcll(earlier);
+            Column j = earlier ? __clzll((long long)earlier) : here.j + slot;
+            found[p].starts = later & ((1U << Width) - 2);
+            if (sizeof(Column) > sizeof here.j && index.starts)
+                j = (Column)(this->spots[p].position - index.starts[i(p * Width)]);
+            C2D_UNROLL
+            for (int k = 0; k < Width; k++) {
+                j = found[p].starts >> k & 1 ? 0 : j + (k > 0);
+                columns[p * Width + k] = j;
+            }
+        }
     }
+
+    C2D_DEVICE uint32_t true_row(int32_t row) const
+    {
+        return row < 0 ? index.filled_rows_end[row] : (uint32_t)row;
+    }
+
+    C2D_DEVICE int64_t i(int e) const
+    {
+        const int p = e / Width;
+        return true_row(found[p].row + __popc(found[p].starts & ((2U << e % Width) - 1)));
+    }
+
+    C2D_DEVICE int64_t j(int e) const { return columns[e]; }
 
     template <class T, int Channels = 1> C2D_DEVICE auto load_per_row(const c2d_view &view) const
     {
-        c2d_repeated<T, Channels, Packs * Width, 1> inputs;
-        if constexpr (Width <= 4) {
-            C2D_UNROLL
-            for (int e = 0; e < Packs * Width; e++)
-                inputs.values[e] = c2d_first_in_row<T, Channels>(view, i(e));
-        } else {
-            C2D_UNROLL
-            for (int p = 0; p < Packs; p++)
-                spread<T, Channels>(inputs.values + p * Width, p, view);
+        if constexpr (Width <= 4)
+            return load_for_each<T, Channels>(view);
+        else
+            return load_and_spread<T, Channels>(view);
+    }
+
+    template <class T, int Channels> C2D_DEVICE auto load_for_each(const c2d_view &view) const
+    {
+        int32_t rows[Packs * Width], signs = 0;
+        C2D_UNROLL
+        for (int e = 0; e < Packs * Width; e++) {
+            const auto pack = found[e / Width];
+            rows[e] = e % Width ? rows[e - 1] + (int)(pack.starts >> e % Width & 1) : pack.row;
+            signs |= pack.row;
         }
+        if (signs < 0) {
+            C2D_UNROLL
+            for (int32_t &row : rows)
+                row = (int32_t)true_row(row);
+        }
+        c2d_repeated<T, Channels, Packs * Width, 1> inputs;
+        C2D_UNROLL
+        for (int e = 0; e < Packs * Width; e++)
+            inputs.values[e] = c2d_first_in_row<T, Channels>(view, (uint32_t)rows[e]);
         return inputs;
     }
 
-    // A wide pack meets few rows, so each is loaded once. The first two are loaded together.
-    template <class T, int Channels>
-    C2D_DEVICE void spread(c2d_pixel<T, Channels> *values, int p, const c2d_view &view) const
+    template <class T, int Channels> C2D_DEVICE auto pack_of(const c2d_view &view, int32_t row) const
     {
-        unsigned starts = own_starts(p);
-        uint32_t current = rank(p * Width);
-        const auto first = c2d_first_in_row<T, Channels>(view, row_of(current));
+        return c2d_pack_of<Width>(c2d_first_in_row<T, Channels>(view, true_row(row)));
+    }
+
+    // A wide pack meets few rows, so each is loaded once. The first two are loaded together.
+    template <class T, int Channels> C2D_DEVICE auto load_and_spread(const c2d_view &view) const
+    {
+        constexpr int element_bytes = Channels * sizeof(T);
+        c2d_inputs<T, Channels, Packs, Width> inputs;
         C2D_UNROLL
-        for (int k = 0; k < Width; k++)
-            values[k] = first;
-        do {
-            current += starts != 0;
-            const auto next = c2d_first_in_row<T, Channels>(view, row_of(current));
-            const unsigned from_start = starts | -starts;
-            C2D_UNROLL
-            for (int k = 1; k < Width; k++)
-                if (from_start >> k & 1)
-                    values[k] = next;
-            starts &= starts - 1;
-        } while (starts);
+        for (int p = 0; p < Packs; p++) {
+            const unsigned starts = found[p].starts;
+            inputs.packs[p] = pack_of<T, Channels>(view, found[p].row);
+            inputs.packs[p].take_from((__ffs((int)starts) - 1) * element_bytes,
+                                      pack_of<T, Channels>(view, found[p].row + (starts != 0)));
+        }
+        C2D_UNROLL
+        for (int p = 0; p < Packs; p++) {
+            unsigned starts = found[p].starts;
+            for (int32_t row = found[p].row + 2; (starts &= starts - 1) != 0; row++)
+                inputs.packs[p].take_from((__ffs((int)starts) - 1) * element_bytes,
+                                          pack_of<T, Channels>(view, row));
+        }
+        return inputs;
     }
 };
 
-template <int Packs, int Width> struct c2d_jagged {
-    static_assert(C2D_TILES_PER_BLOCK * C2D_THREADS * Packs * Width <= C2D_MARKS_OVERRUN);
+template <int Packs, int Width, class Column = int32_t> struct c2d_jagged {
+    static constexpr int tile_values = C2D_THREADS * Packs * Width;
+    static constexpr int tile_marks = tile_values / C2D_MARKED_VALUES;
+    static_assert(C2D_TILES_PER_BLOCK * tile_values <= C2D_MARKS_OVERRUN);
     // A thread needs its marks before it can load a row's value. They are therefore fetched into
-    // the cache this many values ahead, which is more than all resident blocks cover.
-    static constexpr int lookahead = 2048 * C2D_THREADS * Packs * Width;
-    c2d_row_index index;
+    // the cache this many tiles ahead, which is more than all resident blocks cover.
+    static constexpr int lookahead = 2048;
 
-    c2d_jagged(const c2d_call *call, int stage) : index(c2d_plan_row_index(call, stage, Width)) {}
+    c2d_row_index index;
+    int whole_tiles; // a launch has fewer than 2^31 blocks
+
+    c2d_jagged(const c2d_call *call, int stage)
+        : index(c2d_plan_row_index(call, stage, Width)),
+          whole_tiles((int)c2d_min_i64(index.total / tile_values, INT32_MAX))
+    {
+    }
     int64_t tiles() const
     {
-        return index.total
-                   ? c2d_ceil_div(index.total + index.lead_in.first, C2D_THREADS * Packs * Width)
-                   : 0;
+        return index.total ? c2d_ceil_div(index.total + index.lead_in.first, tile_values) : 0;
     }
+    bool suits() const { return !index.starts; }
 
-    C2D_DEVICE c2d_jagged_place<Packs, Width> place(int64_t tile) const
+    C2D_DEVICE c2d_jagged_place<Packs, Width, Column> place(int64_t tile) const
     {
-        constexpr int tile_values = C2D_THREADS * Packs * Width;
         const int64_t origin = tile * tile_values;
-        const c2d_row_marks *const tile_marks =
-            index.marks + tile * (tile_values / C2D_MARKED_VALUES);
-        const int left = (int)c2d_min_i64(index.total - origin, tile_values);
-        c2d_jagged_place<Packs, Width> at;
+        const int first = (int)threadIdx.x * Width - (int)index.lead_in.first;
+        const int left = (int)tile < whole_tiles ? tile_values : (int)(index.total - origin);
+        c2d_jagged_place<Packs, Width, Column> at;
         at.index = index;
         at.stride = C2D_THREADS * Width;
-        if (threadIdx.x < tile_values / C2D_MARKED_VALUES && origin + lookahead < index.total)
-            c2d_prefetch(tile_marks + lookahead / C2D_MARKED_VALUES + threadIdx.x);
+        at.marks = index.marks + tile * tile_marks + (first >> 6);
+        at.slot = first & 63;
+        static_assert(C2D_MARKED_VALUES == 1 << 6);
         C2D_UNROLL
         for (int p = 0; p < Packs; p++) {
-            const int offset =
-                (p * C2D_THREADS + (int)threadIdx.x) * Width - (int)index.lead_in.first;
+            const int offset = first + p * at.stride;
             const int last = c2d_min_i32(left - offset, Width);
-            at.spots[p] = {
-                0,    0,   origin + offset, p == 0 && tile == 0 ? c2d_max_i32(-offset, 0) : 0,
-                last, last};
-            const c2d_row_marks *const marks = tile_marks + (offset >> 6);
-            static_assert(C2D_MARKED_VALUES == 1 << 6);
-            at.marks[p] = *marks;
-            at.next_starts[p] = index.lead_in.first ? (uint32_t)marks[1].starts : 0;
-            at.uncounted[p] = 0;
-            if (index.starts)
-                at.uncounted[p] =
-                    origin + offset - at.slot(p) - index.starts[at.row_of(marks->row)] - marks->j;
+            const int lead_in = p == 0 && tile == 0 ? c2d_max_i32(-offset, 0) : 0;
+            at.spots[p] = {0, 0, origin + offset, lead_in, last, last};
+            if ((int)tile < whole_tiles - lookahead)
+                c2d_prefetch(at.marks + (lookahead * tile_marks + p * (tile_marks / Packs)));
         }
         return at;
     }
 };
+
+// For a row so long that its j needs 64 bits, which cost registers.
+template <int Packs, int Width> using c2d_long_jagged = c2d_jagged<Packs, Width, int64_t>;
 
 #endif

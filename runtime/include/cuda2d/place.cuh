@@ -56,6 +56,17 @@ C2D_DEVICE c2d_pixel<T, Channels> c2d_first_in_row(const c2d_view &view, int64_t
     return pixel;
 }
 
+// A pack in which every element is `pixel`.
+template <int Width, class T, int Channels>
+C2D_DEVICE auto c2d_pack_of(const c2d_pixel<T, Channels> &pixel)
+{
+    c2d_bytes<Width * Channels * sizeof(T)> pack;
+    C2D_UNROLL
+    for (int k = 0; k < Width * Channels; k++)
+        pack.put(k, pixel.channels[k % Channels]);
+    return pack;
+}
+
 // What an element function produces at a place.
 template <class T, int Channels, int Size> struct c2d_outputs {
     T values[Size * Channels];
@@ -199,7 +210,7 @@ template <int Packs, int Width> struct c2d_strided_place : c2d_place<Packs, Widt
             if (int64_t offset = 0; is_plain<T, Channels>(view, &offset)) {
                 C2D_UNROLL
                 for (int p = 0; p < Packs; p++)
-                    c2d_write_aligned(
+                    c2d_write_streaming(
                         view.data + offset + p * stride * (int)(Channels * sizeof(T)),
                         c2d_pack_up<T, Width * Channels>(results.values + p * Width * Channels));
                 return;
