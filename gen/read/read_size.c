@@ -1,4 +1,5 @@
 /* The `rows` and `cols` of arrays: numbers, names, arithmetic on those, and row lengths. */
+#include "read/names.h"
 #include "read/parser.h"
 #include "read/reader.h"
 
@@ -146,6 +147,10 @@ static const Expr *parse_size(Reader *reader, const Node *node, const Key *key)
     if (!expect_scalar(reader, node, key)) {
         if (node->kind == NODE_SEQUENCE && key->form == FORM_SIZE_OR_LENGTHS)
             advise(reader->diagnostics, "a list of row lengths needs 'layout: jagged'");
+        return NULL;
+    }
+    if (equal(node->text, "not")) { /* which the parser would take for the start of something */
+        check_name(reader->diagnostics, reader->spec->reserved, node->text, node->span);
         return NULL;
     }
     const Expr *const expr = parse_lone_expression(reader->diagnostics, node);

@@ -14,7 +14,7 @@ static const struct {
     {"  {{lines}}\n", .output = "  one\n  two\n"},
     {"    {% include part %}\n", .output = "    first a\n    second\n"},
     {"f({% include short %});\n", .output = "f(a);\n"},
-    {"\n  {{nmae}}", .error = "main:2:3: error: unknown name 'nmae'"},
+    {"\n  {{nmae}}", .error = "main:2:3: error: 'nmae' is an unknown name"},
     {"{{inner.missing}}", .error = "unknown name"},
     {"{% if yes %}", .error = "main:1:1: error"},
     {"{% end %}", .error = "main:1:1: error"},

@@ -76,7 +76,7 @@ class FindPackage(Projects, Case):
         self.write_project(FIND, LIBRARY % "", "enable_testing()", 'cuda2d_add_test(proof SPECS "my specs/one.yaml")')
         self.check_builds(f"-DCMAKE_PREFIX_PATH={self.install()}", "-GNinja Multi-Config", program="out/Debug/app")
         self.assertIn("proof", self.run_program(Path(CMAKE).with_name("ctest"), "--test-dir", "out", "-C", "Debug").stdout)
-        self.assertRegex(self.run_program("out/Debug/proof", "--bench").stdout, r"one_set.*GB/s")
+        self.assertRegex(self.run_program("out/Debug/proof", "--bench").stdout, r"GB/s +of a copy\none_set ")
 
     @needs_nvcc
     def test_a_cuda_project(self):
