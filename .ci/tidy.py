@@ -1,6 +1,8 @@
 """usage: tidy.py BUILD
 
 Runs clang-tidy once on each source file of the project, with the flags that BUILD has for it.
+The .cu files with launches of their own, in bench/ and examples/, are left to nvcc's warnings:
+clang-tidy cannot parse the headers of a CUDA Toolkit that is newer than itself.
 """
 
 import json

@@ -8,7 +8,8 @@ if(C2D_WITH_CUDA)
   target_link_libraries(bench_gpu PRIVATE bench_work)
   foreach(source IN ITEMS cub elementwise harness images jagged reductions transfers)
     # Without fused multiply-add, the tutorial kernels give the very bits that ours must.
-    _cuda2d_add_nvcc_object(bench_gpu ${source}.cu FLAGS --extended-lambda -fmad=false)
+    _cuda2d_add_nvcc_object(bench_gpu ${source}.cu FLAGS --extended-lambda -fmad=false
+      $<$<BOOL:${CUDA2D_WERROR}>:-Werror=all-warnings>)
   endforeach()
 endif()
 

@@ -39,7 +39,7 @@ static void add_to_bytes(Workload work)
                      [=] __device__(int64_t i, int lane) {
                          for (int64_t j = lane, length = C2D_ROW_LENGTH(in, i); j < length; j += 32)
                              C2D_ROW(uint8_t, out, i)
-                             [j] = Add{}(C2D_ROW(uint8_t, in, i)[j], *C2D_ROW(uint8_t, terms, i));
+                         [j] = Add{}(C2D_ROW(uint8_t, in, i)[j], *C2D_ROW(uint8_t, terms, i));
                      }),
             expected);
 }

@@ -20,7 +20,9 @@ class Job:
     cupy: str = ""  # an element-wise kernel's body, on a, b and out
     npp: Callable[..., npp.Call] | None = None
     is_compiled: bool = True
-    free_inputs: list[Tensor] = field(default_factory=list)  # passed too, but not counted as traffic
+    free_inputs: list[Tensor] = field(
+        default_factory=list
+    )  # passed too, but not counted as traffic
     extra_bytes: int = 0
 
 
@@ -42,11 +44,22 @@ def to_bytes(values: Tensor) -> Tensor:
     return values.clamp(0, 255).to(uint8)
 
 
-def add(dtype: torch.dtype, rows: int, cols: int, stride: int = 0, at: tuple[int, ...] = (0, 0, 0)) -> Job:
+def add(
+    dtype: torch.dtype, rows: int, cols: int, stride: int = 0, at: tuple[int, ...] = (0, 0, 0)
+) -> Job:
     a, b, out = (array(dtype, rows, cols, stride, first) for first in at)
     if dtype == uint8:
-        return Job([a, b], out, lambda a, b: to_bytes(a.short() + b), None, "out = min(a + b, 255)", npp.add)
-    return Job([a, b], out, torch.add, torch.add, "out = a + b", npp.add if dtype.itemsize < 8 else None)
+        return Job(
+            [a, b],
+            out,
+            lambda a, b: to_bytes(a.short() + b),
+            None,
+            "out = min(a + b, 255)",
+            npp.add,
+        )
+    return Job(
+        [a, b], out, torch.add, torch.add, "out = a + b", npp.add if dtype.itemsize < 8 else None
+    )
 
 
 def sweep_point(size: int, width: int) -> Job:
@@ -97,7 +110,11 @@ def nv12(luma: Tensor, chroma: Tensor) -> Tensor:
 def jagged(kind: str, longest: int) -> Job:
     """PyTorch is handed each value's row and position, and those do not count against it."""
     draws = 1 - torch.rand(2**25 + 2**20, dtype=torch.float64, device="cuda")
-    lengths = (4 * draws ** (-1 / 1.1)).clamp(max=longest) if longest > 200 else (1 - draws) * (longest + 1)
+    lengths = (
+        (4 * draws ** (-1 / 1.1)).clamp(max=longest)
+        if longest > 200
+        else (1 - draws) * (longest + 1)
+    )
     offsets = torch.nn.functional.pad(lengths.long().cumsum(0), (1, 0))
     offsets = offsets[offsets <= 2**27]
     row = torch.repeat_interleave(offsets.diff()).int()
@@ -113,7 +130,13 @@ def jagged(kind: str, longest: int) -> Job:
 
     if kind == "scale":
         j = (torch.arange(len(row), device="cuda") - offsets[row]).int()
-        return Job([x, s], y, lambda x, s, row, j: x * s[row] + j, free_inputs=[row, j], extra_bytes=8 * len(s))
+        return Job(
+            [x, s],
+            y,
+            lambda x, s, row, j: x * s[row] + j,
+            free_inputs=[row, j],
+            extra_bytes=8 * len(s),
+        )
     if kind == "sum":
         return Job([x], s, partial(fold, how="sum"), is_compiled=False, extra_bytes=8 * len(s))
     return Job([x], y, by_rows, is_compiled=False, extra_bytes=8 * len(s))
@@ -137,20 +160,29 @@ def image(cols: int = 16381) -> Tensor:
     return array(uint8, ROWS, cols)
 
 
-JOBS: dict[str, dict[str, Callable[[], Job]]] = {
+Jobs = dict[str, Callable[[], Job]]
+JOBS: dict[str, Jobs] = {
     "elementwise": {
         "float32 add, 16384 x 8191": lambda: add(float32, ROWS, COLS),
         "uint8 saturating add, 16384 x 32765": lambda: add(uint8, ROWS, 32765),
         "float16 add, 16384 x 16381": lambda: add(float16, ROWS, 16381),
-        "float32 add, windows at columns 1, 2, 3": lambda: add(float32, ROWS, 8185, 8192, (1, 2, 3)),
-        "uint8 add, windows at columns 1, 6, 11": lambda: add(uint8, ROWS, 32700, 32768, (1, 6, 11)),
+        "float32 add, windows at columns 1, 2, 3": lambda: add(
+            float32, ROWS, 8185, 8192, (1, 2, 3)
+        ),
+        "uint8 add, windows at columns 1, 6, 11": lambda: add(
+            uint8, ROWS, 32700, 32768, (1, 6, 11)
+        ),
         "float32 add, 4,000,000 x 31, wrapped": lambda: add(float32, 4000000, 31),
         "float32 add, dense 2^26 x 3": lambda: add(float32, 2**26, 3, 3),
-        "uint8 to float32": lambda: Job([image(COLS)], floats(), lambda a: a * (1 / 255), cupy="out = a * (1.0f / 255)"),
+        "uint8 to float32": lambda: Job(
+            [image(COLS)], floats(), lambda a: a * (1 / 255), cupy="out = a * (1.0f / 255)"
+        ),
         "a value for each row, 16384 x 8191": lambda: broadcast(ROWS, 1),
         "a value for each column, 16384 x 8191": lambda: broadcast(1, COLS),
         "GELU, float16, math: fast": gelu,
-        "transpose, float32": lambda: Job([floats()], array(float32, COLS, ROWS), torch.t, torch.t_copy, npp=npp.transpose),
+        "transpose, float32": lambda: Job(
+            [floats()], array(float32, COLS, ROWS), torch.t, torch.t_copy, npp=npp.transpose
+        ),
     },
     "jagged": {
         "lengths 0..8": lambda: jagged("scale", 8),
@@ -158,10 +190,16 @@ JOBS: dict[str, dict[str, Callable[[], Job]]] = {
         "lengths Pareto 1.1": lambda: jagged("scale", 4000000),
     },
     "images": {
-        "5-point stencil, float32 16384 x 8192": lambda: Job([array(float32, ROWS, 8192)], array(float32, ROWS, 8192), stencil, npp=npp.stencil),
-        "RGB to grey, 16384 x 16381": lambda: Job([pixels(ROWS, 16381, 3)], image(), grey, npp=npp.grey),
+        "5-point stencil, float32 16384 x 8192": lambda: Job(
+            [array(float32, ROWS, 8192)], array(float32, ROWS, 8192), stencil, npp=npp.stencil
+        ),
+        "RGB to grey, 16384 x 16381": lambda: Job(
+            [pixels(ROWS, 16381, 3)], image(), grey, npp=npp.grey
+        ),
         "Sobel, uint8 16384 x 16381": lambda: Job([image()], image(), sobel),
-        "NV12 to RGB, 16384 x 16380": lambda: Job([image(16380), pixels(ROWS // 2, 8190, 2)], pixels(ROWS, 16380, 3), nv12),
+        "NV12 to RGB, 16384 x 16380": lambda: Job(
+            [image(16380), pixels(ROWS // 2, 8190, 2)], pixels(ROWS, 16380, 3), nv12
+        ),
     },
     "reductions": {
         "row softmax, 16384 x 8191": lambda: softmax(ROWS, COLS),

@@ -8,7 +8,7 @@ from functools import partial
 
 import torch
 from npp import Call
-from peer_jobs import JOBS, Job, sweep_point
+from peer_jobs import JOBS, Job, Jobs, sweep_point
 from results import Result
 
 
@@ -80,13 +80,15 @@ def time_job(group: str, name: str, job: Job, copy_gb_per_s: float) -> Iterator[
             print(f"left out {contender} on '{name}': {str(error)[:200]}", file=sys.stderr)
             continue
         milliseconds = milliseconds_of(call)
-        yield Result(group, name, contender, milliseconds, needed / milliseconds / 1e6 / copy_gb_per_s)
+        yield Result(
+            group, name, contender, milliseconds, needed / milliseconds / 1e6 / copy_gb_per_s
+        )
 
 
 def time_peers(workloads: set[str], copy_gb_per_s: float) -> Iterator[Result]:
     points = [name for name in sorted(workloads) if name.replace(" ", "").isdigit()]
-    sweep = {name: partial(sweep_point, *map(int, name.split())) for name in points}
-    for group, jobs in [*JOBS.items(), ("sweep", sweep)]:
+    sweep: Jobs = {name: partial(sweep_point, *map(int, name.split())) for name in points}
+    for group, jobs in (JOBS | {"sweep": sweep}).items():
         for name, make in jobs.items():
             if name in workloads:
                 yield from time_job(group, name, make(), copy_gb_per_s)

@@ -20,7 +20,9 @@ def _scores(results: list[Result]) -> str:
     for workload in dict.fromkeys(result.workload for result in results):
         scores = {r.contender: r.score for r in results if r.workload == workload}
         cells = {name: f"{s:.2f}" if s >= 0.01 else f"{s:.3f}" for name, s in scores.items()}
-        cells |= {name: f"**{cells[name]}**" for name in cells if scores[name] > scores["ours"] + 0.015}
+        cells |= {
+            name: f"**{cells[name]}**" for name in cells if scores[name] > scores["ours"] + 0.015
+        }
         rows.append([workload, *(cells.get(name, "") for name in contenders)])
     return _markdown(rows)
 
@@ -70,16 +72,22 @@ def _panel(size: int, results: list[Result]) -> list[str]:
         shapes.append(f'<path d="M0 {y_of(score)}h{PANEL_WIDTH}" stroke="#e4e4e4"/>')
         shapes.append(f'<text x="-6" y="{y_of(score) + 4}" text-anchor="end">{score}</text>')
     for width in (1, 16, 256, 4096, 65536):
-        shapes.append(f'<text x="{x_of(width)}" y="{PANEL_HEIGHT + 16}" text-anchor="middle">{width}</text>')
+        shapes.append(
+            f'<text x="{x_of(width)}" y="{PANEL_HEIGHT + 16}" text-anchor="middle">{width}</text>'
+        )
     for line, colour in COLOURS.items():
         best: dict[int, float] = {}
         for result in results:
-            drawn_as = {"ours": "cuda2dgen", "tutorial": "tutorial kernel"}.get(result.contender, "best peer")
+            drawn_as = {"ours": "cuda2dgen", "tutorial": "tutorial kernel"}.get(
+                result.contender, "best peer"
+            )
             point_size, width = _sweep_point(result)
             if (point_size, drawn_as) == (size, line):
                 best[width] = max(best.get(width, 0), result.score)
         points = " ".join(f"{x_of(width)},{y_of(best[width])}" for width in sorted(best))
-        shapes.append(f'<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="1.8"/>')
+        shapes.append(
+            f'<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="1.8"/>'
+        )
     return shapes
 
 
@@ -93,8 +101,11 @@ def sweep_plot(results: list[Result]) -> str:
         f'<text x="{MARGIN}" y="20">c = a + b: share of a device copy, by elements in a row</text>',
     ]
     for k, (line, colour) in enumerate(reversed(COLOURS.items())):
-        shapes.append(f'<text x="{across + MARGIN + 110 * k}" y="20" fill="{colour}" font-weight="bold">{line}</text>')
+        x = across + MARGIN + 110 * k
+        shapes.append(f'<text x="{x}" y="20" fill="{colour}" font-weight="bold">{line}</text>')
     for k, size in enumerate((1, 2, 4, 8)):
-        shapes.append(f'<g transform="translate({MARGIN + k % 2 * across} {MARGIN + k // 2 * down})">')
+        shapes.append(
+            f'<g transform="translate({MARGIN + k % 2 * across} {MARGIN + k // 2 * down})">'
+        )
         shapes += [*_panel(size, sweep), "</g>"]
     return "\n".join([*shapes, "</svg>", ""])

@@ -40,10 +40,19 @@ class Case(unittest.TestCase):
 
     def run_program(self, *command, status=0, **options):
         result = subprocess.run(
-            [str(word) for word in command], capture_output=True, text=True, errors="replace", check=False, **options
+            [str(word) for word in command],
+            capture_output=True,
+            text=True,
+            errors="replace",
+            check=False,
+            **options,
         )
         if status is not None:
-            self.assertEqual(result.returncode, status, f"{command}\n{result.stdout[-4000:]}{result.stderr[:6000]}")
+            self.assertEqual(
+                result.returncode,
+                status,
+                f"{command}\n{result.stdout[-4000:]}{result.stderr[:6000]}",
+            )
         return result
 
     def generate(self, *arguments, **options):
@@ -64,7 +73,9 @@ def files_in(directory):
 def main(script, class_name):
     sys.path.insert(0, str(Path(script).parent))
     case = getattr(importlib.import_module(Path(script).stem), class_name)
-    result = unittest.TextTestRunner(verbosity=2).run(unittest.defaultTestLoader.loadTestsFromTestCase(case))
+    result = unittest.TextTestRunner(verbosity=2).run(
+        unittest.defaultTestLoader.loadTestsFromTestCase(case)
+    )
     if result.wasSuccessful() and len(result.skipped) >= result.testsRun:
         print("all were skipped")
     return not result.wasSuccessful()

@@ -1,7 +1,7 @@
 /* Operators and functions on scalars. Arithmetic on constants is done here. */
 #include "check/checker.h"
 
-enum { LIBRARY_CALL_COST = 24, DIVISION_COST = 10 };
+enum { LIBRARY_CALL_COST = 24, DIVISION_COST = 10, MOST_ARGUMENTS = 3 };
 
 static const Type *const boolean = &types[TYPE_BOOL];
 
@@ -158,10 +158,10 @@ const Value *apply_select(Checker *checker, const Value *const *operands, Span s
 static bool expect_integer(Checker *checker, const Function *function, const Value *argument,
                            Span span)
 {
-    if (is_real(argument->type))
+    if (argument && is_real(argument->type))
         report(checker->diagnostics, span, "%s takes an integer here, but this is %s",
                function->name, settle(checker, argument)->type->name);
-    return !is_real(argument->type);
+    return argument && !is_real(argument->type);
 }
 
 /* Converts the arguments, and returns the result's type. */
@@ -193,9 +193,9 @@ static const Type *type_call(Checker *checker, const Function *function, const V
 const Value *apply_function(Checker *checker, const Function *function,
                             const Value *const *arguments, Span span)
 {
-    const Value *converted[3] = {0};
+    const Value *converted[MOST_ARGUMENTS] = {0};
     bool all_constant = true;
-    for (int k = 0; k < function->arity; k++) {
+    for (int k = 0; k < function->arity && k < MOST_ARGUMENTS; k++) {
         if (!arguments[k])
             return NULL;
         converted[k] = arguments[k];
@@ -216,20 +216,22 @@ const Value *apply_function(Checker *checker, const Function *function,
     return is_known ? integer_constant(checker, type, value->range.low) : value;
 }
 
+static const Value *bounded(Checker *checker, const char *min_or_max, const Value *value,
+                            Wide bound)
+{
+    const Value *const arguments[MOST_ARGUMENTS] = {value,
+                                                    integer_constant(checker, value->type, bound)};
+    return apply_function(checker, find_function(min_or_max), arguments, (Span){0});
+}
+
 const Value *saturate(Checker *checker, const Value *value, const Type *type)
 {
     value = promote(checker, value);
     if (!value || is_real(value->type))
         return value ? new_compound(checker, VALUE_SATURATE, type, &value, 1) : NULL;
     if (value->range.low < lowest_of(type))
-        value = apply_function(
-            checker, find_function("max"),
-            (const Value *[]){value, integer_constant(checker, value->type, lowest_of(type))},
-            (Span){0});
-    if (value->range.high > highest_of(type))
-        value = apply_function(
-            checker, find_function("min"),
-            (const Value *[]){value, integer_constant(checker, value->type, highest_of(type))},
-            (Span){0});
+        value = bounded(checker, "max", value, lowest_of(type));
+    if (value && value->range.high > highest_of(type))
+        value = bounded(checker, "min", value, highest_of(type));
     return convert(checker, value, type);
 }

@@ -136,7 +136,7 @@ static const Size *settle_dimension(Checker *checker, const Shape *shape, Dimens
     const Claims hints = shape->hints[dimension];
     if (shape->extent[dimension])
         return shape->extent[dimension]->size;
-    if (!hints.rival)
+    if (!hints.first || !hints.rival)
         return hints.first ? hints.first->size : checker->spec->one;
     report(checker->diagnostics, hints.rival->span,
            "it is unclear what this reduction ranges over: %s, but %s", hints.rival->subject,

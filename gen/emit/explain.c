@@ -55,14 +55,14 @@ static int bytes_per_element(const Plan *plan, const Kernel *kernel)
 static void add_passes(Data *record, const Plan *plan)
 {
     static const char *const schedules[] = {
-"packs numbered across rows",
-"stacked packs, with neighbours in registers",
-"square tiles, for reads down a column",
-"equal tiles of the jagged values",
-"equal tiles of the jagged values",
-"bands of columns",
-"a team of threads on each row",
-};
+        "packs numbered across rows",
+        "stacked packs, with neighbours in registers",
+        "square tiles, for reads down a column",
+        "equal tiles of the jagged values",
+        "equal tiles of the jagged values",
+        "bands of columns",
+        "a team of threads on each row",
+    };
     Data *const passes = add_list(record, "passes");
     FOR_EACH (Kernel, kernel, plan->kernels) {
         const Domain domain = kernel->stages.items[0]->domain;

@@ -102,8 +102,8 @@ static void add_operands(OpBuilder *builder, Data *record)
 
 static void set_tiling(Data *record, const char *key, Tiling tiling)
 {
-    static const char *const schedules[] = {"packs",  "stacks",  "squares",
-                                            "jagged", "long_jagged", "columns", "rows"};
+    static const char *const schedules[] = {"packs",       "stacks",  "squares", "jagged",
+                                            "long_jagged", "columns", "rows"};
     set_string(record, key,
                tiling.packs ? format(record->arena, "c2d_%s<%d, %d>", schedules[tiling.schedule],
                                      tiling.packs, tiling.width)
@@ -148,7 +148,9 @@ static void fill_kernel_data(OpBuilder *builder, Data *record, int index, Data *
     set_tiling(record, "schedule", kernel->tiling);
     set_tiling(record, "fallback", kernel->fallback);
     set_bool(record, "is_elementwise", first->axis == AXIS_NONE);
-    set_bool(record, "is_jagged", kernel->tiling.schedule == SCHEDULE_JAGGED || kernel->tiling.schedule == SCHEDULE_LONG_JAGGED);
+    set_bool(record, "is_jagged",
+             kernel->tiling.schedule == SCHEDULE_JAGGED ||
+                 kernel->tiling.schedule == SCHEDULE_LONG_JAGGED);
     set_bool(record, "is_whole", first->axis == AXIS_ALL);
     set_bool(record, "is_by_rows", first->axis == AXIS_EACH_ROW);
     const bool has_bundles = first->axis == AXIS_EACH_ROW && is_lengths(first->domain.cols);

@@ -51,7 +51,7 @@ static void fill_input_data(OpBuilder *builder, Data *record, const Input *input
     else
         set_element_type(record, array ? array->type : input->reduction->result_type,
                          array ? array->channels : 1);
-    if (access == ACCESS_PATCH)
+    if (array && access == ACCESS_PATCH)
         fill_patch_data(builder, record, input);
     if (access == ACCESS_COARSE) {
         set_format(record, "row_shift", "%d", input->shift[ROWS]);

@@ -7,23 +7,18 @@ static const char *const maths[] = {"exact", "fast", NULL};
 static const char *const layouts[] = {"pitched", "dense", "jagged", NULL};
 static const char *const borders[] = {"clamp", "wrap", "mirror", "reflect", NULL};
 
-#define DOC_KEY                                                                                    \
-    {                                                                                              \
-        "doc", FORM_TEXT, false, "Text for the generated header.", "doc: Adds two images.",        \
-            "description comment docs help", NULL                                                  \
-    }
-#define MATH_KEY                                                                                   \
-    {                                                                                              \
-        "math", FORM_CHOICE, false,                                                                \
-            "exact gives the same bits on GPU and CPU; fast allows fused and approximate "         \
-            "arithmetic.",                                                                         \
-            "math: fast", "fast fast_math fastmath precision", maths                               \
-    }
-#define TYPE_KEY                                                                                   \
-    {                                                                                              \
-        "type", FORM_TYPE, true, "The element type.", "type: float32",                             \
-            "dtype datatype data_type element element_type elem ctype format", NULL                \
-    }
+// clang-format off
+#define DOC_KEY \
+    {"doc", FORM_TEXT, false, "Text for the generated header.", "doc: Adds two images.", \
+     "description comment docs help", NULL}
+#define MATH_KEY \
+    {"math", FORM_CHOICE, false, \
+     "exact gives the same bits on GPU and CPU; fast allows fused and approximate arithmetic.", \
+     "math: fast", "fast fast_math fastmath precision", maths}
+#define TYPE_KEY \
+    {"type", FORM_TYPE, true, "The element type.", "type: float32", \
+     "dtype datatype data_type element element_type elem ctype format", NULL}
+// clang-format on
 
 static const Key spec_keys[SPEC_KEYS] = {
     {"name", FORM_NAME, false,

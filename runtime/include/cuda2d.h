@@ -43,7 +43,7 @@ const char *c2d_last_error(void);
 const char *c2d_status_name(c2d_status status);
 
 /* What the two macros below call. Nothing else in the runtime prints or exits. */
-void c2d_exit_with(const char *file, int line, const char *message) __attribute__((noreturn));
+void c2d_exit_with(const char *file, int line, const char *text) __attribute__((noreturn));
 
 #define C2D_CHECK(...)                                                                             \
     do {                                                                                           \

@@ -83,7 +83,7 @@ static void run_elements(const stage_work *work, int64_t task, const value_buffe
             start = next;
         }
     }
-    for (int k = 0; k < work->stage->reduction_count; k++)
+    for (int k = 0; work->partials && k < work->stage->reduction_count; k++)
         work->partials[task * work->stage->reduction_count + k] = accumulators[k];
 }
 
@@ -129,12 +129,12 @@ static void run_task(const stage_work *work, int64_t task)
 {
     value_buffers buffers;
     share_out(&buffers, work);
-    if (work->stage->axis == C2D_EACH_ROW)
-        reduce_rows(work, task, &buffers);
-    else if (work->stage->axis == C2D_EACH_COLUMN)
-        reduce_columns(work, task, &buffers);
-    else
+    if (!work->results || work->stage->axis == C2D_ALL)
         run_elements(work, task, &buffers);
+    else if (work->stage->axis == C2D_EACH_ROW)
+        reduce_rows(work, task, &buffers);
+    else
+        reduce_columns(work, task, &buffers);
 }
 
 static void run_tasks(const stage_work *work)
@@ -183,7 +183,7 @@ void c2d_run_on_cpu(c2d_call *call, const void *args, const c2d_view *results)
                 return;
         }
         run_tasks(&work);
-        if (stage->axis == C2D_ALL)
+        if (work.partials && work.results)
             merge_tasks(&work);
     }
 }

@@ -64,7 +64,8 @@ static void fill_index(const c2d_offsets *structure, const table_sizes *sizes, c
         const int32_t first = out->marks[k].row;
         const int32_t last = out->marks[c2d_min_i64(k + 2, sizes->marks - 1)].row;
         const bool has_empty_row = out->rows[last] - out->rows[first] != (uint32_t)(last - first);
-        out->marks[k].row = has_empty_row ? first - (int32_t)sizes->ranked : (int32_t)out->rows[first];
+        out->marks[k].row =
+            has_empty_row ? first - (int32_t)sizes->ranked : (int32_t)out->rows[first];
     }
 }
 

@@ -11,7 +11,8 @@ TEST(long_sums)
     for (int k = 0; k < VALUES; k++)
         values[k] = 0.1f;
     const double expected = VALUES * (double)0.1f;
-    const void *const data = device == C2D_CPU ? values : pitched(C2D_FLOAT32, 1, VALUES, values).data;
+    const void *const data =
+        device == C2D_CPU ? values : pitched(C2D_FLOAT32, 1, VALUES, values).data;
     const c2d_array result = pitched(C2D_FLOAT32, 1, 1, NULL);
     const c2d_array others = pitched(C2D_FLOAT32, 1, VALUES, NULL);
 

@@ -12,8 +12,8 @@ static c2d_array repeating(c2d_type type, const void *values, size_t bytes)
 {
     const size_t row_bytes = N * c2d_type_size(type);
     char *const row = host_memory(1, row_bytes);
-    for (size_t k = 0; k < row_bytes; k++)
-        row[k] = ((const char *)values)[k % bytes];
+    for (size_t k = 0; k < row_bytes; k += bytes)
+        memcpy(row + k, values, bytes < row_bytes - k ? bytes : row_bytes - k);
     return pitched(type, 1, N, row);
 }
 
@@ -71,7 +71,8 @@ TEST(rounding_through_float_is_kept)
 
 TEST(an_integer_has_no_negative_zero)
 {
-    const numbers_arrays m = {.real = ROW(C2D_FLOAT32, float, -0.5f), .result = ROW(C2D_FLOAT32, float, 5)};
+    const numbers_arrays m = {.real = ROW(C2D_FLOAT32, float, -0.5f),
+                              .result = ROW(C2D_FLOAT32, float, 5)};
     C2D_CHECK(numbers_through_int(&m, NULL));
     EXPECT_ROW(m.result, uint32_t, 0);
 }
@@ -125,11 +126,14 @@ TEST(fast_math_stays_close)
     float values[N];
     for (int k = 0; k < N; k++)
         values[k] = 1.5f + (float)k / 16;
-    const numbers_arrays m = {.real = pitched(C2D_FLOAT32, 1, N, values), .result = zeros(C2D_FLOAT32)};
+    const numbers_arrays m = {.real = pitched(C2D_FLOAT32, 1, N, values),
+                              .result = zeros(C2D_FLOAT32)};
     C2D_CHECK(numbers_roughly(&m, NULL));
     const float *const found = fetch(m.result);
     for (int k = 0; k < N; k++) {
         const double x = values[k];
-        EXPECT_NEAR(found[k], sqrt(x) + 1 / sqrt(x) + exp(x) / log(x) + tanh(x) * sin(x) + 1 / (1 + exp(-x)), 1e-3);
+        EXPECT_NEAR(found[k],
+                    sqrt(x) + 1 / sqrt(x) + exp(x) / log(x) + tanh(x) * sin(x) + 1 / (1 + exp(-x)),
+                    1e-3);
     }
 }

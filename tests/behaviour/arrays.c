@@ -70,7 +70,8 @@ static c2d_array filled(c2d_array array, const void *values)
 {
     const c2d_array flat = as_rectangle(array);
     if (values)
-        C2D_CHECK(c2d_copy(flat, c2d_wrap(values, flat.type, flat.rows, flat.cols, 0, C2D_CPU), NULL));
+        C2D_CHECK(
+            c2d_copy(flat, c2d_wrap(values, flat.type, flat.rows, flat.cols, 0, C2D_CPU), NULL));
     return array;
 }
 

@@ -13,7 +13,8 @@ static void round_trip(int64_t rows, int64_t cols, int64_t host_pitch)
     C2D_CHECK(cases_bump(&m, NULL));
     C2D_CHECK(cases_download_a(&m, received, (size_t)host_pitch, NULL));
     EACH_ELEMENT (i, j, rows, host_pitch)
-        EXPECT(received[i * host_pitch + j] == (j < cols ? (sent[i * host_pitch + j] + 1) % 256 : 0));
+        EXPECT(received[i * host_pitch + j] ==
+               (j < cols ? (sent[i * host_pitch + j] + 1) % 256 : 0));
 }
 
 TEST(small_copies_honour_both_pitches) { round_trip(9, 33, 40); }
@@ -88,12 +89,12 @@ TEST(pinned_memory_and_device_windows_copy_both_ways)
     C2D_CHECK(c2d_free(&pinned));
 }
 
-static void expect_row_pointers(c2d_array array, const int64_t *byte_offsets)
+static void expect_row_pointers(c2d_array array, const int64_t byte_offsets[3])
 {
     void **table = NULL;
     C2D_CHECK(c2d_row_pointers(&table, array, NULL));
     char *const *const rows = fetch(c2d_wrap(table, C2D_UINT64, 1, array.rows, 0, device));
-    for (int64_t i = 0; i < array.rows; i++)
+    for (int i = 0; i < 3; i++)
         EXPECT_EQUAL(rows[i] - (char *)array.data, byte_offsets[i]);
     C2D_CHECK(c2d_row_pointers_free(table, device));
 }

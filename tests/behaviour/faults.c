@@ -52,7 +52,8 @@ static c2d_status play(scenario *s)
     static float ones[H * W + LONG_ROW];
     for (int k = 0; k < COUNT(ones); k++)
         ones[k] = 1;
-    TRY(cases_create(&s->m, &(cases_dims){.H = H, .W = W, .N = 2, .len = (int64_t[]){3, LONG_ROW}}, device));
+    TRY(cases_create(&s->m, &(cases_dims){.H = H, .W = W, .N = 2, .len = (int64_t[]){3, LONG_ROW}},
+                     device));
     TRY(cases_upload_f(&s->m, ones, 0, NULL));
     TRY(cases_upload_rows_x(&s->m, (float *[]){ones, ones}, NULL));
     TRY(c2d_copy(s->m.g, s->m.f, NULL));
@@ -76,7 +77,8 @@ static c2d_status play_and_clean_up(void)
     scenario s = {0};
     const c2d_status status = play(&s);
     if (status != C2D_OK)
-        EXPECT(strncmp(c2d_last_error(), "cases_", 6) == 0 || strncmp(c2d_last_error(), "c2d_", 4) == 0);
+        EXPECT(strncmp(c2d_last_error(), "cases_", 6) == 0 ||
+               strncmp(c2d_last_error(), "c2d_", 4) == 0);
     c2d_row_pointers_free(s.table, device);
     c2d_offsets_free(s.structure);
     c2d_free(&s.pinned);

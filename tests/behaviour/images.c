@@ -56,7 +56,8 @@ TEST(grey_and_sobel)
     const uint8_t *const edges = fetch(m.edges);
     EACH_ELEMENT (i, j, H, W) {
         const uint8_t *const pixel = rgb + 3 * (i * W + j);
-        EXPECT_NEAR(grey[i * W + j], 0.299 * pixel[0] + 0.587 * pixel[1] + 0.114 * pixel[2], 0.5001);
+        EXPECT_NEAR(grey[i * W + j], 0.299 * pixel[0] + 0.587 * pixel[1] + 0.114 * pixel[2],
+                    0.5001);
         int across = 0;
         int down = 0;
         EACH_ELEMENT (u, v, 3, 3) {
@@ -100,7 +101,8 @@ TEST(bilinear_resize)
 {
     enum { ROWS = 50, COLS = 31 };
     const uint8_t *const rgb = random_bytes(3 * H * W);
-    const image_arrays m = {.rgb = pitched(RGB, H, W, rgb), .small = pitched(RGB, ROWS, COLS, NULL)};
+    const image_arrays m = {.rgb = pitched(RGB, H, W, rgb),
+                            .small = pitched(RGB, ROWS, COLS, NULL)};
     C2D_CHECK(image_resize(&m, NULL));
     const uint8_t *const small = fetch(m.small);
     EACH_ELEMENT (i, k, ROWS, 3 * COLS) {
@@ -109,7 +111,8 @@ TEST(bilinear_resize)
         double expected = 0;
         for (int64_t u = (int64_t)y; u < H && u <= (int64_t)y + 1; u++)
             for (int64_t v = 0; v < W; v++)
-                expected += tent(y - (double)u) * tent(x - (double)v) * rgb[3 * (u * W + v) + k % 3];
+                expected +=
+                    tent(y - (double)u) * tent(x - (double)v) * rgb[3 * (u * W + v) + k % 3];
         EXPECT_NEAR(small[i * 3 * COLS + k], expected, 0.51);
     }
 }
@@ -117,7 +120,8 @@ TEST(bilinear_resize)
 static double half_value(uint16_t bits)
 {
     const int exponent = bits >> 10 & 31;
-    const double magnitude = exponent ? ldexp(1024 + bits % 1024, exponent - 25) : ldexp(bits % 1024, -24);
+    const double magnitude =
+        exponent ? ldexp(1024 + bits % 1024, exponent - 25) : ldexp(bits % 1024, -24);
     return bits >> 15 ? -magnitude : magnitude;
 }
 

@@ -53,7 +53,8 @@ TEST(a_jagged_row_passes_31_bits)
     const cases_arrays m = {.x = x, .y = x, .s = pitched(C2D_FLOAT32, 3, 1, NULL)};
     C2D_CHECK(cases_locate(&m, NULL));
     C2D_CHECK(cases_sum_rows(&m, NULL));
-    const float *const last = fetch(c2d_wrap((float *)x.data + longest - 1, C2D_FLOAT32, 1, 3, 0, device));
+    const float *const last =
+        fetch(c2d_wrap((float *)x.data + longest - 1, C2D_FLOAT32, 1, 3, 0, device));
     EXPECT(last[0] == (float)(longest - 1) && last[1] == 200 && last[2] == 201);
     const float *const sums = fetch(m.s);
     EXPECT_NEAR(sums[0] / ((double)longest * (double)longest / 2), 1, 1e-5);

@@ -168,16 +168,21 @@ TEST(a_refused_allocation_leaves_the_device_working)
 TEST(bad_offsets)
 {
     c2d_offsets *structure = NULL;
-    EXPECT_REFUSAL(C2D_ERROR_ARGUMENT, "row 1 starts at 3 but ends at 2",
-                   c2d_offsets_from_csr(&structure, (int64_t[]){0, 3, 2}, C2D_INT64, 2, device, NULL));
-    EXPECT_REFUSAL(C2D_ERROR_ARGUMENT, "row 0 starts at -1",
-                   c2d_offsets_from_csr(&structure, (int32_t[]){-1, 3}, C2D_INT32, 1, device, NULL));
-    EXPECT_REFUSAL(C2D_ERROR_ARGUMENT, "row 1 has the negative length -4",
-                   c2d_offsets_from_lengths(&structure, (int32_t[]){1, -4}, C2D_INT32, 2, device, NULL));
+    EXPECT_REFUSAL(
+        C2D_ERROR_ARGUMENT, "row 1 starts at 3 but ends at 2",
+        c2d_offsets_from_csr(&structure, (int64_t[]){0, 3, 2}, C2D_INT64, 2, device, NULL));
+    EXPECT_REFUSAL(
+        C2D_ERROR_ARGUMENT, "row 0 starts at -1",
+        c2d_offsets_from_csr(&structure, (int32_t[]){-1, 3}, C2D_INT32, 1, device, NULL));
+    EXPECT_REFUSAL(
+        C2D_ERROR_ARGUMENT, "row 1 has the negative length -4",
+        c2d_offsets_from_lengths(&structure, (int32_t[]){1, -4}, C2D_INT32, 2, device, NULL));
     EXPECT_REFUSAL(C2D_ERROR_ARGUMENT, "the number of values overflows at row 1",
-                   c2d_offsets_from_lengths(&structure, (int64_t[]){1, INT64_MAX}, C2D_INT64, 2, device, NULL));
-    EXPECT_REFUSAL(C2D_ERROR_ARGUMENT, "'lengths' is float32, but must be int32 or int64",
-                   c2d_offsets_from_lengths(&structure, (float[]){1}, C2D_FLOAT32, 1, device, NULL));
+                   c2d_offsets_from_lengths(&structure, (int64_t[]){1, INT64_MAX}, C2D_INT64, 2,
+                                            device, NULL));
+    EXPECT_REFUSAL(
+        C2D_ERROR_ARGUMENT, "'lengths' is float32, but must be int32 or int64",
+        c2d_offsets_from_lengths(&structure, (float[]){1}, C2D_FLOAT32, 1, device, NULL));
     EXPECT(structure == NULL);
 }
 

@@ -16,7 +16,9 @@ static int64_t *mixed_lengths(void)
 {
     int64_t *const lengths = host_memory(ROWS, sizeof *lengths);
     for (int i = 0; i < ROWS; i++)
-        lengths[i] = i < 1000 ? random_below(9) : i < 1200 ? random_below(200) : (uint32_t)(i % 900 == 0);
+        lengths[i] = i < 1000   ? random_below(9)
+                     : i < 1200 ? random_below(200)
+                                : (uint32_t)(i % 900 == 0);
     lengths[5] = 700, lengths[600] = 2048, lengths[601] = 2049, lengths[1100] = 70001;
     return lengths;
 }
@@ -105,10 +107,11 @@ static void expect_layer_norm(int64_t rows, int64_t cols)
     const float *const x = random_floats(rows * cols);
     const float *const gamma = random_floats(cols);
     const float *const beta = random_floats(cols);
-    const layer_norm_arrays m = {.x = pitched(C2D_FLOAT32, rows, cols, x),
-                                 .gamma = pitched(C2D_FLOAT32, 1, cols, gamma),
-                                 .beta = pitched(C2D_FLOAT32, 1, cols, beta),
-                                 .y = guarded(C2D_FLOAT32, rows, cols, 4 * (size_t)cols + 12, 4, NULL)};
+    const layer_norm_arrays m = {
+        .x = pitched(C2D_FLOAT32, rows, cols, x),
+        .gamma = pitched(C2D_FLOAT32, 1, cols, gamma),
+        .beta = pitched(C2D_FLOAT32, 1, cols, beta),
+        .y = guarded(C2D_FLOAT32, rows, cols, 4 * (size_t)cols + 12, 4, NULL)};
     C2D_CHECK(layer_norm_forward(&m, 0.01f, NULL));
     const float *const y = fetch(m.y);
     for (int64_t start = 0; start < rows * cols; start += cols) {
@@ -165,7 +168,8 @@ TEST(the_bits_repeat)
         C2D_CHECK(cases_sum_all(&m, NULL));
         for (int k = 0; k < COUNT(results); k++) {
             first[k] = run == 0 ? fetch(results[k]) : first[k];
-            EXPECT(memcmp(fetch(results[k]), first[k], 4 * (size_t)(results[k].rows * results[k].cols)) == 0);
+            EXPECT(memcmp(fetch(results[k]), first[k],
+                          4 * (size_t)(results[k].rows * results[k].cols)) == 0);
         }
     }
 }

@@ -73,7 +73,8 @@ TEST(create_and_upload_are_ordered_before_work_on_a_stream)
 TEST(a_chain_of_overlapping_launches_keeps_its_order)
 {
     cudaStream_t stream = new_stream();
-    cases_arrays m = {.a = pitched(C2D_UINT8, 500, 3000, NULL), .c = pitched(C2D_UINT8, 500, 3000, NULL)};
+    cases_arrays m = {.a = pitched(C2D_UINT8, 500, 3000, NULL),
+                      .c = pitched(C2D_UINT8, 500, 3000, NULL)};
     for (int step = 0; step < 200; step++) {
         C2D_CHECK(cases_increment(&m, stream));
         m = (cases_arrays){.a = m.c, .c = m.a};
@@ -99,8 +100,8 @@ TEST(reductions_on_several_streams_keep_their_scratch_apart)
         inputs[s] = pitched(C2D_FLOAT32, SIDE, SIDE, values);
     }
     EACH_ELEMENT (run, s, RUNS, STREAMS)
-        C2D_CHECK(cases_sum_all(&(cases_arrays){.f = inputs[s], .total = window(totals, run, s, 1, 1)},
-                                streams[s]));
+        C2D_CHECK(cases_sum_all(
+            &(cases_arrays){.f = inputs[s], .total = window(totals, run, s, 1, 1)}, streams[s]));
     for (int s = 0; s < STREAMS; s++) {
         C2D_CHECK(c2d_sync(streams[s]));
         C2D_CUDA_CHECK(cudaStreamDestroy(streams[s]));

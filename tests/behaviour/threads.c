@@ -17,7 +17,8 @@ static void *work(void *argument)
     for (int k = 0; k < H * W; k++)
         host[k] = (float)(k % 1000 + number);
     cases_arrays m;
-    C2D_CHECK(cases_create(&m, &(cases_dims){.H = H, .W = W, .N = 1, .len = (int64_t[]){9}}, device));
+    C2D_CHECK(
+        cases_create(&m, &(cases_dims){.H = H, .W = W, .N = 1, .len = (int64_t[]){9}}, device));
     C2D_CHECK(cases_upload_f(&m, host, 0, NULL));
     m.g = m.f;
     C2D_CHECK(cases_add(&m, NULL));

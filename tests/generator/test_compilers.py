@@ -2,7 +2,18 @@
 
 import re
 
-from support import INCLUDES, NVCC, NVCC_STRICT, SOURCE, SPECS, STRICT, Case, needs, needs_nvcc, write
+from support import (
+    INCLUDES,
+    NVCC,
+    NVCC_STRICT,
+    SOURCE,
+    SPECS,
+    STRICT,
+    Case,
+    needs,
+    needs_nvcc,
+    write,
+)
 
 GENERATED = SOURCE / "generated"
 
@@ -28,7 +39,9 @@ class Nvcc:
     def check(self, choose):
         listed = re.findall(r"sm_(\d+)", self.run_program(NVCC, "--list-gpu-code").stdout)
         architecture = choose(number for number in map(int, listed) if number >= 75)
-        self.run_program(NVCC, f"-arch=sm_{architecture}", *NVCC_STRICT, *INCLUDES, "-c", *GENERATED.glob("*.cu"))
+        self.run_program(
+            NVCC, f"-arch=sm_{architecture}", *NVCC_STRICT, *INCLUDES, "-c", *GENERATED.glob("*.cu")
+        )
 
 
 @needs_nvcc

@@ -60,6 +60,9 @@ class Faults(Case):
 
     def test_generators_at_once_leave_one_whole_set(self):
         for _ in range(10):
-            runs = [subprocess.Popen([GENERATOR, f"specs/{name}/twice.yaml"]) for name in ["old", "new"] * 4]
+            runs = [
+                subprocess.Popen([GENERATOR, f"specs/{name}/twice.yaml"])
+                for name in ["old", "new"] * 4
+            ]
             self.assertEqual([run.wait() for run in runs], [0] * 8)
             self.assertIn(files_in("generated"), (self.old, self.new))

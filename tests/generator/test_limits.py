@@ -15,7 +15,11 @@ def with_op(statements):
 
 def with_arrays(count):
     names = [f"b{k}" for k in range(count - 1)]
-    return ARRAY + "".join(f"  {name}: *a\n" for name in names) + f"ops:\n  f: a = {' + '.join(names)}\n"
+    return (
+        ARRAY
+        + "".join(f"  {name}: *a\n" for name in names)
+        + f"ops:\n  f: a = {' + '.join(names)}\n"
+    )
 
 
 def with_ops(count):
@@ -29,10 +33,17 @@ def cost_of(spec, cap=None):
         if cap:
             resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
 
-    with subprocess.Popen([GENERATOR, spec], stderr=subprocess.PIPE, preexec_fn=limit_memory) as process:
+    with subprocess.Popen(
+        [GENERATOR, spec], stderr=subprocess.PIPE, preexec_fn=limit_memory
+    ) as process:
         message = process.stderr.read().decode(errors="replace")
         _, status, usage = os.wait4(process.pid, 0)
-    return os.waitstatus_to_exitcode(status), message, usage.ru_utime + usage.ru_stime, usage.ru_maxrss
+    return (
+        os.waitstatus_to_exitcode(status),
+        message,
+        usage.ru_utime + usage.ru_stime,
+        usage.ru_maxrss,
+    )
 
 
 class Limits(Case):
@@ -63,13 +74,24 @@ class Limits(Case):
         doubling = "".join(f"k{k + 1}: &k{k + 1} [*k{k}, *k{k}]\n" for k in range(30))
         self.check_refused("k0: &k0 x\n" + doubling, "1,000,000 nodes")
         self.check_refused("doc: [" + "1," * 1000001 + "]", "1,000,000 nodes")
-        self.check_refused("doc: &text " + "x" * 2000000 + "\nops: [" + "*text," * 1000 + "]", "16 MiB")
+        self.check_refused(
+            "doc: &text " + "x" * 2000000 + "\nops: [" + "*text," * 1000 + "]", "16 MiB"
+        )
 
     def test_expression_depth(self):
         self.check_accepted(with_op("a = " + "abs(" * 255 + "a" + ")" * 255))
         for count in (257, 500000):
-            for opening, closing in (("abs(", ")"), ("(", ")"), ("- ", ""), ("a?a:", ""), ("", "+a"), ("", ".r")):
-                self.check_refused(with_op(f"a = {opening * count}a{closing * count}"), "limit of 256")
+            for opening, closing in (
+                ("abs(", ")"),
+                ("(", ")"),
+                ("- ", ""),
+                ("a?a:", ""),
+                ("", "+a"),
+                ("", ".r"),
+            ):
+                self.check_refused(
+                    with_op(f"a = {opening * count}a{closing * count}"), "limit of 256"
+                )
 
     def test_arrays_in_an_op(self):
         self.check_accepted(with_arrays(64))

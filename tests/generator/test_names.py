@@ -30,7 +30,9 @@ def spec_of(arrays=(), params=(), ops=()):
     """Each line of the arguments has one name, so that a refusal's line tells which."""
     arrays = [f"za: {RECTANGLE}", f"zb: {RECTANGLE}", f"zx: {JAGGED}", f"zy: {JAGGED}", *arrays]
     sections = {"arrays": arrays, "params": params, "ops": ops}
-    return "name: zz\n" + "".join(f"{key}:\n" + "".join(f"  {line}\n" for line in lines) for key, lines in sections.items())
+    return "name: zz\n" + "".join(
+        f"{key}:\n" + "".join(f"  {line}\n" for line in lines) for key, lines in sections.items()
+    )
 
 
 def used_everywhere(terms, prefix=""):
@@ -44,7 +46,9 @@ def used_everywhere(terms, prefix=""):
 
 
 def as_arrays(names):
-    reads = f"zread: zb = {' + '.join(f'{name} * {name}[i][j + 1] + {name}[j][0]' for name in names)}"
+    reads = (
+        f"zread: zb = {' + '.join(f'{name} * {name}[i][j + 1] + {name}[j][0]' for name in names)}"
+    )
     writes = f"zwrite: {'; '.join(f'{name} += row_sum(za)' for name in names)}"
     return spec_of([f"{name}: {RECTANGLE}" for name in names], ops=[reads, writes])
 
@@ -79,16 +83,37 @@ class Names:
             return identifiers(self.run_program(*command, *INCLUDES).stdout)
 
         ours = set()
-        for path in [*(SOURCE / "templates").glob("*.in"), *(SOURCE / "generated").glob("events.*")]:
-            ours |= identifiers(re.sub(r"/\*.*?\*/|//[^\n]*|\{[{%#].*?[}%#]\}", "", path.read_text(), flags=re.DOTALL))
+        for path in [
+            *(SOURCE / "templates").glob("*.in"),
+            *(SOURCE / "generated").glob("events.*"),
+        ]:
+            ours |= identifiers(
+                re.sub(
+                    r"/\*.*?\*/|//[^\n]*|\{[{%#].*?[}%#]\}", "", path.read_text(), flags=re.DOTALL
+                )
+            )
         ours |= identifiers((SOURCE / "runtime/include/cuda2d.h").read_text())
-        theirs = preprocessed("cc", "-E", "-P", "-dD", write("all.c", PRELUDE + "#include <cuda2d/cpu.h>\n"))
+        theirs = preprocessed(
+            "cc", "-E", "-P", "-dD", write("all.c", PRELUDE + "#include <cuda2d/cpu.h>\n")
+        )
         if NVCC:
-            theirs |= preprocessed(NVCC, "-std=c++17", "-E", "-Xcompiler=-P,-dD", write("all.cu", "#include <cuda2d/gpu.cuh>\n"))
+            theirs |= preprocessed(
+                NVCC,
+                "-std=c++17",
+                "-E",
+                "-Xcompiler=-P,-dD",
+                write("all.cu", "#include <cuda2d/gpu.cuh>\n"),
+            )
         if not os.environ.get("CUDA2D_ALL_NAMES"):
-            ours = {name for name in ours if name in self.in_kernels()} | set(random.Random(1).sample(sorted(ours), 30))
+            ours = {name for name in ours if name in self.in_kernels()} | set(
+                random.Random(1).sample(sorted(ours), 30)
+            )
             theirs = set(random.Random(1).sample(sorted(theirs), 30))
-        return sorted(name for name in ours | theirs | {*MUST_WORK, *MUST_NOT} if not re.fullmatch(r"z[a-zA-Z]|z\d+|zflat|zrows|zall", name))
+        return sorted(
+            name
+            for name in ours | theirs | {*MUST_WORK, *MUST_NOT}
+            if not re.fullmatch(r"z[a-zA-Z]|z\d+|zflat|zrows|zall", name)
+        )
 
     @staticmethod
     def in_kernels():
@@ -100,23 +125,38 @@ class Names:
     def accepted(self, names, spec_for):
         refused = set()
         for start in range(0, len(names), 1000):
-            batch = {write(f"one/{k}.yaml", spec_for([name])): name for k, name in enumerate(names[start : start + 1000])}
+            batch = {
+                write(f"one/{k}.yaml", spec_for([name])): name
+                for k, name in enumerate(names[start : start + 1000])
+            }
             message = self.generate("--check", *batch, status=None).stderr
             places = {}
-            for path, line, column in re.findall(r"^(one/\d+\.yaml):(\d+):(\d+): error", message, re.MULTILINE):
-                places.setdefault(Path(path), []).append(Path(path).read_text().splitlines()[int(line) - 1][int(column) - 1 :])
+            for path, line, column in re.findall(
+                r"^(one/\d+\.yaml):(\d+):(\d+): error", message, re.MULTILINE
+            ):
+                places.setdefault(Path(path), []).append(
+                    Path(path).read_text().splitlines()[int(line) - 1][int(column) - 1 :]
+                )
             for path, texts in places.items():
-                self.assertTrue(any(text.startswith(batch[path]) for text in texts), (batch[path], texts))
+                self.assertTrue(
+                    any(text.startswith(batch[path]) for text in texts), (batch[path], texts)
+                )
                 refused.add(batch[path])
         return [name for name in names if name not in refused]
 
     def compile_outputs(self, host_files, kernel_files, headers):
         user = PRELUDE + "".join(f'#include "{header}"\n' for header in headers)
         for compiler in filter(shutil.which, ("gcc", "clang")):
-            self.run_program(compiler, "-fsyntax-only", *STRICT, *INCLUDES, write("user.c", user), *host_files)
-        self.run_program("c++", "-fsyntax-only", *STRICT, *INCLUDES, write("user.cpp", user.partition("\n")[2]))
+            self.run_program(
+                compiler, "-fsyntax-only", *STRICT, *INCLUDES, write("user.c", user), *host_files
+            )
+        self.run_program(
+            "c++", "-fsyntax-only", *STRICT, *INCLUDES, write("user.cpp", user.partition("\n")[2])
+        )
         if NVCC:
-            self.run_program(NVCC, *NVCC_STRICT, *INCLUDES, "--fdevice-syntax-only", "-c", *kernel_files)
+            self.run_program(
+                NVCC, *NVCC_STRICT, *INCLUDES, "--fdevice-syntax-only", "-c", *kernel_files
+            )
 
     def check(self, spec_for, at_once=AT_ONCE):
         names = self.accepted(self.candidates(), spec_for)
@@ -124,8 +164,14 @@ class Names:
         self.assertEqual([name for name in MUST_NOT if name in names], [])
         for start in range(0, len(names), at_once):
             with self.subTest(names[start]):
-                self.generate("--python", "--test", write("zz.yaml", spec_for(names[start : start + at_once])))
-                self.compile_outputs(["generated/zz.c", "generated/zz_test.c"], ["generated/zz.cu"], ["generated/zz.h"])
+                self.generate(
+                    "--python", "--test", write("zz.yaml", spec_for(names[start : start + at_once]))
+                )
+                self.compile_outputs(
+                    ["generated/zz.c", "generated/zz_test.c"],
+                    ["generated/zz.cu"],
+                    ["generated/zz.h"],
+                )
                 compile(Path("generated/zz.py").read_text(), "zz.py", "exec")
 
 
@@ -157,21 +203,42 @@ class SymbolNames(Names, Case):
 
         def spec_for(names):
             name, _, op = names[0].partition(" ")
-            return f"arrays: {{za: {{type: int, rows: 1, cols: 1}}}}\nname: {name}\nops:\n  {op or 'zop'}: za = 1\n"
+            arrays = "arrays: {za: {type: int, rows: 1, cols: 1}}"
+            return f"{arrays}\nname: {name}\nops:\n  {op or 'zop'}: za = 1\n"
 
         whole = self.candidates()
-        halves = [" ".join(name.split("_", 1)) for name in whole if re.match(r"[A-Za-z0-9]+_[A-Za-z]", name)]
-        specs = {write(f"specs/s{k}.yaml", spec_for([name])): name for k, name in enumerate([*whole, *halves, "timer"])}
+        halves = [
+            " ".join(name.split("_", 1))
+            for name in whole
+            if re.match(r"[A-Za-z0-9]+_[A-Za-z]", name)
+        ]
+        specs = {
+            write(f"specs/s{k}.yaml", spec_for([name])): name
+            for k, name in enumerate([*whole, *halves, "timer"])
+        }
         accepted = []
         for start in range(0, len(specs), 1000):
             batch = list(specs)[start : start + 1000]
-            refused = set(re.findall(r"^(specs/s\d+\.yaml):[24]:[37]: error", self.generate("--check", *batch, status=None).stderr, re.MULTILINE))
+            refused = set(
+                re.findall(
+                    r"^(specs/s\d+\.yaml):[24]:[37]: error",
+                    self.generate("--check", *batch, status=None).stderr,
+                    re.MULTILINE,
+                )
+            )
             accepted += [path for path in batch if str(path) not in refused]
         self.assertNotIn("timer", [specs[path] for path in accepted])
         while accepted:  # one program cannot hold two specs of one name
             batch = list({specs[path].split()[0]: path for path in accepted[:300]}.values())
             accepted = [path for path in accepted if path not in batch]
             self.generate(*batch)
-            joined = "".join(f'#define size_1 size_1_{p.stem}\n#include "generated/{p.stem}.%s"\n#undef size_1\n' for p in batch)
-            sources = [write(f"joined.{ending}", joined.replace("%s", ending)) for ending in ("c", "cu")]
-            self.compile_outputs(sources[:1], sources[1:], [f"generated/{path.stem}.h" for path in batch])
+            joined = "".join(
+                f'#define size_1 size_1_{p.stem}\n#include "generated/{p.stem}.%s"\n#undef size_1\n'
+                for p in batch
+            )
+            sources = [
+                write(f"joined.{ending}", joined.replace("%s", ending)) for ending in ("c", "cu")
+            ]
+            self.compile_outputs(
+                sources[:1], sources[1:], [f"generated/{path.stem}.h" for path in batch]
+            )

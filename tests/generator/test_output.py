@@ -39,7 +39,9 @@ class Messages(Case):
         self.assertGreater(len(specs), 30)
         for spec in specs:
             with self.subTest(spec.name):
-                result = self.generate("-o", self.directory / "out", spec.name, status=1, cwd=BAD_SPECS)
+                result = self.generate(
+                    "-o", self.directory / "out", spec.name, status=1, cwd=BAD_SPECS
+                )
                 if os.environ.get("CUDA2D_ACCEPT"):
                     write(spec.with_suffix(".txt"), result.stderr)
                 self.assertEqual(result.stderr, spec.with_suffix(".txt").read_text("utf-8"))
@@ -75,7 +77,10 @@ class CommandLine(Case):
         write("generated/blend.c", "edited")
         os.remove("generated/blend.cu")
         message = self.generate("--verify", BLEND, status=1).stderr
-        self.assertEqual(re.findall(r"'(.*)' is (.*)", message), [("generated/blend.c", "out of date"), ("generated/blend.cu", "missing")])
+        self.assertEqual(
+            re.findall(r"'(.*)' is (.*)", message),
+            [("generated/blend.c", "out of date"), ("generated/blend.cu", "missing")],
+        )
         self.assertEqual(files_in("generated")["blend.c"], b"edited")
 
     def test_bad_usage_exits_with_2(self):
@@ -95,7 +100,9 @@ class CommandLine(Case):
 
     def test_help_and_the_man_page_have_the_same_options(self):
         manual = (SOURCE / "docs/cuda2dgen.1").read_text().replace("\\-", "-")
-        options = [set(re.findall(r"--\w+", text)) for text in (self.generate("--help").stdout, manual)]
+        options = [
+            set(re.findall(r"--\w+", text)) for text in (self.generate("--help").stdout, manual)
+        ]
         self.assertEqual(*options)
         self.assertRegex(self.generate("--version").stdout, r"^cuda2dgen \d+\.\d+\.\d+\n$")
 
@@ -106,7 +113,9 @@ class Explain(Case):
 
     def test_an_element_wise_op(self):
         text = self.explain(BLEND)
-        self.assertIn("c2d_status blend_mix(const blend_arrays *m, float alpha, c2d_stream stream)", text)
+        self.assertIn(
+            "c2d_status blend_mix(const blend_arrays *m, float alpha, c2d_stream stream)", text
+        )
         self.assertIn("reads a, b, gain writes out local t: float32", text)
         self.assertIn("passes 1 pass over H x W, 3 bytes an element", text)
         self.assertNotIn("note", text)
@@ -114,12 +123,23 @@ class Explain(Case):
 
     def test_softmax_is_one_pass_and_normalising_by_a_total_is_two(self):
         arrays = "arrays: {x: {type: float, rows: H, cols: W}}\n"
-        self.assertIn("passes 1", self.explain(write("a.yaml", arrays + "ops: {f: x = x / row_sum(exp(x - row_max(x)))}")))
-        self.assertIn("passes 2", self.explain(write("a.yaml", arrays + "ops: {f: x = x / all_sum(x)}")))
+        self.assertIn(
+            "passes 1",
+            self.explain(
+                write("a.yaml", arrays + "ops: {f: x = x / row_sum(exp(x - row_max(x)))}")
+            ),
+        )
+        self.assertIn(
+            "passes 2", self.explain(write("a.yaml", arrays + "ops: {f: x = x / all_sum(x)}"))
+        )
 
     def test_float64_and_wrapping_are_pointed_out(self):
-        arrays = "arrays: {x: {type: double, rows: H, cols: W}, b: {type: uint8, rows: H, cols: W}}\n"
-        text = self.explain(write("a.yaml", arrays + "ops: {f: x = x * 2, g: b = b + 1, h: b = b / 2}"))
+        arrays = (
+            "arrays: {x: {type: double, rows: H, cols: W}, b: {type: uint8, rows: H, cols: W}}\n"
+        )
+        text = self.explain(
+            write("a.yaml", arrays + "ops: {f: x = x * 2, g: b = b + 1, h: b = b / 2}")
+        )
         self.assertIn("'x = x * 2' computes in float64", text)
         self.assertIn("'b = b + 1' stores int32 into uint8, which can wrap", text)
         self.assertNotIn("'b = b / 2'", text)
@@ -142,6 +162,12 @@ class Schema(Case):
     def test_mistakes_are_not(self):
         sound = {"type": "float", "rows": 1, "cols": "W"}
         self.assertTrue(self.validator.is_valid({"arrays": {"a": sound}}))
-        for change in ({"dtype": "f32"}, {"type": "long"}, {"layout": "ragged"}, {"rows": -1}, {"channels": 5}):
+        for change in (
+            {"dtype": "f32"},
+            {"type": "long"},
+            {"layout": "ragged"},
+            {"rows": -1},
+            {"channels": 5},
+        ):
             self.assertFalse(self.validator.is_valid({"arrays": {"a": sound | change}}), change)
         self.assertFalse(self.validator.is_valid({"ops": {"f": "a = 1"}}))

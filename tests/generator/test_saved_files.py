@@ -37,21 +37,34 @@ VARIANTS = {
     "UTF-16 BE": ("\ufeff" + CLEAN).encode("utf-16-be"),
     "no last newline": CLEAN.rstrip(),
     "trailing blanks": CLEAN.replace("\n", " \t\n"),
-    "comments": "# задание 🙂\n" + CLEAN.replace("}\n", "}  # 説明\n").replace("1]\n", "1] # يسار\n"),
+    "comments": "# задание 🙂\n"
+    + CLEAN.replace("}\n", "}  # 説明\n").replace("1]\n", "1] # يسار\n"),
     "document marks": f"%YAML 1.1\n---\n{CLEAN}...\n",
     "a closing ---": f"---\n{CLEAN}---\n",
     "quoted numbers": CLEAN.replace("4", '"4"').replace("7", "'7'"),
-    "block style": CLEAN.replace(" {", "\n    ").replace("}", "").replace(", rows", "\n    rows").replace(", cols", "\n    cols").replace(", border", "\n    border"),
+    "block style": CLEAN.replace(" {", "\n    ")
+    .replace("}", "")
+    .replace(", rows", "\n    rows")
+    .replace(", cols", "\n    cols")
+    .replace(", border", "\n    border"),
     "JSON": json.dumps(AS_DATA),
     "JSON with tabs": json.dumps(AS_DATA, indent="\t", ensure_ascii=False),
     "sorted keys": json.dumps(AS_DATA, sort_keys=True),
-    "a merge": CLEAN.replace("a: {", "a: &a {").replace("b: {type: uint8, rows: 4, cols: W", "b: {<<: *a"),
-    "letter case": CLEAN.replace("arrays", "Arrays").replace("type: uint8", "TYPE: UInt8").replace("clamp", "Clamp"),
-    "other spellings": CLEAN.replace("uint8", "unsigned char").replace("k: float", "k: {type: f32}"),
+    "a merge": CLEAN.replace("a: {", "a: &a {").replace(
+        "b: {type: uint8, rows: 4, cols: W", "b: {<<: *a"
+    ),
+    "letter case": CLEAN.replace("arrays", "Arrays")
+    .replace("type: uint8", "TYPE: UInt8")
+    .replace("clamp", "Clamp"),
+    "other spellings": CLEAN.replace("uint8", "unsigned char").replace(
+        "k: float", "k: {type: f32}"
+    ),
     "spacing": CLEAN.replace(BODY, "let t=k*\n      a[ i,j-1 ] ;b=sat( t+b );"),
     "a folded block": CLEAN.replace("|", ">"),
     "a plain scalar over two lines": CLEAN.replace(" |", ""),
-    "an op as a mapping": CLEAN.replace(f"|\n    {BODY}", '{do: "let t = k * a[i][j - 1]; b = sat(t + b)"}'),
+    "an op as a mapping": CLEAN.replace(
+        f"|\n    {BODY}", '{do: "let t = k * a[i][j - 1]; b = sat(t + b)"}'
+    ),
 }
 
 TRAPS = [
@@ -97,7 +110,20 @@ class TextStaysText(Case):
                     self.assertEqual(Path("generated/mix.h").read_text().count(trap), 4)
 
     def test_file_names(self):
-        names = ["my spec", "2d", "-dash", "a*", 'quo"te', "it's", "back\\", "new\nline", "größe", "{{name}}", "what??", "a.b"]
+        names = [
+            "my spec",
+            "2d",
+            "-dash",
+            "a*",
+            'quo"te',
+            "it's",
+            "back\\",
+            "new\nline",
+            "größe",
+            "{{name}}",
+            "what??",
+            "a.b",
+        ]
         for name in names:
             with self.subTest(name):
                 self.check_compiles(write(f"{name}.yaml", CLEAN))

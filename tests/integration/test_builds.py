@@ -41,7 +41,9 @@ class Projects:
         write("app/CMakeLists.txt", "\n".join([*opening, *lines, *closing]))
 
     def build(self):
-        return self.run_program(CMAKE, "--build", "out", "--parallel", 4, "--config", "Debug").stdout
+        return self.run_program(
+            CMAKE, "--build", "out", "--parallel", 4, "--config", "Debug"
+        ).stdout
 
     def check_builds(self, *options, program="out/app"):
         self.run_program(CMAKE, "-S", "app", "-B", "out", "-DCMAKE_CUDA_ARCHITECTURES=75", *options)
@@ -52,7 +54,9 @@ class Projects:
     def check_rebuilds(self, program="out/app"):
         time.sleep(0.05)
         write("app/my specs/one.yaml", SPEC % 42)
-        self.assertEqual("one.cu" in self.build().partition("Generating one.h, one.c and one.cu")[2], bool(NVCC))
+        self.assertEqual(
+            "one.cu" in self.build().partition("Generating one.h, one.c and one.cu")[2], bool(NVCC)
+        )
         self.assertEqual(self.run_program(program).stdout, "42\n")
 
 
@@ -73,10 +77,24 @@ class FindPackage(Projects, Case):
 
     @needs("ninja")
     def test_ninja_multi_config_with_a_self_test(self):
-        self.write_project(FIND, LIBRARY % "", "enable_testing()", 'cuda2d_add_test(proof SPECS "my specs/one.yaml")')
-        self.check_builds(f"-DCMAKE_PREFIX_PATH={self.install()}", "-GNinja Multi-Config", program="out/Debug/app")
-        self.assertIn("proof", self.run_program(Path(CMAKE).with_name("ctest"), "--test-dir", "out", "-C", "Debug").stdout)
-        self.assertRegex(self.run_program("out/Debug/proof", "--bench").stdout, r"GB/s +of a copy\none_set ")
+        self.write_project(
+            FIND,
+            LIBRARY % "",
+            "enable_testing()",
+            'cuda2d_add_test(proof SPECS "my specs/one.yaml")',
+        )
+        self.check_builds(
+            f"-DCMAKE_PREFIX_PATH={self.install()}", "-GNinja Multi-Config", program="out/Debug/app"
+        )
+        self.assertIn(
+            "proof",
+            self.run_program(
+                Path(CMAKE).with_name("ctest"), "--test-dir", "out", "-C", "Debug"
+            ).stdout,
+        )
+        self.assertRegex(
+            self.run_program("out/Debug/proof", "--bench").stdout, r"GB/s +of a copy\none_set "
+        )
 
     @needs_nvcc
     def test_a_cuda_project(self):
@@ -88,7 +106,8 @@ class FindPackage(Projects, Case):
         spec = '"${CMAKE_SOURCE_DIR}/my specs/one.yaml"'
         self.write_project(
             FIND,
-            f"add_custom_command(OUTPUT one.h one.c one.cu COMMAND cuda2dgen::cuda2dgen -o . {spec} DEPENDS {spec} VERBATIM)",
+            f"add_custom_command(OUTPUT one.h one.c one.cu DEPENDS {spec}",
+            f"  COMMAND cuda2dgen::cuda2dgen -o . {spec} VERBATIM)",
             f"add_library(kernels one.c {'one.cu' * bool(NVCC)})",
             'target_include_directories(kernels PUBLIC "${CMAKE_BINARY_DIR}")',
             "target_link_libraries(kernels PUBLIC cuda2dgen::runtime)",
@@ -99,7 +118,8 @@ class FindPackage(Projects, Case):
 
 class Subproject(Projects, Case):
     UNTOUCHED = """
-        if(CMAKE_BUILD_TYPE OR CMAKE_C_FLAGS OR CMAKE_C_STANDARD OR TARGET behaviour OR TARGET vector_add)
+        if(CMAKE_BUILD_TYPE OR CMAKE_C_FLAGS OR CMAKE_C_STANDARD
+           OR TARGET behaviour OR TARGET vector_add)
           message(FATAL_ERROR "the subproject has reached into its parent")
         endif()"""
 
@@ -115,25 +135,52 @@ class Subproject(Projects, Case):
         for name in ("cmake", "gen", "runtime", "templates"):
             shutil.copytree(SOURCE / name, f"repository/{name}")
         shutil.copy(SOURCE / "CMakeLists.txt", "repository")
-        identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
-        for command in (["init"], ["checkout", "-b", "trial"], ["add", "."], ["commit", "-m", "Start"]):
+        identity = [
+            "-c",
+            "user.name=test",
+            "-c",
+            "user.email=test@example.invalid",
+            "-c",
+            "commit.gpgsign=false",
+        ]
+        for command in (
+            ["init"],
+            ["checkout", "-b", "trial"],
+            ["add", "."],
+            ["commit", "-m", "Start"],
+        ):
             self.run_program("git", "-C", "repository", *identity, *command)
         self.write_project(
             "include(FetchContent)",
-            f'FetchContent_Declare(cuda2dgen GIT_REPOSITORY "file://{self.directory}/repository" GIT_TAG trial)',
+            "FetchContent_Declare(cuda2dgen",
+            f'  GIT_REPOSITORY "file://{self.directory}/repository" GIT_TAG trial)',
             "FetchContent_MakeAvailable(cuda2dgen)",
             self.UNTOUCHED,
             LIBRARY % "",
         )
         cross = [WITHOUT_CUDA, "-DCMAKE_SYSTEM_NAME=Linux"]
-        self.assertIn("CUDA2D_GENERATOR", self.run_program(CMAKE, "-S", "app", "-B", "out", *cross, status=1).stderr)
+        self.assertIn(
+            "CUDA2D_GENERATOR",
+            self.run_program(CMAKE, "-S", "app", "-B", "out", *cross, status=1).stderr,
+        )
         self.check_builds(*cross, f"-DCUDA2D_GENERATOR={GENERATOR}")
-        self.assertIn("built without CUDA", self.run_program("out/app", status=1, env={"CUDA2D_DEVICE": "cuda"}).stderr)
+        self.assertIn(
+            "built without CUDA",
+            self.run_program("out/app", status=1, env={"CUDA2D_DEVICE": "cuda"}).stderr,
+        )
 
 
 class Packages(Projects, Case):
     def pack(self, kind):
-        self.run_program(Path(CMAKE).with_name("cpack"), "--config", BUILD / "CPackConfig.cmake", "-G", kind, "-B", self.directory)
+        self.run_program(
+            Path(CMAKE).with_name("cpack"),
+            "--config",
+            BUILD / "CPackConfig.cmake",
+            "-G",
+            kind,
+            "-B",
+            self.directory,
+        )
 
     def check_prefix(self, prefix):
         self.assertTrue((prefix / "share/man/man1/cuda2dgen.1").exists())

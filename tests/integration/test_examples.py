@@ -18,11 +18,18 @@ def needs_example(name):
 
 def encode_png(pixels):
     def chunk(kind, data):
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        return (
+            struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        )
 
     header = struct.pack(">IIBBBBB", pixels.shape[1], pixels.shape[0], 8, 2, 0, 0, 0)
     rows = b"".join(b"\0" + row.tobytes() for row in pixels)
-    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b"")
+    return (
+        b"\x89PNG\r\n\x1a\n"
+        + chunk(b"IHDR", header)
+        + chunk(b"IDAT", zlib.compress(rows))
+        + chunk(b"IEND", b"")
+    )
 
 
 def decode_png(path):
@@ -52,7 +59,9 @@ class Tutorials(Case):
         return [" ".join(line.split()) for line in lines]
 
     def test_vector_add(self):
-        self.assertEqual(self.output_of("vector_add"), [f"{j} + {j * j} = {j + j * j}" for j in range(10)])
+        self.assertEqual(
+            self.output_of("vector_add"), [f"{j} + {j * j} = {j + j * j}" for j in range(10)]
+        )
 
     def test_pitched_scale(self):
         expected = [f"row {i}: 0 {i / 2:g} {i} ... {i * 63 / 2:g}" for i in (0, 21, 42, 63)]
@@ -60,8 +69,14 @@ class Tutorials(Case):
 
     def test_jagged_rows(self):
         values = [line.partition(": ")[2] for line in self.output_of("jagged_rows") if ": " in line]
-        expected = ["0.007 1.007 ... 7.007 8.007 ... 99.007", "82 82 ... 82 82 ... 82", "83 83 ... 83 83 ... 83"]
-        self.assertEqual(values, [*expected, "-1 -1 ... -1 8.007 ... 99.007", "-1 -1 ... -1 82 ... 82"])
+        expected = [
+            "0.007 1.007 ... 7.007 8.007 ... 99.007",
+            "82 82 ... 82 82 ... 82",
+            "83 83 ... 83 83 ... 83",
+        ]
+        self.assertEqual(
+            values, [*expected, "-1 -1 ... -1 8.007 ... 99.007", "-1 -1 ... -1 82 ... 82"]
+        )
 
 
 @needs_example("find_edges")
@@ -71,20 +86,31 @@ class Pictures(Case):
         photo[:, 10:] = 60
         self.run_program(EXAMPLES / "find_edges", write("in.png", encode_png(photo)), "out.png")
         # Blurred, the step is 0 20 40 60. Sobel gives four times the rise over two pixels.
-        self.assertEqual(decode_png("out.png")[..., 0].tolist(), [[0] * 8 + [80, 160, 160, 80] + [0] * 8] * 9)
-        self.assertIn("absent.png", self.run_program(EXAMPLES / "find_edges", "absent.png", "x.png", status=1).stderr)
+        self.assertEqual(
+            decode_png("out.png")[..., 0].tolist(), [[0] * 8 + [80, 160, 160, 80] + [0] * 8] * 9
+        )
+        self.assertIn(
+            "absent.png",
+            self.run_program(EXAMPLES / "find_edges", "absent.png", "x.png", status=1).stderr,
+        )
 
     def test_heat_spreads_and_is_conserved(self):
-        self.assertIn("holds 100.00% of its heat", self.run_program(EXAMPLES / "heat_picture").stdout)
+        self.assertIn(
+            "holds 100.00% of its heat", self.run_program(EXAMPLES / "heat_picture").stdout
+        )
         brightness = decode_png("heat.png").sum(axis=2)
         on_ring, beside_ring, corner = brightness[96, 170], brightness[60, 170], brightness[0, 511]
-        self.assertTrue(765 > on_ring > 500 > beside_ring > corner == 0, (on_ring, beside_ring, corner))
+        self.assertTrue(
+            765 > on_ring > 500 > beside_ring > corner == 0, (on_ring, beside_ring, corner)
+        )
 
 
 @needs_example("opencv_roi")
 class OpenCv(Case):
     def test_results_are_the_same(self):
-        self.assertEqual(self.run_program(EXAMPLES / "opencv_roi").stdout.count("the same as OpenCV"), 3)
+        self.assertEqual(
+            self.run_program(EXAMPLES / "opencv_roi").stdout.count("the same as OpenCV"), 3
+        )
 
 
 @needs("mpirun")
@@ -94,11 +120,16 @@ class Mpi(Case):
         u = (np.outer(range(101), range(77)) % 97).astype(np.float32)
         for _ in range(60):
             p = np.pad(u, 1, mode="edge")
-            u = u + np.float32(0.2) * (p[:-2, 1:-1] + p[2:, 1:-1] + p[1:-1, :-2] + p[1:-1, 2:] - 4 * u)
+            u = u + np.float32(0.2) * (
+                p[:-2, 1:-1] + p[2:, 1:-1] + p[1:-1, :-2] + p[1:-1, 2:] - 4 * u
+            )
         expected = 0xCBF29CE484222325
         for byte in u.tobytes():
             expected = (expected ^ byte) * 0x100000001B3 % 2**64
         settings = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
         for ranks in (1, 2, 3):
             command = ["mpirun", "--oversubscribe", "-n", ranks, EXAMPLES / "heat_mpi"]
-            self.assertIn(f"hash: {expected:016x}", self.run_program(*command, env=os.environ | settings).stdout)
+            self.assertIn(
+                f"hash: {expected:016x}",
+                self.run_program(*command, env=os.environ | settings).stdout,
+            )

@@ -1,4 +1,4 @@
-"""The specs and programs that the manual shows are generated and compiled, and its links lead somewhere."""
+"""The specs and programs in the manual compile, and its links lead somewhere."""
 
 import re
 from pathlib import Path
@@ -18,12 +18,23 @@ class Manual(Case):
         counts = {"yaml": 0, "c": 0}
         for page in PAGES:
             with self.subTest(page.name):
-                shown = [write(re.match(r"# (\S+\.yaml)\n", text)[1], text) for text in blocks_of(page, "yaml")]
+                shown = [
+                    write(re.match(r"# (\S+\.yaml)\n", text)[1], text)
+                    for text in blocks_of(page, "yaml")
+                ]
                 self.generate("--python", *SPECS)
                 for spec in shown:
                     self.generate("--python", spec)
                 for text in blocks_of(page, "c"):
-                    self.run_program("cc", "-std=c11", *STRICT, *INCLUDES, "-Igenerated", "-c", write("shown.c", text))
+                    self.run_program(
+                        "cc",
+                        "-std=c11",
+                        *STRICT,
+                        *INCLUDES,
+                        "-Igenerated",
+                        "-c",
+                        write("shown.c", text),
+                    )
                 for text in blocks_of(page, "cuda") if NVCC else []:
                     self.run_program(NVCC, *INCLUDES, "-Igenerated", "-c", write("shown.cu", text))
                 for text in blocks_of(page, "python"):

@@ -30,7 +30,9 @@ class Calls:
         self.gain = np.arange(33, dtype=np.float32)
 
     def scale(self, a, out, gain=None):
-        callers.scale(a=a, out=out, gain=self.place(self.gain) if gain is None else gain, lambda_=0.5)
+        callers.scale(
+            a=a, out=out, gain=self.place(self.gain) if gain is None else gain, lambda_=0.5
+        )
 
     def test_slices_are_used_in_place(self):
         a, out = self.place(self.values), self.place(np.full((12, 40), 9, np.float32))
@@ -49,7 +51,11 @@ class Calls:
 
     def test_jagged_values_with_offsets(self):
         x, starts = self.place(np.array([9, 1, 3, 2, 2, 4.0])), np.array([1, 3, 3, 6], np.int32)
-        for offsets in (self.place(starts), starts, callers.Offsets(self.place(starts.astype(np.int64)))):
+        for offsets in (
+            self.place(starts),
+            starts,
+            callers.Offsets(self.place(starts.astype(np.int64))),
+        ):
             y, sums = self.place(np.zeros(6)), self.place(np.ones(6))
             callers.normalise(x=(x, offsets), y=(y, offsets), sums=sums[::2])
             self.assertEqual(self.fetch(sums).tolist(), [4, 1, 0, 1, 8, 1])
@@ -66,7 +72,9 @@ class Calls:
 
     def test_errors_carry_the_runtime_message_and_status(self):
         a = self.place(self.values)
-        with self.assertRaisesRegex(callers.Error, r"callers_scale: 'out' is 6 x 33 but 'a' is 7 x 33 \(H\)") as caught:
+        with self.assertRaisesRegex(
+            callers.Error, r"callers_scale: 'out' is 6 x 33 but 'a' is 7 x 33 \(H\)"
+        ) as caught:
             self.scale(a, self.place(self.values[1:]))
         self.assertEqual(caught.exception.status, "C2D_ERROR_SHAPE")
         with self.assertRaisesRegex(callers.Error, "overlaps"):
@@ -93,7 +101,9 @@ class NumPy(Calls, Case):
         out = np.zeros_like(self.values)
         self.values.flags.writeable = False
         self.scale(self.values, out)
-        with self.assertRaisesRegex(callers.Error, "'out' is an output, but the array is read-only"):
+        with self.assertRaisesRegex(
+            callers.Error, "'out' is an output, but the array is read-only"
+        ):
             self.scale(out, self.values)
 
     def test_layouts_that_only_numpy_makes(self):
@@ -182,7 +192,8 @@ class CuPy(Calls, OnStreams, Case):
         return stream, stream
 
     def keep_busy(self):
-        code = 'extern "C" __global__ void spin() { for (auto t = clock64(); clock64() < t + 200000000;); }'
+        loop = "for (auto t = clock64(); clock64() < t + 200000000;);"
+        code = f'extern "C" __global__ void spin() {{ {loop} }}'
         cupy.RawKernel(code, "spin")((1,), (1,), ())
 
     def synchronize(self):

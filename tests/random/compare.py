@@ -38,7 +38,8 @@ def choose_in_place(random, op):
         for target in arrays
         if op.writes(target) and target not in op.columns and not op.writes(source)
         if source not in op.grower.indexed
-        if (source.type, source.channels, source.scope) == (target.type, target.channels, target.scope)
+        if (source.type, source.channels, source.scope)
+        == (target.type, target.channels, target.scope)
         if (source.layout == "jagged") == (target.layout == "jagged")
     ]
     return dict([random.choice(pairs)]) if pairs and random.random() < 0.3 else {}
@@ -50,7 +51,10 @@ def check_call(driver, random, number, op):
     case.values |= {source: case.values[target] for source, target in shared.items()}
     style = random.choice(["allocated", "dense", "window", "mixed"])
     views = {array: View(random, case, array, style) for array in arrays if array not in shared}
-    requests = [views[a].request() if a in views else words(SAME_AS, arrays.index(shared[a])) for a in arrays]
+    requests = [
+        views[a].request() if a in views else words(SAME_AS, arrays.index(shared[a]))
+        for a in arrays
+    ]
     driver.stdin.write(words(number, len(arrays)) + b"".join(requests))
     driver.stdin.flush()
     replies = {array: driver.stdout.read(len(view.memory)) for array, view in views.items()}
@@ -64,7 +68,8 @@ def check_call(driver, random, number, op):
             inputs = {a.name: v[at[0]] for a, v in case.values.items() if len(v) == len(found)}
             raise AssertionError(
                 f"{array.name} ({view}) has {len(wrong)} wrong; at {at} it is {found[at]!r}, "
-                f"not {expected[at]!r}\ninputs there: {inputs}\nin place: {[a.name for a in shared]}"
+                f"not {expected[at]!r}\ninputs there: {inputs}\n"
+                f"in place: {[a.name for a in shared]}"
             )
 
 
@@ -72,7 +77,9 @@ def main(seed, program, device):
     if subprocess.run([program, device], input=b"", check=False).returncode == EXIT_SKIPPED:
         return EXIT_SKIPPED
     ops, failures = make_ops(int(seed)), 0
-    with subprocess.Popen([program, device], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as driver:
+    with subprocess.Popen(
+        [program, device], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as driver:
         for number, op in enumerate(ops):
             random = random_module.Random(f"{seed} {number} calls")
             try:

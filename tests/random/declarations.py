@@ -53,8 +53,12 @@ class Declarations:
     def add(self, channels, sizes, shape_in, layout=None, scope=None, has_border=False):
         random = self.random
         scalar = random.choice(self.types)
-        number = 1 if scalar is BOOL else -1.5 if scalar.is_real else random.choice([0, scalar.highest])
-        border = random.choice(["clamp", "wrap", "mirror", "reflect", number]) if has_border else None
+        number = (
+            1 if scalar is BOOL else -1.5 if scalar.is_real else random.choice([0, scalar.highest])
+        )
+        border = (
+            random.choice(["clamp", "wrap", "mirror", "reflect", number]) if has_border else None
+        )
         name = f"{random.choice('abmxy')}{self.suffix}_{len(self.arrays)}"
         layout = layout or random.choice(["pitched", "dense"])
         self.arrays.append(Array(name, scalar, channels, *sizes, shape_in, scope, layout, border))
@@ -62,7 +66,9 @@ class Declarations:
 
     def add_shaped(self, scope, channels, has_border=False):
         sizes = self.rows if scope.rows else "1", self.cols if scope.cols else "1"
-        is_jagged = scope == FULL and (self.is_jagged or (self.fixed and self.random.random() < 0.3))
+        is_jagged = scope == FULL and (
+            self.is_jagged or (self.fixed and self.random.random() < 0.3)
+        )
         layout = "jagged" if is_jagged else None
         return self.add(channels, sizes, lambda c: c.shape.within(scope), layout, scope, has_border)
 
@@ -99,7 +105,9 @@ class Declarations:
     def random_case(self, random):
         tables = {
             False: Shape.rectangle(random.randrange(9), random.choice([0, 1, 2, 5, 33, 70])),
-            True: Shape(np.array([random.randrange(5) for _ in range(random.randrange(7))], int), None),
+            True: Shape(
+                np.array([random.randrange(5) for _ in range(random.randrange(7))], int), None
+            ),
         }
         case = Case(self.fixed or random_shape(random, self.is_jagged), tables)
         values = np.random.default_rng(random.getrandbits(32))
@@ -111,7 +119,13 @@ class Declarations:
 
 def _c_constant(scalar, value):
     if not scalar.is_real:
-        return f"{int(value)}ULL" if scalar is U64 else "INT64_MIN" if value == I64.lowest else str(int(value))
+        return (
+            f"{int(value)}ULL"
+            if scalar is U64
+            else "INT64_MIN"
+            if value == I64.lowest
+            else str(int(value))
+        )
     if math.isfinite(value):
         return value.hex()
     return "NAN" if math.isnan(value) else "INFINITY" if value > 0 else "-INFINITY"

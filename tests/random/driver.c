@@ -50,9 +50,9 @@ static c2d_array read_view(holding *held, c2d_device device)
     const size_t pitch = (size_t)read_word();
     const int64_t lead = read_word();
     held->bytes = (size_t)read_word();
-    C2D_CHECK(kind == ALLOCATED
-                  ? c2d_alloc(&held->memory, type, rows, cols, C2D_PITCHED, device)
-                  : c2d_alloc(&held->memory, C2D_UINT8, 1, (int64_t)held->bytes, C2D_DENSE, device));
+    C2D_CHECK(kind == ALLOCATED ? c2d_alloc(&held->memory, type, rows, cols, C2D_PITCHED, device)
+                                : c2d_alloc(&held->memory, C2D_UINT8, 1, (int64_t)held->bytes,
+                                            C2D_DENSE, device));
     void *const bytes = read_bytes(held->bytes);
     C2D_CHECK(c2d_copy(held->memory, on_host(bytes, held->memory), NULL));
     free(bytes);

@@ -73,7 +73,9 @@ class Rules:
 
     def convert(self, x, target):
         if x.type is None:
-            x = constant(x.text, target.promoted if target.is_real else self.default_real, x.literal)
+            x = constant(
+                x.text, target.promoted if target.is_real else self.default_real, x.literal
+            )
         return combine(x.text, target, lambda values: convert(values, target), [x], x.level)
 
     def promote(self, x):
@@ -152,7 +154,9 @@ class Rules:
                 text, operands[0].type, lambda x, n: np.ldexp(x, n.clip(-9999, 9999)), operands
             )
         operands = self.unify(arguments, name not in operations.KEEPING_TYPE)
-        table = operations.KEEPING_TYPE | operations.REAL | operations.PREDICATES | operations.LIBRARY
+        table = (
+            operations.KEEPING_TYPE | operations.REAL | operations.PREDICATES | operations.LIBRARY
+        )
         result = BOOL if name in operations.PREDICATES else operands[0].type
         return combine(text, result, table[name][1], operands)
 

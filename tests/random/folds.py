@@ -71,7 +71,9 @@ def reduction(rules, axis, fold, argument, scope):
             groups = [values[j :: shape.cols] for j in range(shape.cols)]
         else:
             groups = [values]
-        table = [_reduce_one(fold, row, argument.type, result) for group in groups for row in group.T]
+        table = [
+            _reduce_one(fold, row, argument.type, result) for group in groups for row in group.T
+        ]
         return np.array(table, result.dtype).reshape(-1, argument.channels)
 
     def compute(places):

@@ -66,7 +66,9 @@ class Grower:
 
     def value_of(self, array):
         def compute(places):
-            return read(places.case, array, places.i * array.scope.rows, places.j * array.scope.cols)
+            return read(
+                places.case, array, places.i * array.scope.rows, places.j * array.scope.cols
+            )
 
         fresh = Expr(array.name, array.type, compute, array.channels)
         return self.named.setdefault(array.name, (fresh, array.scope))[0]
@@ -76,7 +78,9 @@ class Grower:
 
     def _leaf(self, context):
         random, scope = self.random, context.scope
-        kind = random.choices(["array", "literal", "named", "index", "param", "read"], [9, 5, 3, 2, 1, 6])[0]
+        kind = random.choices(
+            ["array", "literal", "named", "index", "param", "read"], [9, 5, 3, 2, 1, 6]
+        )[0]
         if kind == "array":
             scopes = [s for s in self.scopes() if scope.covers(s)]
             return self.bare(random.choice(scopes + [scope] * 5), self._channels(context))
@@ -88,7 +92,11 @@ class Grower:
             return self._indexed(context)
         choices = self._indices(context) if kind == "index" else []
         if kind == "named":
-            choices = [x for x, s in self.named.values() if scope.covers(s) and x.channels in (1, context.channels)]
+            choices = [
+                x
+                for x, s in self.named.values()
+                if scope.covers(s) and x.channels in (1, context.channels)
+            ]
         if not choices:
             raise IllTyped
         return random.choice(choices)
@@ -98,7 +106,9 @@ class Grower:
 
     def _literal(self):
         random = self.random
-        kind = random.choices(["small", "integer", "real", "named", "float", "bool"], [8, 4, 4, 1, 1, 1])[0]
+        kind = random.choices(
+            ["small", "integer", "real", "named", "float", "bool"], [8, 4, 4, 1, 1, 1]
+        )[0]
         if kind in ("small", "integer"):
             value = random.choice(INTEGERS[:7] if kind == "small" else INTEGERS)
             return literal(random.choice([str, hex])(value), value)
@@ -107,10 +117,14 @@ class Grower:
         if kind == "bool":
             return constant(*random.choice([("true", BOOL, True), ("false", BOOL, False)]))
         value = random.choice(REALS)
-        return literal(repr(value), value) if kind == "real" else constant(f"{value!r}f", F32, value)
+        return (
+            literal(repr(value), value) if kind == "real" else constant(f"{value!r}f", F32, value)
+        )
 
     def _indices(self, context):
-        choices = [ROW] * context.scope.rows + [COLUMN] * context.scope.cols + list(context.counters)
+        choices = (
+            [ROW] * context.scope.rows + [COLUMN] * context.scope.cols + list(context.counters)
+        )
         array = self.declarations.arrays[0]
 
         def size(places, member):
@@ -137,26 +151,36 @@ class Grower:
     def _indexed(self, context):
         random, declarations, channels = self.random, self.declarations, self._channels(context)
         kind = random.choices(["near", "transposed", "coarse", "table"], [8, 1, 1, 2])[0]
-        if kind != "table" and (context.scope != FULL or (declarations.is_jagged and kind != "near")):
+        if kind != "table" and (
+            context.scope != FULL or (declarations.is_jagged and kind != "near")
+        ):
             raise IllTyped
         if kind == "near":
             known = [a for a in declarations.arrays if a.scope == FULL and a.channels == channels]
             known = [a for a in known if a not in self.targets]
             array = random.choice(known) if known else declarations.add_shaped(FULL, channels, True)
-            row, col = (random.choice([k, self._near(k, context), self._near(k, context)]) for k in (ROW, COLUMN))
+            row, col = (
+                random.choice([k, self._near(k, context), self._near(k, context)])
+                for k in (ROW, COLUMN)
+            )
         elif kind == "transposed":
             array, row, col = declarations.add_transposed(channels), COLUMN, ROW
         elif kind == "coarse":
             down, across = random.choice([1, 2, 2, 4]), random.choice([2, 2, 3, 4, 32])
             array = declarations.add_coarse(channels, down, across)
-            row, col = self.rules.binary("/", ROW, integer(down)), self.rules.binary("/", COLUMN, integer(across))
+            row, col = (
+                self.rules.binary("/", ROW, integer(down)),
+                self.rules.binary("/", COLUMN, integer(across)),
+            )
         else:
             row, col = self._any_index(context), self._any_index(context)
             array = declarations.add_table(channels)
         self.indexed.add(array)
         text = f"{array.name}[{row.text}{random.choice(['][', ', '])}{col.text}]"
         row, col = self.rules.convert(row, I64), self.rules.convert(col, I64)
-        return Expr(text, array.type, lambda at: read(at.case, array, row.at(at), col.at(at)), channels)
+        return Expr(
+            text, array.type, lambda at: read(at.case, array, row.at(at), col.at(at)), channels
+        )
 
     def _branch(self, context):
         random, rules, inner = self.random, self.rules, context.deeper()
@@ -169,11 +193,15 @@ class Grower:
         if kind == "unary":
             return rules.unary(random.choice(["-", "-", "+", "~", "!", "not"]), self.typed(inner))
         if kind == "select":
-            condition = rules.binary(random.choice(["<", "!="]), self.bare(context.scope, 1), self.any(inner))
+            condition = rules.binary(
+                random.choice(["<", "!="]), self.bare(context.scope, 1), self.any(inner)
+            )
             return rules.select(condition, self.any(inner), self.any(inner), random.random() < 0.3)
         if kind == "cast":
             target = random.choice(TYPES if self.declarations.names_float64 else TYPES[:-1])
-            return rules.cast(random.choice(target.spellings), target, self.any(inner), random.random() < 0.6)
+            return rules.cast(
+                random.choice(target.spellings), target, self.any(inner), random.random() < 0.6
+            )
         if kind == "call":
             return self._call(inner)
         if kind == "channels":
@@ -181,7 +209,9 @@ class Grower:
         return self._window(inner) if kind == "window" else self.reduction(inner)
 
     def _call(self, context):
-        table = self.random.choice([operations.KEEPING_TYPE, operations.REAL | operations.PREDICATES])
+        table = self.random.choice(
+            [operations.KEEPING_TYPE, operations.REAL | operations.PREDICATES]
+        )
         arities = {name: entry[0] for name, entry in table.items()} | {"popcount": 1, "ldexp": 2}
         name = self.random.choice(list(arities))
         arguments = [self.typed(context)] + [self.any(context) for _ in range(arities[name] - 1)]
@@ -190,11 +220,15 @@ class Grower:
 
     def _with_channels(self, context):
         if context.channels > 1:
-            return self.rules.vec([self.any(replace(context, channels=1)) for _ in range(context.channels)])
+            return self.rules.vec(
+                [self.any(replace(context, channels=1)) for _ in range(context.channels)]
+            )
         x = self.typed(context.deeper(channels=self.random.randint(2, 4)))
         if x.channels == 1:
             return x
-        return channel_of(x, self.random.randrange(x.channels), self.random.choice(["rgba", "xyzw"]))
+        return channel_of(
+            x, self.random.randrange(x.channels), self.random.choice(["rgba", "xyzw"])
+        )
 
     def _window(self, context):
         random = self.random
@@ -209,13 +243,19 @@ class Grower:
             high = self.rules.binary("%", COLUMN, integer(3))
         counters = (*context.counters, Expr(name, I64, lambda places: places.counters[name]))
         body = self.typed(replace(context, counters=counters))
-        return folds.window(self.rules, random.choice(["sum", "sum", "min", "max"]), name, low, high, body)
+        return folds.window(
+            self.rules, random.choice(["sum", "sum", "min", "max"]), name, low, high, body
+        )
 
     def reduction(self, context):
         random, rules = self.random, self.rules
         axes = ["all"] + ["row"] * 3 * context.scope.rows
-        axis = random.choice(axes + ["col"] * 2 * (context.scope.cols and not self.declarations.is_jagged))
-        fold = random.choice(["sum", "sum", "mean", "min", "max"] + ["argmin", "argmax"] * (axis != "all"))
+        axis = random.choice(
+            axes + ["col"] * 2 * (context.scope.cols and not self.declarations.is_jagged)
+        )
+        fold = random.choice(
+            ["sum", "sum", "mean", "min", "max"] + ["argmin", "argmax"] * (axis != "all")
+        )
         if self.reductions_left <= 0:
             raise IllTyped
         self.reductions_left -= 1
@@ -227,5 +267,7 @@ class Grower:
             argument = rules.binary(random.choice("+-*>"), argument, self.any(inner))
         if argument.is_real and fold in ("sum", "mean"):
             # Quarters of small integers add up exactly, in whatever order.
-            argument = rules.binary("*", rules.cast("int8", I8, argument, True), literal("0.25", 0.25))
+            argument = rules.binary(
+                "*", rules.cast("int8", I8, argument, True), literal("0.25", 0.25)
+            )
         return folds.reduction(rules, axis, fold, argument, scope)

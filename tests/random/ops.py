@@ -58,7 +58,9 @@ class Op:
             self._store_library_call()
 
     def _store_reduction(self):
-        target = self._add_target(self.random.choice([s for s in self.grower.scopes() if s != FULL]))
+        target = self._add_target(
+            self.random.choice([s for s in self.grower.scopes() if s != FULL])
+        )
         value = None
         while value is None:
             self.grower.reductions_left = max(self.grower.reductions_left, 1)
@@ -91,12 +93,16 @@ class Op:
             if form == "sat" and not old.is_real and old.type is not BOOL:
                 operand = rules.promote(value)
                 rounded = rules.call("rint", [operand]) if value.is_real else operand
-                return f"= sat({value.text})", combine("", old.type, lambda x: clamp_to(x, old.type), [rounded])
+                return f"= sat({value.text})", combine(
+                    "", old.type, lambda x: clamp_to(x, old.type), [rounded]
+                )
             if form != "compound":
                 return f"= {value.text}", rules.convert(value, old.type)
             symbol = self.random.choice(["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"])
             try:
-                return f"{symbol}= {value.text}", rules.convert(rules.binary(symbol, old, value), old.type)
+                return f"{symbol}= {value.text}", rules.convert(
+                    rules.binary(symbol, old, value), old.type
+                )
             except IllTyped:
                 continue
 

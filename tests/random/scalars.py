@@ -63,7 +63,9 @@ assert np.finfo(np.longdouble).nmant >= 63
 
 
 def _round_to_16_bits(exact, target):
-    digits, least_exponent, greatest = (11, -13, 65504) if target is F16 else (8, -125, 255 * 2**120)
+    digits, least_exponent, greatest = (
+        (11, -13, 65504) if target is F16 else (8, -125, 255 * 2**120)
+    )
     step = np.ldexp(np.longdouble(1), np.maximum(np.frexp(exact)[1], least_exponent) - digits)
     rounded = np.rint(exact / step) * step
     return np.where(abs(rounded) > float(greatest), rounded * np.inf, rounded).astype(np.float32)

@@ -17,7 +17,9 @@ class View:
         scalar = array.type.size
         element = scalar * array.channels
         style = random.choice(["allocated", "dense", "window"]) if style == "mixed" else style
-        self.kind = JAGGED if array.layout == "jagged" else ALLOCATED if style == "allocated" else WRAPPED
+        self.kind = (
+            JAGGED if array.layout == "jagged" else ALLOCATED if style == "allocated" else WRAPPED
+        )
         self.lead = scalar * random.randrange(20) * (style == "window")
         self.first = random.choice([0, 0, 1, 5, 16]) * (self.kind == JAGGED)
         lengths = self.shape.lengths * element
@@ -25,17 +27,33 @@ class View:
         if self.kind == WRAPPED and style == "window":
             self.pitch += random.choice([scalar * random.randrange(9), -self.pitch % 64])
         starts = self.shape.starts[:-1] * element
-        row_starts = starts + self.first * element if self.kind == JAGGED else np.arange(self.shape.rows) * self.pitch
-        self.positions = self.lead + np.repeat(row_starts - starts, lengths) + np.arange(lengths.sum())
+        row_starts = (
+            starts + self.first * element
+            if self.kind == JAGGED
+            else np.arange(self.shape.rows) * self.pitch
+        )
+        self.positions = (
+            self.lead + np.repeat(row_starts - starts, lengths) + np.arange(lengths.sum())
+        )
         end = self.positions.max(initial=self.lead + self.first * element - 1) + 1
         # Without bytes after the end, a sanitizer sees reads past it.
         tail = random.choice([0, 0, 40]) * (self.kind != ALLOCATED)
         self.memory = np.frombuffer(bytearray(random.randbytes(end + tail)), np.uint8)
-        self.memory[self.positions] = np.frombuffer(to_memory(case.values[array], array.type), np.uint8)
+        self.memory[self.positions] = np.frombuffer(
+            to_memory(case.values[array], array.type), np.uint8
+        )
 
     def request(self):
         element_type = self.array.type.code + 256 * (self.array.channels - 1)
-        header = words(self.kind, element_type, self.shape.rows, self.shape.cols or 0, self.pitch, self.lead, len(self.memory))
+        header = words(
+            self.kind,
+            element_type,
+            self.shape.rows,
+            self.shape.cols or 0,
+            self.pitch,
+            self.lead,
+            len(self.memory),
+        )
         offsets = (self.shape.starts + self.first).tobytes() if self.kind == JAGGED else b""
         return header + self.memory.tobytes() + offsets
 
@@ -49,4 +67,6 @@ class View:
 
     def __str__(self):
         lengths = self.shape.cols if self.shape.cols is not None else f"{self.shape.lengths[:9]}..."
-        return f"{self.shape.rows} x {lengths}, kind {self.kind}, pitch {self.pitch}, lead {self.lead}"
+        return (
+            f"{self.shape.rows} x {lengths}, kind {self.kind}, pitch {self.pitch}, lead {self.lead}"
+        )

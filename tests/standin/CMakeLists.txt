@@ -21,10 +21,10 @@ function(standin_add_runtime sanitizer)
   string(TOUPPER ${sanitizer} upper)
   target_compile_definitions(${target} PUBLIC C2D_WITH_CUDA=1 STANDIN_${upper}
     PRIVATE C2D_SMALL_GRID_LIMIT=2000 C2D_LONGEST_MARKED_ROW=50000)
-  target_compile_features(${target} PUBLIC cxx_std_17)
   target_include_directories(${target} PUBLIC include
     "${PROJECT_SOURCE_DIR}/runtime/include" "${PROJECT_BINARY_DIR}/runtime/include")
   target_compile_options(${target} PUBLIC ${${sanitizer}_flags} -O1 -g1 -ffp-contract=off
+    $<$<COMPILE_LANGUAGE:CXX>:-std=gnu++17>
     -fno-strict-aliasing -Wall -Wextra $<$<BOOL:${CUDA2D_WERROR}>:-Werror>)
   target_link_options(${target} PUBLIC ${${sanitizer}_flags})
   target_link_libraries(${target} PUBLIC pthread m)

@@ -22,8 +22,8 @@ struct Fiber {
 };
 
 struct Thread {
-    State state;
     Fiber *fiber;
+    State state;
     uint32_t word;
 };
 

@@ -64,7 +64,8 @@ template <int Bytes> struct c2d_bytes {
     {
         C2D_UNROLL
         for (int k = 0; k < word_count; k++) {
-            const uint32_t taken = __funnelshift_lc(0, ~0U, c2d_max_i32(8 * first_byte - 32 * k, 0));
+            const uint32_t taken =
+                __funnelshift_lc(0, ~0U, c2d_max_i32(8 * first_byte - 32 * k, 0));
             words[k] = (words[k] & ~taken) | (other.words[k] & taken);
         }
     }

@@ -98,7 +98,7 @@ typedef struct c2d_near {
 
 /* k from `first` to `last`, both included, without overflow at INT64_MAX. */
 #define C2D_FOR_RANGE(k, first, last)                                                              \
-    for (int64_t k = (first), c2d_last_##k = (last), c2d_more_##k = k <= c2d_last_##k;  \
+    for (int64_t k = (first), c2d_last_##k = (last), c2d_more_##k = k <= c2d_last_##k;             \
          c2d_more_##k; c2d_more_##k = k < c2d_last_##k, k += c2d_more_##k)
 
 #if defined(__cplusplus) && !defined(__CUDA_ARCH__)

@@ -13,7 +13,7 @@ struct c2d_jagged_place : c2d_strided_place<Packs, Width> {
     int slot;                   // of each pack's first element in its marks
 
     struct {
-        int32_t row; // of the first element, as c2d_row_marks has it
+        int32_t row;     // of the first element, as c2d_row_marks has it
         unsigned starts; // a bit for each of the other elements that starts a row
     } found[Packs];
     Column columns[Packs * Width];
@@ -29,7 +29,8 @@ struct c2d_jagged_place : c2d_strided_place<Packs, Width> {
             memcpy(&here, &words, sizeof here);
             const uint32_t low = (uint32_t)here.starts, high = (uint32_t)(here.starts >> 32);
             const uint32_t following = (uint32_t)own[1].starts;
-            const uint64_t earlier = here.starts << (63 - slot); // the first element's bit is on top
+            const uint64_t earlier = here.starts
+                                     << (63 - slot); // the first element's bit is on top
             const uint32_t later =
                 __funnelshift_r(slot < 32 ? low : high, slot < 32 ? high : following, slot);
             found[p].row = here.row + __popcll(earlier);
@@ -87,7 +88,8 @@ struct c2d_jagged_place : c2d_strided_place<Packs, Width> {
         return inputs;
     }
 
-    template <class T, int Channels> C2D_DEVICE auto pack_of(const c2d_view &view, int32_t row) const
+    template <class T, int Channels>
+    C2D_DEVICE auto pack_of(const c2d_view &view, int32_t row) const
     {
         return c2d_pack_of<Width>(c2d_first_in_row<T, Channels>(view, true_row(row)));
     }

@@ -46,13 +46,13 @@ template <class T, int Channels, class Reach, int Height, int Width> struct c2d_
     // Where the rows start, as offsets in the view. A row that is all border has none.
     struct source_rows {
         int64_t offsets[rows];
-        unsigned absent;
+        unsigned present;
     };
 
     static C2D_DEVICE T fetch(const c2d_view &view, const source_rows &sources, int row,
                               int64_t col, int c, T number)
     {
-        const bool is_present = col >= 0 && !(sources.absent >> row & 1);
+        const bool is_present = col >= 0 && sources.present >> row & 1;
         return is_present ? ((const T *)(view.data + sources.offsets[row] + col * element_bytes))[c]
                           : number;
     }
@@ -85,57 +85,51 @@ template <class T, int Channels, class Reach, int Height, int Width> struct c2d_
         }
     }
 
-    // Puts the border into one column of the packs.
-    C2D_DEVICE void mend(const c2d_view &view, const source_rows &sources, int col, int64_t source,
+    C2D_DEVICE void load(const c2d_view &view, int64_t top, int64_t left, c2d_border border,
                          T number)
     {
-        C2D_UNROLL
-        for (int row = 0; row < rows; row++) {
-            c2d_pixel<T, Channels> pixel;
-            C2D_UNROLL
-            for (int c = 0; c < Channels; c++)
-                pixel.channels[c] = fetch(view, sources, row, source, c, number);
-            const auto before_mending = packs[row];
-            packs[row].take_from(col * (int)element_bytes, c2d_pack_of<Width>(pixel));
-            packs[row].take_from((col + 1) * (int)element_bytes, before_mending);
-        }
-    }
-
-    C2D_DEVICE void load(const c2d_view &view, const c2d_pack_spot &spot, c2d_border border,
-                         T number)
-    {
-        const int64_t top = spot.i + Reach::top, left = spot.j + Reach::left;
         const int64_t pack_left = left + before;
+        const bool has_rows = top >= 0 && top + rows <= view.rows;
         if constexpr (c2d_moves_wide<T, Width * Channels>) {
             const int64_t corner = top * view.pitch + pack_left * element_bytes;
             const unsigned alignment =
                 ((unsigned)(uintptr_t)view.data + (unsigned)corner) | (unsigned)view.pitch;
-            if (top >= 0 && top + rows <= view.rows && left >= 0 && left + cols <= view.cols &&
+            if (has_rows && left >= 0 && left + cols <= view.cols &&
                 alignment % packs[0].unit == 0) {
                 load_interior(view.data + corner, view.pitch);
                 return;
             }
         }
         source_rows sources;
-        sources.absent = 0;
+        if (has_rows && pack_left >= 0 && pack_left + Width <= view.cols) {
+            sources.present = ~0U;
+            C2D_UNROLL
+            for (int row = 0; row < rows; row++) {
+                sources.offsets[row] = (top + row) * view.pitch;
+                packs[row] = c2d_read<T, Width * Channels>(view, sources.offsets[row] +
+                                                                     pack_left * element_bytes);
+            }
+            load_sides(view, sources, left, border, number);
+            return;
+        }
+
+        sources.present = 0;
         C2D_UNROLL
         for (int row = 0; row < rows; row++) {
             const int64_t source = c2d_border_index(top + row, view.rows, border);
             sources.offsets[row] = source * view.pitch;
-            sources.absent |= (unsigned)(source < 0) << row;
-            packs[row] = c2d_read<T, Width * Channels>(view, sources.offsets[row] +
-                                                                 pack_left * element_bytes);
+            sources.present |= (unsigned)(source >= 0) << row;
+            packs[row] = {};
+        }
+        C2D_DO_NOT_UNROLL
+        for (int col = Width - 1; col >= 0; col--) {
+            const int64_t source = c2d_border_index(pack_left + col, view.cols, border);
+            C2D_UNROLL
+            for (int k = rows * Channels - 1; k >= 0; k--)
+                packs[k / Channels].push(
+                    fetch(view, sources, k / Channels, source, k % Channels, number));
         }
         load_sides(view, sources, left, border, number);
-
-        // Only the columns that elements in the row depend on need to be right.
-        const int first = c2d_max_i32(spot.first - before, 0);
-        const int last = c2d_min_i32(spot.last + Reach::cols - 1 - before, Width);
-        const bool starts_inside = !sources.absent && pack_left + first >= 0;
-        const int sound = starts_inside ? (int)c2d_clamp_i64(view.cols - pack_left, 0, Width) : 0;
-        C2D_DO_NOT_UNROLL
-        for (int col = c2d_max_i32(first, sound); col < last; col++)
-            mend(view, sources, col, c2d_border_index(pack_left + col, view.cols, border), number);
     }
 
     C2D_DEVICE c2d_neighbours<T, Channels, Reach> operator[](int e) const
@@ -154,7 +148,7 @@ template <class T, int Channels, class Reach, class Place>
 C2D_DEVICE auto c2d_load_patch(const Place &at, const c2d_view &view, c2d_border border, T number)
 {
     c2d_patch<T, Channels, Reach, Place::packs, Place::width> patch;
-    patch.load(view, at.spots[0], border, number);
+    patch.load(view, at.i(0) + Reach::top, at.j(0) + Reach::left, border, number);
     return patch;
 }
 

@@ -76,9 +76,10 @@ template <class T, bool Greatest> struct c2d_arg_extreme {
 
     static C2D_DEVICE c2d_arg_extreme none() { return {c2d_worst<T, Greatest>(), -1}; }
     static C2D_DEVICE c2d_arg_extreme of(T value, int64_t index) { return {value, index}; }
+    static C2D_DEVICE bool is_nan(T x) { return !(x <= x); } // NOLINT(misc-redundant-expression)
     static C2D_DEVICE bool beats(T a, T b)
     {
-        return (Greatest ? a > b : a < b) || (a != a && b == b);
+        return (Greatest ? a > b : a < b) || (is_nan(a) && !is_nan(b));
     }
     C2D_DEVICE void merge(c2d_arg_extreme other)
     {

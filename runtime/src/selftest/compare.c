@@ -54,7 +54,7 @@ static c2d_status compare_values(const c2d_array *found, const c2d_array *expect
     const int64_t scalar_bytes = (int64_t)c2d_type_size(type);
     const int64_t bytes = c2d_span(found);
     const double allowed = op->is_inexact ? tolerance(expected) : -1;
-    for (int64_t at = 0; at < bytes; at += scalar_bytes) {
+    for (int64_t at = 0; found->data && expected->data && at < bytes; at += scalar_bytes) {
         const char *const left = (const char *)found->data + at;
         const char *const right = (const char *)expected->data + at;
         if (memcmp(left, right, (size_t)scalar_bytes) == 0)

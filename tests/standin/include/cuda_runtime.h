@@ -9,6 +9,7 @@
 
 #include "cuda_runtime_api.h"
 
+// NOLINTBEGIN(bugprone-reserved-identifier): the names are CUDA's
 #define __global__
 #define __device__
 #define __shared__ static
@@ -113,5 +114,7 @@ cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(
     return standin_launch(
         *config, [](const void *closure) { (*(decltype(&thread))closure)(); }, &thread);
 }
+
+// NOLINTEND(bugprone-reserved-identifier)
 
 #endif
