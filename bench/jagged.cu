@@ -37,9 +37,10 @@ static void add_to_bytes(Workload work)
     contest(work, OURS(jagged_u8_by_row, m.x8 = x, m.s8 = s, m.y8 = y), y,
             each_row(rows.count,
                      [=] __device__(int64_t i, int lane) {
+                         uint8_t *const row = C2D_ROW(uint8_t, out, i);
                          for (int64_t j = lane, length = C2D_ROW_LENGTH(in, i); j < length; j += 32)
-                             C2D_ROW(uint8_t, out, i)
-                         [j] = Add{}(C2D_ROW(uint8_t, in, i)[j], *C2D_ROW(uint8_t, terms, i));
+                             row[j] =
+                                 Add{}(C2D_ROW(uint8_t, in, i)[j], *C2D_ROW(uint8_t, terms, i));
                      }),
             expected);
 }

@@ -128,19 +128,15 @@ const Value *promote(Checker *checker, const Value *value)
     return value ? convert(checker, value, promoted(value->type)) : NULL;
 }
 
-/* The widest compute type among the reals, or NULL if there are none. */
-static const Type *common_real(Checker *checker, const Value *const *values, int count)
+/* The widest compute type among the reals that are no literals, or NULL if there are none. */
+static const Type *common_real(const Value *const *values, int count)
 {
     const Type *type = NULL;
-    bool has_literal = false;
-    for (int k = 0; k < count; k++) {
-        if (!is_real(values[k]->type))
-            continue;
-        has_literal |= values[k]->is_literal;
-        if (!values[k]->is_literal && (!type || values[k]->type->bytes > type->bytes))
+    for (int k = 0; k < count; k++)
+        if (is_real(values[k]->type) && !values[k]->is_literal &&
+            (!type || values[k]->type->bytes > type->bytes))
             type = promoted(values[k]->type);
-    }
-    return !type && has_literal ? checker->default_real : type;
+    return type;
 }
 
 typedef struct IntegerMix {
@@ -185,10 +181,12 @@ static const Type *common_integer(Checker *checker, const Value *const *values, 
 
 bool unify(Checker *checker, const Value **values, int count, bool must_be_real, Span span)
 {
-    for (int k = 0; k < count; k++)
+    for (int k = 0; k < count; k++) {
         if (!values[k])
             return false;
-    const Type *type = common_real(checker, values, count);
+        must_be_real |= is_real(values[k]->type);
+    }
+    const Type *type = common_real(values, count);
     if (!type)
         type = must_be_real ? checker->default_real : common_integer(checker, values, count, span);
     for (int k = 0; type && k < count; k++)

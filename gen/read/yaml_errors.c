@@ -66,7 +66,10 @@ void report_yaml_error(Diagnostics *diagnostics, const char *problem, uint32_t o
     const Span here = {offset, offset + 1};
     const bool is_colon = starts_with(problem, "mapping values are not allowed");
     const bool is_statement = holds(source, (Span){line.start, offset}, '=');
-    if (is_colon && is_statement) {
+    if (starts_with(source + line.start, "```")) {
+        report(diagnostics, line, "this is a Markdown code fence, not YAML");
+        advise(diagnostics, "delete the lines that start with ```");
+    } else if (is_colon && is_statement) {
         report(diagnostics, here, "YAML takes this ':' as the end of a key");
         advise(diagnostics, "write where(c, a, b) for c ? a : b, or " BLOCK_ADVICE);
     } else if (is_colon) {

@@ -148,7 +148,7 @@ void run_block()
 {
     const unsigned count = blockDim.x;
     for (unsigned index = 0; index < count; index++)
-        threads[index] = {State::ready, nullptr, 0};
+        threads[index] = {nullptr, State::ready, 0};
     for (;;) {
         for (unsigned step = 0; step < count / warp_size; step++)
             run_warp(in_order(step, count / warp_size) * warp_size);

@@ -1,0 +1,4 @@
+```yaml
+arrays:
+  a: {type: float, rows: H, cols: W}
+```
