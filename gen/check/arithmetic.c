@@ -25,15 +25,18 @@ static const Value *fold_integer_literals(Checker *checker, const Operator *op, 
         advise(checker->diagnostics, "write %s.0 / %s", dividend, divisor);
         return NULL;
     }
-    if (op->id == OP_COMPLEMENT && (a->type == uint32 || a->type == &types[TYPE_UINT64]))
+    /* Only a `u` makes a literal uint32, and arithmetic on it then wraps as it does in C. */
+    const bool is_unsigned = a->type == uint32 || (b->type == uint32 && op->class != SHIFT);
+    if (is_unsigned && fits_type(a->range, uint32) && fits_type(b->range, uint32))
+        result = wrap_to(uint32, result);
+    if (op->id == OP_COMPLEMENT && a->type == &types[TYPE_UINT64])
         result = wrap_to(a->type, result);
     if (result < INT64_MIN || result > UINT64_MAX)
         result = wrap_to(
             &types[a->type == &types[TYPE_UINT64] || b->type == &types[TYPE_UINT64] ? TYPE_UINT64
                                                                                     : TYPE_INT64],
             result);
-    return integer_literal(checker, result,
-                           a->type == uint32 || (b->type == uint32 && op->class != SHIFT));
+    return integer_literal(checker, result, is_unsigned);
 }
 
 static const Value *fold_real_literals(Checker *checker, const Operator *op, const Value *left,
@@ -226,6 +229,8 @@ static const Value *bounded(Checker *checker, const char *min_or_max, const Valu
 
 const Value *saturate(Checker *checker, const Value *value, const Type *type)
 {
+    if (value->is_literal && is_real(value->type))
+        value = real_constant(checker, value->type, value->real);
     value = promote(checker, value);
     if (!value || is_real(value->type))
         return value ? new_compound(checker, VALUE_SATURATE, type, &value, 1) : NULL;

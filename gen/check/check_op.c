@@ -87,6 +87,7 @@ CheckedOp *check_op(Diagnostics *diagnostics, const Spec *spec, const Op *op)
         !check_limit(&checker, checked->params.count, MOST_PARAMS, "params"))
         return checked;
 
+    checker.named_arrays = checked->arrays.count;
     const int earlier_errors = diagnostics->error_count;
     FOR_EACH (Statement, statement, op->statements)
         check_statement(&checker, statement);

@@ -60,6 +60,7 @@ typedef struct Checker {
     LIST(ColumnRead) column_reads;
     const Type *default_real; /* of a real literal that meets only integers */
     int column_targets;       /* statements of the form a[i][7] = ... */
+    int named_arrays;         /* the first of op->arrays; the others only lend a size */
     const Statement *last_in_float64;
     int loop_depth;
 } Checker;

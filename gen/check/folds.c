@@ -136,6 +136,13 @@ static const Size *settle_dimension(Checker *checker, const Shape *shape, Dimens
     const Claims hints = shape->hints[dimension];
     if (shape->extent[dimension])
         return shape->extent[dimension]->size;
+    if (!hints.first && shape->index_use[dimension]) {
+        report(checker->diagnostics, *shape->index_use[dimension],
+               "nothing in this reduction says what '%c' ranges over",
+               dimension == ROWS ? 'i' : 'j');
+        advise(checker->diagnostics, "name an array of the full shape in it, bare or as a[i][j]");
+        return NULL;
+    }
     if (!hints.first || !hints.rival)
         return hints.first ? hints.first->size : checker->spec->one;
     report(checker->diagnostics, hints.rival->span,

@@ -80,7 +80,8 @@ const Value *read_named_size(Checker *checker, const Size *size, Span span)
 {
     const Array *source = size->first_user;
     bool is_used = false;
-    FOR_EACH (const Array, array, checker->op->arrays) {
+    for (int k = 0; k < checker->named_arrays; k++) {
+        const Array *const array = checker->op->arrays.items[k];
         if ((array->rows == size || array->cols == size) &&
             (!is_used || array->index < source->index)) {
             source = array;

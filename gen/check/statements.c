@@ -149,10 +149,11 @@ static const Value *to_stored_type(Checker *checker, const Statement *statement,
     return convert(checker, value, type);
 }
 
-static bool check_has_no_j(Checker *checker, const Value *value)
+static bool check_has_no_j(Checker *checker, const Target *target, const Value *value)
 {
     const Span *const use = value->shape->index_use[COLS];
-    if (!checker->column_targets || !use || checker->op->reductions.count)
+    /* With a reduction, a column may stand beside a target of the full shape. */
+    if (!checker->column_targets || !use || (checker->op->reductions.count && target->column < 0))
         return true;
     report(checker->diagnostics, *use,
            "an op that assigns a column runs once a row, and has no 'j'");
@@ -224,7 +225,7 @@ static void check_assignment(Checker *checker, const Statement *statement)
                               store->domain));
     for (int c = 0; vector.channels && c < count; c++) {
         const Value *value = vector.at[vector.channels > 1 ? c : 0];
-        if (!check_has_no_j(checker, value) ||
+        if (!check_has_no_j(checker, &target, value) ||
             !check_fits(checker, value->shape, store->domain, subject))
             return;
         if (statement->op)

@@ -111,8 +111,8 @@ const Value *convert(Checker *checker, const Value *value, const Type *type)
         value->kind == VALUE_CONSTANT ? convert_constant(checker, value, type) : NULL;
     if (folded)
         return folded;
-    if (value->is_literal && is_real(value->type) && is_half(type))
-        value = real_constant(checker, promoted(type), value->real);
+    if (value->is_literal && is_real(value->type)) /* an integer takes it with all its digits */
+        value = real_constant(checker, is_half(type) ? promoted(type) : value->type, value->real);
     else if (is_half(value->type) && type != promoted(value->type))
         value = promote(checker, value);
     value = settle(checker, value);

@@ -43,8 +43,12 @@ static void add_signature(OpBuilder *builder, Data *record)
     set_bool(record, "is_fast", op->op->is_fast);
     set_bool(record, "is_inexact", op->is_inexact);
     Data *const statements = add_list(record, "statements");
-    FOR_EACH (Statement, statement, op->op->statements)
-        append_string(statements, comment_text(arena, statement_text(arena, statement)));
+    Data *const lines = add_list(record, "statement_lines");
+    FOR_EACH (Statement, statement, op->op->statements) {
+        const char *const text = statement_text(arena, statement);
+        append_string(statements, comment_text(arena, text));
+        append_string(lines, text);
+    }
     Data *const params = add_list(record, "params");
     FOR_EACH (const Param, param, op->params) {
         Data *const item = append_record(params);
@@ -55,6 +59,7 @@ static void add_signature(OpBuilder *builder, Data *record)
                    is_real(param->type) ? param_c_type(param) : param->type->name);
         set_bool(item, "is_real", is_real(param->type));
         set_bool(item, "is_bool", param->type->class == CLASS_BOOL);
+        set_string(item, "doc_line", harmless_line(arena, param->doc));
         set_string(item, "doc", comment_text(arena, param->doc));
     }
 }

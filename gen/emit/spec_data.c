@@ -92,7 +92,7 @@ static const char *describe_array(Arena *arena, const Array *array, const char *
                                          : wide_text(arena, array->border_integer));
     if (*array->doc)
         text_printf(&text, ". %s", array->doc);
-    return comment_text(arena, text_string(&text));
+    return text_string(&text);
 }
 
 static Data *array_data(SpecBuilder *builder, const Array *array)
@@ -106,7 +106,9 @@ static Data *array_data(SpecBuilder *builder, const Array *array)
     set_string(record, "name", array->name);
     set_string(record, "python_name", python_argument(arena, builder->spec, array->name));
     set_format(record, "index", "%d", array->index);
-    set_string(record, "summary", describe_array(arena, array, layout, border));
+    const char *const summary = describe_array(arena, array, layout, border);
+    set_string(record, "summary", comment_text(arena, summary));
+    set_string(record, "summary_line", harmless_line(arena, summary));
     set_element_type(record, array->type, array->channels);
     set_string(record, "type_name", array->type->name);
     set_string(record, "type_constant",

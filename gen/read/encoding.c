@@ -1,5 +1,7 @@
 #include "read/encoding.h"
 
+#include <stdlib.h>
+
 typedef enum Encoding { UTF_8, UTF_16_LITTLE, UTF_16_BIG } Encoding;
 
 static uint32_t utf16_unit(const char *bytes, Encoding encoding)
@@ -7,6 +9,11 @@ static uint32_t utf16_unit(const char *bytes, Encoding encoding)
     const uint32_t first = (unsigned char)bytes[0];
     const uint32_t second = (unsigned char)bytes[1];
     return encoding == UTF_16_BIG ? first << 8 | second : second << 8 | first;
+}
+
+static uint32_t joined_surrogates(uint32_t high, uint32_t low)
+{
+    return 0x10000 + ((high & 0x3ff) << 10 | (low & 0x3ff));
 }
 
 /* Returns the character's length in bytes, or 0 if it is malformed. */
@@ -21,14 +28,38 @@ static size_t decode(const char *bytes, size_t left, Encoding encoding, uint32_t
         return 2;
     if (*code >= 0xdc00 || left < 4 || utf16_unit(bytes + 2, encoding) >> 10 != 0xdc00 >> 10)
         return 0;
-    *code = 0x10000 + ((*code & 0x3ff) << 10 | (utf16_unit(bytes + 2, encoding) & 0x3ff));
+    *code = joined_surrogates(*code, utf16_unit(bytes + 2, encoding));
     return 4;
+}
+
+/* The number in a \u escape at `text`, or 0. */
+static uint32_t escaped_unit(const char *text)
+{
+    char digits[5] = {0};
+    return starts_with(text, "\\u") ? (uint32_t)strtoul(strncpy(digits, text + 2, 4), NULL, 16) : 0;
 }
 
 static bool is_control(uint32_t code)
 {
     return (code < ' ' && code != '\t' && code != '\n') || (code >= 0x7f && code < 0xa0) ||
            code == 0xfffe || code == 0xffff;
+}
+
+/* JSON escapes a character past U+FFFF as two surrogates, which libyaml refuses. */
+static const char *with_surrogates_joined(Arena *arena, const char *json)
+{
+    Text text = {.arena = arena};
+    for (const char *c = json; *c;) {
+        const uint32_t high = escaped_unit(c);
+        const uint32_t low = high >> 10 == 0xd800 >> 10 ? escaped_unit(c + 6) : 0;
+        const size_t length = low >> 10 == 0xdc00 >> 10 ? 12 : *c == '\\' && c[1] ? 2 : 1;
+        if (length == 12)
+            text_printf(&text, "\\U%08X", joined_surrogates(high, low));
+        else
+            text_add_bytes(&text, c, length);
+        c += length;
+    }
+    return text_string(&text);
 }
 
 bool decode_source(Diagnostics *diagnostics, const Text *bytes)
@@ -75,7 +106,9 @@ bool decode_source(Diagnostics *diagnostics, const Text *bytes)
                               : "save the file as UTF-8");
         return false;
     }
-    diagnostics->source = text_string(&text);
+    const char *const source = text_string(&text);
+    const bool is_json = source[strspn(source, " \t\n")] == '{';
+    diagnostics->source = is_json ? with_surrogates_joined(diagnostics->arena, source) : source;
     return true;
 }
 

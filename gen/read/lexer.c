@@ -44,13 +44,13 @@ static void skip_blanks(Lexer *lexer, Token *token)
         const char c = lexer->text[lexer->at];
         const bool is_fold =
             c == ' ' && lexer->diagnostics->source[lexer->offsets[lexer->at]] == '\n';
-        if (c == '\n' || is_fold) {
-            token->follows_newline |= c == '\n';
+        if (c == '\n' || c == '\r' || is_fold) {
+            token->follows_newline |= !is_fold;
             token->follows_fold |= is_fold;
             is_in_comment = false;
         } else if (c == '#') {
             is_in_comment = true;
-        } else if (!is_in_comment && !is_blank(c) && c != '\r') {
+        } else if (!is_in_comment && !is_blank(c)) {
             break;
         }
     }

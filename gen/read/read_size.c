@@ -93,14 +93,14 @@ static const Size *size_of(Reader *reader, const Expr *expr)
     if (expr->kind == EXPR_NAME)
         return named_size(reader, expr, NULL);
     const char *const derivation = derivation_of(expr);
+    const Expr *const negated =
+        expr->kind == EXPR_UNARY && expr->op->id == OP_NEGATE ? expr->operands.items[0] : NULL;
+    if (negated && negated->kind == EXPR_NUMBER && !negated->number.is_real)
+        return checked_fixed_size(reader, expr, -(Wide)negated->number.integer);
     if (!derivation) {
-        const bool is_negative = expr->kind == EXPR_UNARY && expr->op->id == OP_NEGATE;
-        report(reader->diagnostics, expr->span, "%s",
-               is_negative ? "a size cannot be negative"
-                           : "a size must be a whole number, a name, or arithmetic on those");
-        advise(reader->diagnostics, "%s",
-               is_negative ? "for a size that is set at run time, write a name, such as H"
-                           : "a size may use + - * / %, min and max, as in (H + 1) / 2");
+        report(reader->diagnostics, expr->span,
+               "a size must be a whole number, a name, or arithmetic on those");
+        advise(reader->diagnostics, "a size may use + - * / %%, min and max, as in (H + 1) / 2");
         return NULL;
     }
     const Size *const left = size_of(reader, expr->operands.items[0]);
@@ -119,9 +119,8 @@ static const Size *size_of(Reader *reader, const Expr *expr)
     const Size *const known = map_get(&reader->size_by_text, key);
     if (known)
         return known;
-    enum {
-        LONGEST_TEXT = 200
-    }; /* each part of a size has its own text, which must not grow without end */
+    /* Each part of a size has its own text, which must not grow without end. */
+    enum { LONGEST_TEXT = 200 };
     const char *const text = expr->span.end - expr->span.start > 4 * LONGEST_TEXT
                                  ? "a derived size"
                                  : expression_text(reader->arena, expr);
@@ -139,6 +138,7 @@ static const Size *whole_size(Reader *reader, const Expr *expr)
     if (!size || size->kind != SIZE_FIXED || size->value >= 0)
         return size;
     report(reader->diagnostics, expr->span, "a size cannot be negative");
+    advise(reader->diagnostics, "for a size that is set at run time, write a name, such as H");
     return NULL;
 }
 

@@ -151,7 +151,7 @@ static c2d_status check_output(const c2d_binding *binding, int output)
             continue;
         return C2D_FAIL(C2D_ERROR_OVERLAP, "the output '%s' overlaps '%s'%s",
                         operands[output].array->name, operands[other].array->name,
-                        is_same ? ", which is also written, or read at other elements"
+                        is_same ? ", which is also written, broadcast or read by index"
                                 : " without being the same view");
     }
     return C2D_OK;

@@ -93,6 +93,18 @@ TEST(a_literal_takes_the_type_of_the_real_that_it_meets)
     EXPECT_ROW(m.widened, double, 0x1.99999ap-4);
 }
 
+TEST(literals_keep_their_digits_and_wrap_if_unsigned)
+{
+    const numbers_arrays m = {
+        .quotient = zeros(C2D_INT32), .folded = zeros(C2D_INT32), .count = zeros(C2D_UINT32)};
+    C2D_CHECK(numbers_literals(&m, NULL));
+    EXPECT_ROW(m.quotient, int32_t, 123456789);
+    EXPECT_ROW(m.folded, int32_t, 16777217);
+    EXPECT_ROW(m.count, uint32_t, (0U - 1) / 2 + (0xffffffffU << 4 >> 31));
+    C2D_CHECK(numbers_ends_comment(&m, NULL));
+    EXPECT_ROW(m.quotient, int32_t, 2);
+}
+
 TEST(shifts_and_mixed_signs_are_defined)
 {
     const numbers_arrays m = {.top = ROW(C2D_INT32, int32_t, -8, -8, 8, 1),

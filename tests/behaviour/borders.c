@@ -49,3 +49,11 @@ TEST(on_jagged_rows)
     C2D_CHECK(borders_pad(&m, NULL));
     EXPECT(memcmp(fetch(m.padded), expected, sizeof expected) == 0);
 }
+
+TEST(a_size_comes_from_the_first_array_declared_with_it)
+{
+    const borders_arrays m = {.rows = jagged(C2D_INT32, rows_of((int64_t[]){2, 0, 1}, 3), NULL),
+                              .inner = pitched(C2D_INT32, 2, 1, NULL)};
+    C2D_CHECK(borders_measure(&m, NULL));
+    EXPECT(memcmp(fetch(m.inner), (int32_t[]){3, 3}, 2 * sizeof(int32_t)) == 0);
+}

@@ -9,10 +9,12 @@ arrays:
   beyond:    {type: int, rows: 1, cols: W}
   rows:      {type: int, rows: N, cols: len, layout: jagged, border: mirror}
   padded:    {type: int, rows: N, cols: 5}
+  inner:     {type: int, rows: -1 + N, cols: 1}
 params:
   d: int
 ops:
   near: found = vec(clamped[i][j - 4], wrapped[i][j - 4], mirrored[i][j - 4], reflected[i][j - 4])
   far: found = vec(clamped[i][j + d], wrapped[i][j + d], mirrored[i][j + d], reflected[i][j + d])
   fence: beyond = fenced[0][j + 2]
+  measure: inner = N
   pad: padded = rows[i][j - 1]

@@ -25,6 +25,11 @@ ops:
   through_float: widened = double(float(wide))
   to_half: half = wide
   through_int: result = int(real)
+  literals: |
+    quotient = 123456789.0
+    folded = sat(16777217.0)
+    count = (0u - 1) / 2 + (0xffffffffu << 4 >> 31)
+  ends_comment: "quotient = 1 # a lone return\r quotient = 2"
   tenth: widened = real * 0.1
   shift: quotient = top << bottom; folded = top >> bottom; truth = top < count
   roughly:

@@ -7,7 +7,7 @@ from pathlib import Path
 from support import INCLUDES, NVCC, NVCC_STRICT, STRICT, Case, files_in, write
 
 CLEAN = """\
-doc: Grüße, 画像
+doc: Grüße, 画像 🙂
 arrays:
   a: {type: uint8, rows: 4, cols: W, border: clamp}
   b: {type: uint8, rows: 4, cols: W, border: 7}
@@ -19,7 +19,7 @@ ops:
     b = sat(t + b)
 """
 AS_DATA = {
-    "doc": "Grüße, 画像",
+    "doc": "Grüße, 画像 🙂",
     "arrays": {
         "a": {"type": "uint8", "rows": 4, "cols": "W", "border": "clamp"},
         "b": {"type": "uint8", "rows": 4, "cols": "W", "border": 7},

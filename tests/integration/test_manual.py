@@ -35,6 +35,8 @@ class Manual(Case):
                         "-c",
                         write("shown.c", text),
                     )
+                    if page.name == "porting.md":  # whose readers paste into a .cu file
+                        self.run_program("c++", "-xc++", *INCLUDES, "-Igenerated", "-c", "shown.c")
                 for text in blocks_of(page, "cuda") if NVCC else []:
                     self.run_program(NVCC, *INCLUDES, "-Igenerated", "-c", write("shown.cu", text))
                 for text in blocks_of(page, "python"):

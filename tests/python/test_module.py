@@ -8,6 +8,7 @@ import unittest
 from pathlib import Path
 
 import callers
+import jagged_rows
 import numpy as np
 from support import SOURCE, Case
 
@@ -48,6 +49,8 @@ class Calls:
         np.testing.assert_array_equal(self.fetch(mask), rgb[..., 1] > 100)
         with self.assertRaisesRegex(OverflowError, "256 does not fit the type of 'limit'"):
             callers.tuple_(rgb=self.place(rgb), stream=mask, limit=256)
+        with self.assertRaisesRegex(TypeError, "callers_tuple: 'limit'"):
+            callers.tuple_(rgb=self.place(rgb), stream=mask, limit=1.5)
 
     def test_jagged_values_with_offsets(self):
         x, starts = self.place(np.array([9, 1, 3, 2, 2, 4.0])), np.array([1, 3, 3, 6], np.int32)
@@ -114,6 +117,11 @@ class NumPy(Calls, Case):
         ]:
             with self.assertRaisesRegex(callers.Error, message):
                 self.scale(a, np.zeros((7, 33), np.float32))
+
+    def test_offsets_serve_other_modules_too(self):
+        values = np.zeros(10, np.float32)
+        jagged_rows.set(data=(values, callers.Offsets(np.array([0, 1, 10]))), value=5)
+        self.assertEqual(values.nonzero()[0].tolist(), [8])
 
     def test_dlpack_alone_is_enough(self):
         class Exported:

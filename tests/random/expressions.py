@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import operations
-from scalars import BOOL, F32, I32, I64, U64, convert
+from scalars import BOOL, F32, F64, I32, I64, U64, convert
 
 SELECT, UNARY, PRIMARY = 0, 11, 12
 _LEVELS = ["||", "&&", "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %"]
@@ -73,9 +73,7 @@ class Rules:
 
     def convert(self, x, target):
         if x.type is None:
-            x = constant(
-                x.text, target.promoted if target.is_real else self.default_real, x.literal
-            )
+            x = constant(x.text, target.promoted if target.is_real else F64, x.literal)
         return combine(x.text, target, lambda values: convert(values, target), [x], x.level)
 
     def promote(self, x):

@@ -9,7 +9,7 @@ from declarations import Declarations
 from expressions import Expr, IllTyped, channel_of, combine
 from grower import Context, Grower
 from places import FULL, PER_ROW, Places
-from scalars import BOOL, clamp_to
+from scalars import BOOL, F64, clamp_to
 
 OPS_PER_SPEC = 20
 
@@ -91,7 +91,7 @@ class Op:
             value = self.grower.any(context)
             form = self.random.choice(["=", "=", "=", "sat", "compound"])
             if form == "sat" and not old.is_real and old.type is not BOOL:
-                operand = rules.promote(value)
+                operand = rules.promote(value) if value.type else rules.convert(value, F64)
                 rounded = rules.call("rint", [operand]) if value.is_real else operand
                 return f"= sat({value.text})", combine(
                     "", old.type, lambda x: clamp_to(x, old.type), [rounded]
