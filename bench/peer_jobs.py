@@ -18,7 +18,7 @@ class Job:
     formula: Callable[..., Tensor]  # of the inputs; run eagerly, it gives the expected result
     eager: Callable[..., object] | None = None  # a better eager form, which takes out=
     cupy: str = ""  # an element-wise kernel's body, on a, b and out
-    npp: Callable[..., npp.Call] | None = None
+    in_npp: Callable[..., npp.Call] | None = None
     is_compiled: bool = True
     free_inputs: list[Tensor] = field(
         default_factory=list
@@ -181,7 +181,7 @@ JOBS: dict[str, Jobs] = {
         "a value for each column, 16384 x 8191": lambda: broadcast(1, COLS),
         "GELU, float16, math: fast": gelu,
         "transpose, float32": lambda: Job(
-            [floats()], array(float32, COLS, ROWS), torch.t, torch.t_copy, npp=npp.transpose
+            [floats()], array(float32, COLS, ROWS), torch.t, torch.t_copy, in_npp=npp.transpose
         ),
     },
     "jagged": {
@@ -191,10 +191,10 @@ JOBS: dict[str, Jobs] = {
     },
     "images": {
         "5-point stencil, float32 16384 x 8192": lambda: Job(
-            [array(float32, ROWS, 8192)], array(float32, ROWS, 8192), stencil, npp=npp.stencil
+            [array(float32, ROWS, 8192)], array(float32, ROWS, 8192), stencil, in_npp=npp.stencil
         ),
         "RGB to grey, 16384 x 16381": lambda: Job(
-            [pixels(ROWS, 16381, 3)], image(), grey, npp=npp.grey
+            [pixels(ROWS, 16381, 3)], image(), grey, in_npp=npp.grey
         ),
         "Sobel, uint8 16384 x 16381": lambda: Job([image()], image(), sobel),
         "NV12 to RGB, 16384 x 16380": lambda: Job(

@@ -54,8 +54,8 @@ def contenders_of(job: Job) -> dict[str, Callable[[], Call]]:
         contenders["torch.compile"] = partial(with_compiler, job)
     if job.cupy and importlib.util.find_spec("cupy"):
         contenders["CuPy"] = partial(with_cupy, job)
-    if job.npp:
-        contenders["NPP"] = partial(job.npp, *job.inputs, job.out)
+    if job.in_npp:
+        contenders["NPP"] = partial(job.in_npp, *job.inputs, job.out)
     return contenders
 
 
@@ -76,7 +76,7 @@ def time_job(group: str, name: str, job: Job, copy_gb_per_s: float) -> Iterator[
             call = prepare()
             if not is_right(job, call, expected):
                 raise RuntimeError("its result is wrong")
-        except (OSError, RuntimeError) as error:
+        except (AttributeError, OSError, RuntimeError) as error:
             print(f"left out {contender} on '{name}': {str(error)[:200]}", file=sys.stderr)
             continue
         milliseconds = milliseconds_of(call)
