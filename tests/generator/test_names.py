@@ -201,44 +201,35 @@ class SymbolNames(Names, Case):
     def test_specs(self):
         """Each identifier as a spec's name, and split into the names of a spec and its op."""
 
-        def spec_for(names):
-            name, _, op = names[0].partition(" ")
+        def spec_for(name, ops):
             arrays = "arrays: {za: {type: int, rows: 1, cols: 1}}"
-            return f"{arrays}\nname: {name}\nops:\n  {op or 'zop'}: za = 1\n"
+            return f"{arrays}\nname: {name}\nops:\n" + "".join(f"  {op}: za = 1\n" for op in ops)
 
         whole = self.candidates()
-        halves = [
-            " ".join(name.split("_", 1))
-            for name in whole
-            if re.match(r"[A-Za-z0-9]+_[A-Za-z]", name)
-        ]
-        specs = {
-            write(f"specs/s{k}.yaml", spec_for([name])): name
-            for k, name in enumerate([*whole, *halves, "timer"])
-        }
-        accepted = []
-        for start in range(0, len(specs), 1000):
-            batch = list(specs)[start : start + 1000]
-            refused = set(
-                re.findall(
-                    r"^(specs/s\d+\.yaml):[24]:[37]: error",
-                    self.generate("--check", *batch, status=None).stderr,
-                    re.MULTILINE,
-                )
-            )
-            accepted += [path for path in batch if str(path) not in refused]
-        self.assertNotIn("timer", [specs[path] for path in accepted])
-        while accepted:  # one program cannot hold two specs of one name
-            batch = list({specs[path].split()[0]: path for path in accepted[:300]}.values())
-            accepted = [path for path in accepted if path not in batch]
-            self.generate(*batch)
-            joined = "".join(
-                f'#define size_1 size_1_{p.stem}\n#include "generated/{p.stem}.%s"\n#undef size_1\n'
-                for p in batch
-            )
-            sources = [
-                write(f"joined.{ending}", joined.replace("%s", ending)) for ending in ("c", "cu")
+        halves = [name.split("_", 1) for name in whole if re.match(r"[A-Za-z0-9]+_[A-Za-z]", name)]
+        pairs = [*([name, "zop"] for name in [*whole, "timer"]), *halves]
+        ops_of = {}
+        for start in range(0, len(pairs), 1000):
+            batch = pairs[start : start + 1000]
+            paths = [
+                write(f"one/{k}.yaml", spec_for(name, [op])) for k, (name, op) in enumerate(batch)
             ]
-            self.compile_outputs(
-                sources[:1], sources[1:], [f"generated/{path.stem}.h" for path in batch]
+            message = self.generate("--check", *paths, status=None).stderr
+            refused = set(re.findall(r"^one/(\d+)\.yaml:(?:2:7|4:3): error", message, re.MULTILINE))
+            for k, (name, op) in enumerate(batch):
+                if str(k) not in refused:
+                    ops_of.setdefault(name, []).append(op)
+        self.assertNotIn("timer", ops_of)
+        specs = [
+            write(f"specs/s{k}.yaml", spec_for(*item)) for k, item in enumerate(ops_of.items())
+        ]
+        for start in range(0, len(specs), 300):
+            stems = [path.stem for path in specs[start : start + 300]]
+            self.generate(*specs[start : start + 300])
+            part = '#define size_1 size_1_{0}\n#include "generated/{0}.{1}"\n#undef size_1\n'
+            host, kernels = (
+                write(f"joined.{ending}", "".join(part.format(stem, ending) for stem in stems))
+                for ending in ("c", "cu")
             )
+            with self.subTest(stems[0]):
+                self.compile_outputs([host], [kernels], [f"generated/{stem}.h" for stem in stems])
