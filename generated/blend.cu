@@ -74,5 +74,6 @@ blend_mix_kernel(const Schedule schedule, const blend_mix_args args)
 extern "C" void blend_c2d_launch_mix(c2d_call *call, const void *arguments)
 {
     const blend_mix_args &args = *(const blend_mix_args *)arguments;
-    c2d_launch(call, 0, args, blend_mix_kernel<c2d_packs<2, 4>>, blend_mix_kernel<c2d_packs<4, 1>>);
+    c2d_launch(call, 0, args, blend_mix_kernel<c2d_packs<1, 16>>,
+               blend_mix_kernel<c2d_packs<4, 1>>);
 }

@@ -42,8 +42,8 @@ heat_step_kernel(const Schedule schedule, const heat_step_args args)
 extern "C" void heat_c2d_launch_step(c2d_call *call, const void *arguments)
 {
     const heat_step_args &args = *(const heat_step_args *)arguments;
-    c2d_launch(call, 0, args, heat_step_kernel<c2d_stacks<4, 4>>, heat_step_kernel<c2d_packs<1,
-               4>>);
+    c2d_launch(call, 0, args, heat_step_kernel<c2d_stacks<4, 4>>,
+               heat_step_kernel<c2d_packs<1, 4>>);
 }
 
 /* ---- jacobi ---- */

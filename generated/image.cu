@@ -87,8 +87,8 @@ image_sobel_kernel(const Schedule schedule, const image_sobel_args args)
 extern "C" void image_c2d_launch_sobel(c2d_call *call, const void *arguments)
 {
     const image_sobel_args &args = *(const image_sobel_args *)arguments;
-    c2d_launch(call, 0, args, image_sobel_kernel<c2d_stacks<2, 16>>, image_sobel_kernel<c2d_packs<1,
-               16>>);
+    c2d_launch(call, 0, args, image_sobel_kernel<c2d_stacks<2, 16>>,
+               image_sobel_kernel<c2d_packs<1, 16>>);
 }
 
 /* ---- box_blur ---- */
@@ -218,8 +218,8 @@ image_resize_kernel(const Schedule schedule, const image_resize_args args)
 extern "C" void image_c2d_launch_resize(c2d_call *call, const void *arguments)
 {
     const image_resize_args &args = *(const image_resize_args *)arguments;
-    c2d_launch(call, 0, args, image_resize_kernel<c2d_packs<2, 8>>, image_resize_kernel<c2d_packs<4,
-               1>>);
+    c2d_launch(call, 0, args, image_resize_kernel<c2d_packs<2, 8>>,
+               image_resize_kernel<c2d_packs<4, 1>>);
 }
 
 /* ---- to_planes ---- */

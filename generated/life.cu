@@ -50,6 +50,6 @@ life_step_kernel(const Schedule schedule, const life_step_args args)
 extern "C" void life_c2d_launch_step(c2d_call *call, const void *arguments)
 {
     const life_step_args &args = *(const life_step_args *)arguments;
-    c2d_launch(call, 0, args, life_step_kernel<c2d_stacks<2, 16>>, life_step_kernel<c2d_packs<1,
-               16>>);
+    c2d_launch(call, 0, args, life_step_kernel<c2d_stacks<2, 16>>,
+               life_step_kernel<c2d_packs<1, 16>>);
 }

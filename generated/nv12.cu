@@ -51,6 +51,6 @@ nv12_to_rgb_kernel(const Schedule schedule, const nv12_to_rgb_args args)
 extern "C" void nv12_c2d_launch_to_rgb(c2d_call *call, const void *arguments)
 {
     const nv12_to_rgb_args &args = *(const nv12_to_rgb_args *)arguments;
-    c2d_launch(call, 0, args, nv12_to_rgb_kernel<c2d_packs<1, 16>>, nv12_to_rgb_kernel<c2d_packs<4,
-               1>>);
+    c2d_launch(call, 0, args, nv12_to_rgb_kernel<c2d_packs<1, 16>>,
+               nv12_to_rgb_kernel<c2d_packs<4, 1>>);
 }

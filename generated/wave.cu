@@ -40,8 +40,8 @@ wave_push_x_kernel(const Schedule schedule, const wave_push_x_args args)
 extern "C" void wave_c2d_launch_push_x(c2d_call *call, const void *arguments)
 {
     const wave_push_x_args &args = *(const wave_push_x_args *)arguments;
-    c2d_launch(call, 0, args, wave_push_x_kernel<c2d_stacks<4, 4>>, wave_push_x_kernel<c2d_packs<1,
-               4>>);
+    c2d_launch(call, 0, args, wave_push_x_kernel<c2d_stacks<4, 4>>,
+               wave_push_x_kernel<c2d_packs<1, 4>>);
 }
 
 /* ---- push_y ---- */
@@ -75,8 +75,8 @@ wave_push_y_kernel(const Schedule schedule, const wave_push_y_args args)
 extern "C" void wave_c2d_launch_push_y(c2d_call *call, const void *arguments)
 {
     const wave_push_y_args &args = *(const wave_push_y_args *)arguments;
-    c2d_launch(call, 0, args, wave_push_y_kernel<c2d_stacks<4, 4>>, wave_push_y_kernel<c2d_packs<1,
-               4>>);
+    c2d_launch(call, 0, args, wave_push_y_kernel<c2d_stacks<4, 4>>,
+               wave_push_y_kernel<c2d_packs<1, 4>>);
 }
 
 /* ---- squeeze ---- */

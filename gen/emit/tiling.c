@@ -10,7 +10,7 @@ enum {
 /* What a kernel moves for each element of its domain. */
 typedef struct Traffic {
     int widest; /* of what a pack must hold a whole number of */
-    int loaded, stored;
+    int loaded, stored, per_column;
     int cost;
     bool has_patch, has_gather, transposes, uses_j;
 } Traffic;
@@ -28,8 +28,12 @@ static void count_stage(Traffic *traffic, const Stage *stage)
 {
     FOR_EACH (Input, input, stage->inputs) {
         const bool is_streamed = input->access == ACCESS_ELEMENT || input->access == ACCESS_PATCH;
-        if (input->array &&
-            (is_streamed || input->access == ACCESS_PER_COLUMN || input->access == ACCESS_COARSE))
+        /* A row that is broadcast comes from the cache, and may take four accesses for a pack. */
+        if (input->array && input->access == ACCESS_PER_COLUMN) {
+            traffic->widest = larger(traffic->widest, grain_of(input->array) / 4);
+            traffic->per_column += element_bytes(input->array);
+        }
+        if (input->array && (is_streamed || input->access == ACCESS_COARSE))
             traffic->widest = larger(traffic->widest, grain_of(input->array) >> input->shift[COLS]);
         if (input->array && is_streamed && !comes_from_patch(stage, input))
             traffic->loaded += element_bytes(input->array);
@@ -109,11 +113,12 @@ static void choose_elementwise(Kernel *kernel, const Traffic *traffic, int width
         kernel->tiling = (Tiling){SCHEDULE_SQUARES, packs_for(traffic, width, 64, 2), width};
         kernel->fallback = (Tiling){SCHEDULE_PACKS, 1, width};
     } else {
-        kernel->tiling =
-            (Tiling){SCHEDULE_PACKS,
-                     reduces ? packs_for(traffic, width, 64, 4)
-                             : packs_for(traffic, width, 32, traffic->stored * width > 32 ? 1 : 2),
-                     width};
+        kernel->tiling = (Tiling){
+            SCHEDULE_PACKS,
+            reduces ? packs_for(traffic, width, 64, 4)
+                    : packs_for(traffic, width, 32,
+                                larger(traffic->stored, traffic->per_column) * width > 32 ? 1 : 2),
+            width};
         if (width > 1 && !is_lengths(stage->domain.cols))
             kernel->fallback = (Tiling){SCHEDULE_PACKS, packs_for(traffic, 1, 32, 4), 1};
     }

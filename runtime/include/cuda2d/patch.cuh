@@ -97,6 +97,14 @@ template <class T, int Channels, class Reach, int Height, int Width> struct c2d_
             if (has_rows && left >= 0 && left + cols <= view.cols &&
                 alignment % packs[0].unit == 0) {
                 load_interior(view.data + corner, view.pitch);
+                // Patches take many registers, so few threads run, too few to hide the memory's
+                // latency. The rows 2 to 4 MiB further on are therefore fetched into the cache.
+                const int ahead = (2 << 20) >> (31 - __clz((int)view.pitch | 1));
+                if (top + rows + ahead <= view.rows) {
+                    C2D_UNROLL
+                    for (int row = 0; row < Height; row++)
+                        c2d_prefetch(view.data + corner + (ahead + row) * view.pitch);
+                }
                 return;
             }
         }
