@@ -16,7 +16,13 @@ from pathlib import Path
 SOURCE = Path(__file__).resolve().parent.parent
 
 # The kernels' headers are reached as C++, through the stand-in's build of these files.
-THROUGH_STANDIN = ["copy_kernel.cu.cpp", "events.cu.cpp", "heat.cu.cpp", "nv12.cu.cpp"]
+THROUGH_STANDIN = [
+    "copy_rows.cu.cpp",
+    "copy_tiles.cu.cpp",
+    "events.cu.cpp",
+    "heat.cu.cpp",
+    "nv12.cu.cpp",
+]
 
 
 def main(build: Path) -> bool:

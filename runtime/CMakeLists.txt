@@ -1,7 +1,8 @@
 set(common_sources alloc.c binding.c call.c copy.c cpu.c cpu_patch.c create.c device.c error.c
   fold.c geometry.c offsets.c row_pointers.c row_tables.c sizes.c strip.c view.c wrap.c
   selftest/benchmark.c selftest/compare.c selftest/fixture.c selftest/selftest.c)
-set(cuda_sources cuda/memory.c cuda/staging.c cuda/staging_pool.c cuda/status.c cuda/transfer.c)
+set(cuda_sources cuda/block_copy.c cuda/memory.c cuda/staging.c cuda/staging_pool.c cuda/status.c
+  cuda/transfer.c)
 list(TRANSFORM common_sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/src/")
 list(TRANSFORM cuda_sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/src/")
 
@@ -9,6 +10,8 @@ configure_file(include/cuda2d/config.h.in include/cuda2d/config.h @ONLY)
 add_library(cuda2d STATIC ${common_sources})
 add_library(cuda2dgen::runtime ALIAS cuda2d)
 cuda2d_own_c_flags(cuda2d)
+# Position-independent code would otherwise forbid inlining, which the checks of each call need.
+target_compile_options(cuda2d PRIVATE $<$<COMPILE_LANGUAGE:C>:-fno-semantic-interposition>)
 set_target_properties(cuda2d PROPERTIES
   EXPORT_NAME runtime POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET default
   CUDA2D_C_SOURCES "${common_sources};${cuda_sources}") # for the tests' stand-in for CUDA
@@ -34,7 +37,8 @@ endif()
 
 if(C2D_WITH_CUDA)
   target_sources(cuda2d PRIVATE ${cuda_sources})
-  _cuda2d_add_nvcc_object(cuda2d src/cuda/copy_kernel.cu ALSO_FOR 75-virtual)
+  _cuda2d_add_nvcc_object(cuda2d src/cuda/copy_rows.cu ALSO_FOR 75-virtual)
+  _cuda2d_add_nvcc_object(cuda2d src/cuda/copy_tiles.cu ALSO_FOR 75-virtual)
   list(APPEND system_libraries -lstdc++ -ldl -lrt)
   target_link_libraries(cuda2d PUBLIC CUDA::cudart_static)
   get_target_property(cudart CUDA::cudart_static IMPORTED_LOCATION)

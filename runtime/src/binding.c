@@ -104,30 +104,39 @@ static c2d_status check_derived(const c2d_binding *binding, int index, const c2d
     return C2D_OK;
 }
 
-static c2d_status check_size(const c2d_binding *binding, int index, const c2d_size *size,
-                             int64_t value)
+/* The model is the first operand that has the size. */
+static c2d_status compare_with_model(const c2d_binding *binding, int index, int model_index,
+                                     const c2d_size *size, bool is_equal)
+{
+    const c2d_array *const array = &binding->arrays[index];
+    const c2d_array *const model = &binding->arrays[model_index];
+    const char *const name = declaration_of(binding, index)->name;
+    const char *const model_name = declaration_of(binding, model_index)->name;
+    if (c2d_is_lengths(size) && !c2d_same_lengths(array->structure, model->structure))
+        return C2D_FAIL(C2D_ERROR_SHAPE, "'%s' and '%s' have different row lengths (%s)", name,
+                        model_name, size->text);
+    if (!is_equal && model_index == index)
+        return C2D_FAIL(C2D_ERROR_SHAPE, "'%s' is %s but is declared %s x %s", name,
+                        describe_shape(array).text, size->text, size->text);
+    if (!is_equal)
+        return C2D_FAIL(C2D_ERROR_SHAPE, "'%s' is %s but '%s' is %s (%s)", name,
+                        describe_shape(array).text, model_name, describe_shape(model).text,
+                        size->text);
+    return C2D_OK;
+}
+
+static inline c2d_status check_size(const c2d_binding *binding, int index, const c2d_size *size,
+                                    int64_t value)
 {
     if (size->kind == C2D_SIZE_FIXED)
         return C2D_OK;
     if (c2d_is_derived(size))
         C2D_TRY(check_derived(binding, index, size, value));
     int64_t expected = 0;
-    const int first = first_with_size(binding, size, &expected);
-    const c2d_array *const array = &binding->arrays[index];
-    const c2d_array *const model = &binding->arrays[first];
-    const char *const name = declaration_of(binding, index)->name;
-    const char *const model_name = declaration_of(binding, first)->name;
-    if (c2d_is_lengths(size) && !c2d_same_lengths(array->structure, model->structure))
-        return C2D_FAIL(C2D_ERROR_SHAPE, "'%s' and '%s' have different row lengths (%s)", name,
-                        model_name, size->text);
-    if (value != expected && first == index)
-        return C2D_FAIL(C2D_ERROR_SHAPE, "'%s' is %s but is declared %s x %s", name,
-                        describe_shape(array).text, size->text, size->text);
-    if (value != expected)
-        return C2D_FAIL(C2D_ERROR_SHAPE, "'%s' is %s but '%s' is %s (%s)", name,
-                        describe_shape(array).text, model_name, describe_shape(model).text,
-                        size->text);
-    return C2D_OK;
+    const int model = first_with_size(binding, size, &expected);
+    if (value == expected && !c2d_is_lengths(size))
+        return C2D_OK;
+    return compare_with_model(binding, index, model, size, value == expected);
 }
 
 /* Whether an input may be the very same view as an output. */
@@ -200,7 +209,8 @@ c2d_status c2d_bind(c2d_binding *binding, const c2d_op *op, const void *arrays)
         if (op->operands[index].use & (C2D_WRITES | C2D_WRITES_COLUMN))
             C2D_TRY(check_output(binding, index));
         if (op->operands[index].use != C2D_MEASURES)
-            C2D_TRY(c2d_check_residence(&binding->arrays[index], op->operands[index].array->name));
+            C2D_TRY(c2d_check_residence(&binding->arrays[index], op->operands[index].array->name,
+                                        NULL));
     }
     return C2D_OK;
 }
@@ -218,13 +228,6 @@ c2d_domain c2d_stage_domain(const c2d_binding *binding, const c2d_stage *stage)
 int64_t c2d_domain_elements(c2d_domain domain)
 {
     return domain.structure ? domain.structure->total : c2d_mul_i64(domain.rows, domain.cols);
-}
-
-bool c2d_is_walked(const c2d_binding *binding, int index, const c2d_stage *stage)
-{
-    const c2d_operand *const operand = &binding->op->operands[index];
-    return (operand->use & (C2D_READS | C2D_WRITES)) && operand->array->rows == stage->rows &&
-           operand->array->cols == stage->cols;
 }
 
 /* The pitch in elements that all of the stage's arrays share, or -1. */

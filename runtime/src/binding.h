@@ -26,7 +26,12 @@ c2d_domain c2d_stage_domain(const c2d_binding *binding, const c2d_stage *stage);
 int64_t c2d_domain_elements(c2d_domain domain);
 
 /* Whether operand `index` has the stage's shape and is used element by element. */
-bool c2d_is_walked(const c2d_binding *binding, int index, const c2d_stage *stage);
+static inline bool c2d_is_walked(const c2d_binding *binding, int index, const c2d_stage *stage)
+{
+    const c2d_operand *const operand = &binding->op->operands[index];
+    return (operand->use & (C2D_READS | C2D_WRITES)) && operand->array->rows == stage->rows &&
+           operand->array->cols == stage->cols;
+}
 
 /* The same elements as one long row, where the stage and its arrays allow. With `over_padding`,
  * that row may take in the padding between rows. */

@@ -66,13 +66,15 @@ static c2d_status check_same_shape(const c2d_array *dst, const c2d_array *src)
 static c2d_status copy_views(const c2d_array *dst, const char *dst_name, const c2d_array *src,
                              const char *src_name, c2d_stream stream, c2d_wait wait)
 {
-    C2D_TRY(c2d_check_residence(dst, dst_name));
-    C2D_TRY(c2d_check_residence(src, src_name));
+    c2d_strip to = c2d_view_strip(dst);
+    c2d_strip from = c2d_view_strip(src);
+    C2D_TRY(c2d_check_residence(dst, dst_name, &to.memory));
+    C2D_TRY(c2d_check_residence(src, src_name, &from.memory));
     if (c2d_same_view(dst, src))
         return C2D_OK;
     if (c2d_overlap(dst, src))
         return C2D_FAIL(C2D_ERROR_OVERLAP, "'%s' overlaps '%s'", dst_name, src_name);
-    return copy_strips(c2d_view_strip(dst), c2d_view_strip(src), stream, wait);
+    return copy_strips(to, from, stream, wait);
 }
 
 static c2d_status check_and_copy(const c2d_array *dst, const c2d_array *src, c2d_stream stream)
@@ -113,7 +115,7 @@ static c2d_status transfer_rows(direction way, const c2d_declaration *declared, 
 {
     c2d_array array;
     C2D_TRY(c2d_take_field(&array, declared, arrays));
-    C2D_TRY(c2d_check_residence(&array, declared->name));
+    C2D_TRY(c2d_check_residence(&array, declared->name, NULL));
     if (c2d_is_empty(&array))
         return C2D_OK;
     if (!rows)

@@ -9,7 +9,7 @@
 
 enum { C2D_MESSAGE_BYTES = 768 };
 
-void c2d_set_message(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void c2d_set_message(const char *format, ...) __attribute__((cold, format(printf, 1, 2)));
 
 /* Sets the message, and has the value of `status`. */
 #define C2D_FAIL(status, ...) (c2d_set_message(__VA_ARGS__), (status))

@@ -13,14 +13,6 @@ bool c2d_gpu_in_use(void);
 
 void c2d_gpu_name(char *name, size_t capacity);
 c2d_status c2d_gpu_sync(c2d_stream stream);
-
-typedef enum c2d_memory {
-    C2D_MEMORY_PAGEABLE,
-    C2D_MEMORY_PINNED,
-    C2D_MEMORY_MANAGED,
-    C2D_MEMORY_DEVICE
-} c2d_memory;
-
 c2d_status c2d_gpu_classify(const void *pointer, c2d_memory *memory);
 
 /* Zeroed and ready for any stream. With `choose_pitch`, cudaMallocPitch may raise *pitch. */

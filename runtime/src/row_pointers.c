@@ -29,7 +29,7 @@ static c2d_status make_table(void ***table, c2d_array array, c2d_stream stream)
         return C2D_FAIL(C2D_ERROR_ARGUMENT, "the result pointer is null");
     *table = NULL;
     C2D_TRY(c2d_check_view(&array, "array"));
-    C2D_TRY(c2d_check_residence(&array, "array"));
+    C2D_TRY(c2d_check_residence(&array, "array", NULL));
     if (array.rows == 0)
         return C2D_OK;
 

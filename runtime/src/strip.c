@@ -1,9 +1,18 @@
 #include "strip.h"
 
 #include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include "offsets.h"
 #include "view.h"
+
+enum {
+    LINE_BYTES = 64,
+    STREAMED_PIECE_BYTES = 1024,
+    STREAMED_STRIP_BYTES = 2 << 20 /* smaller ones fit in a core's cache */
+};
 
 c2d_strip c2d_flat_strip(const void *data, int64_t bytes, c2d_device device)
 {
@@ -27,6 +36,7 @@ c2d_strip c2d_view_strip(const c2d_array *view)
 c2d_strip c2d_table_strip(const void *table, const c2d_array *view)
 {
     return (c2d_strip){.device = C2D_CPU,
+                       .memory = C2D_MEMORY_PAGEABLE,
                        .bytes = c2d_view_strip(view).bytes,
                        .row_bytes = c2d_row_bytes(view),
                        .table = table,
@@ -72,7 +82,23 @@ static cursor seek(const c2d_strip *strip, int64_t offset)
     return here;
 }
 
-static void copy_between(cursor to, cursor from, int64_t bytes)
+/* Stores that pass the cache by need not first read the lines that they fill. */
+static void stream_bytes(char *to, const char *from, int64_t bytes)
+{
+    int64_t done = 0;
+#ifdef __SSE2__
+    if (bytes >= STREAMED_PIECE_BYTES) {
+        done = (int64_t)(-(uintptr_t)to % LINE_BYTES);
+        memcpy(to, from, (size_t)done);
+        for (; done + LINE_BYTES <= bytes; done += LINE_BYTES)
+            for (int64_t at = done; at < done + LINE_BYTES; at += (int64_t)sizeof(__m128i))
+                _mm_stream_si128((void *)(to + at), _mm_loadu_si128((const void *)(from + at)));
+    }
+#endif
+    memcpy(to + done, from + done, (size_t)(bytes - done));
+}
+
+static void copy_between(cursor to, cursor from, int64_t bytes, bool streams)
 {
     while (bytes > 0) {
         while (to.left == 0)
@@ -80,26 +106,35 @@ static void copy_between(cursor to, cursor from, int64_t bytes)
         while (from.left == 0)
             enter_row(&from, from.row + 1);
         const int64_t piece = c2d_min_i64(bytes, c2d_min_i64(to.left, from.left));
-        memcpy(to.at, from.at, (size_t)piece);
+        if (streams)
+            stream_bytes(to.at, from.at, piece);
+        else
+            memcpy(to.at, from.at, (size_t)piece);
         advance(&to, piece);
         advance(&from, piece);
         bytes -= piece;
     }
+#ifdef __SSE2__
+    if (streams)
+        _mm_sfence();
+#endif
 }
 
 void c2d_gather_strip(char *packed, const c2d_strip *strip, int64_t offset, int64_t bytes)
 {
     const c2d_strip buffer = c2d_flat_strip(packed, bytes, C2D_CPU);
-    copy_between(seek(&buffer, 0), seek(strip, offset), bytes);
+    copy_between(seek(&buffer, 0), seek(strip, offset), bytes,
+                 strip->bytes >= STREAMED_STRIP_BYTES);
 }
 
 void c2d_scatter_strip(const c2d_strip *strip, const char *packed, int64_t offset, int64_t bytes)
 {
     const c2d_strip buffer = c2d_flat_strip(packed, bytes, C2D_CPU);
-    copy_between(seek(strip, offset), seek(&buffer, 0), bytes);
+    copy_between(seek(strip, offset), seek(&buffer, 0), bytes,
+                 strip->bytes >= STREAMED_STRIP_BYTES);
 }
 
 void c2d_copy_on_host(const c2d_strip *dst, const c2d_strip *src)
 {
-    copy_between(seek(dst, 0), seek(src, 0), src->bytes);
+    copy_between(seek(dst, 0), seek(src, 0), src->bytes, false);
 }

@@ -4,8 +4,17 @@
 
 #include "cuda2d.h"
 
+typedef enum c2d_memory {
+    C2D_MEMORY_UNKNOWN,
+    C2D_MEMORY_PAGEABLE,
+    C2D_MEMORY_PINNED,
+    C2D_MEMORY_MANAGED,
+    C2D_MEMORY_DEVICE
+} c2d_memory;
+
 typedef struct c2d_strip {
     c2d_device device;
+    c2d_memory memory; /* saves asking CUDA twice */
     int64_t bytes;
     char *data;
     int64_t row_bytes, pitch; /* equal when the bytes are contiguous */

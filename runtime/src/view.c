@@ -6,6 +6,8 @@
 #include "gpu.h"
 #include "offsets.h"
 
+enum { DEVICE_PAGE_BYTES = 2 << 20, REMEMBERED_PAGE_BITS = 7 };
+
 static bool is_type(c2d_type type)
 {
     return (unsigned)type < 4 * 256 && c2d_scalar_type(type) >= C2D_BOOL &&
@@ -33,14 +35,6 @@ const char *c2d_describe_device(c2d_device device)
     return device == C2D_CUDA ? "the GPU" : "the CPU";
 }
 
-c2d_status c2d_check_type(c2d_type type, const char *name)
-{
-    if (!is_type(type))
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' has type %d, which is no c2d_type", name,
-                        (int)type);
-    return C2D_OK;
-}
-
 static bool product_fits(int64_t a, int64_t b)
 {
     int64_t product;
@@ -49,7 +43,9 @@ static bool product_fits(int64_t a, int64_t b)
 
 c2d_status c2d_check_sizes(c2d_type type, int64_t rows, int64_t cols, const char *name)
 {
-    C2D_TRY(c2d_check_type(type, name));
+    if (!is_type(type))
+        return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' has type %d, which is no c2d_type", name,
+                        (int)type);
     if (rows < 0 || cols < 0)
         return C2D_FAIL(C2D_ERROR_ARGUMENT,
                         "'%s' is %" PRId64 " x %" PRId64 ", and a size cannot be negative", name,
@@ -104,9 +100,11 @@ c2d_status c2d_check_view(const c2d_array *view, const char *name)
                         name);
     if (view->device != C2D_CPU && view->device != C2D_CUDA)
         return C2D_FAIL(C2D_ERROR_ARGUMENT, "the device of '%s' must be C2D_CPU or C2D_CUDA", name);
-    for (size_t k = 0; k < sizeof view->reserved / sizeof *view->reserved; k++)
-        if (view->reserved[k] != 0)
-            return C2D_FAIL(C2D_ERROR_ARGUMENT, "the reserved fields of '%s' must be zero", name);
+    int64_t reserved = 0;
+    for (int k = 0; k < C2D_COUNT(view->reserved); k++)
+        reserved |= view->reserved[k];
+    if (reserved != 0)
+        return C2D_FAIL(C2D_ERROR_ARGUMENT, "the reserved fields of '%s' must be zero", name);
     C2D_TRY(view->offsets || view->structure ? check_jagged(view, name)
                                              : check_rectangle(view, name));
     if (c2d_is_empty(view))
@@ -122,34 +120,27 @@ c2d_status c2d_check_view(const c2d_array *view, const char *name)
     return C2D_OK;
 }
 
-static uint64_t seal_of(const c2d_array *array)
+/* Asking CUDA about three pointers takes a tenth as long as a launch. Device memory is mapped in
+ * pages of 2 MiB, so each thread remembers some in which it has found that. */
+static uintptr_t *slot_for_page(uintptr_t page)
 {
-    const uint64_t parts[] = {(uintptr_t)array->data, (uint64_t)array->cols, array->pitch,
-                              (uint64_t)array->type << 8 | array->device};
-    uint64_t seal = 0;
-    for (size_t k = 0; k < sizeof parts / sizeof *parts; k++)
-        seal = c2d_scramble(seal + parts[k]);
-    return seal | 1;
+    static _Thread_local uintptr_t device_pages[1 << REMEMBERED_PAGE_BITS];
+    return &device_pages[page * 0x9e3779b97f4a7c15 >> (64 - REMEMBERED_PAGE_BITS)];
 }
 
-void c2d_seal(c2d_array *array) { array->seal = seal_of(array); }
-
-static bool is_sealed(const c2d_array *array)
+c2d_status c2d_check_residence(const c2d_array *view, const char *name, c2d_memory *found)
 {
-    return array->seal != 0 && array->seal == seal_of(array);
-}
-
-bool c2d_owns_padding(const c2d_array *array)
-{
-    return (array->flags & C2D_OWNS_PADDING) && is_sealed(array);
-}
-
-c2d_status c2d_check_residence(const c2d_array *view, const char *name)
-{
-    if (c2d_is_empty(view) || is_sealed(view) || (view->device == C2D_CPU && !c2d_gpu_in_use()))
+    if (c2d_is_empty(view) || c2d_is_sealed(view) || (view->device == C2D_CPU && !c2d_gpu_in_use()))
+        return C2D_OK;
+    const uintptr_t page = (uintptr_t)c2d_first_element(view) | (DEVICE_PAGE_BYTES - 1);
+    if (view->device == C2D_CUDA && *slot_for_page(page) == page)
         return C2D_OK;
     c2d_memory memory;
     C2D_TRY(c2d_gpu_classify(c2d_first_element(view), &memory));
+    if (found)
+        *found = memory;
+    if (memory == C2D_MEMORY_DEVICE)
+        *slot_for_page(page) = page;
     if (view->device == C2D_CUDA && memory == C2D_MEMORY_PAGEABLE)
         return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' is marked C2D_CUDA, but its data is host memory",
                         name);
@@ -159,39 +150,11 @@ c2d_status c2d_check_residence(const c2d_array *view, const char *name)
     return C2D_OK;
 }
 
-bool c2d_is_empty(const c2d_array *view) { return view->rows == 0 || view->cols == 0; }
-
-int64_t c2d_row_bytes(const c2d_array *view)
-{
-    return view->cols * (int64_t)c2d_type_size(view->type);
-}
-
-char *c2d_first_element(const c2d_array *view)
-{
-    if (!view->structure || c2d_is_empty(view))
-        return view->data;
-    return (char *)view->data + view->structure->first * (int64_t)c2d_type_size(view->type);
-}
-
-static int64_t row_extent(const c2d_array *view)
-{
-    return c2d_owns_padding(view) ? (int64_t)view->pitch : c2d_row_bytes(view);
-}
-
-int64_t c2d_span(const c2d_array *view)
-{
-    if (c2d_is_empty(view))
-        return 0;
-    if (view->structure)
-        return view->structure->total * (int64_t)c2d_type_size(view->type);
-    return (view->rows - 1) * (int64_t)view->pitch + row_extent(view);
-}
-
 c2d_array c2d_as_rectangle(const c2d_array *view, int64_t rows, int64_t cols)
 {
     c2d_array rectangle =
         c2d_wrap(c2d_first_element(view), view->type, rows, cols, 0, view->device);
-    if (is_sealed(view))
+    if (c2d_is_sealed(view))
         c2d_seal(&rectangle);
     return rectangle;
 }
@@ -219,5 +182,6 @@ bool c2d_overlap(const c2d_array *a, const c2d_array *b)
     const int64_t pitch = (int64_t)low->pitch;
     const int64_t row = (int64_t)distance / pitch;
     const int64_t byte = (int64_t)distance % pitch;
-    return byte < row_extent(low) || (byte + row_extent(high) > pitch && row + 1 < low->rows);
+    return byte < c2d_row_extent(low) ||
+           (byte + c2d_row_extent(high) > pitch && row + 1 < low->rows);
 }

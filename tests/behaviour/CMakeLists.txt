@@ -4,7 +4,7 @@ set(specs cases.yaml numbers.yaml borders.yaml)
 foreach(name IN ITEMS blend events heat image layer_norm life nv12 sparse wave)
   list(APPEND specs "${PROJECT_SOURCE_DIR}/specs/${name}.yaml")
 endforeach()
-set(groups views arithmetic borders copies misuse images reductions)
+set(groups views arithmetic borders copies copy_routes misuse images reductions)
 
 function(add_behaviour_program program library)
   list(TRANSFORM ARGN APPEND .c OUTPUT_VARIABLE sources)

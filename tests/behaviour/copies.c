@@ -20,7 +20,7 @@ static void round_trip(int64_t rows, int64_t cols, int64_t host_pitch)
 TEST(small_copies_honour_both_pitches) { round_trip(9, 33, 40); }
 TEST(narrow_rows_cross_packed) { round_trip(5000, 12, 13); }
 TEST(large_copies_are_staged) { round_trip(3001, 3001, 3004); }
-TEST(rows_may_be_longer_than_a_staging_buffer) { round_trip(2, 2500001, 2500003); }
+TEST(rows_may_be_longer_than_a_staging_buffer) { round_trip(2, 3500001, 3500003); }
 
 TEST(the_number_of_copy_threads_does_not_matter)
 {

@@ -1,6 +1,7 @@
 /* Non-blocking streams and graphs, which need a real GPU. */
 #include <cuda_runtime_api.h>
 #include <string.h>
+#include <time.h>
 
 #include "arrays.h"
 #include "cases.h"
@@ -68,6 +69,48 @@ TEST(create_and_upload_are_ordered_before_work_on_a_stream)
         cases_destroy(&m);
     }
     C2D_CUDA_CHECK(cudaStreamDestroy(stream));
+}
+
+static void dawdle(void *unused)
+{
+    (void)unused;
+    nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
+}
+
+TEST(an_upload_behind_slow_work_has_taken_its_bytes_when_it_returns)
+{
+    cudaStream_t stream = new_stream();
+    for (int64_t cols = 5; cols <= 81920; cols *= 4) {
+        const cases_arrays m = {.a = pitched(C2D_UINT8, 100, cols, NULL)};
+        const size_t bytes = 100 * (size_t)cols;
+        uint8_t *const host = memset(host_memory(1, bytes), 3, bytes);
+        C2D_CUDA_CHECK(cudaLaunchHostFunc(stream, dawdle, NULL));
+        C2D_CHECK(cases_bump(&m, stream));
+        C2D_CHECK(cases_upload_a(&m, host, 0, stream));
+        memset(host, 0, bytes);
+        C2D_CHECK(cases_download_a(&m, host, 0, stream));
+        for (size_t k = 0; k < bytes; k++)
+            EXPECT(host[k] == 3);
+    }
+    C2D_CUDA_CHECK(cudaStreamDestroy(stream));
+}
+
+TEST(copies_work_after_a_device_reset)
+{
+    enum { ROWS = 5000, MOST_COLS = 2001 };
+    const uint8_t *const sent = random_bytes(ROWS * MOST_COLS + 1);
+    uint8_t *const received = host_memory(ROWS, MOST_COLS);
+    for (int round = 0; round < 2; round++) {
+        for (int64_t cols = 21; cols <= MOST_COLS; cols += 990) {
+            cases_arrays m = {0};
+            C2D_CHECK(c2d_alloc(&m.a, C2D_UINT8, ROWS, cols, C2D_PITCHED, device));
+            C2D_CHECK(cases_upload_a(&m, sent + round, 0, NULL));
+            C2D_CHECK(cases_download_a(&m, received, 0, NULL));
+            EXPECT(memcmp(received, sent + round, (size_t)(ROWS * cols)) == 0);
+            C2D_CHECK(c2d_free(&m.a));
+        }
+        C2D_CUDA_CHECK(cudaDeviceReset());
+    }
 }
 
 TEST(a_chain_of_overlapping_launches_keeps_its_order)

@@ -7,7 +7,7 @@
 #include "cases.h"
 #include "check.h"
 
-enum { THREADS = 4, H = 600, W = 2000 }; /* enough bytes to be staged */
+enum { THREADS = 4, H = 800, W = 2000 }; /* enough bytes to be staged by several threads */
 
 static void *work(void *argument)
 {

@@ -65,6 +65,12 @@ cudaError_t cudaGetDevice(int *ordinal)
 
 cudaError_t cudaSetDevice(int) { return ApiCall().result(); }
 
+cudaError_t cudaDeviceGetAttribute(int *value, int, int)
+{
+    *value = 0;
+    return ApiCall().result();
+}
+
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int)
 {
     snprintf(properties->name, sizeof properties->name, "the CUDA stand-in");

@@ -5,7 +5,7 @@
 
 #include "standin.h"
 
-dim3 threadIdx, blockIdx, blockDim;
+dim3 threadIdx, blockIdx, blockDim, gridDim;
 
 namespace {
 
@@ -187,6 +187,7 @@ cudaError_t standin_launch(const cudaLaunchConfig_t &config, void (*thread)(cons
         return call.result();
     const unsigned blocks = config.gridDim.x;
     blockDim = config.blockDim;
+    gridDim = config.gridDim;
     if (blocks == 0 || blocks > INT32_MAX || blockDim.x == 0 || blockDim.x > most_threads ||
         blockDim.x % warp_size != 0)
         return call.refuse(cudaErrorInvalidConfiguration);

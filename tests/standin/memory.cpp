@@ -145,6 +145,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const vo
     attributes->type = holds(device, pointer, 1)   ? cudaMemoryTypeDevice
                        : holds(pinned, pointer, 1) ? cudaMemoryTypeHost
                                                    : cudaMemoryTypeUnregistered;
+    attributes->device = 0;
     attributes->devicePointer =
         attributes->type == cudaMemoryTypeUnregistered ? nullptr : (void *)pointer;
     return call.result();

@@ -78,6 +78,7 @@ static c2d_status move_chunks(const worker *self, chunk pieces[2])
     char *memory = NULL;
     C2D_TRY(c2d_cuda_status(cudaSetDevice(self->copy->ordinal), "cudaSetDevice"));
     C2D_TRY(c2d_staging_memory(self->pair, &memory));
+    C2D_TRY(c2d_staging_pin_again(memory));
     for (int k = 0; k < 2; k++) {
         pieces[k].buffer = memory + (size_t)k * C2D_STAGING_BUFFER_BYTES;
         C2D_TRY(c2d_cuda_status(cudaStreamCreateWithFlags(&pieces[k].stream, cudaStreamNonBlocking),
@@ -107,27 +108,25 @@ static void *work(void *argument)
     return NULL;
 }
 
-c2d_status c2d_cuda_copy_staged(const c2d_strip *dst, const c2d_strip *src, c2d_stream stream)
+static c2d_status copy_by_threads(staged_copy *copy, c2d_stream stream)
 {
-    const bool is_upload = dst->device == C2D_CUDA;
-    staged_copy copy = {
-        .host = is_upload ? src : dst, .gpu = is_upload ? dst : src, .is_upload = is_upload};
-    C2D_TRY(c2d_cuda_status(cudaGetDevice(&copy.ordinal), "cudaGetDevice"));
+    const int64_t bytes = copy->host->bytes;
+    C2D_TRY(c2d_cuda_status(cudaGetDevice(&copy->ordinal), "cudaGetDevice"));
     C2D_TRY(c2d_gpu_sync(stream)); /* which orders the workers' own streams after it */
 
     int pairs[C2D_MOST_COPY_THREADS];
     const int count = c2d_staging_take(
-        pairs, (int)c2d_clamp_i64(src->bytes / C2D_STAGING_BUFFER_BYTES, 1, c2d_copy_threads()));
-    copy.chunk_bytes =
-        c2d_clamp_i64(src->bytes / count / 4, SMALLEST_CHUNK_BYTES, C2D_STAGING_BUFFER_BYTES);
-    if (copy.gpu->row_bytes < copy.chunk_bytes)
-        copy.chunk_bytes -= copy.chunk_bytes % copy.gpu->row_bytes;
+        pairs, (int)c2d_clamp_i64(bytes / C2D_STAGING_BUFFER_BYTES, 1, c2d_copy_threads()));
+    copy->chunk_bytes =
+        c2d_clamp_i64(bytes / count / 4, SMALLEST_CHUNK_BYTES, C2D_STAGING_BUFFER_BYTES);
+    if (copy->gpu->row_bytes < copy->chunk_bytes)
+        copy->chunk_bytes -= copy->chunk_bytes % copy->gpu->row_bytes;
 
     worker workers[C2D_MOST_COPY_THREADS];
-    workers[0] = (worker){.copy = &copy, .pair = pairs[0]};
+    workers[0] = (worker){.copy = copy, .pair = pairs[0]};
     int started = 1; /* if a thread cannot be had, the others do its share */
     for (; started < count; started++) {
-        workers[started] = (worker){.copy = &copy, .pair = pairs[started]};
+        workers[started] = (worker){.copy = copy, .pair = pairs[started]};
         if (pthread_create(&workers[started].thread, NULL, work, &workers[started]) != 0)
             break;
     }
@@ -142,5 +141,28 @@ c2d_status c2d_cuda_copy_staged(const c2d_strip *dst, const c2d_strip *src, c2d_
     }
     for (int k = 0; k < count; k++)
         c2d_staging_return(pairs[k]);
+    return status;
+}
+
+static c2d_status copy_in_one_piece(staged_copy *copy, int pair, c2d_stream stream)
+{
+    chunk piece = {.stream = stream};
+    copy->chunk_bytes = copy->host->bytes;
+    C2D_TRY(c2d_staging_memory(pair, &piece.buffer));
+    C2D_TRY(start_next(copy, &piece));
+    return finish(copy, &piece);
+}
+
+c2d_status c2d_cuda_copy_staged(const c2d_strip *dst, const c2d_strip *src, c2d_stream stream)
+{
+    const bool is_upload = dst->device == C2D_CUDA;
+    staged_copy copy = {
+        .host = is_upload ? src : dst, .gpu = is_upload ? dst : src, .is_upload = is_upload};
+    if (src->bytes > C2D_ONE_PIECE_BYTES)
+        return copy_by_threads(&copy, stream);
+    int pair = 0;
+    c2d_staging_take(&pair, 1);
+    const c2d_status status = copy_in_one_piece(&copy, pair, stream);
+    c2d_staging_return(pair);
     return status;
 }

@@ -40,6 +40,11 @@ void c2d_staging_return(int pair)
     pthread_mutex_unlock(&lock);
 }
 
+static cudaError_t pin(char *memory)
+{
+    return cudaHostRegister(memory, PAIR_BYTES, cudaHostRegisterPortable | cudaHostRegisterMapped);
+}
+
 /* The memory is ours and only registered with CUDA, so it survives cudaDeviceReset. */
 c2d_status c2d_staging_memory(int pair, char **memory)
 {
@@ -50,13 +55,17 @@ c2d_status c2d_staging_memory(int pair, char **memory)
 #ifdef MADV_HUGEPAGE
         madvise(memory_of[pair], PAIR_BYTES, MADV_HUGEPAGE);
 #endif
+        if (pin(memory_of[pair]) != cudaSuccess)
+            cudaGetLastError();
     }
     *memory = memory_of[pair];
+    return C2D_OK;
+}
+
+c2d_status c2d_staging_pin_again(char *memory)
+{
     c2d_memory kind;
-    C2D_TRY(c2d_gpu_classify(*memory, &kind));
-    if (kind == C2D_MEMORY_PINNED)
-        return C2D_OK;
-    return c2d_cuda_status(
-        cudaHostRegister(*memory, PAIR_BYTES, cudaHostRegisterPortable | cudaHostRegisterMapped),
-        "pinning a staging buffer");
+    C2D_TRY(c2d_gpu_classify(memory, &kind));
+    return kind == C2D_MEMORY_PINNED ? C2D_OK
+                                     : c2d_cuda_status(pin(memory), "pinning a staging buffer");
 }

@@ -11,7 +11,11 @@ enum { C2D_STAGING_BUFFER_BYTES = 2 << 20 };
 int c2d_staging_take(int *pairs, int wanted);
 void c2d_staging_return(int pair);
 
-/* The memory of a pair that the caller has taken: two buffers, back to back. */
+/* The memory of a pair that the caller has taken: two buffers, back to back. Should CUDA refuse
+ * to pin it, or forget that it did, copies through it are slower but still right. */
 c2d_status c2d_staging_memory(int pair, char **memory);
+
+/* Makes sure that such memory is pinned, which cudaDeviceReset undoes. */
+c2d_status c2d_staging_pin_again(char *memory);
 
 #endif

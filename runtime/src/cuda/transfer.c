@@ -1,54 +1,14 @@
-/* Chooses how a copy that involves the GPU is made. */
+/* Chooses how a copy that involves the GPU is made, and how long its caller waits. */
 #include "calls.h"
 
 enum {
-    NARROW_ROW_BYTES = 256,  /* the copy engines spend a fixed time on each row */
-    MANY_ROWS = 4096,        /* from here on, that time outweighs a launch or staging */
-    STAGING_BYTES = 4 << 20, /* from here on, several threads beat CUDA's own staging */
-    PROMPT_BYTES = 64 << 10  /* CUDA may return from a larger pageable upload before it lands */
+    THREADED_BYTES = 6 << 20, /* from here on, several threads beat CUDA's own staging */
+    /* CUDA takes a third of a microsecond for each pageable row that is narrower than this. */
+    NARROW_ROW_BYTES = 1024,
+    /* With fewer rows or bytes, that is less than our wait for the arrival. */
+    FEW_ROWS = 16,
+    FEW_BYTES = 2048
 };
-
-static bool needs_kernel(const c2d_block_copy *block)
-{
-    return (block->row_bytes < NARROW_ROW_BYTES && block->rows >= MANY_ROWS) ||
-           (block->rows > 1 && (block->dst_pitch > INT32_MAX || block->src_pitch > INT32_MAX));
-}
-
-static c2d_status copy_by_engine(c2d_block_copy block, c2d_stream stream)
-{
-    const cudaError_t result =
-        block.rows == 1 ? cudaMemcpyAsync(block.dst, block.src, (size_t)block.row_bytes,
-                                          cudaMemcpyDefault, stream)
-                        : cudaMemcpy2DAsync(block.dst, (size_t)block.dst_pitch, block.src,
-                                            (size_t)block.src_pitch, (size_t)block.row_bytes,
-                                            (size_t)block.rows, cudaMemcpyDefault, stream);
-    return c2d_cuda_status(result, "the copy");
-}
-
-/* Registered host memory may have another address on the GPU. */
-static c2d_status address_on_gpu(const char *pointer, char **on_gpu)
-{
-    struct cudaPointerAttributes attributes;
-    C2D_TRY(c2d_cuda_status(cudaPointerGetAttributes(&attributes, pointer),
-                            "cudaPointerGetAttributes"));
-    *on_gpu = attributes.devicePointer;
-    return C2D_OK;
-}
-
-c2d_status c2d_cuda_copy_block(c2d_block_copy block, c2d_stream stream)
-{
-    if (!needs_kernel(&block))
-        return copy_by_engine(block, stream);
-    char *dst = NULL;
-    char *src = NULL;
-    C2D_TRY(address_on_gpu(block.dst, &dst));
-    C2D_TRY(address_on_gpu(block.src, &src));
-    if (!dst || !src)
-        return copy_by_engine(block, stream);
-    block.dst = dst;
-    block.src = src;
-    return c2d_cuda_status(c2d_launch_copy_kernel(block, stream), "the copy");
-}
 
 /* A contiguous strip takes on the other one's rows. */
 static c2d_block_copy as_block(const c2d_strip *dst, const c2d_strip *src)
@@ -75,27 +35,54 @@ static c2d_status refuse_capture(c2d_stream stream)
     return C2D_OK;
 }
 
+static bool is_better_staged(const c2d_block_copy *block, bool is_upload)
+{
+    const int64_t bytes = block->rows * block->row_bytes;
+    const bool has_narrow_rows =
+        block->row_bytes < NARROW_ROW_BYTES && block->rows >= FEW_ROWS && bytes >= FEW_BYTES;
+    return has_narrow_rows || bytes >= THREADED_BYTES || c2d_is_too_far_apart(block) ||
+           (!is_upload && bytes <= C2D_ONE_PIECE_BYTES);
+}
+
+/* A GPU that cannot read pageable memory leaves CUDA no choice but to take an upload's bytes
+ * before the call returns. */
+static c2d_status upload_by_cuda(c2d_block_copy block, c2d_stream stream, c2d_wait wait)
+{
+    int ordinal = 0;
+    int reads_pageable = 0;
+    C2D_TRY(c2d_cuda_status(cudaGetDevice(&ordinal), "cudaGetDevice"));
+    C2D_TRY(c2d_cuda_status(
+        cudaDeviceGetAttribute(&reads_pageable, cudaDevAttrPageableMemoryAccess, ordinal),
+        "cudaDeviceGetAttribute"));
+    C2D_TRY(c2d_cuda_copy_by_engine(block, stream));
+    return reads_pageable || wait == C2D_WAIT_FOR_ARRIVAL ? c2d_gpu_sync(stream) : C2D_OK;
+}
+
+static c2d_status copy_pageable(const c2d_strip *dst, const c2d_strip *src, c2d_stream stream,
+                                c2d_wait wait)
+{
+    C2D_TRY(refuse_capture(stream));
+    if (dst->table || src->table)
+        return c2d_cuda_copy_staged(dst, src, stream);
+    const c2d_block_copy block = as_block(dst, src);
+    const bool is_upload = dst->device == C2D_CUDA;
+    if (is_better_staged(&block, is_upload))
+        return c2d_cuda_copy_staged(dst, src, stream);
+    if (is_upload)
+        return upload_by_cuda(block, stream, wait);
+    C2D_TRY(c2d_cuda_copy_by_engine(block, stream));
+    return c2d_gpu_sync(stream);
+}
+
 c2d_status c2d_gpu_copy(c2d_strip dst, c2d_strip src, c2d_stream stream, c2d_wait wait)
 {
-    const c2d_strip *const host = dst.device == C2D_CPU   ? &dst
-                                  : src.device == C2D_CPU ? &src
-                                                          : NULL;
-    c2d_memory memory = host ? C2D_MEMORY_PAGEABLE : C2D_MEMORY_DEVICE;
-    if (host && !host->table)
-        C2D_TRY(c2d_gpu_classify(host->data, &memory));
-    if (memory == C2D_MEMORY_PAGEABLE || wait != C2D_WAIT_NOT)
+    c2d_strip *const host = dst.device == C2D_CPU ? &dst : src.device == C2D_CPU ? &src : NULL;
+    if (host && host->memory == C2D_MEMORY_UNKNOWN)
+        C2D_TRY(c2d_gpu_classify(host->data, &host->memory));
+    if (host && host->memory == C2D_MEMORY_PAGEABLE)
+        return copy_pageable(&dst, &src, stream, wait);
+    if (wait != C2D_WAIT_NOT)
         C2D_TRY(refuse_capture(stream));
-    if (host && host->table)
-        return c2d_cuda_copy_staged(&dst, &src, stream);
-
-    const c2d_block_copy block = as_block(&dst, &src);
-    if (memory != C2D_MEMORY_PAGEABLE) {
-        C2D_TRY(c2d_cuda_copy_block(block, stream));
-        return wait == C2D_WAIT_NOT ? C2D_OK : c2d_gpu_sync(stream);
-    }
-    if (src.bytes >= STAGING_BYTES || needs_kernel(&block))
-        return c2d_cuda_copy_staged(&dst, &src, stream);
-    C2D_TRY(copy_by_engine(block, stream));
-    const bool is_done = host == &src && src.bytes <= PROMPT_BYTES && wait != C2D_WAIT_FOR_ARRIVAL;
-    return is_done ? C2D_OK : c2d_gpu_sync(stream);
+    C2D_TRY(c2d_cuda_copy_block(as_block(&dst, &src), stream));
+    return wait == C2D_WAIT_NOT ? C2D_OK : c2d_gpu_sync(stream);
 }

@@ -30,7 +30,7 @@ struct dim3 {
     unsigned x;
     dim3(unsigned size = 1) : x(size) {}
 };
-extern dim3 threadIdx, blockIdx, blockDim;
+extern dim3 threadIdx, blockIdx, blockDim, gridDim;
 
 // Ends the program unless a GPU could make this access.
 void standin_check_access(const void *address, int bytes);
@@ -105,12 +105,12 @@ struct cudaLaunchConfig_t {
 cudaError_t standin_launch(const cudaLaunchConfig_t &config, void (*thread)(const void *),
                            const void *closure);
 
-template <class First, class Second>
-cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(First, Second),
-                               const First &first, const Second &second)
+template <class... Parameters>
+cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(Parameters...),
+                               const Parameters &...arguments)
 {
-    static_assert(sizeof first + sizeof second <= 32764, "a kernel's parameters are limited");
-    const auto thread = [&] { kernel(first, second); };
+    static_assert((sizeof arguments + ...) <= 32764, "a kernel's parameters are limited");
+    const auto thread = [&] { kernel(arguments...); };
     return standin_launch(
         *config, [](const void *closure) { (*(decltype(&thread))closure)(); }, &thread);
 }

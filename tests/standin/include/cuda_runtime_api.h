@@ -49,7 +49,8 @@ enum {
     cudaMemAllocationTypePinned,
     cudaMemLocationTypeDevice,
     cudaMemPoolAttrReleaseThreshold,
-    cudaMemcpyDefault
+    cudaMemcpyDefault,
+    cudaDevAttrPageableMemoryAccess
 };
 enum cudaMemoryType {
     cudaMemoryTypeUnregistered,
@@ -68,6 +69,7 @@ struct cudaFuncAttributes {
 };
 struct cudaPointerAttributes {
     enum cudaMemoryType type;
+    int device;
     void *devicePointer;
 };
 struct cudaMemPoolProps {
@@ -83,6 +85,7 @@ const char *cudaGetErrorString(cudaError_t error);
 cudaError_t cudaGetDeviceCount(int *count);
 cudaError_t cudaGetDevice(int *ordinal);
 cudaError_t cudaSetDevice(int ordinal);
+cudaError_t cudaDeviceGetAttribute(int *value, int attribute, int ordinal);
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int ordinal);
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel);
 
