@@ -1,7 +1,6 @@
 #include "harness.cuh"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <cstdio>
 #include <random>
@@ -78,15 +77,10 @@ Rows::Rows(Lengths lengths, int64_t values, int64_t first)
 
 Rows::~Rows() { C2D_CHECK(c2d_offsets_free(structure)); }
 
-// Slow contenders get fewer samples.
-static double median_of(const std::function<double()> &sample, double budget_milliseconds)
+double median_of(std::vector<double> values)
 {
-    std::vector<double> times;
-    for (double spent = 0; times.size() < 15 && (times.empty() || spent < budget_milliseconds);
-         spent += times.back())
-        times.push_back(sample());
-    std::sort(times.begin(), times.end());
-    return times[times.size() / 2];
+    std::sort(values.begin(), values.end());
+    return values[values.size() / 2];
 }
 
 double gpu_milliseconds(const Action &action)
@@ -94,42 +88,29 @@ double gpu_milliseconds(const Action &action)
     cudaEvent_t start, stop;
     C2D_CUDA_CHECK(cudaEventCreate(&start));
     C2D_CUDA_CHECK(cudaEventCreate(&stop));
-    const double median = median_of(
-        [&] {
-            action(); // keeps the GPU busy while the timed calls are queued
-            C2D_CUDA_CHECK(cudaEventRecord(start));
-            action();
-            action();
-            C2D_CUDA_CHECK(cudaEventRecord(stop));
-            C2D_CUDA_CHECK(cudaEventSynchronize(stop));
-            float milliseconds = 0;
-            C2D_CUDA_CHECK(cudaEventElapsedTime(&milliseconds, start, stop));
-            return milliseconds / 2.0;
-        },
-        6);
+    std::vector<double> times;
+    // Slow contenders get fewer samples.
+    for (double spent = 0; times.size() < 15 && spent < 6; spent += times.back()) {
+        action(); // keeps the GPU busy while the timed calls are queued
+        C2D_CUDA_CHECK(cudaEventRecord(start));
+        action();
+        action();
+        C2D_CUDA_CHECK(cudaEventRecord(stop));
+        C2D_CUDA_CHECK(cudaEventSynchronize(stop));
+        float milliseconds = 0;
+        C2D_CUDA_CHECK(cudaEventElapsedTime(&milliseconds, start, stop));
+        times.push_back(milliseconds / 2.0);
+    }
     C2D_CUDA_CHECK(cudaGetLastError());
     C2D_CUDA_CHECK(cudaEventDestroy(start));
     C2D_CUDA_CHECK(cudaEventDestroy(stop));
-    return median;
-}
-
-double wall_milliseconds(const Action &action)
-{
-    const auto sample = [&] {
-        const auto start = std::chrono::steady_clock::now();
-        action();
-        C2D_CUDA_CHECK(cudaDeviceSynchronize());
-        return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
-            .count();
-    };
-    sample();
-    return median_of(sample, 250);
+    return median_of(times);
 }
 
 void print_result(const std::string &group, const std::string &name, const std::string &contender,
                   double milliseconds, double score)
 {
-    printf("%s\t%s\t%s\t%.5f\t%.3f\n", group.c_str(), name.c_str(), contender.c_str(), milliseconds,
+    printf("%s\t%s\t%s\t%.6f\t%.3f\n", group.c_str(), name.c_str(), contender.c_str(), milliseconds,
            score);
     fflush(stdout);
 }

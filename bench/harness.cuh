@@ -46,11 +46,10 @@ struct Add {
 
 using Action = std::function<void()>;
 
+double median_of(std::vector<double> values);
+
 // The median, by CUDA events, of calls made back to back.
 double gpu_milliseconds(const Action &action);
-
-// The median, by the host's clock, of a call and the wait for it.
-double wall_milliseconds(const Action &action);
 
 void print_result(const std::string &group, const std::string &name, const std::string &contender,
                   double milliseconds, double score);

@@ -16,5 +16,5 @@ class Result(NamedTuple):
         return cls(group, workload, contender, float(milliseconds), float(score))
 
     def __str__(self) -> str:
-        numbers = f"{self.milliseconds:.5f}\t{self.score:.3f}"
+        numbers = f"{self.milliseconds:.6f}\t{self.score:.3f}"
         return f"{self.group}\t{self.workload}\t{self.contender}\t{numbers}"

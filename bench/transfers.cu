@@ -1,22 +1,38 @@
 // Copies between host and GPU, and the cost of a call. Here a score is the usual way's time
 // divided by ours.
+#include <chrono>
 #include <cstring>
 #include <numeric>
 
 #include "jagged_rows.h"
 #include "tutorial.cuh"
 
+// Of one of `calls` calls, with its share of the wait for the last.
+static double wall_milliseconds(const Action &action, int calls)
+{
+    const auto start = std::chrono::steady_clock::now();
+    for (int k = 0; k < calls; k++)
+        action();
+    C2D_CUDA_CHECK(cudaDeviceSynchronize());
+    const auto end = std::chrono::steady_clock::now();
+    return std::chrono::duration<double, std::milli>(end - start).count() / calls;
+}
+
+// The two take turns, since the link's speed drifts by a twentieth within a second.
 static void race(const Workload &work, const Action &ours, const std::string &usual_name,
                  const Action &usual, int calls = 1)
 {
-    const auto repeated = [&](const Action &action) {
-        return wall_milliseconds([&] {
-                   for (int k = 0; k < calls; k++)
-                       action();
-               }) /
-               calls;
-    };
-    const double theirs = repeated(usual), mine = repeated(ours);
+    const Action *const contenders[] = {&ours, &usual};
+    std::vector<double> times[2];
+    for (const Action *contender : contenders)
+        wall_milliseconds(*contender, calls);
+    for (double spent = 0; times[0].size() < 5 || (times[0].size() < 61 && spent < 1000);) {
+        for (const size_t k : {times[0].size() % 2, 1 - times[0].size() % 2}) {
+            times[k].push_back(wall_milliseconds(*contenders[k], calls));
+            spent += times[k].back() * calls;
+        }
+    }
+    const double mine = median_of(times[0]), theirs = median_of(times[1]);
     print_result(work.group, work.name, "ours", mine, theirs / mine);
     print_result(work.group, work.name, usual_name, theirs, 1);
 }
@@ -41,9 +57,8 @@ static void both_ways(const std::string &what, int64_t rows, int64_t cols, bool 
     std::iota((uint32_t *)source, (uint32_t *)source + rows * cols, 1);
     const size_t width = host[0].pitch, height = (size_t)rows;
     const Array a(C2D_FLOAT32, rows, cols);
-    void *usual = nullptr;
-    size_t pitch = 0;
-    C2D_CUDA_CHECK(cudaMallocPitch(&usual, &pitch, width, height));
+    void *const usual = a.data;
+    const size_t pitch = a.pitch;
 
     work_arrays m = {};
     m.a = a;
@@ -75,9 +90,26 @@ static void both_ways(const std::string &what, int64_t rows, int64_t cols, bool 
             },
             calls);
     }
-    C2D_CUDA_CHECK(cudaFree(usual));
     for (c2d_array &array : host)
         C2D_CHECK(c2d_free(&array));
+}
+
+static void within_the_gpu(const std::string &what, c2d_type type, int64_t rows, int64_t cols)
+{
+    const Workload work = {"transfers", what + ", dense to pitched on the GPU"};
+    if (!work.is_wanted())
+        return;
+    const Array from(type, rows, cols, C2D_DENSE), to(type, rows, cols);
+    const Action ours = [&] { C2D_CHECK(c2d_copy(to, from, nullptr)); };
+    ours();
+    work.check(to, from);
+    race(
+        work, ours, "cudaMemcpy2D",
+        [&] {
+            C2D_CUDA_CHECK(cudaMemcpy2D(to.data, to.pitch, from.data, from.pitch, from.pitch,
+                                        (size_t)rows, cudaMemcpyDeviceToDevice));
+        },
+        4);
 }
 
 static void separate_rows()
@@ -126,9 +158,9 @@ static __global__ void bare_add(const float4 *a, const float4 *b, float4 *c)
     c[k] = {a[k].x + b[k].x, a[k].y + b[k].y, a[k].z + b[k].z, a[k].w + b[k].w};
 }
 
-static void small_ops()
+static void small_ops(const std::string &what, bool is_wrapped)
 {
-    const Workload work = {"transfers", "each of a chain of 256 x 256 adds"};
+    const Workload work = {"transfers", "each of a chain of 256 x 256 adds, " + what};
     if (!work.is_wanted())
         return;
     const Array a(C2D_FLOAT32, 256, 256), b(C2D_FLOAT32, 256, 256), c(C2D_FLOAT32, 256, 256);
@@ -136,6 +168,8 @@ static void small_ops()
     C2D_CUDA_CHECK(cudaStreamCreate(&stream));
     work_arrays m = {};
     m.a = a, m.b = b, m.c = c;
+    if (is_wrapped) // so that CUDA must be asked where each pointer is
+        m.a = a.window(0, a.cols), m.b = b.window(0, b.cols), m.c = c.window(0, c.cols);
     race(
         work,
         [&] {
@@ -156,10 +190,16 @@ void bench_transfers()
 {
     both_ways("512 MiB, pageable", 16384, 8191, false);
     both_ways("512 MiB, pinned", 16384, 8191, true);
+    both_ways("1,048,576 rows of 260 bytes, pinned", 1 << 20, 65, true);
     both_ways("2,097,152 rows of 12 bytes", 1 << 21, 3, false);
-    both_ways("2 MiB, pageable", 512, 1000, false, 10);
-    both_ways("256 KiB, pageable", 256, 250, false, 50);
-    both_ways("16 KiB, pageable", 64, 63, false, 200);
+    both_ways("1080 x 1919 floats, pageable", 1080, 1919, false, 3);
+    both_ways("512 x 1000 floats, pageable", 512, 1000, false, 10);
+    both_ways("256 x 256 floats, pageable", 256, 256, false, 50);
+    both_ways("64 x 63 floats, pageable", 64, 63, false, 100);
+    both_ways("1 x 16 floats, pageable", 1, 16, false, 200);
+    within_the_gpu("16384 x 8191 floats", C2D_FLOAT32, 16384, 8191);
+    within_the_gpu("1,048,576 x 301 bytes", C2D_UINT8, 1 << 20, 301);
     separate_rows();
-    small_ops();
+    small_ops("own arrays", false);
+    small_ops("wrapped", true);
 }
