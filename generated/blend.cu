@@ -27,7 +27,7 @@ blend_calibrate_kernel(const Schedule schedule, const blend_calibrate_args args)
     c2d_await_earlier_kernels();
     auto at = schedule.place(blockIdx.x);
     const auto hits = c2d_load<float>(at, args.hits);
-    at.find_rows();
+    at.find_rows(); // gives each value its i and j, while the loads are on their way
     const auto cal = c2d_load_per_row<float>(at, args.cal);
     auto hits_out = c2d_room_for<float>(at);
     C2D_UNROLL

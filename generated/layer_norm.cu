@@ -83,7 +83,7 @@ static C2D_DEVICE void layer_norm_forward_row(const Team &team, const layer_norm
     }
 }
 
-static __global__ void __launch_bounds__(C2D_THREADS)
+static __global__ void
 layer_norm_forward_kernel(const c2d_rows<4, 4> schedule, const layer_norm_forward_args args)
 {
     c2d_await_earlier_kernels();

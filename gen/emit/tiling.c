@@ -113,12 +113,10 @@ static void choose_elementwise(Kernel *kernel, const Traffic *traffic, int width
         kernel->tiling = (Tiling){SCHEDULE_SQUARES, packs_for(traffic, width, 64, 2), width};
         kernel->fallback = (Tiling){SCHEDULE_PACKS, 1, width};
     } else {
-        kernel->tiling = (Tiling){
-            SCHEDULE_PACKS,
-            reduces ? packs_for(traffic, width, 64, 4)
-                    : packs_for(traffic, width, 32,
-                                larger(traffic->stored, traffic->per_column) * width > 32 ? 1 : 2),
-            width};
+        const bool has_large_packs = larger(traffic->stored, traffic->per_column) * width > 32;
+        const int packs = reduces ? packs_for(traffic, width, 64, 4)
+                                  : packs_for(traffic, width, 32, has_large_packs ? 1 : 2);
+        kernel->tiling = (Tiling){SCHEDULE_PACKS, packs, width};
         if (width > 1 && !is_lengths(stage->domain.cols))
             kernel->fallback = (Tiling){SCHEDULE_PACKS, packs_for(traffic, 1, 32, 4), 1};
     }

@@ -49,11 +49,22 @@ bool c2d_call_may_launch(c2d_call *call, int64_t blocks)
     return call->status == C2D_OK && blocks > 0;
 }
 
+static c2d_kernel_facts facts_of(c2d_call *call, const void *kernel)
+{
+    c2d_kernel_facts facts = {.most_threads = C2D_THREADS};
+    if (call->status == C2D_OK)
+        call->status = c2d_gpu_kernel_facts(kernel, &facts);
+    return facts;
+}
+
 bool c2d_call_may_overlap(c2d_call *call, const void *kernel)
 {
-    bool awaits = false;
-    call->status = c2d_gpu_kernel_awaits(kernel, &awaits);
-    return awaits;
+    return facts_of(call, kernel).awaits;
+}
+
+int c2d_call_most_threads(c2d_call *call, const void *kernel)
+{
+    return 1 << (31 - __builtin_clz((unsigned)facts_of(call, kernel).most_threads));
 }
 
 void c2d_call_launched(c2d_call *call, int cuda_error)

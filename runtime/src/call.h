@@ -16,4 +16,7 @@ struct c2d_call {
 /* `results` are the views, within `args`, of the op's reductions. */
 void c2d_run_on_cpu(c2d_call *call, const void *args, const c2d_view *results);
 
+/* The largest block, as a power of two, for which the kernel's registers suffice. */
+int c2d_call_most_threads(c2d_call *call, const void *kernel);
+
 #endif

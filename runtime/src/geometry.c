@@ -5,7 +5,7 @@
 #include "offsets.h"
 #include "view.h"
 
-enum { SECTOR_BYTES = 32 };
+enum { SECTOR_BYTES = 32, ROWS_TO_FILL_A_GPU = 64 };
 
 /* The tests lower this, to reach the 64-bit arithmetic with arrays that they can afford. */
 #ifndef C2D_SMALL_GRID_LIMIT
@@ -136,7 +136,42 @@ c2d_row_index c2d_plan_row_index(const c2d_call *call, int stage_index, int widt
     return index;
 }
 
-c2d_teams c2d_plan_teams(const c2d_call *call, int stage_index, int width, int packs_at_once)
+static bool is_swept_again(const c2d_op *op, const c2d_stage *stage)
+{
+    const c2d_stage *const next = stage + 1;
+    return next < op->stages + op->stage_count && next->rows == stage->rows &&
+           next->cols == stage->cols;
+}
+
+/* `shares` is how many threads would take the row in one step. */
+static int lanes_for_one_sweep(int64_t shares)
+{
+    int lanes = 1;
+    while (lanes < shares && lanes < C2D_THREADS)
+        lanes *= 2;
+    return lanes == 2 * C2D_WARP ? C2D_WARP : lanes; /* a second step costs less than barriers */
+}
+
+/* How many steps, in tenths, a team of `lanes` may take before a larger one does better. Few steps
+ * keep the rows of all running teams in the cache, but large teams spend time on merging, and
+ * packs of many elements on idle lanes. */
+static int64_t most_tenths_of_steps(int lanes, int width)
+{
+    if (width > 4)
+        return lanes < C2D_WARP / 2 ? 10 : lanes < C2D_THREADS ? 30 : 40;
+    return lanes < C2D_WARP ? 10 : lanes < C2D_THREADS ? 15 : 26;
+}
+
+static int lanes_for_several_sweeps(int64_t shares, int width, int most_lanes)
+{
+    int lanes = 1;
+    while (lanes < most_lanes && shares > lanes * most_tenths_of_steps(lanes, width) / 10)
+        lanes *= 2;
+    return lanes;
+}
+
+c2d_teams c2d_plan_teams(c2d_call *call, int stage_index, int width, int packs_at_once,
+                         const void *kernel)
 {
     const c2d_stage *const stage = &call->binding.op->stages[stage_index];
     const c2d_domain domain = c2d_stage_domain(&call->binding, stage);
@@ -146,14 +181,19 @@ c2d_teams c2d_plan_teams(const c2d_call *call, int stage_index, int width, int p
         teams.lead_in = lead_in;
         return teams;
     }
-    const int64_t steps = ceil_div(packs_in_row(domain.cols, lead_in, width), packs_at_once);
-    c2d_teams teams = {.lanes = 1, .cols = domain.cols, .lead_in = lead_in};
-    while (teams.lanes < steps && teams.lanes < C2D_THREADS)
-        teams.lanes *= 2;
-    if (teams.lanes == 2 * C2D_WARP) /* a second step costs less than the barriers */
-        teams.lanes = C2D_WARP;
+    const int64_t shares = ceil_div(packs_in_row(domain.cols, lead_in, width), packs_at_once);
+    c2d_teams teams = {
+        .lanes = lanes_for_one_sweep(shares), .cols = domain.cols, .lead_in = lead_in};
     teams.most_parts =
         c2d_parts_of_row(domain.cols, 2 * (int64_t)C2D_THREADS * packs_at_once * width);
+    if (is_swept_again(call->binding.op, stage)) {
+        const int lanes =
+            lanes_for_several_sweeps(shares, width, c2d_call_most_threads(call, kernel));
+        if (domain.rows >= ROWS_TO_FILL_A_GPU && shares <= 4 * (int64_t)lanes)
+            teams.most_parts = 1;
+        if (teams.most_parts == 1)
+            teams.lanes = lanes;
+    }
     teams.count = domain.rows * teams.most_parts;
     teams.split_count = teams.most_parts > 1 ? teams.count : 0;
     return teams;

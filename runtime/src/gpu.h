@@ -33,8 +33,12 @@ typedef enum c2d_wait {
 /* At least one of the strips is on the GPU. */
 c2d_status c2d_gpu_copy(c2d_strip dst, c2d_strip src, c2d_stream stream, c2d_wait wait);
 
-/* Whether the kernel was compiled to wait for the one before it. */
-c2d_status c2d_gpu_kernel_awaits(const void *kernel, bool *awaits);
+typedef struct c2d_kernel_facts {
+    bool awaits; /* it was compiled to wait for the kernel before it */
+    int most_threads;
+} c2d_kernel_facts;
+
+c2d_status c2d_gpu_kernel_facts(const void *kernel, c2d_kernel_facts *facts);
 c2d_status c2d_gpu_launch_status(int cuda_error);
 
 #endif

@@ -29,5 +29,8 @@ c2d_status c2d_gpu_copy(c2d_strip dst, c2d_strip src, c2d_stream stream, c2d_wai
 {
     return c2d_gpu_probe();
 }
-c2d_status c2d_gpu_kernel_awaits(const void *kernel, bool *awaits) { return c2d_gpu_probe(); }
+c2d_status c2d_gpu_kernel_facts(const void *kernel, c2d_kernel_facts *facts)
+{
+    return c2d_gpu_probe();
+}
 c2d_status c2d_gpu_launch_status(int cuda_error) { return c2d_gpu_probe(); }

@@ -93,10 +93,12 @@ TEST(wide_pinned_rows_cross_directly)
 
 TEST(pageable_copies_of_each_size)
 {
-    const int64_t shapes[][2] = {{1, 1},      {3, 100},     {64, 252},   {1024, 1024},
+    const int64_t shapes[][2] = {{1, 1},       {3, 100},    {64, 252},   {1024, 1024},
                                  {1025, 1023}, {300, 5001}, {1300, 5001}};
     for (int k = 0; k < COUNT(shapes); k++) {
-        expect_both_ways((side){PAGEABLE, 1, 0}, (side){ON_DEVICE, 0, 7}, shapes[k][0], shapes[k][1]);
-        expect_both_ways((side){PAGEABLE, 0, 9}, (side){ON_DEVICE, 3, 0}, shapes[k][0], shapes[k][1]);
+        expect_both_ways((side){PAGEABLE, 1, 0}, (side){ON_DEVICE, 0, 7}, shapes[k][0],
+                         shapes[k][1]);
+        expect_both_ways((side){PAGEABLE, 0, 9}, (side){ON_DEVICE, 3, 0}, shapes[k][0],
+                         shapes[k][1]);
     }
 }

@@ -135,6 +135,13 @@ TEST(layer_norm)
     expect_layer_norm(2, 50001);
 }
 
+TEST(layer_norm_with_each_size_of_team)
+{
+    for (int64_t cols = 17; cols < 30000; cols = 2 * cols - 5)
+        expect_layer_norm(5, cols);
+    expect_layer_norm(64, 33001); /* with so many rows, it is not split */
+}
+
 TEST(a_jacobi_step_and_its_residual)
 {
     enum { H = 70, W = 333 };

@@ -80,6 +80,7 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int)
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *)
 {
     attributes->ptxVersion = 90;
+    attributes->maxThreadsPerBlock = 1024;
     return ApiCall().result();
 }
 

@@ -59,6 +59,20 @@ template <int Bytes> struct c2d_bytes {
             words[0] = words[0] << 8 * sizeof(T) | ((uint32_t)value & ((1U << 8 * sizeof(T)) - 1));
     }
 
+    // For an index that is not known at compile time.
+    template <class T> C2D_DEVICE void replace(int index, T value)
+    {
+        c2d_bytes<sizeof(T)> scalar;
+        scalar.put(0, value);
+        const int byte = index * (int)sizeof(T), shift = sizeof(T) < 4 ? byte % 4 * 8 : 0;
+        const uint32_t bits = (sizeof(T) < 4 ? (1U << 8 * sizeof(T) % 32) - 1 : ~0U) << shift;
+        C2D_UNROLL
+        for (int k = 0; k < word_count; k++) {
+            const uint32_t taken = k - k % scalar.word_count == byte / 4 ? bits : 0;
+            words[k] = (words[k] & ~taken) | (scalar.words[k % scalar.word_count] << shift & taken);
+        }
+    }
+
     // Takes the other's bytes from `first_byte` on.
     C2D_DEVICE void take_from(int first_byte, const c2d_bytes &other)
     {
@@ -187,14 +201,21 @@ C2D_DEVICE c2d_bytes<Bytes> c2d_read_skewed(const char *start, unsigned skew)
     return result;
 }
 
-// The scalar at `offset`, or 0 outside the view's span. A bool in the padding may hold any byte.
+// For memory that may be padding, where a bool can hold any byte.
+template <class T> C2D_DEVICE auto c2d_peek(const T *scalar)
+{
+    if constexpr (sizeof(T) == 1)
+        return *(const uint8_t *)scalar;
+    else
+        return *scalar;
+}
+
+// The scalar at `offset`, or 0 outside the view's span.
 template <class T> C2D_DEVICE auto c2d_read_scalar(const c2d_view &view, int64_t offset)
 {
-    const bool is_inside = (uint64_t)offset < (uint64_t)view.span;
-    if constexpr (sizeof(T) == 1)
-        return is_inside ? (uint8_t)view.data[offset] : uint8_t();
-    else
-        return is_inside ? *(const T *)(view.data + offset) : T();
+    using Scalar = decltype(c2d_peek((const T *)view.data));
+    return (uint64_t)offset < (uint64_t)view.span ? c2d_peek((const T *)(view.data + offset))
+                                                  : Scalar();
 }
 
 // The `Count` scalars at `offset`. They may run past their row, but no byte outside the view's
@@ -226,18 +247,12 @@ C2D_DEVICE c2d_bytes<Count * sizeof(T)> c2d_read(const c2d_view &view, int64_t o
 
 // Writes scalars [first, last) of the `Count` that belong at `offset`, and no others.
 template <class T, int Count>
-C2D_DEVICE void c2d_write(const c2d_view &view, int64_t offset, const T *values, int first,
-                          int last)
+C2D_DEVICE void c2d_write_part(const c2d_view &view, int64_t offset, const T *values, int first,
+                               int last)
 {
-    constexpr int bytes = Count * sizeof(T);
-    constexpr int unit = c2d_bytes<bytes>::unit;
     if constexpr (c2d_moves_wide<T, Count>) {
-        const c2d_bytes<bytes> packed = c2d_pack_up<T, Count>(values);
+        const c2d_bytes<Count * sizeof(T)> packed = c2d_pack_up<T, Count>(values);
         const unsigned address = (unsigned)(uintptr_t)view.data + (unsigned)offset;
-        if (first == 0 && last == Count && address % unit == 0) {
-            c2d_write_aligned(view.data + offset, packed);
-            return;
-        }
         constexpr int group = sizeof(T) < 4 ? 4 / sizeof(T) : 1; // scalars that share a word
         C2D_UNROLL
         for (int k = 0; k < Count; k += group) {
@@ -257,6 +272,21 @@ C2D_DEVICE void c2d_write(const c2d_view &view, int64_t offset, const T *values,
             if (k >= first && k < last)
                 *(T *)(view.data + (offset + k * (int64_t)sizeof(T))) = values[k];
     }
+}
+
+// The same, in wide accesses if those are all of them.
+template <class T, int Count>
+C2D_DEVICE void c2d_write(const c2d_view &view, int64_t offset, const T *values, int first,
+                          int last)
+{
+    if constexpr (c2d_moves_wide<T, Count>) {
+        const unsigned address = (unsigned)(uintptr_t)view.data + (unsigned)offset;
+        if (first == 0 && last == Count && address % c2d_bytes<Count * sizeof(T)>::unit == 0) {
+            c2d_write_aligned(view.data + offset, c2d_pack_up<T, Count>(values));
+            return;
+        }
+    }
+    c2d_write_part<T, Count>(view, offset, values, first, last);
 }
 
 #endif

@@ -80,7 +80,7 @@ typedef struct c2d_segment {
 /* Rows shared among teams of threads, for row reductions. */
 typedef struct c2d_teams {
     int64_t count;
-    int lanes;      /* threads in a team: a power of two, up to a block */
+    int lanes;      /* threads in a team: a power of two. A block has at least C2D_THREADS. */
     int most_parts; /* above 1, some rows are split and need a launch for each sweep */
     int64_t cols;
     c2d_lead_in lead_in;
@@ -95,7 +95,8 @@ typedef struct c2d_teams {
 /* `width` is the number of elements in a pack, and `height` the rows that a thread takes. */
 c2d_grid c2d_plan_grid(const c2d_call *call, int stage, int width, int height);
 c2d_row_index c2d_plan_row_index(const c2d_call *call, int stage, int width);
-c2d_teams c2d_plan_teams(const c2d_call *call, int stage, int width, int packs_at_once);
+c2d_teams c2d_plan_teams(c2d_call *call, int stage, int width, int packs_at_once,
+                         const void *kernel);
 int64_t c2d_stage_elements(const c2d_call *call, int stage);
 
 /* ---- The call in progress. After a failure these do nothing, and the first status stays. ---- */

@@ -1,5 +1,6 @@
 // Reads at constant offsets from [i][j]. A thread holds its packs' whole neighbourhood in
-// registers, and only threads whose neighbourhood crosses an edge look at the border.
+// registers. It loads that as if there were no border, and then mends what lay outside, so that
+// a warp with a thread at the edge loses little.
 #ifndef C2D_PATCH_CUH
 #define C2D_PATCH_CUH
 
@@ -30,8 +31,9 @@ template <class T, int Channels, class Reach, int Height, int Width> struct c2d_
     static constexpr int cols = Width + Reach::cols - 1;
     static constexpr int before = Reach::anchor - Reach::left; // columns left of the packs
     static constexpr int64_t element_bytes = Channels * sizeof(T);
+    static constexpr int pack_bytes = Width * element_bytes, unit = c2d_bytes<pack_bytes>::unit;
 
-    c2d_bytes<Width * element_bytes> packs[rows];
+    c2d_bytes<pack_bytes> packs[rows];
     T sides[rows][Reach::cols * Channels];
 
     static C2D_DEVICE bool is_in_pack(int col) { return col >= before && col < before + Width; }
@@ -72,72 +74,104 @@ template <class T, int Channels, class Reach, int Height, int Width> struct c2d_
         }
     }
 
-    C2D_DEVICE void load_interior(const char *pack, int64_t pitch)
+    // Takes what the memory holds around `pack`, whether or not that is in the same rows.
+    C2D_DEVICE void load_blindly(const char *pack, int64_t pitch)
     {
+        if constexpr (!c2d_moves_wide<T, Width * Channels>) {
+            C2D_UNROLL
+            for (int k = 0; k < rows * Width * Channels; k++)
+                packs[k / (Width * Channels)].put(
+                    k % (Width * Channels),
+                    c2d_peek((const T *)(pack + k / (Width * Channels) * pitch) +
+                             k % (Width * Channels)));
+        } else if (((unsigned)(uintptr_t)pack | (unsigned)pitch) % unit == 0) {
+            C2D_UNROLL
+            for (int row = 0; row < rows; row++)
+                packs[row] = c2d_read_aligned<pack_bytes>(pack + row * pitch);
+        } else {
+            C2D_UNROLL
+            for (int row = 0; row < rows; row++) {
+                const unsigned skew = (unsigned)(uintptr_t)(pack + row * pitch) % unit;
+                packs[row] = c2d_read_skewed<T, pack_bytes>(pack + row * pitch - skew, skew);
+            }
+        }
         C2D_UNROLL
         for (int row = 0; row < rows; row++) {
-            packs[row] = c2d_read_aligned<Width * element_bytes>(pack + row * pitch);
             C2D_UNROLL
             for (int k = 0; k < cols * Channels; k++)
                 if (!is_in_pack(k / Channels))
                     sides[row][side_of(k / Channels) * Channels + k % Channels] =
-                        ((const T *)(pack + row * pitch))[k - before * Channels];
+                        (T)c2d_peek((const T *)(pack + row * pitch) + (k - before * Channels));
         }
     }
 
-    C2D_DEVICE void load(const c2d_view &view, int64_t top, int64_t left, c2d_border border,
-                         T number)
+    // Patches take many registers, so few threads run, too few to hide the memory's latency.
+    // The rows 2 to 4 MiB further on are therefore fetched into the cache.
+    static C2D_DEVICE void prefetch(const c2d_view &view, int64_t top, int64_t corner)
     {
-        const int64_t pack_left = left + before;
-        const bool has_rows = top >= 0 && top + rows <= view.rows;
-        if constexpr (c2d_moves_wide<T, Width * Channels>) {
-            const int64_t corner = top * view.pitch + pack_left * element_bytes;
-            const unsigned alignment =
-                ((unsigned)(uintptr_t)view.data + (unsigned)corner) | (unsigned)view.pitch;
-            if (has_rows && left >= 0 && left + cols <= view.cols &&
-                alignment % packs[0].unit == 0) {
-                load_interior(view.data + corner, view.pitch);
-                // Patches take many registers, so few threads run, too few to hide the memory's
-                // latency. The rows 2 to 4 MiB further on are therefore fetched into the cache.
-                const int ahead = (2 << 20) >> (31 - __clz((int)view.pitch | 1));
-                if (top + rows + ahead <= view.rows) {
-                    C2D_UNROLL
-                    for (int row = 0; row < Height; row++)
-                        c2d_prefetch(view.data + corner + (ahead + row) * view.pitch);
-                }
-                return;
-            }
+        const int ahead = (2 << 20) >> (31 - __clz((int)view.pitch | 1));
+        if (top + rows + ahead <= view.rows) {
+            C2D_UNROLL
+            for (int row = 0; row < Height; row++)
+                c2d_prefetch(view.data + corner + (ahead + row) * view.pitch);
         }
+    }
+
+    // Reads through the border whatever the spot's elements need and has not been loaded.
+    C2D_DEVICE void mend(const c2d_view &view, const c2d_pack_spot &spot, bool is_loaded,
+                         c2d_border border, T number)
+    {
+        const int64_t top = spot.i + Reach::top, pack_left = spot.j + Reach::anchor;
         source_rows sources;
-        if (has_rows && pack_left >= 0 && pack_left + Width <= view.cols) {
-            sources.present = ~0U;
+        sources.present = ~0U;
+        C2D_UNROLL
+        for (int row = 0; row < rows; row++)
+            sources.offsets[row] = (top + row) * view.pitch;
+        if (!is_loaded) {
             C2D_UNROLL
             for (int row = 0; row < rows; row++) {
-                sources.offsets[row] = (top + row) * view.pitch;
-                packs[row] = c2d_read<T, Width * Channels>(view, sources.offsets[row] +
-                                                                     pack_left * element_bytes);
+                const int64_t source = c2d_border_index(top + row, view.rows, border);
+                sources.offsets[row] = source * view.pitch;
+                sources.present ^= (unsigned)(source < 0) << row;
+                packs[row] = {};
             }
-            load_sides(view, sources, left, border, number);
-            return;
         }
+        load_sides(view, sources, pack_left - before, border, number);
 
-        sources.present = 0;
-        C2D_UNROLL
-        for (int row = 0; row < rows; row++) {
-            const int64_t source = c2d_border_index(top + row, view.rows, border);
-            sources.offsets[row] = source * view.pitch;
-            sources.present |= (unsigned)(source >= 0) << row;
-            packs[row] = {};
-        }
+        const int sound_end = is_loaded ? (int)c2d_clamp_i64(view.cols - pack_left, 0, Width) : 0;
+        const int end = c2d_min_i32(spot.last + Reach::cols - 1 - before, Width);
         C2D_DO_NOT_UNROLL
-        for (int col = Width - 1; col >= 0; col--) {
+        for (int col = c2d_max_i32(spot.first - before, 0);; col++) {
+            if (col < sound_end && pack_left + col >= 0)
+                col = sound_end;
+            if (col >= end)
+                break;
             const int64_t source = c2d_border_index(pack_left + col, view.cols, border);
             C2D_UNROLL
-            for (int k = rows * Channels - 1; k >= 0; k--)
-                packs[k / Channels].push(
+            for (int k = 0; k < rows * Channels; k++)
+                packs[k / Channels].replace(
+                    col * Channels + k % Channels,
                     fetch(view, sources, k / Channels, source, k % Channels, number));
         }
-        load_sides(view, sources, left, border, number);
+    }
+
+    // `spot` is that of the top pack.
+    C2D_DEVICE void load(const c2d_view &view, const c2d_pack_spot &spot, c2d_border border,
+                         T number)
+    {
+        // Bytes that a blind load may touch before its first pack, and from its last one on.
+        constexpr int64_t margin_before = unit + before * element_bytes;
+        constexpr int64_t margin_after = unit + (cols - before) * element_bytes;
+        const int64_t top = spot.i + Reach::top, left = spot.j + Reach::left;
+        const int64_t corner = top * view.pitch + (left + before) * element_bytes;
+        const bool is_loaded = top >= 0 && top + rows <= view.rows && corner >= margin_before &&
+                               corner <= view.span - margin_after - (rows - 1) * view.pitch;
+        if (is_loaded) {
+            load_blindly(view.data + corner, view.pitch);
+            prefetch(view, top, corner);
+        }
+        if (!is_loaded || left < 0 || left + cols > view.cols)
+            mend(view, spot, is_loaded, border, number);
     }
 
     C2D_DEVICE c2d_neighbours<T, Channels, Reach> operator[](int e) const
@@ -156,7 +190,7 @@ template <class T, int Channels, class Reach, class Place>
 C2D_DEVICE auto c2d_load_patch(const Place &at, const c2d_view &view, c2d_border border, T number)
 {
     c2d_patch<T, Channels, Reach, Place::packs, Place::width> patch;
-    patch.load(view, at.i(0) + Reach::top, at.j(0) + Reach::left, border, number);
+    patch.load(view, at.spots[0], border, number);
     return patch;
 }
 

@@ -166,36 +166,43 @@ template <int Packs, int Width> struct c2d_place {
     }
 };
 
-// Packs that lie `stride` elements apart in one run of memory. When all are whole, which they
-// mostly are, one test of the alignment serves for all of them.
+// Packs that lie `stride` elements apart in one run of memory, so that one test of the alignment
+// serves for all of them. Their loads then need no branches, and are in flight together.
 template <int Packs, int Width> struct c2d_strided_place : c2d_place<Packs, Width> {
     int stride;
 
-    C2D_DEVICE bool is_full() const
-    {
-        return this->spots[0].first == 0 && this->spots[Packs - 1].last == Width;
-    }
-
-    // Whether all packs can be moved in aligned units. Sets `offset` to where the first one is.
+    // Whether the packs can be moved in aligned units. Sets `offset` to where the first one is.
     template <class T, int Channels>
-    C2D_DEVICE bool is_plain(const c2d_view &view, int64_t *offset) const
+    C2D_DEVICE bool is_aligned(const c2d_view &view, int64_t *offset) const
     {
         *offset = this->spots[0].i * view.pitch +
                   this->spots[0].position * (int64_t)(Channels * sizeof(T));
         const unsigned address = (unsigned)(uintptr_t)view.data + (unsigned)*offset;
-        return is_full() && address % c2d_bytes<Width * Channels * sizeof(T)>::unit == 0;
+        return address % c2d_bytes<Width * Channels * sizeof(T)>::unit == 0;
+    }
+
+    // Elements from the first pack's start to the end of the last one that the thread has.
+    C2D_DEVICE int reach() const
+    {
+        int elements = Width;
+        C2D_UNROLL
+        for (int p = 1; p < Packs; p++)
+            elements += this->spots[p].last > 0 ? stride : 0;
+        return elements;
     }
 
     template <class T, int Channels = 1> C2D_DEVICE auto load(const c2d_view &view) const
     {
         constexpr int element_bytes = Channels * sizeof(T);
         if constexpr (Packs > 1 && c2d_moves_wide<T, Width * Channels>) {
-            if (int64_t offset = 0; is_plain<T, Channels>(view, &offset)) {
-                c2d_inputs<T, Channels, Packs, Width> inputs;
+            if (int64_t offset = 0; is_aligned<T, Channels>(view, &offset) && offset >= 0 &&
+                                    offset <= view.span - reach() * element_bytes) {
+                c2d_inputs<T, Channels, Packs, Width> inputs = {};
                 C2D_UNROLL
                 for (int p = 0; p < Packs; p++)
-                    inputs.packs[p] = c2d_read_aligned<Width * element_bytes>(
-                        view.data + offset + p * stride * element_bytes);
+                    if (p == 0 || this->spots[p].last > 0)
+                        inputs.packs[p] = c2d_read_aligned<Width * element_bytes>(
+                            view.data + offset + p * stride * element_bytes);
                 return inputs;
             }
         }
@@ -207,16 +214,22 @@ template <int Packs, int Width> struct c2d_strided_place : c2d_place<Packs, Widt
                           const c2d_outputs<T, Channels, Packs * Width> &results) const
     {
         if constexpr (Packs > 1 && c2d_moves_wide<T, Width * Channels>) {
-            if (int64_t offset = 0; is_plain<T, Channels>(view, &offset)) {
-                C2D_UNROLL
-                for (int p = 0; p < Packs; p++)
-                    c2d_write_streaming(
-                        view.data + offset + p * stride * (int)(Channels * sizeof(T)),
-                        c2d_pack_up<T, Width * Channels>(results.values + p * Width * Channels));
-                return;
+            int64_t offset = 0;
+            const bool may_stream = is_aligned<T, Channels>(view, &offset);
+            C2D_UNROLL
+            for (int p = 0; p < Packs; p++) {
+                const c2d_pack_spot &spot = this->spots[p];
+                const int64_t at = offset + p * stride * (int)(Channels * sizeof(T));
+                const T *const values = results.values + p * Width * Channels;
+                if (may_stream && this->is_whole(p))
+                    c2d_write_streaming(view.data + at, c2d_pack_up<T, Width * Channels>(values));
+                else if (spot.last > 0)
+                    c2d_write_part<T, Width * Channels>(view, at, values, spot.first * Channels,
+                                                        spot.last * Channels);
             }
+        } else {
+            c2d_place<Packs, Width>::store(view, results);
         }
-        c2d_place<Packs, Width>::store(view, results);
     }
 };
 

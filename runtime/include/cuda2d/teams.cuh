@@ -79,9 +79,10 @@ template <int Packs, int Width> struct c2d_rows {
     c2d_partials partials;
     int launch;
 
-    c2d_rows(c2d_call *call, int stage, int reductions)
-        : teams(c2d_plan_teams(call, stage, Width, Packs)), partials{nullptr, teams.split_count, 1,
-                                                                     0},
+    c2d_rows(c2d_call *call, int stage, int reductions, const void *kernel)
+        : teams(c2d_plan_teams(call, stage, Width, Packs, kernel)), partials{nullptr,
+                                                                             teams.split_count, 1,
+                                                                             0},
           launch(0)
     {
         partials.allocate(call, reductions);
@@ -89,7 +90,7 @@ template <int Packs, int Width> struct c2d_rows {
 
     C2D_DEVICE c2d_team<Packs, Width> team() const
     {
-        const int64_t thread = (int64_t)blockIdx.x * C2D_THREADS + threadIdx.x;
+        const int64_t thread = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
         const int64_t wanted = thread >> (31 - __clz(teams.lanes));
         const int64_t number = c2d_min_i64(wanted, teams.count - 1);
         c2d_segment segment = {number, 0, 1};
@@ -130,12 +131,13 @@ template <class Schedule, class Args>
 c2d_teams c2d_launch_rows(c2d_call *call, int stage, int sweeps, int reductions, const Args &args,
                           c2d_kernel<Schedule, Args> kernel)
 {
-    Schedule schedule(call, stage, reductions);
+    Schedule schedule(call, stage, reductions, (const void *)kernel);
+    const int threads = c2d_max_i32(schedule.teams.lanes, C2D_THREADS);
     for (; schedule.launch <= sweeps; schedule.launch++) {
         const int64_t teams =
             schedule.launch == 0 ? schedule.teams.count : schedule.teams.split_count;
-        c2d_launch_blocks(call, kernel, c2d_ceil_div(teams, C2D_THREADS / schedule.teams.lanes),
-                          C2D_THREADS, schedule, args);
+        c2d_launch_blocks(call, kernel, c2d_ceil_div(teams, threads / schedule.teams.lanes),
+                          threads, schedule, args);
     }
     return schedule.teams;
 }

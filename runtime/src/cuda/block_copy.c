@@ -65,8 +65,7 @@ c2d_status c2d_cuda_copy_block(c2d_block_copy block, c2d_stream stream)
     C2D_TRY(find_reach(block.src, &src));
     const bool crosses_link = dst.is_host || src.is_host;
     const bool wants_kernel =
-        !crosses_link || c2d_is_too_far_apart(&block) ||
-        kernel_crosses_faster(&block, dst.is_host);
+        !crosses_link || c2d_is_too_far_apart(&block) || kernel_crosses_faster(&block, dst.is_host);
     if (!wants_kernel || !dst.address || !src.address)
         return c2d_cuda_copy_by_engine(block, stream);
     block.dst = dst.address;

@@ -17,7 +17,8 @@ __global__ void __launch_bounds__(C2D_THREADS)
     for (int p = 0; p < packs; p++) {
         const int64_t number = ((int64_t)blockIdx.x * packs + p) * C2D_THREADS + threadIdx.x;
         const int64_t row = c2d_divide(number, per_row);
-        const int64_t lead_in = (int64_t)(((uintptr_t)dst.data + (uint64_t)(row * dst.pitch)) % pack_bytes);
+        const int64_t lead_in =
+            (int64_t)(((uintptr_t)dst.data + (uint64_t)(row * dst.pitch)) % pack_bytes);
         if (row < dst.rows)
             at.spots[p] = c2d_spot_at<pack_bytes>(
                 row, (number - row * per_row.value) * pack_bytes - lead_in, dst.cols, dst.cols);

@@ -83,14 +83,13 @@ c2d_status c2d_gpu_classify(const void *pointer, c2d_memory *memory)
     return C2D_OK;
 }
 
-/* The GPU's own generation does not settle this: it may be running an older architecture's PTX. */
-c2d_status c2d_gpu_kernel_awaits(const void *kernel, bool *awaits)
+c2d_status c2d_gpu_kernel_facts(const void *kernel, c2d_kernel_facts *facts)
 {
     enum { REMEMBERED = 61 };
     static _Thread_local struct {
         const void *kernel;
         int ordinal;
-        bool awaits;
+        c2d_kernel_facts facts;
     } answers[REMEMBERED];
 
     int ordinal = 0;
@@ -101,9 +100,11 @@ c2d_status c2d_gpu_kernel_awaits(const void *kernel, bool *awaits)
         C2D_TRY(c2d_cuda_status(cudaFuncGetAttributes(&attributes, kernel), "loading the kernel"));
         answers[slot].kernel = kernel;
         answers[slot].ordinal = ordinal;
-        answers[slot].awaits = attributes.ptxVersion >= 90;
+        /* The GPU's generation does not settle this: it may run an older architecture's PTX. */
+        answers[slot].facts.awaits = attributes.ptxVersion >= 90;
+        answers[slot].facts.most_threads = attributes.maxThreadsPerBlock;
     }
-    *awaits = answers[slot].awaits;
+    *facts = answers[slot].facts;
     return C2D_OK;
 }
 

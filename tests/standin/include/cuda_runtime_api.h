@@ -65,7 +65,7 @@ struct cudaDeviceProp {
     char name[256];
 };
 struct cudaFuncAttributes {
-    int ptxVersion;
+    int ptxVersion, maxThreadsPerBlock;
 };
 struct cudaPointerAttributes {
     enum cudaMemoryType type;
