@@ -1,5 +1,5 @@
-set(common_sources alloc.c binding.c call.c copy.c cpu.c cpu_patch.c create.c device.c error.c
-  fold.c geometry.c offsets.c row_pointers.c row_tables.c sizes.c strip.c view.c wrap.c
+set(common_sources alloc.c approvals.c binding.c call.c copy.c cpu.c cpu_patch.c create.c device.c
+  error.c fold.c geometry.c offsets.c row_pointers.c row_tables.c sizes.c strip.c view.c wrap.c
   selftest/benchmark.c selftest/compare.c selftest/fixture.c selftest/selftest.c)
 set(cuda_sources cuda/block_copy.c cuda/memory.c cuda/staging.c cuda/staging_pool.c cuda/status.c
   cuda/transfer.c)

@@ -50,7 +50,7 @@ c2d_status c2d_take_field(c2d_array *array, const c2d_declaration *declared, con
 {
     if (!arrays)
         return C2D_FAIL(C2D_ERROR_ARGUMENT, "the arrays struct is null");
-    *array = *(const c2d_array *)((const char *)arrays + declared->field);
+    *array = *c2d_field_of(declared, arrays);
     C2D_TRY(c2d_check_view(array, declared->name));
     if (array->type != declared->type)
         return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' has type %s but is declared %s", declared->name,

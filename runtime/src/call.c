@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "alloc.h"
+#include "approvals.h"
 #include "cuda2d/geometry.h"
 #include "error.h"
 #include "fold.h"
@@ -72,7 +73,7 @@ void c2d_call_launched(c2d_call *call, int cuda_error)
     call->status = c2d_gpu_launch_status(cuda_error);
 }
 
-static c2d_view view_of(const c2d_array *array)
+static inline c2d_view view_of(const c2d_array *array)
 {
     const bool is_empty = c2d_is_empty(array);
     return (c2d_view){.data = c2d_first_element(array),
@@ -118,7 +119,7 @@ static void place_results(c2d_call *call, c2d_view *results)
 static c2d_status run_op(const c2d_op *op, const void *arrays, void *args, c2d_stream stream)
 {
     c2d_call call; /* not zeroed: it is large, and ops are called in tight loops */
-    C2D_TRY(c2d_bind(&call.binding, op, arrays));
+    C2D_TRY(c2d_bind_or_recall(&call.binding, op, arrays));
     if (call.binding.device == C2D_CUDA && !op->launch)
         return C2D_FAIL(C2D_ERROR_NO_DEVICE,
                         "the arrays are on the GPU, but this op was compiled without CUDA");

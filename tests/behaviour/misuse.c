@@ -33,6 +33,28 @@ TEST(missing_arrays)
                                        (uint8_t *[]){random_bytes(3), NULL}, NULL));
 }
 
+TEST(a_call_that_has_passed_is_checked_again_after_any_edit)
+{
+    const c2d_array a = bytes(2, 3);
+    const c2d_array c = bytes(2, 3);
+    c2d_array edited[] = {a, a, a, a, a, a, a, a};
+    edited[0].data = NULL;
+    edited[1].rows = 1;
+    edited[2].cols = 2;
+    edited[3].pitch = 2;
+    edited[4].type = C2D_INT8;
+    edited[5].device = C2D_AUTO;
+    edited[6].offsets = (int64_t[]){0, 3, 6};
+    edited[7].reserved[5] = 1;
+    for (int k = 0; k < COUNT(edited); k++) {
+        C2D_CHECK(increment(a, c));
+        EXPECT(increment(edited[k], c) != C2D_OK);
+        EXPECT(increment(edited[k], c) != C2D_OK);
+    }
+    /* The views of a sound call do not suit another op. */
+    EXPECT(cases_add(&(cases_arrays){.f = a, .g = a, .h = c}, NULL) != C2D_OK);
+}
+
 TEST(wrong_types)
 {
     EXPECT_REFUSAL(C2D_ERROR_ARGUMENT, "'a' has type int8 but is declared uint8",
