@@ -24,6 +24,7 @@ static void contest_add(Workload work, c2d_array a, c2d_array b, c2d_array c)
     else
         contest(work, OURS(add_f64, m.a64 = a, m.b64 = b, m.c64 = c), c,
                 tutorial_add<double>(a, b, expected), expected);
+    work.time_peer("NPP", npp_add(a, b, c), c, expected);
 }
 
 static void add(const Workload &work, c2d_type type, int64_t rows, int64_t cols,
@@ -34,9 +35,18 @@ static void add(const Workload &work, c2d_type type, int64_t rows, int64_t cols,
     const Array a(type, rows, cols, layout), b(type, rows, cols, layout),
         c(type, rows, cols, layout);
     contest_add(work, a, b, c);
-    if (work.group != "sweep")
-        Workload{work.group, work.name, 3.0 * (double)(rows * cols) * (double)c2d_type_size(type)}
-            .time("CUB, flat", [&] { cub_add(a, b, c); });
+    if (work.group == "sweep")
+        return;
+    const auto flat = [&](c2d_array array) {
+        return c2d_wrap(array.data, type, 1, rows * cols, 0, C2D_CUDA);
+    };
+    const Array expected(type, 1, rows * cols);
+    (type == C2D_UINT8     ? tutorial_add<uint8_t>
+     : type == C2D_FLOAT16 ? tutorial_add<__half>
+                           : tutorial_add<float>)(flat(a), flat(b), expected)();
+    Workload{work.group, work.name, 3.0 * (double)(rows * cols) * (double)c2d_type_size(type)}
+        .time_peer(
+            "CUB, flat", [&] { cub_add(a, b, c); }, flat(c), expected);
 }
 
 static void add_windows(const Workload &work, c2d_type type, int64_t rows, int64_t stride,
@@ -145,6 +155,7 @@ static void transpose()
     const Pitched<float> in(a), out(expected);
     contest(work, OURS(transpose, m.a = a, m.turned = turned), turned,
             each_element(turned, [=] __device__(int i, int j) { out(i, j) = in(j, i); }), expected);
+    work.time_peer("NPP", npp_transpose(a, turned), turned, expected);
 }
 
 void bench_elementwise()

@@ -143,7 +143,7 @@ static __device__ unsigned long long mismatches;
 
 // `width` scalars in each row. A jagged array is taken as one row.
 static __global__ void compare_kernel(c2d_array found, c2d_array expected, int64_t width,
-                                      int64_t count, double tolerance)
+                                      int64_t count, double tolerance, double margin)
 {
     const int64_t k = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
     if (k >= count)
@@ -152,22 +152,47 @@ static __global__ void compare_kernel(c2d_array found, c2d_array expected, int64
         scalar_at(C2D_ROW(char, found, k / width), k % width, c2d_scalar_type(found.type));
     const double b =
         scalar_at(C2D_ROW(char, expected, k / width), k % width, c2d_scalar_type(found.type));
-    if (!(fabs(a - b) <= tolerance * fabs(b)))
+    if (!(fabs(a - b) <= tolerance * fabs(b) + margin))
         atomicAdd(&mismatches, 1);
 }
 
-void Workload::check(c2d_array found, c2d_array expected, double tolerance) const
+static unsigned long long count_wrong(c2d_array found, c2d_array expected, double tolerance,
+                                      double margin)
 {
     const int64_t width = found.structure ? c2d_offsets_total(found.structure)
                                           : found.cols * c2d_channel_count(found.type);
     const int64_t count = found.structure ? width : found.rows * width;
-    compare_kernel<<<(unsigned)(count / 256 + 1), 256>>>(found, expected, width, count, tolerance);
     unsigned long long wrong = 0;
+    C2D_CUDA_CHECK(cudaMemcpyToSymbol(mismatches, &wrong, sizeof wrong));
+    compare_kernel<<<(unsigned)(count / 256 + 1), 256>>>(found, expected, width, count, tolerance,
+                                                         margin);
     C2D_CUDA_CHECK(cudaMemcpyFromSymbol(&wrong, mismatches, sizeof wrong));
-    if (wrong) {
+    return wrong;
+}
+
+void Workload::check(c2d_array found, c2d_array expected, double tolerance) const
+{
+    if (const unsigned long long wrong = count_wrong(found, expected, tolerance, 0)) {
         fprintf(stderr, "%s: %llu values are wrong\n", name.c_str(), wrong);
         exit(EXIT_FAILURE);
     }
+}
+
+void Workload::time_peer(const std::string &peer, const Action &action, c2d_array found,
+                         c2d_array expected) const
+{
+    if (!action)
+        return;
+    const size_t row_bytes = (size_t)found.cols * c2d_type_size(found.type);
+    C2D_CUDA_CHECK(
+        cudaMemsetAsync(found.data, 0, (size_t)(found.rows - 1) * found.pitch + row_bytes));
+    action();
+    const double margin = found.type == C2D_UINT8 ? 1 : 0; // it may round differently
+    if (const unsigned long long wrong = count_wrong(found, expected, 1e-5, margin))
+        fprintf(stderr, "left out %s on '%s': %llu values are wrong\n", peer.c_str(), name.c_str(),
+                wrong);
+    else
+        time(peer, action);
 }
 
 static void measure_copy()

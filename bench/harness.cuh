@@ -64,6 +64,10 @@ struct Workload {
 
     // Ends the program unless the two agree, to `tolerance` relative to each expected value.
     void check(c2d_array found, c2d_array expected, double tolerance = 0) const;
+
+    // Times a peer, unless `action` is empty or leaves wrong values in `found`.
+    void time_peer(const std::string &peer, const Action &action, c2d_array found,
+                   c2d_array expected) const;
 };
 
 void bench_elementwise();
@@ -77,5 +81,11 @@ void bench_sweep();
 void cub_add(c2d_array a, c2d_array b, c2d_array sum);
 Action cub_row_sums(c2d_array values, c2d_array sums);
 Action cub_sum(c2d_array values, c2d_array total);
+
+// These are empty if NPP is not installed, or has no such function.
+Action npp_add(c2d_array a, c2d_array b, c2d_array sum);
+Action npp_transpose(c2d_array a, c2d_array turned);
+Action npp_grey(c2d_array rgb, c2d_array grey);
+Action npp_stencil(c2d_array a, c2d_array out);
 
 #endif

@@ -6,13 +6,14 @@ constexpr double pixels = (double)rows * cols;
 
 static __device__ uint8_t to_byte(int value) { return (uint8_t)min(max(value, 0), 255); }
 
-static void stencil()
+static void stencil(const std::string &what, int64_t width, int64_t from, int64_t to)
 {
-    const Workload work = {"images", "5-point stencil, float32 16384 x 8192", 8.0 * rows * 8192};
+    const Workload work = {"images", "5-point stencil, " + what, 8.0 * rows * (double)width};
     if (!work.is_wanted())
         return;
-    const Array a(C2D_FLOAT32, rows, 8192), c(C2D_FLOAT32, rows, 8192),
-        expected(C2D_FLOAT32, rows, 8192);
+    const Array source(C2D_FLOAT32, rows, 8192), target(C2D_FLOAT32, rows, 8192),
+        expected(C2D_FLOAT32, rows, width);
+    const c2d_array a = source.window(from, width), c = target.window(to, width);
     const Pitched<float> in(a), out(expected);
     contest(work, OURS(stencil, m.a = a, m.c = c), c,
             each_element(a,
@@ -22,6 +23,7 @@ static void stencil()
                                          in.clamped(i, j - 1) + in.clamped(i, j + 1));
                          }),
             expected);
+    work.time_peer("NPP", npp_stencil(a, c), c, expected);
 }
 
 static void grey()
@@ -41,14 +43,17 @@ static void grey()
                                  __float2int_rn(0.299f * p.x + 0.587f * p.y + 0.114f * p.z));
                          }),
             expected);
+    work.time_peer("NPP", npp_grey(rgb, c), c, expected);
 }
 
-static void sobel()
+static void sobel(int64_t height, int64_t width)
 {
-    const Workload work = {"images", "Sobel, uint8 16384 x 16381", 2 * pixels};
+    const std::string shape = std::to_string(height) + " x " + std::to_string(width);
+    const Workload work = {"images", "Sobel, uint8 " + shape, 2.0 * (double)(height * width)};
     if (!work.is_wanted())
         return;
-    const Array a(C2D_UINT8, rows, cols), c(C2D_UINT8, rows, cols), expected(C2D_UINT8, rows, cols);
+    const Array a(C2D_UINT8, height, width), c(C2D_UINT8, height, width),
+        expected(C2D_UINT8, height, width);
     const Pitched<uint8_t> in(a), out(expected);
     contest(work, OURS(sobel, m.a8 = a, m.c8 = c), c,
             each_element(c,
@@ -91,8 +96,10 @@ static void nv12()
 
 void bench_images()
 {
-    stencil();
+    stencil("float32 16384 x 8192", 8192, 0, 0);
+    stencil("windows at columns 1, 6", 8185, 1, 6);
     grey();
-    sobel();
+    sobel(rows, cols);
+    sobel(131072, 1917);
     nv12();
 }

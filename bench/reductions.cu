@@ -56,7 +56,7 @@ static void jagged(const std::string &name, Lengths lengths)
     softmax.bytes = 8.0 * (double)(rows.total + rows.count);
     contest(sums, OURS(jagged_sums, m.x = x, m.s = s), s, tutorial_row_sums(x, expected_s),
             expected_s, tolerance);
-    sums.time("CUB", cub_row_sums(x, expected_s));
+    sums.time_peer("CUB", cub_row_sums(x, s), s, expected_s);
     contest(softmax, OURS(jagged_softmax, m.x = x, m.y = y), y, tutorial_softmax(x, expected_y),
             expected_y, tolerance);
 }
@@ -108,7 +108,9 @@ static void totals()
     contest(
         whole, OURS(whole_sum, m.a = a, m.total = total), total,
         [&] { by_columns(), of_columns(); }, expected_total, tolerance);
-    whole.time("CUB, flat", cub_sum(a, total));
+    const c2d_array flat = c2d_wrap(a.data, C2D_FLOAT32, 1, (int64_t)rows * cols, 0, C2D_CUDA);
+    tutorial_row_sums(flat, expected_total)();
+    whole.time_peer("CUB, flat", cub_sum(flat, total), total, expected_total);
 }
 
 void bench_reductions()
@@ -116,6 +118,7 @@ void bench_reductions()
     softmax(rows, cols);
     softmax(131072, 1000);
     softmax(8192, 20000);
+    softmax(1024, 128256);
     jagged("0..8", Lengths::to_8);
     jagged("0..200", Lengths::to_200);
     jagged("Pareto 1.1", Lengths::pareto);

@@ -5,7 +5,7 @@ It leaves results.tsv and sweep.svg in DIRECTORY. With WORDS, only the workloads
 them in their group or name are run.
 """
 
-import importlib.util
+import importlib
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -13,6 +13,8 @@ from pathlib import Path
 
 from report import sweep_plot, tables
 from results import Result
+
+PEERS = {"PyTorch": "torch_peer", "CuPy": "cupy_peer"}
 
 
 def results_of(program: Path, words: list[str]) -> list[Result]:
@@ -24,16 +26,17 @@ def all_results(directory: Path, words: list[str]) -> Iterator[Result]:
     if (directory / "bench_cpu").exists() and (not words or "cpu" in words):
         yield from results_of(directory / "bench_cpu", [])
     has_program = (directory / "bench_gpu").exists()
-    ours = results_of(directory / "bench_gpu", words) if has_program else []
-    yield from ours
-    if not ours:
+    on_gpu = results_of(directory / "bench_gpu", words) if has_program else []
+    yield from on_gpu
+    if not on_gpu:
         print("skipped the GPU's workloads: there is no GPU", file=sys.stderr)
-    elif not importlib.util.find_spec("torch"):
-        print("skipped NPP, PyTorch and CuPy: their data comes from PyTorch", file=sys.stderr)
-    else:
-        from peers import time_peers
-
-        yield from time_peers({result.workload for result in ours}, copy_gb_per_s=ours[0].score)
+        return
+    ours = [result for result in on_gpu if result.contender == "ours"]
+    for name, module in PEERS.items():
+        try:
+            yield from importlib.import_module(module).time_beside(ours, on_gpu[0].score)
+        except ImportError as error:
+            print(f"skipped {name}: {error}", file=sys.stderr)
 
 
 def main(directory: Path, words: list[str]) -> None:

@@ -30,8 +30,14 @@ static int64_t landing(int64_t index, int64_t size, border kind)
 
 static void expect_stencil(const stencil *form, const uint8_t *values, c2d_array in, c2d_array out)
 {
-    const edges_arrays m = {.bytes = in, .pixels = in, .shorts = in, .longs = in,
-                            .bytes_out = out, .pixels_out = out, .shorts_out = out, .longs_out = out};
+    const edges_arrays m = {.bytes = in,
+                            .pixels = in,
+                            .shorts = in,
+                            .longs = in,
+                            .bytes_out = out,
+                            .pixels_out = out,
+                            .shorts_out = out,
+                            .longs_out = out};
     C2D_CHECK(form->op(&m, NULL));
     const uint8_t *found = fetch(out);
     const int channels = c2d_channel_count(form->type);
@@ -43,7 +49,9 @@ static void expect_stencil(const stencil *form, const uint8_t *values, c2d_array
             const int64_t col = landing(k / channels + form->taps[tap][1], in.cols, form->border);
             uint64_t value = 7;
             if (row >= 0 && col >= 0)
-                memcpy(&value, values + (size_t)((row * in.cols + col) * channels + k % channels) * bytes, bytes);
+                memcpy(&value,
+                       values + (size_t)((row * in.cols + col) * channels + k % channels) * bytes,
+                       bytes);
             expected += tap ? 3 * value : value;
         }
         if (memcmp(found, &expected, bytes) != 0)

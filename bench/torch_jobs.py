@@ -1,14 +1,12 @@
-"""The workloads as PyTorch, CuPy and NPP would best do them. Names match those of bench_gpu."""
+"""The workloads as PyTorch would best do them. Names match those of bench_gpu."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-import npp
 import torch
+from shapes import ADDS, COLS, ROWS, Add, pitched_stride
 from torch import Tensor, float16, float32, uint8
-
-ROWS, COLS = 16384, 8191
 
 
 @dataclass
@@ -17,20 +15,14 @@ class Job:
     out: Tensor
     formula: Callable[..., Tensor]  # of the inputs; run eagerly, it gives the expected result
     eager: Callable[..., object] | None = None  # a better eager form, which takes out=
-    cupy: str = ""  # an element-wise kernel's body, on a, b and out
-    in_npp: Callable[..., npp.Call] | None = None
     is_compiled: bool = True
-    free_inputs: list[Tensor] = field(
-        default_factory=list
-    )  # passed too, but not counted as traffic
+    free_inputs: list[Tensor] = field(default_factory=list)  # not counted as traffic
     extra_bytes: int = 0
 
 
 def array(dtype: torch.dtype, rows: int, cols: int, stride: int = 0, first: int = 0) -> Tensor:
     """Random, and by default with the pitch that cuda2d gives."""
-    row_bytes = cols * dtype.itemsize
-    step = 512 if row_bytes >= 512 else min(16, 1 << (row_bytes - 1).bit_length())
-    stride = stride or -(-row_bytes // step) * step // dtype.itemsize
+    stride = stride or pitched_stride(cols, dtype.itemsize)
     whole = torch.empty(rows, stride, dtype=dtype, device="cuda")
     whole = whole.random_() if dtype == uint8 else whole.uniform_(0.5, 1)
     return whole[:, first : first + cols]
@@ -44,34 +36,19 @@ def to_bytes(values: Tensor) -> Tensor:
     return values.clamp(0, 255).to(uint8)
 
 
-def add(
-    dtype: torch.dtype, rows: int, cols: int, stride: int = 0, at: tuple[int, ...] = (0, 0, 0)
-) -> Job:
-    a, b, out = (array(dtype, rows, cols, stride, first) for first in at)
-    if dtype == uint8:
-        return Job(
-            [a, b],
-            out,
-            lambda a, b: to_bytes(a.short() + b),
-            None,
-            "out = min(a + b, 255)",
-            npp.add,
-        )
-    return Job(
-        [a, b], out, torch.add, torch.add, "out = a + b", npp.add if dtype.itemsize < 8 else None
+def add(shape: Add) -> Job:
+    dtype = getattr(torch, shape.dtype)
+    a, b, out = (
+        array(dtype, shape.rows, shape.cols, shape.stride, first) for first in shape.firsts
     )
-
-
-def sweep_point(size: int, width: int) -> Job:
-    dtype = {1: uint8, 2: float16, 4: float32, 8: torch.float64}[size]
-    job = add(dtype, 10**9 // (3 * size * width), width)
-    job.is_compiled = False  # it would compile for each of 200 shapes
-    return job
+    if dtype == uint8:
+        return Job([a, b], out, lambda a, b: to_bytes(a.short() + b))
+    return Job([a, b], out, torch.add, torch.add)
 
 
 def broadcast(rows: int, cols: int) -> Job:
     inputs = [array(float32, ROWS, COLS), array(float32, rows, cols, cols)]
-    return Job(inputs, array(float32, ROWS, COLS), torch.mul, torch.mul, "out = a * b")
+    return Job(inputs, array(float32, ROWS, COLS), torch.mul, torch.mul)
 
 
 def gelu() -> Job:
@@ -160,60 +137,45 @@ def image(cols: int = 16381) -> Tensor:
     return array(uint8, ROWS, cols)
 
 
-Jobs = dict[str, Callable[[], Job]]
-JOBS: dict[str, Jobs] = {
-    "elementwise": {
-        "float32 add, 16384 x 8191": lambda: add(float32, ROWS, COLS),
-        "uint8 saturating add, 16384 x 32765": lambda: add(uint8, ROWS, 32765),
-        "float16 add, 16384 x 16381": lambda: add(float16, ROWS, 16381),
-        "float32 add, windows at columns 1, 2, 3": lambda: add(
-            float32, ROWS, 8185, 8192, (1, 2, 3)
-        ),
-        "uint8 add, windows at columns 1, 6, 11": lambda: add(
-            uint8, ROWS, 32700, 32768, (1, 6, 11)
-        ),
-        "float32 add, 4,000,000 x 31, wrapped": lambda: add(float32, 4000000, 31),
-        "float32 add, dense 2^26 x 3": lambda: add(float32, 2**26, 3, 3),
-        "uint8 to float32": lambda: Job(
-            [image(COLS)], floats(), lambda a: a * (1 / 255), cupy="out = a * (1.0f / 255)"
-        ),
-        "a value for each row, 16384 x 8191": lambda: broadcast(ROWS, 1),
-        "a value for each column, 16384 x 8191": lambda: broadcast(1, COLS),
-        "GELU, float16, math: fast": gelu,
-        "transpose, float32": lambda: Job(
-            [floats()], array(float32, COLS, ROWS), torch.t, torch.t_copy, in_npp=npp.transpose
-        ),
+def filtered(formula: Callable[[Tensor], Tensor], dtype: torch.dtype, rows: int, cols: int) -> Job:
+    return Job([array(dtype, rows, cols)], array(dtype, rows, cols), formula)
+
+
+JOBS: dict[str, Callable[[], Job]] = {
+    **{name: partial(add, shape) for name, shape in ADDS.items()},
+    "float32 to uint8": lambda: Job([floats()], image(COLS), lambda a: to_bytes((a * 255).round())),
+    "uint8 to float32": lambda: Job([image(COLS)], floats(), lambda a: a * (1 / 255)),
+    "a value for each row, 16384 x 8191": lambda: broadcast(ROWS, 1),
+    "a value for each column, 16384 x 8191": lambda: broadcast(1, COLS),
+    "GELU, float16, math: fast": gelu,
+    "transpose, float32": lambda: Job(
+        [floats()], array(float32, COLS, ROWS), torch.t, torch.t_copy
+    ),
+    "lengths 0..8": lambda: jagged("scale", 8),
+    "lengths 0..200": lambda: jagged("scale", 200),
+    "lengths Pareto 1.1": lambda: jagged("scale", 4000000),
+    "5-point stencil, float32 16384 x 8192": lambda: filtered(stencil, float32, ROWS, 8192),
+    "5-point stencil, windows at columns 1, 6": lambda: Job(
+        [array(float32, ROWS, 8185, 8192, 1)], array(float32, ROWS, 8185, 8192, 6), stencil
+    ),
+    "RGB to grey, 16384 x 16381": lambda: Job([pixels(ROWS, 16381, 3)], image(), grey),
+    "Sobel, uint8 16384 x 16381": lambda: filtered(sobel, uint8, ROWS, 16381),
+    "Sobel, uint8 131072 x 1917": lambda: filtered(sobel, uint8, 131072, 1917),
+    "NV12 to RGB, 16384 x 16380": lambda: Job(
+        [image(16380), pixels(ROWS // 2, 8190, 2)], pixels(ROWS, 16380, 3), nv12
+    ),
+    **{
+        f"row softmax, {rows} x {cols}": partial(softmax, rows, cols)
+        for rows, cols in [(ROWS, COLS), (131072, 1000), (8192, 20000), (1024, 128256)]
     },
-    "jagged": {
-        "lengths 0..8": lambda: jagged("scale", 8),
-        "lengths 0..200": lambda: jagged("scale", 200),
-        "lengths Pareto 1.1": lambda: jagged("scale", 4000000),
+    **{
+        f"jagged {title}, {name}": partial(jagged, kind, longest)
+        for name, longest in [("0..8", 8), ("0..200", 200), ("Pareto 1.1", 4000000)]
+        for title, kind in [("row sums", "sum"), ("softmax", "softmax")]
     },
-    "images": {
-        "5-point stencil, float32 16384 x 8192": lambda: Job(
-            [array(float32, ROWS, 8192)], array(float32, ROWS, 8192), stencil, in_npp=npp.stencil
-        ),
-        "RGB to grey, 16384 x 16381": lambda: Job(
-            [pixels(ROWS, 16381, 3)], image(), grey, in_npp=npp.grey
-        ),
-        "Sobel, uint8 16384 x 16381": lambda: Job([image()], image(), sobel),
-        "NV12 to RGB, 16384 x 16380": lambda: Job(
-            [image(16380), pixels(ROWS // 2, 8190, 2)], pixels(ROWS, 16380, 3), nv12
-        ),
-    },
-    "reductions": {
-        "row softmax, 16384 x 8191": lambda: softmax(ROWS, COLS),
-        "row softmax, 131072 x 1000": lambda: softmax(131072, 1000),
-        "row softmax, 8192 x 20000": lambda: softmax(8192, 20000),
-        **{
-            f"jagged {title}, {name}": partial(jagged, kind, longest)
-            for name, longest in [("0..8", 8), ("0..200", 200), ("Pareto 1.1", 4000000)]
-            for title, kind in [("row sums", "sum"), ("softmax", "softmax")]
-        },
-        "col_sum, 16384 x 8191": lambda: sums(ROWS, COLS, 0),
-        "all_sum, 16384 x 8191": lambda: sums(ROWS, COLS, [0, 1]),
-        "row sums, 16384 x 8191": lambda: sums(ROWS, COLS, 1),
-        "row sums, dense 2^24 x 8": lambda: sums(2**24, 8, 1, 8),
-        "row sums, dense 8 x 2^24": lambda: sums(8, 2**24, 1),
-    },
+    "col_sum, 16384 x 8191": lambda: sums(ROWS, COLS, 0),
+    "all_sum, 16384 x 8191": lambda: sums(ROWS, COLS, [0, 1]),
+    "row sums, 16384 x 8191": lambda: sums(ROWS, COLS, 1),
+    "row sums, dense 2^24 x 8": lambda: sums(2**24, 8, 1, 8),
+    "row sums, dense 8 x 2^24": lambda: sums(8, 2**24, 1),
 }

@@ -1,0 +1,40 @@
+"""Times a peer in the way that harness.cu does ours."""
+
+import statistics
+import sys
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from results import Result
+
+Call = Callable[[], object]
+
+
+class Stopwatch(NamedTuple):
+    """Two CUDA events of the peer's own library, and its way to the milliseconds between them."""
+
+    start: Any
+    stop: Any
+    elapsed: Callable[[Any, Any], float]
+    copy_gb_per_s: float
+
+    def milliseconds_of(self, call: Call) -> float:
+        times: list[float] = []
+        while len(times) < 15 and sum(times) < 6:
+            call()  # keeps the GPU busy while the timed calls are queued
+            self.start.record()
+            call()
+            call()
+            self.stop.record()
+            self.stop.synchronize()
+            times.append(self.elapsed(self.start, self.stop) / 2)
+        return statistics.median(times)
+
+    def result(self, ours: Result, contender: str, call: Call, needed_bytes: int) -> Result:
+        milliseconds = self.milliseconds_of(call)
+        score = needed_bytes / milliseconds / 1e6 / self.copy_gb_per_s
+        return Result(ours.group, ours.workload, contender, milliseconds, score)
+
+
+def leave_out(contender: str, ours: Result, reason: object) -> None:
+    print(f"left out {contender} on '{ours.workload}': {str(reason)[:200]}", file=sys.stderr)
