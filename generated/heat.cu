@@ -30,8 +30,8 @@ heat_step_kernel(const Schedule schedule, const heat_step_args args)
 {
     c2d_await_earlier_kernels();
     const auto at = schedule.place(blockIdx.x);
-    const auto u_near = c2d_load_patch<float, 1, c2d_offsets_read<-1, 1, -1,
-        1>>(at, args.u, C2D_BORDER_CLAMP, 0);
+    const auto u_near = c2d_load_patch<float, 1, c2d_offsets_read<-1, 1, -1, 1>>(at, args.u,
+            C2D_BORDER_CLAMP, 0);
     auto next_out = c2d_room_for<float>(at);
     C2D_UNROLL
     for (int nth = 0; nth < at.size; nth++)
@@ -76,8 +76,8 @@ heat_jacobi_kernel_1(const c2d_whole<c2d_stacks<4, 4>> schedule, const heat_jaco
     auto all_max_so_far = schedule.start<c2d_max<float>>();
     for (int step = 0; step < schedule.steps(); step++) {
         const auto at = schedule.place(step);
-        const auto u_near = c2d_load_patch<float, 1, c2d_offsets_read<-1, 1, -1,
-            1>>(at, args.u, C2D_BORDER_CLAMP, 0);
+        const auto u_near = c2d_load_patch<float, 1, c2d_offsets_read<-1, 1, -1, 1>>(at, args.u,
+                C2D_BORDER_CLAMP, 0);
         auto all_max_term = c2d_room_for<float>(at);
         auto next_out = c2d_room_for<float>(at);
         C2D_UNROLL

@@ -75,8 +75,8 @@ image_sobel_kernel(const Schedule schedule, const image_sobel_args args)
 {
     c2d_await_earlier_kernels();
     const auto at = schedule.place(blockIdx.x);
-    const auto grey_near = c2d_load_patch<uint8_t, 1, c2d_offsets_read<-1, 1, -1,
-        1>>(at, args.grey, C2D_BORDER_CLAMP, 0);
+    const auto grey_near = c2d_load_patch<uint8_t, 1, c2d_offsets_read<-1, 1, -1, 1>>(at, args.grey,
+            C2D_BORDER_CLAMP, 0);
     auto edges_out = c2d_room_for<uint8_t>(at);
     C2D_UNROLL
     for (int nth = 0; nth < at.size; nth++)

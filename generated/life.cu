@@ -38,8 +38,8 @@ life_step_kernel(const Schedule schedule, const life_step_args args)
 {
     c2d_await_earlier_kernels();
     const auto at = schedule.place(blockIdx.x);
-    const auto cells_near = c2d_load_patch<bool, 1, c2d_offsets_read<-1, 1, -1,
-        1>>(at, args.cells, C2D_BORDER_WRAP, 0);
+    const auto cells_near = c2d_load_patch<bool, 1, c2d_offsets_read<-1, 1, -1, 1>>(at, args.cells,
+            C2D_BORDER_WRAP, 0);
     auto next_out = c2d_room_for<bool>(at);
     C2D_UNROLL
     for (int nth = 0; nth < at.size; nth++)

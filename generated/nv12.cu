@@ -39,8 +39,8 @@ nv12_to_rgb_kernel(const Schedule schedule, const nv12_to_rgb_args args)
     c2d_await_earlier_kernels();
     const auto at = schedule.place(blockIdx.x);
     const auto luma = c2d_load<uint8_t>(at, args.luma);
-    const auto chroma_coarse = c2d_load_coarse<uint8_t, 2, 1,
-        1>(at, args.chroma, C2D_BORDER_CLAMP, 0);
+    const auto chroma_coarse = c2d_load_coarse<uint8_t, 2, 1, 1>(at, args.chroma, C2D_BORDER_CLAMP,
+            0);
     auto rgb_out = c2d_room_for<uint8_t, 3>(at);
     C2D_UNROLL
     for (int nth = 0; nth < at.size; nth++)

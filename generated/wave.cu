@@ -28,8 +28,8 @@ wave_push_x_kernel(const Schedule schedule, const wave_push_x_args args)
     c2d_await_earlier_kernels();
     const auto at = schedule.place(blockIdx.x);
     const auto vx = c2d_load<float>(at, args.vx);
-    const auto p_near = c2d_load_patch<float, 1, c2d_offsets_read<0, 0, -1,
-        0>>(at, args.p, C2D_BORDER_CLAMP, 0);
+    const auto p_near = c2d_load_patch<float, 1, c2d_offsets_read<0, 0, -1, 0>>(at, args.p,
+            C2D_BORDER_CLAMP, 0);
     auto vx_out = c2d_room_for<float>(at);
     C2D_UNROLL
     for (int nth = 0; nth < at.size; nth++)
@@ -63,8 +63,8 @@ wave_push_y_kernel(const Schedule schedule, const wave_push_y_args args)
     c2d_await_earlier_kernels();
     const auto at = schedule.place(blockIdx.x);
     const auto vy = c2d_load<float>(at, args.vy);
-    const auto p_near = c2d_load_patch<float, 1, c2d_offsets_read<-1, 0, 0,
-        0>>(at, args.p, C2D_BORDER_CLAMP, 0);
+    const auto p_near = c2d_load_patch<float, 1, c2d_offsets_read<-1, 0, 0, 0>>(at, args.p,
+            C2D_BORDER_CLAMP, 0);
     auto vy_out = c2d_room_for<float>(at);
     C2D_UNROLL
     for (int nth = 0; nth < at.size; nth++)
@@ -100,10 +100,10 @@ wave_squeeze_kernel(const Schedule schedule, const wave_squeeze_args args)
     c2d_await_earlier_kernels();
     const auto at = schedule.place(blockIdx.x);
     const auto p = c2d_load<float>(at, args.p);
-    const auto vx_near = c2d_load_patch<float, 1, c2d_offsets_read<0, 0, 0,
-        1>>(at, args.vx, C2D_BORDER_NUMBER, 0.0f);
-    const auto vy_near = c2d_load_patch<float, 1, c2d_offsets_read<0, 1, 0,
-        0>>(at, args.vy, C2D_BORDER_NUMBER, 0.0f);
+    const auto vx_near = c2d_load_patch<float, 1, c2d_offsets_read<0, 0, 0, 1>>(at, args.vx,
+            C2D_BORDER_NUMBER, 0.0f);
+    const auto vy_near = c2d_load_patch<float, 1, c2d_offsets_read<0, 1, 0, 0>>(at, args.vy,
+            C2D_BORDER_NUMBER, 0.0f);
     auto p_out = c2d_room_for<float>(at);
     C2D_UNROLL
     for (int nth = 0; nth < at.size; nth++)

@@ -77,16 +77,24 @@ typedef struct Wrapper {
     size_t indent;
     size_t columns[MOST_BRACKETS];
     int depth;
+    int open_templates;
+    char previous;
     bool is_in_string;
 } Wrapper;
 
 static void step_over(Wrapper *wrapper, char c, size_t column)
 {
-    if (c == '"')
-        wrapper->is_in_string = !wrapper->is_in_string;
-    else if (!wrapper->is_in_string && strchr("([{", c) && wrapper->depth < MOST_BRACKETS)
+    /* The operator < always follows a space or another <. */
+    const bool opens_template = c == '<' && !strchr(" <", wrapper->previous);
+    const bool closes_template = c == '>' && wrapper->open_templates > 0;
+    wrapper->previous = c;
+    wrapper->is_in_string ^= c == '"';
+    if (wrapper->is_in_string)
+        return;
+    wrapper->open_templates += opens_template - closes_template;
+    if ((opens_template || strchr("([{", c)) && wrapper->depth < MOST_BRACKETS)
         wrapper->columns[wrapper->depth++] = column + 1;
-    else if (!wrapper->is_in_string && strchr(")]}", c) && wrapper->depth > 0)
+    else if ((closes_template || strchr(")]}", c)) && wrapper->depth > 0)
         wrapper->depth--;
 }
 
@@ -102,7 +110,7 @@ static int badness(const Wrapper *wrapper, const char *at)
                      : follows_operator                               ? 2 + !strchr("+-|&", at[-1])
                      : at[-1] == '=' && at[-2] == ' '                 ? 7
                                                                       : -1;
-    return kind < 0 ? -1 : 4 * wrapper->depth + kind;
+    return kind < 0 ? -1 : 4 * (wrapper->depth + 2 * wrapper->open_templates) + kind;
 }
 
 /* Where to break the rest of a line that starts at `column`, or `length` for nowhere. */
@@ -141,6 +149,7 @@ static void wrap_line(Text *out, const char *line, size_t length)
                      : wrapper.indent + (wrapper.depth ? 2 * CONTINUATION : CONTINUATION);
         text_add_char(out, '\n');
         text_add_spaces(out, column);
+        wrapper.previous = ' ';
         line += end + 1;
         length -= end + 1;
     }

@@ -15,19 +15,19 @@ C2D_DEVICE auto c2d_load_coarse(const Place &at, const c2d_view &view, c2d_borde
     C2D_UNROLL
     for (int p = 0; p < Place::packs; p++) {
         const int64_t row = at.spots[p].i >> RowShift, j = at.spots[p].j;
-        const bool is_in_step = (j & (c2d_min_i32(1 << ColShift, width) - 1)) == 0;
-        if (is_in_step && j >= 0 && row < view.rows &&
-            (j + at.spots[p].last - 1) >> ColShift < view.cols) {
+        // The first elements are read singly: those before a wide load can begin, or else all.
+        int singles = width;
+        if (row < view.rows && (j + at.spots[p].last - 1) >> ColShift < view.cols) {
+            singles = j < 0 ? -(int)j : (int)(-j & (c2d_min_i32(1 << ColShift, width) - 1));
             const auto coarse = c2d_read<T, count * Channels>(
-                view, row * view.pitch + (j >> ColShift) * element_bytes);
+                view, row * view.pitch + ((j + singles) >> ColShift) * element_bytes);
             C2D_UNROLL
             for (int k = 0; k < width * Channels; k++)
                 inputs.packs[p].put(k, coarse.template get<T>(
                                            (k / Channels >> ColShift) * Channels + k % Channels));
-            continue;
         }
         C2D_DO_NOT_UNROLL
-        for (int e = width - 1; e >= 0; e--) {
+        for (int e = singles - 1; e >= 0; e--) {
             const int64_t offset = c2d_find(view, row, (j + e) >> ColShift, element_bytes, border);
             C2D_UNROLL
             for (int c = Channels - 1; c >= 0; c--)

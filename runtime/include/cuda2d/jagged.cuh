@@ -29,8 +29,8 @@ struct c2d_jagged_place : c2d_strided_place<Packs, Width> {
             memcpy(&here, &words, sizeof here);
             const uint32_t low = (uint32_t)here.starts, high = (uint32_t)(here.starts >> 32);
             const uint32_t following = (uint32_t)own[1].starts;
-            const uint64_t earlier = here.starts
-                                     << (63 - slot); // the first element's bit is on top
+            // The first element's bit is on top.
+            const uint64_t earlier = here.starts << (63 - slot);
             const uint32_t later =
                 __funnelshift_r(slot < 32 ? low : high, slot < 32 ? high : following, slot);
             found[p].row = here.row + __popcll(earlier);
