@@ -95,6 +95,7 @@ int main(void)
 {
     race("float32 add", C2D_FLOAT32, 1080, 1919);
     race("float32 add", C2D_FLOAT32, 8192, 8191);
+    race("float32 add", C2D_FLOAT32, 4000000, 17);
     race("uint8 saturating add", C2D_UINT8, 1080, 1919);
     race("uint8 saturating add", C2D_UINT8, 8192, 32765);
     return 0;

@@ -55,13 +55,14 @@ C2D_FUNCTION void blend_calibrate_element(float hits, float cal, float *hits_out
 C2D_CPU_LOOP void blend_calibrate_loop(const void *arguments, c2d_run run)
 {
     const blend_calibrate_args args = *(const blend_calibrate_args *)arguments;
-    const float *const hits = C2D_ADDRESS(float, args.hits, run.i, run.position);
-    const float *const cal = C2D_ADDRESS(float, args.cal, run.i, 0);
-    float *const hits_out = C2D_ADDRESS(float, args.hits, run.i, run.position);
-
-    C2D_INDEPENDENT
-    for (int64_t nth = 0; nth < run.count; nth++)
-        blend_calibrate_element(hits[nth], *cal, hits_out + nth);
+    do {
+        const float *const hits = C2D_ADDRESS(float, args.hits, run.i, run.position);
+        const float *const cal = C2D_ADDRESS(float, args.cal, run.i, 0);
+        float *const hits_out = C2D_ADDRESS(float, args.hits, run.i, run.position);
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            blend_calibrate_element(hits[nth], *cal, hits_out + nth);
+    } while (c2d_next_row(&run));
 }
 
 static const c2d_operand blend_calibrate_operands[] = {
@@ -82,6 +83,7 @@ static const c2d_op blend_calibrate_op = {
     .stages = blend_calibrate_stages,
     .stage_count = C2D_COUNT(blend_calibrate_stages),
     .launch = C2D_LAUNCHER(blend_c2d_launch_calibrate),
+    .takes_several_rows = true,
 };
 
 c2d_status blend_calibrate(const blend_arrays *m, c2d_stream stream)
@@ -106,14 +108,15 @@ C2D_FUNCTION void blend_mix_element(uint8_t a, uint8_t b, float gain, float alph
 C2D_CPU_LOOP void blend_mix_loop(const void *arguments, c2d_run run)
 {
     const blend_mix_args args = *(const blend_mix_args *)arguments;
-    const uint8_t *const a = C2D_ADDRESS(uint8_t, args.a, run.i, run.position);
-    const uint8_t *const b = C2D_ADDRESS(uint8_t, args.b, run.i, run.position);
-    const float *const gain = C2D_ADDRESS(float, args.gain, 0, run.position);
-    uint8_t *const out_out = C2D_ADDRESS(uint8_t, args.out, run.i, run.position);
-
-    C2D_INDEPENDENT
-    for (int64_t nth = 0; nth < run.count; nth++)
-        blend_mix_element(a[nth], b[nth], gain[nth], args.alpha, out_out + nth);
+    do {
+        const uint8_t *const a = C2D_ADDRESS(uint8_t, args.a, run.i, run.position);
+        const uint8_t *const b = C2D_ADDRESS(uint8_t, args.b, run.i, run.position);
+        const float *const gain = C2D_ADDRESS(float, args.gain, 0, run.position);
+        uint8_t *const out_out = C2D_ADDRESS(uint8_t, args.out, run.i, run.position);
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            blend_mix_element(a[nth], b[nth], gain[nth], args.alpha, out_out + nth);
+    } while (c2d_next_row(&run));
 }
 
 static const c2d_operand blend_mix_operands[] = {
@@ -136,6 +139,7 @@ static const c2d_op blend_mix_op = {
     .stages = blend_mix_stages,
     .stage_count = C2D_COUNT(blend_mix_stages),
     .launch = C2D_LAUNCHER(blend_c2d_launch_mix),
+    .takes_several_rows = true,
 };
 
 c2d_status blend_mix(const blend_arrays *m, float alpha, c2d_stream stream)

@@ -66,37 +66,40 @@ C2D_FUNCTION void events_softmax_element_3(float energy, float row_max, float ro
 C2D_CPU_LOOP void events_softmax_loop_1(const void *arguments, c2d_run run)
 {
     const events_softmax_args args = *(const events_softmax_args *)arguments;
-    const float *const energy = C2D_ADDRESS(float, args.energy, run.i, run.position);
-    float *const row_max_term = run.values[0];
-
-    C2D_INDEPENDENT
-    for (int64_t nth = 0; nth < run.count; nth++)
-        events_softmax_element_1(energy[nth], row_max_term + nth);
+    do {
+        const float *const energy = C2D_ADDRESS(float, args.energy, run.i, run.position);
+        float *const row_max_term = (float *)run.values[0] + run.elements_done;
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            events_softmax_element_1(energy[nth], row_max_term + nth);
+    } while (c2d_next_row(&run));
 }
 
 C2D_CPU_LOOP void events_softmax_loop_2(const void *arguments, c2d_run run)
 {
     const events_softmax_args args = *(const events_softmax_args *)arguments;
-    const float *const energy = C2D_ADDRESS(float, args.energy, run.i, run.position);
-    const float *const row_max = C2D_ADDRESS(float, args.row_max, run.i, 0);
-    float *const row_sum_term = run.values[0];
-
-    C2D_INDEPENDENT
-    for (int64_t nth = 0; nth < run.count; nth++)
-        events_softmax_element_2(energy[nth], *row_max, row_sum_term + nth);
+    do {
+        const float *const energy = C2D_ADDRESS(float, args.energy, run.i, run.position);
+        const float *const row_max = C2D_ADDRESS(float, args.row_max, run.i, 0);
+        float *const row_sum_term = (float *)run.values[0] + run.elements_done;
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            events_softmax_element_2(energy[nth], *row_max, row_sum_term + nth);
+    } while (c2d_next_row(&run));
 }
 
 C2D_CPU_LOOP void events_softmax_loop_3(const void *arguments, c2d_run run)
 {
     const events_softmax_args args = *(const events_softmax_args *)arguments;
-    const float *const energy = C2D_ADDRESS(float, args.energy, run.i, run.position);
-    const float *const row_max = C2D_ADDRESS(float, args.row_max, run.i, 0);
-    const float *const row_sum = C2D_ADDRESS(float, args.row_sum, run.i, 0);
-    float *const weight_out = C2D_ADDRESS(float, args.weight, run.i, run.position);
-
-    C2D_INDEPENDENT
-    for (int64_t nth = 0; nth < run.count; nth++)
-        events_softmax_element_3(energy[nth], *row_max, *row_sum, weight_out + nth);
+    do {
+        const float *const energy = C2D_ADDRESS(float, args.energy, run.i, run.position);
+        const float *const row_max = C2D_ADDRESS(float, args.row_max, run.i, 0);
+        const float *const row_sum = C2D_ADDRESS(float, args.row_sum, run.i, 0);
+        float *const weight_out = C2D_ADDRESS(float, args.weight, run.i, run.position);
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            events_softmax_element_3(energy[nth], *row_max, *row_sum, weight_out + nth);
+    } while (c2d_next_row(&run));
 }
 
 static const c2d_operand events_softmax_operands[] = {
@@ -128,6 +131,7 @@ static const c2d_op events_softmax_op = {
     .stages = events_softmax_stages,
     .stage_count = C2D_COUNT(events_softmax_stages),
     .launch = C2D_LAUNCHER(events_c2d_launch_softmax),
+    .takes_several_rows = true,
 };
 
 c2d_status events_softmax(const events_arrays *m, c2d_stream stream)
@@ -166,31 +170,33 @@ C2D_FUNCTION void events_select_element_2(int64_t row_sum, float row_sum_2, int6
 C2D_CPU_LOOP void events_select_loop_1(const void *arguments, c2d_run run)
 {
     const events_select_args args = *(const events_select_args *)arguments;
-    const float *const energy = C2D_ADDRESS(float, args.energy, run.i, run.position);
-    int64_t *const row_sum_term = run.values[0];
-    float *const row_sum_2_term = run.values[1];
-    float *const row_argmax_term = run.values[2];
-
-    C2D_INDEPENDENT
-    for (int64_t nth = 0; nth < run.count; nth++)
-        events_select_element_1(energy[nth], args.cut, row_sum_term + nth, row_sum_2_term + nth,
-                                row_argmax_term + nth);
+    do {
+        const float *const energy = C2D_ADDRESS(float, args.energy, run.i, run.position);
+        int64_t *const row_sum_term = (int64_t *)run.values[0] + run.elements_done;
+        float *const row_sum_2_term = (float *)run.values[1] + run.elements_done;
+        float *const row_argmax_term = (float *)run.values[2] + run.elements_done;
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            events_select_element_1(energy[nth], args.cut, row_sum_term + nth, row_sum_2_term + nth,
+                                    row_argmax_term + nth);
+    } while (c2d_next_row(&run));
 }
 
 C2D_CPU_LOOP void events_select_loop_2(const void *arguments, c2d_run run)
 {
     const events_select_args args = *(const events_select_args *)arguments;
-    const int64_t *const row_sum = C2D_ADDRESS(int64_t, args.row_sum, run.i, 0);
-    const float *const row_sum_2 = C2D_ADDRESS(float, args.row_sum_2, run.i, 0);
-    const int64_t *const row_argmax = C2D_ADDRESS(int64_t, args.row_argmax, run.i, 0);
-    int32_t *const count_out = C2D_ADDRESS(int32_t, args.count, run.i, run.position);
-    float *const total_out = C2D_ADDRESS(float, args.total, run.i, run.position);
-    int32_t *const leading_out = C2D_ADDRESS(int32_t, args.leading, run.i, run.position);
-
-    C2D_INDEPENDENT
-    for (int64_t nth = 0; nth < run.count; nth++)
-        events_select_element_2(*row_sum, *row_sum_2, *row_argmax, count_out + nth, total_out + nth,
-                                leading_out + nth);
+    do {
+        const int64_t *const row_sum = C2D_ADDRESS(int64_t, args.row_sum, run.i, 0);
+        const float *const row_sum_2 = C2D_ADDRESS(float, args.row_sum_2, run.i, 0);
+        const int64_t *const row_argmax = C2D_ADDRESS(int64_t, args.row_argmax, run.i, 0);
+        int32_t *const count_out = C2D_ADDRESS(int32_t, args.count, run.i, run.position);
+        float *const total_out = C2D_ADDRESS(float, args.total, run.i, run.position);
+        int32_t *const leading_out = C2D_ADDRESS(int32_t, args.leading, run.i, run.position);
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            events_select_element_2(*row_sum, *row_sum_2, *row_argmax, count_out + nth,
+                                    total_out + nth, leading_out + nth);
+    } while (c2d_next_row(&run));
 }
 
 static const c2d_operand events_select_operands[] = {
@@ -223,6 +229,7 @@ static const c2d_op events_select_op = {
     .stages = events_select_stages,
     .stage_count = C2D_COUNT(events_select_stages),
     .launch = C2D_LAUNCHER(events_c2d_launch_select),
+    .takes_several_rows = true,
 };
 
 c2d_status events_select(const events_arrays *m, float cut, c2d_stream stream)

@@ -56,11 +56,13 @@ C2D_CPU_LOOP void heat_step_loop(const void *arguments, c2d_run run)
     const c2d_reach u_reach = {-1, 1, -1, 1, C2D_FLOAT32, C2D_BORDER_CLAMP, &(const float){0}};
     float u_spare[3 * (C2D_SHORT_RUN + 2)];
     const c2d_near u_near = c2d_cpu_patch(args.u, run, &u_reach, u_spare);
-    float *const next_out = C2D_ADDRESS(float, args.next, run.i, run.position);
-
-    C2D_INDEPENDENT
-    for (int64_t nth = 0; nth < run.count; nth++)
-        heat_step_element(c2d_step_right(u_near, nth), args.rate, next_out + nth);
+    do {
+        float *const next_out = C2D_ADDRESS(float, args.next, run.i, run.position);
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            heat_step_element(c2d_step_right(c2d_step_down(u_near, run.rows_done), nth), args.rate,
+                              next_out + nth);
+    } while (c2d_next_row(&run));
 }
 
 static const c2d_operand heat_step_operands[] = {
@@ -69,7 +71,7 @@ static const c2d_operand heat_step_operands[] = {
 };
 
 static const c2d_stage heat_step_stages[] = {
-    {.rows = &size_H, .cols = &size_W, .run = heat_step_loop, .has_patch = true},
+    {.rows = &size_H, .cols = &size_W, .run = heat_step_loop, .has_patch = true, .patch_margin = 2},
 };
 
 void heat_c2d_launch_step(c2d_call *call, const void *arguments);
@@ -81,6 +83,7 @@ static const c2d_op heat_step_op = {
     .stages = heat_step_stages,
     .stage_count = C2D_COUNT(heat_step_stages),
     .launch = C2D_LAUNCHER(heat_c2d_launch_step),
+    .takes_several_rows = true,
 };
 
 c2d_status heat_step(const heat_arrays *m, float rate, c2d_stream stream)
@@ -118,23 +121,26 @@ C2D_CPU_LOOP void heat_jacobi_loop_1(const void *arguments, c2d_run run)
     const c2d_reach u_reach = {-1, 1, -1, 1, C2D_FLOAT32, C2D_BORDER_CLAMP, &(const float){0}};
     float u_spare[3 * (C2D_SHORT_RUN + 2)];
     const c2d_near u_near = c2d_cpu_patch(args.u, run, &u_reach, u_spare);
-    float *const all_max_term = run.values[0];
-    float *const next_out = C2D_ADDRESS(float, args.next, run.i, run.position);
-
-    C2D_INDEPENDENT
-    for (int64_t nth = 0; nth < run.count; nth++)
-        heat_jacobi_element_1(c2d_step_right(u_near, nth), all_max_term + nth, next_out + nth);
+    do {
+        float *const all_max_term = (float *)run.values[0] + run.elements_done;
+        float *const next_out = C2D_ADDRESS(float, args.next, run.i, run.position);
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            heat_jacobi_element_1(c2d_step_right(c2d_step_down(u_near, run.rows_done), nth),
+                                  all_max_term + nth, next_out + nth);
+    } while (c2d_next_row(&run));
 }
 
 C2D_CPU_LOOP void heat_jacobi_loop_2(const void *arguments, c2d_run run)
 {
     const heat_jacobi_args args = *(const heat_jacobi_args *)arguments;
-    const float *const all_max = C2D_ADDRESS(float, args.all_max, 0, 0);
-    float *const residual_out = C2D_ADDRESS(float, args.residual, run.i, run.position);
-
-    C2D_INDEPENDENT
-    for (int64_t nth = 0; nth < run.count; nth++)
-        heat_jacobi_element_2(*all_max, residual_out + nth);
+    do {
+        const float *const all_max = C2D_ADDRESS(float, args.all_max, 0, 0);
+        float *const residual_out = C2D_ADDRESS(float, args.residual, run.i, run.position);
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            heat_jacobi_element_2(*all_max, residual_out + nth);
+    } while (c2d_next_row(&run));
 }
 
 static const c2d_operand heat_jacobi_operands[] = {
@@ -149,7 +155,7 @@ static const c2d_reduction heat_jacobi_reductions[] = {
 
 static const c2d_stage heat_jacobi_stages[] = {
     {.rows = &size_H, .cols = &size_W, .run = heat_jacobi_loop_1, .has_patch = true,
-     .axis = C2D_ALL, .first_reduction = 0, .reduction_count = 1},
+     .patch_margin = 2, .axis = C2D_ALL, .first_reduction = 0, .reduction_count = 1},
     {.rows = &size_1, .cols = &size_1, .run = heat_jacobi_loop_2, .flat = true},
 };
 
@@ -164,6 +170,7 @@ static const c2d_op heat_jacobi_op = {
     .stages = heat_jacobi_stages,
     .stage_count = C2D_COUNT(heat_jacobi_stages),
     .launch = C2D_LAUNCHER(heat_c2d_launch_jacobi),
+    .takes_several_rows = true,
 };
 
 c2d_status heat_jacobi(const heat_arrays *m, c2d_stream stream)

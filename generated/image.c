@@ -67,13 +67,14 @@ C2D_FUNCTION void image_to_grey_element(const uint8_t *rgb, uint8_t *grey_out)
 C2D_CPU_LOOP void image_to_grey_loop(const void *arguments, c2d_run run)
 {
     const image_to_grey_args args = *(const image_to_grey_args *)arguments;
-    const uint8_t *const rgb = C2D_ADDRESS(uint8_t, args.rgb, run.i, 3 * run.position);
-    uint8_t *const grey_out = C2D_ADDRESS(uint8_t, args.grey, run.i, run.position);
-
-    C2D_INDEPENDENT
-    for (int64_t nth = 0; nth < run.count; nth++)
-        image_to_grey_element((const uint8_t[]){rgb[3 * nth + 0], rgb[3 * nth + 1],
-                                                rgb[3 * nth + 2]}, grey_out + nth);
+    do {
+        const uint8_t *const rgb = C2D_ADDRESS(uint8_t, args.rgb, run.i, 3 * run.position);
+        uint8_t *const grey_out = C2D_ADDRESS(uint8_t, args.grey, run.i, run.position);
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            image_to_grey_element((const uint8_t[]){rgb[3 * nth + 0], rgb[3 * nth + 1],
+                                                    rgb[3 * nth + 2]}, grey_out + nth);
+    } while (c2d_next_row(&run));
 }
 
 static const c2d_operand image_to_grey_operands[] = {
@@ -94,6 +95,7 @@ static const c2d_op image_to_grey_op = {
     .stages = image_to_grey_stages,
     .stage_count = C2D_COUNT(image_to_grey_stages),
     .launch = C2D_LAUNCHER(image_c2d_launch_to_grey),
+    .takes_several_rows = true,
 };
 
 c2d_status image_to_grey(const image_arrays *m, c2d_stream stream)
@@ -127,11 +129,13 @@ C2D_CPU_LOOP void image_sobel_loop(const void *arguments, c2d_run run)
     const c2d_reach grey_reach = {-1, 1, -1, 1, C2D_UINT8, C2D_BORDER_CLAMP, &(const uint8_t){0}};
     uint8_t grey_spare[3 * (C2D_SHORT_RUN + 2)];
     const c2d_near grey_near = c2d_cpu_patch(args.grey, run, &grey_reach, grey_spare);
-    uint8_t *const edges_out = C2D_ADDRESS(uint8_t, args.edges, run.i, run.position);
-
-    C2D_INDEPENDENT
-    for (int64_t nth = 0; nth < run.count; nth++)
-        image_sobel_element(c2d_step_right(grey_near, nth), edges_out + nth);
+    do {
+        uint8_t *const edges_out = C2D_ADDRESS(uint8_t, args.edges, run.i, run.position);
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            image_sobel_element(c2d_step_right(c2d_step_down(grey_near, run.rows_done), nth),
+                                edges_out + nth);
+    } while (c2d_next_row(&run));
 }
 
 static const c2d_operand image_sobel_operands[] = {
@@ -140,7 +144,8 @@ static const c2d_operand image_sobel_operands[] = {
 };
 
 static const c2d_stage image_sobel_stages[] = {
-    {.rows = &size_H, .cols = &size_W, .run = image_sobel_loop, .has_patch = true},
+    {.rows = &size_H, .cols = &size_W, .run = image_sobel_loop, .has_patch = true,
+     .patch_margin = 2},
 };
 
 void image_c2d_launch_sobel(c2d_call *call, const void *arguments);
@@ -152,6 +157,7 @@ static const c2d_op image_sobel_op = {
     .stages = image_sobel_stages,
     .stage_count = C2D_COUNT(image_sobel_stages),
     .launch = C2D_LAUNCHER(image_c2d_launch_sobel),
+    .takes_several_rows = true,
 };
 
 c2d_status image_sobel(const image_arrays *m, c2d_stream stream)
@@ -206,11 +212,13 @@ C2D_FUNCTION void image_box_blur_element(c2d_view rgb_view, int32_t radius, int6
 C2D_CPU_LOOP void image_box_blur_loop(const void *arguments, c2d_run run)
 {
     const image_box_blur_args args = *(const image_box_blur_args *)arguments;
-    uint8_t *const blurred_out = C2D_ADDRESS(uint8_t, args.blurred, run.i, 3 * run.position);
-
-    C2D_INDEPENDENT
-    for (int64_t nth = 0; nth < run.count; nth++)
-        image_box_blur_element(args.rgb, args.radius, run.i, run.j + nth, blurred_out + 3 * nth);
+    do {
+        uint8_t *const blurred_out = C2D_ADDRESS(uint8_t, args.blurred, run.i, 3 * run.position);
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            image_box_blur_element(args.rgb, args.radius, run.i, run.j + nth,
+                                   blurred_out + 3 * nth);
+    } while (c2d_next_row(&run));
 }
 
 static const c2d_operand image_box_blur_operands[] = {
@@ -231,6 +239,7 @@ static const c2d_op image_box_blur_op = {
     .stages = image_box_blur_stages,
     .stage_count = C2D_COUNT(image_box_blur_stages),
     .launch = C2D_LAUNCHER(image_c2d_launch_box_blur),
+    .takes_several_rows = true,
 };
 
 c2d_status image_box_blur(const image_arrays *m, int32_t radius, c2d_stream stream)
@@ -289,12 +298,13 @@ C2D_FUNCTION void image_resize_element(c2d_view rgb_view, int64_t H, int64_t W, 
 C2D_CPU_LOOP void image_resize_loop(const void *arguments, c2d_run run)
 {
     const image_resize_args args = *(const image_resize_args *)arguments;
-    uint8_t *const small_out = C2D_ADDRESS(uint8_t, args.small, run.i, 3 * run.position);
-
-    C2D_INDEPENDENT
-    for (int64_t nth = 0; nth < run.count; nth++)
-        image_resize_element(args.rgb, args.rgb.rows, args.rgb.cols, args.small.rows,
-                             args.small.cols, run.i, run.j + nth, small_out + 3 * nth);
+    do {
+        uint8_t *const small_out = C2D_ADDRESS(uint8_t, args.small, run.i, 3 * run.position);
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            image_resize_element(args.rgb, args.rgb.rows, args.rgb.cols, args.small.rows,
+                                 args.small.cols, run.i, run.j + nth, small_out + 3 * nth);
+    } while (c2d_next_row(&run));
 }
 
 static const c2d_operand image_resize_operands[] = {
@@ -315,6 +325,7 @@ static const c2d_op image_resize_op = {
     .stages = image_resize_stages,
     .stage_count = C2D_COUNT(image_resize_stages),
     .launch = C2D_LAUNCHER(image_c2d_launch_resize),
+    .takes_several_rows = true,
 };
 
 c2d_status image_resize(const image_arrays *m, c2d_stream stream)
@@ -343,16 +354,17 @@ C2D_FUNCTION void image_to_planes_element(const uint8_t *rgb, uint16_t *red_out,
 C2D_CPU_LOOP void image_to_planes_loop(const void *arguments, c2d_run run)
 {
     const image_to_planes_args args = *(const image_to_planes_args *)arguments;
-    const uint8_t *const rgb = C2D_ADDRESS(uint8_t, args.rgb, run.i, 3 * run.position);
-    uint16_t *const red_out = C2D_ADDRESS(uint16_t, args.red, run.i, run.position);
-    uint16_t *const green_out = C2D_ADDRESS(uint16_t, args.green, run.i, run.position);
-    uint16_t *const blue_out = C2D_ADDRESS(uint16_t, args.blue, run.i, run.position);
-
-    C2D_INDEPENDENT
-    for (int64_t nth = 0; nth < run.count; nth++)
-        image_to_planes_element((const uint8_t[]){rgb[3 * nth + 0], rgb[3 * nth + 1],
-                                                  rgb[3 * nth + 2]}, red_out + nth, green_out + nth,
-                                blue_out + nth);
+    do {
+        const uint8_t *const rgb = C2D_ADDRESS(uint8_t, args.rgb, run.i, 3 * run.position);
+        uint16_t *const red_out = C2D_ADDRESS(uint16_t, args.red, run.i, run.position);
+        uint16_t *const green_out = C2D_ADDRESS(uint16_t, args.green, run.i, run.position);
+        uint16_t *const blue_out = C2D_ADDRESS(uint16_t, args.blue, run.i, run.position);
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            image_to_planes_element((const uint8_t[]){rgb[3 * nth + 0], rgb[3 * nth + 1],
+                                                      rgb[3 * nth + 2]}, red_out + nth,
+                                    green_out + nth, blue_out + nth);
+    } while (c2d_next_row(&run));
 }
 
 static const c2d_operand image_to_planes_operands[] = {
@@ -375,6 +387,7 @@ static const c2d_op image_to_planes_op = {
     .stages = image_to_planes_stages,
     .stage_count = C2D_COUNT(image_to_planes_stages),
     .launch = C2D_LAUNCHER(image_c2d_launch_to_planes),
+    .takes_several_rows = true,
 };
 
 c2d_status image_to_planes(const image_arrays *m, c2d_stream stream)

@@ -57,11 +57,12 @@ C2D_FUNCTION void jagged_rows_gather_element(c2d_view data_view, int64_t i, floa
 C2D_CPU_LOOP void jagged_rows_gather_loop(const void *arguments, c2d_run run)
 {
     const jagged_rows_gather_args args = *(const jagged_rows_gather_args *)arguments;
-    float *const c_out = C2D_ADDRESS(float, args.c, run.i, run.position);
-
-    C2D_INDEPENDENT
-    for (int64_t nth = 0; nth < run.count; nth++)
-        jagged_rows_gather_element(args.data, run.i, c_out + nth);
+    do {
+        float *const c_out = C2D_ADDRESS(float, args.c, run.i, run.position);
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            jagged_rows_gather_element(args.data, run.i, c_out + nth);
+    } while (c2d_next_row(&run));
 }
 
 static const c2d_operand jagged_rows_gather_operands[] = {
@@ -82,6 +83,7 @@ static const c2d_op jagged_rows_gather_op = {
     .stages = jagged_rows_gather_stages,
     .stage_count = C2D_COUNT(jagged_rows_gather_stages),
     .launch = C2D_LAUNCHER(jagged_rows_c2d_launch_gather),
+    .takes_several_rows = true,
 };
 
 c2d_status jagged_rows_gather(const jagged_rows_arrays *m, c2d_stream stream)
@@ -105,12 +107,13 @@ C2D_FUNCTION void jagged_rows_set_element(float value, float *data_7_out)
 C2D_CPU_LOOP void jagged_rows_set_loop(const void *arguments, c2d_run run)
 {
     const jagged_rows_set_args args = *(const jagged_rows_set_args *)arguments;
-    float data_7_out[1] = {0};
-
-    C2D_INDEPENDENT
-    for (int64_t nth = 0; nth < run.count; nth++)
-        jagged_rows_set_element(args.value, data_7_out);
-    c2d_store_column(args.data, run.i, 7, data_7_out, sizeof data_7_out);
+    do {
+        float data_7_out[1] = {0};
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            jagged_rows_set_element(args.value, data_7_out);
+        c2d_store_column(args.data, run.i, 7, data_7_out, sizeof data_7_out);
+    } while (c2d_next_row(&run));
 }
 
 static const c2d_operand jagged_rows_set_operands[] = {
@@ -130,6 +133,7 @@ static const c2d_op jagged_rows_set_op = {
     .stages = jagged_rows_set_stages,
     .stage_count = C2D_COUNT(jagged_rows_set_stages),
     .launch = C2D_LAUNCHER(jagged_rows_c2d_launch_set),
+    .takes_several_rows = true,
 };
 
 c2d_status jagged_rows_set(const jagged_rows_arrays *m, float value, c2d_stream stream)

@@ -65,40 +65,43 @@ C2D_FUNCTION void layer_norm_forward_element_3(float x, float gamma, float beta,
 C2D_CPU_LOOP void layer_norm_forward_loop_1(const void *arguments, c2d_run run)
 {
     const layer_norm_forward_args args = *(const layer_norm_forward_args *)arguments;
-    const float *const x = C2D_ADDRESS(float, args.x, run.i, run.position);
-    float *const row_mean_term = run.values[0];
-
-    C2D_INDEPENDENT
-    for (int64_t nth = 0; nth < run.count; nth++)
-        layer_norm_forward_element_1(x[nth], row_mean_term + nth);
+    do {
+        const float *const x = C2D_ADDRESS(float, args.x, run.i, run.position);
+        float *const row_mean_term = (float *)run.values[0] + run.elements_done;
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            layer_norm_forward_element_1(x[nth], row_mean_term + nth);
+    } while (c2d_next_row(&run));
 }
 
 C2D_CPU_LOOP void layer_norm_forward_loop_2(const void *arguments, c2d_run run)
 {
     const layer_norm_forward_args args = *(const layer_norm_forward_args *)arguments;
-    const float *const x = C2D_ADDRESS(float, args.x, run.i, run.position);
-    const float *const row_mean = C2D_ADDRESS(float, args.row_mean, run.i, 0);
-    float *const row_mean_2_term = run.values[0];
-
-    C2D_INDEPENDENT
-    for (int64_t nth = 0; nth < run.count; nth++)
-        layer_norm_forward_element_2(x[nth], *row_mean, row_mean_2_term + nth);
+    do {
+        const float *const x = C2D_ADDRESS(float, args.x, run.i, run.position);
+        const float *const row_mean = C2D_ADDRESS(float, args.row_mean, run.i, 0);
+        float *const row_mean_2_term = (float *)run.values[0] + run.elements_done;
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            layer_norm_forward_element_2(x[nth], *row_mean, row_mean_2_term + nth);
+    } while (c2d_next_row(&run));
 }
 
 C2D_CPU_LOOP void layer_norm_forward_loop_3(const void *arguments, c2d_run run)
 {
     const layer_norm_forward_args args = *(const layer_norm_forward_args *)arguments;
-    const float *const x = C2D_ADDRESS(float, args.x, run.i, run.position);
-    const float *const gamma = C2D_ADDRESS(float, args.gamma, 0, run.position);
-    const float *const beta = C2D_ADDRESS(float, args.beta, 0, run.position);
-    const float *const row_mean = C2D_ADDRESS(float, args.row_mean, run.i, 0);
-    const float *const row_mean_2 = C2D_ADDRESS(float, args.row_mean_2, run.i, 0);
-    float *const y_out = C2D_ADDRESS(float, args.y, run.i, run.position);
-
-    C2D_INDEPENDENT
-    for (int64_t nth = 0; nth < run.count; nth++)
-        layer_norm_forward_element_3(x[nth], gamma[nth], beta[nth], *row_mean, *row_mean_2,
-                                     args.epsilon, y_out + nth);
+    do {
+        const float *const x = C2D_ADDRESS(float, args.x, run.i, run.position);
+        const float *const gamma = C2D_ADDRESS(float, args.gamma, 0, run.position);
+        const float *const beta = C2D_ADDRESS(float, args.beta, 0, run.position);
+        const float *const row_mean = C2D_ADDRESS(float, args.row_mean, run.i, 0);
+        const float *const row_mean_2 = C2D_ADDRESS(float, args.row_mean_2, run.i, 0);
+        float *const y_out = C2D_ADDRESS(float, args.y, run.i, run.position);
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            layer_norm_forward_element_3(x[nth], gamma[nth], beta[nth], *row_mean, *row_mean_2,
+                                         args.epsilon, y_out + nth);
+    } while (c2d_next_row(&run));
 }
 
 static const c2d_operand layer_norm_forward_operands[] = {
@@ -132,6 +135,7 @@ static const c2d_op layer_norm_forward_op = {
     .stages = layer_norm_forward_stages,
     .stage_count = C2D_COUNT(layer_norm_forward_stages),
     .launch = C2D_LAUNCHER(layer_norm_c2d_launch_forward),
+    .takes_several_rows = true,
 };
 
 c2d_status layer_norm_forward(const layer_norm_arrays *m, float epsilon, c2d_stream stream)

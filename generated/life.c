@@ -62,11 +62,13 @@ C2D_CPU_LOOP void life_step_loop(const void *arguments, c2d_run run)
     const c2d_reach cells_reach = {-1, 1, -1, 1, C2D_BOOL, C2D_BORDER_WRAP, &(const bool){0}};
     bool cells_spare[3 * (C2D_SHORT_RUN + 2)];
     const c2d_near cells_near = c2d_cpu_patch(args.cells, run, &cells_reach, cells_spare);
-    bool *const next_out = C2D_ADDRESS(bool, args.next, run.i, run.position);
-
-    C2D_INDEPENDENT
-    for (int64_t nth = 0; nth < run.count; nth++)
-        life_step_element(c2d_step_right(cells_near, nth), next_out + nth);
+    do {
+        bool *const next_out = C2D_ADDRESS(bool, args.next, run.i, run.position);
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            life_step_element(c2d_step_right(c2d_step_down(cells_near, run.rows_done), nth),
+                              next_out + nth);
+    } while (c2d_next_row(&run));
 }
 
 static const c2d_operand life_step_operands[] = {
@@ -75,7 +77,7 @@ static const c2d_operand life_step_operands[] = {
 };
 
 static const c2d_stage life_step_stages[] = {
-    {.rows = &size_H, .cols = &size_W, .run = life_step_loop, .has_patch = true},
+    {.rows = &size_H, .cols = &size_W, .run = life_step_loop, .has_patch = true, .patch_margin = 2},
 };
 
 void life_c2d_launch_step(c2d_call *call, const void *arguments);
@@ -87,6 +89,7 @@ static const c2d_op life_step_op = {
     .stages = life_step_stages,
     .stage_count = C2D_COUNT(life_step_stages),
     .launch = C2D_LAUNCHER(life_c2d_launch_step),
+    .takes_several_rows = true,
 };
 
 c2d_status life_step(const life_arrays *m, c2d_stream stream)

@@ -70,15 +70,16 @@ C2D_FUNCTION void nv12_to_rgb_element(uint8_t luma, const uint8_t *chroma_coarse
 C2D_CPU_LOOP void nv12_to_rgb_loop(const void *arguments, c2d_run run)
 {
     const nv12_to_rgb_args args = *(const nv12_to_rgb_args *)arguments;
-    const uint8_t *const luma = C2D_ADDRESS(uint8_t, args.luma, run.i, run.position);
-    uint8_t *const rgb_out = C2D_ADDRESS(uint8_t, args.rgb, run.i, 3 * run.position);
-
-    C2D_INDEPENDENT
-    for (int64_t nth = 0; nth < run.count; nth++)
-        nv12_to_rgb_element(luma[nth],
-                            (const uint8_t[]){read_chroma(args.chroma, run.i >> 1,
-                (run.j + nth) >> 1, 0), read_chroma(args.chroma, run.i >> 1, (run.j + nth) >> 1,
-                                                    1)}, rgb_out + 3 * nth);
+    do {
+        const uint8_t *const luma = C2D_ADDRESS(uint8_t, args.luma, run.i, run.position);
+        uint8_t *const rgb_out = C2D_ADDRESS(uint8_t, args.rgb, run.i, 3 * run.position);
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            nv12_to_rgb_element(luma[nth],
+                                (const uint8_t[]){read_chroma(args.chroma, run.i >> 1,
+                    (run.j + nth) >> 1, 0), read_chroma(args.chroma, run.i >> 1, (run.j + nth) >> 1,
+                                                        1)}, rgb_out + 3 * nth);
+    } while (c2d_next_row(&run));
 }
 
 static const c2d_operand nv12_to_rgb_operands[] = {
@@ -100,6 +101,7 @@ static const c2d_op nv12_to_rgb_op = {
     .stages = nv12_to_rgb_stages,
     .stage_count = C2D_COUNT(nv12_to_rgb_stages),
     .launch = C2D_LAUNCHER(nv12_c2d_launch_to_rgb),
+    .takes_several_rows = true,
 };
 
 c2d_status nv12_to_rgb(const nv12_arrays *m, c2d_stream stream)

@@ -47,12 +47,13 @@ C2D_FUNCTION void pitched_scale_scale_element(float a, int64_t i, int64_t j, flo
 C2D_CPU_LOOP void pitched_scale_scale_loop(const void *arguments, c2d_run run)
 {
     const pitched_scale_scale_args args = *(const pitched_scale_scale_args *)arguments;
-    const float *const a = C2D_ADDRESS(float, args.a, run.i, run.position);
-    float *const a_out = C2D_ADDRESS(float, args.a, run.i, run.position);
-
-    C2D_INDEPENDENT
-    for (int64_t nth = 0; nth < run.count; nth++)
-        pitched_scale_scale_element(a[nth], run.i, run.j + nth, a_out + nth);
+    do {
+        const float *const a = C2D_ADDRESS(float, args.a, run.i, run.position);
+        float *const a_out = C2D_ADDRESS(float, args.a, run.i, run.position);
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            pitched_scale_scale_element(a[nth], run.i, run.j + nth, a_out + nth);
+    } while (c2d_next_row(&run));
 }
 
 static const c2d_operand pitched_scale_scale_operands[] = {
@@ -72,6 +73,7 @@ static const c2d_op pitched_scale_scale_op = {
     .stages = pitched_scale_scale_stages,
     .stage_count = C2D_COUNT(pitched_scale_scale_stages),
     .launch = C2D_LAUNCHER(pitched_scale_c2d_launch_scale),
+    .takes_several_rows = true,
 };
 
 c2d_status pitched_scale_scale(const pitched_scale_arrays *m, c2d_stream stream)

@@ -68,24 +68,26 @@ C2D_FUNCTION void sparse_multiply_element_2(double row_sum, double *y_out)
 C2D_CPU_LOOP void sparse_multiply_loop_1(const void *arguments, c2d_run run)
 {
     const sparse_multiply_args args = *(const sparse_multiply_args *)arguments;
-    const double *const values = C2D_ADDRESS(double, args.values, run.i, run.position);
-    const int32_t *const columns = C2D_ADDRESS(int32_t, args.columns, run.i, run.position);
-    double *const row_sum_term = run.values[0];
-
-    C2D_INDEPENDENT
-    for (int64_t nth = 0; nth < run.count; nth++)
-        sparse_multiply_element_1(values[nth], columns[nth], args.x, row_sum_term + nth);
+    do {
+        const double *const values = C2D_ADDRESS(double, args.values, run.i, run.position);
+        const int32_t *const columns = C2D_ADDRESS(int32_t, args.columns, run.i, run.position);
+        double *const row_sum_term = (double *)run.values[0] + run.elements_done;
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            sparse_multiply_element_1(values[nth], columns[nth], args.x, row_sum_term + nth);
+    } while (c2d_next_row(&run));
 }
 
 C2D_CPU_LOOP void sparse_multiply_loop_2(const void *arguments, c2d_run run)
 {
     const sparse_multiply_args args = *(const sparse_multiply_args *)arguments;
-    const double *const row_sum = C2D_ADDRESS(double, args.row_sum, run.i, 0);
-    double *const y_out = C2D_ADDRESS(double, args.y, run.i, run.position);
-
-    C2D_INDEPENDENT
-    for (int64_t nth = 0; nth < run.count; nth++)
-        sparse_multiply_element_2(*row_sum, y_out + nth);
+    do {
+        const double *const row_sum = C2D_ADDRESS(double, args.row_sum, run.i, 0);
+        double *const y_out = C2D_ADDRESS(double, args.y, run.i, run.position);
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            sparse_multiply_element_2(*row_sum, y_out + nth);
+    } while (c2d_next_row(&run));
 }
 
 static const c2d_operand sparse_multiply_operands[] = {
@@ -116,6 +118,7 @@ static const c2d_op sparse_multiply_op = {
     .stages = sparse_multiply_stages,
     .stage_count = C2D_COUNT(sparse_multiply_stages),
     .launch = C2D_LAUNCHER(sparse_c2d_launch_multiply),
+    .takes_several_rows = true,
 };
 
 c2d_status sparse_multiply(const sparse_arrays *m, c2d_stream stream)

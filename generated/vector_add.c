@@ -48,13 +48,14 @@ C2D_FUNCTION void vector_add_add_element(int32_t a, int32_t b, int32_t *c_out)
 C2D_CPU_LOOP void vector_add_add_loop(const void *arguments, c2d_run run)
 {
     const vector_add_add_args args = *(const vector_add_add_args *)arguments;
-    const int32_t *const a = C2D_ADDRESS(int32_t, args.a, run.i, run.position);
-    const int32_t *const b = C2D_ADDRESS(int32_t, args.b, run.i, run.position);
-    int32_t *const c_out = C2D_ADDRESS(int32_t, args.c, run.i, run.position);
-
-    C2D_INDEPENDENT
-    for (int64_t nth = 0; nth < run.count; nth++)
-        vector_add_add_element(a[nth], b[nth], c_out + nth);
+    do {
+        const int32_t *const a = C2D_ADDRESS(int32_t, args.a, run.i, run.position);
+        const int32_t *const b = C2D_ADDRESS(int32_t, args.b, run.i, run.position);
+        int32_t *const c_out = C2D_ADDRESS(int32_t, args.c, run.i, run.position);
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            vector_add_add_element(a[nth], b[nth], c_out + nth);
+    } while (c2d_next_row(&run));
 }
 
 static const c2d_operand vector_add_add_operands[] = {
@@ -76,6 +77,7 @@ static const c2d_op vector_add_add_op = {
     .stages = vector_add_add_stages,
     .stage_count = C2D_COUNT(vector_add_add_stages),
     .launch = C2D_LAUNCHER(vector_add_c2d_launch_add),
+    .takes_several_rows = true,
 };
 
 c2d_status vector_add_add(const vector_add_arrays *m, c2d_stream stream)

@@ -52,15 +52,17 @@ C2D_FUNCTION void wave_push_x_element(float vx, c2d_near p_near, float dt, float
 C2D_CPU_LOOP void wave_push_x_loop(const void *arguments, c2d_run run)
 {
     const wave_push_x_args args = *(const wave_push_x_args *)arguments;
-    const float *const vx = C2D_ADDRESS(float, args.vx, run.i, run.position);
     const c2d_reach p_reach = {0, 0, -1, 0, C2D_FLOAT32, C2D_BORDER_CLAMP, &(const float){0}};
     float p_spare[1 * (C2D_SHORT_RUN + 1)];
     const c2d_near p_near = c2d_cpu_patch(args.p, run, &p_reach, p_spare);
-    float *const vx_out = C2D_ADDRESS(float, args.vx, run.i, run.position);
-
-    C2D_INDEPENDENT
-    for (int64_t nth = 0; nth < run.count; nth++)
-        wave_push_x_element(vx[nth], c2d_step_right(p_near, nth), args.dt, vx_out + nth);
+    do {
+        const float *const vx = C2D_ADDRESS(float, args.vx, run.i, run.position);
+        float *const vx_out = C2D_ADDRESS(float, args.vx, run.i, run.position);
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            wave_push_x_element(vx[nth], c2d_step_right(c2d_step_down(p_near, run.rows_done), nth),
+                                args.dt, vx_out + nth);
+    } while (c2d_next_row(&run));
 }
 
 static const c2d_operand wave_push_x_operands[] = {
@@ -69,7 +71,8 @@ static const c2d_operand wave_push_x_operands[] = {
 };
 
 static const c2d_stage wave_push_x_stages[] = {
-    {.rows = &size_H, .cols = &size_derived, .run = wave_push_x_loop, .has_patch = true},
+    {.rows = &size_H, .cols = &size_derived, .run = wave_push_x_loop, .has_patch = true,
+     .patch_margin = 1},
 };
 
 void wave_c2d_launch_push_x(c2d_call *call, const void *arguments);
@@ -81,6 +84,7 @@ static const c2d_op wave_push_x_op = {
     .stages = wave_push_x_stages,
     .stage_count = C2D_COUNT(wave_push_x_stages),
     .launch = C2D_LAUNCHER(wave_c2d_launch_push_x),
+    .takes_several_rows = true,
 };
 
 c2d_status wave_push_x(const wave_arrays *m, float dt, c2d_stream stream)
@@ -104,15 +108,17 @@ C2D_FUNCTION void wave_push_y_element(float vy, c2d_near p_near, float dt, float
 C2D_CPU_LOOP void wave_push_y_loop(const void *arguments, c2d_run run)
 {
     const wave_push_y_args args = *(const wave_push_y_args *)arguments;
-    const float *const vy = C2D_ADDRESS(float, args.vy, run.i, run.position);
     const c2d_reach p_reach = {-1, 0, 0, 0, C2D_FLOAT32, C2D_BORDER_CLAMP, &(const float){0}};
     float p_spare[2 * (C2D_SHORT_RUN + 0)];
     const c2d_near p_near = c2d_cpu_patch(args.p, run, &p_reach, p_spare);
-    float *const vy_out = C2D_ADDRESS(float, args.vy, run.i, run.position);
-
-    C2D_INDEPENDENT
-    for (int64_t nth = 0; nth < run.count; nth++)
-        wave_push_y_element(vy[nth], c2d_step_right(p_near, nth), args.dt, vy_out + nth);
+    do {
+        const float *const vy = C2D_ADDRESS(float, args.vy, run.i, run.position);
+        float *const vy_out = C2D_ADDRESS(float, args.vy, run.i, run.position);
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            wave_push_y_element(vy[nth], c2d_step_right(c2d_step_down(p_near, run.rows_done), nth),
+                                args.dt, vy_out + nth);
+    } while (c2d_next_row(&run));
 }
 
 static const c2d_operand wave_push_y_operands[] = {
@@ -121,7 +127,8 @@ static const c2d_operand wave_push_y_operands[] = {
 };
 
 static const c2d_stage wave_push_y_stages[] = {
-    {.rows = &size_derived_2, .cols = &size_W, .run = wave_push_y_loop, .has_patch = true},
+    {.rows = &size_derived_2, .cols = &size_W, .run = wave_push_y_loop, .has_patch = true,
+     .patch_margin = 0},
 };
 
 void wave_c2d_launch_push_y(c2d_call *call, const void *arguments);
@@ -133,6 +140,7 @@ static const c2d_op wave_push_y_op = {
     .stages = wave_push_y_stages,
     .stage_count = C2D_COUNT(wave_push_y_stages),
     .launch = C2D_LAUNCHER(wave_c2d_launch_push_y),
+    .takes_several_rows = true,
 };
 
 c2d_status wave_push_y(const wave_arrays *m, float dt, c2d_stream stream)
@@ -158,19 +166,21 @@ C2D_FUNCTION void wave_squeeze_element(float p, c2d_near vx_near, c2d_near vy_ne
 C2D_CPU_LOOP void wave_squeeze_loop(const void *arguments, c2d_run run)
 {
     const wave_squeeze_args args = *(const wave_squeeze_args *)arguments;
-    const float *const p = C2D_ADDRESS(float, args.p, run.i, run.position);
     const c2d_reach vx_reach = {0, 0, 0, 1, C2D_FLOAT32, C2D_BORDER_NUMBER, &(const float){0.0f}};
     float vx_spare[1 * (C2D_SHORT_RUN + 1)];
     const c2d_near vx_near = c2d_cpu_patch(args.vx, run, &vx_reach, vx_spare);
     const c2d_reach vy_reach = {0, 1, 0, 0, C2D_FLOAT32, C2D_BORDER_NUMBER, &(const float){0.0f}};
     float vy_spare[2 * (C2D_SHORT_RUN + 0)];
     const c2d_near vy_near = c2d_cpu_patch(args.vy, run, &vy_reach, vy_spare);
-    float *const p_out = C2D_ADDRESS(float, args.p, run.i, run.position);
-
-    C2D_INDEPENDENT
-    for (int64_t nth = 0; nth < run.count; nth++)
-        wave_squeeze_element(p[nth], c2d_step_right(vx_near, nth), c2d_step_right(vy_near, nth),
-                             args.dt, p_out + nth);
+    do {
+        const float *const p = C2D_ADDRESS(float, args.p, run.i, run.position);
+        float *const p_out = C2D_ADDRESS(float, args.p, run.i, run.position);
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            wave_squeeze_element(p[nth], c2d_step_right(c2d_step_down(vx_near, run.rows_done), nth),
+                                 c2d_step_right(c2d_step_down(vy_near, run.rows_done), nth),
+                                 args.dt, p_out + nth);
+    } while (c2d_next_row(&run));
 }
 
 static const c2d_operand wave_squeeze_operands[] = {
@@ -180,7 +190,8 @@ static const c2d_operand wave_squeeze_operands[] = {
 };
 
 static const c2d_stage wave_squeeze_stages[] = {
-    {.rows = &size_H, .cols = &size_W, .run = wave_squeeze_loop, .has_patch = true},
+    {.rows = &size_H, .cols = &size_W, .run = wave_squeeze_loop, .has_patch = true,
+     .patch_margin = 1},
 };
 
 void wave_c2d_launch_squeeze(c2d_call *call, const void *arguments);
@@ -192,6 +203,7 @@ static const c2d_op wave_squeeze_op = {
     .stages = wave_squeeze_stages,
     .stage_count = C2D_COUNT(wave_squeeze_stages),
     .launch = C2D_LAUNCHER(wave_c2d_launch_squeeze),
+    .takes_several_rows = true,
 };
 
 c2d_status wave_squeeze(const wave_arrays *m, float dt, c2d_stream stream)

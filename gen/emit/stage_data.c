@@ -121,6 +121,17 @@ static int reductions_before(const Plan *plan, int stage)
     return count;
 }
 
+static int patch_margin(const Stage *stage)
+{
+    int widest = 0;
+    FOR_EACH (Input, input, stage->inputs) {
+        const int margin = input->reach[COLS].high - input->reach[COLS].low;
+        if (input->access == ACCESS_PATCH && margin > widest)
+            widest = margin;
+    }
+    return widest;
+}
+
 Data *stage_data(OpBuilder *builder, const Kernel *kernel, int stage_in_kernel)
 {
     static const char *const axes[] = {"", "EACH_ROW", "EACH_COLUMN", "ALL"};
@@ -142,6 +153,7 @@ Data *stage_data(OpBuilder *builder, const Kernel *kernel, int stage_in_kernel)
     set_bool(record, "is_flat", stage->is_flat);
     set_bool(record, "is_guarded", stage->is_guarded);
     set_bool(record, "has_patch", stage->has_patch);
+    set_format(record, "patch_margin", "%d", patch_margin(stage));
     set_bool(record, "is_one_a_row", is_one_a_row);
     set_string(record, "source",
                first->axis == AXIS_EACH_ROW && is_lengths(stage->domain.cols) ? "walked" : "args");

@@ -7,8 +7,7 @@
 
 enum {
     TASK_ELEMENTS = 1 << 15, /* less than this is not worth waking a thread for */
-    MOST_TASKS = 256,
-    BUFFER_VALUES = 4 * C2D_SHORT_RUN /* for all of a stage's reductions together */
+    MOST_TASKS = 256
 };
 
 typedef struct stage_work {
@@ -17,20 +16,23 @@ typedef struct stage_work {
     const c2d_view *results;
     const void *args;
     c2d_domain domain;
-    int64_t longest_run;
+    int64_t capacity;    /* elements in a run */
+    int64_t longest_run; /* and in one row of it */
+    int64_t most_rows;
     int64_t tasks;
-    c2d_accumulator *partials; /* for C2D_ALL: a set for each task */
+    int64_t layers;            /* of rows, into which a column reduction is cut */
+    c2d_accumulator *partials; /* for each task of C2D_ALL, or each layer and column */
 } stage_work;
 
 typedef struct value_buffers {
     void *of_reduction[C2D_MAX_REDUCTIONS];
-    uint64_t memory[BUFFER_VALUES];
+    uint64_t memory[C2D_FOLDED_AT_ONCE];
 } value_buffers;
 
 static void share_out(value_buffers *buffers, const stage_work *work)
 {
     for (int k = 0; k < work->stage->reduction_count; k++)
-        buffers->of_reduction[k] = buffers->memory + k * work->longest_run;
+        buffers->of_reduction[k] = buffers->memory + k * work->capacity;
 }
 
 static int64_t row_start(const c2d_domain *domain, int64_t row)
@@ -38,10 +40,57 @@ static int64_t row_start(const c2d_domain *domain, int64_t row)
     return domain->structure ? domain->structure->host_starts[row] : row * domain->cols;
 }
 
-/* Where task `task` starts when `count` things are shared evenly. */
-static int64_t task_start(const stage_work *work, int64_t task, int64_t count)
+/* Where share number `share` starts when `count` things are cut evenly. */
+static int64_t share_start(int64_t share, int64_t shares, int64_t count)
 {
-    return task * (count / work->tasks) + c2d_min_i64(task, count % work->tasks);
+    return share * (count / shares) + c2d_min_i64(share, count % shares);
+}
+
+/* How many rows of `count` columns one run can have. */
+static int64_t rows_that_fit(const stage_work *work, int64_t count)
+{
+    const int64_t in_buffers = work->capacity / c2d_max_i64(count, 1);
+    const int64_t in_patches =
+        work->stage->has_patch ? C2D_SHORT_RUN / c2d_max_i64(count + work->stage->patch_margin, 1)
+                               : INT64_MAX;
+    return c2d_clamp_i64(c2d_min_i64(in_buffers, in_patches), 1, work->most_rows);
+}
+
+/* As many whole rows of [i, end) as one run can have, which is none if row i is too long. */
+static c2d_run whole_rows(const stage_work *work, int64_t i, int64_t end,
+                          const value_buffers *buffers)
+{
+    const c2d_domain *const domain = &work->domain;
+    c2d_run run = {.i = i, .count = domain->cols, .values = buffers->of_reduction};
+    if (domain->structure) {
+        run.starts = domain->structure->host_starts;
+        run.position = run.starts[i];
+        run.count = run.starts[i + 1] - run.position;
+    }
+    if (run.count > work->longest_run)
+        return run;
+    if (!run.starts) {
+        run.rows = c2d_min_i64(end - i, rows_that_fit(work, run.count));
+        return run;
+    }
+    while (i + run.rows < end && run.rows < work->most_rows &&
+           run.starts[i + run.rows + 1] - run.position <= work->capacity)
+        run.rows++;
+    return run;
+}
+
+/* A jagged run of empty rows may have no memory to point into. */
+static void evaluate(const stage_work *work, const c2d_run *run)
+{
+    if (c2d_run_elements(run) > 0)
+        work->stage->run(work->args, *run);
+}
+
+static void fold_into(c2d_accumulator *accumulators, const stage_work *work, const c2d_run *run)
+{
+    for (int k = 0; k < work->stage->reduction_count; k++)
+        c2d_fold_run(&accumulators[k], &work->reductions[k], run->values[k],
+                     (int)c2d_run_elements(run), run->j);
 }
 
 /* Columns [j, end) of row i. */
@@ -50,11 +99,14 @@ static void sweep(const stage_work *work, int64_t i, int64_t j, int64_t end,
 {
     const int64_t origin = work->domain.structure ? row_start(&work->domain, i) : 0;
     while (j < end) {
-        const c2d_run run = {i, j, c2d_min_i64(end - j, work->longest_run), origin + j,
-                             buffers->of_reduction};
-        work->stage->run(work->args, run);
-        for (int k = 0; k < work->stage->reduction_count; k++)
-            c2d_fold_run(&accumulators[k], &work->reductions[k], run.values[k], (int)run.count, j);
+        const c2d_run run = {.i = i,
+                             .j = j,
+                             .count = c2d_min_i64(end - j, work->longest_run),
+                             .position = origin + j,
+                             .values = buffers->of_reduction,
+                             .rows = 1};
+        evaluate(work, &run);
+        fold_into(accumulators, work, &run);
         j += run.count;
     }
 }
@@ -65,64 +117,109 @@ static void clear(c2d_accumulator *accumulators, int64_t count)
         accumulators[k] = C2D_EMPTY_ACCUMULATOR;
 }
 
+static int64_t row_holding(const c2d_domain *domain, int64_t element)
+{
+    return domain->structure
+               ? c2d_row_holding(domain->structure->host_starts, domain->rows, element)
+               : element / domain->cols;
+}
+
 static void run_elements(const stage_work *work, int64_t task, const value_buffers *buffers)
 {
     const c2d_domain *const domain = &work->domain;
-    const int64_t begin = task_start(work, task, c2d_domain_elements(*domain));
-    const int64_t end = task_start(work, task + 1, c2d_domain_elements(*domain));
+    const int64_t begin = share_start(task, work->tasks, c2d_domain_elements(*domain));
+    const int64_t end = share_start(task + 1, work->tasks, c2d_domain_elements(*domain));
     c2d_accumulator accumulators[C2D_MAX_REDUCTIONS];
     clear(accumulators, work->stage->reduction_count);
-    if (begin < end) {
-        int64_t i = domain->structure
-                        ? c2d_row_holding(domain->structure->host_starts, domain->rows, begin)
-                        : begin / domain->cols;
-        for (int64_t start = row_start(domain, i); start < end; i++) {
-            const int64_t next = row_start(domain, i + 1);
-            sweep(work, i, c2d_max_i64(begin - start, 0), c2d_min_i64(next, end) - start, buffers,
-                  accumulators);
-            start = next;
+    const int64_t last = begin < end ? row_holding(domain, end - 1) : -1;
+    for (int64_t i = begin < end ? row_holding(domain, begin) : 0; i <= last;) {
+        const int64_t start = row_start(domain, i);
+        const c2d_run run = start >= begin ? whole_rows(work, i, last, buffers) : (c2d_run){0};
+        if (run.rows > 0) {
+            evaluate(work, &run);
+            fold_into(accumulators, work, &run);
+        } else {
+            sweep(work, i, c2d_max_i64(begin - start, 0),
+                  c2d_min_i64(row_start(domain, i + 1), end) - start, buffers, accumulators);
         }
+        i += c2d_max_i64(run.rows, 1);
     }
     for (int k = 0; work->partials && k < work->stage->reduction_count; k++)
         work->partials[task * work->stage->reduction_count + k] = accumulators[k];
 }
 
+static void reduce_long_row(const stage_work *work, int64_t i, int64_t length,
+                            const value_buffers *buffers)
+{
+    c2d_accumulator accumulators[C2D_MAX_REDUCTIONS];
+    clear(accumulators, work->stage->reduction_count);
+    sweep(work, i, 0, length, buffers, accumulators);
+    for (int k = 0; k < work->stage->reduction_count; k++)
+        c2d_fold_finish(&accumulators[k], &work->reductions[k], length, work->results[k].data, i);
+}
+
 static void reduce_rows(const stage_work *work, int64_t task, const value_buffers *buffers)
 {
-    const int64_t end = task_start(work, task + 1, work->domain.rows);
-    for (int64_t i = task_start(work, task, work->domain.rows); i < end; i++) {
-        const int64_t length = row_start(&work->domain, i + 1) - row_start(&work->domain, i);
-        c2d_accumulator accumulators[C2D_MAX_REDUCTIONS];
-        clear(accumulators, work->stage->reduction_count);
-        sweep(work, i, 0, length, buffers, accumulators);
+    const int64_t end = share_start(task + 1, work->tasks, work->domain.rows);
+    for (int64_t i = share_start(task, work->tasks, work->domain.rows); i < end;) {
+        const c2d_run run = whole_rows(work, i, end, buffers);
+        if (run.rows == 0) {
+            reduce_long_row(work, i++, run.count, buffers);
+            continue;
+        }
+        evaluate(work, &run);
         for (int k = 0; k < work->stage->reduction_count; k++)
-            c2d_fold_finish(&accumulators[k], &work->reductions[k], length, work->results[k].data,
-                            i);
+            c2d_fold_rows(&work->reductions[k], run.values[k], run, work->results[k].data);
+        i += run.rows;
+    }
+}
+
+/* A band is as wide as lets a run have four rows, which are added before the accumulators. */
+static int64_t band_width(const stage_work *work) { return c2d_max_i64(work->capacity / 4, 1); }
+
+static int64_t band_count(const stage_work *work)
+{
+    return (work->domain.cols + band_width(work) - 1) / band_width(work);
+}
+
+static c2d_accumulator *column_partial(const stage_work *work, int64_t layer, int k, int64_t j)
+{
+    return &work->partials[(layer * work->stage->reduction_count + k) * work->domain.cols + j];
+}
+
+static void reduce_band(const stage_work *work, int64_t band, int64_t layer,
+                        const value_buffers *buffers)
+{
+    const int64_t j = band * band_width(work);
+    const int64_t count = c2d_min_i64(work->domain.cols - j, band_width(work));
+    const int64_t end = share_start(layer + 1, work->layers, work->domain.rows);
+    c2d_accumulator accumulators[C2D_FOLDED_AT_ONCE / 4];
+    clear(accumulators, work->stage->reduction_count * count);
+    c2d_run run = {.j = j, .count = count, .position = j, .values = buffers->of_reduction};
+    for (run.i = share_start(layer, work->layers, work->domain.rows); run.i < end;
+         run.i += run.rows) {
+        run.rows = c2d_min_i64(end - run.i, rows_that_fit(work, count));
+        evaluate(work, &run);
+        for (int k = 0; k < work->stage->reduction_count; k++)
+            c2d_fold_columns(&accumulators[k * count], &work->reductions[k], run.values[k], run);
+    }
+    for (int k = 0; k < work->stage->reduction_count; k++) {
+        for (int64_t col = 0; col < count; col++) {
+            if (work->partials)
+                *column_partial(work, layer, k, j + col) = accumulators[k * count + col];
+            else
+                c2d_fold_finish(&accumulators[k * count + col], &work->reductions[k],
+                                work->domain.rows, work->results[k].data, j + col);
+        }
     }
 }
 
 static void reduce_columns(const stage_work *work, int64_t task, const value_buffers *buffers)
 {
-    const int64_t width = work->longest_run;
-    const int64_t bands = (work->domain.cols + width - 1) / width;
-    for (int64_t band = task_start(work, task, bands); band < task_start(work, task + 1, bands);
-         band++) {
-        const int64_t j = band * width;
-        const int count = (int)c2d_min_i64(work->domain.cols - j, width);
-        c2d_accumulator accumulators[BUFFER_VALUES];
-        clear(accumulators, work->stage->reduction_count * width);
-        for (int64_t i = 0; i < work->domain.rows; i++) {
-            const c2d_run run = {i, j, count, j, buffers->of_reduction};
-            work->stage->run(work->args, run);
-            for (int k = 0; k < work->stage->reduction_count; k++)
-                c2d_fold_columns(&accumulators[k * width], &work->reductions[k], run.values[k],
-                                 count, i);
-        }
-        for (int k = 0; k < work->stage->reduction_count; k++)
-            for (int col = 0; col < count; col++)
-                c2d_fold_finish(&accumulators[k * width + col], &work->reductions[k],
-                                work->domain.rows, work->results[k].data, j + col);
-    }
+    const int64_t bands = band_count(work);
+    const int64_t end = share_start(task + 1, work->tasks, bands * work->layers);
+    for (int64_t piece = share_start(task, work->tasks, bands * work->layers); piece < end; piece++)
+        reduce_band(work, piece % bands, piece / bands, buffers);
 }
 
 static void run_task(const stage_work *work, int64_t task)
@@ -150,40 +247,59 @@ static void run_tasks(const stage_work *work)
         run_task(work, task);
 }
 
-static void merge_tasks(const stage_work *work)
+/* Each layer has `width` partial results for each reduction. */
+static void merge_layers(const stage_work *work, int64_t width, int64_t values_per_result)
 {
     const int count = work->stage->reduction_count;
     for (int k = 0; k < count; k++) {
-        c2d_accumulator total = C2D_EMPTY_ACCUMULATOR;
-        for (int64_t task = 0; task < work->tasks; task++)
-            c2d_fold_merge(&total, &work->reductions[k], &work->partials[task * count + k]);
-        c2d_fold_finish(&total, &work->reductions[k], c2d_domain_elements(work->domain),
-                        work->results[k].data, 0);
+        for (int64_t j = 0; j < width; j++) {
+            c2d_accumulator total = C2D_EMPTY_ACCUMULATOR;
+            for (int64_t layer = 0; layer < work->layers; layer++)
+                c2d_fold_merge(&total, &work->reductions[k],
+                               &work->partials[(layer * count + k) * width + j]);
+            c2d_fold_finish(&total, &work->reductions[k], values_per_result, work->results[k].data,
+                            j);
+        }
     }
+}
+
+static stage_work plan_stage(const c2d_binding *binding, const c2d_stage *stage, const void *args,
+                             const c2d_view *results)
+{
+    stage_work work = {.stage = stage, .args = args, .capacity = INT64_MAX, .layers = 1};
+    work.domain = c2d_flattened_domain(binding, stage, false);
+    work.tasks = c2d_clamp_i64(c2d_domain_elements(work.domain) / TASK_ELEMENTS, 1, MOST_TASKS);
+    if (stage->reduction_count) {
+        work.reductions = binding->op->reductions + stage->first_reduction;
+        work.results = results + stage->first_reduction;
+        work.capacity = C2D_FOLDED_AT_ONCE / stage->reduction_count;
+    }
+    work.longest_run = c2d_min_i64(work.capacity, stage->has_patch ? C2D_SHORT_RUN : INT64_MAX);
+    const bool has_jagged_patch = stage->has_patch && work.domain.structure;
+    work.most_rows = binding->op->takes_several_rows && !has_jagged_patch ? INT64_MAX : 1;
+    if (stage->axis == C2D_ALL)
+        work.layers = work.tasks;
+    else if (stage->axis == C2D_EACH_COLUMN)
+        work.layers = c2d_max_i64(work.tasks / c2d_max_i64(band_count(&work), 1), 1);
+    return work;
 }
 
 void c2d_run_on_cpu(c2d_call *call, const void *args, const c2d_view *results)
 {
     const c2d_op *const op = call->binding.op;
     for (const c2d_stage *stage = op->stages; stage < op->stages + op->stage_count; stage++) {
-        stage_work work = {.stage = stage,
-                           .args = args,
-                           .longest_run = stage->has_patch ? C2D_SHORT_RUN : INT64_MAX};
-        work.domain = c2d_flattened_domain(&call->binding, stage, false);
-        work.tasks = c2d_clamp_i64(c2d_domain_elements(work.domain) / TASK_ELEMENTS, 1, MOST_TASKS);
-        if (stage->reduction_count) {
-            work.reductions = op->reductions + stage->first_reduction;
-            work.results = results + stage->first_reduction;
-            work.longest_run = c2d_min_i64(C2D_SHORT_RUN, BUFFER_VALUES / stage->reduction_count);
-        }
-        if (stage->axis == C2D_ALL) {
-            work.partials = c2d_call_scratch(call, work.tasks * stage->reduction_count *
+        stage_work work = plan_stage(&call->binding, stage, args, results);
+        const bool is_whole = stage->axis == C2D_ALL;
+        const int64_t width = is_whole ? 1 : work.domain.cols;
+        if (is_whole || work.layers > 1) {
+            work.partials = c2d_call_scratch(call, work.layers * stage->reduction_count * width *
                                                        (int64_t)sizeof *work.partials);
             if (!work.partials)
                 return;
         }
         run_tasks(&work);
         if (work.partials && work.results)
-            merge_tasks(&work);
+            merge_layers(&work, width,
+                         is_whole ? c2d_domain_elements(work.domain) : work.domain.rows);
     }
 }

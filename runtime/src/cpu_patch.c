@@ -20,7 +20,7 @@ c2d_near c2d_cpu_patch(c2d_view view, c2d_run run, const c2d_reach *reach, void 
     const int64_t element_bytes = (int64_t)c2d_type_size(reach->type);
     const int64_t top = run.i + reach->top;
     const int64_t left = run.j + reach->left;
-    const int64_t rows = reach->bottom - reach->top + 1;
+    const int64_t rows = run.rows + reach->bottom - reach->top;
     const int64_t cols = run.count + reach->right - reach->left;
     if (top >= 0 && top + rows <= view.rows && left >= 0 && left + cols <= view.cols) {
         const int64_t step =

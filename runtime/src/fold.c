@@ -1,8 +1,12 @@
+#include "cuda2d/cpu.h"
+
 #include "fold.h"
 
+enum { FEW_VALUES = 8 }; /* fewer are not worth setting up vector loops for */
+
 typedef union widened {
-    double reals[C2D_SHORT_RUN];
-    uint64_t integers[C2D_SHORT_RUN];
+    double reals[C2D_FOLDED_AT_ONCE];
+    uint64_t integers[C2D_FOLDED_AT_ONCE];
 } widened;
 
 static bool is_real(const c2d_reduction *reduction) { return reduction->type >= C2D_FLOAT32; }
@@ -39,7 +43,8 @@ c2d_type c2d_result_type(const c2d_reduction *reduction)
     return reduction->fold == C2D_MEAN && !is_real(reduction) ? C2D_FLOAT64 : reduction->type;
 }
 
-static void widen(widened *wide, const c2d_reduction *reduction, const void *values, int count)
+C2D_CPU_LOOP void widen(widened *wide, const c2d_reduction *reduction, const void *values,
+                        int count)
 {
     const uint64_t flip = flipped_bit(reduction);
 #define WIDEN_INTEGERS(T)                                                                          \
@@ -117,12 +122,63 @@ static inline void fold_one(c2d_accumulator *accumulator, const c2d_reduction *r
         offer_integer(accumulator, reduction, wide->integers[k], index);
 }
 
-static double sum_as_tree(double *values, int count)
+static inline double sum_as_tree(double *values, int count)
 {
-    for (int left = count; left > 1; left -= left / 2)
+    int left = count;
+    for (; left > FEW_VALUES; left -= left / 2)
         for (int k = 0; k < left / 2; k++)
             values[k] += values[left - left / 2 + k];
-    return count > 0 ? values[0] : 0;
+    double sum = 0;
+    for (int k = 0; k < left; k++)
+        sum += values[k];
+    return sum;
+}
+
+/* Finds the best value in loops that vectorise. Fails if there is a NaN or an infinity, or if the
+ * best is a zero, whose sign the processor's own minimum and maximum ignore. */
+static bool find_plain_best(const double *values, int count, bool greatest, double *best)
+{
+    const double sign = greatest ? 1 : -1;
+    double bests[FEW_VALUES];
+    double flaws[FEW_VALUES] = {0};
+    for (int lane = 0; lane < FEW_VALUES; lane++)
+        bests[lane] = -INFINITY;
+    for (int done = 0; done < count; done += FEW_VALUES) {
+        const double *const group = values + c2d_min_i32(done, count - FEW_VALUES);
+        C2D_INDEPENDENT
+        for (int lane = 0; lane < FEW_VALUES; lane++) {
+            bests[lane] = sign * group[lane] > bests[lane] ? sign * group[lane] : bests[lane];
+            flaws[lane] += 0 * group[lane];
+        }
+    }
+    for (int lane = 1; lane < FEW_VALUES; lane++) {
+        bests[0] = bests[lane] > bests[0] ? bests[lane] : bests[0];
+        flaws[0] += flaws[lane];
+    }
+    *best = sign * bests[0];
+    return flaws[0] == 0 && *best != 0;
+}
+
+/* Folds values [first, first + count), and may spoil them. */
+static inline void fold_some(c2d_accumulator *accumulator, const c2d_reduction *reduction,
+                             widened *wide, int first, int count, int64_t first_index)
+{
+    double best;
+    if (is_sum(reduction) && is_real(reduction)) {
+        add_real(accumulator, sum_as_tree(wide->reals + first, count));
+    } else if (is_real(reduction) && count >= FEW_VALUES &&
+               find_plain_best(wide->reals + first, count, seeks_greatest(reduction), &best)) {
+        int k = 0;
+        while (gives_index(reduction) && wide->reals[first + k] != best)
+            k++;
+        offer_real(accumulator, reduction, best, first_index + k);
+    } else {
+        /* A copy, which the compiler can keep in registers. */
+        c2d_accumulator own = *accumulator;
+        for (int k = 0; k < count; k++)
+            fold_one(&own, reduction, wide, first + k, first_index + k);
+        *accumulator = own;
+    }
 }
 
 void c2d_fold_run(c2d_accumulator *accumulator, const c2d_reduction *reduction, const void *values,
@@ -130,21 +186,26 @@ void c2d_fold_run(c2d_accumulator *accumulator, const c2d_reduction *reduction, 
 {
     widened wide;
     widen(&wide, reduction, values, count);
-    if (is_sum(reduction) && is_real(reduction)) {
-        add_real(accumulator, sum_as_tree(wide.reals, count));
-        return;
-    }
-    for (int k = 0; k < count; k++)
-        fold_one(accumulator, reduction, &wide, k, first_index + k);
+    fold_some(accumulator, reduction, &wide, 0, count, first_index);
 }
 
 void c2d_fold_columns(c2d_accumulator *accumulators, const c2d_reduction *reduction,
-                      const void *values, int count, int64_t row)
+                      const void *values, c2d_run run)
 {
+    const int count = (int)run.count;
     widened wide;
-    widen(&wide, reduction, values, count);
-    for (int k = 0; k < count; k++)
-        fold_one(&accumulators[k], reduction, &wide, k, row);
+    widen(&wide, reduction, values, (int)run.rows * count);
+    if (is_sum(reduction) && is_real(reduction)) {
+        for (int left = (int)run.rows; left > 1; left -= left / 2)
+            for (int k = 0; k < left / 2 * count; k++)
+                wide.reals[k] += wide.reals[(left - left / 2) * count + k];
+        for (int k = 0; k < count; k++)
+            add_real(&accumulators[k], wide.reals[k]);
+        return;
+    }
+    for (int row = 0; row < run.rows; row++)
+        for (int k = 0; k < count; k++)
+            fold_one(&accumulators[k], reduction, &wide, row * count + k, run.i + row);
 }
 
 /* Once a sum has left the finite numbers, what was lost means nothing. */
@@ -166,8 +227,8 @@ void c2d_fold_merge(c2d_accumulator *accumulator, const c2d_reduction *reduction
     fold_one(accumulator, reduction, &wide, 0, later->index);
 }
 
-static double real_result(const c2d_accumulator *accumulator, const c2d_reduction *reduction,
-                          int64_t count)
+static inline double real_result(const c2d_accumulator *accumulator, const c2d_reduction *reduction,
+                                 int64_t count)
 {
     if (!is_sum(reduction) && accumulator->index < 0)
         return seeks_greatest(reduction) ? -INFINITY : INFINITY;
@@ -190,8 +251,8 @@ static uint64_t integer_result(const c2d_accumulator *accumulator, const c2d_red
     return !seeks_greatest(reduction) ? highest : is_signed(reduction) ? ~highest : 0;
 }
 
-void c2d_fold_finish(const c2d_accumulator *accumulator, const c2d_reduction *reduction,
-                     int64_t count, void *results, int64_t position)
+inline void c2d_fold_finish(const c2d_accumulator *accumulator, const c2d_reduction *reduction,
+                            int64_t count, void *results, int64_t position)
 {
     const c2d_type type = c2d_result_type(reduction);
     if (type == C2D_FLOAT32)
@@ -206,4 +267,16 @@ void c2d_fold_finish(const c2d_accumulator *accumulator, const c2d_reduction *re
         ((uint32_t *)results)[position] = (uint32_t)integer_result(accumulator, reduction);
     else
         ((uint64_t *)results)[position] = integer_result(accumulator, reduction);
+}
+
+void c2d_fold_rows(const c2d_reduction *reduction, const void *values, c2d_run run, void *results)
+{
+    widened wide;
+    widen(&wide, reduction, values, (int)c2d_run_elements(&run));
+    const c2d_reduction own = *reduction; /* which no store can change, so its tests are hoisted */
+    do {
+        c2d_accumulator accumulator = C2D_EMPTY_ACCUMULATOR;
+        fold_some(&accumulator, &own, &wide, (int)run.elements_done, (int)run.count, 0);
+        c2d_fold_finish(&accumulator, &own, run.count, results, run.i);
+    } while (c2d_next_row(&run));
 }

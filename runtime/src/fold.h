@@ -14,15 +14,26 @@ typedef struct c2d_accumulator {
 
 #define C2D_EMPTY_ACCUMULATOR ((c2d_accumulator){.index = -1})
 
+enum { C2D_FOLDED_AT_ONCE = 4 * C2D_SHORT_RUN }; /* values, at most */
+
+static inline int64_t c2d_run_elements(const c2d_run *run)
+{
+    return run->starts && run->rows > 1 ? run->starts[run->i + run->rows] - run->position
+                                        : run->rows * run->count;
+}
+
 c2d_type c2d_result_type(const c2d_reduction *reduction);
 
-/* Folds `count` values, at most C2D_SHORT_RUN, whose indices start at `first_index`. */
+/* Folds `count` values whose indices start at `first_index`. */
 void c2d_fold_run(c2d_accumulator *accumulator, const c2d_reduction *reduction, const void *values,
                   int count, int64_t first_index);
 
-/* Folds value k into accumulator k. All have the index `row`. */
+/* Folds each of a run's whole rows, and writes its result. */
+void c2d_fold_rows(const c2d_reduction *reduction, const void *values, c2d_run run, void *results);
+
+/* Folds column k of a run into accumulator k. */
 void c2d_fold_columns(c2d_accumulator *accumulators, const c2d_reduction *reduction,
-                      const void *values, int count, int64_t row);
+                      const void *values, c2d_run run);
 
 /* `later` must hold values that come after those in `accumulator`. */
 void c2d_fold_merge(c2d_accumulator *accumulator, const c2d_reduction *reduction,

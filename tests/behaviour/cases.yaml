@@ -25,3 +25,4 @@ ops:
   sum_rows: s = row_sum(x)
   sum_all: total = all_sum(f)
   sum_each_way: down = row_sum(f); along = col_sum(f)
+  extremes: down = row_max(f); along = col_argmin(f)

@@ -161,6 +161,67 @@ TEST(a_jacobi_step_and_its_residual)
     EXPECT_EQUAL(*(float *)fetch(m.residual), residual);
 }
 
+/* Whole numbers, whose sums are exact in any order. */
+static void expect_sums(int64_t rows, int64_t cols)
+{
+    float *const values = host_memory(rows * cols, sizeof *values);
+    double *const of_row = host_memory(rows, sizeof *of_row);
+    double *const of_column = host_memory(cols, sizeof *of_column);
+    double whole = 0;
+    EACH_ELEMENT (i, j, rows, cols) {
+        const float value = values[i * cols + j] = (float)random_below(100);
+        of_row[i] += value, of_column[j] += value, whole += value;
+    }
+    const cases_arrays m = {.f = pitched(C2D_FLOAT32, rows, cols, values),
+                            .down = pitched(C2D_FLOAT32, rows, 1, NULL),
+                            .along = pitched(C2D_FLOAT32, 1, cols, NULL),
+                            .total = pitched(C2D_FLOAT32, 1, 1, NULL)};
+    C2D_CHECK(cases_sum_each_way(&m, NULL));
+    C2D_CHECK(cases_sum_all(&m, NULL));
+    const float *const down = fetch(m.down);
+    const float *const along = fetch(m.along);
+    EACH_ELEMENT (i, j, rows, cols)
+        EXPECT(down[i] == of_row[i] && along[j] == of_column[j]);
+    EXPECT_EQUAL(*(float *)fetch(m.total), whole);
+}
+
+TEST(sums_that_are_shared_among_threads)
+{
+    expect_sums(40001, 3);
+    expect_sums(701, 301);
+    expect_sums(3, 40001);
+}
+
+TEST(extremes_of_long_rows_and_columns)
+{
+    enum { H = 600, W = 200 };
+    float(*const values)[W] = host_memory(H, sizeof *values);
+    EACH_ELEMENT (i, j, H, W)
+        values[i][j] = -1 - (float)random_below(30); /* with many ties */
+    values[1][20] = -0.0f, values[1][90] = 0;
+    values[2][33] = INFINITY, values[3][34] = -INFINITY;
+    values[590][50] = values[590][70] = NAN;
+    const cases_arrays m = {.f = pitched(C2D_FLOAT32, H, W, values),
+                            .down = pitched(C2D_FLOAT32, H, 1, NULL),
+                            .along = pitched(C2D_FLOAT32, 1, W, NULL)};
+    C2D_CHECK(cases_extremes(&m, NULL));
+    const float *const greatest = fetch(m.down);
+    const float *const lowest_rows = fetch(m.along);
+    for (int i = 0; i < H; i++) {
+        float expected = -INFINITY;
+        for (int j = 0; j < W; j++)
+            expected = fmaxf(expected, values[i][j]);
+        EXPECT_EQUAL(greatest[i], i == 590 ? NAN : expected);
+    }
+    EXPECT(!signbit(greatest[1]));
+    for (int j = 0; j < W; j++) {
+        int lowest = 0;
+        for (int i = 0; i < H; i++)
+            lowest = values[i][j] < values[lowest][j] ? i : lowest;
+        EXPECT_EQUAL(lowest_rows[j], j == 50 || j == 70 ? 590 : lowest);
+    }
+}
+
 TEST(the_bits_repeat)
 {
     enum { H = 300, W = 501 };

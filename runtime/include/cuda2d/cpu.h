@@ -50,6 +50,26 @@ typedef struct c2d_reach {
  * holds (bottom - top + 1) x (C2D_SHORT_RUN + right - left) elements. */
 c2d_near c2d_cpu_patch(c2d_view view, c2d_run run, const c2d_reach *reach, void *spare);
 
+/* Moves on to the run's next row, if it has one. */
+C2D_FUNCTION bool c2d_next_row(c2d_run *run)
+{
+    if (++run->rows_done == run->rows)
+        return false;
+    run->i++;
+    run->elements_done += run->count;
+    if (run->starts) {
+        run->position = run->starts[run->i];
+        run->count = run->starts[run->i + 1] - run->position;
+    }
+    return true;
+}
+
+C2D_FUNCTION c2d_near c2d_step_down(c2d_near near, int64_t rows)
+{
+    near.centre += rows * near.step;
+    return near;
+}
+
 C2D_FUNCTION c2d_near c2d_step_right(c2d_near near, int64_t scalars)
 {
     near.centre += scalars;

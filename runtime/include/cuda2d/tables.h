@@ -94,11 +94,14 @@ typedef struct c2d_reduction {
     bool on_chip;  /* on a GPU, the result never leaves the kernel that computes it */
 } c2d_reduction;
 
-/* Consecutive elements of one row, for the CPU. */
+/* Consecutive elements of a row, and of the rows below it, for the CPU. */
 typedef struct c2d_run {
     int64_t i, j, count;
     int64_t position;    /* j, or where a jagged array's packed values have that element */
     void *const *values; /* a buffer for each of the stage's reductions to be handed values in */
+    int64_t rows;
+    const int64_t *starts; /* if the rows are jagged. Several of those are always whole. */
+    int64_t rows_done, elements_done;
 } c2d_run;
 
 typedef enum c2d_axis { C2D_NO_AXIS, C2D_EACH_ROW, C2D_EACH_COLUMN, C2D_ALL } c2d_axis;
@@ -112,6 +115,7 @@ typedef struct c2d_stage {
     bool has_patch; /* it reads neighbours, so runs are at most C2D_SHORT_RUN long */
     c2d_axis axis;
     int first_reduction, reduction_count;
+    int patch_margin; /* the most columns that a patch adds to a run's */
 } c2d_stage;
 
 enum { C2D_SHORT_RUN = 256 };
@@ -127,6 +131,7 @@ typedef struct c2d_op {
     const c2d_stage *stages;
     int stage_count;
     void (*launch)(c2d_call *call, const void *args); /* NULL without CUDA */
+    bool takes_several_rows; /* in a run, which the code of earlier generators does not */
 } c2d_op;
 
 #if C2D_WITH_CUDA
