@@ -158,29 +158,36 @@ static __global__ void bare_add(const float4 *a, const float4 *b, float4 *c)
     c[k] = {a[k].x + b[k].x, a[k].y + b[k].y, a[k].z + b[k].z, a[k].w + b[k].w};
 }
 
-static void small_ops(const std::string &what, bool is_wrapped)
+// With many windows, no call has the views of a recent one, so each is checked in full.
+static void small_ops(const std::string &what, int windows)
 {
     const Workload work = {"transfers", "each of a chain of 256 x 256 adds, " + what};
     if (!work.is_wanted())
         return;
-    const Array a(C2D_FLOAT32, 256, 256), b(C2D_FLOAT32, 256, 256), c(C2D_FLOAT32, 256, 256);
+    const int64_t rows = 256 + windows - 1;
+    const Array a(C2D_FLOAT32, rows, 256), b(C2D_FLOAT32, rows, 256), c(C2D_FLOAT32, rows, 256);
     cudaStream_t stream;
     C2D_CUDA_CHECK(cudaStreamCreate(&stream));
     work_arrays m = {};
     m.a = a, m.b = b, m.c = c;
-    if (is_wrapped) // so that CUDA must be asked where each pointer is
-        m.a = a.window(0, a.cols), m.b = b.window(0, b.cols), m.c = c.window(0, c.cols);
+    int64_t step = 0;
+    const auto move_on = [&] {
+        std::swap(m.a, m.c);
+        if (windows > 1)
+            m.b = c2d_wrap(C2D_ROW(float, b, step++ % windows), C2D_FLOAT32, 256, 256, 0, C2D_CUDA);
+    };
+    m.a.rows = m.b.rows = m.c.rows = 256;
     race(
         work,
         [&] {
             C2D_CHECK(work_add_f32(&m, stream));
-            std::swap(m.a, m.c);
+            move_on();
         },
         "a bare launch",
         [&] {
             bare_add<<<64, 256, 0, stream>>>((float4 *)m.a.data, (float4 *)m.b.data,
                                              (float4 *)m.c.data);
-            std::swap(m.a, m.c);
+            move_on();
         },
         2000);
     C2D_CUDA_CHECK(cudaStreamDestroy(stream));
@@ -200,6 +207,6 @@ void bench_transfers()
     within_the_gpu("16384 x 8191 floats", C2D_FLOAT32, 16384, 8191);
     within_the_gpu("1,048,576 x 301 bytes", C2D_UINT8, 1 << 20, 301);
     separate_rows();
-    small_ops("own arrays", false);
-    small_ops("wrapped", true);
+    small_ops("the same arrays", 1);
+    small_ops("a new window each time", 2000);
 }

@@ -251,8 +251,8 @@ static uint64_t integer_result(const c2d_accumulator *accumulator, const c2d_red
     return !seeks_greatest(reduction) ? highest : is_signed(reduction) ? ~highest : 0;
 }
 
-inline void c2d_fold_finish(const c2d_accumulator *accumulator, const c2d_reduction *reduction,
-                            int64_t count, void *results, int64_t position)
+static inline void write_result(const c2d_accumulator *accumulator, const c2d_reduction *reduction,
+                                int64_t count, void *results, int64_t position)
 {
     const c2d_type type = c2d_result_type(reduction);
     if (type == C2D_FLOAT32)
@@ -269,6 +269,12 @@ inline void c2d_fold_finish(const c2d_accumulator *accumulator, const c2d_reduct
         ((uint64_t *)results)[position] = integer_result(accumulator, reduction);
 }
 
+void c2d_fold_finish(const c2d_accumulator *accumulator, const c2d_reduction *reduction,
+                     int64_t count, void *results, int64_t position)
+{
+    write_result(accumulator, reduction, count, results, position);
+}
+
 void c2d_fold_rows(const c2d_reduction *reduction, const void *values, c2d_run run, void *results)
 {
     widened wide;
@@ -277,6 +283,6 @@ void c2d_fold_rows(const c2d_reduction *reduction, const void *values, c2d_run r
     do {
         c2d_accumulator accumulator = C2D_EMPTY_ACCUMULATOR;
         fold_some(&accumulator, &own, &wide, (int)run.elements_done, (int)run.count, 0);
-        c2d_fold_finish(&accumulator, &own, run.count, results, run.i);
+        write_result(&accumulator, &own, run.count, results, run.i);
     } while (c2d_next_row(&run));
 }

@@ -1,8 +1,10 @@
 /* Fails the Nth CUDA call, and the Nth host allocation, for every N. This runs on the stand-in,
  * whose sanitizer finds leaks of host memory. */
 #include <cuda_runtime_api.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "arrays.h"
 #include "cases.h"
@@ -140,4 +142,35 @@ TEST(staging_is_bounded)
     pitched(C2D_UINT8, 1, 100 << 20, host_memory(100, 1 << 20));
     C2D_CHECK(c2d_set_copy_threads(0));
     EXPECT_EQUAL(standin_registered_bytes(), device == C2D_CUDA ? 64 << 20 : 0);
+}
+
+static cudaStream_t busy_stream;
+
+static void *download_behind_busy_stream(void *arrays)
+{
+    uint8_t found = 0;
+    C2D_CHECK(cases_download_a(arrays, &found, 0, busy_stream));
+    EXPECT_EQUAL(found, 42);
+    return NULL;
+}
+
+TEST(copies_that_wait_for_a_busy_stream_hold_up_no_others)
+{
+    enum { THREADS = 20, SECONDS_UNTIL_STUCK = 60 };
+    cases_arrays m = {.a = pitched(C2D_UINT8, 1, 1, (uint8_t[]){42})};
+    C2D_CUDA_CHECK(cudaStreamCreateWithFlags(&busy_stream, cudaStreamNonBlocking));
+    standin_hold_stream(busy_stream);
+    alarm(SECONDS_UNTIL_STUCK);
+    pthread_t threads[THREADS];
+    for (int k = 0; k < THREADS; k++)
+        EXPECT(pthread_create(&threads[k], NULL, download_behind_busy_stream, &m) == 0);
+    while (device == C2D_CUDA && standin_waiting_threads() < THREADS)
+        usleep(1000);
+    EXPECT_EQUAL(*(uint8_t *)fetch(m.a), 42);
+    pitched(C2D_UINT8, 1, 8 << 20, host_memory(8, 1 << 20));
+    standin_hold_stream(NULL);
+    for (int k = 0; k < THREADS; k++)
+        pthread_join(threads[k], NULL);
+    alarm(0);
+    C2D_CUDA_CHECK(cudaStreamDestroy(busy_stream));
 }

@@ -71,6 +71,22 @@ TEST(create_and_upload_are_ordered_before_work_on_a_stream)
     C2D_CUDA_CHECK(cudaStreamDestroy(stream));
 }
 
+TEST(a_large_upload_without_a_stream_has_arrived_when_it_returns)
+{
+    enum { ROWS = 256, COLS = 8192 };
+    cudaStream_t stream = new_stream();
+    const cases_arrays m = {.a = pitched(C2D_UINT8, ROWS, COLS, NULL)};
+    const cases_arrays last_row = {.a = window(m.a, ROWS - 1, 0, 1, COLS)};
+    uint8_t *const host = host_memory(ROWS, COLS);
+    for (int round = 1; round <= 20; round++) {
+        C2D_CHECK(cases_upload_a(&m, memset(host, 2 * round, ROWS * COLS), 0, NULL));
+        C2D_CHECK(cases_bump(&last_row, stream));
+        C2D_CHECK(c2d_sync(stream));
+        EXPECT_EQUAL(((uint8_t *)fetch(last_row.a))[COLS - 1], 2 * round + 1);
+    }
+    C2D_CUDA_CHECK(cudaStreamDestroy(stream));
+}
+
 static void dawdle(void *unused)
 {
     (void)unused;
@@ -95,12 +111,72 @@ TEST(an_upload_behind_slow_work_has_taken_its_bytes_when_it_returns)
     C2D_CUDA_CHECK(cudaStreamDestroy(stream));
 }
 
+static void bump_through_the_gpu(c2d_array pinned, const cases_arrays *m, cudaStream_t stream)
+{
+    C2D_CHECK(c2d_copy(m->a, pinned, stream));
+    C2D_CHECK(cases_bump(m, stream));
+    C2D_CHECK(c2d_copy(pinned, m->a, stream));
+}
+
+static void expect_large_pinned_copies(int64_t rows, int64_t cols)
+{
+    c2d_array pinned;
+    cases_arrays m = {0};
+    C2D_CHECK(c2d_alloc_pinned(&pinned, C2D_UINT8, rows, cols));
+    C2D_CHECK(c2d_alloc(&m.a, C2D_UINT8, rows, cols, C2D_PITCHED, device));
+    const uint8_t *const sent = random_bytes(rows * cols);
+    memcpy(pinned.data, sent, (size_t)(rows * cols));
+    cudaStream_t stream = new_stream();
+    cudaGraph_t graph = NULL;
+    cudaGraph_t clone = NULL;
+    C2D_CUDA_CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    bump_through_the_gpu(pinned, &m, stream);
+    C2D_CUDA_CHECK(cudaStreamEndCapture(stream, &graph));
+    C2D_CUDA_CHECK(cudaGraphClone(&clone, graph));
+    cudaGraphExec_t replay = NULL;
+    C2D_CUDA_CHECK(cudaGraphInstantiate(&replay, clone, 0));
+
+    C2D_CUDA_CHECK(cudaLaunchHostFunc(stream, dawdle, NULL));
+    bump_through_the_gpu(pinned, &m, stream);
+    C2D_CUDA_CHECK(cudaGraphLaunch(replay, stream));
+    bump_through_the_gpu(pinned, &m, stream);
+    C2D_CHECK(c2d_sync(stream));
+    for (int64_t k = rows * cols - 1; k >= 0; k--) /* the last to arrive is looked at first */
+        EXPECT(((uint8_t *)pinned.data)[k] == (uint8_t)(sent[k] + 3));
+    C2D_CUDA_CHECK(cudaGraphExecDestroy(replay));
+    C2D_CUDA_CHECK(cudaGraphDestroy(clone));
+    C2D_CUDA_CHECK(cudaGraphDestroy(graph));
+    C2D_CUDA_CHECK(cudaStreamDestroy(stream));
+    C2D_CHECK(c2d_free(&m.a));
+    C2D_CHECK(c2d_free(&pinned));
+}
+
+TEST(large_pinned_copies_keep_their_place_in_a_stream)
+{
+    expect_large_pinned_copies(170001, 301);
+    expect_large_pinned_copies(2000, 30001);
+}
+
+static void expect_far_rows_to_cross(void)
+{
+    const size_t pitch = 1ULL << 31;
+    c2d_array whole;
+    C2D_CHECK(c2d_alloc(&whole, C2D_UINT8, 1, (int64_t)pitch + 1, C2D_DENSE, device));
+    const cases_arrays m = {.a = c2d_wrap(whole.data, C2D_UINT8, 2, 1, pitch, device)};
+    uint8_t found[2] = {0};
+    C2D_CHECK(cases_upload_a(&m, (uint8_t[]){5, 6}, 0, NULL));
+    C2D_CHECK(cases_download_a(&m, found, 0, NULL));
+    EXPECT(found[0] == 5 && found[1] == 6);
+    C2D_CHECK(c2d_free(&whole));
+}
+
 TEST(copies_work_after_a_device_reset)
 {
     enum { ROWS = 5000, MOST_COLS = 2001 };
     const uint8_t *const sent = random_bytes(ROWS * MOST_COLS + 1);
     uint8_t *const received = host_memory(ROWS, MOST_COLS);
     for (int round = 0; round < 2; round++) {
+        expect_far_rows_to_cross();
         for (int64_t cols = 21; cols <= MOST_COLS; cols += 990) {
             cases_arrays m = {0};
             C2D_CHECK(c2d_alloc(&m.a, C2D_UINT8, ROWS, cols, C2D_PITCHED, device));

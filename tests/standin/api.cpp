@@ -1,6 +1,8 @@
 // Errors, fault injection, the device and streams.
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
+#include <thread>
 
 #include "standin.h"
 
@@ -9,6 +11,8 @@ std::mutex api_mutex;
 long calls_until_failure;
 cudaError_t injected_error;
 thread_local cudaError_t last_error;
+std::atomic<cudaStream_t> held_stream;
+std::atomic<int> waiting_threads;
 } // namespace
 
 long live_objects;
@@ -34,6 +38,8 @@ void standin_fail_call(long countdown, cudaError_t error)
 }
 
 bool standin_failure_is_pending() { return calls_until_failure > 0; }
+void standin_hold_stream(cudaStream_t stream) { held_stream = stream; }
+int standin_waiting_threads() { return waiting_threads; }
 long standin_live_objects() { return live_objects; }
 
 cudaError_t cudaGetLastError()
@@ -103,7 +109,14 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream)
     return call.result();
 }
 
-cudaError_t cudaStreamSynchronize(cudaStream_t) { return ApiCall().result(); }
+cudaError_t cudaStreamSynchronize(cudaStream_t stream)
+{
+    waiting_threads++;
+    while (stream && stream == held_stream)
+        std::this_thread::yield();
+    waiting_threads--;
+    return ApiCall().result();
+}
 
 cudaError_t cudaStreamIsCapturing(cudaStream_t, cudaStreamCaptureStatus *status)
 {

@@ -140,6 +140,10 @@ typedef struct c2d_op {
 #define C2D_LAUNCHER(function) NULL
 #endif
 
+/* The number goes up when a struct that ops pass to the runtime changes. An object that was
+ * compiled with other headers then fails to link, and cannot compute wrong results. */
+#define c2d_run_op c2d_run_op_with_layout_2
+
 /* Checks the arrays and runs the op where they are. `args` starts with a c2d_view for each
  * operand and then for each reduction's result; this call fills them in. */
 c2d_status c2d_run_op(const c2d_op *op, const void *arrays, void *args, c2d_stream stream);

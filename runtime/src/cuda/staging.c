@@ -3,7 +3,9 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 
+#include "../alloc.h"
 #include "../copy.h"
 #include "cuda2d/arithmetic.h"
 #include "staging_pool.h"
@@ -144,13 +146,23 @@ static c2d_status copy_by_threads(staged_copy *copy, c2d_stream stream)
     return status;
 }
 
-static c2d_status copy_in_one_piece(staged_copy *copy, int pair, c2d_stream stream)
+/* This waits for the caller's stream, and so must not keep other copies from their buffers. */
+static c2d_status copy_in_one_piece(staged_copy *copy, c2d_stream stream)
 {
     chunk piece = {.stream = stream};
     copy->chunk_bytes = copy->host->bytes;
-    C2D_TRY(c2d_staging_memory(pair, &piece.buffer));
-    C2D_TRY(start_next(copy, &piece));
-    return finish(copy, &piece);
+    const int pair = c2d_staging_try_take();
+    c2d_status status = pair >= 0 ? c2d_staging_memory(pair, &piece.buffer)
+                                  : c2d_host_alloc(&piece.buffer, copy->chunk_bytes, 1);
+    if (status == C2D_OK)
+        status = start_next(copy, &piece);
+    if (status == C2D_OK)
+        status = finish(copy, &piece);
+    if (pair >= 0)
+        c2d_staging_return(pair);
+    else
+        free(piece.buffer);
+    return status;
 }
 
 c2d_status c2d_cuda_copy_staged(const c2d_strip *dst, const c2d_strip *src, c2d_stream stream)
@@ -158,11 +170,8 @@ c2d_status c2d_cuda_copy_staged(const c2d_strip *dst, const c2d_strip *src, c2d_
     const bool is_upload = dst->device == C2D_CUDA;
     staged_copy copy = {
         .host = is_upload ? src : dst, .gpu = is_upload ? dst : src, .is_upload = is_upload};
-    if (src->bytes > C2D_ONE_PIECE_BYTES)
-        return copy_by_threads(&copy, stream);
-    int pair = 0;
-    c2d_staging_take(&pair, 1);
-    const c2d_status status = copy_in_one_piece(&copy, pair, stream);
-    c2d_staging_return(pair);
-    return status;
+    /* Such a pitch takes a kernel, and so a buffer that is sure to be pinned. */
+    return src->bytes > C2D_ONE_PIECE_BYTES || copy.gpu->pitch > INT32_MAX
+               ? copy_by_threads(&copy, stream)
+               : copy_in_one_piece(&copy, stream);
 }

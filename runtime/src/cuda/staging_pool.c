@@ -32,6 +32,20 @@ int c2d_staging_take(int *pairs, int wanted)
     return count;
 }
 
+int c2d_staging_try_take(void)
+{
+    int found = -1;
+    pthread_mutex_lock(&lock);
+    for (int pair = 0; pair < C2D_MOST_COPY_THREADS / 2 && found < 0; pair++) {
+        if (!is_taken[pair]) {
+            is_taken[pair] = true;
+            found = pair;
+        }
+    }
+    pthread_mutex_unlock(&lock);
+    return found;
+}
+
 void c2d_staging_return(int pair)
 {
     pthread_mutex_lock(&lock);

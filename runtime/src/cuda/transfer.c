@@ -7,7 +7,8 @@ enum {
     NARROW_ROW_BYTES = 1024,
     /* With fewer rows or bytes, that is less than our wait for the arrival. */
     FEW_ROWS = 16,
-    FEW_BYTES = 2048
+    FEW_BYTES = 2048,
+    PROMPT_BYTES = 64 << 10 /* CUDA may return from a larger upload well before it lands */
 };
 
 /* A contiguous strip takes on the other one's rows. */
@@ -45,7 +46,7 @@ static bool is_better_staged(const c2d_block_copy *block, bool is_upload)
 }
 
 /* A GPU that cannot read pageable memory leaves CUDA no choice but to take an upload's bytes
- * before the call returns. */
+ * before the call returns. Whoever names no stream is spared a race with non-blocking ones. */
 static c2d_status upload_by_cuda(c2d_block_copy block, c2d_stream stream, c2d_wait wait)
 {
     int ordinal = 0;
@@ -55,7 +56,9 @@ static c2d_status upload_by_cuda(c2d_block_copy block, c2d_stream stream, c2d_wa
         cudaDeviceGetAttribute(&reads_pageable, cudaDevAttrPageableMemoryAccess, ordinal),
         "cudaDeviceGetAttribute"));
     C2D_TRY(c2d_cuda_copy_by_engine(block, stream));
-    return reads_pageable || wait == C2D_WAIT_FOR_ARRIVAL ? c2d_gpu_sync(stream) : C2D_OK;
+    const bool may_race = !stream && block.rows * block.row_bytes > PROMPT_BYTES;
+    return reads_pageable || may_race || wait == C2D_WAIT_FOR_ARRIVAL ? c2d_gpu_sync(stream)
+                                                                      : C2D_OK;
 }
 
 static c2d_status copy_pageable(const c2d_strip *dst, const c2d_strip *src, c2d_stream stream,

@@ -120,6 +120,10 @@ cudaError_t cudaMemcpy2DAsync(void *dst, size_t dst_pitch, const void *src, size
 void standin_fail_call(long countdown, cudaError_t error);
 bool standin_failure_is_pending(void);
 
+/* Waiting for this stream lasts until the next call of this function. NULL is none. */
+void standin_hold_stream(cudaStream_t stream);
+int standin_waiting_threads(void);
+
 /* Device and pinned allocations, and streams. */
 long standin_live_objects(void);
 long standin_launch_count(void);
