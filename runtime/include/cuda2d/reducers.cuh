@@ -1,5 +1,5 @@
 // The running state of each kind of reduction, and how threads merge theirs. Merges happen in an
-// order that depends only on the shape and alignment, so the bits repeat from run to run.
+// order that depends only on the kernel, shape and alignment, so the bits repeat from run to run.
 //
 // A reducer has none(), of(value, index), merge(other) and result(count).
 #ifndef C2D_REDUCERS_CUH
