@@ -63,7 +63,7 @@ static void expect_stencil(const stencil *form, const uint8_t *values, c2d_array
 
 static void expect_at_each_width(stencil form)
 {
-    enum { ROWS = 14 };
+    enum { ROWS = 14, TALL = 600 };
     const size_t scalar = c2d_type_size(c2d_scalar_type(form.type));
     for (int64_t cols = 1; cols <= 50; cols++) {
         const size_t dense = (size_t)cols * c2d_type_size(form.type);
@@ -82,6 +82,10 @@ static void expect_at_each_width(stencil form)
                        pitched(form.type, ROWS, cols, NULL));
         release_test_arrays();
     }
+    /* On the CPU, many rows then share one copy of their neighbourhood. */
+    const uint8_t *const column = random_bytes(TALL * (int64_t)c2d_type_size(form.type));
+    expect_stencil(&form, column, pitched(form.type, TALL, 1, column),
+                   pitched(form.type, TALL, 1, NULL));
 }
 
 TEST(around_bytes)

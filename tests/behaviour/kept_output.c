@@ -20,7 +20,7 @@ static void expect_ops(int rows, int cols)
     EACH_ELEMENT (i, j, rows, cols) {
         EXPECT_EQUAL(shifted[i * cols + j], j + 1 < cols ? 4 * i + j + 1 : i);
         EXPECT_EQUAL(centred[i * cols + j], j - (cols - 1));
-        EXPECT_EQUAL(totals[j], 3 * rows * (rows - 1) / 2 + rows * j);
+        EXPECT(totals[j] == 3 * rows * (rows - 1) / 2 + rows * j);
     }
 }
 
