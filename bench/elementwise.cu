@@ -1,10 +1,18 @@
 // Element-wise work on rectangles, and the sweep over widths.
 #include "tutorial.cuh"
 
-template <class T> static Action tutorial_add(c2d_array a, c2d_array b, c2d_array sum)
+template <class T> static Action tutorial_add_of(c2d_array a, c2d_array b, c2d_array sum)
 {
     const Pitched<T> x(a), y(b), z(sum);
     return each_element(a, [=] __device__(int i, int j) { z(i, j) = Add{}(x(i, j), y(i, j)); });
+}
+
+static Action tutorial_add(c2d_array a, c2d_array b, c2d_array sum)
+{
+    return (a.type == C2D_UINT8     ? tutorial_add_of<uint8_t>
+            : a.type == C2D_FLOAT16 ? tutorial_add_of<__half>
+            : a.type == C2D_FLOAT32 ? tutorial_add_of<float>
+                                    : tutorial_add_of<double>)(a, b, sum);
 }
 
 static void contest_add(Workload work, c2d_array a, c2d_array b, c2d_array c)
@@ -12,18 +20,15 @@ static void contest_add(Workload work, c2d_array a, c2d_array b, c2d_array c)
     work.bytes = 3.0 * (double)(a.rows * a.cols) * (double)c2d_type_size(a.type);
     const Array parent(a.type, a.rows, (int64_t)(c.pitch / c2d_type_size(a.type)), C2D_DENSE);
     const c2d_array expected = parent.window(0, a.cols);
+    const Action tutorial = tutorial_add(a, b, expected);
     if (a.type == C2D_UINT8)
-        contest(work, OURS(add_u8, m.a8 = a, m.b8 = b, m.c8 = c), c,
-                tutorial_add<uint8_t>(a, b, expected), expected);
+        contest(work, OURS(add_u8, m.a8 = a, m.b8 = b, m.c8 = c), c, tutorial, expected);
     else if (a.type == C2D_FLOAT16)
-        contest(work, OURS(add_f16, m.a16 = a, m.b16 = b, m.c16 = c), c,
-                tutorial_add<__half>(a, b, expected), expected);
+        contest(work, OURS(add_f16, m.a16 = a, m.b16 = b, m.c16 = c), c, tutorial, expected);
     else if (a.type == C2D_FLOAT32)
-        contest(work, OURS(add_f32, m.a = a, m.b = b, m.c = c), c,
-                tutorial_add<float>(a, b, expected), expected);
+        contest(work, OURS(add_f32, m.a = a, m.b = b, m.c = c), c, tutorial, expected);
     else
-        contest(work, OURS(add_f64, m.a64 = a, m.b64 = b, m.c64 = c), c,
-                tutorial_add<double>(a, b, expected), expected);
+        contest(work, OURS(add_f64, m.a64 = a, m.b64 = b, m.c64 = c), c, tutorial, expected);
     work.time_peer("NPP", npp_add(a, b, c), c, expected);
 }
 
@@ -41,9 +46,7 @@ static void add(const Workload &work, c2d_type type, int64_t rows, int64_t cols,
         return c2d_wrap(array.data, type, 1, rows * cols, 0, C2D_CUDA);
     };
     const Array expected(type, 1, rows * cols);
-    (type == C2D_UINT8     ? tutorial_add<uint8_t>
-     : type == C2D_FLOAT16 ? tutorial_add<__half>
-                           : tutorial_add<float>)(flat(a), flat(b), expected)();
+    tutorial_add(flat(a), flat(b), expected)();
     Workload{work.group, work.name, 3.0 * (double)(rows * cols) * (double)c2d_type_size(type)}
         .time_peer(
             "CUB, flat", [&] { cub_add(a, b, c); }, flat(c), expected);

@@ -83,6 +83,7 @@ static C2D_DEVICE void layer_norm_forward_row(const Team &team, const layer_norm
     }
 }
 
+// No launch bounds: a long row gets as large a block as the kernel's registers allow.
 static __global__ void
 layer_norm_forward_kernel(const c2d_rows<4, 4> schedule, const layer_norm_forward_args args)
 {

@@ -1,6 +1,7 @@
 #include "approvals.h"
 
 #include "error.h"
+#include "view.h"
 
 enum { SLOT_BITS = 6 };
 
@@ -20,10 +21,7 @@ static uint64_t mix(uint64_t a, uint64_t b)
 /* Of every field that the checks of a rectangle look at. */
 static uint64_t fingerprint_of(const c2d_array *view)
 {
-    uint64_t zeros = (uintptr_t)view->offsets;
-    C2D_UNROLL
-    for (int k = 0; k < C2D_COUNT(view->reserved); k++)
-        zeros |= (uint64_t)view->reserved[k];
+    const uint64_t zeros = (uintptr_t)view->offsets | c2d_reserved_bits(view);
     const uint64_t kind = (uint64_t)(uint32_t)view->type << 32 | (uint32_t)view->device;
     return mix(mix(mix((uintptr_t)view->data, view->pitch), mix(kind, zeros)),
                mix(mix((uint64_t)view->rows, (uint64_t)view->cols), mix(view->flags, view->seal)));

@@ -16,9 +16,9 @@ typedef struct c2d_domain {
     const c2d_offsets *structure; /* if jagged */
 } c2d_domain;
 
-static inline const c2d_array *c2d_field_of(const c2d_declaration *declared, const void *arrays)
+static inline c2d_array *c2d_field_of(const c2d_declaration *declared, const void *arrays)
 {
-    return (const c2d_array *)((const char *)arrays + declared->field);
+    return (c2d_array *)((const char *)arrays + declared->field);
 }
 
 /* A field of an arrays struct, checked against its own declaration. Equally long jagged rows

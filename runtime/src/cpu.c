@@ -111,6 +111,17 @@ static void sweep(const stage_work *work, int64_t i, int64_t j, int64_t end,
     }
 }
 
+/* Each layer has this many partial results for each reduction. */
+static int64_t layer_width(const stage_work *work)
+{
+    return work->stage->axis == C2D_ALL ? 1 : work->domain.cols;
+}
+
+static c2d_accumulator *partial_at(const stage_work *work, int64_t layer, int k, int64_t j)
+{
+    return &work->partials[(layer * work->stage->reduction_count + k) * layer_width(work) + j];
+}
+
 static void clear(c2d_accumulator *accumulators, int64_t count)
 {
     for (int64_t k = 0; k < count; k++)
@@ -145,7 +156,7 @@ static void run_elements(const stage_work *work, int64_t task, const value_buffe
         i += c2d_max_i64(run.rows, 1);
     }
     for (int k = 0; work->partials && k < work->stage->reduction_count; k++)
-        work->partials[task * work->stage->reduction_count + k] = accumulators[k];
+        *partial_at(work, task, k, 0) = accumulators[k];
 }
 
 static void reduce_long_row(const stage_work *work, int64_t i, int64_t length,
@@ -182,11 +193,6 @@ static int64_t band_count(const stage_work *work)
     return (work->domain.cols + band_width(work) - 1) / band_width(work);
 }
 
-static c2d_accumulator *column_partial(const stage_work *work, int64_t layer, int k, int64_t j)
-{
-    return &work->partials[(layer * work->stage->reduction_count + k) * work->domain.cols + j];
-}
-
 static void reduce_band(const stage_work *work, int64_t band, int64_t layer,
                         const value_buffers *buffers)
 {
@@ -206,7 +212,7 @@ static void reduce_band(const stage_work *work, int64_t band, int64_t layer,
     for (int k = 0; k < work->stage->reduction_count; k++) {
         for (int64_t col = 0; col < count; col++) {
             if (work->partials)
-                *column_partial(work, layer, k, j + col) = accumulators[k * count + col];
+                *partial_at(work, layer, k, j + col) = accumulators[k * count + col];
             else
                 c2d_fold_finish(&accumulators[k * count + col], &work->reductions[k],
                                 work->domain.rows, work->results[k].data, j + col);
@@ -247,16 +253,15 @@ static void run_tasks(const stage_work *work)
         run_task(work, task);
 }
 
-/* Each layer has `width` partial results for each reduction. */
-static void merge_layers(const stage_work *work, int64_t width, int64_t values_per_result)
+static void merge_layers(const stage_work *work)
 {
-    const int count = work->stage->reduction_count;
-    for (int k = 0; k < count; k++) {
-        for (int64_t j = 0; j < width; j++) {
+    const int64_t values_per_result =
+        work->stage->axis == C2D_ALL ? c2d_domain_elements(work->domain) : work->domain.rows;
+    for (int k = 0; k < work->stage->reduction_count; k++) {
+        for (int64_t j = 0; j < layer_width(work); j++) {
             c2d_accumulator total = C2D_EMPTY_ACCUMULATOR;
             for (int64_t layer = 0; layer < work->layers; layer++)
-                c2d_fold_merge(&total, &work->reductions[k],
-                               &work->partials[(layer * count + k) * width + j]);
+                c2d_fold_merge(&total, &work->reductions[k], partial_at(work, layer, k, j));
             c2d_fold_finish(&total, &work->reductions[k], values_per_result, work->results[k].data,
                             j);
         }
@@ -289,17 +294,14 @@ void c2d_run_on_cpu(c2d_call *call, const void *args, const c2d_view *results)
     const c2d_op *const op = call->binding.op;
     for (const c2d_stage *stage = op->stages; stage < op->stages + op->stage_count; stage++) {
         stage_work work = plan_stage(&call->binding, stage, args, results);
-        const bool is_whole = stage->axis == C2D_ALL;
-        const int64_t width = is_whole ? 1 : work.domain.cols;
-        if (is_whole || work.layers > 1) {
-            work.partials = c2d_call_scratch(call, work.layers * stage->reduction_count * width *
-                                                       (int64_t)sizeof *work.partials);
+        if (stage->axis == C2D_ALL || work.layers > 1) {
+            const int64_t count = work.layers * stage->reduction_count * layer_width(&work);
+            work.partials = c2d_call_scratch(call, count * (int64_t)sizeof *work.partials);
             if (!work.partials)
                 return;
         }
         run_tasks(&work);
         if (work.partials && work.results)
-            merge_layers(&work, width,
-                         is_whole ? c2d_domain_elements(work.domain) : work.domain.rows);
+            merge_layers(&work);
     }
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "alloc.h"
+#include "binding.h"
 #include "device.h"
 #include "error.h"
 #include "offsets.h"
@@ -59,7 +60,7 @@ static c2d_status create_array(const c2d_spec *spec, int index, holding *record,
                                const void *dims, c2d_device device)
 {
     const c2d_declaration *const declared = &spec->arrays[index];
-    c2d_array *const array = (c2d_array *)((char *)arrays + declared->field);
+    c2d_array *const array = c2d_field_of(declared, arrays);
     int64_t rows = 0;
     C2D_TRY(evaluate(declared->rows, dims, &rows));
     if (declared->storage == C2D_STORE_JAGGED) {

@@ -122,12 +122,19 @@ static inline void fold_one(c2d_accumulator *accumulator, const c2d_reduction *r
         offer_integer(accumulator, reduction, wide->integers[k], index);
 }
 
+/* Adds the later half of the rows to the earlier until `most` or fewer are left, and says how many.
+ */
+static inline int halve_rows(double *values, int rows, int width, int most)
+{
+    for (; rows > most; rows -= rows / 2)
+        for (int k = 0; k < rows / 2 * width; k++)
+            values[k] += values[(rows - rows / 2) * width + k];
+    return rows;
+}
+
 static inline double sum_as_tree(double *values, int count)
 {
-    int left = count;
-    for (; left > FEW_VALUES; left -= left / 2)
-        for (int k = 0; k < left / 2; k++)
-            values[k] += values[left - left / 2 + k];
+    const int left = halve_rows(values, count, 1, FEW_VALUES);
     double sum = 0;
     for (int k = 0; k < left; k++)
         sum += values[k];
@@ -196,9 +203,7 @@ void c2d_fold_columns(c2d_accumulator *accumulators, const c2d_reduction *reduct
     widened wide;
     widen(&wide, reduction, values, (int)run.rows * count);
     if (is_sum(reduction) && is_real(reduction)) {
-        for (int left = (int)run.rows; left > 1; left -= left / 2)
-            for (int k = 0; k < left / 2 * count; k++)
-                wide.reals[k] += wide.reals[(left - left / 2) * count + k];
+        halve_rows(wide.reals, (int)run.rows, count, 1);
         for (int k = 0; k < count; k++)
             add_real(&accumulators[k], wide.reals[k]);
         return;

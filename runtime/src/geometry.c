@@ -146,9 +146,7 @@ static bool is_swept_again(const c2d_op *op, const c2d_stage *stage)
 /* `shares` is how many threads would take the row in one step. */
 static int lanes_for_one_sweep(int64_t shares)
 {
-    int lanes = 1;
-    while (lanes < shares && lanes < C2D_THREADS)
-        lanes *= 2;
+    const int lanes = c2d_lanes_for(shares, C2D_THREADS);
     return lanes == 2 * C2D_WARP ? C2D_WARP : lanes; /* a second step costs less than barriers */
 }
 

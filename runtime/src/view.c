@@ -100,10 +100,7 @@ c2d_status c2d_check_view(const c2d_array *view, const char *name)
                         name);
     if (view->device != C2D_CPU && view->device != C2D_CUDA)
         return C2D_FAIL(C2D_ERROR_ARGUMENT, "the device of '%s' must be C2D_CPU or C2D_CUDA", name);
-    int64_t reserved = 0;
-    for (int k = 0; k < C2D_COUNT(view->reserved); k++)
-        reserved |= view->reserved[k];
-    if (reserved != 0)
+    if (c2d_reserved_bits(view) != 0)
         return C2D_FAIL(C2D_ERROR_ARGUMENT, "the reserved fields of '%s' must be zero", name);
     C2D_TRY(view->offsets || view->structure ? check_jagged(view, name)
                                              : check_rectangle(view, name));

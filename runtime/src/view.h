@@ -18,6 +18,15 @@ const char *c2d_describe_device(c2d_device device);
 /* `name` is how messages call the thing, without quotes. */
 c2d_status c2d_check_sizes(c2d_type type, int64_t rows, int64_t cols, const char *name);
 
+static inline uint64_t c2d_reserved_bits(const c2d_array *view)
+{
+    uint64_t bits = 0;
+    C2D_UNROLL
+    for (int k = 0; k < C2D_COUNT(view->reserved); k++)
+        bits |= (uint64_t)view->reserved[k];
+    return bits;
+}
+
 /* Everything that can be checked without knowing what the view is for. */
 c2d_status c2d_check_view(const c2d_array *view, const char *name);
 

@@ -21,6 +21,15 @@ enum {
     C2D_BUNDLE_ROWS = 768
 };
 
+/* The least power of two that is at least `wanted`, or else `most`. */
+C2D_FUNCTION int c2d_lanes_for(int64_t wanted, int most)
+{
+    int lanes = 1;
+    while (lanes < wanted && lanes < most)
+        lanes *= 2;
+    return lanes;
+}
+
 /* Division by a multiplication and a shift, for dividends that are not negative. */
 typedef struct c2d_divisor {
     int64_t value;

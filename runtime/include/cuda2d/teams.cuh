@@ -77,14 +77,12 @@ template <int Packs, int Width> struct c2d_team : c2d_team_row {
 template <int Packs, int Width> struct c2d_rows {
     c2d_teams teams;
     c2d_partials partials;
-    int launch;
+    int launch = 0;
 
     c2d_rows(c2d_call *call, int stage, int reductions, const void *kernel)
-        : teams(c2d_plan_teams(call, stage, Width, Packs, kernel)), partials{nullptr,
-                                                                             teams.split_count, 1,
-                                                                             0},
-          launch(0)
+        : teams(c2d_plan_teams(call, stage, Width, Packs, kernel))
     {
+        partials = {nullptr, teams.split_count, 1, 0};
         partials.allocate(call, reductions);
     }
 

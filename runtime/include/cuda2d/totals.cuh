@@ -25,15 +25,6 @@ struct c2d_partials {
     }
 };
 
-// The least power of two that is at least `wanted`, or else `most`.
-inline int c2d_lanes_for(int64_t wanted, int most)
-{
-    int lanes = 1;
-    while (lanes < wanted && lanes < most)
-        lanes *= 2;
-    return lanes;
-}
-
 // How many of a block's threads lie side by side, when the others lie below them.
 inline int c2d_lanes_across(int64_t across, int64_t down, int preferred)
 {

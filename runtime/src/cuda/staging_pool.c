@@ -13,37 +13,36 @@ static pthread_cond_t returned = PTHREAD_COND_INITIALIZER;
 static bool is_taken[C2D_MOST_COPY_THREADS];
 static char *memory_of[C2D_MOST_COPY_THREADS];
 
-int c2d_staging_take(int *pairs, int wanted)
+/* Of the first `among` pairs, with the lock held. Returns how many. */
+static int take_free(int *pairs, int wanted, int among)
 {
     int count = 0;
-    pthread_mutex_lock(&lock);
-    while (true) {
-        for (int pair = 0; pair < C2D_MOST_COPY_THREADS && count < wanted; pair++) {
-            if (!is_taken[pair]) {
-                is_taken[pair] = true;
-                pairs[count++] = pair;
-            }
+    for (int pair = 0; pair < among && count < wanted; pair++) {
+        if (!is_taken[pair]) {
+            is_taken[pair] = true;
+            pairs[count++] = pair;
         }
-        if (count > 0)
-            break;
-        pthread_cond_wait(&returned, &lock);
     }
+    return count;
+}
+
+int c2d_staging_take(int *pairs, int wanted)
+{
+    int count;
+    pthread_mutex_lock(&lock);
+    while ((count = take_free(pairs, wanted, C2D_MOST_COPY_THREADS)) == 0)
+        pthread_cond_wait(&returned, &lock);
     pthread_mutex_unlock(&lock);
     return count;
 }
 
 int c2d_staging_try_take(void)
 {
-    int found = -1;
+    int pair = -1;
     pthread_mutex_lock(&lock);
-    for (int pair = 0; pair < C2D_MOST_COPY_THREADS / 2 && found < 0; pair++) {
-        if (!is_taken[pair]) {
-            is_taken[pair] = true;
-            found = pair;
-        }
-    }
+    take_free(&pair, 1, C2D_MOST_COPY_THREADS / 2);
     pthread_mutex_unlock(&lock);
-    return found;
+    return pair;
 }
 
 void c2d_staging_return(int pair)

@@ -45,20 +45,24 @@ static bool is_better_staged(const c2d_block_copy *block, bool is_upload)
            (!is_upload && bytes <= C2D_ONE_PIECE_BYTES);
 }
 
-/* A GPU that cannot read pageable memory leaves CUDA no choice but to take an upload's bytes
- * before the call returns. Whoever names no stream is spared a race with non-blocking ones. */
-static c2d_status upload_by_cuda(c2d_block_copy block, c2d_stream stream, c2d_wait wait)
+/* Whoever names no stream is spared a race with non-blocking ones. A GPU that cannot read pageable
+ * memory leaves CUDA no choice but to take an upload's bytes before the call returns. */
+static c2d_status must_wait_for_upload(const c2d_block_copy *block, c2d_stream stream,
+                                       c2d_wait wait, bool *must_wait)
 {
+    const bool may_race = !stream && block->rows * block->row_bytes > PROMPT_BYTES;
+    if (may_race || wait == C2D_WAIT_FOR_ARRIVAL) {
+        *must_wait = true;
+        return C2D_OK;
+    }
     int ordinal = 0;
     int reads_pageable = 0;
     C2D_TRY(c2d_cuda_status(cudaGetDevice(&ordinal), "cudaGetDevice"));
     C2D_TRY(c2d_cuda_status(
         cudaDeviceGetAttribute(&reads_pageable, cudaDevAttrPageableMemoryAccess, ordinal),
         "cudaDeviceGetAttribute"));
-    C2D_TRY(c2d_cuda_copy_by_engine(block, stream));
-    const bool may_race = !stream && block.rows * block.row_bytes > PROMPT_BYTES;
-    return reads_pageable || may_race || wait == C2D_WAIT_FOR_ARRIVAL ? c2d_gpu_sync(stream)
-                                                                      : C2D_OK;
+    *must_wait = reads_pageable;
+    return C2D_OK;
 }
 
 static c2d_status copy_pageable(const c2d_strip *dst, const c2d_strip *src, c2d_stream stream,
@@ -71,10 +75,11 @@ static c2d_status copy_pageable(const c2d_strip *dst, const c2d_strip *src, c2d_
     const bool is_upload = dst->device == C2D_CUDA;
     if (is_better_staged(&block, is_upload))
         return c2d_cuda_copy_staged(dst, src, stream);
+    bool must_wait = true;
     if (is_upload)
-        return upload_by_cuda(block, stream, wait);
+        C2D_TRY(must_wait_for_upload(&block, stream, wait, &must_wait));
     C2D_TRY(c2d_cuda_copy_by_engine(block, stream));
-    return c2d_gpu_sync(stream);
+    return must_wait ? c2d_gpu_sync(stream) : C2D_OK;
 }
 
 c2d_status c2d_gpu_copy(c2d_strip dst, c2d_strip src, c2d_stream stream, c2d_wait wait)

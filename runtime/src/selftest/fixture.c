@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "../alloc.h"
+#include "../binding.h"
 #include "../error.h"
 #include "../offsets.h"
 #include "../sizes.h"
@@ -191,7 +192,7 @@ c2d_status c2d_fixture_make(c2d_fixture *fixture, const c2d_spec *spec, const c2
         c2d_tested_array *const tested = &fixture->operands[index];
         C2D_TRY(make_array(tested, op, index, trial, device));
         C2D_TRY(fill(tested->memory, (uint64_t)index + 1));
-        *(c2d_array *)((char *)fixture->arrays + op->operands[index].array->field) = tested->view;
+        *c2d_field_of(op->operands[index].array, fixture->arrays) = tested->view;
     }
     return C2D_OK;
 }
