@@ -6,9 +6,12 @@ if(C2D_WITH_CUDA)
   add_dependencies(bench bench_gpu)
   set_target_properties(bench_gpu PROPERTIES LINKER_LANGUAGE C)
   target_link_libraries(bench_gpu PRIVATE bench_work)
+  set(CUDA2D_BENCH_CCCL "" CACHE PATH "A newer CCCL than the toolkit's: the directory that holds cub/")
+  set(cub_flags "$<$<BOOL:${CUDA2D_BENCH_CCCL}>:-I${CUDA2D_BENCH_CCCL}>")
   foreach(source IN ITEMS cub elementwise harness images jagged npp reductions transfers)
     # Without fused multiply-add, the tutorial kernels give the very bits that ours must.
     _cuda2d_add_nvcc_object(bench_gpu ${source}.cu FLAGS --extended-lambda -fmad=false
+      ${${source}_flags}
       "-DBENCH_TOOLKIT_LIBRARIES=\"${CUDAToolkit_LIBRARY_DIR}\""
       $<$<BOOL:${CUDA2D_WERROR}>:-Werror=all-warnings>)
   endforeach()

@@ -1,9 +1,15 @@
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
 #include <cub/device/device_transform.cuh>
+#include <cub/version.cuh>
 #include <memory>
 
 #include "harness.cuh"
+
+std::string cub_name()
+{
+    return "CUB " + std::to_string(CUB_MAJOR_VERSION) + "." + std::to_string(CUB_MINOR_VERSION);
+}
 
 template <class T> static void transform(c2d_array a, c2d_array b, c2d_array sum)
 {
@@ -28,13 +34,30 @@ template <class Call> static Action with_scratch(Call call)
     return [=]() mutable { C2D_CUDA_CHECK(call(scratch->data, bytes)); };
 }
 
-Action cub_row_sums(c2d_array values, c2d_array sums)
+static Action plain_row_sums(c2d_array values, c2d_array sums)
 {
     return with_scratch([=](void *scratch, size_t &bytes) {
         return cub::DeviceSegmentedReduce::Sum(scratch, bytes, (float *)values.data,
                                                (float *)sums.data, values.rows, values.offsets,
                                                values.offsets + 1);
     });
+}
+
+// From 3.5 on, CUB gives short rows fewer threads if it is told the longest one's length. Only its
+// dispatch function takes that.
+Action cub_row_sums(c2d_array values, c2d_array sums)
+{
+    const Action plain = plain_row_sums(values, sums);
+#if CUB_VERSION >= 300500
+    const Action told = with_scratch([=](void *scratch, size_t &bytes) {
+        return cub::detail::segmented_reduce::dispatch(
+            scratch, bytes, (float *)values.data, (float *)sums.data, values.rows, values.offsets,
+            values.offsets + 1, cuda::std::plus<>{}, 0.0f, (size_t)values.cols, nullptr);
+    });
+    if (gpu_milliseconds(told) < gpu_milliseconds(plain))
+        return told;
+#endif
+    return plain;
 }
 
 Action cub_sum(c2d_array values, c2d_array total)

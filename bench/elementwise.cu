@@ -49,7 +49,7 @@ static void add(const Workload &work, c2d_type type, int64_t rows, int64_t cols,
     tutorial_add(flat(a), flat(b), expected)();
     Workload{work.group, work.name, 3.0 * (double)(rows * cols) * (double)c2d_type_size(type)}
         .time_peer(
-            "CUB, flat", [&] { cub_add(a, b, c); }, flat(c), expected);
+            cub_name() + ", flat", [&] { cub_add(a, b, c); }, flat(c), expected);
 }
 
 static void add_windows(const Workload &work, c2d_type type, int64_t rows, int64_t stride,

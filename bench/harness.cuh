@@ -78,6 +78,7 @@ void bench_transfers();
 void bench_sweep();
 
 // The peers that are C++ templates, kept in cub.cu since they are slow to compile.
+std::string cub_name(); // with its version
 void cub_add(c2d_array a, c2d_array b, c2d_array sum);
 Action cub_row_sums(c2d_array values, c2d_array sums);
 Action cub_sum(c2d_array values, c2d_array total);

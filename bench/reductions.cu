@@ -56,7 +56,7 @@ static void jagged(const std::string &name, Lengths lengths)
     softmax.bytes = 8.0 * (double)(rows.total + rows.count);
     contest(sums, OURS(jagged_sums, m.x = x, m.s = s), s, tutorial_row_sums(x, expected_s),
             expected_s, tolerance);
-    sums.time_peer("CUB", cub_row_sums(x, s), s, expected_s);
+    sums.time_peer(cub_name(), cub_row_sums(x, s), s, expected_s);
     contest(softmax, OURS(jagged_softmax, m.x = x, m.y = y), y, tutorial_softmax(x, expected_y),
             expected_y, tolerance);
 }
@@ -110,7 +110,7 @@ static void totals()
         [&] { by_columns(), of_columns(); }, expected_total, tolerance);
     const c2d_array flat = c2d_wrap(a.data, C2D_FLOAT32, 1, (int64_t)rows * cols, 0, C2D_CUDA);
     tutorial_row_sums(flat, expected_total)();
-    whole.time_peer("CUB, flat", cub_sum(flat, total), total, expected_total);
+    whole.time_peer(cub_name() + ", flat", cub_sum(flat, total), total, expected_total);
 }
 
 void bench_reductions()

@@ -26,9 +26,9 @@ add_library(cuda2dgen_core STATIC
   support/template.c support/template_parse.c support/text.c
   read/encoding.c read/fields.c read/lexer.c read/names.c read/operators.c read/parser.c
   read/read_array.c read/read_size.c read/read_spec.c read/scalar_map.c read/schema.c read/syntax.c
-  read/types.c read/yaml_errors.c read/yaml_tree.c
-  check/arithmetic.c check/check_op.c check/expressions.c check/folds.c check/functions.c
-  check/ranges.c check/reads.c check/shapes.c check/statements.c check/values.c
+  read/types.c read/yaml_errors.c read/yaml_input.c read/yaml_tree.c
+  check/advice.c check/arithmetic.c check/check_op.c check/expressions.c check/folds.c check/functions.c
+  check/precedence.c check/ranges.c check/reads.c check/shapes.c check/statements.c check/surprises.c check/values.c
   emit/constants.c emit/explain.c emit/inputs.c emit/json_schema.c emit/layout.c emit/naming.c
   emit/op_data.c emit/plan.c emit/print.c emit/python_names.c
   emit/spec_data.c emit/stage_data.c emit/tiling.c

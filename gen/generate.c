@@ -1,6 +1,7 @@
 #include "generate.h"
 
 #include "emit/layout.h"
+#include "emit/python_names.h"
 
 bool compile_spec(Diagnostics *diagnostics, const struct ReservedNames *reserved, const Text *bytes,
                   Compiled *compiled)
@@ -44,4 +45,25 @@ bool render_files(Templates *templates, const Compiled *compiled, Extras extras,
         PUSH(arena, *files, file);
     }
     return true;
+}
+
+static const OutputFile *find_file(const OutputFiles *files, const char *path)
+{
+    FOR_EACH (OutputFile, file, *files) {
+        if (equal(file->path, path))
+            return file;
+    }
+    return NULL;
+}
+
+void add_importable_module(Arena *arena, const Spec *spec, const char *directory,
+                           OutputFiles *files)
+{
+    const char *const path = format(arena, "%s/%s.py", directory, python_module(arena, spec));
+    if (find_file(files, path))
+        return;
+    OutputFile *const copy = NEW(arena, OutputFile);
+    *copy = (OutputFile){
+        path, find_file(files, format(arena, "%s/%s.py", directory, spec->file_stem))->text};
+    PUSH(arena, *files, copy);
 }

@@ -23,4 +23,8 @@ typedef struct Extras {
 bool render_files(Templates *templates, const Compiled *compiled, Extras extras,
                   const char *directory, OutputFiles *files);
 
+/* Adds a copy of the spec's module under a name that `import` can spell, unless a file has that. */
+void add_importable_module(Arena *arena, const Spec *spec, const char *directory,
+                           OutputFiles *files);
+
 #endif

@@ -27,7 +27,7 @@ static bool wants_colour(void)
 }
 
 static bool compile_file(Arena *arena, const ReservedNames *reserved, const char *path,
-                         Compiled *compiled)
+                         Warnings warnings, Compiled *compiled)
 {
     Text bytes = {.arena = arena};
     const int error = read_file(&bytes, path, LARGEST_SPEC_BYTES);
@@ -37,8 +37,12 @@ static bool compile_file(Arena *arena, const ReservedNames *reserved, const char
     }
     Diagnostics diagnostics = {.arena = arena, .path = path};
     const bool is_valid = compile_spec(&diagnostics, reserved, &bytes, compiled);
-    fputs(render_diagnostics(&diagnostics, wants_colour()), stderr);
-    return is_valid;
+    if (!is_valid || warnings != WARNINGS_HIDDEN)
+        fputs(render_diagnostics(&diagnostics, wants_colour()), stderr);
+    if (!is_valid || warnings != WARNINGS_FAIL || !diagnostics.warnings.count)
+        return is_valid;
+    fprintf(stderr, "cuda2dgen: error: '%s' has warnings, and --werror is given\n", path);
+    return false;
 }
 
 static bool print_template(Templates *templates, const char *name, const Data *data)
@@ -57,6 +61,27 @@ static bool is_same_file(const char *a, const char *b)
     struct stat second;
     return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
            first.st_ino == second.st_ino;
+}
+
+/* A linker would take one of two definitions without a word, if they are in a library. */
+static bool check_symbols(Arena *arena, const Options *options, const CompiledSpecs *specs)
+{
+    Map sources = {.arena = arena};
+    for (int k = 0; specs->count > 1 && k < specs->count; k++) {
+        const char *const path = options->specs.items[k];
+        FOR_EACH (const char, symbol, specs->items[k]->spec->c_symbol_list) {
+            const char *const rival = map_get(&sources, symbol);
+            if (rival && !is_same_file(rival, path)) {
+                fprintf(stderr,
+                        "cuda2dgen: error: '%s' and '%s' would both define '%s'\n"
+                        "help: give one of them another name, with 'name: ...'\n",
+                        rival, path, symbol);
+                return false;
+            }
+            map_put(&sources, symbol, path);
+        }
+    }
+    return true;
 }
 
 static bool render_all(Templates *templates, const Options *options, const CompiledSpecs *specs,
@@ -84,6 +109,8 @@ static bool render_all(Templates *templates, const Options *options, const Compi
             map_put(&sources, output, path);
         }
     }
+    for (int k = 0; options->extras.python && k < specs->count; k++)
+        add_importable_module(templates->arena, specs->items[k]->spec, options->directory, files);
     return true;
 }
 
@@ -108,11 +135,11 @@ static bool process_specs(Templates *templates, const Options *options)
     bool succeeded = true;
     FOR_EACH (const char, path, options->specs) {
         Compiled *const compiled = NEW(arena, Compiled);
-        succeeded &= compile_file(arena, reserved, path, compiled);
+        succeeded &= compile_file(arena, reserved, path, options->warnings, compiled);
         PUSH(arena, specs, compiled);
     }
     if (!succeeded || options->mode == MODE_CHECK)
-        return succeeded;
+        return succeeded && check_symbols(arena, options, &specs);
     if (options->mode == MODE_EXPLAIN) {
         FOR_EACH (Compiled, compiled, specs)
             succeeded = succeeded &&
@@ -121,7 +148,7 @@ static bool process_specs(Templates *templates, const Options *options)
         return succeeded;
     }
     OutputFiles files = {0};
-    if (!render_all(templates, options, &specs, &files))
+    if (!render_all(templates, options, &specs, &files) || !check_symbols(arena, options, &specs))
         return false;
     return options->mode == MODE_VERIFY ? verify(arena, &files)
                                         : replace_files(arena, options->directory, &files);

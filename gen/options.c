@@ -1,10 +1,23 @@
 #include "options.h"
 
+#include <getopt.h>
 #include <stdio.h>
 
-static const char *const mode_flags[] = {
-    [MODE_CHECK] = "--check",   [MODE_VERIFY] = "--verify", [MODE_EXPLAIN] = "--explain",
-    [MODE_SCHEMA] = "--schema", [MODE_HELP] = "--help",     [MODE_VERSION] = "--version",
+/* A flag that chooses a mode has that mode as its value. */
+enum { FLAG_TEST = MODE_VERSION + 1, FLAG_PYTHON, FLAG_WERROR, FLAG_NO_WARNINGS };
+
+static const struct option flags[] = {
+    {"check", no_argument, NULL, MODE_CHECK},
+    {"verify", no_argument, NULL, MODE_VERIFY},
+    {"explain", no_argument, NULL, MODE_EXPLAIN},
+    {"schema", no_argument, NULL, MODE_SCHEMA},
+    {"help", no_argument, NULL, MODE_HELP},
+    {"version", no_argument, NULL, MODE_VERSION},
+    {"test", no_argument, NULL, FLAG_TEST},
+    {"python", no_argument, NULL, FLAG_PYTHON},
+    {"werror", no_argument, NULL, FLAG_WERROR},
+    {"no-warnings", no_argument, NULL, FLAG_NO_WARNINGS},
+    {0},
 };
 
 static bool refuse(const char *problem)
@@ -16,48 +29,50 @@ static bool refuse(const char *problem)
     return false;
 }
 
-static bool take_flag(Arena *arena, const char *flag, Options *options)
+static bool refuse_unknown(Arena *arena, const char *flag)
 {
-    if (equal(flag, "--test") || equal(flag, "--python")) {
-        *(equal(flag, "--test") ? &options->extras.test : &options->extras.python) = true;
-        return true;
-    }
     Suggestion suggestion = {.word = flag};
-    suggestion_offer(&suggestion, "--test");
-    suggestion_offer(&suggestion, "--python");
-    for (Mode mode = MODE_CHECK; mode <= MODE_VERSION; mode++) {
-        suggestion_offer(&suggestion, mode_flags[mode]);
-        if (!equal(flag, mode_flags[mode]) && !(mode == MODE_HELP && equal(flag, "-h")))
-            continue;
-        if (options->mode != MODE_WRITE && options->mode != mode && mode < MODE_HELP)
-            return refuse(
-                format(arena, "%s and %s do not go together", mode_flags[options->mode], flag));
-        options->mode = mode;
-        return true;
-    }
+    for (const struct option *known = flags; known->name; known++)
+        suggestion_offer(&suggestion, format(arena, "--%s", known->name));
     return refuse(
         format(arena, "unknown option '%s'%s", flag,
                suggestion.best ? format(arena, "; did you mean '%s'?", suggestion.best) : ""));
 }
 
+static bool choose_mode(Arena *arena, Options *options, Mode mode)
+{
+    if (options->mode != MODE_WRITE && options->mode != mode && mode < MODE_HELP)
+        return refuse(format(arena, "--%s and --%s do not go together",
+                             flags[options->mode - MODE_CHECK].name,
+                             flags[mode - MODE_CHECK].name));
+    options->mode = mode;
+    return true;
+}
+
 bool parse_options(Arena *arena, int argc, char *const *argv, Options *options)
 {
-    *options = (Options){.directory = "generated"};
-    bool takes_flags = true;
-    for (int k = 1; k < argc && options->mode < MODE_HELP; k++) {
-        const char *const argument = argv[k];
-        if (!takes_flags || *argument != '-') {
-            PUSH(arena, options->specs, argument);
-        } else if (equal(argument, "--")) {
-            takes_flags = false;
-        } else if (starts_with(argument, "-o")) {
-            options->directory = argument[2] ? argument + 2 : argv[++k];
-            if (!options->directory || !*options->directory)
-                return refuse("-o needs a directory");
-        } else if (!take_flag(arena, argument, options)) {
+    enum { SPEC = 1 }; /* what the leading '-' below has getopt give for a word that is no flag */
+    *options = (Options){.mode = MODE_WRITE, .directory = "generated"};
+    for (int at = optind, flag;
+         options->mode < MODE_HELP && (flag = getopt_long(argc, argv, "-:ho:", flags, NULL)) != -1;
+         at = optind) {
+        if (flag == '?')
+            return refuse_unknown(arena, argv[at]);
+        if (flag == ':' || (flag == 'o' && !*optarg))
+            return refuse("-o needs a directory");
+        if (flag == SPEC)
+            PUSH(arena, options->specs, optarg);
+        else if (flag == 'o')
+            options->directory = optarg;
+        else if (flag == FLAG_TEST || flag == FLAG_PYTHON)
+            *(flag == FLAG_TEST ? &options->extras.test : &options->extras.python) = true;
+        else if (flag == FLAG_WERROR || flag == FLAG_NO_WARNINGS)
+            options->warnings = flag == FLAG_WERROR ? WARNINGS_FAIL : WARNINGS_HIDDEN;
+        else if (!choose_mode(arena, options, flag == 'h' ? MODE_HELP : (Mode)flag))
             return false;
-        }
     }
+    while (optind < argc) /* those after "--" */
+        PUSH(arena, options->specs, argv[optind++]);
     if (options->mode == MODE_SCHEMA && options->specs.count)
         return refuse("--schema takes no spec");
     return options->specs.count || options->mode >= MODE_SCHEMA || refuse("no spec was given");

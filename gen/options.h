@@ -5,7 +5,7 @@
 #include "generate.h"
 
 typedef enum Mode {
-    MODE_WRITE,
+    MODE_WRITE = 256, /* above the letters of short flags */
     MODE_CHECK,
     MODE_VERIFY,
     MODE_EXPLAIN,
@@ -14,9 +14,12 @@ typedef enum Mode {
     MODE_VERSION
 } Mode;
 
+typedef enum Warnings { WARNINGS_SHOWN, WARNINGS_HIDDEN, WARNINGS_FAIL } Warnings;
+
 typedef struct Options {
     Mode mode;
     const char *directory;
+    Warnings warnings;
     Extras extras;
     LIST(const char) specs;
 } Options;

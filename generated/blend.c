@@ -29,6 +29,7 @@ static const c2d_spec blend_spec = {
     .array_count = C2D_COUNT(blend_declarations),
     .arrays_bytes = sizeof(blend_arrays),
     .record_field = offsetof(blend_arrays, c2d_record),
+    .serial_field = offsetof(blend_arrays, c2d_serial),
 };
 
 c2d_status blend_create(blend_arrays *m, const blend_dims *dims, c2d_device device)
@@ -74,7 +75,7 @@ static const c2d_stage blend_calibrate_stages[] = {
     {.rows = &size_N, .cols = &size_len, .run = blend_calibrate_loop},
 };
 
-void blend_c2d_launch_calibrate(c2d_call *call, const void *arguments);
+C2D_HIDDEN void blend_c2d_launch_calibrate(c2d_call *call, const void *arguments);
 
 static const c2d_op blend_calibrate_op = {
     .name = "blend_calibrate",
@@ -130,7 +131,7 @@ static const c2d_stage blend_mix_stages[] = {
     {.rows = &size_H, .cols = &size_W, .run = blend_mix_loop},
 };
 
-void blend_c2d_launch_mix(c2d_call *call, const void *arguments);
+C2D_HIDDEN void blend_c2d_launch_mix(c2d_call *call, const void *arguments);
 
 static const c2d_op blend_mix_op = {
     .name = "blend_mix",

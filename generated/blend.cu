@@ -36,7 +36,7 @@ blend_calibrate_kernel(const Schedule schedule, const blend_calibrate_args args)
     at.store(args.hits, hits_out);
 }
 
-extern "C" void blend_c2d_launch_calibrate(c2d_call *call, const void *arguments)
+extern "C" C2D_HIDDEN void blend_c2d_launch_calibrate(c2d_call *call, const void *arguments)
 {
     const blend_calibrate_args &args = *(const blend_calibrate_args *)arguments;
     c2d_launch(call, 0, args, blend_calibrate_kernel<c2d_jagged<2, 4>>);
@@ -71,7 +71,7 @@ blend_mix_kernel(const Schedule schedule, const blend_mix_args args)
     at.store(args.out, out_out);
 }
 
-extern "C" void blend_c2d_launch_mix(c2d_call *call, const void *arguments)
+extern "C" C2D_HIDDEN void blend_c2d_launch_mix(c2d_call *call, const void *arguments)
 {
     const blend_mix_args &args = *(const blend_mix_args *)arguments;
     c2d_launch(call, 0, args, blend_mix_kernel<c2d_packs<1, 16>>,

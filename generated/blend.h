@@ -37,13 +37,16 @@ typedef struct blend_arrays {
     /* float32, N x 1, pitched. One for each row of hits. */
     c2d_array cal;
 
-    void *c2d_record; /* private: what was allocated */
+    /* private: what was allocated */
+    void *c2d_record;
+    uint64_t c2d_serial;
 } blend_arrays;
 
 /* Allocates every array, zeroed. On failure nothing is held, and *m is zeroed. */
 c2d_status blend_create(blend_arrays *m, const blend_dims *dims, c2d_device device);
 
-/* Frees what was allocated, whatever the fields hold by now. Safe to call twice. */
+/* Frees what was allocated, whatever the fields hold by now. Copies of *m share those arrays, and
+ * lose them too. It is harmless to call it again, on *m or on a copy. */
 void blend_destroy(blend_arrays *m);
 
 /*

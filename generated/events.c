@@ -26,6 +26,7 @@ static const c2d_spec events_spec = {
     .array_count = C2D_COUNT(events_declarations),
     .arrays_bytes = sizeof(events_arrays),
     .record_field = offsetof(events_arrays, c2d_record),
+    .serial_field = offsetof(events_arrays, c2d_serial),
 };
 
 c2d_status events_create(events_arrays *m, const events_dims *dims, c2d_device device)
@@ -120,7 +121,7 @@ static const c2d_stage events_softmax_stages[] = {
     {.rows = &size_N, .cols = &size_len, .run = events_softmax_loop_3},
 };
 
-void events_c2d_launch_softmax(c2d_call *call, const void *arguments);
+C2D_HIDDEN void events_c2d_launch_softmax(c2d_call *call, const void *arguments);
 
 static const c2d_op events_softmax_op = {
     .name = "events_softmax",
@@ -218,7 +219,7 @@ static const c2d_stage events_select_stages[] = {
     {.rows = &size_N, .cols = &size_1, .run = events_select_loop_2},
 };
 
-void events_c2d_launch_select(c2d_call *call, const void *arguments);
+C2D_HIDDEN void events_c2d_launch_select(c2d_call *call, const void *arguments);
 
 static const c2d_op events_select_op = {
     .name = "events_select",

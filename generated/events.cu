@@ -107,7 +107,7 @@ events_softmax_bundle_kernel(const c2d_bundles schedule, const events_softmax_ar
     team.drain(weight_buffer, args.weight);
 }
 
-extern "C" void events_c2d_launch_softmax(c2d_call *call, const void *arguments)
+extern "C" C2D_HIDDEN void events_c2d_launch_softmax(c2d_call *call, const void *arguments)
 {
     const events_softmax_args &args = *(const events_softmax_args *)arguments;
     c2d_launch_jagged_rows(call, 0, 2, 2, args, events_softmax_kernel,
@@ -208,7 +208,7 @@ events_select_bundle_kernel(const c2d_bundles schedule, const events_select_args
         events_select_row(team, args, walked);
 }
 
-extern "C" void events_c2d_launch_select(c2d_call *call, const void *arguments)
+extern "C" C2D_HIDDEN void events_c2d_launch_select(c2d_call *call, const void *arguments)
 {
     const events_select_args &args = *(const events_select_args *)arguments;
     c2d_launch_jagged_rows(call, 0, 1, 3, args, events_select_kernel, events_select_bundle_kernel);

@@ -33,13 +33,16 @@ typedef struct events_arrays {
     /* int32, N x 1, pitched */
     c2d_array leading;
 
-    void *c2d_record; /* private: what was allocated */
+    /* private: what was allocated */
+    void *c2d_record;
+    uint64_t c2d_serial;
 } events_arrays;
 
 /* Allocates every array, zeroed. On failure nothing is held, and *m is zeroed. */
 c2d_status events_create(events_arrays *m, const events_dims *dims, c2d_device device);
 
-/* Frees what was allocated, whatever the fields hold by now. Safe to call twice. */
+/* Frees what was allocated, whatever the fields hold by now. Copies of *m share those arrays, and
+ * lose them too. It is harmless to call it again, on *m or on a copy. */
 void events_destroy(events_arrays *m);
 
 /*

@@ -23,6 +23,7 @@ static const c2d_spec heat_spec = {
     .array_count = C2D_COUNT(heat_declarations),
     .arrays_bytes = sizeof(heat_arrays),
     .record_field = offsetof(heat_arrays, c2d_record),
+    .serial_field = offsetof(heat_arrays, c2d_serial),
 };
 
 c2d_status heat_create(heat_arrays *m, const heat_dims *dims, c2d_device device)
@@ -74,7 +75,7 @@ static const c2d_stage heat_step_stages[] = {
     {.rows = &size_H, .cols = &size_W, .run = heat_step_loop, .has_patch = true, .patch_margin = 2},
 };
 
-void heat_c2d_launch_step(c2d_call *call, const void *arguments);
+C2D_HIDDEN void heat_c2d_launch_step(c2d_call *call, const void *arguments);
 
 static const c2d_op heat_step_op = {
     .name = "heat_step",
@@ -159,7 +160,7 @@ static const c2d_stage heat_jacobi_stages[] = {
     {.rows = &size_1, .cols = &size_1, .run = heat_jacobi_loop_2, .flat = true},
 };
 
-void heat_c2d_launch_jacobi(c2d_call *call, const void *arguments);
+C2D_HIDDEN void heat_c2d_launch_jacobi(c2d_call *call, const void *arguments);
 
 static const c2d_op heat_jacobi_op = {
     .name = "heat_jacobi",

@@ -39,7 +39,7 @@ heat_step_kernel(const Schedule schedule, const heat_step_args args)
     at.store(args.next, next_out);
 }
 
-extern "C" void heat_c2d_launch_step(c2d_call *call, const void *arguments)
+extern "C" C2D_HIDDEN void heat_c2d_launch_step(c2d_call *call, const void *arguments)
 {
     const heat_step_args &args = *(const heat_step_args *)arguments;
     c2d_launch(call, 0, args, heat_step_kernel<c2d_stacks<4, 4>>,
@@ -103,7 +103,7 @@ heat_jacobi_kernel_2(const Schedule schedule, const heat_jacobi_args args)
     at.store(args.residual, residual_out);
 }
 
-extern "C" void heat_c2d_launch_jacobi(c2d_call *call, const void *arguments)
+extern "C" C2D_HIDDEN void heat_c2d_launch_jacobi(c2d_call *call, const void *arguments)
 {
     const heat_jacobi_args &args = *(const heat_jacobi_args *)arguments;
     {

@@ -32,6 +32,7 @@ static const c2d_spec image_spec = {
     .array_count = C2D_COUNT(image_declarations),
     .arrays_bytes = sizeof(image_arrays),
     .record_field = offsetof(image_arrays, c2d_record),
+    .serial_field = offsetof(image_arrays, c2d_serial),
 };
 
 c2d_status image_create(image_arrays *m, const image_dims *dims, c2d_device device)
@@ -86,7 +87,7 @@ static const c2d_stage image_to_grey_stages[] = {
     {.rows = &size_H, .cols = &size_W, .run = image_to_grey_loop, .flat = true},
 };
 
-void image_c2d_launch_to_grey(c2d_call *call, const void *arguments);
+C2D_HIDDEN void image_c2d_launch_to_grey(c2d_call *call, const void *arguments);
 
 static const c2d_op image_to_grey_op = {
     .name = "image_to_grey",
@@ -148,7 +149,7 @@ static const c2d_stage image_sobel_stages[] = {
      .patch_margin = 2},
 };
 
-void image_c2d_launch_sobel(c2d_call *call, const void *arguments);
+C2D_HIDDEN void image_c2d_launch_sobel(c2d_call *call, const void *arguments);
 
 static const c2d_op image_sobel_op = {
     .name = "image_sobel",
@@ -230,7 +231,7 @@ static const c2d_stage image_box_blur_stages[] = {
     {.rows = &size_H, .cols = &size_W, .run = image_box_blur_loop, .guarded = true},
 };
 
-void image_c2d_launch_box_blur(c2d_call *call, const void *arguments);
+C2D_HIDDEN void image_c2d_launch_box_blur(c2d_call *call, const void *arguments);
 
 static const c2d_op image_box_blur_op = {
     .name = "image_box_blur",
@@ -316,7 +317,7 @@ static const c2d_stage image_resize_stages[] = {
     {.rows = &size_h, .cols = &size_w, .run = image_resize_loop},
 };
 
-void image_c2d_launch_resize(c2d_call *call, const void *arguments);
+C2D_HIDDEN void image_c2d_launch_resize(c2d_call *call, const void *arguments);
 
 static const c2d_op image_resize_op = {
     .name = "image_resize",
@@ -378,7 +379,7 @@ static const c2d_stage image_to_planes_stages[] = {
     {.rows = &size_H, .cols = &size_W, .run = image_to_planes_loop, .flat = true},
 };
 
-void image_c2d_launch_to_planes(c2d_call *call, const void *arguments);
+C2D_HIDDEN void image_c2d_launch_to_planes(c2d_call *call, const void *arguments);
 
 static const c2d_op image_to_planes_op = {
     .name = "image_to_planes",

@@ -43,7 +43,7 @@ image_to_grey_kernel(const Schedule schedule, const image_to_grey_args args)
     at.store(args.grey, grey_out);
 }
 
-extern "C" void image_c2d_launch_to_grey(c2d_call *call, const void *arguments)
+extern "C" C2D_HIDDEN void image_c2d_launch_to_grey(c2d_call *call, const void *arguments)
 {
     const image_to_grey_args &args = *(const image_to_grey_args *)arguments;
     c2d_launch(call, 0, args, image_to_grey_kernel<c2d_packs<1, 16>>,
@@ -84,7 +84,7 @@ image_sobel_kernel(const Schedule schedule, const image_sobel_args args)
     at.store(args.edges, edges_out);
 }
 
-extern "C" void image_c2d_launch_sobel(c2d_call *call, const void *arguments)
+extern "C" C2D_HIDDEN void image_c2d_launch_sobel(c2d_call *call, const void *arguments)
 {
     const image_sobel_args &args = *(const image_sobel_args *)arguments;
     c2d_launch(call, 0, args, image_sobel_kernel<c2d_stacks<2, 16>>,
@@ -148,7 +148,7 @@ image_box_blur_kernel(const Schedule schedule, const image_box_blur_args args)
     at.store(args.blurred, blurred_out);
 }
 
-extern "C" void image_c2d_launch_box_blur(c2d_call *call, const void *arguments)
+extern "C" C2D_HIDDEN void image_c2d_launch_box_blur(c2d_call *call, const void *arguments)
 {
     const image_box_blur_args &args = *(const image_box_blur_args *)arguments;
     c2d_launch(call, 0, args, image_box_blur_kernel<c2d_packs<1, 1>>);
@@ -215,7 +215,7 @@ image_resize_kernel(const Schedule schedule, const image_resize_args args)
     at.store(args.small, small_out);
 }
 
-extern "C" void image_c2d_launch_resize(c2d_call *call, const void *arguments)
+extern "C" C2D_HIDDEN void image_c2d_launch_resize(c2d_call *call, const void *arguments)
 {
     const image_resize_args &args = *(const image_resize_args *)arguments;
     c2d_launch(call, 0, args, image_resize_kernel<c2d_packs<2, 8>>,
@@ -257,7 +257,7 @@ image_to_planes_kernel(const Schedule schedule, const image_to_planes_args args)
     at.store(args.blue, blue_out);
 }
 
-extern "C" void image_c2d_launch_to_planes(c2d_call *call, const void *arguments)
+extern "C" C2D_HIDDEN void image_c2d_launch_to_planes(c2d_call *call, const void *arguments)
 {
     const image_to_planes_args &args = *(const image_to_planes_args *)arguments;
     c2d_launch(call, 0, args, image_to_planes_kernel<c2d_packs<1, 8>>,

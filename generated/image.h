@@ -40,13 +40,16 @@ typedef struct image_arrays {
     /* float16, H x W, pitched */
     c2d_array blue;
 
-    void *c2d_record; /* private: what was allocated */
+    /* private: what was allocated */
+    void *c2d_record;
+    uint64_t c2d_serial;
 } image_arrays;
 
 /* Allocates every array, zeroed. On failure nothing is held, and *m is zeroed. */
 c2d_status image_create(image_arrays *m, const image_dims *dims, c2d_device device);
 
-/* Frees what was allocated, whatever the fields hold by now. Safe to call twice. */
+/* Frees what was allocated, whatever the fields hold by now. Copies of *m share those arrays, and
+ * lose them too. It is harmless to call it again, on *m or on a copy. */
 void image_destroy(image_arrays *m);
 
 /* BT.601 luma.

@@ -23,6 +23,7 @@ static const c2d_spec jagged_rows_spec = {
     .array_count = C2D_COUNT(jagged_rows_declarations),
     .arrays_bytes = sizeof(jagged_rows_arrays),
     .record_field = offsetof(jagged_rows_arrays, c2d_record),
+    .serial_field = offsetof(jagged_rows_arrays, c2d_serial),
 };
 
 c2d_status jagged_rows_create(jagged_rows_arrays *m, const jagged_rows_dims *dims,
@@ -74,7 +75,7 @@ static const c2d_stage jagged_rows_gather_stages[] = {
     {.rows = &size_N, .cols = &size_1, .run = jagged_rows_gather_loop},
 };
 
-void jagged_rows_c2d_launch_gather(c2d_call *call, const void *arguments);
+C2D_HIDDEN void jagged_rows_c2d_launch_gather(c2d_call *call, const void *arguments);
 
 static const c2d_op jagged_rows_gather_op = {
     .name = "jagged_rows_gather",
@@ -124,7 +125,7 @@ static const c2d_stage jagged_rows_set_stages[] = {
     {.rows = &size_N, .cols = &size_1, .run = jagged_rows_set_loop},
 };
 
-void jagged_rows_c2d_launch_set(c2d_call *call, const void *arguments);
+C2D_HIDDEN void jagged_rows_c2d_launch_set(c2d_call *call, const void *arguments);
 
 static const c2d_op jagged_rows_set_op = {
     .name = "jagged_rows_set",

@@ -40,7 +40,7 @@ jagged_rows_gather_kernel(const Schedule schedule, const jagged_rows_gather_args
     at.store(args.c, c_out);
 }
 
-extern "C" void jagged_rows_c2d_launch_gather(c2d_call *call, const void *arguments)
+extern "C" C2D_HIDDEN void jagged_rows_c2d_launch_gather(c2d_call *call, const void *arguments)
 {
     const jagged_rows_gather_args &args = *(const jagged_rows_gather_args *)arguments;
     c2d_launch(call, 0, args, jagged_rows_gather_kernel<c2d_packs<2, 4>>,
@@ -72,7 +72,7 @@ jagged_rows_set_kernel(const Schedule schedule, const jagged_rows_set_args args)
     at.store_column(args.data, 7, data_7_out);
 }
 
-extern "C" void jagged_rows_c2d_launch_set(c2d_call *call, const void *arguments)
+extern "C" C2D_HIDDEN void jagged_rows_c2d_launch_set(c2d_call *call, const void *arguments)
 {
     const jagged_rows_set_args &args = *(const jagged_rows_set_args *)arguments;
     c2d_launch(call, 0, args, jagged_rows_set_kernel<c2d_packs<2, 4>>,

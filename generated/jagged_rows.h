@@ -27,14 +27,17 @@ typedef struct jagged_rows_arrays {
     /* float32, N x 1, pitched */
     c2d_array c;
 
-    void *c2d_record; /* private: what was allocated */
+    /* private: what was allocated */
+    void *c2d_record;
+    uint64_t c2d_serial;
 } jagged_rows_arrays;
 
 /* Allocates every array, zeroed. On failure nothing is held, and *m is zeroed. */
 c2d_status jagged_rows_create(jagged_rows_arrays *m, const jagged_rows_dims *dims,
                               c2d_device device);
 
-/* Frees what was allocated, whatever the fields hold by now. Safe to call twice. */
+/* Frees what was allocated, whatever the fields hold by now. Copies of *m share those arrays, and
+ * lose them too. It is harmless to call it again, on *m or on a copy. */
 void jagged_rows_destroy(jagged_rows_arrays *m);
 
 /* A row that is too short gives the border, -1.

@@ -24,6 +24,7 @@ static const c2d_spec layer_norm_spec = {
     .array_count = C2D_COUNT(layer_norm_declarations),
     .arrays_bytes = sizeof(layer_norm_arrays),
     .record_field = offsetof(layer_norm_arrays, c2d_record),
+    .serial_field = offsetof(layer_norm_arrays, c2d_serial),
 };
 
 c2d_status layer_norm_create(layer_norm_arrays *m, const layer_norm_dims *dims, c2d_device device)
@@ -124,7 +125,7 @@ static const c2d_stage layer_norm_forward_stages[] = {
     {.rows = &size_N, .cols = &size_D, .run = layer_norm_forward_loop_3},
 };
 
-void layer_norm_c2d_launch_forward(c2d_call *call, const void *arguments);
+C2D_HIDDEN void layer_norm_c2d_launch_forward(c2d_call *call, const void *arguments);
 
 static const c2d_op layer_norm_forward_op = {
     .name = "layer_norm_forward",

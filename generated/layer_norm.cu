@@ -91,7 +91,7 @@ layer_norm_forward_kernel(const c2d_rows<4, 4> schedule, const layer_norm_forwar
     layer_norm_forward_row(schedule.team(), args);
 }
 
-extern "C" void layer_norm_c2d_launch_forward(c2d_call *call, const void *arguments)
+extern "C" C2D_HIDDEN void layer_norm_c2d_launch_forward(c2d_call *call, const void *arguments)
 {
     const layer_norm_forward_args &args = *(const layer_norm_forward_args *)arguments;
     c2d_launch_rows(call, 0, 2, 2, args, layer_norm_forward_kernel);

@@ -30,13 +30,16 @@ typedef struct layer_norm_arrays {
     /* float32, N x D, pitched */
     c2d_array y;
 
-    void *c2d_record; /* private: what was allocated */
+    /* private: what was allocated */
+    void *c2d_record;
+    uint64_t c2d_serial;
 } layer_norm_arrays;
 
 /* Allocates every array, zeroed. On failure nothing is held, and *m is zeroed. */
 c2d_status layer_norm_create(layer_norm_arrays *m, const layer_norm_dims *dims, c2d_device device);
 
-/* Frees what was allocated, whatever the fields hold by now. Safe to call twice. */
+/* Frees what was allocated, whatever the fields hold by now. Copies of *m share those arrays, and
+ * lose them too. It is harmless to call it again, on *m or on a copy. */
 void layer_norm_destroy(layer_norm_arrays *m);
 
 /*

@@ -21,6 +21,7 @@ static const c2d_spec life_spec = {
     .array_count = C2D_COUNT(life_declarations),
     .arrays_bytes = sizeof(life_arrays),
     .record_field = offsetof(life_arrays, c2d_record),
+    .serial_field = offsetof(life_arrays, c2d_serial),
 };
 
 c2d_status life_create(life_arrays *m, const life_dims *dims, c2d_device device)
@@ -41,26 +42,26 @@ typedef struct {
 
 C2D_FUNCTION void life_step_element(c2d_near cells_near, bool *next_out)
 {
-    const bool cells = C2D_NEAR(bool, cells_near, 0, 0);
+    const uint8_t cells = C2D_NEAR(uint8_t, cells_near, 0, 0);
     int32_t sum_over_u = 0;
     C2D_UNROLL
     for (int64_t u = -1; u <= 1; u++) {
         int32_t sum_over_v = 0;
         C2D_UNROLL
         for (int64_t v = -1; v <= 1; v++) {
-            sum_over_v += (int32_t)C2D_NEAR(bool, cells_near, u, v);
+            sum_over_v += (int32_t)(C2D_NEAR(uint8_t, cells_near, u, v) != 0);
         }
         sum_over_u += sum_over_v;
     }
-    const int32_t around = sum_over_u - (int32_t)cells;
-    *next_out = around == 3 || (cells && around == 2);
+    const int32_t around = sum_over_u - (int32_t)(cells != 0);
+    *next_out = around == 3 || (cells != 0 && around == 2);
 }
 
 C2D_CPU_LOOP void life_step_loop(const void *arguments, c2d_run run)
 {
     const life_step_args args = *(const life_step_args *)arguments;
-    const c2d_reach cells_reach = {-1, 1, -1, 1, C2D_BOOL, C2D_BORDER_WRAP, &(const bool){0}};
-    bool cells_spare[3 * (C2D_SHORT_RUN + 2)];
+    const c2d_reach cells_reach = {-1, 1, -1, 1, C2D_BOOL, C2D_BORDER_WRAP, &(const uint8_t){0}};
+    uint8_t cells_spare[3 * (C2D_SHORT_RUN + 2)];
     const c2d_near cells_near = c2d_cpu_patch(args.cells, run, &cells_reach, cells_spare);
     do {
         bool *const next_out = C2D_ADDRESS(bool, args.next, run.i, run.position);
@@ -80,7 +81,7 @@ static const c2d_stage life_step_stages[] = {
     {.rows = &size_H, .cols = &size_W, .run = life_step_loop, .has_patch = true, .patch_margin = 2},
 };
 
-void life_c2d_launch_step(c2d_call *call, const void *arguments);
+C2D_HIDDEN void life_c2d_launch_step(c2d_call *call, const void *arguments);
 
 static const c2d_op life_step_op = {
     .name = "life_step",

@@ -17,19 +17,19 @@ typedef struct {
 
 C2D_FUNCTION void life_step_element(c2d_near cells_near, bool *next_out)
 {
-    const bool cells = C2D_NEAR(bool, cells_near, 0, 0);
+    const uint8_t cells = C2D_NEAR(uint8_t, cells_near, 0, 0);
     int32_t sum_over_u = 0;
     C2D_UNROLL
     for (int64_t u = -1; u <= 1; u++) {
         int32_t sum_over_v = 0;
         C2D_UNROLL
         for (int64_t v = -1; v <= 1; v++) {
-            sum_over_v += (int32_t)C2D_NEAR(bool, cells_near, u, v);
+            sum_over_v += (int32_t)(C2D_NEAR(uint8_t, cells_near, u, v) != 0);
         }
         sum_over_u += sum_over_v;
     }
-    const int32_t around = sum_over_u - (int32_t)cells;
-    *next_out = around == 3 || (cells && around == 2);
+    const int32_t around = sum_over_u - (int32_t)(cells != 0);
+    *next_out = around == 3 || (cells != 0 && around == 2);
 }
 
 template <class Schedule>
@@ -38,8 +38,8 @@ life_step_kernel(const Schedule schedule, const life_step_args args)
 {
     c2d_await_earlier_kernels();
     const auto at = schedule.place(blockIdx.x);
-    const auto cells_near = c2d_load_patch<bool, 1, c2d_offsets_read<-1, 1, -1, 1>>(at, args.cells,
-            C2D_BORDER_WRAP, 0);
+    const auto cells_near = c2d_load_patch<uint8_t, 1, c2d_offsets_read<-1, 1, -1, 1>>(at,
+            args.cells, C2D_BORDER_WRAP, 0);
     auto next_out = c2d_room_for<bool>(at);
     C2D_UNROLL
     for (int nth = 0; nth < at.size; nth++)
@@ -47,7 +47,7 @@ life_step_kernel(const Schedule schedule, const life_step_args args)
     at.store(args.next, next_out);
 }
 
-extern "C" void life_c2d_launch_step(c2d_call *call, const void *arguments)
+extern "C" C2D_HIDDEN void life_c2d_launch_step(c2d_call *call, const void *arguments)
 {
     const life_step_args &args = *(const life_step_args *)arguments;
     c2d_launch(call, 0, args, life_step_kernel<c2d_stacks<2, 16>>,

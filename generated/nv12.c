@@ -32,6 +32,7 @@ static const c2d_spec nv12_spec = {
     .array_count = C2D_COUNT(nv12_declarations),
     .arrays_bytes = sizeof(nv12_arrays),
     .record_field = offsetof(nv12_arrays, c2d_record),
+    .serial_field = offsetof(nv12_arrays, c2d_serial),
 };
 
 c2d_status nv12_create(nv12_arrays *m, const nv12_dims *dims, c2d_device device)
@@ -92,7 +93,7 @@ static const c2d_stage nv12_to_rgb_stages[] = {
     {.rows = &size_H, .cols = &size_W, .run = nv12_to_rgb_loop},
 };
 
-void nv12_c2d_launch_to_rgb(c2d_call *call, const void *arguments);
+C2D_HIDDEN void nv12_c2d_launch_to_rgb(c2d_call *call, const void *arguments);
 
 static const c2d_op nv12_to_rgb_op = {
     .name = "nv12_to_rgb",

@@ -48,7 +48,7 @@ nv12_to_rgb_kernel(const Schedule schedule, const nv12_to_rgb_args args)
     at.store(args.rgb, rgb_out);
 }
 
-extern "C" void nv12_c2d_launch_to_rgb(c2d_call *call, const void *arguments)
+extern "C" C2D_HIDDEN void nv12_c2d_launch_to_rgb(c2d_call *call, const void *arguments)
 {
     const nv12_to_rgb_args &args = *(const nv12_to_rgb_args *)arguments;
     c2d_launch(call, 0, args, nv12_to_rgb_kernel<c2d_packs<1, 16>>,

@@ -28,13 +28,16 @@ typedef struct nv12_arrays {
     /* uint8 with 3 channels, H x W, pitched */
     c2d_array rgb;
 
-    void *c2d_record; /* private: what was allocated */
+    /* private: what was allocated */
+    void *c2d_record;
+    uint64_t c2d_serial;
 } nv12_arrays;
 
 /* Allocates every array, zeroed. On failure nothing is held, and *m is zeroed. */
 c2d_status nv12_create(nv12_arrays *m, const nv12_dims *dims, c2d_device device);
 
-/* Frees what was allocated, whatever the fields hold by now. Safe to call twice. */
+/* Frees what was allocated, whatever the fields hold by now. Copies of *m share those arrays, and
+ * lose them too. It is harmless to call it again, on *m or on a copy. */
 void nv12_destroy(nv12_arrays *m);
 
 /* BT.601 limited range, in 8-bit fixed point.

@@ -20,6 +20,7 @@ static const c2d_spec pitched_scale_spec = {
     .array_count = C2D_COUNT(pitched_scale_declarations),
     .arrays_bytes = sizeof(pitched_scale_arrays),
     .record_field = offsetof(pitched_scale_arrays, c2d_record),
+    .serial_field = offsetof(pitched_scale_arrays, c2d_serial),
 };
 
 c2d_status pitched_scale_create(pitched_scale_arrays *m, const pitched_scale_dims *dims,
@@ -64,7 +65,7 @@ static const c2d_stage pitched_scale_scale_stages[] = {
     {.rows = &size_H, .cols = &size_W, .run = pitched_scale_scale_loop},
 };
 
-void pitched_scale_c2d_launch_scale(c2d_call *call, const void *arguments);
+C2D_HIDDEN void pitched_scale_c2d_launch_scale(c2d_call *call, const void *arguments);
 
 static const c2d_op pitched_scale_scale_op = {
     .name = "pitched_scale_scale",

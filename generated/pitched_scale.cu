@@ -34,7 +34,7 @@ pitched_scale_scale_kernel(const Schedule schedule, const pitched_scale_scale_ar
     at.store(args.a, a_out);
 }
 
-extern "C" void pitched_scale_c2d_launch_scale(c2d_call *call, const void *arguments)
+extern "C" C2D_HIDDEN void pitched_scale_c2d_launch_scale(c2d_call *call, const void *arguments)
 {
     const pitched_scale_scale_args &args = *(const pitched_scale_scale_args *)arguments;
     c2d_launch(call, 0, args, pitched_scale_scale_kernel<c2d_packs<2, 4>>,

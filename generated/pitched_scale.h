@@ -24,14 +24,17 @@ typedef struct pitched_scale_arrays {
     /* float32, H x W, pitched */
     c2d_array a;
 
-    void *c2d_record; /* private: what was allocated */
+    /* private: what was allocated */
+    void *c2d_record;
+    uint64_t c2d_serial;
 } pitched_scale_arrays;
 
 /* Allocates every array, zeroed. On failure nothing is held, and *m is zeroed. */
 c2d_status pitched_scale_create(pitched_scale_arrays *m, const pitched_scale_dims *dims,
                                 c2d_device device);
 
-/* Frees what was allocated, whatever the fields hold by now. Safe to call twice. */
+/* Frees what was allocated, whatever the fields hold by now. Copies of *m share those arrays, and
+ * lose them too. It is harmless to call it again, on *m or on a copy. */
 void pitched_scale_destroy(pitched_scale_arrays *m);
 
 /* Multiplies each element by its column and its row.

@@ -28,6 +28,7 @@ static const c2d_spec sparse_spec = {
     .array_count = C2D_COUNT(sparse_declarations),
     .arrays_bytes = sizeof(sparse_arrays),
     .record_field = offsetof(sparse_arrays, c2d_record),
+    .serial_field = offsetof(sparse_arrays, c2d_serial),
 };
 
 c2d_status sparse_create(sparse_arrays *m, const sparse_dims *dims, c2d_device device)
@@ -107,7 +108,7 @@ static const c2d_stage sparse_multiply_stages[] = {
     {.rows = &size_M, .cols = &size_1, .run = sparse_multiply_loop_2},
 };
 
-void sparse_c2d_launch_multiply(c2d_call *call, const void *arguments);
+C2D_HIDDEN void sparse_c2d_launch_multiply(c2d_call *call, const void *arguments);
 
 static const c2d_op sparse_multiply_op = {
     .name = "sparse_multiply",

@@ -91,7 +91,7 @@ sparse_multiply_bundle_kernel(const c2d_bundles schedule, const sparse_multiply_
         sparse_multiply_row(team, args, walked);
 }
 
-extern "C" void sparse_c2d_launch_multiply(c2d_call *call, const void *arguments)
+extern "C" C2D_HIDDEN void sparse_c2d_launch_multiply(c2d_call *call, const void *arguments)
 {
     const sparse_multiply_args &args = *(const sparse_multiply_args *)arguments;
     c2d_launch_jagged_rows(call, 0, 1, 1, args, sparse_multiply_kernel,

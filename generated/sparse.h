@@ -32,13 +32,16 @@ typedef struct sparse_arrays {
     /* float64, M x 1, pitched */
     c2d_array y;
 
-    void *c2d_record; /* private: what was allocated */
+    /* private: what was allocated */
+    void *c2d_record;
+    uint64_t c2d_serial;
 } sparse_arrays;
 
 /* Allocates every array, zeroed. On failure nothing is held, and *m is zeroed. */
 c2d_status sparse_create(sparse_arrays *m, const sparse_dims *dims, c2d_device device);
 
-/* Frees what was allocated, whatever the fields hold by now. Safe to call twice. */
+/* Frees what was allocated, whatever the fields hold by now. Copies of *m share those arrays, and
+ * lose them too. It is harmless to call it again, on *m or on a copy. */
 void sparse_destroy(sparse_arrays *m);
 
 /*

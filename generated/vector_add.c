@@ -22,6 +22,7 @@ static const c2d_spec vector_add_spec = {
     .array_count = C2D_COUNT(vector_add_declarations),
     .arrays_bytes = sizeof(vector_add_arrays),
     .record_field = offsetof(vector_add_arrays, c2d_record),
+    .serial_field = offsetof(vector_add_arrays, c2d_serial),
 };
 
 c2d_status vector_add_create(vector_add_arrays *m, const vector_add_dims *dims, c2d_device device)
@@ -68,7 +69,7 @@ static const c2d_stage vector_add_add_stages[] = {
     {.rows = &size_1, .cols = &size_N, .run = vector_add_add_loop, .flat = true},
 };
 
-void vector_add_c2d_launch_add(c2d_call *call, const void *arguments);
+C2D_HIDDEN void vector_add_c2d_launch_add(c2d_call *call, const void *arguments);
 
 static const c2d_op vector_add_add_op = {
     .name = "vector_add_add",

@@ -35,7 +35,7 @@ vector_add_add_kernel(const Schedule schedule, const vector_add_add_args args)
     at.store(args.c, c_out);
 }
 
-extern "C" void vector_add_c2d_launch_add(c2d_call *call, const void *arguments)
+extern "C" C2D_HIDDEN void vector_add_c2d_launch_add(c2d_call *call, const void *arguments)
 {
     const vector_add_add_args &args = *(const vector_add_add_args *)arguments;
     c2d_launch(call, 0, args, vector_add_add_kernel<c2d_packs<1, 4>>,

@@ -27,13 +27,16 @@ typedef struct vector_add_arrays {
     /* int32, 1 x N, pitched */
     c2d_array c;
 
-    void *c2d_record; /* private: what was allocated */
+    /* private: what was allocated */
+    void *c2d_record;
+    uint64_t c2d_serial;
 } vector_add_arrays;
 
 /* Allocates every array, zeroed. On failure nothing is held, and *m is zeroed. */
 c2d_status vector_add_create(vector_add_arrays *m, const vector_add_dims *dims, c2d_device device);
 
-/* Frees what was allocated, whatever the fields hold by now. Safe to call twice. */
+/* Frees what was allocated, whatever the fields hold by now. Copies of *m share those arrays, and
+ * lose them too. It is harmless to call it again, on *m or on a copy. */
 void vector_add_destroy(vector_add_arrays *m);
 
 /*

@@ -25,6 +25,7 @@ static const c2d_spec wave_spec = {
     .array_count = C2D_COUNT(wave_declarations),
     .arrays_bytes = sizeof(wave_arrays),
     .record_field = offsetof(wave_arrays, c2d_record),
+    .serial_field = offsetof(wave_arrays, c2d_serial),
 };
 
 c2d_status wave_create(wave_arrays *m, const wave_dims *dims, c2d_device device)
@@ -75,7 +76,7 @@ static const c2d_stage wave_push_x_stages[] = {
      .patch_margin = 1},
 };
 
-void wave_c2d_launch_push_x(c2d_call *call, const void *arguments);
+C2D_HIDDEN void wave_c2d_launch_push_x(c2d_call *call, const void *arguments);
 
 static const c2d_op wave_push_x_op = {
     .name = "wave_push_x",
@@ -131,7 +132,7 @@ static const c2d_stage wave_push_y_stages[] = {
      .patch_margin = 0},
 };
 
-void wave_c2d_launch_push_y(c2d_call *call, const void *arguments);
+C2D_HIDDEN void wave_c2d_launch_push_y(c2d_call *call, const void *arguments);
 
 static const c2d_op wave_push_y_op = {
     .name = "wave_push_y",
@@ -194,7 +195,7 @@ static const c2d_stage wave_squeeze_stages[] = {
      .patch_margin = 1},
 };
 
-void wave_c2d_launch_squeeze(c2d_call *call, const void *arguments);
+C2D_HIDDEN void wave_c2d_launch_squeeze(c2d_call *call, const void *arguments);
 
 static const c2d_op wave_squeeze_op = {
     .name = "wave_squeeze",

@@ -37,7 +37,7 @@ wave_push_x_kernel(const Schedule schedule, const wave_push_x_args args)
     at.store(args.vx, vx_out);
 }
 
-extern "C" void wave_c2d_launch_push_x(c2d_call *call, const void *arguments)
+extern "C" C2D_HIDDEN void wave_c2d_launch_push_x(c2d_call *call, const void *arguments)
 {
     const wave_push_x_args &args = *(const wave_push_x_args *)arguments;
     c2d_launch(call, 0, args, wave_push_x_kernel<c2d_stacks<4, 4>>,
@@ -72,7 +72,7 @@ wave_push_y_kernel(const Schedule schedule, const wave_push_y_args args)
     at.store(args.vy, vy_out);
 }
 
-extern "C" void wave_c2d_launch_push_y(c2d_call *call, const void *arguments)
+extern "C" C2D_HIDDEN void wave_c2d_launch_push_y(c2d_call *call, const void *arguments)
 {
     const wave_push_y_args &args = *(const wave_push_y_args *)arguments;
     c2d_launch(call, 0, args, wave_push_y_kernel<c2d_stacks<4, 4>>,
@@ -111,7 +111,7 @@ wave_squeeze_kernel(const Schedule schedule, const wave_squeeze_args args)
     at.store(args.p, p_out);
 }
 
-extern "C" void wave_c2d_launch_squeeze(c2d_call *call, const void *arguments)
+extern "C" C2D_HIDDEN void wave_c2d_launch_squeeze(c2d_call *call, const void *arguments)
 {
     const wave_squeeze_args &args = *(const wave_squeeze_args *)arguments;
     c2d_launch(call, 0, args, wave_squeeze_kernel<c2d_stacks<4, 4>>,

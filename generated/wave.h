@@ -28,13 +28,16 @@ typedef struct wave_arrays {
     /* float32, H + 1 x W, pitched, border 0 */
     c2d_array vy;
 
-    void *c2d_record; /* private: what was allocated */
+    /* private: what was allocated */
+    void *c2d_record;
+    uint64_t c2d_serial;
 } wave_arrays;
 
 /* Allocates every array, zeroed. On failure nothing is held, and *m is zeroed. */
 c2d_status wave_create(wave_arrays *m, const wave_dims *dims, c2d_device device);
 
-/* Frees what was allocated, whatever the fields hold by now. Safe to call twice. */
+/* Frees what was allocated, whatever the fields hold by now. Copies of *m share those arrays, and
+ * lose them too. It is harmless to call it again, on *m or on a copy. */
 void wave_destroy(wave_arrays *m);
 
 /*

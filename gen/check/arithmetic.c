@@ -88,11 +88,32 @@ static bool check_integers_only(Checker *checker, const Operator *op, const Valu
     return false;
 }
 
+/* The 64-bit integer that a value is or stands for, or NULL. */
+static const Value *exact_integer(Checker *checker, const Value *value, const Value *other)
+{
+    if (is_real(value->type))
+        return value->exact;
+    if (value->type->bytes == 8)
+        return settle(checker, value);
+    const bool is_unsigned = other->exact && other->exact->type == &types[TYPE_UINT64];
+    return convert(checker, value,
+                   &types[is_unsigned && value->range.low >= 0 ? TYPE_UINT64 : TYPE_INT64]);
+}
+
+static const Value *standing_for(Checker *checker, const Value *real, const Value *exact)
+{
+    if (!real || !exact)
+        return real;
+    Value *const value = copy_value(checker, real);
+    value->exact = exact;
+    return value;
+}
+
 const Value *apply_unary(Checker *checker, const Operator *op, const Value *operand, Span span)
 {
     if (!operand || !check_integers_only(checker, op, operand, span))
         return NULL;
-    if (op->id == OP_COMPLEMENT && operand->type == boolean) {
+    if (op->id == OP_COMPLEMENT && operand->type == boolean && !operand->was_integer) {
         report(checker->diagnostics, span, "'~' of a bool is -1 or -2, and so always true");
         advise(checker->diagnostics, "write 'not' or '!'");
         return NULL;
@@ -109,7 +130,11 @@ const Value *apply_unary(Checker *checker, const Operator *op, const Value *oper
     if (operand->is_literal)
         return fold_integer_literals(checker, op, operand, operand, span);
     operand = promote(checker, operand);
-    return op->id == OP_PLUS ? operand : make_operator(checker, op, operand->type, &operand, 1);
+    if (op->id == OP_PLUS)
+        return operand;
+    const bool stays_exact = operand->exact && operand->exact->type->class == CLASS_SIGNED;
+    return standing_for(checker, make_operator(checker, op, operand->type, &operand, 1),
+                        stays_exact ? apply_unary(checker, op, operand->exact, span) : NULL);
 }
 
 const Value *apply_binary(Checker *checker, const Operator *op, const Value *left,
@@ -129,13 +154,26 @@ const Value *apply_binary(Checker *checker, const Operator *op, const Value *lef
         return is_real(left->type) || is_real(right->type)
                    ? fold_real_literals(checker, op, left, right)
                    : fold_integer_literals(checker, op, left, right, span);
+    const Value *exact = NULL;
+    if ((left->exact || right->exact) && op->id != OP_DIV) {
+        const Value *const a = exact_integer(checker, left, right);
+        const Value *const b = exact_integer(checker, right, left);
+        /* In uint64, a difference that is negative as a real would wrap. */
+        if (a && b && a->type == b->type && (gives_bool(op) || a->type->class == CLASS_SIGNED))
+            exact = apply_binary(checker, op, a, b, span);
+    }
+    if (exact && gives_bool(op))
+        return exact;
     if (op->class == SHIFT) {
         for (int k = 0; k < 2; k++)
             operands[k] = promote(checker, operands[k]);
     } else if (!unify(checker, operands, 2, false, span)) {
         return NULL;
     }
-    return make_operator(checker, op, gives_bool(op) ? boolean : operands[0]->type, operands, 2);
+    return standing_for(
+        checker,
+        make_operator(checker, op, gives_bool(op) ? boolean : operands[0]->type, operands, 2),
+        exact);
 }
 
 const Value *apply_select(Checker *checker, const Value *const *operands, Span span)
@@ -198,10 +236,12 @@ const Value *apply_function(Checker *checker, const Function *function,
 {
     const Value *converted[MOST_ARGUMENTS] = {0};
     bool all_constant = true;
+    bool all_bool = true;
     for (int k = 0; k < function->arity && k < MOST_ARGUMENTS; k++) {
         if (!arguments[k])
             return NULL;
         converted[k] = arguments[k];
+        all_bool &= arguments[k]->type == boolean;
         all_constant &= is_integer_constant(arguments[k]);
     }
     const Type *const type = converted[0] ? type_call(checker, function, converted, span) : NULL;
@@ -216,7 +256,11 @@ const Value *apply_function(Checker *checker, const Function *function,
     checker->op->is_inexact |= (function->traits & INEXACT) != 0;
     infer_range(value);
     const bool is_known = all_constant && !is_real(type) && value->range.low == value->range.high;
-    return is_known ? integer_constant(checker, type, value->range.low) : value;
+    if (function->traits & ROUNDS)
+        value->exact = exact_integer(checker, arguments[0], arguments[0]);
+    const Value *const result =
+        is_known ? integer_constant(checker, type, value->range.low) : value;
+    return all_bool && function->traits & CHOOSES ? as_bool_again(checker, result) : result;
 }
 
 static const Value *bounded(Checker *checker, const char *min_or_max, const Value *value,
@@ -229,6 +273,8 @@ static const Value *bounded(Checker *checker, const char *min_or_max, const Valu
 
 const Value *saturate(Checker *checker, const Value *value, const Type *type)
 {
+    if (value->exact)
+        value = value->exact;
     if (value->is_literal && is_real(value->type))
         value = real_constant(checker, value->type, value->real);
     value = promote(checker, value);

@@ -93,9 +93,13 @@ CheckedOp *check_op(Diagnostics *diagnostics, const Spec *spec, const Op *op)
         check_statement(&checker, statement);
     check_limit(&checker, checked->arrays.count, MOST_OPERANDS,
                 "arrays"); /* sizes may have added some */
-    if (diagnostics->error_count > earlier_errors || !checked->stores.count)
+    const bool is_whole = diagnostics->error_count == earlier_errors && !checker.hazards.count &&
+                          checked->stores.count;
+    if (is_whole)
+        check_column_reads(&checker);
+    report_hazards(&checker);
+    if (!is_whole)
         return checked;
-    check_column_reads(&checker);
     finish_stores(&checker);
     qsort((void *)checked->arrays.items, (size_t)checked->arrays.count, sizeof(void *),
           by_array_index);

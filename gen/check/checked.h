@@ -43,8 +43,9 @@ typedef enum ValueKind {
 
 typedef struct Value {
     ValueKind kind;
-    bool is_literal; /* a constant whose type is still open; none is left in a checked op */
-    bool is_plain;   /* an integer operation that cannot overflow, trap or shift too far */
+    bool is_literal;  /* a constant whose type is still open; none is left in a checked op */
+    bool is_plain;    /* an integer operation that cannot overflow, trap or shift too far */
+    bool was_integer; /* a bool from `min` or `max` of bools, which specs may treat as an integer */
     short channel;
     Dimension dimension;
     int cost; /* roughly, in instructions, without the bindings that it reads */
@@ -62,6 +63,8 @@ typedef struct Value {
     };
     const struct Value *operands[3];
     const struct Shape *shape;
+    /* Of a real that stands for an integer, as floor(n) does: that integer, with all its bits. */
+    const struct Value *exact;
     uint64_t reductions; /* a bit for each one whose result it needs */
 } Value;
 

@@ -4,6 +4,7 @@
 #define CHECK_CHECKER_H
 
 #include "check/checked.h"
+#include "check/surprises.h"
 
 /* A size that a value needs of one dimension, and the text that needs it. */
 typedef struct Claim {
@@ -31,9 +32,21 @@ typedef struct Shape {
 typedef struct Vector {
     int channels;
     const Value *at[MOST_CHANNELS];
+    Suspects suspects;
 } Vector;
 
-static inline Vector scalar(const Value *value) { return (Vector){value != NULL, {value}}; }
+static inline const Type *type_of(const Vector *vector) { return vector->at[0]->type; }
+
+/* The values of an expression's operands, in the order in which they were checked. */
+typedef struct Operands {
+    int count;
+    Vector at[MOST_CHANNELS];
+} Operands;
+
+static inline Vector scalar(const Value *value)
+{
+    return (Vector){.channels = value != NULL, .at = {value}};
+}
 
 /* How the op uses an array. */
 typedef struct Operand {
@@ -47,6 +60,13 @@ typedef struct ColumnRead {
     int64_t column;
     Span span;
 } ColumnRead;
+
+/* A read of an array that the op writes, at another element. */
+typedef struct Hazard {
+    const Array *array;
+    Span span;
+    Wide offset[2]; /* from [i][j], where that is constant */
+} Hazard;
 
 typedef struct Checker {
     Diagnostics *diagnostics;
@@ -63,6 +83,8 @@ typedef struct Checker {
     int named_arrays;         /* the first of op->arrays; the others only lend a size */
     const Statement *last_in_float64;
     int loop_depth;
+    Operands *operands_so_far; /* of the expression that is being checked */
+    LIST(Hazard) hazards;
 } Checker;
 
 /* ---- shapes.c ---- */
@@ -84,6 +106,8 @@ const char *describe_shape(Arena *arena, const char *name, Domain domain);
 
 Value *new_value(Checker *checker, ValueKind kind, const Type *type);
 
+Value *copy_value(Checker *checker, const Value *value);
+
 /* With the operands' shapes merged. Operands after the first may be NULL. */
 Value *new_compound(Checker *checker, ValueKind kind, const Type *type,
                     const Value *const *operands, int count);
@@ -101,6 +125,7 @@ static inline bool is_integer_constant(const Value *value)
 /* Gives a literal the type that it has when it meets nothing. */
 const Value *settle(Checker *checker, const Value *value);
 const Value *convert(Checker *checker, const Value *value, const Type *type);
+const Value *as_bool_again(Checker *checker, const Value *zero_or_one);
 const Value *promote(Checker *checker, const Value *value);
 
 /* Converts the values to the type that they compute in together. With `must_be_real`, integers
@@ -165,14 +190,27 @@ const Value *read_named_size(Checker *checker, const Size *size, Span span);
 /* Whether `index` is i (or j), or else 0 against a size of 1. */
 bool is_own_index(const Value *index, const Array *array, Dimension dimension);
 void check_column_reads(Checker *checker);
+void report_hazards(Checker *checker);
 
 /* ---- folds.c ---- */
 
 /* Whether `name` is a reduction such as row_sum. */
 bool find_reduction(const char *name, Axis *axis, Fold *fold);
-void suggest_reductions(Arena *arena, Suggestion *suggestion);
 Vector check_reduction(Checker *checker, const Expr *call, Axis axis, Fold fold);
 Vector check_window(Checker *checker, const Expr *call, Fold fold);
+
+/* ---- surprises.c and precedence.c ---- */
+
+/* Warns of those that the expression makes certain, and gives the rest. */
+Suspects find_suspects(Checker *checker, const Expr *expr, const Operands *operands,
+                       const Vector *result);
+Suspects suspects_of_counter(const Vector *first, const Vector *last);
+void warn_of_store(Checker *checker, const Expr *expr, const Vector *value, const Store *store,
+                   bool saturates);
+void warn_of_precedence(Checker *checker, const Expr *binary, const Operands *operands);
+
+/* For advice on what was just reported. It is empty if none would be shown. */
+const char *text_of(Checker *checker, const Expr *expr);
 
 /* ---- statements.c ---- */
 

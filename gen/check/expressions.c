@@ -1,6 +1,7 @@
 /* From an expression's syntax to its values, one for each channel. */
 #include <math.h>
 
+#include "check/advice.h"
 #include "check/checker.h"
 #include "read/names.h"
 
@@ -223,14 +224,10 @@ static Vector report_unknown_function(Checker *checker, const Expr *call)
     report(diagnostics, call->head, "unknown function '%s'", call->text);
     if (!takes_advice(diagnostics))
         return failed;
-    Suggestion suggestion = {.word = call->text};
-    suggest_functions(&suggestion);
-    suggest_reductions(checker->arena, &suggestion);
-    suggestion_offer(&suggestion, "where");
     if (symbol && symbol->array)
         advise(diagnostics, "index an array with square brackets: %s[i][j]", call->text);
     else
-        advise_suggestion(diagnostics, &suggestion);
+        advise_on_unknown_function(diagnostics, call);
     return failed;
 }
 
@@ -300,7 +297,7 @@ static Vector check_member(Checker *checker, const Expr *member)
     return channel < 0 ? failed : scalar(vector.at[channel]);
 }
 
-Vector check_expression(Checker *checker, const Expr *expr)
+static Vector check_form(Checker *checker, const Expr *expr)
 {
     switch (expr->kind) {
     case EXPR_NUMBER:
@@ -318,4 +315,23 @@ Vector check_expression(Checker *checker, const Expr *expr)
     default:
         return check_channelwise(checker, expr, NULL);
     }
+}
+
+Vector check_expression(Checker *checker, const Expr *expr)
+{
+    Operands *const siblings = checker->operands_so_far;
+    Operands operands = {0};
+    checker->operands_so_far = &operands;
+    Vector result = check_form(checker, expr);
+    checker->operands_so_far = siblings;
+    if (result.channels && !checker->diagnostics->error_count)
+        result.suspects = find_suspects(checker, expr, &operands, &result);
+    if (siblings && siblings->count < COUNT_OF(siblings->at))
+        siblings->at[siblings->count++] = result;
+    return result;
+}
+
+const char *text_of(Checker *checker, const Expr *expr)
+{
+    return takes_advice(checker->diagnostics) ? expression_text(checker->arena, expr) : "";
 }

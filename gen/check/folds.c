@@ -5,6 +5,9 @@
 
 enum { MOST_UNROLLED_TRIPS = 64, MOST_UNROLLED_COST = 2500 };
 
+/* No memory holds enough of these for their total to pass 64 bits. Larger ones are added in 128. */
+enum { SMALL_TERM = 1 << 22 };
+
 const char *const fold_names[] = {"sum", "mean", "min", "max", "argmin", "argmax"};
 const char *const axis_names[] = {"", "row", "col", "all"};
 
@@ -20,15 +23,6 @@ bool find_reduction(const char *name, Axis *axis, Fold *fold)
             if (name[3] == '_' && equal(name + 4, fold_names[*fold]) && exists(*axis, *fold))
                 return true;
     return false;
-}
-
-void suggest_reductions(Arena *arena, Suggestion *suggestion)
-{
-    for (Axis axis = AXIS_EACH_ROW; axis <= AXIS_ALL; axis++)
-        for (Fold fold = FOLD_SUM; fold <= FOLD_ARGMAX; fold++)
-            if (exists(axis, fold))
-                suggestion_offer(suggestion,
-                                 format(arena, "%s_%s", axis_names[axis], fold_names[fold]));
 }
 
 /* ---- Windows ---- */
@@ -63,6 +57,7 @@ static const Value *fold_window(Checker *checker, Loop *loop, const Value *const
                                 const Value *body)
 {
     body = settle(checker, body);
+    const bool stays_bool = body->type->class == CLASS_BOOL && loop->fold != FOLD_SUM;
     loop->start = start_of(checker, loop->fold, body->type);
     const Value *const operands[] = {bounds[0], bounds[1], promote(checker, body)};
     Value *const window = new_compound(checker, VALUE_WINDOW, operands[2]->type, operands, 3);
@@ -79,7 +74,7 @@ static const Value *fold_window(Checker *checker, Loop *loop, const Value *const
         closed->outermost_loop = 0;
         window->shape = closed;
     }
-    return window;
+    return stays_bool ? as_bool_again(checker, window) : window;
 }
 
 Vector check_window(Checker *checker, const Expr *call, Fold fold)
@@ -110,7 +105,10 @@ Vector check_window(Checker *checker, const Expr *call, Fold fold)
     counter->loop = loop;
     counter->range = loop->range;
     counter->shape = copy_shape(checker, &(Shape){.outermost_loop = loop->depth});
-    if (!declare_local(checker, arguments[0], scalar(counter)))
+    Vector local = scalar(counter);
+    local.suspects =
+        suspects_of_counter(&checker->operands_so_far->at[0], &checker->operands_so_far->at[1]);
+    if (!declare_local(checker, arguments[0], local))
         return failed;
     checker->loop_depth++;
     Vector result = check_expression(checker, arguments[3]);
@@ -200,6 +198,9 @@ static const Value *reduce(Checker *checker, const Expr *call, Reduction model,
     argument = settle(checker, argument);
     if (is_real(argument->type))
         argument = promote(checker, argument);
+    else if (model.fold == FOLD_MEAN && argument->range.low >= -SMALL_TERM &&
+             argument->range.high <= SMALL_TERM)
+        argument = convert(checker, argument, &types[TYPE_INT32]);
     else if (adds && argument->type != &types[TYPE_UINT64])
         argument = convert(checker, argument, &types[TYPE_INT64]);
     op->is_inexact |= adds && is_real(argument->type);
@@ -219,6 +220,7 @@ static const Value *reduce(Checker *checker, const Expr *call, Reduction model,
                             model.axis == AXIS_EACH_COLUMN ? model.domain.cols : one};
     Value *const value = new_value(checker, VALUE_REDUCTION, reduction->result_type);
     value->reduction = reduction;
+    value->was_integer = argument->was_integer;
     value->reductions = UINT64_C(1) << reduction->index;
     value->shape = shape_of_domain(checker, results, format(checker->arena, "%s(...)", call->text),
                                    call->span);

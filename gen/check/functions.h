@@ -15,7 +15,9 @@ typedef enum Signature {
 enum {
     IN_RUNTIME = 1, /* c2d_NAME_TYPE, and not math.h's function */
     INEXACT = 2,    /* GPU and CPU may differ in the last bits */
-    HAS_FAST = 4    /* c2d_fast_NAME, for float32 */
+    HAS_FAST = 4,   /* c2d_fast_NAME, for float32 */
+    ROUNDS = 8,     /* to a whole number */
+    CHOOSES = 16    /* one of its arguments */
 };
 
 typedef struct Function {

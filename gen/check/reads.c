@@ -99,8 +99,8 @@ static Vector gather(Checker *checker, const Array *array, const Value *row, con
 {
     Vector result = {.channels = array->channels};
     for (int c = 0; c < array->channels; c++) {
-        Value *const value =
-            new_compound(checker, VALUE_GATHER, array->type, (const Value *[]){row, col}, 2);
+        Value *const value = new_compound(checker, VALUE_GATHER, stored_type(array->type),
+                                          (const Value *[]){row, col}, 2);
         if (!value)
             return failed;
         value->array = array;
@@ -108,7 +108,7 @@ static Vector gather(Checker *checker, const Array *array, const Value *row, con
         value->shape = merge_shapes(checker, value->shape, own);
         if (!value->shape)
             return failed;
-        result.at[c] = value;
+        result.at[c] = convert(checker, value, array->type);
     }
     return result;
 }
@@ -117,11 +117,11 @@ static Vector load(Checker *checker, const Array *array, const Shape *shape)
 {
     Vector result = {.channels = array->channels};
     for (int c = 0; c < array->channels; c++) {
-        Value *const value = new_value(checker, VALUE_LOAD, array->type);
+        Value *const value = new_value(checker, VALUE_LOAD, stored_type(array->type));
         value->array = array;
         value->channel = (short)c;
         value->shape = shape;
-        result.at[c] = value;
+        result.at[c] = convert(checker, value, array->type);
     }
     return result;
 }
@@ -152,7 +152,7 @@ Vector read_element(Checker *checker, const Array *array, int64_t column, Span s
     for (int c = 0; store && c < result.channels; c++) {
         if (!store->channels[c])
             continue;
-        Value *const stored = memcpy(NEW(checker->arena, Value), store->channels[c], sizeof(Value));
+        Value *const stored = copy_value(checker, store->channels[c]);
         stored->binding->is_read = true;
         stored->shape = merge_shapes(checker, shape, stored->shape);
         if (!index || is_plainly_inside(index, array->cols)) {
@@ -168,18 +168,63 @@ Vector read_element(Checker *checker, const Array *array, int64_t column, Span s
     return result;
 }
 
-static Vector report_hazard(Checker *checker, const Array *array, Span span)
+static Wide offset_from(const Value *index, Dimension dimension)
 {
-    report(checker->diagnostics, span,
-           "this op writes '%s', so it can read it only at the element being written", array->name);
-    advise(checker->diagnostics, "other threads may have overwritten the rest: write to a second "
-                                 "array, and swap the two after each call");
+    const bool is_sum = index && index->kind == VALUE_OPERATOR &&
+                        (index->op->id == OP_ADD || index->op->id == OP_SUB);
+    if (!is_sum || index->operands[0]->kind != VALUE_INDEX ||
+        index->operands[0]->dimension != dimension || index->operands[1]->kind != VALUE_CONSTANT)
+        return 0;
+    return index->operands[1]->range.low * (index->op->id == OP_ADD ? 1 : -1);
+}
+
+/* The advice depends on all such reads of the array, so they are reported together. */
+static Vector note_hazard(Checker *checker, const Array *array, const Value *const *index,
+                          Span span)
+{
+    Hazard *const hazard = NEW(checker->arena, Hazard);
+    *hazard = (Hazard){.array = array, .span = span};
+    for (Dimension d = ROWS; index && d <= COLS; d++)
+        hazard->offset[d] = offset_from(index[d], d);
+    PUSH(checker->arena, checker->hazards, hazard);
     return failed;
+}
+
+/* Whether the op reads the array only on one side of the element, along one of its lines. */
+static bool is_recurrence(const Checker *checker, const Hazard *hazard, Dimension along)
+{
+    FOR_EACH (Hazard, other, checker->hazards) {
+        if (other->array == hazard->array &&
+            (other->offset[!along] != 0 || other->offset[along] == 0 ||
+             (other->offset[along] < 0) != (hazard->offset[along] < 0)))
+            return false;
+    }
+    return true;
+}
+
+void report_hazards(Checker *checker)
+{
+    Diagnostics *const diagnostics = checker->diagnostics;
+    FOR_EACH (Hazard, hazard, checker->hazards) {
+        report(diagnostics, hazard->span,
+               "this op writes '%s', so it can read it only at the element being written",
+               hazard->array->name);
+        const Dimension along = hazard->offset[COLS] ? COLS : ROWS;
+        if (takes_advice(diagnostics) && is_recurrence(checker, hazard, along))
+            advise(diagnostics,
+                   "if each element needs the one just computed, this is a recurrence along %c, "
+                   "which takes a kernel of your own: an op's elements have no order. If it needs "
+                   "the old value, read that from a copy",
+                   along == ROWS ? 'i' : 'j');
+        else
+            advise(diagnostics, "other threads may have overwritten the rest: write to a second "
+                                "array, and swap the two after each call");
+    }
 }
 
 Vector read_bare(Checker *checker, const Array *array, Span span)
 {
-    return use_array(checker, array)->is_written_by_column ? report_hazard(checker, array, span)
+    return use_array(checker, array)->is_written_by_column ? note_hazard(checker, array, NULL, span)
                                                            : read_element(checker, array, -1, span);
 }
 
@@ -210,7 +255,7 @@ static Vector read_written(Checker *checker, const Operand *operand, const Value
         column = (int64_t)index[COLS]->range.low;
     if (!is_own_index(index[ROWS], array, ROWS) ||
         (operand->is_written_by_column ? column < 0 : !is_own_index(index[COLS], array, COLS)))
-        return report_hazard(checker, array, span);
+        return note_hazard(checker, array, index, span);
     if (column >= 0) {
         ColumnRead *const read = NEW(checker->arena, ColumnRead);
         *read = (ColumnRead){array, column, span};
@@ -223,7 +268,7 @@ static Vector read_written(Checker *checker, const Operand *operand, const Value
             add_claim(&limits->limits[d], new_claim(checker, array, d, span, false));
     Vector result = read_element(checker, array, column, span);
     for (int c = 0; c < result.channels; c++) {
-        Value *const value = memcpy(NEW(checker->arena, Value), result.at[c], sizeof(Value));
+        Value *const value = copy_value(checker, result.at[c]);
         value->shape = merge_shapes(checker, value->shape, limits);
         result.at[c] = value;
     }
@@ -238,7 +283,7 @@ void check_column_reads(Checker *checker)
         const bool is_safe = read->array->border != BORDER_NONE || checker->op->stores.count == 1 ||
                              is_plainly_inside(column, read->array->cols);
         if (!map_get(&checker->stores, store_key(checker, read->array, read->column)))
-            report_hazard(checker, read->array, read->span);
+            note_hazard(checker, read->array, NULL, read->span);
         else if (!is_safe)
             report_unbordered(checker, read->array, read->span);
     }

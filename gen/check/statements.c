@@ -19,6 +19,7 @@ static Value *bind(Checker *checker, const char *name, int channel, const Value 
     use->range = value->range;
     use->shape = value->shape;
     use->reductions = value->reductions;
+    use->was_integer = value->was_integer;
     return use;
 }
 
@@ -27,9 +28,16 @@ static void check_let(Checker *checker, const Statement *statement)
     Vector vector = statement->value ? check_expression(checker, statement->value) : (Vector){0};
     for (int c = 0; c < vector.channels; c++) {
         /* These stay themselves, so that a named constant or index works wherever it would. */
-        if (vector.at[c]->kind != VALUE_CONSTANT && vector.at[c]->kind != VALUE_INDEX)
-            vector.at[c] =
-                bind(checker, statement->target->text, vector.channels > 1 ? c : -1, vector.at[c]);
+        const Value *const value = vector.at[c];
+        if (value->kind == VALUE_CONSTANT || value->kind == VALUE_INDEX)
+            continue;
+        const char *const name = statement->target->text;
+        Value *const use = bind(checker, name, vector.channels > 1 ? c : -1, value);
+        if (value->exact) {
+            use->exact = bind(checker, name, use->binding->channel, value->exact);
+            use->exact->binding->is_store = true;
+        }
+        vector.at[c] = use;
     }
     declare_local(checker, statement->target, vector);
     Local *const local = NEW(checker->arena, Local);
@@ -198,6 +206,25 @@ static Store *store_for(Checker *checker, const Target *target)
     return store;
 }
 
+/* `a += b` is looked at as `a + (b)`. */
+static Suspects suspects_of_compound(Checker *checker, const Statement *statement,
+                                     Operands *operands, const Vector *result)
+{
+    Expr *const right = memcpy(NEW(checker->arena, Expr), statement->value, sizeof(Expr));
+    right->is_parenthesised = true;
+    Expr *const expr = NEW(checker->arena, Expr);
+    *expr = (Expr){.kind = EXPR_BINARY,
+                   .span = {statement->target->span.start, right->span.end},
+                   .head = statement->op_span,
+                   .text = statement->op->symbol,
+                   .op = statement->op};
+    PUSH(checker->arena, expr->operands, (Expr *)statement->target);
+    PUSH(checker->arena, expr->operands, right);
+    operands->at[0].suspects =
+        find_suspects(checker, statement->target, &(Operands){0}, &operands->at[0]);
+    return find_suspects(checker, expr, operands, result);
+}
+
 static void check_assignment(Checker *checker, const Statement *statement)
 {
     Target target;
@@ -223,19 +250,30 @@ static void check_assignment(Checker *checker, const Statement *statement)
         format(checker->arena, "the target %s",
                describe_shape(checker->arena, target.column < 0 ? array->name : "one column",
                               store->domain));
-    for (int c = 0; vector.channels && c < count; c++) {
+    Operands operands = {2, {{.channels = count}, vector}};
+    Vector result = {.channels = count, .suspects = vector.suspects};
+    for (int c = 0; c < count; c++) {
+        if (!vector.channels)
+            return;
         const Value *value = vector.at[vector.channels > 1 ? c : 0];
+        operands.at[0].at[c] = old.at[first + c];
         if (!check_has_no_j(checker, &target, value) ||
             !check_fits(checker, value->shape, store->domain, subject))
             return;
         if (statement->op)
             value =
                 apply_binary(checker, statement->op, old.at[first + c], value, statement->op_span);
+        result.at[c] = value;
         value = to_stored_type(checker, statement, value, array->type);
         if (!value)
             return;
         store_channel(checker, store, first + c, value);
     }
+    if (checker->diagnostics->error_count)
+        return;
+    if (statement->op)
+        result.suspects = suspects_of_compound(checker, statement, &operands, &result);
+    warn_of_store(checker, statement->value, &result, store, is_saturation(statement));
 }
 
 void check_statement(Checker *checker, const Statement *statement)

@@ -13,6 +13,11 @@ Value *new_value(Checker *checker, ValueKind kind, const Type *type)
     return value;
 }
 
+Value *copy_value(Checker *checker, const Value *value)
+{
+    return memcpy(NEW(checker->arena, Value), value, sizeof *value);
+}
+
 void remark(Checker *checker, const char *text)
 {
     Remark *const added = NEW(checker->arena, Remark);
@@ -31,6 +36,7 @@ Value *new_compound(Checker *checker, ValueKind kind, const Type *type,
             return NULL;
         value->operands[k] = operands[k];
         value->reductions |= operands[k]->reductions;
+        value->was_integer |= operands[k]->was_integer;
         value->cost += operands[k]->cost;
     }
     value->cost = value->cost < GREATEST_COST ? value->cost : GREATEST_COST;
@@ -107,6 +113,8 @@ const Value *convert(Checker *checker, const Value *value, const Type *type)
 {
     if (!value || (value->type == type && !value->is_literal))
         return value;
+    if (value->exact && is_number(type)) /* which clamps, as the real would */
+        return saturate(checker, value->exact, type);
     const Value *const folded =
         value->kind == VALUE_CONSTANT ? convert_constant(checker, value, type) : NULL;
     if (folded)
@@ -120,6 +128,13 @@ const Value *convert(Checker *checker, const Value *value, const Type *type)
     if (!is_real(value->type) && !is_real(type) && fits_type(value->range, type))
         converted->range = value->range;
     return converted;
+}
+
+const Value *as_bool_again(Checker *checker, const Value *zero_or_one)
+{
+    Value *const truth = copy_value(checker, convert(checker, zero_or_one, &types[TYPE_BOOL]));
+    truth->was_integer = true;
+    return truth;
 }
 
 const Value *promote(Checker *checker, const Value *value)

@@ -55,8 +55,7 @@ static void add_signature(OpBuilder *builder, Data *record)
         set_string(item, "name", name_for(&builder->names, param->name, ""));
         set_string(item, "python_name", python_argument(arena, builder->spec->spec, param->name));
         set_string(item, "c_type", param_c_type(param));
-        set_string(item, "ctypes_name",
-                   is_real(param->type) ? param_c_type(param) : param->type->name);
+        set_string(item, "type_name", param->type->name);
         set_bool(item, "is_real", is_real(param->type));
         set_bool(item, "is_bool", param->type->class == CLASS_BOOL);
         set_string(item, "doc_line", harmless_line(arena, param->doc));

@@ -274,7 +274,7 @@ static Code print_read(Printer *printer, const Value *read)
     const Array *const array = read->array;
     const Access access = access_of(printer->stage, read);
     const char *const name = input_name(printer->names, &(Input){.access = access, .array = array});
-    const char *const c_type = array->type->c_name;
+    const char *const c_type = read->type->c_name;
     if (access == ACCESS_PATCH) {
         const char *const down = print_offset(printer, read->operands[ROWS]).text;
         const char *const right =
@@ -380,7 +380,7 @@ const char *print_stage(Namer *file, Namer *names, const CheckedOp *op, const St
 
 const char *print_border_number(Arena *arena, const Array *array)
 {
-    const Type *const type = array->type;
+    const Type *const type = stored_type(array->type);
     if (array->border != BORDER_NUMBER)
         return "0";
     if (!is_real(type))

@@ -1,8 +1,11 @@
 #include "emit/python_names.h"
 
-/* Those that are keywords of C or C++ too cannot be in a spec. */
-static const char keywords[] = " False None True as assert async await def del elif except finally "
-                               "from global import in is lambda nonlocal pass raise with yield ";
+#include "read/names.h"
+
+static const char keywords[] =
+    " False None True and as assert async await break class continue def del elif else except "
+    "finally for from global if import in is lambda nonlocal not or pass raise return try while "
+    "with yield ";
 
 /* What templates/python_support.in defines, or takes from Python's built-ins. */
 static const char module_names[] =
@@ -19,6 +22,16 @@ static const char *past_the_symbols(Arena *arena, const Spec *spec, const char *
     while (map_get(&spec->symbol_by_name, name))
         name = format(arena, "%s_", name);
     return name;
+}
+
+const char *python_module(Arena *arena, const Spec *spec)
+{
+    const char *const stem = spec->file_stem;
+    bool is_identifier = !is_digit(*stem);
+    for (const char *c = stem; *c; c++)
+        is_identifier &= is_name_char(*c) || (unsigned char)*c >= 0x80; /* Python takes letters */
+    const char *const name = is_identifier ? stem : identifier_from(arena, stem);
+    return is_listed(arena, keywords, name) ? format(arena, "%s_", name) : name;
 }
 
 const char *python_argument(Arena *arena, const Spec *spec, const char *name)

@@ -4,6 +4,9 @@
 
 #include "read/spec.h"
 
+/* A name for the module that `import` can spell: the file's stem, if that is one. */
+const char *python_module(Arena *arena, const Spec *spec);
+
 /* For an array or a param. */
 const char *python_argument(Arena *arena, const Spec *spec, const char *name);
 

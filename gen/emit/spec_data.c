@@ -110,6 +110,7 @@ static Data *array_data(SpecBuilder *builder, const Array *array)
     set_string(record, "summary", comment_text(arena, summary));
     set_string(record, "summary_line", harmless_line(arena, summary));
     set_element_type(record, array->type, array->channels);
+    set_string(record, "stored_type", stored_type(array->type)->c_name);
     set_string(record, "type_name", array->type->name);
     set_string(record, "type_constant",
                array->channels > 1

@@ -49,7 +49,7 @@ static void fill_input_data(OpBuilder *builder, Data *record, const Input *input
     if (access >= ACCESS_SIZE)
         set_string(record, "c_type", input->param ? param_c_type(input->param) : "int64_t");
     else
-        set_element_type(record, array ? array->type : input->reduction->result_type,
+        set_element_type(record, array ? stored_type(array->type) : input->reduction->result_type,
                          array ? array->channels : 1);
     if (array && access == ACCESS_PATCH)
         fill_patch_data(builder, record, input);

@@ -1,35 +1,23 @@
 #include "read/encoding.h"
 
+#include <iconv.h>
 #include <stdlib.h>
 
-typedef enum Encoding { UTF_8, UTF_16_LITTLE, UTF_16_BIG } Encoding;
-
-static uint32_t utf16_unit(const char *bytes, Encoding encoding)
+/* Stops at the first character that is malformed. Returns whether there was none. */
+static bool utf16_to_utf8(Arena *arena, const Text *utf16, Text *utf8)
 {
-    const uint32_t first = (unsigned char)bytes[0];
-    const uint32_t second = (unsigned char)bytes[1];
-    return encoding == UTF_16_BIG ? first << 8 | second : second << 8 | first;
-}
-
-static uint32_t joined_surrogates(uint32_t high, uint32_t low)
-{
-    return 0x10000 + ((high & 0x3ff) << 10 | (low & 0x3ff));
-}
-
-/* Returns the character's length in bytes, or 0 if it is malformed. */
-static size_t decode(const char *bytes, size_t left, Encoding encoding, uint32_t *code)
-{
-    if (encoding == UTF_8)
-        return (size_t)utf8_decode(bytes, code);
-    if (left < 2)
-        return 0;
-    *code = utf16_unit(bytes, encoding);
-    if (*code >> 11 != 0xd800 >> 11)
-        return 2;
-    if (*code >= 0xdc00 || left < 4 || utf16_unit(bytes + 2, encoding) >> 10 != 0xdc00 >> 10)
-        return 0;
-    *code = joined_surrogates(*code, utf16_unit(bytes + 2, encoding));
-    return 4;
+    char *from = utf16->bytes;
+    size_t left = utf16->length;
+    size_t room = 2 * left;
+    char *to = arena_alloc(arena, room + 1);
+    *utf8 = (Text){.arena = arena, .bytes = to};
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1)
+        exit_out_of_memory();
+    iconv(converter, &from, &left, &to, &room);
+    iconv_close(converter);
+    utf8->length = (size_t)(to - utf8->bytes);
+    return left == 0;
 }
 
 /* The number in a \u escape at `text`, or 0. */
@@ -54,7 +42,7 @@ static const char *with_surrogates_joined(Arena *arena, const char *json)
         const uint32_t low = high >> 10 == 0xd800 >> 10 ? escaped_unit(c + 6) : 0;
         const size_t length = low >> 10 == 0xdc00 >> 10 ? 12 : *c == '\\' && c[1] ? 2 : 1;
         if (length == 12)
-            text_printf(&text, "\\U%08X", joined_surrogates(high, low));
+            text_printf(&text, "\\U%08X", 0x10000 + ((high & 0x3ff) << 10 | (low & 0x3ff)));
         else
             text_add_bytes(&text, c, length);
         c += length;
@@ -64,21 +52,24 @@ static const char *with_surrogates_joined(Arena *arena, const char *json)
 
 bool decode_source(Diagnostics *diagnostics, const Text *bytes)
 {
-    const char *const raw = text_string(bytes);
     diagnostics->source = "";
     if (bytes->length > LARGEST_SPEC_BYTES) {
         report(diagnostics, (Span){0}, "the file is larger than the limit of 4 MiB");
         advise(diagnostics, "split it into several specs");
         return false;
     }
-    const Encoding encoding = starts_with(raw, "\xff\xfe")   ? UTF_16_LITTLE
-                              : starts_with(raw, "\xfe\xff") ? UTF_16_BIG
-                                                             : UTF_8;
+    const bool is_utf16 =
+        starts_with(text_string(bytes), "\xff\xfe") || starts_with(text_string(bytes), "\xfe\xff");
+    Text utf8 = *bytes;
+    if (is_utf16 && !utf16_to_utf8(diagnostics->arena, bytes, &utf8))
+        text_add_char(&utf8,
+                      '\xff'); /* which is no UTF-8 either, and so is reported in its place */
+    const char *const raw = text_string(&utf8);
     Text text = {.arena = diagnostics->arena};
     bool follows_return = false;
-    for (size_t at = 0, length = 0; at < bytes->length; at += length) {
+    for (size_t at = 0, length = 0; at < utf8.length; at += length) {
         uint32_t code = 0;
-        length = decode(raw + at, bytes->length - at, encoding, &code);
+        length = (size_t)utf8_decode(raw + at, &code);
         const bool is_skipped =
             (code == 0xfeff && text.length == 0) || (code == '\n' && follows_return);
         follows_return = code == '\r';
@@ -94,7 +85,7 @@ bool decode_source(Diagnostics *diagnostics, const Text *bytes)
         diagnostics->source = text_string(&text);
         if (length)
             report(diagnostics, here, "the control character U+%04X cannot be in a spec", code);
-        else if (encoding == UTF_8)
+        else if (!is_utf16)
             report(diagnostics, here,
                    "the byte 0x%02X is not UTF-8; the file may be in Latin-1 or Windows-1252",
                    (unsigned char)raw[at]);

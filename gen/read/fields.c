@@ -97,8 +97,41 @@ Entries read_named_entries(Reader *reader, const Node *node, const Key *key)
     return (Entries){0};
 }
 
-static void report_unknown_key(Reader *reader, const Node *node, const Section *section)
+/* The choice of which `word` is a synonym or a misspelling, or NULL. */
+static const char *likely_choice(const char *word, const Key *key)
 {
+    Suggestion suggestion = {.word = word};
+    for (const char *const *choice = key->choices; *choice; choice++) {
+        if (is_one_of(word, synonyms_of_choice(*choice)))
+            return *choice;
+        suggestion_offer(&suggestion, *choice);
+    }
+    return suggestion.best;
+}
+
+static bool asks_for_planes(const Entry *entry)
+{
+    const Node *const value = entry->value;
+    return is_one_of(entry->key->text, "planes depth batch batch_size slices layers") ||
+           (value->kind == NODE_SEQUENCE && value->children.count > 2 &&
+            is_one_of(entry->key->text, "shape size dims dimensions"));
+}
+
+static void advise_on_planes(Diagnostics *diagnostics, const Entry *entry)
+{
+    const Node *const value = entry->value;
+    const Node *const last =
+        value->children.count ? value->children.items[value->children.count - 1] : value;
+    const bool may_be_channels = last->kind == NODE_SCALAR && is_one_of(last->text, "2 3 4");
+    advise(diagnostics,
+           "an array has only rows and cols, and no planes: stack the planes in its rows%s",
+           may_be_channels ? ". For the interleaved components of a pixel, the key is 'channels'"
+                           : "");
+}
+
+static void report_unknown_key(Reader *reader, const Entry *entry, const Section *section)
+{
+    const Node *const node = entry->key;
     Diagnostics *const diagnostics = reader->diagnostics;
     if (strchr(node->text, '=')) {
         report(diagnostics, node->span, "YAML takes the ':' in this statement as the end of a key");
@@ -106,15 +139,18 @@ static void report_unknown_key(Reader *reader, const Node *node, const Section *
         return;
     }
     report(diagnostics, node->span, "unknown key '%s' in %s", node->text, section->title);
+    if (section == &array_section && asks_for_planes(entry)) {
+        advise_on_planes(diagnostics, entry);
+        return;
+    }
     Suggestion suggestion = {.word = node->text};
     Text names = {.arena = reader->arena};
     for (const Key *key = section->keys;
          key < section->keys + section->key_count && takes_advice(diagnostics); key++) {
         if (is_one_of(node->text, key->guesses)) {
-            const int choice = key->choices ? find_choice(node, key) : -1;
+            const char *const choice = key->choices ? likely_choice(node->text, key) : NULL;
             advise(diagnostics, "the key is '%s', as in:\n    %s", key->name,
-                   choice < 0 ? key->example
-                              : format(reader->arena, "%s: %s", key->name, key->choices[choice]));
+                   choice ? format(reader->arena, "%s: %s", key->name, choice) : key->example);
             return;
         }
         suggestion_offer(&suggestion, key->name);
@@ -146,7 +182,7 @@ bool read_fields(Reader *reader, const Node *node, const Section *section, const
         if (k < section->key_count) {
             values[k] = entry->value;
         } else {
-            report_unknown_key(reader, entry->key, section);
+            report_unknown_key(reader, entry, section);
             all_known = false;
         }
     }
@@ -218,7 +254,9 @@ int read_choice(Reader *reader, const Node *node, const Key *key, int otherwise)
     for (int k = 0; key->choices[k]; k++)
         text_add_item(&choices, ", ", key->choices[k]);
     report(reader->diagnostics, node->span, "unknown %s '%s'", key->name, node->text);
-    advise(reader->diagnostics, "the choices are %s%s", text_string(&choices),
-           key->form == FORM_CHOICE_OR_NUMBER ? ", or a number" : "");
+    const char *const likely = likely_choice(node->text, key);
+    advise(reader->diagnostics, "%sthe choices are %s%s",
+           likely ? format(reader->arena, "did you mean '%s'? In all, ", likely) : "",
+           text_string(&choices), key->form == FORM_CHOICE_OR_NUMBER ? ", or a number" : "");
     return otherwise;
 }

@@ -88,3 +88,17 @@ bool is_reserved_symbol(const ReservedNames *reserved, const char *symbol)
     return has_runtime_prefix(symbol) || map_get(&reserved->keywords, symbol) ||
            map_get(&reserved->macros, symbol) || map_get(&reserved->symbols, symbol);
 }
+
+const char *identifier_from(Arena *arena, const char *stem)
+{
+    Text name = {.arena = arena};
+    for (const char *c = stem; *c; c++) {
+        if (!name.length && is_digit(*c))
+            text_add(&name, "spec_");
+        if (is_name_char(*c) && (name.length || *c != '_'))
+            text_add_char(&name, *c);
+        else if (name.length && is_name_char(c[1]))
+            text_add_char(&name, '_');
+    }
+    return name.length ? text_string(&name) : "spec";
+}

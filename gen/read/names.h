@@ -16,6 +16,9 @@ const ReservedNames *load_reserved_names(Arena *arena);
 bool check_name(Diagnostics *diagnostics, const ReservedNames *reserved, const char *name,
                 Span span);
 
+/* A file's stem as a name. Each run of other characters becomes one '_'. */
+const char *identifier_from(Arena *arena, const char *stem);
+
 /* Whether a file-scope C identifier would clash with the language or a system header. */
 bool is_reserved_symbol(const ReservedNames *reserved, const char *symbol);
 

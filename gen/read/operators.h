@@ -68,6 +68,11 @@ typedef struct Operator {
 
 extern const Operator operators[OP_COUNT];
 
+static inline bool is_comparison(const Operator *op)
+{
+    return op->class == ORDERING || op->class == EQUALITY;
+}
+
 const Operator *find_operator(const char *spelling, bool is_unary);
 
 #endif

@@ -3,6 +3,7 @@
 #include "read/parser.h"
 
 #include "read/lexer.h"
+#include "read/spec.h"
 
 enum { DEEPEST_EXPRESSION = 256 };
 
@@ -119,13 +120,38 @@ static Expr *nested(Parser *parser, Expr *parse(Parser *))
     return expr;
 }
 
+/* For NumPy's and PyTorch's sum(a, axis=1). The parser is at the '='. */
+static Expr *refuse_keyword(Parser *parser, const Expr *call, const Expr *keyword)
+{
+    report(parser->diagnostics, keyword->span, "a function takes no arguments by name");
+    Lexer ahead = parser->lexer;
+    const char *const prefix = equal(next_token(&ahead).text, "0") ? "col" : "row";
+    const char *const fold = strchr(call->text, '_') ? strchr(call->text, '_') + 1 : call->text;
+    if (!is_one_of(keyword->text, "axis dim"))
+        advise(parser->diagnostics, "give them in order, and compare with '=='");
+    else if (is_one_of(fold, "sum mean min max argmin argmax"))
+        advise(parser->diagnostics, "a reduction has its axis in its name: write %s_%s(%s)", prefix,
+               fold,
+               call->operands.count > 1 ? expression_text(parser->arena, call->operands.items[0])
+                                        : "x");
+    else
+        advise(parser->diagnostics,
+               "a reduction has its axis in its name, as row_sum and col_max do");
+    return NULL;
+}
+
 /* call = name "(" [expression ("," expression)*] ")" */
 static Expr *parse_call(Parser *parser, const Token *name)
 {
     Expr *call = new_expr(parser, EXPR_CALL, name);
     for (bool has_more = !is(parser, ")"); call && has_more;
          has_more = call && accept(parser, ",")) {
-        call = with(parser, call, nested(parser, parse_expression));
+        Expr *const argument = nested(parser, parse_expression);
+        call = with(parser, call, argument);
+        if (call && argument->kind == EXPR_NAME && is(parser, "=") &&
+            !map_get(parser->declared, argument->text) &&
+            !map_get(&parser->locals, argument->text) && !is_one_of(argument->text, "i j"))
+            return refuse_keyword(parser, call, argument);
         if (call && call->operands.count == 1 && call->operands.items[0]->kind == EXPR_NAME &&
             equal(name->text, "sum"))
             map_put(&parser->locals, call->operands.items[0]->text, call);
@@ -157,6 +183,20 @@ static Expr *parse_primary(Parser *parser)
     return expr;
 }
 
+static void advise_second_index(Parser *parser, const char *name, const Expr *index)
+{
+    const Symbol *const symbol = map_get(parser->declared, name);
+    const Array *const array = symbol ? symbol->array : NULL;
+    const char *const text = expression_text(parser->arena, index);
+    if (array && is_one(array->cols))
+        advise(parser->diagnostics, "it has one column: write %s[%s][0]", name, text);
+    else if (array && is_one(array->rows))
+        advise(parser->diagnostics, "it has one row: write %s[0][%s]", name, text);
+    else
+        advise(parser->diagnostics, "every array is 2D: write %s[%s][j]", name,
+               equal(text, "j") ? "i" : text);
+}
+
 /* index = "[" expression ("]" "[" | ",") expression "]" */
 static Expr *parse_index(Parser *parser, Expr *array)
 {
@@ -176,9 +216,7 @@ static Expr *parse_index(Parser *parser, Expr *array)
         if (!accept(parser, "[")) {
             report(parser->diagnostics, expr->span, "'%s' needs two indices, a row and a column",
                    array->text);
-            advise(parser->diagnostics,
-                   "every array is 2D: write %s[i][j], or %s[0][j] if it has one row", array->text,
-                   array->text);
+            advise_second_index(parser, array->text, expr->operands.items[1]);
             return NULL;
         }
     }

@@ -42,22 +42,8 @@ static bool claim_symbol(Reader *reader, const char *suffix, const char *owner, 
         advise(reader->diagnostics, "choose another name");
     }
     map_put(&spec->c_symbols, symbol, owner);
+    PUSH(reader->arena, spec->c_symbol_list, symbol);
     return !rival;
-}
-
-/* Each run of other characters becomes one '_'. */
-static const char *identifier_from(Arena *arena, const char *stem)
-{
-    Text name = {.arena = arena};
-    for (const char *c = stem; *c; c++) {
-        if (!name.length && is_digit(*c))
-            text_add(&name, "spec_");
-        if (is_name_char(*c) && (name.length || *c != '_'))
-            text_add_char(&name, *c);
-        else if (name.length && is_name_char(c[1]))
-            text_add_char(&name, '_');
-    }
-    return name.length ? text_string(&name) : "spec";
 }
 
 static void read_name(Reader *reader, const Node *node, Span top)

@@ -1,11 +1,30 @@
 #include "read/schema.h"
 
-#include <stddef.h>
+#include "support/text.h"
 
 /* In the order of their enums. */
 static const char *const maths[] = {"exact", "fast", NULL};
 static const char *const layouts[] = {"pitched", "dense", "jagged", NULL};
 static const char *const borders[] = {"clamp", "wrap", "mirror", "reflect", NULL};
+
+const char *synonyms_of_choice(const char *choice)
+{
+    static const char *const synonyms[][2] = {
+        {"exact", "precise strict ieee"},
+        {"fast", "approximate approx"},
+        {"pitched", "padded strided aligned"},
+        {"dense", "contiguous packed linear flat row_major"},
+        {"jagged", "ragged csr nested varlen variable"},
+        {"clamp", "replicate edge nearest clamp_to_edge"},
+        {"wrap", "periodic circular repeat"},
+        {"mirror", "reflect_101 reflect101"},
+        {"reflect", "symmetric"},
+    };
+    for (int k = 0; k < COUNT_OF(synonyms); k++)
+        if (equal(choice, synonyms[k][0]))
+            return synonyms[k][1];
+    return "";
+}
 
 // clang-format off
 #define DOC_KEY \
@@ -48,7 +67,7 @@ static const Key array_keys[ARRAY_KEYS] = {
     {"border", FORM_CHOICE_OR_NUMBER, false, "What a read outside the array gives.",
      "border: clamp", "boundary edge edges padding pad border_mode", borders},
     {"channels", FORM_CHANNELS, false, "The number of interleaved components.", "channels: 3",
-     "components depth nchannels", NULL},
+     "components nchannels", NULL},
     DOC_KEY,
 };
 

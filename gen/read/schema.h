@@ -49,6 +49,9 @@ enum { PARAM_TYPE, PARAM_DOC, PARAM_KEYS };
 enum { OP_KEY_DO, OP_KEY_DOC, OP_KEY_MATH, OP_KEYS };
 enum { MATH_EXACT, MATH_FAST };
 
+/* What other tools call one of a key's choices, separated by spaces. */
+const char *synonyms_of_choice(const char *choice);
+
 extern const Section spec_section, array_section, param_section, op_section;
 
 #endif

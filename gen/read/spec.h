@@ -89,6 +89,7 @@ typedef struct Spec {
     LIST(Symbol) symbols;
     Map symbol_by_name;
     Map c_symbols; /* the public ones, each with a phrase for what it belongs to */
+    LIST(const char) c_symbol_list;
     const Size *one;
     const struct ReservedNames *reserved;
 } Spec;

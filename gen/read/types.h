@@ -44,7 +44,17 @@ extern const Type types[TYPE_COUNT];
 
 static inline bool is_real(const Type *type) { return type->class == CLASS_REAL; }
 static inline bool is_half(const Type *type) { return is_real(type) && type->bytes == 2; }
+static inline bool is_number(const Type *type)
+{
+    return !is_real(type) && type->class != CLASS_BOOL;
+}
 static inline const Type *promoted(const Type *type) { return &types[type->computes_as]; }
+
+/* What is read from an array of the type. Any byte but 0 is true, which C's bool does not allow. */
+static inline const Type *stored_type(const Type *type)
+{
+    return type->class == CLASS_BOOL ? &types[TYPE_UINT8] : type;
+}
 
 Wide lowest_of(const Type *integer);
 Wide highest_of(const Type *integer);

@@ -1,12 +1,11 @@
 /* Builds the tree from libyaml's events, so that each limit stops the parse as it is passed. */
 #include "read/yaml_tree.h"
 
-#include <yaml.h>
-
 #include "read/encoding.h"
+#include "read/yaml_input.h"
 #include "support/map.h"
 
-enum { DEEPEST_NESTING = 32, MOST_NODES = 1000000, MOST_EXPANDED_BYTES = 4 * LARGEST_SPEC_BYTES };
+enum { MOST_NODES = 1000000, MOST_EXPANDED_BYTES = 4 * LARGEST_SPEC_BYTES };
 
 typedef struct Builder {
     Diagnostics *diagnostics;
@@ -15,21 +14,8 @@ typedef struct Builder {
     int depth;
     Node *root;
     uint32_t nodes, bytes;
-    size_t character; /* libyaml counts characters; this one is at `offset` */
-    uint32_t offset;
+    YamlCursor cursor;
 } Builder;
-
-static uint32_t offset_of(Builder *builder, yaml_mark_t mark)
-{
-    const char *const source = builder->diagnostics->source;
-    for (; builder->character < mark.index && source[builder->offset]; builder->character++)
-        while (is_utf8_continuation(source[++builder->offset])) {
-        }
-    for (; builder->character > mark.index; builder->character--)
-        while (is_utf8_continuation(source[--builder->offset])) {
-        }
-    return builder->offset;
-}
 
 static bool too_deep(Builder *builder, Span span)
 {
@@ -97,11 +83,14 @@ static bool attach(Builder *builder, Node *node, Span span)
     return true;
 }
 
+/* Some YAML writers put a lone '!' before what they quote, and it then means nothing. Before a
+ * value without quotes, it is more likely meant as `not`. */
 static Node *start_node(Builder *builder, NodeKind kind, Span span, const yaml_char_t *anchor,
-                        const yaml_char_t *tag)
+                        const yaml_char_t *tag, bool may_be_negated)
 {
     Diagnostics *const diagnostics = builder->diagnostics;
-    if (tag && !starts_with((const char *)tag, "tag:yaml.org,2002:")) {
+    if (tag && !starts_with((const char *)tag, "tag:yaml.org,2002:") &&
+        (may_be_negated || !equal((const char *)tag, "!"))) {
         report(diagnostics, (Span){span.start, span.start + 1},
                "YAML takes a leading '!' as a tag, and drops it");
         advise(diagnostics, "write 'not' for '!', or " BLOCK_ADVICE);
@@ -123,8 +112,11 @@ static bool add_scalar(Builder *builder, const yaml_event_t *event, Span span)
                                   [YAML_DOUBLE_QUOTED_SCALAR_STYLE] = '"',
                                   [YAML_LITERAL_SCALAR_STYLE] = '|',
                                   [YAML_FOLDED_SCALAR_STYLE] = '>'};
+    const Node *const parent = builder->depth ? builder->open[builder->depth - 1] : NULL;
+    const bool is_key = parent && parent->kind == NODE_MAPPING && parent->children.count % 2 == 0;
     Node *const node =
-        start_node(builder, NODE_SCALAR, span, event->data.scalar.anchor, event->data.scalar.tag);
+        start_node(builder, NODE_SCALAR, span, event->data.scalar.anchor, event->data.scalar.tag,
+                   !is_key && event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE);
     node->style = styles[event->data.scalar.style];
     node->text = arena_copy(builder->diagnostics->arena, (const char *)event->data.scalar.value,
                             event->data.scalar.length);
@@ -175,8 +167,8 @@ static bool close_collection(Builder *builder, Span end)
 
 static bool take_event(Builder *builder, const yaml_event_t *event)
 {
-    const uint32_t start = offset_of(builder, event->start_mark);
-    const Span span = {start, offset_of(builder, event->end_mark)};
+    const uint32_t start = offset_of(&builder->cursor, event->start_mark);
+    const Span span = {start, offset_of(&builder->cursor, event->end_mark)};
     /* An empty second document, as a closing `---` gives, loses nothing. */
     if (builder->root && event->type >= YAML_ALIAS_EVENT) {
         if (event->type == YAML_SCALAR_EVENT && span.start == span.end)
@@ -196,13 +188,13 @@ static bool take_event(Builder *builder, const yaml_event_t *event)
         return open_collection(builder,
                                start_node(builder, NODE_SEQUENCE, span,
                                           event->data.sequence_start.anchor,
-                                          event->data.sequence_start.tag),
+                                          event->data.sequence_start.tag, false),
                                event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE);
     case YAML_MAPPING_START_EVENT:
         return open_collection(builder,
                                start_node(builder, NODE_MAPPING, span,
                                           event->data.mapping_start.anchor,
-                                          event->data.mapping_start.tag),
+                                          event->data.mapping_start.tag, false),
                                event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE);
     case YAML_SEQUENCE_END_EVENT:
     case YAML_MAPPING_END_EVENT:
@@ -214,20 +206,23 @@ static bool take_event(Builder *builder, const yaml_event_t *event)
 
 const Node *parse_yaml(Diagnostics *diagnostics)
 {
-    Builder builder = {.diagnostics = diagnostics, .anchors = {.arena = diagnostics->arena}};
+    Builder builder = {.diagnostics = diagnostics,
+                       .anchors = {.arena = diagnostics->arena},
+                       .cursor = {diagnostics->source, 0, 0}};
+    const char *const text = without_idle_directives(diagnostics);
+    if (!text)
+        return NULL;
     yaml_parser_t parser;
-    if (!yaml_parser_initialize(&parser))
-        exit_out_of_memory();
-    yaml_parser_set_input_string(&parser, (const unsigned char *)diagnostics->source,
-                                 strlen(diagnostics->source));
+    start_yaml_parser(&parser, text);
     for (bool goes_on = true; goes_on;) {
         yaml_event_t event;
         if (!yaml_parser_parse(&parser, &event)) {
             if (parser.error == YAML_MEMORY_ERROR || !parser.problem)
                 exit_out_of_memory();
-            const uint32_t offset = offset_of(&builder, parser.problem_mark);
+            const uint32_t offset = offset_of(&builder.cursor, parser.problem_mark);
             report_yaml_error(diagnostics, parser.problem, offset, parser.context,
-                              parser.context ? offset_of(&builder, parser.context_mark) : offset);
+                              parser.context ? offset_of(&builder.cursor, parser.context_mark)
+                                             : offset);
             break;
         }
         goes_on = take_event(&builder, &event);

@@ -15,7 +15,7 @@ typedef struct Diagnostic {
 } Diagnostic;
 
 typedef struct Palette {
-    const char *bold, *error, *caret, *help, *plain;
+    const char *bold, *error, *warning, *caret, *help, *plain;
 } Palette;
 
 /* Keeps a message on one line, and a terminal's control codes out of it. */
@@ -32,25 +32,40 @@ static const char *tidy(Arena *arena, char *message, bool keep_newlines)
     return format(arena, "%.*s...", length, message);
 }
 
-void report(Diagnostics *diagnostics, Span span, const char *pattern, ...)
+static void __attribute__((format(printf, 4, 0)))
+add_report(Diagnostics *diagnostics, DiagnosticList *list, Span span, const char *pattern,
+           va_list arguments)
 {
-    diagnostics->error_count++;
     diagnostics->latest = NULL;
-    if (diagnostics->reports.count == MOST_REPORTS)
+    if (list->count == MOST_REPORTS)
         return;
-    va_list arguments;
-    va_start(arguments, pattern);
     const char *const message =
         tidy(diagnostics->arena, format_list(diagnostics->arena, pattern, arguments), false);
-    va_end(arguments);
     /* Aliases and channels make the same text be checked several times. */
-    FOR_EACH (Diagnostic, earlier, diagnostics->reports) {
+    FOR_EACH (Diagnostic, earlier, *list) {
         if (earlier->span.start == span.start && equal(earlier->message, message))
             return;
     }
     diagnostics->latest = NEW(diagnostics->arena, Diagnostic);
-    *diagnostics->latest = (Diagnostic){span, diagnostics->reports.count, message, NULL};
-    PUSH(diagnostics->arena, diagnostics->reports, diagnostics->latest);
+    *diagnostics->latest = (Diagnostic){span, list->count, message, NULL};
+    PUSH(diagnostics->arena, *list, diagnostics->latest);
+}
+
+void report(Diagnostics *diagnostics, Span span, const char *pattern, ...)
+{
+    diagnostics->error_count++;
+    va_list arguments;
+    va_start(arguments, pattern);
+    add_report(diagnostics, &diagnostics->errors, span, pattern, arguments);
+    va_end(arguments);
+}
+
+void warn(Diagnostics *diagnostics, Span span, const char *pattern, ...)
+{
+    va_list arguments;
+    va_start(arguments, pattern);
+    add_report(diagnostics, &diagnostics->warnings, span, pattern, arguments);
+    va_end(arguments);
 }
 
 void advise(Diagnostics *diagnostics, const char *pattern, ...)
@@ -138,26 +153,29 @@ static void add_excerpt(Text *out, const char *source, const Position *at, Span 
 
 const char *render_diagnostics(Diagnostics *diagnostics, bool in_colour)
 {
-    static const Palette colours = {"\033[1m", "\033[1;31m", "\033[1;32m", "\033[1;36m", "\033[0m"};
-    static const Palette none = {"", "", "", "", ""};
+    static const Palette colours = {"\033[1m",    "\033[1;31m", "\033[1;35m",
+                                    "\033[1;32m", "\033[1;36m", "\033[0m"};
+    static const Palette none = {"", "", "", "", "", ""};
     const Palette *const palette = in_colour ? &colours : &none;
-    if (diagnostics->reports.count)
-        qsort(diagnostics->reports.items, (size_t)diagnostics->reports.count, sizeof(void *),
-              by_position);
+    const bool has_failed = diagnostics->error_count > 0;
+    const DiagnosticList shown = has_failed ? diagnostics->errors : diagnostics->warnings;
+    const char *const label = has_failed ? "error" : "warning";
+    if (shown.count)
+        qsort(shown.items, (size_t)shown.count, sizeof(void *), by_position);
 
     Text out = {.arena = diagnostics->arena};
     Position at = {.line = 1, .column = 1};
-    FOR_EACH (Diagnostic, diagnostic, diagnostics->reports) {
+    FOR_EACH (Diagnostic, diagnostic, shown) {
         move_to(&at, diagnostics->source, diagnostic->span.start);
-        text_printf(&out, "%s%s:%d:%d: %serror:%s%s %s%s\n", palette->bold, diagnostics->path,
-                    at.line, at.column, palette->error, palette->plain, palette->bold,
-                    diagnostic->message, palette->plain);
+        text_printf(&out, "%s%s:%d:%d: %s%s:%s%s %s%s\n", palette->bold, diagnostics->path, at.line,
+                    at.column, has_failed ? palette->error : palette->warning, label,
+                    palette->plain, palette->bold, diagnostic->message, palette->plain);
         if (*diagnostics->source)
             add_excerpt(&out, diagnostics->source, &at, diagnostic->span, palette);
         if (diagnostic->advice)
             text_printf(&out, "%shelp:%s %s\n", palette->help, palette->plain, diagnostic->advice);
     }
-    if (diagnostics->reports.count == MOST_REPORTS && diagnostics->error_count > MOST_REPORTS)
-        text_printf(&out, "%s: further errors are not shown\n", diagnostics->path);
+    if (shown.count == MOST_REPORTS && (!has_failed || diagnostics->error_count > MOST_REPORTS))
+        text_printf(&out, "%s: further %ss are not shown\n", diagnostics->path, label);
     return text_string(&out);
 }

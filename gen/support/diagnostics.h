@@ -1,4 +1,5 @@
-/* Errors about one source file, shown as a compiler shows them and in the order of the text. */
+/* Errors and warnings about one source file, shown as a compiler shows them and in the order of the
+ * text. */
 #ifndef SUPPORT_DIAGNOSTICS_H
 #define SUPPORT_DIAGNOSTICS_H
 
@@ -9,18 +10,23 @@ typedef struct Span {
     uint32_t start, end;
 } Span;
 
+typedef LIST(struct Diagnostic) DiagnosticList;
+
 typedef struct Diagnostics {
     Arena *arena;
     const char *path;
     const char *source; /* UTF-8 with \n line ends */
-    LIST(struct Diagnostic) reports;
-    struct Diagnostic *latest; /* NULL if the last error was not kept */
+    DiagnosticList errors, warnings;
+    struct Diagnostic *latest; /* NULL if the last one was not kept */
     int error_count;
 } Diagnostics;
 
 void report(Diagnostics *diagnostics, Span span, const char *pattern, ...) PRINTF_LIKE(3);
 
-/* Adds advice to the error just reported. */
+/* Warnings are shown only if there is no error. */
+void warn(Diagnostics *diagnostics, Span span, const char *pattern, ...) PRINTF_LIKE(3);
+
+/* Adds advice to the error or warning just reported. */
 void advise(Diagnostics *diagnostics, const char *pattern, ...) PRINTF_LIKE(2);
 
 /* Whether advice would be shown, and so is worth a search. */

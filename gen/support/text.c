@@ -112,6 +112,11 @@ static int edit_distance(const char *a, int a_length, const char *b, int b_lengt
     return cost[a_length][b_length];
 }
 
+static bool is_anagram(const char *a, const char *b)
+{
+    return !a[strspn(a, b)] && !b[strspn(b, a)];
+}
+
 void suggestion_offer(Suggestion *suggestion, const char *candidate)
 {
     const size_t length = strnlen(suggestion->word, LONGEST_SUGGESTED + 1);
@@ -120,8 +125,10 @@ void suggestion_offer(Suggestion *suggestion, const char *candidate)
         return;
     const int distance =
         edit_distance(suggestion->word, (int)length, candidate, (int)candidate_length);
-    if (distance <= ((int)length + 1) / 3 &&
-        (!suggestion->best || distance < suggestion->distance)) {
+    /* In a short word, one changed letter makes another word: `mix` is no misspelling of `max`. */
+    const bool is_changed = length == candidate_length && !is_anagram(suggestion->word, candidate);
+    const int tolerated = length >= 8 ? 2 : length >= 4 || (length >= 2 && !is_changed) ? 1 : 0;
+    if (distance <= tolerated && (!suggestion->best || distance < suggestion->distance)) {
         suggestion->best = candidate;
         suggestion->distance = distance;
     }

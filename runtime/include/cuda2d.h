@@ -23,6 +23,8 @@ extern "C" {
 #define C2D_FUNCTION static inline __attribute__((always_inline, unused))
 #endif
 
+#pragma GCC visibility push(default)
+
 /* Changes whenever files from an earlier generator must be generated again. */
 #define C2D_ABI_VERSION 1
 
@@ -78,6 +80,10 @@ const char *c2d_device_name(c2d_device device);
 
 /* Waits for the stream, and reports a fault in earlier work. */
 c2d_status c2d_sync(c2d_stream stream);
+
+/* Holds later work on `stream` back until the work that is on `other` now is done. The host does
+ * not wait. It does nothing if only one of the two is being captured. */
+c2d_status c2d_await(c2d_stream stream, c2d_stream other);
 
 /* ---- Element types ---- */
 
@@ -213,6 +219,8 @@ c2d_status c2d_copy(c2d_array dst, c2d_array src, c2d_stream stream);
 /* How many threads (1 to 16) move a large pageable copy. 0 restores the default, which is
  * CUDA2D_COPY_THREADS from the environment, or else the number of cores, up to 8. */
 c2d_status c2d_set_copy_threads(int threads);
+
+#pragma GCC visibility pop
 
 #ifdef __cplusplus
 }

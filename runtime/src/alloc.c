@@ -120,7 +120,10 @@ static c2d_status alloc_pinned(c2d_array *array, c2d_type type, int64_t rows, in
     C2D_TRY(clear_result(array));
     C2D_TRY(c2d_check_sizes(type, rows, cols, "array"));
     c2d_array made = c2d_wrap(NULL, type, rows, cols, 0, C2D_CPU);
-    if (c2d_is_empty(&made) || !c2d_gpu_at_hand())
+    c2d_device pinned_for = C2D_CPU;
+    if (!c2d_is_empty(&made))
+        C2D_TRY(c2d_device_at_hand(&pinned_for));
+    if (pinned_for == C2D_CPU)
         return c2d_alloc_named(array, "array", type, rows, cols, C2D_DENSE, C2D_CPU);
     C2D_TRY(c2d_gpu_alloc_pinned(&made.allocation, (size_t)c2d_span(&made)));
     made.data = memset(made.allocation, 0, (size_t)c2d_span(&made));

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "error.h"
+#include "gpu.h"
 #include "offsets.h"
 #include "sizes.h"
 #include "view.h"
@@ -212,6 +213,10 @@ c2d_status c2d_bind(c2d_binding *binding, const c2d_op *op, const void *arrays)
             C2D_TRY(c2d_check_residence(&binding->arrays[index], op->operands[index].array->name,
                                         NULL));
     }
+    const bool may_be_elsewhere = binding->device == C2D_CUDA && c2d_gpu_has_siblings();
+    for (int index = 0; may_be_elsewhere && index < op->operand_count; index++)
+        if (is_touched(binding, index))
+            C2D_TRY(c2d_check_reach(&binding->arrays[index], declaration_of(binding, index)->name));
     return C2D_OK;
 }
 

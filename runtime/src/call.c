@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "alloc.h"
-#include "approvals.h"
 #include "cuda2d/geometry.h"
 #include "error.h"
 #include "fold.h"
@@ -17,25 +16,26 @@ c2d_stream c2d_call_stream(const c2d_call *call) { return call->stream; }
 
 void *c2d_call_scratch(c2d_call *call, int64_t bytes)
 {
-    void *memory = NULL;
+    c2d_scratch scratch = {0};
     if (call->status != C2D_OK || bytes == 0)
         return NULL;
     call->status = call->binding.device == C2D_CUDA
-                       ? c2d_gpu_alloc_scratch(&memory, (size_t)bytes, call->stream)
-                       : c2d_host_alloc(&memory, bytes, 1);
-    if (memory)
-        call->scratch[call->scratch_count++] = memory;
-    return memory;
+                       ? c2d_gpu_take_scratch(&scratch, (size_t)bytes, call->stream)
+                       : c2d_host_alloc(&scratch.memory, bytes, 1);
+    if (call->status != C2D_OK)
+        return NULL;
+    call->scratch[call->scratch_count++] = scratch;
+    return scratch.memory;
 }
 
 static void release_scratch(c2d_call *call)
 {
     for (int k = 0; k < call->scratch_count; k++) {
         if (call->binding.device == C2D_CPU) {
-            free(call->scratch[k]);
+            free(call->scratch[k].memory);
             continue;
         }
-        const c2d_status status = c2d_gpu_free_scratch(call->scratch[k], call->stream);
+        const c2d_status status = c2d_gpu_return_scratch(call->scratch[k], call->stream);
         if (status != C2D_OK)
             call->status = status;
     }
@@ -50,27 +50,10 @@ bool c2d_call_may_launch(c2d_call *call, int64_t blocks)
     return call->status == C2D_OK && blocks > 0;
 }
 
-static c2d_kernel_facts facts_of(c2d_call *call, const void *kernel)
-{
-    c2d_kernel_facts facts = {.most_threads = C2D_THREADS};
-    if (call->status == C2D_OK)
-        call->status = c2d_gpu_kernel_facts(kernel, &facts);
-    return facts;
-}
-
-bool c2d_call_may_overlap(c2d_call *call, const void *kernel)
-{
-    return facts_of(call, kernel).awaits;
-}
-
-int c2d_call_most_threads(c2d_call *call, const void *kernel)
-{
-    return 1 << (31 - __builtin_clz((unsigned)facts_of(call, kernel).most_threads));
-}
-
 void c2d_call_launched(c2d_call *call, int cuda_error)
 {
-    call->status = c2d_gpu_launch_status(cuda_error);
+    if (call->status == C2D_OK)
+        call->status = c2d_gpu_launch_status(cuda_error);
 }
 
 static inline c2d_view view_of(const c2d_array *array)
@@ -119,7 +102,7 @@ static void place_results(c2d_call *call, c2d_view *results)
 static c2d_status run_op(const c2d_op *op, const void *arrays, void *args, c2d_stream stream)
 {
     c2d_call call; /* not zeroed: it is large, and ops are called in tight loops */
-    C2D_TRY(c2d_bind_or_recall(&call.binding, op, arrays));
+    C2D_TRY(c2d_bind(&call.binding, op, arrays));
     if (call.binding.device == C2D_CUDA && !op->launch)
         return C2D_FAIL(C2D_ERROR_NO_DEVICE,
                         "the arrays are on the GPU, but this op was compiled without CUDA");

@@ -1,5 +1,4 @@
 /* c2d_copy, and the uploads and downloads that generated code forwards here. */
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -8,22 +7,21 @@
 #include "error.h"
 #include "gpu.h"
 #include "offsets.h"
+#include "shared.h"
 #include "view.h"
-
-static atomic_int chosen_copy_threads;
 
 c2d_status c2d_set_copy_threads(int threads)
 {
     if (threads < 0 || threads > C2D_MOST_COPY_THREADS)
         return C2D_FAIL(C2D_ERROR_ARGUMENT, "%s: %d is not from 0 to %d", __func__, threads,
                         C2D_MOST_COPY_THREADS);
-    chosen_copy_threads = threads;
+    c2d_shared_copy_threads = threads;
     return C2D_OK;
 }
 
 int c2d_copy_threads(void)
 {
-    const int chosen = chosen_copy_threads;
+    const int chosen = c2d_shared_copy_threads;
     if (chosen)
         return chosen;
     const char *const setting = getenv("CUDA2D_COPY_THREADS");

@@ -4,6 +4,7 @@
 #include "cuda2d/geometry.h"
 #include "fold.h"
 #include "offsets.h"
+#include "threads.h"
 
 enum {
     TASK_ELEMENTS = 1 << 15, /* less than this is not worth waking a thread for */
@@ -228,8 +229,9 @@ static void reduce_columns(const stage_work *work, int64_t task, const value_buf
         reduce_band(work, piece % bands, piece / bands, buffers);
 }
 
-static void run_task(const stage_work *work, int64_t task)
+static void run_task(const void *argument, int64_t task)
 {
+    const stage_work *const work = argument;
     value_buffers buffers;
     share_out(&buffers, work);
     if (!work->results || work->stage->axis == C2D_ALL)
@@ -238,19 +240,6 @@ static void run_task(const stage_work *work, int64_t task)
         reduce_rows(work, task, &buffers);
     else
         reduce_columns(work, task, &buffers);
-}
-
-static void run_tasks(const stage_work *work)
-{
-    if (work->tasks == 1) {
-        run_task(work, 0);
-        return;
-    }
-#ifdef _OPENMP
-#pragma omp parallel for schedule(static)
-#endif
-    for (int64_t task = 0; task < work->tasks; task++)
-        run_task(work, task);
 }
 
 static void merge_layers(const stage_work *work)
@@ -300,7 +289,7 @@ void c2d_run_on_cpu(c2d_call *call, const void *args, const c2d_view *results)
             if (!work.partials)
                 return;
         }
-        run_tasks(&work);
+        c2d_run_tasks(run_task, &work, work.tasks);
         if (work.partials && work.results)
             merge_layers(&work);
     }

@@ -7,15 +7,9 @@
 #include "device.h"
 #include "error.h"
 #include "offsets.h"
+#include "record.h"
 #include "sizes.h"
 #include "view.h"
-
-/* What was allocated for one array. The struct's fields may be swapped or overwritten later. */
-typedef struct holding {
-    void *memory;
-    c2d_offsets *structure; /* unless an earlier array holds it */
-    c2d_device device;
-} holding;
 
 static bool read_dims(const void *dims, const c2d_size *name, int64_t *value)
 {
@@ -56,7 +50,7 @@ static c2d_status make_structure(c2d_offsets **structure, const c2d_declaration 
                      cols->text);
 }
 
-static c2d_status create_array(const c2d_spec *spec, int index, holding *record, void *arrays,
+static c2d_status create_array(const c2d_spec *spec, int index, c2d_holding *holdings, void *arrays,
                                const void *dims, c2d_device device)
 {
     const c2d_declaration *const declared = &spec->arrays[index];
@@ -67,10 +61,10 @@ static c2d_status create_array(const c2d_spec *spec, int index, holding *record,
         const c2d_offsets *structure = NULL;
         for (int k = 0; k < index && !structure; k++)
             if (spec->arrays[k].rows == declared->rows && spec->arrays[k].cols == declared->cols)
-                structure = record[k].structure;
+                structure = holdings[k].structure;
         if (!structure) {
-            C2D_TRY(make_structure(&record[index].structure, declared, dims, rows, device));
-            structure = record[index].structure;
+            C2D_TRY(make_structure(&holdings[index].structure, declared, dims, rows, device));
+            structure = holdings[index].structure;
         }
         C2D_TRY(c2d_alloc_jagged_named(array, declared->name, declared->type, structure));
     } else {
@@ -80,8 +74,8 @@ static c2d_status create_array(const c2d_spec *spec, int index, holding *record,
                                 declared->storage == C2D_STORE_DENSE ? C2D_DENSE : C2D_PITCHED,
                                 device));
     }
-    record[index].memory = array->allocation;
-    record[index].device = device;
+    holdings[index].memory = array->allocation;
+    holdings[index].device = device;
     array->allocation = NULL;
     return C2D_OK;
 }
@@ -93,11 +87,13 @@ static c2d_status create_all(const c2d_spec *spec, void *arrays, const void *dim
         return C2D_FAIL(C2D_ERROR_ARGUMENT, "the arrays struct is null");
     memset(arrays, 0, spec->arrays_bytes);
     C2D_TRY(c2d_settle_device(&device));
-    holding *record;
-    C2D_TRY(c2d_host_alloc(&record, spec->array_count, sizeof *record));
+    c2d_record *record;
+    C2D_TRY(c2d_begin_record(&record, spec->array_count));
     *(void **)((char *)arrays + spec->record_field) = record;
+    if (spec->serial_field)
+        *(uint64_t *)((char *)arrays + spec->serial_field) = record->serial;
     for (int index = 0; index < spec->array_count; index++)
-        C2D_TRY(create_array(spec, index, record, arrays, dims, device));
+        C2D_TRY(create_array(spec, index, record->holdings, arrays, dims, device));
     return C2D_OK;
 }
 
@@ -117,12 +113,16 @@ void c2d_destroy(const c2d_spec *spec, void *arrays)
     /* Releasing fails only after a fault, whose own message is the one worth keeping. */
     char earlier[C2D_MESSAGE_BYTES];
     snprintf(earlier, sizeof earlier, "%s", c2d_last_error());
-    holding *const record = *(void **)((char *)arrays + spec->record_field);
-    for (int index = 0; record && index < spec->array_count; index++) {
-        c2d_release(record[index].memory, record[index].device);
-        c2d_offsets_release(record[index].structure);
+    c2d_record *const record = *(void **)((char *)arrays + spec->record_field);
+    const uint64_t serial = spec->serial_field ? *(uint64_t *)((char *)arrays + spec->serial_field)
+                            : record           ? record->serial
+                                               : 0;
+    c2d_holding *const holdings = c2d_end_record(record, serial);
+    for (int index = 0; holdings && index < spec->array_count; index++) {
+        c2d_release(holdings[index].memory, holdings[index].device);
+        c2d_offsets_release(holdings[index].structure);
     }
-    free(record);
+    free(holdings);
     memset(arrays, 0, spec->arrays_bytes);
     c2d_set_message("%s", earlier);
 }

@@ -23,21 +23,25 @@ static c2d_status device_from_environment(c2d_device *device)
 }
 
 /* Finding no GPU is no failure here, so the thread's last message stays. */
-static bool gpu_works(void)
+static c2d_status choose_device(c2d_device *device)
 {
     char earlier[C2D_MESSAGE_BYTES];
     snprintf(earlier, sizeof earlier, "%s", c2d_last_error());
-    const bool works = c2d_gpu_probe() == C2D_OK;
+    const c2d_status status = c2d_gpu_probe();
+    if (status != C2D_OK && status != C2D_ERROR_NO_DEVICE)
+        return status;
+    *device = status == C2D_OK ? C2D_CUDA : C2D_CPU;
     c2d_set_message("%s", earlier);
-    return works;
+    return C2D_OK;
 }
 
-bool c2d_gpu_at_hand(void)
+c2d_status c2d_device_at_hand(c2d_device *device)
 {
-    if (c2d_gpu_in_use())
-        return true;
     const char *const setting = getenv("CUDA2D_DEVICE");
-    return !(setting && strcasecmp(setting, "cpu") == 0) && gpu_works();
+    *device = C2D_CPU;
+    return setting && strcasecmp(setting, "cpu") == 0 && !c2d_gpu_is_started()
+               ? C2D_OK
+               : choose_device(device);
 }
 
 c2d_status c2d_settle_device(c2d_device *device)
@@ -46,8 +50,7 @@ c2d_status c2d_settle_device(c2d_device *device)
         C2D_TRY(device_from_environment(device));
     switch (*device) {
     case C2D_AUTO:
-        *device = gpu_works() ? C2D_CUDA : C2D_CPU;
-        return C2D_OK;
+        return choose_device(device);
     case C2D_CUDA:
         return c2d_gpu_probe();
     case C2D_CPU:
@@ -79,6 +82,13 @@ const char *c2d_device_name(c2d_device device)
 
 c2d_status c2d_sync(c2d_stream stream)
 {
-    const bool may_have_work = stream ? gpu_works() : c2d_gpu_at_hand();
+    /* A stream may be of a GPU that this thread has never used. */
+    const bool may_have_work =
+        c2d_gpu_is_started() || (stream && c2d_gpu_was_met() && c2d_gpu_probe() == C2D_OK);
     return may_have_work ? c2d_blame(c2d_gpu_sync(stream), "%s", __func__) : C2D_OK;
+}
+
+c2d_status c2d_await(c2d_stream stream, c2d_stream other)
+{
+    return c2d_blame(c2d_gpu_await(stream, other), "%s", __func__);
 }

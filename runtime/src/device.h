@@ -6,7 +6,7 @@
 /* Leaves C2D_CPU, or C2D_CUDA with a GPU that works. */
 c2d_status c2d_settle_device(c2d_device *device);
 
-/* Whether a GPU works, without starting CUDA in a program that was told to stay on the CPU. */
-bool c2d_gpu_at_hand(void);
+/* C2D_CUDA if a GPU works. It does not start CUDA in a program that was told to stay on the CPU. */
+c2d_status c2d_device_at_hand(c2d_device *device);
 
 #endif

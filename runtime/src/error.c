@@ -5,13 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-static _Thread_local char message[C2D_MESSAGE_BYTES];
+#include "shared.h"
 
 void c2d_set_message(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    vsnprintf(c2d_shared_message, sizeof c2d_shared_message, format, arguments);
     va_end(arguments);
 }
 
@@ -25,11 +25,11 @@ c2d_status c2d_blame(c2d_status status, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(culprit, sizeof culprit, format, arguments);
     va_end(arguments);
-    memcpy(cause, message, sizeof cause);
+    memcpy(cause, c2d_shared_message, sizeof cause);
     return C2D_FAIL(status, "%s: %s", culprit, cause);
 }
 
-const char *c2d_last_error(void) { return message; }
+const char *c2d_last_error(void) { return c2d_shared_message; }
 
 const char *c2d_status_name(c2d_status status)
 {

@@ -115,7 +115,9 @@ static inline void fold_one(c2d_accumulator *accumulator, const c2d_reduction *r
     if (is_sum(reduction) && is_real(reduction))
         add_real(accumulator, wide->reals[k]);
     else if (is_sum(reduction))
-        accumulator->integer += wide->integers[k];
+        accumulator->carry +=
+            __builtin_add_overflow(accumulator->integer, wide->integers[k], &accumulator->integer) -
+            (is_signed(reduction) && (int64_t)wide->integers[k] < 0);
     else if (is_real(reduction))
         offer_real(accumulator, reduction, wide->reals[k], index);
     else
@@ -229,6 +231,7 @@ void c2d_fold_merge(c2d_accumulator *accumulator, const c2d_reduction *reduction
         wide.reals[0] = is_sum(reduction) ? real_total(later) : later->real;
     else
         wide.integers[0] = later->integer;
+    accumulator->carry += later->carry + (is_signed(reduction) && (int64_t)later->integer < 0);
     fold_one(accumulator, reduction, &wide, 0, later->index);
 }
 
@@ -239,9 +242,9 @@ static inline double real_result(const c2d_accumulator *accumulator, const c2d_r
         return seeks_greatest(reduction) ? -INFINITY : INFINITY;
     if (!is_sum(reduction))
         return accumulator->real;
-    const double total = is_real(reduction)     ? real_total(accumulator)
-                         : is_signed(reduction) ? (double)(int64_t)accumulator->integer
-                                                : (double)accumulator->integer;
+    __extension__ const __int128 whole =
+        accumulator->carry * ((__int128)1 << 64) + accumulator->integer;
+    const double total = is_real(reduction) ? real_total(accumulator) : (double)whole;
     return reduction->fold == C2D_SUM ? total : count ? total / (double)count : NAN;
 }
 

@@ -9,6 +9,7 @@
 typedef struct c2d_accumulator {
     double real, lost; /* `lost` is what rounding has taken from a sum */
     uint64_t integer;
+    int64_t carry; /* what has left a sum's 64 bits */
     int64_t index; /* of the best value so far, or -1 before the first */
 } c2d_accumulator;
 

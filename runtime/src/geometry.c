@@ -169,7 +169,7 @@ static int lanes_for_several_sweeps(int64_t shares, int width, int most_lanes)
 }
 
 c2d_teams c2d_plan_teams(c2d_call *call, int stage_index, int width, int packs_at_once,
-                         const void *kernel)
+                         int most_lanes)
 {
     const c2d_stage *const stage = &call->binding.op->stages[stage_index];
     const c2d_domain domain = c2d_stage_domain(&call->binding, stage);
@@ -185,8 +185,7 @@ c2d_teams c2d_plan_teams(c2d_call *call, int stage_index, int width, int packs_a
     teams.most_parts =
         c2d_parts_of_row(domain.cols, 2 * (int64_t)C2D_THREADS * packs_at_once * width);
     if (is_swept_again(call->binding.op, stage)) {
-        const int lanes =
-            lanes_for_several_sweeps(shares, width, c2d_call_most_threads(call, kernel));
+        const int lanes = lanes_for_several_sweeps(shares, width, most_lanes);
         if (domain.rows >= ROWS_TO_FILL_A_GPU && shares <= 4 * (int64_t)lanes)
             teams.most_parts = 1;
         if (teams.most_parts == 1)

@@ -109,8 +109,8 @@ static c2d_status fetch_entries(void **copy, const row_input *input, int64_t cou
                                 c2d_stream stream)
 {
     c2d_memory memory = C2D_MEMORY_PAGEABLE;
-    if (count > 0 && c2d_gpu_at_hand())
-        C2D_TRY(c2d_gpu_classify(input->entries, &memory));
+    if (count > 0)
+        C2D_TRY(c2d_gpu_classify(input->entries, &memory, NULL));
     if (memory == C2D_MEMORY_PAGEABLE)
         return C2D_OK;
     if (memory != C2D_MEMORY_DEVICE)

@@ -30,6 +30,8 @@ static c2d_status make_table(void ***table, c2d_array array, c2d_stream stream)
     *table = NULL;
     C2D_TRY(c2d_check_view(&array, "array"));
     C2D_TRY(c2d_check_residence(&array, "array", NULL));
+    if (array.device == C2D_CUDA)
+        C2D_TRY(c2d_check_reach(&array, "array"));
     if (array.rows == 0)
         return C2D_OK;
 
@@ -57,7 +59,7 @@ c2d_status c2d_row_pointers(void ***table, c2d_array array, c2d_stream stream)
 
 c2d_status c2d_row_pointers_free(void **table, c2d_device device)
 {
-    c2d_status status = table ? c2d_settle_device(&device) : C2D_OK;
+    c2d_status status = table && device != C2D_CUDA ? c2d_settle_device(&device) : C2D_OK;
     if (status == C2D_OK)
         status = c2d_release(table, device);
     return c2d_blame(status, "%s", __func__);

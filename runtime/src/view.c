@@ -6,8 +6,6 @@
 #include "gpu.h"
 #include "offsets.h"
 
-enum { DEVICE_PAGE_BYTES = 2 << 20, REMEMBERED_PAGE_BITS = 7 };
-
 static bool is_type(c2d_type type)
 {
     return (unsigned)type < 4 * 256 && c2d_scalar_type(type) >= C2D_BOOL &&
@@ -117,34 +115,46 @@ c2d_status c2d_check_view(const c2d_array *view, const char *name)
     return C2D_OK;
 }
 
-/* Asking CUDA about three pointers takes a tenth as long as a launch. Device memory is mapped in
- * pages of 2 MiB, so each thread remembers some in which it has found that. */
-static uintptr_t *slot_for_page(uintptr_t page)
+static c2d_status check_marking(const c2d_array *view, const char *name, c2d_memory memory)
 {
-    static _Thread_local uintptr_t device_pages[1 << REMEMBERED_PAGE_BITS];
-    return &device_pages[page * 0x9e3779b97f4a7c15 >> (64 - REMEMBERED_PAGE_BITS)];
-}
-
-c2d_status c2d_check_residence(const c2d_array *view, const char *name, c2d_memory *found)
-{
-    if (c2d_is_empty(view) || c2d_is_sealed(view) || (view->device == C2D_CPU && !c2d_gpu_in_use()))
-        return C2D_OK;
-    const uintptr_t page = (uintptr_t)c2d_first_element(view) | (DEVICE_PAGE_BYTES - 1);
-    if (view->device == C2D_CUDA && *slot_for_page(page) == page)
-        return C2D_OK;
-    c2d_memory memory;
-    C2D_TRY(c2d_gpu_classify(c2d_first_element(view), &memory));
-    if (found)
-        *found = memory;
-    if (memory == C2D_MEMORY_DEVICE)
-        *slot_for_page(page) = page;
-    if (view->device == C2D_CUDA && memory == C2D_MEMORY_PAGEABLE)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' is marked C2D_CUDA, but its data is host memory",
+    if (view->device == C2D_CUDA && memory == C2D_MEMORY_PAGEABLE) {
+        C2D_TRY(c2d_gpu_probe()); /* without a GPU that works, all memory looks like that */
+        return C2D_FAIL(C2D_ERROR_ARGUMENT,
+                        "'%s' is marked C2D_CUDA, but its data is host memory, or has been freed",
                         name);
+    }
     if (view->device == C2D_CPU && memory == C2D_MEMORY_DEVICE)
         return C2D_FAIL(C2D_ERROR_ARGUMENT,
                         "'%s' should be host memory (C2D_CPU), but its data is on the GPU", name);
     return C2D_OK;
+}
+
+c2d_status c2d_check_residence(const c2d_array *view, const char *name, c2d_memory *found)
+{
+    if (c2d_is_empty(view) || c2d_is_sealed(view) ||
+        (view->device == C2D_CPU && !c2d_gpu_was_met()))
+        return C2D_OK;
+    c2d_memory memory;
+    C2D_TRY(c2d_gpu_classify(c2d_first_element(view), &memory, NULL));
+    if (found)
+        *found = memory;
+    return check_marking(view, name, memory);
+}
+
+static c2d_status check_gpu(const void *pointer, const char *name)
+{
+    c2d_memory memory;
+    int ordinal = 0;
+    C2D_TRY(c2d_gpu_classify(pointer, &memory, &ordinal));
+    return memory == C2D_MEMORY_DEVICE ? c2d_gpu_check_reach(pointer, ordinal, name) : C2D_OK;
+}
+
+c2d_status c2d_check_reach(const c2d_array *view, const char *name)
+{
+    if (!c2d_is_empty(view))
+        C2D_TRY(check_gpu(c2d_first_element(view), name));
+    return view->structure ? c2d_blame(check_gpu(view->offsets, name), "the row structure")
+                           : C2D_OK;
 }
 
 c2d_array c2d_as_rectangle(const c2d_array *view, int64_t rows, int64_t cols)

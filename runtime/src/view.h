@@ -34,6 +34,9 @@ c2d_status c2d_check_view(const c2d_array *view, const char *name);
  * If CUDA had to be asked, its answer goes to `found`, which may be null. */
 c2d_status c2d_check_residence(const c2d_array *view, const char *name, c2d_memory *found);
 
+/* That the current GPU can reach a GPU view, which needs asking only if there are several. */
+c2d_status c2d_check_reach(const c2d_array *view, const char *name);
+
 /* The rest take views that have passed c2d_check_view. */
 
 /* A jagged view's values as a dense rectangle. */

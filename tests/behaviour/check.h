@@ -26,8 +26,8 @@ extern c2d_device device;
 #define EXPECT_REFUSAL(status, message, ...) expect_refusal(HERE, __VA_ARGS__, status, message)
 
 void register_test(const char *file, const char *name, void (*run)(void));
-_Noreturn void fail(const char *file, int line, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+void fail(const char *file, int line, const char *format, ...)
+    __attribute__((noreturn, format(printf, 3, 4)));
 
 /* NaN equals only NaN. A long double holds every int64_t. */
 void expect_near(const char *file, int line, long double found, long double expected,

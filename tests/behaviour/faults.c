@@ -122,12 +122,6 @@ TEST(each_cuda_call_fails_in_turn)
     C2D_CHECK(play_and_clean_up());
 }
 
-TEST(a_ruined_context_is_named)
-{
-    standin_fail_call(1, cudaErrorIllegalAddress);
-    EXPECT_REFUSAL(C2D_ERROR_CUDA, "has ruined the CUDA context", c2d_sync(NULL));
-}
-
 TEST(empty_arrays_launch_nothing)
 {
     const long before = standin_launch_count();

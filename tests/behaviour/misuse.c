@@ -229,3 +229,19 @@ TEST(only_an_allocation_can_be_freed)
     EXPECT_REFUSAL(C2D_ERROR_ARGUMENT, "does not hold its memory", c2d_free(&view));
     EXPECT_REFUSAL(C2D_ERROR_ARGUMENT, "17 is not from 0 to 16", c2d_set_copy_threads(17));
 }
+
+TEST(a_copied_struct_is_destroyed_once)
+{
+    const cases_dims dims = {.H = 2, .W = 2, .N = 1, .len = (int64_t[]){3}};
+    cases_arrays m;
+    C2D_CHECK(cases_create(&m, &dims, device));
+    cases_arrays early = m;
+    cases_arrays late = m;
+    cases_destroy(&m);
+    cases_destroy(&early);
+    C2D_CHECK(cases_create(&m, &dims, device));
+    cases_destroy(&late); /* which must not take the new arrays for its own */
+    C2D_CHECK(cases_bump(&m, NULL));
+    EXPECT_EQUAL(*(uint8_t *)fetch(m.a), 1);
+    cases_destroy(&m);
+}

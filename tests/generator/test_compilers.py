@@ -35,6 +35,18 @@ class HostCompilers(Case):
         self.check("clang", "clang++")
 
 
+class DefaultOfCuda12(Case):
+    def test_sm_52_gets_no_newer_instruction(self):
+        """CUDA 13 cannot compile for it, so this looks at what the preprocessor leaves."""
+        source = write("math.c", "#include <cuda2d/arithmetic.h>\n")
+        for architecture, has_tanh in ((520, False), (750, True)):
+            code = self.run_program(
+                "cc", "-E", f"-D__CUDA_ARCH__={architecture}", *INCLUDES, source
+            )
+            self.assertEqual("tanh.approx" in code.stdout, has_tanh)
+            self.assertNotRegex(code.stdout, r"\.NaN|cvt\.rn\.bf16")
+
+
 class Nvcc:
     def check(self, choose):
         listed = re.findall(r"sm_(\d+)", self.run_program(NVCC, "--list-gpu-code").stdout)

@@ -78,6 +78,15 @@ class Limits(Case):
             "doc: &text " + "x" * 2000000 + "\nops: [" + "*text," * 1000 + "]", "16 MiB"
         )
 
+    def test_tag_directives(self):
+        directives = "".join(f"%TAG !t{k}! tag:yaml.org,2002:\n" for k in range(40000)) + "---\n"
+        write("big.yaml", f"{directives}doc: !t39999!str text\n{ARRAY}")
+        status, _, seconds, _ = cost_of("big.yaml")
+        self.assertEqual(status, 0)
+        self.assertLess(seconds, 1)
+        tags = ", ".join(f"!t{k}!str x" for k in range(40000))
+        self.check_refused(f"{directives}doc: [{tags}]", "limit of 100 %TAG directives")
+
     def test_expression_depth(self):
         self.check_accepted(with_op("a = " + "abs(" * 255 + "a" + ")" * 255))
         for count in (257, 500000):

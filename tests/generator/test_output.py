@@ -98,6 +98,17 @@ class CommandLine(Case):
         other = write("other/blend.yaml", BLEND.read_bytes())
         self.assertIn("would both write", self.generate(BLEND, other, status=1).stderr)
 
+    def test_two_specs_cannot_share_a_symbol(self):
+        arrays = "arrays: {x: {type: int, rows: 1, cols: 1}}\n"
+        write("a.yaml", arrays + "ops: {b_go: x = 1}")
+        for text, symbol in (("name: a", "a_dims"), ("name: a_b\nops: {go: x = 2}", "a_b_go")):
+            write("b.yaml", arrays + text)
+            for mode in ([], ["--check"]):
+                message = self.generate(*mode, "a.yaml", "b.yaml", status=1).stderr
+                self.assertIn(f"'a.yaml' and 'b.yaml' would both define '{symbol}'", message)
+        self.assertFalse(Path("generated").exists())
+        self.generate("a.yaml", "./a.yaml")
+
     def test_help_and_the_man_page_have_the_same_options(self):
         manual = (SOURCE / "docs/cuda2dgen.1").read_text().replace("\\-", "-")
         options = [

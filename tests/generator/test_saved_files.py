@@ -98,6 +98,13 @@ class TextStaysText(Case):
             elif path.suffix == ".c":
                 self.run_program("cc", "-std=c11", "-fsyntax-only", *STRICT, *INCLUDES, path)
 
+    def test_a_lone_tag_before_quotes_or_a_key_means_nothing(self):
+        plain = '"arrays": {"a": {"type": "int", "rows": "1", cols: 2}}'
+        self.generate("-o", "plain", write("mix.yaml", plain))
+        tagged = '! "arrays": ! {! "a": {"type": ! "int", "rows": ! "1", ! cols: 2}}'
+        self.generate("-o", "tagged", write("mix.yaml", tagged))
+        self.assertEqual(files_in("tagged"), files_in("plain"))
+
     def test_docs(self):
         for trap in TRAPS:
             with self.subTest(trap):

@@ -10,3 +10,22 @@ foreach(spec IN LISTS specs)
   target_link_libraries(selftest_${spec} PRIVATE standin_kernels)
   add_test(NAME standin.selftest.${spec} COMMAND selftest_${spec})
 endforeach()
+
+# It must tell rounding noise from a fault that is hardly larger.
+cuda2d_add_test(selftest_of_noise SPECS cancelling.yaml)
+_cuda2d_generate(cancelling.yaml "${CMAKE_CURRENT_BINARY_DIR}/cancelling" base --test)
+add_custom_command(OUTPUT "${base}_faulty.cu"
+  COMMAND "${CMAKE_COMMAND}" "-DINPUT=${base}.cu" "-DOUTPUT=${base}_faulty.cu"
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/plant_fault.cmake"
+  DEPENDS "${base}.cu" plant_fault.cmake VERBATIM)
+add_library(cancelling_host OBJECT "${base}.c" "${base}_test.c")
+target_link_libraries(cancelling_host PUBLIC standin_asan)
+foreach(kernels IN ITEMS "${base}" "${base}_faulty")
+  cmake_path(GET kernels FILENAME name)
+  add_executable(selftest_${name})
+  standin_add_cuda_source(selftest_${name} "${kernels}.cu")
+  target_link_libraries(selftest_${name} PRIVATE cancelling_host)
+  add_test(NAME standin.selftest.${name} COMMAND selftest_${name})
+endforeach()
+set_tests_properties(standin.selftest.cancelling_faulty PROPERTIES
+  PASS_REGULAR_EXPRESSION "by_rows: FAILED.*by_columns: ok")

@@ -1,6 +1,7 @@
 """Projects outside the checkout, in each way that a build can take cuda2dgen in."""
 
 import os
+import re
 import shutil
 import time
 from pathlib import Path
@@ -102,6 +103,15 @@ class FindPackage(Projects, Case):
         self.check_builds(f"-DCMAKE_PREFIX_PATH={self.install()}", f"-DCMAKE_CUDA_COMPILER={NVCC}")
         self.assertFalse(Path("out/kernels_nvcc").exists())
 
+    @needs_nvcc
+    def test_no_architectures_are_added_when_they_are_off(self):
+        self.write_project(FIND, LIBRARY % "")
+        options = [f"-DCMAKE_PREFIX_PATH={self.install()}", "-DCMAKE_CUDA_ARCHITECTURES=OFF"]
+        self.run_program(CMAKE, "-S", "app", "-B", "out", "-GUnix Makefiles", *options)
+        rules = Path("out/CMakeFiles/kernels.dir/build.make").read_text()
+        (command,) = [line for line in rules.splitlines() if "-std=c++17" in line]
+        self.assertNotIn("arch=", command)
+
     def test_a_hand_written_custom_command(self):
         spec = '"${CMAKE_SOURCE_DIR}/my specs/one.yaml"'
         self.write_project(
@@ -114,6 +124,35 @@ class FindPackage(Projects, Case):
             languages="C CUDA" if NVCC else "C",
         )
         self.check_builds(f"-DCMAKE_PREFIX_PATH={self.install()}", f"-DCMAKE_CUDA_COMPILER={NVCC}")
+
+
+class Refusals(Projects, Case):
+    def refusal(self, prefix):
+        command = [CMAKE, "-S", "app", "-B", "out", f"-DCMAKE_PREFIX_PATH={prefix}"]
+        return " ".join(self.run_program(*command, status=1).stderr.split())
+
+    def test_a_generator_expression_among_the_specs(self):
+        self.write_project(FIND, "cuda2d_add_library(kernels SPECS $<$<CONFIG:Debug>:one.yaml>)")
+        self.assertIn("SPECS takes no generator expressions", self.refusal(self.install()))
+
+    def test_warnings_under_werror(self):
+        self.write_project(FIND, LIBRARY % "WERROR")
+        write("app/my specs/one.yaml", SPEC.replace("%d", "a & 1 == 0"))
+        self.run_program(CMAKE, "-S", "app", "-B", "out", f"-DCMAKE_PREFIX_PATH={self.install()}")
+        self.assertIn("--werror", self.run_program(CMAKE, "--build", "out", status=2).stderr)
+
+    @needs_nvcc
+    def test_a_package_from_another_major_version_of_cuda(self):
+        prefix = self.install()
+        (config,) = prefix.rglob("cuda2dgenConfig.cmake")
+        header = prefix / "include/cuda2d/config.h"
+        for path in (config, header):
+            path.write_text(re.sub(r"(EQUAL|CUDA|CUDA_MAJOR) 1\d\b", r"\1 11", path.read_text()))
+        self.write_project(FIND, LIBRARY % "")
+        self.assertIn("was built with CUDA 11, but the project has found", self.refusal(prefix))
+        self.generate("app/my specs/one.yaml")
+        result = self.run_program(NVCC, f"-I{prefix}/include", "-E", "generated/one.cu", status=1)
+        self.assertIn("built with another major version of CUDA", result.stderr)
 
 
 class Subproject(Projects, Case):

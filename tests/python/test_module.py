@@ -2,7 +2,9 @@
 
 import ast
 import builtins
+import copy
 import importlib.util
+import pickle
 import re
 import unittest
 from pathlib import Path
@@ -10,7 +12,8 @@ from pathlib import Path
 import callers
 import jagged_rows
 import numpy as np
-from support import SOURCE, Case
+import two_words
+from support import SOURCE, Case, write
 
 
 def library_with_gpu(name):
@@ -18,6 +21,10 @@ def library_with_gpu(name):
         return None
     library = importlib.import_module(name)
     return library if library.cuda.is_available() else None
+
+
+def needs_package(name):
+    return unittest.skipUnless(importlib.util.find_spec(name), f"needs {name}")
 
 
 torch, cupy = library_with_gpu("torch"), library_with_gpu("cupy")
@@ -124,16 +131,122 @@ class NumPy(Calls, Case):
         self.assertEqual(values.nonzero()[0].tolist(), [8])
 
     def test_dlpack_alone_is_enough(self):
-        class Exported:
-            def __init__(self, array):
-                self.__dlpack__, self.__dlpack_device__ = array.__dlpack__, array.__dlpack_device__
-
         out = np.zeros((7, 40), np.float32)
         self.scale(Exported(self.values), Exported(out[:, 7:]))
         np.testing.assert_array_equal(out[:, 7:], 0.5 * self.values * self.gain)
 
 
+class Exported:
+    """Offers an array by DLPack alone, in the version that `export` knows."""
+
+    def __init__(self, array, export=None):
+        self.__dlpack__ = export or array.__dlpack__
+        self.__dlpack_device__ = array.__dlpack_device__
+
+
+class OtherPeoplesArrays(Case):
+    def setUp(self):
+        super().setUp()
+        self.row = np.arange(2, 7, dtype=np.float32)
+
+    def check_is_input_only(self, array):
+        out = np.zeros(5, np.float32)
+        two_words.stretch(a=array, low=self.row.min(), high=self.row.max(), out=out)
+        self.assertEqual(out.tolist(), [0, 0.25, 0.5, 0.75, 1])
+        with self.assertRaisesRegex(two_words.Error, "'out' is an output, but .* read-only"):
+            two_words.stretch(a=out, low=out.min(), high=out.max(), out=array)
+
+    def test_numpy_scalars_are_inputs_only(self):
+        out = np.zeros(5, np.float32)
+        two_words.stretch(a=self.row, low=self.row.min(), high=self.row.max(), out=out)
+        self.assertEqual(out.tolist(), [0, 0.25, 0.5, 0.75, 1])
+        with self.assertRaisesRegex(two_words.Error, "'high' is an output, but .* read-only"):
+            two_words.top(a=self.row, high=np.float32(0))
+        two_words.top(a=self.row, high=(high := np.zeros((), np.float32)))
+        self.assertEqual(high, 6)
+
+    @unittest.skipIf(np.lib.NumpyVersion(np.__version__) < "2.1.0", "needs DLPack 1.0 in NumPy")
+    def test_dlpack_says_read_only(self):
+        self.row.flags.writeable = False
+        self.check_is_input_only(Exported(self.row))
+
+    def test_an_exporter_from_before_dlpack_1_is_written_to(self):
+        high = np.zeros(1, np.float32)
+        two_words.top(a=self.row, high=Exported(high, lambda stream=None: high.__dlpack__()))
+        self.assertEqual(high[0], 6)
+
+    @needs_package("pyarrow")
+    def test_arrow_in_memory_and_in_a_mapped_file(self):
+        import pyarrow as pa
+
+        self.check_is_input_only(pa.array(self.row))
+        self.row.tofile("row")
+        with pa.memory_map("row") as mapped:
+            buffers = [None, mapped.read_buffer()]
+            self.check_is_input_only(pa.Array.from_buffers(pa.float32(), 5, buffers))
+
+    @needs_package("jax")
+    def test_jax(self):
+        import jax
+
+        self.check_is_input_only(jax.device_put(self.row, jax.devices("cpu")[0]))
+
+    @needs_package("PIL")
+    def test_pillow_pictures_whose_true_bytes_are_255(self):
+        from PIL import Image
+
+        picture = Image.fromarray(np.uint8([[255, 0, 255]])).convert("1")
+        count, inverse = np.zeros(1, np.int32), np.ones(3, bool)
+        two_words.tally(mask=picture, count=count, inverse=inverse)
+        self.assertEqual((count[0], inverse.view(np.uint8).tolist()), (2, [0, 1, 0]))
+        with self.assertRaisesRegex(two_words.Error, "'inverse' is an output, but .* read-only"):
+            two_words.tally(mask=inverse, count=count, inverse=picture)
+
+    def test_masked_arrays_are_refused(self):
+        with self.assertRaisesRegex(two_words.Error, "'a' is a masked array"):
+            two_words.top(a=np.ma.masked_less(self.row, 4), high=np.zeros(1, np.float32))
+
+    def test_real_params_must_fit(self):
+        def fill(**params):
+            two_words.fill(out=self.row, **{"single": 0, "narrow": 0, "wide": 0} | params)
+            return self.row[0]
+
+        for name, value in [("single", 1e300), ("narrow", -65520), ("wide", 10**400)]:
+            with self.assertRaisesRegex(OverflowError, f"'{name}'"):
+                fill(**{name: value})
+        self.assertEqual(fill(narrow=65519), 65504)
+        self.assertEqual(fill(single=-np.inf), -np.inf)
+        self.assertTrue(np.isnan(fill(single=np.nan)))
+
+    def test_offsets_can_be_copied(self):
+        offsets = callers.Offsets(np.array([0, 1, 10]))
+        copies = [copy.copy(offsets), copy.deepcopy(offsets)]
+        del offsets
+        while copies:
+            values = np.zeros(10, np.float32)
+            jagged_rows.set(data=(values, copies.pop()), value=5)
+            self.assertEqual(values.nonzero()[0].tolist(), [8])
+        with self.assertRaisesRegex(TypeError, "pickle the array of offsets"):
+            pickle.dumps(callers.Offsets(np.array([0])))
+
+    def test_a_malformed_jagged_array_is_told_its_form(self):
+        values, offsets = self.row, np.array([0, 5])
+        for data in (values, [values, offsets], (values, offsets, 1), (values, [0, 5]), (values,)):
+            with self.assertRaisesRegex((TypeError, jagged_rows.Error), r"\(values, offsets\)"):
+                jagged_rows.set(data=data, value=1)
+
+
 class Module(Case):
+    def test_a_file_name_that_import_cannot_spell_gives_both_modules(self):
+        high = np.zeros(1, np.float32)
+        importlib.import_module("two-words").top(a=np.float32([1, 3]), high=high)
+        self.assertEqual(high[0], 3)
+        stems = {"2d": "spec_2d", "lambda": "lambda_", "a b.c": "a_b_c", "größe": "größe"}
+        for stem, module in stems.items():
+            spec = write(f"{stem}.yaml", "arrays: {a: {type: int, rows: 1, cols: 1}}")
+            self.generate("--python", "-o", stem, spec)
+            self.assertEqual({path.stem for path in Path(stem).glob("*.py")}, {stem, module})
+
     def test_no_op_can_hide_a_name_that_the_module_needs(self):
         tree = ast.parse(Path(callers.__file__).read_text())
         used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
@@ -206,3 +319,23 @@ class CuPy(Calls, OnStreams, Case):
 
     def synchronize(self):
         cupy.cuda.Device().synchronize()
+
+    def test_each_array_is_awaited_on_its_own_stream(self):
+        class OnStream:  # as Numba's arrays do, it names the stream of its pending work
+            def __init__(self, array, stream):
+                interface = array.__cuda_array_interface__ | {"stream": stream.ptr}
+                self.array, self.__cuda_array_interface__ = array, interface
+
+        for gives_a_stream in (False, True):
+            a, out, gain = map(self.place, (0 * self.values + 2, 0 * self.values, 0 * self.gain))
+            self.scale(a, out, gain)
+            self.synchronize()
+            (first, _), (second, _) = self.new_stream(), self.new_stream()
+            with second:
+                self.keep_busy()
+                gain += 3
+            views = {"a": OnStream(a, first), "out": OnStream(out, first)}
+            stream = first if gives_a_stream else None
+            callers.scale(**views, gain=OnStream(gain, second), lambda_=0.5, stream_=stream)
+            self.synchronize()
+            np.testing.assert_array_equal(self.fetch(out), 3)

@@ -29,7 +29,7 @@ foreach(seed RANGE ${CUDA2D_RANDOM_SEED} ${last_seed})
     DEPENDS ${scripts} VERBATIM)
   add_custom_target(${name}_spec DEPENDS "${base}.yaml")
 
-  cuda2d_add_library(${name}_kernels STATIC SPECS "${base}.yaml")
+  cuda2d_add_library(${name}_kernels STATIC NO_WARNINGS SPECS "${base}.yaml")
   target_compile_options(${name}_kernels PRIVATE -Wall -Wextra -Werror)
   add_dependencies(${name}_kernels ${name}_spec)
   add_random_program(${name} ${name}_kernels "${base}_calls.c")

@@ -62,6 +62,8 @@ def check_call(driver, random, number, op):
         sys.exit(f"{spec_text([op])}ended the program, on {views[arrays[0]]}")
     for array, view in views.items():
         found, expected = view.values_in(replies[array]), op.expected(case, array)
+        if expected.dtype == bool and (not op.writes(array) or array in op.columns):
+            found = found != 0  # only what an op stores is sure to be 0 or 1
         wrong = np.argwhere(differences(found, expected, array in op.inexact))
         if len(wrong):
             at = tuple(wrong[0])

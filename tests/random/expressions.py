@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import operations
-from scalars import BOOL, F32, F64, I32, I64, U64, convert
+from scalars import BOOL, F32, F64, I32, I64, U64, clamp_to, convert
 
 SELECT, UNARY, PRIMARY = 0, 11, 12
 _LEVELS = ["||", "&&", "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %"]
@@ -24,6 +24,7 @@ class Expr:
     channels: int = 1
     level: int = PRIMARY
     literal: object = None
+    exact: object = None  # the integer that a rounded integer, or arithmetic on one, stands for
 
     def at(self, places):
         if self not in places.known:
@@ -72,6 +73,10 @@ class Rules:
     default_real: object = F32
 
     def convert(self, x, target):
+        if x.exact and not target.is_real and target is not BOOL:
+            return combine(x.text, target, lambda v: clamp_to(v, target), [x.exact], x.level)
+        if x.type is target and x.literal is None:
+            return x
         if x.type is None:
             x = constant(x.text, target.promoted if target.is_real else F64, x.literal)
         return combine(x.text, target, lambda values: convert(values, target), [x], x.level)
@@ -102,7 +107,27 @@ class Rules:
         if symbol in ("!", "not"):
             return combine(text, BOOL, np.logical_not, [x], UNARY)
         function = {"-": np.negative, "+": np.positive, "~": np.invert}[symbol]
-        return combine(text, x.type.promoted, function, [self.promote(x)], UNARY)
+        result = combine(text, x.type.promoted, function, [self.promote(x)], UNARY)
+        stays_exact = x.exact and (symbol == "+" or x.exact.type is I64)
+        return replace(result, exact=self.unary(symbol, x.exact)) if stays_exact else result
+
+    def _exact(self, x, other):
+        if x.is_real:
+            return x.exact
+        if x.literal is None and other.exact and other.exact.type is U64 and x.type.size < 8:
+            raise IllTyped  # the manual leaves that to what is known of x's sign
+        is_unsigned = x.type is U64 or (
+            x.type is not I64 and other.exact and other.exact.type is U64 and x.literal >= 0
+        )
+        return self.convert(x, U64 if is_unsigned else I64)
+
+    def _exactly(self, symbol, a, b):
+        if not (a.exact or b.exact) or symbol not in ("+", "-", "*", *operations.COMPARISONS):
+            return None
+        a, b = self._exact(a, b), self._exact(b, a)
+        is_sound = a and b and a.type is b.type
+        is_sound = is_sound and (a.type is I64 or symbol in operations.COMPARISONS)
+        return self.binary(symbol, a, b) if is_sound else None
 
     def binary(self, symbol, a, b):
         level = LEVEL_OF[symbol]
@@ -113,6 +138,9 @@ class Rules:
         if level <= LEVEL_OF["&&"]:
             function = np.logical_and if level == LEVEL_OF["&&"] else np.logical_or
             return combine(text, BOOL, function, [self.convert(x, BOOL) for x in (a, b)], level)
+        exact = self._exactly(symbol, a, b)
+        if exact and exact.type is BOOL:
+            return replace(exact, text=text)
         if symbol in operations.COMPARISONS:
             return combine(text, BOOL, operations.COMPARISONS[symbol], self.unify([a, b]), level)
         if symbol not in operations.ARITHMETIC and (a.is_real or b.is_real):
@@ -125,7 +153,7 @@ class Rules:
         keeps_bool = symbol in "&|^" and a.type is BOOL and b.type is BOOL
         operands = [a, b] if keeps_bool else self.unify([a, b])
         function = (operations.ARITHMETIC | operations.INTEGER)[symbol]
-        return combine(text, operands[0].type, function, operands, level)
+        return replace(combine(text, operands[0].type, function, operands, level), exact=exact)
 
     def select(self, condition, a, b, as_call):
         if as_call:
@@ -151,12 +179,17 @@ class Rules:
             return combine(
                 text, operands[0].type, lambda x, n: np.ldexp(x, n.clip(-9999, 9999)), operands
             )
-        operands = self.unify(arguments, name not in operations.KEEPING_TYPE)
+        keeps_bool = name in ("min", "max", "clamp") and all(x.type is BOOL for x in arguments)
+        is_real = name not in operations.KEEPING_TYPE
+        operands = arguments if keeps_bool else self.unify(arguments, is_real)
         table = (
             operations.KEEPING_TYPE | operations.REAL | operations.PREDICATES | operations.LIBRARY
         )
         result = BOOL if name in operations.PREDICATES else operands[0].type
-        return combine(text, result, table[name][1], operands)
+        value = combine(text, result, table[name][1], operands)
+        if name in operations.ROUNDING:
+            return replace(value, exact=self._exact(arguments[0], arguments[0]))
+        return value
 
     def vec(self, parts):
         text = f"vec({', '.join(x.text for x in parts)})"
@@ -165,12 +198,15 @@ class Rules:
         if any(x.type is not parts[0].type or x.literal is not None for x in parts):
             parts = self.unify(parts)
         joined = combine(text, parts[0].type, lambda *columns: np.hstack(columns), parts)
+        if any(x.exact for x in parts):
+            raise IllTyped
         return replace(joined, channels=len(parts))
 
 
 def channel_of(x, index, letters="rgba"):
     text = f"{x.within(PRIMARY)}.{letters[index]}"
-    return Expr(text, x.type, lambda places: x.at(places)[:, index : index + 1])
+    exact = x.exact and channel_of(x.exact, index)
+    return Expr(text, x.type, lambda places: x.at(places)[:, index : index + 1], exact=exact)
 
 
 def _mix(types):

@@ -4,7 +4,7 @@ import numpy as np
 import operations
 from expressions import Expr
 from places import Places
-from scalars import F64, I64, U64
+from scalars import BOOL, F64, I64, U64
 
 _STEPS = {"sum": np.add, "min": operations.minimum, "max": operations.maximum}
 
@@ -16,7 +16,8 @@ def _over_nothing(fold, scalar):
 def window(rules, fold, counter, low, high, body):
     text = f"{fold}({counter}, {low.text}, {high.text}, {body.text})"
     start = _over_nothing(fold, body.type)
-    low, high, body = rules.convert(low, I64), rules.convert(high, I64), rules.promote(body)
+    low, high = rules.convert(low, I64), rules.convert(high, I64)
+    body = body if body.type is BOOL and fold != "sum" else rules.promote(body)
 
     def compute(places):
         total = np.full((1, body.channels), start, body.type.dtype)
@@ -34,7 +35,7 @@ def _reduce_one(fold, values, scalar, result):
     if fold == "sum":
         return values.sum(dtype=result.dtype)
     if fold == "mean":
-        total = values.sum(dtype=(scalar if scalar.is_real or scalar is U64 else I64).dtype)
+        total = values.sum(dtype=scalar.dtype) if scalar.is_real else sum(map(int, values))
         return result.dtype(total) / result.dtype(len(values))
     if not len(values):
         return -1 if fold.startswith("arg") else _over_nothing(fold, scalar)

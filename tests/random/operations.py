@@ -104,6 +104,7 @@ REAL = {
     "sqrt": (1, np.sqrt),
     "trunc": (1, np.trunc),
 }
+ROUNDING = {"ceil", "floor", "nearbyint", "rint", "round", "trunc"}
 PREDICATES = {
     "isfinite": (1, np.isfinite),
     "isinf": (1, np.isinf),

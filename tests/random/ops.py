@@ -93,6 +93,7 @@ class Op:
             if form == "sat" and not old.is_real and old.type is not BOOL:
                 operand = rules.promote(value) if value.type else rules.convert(value, F64)
                 rounded = rules.call("rint", [operand]) if value.is_real else operand
+                rounded = value.exact or rounded
                 return f"= sat({value.text})", combine(
                     "", old.type, lambda x: clamp_to(x, old.type), [rounded]
                 )

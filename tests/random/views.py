@@ -1,7 +1,7 @@
 """Lays an array's values out in memory, at a random alignment and pitch, between guard bytes."""
 
 import numpy as np
-from scalars import from_memory, to_memory
+from scalars import BOOL, from_memory, to_memory
 
 WRAPPED, ALLOCATED, JAGGED, SAME_AS = range(4)  # as in driver.c
 
@@ -42,6 +42,8 @@ class View:
         self.memory[self.positions] = np.frombuffer(
             to_memory(case.values[array], array.type), np.uint8
         )
+        if array.type is BOOL:  # any byte but 0 is true
+            self.memory[self.positions] *= np.uint8(random.choice([1, 2, 128, 255]))
 
     def request(self):
         element_type = self.array.type.code + 256 * (self.array.channels - 1)

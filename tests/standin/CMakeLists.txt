@@ -16,7 +16,7 @@ endfunction()
 function(standin_add_runtime sanitizer)
   set(target standin_${sanitizer})
   get_target_property(runtime_sources cuda2d CUDA2D_C_SOURCES)
-  add_library(${target} STATIC api.cpp fibers.cpp memory.cpp ${runtime_sources})
+  add_library(${target} STATIC api.cpp capture.cpp driver.cpp fibers.cpp memory.cpp ${runtime_sources})
   foreach(kernel IN ITEMS copy_rows copy_tiles)
     standin_add_cuda_source(${target} "${PROJECT_SOURCE_DIR}/runtime/src/cuda/${kernel}.cu")
   endforeach()
@@ -24,7 +24,8 @@ function(standin_add_runtime sanitizer)
   target_compile_definitions(${target} PUBLIC C2D_WITH_CUDA=1 STANDIN_${upper}
     PRIVATE C2D_SMALL_GRID_LIMIT=2000 C2D_LONGEST_MARKED_ROW=50000)
   target_include_directories(${target} PUBLIC include
-    "${PROJECT_SOURCE_DIR}/runtime/include" "${PROJECT_BINARY_DIR}/runtime/include")
+    "${PROJECT_SOURCE_DIR}/runtime/include" "${PROJECT_BINARY_DIR}/runtime/include"
+    PRIVATE "${PROJECT_SOURCE_DIR}/runtime/src")
   target_compile_options(${target} PUBLIC ${${sanitizer}_flags} -O1 -g1 -ffp-contract=off
     $<$<COMPILE_LANGUAGE:CXX>:-std=gnu++17>
     -fno-strict-aliasing -Wall -Wextra $<$<BOOL:${CUDA2D_WERROR}>:-Werror>)
@@ -43,7 +44,7 @@ function(standin_add_library name sanitizer)
   target_include_directories(${name} PUBLIC "${directory}")
   target_link_libraries(${name} PUBLIC standin_${sanitizer})
   foreach(spec IN LISTS ARGN)
-    _cuda2d_generate("${spec}" "${directory}" base --test)
+    _cuda2d_generate("${spec}" "${directory}" base --test --no-warnings)
     target_sources(${name} PRIVATE "${base}.h" "${base}.c")
     standin_add_cuda_source(${name} "${base}.cu")
   endforeach()

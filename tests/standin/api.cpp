@@ -1,4 +1,4 @@
-// Errors, fault injection, the device and streams.
+// Errors, fault injection, kernels' attributes and streams.
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
@@ -19,6 +19,7 @@ long live_objects;
 
 ApiCall::ApiCall() : lock(api_mutex)
 {
+    start_context();
     if (calls_until_failure > 0 && --calls_until_failure == 0)
         refuse(injected_error);
 }
@@ -53,28 +54,6 @@ const char *cudaGetErrorName(cudaError_t) { return "cudaErrorOfTheStandIn"; }
 const char *cudaGetErrorString(cudaError_t error)
 {
     return error == cudaErrorMemoryAllocation ? "out of memory" : "an error";
-}
-
-cudaError_t cudaGetDeviceCount(int *count)
-{
-    const ApiCall call;
-    if (!call.fails())
-        *count = 1;
-    return call.result();
-}
-
-cudaError_t cudaGetDevice(int *ordinal)
-{
-    *ordinal = 0;
-    return ApiCall().result();
-}
-
-cudaError_t cudaSetDevice(int) { return ApiCall().result(); }
-
-cudaError_t cudaDeviceGetAttribute(int *value, int, int)
-{
-    *value = 0;
-    return ApiCall().result();
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int)
@@ -115,16 +94,15 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream)
     while (stream && stream == held_stream)
         std::this_thread::yield();
     waiting_threads--;
-    return ApiCall().result();
+    return UnsafeCall(stream).result();
 }
 
-cudaError_t cudaStreamIsCapturing(cudaStream_t, cudaStreamCaptureStatus *status)
-{
-    *status = cudaStreamCaptureStatusNone;
-    return ApiCall().result();
-}
+// All work is done by now, so events have nothing to order.
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t *, unsigned) { return ApiCall().result(); }
+cudaError_t cudaEventRecord(cudaEvent_t, cudaStream_t) { return ApiCall().result(); }
+cudaError_t cudaStreamWaitEvent(cudaStream_t, cudaEvent_t, unsigned) { return ApiCall().result(); }
+cudaError_t cudaEventDestroy(cudaEvent_t) { return ApiCall().result(); }
 
-cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode *) { return cudaSuccess; }
 cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t, int, void *) { return ApiCall().result(); }
 cudaError_t cudaMemPoolDestroy(cudaMemPool_t) { return ApiCall().result(); }
 
@@ -132,5 +110,5 @@ cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const cudaMemPoolProps *)
 {
     static char the_pool;
     *pool = (cudaMemPool_t)&the_pool;
-    return ApiCall().result();
+    return standin_machine.has_pools ? UnsafeCall().result() : cudaErrorNotSupported;
 }

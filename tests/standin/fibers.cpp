@@ -185,6 +185,8 @@ cudaError_t standin_launch(const cudaLaunchConfig_t &config, void (*thread)(cons
     ApiCall call;
     if (call.fails())
         return call.result();
+    if (!config.stream)
+        fault("a launch on stream 0, whose meaning depends on nvcc's flags");
     const unsigned blocks = config.gridDim.x;
     blockDim = config.blockDim;
     gridDim = config.gridDim;

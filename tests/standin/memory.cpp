@@ -6,6 +6,7 @@
 #include <cstring>
 #include <map>
 
+#include "cuda.h"
 #include "standin.h"
 
 extern "C" char etext, end; // the program's own data, which is where __shared__ variables are
@@ -17,6 +18,7 @@ constexpr size_t capacity = size_t{2} << 30, alignment = 512, page = 4096;
 using Ranges = std::map<uintptr_t, size_t>; // sizes, by start
 Ranges &device = *new Ranges;               // never destroyed, so that leak checks can follow them
 Ranges &pinned = *new Ranges;
+std::map<uintptr_t, int> &gpu_from = *new std::map<uintptr_t, int>; // by an allocation's start
 size_t registered_bytes;
 size_t high_water;
 
@@ -36,9 +38,9 @@ bool holds(const Ranges &ranges, const void *pointer, size_t bytes)
 
 bool is_in_arena(const void *pointer) { return (uintptr_t)pointer - (uintptr_t)arena() < capacity; }
 
-cudaError_t allocate(void **memory, size_t bytes)
+cudaError_t allocate(void **memory, size_t bytes, cudaStream_t stream = nullptr)
 {
-    ApiCall call;
+    UnsafeCall call(stream);
     if (call.fails())
         return call.result();
     uintptr_t start = (uintptr_t)arena() + alignment;
@@ -59,6 +61,7 @@ cudaError_t allocate(void **memory, size_t bytes)
     ASAN_UNPOISON_MEMORY_REGION(*memory, bytes);
     memset(*memory, 0xa5, bytes);
     device[start] = bytes;
+    gpu_from[start] = gpu_of_thread();
     live_objects++;
     return cudaSuccess;
 }
@@ -81,9 +84,9 @@ size_t standin_registered_bytes() { return registered_bytes; }
 
 cudaError_t cudaMalloc(void **memory, size_t bytes) { return allocate(memory, bytes); }
 
-cudaError_t cudaMallocFromPoolAsync(void **memory, size_t bytes, cudaMemPool_t, cudaStream_t)
+cudaError_t cudaMallocFromPoolAsync(void **memory, size_t bytes, cudaMemPool_t, cudaStream_t stream)
 {
-    return allocate(memory, bytes);
+    return standin_machine.has_pools ? allocate(memory, bytes, stream) : cudaErrorNotSupported;
 }
 
 cudaError_t cudaMallocPitch(void **memory, size_t *pitch, size_t width, size_t height)
@@ -94,13 +97,14 @@ cudaError_t cudaMallocPitch(void **memory, size_t *pitch, size_t width, size_t h
 
 cudaError_t cudaFree(void *memory)
 {
-    const ApiCall call;
+    const UnsafeCall call;
     if (!memory)
         return call.result();
     const auto range = device.find((uintptr_t)memory);
     if (range == device.end())
         fault("cudaFree of what cudaMalloc did not give");
     ASAN_POISON_MEMORY_REGION(memory, (range->second + 7) / 8 * 8);
+    gpu_from.erase(range->first);
     device.erase(range);
     live_objects--;
     return call.result();
@@ -110,7 +114,7 @@ cudaError_t cudaFreeAsync(void *memory, cudaStream_t) { return cudaFree(memory);
 
 cudaError_t cudaMallocHost(void **memory, size_t bytes)
 {
-    ApiCall call;
+    UnsafeCall call;
     if (call.fails() || bytes > capacity)
         return call.fails() ? call.result() : call.refuse(cudaErrorMemoryAllocation);
     *memory = memset(malloc(bytes), 0xa5, bytes);
@@ -121,7 +125,7 @@ cudaError_t cudaMallocHost(void **memory, size_t bytes)
 
 cudaError_t cudaFreeHost(void *memory)
 {
-    const ApiCall call;
+    const UnsafeCall call;
     if (!pinned.erase((uintptr_t)memory))
         fault("cudaFreeHost of what cudaMallocHost did not give");
     free(memory);
@@ -131,7 +135,7 @@ cudaError_t cudaFreeHost(void *memory)
 
 cudaError_t cudaHostRegister(void *memory, size_t bytes, unsigned)
 {
-    const ApiCall call;
+    const UnsafeCall call;
     if (!call.fails()) {
         pinned[(uintptr_t)memory] = bytes;
         registered_bytes += bytes;
@@ -139,16 +143,41 @@ cudaError_t cudaHostRegister(void *memory, size_t bytes, unsigned)
     return call.result();
 }
 
+cudaError_t cudaHostUnregister(void *memory)
+{
+    const UnsafeCall call;
+    registered_bytes -= pinned.at((uintptr_t)memory);
+    pinned.erase((uintptr_t)memory);
+    return call.result();
+}
+
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const void *pointer)
 {
     const ApiCall call;
-    attributes->type = holds(device, pointer, 1)   ? cudaMemoryTypeDevice
+    const bool is_device = holds(device, pointer, 1);
+    attributes->type = is_device                   ? cudaMemoryTypeDevice
                        : holds(pinned, pointer, 1) ? cudaMemoryTypeHost
                                                    : cudaMemoryTypeUnregistered;
-    attributes->device = 0;
-    attributes->devicePointer =
-        attributes->type == cudaMemoryTypeUnregistered ? nullptr : (void *)pointer;
+    attributes->device = is_device ? (--gpu_from.upper_bound((uintptr_t)pointer))->second : 0;
+    const bool is_in_reach =
+        is_device ? attributes->device == gpu_of_thread() || standin_machine.are_peers
+                  : attributes->type == cudaMemoryTypeHost;
+    attributes->devicePointer = is_in_reach ? (void *)pointer : nullptr;
     return call.result();
+}
+
+CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *questions, void **answers,
+                                CUdeviceptr pointer)
+{
+    cudaPointerAttributes attributes;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver takes addresses as numbers
+    const cudaError_t result = cudaPointerGetAttributes(&attributes, (const void *)pointer);
+    for (unsigned k = 0; k < count; k++)
+        *(int *)answers[k] = questions[k] == CU_POINTER_ATTRIBUTE_MEMORY_TYPE ? attributes.type
+                             : questions[k] == CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL
+                                 ? attributes.device
+                                 : 0;
+    return (CUresult)result;
 }
 
 cudaError_t cudaMemsetAsync(void *memory, int value, size_t bytes, cudaStream_t)

@@ -19,6 +19,15 @@ private:
     cudaError_t error = cudaSuccess;
 };
 
+// One that allocates or waits, on `stream` if it has one.
+struct UnsafeCall : ApiCall {
+    explicit UnsafeCall(cudaStream_t stream = nullptr);
+};
+
+// As any call of CUDA's runtime does, if the thread has no context.
+void start_context();
+int gpu_of_thread();
+
 // Device memory can be touched while one of these exists.
 struct DeviceAccess {
     DeviceAccess();

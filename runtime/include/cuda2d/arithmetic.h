@@ -171,11 +171,17 @@ C2D_DEFINE_REAL(double, f64, )
 #endif
 
 C2D_DEFINE_APPROXIMATION(sqrt, "sqrt.approx.f32")
-C2D_DEFINE_APPROXIMATION(tanh, "tanh.approx.f32")
 C2D_DEFINE_APPROXIMATION(exp2, "ex2.approx.ftz.f32")
 C2D_DEFINE_APPROXIMATION(log2, "lg2.approx.f32")
 C2D_DEFINE_APPROXIMATION(sin, "sin.approx.f32")
 C2D_DEFINE_APPROXIMATION(cos, "cos.approx.f32")
+
+/* CUDA 12 compiles for sm_52 unless it is told otherwise, and that has no such instruction. */
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 750
+C2D_FUNCTION float c2d_fast_tanh(float x) { return tanhf(x); }
+#else
+C2D_DEFINE_APPROXIMATION(tanh, "tanh.approx.f32")
+#endif
 
 C2D_FUNCTION float c2d_fast_exp(float x)
 {

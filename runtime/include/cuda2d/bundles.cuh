@@ -232,9 +232,9 @@ struct c2d_bundles {
 };
 
 template <class Schedule, class Args>
-void c2d_launch_jagged_rows(c2d_call *call, int stage, int sweeps, int reductions, const Args &args,
-                            c2d_kernel<Schedule, Args> long_rows,
-                            c2d_kernel<c2d_bundles, Args> short_rows)
+static void c2d_launch_jagged_rows(c2d_call *call, int stage, int sweeps, int reductions,
+                                   const Args &args, c2d_kernel<Schedule, Args> long_rows,
+                                   c2d_kernel<c2d_bundles, Args> short_rows)
 {
     const c2d_teams teams = c2d_launch_rows(call, stage, sweeps, reductions, args, long_rows);
     c2d_launch_blocks(call, short_rows, teams.bundle_count, C2D_BUNDLE_THREADS,

@@ -13,6 +13,12 @@
 #define C2D_DO_NOT_UNROLL
 #endif
 
+// NULL is the legacy stream, even in a file compiled with --default-stream per-thread.
+static inline cudaStream_t c2d_cuda_stream(c2d_stream stream)
+{
+    return stream ? stream : cudaStreamLegacy;
+}
+
 // The tests' stand-in for CUDA defines this, to check each wide access as a GPU would.
 #ifndef C2D_CHECK_ACCESS
 #define C2D_CHECK_ACCESS(address, bytes)

@@ -8,6 +8,7 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+#pragma GCC visibility push(default)
 
 enum {
     C2D_WARP = 32,
@@ -104,8 +105,7 @@ typedef struct c2d_teams {
 /* `width` is the number of elements in a pack, and `height` the rows that a thread takes. */
 c2d_grid c2d_plan_grid(const c2d_call *call, int stage, int width, int height);
 c2d_row_index c2d_plan_row_index(const c2d_call *call, int stage, int width);
-c2d_teams c2d_plan_teams(c2d_call *call, int stage, int width, int packs_at_once,
-                         const void *kernel);
+c2d_teams c2d_plan_teams(c2d_call *call, int stage, int width, int packs_at_once, int most_lanes);
 int64_t c2d_stage_elements(const c2d_call *call, int stage);
 
 /* ---- The call in progress. After a failure these do nothing, and the first status stays. ---- */
@@ -119,11 +119,9 @@ void *c2d_call_scratch(c2d_call *call, int64_t bytes);
 /* Whether a launch of that many blocks should go ahead. */
 bool c2d_call_may_launch(c2d_call *call, int64_t blocks);
 
-/* Whether `kernel` was compiled to wait for its predecessor, and so may be launched early. */
-bool c2d_call_may_overlap(c2d_call *call, const void *kernel);
-
 void c2d_call_launched(c2d_call *call, int cuda_error);
 
+#pragma GCC visibility pop
 #ifdef __cplusplus
 }
 #endif

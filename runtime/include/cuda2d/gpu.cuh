@@ -13,4 +13,8 @@
 #include "teams.cuh"
 #include "totals.cuh"
 
+#if defined(__CUDACC__) && C2D_CUDA_MAJOR && CUDART_VERSION / 1000 != C2D_CUDA_MAJOR
+#error "cuda2dgen was built with another major version of CUDA: build it again with this one"
+#endif
+
 #endif

@@ -38,18 +38,32 @@ template <class T> struct c2d_sum {
     C2D_DEVICE T result(int64_t) const { return total; }
 };
 
-template <class T> struct c2d_mean {
-    c2d_sum<T> sum;
+// What a mean's terms are added in, so that they cannot overflow.
+template <class T> struct c2d_total_of {
+    using type = T;
+};
+template <> struct c2d_total_of<int32_t> {
+    using type = int64_t;
+};
+template <> struct c2d_total_of<int64_t> {
+    using type = __int128;
+};
+template <> struct c2d_total_of<uint64_t> {
+    using type = __int128;
+};
 
-    static C2D_DEVICE c2d_mean none() { return {{0}}; }
-    static C2D_DEVICE c2d_mean of(T value, int64_t) { return {{value}}; }
-    C2D_DEVICE void merge(c2d_mean other) { sum.merge(other.sum); }
+template <class T> struct c2d_mean {
+    typename c2d_total_of<T>::type total;
+
+    static C2D_DEVICE c2d_mean none() { return {0}; }
+    static C2D_DEVICE c2d_mean of(T value, int64_t) { return {value}; }
+    C2D_DEVICE void merge(c2d_mean other) { total += other.total; }
     C2D_DEVICE auto result(int64_t count) const
     {
         if constexpr (c2d_is_real<T>)
-            return sum.total / (T)count;
+            return total / (T)count;
         else
-            return (double)sum.total / (double)count;
+            return (double)total / (double)count;
     }
 };
 

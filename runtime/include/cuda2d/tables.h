@@ -8,6 +8,7 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+#pragma GCC visibility push(default)
 
 #define C2D_COUNT(table) ((int)(sizeof(table) / sizeof(table)[0]))
 
@@ -56,6 +57,7 @@ typedef struct c2d_spec {
     int array_count;
     size_t arrays_bytes; /* the arrays struct's size */
     size_t record_field; /* where that struct points to the record of its allocations */
+    size_t serial_field; /* and where it has the record's serial number, or 0 if it has none */
 } c2d_spec;
 
 c2d_status c2d_create(const c2d_spec *spec, void *arrays, const void *dims, c2d_device device);
@@ -134,6 +136,9 @@ typedef struct c2d_op {
     bool takes_several_rows; /* in a run, which the code of earlier generators does not */
 } c2d_op;
 
+/* Two libraries may have specs of the same name, and each must launch its own kernels. */
+#define C2D_HIDDEN __attribute__((visibility("hidden")))
+
 #if C2D_WITH_CUDA
 #define C2D_LAUNCHER(function) function
 #else
@@ -142,12 +147,13 @@ typedef struct c2d_op {
 
 /* The number goes up when a struct that ops pass to the runtime changes. An object that was
  * compiled with other headers then fails to link, and cannot compute wrong results. */
-#define c2d_run_op c2d_run_op_with_layout_2
+#define c2d_run_op c2d_run_op_with_layout_3
 
 /* Checks the arrays and runs the op where they are. `args` starts with a c2d_view for each
  * operand and then for each reduction's result; this call fills them in. */
 c2d_status c2d_run_op(const c2d_op *op, const void *arrays, void *args, c2d_stream stream);
 
+#pragma GCC visibility pop
 #ifdef __cplusplus
 }
 #endif

@@ -79,8 +79,8 @@ template <int Packs, int Width> struct c2d_rows {
     c2d_partials partials;
     int launch = 0;
 
-    c2d_rows(c2d_call *call, int stage, int reductions, const void *kernel)
-        : teams(c2d_plan_teams(call, stage, Width, Packs, kernel))
+    c2d_rows(c2d_call *call, int stage, int reductions, int most_lanes)
+        : teams(c2d_plan_teams(call, stage, Width, Packs, most_lanes))
     {
         partials = {nullptr, teams.split_count, 1, 0};
         partials.allocate(call, reductions);
@@ -126,10 +126,11 @@ template <int Packs, int Width> struct c2d_rows {
 
 // `sweeps` counts those that reduce.
 template <class Schedule, class Args>
-c2d_teams c2d_launch_rows(c2d_call *call, int stage, int sweeps, int reductions, const Args &args,
-                          c2d_kernel<Schedule, Args> kernel)
+static c2d_teams c2d_launch_rows(c2d_call *call, int stage, int sweeps, int reductions,
+                                 const Args &args, c2d_kernel<Schedule, Args> kernel)
 {
-    Schedule schedule(call, stage, reductions, (const void *)kernel);
+    Schedule schedule(call, stage, reductions,
+                      c2d_facts_of(call, (const void *)kernel).most_threads);
     const int threads = c2d_max_i32(schedule.teams.lanes, C2D_THREADS);
     for (; schedule.launch <= sweeps; schedule.launch++) {
         const int64_t teams =

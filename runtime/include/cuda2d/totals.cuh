@@ -174,8 +174,8 @@ static __global__ void __launch_bounds__(C2D_THREADS)
 
 // Launches a stage that reduces with c2d_whole or c2d_columns.
 template <class Schedule, class Args>
-c2d_partials c2d_launch_reduction(c2d_call *call, int stage, int reductions, const Args &args,
-                                  c2d_kernel<Schedule, Args> kernel)
+static c2d_partials c2d_launch_reduction(c2d_call *call, int stage, int reductions,
+                                         const Args &args, c2d_kernel<Schedule, Args> kernel)
 {
     const Schedule schedule(call, stage, reductions);
     c2d_launch_blocks(call, kernel, schedule.blocks(), C2D_THREADS, schedule, args);
@@ -183,8 +183,8 @@ c2d_partials c2d_launch_reduction(c2d_call *call, int stage, int reductions, con
 }
 
 template <class Reducer>
-void c2d_launch_finish(c2d_call *call, const c2d_partials &partials, int reduction,
-                       const c2d_view &results)
+static void c2d_launch_finish(c2d_call *call, const c2d_partials &partials, int reduction,
+                              const c2d_view &results)
 {
     const int lanes = c2d_lanes_across(partials.width, c2d_ceil_div(partials.layers, 16), 8);
     c2d_launch_blocks(call, c2d_finish_kernel<Reducer>, c2d_ceil_div(partials.width, lanes),

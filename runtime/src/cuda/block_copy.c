@@ -10,12 +10,12 @@ enum {
 
 c2d_status c2d_cuda_copy_by_engine(c2d_block_copy block, c2d_stream stream)
 {
-    const cudaError_t result =
+    const cudaError_t result = C2D_BESIDE_CAPTURES(
         block.rows == 1 ? cudaMemcpyAsync(block.dst, block.src, (size_t)block.row_bytes,
                                           cudaMemcpyDefault, stream)
                         : cudaMemcpy2DAsync(block.dst, (size_t)block.dst_pitch, block.src,
                                             (size_t)block.src_pitch, (size_t)block.row_bytes,
-                                            (size_t)block.rows, cudaMemcpyDefault, stream);
+                                            (size_t)block.rows, cudaMemcpyDefault, stream));
     return c2d_cuda_status(result, "the copy");
 }
 

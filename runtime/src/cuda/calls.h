@@ -2,6 +2,8 @@
 #ifndef C2D_SRC_CUDA_CALLS_H
 #define C2D_SRC_CUDA_CALLS_H
 
+/* NULL is the legacy stream, whatever flags the runtime is compiled with. */
+#undef CUDA_API_PER_THREAD_DEFAULT_STREAM
 #include <cuda_runtime_api.h>
 
 #ifdef __cplusplus
@@ -13,6 +15,35 @@ extern "C" {
 
 /* Turns CUDA's result into a status and message, and leaves cudaGetLastError clean. */
 c2d_status c2d_cuda_status(cudaError_t result, const char *doing);
+
+/* Whether the error lasts until the process ends. */
+bool c2d_cuda_ruins_context(cudaError_t result);
+
+/* While any thread captures a graph in CUDA's default mode, a call that allocates or waits fails
+ * and spoils that capture, unless its own thread has said that the call has no part in it. */
+#define C2D_BESIDE_CAPTURES(call) (c2d_cuda_relax(), c2d_cuda_unrelax(call))
+void c2d_cuda_relax(void);
+cudaError_t c2d_cuda_unrelax(cudaError_t result);
+
+/* The status of such a call. */
+#define C2D_CUDA_CALL(function, ...)                                                               \
+    c2d_cuda_status(C2D_BESIDE_CAPTURES(function(__VA_ARGS__)), #function)
+
+c2d_status c2d_cuda_is_capturing(c2d_stream stream, bool *is_capturing);
+
+/* The thread's current context, for another thread to work in. */
+c2d_status c2d_cuda_get_context(void **context);
+c2d_status c2d_cuda_set_context(void *context);
+
+/* No other context of the process ever has this number. It is 0 without a context. */
+unsigned long long c2d_cuda_context_id(void);
+
+/* Scratch memory for the capture on `stream`, which `graph` and all that is made from it keep. */
+c2d_status c2d_cuda_lease_for_graph(c2d_scratch *scratch, size_t bytes, c2d_stream stream,
+                                    unsigned long long capture, cudaGraph_t graph);
+
+/* Later ops of the same capture and stream may then use it again. */
+void c2d_cuda_end_use_of_lease(struct c2d_graph_lease *lease);
 
 /* A rectangle of bytes between pointers that the GPU can reach. */
 typedef struct c2d_block_copy {

@@ -51,7 +51,7 @@ cudaError_t c2d_launch_copy_rows(c2d_block_copy block, c2d_stream stream)
     cudaLaunchConfig_t config = {};
     config.gridDim = dim3((unsigned)c2d_ceil_div(block.rows * per_row, packs * C2D_THREADS));
     config.blockDim = dim3(C2D_THREADS);
-    config.stream = stream;
+    config.stream = c2d_cuda_stream(stream);
     return cudaLaunchKernelEx(&config, c2d_copy_rows, view_of(block.dst, block.dst_pitch, block),
                               view_of(block.src, block.src_pitch, block),
                               c2d_make_divisor(per_row));

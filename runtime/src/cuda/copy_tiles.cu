@@ -109,7 +109,7 @@ cudaError_t c2d_launch_copy_tiles(c2d_block_copy block, bool crosses_link, c2d_s
     config.gridDim =
         dim3((unsigned)c2d_min_i64(plan.tiles, crosses_link ? blocks_for_link : INT32_MAX));
     config.blockDim = dim3(C2D_THREADS);
-    config.stream = stream;
+    config.stream = c2d_cuda_stream(stream);
     return cudaLaunchKernelEx(&config, c2d_copy_tiles, plan);
 }
 

@@ -15,7 +15,7 @@ enum { SMALLEST_CHUNK_BYTES = 512 << 10 };
 typedef struct staged_copy {
     const c2d_strip *host, *gpu;
     bool is_upload;
-    int ordinal;
+    void *context; /* the caller's, which need not be its GPU's primary one */
     int64_t chunk_bytes;
     _Atomic int64_t next_offset;
 } staged_copy;
@@ -78,13 +78,12 @@ static c2d_status finish(const staged_copy *copy, const chunk *piece)
 static c2d_status move_chunks(const worker *self, chunk pieces[2])
 {
     char *memory = NULL;
-    C2D_TRY(c2d_cuda_status(cudaSetDevice(self->copy->ordinal), "cudaSetDevice"));
+    C2D_TRY(c2d_cuda_set_context(self->copy->context));
     C2D_TRY(c2d_staging_memory(self->pair, &memory));
     C2D_TRY(c2d_staging_pin_again(memory));
     for (int k = 0; k < 2; k++) {
         pieces[k].buffer = memory + (size_t)k * C2D_STAGING_BUFFER_BYTES;
-        C2D_TRY(c2d_cuda_status(cudaStreamCreateWithFlags(&pieces[k].stream, cudaStreamNonBlocking),
-                                "cudaStreamCreate"));
+        C2D_TRY(C2D_CUDA_CALL(cudaStreamCreateWithFlags, &pieces[k].stream, cudaStreamNonBlocking));
     }
     int turn = 0;
     do {
@@ -105,7 +104,7 @@ static void *work(void *argument)
     for (int k = 0; k < 2 && pieces[k].stream; k++) {
         if (self->status != C2D_OK) /* nothing may still use the buffers when they go back */
             c2d_gpu_sync(pieces[k].stream);
-        c2d_cuda_status(cudaStreamDestroy(pieces[k].stream), "cudaStreamDestroy");
+        C2D_CUDA_CALL(cudaStreamDestroy, pieces[k].stream);
     }
     return NULL;
 }
@@ -113,8 +112,9 @@ static void *work(void *argument)
 static c2d_status copy_by_threads(staged_copy *copy, c2d_stream stream)
 {
     const int64_t bytes = copy->host->bytes;
-    C2D_TRY(c2d_cuda_status(cudaGetDevice(&copy->ordinal), "cudaGetDevice"));
-    C2D_TRY(c2d_gpu_sync(stream)); /* which orders the workers' own streams after it */
+    /* This orders the workers' own streams after it, and gives a new thread its context. */
+    C2D_TRY(c2d_gpu_sync(stream));
+    C2D_TRY(c2d_cuda_get_context(&copy->context));
 
     int pairs[C2D_MOST_COPY_THREADS];
     const int count = c2d_staging_take(

@@ -55,7 +55,8 @@ void c2d_staging_return(int pair)
 
 static cudaError_t pin(char *memory)
 {
-    return cudaHostRegister(memory, PAIR_BYTES, cudaHostRegisterPortable | cudaHostRegisterMapped);
+    return C2D_BESIDE_CAPTURES(
+        cudaHostRegister(memory, PAIR_BYTES, cudaHostRegisterPortable | cudaHostRegisterMapped));
 }
 
 /* The memory is ours and only registered with CUDA, so it survives cudaDeviceReset. */
@@ -78,7 +79,27 @@ c2d_status c2d_staging_memory(int pair, char **memory)
 c2d_status c2d_staging_pin_again(char *memory)
 {
     c2d_memory kind;
-    C2D_TRY(c2d_gpu_classify(memory, &kind));
+    C2D_TRY(c2d_gpu_classify(memory, &kind, NULL));
     return kind == C2D_MEMORY_PINNED ? C2D_OK
                                      : c2d_cuda_status(pin(memory), "pinning a staging buffer");
+}
+
+/* So that a plug-in which is loaded again and again does not pin ever more memory. */
+__attribute__((destructor)) static void free_idle_buffers(void)
+{
+    if (pthread_mutex_trylock(&lock) != 0) /* a forked process may have inherited it held */
+        return;
+    for (int pair = 0; pair < C2D_MOST_COPY_THREADS; pair++) {
+        char *const memory = is_taken[pair] ? NULL : memory_of[pair];
+        c2d_memory kind = C2D_MEMORY_UNKNOWN;
+        if (!memory || c2d_gpu_classify(memory, &kind, NULL) != C2D_OK)
+            continue;
+        if (kind == C2D_MEMORY_PAGEABLE ||
+            (c2d_cuda_context_id() &&
+             C2D_BESIDE_CAPTURES(cudaHostUnregister(memory)) == cudaSuccess)) {
+            free(memory);
+            memory_of[pair] = NULL;
+        }
+    }
+    pthread_mutex_unlock(&lock);
 }

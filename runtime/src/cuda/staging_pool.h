@@ -1,5 +1,5 @@
-/* The pinned buffers that pageable copies pass through. They are made on first use, kept for the
- * life of the process, and shared by all threads: 64 MiB at most. */
+/* The pinned buffers that pageable copies pass through. They are made on first use, kept until the
+ * runtime is unloaded, and shared by all threads: 64 MiB at most. */
 #ifndef C2D_SRC_CUDA_STAGING_POOL_H
 #define C2D_SRC_CUDA_STAGING_POOL_H
 

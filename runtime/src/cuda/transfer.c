@@ -26,10 +26,9 @@ static c2d_block_copy as_block(const c2d_strip *dst, const c2d_strip *src)
 /* A graph would replay from staging memory that has long been reused. */
 static c2d_status refuse_capture(c2d_stream stream)
 {
-    enum cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-    if (stream)
-        C2D_TRY(c2d_cuda_status(cudaStreamIsCapturing(stream, &capture), "cudaStreamIsCapturing"));
-    if (capture != cudaStreamCaptureStatusNone)
+    bool is_capturing = false;
+    C2D_TRY(c2d_cuda_is_capturing(stream, &is_capturing));
+    if (is_capturing)
         return C2D_FAIL(C2D_ERROR_ARGUMENT,
                         "this copy blocks, and cannot be captured into a graph; use c2d_copy with "
                         "memory from c2d_alloc_pinned");
@@ -86,7 +85,7 @@ c2d_status c2d_gpu_copy(c2d_strip dst, c2d_strip src, c2d_stream stream, c2d_wai
 {
     c2d_strip *const host = dst.device == C2D_CPU ? &dst : src.device == C2D_CPU ? &src : NULL;
     if (host && host->memory == C2D_MEMORY_UNKNOWN)
-        C2D_TRY(c2d_gpu_classify(host->data, &host->memory));
+        C2D_TRY(c2d_gpu_classify(host->data, &host->memory, NULL));
     if (host && host->memory == C2D_MEMORY_PAGEABLE)
         return copy_pageable(&dst, &src, stream, wait);
     if (wait != C2D_WAIT_NOT)

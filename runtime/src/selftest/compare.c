@@ -1,4 +1,7 @@
 /* One trial of one op: nothing outside its outputs changes, and both devices agree. */
+#include <fenv.h>
+#include <pthread.h>
+
 #include "../error.h"
 #include "../view.h"
 #include "fixture.h"
@@ -47,9 +50,31 @@ static double tolerance(const c2d_array *expected)
     return largest * (type == C2D_BFLOAT16 ? 0x1p-7 : type == C2D_FLOAT64 ? 0x1p-16 : 0x1p-9);
 }
 
-static c2d_status compare_values(const c2d_array *found, const c2d_array *expected,
-                                 const c2d_tested_op *op, const char *name)
+/* Each operand's values before and after one run. */
+typedef struct snapshots {
+    c2d_array before[C2D_MAX_OPERANDS], after[C2D_MAX_OPERANDS];
+} snapshots;
+
+typedef enum run_kind { ON_CPU, ON_GPU, ROUNDING_UP, ROUNDING_DOWN, RUN_KINDS } run_kind;
+
+/* Where terms cancel, a result is rounding noise, and its size says nothing of its error. How far
+ * it moves when the CPU rounds the other way does. */
+static double noise_at(const snapshots *runs, int index, int64_t at, c2d_type type)
 {
+    enum { MARGIN = 16 };
+    const char *const nearest = runs[ON_CPU].after[index].data;
+    double noise = 0;
+    for (int kind = ROUNDING_UP; kind < RUN_KINDS && runs[kind].after[index].data; kind++)
+        noise += fabs(scalar_value((const char *)runs[kind].after[index].data + at, type) -
+                      scalar_value(nearest + at, type));
+    return type >= C2D_FLOAT16 ? MARGIN * noise : noise;
+}
+
+static c2d_status compare_values(const snapshots *runs, const c2d_tested_op *op, int index)
+{
+    const c2d_array *const found = &runs[ON_GPU].after[index];
+    const c2d_array *const expected = &runs[ON_CPU].after[index];
+    const char *const name = op->operands[index].array->name;
     const c2d_type type = c2d_scalar_type(found->type);
     const int64_t scalar_bytes = (int64_t)c2d_type_size(type);
     const int64_t bytes = c2d_span(found);
@@ -62,7 +87,7 @@ static c2d_status compare_values(const c2d_array *found, const c2d_array *expect
         const double a = scalar_value(left, type);
         const double b = scalar_value(right, type);
         const int64_t element = at / (int64_t)c2d_type_size(found->type);
-        if (!(isnan(a) && isnan(b)) && !(fabs(a - b) <= allowed))
+        if (!(isnan(a) && isnan(b)) && !(fabs(a - b) <= allowed + noise_at(runs, index, at, type)))
             return C2D_FAIL(C2D_ERROR_CUDA,
                             "%s[%" PRId64 "][%" PRId64
                             "] is %.17g on the GPU, but %.17g on the CPU",
@@ -96,10 +121,6 @@ static c2d_status check_untouched(const c2d_array *before, const c2d_array *afte
     return C2D_OK;
 }
 
-typedef struct snapshots {
-    c2d_array before[C2D_MAX_OPERANDS], after[C2D_MAX_OPERANDS];
-} snapshots;
-
 static c2d_status run_guarded(const c2d_fixture *fixture, snapshots *taken)
 {
     const c2d_tested_op *const op = fixture->op;
@@ -128,20 +149,59 @@ static c2d_status run_on(c2d_device device, const c2d_spec *spec, const c2d_test
     return status;
 }
 
+typedef struct directed_run {
+    const c2d_spec *spec;
+    const c2d_tested_op *op;
+    const c2d_trial *trial;
+    snapshots *taken;
+    int rounding;
+} directed_run;
+
+/* On a new thread, since threads that OpenMP has already made keep their own rounding. */
+static void *run_directed(void *argument)
+{
+    const directed_run *const run = argument;
+    fesetround(run->rounding);
+    run_on(C2D_CPU, run->spec, run->op, run->trial, run->taken);
+    return NULL;
+}
+
+static c2d_status compare_runs(const snapshots *runs, const c2d_tested_op *op)
+{
+    for (int index = 0; index < op->operand_count; index++)
+        C2D_TRY(compare_values(runs, op, index));
+    return C2D_OK;
+}
+
+static c2d_status run_and_compare(const c2d_spec *spec, const c2d_tested_op *op,
+                                  const c2d_trial *trial, c2d_device device, snapshots *runs)
+{
+    C2D_TRY(run_on(C2D_CPU, spec, op, trial, &runs[ON_CPU]));
+    if (device == C2D_CPU)
+        return C2D_OK;
+    C2D_TRY(run_on(C2D_CUDA, spec, op, trial, &runs[ON_GPU]));
+    const c2d_status status = compare_runs(runs, op);
+    if (status == C2D_OK || !op->is_inexact)
+        return status;
+    for (int kind = ROUNDING_UP; kind < RUN_KINDS; kind++) {
+        directed_run run = {spec, op, trial, &runs[kind],
+                            kind == ROUNDING_UP ? FE_UPWARD : FE_DOWNWARD};
+        pthread_t thread;
+        if (pthread_create(&thread, NULL, run_directed, &run) == 0)
+            pthread_join(thread, NULL);
+    }
+    return compare_runs(runs, op);
+}
+
 c2d_status c2d_compare_op(const c2d_spec *spec, const c2d_tested_op *op, const c2d_trial *trial,
                           c2d_device device)
 {
-    snapshots taken[2] = {0}; /* by device */
-    c2d_status status = run_on(C2D_CPU, spec, op, trial, &taken[C2D_CPU]);
-    if (status == C2D_OK && device == C2D_CUDA)
-        status = run_on(C2D_CUDA, spec, op, trial, &taken[C2D_CUDA]);
-    for (int index = 0; index < op->operand_count; index++) {
-        if (status == C2D_OK && device == C2D_CUDA)
-            status = compare_values(&taken[C2D_CUDA].after[index], &taken[C2D_CPU].after[index], op,
-                                    op->operands[index].array->name);
-        for (int k = 0; k < 2; k++) {
-            c2d_free(&taken[k].before[index]);
-            c2d_free(&taken[k].after[index]);
+    snapshots runs[RUN_KINDS] = {0};
+    const c2d_status status = run_and_compare(spec, op, trial, device, runs);
+    for (int kind = 0; kind < RUN_KINDS; kind++) {
+        for (int index = 0; index < op->operand_count; index++) {
+            c2d_free(&runs[kind].before[index]);
+            c2d_free(&runs[kind].after[index]);
         }
     }
     return status;

@@ -5,6 +5,7 @@ arrays:
 ops:
   no_border: c = a[i][j + 1]
   transposed: c = a[j][i]
-  neighbour: a = a[i - 1][j]
+  neighbours: a = a[i - 1][j] + a[i + 1][j]
+  recurrence: c = a + 0.5 * c[i][j - 1]
   scatter: c[j][i] = a
   column: c[i][0] = j

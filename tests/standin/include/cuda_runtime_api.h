@@ -15,33 +15,47 @@ extern "C" {
 
 #define CUDA_STANDIN 1
 
+#define CUDART_VERSION 12010
+
+/* With CUDA's own numbers, which the driver's errors share. */
 typedef enum cudaError {
-    cudaSuccess,
-    cudaErrorInvalidValue,
-    cudaErrorMemoryAllocation,
-    cudaErrorInvalidConfiguration,
-    cudaErrorInvalidPitchValue,
-    cudaErrorStubLibrary,
-    cudaErrorInsufficientDriver,
-    cudaErrorDevicesUnavailable,
-    cudaErrorNoDevice,
-    cudaErrorECCUncorrectable,
-    cudaErrorIllegalAddress,
-    cudaErrorLaunchTimeout,
-    cudaErrorAssert,
-    cudaErrorHardwareStackError,
-    cudaErrorIllegalInstruction,
-    cudaErrorMisalignedAddress,
-    cudaErrorInvalidAddressSpace,
-    cudaErrorInvalidPc,
-    cudaErrorLaunchFailure,
-    cudaErrorSystemDriverMismatch,
-    cudaErrorUnknown
+    cudaSuccess = 0,
+    cudaErrorInvalidValue = 1,
+    cudaErrorMemoryAllocation = 2,
+    cudaErrorInitializationError = 3,
+    cudaErrorInvalidConfiguration = 9,
+    cudaErrorInvalidPitchValue = 12,
+    cudaErrorStubLibrary = 34,
+    cudaErrorInsufficientDriver = 35,
+    cudaErrorDevicesUnavailable = 46,
+    cudaErrorNoDevice = 100,
+    cudaErrorECCUncorrectable = 214,
+    cudaErrorNvlinkUncorrectable = 220,
+    cudaErrorIllegalAddress = 700,
+    cudaErrorLaunchTimeout = 702,
+    cudaErrorAssert = 710,
+    cudaErrorHardwareStackError = 714,
+    cudaErrorIllegalInstruction = 715,
+    cudaErrorMisalignedAddress = 716,
+    cudaErrorInvalidAddressSpace = 717,
+    cudaErrorInvalidPc = 718,
+    cudaErrorLaunchFailure = 719,
+    cudaErrorNotSupported = 801,
+    cudaErrorSystemDriverMismatch = 803,
+    cudaErrorMpsClientTerminated = 810,
+    cudaErrorStreamCaptureInvalidated = 901,
+    cudaErrorExternalDevice = 911,
+    cudaErrorUnknown = 999
 } cudaError_t;
 
 typedef struct CUstream_st *cudaStream_t;
 typedef struct CUmemPoolHandle_st *cudaMemPool_t;
+typedef struct CUevent_st *cudaEvent_t;
+typedef struct CUgraph_st *cudaGraph_t;
+typedef struct CUuserObject_st *cudaUserObject_t;
+typedef void (*cudaHostFn_t)(void *);
 
+#define cudaStreamLegacy ((cudaStream_t)1)
 #define cudaStreamPerThread ((cudaStream_t)2)
 
 enum { cudaStreamNonBlocking = 1, cudaHostRegisterPortable = 1, cudaHostRegisterMapped = 2 };
@@ -50,7 +64,11 @@ enum {
     cudaMemLocationTypeDevice,
     cudaMemPoolAttrReleaseThreshold,
     cudaMemcpyDefault,
-    cudaDevAttrPageableMemoryAccess
+    cudaDevAttrPageableMemoryAccess,
+    cudaDevAttrMemoryPoolsSupported,
+    cudaEventDisableTiming,
+    cudaUserObjectNoDestructorSync,
+    cudaGraphUserObjectMove
 };
 enum cudaMemoryType {
     cudaMemoryTypeUnregistered,
@@ -94,6 +112,22 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus *status);
 cudaError_t cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode *mode);
+cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMode mode);
+cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph);
+cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCaptureStatus *status,
+                                     unsigned long long *id, cudaGraph_t *graph, void *nodes,
+                                     size_t *node_count);
+cudaError_t cudaUserObjectCreate(cudaUserObject_t *object, void *argument, cudaHostFn_t destroy,
+                                 unsigned references, unsigned flags);
+cudaError_t cudaUserObjectRelease(cudaUserObject_t object, unsigned count);
+cudaError_t cudaGraphRetainUserObject(cudaGraph_t graph, cudaUserObject_t object, unsigned count,
+                                      unsigned flags);
+cudaError_t cudaGraphDestroy(cudaGraph_t graph);
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags);
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream);
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags);
+cudaError_t cudaEventDestroy(cudaEvent_t event);
 
 cudaError_t cudaMalloc(void **memory, size_t bytes);
 cudaError_t cudaMallocPitch(void **memory, size_t *pitch, size_t width, size_t height);
@@ -101,6 +135,7 @@ cudaError_t cudaFree(void *memory);
 cudaError_t cudaMallocHost(void **memory, size_t bytes);
 cudaError_t cudaFreeHost(void *memory);
 cudaError_t cudaHostRegister(void *memory, size_t bytes, unsigned flags);
+cudaError_t cudaHostUnregister(void *memory);
 cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *pointer);
 cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const struct cudaMemPoolProps *properties);
 cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, int attribute, void *value);
@@ -115,6 +150,16 @@ cudaError_t cudaMemcpy2DAsync(void *dst, size_t dst_pitch, const void *src, size
                               size_t width, size_t height, int kind, cudaStream_t stream);
 
 /* ---- For tests ---- */
+
+typedef struct StandinMachine {
+    int gpus;
+    bool has_pools, are_peers;
+} StandinMachine;
+
+extern StandinMachine standin_machine;
+
+/* Whether anything has called CUDA's runtime. */
+bool standin_has_started(void);
 
 /* The call that is `countdown` calls from now fails with `error`. 0 cancels that. */
 void standin_fail_call(long countdown, cudaError_t error);

@@ -1,0 +1,115 @@
+/* A name is suggested only for a likely misspelling, or for what other languages call it. */
+#include "check/advice.h"
+
+#include "check/checked.h"
+
+typedef struct Synonym {
+    const char *names, *advice;
+} Synonym;
+
+static const Synonym functions[] = {
+    {"mix interp", "write lerp(a, b, t)"},
+    {"relu", "write max(x, 0)"},
+    {"clip", "write clamp(x, low, high)"},
+    {"saturate", "write clamp(x, 0, 1), or sat(x) to store into an integer array"},
+    {"select ifelse iif if", "write where(c, a, b)"},
+    {"minimum", "write min(a, b)"},
+    {"maximum", "write max(a, b)"},
+    {"absolute", "write abs(x)"},
+    {"power", "write pow(x, y)"},
+    {"square", "write x * x"},
+    {"sqr", "write x * x for a square, or sqrt(x) for a root"},
+    {"ln", "write log(x)"},
+    {"mod modulo", "write a % b for integers, or fmod(a, b) for reals"},
+    {"frac fract", "write x - floor(x)"},
+    {"step", "write x >= edge"},
+    {"expit logistic", "write sigmoid(x)"},
+    {"silu swish", "write x * sigmoid(x)"},
+    {"inversesqrt", "write rsqrt(x)"},
+    {"sgn signum", "write sign(x)"},
+    {"popc bitcount", "write popcount(x)"},
+    {"softmax row_softmax", "write let e = exp(x - row_max(x)), and then e / row_sum(e)"},
+    {"len length", "write a.cols, which of a jagged array is the length of row i"},
+};
+
+/* For what follows row_, col_ or all_. Each @ stands for that prefix. */
+static const Synonym reductions[] = {
+    {"sum total add", "write @sum(x)"},
+    {"mean avg average", "write @mean(x)"},
+    {"min minimum amin", "write @min(x)"},
+    {"max maximum amax", "write @max(x)"},
+    {"count count_nonzero nnz", "write @sum(c), which counts where c is true"},
+    {"any", "write @max(c), for a bool c"},
+    {"all", "write @min(c), for a bool c"},
+    {"var variance std stddev", "the variance is @mean(d * d), after let d = x - @mean(x)"},
+    {"norm", "write sqrt(@sum(x * x))"},
+    {"sort sorted argsort median topk", "there is no sort"},
+    {"cumsum cumprod cummin cummax scan", "there are no running sums or other scans"},
+    {"prod product", "there is no product of a row, column or array"},
+};
+
+static const char *advice_for(const char *name, const Synonym *synonyms, int count)
+{
+    for (int k = 0; k < count; k++)
+        if (is_one_of(name, synonyms[k].names))
+            return synonyms[k].advice;
+    return NULL;
+}
+
+static const char *with_prefix(Arena *arena, const char *advice, Axis axis)
+{
+    Text text = {.arena = arena};
+    for (const char *c = advice; *c; c++) {
+        if (*c == '@')
+            text_printf(&text, "%s_", axis_names[axis]);
+        else
+            text_add_char(&text, *c);
+    }
+    return text_string(&text);
+}
+
+/* A name without a prefix is taken as NumPy would, for the whole array. */
+static bool advise_on_reduction(Diagnostics *diagnostics, const char *name)
+{
+    Axis axis = AXIS_EACH_ROW;
+    const char *const underscore = strchr(name, '_');
+    const char *const prefix =
+        arena_copy(diagnostics->arena, name, underscore ? (size_t)(underscore - name) : 0);
+    const bool has_prefix = is_one_of(prefix, "row rows col cols column all");
+    if (!has_prefix || !is_one_of(prefix, "row rows"))
+        axis = is_one_of(prefix, "col cols column") ? AXIS_EACH_COLUMN : AXIS_ALL;
+    const char *const fold = has_prefix ? underscore + 1 : name;
+    const char *advice = advice_for(fold, reductions, COUNT_OF(reductions));
+    Suggestion suggestion = {.word = fold};
+    for (Fold known = FOLD_SUM; known <= FOLD_ARGMAX; known++)
+        suggestion_offer(&suggestion, fold_names[known]);
+    if (!advice && suggestion.best && starts_with(suggestion.best, "arg") && axis == AXIS_ALL)
+        advice = format(diagnostics->arena, "there are row_%s and col_%s", suggestion.best,
+                        suggestion.best);
+    else if (!advice && suggestion.best && has_prefix)
+        advice = format(diagnostics->arena, "did you mean '@%s'?", suggestion.best);
+    if (advice)
+        advise(diagnostics, "%s%s", with_prefix(diagnostics->arena, advice, axis),
+               has_prefix || !strchr(advice, '@')
+                   ? ""
+                   : "; with row_ or col_ in place of all_, it is for each row or column");
+    return advice || has_prefix;
+}
+
+void advise_on_unknown_function(Diagnostics *diagnostics, const Expr *call)
+{
+    Arena *const arena = diagnostics->arena;
+    const char *const advice = advice_for(call->text, functions, COUNT_OF(functions));
+    if (advice)
+        advise(diagnostics, "%s", advice);
+    if (advice || advise_on_reduction(diagnostics, call->text))
+        return;
+    Suggestion suggestion = {.word = call->text};
+    suggest_functions(&suggestion);
+    suggestion_offer(&suggestion, "where");
+    for (Axis axis = AXIS_EACH_ROW; axis <= AXIS_ALL; axis++)
+        for (Fold fold = FOLD_SUM; fold <= (axis == AXIS_ALL ? FOLD_MAX : FOLD_ARGMAX); fold++)
+            suggestion_offer(&suggestion,
+                             format(arena, "%s_%s", axis_names[axis], fold_names[fold]));
+    advise_suggestion(diagnostics, &suggestion);
+}

@@ -1,0 +1,127 @@
+/* Ops in graphs, and beside other threads' captures. These need a real GPU. */
+#include <cuda_runtime_api.h>
+#include <pthread.h>
+
+#include "arrays.h"
+#include "cases.h"
+
+enum { SIDE = 300 };
+
+/* Each call of add_up doubles f, and leaves its sum in total. */
+static cases_arrays ones(void)
+{
+    float *const values = host_memory(SIDE * SIDE, sizeof *values);
+    for (int k = 0; k < SIDE * SIDE; k++)
+        values[k] = 1;
+    const c2d_array f = pitched(C2D_FLOAT32, SIDE, SIDE, values);
+    return (cases_arrays){.f = f, .g = f, .h = f, .total = pitched(C2D_FLOAT32, 1, 1, NULL)};
+}
+
+static void add_up(const cases_arrays *m, cudaStream_t stream)
+{
+    C2D_CHECK(cases_add(m, stream));
+    C2D_CHECK(cases_sum_all(m, stream));
+}
+
+static cudaGraph_t capture(const cases_arrays *m)
+{
+    cudaGraph_t graph = NULL;
+    C2D_CUDA_CHECK(cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal));
+    add_up(m, cudaStreamPerThread);
+    C2D_CUDA_CHECK(cudaStreamEndCapture(cudaStreamPerThread, &graph));
+    return graph;
+}
+
+static cudaGraphExec_t instance_of(cudaGraph_t graph)
+{
+    cudaGraphExec_t instance = NULL;
+    C2D_CUDA_CHECK(cudaGraphInstantiate(&instance, graph, 0));
+    return instance;
+}
+
+static void expect_total(cudaGraphExec_t instance, const cases_arrays *m, int value)
+{
+    C2D_CUDA_CHECK(cudaGraphLaunch(instance, NULL));
+    EXPECT_EQUAL(*(float *)fetch(m->total), value * SIDE * SIDE);
+    C2D_CUDA_CHECK(cudaGraphExecDestroy(instance));
+}
+
+TEST(a_captured_reduction_can_be_cloned_nested_and_instantiated_twice)
+{
+    const cases_arrays m = ones();
+    cudaGraph_t graphs[3] = {capture(&m)};
+    cudaGraphNode_t node = NULL;
+    C2D_CUDA_CHECK(cudaGraphClone(&graphs[1], graphs[0]));
+    C2D_CUDA_CHECK(cudaGraphCreate(&graphs[2], 0));
+    C2D_CUDA_CHECK(cudaGraphAddChildGraphNode(&node, graphs[2], NULL, 0, graphs[0]));
+    cudaGraphExec_t instances[] = {instance_of(graphs[0]), instance_of(graphs[0]),
+                                   instance_of(graphs[1]), instance_of(graphs[2])};
+    for (int k = 0; k < COUNT(graphs); k++)
+        C2D_CUDA_CHECK(cudaGraphDestroy(graphs[k]));
+    for (int k = 0; k < COUNT(instances); k++)
+        expect_total(instances[k], &m, 2 << k);
+}
+
+#if CUDART_VERSION >= 13000
+TEST(a_reduction_can_be_the_body_of_a_conditional_node)
+{
+    const cases_arrays m = ones();
+    cudaGraph_t graph = NULL;
+    cudaGraphNode_t node = NULL;
+    struct cudaGraphNodeParams branch = {.type = cudaGraphNodeTypeConditional};
+    branch.conditional.type = cudaGraphCondTypeIf;
+    branch.conditional.size = 1;
+    C2D_CUDA_CHECK(cudaGraphCreate(&graph, 0));
+    C2D_CUDA_CHECK(cudaGraphConditionalHandleCreate(&branch.conditional.handle, graph, 1,
+                                                    cudaGraphCondAssignDefault));
+    C2D_CUDA_CHECK(cudaGraphAddNode(&node, graph, NULL, NULL, 0, &branch));
+    C2D_CUDA_CHECK(cudaStreamBeginCaptureToGraph(cudaStreamPerThread,
+                                                 branch.conditional.phGraph_out[0], NULL, NULL, 0,
+                                                 cudaStreamCaptureModeGlobal));
+    add_up(&m, cudaStreamPerThread);
+    add_up(&m, cudaStreamPerThread);
+    C2D_CUDA_CHECK(cudaStreamEndCapture(cudaStreamPerThread, NULL));
+    expect_total(instance_of(graph), &m, 4);
+    C2D_CUDA_CHECK(cudaGraphDestroy(graph));
+}
+#endif
+
+static void *use_everything(void *unused)
+{
+    enum { ROWS = 2000, COLS = 1000 };
+    cudaStream_t stream = NULL;
+    C2D_CUDA_CHECK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    float *const values = host_memory(ROWS * COLS, sizeof *values);
+    values[ROWS * COLS - 1] = 7;
+    cases_arrays m;
+    c2d_array pinned;
+    C2D_CHECK(cases_create(&m, &(cases_dims){ROWS, COLS, 1, (int64_t[]){3}}, device));
+    C2D_CHECK(c2d_alloc_pinned(&pinned, C2D_FLOAT32, 1, 1));
+    C2D_CHECK(cases_upload_f(&m, values, 0, stream));
+    C2D_CHECK(cases_upload_x(&m, values, stream));
+    C2D_CHECK(cases_sum_all(&m, stream));
+    C2D_CHECK(cases_download_total(&m, pinned.data, 0, stream));
+    EXPECT_EQUAL(*(float *)pinned.data, 7);
+    C2D_CHECK(c2d_sync(stream));
+    C2D_CHECK(c2d_free(&pinned));
+    cases_destroy(&m);
+    C2D_CUDA_CHECK(cudaStreamDestroy(stream));
+    return unused;
+}
+
+TEST(another_thread_works_during_a_capture)
+{
+    const cases_arrays m = ones();
+    cudaStream_t stream = NULL;
+    cudaGraph_t graph = NULL;
+    pthread_t thread;
+    C2D_CUDA_CHECK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    C2D_CUDA_CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    add_up(&m, stream);
+    EXPECT(pthread_create(&thread, NULL, use_everything, NULL) == 0);
+    pthread_join(thread, NULL);
+    C2D_CUDA_CHECK(cudaStreamEndCapture(stream, &graph));
+    expect_total(instance_of(graph), &m, 2);
+    C2D_CUDA_CHECK(cudaGraphDestroy(graph));
+    C2D_CUDA_CHECK(cudaStreamDestroy(stream));
+}
