@@ -25,7 +25,7 @@ extern "C" {
 
 #pragma GCC visibility push(default)
 
-/* Changes whenever files from an earlier generator must be generated again. */
+/* Of the types and functions in this header. */
 #define C2D_ABI_VERSION 1
 
 /* ---- Errors ---- */

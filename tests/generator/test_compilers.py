@@ -38,7 +38,7 @@ class HostCompilers(Case):
 class DefaultOfCuda12(Case):
     def test_sm_52_gets_no_newer_instruction(self):
         """CUDA 13 cannot compile for it, so this looks at what the preprocessor leaves."""
-        source = write("math.c", "#include <cuda2d/arithmetic.h>\n")
+        source = write("math.c", "#include <cuda2d/element/arithmetic.h>\n")
         for architecture, has_tanh in ((520, False), (750, True)):
             code = self.run_program(
                 "cc", "-E", f"-D__CUDA_ARCH__={architecture}", *INCLUDES, source

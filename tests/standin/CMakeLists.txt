@@ -16,13 +16,14 @@ endfunction()
 function(standin_add_runtime sanitizer)
   set(target standin_${sanitizer})
   get_target_property(runtime_sources cuda2d CUDA2D_C_SOURCES)
+  list(FILTER runtime_sources EXCLUDE REGEX "/libcuda.c$") # driver.cpp takes its place
   add_library(${target} STATIC api.cpp capture.cpp driver.cpp fibers.cpp memory.cpp ${runtime_sources})
   foreach(kernel IN ITEMS copy_rows copy_tiles)
-    standin_add_cuda_source(${target} "${PROJECT_SOURCE_DIR}/runtime/src/cuda/${kernel}.cu")
+    standin_add_cuda_source(${target} "${PROJECT_SOURCE_DIR}/runtime/src/driver/cuda/${kernel}.cu")
   endforeach()
   string(TOUPPER ${sanitizer} upper)
-  target_compile_definitions(${target} PUBLIC C2D_WITH_CUDA=1 STANDIN_${upper}
-    PRIVATE C2D_SMALL_GRID_LIMIT=2000 C2D_LONGEST_MARKED_ROW=50000)
+  target_compile_definitions(${target} PUBLIC C2D_WITH_CUDA=1 STANDIN_${upper} C2D_SMALL_GRID_LIMIT=2000
+    PRIVATE C2D_LONGEST_MARKED_ROW=50000)
   target_include_directories(${target} PUBLIC include
     "${PROJECT_SOURCE_DIR}/runtime/include" "${PROJECT_BINARY_DIR}/runtime/include"
     PRIVATE "${PROJECT_SOURCE_DIR}/runtime/src")

@@ -5,7 +5,7 @@
 #include "standin.h"
 
 extern "C" {
-#include "cuda/libcuda.h"
+#include "driver/cuda/libcuda.h"
 }
 
 StandinMachine standin_machine = {1, true, false};

@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "../error.h"
-#include "fixture.h"
+#include "base/error.h"
+#include "selftest/fixture.h"
 
 enum { CALLS = 10, ROUNDS = 5 };
 

@@ -2,9 +2,9 @@
 #include <fenv.h>
 #include <pthread.h>
 
-#include "../error.h"
-#include "../view.h"
-#include "fixture.h"
+#include "array/view.h"
+#include "base/error.h"
+#include "selftest/fixture.h"
 
 static double scalar_value(const char *scalar, c2d_type type)
 {
@@ -110,7 +110,7 @@ static bool is_in_view(const c2d_tested_array *tested, int64_t at)
 static c2d_status check_untouched(const c2d_array *before, const c2d_array *after,
                                   const c2d_tested_array *tested, const c2d_operand *operand)
 {
-    const bool is_output = operand->use & (C2D_WRITES | C2D_WRITES_COLUMN);
+    const bool is_output = operand->use & (C2D_WRITES | C2D_SCATTERS);
     const int64_t bytes = c2d_span(before);
     for (int64_t at = 0; at < bytes; at++)
         if (((const char *)before->data)[at] != ((const char *)after->data)[at] &&

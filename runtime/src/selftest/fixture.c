@@ -1,13 +1,11 @@
-#include "fixture.h"
 
 #include <stdlib.h>
 
-#include "../alloc.h"
-#include "../binding.h"
-#include "../error.h"
-#include "../offsets.h"
-#include "../sizes.h"
-#include "../view.h"
+#include "array/view.h"
+#include "base/error.h"
+#include "selftest/fixture.h"
+#include "spec/fields.h"
+#include "spec/sizes.h"
 
 enum {
     MARGIN = 19,
@@ -54,7 +52,7 @@ static int64_t row_length(const c2d_size *cols, const c2d_trial *trial, int64_t 
 {
     if (cols->kind == C2D_SIZE_FIXED_LENGTHS)
         return cols->lengths[row];
-    const int64_t random = (int64_t)(c2d_scramble((uint64_t)row + cols->field + 1) >> 1);
+    const int64_t random = (int64_t)(c2d_mix(c2d_mix((uint64_t)row, cols->field), 0) >> 1);
     switch (trial->lengths) {
     case C2D_MIXED_ROWS:
         return random % 201;
@@ -100,7 +98,7 @@ double c2d_trial_bytes(const c2d_tested_op *op, const c2d_trial *trial)
         const int passes =
             ((operand->use & (C2D_READS | C2D_GATHERS)) != 0) + ((operand->use & C2D_WRITES) != 0);
         bytes += passes * elements_in(operand->array, op, trial) * element_bytes;
-        if (operand->use & C2D_WRITES_COLUMN)
+        if (operand->use & C2D_SCATTERS)
             bytes += (double)size_in_trial(operand->array->rows, op, trial) * element_bytes;
     }
     return bytes;
@@ -131,7 +129,7 @@ static c2d_status fill(c2d_array memory, uint64_t seed)
     const c2d_type scalar = c2d_scalar_type(memory.type);
     const int64_t bytes = c2d_span(&host);
     for (int64_t at = 0; at < bytes; at += (int64_t)c2d_type_size(scalar))
-        write_scalar((char *)host.data + at, scalar, c2d_scramble(seed << 48 | (uint64_t)at));
+        write_scalar((char *)host.data + at, scalar, c2d_mix(c2d_mix(seed, (uint64_t)at), 0));
     const c2d_status status = c2d_copy(memory, host, NULL);
     c2d_free(&host);
     return status;
@@ -209,7 +207,7 @@ void c2d_fixture_release(c2d_fixture *fixture)
 c2d_status c2d_fetch(c2d_array *copy, c2d_array view)
 {
     if (view.structure)
-        view = c2d_as_rectangle(&view, 1, view.structure->total);
+        view = c2d_as_rectangle(&view, 1, view.structure->host.total);
     C2D_TRY(c2d_alloc(copy, view.type, view.rows, view.cols, C2D_DENSE, C2D_CPU));
     return c2d_copy(*copy, view, NULL);
 }

@@ -2,7 +2,7 @@
 #ifndef C2D_SRC_SELFTEST_FIXTURE_H
 #define C2D_SRC_SELFTEST_FIXTURE_H
 
-#include "cuda2d/selftest.h"
+#include "cuda2d/selftest/selftest.h"
 
 typedef enum c2d_placement { C2D_AS_ALLOCATED, C2D_IN_WINDOWS, C2D_PACKED } c2d_placement;
 typedef enum c2d_lengths {

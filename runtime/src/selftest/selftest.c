@@ -2,8 +2,8 @@
  * part of this library that prints. */
 #include <stdio.h>
 
-#include "../error.h"
-#include "fixture.h"
+#include "base/error.h"
+#include "selftest/fixture.h"
 
 static const int64_t shapes[][2] = {{0, 5},  {5, 0},   {1, 1},    {1, 4099},  {3001, 1}, {2, 3},
                                     {7, 17}, {64, 64}, {33, 257}, {1025, 31}, {3, 70001}};

@@ -1,0 +1,67 @@
+// How threads merge their reducers. The order depends only on the kernel, shape and alignment, so
+// the bits repeat from run to run.
+#ifndef C2D_BLOCK_MERGE_CUH
+#define C2D_BLOCK_MERGE_CUH
+
+#include "cuda2d/thread/reducers.cuh"
+
+constexpr unsigned c2d_whole_warp = 0xffffffff;
+
+template <class Reducer> C2D_DEVICE Reducer c2d_exchange(const Reducer &mine, int lane_bit)
+{
+    uint32_t words[(sizeof(Reducer) + 3) / 4] = {};
+    memcpy(words, &mine, sizeof mine);
+    C2D_UNROLL
+    for (uint32_t &word : words)
+        word = __shfl_xor_sync(c2d_whole_warp, word, lane_bit);
+    Reducer theirs;
+    memcpy(&theirs, words, sizeof theirs);
+    return theirs;
+}
+
+// Every kernel's merges share one buffer, with room for the largest reducer.
+C2D_DEVICE void *c2d_merge_buffer()
+{
+    __shared__ uint4 buffer[C2D_THREADS];
+    return buffer;
+}
+
+// Merges within each group of `lanes` consecutive threads, and gives all of them the result.
+// `lanes` is a power of two. The whole warp calls this, and above 32 lanes the whole block.
+template <class Reducer> C2D_DEVICE void c2d_merge_in_warp(Reducer &reducer, int lanes)
+{
+    for (int bit = 1; bit < lanes && bit < C2D_WARP; bit *= 2)
+        reducer.merge(c2d_exchange(reducer, bit));
+}
+
+template <class Reducer> C2D_DEVICE void c2d_merge_lanes(Reducer &reducer, int lanes)
+{
+    c2d_merge_in_warp(reducer, lanes);
+    if (lanes <= C2D_WARP)
+        return;
+    Reducer *const of_warp = (Reducer *)c2d_merge_buffer();
+    const unsigned warp = threadIdx.x / C2D_WARP, last = (unsigned)lanes / C2D_WARP - 1;
+    __syncthreads();
+    if (threadIdx.x % C2D_WARP == 0)
+        of_warp[warp] = reducer;
+    __syncthreads();
+    reducer = of_warp[(warp & ~last) | (threadIdx.x & last)];
+    c2d_merge_in_warp(reducer, lanes / C2D_WARP);
+}
+
+// Merges the threads that are `stride` apart in a block. The first `stride` get the results.
+template <class Reducer> C2D_DEVICE void c2d_merge_strided(Reducer &reducer, int stride)
+{
+    Reducer *const of_thread = (Reducer *)c2d_merge_buffer();
+    const int thread = (int)threadIdx.x;
+    __syncthreads();
+    for (int half = C2D_THREADS / 2; half >= stride; half /= 2) {
+        if (thread >= half && thread < 2 * half)
+            of_thread[thread] = reducer;
+        __syncthreads();
+        if (thread < half)
+            reducer.merge(of_thread[thread + half]);
+    }
+}
+
+#endif

@@ -1,0 +1,47 @@
+/* What a generated launcher may ask of the call in progress. After a failure these functions do
+ * nothing, and the first status stays. */
+#ifndef C2D_CALL_CALL_H
+#define C2D_CALL_CALL_H
+
+#include "cuda2d/call/tables.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+/* The elements that a stage covers in this call, as a schedule needs to know them. Where the stage
+ * never asks for i or j and its arrays' pitches agree, they are one long row. */
+typedef struct c2d_shape {
+    int64_t rows, cols, elements;
+    const struct c2d_row_index *row_index; /* these two are set if the rows are jagged */
+    const struct c2d_row_groups *row_groups;
+
+    /* The array that packs are aligned to: the first output, or else the first input. */
+    c2d_type lead_type; /* C2D_NO_TYPE if there is none */
+    uintptr_t lead_address;
+    size_t lead_pitch;
+
+    int64_t padded_cols; /* that may be written, if all outputs own their padding; or else 0 */
+    int least_output_alignment; /* of one element, in bytes, among those outputs */
+    bool is_swept_again;        /* by the next stage */
+} c2d_shape;
+
+c2d_shape c2d_call_shape(const c2d_call *call, int stage) C2D_OF_THIS_RELEASE(c2d_call_shape);
+c2d_status c2d_call_status(const c2d_call *call) C2D_OF_THIS_RELEASE(c2d_call_status);
+c2d_stream c2d_call_stream(const c2d_call *call) C2D_OF_THIS_RELEASE(c2d_call_stream);
+
+/* Memory that lasts until the op's work is done. */
+void *c2d_call_scratch(c2d_call *call, int64_t bytes) C2D_OF_THIS_RELEASE(c2d_call_scratch);
+
+/* Whether a launch of that many blocks should go ahead. */
+bool c2d_call_may_launch(c2d_call *call, int64_t blocks) C2D_OF_THIS_RELEASE(c2d_call_may_launch);
+
+void c2d_call_failed(c2d_call *call, int cuda_error) C2D_OF_THIS_RELEASE(c2d_call_failed);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif

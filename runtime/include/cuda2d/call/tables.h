@@ -1,0 +1,160 @@
+/* The tables in which generated code describes a spec, and the runtime calls that act on them.
+ * This is the generator's side of the runtime, and may change with each release. */
+#ifndef C2D_TABLES_H
+#define C2D_TABLES_H
+
+#include "cuda2d/element/element.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+#define C2D_COUNT(table) ((int)(sizeof(table) / sizeof(table)[0]))
+
+enum { C2D_MAX_OPERANDS = 64, C2D_MAX_REDUCTIONS = 64 };
+
+/* ---- Sizes and arrays ---- */
+
+typedef enum c2d_size_kind {
+    C2D_SIZE_FIXED,
+    C2D_SIZE_NAMED,
+    C2D_SIZE_NAMED_LENGTHS,
+    C2D_SIZE_FIXED_LENGTHS,
+    /* Derived from `left` and `right`: */
+    C2D_SIZE_ADD,
+    C2D_SIZE_SUB,
+    C2D_SIZE_MUL,
+    C2D_SIZE_DIV,
+    C2D_SIZE_REM,
+    C2D_SIZE_MIN,
+    C2D_SIZE_MAX
+} c2d_size_kind;
+
+/* Arrays that must agree in a dimension point to the same c2d_size. */
+typedef struct c2d_size {
+    const char *text;
+    c2d_size_kind kind;
+    int64_t value; /* the fixed size, or the number of fixed lengths */
+    size_t field;  /* a name's offset in the dims struct */
+    const int64_t *lengths;
+    const struct c2d_size *left, *right;
+} c2d_size;
+
+typedef enum c2d_storage { C2D_STORE_PITCHED, C2D_STORE_DENSE, C2D_STORE_JAGGED } c2d_storage;
+
+typedef struct c2d_declaration {
+    const char *name;
+    c2d_type type;
+    const c2d_size *rows, *cols;
+    c2d_storage storage;
+    size_t field; /* its offset in the arrays struct */
+} c2d_declaration;
+
+typedef struct c2d_spec {
+    const char *name;
+    const c2d_declaration *arrays;
+    int array_count;
+    size_t arrays_bytes; /* the arrays struct's size */
+    size_t record_field; /* where that struct points to the record of its allocations */
+    size_t serial_field; /* and where it has the record's serial number, or 0 if it has none */
+} c2d_spec;
+
+c2d_status c2d_create(const c2d_spec *spec, void *arrays, const void *dims, c2d_device device)
+    C2D_OF_THIS_RELEASE(c2d_create);
+void c2d_destroy(const c2d_spec *spec, void *arrays) C2D_OF_THIS_RELEASE(c2d_destroy);
+
+/* `array` indexes spec->arrays. */
+c2d_status c2d_upload(const c2d_spec *spec, int array, const void *arrays, const void *host,
+                      size_t host_pitch, c2d_stream stream) C2D_OF_THIS_RELEASE(c2d_upload);
+c2d_status c2d_download(const c2d_spec *spec, int array, const void *arrays, void *host,
+                        size_t host_pitch, c2d_stream stream) C2D_OF_THIS_RELEASE(c2d_download);
+c2d_status c2d_upload_rows(const c2d_spec *spec, int array, const void *arrays, const void *rows,
+                           c2d_stream stream) C2D_OF_THIS_RELEASE(c2d_upload_rows);
+c2d_status c2d_download_rows(const c2d_spec *spec, int array, const void *arrays, const void *rows,
+                             c2d_stream stream) C2D_OF_THIS_RELEASE(c2d_download_rows);
+
+/* ---- Ops ---- */
+
+enum {
+    C2D_MEASURES = 0, /* only its sizes are used */
+    C2D_READS = 1,    /* at [i][j], or broadcast */
+    C2D_GATHERS = 2,  /* at any other index */
+    C2D_WRITES = 4,   /* at [i][j] */
+    C2D_SCATTERS = 8  /* at any other index */
+};
+
+typedef struct c2d_operand {
+    const c2d_declaration *array;
+    int use;
+} c2d_operand;
+
+typedef enum c2d_fold { C2D_SUM, C2D_MEAN, C2D_MIN, C2D_MAX, C2D_ARGMIN, C2D_ARGMAX } c2d_fold;
+
+typedef struct c2d_reduction {
+    c2d_fold fold;
+    c2d_type type; /* of the values that are folded */
+    c2d_type result;
+    bool on_chip; /* on a GPU, the result never leaves the kernel that computes it */
+} c2d_reduction;
+
+/* Consecutive elements of a row, and of the rows below it, for the CPU. */
+typedef struct c2d_run {
+    int64_t i, j, count;
+    int64_t position;    /* j, or where a jagged array's packed values have that element */
+    void *const *values; /* a buffer for each of the stage's reductions to be handed values in */
+    int64_t rows;
+    const int64_t *starts; /* if the rows are jagged. Several of those are always whole. */
+    int64_t rows_done, elements_done;
+} c2d_run;
+
+typedef enum c2d_axis { C2D_NO_AXIS, C2D_EACH_ROW, C2D_EACH_COLUMN, C2D_ALL } c2d_axis;
+
+/* One element function, applied over one shape. An op without reductions has one stage. */
+typedef struct c2d_stage {
+    const c2d_size *rows, *cols;
+    void (*run)(const void *args, c2d_run run);
+    bool flat;      /* it never asks where an element is, so rows may be joined into one */
+    bool guarded;   /* it must not be evaluated on padding */
+    bool has_patch; /* it reads neighbours, so runs are at most C2D_SHORT_RUN long */
+    c2d_axis axis;
+    int first_reduction, reduction_count;
+    int patch_margin; /* the most columns that a patch adds to a run's */
+    int most_rows;    /* in a run, or 0 for any number */
+} c2d_stage;
+
+enum { C2D_SHORT_RUN = 256 };
+
+typedef struct c2d_call c2d_call;
+
+typedef struct c2d_op {
+    const char *name;
+    const c2d_operand *operands;
+    int operand_count;
+    const c2d_reduction *reductions;
+    int reduction_count;
+    const c2d_stage *stages;
+    int stage_count;
+    void (*launch)(c2d_call *call, const void *args); /* NULL without CUDA */
+} c2d_op;
+
+/* Two libraries may have specs of the same name, and each must launch its own kernels. */
+#define C2D_HIDDEN __attribute__((visibility("hidden")))
+
+#if C2D_WITH_CUDA
+#define C2D_LAUNCHER(function) function
+#else
+#define C2D_LAUNCHER(function) NULL
+#endif
+
+/* Checks the arrays and runs the op where they are. `args` starts with a c2d_view for each
+ * operand and then for each reduction's result; this call fills them in. */
+c2d_status c2d_run_op(const c2d_op *op, const void *arrays, void *args, c2d_stream stream)
+    C2D_OF_THIS_RELEASE(c2d_run_op);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,73 @@
+/* The header of every generated .c file. It comes first there, since its pragmas must cover the
+ * inline functions of the other headers. */
+#ifndef C2D_CPU_LOOPS_H
+#define C2D_CPU_LOOPS_H
+
+/* Products are never fused into sums, whatever flags the user's build has. */
+#ifdef __clang__
+#pragma STDC FP_CONTRACT OFF
+#else
+#pragma GCC optimize("fp-contract=off", "no-trapping-math")
+#ifdef __OPTIMIZE__
+#pragma GCC optimize("tree-vectorize", "vect-cost-model=dynamic")
+#endif
+#if defined(__x86_64__) && (defined(__FMA__) || defined(__AVX512F__)) && __GNUC__ < 14
+/* gcc's vectoriser can emit vfmaddsub in spite of fp-contract=off. */
+#pragma GCC target("no-fma,no-avx512f")
+#endif
+#endif
+
+#include "cuda2d/call/tables.h"
+
+/* The loops get an AVX2 twin, chosen at load time. Sanitizers start too late for that choice. */
+#if defined(__x86_64__) && defined(__GLIBC__) && defined(__OPTIMIZE__) && !defined(__AVX2__) &&    \
+    !defined(__clang__) && !defined(__SANITIZE_THREAD__) && !defined(__SANITIZE_ADDRESS__)
+#define C2D_CPU_LOOP static __attribute__((target_clones("avx2", "default")))
+#else
+#define C2D_CPU_LOOP static
+#endif
+
+/* Views overlap exactly or not at all, so no iteration depends on another. `restrict` would
+ * promise more than that. */
+#ifdef __clang__
+#define C2D_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define C2D_INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
+/* The offsets from [i][j] at which an array is read, and what lies outside it. */
+typedef struct c2d_reach {
+    int top, bottom, left, right;
+    c2d_type type;
+    c2d_border border;
+    const void *number; /* one scalar */
+} c2d_reach;
+
+/* The neighbours of a run's first element: in place, or near an edge a copy in `spare`, which
+ * holds (bottom - top + 1) x (C2D_SHORT_RUN + right - left) elements. */
+__attribute__((visibility("default"))) c2d_near c2d_cpu_patch(c2d_view view, c2d_run run,
+                                                              const c2d_reach *reach, void *spare)
+    C2D_OF_THIS_RELEASE(c2d_cpu_patch);
+
+/* Moves on to the run's next row, if it has one. */
+C2D_FUNCTION bool c2d_next_row(c2d_run *run)
+{
+    if (++run->rows_done == run->rows)
+        return false;
+    run->i++;
+    run->elements_done += run->count;
+    if (run->starts) {
+        run->position = run->starts[run->i];
+        run->count = run->starts[run->i + 1] - run->position;
+    }
+    return true;
+}
+
+/* The neighbours of the element that lies so many rows and scalars further on. */
+C2D_FUNCTION c2d_near c2d_step(c2d_near near, int64_t rows, int64_t scalars)
+{
+    near.centre += rows * near.step + scalars;
+    return near;
+}
+
+#endif

@@ -1,0 +1,208 @@
+/* The spec language's arithmetic, wherever it differs from plain C or leaves C undefined.
+ * Generated code uses plain operators where it can prove that they mean the same. */
+#ifndef C2D_ARITHMETIC_H
+#define C2D_ARITHMETIC_H
+
+#include "cuda2d/element/convert.h"
+
+/* ---- Integers ---- */
+
+#define C2D_DEFINE_INTEGER(T, U, name)                                                             \
+    C2D_FUNCTION T c2d_min_##name(T a, T b) { return a < b ? a : b; }                              \
+    C2D_FUNCTION T c2d_max_##name(T a, T b) { return a > b ? a : b; }                              \
+    C2D_FUNCTION T c2d_clamp_##name(T x, T low, T high)                                            \
+    {                                                                                              \
+        return c2d_min_##name(c2d_max_##name(x, low), high);                                       \
+    }                                                                                              \
+    C2D_FUNCTION T c2d_shl_##name(T a, uint64_t count)                                             \
+    {                                                                                              \
+        return count < 8 * sizeof(T) ? (T)((U)a << count) : 0;                                     \
+    }
+
+#define C2D_DEFINE_SIGNED(T, U, name)                                                              \
+    C2D_DEFINE_INTEGER(T, U, name)                                                                 \
+    C2D_FUNCTION T c2d_add_##name(T a, T b) { return (T)((U)a + (U)b); }                           \
+    C2D_FUNCTION T c2d_sub_##name(T a, T b) { return (T)((U)a - (U)b); }                           \
+    C2D_FUNCTION T c2d_mul_##name(T a, T b) { return (T)((U)a * (U)b); }                           \
+    C2D_FUNCTION T c2d_neg_##name(T a) { return (T)(0 - (U)a); }                                   \
+    C2D_FUNCTION T c2d_abs_##name(T a) { return a < 0 ? c2d_neg_##name(a) : a; }                   \
+    C2D_FUNCTION T c2d_sign_##name(T a) { return (a > 0) - (a < 0); }                              \
+    C2D_FUNCTION T c2d_div_##name(T a, T b)                                                        \
+    {                                                                                              \
+        return b == 0 ? 0 : b == -1 ? c2d_neg_##name(a) : a / b;                                   \
+    }                                                                                              \
+    C2D_FUNCTION T c2d_rem_##name(T a, T b) { return b == 0 || b == -1 ? 0 : a % b; }              \
+    C2D_FUNCTION T c2d_shr_##name(T a, uint64_t count)                                             \
+    {                                                                                              \
+        return a >> (count < 8 * sizeof(T) ? count : 8 * sizeof(T) - 1);                           \
+    }
+
+#define C2D_DEFINE_UNSIGNED(T, name)                                                               \
+    C2D_DEFINE_INTEGER(T, T, name)                                                                 \
+    C2D_FUNCTION T c2d_abs_##name(T a) { return a; }                                               \
+    C2D_FUNCTION T c2d_sign_##name(T a) { return a != 0; }                                         \
+    C2D_FUNCTION T c2d_div_##name(T a, T b) { return b == 0 ? 0 : a / b; }                         \
+    C2D_FUNCTION T c2d_rem_##name(T a, T b) { return b == 0 ? 0 : a % b; }                         \
+    C2D_FUNCTION T c2d_shr_##name(T a, uint64_t count)                                             \
+    {                                                                                              \
+        return count < 8 * sizeof(T) ? a >> count : 0;                                             \
+    }
+
+C2D_DEFINE_SIGNED(int32_t, uint32_t, i32)
+C2D_DEFINE_SIGNED(int64_t, uint64_t, i64)
+C2D_DEFINE_UNSIGNED(uint32_t, u32)
+C2D_DEFINE_UNSIGNED(uint64_t, u64)
+
+C2D_FUNCTION int64_t c2d_ceil_div(int64_t a, int64_t b) { return (a + b - 1) / b; }
+
+C2D_FUNCTION int32_t c2d_popcount(uint64_t bits)
+{
+#ifdef __CUDA_ARCH__
+    return __popcll(bits);
+#else
+    return __builtin_popcountll(bits);
+#endif
+}
+
+/* ---- Reals ---- */
+
+/* nvcc fuses a plain product into a following sum, and has no pragma to stop it. It leaves the
+ * _rn intrinsics alone. Division is here since it may turn into a product. */
+#ifdef __CUDA_ARCH__
+#define C2D_ON_GPU_ELSE(gpu, cpu) gpu
+#else
+#define C2D_ON_GPU_ELSE(gpu, cpu) cpu
+#endif
+
+C2D_FUNCTION float c2d_mul_f32(float a, float b)
+{
+    return C2D_ON_GPU_ELSE(__fmul_rn(a, b), (a * b));
+}
+C2D_FUNCTION float c2d_div_f32(float a, float b) { return C2D_ON_GPU_ELSE(__fdiv_rn(a, b), a / b); }
+C2D_FUNCTION double c2d_mul_f64(double a, double b)
+{
+    return C2D_ON_GPU_ELSE(__dmul_rn(a, b), (a * b));
+}
+C2D_FUNCTION double c2d_div_f64(double a, double b)
+{
+    return C2D_ON_GPU_ELSE(__ddiv_rn(a, b), a / b);
+}
+
+/* Equal operands differ at most in the sign of a zero, which OR and AND of the bits settle. */
+#define C2D_DEFINE_ORDER(T, name)                                                                  \
+    C2D_FUNCTION T c2d_min_##name(T a, T b)                                                        \
+    {                                                                                              \
+        const T tie = c2d_from_bits_##name(c2d_bits_##name(a) | c2d_bits_##name(b));               \
+        return a == b ? tie : (a < b || a != a) ? a : b;                                           \
+    }                                                                                              \
+    C2D_FUNCTION T c2d_max_##name(T a, T b)                                                        \
+    {                                                                                              \
+        const T tie = c2d_from_bits_##name(c2d_bits_##name(a) & c2d_bits_##name(b));               \
+        return a == b ? tie : (a > b || a != a) ? a : b;                                           \
+    }
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+C2D_FUNCTION float c2d_min_f32(float a, float b)
+{
+    asm("min.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+    return a;
+}
+
+C2D_FUNCTION float c2d_max_f32(float a, float b)
+{
+    asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+    return a;
+}
+#else
+C2D_DEFINE_ORDER(float, f32)
+#endif
+C2D_DEFINE_ORDER(double, f64)
+
+/* `f` is the suffix of the type's functions in math.h. */
+#define C2D_DEFINE_REAL(T, name, f)                                                                \
+    C2D_FUNCTION T c2d_abs_##name(T x) { return fabs##f(x); }                                      \
+    C2D_FUNCTION T c2d_sign_##name(T x) { return x > 0 ? (T)1 : x < 0 ? (T)-1 : x; }               \
+    C2D_FUNCTION T c2d_clamp_##name(T x, T low, T high)                                            \
+    {                                                                                              \
+        return c2d_min_##name(c2d_max_##name(x, low), high);                                       \
+    }                                                                                              \
+    C2D_FUNCTION T c2d_fmin_##name(T a, T b)                                                       \
+    {                                                                                              \
+        return a != a ? b : b != b ? a : c2d_min_##name(a, b);                                     \
+    }                                                                                              \
+    C2D_FUNCTION T c2d_fmax_##name(T a, T b)                                                       \
+    {                                                                                              \
+        return a != a ? b : b != b ? a : c2d_max_##name(a, b);                                     \
+    }                                                                                              \
+    C2D_FUNCTION T c2d_rsqrt_##name(T x) { return c2d_div_##name(1, sqrt##f(x)); }                 \
+    C2D_FUNCTION T c2d_sigmoid_##name(T x) { return c2d_div_##name(1, 1 + exp##f(-x)); }           \
+    C2D_FUNCTION T c2d_exp10_##name(T x) { return pow##f((T)10, x); }                              \
+    C2D_FUNCTION T c2d_lerp_##name(T a, T b, T t) { return a + c2d_mul_##name(t, b - a); }         \
+    C2D_FUNCTION T c2d_ldexp_##name(T x, int64_t exponent)                                         \
+    {                                                                                              \
+        return ldexp##f(x, (int)c2d_clamp_i64(exponent, -9999, 9999));                             \
+    }                                                                                              \
+    C2D_FUNCTION bool c2d_isnan_##name(T x) { return x != x; }                                     \
+    C2D_FUNCTION bool c2d_isinf_##name(T x) { return fabs##f(x) == (T)INFINITY; }                  \
+    C2D_FUNCTION bool c2d_isfinite_##name(T x) { return fabs##f(x) < (T)INFINITY; }                \
+    /* The sign of a NaN differs between processors, so it does not count. */                      \
+    C2D_FUNCTION bool c2d_signbit_##name(T x)                                                      \
+    {                                                                                              \
+        return x == x && c2d_bits_##name(x) >> (8 * sizeof(T) - 1);                                \
+    }                                                                                              \
+    C2D_FUNCTION T c2d_copysign_##name(T x, T sign)                                                \
+    {                                                                                              \
+        return c2d_signbit_##name(sign) ? -fabs##f(x) : fabs##f(x);                                \
+    }
+
+C2D_DEFINE_REAL(float, f32, f)
+C2D_DEFINE_REAL(double, f64, )
+
+/* ---- math: fast, for float32 ---- */
+
+#ifdef __CUDA_ARCH__
+#define C2D_DEFINE_APPROXIMATION(name, instruction)                                                \
+    C2D_FUNCTION float c2d_fast_##name(float x)                                                    \
+    {                                                                                              \
+        asm(instruction " %0, %0;" : "+f"(x));                                                     \
+        return x;                                                                                  \
+    }
+#else
+#define C2D_DEFINE_APPROXIMATION(name, instruction)                                                \
+    C2D_FUNCTION float c2d_fast_##name(float x) { return name##f(x); }
+#endif
+
+C2D_DEFINE_APPROXIMATION(sqrt, "sqrt.approx.f32")
+C2D_DEFINE_APPROXIMATION(exp2, "ex2.approx.ftz.f32")
+C2D_DEFINE_APPROXIMATION(log2, "lg2.approx.f32")
+C2D_DEFINE_APPROXIMATION(sin, "sin.approx.f32")
+C2D_DEFINE_APPROXIMATION(cos, "cos.approx.f32")
+
+/* CUDA 12 compiles for sm_52 unless it is told otherwise, and that has no such instruction. */
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 750
+C2D_FUNCTION float c2d_fast_tanh(float x) { return tanhf(x); }
+#else
+C2D_DEFINE_APPROXIMATION(tanh, "tanh.approx.f32")
+#endif
+
+C2D_FUNCTION float c2d_fast_exp(float x)
+{
+    return C2D_ON_GPU_ELSE(c2d_fast_exp2(x * 1.44269504f), expf(x));
+}
+C2D_FUNCTION float c2d_fast_log(float x) { return C2D_ON_GPU_ELSE(__logf(x), logf(x)); }
+C2D_FUNCTION float c2d_fast_rsqrt(float x) { return C2D_ON_GPU_ELSE(rsqrtf(x), 1 / sqrtf(x)); }
+
+/* As a product, so that a divisor which many elements share is inverted once. */
+C2D_FUNCTION float c2d_fast_div(float a, float b)
+{
+#ifdef __CUDA_ARCH__
+    asm("rcp.approx.f32 %0, %0;" : "+f"(b));
+    return a * b;
+#else
+    return a / b;
+#endif
+}
+
+C2D_FUNCTION float c2d_fast_sigmoid(float x) { return c2d_fast_div(1, 1 + c2d_fast_exp(-x)); }
+
+#endif

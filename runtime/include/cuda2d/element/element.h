@@ -1,0 +1,80 @@
+/* What an op's element functions use on both back ends: views, borders and loops. */
+#ifndef C2D_ELEMENT_H
+#define C2D_ELEMENT_H
+
+#include "cuda2d/element/arithmetic.h"
+
+/* A c2d_array that has passed its checks, cut down to what kernels and loops need. */
+typedef struct c2d_view {
+    char *data; /* the first element, also of a jagged array */
+    int64_t pitch;
+    int64_t rows, cols;
+    int64_t span;          /* bytes from `data` on that may be read */
+    const int64_t *starts; /* jagged: rows + 1 offsets that begin at 0 */
+} c2d_view;
+
+typedef enum c2d_border {
+    C2D_BORDER_NUMBER,
+    C2D_BORDER_CLAMP,
+    C2D_BORDER_WRAP,
+    C2D_BORDER_MIRROR,
+    C2D_BORDER_REFLECT
+} c2d_border;
+
+/* Kept out of line, since a 64-bit remainder is long code on a GPU and rarely runs. */
+#ifdef __CUDACC__
+static __host__ __device__ __noinline__
+#else
+static
+#endif
+    __attribute__((unused)) int64_t
+    c2d_fold_index(int64_t index, int64_t size, c2d_border border)
+{
+    const int64_t period = border == C2D_BORDER_WRAP      ? size
+                           : border == C2D_BORDER_REFLECT ? 2 * size
+                                                          : c2d_max_i64(2 * size - 2, 1);
+    const int64_t remainder = index % period;
+    const int64_t phase = remainder < 0 ? remainder + period : remainder;
+    return phase < size ? phase : period - phase - (border == C2D_BORDER_REFLECT);
+}
+
+/* Where a read at `index` lands among `size` elements, or -1 if it gives the border's number. */
+C2D_FUNCTION int64_t c2d_border_index(int64_t index, int64_t size, c2d_border border)
+{
+    if ((uint64_t)index < (uint64_t)size)
+        return index;
+    if (border == C2D_BORDER_CLAMP)
+        return index < 0 && size > 0 ? 0 : size - 1;
+    return border == C2D_BORDER_NUMBER || size == 0 ? -1 : c2d_fold_index(index, size, border);
+}
+
+C2D_FUNCTION int64_t c2d_length(c2d_view jagged, int64_t row)
+{
+    return jagged.starts[row + 1] - jagged.starts[row];
+}
+
+/* The neighbours of one element, with the border already applied. */
+typedef struct c2d_near {
+    const void *values;
+    int64_t centre; /* where [i][j] is, or would be, in `values` */
+    int64_t step;   /* scalars from one row to the next */
+} c2d_near;
+
+/* The scalar that lies `down` rows and `right` scalars from [i][j]. */
+#define C2D_NEAR(T, near, down, right)                                                             \
+    (((const T *)(near).values)[(near).centre + (down) * (near).step + (right)])
+
+/* k from `first` to `last`, both included, without overflow at INT64_MAX. */
+#define C2D_FOR_RANGE(k, first, last)                                                              \
+    for (int64_t k = (first), c2d_last_##k = (last), c2d_more_##k = k <= c2d_last_##k;             \
+         c2d_more_##k; c2d_more_##k = k < c2d_last_##k, k += c2d_more_##k)
+
+#if defined(__cplusplus) && !defined(__CUDA_ARCH__)
+#define C2D_UNROLL /* a .cu file's host pass */
+#elif defined(__CUDA_ARCH__) || defined(__clang__)
+#define C2D_UNROLL _Pragma("unroll")
+#else
+#define C2D_UNROLL _Pragma("GCC unroll 128")
+#endif
+
+#endif

@@ -1,0 +1,249 @@
+// Row reductions of a jagged array's short rows. A block takes a bundle of whole rows, moves its
+// values through shared memory in wide accesses, and gives each row a few lanes, or a whole warp
+// if it is much longer than the bundle's others.
+#ifndef C2D_BUNDLES_CUH
+#define C2D_BUNDLES_CUH
+
+#include "cuda2d/schedule/rows.cuh"
+
+enum { C2D_BUNDLE_THREADS = 128 };
+
+// The span of a buffer that is only read, where running past a row costs less than testing for it.
+constexpr int64_t c2d_may_overread = -1;
+
+// A few elements of a row, each a team's width from the last. Its views have been moved so that
+// the bundle's first value is at 0.
+struct c2d_bundle_place : c2d_place<4, 1> {
+    int index, stride;
+
+    template <class T, int Channels, class Offset>
+    C2D_DEVICE auto load(const c2d_view &view, const Offset &offset) const
+    {
+        c2d_repeated<T, Channels, size, 1> inputs = {};
+        C2D_UNROLL
+        for (int k = 0; k < size * Channels; k++)
+            if (view.span == c2d_may_overread || has(k / Channels))
+                inputs.values[k / Channels].channels[k % Channels] =
+                    ((const T *)(view.data +
+                                 c2d_offset_of(offset, 0,
+                                               index + k / Channels * stride)))[k % Channels];
+        return inputs;
+    }
+
+    template <class T, int Channels, class Offset>
+    C2D_DEVICE void store(const c2d_view &view, const Offset &offset,
+                          const c2d_outputs<T, Channels, size> &results) const
+    {
+        C2D_UNROLL
+        for (int k = 0; k < size * Channels; k++)
+            if (has(k / Channels))
+                ((T *)(view.data +
+                       c2d_offset_of(offset, 0, index + k / Channels * stride)))[k % Channels] =
+                    results.values[k];
+    }
+};
+
+// Shared memory for one array's part of a bundle, with room to match its alignment in memory
+// and for a place that runs past the end.
+template <class T, int Channels = 1> struct c2d_bundle_buffer {
+    static constexpr int element_bytes = Channels * sizeof(T);
+    uint4 units[(C2D_BUNDLE_VALUES + C2D_WARP * c2d_bundle_place::size) * element_bytes / 16 + 1];
+};
+
+struct c2d_bundle_team : c2d_team_row {
+    c2d_bundle bundle;
+    const uint16_t *starts; // of the bundle's rows, from its first value
+    int start;              // of the current row
+    int usual_lanes;
+    int round;        // the first row that this warp took last
+    unsigned put_off; // lanes whose row was too long for `usual_lanes`
+
+    // Gives this thread its next row, which has length 0 and no leader if there are too few.
+    C2D_DEVICE bool next()
+    {
+        const int shift = 31 - __clz(usual_lanes);
+        const int warp_lane = (int)(threadIdx.x % C2D_WARP);
+        int r;
+        if (put_off) {
+            r = round + ((__ffs((int)put_off) - 1) >> shift);
+            put_off &= put_off - 1;
+            lanes = C2D_WARP;
+        } else {
+            round += C2D_BUNDLE_THREADS >> shift;
+            if (round >= bundle.rows)
+                return false;
+            r = round + (warp_lane >> shift);
+            lanes = usual_lanes;
+        }
+        bool is_mine = r < bundle.rows;
+        r = is_mine ? r : 0;
+        lane = warp_lane & (lanes - 1);
+        start = starts[r];
+        const int values = starts[r + 1] - start;
+        if (lanes < C2D_WARP) {
+            const bool is_long =
+                is_mine && values > 16 * lanes && values * bundle.rows > 3 * bundle.values;
+            put_off = __ballot_sync(c2d_whole_warp, is_long && lane == 0);
+            is_mine = is_mine && !is_long;
+        }
+        row = bundle.first_row + r;
+        length = is_mine ? values : 0;
+        leads = is_mine && lane == 0;
+        return true;
+    }
+
+    C2D_DEVICE int steps(int) const
+    {
+        const int at_once = lanes * c2d_bundle_place::size;
+        return ((int)length + at_once - 1) >> (31 - __clz(at_once));
+    }
+
+    C2D_DEVICE c2d_bundle_place place(int step) const
+    {
+        const int first = step * c2d_bundle_place::size * lanes + lane;
+        c2d_bundle_place at;
+        at.index = start + first;
+        at.stride = lanes;
+        C2D_UNROLL
+        for (int p = 0; p < at.packs; p++) {
+            const int j = first + p * lanes;
+            at.spots[p] = {row, j, j, 0, j < (int)length, 0};
+        }
+        return at;
+    }
+
+    template <class Reducer> C2D_DEVICE auto finish(int, int, Reducer reducer) const
+    {
+        c2d_merge_in_warp(reducer, lanes);
+        return reducer.result(length);
+    }
+
+    C2D_DEVICE bool stops_after(int) const { return false; }
+
+    // ---- The block's work before and after its rows ----
+
+    // For an array that is used where it is.
+    template <class T, int Channels = 1> C2D_DEVICE c2d_view in_memory(c2d_view view) const
+    {
+        view.data += bundle.first_value * (int64_t)(Channels * sizeof(T));
+        return view;
+    }
+
+    template <class Buffer>
+    C2D_DEVICE c2d_view in_buffer(c2d_view view, Buffer &buffer, bool is_written) const
+    {
+        view.span = is_written ? 0 : c2d_may_overread;
+        view.data = (char *)buffer.units + skew<Buffer>(view);
+        return view;
+    }
+
+    template <class T, int Channels>
+    C2D_DEVICE void fill(c2d_bundle_buffer<T, Channels> &buffer, const c2d_view &view) const
+    {
+        using Buffer = c2d_bundle_buffer<T, Channels>;
+        constexpr int batch = Buffer::element_bytes < 4 ? Buffer::element_bytes : 4;
+        const int bytes = skew<Buffer>(view) + bundle.values * Buffer::element_bytes;
+        const int64_t origin = bundle.first_value * Buffer::element_bytes - skew<Buffer>(view);
+        for (int base = (int)threadIdx.x; base * 16 < bytes; base += batch * C2D_BUNDLE_THREADS) {
+            c2d_bytes<16> units[batch] = {};
+            C2D_UNROLL
+            for (int b = 0; b < batch; b++)
+                if (const int unit = base + b * C2D_BUNDLE_THREADS; unit * 16 < bytes)
+                    units[b] = c2d_read<T, 16 / sizeof(T)>(view, origin + unit * 16);
+            C2D_UNROLL
+            for (int b = 0; b < batch; b++)
+                if (const int unit = base + b * C2D_BUNDLE_THREADS; unit * 16 < bytes)
+                    c2d_write_unit<16>((char *)&buffer.units[unit], units[b].words);
+        }
+    }
+
+    template <class T, int Channels>
+    C2D_DEVICE void drain(const c2d_bundle_buffer<T, Channels> &buffer, const c2d_view &view) const
+    {
+        using Buffer = c2d_bundle_buffer<T, Channels>;
+        constexpr int per_unit = 16 / sizeof(T);
+        const int first = skew<Buffer>(view) / (int)sizeof(T);
+        const int last = first + bundle.values * Channels;
+        const int64_t origin = bundle.first_value * Buffer::element_bytes - skew<Buffer>(view);
+        __syncthreads();
+        for (int unit = (int)threadIdx.x; unit * per_unit < last; unit += C2D_BUNDLE_THREADS) {
+            const int at = unit * per_unit;
+            char *const target = view.data + (origin + unit * 16);
+            if (at >= first && at + per_unit <= last) {
+                C2D_CHECK_ACCESS(target, 16);
+                *(uint4 *)target = buffer.units[unit];
+                continue;
+            }
+            for (int k = c2d_max_i32(first - at, 0); k < c2d_min_i32(last - at, per_unit); k++)
+                ((T *)target)[k] = ((const T *)&buffer.units[unit])[k];
+        }
+    }
+
+    template <class Buffer> C2D_DEVICE int skew(const c2d_view &view) const
+    {
+        return (int)(((uintptr_t)view.data + (uint64_t)bundle.first_value * Buffer::element_bytes) %
+                     16);
+    }
+};
+
+struct c2d_bundles {
+    const c2d_bundle *bundles;
+    const int64_t *starts;
+
+    // The block must pass a barrier before it calls next().
+    C2D_DEVICE c2d_bundle_team team() const
+    {
+        c2d_bundle_team team;
+        team.bundle = bundles[blockIdx.x];
+        // As many lanes as give every thread a row, unless the rows are too short to share.
+        team.usual_lanes = 1;
+        while (team.usual_lanes < C2D_WARP &&
+               team.bundle.rows * team.usual_lanes * 2 <= C2D_BUNDLE_THREADS)
+            team.usual_lanes *= 2;
+        const int warp_start = (int)(threadIdx.x / C2D_WARP * C2D_WARP);
+        team.round = (warp_start - C2D_BUNDLE_THREADS) / team.usual_lanes;
+        team.put_off = 0;
+        return team;
+    }
+
+    // Loads the row starts into registers. They wait there until the values are on their way.
+    struct pending_starts {
+        static constexpr int count = C2D_BUNDLE_ROWS / C2D_BUNDLE_THREADS;
+        uint32_t low_words[count];
+    };
+
+    C2D_DEVICE pending_starts request_starts(const c2d_bundle_team &team) const
+    {
+        pending_starts pending = {};
+        C2D_UNROLL
+        for (int k = 0; k < pending.count; k++)
+            if (const int r = k * C2D_BUNDLE_THREADS + (int)threadIdx.x; r < team.bundle.rows)
+                pending.low_words[k] = (uint32_t)starts[team.bundle.first_row + r];
+        return pending;
+    }
+
+    // Ends the block's loading.
+    C2D_DEVICE void share_starts(c2d_bundle_team &team, const pending_starts &pending) const
+    {
+        __shared__ uint16_t shared[C2D_BUNDLE_ROWS + 1];
+        C2D_UNROLL
+        for (int k = 0; k < pending.count; k++)
+            if (const int r = k * C2D_BUNDLE_THREADS + (int)threadIdx.x; r < team.bundle.rows)
+                shared[r] = (uint16_t)(pending.low_words[k] - (uint32_t)team.bundle.first_value);
+        if (threadIdx.x == 0)
+            shared[team.bundle.rows] = (uint16_t)team.bundle.values;
+        team.starts = shared;
+        __syncthreads();
+    }
+};
+
+template <class Args>
+static void c2d_launch_bundles(c2d_call *call, int stage, const Args &args,
+                               c2d_kernel<c2d_bundles, Args> kernel)
+{
+    const c2d_row_groups &groups = *c2d_call_shape(call, stage).row_groups;
+    c2d_launch_blocks(call, kernel, groups.bundle_count, C2D_BUNDLE_THREADS,
+                      c2d_bundles{groups.bundles, groups.starts}, args);
+}
+
+#endif

@@ -1,0 +1,117 @@
+// How rows are cut into packs, for every schedule.
+//
+// A schedule is planned on the host by its constructor, passed to the kernel by value, and there
+// turns a tile's number into the thread's place. A tile is one place for each thread of a block.
+#ifndef C2D_SCHEDULE_GRID_CUH
+#define C2D_SCHEDULE_GRID_CUH
+
+#include "cuda2d/launch/launch.cuh"
+#include "cuda2d/thread/place.cuh"
+
+// The tests lower this, to reach the 64-bit arithmetic with arrays that they can afford.
+#ifndef C2D_SMALL_GRID_LIMIT
+#define C2D_SMALL_GRID_LIMIT (INT32_MAX - (1 << 16))
+#endif
+
+// Packs are aligned to the lead array, since stores suffer more from misalignment than loads do.
+// Row i's first pack therefore starts (first + i * step) % width elements before the row does.
+struct c2d_lead_in {
+    unsigned first, step;
+};
+
+template <int Width> C2D_DEVICE int c2d_lead_in_of(c2d_lead_in lead_in, int64_t row)
+{
+    return (int)((lead_in.first + (unsigned)row * lead_in.step) % Width);
+}
+
+// How many elements before `bytes` the last aligned pack starts.
+static inline unsigned c2d_elements_past_alignment(uint64_t bytes, c2d_type type, int width)
+{
+    const size_t element_bytes = c2d_type_size(type);
+    const unsigned inverse_of_3 = 11; // modulo 16, and so modulo every width
+    const unsigned factor = c2d_channel_count(type) == 3 ? inverse_of_3 : 1;
+    return (unsigned)(bytes >> __builtin_ctzll(element_bytes)) * factor & (unsigned)(width - 1);
+}
+
+static inline c2d_lead_in c2d_plan_lead_in(const c2d_shape &shape, int width)
+{
+    if (shape.lead_type == C2D_NO_TYPE)
+        return {0, 0};
+    // Jagged rows are found by their first value's position, so their step is one element.
+    const size_t step = shape.row_index  ? c2d_type_size(shape.lead_type)
+                        : shape.rows > 1 ? shape.lead_pitch
+                                         : 0;
+    return {c2d_elements_past_alignment(shape.lead_address, shape.lead_type, width),
+            c2d_elements_past_alignment(step, shape.lead_type, width)};
+}
+
+static inline int64_t c2d_packs_in_row(int64_t cols, c2d_lead_in lead_in, int width)
+{
+    // Lead-ins differ from row to row by multiples of the step's lowest bit.
+    const unsigned grain = lead_in.step ? lead_in.step & -lead_in.step : (unsigned)width;
+    const int64_t longest = width - (int64_t)grain + (lead_in.first & (grain - 1));
+    return cols ? c2d_ceil_div(cols + longest, width) : 0;
+}
+
+// A partly written sector must first be read, so rows are filled up where the padding is ours.
+static inline int64_t c2d_stored_columns(const c2d_shape &shape, int width)
+{
+    if (!shape.padded_cols || shape.rows <= 1)
+        return shape.cols;
+    const int64_t step = c2d_max_i32(width, C2D_SECTOR_BYTES / shape.least_output_alignment);
+    return c2d_min_i64(shape.padded_cols, c2d_ceil_div(shape.cols, step) * step);
+}
+
+// Gives a row a few idle threads, if that keeps two warps from sharing one of its sectors.
+static inline int64_t c2d_in_whole_sectors(const c2d_shape &shape, int64_t threads)
+{
+    if (shape.lead_type == C2D_NO_TYPE || shape.lead_pitch % C2D_SECTOR_BYTES != 0)
+        return threads;
+    const int64_t step = C2D_SECTOR_BYTES >> __builtin_ctzll(c2d_type_size(shape.lead_type));
+    const int64_t rounded = c2d_ceil_div(threads, step) * step;
+    return 4 * rounded <= 5 * threads ? rounded : threads;
+}
+
+// A rectangle cut into packs, which are numbered across rows so that any shape fills the warps.
+struct c2d_grid {
+    int64_t rows, cols;
+    int64_t stored_cols; // more than `cols` where the outputs own their padding
+    int64_t packs;
+    c2d_divisor per_row;
+    c2d_lead_in lead_in;
+    bool is_small;          // pack numbers and columns fit in an int32_t, with room to spare
+    bool ragged_and_narrow; // so many packs are partial that single elements do better
+};
+
+// `width` is the number of elements in a pack, and `height` the rows that a thread takes.
+static inline c2d_grid c2d_plan_grid(const c2d_shape &shape, int width, int height)
+{
+    constexpr int64_t too_many = INT64_C(1) << 60; // which the launch refuses
+    c2d_grid grid = {};
+    grid.rows = shape.rows, grid.cols = shape.cols;
+    grid.stored_cols = c2d_stored_columns(shape, width);
+    grid.lead_in = c2d_plan_lead_in(shape, width);
+    int64_t per_row = c2d_packs_in_row(grid.stored_cols, grid.lead_in, width);
+    if (width == 1 && grid.rows > 1)
+        per_row = c2d_in_whole_sectors(shape, per_row);
+    grid.per_row = c2d_make_divisor(per_row);
+    const int64_t stacks = c2d_ceil_div(grid.rows, height);
+    grid.packs = per_row && stacks > too_many / per_row ? too_many : stacks * per_row;
+    grid.is_small =
+        c2d_max_i64(c2d_max_i64(grid.packs, grid.rows), grid.stored_cols) < C2D_SMALL_GRID_LIMIT;
+    grid.ragged_and_narrow = per_row * width != grid.stored_cols && grid.rows > 1 &&
+                             grid.cols < (width <= 4 ? 16 * width : width);
+    return grid;
+}
+
+// Pack number `pack` of row `row`, if the grid has such a row.
+template <int Width, class Index>
+C2D_DEVICE c2d_pack_spot c2d_grid_spot(const c2d_grid &grid, Index row, Index pack, int lead_in)
+{
+    const bool exists = row < (Index)grid.rows;
+    return c2d_spot_at<Width, Index>(exists ? row : 0, pack * Width - lead_in,
+                                     exists ? (Index)grid.cols : -Width,
+                                     exists ? (Index)grid.stored_cols : -Width);
+}
+
+#endif

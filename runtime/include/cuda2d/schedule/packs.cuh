@@ -1,0 +1,33 @@
+// Neighbouring threads take neighbouring packs, row after row.
+#ifndef C2D_SCHEDULE_PACKS_CUH
+#define C2D_SCHEDULE_PACKS_CUH
+
+#include "cuda2d/schedule/grid.cuh"
+
+template <int Packs, int Width> struct c2d_packs {
+    c2d_grid grid;
+
+    explicit c2d_packs(const c2d_shape &shape) : grid(c2d_plan_grid(shape, Width, 1)) {}
+    int64_t tiles() const { return c2d_ceil_div(grid.packs, C2D_THREADS * Packs); }
+    bool suits() const { return !grid.ragged_and_narrow; }
+
+    template <class Index> C2D_DEVICE c2d_place<Packs, Width> place_in(Index tile) const
+    {
+        c2d_place<Packs, Width> at;
+        C2D_UNROLL
+        for (int p = 0; p < Packs; p++) {
+            const Index number = (tile * Packs + p) * C2D_THREADS + (Index)threadIdx.x;
+            const Index row = c2d_divide(number, grid.per_row);
+            at.spots[p] = c2d_grid_spot<Width>(grid, row, number - row * (Index)grid.per_row.value,
+                                               c2d_lead_in_of<Width>(grid.lead_in, row));
+        }
+        return at;
+    }
+
+    C2D_DEVICE auto place(int64_t tile) const
+    {
+        return grid.is_small ? place_in((int32_t)tile) : place_in(tile);
+    }
+};
+
+#endif

@@ -1,0 +1,203 @@
+// Row reductions. A team of threads sweeps a row once for each level of reductions, and once more
+// to store. Only the first sweep goes to memory: the later ones find the row in the cache.
+//
+// A row too long for that is split among several blocks. It then takes a launch for each sweep,
+// and each block merges the partial results that the earlier launches left.
+#ifndef C2D_ROWS_CUH
+#define C2D_ROWS_CUH
+
+#include "cuda2d/launch/partials.cuh"
+#include "cuda2d/schedule/bundles.h"
+#include "cuda2d/schedule/grid.cuh"
+
+// What both kinds of team have in common.
+struct c2d_team_row {
+    int64_t row, length;
+    int lane, lanes;
+    bool leads; // exactly one thread for each row
+
+    // The place of the row's element in a rows x 1 array.
+    C2D_DEVICE c2d_place<1, 1> row_place() const { return {{c2d_spot_at<1, int>(row, 0, 1, 1)}}; }
+
+    template <class T> C2D_DEVICE void keep(const c2d_view &results, T value) const
+    {
+        if (leads)
+            ((T *)results.data)[row] = value;
+    }
+};
+
+template <int Packs, int Width> struct c2d_team : c2d_team_row {
+    int64_t start;   // of the row among a jagged array's values
+    int64_t first_j; // of the first pack in this team's part of the row
+    int lead_in;     // elements of that pack that come before the row
+    int count;       // elements from first_j to the part's end
+    int part, parts;
+    int launch;
+    int64_t slot; // of the row's first partial result
+    c2d_partials partials;
+
+    C2D_DEVICE int steps(int sweep) const
+    {
+        const int at_once = lanes * Packs * Width;
+        return parts > 1 && sweep != launch ? 0 : (count + at_once - 1) >> (31 - __clz(at_once));
+    }
+
+    C2D_DEVICE c2d_strided_place<Packs, Width> place(int step) const
+    {
+        c2d_strided_place<Packs, Width> at;
+        at.stride = lanes * Width;
+        C2D_UNROLL
+        for (int p = 0; p < Packs; p++) {
+            const int offset = ((step * Packs + p) * lanes + lane) * Width;
+            const int last = c2d_min_i32(count - offset, Width);
+            at.spots[p] = {row,
+                           first_j + offset,
+                           start + first_j + offset,
+                           p == 0 ? c2d_max_i32(lead_in - offset, 0) : 0,
+                           last,
+                           last};
+        }
+        return at;
+    }
+
+    // The row's result. For a split row it is there only in the launches after `sweep`.
+    template <class Reducer> C2D_DEVICE auto finish(int sweep, int reduction, Reducer reducer) const
+    {
+        if (parts > 1 && sweep < launch)
+            for (int p = lane; p < parts; p += lanes)
+                reducer.merge(partials.at<Reducer>(reduction, slot + p, 0));
+        c2d_merge_lanes(reducer, lanes);
+        if (parts > 1 && sweep == launch && lane == 0)
+            partials.at<Reducer>(reduction, slot + part, 0) = reducer;
+        return reducer.result(length);
+    }
+
+    C2D_DEVICE bool stops_after(int sweep) const { return parts > 1 && sweep == launch; }
+};
+
+// How rows are shared among teams.
+struct c2d_teams {
+    int64_t count;
+    int64_t split_count; // those that have a part of a split row, which come first
+    int lanes;           // threads in a team: a power of two. A block has at least C2D_THREADS.
+    int most_parts;      // above 1, a rectangle's rows are split
+    int64_t cols;
+    c2d_lead_in lead_in;
+    const int64_t *starts; // these two are set if the rows are jagged
+    const c2d_segment *segments;
+};
+
+// `shares` is how many threads would take the row in one step.
+static inline int c2d_lanes_for_one_sweep(int64_t shares)
+{
+    const int lanes = c2d_lanes_for(shares, C2D_THREADS);
+    return lanes == 2 * C2D_WARP ? C2D_WARP : lanes; // a second step costs less than barriers
+}
+
+// How many steps, in tenths, a team of `lanes` may take before a larger one does better. Few steps
+// keep the rows of all running teams in the cache, but large teams spend time on merging, and
+// packs of many elements on idle lanes.
+static inline int64_t c2d_most_tenths_of_steps(int lanes, int width)
+{
+    if (width > 4)
+        return lanes < C2D_WARP / 2 ? 10 : lanes < C2D_THREADS ? 30 : 40;
+    return lanes < C2D_WARP ? 10 : lanes < C2D_THREADS ? 15 : 26;
+}
+
+static inline int c2d_lanes_for_several_sweeps(int64_t shares, int width, int most_lanes)
+{
+    int lanes = 1;
+    while (lanes < most_lanes && shares > lanes * c2d_most_tenths_of_steps(lanes, width) / 10)
+        lanes *= 2;
+    return lanes;
+}
+
+static inline c2d_teams c2d_plan_teams(const c2d_shape &shape, int width, int packs, int most_lanes)
+{
+    constexpr int rows_to_fill_a_gpu = 64;
+    const c2d_lead_in lead_in = c2d_plan_lead_in(shape, width);
+    if (const c2d_row_groups *const groups = shape.row_groups)
+        return {groups->segment_count, groups->split_count, C2D_THREADS, 0, 0, lead_in,
+                groups->starts,        groups->segments};
+    const int64_t shares = c2d_ceil_div(c2d_packs_in_row(shape.cols, lead_in, width), packs);
+    int lanes = c2d_lanes_for_one_sweep(shares);
+    int parts = c2d_parts_of_row(shape.cols, 2 * (int64_t)C2D_THREADS * packs * width);
+    if (shape.is_swept_again) {
+        const int unsplit_lanes = c2d_lanes_for_several_sweeps(shares, width, most_lanes);
+        if (shape.rows >= rows_to_fill_a_gpu && shares <= 4 * (int64_t)unsplit_lanes)
+            parts = 1;
+        if (parts == 1)
+            lanes = unsplit_lanes;
+    }
+    const int64_t count = shape.rows * parts;
+    return {count, parts > 1 ? count : 0, lanes, parts, shape.cols, lead_in, nullptr, nullptr};
+}
+
+// The rows of a rectangle, or the long rows of a jagged array.
+template <int Packs, int Width> struct c2d_rows {
+    c2d_teams teams;
+    c2d_partials partials;
+    int launch = 0;
+
+    c2d_rows(c2d_call *call, const c2d_shape &shape, int reductions, int most_lanes)
+        : teams(c2d_plan_teams(shape, Width, Packs, most_lanes))
+    {
+        partials = {nullptr, teams.split_count, 1, 0};
+        partials.allocate(call, reductions);
+    }
+
+    C2D_DEVICE c2d_team<Packs, Width> team() const
+    {
+        const int64_t thread = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
+        const int64_t wanted = thread >> (31 - __clz(teams.lanes));
+        const int64_t number = c2d_min_i64(wanted, teams.count - 1);
+        c2d_segment segment = {number, 0, 1};
+        if (teams.segments)
+            segment = teams.segments[number];
+        else if (teams.most_parts > 1)
+            segment = {(unsigned)number / (unsigned)teams.most_parts,
+                       (int)((unsigned)number % (unsigned)teams.most_parts), teams.most_parts};
+
+        c2d_team<Packs, Width> team;
+        team.row = segment.row;
+        team.start = teams.starts ? teams.starts[segment.row] : 0;
+        team.length = teams.starts ? teams.starts[segment.row + 1] - team.start : teams.cols;
+        team.lanes = teams.lanes;
+        team.lane = (int)threadIdx.x & (teams.lanes - 1);
+        team.leads = wanted == number && team.lane == 0 && segment.part == 0;
+        team.part = segment.part;
+        team.parts = segment.parts;
+        team.launch = launch;
+        team.slot = number - segment.part;
+        team.partials = partials;
+        const int lead_in =
+            c2d_lead_in_of<Width>(teams.lead_in, teams.starts ? team.start : team.row);
+        const int64_t padded = team.length + lead_in;
+        const int64_t share =
+            segment.parts > 1 ? c2d_ceil_div(padded, segment.parts * 128) * 128 : padded;
+        team.first_j = segment.part * share - lead_in;
+        team.lead_in = segment.part == 0 ? lead_in : 0;
+        team.count = wanted == number && team.length
+                         ? (int)c2d_clamp_i64(team.length - team.first_j, 0, share)
+                         : 0;
+        return team;
+    }
+};
+
+// `sweeps` counts those that reduce.
+template <class Schedule, class Args>
+static void c2d_launch_rows(c2d_call *call, int stage, int sweeps, int reductions, const Args &args,
+                            c2d_kernel<Schedule, Args> kernel)
+{
+    Schedule schedule(call, c2d_call_shape(call, stage), reductions,
+                      c2d_facts_of(call, (const void *)kernel).most_threads);
+    const int threads = c2d_max_i32(schedule.teams.lanes, C2D_THREADS);
+    for (; schedule.launch <= sweeps; schedule.launch++) {
+        const int64_t teams =
+            schedule.launch == 0 ? schedule.teams.count : schedule.teams.split_count;
+        c2d_launch_blocks(call, kernel, c2d_ceil_div(teams, threads / schedule.teams.lanes),
+                          threads, schedule, args);
+    }
+}
+
+#endif

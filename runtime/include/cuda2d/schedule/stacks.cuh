@@ -1,0 +1,38 @@
+// For stencils: a thread takes `Height` packs one above the other, which share their neighbours.
+#ifndef C2D_SCHEDULE_STACKS_CUH
+#define C2D_SCHEDULE_STACKS_CUH
+
+#include "cuda2d/schedule/grid.cuh"
+
+template <int Height, int Width> struct c2d_stacks {
+    c2d_grid grid;
+
+    explicit c2d_stacks(const c2d_shape &shape) : grid(c2d_plan_grid(shape, Width, Height)) {}
+    int64_t tiles() const { return c2d_ceil_div(grid.packs, C2D_THREADS); }
+    bool suits() const { return grid.lead_in.step == 0 && grid.rows >= Height; }
+
+    template <class Index> C2D_DEVICE c2d_place<Height, Width> place_in(Index tile) const
+    {
+        const Index number = tile * C2D_THREADS + (Index)threadIdx.x;
+        const Index stack = c2d_divide(number, grid.per_row);
+        const Index j =
+            (number - stack * (Index)grid.per_row.value) * Width - (Index)grid.lead_in.first;
+        const Index rows = (Index)grid.rows - stack * Height;
+        const c2d_pack_spot top = c2d_spot_at<Width>(rows > 0 ? stack * Height : 0, j,
+                                                     (Index)grid.cols, (Index)grid.stored_cols);
+        c2d_place<Height, Width> at;
+        C2D_UNROLL
+        for (int p = 0; p < Height; p++)
+            at.spots[p] = p < rows
+                              ? c2d_pack_spot{top.i + p, j, j, top.first, top.last, top.last_stored}
+                              : c2d_pack_spot{top.i, j, j, top.first, 0, 0};
+        return at;
+    }
+
+    C2D_DEVICE auto place(int64_t tile) const
+    {
+        return grid.is_small ? place_in((int32_t)tile) : place_in(tile);
+    }
+};
+
+#endif

@@ -1,0 +1,67 @@
+// What all device code starts from.
+#ifndef C2D_THREAD_DEVICE_CUH
+#define C2D_THREAD_DEVICE_CUH
+
+#include <cuda_runtime.h>
+
+#include "cuda2d/element/element.h"
+
+#if defined(__CUDACC__) && C2D_CUDA_MAJOR && CUDART_VERSION / 1000 != C2D_CUDA_MAJOR
+#error "cuda2dgen was built with another major version of CUDA: build it again with this one"
+#endif
+
+#define C2D_DEVICE __device__ __forceinline__
+
+#ifdef __CUDA_ARCH__
+#define C2D_DO_NOT_UNROLL _Pragma("unroll 1")
+#else
+#define C2D_DO_NOT_UNROLL
+#endif
+
+enum { C2D_WARP = 32, C2D_THREADS = 256, C2D_SECTOR_BYTES = 32 };
+
+// NULL is the legacy stream, even in a file compiled with --default-stream per-thread.
+static inline cudaStream_t c2d_cuda_stream(c2d_stream stream)
+{
+    return stream ? stream : cudaStreamLegacy;
+}
+
+// The least power of two that is at least `wanted`, or else `most`.
+static inline int c2d_lanes_for(int64_t wanted, int most)
+{
+    int lanes = 1;
+    while (lanes < wanted && lanes < most)
+        lanes *= 2;
+    return lanes;
+}
+
+// Division by a multiplication and a shift, for dividends that are not negative.
+struct c2d_divisor {
+    int64_t value;
+    uint64_t multiplier;
+    uint32_t short_multiplier; // for when both numbers fit in an int32_t
+    int shift;
+};
+
+static inline c2d_divisor c2d_make_divisor(int64_t value)
+{
+    const uint64_t divisor = value > 0 ? (uint64_t)value : 1;
+    const int shift = divisor == 1 ? 0 : 64 - __builtin_clzll(divisor - 1);
+    const uint64_t excess = (UINT64_C(1) << shift) - divisor;
+    const uint64_t fraction = (uint64_t)(((unsigned __int128)excess << 64) / divisor);
+    return {(int64_t)divisor, fraction + 1, (uint32_t)(fraction >> 32) + 1, shift};
+}
+
+C2D_DEVICE int64_t c2d_divide(int64_t dividend, const c2d_divisor &divisor)
+{
+    const uint64_t n = (uint64_t)dividend;
+    return (int64_t)((__umul64hi(n, divisor.multiplier) + n) >> divisor.shift);
+}
+
+C2D_DEVICE int32_t c2d_divide(int32_t dividend, const c2d_divisor &divisor)
+{
+    const uint32_t n = (uint32_t)dividend;
+    return (int32_t)((__umulhi(n, divisor.short_multiplier) + n) >> divisor.shift);
+}
+
+#endif

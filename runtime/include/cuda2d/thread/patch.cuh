@@ -1,0 +1,209 @@
+// Reads at constant offsets from [i][j]. A thread holds its packs' whole neighbourhood in
+// registers. It loads that as if there were no border, and then mends what lay outside, so that
+// a warp with a thread at the edge loses little.
+#ifndef C2D_PATCH_CUH
+#define C2D_PATCH_CUH
+
+#include "cuda2d/thread/place.cuh"
+
+// The least and greatest offsets that are read.
+template <int Top, int Bottom, int Left, int Right> struct c2d_offsets_read {
+    static constexpr int top = Top, left = Left;
+    static constexpr int rows = Bottom - Top + 1, cols = Right - Left + 1;
+    // The offset at which whole packs are loaded. 0 keeps them aligned.
+    static constexpr int anchor = Left > 0 ? Left : Right < 0 ? Right : 0;
+};
+
+// One element's neighbours, as an element function takes them: u(-1, 0) is u[i - 1][j].
+template <class T, int Channels = 1> struct c2d_around : c2d_near {
+    __host__ C2D_DEVICE T operator()(int64_t down, int64_t right, int channel = 0) const
+    {
+        return C2D_NEAR(T, *this, down, Channels * right + channel);
+    }
+};
+
+template <class T, int Channels, class Reach> struct c2d_neighbours {
+    static constexpr int step = Reach::cols * Channels;
+    T values[Reach::rows * step];
+
+    template <class Near> C2D_DEVICE operator Near() const
+    {
+        const int64_t centre = -Reach::top * (int64_t)step - Reach::left * (int64_t)Channels;
+        return Near{c2d_near{values, centre, step}};
+    }
+};
+
+// The neighbourhood of `Height` packs that lie one above the other.
+template <class T, int Channels, class Reach, int Height, int Width> struct c2d_patch {
+    static constexpr int rows = Height + Reach::rows - 1;
+    static_assert(rows <= 32, "source_rows has a bit for each");
+    static constexpr int cols = Width + Reach::cols - 1;
+    static constexpr int before = Reach::anchor - Reach::left; // columns left of the packs
+    static constexpr int64_t element_bytes = Channels * sizeof(T);
+    static constexpr int pack_bytes = Width * element_bytes, unit = c2d_bytes<pack_bytes>::unit;
+
+    c2d_bytes<pack_bytes> packs[rows];
+    T sides[rows][Reach::cols * Channels];
+
+    static C2D_DEVICE bool is_in_pack(int col) { return col >= before && col < before + Width; }
+    static C2D_DEVICE int side_of(int col) { return col < before ? col : col - Width; }
+
+    C2D_DEVICE T get(int row, int col, int c) const
+    {
+        return is_in_pack(col) ? packs[row].template get<T>((col - before) * Channels + c)
+                               : sides[row][side_of(col) * Channels + c];
+    }
+
+    // Where the rows start, as offsets in the view. A row that is all border has none.
+    struct source_rows {
+        int64_t offsets[rows];
+        unsigned present;
+    };
+
+    static C2D_DEVICE T fetch(const c2d_view &view, const source_rows &sources, int row,
+                              int64_t col, int c, T number)
+    {
+        const bool is_present = col >= 0 && sources.present >> row & 1;
+        return is_present ? ((const T *)(view.data + sources.offsets[row] + col * element_bytes))[c]
+                          : number;
+    }
+
+    C2D_DEVICE void load_sides(const c2d_view &view, const source_rows &sources, int64_t left,
+                               c2d_border border, T number)
+    {
+        C2D_UNROLL
+        for (int col = 0; col < cols; col++) {
+            if (is_in_pack(col))
+                continue;
+            const int64_t source = c2d_border_index(left + col, view.cols, border);
+            C2D_UNROLL
+            for (int k = 0; k < rows * Channels; k++)
+                sides[k / Channels][side_of(col) * Channels + k % Channels] =
+                    fetch(view, sources, k / Channels, source, k % Channels, number);
+        }
+    }
+
+    // Takes what the memory holds around `pack`, whether or not that is in the same rows.
+    C2D_DEVICE void load_blindly(const char *pack, int64_t pitch)
+    {
+        if constexpr (!c2d_moves_wide<T, Width * Channels>) {
+            C2D_UNROLL
+            for (int k = 0; k < rows * Width * Channels; k++)
+                packs[k / (Width * Channels)].put(
+                    k % (Width * Channels),
+                    c2d_peek((const T *)(pack + k / (Width * Channels) * pitch) +
+                             k % (Width * Channels)));
+        } else if (((unsigned)(uintptr_t)pack | (unsigned)pitch) % unit == 0) {
+            C2D_UNROLL
+            for (int row = 0; row < rows; row++)
+                packs[row] = c2d_read_aligned<pack_bytes>(pack + row * pitch);
+        } else {
+            C2D_UNROLL
+            for (int row = 0; row < rows; row++) {
+                const unsigned skew = (unsigned)(uintptr_t)(pack + row * pitch) % unit;
+                packs[row] = c2d_read_skewed<T, pack_bytes>(pack + row * pitch - skew, skew);
+            }
+        }
+        C2D_UNROLL
+        for (int row = 0; row < rows; row++) {
+            C2D_UNROLL
+            for (int k = 0; k < cols * Channels; k++)
+                if (!is_in_pack(k / Channels))
+                    sides[row][side_of(k / Channels) * Channels + k % Channels] =
+                        (T)c2d_peek((const T *)(pack + row * pitch) + (k - before * Channels));
+        }
+    }
+
+    // Patches take many registers, so few threads run, too few to hide the memory's latency.
+    // The rows 2 to 4 MiB further on are therefore fetched into the cache.
+    static C2D_DEVICE void prefetch(const c2d_view &view, int64_t top, int64_t corner)
+    {
+        const int ahead = (2 << 20) >> (31 - __clz((int)view.pitch | 1));
+        if (top + rows + ahead <= view.rows) {
+            C2D_UNROLL
+            for (int row = 0; row < Height; row++)
+                c2d_prefetch(view.data + corner + (ahead + row) * view.pitch);
+        }
+    }
+
+    // Reads through the border whatever the spot's elements need and has not been loaded.
+    template <class Offset>
+    C2D_DEVICE void mend(const c2d_view &view, const Offset &offset, const c2d_pack_spot &spot,
+                         bool is_loaded, c2d_border border, T number)
+    {
+        const int64_t top = spot.i + Reach::top, pack_left = spot.j + Reach::anchor;
+        source_rows sources;
+        sources.present = ~0U;
+        C2D_UNROLL
+        for (int row = 0; row < rows; row++)
+            sources.offsets[row] = offset(top + row, 0);
+        if (!is_loaded) {
+            C2D_UNROLL
+            for (int row = 0; row < rows; row++) {
+                const int64_t source = c2d_border_index(top + row, view.rows, border);
+                sources.offsets[row] = offset(source, 0);
+                sources.present ^= (unsigned)(source < 0) << row;
+                packs[row] = {};
+            }
+        }
+        load_sides(view, sources, pack_left - before, border, number);
+
+        const int sound_end = is_loaded ? (int)c2d_clamp_i64(view.cols - pack_left, 0, Width) : 0;
+        const int end = c2d_min_i32(spot.last + Reach::cols - 1 - before, Width);
+        C2D_DO_NOT_UNROLL
+        for (int col = c2d_max_i32(spot.first - before, 0);; col++) {
+            if (col < sound_end && pack_left + col >= 0)
+                col = sound_end;
+            if (col >= end)
+                break;
+            const int64_t source = c2d_border_index(pack_left + col, view.cols, border);
+            C2D_UNROLL
+            for (int k = 0; k < rows * Channels; k++)
+                packs[k / Channels].replace(
+                    col * Channels + k % Channels,
+                    fetch(view, sources, k / Channels, source, k % Channels, number));
+        }
+    }
+
+    // `spot` is that of the top pack.
+    template <class Offset>
+    C2D_DEVICE void load(const c2d_view &view, const Offset &offset, const c2d_pack_spot &spot,
+                         c2d_border border, T number)
+    {
+        // Bytes that a blind load may touch before its first pack, and from its last one on.
+        constexpr int64_t margin_before = unit + before * element_bytes;
+        constexpr int64_t margin_after = unit + (cols - before) * element_bytes;
+        const int64_t top = spot.i + Reach::top, left = spot.j + Reach::left;
+        const int64_t corner = offset(top, left + before);
+        const bool is_loaded = top >= 0 && top + rows <= view.rows && corner >= margin_before &&
+                               corner <= view.span - margin_after - (rows - 1) * view.pitch;
+        if (is_loaded) {
+            load_blindly(view.data + corner, view.pitch);
+            prefetch(view, top, corner);
+        }
+        if (!is_loaded || left < 0 || left + cols > view.cols)
+            mend(view, offset, spot, is_loaded, border, number);
+    }
+
+    C2D_DEVICE c2d_neighbours<T, Channels, Reach> operator[](int e) const
+    {
+        c2d_neighbours<T, Channels, Reach> near;
+        C2D_UNROLL
+        for (int k = 0; k < Reach::rows * near.step; k++)
+            near.values[k] =
+                get(e / Width + k / near.step, e % Width + k % near.step / Channels, k % Channels);
+        return near;
+    }
+};
+
+// The place's packs must lie one above the other, as c2d_stacks and a single pack do.
+template <class T, int Channels, class Reach, class Place, class Offset>
+C2D_DEVICE auto c2d_load_patch(const Place &at, const c2d_view &view, const Offset &offset,
+                               c2d_border border, T number)
+{
+    c2d_patch<T, Channels, Reach, Place::packs, Place::width> patch;
+    patch.load(view, offset, at.spots[0], border, number);
+    return patch;
+}
+
+#endif

@@ -1,0 +1,64 @@
+/* Tables of row pointers, for hand-written kernels that index data[i][j]. */
+#include <stdlib.h>
+
+#include "array/view.h"
+#include "base/error.h"
+#include "driver/device.h"
+#include "driver/gpu.h"
+
+static c2d_status move_to_gpu(void ***table, void **host_table, int64_t rows, c2d_stream stream)
+{
+    void *on_gpu = NULL;
+    size_t bytes = (size_t)rows * sizeof *host_table;
+    C2D_TRY(c2d_gpu_alloc(&on_gpu, &bytes, 1, false));
+    const c2d_status status = c2d_gpu_copy(c2d_flat_strip(on_gpu, (int64_t)bytes, C2D_CUDA),
+                                           c2d_flat_strip(host_table, (int64_t)bytes, C2D_CPU),
+                                           stream, C2D_WAIT_FOR_ARRIVAL);
+    if (status == C2D_OK)
+        *table = on_gpu;
+    else
+        c2d_gpu_free(on_gpu);
+    return status;
+}
+
+static c2d_status make_table(void ***table, c2d_array array, c2d_stream stream)
+{
+    if (!table)
+        return C2D_FAIL(C2D_ERROR_ARGUMENT, "the result pointer is null");
+    *table = NULL;
+    C2D_TRY(c2d_check_view(&array, "array"));
+    C2D_TRY(c2d_check_residence(&array, "array", NULL));
+    if (array.device == C2D_CUDA)
+        C2D_TRY(c2d_check_reach(&array, "array"));
+    if (array.rows == 0)
+        return C2D_OK;
+
+    void **host_table;
+    C2D_TRY(c2d_host_alloc(&host_table, array.rows, sizeof *host_table));
+    if (array.structure) { /* so that C2D_ROW reads offsets that the host can reach */
+        array.data = c2d_first_element(&array);
+        array.offsets = array.structure->host.starts;
+    }
+    for (int64_t row = 0; row < array.rows; row++)
+        host_table[row] = C2D_ROW(void, array, row);
+    if (array.device == C2D_CPU) {
+        *table = host_table;
+        return C2D_OK;
+    }
+    const c2d_status status = move_to_gpu(table, host_table, array.rows, stream);
+    free(host_table);
+    return status;
+}
+
+c2d_status c2d_row_pointers(void ***table, c2d_array array, c2d_stream stream)
+{
+    return c2d_blame(make_table(table, array, stream), "%s", __func__);
+}
+
+c2d_status c2d_row_pointers_free(void **table, c2d_device device)
+{
+    c2d_status status = table && device != C2D_CUDA ? c2d_settle_device(&device) : C2D_OK;
+    if (status == C2D_OK)
+        status = c2d_release(table, device);
+    return c2d_blame(status, "%s", __func__);
+}

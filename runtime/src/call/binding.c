@@ -1,0 +1,159 @@
+
+#include "call/binding.h"
+#include "array/view.h"
+#include "base/error.h"
+#include "driver/gpu.h"
+#include "spec/fields.h"
+#include "spec/sizes.h"
+
+static const c2d_declaration *declaration_of(const c2d_binding *binding, int index)
+{
+    return binding->op->operands[index].array;
+}
+
+int c2d_first_with_size(const c2d_binding *binding, const c2d_size *size, int64_t *value)
+{
+    for (int index = 0; index < binding->op->operand_count; index++) {
+        const c2d_declaration *const declared = declaration_of(binding, index);
+        if (declared->rows == size || declared->cols == size) {
+            *value =
+                declared->rows == size ? binding->arrays[index].rows : binding->arrays[index].cols;
+            return index;
+        }
+    }
+    return -1;
+}
+
+static bool look_up_size(const void *binding, const c2d_size *name, int64_t *value)
+{
+    return c2d_first_with_size(binding, name, value) >= 0;
+}
+
+static c2d_status check_derived(const c2d_binding *binding, int index, const c2d_size *size,
+                                int64_t value)
+{
+    const char *const name = declaration_of(binding, index)->name;
+    int64_t expected = 0;
+    const c2d_size_outcome outcome = c2d_evaluate_size(size, look_up_size, binding, &expected);
+    if (outcome == C2D_SIZE_OVERFLOWS)
+        return C2D_FAIL(C2D_ERROR_SHAPE, "the size %s of '%s' overflows", size->text, name);
+    if (outcome == C2D_SIZE_KNOWN && value != expected)
+        return C2D_FAIL(C2D_ERROR_SHAPE, "'%s' is %s but %s is %" PRId64, name,
+                        c2d_describe_shape(&binding->arrays[index]).text, size->text, expected);
+    return C2D_OK;
+}
+
+/* The model is the first operand that has the size. */
+static c2d_status compare_with_model(const c2d_binding *binding, int index, int model_index,
+                                     const c2d_size *size, bool is_equal)
+{
+    const c2d_array *const array = &binding->arrays[index];
+    const c2d_array *const model = &binding->arrays[model_index];
+    const char *const name = declaration_of(binding, index)->name;
+    const char *const model_name = declaration_of(binding, model_index)->name;
+    if (c2d_is_lengths(size) && !c2d_same_lengths(array->structure, model->structure))
+        return C2D_FAIL(C2D_ERROR_SHAPE, "'%s' and '%s' have different row lengths (%s)", name,
+                        model_name, size->text);
+    if (!is_equal && model_index == index)
+        return C2D_FAIL(C2D_ERROR_SHAPE, "'%s' is %s but is declared %s x %s", name,
+                        c2d_describe_shape(array).text, size->text, size->text);
+    if (!is_equal)
+        return C2D_FAIL(C2D_ERROR_SHAPE, "'%s' is %s but '%s' is %s (%s)", name,
+                        c2d_describe_shape(array).text, model_name, c2d_describe_shape(model).text,
+                        size->text);
+    return C2D_OK;
+}
+
+static inline c2d_status check_size(const c2d_binding *binding, int index, const c2d_size *size,
+                                    int64_t value)
+{
+    if (size->kind == C2D_SIZE_FIXED)
+        return C2D_OK;
+    if (c2d_is_derived(size))
+        C2D_TRY(check_derived(binding, index, size, value));
+    int64_t expected = 0;
+    const int model = c2d_first_with_size(binding, size, &expected);
+    if (value == expected && !c2d_is_lengths(size))
+        return C2D_OK;
+    return compare_with_model(binding, index, model, size, value == expected);
+}
+
+/* Whether an input may be the very same view as an output. */
+static bool may_be_in_place(const c2d_operand *output, const c2d_operand *input)
+{
+    return !(output->use & C2D_SCATTERS) && input->use == C2D_READS &&
+           output->array->rows == input->array->rows && output->array->cols == input->array->cols;
+}
+
+static c2d_status check_output(const c2d_binding *binding, int output)
+{
+    const c2d_operand *const operands = binding->op->operands;
+    const c2d_array *const written = &binding->arrays[output];
+    for (int other = 0; other < binding->op->operand_count; other++) {
+        const c2d_array *const array = &binding->arrays[other];
+        if (other == output || operands[other].use == C2D_MEASURES)
+            continue;
+        const bool is_same = c2d_same_view(written, array);
+        if ((is_same && may_be_in_place(&operands[output], &operands[other])) ||
+            !c2d_overlap(written, array))
+            continue;
+        return C2D_FAIL(C2D_ERROR_OVERLAP, "the output '%s' overlaps '%s'%s",
+                        operands[output].array->name, operands[other].array->name,
+                        is_same ? ", which is also written, broadcast or read by index"
+                                : " without being the same view");
+    }
+    return C2D_OK;
+}
+
+/* A rectangle that only lends its sizes may be anywhere. */
+static bool is_touched(const c2d_binding *binding, int index)
+{
+    return binding->op->operands[index].use != C2D_MEASURES || binding->arrays[index].structure;
+}
+
+static c2d_status check_devices(c2d_binding *binding)
+{
+    int first = -1;
+    for (int index = 0; index < binding->op->operand_count; index++) {
+        if (!is_touched(binding, index))
+            continue;
+        const c2d_device device = binding->arrays[index].device;
+        if (first < 0) {
+            first = index;
+            binding->device = device;
+        } else if (device != binding->device) {
+            return C2D_FAIL(C2D_ERROR_ARGUMENT,
+                            "'%s' is on %s but '%s' is on %s; an op's arrays must share a device",
+                            declaration_of(binding, index)->name, c2d_describe_device(device),
+                            declaration_of(binding, first)->name,
+                            c2d_describe_device(binding->device));
+        }
+    }
+    return C2D_OK;
+}
+
+c2d_status c2d_bind(c2d_binding *binding, const c2d_op *op, const void *arrays)
+{
+    binding->op = op;
+    for (int index = 0; index < op->operand_count; index++)
+        C2D_TRY(c2d_take_field(&binding->arrays[index], op->operands[index].array, arrays));
+    C2D_TRY(check_devices(binding));
+    for (int index = 0; index < op->operand_count; index++) {
+        C2D_TRY(check_size(binding, index, op->operands[index].array->rows,
+                           binding->arrays[index].rows));
+        C2D_TRY(check_size(binding, index, op->operands[index].array->cols,
+                           binding->arrays[index].cols));
+    }
+    for (int index = 0; index < op->operand_count; index++) {
+        if (op->operands[index].use & (C2D_WRITES | C2D_SCATTERS))
+            C2D_TRY(check_output(binding, index));
+        if (op->operands[index].use != C2D_MEASURES)
+            C2D_TRY(c2d_check_residence(&binding->arrays[index], op->operands[index].array->name,
+                                        NULL));
+    }
+    const bool may_be_elsewhere = binding->device == C2D_CUDA && c2d_gpu_has_siblings();
+    for (int index = 0; may_be_elsewhere && index < op->operand_count; index++)
+        if (is_touched(binding, index))
+            C2D_TRY(c2d_check_reach(&binding->arrays[index], declaration_of(binding, index)->name));
+    return C2D_OK;
+}

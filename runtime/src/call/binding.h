@@ -1,0 +1,18 @@
+/* Binds an op's declarations to the views of one call, and checks them against each other. */
+#ifndef C2D_SRC_BINDING_H
+#define C2D_SRC_BINDING_H
+
+#include "cuda2d/call/tables.h"
+
+typedef struct c2d_binding {
+    const c2d_op *op;
+    c2d_device device;
+    c2d_array arrays[C2D_MAX_OPERANDS];
+} c2d_binding;
+
+c2d_status c2d_bind(c2d_binding *binding, const c2d_op *op, const void *arrays);
+
+/* The first operand that has `size` in either dimension, or -1. */
+int c2d_first_with_size(const c2d_binding *binding, const c2d_size *size, int64_t *value);
+
+#endif

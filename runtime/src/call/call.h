@@ -1,0 +1,20 @@
+/* One call of an op, from its checks to the release of its scratch memory. */
+#ifndef C2D_SRC_CALL_H
+#define C2D_SRC_CALL_H
+
+#include "call/binding.h"
+#include "cuda2d/call/call.h"
+#include "driver/gpu.h"
+
+struct c2d_call {
+    c2d_binding binding;
+    c2d_stream stream;
+    c2d_status status;
+    /* One for the reductions' results, and one for each stage's partial results. */
+    c2d_scratch scratch[1 + C2D_MAX_REDUCTIONS];
+    int scratch_count;
+};
+
+void c2d_release_scratch(c2d_call *call);
+
+#endif

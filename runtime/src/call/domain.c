@@ -1,0 +1,111 @@
+#include "call/domain.h"
+
+#include "array/extent.h"
+#include "call/call.h"
+#include "spec/sizes.h"
+
+/* Whether operand `index` has the stage's shape and is used element by element. */
+static bool is_walked(const c2d_binding *binding, int index, const c2d_stage *stage)
+{
+    const c2d_operand *const operand = &binding->op->operands[index];
+    return (operand->use & (C2D_READS | C2D_WRITES)) && operand->array->rows == stage->rows &&
+           operand->array->cols == stage->cols;
+}
+
+c2d_domain c2d_stage_domain(const c2d_binding *binding, const c2d_stage *stage)
+{
+    c2d_domain domain = {stage->rows->value, stage->cols->value, NULL};
+    c2d_first_with_size(binding, stage->rows, &domain.rows);
+    const int first = c2d_first_with_size(binding, stage->cols, &domain.cols);
+    if (c2d_is_lengths(stage->cols))
+        domain.structure = binding->arrays[first].structure;
+    return domain;
+}
+
+int64_t c2d_domain_elements(c2d_domain domain)
+{
+    return domain.structure ? domain.structure->host.total : c2d_mul_i64(domain.rows, domain.cols);
+}
+
+/* The pitch in elements that all of the stage's arrays share, or -1. */
+static int64_t shared_stride(const c2d_binding *binding, const c2d_stage *stage, int64_t cols)
+{
+    int64_t stride = 0;
+    for (int index = 0; index < binding->op->operand_count; index++) {
+        if (!is_walked(binding, index, stage))
+            continue;
+        const c2d_array *const array = &binding->arrays[index];
+        const size_t element_bytes = c2d_type_size(array->type);
+        if (!stride)
+            stride = (int64_t)(array->pitch / element_bytes);
+        if (array->pitch != (size_t)stride * element_bytes)
+            return -1;
+        if (stride != cols && (binding->op->operands[index].use & C2D_WRITES) &&
+            !c2d_owns_padding(array))
+            return -1;
+    }
+    return stride ? stride : cols;
+}
+
+c2d_domain c2d_flattened_domain(const c2d_binding *binding, const c2d_stage *stage,
+                                bool over_padding)
+{
+    const c2d_domain domain = c2d_stage_domain(binding, stage);
+    if (!stage->flat)
+        return domain;
+    if (domain.structure)
+        return (c2d_domain){1, domain.structure->host.total, NULL};
+    const int64_t stride = shared_stride(binding, stage, domain.cols);
+    if (stride == domain.cols)
+        return (c2d_domain){1, c2d_domain_elements(domain), NULL};
+    /* Worth it only where the padding is less than a pack, as it is in narrow rows. */
+    if (over_padding && stride > 0 && domain.cols > 0 && stride - domain.cols < 16 &&
+        stride < 2 * domain.cols && binding->op->reduction_count == 0)
+        return (c2d_domain){1, domain.rows * stride, NULL};
+    return domain;
+}
+
+static void describe_arrays(c2d_shape *shape, const c2d_binding *binding, const c2d_stage *stage)
+{
+    const c2d_array *lead = NULL;
+    bool has_output = false;
+    for (int index = 0; index < binding->op->operand_count; index++) {
+        const c2d_array *const array = &binding->arrays[index];
+        if (!is_walked(binding, index, stage))
+            continue;
+        const bool is_output = binding->op->operands[index].use & C2D_WRITES;
+        if (!lead || (is_output && !has_output))
+            lead = array;
+        if (!is_output)
+            continue;
+        const size_t bytes = c2d_type_size(array->type);
+        const int64_t room = c2d_owns_padding(array) ? (int64_t)(array->pitch / bytes) : 0;
+        const int alignment = 1 << __builtin_ctzll(bytes);
+        shape->padded_cols = has_output ? c2d_min_i64(shape->padded_cols, room) : room;
+        shape->least_output_alignment =
+            has_output ? c2d_min_i32(shape->least_output_alignment, alignment) : alignment;
+        has_output = true;
+    }
+    if (lead) {
+        shape->lead_type = lead->type;
+        shape->lead_address = (uintptr_t)c2d_first_element(lead);
+        shape->lead_pitch = lead->pitch;
+    }
+}
+
+c2d_shape c2d_call_shape(const c2d_call *call, int stage_index)
+{
+    const c2d_op *const op = call->binding.op;
+    const c2d_stage *const stage = &op->stages[stage_index];
+    const c2d_domain domain = c2d_flattened_domain(&call->binding, stage, !stage->guarded);
+    c2d_shape shape = {.rows = domain.rows,
+                       .cols = domain.cols,
+                       .elements = c2d_domain_elements(domain),
+                       .row_index = domain.structure ? &domain.structure->index : NULL,
+                       .row_groups = domain.structure ? &domain.structure->groups : NULL,
+                       .is_swept_again = stage_index + 1 < op->stage_count &&
+                                         stage[1].rows == stage->rows &&
+                                         stage[1].cols == stage->cols};
+    describe_arrays(&shape, &call->binding, stage);
+    return shape;
+}

@@ -1,0 +1,21 @@
+/* The elements that each stage of a call covers. */
+#ifndef C2D_SRC_CALL_DOMAIN_H
+#define C2D_SRC_CALL_DOMAIN_H
+
+#include "call/binding.h"
+
+/* The shape over which a stage runs. */
+typedef struct c2d_domain {
+    int64_t rows, cols;
+    const c2d_offsets *structure; /* if jagged */
+} c2d_domain;
+
+c2d_domain c2d_stage_domain(const c2d_binding *binding, const c2d_stage *stage);
+int64_t c2d_domain_elements(c2d_domain domain);
+
+/* The same elements as one long row, where the stage and its arrays allow. With `over_padding`,
+ * that row may take in the padding between rows. */
+c2d_domain c2d_flattened_domain(const c2d_binding *binding, const c2d_stage *stage,
+                                bool over_padding);
+
+#endif

@@ -1,0 +1,49 @@
+/* Neighbourhoods for the CPU's stencil loops, which then never look at a border. */
+#include "cuda2d/cpu/loops.h"
+
+static void copy_outside_element(char *target, const char *source_row, int64_t col,
+                                 const c2d_view *view, const c2d_reach *reach)
+{
+    const size_t element_bytes = c2d_type_size(reach->type);
+    const size_t scalar_bytes = c2d_type_size(c2d_scalar_type(reach->type));
+    col = c2d_border_index(col, view->cols, reach->border);
+    if (source_row && col >= 0)
+        memcpy(target, source_row + (size_t)col * element_bytes, element_bytes);
+    else
+        for (size_t at = 0; at < element_bytes; at += scalar_bytes)
+            memcpy(target + at, reach->number, scalar_bytes);
+}
+
+c2d_near c2d_cpu_patch(c2d_view view, c2d_run run, const c2d_reach *reach, void *spare)
+{
+    const int64_t channels = c2d_channel_count(reach->type);
+    const int64_t element_bytes = (int64_t)c2d_type_size(reach->type);
+    const int64_t top = run.i + reach->top;
+    const int64_t left = run.j + reach->left;
+    const int64_t rows = run.rows + reach->bottom - reach->top;
+    const int64_t cols = run.count + reach->right - reach->left;
+    if (top >= 0 && top + rows <= view.rows && left >= 0 && left + cols <= view.cols) {
+        const int64_t step =
+            view.pitch >> __builtin_ctzll(c2d_type_size(c2d_scalar_type(reach->type)));
+        return (c2d_near){view.data, run.i * step + run.j * channels, step};
+    }
+
+    for (int64_t row = 0; row < rows; row++) {
+        const int64_t source = c2d_border_index(top + row, view.rows, reach->border);
+        const char *const source_row =
+            source >= 0 && view.cols > 0 ? view.data + source * view.pitch : NULL;
+        char *const target = (char *)spare + row * cols * element_bytes;
+        for (int64_t col = 0; col < cols;) {
+            const int64_t inside =
+                source_row && left + col >= 0 ? c2d_min_i64(cols, view.cols - left) - col : 0;
+            if (inside > 0)
+                memcpy(target + col * element_bytes, source_row + (left + col) * element_bytes,
+                       (size_t)(inside * element_bytes));
+            else
+                copy_outside_element(target + col * element_bytes, source_row, left + col, &view,
+                                     reach);
+            col += c2d_max_i64(inside, 1);
+        }
+    }
+    return (c2d_near){spare, (-reach->top * cols - reach->left) * channels, cols * channels};
+}

@@ -1,0 +1,296 @@
+/* Cuts each stage into runs, hands them to the generated loops, and folds what
+ * those give back. Tasks depend on the shape alone, so no result depends on the thread count. */
+#include "cpu/stages.h"
+#include "base/starts.h"
+#include "base/threads.h"
+#include "call/domain.h"
+#include "cpu/fold.h"
+#include "rows/structure.h"
+
+enum {
+    TASK_ELEMENTS = 1 << 15, /* less than this is not worth waking a thread for */
+    MOST_TASKS = 256
+};
+
+typedef struct stage_work {
+    const c2d_stage *stage;
+    const c2d_reduction *reductions; /* the stage's own, like `results` */
+    const c2d_view *results;
+    const void *args;
+    c2d_domain domain;
+    int64_t capacity;    /* elements in a run */
+    int64_t longest_run; /* and in one row of it */
+    int64_t most_rows;
+    int64_t tasks;
+    int64_t layers;            /* of rows, into which a column reduction is cut */
+    c2d_accumulator *partials; /* for each task of C2D_ALL, or each layer and column */
+} stage_work;
+
+typedef struct value_buffers {
+    void *of_reduction[C2D_MAX_REDUCTIONS];
+    uint64_t memory[C2D_FOLDED_AT_ONCE];
+} value_buffers;
+
+static void share_out(value_buffers *buffers, const stage_work *work)
+{
+    for (int k = 0; k < work->stage->reduction_count; k++)
+        buffers->of_reduction[k] = buffers->memory + k * work->capacity;
+}
+
+static int64_t row_start(const c2d_domain *domain, int64_t row)
+{
+    return domain->structure ? domain->structure->host.starts[row] : row * domain->cols;
+}
+
+/* Where share number `share` starts when `count` things are cut evenly. */
+static int64_t share_start(int64_t share, int64_t shares, int64_t count)
+{
+    return share * (count / shares) + c2d_min_i64(share, count % shares);
+}
+
+/* How many rows of `count` columns one run can have. */
+static int64_t rows_that_fit(const stage_work *work, int64_t count)
+{
+    const int64_t in_buffers = work->capacity / c2d_max_i64(count, 1);
+    const int64_t in_patches =
+        work->stage->has_patch ? C2D_SHORT_RUN / c2d_max_i64(count + work->stage->patch_margin, 1)
+                               : INT64_MAX;
+    return c2d_clamp_i64(c2d_min_i64(in_buffers, in_patches), 1, work->most_rows);
+}
+
+/* As many whole rows of [i, end) as one run can have, which is none if row i is too long. */
+static c2d_run whole_rows(const stage_work *work, int64_t i, int64_t end,
+                          const value_buffers *buffers)
+{
+    const c2d_domain *const domain = &work->domain;
+    c2d_run run = {.i = i, .count = domain->cols, .values = buffers->of_reduction};
+    if (domain->structure) {
+        run.starts = domain->structure->host.starts;
+        run.position = run.starts[i];
+        run.count = run.starts[i + 1] - run.position;
+    }
+    if (run.count > work->longest_run)
+        return run;
+    if (!run.starts) {
+        run.rows = c2d_min_i64(end - i, rows_that_fit(work, run.count));
+        return run;
+    }
+    while (i + run.rows < end && run.rows < work->most_rows &&
+           run.starts[i + run.rows + 1] - run.position <= work->capacity)
+        run.rows++;
+    return run;
+}
+
+/* A jagged run of empty rows may have no memory to point into. */
+static void evaluate(const stage_work *work, const c2d_run *run)
+{
+    if (c2d_run_elements(run) > 0)
+        work->stage->run(work->args, *run);
+}
+
+static void fold_into(c2d_accumulator *accumulators, const stage_work *work, const c2d_run *run)
+{
+    for (int k = 0; k < work->stage->reduction_count; k++)
+        c2d_fold_run(&accumulators[k], &work->reductions[k], run->values[k],
+                     (int)c2d_run_elements(run), run->j);
+}
+
+/* Columns [j, end) of row i. */
+static void sweep(const stage_work *work, int64_t i, int64_t j, int64_t end,
+                  const value_buffers *buffers, c2d_accumulator *accumulators)
+{
+    const int64_t origin = work->domain.structure ? row_start(&work->domain, i) : 0;
+    while (j < end) {
+        const c2d_run run = {.i = i,
+                             .j = j,
+                             .count = c2d_min_i64(end - j, work->longest_run),
+                             .position = origin + j,
+                             .values = buffers->of_reduction,
+                             .rows = 1};
+        evaluate(work, &run);
+        fold_into(accumulators, work, &run);
+        j += run.count;
+    }
+}
+
+/* Each layer has this many partial results for each reduction. */
+static int64_t layer_width(const stage_work *work)
+{
+    return work->stage->axis == C2D_ALL ? 1 : work->domain.cols;
+}
+
+static c2d_accumulator *partial_at(const stage_work *work, int64_t layer, int k, int64_t j)
+{
+    return &work->partials[(layer * work->stage->reduction_count + k) * layer_width(work) + j];
+}
+
+static void clear(c2d_accumulator *accumulators, int64_t count)
+{
+    for (int64_t k = 0; k < count; k++)
+        accumulators[k] = C2D_EMPTY_ACCUMULATOR;
+}
+
+static int64_t row_holding(const c2d_domain *domain, int64_t element)
+{
+    return domain->structure
+               ? c2d_row_holding(domain->structure->host.starts, domain->rows, element)
+               : element / domain->cols;
+}
+
+static void run_elements(const stage_work *work, int64_t task, const value_buffers *buffers)
+{
+    const c2d_domain *const domain = &work->domain;
+    const int64_t begin = share_start(task, work->tasks, c2d_domain_elements(*domain));
+    const int64_t end = share_start(task + 1, work->tasks, c2d_domain_elements(*domain));
+    c2d_accumulator accumulators[C2D_MAX_REDUCTIONS];
+    clear(accumulators, work->stage->reduction_count);
+    const int64_t last = begin < end ? row_holding(domain, end - 1) : -1;
+    for (int64_t i = begin < end ? row_holding(domain, begin) : 0; i <= last;) {
+        const int64_t start = row_start(domain, i);
+        const c2d_run run = start >= begin ? whole_rows(work, i, last, buffers) : (c2d_run){0};
+        if (run.rows > 0) {
+            evaluate(work, &run);
+            fold_into(accumulators, work, &run);
+        } else {
+            sweep(work, i, c2d_max_i64(begin - start, 0),
+                  c2d_min_i64(row_start(domain, i + 1), end) - start, buffers, accumulators);
+        }
+        i += c2d_max_i64(run.rows, 1);
+    }
+    for (int k = 0; work->partials && k < work->stage->reduction_count; k++)
+        *partial_at(work, task, k, 0) = accumulators[k];
+}
+
+static void reduce_long_row(const stage_work *work, int64_t i, int64_t length,
+                            const value_buffers *buffers)
+{
+    c2d_accumulator accumulators[C2D_MAX_REDUCTIONS];
+    clear(accumulators, work->stage->reduction_count);
+    sweep(work, i, 0, length, buffers, accumulators);
+    for (int k = 0; k < work->stage->reduction_count; k++)
+        c2d_fold_finish(&accumulators[k], &work->reductions[k], length, work->results[k].data, i);
+}
+
+static void reduce_rows(const stage_work *work, int64_t task, const value_buffers *buffers)
+{
+    const int64_t end = share_start(task + 1, work->tasks, work->domain.rows);
+    for (int64_t i = share_start(task, work->tasks, work->domain.rows); i < end;) {
+        const c2d_run run = whole_rows(work, i, end, buffers);
+        if (run.rows == 0) {
+            reduce_long_row(work, i++, run.count, buffers);
+            continue;
+        }
+        evaluate(work, &run);
+        for (int k = 0; k < work->stage->reduction_count; k++)
+            c2d_fold_rows(&work->reductions[k], run.values[k], run, work->results[k].data);
+        i += run.rows;
+    }
+}
+
+/* A band is as wide as lets a run have four rows, which are added before the accumulators. */
+static int64_t band_width(const stage_work *work) { return c2d_max_i64(work->capacity / 4, 1); }
+
+static int64_t band_count(const stage_work *work)
+{
+    return (work->domain.cols + band_width(work) - 1) / band_width(work);
+}
+
+static void reduce_band(const stage_work *work, int64_t band, int64_t layer,
+                        const value_buffers *buffers)
+{
+    const int64_t j = band * band_width(work);
+    const int64_t count = c2d_min_i64(work->domain.cols - j, band_width(work));
+    const int64_t end = share_start(layer + 1, work->layers, work->domain.rows);
+    c2d_accumulator accumulators[C2D_FOLDED_AT_ONCE / 4];
+    clear(accumulators, work->stage->reduction_count * count);
+    c2d_run run = {.j = j, .count = count, .position = j, .values = buffers->of_reduction};
+    for (run.i = share_start(layer, work->layers, work->domain.rows); run.i < end;
+         run.i += run.rows) {
+        run.rows = c2d_min_i64(end - run.i, rows_that_fit(work, count));
+        evaluate(work, &run);
+        for (int k = 0; k < work->stage->reduction_count; k++)
+            c2d_fold_columns(&accumulators[k * count], &work->reductions[k], run.values[k], run);
+    }
+    for (int k = 0; k < work->stage->reduction_count; k++) {
+        for (int64_t col = 0; col < count; col++) {
+            if (work->partials)
+                *partial_at(work, layer, k, j + col) = accumulators[k * count + col];
+            else
+                c2d_fold_finish(&accumulators[k * count + col], &work->reductions[k],
+                                work->domain.rows, work->results[k].data, j + col);
+        }
+    }
+}
+
+static void reduce_columns(const stage_work *work, int64_t task, const value_buffers *buffers)
+{
+    const int64_t bands = band_count(work);
+    const int64_t end = share_start(task + 1, work->tasks, bands * work->layers);
+    for (int64_t piece = share_start(task, work->tasks, bands * work->layers); piece < end; piece++)
+        reduce_band(work, piece % bands, piece / bands, buffers);
+}
+
+static void run_task(const void *argument, int64_t task)
+{
+    const stage_work *const work = argument;
+    value_buffers buffers;
+    share_out(&buffers, work);
+    if (!work->results || work->stage->axis == C2D_ALL)
+        run_elements(work, task, &buffers);
+    else if (work->stage->axis == C2D_EACH_ROW)
+        reduce_rows(work, task, &buffers);
+    else
+        reduce_columns(work, task, &buffers);
+}
+
+static void merge_layers(const stage_work *work)
+{
+    const int64_t values_per_result =
+        work->stage->axis == C2D_ALL ? c2d_domain_elements(work->domain) : work->domain.rows;
+    for (int k = 0; k < work->stage->reduction_count; k++) {
+        for (int64_t j = 0; j < layer_width(work); j++) {
+            c2d_accumulator total = C2D_EMPTY_ACCUMULATOR;
+            for (int64_t layer = 0; layer < work->layers; layer++)
+                c2d_fold_merge(&total, &work->reductions[k], partial_at(work, layer, k, j));
+            c2d_fold_finish(&total, &work->reductions[k], values_per_result, work->results[k].data,
+                            j);
+        }
+    }
+}
+
+static stage_work plan_stage(const c2d_binding *binding, const c2d_stage *stage, const void *args,
+                             const c2d_view *results)
+{
+    stage_work work = {.stage = stage, .args = args, .capacity = INT64_MAX, .layers = 1};
+    work.domain = c2d_flattened_domain(binding, stage, false);
+    work.tasks = c2d_clamp_i64(c2d_domain_elements(work.domain) / TASK_ELEMENTS, 1, MOST_TASKS);
+    if (stage->reduction_count) {
+        work.reductions = binding->op->reductions + stage->first_reduction;
+        work.results = results + stage->first_reduction;
+        work.capacity = C2D_FOLDED_AT_ONCE / stage->reduction_count;
+    }
+    work.longest_run = c2d_min_i64(work.capacity, stage->has_patch ? C2D_SHORT_RUN : INT64_MAX);
+    work.most_rows = stage->most_rows ? stage->most_rows : INT64_MAX;
+    if (stage->axis == C2D_ALL)
+        work.layers = work.tasks;
+    else if (stage->axis == C2D_EACH_COLUMN)
+        work.layers = c2d_max_i64(work.tasks / c2d_max_i64(band_count(&work), 1), 1);
+    return work;
+}
+
+void c2d_run_on_cpu(c2d_call *call, const void *args, const c2d_view *results)
+{
+    const c2d_op *const op = call->binding.op;
+    for (const c2d_stage *stage = op->stages; stage < op->stages + op->stage_count; stage++) {
+        stage_work work = plan_stage(&call->binding, stage, args, results);
+        if (stage->axis == C2D_ALL || work.layers > 1) {
+            const int64_t count = work.layers * stage->reduction_count * layer_width(&work);
+            work.partials = c2d_call_scratch(call, count * (int64_t)sizeof *work.partials);
+            if (!work.partials)
+                return;
+        }
+        c2d_run_tasks(run_task, &work, work.tasks);
+        if (work.partials && work.results)
+            merge_layers(&work);
+    }
+}

@@ -1,0 +1,133 @@
+/* The loops of fold.c for one type T, whose functions end in SUFFIX. Its sums are made in TOTAL.
+ * fold.c includes this once for each type. */
+#define TYPED(name) JOIN(name, SUFFIX)
+
+static inline void TYPED(offer)(c2d_accumulator *best, c2d_fold fold, T value, int64_t index)
+{
+    const bool greatest = seeks_greatest(fold);
+    if (best->index == C2D_NO_INDEX ||
+        (gives_index(fold) && TYPED(c2d_wins)(greatest, value, index, best->SUFFIX, best->index))) {
+        best->SUFFIX = value;
+        best->index = index;
+    } else if (!gives_index(fold)) {
+        best->SUFFIX = TYPED(c2d_extreme)(greatest, best->SUFFIX, value);
+    }
+}
+
+/* Of at least one value. */
+C2D_FUNCTION T TYPED(extreme_of)(bool greatest, const T *values, int count)
+{
+    T lanes[LANES];
+    const int used = count >= 2 * LANES ? LANES : 0;
+    for (int lane = 0; lane < used; lane++)
+        lanes[lane] = values[count - LANES + lane];
+    for (int done = 0; used && done < count - LANES; done += LANES) {
+        C2D_INDEPENDENT
+        for (int lane = 0; lane < LANES; lane++)
+            lanes[lane] = TYPED(c2d_extreme)(greatest, lanes[lane], values[done + lane]);
+    }
+    const T *const rest = used ? lanes : values;
+    T best = rest[0];
+    for (int k = 1; k < (used ? used : count); k++)
+        best = TYPED(c2d_extreme)(greatest, best, rest[k]);
+    return best;
+}
+
+C2D_FUNCTION TOTAL TYPED(sum_of)(const T *values, int count)
+{
+    TOTAL sum = 0;
+    int done = 0;
+    if (count >= 2 * LANES) {
+        TOTAL lanes[LANES] = {0};
+        for (; done + LANES <= count; done += LANES)
+            for (int lane = 0; lane < LANES; lane++)
+                lanes[lane] += values[done + lane];
+        for (int lane = 0; lane < LANES; lane++)
+            sum += lanes[lane];
+    }
+    for (; done < count; done++)
+        sum += values[done];
+    return sum;
+}
+
+C2D_FUNCTION void TYPED(fold_some)(c2d_accumulator *into, c2d_fold fold, const T *values, int count,
+                                   int64_t first_index)
+{
+    const bool greatest = seeks_greatest(fold);
+    if (is_sum(fold)) {
+        ADD(into, TYPED(sum_of)(values, count));
+    } else if (count > 0) {
+        const T best = greatest ? TYPED(extreme_of)(true, values, count)
+                                : TYPED(extreme_of)(false, values, count);
+        /* Where it stands matters only if it is the best so far. */
+        const bool is_sought =
+            gives_index(fold) &&
+            (into->index == C2D_NO_INDEX || TYPED(c2d_beats)(greatest, best, into->SUFFIX));
+        int k = 0;
+        while (is_sought && TYPED(c2d_beats)(greatest, best, values[k]))
+            k++;
+        TYPED(offer)(into, fold, best, first_index + k);
+    }
+}
+
+static inline void TYPED(finish)(const c2d_accumulator *from, const c2d_reduction *reduction,
+                                 int64_t count, void *results, int64_t position)
+{
+    const bool has_best = from->index != C2D_NO_INDEX;
+    if (is_sum(reduction->fold) || gives_index(reduction->fold) || !has_best)
+        write_without_best(from, reduction, count, results, position);
+    else if (c2d_type_size(reduction->result) == sizeof(T))
+        ((T *)results)[position] = from->SUFFIX;
+    else
+        write_integer(reduction, (uint64_t)(int64_t)from->SUFFIX, results, position);
+}
+
+C2D_CPU_LOOP void TYPED(fold_run)(c2d_accumulator *into, c2d_fold fold, const void *values,
+                                  int count, int64_t first_index)
+{
+    TYPED(fold_some)(into, fold, values, count, first_index);
+}
+
+C2D_CPU_LOOP void TYPED(fold_rows)(const c2d_reduction *reduction, const void *values, c2d_run run,
+                                   void *results)
+{
+    const c2d_reduction own = *reduction; /* which no store can change, so its tests are hoisted */
+    do {
+        c2d_accumulator row = C2D_EMPTY_ACCUMULATOR;
+        TYPED(fold_some)(&row, own.fold, (const T *)values + run.elements_done, (int)run.count, 0);
+        TYPED(finish)(&row, &own, run.count, results, run.i);
+    } while (c2d_next_row(&run));
+}
+
+C2D_CPU_LOOP void TYPED(fold_columns)(c2d_accumulator *columns, c2d_fold fold, const void *values,
+                                      c2d_run run)
+{
+    const T *const rows = values;
+    if (!is_sum(fold)) {
+        for (int64_t row = 0; row < run.rows; row++)
+            for (int64_t k = 0; k < run.count; k++)
+                TYPED(offer)(&columns[k], fold, rows[row * run.count + k], run.i + row);
+        return;
+    }
+    TOTAL sums[C2D_FOLDED_AT_ONCE];
+    for (int64_t k = 0; k < run.count; k++)
+        sums[k] = rows[k];
+    for (int64_t row = 1; row < run.rows; row++)
+        for (int64_t k = 0; k < run.count; k++)
+            sums[k] += rows[row * run.count + k];
+    for (int64_t k = 0; k < run.count; k++)
+        ADD(&columns[k], sums[k]);
+}
+
+static void TYPED(merge)(c2d_accumulator *into, c2d_fold fold, const c2d_accumulator *later)
+{
+    if (later->index != C2D_NO_INDEX)
+        TYPED(offer)(into, fold, later->SUFFIX, later->index);
+}
+
+static const typed_folds TYPED(folds) = {TYPED(fold_run), TYPED(fold_rows), TYPED(fold_columns),
+                                         TYPED(merge), TYPED(finish)};
+
+#undef T
+#undef SUFFIX
+#undef TOTAL

@@ -1,0 +1,59 @@
+/* Everything that the rest of the runtime asks of CUDA. cuda/ implements it, and no_gpu.c takes
+ * its place in a build without the toolkit. */
+#ifndef C2D_SRC_GPU_H
+#define C2D_SRC_GPU_H
+
+#include "driver/strip.h"
+
+/* Starts CUDA. C2D_ERROR_NO_DEVICE unless the current GPU can run this build's kernels. */
+c2d_status c2d_gpu_probe(void);
+
+/* Whether this thread's CUDA calls would find a context. It never makes one. */
+bool c2d_gpu_is_started(void);
+
+/* Whether the runtime has had to do with a GPU. This one costs nothing to ask. */
+bool c2d_gpu_was_met(void);
+
+bool c2d_gpu_has_siblings(void);
+void c2d_gpu_name(char *name, size_t capacity);
+c2d_status c2d_gpu_sync(c2d_stream stream);
+
+/* Holds later work on `stream` back until what is on `other` now has been done. */
+c2d_status c2d_gpu_await(c2d_stream stream, c2d_stream other);
+
+/* Never starts CUDA. `ordinal` may be null, and is set for device memory. */
+c2d_status c2d_gpu_classify(const void *pointer, c2d_memory *memory, int *ordinal);
+
+/* That kernels on the current GPU can reach device memory of the GPU `ordinal`. */
+c2d_status c2d_gpu_check_reach(const void *pointer, int ordinal, const char *name);
+
+/* Zeroed and ready for any stream. With `choose_pitch`, cudaMallocPitch may raise *pitch. */
+c2d_status c2d_gpu_alloc(void **memory, size_t *pitch, size_t rows, bool choose_pitch);
+c2d_status c2d_gpu_free(void *memory);
+c2d_status c2d_gpu_alloc_pinned(void **memory, size_t bytes);
+c2d_status c2d_gpu_free_pinned(void *memory);
+
+typedef struct c2d_scratch {
+    void *memory;
+    bool is_pooled;
+    struct c2d_graph_lease *lease; /* if it was taken during a capture */
+} c2d_scratch;
+
+/* Memory for the work that is put on the stream between these two calls. */
+c2d_status c2d_gpu_take_scratch(c2d_scratch *scratch, size_t bytes, c2d_stream stream);
+c2d_status c2d_gpu_return_scratch(c2d_scratch scratch, c2d_stream stream);
+
+enum { C2D_MOST_COPY_THREADS = 16 };
+
+typedef enum c2d_wait {
+    C2D_WAIT_NOT,        /* unless pageable memory forces it */
+    C2D_WAIT_FOR_HOST,   /* until the host's side may be reused or read */
+    C2D_WAIT_FOR_ARRIVAL /* until the data is there for any stream */
+} c2d_wait;
+
+/* At least one of the strips is on the GPU. */
+c2d_status c2d_gpu_copy(c2d_strip dst, c2d_strip src, c2d_stream stream, c2d_wait wait);
+
+c2d_status c2d_gpu_launch_status(int cuda_error);
+
+#endif

@@ -1,0 +1,46 @@
+/* gpu.h for a build without CUDA: there is never a GPU. */
+#include "base/error.h"
+#include "driver/gpu.h"
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+c2d_status c2d_gpu_probe(void)
+{
+    return C2D_FAIL(C2D_ERROR_NO_DEVICE, "no GPU works: this runtime was built without CUDA");
+}
+
+bool c2d_gpu_is_started(void) { return false; }
+bool c2d_gpu_was_met(void) { return false; }
+bool c2d_gpu_has_siblings(void) { return false; }
+void c2d_gpu_name(char *name, size_t capacity) {}
+c2d_status c2d_gpu_sync(c2d_stream stream) { return c2d_gpu_probe(); }
+c2d_status c2d_gpu_await(c2d_stream stream, c2d_stream other) { return c2d_gpu_probe(); }
+c2d_status c2d_gpu_classify(const void *pointer, c2d_memory *memory, int *ordinal)
+{
+    *memory = C2D_MEMORY_PAGEABLE;
+    return C2D_OK;
+}
+c2d_status c2d_gpu_check_reach(const void *pointer, int ordinal, const char *name)
+{
+    return c2d_gpu_probe();
+}
+c2d_status c2d_gpu_alloc(void **memory, size_t *pitch, size_t rows, bool choose_pitch)
+{
+    return c2d_gpu_probe();
+}
+c2d_status c2d_gpu_free(void *memory) { return c2d_gpu_probe(); }
+c2d_status c2d_gpu_alloc_pinned(void **memory, size_t bytes) { return c2d_gpu_probe(); }
+c2d_status c2d_gpu_free_pinned(void *memory) { return c2d_gpu_probe(); }
+c2d_status c2d_gpu_take_scratch(c2d_scratch *scratch, size_t bytes, c2d_stream stream)
+{
+    return c2d_gpu_probe();
+}
+c2d_status c2d_gpu_return_scratch(c2d_scratch scratch, c2d_stream stream)
+{
+    return c2d_gpu_probe();
+}
+c2d_status c2d_gpu_copy(c2d_strip dst, c2d_strip src, c2d_stream stream, c2d_wait wait)
+{
+    return c2d_gpu_probe();
+}
+c2d_status c2d_gpu_launch_status(int cuda_error) { return c2d_gpu_probe(); }

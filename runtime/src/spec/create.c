@@ -1,0 +1,128 @@
+/* S_create and S_destroy, for any spec S. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "array/alloc.h"
+#include "array/offsets.h"
+#include "base/error.h"
+#include "base/types.h"
+#include "driver/device.h"
+#include "spec/fields.h"
+#include "spec/record.h"
+#include "spec/sizes.h"
+
+static bool read_dims(const void *dims, const c2d_size *name, int64_t *value)
+{
+    if (dims)
+        memcpy(value, (const char *)dims + name->field, sizeof *value);
+    return dims != NULL;
+}
+
+static c2d_status evaluate(const c2d_size *size, const void *dims, int64_t *value)
+{
+    const c2d_size_outcome outcome = c2d_evaluate_size(size, read_dims, dims, value);
+    if (outcome == C2D_SIZE_UNKNOWN)
+        return C2D_FAIL(C2D_ERROR_ARGUMENT, "dims is null, but the size %s needs it", size->text);
+    if (outcome == C2D_SIZE_OVERFLOWS || *value > C2D_LARGEST_SIZE)
+        return C2D_FAIL(C2D_ERROR_ARGUMENT, "the size %s is too large: it overflows", size->text);
+    if (*value < 0)
+        return C2D_FAIL(C2D_ERROR_ARGUMENT,
+                        "the size %s is %" PRId64 ", and a size cannot be negative", size->text,
+                        *value);
+    return C2D_OK;
+}
+
+static c2d_status make_structure(c2d_offsets **structure, const c2d_declaration *declared,
+                                 const void *dims, int64_t rows, c2d_device device)
+{
+    const c2d_size *const cols = declared->cols;
+    const int64_t *lengths = cols->lengths;
+    if (cols->kind == C2D_SIZE_FIXED_LENGTHS && rows != cols->value)
+        return C2D_FAIL(C2D_ERROR_SHAPE, "'%s' lists %" PRId64 " row lengths, but %s is %" PRId64,
+                        declared->name, cols->value, declared->rows->text, rows);
+    if (cols->kind == C2D_SIZE_NAMED_LENGTHS) {
+        if (dims)
+            memcpy(&lengths, (const char *)dims + cols->field, sizeof lengths);
+        if (!lengths && rows > 0)
+            return C2D_FAIL(C2D_ERROR_ARGUMENT, "the row lengths '%s' are null", cols->text);
+    }
+    return c2d_blame(c2d_offsets_make(structure, lengths, cols->value, rows, device), "'%s'",
+                     cols->text);
+}
+
+static c2d_status create_array(const c2d_spec *spec, int index, c2d_holding *holdings, void *arrays,
+                               const void *dims, c2d_device device)
+{
+    const c2d_declaration *const declared = &spec->arrays[index];
+    c2d_array *const array = c2d_field_of(declared, arrays);
+    int64_t rows = 0;
+    C2D_TRY(evaluate(declared->rows, dims, &rows));
+    if (declared->storage == C2D_STORE_JAGGED) {
+        const c2d_offsets *structure = NULL;
+        for (int k = 0; k < index && !structure; k++)
+            if (spec->arrays[k].rows == declared->rows && spec->arrays[k].cols == declared->cols)
+                structure = holdings[k].structure;
+        if (!structure) {
+            C2D_TRY(make_structure(&holdings[index].structure, declared, dims, rows, device));
+            structure = holdings[index].structure;
+        }
+        C2D_TRY(c2d_alloc_jagged_named(array, declared->name, declared->type, structure));
+    } else {
+        int64_t cols = 0;
+        C2D_TRY(evaluate(declared->cols, dims, &cols));
+        C2D_TRY(c2d_alloc_named(array, declared->name, declared->type, rows, cols,
+                                declared->storage == C2D_STORE_DENSE ? C2D_DENSE : C2D_PITCHED,
+                                device));
+    }
+    holdings[index].memory = array->allocation;
+    holdings[index].device = device;
+    array->allocation = NULL;
+    return C2D_OK;
+}
+
+static c2d_status create_all(const c2d_spec *spec, void *arrays, const void *dims,
+                             c2d_device device)
+{
+    if (!arrays)
+        return C2D_FAIL(C2D_ERROR_ARGUMENT, "the arrays struct is null");
+    memset(arrays, 0, spec->arrays_bytes);
+    C2D_TRY(c2d_settle_device(&device));
+    c2d_record *record;
+    C2D_TRY(c2d_begin_record(&record, spec->array_count));
+    *(void **)((char *)arrays + spec->record_field) = record;
+    if (spec->serial_field)
+        *(uint64_t *)((char *)arrays + spec->serial_field) = record->serial;
+    for (int index = 0; index < spec->array_count; index++)
+        C2D_TRY(create_array(spec, index, record->holdings, arrays, dims, device));
+    return C2D_OK;
+}
+
+c2d_status c2d_create(const c2d_spec *spec, void *arrays, const void *dims, c2d_device device)
+{
+    const c2d_status status =
+        c2d_blame(create_all(spec, arrays, dims, device), "%s_create", spec->name);
+    if (status != C2D_OK)
+        c2d_destroy(spec, arrays);
+    return status;
+}
+
+void c2d_destroy(const c2d_spec *spec, void *arrays)
+{
+    if (!arrays)
+        return;
+    /* Releasing fails only after a fault, whose own message is the one worth keeping. */
+    char earlier[C2D_MESSAGE_BYTES];
+    snprintf(earlier, sizeof earlier, "%s", c2d_last_error());
+    c2d_record *const record = *(void **)((char *)arrays + spec->record_field);
+    const uint64_t serial = spec->serial_field ? *(uint64_t *)((char *)arrays + spec->serial_field)
+                            : record           ? record->serial
+                                               : 0;
+    c2d_holding *const holdings = c2d_end_record(record, serial);
+    for (int index = 0; holdings && index < spec->array_count; index++) {
+        c2d_release(holdings[index].memory, holdings[index].device);
+        c2d_offsets_release(holdings[index].structure);
+    }
+    free(holdings);
+    memset(arrays, 0, spec->arrays_bytes);
+    c2d_set_message("%s", earlier);
+}

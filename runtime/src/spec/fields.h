@@ -1,0 +1,22 @@
+/* The views in an arrays struct, and whether each fits its own declaration. */
+#ifndef C2D_SRC_SPEC_FIELDS_H
+#define C2D_SRC_SPEC_FIELDS_H
+
+#include "cuda2d/call/tables.h"
+
+static inline c2d_array *c2d_field_of(const c2d_declaration *declared, const void *arrays)
+{
+    return (c2d_array *)((const char *)arrays + declared->field);
+}
+
+/* A field of an arrays struct, checked against its own declaration. Equally long jagged rows
+ * come back as a rectangle. */
+c2d_status c2d_take_field(c2d_array *array, const c2d_declaration *declared, const void *arrays);
+
+typedef struct c2d_shape_text {
+    char text[96];
+} c2d_shape_text;
+
+c2d_shape_text c2d_describe_shape(const c2d_array *array);
+
+#endif

@@ -1,0 +1,54 @@
+"""Each folder of the generator and the runtime uses only those before it, and no file a cycle."""
+
+import graphlib
+import re
+
+from support import BUILD, SOURCE, Case, needs
+
+RUNTIME = SOURCE / "runtime"
+SOURCE_LAYERS = re.search(r"set\(layers (.*)\)", (RUNTIME / "CMakeLists.txt").read_text())[
+    1
+].split()
+HEADER_LAYERS = "element call cpu thread block launch schedule selftest".split()
+GENERATOR_LAYERS = "support read ir check lower schedule emit".split()
+
+
+def includes_of(path):
+    return re.findall(r'^#include "(.*)"', path.read_text(), re.MULTILINE)
+
+
+class Layers(Case):
+    def check_includes(self, root, layers, prefix="", outside=()):
+        files = [path for path in root.glob("*/**/*") if path.suffix in (".c", ".h", ".cu", ".cuh")]
+        self.assertEqual({path.relative_to(root).parts[0] for path in files}, set(layers))
+        for path in files:
+            own = layers.index(path.relative_to(root).parts[0])
+            allowed = (*(f"{prefix}{layer}/" for layer in layers[: own + 1]), *outside)
+            for name in includes_of(path):
+                self.assertTrue(name.startswith(allowed), f"{path} includes {name}")
+
+    def test_the_runtimes_sources(self):
+        headers = ["cuda2d.h", *(f"cuda2d/{layer}/" for layer in HEADER_LAYERS)]
+        self.check_includes(RUNTIME / "src", SOURCE_LAYERS, outside=headers)
+
+    def test_the_runtimes_headers(self):
+        self.check_includes(RUNTIME / "include/cuda2d", HEADER_LAYERS, "cuda2d/", ["cuda2d.h"])
+
+    @needs("nm")
+    def test_the_runtimes_calls(self):
+        """Public functions are declared in one header, so includes do not show all of these."""
+        layer_of = {
+            path.name: SOURCE_LAYERS.index(path.relative_to(RUNTIME / "src").parts[0])
+            for path in (RUNTIME / "src").rglob("*.c*")
+        }
+        (library,) = (BUILD / "runtime").rglob("libcuda2d.a")
+        listing = self.run_program("nm", "--print-file-name", "--portability", library).stdout
+        symbols = re.findall(r"\[(.*)\.o\]: (c2d_\w+) ([A-Z])", listing)
+        definers = {name: file for file, name, kind in symbols if kind != "U"}
+        uses = [(file, definers[name]) for file, name, kind in symbols if kind == "U"]
+        self.assertGreater(len(uses), 100)
+        order = graphlib.TopologicalSorter()
+        for user, used in uses:
+            self.assertGreaterEqual(layer_of[user], layer_of[used], f"{user} calls {used}")
+            order.add(user, used)
+        order.prepare()  # which raises if there is a cycle
