@@ -13,7 +13,8 @@ if(NOT CUDA2D_YAML_INCLUDE_DIR OR NOT CUDA2D_YAML_LIBRARY)
   message(FATAL_ERROR "cuda2dgen needs libyaml and its header (on Debian and Ubuntu: libyaml-dev)")
 endif()
 
-file(GLOB embedded CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/templates/*.in" read/reserved/*.txt)
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/templates/*.in"
+  read/reserved/*.txt)
 add_custom_command(OUTPUT embedded.c
   COMMAND "${CMAKE_COMMAND}" "-DFILES=${embedded}" -DOUTPUT=embedded.c
     -P "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake"
@@ -21,18 +22,13 @@ add_custom_command(OUTPUT embedded.c
   COMMENT "Embedding the templates"
   VERBATIM)
 
-add_library(cuda2dgen_core STATIC
-  support/arena.c support/data.c support/diagnostics.c support/files.c support/map.c
-  support/template.c support/template_parse.c support/text.c
-  read/encoding.c read/fields.c read/lexer.c read/names.c read/operators.c read/parser.c
-  read/read_array.c read/read_size.c read/read_spec.c read/scalar_map.c read/schema.c read/syntax.c
-  read/types.c read/yaml_errors.c read/yaml_input.c read/yaml_tree.c
-  check/advice.c check/arithmetic.c check/check_op.c check/expressions.c check/folds.c check/functions.c
-  check/precedence.c check/ranges.c check/reads.c check/shapes.c check/statements.c check/surprises.c check/values.c
-  emit/constants.c emit/explain.c emit/inputs.c emit/json_schema.c emit/layout.c emit/naming.c
-  emit/op_data.c emit/plan.c emit/print.c emit/python_names.c
-  emit/spec_data.c emit/stage_data.c emit/tiling.c
-  generate.c "${CMAKE_CURRENT_BINARY_DIR}/embedded.c")
+# The folders are layers, and each uses only those before it. tests/integration checks that.
+set(layers support read ir check lower schedule emit)
+list(TRANSFORM layers APPEND /*.c OUTPUT_VARIABLE patterns)
+file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+add_library(cuda2dgen_core STATIC ${sources} generate.c "${CMAKE_CURRENT_BINARY_DIR}/embedded.c")
+target_compile_definitions(cuda2dgen_core PUBLIC
+  CUDA2DGEN_MAJOR=${PROJECT_VERSION_MAJOR} CUDA2DGEN_MINOR=${PROJECT_VERSION_MINOR})
 target_include_directories(cuda2dgen_core PUBLIC . PRIVATE "${CUDA2D_YAML_INCLUDE_DIR}")
 target_link_libraries(cuda2dgen_core PUBLIC "${CUDA2D_YAML_LIBRARY}")
 cuda2d_own_c_flags(cuda2dgen_core)

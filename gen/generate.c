@@ -1,18 +1,25 @@
 #include "generate.h"
 
-#include "emit/layout.h"
+#include "check/check.h"
 #include "emit/python_names.h"
+#include "lower/lower.h"
+#include "schedule/dump.h"
 
 bool compile_spec(Diagnostics *diagnostics, const struct ReservedNames *reserved, const Text *bytes,
-                  Compiled *compiled)
+                  Compiled *compiled, Text *dump)
 {
     *compiled = (Compiled){.spec = read_spec(diagnostics, reserved, bytes)};
     if (!compiled->spec)
         return false;
     FOR_EACH (Op, op, compiled->spec->ops) {
-        const CheckedOp *const checked = check_op(diagnostics, compiled->spec, op);
-        if (!diagnostics->error_count)
-            PUSH(diagnostics->arena, compiled->plans, plan_op(diagnostics->arena, checked));
+        Program *const program = check_op(diagnostics, compiled->spec, op);
+        if (diagnostics->error_count)
+            continue;
+        lower(program, dump);
+        Plan *const plan = plan_program(program);
+        PUSH(diagnostics->arena, compiled->plans, plan);
+        if (dump)
+            dump_plan(dump, plan);
     }
     return diagnostics->error_count == 0;
 }
@@ -22,13 +29,13 @@ bool render_files(Templates *templates, const Compiled *compiled, Extras extras,
 {
     const struct {
         const char *template, *ending;
-        bool is_wanted, is_c;
+        bool is_wanted;
     } kinds[] = {
-        {"header.h.in", ".h", true, true},
-        {"host.c.in", ".c", true, true},
-        {"kernels.cu.in", ".cu", true, true},
-        {"test.c.in", "_test.c", extras.test, true},
-        {"module.py.in", ".py", extras.python, false},
+        {"header.h.in", ".h", true},
+        {"host.c.in", ".c", true},
+        {"kernels.cu.in", ".cu", true},
+        {"test.c.in", "_test.c", extras.test},
+        {"module.py.in", ".py", extras.python},
     };
     Arena *const arena = templates->arena;
     const Data *const data = spec_data(arena, compiled->spec, &compiled->plans);
@@ -41,7 +48,7 @@ bool render_files(Templates *templates, const Compiled *compiled, Extras extras,
         OutputFile *const file = NEW(arena, OutputFile);
         file->path =
             format(arena, "%s/%s%s", directory, compiled->spec->file_stem, kinds[k].ending);
-        file->text = kinds[k].is_c ? wrap_code(arena, text) : text;
+        file->text = text;
         PUSH(arena, *files, file);
     }
     return true;

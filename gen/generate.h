@@ -2,7 +2,7 @@
 #ifndef GENERATE_H
 #define GENERATE_H
 
-#include "emit/template_data.h"
+#include "emit/spec_data.h"
 #include "support/files.h"
 #include "support/template.h"
 
@@ -11,9 +11,10 @@ typedef struct Compiled {
     Plans plans;
 } Compiled;
 
-/* Reads, checks and plans. Returns false after reporting errors. */
+/* Reads, checks, lowers and plans. Returns false after reporting errors. If `dump` is not NULL, it
+ * gets the text of `--dump-ir`. */
 bool compile_spec(Diagnostics *diagnostics, const struct ReservedNames *reserved, const Text *bytes,
-                  Compiled *compiled);
+                  Compiled *compiled, Text *dump);
 
 typedef struct Extras {
     bool test, python;

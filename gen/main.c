@@ -27,7 +27,7 @@ static bool wants_colour(void)
 }
 
 static bool compile_file(Arena *arena, const ReservedNames *reserved, const char *path,
-                         Warnings warnings, Compiled *compiled)
+                         Warnings warnings, Compiled *compiled, Text *dump)
 {
     Text bytes = {.arena = arena};
     const int error = read_file(&bytes, path, LARGEST_SPEC_BYTES);
@@ -36,7 +36,7 @@ static bool compile_file(Arena *arena, const ReservedNames *reserved, const char
         return false;
     }
     Diagnostics diagnostics = {.arena = arena, .path = path};
-    const bool is_valid = compile_spec(&diagnostics, reserved, &bytes, compiled);
+    const bool is_valid = compile_spec(&diagnostics, reserved, &bytes, compiled, dump);
     if (!is_valid || warnings != WARNINGS_HIDDEN)
         fputs(render_diagnostics(&diagnostics, wants_colour()), stderr);
     if (!is_valid || warnings != WARNINGS_FAIL || !diagnostics.warnings.count)
@@ -45,14 +45,18 @@ static bool compile_file(Arena *arena, const ReservedNames *reserved, const char
     return false;
 }
 
-static bool print_template(Templates *templates, const char *name, const Data *data)
+static bool print(const char *text)
 {
-    const char *const text = render_template(templates, name, data);
     if (text && (fputs(text, stdout) < 0 || fflush(stdout) != 0)) {
         fprintf(stderr, "cuda2dgen: error: cannot write the output: %s\n", strerror(errno));
         return false;
     }
     return text != NULL;
+}
+
+static bool print_template(Templates *templates, const char *name, const Data *data)
+{
+    return print(render_template(templates, name, data));
 }
 
 static bool is_same_file(const char *a, const char *b)
@@ -132,14 +136,18 @@ static bool process_specs(Templates *templates, const Options *options)
     Arena *const arena = templates->arena;
     const ReservedNames *const reserved = load_reserved_names(arena);
     CompiledSpecs specs = {0};
+    Text dump = {.arena = arena};
     bool succeeded = true;
     FOR_EACH (const char, path, options->specs) {
         Compiled *const compiled = NEW(arena, Compiled);
-        succeeded &= compile_file(arena, reserved, path, options->warnings, compiled);
+        succeeded &= compile_file(arena, reserved, path, options->warnings, compiled,
+                                  options->mode == MODE_DUMP_IR ? &dump : NULL);
         PUSH(arena, specs, compiled);
     }
     if (!succeeded || options->mode == MODE_CHECK)
         return succeeded && check_symbols(arena, options, &specs);
+    if (options->mode == MODE_DUMP_IR)
+        return print(text_string(&dump));
     if (options->mode == MODE_EXPLAIN) {
         FOR_EACH (Compiled, compiled, specs)
             succeeded = succeeded &&

@@ -10,6 +10,7 @@ static const struct option flags[] = {
     {"check", no_argument, NULL, MODE_CHECK},
     {"verify", no_argument, NULL, MODE_VERIFY},
     {"explain", no_argument, NULL, MODE_EXPLAIN},
+    {"dump-ir", no_argument, NULL, MODE_DUMP_IR},
     {"schema", no_argument, NULL, MODE_SCHEMA},
     {"help", no_argument, NULL, MODE_HELP},
     {"version", no_argument, NULL, MODE_VERSION},

@@ -9,6 +9,7 @@ typedef enum Mode {
     MODE_CHECK,
     MODE_VERIFY,
     MODE_EXPLAIN,
+    MODE_DUMP_IR,
     MODE_SCHEMA,
     MODE_HELP,
     MODE_VERSION

@@ -3,7 +3,9 @@
  * The spec's tables, from which the runtime allocates, copies and checks arguments, and each op's
  * loop for the CPU. */
 
-#include <cuda2d/cpu.h>
+#include <cuda2d/cpu/loops.h>
+
+#include <cuda2d/element/generated.h>
 
 #include "blend.h"
 
@@ -50,16 +52,17 @@ typedef struct {
 
 C2D_FUNCTION void blend_calibrate_element(float hits, float cal, float *hits_out)
 {
-    *hits_out = c2d_mul_f32(hits, cal);
+    /* hits = hits * cal */
+    *hits_out = hits * cal;
 }
 
 C2D_CPU_LOOP void blend_calibrate_loop(const void *arguments, c2d_run run)
 {
     const blend_calibrate_args args = *(const blend_calibrate_args *)arguments;
     do {
-        const float *const hits = C2D_ADDRESS(float, args.hits, run.i, run.position);
-        const float *const cal = C2D_ADDRESS(float, args.cal, run.i, 0);
-        float *const hits_out = C2D_ADDRESS(float, args.hits, run.i, run.position);
+        const float *const hits = (const float *)args.hits.data + run.position;
+        const float *const cal = (const float *)(args.cal.data + run.i * args.cal.pitch);
+        float *const hits_out = (float *)args.hits.data + run.position;
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
             blend_calibrate_element(hits[nth], *cal, hits_out + nth);
@@ -84,7 +87,6 @@ static const c2d_op blend_calibrate_op = {
     .stages = blend_calibrate_stages,
     .stage_count = C2D_COUNT(blend_calibrate_stages),
     .launch = C2D_LAUNCHER(blend_c2d_launch_calibrate),
-    .takes_several_rows = true,
 };
 
 c2d_status blend_calibrate(const blend_arrays *m, c2d_stream stream)
@@ -102,18 +104,20 @@ typedef struct {
 
 C2D_FUNCTION void blend_mix_element(uint8_t a, uint8_t b, float gain, float alpha, uint8_t *out_out)
 {
+    /* let t = alpha * a + (1 - alpha) * b */
     const float t = c2d_mul_f32(alpha, (float)a) + c2d_mul_f32(1.0f - alpha, (float)b);
-    *out_out = c2d_sat_f32_to_u8(c2d_mul_f32(t, gain));
+    /* out = sat(t * gain) */
+    *out_out = c2d_sat_f32_to_u8(t * gain);
 }
 
 C2D_CPU_LOOP void blend_mix_loop(const void *arguments, c2d_run run)
 {
     const blend_mix_args args = *(const blend_mix_args *)arguments;
     do {
-        const uint8_t *const a = C2D_ADDRESS(uint8_t, args.a, run.i, run.position);
-        const uint8_t *const b = C2D_ADDRESS(uint8_t, args.b, run.i, run.position);
-        const float *const gain = C2D_ADDRESS(float, args.gain, 0, run.position);
-        uint8_t *const out_out = C2D_ADDRESS(uint8_t, args.out, run.i, run.position);
+        const uint8_t *const a = (const uint8_t *)(args.a.data + run.i * args.a.pitch) + run.j;
+        const uint8_t *const b = (const uint8_t *)(args.b.data + run.i * args.b.pitch) + run.j;
+        const float *const gain = (const float *)args.gain.data + run.j;
+        uint8_t *const out_out = (uint8_t *)(args.out.data + run.i * args.out.pitch) + run.j;
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
             blend_mix_element(a[nth], b[nth], gain[nth], args.alpha, out_out + nth);
@@ -140,7 +144,6 @@ static const c2d_op blend_mix_op = {
     .stages = blend_mix_stages,
     .stage_count = C2D_COUNT(blend_mix_stages),
     .launch = C2D_LAUNCHER(blend_c2d_launch_mix),
-    .takes_several_rows = true,
 };
 
 c2d_status blend_mix(const blend_arrays *m, float alpha, c2d_stream stream)

@@ -3,7 +3,9 @@
  * The spec's tables, from which the runtime allocates, copies and checks arguments, and each op's
  * loop for the CPU. */
 
-#include <cuda2d/cpu.h>
+#include <cuda2d/cpu/loops.h>
+
+#include <cuda2d/element/generated.h>
 
 #include "events.h"
 
@@ -43,32 +45,20 @@ void events_destroy(events_arrays *m)
 
 typedef struct {
     c2d_view energy, weight;
-    c2d_view row_max, row_sum;
+    c2d_view row_max, row_sum; /* results */
 } events_softmax_args;
 
 C2D_FUNCTION void events_softmax_element_1(float energy, float *row_max_term)
 {
+    /* let e = exp(energy - row_max(energy)) */
     *row_max_term = energy;
-}
-
-C2D_FUNCTION void events_softmax_element_2(float energy, float row_max, float *row_sum_term)
-{
-    const float e = expf(energy - row_max);
-    *row_sum_term = e;
-}
-
-C2D_FUNCTION void events_softmax_element_3(float energy, float row_max, float row_sum,
-                                           float *weight_out)
-{
-    const float e = expf(energy - row_max);
-    *weight_out = c2d_div_f32(e, row_sum);
 }
 
 C2D_CPU_LOOP void events_softmax_loop_1(const void *arguments, c2d_run run)
 {
     const events_softmax_args args = *(const events_softmax_args *)arguments;
     do {
-        const float *const energy = C2D_ADDRESS(float, args.energy, run.i, run.position);
+        const float *const energy = (const float *)args.energy.data + run.position;
         float *const row_max_term = (float *)run.values[0] + run.elements_done;
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
@@ -76,12 +66,21 @@ C2D_CPU_LOOP void events_softmax_loop_1(const void *arguments, c2d_run run)
     } while (c2d_next_row(&run));
 }
 
+C2D_FUNCTION void events_softmax_element_2(float energy, float row_max, float *row_sum_term)
+{
+    /* let e = exp(energy - row_max(energy)) */
+    const float e = expf(energy - row_max);
+    /* weight = e / row_sum(e) */
+    *row_sum_term = e;
+}
+
 C2D_CPU_LOOP void events_softmax_loop_2(const void *arguments, c2d_run run)
 {
     const events_softmax_args args = *(const events_softmax_args *)arguments;
     do {
-        const float *const energy = C2D_ADDRESS(float, args.energy, run.i, run.position);
-        const float *const row_max = C2D_ADDRESS(float, args.row_max, run.i, 0);
+        const float *const energy = (const float *)args.energy.data + run.position;
+        const float *const row_max =
+            (const float *)(args.row_max.data + run.i * args.row_max.pitch);
         float *const row_sum_term = (float *)run.values[0] + run.elements_done;
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
@@ -89,14 +88,25 @@ C2D_CPU_LOOP void events_softmax_loop_2(const void *arguments, c2d_run run)
     } while (c2d_next_row(&run));
 }
 
+C2D_FUNCTION void events_softmax_element_3(float energy, float row_max, float row_sum,
+                                           float *weight_out)
+{
+    /* let e = exp(energy - row_max(energy)) */
+    const float e = expf(energy - row_max);
+    /* weight = e / row_sum(e) */
+    *weight_out = e / row_sum;
+}
+
 C2D_CPU_LOOP void events_softmax_loop_3(const void *arguments, c2d_run run)
 {
     const events_softmax_args args = *(const events_softmax_args *)arguments;
     do {
-        const float *const energy = C2D_ADDRESS(float, args.energy, run.i, run.position);
-        const float *const row_max = C2D_ADDRESS(float, args.row_max, run.i, 0);
-        const float *const row_sum = C2D_ADDRESS(float, args.row_sum, run.i, 0);
-        float *const weight_out = C2D_ADDRESS(float, args.weight, run.i, run.position);
+        const float *const energy = (const float *)args.energy.data + run.position;
+        const float *const row_max =
+            (const float *)(args.row_max.data + run.i * args.row_max.pitch);
+        const float *const row_sum =
+            (const float *)(args.row_sum.data + run.i * args.row_sum.pitch);
+        float *const weight_out = (float *)args.weight.data + run.position;
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
             events_softmax_element_3(energy[nth], *row_max, *row_sum, weight_out + nth);
@@ -109,8 +119,8 @@ static const c2d_operand events_softmax_operands[] = {
 };
 
 static const c2d_reduction events_softmax_reductions[] = {
-    {C2D_MAX, C2D_FLOAT32, .on_chip = true},
-    {C2D_SUM, C2D_FLOAT32, .on_chip = true},
+    {C2D_MAX, C2D_FLOAT32, .result = C2D_FLOAT32, .on_chip = true},
+    {C2D_SUM, C2D_FLOAT32, .result = C2D_FLOAT32, .on_chip = true},
 };
 
 static const c2d_stage events_softmax_stages[] = {
@@ -132,7 +142,6 @@ static const c2d_op events_softmax_op = {
     .stages = events_softmax_stages,
     .stage_count = C2D_COUNT(events_softmax_stages),
     .launch = C2D_LAUNCHER(events_c2d_launch_softmax),
-    .takes_several_rows = true,
 };
 
 c2d_status events_softmax(const events_arrays *m, c2d_stream stream)
@@ -145,34 +154,28 @@ c2d_status events_softmax(const events_arrays *m, c2d_stream stream)
 
 typedef struct {
     c2d_view energy, count, total, leading;
-    c2d_view row_sum, row_sum_2, row_argmax;
+    c2d_view row_sum, row_sum_2, row_argmax; /* results */
     float cut;
 } events_select_args;
 
 C2D_FUNCTION void events_select_element_1(float energy, float cut, int64_t *row_sum_term,
                                           float *row_sum_2_term, float *row_argmax_term)
 {
+    /* let passes = energy > cut */
     const bool passes = energy > cut;
+    /* count = row_sum(passes) */
     *row_sum_term = (int64_t)passes;
+    /* total = row_sum(passes ? energy : 0) */
     *row_sum_2_term = passes ? energy : 0.0f;
+    /* leading = count > 0 ? row_argmax(passes ? energy : -inf) : -1 */
     *row_argmax_term = passes ? energy : -INFINITY;
-}
-
-C2D_FUNCTION void events_select_element_2(int64_t row_sum, float row_sum_2, int64_t row_argmax,
-                                          int32_t *count_out, float *total_out,
-                                          int32_t *leading_out)
-{
-    const int32_t count_new = (int32_t)row_sum;
-    *count_out = count_new;
-    *total_out = row_sum_2;
-    *leading_out = (int32_t)(count_new > 0 ? row_argmax : -1);
 }
 
 C2D_CPU_LOOP void events_select_loop_1(const void *arguments, c2d_run run)
 {
     const events_select_args args = *(const events_select_args *)arguments;
     do {
-        const float *const energy = C2D_ADDRESS(float, args.energy, run.i, run.position);
+        const float *const energy = (const float *)args.energy.data + run.position;
         int64_t *const row_sum_term = (int64_t *)run.values[0] + run.elements_done;
         float *const row_sum_2_term = (float *)run.values[1] + run.elements_done;
         float *const row_argmax_term = (float *)run.values[2] + run.elements_done;
@@ -183,16 +186,34 @@ C2D_CPU_LOOP void events_select_loop_1(const void *arguments, c2d_run run)
     } while (c2d_next_row(&run));
 }
 
+C2D_FUNCTION void events_select_element_2(int64_t row_sum, float row_sum_2, int64_t row_argmax,
+                                          int32_t *count_out, float *total_out,
+                                          int32_t *leading_out)
+{
+    /* count = row_sum(passes) */
+    const int32_t count_new = (int32_t)row_sum;
+    /* total = row_sum(passes ? energy : 0) */
+    *total_out = row_sum_2;
+    /* leading = count > 0 ? row_argmax(passes ? energy : -inf) : -1 */
+    *leading_out = (int32_t)(count_new > 0 ? row_argmax : -1);
+    /* count = row_sum(passes) */
+    *count_out = count_new;
+}
+
 C2D_CPU_LOOP void events_select_loop_2(const void *arguments, c2d_run run)
 {
     const events_select_args args = *(const events_select_args *)arguments;
     do {
-        const int64_t *const row_sum = C2D_ADDRESS(int64_t, args.row_sum, run.i, 0);
-        const float *const row_sum_2 = C2D_ADDRESS(float, args.row_sum_2, run.i, 0);
-        const int64_t *const row_argmax = C2D_ADDRESS(int64_t, args.row_argmax, run.i, 0);
-        int32_t *const count_out = C2D_ADDRESS(int32_t, args.count, run.i, run.position);
-        float *const total_out = C2D_ADDRESS(float, args.total, run.i, run.position);
-        int32_t *const leading_out = C2D_ADDRESS(int32_t, args.leading, run.i, run.position);
+        const int64_t *const row_sum =
+            (const int64_t *)(args.row_sum.data + run.i * args.row_sum.pitch);
+        const float *const row_sum_2 =
+            (const float *)(args.row_sum_2.data + run.i * args.row_sum_2.pitch);
+        const int64_t *const row_argmax =
+            (const int64_t *)(args.row_argmax.data + run.i * args.row_argmax.pitch);
+        int32_t *const count_out = (int32_t *)(args.count.data + run.i * args.count.pitch) + run.j;
+        float *const total_out = (float *)(args.total.data + run.i * args.total.pitch) + run.j;
+        int32_t *const leading_out =
+            (int32_t *)(args.leading.data + run.i * args.leading.pitch) + run.j;
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
             events_select_element_2(*row_sum, *row_sum_2, *row_argmax, count_out + nth,
@@ -208,9 +229,9 @@ static const c2d_operand events_select_operands[] = {
 };
 
 static const c2d_reduction events_select_reductions[] = {
-    {C2D_SUM, C2D_INT64, .on_chip = true},
-    {C2D_SUM, C2D_FLOAT32, .on_chip = true},
-    {C2D_ARGMAX, C2D_FLOAT32, .on_chip = true},
+    {C2D_SUM, C2D_INT64, .result = C2D_INT64, .on_chip = true},
+    {C2D_SUM, C2D_FLOAT32, .result = C2D_FLOAT32, .on_chip = true},
+    {C2D_ARGMAX, C2D_FLOAT32, .result = C2D_INT64, .on_chip = true},
 };
 
 static const c2d_stage events_select_stages[] = {
@@ -230,7 +251,6 @@ static const c2d_op events_select_op = {
     .stages = events_select_stages,
     .stage_count = C2D_COUNT(events_select_stages),
     .launch = C2D_LAUNCHER(events_c2d_launch_select),
-    .takes_several_rows = true,
 };
 
 c2d_status events_select(const events_arrays *m, float cut, c2d_stream stream)

@@ -3,7 +3,9 @@
  * The spec's tables, from which the runtime allocates, copies and checks arguments, and each op's
  * loop for the CPU. */
 
-#include <cuda2d/cpu.h>
+#include <cuda2d/cpu/loops.h>
+
+#include <cuda2d/element/generated.h>
 
 #include "heat.h"
 
@@ -43,26 +45,30 @@ typedef struct {
     float rate;
 } heat_step_args;
 
-C2D_FUNCTION void heat_step_element(c2d_near u_near, float rate, float *next_out)
+C2D_FUNCTION void heat_step_element(c2d_near u, float rate, float *next_out)
 {
-    const float u = C2D_NEAR(float, u_near, 0, 0);
-    *next_out = u + c2d_mul_f32(rate, C2D_NEAR(float, u_near, -1, 0) +
-                                C2D_NEAR(float, u_near, 1, 0) + C2D_NEAR(float, u_near, 0, -1) +
-                                C2D_NEAR(float, u_near, 0, 1) - c2d_mul_f32(4.0f, u));
+#define u(...) C2D_NEAR(float, u, __VA_ARGS__)
+    /* next = u + rate * (u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1] - 4 * u) */
+    *next_out = u(0, 0) +
+                c2d_mul_f32(rate,
+                            u(-1, 0) + u(1, 0) + u(0, -1) + u(0, 1) - c2d_mul_f32(4.0f, u(0, 0)));
+#undef u
 }
 
 C2D_CPU_LOOP void heat_step_loop(const void *arguments, c2d_run run)
 {
     const heat_step_args args = *(const heat_step_args *)arguments;
-    const c2d_reach u_reach = {-1, 1, -1, 1, C2D_FLOAT32, C2D_BORDER_CLAMP, &(const float){0}};
+    const c2d_reach u_reach = {
+        .top = -1, .bottom = 1, .left = -1, .right = 1, .type = C2D_FLOAT32,
+        .border = C2D_BORDER_CLAMP, .number = &(const float){0},
+    };
     float u_spare[3 * (C2D_SHORT_RUN + 2)];
-    const c2d_near u_near = c2d_cpu_patch(args.u, run, &u_reach, u_spare);
+    const c2d_near u = c2d_cpu_patch(args.u, run, &u_reach, u_spare);
     do {
-        float *const next_out = C2D_ADDRESS(float, args.next, run.i, run.position);
+        float *const next_out = (float *)(args.next.data + run.i * args.next.pitch) + run.j;
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
-            heat_step_element(c2d_step_right(c2d_step_down(u_near, run.rows_done), nth), args.rate,
-                              next_out + nth);
+            heat_step_element(c2d_step(u, run.rows_done, nth), args.rate, next_out + nth);
     } while (c2d_next_row(&run));
 }
 
@@ -84,7 +90,6 @@ static const c2d_op heat_step_op = {
     .stages = heat_step_stages,
     .stage_count = C2D_COUNT(heat_step_stages),
     .launch = C2D_LAUNCHER(heat_c2d_launch_step),
-    .takes_several_rows = true,
 };
 
 c2d_status heat_step(const heat_arrays *m, float rate, c2d_stream stream)
@@ -97,47 +102,53 @@ c2d_status heat_step(const heat_arrays *m, float rate, c2d_stream stream)
 
 typedef struct {
     c2d_view u, next, residual;
-    c2d_view all_max;
+    c2d_view all_max; /* results */
 } heat_jacobi_args;
 
-C2D_FUNCTION void heat_jacobi_element_1(c2d_near u_near, float *all_max_term, float *next_out)
+C2D_FUNCTION void heat_jacobi_element_1(c2d_near u, float *all_max_term, float *next_out)
 {
-    const float u = C2D_NEAR(float, u_near, 0, 0);
-    const float next_new = c2d_mul_f32(0.25f, C2D_NEAR(float, u_near, -1, 0) +
-                                       C2D_NEAR(float, u_near, 1, 0) +
-                                       C2D_NEAR(float, u_near, 0, -1) +
-                                       C2D_NEAR(float, u_near, 0, 1));
-    *all_max_term = c2d_abs_f32(next_new - u);
+#define u(...) C2D_NEAR(float, u, __VA_ARGS__)
+    /* next = 0.25 * (u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1]) */
+    const float next_new = c2d_mul_f32(0.25f, u(-1, 0) + u(1, 0) + u(0, -1) + u(0, 1));
+    /* residual = all_max(abs(next - u)) */
+    *all_max_term = c2d_abs_f32(next_new - u(0, 0));
+    /* next = 0.25 * (u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1]) */
     *next_out = next_new;
-}
-
-C2D_FUNCTION void heat_jacobi_element_2(float all_max, float *residual_out)
-{
-    *residual_out = all_max;
+#undef u
 }
 
 C2D_CPU_LOOP void heat_jacobi_loop_1(const void *arguments, c2d_run run)
 {
     const heat_jacobi_args args = *(const heat_jacobi_args *)arguments;
-    const c2d_reach u_reach = {-1, 1, -1, 1, C2D_FLOAT32, C2D_BORDER_CLAMP, &(const float){0}};
+    const c2d_reach u_reach = {
+        .top = -1, .bottom = 1, .left = -1, .right = 1, .type = C2D_FLOAT32,
+        .border = C2D_BORDER_CLAMP, .number = &(const float){0},
+    };
     float u_spare[3 * (C2D_SHORT_RUN + 2)];
-    const c2d_near u_near = c2d_cpu_patch(args.u, run, &u_reach, u_spare);
+    const c2d_near u = c2d_cpu_patch(args.u, run, &u_reach, u_spare);
     do {
+        float *const next_out = (float *)(args.next.data + run.i * args.next.pitch) + run.j;
         float *const all_max_term = (float *)run.values[0] + run.elements_done;
-        float *const next_out = C2D_ADDRESS(float, args.next, run.i, run.position);
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
-            heat_jacobi_element_1(c2d_step_right(c2d_step_down(u_near, run.rows_done), nth),
-                                  all_max_term + nth, next_out + nth);
+            heat_jacobi_element_1(c2d_step(u, run.rows_done, nth), all_max_term + nth,
+                                  next_out + nth);
     } while (c2d_next_row(&run));
+}
+
+C2D_FUNCTION void heat_jacobi_element_2(float all_max, float *residual_out)
+{
+    /* residual = all_max(abs(next - u)) */
+    *residual_out = all_max;
 }
 
 C2D_CPU_LOOP void heat_jacobi_loop_2(const void *arguments, c2d_run run)
 {
     const heat_jacobi_args args = *(const heat_jacobi_args *)arguments;
     do {
-        const float *const all_max = C2D_ADDRESS(float, args.all_max, 0, 0);
-        float *const residual_out = C2D_ADDRESS(float, args.residual, run.i, run.position);
+        const float *const all_max = (const float *)args.all_max.data;
+        float *const residual_out =
+            (float *)(args.residual.data + run.i * args.residual.pitch) + run.j;
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
             heat_jacobi_element_2(*all_max, residual_out + nth);
@@ -151,7 +162,7 @@ static const c2d_operand heat_jacobi_operands[] = {
 };
 
 static const c2d_reduction heat_jacobi_reductions[] = {
-    {C2D_MAX, C2D_FLOAT32, .on_chip = false},
+    {C2D_MAX, C2D_FLOAT32, .result = C2D_FLOAT32, .on_chip = false},
 };
 
 static const c2d_stage heat_jacobi_stages[] = {
@@ -171,7 +182,6 @@ static const c2d_op heat_jacobi_op = {
     .stages = heat_jacobi_stages,
     .stage_count = C2D_COUNT(heat_jacobi_stages),
     .launch = C2D_LAUNCHER(heat_c2d_launch_jacobi),
-    .takes_several_rows = true,
 };
 
 c2d_status heat_jacobi(const heat_arrays *m, c2d_stream stream)

@@ -3,7 +3,9 @@
  * The spec's tables, from which the runtime allocates, copies and checks arguments, and each op's
  * loop for the CPU. */
 
-#include <cuda2d/cpu.h>
+#include <cuda2d/cpu/loops.h>
+
+#include <cuda2d/element/generated.h>
 
 #include "image.h"
 
@@ -45,11 +47,15 @@ void image_destroy(image_arrays *m)
     c2d_destroy(&image_spec, m);
 }
 
-/* rgb[row][col] at any index, with its border. */
+/* rgb[row][col], through its border. An index that gives the border's number becomes -1. */
 C2D_FUNCTION uint8_t read_rgb(c2d_view view, int64_t row, int64_t col, int channel)
 {
-    const int64_t offset = c2d_find(view, row, col, 3 * sizeof(uint8_t), C2D_BORDER_MIRROR);
-    return offset < 0 ? 0 : ((const uint8_t *)(view.data + offset))[channel];
+    row = c2d_border_index(row, view.rows, C2D_BORDER_MIRROR);
+    col = c2d_border_index(col, view.cols, C2D_BORDER_MIRROR);
+    if ((row | col) < 0)
+        return 0;
+    const uint8_t *const line = (const uint8_t *)(view.data + row * view.pitch);
+    return line[3 * col + channel];
 }
 
 /* ---- to_grey ---- */
@@ -60,6 +66,7 @@ typedef struct {
 
 C2D_FUNCTION void image_to_grey_element(const uint8_t *rgb, uint8_t *grey_out)
 {
+    /* grey = sat(0.299 * rgb.r + 0.587 * rgb.g + 0.114 * rgb.b) */
     *grey_out = c2d_sat_f32_to_u8(c2d_mul_f32(0.299f, (float)rgb[0]) +
                                   c2d_mul_f32(0.587f, (float)rgb[1]) +
                                   c2d_mul_f32(0.114f, (float)rgb[2]));
@@ -69,8 +76,9 @@ C2D_CPU_LOOP void image_to_grey_loop(const void *arguments, c2d_run run)
 {
     const image_to_grey_args args = *(const image_to_grey_args *)arguments;
     do {
-        const uint8_t *const rgb = C2D_ADDRESS(uint8_t, args.rgb, run.i, 3 * run.position);
-        uint8_t *const grey_out = C2D_ADDRESS(uint8_t, args.grey, run.i, run.position);
+        const uint8_t *const rgb =
+            (const uint8_t *)(args.rgb.data + run.i * args.rgb.pitch) + 3 * run.j;
+        uint8_t *const grey_out = (uint8_t *)(args.grey.data + run.i * args.grey.pitch) + run.j;
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
             image_to_grey_element((const uint8_t[]){rgb[3 * nth + 0], rgb[3 * nth + 1],
@@ -96,7 +104,6 @@ static const c2d_op image_to_grey_op = {
     .stages = image_to_grey_stages,
     .stage_count = C2D_COUNT(image_to_grey_stages),
     .launch = C2D_LAUNCHER(image_c2d_launch_to_grey),
-    .takes_several_rows = true,
 };
 
 c2d_status image_to_grey(const image_arrays *m, c2d_stream stream)
@@ -111,31 +118,36 @@ typedef struct {
     c2d_view grey, edges;
 } image_sobel_args;
 
-C2D_FUNCTION void image_sobel_element(c2d_near grey_near, uint8_t *edges_out)
+C2D_FUNCTION void image_sobel_element(c2d_near grey, uint8_t *edges_out)
 {
-    const int32_t left = C2D_NEAR(uint8_t, grey_near, -1, -1) +
-        2 * C2D_NEAR(uint8_t, grey_near, 0, -1) + C2D_NEAR(uint8_t, grey_near, 1, -1);
-    const int32_t right = C2D_NEAR(uint8_t, grey_near, -1, 1) +
-        2 * C2D_NEAR(uint8_t, grey_near, 0, 1) + C2D_NEAR(uint8_t, grey_near, 1, 1);
-    const int32_t above = C2D_NEAR(uint8_t, grey_near, -1, -1) +
-        2 * C2D_NEAR(uint8_t, grey_near, -1, 0) + C2D_NEAR(uint8_t, grey_near, -1, 1);
-    const int32_t below = C2D_NEAR(uint8_t, grey_near, 1, -1) +
-        2 * C2D_NEAR(uint8_t, grey_near, 1, 0) + C2D_NEAR(uint8_t, grey_near, 1, 1);
+#define grey(...) C2D_NEAR(uint8_t, grey, __VA_ARGS__)
+    /* let left = grey[i - 1][j - 1] + 2 * grey[i][j - 1] + grey[i + 1][j - 1] */
+    const int32_t left = grey(-1, -1) + 2 * grey(0, -1) + grey(1, -1);
+    /* let right = grey[i - 1][j + 1] + 2 * grey[i][j + 1] + grey[i + 1][j + 1] */
+    const int32_t right = grey(-1, 1) + 2 * grey(0, 1) + grey(1, 1);
+    /* let above = grey[i - 1][j - 1] + 2 * grey[i - 1][j] + grey[i - 1][j + 1] */
+    const int32_t above = grey(-1, -1) + 2 * grey(-1, 0) + grey(-1, 1);
+    /* let below = grey[i + 1][j - 1] + 2 * grey[i + 1][j] + grey[i + 1][j + 1] */
+    const int32_t below = grey(1, -1) + 2 * grey(1, 0) + grey(1, 1);
+    /* edges = sat(abs(right - left) + abs(below - above)) */
     *edges_out = (uint8_t)c2d_min_i32(c2d_abs_i32(right - left) + c2d_abs_i32(below - above), 255);
+#undef grey
 }
 
 C2D_CPU_LOOP void image_sobel_loop(const void *arguments, c2d_run run)
 {
     const image_sobel_args args = *(const image_sobel_args *)arguments;
-    const c2d_reach grey_reach = {-1, 1, -1, 1, C2D_UINT8, C2D_BORDER_CLAMP, &(const uint8_t){0}};
+    const c2d_reach grey_reach = {
+        .top = -1, .bottom = 1, .left = -1, .right = 1, .type = C2D_UINT8,
+        .border = C2D_BORDER_CLAMP, .number = &(const uint8_t){0},
+    };
     uint8_t grey_spare[3 * (C2D_SHORT_RUN + 2)];
-    const c2d_near grey_near = c2d_cpu_patch(args.grey, run, &grey_reach, grey_spare);
+    const c2d_near grey = c2d_cpu_patch(args.grey, run, &grey_reach, grey_spare);
     do {
-        uint8_t *const edges_out = C2D_ADDRESS(uint8_t, args.edges, run.i, run.position);
+        uint8_t *const edges_out = (uint8_t *)(args.edges.data + run.i * args.edges.pitch) + run.j;
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
-            image_sobel_element(c2d_step_right(c2d_step_down(grey_near, run.rows_done), nth),
-                                edges_out + nth);
+            image_sobel_element(c2d_step(grey, run.rows_done, nth), edges_out + nth);
     } while (c2d_next_row(&run));
 }
 
@@ -158,7 +170,6 @@ static const c2d_op image_sobel_op = {
     .stages = image_sobel_stages,
     .stage_count = C2D_COUNT(image_sobel_stages),
     .launch = C2D_LAUNCHER(image_c2d_launch_sobel),
-    .takes_several_rows = true,
 };
 
 c2d_status image_sobel(const image_arrays *m, c2d_stream stream)
@@ -177,44 +188,48 @@ typedef struct {
 C2D_FUNCTION void image_box_blur_element(c2d_view rgb_view, int32_t radius, int64_t i, int64_t j,
                                          uint8_t *blurred_out)
 {
+    /* let side = 2 * radius + 1 */
     const int32_t side = c2d_add_i32(c2d_mul_i32(2, radius), 1);
+    /* let total = sum(u, -radius, radius, sum(v, -radius, radius, rgb[i + u][j + v])) */
     int32_t sum_over_u = 0;
-    C2D_FOR_RANGE(u, (int64_t)c2d_neg_i32(radius), (int64_t)radius) {
+    for (int64_t u = (int64_t)c2d_neg_i32(radius); u <= (int64_t)radius; u++) {
         int32_t sum_over_v = 0;
-        C2D_FOR_RANGE(v, (int64_t)c2d_neg_i32(radius), (int64_t)radius) {
+        for (int64_t v = (int64_t)c2d_neg_i32(radius); v <= (int64_t)radius; v++) {
             sum_over_v = c2d_add_i32(sum_over_v, read_rgb(rgb_view, i + u, j + v, 0));
         }
         sum_over_u = c2d_add_i32(sum_over_u, sum_over_v);
     }
     const int32_t total_x = sum_over_u;
     int32_t sum_over_u_2 = 0;
-    C2D_FOR_RANGE(u, (int64_t)c2d_neg_i32(radius), (int64_t)radius) {
+    for (int64_t u = (int64_t)c2d_neg_i32(radius); u <= (int64_t)radius; u++) {
         int32_t sum_over_v_2 = 0;
-        C2D_FOR_RANGE(v, (int64_t)c2d_neg_i32(radius), (int64_t)radius) {
+        for (int64_t v = (int64_t)c2d_neg_i32(radius); v <= (int64_t)radius; v++) {
             sum_over_v_2 = c2d_add_i32(sum_over_v_2, read_rgb(rgb_view, i + u, j + v, 1));
         }
         sum_over_u_2 = c2d_add_i32(sum_over_u_2, sum_over_v_2);
     }
     const int32_t total_y = sum_over_u_2;
     int32_t sum_over_u_3 = 0;
-    C2D_FOR_RANGE(u, (int64_t)c2d_neg_i32(radius), (int64_t)radius) {
+    for (int64_t u = (int64_t)c2d_neg_i32(radius); u <= (int64_t)radius; u++) {
         int32_t sum_over_v_3 = 0;
-        C2D_FOR_RANGE(v, (int64_t)c2d_neg_i32(radius), (int64_t)radius) {
+        for (int64_t v = (int64_t)c2d_neg_i32(radius); v <= (int64_t)radius; v++) {
             sum_over_v_3 = c2d_add_i32(sum_over_v_3, read_rgb(rgb_view, i + u, j + v, 2));
         }
         sum_over_u_3 = c2d_add_i32(sum_over_u_3, sum_over_v_3);
     }
     const int32_t total_z = sum_over_u_3;
-    blurred_out[0] = c2d_sat_f32_to_u8(c2d_div_f32((float)total_x, (float)c2d_mul_i32(side, side)));
-    blurred_out[1] = c2d_sat_f32_to_u8(c2d_div_f32((float)total_y, (float)c2d_mul_i32(side, side)));
-    blurred_out[2] = c2d_sat_f32_to_u8(c2d_div_f32((float)total_z, (float)c2d_mul_i32(side, side)));
+    /* blurred = sat(float(total) / (side * side)) */
+    blurred_out[0] = c2d_sat_f32_to_u8((float)total_x / (float)c2d_mul_i32(side, side));
+    blurred_out[1] = c2d_sat_f32_to_u8((float)total_y / (float)c2d_mul_i32(side, side));
+    blurred_out[2] = c2d_sat_f32_to_u8((float)total_z / (float)c2d_mul_i32(side, side));
 }
 
 C2D_CPU_LOOP void image_box_blur_loop(const void *arguments, c2d_run run)
 {
     const image_box_blur_args args = *(const image_box_blur_args *)arguments;
     do {
-        uint8_t *const blurred_out = C2D_ADDRESS(uint8_t, args.blurred, run.i, 3 * run.position);
+        uint8_t *const blurred_out =
+            (uint8_t *)(args.blurred.data + run.i * args.blurred.pitch) + 3 * run.j;
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
             image_box_blur_element(args.rgb, args.radius, run.i, run.j + nth,
@@ -240,7 +255,6 @@ static const c2d_op image_box_blur_op = {
     .stages = image_box_blur_stages,
     .stage_count = C2D_COUNT(image_box_blur_stages),
     .launch = C2D_LAUNCHER(image_c2d_launch_box_blur),
-    .takes_several_rows = true,
 };
 
 c2d_status image_box_blur(const image_arrays *m, int32_t radius, c2d_stream stream)
@@ -258,12 +272,17 @@ typedef struct {
 C2D_FUNCTION void image_resize_element(c2d_view rgb_view, int64_t H, int64_t W, int64_t h,
                                        int64_t w, int64_t i, int64_t j, uint8_t *small_out)
 {
+    /* let y = clamp((i + 0.5) * H / h - 0.5, 0, H - 1) */
     const float y = c2d_clamp_f32(c2d_div_f32(c2d_mul_f32((float)i + 0.5f, (float)H), (float)h) -
                                   0.5f, 0.0f, (float)(H - 1));
+    /* let x = clamp((j + 0.5) * W / w - 0.5, 0, W - 1) */
     const float x = c2d_clamp_f32(c2d_div_f32(c2d_mul_f32((float)j + 0.5f, (float)W), (float)w) -
                                   0.5f, 0.0f, (float)(W - 1));
+    /* let row = int(y) */
     const int32_t row = c2d_f32_to_i32(y);
+    /* let col = int(x) */
     const int32_t col = c2d_f32_to_i32(x);
+    /* let upper = lerp(rgb[row][col], rgb[row][col + 1], x - col) */
     const float upper_x = c2d_lerp_f32((float)read_rgb(rgb_view, (int64_t)row, (int64_t)col, 0),
                                        (float)read_rgb(rgb_view, (int64_t)row,
                                                        (int64_t)c2d_add_i32(col, 1), 0),
@@ -276,6 +295,7 @@ C2D_FUNCTION void image_resize_element(c2d_view rgb_view, int64_t H, int64_t W, 
                                        (float)read_rgb(rgb_view, (int64_t)row,
                                                        (int64_t)c2d_add_i32(col, 1), 2),
                                        x - (float)col);
+    /* let lower = lerp(rgb[row + 1][col], rgb[row + 1][col + 1], x - col) */
     const float lower_x = c2d_lerp_f32((float)read_rgb(rgb_view, (int64_t)c2d_add_i32(row, 1),
                                                        (int64_t)col, 0),
                                        (float)read_rgb(rgb_view, (int64_t)c2d_add_i32(row, 1),
@@ -291,6 +311,7 @@ C2D_FUNCTION void image_resize_element(c2d_view rgb_view, int64_t H, int64_t W, 
                                        (float)read_rgb(rgb_view, (int64_t)c2d_add_i32(row, 1),
                                                        (int64_t)c2d_add_i32(col, 1), 2),
                                        x - (float)col);
+    /* small = sat(lerp(upper, lower, y - row)) */
     small_out[0] = c2d_sat_f32_to_u8(c2d_lerp_f32(upper_x, lower_x, y - (float)row));
     small_out[1] = c2d_sat_f32_to_u8(c2d_lerp_f32(upper_y, lower_y, y - (float)row));
     small_out[2] = c2d_sat_f32_to_u8(c2d_lerp_f32(upper_z, lower_z, y - (float)row));
@@ -300,7 +321,8 @@ C2D_CPU_LOOP void image_resize_loop(const void *arguments, c2d_run run)
 {
     const image_resize_args args = *(const image_resize_args *)arguments;
     do {
-        uint8_t *const small_out = C2D_ADDRESS(uint8_t, args.small, run.i, 3 * run.position);
+        uint8_t *const small_out =
+            (uint8_t *)(args.small.data + run.i * args.small.pitch) + 3 * run.j;
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
             image_resize_element(args.rgb, args.rgb.rows, args.rgb.cols, args.small.rows,
@@ -326,7 +348,6 @@ static const c2d_op image_resize_op = {
     .stages = image_resize_stages,
     .stage_count = C2D_COUNT(image_resize_stages),
     .launch = C2D_LAUNCHER(image_c2d_launch_resize),
-    .takes_several_rows = true,
 };
 
 c2d_status image_resize(const image_arrays *m, c2d_stream stream)
@@ -344,11 +365,15 @@ typedef struct {
 C2D_FUNCTION void image_to_planes_element(const uint8_t *rgb, uint16_t *red_out,
                                           uint16_t *green_out, uint16_t *blue_out)
 {
-    const float p_x = c2d_div_f32(c2d_div_f32((float)rgb[0], 255.0f) - 0.485f, 0.229f);
-    const float p_y = c2d_div_f32(c2d_div_f32((float)rgb[1], 255.0f) - 0.456f, 0.224f);
-    const float p_z = c2d_div_f32(c2d_div_f32((float)rgb[2], 255.0f) - 0.406f, 0.225f);
+    /* let p = (rgb / 255.0 - vec(0.485, 0.456, 0.406)) / vec(0.229, 0.224, 0.225) */
+    const float p_x = (c2d_div_f32((float)rgb[0], 255.0f) - 0.485f) / 0.229f;
+    const float p_y = (c2d_div_f32((float)rgb[1], 255.0f) - 0.456f) / 0.224f;
+    const float p_z = (c2d_div_f32((float)rgb[2], 255.0f) - 0.406f) / 0.225f;
+    /* red = p.r */
     *red_out = c2d_f32_to_f16(p_x);
+    /* green = p.g */
     *green_out = c2d_f32_to_f16(p_y);
+    /* blue = p.b */
     *blue_out = c2d_f32_to_f16(p_z);
 }
 
@@ -356,10 +381,12 @@ C2D_CPU_LOOP void image_to_planes_loop(const void *arguments, c2d_run run)
 {
     const image_to_planes_args args = *(const image_to_planes_args *)arguments;
     do {
-        const uint8_t *const rgb = C2D_ADDRESS(uint8_t, args.rgb, run.i, 3 * run.position);
-        uint16_t *const red_out = C2D_ADDRESS(uint16_t, args.red, run.i, run.position);
-        uint16_t *const green_out = C2D_ADDRESS(uint16_t, args.green, run.i, run.position);
-        uint16_t *const blue_out = C2D_ADDRESS(uint16_t, args.blue, run.i, run.position);
+        const uint8_t *const rgb =
+            (const uint8_t *)(args.rgb.data + run.i * args.rgb.pitch) + 3 * run.j;
+        uint16_t *const red_out = (uint16_t *)(args.red.data + run.i * args.red.pitch) + run.j;
+        uint16_t *const green_out =
+            (uint16_t *)(args.green.data + run.i * args.green.pitch) + run.j;
+        uint16_t *const blue_out = (uint16_t *)(args.blue.data + run.i * args.blue.pitch) + run.j;
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
             image_to_planes_element((const uint8_t[]){rgb[3 * nth + 0], rgb[3 * nth + 1],
@@ -388,7 +415,6 @@ static const c2d_op image_to_planes_op = {
     .stages = image_to_planes_stages,
     .stage_count = C2D_COUNT(image_to_planes_stages),
     .launch = C2D_LAUNCHER(image_c2d_launch_to_planes),
-    .takes_several_rows = true,
 };
 
 c2d_status image_to_planes(const image_arrays *m, c2d_stream stream)

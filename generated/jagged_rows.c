@@ -3,7 +3,9 @@
  * The spec's tables, from which the runtime allocates, copies and checks arguments, and each op's
  * loop for the CPU. */
 
-#include <cuda2d/cpu.h>
+#include <cuda2d/cpu/loops.h>
+
+#include <cuda2d/element/generated.h>
 
 #include "jagged_rows.h"
 
@@ -37,11 +39,24 @@ void jagged_rows_destroy(jagged_rows_arrays *m)
     c2d_destroy(&jagged_rows_spec, m);
 }
 
-/* data[row][col] at any index, with its border. */
+/* data[row][col], through its border. An index that gives the border's number becomes -1. */
 C2D_FUNCTION float read_data(c2d_view view, int64_t row, int64_t col)
 {
-    const int64_t offset = c2d_find_jagged(view, row, col, sizeof(float), C2D_BORDER_NUMBER);
-    return offset < 0 ? -1.0f : *(const float *)(view.data + offset);
+    row = c2d_border_index(row, view.rows, C2D_BORDER_NUMBER);
+    col = row < 0 ? -1 : c2d_border_index(col, c2d_length(view, row), C2D_BORDER_NUMBER);
+    if (col < 0)
+        return -1.0f;
+    const float *const line = (const float *)view.data + view.starts[row];
+    return line[col];
+}
+
+/* data[row][col] = value, if there is such an element. */
+C2D_FUNCTION void write_data(c2d_view view, int64_t row, int64_t col, float value)
+{
+    if (row < 0 || row >= view.rows || col < 0 || col >= c2d_length(view, row))
+        return;
+    float *const line = (float *)view.data + view.starts[row];
+    line[col] = value;
 }
 
 /* ---- gather ---- */
@@ -52,6 +67,7 @@ typedef struct {
 
 C2D_FUNCTION void jagged_rows_gather_element(c2d_view data_view, int64_t i, float *c_out)
 {
+    /* c = data[i][7] */
     *c_out = read_data(data_view, i, 7);
 }
 
@@ -59,7 +75,7 @@ C2D_CPU_LOOP void jagged_rows_gather_loop(const void *arguments, c2d_run run)
 {
     const jagged_rows_gather_args args = *(const jagged_rows_gather_args *)arguments;
     do {
-        float *const c_out = C2D_ADDRESS(float, args.c, run.i, run.position);
+        float *const c_out = (float *)(args.c.data + run.i * args.c.pitch) + run.j;
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
             jagged_rows_gather_element(args.data, run.i, c_out + nth);
@@ -84,7 +100,6 @@ static const c2d_op jagged_rows_gather_op = {
     .stages = jagged_rows_gather_stages,
     .stage_count = C2D_COUNT(jagged_rows_gather_stages),
     .launch = C2D_LAUNCHER(jagged_rows_c2d_launch_gather),
-    .takes_several_rows = true,
 };
 
 c2d_status jagged_rows_gather(const jagged_rows_arrays *m, c2d_stream stream)
@@ -100,29 +115,29 @@ typedef struct {
     float value;
 } jagged_rows_set_args;
 
-C2D_FUNCTION void jagged_rows_set_element(float value, float *data_7_out)
+C2D_FUNCTION void jagged_rows_set_element(c2d_view data_view, float value, int64_t i)
 {
-    *data_7_out = value;
+    /* data[i][7] = value */
+    const float data_new = value;
+    write_data(data_view, i, 7, data_new);
 }
 
 C2D_CPU_LOOP void jagged_rows_set_loop(const void *arguments, c2d_run run)
 {
     const jagged_rows_set_args args = *(const jagged_rows_set_args *)arguments;
     do {
-        float data_7_out[1] = {0};
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
-            jagged_rows_set_element(args.value, data_7_out);
-        c2d_store_column(args.data, run.i, 7, data_7_out, sizeof data_7_out);
+            jagged_rows_set_element(args.data, args.value, run.i);
     } while (c2d_next_row(&run));
 }
 
 static const c2d_operand jagged_rows_set_operands[] = {
-    {&jagged_rows_declarations[0], C2D_WRITES_COLUMN}, /* data */
+    {&jagged_rows_declarations[0], C2D_SCATTERS}, /* data */
 };
 
 static const c2d_stage jagged_rows_set_stages[] = {
-    {.rows = &size_N, .cols = &size_1, .run = jagged_rows_set_loop},
+    {.rows = &size_N, .cols = &size_1, .run = jagged_rows_set_loop, .guarded = true},
 };
 
 C2D_HIDDEN void jagged_rows_c2d_launch_set(c2d_call *call, const void *arguments);
@@ -134,7 +149,6 @@ static const c2d_op jagged_rows_set_op = {
     .stages = jagged_rows_set_stages,
     .stage_count = C2D_COUNT(jagged_rows_set_stages),
     .launch = C2D_LAUNCHER(jagged_rows_c2d_launch_set),
-    .takes_several_rows = true,
 };
 
 c2d_status jagged_rows_set(const jagged_rows_arrays *m, float value, c2d_stream stream)

@@ -3,7 +3,9 @@
  * The spec's tables, from which the runtime allocates, copies and checks arguments, and each op's
  * loop for the CPU. */
 
-#include <cuda2d/cpu.h>
+#include <cuda2d/cpu/loops.h>
+
+#include <cuda2d/element/generated.h>
 
 #include "layer_norm.h"
 
@@ -41,33 +43,21 @@ void layer_norm_destroy(layer_norm_arrays *m)
 
 typedef struct {
     c2d_view x, gamma, beta, y;
-    c2d_view row_mean, row_mean_2;
+    c2d_view row_mean, row_mean_2; /* results */
     float epsilon;
 } layer_norm_forward_args;
 
 C2D_FUNCTION void layer_norm_forward_element_1(float x, float *row_mean_term)
 {
+    /* let centred = x - row_mean(x) */
     *row_mean_term = x;
-}
-
-C2D_FUNCTION void layer_norm_forward_element_2(float x, float row_mean, float *row_mean_2_term)
-{
-    const float centred = x - row_mean;
-    *row_mean_2_term = c2d_mul_f32(centred, centred);
-}
-
-C2D_FUNCTION void layer_norm_forward_element_3(float x, float gamma, float beta, float row_mean,
-                                               float row_mean_2, float epsilon, float *y_out)
-{
-    const float centred = x - row_mean;
-    *y_out = c2d_mul_f32(c2d_mul_f32(centred, c2d_rsqrt_f32(row_mean_2 + epsilon)), gamma) + beta;
 }
 
 C2D_CPU_LOOP void layer_norm_forward_loop_1(const void *arguments, c2d_run run)
 {
     const layer_norm_forward_args args = *(const layer_norm_forward_args *)arguments;
     do {
-        const float *const x = C2D_ADDRESS(float, args.x, run.i, run.position);
+        const float *const x = (const float *)(args.x.data + run.i * args.x.pitch) + run.j;
         float *const row_mean_term = (float *)run.values[0] + run.elements_done;
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
@@ -75,12 +65,21 @@ C2D_CPU_LOOP void layer_norm_forward_loop_1(const void *arguments, c2d_run run)
     } while (c2d_next_row(&run));
 }
 
+C2D_FUNCTION void layer_norm_forward_element_2(float x, float row_mean, float *row_mean_2_term)
+{
+    /* let centred = x - row_mean(x) */
+    const float centred = x - row_mean;
+    /* y = centred * rsqrt(row_mean(centred * centred) + epsilon) * gamma + beta */
+    *row_mean_2_term = c2d_mul_f32(centred, centred);
+}
+
 C2D_CPU_LOOP void layer_norm_forward_loop_2(const void *arguments, c2d_run run)
 {
     const layer_norm_forward_args args = *(const layer_norm_forward_args *)arguments;
     do {
-        const float *const x = C2D_ADDRESS(float, args.x, run.i, run.position);
-        const float *const row_mean = C2D_ADDRESS(float, args.row_mean, run.i, 0);
+        const float *const x = (const float *)(args.x.data + run.i * args.x.pitch) + run.j;
+        const float *const row_mean =
+            (const float *)(args.row_mean.data + run.i * args.row_mean.pitch);
         float *const row_mean_2_term = (float *)run.values[0] + run.elements_done;
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
@@ -88,16 +87,27 @@ C2D_CPU_LOOP void layer_norm_forward_loop_2(const void *arguments, c2d_run run)
     } while (c2d_next_row(&run));
 }
 
+C2D_FUNCTION void layer_norm_forward_element_3(float x, float gamma, float beta, float row_mean,
+                                               float row_mean_2, float epsilon, float *y_out)
+{
+    /* let centred = x - row_mean(x) */
+    const float centred = x - row_mean;
+    /* y = centred * rsqrt(row_mean(centred * centred) + epsilon) * gamma + beta */
+    *y_out = c2d_mul_f32(c2d_mul_f32(centred, c2d_rsqrt_f32(row_mean_2 + epsilon)), gamma) + beta;
+}
+
 C2D_CPU_LOOP void layer_norm_forward_loop_3(const void *arguments, c2d_run run)
 {
     const layer_norm_forward_args args = *(const layer_norm_forward_args *)arguments;
     do {
-        const float *const x = C2D_ADDRESS(float, args.x, run.i, run.position);
-        const float *const gamma = C2D_ADDRESS(float, args.gamma, 0, run.position);
-        const float *const beta = C2D_ADDRESS(float, args.beta, 0, run.position);
-        const float *const row_mean = C2D_ADDRESS(float, args.row_mean, run.i, 0);
-        const float *const row_mean_2 = C2D_ADDRESS(float, args.row_mean_2, run.i, 0);
-        float *const y_out = C2D_ADDRESS(float, args.y, run.i, run.position);
+        const float *const x = (const float *)(args.x.data + run.i * args.x.pitch) + run.j;
+        const float *const gamma = (const float *)args.gamma.data + run.j;
+        const float *const beta = (const float *)args.beta.data + run.j;
+        const float *const row_mean =
+            (const float *)(args.row_mean.data + run.i * args.row_mean.pitch);
+        const float *const row_mean_2 =
+            (const float *)(args.row_mean_2.data + run.i * args.row_mean_2.pitch);
+        float *const y_out = (float *)(args.y.data + run.i * args.y.pitch) + run.j;
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
             layer_norm_forward_element_3(x[nth], gamma[nth], beta[nth], *row_mean, *row_mean_2,
@@ -113,8 +123,8 @@ static const c2d_operand layer_norm_forward_operands[] = {
 };
 
 static const c2d_reduction layer_norm_forward_reductions[] = {
-    {C2D_MEAN, C2D_FLOAT32, .on_chip = true},
-    {C2D_MEAN, C2D_FLOAT32, .on_chip = true},
+    {C2D_MEAN, C2D_FLOAT32, .result = C2D_FLOAT32, .on_chip = true},
+    {C2D_MEAN, C2D_FLOAT32, .result = C2D_FLOAT32, .on_chip = true},
 };
 
 static const c2d_stage layer_norm_forward_stages[] = {
@@ -136,7 +146,6 @@ static const c2d_op layer_norm_forward_op = {
     .stages = layer_norm_forward_stages,
     .stage_count = C2D_COUNT(layer_norm_forward_stages),
     .launch = C2D_LAUNCHER(layer_norm_c2d_launch_forward),
-    .takes_several_rows = true,
 };
 
 c2d_status layer_norm_forward(const layer_norm_arrays *m, float epsilon, c2d_stream stream)

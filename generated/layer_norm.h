@@ -5,9 +5,12 @@
 #ifndef C2D_SPEC_layer_norm_H
 #define C2D_SPEC_layer_norm_H
 
-#include <cuda2d.h>
+#include <cuda2d/config.h>
+#if C2D_VERSION_MAJOR != 0 || C2D_VERSION_MINOR != 2
+#error "this file is from cuda2dgen 0.2, and the runtime is not: generate it again"
+#endif
 
-C2D_STATIC_ASSERT(C2D_ABI_VERSION == 1, "this runtime needs the spec generated again");
+#include <cuda2d.h>
 
 #ifdef __cplusplus
 extern "C" {

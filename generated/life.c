@@ -3,7 +3,9 @@
  * The spec's tables, from which the runtime allocates, copies and checks arguments, and each op's
  * loop for the CPU. */
 
-#include <cuda2d/cpu.h>
+#include <cuda2d/cpu/loops.h>
+
+#include <cuda2d/element/generated.h>
 
 #include "life.h"
 
@@ -40,35 +42,40 @@ typedef struct {
     c2d_view cells, next;
 } life_step_args;
 
-C2D_FUNCTION void life_step_element(c2d_near cells_near, bool *next_out)
+C2D_FUNCTION void life_step_element(c2d_near cells, bool *next_out)
 {
-    const uint8_t cells = C2D_NEAR(uint8_t, cells_near, 0, 0);
+#define cells(...) C2D_NEAR(uint8_t, cells, __VA_ARGS__)
+    /* let around = sum(u, -1, 1, sum(v, -1, 1, cells[i + u][j + v])) - cells */
     int32_t sum_over_u = 0;
     C2D_UNROLL
     for (int64_t u = -1; u <= 1; u++) {
         int32_t sum_over_v = 0;
         C2D_UNROLL
         for (int64_t v = -1; v <= 1; v++) {
-            sum_over_v += (int32_t)(C2D_NEAR(uint8_t, cells_near, u, v) != 0);
+            sum_over_v += (int32_t)(cells(u, v) != 0);
         }
         sum_over_u += sum_over_v;
     }
-    const int32_t around = sum_over_u - (int32_t)(cells != 0);
-    *next_out = around == 3 || (cells != 0 && around == 2);
+    const int32_t around = sum_over_u - (int32_t)(cells(0, 0) != 0);
+    /* next = around == 3 || (cells && around == 2) */
+    *next_out = around == 3 || (cells(0, 0) != 0 && around == 2);
+#undef cells
 }
 
 C2D_CPU_LOOP void life_step_loop(const void *arguments, c2d_run run)
 {
     const life_step_args args = *(const life_step_args *)arguments;
-    const c2d_reach cells_reach = {-1, 1, -1, 1, C2D_BOOL, C2D_BORDER_WRAP, &(const uint8_t){0}};
+    const c2d_reach cells_reach = {
+        .top = -1, .bottom = 1, .left = -1, .right = 1, .type = C2D_BOOL,
+        .border = C2D_BORDER_WRAP, .number = &(const uint8_t){0},
+    };
     uint8_t cells_spare[3 * (C2D_SHORT_RUN + 2)];
-    const c2d_near cells_near = c2d_cpu_patch(args.cells, run, &cells_reach, cells_spare);
+    const c2d_near cells = c2d_cpu_patch(args.cells, run, &cells_reach, cells_spare);
     do {
-        bool *const next_out = C2D_ADDRESS(bool, args.next, run.i, run.position);
+        bool *const next_out = (bool *)(args.next.data + run.i * args.next.pitch) + run.j;
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
-            life_step_element(c2d_step_right(c2d_step_down(cells_near, run.rows_done), nth),
-                              next_out + nth);
+            life_step_element(c2d_step(cells, run.rows_done, nth), next_out + nth);
     } while (c2d_next_row(&run));
 }
 
@@ -90,7 +97,6 @@ static const c2d_op life_step_op = {
     .stages = life_step_stages,
     .stage_count = C2D_COUNT(life_step_stages),
     .launch = C2D_LAUNCHER(life_c2d_launch_step),
-    .takes_several_rows = true,
 };
 
 c2d_status life_step(const life_arrays *m, c2d_stream stream)

@@ -3,7 +3,9 @@
  * The spec's tables, from which the runtime allocates, copies and checks arguments, and each op's
  * loop for the CPU. */
 
-#include <cuda2d/cpu.h>
+#include <cuda2d/cpu/loops.h>
+
+#include <cuda2d/element/generated.h>
 
 #include "nv12.h"
 
@@ -45,11 +47,15 @@ void nv12_destroy(nv12_arrays *m)
     c2d_destroy(&nv12_spec, m);
 }
 
-/* chroma[row][col] at any index, with its border. */
+/* chroma[row][col], through its border. An index that gives the border's number becomes -1. */
 C2D_FUNCTION uint8_t read_chroma(c2d_view view, int64_t row, int64_t col, int channel)
 {
-    const int64_t offset = c2d_find(view, row, col, 2 * sizeof(uint8_t), C2D_BORDER_CLAMP);
-    return offset < 0 ? 0 : ((const uint8_t *)(view.data + offset))[channel];
+    row = c2d_border_index(row, view.rows, C2D_BORDER_CLAMP);
+    col = c2d_border_index(col, view.cols, C2D_BORDER_CLAMP);
+    if ((row | col) < 0)
+        return 0;
+    const uint8_t *const line = (const uint8_t *)(view.data + row * view.pitch);
+    return line[2 * col + channel];
 }
 
 /* ---- to_rgb ---- */
@@ -58,11 +64,15 @@ typedef struct {
     c2d_view luma, chroma, rgb;
 } nv12_to_rgb_args;
 
-C2D_FUNCTION void nv12_to_rgb_element(uint8_t luma, const uint8_t *chroma_coarse, uint8_t *rgb_out)
+C2D_FUNCTION void nv12_to_rgb_element(uint8_t luma, c2d_view chroma_view, int64_t i, int64_t j,
+                                      uint8_t *rgb_out)
 {
+    /* let y = 298 * (luma - 16) + 128 */
     const int32_t y = 298 * (luma - 16) + 128;
-    const int32_t c_x = chroma_coarse[0] - 128;
-    const int32_t c_y = chroma_coarse[1] - 128;
+    /* let c = chroma[i / 2][j / 2] - 128 */
+    const int32_t c_x = read_chroma(chroma_view, i / 2, j >> 1, 0) - 128;
+    const int32_t c_y = read_chroma(chroma_view, i / 2, j >> 1, 1) - 128;
+    /* rgb = sat(vec(y + 409 * c.y, y - 100 * c.x - 208 * c.y, y + 516 * c.x) >> 8) */
     rgb_out[0] = (uint8_t)c2d_min_i32(c2d_max_i32((y + 409 * c_y) >> 8, 0), 255);
     rgb_out[1] = (uint8_t)c2d_min_i32(c2d_max_i32((y - 100 * c_x - 208 * c_y) >> 8, 0), 255);
     rgb_out[2] = (uint8_t)c2d_min_i32(c2d_max_i32((y + 516 * c_x) >> 8, 0), 255);
@@ -72,14 +82,12 @@ C2D_CPU_LOOP void nv12_to_rgb_loop(const void *arguments, c2d_run run)
 {
     const nv12_to_rgb_args args = *(const nv12_to_rgb_args *)arguments;
     do {
-        const uint8_t *const luma = C2D_ADDRESS(uint8_t, args.luma, run.i, run.position);
-        uint8_t *const rgb_out = C2D_ADDRESS(uint8_t, args.rgb, run.i, 3 * run.position);
+        const uint8_t *const luma =
+            (const uint8_t *)(args.luma.data + run.i * args.luma.pitch) + run.j;
+        uint8_t *const rgb_out = (uint8_t *)(args.rgb.data + run.i * args.rgb.pitch) + 3 * run.j;
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
-            nv12_to_rgb_element(luma[nth],
-                                (const uint8_t[]){read_chroma(args.chroma, run.i >> 1,
-                    (run.j + nth) >> 1, 0), read_chroma(args.chroma, run.i >> 1, (run.j + nth) >> 1,
-                                                        1)}, rgb_out + 3 * nth);
+            nv12_to_rgb_element(luma[nth], args.chroma, run.i, run.j + nth, rgb_out + 3 * nth);
     } while (c2d_next_row(&run));
 }
 
@@ -102,7 +110,6 @@ static const c2d_op nv12_to_rgb_op = {
     .stages = nv12_to_rgb_stages,
     .stage_count = C2D_COUNT(nv12_to_rgb_stages),
     .launch = C2D_LAUNCHER(nv12_c2d_launch_to_rgb),
-    .takes_several_rows = true,
 };
 
 c2d_status nv12_to_rgb(const nv12_arrays *m, c2d_stream stream)

@@ -3,7 +3,9 @@
  * The spec's tables, from which the runtime allocates, copies and checks arguments, and each op's
  * loop for the CPU. */
 
-#include <cuda2d/cpu.h>
+#include <cuda2d/cpu/loops.h>
+
+#include <cuda2d/element/generated.h>
 
 #include "pitched_scale.h"
 
@@ -42,15 +44,16 @@ typedef struct {
 
 C2D_FUNCTION void pitched_scale_scale_element(float a, int64_t i, int64_t j, float *a_out)
 {
-    *a_out = c2d_mul_f32(c2d_mul_f32(a, (float)j), (float)i);
+    /* a = a * j * i */
+    *a_out = a * (float)j * (float)i;
 }
 
 C2D_CPU_LOOP void pitched_scale_scale_loop(const void *arguments, c2d_run run)
 {
     const pitched_scale_scale_args args = *(const pitched_scale_scale_args *)arguments;
     do {
-        const float *const a = C2D_ADDRESS(float, args.a, run.i, run.position);
-        float *const a_out = C2D_ADDRESS(float, args.a, run.i, run.position);
+        const float *const a = (const float *)(args.a.data + run.i * args.a.pitch) + run.j;
+        float *const a_out = (float *)(args.a.data + run.i * args.a.pitch) + run.j;
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
             pitched_scale_scale_element(a[nth], run.i, run.j + nth, a_out + nth);
@@ -74,7 +77,6 @@ static const c2d_op pitched_scale_scale_op = {
     .stages = pitched_scale_scale_stages,
     .stage_count = C2D_COUNT(pitched_scale_scale_stages),
     .launch = C2D_LAUNCHER(pitched_scale_c2d_launch_scale),
-    .takes_several_rows = true,
 };
 
 c2d_status pitched_scale_scale(const pitched_scale_arrays *m, c2d_stream stream)

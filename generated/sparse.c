@@ -3,7 +3,9 @@
  * The spec's tables, from which the runtime allocates, copies and checks arguments, and each op's
  * loop for the CPU. */
 
-#include <cuda2d/cpu.h>
+#include <cuda2d/cpu/loops.h>
+
+#include <cuda2d/element/generated.h>
 
 #include "sparse.h"
 
@@ -41,37 +43,37 @@ void sparse_destroy(sparse_arrays *m)
     c2d_destroy(&sparse_spec, m);
 }
 
-/* x[row][col] at any index, with its border. */
+/* x[row][col], through its border. An index that gives the border's number becomes -1. */
 C2D_FUNCTION double read_x(c2d_view view, int64_t row, int64_t col)
 {
-    const int64_t offset = c2d_find(view, row, col, sizeof(double), C2D_BORDER_NUMBER);
-    return offset < 0 ? 0.0 : *(const double *)(view.data + offset);
+    row = c2d_border_index(row, view.rows, C2D_BORDER_NUMBER);
+    col = c2d_border_index(col, view.cols, C2D_BORDER_NUMBER);
+    if ((row | col) < 0)
+        return 0.0;
+    const double *const line = (const double *)(view.data + row * view.pitch);
+    return line[col];
 }
 
 /* ---- multiply ---- */
 
 typedef struct {
     c2d_view values, columns, x, y;
-    c2d_view row_sum;
+    c2d_view row_sum; /* results */
 } sparse_multiply_args;
 
 C2D_FUNCTION void sparse_multiply_element_1(double values, int32_t columns, c2d_view x_view,
                                             double *row_sum_term)
 {
+    /* y = row_sum(values * x[columns][0]) */
     *row_sum_term = c2d_mul_f64(values, read_x(x_view, (int64_t)columns, 0));
-}
-
-C2D_FUNCTION void sparse_multiply_element_2(double row_sum, double *y_out)
-{
-    *y_out = row_sum;
 }
 
 C2D_CPU_LOOP void sparse_multiply_loop_1(const void *arguments, c2d_run run)
 {
     const sparse_multiply_args args = *(const sparse_multiply_args *)arguments;
     do {
-        const double *const values = C2D_ADDRESS(double, args.values, run.i, run.position);
-        const int32_t *const columns = C2D_ADDRESS(int32_t, args.columns, run.i, run.position);
+        const double *const values = (const double *)args.values.data + run.position;
+        const int32_t *const columns = (const int32_t *)args.columns.data + run.position;
         double *const row_sum_term = (double *)run.values[0] + run.elements_done;
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
@@ -79,12 +81,19 @@ C2D_CPU_LOOP void sparse_multiply_loop_1(const void *arguments, c2d_run run)
     } while (c2d_next_row(&run));
 }
 
+C2D_FUNCTION void sparse_multiply_element_2(double row_sum, double *y_out)
+{
+    /* y = row_sum(values * x[columns][0]) */
+    *y_out = row_sum;
+}
+
 C2D_CPU_LOOP void sparse_multiply_loop_2(const void *arguments, c2d_run run)
 {
     const sparse_multiply_args args = *(const sparse_multiply_args *)arguments;
     do {
-        const double *const row_sum = C2D_ADDRESS(double, args.row_sum, run.i, 0);
-        double *const y_out = C2D_ADDRESS(double, args.y, run.i, run.position);
+        const double *const row_sum =
+            (const double *)(args.row_sum.data + run.i * args.row_sum.pitch);
+        double *const y_out = (double *)(args.y.data + run.i * args.y.pitch) + run.j;
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
             sparse_multiply_element_2(*row_sum, y_out + nth);
@@ -99,7 +108,7 @@ static const c2d_operand sparse_multiply_operands[] = {
 };
 
 static const c2d_reduction sparse_multiply_reductions[] = {
-    {C2D_SUM, C2D_FLOAT64, .on_chip = true},
+    {C2D_SUM, C2D_FLOAT64, .result = C2D_FLOAT64, .on_chip = true},
 };
 
 static const c2d_stage sparse_multiply_stages[] = {
@@ -119,7 +128,6 @@ static const c2d_op sparse_multiply_op = {
     .stages = sparse_multiply_stages,
     .stage_count = C2D_COUNT(sparse_multiply_stages),
     .launch = C2D_LAUNCHER(sparse_c2d_launch_multiply),
-    .takes_several_rows = true,
 };
 
 c2d_status sparse_multiply(const sparse_arrays *m, c2d_stream stream)

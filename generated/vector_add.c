@@ -3,7 +3,9 @@
  * The spec's tables, from which the runtime allocates, copies and checks arguments, and each op's
  * loop for the CPU. */
 
-#include <cuda2d/cpu.h>
+#include <cuda2d/cpu/loops.h>
+
+#include <cuda2d/element/generated.h>
 
 #include "vector_add.h"
 
@@ -43,6 +45,7 @@ typedef struct {
 
 C2D_FUNCTION void vector_add_add_element(int32_t a, int32_t b, int32_t *c_out)
 {
+    /* c = a + b */
     *c_out = c2d_add_i32(a, b);
 }
 
@@ -50,9 +53,9 @@ C2D_CPU_LOOP void vector_add_add_loop(const void *arguments, c2d_run run)
 {
     const vector_add_add_args args = *(const vector_add_add_args *)arguments;
     do {
-        const int32_t *const a = C2D_ADDRESS(int32_t, args.a, run.i, run.position);
-        const int32_t *const b = C2D_ADDRESS(int32_t, args.b, run.i, run.position);
-        int32_t *const c_out = C2D_ADDRESS(int32_t, args.c, run.i, run.position);
+        const int32_t *const a = (const int32_t *)(args.a.data + run.i * args.a.pitch) + run.j;
+        const int32_t *const b = (const int32_t *)(args.b.data + run.i * args.b.pitch) + run.j;
+        int32_t *const c_out = (int32_t *)(args.c.data + run.i * args.c.pitch) + run.j;
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
             vector_add_add_element(a[nth], b[nth], c_out + nth);
@@ -78,7 +81,6 @@ static const c2d_op vector_add_add_op = {
     .stages = vector_add_add_stages,
     .stage_count = C2D_COUNT(vector_add_add_stages),
     .launch = C2D_LAUNCHER(vector_add_c2d_launch_add),
-    .takes_several_rows = true,
 };
 
 c2d_status vector_add_add(const vector_add_arrays *m, c2d_stream stream)

@@ -3,7 +3,9 @@
  * The spec's tables, from which the runtime allocates, copies and checks arguments, and each op's
  * loop for the CPU. */
 
-#include <cuda2d/cpu.h>
+#include <cuda2d/cpu/loops.h>
+
+#include <cuda2d/element/generated.h>
 
 #include "wave.h"
 
@@ -45,24 +47,29 @@ typedef struct {
     float dt;
 } wave_push_x_args;
 
-C2D_FUNCTION void wave_push_x_element(float vx, c2d_near p_near, float dt, float *vx_out)
+C2D_FUNCTION void wave_push_x_element(float vx, c2d_near p, float dt, float *vx_out)
 {
-    *vx_out = vx - c2d_mul_f32(dt, C2D_NEAR(float, p_near, 0, 0) - C2D_NEAR(float, p_near, 0, -1));
+#define p(...) C2D_NEAR(float, p, __VA_ARGS__)
+    /* vx -= dt * (p[i][j] - p[i][j - 1]) */
+    *vx_out = vx - c2d_mul_f32(dt, p(0, 0) - p(0, -1));
+#undef p
 }
 
 C2D_CPU_LOOP void wave_push_x_loop(const void *arguments, c2d_run run)
 {
     const wave_push_x_args args = *(const wave_push_x_args *)arguments;
-    const c2d_reach p_reach = {0, 0, -1, 0, C2D_FLOAT32, C2D_BORDER_CLAMP, &(const float){0}};
+    const c2d_reach p_reach = {
+        .top = 0, .bottom = 0, .left = -1, .right = 0, .type = C2D_FLOAT32,
+        .border = C2D_BORDER_CLAMP, .number = &(const float){0},
+    };
     float p_spare[1 * (C2D_SHORT_RUN + 1)];
-    const c2d_near p_near = c2d_cpu_patch(args.p, run, &p_reach, p_spare);
+    const c2d_near p = c2d_cpu_patch(args.p, run, &p_reach, p_spare);
     do {
-        const float *const vx = C2D_ADDRESS(float, args.vx, run.i, run.position);
-        float *const vx_out = C2D_ADDRESS(float, args.vx, run.i, run.position);
+        const float *const vx = (const float *)(args.vx.data + run.i * args.vx.pitch) + run.j;
+        float *const vx_out = (float *)(args.vx.data + run.i * args.vx.pitch) + run.j;
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
-            wave_push_x_element(vx[nth], c2d_step_right(c2d_step_down(p_near, run.rows_done), nth),
-                                args.dt, vx_out + nth);
+            wave_push_x_element(vx[nth], c2d_step(p, run.rows_done, nth), args.dt, vx_out + nth);
     } while (c2d_next_row(&run));
 }
 
@@ -85,7 +92,6 @@ static const c2d_op wave_push_x_op = {
     .stages = wave_push_x_stages,
     .stage_count = C2D_COUNT(wave_push_x_stages),
     .launch = C2D_LAUNCHER(wave_c2d_launch_push_x),
-    .takes_several_rows = true,
 };
 
 c2d_status wave_push_x(const wave_arrays *m, float dt, c2d_stream stream)
@@ -101,24 +107,29 @@ typedef struct {
     float dt;
 } wave_push_y_args;
 
-C2D_FUNCTION void wave_push_y_element(float vy, c2d_near p_near, float dt, float *vy_out)
+C2D_FUNCTION void wave_push_y_element(float vy, c2d_near p, float dt, float *vy_out)
 {
-    *vy_out = vy - c2d_mul_f32(dt, C2D_NEAR(float, p_near, 0, 0) - C2D_NEAR(float, p_near, -1, 0));
+#define p(...) C2D_NEAR(float, p, __VA_ARGS__)
+    /* vy -= dt * (p[i][j] - p[i - 1][j]) */
+    *vy_out = vy - c2d_mul_f32(dt, p(0, 0) - p(-1, 0));
+#undef p
 }
 
 C2D_CPU_LOOP void wave_push_y_loop(const void *arguments, c2d_run run)
 {
     const wave_push_y_args args = *(const wave_push_y_args *)arguments;
-    const c2d_reach p_reach = {-1, 0, 0, 0, C2D_FLOAT32, C2D_BORDER_CLAMP, &(const float){0}};
+    const c2d_reach p_reach = {
+        .top = -1, .bottom = 0, .left = 0, .right = 0, .type = C2D_FLOAT32,
+        .border = C2D_BORDER_CLAMP, .number = &(const float){0},
+    };
     float p_spare[2 * (C2D_SHORT_RUN + 0)];
-    const c2d_near p_near = c2d_cpu_patch(args.p, run, &p_reach, p_spare);
+    const c2d_near p = c2d_cpu_patch(args.p, run, &p_reach, p_spare);
     do {
-        const float *const vy = C2D_ADDRESS(float, args.vy, run.i, run.position);
-        float *const vy_out = C2D_ADDRESS(float, args.vy, run.i, run.position);
+        const float *const vy = (const float *)(args.vy.data + run.i * args.vy.pitch) + run.j;
+        float *const vy_out = (float *)(args.vy.data + run.i * args.vy.pitch) + run.j;
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
-            wave_push_y_element(vy[nth], c2d_step_right(c2d_step_down(p_near, run.rows_done), nth),
-                                args.dt, vy_out + nth);
+            wave_push_y_element(vy[nth], c2d_step(p, run.rows_done, nth), args.dt, vy_out + nth);
     } while (c2d_next_row(&run));
 }
 
@@ -141,7 +152,6 @@ static const c2d_op wave_push_y_op = {
     .stages = wave_push_y_stages,
     .stage_count = C2D_COUNT(wave_push_y_stages),
     .launch = C2D_LAUNCHER(wave_c2d_launch_push_y),
-    .takes_several_rows = true,
 };
 
 c2d_status wave_push_y(const wave_arrays *m, float dt, c2d_stream stream)
@@ -157,30 +167,38 @@ typedef struct {
     float dt;
 } wave_squeeze_args;
 
-C2D_FUNCTION void wave_squeeze_element(float p, c2d_near vx_near, c2d_near vy_near, float dt,
-                                       float *p_out)
+C2D_FUNCTION void wave_squeeze_element(float p, c2d_near vx, c2d_near vy, float dt, float *p_out)
 {
-    *p_out = p - c2d_mul_f32(dt, C2D_NEAR(float, vx_near, 0, 1) - C2D_NEAR(float, vx_near, 0, 0) +
-                             C2D_NEAR(float, vy_near, 1, 0) - C2D_NEAR(float, vy_near, 0, 0));
+#define vx(...) C2D_NEAR(float, vx, __VA_ARGS__)
+#define vy(...) C2D_NEAR(float, vy, __VA_ARGS__)
+    /* p -= dt * (vx[i][j + 1] - vx[i][j] + vy[i + 1][j] - vy[i][j]) */
+    *p_out = p - c2d_mul_f32(dt, vx(0, 1) - vx(0, 0) + vy(1, 0) - vy(0, 0));
+#undef vx
+#undef vy
 }
 
 C2D_CPU_LOOP void wave_squeeze_loop(const void *arguments, c2d_run run)
 {
     const wave_squeeze_args args = *(const wave_squeeze_args *)arguments;
-    const c2d_reach vx_reach = {0, 0, 0, 1, C2D_FLOAT32, C2D_BORDER_NUMBER, &(const float){0.0f}};
+    const c2d_reach vx_reach = {
+        .top = 0, .bottom = 0, .left = 0, .right = 1, .type = C2D_FLOAT32,
+        .border = C2D_BORDER_NUMBER, .number = &(const float){0.0f},
+    };
     float vx_spare[1 * (C2D_SHORT_RUN + 1)];
-    const c2d_near vx_near = c2d_cpu_patch(args.vx, run, &vx_reach, vx_spare);
-    const c2d_reach vy_reach = {0, 1, 0, 0, C2D_FLOAT32, C2D_BORDER_NUMBER, &(const float){0.0f}};
+    const c2d_near vx = c2d_cpu_patch(args.vx, run, &vx_reach, vx_spare);
+    const c2d_reach vy_reach = {
+        .top = 0, .bottom = 1, .left = 0, .right = 0, .type = C2D_FLOAT32,
+        .border = C2D_BORDER_NUMBER, .number = &(const float){0.0f},
+    };
     float vy_spare[2 * (C2D_SHORT_RUN + 0)];
-    const c2d_near vy_near = c2d_cpu_patch(args.vy, run, &vy_reach, vy_spare);
+    const c2d_near vy = c2d_cpu_patch(args.vy, run, &vy_reach, vy_spare);
     do {
-        const float *const p = C2D_ADDRESS(float, args.p, run.i, run.position);
-        float *const p_out = C2D_ADDRESS(float, args.p, run.i, run.position);
+        const float *const p = (const float *)(args.p.data + run.i * args.p.pitch) + run.j;
+        float *const p_out = (float *)(args.p.data + run.i * args.p.pitch) + run.j;
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
-            wave_squeeze_element(p[nth], c2d_step_right(c2d_step_down(vx_near, run.rows_done), nth),
-                                 c2d_step_right(c2d_step_down(vy_near, run.rows_done), nth),
-                                 args.dt, p_out + nth);
+            wave_squeeze_element(p[nth], c2d_step(vx, run.rows_done, nth),
+                                 c2d_step(vy, run.rows_done, nth), args.dt, p_out + nth);
     } while (c2d_next_row(&run));
 }
 
@@ -204,7 +222,6 @@ static const c2d_op wave_squeeze_op = {
     .stages = wave_squeeze_stages,
     .stage_count = C2D_COUNT(wave_squeeze_stages),
     .launch = C2D_LAUNCHER(wave_c2d_launch_squeeze),
-    .takes_several_rows = true,
 };
 
 c2d_status wave_squeeze(const wave_arrays *m, float dt, c2d_stream stream)

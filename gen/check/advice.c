@@ -1,7 +1,7 @@
 /* A name is suggested only for a likely misspelling, or for what other languages call it. */
 #include "check/advice.h"
 
-#include "check/checked.h"
+#include "check/check.h"
 
 typedef struct Synonym {
     const char *names, *advice;
@@ -56,12 +56,12 @@ static const char *advice_for(const char *name, const Synonym *synonyms, int cou
     return NULL;
 }
 
-static const char *with_prefix(Arena *arena, const char *advice, Axis axis)
+static const char *with_prefix(Arena *arena, const char *advice, Scope scope)
 {
     Text text = {.arena = arena};
     for (const char *c = advice; *c; c++) {
         if (*c == '@')
-            text_printf(&text, "%s_", axis_names[axis]);
+            text_printf(&text, "%s_", scope_names[scope]);
         else
             text_add_char(&text, *c);
     }
@@ -71,25 +71,25 @@ static const char *with_prefix(Arena *arena, const char *advice, Axis axis)
 /* A name without a prefix is taken as NumPy would, for the whole array. */
 static bool advise_on_reduction(Diagnostics *diagnostics, const char *name)
 {
-    Axis axis = AXIS_EACH_ROW;
+    Scope scope = SCOPE_EACH_ROW;
     const char *const underscore = strchr(name, '_');
     const char *const prefix =
         arena_copy(diagnostics->arena, name, underscore ? (size_t)(underscore - name) : 0);
     const bool has_prefix = is_one_of(prefix, "row rows col cols column all");
     if (!has_prefix || !is_one_of(prefix, "row rows"))
-        axis = is_one_of(prefix, "col cols column") ? AXIS_EACH_COLUMN : AXIS_ALL;
+        scope = is_one_of(prefix, "col cols column") ? SCOPE_EACH_COLUMN : SCOPE_ALL;
     const char *const fold = has_prefix ? underscore + 1 : name;
     const char *advice = advice_for(fold, reductions, COUNT_OF(reductions));
     Suggestion suggestion = {.word = fold};
     for (Fold known = FOLD_SUM; known <= FOLD_ARGMAX; known++)
         suggestion_offer(&suggestion, fold_names[known]);
-    if (!advice && suggestion.best && starts_with(suggestion.best, "arg") && axis == AXIS_ALL)
+    if (!advice && suggestion.best && starts_with(suggestion.best, "arg") && scope == SCOPE_ALL)
         advice = format(diagnostics->arena, "there are row_%s and col_%s", suggestion.best,
                         suggestion.best);
     else if (!advice && suggestion.best && has_prefix)
         advice = format(diagnostics->arena, "did you mean '@%s'?", suggestion.best);
     if (advice)
-        advise(diagnostics, "%s%s", with_prefix(diagnostics->arena, advice, axis),
+        advise(diagnostics, "%s%s", with_prefix(diagnostics->arena, advice, scope),
                has_prefix || !strchr(advice, '@')
                    ? ""
                    : "; with row_ or col_ in place of all_, it is for each row or column");
@@ -107,9 +107,9 @@ void advise_on_unknown_function(Diagnostics *diagnostics, const Expr *call)
     Suggestion suggestion = {.word = call->text};
     suggest_functions(&suggestion);
     suggestion_offer(&suggestion, "where");
-    for (Axis axis = AXIS_EACH_ROW; axis <= AXIS_ALL; axis++)
-        for (Fold fold = FOLD_SUM; fold <= (axis == AXIS_ALL ? FOLD_MAX : FOLD_ARGMAX); fold++)
+    for (Scope scope = SCOPE_EACH_ROW; scope <= SCOPE_ALL; scope++)
+        for (Fold fold = FOLD_SUM; fold <= (scope == SCOPE_ALL ? FOLD_MAX : FOLD_ARGMAX); fold++)
             suggestion_offer(&suggestion,
-                             format(arena, "%s_%s", axis_names[axis], fold_names[fold]));
+                             format(arena, "%s_%s", scope_names[scope], fold_names[fold]));
     advise_suggestion(diagnostics, &suggestion);
 }

@@ -1,8 +1,6 @@
 /* Operators and functions on scalars. Arithmetic on constants is done here. */
 #include "check/checker.h"
 
-enum { LIBRARY_CALL_COST = 24, DIVISION_COST = 10, MOST_ARGUMENTS = 3 };
-
 static const Type *const boolean = &types[TYPE_BOOL];
 
 static bool gives_bool(const Operator *op)
@@ -67,8 +65,6 @@ static const Value *make_operator(Checker *checker, const Operator *op, const Ty
     if (!value)
         return NULL;
     value->op = op;
-    if ((op->id == OP_DIV || op->id == OP_REM) && last->kind != VALUE_CONSTANT)
-        value->cost += DIVISION_COST;
     infer_range(value);
     return value;
 }
@@ -104,7 +100,7 @@ static const Value *standing_for(Checker *checker, const Value *real, const Valu
 {
     if (!real || !exact)
         return real;
-    Value *const value = copy_value(checker, real);
+    Value *const value = copy_value(checker->arena, real);
     value->exact = exact;
     return value;
 }
@@ -234,10 +230,10 @@ static const Type *type_call(Checker *checker, const Function *function, const V
 const Value *apply_function(Checker *checker, const Function *function,
                             const Value *const *arguments, Span span)
 {
-    const Value *converted[MOST_ARGUMENTS] = {0};
+    const Value *converted[MOST_OPERANDS] = {0};
     bool all_constant = true;
     bool all_bool = true;
-    for (int k = 0; k < function->arity && k < MOST_ARGUMENTS; k++) {
+    for (int k = 0; k < function->arity && k < MOST_OPERANDS; k++) {
         if (!arguments[k])
             return NULL;
         converted[k] = arguments[k];
@@ -250,10 +246,7 @@ const Value *apply_function(Checker *checker, const Function *function,
     if (!value)
         return NULL;
     value->function = function;
-    if (function->traits & (INEXACT | HAS_FAST) &&
-        !(function->traits & HAS_FAST && checker->op->op->is_fast))
-        value->cost += LIBRARY_CALL_COST;
-    checker->op->is_inexact |= (function->traits & INEXACT) != 0;
+    checker->program->is_inexact |= (function->traits & INEXACT) != 0;
     infer_range(value);
     const bool is_known = all_constant && !is_real(type) && value->range.low == value->range.high;
     if (function->traits & ROUNDS)
@@ -266,8 +259,8 @@ const Value *apply_function(Checker *checker, const Function *function,
 static const Value *bounded(Checker *checker, const char *min_or_max, const Value *value,
                             Wide bound)
 {
-    const Value *const arguments[MOST_ARGUMENTS] = {value,
-                                                    integer_constant(checker, value->type, bound)};
+    const Value *const arguments[MOST_OPERANDS] = {value,
+                                                   integer_constant(checker, value->type, bound)};
     return apply_function(checker, find_function(min_or_max), arguments, (Span){0});
 }
 

@@ -19,7 +19,7 @@ static void note_names(Checker *checker, const Expr *expr, Map *params)
         type = use_array(checker, symbol->array)->array->type;
     } else if (symbol && symbol->param && !map_get(params, symbol->name)) {
         map_put(params, symbol->name, symbol);
-        PUSH(checker->arena, checker->op->params, symbol->param);
+        PUSH(checker->arena, checker->program->params, symbol->param);
         type = symbol->param->type;
     }
     if (type == &types[TYPE_FLOAT64])
@@ -44,7 +44,7 @@ static void note_target(Checker *checker, const Expr *target)
 
 static bool check_limit(Checker *checker, int count, int limit, const char *things)
 {
-    const Op *const op = checker->op->op;
+    const Op *const op = checker->program->op;
     if (count > limit) {
         report(checker->diagnostics, op->span, "the op '%s' uses more than the limit of %d %s",
                op->name, limit, things);
@@ -62,49 +62,56 @@ static int by_param_index(const void *a, const void *b)
     return (*(const Param *const *)a)->index - (*(const Param *const *)b)->index;
 }
 
-CheckedOp *check_op(Diagnostics *diagnostics, const Spec *spec, const Op *op)
+Program *check_op(Diagnostics *diagnostics, const Spec *spec, const Op *op)
 {
     Arena *const arena = diagnostics->arena;
-    CheckedOp *const checked = NEW(arena, CheckedOp);
-    *checked = (CheckedOp){.op = op, .is_inexact = op->is_fast};
+    Program *const program = NEW(arena, Program);
+    *program = (Program){.arena = arena, .op = op, .is_inexact = op->is_fast};
     Checker checker = {.diagnostics = diagnostics,
                        .arena = arena,
                        .spec = spec,
-                       .op = checked,
+                       .program = program,
                        .default_real = &types[TYPE_FLOAT32]};
     checker.operands.arena = checker.locals.arena = checker.stores.arena = arena;
 
+    checker.zero = integer_constant(&checker, &types[TYPE_INT64], 0);
+    FOR_EACH_DIMENSION (d) {
+        Value *const axis = make_axis(arena, d);
+        axis->shape = &shapeless;
+        checker.axes[d] = axis;
+    }
+
     Map params = {.arena = arena};
-    FOR_EACH (Statement, statement, op->statements) {
+    FOR_EACH (Stmt, statement, op->statements) {
         if (statement->value)
             note_names(&checker, statement->value, &params);
-        if (!statement->is_let) {
+        if (statement->kind == STMT_STORE) {
             note_names(&checker, statement->target, &params);
             note_target(&checker, statement->target);
         }
     }
-    if (!check_limit(&checker, checked->arrays.count, MOST_OPERANDS, "arrays") ||
-        !check_limit(&checker, checked->params.count, MOST_PARAMS, "params"))
-        return checked;
+    if (!check_limit(&checker, program->arrays.count, MOST_ARRAYS, "arrays") ||
+        !check_limit(&checker, program->params.count, MOST_PARAMS, "params"))
+        return program;
 
-    checker.named_arrays = checked->arrays.count;
+    checker.named_arrays = program->arrays.count;
     const int earlier_errors = diagnostics->error_count;
-    FOR_EACH (Statement, statement, op->statements)
+    FOR_EACH (Stmt, statement, op->statements)
         check_statement(&checker, statement);
-    check_limit(&checker, checked->arrays.count, MOST_OPERANDS,
+    check_limit(&checker, program->arrays.count, MOST_ARRAYS,
                 "arrays"); /* sizes may have added some */
     const bool is_whole = diagnostics->error_count == earlier_errors && !checker.hazards.count &&
-                          checked->stores.count;
+                          checker.store_list.count;
     if (is_whole)
         check_column_reads(&checker);
     report_hazards(&checker);
     if (!is_whole)
-        return checked;
+        return program;
     finish_stores(&checker);
-    qsort((void *)checked->arrays.items, (size_t)checked->arrays.count, sizeof(void *),
+    qsort((void *)program->arrays.items, (size_t)program->arrays.count, sizeof(void *),
           by_array_index);
-    if (checked->params.count)
-        qsort((void *)checked->params.items, (size_t)checked->params.count, sizeof(void *),
+    if (program->params.count)
+        qsort((void *)program->params.items, (size_t)program->params.count, sizeof(void *),
               by_param_index);
-    return checked;
+    return program;
 }

@@ -3,8 +3,9 @@
 #ifndef CHECK_CHECKER_H
 #define CHECK_CHECKER_H
 
-#include "check/checked.h"
+#include "check/check.h"
 #include "check/surprises.h"
+#include "ir/ranges.h"
 
 /* A size that a value needs of one dimension, and the text that needs it. */
 typedef struct Claim {
@@ -21,12 +22,11 @@ typedef struct Claims {
 
 /* What a value needs of the domain that it is evaluated over. All are by dimension. */
 typedef struct Shape {
-    const Claim *extent[2]; /* from bare arrays; NULL where they broadcast */
-    Claims hints[2];        /* from indexed reads, for a reduction that nothing else settles */
-    Claims limits[2];       /* the size that i, or j, must range over */
-    const Span *index_use[2];
+    const Claim *extent[RANK]; /* from bare arrays; NULL where they broadcast */
+    Claims hints[RANK];        /* from indexed reads, for a reduction that nothing else settles */
+    Claims limits[RANK];       /* the size that i, or j, must range over */
+    const Span *index_use[RANK];
     bool has_array;
-    int outermost_loop; /* the depth of the outermost loop whose counter it uses, or 0 */
 } Shape;
 
 typedef struct Vector {
@@ -52,7 +52,18 @@ static inline Vector scalar(const Value *value)
 typedef struct Operand {
     const Array *array;
     bool is_written, is_written_by_column;
+    Access *own_element; /* which all its bare reads share */
 } Operand;
+
+/* What the statements so far have assigned to a whole array, or to one column of it. */
+typedef struct Store {
+    const Array *array;
+    int64_t column; /* or -1 for every element */
+    Domain domain;
+    Span span;
+    const Value *channels[MOST_CHANNELS]; /* variables, or NULL where nothing was assigned */
+    const Stmt *sources[MOST_CHANNELS];
+} Store;
 
 /* A read of an array that the op writes by column, which must turn out to be a written column. */
 typedef struct ColumnRead {
@@ -65,23 +76,25 @@ typedef struct ColumnRead {
 typedef struct Hazard {
     const Array *array;
     Span span;
-    Wide offset[2]; /* from [i][j], where that is constant */
+    Wide offset[RANK]; /* from [i][j], where that is constant */
 } Hazard;
 
 typedef struct Checker {
     Diagnostics *diagnostics;
     Arena *arena;
     const Spec *spec;
-    CheckedOp *op;
-    const Statement *statement;
+    Program *program;
+    const Stmt *statement;
     Map operands; /* by name */
     Map locals;   /* Vectors, by name: lets and loop counters */
     Map stores;   /* by store_key */
+    LIST(Store) store_list;
+    const Value *axes[RANK], *zero; /* for the indices that bare reads leave out */
     LIST(ColumnRead) column_reads;
     const Type *default_real; /* of a real literal that meets only integers */
     int column_targets;       /* statements of the form a[i][7] = ... */
-    int named_arrays;         /* the first of op->arrays; the others only lend a size */
-    const Statement *last_in_float64;
+    int named_arrays;         /* the first of the program's; the others only lend a size */
+    const Stmt *last_in_float64;
     int loop_depth;
     Operands *operands_so_far; /* of the expression that is being checked */
     LIST(Hazard) hazards;
@@ -106,8 +119,6 @@ const char *describe_shape(Arena *arena, const char *name, Domain domain);
 
 Value *new_value(Checker *checker, ValueKind kind, const Type *type);
 
-Value *copy_value(Checker *checker, const Value *value);
-
 /* With the operands' shapes merged. Operands after the first may be NULL. */
 Value *new_compound(Checker *checker, ValueKind kind, const Type *type,
                     const Value *const *operands, int count);
@@ -116,11 +127,6 @@ const Value *integer_constant(Checker *checker, const Type *type, Wide integer);
 const Value *real_constant(Checker *checker, const Type *type, double real);
 const Value *integer_literal(Checker *checker, Wide integer, bool prefers_unsigned);
 const Value *real_literal(Checker *checker, double real);
-
-static inline bool is_integer_constant(const Value *value)
-{
-    return value->kind == VALUE_CONSTANT && !is_real(value->type);
-}
 
 /* Gives a literal the type that it has when it meets nothing. */
 const Value *settle(Checker *checker, const Value *value);
@@ -136,17 +142,6 @@ bool unify(Checker *checker, const Value **values, int count, bool must_be_real,
 const Value *as_index(Checker *checker, Vector vector, Span span, const char *what);
 
 void remark(Checker *checker, const char *text);
-
-/* ---- ranges.c ---- */
-
-Range full_range(const Type *type);
-bool fits_type(Range range, const Type *type);
-
-/* The result of an operator on integers that are `bits` wide, before it is wrapped to a type. */
-Wide fold_integers(const Operator *op, Wide a, Wide b, int bits);
-
-/* Sets the range and `is_plain` of an integer operator or call. */
-void infer_range(Value *value);
 
 /* ---- arithmetic.c ---- */
 
@@ -175,15 +170,19 @@ void report_unknown_name(Checker *checker, const Expr *name);
 
 /* The array that a name stands for, or NULL. */
 const Array *expect_array(Checker *checker, const Expr *name);
+Access *new_access(Checker *checker, const Array *array);
 Operand *use_array(Checker *checker, const Array *array);
 const char *store_key(Checker *checker, const Array *array, int64_t column);
 
 /* The array's element at [i][j], or at [i][column], as the statements so far have left it. */
 Vector read_element(Checker *checker, const Array *array, int64_t column, Span span);
 
+/* The index that names an element's own place in that dimension: its axis, or 0. */
+const Value *own_index(const Checker *checker, const Array *array, Dimension dimension);
+
 Vector read_bare(Checker *checker, const Array *array, Span span);
-Vector read_indexed(Checker *checker, const Expr *expr);
-const Value *read_index(Checker *checker, Dimension dimension, Span span);
+Vector read_axised(Checker *checker, const Expr *expr);
+const Value *read_axis(Checker *checker, Dimension dimension, Span span);
 const Value *read_size_of(Checker *checker, const Array *array, Dimension dimension, Span span);
 const Value *read_named_size(Checker *checker, const Size *size, Span span);
 
@@ -194,10 +193,8 @@ void report_hazards(Checker *checker);
 
 /* ---- folds.c ---- */
 
-/* Whether `name` is a reduction such as row_sum. */
-bool find_reduction(const char *name, Axis *axis, Fold *fold);
-Vector check_reduction(Checker *checker, const Expr *call, Axis axis, Fold fold);
-Vector check_window(Checker *checker, const Expr *call, Fold fold);
+Vector check_reduction(Checker *checker, const Expr *call, Scope scope, Fold fold);
+Vector check_loop(Checker *checker, const Expr *call, Fold fold);
 
 /* ---- surprises.c and precedence.c ---- */
 
@@ -214,7 +211,7 @@ const char *text_of(Checker *checker, const Expr *expr);
 
 /* ---- statements.c ---- */
 
-void check_statement(Checker *checker, const Statement *statement);
+void check_statement(Checker *checker, const Stmt *statement);
 
 /* Once all statements are checked. */
 void finish_stores(Checker *checker);

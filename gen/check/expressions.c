@@ -54,8 +54,8 @@ void report_unknown_name(Checker *checker, const Expr *name)
     if (!takes_advice(diagnostics))
         return;
     Suggestion suggestion = {.word = name->text};
-    FOR_EACH (Binding, binding, checker->op->bindings)
-        suggestion_offer(&suggestion, binding->name);
+    FOR_EACH (Local, local, checker->program->locals)
+        suggestion_offer(&suggestion, local->name);
     FOR_EACH (Symbol, symbol, checker->spec->symbols)
         suggestion_offer(&suggestion, symbol->name);
     if (find_function(name->text))
@@ -86,7 +86,7 @@ static Vector check_name_use(Checker *checker, const Expr *name)
 {
     const char *const text = name->text;
     if (equal(text, "i") || equal(text, "j"))
-        return scalar(read_index(checker, *text == 'i' ? ROWS : COLS, name->span));
+        return scalar(read_axis(checker, *text == 'i' ? ROWS : COLS, name->span));
     const Vector *const local = map_get(&checker->locals, text);
     if (local)
         return *local;
@@ -236,10 +236,10 @@ static Vector check_call(Checker *checker, const Expr *call)
     const char *const name = call->text;
     if (equal(name, "sum") ||
         (call->operands.count == 4 && (equal(name, "min") || equal(name, "max"))))
-        return expect_arguments(checker, call, 4) ? check_window(checker, call,
-                                                                 *name == 's'         ? FOLD_SUM
-                                                                 : equal(name, "min") ? FOLD_MIN
-                                                                                      : FOLD_MAX)
+        return expect_arguments(checker, call, 4) ? check_loop(checker, call,
+                                                               *name == 's'         ? FOLD_SUM
+                                                               : equal(name, "min") ? FOLD_MIN
+                                                                                    : FOLD_MAX)
                                                   : failed;
     const Function *const function = find_function(name);
     if (function || equal(name, "where"))
@@ -248,10 +248,10 @@ static Vector check_call(Checker *checker, const Expr *call)
                    : failed;
     if (equal(name, "vec"))
         return check_vec(checker, call);
-    Axis axis = AXIS_NONE;
+    Scope scope = SCOPE_NONE;
     Fold fold = FOLD_SUM;
-    if (find_reduction(name, &axis, &fold))
-        return expect_arguments(checker, call, 1) ? check_reduction(checker, call, axis, fold)
+    if (find_reduction(name, &scope, &fold))
+        return expect_arguments(checker, call, 1) ? check_reduction(checker, call, scope, fold)
                                                   : failed;
     int channels = 1;
     const Type *const type = find_type(name, &channels);
@@ -309,7 +309,7 @@ static Vector check_form(Checker *checker, const Expr *expr)
     case EXPR_CALL:
         return check_call(checker, expr);
     case EXPR_INDEX:
-        return read_indexed(checker, expr);
+        return read_axised(checker, expr);
     case EXPR_MEMBER:
         return check_member(checker, expr);
     default:

@@ -1,31 +1,14 @@
-/* Many values into one: windows, which loop within an element, and reductions over arrays. */
+/* Many values into one: loops within an element, and reductions over arrays. */
 #include <math.h>
 
 #include "check/checker.h"
 
-enum { MOST_UNROLLED_TRIPS = 64, MOST_UNROLLED_COST = 2500 };
-
 /* No memory holds enough of these for their total to pass 64 bits. Larger ones are added in 128. */
 enum { SMALL_TERM = 1 << 22 };
 
-const char *const fold_names[] = {"sum", "mean", "min", "max", "argmin", "argmax"};
-const char *const axis_names[] = {"", "row", "col", "all"};
-
 static const Vector failed = {0};
 
-static bool exists(Axis axis, Fold fold) { return axis != AXIS_ALL || fold < FOLD_ARGMIN; }
-
-bool find_reduction(const char *name, Axis *axis, Fold *fold)
-{
-    for (*axis = AXIS_EACH_ROW; *axis <= AXIS_ALL; ++*axis)
-        for (*fold = FOLD_SUM; starts_with(name, axis_names[*axis]) && *fold <= FOLD_ARGMAX;
-             ++*fold)
-            if (name[3] == '_' && equal(name + 4, fold_names[*fold]) && exists(*axis, *fold))
-                return true;
-    return false;
-}
-
-/* ---- Windows ---- */
+/* ---- Loops ---- */
 
 /* `type` is the body's before promotion, whose limits an empty min or max gives. */
 static const Value *start_of(Checker *checker, Fold fold, const Type *type)
@@ -41,43 +24,37 @@ static const Value *start_of(Checker *checker, Fold fold, const Type *type)
                                                : lowest_of(type));
 }
 
-static void infer_window_range(Value *window, const Type *body_type, Wide most_trips)
+static void infer_loop_range(Value *folded, const Type *body_type, Wide most_trips)
 {
-    const Range body = window->operands[2]->range;
+    const Range body = folded->operands[2]->range;
     const Operator *const times = &operators[OP_MUL];
     const Range sum = {fold_integers(times, most_trips, body.low < 0 ? body.low : 0, 64),
                        fold_integers(times, most_trips, body.high > 0 ? body.high : 0, 64)};
-    const Range range = window->loop->fold == FOLD_SUM ? sum : full_range(body_type);
-    window->is_plain = window->type->class != CLASS_SIGNED || fits_type(range, window->type);
-    if (!is_real(window->type) && fits_type(range, window->type))
-        window->range = range;
+    const Range range = folded->loop->fold == FOLD_SUM ? sum : full_range(body_type);
+    folded->is_plain = folded->type->class != CLASS_SIGNED || fits_type(range, folded->type);
+    if (!is_real(folded->type) && fits_type(range, folded->type))
+        folded->range = range;
 }
 
-static const Value *fold_window(Checker *checker, Loop *loop, const Value *const *bounds,
-                                const Value *body)
+static const Value *fold_loop(Checker *checker, Loop *loop, const Value *const *bounds,
+                              const Value *body)
 {
     body = settle(checker, body);
     const bool stays_bool = body->type->class == CLASS_BOOL && loop->fold != FOLD_SUM;
     loop->start = start_of(checker, loop->fold, body->type);
     const Value *const operands[] = {bounds[0], bounds[1], promote(checker, body)};
-    Value *const window = new_compound(checker, VALUE_WINDOW, operands[2]->type, operands, 3);
-    if (!window)
+    Value *const folded = new_compound(checker, VALUE_LOOP, operands[2]->type, operands, 3);
+    if (!folded)
         return NULL;
     const Wide trips = loop->range.high - loop->range.low + 1;
-    window->loop = loop;
-    infer_window_range(window, body->type, trips);
-    loop->is_unrolled &= trips <= MOST_UNROLLED_TRIPS && trips * window->cost <= MOST_UNROLLED_COST;
-    window->cost =
-        loop->is_unrolled ? (int)trips * window->cost : window->cost + MOST_UNROLLED_COST / 8;
-    if (window->shape->outermost_loop >= loop->depth) {
-        Shape *const closed = copy_shape(checker, window->shape);
-        closed->outermost_loop = 0;
-        window->shape = closed;
-    }
-    return stays_bool ? as_bool_again(checker, window) : window;
+    folded->loop = loop;
+    infer_loop_range(folded, body->type, trips);
+    if (folded->outermost_loop >= loop->depth)
+        folded->outermost_loop = 0;
+    return stays_bool ? as_bool_again(checker, folded) : folded;
 }
 
-Vector check_window(Checker *checker, const Expr *call, Fold fold)
+Vector check_loop(Checker *checker, const Expr *call, Fold fold)
 {
     Expr *const *const arguments = call->operands.items;
     if (arguments[0]->kind != EXPR_NAME) {
@@ -95,16 +72,16 @@ Vector check_window(Checker *checker, const Expr *call, Fold fold)
 
     Loop *const loop = NEW(checker->arena, Loop);
     const Wide first = bounds[0]->range.low;
-    *loop = (Loop){.name = arguments[0]->text,
-                   .fold = fold,
+    *loop = (Loop){.fold = fold,
                    .depth = checker->loop_depth + 1,
                    .range = {first, bounds[1]->range.high > first ? bounds[1]->range.high : first}};
-    loop->is_unrolled = bounds[0]->kind == VALUE_CONSTANT && bounds[1]->kind == VALUE_CONSTANT &&
-                        loop->range.high < INT64_MAX;
-    Value *const counter = new_value(checker, VALUE_COUNTER, &types[TYPE_INT64]);
-    counter->loop = loop;
-    counter->range = loop->range;
-    counter->shape = copy_shape(checker, &(Shape){.outermost_loop = loop->depth});
+    loop->counter = add_variable(checker->program, (Variable){.role = ROLE_COUNTER,
+                                                              .name = arguments[0]->text,
+                                                              .channel = -1,
+                                                              .type = &types[TYPE_INT64],
+                                                              .loop = loop});
+    Value *const counter = make_use(checker->arena, loop->counter);
+    counter->shape = &shapeless;
     Vector local = scalar(counter);
     local.suspects =
         suspects_of_counter(&checker->operands_so_far->at[0], &checker->operands_so_far->at[1]);
@@ -113,14 +90,14 @@ Vector check_window(Checker *checker, const Expr *call, Fold fold)
     checker->loop_depth++;
     Vector result = check_expression(checker, arguments[3]);
     checker->loop_depth--;
-    map_put(&checker->locals, loop->name, NULL);
+    map_put(&checker->locals, loop->counter->name, NULL);
 
     /* The channels share the loop, so they must agree on their type. */
     if (result.channels > 1 && result.at[0]->is_literal &&
         !unify(checker, result.at, result.channels, false, call->head))
         return failed;
     for (int c = 0; c < result.channels; c++) {
-        result.at[c] = fold_window(checker, loop, bounds, result.at[c]);
+        result.at[c] = fold_loop(checker, loop, bounds, result.at[c]);
         if (!result.at[c])
             return failed;
     }
@@ -150,7 +127,7 @@ static const Size *settle_dimension(Checker *checker, const Shape *shape, Dimens
     return NULL;
 }
 
-static bool find_domain(Checker *checker, const Expr *call, Axis axis, const Shape *shape,
+static bool find_domain(Checker *checker, const Expr *call, Scope scope, const Shape *shape,
                         Domain *domain)
 {
     Diagnostics *const diagnostics = checker->diagnostics;
@@ -160,16 +137,11 @@ static bool find_domain(Checker *checker, const Expr *call, Axis axis, const Sha
         advise(diagnostics, "name an array in it, bare or as a[i][j]");
         return false;
     }
-    if (shape->outermost_loop) {
-        report(diagnostics, call->head, "a reduction cannot use the counter of a loop around it");
-        advise(diagnostics, "put the loop inside the reduction");
-        return false;
-    }
     *domain =
         (Domain){settle_dimension(checker, shape, ROWS), settle_dimension(checker, shape, COLS)};
     if (!domain->rows || !domain->cols)
         return false;
-    if (is_lengths(domain->cols) && axis == AXIS_EACH_COLUMN) {
+    if (is_lengths(domain->cols) && scope == SCOPE_EACH_COLUMN) {
         report(diagnostics, call->head, "'%s' needs a rectangle, but its argument is jagged",
                call->text);
         return false;
@@ -186,10 +158,10 @@ static bool find_domain(Checker *checker, const Expr *call, Axis axis, const Sha
 static const Value *reduce(Checker *checker, const Expr *call, Reduction model,
                            const Value *argument)
 {
-    CheckedOp *const op = checker->op;
-    if (op->reductions.count == MOST_REDUCTIONS) {
-        report(checker->diagnostics, op->op->span,
-               "the op '%s' has more than the limit of %d reductions", op->op->name,
+    Program *const program = checker->program;
+    if (program->reductions.count == MOST_REDUCTIONS) {
+        report(checker->diagnostics, program->op->span,
+               "the op '%s' has more than the limit of %d reductions", program->op->name,
                MOST_REDUCTIONS);
         advise(checker->diagnostics, "each channel counts as one; split the op");
         return NULL;
@@ -203,38 +175,54 @@ static const Value *reduce(Checker *checker, const Expr *call, Reduction model,
         argument = convert(checker, argument, &types[TYPE_INT32]);
     else if (adds && argument->type != &types[TYPE_UINT64])
         argument = convert(checker, argument, &types[TYPE_INT64]);
-    op->is_inexact |= adds && is_real(argument->type);
+    program->is_inexact |= adds && is_real(argument->type);
 
     Reduction *const reduction = NEW(checker->arena, Reduction);
     *reduction = model;
-    reduction->index = op->reductions.count;
-    reduction->argument = argument;
-    reduction->result_type = model.fold >= FOLD_ARGMIN ? &types[TYPE_INT64]
-                             : model.fold == FOLD_MEAN && !is_real(argument->type)
-                                 ? &types[TYPE_FLOAT64]
-                                 : argument->type;
-    PUSH(checker->arena, op->reductions, reduction);
+    reduction->number = program->reductions.count;
+    reduction->term_type = argument->type;
+    reduction->result_type = result_type_of(model.fold, argument->type);
+    PUSH(checker->arena, program->reductions, reduction);
+    add_statement(checker->arena, &program->body,
+                  (Statement){STATEMENT_FEED, .source = checker->statement, .value = argument,
+                              .reduction = reduction});
 
     const Size *const one = checker->spec->one;
-    const Domain results = {model.axis == AXIS_EACH_ROW ? model.domain.rows : one,
-                            model.axis == AXIS_EACH_COLUMN ? model.domain.cols : one};
-    Value *const value = new_value(checker, VALUE_REDUCTION, reduction->result_type);
+    const Domain results = {model.scope == SCOPE_EACH_ROW ? model.domain.rows : one,
+                            model.scope == SCOPE_EACH_COLUMN ? model.domain.cols : one};
+    Value *const value = new_value(checker, VALUE_RESULT, reduction->result_type);
     value->reduction = reduction;
     value->was_integer = argument->was_integer;
-    value->reductions = UINT64_C(1) << reduction->index;
+    value->results = set_of(reduction);
+    FOR_EACH_DIMENSION (d)
+        value->varies_along[d] = results_vary_along(reduction, d);
     value->shape = shape_of_domain(checker, results, format(checker->arena, "%s(...)", call->text),
                                    call->span);
     return value;
 }
 
-Vector check_reduction(Checker *checker, const Expr *call, Axis axis, Fold fold)
+static bool check_uses_no_counter(Checker *checker, const Expr *call, const Vector *argument)
+{
+    for (int c = 0; c < argument->channels; c++) {
+        if (argument->at[c]->outermost_loop) {
+            report(checker->diagnostics, call->head,
+                   "a reduction cannot use the counter of a loop around it");
+            advise(checker->diagnostics, "put the loop inside the reduction");
+            return false;
+        }
+    }
+    return true;
+}
+
+Vector check_reduction(Checker *checker, const Expr *call, Scope scope, Fold fold)
 {
     Vector result = check_expression(checker, call->operands.items[0]);
     const Shape *shape = &shapeless;
     for (int c = 0; shape && c < result.channels; c++)
         shape = merge_shapes(checker, shape, result.at[c]->shape);
-    Reduction model = {.axis = axis, .fold = fold};
-    if (!result.channels || !shape || !find_domain(checker, call, axis, shape, &model.domain))
+    Reduction model = {.scope = scope, .fold = fold};
+    if (!result.channels || !shape || !check_uses_no_counter(checker, call, &result) ||
+        !find_domain(checker, call, scope, shape, &model.domain))
         return failed;
     for (int c = 0; c < result.channels; c++) {
         result.at[c] = reduce(checker, call, model, result.at[c]);

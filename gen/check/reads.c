@@ -1,11 +1,6 @@
 /* Reads of arrays, sizes and indices, with the hazards of reading what the op also writes. */
 #include "check/checker.h"
 
-#define LARGEST_SIZE ((Wide)1 << 60)
-
-/* A GPU pack may start this far before its row, and is computed whole. */
-enum { LONGEST_LEAD_IN = 16 };
-
 static const Vector failed = {0};
 
 const Array *expect_array(Checker *checker, const Expr *name)
@@ -27,14 +22,22 @@ const Array *expect_array(Checker *checker, const Expr *name)
     return NULL;
 }
 
+Access *new_access(Checker *checker, const Array *array)
+{
+    Access *const access = NEW(checker->arena, Access);
+    access->array = array;
+    return access;
+}
+
 Operand *use_array(Checker *checker, const Array *array)
 {
     Operand *operand = map_get(&checker->operands, array->name);
     if (!operand) {
         operand = NEW(checker->arena, Operand);
         operand->array = array;
+        operand->own_element = new_access(checker, array);
         map_put(&checker->operands, array->name, operand);
-        PUSH(checker->arena, checker->op->arrays, array);
+        PUSH(checker->arena, checker->program->arrays, array);
     }
     return operand;
 }
@@ -50,14 +53,12 @@ static const Span *keep_span(Checker *checker, Span span)
     return memcpy(NEW(checker->arena, Span), &span, sizeof span);
 }
 
-const Value *read_index(Checker *checker, Dimension dimension, Span span)
+const Value *read_axis(Checker *checker, Dimension dimension, Span span)
 {
-    Value *const value = new_value(checker, VALUE_INDEX, &types[TYPE_INT64]);
+    Value *const value = make_axis(checker->arena, dimension);
     Shape *const shape = NEW(checker->arena, Shape);
     shape->index_use[dimension] = keep_span(checker, span);
     value->shape = shape;
-    value->dimension = dimension;
-    value->range = (Range){dimension == COLS ? -LONGEST_LEAD_IN : 0, 2 * LARGEST_SIZE};
     return value;
 }
 
@@ -70,6 +71,7 @@ const Value *read_size_of(Checker *checker, const Array *array, Dimension dimens
     value->array = array;
     value->dimension = dimension;
     value->range = (Range){0, LARGEST_SIZE};
+    value->varies_along[ROWS] = is_lengths(size) && !is_one(array->rows);
     if (is_lengths(size))
         value->shape =
             shape_of_domain(checker, (Domain){array->rows, checker->spec->one}, size->text, span);
@@ -81,29 +83,30 @@ const Value *read_named_size(Checker *checker, const Size *size, Span span)
     const Array *source = size->first_user;
     bool is_used = false;
     for (int k = 0; k < checker->named_arrays; k++) {
-        const Array *const array = checker->op->arrays.items[k];
+        const Array *const array = checker->program->arrays.items[k];
         if ((array->rows == size || array->cols == size) &&
             (!is_used || array->index < source->index)) {
             source = array;
             is_used = true;
         }
     }
-    if (!source || (!is_used && checker->op->arrays.count > MOST_OPERANDS))
+    if (!source || (!is_used && checker->program->arrays.count > MOST_ARRAYS))
         return NULL; /* reported with the declaration, or with the op */
     use_array(checker, source);
     return read_size_of(checker, source, source->rows == size ? ROWS : COLS, span);
 }
 
-static Vector gather(Checker *checker, const Array *array, const Value *row, const Value *col,
-                     const Shape *own)
+static Vector read_channels(Checker *checker, Access *access, const Value *row, const Value *col,
+                            const Shape *own)
 {
+    const Array *const array = access->array;
     Vector result = {.channels = array->channels};
     for (int c = 0; c < array->channels; c++) {
-        Value *const value = new_compound(checker, VALUE_GATHER, stored_type(array->type),
+        Value *const value = new_compound(checker, VALUE_READ, stored_type(array->type),
                                           (const Value *[]){row, col}, 2);
         if (!value)
             return failed;
-        value->array = array;
+        value->access = access;
         value->channel = (short)c;
         value->shape = merge_shapes(checker, value->shape, own);
         if (!value->shape)
@@ -113,17 +116,9 @@ static Vector gather(Checker *checker, const Array *array, const Value *row, con
     return result;
 }
 
-static Vector load(Checker *checker, const Array *array, const Shape *shape)
+const Value *own_index(const Checker *checker, const Array *array, Dimension dimension)
 {
-    Vector result = {.channels = array->channels};
-    for (int c = 0; c < array->channels; c++) {
-        Value *const value = new_value(checker, VALUE_LOAD, stored_type(array->type));
-        value->array = array;
-        value->channel = (short)c;
-        value->shape = shape;
-        result.at[c] = convert(checker, value, array->type);
-    }
-    return result;
+    return is_one(size_in(array, dimension)) ? checker->zero : checker->axes[dimension];
 }
 
 static bool is_plainly_inside(const Value *index, const Size *size)
@@ -143,17 +138,14 @@ Vector read_element(Checker *checker, const Array *array, int64_t column, Span s
     const Shape *const shape = shape_of_domain(checker, domain, array->name, span);
     const Value *const index =
         column < 0 ? NULL : integer_constant(checker, &types[TYPE_INT64], column);
-    Vector result = index ? gather(checker, array,
-                                   is_one(array->rows) ? integer_constant(checker, index->type, 0)
-                                                       : read_index(checker, ROWS, span),
-                                   index, shape)
-                          : load(checker, array, shape);
+    Vector result = read_channels(
+        checker, index ? new_access(checker, array) : use_array(checker, array)->own_element,
+        own_index(checker, array, ROWS), index ? index : own_index(checker, array, COLS), shape);
     const Store *const store = map_get(&checker->stores, store_key(checker, array, column));
     for (int c = 0; store && c < result.channels; c++) {
         if (!store->channels[c])
             continue;
-        Value *const stored = copy_value(checker, store->channels[c]);
-        stored->binding->is_read = true;
+        Value *const stored = copy_value(checker->arena, store->channels[c]);
         stored->shape = merge_shapes(checker, shape, stored->shape);
         if (!index || is_plainly_inside(index, array->cols)) {
             result.at[c] = stored;
@@ -168,14 +160,10 @@ Vector read_element(Checker *checker, const Array *array, int64_t column, Span s
     return result;
 }
 
-static Wide offset_from(const Value *index, Dimension dimension)
+static Wide offset_from(Checker *checker, const Value *index, Dimension dimension)
 {
-    const bool is_sum = index && index->kind == VALUE_OPERATOR &&
-                        (index->op->id == OP_ADD || index->op->id == OP_SUB);
-    if (!is_sum || index->operands[0]->kind != VALUE_INDEX ||
-        index->operands[0]->dimension != dimension || index->operands[1]->kind != VALUE_CONSTANT)
-        return 0;
-    return index->operands[1]->range.low * (index->op->id == OP_ADD ? 1 : -1);
+    const Index form = normal_form(checker->arena, index, dimension);
+    return follows_axis(&form, dimension) && !form.offset.count ? form.offset.constant : 0;
 }
 
 /* The advice depends on all such reads of the array, so they are reported together. */
@@ -185,7 +173,7 @@ static Vector note_hazard(Checker *checker, const Array *array, const Value *con
     Hazard *const hazard = NEW(checker->arena, Hazard);
     *hazard = (Hazard){.array = array, .span = span};
     for (Dimension d = ROWS; index && d <= COLS; d++)
-        hazard->offset[d] = offset_from(index[d], d);
+        hazard->offset[d] = offset_from(checker, index[d], d);
     PUSH(checker->arena, checker->hazards, hazard);
     return failed;
 }
@@ -230,7 +218,7 @@ Vector read_bare(Checker *checker, const Array *array, Span span)
 
 bool is_own_index(const Value *index, const Array *array, Dimension dimension)
 {
-    return (index->kind == VALUE_INDEX && index->dimension == dimension) ||
+    return (index->kind == VALUE_AXIS && index->dimension == dimension) ||
            (is_one(size_in(array, dimension)) && is_integer_constant(index) &&
             index->range.low == 0);
 }
@@ -239,7 +227,7 @@ static Vector report_unbordered(Checker *checker, const Array *array, Span span)
 {
     report(checker->diagnostics, span,
            "this read may fall outside its array: %s, and has no border",
-           describe_shape(checker->arena, array->name, (Domain){array->rows, array->cols}));
+           describe_shape(checker->arena, array->name, domain_of(array)));
     advise(checker->diagnostics, "give '%s' a border: clamp, wrap, mirror, reflect or a number",
            array->name);
     return failed;
@@ -263,12 +251,12 @@ static Vector read_written(Checker *checker, const Operand *operand, const Value
     }
     /* Against a size of 1, i or j names that element only while it ranges over 1 too. */
     Shape *const limits = NEW(checker->arena, Shape);
-    for (Dimension d = ROWS; d <= COLS; d++)
-        if (index[d]->kind == VALUE_INDEX && is_one(size_in(array, d)))
+    FOR_EACH_DIMENSION (d)
+        if (index[d]->kind == VALUE_AXIS && is_one(size_in(array, d)))
             add_claim(&limits->limits[d], new_claim(checker, array, d, span, false));
     Vector result = read_element(checker, array, column, span);
     for (int c = 0; c < result.channels; c++) {
-        Value *const value = copy_value(checker, result.at[c]);
+        Value *const value = copy_value(checker->arena, result.at[c]);
         value->shape = merge_shapes(checker, value->shape, limits);
         result.at[c] = value;
     }
@@ -280,7 +268,7 @@ void check_column_reads(Checker *checker)
     FOR_EACH (ColumnRead, read, checker->column_reads) {
         const Value *const column = integer_constant(checker, &types[TYPE_INT64], read->column);
         /* With one target, a row that lacks the column stores nothing, so what it reads is moot. */
-        const bool is_safe = read->array->border != BORDER_NONE || checker->op->stores.count == 1 ||
+        const bool is_safe = read->array->border != BORDER_NONE || checker->store_list.count == 1 ||
                              is_plainly_inside(column, read->array->cols);
         if (!map_get(&checker->stores, store_key(checker, read->array, read->column)))
             note_hazard(checker, read->array, NULL, read->span);
@@ -289,11 +277,12 @@ void check_column_reads(Checker *checker)
     }
 }
 
-/* Whether the index is i (or j) with or without an offset that is the same for all elements. */
-static bool follows_index(const Value *index, Dimension dimension)
+/* Whether the read lends its array's size to a reduction: the index is i (or j), with or without an
+ * offset that names no array. This is a rule of the language, and so goes by the spelling. */
+static bool lends_size(const Value *index, Dimension dimension)
 {
     enum { MOST_STEPS = 32 };
-    for (int step = 0; step < MOST_STEPS && index->kind != VALUE_INDEX; step++) {
+    for (int step = 0; step < MOST_STEPS && index->kind != VALUE_AXIS; step++) {
         const bool is_sum =
             index->kind == VALUE_OPERATOR && (index->op->id == OP_ADD || index->op->id == OP_SUB);
         int varying = 0;
@@ -301,21 +290,21 @@ static bool follows_index(const Value *index, Dimension dimension)
             const Shape *const shape = index->operands[k]->shape;
             varying |= (shape->has_array || shape->index_use[ROWS] || shape->index_use[COLS]) << k;
         }
-        if (index->kind == VALUE_BINDING)
-            index = index->binding->value;
+        if (index->kind == VALUE_VARIABLE && !is_counter(index))
+            index = index->variable->value;
         else if (varying == 1 || (varying == 2 && index->op->id == OP_ADD))
             index = index->operands[varying - 1];
         else
             return false;
     }
-    return index->kind == VALUE_INDEX && index->dimension == dimension;
+    return index->kind == VALUE_AXIS && index->dimension == dimension;
 }
 
-Vector read_indexed(Checker *checker, const Expr *expr)
+Vector read_axised(Checker *checker, const Expr *expr)
 {
     const Array *const array = expect_array(checker, expr->operands.items[0]);
-    const Value *index[2];
-    for (Dimension d = ROWS; d <= COLS; d++)
+    const Value *index[RANK];
+    FOR_EACH_DIMENSION (d)
         index[d] = as_index(checker, check_expression(checker, expr->operands.items[1 + d]),
                             expr->operands.items[1 + d]->span, "an index");
     if (!array || !index[ROWS] || !index[COLS])
@@ -325,20 +314,20 @@ Vector read_indexed(Checker *checker, const Expr *expr)
         return read_written(checker, operand, index, expr->span);
 
     Shape *const own = NEW(checker->arena, Shape);
-    const bool is_jagged = is_lengths(array->cols);
-    for (Dimension d = ROWS; d <= COLS; d++) {
-        if (follows_index(index[d], d) &&
-            !(is_jagged && d == COLS && !follows_index(index[ROWS], ROWS) && !is_one(array->rows)))
+    const bool has_lengths = is_lengths(array->cols);
+    FOR_EACH_DIMENSION (d) {
+        if (lends_size(index[d], d) &&
+            !(has_lengths && d == COLS && !lends_size(index[ROWS], ROWS) && !is_one(array->rows)))
             add_claim(&own->hints[d], new_claim(checker, array, d, expr->span, false));
         if (array->border != BORDER_NONE || is_plainly_inside(index[d], size_in(array, d)))
             continue;
         const bool is_other_row =
-            is_jagged && d == COLS &&
+            has_lengths && d == COLS &&
             !(is_own_index(index[ROWS], array, ROWS) && is_own_index(index[COLS], array, COLS));
-        if (index[d]->kind != VALUE_INDEX || is_other_row)
+        if (index[d]->kind != VALUE_AXIS || is_other_row)
             return report_unbordered(checker, array, expr->span);
         add_claim(&own->limits[index[d]->dimension],
                   new_claim(checker, array, d, expr->span, true));
     }
-    return gather(checker, array, index[ROWS], index[COLS], own);
+    return read_channels(checker, new_access(checker, array), index[ROWS], index[COLS], own);
 }

@@ -23,8 +23,7 @@ static const Claim *keep_claim(Checker *checker, Claim claim)
 const Claim *new_claim(Checker *checker, const Array *array, Dimension dimension, Span span,
                        bool is_unbordered)
 {
-    const char *const subject =
-        describe_shape(checker->arena, array->name, (Domain){array->rows, array->cols});
+    const char *const subject = describe_shape(checker->arena, array->name, domain_of(array));
     return keep_claim(
         checker, (Claim){size_in(array, dimension), subject, span, is_unbordered ? array : NULL});
 }
@@ -76,7 +75,7 @@ const Shape *merge_shapes(Checker *checker, const Shape *a, const Shape *b)
     Shape merged = *a;
     bool has_changed = b->has_array && !a->has_array;
     merged.has_array |= b->has_array;
-    for (Dimension d = ROWS; d <= COLS; d++) {
+    FOR_EACH_DIMENSION (d) {
         if (a->extent[d] && b->extent[d] && a->extent[d]->size != b->extent[d]->size) {
             report_mismatch(checker, b->extent[d], a->extent[d]->subject, a->extent[d]->size);
             return NULL;
@@ -86,10 +85,6 @@ const Shape *merge_shapes(Checker *checker, const Shape *a, const Shape *b)
         has_changed |= merged.extent[d] != a->extent[d] || merged.index_use[d] != a->index_use[d];
         has_changed |= merge_claims(&merged.hints[d], b->hints[d]);
         has_changed |= merge_claims(&merged.limits[d], b->limits[d]);
-    }
-    if (b->outermost_loop && (!a->outermost_loop || b->outermost_loop < a->outermost_loop)) {
-        merged.outermost_loop = b->outermost_loop;
-        has_changed = true;
     }
     return has_changed ? copy_shape(checker, &merged) : a;
 }
@@ -115,8 +110,8 @@ static bool check_limit(Checker *checker, const Claim *limit, Dimension dimensio
 
 bool check_fits(Checker *checker, const Shape *shape, Domain domain, const char *subject)
 {
-    for (Dimension d = ROWS; d <= COLS; d++) {
-        const Size *const size = d == ROWS ? domain.rows : domain.cols;
+    FOR_EACH_DIMENSION (d) {
+        const Size *const size = size_along(domain, d);
         if (shape->extent[d] && shape->extent[d]->size != size) {
             report_mismatch(checker, shape->extent[d], subject, size);
             return false;
@@ -126,9 +121,4 @@ bool check_fits(Checker *checker, const Shape *shape, Domain domain, const char 
            check_limit(checker, shape->limits[ROWS].rival, ROWS, domain.rows) &&
            check_limit(checker, shape->limits[COLS].first, COLS, domain.cols) &&
            check_limit(checker, shape->limits[COLS].rival, COLS, domain.cols);
-}
-
-bool depends_on_index(const Value *value, Dimension dimension)
-{
-    return value->shape->index_use[dimension] != NULL;
 }

@@ -1,51 +1,48 @@
 /* Lets and stores. */
 #include "check/checker.h"
 
-typedef struct Target {
+typedef struct Destination {
     const Array *array;
     int64_t column; /* or -1 */
     int channel;    /* or -1 */
     Span span;
-} Target;
+} Destination;
 
-static Value *bind(Checker *checker, const char *name, int channel, const Value *value)
+static Value *bind(Checker *checker, Role role, const char *name, int channel, const Value *value)
 {
-    Binding *const binding = NEW(checker->arena, Binding);
-    *binding = (Binding){
-        .name = name, .channel = channel, .index = checker->op->bindings.count, .value = value};
-    PUSH(checker->arena, checker->op->bindings, binding);
-    Value *const use = new_value(checker, VALUE_BINDING, value->type);
-    use->binding = binding;
-    use->range = value->range;
+    Variable *const variable = add_variable(
+        checker->program, (Variable){role, name, channel, .type = value->type, .value = value});
+    add_statement(checker->arena, &checker->program->body,
+                  (Statement){STATEMENT_LET, .source = checker->statement, .value = value,
+                              .variable = variable});
+    Value *const use = make_use(checker->arena, variable);
     use->shape = value->shape;
-    use->reductions = value->reductions;
     use->was_integer = value->was_integer;
     return use;
 }
 
-static void check_let(Checker *checker, const Statement *statement)
+static void check_let(Checker *checker, const Stmt *statement)
 {
     Vector vector = statement->value ? check_expression(checker, statement->value) : (Vector){0};
     for (int c = 0; c < vector.channels; c++) {
         /* These stay themselves, so that a named constant or index works wherever it would. */
         const Value *const value = vector.at[c];
-        if (value->kind == VALUE_CONSTANT || value->kind == VALUE_INDEX)
+        if (value->kind == VALUE_CONSTANT || value->kind == VALUE_AXIS)
             continue;
         const char *const name = statement->target->text;
-        Value *const use = bind(checker, name, vector.channels > 1 ? c : -1, value);
-        if (value->exact) {
-            use->exact = bind(checker, name, use->binding->channel, value->exact);
-            use->exact->binding->is_store = true;
-        }
+        const int channel = vector.channels > 1 ? c : -1;
+        Value *const use = bind(checker, ROLE_LOCAL, name, channel, value);
+        if (value->exact)
+            use->exact = bind(checker, ROLE_STORED, name, channel, value->exact);
         vector.at[c] = use;
     }
     declare_local(checker, statement->target, vector);
     Local *const local = NEW(checker->arena, Local);
     *local = (Local){statement->target->text, vector.at[0], vector.channels};
-    PUSH(checker->arena, checker->op->locals, local);
+    PUSH(checker->arena, checker->program->locals, local);
 }
 
-static bool read_target_index(Checker *checker, const Expr *expr, Target *target)
+static bool read_target_index(Checker *checker, const Expr *expr, Destination *target)
 {
     const Array *const array = target->array;
     const Expr *const col_expr = expr->operands.items[2];
@@ -69,7 +66,7 @@ static bool read_target_index(Checker *checker, const Expr *expr, Target *target
         (array->cols->kind == SIZE_FIXED && col->range.low >= array->cols->value)) {
         report(checker->diagnostics, col_expr->span, "there is no column %s: %s",
                wide_text(checker->arena, col->range.low),
-               describe_shape(checker->arena, array->name, (Domain){array->rows, array->cols}));
+               describe_shape(checker->arena, array->name, domain_of(array)));
         return false;
     }
     target->column = is_one(array->cols) ? -1 : (int64_t)col->range.low;
@@ -100,13 +97,13 @@ static const Array *find_target_array(Checker *checker, const Expr *name)
     return NULL;
 }
 
-static bool read_target(Checker *checker, const Expr *expr, Target *target)
+static bool read_target(Checker *checker, const Expr *expr, Destination *target)
 {
     const Expr *const element = expr->kind == EXPR_MEMBER ? expr->operands.items[0] : expr;
-    *target =
-        (Target){find_target_array(checker, element->kind == EXPR_INDEX ? element->operands.items[0]
-                                                                        : element),
-                 -1, -1, expr->span};
+    *target = (Destination){find_target_array(checker, element->kind == EXPR_INDEX
+                                                           ? element->operands.items[0]
+                                                           : element),
+                            -1, -1, expr->span};
     if (!target->array ||
         (element->kind == EXPR_INDEX && !read_target_index(checker, element, target)))
         return false;
@@ -125,14 +122,14 @@ static bool read_target(Checker *checker, const Expr *expr, Target *target)
     return target->channel >= 0;
 }
 
-static bool is_saturation(const Statement *statement)
+static bool is_saturation(const Stmt *statement)
 {
     const Expr *const value = statement->value;
     return !statement->op && value->kind == EXPR_CALL && equal(value->text, "sat") &&
            value->operands.count == 1;
 }
 
-static const Value *to_stored_type(Checker *checker, const Statement *statement, const Value *value,
+static const Value *to_stored_type(Checker *checker, const Stmt *statement, const Value *value,
                                    const Type *type)
 {
     if (!value)
@@ -145,9 +142,10 @@ static const Value *to_stored_type(Checker *checker, const Statement *statement,
         advise(checker->diagnostics, "write clamp(x, low, high)");
         return NULL;
     }
-    const Remark *const last = checker->op->remarks.count
-                                   ? checker->op->remarks.items[checker->op->remarks.count - 1]
-                                   : NULL;
+    const Remark *const last =
+        checker->program->remarks.count
+            ? checker->program->remarks.items[checker->program->remarks.count - 1]
+            : NULL;
     const bool narrows = !is_real(value->type) && !is_real(type) && type->class != CLASS_BOOL &&
                          !fits_type(value->range, type);
     if (narrows && !(last && last->statement == statement && starts_with(last->text, "stores")))
@@ -157,11 +155,12 @@ static const Value *to_stored_type(Checker *checker, const Statement *statement,
     return convert(checker, value, type);
 }
 
-static bool check_has_no_j(Checker *checker, const Target *target, const Value *value)
+static bool check_has_no_j(Checker *checker, const Destination *target, const Value *value)
 {
     const Span *const use = value->shape->index_use[COLS];
     /* With a reduction, a column may stand beside a target of the full shape. */
-    if (!checker->column_targets || !use || (checker->op->reductions.count && target->column < 0))
+    if (!checker->column_targets || !use ||
+        (checker->program->reductions.count && target->column < 0))
         return true;
     report(checker->diagnostics, *use,
            "an op that assigns a column runs once a row, and has no 'j'");
@@ -171,13 +170,13 @@ static bool check_has_no_j(Checker *checker, const Target *target, const Value *
 static void store_channel(Checker *checker, Store *store, int channel, const Value *value)
 {
     const Array *const array = store->array;
-    Value *const stored = bind(checker, array->name, array->channels > 1 ? channel : -1, value);
-    stored->binding->is_store = true;
+    Value *const stored =
+        bind(checker, ROLE_STORED, array->name, array->channels > 1 ? channel : -1, value);
     /* A later statement may broadcast it, and would then compute it with its own i and j. */
     Shape *const shape = NEW(checker->arena, Shape);
-    for (Dimension d = ROWS; d <= COLS; d++) {
+    FOR_EACH_DIMENSION (d) {
         shape->index_use[d] = value->shape->index_use[d];
-        if (shape->index_use[d] && is_one(d == ROWS ? store->domain.rows : store->domain.cols)) {
+        if (shape->index_use[d] && is_one(size_along(store->domain, d))) {
             Claim *const claim = NEW(checker->arena, Claim);
             *claim = (Claim){checker->spec->one,
                              describe_shape(checker->arena, array->name, store->domain),
@@ -187,9 +186,10 @@ static void store_channel(Checker *checker, Store *store, int channel, const Val
     }
     stored->shape = shape;
     store->channels[channel] = stored;
+    store->sources[channel] = checker->statement;
 }
 
-static Store *store_for(Checker *checker, const Target *target)
+static Store *store_for(Checker *checker, const Destination *target)
 {
     const char *const key = store_key(checker, target->array, target->column);
     Store *store = map_get(&checker->stores, key);
@@ -201,14 +201,14 @@ static Store *store_for(Checker *checker, const Target *target)
                          .domain = {target->array->rows,
                                     target->column < 0 ? target->array->cols : checker->spec->one}};
         map_put(&checker->stores, key, store);
-        PUSH(checker->arena, checker->op->stores, store);
+        PUSH(checker->arena, checker->store_list, store);
     }
     return store;
 }
 
 /* `a += b` is looked at as `a + (b)`. */
-static Suspects suspects_of_compound(Checker *checker, const Statement *statement,
-                                     Operands *operands, const Vector *result)
+static Suspects suspects_of_compound(Checker *checker, const Stmt *statement, Operands *operands,
+                                     const Vector *result)
 {
     Expr *const right = memcpy(NEW(checker->arena, Expr), statement->value, sizeof(Expr));
     right->is_parenthesised = true;
@@ -225,9 +225,9 @@ static Suspects suspects_of_compound(Checker *checker, const Statement *statemen
     return find_suspects(checker, expr, operands, result);
 }
 
-static void check_assignment(Checker *checker, const Statement *statement)
+static void check_assignment(Checker *checker, const Stmt *statement)
 {
-    Target target;
+    Destination target;
     const bool has_target = read_target(checker, statement->target, &target);
     Vector vector = check_expression(
         checker, is_saturation(statement) ? statement->value->operands.items[0] : statement->value);
@@ -276,10 +276,10 @@ static void check_assignment(Checker *checker, const Statement *statement)
     warn_of_store(checker, statement->value, &result, store, is_saturation(statement));
 }
 
-void check_statement(Checker *checker, const Statement *statement)
+void check_statement(Checker *checker, const Stmt *statement)
 {
     checker->statement = statement;
-    if (statement->is_let)
+    if (statement->kind == STMT_LET)
         check_let(checker, statement);
     else
         check_assignment(checker, statement);
@@ -302,24 +302,41 @@ static void report_other_shape(Checker *checker, const Store *store, const Store
                : "split the op in two");
 }
 
+static void add_store(Checker *checker, const Store *store)
+{
+    const Array *const array = store->array;
+    const bool is_whole = store->column < 0;
+    Target *const target = NEW(checker->arena, Target);
+    *target = (Target){new_access(checker, array),
+                       {own_index(checker, array, ROWS),
+                        is_whole ? own_index(checker, array, COLS)
+                                 : integer_constant(checker, &types[TYPE_INT64], store->column)},
+                       store->domain};
+    PUSH(checker->arena, checker->program->targets, target);
+
+    /* Whole elements are stored, so channels that were not assigned go back as they were. */
+    const Vector latest = is_whole ? read_element(checker, array, -1, store->span) : (Vector){0};
+    for (int c = 0; c < array->channels; c++) {
+        const Value *const value = store->channels[c] ? store->channels[c] : latest.at[c];
+        if (value)
+            add_statement(
+                checker->arena, &checker->program->body,
+                (Statement){STATEMENT_STORE, c, store->sources[c], value, .target = target});
+    }
+}
+
 void finish_stores(Checker *checker)
 {
-    const bool reduces = checker->op->reductions.count > 0;
-    const Store *with_rows = checker->op->stores.items[0];
+    const bool reduces = checker->program->reductions.count > 0;
+    const Store *with_rows = checker->store_list.items[0];
     const Store *with_cols = with_rows;
-    FOR_EACH (Store, store, checker->op->stores) {
+    FOR_EACH (Store, store, checker->store_list) {
         if (!sizes_agree(store->domain.rows, with_rows->domain.rows, reduces))
             report_other_shape(checker, store, with_rows);
         else if (!sizes_agree(store->domain.cols, with_cols->domain.cols, reduces))
             report_other_shape(checker, store, with_cols);
         with_rows = is_one(with_rows->domain.rows) && reduces ? store : with_rows;
         with_cols = is_one(with_cols->domain.cols) && reduces ? store : with_cols;
-
-        /* Channels that were not assigned are written back as they were. */
-        Store untouched = *store;
-        memset(store->channels, 0, sizeof store->channels);
-        const Vector old = read_element(checker, store->array, store->column, store->span);
-        for (int c = 0; c < old.channels; c++)
-            store->channels[c] = untouched.channels[c] ? untouched.channels[c] : old.at[c];
+        add_store(checker, store);
     }
 }

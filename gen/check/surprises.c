@@ -54,13 +54,13 @@ static Suspects fresh_suspects(const Vector *vector)
     const Interval possible = possible_values(vector);
     Suspects suspects = {
         .likely = {within((Interval){-MODEST_ELEMENT, MODEST_ELEMENT}, possible), possible}};
-    if (value->kind == VALUE_INDEX || value->kind == VALUE_SIZE)
+    if (value->kind == VALUE_AXIS || value->kind == VALUE_SIZE)
         suspects.likely[MODEST] = suspects.likely[EXTREME] = (Interval){0, LIKELY_SIZE};
     if (value->kind == VALUE_PARAM && value->type->bytes >= 4)
         suspects.likely[MODEST] = within((Interval){-LIKELY_PARAM, LIKELY_PARAM}, possible);
     if (value->kind == VALUE_PARAM && value->type->bytes == 4)
         suspects.likely[EXTREME] = suspects.likely[MODEST];
-    if (value->kind == VALUE_INDEX)
+    if (value->kind == VALUE_AXIS)
         suspects.uses_axis[value->dimension] = true;
     return suspects;
 }
@@ -133,7 +133,7 @@ static void keep_first(const Expr **kept, const Expr *other) { *kept = *kept ? *
 
 static void inherit_axes(Suspects *into, const Suspects *from)
 {
-    for (Dimension d = ROWS; d <= COLS; d++) {
+    FOR_EACH_DIMENSION (d) {
         into->uses_axis[d] |= from->uses_axis[d];
         keep_first(&into->inner_axis[d], from->inner_axis[d]);
     }
@@ -202,8 +202,8 @@ static Suspects suspects_of_reduction(Checker *checker, const Expr *expr, const 
     if (is_real(type_of(result)))
         suspects.quotient = NULL;
     inherit_axes(&suspects, &argument->suspects);
-    for (Dimension d = ROWS; d <= COLS; d++) {
-        if (reduction->axis == (d == ROWS ? AXIS_EACH_ROW : AXIS_EACH_COLUMN))
+    FOR_EACH_DIMENSION (d) {
+        if (reduction->scope == (d == ROWS ? SCOPE_EACH_ROW : SCOPE_EACH_COLUMN))
             continue;
         if (suspects.uses_axis[d])
             keep_first(&suspects.inner_axis[d], expr);
@@ -300,9 +300,9 @@ static Suspects suspects_of_form(Checker *checker, const Expr *expr, const Opera
         return suspects_of_conversion(&operands->at[0], result);
     if (expr->kind == EXPR_CALL && operands->count < expr->operands.count)
         return suspects_of_loop(expr, operands, result);
-    Axis axis;
+    Scope scope;
     Fold fold;
-    if (expr->kind == EXPR_CALL && find_reduction(expr->text, &axis, &fold))
+    if (expr->kind == EXPR_CALL && find_reduction(expr->text, &scope, &fold))
         return suspects_of_reduction(checker, expr, &operands->at[0], result);
     if (expr->kind == EXPR_BINARY)
         warn_of_precedence(checker, expr, operands);
@@ -330,10 +330,10 @@ void warn_of_store(Checker *checker, const Expr *expr, const Vector *value, cons
         warn_of_overflow(checker, overflow);
     if (suspects.rounded && is_number(type) && type->bytes >= 4 && !value->at[0]->exact)
         warn_of_rounding(checker, suspects.rounded);
-    for (Dimension d = ROWS; d <= COLS; d++) {
+    FOR_EACH_DIMENSION (d) {
         const Shape *const shape = value->at[0]->shape;
         if (value->suspects.inner_axis[d] && !shape->extent[d] && !shape->index_use[d] &&
-            !is_one(d == ROWS ? store->domain.rows : store->domain.cols))
+            !is_one(size_along(store->domain, d)))
             warn_of_inner_axis(checker, value->suspects.inner_axis[d], d, store->array);
     }
 }

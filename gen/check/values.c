@@ -1,45 +1,34 @@
 /* Making values, and the rules by which they get their types. */
 #include "check/checker.h"
 
-enum { GREATEST_COST = 1 << 20 };
-
 Value *new_value(Checker *checker, ValueKind kind, const Type *type)
 {
-    Value *const value = NEW(checker->arena, Value);
-    value->kind = kind;
-    value->type = type;
-    value->range = full_range(type);
+    Value *const value = make_value(checker->arena, kind, type);
     value->shape = &shapeless;
     return value;
-}
-
-Value *copy_value(Checker *checker, const Value *value)
-{
-    return memcpy(NEW(checker->arena, Value), value, sizeof *value);
 }
 
 void remark(Checker *checker, const char *text)
 {
     Remark *const added = NEW(checker->arena, Remark);
     *added = (Remark){checker->statement, text};
-    PUSH(checker->arena, checker->op->remarks, added);
+    PUSH(checker->arena, checker->program->remarks, added);
 }
 
 Value *new_compound(Checker *checker, ValueKind kind, const Type *type,
                     const Value *const *operands, int count)
 {
-    Value *const value = new_value(checker, kind, type);
-    value->cost = 1;
+    const Shape *shape = &shapeless;
+    bool was_integer = false;
     for (int k = 0; k < count; k++) {
-        value->shape = operands[k] ? merge_shapes(checker, value->shape, operands[k]->shape) : NULL;
-        if (!value->shape)
+        shape = operands[k] ? merge_shapes(checker, shape, operands[k]->shape) : NULL;
+        if (!shape)
             return NULL;
-        value->operands[k] = operands[k];
-        value->reductions |= operands[k]->reductions;
-        value->was_integer |= operands[k]->was_integer;
-        value->cost += operands[k]->cost;
+        was_integer |= operands[k]->was_integer;
     }
-    value->cost = value->cost < GREATEST_COST ? value->cost : GREATEST_COST;
+    Value *const value = make_compound(checker->arena, kind, type, operands, count);
+    value->shape = shape;
+    value->was_integer = was_integer;
     const bool computes = kind == VALUE_OPERATOR || kind == VALUE_CALL;
     if (computes && operands[0]->type == &types[TYPE_FLOAT64] &&
         checker->last_in_float64 != checker->statement) {
@@ -51,8 +40,8 @@ Value *new_compound(Checker *checker, ValueKind kind, const Type *type,
 
 const Value *integer_constant(Checker *checker, const Type *type, Wide integer)
 {
-    Value *const value = new_value(checker, VALUE_CONSTANT, type);
-    value->range.low = value->range.high = wrap_to(type, integer);
+    Value *const value = make_integer(checker->arena, type, integer);
+    value->shape = &shapeless;
     return value;
 }
 
@@ -132,7 +121,8 @@ const Value *convert(Checker *checker, const Value *value, const Type *type)
 
 const Value *as_bool_again(Checker *checker, const Value *zero_or_one)
 {
-    Value *const truth = copy_value(checker, convert(checker, zero_or_one, &types[TYPE_BOOL]));
+    Value *const truth =
+        copy_value(checker->arena, convert(checker, zero_or_one, &types[TYPE_BOOL]));
     truth->was_integer = true;
     return truth;
 }

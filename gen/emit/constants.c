@@ -34,3 +34,23 @@ const char *print_integer(Arena *arena, const Type *type, Wide integer, bool may
     return format(arena, "%s%sINT64_C(%s)", integer < 0 ? "-" : "",
                   type->class == CLASS_UNSIGNED ? "U" : "", digits + (integer < 0));
 }
+
+const char *print_border_number(Arena *arena, const Array *array)
+{
+    const Type *const type = stored_type(array->type);
+    if (array->border != BORDER_NUMBER)
+        return "0";
+    if (!is_real(type))
+        return print_integer(arena, type, array->border_integer, true);
+    const char *const number = print_real(
+        arena, promoted(type), type->bytes == 8 ? array->border_real : (float)array->border_real);
+    return is_half(type) ? format(arena, "c2d_f32_to_%s(%s)", type->suffix, number) : number;
+}
+
+const char *border_constant(const Array *array)
+{
+    static const char *const constants[] = {"C2D_BORDER_CLAMP",  "C2D_BORDER_WRAP",
+                                            "C2D_BORDER_MIRROR", "C2D_BORDER_REFLECT",
+                                            "C2D_BORDER_NUMBER", "C2D_BORDER_NUMBER"};
+    return constants[array->border];
+}

@@ -2,12 +2,16 @@
 #ifndef EMIT_CONSTANTS_H
 #define EMIT_CONSTANTS_H
 
-#include "read/types.h"
+#include "read/spec.h"
 
 /* The shortest text that gives the same float32 or float64. */
 const char *print_real(Arena *arena, const Type *type, double real);
 
 /* With `may_be_int`, the context converts it, so a small number needs no suffix. */
 const char *print_integer(Arena *arena, const Type *type, Wide integer, bool may_be_int);
+
+/* What a read outside the array gives, as one scalar of its stored type. */
+const char *print_border_number(Arena *arena, const Array *array);
+const char *border_constant(const Array *array);
 
 #endif

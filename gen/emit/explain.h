@@ -1,7 +1,7 @@
 #ifndef EMIT_EXPLAIN_H
 #define EMIT_EXPLAIN_H
 
-#include "emit/template_data.h"
+#include "emit/spec_data.h"
 
 /* The data for the template of `--explain`. */
 Data *explanation_data(Arena *arena, const Spec *spec, const Plans *plans);

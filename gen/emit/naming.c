@@ -66,54 +66,72 @@ const char *name_for(Namer *namer, const char *stem, const char *suffix)
                        suffix);
 }
 
-Namer op_namer(const Namer *file, const CheckedOp *op)
+Namer op_namer(const Namer *file, const Program *program)
 {
     Namer namer = file_namer(file->arena, file->spec);
     namer.outer = file;
-    FOR_EACH (const Param, param, op->params)
+    FOR_EACH (const Param, param, program->params)
         name_for(&namer, param->name, "");
-    FOR_EACH (const Array, array, op->arrays)
+    FOR_EACH (const Array, array, program->arrays)
         name_for(&namer, array->name, "");
-    FOR_EACH (Binding, binding, op->bindings) {
-        if (!binding->is_store && binding->channel < 0)
-            name_for(&namer, binding->name, "");
+    FOR_EACH (Variable, variable, program->variables) {
+        if (variable->role == ROLE_LOCAL && variable->channel < 0)
+            name_for(&namer, variable->name, "");
     }
     return namer;
 }
 
 const char *reduction_name(Namer *namer, const Reduction *reduction, const char *suffix)
 {
-    const char *const stem =
-        format(namer->arena, "%s_%s", axis_names[reduction->axis], fold_names[reduction->fold]);
+    const char *const stem = reduction_text(namer->arena, reduction);
     const char *const name =
-        name_by_key(namer, format(namer->arena, "%d reduction", reduction->index), stem, "");
-    return *suffix ? name_by_key(namer, format(namer->arena, "%d %s", reduction->index, suffix),
+        name_by_key(namer, format(namer->arena, "%d reduction", reduction->number), stem, "");
+    return *suffix ? name_by_key(namer, format(namer->arena, "%d %s", reduction->number, suffix),
                                  name, suffix)
                    : name;
 }
 
-const char *binding_name(Namer *namer, const Binding *binding)
+const char *variable_name(Namer *namer, const Variable *variable)
 {
     static const char *const channels[] = {"", "_x", "_y", "_z", "_w"};
-    if (!binding->is_store)
-        return name_for(namer, binding->name, channels[binding->channel + 1]);
-    return name_by_key(namer, format(namer->arena, "%d binding", binding->index), binding->name,
-                       format(namer->arena, "%s_new", channels[binding->channel + 1]));
+    const char *const channel = channels[variable->channel + 1];
+    if (variable->role == ROLE_LOCAL || variable->role == ROLE_COUNTER)
+        return name_for(namer, variable->name, channel);
+    return name_by_key(namer, format(namer->arena, "%d variable", variable->number), variable->name,
+                       variable->role == ROLE_STORED ? format(namer->arena, "%s_new", channel)
+                                                     : "");
 }
 
-const char *input_name(Namer *namer, const Input *input)
+const char *field_name(Namer *namer, const Input *input)
 {
     if (input->reduction)
         return reduction_name(namer, input->reduction, "");
-    if (input->param)
-        return name_for(namer, input->param->name, "");
-    if (!input->array)
-        return input->dimension == ROWS ? "i" : "j";
-    static const char *const suffixes[] = {
-        [ACCESS_COARSE] = "_coarse", [ACCESS_PATCH] = "_near", [ACCESS_VIEW] = "_view"};
-    if (input->access != ACCESS_SIZE)
-        return name_for(namer, input->array->name,
-                        suffixes[input->access] ? suffixes[input->access] : "");
+    return name_for(namer, input->param ? input->param->name : input->array->name, "");
+}
+
+/* It has its array's name, unless another input is made of that array's elements too. */
+static const char *region_name(Namer *namer, const StagePlan *plan, const Input *region)
+{
+    bool is_alone = true;
+    FOR_EACH (Input, input, plan->inputs)
+        is_alone &= input == region || input->array != region->array || input->kind >= INPUT_VIEW;
+    return name_for(namer, region->array->name,
+                    is_alone ? ""
+                             : format(namer->arena, "_%s_%d",
+                                      region->kind == INPUT_PATCH ? "patch" : "slice",
+                                      region->ordinal + 1));
+}
+
+const char *input_name(Namer *namer, const StagePlan *plan, const Input *input)
+{
+    if (input->region)
+        return region_name(namer, plan, input);
+    if (input->kind == INPUT_AXIS)
+        return axis_name(input->dimension);
+    if (input->kind == INPUT_VIEW)
+        return name_for(namer, input->array->name, "_view");
+    if (input->kind != INPUT_SIZE)
+        return field_name(namer, input);
     const Size *const size = size_in(input->array, input->dimension);
     if (size->kind == SIZE_NAMED)
         return name_for(namer, size->text, "");
@@ -121,14 +139,7 @@ const char *input_name(Namer *namer, const Input *input)
                        input->dimension == ROWS ? "_rows" : "_cols");
 }
 
-const char *output_name(Namer *namer, const Store *store)
+const char *output_name(Namer *namer, const Array *array)
 {
-    return name_for(
-        namer, store->array->name,
-        store->column < 0 ? "_out" : format(namer->arena, "_%lld_out", (long long)store->column));
-}
-
-const char *reader_name(Namer *file, const Array *array)
-{
-    return name_for(file, "read_", array->name);
+    return name_for(namer, array->name, "_out");
 }

@@ -3,7 +3,7 @@
 #ifndef EMIT_NAMING_H
 #define EMIT_NAMING_H
 
-#include "emit/plan.h"
+#include "schedule/stage_plan.h"
 
 typedef struct Namer {
     Arena *arena;
@@ -17,7 +17,7 @@ Namer file_namer(Arena *arena, const Spec *spec);
 
 /* Starts with the op's own names, so that derived names give way to them. The file's names that
  * the op's code uses must have been chosen before. */
-Namer op_namer(const Namer *file, const CheckedOp *op);
+Namer op_namer(const Namer *file, const Program *program);
 
 /* `stem` and `suffix` joined, or something close. The same pair always gives the same name. */
 const char *name_for(Namer *namer, const char *stem, const char *suffix);
@@ -26,13 +26,13 @@ const char *name_for(Namer *namer, const char *stem, const char *suffix);
 const char *fresh_name(Namer *namer, const char *stem);
 
 const char *reduction_name(Namer *namer, const Reduction *reduction, const char *suffix);
-const char *binding_name(Namer *namer, const Binding *binding);
+const char *variable_name(Namer *namer, const Variable *variable);
 
 /* The element function's parameter. */
-const char *input_name(Namer *namer, const Input *input);
-const char *output_name(Namer *namer, const Store *store);
+const char *input_name(Namer *namer, const StagePlan *plan, const Input *input);
+const char *output_name(Namer *namer, const Array *array);
 
-/* The function that reads an array at any index, in the file's namer. */
-const char *reader_name(Namer *file, const Array *array);
+/* The field of the op's arguments that an input comes from. */
+const char *field_name(Namer *namer, const Input *input);
 
 #endif

@@ -324,13 +324,13 @@ static Expr *parse_expression(Parser *parser)
                                        : NULL;
 }
 
-static bool parse_assignment_sign(Parser *parser, Statement *statement)
+static bool parse_assignment_sign(Parser *parser, Stmt *statement)
 {
     const char *const text = parser->token.text;
     const size_t length = strlen(text);
     statement->op_span = parser->token.span;
     if (parser->token.kind == TOKEN_SYMBOL && length > 1 && text[length - 1] == '=' &&
-        !find_operator(text, false) && !statement->is_let)
+        !find_operator(text, false) && statement->kind == STMT_STORE)
         statement->op = find_operator(arena_copy(parser->arena, text, length - 1), false);
     if (accept(parser, statement->op ? text : "="))
         return true;
@@ -359,20 +359,20 @@ static bool is_statement_end(const Parser *parser)
 }
 
 /* statement = ("let" name | postfix) assignment expression */
-static bool parse_statement(Parser *parser, Statement *statement)
+static bool parse_statement(Parser *parser, Stmt *statement)
 {
     parser->token.follows_newline = false;
-    statement->is_let = accept(parser, "let");
+    statement->kind = accept(parser, "let") ? STMT_LET : STMT_STORE;
     if (parser->token.kind != TOKEN_NAME) {
-        const bool continues =
-            !statement->is_let && (find_operator(parser->token.text, false) || is(parser, "?"));
-        expected(parser, statement->is_let ? "a name" : "a statement");
+        const bool continues = statement->kind == STMT_STORE &&
+                               (find_operator(parser->token.text, false) || is(parser, "?"));
+        expected(parser, statement->kind == STMT_LET ? "a name" : "a statement");
         if (continues)
             advise(parser->diagnostics,
                    "to continue a statement, end the line before with the operator");
         return false;
     }
-    if (statement->is_let) {
+    if (statement->kind == STMT_LET) {
         const Token name = advance(parser);
         statement->target = new_expr(parser, EXPR_NAME, &name);
         map_put(&parser->locals, name.text, statement);
@@ -404,19 +404,19 @@ static Parser start_parser(Diagnostics *diagnostics, const Node *scalar, const M
     return parser;
 }
 
-Statements parse_statements(Diagnostics *diagnostics, const Node *scalar, const Map *declared)
+Stmts parse_statements(Diagnostics *diagnostics, const Node *scalar, const Map *declared)
 {
     Parser parser = start_parser(diagnostics, scalar, declared);
-    Statements statements = {0};
+    Stmts statements = {0};
     while (parser.token.kind != TOKEN_END) {
         if (is(&parser, ";")) {
             advance(&parser);
             continue;
         }
         const size_t start = parser.lexer.at;
-        Statement *const statement = NEW(parser.arena, Statement);
+        Stmt *const statement = NEW(parser.arena, Stmt);
         const bool is_whole = parse_statement(&parser, statement);
-        if (is_whole || (statement->is_let && statement->target))
+        if (is_whole || (statement->kind == STMT_LET && statement->target))
             PUSH(parser.arena, statements, statement);
         if (is_whole)
             continue;

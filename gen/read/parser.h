@@ -7,7 +7,7 @@
 
 /* `declared` holds the spec's names, which settle whether `(half) - 1` is a cast. A statement
  * with an error is left out, except that a `let` stays without its value. */
-Statements parse_statements(Diagnostics *diagnostics, const Node *scalar, const Map *declared);
+Stmts parse_statements(Diagnostics *diagnostics, const Node *scalar, const Map *declared);
 
 /* NULL after an error. */
 const Expr *parse_lone_expression(Diagnostics *diagnostics, const Node *scalar);

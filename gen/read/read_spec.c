@@ -155,8 +155,8 @@ static void read_op(Reader *reader, const Entry *entry, int math)
     op->statements =
         parse_statements(reader->diagnostics, values[OP_KEY_DO], &reader->spec->symbol_by_name);
     bool stores = false;
-    FOR_EACH (Statement, statement, op->statements)
-        stores |= !statement->is_let;
+    FOR_EACH (Stmt, statement, op->statements)
+        stores |= statement->kind == STMT_STORE;
     if (!stores && reader->diagnostics->error_count == earlier_errors) {
         report(reader->diagnostics, op->span, "the op '%s' stores nothing", op->name);
         advise(reader->diagnostics, "assign to an array, as in 'c = a + b'");

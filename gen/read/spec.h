@@ -68,7 +68,7 @@ typedef struct Op {
     const char *name, *doc;
     Span span;
     bool is_fast;
-    Statements statements;
+    Stmts statements;
 } Op;
 
 /* What a name means. All three are null if its declaration had an error. */

@@ -68,9 +68,9 @@ const char *expression_text(Arena *arena, const Expr *expr)
     return text_string(&text);
 }
 
-const char *statement_text(Arena *arena, const Statement *statement)
+const char *statement_text(Arena *arena, const Stmt *statement)
 {
-    return format(arena, "%s%s %s= %s", statement->is_let ? "let " : "",
+    return format(arena, "%s%s %s= %s", statement->kind == STMT_LET ? "let " : "",
                   expression_text(arena, statement->target),
                   statement->op ? statement->op->symbol : "",
                   expression_text(arena, statement->value));

@@ -39,18 +39,20 @@ typedef struct Expr {
     LIST(struct Expr) operands;
 } Expr;
 
-typedef struct Statement {
-    bool is_let;
+typedef enum StmtKind { STMT_STORE, STMT_LET } StmtKind;
+
+typedef struct Stmt {
+    StmtKind kind;
     const Expr *target;
     const Operator *op; /* of `+=` and its kin */
     Span op_span;
     const Expr *value; /* NULL if it could not be parsed */
-} Statement;
+} Stmt;
 
-typedef LIST(Statement) Statements;
+typedef LIST(Stmt) Stmts;
 
 /* One line in the spec's own language, the same however it was spaced. */
 const char *expression_text(Arena *arena, const Expr *expr);
-const char *statement_text(Arena *arena, const Statement *statement);
+const char *statement_text(Arena *arena, const Stmt *statement);
 
 #endif

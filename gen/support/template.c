@@ -1,5 +1,6 @@
 #include "support/template.h"
 
+#include "support/layout.h"
 #include "support/template_tree.h"
 
 enum { DEEPEST_INCLUDE = 16 };
@@ -9,11 +10,11 @@ typedef struct Template {
     const Piece *pieces;
 } Template;
 
-typedef struct Scope {
+typedef struct Binding {
     const char *variable;
     const Field *value;
-    const struct Scope *outer;
-} Scope;
+    const struct Binding *outer;
+} Binding;
 
 typedef struct Renderer {
     Templates *templates;
@@ -22,6 +23,7 @@ typedef struct Renderer {
     Text out;
     size_t indent; /* added to each line that is not empty */
     int include_depth;
+    int open_lists;
 } Renderer;
 
 const char *find_named_text(const NamedText *texts, const char *name)
@@ -73,13 +75,34 @@ static void write_indented(Renderer *renderer, const char *text)
     }
 }
 
-static const Field *look_up(Renderer *renderer, const Piece *piece, const Scope *scope)
+/* A template's own text, as opposed to a value. */
+static void write_marked(Renderer *renderer, const char *text)
 {
-    const char *name = piece->text;
+    while (*text) {
+        const char *mark = NULL;
+        size_t length = 0;
+        for (; text[length] && !mark; length += !mark) {
+            const char *const at = text + length;
+            mark = at[0] == '{' && at[1] == '<' ? GROUP
+                   : !renderer->open_lists      ? NULL
+                   : starts_with(at, ">}")      ? END_GROUP
+                   : starts_with(at, ", ")      ? "," GAP
+                                                : NULL;
+        }
+        write_indented(renderer, mark ? arena_copy(renderer->out.arena, text, length) : text);
+        write_indented(renderer, mark ? mark : "");
+        renderer->open_lists += mark ? (*mark == *GROUP) - (*mark == *END_GROUP) : 0;
+        text += length + (mark ? 2 : 0);
+    }
+}
+
+static const Field *look_up(Renderer *renderer, const Piece *piece, const Binding *binding)
+{
+    const char *name = piece->text + (*piece->text == '$');
     size_t length = strcspn(name, ".");
-    while (scope && (strncmp(scope->variable, name, length) != 0 || scope->variable[length]))
-        scope = scope->outer;
-    const Field *field = scope ? scope->value : find_field(renderer->root, name, length);
+    while (binding && (strncmp(binding->variable, name, length) != 0 || binding->variable[length]))
+        binding = binding->outer;
+    const Field *field = binding ? binding->value : find_field(renderer->root, name, length);
     while (field && name[length]) {
         name += length + 1;
         length = strcspn(name, ".");
@@ -90,12 +113,14 @@ static const Field *look_up(Renderer *renderer, const Piece *piece, const Scope 
     return field;
 }
 
-static void render_pieces(Renderer *renderer, const Piece *piece, const Scope *scope);
+static void render_pieces(Renderer *renderer, const Piece *piece, const Binding *binding);
 
-static void render_include(Renderer *renderer, const Piece *piece, const Scope *scope)
+static void render_include(Renderer *renderer, const Piece *piece, const Binding *binding)
 {
     Template *const including = renderer->current;
-    Template *const included = load(renderer->templates, piece->text);
+    const Field *const field = *piece->text == '$' ? look_up(renderer, piece, binding) : NULL;
+    Template *const included = load(
+        renderer->templates, field && field->kind == DATA_STRING ? field->string : piece->text);
     if (!included || renderer->include_depth == DEEPEST_INCLUDE) {
         fail(renderer, piece, included ? "is included too deeply" : "is an unknown template");
         return;
@@ -105,7 +130,7 @@ static void render_include(Renderer *renderer, const Piece *piece, const Scope *
     renderer->indent += piece->indent;
     Text *const out = &renderer->out;
     const size_t start = out->length;
-    render_pieces(renderer, included->pieces, scope);
+    render_pieces(renderer, included->pieces, binding);
     if (piece->shares_line && out->length > start && out->bytes[out->length - 1] == '\n')
         out->bytes[--out->length] = '\0';
     renderer->indent -= piece->indent;
@@ -121,37 +146,38 @@ static bool is_true(const Field *field)
 }
 
 static void render_named(Renderer *renderer, const Piece *piece, const Field *field,
-                         const Scope *scope)
+                         const Binding *binding)
 {
     if (piece->kind == PIECE_IF) {
         render_pieces(renderer,
-                      is_true(field) != piece->is_negated ? piece->body : piece->otherwise, scope);
+                      is_true(field) != piece->is_negated ? piece->body : piece->otherwise,
+                      binding);
     } else if (piece->kind == PIECE_VALUE && field->kind == DATA_STRING) {
         renderer->indent += piece->indent;
         write_indented(renderer, field->string);
         renderer->indent -= piece->indent;
     } else if (piece->kind == PIECE_FOR && field->kind == DATA_LIST) {
         for (const Field *item = field->data->first; item; item = item->next) {
-            render_pieces(renderer, piece->body, &(Scope){piece->variable, item, scope});
+            render_pieces(renderer, piece->body, &(Binding){piece->variable, item, binding});
             if (item->next)
-                write_indented(renderer, piece->separator);
+                write_marked(renderer, piece->separator);
         }
     } else {
         fail(renderer, piece, piece->kind == PIECE_FOR ? "is not a list" : "is not a string");
     }
 }
 
-static void render_pieces(Renderer *renderer, const Piece *piece, const Scope *scope)
+static void render_pieces(Renderer *renderer, const Piece *piece, const Binding *binding)
 {
     for (; piece && !renderer->templates->error; piece = piece->next) {
         if (piece->kind == PIECE_TEXT) {
-            write_indented(renderer, piece->text);
+            write_marked(renderer, piece->text);
         } else if (piece->kind == PIECE_INCLUDE) {
-            render_include(renderer, piece, scope);
+            render_include(renderer, piece, binding);
         } else {
-            const Field *const field = look_up(renderer, piece, scope);
+            const Field *const field = look_up(renderer, piece, binding);
             if (field)
-                render_named(renderer, piece, field, scope);
+                render_named(renderer, piece, field, binding);
         }
     }
 }
@@ -166,5 +192,5 @@ const char *render_template(Templates *templates, const char *name, const Data *
         render_pieces(&renderer, renderer.current->pieces, NULL);
     else
         templates->error = format(templates->arena, "there is no template '%s'\n", name);
-    return templates->error ? NULL : text_string(&renderer.out);
+    return templates->error ? NULL : lay_out(templates->arena, text_string(&renderer.out));
 }

@@ -28,7 +28,7 @@ static bool fail(TemplateParser *parser, Span span, const char *message)
     return false;
 }
 
-/* In `{{{x}}`, the first brace is text. */
+/* In `{{{x}}` and `{{<x>}}`, the first brace is text. */
 static size_t find_tag(const char *source, size_t at)
 {
     for (; source[at]; at++) {
@@ -36,7 +36,7 @@ static size_t find_tag(const char *source, size_t at)
             continue;
         const char next = source[at + 1];
         if (next == '%' || next == '#' ||
-            (next == '{' && !(source[at + 2] && strchr("{%#", source[at + 2]))))
+            (next == '{' && !(source[at + 2] && strchr("{%#<", source[at + 2]))))
             break;
     }
     return at;

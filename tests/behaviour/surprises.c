@@ -1,5 +1,7 @@
-#include "surprises.h"
+#include <math.h>
+
 #include "arrays.h"
+#include "surprises.h"
 
 TEST(the_extremes_of_bools_are_bools)
 {
@@ -89,4 +91,18 @@ TEST(any_byte_but_0_is_true)
     EXPECT(tally[0] == 66 && tally[1] == 65 && tally[2] == 4 && tally[3] == 33);
     for (int j = 0; j < W; j++)
         EXPECT_EQUAL(((uint8_t *)fetch(m.inverse))[j], j % 3 == 1);
+}
+
+TEST(a_loop_in_an_arm_that_is_not_taken_does_not_run)
+{
+    const surprises_arrays m = {.stamps =
+                                    pitched(C2D_INT64, 1, 3, (int64_t[]){2, INT64_C(1) << 40, 3}),
+                                .halved = pitched(C2D_FLOAT32, 1, 3, NULL),
+                                .inverse = pitched(C2D_BOOL, 1, 3, NULL)};
+    C2D_CHECK(surprises_harmonic(&m, NULL));
+    const float *const sums = fetch(m.halved);
+    const bool *const verdicts = fetch(m.inverse);
+    EXPECT_EQUAL(sums[0], 1.5);
+    EXPECT_NEAR(sums[1], 40 * log(2), 1e-5);
+    EXPECT(!verdicts[0] && verdicts[1] && verdicts[2]);
 }

@@ -18,6 +18,10 @@ arrays:
   inverse: {type: bool, rows: H, cols: W}
   tally:   {type: int4, rows: H, cols: 1}
 ops:
+  harmonic: |
+    let n = stamps
+    halved = n < 100 ? sum(k, 1, n, 1.0 / k) : where(n > 100, log(n), sum(k, 0, n, 1.0 * k))
+    inverse = n < 100 && sum(k, 1, n, k % 7) > 5 || n > 100 || max(k, 1, n, k % 5) > 9
   outliers: |
     hit = row_max(max(x > 100, x < -100))
     negative = not row_min(clamp(x > 0, false, true))

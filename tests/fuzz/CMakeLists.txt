@@ -13,7 +13,8 @@ set_source_files_properties("${PROJECT_BINARY_DIR}/gen/embedded.c" PROPERTIES GE
 add_library(fuzzed_core STATIC harness.c ${sources})
 add_dependencies(fuzzed_core cuda2dgen_core)
 cuda2d_own_c_flags(fuzzed_core)
-target_compile_definitions(fuzzed_core PRIVATE ARENA_SEPARATE_BLOCKS)
+target_compile_definitions(fuzzed_core PRIVATE ARENA_SEPARATE_BLOCKS
+  $<TARGET_PROPERTY:cuda2dgen_core,COMPILE_DEFINITIONS>)
 target_include_directories(fuzzed_core PUBLIC "${PROJECT_SOURCE_DIR}/gen"
   PRIVATE "${CUDA2D_YAML_INCLUDE_DIR}")
 target_compile_options(fuzzed_core PUBLIC ${flags} -O1 -g1)
@@ -22,7 +23,7 @@ target_link_libraries(fuzzed_core PUBLIC "${CUDA2D_YAML_LIBRARY}")
 
 file(GLOB spec_seeds "${PROJECT_SOURCE_DIR}/specs/*.yaml" ../generator/bad_specs/*.yaml)
 file(GLOB expression_seeds statements.txt)
-file(GLOB template_seeds "${PROJECT_SOURCE_DIR}/templates/*.in")
+file(GLOB_RECURSE template_seeds "${PROJECT_SOURCE_DIR}/templates/*.in")
 foreach(name IN ITEMS spec expression template)
   add_executable(fuzz_${name} ${name}.c $<$<NOT:$<BOOL:${CUDA2D_LIBFUZZER}>>:replay.c>)
   cuda2d_own_c_flags(fuzz_${name})

@@ -3,6 +3,8 @@
 
 #include "support/template.h"
 
+#define LONG "forty_characters_of_text_in_a_single_row"
+
 static const struct {
     const char *template, *output, *error;
 } cases[] = {
@@ -15,6 +17,12 @@ static const struct {
     {"  {{lines}}\n", .output = "  one\n  two\n"},
     {"    {% include part %}\n", .output = "    first a\n    second\n"},
     {"f({% include short %});\n", .output = "f(a);\n"},
+    {"{% include $chosen %}\n", .output = "a\n"},
+    {"f({<{{name}}, b>}), {{<c>}}", .output = "f(a, b), {c}"},
+    {"  f({<{{long}}, {{long}}, {{long}}, x>});",
+     .output = "  f(" LONG ", " LONG ",\n    " LONG ", x);"},
+    {"{{long}}{{long}}({<{{long}}, x>})", .output = LONG LONG "(\n    " LONG ", x)"},
+    {"{% include $name %}", .error = "unknown template"},
     {"\n  {{nmae}}", .error = "main:2:3: error: 'nmae' is an unknown name"},
     {"{{inner.missing}}", .error = "unknown name"},
     {"{% if yes %}", .error = "main:1:1: error"},
@@ -32,6 +40,8 @@ static const Data *sample_data(Arena *arena)
     Data *const root = new_record(arena);
     set_string(root, "name", "a");
     set_string(root, "lines", "one\ntwo");
+    set_string(root, "long", LONG);
+    set_string(root, "chosen", "short");
     set_bool(root, "yes", true);
     set_bool(root, "no", false);
     set_record(root, "inner", inner);

@@ -66,3 +66,12 @@ class OldestArchitecture(Nvcc, Case):
 class NewestArchitecture(Nvcc, Case):
     def test_kernels_compile(self):
         self.check(max)
+
+
+class OtherRelease(Case):
+    def test_generated_files_ask_to_be_generated_again(self):
+        config = "#define C2D_CONFIG_H\n#define C2D_VERSION_MAJOR 99\n#define C2D_VERSION_MINOR 0\n"
+        write("other/cuda2d/config.h", config)
+        for ending in ("h", "c", "cu"):
+            command = ["cc", "-xc", "-E", "-Iother", *INCLUDES, GENERATED / f"blend.{ending}"]
+            self.assertIn("generate it again", self.run_program(*command, status=1).stderr)

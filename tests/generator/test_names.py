@@ -13,6 +13,7 @@ from pathlib import Path
 from support import INCLUDES, NVCC, NVCC_STRICT, SOURCE, STRICT, Case, write
 
 MUST_WORK = "data in m x y n on min sum y1 gamma norm stream pitch rows cols pi inf lambda".split()
+MUST_WORK += "assert offsetof isnan defined".split()  # a patch is called like a function
 MUST_NOT = "i j let and or not class NULL I linux c2d_x _x errno".split()
 HEADERS = """assert complex ctype errno fenv float inttypes limits locale math pthread signal stdarg
              stdio stdlib string time unistd wchar""".split()
@@ -39,7 +40,7 @@ def used_everywhere(terms, prefix=""):
     """Ops that bring the terms into each kind of kernel."""
     total = " + ".join(terms)
     return [
-        f"zflat: {prefix}zb = sqrt(za[i][j + 1]) * ({total}) + za[i / 2][j / 2]",
+        f"zflat: {prefix}zb = sqrt(za[i][j + 1]) * ({total}) + za[i / 2][j / 2] + za[i][2 * j]",
         f"zrows: {prefix}zy = zx[i][j + 1] * ({total}) / row_sum(zx * ({total}))",
         f"zall: {prefix}zb = col_max(za * ({total})) + all_sum(za)",
     ]
@@ -84,7 +85,7 @@ class Names:
 
         ours = set()
         for path in [
-            *(SOURCE / "templates").glob("*.in"),
+            *(SOURCE / "templates").rglob("*.in"),
             *(SOURCE / "generated").glob("events.*"),
         ]:
             ours |= identifiers(
@@ -94,7 +95,7 @@ class Names:
             )
         ours |= identifiers((SOURCE / "runtime/include/cuda2d.h").read_text())
         theirs = preprocessed(
-            "cc", "-E", "-P", "-dD", write("all.c", PRELUDE + "#include <cuda2d/cpu.h>\n")
+            "cc", "-E", "-P", "-dD", write("all.c", PRELUDE + "#include <cuda2d/cpu/loops.h>\n")
         )
         if NVCC:
             theirs |= preprocessed(
@@ -118,7 +119,8 @@ class Names:
     @staticmethod
     def in_kernels():
         """The variables that the templates declare around the user's names."""
-        text = "".join(path.read_text() for path in (SOURCE / "templates").glob("[cgk]*.in"))
+        paths = [*SOURCE.glob("templates/c/*.in"), *SOURCE.glob("templates/gpu/[!a]*.in")]
+        text = "".join(path.read_text() for path in paths)
         code = re.sub(r"/\*.*?\*/|//[^\n]*|\{[{%#].*?[}%#]\}", "", text, flags=re.DOTALL)
         return identifiers(code)
 

@@ -144,6 +144,30 @@ class Explain(Case):
             "passes 2", self.explain(write("a.yaml", arrays + "ops: {f: x = x / all_sum(x)}"))
         )
 
+    def test_bytes_are_those_that_cross_from_memory(self):
+        arrays = """arrays:
+          a: {type: uint8, rows: H, cols: W, border: clamp}
+          b: {type: uint8, rows: H, cols: W}
+          half: {type: uint8, rows: H / 2, cols: W / 2, border: 0}
+          small: {type: uint8, rows: h, cols: w}
+          lut: {type: float, rows: 1, cols: 256, border: 0}
+          per_row: {type: float, rows: H, cols: 1}
+          wide: {type: uint8, rows: H, cols: 2 * W, border: 0}
+        """.rstrip()
+        pool = "max(u, 0, 1, max(v, 0, 1, a[2 * i + u][2 * j + v]))"
+        for op, expected in {
+            "b = sat(lut[0][a])": "2",
+            f"half = {pool}": "5",
+            f"small = {pool}": "5",
+            "half = a[2*i][2*j] | a[2*i][2*j+1] | a[2*i+1][2*j] | a[2*i+1][2*j+1]": "5",
+            "b = sat(sum(k, -3, 3, a[i + k][j]))": "2",
+            "b = half[i / 2][j / 2]": "1.25",
+            "b = wide[i][j] ^ wide[i][j + W]": "3",
+            "b = sat(a * per_row + per_row[i][0])": "2",
+        }.items():
+            text = self.explain(write("a.yaml", f"{arrays}\nops:\n  f: {op}\n"))
+            self.assertIn(f", {expected} bytes an element", text, op)
+
     def test_float64_and_wrapping_are_pointed_out(self):
         arrays = (
             "arrays: {x: {type: double, rows: H, cols: W}, b: {type: uint8, rows: H, cols: W}}\n"

@@ -63,7 +63,7 @@ class Projects:
 
 class FindPackage(Projects, Case):
     def test_make_from_a_c_project(self):
-        self.write_project(FIND, LIBRARY % "")
+        self.write_project("find_package(cuda2dgen 0.1 REQUIRED)", LIBRARY % "")
         self.check_builds(f"-DCMAKE_PREFIX_PATH={self.install()}", "-GUnix Makefiles")
         self.check_rebuilds()
         os.remove("out/kernels_generated/one.c")

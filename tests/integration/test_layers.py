@@ -5,12 +5,15 @@ import re
 
 from support import BUILD, SOURCE, Case, needs
 
+
+def layers_in(directory):
+    return re.search(r"set\(layers (.*)\)", (directory / "CMakeLists.txt").read_text())[1].split()
+
+
 RUNTIME = SOURCE / "runtime"
-SOURCE_LAYERS = re.search(r"set\(layers (.*)\)", (RUNTIME / "CMakeLists.txt").read_text())[
-    1
-].split()
+SOURCE_LAYERS = layers_in(RUNTIME)
 HEADER_LAYERS = "element call cpu thread block launch schedule selftest".split()
-GENERATOR_LAYERS = "support read ir check lower schedule emit".split()
+GENERATOR_LAYERS = layers_in(SOURCE / "gen")
 
 
 def includes_of(path):
@@ -26,6 +29,9 @@ class Layers(Case):
             allowed = (*(f"{prefix}{layer}/" for layer in layers[: own + 1]), *outside)
             for name in includes_of(path):
                 self.assertTrue(name.startswith(allowed), f"{path} includes {name}")
+
+    def test_the_generator(self):
+        self.check_includes(SOURCE / "gen", GENERATOR_LAYERS)
 
     def test_the_runtimes_sources(self):
         headers = ["cuda2d.h", *(f"cuda2d/{layer}/" for layer in HEADER_LAYERS)]

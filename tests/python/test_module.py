@@ -10,6 +10,7 @@ import unittest
 from pathlib import Path
 
 import callers
+import every
 import jagged_rows
 import numpy as np
 import two_words
@@ -339,3 +340,11 @@ class CuPy(Calls, OnStreams, Case):
             callers.scale(**views, gain=OnStream(gain, second), lambda_=0.5, stream_=stream)
             self.synchronize()
             np.testing.assert_array_equal(self.fetch(out), 3)
+
+
+class EarlierRelease(Case):
+    def test_a_module_from_0_1_runs(self):
+        x, sums = np.int32([5, 2, 7, 1]), np.zeros(3, np.int32)
+        y, offsets = np.zeros_like(x), every.Offsets(np.array([0, 3, 3, 4]))
+        every.bundles(x=(x, offsets), y=(y, offsets), wide=(np.zeros((4, 4)), offsets), s=sums)
+        self.assertEqual((list(y), list(sums)), ([3, 0, 5, 0], [14, 0, 1]))

@@ -85,6 +85,13 @@ class Declarations:
         sizes = f"({self.rows} + {down - 1}) / {down}", f"{self.cols} / {across}"
         return self.add(channels, sizes, shape_in, has_border=True)
 
+    def add_wider(self, channels, times):
+        def shape_in(case):
+            return Shape.rectangle(case.shape.rows + 1, times * case.shape.cols + 5)
+
+        sizes = f"{self.rows} + 1", f"{times} * {self.cols} + 5"
+        return self.add(channels, sizes, shape_in, has_border=True)
+
     def add_table(self, channels):
         jagged = self.random.random() < 0.3
         sizes = [f"{name}{self.suffix}" for name in (("R", "runs") if jagged else ("P", "Q"))]

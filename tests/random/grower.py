@@ -141,7 +141,46 @@ class Grower:
 
     def _near(self, index, context):
         offsets = [integer(self.random.choice([0, 1, 1, 1, 2, 3, 20])), *context.counters * 2]
-        return self.rules.binary(self.random.choice("+-"), index, self.random.choice(offsets))
+        offset, binary = self.random.choice(offsets), self.rules.binary
+        if self.random.random() < 0.15:
+            return binary("-", binary("+", offset, binary("*", integer(2), index)), index)
+        return binary(self.random.choice("+-"), index, offset)
+
+    def _row_offset(self):
+        """A number that is the same along a row, and often small."""
+        random, declarations = self.random, self.declarations
+        kind = random.choice(["none", "constant", "param", "param", "size", "row", "array"])
+        if kind in ("none", "constant"):
+            return integer(random.choice([1, -1, 3, 16, -17]) * (kind == "constant"))
+        if kind == "param":
+            return declarations.add_param(I64, random.choice([0, 1, -2, 5, 32, -(2**63), 2**62]))
+        if kind == "array":
+            value = self.rules.cast("int", I32, self.bare(PER_ROW, 1), True)
+            return self.rules.binary("%", value, integer(11))
+        return ROW if kind == "row" else self._indices(Context(FULL, 0))[-1]
+
+    def _affine(self, axis, scale):
+        random, binary = self.random, self.rules.binary
+        index = binary("+", binary("*", axis, integer(scale)), self._row_offset())
+        steps = [[]] * 5 + [[("/", 2)], [("/", 8)], [(">>", 1)], [("%", 16)], [("&", 31)]]
+        steps += [[("%", 300)], [("%", 32), ("/", 2)], [("/", 4), ("%", 8)], [("/", 2), ("-", 1)]]
+        for symbol, number in random.choice(steps):
+            index = binary(symbol, index, integer(number))
+        return index
+
+    def _sliced(self, context, channels):
+        """One read, or a few neighbours, at an index in normal form."""
+        random = self.random
+        scale = random.choice([1, 1, 1, -1, 2, 2, -2, 3, 4])
+        array = self.declarations.add_wider(channels, abs(scale))
+        row = random.choice([ROW, ROW, self._affine(ROW, random.choice([0, 1, -1, 2]))])
+        col = self._affine(COLUMN, scale)
+        value = self._read(array, row, col)
+        while random.random() < 0.4:
+            down = random.choice([row, self._near(row, context)])
+            other = self._read(array, down, self._near(col, context))
+            value = self.rules.binary("-", value, other)
+        return value
 
     def _any_index(self, context):
         x = self.typed(replace(context, depth=min(context.depth, 2) - 1, channels=1))
@@ -150,7 +189,9 @@ class Grower:
 
     def _indexed(self, context):
         random, declarations, channels = self.random, self.declarations, self._channels(context)
-        kind = random.choices(["near", "transposed", "coarse", "table"], [8, 1, 1, 2])[0]
+        kind = random.choices(["near", "transposed", "coarse", "sliced", "table"], [8, 1, 1, 5, 2])[
+            0
+        ]
         if kind != "table" and (
             context.scope != FULL or (declarations.is_jagged and kind != "near")
         ):
@@ -172,14 +213,22 @@ class Grower:
                 self.rules.binary("/", ROW, integer(down)),
                 self.rules.binary("/", COLUMN, integer(across)),
             )
+        elif kind == "sliced":
+            return self._sliced(context, channels)
         else:
             row, col = self._any_index(context), self._any_index(context)
             array = declarations.add_table(channels)
+        return self._read(array, row, col)
+
+    def _read(self, array, row, col):
         self.indexed.add(array)
-        text = f"{array.name}[{row.text}{random.choice(['][', ', '])}{col.text}]"
+        text = f"{array.name}[{row.text}{self.random.choice(['][', ', '])}{col.text}]"
         row, col = self.rules.convert(row, I64), self.rules.convert(col, I64)
         return Expr(
-            text, array.type, lambda at: read(at.case, array, row.at(at), col.at(at)), channels
+            text,
+            array.type,
+            lambda at: read(at.case, array, row.at(at), col.at(at)),
+            array.channels,
         )
 
     def _branch(self, context):

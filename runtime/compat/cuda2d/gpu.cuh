@@ -9,8 +9,8 @@
 #include "cuda2d/schedule/squares.cuh"
 #include "cuda2d/schedule/stacks.cuh"
 #include "cuda2d/schedule/whole.cuh"
-#include "cuda2d/thread/coarse.cuh"
 #include "cuda2d/thread/patch.cuh"
+#include "cuda2d/thread/slice.cuh"
 #include "cuda2d/version_1.h"
 
 // A jagged view's pitch is 0, and its j is a position.
@@ -46,6 +46,9 @@ C2D_DEVICE auto c2d_load_single(const Place &at, const c2d_view &view)
     return c2d_load_single<T, Channels>(at, view, c2d_by_pitch<T, Channels>{view.pitch});
 }
 
+template <int Top, int Bottom, int Left, int Right>
+using c2d_offsets_read = c2d_within<c2d_down<Top, Bottom>, c2d_right<Left, Right>>;
+
 template <class T, int Channels, class Reach, class Place>
 C2D_DEVICE auto c2d_load_patch(const Place &at, const c2d_view &view, c2d_border border, T number)
 {
@@ -56,9 +59,11 @@ C2D_DEVICE auto c2d_load_patch(const Place &at, const c2d_view &view, c2d_border
 template <class T, int Channels, int RowShift, int ColShift, class Place>
 C2D_DEVICE auto c2d_load_coarse(const Place &at, const c2d_view &view, c2d_border border, T number)
 {
-    const auto source = [](int64_t i, int64_t j) { return c2d_coarse_spot{i >> RowShift, j}; };
-    return c2d_load_coarse<T, Channels, ColShift>(at, view, c2d_by_pitch<T, Channels>{view.pitch},
-                                                  source, border, number);
+    const auto source = [](int, int64_t i, int64_t j) {
+        return c2d_source{i >> RowShift, j >> ColShift, j};
+    };
+    return c2d_load_coarse<T, Channels, 1 << ColShift>(
+        at, view, c2d_by_pitch<T, Channels>{view.pitch}, source, border, number);
 }
 
 template <class T, int Channels, int Size>

@@ -63,6 +63,8 @@ typedef struct c2d_near {
 /* The scalar that lies `down` rows and `right` scalars from [i][j]. */
 #define C2D_NEAR(T, near, down, right)                                                             \
     (((const T *)(near).values)[(near).centre + (down) * (near).step + (right)])
+#define C2D_NEAR_CHANNEL(T, channels, near, down, right, channel)                                  \
+    C2D_NEAR(T, near, down, (channels) * (right) + (channel))
 
 /* k from `first` to `last`, both included, without overflow at INT64_MAX. */
 #define C2D_FOR_RANGE(k, first, last)                                                              \

@@ -4,41 +4,18 @@
 #ifndef C2D_PATCH_CUH
 #define C2D_PATCH_CUH
 
+#include "cuda2d/thread/around.cuh"
 #include "cuda2d/thread/place.cuh"
-
-// The least and greatest offsets that are read.
-template <int Top, int Bottom, int Left, int Right> struct c2d_offsets_read {
-    static constexpr int top = Top, left = Left;
-    static constexpr int rows = Bottom - Top + 1, cols = Right - Left + 1;
-    // The offset at which whole packs are loaded. 0 keeps them aligned.
-    static constexpr int anchor = Left > 0 ? Left : Right < 0 ? Right : 0;
-};
-
-// One element's neighbours, as an element function takes them: u(-1, 0) is u[i - 1][j].
-template <class T, int Channels = 1> struct c2d_around : c2d_near {
-    __host__ C2D_DEVICE T operator()(int64_t down, int64_t right, int channel = 0) const
-    {
-        return C2D_NEAR(T, *this, down, Channels * right + channel);
-    }
-};
-
-template <class T, int Channels, class Reach> struct c2d_neighbours {
-    static constexpr int step = Reach::cols * Channels;
-    T values[Reach::rows * step];
-
-    template <class Near> C2D_DEVICE operator Near() const
-    {
-        const int64_t centre = -Reach::top * (int64_t)step - Reach::left * (int64_t)Channels;
-        return Near{c2d_near{values, centre, step}};
-    }
-};
 
 // The neighbourhood of `Height` packs that lie one above the other.
 template <class T, int Channels, class Reach, int Height, int Width> struct c2d_patch {
     static constexpr int rows = Height + Reach::rows - 1;
     static_assert(rows <= 32, "source_rows has a bit for each");
     static constexpr int cols = Width + Reach::cols - 1;
-    static constexpr int before = Reach::anchor - Reach::left; // columns left of the packs
+    // The offset at which whole packs are loaded. 0 keeps them aligned.
+    static constexpr int right = Reach::left + Reach::cols - 1;
+    static constexpr int anchor = Reach::left > 0 ? Reach::left : right < 0 ? right : 0;
+    static constexpr int before = anchor - Reach::left; // columns left of the packs
     static constexpr int64_t element_bytes = Channels * sizeof(T);
     static constexpr int pack_bytes = Width * element_bytes, unit = c2d_bytes<pack_bytes>::unit;
 
@@ -131,7 +108,7 @@ template <class T, int Channels, class Reach, int Height, int Width> struct c2d_
     C2D_DEVICE void mend(const c2d_view &view, const Offset &offset, const c2d_pack_spot &spot,
                          bool is_loaded, c2d_border border, T number)
     {
-        const int64_t top = spot.i + Reach::top, pack_left = spot.j + Reach::anchor;
+        const int64_t top = spot.i + Reach::top, pack_left = spot.j + anchor;
         source_rows sources;
         sources.present = ~0U;
         C2D_UNROLL

@@ -1,0 +1,27 @@
+/* The small functions that read or write an array at any index. A file has those that it calls. */
+#ifndef EMIT_ACCESSORS_H
+#define EMIT_ACCESSORS_H
+
+#include "emit/naming.h"
+#include "support/data.h"
+
+typedef enum AccessorKind {
+    READ_ANYWHERE,
+    READ_INSIDE,
+    WRITE_ANYWHERE,
+    ACCESSOR_KINDS
+} AccessorKind;
+
+typedef struct Accessors {
+    Namer *file;
+    Data *const *arrays; /* their records, by index */
+    Data *list;          /* for accessors.in */
+    Map listed;
+} Accessors;
+
+const char *accessor_name(Namer *file, const Array *array, AccessorKind kind);
+
+/* Lists it, and returns its name. */
+const char *need_accessor(Accessors *accessors, const Array *array, AccessorKind kind);
+
+#endif

@@ -1,0 +1,106 @@
+#include "emit/cpu_loops.h"
+
+static const char *in_scalars(Arena *arena, int channels, const char *elements)
+{
+    return channels > 1 ? format(arena, "%d * %s", channels, elements) : elements;
+}
+
+/* To the run's first element in the input's view. */
+static void add_pointer(OpBuilder *builder, Data *pointers, const char *qualifier, const char *name,
+                        Pixel pixel, const Input *input)
+{
+    Arena *const arena = builder->arena;
+    const char *const field = field_name(&builder->names, input);
+    const char *const type = format(arena, "%s%s", qualifier, pixel.type->c_name);
+    const bool has_lengths = input->array && is_jagged(domain_of(input->array));
+    Text address = {.arena = arena};
+    if (!has_lengths && (input->kind == INPUT_ELEMENT || input->kind == INPUT_PER_ROW))
+        text_printf(&address, "(%s *)(args.%s.data + run.i * args.%s.pitch)", type, field, field);
+    else
+        text_printf(&address, "(%s *)args.%s.data", type, field);
+    if (input->kind == INPUT_ELEMENT || input->kind == INPUT_PER_COLUMN)
+        text_printf(&address, " + %s",
+                    in_scalars(arena, pixel.channels, has_lengths ? "run.position" : "run.j"));
+    Data *const record = append_record(pointers);
+    set_string(record, "name", name);
+    set_string(record, "type", type);
+    set_format(record, "address", GROUP "%s" END_GROUP, text_string(&address));
+}
+
+static void add_patch(OpBuilder *builder, Data *patches, const Input *input, const char *name)
+{
+    const Reach *const reach = input->region->reach;
+    Data *const record = append_record(patches);
+    set_string(record, "name", name);
+    set_string(record, "field", field_name(&builder->names, input));
+    set_record(record, "array", builder->arrays[input->array->index]);
+    set_string(record, "reach", name_for(&builder->names, name, "_reach"));
+    set_string(record, "spare", name_for(&builder->names, name, "_spare"));
+    set_format(record, "offsets",
+               ".top = %d," GAP ".bottom = %d," GAP ".left = %d," GAP ".right = %d",
+               reach[ROWS].low, reach[ROWS].high, reach[COLS].low, reach[COLS].high);
+    set_format(record, "spare_size", "%d * (C2D_SHORT_RUN + %d)",
+               extent_of(reach[ROWS]) * input->array->channels, extent_of(reach[COLS]) - 1);
+}
+
+/* A copy, since the output may be the same pixel. */
+static const char *copy_of_pixel(Arena *arena, Pixel pixel, const char *name)
+{
+    const char *channels[MOST_CHANNELS + 1] = {0};
+    for (int c = 0; c < pixel.channels; c++)
+        channels[c] = format(arena, "%s[%d * nth + %d]", name, pixel.channels, c);
+    return print_list(arena, format(arena, "(const %s[]){", pixel.type->c_name), channels, "}");
+}
+
+static const char *argument_for(Namer *names, const Input *input, const char *name)
+{
+    Arena *const arena = names->arena;
+    if (input->kind == INPUT_AXIS)
+        return input->dimension == ROWS ? "run.i" : "run.j + nth";
+    if (input->kind >= INPUT_VIEW)
+        return uniform_argument(names, input);
+    const Pixel pixel = pixel_of_input(input);
+    if (input->kind == INPUT_PATCH)
+        return format(arena, "c2d_step(%s, run.rows_done, %s)", name,
+                      in_scalars(arena, pixel.channels, "nth"));
+    if (input->kind >= INPUT_PER_ROW)
+        return pixel.channels > 1 ? name : format(arena, "*%s", name);
+    return pixel.channels > 1 ? copy_of_pixel(arena, pixel, name) : format(arena, "%s[nth]", name);
+}
+
+void set_cpu_loop(OpBuilder *builder, Data *record, int stage_index)
+{
+    Arena *const arena = builder->arena;
+    const Program *const program = builder->plan->program;
+    const StagePlan *const plan = builder->plan->stages[ON_CPU].items[stage_index];
+    set_string(record, "loop",
+               op_symbol(builder->file, program, "loop", stage_index, program->stages.count));
+    set_element_function(builder, record, plan, stage_index);
+    Data *const patches = add_list(record, "patches");
+    Data *const pointers = add_list(record, "pointers");
+    Data *const terms = add_list(record, "terms");
+    Data *const arguments = add_list(record, "arguments");
+    FOR_EACH (Input, input, plan->inputs) {
+        const char *const name = input_name(&builder->names, plan, input);
+        if (input->kind <= INPUT_SINGLE)
+            add_pointer(builder, pointers, "const ", name, pixel_of_input(input), input);
+        if (input->kind == INPUT_PATCH)
+            add_patch(builder, patches, input, name);
+        append_string(arguments, argument_for(&builder->names, input, name));
+    }
+    const Outputs outputs = outputs_of(builder, plan->stage);
+    for (int k = 0; k < outputs.count; k++) {
+        const Output *const output = outputs.items[k];
+        if (output->array) {
+            add_pointer(builder, pointers, "", output->name, output->pixel,
+                        &(Input){INPUT_ELEMENT, .array = output->array});
+        } else {
+            Data *const term = append_record(terms);
+            set_string(term, "name", output->name);
+            set_string(term, "type", output->pixel.type->c_name);
+            set_format(term, "index", "%d", k);
+        }
+        append_string(arguments, format(arena, "%s + %s", output->name,
+                                        in_scalars(arena, output->pixel.channels, "nth")));
+    }
+}

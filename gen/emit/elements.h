@@ -1,0 +1,56 @@
+/* A stage's element function, and what both back ends need in order to call it. */
+#ifndef EMIT_ELEMENTS_H
+#define EMIT_ELEMENTS_H
+
+#include "emit/statements.h"
+#include "schedule/plan.h"
+
+/* What the files that make an op's template data share. */
+typedef struct OpBuilder {
+    Arena *arena;
+    const Plan *plan;
+    Namer *file;
+    Namer names;
+    Accessors *accessors; /* by device */
+    Data *const *arrays;  /* their records, by index */
+} OpBuilder;
+
+/* A file-scope name for something of the op's: the one at `index` among `count` of its kind. */
+const char *op_symbol(Namer *file, const Program *program, const char *role, int index, int count);
+
+/* What an element function takes: `channels` scalars of `type`. */
+typedef struct Pixel {
+    const Type *type;
+    int channels;
+} Pixel;
+
+Pixel pixel_of_input(const Input *input);
+
+/* As template arguments: "float", or "uint8_t, 3". */
+const char *pixel_text(Arena *arena, Pixel pixel);
+
+/* Its size in bytes, as an expression. */
+const char *size_text(Arena *arena, Pixel pixel);
+
+const char *param_c_type(const Param *param);
+
+/* Where an element function leaves a reduction's term, or its own element of a target. */
+typedef struct Output {
+    const char *name;
+    Pixel pixel;
+    const Array *array; /* or NULL */
+} Output;
+
+typedef LIST(Output) Outputs;
+
+Outputs outputs_of(OpBuilder *builder, const Stage *stage);
+
+/* The argument for a view, a size or a param, which is the same on both devices. */
+const char *uniform_argument(Namer *names, const Input *input);
+
+Printer printer_for(OpBuilder *builder, const StagePlan *plan);
+
+/* Sets `element`, the function's name, and its `parameters`, `macros` and `body`. */
+void set_element_function(OpBuilder *builder, Data *record, const StagePlan *plan, int index);
+
+#endif

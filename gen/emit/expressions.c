@@ -1,0 +1,305 @@
+#include "emit/expressions.h"
+
+#include "emit/constants.h"
+#include "schedule/regions.h"
+
+enum { LONGEST_EXPRESSION = 240 }; /* characters: about three lines */
+
+typedef struct Code {
+    const char *text;
+    Precedence precedence;
+} Code;
+
+static Code primary(const char *text)
+{
+    return (Code){text, *text == '-' || *text == '(' ? PRECEDENCE_UNARY : PRECEDENCE_PRIMARY};
+}
+
+void add_line(Printer *printer, const char *pattern, ...)
+{
+    va_list arguments;
+    va_start(arguments, pattern);
+    text_add_spaces(printer->statements, printer->indent);
+    text_add(printer->statements, format_list(printer->arena, pattern, arguments));
+    text_add_char(printer->statements, '\n');
+    va_end(arguments);
+}
+
+const char *print_list(Arena *arena, const char *head, const char *const *arguments,
+                       const char *tail)
+{
+    Text text = {.arena = arena};
+    text_printf(&text, "%s" GROUP, head);
+    for (int k = 0; arguments[k]; k++)
+        text_printf(&text, "%s%s", k ? "," GAP : "", arguments[k]);
+    text_printf(&text, END_GROUP "%s", tail);
+    return text_string(&text);
+}
+
+/* An operator's text is made a group only when it is used, so that a chain of them is one. */
+static const char *grouped(Printer *printer, Code code)
+{
+    return code.precedence < PRECEDENCE_UNARY
+               ? format(printer->arena, GROUP "%s" END_GROUP, code.text)
+               : code.text;
+}
+
+static const char *wrapped(Printer *printer, Code code, Precedence least)
+{
+    return code.precedence < least ? format(printer->arena, "(%s)", grouped(printer, code))
+                                   : grouped(printer, code);
+}
+
+static Code print_value(Printer *printer, const Value *value);
+
+static Code print_part(Printer *printer, const Value *value)
+{
+    const Code code = print_value(printer, value);
+    if (!printer->statements || strlen(code.text) <= LONGEST_EXPRESSION)
+        return code;
+    const char *const name = fresh_name(printer->names, "part");
+    add_line(printer, "const %s %s = %s;", value->type->c_name, name, grouped(printer, code));
+    return primary(name);
+}
+
+static Code print_converted(Printer *printer, const Value *value)
+{
+    if (is_integer_constant(value))
+        return primary(print_integer(printer->arena, value->type, value->range.low, true));
+    return print_part(printer, value);
+}
+
+static const char *print_argument(Printer *printer, const Value *value)
+{
+    return grouped(printer, print_converted(printer, value));
+}
+
+static Code call_with(Printer *printer, const char *function, const char *const *arguments)
+{
+    return primary(
+        print_list(printer->arena, format(printer->arena, "%s(", function), arguments, ")"));
+}
+
+static Code call(Printer *printer, const char *function, const Value *const *arguments, int count)
+{
+    const char *texts[MOST_OPERANDS + 1] = {0};
+    for (int k = 0; k < count; k++)
+        texts[k] = print_argument(printer, arguments[k]);
+    return call_with(printer, function, texts);
+}
+
+static const char *helper(Printer *printer, const char *name, const Type *type)
+{
+    return format(printer->arena, "c2d_%s_%s", name, type->suffix);
+}
+
+static Code cast(Printer *printer, const char *c_type, const Value *value)
+{
+    return (Code){format(printer->arena, "(%s)%s", c_type,
+                         wrapped(printer, print_part(printer, value), PRECEDENCE_UNARY)),
+                  PRECEDENCE_UNARY};
+}
+
+/* By way of a float32 that is exact or rounded to odd, so that there is only one rounding. */
+static Code print_to_half(Printer *printer, const Value *source, const Type *type)
+{
+    const Type *const from = source->type;
+    const char *const rounder = from->bytes < 4 || from == &types[TYPE_FLOAT32] ? NULL
+                                : is_real(from)               ? "c2d_f64_to_odd_f32"
+                                : from->class == CLASS_SIGNED ? "c2d_i64_to_odd_f32"
+                                                              : "c2d_u64_to_odd_f32";
+    const Code single = rounder         ? call(printer, rounder, &source, 1)
+                        : is_real(from) ? print_part(printer, source)
+                                        : cast(printer, "float", source);
+    return call_with(printer, format(printer->arena, "c2d_f32_to_%s", type->suffix),
+                     (const char *[]){grouped(printer, single), NULL});
+}
+
+static Code print_conversion(Printer *printer, const Value *value)
+{
+    const Value *const source = value->operands[0];
+    const Type *const from = source->type;
+    const Type *const to = value->type;
+    if (to->class == CLASS_BOOL)
+        return (Code){format(printer->arena, "%s != 0",
+                             wrapped(printer, print_part(printer, source), PRECEDENCE_PRODUCT)),
+                      PRECEDENCE_EQUALITY};
+    if (is_half(to))
+        return print_to_half(printer, source, to);
+    if (is_real(from) && !(from == &types[TYPE_FLOAT32] && to == &types[TYPE_FLOAT64]))
+        return call(printer,
+                    format(printer->arena, "c2d_%s%s_to_%s",
+                           value->kind == VALUE_SATURATE ? "sat_" : "", from->suffix, to->suffix),
+                    &source, 1);
+    if (from->class != CLASS_BOOL && to == promoted(from))
+        return print_value(printer, source); /* C promotes it too */
+    if (to->bytes < 4 && (source->range.low < lowest_of(to) || source->range.high > highest_of(to)))
+        return call_with(
+            printer, "C2D_LOW_BITS",
+            (const char *[]){to->c_name, grouped(printer, print_value(printer, source)), NULL});
+    return cast(printer, to->c_name, source);
+}
+
+/* The runtime's function for an operator, or NULL where plain C means the same. */
+static const char *operator_helper(Printer *printer, const Value *value)
+{
+    const Operator *const op = value->op;
+    const Type *const type = value->operands[0]->type;
+    if (!is_real(type))
+        return value->is_plain || !op->helper ? NULL : helper(printer, op->helper, type);
+    if (op->id == OP_DIV && printer->is_fast && type->bytes == 4)
+        return "c2d_fast_div";
+    return !value->is_plain && (op->id == OP_DIV || (op->id == OP_MUL && !printer->is_fast))
+               ? helper(printer, op->helper, type)
+               : NULL;
+}
+
+/* C's precedence, and also the parentheses that -Wparentheses asks for. */
+static const char *operand_text(Printer *printer, const Operator *op, Code code, bool is_right)
+{
+    const bool chains = !is_right && code.precedence == op->precedence && op->class != ORDERING &&
+                        op->class != EQUALITY;
+    const bool is_negation = code.text[strspn(code.text, GROUP)] == '!' && op->class != LOGICAL;
+    const Precedence least = op->class == SHIFT || op->class == BITWISE ? PRECEDENCE_UNARY
+                             : op->class == LOGICAL                     ? PRECEDENCE_EQUALITY
+                             : op->class == ARITHMETIC                  ? op->precedence + 1
+                                                                        : PRECEDENCE_SHIFT;
+    return chains ? code.text : wrapped(printer, code, is_negation ? PRECEDENCE_PRIMARY : least);
+}
+
+static Code print_operator(Printer *printer, const Value *value)
+{
+    const Operator *const op = value->op;
+    const Value *const left = value->operands[0];
+    const Value *const right = value->operands[1];
+    const char *const function = operator_helper(printer, value);
+    if (function && op->class == SHIFT && right->kind == VALUE_CONSTANT &&
+        (right->range.low < 0 || right->range.low > 64))
+        return call_with(printer, function,
+                         (const char *[]){print_argument(printer, left), "64", NULL});
+    if (function)
+        return call(printer, function, value->operands, right ? 2 : 1);
+    if (!right) {
+        const Code operand = print_part(printer, left);
+        const char *const text =
+            wrapped(printer, operand, *operand.text == '-' ? PRECEDENCE_PRIMARY : PRECEDENCE_UNARY);
+        return (Code){format(printer->arena, "%s%s", op->symbol, text), PRECEDENCE_UNARY};
+    }
+    const Code a = op->class == SHIFT ? print_part(printer, left) : print_converted(printer, left);
+    const Code b = print_converted(printer, right);
+    return (Code){format(printer->arena, "%s %s" GAP "%s", operand_text(printer, op, a, false),
+                         op->symbol, operand_text(printer, op, b, true)),
+                  op->precedence};
+}
+
+static Code print_select(Printer *printer, const Value *value)
+{
+    const Code condition = print_part(printer, value->operands[0]);
+    const Code chosen = print_part(printer, value->operands[1]);
+    const Code otherwise = print_converted(printer, value->operands[2]);
+    const bool is_bitwise =
+        condition.precedence >= PRECEDENCE_BIT_OR && condition.precedence <= PRECEDENCE_BIT_AND;
+    return (Code){format(printer->arena, "%s" GAP "? %s" GAP ": %s",
+                         wrapped(printer, condition, is_bitwise ? PRECEDENCE_UNARY : PRECEDENCE_OR),
+                         wrapped(printer, chosen, PRECEDENCE_OR),
+                         otherwise.precedence == PRECEDENCE_CONDITION
+                             ? otherwise.text
+                             : grouped(printer, otherwise)),
+                  PRECEDENCE_CONDITION};
+}
+
+static Code print_call(Printer *printer, const Value *value)
+{
+    const Function *const function = value->function;
+    const Type *const type = value->operands[0]->type;
+    const char *name = NULL;
+    if (function->signature == INTEGER_BITS)
+        name = format(printer->arena, "c2d_%s", function->name);
+    else if (printer->is_fast && function->traits & HAS_FAST && type->bytes == 4)
+        name = format(printer->arena, "c2d_fast_%s", function->name);
+    else if (function->traits & IN_RUNTIME)
+        name = helper(printer, function->name, type);
+    else
+        name = format(printer->arena, "%s%s", function->name, type->bytes == 4 ? "f" : "");
+    return call(printer, name, value->operands, function->arity);
+}
+
+static const char *spelling_of(Printer *printer, const Value *value)
+{
+    return printer->spell(printer->names, printer->plan,
+                          input_for(printer->arena, printer->plan, value));
+}
+
+static Code print_read(Printer *printer, const Value *read)
+{
+    Arena *const arena = printer->arena;
+    const Array *const array = read->access->array;
+    const Input *const input = input_for(arena, printer->plan, read);
+    const char *const name = printer->spell(printer->names, printer->plan, input);
+    const char *const channel = array->channels > 1 ? format(arena, "%d", read->channel) : NULL;
+    if (input->kind == INPUT_VIEW) {
+        const char *const row = print_argument(printer, read->operands[ROWS]);
+        const char *const col = print_argument(printer, read->operands[COLS]);
+        const bool is_inside = stays_inside(read, printer->plan->stage->domain);
+        return call_with(
+            printer,
+            need_accessor(printer->accessors, array, is_inside ? READ_INSIDE : READ_ANYWHERE),
+            (const char *[]){name, row, col, channel, NULL});
+    }
+    if (!takes_offsets(input))
+        return primary(channel ? format(arena, "%s[%s]", name, channel) : name);
+    Placement placement;
+    place_read(arena, printer->plan, read, &placement);
+    const char *const down = print_argument(printer, spell_sum(arena, placement.shift[ROWS]));
+    const char *const right = print_argument(printer, spell_sum(arena, placement.shift[COLS]));
+    return call_with(printer, name, (const char *[]){down, right, channel, NULL});
+}
+
+static Code print_size(Printer *printer, const Value *size)
+{
+    const char *const name = spelling_of(printer, size);
+    if (!is_lengths(size_in(size->array, size->dimension)))
+        return primary(name);
+    return call_with(printer, "c2d_length",
+                     (const char *[]){name, size->varies_along[ROWS] ? "i" : "0", NULL});
+}
+
+static Code print_value(Printer *printer, const Value *value)
+{
+    switch (value->kind) {
+    case VALUE_CONSTANT:
+        return primary(is_real(value->type)
+                           ? print_real(printer->arena, value->type, value->real)
+                           : print_integer(printer->arena, value->type, value->range.low, false));
+    case VALUE_AXIS:
+        return primary(axis_name(value->dimension));
+    case VALUE_SIZE:
+        return print_size(printer, value);
+    case VALUE_READ:
+        return print_read(printer, value);
+    case VALUE_VARIABLE:
+        return primary(variable_name(printer->names, value->variable));
+    case VALUE_CONVERT:
+    case VALUE_SATURATE:
+        return print_conversion(printer, value);
+    case VALUE_OPERATOR:
+        return print_operator(printer, value);
+    case VALUE_SELECT:
+        return print_select(printer, value);
+    case VALUE_CALL:
+        return print_call(printer, value);
+    default: /* a param or a result, since loops have become statements */
+        return primary(spelling_of(printer, value));
+    }
+}
+
+const char *print_expression(Printer *printer, const Value *value)
+{
+    return grouped(printer, value->kind == VALUE_CONSTANT ? print_converted(printer, value)
+                                                          : print_value(printer, value));
+}
+
+const char *print_bound(Printer *printer, const Value *value)
+{
+    return wrapped(printer, print_converted(printer, value), PRECEDENCE_SHIFT);
+}

@@ -1,0 +1,32 @@
+/* Values as C, which is CUDA C too. */
+#ifndef EMIT_EXPRESSIONS_H
+#define EMIT_EXPRESSIONS_H
+
+#include "emit/accessors.h"
+#include "support/layout.h"
+
+typedef struct Printer {
+    Arena *arena;
+    Namer *names;
+    Accessors *accessors;
+    const StagePlan *plan;
+    bool is_fast;
+    /* How the code at hand says an input. */
+    const char *(*spell)(Namer *names, const StagePlan *plan, const Input *input);
+    Text *statements; /* where parts of an over-long expression can go first, or NULL */
+    size_t indent;    /* of those */
+} Printer;
+
+/* For a place where C converts the value to its own type anyway. */
+const char *print_expression(Printer *printer, const Value *value);
+
+/* For the right side of a comparison. */
+const char *print_bound(Printer *printer, const Value *value);
+
+void add_line(Printer *printer, const char *pattern, ...) PRINTF_LIKE(2);
+
+/* A call, or a list in other brackets. `arguments` ends with NULL. */
+const char *print_list(Arena *arena, const char *head, const char *const *arguments,
+                       const char *tail);
+
+#endif

@@ -1,0 +1,140 @@
+#include "emit/gpu_kernels.h"
+
+#include "emit/gpu_places.h"
+
+static void need_part(GpuParts *parts, Data *list, const char *name)
+{
+    if (!map_get(&parts->listed, name))
+        append_string(list, name);
+    map_put(&parts->listed, name, name);
+}
+
+static void need_schedule(GpuParts *parts, const Schedule *schedule)
+{
+    if (!schedule)
+        return;
+    Arena *const arena = parts->listed.arena;
+    need_part(parts, parts->headers, format(arena, "schedule/%s.cuh", schedule->header));
+    need_part(parts, parts->descriptions, format(arena, "about_%s.in", schedule->header));
+}
+
+static void need_parts(GpuParts *parts, const KernelPlan *kernel)
+{
+    Arena *const arena = parts->listed.arena;
+    need_schedule(parts, kernel->tiling.schedule);
+    need_schedule(parts, kernel->fallback.schedule);
+    need_schedule(parts, kernel->schedule);
+    FOR_EACH (StagePlan, plan, kernel->stages) {
+        FOR_EACH (Input, region, plan->regions) {
+            const char *const name = region->kind == INPUT_PATCH ? "patch" : "slice";
+            need_part(parts, parts->headers, format(arena, "thread/%s.cuh", name));
+            need_part(parts, parts->descriptions, format(arena, "about_%s.in", name));
+        }
+    }
+}
+
+static const char *tiling_text(Arena *arena, Tiling tiling)
+{
+    return format(arena, "c2d_%s</*packs=*/%d, /*width=*/%d>", tiling.schedule->name, tiling.packs,
+                  tiling.width);
+}
+
+static void add_walked_arrays(OpBuilder *builder, Data *record, const KernelPlan *kernel)
+{
+    Data *const buffered = add_list(record, "buffered");
+    Data *const unbuffered = add_list(record, "unbuffered");
+    Data *const filled = add_list(record, "filled");
+    Data *const drained = add_list(record, "drained");
+    FOR_EACH (Walked, walked, kernel->walked) {
+        const Array *const array = walked->array;
+        Data *const item = append_record(walked->is_buffered ? buffered : unbuffered);
+        set_string(item, "name", name_for(&builder->names, array->name, ""));
+        set_string(item, "pixel",
+                   pixel_text(builder->arena, (Pixel){array->type, array->channels}));
+        if (!walked->is_buffered)
+            continue;
+        set_string(item, "buffer", name_for(&builder->names, array->name, "_buffer"));
+        set_string(item, "is_written", walked->is_written ? "true" : "false");
+        if (walked->is_read)
+            append_existing(filled, item);
+        if (walked->is_written)
+            append_existing(drained, item);
+    }
+}
+
+/* Returns the next free slot, which is a reduction's number within its kernel. */
+static int add_reductions(OpBuilder *builder, Data *record, const Stage *stage, int slot)
+{
+    Data *const reductions = add_list(record, "reductions");
+    Data *const kept = add_list(record, "kept");
+    FOR_EACH (const Reduction, reduction, stage->reductions) {
+        Data *const item = append_record(reductions);
+        set_string(item, "name", reduction_name(&builder->names, reduction, ""));
+        set_string(item, "term", reduction_name(&builder->names, reduction, "_term"));
+        set_string(item, "so_far", reduction_name(&builder->names, reduction, "_so_far"));
+        set_format(item, "reducer", "c2d_%s<%s>", fold_names[reduction->fold],
+                   reduction->term_type->c_name);
+        set_string(item, "result_type", reduction->result_type->c_name);
+        set_format(item, "slot", "%d", slot++);
+        if (builder->plan->kept & set_of(reduction))
+            append_existing(kept, item);
+    }
+    return slot;
+}
+
+static void add_stages(OpBuilder *builder, Data *record, const KernelPlan *kernel)
+{
+    const Domain domain = kernel->stages.items[0]->stage->domain;
+    Offsets offsets = {add_list(record, "offsets"), {.arena = builder->arena}};
+    Data *const stages = add_list(record, "stages");
+    Data *const sweeps = add_list(record, "sweeps");
+    Data *const once_a_row = add_list(record, "once_a_row");
+    int reducing_sweeps = 0;
+    int slots = 0;
+    for (int k = 0; k < kernel->stages.count; k++) {
+        const StagePlan *const plan = kernel->stages.items[k];
+        Data *const stage = append_record(stages);
+        append_existing(same_domain(plan->stage->domain, domain) ? sweeps : once_a_row, stage);
+        set_format(stage, "sweep", "%d", k);
+        set_element_function(builder, stage, plan, kernel->first_stage + k);
+        set_gpu_place(builder, stage, kernel, plan, &offsets);
+        slots = add_reductions(builder, stage, plan->stage, slots);
+        reducing_sweeps += plan->stage->scope != SCOPE_NONE;
+    }
+    set_record(record, "stage", stages->first->data);
+    set_format(record, "reducing_sweeps", "%d", reducing_sweeps);
+    set_format(record, "reduction_count", "%d", slots);
+    set_format(record, "domain", "%s x %s", domain.rows->text, domain.cols->text);
+}
+
+void add_gpu_kernels(OpBuilder *builder, Data *op, GpuParts *parts)
+{
+    Arena *const arena = builder->arena;
+    const Plan *const plan = builder->plan;
+    Data *const kernels = add_list(op, "kernels");
+    for (int k = 0; k < plan->kernels.count; k++) {
+        const KernelPlan *const kernel = plan->kernels.items[k];
+        const char *const form = kernel->schedule->form;
+        need_parts(parts, kernel);
+        Data *const record = append_record(kernels);
+        set_format(record, "template", "kernel_%s.in", form);
+        set_format(record, "launch", "launch_%s.in", form);
+        set_string(record, "symbol",
+                   op_symbol(builder->file, plan->program, "kernel", k, plan->kernels.count));
+        if (kernel->stages.items[0]->stage->scope == SCOPE_EACH_ROW) {
+            set_string(record, "row_symbol",
+                       op_symbol(builder->file, plan->program, "row", k, plan->kernels.count));
+            set_string(
+                record, "bundle_symbol",
+                op_symbol(builder->file, plan->program, "bundle_kernel", k, plan->kernels.count));
+        }
+        set_format(record, "first_stage", "%d", kernel->first_stage);
+        set_string(record, "tiling", tiling_text(arena, kernel->tiling));
+        Data *const tilings = add_list(record, "tilings");
+        append_string(tilings, tiling_text(arena, kernel->tiling));
+        if (kernel->fallback.schedule)
+            append_string(tilings, tiling_text(arena, kernel->fallback));
+        add_walked_arrays(builder, record, kernel);
+        add_stages(builder, record, kernel);
+    }
+}

@@ -1,0 +1,161 @@
+#include "emit/gpu_places.h"
+
+#include "emit/constants.h"
+
+typedef struct PlaceBuilder {
+    OpBuilder *op;
+    Arena *arena;
+    const KernelPlan *kernel;
+    const StagePlan *plan;
+    Offsets *offsets;
+} PlaceBuilder;
+
+static const char *lambda(Arena *arena, const char *parameters, const char *result)
+{
+    return format(arena, GROUP "[&](%s) { return %s; }" END_GROUP, parameters, result);
+}
+
+static const char *need_offset(PlaceBuilder *builder, const Input *input)
+{
+    Namer *const names = &builder->op->names;
+    const char *const field = field_name(names, input);
+    const char *const name = name_for(names, field, "_offset");
+    if (map_get(&builder->offsets->listed, name))
+        return name;
+    map_put(&builder->offsets->listed, name, name);
+    const char *const size = size_text(builder->arena, pixel_of_input(input));
+    const bool has_lengths = input->array && is_jagged(domain_of(input->array));
+    Data *const record = append_record(builder->offsets->list);
+    set_string(record, "name", name);
+    set_string(record, "function",
+               has_lengths
+                   ? lambda(builder->arena, "int64_t k", format(builder->arena, "k * %s", size))
+                   : lambda(builder->arena, "int64_t i, int64_t j",
+                            format(builder->arena, "i * args.%s.pitch + j * %s", field, size)));
+    return name;
+}
+
+static const char *view_of(PlaceBuilder *builder, const Input *input)
+{
+    const bool is_walked =
+        builder->kernel->walked.count && input->array && is_jagged(domain_of(input->array));
+    return format(builder->arena, "%s.%s", is_walked ? "walked" : "args",
+                  field_name(&builder->op->names, input));
+}
+
+static const char *argument_for(Namer *names, const StagePlan *plan, const Input *input)
+{
+    if (input->kind == INPUT_AXIS)
+        return input->dimension == ROWS ? "at.i(nth)" : "at.j(nth)";
+    if (input->kind >= INPUT_VIEW)
+        return uniform_argument(names, input);
+    const char *const name = input_name(names, plan, input);
+    return input->is_in_register ? name : format(names->arena, "%s[nth]", name);
+}
+
+static const char *source_function(PlaceBuilder *builder, const Input *slice)
+{
+    Printer printer = printer_for(builder->op, builder->plan);
+    printer.spell = argument_for;
+    const char *const row = print_expression(&printer, slice->source[ROWS]);
+    const char *const col = print_expression(&printer, slice->source[COLS]);
+    const char *const dividend =
+        slice->dividend
+            ? format(builder->arena, "/*dividend=*/%s", print_expression(&printer, slice->dividend))
+            : NULL;
+    return lambda(
+        builder->arena, "int nth, int64_t i, int64_t j",
+        print_list(builder->arena, "c2d_source{", (const char *[]){row, col, dividend, NULL}, "}"));
+}
+
+static const char *reach_text(Arena *arena, const Input *input)
+{
+    const Reach *const reach = input->region->reach;
+    return format(arena, "c2d_within<c2d_down<%d, %d>, c2d_right<%d, %d>>", reach[ROWS].low,
+                  reach[ROWS].high, reach[COLS].low, reach[COLS].high);
+}
+
+/* The loading function, with its template arguments. */
+static const char *loader_for(Arena *arena, const Input *input)
+{
+    static const char *const names[] = {"load", "load_per_column", "load_per_row", "load_single"};
+    const Pixel pixel = pixel_of_input(input);
+    if (!input->region)
+        return format(arena, "c2d_%s<%s>", names[input->kind], pixel_text(arena, pixel));
+    const char *const element = format(arena, "%s, %d", pixel.type->c_name, pixel.channels);
+    const Index *const col = &input->region->origin[COLS];
+    if (input->kind == INPUT_PATCH)
+        return format(arena, "c2d_load_patch<%s, %s>", element, reach_text(arena, input));
+    if (input->dividend)
+        return format(arena, "c2d_load_coarse<%s, /*divisor=*/%d>", element, (int)col->divisor);
+    return format(arena, "c2d_load_slice<%s, /*scale=*/%d%s%s>", element, (int)col->scale,
+                  takes_offsets(input) ? ", " : "",
+                  takes_offsets(input) ? reach_text(arena, input) : "");
+}
+
+static const char *load_of(PlaceBuilder *builder, const Input *input)
+{
+    Arena *const arena = builder->arena;
+    const char *arguments[7] = {"at", view_of(builder, input), need_offset(builder, input)};
+    int count = 3;
+    if (input->kind == INPUT_SLICE)
+        arguments[count++] = source_function(builder, input);
+    if (input->region) {
+        arguments[count++] = border_constant(input->array);
+        arguments[count] =
+            format(arena, "/*outside=*/%s", print_border_number(arena, input->array));
+    }
+    return format(arena, "const auto %s = %s%s",
+                  input_name(&builder->op->names, builder->plan, input), loader_for(arena, input),
+                  print_list(arena, "(", arguments, ");"));
+}
+
+static void add_loads(PlaceBuilder *builder, Data *loads, InputKind first, InputKind last)
+{
+    FOR_EACH (Input, input, builder->plan->inputs) {
+        if (input->kind >= first && input->kind <= last && !input->is_in_register)
+            append_string(loads, load_of(builder, input));
+    }
+}
+
+static void set_loads(PlaceBuilder *builder, Data *record)
+{
+    Data *const loads = add_list(record, "loads");
+    add_loads(builder, loads, INPUT_ELEMENT, INPUT_PER_COLUMN);
+    if (builder->kernel->tiling.schedule->finds_rows)
+        append_string(
+            loads,
+            "at.find_rows(); // gives each value its i and j, while the loads are on their way");
+    add_loads(builder, loads, INPUT_PATCH, INPUT_PATCH);
+    add_loads(builder, loads, INPUT_PER_ROW, INPUT_SINGLE);
+    add_loads(builder, loads, INPUT_SLICE, INPUT_SLICE); /* whose origins may need those */
+}
+
+void set_gpu_place(OpBuilder *builder, Data *record, const KernelPlan *kernel,
+                   const StagePlan *plan, Offsets *offsets)
+{
+    Arena *const arena = builder->arena;
+    PlaceBuilder place = {builder, arena, kernel, plan, offsets};
+    set_loads(&place, record);
+    set_bool(record, "is_guarded", plan->is_guarded);
+    Data *const arguments = add_list(record, "arguments");
+    FOR_EACH (Input, input, plan->inputs) {
+        if (input->is_argument)
+            append_string(arguments, argument_for(&builder->names, plan, input));
+    }
+    Data *const rooms = add_list(record, "outputs");
+    Data *const stores = add_list(record, "stores");
+    const Outputs outputs = outputs_of(builder, plan->stage);
+    FOR_EACH (Output, output, outputs) {
+        append_string(arguments, format(arena, "%s + nth", output->name));
+        Data *const item = append_record(rooms);
+        set_string(item, "name", output->name);
+        set_string(item, "pixel", pixel_text(arena, output->pixel));
+        if (!output->array)
+            continue;
+        const Input stored = {INPUT_ELEMENT, .array = output->array};
+        set_string(item, "view", view_of(&place, &stored));
+        set_string(item, "offset", need_offset(&place, &stored));
+        append_existing(stores, item);
+    }
+}

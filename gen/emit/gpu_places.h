@@ -1,0 +1,16 @@
+/* Template data for a stage's work at one thread's place: its loads, its call and its stores. */
+#ifndef EMIT_GPU_PLACES_H
+#define EMIT_GPU_PLACES_H
+
+#include "emit/elements.h"
+
+/* The functions with a kernel's pitch arithmetic: one for each view that it loads or stores. */
+typedef struct Offsets {
+    Data *list;
+    Map listed;
+} Offsets;
+
+void set_gpu_place(OpBuilder *builder, Data *record, const KernelPlan *kernel,
+                   const StagePlan *plan, Offsets *offsets);
+
+#endif

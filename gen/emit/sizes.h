@@ -1,0 +1,17 @@
+/* Template data for a spec's sizes. */
+#ifndef EMIT_SIZES_H
+#define EMIT_SIZES_H
+
+#include "emit/naming.h"
+#include "support/data.h"
+
+typedef struct Sizes {
+    Namer *file;
+    Data *list;           /* each after those that it is derived from */
+    const char **symbols; /* by index, once listed */
+} Sizes;
+
+/* Lists the size, and returns the name of its c2d_size. */
+const char *size_symbol(Sizes *sizes, const Size *size);
+
+#endif

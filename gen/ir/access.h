@@ -1,0 +1,81 @@
+/* Accesses, and the normal form of their indices.
+ *
+ * Every read and write of an array is an access, with an index for each dimension. However an
+ * index was spelt, it has the form
+ *
+ *     (scale * axis + offset) / divisor % modulus + base
+ *
+ * where the offset and the base are sums of terms. What cannot be taken apart is a term, so any
+ * index at all has this form, at worst as one term. Schedules look at nothing else. */
+#ifndef IR_ACCESS_H
+#define IR_ACCESS_H
+
+#include "ir/value.h"
+
+typedef struct Term {
+    int64_t factor;
+    const Value *value; /* an int64 */
+} Term;
+
+/* It wraps as int64 does. No two terms have the same value. */
+typedef struct Sum {
+    int64_t constant;
+    int count;
+    const Term *terms;
+} Sum;
+
+typedef struct Index {
+    Dimension axis; /* the index's own dimension, unless it has only the other one's axis */
+    int64_t scale;  /* 0 if it has no axis */
+    Sum offset;
+    int64_t divisor, modulus; /* 1 and 0 if there are none */
+    bool floors;              /* they act as >> and & do, and not as / and % */
+    Sum base;                 /* empty unless there is a divisor or a modulus */
+} Index;
+
+typedef struct Access {
+    const Array *array;
+    Index indices[RANK]; /* lower/indices.c sets them */
+} Access;
+
+Index normal_form(Arena *arena, const Value *index, Dimension dimension);
+
+/* An expression for the form. */
+const Value *spell_sum(Arena *arena, Sum sum);
+const Value *spell_dividend(Arena *arena, const Index *index);
+const Value *spell_index(Arena *arena, const Index *index);
+
+bool same_index(const Index *a, const Index *b);
+bool sum_varies_along(Sum sum, Dimension dimension);
+
+/* As if nothing wrapped. */
+Range range_of_sum(Sum sum);
+
+/* Whether the index is at least 0 before it is divided, for every element of a domain. */
+bool dividend_is_natural(const Index *index);
+
+static inline bool is_linear(const Index *index) { return index->divisor == 1 && !index->modulus; }
+
+/* Whether the index is that axis plus any offset. */
+static inline bool follows_axis(const Index *index, Dimension axis)
+{
+    return is_linear(index) && index->scale == 1 && index->axis == axis;
+}
+
+static inline bool is_bare_axis(const Index *index)
+{
+    return follows_axis(index, index->axis) && !index->offset.count && !index->offset.constant;
+}
+
+static inline bool is_constant_index(const Index *index)
+{
+    return is_linear(index) && !index->scale && !index->offset.count;
+}
+
+/* Whether each element of the domain accesses its own, or the one that is broadcast to it. */
+bool is_own_element(const Access *access, Domain domain);
+
+/* Whether a read of a rectangle can do without its border. */
+bool stays_inside(const Value *read, Domain domain);
+
+#endif

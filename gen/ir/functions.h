@@ -1,0 +1,34 @@
+/* The functions that work on single values. Each is one row of the table in functions.c. */
+#ifndef IR_FUNCTIONS_H
+#define IR_FUNCTIONS_H
+
+#include "support/text.h"
+
+typedef enum Signature {
+    REALS_TO_REAL,
+    REAL_TO_BOOL,
+    REAL_AND_INTEGER, /* gives a real */
+    KEEPS_TYPE,
+    INTEGER_BITS
+} Signature;
+
+enum {
+    IN_RUNTIME = 1, /* c2d_NAME_TYPE, and not math.h's function */
+    INEXACT = 2,    /* GPU and CPU may differ in the last bits */
+    HAS_FAST = 4,   /* c2d_fast_NAME, for float32 */
+    ROUNDS = 8,     /* to a whole number */
+    CHOOSES = 16    /* one of its arguments */
+};
+
+typedef struct Function {
+    const char *name;
+    int arity;
+    Signature signature;
+    int traits;
+} Function;
+
+/* Knows the names with C's `f` suffix too. */
+const Function *find_function(const char *name);
+void suggest_functions(Suggestion *suggestion);
+
+#endif

@@ -1,0 +1,17 @@
+/* What a lowered program does with each of its arrays. */
+#ifndef IR_USES_H
+#define IR_USES_H
+
+#include "ir/program.h"
+
+typedef enum Use {
+    USE_READS = 1,   /* each element's own, or the one that is broadcast to it */
+    USE_GATHERS = 2, /* at any other index */
+    USE_WRITES = 4,
+    USE_SCATTERS = 8
+} Use;
+
+/* Gives uses[k] the Use bits of program->arrays.items[k]. None means that only sizes are used. */
+void find_uses(const Program *program, int uses[MOST_ARRAYS]);
+
+#endif

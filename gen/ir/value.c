@@ -1,0 +1,130 @@
+#include "ir/value.h"
+
+#include <math.h>
+
+#include "ir/access.h"
+#include "ir/ranges.h"
+
+Value *make_value(Arena *arena, ValueKind kind, const Type *type)
+{
+    Value *const value = NEW(arena, Value);
+    value->kind = kind;
+    value->type = type;
+    value->range = full_range(type);
+    return value;
+}
+
+Value *copy_value(Arena *arena, const Value *value)
+{
+    return memcpy(NEW(arena, Value), value, sizeof *value);
+}
+
+static void depend_on(Value *value, const Value *other)
+{
+    FOR_EACH_DIMENSION (d) {
+        value->uses_axis[d] |= other->uses_axis[d] && value->kind != VALUE_READ;
+        value->varies_along[d] |= other->varies_along[d];
+    }
+    if (other->outermost_loop &&
+        (!value->outermost_loop || other->outermost_loop < value->outermost_loop))
+        value->outermost_loop = other->outermost_loop;
+    value->results |= other->results;
+}
+
+Value *make_compound(Arena *arena, ValueKind kind, const Type *type, const Value *const *operands,
+                     int count)
+{
+    Value *const value = make_value(arena, kind, type);
+    for (int k = 0; k < count; k++) {
+        value->operands[k] = operands[k];
+        depend_on(value, operands[k]);
+    }
+    return value;
+}
+
+Value *make_integer(Arena *arena, const Type *type, Wide integer)
+{
+    Value *const value = make_value(arena, VALUE_CONSTANT, type);
+    value->range.low = value->range.high = wrap_to(type, integer);
+    return value;
+}
+
+Value *make_axis(Arena *arena, Dimension dimension)
+{
+    Value *const value = make_value(arena, VALUE_AXIS, &types[TYPE_INT64]);
+    value->dimension = dimension;
+    value->uses_axis[dimension] = value->varies_along[dimension] = true;
+    value->range = (Range){dimension == COLS ? -OVERHANG : 0, 2 * LARGEST_SIZE};
+    return value;
+}
+
+Value *make_binary(Arena *arena, OperatorId id, const Value *left, const Value *right)
+{
+    Value *const value =
+        make_compound(arena, VALUE_OPERATOR, left->type, (const Value *[]){left, right}, 2);
+    value->op = &operators[id];
+    infer_range(value);
+    return value;
+}
+
+Value *make_use(Arena *arena, Variable *variable)
+{
+    Value *const use = make_value(arena, VALUE_VARIABLE, variable->type);
+    use->variable = variable;
+    if (variable->role == ROLE_COUNTER) {
+        use->range = variable->loop->range;
+        use->outermost_loop = (short)variable->loop->depth;
+    } else {
+        use->range = variable->value->range;
+        depend_on(use, variable->value);
+    }
+    return use;
+}
+
+const Value *with_operands(Arena *arena, const Value *value, const Value *const *operands)
+{
+    if (memcmp(operands, value->operands, sizeof value->operands) == 0)
+        return value;
+    Value *const changed = copy_value(arena, value);
+    memcpy(changed->operands, operands, sizeof changed->operands);
+    return changed;
+}
+
+static bool same_node(const Value *a, const Value *b)
+{
+    switch (a->kind) {
+    case VALUE_CONSTANT:
+        return is_real(a->type) ? a->real == b->real && !signbit(a->real) == !signbit(b->real)
+                                : a->range.low == b->range.low;
+    case VALUE_PARAM:
+        return a->param == b->param;
+    case VALUE_AXIS:
+        return a->dimension == b->dimension;
+    case VALUE_SIZE:
+        return size_in(a->array, a->dimension) == size_in(b->array, b->dimension);
+    case VALUE_READ:
+        return a->access->array == b->access->array && a->channel == b->channel;
+    case VALUE_VARIABLE:
+        return a->variable == b->variable;
+    case VALUE_RESULT:
+        return a->reduction == b->reduction;
+    case VALUE_OPERATOR:
+        return a->op == b->op;
+    case VALUE_CALL:
+        return a->function == b->function;
+    case VALUE_LOOP:
+        return a->loop == b->loop;
+    default:
+        return true;
+    }
+}
+
+bool same_value(const Value *a, const Value *b)
+{
+    if (a == b || !a || !b)
+        return a == b;
+    bool is_same = a->kind == b->kind && a->type == b->type && same_node(a, b);
+    for (int k = 0; is_same && k < MOST_OPERANDS; k++)
+        is_same = same_value(a->operands[k], b->operands[k]);
+    return is_same;
+}

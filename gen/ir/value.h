@@ -1,0 +1,128 @@
+/* Values: the expressions of a program.
+ *
+ * Every value is a scalar, since channels have been taken apart. Every conversion is a node, so the
+ * operands of an operator or function have one type. A value has no effect and is defined for any
+ * input, so it may be computed early, twice, or in vain. Values are never changed once they are
+ * made: a pass that wants another one builds it. */
+#ifndef IR_VALUE_H
+#define IR_VALUE_H
+
+#include "ir/functions.h"
+#include "ir/reductions.h"
+
+/* The values that an integer can have, ends included. */
+typedef struct Range {
+    Wide low, high;
+} Range;
+
+typedef enum ValueKind {
+    VALUE_CONSTANT,
+    VALUE_PARAM,
+    VALUE_AXIS, /* i or j, by `dimension` */
+    VALUE_SIZE, /* of `array`, by `dimension`; a jagged array's cols are row i's length */
+    VALUE_READ, /* one `channel` of `access`, whose indices are the operands */
+    VALUE_VARIABLE,
+    VALUE_RESULT, /* of `reduction` */
+    VALUE_CONVERT,
+    VALUE_SATURATE, /* a real, rounded and clamped to an integer type */
+    VALUE_OPERATOR,
+    VALUE_SELECT,
+    VALUE_CALL,
+    VALUE_LOOP /* operands[2], folded for `loop` from operands[0] to operands[1] */
+} ValueKind;
+
+enum { MOST_OPERANDS = 3 };
+
+typedef struct Value {
+    ValueKind kind;
+    Dimension dimension;
+    const Type *type;
+    Range range; /* a constant integer is range.low */
+    union {
+        double real;
+        const Param *param;
+        const Array *array;
+        struct Access *access;
+        struct Variable *variable;
+        struct Loop *loop;
+        const Reduction *reduction;
+        const Operator *op;
+        const Function *function;
+    };
+    const struct Value *operands[MOST_OPERANDS];
+    short channel;
+    bool is_plain; /* C's operator means the same: it cannot overflow, trap, or be fused */
+
+    /* What it depends on, through variables too. */
+    bool uses_axis[RANK];    /* as a number, and not just as an index */
+    bool varies_along[RANK]; /* in any way */
+    short
+        outermost_loop; /* the depth of the outermost loop around it whose counter it uses, or 0 */
+    ReductionSet results;
+
+    /* Notes that check/ keeps while it builds. They mean nothing afterwards. */
+    bool is_literal;  /* a constant whose type is still open */
+    bool was_integer; /* a bool from `min` or `max` of bools, which specs may treat as an integer */
+    const struct Shape *shape;
+    const struct Value *exact; /* the integer that a real such as floor(n) stands for */
+} Value;
+
+#define FOR_EACH_OPERAND(name, value)                                                              \
+    for (const Value *const *name##_at = (value)->operands, *name = NULL;                          \
+         name##_at < (value)->operands + MOST_OPERANDS && (name = *name##_at); name##_at++)
+
+typedef enum Role {
+    ROLE_LOCAL,   /* a `let` of the spec */
+    ROLE_STORED,  /* what an assignment gave an array, as later statements see it */
+    ROLE_COUNTER, /* of `loop` */
+    ROLE_STATE    /* the only kind that is assigned again */
+} Role;
+
+typedef struct Variable {
+    Role role;
+    const char *name;
+    int channel; /* or -1 for a scalar */
+    int number;  /* among the program's variables */
+    const Type *type;
+    const Value *value; /* of a local or a stored value, as it was checked */
+    struct Loop *loop;
+    const struct Index *forms[RANK]; /* of `value`, kept by normal_form.c once it needs them */
+} Variable;
+
+typedef struct Loop {
+    Variable *counter;
+    Fold fold;
+    const Value *start; /* the result over nothing */
+    Range range;        /* of the counter */
+    int depth;          /* 1 for an outermost loop */
+    bool is_unrolled;
+} Loop;
+
+static inline bool is_integer_constant(const Value *value)
+{
+    return value->kind == VALUE_CONSTANT && !is_real(value->type);
+}
+
+static inline bool is_counter(const Value *value)
+{
+    return value->kind == VALUE_VARIABLE && value->variable->role == ROLE_COUNTER;
+}
+
+Value *make_value(Arena *arena, ValueKind kind, const Type *type);
+Value *copy_value(Arena *arena, const Value *value);
+Value *make_compound(Arena *arena, ValueKind kind, const Type *type, const Value *const *operands,
+                     int count);
+Value *make_integer(Arena *arena, const Type *type, Wide integer);
+Value *make_axis(Arena *arena, Dimension dimension);
+
+/* Of two operands of the result's type. */
+Value *make_binary(Arena *arena, OperatorId id, const Value *left, const Value *right);
+Value *make_use(Arena *arena, Variable *variable);
+
+/* The value with other operands, or itself if they are the same. */
+const Value *with_operands(Arena *arena, const Value *value, const Value *const *operands);
+
+/* Whether they are the same expression. */
+bool same_value(const Value *a, const Value *b);
+
+#endif

@@ -1,0 +1,66 @@
+/* Groups stages into kernels, so that they share a pass over memory. */
+#include "lower/passes.h"
+
+/* A Jacobi step and its residual, say, can be one stage. */
+static bool may_merge(const Stage *last, const Stage *stores)
+{
+    ReductionSet needed = 0;
+    FOR_EACH (Statement, statement, stores->body)
+        needed |= statement->value->results;
+    FOR_EACH (const Reduction, reduction, last->reductions) {
+        if (needed & set_of(reduction))
+            return false;
+    }
+    return last->scope == SCOPE_ALL && stores->scope == SCOPE_NONE &&
+           same_domain(last->domain, stores->domain);
+}
+
+static bool note_read_by_row(void *found, const Value *value)
+{
+    *(bool *)found |=
+        value->kind == VALUE_READ && !follows_axis(&value->access->indices[COLS], COLS);
+    return true;
+}
+
+/* Whether the stage may read what a store with one value a row overwrites in another thread. */
+static bool reads_by_row(const Stage *stage)
+{
+    bool found = false;
+    walk_block(stage->body, note_read_by_row, &found);
+    return found;
+}
+
+/* Whether the threads that have reduced a row can go on to this stage's part of it. */
+static bool continues_rows(const Kernel *kernel, const Stage *stage)
+{
+    const Stage *const last = kernel->stages.items[kernel->stages.count - 1];
+    if (kernel->stages.items[0]->scope != SCOPE_EACH_ROW || stage->scope > SCOPE_EACH_ROW)
+        return false;
+    if (last->scope == SCOPE_EACH_ROW && same_domain(last->domain, stage->domain))
+        return true;
+    return stage->scope == SCOPE_NONE && stage->domain.rows == last->domain.rows &&
+           is_one(stage->domain.cols) && (last->scope == SCOPE_EACH_ROW || !reads_by_row(last));
+}
+
+void fuse_stages(Program *program)
+{
+    Arena *const arena = program->arena;
+    Kernel *kernel = NULL;
+    int kept = 0;
+    FOR_EACH (Stage, stage, program->stages) {
+        Stage *const last = kept ? program->stages.items[kept - 1] : NULL;
+        if (last && may_merge(last, stage)) {
+            FOR_EACH (const Target, target, stage->targets)
+                PUSH(arena, last->targets, target);
+            fill_stage(program, last);
+            continue;
+        }
+        if (!kernel || !continues_rows(kernel, stage)) {
+            kernel = NEW(arena, Kernel);
+            PUSH(arena, program->kernels, kernel);
+        }
+        PUSH(arena, kernel->stages, stage);
+        program->stages.items[kept++] = stage;
+    }
+    program->stages.count = kept;
+}

@@ -1,0 +1,34 @@
+/* A value that is stored and never read again needs no variable, so its store moves up to where it
+ * is computed. A store that scatters stays at the end, since it reaches memory at once, where
+ * later statements may still read. */
+#include "lower/passes.h"
+
+static bool count_use(void *uses, const Value *value)
+{
+    if (value->kind == VALUE_VARIABLE)
+        ((int *)uses)[value->variable->number]++;
+    return true;
+}
+
+void inline_stores(Program *program)
+{
+    const size_t variables = (size_t)program->variables.count + 1;
+    int *const uses = arena_alloc(program->arena, variables * sizeof *uses);
+    Statement **const lets = arena_alloc(program->arena, variables * sizeof(Statement *));
+    walk_block(program->body, count_use, uses);
+    Block body = {0};
+    FOR_EACH (Statement, statement, program->body) {
+        const Value *const value = statement->value;
+        if (statement->kind == STATEMENT_LET)
+            lets[statement->variable->number] = statement;
+        if (statement->kind == STATEMENT_STORE && !scatters(statement->target) &&
+            value->kind == VALUE_VARIABLE && uses[value->variable->number] == 1) {
+            Statement *const let = lets[value->variable->number];
+            statement->value = let->value;
+            *let = *statement;
+        } else {
+            PUSH(program->arena, body, statement);
+        }
+    }
+    program->body = body;
+}

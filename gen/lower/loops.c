@@ -1,0 +1,125 @@
+/* Turns loops, which are values until now, into statements that come before their use.
+ *
+ * A loop that is not unrolled can take any time, so one in an arm of ?:, && or || runs only if
+ * that arm is taken. */
+#include "lower/passes.h"
+
+typedef struct Expander {
+    Program *program;
+    const Stmt *source;
+} Expander;
+
+static const Value *expanded(Expander *expander, Block *block, const Value *value);
+
+static Statement *add(Expander *expander, Block *block, StatementKind kind, Variable *variable,
+                      const Value *value)
+{
+    return add_statement(
+        expander->program->arena, block,
+        (Statement){kind, .source = expander->source, .value = value, .variable = variable});
+}
+
+/* Declares a variable that is `first` now, and will be `result`. */
+static const Value *add_state(Expander *expander, Block *block, const char *name,
+                              const Value *first, const Value *result)
+{
+    Variable *const state = add_variable(
+        expander->program, (Variable){ROLE_STATE, name, -1, .type = result->type, .value = result});
+    add(expander, block, STATEMENT_LET, state, first);
+    return make_use(expander->program->arena, state);
+}
+
+static const Value *next_total(Arena *arena, const Value *folded, const Value *total,
+                               const Value *term)
+{
+    const Fold fold = folded->loop->fold;
+    Value *const next = make_compound(arena, fold == FOLD_SUM ? VALUE_OPERATOR : VALUE_CALL,
+                                      folded->type, (const Value *[]){total, term}, 2);
+    if (fold == FOLD_SUM)
+        next->op = &operators[OP_ADD];
+    else
+        next->function = find_function(fold_names[fold]);
+    next->is_plain = folded->is_plain;
+    return next;
+}
+
+static const Value *expand_loop(Expander *expander, Block *block, const Value *folded)
+{
+    Arena *const arena = expander->program->arena;
+    const Loop *const loop = folded->loop;
+    const Value *const first = expanded(expander, block, folded->operands[0]);
+    const Value *const last = expanded(expander, block, folded->operands[1]);
+    const Value *const total = add_state(
+        expander, block, format(arena, "%s_over_%s", fold_names[loop->fold], loop->counter->name),
+        loop->start, folded);
+    Statement *const statement = add(expander, block, STATEMENT_LOOP, loop->counter, first);
+    statement->last = last;
+    const Value *const term = expanded(expander, &statement->body, folded->operands[2]);
+    add(expander, &statement->body, STATEMENT_ASSIGN, total->variable,
+        next_total(arena, folded, total, term));
+    return total;
+}
+
+static bool note_rolled_loop(void *found, const Value *value)
+{
+    *(bool *)found |= value->kind == VALUE_LOOP && !value->loop->is_unrolled;
+    return !*(bool *)found;
+}
+
+static bool has_loop_in_arm(const Value *value)
+{
+    bool found = false;
+    if (value->kind == VALUE_SELECT ||
+        (value->kind == VALUE_OPERATOR && value->op->class == LOGICAL))
+        for (int arm = 1; arm < MOST_OPERANDS; arm++)
+            walk_value(value->operands[arm], note_rolled_loop, &found);
+    return found;
+}
+
+static const Value *expand_choice(Expander *expander, Block *block, const Value *choice)
+{
+    Arena *const arena = expander->program->arena;
+    const Value *arms[] = {choice->operands[1], choice->operands[2]};
+    if (choice->kind == VALUE_OPERATOR) {
+        const bool is_or = choice->op->id == OP_OR;
+        arms[is_or] = choice->operands[1];
+        arms[!is_or] = make_integer(arena, choice->type, is_or);
+    }
+    const Value *const condition = expanded(expander, block, choice->operands[0]);
+    const Value *const zero = is_real(choice->type)
+                                  ? make_value(arena, VALUE_CONSTANT, choice->type)
+                                  : make_integer(arena, choice->type, 0);
+    const Value *const chosen = add_state(expander, block, "chosen", zero, choice);
+    Statement *const statement = add(expander, block, STATEMENT_IF, NULL, condition);
+    for (int k = 0; k < COUNT_OF(arms); k++) {
+        Block *const arm = k == 0 ? &statement->body : &statement->otherwise;
+        const Value *const value = expanded(expander, arm, arms[k]);
+        add(expander, arm, STATEMENT_ASSIGN, chosen->variable, value);
+    }
+    return chosen;
+}
+
+static const Value *expanded(Expander *expander, Block *block, const Value *value)
+{
+    if (value->kind == VALUE_LOOP)
+        return expand_loop(expander, block, value);
+    if (has_loop_in_arm(value))
+        return expand_choice(expander, block, value);
+    const Value *operands[MOST_OPERANDS] = {0};
+    for (int k = 0; k < MOST_OPERANDS && value->operands[k]; k++)
+        operands[k] = expanded(expander, block, value->operands[k]);
+    return with_operands(expander->program->arena, value, operands);
+}
+
+void expand_loops(Program *program)
+{
+    FOR_EACH (Stage, stage, program->stages) {
+        Block body = {0};
+        FOR_EACH (Statement, statement, stage->body) { /* which other stages may share */
+            Statement own = *statement;
+            own.value = expanded(&(Expander){program, statement->source}, &body, statement->value);
+            add_statement(program->arena, &body, own);
+        }
+        stage->body = body;
+    }
+}

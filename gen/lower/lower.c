@@ -1,0 +1,35 @@
+#include "lower/lower.h"
+
+#include "ir/dump.h"
+#include "lower/passes.h"
+
+static const struct {
+    const char *name;
+    void (*run)(Program *program);
+} passes[] = {
+    {"indices", normalise_indices}, {"simplify", simplify},
+    {"inline", inline_stores},      {"products", find_plain_products},
+    {"unroll", choose_unrolling},   {"stages", cut_into_stages},
+    {"fuse", fuse_stages},          {"loops", expand_loops},
+};
+
+/* Returns the program's text. */
+static const char *dump_after(Text *dump, const Program *program, const char *pass,
+                              const char *before)
+{
+    Text after = {.arena = program->arena};
+    dump_program(&after, program);
+    if (!equal(text_string(&after), before))
+        text_printf(dump, "== %s, after %s\n%s", program->op->name, pass, text_string(&after));
+    return text_string(&after);
+}
+
+void lower(Program *program, Text *dump)
+{
+    const char *text = dump ? dump_after(dump, program, "check", "") : NULL;
+    for (int k = 0; k < COUNT_OF(passes); k++) {
+        passes[k].run(program);
+        if (dump)
+            text = dump_after(dump, program, passes[k].name, text);
+    }
+}

@@ -1,0 +1,19 @@
+/* The passes, in the order in which they run. */
+#ifndef LOWER_PASSES_H
+#define LOWER_PASSES_H
+
+#include "ir/program.h"
+
+void normalise_indices(Program *program);
+void simplify(Program *program);
+void inline_stores(Program *program);
+void find_plain_products(Program *program);
+void choose_unrolling(Program *program);
+void cut_into_stages(Program *program);
+void fuse_stages(Program *program);
+void expand_loops(Program *program);
+
+/* Gives a stage the statements that its reductions and targets need, and their cost. */
+void fill_stage(const Program *program, Stage *stage);
+
+#endif

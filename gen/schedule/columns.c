@@ -1,0 +1,17 @@
+/* Column reductions. */
+#include "schedule/schedules.h"
+
+static bool choose(const Work *work, KernelPlan *kernel)
+{
+    if (work->scope != SCOPE_EACH_COLUMN)
+        return false;
+    int width = work->width; /* a thread has a reducer for each element of a pack */
+    while (width > 1 && width * work->first->stage->reductions.count > MOST_COLUMN_REDUCERS)
+        width /= 2;
+    const int packs = work->has_patch ? 1 : packs_for(work, width, BYTES_IN_FLIGHT_REDUCING, 4);
+    kernel->tiling = (Tiling){&columns_schedule, packs, width};
+    return true;
+}
+
+const Schedule columns_schedule = {"columns", "columns", "columns", "bands of columns",
+                                   .choose = choose};

@@ -1,0 +1,51 @@
+#include "schedule/dump.h"
+
+#include "ir/dump.h"
+
+static void dump_input(Text *out, const Input *input)
+{
+    static const char *const kinds[INPUT_KINDS] = {"element", "per_column", "per_row", "single",
+                                                   "patch",   "slice",      "view",    "size",
+                                                   "param",   "axis"};
+    text_printf(out, "    %s %s", kinds[input->kind],
+                input->array       ? input->array->name
+                : input->reduction ? reduction_text(out->arena, input->reduction)
+                : input->param     ? input->param->name
+                                   : axis_name(input->dimension));
+    for (Dimension d = ROWS; input->region && d < RANK; d++) {
+        text_add(out, " ");
+        dump_index(out, &input->region->origin[d]);
+        text_printf(out, " %d..%d", input->region->reach[d].low, input->region->reach[d].high);
+    }
+    text_add(out, input->is_in_register ? ", in a register\n" : "\n");
+}
+
+static void dump_stage(Text *out, const StagePlan *plan)
+{
+    text_printf(out, "  stage%s%s\n", plan->is_flat ? ", flat" : "",
+                plan->is_guarded && plan->device == ON_GPU ? ", guarded" : "");
+    FOR_EACH (Input, input, plan->inputs)
+        dump_input(out, input);
+}
+
+static void dump_tiling(Text *out, const char *before, Tiling tiling)
+{
+    if (tiling.schedule)
+        text_printf(out, "%s%s %d x %d", before, tiling.schedule->name, tiling.packs, tiling.width);
+}
+
+void dump_plan(Text *out, const Plan *plan)
+{
+    text_printf(out, "== %s, scheduled\n", plan->program->op->name);
+    FOR_EACH (KernelPlan, kernel, plan->kernels) {
+        text_printf(out, "kernel of %s", kernel->schedule->form);
+        dump_tiling(out, ": ", kernel->tiling);
+        dump_tiling(out, ", or ", kernel->fallback);
+        text_add(out, "\n");
+        FOR_EACH (StagePlan, stage, kernel->stages)
+            dump_stage(out, stage);
+    }
+    text_add(out, "cpu\n");
+    FOR_EACH (StagePlan, stage, plan->stages[ON_CPU])
+        dump_stage(out, stage);
+}

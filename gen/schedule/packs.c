@@ -1,0 +1,19 @@
+/* Any rectangle, and jagged values whose rows do not matter. */
+#include "schedule/schedules.h"
+
+static bool choose(const Work *work, KernelPlan *kernel)
+{
+    const int width = work->width;
+    const bool has_large_packs = larger(work->stored, work->per_column) * width > BYTES_IN_FLIGHT;
+    const int packs = work->scope == SCOPE_ALL
+                          ? packs_for(work, width, BYTES_IN_FLIGHT_REDUCING, 4)
+                          : packs_for(work, width, BYTES_IN_FLIGHT, has_large_packs ? 1 : 2);
+    kernel->tiling = (Tiling){&packs_schedule, packs, width};
+    /* Where the padding is not ours to write, narrow rows go faster by single elements. */
+    if (width > 1 && !is_jagged(work->domain))
+        kernel->fallback = (Tiling){&packs_schedule, packs_for(work, 1, BYTES_IN_FLIGHT, 4), 1};
+    return true;
+}
+
+const Schedule packs_schedule = {"packs", "packs", "elements", "packs numbered across rows",
+                                 .choose = choose};

@@ -1,0 +1,51 @@
+#include "schedule/plan.h"
+
+#include "schedule/schedules.h"
+
+static void place_results(Plan *plan, const KernelPlan *kernel)
+{
+    ReductionSet own = 0;
+    FOR_EACH (StagePlan, stage, kernel->stages) {
+        FOR_EACH (Input, input, stage->inputs) {
+            const ReductionSet result = input->reduction ? set_of(input->reduction) : 0;
+            input->is_in_register = (result & own) != 0;
+            plan->kept |= result & ~own;
+        }
+        FOR_EACH (const Reduction, reduction, stage->stage->reductions)
+            *(reduction->scope == SCOPE_EACH_ROW ? &own : &plan->kept) |= set_of(reduction);
+    }
+}
+
+/* The first that suits a kernel gets it. */
+static const Schedule *const schedules[] = {
+    &bundles_schedule, &rows_schedule,   &columns_schedule, &whole_schedule,
+    &jagged_schedule,  &stacks_schedule, &squares_schedule, &packs_schedule,
+};
+
+static void choose_schedule(const Program *program, KernelPlan *kernel)
+{
+    const Work work = work_of(program, kernel);
+    for (int k = 0; !kernel->schedule; k++)
+        kernel->schedule = schedules[k]->choose(&work, kernel) ? schedules[k] : NULL;
+}
+
+Plan *plan_program(const Program *program)
+{
+    Arena *const arena = program->arena;
+    Plan *const plan = NEW(arena, Plan);
+    plan->program = program;
+    FOR_EACH (Kernel, kernel, program->kernels) {
+        KernelPlan *const planned = NEW(arena, KernelPlan);
+        planned->first_stage = plan->stages[ON_GPU].count;
+        FOR_EACH (Stage, stage, kernel->stages) {
+            StagePlan *const on_gpu = plan_stage(program, stage, ON_GPU);
+            PUSH(arena, planned->stages, on_gpu);
+            PUSH(arena, plan->stages[ON_GPU], on_gpu);
+            PUSH(arena, plan->stages[ON_CPU], plan_stage(program, stage, ON_CPU));
+        }
+        place_results(plan, planned);
+        choose_schedule(program, planned);
+        PUSH(arena, plan->kernels, planned);
+    }
+    return plan;
+}

@@ -1,0 +1,54 @@
+/* How a lowered program is run. The CPU runs its stages in order. On a GPU each kernel has a
+ * schedule, which says which threads take which elements. */
+#ifndef SCHEDULE_PLAN_H
+#define SCHEDULE_PLAN_H
+
+#include "schedule/stage_plan.h"
+
+typedef struct Work Work;
+typedef struct KernelPlan KernelPlan;
+
+typedef struct Schedule {
+    const char *name;   /* its type is c2d_NAME, and templates/about_NAME.in describes that */
+    const char *header; /* in cuda2d/schedule/, without its ending */
+    const char *form;   /* its templates are kernel_FORM.in and launch_FORM.in */
+    const char *summary;
+    /* If the schedule suits the work, sets the kernel's tilings and returns true. */
+    bool (*choose)(const Work *work, KernelPlan *kernel);
+    bool finds_rows; /* its places know i and j only after a step of their own */
+} Schedule;
+
+/* A thread takes `packs` packs of `width` elements, in the places that `schedule` gives it. */
+typedef struct Tiling {
+    const Schedule *schedule;
+    int packs, width;
+} Tiling;
+
+/* A jagged array that a kernel of bundles goes through value by value. */
+typedef struct Walked {
+    const Array *array;
+    bool is_read, is_written;
+    bool is_buffered; /* in shared memory */
+} Walked;
+
+struct KernelPlan {
+    LIST(StagePlan) stages;
+    int first_stage; /* among the program's */
+    const Schedule *schedule;
+    Tiling tiling;
+    Tiling fallback; /* for views that `tiling` does not suit, or without a schedule */
+    LIST(Walked) walked;
+};
+
+typedef struct Plan {
+    const Program *program;
+    LIST(StagePlan) stages[DEVICES];
+    LIST(KernelPlan) kernels;
+    ReductionSet kept; /* those whose results leave their kernel */
+} Plan;
+
+typedef LIST(Plan) Plans;
+
+Plan *plan_program(const Program *program);
+
+#endif

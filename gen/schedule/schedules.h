@@ -1,0 +1,10 @@
+/* The schedules. Each has a file here, and a header of the same name in the runtime's schedule/. */
+#ifndef SCHEDULE_SCHEDULES_H
+#define SCHEDULE_SCHEDULES_H
+
+#include "schedule/work.h"
+
+extern const Schedule bundles_schedule, columns_schedule, jagged_schedule, packs_schedule,
+    rows_schedule, squares_schedule, stacks_schedule, whole_schedule;
+
+#endif

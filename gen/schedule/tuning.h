@@ -1,0 +1,37 @@
+/* The numbers that schedules are chosen by. They were measured on an H100. */
+#ifndef SCHEDULE_TUNING_H
+#define SCHEDULE_TUNING_H
+
+enum {
+    /* ---- Packs ---- */
+    PACK_BYTES = 16,         /* the widest access */
+    MOST_THREAD_COST = 2600, /* of a thread's elements together: it bounds the compile time */
+    MOST_THREAD_ELEMENTS = 32,
+    BYTES_IN_FLIGHT = 32,          /* for a thread that stores as much as it loads */
+    BYTES_IN_FLIGHT_REDUCING = 64, /* and for one that mostly loads */
+    WIDEST_GATHER = 8, /* neighbouring threads' gathers should fall in few cache lines */
+    WIDEST_TRANSPOSE = 4,
+    REDUCER_COST = 4,
+
+    /* ---- Patches, which live in a GPU's registers, and near an edge on the CPU's stack ---- */
+    MOST_PATCHES = 8,
+    LARGEST_PATCH_BYTES = 512,
+    MOST_PATCH_SCALARS = 128,
+    MOST_PATCH_ROWS = 17,
+    MOST_STACK_WORDS = 40, /* of registers, for the patches of a thread's packs */
+    TALLEST_STACK = 4,
+
+    /* ---- Slices ---- */
+    MOST_SLICES = 16,
+    LARGEST_SLICE_BYTES = 64, /* for each element */
+    LARGEST_SLICE_SCALE = 4,
+    LARGEST_SLICE_DIVISOR = 16,
+    MOST_SLICE_EXTRAS = 8,     /* columns beyond the pack's own, which are loaded singly */
+    SHORTEST_ODD_PERIOD = 256, /* of a remainder that packs do not fit into evenly */
+
+    /* ---- Reductions ---- */
+    MOST_COLUMN_REDUCERS = 16, /* in a thread */
+    MOST_BUNDLE_BYTES = 20     /* of shared memory for each value. More would cost occupancy. */
+};
+
+#endif

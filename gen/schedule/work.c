@@ -1,0 +1,85 @@
+#include "schedule/work.h"
+
+#include "schedule/slices.h"
+
+/* Three channels fill three packs between them. */
+static int grain_of(const Array *array)
+{
+    return array->channels == 3 ? array->type->bytes : element_bytes(array);
+}
+
+/* The bytes of an element that decide how many fit in a pack. What comes from the cache, or gives
+ * several values to each element, may take several accesses. */
+static int pack_share_of(const Input *input)
+{
+    const int grain = grain_of(input->array);
+    if (input->kind == INPUT_SLICE) {
+        const Index *const col = &input->region->origin[COLS];
+        const int stride = stride_of(input->region);
+        return grain * stride / (int)col->divisor / (stride > 1 || col->modulus ? 2 : 1);
+    }
+    return input->kind == INPUT_PER_COLUMN                              ? grain / 4
+           : input->kind == INPUT_ELEMENT || input->kind == INPUT_PATCH ? grain
+                                                                        : 0;
+}
+
+static int bytes_loaded_for(const Input *input)
+{
+    const int bytes = element_bytes(input->array);
+    if (input->kind == INPUT_SLICE && input->region->origin[COLS].divisor == 1)
+        return bytes * stride_of(input->region) * extent_of(input->region->reach[ROWS]);
+    return input->kind == INPUT_ELEMENT || input->kind == INPUT_PATCH ? bytes : 0;
+}
+
+/* Returns the largest share of a pack. */
+static int count_stage(Work *work, const StagePlan *plan)
+{
+    int widest = 1;
+    int loaded = 0;
+    FOR_EACH (Input, input, plan->inputs) {
+        work->uses_j |= input->kind == INPUT_AXIS && input->dimension == COLS;
+        if (!input->array)
+            continue;
+        widest = larger(widest, pack_share_of(input));
+        loaded += bytes_loaded_for(input);
+        work->per_column += input->kind == INPUT_PER_COLUMN ? element_bytes(input->array) : 0;
+    }
+    FOR_EACH (const Target, target, plan->stage->targets) {
+        widest = larger(widest, grain_of(target->access->array));
+        work->stored += element_bytes(target->access->array);
+    }
+    work->loaded = larger(work->loaded, loaded);
+    work->cost =
+        larger(work->cost, plan->stage->cost + REDUCER_COST * plan->stage->reductions.count);
+    work->has_patch |= plan->has_patch;
+    work->has_gather |= plan->has_gather;
+    work->transposes |= plan->transposes;
+    return widest;
+}
+
+Work work_of(const Program *program, const KernelPlan *kernel)
+{
+    const StagePlan *const first = kernel->stages.items[0];
+    Work work = {program, first, first->stage->domain, first->stage->scope, .width = PACK_BYTES};
+    int widest = 1;
+    FOR_EACH (StagePlan, plan, kernel->stages) {
+        if (same_domain(plan->stage->domain, work.domain))
+            widest = larger(widest, count_stage(&work, plan));
+    }
+    if (work.has_gather)
+        work.width = smaller(work.width, work.transposes ? WIDEST_TRANSPOSE : WIDEST_GATHER);
+    while (work.width > 1 &&
+           (work.width * widest > PACK_BYTES || work.width * work.cost > MOST_THREAD_COST))
+        work.width /= 2;
+    return work;
+}
+
+int packs_for(const Work *work, int width, int bytes_wanted, int most)
+{
+    int packs = 1;
+    while (packs < most && 2 * packs * width * larger(work->loaded, 1) <= bytes_wanted &&
+           2 * packs * width * work->cost <= MOST_THREAD_COST &&
+           2 * packs * width <= MOST_THREAD_ELEMENTS)
+        packs *= 2;
+    return packs;
+}
