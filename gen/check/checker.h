@@ -204,7 +204,7 @@ Suspects find_suspects(Checker *checker, const Expr *expr, const Operands *opera
 Suspects suspects_of_counter(const Vector *first, const Vector *last);
 void warn_of_store(Checker *checker, const Expr *expr, const Vector *value, const Store *store,
                    bool saturates);
-void warn_of_precedence(Checker *checker, const Expr *binary, const Operands *operands);
+void warn_of_precedence(Checker *checker, const Expr *expr, const Operands *operands);
 
 /* For advice on what was just reported. It is empty if none would be shown. */
 const char *text_of(Checker *checker, const Expr *expr);

@@ -22,8 +22,8 @@ const char *pixel_text(Arena *arena, Pixel pixel)
 
 const char *size_text(Arena *arena, Pixel pixel)
 {
-    return pixel.channels > 1 ? format(arena, "%d * sizeof(%s)", pixel.channels, pixel.type->c_name)
-                              : format(arena, "sizeof(%s)", pixel.type->c_name);
+    return pixel.channels > 1 ? format(arena, "%d * (int)sizeof(%s)", pixel.channels, pixel.type->c_name)
+                              : format(arena, "(int)sizeof(%s)", pixel.type->c_name);
 }
 
 const char *param_c_type(const Param *param)

@@ -21,8 +21,8 @@ static void need_schedule(GpuParts *parts, const Schedule *schedule)
 static void need_parts(GpuParts *parts, const KernelPlan *kernel)
 {
     Arena *const arena = parts->listed.arena;
-    need_schedule(parts, kernel->tiling.schedule);
     need_schedule(parts, kernel->fallback.schedule);
+    need_schedule(parts, kernel->tiling.schedule);
     need_schedule(parts, kernel->schedule);
     FOR_EACH (StagePlan, plan, kernel->stages) {
         FOR_EACH (Input, region, plan->regions) {
@@ -89,6 +89,7 @@ static void add_stages(OpBuilder *builder, Data *record, const KernelPlan *kerne
     Data *const stages = add_list(record, "stages");
     Data *const sweeps = add_list(record, "sweeps");
     Data *const once_a_row = add_list(record, "once_a_row");
+    set_held_rows(builder, record, kernel, &offsets);
     int reducing_sweeps = 0;
     int slots = 0;
     for (int k = 0; k < kernel->stages.count; k++) {

@@ -43,6 +43,21 @@ static const char *view_of(PlaceBuilder *builder, const Input *input)
                   field_name(&builder->op->names, input));
 }
 
+static const char *held_name(PlaceBuilder *builder, const Array *array)
+{
+    return name_for(&builder->op->names, array->name, "_row");
+}
+
+/* What a load is given: a view, or the row that the team holds. */
+static const char *origin_of(PlaceBuilder *builder, const Input *input)
+{
+    FOR_EACH (const Array, array, builder->kernel->held) {
+        if (input->kind == INPUT_ELEMENT && input->array == array)
+            return held_name(builder, array);
+    }
+    return view_of(builder, input);
+}
+
 static const char *argument_for(Namer *names, const StagePlan *plan, const Input *input)
 {
     if (input->kind == INPUT_AXIS)
@@ -78,11 +93,11 @@ static const char *reach_text(Arena *arena, const Input *input)
 /* The loading function, with its template arguments. */
 static const char *loader_for(Arena *arena, const Input *input)
 {
-    static const char *const names[] = {"load", "load_per_column", "load_per_row", "load_single"};
+    static const char *const names[INPUT_KINDS] = {"load", "load_per_column", "load_per_row", "load_single"};
     const Pixel pixel = pixel_of_input(input);
     if (!input->region)
         return format(arena, "c2d_%s<%s>", names[input->kind], pixel_text(arena, pixel));
-    const char *const element = format(arena, "%s, %d", pixel.type->c_name, pixel.channels);
+    const char *const element = format(arena, "%s, /*channels=*/%d", pixel.type->c_name, pixel.channels);
     const Index *const col = &input->region->origin[COLS];
     if (input->kind == INPUT_PATCH)
         return format(arena, "c2d_load_patch<%s, %s>", element, reach_text(arena, input));
@@ -96,7 +111,7 @@ static const char *loader_for(Arena *arena, const Input *input)
 static const char *load_of(PlaceBuilder *builder, const Input *input)
 {
     Arena *const arena = builder->arena;
-    const char *arguments[7] = {"at", view_of(builder, input), need_offset(builder, input)};
+    const char *arguments[7] = {"at", origin_of(builder, input), need_offset(builder, input)};
     int count = 3;
     if (input->kind == INPUT_SLICE)
         arguments[count++] = source_function(builder, input);
@@ -158,4 +173,21 @@ void set_gpu_place(OpBuilder *builder, Data *record, const KernelPlan *kernel,
         set_string(item, "offset", need_offset(&place, &stored));
         append_existing(stores, item);
     }
+}
+
+void set_held_rows(OpBuilder *builder, Data *record, const KernelPlan *kernel, Offsets *offsets)
+{
+    PlaceBuilder place = {builder, builder->arena, kernel, NULL, offsets};
+    Data *const held = add_list(record, "held");
+    int pack_bytes = 0;
+    FOR_EACH (const Array, array, kernel->held) {
+        const Input input = {INPUT_ELEMENT, .array = array};
+        Data *const item = append_record(held);
+        set_string(item, "name", held_name(&place, array));
+        set_string(item, "pixel", pixel_text(builder->arena, pixel_of_input(&input)));
+        set_string(item, "view", view_of(&place, &input));
+        set_string(item, "offset", need_offset(&place, &input));
+        pack_bytes += (kernel->tiling.width * element_bytes(array) + 3) / 4 * 4; /* whole words */
+    }
+    set_format(record, "held_pack_bytes", "%d", pack_bytes);
 }

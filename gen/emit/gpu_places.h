@@ -13,4 +13,7 @@ typedef struct Offsets {
 void set_gpu_place(OpBuilder *builder, Data *record, const KernelPlan *kernel,
                    const StagePlan *plan, Offsets *offsets);
 
+/* Sets `held`, the arrays whose rows a team holds, and `held_pack_bytes`. */
+void set_held_rows(OpBuilder *builder, Data *record, const KernelPlan *kernel, Offsets *offsets);
+
 #endif

@@ -100,7 +100,7 @@ static Index add_forms(Normaliser *normaliser, const Value *const *values, Index
     return form;
 }
 
-static bool divides(Wide divisor, Sum sum)
+static bool divides(int64_t divisor, Sum sum)
 {
     bool is_exact = sum.constant % divisor == 0;
     for (int k = 0; k < sum.count; k++)
@@ -117,21 +117,23 @@ static Sum exact_quotient(Arena *arena, Sum sum, int64_t divisor)
 }
 
 /* Divides `form`, or takes its remainder. Returns false if the result has no form. */
-static bool divide(Normaliser *normaliser, Index *form, bool takes_remainder, Wide by, bool floors)
+static bool divide(Normaliser *normaliser, Index *form, bool takes_remainder, Wide wide_by, bool floors)
 {
-    if (by < 1 || by > LARGEST_DIVISOR / form->divisor || form->base.count || form->base.constant)
+    if (wide_by < 1 || wide_by > LARGEST_DIVISOR / form->divisor || form->base.count ||
+        form->base.constant)
         return false;
+    const int64_t by = (int64_t)wide_by;
     const bool has_no_sign = is_natural(normaliser, *form);
     if (!takes_remainder && is_linear(form) &&
         (by == 1 || (has_no_sign && divides(by, form->offset)))) {
-        form->offset = exact_quotient(normaliser->arena, form->offset, (int64_t)by);
+        form->offset = exact_quotient(normaliser->arena, form->offset, by);
         return true;
     }
     if ((!is_linear(form) && !has_no_sign && floors != form->floors) || form->modulus % by != 0 ||
         (!takes_remainder && form->modulus == by))
         return false;
-    form->divisor *= takes_remainder ? 1 : (int64_t)by;
-    form->modulus = takes_remainder ? (int64_t)by : form->modulus / (int64_t)by;
+    form->divisor *= takes_remainder ? 1 : by;
+    form->modulus = takes_remainder ? by : form->modulus / by;
     form->floors = !has_no_sign ? floors
                                 : is_power_of_2(form->divisor) &&
                                       (!form->modulus || is_power_of_2(form->modulus));

@@ -10,6 +10,9 @@ static bool choose(const Work *work, KernelPlan *kernel)
         width /= 2;
     const int packs = work->has_patch ? 1 : packs_for(work, width, BYTES_IN_FLIGHT_REDUCING, 4);
     kernel->tiling = (Tiling){&columns_schedule, packs, width};
+    if (width > 1 && !work->has_patch)
+        kernel->fallback =
+            (Tiling){&columns_schedule, packs_for(work, 1, BYTES_IN_FLIGHT_REDUCING, 8), 1};
     return true;
 }
 

@@ -18,7 +18,7 @@ static void place_results(Plan *plan, const KernelPlan *kernel)
 
 /* The first that suits a kernel gets it. */
 static const Schedule *const schedules[] = {
-    &bundles_schedule, &rows_schedule,   &columns_schedule, &whole_schedule,
+    &bundles_schedule, &held_rows_schedule, &rows_schedule,   &columns_schedule, &whole_schedule,
     &jagged_schedule,  &stacks_schedule, &squares_schedule, &packs_schedule,
 };
 

@@ -38,6 +38,7 @@ struct KernelPlan {
     Tiling tiling;
     Tiling fallback; /* for views that `tiling` does not suit, or without a schedule */
     LIST(Walked) walked;
+    LIST(const Array) held; /* whose rows wait in shared memory between sweeps */
 };
 
 typedef struct Plan {

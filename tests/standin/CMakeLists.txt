@@ -17,7 +17,8 @@ function(standin_add_runtime sanitizer)
   set(target standin_${sanitizer})
   get_target_property(runtime_sources cuda2d CUDA2D_C_SOURCES)
   list(FILTER runtime_sources EXCLUDE REGEX "/libcuda.c$") # driver.cpp takes its place
-  add_library(${target} STATIC api.cpp capture.cpp driver.cpp fibers.cpp memory.cpp ${runtime_sources})
+  add_library(${target} STATIC api.cpp capture.cpp driver.cpp fibers.cpp memory.cpp shared.cpp
+    ${runtime_sources})
   foreach(kernel IN ITEMS copy_rows copy_tiles)
     standin_add_cuda_source(${target} "${PROJECT_SOURCE_DIR}/runtime/src/driver/cuda/${kernel}.cu")
   endforeach()

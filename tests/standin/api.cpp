@@ -2,6 +2,7 @@
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
+#include <map>
 #include <thread>
 
 #include "standin.h"
@@ -13,6 +14,7 @@ cudaError_t injected_error;
 thread_local cudaError_t last_error;
 std::atomic<cudaStream_t> held_stream;
 std::atomic<int> waiting_threads;
+std::map<const void *, int> shared_bytes_of_kernel;
 } // namespace
 
 long live_objects;
@@ -66,7 +68,22 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *)
 {
     attributes->ptxVersion = 90;
     attributes->maxThreadsPerBlock = 1024;
+    attributes->sharedSizeBytes = 0;
     return ApiCall().result();
+}
+
+cudaError_t cudaFuncSetAttribute(const void *kernel, int, int shared_bytes)
+{
+    const ApiCall call;
+    if (!call.fails())
+        shared_bytes_of_kernel[kernel] = shared_bytes;
+    return call.result();
+}
+
+size_t allowed_shared_bytes(const void *kernel)
+{
+    const auto found = shared_bytes_of_kernel.find(kernel);
+    return found == shared_bytes_of_kernel.end() ? 48 << 10 : (size_t)found->second;
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned)

@@ -8,7 +8,7 @@ extern "C" {
 #include "driver/cuda/libcuda.h"
 }
 
-StandinMachine standin_machine = {1, true, false};
+StandinMachine standin_machine = {1, true, false, false};
 
 namespace {
 char primary_context;
@@ -82,5 +82,9 @@ cudaError_t cudaSetDevice(int ordinal)
 cudaError_t cudaDeviceGetAttribute(int *value, int attribute, int)
 {
     *value = attribute == cudaDevAttrMemoryPoolsSupported && standin_machine.has_pools;
+    if (attribute == cudaDevAttrMaxSharedMemoryPerBlockOptin)
+        *value = standin_machine.is_turing ? 64 << 10 : most_shared_bytes;
+    if (attribute == cudaDevAttrClusterLaunch)
+        *value = !standin_machine.is_turing;
     return ApiCall().result();
 }

@@ -1,4 +1,4 @@
-// Launches. A thread runs on a fiber until it ends or meets its warp or its block.
+// Launches. A thread runs on a fiber until it ends or meets its warp, block or cluster.
 #include <sanitizer/common_interface_defs.h>
 #include <sys/mman.h>
 #include <ucontext.h>
@@ -9,10 +9,10 @@ dim3 threadIdx, blockIdx, blockDim, gridDim;
 
 namespace {
 
-constexpr unsigned warp_size = 32, most_threads = 1024;
+constexpr unsigned warp_size = 32;
 constexpr size_t stack_bytes = 1 << 20;
 
-enum class State { ready, at_warp, at_block, done };
+enum class State { ready, at_warp, at_block, at_cluster, done };
 
 struct Fiber {
     void *jump[5];
@@ -28,10 +28,12 @@ struct Thread {
 };
 
 Fiber scheduler;
-Fiber fibers[most_threads];
-Fiber *idle[most_threads];
+Fiber fibers[most_cluster_blocks * most_threads];
+Fiber *idle[most_cluster_blocks * most_threads];
 unsigned fiber_count, idle_count;
-Thread threads[most_threads];
+Thread cluster[most_cluster_blocks][most_threads];
+Thread *threads; // of the block that runs
+unsigned cluster_blocks = 1, cluster_barriers_passed;
 uint32_t exchanged[warp_size];
 void (*thread_body)(const void *);
 const void *thread_closure;
@@ -144,11 +146,10 @@ void run_warp(unsigned first)
     }
 }
 
+// Runs a block until each of its threads has ended or reached a cluster barrier.
 void run_block()
 {
     const unsigned count = blockDim.x;
-    for (unsigned index = 0; index < count; index++)
-        threads[index] = {nullptr, State::ready, 0};
     for (;;) {
         for (unsigned step = 0; step < count / warp_size; step++)
             run_warp(in_order(step, count / warp_size) * warp_size);
@@ -164,7 +165,50 @@ void run_block()
     }
 }
 
+void run_cluster(unsigned first_block, size_t shared_bytes)
+{
+    for (unsigned rank = 0; rank < cluster_blocks; rank++) {
+        give_shared_memory(rank, shared_bytes);
+        for (unsigned index = 0; index < blockDim.x; index++)
+            cluster[rank][index] = {nullptr, State::ready, 0};
+    }
+    for (cluster_barriers_passed = 0;; cluster_barriers_passed++) {
+        unsigned waiting = 0;
+        for (unsigned step = 0; step < cluster_blocks; step++) {
+            blockIdx.x = first_block + in_order(step, cluster_blocks);
+            threads = cluster[rank_in_cluster()];
+            run_block();
+            for (unsigned index = 0; index < blockDim.x; index++) {
+                waiting += threads[index].state == State::at_cluster;
+                threads[index].state = State::ready;
+            }
+        }
+        if (waiting == 0)
+            return;
+        if (waiting != cluster_blocks * blockDim.x)
+            fault("only part of a cluster reached a barrier");
+    }
+}
+
+unsigned blocks_per_cluster(const cudaLaunchConfig_t &config)
+{
+    for (unsigned k = 0; k < config.numAttrs; k++)
+        if (config.attrs[k].id == cudaLaunchAttributeClusterDimension)
+            return config.attrs[k].val.clusterDim.x;
+    return 1;
+}
+
 } // namespace
+
+unsigned rank_in_cluster() { return blockIdx.x % cluster_blocks; }
+
+void require_running_block(unsigned rank)
+{
+    if (rank >= cluster_blocks || cluster_barriers_passed == 0)
+        fault("an access to a block that may not be running");
+}
+
+void __cluster_barrier_wait() { wait_as(State::at_cluster); }
 
 const uint32_t *standin_exchange(unsigned mask, uint32_t word)
 {
@@ -179,7 +223,7 @@ void __syncthreads() { wait_as(State::at_block); }
 
 long standin_launch_count() { return launch_count; }
 
-cudaError_t standin_launch(const cudaLaunchConfig_t &config, void (*thread)(const void *),
+cudaError_t standin_launch(const cudaLaunchConfig_t &config, const void *kernel, void (*thread)(const void *),
                            const void *closure)
 {
     ApiCall call;
@@ -190,6 +234,11 @@ cudaError_t standin_launch(const cudaLaunchConfig_t &config, void (*thread)(cons
     const unsigned blocks = config.gridDim.x;
     blockDim = config.blockDim;
     gridDim = config.gridDim;
+    cluster_blocks = blocks_per_cluster(config);
+    if (blocks % cluster_blocks != 0 ||
+        cluster_blocks > (standin_machine.is_turing ? 1 : most_cluster_blocks) ||
+        config.dynamicSmemBytes > allowed_shared_bytes(kernel))
+        return call.refuse(cudaErrorInvalidValue);
     if (blocks == 0 || blocks > INT32_MAX || blockDim.x == 0 || blockDim.x > most_threads ||
         blockDim.x % warp_size != 0)
         return call.refuse(cudaErrorInvalidConfiguration);
@@ -197,10 +246,10 @@ cudaError_t standin_launch(const cudaLaunchConfig_t &config, void (*thread)(cons
     thread_body = thread;
     thread_closure = closure;
     const bool takes_blocks_backwards = launch_count++ % 2 != 0;
-    for (unsigned step = 0; step < blocks; step++) {
-        blockIdx.x = takes_blocks_backwards ? blocks - 1 - step : step;
-        is_backwards = (step + launch_count / 2) % 2 != 0;
-        run_block();
+    for (unsigned step = 0; step < blocks; step += cluster_blocks) {
+        is_backwards = (step / cluster_blocks + launch_count / 2) % 2 != 0;
+        run_cluster(takes_blocks_backwards ? blocks - cluster_blocks - step : step,
+                    config.dynamicSmemBytes);
     }
     return cudaSuccess;
 }

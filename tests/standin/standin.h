@@ -34,6 +34,18 @@ struct DeviceAccess {
     ~DeviceAccess();
 };
 
+constexpr unsigned most_threads = 1024, most_cluster_blocks = 8;
+constexpr size_t most_shared_bytes = 227 << 10;
+
+unsigned rank_in_cluster();
+void give_shared_memory(unsigned rank, size_t bytes);
+
+// Ends the program unless the calling thread can know that this block of its cluster has started.
+void require_running_block(unsigned rank);
+
+// That a launch of the kernel may ask for.
+size_t allowed_shared_bytes(const void *kernel);
+
 [[noreturn]] void fault(const char *what);
 
 extern long live_objects;

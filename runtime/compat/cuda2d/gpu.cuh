@@ -97,6 +97,15 @@ static void c2d_launch_jagged_rows(c2d_call *call, int stage, int sweeps, int re
     c2d_launch_bundles(call, stage, args, short_rows);
 }
 
+template <class Reducer>
+static void c2d_launch_finish(c2d_call *call, c2d_partials partials, int reduction,
+                              const c2d_view &results)
+{
+    if (partials.data)
+        partials.data += reduction * partials.layers * partials.width * partials.slot_bytes;
+    c2d_launch_finish<Reducer>(call, partials, results);
+}
+
 // These files call two members that places no longer have, always on a place named `at`.
 #define store(view, results) store(view, c2d_pitch_of(view, results), results)
 #define store_column(view, col, results) has(0), c2d_store_column(at, view, col, results)

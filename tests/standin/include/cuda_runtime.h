@@ -41,6 +41,15 @@ void standin_check_access(const void *address, int bytes);
 const uint32_t *standin_exchange(unsigned mask, uint32_t word);
 void __syncthreads();
 
+char *standin_shared_memory();
+#define C2D_LAUNCHED_SHARED_MEMORY standin_shared_memory()
+
+// A cluster's blocks take turns between its barriers. They share what is declared __shared__.
+inline void __cluster_barrier_arrive() {}
+inline void __cluster_barrier_arrive_relaxed() {}
+void __cluster_barrier_wait();
+void *__cluster_map_shared_rank(const void *own, unsigned rank);
+
 inline uint32_t __shfl_xor_sync(unsigned mask, uint32_t value, int bits)
 {
     return standin_exchange(mask, value)[(threadIdx.x ^ (unsigned)bits) & 31];
@@ -87,23 +96,27 @@ inline uint32_t __byte_perm(uint32_t low, uint32_t high, uint32_t selector)
     return result;
 }
 
-enum { cudaLaunchAttributeProgrammaticStreamSerialization };
+enum { cudaLaunchAttributeProgrammaticStreamSerialization, cudaLaunchAttributeClusterDimension };
 
 struct cudaLaunchAttribute {
     int id;
     struct {
         int programmaticStreamSerializationAllowed;
+        struct {
+            unsigned x, y, z;
+        } clusterDim;
     } val;
 };
 
 struct cudaLaunchConfig_t {
     dim3 gridDim, blockDim;
+    size_t dynamicSmemBytes;
     cudaStream_t stream;
     cudaLaunchAttribute *attrs;
     unsigned numAttrs;
 };
 
-cudaError_t standin_launch(const cudaLaunchConfig_t &config, void (*thread)(const void *),
+cudaError_t standin_launch(const cudaLaunchConfig_t &config, const void *kernel, void (*thread)(const void *),
                            const void *closure);
 
 template <class... Parameters>
@@ -113,7 +126,7 @@ cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(
     static_assert((sizeof arguments + ...) <= 32764, "a kernel's parameters are limited");
     const auto thread = [&] { kernel(arguments...); };
     return standin_launch(
-        *config, [](const void *closure) { (*(decltype(&thread))closure)(); }, &thread);
+        *config, (const void *)kernel, [](const void *closure) { (*(decltype(&thread))closure)(); }, &thread);
 }
 
 // NOLINTEND(bugprone-reserved-identifier)

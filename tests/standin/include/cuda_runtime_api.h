@@ -66,6 +66,9 @@ enum {
     cudaMemcpyDefault,
     cudaDevAttrPageableMemoryAccess,
     cudaDevAttrMemoryPoolsSupported,
+    cudaDevAttrMaxSharedMemoryPerBlockOptin,
+    cudaDevAttrClusterLaunch,
+    cudaFuncAttributeMaxDynamicSharedMemorySize,
     cudaEventDisableTiming,
     cudaUserObjectNoDestructorSync,
     cudaGraphUserObjectMove
@@ -84,6 +87,7 @@ struct cudaDeviceProp {
 };
 struct cudaFuncAttributes {
     int ptxVersion, maxThreadsPerBlock;
+    size_t sharedSizeBytes;
 };
 struct cudaPointerAttributes {
     enum cudaMemoryType type;
@@ -106,6 +110,8 @@ cudaError_t cudaSetDevice(int ordinal);
 cudaError_t cudaDeviceGetAttribute(int *value, int attribute, int ordinal);
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int ordinal);
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel);
+
+cudaError_t cudaFuncSetAttribute(const void *kernel, int attribute, int value);
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags);
 cudaError_t cudaStreamDestroy(cudaStream_t stream);
@@ -154,6 +160,7 @@ cudaError_t cudaMemcpy2DAsync(void *dst, size_t dst_pitch, const void *src, size
 typedef struct StandinMachine {
     int gpus;
     bool has_pools, are_peers;
+    bool is_turing; /* with 64 KB of shared memory, and no clusters */
 } StandinMachine;
 
 extern StandinMachine standin_machine;

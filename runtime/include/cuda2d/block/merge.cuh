@@ -19,10 +19,10 @@ template <class Reducer> C2D_DEVICE Reducer c2d_exchange(const Reducer &mine, in
     return theirs;
 }
 
-// Every kernel's merges share one buffer, with room for the largest reducer.
-C2D_DEVICE void *c2d_merge_buffer()
+// A kernel's merges share one buffer, with room for `Count` of the largest reducer.
+template <int Count> C2D_DEVICE void *c2d_merge_buffer()
 {
-    __shared__ uint4 buffer[C2D_THREADS];
+    __shared__ uint4 buffer[Count];
     return buffer;
 }
 
@@ -39,7 +39,7 @@ template <class Reducer> C2D_DEVICE void c2d_merge_lanes(Reducer &reducer, int l
     c2d_merge_in_warp(reducer, lanes);
     if (lanes <= C2D_WARP)
         return;
-    Reducer *const of_warp = (Reducer *)c2d_merge_buffer();
+    Reducer *const of_warp = (Reducer *)c2d_merge_buffer<C2D_WARP>();
     const unsigned warp = threadIdx.x / C2D_WARP, last = (unsigned)lanes / C2D_WARP - 1;
     __syncthreads();
     if (threadIdx.x % C2D_WARP == 0)
@@ -52,7 +52,7 @@ template <class Reducer> C2D_DEVICE void c2d_merge_lanes(Reducer &reducer, int l
 // Merges the threads that are `stride` apart in a block. The first `stride` get the results.
 template <class Reducer> C2D_DEVICE void c2d_merge_strided(Reducer &reducer, int stride)
 {
-    Reducer *const of_thread = (Reducer *)c2d_merge_buffer();
+    Reducer *const of_thread = (Reducer *)c2d_merge_buffer<C2D_THREADS>();
     const int thread = (int)threadIdx.x;
     __syncthreads();
     for (int half = C2D_THREADS / 2; half >= stride; half /= 2) {

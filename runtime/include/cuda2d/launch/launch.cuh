@@ -28,9 +28,31 @@ static inline void c2d_note_result(c2d_call *call, cudaError_t result)
 }
 
 struct c2d_kernel_facts {
-    bool awaits;      // it was compiled to wait for the kernel before it
-    int most_threads; // in a block, as a power of two, for which its registers suffice
+    bool awaits; // it was compiled to wait for the kernel before it
+    bool has_clusters;
+    int most_threads;      // in a block, as a power of two, for which its registers suffice
+    int most_shared_bytes; // that a launch can ask for
 };
+
+static inline cudaError_t c2d_find_facts(c2d_kernel_facts *facts, const void *kernel, int ordinal)
+{
+    cudaFuncAttributes attributes;
+    int shared_bytes = 0, has_clusters = 0;
+    cudaError_t result = cudaFuncGetAttributes(&attributes, kernel);
+    if (result == cudaSuccess)
+        result =
+            cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, ordinal);
+    if (result == cudaSuccess)
+        result = cudaDeviceGetAttribute(&has_clusters, cudaDevAttrClusterLaunch, ordinal);
+    if (result != cudaSuccess)
+        return result;
+    // The GPU's generation does not settle this: it may run an older architecture's PTX.
+    const bool is_for_sm_90 = attributes.ptxVersion >= 90;
+    *facts = {is_for_sm_90, is_for_sm_90 && has_clusters,
+              1 << (31 - __builtin_clz((unsigned)attributes.maxThreadsPerBlock)),
+              shared_bytes - (int)attributes.sharedSizeBytes};
+    return cudaSuccess;
+}
 
 static inline c2d_kernel_facts c2d_facts_of(c2d_call *call, const void *kernel)
 {
@@ -45,36 +67,51 @@ static inline c2d_kernel_facts c2d_facts_of(c2d_call *call, const void *kernel)
     auto &answer = answers[(uintptr_t)kernel % remembered];
     cudaError_t result = cudaGetDevice(&ordinal);
     if (result == cudaSuccess && (answer.kernel != kernel || answer.ordinal != ordinal)) {
-        cudaFuncAttributes attributes;
-        result = cudaFuncGetAttributes(&attributes, kernel);
-        // The GPU's generation does not settle the first: it may run an older architecture's PTX.
-        if (result == cudaSuccess)
-            answer = {kernel,
-                      ordinal,
-                      {attributes.ptxVersion >= 90,
-                       1 << (31 - __builtin_clz((unsigned)attributes.maxThreadsPerBlock))}};
+        result = c2d_find_facts(&answer.facts, kernel, ordinal);
+        answer.kernel = result == cudaSuccess ? kernel : nullptr;
+        answer.ordinal = ordinal;
     }
     c2d_note_result(call, result);
-    return result == cudaSuccess ? answer.facts : c2d_kernel_facts{false, C2D_THREADS};
+    return result == cudaSuccess ? answer.facts : c2d_kernel_facts{false, false, C2D_THREADS, 0};
 }
 
 template <class Schedule, class Args> using c2d_kernel = void (*)(Schedule, Args);
 
+struct c2d_blocks {
+    int64_t count;
+    int threads = C2D_THREADS;
+    int shared_bytes = 0;
+    int per_cluster = 1;
+};
+
 template <class Schedule, class Args>
-static void c2d_launch_blocks(c2d_call *call, c2d_kernel<Schedule, Args> kernel, int64_t blocks,
-                              int threads, const Schedule &schedule, const Args &args)
+static void c2d_launch_blocks(c2d_call *call, c2d_kernel<Schedule, Args> kernel, c2d_blocks blocks,
+                              const Schedule &schedule, const Args &args)
 {
-    if (!c2d_call_may_launch(call, blocks))
+    if (!c2d_call_may_launch(call, blocks.count))
         return;
-    cudaLaunchAttribute overlap = {};
-    overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    overlap.val.programmaticStreamSerializationAllowed = 1;
+    const c2d_kernel_facts facts = c2d_facts_of(call, (const void *)kernel);
+    cudaLaunchAttribute attributes[2] = {};
     cudaLaunchConfig_t config = {};
-    config.gridDim = dim3((unsigned)blocks);
-    config.blockDim = dim3((unsigned)threads);
+    config.gridDim = dim3((unsigned)blocks.count);
+    config.blockDim = dim3((unsigned)blocks.threads);
+    config.dynamicSmemBytes = (size_t)blocks.shared_bytes;
     config.stream = c2d_cuda_stream(c2d_call_stream(call));
-    config.attrs = &overlap;
-    config.numAttrs = c2d_facts_of(call, (const void *)kernel).awaits ? 1 : 0;
+    config.attrs = attributes;
+    if (facts.awaits) {
+        attributes[config.numAttrs].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+        attributes[config.numAttrs++].val.programmaticStreamSerializationAllowed = 1;
+    }
+    if (blocks.per_cluster > 1) {
+        attributes[config.numAttrs].id = cudaLaunchAttributeClusterDimension;
+        attributes[config.numAttrs++].val.clusterDim = {(unsigned)blocks.per_cluster, 1, 1};
+    }
+    // More than 48 KB in all needs leave. That lasts only as long as the context, so it is asked
+    // for each time.
+    if (blocks.shared_bytes > 32 << 10)
+        c2d_note_result(call, cudaFuncSetAttribute((const void *)kernel,
+                                                   cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                                   facts.most_shared_bytes));
     if (c2d_call_status(call) == C2D_OK)
         c2d_note_result(call, cudaLaunchKernelEx(&config, kernel, schedule, args));
 }
@@ -85,7 +122,7 @@ static void c2d_launch(c2d_call *call, int stage, const Args &args,
                        c2d_kernel<Schedule, Args> kernel)
 {
     const Schedule schedule(c2d_call_shape(call, stage));
-    c2d_launch_blocks(call, kernel, schedule.tiles(), C2D_THREADS, schedule, args);
+    c2d_launch_blocks(call, kernel, {schedule.tiles()}, schedule, args);
 }
 
 // The same with a second kernel, for the views that the first one's schedule does not suit.
@@ -95,7 +132,7 @@ static void c2d_launch(c2d_call *call, int stage, const Args &args,
 {
     const Schedule schedule(c2d_call_shape(call, stage));
     if (schedule.suits())
-        c2d_launch_blocks(call, kernel, schedule.tiles(), C2D_THREADS, schedule, args);
+        c2d_launch_blocks(call, kernel, {schedule.tiles()}, schedule, args);
     else
         c2d_launch(call, stage, args, other);
 }

@@ -34,16 +34,20 @@ static inline int c2d_lanes_across(int64_t across, int64_t down, int preferred)
 
 struct c2d_finish {
     c2d_partials partials;
-    int reduction, lanes;
+    int lanes;
 };
 
+template <int Reductions> struct c2d_results {
+    void *of_reduction[Reductions];
+};
+
+// Merges the partial results of `lanes` columns, from `first_col` on.
 template <class Reducer>
-static __global__ void __launch_bounds__(C2D_THREADS)
-    c2d_finish_kernel(c2d_finish finish, c2d_view results)
+C2D_DEVICE void c2d_finish_columns(const c2d_finish &finish, int reduction, int64_t first_col,
+                                   void *results)
 {
-    c2d_await_earlier_kernels();
     const c2d_partials &partials = finish.partials;
-    const int64_t col = (int64_t)blockIdx.x * finish.lanes + (int)threadIdx.x % finish.lanes;
+    const int64_t col = first_col + (int)threadIdx.x % finish.lanes;
     const int depth = C2D_THREADS / finish.lanes;
     constexpr int batch = 16; // loads in flight, and one more level in the tree
     Reducer total = Reducer::none();
@@ -53,14 +57,29 @@ static __global__ void __launch_bounds__(C2D_THREADS)
         C2D_UNROLL
         for (int b = 0; b < batch; b++)
             some.merge(layer + b * depth < partials.layers
-                           ? partials.at<Reducer>(finish.reduction, layer + b * depth, col)
+                           ? partials.at<Reducer>(reduction, layer + b * depth, col)
                            : Reducer::none());
         total.merge(some);
     }
     c2d_merge_strided(total, finish.lanes);
     const auto result = total.result(partials.values_per_result);
     if ((int)threadIdx.x < finish.lanes && col < partials.width)
-        ((decltype(total.result(0)) *)results.data)[col] = result;
+        ((decltype(total.result(0)) *)results)[col] = result;
+}
+
+// The reductions take turns among the blocks.
+template <class... Reducers>
+static __global__ void __launch_bounds__(C2D_THREADS)
+    c2d_finish_kernel(c2d_finish finish, c2d_results<sizeof...(Reducers)> results)
+{
+    c2d_await_earlier_kernels();
+    const int own = (int)(blockIdx.x % sizeof...(Reducers));
+    const int64_t first_col = (int64_t)(blockIdx.x / sizeof...(Reducers)) * finish.lanes;
+    int k = 0;
+    ((k == own ? c2d_finish_columns<Reducers>(finish, k, first_col, results.of_reduction[k])
+               : void(),
+      k++),
+     ...);
 }
 
 // Launches a stage that reduces with c2d_whole or c2d_columns.
@@ -69,17 +88,32 @@ static c2d_partials c2d_launch_reduction(c2d_call *call, int stage, int reductio
                                          const Args &args, c2d_kernel<Schedule, Args> kernel)
 {
     const Schedule schedule(call, c2d_call_shape(call, stage), reductions);
-    c2d_launch_blocks(call, kernel, schedule.blocks(), C2D_THREADS, schedule, args);
+    c2d_launch_blocks(call, kernel, {schedule.blocks()}, schedule, args);
     return schedule.partials;
 }
 
-template <class Reducer>
-static void c2d_launch_finish(c2d_call *call, const c2d_partials &partials, int reduction,
-                              const c2d_view &results)
+// The same with a second kernel, for the views that the first one's schedule does not suit.
+template <class Schedule, class Other, class Args>
+static c2d_partials c2d_launch_reduction(c2d_call *call, int stage, int reductions,
+                                         const Args &args, c2d_kernel<Schedule, Args> kernel,
+                                         c2d_kernel<Other, Args> other)
 {
-    const int lanes = c2d_lanes_across(partials.width, c2d_ceil_div(partials.layers, 16), 8);
-    c2d_launch_blocks(call, c2d_finish_kernel<Reducer>, c2d_ceil_div(partials.width, lanes),
-                      C2D_THREADS, c2d_finish{partials, reduction, lanes}, results);
+    return Schedule::suits(c2d_call_shape(call, stage))
+               ? c2d_launch_reduction(call, stage, reductions, args, kernel)
+               : c2d_launch_reduction(call, stage, reductions, args, other);
+}
+
+// Takes a view for each reduction's results.
+template <class... Reducers, class... Views>
+static void c2d_launch_finish(c2d_call *call, const c2d_partials &partials, const Views &...results)
+{
+    const int preferred = c2d_lanes_for(partials.width / 128, 8); // few columns need more blocks
+    const int lanes =
+        c2d_lanes_across(partials.width, c2d_ceil_div(partials.layers, 16), preferred);
+    c2d_launch_blocks(call, c2d_finish_kernel<Reducers...>,
+                      {c2d_ceil_div(partials.width, lanes) * (int)sizeof...(Reducers)},
+                      c2d_finish{partials, lanes},
+                      c2d_results<sizeof...(Reducers)>{{results.data...}});
 }
 
 #endif

@@ -242,7 +242,7 @@ static void c2d_launch_bundles(c2d_call *call, int stage, const Args &args,
                                c2d_kernel<c2d_bundles, Args> kernel)
 {
     const c2d_row_groups &groups = *c2d_call_shape(call, stage).row_groups;
-    c2d_launch_blocks(call, kernel, groups.bundle_count, C2D_BUNDLE_THREADS,
+    c2d_launch_blocks(call, kernel, {groups.bundle_count, C2D_BUNDLE_THREADS},
                       c2d_bundles{groups.bundles, groups.starts}, args);
 }
 

@@ -3,8 +3,7 @@
 #define C2D_SCHEDULE_COLUMNS_CUH
 
 #include "cuda2d/launch/partials.cuh"
-
-enum { C2D_ROWS_PER_THREAD = 32 };
+#include "cuda2d/schedule/grid.cuh"
 
 template <class Reducer, int Width> struct c2d_column_reducers {
     Reducer columns[Width];
@@ -15,15 +14,22 @@ C2D_DEVICE void c2d_accumulate(c2d_column_reducers<Reducer, Width> &reducers, co
                                const Values &values)
 {
     C2D_UNROLL
-    for (int e = 0; e < Place::size; e++)
-        if (at.spots[e / Width].last > 0) // columns past the edge are dropped when published
-            reducers.columns[e % Width].merge(Reducer::of(values.values[e], at.i(e)));
+    for (int col = 0; col < Width; col++) { // those past the edge are dropped when published
+        Reducer some = Reducer::of(values.values[col], at.i(col));
+        C2D_UNROLL
+        for (int e = col + Width; e < Place::size; e += Width)
+            if (at.spots[e / Width].last > 0)
+                some.merge(Reducer::of(values.values[e], at.i(e)));
+        if (at.spots[0].last > 0)
+            reducers.columns[col].merge(some);
+    }
 }
 
-// A thread keeps a reducer for each column of one pack, and walks down C2D_ROWS_PER_THREAD rows.
+// A thread keeps a reducer for each column of one pack, and walks down some rows.
 template <int Packs, int Width> struct c2d_columns {
     int64_t rows, cols;
     int lanes; // threads side by side
+    int rows_per_thread = 32;
     c2d_divisor per_layer;
     c2d_partials partials;
 
@@ -31,12 +37,26 @@ template <int Packs, int Width> struct c2d_columns {
         : rows(shape.rows), cols(shape.cols)
     {
         const int64_t across = c2d_ceil_div(cols, Width);
-        const int64_t down = c2d_ceil_div(rows, C2D_ROWS_PER_THREAD);
-        lanes = c2d_lanes_across(across, down, C2D_WARP);
+        lanes = c2d_lanes_across(across, c2d_ceil_div(rows, rows_per_thread), C2D_WARP);
         per_layer = c2d_make_divisor(c2d_ceil_div(across, lanes));
-        partials = {nullptr, c2d_ceil_div(down, C2D_THREADS / lanes), cols, rows};
+        // Enough blocks to fill a GPU, and few layers to merge. A sum's error grows with the steps.
+        while (rows_per_thread > Packs && layers() * per_layer.value < 256)
+            rows_per_thread /= 2;
+        while (rows_per_thread < 64 * Packs && layers() > 4096)
+            rows_per_thread *= 2;
+        partials = {nullptr, layers(), cols, rows};
         partials.allocate(call, reductions);
     }
+
+    // Packs that are not aligned are loaded one after the other, so single elements do better,
+    // unless those are much smaller.
+    static bool suits(const c2d_shape &shape)
+    {
+        const c2d_lead_in lead_in = c2d_plan_lead_in(shape, Width);
+        return (lead_in.first | lead_in.step) == 0 || (Width > 4 && shape.cols >= 2 * Width);
+    }
+
+    int64_t layers() const { return c2d_ceil_div(rows, C2D_THREADS / lanes * rows_per_thread); }
     int64_t blocks() const { return cols ? partials.layers * per_layer.value : 0; }
 
     template <class Reducer> static C2D_DEVICE c2d_column_reducers<Reducer, Width> start()
@@ -50,7 +70,7 @@ template <int Packs, int Width> struct c2d_columns {
 
     C2D_DEVICE int depth() const { return C2D_THREADS >> (31 - __clz(lanes)); }
     C2D_DEVICE int64_t layer() const { return c2d_divide((int32_t)blockIdx.x, per_layer); }
-    C2D_DEVICE int64_t first_row() const { return layer() * depth() * C2D_ROWS_PER_THREAD; }
+    C2D_DEVICE int64_t first_row() const { return layer() * depth() * rows_per_thread; }
     C2D_DEVICE int64_t first_column() const
     {
         const int lane = (int)threadIdx.x & (lanes - 1);
@@ -58,7 +78,7 @@ template <int Packs, int Width> struct c2d_columns {
     }
     C2D_DEVICE int steps() const
     {
-        const int left = (int)c2d_min_i64(rows - first_row(), depth() * C2D_ROWS_PER_THREAD);
+        const int left = (int)c2d_min_i64(rows - first_row(), depth() * rows_per_thread);
         return (left + depth() * Packs - 1) / (depth() * Packs);
     }
 

@@ -36,6 +36,14 @@ template <int Packs, int Width> struct c2d_team : c2d_team_row {
     int64_t slot; // of the row's first partial result
     c2d_partials partials;
 
+    // This team leaves its row in memory.
+    template <class T, int Channels = 1, class Offset>
+    C2D_DEVICE c2d_view hold(const c2d_view &view, const Offset &) const
+    {
+        return view;
+    }
+    C2D_DEVICE void await_held() const {}
+
     C2D_DEVICE int steps(int sweep) const
     {
         const int at_once = lanes * Packs * Width;
@@ -184,19 +192,17 @@ template <int Packs, int Width> struct c2d_rows {
     }
 };
 
-// `sweeps` counts those that reduce.
 template <class Schedule, class Args>
-static void c2d_launch_rows(c2d_call *call, int stage, int sweeps, int reductions, const Args &args,
+static void c2d_launch_rows(c2d_call *call, int stage, int reducing_sweeps, int reductions, const Args &args,
                             c2d_kernel<Schedule, Args> kernel)
 {
     Schedule schedule(call, c2d_call_shape(call, stage), reductions,
                       c2d_facts_of(call, (const void *)kernel).most_threads);
     const int threads = c2d_max_i32(schedule.teams.lanes, C2D_THREADS);
-    for (; schedule.launch <= sweeps; schedule.launch++) {
+    for (; schedule.launch <= reducing_sweeps; schedule.launch++) {
         const int64_t teams =
             schedule.launch == 0 ? schedule.teams.count : schedule.teams.split_count;
-        c2d_launch_blocks(call, kernel, c2d_ceil_div(teams, threads / schedule.teams.lanes),
-                          threads, schedule, args);
+        c2d_launch_blocks(call, kernel, {c2d_ceil_div(teams, threads / schedule.teams.lanes), threads}, schedule, args);
     }
 }
 

@@ -38,15 +38,15 @@ template <class T, int Channels, class Reach, int Height, int Width> struct c2d_
     };
 
     static C2D_DEVICE T fetch(const c2d_view &view, const source_rows &sources, int row,
-                              int64_t col, int c, T number)
+                              int64_t col, int c, T outside)
     {
         const bool is_present = col >= 0 && sources.present >> row & 1;
         return is_present ? ((const T *)(view.data + sources.offsets[row] + col * element_bytes))[c]
-                          : number;
+                          : outside;
     }
 
     C2D_DEVICE void load_sides(const c2d_view &view, const source_rows &sources, int64_t left,
-                               c2d_border border, T number)
+                               c2d_border border, T outside)
     {
         C2D_UNROLL
         for (int col = 0; col < cols; col++) {
@@ -56,7 +56,7 @@ template <class T, int Channels, class Reach, int Height, int Width> struct c2d_
             C2D_UNROLL
             for (int k = 0; k < rows * Channels; k++)
                 sides[k / Channels][side_of(col) * Channels + k % Channels] =
-                    fetch(view, sources, k / Channels, source, k % Channels, number);
+                    fetch(view, sources, k / Channels, source, k % Channels, outside);
         }
     }
 
@@ -106,7 +106,7 @@ template <class T, int Channels, class Reach, int Height, int Width> struct c2d_
     // Reads through the border whatever the spot's elements need and has not been loaded.
     template <class Offset>
     C2D_DEVICE void mend(const c2d_view &view, const Offset &offset, const c2d_pack_spot &spot,
-                         bool is_loaded, c2d_border border, T number)
+                         bool is_loaded, c2d_border border, T outside)
     {
         const int64_t top = spot.i + Reach::top, pack_left = spot.j + anchor;
         source_rows sources;
@@ -123,7 +123,7 @@ template <class T, int Channels, class Reach, int Height, int Width> struct c2d_
                 packs[row] = {};
             }
         }
-        load_sides(view, sources, pack_left - before, border, number);
+        load_sides(view, sources, pack_left - before, border, outside);
 
         const int sound_end = is_loaded ? (int)c2d_clamp_i64(view.cols - pack_left, 0, Width) : 0;
         const int end = c2d_min_i32(spot.last + Reach::cols - 1 - before, Width);
@@ -138,14 +138,14 @@ template <class T, int Channels, class Reach, int Height, int Width> struct c2d_
             for (int k = 0; k < rows * Channels; k++)
                 packs[k / Channels].replace(
                     col * Channels + k % Channels,
-                    fetch(view, sources, k / Channels, source, k % Channels, number));
+                    fetch(view, sources, k / Channels, source, k % Channels, outside));
         }
     }
 
     // `spot` is that of the top pack.
     template <class Offset>
     C2D_DEVICE void load(const c2d_view &view, const Offset &offset, const c2d_pack_spot &spot,
-                         c2d_border border, T number)
+                         c2d_border border, T outside)
     {
         // Bytes that a blind load may touch before its first pack, and from its last one on.
         constexpr int64_t margin_before = unit + before * element_bytes;
@@ -159,7 +159,7 @@ template <class T, int Channels, class Reach, int Height, int Width> struct c2d_
             prefetch(view, top, corner);
         }
         if (!is_loaded || left < 0 || left + cols > view.cols)
-            mend(view, offset, spot, is_loaded, border, number);
+            mend(view, offset, spot, is_loaded, border, outside);
     }
 
     C2D_DEVICE c2d_neighbours<T, Channels, Reach> operator[](int e) const
@@ -176,10 +176,10 @@ template <class T, int Channels, class Reach, int Height, int Width> struct c2d_
 // The place's packs must lie one above the other, as c2d_stacks and a single pack do.
 template <class T, int Channels, class Reach, class Place, class Offset>
 C2D_DEVICE auto c2d_load_patch(const Place &at, const c2d_view &view, const Offset &offset,
-                               c2d_border border, T number)
+                               c2d_border border, T outside)
 {
     c2d_patch<T, Channels, Reach, Place::packs, Place::width> patch;
-    patch.load(view, offset, at.spots[0], border, number);
+    patch.load(view, offset, at.spots[0], border, outside);
     return patch;
 }
 

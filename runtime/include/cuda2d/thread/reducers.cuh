@@ -91,6 +91,32 @@ template <class T> using c2d_max = c2d_extreme_value<T, true>;
 template <class T> using c2d_argmin = c2d_arg_extreme<T, false>;
 template <class T> using c2d_argmax = c2d_arg_extreme<T, true>;
 
+// Merges a whole pack, whose first value is in column j.
+template <int Width, class Reducer, class T>
+C2D_DEVICE void c2d_merge_pack(Reducer &reducer, const T *values, int64_t j)
+{
+    Reducer pack = Reducer::of(values[0], j);
+    C2D_UNROLL
+    for (int e = 1; e < Width; e++)
+        pack.merge(Reducer::of(values[e], j + e));
+    reducer.merge(pack);
+}
+
+// Finding the best value first, and then where it stands, spares comparing 64-bit indices.
+template <int Width, class T, bool Greatest>
+C2D_DEVICE void c2d_merge_pack(c2d_arg_extreme<T, Greatest> &reducer, const T *values, int64_t j)
+{
+    T best = values[0];
+    C2D_UNROLL
+    for (int e = 1; e < Width; e++)
+        best = (T)c2d_extreme(Greatest, best, values[e]);
+    int first = Width - 1;
+    C2D_UNROLL
+    for (int e = Width - 2; e >= 0; e--)
+        first = c2d_beats(Greatest, best, values[e]) ? first : e;
+    reducer.merge({best, j + first});
+}
+
 // Adds a place's values. Each whole pack is merged by itself first, which keeps sums shallow.
 template <class Reducer, class Place, class Values>
 C2D_DEVICE void c2d_accumulate(Reducer &reducer, const Place &at, const Values &values)
@@ -98,11 +124,7 @@ C2D_DEVICE void c2d_accumulate(Reducer &reducer, const Place &at, const Values &
     C2D_UNROLL
     for (int first = 0; first < Place::size; first += Place::width) {
         if (at.is_whole(first / Place::width)) {
-            Reducer pack = Reducer::of(values.values[first], at.j(first));
-            C2D_UNROLL
-            for (int e = first + 1; e < first + Place::width; e++)
-                pack.merge(Reducer::of(values.values[e], at.j(e)));
-            reducer.merge(pack);
+            c2d_merge_pack<Place::width>(reducer, values.values + first, at.j(first));
         } else if (at.spots[first / Place::width].last > 0) {
             C2D_UNROLL
             for (int e = first; e < first + Place::width; e++)

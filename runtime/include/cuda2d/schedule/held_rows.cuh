@@ -1,0 +1,153 @@
+// Row reductions that go along a row several times. The row is copied into shared memory once, all
+// of it in flight together, and every sweep reads it there. A thread reads only the packs that it
+// copied, so no barrier is needed. A row too long for one block is held by a cluster.
+#ifndef C2D_SCHEDULE_HELD_ROWS_CUH
+#define C2D_SCHEDULE_HELD_ROWS_CUH
+
+#include "cuda2d/block/cluster.cuh"
+#include "cuda2d/schedule/rows.cuh"
+#include "cuda2d/thread/shared.cuh"
+
+// A thread's packs of one array. That of step s is slots[s * blockDim.x].
+template <int Bytes> struct c2d_held {
+    c2d_slot<Bytes> *slots;
+};
+
+template <int Width> struct c2d_held_place : c2d_place<1, Width> {
+    int step;
+};
+
+template <class T, int Channels = 1, int Width, int Bytes, class Offset>
+C2D_DEVICE auto c2d_load(const c2d_held_place<Width> &at, const c2d_held<Bytes> &held,
+                         const Offset &)
+{
+    return c2d_inputs<T, Channels, 1, Width>{{held.slots[at.step * (int)blockDim.x].bytes}};
+}
+
+template <int Width> struct c2d_held_team : c2d_team_row {
+    int first_j; // of this thread's first pack
+    int own_steps, most_steps;
+    int blocks;
+    char *unused; // shared memory
+
+    C2D_DEVICE int steps(int) const { return own_steps; }
+
+    C2D_DEVICE c2d_held_place<Width> place(int step) const
+    {
+        const int j = first_j + step * lanes * Width;
+        __builtin_assume(j < (int)length);
+        return {{{c2d_spot_at<Width>(row, j, (int)length, (int)length)}}, step};
+    }
+
+    template <class T, int Channels = 1, class Offset>
+    C2D_DEVICE auto hold(const c2d_view &view, const Offset &offset)
+    {
+        constexpr int bytes = Width * Channels * sizeof(T);
+        c2d_slot<bytes> *const slots = (c2d_slot<bytes> *)unused + threadIdx.x;
+        unused += most_steps * (int)blockDim.x * (int)sizeof *slots;
+        C2D_DO_NOT_UNROLL
+        for (int step = 0; step < own_steps; step++)
+            c2d_start_copy<T>(slots + step * (int)blockDim.x, view,
+                              place(step).offset_of(0, offset));
+        return c2d_held<bytes>{slots};
+    }
+
+    C2D_DEVICE void await_held() const
+    {
+        c2d_await_copies();
+        if (blocks > 1)
+            c2d_await_other_blocks();
+    }
+
+    template <class Reducer> C2D_DEVICE auto finish(int, int reduction, Reducer reducer) const
+    {
+        c2d_merge_lanes(reducer, c2d_min_i32(lanes, (int)blockDim.x));
+        if (blocks > 1)
+            c2d_merge_blocks(reducer, blocks,
+                             (c2d_mailbox *)C2D_LAUNCHED_SHARED_MEMORY + reduction);
+        return reducer.result(length);
+    }
+
+    C2D_DEVICE bool stops_after(int) const { return false; }
+};
+
+#include <stdlib.h>
+static inline int tune(const char *n, int d) { const char *v = getenv(n); return v ? atoi(v) : d; }
+
+template <int Packs, int Width> struct c2d_held_rows {
+    static_assert(Packs == 1);
+    int64_t rows;
+    int cols;
+    c2d_lead_in lead_in;
+    int lanes;           // threads in a team: a power of two
+    int blocks, threads; // for each row, and in each block
+    int steps, mailbox_bytes;
+    int64_t shared_bytes;
+
+    // `pack_bytes` is for a pack of each held array together.
+    c2d_held_rows(const c2d_shape &shape, int reductions, int pack_bytes, c2d_kernel_facts facts)
+        : rows(shape.rows), cols((int)c2d_min_i64(shape.cols, 1 << 30)),
+          lead_in(c2d_plan_lead_in(shape, Width)), blocks(1)
+    {
+        // Three blocks should fit on a multiprocessor, so that one computes while others load.
+        const int64_t most_block_bytes = tune("MB", 72) << 10, best_cluster_block_bytes = tune("CB", 40) << 10;
+        const int64_t thread_bytes = tune("TB", 128), threads_to_fill_a_gpu = tune("FILL", 1 << 16);
+        const int64_t packs = c2d_max_i64(c2d_packs_in_row(cols, lead_in, Width), 1);
+        const int64_t bytes = packs * pack_bytes;
+        const int most_blocks = facts.has_clusters ? C2D_MOST_CLUSTER_BLOCKS : 1;
+        if (bytes > most_block_bytes)
+            blocks = c2d_lanes_for(c2d_ceil_div(bytes, best_cluster_block_bytes), most_blocks);
+        const int64_t to_fill = threads_to_fill_a_gpu / c2d_max_i64(rows, 1);
+        const int64_t wanted =
+            c2d_max_i64(c2d_ceil_div(bytes, thread_bytes), c2d_min_i64(packs, c2d_max_i64(to_fill, tune("LEAST", 4))));
+        while (blocks < most_blocks && c2d_min_i64(to_fill, packs / 4) > blocks * facts.most_threads)
+            blocks *= 2;
+        lanes = c2d_lanes_for(wanted, blocks * facts.most_threads);
+        threads = c2d_max_i32(lanes / blocks, tune("BT", 128));
+        if (blocks > 1)
+            lanes = blocks * threads;
+        steps = (int)c2d_ceil_div(packs, lanes);
+        mailbox_bytes = blocks > 1 ? reductions * (int)sizeof(c2d_mailbox) : 0;
+        shared_bytes = mailbox_bytes + (int64_t)steps * threads * pack_bytes;
+    }
+
+    C2D_DEVICE c2d_held_team<Width> team() const
+    {
+        if (blocks > 1)
+            c2d_announce_block();
+        const int shift = 31 - __clz(lanes);
+        const int64_t thread = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
+        const bool has_row = thread >> shift < rows;
+        c2d_held_team<Width> team;
+        team.row = has_row ? thread >> shift : 0;
+        team.length = cols;
+        team.lanes = lanes;
+        team.lane = (int)thread & (lanes - 1);
+        team.leads = has_row && team.lane == 0;
+        team.first_j = team.lane * Width - c2d_lead_in_of<Width>(lead_in, team.row);
+        const int packs_left = (cols - team.first_j + Width - 1) / Width;
+        team.own_steps = has_row && cols && packs_left > 0 ? (packs_left + lanes - 1) >> shift : 0;
+        team.most_steps = steps;
+        team.blocks = blocks;
+        team.unused = C2D_LAUNCHED_SHARED_MEMORY + mailbox_bytes;
+        return team;
+    }
+};
+
+// `other` runs where the rows are too long to be held.
+template <class Schedule, class Other, class Args>
+static void c2d_launch_held_rows(c2d_call *call, int stage, int reducing_sweeps, int reductions,
+                                 int pack_bytes, const Args &args,
+                                 c2d_kernel<Schedule, Args> kernel, c2d_kernel<Other, Args> other)
+{
+    const c2d_kernel_facts facts = c2d_facts_of(call, (const void *)kernel);
+    const Schedule schedule(c2d_call_shape(call, stage), reductions, pack_bytes, facts);
+    if (schedule.shared_bytes > facts.most_shared_bytes || tune("NOHOLD", 0))
+        return c2d_launch_rows(call, stage, reducing_sweeps, reductions, args, other);
+    c2d_launch_blocks(call, kernel,
+                      {c2d_ceil_div(schedule.rows * schedule.lanes, schedule.threads),
+                       schedule.threads, (int)schedule.shared_bytes, schedule.blocks},
+                      schedule, args);
+}
+
+#endif

@@ -1,0 +1,52 @@
+// Copies from an array to shared memory. From sm_80 on they pass through no registers, so that a
+// thread can have any number of them in flight.
+#ifndef C2D_THREAD_SHARED_CUH
+#define C2D_THREAD_SHARED_CUH
+
+#include <cuda_pipeline_primitives.h>
+
+#include "cuda2d/thread/bytes.cuh"
+
+// The shared memory that the launch asked for. The tests' stand-in for CUDA has its own.
+#ifndef C2D_LAUNCHED_SHARED_MEMORY
+extern __shared__ uint4 c2d_launched_shared_memory[];
+#define C2D_LAUNCHED_SHARED_MEMORY ((char *)c2d_launched_shared_memory)
+#endif
+
+// Room for a few bytes, aligned for the widest accesses to them.
+template <int Bytes>
+struct alignas(c2d_bytes<Bytes>::unit > 4 ? c2d_bytes<Bytes>::unit : 4) c2d_slot {
+    c2d_bytes<Bytes> bytes;
+};
+
+template <int Unit, int Bytes>
+C2D_DEVICE void c2d_start_copy_in_units(c2d_slot<Bytes> *slot, const char *source)
+{
+    C2D_UNROLL
+    for (int at = 0; at < Bytes; at += Unit)
+        __pipeline_memcpy_async((char *)slot + at, source + at, Unit);
+}
+
+// Starts to copy the scalars at `offset`, with the same care as c2d_read.
+template <class T, int Bytes>
+C2D_DEVICE void c2d_start_copy(c2d_slot<Bytes> *slot, const c2d_view &view, int64_t offset)
+{
+    if constexpr (constexpr int unit = c2d_bytes<Bytes>::unit; unit >= 4) {
+        const unsigned address = (unsigned)(uintptr_t)view.data + (unsigned)offset;
+        const bool is_inside = (uint64_t)offset < (uint64_t)c2d_max_i64(view.span - Bytes + 1, 0);
+        if (is_inside && address % unit == 0)
+            return c2d_start_copy_in_units<unit>(slot, view.data + offset);
+        if (is_inside && address % 4 == 0)
+            return c2d_start_copy_in_units<4>(slot, view.data + offset);
+    }
+    slot->bytes = c2d_read<T, Bytes / sizeof(T)>(view, offset);
+}
+
+// Waits for the calling thread's own copies.
+C2D_DEVICE void c2d_await_copies()
+{
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
+}
+
+#endif
