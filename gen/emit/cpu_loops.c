@@ -1,5 +1,9 @@
 #include "emit/cpu_loops.h"
 
+#include "emit/halos.h"
+#include "emit/jammed_loops.h"
+#include "schedule/halos.h"
+
 static const char *in_scalars(Arena *arena, int channels, const char *elements)
 {
     return channels > 1 ? format(arena, "%d * %s", channels, elements) : elements;
@@ -27,15 +31,21 @@ static void add_pointer(OpBuilder *builder, Data *pointers, const char *qualifie
     set_format(record, "address", GROUP "%s" END_GROUP, text_string(&address));
 }
 
-static void add_patch(OpBuilder *builder, Data *patches, const Input *input, const char *name)
+static Data *add_neighbours(OpBuilder *builder, Data *list, const Input *input, const char *name)
 {
-    const Reach *const reach = input->region->reach;
-    Data *const record = append_record(patches);
+    Data *const record = append_record(list);
     set_string(record, "name", name);
     set_string(record, "field", field_name(&builder->names, input));
     set_record(record, "array", builder->arrays[input->array->index]);
     set_string(record, "reach", name_for(&builder->names, name, "_reach"));
     set_string(record, "spare", name_for(&builder->names, name, "_spare"));
+    return record;
+}
+
+static void add_patch(OpBuilder *builder, Data *patches, const Input *input, const char *name)
+{
+    const Reach *const reach = input->region->reach;
+    Data *const record = add_neighbours(builder, patches, input, name);
     set_format(record, "offsets",
                ".top = %d," GAP ".bottom = %d," GAP ".left = %d," GAP ".right = %d",
                reach[ROWS].low, reach[ROWS].high, reach[COLS].low, reach[COLS].high);
@@ -60,21 +70,52 @@ static const char *argument_for(Namer *names, const Input *input, const char *na
     if (input->kind >= INPUT_VIEW)
         return uniform_argument(names, input);
     const Pixel pixel = pixel_of_input(input);
-    if (input->kind == INPUT_PATCH)
+    if (takes_offsets(input))
         return format(arena, "c2d_step(%s, run.rows_done, %s)", name,
                       in_scalars(arena, pixel.channels, "nth"));
-    if (input->kind >= INPUT_PER_ROW)
+    if (input->kind == INPUT_PER_ROW || input->kind == INPUT_SINGLE)
         return pixel.channels > 1 ? name : format(arena, "*%s", name);
     return pixel.channels > 1 ? copy_of_pixel(arena, pixel, name) : format(arena, "%s[nth]", name);
 }
 
-void set_cpu_loop(OpBuilder *builder, Data *record, int stage_index)
+static const char *spelling_in_jam(Namer *names, const StagePlan *plan, const Input *input)
+{
+    const char *const name = input_name(names, plan, input);
+    if (takes_offsets(input))
+        return name; /* which is a macro */
+    if (input->kind <= INPUT_PER_COLUMN && pixel_of_input(input).channels > 1)
+        return format(names->arena, "(%s + %d * nth)", name, input->array->channels);
+    return argument_for(names, input, name);
+}
+
+static void set_tiles(OpBuilder *builder, Data *record, const StagePlan *plan, int stage_index)
+{
+    Printer printer = printer_for(builder, plan);
+    printer.spell = spelling_in_jam;
+    Data *const tiles = add_list(record, "tiles");
+    FOR_EACH (Input, tile, plan->tiles) {
+        Data *const item =
+            add_neighbours(builder, tiles, tile, input_name(&builder->names, plan, tile));
+        set_string(item, "down", print_halo(&printer, tile->halo, ROWS));
+        set_string(item, "right", print_halo(&printer, tile->halo, COLS));
+        set_format(item, "spare_size", "%d", (int)spare_bytes(plan, tile) / tile->array->type->bytes);
+    }
+    set_string(record, "otherwise",
+               plan->otherwise ? stage_symbol(builder, plan->otherwise, "loop", stage_index) : "");
+    set_string(record, "jammed", print_jammed_loops(&printer, builder->plan->program));
+    Data *const macros = add_list(record, "jam_macros");
+    FOR_EACH (Input, input, plan->inputs) {
+        const char *const name = input_name(&builder->names, plan, input);
+        if (takes_offsets(input))
+            add_macro(macros, input, name, argument_for(&builder->names, input, name));
+    }
+}
+
+void set_cpu_loop(OpBuilder *builder, Data *record, const StagePlan *plan, int stage_index)
 {
     Arena *const arena = builder->arena;
-    const Program *const program = builder->plan->program;
-    const StagePlan *const plan = builder->plan->stages[ON_CPU].items[stage_index];
-    set_string(record, "loop",
-               op_symbol(builder->file, program, "loop", stage_index, program->stages.count));
+    set_string(record, "loop", stage_symbol(builder, plan, "loop", stage_index));
+    set_tiles(builder, record, plan, stage_index);
     set_element_function(builder, record, plan, stage_index);
     Data *const patches = add_list(record, "patches");
     Data *const pointers = add_list(record, "pointers");
@@ -86,7 +127,8 @@ void set_cpu_loop(OpBuilder *builder, Data *record, int stage_index)
             add_pointer(builder, pointers, "const ", name, pixel_of_input(input), input);
         if (input->kind == INPUT_PATCH)
             add_patch(builder, patches, input, name);
-        append_string(arguments, argument_for(&builder->names, input, name));
+        if (input->is_argument)
+            append_string(arguments, argument_for(&builder->names, input, name));
     }
     const Outputs outputs = outputs_of(builder, plan->stage);
     for (int k = 0; k < outputs.count; k++) {

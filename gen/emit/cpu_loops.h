@@ -4,6 +4,6 @@
 
 #include "emit/elements.h"
 
-void set_cpu_loop(OpBuilder *builder, Data *record, int stage_index);
+void set_cpu_loop(OpBuilder *builder, Data *record, const StagePlan *plan, int stage_index);
 
 #endif

@@ -1,5 +1,7 @@
 #include "emit/elements.h"
 
+#include "schedule/halos.h"
+
 const char *op_symbol(Namer *file, const Program *program, const char *role, int index, int count)
 {
     Arena *const arena = file->arena;
@@ -10,6 +12,8 @@ const char *op_symbol(Namer *file, const Program *program, const char *role, int
 
 Pixel pixel_of_input(const Input *input)
 {
+    if (input->variable)
+        return (Pixel){input->variable->type, 1};
     return input->array ? (Pixel){stored_type(input->array->type), input->array->channels}
                         : (Pixel){input->reduction->result_type, 1};
 }
@@ -73,7 +77,14 @@ Printer printer_for(OpBuilder *builder, const StagePlan *plan)
                      .spell = input_name};
 }
 
-static const char *parameter_for(Arena *arena, Device device, const Input *input, const char *name)
+const char *around_type(Arena *arena, const StagePlan *plan, const Input *input)
+{
+    const Pixel pixel = pixel_of_input(input);
+    const bool is_in_words = input->kind == INPUT_TILE && pixel.type->bytes < 4 && !reads_singly(plan);
+    return format(arena, "c2d_around%s<%s>", is_in_words ? "_in_words" : "", pixel_text(arena, pixel));
+}
+
+static const char *parameter_for(Arena *arena, const StagePlan *plan, const Input *input, const char *name)
 {
     if (input->kind >= INPUT_VIEW)
         return format(arena, "%s %s",
@@ -83,36 +94,42 @@ static const char *parameter_for(Arena *arena, Device device, const Input *input
                       name);
     const Pixel pixel = pixel_of_input(input);
     if (takes_offsets(input))
-        return device == ON_GPU ? format(arena, "c2d_around<%s> %s", pixel_text(arena, pixel), name)
+        return plan->device == ON_GPU ? format(arena, "%s %s", around_type(arena, plan, input), name)
                                 : format(arena, "c2d_near %s", name);
     return format(arena, pixel.channels > 1 ? "const %s *%s" : "%s %s", pixel.type->c_name, name);
 }
 
-/* C has no operator(), so there a macro lets the statements say u(-1, 0). */
-static void add_macro(Data *macros, const Input *input, const char *name)
+void add_macro(Data *macros, const Input *input, const char *name, const char *near)
 {
     Data *const macro = append_record(macros);
     set_string(macro, "name", name);
     set_format(macro, "meaning", "%s(%s, %s, __VA_ARGS__)",
                input->array->channels > 1 ? "C2D_NEAR_CHANNEL" : "C2D_NEAR",
-               pixel_text(macros->arena, pixel_of_input(input)), name);
+               pixel_text(macros->arena, pixel_of_input(input)), near);
+}
+
+const char *stage_symbol(OpBuilder *builder, const StagePlan *plan, const char *role, int index)
+{
+    const Plan *const whole = builder->plan;
+    const bool is_untiled = whole->stages[plan->device].items[index] != plan;
+    return op_symbol(builder->file, whole->program,
+                     is_untiled ? format(builder->arena, "untiled_%s", role) : role, index,
+                     whole->program->stages.count);
 }
 
 void set_element_function(OpBuilder *builder, Data *record, const StagePlan *plan, int index)
 {
     Arena *const arena = builder->arena;
-    const Program *const program = builder->plan->program;
-    set_string(record, "element",
-               op_symbol(builder->file, program, "element", index, program->stages.count));
+    set_string(record, "element", stage_symbol(builder, plan, "element", index));
     Data *const parameters = add_list(record, "parameters");
     Data *const macros = add_list(record, "macros");
     FOR_EACH (Input, input, plan->inputs) {
         if (!input->is_argument)
             continue;
         const char *const name = input_name(&builder->names, plan, input);
-        append_string(parameters, parameter_for(arena, plan->device, input, name));
+        append_string(parameters, parameter_for(arena, plan, input, name));
         if (plan->device == ON_CPU && takes_offsets(input))
-            add_macro(macros, input, name);
+            add_macro(macros, input, name, name);
     }
     const Outputs outputs = outputs_of(builder, plan->stage);
     FOR_EACH (Output, output, outputs)

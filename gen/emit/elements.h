@@ -50,6 +50,15 @@ const char *uniform_argument(Namer *names, const Input *input);
 
 Printer printer_for(OpBuilder *builder, const StagePlan *plan);
 
+/* The type by which a GPU's element function takes an input with offsets. */
+const char *around_type(Arena *arena, const StagePlan *plan, const Input *input);
+
+/* C has no operator(), so there a macro lets the statements say u(-1, 0). `near` is a c2d_near. */
+void add_macro(Data *macros, const Input *input, const char *name, const char *near);
+
+/* For the stage at `index`, or for the plan that runs in its place. */
+const char *stage_symbol(OpBuilder *builder, const StagePlan *plan, const char *role, int index);
+
 /* Sets `element`, the function's name, and its `parameters`, `macros` and `body`. */
 void set_element_function(OpBuilder *builder, Data *record, const StagePlan *plan, int index);
 

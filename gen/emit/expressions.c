@@ -1,6 +1,8 @@
 #include "emit/expressions.h"
 
 #include "emit/constants.h"
+#include "schedule/halos.h"
+#include "schedule/jam.h"
 #include "schedule/regions.h"
 
 enum { LONGEST_EXPRESSION = 240 }; /* characters: about three lines */
@@ -230,6 +232,15 @@ static const char *spelling_of(Printer *printer, const Value *value)
                           input_for(printer->arena, printer->plan, value));
 }
 
+static const Value *shift_of(Printer *printer, const Input *input, const Value *read, Dimension d)
+{
+    if (input->kind == INPUT_TILE)
+        return shift_in_tile(printer->arena, read, d);
+    Placement placement;
+    place_read(printer->arena, printer->plan, read, &placement);
+    return spell_sum(printer->arena, placement.shift[d]);
+}
+
 static Code print_read(Printer *printer, const Value *read)
 {
     Arena *const arena = printer->arena;
@@ -248,11 +259,35 @@ static Code print_read(Printer *printer, const Value *read)
     }
     if (!takes_offsets(input))
         return primary(channel ? format(arena, "%s[%s]", name, channel) : name);
-    Placement placement;
-    place_read(arena, printer->plan, read, &placement);
-    const char *const down = print_argument(printer, spell_sum(arena, placement.shift[ROWS]));
-    const char *const right = print_argument(printer, spell_sum(arena, placement.shift[COLS]));
+    const char *const down = print_argument(printer, shift_of(printer, input, read, ROWS));
+    const char *const right = print_argument(printer, shift_of(printer, input, read, COLS));
     return call_with(printer, name, (const char *[]){down, right, channel, NULL});
+}
+
+static const char *print_axis(const Printer *printer, Dimension dimension)
+{
+    return printer->jam ? printer->jam->axes[dimension] : axis_name(dimension);
+}
+
+const char *print_variable(Printer *printer, const Variable *variable)
+{
+    const char *const name = variable_name(printer->names, variable);
+    const bool is_array = printer->jam && printer->jam->is_array[variable->number];
+    return is_array ? format(printer->arena, "%s[nth]", name) : name;
+}
+
+static Code print_once_for_all(Printer *printer, const Value *value)
+{
+    Jam jam = *printer->jam;
+    Printer outer = *printer;
+    outer.statements = jam.before;
+    outer.indent = jam.indent;
+    outer.jam = &jam;
+    jam.before = NULL;
+    const char *const text = grouped(&outer, print_value(&outer, value));
+    const char *const name = fresh_name(printer->names, "common");
+    add_line(&outer, "const %s %s = %s;", value->type->c_name, name, text);
+    return primary(name);
 }
 
 static Code print_size(Printer *printer, const Value *size)
@@ -261,24 +296,27 @@ static Code print_size(Printer *printer, const Value *size)
     if (!is_lengths(size_in(size->array, size->dimension)))
         return primary(name);
     return call_with(printer, "c2d_length",
-                     (const char *[]){name, size->varies_along[ROWS] ? "i" : "0", NULL});
+                     (const char *[]){name, size->varies_along[ROWS] ? print_axis(printer, ROWS) : "0", NULL});
 }
 
 static Code print_value(Printer *printer, const Value *value)
 {
+    if (printer->jam && printer->jam->before &&
+        (value->kind == VALUE_READ || value->kind == VALUE_CALL) && is_uniform(printer->plan, value))
+        return print_once_for_all(printer, value);
     switch (value->kind) {
     case VALUE_CONSTANT:
         return primary(is_real(value->type)
                            ? print_real(printer->arena, value->type, value->real)
                            : print_integer(printer->arena, value->type, value->range.low, false));
     case VALUE_AXIS:
-        return primary(axis_name(value->dimension));
+        return primary(print_axis(printer, value->dimension));
     case VALUE_SIZE:
         return print_size(printer, value);
     case VALUE_READ:
         return print_read(printer, value);
     case VALUE_VARIABLE:
-        return primary(variable_name(printer->names, value->variable));
+        return primary(print_variable(printer, value->variable));
     case VALUE_CONVERT:
     case VALUE_SATURATE:
         return print_conversion(printer, value);

@@ -5,6 +5,14 @@
 #include "emit/accessors.h"
 #include "support/layout.h"
 
+/* How values are printed outside the element function, in a loop over `nth`. */
+typedef struct Jam {
+    const char *axes[RANK];
+    bool *is_array; /* by variable */
+    Text *before;   /* that loop, where what all elements share is computed. It may be NULL. */
+    size_t indent;  /* of that */
+} Jam;
+
 typedef struct Printer {
     Arena *arena;
     Namer *names;
@@ -15,6 +23,7 @@ typedef struct Printer {
     const char *(*spell)(Namer *names, const StagePlan *plan, const Input *input);
     Text *statements; /* where parts of an over-long expression can go first, or NULL */
     size_t indent;    /* of those */
+    const Jam *jam;   /* in jammed loops, or NULL */
 } Printer;
 
 /* For a place where C converts the value to its own type anyway. */
@@ -22,6 +31,8 @@ const char *print_expression(Printer *printer, const Value *value);
 
 /* For the right side of a comparison. */
 const char *print_bound(Printer *printer, const Value *value);
+
+const char *print_variable(Printer *printer, const Variable *variable);
 
 void add_line(Printer *printer, const char *pattern, ...) PRINTF_LIKE(2);
 

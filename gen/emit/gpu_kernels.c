@@ -25,6 +25,10 @@ static void need_parts(GpuParts *parts, const KernelPlan *kernel)
     need_schedule(parts, kernel->tiling.schedule);
     need_schedule(parts, kernel->schedule);
     FOR_EACH (StagePlan, plan, kernel->stages) {
+        if (plan->has_separated_window) {
+            need_part(parts, parts->headers, "thread/window.cuh");
+            need_part(parts, parts->descriptions, "about_window.in");
+        }
         FOR_EACH (Input, region, plan->regions) {
             const char *const name = region->kind == INPUT_PATCH ? "patch" : "slice";
             need_part(parts, parts->headers, format(arena, "thread/%s.cuh", name));
@@ -33,10 +37,11 @@ static void need_parts(GpuParts *parts, const KernelPlan *kernel)
     }
 }
 
-static const char *tiling_text(Arena *arena, Tiling tiling)
+static const char *tiling_text(Arena *arena, const KernelPlan *kernel, Tiling tiling)
 {
-    return format(arena, "c2d_%s</*packs=*/%d, /*width=*/%d>", tiling.schedule->name, tiling.packs,
-                  tiling.width);
+    const int tiles = kernel->stages.items[0]->tiles.count;
+    return format(arena, "c2d_%s</*packs=*/%d, /*width=*/%d%s>", tiling.schedule->name, tiling.packs,
+                  tiling.width, tiles ? format(arena, ", /*arrays=*/%d", tiles) : "");
 }
 
 static void add_walked_arrays(OpBuilder *builder, Data *record, const KernelPlan *kernel)
@@ -108,34 +113,45 @@ static void add_stages(OpBuilder *builder, Data *record, const KernelPlan *kerne
     set_format(record, "domain", "%s x %s", domain.rows->text, domain.cols->text);
 }
 
-void add_gpu_kernels(OpBuilder *builder, Data *op, GpuParts *parts)
+/* Adds to `kernels` the kernel at `index`, after the one that may run in its place. */
+static Data *add_kernel(OpBuilder *builder, Data *kernels, const KernelPlan *kernel, int index,
+                        GpuParts *parts)
 {
     Arena *const arena = builder->arena;
+    const Program *const program = builder->plan->program;
+    const int count = builder->plan->kernels.count;
+    Data *const untiled =
+        kernel->otherwise ? add_kernel(builder, kernels, kernel->otherwise, index, parts) : NULL;
+    need_parts(parts, kernel);
+    Data *const record = append_record(kernels);
+    Data *const otherwise = add_list(record, "otherwise");
+    if (untiled)
+        append_existing(otherwise, untiled);
+    set_format(record, "template", "kernel_%s.in", kernel->schedule->form);
+    set_format(record, "launch", "launch_%s.in", kernel->schedule->form);
+    const char *const role = builder->plan->kernels.items[index] == kernel ? "kernel" : "untiled_kernel";
+    set_string(record, "symbol", op_symbol(builder->file, program, role, index, count));
+    if (kernel->stages.items[0]->stage->scope == SCOPE_EACH_ROW) {
+        set_string(record, "row_symbol", op_symbol(builder->file, program, "row", index, count));
+        set_string(record, "bundle_symbol",
+                   op_symbol(builder->file, program, "bundle_kernel", index, count));
+    }
+    set_format(record, "first_stage", "%d", kernel->first_stage);
+    set_string(record, "tiling", tiling_text(arena, kernel, kernel->tiling));
+    Data *const tilings = add_list(record, "tilings");
+    append_string(tilings, tiling_text(arena, kernel, kernel->tiling));
+    if (kernel->fallback.schedule)
+        append_string(tilings, tiling_text(arena, kernel, kernel->fallback));
+    add_walked_arrays(builder, record, kernel);
+    add_stages(builder, record, kernel);
+    return record;
+}
+
+void add_gpu_kernels(OpBuilder *builder, Data *op, GpuParts *parts)
+{
     const Plan *const plan = builder->plan;
     Data *const kernels = add_list(op, "kernels");
-    for (int k = 0; k < plan->kernels.count; k++) {
-        const KernelPlan *const kernel = plan->kernels.items[k];
-        const char *const form = kernel->schedule->form;
-        need_parts(parts, kernel);
-        Data *const record = append_record(kernels);
-        set_format(record, "template", "kernel_%s.in", form);
-        set_format(record, "launch", "launch_%s.in", form);
-        set_string(record, "symbol",
-                   op_symbol(builder->file, plan->program, "kernel", k, plan->kernels.count));
-        if (kernel->stages.items[0]->stage->scope == SCOPE_EACH_ROW) {
-            set_string(record, "row_symbol",
-                       op_symbol(builder->file, plan->program, "row", k, plan->kernels.count));
-            set_string(
-                record, "bundle_symbol",
-                op_symbol(builder->file, plan->program, "bundle_kernel", k, plan->kernels.count));
-        }
-        set_format(record, "first_stage", "%d", kernel->first_stage);
-        set_string(record, "tiling", tiling_text(arena, kernel->tiling));
-        Data *const tilings = add_list(record, "tilings");
-        append_string(tilings, tiling_text(arena, kernel->tiling));
-        if (kernel->fallback.schedule)
-            append_string(tilings, tiling_text(arena, kernel->fallback));
-        add_walked_arrays(builder, record, kernel);
-        add_stages(builder, record, kernel);
-    }
+    Data *const launched = add_list(op, "launched");
+    for (int k = 0; k < plan->kernels.count; k++)
+        append_existing(launched, add_kernel(builder, kernels, plan->kernels.items[k], k, parts));
 }

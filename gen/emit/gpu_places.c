@@ -1,6 +1,8 @@
 #include "emit/gpu_places.h"
 
 #include "emit/constants.h"
+#include "emit/halos.h"
+#include "emit/jammed_loops.h"
 
 typedef struct PlaceBuilder {
     OpBuilder *op;
@@ -91,13 +93,15 @@ static const char *reach_text(Arena *arena, const Input *input)
 }
 
 /* The loading function, with its template arguments. */
-static const char *loader_for(Arena *arena, const Input *input)
+static const char *loader_for(Arena *arena, const StagePlan *plan, const Input *input)
 {
     static const char *const names[INPUT_KINDS] = {"load", "load_per_column", "load_per_row", "load_single"};
     const Pixel pixel = pixel_of_input(input);
-    if (!input->region)
+    if (!input->region && !input->halo)
         return format(arena, "c2d_%s<%s>", names[input->kind], pixel_text(arena, pixel));
     const char *const element = format(arena, "%s, /*channels=*/%d", pixel.type->c_name, pixel.channels);
+    if (input->kind == INPUT_TILE)
+        return format(arena, "c2d_copy_tile<%s>", around_type(arena, plan, input));
     const Index *const col = &input->region->origin[COLS];
     if (input->kind == INPUT_PATCH)
         return format(arena, "c2d_load_patch<%s, %s>", element, reach_text(arena, input));
@@ -115,13 +119,16 @@ static const char *load_of(PlaceBuilder *builder, const Input *input)
     int count = 3;
     if (input->kind == INPUT_SLICE)
         arguments[count++] = source_function(builder, input);
-    if (input->region) {
+    for (int k = 0; k < builder->plan->tiles.count; k++)
+        if (builder->plan->tiles.items[k] == input)
+            arguments[count++] = format(arena, "schedule.layouts[%d]", k);
+    if (input->region || input->halo) {
         arguments[count++] = border_constant(input->array);
         arguments[count] =
             format(arena, "/*outside=*/%s", print_border_number(arena, input->array));
     }
     return format(arena, "const auto %s = %s%s",
-                  input_name(&builder->op->names, builder->plan, input), loader_for(arena, input),
+                  input_name(&builder->op->names, builder->plan, input), loader_for(arena, builder->plan, input),
                   print_list(arena, "(", arguments, ");"));
 }
 
@@ -136,6 +143,7 @@ static void add_loads(PlaceBuilder *builder, Data *loads, InputKind first, Input
 static void set_loads(PlaceBuilder *builder, Data *record)
 {
     Data *const loads = add_list(record, "loads");
+    add_loads(builder, loads, INPUT_TILE, INPUT_TILE);
     add_loads(builder, loads, INPUT_ELEMENT, INPUT_PER_COLUMN);
     if (builder->kernel->tiling.schedule->finds_rows)
         append_string(
@@ -144,6 +152,24 @@ static void set_loads(PlaceBuilder *builder, Data *record)
     add_loads(builder, loads, INPUT_PATCH, INPUT_PATCH);
     add_loads(builder, loads, INPUT_PER_ROW, INPUT_SINGLE);
     add_loads(builder, loads, INPUT_SLICE, INPUT_SLICE); /* whose origins may need those */
+    if (builder->plan->tiles.count)
+        append_string(loads, "c2d_await_tiles();");
+}
+
+static void set_tiles(PlaceBuilder *builder, Data *record)
+{
+    Arena *const arena = builder->arena;
+    Printer printer = printer_for(builder->op, builder->plan);
+    printer.spell = argument_for;
+    Data *const halos = add_list(record, "halos");
+    FOR_EACH (Input, tile, builder->plan->tiles) {
+        const char *const members[] = {
+            size_text(arena, pixel_of_input(tile)),
+            format(arena, "/*down=*/%s", print_halo(&printer, tile->halo, ROWS)),
+            format(arena, "/*right=*/%s", print_halo(&printer, tile->halo, COLS)), NULL};
+        append_string(halos, print_list(arena, "c2d_halo{", members, "}"));
+    }
+    set_string(record, "jammed", print_jammed_loops(&printer, builder->op->plan->program));
 }
 
 void set_gpu_place(OpBuilder *builder, Data *record, const KernelPlan *kernel,
@@ -152,6 +178,7 @@ void set_gpu_place(OpBuilder *builder, Data *record, const KernelPlan *kernel,
     Arena *const arena = builder->arena;
     PlaceBuilder place = {builder, arena, kernel, plan, offsets};
     set_loads(&place, record);
+    set_tiles(&place, record);
     set_bool(record, "is_guarded", plan->is_guarded);
     Data *const arguments = add_list(record, "arguments");
     FOR_EACH (Input, input, plan->inputs) {

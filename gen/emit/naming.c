@@ -116,7 +116,7 @@ static const char *region_name(Namer *namer, const StagePlan *plan, const Input 
     FOR_EACH (Input, input, plan->inputs)
         is_alone &= input == region || input->array != region->array || input->kind >= INPUT_VIEW;
     return name_for(namer, region->array->name,
-                    is_alone ? ""
+                    is_alone ? "" : region->kind == INPUT_TILE ? "_tile"
                              : format(namer->arena, "_%s_%d",
                                       region->kind == INPUT_PATCH ? "patch" : "slice",
                                       region->ordinal + 1));
@@ -124,8 +124,10 @@ static const char *region_name(Namer *namer, const StagePlan *plan, const Input 
 
 const char *input_name(Namer *namer, const StagePlan *plan, const Input *input)
 {
-    if (input->region)
+    if (input->region || input->halo)
         return region_name(namer, plan, input);
+    if (input->variable)
+        return variable_name(namer, input->variable);
     if (input->kind == INPUT_AXIS)
         return axis_name(input->dimension);
     if (input->kind == INPUT_VIEW)

@@ -13,8 +13,13 @@ static void choose_file_names(Namer *file, const Plan *plan, Data *record)
     for (int k = 0; k < COUNT_OF(roles); k++)
         set_string(record, format(file->arena, "%s_symbol", roles[k]),
                    op_symbol(file, program, roles[k], 0, 1));
-    for (int k = 0; k < program->stages.count; k++)
+    for (int k = 0; k < program->stages.count; k++) {
         op_symbol(file, program, "element", k, program->stages.count);
+        if (plan->stages[ON_CPU].items[k]->otherwise || plan->stages[ON_GPU].items[k]->otherwise) {
+            op_symbol(file, program, "untiled_element", k, program->stages.count);
+            op_symbol(file, program, "untiled_loop", k, program->stages.count);
+        }
+    }
     for (int k = 0; k < program->kernels.count; k++)
         op_symbol(file, program, "row", k, program->kernels.count);
     FOR_EACH (const Array, array, program->arrays) {
@@ -101,7 +106,12 @@ static int patch_margin(const StagePlan *plan)
         const int margin = extent_of(patch->region->reach[COLS]) - 1;
         widest = margin > widest ? margin : widest;
     }
-    return widest;
+    FOR_EACH (Input, tile, plan->tiles) {
+        const int margin = extent_of(tile->halo->spreads[COLS].items[0]->fixed) - 1;
+        widest = margin > widest ? margin : widest;
+    }
+    const int untiled = plan->otherwise ? patch_margin(plan->otherwise) : 0;
+    return untiled > widest ? untiled : widest;
 }
 
 /* The fields of its c2d_stage that are not 0. */
@@ -114,9 +124,9 @@ static void add_traits(Data *traits, const Plan *plan, int index, int first_redu
     const Stage *const stage = cpu->stage;
     if (cpu->is_flat && gpu->is_flat)
         append_string(traits, ".flat = true");
-    if (gpu->is_guarded)
+    if (gpu->is_guarded || (gpu->otherwise && gpu->otherwise->is_guarded))
         append_string(traits, ".guarded = true");
-    if (cpu->has_patch)
+    if (cpu->has_patch || cpu->tiles.count)
         append_string(traits, format(arena, ".has_patch = true," GAP ".patch_margin = %d",
                                      patch_margin(cpu)));
     if (stage->reductions.count)
@@ -132,6 +142,7 @@ static void add_stages(OpBuilder *builder, Sizes *sizes, Data *record)
     const Program *const program = builder->plan->program;
     Data *const reductions = add_list(record, "reductions");
     Data *const stages = add_list(record, "stages");
+    Data *const loops = add_list(record, "loops");
     int reduction_count = 0;
     for (int k = 0; k < program->stages.count; k++) {
         const Stage *const stage = program->stages.items[k];
@@ -141,7 +152,11 @@ static void add_stages(OpBuilder *builder, Sizes *sizes, Data *record)
         set_string(item, "rows", size_symbol(sizes, stage->domain.rows));
         set_string(item, "cols", size_symbol(sizes, stage->domain.cols));
         add_traits(add_list(item, "traits"), builder->plan, k, reduction_count);
-        set_cpu_loop(builder, item, k);
+        const StagePlan *const cpu = builder->plan->stages[ON_CPU].items[k];
+        if (cpu->otherwise)
+            set_cpu_loop(builder, append_record(loops), cpu->otherwise, k);
+        set_cpu_loop(builder, item, cpu, k);
+        append_existing(loops, item);
         reduction_count += stage->reductions.count;
     }
 }

@@ -2,8 +2,6 @@
 
 #include "emit/comments.h"
 
-enum { INDENT = 4 };
-
 static void print_block(Printer *printer, Block block);
 
 static void print_nested(Printer *printer, Block block)
@@ -13,14 +11,14 @@ static void print_nested(Printer *printer, Block block)
     printer->indent -= INDENT;
 }
 
-static void print_loop(Printer *printer, const Statement *statement)
+void print_loop_head(Printer *printer, const Statement *statement, const char *pragma)
 {
     const Loop *const loop = statement->variable->loop;
     const char *const counter = variable_name(printer->names, statement->variable);
     const char *const first = print_expression(printer, statement->value);
     const char *const last = print_bound(printer, statement->last);
-    if (loop->is_unrolled)
-        add_line(printer, "C2D_UNROLL");
+    if (pragma)
+        add_line(printer, "%s", pragma);
     if (loop->range.high < INT64_MAX)
         add_line(printer,
                  "for (" GROUP "int64_t %s = %s;" GAP "%s <= %s;" GAP "%s++" END_GROUP ") {",
@@ -29,6 +27,11 @@ static void print_loop(Printer *printer, const Statement *statement)
         add_line(printer, "%s",
                  print_list(printer->arena, "C2D_FOR_RANGE(",
                             (const char *[]){counter, first, last, NULL}, ") {"));
+}
+
+static void print_loop(Printer *printer, const Statement *statement)
+{
+    print_loop_head(printer, statement, statement->variable->loop->is_unrolled ? "C2D_UNROLL" : NULL);
     print_nested(printer, statement->body);
     add_line(printer, "}");
 }
@@ -46,12 +49,42 @@ static void print_if(Printer *printer, const Statement *statement)
 static void print_assignment(Printer *printer, const Statement *statement)
 {
     const Value *const value = statement->value;
-    const char *const name = variable_name(printer->names, statement->variable);
+    const char *const name = print_variable(printer, statement->variable);
     const bool adds = value->kind == VALUE_OPERATOR && value->op->id == OP_ADD && value->is_plain &&
                       value->operands[0]->kind == VALUE_VARIABLE &&
                       value->operands[0]->variable == statement->variable;
     add_line(printer, "%s %s %s;", name, adds ? "+=" : "=",
              print_expression(printer, adds ? value->operands[1] : value));
+}
+
+static bool note_neighbour(void *found, const Value *value)
+{
+    *(bool *)found |= value->kind == VALUE_READ;
+    return !*(bool *)found;
+}
+
+/* A sum of integers that a neighbouring element may need too. */
+static bool may_be_shared(const StagePlan *plan, const Value *value)
+{
+    bool has_read = false;
+    walk_value(value, note_neighbour, &has_read);
+    return has_read && plan->device == ON_GPU && (plan->has_patch || plan->tiles.count) &&
+           value->type == &types[TYPE_INT32] && value->kind == VALUE_OPERATOR &&
+           (value->op->id == OP_ADD || value->op->id == OP_SUB);
+}
+
+static void print_declaration(Printer *printer, const Statement *statement)
+{
+    const Variable *const variable = statement->variable;
+    if (printer->jam && printer->jam->is_array[variable->number])
+        print_assignment(printer, statement);
+    else if (variable->role == ROLE_LOCAL && may_be_shared(printer->plan, statement->value))
+        add_line(printer, "const int32_t %s = c2d_kept_whole(%s);", variable_name(printer->names, variable),
+                 print_expression(printer, statement->value));
+    else
+        add_line(printer, "%s%s %s = %s;", variable->role == ROLE_STATE ? "" : "const ",
+                 variable->type->c_name, variable_name(printer->names, variable),
+                 print_expression(printer, statement->value));
 }
 
 static void print_store(Printer *printer, const Statement *statement)
@@ -79,14 +112,11 @@ static void print_store(Printer *printer, const Statement *statement)
     }
 }
 
-static void print_statement(Printer *printer, const Statement *statement)
+void print_statement(Printer *printer, const Statement *statement)
 {
     switch (statement->kind) {
     case STATEMENT_LET:
-        add_line(printer, "%s%s %s = %s;", statement->variable->role == ROLE_STATE ? "" : "const ",
-                 statement->variable->type->c_name,
-                 variable_name(printer->names, statement->variable),
-                 print_expression(printer, statement->value));
+        print_declaration(printer, statement);
         break;
     case STATEMENT_ASSIGN:
         print_assignment(printer, statement);
@@ -114,6 +144,14 @@ static void print_block(Printer *printer, Block block)
         print_statement(printer, statement);
 }
 
+void quote_source(Printer *printer, const Statement *statement, const Stmt **quoted)
+{
+    Arena *const arena = printer->arena;
+    if (statement->source && statement->source != *quoted)
+        add_line(printer, "/* %s */", comment_text(arena, statement_text(arena, statement->source)));
+    *quoted = statement->source;
+}
+
 const char *print_body(Printer *printer)
 {
     Arena *const arena = printer->arena;
@@ -121,10 +159,7 @@ const char *print_body(Printer *printer)
     printer->statements = &body;
     const Stmt *quoted = NULL;
     FOR_EACH (Statement, statement, printer->plan->body) {
-        if (statement->source && statement->source != quoted)
-            add_line(printer, "/* %s */",
-                     comment_text(arena, statement_text(arena, statement->source)));
-        quoted = statement->source;
+        quote_source(printer, statement, &quoted);
         print_statement(printer, statement);
     }
     printer->statements = NULL;

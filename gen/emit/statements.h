@@ -6,4 +6,14 @@
 
 const char *print_body(Printer *printer);
 
+enum { INDENT = 4 };
+
+void print_statement(Printer *printer, const Statement *statement);
+
+/* Up to the opening brace. `pragma` may be NULL. */
+void print_loop_head(Printer *printer, const Statement *statement, const char *pragma);
+
+/* Quotes the spec's statement, unless that is `*quoted` already. */
+void quote_source(Printer *printer, const Statement *statement, const Stmt **quoted);
+
 #endif

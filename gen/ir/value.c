@@ -5,6 +5,8 @@
 #include "ir/access.h"
 #include "ir/ranges.h"
 
+enum { MOST_SPELT_NODES = 48, DIVISION_COST = 10, LIBRARY_CALL_COST = 24 };
+
 Value *make_value(Arena *arena, ValueKind kind, const Type *type)
 {
     Value *const value = NEW(arena, Value);
@@ -88,6 +90,39 @@ const Value *with_operands(Arena *arena, const Value *value, const Value *const 
     Value *const changed = copy_value(arena, value);
     memcpy(changed->operands, operands, sizeof changed->operands);
     return changed;
+}
+
+static const Value *spelt_out(Arena *arena, const Value *value, int *nodes_left)
+{
+    if (--*nodes_left < 0 || value->kind == VALUE_LOOP || is_counter(value))
+        return NULL;
+    if (value->kind == VALUE_VARIABLE)
+        return spelt_out(arena, value->variable->value, nodes_left);
+    const Value *operands[MOST_OPERANDS] = {0};
+    for (int k = 0; k < MOST_OPERANDS && value->operands[k]; k++) {
+        operands[k] = spelt_out(arena, value->operands[k], nodes_left);
+        if (!operands[k])
+            return NULL;
+    }
+    return with_operands(arena, value, operands);
+}
+
+const Value *without_variables(Arena *arena, const Value *value)
+{
+    return spelt_out(arena, value, &(int){MOST_SPELT_NODES});
+}
+
+int own_cost(const Value *value, bool is_fast)
+{
+    if (value->kind == VALUE_READ)
+        return value->operands[ROWS]->operands[0] || value->operands[COLS]->operands[0];
+    if (value->kind == VALUE_OPERATOR && (value->op->id == OP_DIV || value->op->id == OP_REM) &&
+        value->operands[1]->kind != VALUE_CONSTANT)
+        return 1 + DIVISION_COST;
+    const int traits = value->kind == VALUE_CALL ? value->function->traits : 0;
+    if (traits & (INEXACT | HAS_FAST) && !(traits & HAS_FAST && is_fast))
+        return 1 + LIBRARY_CALL_COST;
+    return value->operands[0] != NULL;
 }
 
 static bool same_node(const Value *a, const Value *b)

@@ -122,6 +122,12 @@ Value *make_use(Arena *arena, Variable *variable);
 /* The value with other operands, or itself if they are the same. */
 const Value *with_operands(Arena *arena, const Value *value, const Value *const *operands);
 
+/* The same with each variable spelt out. NULL if that has a loop or a counter, or is large. */
+const Value *without_variables(Arena *arena, const Value *value);
+
+/* Roughly a GPU's instructions for the value, without its operands. */
+int own_cost(const Value *value, bool is_fast);
+
 /* Whether they are the same expression. */
 bool same_value(const Value *a, const Value *b);
 

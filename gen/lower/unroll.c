@@ -3,8 +3,6 @@
 
 /* Costs are rough counts of a GPU's instructions. */
 enum {
-    DIVISION_COST = 10,
-    LIBRARY_CALL_COST = 24,
     ROLLED_LOOP_COST = 312,
     GREATEST_COST = 1 << 20,
     MOST_UNROLLED_TRIPS = 64,
@@ -22,19 +20,6 @@ static bool unroll_if_constant(void *context, const Value *value)
                                    range.high - range.low < MOST_UNROLLED_TRIPS;
     }
     return true;
-}
-
-static int own_cost(const Value *value, bool is_fast)
-{
-    if (value->kind == VALUE_READ)
-        return value->operands[ROWS]->operands[0] || value->operands[COLS]->operands[0];
-    if (value->kind == VALUE_OPERATOR && (value->op->id == OP_DIV || value->op->id == OP_REM) &&
-        value->operands[1]->kind != VALUE_CONSTANT)
-        return 1 + DIVISION_COST;
-    const int traits = value->kind == VALUE_CALL ? value->function->traits : 0;
-    if (traits & (INEXACT | HAS_FAST) && !(traits & HAS_FAST && is_fast))
-        return 1 + LIBRARY_CALL_COST;
-    return value->operands[0] != NULL;
 }
 
 /* Rolls up again the loops that turn out too costly. */

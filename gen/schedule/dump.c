@@ -5,11 +5,12 @@
 static void dump_input(Text *out, const Input *input)
 {
     static const char *const kinds[INPUT_KINDS] = {"element", "per_column", "per_row", "single",
-                                                   "patch",   "slice",      "view",    "size",
+                                                   "patch",   "slice", "tile", "loop", "view",    "size",
                                                    "param",   "axis"};
     text_printf(out, "    %s %s", kinds[input->kind],
                 input->array       ? input->array->name
                 : input->reduction ? reduction_text(out->arena, input->reduction)
+                : input->variable  ? input->variable->name
                 : input->param     ? input->param->name
                                    : axis_name(input->dimension));
     for (Dimension d = ROWS; input->region && d < RANK; d++) {
@@ -26,6 +27,10 @@ static void dump_stage(Text *out, const StagePlan *plan)
                 plan->is_guarded && plan->device == ON_GPU ? ", guarded" : "");
     FOR_EACH (Input, input, plan->inputs)
         dump_input(out, input);
+    if (plan->otherwise) {
+        text_add(out, "  or, where the tiles do not fit:\n");
+        dump_stage(out, plan->otherwise);
+    }
 }
 
 static void dump_tiling(Text *out, const char *before, Tiling tiling)

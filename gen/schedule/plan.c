@@ -1,5 +1,6 @@
 #include "schedule/plan.h"
 
+#include "schedule/halos.h"
 #include "schedule/schedules.h"
 
 static void place_results(Plan *plan, const KernelPlan *kernel)
@@ -18,7 +19,7 @@ static void place_results(Plan *plan, const KernelPlan *kernel)
 
 /* The first that suits a kernel gets it. */
 static const Schedule *const schedules[] = {
-    &bundles_schedule, &held_rows_schedule, &rows_schedule,   &columns_schedule, &whole_schedule,
+    &tiles_schedule, &bundles_schedule, &held_rows_schedule, &rows_schedule,   &columns_schedule, &whole_schedule,
     &jagged_schedule,  &stacks_schedule, &squares_schedule, &packs_schedule,
 };
 
@@ -29,6 +30,27 @@ static void choose_schedule(const Program *program, KernelPlan *kernel)
         kernel->schedule = schedules[k]->choose(&work, kernel) ? schedules[k] : NULL;
 }
 
+static StagePlan *plan_for_cpu(const Program *program, const Stage *stage)
+{
+    StagePlan *const plan = plan_stage(program, stage, ON_CPU, true);
+    if (spares_suffice(plan))
+        plan->otherwise = NULL;
+    return plan;
+}
+
+static void plan_otherwise(const Program *program, KernelPlan *kernel)
+{
+    StagePlan *const stage = kernel->stages.items[0];
+    if (kernel->always_fits)
+        stage->otherwise = NULL;
+    if (!stage->otherwise)
+        return;
+    kernel->otherwise = NEW(program->arena, KernelPlan);
+    kernel->otherwise->first_stage = kernel->first_stage;
+    PUSH(program->arena, kernel->otherwise->stages, stage->otherwise);
+    choose_schedule(program, kernel->otherwise);
+}
+
 Plan *plan_program(const Program *program)
 {
     Arena *const arena = program->arena;
@@ -37,14 +59,16 @@ Plan *plan_program(const Program *program)
     FOR_EACH (Kernel, kernel, program->kernels) {
         KernelPlan *const planned = NEW(arena, KernelPlan);
         planned->first_stage = plan->stages[ON_GPU].count;
+        const bool may_tile = kernel->stages.items[0]->scope == SCOPE_NONE;
         FOR_EACH (Stage, stage, kernel->stages) {
-            StagePlan *const on_gpu = plan_stage(program, stage, ON_GPU);
+            StagePlan *const on_gpu = plan_stage(program, stage, ON_GPU, may_tile);
             PUSH(arena, planned->stages, on_gpu);
             PUSH(arena, plan->stages[ON_GPU], on_gpu);
-            PUSH(arena, plan->stages[ON_CPU], plan_stage(program, stage, ON_CPU));
+            PUSH(arena, plan->stages[ON_CPU], plan_for_cpu(program, stage));
         }
         place_results(plan, planned);
         choose_schedule(program, planned);
+        plan_otherwise(program, planned);
         PUSH(arena, plan->kernels, planned);
     }
     return plan;

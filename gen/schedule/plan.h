@@ -37,6 +37,8 @@ struct KernelPlan {
     const Schedule *schedule;
     Tiling tiling;
     Tiling fallback; /* for views that `tiling` does not suit, or without a schedule */
+    bool always_fits;      /* tiles, in shared memory */
+    KernelPlan *otherwise; /* runs where they do not */
     LIST(Walked) walked;
     LIST(const Array) held; /* whose rows wait in shared memory between sweeps */
 };

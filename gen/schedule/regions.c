@@ -2,24 +2,28 @@
 
 #include <stdlib.h>
 
+#include "schedule/halos.h"
 #include "schedule/slices.h"
 #include "schedule/tuning.h"
 
 enum { FARTHEST_SHIFT = 1 << 20, MOST_CANDIDATES = 1024 };
 
 /* A GPU keeps a region in registers, which only constants can index. */
-static bool is_shift(const Term *term, Device device)
+static bool is_shift(const Term *term, const StagePlan *plan)
 {
-    return is_counter(term->value) &&
-           (device == ON_CPU || term->value->variable->loop->is_unrolled);
+    if (!is_counter(term->value))
+        return false;
+    const Variable *const counter = term->value->variable;
+    return plan->device == ON_CPU ||
+           (counter->loop->is_unrolled && !(plan->facts && plan->facts[counter->number].is_rolled));
 }
 
-static Sum select_terms(Arena *arena, Sum sum, Device device, bool takes_shifts)
+static Sum select_terms(Arena *arena, Sum sum, const StagePlan *plan, bool takes_shifts)
 {
     Sum part = {.constant = takes_shifts ? sum.constant : 0};
     Term *const terms = sum.count ? arena_alloc(arena, (size_t)sum.count * sizeof *terms) : NULL;
     for (int k = 0; k < sum.count; k++)
-        if (is_shift(&sum.terms[k], device) == takes_shifts)
+        if (is_shift(&sum.terms[k], plan) == takes_shifts)
             terms[part.count++] = sum.terms[k];
     part.terms = terms;
     return part;
@@ -34,8 +38,8 @@ bool place_read(Arena *arena, const StagePlan *plan, const Value *read, Placemen
         Index *const origin = &region->origin[d];
         *origin = read->access->indices[d];
         if (is_linear(origin)) {
-            placement->shift[d] = select_terms(arena, origin->offset, plan->device, true);
-            origin->offset = select_terms(arena, origin->offset, plan->device, false);
+            placement->shift[d] = select_terms(arena, origin->offset, plan, true);
+            origin->offset = select_terms(arena, origin->offset, plan, false);
         }
         const Range shifts = range_of_sum(placement->shift[d]);
         if (shifts.low < -FARTHEST_SHIFT || shifts.high > FARTHEST_SHIFT)
@@ -74,11 +78,9 @@ static bool is_around_own_element(const Region *region)
 
 static bool fits_patch(const Region *region)
 {
-    const int64_t scalars = (int64_t)extent_of(region->reach[ROWS]) *
-                            extent_of(region->reach[COLS]) * region->array->channels;
-    return is_around_own_element(region) && scalars <= MOST_PATCH_SCALARS &&
-           scalars * region->array->type->bytes <= LARGEST_PATCH_BYTES &&
-           extent_of(region->reach[ROWS]) <= MOST_PATCH_ROWS;
+    return is_around_own_element(region) &&
+           fits_patch_limits(region->array, extent_of(region->reach[ROWS]),
+                             extent_of(region->reach[COLS]));
 }
 
 static bool fits(const StagePlan *plan, const Region *region)
@@ -103,6 +105,7 @@ static bool note_candidate(void *context, const Value *read)
     Finder *const finder = context;
     Placement placement;
     if (read->kind != VALUE_READ || finder->candidates.count == MOST_CANDIDATES ||
+        tile_for(finder->arena, finder->plan, read) ||
         !place_read(finder->arena, finder->plan, read, &placement) ||
         !fits(finder->plan, &placement.region))
         return true;
@@ -143,11 +146,8 @@ static int nearest_first(const void *first, const void *second)
 static bool absorb(const StagePlan *plan, Candidate *cluster, const Candidate *other)
 {
     Region both = cluster->region;
-    FOR_EACH_DIMENSION (d) {
-        const Reach reach = other->region.reach[d];
-        both.reach[d].low = reach.low < both.reach[d].low ? reach.low : both.reach[d].low;
-        both.reach[d].high = reach.high > both.reach[d].high ? reach.high : both.reach[d].high;
-    }
+    FOR_EACH_DIMENSION (d)
+        both.reach[d] = hull_of(both.reach[d], other->region.reach[d]);
     if (!share_origin(&both, &other->region) || !fits(plan, &both))
         return false;
     *cluster = (Candidate){both, cluster->is_needed || other->is_needed};
@@ -196,9 +196,10 @@ void find_regions(Arena *arena, StagePlan *plan)
 
 Input *region_for(Arena *arena, const StagePlan *plan, const Value *read)
 {
+    Input *const tile = tile_for(arena, plan, read);
     Placement placement;
-    if (!plan->regions.count || !place_read(arena, plan, read, &placement))
-        return NULL;
+    if (tile || !plan->regions.count || !place_read(arena, plan, read, &placement))
+        return tile;
     FOR_EACH (Input, input, plan->regions) {
         if (holds(input->region, &placement.region))
             return input;

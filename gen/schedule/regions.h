@@ -17,7 +17,7 @@ bool place_read(Arena *arena, const StagePlan *plan, const Value *read, Placemen
 /* Fills in plan->regions. They do not depend on the order of the reads. */
 void find_regions(Arena *arena, StagePlan *plan);
 
-/* The patch or slice that holds what is read, or NULL. */
+/* The tile, patch or slice that holds what is read, or NULL. */
 Input *region_for(Arena *arena, const StagePlan *plan, const Value *read);
 
 #endif

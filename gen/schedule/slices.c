@@ -2,8 +2,6 @@
 
 #include "schedule/tuning.h"
 
-enum { MOST_SOURCE_NODES = 48 };
-
 static bool offsets_vary_with_j(const Index *index)
 {
     return sum_varies_along(index->offset, COLS) || sum_varies_along(index->base, COLS);
@@ -40,39 +38,21 @@ bool fits_slice(const Region *region, Domain domain)
            elements * element_bytes(region->array) <= LARGEST_SLICE_BYTES;
 }
 
-/* NULL if the value has a loop, is in one, or is too large. */
-static const Value *without_variables(Arena *arena, const Value *value, int *nodes_left)
-{
-    if (--*nodes_left < 0 || value->kind == VALUE_LOOP || is_counter(value))
-        return NULL;
-    if (value->kind == VALUE_VARIABLE)
-        return without_variables(arena, value->variable->value, nodes_left);
-    const Value *operands[MOST_OPERANDS] = {0};
-    for (int k = 0; k < MOST_OPERANDS && value->operands[k]; k++) {
-        operands[k] = without_variables(arena, value->operands[k], nodes_left);
-        if (!operands[k])
-            return NULL;
-    }
-    return with_operands(arena, value, operands);
-}
-
 bool spell_source(Arena *arena, Input *input)
 {
     const Region *const region = input->region;
-    int nodes_left = MOST_SOURCE_NODES;
     const Value *source[RANK];
     FOR_EACH_DIMENSION (d) {
         Index index = region->origin[d];
         if (is_one_element(region))
             index.offset.constant += region->reach[d].low;
-        source[d] = without_variables(arena, spell_index(arena, &index), &nodes_left);
+        source[d] = without_variables(arena, spell_index(arena, &index));
         if (!source[d])
             return false;
     }
     memcpy(input->source, source, sizeof source);
-    nodes_left = MOST_SOURCE_NODES;
     if (region->origin[COLS].divisor > 1)
         input->dividend =
-            without_variables(arena, spell_dividend(arena, &region->origin[COLS]), &nodes_left);
+            without_variables(arena, spell_dividend(arena, &region->origin[COLS]));
     return true;
 }

@@ -3,12 +3,14 @@
 
 #include <stdlib.h>
 
+#include "schedule/halos.h"
+#include "schedule/jam.h"
 #include "schedule/regions.h"
 
 typedef struct Finder {
     Arena *arena;
     StagePlan *plan;
-    bool is_in_body; /* and not in a slice's origin */
+    bool is_in_body; /* and not in a slice's origin or a jammed loop */
 } Finder;
 
 static InputKind kind_of_own_element(Domain domain, Domain shape)
@@ -35,6 +37,8 @@ static Input input_wanted_by(Domain domain, const Value *value)
         return (Input){INPUT_PARAM, .param = value->param};
     case VALUE_AXIS:
         return (Input){INPUT_AXIS, .dimension = value->dimension};
+    case VALUE_VARIABLE:
+        return (Input){INPUT_LOOP, .variable = value->variable};
     case VALUE_RESULT:
         return (Input){kind_of_result(domain, value->reduction), .reduction = value->reduction};
     case VALUE_SIZE:
@@ -57,7 +61,7 @@ static Input *find_like(const StagePlan *plan, Input wanted)
         if (wanted.kind == INPUT_SIZE
                 ? size_in(input->array, input->dimension) == size_in(wanted.array, wanted.dimension)
                 : input->array == wanted.array && input->reduction == wanted.reduction &&
-                      input->param == wanted.param && input->dimension == wanted.dimension)
+                      input->variable == wanted.variable && input->param == wanted.param && input->dimension == wanted.dimension)
             return input;
     }
     return NULL;
@@ -104,11 +108,19 @@ static bool note_input(void *context, const Value *value)
     if (value->kind == VALUE_READ) {
         Input *const region = region_for(finder->arena, plan, value);
         if (region) {
-            if (!region->is_argument)
+            if (!region->is_listed)
                 PUSH(finder->arena, plan->inputs, region);
-            region->is_argument = true;
+            region->is_listed = true;
+            region->is_argument |= finder->is_in_body;
+            if (region->kind == INPUT_TILE) {
+                FOR_EACH_DIMENSION (d)
+                    walk_value(shift_in_tile(finder->arena, value, d), note_input, finder);
+            }
             return false;
         }
+    } else if (value->kind == VALUE_VARIABLE) {
+        if (!finder->is_in_body || !plan->facts || !plan->facts[value->variable->number].is_jam_result)
+            return true;
     } else if (value->kind != VALUE_PARAM && value->kind != VALUE_AXIS &&
                value->kind != VALUE_SIZE && value->kind != VALUE_RESULT) {
         return true;
@@ -123,12 +135,15 @@ static bool note_input(void *context, const Value *value)
 }
 
 /* Bounds that are computed from what lies in the padding could be anything. */
-static bool may_run_away(Block block)
+static bool may_run_away(const StagePlan *plan, Block block)
 {
     FOR_EACH (Statement, statement, block) {
-        if ((statement->kind == STATEMENT_LOOP && (statement->value->kind != VALUE_CONSTANT ||
-                                                   statement->last->kind != VALUE_CONSTANT)) ||
-            may_run_away(statement->body) || may_run_away(statement->otherwise))
+        const bool has_own_bounds =
+            statement->kind == STATEMENT_LOOP &&
+            (statement->value->kind != VALUE_CONSTANT || statement->last->kind != VALUE_CONSTANT) &&
+            !(plan->facts && is_jammed_loop(plan, statement));
+        if (has_own_bounds || may_run_away(plan, statement->body) ||
+            may_run_away(plan, statement->otherwise))
             return true;
     }
     return false;
@@ -140,6 +155,7 @@ static int64_t rank_of(const Input *input)
     const int64_t index = input->array       ? input->array->index
                           : input->reduction ? input->reduction->number
                           : input->param     ? input->param->index
+                          : input->variable  ? input->variable->number
                                              : 0;
     return group << 48 | index << 8 | input->ordinal << 1 | input->dimension;
 }
@@ -150,14 +166,15 @@ static int by_rank(const void *a, const void *b)
     return (difference > 0) - (difference < 0);
 }
 
-StagePlan *plan_stage(const Program *program, const Stage *stage, Device device)
+static void find_inputs(const Program *program, StagePlan *plan)
 {
-    StagePlan *const plan = NEW(program->arena, StagePlan);
-    *plan = (StagePlan){.stage = stage, .device = device};
+    const Stage *const stage = plan->stage;
     find_regions(program->arena, plan);
-    Finder finder = {program->arena, plan, true};
-    plan->body = without_dead_locals(program, stage->body, note_input, &finder);
-    plan->is_guarded |= may_run_away(plan->body);
+    Finder finder = {program->arena, plan, false};
+    plan->jammed = without_dead_locals(program, plan->jammed, note_input, &finder);
+    finder.is_in_body = true;
+    plan->body = without_dead_locals(program, plan->body, note_input, &finder);
+    plan->is_guarded |= may_run_away(plan, stage->body);
     plan->is_flat = stage->scope == SCOPE_NONE || stage->scope == SCOPE_ALL;
     FOR_EACH (const Target, target, stage->targets) {
         if (!scatters(target))
@@ -168,7 +185,7 @@ StagePlan *plan_stage(const Program *program, const Stage *stage, Device device)
     }
     finder.is_in_body = false;
     FOR_EACH (Input, region, plan->regions) {
-        for (Dimension d = ROWS; region->is_argument && d < RANK; d++)
+        for (Dimension d = ROWS; region->is_listed && d < RANK; d++)
             walk_value(region->source[d], note_input, &finder);
     }
 
@@ -180,5 +197,22 @@ StagePlan *plan_stage(const Program *program, const Stage *stage, Device device)
         plan->is_flat &= kind == INPUT_ELEMENT || kind == INPUT_SINGLE ||
                          (kind >= INPUT_VIEW && kind != INPUT_AXIS);
     }
-    return plan;
+}
+
+StagePlan *plan_stage(const Program *program, const Stage *stage, Device device, bool may_tile)
+{
+    StagePlan *const plain = NEW(program->arena, StagePlan);
+    *plain = (StagePlan){.stage = stage, .device = device, .body = stage->body, .cost = stage->cost};
+    StagePlan tiled = *plain;
+    find_inputs(program, plain);
+    if (!may_tile || is_jagged(stage->domain) || is_one(stage->domain.cols))
+        return plain;
+    find_facts(program, &tiled);
+    find_tiles(program->arena, &tiled);
+    if (!tiled.tiles.count)
+        return plain;
+    jam_loops(program, &tiled);
+    find_inputs(program, &tiled);
+    tiled.otherwise = plain;
+    return memcpy(NEW(program->arena, StagePlan), &tiled, sizeof tiled);
 }

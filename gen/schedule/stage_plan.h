@@ -6,6 +6,7 @@
 #define SCHEDULE_STAGE_PLAN_H
 
 #include "ir/program.h"
+#include "schedule/tuning.h"
 
 typedef enum Device { ON_CPU, ON_GPU, DEVICES } Device;
 
@@ -17,6 +18,8 @@ typedef enum InputKind {
     INPUT_SINGLE,     /* of 1 x 1 */
     INPUT_PATCH,      /* the elements at small offsets from [i][j] */
     INPUT_SLICE,      /* the same, from another origin that moves evenly along a row as j grows */
+    INPUT_TILE,       /* a wide window's elements, which many outputs share */
+    INPUT_LOOP,       /* the result of a jammed loop */
     INPUT_VIEW,       /* the whole array, for any index */
     INPUT_SIZE,
     INPUT_PARAM,
@@ -31,6 +34,11 @@ typedef struct Reach {
 
 static inline int extent_of(Reach reach) { return reach.high - reach.low + 1; }
 
+static inline Reach hull_of(Reach a, Reach b)
+{
+    return (Reach){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high};
+}
+
 /* The elements of an array that lie within reach of an origin. */
 typedef struct Region {
     const Array *array;
@@ -38,20 +46,50 @@ typedef struct Region {
     Reach reach[RANK];
 } Region;
 
+static inline bool fits_patch_limits(const Array *array, int rows, int cols)
+{
+    const int64_t scalars = (int64_t)rows * cols * array->channels;
+    return scalars <= MOST_PATCH_SCALARS && scalars * array->type->bytes <= LARGEST_PATCH_BYTES &&
+           rows <= MOST_PATCH_ROWS;
+}
+
 static inline bool is_one_element(const Region *region)
 {
     return extent_of(region->reach[ROWS]) == 1 && extent_of(region->reach[COLS]) == 1;
 }
 
+/* Multiples of the numbers from `first` to `last`, which the host knows when the op is called. */
+typedef struct Stretch {
+    int64_t factor;
+    const Value *first, *last;
+} Stretch;
+
+enum { MOST_STRETCHES = 4 };
+
+/* Offsets from an axis: a constant reach, plus some stretches. */
+typedef struct Spread {
+    Reach fixed;
+    int count;
+    Stretch stretches[MOST_STRETCHES];
+} Spread;
+
+/* How far from [i][j] a tile is read. In each dimension, an offset lies in one of the spreads. */
+typedef struct Halo {
+    LIST(Spread) spreads[RANK];
+} Halo;
+
 typedef struct Input {
     InputKind kind;
-    const Array *array; /* or else one of the next two */
+    const Array *array; /* or else one of the next three */
+    const Variable *variable;
     const Reduction *reduction;
     const Param *param;
     Dimension dimension; /* of a size or an axis */
-    bool is_argument;    /* of the element function. Otherwise only slices' origins need it. */
+    bool is_argument;    /* of the element function, and not just for slices and jammed loops */
+    bool is_listed;      /* among the plan's inputs */
     bool is_in_register; /* the result of a reduction in the same kernel */
 
+    const Halo *halo;     /* of a tile */
     const Region *region; /* of a patch or slice */
     int ordinal;          /* among the regions of its array */
     /* A slice's origin, or else its one element, without variables. */
@@ -61,9 +99,18 @@ typedef struct Input {
 /* Whether the element function says u(-1, 0), and not just u. */
 static inline bool takes_offsets(const Input *input)
 {
-    return input->kind == INPUT_PATCH ||
+    return input->kind == INPUT_PATCH || input->kind == INPUT_TILE ||
            (input->kind == INPUT_SLICE && !is_one_element(input->region));
 }
+
+/* What a plan with tiles knows of each variable. */
+typedef struct VariableFacts {
+    const Statement *loop; /* of a counter */
+    bool is_uniform;       /* the same for all elements */
+    bool is_rolled;        /* a counter whose jammed loop is not unrolled */
+    bool is_separated;     /* the outer counter of a window that c2d_fold_window computes */
+    bool is_jam_result;    /* a state that the element function is given */
+} VariableFacts;
 
 typedef struct StagePlan {
     const Stage *stage;
@@ -74,9 +121,18 @@ typedef struct StagePlan {
     bool is_flat;        /* nothing depends on where an element is */
     bool is_guarded;     /* an element outside the row could access memory, or never end */
     bool has_patch, has_gather, transposes;
+    int cost; /* of one element */
+
+    /* These are for stages with wide windows; see halos.h and jam.h. */
+    LIST(Input) tiles;
+    Block jammed; /* runs before `body` */
+    VariableFacts *facts;
+    bool has_separated_window;
+    struct StagePlan *otherwise; /* runs where the tiles do not fit, if that can happen */
 } StagePlan;
 
-StagePlan *plan_stage(const Program *program, const Stage *stage, Device device);
+/* `may_tile` says whether its kernel's schedule is free to be one of tiles. */
+StagePlan *plan_stage(const Program *program, const Stage *stage, Device device, bool may_tile);
 
 /* The input that gives a param, axis, size, read or result. A row's length comes from a view. */
 const Input *input_for(Arena *arena, const StagePlan *plan, const Value *value);

@@ -8,6 +8,11 @@ static int grain_of(const Array *array)
     return array->channels == 3 ? array->type->bytes : element_bytes(array);
 }
 
+static bool is_loaded_once(const Input *input)
+{
+    return input->kind == INPUT_ELEMENT || input->kind == INPUT_PATCH || input->kind == INPUT_TILE;
+}
+
 /* The bytes of an element that decide how many fit in a pack. What comes from the cache, or gives
  * several values to each element, may take several accesses. */
 static int pack_share_of(const Input *input)
@@ -19,7 +24,7 @@ static int pack_share_of(const Input *input)
         return grain * stride / (int)col->divisor / (stride > 1 || col->modulus ? 2 : 1);
     }
     return input->kind == INPUT_PER_COLUMN                              ? grain / 4
-           : input->kind == INPUT_ELEMENT || input->kind == INPUT_PATCH ? grain
+           : is_loaded_once(input) ? grain
                                                                         : 0;
 }
 
@@ -28,7 +33,7 @@ static int bytes_loaded_for(const Input *input)
     const int bytes = element_bytes(input->array);
     if (input->kind == INPUT_SLICE && input->region->origin[COLS].divisor == 1)
         return bytes * stride_of(input->region) * extent_of(input->region->reach[ROWS]);
-    return input->kind == INPUT_ELEMENT || input->kind == INPUT_PATCH ? bytes : 0;
+    return is_loaded_once(input) ? bytes : 0;
 }
 
 /* Returns the largest share of a pack. */
@@ -50,7 +55,7 @@ static int count_stage(Work *work, const StagePlan *plan)
     }
     work->loaded = larger(work->loaded, loaded);
     work->cost =
-        larger(work->cost, plan->stage->cost + REDUCER_COST * plan->stage->reductions.count);
+        larger(work->cost, plan->cost + REDUCER_COST * plan->stage->reductions.count);
     work->has_patch |= plan->has_patch;
     work->has_gather |= plan->has_gather;
     work->transposes |= plan->transposes;

@@ -27,6 +27,8 @@ c2d_near c2d_cpu_patch(c2d_view view, c2d_run run, const c2d_reach *reach, void 
             view.pitch >> __builtin_ctzll(c2d_type_size(c2d_scalar_type(reach->type)));
         return (c2d_near){view.data, run.i * step + run.j * channels, step};
     }
+    if (!spare)
+        return (c2d_near){0};
 
     for (int64_t row = 0; row < rows; row++) {
         const int64_t source = c2d_border_index(top + row, view.rows, reach->border);

@@ -21,11 +21,7 @@ template <int Height, int Width> struct c2d_stacks {
         const c2d_pack_spot top = c2d_spot_at<Width>(rows > 0 ? stack * Height : 0, j,
                                                      (Index)grid.cols, (Index)grid.stored_cols);
         c2d_place<Height, Width> at;
-        C2D_UNROLL
-        for (int p = 0; p < Height; p++)
-            at.spots[p] = p < rows
-                              ? c2d_pack_spot{top.i + p, j, j, top.first, top.last, top.last_stored}
-                              : c2d_pack_spot{top.i, j, j, top.first, 0, 0};
+        c2d_stack_up(at, top, rows);
         return at;
     }
 

@@ -1,4 +1,4 @@
-// The elements around an origin, as patches and slices hand them to an element function.
+// The elements around an origin, as patches, slices and tiles hand them to an element function.
 #ifndef C2D_THREAD_AROUND_CUH
 #define C2D_THREAD_AROUND_CUH
 
@@ -17,11 +17,18 @@ template <class Down, class Right> struct c2d_within {
 
 // One element's neighbours, as an element function takes them: u(-1, 0) is u[i - 1][j].
 template <class T, int Channels = 1> struct c2d_around : c2d_near {
+    using scalar = T;
+    static constexpr int channels = Channels;
+
     __host__ C2D_DEVICE T operator()(int64_t down, int64_t right, int channel = 0) const
     {
         return C2D_NEAR_CHANNEL(T, Channels, *this, down, right, channel);
     }
 };
+
+// Keeps the compiler from regrouping a sum with what it is added to. It then sees when neighbouring
+// elements need the same one, and computes that once.
+C2D_FUNCTION int32_t c2d_kept_whole(int32_t sum) { return (int32_t)c2d_in_a_register((uint32_t)sum); }
 
 template <class T, int Channels, class Reach> struct c2d_neighbours {
     static constexpr int step = Reach::cols * Channels;
@@ -33,5 +40,14 @@ template <class T, int Channels, class Reach> struct c2d_neighbours {
         return Near{c2d_near{values, centre, step}};
     }
 };
+
+// Channel c of [row][col]. The row has been through the border already.
+template <class T, class Offset>
+C2D_DEVICE T c2d_read_bordered(const c2d_view &view, const Offset &offset, int64_t row, int64_t col,
+                               int c, c2d_border border, T outside)
+{
+    col = c2d_border_index(col, view.cols, border);
+    return (row | col) < 0 ? outside : ((const T *)(view.data + (int64_t)offset(row, col)))[c];
+}
 
 #endif

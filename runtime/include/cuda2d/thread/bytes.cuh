@@ -273,8 +273,10 @@ C2D_DEVICE void c2d_write(const c2d_view &view, int64_t offset, const T *values,
 {
     if constexpr (c2d_moves_wide<T, Count>) {
         const unsigned address = (unsigned)(uintptr_t)view.data + (unsigned)offset;
-        if (first == 0 && last == Count && address % c2d_bytes<Count * sizeof(T)>::unit == 0) {
-            c2d_write_aligned(view.data + offset, c2d_pack_up<T, Count>(values));
+        // Packed before the branch, so that narrow values need not wait in a register each.
+        const auto packed = c2d_pack_up<T, Count>(values);
+        if (first == 0 && last == Count && address % packed.unit == 0) {
+            c2d_write_aligned(view.data + offset, packed);
             return;
         }
     }

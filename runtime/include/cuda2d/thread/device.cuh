@@ -13,10 +13,12 @@
 #define C2D_DEVICE __device__ __forceinline__
 
 #ifdef __CUDA_ARCH__
-#define C2D_DO_NOT_UNROLL _Pragma("unroll 1")
+#define C2D_PRAGMA(text) _Pragma(#text)
+#define C2D_UNROLL_BY(trips) C2D_PRAGMA(unroll(trips))
 #else
-#define C2D_DO_NOT_UNROLL
+#define C2D_UNROLL_BY(trips)
 #endif
+#define C2D_DO_NOT_UNROLL C2D_UNROLL_BY(1)
 
 enum { C2D_WARP = 32, C2D_THREADS = 256, C2D_SECTOR_BYTES = 32 };
 

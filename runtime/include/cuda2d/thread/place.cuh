@@ -167,6 +167,17 @@ template <int Packs, int Width> struct c2d_place {
     }
 };
 
+// Puts the packs one above the other. Only the first `rows` of them exist.
+template <int Packs, int Width, class Index>
+C2D_DEVICE void c2d_stack_up(c2d_place<Packs, Width> &at, const c2d_pack_spot &top, Index rows)
+{
+    C2D_UNROLL
+    for (int p = 0; p < Packs; p++)
+        at.spots[p] =
+            p < rows ? c2d_pack_spot{top.i + p, top.j, top.j, top.first, top.last, top.last_stored}
+                     : c2d_pack_spot{top.i, top.j, top.j, top.first, 0, 0};
+}
+
 // Packs that lie `stride` elements apart in one run of memory, so that one test of the alignment
 // serves for all of them. Their loads then need no branches, and are in flight together.
 template <int Packs, int Width> struct c2d_strided_place : c2d_place<Packs, Width> {

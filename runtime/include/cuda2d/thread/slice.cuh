@@ -14,15 +14,6 @@ struct c2d_source {
     int64_t dividend = 0; // of the column, for c2d_load_coarse
 };
 
-// Channel c of [row][col]. The row has been through the border already.
-template <class T, class Offset>
-C2D_DEVICE T c2d_read_bordered(const c2d_view &view, const Offset &offset, int64_t row, int64_t col,
-                               int c, c2d_border border, T outside)
-{
-    col = c2d_border_index(col, view.cols, border);
-    return (row | col) < 0 ? outside : ((const T *)(view.data + (int64_t)offset(row, col)))[c];
-}
-
 template <class T, int Channels, int Scale, class Reach, int Packs, int Width> struct c2d_slices {
     static constexpr int stride = Scale < 0 ? -Scale : Scale;
     static constexpr int run = Width * stride; // elements that are loaded together

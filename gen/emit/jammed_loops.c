@@ -1,0 +1,176 @@
+#include "emit/jammed_loops.h"
+
+#include "schedule/jam.h"
+#include "schedule/separable.h"
+
+/* How a device goes over the elements that it has at one time. */
+static const struct {
+    const char *room, *count, *counter_type, *pragma, *axes[RANK];
+} styles[DEVICES] = {
+    [ON_CPU] = {"C2D_SHORT_RUN", "run.count", "int64_t", "C2D_INDEPENDENT", {"run.i", "(run.j + nth)"}},
+    [ON_GPU] = {"at.size", "at.size", "int", "C2D_UNROLL", {"at.i(nth)", "at.j(nth)"}},
+};
+
+typedef struct JamPrinter {
+    Printer *printer;
+    const StagePlan *plan;
+    Jam jam;
+} JamPrinter;
+
+static bool runs_once(const StagePlan *plan, const Statement *statement)
+{
+    return (statement->kind == STATEMENT_LET || statement->kind == STATEMENT_LOOP) &&
+           plan->facts[statement->variable->number].is_uniform;
+}
+
+typedef struct Search {
+    const Variable *variable;
+    bool found;
+} Search;
+
+static bool note_use(void *context, const Value *value)
+{
+    Search *const search = context;
+    search->found |= value->kind == VALUE_VARIABLE && value->variable == search->variable;
+    return !search->found;
+}
+
+static void declare_array(JamPrinter *self, const Variable *variable)
+{
+    self->jam.is_array[variable->number] = true;
+    add_line(self->printer, "%s %s[%s];", variable->type->c_name,
+             variable_name(self->printer->names, variable), styles[self->plan->device].room);
+}
+
+/* Statements [first, end) of the block, in one loop over the elements. */
+static void print_for_each_element(JamPrinter *self, Block block, int first, int end)
+{
+    Printer *const printer = self->printer;
+    const Device device = self->plan->device;
+    for (int k = first; k < end; k++) {
+        if (block.items[k]->kind != STATEMENT_LET)
+            continue;
+        Search later = {block.items[k]->variable, false};
+        walk_block((Block){block.items + end, block.count - end}, note_use, &later);
+        if (later.found)
+            declare_array(self, later.variable);
+    }
+    Text *const outside = printer->statements;
+    Text inside = {.arena = printer->arena};
+    self->jam.before = outside;
+    self->jam.indent = printer->indent;
+    printer->statements = &inside;
+    add_line(printer, "%s", styles[device].pragma);
+    add_line(printer, "for (%s nth = 0; nth < %s; nth++) {", styles[device].counter_type,
+             styles[device].count);
+    printer->indent += INDENT;
+    if (device == ON_GPU && self->plan->is_guarded)
+        add_line(printer, "if (!at.has(nth))\n%*scontinue;", (int)printer->indent + INDENT, "");
+    for (int k = first; k < end; k++)
+        print_statement(printer, block.items[k]);
+    printer->indent -= INDENT;
+    add_line(printer, "}");
+    printer->statements = outside;
+    self->jam.before = NULL;
+    text_add(outside, text_string(&inside));
+}
+
+static void print_separated(JamPrinter *self, const Statement *loop)
+{
+    Printer *const printer = self->printer;
+    Arena *const arena = printer->arena;
+    Separable window;
+    is_separable(arena, self->plan, loop, printer->is_fast, &window);
+    const Variable *const result = window.nest.step->variable;
+    const Fold fold = loop->variable->loop->fold;
+    const char *const type = result->type->c_name;
+    const char *const folded =
+        fold == FOLD_SUM && result->type->class != CLASS_SIGNED
+            ? "a + b"
+            : format(arena, "c2d_%s_%s(a, b)", fold == FOLD_SUM ? "add" : fold_names[fold],
+                     result->type->suffix);
+    declare_array(self, result);
+    Printer in_line = *printer;
+    in_line.statements = NULL;
+    const char *const arguments[] = {
+        "at",
+        variable_name(printer->names, result),
+        format(arena, "/*top=*/%s", print_expression(printer, window.loops[ROWS]->value)),
+        format(arena, "/*bottom=*/%s", print_expression(printer, window.loops[ROWS]->last)),
+        format(arena, "/*left=*/%s", print_expression(printer, window.loops[COLS]->value)),
+        format(arena, "/*right=*/%s", print_expression(printer, window.loops[COLS]->last)),
+        format(arena, "/*start=*/(%s)%s", type, print_bound(printer, loop->variable->loop->start)),
+        format(arena, "[](%s a, %s b) { return %s; }", type, type, folded),
+        format(arena, "[&](int nth, int64_t %s, int64_t %s) { return %s; }",
+               variable_name(printer->names, window.loops[ROWS]->variable),
+               variable_name(printer->names, window.loops[COLS]->variable),
+               print_expression(&in_line, window.nest.term)),
+        NULL};
+    add_line(printer, "c2d_fold_window</*keeps_order=*/%s>%s", window.keeps_order ? "true" : "false",
+             print_list(arena, "(", arguments, ");"));
+}
+
+static const char *pragma_for(Arena *arena, const StagePlan *plan, const Statement *loop)
+{
+    if (plan->device == ON_CPU)
+        return NULL;
+    if (!plan->facts[loop->variable->number].is_rolled)
+        return "C2D_UNROLL";
+    FOR_EACH (Statement, inner, loop->body) {
+        if (is_jammed_loop(plan, inner) && plan->facts[inner->variable->number].is_rolled)
+            return "C2D_DO_NOT_UNROLL";
+    }
+    return format(arena, "C2D_UNROLL_BY(%d)", TRIPS_AT_ONCE);
+}
+
+static bool is_separated(const StagePlan *plan, Block block, int k)
+{
+    return k < block.count && block.items[k]->kind == STATEMENT_LOOP &&
+           plan->facts[block.items[k]->variable->number].is_separated;
+}
+
+static void print_jammed_block(JamPrinter *self, Block block)
+{
+    Printer *const printer = self->printer;
+    const StagePlan *const plan = self->plan;
+    const Stmt *quoted = NULL;
+    for (int k = 0, end = 1; k < block.count; k = end++) {
+        const Statement *const statement = block.items[k];
+        if (block.items == plan->jammed.items)
+            quote_source(printer, statement, &quoted);
+        if (is_separated(plan, block, k + 1)) { /* after the declaration of its state */
+            print_separated(self, block.items[end++]);
+        } else if (is_jammed_loop(plan, statement)) {
+            print_loop_head(printer, statement, pragma_for(printer->arena, plan, statement));
+            printer->indent += INDENT;
+            print_jammed_block(self, statement->body);
+            printer->indent -= INDENT;
+            add_line(printer, "}");
+        } else if (runs_once(plan, statement)) {
+            print_statement(printer, statement);
+        } else {
+            while (end < block.count && !runs_once(plan, block.items[end]) &&
+                   !is_separated(plan, block, end + 1) &&
+                   block.items[end]->source == statement->source)
+                end++;
+            print_for_each_element(self, block, k, end);
+        }
+    }
+}
+
+const char *print_jammed_loops(Printer *printer, const Program *program)
+{
+    const StagePlan *const plan = printer->plan;
+    if (!plan->jammed.count)
+        return "";
+    JamPrinter self = {.printer = printer, .plan = plan};
+    memcpy(self.jam.axes, styles[plan->device].axes, sizeof self.jam.axes);
+    self.jam.is_array = arena_alloc(printer->arena, (size_t)program->variables.count);
+    Text text = {.arena = printer->arena};
+    printer->statements = &text;
+    printer->jam = &self.jam;
+    print_jammed_block(&self, plan->jammed);
+    printer->statements = NULL;
+    printer->jam = NULL;
+    return arena_copy(printer->arena, text.bytes, text.length - 1);
+}

@@ -1,0 +1,248 @@
+#include "schedule/jam.h"
+
+#include "schedule/halos.h"
+#include "schedule/separable.h"
+
+enum { GREATEST_COST = 1 << 20 };
+
+typedef struct Search {
+    const Program *program;
+    const StagePlan *plan;
+    const bool *is_ready; /* by variable: it can be computed before the element function */
+    bool found;
+} Search;
+
+static bool note_varying(void *context, const Value *value)
+{
+    Search *const search = context;
+    search->found |=
+        value->varies_along[ROWS] || value->varies_along[COLS] || value->kind == VALUE_RESULT ||
+        (value->kind == VALUE_VARIABLE && !search->plan->facts[value->variable->number].is_uniform) ||
+        (value->kind == VALUE_READ && is_own_element(value->access, search->plan->stage->domain));
+    return !search->found;
+}
+
+bool is_uniform(const StagePlan *plan, const Value *value)
+{
+    Search search = {.plan = plan};
+    walk_value(value, note_varying, &search);
+    return !search.found;
+}
+
+static void note_facts(StagePlan *plan, Block block, bool runs_for_all)
+{
+    FOR_EACH (Statement, statement, block) {
+        const bool is_loop = statement->kind == STATEMENT_LOOP;
+        bool is_same_for_all = false;
+        if (is_loop || (statement->kind == STATEMENT_LET && statement->variable->role != ROLE_STATE)) {
+            is_same_for_all = runs_for_all && is_uniform(plan, statement->value) &&
+                              is_uniform(plan, statement->last);
+            plan->facts[statement->variable->number] =
+                (VariableFacts){is_loop ? statement : NULL, .is_uniform = is_same_for_all};
+        }
+        note_facts(plan, statement->body, is_same_for_all);
+        note_facts(plan, statement->otherwise, false);
+    }
+}
+
+void find_facts(const Program *program, StagePlan *plan)
+{
+    plan->facts =
+        arena_alloc(program->arena, ((size_t)program->variables.count + 1) * sizeof *plan->facts);
+    note_facts(plan, plan->stage->body, true);
+}
+
+static bool note_tile(void *context, const Value *value)
+{
+    Search *const search = context;
+    search->found |=
+        value->kind == VALUE_READ && tile_for(search->program->arena, search->plan, value);
+    return !search->found;
+}
+
+static bool note_unready(void *context, const Value *value)
+{
+    Search *const search = context;
+    search->found |= value->kind == VALUE_VARIABLE && !search->is_ready[value->variable->number];
+    return !search->found;
+}
+
+static bool finds(Search search, const Statement *statement, Visitor *visit)
+{
+    walk_statement(statement, visit, &search);
+    return search.found;
+}
+
+static int count_declarations(Block block)
+{
+    int count = 0;
+    FOR_EACH (Statement, statement, block)
+        count += (statement->kind == STATEMENT_LET) + count_declarations(statement->body);
+    return count;
+}
+
+typedef struct Coster {
+    const Program *program;
+    const StagePlan *plan;
+    int64_t cost;
+} Coster;
+
+static bool add_cost(void *context, const Value *value)
+{
+    Coster *const coster = context;
+    const bool is_read = value->kind == VALUE_READ;
+    if ((is_read || value->kind == VALUE_CALL) && is_uniform(coster->plan, value))
+        return false;
+    const bool is_in_tile = is_read && tile_for(coster->program->arena, coster->plan, value);
+    coster->cost += is_in_tile ? 1 : own_cost(value, coster->program->op->is_fast);
+    return !is_in_tile;
+}
+
+/* For one element. It rolls up the jammed loops that would cost too much unrolled. */
+static int cost_of_block(const Program *program, StagePlan *plan, Block block, bool is_jammed)
+{
+    Coster coster = {program, plan, 0};
+    FOR_EACH (Statement, statement, block) {
+        walk_value(statement->value, add_cost, &coster);
+        const bool is_jammed_here = is_jammed && is_jammed_loop(plan, statement);
+        const int64_t inside = cost_of_block(program, plan, statement->body, is_jammed_here) +
+                               cost_of_block(program, plan, statement->otherwise, false);
+        if (statement->kind != STATEMENT_LOOP) {
+            coster.cost += inside;
+            continue;
+        }
+        const int64_t trips = constant_trips(statement);
+        bool is_rolled = !statement->variable->loop->is_unrolled;
+        if (is_jammed_here) {
+            VariableFacts *const facts = &plan->facts[statement->variable->number];
+            is_rolled = facts->is_rolled |= !trips || trips * inside > MOST_JAM_UNROLLED_COST;
+            FOR_EACH (Statement, inner, statement->body)
+                is_rolled = facts->is_rolled |=
+                    is_jammed_loop(plan, inner) && plan->facts[inner->variable->number].is_rolled;
+        }
+        coster.cost += (is_rolled ? TRIPS_AT_ONCE : trips) * inside;
+    }
+    return coster.cost < GREATEST_COST ? (int)coster.cost : GREATEST_COST;
+}
+
+/* Under `math: fast`, an inner sum adds straight to the outer one. */
+static Statement *flattened(Arena *arena, Statement *loop)
+{
+    Nest nest;
+    if (!is_nest(loop, &nest) || !is_real(nest.term->type) || loop->variable->loop->fold != FOLD_SUM)
+        return loop;
+    Statement *const outer = memcpy(NEW(arena, Statement), loop, sizeof *loop);
+    Statement step = *nest.step;
+    step.value = with_operands(arena, step.value,
+                               (const Value *[]){step.value->operands[0], nest.term, NULL});
+    outer->body = (Block){0};
+    Statement *const inner = add_statement(arena, &outer->body, *nest.inner);
+    inner->body = (Block){0};
+    add_statement(arena, &inner->body, step);
+    return outer;
+}
+
+/* One loop that does the work of two channels' loops, which have the same form. */
+static Statement *zipped(Arena *arena, const StagePlan *plan, const Statement *a, const Statement *b)
+{
+    Statement *const both = memcpy(NEW(arena, Statement), a, sizeof *a);
+    both->body = (Block){0};
+    int taken = 0;
+    FOR_EACH (Statement, own, a->body) {
+        int partner = taken;
+        while (partner < b->body.count && !is_jammed_loop(plan, b->body.items[partner]))
+            partner++;
+        const bool has_partner = is_jammed_loop(plan, own) && partner < b->body.count &&
+                                 b->body.items[partner]->variable == own->variable;
+        while (has_partner && taken < partner)
+            PUSH(arena, both->body, b->body.items[taken++]);
+        Statement *const next = has_partner ? zipped(arena, plan, own, b->body.items[taken++]) : own;
+        PUSH(arena, both->body, next);
+    }
+    while (taken < b->body.count)
+        PUSH(arena, both->body, b->body.items[taken++]);
+    return both;
+}
+
+static Block with_channels_zipped(Arena *arena, const StagePlan *plan, Block block)
+{
+    Block result = {0};
+    FOR_EACH (Statement, statement, block) {
+        Statement **const before = result.count >= 2 ? &result.items[result.count - 2] : NULL;
+        if (before && statement->kind == STATEMENT_LOOP && (*before)->kind == STATEMENT_LOOP &&
+            (*before)->variable == statement->variable &&
+            !plan->facts[statement->variable->number].is_separated) {
+            Statement *const both = zipped(arena, plan, *before, statement);
+            before[0] = before[1]; /* the declaration of its state */
+            before[1] = both;
+        } else {
+            PUSH(arena, result, statement);
+        }
+    }
+    return result;
+}
+
+/* Marks a window that a GPU folds with shared rows. */
+static bool separates(StagePlan *plan, const Statement *loop, const Separable *window)
+{
+    const int64_t area = constant_trips(window->loops[ROWS]) * constant_trips(window->loops[COLS]);
+    if (area && area < LEAST_SEPARATED_AREA)
+        return false;
+    FOR_EACH_DIMENSION (d)
+        plan->facts[window->loops[d]->variable->number].is_rolled = true;
+    plan->facts[loop->variable->number].is_separated = plan->has_separated_window = true;
+    return true;
+}
+
+/* The form in which a loop is jammed, or NULL if it stays in the element function. */
+static Statement *jammed_form(Search search, StagePlan *plan, Statement *loop)
+{
+    const Program *const program = search.program;
+    if (!is_jammed_loop(plan, loop) || finds(search, loop, note_unready) ||
+        !finds(search, loop, note_tile))
+        return NULL;
+    Separable window;
+    if (plan->device == ON_GPU && is_separable(program->arena, plan, loop, program->op->is_fast, &window))
+        /* In a small one, the compiler finds what the elements share. */
+        return separates(plan, loop, &window) ? loop : NULL;
+    return program->op->is_fast ? flattened(program->arena, loop) : loop;
+}
+
+void jam_loops(const Program *program, StagePlan *plan)
+{
+    Arena *const arena = program->arena;
+    bool *const is_ready = memset(arena_alloc(arena, (size_t)program->variables.count + 1), true,
+                                  (size_t)program->variables.count);
+    const Search search = {program, plan, is_ready, false};
+    const Block whole = plan->body;
+    Block jammed = {0};
+    plan->body = (Block){0};
+    for (int k = 0; k < whole.count; k++) {
+        Statement *const statement = whole.items[k];
+        const bool is_let = statement->kind == STATEMENT_LET;
+        const bool is_state = is_let && statement->variable->role == ROLE_STATE;
+        /* A state is followed by the loop or the branch that assigns it. */
+        Statement *const loop = is_state ? jammed_form(search, plan, whole.items[k + 1]) : NULL;
+        if (loop) {
+            plan->facts[statement->variable->number].is_jam_result = true;
+            PUSH(arena, jammed, statement);
+            PUSH(arena, jammed, loop);
+            k++;
+            continue;
+        }
+        PUSH(arena, plan->body, statement);
+        if (is_let && (is_state || finds(search, statement, note_unready)))
+            is_ready[statement->variable->number] = false;
+        else if (is_let)
+            PUSH(arena, jammed, statement);
+    }
+    plan->jammed = with_channels_zipped(arena, plan, without_dead_locals(program, jammed, NULL, NULL));
+    if (count_declarations(plan->jammed) > MOST_JAMMED_VARIABLES) {
+        plan->body = whole;
+        plan->jammed = (Block){0};
+        plan->has_separated_window = false;
+        find_facts(program, plan);
+    }
+    plan->cost = 1 + cost_of_block(program, plan, plan->jammed, true) +
+                 cost_of_block(program, plan, plan->body, false);
+}

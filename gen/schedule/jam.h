@@ -1,0 +1,24 @@
+/* A jammed loop runs outside the loop over a thread's elements, and not inside the element function.
+ * Each trip then serves all the elements: what they share is loaded or computed once, a GPU needs
+ * few registers, and a CPU's vectors go across the elements. Its bounds must be uniform, which
+ * means the same for all elements. */
+#ifndef SCHEDULE_JAM_H
+#define SCHEDULE_JAM_H
+
+#include "schedule/stage_plan.h"
+
+/* Fills in plan->facts, apart from what jam_loops decides. */
+void find_facts(const Program *program, StagePlan *plan);
+
+bool is_uniform(const StagePlan *plan, const Value *value);
+
+/* Moves the loops that read tiles from plan->body to plan->jammed, and sets plan->cost. */
+void jam_loops(const Program *program, StagePlan *plan);
+
+/* Whether a statement in plan->jammed is a loop that runs once for all elements. */
+static inline bool is_jammed_loop(const StagePlan *plan, const Statement *statement)
+{
+    return statement->kind == STATEMENT_LOOP && plan->facts[statement->variable->number].is_uniform;
+}
+
+#endif

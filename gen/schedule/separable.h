@@ -1,0 +1,30 @@
+/* Two nested loops with one fold, as in sum(u, -r, r, sum(v, -r, r, a[i + u][j + v])). */
+#ifndef SCHEDULE_SEPARABLE_H
+#define SCHEDULE_SEPARABLE_H
+
+#include "schedule/stage_plan.h"
+
+/* 0 unless the loop's bounds are constant, and the trips are not a great many. */
+int64_t constant_trips(const Statement *loop);
+
+typedef struct Nest {
+    const Statement *inner;
+    const Statement *step; /* which folds the inner loop's result into the outer one's */
+    const Value *term;
+} Nest;
+
+/* Whether the loop does nothing but fold the results of another of its kind. */
+bool is_nest(const Statement *loop, Nest *nest);
+
+/* A nest whose term depends on the element and the counters only through i + u and j + v. So
+ * neighbouring elements have terms, and whole rows of them, in common. */
+typedef struct Separable {
+    Nest nest;
+    const Statement *loops[RANK];
+    bool keeps_order; /* as an exact sum of reals must */
+} Separable;
+
+bool is_separable(Arena *arena, const StagePlan *plan, const Statement *loop, bool is_fast,
+                  Separable *window);
+
+#endif

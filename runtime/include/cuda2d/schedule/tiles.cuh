@@ -1,0 +1,84 @@
+// For wide windows: a block takes a rectangle, and a thread `Height` packs one above the other.
+#ifndef C2D_SCHEDULE_TILES_CUH
+#define C2D_SCHEDULE_TILES_CUH
+
+#include "cuda2d/block/halo.cuh"
+#include "cuda2d/schedule/grid.cuh"
+
+template <int Height, int Width, int Arrays> struct c2d_tiles {
+    int64_t rows, cols, stored_cols;
+    int lead_in;
+    int shift; // 1 << shift threads lie side by side
+    c2d_divisor per_band;
+    c2d_tile_layout layouts[Arrays];
+    int64_t shared_bytes = 0;
+
+    c2d_tiles(const c2d_shape &shape, const c2d_halo (&halos)[Arrays], int lanes_shift)
+        : rows(shape.rows), cols(shape.cols), stored_cols(c2d_stored_columns(shape, Width)),
+          shift(lanes_shift)
+    {
+        const c2d_lead_in rows_lead_in = c2d_plan_lead_in(shape, Width);
+        lead_in = rows_lead_in.step ? 0 : (int)rows_lead_in.first;
+        per_band = c2d_make_divisor(c2d_ceil_div(stored_cols + lead_in, Width << shift));
+        for (int k = 0; k < Arrays; k++) {
+            layouts[k] = c2d_lay_out_tile(halos[k], tile_rows(), Width << shift, rows, cols,
+                                          (int)(shared_bytes / 16));
+            shared_bytes += 16 * (int64_t)layouts[k].units();
+        }
+    }
+
+    __host__ C2D_DEVICE int tile_rows() const { return (C2D_THREADS >> shift) * Height; }
+    int64_t tiles() const { return cols ? c2d_ceil_div(rows, tile_rows()) * per_band.value : 0; }
+
+    // Roughly, in bytes. Each row of a copy costs a few sectors more, and each element some work.
+    double cost() const
+    {
+        int64_t bytes = shared_bytes + 4 * C2D_THREADS * Height * Width;
+        for (const c2d_tile_layout &layout : layouts)
+            bytes += 3 * C2D_SECTOR_BYTES * layout.rows;
+        return (double)tiles() * (double)bytes;
+    }
+
+    C2D_DEVICE c2d_tile_place<Height, Width> place(int32_t tile) const
+    {
+        const int32_t band = c2d_divide(tile, per_band);
+        c2d_tile_place<Height, Width> at;
+        at.tile_i = (int64_t)band * tile_rows();
+        at.tile_j = (int64_t)(tile - band * (int32_t)per_band.value) * (Width << shift) - lead_in;
+        at.down = ((int)threadIdx.x >> shift) * Height;
+        at.lane = (int)threadIdx.x & ((1 << shift) - 1);
+        const int rows_left = (int)c2d_min_i64(rows - at.tile_i - at.down, Height);
+        c2d_stack_up(at, c2d_spot_at<Width>(rows_left > 0 ? at.tile_i + at.down : 0,
+                                            at.tile_j + at.lane * Width, cols, stored_cols),
+                     rows_left);
+        return at;
+    }
+};
+
+// Gives the tiles their cheapest shape. Returns false if the halos are too large for any.
+template <class Schedule, class Args, int Arrays>
+static bool c2d_launch_tiles(c2d_call *call, int stage, const Args &args,
+                             c2d_kernel<Schedule, Args> kernel, const c2d_halo (&halos)[Arrays])
+{
+    constexpr int widest_shift = 8, most_halo_rows = 1024;
+    static_assert(1 << widest_shift == C2D_THREADS);
+    for (const c2d_halo &halo : halos)
+        if (!c2d_is_near(halo.down) || !c2d_is_near(halo.right) ||
+            halo.down.high - halo.down.low > most_halo_rows)
+            return false;
+    const c2d_shape shape = c2d_call_shape(call, stage);
+    const int most_bytes = c2d_facts_of(call, (const void *)kernel).most_shared_bytes;
+    Schedule best(shape, halos, widest_shift);
+    for (int shift = widest_shift - 1; shift >= 0; shift--) {
+        const Schedule other(shape, halos, shift);
+        if (best.shared_bytes > most_bytes ||
+            (other.shared_bytes <= most_bytes && other.cost() < best.cost()))
+            best = other;
+    }
+    if (best.shared_bytes > most_bytes)
+        return false;
+    c2d_launch_blocks(call, kernel, {best.tiles(), C2D_THREADS, (int)best.shared_bytes}, best, args);
+    return true;
+}
+
+#endif
