@@ -45,7 +45,7 @@ typedef struct {
     c2d_view hits, cal;
 } blend_calibrate_args;
 
-C2D_FUNCTION void blend_calibrate_element(float hits, float cal, float *hits_out)
+static C2D_DEVICE void blend_calibrate_element(float hits, float cal, float *hits_out)
 {
     /* hits = hits * cal */
     *hits_out = hits * cal;
@@ -86,7 +86,8 @@ typedef struct {
     float alpha;
 } blend_mix_args;
 
-C2D_FUNCTION void blend_mix_element(uint8_t a, uint8_t b, float gain, float alpha, uint8_t *out_out)
+static C2D_DEVICE void blend_mix_element(uint8_t a, uint8_t b, float gain, float alpha,
+                                         uint8_t *out_out)
 {
     /* let t = alpha * a + (1 - alpha) * b */
     const float t = c2d_mul_f32(alpha, (float)a) + c2d_mul_f32(1.0f - alpha, (float)b);

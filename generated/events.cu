@@ -51,13 +51,13 @@ typedef struct {
     c2d_view row_max, row_sum; /* results */
 } events_softmax_args;
 
-C2D_FUNCTION void events_softmax_element_1(float energy, float *row_max_term)
+static C2D_DEVICE void events_softmax_element_1(float energy, float *row_max_term)
 {
     /* let e = exp(energy - row_max(energy)) */
     *row_max_term = energy;
 }
 
-C2D_FUNCTION void events_softmax_element_2(float energy, float row_max, float *row_sum_term)
+static C2D_DEVICE void events_softmax_element_2(float energy, float row_max, float *row_sum_term)
 {
     /* let e = exp(energy - row_max(energy)) */
     const float e = expf(energy - row_max);
@@ -65,8 +65,8 @@ C2D_FUNCTION void events_softmax_element_2(float energy, float row_max, float *r
     *row_sum_term = e;
 }
 
-C2D_FUNCTION void events_softmax_element_3(float energy, float row_max, float row_sum,
-                                           float *weight_out)
+static C2D_DEVICE void events_softmax_element_3(float energy, float row_max, float row_sum,
+                                                float *weight_out)
 {
     /* let e = exp(energy - row_max(energy)) */
     const float e = expf(energy - row_max);
@@ -168,8 +168,8 @@ typedef struct {
     float cut;
 } events_select_args;
 
-C2D_FUNCTION void events_select_element_1(float energy, float cut, int64_t *row_sum_term,
-                                          float *row_sum_2_term, float *row_argmax_term)
+static C2D_DEVICE void events_select_element_1(float energy, float cut, int64_t *row_sum_term,
+                                               float *row_sum_2_term, float *row_argmax_term)
 {
     /* let passes = energy > cut */
     const bool passes = energy > cut;
@@ -181,9 +181,9 @@ C2D_FUNCTION void events_select_element_1(float energy, float cut, int64_t *row_
     *row_argmax_term = passes ? energy : -INFINITY;
 }
 
-C2D_FUNCTION void events_select_element_2(int64_t row_sum, float row_sum_2, int64_t row_argmax,
-                                          int32_t *count_out, float *total_out,
-                                          int32_t *leading_out)
+static C2D_DEVICE void events_select_element_2(int64_t row_sum, float row_sum_2, int64_t row_argmax,
+                                               int32_t *count_out, float *total_out,
+                                               int32_t *leading_out)
 {
     /* count = row_sum(passes) */
     const int32_t count_new = (int32_t)row_sum;

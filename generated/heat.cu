@@ -58,7 +58,7 @@ typedef struct {
     float rate;
 } heat_step_args;
 
-C2D_FUNCTION void heat_step_element(c2d_around<float> u, float rate, float *next_out)
+static C2D_DEVICE void heat_step_element(c2d_around<float> u, float rate, float *next_out)
 {
     /* next = u + rate * (u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1] - 4 * u) */
     *next_out = u(0, 0) +
@@ -81,9 +81,11 @@ heat_step_kernel(const Schedule schedule, const heat_step_args args)
     const auto u = c2d_load_patch<float, /*channels=*/1, c2d_within<c2d_down<-1, 1>, c2d_right<-1, 1>>>(
         at, args.u, u_offset, C2D_BORDER_CLAMP, /*outside=*/0);
     auto next_out = c2d_room_for<float>(at);
-    C2D_UNROLL
-    for (int nth = 0; nth < at.size; nth++)
-        heat_step_element(u[nth], args.rate, next_out + nth);
+    C2D_UNROLL // column by column, so that what the rows share needs few registers
+    for (int e = 0; e < at.width; e++)
+        C2D_UNROLL
+        for (int nth = e; nth < at.size; nth += at.width)
+            heat_step_element(u[nth], args.rate, next_out + nth);
     at.store(args.next, next_offset, next_out);
 }
 
@@ -101,7 +103,8 @@ typedef struct {
     c2d_view all_max; /* results */
 } heat_jacobi_args;
 
-C2D_FUNCTION void heat_jacobi_element_1(c2d_around<float> u, float *all_max_term, float *next_out)
+static C2D_DEVICE void heat_jacobi_element_1(c2d_around<float> u, float *all_max_term,
+                                             float *next_out)
 {
     /* next = 0.25 * (u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1]) */
     const float next_new = c2d_mul_f32(0.25f, u(-1, 0) + u(1, 0) + u(0, -1) + u(0, 1));
@@ -129,16 +132,18 @@ heat_jacobi_kernel_1(const c2d_whole<c2d_stacks</*packs=*/4, /*width=*/4>> sched
             at, args.u, u_offset, C2D_BORDER_CLAMP, /*outside=*/0);
         auto all_max_term = c2d_room_for<float>(at);
         auto next_out = c2d_room_for<float>(at);
-        C2D_UNROLL
-        for (int nth = 0; nth < at.size; nth++)
-            heat_jacobi_element_1(u[nth], all_max_term + nth, next_out + nth);
+        C2D_UNROLL // column by column, so that what the rows share needs few registers
+        for (int e = 0; e < at.width; e++)
+            C2D_UNROLL
+            for (int nth = e; nth < at.size; nth += at.width)
+                heat_jacobi_element_1(u[nth], all_max_term + nth, next_out + nth);
         c2d_accumulate(all_max_so_far, at, all_max_term);
         at.store(args.next, next_offset, next_out);
     }
     schedule.publish(/*reduction=*/0, all_max_so_far);
 }
 
-C2D_FUNCTION void heat_jacobi_element_2(float all_max, float *residual_out)
+static C2D_DEVICE void heat_jacobi_element_2(float all_max, float *residual_out)
 {
     /* residual = all_max(abs(next - u)) */
     *residual_out = all_max;

@@ -185,8 +185,8 @@ typedef struct {
     int32_t radius;
 } image_box_blur_args;
 
-C2D_FUNCTION void image_box_blur_element(c2d_view rgb_view, int32_t radius, int64_t i, int64_t j,
-                                         uint8_t *blurred_out)
+C2D_FUNCTION void image_box_blur_untiled_element(c2d_view rgb_view, int32_t radius, int64_t i,
+                                                 int64_t j, uint8_t *blurred_out)
 {
     /* let side = 2 * radius + 1 */
     const int32_t side = c2d_add_i32(c2d_mul_i32(2, radius), 1);
@@ -224,7 +224,7 @@ C2D_FUNCTION void image_box_blur_element(c2d_view rgb_view, int32_t radius, int6
     blurred_out[2] = c2d_sat_f32_to_u8((float)total_z / (float)c2d_mul_i32(side, side));
 }
 
-C2D_CPU_LOOP void image_box_blur_loop(const void *arguments, c2d_run run)
+C2D_CPU_LOOP void image_box_blur_untiled_loop(const void *arguments, c2d_run run)
 {
     const image_box_blur_args args = *(const image_box_blur_args *)arguments;
     do {
@@ -232,8 +232,88 @@ C2D_CPU_LOOP void image_box_blur_loop(const void *arguments, c2d_run run)
             (uint8_t *)(args.blurred.data + run.i * args.blurred.pitch) + 3 * run.j;
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
-            image_box_blur_element(args.rgb, args.radius, run.i, run.j + nth,
-                                   blurred_out + 3 * nth);
+            image_box_blur_untiled_element(args.rgb, args.radius, run.i, run.j + nth,
+                                           blurred_out + 3 * nth);
+    } while (c2d_next_row(&run));
+}
+
+C2D_FUNCTION void image_box_blur_element(int32_t sum_over_u, int32_t sum_over_u_2,
+                                         int32_t sum_over_u_3, int32_t radius, uint8_t *blurred_out)
+{
+    /* let side = 2 * radius + 1 */
+    const int32_t side = c2d_add_i32(c2d_mul_i32(2, radius), 1);
+    /* let total = sum(u, -radius, radius, sum(v, -radius, radius, rgb[i + u][j + v])) */
+    const int32_t total_x = sum_over_u;
+    const int32_t total_y = sum_over_u_2;
+    const int32_t total_z = sum_over_u_3;
+    /* blurred = sat(float(total) / (side * side)) */
+    blurred_out[0] = c2d_sat_f32_to_u8((float)total_x / (float)c2d_mul_i32(side, side));
+    blurred_out[1] = c2d_sat_f32_to_u8((float)total_y / (float)c2d_mul_i32(side, side));
+    blurred_out[2] = c2d_sat_f32_to_u8((float)total_z / (float)c2d_mul_i32(side, side));
+}
+
+C2D_CPU_LOOP void image_box_blur_loop(const void *arguments, c2d_run run)
+{
+    const image_box_blur_args args = *(const image_box_blur_args *)arguments;
+    const c2d_reach rgb_reach = {
+        .type = C2D_CHANNELS(C2D_UINT8, 3), .border = C2D_BORDER_MIRROR,
+        .number = &(const uint8_t){0},
+    };
+    uint8_t rgb_spare[196608];
+    const c2d_near rgb = c2d_cpu_tile(args.rgb, run,
+                                      /*down=*/c2d_between((int64_t)c2d_neg_i32(args.radius),
+                                                           (int64_t)args.radius),
+                                      /*right=*/c2d_between((int64_t)c2d_neg_i32(args.radius),
+                                                            (int64_t)args.radius), rgb_reach,
+                                      rgb_spare, sizeof rgb_spare);
+    if (!rgb.values) {
+        image_box_blur_untiled_loop(arguments, run);
+        return;
+    }
+    do {
+        uint8_t *const blurred_out =
+            (uint8_t *)(args.blurred.data + run.i * args.blurred.pitch) + 3 * run.j;
+#define rgb(...) C2D_NEAR_CHANNEL(uint8_t, 3, c2d_step(rgb, run.rows_done, 3 * nth), __VA_ARGS__)
+        /* let total = sum(u, -radius, radius, sum(v, -radius, radius, rgb[i + u][j + v])) */
+        int32_t sum_over_u[C2D_SHORT_RUN];
+        int32_t sum_over_u_2[C2D_SHORT_RUN];
+        int32_t sum_over_u_3[C2D_SHORT_RUN];
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++) {
+            sum_over_u[nth] = 0;
+            sum_over_u_2[nth] = 0;
+            sum_over_u_3[nth] = 0;
+        }
+        for (int64_t u = (int64_t)c2d_neg_i32(args.radius); u <= (int64_t)args.radius; u++) {
+            int32_t sum_over_v[C2D_SHORT_RUN];
+            int32_t sum_over_v_2[C2D_SHORT_RUN];
+            int32_t sum_over_v_3[C2D_SHORT_RUN];
+            C2D_INDEPENDENT
+            for (int64_t nth = 0; nth < run.count; nth++) {
+                sum_over_v[nth] = 0;
+                sum_over_v_2[nth] = 0;
+                sum_over_v_3[nth] = 0;
+            }
+            for (int64_t v = (int64_t)c2d_neg_i32(args.radius); v <= (int64_t)args.radius; v++) {
+                C2D_INDEPENDENT
+                for (int64_t nth = 0; nth < run.count; nth++) {
+                    sum_over_v[nth] = c2d_add_i32(sum_over_v[nth], rgb(u, v, 0));
+                    sum_over_v_2[nth] = c2d_add_i32(sum_over_v_2[nth], rgb(u, v, 1));
+                    sum_over_v_3[nth] = c2d_add_i32(sum_over_v_3[nth], rgb(u, v, 2));
+                }
+            }
+            C2D_INDEPENDENT
+            for (int64_t nth = 0; nth < run.count; nth++) {
+                sum_over_u[nth] = c2d_add_i32(sum_over_u[nth], sum_over_v[nth]);
+                sum_over_u_2[nth] = c2d_add_i32(sum_over_u_2[nth], sum_over_v_2[nth]);
+                sum_over_u_3[nth] = c2d_add_i32(sum_over_u_3[nth], sum_over_v_3[nth]);
+            }
+        }
+#undef rgb
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            image_box_blur_element(sum_over_u[nth], sum_over_u_2[nth], sum_over_u_3[nth],
+                                   args.radius, blurred_out + 3 * nth);
     } while (c2d_next_row(&run));
 }
 
@@ -243,7 +323,8 @@ static const c2d_operand image_box_blur_operands[] = {
 };
 
 static const c2d_stage image_box_blur_stages[] = {
-    {.rows = &size_H, .cols = &size_W, .run = image_box_blur_loop, .guarded = true},
+    {.rows = &size_H, .cols = &size_W, .run = image_box_blur_loop, .guarded = true,
+     .has_patch = true, .patch_margin = 0},
 };
 
 C2D_HIDDEN void image_c2d_launch_box_blur(c2d_call *call, const void *arguments);

@@ -34,6 +34,17 @@
  * offsets, into registers. The element function's u(down, right) is then u[i + down][j + right],
  * from `view.data + u_offset(i + down, j + right)`. An index outside the view is first moved inside
  * by the border's rule, or with C2D_BORDER_NUMBER gives the number `outside`.
+ *
+ * c2d_tiles: a block takes a rectangle of the output, called its tile. The launcher chooses a power
+ * of two n: thread t then takes pack t % n of the tile's rows from t / n * packs on. c2d_copy_tile
+ * copies the same rectangle of an array to shared memory, together with its halo: the elements at
+ * the offsets that the launcher states. u[nth](down, right) is then u[i + down][j + right], from
+ * `view.data + u_offset(i + down, j + right)`. An index outside the view is first moved inside by
+ * the border's rule, or with C2D_BORDER_NUMBER gives the number `outside`. If the halo can be too
+ * large for shared memory, an untiled kernel stands by.
+ *
+ * c2d_fold_window: gives each element nth of the place the fold of term(nth, u, v), for u from `top`
+ * to `bottom` and v from `left` to `right`. Elements share the terms that they have in common.
  */
 
 #include <cuda2d/config.h>
@@ -45,6 +56,8 @@
 #include <cuda2d/schedule/packs.cuh>
 #include <cuda2d/schedule/stacks.cuh>
 #include <cuda2d/thread/patch.cuh>
+#include <cuda2d/schedule/tiles.cuh>
+#include <cuda2d/thread/window.cuh>
 
 /* rgb[row][col], through its border. An index that gives the border's number becomes -1. */
 C2D_FUNCTION uint8_t read_rgb(c2d_view view, int64_t row, int64_t col, int channel)
@@ -63,7 +76,7 @@ typedef struct {
     c2d_view rgb, grey;
 } image_to_grey_args;
 
-C2D_FUNCTION void image_to_grey_element(const uint8_t *rgb, uint8_t *grey_out)
+static C2D_DEVICE void image_to_grey_element(const uint8_t *rgb, uint8_t *grey_out)
 {
     /* grey = sat(0.299 * rgb.r + 0.587 * rgb.g + 0.114 * rgb.b) */
     *grey_out = c2d_sat_f32_to_u8(c2d_mul_f32(0.299f, (float)rgb[0]) +
@@ -104,16 +117,16 @@ typedef struct {
     c2d_view grey, edges;
 } image_sobel_args;
 
-C2D_FUNCTION void image_sobel_element(c2d_around<uint8_t> grey, uint8_t *edges_out)
+static C2D_DEVICE void image_sobel_element(c2d_around<uint8_t> grey, uint8_t *edges_out)
 {
     /* let left = grey[i - 1][j - 1] + 2 * grey[i][j - 1] + grey[i + 1][j - 1] */
-    const int32_t left = grey(-1, -1) + 2 * grey(0, -1) + grey(1, -1);
+    const int32_t left = c2d_kept_whole(grey(-1, -1) + 2 * grey(0, -1) + grey(1, -1));
     /* let right = grey[i - 1][j + 1] + 2 * grey[i][j + 1] + grey[i + 1][j + 1] */
-    const int32_t right = grey(-1, 1) + 2 * grey(0, 1) + grey(1, 1);
+    const int32_t right = c2d_kept_whole(grey(-1, 1) + 2 * grey(0, 1) + grey(1, 1));
     /* let above = grey[i - 1][j - 1] + 2 * grey[i - 1][j] + grey[i - 1][j + 1] */
-    const int32_t above = grey(-1, -1) + 2 * grey(-1, 0) + grey(-1, 1);
+    const int32_t above = c2d_kept_whole(grey(-1, -1) + 2 * grey(-1, 0) + grey(-1, 1));
     /* let below = grey[i + 1][j - 1] + 2 * grey[i + 1][j] + grey[i + 1][j + 1] */
-    const int32_t below = grey(1, -1) + 2 * grey(1, 0) + grey(1, 1);
+    const int32_t below = c2d_kept_whole(grey(1, -1) + 2 * grey(1, 0) + grey(1, 1));
     /* edges = sat(abs(right - left) + abs(below - above)) */
     *edges_out = (uint8_t)c2d_min_i32(c2d_abs_i32(right - left) + c2d_abs_i32(below - above), 255);
 }
@@ -133,9 +146,11 @@ image_sobel_kernel(const Schedule schedule, const image_sobel_args args)
     const auto grey = c2d_load_patch<uint8_t, /*channels=*/1, c2d_within<c2d_down<-1, 1>, c2d_right<-1, 1>>>(
         at, args.grey, grey_offset, C2D_BORDER_CLAMP, /*outside=*/0);
     auto edges_out = c2d_room_for<uint8_t>(at);
-    C2D_UNROLL
-    for (int nth = 0; nth < at.size; nth++)
-        image_sobel_element(grey[nth], edges_out + nth);
+    C2D_UNROLL // column by column, so that what the rows share needs few registers
+    for (int e = 0; e < at.width; e++)
+        C2D_UNROLL
+        for (int nth = e; nth < at.size; nth += at.width)
+            image_sobel_element(grey[nth], edges_out + nth);
     at.store(args.edges, edges_offset, edges_out);
 }
 
@@ -153,8 +168,8 @@ typedef struct {
     int32_t radius;
 } image_box_blur_args;
 
-C2D_FUNCTION void image_box_blur_element(c2d_view rgb_view, int32_t radius, int64_t i, int64_t j,
-                                         uint8_t *blurred_out)
+static C2D_DEVICE void image_box_blur_untiled_element(c2d_view rgb_view, int32_t radius, int64_t i,
+                                                      int64_t j, uint8_t *blurred_out)
 {
     /* let side = 2 * radius + 1 */
     const int32_t side = c2d_add_i32(c2d_mul_i32(2, radius), 1);
@@ -195,7 +210,7 @@ C2D_FUNCTION void image_box_blur_element(c2d_view rgb_view, int32_t radius, int6
 // Over H x W.
 template <class Schedule>
 static __global__ void __launch_bounds__(C2D_THREADS)
-image_box_blur_kernel(const Schedule schedule, const image_box_blur_args args)
+image_box_blur_untiled_kernel(const Schedule schedule, const image_box_blur_args args)
 {
     const auto blurred_offset =
         [&](int64_t i, int64_t j) { return i * args.blurred.pitch + j * 3 * (int)sizeof(uint8_t); };
@@ -206,14 +221,84 @@ image_box_blur_kernel(const Schedule schedule, const image_box_blur_args args)
     C2D_UNROLL
     for (int nth = 0; nth < at.size; nth++)
         if (at.has(nth))
-            image_box_blur_element(args.rgb, args.radius, at.i(nth), at.j(nth), blurred_out + nth);
+            image_box_blur_untiled_element(args.rgb, args.radius, at.i(nth), at.j(nth),
+                                           blurred_out + nth);
+    at.store(args.blurred, blurred_offset, blurred_out);
+}
+
+static C2D_DEVICE void image_box_blur_element(int32_t sum_over_u, int32_t sum_over_u_2,
+                                              int32_t sum_over_u_3, int32_t radius,
+                                              uint8_t *blurred_out)
+{
+    /* let side = 2 * radius + 1 */
+    const int32_t side = c2d_add_i32(c2d_mul_i32(2, radius), 1);
+    /* let total = sum(u, -radius, radius, sum(v, -radius, radius, rgb[i + u][j + v])) */
+    const int32_t total_x = sum_over_u;
+    const int32_t total_y = sum_over_u_2;
+    const int32_t total_z = sum_over_u_3;
+    /* blurred = sat(float(total) / (side * side)) */
+    blurred_out[0] = c2d_sat_f32_to_u8((float)total_x / (float)c2d_mul_i32(side, side));
+    blurred_out[1] = c2d_sat_f32_to_u8((float)total_y / (float)c2d_mul_i32(side, side));
+    blurred_out[2] = c2d_sat_f32_to_u8((float)total_z / (float)c2d_mul_i32(side, side));
+}
+
+// Over H x W.
+static __global__ void __launch_bounds__(C2D_THREADS)
+image_box_blur_kernel(const c2d_tiles</*packs=*/8, /*width=*/4, /*arrays=*/1> schedule,
+                      const image_box_blur_args args)
+{
+    const auto rgb_offset =
+        [&](int64_t i, int64_t j) { return i * args.rgb.pitch + j * 3 * (int)sizeof(uint8_t); };
+    const auto blurred_offset =
+        [&](int64_t i, int64_t j) { return i * args.blurred.pitch + j * 3 * (int)sizeof(uint8_t); };
+
+    c2d_await_earlier_kernels();
+    auto at = schedule.place(blockIdx.x);
+    const auto rgb = c2d_copy_tile<c2d_around<uint8_t, 3>>(at, args.rgb, rgb_offset,
+                                                           schedule.layouts[0], C2D_BORDER_MIRROR,
+                                                           /*outside=*/0);
+    c2d_await_tiles();
+    /* let total = sum(u, -radius, radius, sum(v, -radius, radius, rgb[i + u][j + v])) */
+    int32_t sum_over_u[at.size];
+    c2d_fold_window</*keeps_order=*/false>(
+        at, sum_over_u, /*top=*/(int64_t)c2d_neg_i32(args.radius), /*bottom=*/(int64_t)args.radius,
+        /*left=*/(int64_t)c2d_neg_i32(args.radius), /*right=*/(int64_t)args.radius,
+        /*start=*/(int32_t)0,
+        [](int32_t so_far, int32_t next) { return c2d_add_i32(so_far, next); },
+        [&](int nth, int64_t u, int64_t v) { return rgb[nth](u, v, 0); });
+    int32_t sum_over_u_2[at.size];
+    c2d_fold_window</*keeps_order=*/false>(
+        at, sum_over_u_2, /*top=*/(int64_t)c2d_neg_i32(args.radius),
+        /*bottom=*/(int64_t)args.radius, /*left=*/(int64_t)c2d_neg_i32(args.radius),
+        /*right=*/(int64_t)args.radius, /*start=*/(int32_t)0,
+        [](int32_t so_far, int32_t next) { return c2d_add_i32(so_far, next); },
+        [&](int nth, int64_t u, int64_t v) { return rgb[nth](u, v, 1); });
+    int32_t sum_over_u_3[at.size];
+    c2d_fold_window</*keeps_order=*/false>(
+        at, sum_over_u_3, /*top=*/(int64_t)c2d_neg_i32(args.radius),
+        /*bottom=*/(int64_t)args.radius, /*left=*/(int64_t)c2d_neg_i32(args.radius),
+        /*right=*/(int64_t)args.radius, /*start=*/(int32_t)0,
+        [](int32_t so_far, int32_t next) { return c2d_add_i32(so_far, next); },
+        [&](int nth, int64_t u, int64_t v) { return rgb[nth](u, v, 2); });
+    auto blurred_out = c2d_room_for<uint8_t, 3>(at);
+    C2D_UNROLL
+    for (int nth = 0; nth < at.size; nth++)
+        image_box_blur_element(sum_over_u[nth], sum_over_u_2[nth], sum_over_u_3[nth], args.radius,
+                               blurred_out + nth);
     at.store(args.blurred, blurred_offset, blurred_out);
 }
 
 extern "C" C2D_HIDDEN void image_c2d_launch_box_blur(c2d_call *call, const void *arguments)
 {
     const image_box_blur_args &args = *(const image_box_blur_args *)arguments;
-    c2d_launch(call, /*stage=*/0, args, image_box_blur_kernel<c2d_packs</*packs=*/1, /*width=*/1>>);
+    if (!c2d_launch_tiles(call, /*stage=*/0, args, image_box_blur_kernel,
+                          {c2d_halo{3 * (int)sizeof(uint8_t),
+                                    /*down=*/c2d_between((int64_t)c2d_neg_i32(args.radius),
+                                                         (int64_t)args.radius),
+                                    /*right=*/c2d_between((int64_t)c2d_neg_i32(args.radius),
+                                                          (int64_t)args.radius)}}))
+        c2d_launch(call, /*stage=*/0, args,
+                   image_box_blur_untiled_kernel<c2d_packs</*packs=*/1, /*width=*/1>>);
 }
 
 /* ---- resize ---- */
@@ -222,8 +307,8 @@ typedef struct {
     c2d_view rgb, small;
 } image_resize_args;
 
-C2D_FUNCTION void image_resize_element(c2d_view rgb_view, int64_t H, int64_t W, int64_t h,
-                                       int64_t w, int64_t i, int64_t j, uint8_t *small_out)
+static C2D_DEVICE void image_resize_element(c2d_view rgb_view, int64_t H, int64_t W, int64_t h,
+                                            int64_t w, int64_t i, int64_t j, uint8_t *small_out)
 {
     /* let y = clamp((i + 0.5) * H / h - 0.5, 0, H - 1) */
     const float y = c2d_clamp_f32(c2d_div_f32(c2d_mul_f32((float)i + 0.5f, (float)H), (float)h) -
@@ -301,8 +386,8 @@ typedef struct {
     c2d_view rgb, red, green, blue;
 } image_to_planes_args;
 
-C2D_FUNCTION void image_to_planes_element(const uint8_t *rgb, uint16_t *red_out,
-                                          uint16_t *green_out, uint16_t *blue_out)
+static C2D_DEVICE void image_to_planes_element(const uint8_t *rgb, uint16_t *red_out,
+                                               uint16_t *green_out, uint16_t *blue_out)
 {
     /* let p = (rgb / 255.0 - vec(0.485, 0.456, 0.406)) / vec(0.229, 0.224, 0.225) */
     const float p_x = (c2d_div_f32((float)rgb[0], 255.0f) - 0.485f) / 0.229f;

@@ -59,7 +59,7 @@ typedef struct {
     c2d_view data, c;
 } jagged_rows_gather_args;
 
-C2D_FUNCTION void jagged_rows_gather_element(c2d_view data_view, int64_t i, float *c_out)
+static C2D_DEVICE void jagged_rows_gather_element(c2d_view data_view, int64_t i, float *c_out)
 {
     /* c = data[i][7] */
     *c_out = read_data(data_view, i, 7);
@@ -97,7 +97,7 @@ typedef struct {
     float value;
 } jagged_rows_set_args;
 
-C2D_FUNCTION void jagged_rows_set_element(c2d_view data_view, float value, int64_t i)
+static C2D_DEVICE void jagged_rows_set_element(c2d_view data_view, float value, int64_t i)
 {
     /* data[i][7] = value */
     const float data_new = value;

@@ -50,13 +50,13 @@ typedef struct {
     float epsilon;
 } layer_norm_forward_args;
 
-C2D_FUNCTION void layer_norm_forward_element_1(float x, float *row_mean_term)
+static C2D_DEVICE void layer_norm_forward_element_1(float x, float *row_mean_term)
 {
     /* let centred = x - row_mean(x) */
     *row_mean_term = x;
 }
 
-C2D_FUNCTION void layer_norm_forward_element_2(float x, float row_mean, float *row_mean_2_term)
+static C2D_DEVICE void layer_norm_forward_element_2(float x, float row_mean, float *row_mean_2_term)
 {
     /* let centred = x - row_mean(x) */
     const float centred = x - row_mean;
@@ -64,8 +64,9 @@ C2D_FUNCTION void layer_norm_forward_element_2(float x, float row_mean, float *r
     *row_mean_2_term = c2d_mul_f32(centred, centred);
 }
 
-C2D_FUNCTION void layer_norm_forward_element_3(float x, float gamma, float beta, float row_mean,
-                                               float row_mean_2, float epsilon, float *y_out)
+static C2D_DEVICE void layer_norm_forward_element_3(float x, float gamma, float beta,
+                                                    float row_mean, float row_mean_2, float epsilon,
+                                                    float *y_out)
 {
     /* let centred = x - row_mean(x) */
     const float centred = x - row_mean;

@@ -52,7 +52,7 @@ typedef struct {
     c2d_view cells, next;
 } life_step_args;
 
-C2D_FUNCTION void life_step_element(c2d_around<uint8_t> cells, bool *next_out)
+static C2D_DEVICE void life_step_element(c2d_around<uint8_t> cells, bool *next_out)
 {
     /* let around = sum(u, -1, 1, sum(v, -1, 1, cells[i + u][j + v])) - cells */
     int32_t sum_over_u = 0;
@@ -65,7 +65,7 @@ C2D_FUNCTION void life_step_element(c2d_around<uint8_t> cells, bool *next_out)
         }
         sum_over_u += sum_over_v;
     }
-    const int32_t around = sum_over_u - (int32_t)(cells(0, 0) != 0);
+    const int32_t around = c2d_kept_whole(sum_over_u - (int32_t)(cells(0, 0) != 0));
     /* next = around == 3 || (cells && around == 2) */
     *next_out = around == 3 || (cells(0, 0) != 0 && around == 2);
 }
@@ -85,9 +85,11 @@ life_step_kernel(const Schedule schedule, const life_step_args args)
     const auto cells = c2d_load_patch<uint8_t, /*channels=*/1, c2d_within<c2d_down<-1, 1>, c2d_right<-1, 1>>>(
         at, args.cells, cells_offset, C2D_BORDER_WRAP, /*outside=*/0);
     auto next_out = c2d_room_for<bool>(at);
-    C2D_UNROLL
-    for (int nth = 0; nth < at.size; nth++)
-        life_step_element(cells[nth], next_out + nth);
+    C2D_UNROLL // column by column, so that what the rows share needs few registers
+    for (int e = 0; e < at.width; e++)
+        C2D_UNROLL
+        for (int nth = e; nth < at.size; nth += at.width)
+            life_step_element(cells[nth], next_out + nth);
     at.store(args.next, next_offset, next_out);
 }
 

@@ -45,7 +45,7 @@ typedef struct {
     c2d_view luma, chroma, rgb;
 } nv12_to_rgb_args;
 
-C2D_FUNCTION void nv12_to_rgb_element(uint8_t luma, const uint8_t *chroma, uint8_t *rgb_out)
+static C2D_DEVICE void nv12_to_rgb_element(uint8_t luma, const uint8_t *chroma, uint8_t *rgb_out)
 {
     /* let y = 298 * (luma - 16) + 128 */
     const int32_t y = 298 * (luma - 16) + 128;

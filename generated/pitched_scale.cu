@@ -39,7 +39,7 @@ typedef struct {
     c2d_view a;
 } pitched_scale_scale_args;
 
-C2D_FUNCTION void pitched_scale_scale_element(float a, int64_t i, int64_t j, float *a_out)
+static C2D_DEVICE void pitched_scale_scale_element(float a, int64_t i, int64_t j, float *a_out)
 {
     /* a = a * j * i */
     *a_out = a * (float)j * (float)i;

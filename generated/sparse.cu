@@ -62,14 +62,14 @@ typedef struct {
     c2d_view row_sum; /* results */
 } sparse_multiply_args;
 
-C2D_FUNCTION void sparse_multiply_element_1(double values, int32_t columns, c2d_view x_view,
-                                            double *row_sum_term)
+static C2D_DEVICE void sparse_multiply_element_1(double values, int32_t columns, c2d_view x_view,
+                                                 double *row_sum_term)
 {
     /* y = row_sum(values * x[columns][0]) */
     *row_sum_term = c2d_mul_f64(values, read_x(x_view, (int64_t)columns, 0));
 }
 
-C2D_FUNCTION void sparse_multiply_element_2(double row_sum, double *y_out)
+static C2D_DEVICE void sparse_multiply_element_2(double row_sum, double *y_out)
 {
     /* y = row_sum(values * x[columns][0]) */
     *y_out = row_sum;
@@ -144,5 +144,5 @@ extern "C" C2D_HIDDEN void sparse_c2d_launch_multiply(c2d_call *call, const void
     const sparse_multiply_args &args = *(const sparse_multiply_args *)arguments;
     c2d_launch_rows(call, /*stage=*/0, /*reducing_sweeps=*/1, /*reductions=*/1, args,
                     sparse_multiply_kernel);
-    c2d_launch_bundles(call, /*stage=*/0, args, sparse_multiply_bundle_kernel);
+    c2d_launch_bundles(call, /*stage=*/0, args, sparse_multiply_bundle_kernel, /*gathers=*/true);
 }

@@ -39,7 +39,7 @@ typedef struct {
     c2d_view a, b, c;
 } vector_add_add_args;
 
-C2D_FUNCTION void vector_add_add_element(int32_t a, int32_t b, int32_t *c_out)
+static C2D_DEVICE void vector_add_add_element(int32_t a, int32_t b, int32_t *c_out)
 {
     /* c = a + b */
     *c_out = c2d_add_i32(a, b);

@@ -53,7 +53,7 @@ typedef struct {
     float dt;
 } wave_push_x_args;
 
-C2D_FUNCTION void wave_push_x_element(float vx, c2d_around<float> p, float dt, float *vx_out)
+static C2D_DEVICE void wave_push_x_element(float vx, c2d_around<float> p, float dt, float *vx_out)
 {
     /* vx -= dt * (p[i][j] - p[i][j - 1]) */
     *vx_out = vx - c2d_mul_f32(dt, p(0, 0) - p(0, -1));
@@ -75,9 +75,11 @@ wave_push_x_kernel(const Schedule schedule, const wave_push_x_args args)
     const auto p = c2d_load_patch<float, /*channels=*/1, c2d_within<c2d_down<0, 0>, c2d_right<-1, 0>>>(
         at, args.p, p_offset, C2D_BORDER_CLAMP, /*outside=*/0);
     auto vx_out = c2d_room_for<float>(at);
-    C2D_UNROLL
-    for (int nth = 0; nth < at.size; nth++)
-        wave_push_x_element(vx[nth], p[nth], args.dt, vx_out + nth);
+    C2D_UNROLL // column by column, so that what the rows share needs few registers
+    for (int e = 0; e < at.width; e++)
+        C2D_UNROLL
+        for (int nth = e; nth < at.size; nth += at.width)
+            wave_push_x_element(vx[nth], p[nth], args.dt, vx_out + nth);
     at.store(args.vx, vx_offset, vx_out);
 }
 
@@ -95,7 +97,7 @@ typedef struct {
     float dt;
 } wave_push_y_args;
 
-C2D_FUNCTION void wave_push_y_element(float vy, c2d_around<float> p, float dt, float *vy_out)
+static C2D_DEVICE void wave_push_y_element(float vy, c2d_around<float> p, float dt, float *vy_out)
 {
     /* vy -= dt * (p[i][j] - p[i - 1][j]) */
     *vy_out = vy - c2d_mul_f32(dt, p(0, 0) - p(-1, 0));
@@ -117,9 +119,11 @@ wave_push_y_kernel(const Schedule schedule, const wave_push_y_args args)
     const auto p = c2d_load_patch<float, /*channels=*/1, c2d_within<c2d_down<-1, 0>, c2d_right<0, 0>>>(
         at, args.p, p_offset, C2D_BORDER_CLAMP, /*outside=*/0);
     auto vy_out = c2d_room_for<float>(at);
-    C2D_UNROLL
-    for (int nth = 0; nth < at.size; nth++)
-        wave_push_y_element(vy[nth], p[nth], args.dt, vy_out + nth);
+    C2D_UNROLL // column by column, so that what the rows share needs few registers
+    for (int e = 0; e < at.width; e++)
+        C2D_UNROLL
+        for (int nth = e; nth < at.size; nth += at.width)
+            wave_push_y_element(vy[nth], p[nth], args.dt, vy_out + nth);
     at.store(args.vy, vy_offset, vy_out);
 }
 
@@ -137,8 +141,8 @@ typedef struct {
     float dt;
 } wave_squeeze_args;
 
-C2D_FUNCTION void wave_squeeze_element(float p, c2d_around<float> vx, c2d_around<float> vy,
-                                       float dt, float *p_out)
+static C2D_DEVICE void wave_squeeze_element(float p, c2d_around<float> vx, c2d_around<float> vy,
+                                            float dt, float *p_out)
 {
     /* p -= dt * (vx[i][j + 1] - vx[i][j] + vy[i + 1][j] - vy[i][j]) */
     *p_out = p - c2d_mul_f32(dt, vx(0, 1) - vx(0, 0) + vy(1, 0) - vy(0, 0));
@@ -164,9 +168,11 @@ wave_squeeze_kernel(const Schedule schedule, const wave_squeeze_args args)
     const auto vy = c2d_load_patch<float, /*channels=*/1, c2d_within<c2d_down<0, 1>, c2d_right<0, 0>>>(
         at, args.vy, vy_offset, C2D_BORDER_NUMBER, /*outside=*/0.0f);
     auto p_out = c2d_room_for<float>(at);
-    C2D_UNROLL
-    for (int nth = 0; nth < at.size; nth++)
-        wave_squeeze_element(p[nth], vx[nth], vy[nth], args.dt, p_out + nth);
+    C2D_UNROLL // column by column, so that what the rows share needs few registers
+    for (int e = 0; e < at.width; e++)
+        C2D_UNROLL
+        for (int nth = e; nth < at.size; nth += at.width)
+            wave_squeeze_element(p[nth], vx[nth], vy[nth], args.dt, p_out + nth);
     at.store(args.p, p_offset, p_out);
 }
 

@@ -98,7 +98,8 @@ static void set_tiles(OpBuilder *builder, Data *record, const StagePlan *plan, i
             add_neighbours(builder, tiles, tile, input_name(&builder->names, plan, tile));
         set_string(item, "down", print_halo(&printer, tile->halo, ROWS));
         set_string(item, "right", print_halo(&printer, tile->halo, COLS));
-        set_format(item, "spare_size", "%d", (int)spare_bytes(plan, tile) / tile->array->type->bytes);
+        set_format(item, "spare_size", "%d",
+                   (int)spare_bytes(plan, tile) / tile->array->type->bytes);
     }
     set_string(record, "otherwise",
                plan->otherwise ? stage_symbol(builder, plan->otherwise, "loop", stage_index) : "");

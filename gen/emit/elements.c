@@ -26,8 +26,9 @@ const char *pixel_text(Arena *arena, Pixel pixel)
 
 const char *size_text(Arena *arena, Pixel pixel)
 {
-    return pixel.channels > 1 ? format(arena, "%d * (int)sizeof(%s)", pixel.channels, pixel.type->c_name)
-                              : format(arena, "(int)sizeof(%s)", pixel.type->c_name);
+    return pixel.channels > 1
+               ? format(arena, "%d * (int)sizeof(%s)", pixel.channels, pixel.type->c_name)
+               : format(arena, "(int)sizeof(%s)", pixel.type->c_name);
 }
 
 const char *param_c_type(const Param *param)
@@ -80,11 +81,14 @@ Printer printer_for(OpBuilder *builder, const StagePlan *plan)
 const char *around_type(Arena *arena, const StagePlan *plan, const Input *input)
 {
     const Pixel pixel = pixel_of_input(input);
-    const bool is_in_words = input->kind == INPUT_TILE && pixel.type->bytes < 4 && !reads_singly(plan);
-    return format(arena, "c2d_around%s<%s>", is_in_words ? "_in_words" : "", pixel_text(arena, pixel));
+    const bool is_in_words =
+        input->kind == INPUT_TILE && pixel.type->bytes < 4 && !reads_singly(plan);
+    return format(arena, "c2d_around%s<%s>", is_in_words ? "_in_words" : "",
+                  pixel_text(arena, pixel));
 }
 
-static const char *parameter_for(Arena *arena, const StagePlan *plan, const Input *input, const char *name)
+static const char *parameter_for(Arena *arena, const StagePlan *plan, const Input *input,
+                                 const char *name)
 {
     if (input->kind >= INPUT_VIEW)
         return format(arena, "%s %s",
@@ -94,8 +98,9 @@ static const char *parameter_for(Arena *arena, const StagePlan *plan, const Inpu
                       name);
     const Pixel pixel = pixel_of_input(input);
     if (takes_offsets(input))
-        return plan->device == ON_GPU ? format(arena, "%s %s", around_type(arena, plan, input), name)
-                                : format(arena, "c2d_near %s", name);
+        return plan->device == ON_GPU
+                   ? format(arena, "%s %s", around_type(arena, plan, input), name)
+                   : format(arena, "c2d_near %s", name);
     return format(arena, pixel.channels > 1 ? "const %s *%s" : "%s %s", pixel.type->c_name, name);
 }
 
@@ -121,6 +126,7 @@ void set_element_function(OpBuilder *builder, Data *record, const StagePlan *pla
 {
     Arena *const arena = builder->arena;
     set_string(record, "element", stage_symbol(builder, plan, "element", index));
+    set_string(record, "qualifiers", plan->device == ON_GPU ? "static C2D_DEVICE" : "C2D_FUNCTION");
     Data *const parameters = add_list(record, "parameters");
     Data *const macros = add_list(record, "macros");
     FOR_EACH (Input, input, plan->inputs) {

@@ -59,7 +59,7 @@ void add_macro(Data *macros, const Input *input, const char *name, const char *n
 /* For the stage at `index`, or for the plan that runs in its place. */
 const char *stage_symbol(OpBuilder *builder, const StagePlan *plan, const char *role, int index);
 
-/* Sets `element`, the function's name, and its `parameters`, `macros` and `body`. */
+/* Sets `element`, the function's name, and its `qualifiers`, `parameters`, `macros` and `body`. */
 void set_element_function(OpBuilder *builder, Data *record, const StagePlan *plan, int index);
 
 #endif

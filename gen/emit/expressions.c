@@ -38,6 +38,12 @@ const char *print_list(Arena *arena, const char *head, const char *const *argume
     return text_string(&text);
 }
 
+const char *print_lambda(Arena *arena, const char *captures, const char *parameters,
+                         const char *result)
+{
+    return format(arena, GROUP "[%s](%s) { return %s; }" END_GROUP, captures, parameters, result);
+}
+
 /* An operator's text is made a group only when it is used, so that a chain of them is one. */
 static const char *grouped(Printer *printer, Code code)
 {
@@ -295,14 +301,16 @@ static Code print_size(Printer *printer, const Value *size)
     const char *const name = spelling_of(printer, size);
     if (!is_lengths(size_in(size->array, size->dimension)))
         return primary(name);
-    return call_with(printer, "c2d_length",
-                     (const char *[]){name, size->varies_along[ROWS] ? print_axis(printer, ROWS) : "0", NULL});
+    return call_with(
+        printer, "c2d_length",
+        (const char *[]){name, size->varies_along[ROWS] ? print_axis(printer, ROWS) : "0", NULL});
 }
 
 static Code print_value(Printer *printer, const Value *value)
 {
     if (printer->jam && printer->jam->before &&
-        (value->kind == VALUE_READ || value->kind == VALUE_CALL) && is_uniform(printer->plan, value))
+        (value->kind == VALUE_READ || value->kind == VALUE_CALL) &&
+        is_uniform(printer->plan, value))
         return print_once_for_all(printer, value);
     switch (value->kind) {
     case VALUE_CONSTANT:

@@ -40,4 +40,7 @@ void add_line(Printer *printer, const char *pattern, ...) PRINTF_LIKE(2);
 const char *print_list(Arena *arena, const char *head, const char *const *arguments,
                        const char *tail);
 
+const char *print_lambda(Arena *arena, const char *captures, const char *parameters,
+                         const char *result);
+
 #endif

@@ -40,8 +40,8 @@ static void need_parts(GpuParts *parts, const KernelPlan *kernel)
 static const char *tiling_text(Arena *arena, const KernelPlan *kernel, Tiling tiling)
 {
     const int tiles = kernel->stages.items[0]->tiles.count;
-    return format(arena, "c2d_%s</*packs=*/%d, /*width=*/%d%s>", tiling.schedule->name, tiling.packs,
-                  tiling.width, tiles ? format(arena, ", /*arrays=*/%d", tiles) : "");
+    return format(arena, "c2d_%s</*packs=*/%d, /*width=*/%d%s>", tiling.schedule->name,
+                  tiling.packs, tiling.width, tiles ? format(arena, ", /*arrays=*/%d", tiles) : "");
 }
 
 static void add_walked_arrays(OpBuilder *builder, Data *record, const KernelPlan *kernel)
@@ -97,6 +97,7 @@ static void add_stages(OpBuilder *builder, Data *record, const KernelPlan *kerne
     set_held_rows(builder, record, kernel, &offsets);
     int reducing_sweeps = 0;
     int slots = 0;
+    bool gathers = false;
     for (int k = 0; k < kernel->stages.count; k++) {
         const StagePlan *const plan = kernel->stages.items[k];
         Data *const stage = append_record(stages);
@@ -105,9 +106,11 @@ static void add_stages(OpBuilder *builder, Data *record, const KernelPlan *kerne
         set_element_function(builder, stage, plan, kernel->first_stage + k);
         set_gpu_place(builder, stage, kernel, plan, &offsets);
         slots = add_reductions(builder, stage, plan->stage, slots);
+        gathers |= plan->has_gather;
         reducing_sweeps += plan->stage->scope != SCOPE_NONE;
     }
     set_record(record, "stage", stages->first->data);
+    set_bool(record, "gathers", gathers);
     set_format(record, "reducing_sweeps", "%d", reducing_sweeps);
     set_format(record, "reduction_count", "%d", slots);
     set_format(record, "domain", "%s x %s", domain.rows->text, domain.cols->text);
@@ -129,7 +132,8 @@ static Data *add_kernel(OpBuilder *builder, Data *kernels, const KernelPlan *ker
         append_existing(otherwise, untiled);
     set_format(record, "template", "kernel_%s.in", kernel->schedule->form);
     set_format(record, "launch", "launch_%s.in", kernel->schedule->form);
-    const char *const role = builder->plan->kernels.items[index] == kernel ? "kernel" : "untiled_kernel";
+    const char *const role =
+        builder->plan->kernels.items[index] == kernel ? "kernel" : "untiled_kernel";
     set_string(record, "symbol", op_symbol(builder->file, program, role, index, count));
     if (kernel->stages.items[0]->stage->scope == SCOPE_EACH_ROW) {
         set_string(record, "row_symbol", op_symbol(builder->file, program, "row", index, count));

@@ -12,11 +12,6 @@ typedef struct PlaceBuilder {
     Offsets *offsets;
 } PlaceBuilder;
 
-static const char *lambda(Arena *arena, const char *parameters, const char *result)
-{
-    return format(arena, GROUP "[&](%s) { return %s; }" END_GROUP, parameters, result);
-}
-
 static const char *need_offset(PlaceBuilder *builder, const Input *input)
 {
     Namer *const names = &builder->op->names;
@@ -29,11 +24,12 @@ static const char *need_offset(PlaceBuilder *builder, const Input *input)
     const bool has_lengths = input->array && is_jagged(domain_of(input->array));
     Data *const record = append_record(builder->offsets->list);
     set_string(record, "name", name);
-    set_string(record, "function",
-               has_lengths
-                   ? lambda(builder->arena, "int64_t k", format(builder->arena, "k * %s", size))
-                   : lambda(builder->arena, "int64_t i, int64_t j",
-                            format(builder->arena, "i * args.%s.pitch + j * %s", field, size)));
+    set_string(
+        record, "function",
+        has_lengths
+            ? print_lambda(builder->arena, "&", "int64_t k", format(builder->arena, "k * %s", size))
+            : print_lambda(builder->arena, "&", "int64_t i, int64_t j",
+                           format(builder->arena, "i * args.%s.pitch + j * %s", field, size)));
     return name;
 }
 
@@ -80,8 +76,8 @@ static const char *source_function(PlaceBuilder *builder, const Input *slice)
         slice->dividend
             ? format(builder->arena, "/*dividend=*/%s", print_expression(&printer, slice->dividend))
             : NULL;
-    return lambda(
-        builder->arena, "int nth, int64_t i, int64_t j",
+    return print_lambda(
+        builder->arena, "&", "int nth, int64_t i, int64_t j",
         print_list(builder->arena, "c2d_source{", (const char *[]){row, col, dividend, NULL}, "}"));
 }
 
@@ -95,11 +91,13 @@ static const char *reach_text(Arena *arena, const Input *input)
 /* The loading function, with its template arguments. */
 static const char *loader_for(Arena *arena, const StagePlan *plan, const Input *input)
 {
-    static const char *const names[INPUT_KINDS] = {"load", "load_per_column", "load_per_row", "load_single"};
+    static const char *const names[INPUT_KINDS] = {"load", "load_per_column", "load_per_row",
+                                                   "load_single"};
     const Pixel pixel = pixel_of_input(input);
     if (!input->region && !input->halo)
         return format(arena, "c2d_%s<%s>", names[input->kind], pixel_text(arena, pixel));
-    const char *const element = format(arena, "%s, /*channels=*/%d", pixel.type->c_name, pixel.channels);
+    const char *const element =
+        format(arena, "%s, /*channels=*/%d", pixel.type->c_name, pixel.channels);
     if (input->kind == INPUT_TILE)
         return format(arena, "c2d_copy_tile<%s>", around_type(arena, plan, input));
     const Index *const col = &input->region->origin[COLS];
@@ -128,8 +126,8 @@ static const char *load_of(PlaceBuilder *builder, const Input *input)
             format(arena, "/*outside=*/%s", print_border_number(arena, input->array));
     }
     return format(arena, "const auto %s = %s%s",
-                  input_name(&builder->op->names, builder->plan, input), loader_for(arena, builder->plan, input),
-                  print_list(arena, "(", arguments, ");"));
+                  input_name(&builder->op->names, builder->plan, input),
+                  loader_for(arena, builder->plan, input), print_list(arena, "(", arguments, ");"));
 }
 
 static void add_loads(PlaceBuilder *builder, Data *loads, InputKind first, InputKind last)
@@ -180,6 +178,8 @@ void set_gpu_place(OpBuilder *builder, Data *record, const KernelPlan *kernel,
     set_loads(&place, record);
     set_tiles(&place, record);
     set_bool(record, "is_guarded", plan->is_guarded);
+    set_bool(record, "goes_by_columns",
+             plan->has_patch && !plan->tiles.count && kernel->tiling.packs > 1);
     Data *const arguments = add_list(record, "arguments");
     FOR_EACH (Input, input, plan->inputs) {
         if (input->is_argument)

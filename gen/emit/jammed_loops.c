@@ -7,7 +7,8 @@
 static const struct {
     const char *room, *count, *counter_type, *pragma, *axes[RANK];
 } styles[DEVICES] = {
-    [ON_CPU] = {"C2D_SHORT_RUN", "run.count", "int64_t", "C2D_INDEPENDENT", {"run.i", "(run.j + nth)"}},
+    [ON_CPU] =
+        {"C2D_SHORT_RUN", "run.count", "int64_t", "C2D_INDEPENDENT", {"run.i", "(run.j + nth)"}},
     [ON_GPU] = {"at.size", "at.size", "int", "C2D_UNROLL", {"at.i(nth)", "at.j(nth)"}},
 };
 
@@ -38,8 +39,10 @@ static bool note_use(void *context, const Value *value)
 static void declare_array(JamPrinter *self, const Variable *variable)
 {
     self->jam.is_array[variable->number] = true;
-    add_line(self->printer, "%s %s[%s];", variable->type->c_name,
-             variable_name(self->printer->names, variable), styles[self->plan->device].room);
+    const bool has_gaps = self->plan->device == ON_GPU && self->plan->is_guarded;
+    add_line(self->printer, "%s %s[%s]%s;", variable->type->c_name,
+             variable_name(self->printer->names, variable), styles[self->plan->device].room,
+             has_gaps ? " = {}" : "");
 }
 
 /* Statements [first, end) of the block, in one loop over the elements. */
@@ -86,8 +89,8 @@ static void print_separated(JamPrinter *self, const Statement *loop)
     const char *const type = result->type->c_name;
     const char *const folded =
         fold == FOLD_SUM && result->type->class != CLASS_SIGNED
-            ? "a + b"
-            : format(arena, "c2d_%s_%s(a, b)", fold == FOLD_SUM ? "add" : fold_names[fold],
+            ? "so_far + next"
+            : format(arena, "c2d_%s_%s(so_far, next)", fold == FOLD_SUM ? "add" : fold_names[fold],
                      result->type->suffix);
     declare_array(self, result);
     Printer in_line = *printer;
@@ -100,14 +103,15 @@ static void print_separated(JamPrinter *self, const Statement *loop)
         format(arena, "/*left=*/%s", print_expression(printer, window.loops[COLS]->value)),
         format(arena, "/*right=*/%s", print_expression(printer, window.loops[COLS]->last)),
         format(arena, "/*start=*/(%s)%s", type, print_bound(printer, loop->variable->loop->start)),
-        format(arena, "[](%s a, %s b) { return %s; }", type, type, folded),
-        format(arena, "[&](int nth, int64_t %s, int64_t %s) { return %s; }",
-               variable_name(printer->names, window.loops[ROWS]->variable),
-               variable_name(printer->names, window.loops[COLS]->variable),
-               print_expression(&in_line, window.nest.term)),
+        print_lambda(arena, "", format(arena, "%s so_far, %s next", type, type), folded),
+        print_lambda(arena, "&",
+                     format(arena, "int nth, int64_t %s, int64_t %s",
+                            variable_name(printer->names, window.loops[ROWS]->variable),
+                            variable_name(printer->names, window.loops[COLS]->variable)),
+                     print_expression(&in_line, window.nest.term)),
         NULL};
-    add_line(printer, "c2d_fold_window</*keeps_order=*/%s>%s", window.keeps_order ? "true" : "false",
-             print_list(arena, "(", arguments, ");"));
+    add_line(printer, "c2d_fold_window</*keeps_order=*/%s>%s",
+             window.keeps_order ? "true" : "false", print_list(arena, "(", arguments, ");"));
 }
 
 static const char *pragma_for(Arena *arena, const StagePlan *plan, const Statement *loop)

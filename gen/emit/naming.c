@@ -116,10 +116,12 @@ static const char *region_name(Namer *namer, const StagePlan *plan, const Input 
     FOR_EACH (Input, input, plan->inputs)
         is_alone &= input == region || input->array != region->array || input->kind >= INPUT_VIEW;
     return name_for(namer, region->array->name,
-                    is_alone ? "" : region->kind == INPUT_TILE ? "_tile"
-                             : format(namer->arena, "_%s_%d",
-                                      region->kind == INPUT_PATCH ? "patch" : "slice",
-                                      region->ordinal + 1));
+                    is_alone ? ""
+                    : region->kind == INPUT_TILE
+                        ? "_tile"
+                        : format(namer->arena, "_%s_%d",
+                                 region->kind == INPUT_PATCH ? "patch" : "slice",
+                                 region->ordinal + 1));
 }
 
 const char *input_name(Namer *namer, const StagePlan *plan, const Input *input)

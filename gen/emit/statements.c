@@ -31,7 +31,8 @@ void print_loop_head(Printer *printer, const Statement *statement, const char *p
 
 static void print_loop(Printer *printer, const Statement *statement)
 {
-    print_loop_head(printer, statement, statement->variable->loop->is_unrolled ? "C2D_UNROLL" : NULL);
+    print_loop_head(printer, statement,
+                    statement->variable->loop->is_unrolled ? "C2D_UNROLL" : NULL);
     print_nested(printer, statement->body);
     add_line(printer, "}");
 }
@@ -79,7 +80,8 @@ static void print_declaration(Printer *printer, const Statement *statement)
     if (printer->jam && printer->jam->is_array[variable->number])
         print_assignment(printer, statement);
     else if (variable->role == ROLE_LOCAL && may_be_shared(printer->plan, statement->value))
-        add_line(printer, "const int32_t %s = c2d_kept_whole(%s);", variable_name(printer->names, variable),
+        add_line(printer, "const int32_t %s = c2d_kept_whole(%s);",
+                 variable_name(printer->names, variable),
                  print_expression(printer, statement->value));
     else
         add_line(printer, "%s%s %s = %s;", variable->role == ROLE_STATE ? "" : "const ",
@@ -148,7 +150,8 @@ void quote_source(Printer *printer, const Statement *statement, const Stmt **quo
 {
     Arena *const arena = printer->arena;
     if (statement->source && statement->source != *quoted)
-        add_line(printer, "/* %s */", comment_text(arena, statement_text(arena, statement->source)));
+        add_line(printer, "/* %s */",
+                 comment_text(arena, statement_text(arena, statement->source)));
     *quoted = statement->source;
 }
 

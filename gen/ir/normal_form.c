@@ -117,7 +117,8 @@ static Sum exact_quotient(Arena *arena, Sum sum, int64_t divisor)
 }
 
 /* Divides `form`, or takes its remainder. Returns false if the result has no form. */
-static bool divide(Normaliser *normaliser, Index *form, bool takes_remainder, Wide wide_by, bool floors)
+static bool divide(Normaliser *normaliser, Index *form, bool takes_remainder, Wide wide_by,
+                   bool floors)
 {
     if (wide_by < 1 || wide_by > LARGEST_DIVISOR / form->divisor || form->base.count ||
         form->base.constant)

@@ -5,8 +5,8 @@
 static void dump_input(Text *out, const Input *input)
 {
     static const char *const kinds[INPUT_KINDS] = {"element", "per_column", "per_row", "single",
-                                                   "patch",   "slice", "tile", "loop", "view",    "size",
-                                                   "param",   "axis"};
+                                                   "patch",   "slice",      "tile",    "loop",
+                                                   "view",    "size",       "param",   "axis"};
     text_printf(out, "    %s %s", kinds[input->kind],
                 input->array       ? input->array->name
                 : input->reduction ? reduction_text(out->arena, input->reduction)

@@ -8,14 +8,15 @@ enum { LARGEST_FACTOR = 1 << 10, LONGEST_STEP = 4, MOST_SPREADS = 8 };
 /* Sums of reals are left out, since one compiler may fuse them where the other does not. */
 static bool note_unknown_to_host(void *found, const Value *value)
 {
-    const bool may_differ = value->kind == VALUE_CALL
-                                ? !(value->function->traits & (ROUNDS | CHOOSES)) && is_real(value->type)
-                                : value->kind == VALUE_OPERATOR && is_real(value->type) &&
-                                      value->op->id != OP_MUL && value->operands[1];
-    *(bool *)found |= may_differ || value->kind == VALUE_READ || value->kind == VALUE_RESULT ||
-                      value->varies_along[ROWS] || value->varies_along[COLS] ||
-                      (value->kind == VALUE_SIZE &&
-                       is_lengths(size_in(value->array, value->dimension)));
+    const bool may_differ =
+        value->kind == VALUE_CALL
+            ? !(value->function->traits & (ROUNDS | CHOOSES)) && is_real(value->type)
+            : value->kind == VALUE_OPERATOR && is_real(value->type) && value->op->id != OP_MUL &&
+                  value->operands[1];
+    *(bool *)found |=
+        may_differ || value->kind == VALUE_READ || value->kind == VALUE_RESULT ||
+        value->varies_along[ROWS] || value->varies_along[COLS] ||
+        (value->kind == VALUE_SIZE && is_lengths(size_in(value->array, value->dimension)));
     return true;
 }
 
@@ -50,7 +51,8 @@ static bool add_term(Arena *arena, const StagePlan *plan, Window *window, Spread
                              on_host(arena, loop ? loop->last : term.value)};
     const bool is_known = stretch.first && stretch.last;
     window->has_loop |= loop != NULL;
-    if (is_known && (stretch.first->kind != VALUE_CONSTANT || stretch.last->kind != VALUE_CONSTANT)) {
+    if (is_known &&
+        (stretch.first->kind != VALUE_CONSTANT || stretch.last->kind != VALUE_CONSTANT)) {
         if (spread->count == MOST_STRETCHES ||
             (loop && !is_near((Range){term.factor, term.factor}, LONGEST_STEP)))
             return false;
@@ -192,8 +194,9 @@ static bool deserves_tile(const Candidate *candidate, Device device)
     const int area = rows * extent_of(halo->spreads[COLS].items[0]->fixed);
     if (area > SPARSEST_WINDOW * candidate->taps)
         return false;
-    return device == ON_GPU ? area >= LEAST_TILED_AREA
-                            : !fits_patch_limits(candidate->array, rows, area / rows);
+    return device == ON_GPU
+               ? area >= (candidate->array->channels > 1 ? LEAST_TILED_PIXELS : LEAST_TILED_AREA)
+               : !fits_patch_limits(candidate->array, rows, area / rows);
 }
 
 void find_tiles(Arena *arena, StagePlan *plan)
@@ -236,7 +239,8 @@ int64_t spare_bytes(const StagePlan *plan, const Input *tile)
 bool spares_suffice(const StagePlan *plan)
 {
     FOR_EACH (Input, tile, plan->tiles) {
-        if (!is_constant_halo(tile->halo) || spare_bytes(plan, tile) < tile_bytes(tile, 1, SHORT_RUN))
+        if (!is_constant_halo(tile->halo) ||
+            spare_bytes(plan, tile) < tile_bytes(tile, 1, SHORT_RUN))
             return false;
     }
     return true;

@@ -1,5 +1,5 @@
-/* Wide windows. A GPU copies a block's tile of the array, with the halo around it, to shared memory.
- * The CPU reads it in place, and near an edge from a copy. */
+/* Wide windows. A GPU copies a block's tile of the array, with the halo around it, to shared
+ * memory. The CPU reads it in place, and near an edge from a copy. */
 #ifndef SCHEDULE_HALOS_H
 #define SCHEDULE_HALOS_H
 
@@ -17,7 +17,8 @@ const Value *shift_in_tile(Arena *arena, const Value *read, Dimension dimension)
 /* Whether the halo is the same in every call. Then it has one spread in each dimension. */
 bool is_constant_halo(const Halo *halo);
 
-/* Whether columns' offsets are unknown to the compiler, so that it cannot merge neighbours' reads. */
+/* Whether columns' offsets are unknown to the compiler, so that it cannot merge neighbours' reads.
+ */
 bool reads_singly(const StagePlan *plan);
 
 /* What the CPU sets aside for a run's copy. */

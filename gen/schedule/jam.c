@@ -17,7 +17,8 @@ static bool note_varying(void *context, const Value *value)
     Search *const search = context;
     search->found |=
         value->varies_along[ROWS] || value->varies_along[COLS] || value->kind == VALUE_RESULT ||
-        (value->kind == VALUE_VARIABLE && !search->plan->facts[value->variable->number].is_uniform) ||
+        (value->kind == VALUE_VARIABLE &&
+         !search->plan->facts[value->variable->number].is_uniform) ||
         (value->kind == VALUE_READ && is_own_element(value->access, search->plan->stage->domain));
     return !search->found;
 }
@@ -34,7 +35,8 @@ static void note_facts(StagePlan *plan, Block block, bool runs_for_all)
     FOR_EACH (Statement, statement, block) {
         const bool is_loop = statement->kind == STATEMENT_LOOP;
         bool is_same_for_all = false;
-        if (is_loop || (statement->kind == STATEMENT_LET && statement->variable->role != ROLE_STATE)) {
+        if (is_loop ||
+            (statement->kind == STATEMENT_LET && statement->variable->role != ROLE_STATE)) {
             is_same_for_all = runs_for_all && is_uniform(plan, statement->value) &&
                               is_uniform(plan, statement->last);
             plan->facts[statement->variable->number] =
@@ -129,7 +131,8 @@ static int cost_of_block(const Program *program, StagePlan *plan, Block block, b
 static Statement *flattened(Arena *arena, Statement *loop)
 {
     Nest nest;
-    if (!is_nest(loop, &nest) || !is_real(nest.term->type) || loop->variable->loop->fold != FOLD_SUM)
+    if (!is_nest(loop, &nest) || !is_real(nest.term->type) ||
+        loop->variable->loop->fold != FOLD_SUM)
         return loop;
     Statement *const outer = memcpy(NEW(arena, Statement), loop, sizeof *loop);
     Statement step = *nest.step;
@@ -143,7 +146,8 @@ static Statement *flattened(Arena *arena, Statement *loop)
 }
 
 /* One loop that does the work of two channels' loops, which have the same form. */
-static Statement *zipped(Arena *arena, const StagePlan *plan, const Statement *a, const Statement *b)
+static Statement *zipped(Arena *arena, const StagePlan *plan, const Statement *a,
+                         const Statement *b)
 {
     Statement *const both = memcpy(NEW(arena, Statement), a, sizeof *a);
     both->body = (Block){0};
@@ -156,7 +160,8 @@ static Statement *zipped(Arena *arena, const StagePlan *plan, const Statement *a
                                  b->body.items[partner]->variable == own->variable;
         while (has_partner && taken < partner)
             PUSH(arena, both->body, b->body.items[taken++]);
-        Statement *const next = has_partner ? zipped(arena, plan, own, b->body.items[taken++]) : own;
+        Statement *const next =
+            has_partner ? zipped(arena, plan, own, b->body.items[taken++]) : own;
         PUSH(arena, both->body, next);
     }
     while (taken < b->body.count)
@@ -202,7 +207,8 @@ static Statement *jammed_form(Search search, StagePlan *plan, Statement *loop)
         !finds(search, loop, note_tile))
         return NULL;
     Separable window;
-    if (plan->device == ON_GPU && is_separable(program->arena, plan, loop, program->op->is_fast, &window))
+    if (plan->device == ON_GPU &&
+        is_separable(program->arena, plan, loop, program->op->is_fast, &window))
         /* In a small one, the compiler finds what the elements share. */
         return separates(plan, loop, &window) ? loop : NULL;
     return program->op->is_fast ? flattened(program->arena, loop) : loop;
@@ -236,7 +242,8 @@ void jam_loops(const Program *program, StagePlan *plan)
         else if (is_let)
             PUSH(arena, jammed, statement);
     }
-    plan->jammed = with_channels_zipped(arena, plan, without_dead_locals(program, jammed, NULL, NULL));
+    plan->jammed =
+        with_channels_zipped(arena, plan, without_dead_locals(program, jammed, NULL, NULL));
     if (count_declarations(plan->jammed) > MOST_JAMMED_VARIABLES) {
         plan->body = whole;
         plan->jammed = (Block){0};

@@ -1,7 +1,7 @@
-/* A jammed loop runs outside the loop over a thread's elements, and not inside the element function.
- * Each trip then serves all the elements: what they share is loaded or computed once, a GPU needs
- * few registers, and a CPU's vectors go across the elements. Its bounds must be uniform, which
- * means the same for all elements. */
+/* A jammed loop runs outside the loop over a thread's elements, and not inside the element
+ * function. Each trip then serves all the elements: what they share is loaded or computed once, a
+ * GPU needs few registers, and a CPU's vectors go across the elements. Its bounds must be uniform,
+ * which means the same for all elements. */
 #ifndef SCHEDULE_JAM_H
 #define SCHEDULE_JAM_H
 

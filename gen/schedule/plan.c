@@ -19,8 +19,8 @@ static void place_results(Plan *plan, const KernelPlan *kernel)
 
 /* The first that suits a kernel gets it. */
 static const Schedule *const schedules[] = {
-    &tiles_schedule, &bundles_schedule, &held_rows_schedule, &rows_schedule,   &columns_schedule, &whole_schedule,
-    &jagged_schedule,  &stacks_schedule, &squares_schedule, &packs_schedule,
+    &tiles_schedule, &bundles_schedule, &held_rows_schedule, &rows_schedule,    &columns_schedule,
+    &whole_schedule, &jagged_schedule,  &stacks_schedule,    &squares_schedule, &packs_schedule,
 };
 
 static void choose_schedule(const Program *program, KernelPlan *kernel)
@@ -49,6 +49,12 @@ static void plan_otherwise(const Program *program, KernelPlan *kernel)
     kernel->otherwise->first_stage = kernel->first_stage;
     PUSH(program->arena, kernel->otherwise->stages, stage->otherwise);
     choose_schedule(program, kernel->otherwise);
+    /* It seldom runs, so it is not worth compiling twice. */
+    if (kernel->otherwise->fallback.schedule) {
+        kernel->otherwise->schedule = kernel->otherwise->fallback.schedule;
+        kernel->otherwise->tiling = kernel->otherwise->fallback;
+        kernel->otherwise->fallback = (Tiling){0};
+    }
 }
 
 Plan *plan_program(const Program *program)

@@ -36,7 +36,7 @@ struct KernelPlan {
     int first_stage; /* among the program's */
     const Schedule *schedule;
     Tiling tiling;
-    Tiling fallback; /* for views that `tiling` does not suit, or without a schedule */
+    Tiling fallback;       /* for views that `tiling` does not suit, or without a schedule */
     bool always_fits;      /* tiles, in shared memory */
     KernelPlan *otherwise; /* runs where they do not */
     LIST(Walked) walked;

@@ -148,7 +148,11 @@ static bool absorb(const StagePlan *plan, Candidate *cluster, const Candidate *o
     Region both = cluster->region;
     FOR_EACH_DIMENSION (d)
         both.reach[d] = hull_of(both.reach[d], other->region.reach[d]);
-    if (!share_origin(&both, &other->region) || !fits(plan, &both))
+    /* On a GPU, reads that lie far apart in a row each get wide loads of their own. */
+    const int gap = extent_of(both.reach[COLS]) - extent_of(cluster->region.reach[COLS]) -
+                    extent_of(other->region.reach[COLS]);
+    if (!share_origin(&both, &other->region) || !fits(plan, &both) ||
+        (plan->device == ON_GPU && gap > WIDEST_PATCH_GAP))
         return false;
     *cluster = (Candidate){both, cluster->is_needed || other->is_needed};
     return true;

@@ -4,7 +4,8 @@
 
 #include "schedule/work.h"
 
-extern const Schedule bundles_schedule, columns_schedule, held_rows_schedule, jagged_schedule, packs_schedule,
-    rows_schedule, squares_schedule, stacks_schedule, tiles_schedule, whole_schedule;
+extern const Schedule bundles_schedule, columns_schedule, held_rows_schedule, jagged_schedule,
+    packs_schedule, rows_schedule, squares_schedule, stacks_schedule, tiles_schedule,
+    whole_schedule;
 
 #endif

@@ -62,7 +62,8 @@ static bool inspect(void *context, const Value *value)
         return false;
     }
     if (value->kind == VALUE_VARIABLE)
-        inspector->is_shared &= !is_counter(value) && plan->facts[value->variable->number].is_uniform;
+        inspector->is_shared &=
+            !is_counter(value) && plan->facts[value->variable->number].is_uniform;
     else if (value->kind == VALUE_READ) /* from a table, whose indices are inspected next */
         inspector->is_shared &= !is_own_element(value->access, plan->stage->domain);
     else if (!value->operands[0])

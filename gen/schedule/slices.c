@@ -52,7 +52,6 @@ bool spell_source(Arena *arena, Input *input)
     }
     memcpy(input->source, source, sizeof source);
     if (region->origin[COLS].divisor > 1)
-        input->dividend =
-            without_variables(arena, spell_dividend(arena, &region->origin[COLS]));
+        input->dividend = without_variables(arena, spell_dividend(arena, &region->origin[COLS]));
     return true;
 }

@@ -61,7 +61,8 @@ static Input *find_like(const StagePlan *plan, Input wanted)
         if (wanted.kind == INPUT_SIZE
                 ? size_in(input->array, input->dimension) == size_in(wanted.array, wanted.dimension)
                 : input->array == wanted.array && input->reduction == wanted.reduction &&
-                      input->variable == wanted.variable && input->param == wanted.param && input->dimension == wanted.dimension)
+                      input->variable == wanted.variable && input->param == wanted.param &&
+                      input->dimension == wanted.dimension)
             return input;
     }
     return NULL;
@@ -119,7 +120,8 @@ static bool note_input(void *context, const Value *value)
             return false;
         }
     } else if (value->kind == VALUE_VARIABLE) {
-        if (!finder->is_in_body || !plan->facts || !plan->facts[value->variable->number].is_jam_result)
+        if (!finder->is_in_body || !plan->facts ||
+            !plan->facts[value->variable->number].is_jam_result)
             return true;
     } else if (value->kind != VALUE_PARAM && value->kind != VALUE_AXIS &&
                value->kind != VALUE_SIZE && value->kind != VALUE_RESULT) {
@@ -202,7 +204,8 @@ static void find_inputs(const Program *program, StagePlan *plan)
 StagePlan *plan_stage(const Program *program, const Stage *stage, Device device, bool may_tile)
 {
     StagePlan *const plain = NEW(program->arena, StagePlan);
-    *plain = (StagePlan){.stage = stage, .device = device, .body = stage->body, .cost = stage->cost};
+    *plain =
+        (StagePlan){.stage = stage, .device = device, .body = stage->body, .cost = stage->cost};
     StagePlan tiled = *plain;
     find_inputs(program, plain);
     if (!may_tile || is_jagged(stage->domain) || is_one(stage->domain.cols))

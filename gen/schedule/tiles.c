@@ -1,10 +1,8 @@
 /* Wide windows: a block's tile, with its halo, in shared memory. */
-#include <stdlib.h>
 #include "schedule/halos.h"
 #include "schedule/schedules.h"
 
 enum { THREADS = 256, LANES = 32 };
-static int tune(const char *n, int d) { const char *v = getenv(n); return v ? atoi(v) : d; }
 
 static bool surely_fits(const StagePlan *plan, int height, int width)
 {
@@ -24,22 +22,24 @@ static bool choose(const Work *work, KernelPlan *kernel)
     const StagePlan *const plan = work->first;
     if (!plan->tiles.count)
         return false;
-    int width = smaller(work->width, tune("W", WIDEST_TILED_PACK));
+    int width = smaller(work->width, WIDEST_TILED_PACK);
     int bytes = 0;
     FOR_EACH (Input, tile, plan->tiles) {
         bytes += element_bytes(tile->array);
+        if (tile->array->channels > 1)
+            width = smaller(width, WIDEST_TILED_PACK / 2);
         /* Single reads meet no conflicts among the banks only if a lane has at most a word. */
         if (reads_singly(plan))
             width = smaller(width, larger(4 / tile->array->type->bytes, 1));
     }
-    int height = is_one(work->domain.rows) ? 1 : tune("H", TALLEST_TILED_STACK);
-    while (height > 1 && (height * width * bytes > tune("B", MOST_TILED_THREAD_BYTES) ||
-                          height * width * work->cost > tune("C", MOST_TILED_THREAD_COST)))
+    int height = is_one(work->domain.rows) ? 1 : TALLEST_TILED_STACK;
+    while (height > 1 && (height * width * bytes > MOST_TILED_THREAD_BYTES ||
+                          height * width * work->cost > MOST_TILED_THREAD_COST))
         height /= 2;
     kernel->tiling = (Tiling){&tiles_schedule, height, width};
     kernel->always_fits = surely_fits(plan, height, width);
     return true;
 }
 
-const Schedule tiles_schedule = {"tiles", "tiles", "tiles",
-                                 "tiles with a halo in shared memory", .choose = choose};
+const Schedule tiles_schedule = {"tiles", "tiles", "tiles", "tiles with a halo in shared memory",
+                                 .choose = choose};

@@ -18,24 +18,26 @@ enum {
     LARGEST_PATCH_BYTES = 512,
     MOST_PATCH_SCALARS = 128,
     MOST_PATCH_ROWS = 17,
+    WIDEST_PATCH_GAP = 4,  /* of columns that are not read */
     MOST_STACK_WORDS = 40, /* of registers, for the patches of a thread's packs */
     TALLEST_STACK = 4,
 
     /* ---- Tiles ---- */
     MOST_TILES = 8,
     LEAST_TILED_AREA = 10,   /* of a window on a GPU. Smaller ones are patches. */
+    LEAST_TILED_PIXELS = 9,  /* the same, where elements have channels */
     FARTHEST_LONE_READ = 16, /* that a tile serves, if no loop goes there */
     WIDEST_HALO = 512,
-    SPARSEST_WINDOW = 16,      /* elements for each one that is read */
-    SURE_TILE_BYTES = 48 << 10, /* of shared memory, which every GPU has */
+    SPARSEST_WINDOW = 16,            /* elements for each one that is read */
+    SURE_TILE_BYTES = 48 << 10,      /* of shared memory, which every GPU has */
     LARGEST_SPARE_BYTES = 192 << 10, /* on the CPU's stack, for tiles near an edge */
     MOST_JAMMED_VARIABLES = 48,
     MOST_JAM_UNROLLED_COST = 260, /* of one element */
-    TRIPS_AT_ONCE = 4, /* of a jammed loop that is not unrolled in full */
+    TRIPS_AT_ONCE = 4,            /* of a jammed loop that is not unrolled in full */
     WIDEST_TILED_PACK = 8,
     TALLEST_TILED_STACK = 8,
     MOST_TILED_THREAD_BYTES = 96,
-    MOST_TILED_THREAD_COST = 5000,
+    MOST_TILED_THREAD_COST = 10000,
     LEAST_SEPARATED_AREA = 50,
 
     /* ---- Slices ---- */

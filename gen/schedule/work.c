@@ -23,9 +23,7 @@ static int pack_share_of(const Input *input)
         const int stride = stride_of(input->region);
         return grain * stride / (int)col->divisor / (stride > 1 || col->modulus ? 2 : 1);
     }
-    return input->kind == INPUT_PER_COLUMN                              ? grain / 4
-           : is_loaded_once(input) ? grain
-                                                                        : 0;
+    return input->kind == INPUT_PER_COLUMN ? grain / 4 : is_loaded_once(input) ? grain : 0;
 }
 
 static int bytes_loaded_for(const Input *input)
@@ -54,8 +52,7 @@ static int count_stage(Work *work, const StagePlan *plan)
         work->stored += element_bytes(target->access->array);
     }
     work->loaded = larger(work->loaded, loaded);
-    work->cost =
-        larger(work->cost, plan->cost + REDUCER_COST * plan->stage->reductions.count);
+    work->cost = larger(work->cost, plan->cost + REDUCER_COST * plan->stage->reductions.count);
     work->has_patch |= plan->has_patch;
     work->has_gather |= plan->has_gather;
     work->transposes |= plan->transposes;

@@ -5,6 +5,8 @@
 
 #include "arrays.h"
 #include "cases.h"
+#include "layer_norm.h"
+#include "windows.h"
 
 static float sum_of_ones(int64_t rows, int64_t cols, cudaStream_t stream)
 {
@@ -22,6 +24,36 @@ TEST(a_gpu_without_memory_pools_reduces)
     standin_machine.has_pools = false;
     EXPECT_EQUAL(sum_of_ones(30, 200, NULL), 6000);
     standin_machine.has_pools = true;
+}
+
+TEST(a_gpu_with_little_shared_memory_and_no_clusters_takes_long_rows)
+{
+    standin_machine.is_turing = true;
+    for (int64_t cols = 10000; cols <= 40000; cols *= 2) {
+        float *const signs = host_memory(cols, sizeof *signs);
+        for (int64_t j = 0; j < cols; j++)
+            signs[j] = j % 2 ? -1.0f : 1.0f;
+        const c2d_array row = pitched(C2D_FLOAT32, 1, cols, signs);
+        const layer_norm_arrays m = {
+            .x = row, .gamma = row, .beta = row, .y = pitched(C2D_FLOAT32, 1, cols, NULL)};
+        C2D_CHECK(layer_norm_forward(&m, 0, NULL));
+        const float *const y = fetch(m.y);
+        for (int64_t j = 0; j < cols; j++)
+            EXPECT_NEAR(y[j], 1 + signs[j], 1e-6);
+    }
+    standin_machine.is_turing = false;
+}
+
+TEST(a_gpu_with_little_shared_memory_takes_wide_windows)
+{
+    standin_machine.is_turing = true;
+    const windows_arrays m = {.a = pitched(C2D_UINT8, 1, 1, (uint8_t[]){2}),
+                              .sums = pitched(C2D_INT32, 1, 1, NULL)};
+    for (int radius = 50; radius <= 150; radius += 100) {
+        C2D_CHECK(windows_box(&m, radius, radius, NULL));
+        EXPECT_EQUAL(*(int32_t *)fetch(m.sums), 2 * (2 * radius + 1) * (2 * radius + 1));
+    }
+    standin_machine.is_turing = false;
 }
 
 TEST(memory_of_another_gpu_is_refused_unless_it_is_a_peer)

@@ -142,6 +142,12 @@ TEST(layer_norm_with_each_size_of_team)
     expect_layer_norm(64, 33001); /* with so many rows, it is not split */
 }
 
+TEST(layer_norm_on_rows_for_a_cluster_and_longer)
+{
+    expect_layer_norm(2, 150001);
+    expect_layer_norm(1, 500001);
+}
+
 TEST(a_jacobi_step_and_its_residual)
 {
     enum { H = 70, W = 333 };

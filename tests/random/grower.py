@@ -187,6 +187,16 @@ class Grower:
         x = self.rules.cast("int", I32, x, True) if x.is_real else x
         return self.rules.binary("%", x, integer(11)) if self.random.random() < 0.7 else x
 
+    def _neighbourly(self, channels):
+        """An array of the op's shape that may be read around [i][j]."""
+        known = [a for a in self.declarations.arrays if a.scope == FULL and a.channels == channels]
+        known = [a for a in known if a not in self.targets]
+        return (
+            self.random.choice(known)
+            if known
+            else self.declarations.add_shaped(FULL, channels, True)
+        )
+
     def _indexed(self, context):
         random, declarations, channels = self.random, self.declarations, self._channels(context)
         kind = random.choices(["near", "transposed", "coarse", "sliced", "table"], [8, 1, 1, 5, 2])[
@@ -197,9 +207,7 @@ class Grower:
         ):
             raise IllTyped
         if kind == "near":
-            known = [a for a in declarations.arrays if a.scope == FULL and a.channels == channels]
-            known = [a for a in known if a not in self.targets]
-            array = random.choice(known) if known else declarations.add_shaped(FULL, channels, True)
+            array = self._neighbourly(channels)
             row, col = (
                 random.choice([k, self._near(k, context), self._near(k, context)])
                 for k in (ROW, COLUMN)
@@ -235,6 +243,7 @@ class Grower:
         random, rules, inner = self.random, self.rules, context.deeper()
         weights = {"arithmetic": 10, "binary": 8, "unary": 2, "select": 2, "cast": 3, "call": 6}
         weights |= {"channels": 2, "window": 1 + self.reads_by_index, "reduction": 4}
+        weights |= {"wide window": 5 * self.reads_by_index}
         kind = random.choices(list(weights), list(weights.values()))[0]
         if kind in ("arithmetic", "binary"):
             symbol = random.choice("+-*/" if kind == "arithmetic" else list(LEVEL_OF))
@@ -253,6 +262,8 @@ class Grower:
             )
         if kind == "call":
             return self._call(inner)
+        if kind == "wide window":
+            return self._wide_window(inner)
         if kind == "channels":
             return self._with_channels(inner)
         return self._window(inner) if kind == "window" else self.reduction(inner)
@@ -279,22 +290,52 @@ class Grower:
             x, self.random.randrange(x.channels), self.random.choice(["rgba", "xyzw"])
         )
 
+    def _counter(self):
+        self.loops += 1
+        name = f"k{self.loops}"
+        return Expr(name, I64, lambda places: places.counters[name])
+
     def _window(self, context):
         random = self.random
         if len(context.counters) == 2:
             raise IllTyped
-        self.loops += 1
-        name = f"k{self.loops}"
+        counter = self._counter()
         low, high = integer(random.randint(-2, 0)), integer(random.randint(-1, 2))
         if random.random() < 0.3:
             high = self.declarations.add_param(I32, high.literal)
         elif random.random() < 0.2 and context.scope.cols:
             high = self.rules.binary("%", COLUMN, integer(3))
-        counters = (*context.counters, Expr(name, I64, lambda places: places.counters[name]))
-        body = self.typed(replace(context, counters=counters))
-        return folds.window(
-            self.rules, random.choice(["sum", "sum", "min", "max"]), name, low, high, body
-        )
+        body = self.typed(replace(context, counters=(*context.counters, counter)))
+        fold = random.choice(["sum", "sum", "min", "max"])
+        return folds.window(self.rules, fold, counter.text, low, high, body)
+
+    def _wide_bound(self, value):
+        if self.random.random() < 0.25:
+            return self.declarations.add_param(self.random.choice([I32, I64]), value)
+        return integer(value)
+
+    def _wide_window(self, context):
+        """One or two loops that move a read around [i][j], as a filter's do."""
+        random, rules = self.random, self.rules
+        if context.counters or context.scope != FULL or self.declarations.is_jagged:
+            raise IllTyped
+        axes = random.choice([[0], [1], [0, 1], [0, 1], [0, 1], [1, 0]])
+        counters, indices = [self._counter() for _ in axes], [ROW, COLUMN]
+        for axis, counter in zip(axes, counters, strict=True):
+            step = rules.binary("*", counter, integer(random.choice([1] * 8 + [-1, 2])))
+            indices[axis] = rules.binary("+", indices[axis], step)
+        value = self._read(self._neighbourly(self._channels(context)), *indices)
+        if random.random() < 0.5:
+            other = self.any(
+                replace(context, depth=min(context.depth, 1), counters=tuple(counters))
+            )
+            value = rules.binary(random.choice("*-"), value, other)
+        fold, reach = random.choice(["sum", "sum", "min", "max"]), 5 if len(axes) > 1 else 14
+        for counter in counters:
+            low, high = (self._wide_bound(sign * random.randint(-1, reach)) for sign in (-1, 1))
+            value = folds.window(rules, fold, counter.text, low, high, value)
+            fold = random.choice([fold] * 5 + ["max"])
+        return value
 
     def reduction(self, context):
         random, rules = self.random, self.rules

@@ -72,11 +72,11 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *)
     return ApiCall().result();
 }
 
-cudaError_t cudaFuncSetAttribute(const void *kernel, int, int shared_bytes)
+cudaError_t cudaFuncSetAttribute(const void *kernel, int attribute, int value)
 {
     const ApiCall call;
-    if (!call.fails())
-        shared_bytes_of_kernel[kernel] = shared_bytes;
+    if (!call.fails() && attribute == cudaFuncAttributeMaxDynamicSharedMemorySize)
+        shared_bytes_of_kernel[kernel] = value;
     return call.result();
 }
 

@@ -223,8 +223,8 @@ void __syncthreads() { wait_as(State::at_block); }
 
 long standin_launch_count() { return launch_count; }
 
-cudaError_t standin_launch(const cudaLaunchConfig_t &config, const void *kernel, void (*thread)(const void *),
-                           const void *closure)
+cudaError_t standin_launch(const cudaLaunchConfig_t &config, const void *kernel,
+                           void (*thread)(const void *), const void *closure)
 {
     ApiCall call;
     if (call.fails())

@@ -116,8 +116,8 @@ struct cudaLaunchConfig_t {
     unsigned numAttrs;
 };
 
-cudaError_t standin_launch(const cudaLaunchConfig_t &config, const void *kernel, void (*thread)(const void *),
-                           const void *closure);
+cudaError_t standin_launch(const cudaLaunchConfig_t &config, const void *kernel,
+                           void (*thread)(const void *), const void *closure);
 
 template <class... Parameters>
 cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(Parameters...),
@@ -126,7 +126,8 @@ cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(
     static_assert((sizeof arguments + ...) <= 32764, "a kernel's parameters are limited");
     const auto thread = [&] { kernel(arguments...); };
     return standin_launch(
-        *config, (const void *)kernel, [](const void *closure) { (*(decltype(&thread))closure)(); }, &thread);
+        *config, (const void *)kernel, [](const void *closure) { (*(decltype(&thread))closure)(); },
+        &thread);
 }
 
 // NOLINTEND(bugprone-reserved-identifier)

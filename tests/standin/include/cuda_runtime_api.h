@@ -69,6 +69,7 @@ enum {
     cudaDevAttrMaxSharedMemoryPerBlockOptin,
     cudaDevAttrClusterLaunch,
     cudaFuncAttributeMaxDynamicSharedMemorySize,
+    cudaFuncAttributePreferredSharedMemoryCarveout,
     cudaEventDisableTiming,
     cudaUserObjectNoDestructorSync,
     cudaGraphUserObjectMove

@@ -5,8 +5,8 @@
 
 #include "cuda2d/element/intervals.h"
 #include "cuda2d/thread/around.cuh"
-#include "cuda2d/thread/place.cuh"
 #include "cuda2d/thread/shared.cuh"
+#include "cuda2d/thread/stack.cuh"
 
 // The offsets at which an array is read.
 struct c2d_halo {
@@ -44,8 +44,7 @@ static inline c2d_tile_layout c2d_lay_out_tile(const c2d_halo &halo, int tile_ro
             cols - 1 + halo.right.high};
 }
 
-// Packs that lie one above the other.
-template <int Height, int Width> struct c2d_tile_place : c2d_place<Height, Width> {
+template <int Height, int Width> struct c2d_tile_place : c2d_stack<Height, Width> {
     int64_t tile_i, tile_j; // the tile's first element
     int down, lane;         // the place's first row in the tile, and its number across
 };
@@ -77,23 +76,48 @@ template <class Around, int Width> struct c2d_tile {
     }
 };
 
-// Unit number `unit` of the copy's row `row`, for a tile that may meet the view's edge.
+C2D_DEVICE void c2d_await_tiles()
+{
+    c2d_await_copies();
+    __syncthreads();
+}
+
+// For a copy that meets the view's edge, or is not aligned. It takes whole units as if rows
+// had no ends, and then mends the columns that lie outside.
 template <class T, int Channels, class Offset>
-C2D_DEVICE void c2d_copy_bordered_unit(c2d_slot<16> *slot, const c2d_tile_layout &layout,
-                                       const c2d_view &view, const Offset &offset, int64_t row,
-                                       int64_t left, int unit, c2d_border border, T outside)
+C2D_DEVICE void c2d_copy_bordered(c2d_slot<16> *slots, const c2d_tile_layout &layout, int rows,
+                                  const c2d_view &view, const Offset &offset, int64_t top,
+                                  int64_t left, c2d_border border, T outside)
 {
     constexpr int scalars = 16 / sizeof(T);
-    const int64_t first = left * Channels + unit * scalars;
-    row = c2d_border_index(row, view.rows, border);
-    if (row >= 0 && first >= 0 && first + scalars <= view.cols * Channels)
-        return c2d_start_copy<T>(slot, view, offset(row, left) + unit * 16);
-    const int end = (int)c2d_clamp_i64((layout.last_col + 1) * Channels - first, 0, scalars);
+    const int across = (int)layout.units_in_row.value;
+    // A row's scalars are needed from `first` to `end`, and lie in the view from `start` to `stop`.
+    const auto scalar_at = [&](int64_t col, int least, int most) {
+        return (int)c2d_clamp_i64((col - left) * Channels, least, most);
+    };
+    const int first = scalar_at(layout.first_col, 0, across * scalars);
+    const int end = scalar_at(layout.last_col + 1, first, across * scalars);
+    const int start = scalar_at(0, first, end), stop = scalar_at(view.cols, start, end);
     C2D_DO_NOT_UNROLL
-    for (int k = (int)c2d_clamp_i64(layout.first_col * Channels - first, 0, end); k < end; k++) {
-        const int scalar = unit * scalars + k;
-        ((T *)slot)[k] = c2d_read_bordered(view, offset, row, left + scalar / Channels,
-                                           scalar % Channels, border, outside);
+    for (int k = (int)threadIdx.x; k < rows * across; k += C2D_THREADS) {
+        const int down = c2d_divide(k, layout.units_in_row), unit = k - down * across;
+        const int64_t row = c2d_border_index(top + down, view.rows, border);
+        if (row < 0)
+            slots[k].bytes = c2d_pack_of<scalars>(c2d_pixel<T, 1>{{outside}});
+        else if ((unit + 1) * scalars > start && unit * scalars < stop)
+            c2d_start_copy<T>(slots + k, view, offset(row, left) + unit * 16);
+    }
+    const int missing = end - first - (stop - start);
+    if (!missing)
+        return;
+    c2d_await_tiles();
+    C2D_DO_NOT_UNROLL
+    for (int k = (int)threadIdx.x; k < rows * missing; k += C2D_THREADS) {
+        const int down = (int)((unsigned)k / (unsigned)missing), nth = first + k - down * missing;
+        const int scalar = nth < start ? nth : nth - start + stop;
+        ((T *)(slots + down * across))[scalar] =
+            c2d_read_bordered(view, offset, c2d_border_index(top + down, view.rows, border),
+                              left + scalar / Channels, scalar % Channels, border, outside);
     }
 }
 
@@ -108,34 +132,25 @@ C2D_DEVICE auto c2d_copy_tile(const c2d_tile_place<Height, Width> &at, const c2d
     c2d_slot<16> *const slots = (c2d_slot<16> *)C2D_LAUNCHED_SHARED_MEMORY + layout.first_unit;
     const int64_t top = at.tile_i + layout.top, left = at.tile_j + layout.left;
     const int across = (int)layout.units_in_row.value;
-    const int units = across * (int)c2d_min_i64(layout.rows, layout.last_row + 1 - top);
+    const int rows = (int)c2d_min_i64(layout.rows, layout.last_row + 1 - top);
     const int64_t corner = offset(top, left);
     const bool is_inside = top >= 0 && top + layout.rows <= view.rows && left >= 0 &&
                            left * Channels + across * scalars <= view.cols * Channels;
     if (is_inside && (((uintptr_t)view.data + corner) | view.pitch) % 16 == 0) {
         C2D_DO_NOT_UNROLL
-        for (int k = (int)threadIdx.x; k < units; k += C2D_THREADS) {
+        for (int k = (int)threadIdx.x; k < rows * across; k += C2D_THREADS) {
             const int row = c2d_divide(k, layout.units_in_row);
             c2d_start_copy_in_units<16>(slots + k, view.data + corner + row * view.pitch +
                                                        (unsigned)(k - row * across) * 16);
         }
     } else {
-        C2D_DO_NOT_UNROLL
-        for (int k = (int)threadIdx.x; k < units; k += C2D_THREADS) {
-            const int row = c2d_divide(k, layout.units_in_row);
-            c2d_copy_bordered_unit<T, Channels>(slots + k, layout, view, offset, top + row, left,
-                                                k - row * across, border, outside);
-        }
+        c2d_copy_bordered<T, Channels>(slots, layout, rows, view, offset, top, left, border,
+                                       outside);
     }
     // The compiler can see these multiples of 16 bytes, and so reads neighbours in wide accesses.
-    const uint4 *const line = (const uint4 *)C2D_LAUNCHED_SHARED_MEMORY + layout.tile_unit + at.down * across;
+    const uint4 *const line =
+        (const uint4 *)C2D_LAUNCHED_SHARED_MEMORY + layout.tile_unit + at.down * across;
     return c2d_tile<Around, Width>{(const T *)line, at.lane, across * scalars};
-}
-
-C2D_DEVICE void c2d_await_tiles()
-{
-    c2d_await_copies();
-    __syncthreads();
 }
 
 #endif

@@ -60,7 +60,8 @@ C2D_FUNCTION c2d_near c2d_cpu_tile(c2d_view view, c2d_run run, c2d_interval down
         return (c2d_near){0};
     reach.top = (int)down.low, reach.bottom = (int)down.high;
     reach.left = (int)right.low, reach.right = (int)right.high;
-    const int64_t elements = (run.rows + down.high - down.low) * (run.count + right.high - right.low);
+    const int64_t elements =
+        (run.rows + down.high - down.low) * (run.count + right.high - right.low);
     const bool fits = (size_t)elements * c2d_type_size(reach.type) <= spare_bytes;
     return c2d_cpu_patch(view, run, &reach, fits ? spare : NULL);
 }

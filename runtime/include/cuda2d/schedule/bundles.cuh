@@ -5,6 +5,7 @@
 #define C2D_BUNDLES_CUH
 
 #include "cuda2d/schedule/rows.cuh"
+#include "cuda2d/thread/shared.cuh"
 
 enum { C2D_BUNDLE_THREADS = 128 };
 
@@ -19,14 +20,13 @@ struct c2d_bundle_place : c2d_place<4, 1> {
     template <class T, int Channels, class Offset>
     C2D_DEVICE auto load(const c2d_view &view, const Offset &offset) const
     {
+        const T *const first = (const T *)(view.data + c2d_offset_of(offset, 0, index));
         c2d_repeated<T, Channels, size, 1> inputs = {};
         C2D_UNROLL
         for (int k = 0; k < size * Channels; k++)
             if (view.span == c2d_may_overread || has(k / Channels))
                 inputs.values[k / Channels].channels[k % Channels] =
-                    ((const T *)(view.data +
-                                 c2d_offset_of(offset, 0,
-                                               index + k / Channels * stride)))[k % Channels];
+                    first[k / Channels * stride * Channels + k % Channels];
         return inputs;
     }
 
@@ -34,12 +34,11 @@ struct c2d_bundle_place : c2d_place<4, 1> {
     C2D_DEVICE void store(const c2d_view &view, const Offset &offset,
                           const c2d_outputs<T, Channels, size> &results) const
     {
+        T *const first = (T *)(view.data + c2d_offset_of(offset, 0, index));
         C2D_UNROLL
         for (int k = 0; k < size * Channels; k++)
             if (has(k / Channels))
-                ((T *)(view.data +
-                       c2d_offset_of(offset, 0, index + k / Channels * stride)))[k % Channels] =
-                    results.values[k];
+                first[k / Channels * stride * Channels + k % Channels] = results.values[k];
     }
 };
 
@@ -133,7 +132,7 @@ struct c2d_bundle_team : c2d_team_row {
     C2D_DEVICE c2d_view in_buffer(c2d_view view, Buffer &buffer, bool is_written) const
     {
         view.span = is_written ? 0 : c2d_may_overread;
-        view.data = (char *)buffer.units + skew<Buffer>(view);
+        view.data = c2d_shared_address_in_a_register((char *)buffer.units + skew<Buffer>(view));
         return view;
     }
 
@@ -237,11 +236,18 @@ struct c2d_bundles {
     }
 };
 
+// Shared memory and the first-level cache divide one store between them. A kernel that `gathers`
+// from another array does better with fewer blocks at a time and more cache.
 template <class Args>
 static void c2d_launch_bundles(c2d_call *call, int stage, const Args &args,
-                               c2d_kernel<c2d_bundles, Args> kernel)
+                               c2d_kernel<c2d_bundles, Args> kernel, bool gathers = false)
 {
+    constexpr int shared_percent = 57;
     const c2d_row_groups &groups = *c2d_call_shape(call, stage).row_groups;
+    if (gathers && groups.bundle_count && c2d_call_status(call) == C2D_OK)
+        c2d_note_result(call, cudaFuncSetAttribute((const void *)kernel,
+                                                   cudaFuncAttributePreferredSharedMemoryCarveout,
+                                                   shared_percent));
     c2d_launch_blocks(call, kernel, {groups.bundle_count, C2D_BUNDLE_THREADS},
                       c2d_bundles{groups.bundles, groups.starts}, args);
 }

@@ -71,9 +71,6 @@ template <int Width> struct c2d_held_team : c2d_team_row {
     C2D_DEVICE bool stops_after(int) const { return false; }
 };
 
-#include <stdlib.h>
-static inline int tune(const char *n, int d) { const char *v = getenv(n); return v ? atoi(v) : d; }
-
 template <int Packs, int Width> struct c2d_held_rows {
     static_assert(Packs == 1);
     int64_t rows;
@@ -90,20 +87,23 @@ template <int Packs, int Width> struct c2d_held_rows {
           lead_in(c2d_plan_lead_in(shape, Width)), blocks(1)
     {
         // Three blocks should fit on a multiprocessor, so that one computes while others load.
-        const int64_t most_block_bytes = tune("MB", 72) << 10, best_cluster_block_bytes = tune("CB", 40) << 10;
-        const int64_t thread_bytes = tune("TB", 128), threads_to_fill_a_gpu = tune("FILL", 1 << 16);
+        constexpr int64_t most_block_bytes = 72 << 10, best_cluster_block_bytes = 40 << 10;
+        constexpr int64_t threads_to_fill_a_gpu = 1 << 14;
+        constexpr int least_lanes = 8, least_threads = 128;
         const int64_t packs = c2d_max_i64(c2d_packs_in_row(cols, lead_in, Width), 1);
         const int64_t bytes = packs * pack_bytes;
         const int most_blocks = facts.has_clusters ? C2D_MOST_CLUSTER_BLOCKS : 1;
         if (bytes > most_block_bytes)
             blocks = c2d_lanes_for(c2d_ceil_div(bytes, best_cluster_block_bytes), most_blocks);
+        const int64_t thread_bytes = blocks > 1 ? 256 : 128;
         const int64_t to_fill = threads_to_fill_a_gpu / c2d_max_i64(rows, 1);
-        const int64_t wanted =
-            c2d_max_i64(c2d_ceil_div(bytes, thread_bytes), c2d_min_i64(packs, c2d_max_i64(to_fill, tune("LEAST", 4))));
-        while (blocks < most_blocks && c2d_min_i64(to_fill, packs / 4) > blocks * facts.most_threads)
+        const int64_t wanted = c2d_max_i64(c2d_ceil_div(bytes, thread_bytes),
+                                           c2d_min_i64(packs, c2d_max_i64(to_fill, least_lanes)));
+        while (blocks < most_blocks &&
+               c2d_min_i64(to_fill, packs / 4) > blocks * facts.most_threads)
             blocks *= 2;
         lanes = c2d_lanes_for(wanted, blocks * facts.most_threads);
-        threads = c2d_max_i32(lanes / blocks, tune("BT", 128));
+        threads = c2d_max_i32(lanes / blocks, least_threads);
         if (blocks > 1)
             lanes = blocks * threads;
         steps = (int)c2d_ceil_div(packs, lanes);
@@ -142,7 +142,7 @@ static void c2d_launch_held_rows(c2d_call *call, int stage, int reducing_sweeps,
 {
     const c2d_kernel_facts facts = c2d_facts_of(call, (const void *)kernel);
     const Schedule schedule(c2d_call_shape(call, stage), reductions, pack_bytes, facts);
-    if (schedule.shared_bytes > facts.most_shared_bytes || tune("NOHOLD", 0))
+    if (schedule.shared_bytes > facts.most_shared_bytes)
         return c2d_launch_rows(call, stage, reducing_sweeps, reductions, args, other);
     c2d_launch_blocks(call, kernel,
                       {c2d_ceil_div(schedule.rows * schedule.lanes, schedule.threads),

@@ -33,7 +33,7 @@ template <int Packs, int Width> struct c2d_team : c2d_team_row {
     int count;       // elements from first_j to the part's end
     int part, parts;
     int launch;
-    int64_t slot; // of the row's first partial result
+    int slot; // of the row's first partial result
     c2d_partials partials;
 
     // This team leaves its row in memory.
@@ -72,8 +72,9 @@ template <int Packs, int Width> struct c2d_team : c2d_team_row {
     template <class Reducer> C2D_DEVICE auto finish(int sweep, int reduction, Reducer reducer) const
     {
         if (parts > 1 && sweep < launch)
-            for (int p = lane; p < parts; p += lanes)
-                reducer.merge(partials.at<Reducer>(reduction, slot + p, 0));
+            C2D_DO_NOT_UNROLL
+        for (int p = lane; p < parts; p += lanes)
+            reducer.merge(partials.at<Reducer>(reduction, slot + p, 0));
         c2d_merge_lanes(reducer, lanes);
         if (parts > 1 && sweep == launch && lane == 0)
             partials.at<Reducer>(reduction, slot + part, 0) = reducer;
@@ -122,7 +123,7 @@ static inline int c2d_lanes_for_several_sweeps(int64_t shares, int width, int mo
 
 static inline c2d_teams c2d_plan_teams(const c2d_shape &shape, int width, int packs, int most_lanes)
 {
-    constexpr int rows_to_fill_a_gpu = 64;
+    constexpr int rows_to_fill_a_gpu = 64, busy_blocks = 2048;
     const c2d_lead_in lead_in = c2d_plan_lead_in(shape, width);
     if (const c2d_row_groups *const groups = shape.row_groups)
         return {groups->segment_count, groups->split_count, C2D_THREADS, 0, 0, lead_in,
@@ -136,6 +137,8 @@ static inline c2d_teams c2d_plan_teams(const c2d_shape &shape, int width, int pa
             parts = 1;
         if (parts == 1)
             lanes = unsplit_lanes;
+    } else { // each part ends in a merge, so there are only as many as keep a GPU busy
+        parts = (int)c2d_min_i64(parts, c2d_ceil_div(busy_blocks, c2d_max_i64(shape.rows, 1)));
     }
     const int64_t count = shape.rows * parts;
     return {count, parts > 1 ? count : 0, lanes, parts, shape.cols, lead_in, nullptr, nullptr};
@@ -176,7 +179,7 @@ template <int Packs, int Width> struct c2d_rows {
         team.part = segment.part;
         team.parts = segment.parts;
         team.launch = launch;
-        team.slot = number - segment.part;
+        team.slot = (int)(number - segment.part);
         team.partials = partials;
         const int lead_in =
             c2d_lead_in_of<Width>(teams.lead_in, teams.starts ? team.start : team.row);
@@ -193,8 +196,8 @@ template <int Packs, int Width> struct c2d_rows {
 };
 
 template <class Schedule, class Args>
-static void c2d_launch_rows(c2d_call *call, int stage, int reducing_sweeps, int reductions, const Args &args,
-                            c2d_kernel<Schedule, Args> kernel)
+static void c2d_launch_rows(c2d_call *call, int stage, int reducing_sweeps, int reductions,
+                            const Args &args, c2d_kernel<Schedule, Args> kernel)
 {
     Schedule schedule(call, c2d_call_shape(call, stage), reductions,
                       c2d_facts_of(call, (const void *)kernel).most_threads);
@@ -202,7 +205,9 @@ static void c2d_launch_rows(c2d_call *call, int stage, int reducing_sweeps, int 
     for (; schedule.launch <= reducing_sweeps; schedule.launch++) {
         const int64_t teams =
             schedule.launch == 0 ? schedule.teams.count : schedule.teams.split_count;
-        c2d_launch_blocks(call, kernel, {c2d_ceil_div(teams, threads / schedule.teams.lanes), threads}, schedule, args);
+        c2d_launch_blocks(call, kernel,
+                          {c2d_ceil_div(teams, threads / schedule.teams.lanes), threads}, schedule,
+                          args);
     }
 }
 

@@ -3,6 +3,7 @@
 #define C2D_SCHEDULE_STACKS_CUH
 
 #include "cuda2d/schedule/grid.cuh"
+#include "cuda2d/thread/stack.cuh"
 
 template <int Height, int Width> struct c2d_stacks {
     c2d_grid grid;
@@ -11,7 +12,7 @@ template <int Height, int Width> struct c2d_stacks {
     int64_t tiles() const { return c2d_ceil_div(grid.packs, C2D_THREADS); }
     bool suits() const { return grid.lead_in.step == 0 && grid.rows >= Height; }
 
-    template <class Index> C2D_DEVICE c2d_place<Height, Width> place_in(Index tile) const
+    template <class Index> C2D_DEVICE c2d_stack<Height, Width> place_in(Index tile) const
     {
         const Index number = tile * C2D_THREADS + (Index)threadIdx.x;
         const Index stack = c2d_divide(number, grid.per_row);
@@ -20,8 +21,8 @@ template <int Height, int Width> struct c2d_stacks {
         const Index rows = (Index)grid.rows - stack * Height;
         const c2d_pack_spot top = c2d_spot_at<Width>(rows > 0 ? stack * Height : 0, j,
                                                      (Index)grid.cols, (Index)grid.stored_cols);
-        c2d_place<Height, Width> at;
-        c2d_stack_up(at, top, rows);
+        c2d_stack<Height, Width> at;
+        at.stack_up(top, rows);
         return at;
     }
 

@@ -48,9 +48,9 @@ template <int Height, int Width, int Arrays> struct c2d_tiles {
         at.down = ((int)threadIdx.x >> shift) * Height;
         at.lane = (int)threadIdx.x & ((1 << shift) - 1);
         const int rows_left = (int)c2d_min_i64(rows - at.tile_i - at.down, Height);
-        c2d_stack_up(at, c2d_spot_at<Width>(rows_left > 0 ? at.tile_i + at.down : 0,
-                                            at.tile_j + at.lane * Width, cols, stored_cols),
-                     rows_left);
+        at.stack_up(c2d_spot_at<Width>(rows_left > 0 ? at.tile_i + at.down : 0,
+                                       at.tile_j + at.lane * Width, cols, stored_cols),
+                    rows_left);
         return at;
     }
 };
@@ -77,7 +77,8 @@ static bool c2d_launch_tiles(c2d_call *call, int stage, const Args &args,
     }
     if (best.shared_bytes > most_bytes)
         return false;
-    c2d_launch_blocks(call, kernel, {best.tiles(), C2D_THREADS, (int)best.shared_bytes}, best, args);
+    c2d_launch_blocks(call, kernel, {best.tiles(), C2D_THREADS, (int)best.shared_bytes}, best,
+                      args);
     return true;
 }
 

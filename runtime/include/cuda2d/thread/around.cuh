@@ -20,7 +20,7 @@ template <class T, int Channels = 1> struct c2d_around : c2d_near {
     using scalar = T;
     static constexpr int channels = Channels;
 
-    __host__ C2D_DEVICE T operator()(int64_t down, int64_t right, int channel = 0) const
+    C2D_DEVICE T operator()(int64_t down, int64_t right, int channel = 0) const
     {
         return C2D_NEAR_CHANNEL(T, Channels, *this, down, right, channel);
     }
@@ -28,7 +28,7 @@ template <class T, int Channels = 1> struct c2d_around : c2d_near {
 
 // Keeps the compiler from regrouping a sum with what it is added to. It then sees when neighbouring
 // elements need the same one, and computes that once.
-C2D_FUNCTION int32_t c2d_kept_whole(int32_t sum) { return (int32_t)c2d_in_a_register((uint32_t)sum); }
+C2D_DEVICE int32_t c2d_kept_whole(int32_t sum) { return (int32_t)c2d_in_a_register((uint32_t)sum); }
 
 template <class T, int Channels, class Reach> struct c2d_neighbours {
     static constexpr int step = Reach::cols * Channels;

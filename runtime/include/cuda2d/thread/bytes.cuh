@@ -237,50 +237,52 @@ C2D_DEVICE c2d_bytes<Count * sizeof(T)> c2d_read(const c2d_view &view, int64_t o
     return result;
 }
 
-// Writes scalars [first, last) of the `Count` that belong at `offset`, and no others.
+// Writes scalars [first, last) of those that belong at `offset`, and no others.
+template <class T, int Bytes>
+C2D_DEVICE void c2d_write_packed_part(const c2d_view &view, int64_t offset,
+                                      const c2d_bytes<Bytes> &packed, int first, int last)
+{
+    const unsigned address = (unsigned)(uintptr_t)view.data + (unsigned)offset;
+    constexpr int group = sizeof(T) < 4 ? 4 / sizeof(T) : 1; // scalars that share a word
+    C2D_UNROLL
+    for (int k = 0; k < Bytes / (int)sizeof(T); k += group) {
+        const int64_t at = offset + k * (int64_t)sizeof(T);
+        if (group > 1 && k >= first && k + group <= last && address % 4 == 0) {
+            c2d_write_unit<4>(view.data + at, packed.words + k / group);
+            continue;
+        }
+        C2D_UNROLL
+        for (int g = 0; g < group; g++)
+            if (k + g >= first && k + g < last)
+                *(T *)(view.data + (at + g * (int)sizeof(T))) = packed.template get<T>(k + g);
+    }
+}
+
+// The same, in wide accesses if those are all of them.
+template <class T, int Bytes>
+C2D_DEVICE void c2d_write_packed(const c2d_view &view, int64_t offset,
+                                 const c2d_bytes<Bytes> &packed, int first, int last)
+{
+    const unsigned address = (unsigned)(uintptr_t)view.data + (unsigned)offset;
+    if (first == 0 && last == Bytes / (int)sizeof(T) && address % packed.unit == 0)
+        c2d_write_aligned(view.data + offset, packed);
+    else
+        c2d_write_packed_part<T>(view, offset, packed, first, last);
+}
+
+// The same for `Count` scalars that are not packed yet.
 template <class T, int Count>
-C2D_DEVICE void c2d_write_part(const c2d_view &view, int64_t offset, const T *values, int first,
-                               int last)
+C2D_DEVICE void c2d_write(const c2d_view &view, int64_t offset, const T *values, int first,
+                          int last)
 {
     if constexpr (c2d_moves_wide<T, Count>) {
-        const c2d_bytes<Count * sizeof(T)> packed = c2d_pack_up<T, Count>(values);
-        const unsigned address = (unsigned)(uintptr_t)view.data + (unsigned)offset;
-        constexpr int group = sizeof(T) < 4 ? 4 / sizeof(T) : 1; // scalars that share a word
-        C2D_UNROLL
-        for (int k = 0; k < Count; k += group) {
-            const int64_t at = offset + k * (int64_t)sizeof(T);
-            if (group > 1 && k >= first && k + group <= last && address % 4 == 0) {
-                c2d_write_unit<4>(view.data + at, packed.words + k / group);
-                continue;
-            }
-            C2D_UNROLL
-            for (int g = 0; g < group; g++)
-                if (k + g >= first && k + g < last)
-                    *(T *)(view.data + (at + g * (int)sizeof(T))) = packed.template get<T>(k + g);
-        }
+        c2d_write_packed<T>(view, offset, c2d_pack_up<T, Count>(values), first, last);
     } else {
         C2D_UNROLL
         for (int k = 0; k < Count; k++)
             if (k >= first && k < last)
                 *(T *)(view.data + (offset + k * (int64_t)sizeof(T))) = values[k];
     }
-}
-
-// The same, in wide accesses if those are all of them.
-template <class T, int Count>
-C2D_DEVICE void c2d_write(const c2d_view &view, int64_t offset, const T *values, int first,
-                          int last)
-{
-    if constexpr (c2d_moves_wide<T, Count>) {
-        const unsigned address = (unsigned)(uintptr_t)view.data + (unsigned)offset;
-        // Packed before the branch, so that narrow values need not wait in a register each.
-        const auto packed = c2d_pack_up<T, Count>(values);
-        if (first == 0 && last == Count && address % packed.unit == 0) {
-            c2d_write_aligned(view.data + offset, packed);
-            return;
-        }
-    }
-    c2d_write_part<T, Count>(view, offset, values, first, last);
 }
 
 #endif

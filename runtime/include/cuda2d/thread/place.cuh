@@ -167,17 +167,6 @@ template <int Packs, int Width> struct c2d_place {
     }
 };
 
-// Puts the packs one above the other. Only the first `rows` of them exist.
-template <int Packs, int Width, class Index>
-C2D_DEVICE void c2d_stack_up(c2d_place<Packs, Width> &at, const c2d_pack_spot &top, Index rows)
-{
-    C2D_UNROLL
-    for (int p = 0; p < Packs; p++)
-        at.spots[p] =
-            p < rows ? c2d_pack_spot{top.i + p, top.j, top.j, top.first, top.last, top.last_stored}
-                     : c2d_pack_spot{top.i, top.j, top.j, top.first, 0, 0};
-}
-
 // Packs that lie `stride` elements apart in one run of memory, so that one test of the alignment
 // serves for all of them. Their loads then need no branches, and are in flight together.
 template <int Packs, int Width> struct c2d_strided_place : c2d_place<Packs, Width> {
@@ -230,12 +219,13 @@ template <int Packs, int Width> struct c2d_strided_place : c2d_place<Packs, Widt
             for (int p = 0; p < Packs; p++) {
                 const c2d_pack_spot &spot = this->spots[p];
                 const int64_t at = first + p * stride * (int)(Channels * sizeof(T));
-                const T *const values = results.values + p * Width * Channels;
+                const auto packed =
+                    c2d_pack_up<T, Width * Channels>(results.values + p * Width * Channels);
                 if (may_stream && this->is_whole(p))
-                    c2d_write_streaming(view.data + at, c2d_pack_up<T, Width * Channels>(values));
+                    c2d_write_streaming(view.data + at, packed);
                 else if (spot.last > 0)
-                    c2d_write_part<T, Width * Channels>(view, at, values, spot.first * Channels,
-                                                        spot.last * Channels);
+                    c2d_write_packed_part<T>(view, at, packed, spot.first * Channels,
+                                             spot.last * Channels);
             }
         } else {
             c2d_place<Packs, Width>::store(view, offset, results);

@@ -13,6 +13,16 @@ extern __shared__ uint4 c2d_launched_shared_memory[];
 #define C2D_LAUNCHED_SHARED_MEMORY ((char *)c2d_launched_shared_memory)
 #endif
 
+// Keeps the compiler from working the address out again at each use.
+C2D_DEVICE char *c2d_shared_address_in_a_register(char *address)
+{
+#ifdef __CUDA_ARCH__
+    address = (char *)__cvta_shared_to_generic(
+        c2d_in_a_register((uint32_t)__cvta_generic_to_shared(address)));
+#endif
+    return address;
+}
+
 // Room for a few bytes, aligned for the widest accesses to them.
 template <int Bytes>
 struct alignas(c2d_bytes<Bytes>::unit > 4 ? c2d_bytes<Bytes>::unit : 4) c2d_slot {

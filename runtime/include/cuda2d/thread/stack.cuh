@@ -1,0 +1,50 @@
+// A place whose packs lie one above the other.
+#ifndef C2D_THREAD_STACK_CUH
+#define C2D_THREAD_STACK_CUH
+
+#include "cuda2d/thread/place.cuh"
+
+template <int Height, int Width> struct c2d_stack : c2d_place<Height, Width> {
+    bool is_full; // every element may be stored
+
+    // Only the first `rows` of the packs exist.
+    template <class Index> C2D_DEVICE void stack_up(const c2d_pack_spot &top, Index rows)
+    {
+        is_full = rows >= Height && top.first == 0 && top.last_stored == Width;
+        C2D_UNROLL
+        for (int p = 0; p < Height; p++)
+            this->spots[p] = p < rows ? c2d_pack_spot{top.i + p, top.j,    top.j,
+                                                      top.first, top.last, top.last_stored}
+                                      : c2d_pack_spot{top.i, top.j, top.j, top.first, 0, 0};
+    }
+
+    // One test serves for all packs.
+    template <class T, int Channels, class Offset>
+    C2D_DEVICE void store(const c2d_view &view, const Offset &offset,
+                          const c2d_outputs<T, Channels, Height * Width> &results) const
+    {
+        constexpr int scalars = Width * Channels;
+        if constexpr (Height > 1 && c2d_moves_wide<T, scalars>) {
+            c2d_bytes<scalars * sizeof(T)> packs[Height];
+            C2D_UNROLL
+            for (int p = 0; p < Height; p++)
+                packs[p] = c2d_pack_up<T, scalars>(results.values + p * scalars);
+            const int64_t top = this->offset_of(0, offset);
+            if (is_full && (((uintptr_t)view.data + top) | view.pitch) % packs[0].unit == 0) {
+                C2D_UNROLL
+                for (int p = 0; p < Height; p++)
+                    c2d_write_aligned(view.data + top + p * view.pitch, packs[p]);
+                return;
+            }
+            C2D_UNROLL
+            for (int p = 0; p < Height; p++)
+                if (const c2d_pack_spot &spot = this->spots[p]; spot.last_stored > 0)
+                    c2d_write_packed<T>(view, top + p * view.pitch, packs[p], spot.first * Channels,
+                                        spot.last_stored * Channels);
+        } else {
+            c2d_place<Height, Width>::store(view, offset, results);
+        }
+    }
+};
+
+#endif

@@ -1,0 +1,115 @@
+/* Wide windows, on arrays with tiles at every edge and in the middle, and on smaller ones. */
+#include "windows.h"
+#include "arrays.h"
+
+typedef struct Size {
+    int64_t rows, cols;
+} Size;
+
+static const Size sizes[] = {{1, 1}, {2, 300}, {300, 2}, {37, 61}, {201, 803}};
+
+static int64_t clamped(int64_t index, int64_t size)
+{
+    return index < 0 ? 0 : index < size ? index : size - 1;
+}
+
+static int64_t wrapped(int64_t index, int64_t size) { return (index % size + size) % size; }
+
+static void expect_box(Size size, int down, int across)
+{
+    const uint8_t *const a = random_bytes(size.rows * size.cols);
+    const windows_arrays m = {
+        .a = guarded(C2D_UINT8, size.rows, size.cols, (size_t)size.cols + 3, 5, a),
+        .sums = pitched(C2D_INT32, size.rows, size.cols, NULL)};
+    C2D_CHECK(windows_box(&m, down, across, NULL));
+    const int32_t *const sums = fetch(m.sums);
+    EACH_ELEMENT (i, j, size.rows, size.cols) {
+        int32_t sum = 0;
+        EACH_ELEMENT (u, v, 2 * down + 1, 2 * across + 1)
+            sum += a[clamped(i + u - down, size.rows) * size.cols +
+                     clamped(j + v - across, size.cols)];
+        EXPECT_EQUAL(sums[i * size.cols + j], sum);
+    }
+}
+
+TEST(a_box_whose_radii_are_params)
+{
+    for (int k = 0; k < COUNT(sizes); k++)
+        expect_box(sizes[k], 5, 2);
+    for (int radius = -1; radius < 12; radius++)
+        expect_box((Size){20, 45}, radius, 10 - radius);
+}
+
+TEST(a_box_too_large_for_a_tile)
+{
+    expect_box((Size){3, 5}, 300, 400);
+    expect_box((Size){3, 5}, 0, 20000);
+    expect_box((Size){3, 5}, 600, 0);
+}
+
+TEST(dilation)
+{
+    for (const Size *size = sizes; size < sizes + COUNT(sizes); size++) {
+        const uint8_t *const a = random_bytes(size->rows * size->cols);
+        const windows_arrays m = {.a = pitched(C2D_UINT8, size->rows, size->cols, a),
+                                  .c = guarded(C2D_UINT8, size->rows, size->cols,
+                                               ((size_t)size->cols | 15) + 1, 3, NULL)};
+        C2D_CHECK(windows_dilate(&m, NULL));
+        const uint8_t *const c = fetch(m.c);
+        EACH_ELEMENT (i, j, size->rows, size->cols) {
+            uint8_t most = 0;
+            EACH_ELEMENT (u, v, 5, 5) {
+                const uint8_t near =
+                    a[clamped(i + u - 2, size->rows) * size->cols + clamped(j + v - 2, size->cols)];
+                most = near > most ? near : most;
+            }
+            EXPECT_EQUAL(c[i * size->cols + j], most);
+        }
+    }
+}
+
+TEST(a_box_of_colours_with_a_number_as_border)
+{
+    for (const Size *size = sizes; size < sizes + COUNT(sizes); size++) {
+        const uint8_t *const rgb = random_bytes(3 * size->rows * size->cols);
+        const windows_arrays m = {
+            .rgb = pitched(C2D_CHANNELS(C2D_UINT8, 3), size->rows, size->cols, rgb),
+            .colours = pitched(C2D_CHANNELS(C2D_INT32, 3), size->rows, size->cols, NULL)};
+        C2D_CHECK(windows_box_of_colours(&m, NULL));
+        const int32_t *const colours = fetch(m.colours);
+        EACH_ELEMENT (i, k, size->rows, 3 * size->cols) {
+            int32_t sum = 0;
+            EACH_ELEMENT (u, v, 7, 7) {
+                const int64_t row = i + u - 3, scalar = k + 3 * (v - 3);
+                const bool is_inside =
+                    row >= 0 && row < size->rows && scalar >= 0 && scalar < 3 * size->cols;
+                sum += is_inside ? rgb[3 * row * size->cols + scalar] : 9;
+            }
+            EXPECT_EQUAL(colours[3 * i * size->cols + k], sum);
+        }
+    }
+}
+
+TEST(an_exact_convolution_keeps_its_order)
+{
+    const float *const weights = random_floats(63);
+    for (const Size *size = sizes; size < sizes + COUNT(sizes); size++) {
+        const float *const f = random_floats(size->rows * size->cols);
+        const windows_arrays m = {.f = pitched(C2D_FLOAT32, size->rows, size->cols, f),
+                                  .weights = pitched(C2D_FLOAT32, 7, 9, weights),
+                                  .g = pitched(C2D_FLOAT32, size->rows, size->cols, NULL)};
+        C2D_CHECK(windows_convolve(&m, NULL));
+        const float *const g = fetch(m.g);
+        EACH_ELEMENT (i, j, size->rows, size->cols) {
+            float sum = 0;
+            for (int u = 0; u < 7; u++) {
+                const float *const row = f + wrapped(i + u - 3, size->rows) * size->cols;
+                float in_row = 0;
+                for (int v = 0; v < 9; v++)
+                    in_row += weights[9 * u + v] * row[wrapped(j + v - 4, size->cols)];
+                sum += in_row;
+            }
+            EXPECT_EQUAL(g[i * size->cols + j], sum);
+        }
+    }
+}

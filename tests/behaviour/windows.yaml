@@ -1,0 +1,18 @@
+doc: Windows that are too wide for registers.
+arrays:
+  a:       {type: uint8, rows: H, cols: W, border: clamp}
+  rgb:     {type: uchar3, rows: H, cols: W, border: 9}
+  f:       {type: float, rows: H, cols: W, border: wrap}
+  weights: {type: float, rows: 7, cols: 9, border: 0}
+  sums:    {type: int, rows: H, cols: W}
+  c:       {type: uint8, rows: H, cols: W}
+  colours: {type: int3, rows: H, cols: W}
+  g:       {type: float, rows: H, cols: W}
+params:
+  down: int
+  across: int
+ops:
+  box: sums = sum(u, -down, down, sum(v, -across, across, a[i + u][j + v]))
+  dilate: c = max(u, -2, 2, max(v, -2, 2, a[i + u][j + v]))
+  box_of_colours: colours = sum(u, -3, 3, sum(v, -3, 3, rgb[i + u][j + v]))
+  convolve: g = sum(u, -3, 3, sum(v, -4, 4, weights[u + 3][v + 4] * f[i + u][j + v]))
