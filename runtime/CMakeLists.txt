@@ -8,6 +8,9 @@ endforeach()
 file(GLOB cuda_sources CONFIGURE_DEPENDS src/driver/cuda/*.c)
 list(FILTER common_sources EXCLUDE REGEX "/no_gpu.c$")
 
+# The last of the functions that cpu/vector_math.h needs came with glibc 2.35, for x86-64.
+include(CheckLibraryExists)
+check_library_exists(m _ZGVdN8v_erfcf "" C2D_WITH_LIBMVEC)
 configure_file(include/cuda2d/config.h.in include/cuda2d/config.h @ONLY)
 # Files from cuda2dgen 0.1 look for these beside the other headers.
 foreach(header IN ITEMS cpu.h gpu.cuh selftest.h version_1.h)

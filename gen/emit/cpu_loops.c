@@ -2,7 +2,6 @@
 
 #include "emit/halos.h"
 #include "emit/jammed_loops.h"
-#include "schedule/halos.h"
 
 static const char *in_scalars(Arena *arena, int channels, const char *elements)
 {
@@ -38,7 +37,6 @@ static Data *add_neighbours(OpBuilder *builder, Data *list, const Input *input, 
     set_string(record, "field", field_name(&builder->names, input));
     set_record(record, "array", builder->arrays[input->array->index]);
     set_string(record, "reach", name_for(&builder->names, name, "_reach"));
-    set_string(record, "spare", name_for(&builder->names, name, "_spare"));
     return record;
 }
 
@@ -49,6 +47,7 @@ static void add_patch(OpBuilder *builder, Data *patches, const Input *input, con
     set_format(record, "offsets",
                ".top = %d," GAP ".bottom = %d," GAP ".left = %d," GAP ".right = %d",
                reach[ROWS].low, reach[ROWS].high, reach[COLS].low, reach[COLS].high);
+    set_string(record, "spare", name_for(&builder->names, name, "_spare"));
     set_format(record, "spare_size", "%d * (C2D_SHORT_RUN + %d)",
                extent_of(reach[ROWS]) * input->array->channels, extent_of(reach[COLS]) - 1);
 }
@@ -98,8 +97,7 @@ static void set_tiles(OpBuilder *builder, Data *record, const StagePlan *plan, i
             add_neighbours(builder, tiles, tile, input_name(&builder->names, plan, tile));
         set_string(item, "down", print_halo(&printer, tile->halo, ROWS));
         set_string(item, "right", print_halo(&printer, tile->halo, COLS));
-        set_format(item, "spare_size", "%d",
-                   (int)spare_bytes(plan, tile) / tile->array->type->bytes);
+        set_string(item, "owner", name_for(&builder->names, tile->array->name, "_window"));
     }
     set_string(record, "otherwise",
                plan->otherwise ? stage_symbol(builder, plan->otherwise, "loop", stage_index) : "");

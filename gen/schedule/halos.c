@@ -2,7 +2,6 @@
 
 #include "schedule/tuning.h"
 
-enum { SHORT_RUN = 256 }; /* the runtime's C2D_SHORT_RUN */
 enum { LARGEST_FACTOR = 1 << 10, LONGEST_STEP = 4, MOST_SPREADS = 8 };
 
 /* Sums of reals are left out, since one compiler may fuse them where the other does not. */
@@ -227,23 +226,6 @@ int64_t tile_bytes(const Input *tile, int rows, int cols)
     const Halo *const halo = tile->halo;
     return (int64_t)(rows + extent_of(halo->spreads[ROWS].items[0]->fixed) - 1) *
            (cols + extent_of(halo->spreads[COLS].items[0]->fixed) - 1) * element_bytes(tile->array);
-}
-
-int64_t spare_bytes(const StagePlan *plan, const Input *tile)
-{
-    const int64_t most = LARGEST_SPARE_BYTES / plan->tiles.count;
-    const int64_t needed = is_constant_halo(tile->halo) ? tile_bytes(tile, 1, SHORT_RUN) : most;
-    return needed < most ? needed : most;
-}
-
-bool spares_suffice(const StagePlan *plan)
-{
-    FOR_EACH (Input, tile, plan->tiles) {
-        if (!is_constant_halo(tile->halo) ||
-            spare_bytes(plan, tile) < tile_bytes(tile, 1, SHORT_RUN))
-            return false;
-    }
-    return true;
 }
 
 const Value *shift_in_tile(Arena *arena, const Value *read, Dimension dimension)

@@ -21,12 +21,6 @@ bool is_constant_halo(const Halo *halo);
  */
 bool reads_singly(const StagePlan *plan);
 
-/* What the CPU sets aside for a run's copy. */
-int64_t spare_bytes(const StagePlan *plan, const Input *tile);
-
-/* Whether the CPU's copies fit in that, whatever the sizes and params. */
-bool spares_suffice(const StagePlan *plan);
-
 /* The bytes of a copy of rows x cols elements with their constant halo. */
 int64_t tile_bytes(const Input *tile, int rows, int cols);
 

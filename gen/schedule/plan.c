@@ -1,6 +1,5 @@
 #include "schedule/plan.h"
 
-#include "schedule/halos.h"
 #include "schedule/schedules.h"
 
 static void place_results(Plan *plan, const KernelPlan *kernel)
@@ -28,14 +27,6 @@ static void choose_schedule(const Program *program, KernelPlan *kernel)
     const Work work = work_of(program, kernel);
     for (int k = 0; !kernel->schedule; k++)
         kernel->schedule = schedules[k]->choose(&work, kernel) ? schedules[k] : NULL;
-}
-
-static StagePlan *plan_for_cpu(const Program *program, const Stage *stage)
-{
-    StagePlan *const plan = plan_stage(program, stage, ON_CPU, true);
-    if (spares_suffice(plan))
-        plan->otherwise = NULL;
-    return plan;
 }
 
 static void plan_otherwise(const Program *program, KernelPlan *kernel)
@@ -70,7 +61,7 @@ Plan *plan_program(const Program *program)
             StagePlan *const on_gpu = plan_stage(program, stage, ON_GPU, may_tile);
             PUSH(arena, planned->stages, on_gpu);
             PUSH(arena, plan->stages[ON_GPU], on_gpu);
-            PUSH(arena, plan->stages[ON_CPU], plan_for_cpu(program, stage));
+            PUSH(arena, plan->stages[ON_CPU], plan_stage(program, stage, ON_CPU, true));
         }
         place_results(plan, planned);
         choose_schedule(program, planned);

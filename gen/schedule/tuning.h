@@ -30,7 +30,6 @@ enum {
     WIDEST_HALO = 512,
     SPARSEST_WINDOW = 16,            /* elements for each one that is read */
     SURE_TILE_BYTES = 48 << 10,      /* of shared memory, which every GPU has */
-    LARGEST_SPARE_BYTES = 192 << 10, /* on the CPU's stack, for tiles near an edge */
     MOST_JAMMED_VARIABLES = 48,
     MOST_JAM_UNROLLED_COST = 260, /* of one element */
     TRIPS_AT_ONCE = 4,            /* of a jammed loop that is not unrolled in full */

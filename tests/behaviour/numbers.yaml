@@ -36,3 +36,4 @@ ops:
     math: fast
     do: result = sqrt(real) + rsqrt(real) + exp(real) / log(real) + tanh(real) * sin(real) + sigmoid(real)
   least: result = min(real, other); widened = fmin(real, other)
+  library: result = exp(real) + tanh(real) * log(real); widened = sin(wide) + erf(wide)

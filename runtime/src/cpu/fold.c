@@ -65,6 +65,13 @@ static inline void write_without_best(const c2d_accumulator *from, const c2d_red
         ((double *)results)[position] = result;
 }
 
+/* Turns a real's bits into an integer with the same order, or back. */
+static inline int32_t ranked_32(int32_t bits) { return bits ^ (bits >> 31 & INT32_MAX); }
+static inline int64_t ranked_64(int64_t bits) { return bits ^ (bits >> 63 & INT64_MAX); }
+
+#define rank_of(x) _Generic(x, float: ranked_32((int32_t)c2d_bits_f32((float)(x))), double: ranked_64((int64_t)c2d_bits_f64((double)(x))), default: (x))
+#define of_rank(T, rank) _Generic((T)0, float: c2d_from_bits_f32((uint32_t)ranked_32((int32_t)(rank))), double: c2d_from_bits_f64((uint64_t)ranked_64((int64_t)(rank))), default: (rank))
+
 typedef struct typed_folds {
     void (*run)(c2d_accumulator *, c2d_fold, const void *, int, int64_t);
     void (*rows)(const c2d_reduction *, const void *, c2d_run, void *);
@@ -77,31 +84,37 @@ typedef struct typed_folds {
 #define PASTE(name, suffix) name##_##suffix
 
 #define T int32_t
+#define RANK T
 #define SUFFIX i32
 #define TOTAL int64_t
 #include "cpu/typed_folds.h"
 
 #define T uint32_t
+#define RANK T
 #define SUFFIX u32
 #define TOTAL int64_t
 #include "cpu/typed_folds.h"
 
 #define T int64_t
+#define RANK T
 #define SUFFIX i64
 #define TOTAL c2d_int128
 #include "cpu/typed_folds.h"
 
 #define T uint64_t
+#define RANK T
 #define SUFFIX u64
 #define TOTAL c2d_int128
 #include "cpu/typed_folds.h"
 
 #define T float
+#define RANK int32_t
 #define SUFFIX f32
 #define TOTAL double
 #include "cpu/typed_folds.h"
 
 #define T double
+#define RANK int64_t
 #define SUFFIX f64
 #define TOTAL double
 #include "cpu/typed_folds.h"

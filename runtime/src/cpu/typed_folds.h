@@ -1,5 +1,5 @@
-/* The loops of fold.c for one type T, whose functions end in SUFFIX. Its sums are made in TOTAL.
- * fold.c includes this once for each type. */
+/* The loops of fold.c for one type T, whose functions end in SUFFIX. Its sums are made in TOTAL,
+ * and its order is that of RANK. fold.c includes this once for each type. */
 #define TYPED(name) JOIN(name, SUFFIX)
 
 static inline void TYPED(offer)(c2d_accumulator *best, c2d_fold fold, T value, int64_t index)
@@ -14,23 +14,29 @@ static inline void TYPED(offer)(c2d_accumulator *best, c2d_fold fold, T value, i
     }
 }
 
-/* Of at least one value. */
+/* Of at least one value. Reals go by their ranks, since only integers' loops vectorise well. NaNs rank
+ * beyond either end. */
 C2D_FUNCTION T TYPED(extreme_of)(bool greatest, const T *values, int count)
 {
-    T lanes[LANES];
-    const int used = count >= 2 * LANES ? LANES : 0;
-    for (int lane = 0; lane < used; lane++)
-        lanes[lane] = values[count - LANES + lane];
-    for (int done = 0; used && done < count - LANES; done += LANES) {
-        C2D_INDEPENDENT
-        for (int lane = 0; lane < LANES; lane++)
-            lanes[lane] = TYPED(c2d_extreme)(greatest, lanes[lane], values[done + lane]);
+    RANK least = rank_of(values[0]);
+    RANK most = least;
+    for (int k = 0; k < count; k++) {
+        const RANK rank = rank_of(values[k]);
+        least = rank < least ? rank : least;
+        most = rank > most ? rank : most;
     }
-    const T *const rest = used ? lanes : values;
-    T best = rest[0];
-    for (int k = 1; k < (used ? used : count); k++)
-        best = TYPED(c2d_extreme)(greatest, best, rest[k]);
-    return best;
+    return TYPED(c2d_extreme)(greatest, of_rank(T, least), of_rank(T, most));
+}
+
+/* Where the best of the values first stands. */
+C2D_FUNCTION int TYPED(place_of)(bool greatest, T best, const T *values, int count)
+{
+    int first = count;
+    for (int k = 0; k < count; k++) {
+        const int place = TYPED(c2d_beats)(greatest, best, values[k]) ? count : k;
+        first = place < first ? place : first;
+    }
+    return first;
 }
 
 C2D_FUNCTION TOTAL TYPED(sum_of)(const T *values, int count)
@@ -57,15 +63,12 @@ C2D_FUNCTION void TYPED(fold_some)(c2d_accumulator *into, c2d_fold fold, const T
     if (is_sum(fold)) {
         ADD(into, TYPED(sum_of)(values, count));
     } else if (count > 0) {
-        const T best = greatest ? TYPED(extreme_of)(true, values, count)
-                                : TYPED(extreme_of)(false, values, count);
+        const T best = TYPED(extreme_of)(greatest, values, count);
         /* Where it stands matters only if it is the best so far. */
         const bool is_sought =
             gives_index(fold) &&
             (into->index == C2D_NO_INDEX || TYPED(c2d_beats)(greatest, best, into->SUFFIX));
-        int k = 0;
-        while (is_sought && TYPED(c2d_beats)(greatest, best, values[k]))
-            k++;
+        const int k = !is_sought ? 0 : greatest ? TYPED(place_of)(true, best, values, count) : TYPED(place_of)(false, best, values, count);
         TYPED(offer)(into, fold, best, first_index + k);
     }
 }
@@ -115,8 +118,12 @@ C2D_CPU_LOOP void TYPED(fold_columns)(c2d_accumulator *columns, c2d_fold fold, c
     for (int64_t row = 1; row < run.rows; row++)
         for (int64_t k = 0; k < run.count; k++)
             sums[k] += rows[row * run.count + k];
-    for (int64_t k = 0; k < run.count; k++)
-        ADD(&columns[k], sums[k]);
+    for (int64_t k = 0; k < run.count; k++) {
+        if (_Generic((T)0, float: true, default: false)) /* a double has digits to spare for these */
+            columns[k].sum += (double)sums[k];
+        else
+            ADD(&columns[k], sums[k]);
+    }
 }
 
 static void TYPED(merge)(c2d_accumulator *into, c2d_fold fold, const c2d_accumulator *later)
@@ -131,3 +138,4 @@ static const typed_folds TYPED(folds) = {TYPED(fold_run), TYPED(fold_rows), TYPE
 #undef T
 #undef SUFFIX
 #undef TOTAL
+#undef RANK

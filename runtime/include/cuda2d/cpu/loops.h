@@ -17,6 +17,8 @@
 #endif
 #endif
 
+#include "cuda2d/cpu/vector_math.h" /* before the inline functions that call the library */
+
 #include "cuda2d/call/tables.h"
 #include "cuda2d/element/intervals.h"
 
@@ -50,21 +52,20 @@ __attribute__((visibility("default"))) c2d_near c2d_cpu_patch(c2d_view view, c2d
                                                               const c2d_reach *reach, void *spare)
     C2D_OF_THIS_RELEASE(c2d_cpu_patch);
 
-/* The same where the offsets are given at run time, and `spare` has `spare_bytes`. If the copy does
- * not fit, the result has no values. */
-C2D_FUNCTION c2d_near c2d_cpu_tile(c2d_view view, c2d_run run, c2d_interval down,
-                                   c2d_interval right, c2d_reach reach, void *spare,
-                                   size_t spare_bytes)
-{
-    if (!c2d_is_near(down) || !c2d_is_near(right))
-        return (c2d_near){0};
-    reach.top = (int)down.low, reach.bottom = (int)down.high;
-    reach.left = (int)right.low, reach.right = (int)right.high;
-    const int64_t elements =
-        (run.rows + down.high - down.low) * (run.count + right.high - right.low);
-    const bool fits = (size_t)elements * c2d_type_size(reach.type) <= spare_bytes;
-    return c2d_cpu_patch(view, run, &reach, fits ? spare : NULL);
-}
+/* A wide window's neighbours. Their copy, if they need one, is too large for the stack. */
+typedef struct c2d_cpu_tile {
+    c2d_near near; /* it has no values if there was no room for the copy */
+    void *copy;
+} c2d_cpu_tile;
+
+/* `down` and `right` take the place of the reach's own offsets. */
+__attribute__((visibility("default"))) c2d_cpu_tile
+c2d_open_tile(c2d_view view, c2d_run run, c2d_interval down, c2d_interval right, c2d_reach reach)
+    C2D_OF_THIS_RELEASE(c2d_open_tile);
+__attribute__((visibility("default"))) void c2d_close_tile(const c2d_cpu_tile *tile)
+    C2D_OF_THIS_RELEASE(c2d_close_tile);
+
+#define C2D_CLOSED_ON_RETURN __attribute__((cleanup(c2d_close_tile)))
 
 /* Moves on to the run's next row, if it has one. */
 C2D_FUNCTION bool c2d_next_row(c2d_run *run)
