@@ -259,13 +259,11 @@ C2D_CPU_LOOP void image_box_blur_loop(const void *arguments, c2d_run run)
         .type = C2D_CHANNELS(C2D_UINT8, 3), .border = C2D_BORDER_MIRROR,
         .number = &(const uint8_t){0},
     };
-    uint8_t rgb_spare[196608];
-    const c2d_near rgb = c2d_cpu_tile(args.rgb, run,
-                                      /*down=*/c2d_between((int64_t)c2d_neg_i32(args.radius),
-                                                           (int64_t)args.radius),
-                                      /*right=*/c2d_between((int64_t)c2d_neg_i32(args.radius),
-                                                            (int64_t)args.radius), rgb_reach,
-                                      rgb_spare, sizeof rgb_spare);
+    C2D_CLOSED_ON_RETURN const c2d_cpu_tile rgb_window = c2d_open_tile(
+        args.rgb, run,
+        /*down=*/c2d_between((int64_t)c2d_neg_i32(args.radius), (int64_t)args.radius),
+        /*right=*/c2d_between((int64_t)c2d_neg_i32(args.radius), (int64_t)args.radius), rgb_reach);
+    const c2d_near rgb = rgb_window.near;
     if (!rgb.values) {
         image_box_blur_untiled_loop(arguments, run);
         return;

@@ -1,6 +1,7 @@
 #include "emit/gpu_kernels.h"
 
 #include "emit/gpu_places.h"
+#include "schedule/slices.h"
 
 static void need_part(GpuParts *parts, Data *list, const char *name)
 {
@@ -30,7 +31,9 @@ static void need_parts(GpuParts *parts, const KernelPlan *kernel)
             need_part(parts, parts->descriptions, "about_window.in");
         }
         FOR_EACH (Input, region, plan->regions) {
-            const char *const name = region->kind == INPUT_PATCH ? "patch" : "slice";
+            const char *const name = region->kind == INPUT_PATCH ? "patch"
+                                     : is_turned(region->region) ? "turned"
+                                                                 : "slice";
             need_part(parts, parts->headers, format(arena, "thread/%s.cuh", name));
             need_part(parts, parts->descriptions, format(arena, "about_%s.in", name));
         }

@@ -3,6 +3,7 @@
 #include "emit/constants.h"
 #include "emit/halos.h"
 #include "emit/jammed_loops.h"
+#include "schedule/slices.h"
 
 typedef struct PlaceBuilder {
     OpBuilder *op;
@@ -103,6 +104,8 @@ static const char *loader_for(Arena *arena, const StagePlan *plan, const Input *
     const Index *const col = &input->region->origin[COLS];
     if (input->kind == INPUT_PATCH)
         return format(arena, "c2d_load_patch<%s, %s>", element, reach_text(arena, input));
+    if (is_turned(input->region))
+        return format(arena, "c2d_load_turned<%s, /*scale=*/%d>", element, (int)col->scale);
     if (input->dividend)
         return format(arena, "c2d_load_coarse<%s, /*divisor=*/%d>", element, (int)col->divisor);
     return format(arena, "c2d_load_slice<%s, /*scale=*/%d%s%s>", element, (int)col->scale,

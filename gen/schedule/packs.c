@@ -3,8 +3,13 @@
 
 static bool choose(const Work *work, KernelPlan *kernel)
 {
-    const int width = work->width;
-    const bool has_large_packs = larger(work->stored, work->per_column) * width > BYTES_IN_FLIGHT;
+    /* Slices are seldom aligned. With enough of them in flight, single words do better. */
+    const bool goes_singly =
+        work->has_slice && work->width <= PACK_BYTES / 4 && work->loaded > BYTES_IN_FLIGHT;
+    const int width = goes_singly ? 1 : work->width;
+    const bool has_large_packs =
+        larger(work->stored, work->per_column) * width > BYTES_IN_FLIGHT ||
+        (work->has_gather && width * work->cost > MOST_GATHERING_PACK_COST);
     const int packs = work->scope == SCOPE_ALL
                           ? packs_for(work, width, BYTES_IN_FLIGHT_REDUCING, 4)
                           : packs_for(work, width, BYTES_IN_FLIGHT, has_large_packs ? 1 : 2);

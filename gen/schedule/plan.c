@@ -18,8 +18,9 @@ static void place_results(Plan *plan, const KernelPlan *kernel)
 
 /* The first that suits a kernel gets it. */
 static const Schedule *const schedules[] = {
-    &tiles_schedule, &bundles_schedule, &held_rows_schedule, &rows_schedule,    &columns_schedule,
-    &whole_schedule, &jagged_schedule,  &stacks_schedule,    &squares_schedule, &packs_schedule,
+    &tiles_schedule,   &bundles_schedule, &held_rows_schedule, &rows_schedule,
+    &columns_schedule, &whole_schedule,   &jagged_schedule,    &stacks_schedule,
+    &turns_schedule,   &squares_schedule, &packs_schedule,
 };
 
 static void choose_schedule(const Program *program, KernelPlan *kernel)
@@ -56,9 +57,9 @@ Plan *plan_program(const Program *program)
     FOR_EACH (Kernel, kernel, program->kernels) {
         KernelPlan *const planned = NEW(arena, KernelPlan);
         planned->first_stage = plan->stages[ON_GPU].count;
-        const bool may_tile = kernel->stages.items[0]->scope == SCOPE_NONE;
+        const bool may_stack = kernel->stages.items[0]->scope == SCOPE_NONE;
         FOR_EACH (Stage, stage, kernel->stages) {
-            StagePlan *const on_gpu = plan_stage(program, stage, ON_GPU, may_tile);
+            StagePlan *const on_gpu = plan_stage(program, stage, ON_GPU, may_stack);
             PUSH(arena, planned->stages, on_gpu);
             PUSH(arena, plan->stages[ON_GPU], on_gpu);
             PUSH(arena, plan->stages[ON_CPU], plan_stage(program, stage, ON_CPU, true));

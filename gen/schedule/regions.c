@@ -85,8 +85,7 @@ static bool fits_patch(const Region *region)
 
 static bool fits(const StagePlan *plan, const Region *region)
 {
-    return fits_patch(region) ||
-           (plan->device == ON_GPU && fits_slice(region, plan->stage->domain));
+    return fits_patch(region) || (plan->device == ON_GPU && fits_slice(plan, region));
 }
 
 typedef struct Candidate {
@@ -169,7 +168,7 @@ static void add_region(Arena *arena, StagePlan *plan, const Region *region)
     const bool may_be_patch = fits_patch(region) && counts[INPUT_PATCH] < MOST_PATCHES;
     /* One element has no neighbours to share, which is what a patch spends its registers on. */
     if (plan->device == ON_GPU && (!may_be_patch || is_one_element(region)) &&
-        counts[INPUT_SLICE] < MOST_SLICES && fits_slice(region, plan->stage->domain) &&
+        counts[INPUT_SLICE] < MOST_SLICES && fits_slice(plan, region) &&
         spell_source(arena, &input))
         input.kind = INPUT_SLICE;
     else if (!may_be_patch)

@@ -7,7 +7,6 @@ static bool choose(const Work *work, KernelPlan *kernel)
         return false;
     const int packs = packs_for(work, work->width, 2 * BYTES_IN_FLIGHT, 2);
     kernel->tiling = (Tiling){&squares_schedule, packs, work->width};
-    kernel->fallback = (Tiling){&packs_schedule, 1, work->width};
     return true;
 }
 

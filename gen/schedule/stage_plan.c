@@ -201,14 +201,17 @@ static void find_inputs(const Program *program, StagePlan *plan)
     }
 }
 
-StagePlan *plan_stage(const Program *program, const Stage *stage, Device device, bool may_tile)
+StagePlan *plan_stage(const Program *program, const Stage *stage, Device device, bool may_stack)
 {
     StagePlan *const plain = NEW(program->arena, StagePlan);
-    *plain =
-        (StagePlan){.stage = stage, .device = device, .body = stage->body, .cost = stage->cost};
+    *plain = (StagePlan){.stage = stage,
+                         .device = device,
+                         .body = stage->body,
+                         .may_stack = may_stack,
+                         .cost = stage->cost};
     StagePlan tiled = *plain;
     find_inputs(program, plain);
-    if (!may_tile || is_jagged(stage->domain) || is_one(stage->domain.cols))
+    if (!may_stack || is_jagged(stage->domain) || is_one(stage->domain.cols))
         return plain;
     find_facts(program, &tiled);
     find_tiles(program->arena, &tiled);

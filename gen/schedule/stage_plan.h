@@ -118,6 +118,7 @@ typedef struct StagePlan {
     Block body; /* without the locals that only patches' and slices' indices used */
     LIST(Input) inputs;
     LIST(Input) regions; /* the patches and slices among them */
+    bool may_stack;      /* its kernel's schedule is free to put packs one above the other */
     bool is_flat;        /* nothing depends on where an element is */
     bool is_guarded;     /* an element outside the row could access memory, or never end */
     bool has_patch, has_gather, transposes;
@@ -131,8 +132,7 @@ typedef struct StagePlan {
     struct StagePlan *otherwise; /* runs where the tiles do not fit, if that can happen */
 } StagePlan;
 
-/* `may_tile` says whether its kernel's schedule is free to be one of tiles. */
-StagePlan *plan_stage(const Program *program, const Stage *stage, Device device, bool may_tile);
+StagePlan *plan_stage(const Program *program, const Stage *stage, Device device, bool may_stack);
 
 /* The input that gives a param, axis, size, read or result. A row's length comes from a view. */
 const Input *input_for(Arena *arena, const StagePlan *plan, const Value *value);

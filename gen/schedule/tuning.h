@@ -10,6 +10,7 @@ enum {
     BYTES_IN_FLIGHT = 32,          /* for a thread that stores as much as it loads */
     BYTES_IN_FLIGHT_REDUCING = 64, /* and for one that mostly loads */
     WIDEST_GATHER = 8, /* neighbouring threads' gathers should fall in few cache lines */
+    MOST_GATHERING_PACK_COST = 1000, /* for a thread to take two */
     WIDEST_TRANSPOSE = 4,
     REDUCER_COST = 4,
 
@@ -28,8 +29,8 @@ enum {
     LEAST_TILED_PIXELS = 9,  /* the same, where elements have channels */
     FARTHEST_LONE_READ = 16, /* that a tile serves, if no loop goes there */
     WIDEST_HALO = 512,
-    SPARSEST_WINDOW = 16,            /* elements for each one that is read */
-    SURE_TILE_BYTES = 48 << 10,      /* of shared memory, which every GPU has */
+    SPARSEST_WINDOW = 16,       /* elements for each one that is read */
+    SURE_TILE_BYTES = 48 << 10, /* of shared memory, which every GPU has */
     MOST_JAMMED_VARIABLES = 48,
     MOST_JAM_UNROLLED_COST = 260, /* of one element */
     TRIPS_AT_ONCE = 4,            /* of a jammed loop that is not unrolled in full */
@@ -44,7 +45,9 @@ enum {
     LARGEST_SLICE_BYTES = 64, /* for each element */
     LARGEST_SLICE_SCALE = 4,
     LARGEST_SLICE_DIVISOR = 16,
-    MOST_SLICE_EXTRAS = 8,     /* columns beyond the pack's own, which are loaded singly */
+    MOST_SLICE_EXTRAS = 8, /* columns beyond the pack's own, which are loaded singly */
+    LARGEST_TURNED_SIDE = 8,
+    MOST_TURNED_BYTES = 128,   /* in a thread */
     SHORTEST_ODD_PERIOD = 256, /* of a remainder that packs do not fit into evenly */
 
     /* ---- Reductions ---- */

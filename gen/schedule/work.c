@@ -41,6 +41,7 @@ static int count_stage(Work *work, const StagePlan *plan)
     int loaded = 0;
     FOR_EACH (Input, input, plan->inputs) {
         work->uses_j |= input->kind == INPUT_AXIS && input->dimension == COLS;
+        work->has_slice |= input->kind == INPUT_SLICE;
         if (!input->array)
             continue;
         widest = larger(widest, pack_share_of(input));

@@ -13,7 +13,7 @@ struct Work {
     int loaded, stored, per_column; /* bytes */
     int cost;
     int width; /* the most elements that a pack should have */
-    bool has_patch, has_gather, transposes, uses_j;
+    bool has_patch, has_slice, has_gather, transposes, uses_j;
 };
 
 static inline int larger(int a, int b) { return a > b ? a : b; }

@@ -156,8 +156,10 @@ TEST(a_library_function_gives_the_same_bits_in_every_column)
     for (int step = 1; step < 100; step++) {
         const float x = 0.037f * (float)step;
         const double wide = 0.0391 * step;
-        const numbers_arrays m = {.real = ROW(C2D_FLOAT32, float, x), .wide = ROW(C2D_FLOAT64, double, wide),
-                                  .result = zeros(C2D_FLOAT32), .widened = zeros(C2D_FLOAT64)};
+        const numbers_arrays m = {.real = ROW(C2D_FLOAT32, float, x),
+                                  .wide = ROW(C2D_FLOAT64, double, wide),
+                                  .result = zeros(C2D_FLOAT32),
+                                  .widened = zeros(C2D_FLOAT64)};
         C2D_CHECK(numbers_library(&m, NULL));
         const float first = *(float *)fetch(m.result);
         const double first_wide = *(double *)fetch(m.widened);

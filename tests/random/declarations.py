@@ -72,11 +72,11 @@ class Declarations:
         layout = "jagged" if is_jagged else None
         return self.add(channels, sizes, lambda c: c.shape.within(scope), layout, scope, has_border)
 
-    def add_transposed(self, channels):
+    def add_transposed(self, channels, has_border):
         def shape_in(case):
             return Shape.rectangle(case.shape.cols, case.shape.rows)
 
-        return self.add(channels, (self.cols, self.rows), shape_in)
+        return self.add(channels, (self.cols, self.rows), shape_in, has_border=has_border)
 
     def add_coarse(self, channels, down, across):
         def shape_in(case):

@@ -199,7 +199,7 @@ class Grower:
 
     def _indexed(self, context):
         random, declarations, channels = self.random, self.declarations, self._channels(context)
-        kind = random.choices(["near", "transposed", "coarse", "sliced", "table"], [8, 1, 1, 5, 2])[
+        kind = random.choices(["near", "transposed", "coarse", "sliced", "table"], [8, 3, 1, 5, 2])[
             0
         ]
         if kind != "table" and (
@@ -213,7 +213,10 @@ class Grower:
                 for k in (ROW, COLUMN)
             )
         elif kind == "transposed":
-            array, row, col = declarations.add_transposed(channels), COLUMN, ROW
+            is_plain = random.random() < 0.5
+            array, row, col = declarations.add_transposed(channels, not is_plain), COLUMN, ROW
+            if not is_plain:
+                row, col = (self._affine(k, random.choice([1, 1, -1])) for k in (row, col))
         elif kind == "coarse":
             down, across = random.choice([1, 2, 2, 4]), random.choice([2, 2, 3, 4, 32])
             array = declarations.add_coarse(channels, down, across)

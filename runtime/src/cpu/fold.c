@@ -69,8 +69,16 @@ static inline void write_without_best(const c2d_accumulator *from, const c2d_red
 static inline int32_t ranked_32(int32_t bits) { return bits ^ (bits >> 31 & INT32_MAX); }
 static inline int64_t ranked_64(int64_t bits) { return bits ^ (bits >> 63 & INT64_MAX); }
 
-#define rank_of(x) _Generic(x, float: ranked_32((int32_t)c2d_bits_f32((float)(x))), double: ranked_64((int64_t)c2d_bits_f64((double)(x))), default: (x))
-#define of_rank(T, rank) _Generic((T)0, float: c2d_from_bits_f32((uint32_t)ranked_32((int32_t)(rank))), double: c2d_from_bits_f64((uint64_t)ranked_64((int64_t)(rank))), default: (rank))
+#define rank_of(x)                                                                                 \
+    _Generic(x, float                                                                              \
+             : ranked_32((int32_t)c2d_bits_f32((float)(x))), double                                \
+             : ranked_64((int64_t)c2d_bits_f64((double)(x))), default                              \
+             : (x))
+#define of_rank(T, rank)                                                                           \
+    _Generic((T)0, float                                                                           \
+             : c2d_from_bits_f32((uint32_t)ranked_32((int32_t)(rank))), double                     \
+             : c2d_from_bits_f64((uint64_t)ranked_64((int64_t)(rank))), default                    \
+             : (rank))
 
 typedef struct typed_folds {
     void (*run)(c2d_accumulator *, c2d_fold, const void *, int, int64_t);

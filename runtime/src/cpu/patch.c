@@ -54,7 +54,8 @@ c2d_near c2d_cpu_patch(c2d_view view, c2d_run run, const c2d_reach *reach, void 
     return (c2d_near){spare, (-reach->top * cols - reach->left) * channels, cols * channels};
 }
 
-c2d_cpu_tile c2d_open_tile(c2d_view view, c2d_run run, c2d_interval down, c2d_interval right, c2d_reach reach)
+c2d_cpu_tile c2d_open_tile(c2d_view view, c2d_run run, c2d_interval down, c2d_interval right,
+                           c2d_reach reach)
 {
     c2d_cpu_tile tile = {0};
     if (!c2d_is_near(down) || !c2d_is_near(right))
@@ -62,7 +63,8 @@ c2d_cpu_tile c2d_open_tile(c2d_view view, c2d_run run, c2d_interval down, c2d_in
     reach.top = (int)down.low, reach.bottom = (int)down.high;
     reach.left = (int)right.low, reach.right = (int)right.high;
     tile.near = c2d_cpu_patch(view, run, &reach, NULL);
-    const int64_t elements = (run.rows + down.high - down.low) * (run.count + right.high - right.low);
+    const int64_t elements =
+        (run.rows + down.high - down.low) * (run.count + right.high - right.low);
     const size_t bytes = (size_t)elements * c2d_type_size(reach.type);
     if (!tile.near.values && bytes <= LARGEST_COPY_BYTES) {
         tile.copy = malloc(bytes);

@@ -14,8 +14,8 @@ static inline void TYPED(offer)(c2d_accumulator *best, c2d_fold fold, T value, i
     }
 }
 
-/* Of at least one value. Reals go by their ranks, since only integers' loops vectorise well. NaNs rank
- * beyond either end. */
+/* Of at least one value. Reals go by their ranks, since only integers' loops vectorise well. NaNs
+ * rank beyond either end. */
 C2D_FUNCTION T TYPED(extreme_of)(bool greatest, const T *values, int count)
 {
     RANK least = rank_of(values[0]);
@@ -68,7 +68,9 @@ C2D_FUNCTION void TYPED(fold_some)(c2d_accumulator *into, c2d_fold fold, const T
         const bool is_sought =
             gives_index(fold) &&
             (into->index == C2D_NO_INDEX || TYPED(c2d_beats)(greatest, best, into->SUFFIX));
-        const int k = !is_sought ? 0 : greatest ? TYPED(place_of)(true, best, values, count) : TYPED(place_of)(false, best, values, count);
+        const int k = !is_sought ? 0
+                      : greatest ? TYPED(place_of)(true, best, values, count)
+                                 : TYPED(place_of)(false, best, values, count);
         TYPED(offer)(into, fold, best, first_index + k);
     }
 }
@@ -119,7 +121,9 @@ C2D_CPU_LOOP void TYPED(fold_columns)(c2d_accumulator *columns, c2d_fold fold, c
         for (int64_t k = 0; k < run.count; k++)
             sums[k] += rows[row * run.count + k];
     for (int64_t k = 0; k < run.count; k++) {
-        if (_Generic((T)0, float: true, default: false)) /* a double has digits to spare for these */
+        if (_Generic((T)0, float
+                     : true, default
+                     : false)) /* a double has digits to spare for these */
             columns[k].sum += (double)sums[k];
         else
             ADD(&columns[k], sums[k]);

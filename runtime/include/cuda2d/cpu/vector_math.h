@@ -1,7 +1,8 @@
 /* Lets GCC vectorise loops that call library functions, with glibc's libmvec.
  *
- * That library's forms for different widths round differently. An op may compute one value twice, as
- * in `exp(x) == row_max(exp(x))`, so src/cpu/vector_math.c sends every width to the same form. */
+ * That library's forms for different widths round differently. An op may compute one value twice,
+ * as in `exp(x) == row_max(exp(x))`, so src/cpu/vector_math.c sends every width to the same form.
+ */
 #ifndef C2D_CPU_VECTOR_MATH_H
 #define C2D_CPU_VECTOR_MATH_H
 

@@ -25,13 +25,6 @@ struct c2d_partials {
     }
 };
 
-// How many of a block's threads lie side by side, when the others lie below them.
-static inline int c2d_lanes_across(int64_t across, int64_t down, int preferred)
-{
-    const int spare = C2D_THREADS / c2d_lanes_for(down, C2D_THREADS);
-    return c2d_lanes_for(across, spare > preferred ? spare : preferred);
-}
-
 struct c2d_finish {
     c2d_partials partials;
     int lanes;

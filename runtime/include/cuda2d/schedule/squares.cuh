@@ -6,31 +6,33 @@
 #include "cuda2d/schedule/grid.cuh"
 
 template <int Packs, int Width> struct c2d_squares {
-    static constexpr int height = 64, across = 4 * Packs;
     c2d_grid grid;
+    int lanes; // threads side by side: a power of two
     c2d_divisor per_band;
 
     explicit c2d_squares(const c2d_shape &shape)
         : grid(c2d_plan_grid(shape, Width, 1)),
-          per_band(c2d_make_divisor(c2d_ceil_div(grid.per_row.value, across)))
+          lanes(c2d_lanes_across(c2d_ceil_div(grid.per_row.value, Packs), grid.rows, 4)),
+          per_band(c2d_make_divisor(c2d_ceil_div(grid.per_row.value, (int64_t)lanes * Packs)))
     {
     }
     int64_t tiles() const
     {
-        return grid.packs ? c2d_ceil_div(grid.rows, height) * per_band.value : 0;
+        return grid.packs ? c2d_ceil_div(grid.rows, C2D_THREADS / lanes) * per_band.value : 0;
     }
-    bool suits() const { return grid.rows >= height / 4 && grid.per_row.value >= 4; }
+    bool suits() const { return true; } // files from release 0.1 ask
 
     C2D_DEVICE c2d_place<Packs, Width> place(int64_t tile) const
     {
-        static_assert(C2D_THREADS == 4 * height);
+        const int shift = 31 - __clz(lanes);
         const int64_t band = c2d_divide(tile, per_band);
-        const int64_t row = band * height + threadIdx.x / 4;
-        const int64_t first_pack = (tile - band * per_band.value) * across + threadIdx.x % 4;
+        const int64_t row = band * (C2D_THREADS >> shift) + (threadIdx.x >> shift);
+        const int64_t first_pack =
+            (tile - band * per_band.value) * lanes * Packs + ((int)threadIdx.x & (lanes - 1));
         c2d_place<Packs, Width> at;
         C2D_UNROLL
         for (int p = 0; p < Packs; p++)
-            at.spots[p] = c2d_grid_spot<Width>(grid, row, first_pack + 4 * p,
+            at.spots[p] = c2d_grid_spot<Width>(grid, row, first_pack + (int64_t)lanes * p,
                                                c2d_lead_in_of<Width>(grid.lead_in, row));
         return at;
     }

@@ -37,6 +37,13 @@ static inline int c2d_lanes_for(int64_t wanted, int most)
     return lanes;
 }
 
+// How many of a block's threads lie side by side, when the others lie below them.
+static inline int c2d_lanes_across(int64_t across, int64_t down, int preferred)
+{
+    const int spare = C2D_THREADS / c2d_lanes_for(down, C2D_THREADS);
+    return c2d_lanes_for(across, spare > preferred ? spare : preferred);
+}
+
 // Division by a multiplication and a shift, for dividends that are not negative.
 struct c2d_divisor {
     int64_t value;

@@ -110,10 +110,17 @@ C2D_DEVICE void c2d_merge_pack(c2d_arg_extreme<T, Greatest> &reducer, const T *v
     C2D_UNROLL
     for (int e = 1; e < Width; e++)
         best = (T)c2d_extreme(Greatest, best, values[e]);
-    int first = Width - 1;
-    C2D_UNROLL
-    for (int e = Width - 2; e >= 0; e--)
-        first = c2d_beats(Greatest, best, values[e]) ? first : e;
+    const auto first_where = [&](auto is_sought) {
+        int first = Width - 1;
+        C2D_UNROLL
+        for (int e = Width - 2; e >= 0; e--)
+            first = is_sought(values[e]) ? e : first;
+        return first;
+    };
+    const auto is_nan = [](T value) { return value != value; };
+    int first = first_where([&](T value) { return value == best; });
+    if (is_nan(best))
+        first = first_where(is_nan);
     reducer.merge({best, j + first});
 }
 
