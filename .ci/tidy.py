@@ -22,6 +22,9 @@ THROUGH_STANDIN = [
     "events.cu.cpp",
     "heat.cu.cpp",
     "nv12.cu.cpp",
+    "layer_norm.cu.cpp",
+    "transposes.cu.cpp",
+    "windows.cu.cpp",
 ]
 
 

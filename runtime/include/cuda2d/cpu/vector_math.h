@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-#include "cuda2d/config.h"
+#include "cuda2d.h"
 
 /* Those with many exact results, such as log2 and pow, stay with the scalar library. */
 #define C2D_FOR_EACH_VECTOR_FUNCTION(X)                                                            \
