@@ -95,12 +95,12 @@ static const char *loader_for(Arena *arena, const StagePlan *plan, const Input *
     static const char *const names[INPUT_KINDS] = {"load", "load_per_column", "load_per_row",
                                                    "load_single"};
     const Pixel pixel = pixel_of_input(input);
-    if (!input->region && !input->halo)
+    if (input->kind == INPUT_TILE)
+        return format(arena, "c2d_copy_tile<%s>", around_type(arena, plan, input));
+    if (!input->region)
         return format(arena, "c2d_%s<%s>", names[input->kind], pixel_text(arena, pixel));
     const char *const element =
         format(arena, "%s, /*channels=*/%d", pixel.type->c_name, pixel.channels);
-    if (input->kind == INPUT_TILE)
-        return format(arena, "c2d_copy_tile<%s>", around_type(arena, plan, input));
     const Index *const col = &input->region->origin[COLS];
     if (input->kind == INPUT_PATCH)
         return format(arena, "c2d_load_patch<%s, %s>", element, reach_text(arena, input));

@@ -120,10 +120,10 @@ static Sum exact_quotient(Arena *arena, Sum sum, int64_t divisor)
 static bool divide(Normaliser *normaliser, Index *form, bool takes_remainder, Wide wide_by,
                    bool floors)
 {
-    if (wide_by < 1 || wide_by > LARGEST_DIVISOR / form->divisor || form->base.count ||
+    const int64_t by = (int64_t)wide_by;
+    if (by != wide_by || by < 1 || by > LARGEST_DIVISOR / form->divisor || form->base.count ||
         form->base.constant)
         return false;
-    const int64_t by = (int64_t)wide_by;
     const bool has_no_sign = is_natural(normaliser, *form);
     if (!takes_remainder && is_linear(form) &&
         (by == 1 || (has_no_sign && divides(by, form->offset)))) {

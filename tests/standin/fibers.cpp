@@ -235,7 +235,7 @@ cudaError_t standin_launch(const cudaLaunchConfig_t &config, const void *kernel,
     blockDim = config.blockDim;
     gridDim = config.gridDim;
     cluster_blocks = blocks_per_cluster(config);
-    if (blocks % cluster_blocks != 0 ||
+    if (cluster_blocks == 0 || blocks % cluster_blocks != 0 ||
         cluster_blocks > (standin_machine.is_turing ? 1 : most_cluster_blocks) ||
         config.dynamicSmemBytes > allowed_shared_bytes(kernel))
         return call.refuse(cudaErrorInvalidValue);

@@ -71,10 +71,11 @@ template <int Packs, int Width> struct c2d_team : c2d_team_row {
     // The row's result. For a split row it is there only in the launches after `sweep`.
     template <class Reducer> C2D_DEVICE auto finish(int sweep, int reduction, Reducer reducer) const
     {
-        if (parts > 1 && sweep < launch)
+        if (parts > 1 && sweep < launch) {
             C2D_DO_NOT_UNROLL
-        for (int p = lane; p < parts; p += lanes)
-            reducer.merge(partials.at<Reducer>(reduction, slot + p, 0));
+            for (int p = lane; p < parts; p += lanes)
+                reducer.merge(partials.at<Reducer>(reduction, slot + p, 0));
+        }
         c2d_merge_lanes(reducer, lanes);
         if (parts > 1 && sweep == launch && lane == 0)
             partials.at<Reducer>(reduction, slot + part, 0) = reducer;

@@ -117,7 +117,7 @@ C2D_DEVICE void c2d_merge_pack(c2d_arg_extreme<T, Greatest> &reducer, const T *v
             first = is_sought(values[e]) ? e : first;
         return first;
     };
-    const auto is_nan = [](T value) { return value != value; };
+    const auto is_nan = [](T value) { return c2d_is_real<T> && c2d_isnan_f32((float)value); };
     int first = first_where([&](T value) { return value == best; });
     if (is_nan(best))
         first = first_where(is_nan);

@@ -45,7 +45,7 @@ c2d_status c2d_cuda_lease_for_graph(c2d_scratch *scratch, size_t bytes, c2d_stre
                                     unsigned long long capture, cudaGraph_t graph);
 
 /* Later ops of the same capture and stream may then use it again. */
-void c2d_cuda_end_use_of_lease(struct c2d_graph_lease *lease);
+void c2d_cuda_end_use_of_lease(struct c2d_graph_lease *used);
 
 /* A rectangle of bytes between pointers that the GPU can reach. */
 typedef struct c2d_block_copy {
