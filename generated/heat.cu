@@ -82,9 +82,9 @@ heat_step_kernel(const Schedule schedule, const heat_step_args args)
         at, args.u, u_offset, C2D_BORDER_CLAMP, /*outside=*/0);
     auto next_out = c2d_room_for<float>(at);
     C2D_UNROLL // column by column, so that what the rows share needs few registers
-    for (int e = 0; e < at.width; e++)
+    for (int top_nth = 0; top_nth < at.width; top_nth++)
         C2D_UNROLL
-        for (int nth = e; nth < at.size; nth += at.width)
+        for (int nth = top_nth; nth < at.size; nth += at.width)
             heat_step_element(u[nth], args.rate, next_out + nth);
     at.store(args.next, next_offset, next_out);
 }
@@ -133,9 +133,9 @@ heat_jacobi_kernel_1(const c2d_whole<c2d_stacks</*packs=*/4, /*width=*/4>> sched
         auto all_max_term = c2d_room_for<float>(at);
         auto next_out = c2d_room_for<float>(at);
         C2D_UNROLL // column by column, so that what the rows share needs few registers
-        for (int e = 0; e < at.width; e++)
+        for (int top_nth = 0; top_nth < at.width; top_nth++)
             C2D_UNROLL
-            for (int nth = e; nth < at.size; nth += at.width)
+            for (int nth = top_nth; nth < at.size; nth += at.width)
                 heat_jacobi_element_1(u[nth], all_max_term + nth, next_out + nth);
         c2d_accumulate(all_max_so_far, at, all_max_term);
         at.store(args.next, next_offset, next_out);

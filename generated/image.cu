@@ -147,9 +147,9 @@ image_sobel_kernel(const Schedule schedule, const image_sobel_args args)
         at, args.grey, grey_offset, C2D_BORDER_CLAMP, /*outside=*/0);
     auto edges_out = c2d_room_for<uint8_t>(at);
     C2D_UNROLL // column by column, so that what the rows share needs few registers
-    for (int e = 0; e < at.width; e++)
+    for (int top_nth = 0; top_nth < at.width; top_nth++)
         C2D_UNROLL
-        for (int nth = e; nth < at.size; nth += at.width)
+        for (int nth = top_nth; nth < at.size; nth += at.width)
             image_sobel_element(grey[nth], edges_out + nth);
     at.store(args.edges, edges_offset, edges_out);
 }

@@ -86,9 +86,9 @@ life_step_kernel(const Schedule schedule, const life_step_args args)
         at, args.cells, cells_offset, C2D_BORDER_WRAP, /*outside=*/0);
     auto next_out = c2d_room_for<bool>(at);
     C2D_UNROLL // column by column, so that what the rows share needs few registers
-    for (int e = 0; e < at.width; e++)
+    for (int top_nth = 0; top_nth < at.width; top_nth++)
         C2D_UNROLL
-        for (int nth = e; nth < at.size; nth += at.width)
+        for (int nth = top_nth; nth < at.size; nth += at.width)
             life_step_element(cells[nth], next_out + nth);
     at.store(args.next, next_offset, next_out);
 }

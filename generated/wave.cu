@@ -76,9 +76,9 @@ wave_push_x_kernel(const Schedule schedule, const wave_push_x_args args)
         at, args.p, p_offset, C2D_BORDER_CLAMP, /*outside=*/0);
     auto vx_out = c2d_room_for<float>(at);
     C2D_UNROLL // column by column, so that what the rows share needs few registers
-    for (int e = 0; e < at.width; e++)
+    for (int top_nth = 0; top_nth < at.width; top_nth++)
         C2D_UNROLL
-        for (int nth = e; nth < at.size; nth += at.width)
+        for (int nth = top_nth; nth < at.size; nth += at.width)
             wave_push_x_element(vx[nth], p[nth], args.dt, vx_out + nth);
     at.store(args.vx, vx_offset, vx_out);
 }
@@ -120,9 +120,9 @@ wave_push_y_kernel(const Schedule schedule, const wave_push_y_args args)
         at, args.p, p_offset, C2D_BORDER_CLAMP, /*outside=*/0);
     auto vy_out = c2d_room_for<float>(at);
     C2D_UNROLL // column by column, so that what the rows share needs few registers
-    for (int e = 0; e < at.width; e++)
+    for (int top_nth = 0; top_nth < at.width; top_nth++)
         C2D_UNROLL
-        for (int nth = e; nth < at.size; nth += at.width)
+        for (int nth = top_nth; nth < at.size; nth += at.width)
             wave_push_y_element(vy[nth], p[nth], args.dt, vy_out + nth);
     at.store(args.vy, vy_offset, vy_out);
 }
@@ -169,9 +169,9 @@ wave_squeeze_kernel(const Schedule schedule, const wave_squeeze_args args)
         at, args.vy, vy_offset, C2D_BORDER_NUMBER, /*outside=*/0.0f);
     auto p_out = c2d_room_for<float>(at);
     C2D_UNROLL // column by column, so that what the rows share needs few registers
-    for (int e = 0; e < at.width; e++)
+    for (int top_nth = 0; top_nth < at.width; top_nth++)
         C2D_UNROLL
-        for (int nth = e; nth < at.size; nth += at.width)
+        for (int nth = top_nth; nth < at.size; nth += at.width)
             wave_squeeze_element(p[nth], vx[nth], vy[nth], args.dt, p_out + nth);
     at.store(args.p, p_offset, p_out);
 }

@@ -78,6 +78,18 @@ static void print_for_each_element(JamPrinter *self, Block block, int first, int
     text_add(outside, text_string(&inside));
 }
 
+/* Over nothing, an inner loop gives the limit of its own terms, which may be of a narrower type. */
+static const char *start_of(Printer *printer, const Statement *outer, const Statement *inner)
+{
+    const Value *const without_rows = outer->variable->loop->start;
+    const Value *const with_rows = inner->variable->loop->start;
+    if (constant_trips(outer) || same_value(without_rows, with_rows))
+        return print_bound(printer, with_rows);
+    return format(printer->arena, "(" GROUP "%s <= %s" GAP "? %s" GAP ": %s" END_GROUP ")",
+                  print_bound(printer, outer->value), print_bound(printer, outer->last),
+                  print_bound(printer, with_rows), print_bound(printer, without_rows));
+}
+
 static void print_separated(JamPrinter *self, const Statement *loop)
 {
     Printer *const printer = self->printer;
@@ -102,7 +114,7 @@ static void print_separated(JamPrinter *self, const Statement *loop)
         format(arena, "/*bottom=*/%s", print_expression(printer, window.loops[ROWS]->last)),
         format(arena, "/*left=*/%s", print_expression(printer, window.loops[COLS]->value)),
         format(arena, "/*right=*/%s", print_expression(printer, window.loops[COLS]->last)),
-        format(arena, "/*start=*/(%s)%s", type, print_bound(printer, loop->variable->loop->start)),
+        format(arena, "/*start=*/(%s)%s", type, start_of(printer, loop, window.nest.inner)),
         print_lambda(arena, "", format(arena, "%s so_far, %s next", type, type), folded),
         print_lambda(arena, "&",
                      format(arena, "int nth, int64_t %s, int64_t %s",
@@ -127,10 +139,10 @@ static const char *pragma_for(Arena *arena, const StagePlan *plan, const Stateme
     return format(arena, "C2D_UNROLL_BY(%d)", TRIPS_AT_ONCE);
 }
 
-static bool is_separated(const StagePlan *plan, Block block, int k)
+/* Whether statement k declares the state of a separated window. */
+static bool starts_separated(const StagePlan *plan, Block block, int k)
 {
-    return k < block.count && block.items[k]->kind == STATEMENT_LOOP &&
-           plan->facts[block.items[k]->variable->number].is_separated;
+    return k + 1 < block.count && is_separated(plan, block.items[k + 1]);
 }
 
 static void print_jammed_block(JamPrinter *self, Block block)
@@ -142,7 +154,7 @@ static void print_jammed_block(JamPrinter *self, Block block)
         const Statement *const statement = block.items[k];
         if (block.items == plan->jammed.items)
             quote_source(printer, statement, &quoted);
-        if (is_separated(plan, block, k + 1)) { /* after the declaration of its state */
+        if (starts_separated(plan, block, k)) {
             print_separated(self, block.items[end++]);
         } else if (is_jammed_loop(plan, statement)) {
             print_loop_head(printer, statement, pragma_for(printer->arena, plan, statement));
@@ -154,7 +166,7 @@ static void print_jammed_block(JamPrinter *self, Block block)
             print_statement(printer, statement);
         } else {
             while (end < block.count && !runs_once(plan, block.items[end]) &&
-                   !is_separated(plan, block, end + 1) &&
+                   !starts_separated(plan, block, end) &&
                    block.items[end]->source == statement->source)
                 end++;
             print_for_each_element(self, block, k, end);

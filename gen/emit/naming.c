@@ -4,9 +4,9 @@
 
 /* What the templates call their own variables and types inside an op's functions. */
 static const char *const template_names[] = {
-    "args",   "arguments", "at",   "blockDim", "blockIdx",  "call",   "m",
-    "nth",    "partials",  "run",  "schedule", "Schedule",  "starts", "step",
-    "stream", "team",      "Team", "teams",    "threadIdx", "walked"};
+    "args",   "arguments", "at",   "blockDim", "blockIdx",  "call",    "m",
+    "nth",    "partials",  "run",  "schedule", "Schedule",  "starts",  "step",
+    "stream", "team",      "Team", "teams",    "threadIdx", "top_nth", "walked"};
 
 Namer file_namer(Arena *arena, const Spec *spec)
 {

@@ -157,8 +157,8 @@ static bool scale(Normaliser *normaliser, Index *form, int64_t factor)
 static bool form_of_operator(Normaliser *normaliser, const Value *value, Index *form)
 {
     const OperatorId id = value->op->id;
-    Index forms[2] = {form_of(normaliser, value->operands[0])};
-    *form = forms[0];
+    *form = form_of(normaliser, value->operands[0]);
+    Index forms[2] = {*form, *form};
     if (!value->operands[1])
         return id == OP_NEGATE && scale(normaliser, form, -1);
     forms[1] = form_of(normaliser, value->operands[1]);

@@ -175,8 +175,8 @@ static Block with_channels_zipped(Arena *arena, const StagePlan *plan, Block blo
     FOR_EACH (Statement, statement, block) {
         Statement **const before = result.count >= 2 ? &result.items[result.count - 2] : NULL;
         if (before && statement->kind == STATEMENT_LOOP && (*before)->kind == STATEMENT_LOOP &&
-            (*before)->variable == statement->variable &&
-            !plan->facts[statement->variable->number].is_separated) {
+            (*before)->variable == statement->variable && !is_separated(plan, *before) &&
+            !is_separated(plan, statement)) {
             Statement *const both = zipped(arena, plan, *before, statement);
             before[0] = before[1]; /* the declaration of its state */
             before[1] = both;
@@ -188,14 +188,15 @@ static Block with_channels_zipped(Arena *arena, const StagePlan *plan, Block blo
 }
 
 /* Marks a window that a GPU folds with shared rows. */
-static bool separates(StagePlan *plan, const Statement *loop, const Separable *window)
+static bool separates(StagePlan *plan, const Separable *window)
 {
     const int64_t area = constant_trips(window->loops[ROWS]) * constant_trips(window->loops[COLS]);
     if (area && area < LEAST_SEPARATED_AREA)
         return false;
     FOR_EACH_DIMENSION (d)
         plan->facts[window->loops[d]->variable->number].is_rolled = true;
-    plan->facts[loop->variable->number].is_separated = plan->has_separated_window = true;
+    plan->facts[window->nest.step->variable->number].is_separated = plan->has_separated_window =
+        true;
     return true;
 }
 
@@ -210,7 +211,7 @@ static Statement *jammed_form(Search search, StagePlan *plan, Statement *loop)
     if (plan->device == ON_GPU &&
         is_separable(program->arena, plan, loop, program->op->is_fast, &window))
         /* In a small one, the compiler finds what the elements share. */
-        return separates(plan, loop, &window) ? loop : NULL;
+        return separates(plan, &window) ? loop : NULL;
     return program->op->is_fast ? flattened(program->arena, loop) : loop;
 }
 

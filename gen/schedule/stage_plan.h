@@ -108,7 +108,7 @@ typedef struct VariableFacts {
     const Statement *loop; /* of a counter */
     bool is_uniform;       /* the same for all elements */
     bool is_rolled;        /* a counter whose jammed loop is not unrolled */
-    bool is_separated;     /* the outer counter of a window that c2d_fold_window computes */
+    bool is_separated;     /* the result of a window that c2d_fold_window computes */
     bool is_jam_result;    /* a state that the element function is given */
 } VariableFacts;
 

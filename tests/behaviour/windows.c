@@ -113,3 +113,35 @@ TEST(an_exact_convolution_keeps_its_order)
         }
     }
 }
+
+TEST(channels_of_which_only_one_is_a_plain_sum)
+{
+    const windows_arrays m = {.a = pitched(C2D_UINT8, 2, 2, (uint8_t[]){0, 1, 10, 11}),
+                              .colours = pitched(C2D_CHANNELS(C2D_INT32, 3), 2, 2, NULL)};
+    C2D_CHECK(windows_moments(&m, NULL));
+    const int32_t *const first = fetch(m.colours);
+    EXPECT_EQUAL(first[0], 9 * 10 * (1 + 2 + 3 + 4));
+    EXPECT_EQUAL(first[1], 9 * 4 * 10 + 9 * 4);
+    EXPECT_EQUAL(first[2], 9 * (1 + 2 + 3 + 4));
+}
+
+TEST(a_minimum_over_nothing_is_the_limit_of_the_empty_loops_terms)
+{
+    const windows_arrays m = {.a = pitched(C2D_UINT8, 1, 1, (uint8_t[]){7}),
+                              .sums = pitched(C2D_INT32, 1, 1, NULL)};
+    static const int32_t cases[][3] = {{1, 1, 7}, {-1, 1, UINT8_MAX}, {1, -1, INT32_MAX}};
+    for (int k = 0; k < COUNT(cases); k++) {
+        C2D_CHECK(windows_erode(&m, cases[k][0], cases[k][1], NULL));
+        EXPECT_EQUAL(*(int32_t *)fetch(m.sums), cases[k][2]);
+    }
+}
+
+TEST(a_stencil_inside_a_window)
+{
+    const windows_arrays m = {.a = pitched(C2D_UINT8, 1, 3, (uint8_t[]){2, 2, 2}),
+                              .f = pitched(C2D_FLOAT32, 1, 3, (float[]){1, 2, 5}),
+                              .g = pitched(C2D_FLOAT32, 1, 3, NULL)};
+    C2D_CHECK(windows_with_slope(&m, NULL));
+    const float *const g = fetch(m.g);
+    EXPECT(g[0] == 30 * -3 && g[1] == 30 * 4 && g[2] == 30 * -1);
+}

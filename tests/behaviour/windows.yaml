@@ -16,3 +16,6 @@ ops:
   dilate: c = max(u, -2, 2, max(v, -2, 2, a[i + u][j + v]))
   box_of_colours: colours = sum(u, -3, 3, sum(v, -3, 3, rgb[i + u][j + v]))
   convolve: g = sum(u, -3, 3, sum(v, -4, 4, weights[u + 3][v + 4] * f[i + u][j + v]))
+  moments: colours = sum(u, -4, 4, sum(v, -4, 4, a[i + u][j + v] * vec(u, 1, v)))
+  erode: sums = min(v, -across, across, min(u, -down, down, a[i + u][j + v]))
+  with_slope: g = sum(v, -7, 7, a[i][j + v] * (f[i][j + 1] - f[i][j - 1]))

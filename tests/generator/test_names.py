@@ -42,6 +42,7 @@ def used_everywhere(terms, prefix=""):
     return [
         f"zflat: {prefix}zb = sqrt(za[i][j + 1]) * ({total}) + za[i / 2][j / 2] + za[i][2 * j]",
         f"zrows: {prefix}zy = zx[i][j + 1] * ({total}) / row_sum(zx * ({total}))",
+        f"zwide: {prefix}zb = sum(zk, 0, za.rows, za[i + zk][j] * ({total}))",
         f"zall: {prefix}zb = col_max(za * ({total})) + all_sum(za)",
     ]
 

@@ -39,6 +39,12 @@ template <class T, int Channels, class Reach> struct c2d_neighbours {
         const int64_t centre = -Reach::top * (int64_t)step - Reach::left * (int64_t)Channels;
         return Near{c2d_near{values, centre, step}};
     }
+
+    // For jammed loops, which have no element function to convert it.
+    C2D_DEVICE T operator()(int64_t down, int64_t right, int channel = 0) const
+    {
+        return values[(down - Reach::top) * step + (right - Reach::left) * Channels + channel];
+    }
 };
 
 // Channel c of [row][col]. The row has been through the border already.
