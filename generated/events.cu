@@ -145,7 +145,7 @@ events_softmax_bundle_kernel(const c2d_bundles schedule, const events_softmax_ar
     walked.energy = team.in_buffer(args.energy, energy_buffer, /*is_written=*/false);
     __shared__ c2d_bundle_buffer<float> weight_buffer;
     walked.weight = team.in_buffer(args.weight, weight_buffer, /*is_written=*/true);
-    team.fill(energy_buffer, args.energy);
+    team.fill</*through_cache=*/false>(energy_buffer, args.energy);
     schedule.share_starts(team, starts); // ends with a barrier
     while (team.next())
         events_softmax_row(team, args, walked);

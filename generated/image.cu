@@ -321,48 +321,33 @@ static C2D_DEVICE void image_resize_element(c2d_view rgb_view, int64_t H, int64_
     /* let col = int(x) */
     const int32_t col = c2d_f32_to_i32(x);
     /* let upper = lerp(rgb[row][col], rgb[row][col + 1], x - col) */
-    const float upper_x = c2d_lerp_f32(c2d_narrow_to_f32(read_rgb(
-                                                             rgb_view, (int64_t)row, (int64_t)col,
-                                                             0)),
-                                       c2d_narrow_to_f32(read_rgb(
-                                                             rgb_view, (int64_t)row,
-                                                             (int64_t)c2d_add_i32(col, 1), 0)),
+    const float upper_x = c2d_lerp_f32((float)read_rgb(rgb_view, (int64_t)row, (int64_t)col, 0),
+                                       (float)read_rgb(rgb_view, (int64_t)row,
+                                                       (int64_t)c2d_add_i32(col, 1), 0),
                                        x - (float)col);
-    const float upper_y = c2d_lerp_f32(c2d_narrow_to_f32(read_rgb(
-                                                             rgb_view, (int64_t)row, (int64_t)col,
-                                                             1)),
-                                       c2d_narrow_to_f32(read_rgb(
-                                                             rgb_view, (int64_t)row,
-                                                             (int64_t)c2d_add_i32(col, 1), 1)),
+    const float upper_y = c2d_lerp_f32((float)read_rgb(rgb_view, (int64_t)row, (int64_t)col, 1),
+                                       (float)read_rgb(rgb_view, (int64_t)row,
+                                                       (int64_t)c2d_add_i32(col, 1), 1),
                                        x - (float)col);
-    const float upper_z = c2d_lerp_f32(c2d_narrow_to_f32(read_rgb(
-                                                             rgb_view, (int64_t)row, (int64_t)col,
-                                                             2)),
-                                       c2d_narrow_to_f32(read_rgb(
-                                                             rgb_view, (int64_t)row,
-                                                             (int64_t)c2d_add_i32(col, 1), 2)),
+    const float upper_z = c2d_lerp_f32((float)read_rgb(rgb_view, (int64_t)row, (int64_t)col, 2),
+                                       (float)read_rgb(rgb_view, (int64_t)row,
+                                                       (int64_t)c2d_add_i32(col, 1), 2),
                                        x - (float)col);
     /* let lower = lerp(rgb[row + 1][col], rgb[row + 1][col + 1], x - col) */
-    const float lower_x = c2d_lerp_f32(c2d_narrow_to_f32(read_rgb(
-                                                             rgb_view, (int64_t)c2d_add_i32(row, 1),
-                                                             (int64_t)col, 0)),
-                                       c2d_narrow_to_f32(read_rgb(
-                                                             rgb_view, (int64_t)c2d_add_i32(row, 1),
-                                                             (int64_t)c2d_add_i32(col, 1), 0)),
+    const float lower_x = c2d_lerp_f32((float)read_rgb(rgb_view, (int64_t)c2d_add_i32(row, 1),
+                                                       (int64_t)col, 0),
+                                       (float)read_rgb(rgb_view, (int64_t)c2d_add_i32(row, 1),
+                                                       (int64_t)c2d_add_i32(col, 1), 0),
                                        x - (float)col);
-    const float lower_y = c2d_lerp_f32(c2d_narrow_to_f32(read_rgb(
-                                                             rgb_view, (int64_t)c2d_add_i32(row, 1),
-                                                             (int64_t)col, 1)),
-                                       c2d_narrow_to_f32(read_rgb(
-                                                             rgb_view, (int64_t)c2d_add_i32(row, 1),
-                                                             (int64_t)c2d_add_i32(col, 1), 1)),
+    const float lower_y = c2d_lerp_f32((float)read_rgb(rgb_view, (int64_t)c2d_add_i32(row, 1),
+                                                       (int64_t)col, 1),
+                                       (float)read_rgb(rgb_view, (int64_t)c2d_add_i32(row, 1),
+                                                       (int64_t)c2d_add_i32(col, 1), 1),
                                        x - (float)col);
-    const float lower_z = c2d_lerp_f32(c2d_narrow_to_f32(read_rgb(
-                                                             rgb_view, (int64_t)c2d_add_i32(row, 1),
-                                                             (int64_t)col, 2)),
-                                       c2d_narrow_to_f32(read_rgb(
-                                                             rgb_view, (int64_t)c2d_add_i32(row, 1),
-                                                             (int64_t)c2d_add_i32(col, 1), 2)),
+    const float lower_z = c2d_lerp_f32((float)read_rgb(rgb_view, (int64_t)c2d_add_i32(row, 1),
+                                                       (int64_t)col, 2),
+                                       (float)read_rgb(rgb_view, (int64_t)c2d_add_i32(row, 1),
+                                                       (int64_t)c2d_add_i32(col, 1), 2),
                                        x - (float)col);
     /* small = sat(lerp(upper, lower, y - row)) */
     small_out[0] = c2d_sat_f32_to_u8(c2d_lerp_f32(upper_x, lower_x, y - (float)row));

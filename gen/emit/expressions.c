@@ -123,15 +123,6 @@ static Code print_to_half(Printer *printer, const Value *source, const Type *typ
                      (const char *[]){grouped(printer, single), NULL});
 }
 
-static bool is_narrow_gather(Printer *printer, const Value *value)
-{
-    if (value->kind == VALUE_CONVERT && value->type == &types[TYPE_INT32] &&
-        !is_real(value->operands[0]->type))
-        value = value->operands[0];
-    return value->kind == VALUE_READ && value->type->bytes < 4 &&
-           input_for(printer->arena, printer->plan, value)->kind == INPUT_VIEW;
-}
-
 static Code print_conversion(Printer *printer, const Value *value)
 {
     const Value *const source = value->operands[0];
@@ -148,9 +139,6 @@ static Code print_conversion(Printer *printer, const Value *value)
                     format(printer->arena, "c2d_%s%s_to_%s",
                            value->kind == VALUE_SATURATE ? "sat_" : "", from->suffix, to->suffix),
                     &source, 1);
-    if (to == &types[TYPE_FLOAT32] && printer->plan->device == ON_GPU &&
-        is_narrow_gather(printer, source))
-        return call(printer, "c2d_narrow_to_f32", &source, 1);
     if (from->class != CLASS_BOOL && to == promoted(from))
         return print_value(printer, source); /* C promotes it too */
     if (to->bytes < 4 && (source->range.low < lowest_of(to) || source->range.high > highest_of(to)))

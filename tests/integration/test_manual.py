@@ -50,7 +50,7 @@ class Manual(Case):
             for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
                 self.assertTrue(Path(page.parent, target).exists(), f"{page.name}: {target}")
 
-    @needs("man")
+    @needs("man", "groff")
     def test_the_man_page_renders(self):
         result = self.run_program("man", "--warnings", "-l", SOURCE / "docs/cuda2dgen.1")
         self.assertEqual(result.stderr, "")

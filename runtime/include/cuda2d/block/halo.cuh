@@ -140,8 +140,9 @@ C2D_DEVICE auto c2d_copy_tile(const c2d_tile_place<Height, Width> &at, const c2d
         C2D_DO_NOT_UNROLL
         for (int k = (int)threadIdx.x; k < rows * across; k += C2D_THREADS) {
             const int row = c2d_divide(k, layout.units_in_row);
-            c2d_start_copy_in_units<16>(slots + k, view.data + corner + row * view.pitch +
-                                                       (unsigned)(k - row * across) * 16);
+            c2d_start_unit_copy</*through_cache=*/true>(slots + k,
+                                                        view.data + corner + row * view.pitch +
+                                                            (unsigned)(k - row * across) * 16);
         }
     } else {
         c2d_copy_bordered<T, Channels>(slots, layout, rows, view, offset, top, left, border,

@@ -50,13 +50,6 @@ C2D_FUNCTION uint32_t c2d_in_a_register(uint32_t bits)
  * and spend an instruction on extending each operand. */
 #define C2D_LOW_BITS(T, value) ((T)c2d_in_a_register((uint32_t)(value)))
 
-/* A GPU converts 32 bits four times as fast as 8 or 16, which nvcc would pick after a narrow load.
- */
-C2D_FUNCTION float c2d_narrow_to_f32(int32_t value)
-{
-    return (float)(int32_t)c2d_in_a_register((uint32_t)value);
-}
-
 /* ---- Between reals ---- */
 
 C2D_FUNCTION float c2d_f64_to_f32(double x)

@@ -136,24 +136,26 @@ struct c2d_bundle_team : c2d_team_row {
         return view;
     }
 
-    template <class T, int Channels>
+    // The values have arrived after share_starts.
+    template <bool ThroughCache = true, class T, int Channels>
     C2D_DEVICE void fill(c2d_bundle_buffer<T, Channels> &buffer, const c2d_view &view) const
     {
         using Buffer = c2d_bundle_buffer<T, Channels>;
-        constexpr int batch = Buffer::element_bytes < 4 ? Buffer::element_bytes : 4;
         const int bytes = skew<Buffer>(view) + bundle.values * Buffer::element_bytes;
         const int64_t origin = bundle.first_value * Buffer::element_bytes - skew<Buffer>(view);
-        for (int base = (int)threadIdx.x; base * 16 < bytes; base += batch * C2D_BUNDLE_THREADS) {
-            c2d_bytes<16> units[batch] = {};
+        c2d_slot<16> *const slots = (c2d_slot<16> *)buffer.units;
+        if (origin >= 0 && origin + bytes + 16 <= view.span) {
+            constexpr int most = C2D_BUNDLE_VALUES * Buffer::element_bytes / 16 + 1;
+            const char *const own = view.data + origin + threadIdx.x * 16;
             C2D_UNROLL
-            for (int b = 0; b < batch; b++)
-                if (const int unit = base + b * C2D_BUNDLE_THREADS; unit * 16 < bytes)
-                    units[b] = c2d_read<T, 16 / sizeof(T)>(view, origin + unit * 16);
-            C2D_UNROLL
-            for (int b = 0; b < batch; b++)
-                if (const int unit = base + b * C2D_BUNDLE_THREADS; unit * 16 < bytes)
-                    c2d_write_unit<16>((char *)&buffer.units[unit], units[b].words);
+            for (int first = 0; first < most; first += C2D_BUNDLE_THREADS)
+                if (const int unit = first + (int)threadIdx.x; unit * 16 < bytes)
+                    c2d_start_unit_copy<ThroughCache>(slots + unit, own + first * 16);
+            return;
         }
+        C2D_DO_NOT_UNROLL
+        for (int unit = (int)threadIdx.x; unit * 16 < bytes; unit += C2D_BUNDLE_THREADS)
+            slots[unit].bytes = c2d_read<T, 16 / sizeof(T)>(view, origin + unit * 16);
     }
 
     template <class T, int Channels>
@@ -232,6 +234,7 @@ struct c2d_bundles {
         if (threadIdx.x == 0)
             shared[team.bundle.rows] = (uint16_t)team.bundle.values;
         team.starts = shared;
+        c2d_await_copies();
         __syncthreads();
     }
 };

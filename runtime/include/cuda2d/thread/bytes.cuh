@@ -276,7 +276,12 @@ C2D_DEVICE void c2d_write(const c2d_view &view, int64_t offset, const T *values,
                           int last)
 {
     if constexpr (c2d_moves_wide<T, Count>) {
-        c2d_write_packed<T>(view, offset, c2d_pack_up<T, Count>(values), first, last);
+        // Packing in each arm takes fewer registers than c2d_write_packed would.
+        const unsigned address = (unsigned)(uintptr_t)view.data + (unsigned)offset;
+        if (first == 0 && last == Count && address % c2d_bytes<Count * sizeof(T)>::unit == 0)
+            c2d_write_aligned(view.data + offset, c2d_pack_up<T, Count>(values));
+        else
+            c2d_write_packed_part<T>(view, offset, c2d_pack_up<T, Count>(values), first, last);
     } else {
         C2D_UNROLL
         for (int k = 0; k < Count; k++)

@@ -37,6 +37,23 @@ C2D_DEVICE void c2d_start_copy_in_units(c2d_slot<Bytes> *slot, const char *sourc
         __pipeline_memcpy_async((char *)slot + at, source + at, Unit);
 }
 
+// One aligned unit. The way through the first-level cache is faster, if shared memory leaves that
+// room.
+template <bool ThroughCache>
+C2D_DEVICE void c2d_start_unit_copy(c2d_slot<16> *slot, const char *source)
+{
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    if constexpr (ThroughCache)
+        asm volatile("cp.async.ca.shared.global [%0], [%1], 16;"
+                     :
+                     : "r"((unsigned)__cvta_generic_to_shared(slot)),
+                       "l"(__cvta_generic_to_global(source))
+                     : "memory");
+    else
+#endif
+        c2d_start_copy_in_units<16>(slot, source);
+}
+
 // Starts to copy the scalars at `offset`, with the same care as c2d_read.
 template <class T, int Bytes>
 C2D_DEVICE void c2d_start_copy(c2d_slot<Bytes> *slot, const c2d_view &view, int64_t offset)
