@@ -54,7 +54,7 @@ static inline cudaError_t c2d_find_facts(c2d_kernel_facts *facts, const void *ke
     return cudaSuccess;
 }
 
-static inline c2d_kernel_facts c2d_facts_of(c2d_call *call, const void *kernel)
+C2D_COMPILED_ONCE c2d_kernel_facts c2d_facts_of(c2d_call *call, const void *kernel)
 {
     constexpr int remembered = 31;
     static thread_local struct {
@@ -84,15 +84,14 @@ struct c2d_blocks {
     int per_cluster = 1;
 };
 
-template <class Schedule, class Args>
-static void c2d_launch_blocks(c2d_call *call, c2d_kernel<Schedule, Args> kernel, c2d_blocks blocks,
-                              const Schedule &schedule, const Args &args)
+// Returns whether the launch is to go ahead.
+C2D_COMPILED_ONCE bool c2d_configure_launch(cudaLaunchConfig_t &config,
+                                            cudaLaunchAttribute (&attributes)[2], c2d_call *call,
+                                            const void *kernel, c2d_blocks blocks)
 {
     if (!c2d_call_may_launch(call, blocks.count))
-        return;
-    const c2d_kernel_facts facts = c2d_facts_of(call, (const void *)kernel);
-    cudaLaunchAttribute attributes[2] = {};
-    cudaLaunchConfig_t config = {};
+        return false;
+    const c2d_kernel_facts facts = c2d_facts_of(call, kernel);
     config.gridDim = dim3((unsigned)blocks.count);
     config.blockDim = dim3((unsigned)blocks.threads);
     config.dynamicSmemBytes = (size_t)blocks.shared_bytes;
@@ -109,10 +108,19 @@ static void c2d_launch_blocks(c2d_call *call, c2d_kernel<Schedule, Args> kernel,
     // More than 48 KB in all needs leave. That lasts only as long as the context, so it is asked
     // for each time.
     if (blocks.shared_bytes > 32 << 10)
-        c2d_note_result(call, cudaFuncSetAttribute((const void *)kernel,
-                                                   cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                                   facts.most_shared_bytes));
-    if (c2d_call_status(call) == C2D_OK)
+        c2d_note_result(call,
+                        cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                             facts.most_shared_bytes));
+    return c2d_call_status(call) == C2D_OK;
+}
+
+template <class Schedule, class Args>
+static void c2d_launch_blocks(c2d_call *call, c2d_kernel<Schedule, Args> kernel, c2d_blocks blocks,
+                              const Schedule &schedule, const Args &args)
+{
+    cudaLaunchAttribute attributes[2] = {};
+    cudaLaunchConfig_t config = {};
+    if (c2d_configure_launch(config, attributes, call, (const void *)kernel, blocks))
         c2d_note_result(call, cudaLaunchKernelEx(&config, kernel, schedule, args));
 }
 

@@ -84,7 +84,7 @@ struct c2d_grid {
 };
 
 // `width` is the number of elements in a pack, and `height` the rows that a thread takes.
-static inline c2d_grid c2d_plan_grid(const c2d_shape &shape, int width, int height)
+C2D_COMPILED_ONCE c2d_grid c2d_plan_grid(const c2d_shape &shape, int width, int height)
 {
     constexpr int64_t too_many = INT64_C(1) << 60; // which the launch refuses
     c2d_grid grid = {};

@@ -12,6 +12,9 @@
 
 #define C2D_DEVICE __device__ __forceinline__
 
+// For host code that every launch calls. A copy for each kernel would only slow the build.
+#define C2D_COMPILED_ONCE static __attribute__((noinline, unused))
+
 #ifdef __CUDA_ARCH__
 #define C2D_PRAGMA(text) _Pragma(#text)
 #define C2D_UNROLL_BY(trips) C2D_PRAGMA(unroll(trips))
