@@ -47,7 +47,7 @@ class Projects:
         ).stdout
 
     def check_builds(self, *options, program="out/app"):
-        # GNU ld's lists of dependencies do not escape spaces, so with them CMake always links again.
+        # GNU ld's dependency lists do not escape spaces, so with them CMake always links again.
         options = ("-DCMAKE_LINK_DEPENDS_USE_LINKER=OFF", "-DCMAKE_CUDA_ARCHITECTURES=75", *options)
         self.run_program(CMAKE, "-S", "app", "-B", "out", *options)
         self.build()
