@@ -246,9 +246,10 @@ cudaError_t standin_launch(const cudaLaunchConfig_t &config, const void *kernel,
     thread_body = thread;
     thread_closure = closure;
     const bool takes_blocks_backwards = launch_count++ % 2 != 0;
-    for (unsigned step = 0; step < blocks; step += cluster_blocks) {
-        is_backwards = (step / cluster_blocks + launch_count / 2) % 2 != 0;
-        run_cluster(takes_blocks_backwards ? blocks - cluster_blocks - step : step,
+    const unsigned clusters = blocks / cluster_blocks;
+    for (unsigned step = 0; step < clusters; step++) {
+        is_backwards = (step + launch_count / 2) % 2 != 0;
+        run_cluster((takes_blocks_backwards ? clusters - 1 - step : step) * cluster_blocks,
                     config.dynamicSmemBytes);
     }
     return cudaSuccess;
