@@ -21,8 +21,8 @@ THROUGH_STANDIN = [
     "copy_tiles.cu.cpp",
     "events.cu.cpp",
     "heat.cu.cpp",
-    "nv12.cu.cpp",
     "layer_norm.cu.cpp",
+    "rewrites.cu.cpp",
     "transposes.cu.cpp",
     "windows.cu.cpp",
 ]

@@ -2,6 +2,12 @@ cuda2d_add_library(bench_work STATIC SPECS work.yaml ../specs/jagged_rows.yaml)
 add_custom_target(bench)
 
 if(C2D_WITH_CUDA)
+  # These take minutes to compile, so only the benchmark builds them.
+  file(GLOB everyday_specs CONFIGURE_DEPENDS specs/*.yaml)
+  cuda2d_add_library(bench_specs PYTHON SPECS ${everyday_specs})
+  set_target_properties(bench_specs PROPERTIES EXCLUDE_FROM_ALL ON)
+  add_dependencies(bench bench_specs)
+
   add_executable(bench_gpu)
   add_dependencies(bench bench_gpu)
   set_target_properties(bench_gpu PROPERTIES LINKER_LANGUAGE C)

@@ -56,12 +56,15 @@ def time_job(ours: Result, job: Job, stopwatch: Stopwatch) -> Iterator[Result]:
     call = partial(cupy.ElementwiseKernel(inputs, "T out", job.body), *job.inputs, job.out)
     call()
     if cupy.allclose(job.out, job.formula(*job.inputs), rtol=1e-5):
-        yield stopwatch.result(ours, "CuPy", call, sum(a.nbytes for a in [*job.inputs, job.out]))
+        needed = sum(a.nbytes for a in [*job.inputs, job.out])
+        yield stopwatch.result(ours.group, ours.workload, "CuPy", call, needed)
     else:
-        leave_out("CuPy", ours, "its result is wrong")
+        leave_out("CuPy", ours.workload, "its result is wrong")
 
 
-def time_beside(workloads: list[Result], copy_gb_per_s: float) -> Iterator[Result]:
+def time_beside(
+    workloads: list[Result], copy_gb_per_s: float, _words: list[str]
+) -> Iterator[Result]:
     events = cupy.cuda.Event(), cupy.cuda.Event()
     stopwatch = Stopwatch(*events, cupy.cuda.get_elapsed_time, copy_gb_per_s)
     for ours in workloads:

@@ -1,8 +1,8 @@
 """usage: run.py DIRECTORY [WORDS...]
 
 Runs the benchmark programs in DIRECTORY and the peers that are installed, and prints the tables.
-It leaves results.tsv and sweep.svg in DIRECTORY. With WORDS, only the workloads that have one of
-them in their group or name are run.
+It leaves results.tsv, leads.svg and sweep.svg in DIRECTORY. With WORDS, only the workloads that
+have one of them in their group or name are run.
 """
 
 import importlib
@@ -11,8 +11,9 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from report import sweep_plot, tables
-from results import Result
+from plots import leads_plot, sweep_plot
+from report import tables
+from results import Result, leads
 
 PEERS = {"PyTorch": "torch_peer", "CuPy": "cupy_peer"}
 
@@ -34,18 +35,21 @@ def all_results(directory: Path, words: list[str]) -> Iterator[Result]:
     ours = [result for result in on_gpu if result.contender == "ours"]
     for name, module in PEERS.items():
         try:
-            yield from importlib.import_module(module).time_beside(ours, on_gpu[0].score)
+            yield from importlib.import_module(module).time_beside(ours, on_gpu[0].score, words)
         except ImportError as error:
             print(f"skipped {name}: {error}", file=sys.stderr)
 
 
 def main(directory: Path, words: list[str]) -> None:
+    sys.path.insert(0, str(directory / "bench_specs_generated"))
     results = []
     with open(directory / "results.tsv", "w") as raw:
         for result in all_results(directory, words):
             print(result, file=raw, flush=True)
             results.append(result)
     print(tables(results))
+    if leads(results):
+        (directory / "leads.svg").write_text(leads_plot(results))
     if any(result.group == "sweep" for result in results):
         (directory / "sweep.svg").write_text(sweep_plot(results))
 

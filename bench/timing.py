@@ -30,11 +30,14 @@ class Stopwatch(NamedTuple):
             times.append(self.elapsed(self.start, self.stop) / 2)
         return statistics.median(times)
 
-    def result(self, ours: Result, contender: str, call: Call, needed_bytes: int) -> Result:
-        milliseconds = self.milliseconds_of(call)
+    def result(
+        self, group: str, name: str, contender: str, call: Call, needed_bytes: int, repeats: int = 1
+    ) -> Result:
+        """`call` does the job `repeats` times."""
+        milliseconds = self.milliseconds_of(call) / repeats
         score = needed_bytes / milliseconds / 1e6 / self.copy_gb_per_s
-        return Result(ours.group, ours.workload, contender, milliseconds, score)
+        return Result(group, name, contender, milliseconds, score)
 
 
-def leave_out(contender: str, ours: Result, reason: object) -> None:
-    print(f"left out {contender} on '{ours.workload}': {str(reason)[:200]}", file=sys.stderr)
+def leave_out(contender: str, workload: str, reason: object) -> None:
+    print(f"left out {contender} on '{workload}': {str(reason)[:200]}", file=sys.stderr)

@@ -1,23 +1,12 @@
 """The workloads as PyTorch would best do them. Names match those of bench_gpu."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import partial
 
 import torch
+from job import Job
 from shapes import ADDS, COLS, ROWS, Add, pitched_stride
 from torch import Tensor, float16, float32, uint8
-
-
-@dataclass
-class Job:
-    inputs: list[Tensor]
-    out: Tensor
-    formula: Callable[..., Tensor]  # of the inputs; run eagerly, it gives the expected result
-    eager: Callable[..., object] | None = None  # a better eager form, which takes out=
-    is_compiled: bool = True
-    free_inputs: list[Tensor] = field(default_factory=list)  # not counted as traffic
-    extra_bytes: int = 0
 
 
 def array(dtype: torch.dtype, rows: int, cols: int, stride: int = 0, first: int = 0) -> Tensor:
@@ -58,7 +47,7 @@ def gelu() -> Job:
 
 
 def shifted(a: Tensor) -> Callable[[int, int], Tensor]:
-    rows, cols = (torch.arange(size, device=a.device) for size in a.shape)
+    rows, cols = (torch.arange(size, device=a.device) for size in a.shape[:2])
     return lambda u, v: a[(rows + u).clamp(0, len(rows) - 1)][:, (cols + v).clamp(0, len(cols) - 1)]
 
 

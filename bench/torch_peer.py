@@ -1,13 +1,18 @@
-"""Checks and times PyTorch, eager and compiled."""
+"""Checks and times the jobs on PyTorch's tensors: PyTorch, eager and compiled, and the others."""
 
 from collections.abc import Iterator
 from functools import partial
 
 import torch
-from results import Result
+from everyday import all_workloads
+from job import Job, as_tuple
+from results import SMALL, Result
 from shapes import sweep_point
 from timing import Call, Stopwatch, leave_out
-from torch_jobs import JOBS, Job, add
+from torch import Tensor
+from torch_jobs import JOBS, add
+
+CALLS_IN_A_GRAPH = 20
 
 
 def with_eager(job: Job) -> Call:
@@ -17,47 +22,72 @@ def with_eager(job: Job) -> Call:
 
 
 def with_compiler(job: Job) -> Call:
-    def store(out: torch.Tensor, *inputs: torch.Tensor) -> None:
+    def store(out: Tensor, *inputs: Tensor) -> None:
         out.copy_(job.formula(*inputs))
 
     torch.compiler.reset()
+    if isinstance(job.out, tuple):  # which are dense, as its own results are
+        return partial(torch.compile(job.formula, dynamic=False), *job.inputs)
     return partial(torch.compile(store, dynamic=False), job.out, *job.inputs, *job.free_inputs)
 
 
-def is_right(job: Job, call: Call, expected: torch.Tensor) -> bool:
-    job.out.zero_()
+def agree(found: Tensor, expected: Tensor, error: float) -> bool:
+    if not expected.is_floating_point():
+        margin = int(expected.element_size() == 1)  # a byte may be rounded differently
+        return bool((found.long() - expected.long()).abs().max() <= margin)
+    kind = torch.finfo(expected.dtype)
+    return bool(torch.allclose(found, expected, max(2 * kind.eps, 1e-4), error + kind.tiny))
+
+
+def is_right(job: Job, call: Call, expected: tuple[Tensor, ...]) -> bool:
     result = call()
-    found = result if isinstance(result, torch.Tensor) else job.out
-    if found.dtype == torch.uint8:  # it may round differently
-        return bool((found.short() - expected).abs().max() <= 1)
-    return bool(torch.allclose(found, expected, rtol=2e-3 if found.element_size() == 2 else 1e-4))
+    pairs = zip(as_tuple(job.out if result is None else result), expected, strict=True)
+    return all(agree(found, wanted, job.error) for found, wanted in pairs)
 
 
-def time_job(ours: Result, job: Job, stopwatch: Stopwatch) -> Iterator[Result]:
-    needed = sum(t.numel() * t.element_size() for t in [*job.inputs, job.out]) + job.extra_bytes
-    expected = job.formula(*job.inputs, *job.free_inputs)
-    forms = {"PyTorch": with_eager}
-    if job.is_compiled and ours.group != "sweep":  # it would compile for each of 200 shapes
-        forms["torch.compile"] = with_compiler
-    for contender, prepare in forms.items():
+def in_a_graph(call: Call) -> Call:
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        for _ in range(CALLS_IN_A_GRAPH):
+            call()
+    return partial(graph.replay)
+
+
+def time_job(group: str, name: str, job: Job, stopwatch: Stopwatch) -> Iterator[Result]:
+    expected = as_tuple(job.formula(*job.inputs, *job.free_inputs))
+    calls = job.others | {"PyTorch": with_eager(job)}
+    if job.is_compiled and group != "sweep":  # it would compile for each of 200 shapes
+        calls["torch.compile"] = with_compiler(job)
+    for contender, call in calls.items():
         try:
-            call = prepare(job)
-            if not is_right(job, call, expected):
+            if contender != "ours":  # which comes first, and may work in place
+                for out in as_tuple(job.out):
+                    out.zero_()
+            if not is_right(job, call, expected) and contender not in job.differing:
                 raise RuntimeError("its result is wrong")
-        except RuntimeError as error:
-            leave_out(contender, ours, error)
-        else:
-            yield stopwatch.result(ours, contender, call, needed)
+        except (RuntimeError, OSError) as error:
+            if contender == "ours":
+                raise RuntimeError(f"ours failed on '{name}'") from error
+            leave_out(contender, name, error)
+            continue
+        timed, repeats = (in_a_graph(call), CALLS_IN_A_GRAPH) if group == SMALL else (call, 1)
+        yield stopwatch.result(group, name, contender, timed, job.needed_bytes(), repeats)
 
 
-def time_beside(workloads: list[Result], copy_gb_per_s: float) -> Iterator[Result]:
+def time_beside(
+    workloads: list[Result], copy_gb_per_s: float, words: list[str]
+) -> Iterator[Result]:
     if not torch.cuda.is_available():
         raise ImportError("it is built without CUDA")
+    torch.backends.cudnn.allow_tf32 = False  # it would keep 10 bits of each float32
     start, stop = (torch.cuda.Event(enable_timing=True) for _ in range(2))
     stopwatch = Stopwatch(start, stop, torch.cuda.Event.elapsed_time, copy_gb_per_s)
-    for ours in workloads:
-        if ours.group == "sweep":
-            yield from time_job(ours, add(sweep_point(ours.workload)), stopwatch)
-        elif ours.workload in JOBS:
-            yield from time_job(ours, JOBS[ours.workload](), stopwatch)
+    for group, name, make in all_workloads():
+        if not words or any(word in f"{group} {name}" for word in words):
+            yield from time_job(group, name, make(), stopwatch)
+    for group, name, *_ in workloads:
+        if group == "sweep":
+            yield from time_job(group, name, add(sweep_point(name)), stopwatch)
+        elif name in JOBS:
+            yield from time_job(group, name, JOBS[name](), stopwatch)
     torch.cuda.empty_cache()

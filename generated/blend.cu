@@ -27,7 +27,7 @@
  * numbered row after row. Thread t of block b takes the numbers q = (b * packs + p) * 256 + t, for
  * each p below `packs`: that is i = q / n and j = q % n * width - early. Where no statement uses i
  * or j and the rows of all arrays are equally many elements apart, the whole array counts as row 0.
- * A launcher's second kernel, of single elements, is for narrow rows that whole packs do not fill.
+ * A launcher's last kernel, of single elements, is for narrow rows that whole packs do not fill.
  */
 
 #include <cuda2d/config.h>
@@ -60,8 +60,8 @@ blend_calibrate_kernel(const Schedule schedule, const blend_calibrate_args args)
     const auto cal_offset =
         [&](int64_t i, int64_t j) { return i * args.cal.pitch + j * (int)sizeof(float); };
 
-    c2d_await_earlier_kernels();
     auto at = schedule.place(blockIdx.x);
+    c2d_await_earlier_kernels();
     const auto hits = c2d_load<float>(at, args.hits, hits_offset);
     at.find_rows(); // gives each value its i and j, while the loads are on their way
     const auto cal = c2d_load_per_row<float>(at, args.cal, cal_offset);
@@ -109,8 +109,8 @@ blend_mix_kernel(const Schedule schedule, const blend_mix_args args)
     const auto out_offset =
         [&](int64_t i, int64_t j) { return i * args.out.pitch + j * (int)sizeof(uint8_t); };
 
-    c2d_await_earlier_kernels();
     auto at = schedule.place(blockIdx.x);
+    c2d_await_earlier_kernels();
     const auto a = c2d_load<uint8_t>(at, args.a, a_offset);
     const auto b = c2d_load<uint8_t>(at, args.b, b_offset);
     const auto gain = c2d_load_per_column<float>(at, args.gain, gain_offset);

@@ -74,7 +74,7 @@ C2D_FUNCTION void events_softmax_element_2(float energy, float row_max, float *r
     *row_sum_term = e;
 }
 
-C2D_CPU_LOOP void events_softmax_loop_2(const void *arguments, c2d_run run)
+C2D_WIDE_CPU_LOOP void events_softmax_loop_2(const void *arguments, c2d_run run)
 {
     const events_softmax_args args = *(const events_softmax_args *)arguments;
     do {
@@ -97,7 +97,7 @@ C2D_FUNCTION void events_softmax_element_3(float energy, float row_max, float ro
     *weight_out = e / row_sum;
 }
 
-C2D_CPU_LOOP void events_softmax_loop_3(const void *arguments, c2d_run run)
+C2D_WIDE_CPU_LOOP void events_softmax_loop_3(const void *arguments, c2d_run run)
 {
     const events_softmax_args args = *(const events_softmax_args *)arguments;
     do {
@@ -124,8 +124,8 @@ static const c2d_reduction events_softmax_reductions[] = {
 };
 
 static const c2d_stage events_softmax_stages[] = {
-    {.rows = &size_N, .cols = &size_len, .run = events_softmax_loop_1, .axis = C2D_EACH_ROW,
-     .first_reduction = 0, .reduction_count = 1},
+    {.rows = &size_N, .cols = &size_len, .run = events_softmax_loop_1, .is_bare = true,
+     .bare_operand = 0, .axis = C2D_EACH_ROW, .first_reduction = 0, .reduction_count = 1},
     {.rows = &size_N, .cols = &size_len, .run = events_softmax_loop_2, .axis = C2D_EACH_ROW,
      .first_reduction = 1, .reduction_count = 1},
     {.rows = &size_N, .cols = &size_len, .run = events_softmax_loop_3},

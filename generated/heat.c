@@ -162,7 +162,7 @@ static const c2d_operand heat_jacobi_operands[] = {
 };
 
 static const c2d_reduction heat_jacobi_reductions[] = {
-    {C2D_MAX, C2D_FLOAT32, .result = C2D_FLOAT32, .on_chip = false},
+    {C2D_MAX, C2D_FLOAT32, .result = C2D_FLOAT32, .on_chip = true},
 };
 
 static const c2d_stage heat_jacobi_stages[] = {

@@ -22,13 +22,13 @@
  * numbered row after row. Thread t of block b takes the numbers q = (b * packs + p) * 256 + t, for
  * each p below `packs`: that is i = q / n and j = q % n * width - early. Where no statement uses i
  * or j and the rows of all arrays are equally many elements apart, the whole array counts as row 0.
- * A launcher's second kernel, of single elements, is for narrow rows that whole packs do not fill.
+ * A launcher's last kernel, of single elements, is for narrow rows that whole packs do not fill.
  *
  * c2d_stacks: a thread takes `packs` packs that lie one above the other. With n packs in a row,
  * thread t of block b has the number q = b * 256 + t, and takes pack q % n of the rows from q / n *
  * packs on. Packs are aligned only if all output rows have the same alignment. If they have not, or
- * there are fewer than `packs` rows, the launcher's second kernel runs. Without one, this one does,
- * with narrower accesses.
+ * there are fewer than `packs` rows, the launcher's kernel of c2d_packs runs. Without one, this one
+ * does, with narrower accesses.
  *
  * c2d_load_patch: loads the place's packs together with all their neighbours within the stated
  * offsets, into registers. The element function's u(down, right) is then u[i + down][j + right],
@@ -36,8 +36,8 @@
  * by the border's rule, or with C2D_BORDER_NUMBER gives the number `outside`.
  *
  * c2d_whole: in step s of 4, block b does what block 4 * b + s of the inner schedule would. It then
- * merges its threads' reducers, and publishes the result to scratch memory. c2d_launch_finish
- * merges those in order.
+ * merges its threads' reducers, and publishes the result to scratch memory. The kernel of
+ * c2d_finish merges those in order. There one thread `leads`, at [0][0].
  */
 
 #include <cuda2d/config.h>
@@ -76,8 +76,8 @@ heat_step_kernel(const Schedule schedule, const heat_step_args args)
     const auto next_offset =
         [&](int64_t i, int64_t j) { return i * args.next.pitch + j * (int)sizeof(float); };
 
-    c2d_await_earlier_kernels();
     auto at = schedule.place(blockIdx.x);
+    c2d_await_earlier_kernels();
     const auto u = c2d_load_patch<float, /*channels=*/1, c2d_within<c2d_down<-1, 1>, c2d_right<-1, 1>>>(
         at, args.u, u_offset, C2D_BORDER_CLAMP, /*outside=*/0);
     auto next_out = c2d_room_for<float>(at);
@@ -114,10 +114,16 @@ static C2D_DEVICE void heat_jacobi_element_1(c2d_around<float> u, float *all_max
     *next_out = next_new;
 }
 
+static C2D_DEVICE void heat_jacobi_element_2(float all_max, float *residual_out)
+{
+    /* residual = all_max(abs(next - u)) */
+    *residual_out = all_max;
+}
+
 // Over H x W.
 static __global__ void __launch_bounds__(C2D_THREADS)
-heat_jacobi_kernel_1(const c2d_whole<c2d_stacks</*packs=*/4, /*width=*/4>> schedule,
-                     const heat_jacobi_args args)
+heat_jacobi_kernel(const c2d_whole<c2d_stacks</*packs=*/4, /*width=*/4>> schedule,
+                   const heat_jacobi_args args)
 {
     const auto u_offset =
         [&](int64_t i, int64_t j) { return i * args.u.pitch + j * (int)sizeof(float); };
@@ -143,30 +149,24 @@ heat_jacobi_kernel_1(const c2d_whole<c2d_stacks</*packs=*/4, /*width=*/4>> sched
     schedule.publish(/*reduction=*/0, all_max_so_far);
 }
 
-static C2D_DEVICE void heat_jacobi_element_2(float all_max, float *residual_out)
-{
-    /* residual = all_max(abs(next - u)) */
-    *residual_out = all_max;
-}
-
-// Over 1 x 1.
-template <class Schedule>
+// Merges the blocks' partial results, and does what follows from them.
 static __global__ void __launch_bounds__(C2D_THREADS)
-heat_jacobi_kernel_2(const Schedule schedule, const heat_jacobi_args args)
+heat_jacobi_finish_kernel(const c2d_finish schedule, const heat_jacobi_args args)
 {
-    const auto all_max_offset =
-        [&](int64_t i, int64_t j) { return i * args.all_max.pitch + j * (int)sizeof(float); };
     const auto residual_offset =
         [&](int64_t i, int64_t j) { return i * args.residual.pitch + j * (int)sizeof(float); };
 
     c2d_await_earlier_kernels();
-    auto at = schedule.place(blockIdx.x);
-    const auto all_max = c2d_load_single<float>(at, args.all_max, all_max_offset);
-    auto residual_out = c2d_room_for<float>(at);
-    C2D_UNROLL
-    for (int nth = 0; nth < at.size; nth++)
-        heat_jacobi_element_2(all_max[nth], residual_out + nth);
-    at.store(args.residual, residual_offset, residual_out);
+    const auto all_max_so_far = schedule.gather<c2d_max<float>>(/*reduction=*/0);
+    const float all_max = schedule.result(all_max_so_far);
+    if (schedule.leads()) {
+        const auto at = schedule.place();
+        auto residual_out = c2d_room_for<float>(at);
+        C2D_UNROLL
+        for (int nth = 0; nth < at.size; nth++)
+            heat_jacobi_element_2(all_max, residual_out + nth);
+        at.store(args.residual, residual_offset, residual_out);
+    }
 }
 
 extern "C" C2D_HIDDEN void heat_c2d_launch_jacobi(c2d_call *call, const void *arguments)
@@ -174,9 +174,7 @@ extern "C" C2D_HIDDEN void heat_c2d_launch_jacobi(c2d_call *call, const void *ar
     const heat_jacobi_args &args = *(const heat_jacobi_args *)arguments;
     {
         const c2d_partials partials = c2d_launch_reduction(call, /*stage=*/0, /*reductions=*/1,
-                                                           args, heat_jacobi_kernel_1);
-        c2d_launch_finish<c2d_max<float>>(call, partials, args.all_max);
+                                                           args, heat_jacobi_kernel);
+        c2d_launch_finish(call, partials, args, heat_jacobi_finish_kernel);
     }
-    c2d_launch(call, /*stage=*/1, args, heat_jacobi_kernel_2<c2d_packs</*packs=*/2, /*width=*/4>>,
-               heat_jacobi_kernel_2<c2d_packs</*packs=*/4, /*width=*/1>>);
 }

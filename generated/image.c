@@ -219,9 +219,12 @@ C2D_FUNCTION void image_box_blur_untiled_element(c2d_view rgb_view, int32_t radi
     }
     const int32_t total_z = sum_over_u_3;
     /* blurred = sat(float(total) / (side * side)) */
-    blurred_out[0] = c2d_sat_f32_to_u8((float)total_x / (float)c2d_mul_i32(side, side));
-    blurred_out[1] = c2d_sat_f32_to_u8((float)total_y / (float)c2d_mul_i32(side, side));
-    blurred_out[2] = c2d_sat_f32_to_u8((float)total_z / (float)c2d_mul_i32(side, side));
+    blurred_out[0] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_x,
+                                                             (float)c2d_mul_i32(side, side)));
+    blurred_out[1] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_y,
+                                                             (float)c2d_mul_i32(side, side)));
+    blurred_out[2] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_z,
+                                                             (float)c2d_mul_i32(side, side)));
 }
 
 C2D_CPU_LOOP void image_box_blur_untiled_loop(const void *arguments, c2d_run run)
@@ -247,9 +250,12 @@ C2D_FUNCTION void image_box_blur_element(int32_t sum_over_u, int32_t sum_over_u_
     const int32_t total_y = sum_over_u_2;
     const int32_t total_z = sum_over_u_3;
     /* blurred = sat(float(total) / (side * side)) */
-    blurred_out[0] = c2d_sat_f32_to_u8((float)total_x / (float)c2d_mul_i32(side, side));
-    blurred_out[1] = c2d_sat_f32_to_u8((float)total_y / (float)c2d_mul_i32(side, side));
-    blurred_out[2] = c2d_sat_f32_to_u8((float)total_z / (float)c2d_mul_i32(side, side));
+    blurred_out[0] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_x,
+                                                             (float)c2d_mul_i32(side, side)));
+    blurred_out[1] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_y,
+                                                             (float)c2d_mul_i32(side, side)));
+    blurred_out[2] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_z,
+                                                             (float)c2d_mul_i32(side, side)));
 }
 
 C2D_CPU_LOOP void image_box_blur_loop(const void *arguments, c2d_run run)
@@ -445,9 +451,12 @@ C2D_FUNCTION void image_to_planes_element(const uint8_t *rgb, uint16_t *red_out,
                                           uint16_t *green_out, uint16_t *blue_out)
 {
     /* let p = (rgb / 255.0 - vec(0.485, 0.456, 0.406)) / vec(0.229, 0.224, 0.225) */
-    const float p_x = (c2d_div_f32((float)rgb[0], 255.0f) - 0.485f) / 0.229f;
-    const float p_y = (c2d_div_f32((float)rgb[1], 255.0f) - 0.456f) / 0.224f;
-    const float p_z = (c2d_div_f32((float)rgb[2], 255.0f) - 0.406f) / 0.225f;
+    const float p_x = c2d_div_by_shared_f32(c2d_div_by_shared_f32((float)rgb[0], 255.0f) - 0.485f,
+                                            0.229f);
+    const float p_y = c2d_div_by_shared_f32(c2d_div_by_shared_f32((float)rgb[1], 255.0f) - 0.456f,
+                                            0.224f);
+    const float p_z = c2d_div_by_shared_f32(c2d_div_by_shared_f32((float)rgb[2], 255.0f) - 0.406f,
+                                            0.225f);
     /* red = p.r */
     *red_out = c2d_f32_to_f16(p_x);
     /* green = p.g */

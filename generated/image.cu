@@ -22,21 +22,22 @@
  * numbered row after row. Thread t of block b takes the numbers q = (b * packs + p) * 256 + t, for
  * each p below `packs`: that is i = q / n and j = q % n * width - early. Where no statement uses i
  * or j and the rows of all arrays are equally many elements apart, the whole array counts as row 0.
- * A launcher's second kernel, of single elements, is for narrow rows that whole packs do not fill.
+ * A launcher's last kernel, of single elements, is for narrow rows that whole packs do not fill.
  *
  * c2d_stacks: a thread takes `packs` packs that lie one above the other. With n packs in a row,
  * thread t of block b has the number q = b * 256 + t, and takes pack q % n of the rows from q / n *
  * packs on. Packs are aligned only if all output rows have the same alignment. If they have not, or
- * there are fewer than `packs` rows, the launcher's second kernel runs. Without one, this one does,
- * with narrower accesses.
+ * there are fewer than `packs` rows, the launcher's kernel of c2d_packs runs. Without one, this one
+ * does, with narrower accesses.
  *
  * c2d_load_patch: loads the place's packs together with all their neighbours within the stated
  * offsets, into registers. The element function's u(down, right) is then u[i + down][j + right],
  * from `view.data + u_offset(i + down, j + right)`. An index outside the view is first moved inside
  * by the border's rule, or with C2D_BORDER_NUMBER gives the number `outside`.
  *
- * c2d_tiles: a block takes a rectangle of the output, called its tile. The launcher chooses a power
- * of two n: thread t then takes pack t % n of the tile's rows from t / n * packs on. c2d_copy_tile
+ * c2d_tiles: a block takes a rectangle of the output, called its tile. It has only 128 threads if
+ * each needs many registers. The launcher chooses a power of two n, the threads side by side.
+ * Thread t then takes pack t % n of the tile's rows from t / n * packs on. c2d_copy_tile
  * copies the same rectangle of an array to shared memory, together with its halo: the elements at
  * the offsets that the launcher states. u[nth](down, right) is then u[i + down][j + right], from
  * `view.data + u_offset(i + down, j + right)`. An index outside the view is first moved inside by
@@ -45,6 +46,9 @@
  *
  * c2d_fold_window: gives each element nth of the place the fold of term(nth, u, v), for u from `top`
  * to `bottom` and v from `left` to `right`. Elements share the terms that they have in common.
+ *
+ * c2d_aligned: gives the same places as the schedule inside it, in fewer instructions. It is for
+ * arrays of fewer than 2^31 packs, whose output rows all start with an aligned pack.
  */
 
 #include <cuda2d/config.h>
@@ -56,8 +60,10 @@
 #include <cuda2d/schedule/packs.cuh>
 #include <cuda2d/schedule/stacks.cuh>
 #include <cuda2d/thread/patch.cuh>
+#include <cuda2d/thread/gather.cuh>
 #include <cuda2d/schedule/tiles.cuh>
 #include <cuda2d/thread/window.cuh>
+#include <cuda2d/schedule/aligned.cuh>
 
 /* rgb[row][col], through its border. An index that gives the border's number becomes -1. */
 C2D_FUNCTION uint8_t read_rgb(c2d_view view, int64_t row, int64_t col, int channel)
@@ -68,6 +74,16 @@ C2D_FUNCTION uint8_t read_rgb(c2d_view view, int64_t row, int64_t col, int chann
         return 0;
     const uint8_t *const line = (const uint8_t *)(view.data + row * view.pitch);
     return line[3 * col + channel];
+}
+
+/* rgb[row][col], through its border, for indices that fit in an int32_t. */
+static C2D_DEVICE uint8_t read_by_int32_rgb(c2d_view view, int64_t row, int64_t col, int channel)
+{
+    view = c2d_never_empty(view);
+    row = c2d_small_border_index(row, view.rows, C2D_BORDER_MIRROR);
+    col = c2d_small_border_index(col, view.cols, C2D_BORDER_MIRROR);
+    const uint8_t *const line = (const uint8_t *)(view.data + row * view.pitch);
+    return c2d_gathered(line[3 * col + channel]);
 }
 
 /* ---- to_grey ---- */
@@ -94,8 +110,8 @@ image_to_grey_kernel(const Schedule schedule, const image_to_grey_args args)
     const auto grey_offset =
         [&](int64_t i, int64_t j) { return i * args.grey.pitch + j * (int)sizeof(uint8_t); };
 
-    c2d_await_earlier_kernels();
     auto at = schedule.place(blockIdx.x);
+    c2d_await_earlier_kernels();
     const auto rgb = c2d_load<uint8_t, 3>(at, args.rgb, rgb_offset);
     auto grey_out = c2d_room_for<uint8_t>(at);
     C2D_UNROLL
@@ -141,8 +157,8 @@ image_sobel_kernel(const Schedule schedule, const image_sobel_args args)
     const auto edges_offset =
         [&](int64_t i, int64_t j) { return i * args.edges.pitch + j * (int)sizeof(uint8_t); };
 
-    c2d_await_earlier_kernels();
     auto at = schedule.place(blockIdx.x);
+    c2d_await_earlier_kernels();
     const auto grey = c2d_load_patch<uint8_t, /*channels=*/1, c2d_within<c2d_down<-1, 1>, c2d_right<-1, 1>>>(
         at, args.grey, grey_offset, C2D_BORDER_CLAMP, /*outside=*/0);
     auto edges_out = c2d_room_for<uint8_t>(at);
@@ -202,9 +218,12 @@ static C2D_DEVICE void image_box_blur_untiled_element(c2d_view rgb_view, int32_t
     }
     const int32_t total_z = sum_over_u_3;
     /* blurred = sat(float(total) / (side * side)) */
-    blurred_out[0] = c2d_sat_f32_to_u8((float)total_x / (float)c2d_mul_i32(side, side));
-    blurred_out[1] = c2d_sat_f32_to_u8((float)total_y / (float)c2d_mul_i32(side, side));
-    blurred_out[2] = c2d_sat_f32_to_u8((float)total_z / (float)c2d_mul_i32(side, side));
+    blurred_out[0] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_x,
+                                                             (float)c2d_mul_i32(side, side)));
+    blurred_out[1] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_y,
+                                                             (float)c2d_mul_i32(side, side)));
+    blurred_out[2] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_z,
+                                                             (float)c2d_mul_i32(side, side)));
 }
 
 // Over H x W.
@@ -215,8 +234,8 @@ image_box_blur_untiled_kernel(const Schedule schedule, const image_box_blur_args
     const auto blurred_offset =
         [&](int64_t i, int64_t j) { return i * args.blurred.pitch + j * 3 * (int)sizeof(uint8_t); };
 
-    c2d_await_earlier_kernels();
     auto at = schedule.place(blockIdx.x);
+    c2d_await_earlier_kernels();
     auto blurred_out = c2d_room_for<uint8_t, 3>(at);
     C2D_UNROLL
     for (int nth = 0; nth < at.size; nth++)
@@ -237,9 +256,12 @@ static C2D_DEVICE void image_box_blur_element(int32_t sum_over_u, int32_t sum_ov
     const int32_t total_y = sum_over_u_2;
     const int32_t total_z = sum_over_u_3;
     /* blurred = sat(float(total) / (side * side)) */
-    blurred_out[0] = c2d_sat_f32_to_u8((float)total_x / (float)c2d_mul_i32(side, side));
-    blurred_out[1] = c2d_sat_f32_to_u8((float)total_y / (float)c2d_mul_i32(side, side));
-    blurred_out[2] = c2d_sat_f32_to_u8((float)total_z / (float)c2d_mul_i32(side, side));
+    blurred_out[0] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_x,
+                                                             (float)c2d_mul_i32(side, side)));
+    blurred_out[1] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_y,
+                                                             (float)c2d_mul_i32(side, side)));
+    blurred_out[2] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_z,
+                                                             (float)c2d_mul_i32(side, side)));
 }
 
 // Over H x W.
@@ -252,11 +274,10 @@ image_box_blur_kernel(const c2d_tiles</*packs=*/8, /*width=*/4, /*arrays=*/1> sc
     const auto blurred_offset =
         [&](int64_t i, int64_t j) { return i * args.blurred.pitch + j * 3 * (int)sizeof(uint8_t); };
 
-    c2d_await_earlier_kernels();
     auto at = schedule.place(blockIdx.x);
-    const auto rgb = c2d_copy_tile<c2d_around<uint8_t, 3>>(at, args.rgb, rgb_offset,
-                                                           schedule.layouts[0], C2D_BORDER_MIRROR,
-                                                           /*outside=*/0);
+    c2d_await_earlier_kernels();
+    const auto rgb = c2d_copy_tile<c2d_around_in_tile<uint8_t, 3>>(
+        at, args.rgb, rgb_offset, schedule.layouts[0], C2D_BORDER_MIRROR, /*outside=*/0);
     c2d_await_tiles();
     /* let total = sum(u, -radius, radius, sum(v, -radius, radius, rgb[i + u][j + v])) */
     int32_t sum_over_u[at.size];
@@ -321,33 +342,42 @@ static C2D_DEVICE void image_resize_element(c2d_view rgb_view, int64_t H, int64_
     /* let col = int(x) */
     const int32_t col = c2d_f32_to_i32(x);
     /* let upper = lerp(rgb[row][col], rgb[row][col + 1], x - col) */
-    const float upper_x = c2d_lerp_f32((float)read_rgb(rgb_view, (int64_t)row, (int64_t)col, 0),
-                                       (float)read_rgb(rgb_view, (int64_t)row,
-                                                       (int64_t)c2d_add_i32(col, 1), 0),
+    const float upper_x = c2d_lerp_f32((float)read_by_int32_rgb(rgb_view, (int64_t)row,
+                                                                (int64_t)col, 0),
+                                       (float)read_by_int32_rgb(rgb_view, (int64_t)row,
+                                                                (int64_t)c2d_add_i32(col, 1), 0),
                                        x - (float)col);
-    const float upper_y = c2d_lerp_f32((float)read_rgb(rgb_view, (int64_t)row, (int64_t)col, 1),
-                                       (float)read_rgb(rgb_view, (int64_t)row,
-                                                       (int64_t)c2d_add_i32(col, 1), 1),
+    const float upper_y = c2d_lerp_f32((float)read_by_int32_rgb(rgb_view, (int64_t)row,
+                                                                (int64_t)col, 1),
+                                       (float)read_by_int32_rgb(rgb_view, (int64_t)row,
+                                                                (int64_t)c2d_add_i32(col, 1), 1),
                                        x - (float)col);
-    const float upper_z = c2d_lerp_f32((float)read_rgb(rgb_view, (int64_t)row, (int64_t)col, 2),
-                                       (float)read_rgb(rgb_view, (int64_t)row,
-                                                       (int64_t)c2d_add_i32(col, 1), 2),
+    const float upper_z = c2d_lerp_f32((float)read_by_int32_rgb(rgb_view, (int64_t)row,
+                                                                (int64_t)col, 2),
+                                       (float)read_by_int32_rgb(rgb_view, (int64_t)row,
+                                                                (int64_t)c2d_add_i32(col, 1), 2),
                                        x - (float)col);
     /* let lower = lerp(rgb[row + 1][col], rgb[row + 1][col + 1], x - col) */
-    const float lower_x = c2d_lerp_f32((float)read_rgb(rgb_view, (int64_t)c2d_add_i32(row, 1),
-                                                       (int64_t)col, 0),
-                                       (float)read_rgb(rgb_view, (int64_t)c2d_add_i32(row, 1),
-                                                       (int64_t)c2d_add_i32(col, 1), 0),
+    const float lower_x = c2d_lerp_f32((float)read_by_int32_rgb(rgb_view,
+                                                                (int64_t)c2d_add_i32(row, 1),
+                                                                (int64_t)col, 0),
+                                       (float)read_by_int32_rgb(rgb_view,
+                                                                (int64_t)c2d_add_i32(row, 1),
+                                                                (int64_t)c2d_add_i32(col, 1), 0),
                                        x - (float)col);
-    const float lower_y = c2d_lerp_f32((float)read_rgb(rgb_view, (int64_t)c2d_add_i32(row, 1),
-                                                       (int64_t)col, 1),
-                                       (float)read_rgb(rgb_view, (int64_t)c2d_add_i32(row, 1),
-                                                       (int64_t)c2d_add_i32(col, 1), 1),
+    const float lower_y = c2d_lerp_f32((float)read_by_int32_rgb(rgb_view,
+                                                                (int64_t)c2d_add_i32(row, 1),
+                                                                (int64_t)col, 1),
+                                       (float)read_by_int32_rgb(rgb_view,
+                                                                (int64_t)c2d_add_i32(row, 1),
+                                                                (int64_t)c2d_add_i32(col, 1), 1),
                                        x - (float)col);
-    const float lower_z = c2d_lerp_f32((float)read_rgb(rgb_view, (int64_t)c2d_add_i32(row, 1),
-                                                       (int64_t)col, 2),
-                                       (float)read_rgb(rgb_view, (int64_t)c2d_add_i32(row, 1),
-                                                       (int64_t)c2d_add_i32(col, 1), 2),
+    const float lower_z = c2d_lerp_f32((float)read_by_int32_rgb(rgb_view,
+                                                                (int64_t)c2d_add_i32(row, 1),
+                                                                (int64_t)col, 2),
+                                       (float)read_by_int32_rgb(rgb_view,
+                                                                (int64_t)c2d_add_i32(row, 1),
+                                                                (int64_t)c2d_add_i32(col, 1), 2),
                                        x - (float)col);
     /* small = sat(lerp(upper, lower, y - row)) */
     small_out[0] = c2d_sat_f32_to_u8(c2d_lerp_f32(upper_x, lower_x, y - (float)row));
@@ -363,8 +393,8 @@ image_resize_kernel(const Schedule schedule, const image_resize_args args)
     const auto small_offset =
         [&](int64_t i, int64_t j) { return i * args.small.pitch + j * 3 * (int)sizeof(uint8_t); };
 
-    c2d_await_earlier_kernels();
     auto at = schedule.place(blockIdx.x);
+    c2d_await_earlier_kernels();
     auto small_out = c2d_room_for<uint8_t, 3>(at);
     C2D_UNROLL
     for (int nth = 0; nth < at.size; nth++)
@@ -376,7 +406,9 @@ image_resize_kernel(const Schedule schedule, const image_resize_args args)
 extern "C" C2D_HIDDEN void image_c2d_launch_resize(c2d_call *call, const void *arguments)
 {
     const image_resize_args &args = *(const image_resize_args *)arguments;
-    c2d_launch(call, /*stage=*/0, args, image_resize_kernel<c2d_packs</*packs=*/1, /*width=*/8>>,
+    c2d_launch(call, /*stage=*/0, args,
+               image_resize_kernel<c2d_aligned<c2d_packs</*packs=*/1, /*width=*/4>>>,
+               image_resize_kernel<c2d_packs</*packs=*/1, /*width=*/4>>,
                image_resize_kernel<c2d_packs</*packs=*/4, /*width=*/1>>);
 }
 
@@ -390,9 +422,12 @@ static C2D_DEVICE void image_to_planes_element(const uint8_t *rgb, uint16_t *red
                                                uint16_t *green_out, uint16_t *blue_out)
 {
     /* let p = (rgb / 255.0 - vec(0.485, 0.456, 0.406)) / vec(0.229, 0.224, 0.225) */
-    const float p_x = (c2d_div_f32((float)rgb[0], 255.0f) - 0.485f) / 0.229f;
-    const float p_y = (c2d_div_f32((float)rgb[1], 255.0f) - 0.456f) / 0.224f;
-    const float p_z = (c2d_div_f32((float)rgb[2], 255.0f) - 0.406f) / 0.225f;
+    const float p_x = c2d_div_by_shared_f32(c2d_div_by_shared_f32((float)rgb[0], 255.0f) - 0.485f,
+                                            0.229f);
+    const float p_y = c2d_div_by_shared_f32(c2d_div_by_shared_f32((float)rgb[1], 255.0f) - 0.456f,
+                                            0.224f);
+    const float p_z = c2d_div_by_shared_f32(c2d_div_by_shared_f32((float)rgb[2], 255.0f) - 0.406f,
+                                            0.225f);
     /* red = p.r */
     *red_out = c2d_f32_to_f16(p_x);
     /* green = p.g */
@@ -415,8 +450,8 @@ image_to_planes_kernel(const Schedule schedule, const image_to_planes_args args)
     const auto blue_offset =
         [&](int64_t i, int64_t j) { return i * args.blue.pitch + j * (int)sizeof(uint16_t); };
 
-    c2d_await_earlier_kernels();
     auto at = schedule.place(blockIdx.x);
+    c2d_await_earlier_kernels();
     const auto rgb = c2d_load<uint8_t, 3>(at, args.rgb, rgb_offset);
     auto red_out = c2d_room_for<uint16_t>(at);
     auto green_out = c2d_room_for<uint16_t>(at);

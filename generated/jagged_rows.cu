@@ -22,7 +22,7 @@
  * numbered row after row. Thread t of block b takes the numbers q = (b * packs + p) * 256 + t, for
  * each p below `packs`: that is i = q / n and j = q % n * width - early. Where no statement uses i
  * or j and the rows of all arrays are equally many elements apart, the whole array counts as row 0.
- * A launcher's second kernel, of single elements, is for narrow rows that whole packs do not fill.
+ * A launcher's last kernel, of single elements, is for narrow rows that whole packs do not fill.
  */
 
 #include <cuda2d/config.h>
@@ -32,6 +32,7 @@
 
 #include <cuda2d/element/generated.h>
 #include <cuda2d/schedule/packs.cuh>
+#include <cuda2d/thread/gather.cuh>
 
 /* data[row][col], through its border. An index that gives the border's number becomes -1. */
 C2D_FUNCTION float read_data(c2d_view view, int64_t row, int64_t col)
@@ -73,8 +74,8 @@ jagged_rows_gather_kernel(const Schedule schedule, const jagged_rows_gather_args
     const auto c_offset =
         [&](int64_t i, int64_t j) { return i * args.c.pitch + j * (int)sizeof(float); };
 
-    c2d_await_earlier_kernels();
     auto at = schedule.place(blockIdx.x);
+    c2d_await_earlier_kernels();
     auto c_out = c2d_room_for<float>(at);
     C2D_UNROLL
     for (int nth = 0; nth < at.size; nth++)
@@ -110,8 +111,8 @@ static __global__ void __launch_bounds__(C2D_THREADS)
 jagged_rows_set_kernel(const Schedule schedule, const jagged_rows_set_args args)
 {
 
-    c2d_await_earlier_kernels();
     auto at = schedule.place(blockIdx.x);
+    c2d_await_earlier_kernels();
     C2D_UNROLL
     for (int nth = 0; nth < at.size; nth++)
         if (at.has(nth))

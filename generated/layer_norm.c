@@ -128,8 +128,8 @@ static const c2d_reduction layer_norm_forward_reductions[] = {
 };
 
 static const c2d_stage layer_norm_forward_stages[] = {
-    {.rows = &size_N, .cols = &size_D, .run = layer_norm_forward_loop_1, .axis = C2D_EACH_ROW,
-     .first_reduction = 0, .reduction_count = 1},
+    {.rows = &size_N, .cols = &size_D, .run = layer_norm_forward_loop_1, .is_bare = true,
+     .bare_operand = 0, .axis = C2D_EACH_ROW, .first_reduction = 0, .reduction_count = 1},
     {.rows = &size_N, .cols = &size_D, .run = layer_norm_forward_loop_2, .axis = C2D_EACH_ROW,
      .first_reduction = 1, .reduction_count = 1},
     {.rows = &size_N, .cols = &size_D, .run = layer_norm_forward_loop_3},

@@ -22,13 +22,13 @@
  * numbered row after row. Thread t of block b takes the numbers q = (b * packs + p) * 256 + t, for
  * each p below `packs`: that is i = q / n and j = q % n * width - early. Where no statement uses i
  * or j and the rows of all arrays are equally many elements apart, the whole array counts as row 0.
- * A launcher's second kernel, of single elements, is for narrow rows that whole packs do not fill.
+ * A launcher's last kernel, of single elements, is for narrow rows that whole packs do not fill.
  *
  * c2d_stacks: a thread takes `packs` packs that lie one above the other. With n packs in a row,
  * thread t of block b has the number q = b * 256 + t, and takes pack q % n of the rows from q / n *
  * packs on. Packs are aligned only if all output rows have the same alignment. If they have not, or
- * there are fewer than `packs` rows, the launcher's second kernel runs. Without one, this one does,
- * with narrower accesses.
+ * there are fewer than `packs` rows, the launcher's kernel of c2d_packs runs. Without one, this one
+ * does, with narrower accesses.
  *
  * c2d_load_patch: loads the place's packs together with all their neighbours within the stated
  * offsets, into registers. The element function's u(down, right) is then u[i + down][j + right],
@@ -80,8 +80,8 @@ life_step_kernel(const Schedule schedule, const life_step_args args)
     const auto next_offset =
         [&](int64_t i, int64_t j) { return i * args.next.pitch + j * (int)sizeof(uint8_t); };
 
-    c2d_await_earlier_kernels();
     auto at = schedule.place(blockIdx.x);
+    c2d_await_earlier_kernels();
     const auto cells = c2d_load_patch<uint8_t, /*channels=*/1, c2d_within<c2d_down<-1, 1>, c2d_right<-1, 1>>>(
         at, args.cells, cells_offset, C2D_BORDER_WRAP, /*outside=*/0);
     auto next_out = c2d_room_for<bool>(at);

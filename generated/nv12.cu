@@ -22,12 +22,15 @@
  * numbered row after row. Thread t of block b takes the numbers q = (b * packs + p) * 256 + t, for
  * each p below `packs`: that is i = q / n and j = q % n * width - early. Where no statement uses i
  * or j and the rows of all arrays are equally many elements apart, the whole array counts as row 0.
- * A launcher's second kernel, of single elements, is for narrow rows that whole packs do not fill.
+ * A launcher's last kernel, of single elements, is for narrow rows that whole packs do not fill.
  *
- * c2d_load_slice and c2d_load_coarse: for its [i][j], an element reads the row and column that the
- * c2d_source function gives, and x(down, right) is so far from there. That column moves by `scale`,
- * or by one in `divisor`, as j grows, so a pack's share is one run of memory. Near an edge it is
- * read singly, by the border's rule, or with C2D_BORDER_NUMBER as the number `outside`.
+ * c2d_aligned: gives the same places as the schedule inside it, in fewer instructions. It is for
+ * arrays of fewer than 2^31 packs, whose output rows all start with an aligned pack.
+ *
+ * c2d_load_coarse: for its [i][j], an element reads the row and column that the c2d_source function
+ * gives. That column moves by one in `divisor` as j grows, so a pack's share is one run of memory.
+ * The call starts the aligned loads, and finish() makes the others. Outside the view, the border's
+ * rule applies, or with C2D_BORDER_NUMBER the number `outside`.
  */
 
 #include <cuda2d/config.h>
@@ -37,7 +40,8 @@
 
 #include <cuda2d/element/generated.h>
 #include <cuda2d/schedule/packs.cuh>
-#include <cuda2d/thread/slice.cuh>
+#include <cuda2d/schedule/aligned.cuh>
+#include <cuda2d/thread/coarse.cuh>
 
 /* ---- to_rgb ---- */
 
@@ -70,13 +74,14 @@ nv12_to_rgb_kernel(const Schedule schedule, const nv12_to_rgb_args args)
     const auto rgb_offset =
         [&](int64_t i, int64_t j) { return i * args.rgb.pitch + j * 3 * (int)sizeof(uint8_t); };
 
-    c2d_await_earlier_kernels();
     auto at = schedule.place(blockIdx.x);
+    c2d_await_earlier_kernels();
     const auto luma = c2d_load<uint8_t>(at, args.luma, luma_offset);
-    const auto chroma = c2d_load_coarse<uint8_t, /*channels=*/2, /*divisor=*/2>(
+    const auto chroma_loading = c2d_load_coarse<uint8_t, /*channels=*/2, /*divisor=*/2>(
         at, args.chroma, chroma_offset,
         [&](int nth, int64_t i, int64_t j) { return c2d_source{i >> 1, j >> 1, /*dividend=*/j}; },
         C2D_BORDER_CLAMP, /*outside=*/0);
+    const auto chroma = chroma_loading.finish();
     auto rgb_out = c2d_room_for<uint8_t, 3>(at);
     C2D_UNROLL
     for (int nth = 0; nth < at.size; nth++)
@@ -87,6 +92,8 @@ nv12_to_rgb_kernel(const Schedule schedule, const nv12_to_rgb_args args)
 extern "C" C2D_HIDDEN void nv12_c2d_launch_to_rgb(c2d_call *call, const void *arguments)
 {
     const nv12_to_rgb_args &args = *(const nv12_to_rgb_args *)arguments;
-    c2d_launch(call, /*stage=*/0, args, nv12_to_rgb_kernel<c2d_packs</*packs=*/1, /*width=*/16>>,
+    c2d_launch(call, /*stage=*/0, args,
+               nv12_to_rgb_kernel<c2d_aligned<c2d_packs</*packs=*/2, /*width=*/8>>>,
+               nv12_to_rgb_kernel<c2d_packs</*packs=*/2, /*width=*/8>>,
                nv12_to_rgb_kernel<c2d_packs</*packs=*/4, /*width=*/1>>);
 }

@@ -22,7 +22,10 @@
  * numbered row after row. Thread t of block b takes the numbers q = (b * packs + p) * 256 + t, for
  * each p below `packs`: that is i = q / n and j = q % n * width - early. Where no statement uses i
  * or j and the rows of all arrays are equally many elements apart, the whole array counts as row 0.
- * A launcher's second kernel, of single elements, is for narrow rows that whole packs do not fill.
+ * A launcher's last kernel, of single elements, is for narrow rows that whole packs do not fill.
+ *
+ * c2d_aligned: gives the same places as the schedule inside it, in fewer instructions. It is for
+ * arrays of fewer than 2^31 packs, whose output rows all start with an aligned pack.
  */
 
 #include <cuda2d/config.h>
@@ -32,6 +35,7 @@
 
 #include <cuda2d/element/generated.h>
 #include <cuda2d/schedule/packs.cuh>
+#include <cuda2d/schedule/aligned.cuh>
 
 /* ---- scale ---- */
 
@@ -53,8 +57,8 @@ pitched_scale_scale_kernel(const Schedule schedule, const pitched_scale_scale_ar
     const auto a_offset =
         [&](int64_t i, int64_t j) { return i * args.a.pitch + j * (int)sizeof(float); };
 
-    c2d_await_earlier_kernels();
     auto at = schedule.place(blockIdx.x);
+    c2d_await_earlier_kernels();
     const auto a = c2d_load<float>(at, args.a, a_offset);
     auto a_out = c2d_room_for<float>(at);
     C2D_UNROLL
@@ -67,6 +71,7 @@ extern "C" C2D_HIDDEN void pitched_scale_c2d_launch_scale(c2d_call *call, const 
 {
     const pitched_scale_scale_args &args = *(const pitched_scale_scale_args *)arguments;
     c2d_launch(call, /*stage=*/0, args,
+               pitched_scale_scale_kernel<c2d_aligned<c2d_packs</*packs=*/2, /*width=*/4>>>,
                pitched_scale_scale_kernel<c2d_packs</*packs=*/2, /*width=*/4>>,
                pitched_scale_scale_kernel<c2d_packs</*packs=*/4, /*width=*/1>>);
 }

@@ -26,13 +26,13 @@
  * each sweep: it does only that sweep, stops after it, and takes the earlier results from scratch
  * memory. Exactly one thread for each row `leads`, and its row_place() is [i][0].
  *
- * c2d_bundles: a jagged array's rows lie back to back, and its [i][j] is value number k =
+ * c2d_terms: a jagged array's rows lie back to back, and its [i][j] is value number k =
  * view.starts[i] + j, so its offset function takes k. Rows of more than 2,048 values go to
  * c2d_rows. The others are grouped into bundles of consecutive rows, with at most 2,048 values and
- * 768 rows, one for each block of 128 threads. The block copies a bundle's values into shared
- * memory (fill), and points the `walked` views there, so that k counts from the bundle's first
- * value. Teams of up to 32 threads then take a row at a time (next), with single elements for
- * packs, and the block copies the outputs back (drain).
+ * 768 rows, one for each block of 128 threads. A bundle's values are cut into packs whatever the
+ * rows, and the first starts up to width - 1 values early: in each step, thread t takes the packs
+ * (step * packs + p) * 128 + t, and puts their terms into shared memory. Teams of up to 32 threads
+ * then take a row at a time (next), and reduce its terms.
  */
 
 #include <cuda2d/config.h>
@@ -42,17 +42,17 @@
 
 #include <cuda2d/element/generated.h>
 #include <cuda2d/schedule/rows.cuh>
-#include <cuda2d/schedule/bundles.cuh>
+#include <cuda2d/schedule/terms.cuh>
+#include <cuda2d/thread/gather.cuh>
 
-/* x[row][col], through its border. An index that gives the border's number becomes -1. */
-C2D_FUNCTION double read_x(c2d_view view, int64_t row, int64_t col)
+/* x[row][col], through its border, for indices that fit in an int32_t. */
+static C2D_DEVICE double read_by_int32_x(c2d_view view, int64_t row, int64_t col)
 {
-    row = c2d_border_index(row, view.rows, C2D_BORDER_NUMBER);
-    col = c2d_border_index(col, view.cols, C2D_BORDER_NUMBER);
-    if ((row | col) < 0)
+    if (!c2d_is_within(row, view.rows) || !c2d_is_within(col, view.cols))
         return 0.0;
+    row = (uint32_t)row, col = (uint32_t)col; /* which need no sign now */
     const double *const line = (const double *)(view.data + row * view.pitch);
-    return line[col];
+    return c2d_gathered(line[col]);
 }
 
 /* ---- multiply ---- */
@@ -66,7 +66,7 @@ static C2D_DEVICE void sparse_multiply_element_1(double values, int32_t columns,
                                                  double *row_sum_term)
 {
     /* y = row_sum(values * x[columns][0]) */
-    *row_sum_term = c2d_mul_f64(values, read_x(x_view, (int64_t)columns, 0));
+    *row_sum_term = c2d_mul_f64(values, read_by_int32_x(x_view, (int64_t)columns, 0));
 }
 
 static C2D_DEVICE void sparse_multiply_element_2(double row_sum, double *y_out)
@@ -75,11 +75,13 @@ static C2D_DEVICE void sparse_multiply_element_2(double row_sum, double *y_out)
     *y_out = row_sum;
 }
 
-// One row of M x nonzeros. `walked` has the jagged arrays as the team reaches them.
-template <class Team>
-static C2D_DEVICE void sparse_multiply_row(const Team &team, const sparse_multiply_args &args,
-                                           const sparse_multiply_args &walked)
+// The long rows of M x nonzeros.
+static __global__ void __launch_bounds__(C2D_THREADS)
+sparse_multiply_kernel(const c2d_rows</*packs=*/2, /*width=*/2> schedule,
+                       const sparse_multiply_args args)
 {
+    c2d_await_earlier_kernels();
+    const auto team = schedule.team();
     const auto values_offset = [&](int64_t k) { return k * (int)sizeof(double); };
     const auto columns_offset = [&](int64_t k) { return k * (int)sizeof(int32_t); };
     const auto y_offset =
@@ -89,8 +91,8 @@ static C2D_DEVICE void sparse_multiply_row(const Team &team, const sparse_multip
     C2D_DO_NOT_UNROLL
     for (int step = 0; step < team.steps(/*sweep=*/0); step++) {
         const auto at = team.place(step);
-        const auto values = c2d_load<double>(at, walked.values, values_offset);
-        const auto columns = c2d_load<int32_t>(at, walked.columns, columns_offset);
+        const auto values = c2d_load<double>(at, args.values, values_offset);
+        const auto columns = c2d_load<int32_t>(at, args.columns, columns_offset);
         auto row_sum_term = c2d_room_for<double>(at);
         C2D_UNROLL
         for (int nth = 0; nth < at.size; nth++)
@@ -111,32 +113,44 @@ static C2D_DEVICE void sparse_multiply_row(const Team &team, const sparse_multip
     }
 }
 
-// The long rows, in place.
-static __global__ void __launch_bounds__(C2D_THREADS)
-sparse_multiply_kernel(const c2d_rows</*packs=*/2, /*width=*/2> schedule,
-                       const sparse_multiply_args args)
-{
-    c2d_await_earlier_kernels();
-    sparse_multiply_row(schedule.team(), args, /*walked=*/args);
-}
-
-// The short rows, through shared memory.
+// The short rows, whose terms go through shared memory.
 static __global__ void __launch_bounds__(C2D_BUNDLE_THREADS)
-sparse_multiply_bundle_kernel(const c2d_bundles schedule, const sparse_multiply_args args)
+sparse_multiply_bundle_kernel(const c2d_terms</*packs=*/4, /*width=*/2> schedule,
+                              const sparse_multiply_args args)
 {
+    const auto values_offset = [&](int64_t k) { return k * (int)sizeof(double); };
+    const auto columns_offset = [&](int64_t k) { return k * (int)sizeof(int32_t); };
+    const auto y_offset =
+        [&](int64_t i, int64_t j) { return i * args.y.pitch + j * (int)sizeof(double); };
+
     c2d_await_earlier_kernels();
     auto team = schedule.team();
     const auto starts = schedule.request_starts(team);
-    sparse_multiply_args walked = args;
-    __shared__ c2d_bundle_buffer<double> values_buffer;
-    walked.values = team.in_buffer(args.values, values_buffer, /*is_written=*/false);
-    __shared__ c2d_bundle_buffer<int32_t> columns_buffer;
-    walked.columns = team.in_buffer(args.columns, columns_buffer, /*is_written=*/false);
-    team.fill(values_buffer, args.values);
-    team.fill(columns_buffer, args.columns);
+    __shared__ c2d_term_buffer<double> row_sum_buffer;
+    C2D_DO_NOT_UNROLL
+    for (int step = 0; step < schedule.steps(team); step++) {
+        const auto at = schedule.place(team, step);
+        const auto values = c2d_load<double>(at, args.values, values_offset);
+        const auto columns = c2d_load<int32_t>(at, args.columns, columns_offset);
+        auto row_sum_term = c2d_room_for<double>(at);
+        C2D_UNROLL
+        for (int nth = 0; nth < at.size; nth++)
+            sparse_multiply_element_1(values[nth], columns[nth], args.x, row_sum_term + nth);
+        at.put(row_sum_buffer, row_sum_term);
+    }
     schedule.share_starts(team, starts); // ends with a barrier
-    while (team.next())
-        sparse_multiply_row(team, args, walked);
+    while (team.next()) {
+        const double row_sum = schedule.reduce<c2d_sum<double>>(team, row_sum_buffer);
+
+        if (team.leads) {
+            const auto at = team.row_place();
+            auto y_out = c2d_room_for<double>(at);
+            C2D_UNROLL
+            for (int nth = 0; nth < at.size; nth++)
+                sparse_multiply_element_2(row_sum, y_out + nth);
+            at.store(args.y, y_offset, y_out);
+        }
+    }
 }
 
 extern "C" C2D_HIDDEN void sparse_c2d_launch_multiply(c2d_call *call, const void *arguments)
@@ -144,5 +158,5 @@ extern "C" C2D_HIDDEN void sparse_c2d_launch_multiply(c2d_call *call, const void
     const sparse_multiply_args &args = *(const sparse_multiply_args *)arguments;
     c2d_launch_rows(call, /*stage=*/0, /*reducing_sweeps=*/1, /*reductions=*/1, args,
                     sparse_multiply_kernel);
-    c2d_launch_bundles(call, /*stage=*/0, args, sparse_multiply_bundle_kernel, /*gathers=*/true);
+    c2d_launch_terms(call, /*stage=*/0, args, sparse_multiply_bundle_kernel);
 }

@@ -22,7 +22,7 @@
  * numbered row after row. Thread t of block b takes the numbers q = (b * packs + p) * 256 + t, for
  * each p below `packs`: that is i = q / n and j = q % n * width - early. Where no statement uses i
  * or j and the rows of all arrays are equally many elements apart, the whole array counts as row 0.
- * A launcher's second kernel, of single elements, is for narrow rows that whole packs do not fill.
+ * A launcher's last kernel, of single elements, is for narrow rows that whole packs do not fill.
  */
 
 #include <cuda2d/config.h>
@@ -57,8 +57,8 @@ vector_add_add_kernel(const Schedule schedule, const vector_add_add_args args)
     const auto c_offset =
         [&](int64_t i, int64_t j) { return i * args.c.pitch + j * (int)sizeof(int32_t); };
 
-    c2d_await_earlier_kernels();
     auto at = schedule.place(blockIdx.x);
+    c2d_await_earlier_kernels();
     const auto a = c2d_load<int32_t>(at, args.a, a_offset);
     const auto b = c2d_load<int32_t>(at, args.b, b_offset);
     auto c_out = c2d_room_for<int32_t>(at);

@@ -1,6 +1,6 @@
 #include "emit/accessors.h"
 
-static const char *const verbs[ACCESSOR_KINDS] = {"read", "read_inside", "write"};
+static const char *const verbs[ACCESSOR_KINDS] = {"read", "read_by_int32", "read_inside", "write"};
 
 const char *accessor_name(Namer *file, const Array *array, AccessorKind kind)
 {

@@ -7,6 +7,7 @@
 
 typedef enum AccessorKind {
     READ_ANYWHERE,
+    READ_BY_INT32, /* the same, for indices that fit in that type */
     READ_INSIDE,
     WRITE_ANYWHERE,
     ACCESSOR_KINDS

@@ -110,10 +110,28 @@ static void set_tiles(OpBuilder *builder, Data *record, const StagePlan *plan, i
     }
 }
 
+static bool note_library_call(void *found, const Value *value)
+{
+    *(bool *)found |= value->kind == VALUE_CALL && value->function->traits & INEXACT;
+    return !*(bool *)found;
+}
+
+/* See C2D_WIDE_CPU_LOOP. */
+static bool wants_wide_vectors(const Stage *stage)
+{
+    bool is_wanted = false;
+    walk_block(stage->body, note_library_call, &is_wanted);
+    FOR_EACH (const Target, target, stage->targets)
+        is_wanted &= target->access->array->channels == 1;
+    return is_wanted;
+}
+
 void set_cpu_loop(OpBuilder *builder, Data *record, const StagePlan *plan, int stage_index)
 {
     Arena *const arena = builder->arena;
     set_string(record, "loop", stage_symbol(builder, plan, "loop", stage_index));
+    set_string(record, "loop_qualifiers",
+               wants_wide_vectors(plan->stage) ? "C2D_WIDE_CPU_LOOP" : "C2D_CPU_LOOP");
     set_tiles(builder, record, plan, stage_index);
     set_element_function(builder, record, plan, stage_index);
     Data *const patches = add_list(record, "patches");

@@ -81,10 +81,10 @@ Printer printer_for(OpBuilder *builder, const StagePlan *plan)
 const char *around_type(Arena *arena, const StagePlan *plan, const Input *input)
 {
     const Pixel pixel = pixel_of_input(input);
-    const bool is_in_words =
-        input->kind == INPUT_TILE && pixel.type->bytes < 4 && !reads_singly(plan);
-    return format(arena, "c2d_around%s<%s>", is_in_words ? "_in_words" : "",
-                  pixel_text(arena, pixel));
+    const char *const where = input->kind != INPUT_TILE                      ? ""
+                              : pixel.type->bytes < 4 && !reads_singly(plan) ? "_in_words"
+                                                                             : "_in_tile";
+    return format(arena, "c2d_around%s<%s>", where, pixel_text(arena, pixel));
 }
 
 static const char *parameter_for(Arena *arena, const StagePlan *plan, const Input *input,

@@ -1,6 +1,7 @@
 #include "emit/explain.h"
 
 #include "ir/uses.h"
+#include "schedule/effort.h"
 #include "schedule/footprint.h"
 
 static void add_names(Data *record, const Plan *plan)
@@ -39,6 +40,30 @@ static const char *rounded_text(Arena *arena, double number)
     return text;
 }
 
+static void add_effort(Data *pass, const Program *program, const KernelPlan *kernel)
+{
+    const Effort effort = effort_of(program, kernel);
+    bool has_open_loop = false;
+    Data *const loops = add_list(pass, "loops");
+    FOR_EACH (LoopEffort, loop, effort.loops) {
+        Data *const item = append_record(loops);
+        set_string(item, "counters", loop->counters);
+        set_string(item, "trips", loop->trips > 0 ? rounded_text(pass->arena, loop->trips) : "");
+        set_string(item, "operations", rounded_text(pass->arena, loop->operations));
+        set_bool(item, "is_shared", loop->is_shared);
+        has_open_loop |= loop->trips == 0;
+    }
+    set_string(pass, "operations", rounded_text(pass->arena, effort.operations));
+    set_bool(pass, "has_open_loop", has_open_loop);
+    Data *const single_reads = add_list(pass, "single_reads");
+    FOR_EACH (SingleRead, read, effort.single_reads) {
+        Data *const item = append_record(single_reads);
+        set_string(item, "array", read->array->name);
+        set_string(item, "reason", read->reason);
+    }
+    set_bool(pass, "may_not_fit", kernel->otherwise != NULL);
+}
+
 static void add_passes(Data *record, const Plan *plan)
 {
     Arena *const arena = record->arena;
@@ -49,6 +74,8 @@ static void add_passes(Data *record, const Plan *plan)
         set_format(pass, "shape", "%s x %s", domain.rows->text, domain.cols->text);
         set_string(pass, "bytes", rounded_text(arena, bytes_per_element(plan->program, kernel)));
         set_string(pass, "schedule", kernel->schedule->summary);
+        set_string(pass, "reason", kernel->schedule->reason);
+        add_effort(pass, plan->program, kernel);
         set_format(pass, "elements", "%d", kernel->tiling.packs * kernel->tiling.width);
         Data *const reductions = add_list(pass, "reductions");
         FOR_EACH (StagePlan, stage, kernel->stages) {

@@ -1,6 +1,7 @@
 #include "emit/expressions.h"
 
 #include "emit/constants.h"
+#include "ir/ranges.h"
 #include "schedule/halos.h"
 #include "schedule/jam.h"
 #include "schedule/regions.h"
@@ -223,7 +224,7 @@ static Code print_call(Printer *printer, const Value *value)
     const char *name = NULL;
     if (function->signature == INTEGER_BITS)
         name = format(printer->arena, "c2d_%s", function->name);
-    else if (printer->is_fast && function->traits & HAS_FAST && type->bytes == 4)
+    else if (printer->is_fast && function->traits & (HAS_FAST | FUSES) && type->bytes == 4)
         name = format(printer->arena, "c2d_fast_%s", function->name);
     else if (function->traits & IN_RUNTIME)
         name = helper(printer, function->name, type);
@@ -247,6 +248,16 @@ static const Value *shift_of(Printer *printer, const Input *input, const Value *
     return spell_sum(printer->arena, placement.shift[d]);
 }
 
+static AccessorKind accessor_for(const StagePlan *plan, const Value *read)
+{
+    if (stays_inside(read, plan->stage->domain))
+        return READ_INSIDE;
+    bool is_small = plan->device == ON_GPU && !is_jagged(domain_of(read->access->array));
+    FOR_EACH_DIMENSION (d)
+        is_small &= fits_type(read->operands[d]->range, &types[TYPE_INT32]);
+    return is_small ? READ_BY_INT32 : READ_ANYWHERE;
+}
+
 static Code print_read(Printer *printer, const Value *read)
 {
     Arena *const arena = printer->arena;
@@ -257,10 +268,9 @@ static Code print_read(Printer *printer, const Value *read)
     if (input->kind == INPUT_VIEW) {
         const char *const row = print_argument(printer, read->operands[ROWS]);
         const char *const col = print_argument(printer, read->operands[COLS]);
-        const bool is_inside = stays_inside(read, printer->plan->stage->domain);
+
         return call_with(
-            printer,
-            need_accessor(printer->accessors, array, is_inside ? READ_INSIDE : READ_ANYWHERE),
+            printer, need_accessor(printer->accessors, array, accessor_for(printer->plan, read)),
             (const char *[]){name, row, col, channel, NULL});
     }
     if (!takes_offsets(input))

@@ -25,7 +25,12 @@ static void need_parts(GpuParts *parts, const KernelPlan *kernel)
     need_schedule(parts, kernel->fallback.schedule);
     need_schedule(parts, kernel->tiling.schedule);
     need_schedule(parts, kernel->schedule);
+    need_schedule(parts, kernel->has_aligned_form ? &(Schedule){.header = "aligned"} : NULL);
     FOR_EACH (StagePlan, plan, kernel->stages) {
+        FOR_EACH (Input, input, plan->inputs) {
+            if (input->kind == INPUT_VIEW)
+                need_part(parts, parts->headers, "thread/gather.cuh");
+        }
         if (plan->has_separated_window) {
             need_part(parts, parts->headers, "thread/window.cuh");
             need_part(parts, parts->descriptions, "about_window.in");
@@ -33,6 +38,7 @@ static void need_parts(GpuParts *parts, const KernelPlan *kernel)
         FOR_EACH (Input, region, plan->regions) {
             const char *const name = region->kind == INPUT_PATCH ? "patch"
                                      : is_turned(region->region) ? "turned"
+                                     : region->dividend          ? "coarse"
                                                                  : "slice";
             need_part(parts, parts->headers, format(arena, "thread/%s.cuh", name));
             need_part(parts, parts->descriptions, format(arena, "about_%s.in", name));
@@ -82,6 +88,8 @@ static int add_reductions(OpBuilder *builder, Data *record, const Stage *stage, 
         set_string(item, "so_far", reduction_name(&builder->names, reduction, "_so_far"));
         set_format(item, "reducer", "c2d_%s<%s>", fold_names[reduction->fold],
                    reduction->term_type->c_name);
+        set_string(item, "buffer", reduction_name(&builder->names, reduction, "_buffer"));
+        set_string(item, "term_type", reduction->term_type->c_name);
         set_string(item, "result_type", reduction->result_type->c_name);
         set_format(item, "slot", "%d", slot++);
         if (builder->plan->kept & set_of(reduction))
@@ -94,9 +102,11 @@ static void add_stages(OpBuilder *builder, Data *record, const KernelPlan *kerne
 {
     const Domain domain = kernel->stages.items[0]->stage->domain;
     Offsets offsets = {add_list(record, "offsets"), {.arena = builder->arena}};
+    Offsets finish_offsets = {add_list(record, "finish_offsets"), {.arena = builder->arena}};
+    const bool has_finish = kernel->stages.items[0]->stage->scope > SCOPE_EACH_ROW;
     Data *const stages = add_list(record, "stages");
     Data *const sweeps = add_list(record, "sweeps");
-    Data *const once_a_row = add_list(record, "once_a_row");
+    Data *const followers = add_list(record, "followers");
     set_held_rows(builder, record, kernel, &offsets);
     int reducing_sweeps = 0;
     int slots = 0;
@@ -104,10 +114,11 @@ static void add_stages(OpBuilder *builder, Data *record, const KernelPlan *kerne
     for (int k = 0; k < kernel->stages.count; k++) {
         const StagePlan *const plan = kernel->stages.items[k];
         Data *const stage = append_record(stages);
-        append_existing(same_domain(plan->stage->domain, domain) ? sweeps : once_a_row, stage);
+        append_existing(same_domain(plan->stage->domain, domain) ? sweeps : followers, stage);
         set_format(stage, "sweep", "%d", k);
         set_element_function(builder, stage, plan, kernel->first_stage + k);
-        set_gpu_place(builder, stage, kernel, plan, &offsets);
+        set_gpu_place(builder, stage, kernel, plan,
+                      has_finish && k > 0 ? &finish_offsets : &offsets);
         slots = add_reductions(builder, stage, plan->stage, slots);
         gathers |= plan->has_gather;
         reducing_sweeps += plan->stage->scope != SCOPE_NONE;
@@ -143,12 +154,23 @@ static Data *add_kernel(OpBuilder *builder, Data *kernels, const KernelPlan *ker
         set_string(record, "bundle_symbol",
                    op_symbol(builder->file, program, "bundle_kernel", index, count));
     }
+    if (kernel->stages.items[0]->stage->scope > SCOPE_EACH_ROW)
+        set_string(record, "finish_symbol",
+                   op_symbol(builder->file, program, "finish_kernel", index, count));
+    set_string(record, "least_blocks",
+               kernel->least_blocks ? wide_text(arena, kernel->least_blocks) : "");
     set_format(record, "first_stage", "%d", kernel->first_stage);
     set_string(record, "tiling", tiling_text(arena, kernel, kernel->tiling));
     Data *const tilings = add_list(record, "tilings");
+    if (kernel->has_aligned_form)
+        append_string(tilings,
+                      format(arena, "c2d_aligned<%s>", tiling_text(arena, kernel, kernel->tiling)));
     append_string(tilings, tiling_text(arena, kernel, kernel->tiling));
-    if (kernel->fallback.schedule)
-        append_string(tilings, tiling_text(arena, kernel, kernel->fallback));
+    if (kernel->fallback.schedule) {
+        const char *const fallback = tiling_text(arena, kernel, kernel->fallback);
+        set_string(record, "fallback", fallback);
+        append_string(tilings, fallback);
+    }
     add_walked_arrays(builder, record, kernel);
     add_stages(builder, record, kernel);
     return record;

@@ -50,9 +50,9 @@ static const char *held_name(PlaceBuilder *builder, const Array *array)
 /* What a load is given: a view, or the row that the team holds. */
 static const char *origin_of(PlaceBuilder *builder, const Input *input)
 {
-    FOR_EACH (const Array, array, builder->kernel->held) {
-        if (input->kind == INPUT_ELEMENT && input->array == array)
-            return held_name(builder, array);
+    FOR_EACH (const Input, held, builder->kernel->held) {
+        if (input->kind == held->kind && input->array == held->array)
+            return held_name(builder, held->array);
     }
     return view_of(builder, input);
 }
@@ -113,6 +113,16 @@ static const char *loader_for(Arena *arena, const StagePlan *plan, const Input *
                   takes_offsets(input) ? reach_text(arena, input) : "");
 }
 
+/* A slice's load is finished in a step of its own, and has this name until then. */
+static const char *unfinished_name(PlaceBuilder *builder, const Input *input)
+{
+    Namer *const names = &builder->op->names;
+    const char *const name = input_name(names, builder->plan, input);
+    return input->kind == INPUT_SLICE && !is_turned(input->region)
+               ? name_for(names, name, "_loading")
+               : name;
+}
+
 static const char *load_of(PlaceBuilder *builder, const Input *input)
 {
     Arena *const arena = builder->arena;
@@ -128,8 +138,7 @@ static const char *load_of(PlaceBuilder *builder, const Input *input)
         arguments[count] =
             format(arena, "/*outside=*/%s", print_border_number(arena, input->array));
     }
-    return format(arena, "const auto %s = %s%s",
-                  input_name(&builder->op->names, builder->plan, input),
+    return format(arena, "const auto %s = %s%s", unfinished_name(builder, input),
                   loader_for(arena, builder->plan, input), print_list(arena, "(", arguments, ");"));
 }
 
@@ -146,13 +155,19 @@ static void set_loads(PlaceBuilder *builder, Data *record)
     Data *const loads = add_list(record, "loads");
     add_loads(builder, loads, INPUT_TILE, INPUT_TILE);
     add_loads(builder, loads, INPUT_ELEMENT, INPUT_PER_COLUMN);
-    if (builder->kernel->tiling.schedule->finds_rows)
+    if (builder->kernel->tiling.schedule->finds_rows && is_jagged(builder->plan->stage->domain))
         append_string(
             loads,
             "at.find_rows(); // gives each value its i and j, while the loads are on their way");
     add_loads(builder, loads, INPUT_PATCH, INPUT_PATCH);
     add_loads(builder, loads, INPUT_PER_ROW, INPUT_SINGLE);
     add_loads(builder, loads, INPUT_SLICE, INPUT_SLICE); /* whose origins may need those */
+    FOR_EACH (Input, input, builder->plan->inputs) {
+        if (input->kind == INPUT_SLICE && !is_turned(input->region))
+            append_string(loads, format(builder->arena, "const auto %s = %s.finish();",
+                                        input_name(&builder->op->names, builder->plan, input),
+                                        unfinished_name(builder, input)));
+    }
     if (builder->plan->tiles.count)
         append_string(loads, "c2d_await_tiles();");
 }
@@ -210,14 +225,15 @@ void set_held_rows(OpBuilder *builder, Data *record, const KernelPlan *kernel, O
     PlaceBuilder place = {builder, builder->arena, kernel, NULL, offsets};
     Data *const held = add_list(record, "held");
     int pack_bytes = 0;
-    FOR_EACH (const Array, array, kernel->held) {
-        const Input input = {INPUT_ELEMENT, .array = array};
+    FOR_EACH (const Input, input, kernel->held) {
         Data *const item = append_record(held);
-        set_string(item, "name", held_name(&place, array));
-        set_string(item, "pixel", pixel_text(builder->arena, pixel_of_input(&input)));
-        set_string(item, "view", view_of(&place, &input));
-        set_string(item, "offset", need_offset(&place, &input));
-        pack_bytes += (kernel->tiling.width * element_bytes(array) + 3) / 4 * 4; /* whole words */
+        set_string(item, "name", held_name(&place, input->array));
+        set_string(item, "verb", input->kind == INPUT_ELEMENT ? "hold" : "hold_value");
+        set_string(item, "pixel", pixel_text(builder->arena, pixel_of_input(input)));
+        set_string(item, "view", view_of(&place, input));
+        set_string(item, "offset", need_offset(&place, input));
+        if (input->kind == INPUT_ELEMENT) /* in whole words */
+            pack_bytes += (kernel->tiling.width * element_bytes(input->array) + 3) / 4 * 4;
     }
     set_format(record, "held_pack_bytes", "%d", pack_bytes);
 }

@@ -90,7 +90,7 @@ static void add_operands(OpBuilder *builder, Data *record)
 
 static void add_reduction(OpBuilder *builder, Data *reductions, const Reduction *reduction)
 {
-    static const char *const folds[] = {"SUM", "MEAN", "MIN", "MAX", "ARGMIN", "ARGMAX"};
+    static const char *const folds[] = {"SUM", "MEAN", "MIN", "MAX", "ARGMIN", "ARGMAX", "SUM_EXP"};
     Data *const record = append_record(reductions);
     set_string(record, "name", reduction_name(&builder->names, reduction, ""));
     set_string(record, "fold", folds[reduction->fold]);
@@ -114,6 +114,17 @@ static int patch_margin(const StagePlan *plan)
     return untiled > widest ? untiled : widest;
 }
 
+/* The array whose own elements are the terms of the stage's only statement, or NULL. */
+static const Array *bare_array(const Stage *stage)
+{
+    const Statement *const only = stage->body.items[0];
+    const Value *const term = only->value;
+    const bool is_bare = stage->body.count == 1 && only->kind == STATEMENT_FEED &&
+                         term->kind == VALUE_READ && is_own_element(term->access, stage->domain) &&
+                         same_domain(domain_of(term->access->array), stage->domain);
+    return is_bare && term->access->array->channels == 1 ? term->access->array : NULL;
+}
+
 /* The fields of its c2d_stage that are not 0. */
 static void add_traits(Data *traits, const Plan *plan, int index, int first_reduction)
 {
@@ -129,6 +140,9 @@ static void add_traits(Data *traits, const Plan *plan, int index, int first_redu
     if (cpu->has_patch || cpu->tiles.count)
         append_string(traits, format(arena, ".has_patch = true," GAP ".patch_margin = %d",
                                      patch_margin(cpu)));
+    for (int k = 0; k < plan->program->arrays.count; k++)
+        if (plan->program->arrays.items[k] == bare_array(stage))
+            append_string(traits, format(arena, ".is_bare = true," GAP ".bare_operand = %d", k));
     if (stage->reductions.count)
         append_string(traits,
                       format(arena,

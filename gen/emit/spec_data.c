@@ -68,6 +68,7 @@ static Data *array_data(SpecBuilder *builder, const Array *array)
     set_string(record, "pitch_argument", has_pitch ? "host_pitch" : "0");
     set_bool(record, "is_jagged", is_lengths(array->cols));
     set_string(record, "border", border_constant(array));
+    set_bool(record, "has_number_border", array->border >= BORDER_NUMBER);
     set_string(record, "border_number", print_border_number(arena, array));
     return record;
 }

@@ -34,7 +34,7 @@ static const Function functions[] = {
     {"isinf",     1, REAL_TO_BOOL,     IN_RUNTIME},
     {"isnan",     1, REAL_TO_BOOL,     IN_RUNTIME},
     {"ldexp",     2, REAL_AND_INTEGER, IN_RUNTIME},
-    {"lerp",      3, REALS_TO_REAL,    IN_RUNTIME},
+    {"lerp",      3, REALS_TO_REAL,    IN_RUNTIME | FUSES},
     {"lgamma",    1, REALS_TO_REAL,    INEXACT},
     {"log",       1, REALS_TO_REAL,    INEXACT | HAS_FAST},
     {"log10",     1, REALS_TO_REAL,    INEXACT},

@@ -17,7 +17,8 @@ enum {
     INEXACT = 2,    /* GPU and CPU may differ in the last bits */
     HAS_FAST = 4,   /* c2d_fast_NAME, for float32 */
     ROUNDS = 8,     /* to a whole number */
-    CHOOSES = 16    /* one of its arguments */
+    CHOOSES = 16,   /* one of its arguments */
+    FUSES = 32      /* c2d_fast_NAME may fuse a product into a sum */
 };
 
 typedef struct Function {

@@ -83,7 +83,7 @@ typedef struct Program {
     LIST(const Array) arrays; /* in the order declared, like `params` */
     LIST(const Param) params;
     LIST(Variable) variables;
-    LIST(const Reduction) reductions;
+    LIST(Reduction) reductions;
     LIST(const Target) targets;
     Block body;
     LIST(Stage) stages;

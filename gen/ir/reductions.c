@@ -1,6 +1,6 @@
 #include "ir/reductions.h"
 
-const char *const fold_names[] = {"sum", "mean", "min", "max", "argmin", "argmax"};
+const char *const fold_names[] = {"sum", "mean", "min", "max", "argmin", "argmax", "sum_exp"};
 const char *const scope_names[] = {"", "row", "col", "all"};
 
 static bool exists(Scope scope, Fold fold) { return scope != SCOPE_ALL || fold < FOLD_ARGMIN; }

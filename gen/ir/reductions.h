@@ -6,12 +6,21 @@
 
 enum { MOST_REDUCTIONS = 64 };
 
-typedef enum Fold { FOLD_SUM, FOLD_MEAN, FOLD_MIN, FOLD_MAX, FOLD_ARGMIN, FOLD_ARGMAX } Fold;
+typedef enum Fold {
+    FOLD_SUM,
+    FOLD_MEAN,
+    FOLD_MIN,
+    FOLD_MAX,
+    FOLD_ARGMIN,
+    FOLD_ARGMAX,
+    FOLD_SUM_EXP, /* of exp(x - max), which only lower/exponentials.c makes */
+    FOLDS
+} Fold;
 
 /* What a reduction has one result for. */
 typedef enum Scope { SCOPE_NONE, SCOPE_EACH_ROW, SCOPE_EACH_COLUMN, SCOPE_ALL } Scope;
 
-extern const char *const fold_names[FOLD_ARGMAX + 1];
+extern const char *const fold_names[FOLDS];
 extern const char *const scope_names[SCOPE_ALL + 1];
 
 typedef struct Reduction {

@@ -42,6 +42,17 @@ static bool continues_rows(const Kernel *kernel, const Stage *stage)
            is_one(stage->domain.cols) && (last->scope == SCOPE_EACH_ROW || !reads_by_row(last));
 }
 
+/* Whether the threads that finish a kernel's column or whole reductions can store this stage. */
+static bool follows_results(const Kernel *kernel, const Stage *stage)
+{
+    const Stage *const first = kernel->stages.items[0];
+    const bool has_same_cols = first->scope == SCOPE_ALL ? is_one(stage->domain.cols)
+                                                         : stage->domain.cols == first->domain.cols;
+    return kernel->stages.count == 1 && first->scope > SCOPE_EACH_ROW &&
+           stage->scope == SCOPE_NONE && is_one(stage->domain.rows) && has_same_cols &&
+           !same_domain(stage->domain, first->domain);
+}
+
 void fuse_stages(Program *program)
 {
     Arena *const arena = program->arena;
@@ -55,7 +66,7 @@ void fuse_stages(Program *program)
             fill_stage(program, last);
             continue;
         }
-        if (!kernel || !continues_rows(kernel, stage)) {
+        if (!kernel || !(continues_rows(kernel, stage) || follows_results(kernel, stage))) {
             kernel = NEW(arena, Kernel);
             PUSH(arena, program->kernels, kernel);
         }

@@ -7,7 +7,8 @@ static const struct {
     const char *name;
     void (*run)(Program *program);
 } passes[] = {
-    {"indices", normalise_indices}, {"simplify", simplify},
+    {"indices", normalise_indices}, {"exponentials", fold_exponentials},
+    {"simplify", simplify},         {"quotients", share_reciprocals},
     {"inline", inline_stores},      {"products", find_plain_products},
     {"unroll", choose_unrolling},   {"stages", cut_into_stages},
     {"fuse", fuse_stages},          {"loops", expand_loops},

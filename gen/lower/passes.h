@@ -5,7 +5,9 @@
 #include "ir/program.h"
 
 void normalise_indices(Program *program);
+void fold_exponentials(Program *program);
 void simplify(Program *program);
+void share_reciprocals(Program *program);
 void inline_stores(Program *program);
 void find_plain_products(Program *program);
 void choose_unrolling(Program *program);

@@ -64,7 +64,7 @@ static const Reduction *next_reduction(const Cutter *cutter)
         program->stages.count ? program->stages.items[program->stages.count - 1] : NULL;
     const Reduction *best = NULL;
     int best_rank = 0;
-    FOR_EACH (const Reduction, reduction, program->reductions) {
+    FOR_EACH (Reduction, reduction, program->reductions) {
         const bool continues =
             last && last->scope == reduction->scope && same_domain(last->domain, reduction->domain);
         const int rank = reduction->scope != SCOPE_EACH_ROW ? 2 : continues ? 3 : 1;
@@ -81,7 +81,7 @@ static void add_reducing_stage(Cutter *cutter, const Reduction *first)
     Program *const program = cutter->program;
     Stage *const stage = NEW(program->arena, Stage);
     *stage = (Stage){.domain = first->domain, .scope = first->scope};
-    FOR_EACH (const Reduction, reduction, program->reductions) {
+    FOR_EACH (Reduction, reduction, program->reductions) {
         if (is_ready(cutter, reduction) && reduction->scope == stage->scope &&
             same_domain(reduction->domain, stage->domain))
             PUSH(program->arena, stage->reductions, reduction);

@@ -29,6 +29,9 @@ static bool choose(const Work *work, KernelPlan *kernel)
     return true;
 }
 
-const Schedule bundles_schedule = {"bundles", "bundles", "bundles",
+const Schedule bundles_schedule = {"bundles",
+                                   "bundles",
+                                   "bundles",
                                    "bundles of short rows, and a team of threads on each long one",
+                                   "it reduces jagged rows, which may be of any length",
                                    .choose = choose};

@@ -16,5 +16,10 @@ static bool choose(const Work *work, KernelPlan *kernel)
     return true;
 }
 
-const Schedule columns_schedule = {"columns", "columns", "columns", "bands of columns",
-                                   .choose = choose};
+const Schedule columns_schedule = {
+    "columns",
+    "columns",
+    "columns",
+    "bands of columns",
+    "it reduces columns, and neighbouring threads must still read neighbouring elements",
+    .choose = choose};

@@ -1,33 +1,35 @@
 /* Rows that are swept several times, and are held in shared memory meanwhile. */
 #include "schedule/schedules.h"
 
-static int sweeps_of(const Work *work, const KernelPlan *kernel)
+static void hold(const Work *work, KernelPlan *kernel, InputKind kind)
 {
-    int sweeps = 0;
-    FOR_EACH (StagePlan, plan, kernel->stages)
-        sweeps += same_domain(plan->stage->domain, work->domain);
-    return sweeps;
+    FOR_EACH (const Array, array, work->program->arrays) {
+        const Input *input = NULL;
+        for (int k = 0; k < work->sweeps && !input; k++)
+            input = find_input(kernel->stages.items[k], kind, array);
+        if (input)
+            PUSH(work->program->arena, kernel->held, input);
+    }
 }
 
 static bool choose(const Work *work, KernelPlan *kernel)
 {
-    if (sweeps_of(work, kernel) < 2 || !rows_schedule.choose(work, kernel))
+    if (work->sweeps < 2 || !rows_schedule.choose(work, kernel))
         return false;
-    FOR_EACH (const Array, array, work->program->arrays) {
-        bool is_read = false;
-        FOR_EACH (StagePlan, plan, kernel->stages)
-            is_read |= find_input(plan, INPUT_ELEMENT, array) != NULL;
-        if (is_read && same_domain(domain_of(array), work->domain))
-            PUSH(work->program->arena, kernel->held, array);
-    }
+    hold(work, kernel, INPUT_ELEMENT);
     if (!kernel->held.count)
         return false;
+    hold(work, kernel, INPUT_PER_ROW); /* so that no sweep starts with a wait for memory */
     kernel->fallback = kernel->tiling;
     kernel->fallback.packs = smaller(kernel->fallback.packs, 2); /* rare, so quick to compile */
     kernel->tiling = (Tiling){&held_rows_schedule, 1, work->width};
     return true;
 }
 
-const Schedule held_rows_schedule = {"held_rows", "held_rows", "held_rows",
-                                     "each row held on chip by a team of threads",
-                                     .choose = choose};
+const Schedule held_rows_schedule = {
+    "held_rows",
+    "held_rows",
+    "held_rows",
+    "each row held on chip by a team of threads",
+    "it goes along each row more than once, and should read memory only once",
+    .choose = choose};

@@ -17,6 +17,11 @@ static bool choose(const Work *work, KernelPlan *kernel)
     return true;
 }
 
-const Schedule jagged_schedule = {"jagged",         "jagged",
-                                  "elements",       "equal tiles of the jagged values",
-                                  .choose = choose, .finds_rows = true};
+const Schedule jagged_schedule = {
+    "jagged",
+    "jagged",
+    "elements",
+    "equal tiles of the jagged values",
+    "the rows differ in length, and each value must know its row or column",
+    .choose = choose,
+    .finds_rows = true};

@@ -7,18 +7,27 @@ static bool choose(const Work *work, KernelPlan *kernel)
     const bool goes_singly =
         work->has_slice && work->width <= PACK_BYTES / 4 && work->loaded > BYTES_IN_FLIGHT;
     const int width = goes_singly ? 1 : work->width;
-    const bool has_large_packs =
-        larger(work->stored, work->per_column) * width > BYTES_IN_FLIGHT ||
-        (work->has_gather && width * work->cost > MOST_GATHERING_PACK_COST);
+    const bool has_large_packs = larger(work->stored, work->per_column) * width > BYTES_IN_FLIGHT ||
+                                 (work->has_gather && 2 * width * work->cost > MOST_GATHERING_COST);
     const int packs = work->scope == SCOPE_ALL
                           ? packs_for(work, width, BYTES_IN_FLIGHT_REDUCING, 4)
                           : packs_for(work, width, BYTES_IN_FLIGHT, has_large_packs ? 1 : 2);
     kernel->tiling = (Tiling){&packs_schedule, packs, width};
+    /* Only their paths for edges would want more registers. */
+    const int bytes = packs * width * work->loaded;
+    if (work->has_slice && width > 1 && bytes > SLICED_THREAD_BYTES / 2 &&
+        bytes <= SLICED_THREAD_BYTES && width * work->cost <= SLICED_THREAD_COST)
+        kernel->least_blocks = SLICED_BLOCKS;
+    kernel->has_aligned_form = gains_from_alignment(work, width);
     /* Where the padding is not ours to write, narrow rows go faster by single elements. */
     if (width > 1 && !is_jagged(work->domain))
         kernel->fallback = (Tiling){&packs_schedule, packs_for(work, 1, BYTES_IN_FLIGHT, 4), 1};
     return true;
 }
 
-const Schedule packs_schedule = {"packs", "packs", "elements", "packs numbered across rows",
+const Schedule packs_schedule = {"packs",
+                                 "packs",
+                                 "elements",
+                                 "packs numbered across rows",
+                                 "no element shares its reads with the rows around it",
                                  .choose = choose};

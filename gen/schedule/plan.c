@@ -12,15 +12,15 @@ static void place_results(Plan *plan, const KernelPlan *kernel)
             plan->kept |= result & ~own;
         }
         FOR_EACH (const Reduction, reduction, stage->stage->reductions)
-            *(reduction->scope == SCOPE_EACH_ROW ? &own : &plan->kept) |= set_of(reduction);
+            own |= set_of(reduction);
     }
 }
 
 /* The first that suits a kernel gets it. */
 static const Schedule *const schedules[] = {
-    &tiles_schedule,   &bundles_schedule, &held_rows_schedule, &rows_schedule,
-    &columns_schedule, &whole_schedule,   &jagged_schedule,    &stacks_schedule,
-    &turns_schedule,   &squares_schedule, &packs_schedule,
+    &tiles_schedule,  &terms_schedule,   &bundles_schedule, &held_rows_schedule,
+    &rows_schedule,   &columns_schedule, &whole_schedule,   &jagged_schedule,
+    &stacks_schedule, &turns_schedule,   &squares_schedule, &packs_schedule,
 };
 
 static void choose_schedule(const Program *program, KernelPlan *kernel)
@@ -47,6 +47,7 @@ static void plan_otherwise(const Program *program, KernelPlan *kernel)
         kernel->otherwise->tiling = kernel->otherwise->fallback;
         kernel->otherwise->fallback = (Tiling){0};
     }
+    kernel->otherwise->has_aligned_form = false;
 }
 
 Plan *plan_program(const Program *program)

@@ -12,7 +12,7 @@ typedef struct Schedule {
     const char *name;   /* its type is c2d_NAME, and templates/about_NAME.in describes that */
     const char *header; /* in cuda2d/schedule/, without its ending */
     const char *form;   /* its templates are kernel_FORM.in and launch_FORM.in */
-    const char *summary;
+    const char *summary, *reason; /* for `--explain`: what it is, and why a kernel gets it */
     /* If the schedule suits the work, sets the kernel's tilings and returns true. */
     bool (*choose)(const Work *work, KernelPlan *kernel);
     bool finds_rows; /* its places know i and j only after a step of their own */
@@ -37,10 +37,12 @@ struct KernelPlan {
     const Schedule *schedule;
     Tiling tiling;
     Tiling fallback;       /* for views that `tiling` does not suit, or without a schedule */
+    bool has_aligned_form; /* `tiling` is compiled once more, as c2d_aligned has it */
+    int least_blocks;      /* that its registers must allow on a multiprocessor, or 0 */
     bool always_fits;      /* tiles, in shared memory */
     KernelPlan *otherwise; /* runs where they do not */
     LIST(Walked) walked;
-    LIST(const Array) held; /* whose rows wait in shared memory between sweeps */
+    LIST(const Input) held; /* whose part of a row waits on the chip between sweeps */
 };
 
 typedef struct Plan {

@@ -15,7 +15,7 @@ static bool moves_evenly(const Index *col)
         return false;
     return col->divisor == 1
                ? col->scale >= -LARGEST_SLICE_SCALE && col->scale <= LARGEST_SLICE_SCALE
-               : col->scale == 1 && LARGEST_SLICE_DIVISOR % col->divisor == 0;
+               : col->scale == 1 && (OVERHANG % col->divisor == 0 || col->divisor % OVERHANG == 0);
 }
 
 int stride_of(const Region *slice)

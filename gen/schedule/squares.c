@@ -10,5 +10,9 @@ static bool choose(const Work *work, KernelPlan *kernel)
     return true;
 }
 
-const Schedule squares_schedule = {"squares", "squares", "elements",
-                                   "square tiles, for reads down a column", .choose = choose};
+const Schedule squares_schedule = {"squares",
+                                   "squares",
+                                   "elements",
+                                   "square tiles, for reads down a column",
+                                   "it reads down a column as j grows",
+                                   .choose = choose};

@@ -21,15 +21,23 @@ static bool choose(const Work *work, KernelPlan *kernel)
     if (!work->has_patch)
         return false;
     const int width = work->width;
-    int height = is_one(work->domain.rows) ? 1 : TALLEST_STACK;
+    /* The rows of a slice have nothing to share, and need registers of their own. */
+    int height = is_one(work->domain.rows) || work->has_slice ? 1 : TALLEST_STACK;
+    if (is_bound_by_split_stores(work))
+        height = smaller(height, 2);
     while (height > 1 && (patch_words(work->first, height, width) > MOST_STACK_WORDS ||
                           height * width * work->cost > MOST_THREAD_COST))
         height /= 2;
     kernel->tiling = (Tiling){&stacks_schedule, height, width};
+    kernel->has_aligned_form = gains_from_alignment(work, width);
     if (height > 1)
         kernel->fallback = (Tiling){&packs_schedule, 1, width};
     return true;
 }
 
-const Schedule stacks_schedule = {"stacks", "stacks", "elements",
-                                  "stacked packs, with neighbours in registers", .choose = choose};
+const Schedule stacks_schedule = {"stacks",
+                                  "stacks",
+                                  "elements",
+                                  "stacked packs, with neighbours in registers",
+                                  "it reads a few neighbours, which fit in a thread's registers",
+                                  .choose = choose};

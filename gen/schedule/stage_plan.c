@@ -194,10 +194,8 @@ static void find_inputs(const Program *program, StagePlan *plan)
     if (plan->inputs.count)
         qsort(plan->inputs.items, (size_t)plan->inputs.count, sizeof(void *), by_rank);
     FOR_EACH (Input, input, plan->inputs) {
-        const InputKind kind = input->kind;
-        plan->has_patch |= kind == INPUT_PATCH;
-        plan->is_flat &= kind == INPUT_ELEMENT || kind == INPUT_SINGLE ||
-                         (kind >= INPUT_VIEW && kind != INPUT_AXIS);
+        plan->has_patch |= input->kind == INPUT_PATCH;
+        plan->is_flat &= !needs_position(input);
     }
 }
 

@@ -103,6 +103,15 @@ static inline bool takes_offsets(const Input *input)
            (input->kind == INPUT_SLICE && !is_one_element(input->region));
 }
 
+/* Whether what an element gets depends on its row or column, and not just on its place in memory.
+ */
+static inline bool needs_position(const Input *input)
+{
+    const InputKind kind = input->kind;
+    return kind != INPUT_ELEMENT && kind != INPUT_SINGLE &&
+           (kind < INPUT_VIEW || kind == INPUT_AXIS);
+}
+
 /* What a plan with tiles knows of each variable. */
 typedef struct VariableFacts {
     const Statement *loop; /* of a counter */

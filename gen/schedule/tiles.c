@@ -17,6 +17,16 @@ static bool surely_fits(const StagePlan *plan, int height, int width)
     return bytes <= SURE_TILE_BYTES;
 }
 
+/* Its results take a register each, and its rows' folds are most of the work. A larger place shares
+ * more of those, which for bytes outweighs the conflicts among the banks. */
+static bool is_one_plain_window(const StagePlan *plan)
+{
+    int words = 0;
+    FOR_EACH (Input, input, plan->inputs)
+        words += input->kind == INPUT_LOOP ? larger(input->variable->type->bytes / 4, 1) : 0;
+    return plan->has_separated_window && words == 1;
+}
+
 static bool choose(const Work *work, KernelPlan *kernel)
 {
     const StagePlan *const plan = work->first;
@@ -33,13 +43,25 @@ static bool choose(const Work *work, KernelPlan *kernel)
             width = smaller(width, larger(4 / tile->array->type->bytes, 1));
     }
     int height = is_one(work->domain.rows) ? 1 : TALLEST_TILED_STACK;
-    while (height > 1 && (height * width * bytes > MOST_TILED_THREAD_BYTES ||
-                          height * width * work->cost > MOST_TILED_THREAD_COST))
+    while (height > 1 &&
+           (height * width * larger(bytes, work->loaded - bytes) > MOST_TILED_THREAD_BYTES ||
+            height * width * work->cost > MOST_TILED_THREAD_COST))
         height /= 2;
+    if (height == TALLEST_TILED_STACK && bytes == 1 && work->width >= WIDEST_TILED_PACK &&
+        is_one_plain_window(plan)) {
+        height = SEPARATED_STACK;
+        width = WIDEST_TILED_PACK;
+        kernel->least_blocks = SEPARATED_BLOCKS;
+    }
     kernel->tiling = (Tiling){&tiles_schedule, height, width};
     kernel->always_fits = surely_fits(plan, height, width);
     return true;
 }
 
-const Schedule tiles_schedule = {"tiles", "tiles", "tiles", "tiles with a halo in shared memory",
-                                 .choose = choose};
+const Schedule tiles_schedule = {
+    "tiles",
+    "tiles",
+    "tiles",
+    "tiles with a halo in shared memory",
+    "it reads a window that is too wide for registers, or whose size is set at run time",
+    .choose = choose};

@@ -7,10 +7,11 @@ enum {
     PACK_BYTES = 16,         /* the widest access */
     MOST_THREAD_COST = 2600, /* of a thread's elements together: it bounds the compile time */
     MOST_THREAD_ELEMENTS = 32,
-    BYTES_IN_FLIGHT = 32,          /* for a thread that stores as much as it loads */
-    BYTES_IN_FLIGHT_REDUCING = 64, /* and for one that mostly loads */
-    WIDEST_GATHER = 8, /* neighbouring threads' gathers should fall in few cache lines */
-    MOST_GATHERING_PACK_COST = 1000, /* for a thread to take two */
+    BYTES_IN_FLIGHT = 32,            /* for a thread that stores as much as it loads */
+    BYTES_IN_FLIGHT_REDUCING = 64,   /* and for one that mostly loads */
+    BYTES_IN_FLIGHT_GATHERING = 128, /* and for one whose loads give the indices of others */
+    WIDEST_GATHER = 8,          /* neighbouring threads' gathers should fall in few cache lines */
+    MOST_GATHERING_COST = 1000, /* of a thread's elements, which more threads hide better */
     WIDEST_TRANSPOSE = 4,
     REDUCER_COST = 4,
 
@@ -36,17 +37,21 @@ enum {
     TRIPS_AT_ONCE = 4,            /* of a jammed loop that is not unrolled in full */
     WIDEST_TILED_PACK = 8,
     TALLEST_TILED_STACK = 8,
-    MOST_TILED_THREAD_BYTES = 96,
+    MOST_TILED_THREAD_BYTES = 128,
     MOST_TILED_THREAD_COST = 10000,
     LEAST_SEPARATED_AREA = 50,
+    SEPARATED_STACK = 9,
+    SEPARATED_BLOCKS = 2, /* on a multiprocessor */
 
     /* ---- Slices ---- */
     MOST_SLICES = 16,
     LARGEST_SLICE_BYTES = 64, /* for each element */
     LARGEST_SLICE_SCALE = 4,
-    LARGEST_SLICE_DIVISOR = 16,
     MOST_SLICE_EXTRAS = 8, /* columns beyond the pack's own, which are loaded singly */
     LARGEST_TURNED_SIDE = 8,
+    SLICED_BLOCKS = 5, /* on a multiprocessor, if a thread loads and does at most this: */
+    SLICED_THREAD_BYTES = 128,
+    SLICED_THREAD_COST = 256,
     MOST_TURNED_BYTES = 128,   /* in a thread */
     SHORTEST_ODD_PERIOD = 256, /* of a remainder that packs do not fit into evenly */
 

@@ -19,5 +19,9 @@ static bool choose(const Work *work, KernelPlan *kernel)
     return true;
 }
 
-const Schedule turns_schedule = {"turns", "turns", "elements",
-                                 "squares that are transposed in registers", .choose = choose};
+const Schedule turns_schedule = {"turns",
+                                 "turns",
+                                 "elements",
+                                 "squares that are transposed in registers",
+                                 "it transposes elements that are too small to be read one by one",
+                                 .choose = choose};

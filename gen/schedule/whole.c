@@ -12,6 +12,9 @@ static bool choose(const Work *work, KernelPlan *kernel)
     return true;
 }
 
-const Schedule whole_schedule = {"whole", "whole", "whole",
+const Schedule whole_schedule = {"whole",
+                                 "whole",
+                                 "whole",
                                  "partial results of a few tiles each, merged in order",
+                                 "it reduces everything, which takes many blocks",
                                  .choose = choose};

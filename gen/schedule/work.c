@@ -51,6 +51,7 @@ static int count_stage(Work *work, const StagePlan *plan)
     FOR_EACH (const Target, target, plan->stage->targets) {
         widest = larger(widest, grain_of(target->access->array));
         work->stored += element_bytes(target->access->array);
+        work->stores_triples |= target->access->array->channels == 3;
     }
     work->loaded = larger(work->loaded, loaded);
     work->cost = larger(work->cost, plan->cost + REDUCER_COST * plan->stage->reductions.count);
@@ -66,11 +67,17 @@ Work work_of(const Program *program, const KernelPlan *kernel)
     Work work = {program, first, first->stage->domain, first->stage->scope, .width = PACK_BYTES};
     int widest = 1;
     FOR_EACH (StagePlan, plan, kernel->stages) {
-        if (same_domain(plan->stage->domain, work.domain))
-            widest = larger(widest, count_stage(&work, plan));
+        if (!same_domain(plan->stage->domain, work.domain))
+            continue;
+        widest = larger(widest, count_stage(&work, plan));
+        work.sweeps++;
     }
+    if (is_bound_by_split_stores(&work))
+        widest *= 2;
     if (work.has_gather)
-        work.width = smaller(work.width, work.transposes ? WIDEST_TRANSPOSE : WIDEST_GATHER);
+        work.width = work.transposes                                   ? WIDEST_TRANSPOSE
+                     : WIDEST_GATHER * work.cost > MOST_GATHERING_COST ? WIDEST_GATHER / 2
+                                                                       : WIDEST_GATHER;
     while (work.width > 1 &&
            (work.width * widest > PACK_BYTES || work.width * work.cost > MOST_THREAD_COST))
         work.width /= 2;

@@ -12,16 +12,30 @@ struct Work {
     Scope scope;
     int loaded, stored, per_column; /* bytes */
     int cost;
-    int width; /* the most elements that a pack should have */
-    bool has_patch, has_slice, has_gather, transposes, uses_j;
+    int sweeps; /* stages over the whole domain */
+    int width;  /* the most elements that a pack should have */
+    bool has_patch, has_slice, has_gather, transposes, uses_j, stores_triples;
 };
 
 static inline int larger(int a, int b) { return a > b ? a : b; }
 static inline int smaller(int a, int b) { return a < b ? a : b; }
 
+/* A pack of three channels is stored in three parts, each of which fills sectors only in part.
+ * Where stores are most of the traffic, the cache keeps up only with small bursts of those. */
+static inline bool is_bound_by_split_stores(const Work *work)
+{
+    return work->stores_triples && work->stored > 2 * work->loaded;
+}
+
 Work work_of(const Program *program, const KernelPlan *kernel);
 
 /* The most packs, up to `most`, that keep `bytes_wanted` or less in flight for a thread. */
 int packs_for(const Work *work, int width, int bytes_wanted, int most);
+
+/* Whether packs of that width have enough arithmetic on j to deserve a kernel for aligned views. */
+static inline bool gains_from_alignment(const Work *work, int width)
+{
+    return work->uses_j && width > 1 && work->scope == SCOPE_NONE && !is_jagged(work->domain);
+}
 
 #endif

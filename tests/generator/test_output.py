@@ -168,6 +168,28 @@ class Explain(Case):
             text = self.explain(write("a.yaml", f"{arrays}\nops:\n  f: {op}\n"))
             self.assertIn(f", {expected} bytes an element", text, op)
 
+    def test_the_schedule_has_a_reason_and_loops_are_counted(self):
+        arrays = """arrays:
+          a: {type: float, rows: H, cols: W, border: clamp}
+          b: {type: float, rows: H, cols: W}
+          t: {type: float, rows: 1, cols: 1}
+          k: {type: int, rows: H, cols: W}
+        """.rstrip()
+        box = "sum(u, -{0}, {0}, sum(v, -{0}, {0}, a[i + u][j + v]))".format
+        for op, expected in {
+            "b = a + 1": "because no element shares its reads",
+            f"b = {box(2)}": "loop over u and v: 25 trips an element",
+            f"b = {box('r')}": "u and v: trips set at run time",
+            "b = a[k][j]": "slow path 'a' is read one element at a time, because its index comes",
+            "b = a[i][j * j]": "because its column does not move evenly with j",
+            f"t = all_max(b + {box(9)})": "because a wide window has no tile",
+        }.items():
+            spec = write("a.yaml", f"{arrays}\nparams: {{r: int}}\nops:\n  f: {op}\n")
+            self.assertIn(expected, self.explain(spec), op)
+        for op in ["b = a[i][W - 1 - j]", f"b = {box(9)}", "b = a[i][j / 128]"]:
+            spec = write("a.yaml", f"{arrays}\nops:\n  f: {op}\n")
+            self.assertNotIn("slow path", self.explain(spec), op)
+
     def test_float64_and_wrapping_are_pointed_out(self):
         arrays = (
             "arrays: {x: {type: double, rows: H, cols: W}, b: {type: uint8, rows: H, cols: W}}\n"

@@ -164,6 +164,7 @@ class Grower:
         index = binary("+", binary("*", axis, integer(scale)), self._row_offset())
         steps = [[]] * 5 + [[("/", 2)], [("/", 8)], [(">>", 1)], [("%", 16)], [("&", 31)]]
         steps += [[("%", 300)], [("%", 32), ("/", 2)], [("/", 4), ("%", 8)], [("/", 2), ("-", 1)]]
+        steps += [[("/", 48)], [("%", 128), ("/", 32)]]
         for symbol, number in random.choice(steps):
             index = binary(symbol, index, integer(number))
         return index
@@ -340,6 +341,12 @@ class Grower:
             fold = random.choice([fold] * 5 + ["max"])
         return value
 
+    def _looked_up(self):
+        """A gather that needs neither i nor j, as in a sparse product."""
+        index = self.rules.cast("int", I32, self.bare(FULL, 1), True)
+        indices = [index, integer(self.random.randrange(2))]
+        return self._read(self.declarations.add_table(1), *self.random.sample(indices, 2))
+
     def reduction(self, context):
         random, rules = self.random, self.rules
         axes = ["all"] + ["row"] * 3 * context.scope.rows
@@ -356,7 +363,9 @@ class Grower:
         inner = Context(scope, min(context.depth, 2), context.channels)
         # A bare array of the argument's whole shape settles what the reduction ranges over.
         argument = self.bare(scope, self._channels(context))
-        if random.random() < 0.75:
+        if self.declarations.is_jagged and scope == FULL and random.random() < 0.3:
+            argument = rules.binary("*", argument, self._looked_up())
+        elif random.random() < 0.75:
             argument = rules.binary(random.choice("+-*>"), argument, self.any(inner))
         if argument.is_real and fold in ("sum", "mean"):
             # Quarters of small integers add up exactly, in whatever order.

@@ -64,10 +64,11 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int)
     return ApiCall().result();
 }
 
-cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *)
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *kernel)
 {
     attributes->ptxVersion = 90;
     attributes->maxThreadsPerBlock = 1024;
+    attributes->numRegs = (uintptr_t)kernel / 64 % 2 ? 128 : 32; // so that plans for both are tried
     attributes->sharedSizeBytes = 0;
     return ApiCall().result();
 }

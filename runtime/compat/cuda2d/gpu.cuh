@@ -9,8 +9,8 @@
 #include "cuda2d/schedule/squares.cuh"
 #include "cuda2d/schedule/stacks.cuh"
 #include "cuda2d/schedule/whole.cuh"
+#include "cuda2d/thread/coarse.cuh"
 #include "cuda2d/thread/patch.cuh"
-#include "cuda2d/thread/slice.cuh"
 #include "cuda2d/version_1.h"
 
 // A jagged view's pitch is 0, and its j is a position.
@@ -63,7 +63,8 @@ C2D_DEVICE auto c2d_load_coarse(const Place &at, const c2d_view &view, c2d_borde
         return c2d_source{i >> RowShift, j >> ColShift, j};
     };
     return c2d_load_coarse<T, Channels, 1 << ColShift>(
-        at, view, c2d_by_pitch<T, Channels>{view.pitch}, source, border, number);
+               at, view, c2d_by_pitch<T, Channels>{view.pitch}, source, border, number)
+        .finish();
 }
 
 template <class T, int Channels, int Size>
@@ -97,13 +98,24 @@ static void c2d_launch_jagged_rows(c2d_call *call, int stage, int sweeps, int re
     c2d_launch_bundles(call, stage, args, short_rows);
 }
 
+struct c2d_one_result {
+    int reduction;
+    c2d_view results;
+};
+
+template <class Reducer>
+static __global__ void __launch_bounds__(C2D_THREADS)
+    c2d_finish_one(c2d_finish finish, c2d_one_result one)
+{
+    c2d_await_earlier_kernels();
+    finish.keep(one.results, finish.result(finish.gather<Reducer>(one.reduction)));
+}
+
 template <class Reducer>
 static void c2d_launch_finish(c2d_call *call, c2d_partials partials, int reduction,
                               const c2d_view &results)
 {
-    if (partials.data)
-        partials.data += reduction * partials.layers * partials.width * partials.slot_bytes;
-    c2d_launch_finish<Reducer>(call, partials, results);
+    c2d_launch_finish(call, partials, c2d_one_result{reduction, results}, c2d_finish_one<Reducer>);
 }
 
 // These files call two members that places no longer have, always on a place named `at`.

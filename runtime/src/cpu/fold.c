@@ -83,7 +83,7 @@ static inline int64_t ranked_64(int64_t bits) { return bits ^ (bits >> 63 & INT6
 typedef struct typed_folds {
     void (*run)(c2d_accumulator *, c2d_fold, const void *, int, int64_t);
     void (*rows)(const c2d_reduction *, const void *, c2d_run, void *);
-    void (*columns)(c2d_accumulator *, c2d_fold, const void *, c2d_run);
+    void (*columns)(c2d_accumulator *, c2d_fold, const void *, int64_t, c2d_run);
     void (*merge)(c2d_accumulator *, c2d_fold, const c2d_accumulator *);
     void (*finish)(const c2d_accumulator *, const c2d_reduction *, int64_t, void *, int64_t);
 } typed_folds;
@@ -127,6 +127,8 @@ typedef struct typed_folds {
 #define TOTAL double
 #include "cpu/typed_folds.h"
 
+#include "cpu/exponential_folds.h"
+
 static const typed_folds *folds_for(const c2d_reduction *reduction)
 {
     static const typed_folds *const wide[] = {[C2D_UINT32] = &folds_u32,
@@ -134,6 +136,8 @@ static const typed_folds *folds_for(const c2d_reduction *reduction)
                                               [C2D_UINT64] = &folds_u64,
                                               [C2D_FLOAT32] = &folds_f32,
                                               [C2D_FLOAT64] = &folds_f64};
+    if (reduction->fold == C2D_SUM_EXP)
+        return &folds_of_exponentials;
     return wide[reduction->type] ? wide[reduction->type] : &folds_i32;
 }
 
@@ -168,11 +172,11 @@ void c2d_fold_rows(const c2d_reduction *reduction, const void *values, c2d_run r
 }
 
 void c2d_fold_columns(c2d_accumulator *accumulators, const c2d_reduction *reduction,
-                      const void *values, c2d_run run)
+                      const void *values, int64_t step, c2d_run run)
 {
     int32_t room[C2D_FOLDED_AT_ONCE];
     values = promoted(reduction, values, c2d_run_elements(&run), room);
-    folds_for(reduction)->columns(accumulators, reduction->fold, values, run);
+    folds_for(reduction)->columns(accumulators, reduction->fold, values, step, run);
 }
 
 void c2d_fold_merge(c2d_accumulator *accumulator, const c2d_reduction *reduction,

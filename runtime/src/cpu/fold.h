@@ -11,7 +11,8 @@ typedef struct c2d_accumulator {
             double sum, lost; /* of reals, with what rounding has taken from it */
         };
         c2d_int128 total; /* of integers */
-        int32_t i32;      /* or else the best value so far */
+        c2d_exponentials exponentials;
+        int32_t i32; /* or else the best value so far */
         int64_t i64;
         uint32_t u32;
         uint64_t u64;
@@ -38,9 +39,9 @@ void c2d_fold_run(c2d_accumulator *accumulator, const c2d_reduction *reduction, 
 /* Folds each of a run's whole rows, and writes its result. */
 void c2d_fold_rows(const c2d_reduction *reduction, const void *values, c2d_run run, void *results);
 
-/* Folds column k of a run into accumulator k. */
+/* Folds column k of a run, whose rows are `step` values apart, into accumulator k. */
 void c2d_fold_columns(c2d_accumulator *accumulators, const c2d_reduction *reduction,
-                      const void *values, c2d_run run);
+                      const void *values, int64_t step, c2d_run run);
 
 /* `later` must hold values that come after those in `accumulator`. */
 void c2d_fold_merge(c2d_accumulator *accumulator, const c2d_reduction *reduction,

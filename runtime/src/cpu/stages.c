@@ -9,7 +9,9 @@
 
 enum {
     TASK_ELEMENTS = 1 << 15, /* less than this is not worth waking a thread for */
-    MOST_TASKS = 256
+    MOST_TASKS = 256,
+    ROWS_ADDED_AT_ONCE = 8,
+    LEAST_LAYER_ROWS = 512 /* so that merging the layers costs little */
 };
 
 typedef struct stage_work {
@@ -17,6 +19,7 @@ typedef struct stage_work {
     const c2d_reduction *reductions; /* the stage's own, like `results` */
     const c2d_view *results;
     const void *args;
+    const c2d_view *bare; /* the array that can be folded where it lies, or NULL */
     c2d_domain domain;
     int64_t capacity;    /* elements in a run */
     int64_t longest_run; /* and in one row of it */
@@ -28,6 +31,7 @@ typedef struct stage_work {
 
 typedef struct value_buffers {
     void *of_reduction[C2D_MAX_REDUCTIONS];
+    void *in_place;
     uint64_t memory[C2D_FOLDED_AT_ONCE];
 } value_buffers;
 
@@ -81,23 +85,39 @@ static c2d_run whole_rows(const stage_work *work, int64_t i, int64_t end,
     return run;
 }
 
-/* A jagged run of empty rows may have no memory to point into. */
-static void evaluate(const stage_work *work, const c2d_run *run)
+/* Gives the terms of each of the stage's reductions. Their rows lie back to back, unless the caller
+ * asks for the `step` from one to the next. */
+static void *const *evaluate(const stage_work *work, const c2d_run *run, value_buffers *buffers,
+                             int64_t *step)
 {
-    if (c2d_run_elements(run) > 0)
-        work->stage->run(work->args, *run);
+    const c2d_view *const bare = work->bare;
+    const int64_t bytes = bare ? (int64_t)c2d_type_size(work->reductions->type) : 0;
+    if (step)
+        *step = run->count;
+    if (c2d_run_elements(run) == 0) /* empty rows may have no memory to point into */
+        return run->values;
+    if (bare && (step || run->rows == 1 || bare->starts || bare->pitch == run->count * bytes)) {
+        buffers->in_place = bare->data + run->i * bare->pitch + run->position * bytes;
+        if (step)
+            *step = bare->pitch / bytes;
+        return &buffers->in_place;
+    }
+    work->stage->run(work->args, *run);
+    return run->values;
 }
 
-static void fold_into(c2d_accumulator *accumulators, const stage_work *work, const c2d_run *run)
+static void fold_into(c2d_accumulator *accumulators, const stage_work *work, const c2d_run *run,
+                      value_buffers *buffers)
 {
+    void *const *const terms = evaluate(work, run, buffers, NULL);
     for (int k = 0; k < work->stage->reduction_count; k++)
-        c2d_fold_run(&accumulators[k], &work->reductions[k], run->values[k],
-                     (int)c2d_run_elements(run), run->j);
+        c2d_fold_run(&accumulators[k], &work->reductions[k], terms[k], (int)c2d_run_elements(run),
+                     run->j);
 }
 
 /* Columns [j, end) of row i. */
-static void sweep(const stage_work *work, int64_t i, int64_t j, int64_t end,
-                  const value_buffers *buffers, c2d_accumulator *accumulators)
+static void sweep(const stage_work *work, int64_t i, int64_t j, int64_t end, value_buffers *buffers,
+                  c2d_accumulator *accumulators)
 {
     const int64_t origin = work->domain.structure ? row_start(&work->domain, i) : 0;
     while (j < end) {
@@ -107,8 +127,7 @@ static void sweep(const stage_work *work, int64_t i, int64_t j, int64_t end,
                              .position = origin + j,
                              .values = buffers->of_reduction,
                              .rows = 1};
-        evaluate(work, &run);
-        fold_into(accumulators, work, &run);
+        fold_into(accumulators, work, &run, buffers);
         j += run.count;
     }
 }
@@ -137,7 +156,7 @@ static int64_t row_holding(const c2d_domain *domain, int64_t element)
                : element / domain->cols;
 }
 
-static void run_elements(const stage_work *work, int64_t task, const value_buffers *buffers)
+static void run_elements(const stage_work *work, int64_t task, value_buffers *buffers)
 {
     const c2d_domain *const domain = &work->domain;
     const int64_t begin = share_start(task, work->tasks, c2d_domain_elements(*domain));
@@ -149,8 +168,7 @@ static void run_elements(const stage_work *work, int64_t task, const value_buffe
         const int64_t start = row_start(domain, i);
         const c2d_run run = start >= begin ? whole_rows(work, i, last, buffers) : (c2d_run){0};
         if (run.rows > 0) {
-            evaluate(work, &run);
-            fold_into(accumulators, work, &run);
+            fold_into(accumulators, work, &run, buffers);
         } else {
             sweep(work, i, c2d_max_i64(begin - start, 0),
                   c2d_min_i64(row_start(domain, i + 1), end) - start, buffers, accumulators);
@@ -162,7 +180,7 @@ static void run_elements(const stage_work *work, int64_t task, const value_buffe
 }
 
 static void reduce_long_row(const stage_work *work, int64_t i, int64_t length,
-                            const value_buffers *buffers)
+                            value_buffers *buffers)
 {
     c2d_accumulator accumulators[C2D_MAX_REDUCTIONS];
     clear(accumulators, work->stage->reduction_count);
@@ -171,7 +189,7 @@ static void reduce_long_row(const stage_work *work, int64_t i, int64_t length,
         c2d_fold_finish(&accumulators[k], &work->reductions[k], length, work->results[k].data, i);
 }
 
-static void reduce_rows(const stage_work *work, int64_t task, const value_buffers *buffers)
+static void reduce_rows(const stage_work *work, int64_t task, value_buffers *buffers)
 {
     const int64_t end = share_start(task + 1, work->tasks, work->domain.rows);
     for (int64_t i = share_start(task, work->tasks, work->domain.rows); i < end;) {
@@ -180,36 +198,43 @@ static void reduce_rows(const stage_work *work, int64_t task, const value_buffer
             reduce_long_row(work, i++, run.count, buffers);
             continue;
         }
-        evaluate(work, &run);
+        void *const *const terms = evaluate(work, &run, buffers, NULL);
         for (int k = 0; k < work->stage->reduction_count; k++)
-            c2d_fold_rows(&work->reductions[k], run.values[k], run, work->results[k].data);
+            c2d_fold_rows(&work->reductions[k], terms[k], run, work->results[k].data);
         i += run.rows;
     }
 }
 
-/* A band is as wide as lets a run have four rows, which are added before the accumulators. */
-static int64_t band_width(const stage_work *work) { return c2d_max_i64(work->capacity / 4, 1); }
+/* A band's rows are long enough for the processor to fetch ahead along them. */
+static int64_t band_width(const stage_work *work) { return work->capacity; }
 
 static int64_t band_count(const stage_work *work)
 {
     return (work->domain.cols + band_width(work) - 1) / band_width(work);
 }
 
-static void reduce_band(const stage_work *work, int64_t band, int64_t layer,
-                        const value_buffers *buffers)
+static void reduce_band(const stage_work *work, int64_t band, int64_t layer, value_buffers *buffers)
 {
     const int64_t j = band * band_width(work);
     const int64_t count = c2d_min_i64(work->domain.cols - j, band_width(work));
     const int64_t end = share_start(layer + 1, work->layers, work->domain.rows);
-    c2d_accumulator accumulators[C2D_FOLDED_AT_ONCE / 4];
+    c2d_accumulator accumulators[C2D_FOLDED_AT_ONCE];
     clear(accumulators, work->stage->reduction_count * count);
-    c2d_run run = {.j = j, .count = count, .position = j, .values = buffers->of_reduction};
+    /* A run has several rows, which are added to each other before the accumulators. */
+    const int64_t width = c2d_clamp_i64(work->capacity / ROWS_ADDED_AT_ONCE, 1, count);
+    c2d_run run = {.values = buffers->of_reduction};
     for (run.i = share_start(layer, work->layers, work->domain.rows); run.i < end;
          run.i += run.rows) {
-        run.rows = c2d_min_i64(end - run.i, rows_that_fit(work, count));
-        evaluate(work, &run);
-        for (int k = 0; k < work->stage->reduction_count; k++)
-            c2d_fold_columns(&accumulators[k * count], &work->reductions[k], run.values[k], run);
+        run.rows = c2d_min_i64(end - run.i, rows_that_fit(work, width));
+        for (int64_t done = 0; done < count; done += width) {
+            run.j = run.position = j + done;
+            run.count = c2d_min_i64(count - done, width);
+            int64_t step = 0;
+            void *const *const terms = evaluate(work, &run, buffers, &step);
+            for (int k = 0; k < work->stage->reduction_count; k++)
+                c2d_fold_columns(&accumulators[k * count + done], &work->reductions[k], terms[k],
+                                 step, run);
+        }
     }
     for (int k = 0; k < work->stage->reduction_count; k++) {
         for (int64_t col = 0; col < count; col++) {
@@ -222,7 +247,7 @@ static void reduce_band(const stage_work *work, int64_t band, int64_t layer,
     }
 }
 
-static void reduce_columns(const stage_work *work, int64_t task, const value_buffers *buffers)
+static void reduce_columns(const stage_work *work, int64_t task, value_buffers *buffers)
 {
     const int64_t bands = band_count(work);
     const int64_t end = share_start(task + 1, work->tasks, bands * work->layers);
@@ -268,13 +293,18 @@ static stage_work plan_stage(const c2d_binding *binding, const c2d_stage *stage,
         work.reductions = binding->op->reductions + stage->first_reduction;
         work.results = results + stage->first_reduction;
         work.capacity = C2D_FOLDED_AT_ONCE / stage->reduction_count;
+        /* Narrow integers are widened for folding, in a copy that has no step. */
+        if (stage->is_bare && c2d_type_size(work.reductions->type) >= sizeof(int32_t))
+            work.bare = (const c2d_view *)args + stage->bare_operand;
     }
     work.longest_run = c2d_min_i64(work.capacity, stage->has_patch ? C2D_SHORT_RUN : INT64_MAX);
     work.most_rows = stage->most_rows ? stage->most_rows : INT64_MAX;
     if (stage->axis == C2D_ALL)
         work.layers = work.tasks;
     else if (stage->axis == C2D_EACH_COLUMN)
-        work.layers = c2d_max_i64(work.tasks / c2d_max_i64(band_count(&work), 1), 1);
+        work.layers = c2d_max_i64(c2d_min_i64(work.tasks / c2d_max_i64(band_count(&work), 1),
+                                              work.domain.rows / LEAST_LAYER_ROWS),
+                                  1);
     return work;
 }
 

@@ -87,14 +87,14 @@ static inline void TYPED(finish)(const c2d_accumulator *from, const c2d_reductio
         write_integer(reduction, (uint64_t)(int64_t)from->SUFFIX, results, position);
 }
 
-C2D_CPU_LOOP void TYPED(fold_run)(c2d_accumulator *into, c2d_fold fold, const void *values,
-                                  int count, int64_t first_index)
+C2D_WIDE_CPU_LOOP void TYPED(fold_run)(c2d_accumulator *into, c2d_fold fold, const void *values,
+                                       int count, int64_t first_index)
 {
     TYPED(fold_some)(into, fold, values, count, first_index);
 }
 
-C2D_CPU_LOOP void TYPED(fold_rows)(const c2d_reduction *reduction, const void *values, c2d_run run,
-                                   void *results)
+C2D_WIDE_CPU_LOOP void TYPED(fold_rows)(const c2d_reduction *reduction, const void *values,
+                                        c2d_run run, void *results)
 {
     const c2d_reduction own = *reduction; /* which no store can change, so its tests are hoisted */
     do {
@@ -104,14 +104,14 @@ C2D_CPU_LOOP void TYPED(fold_rows)(const c2d_reduction *reduction, const void *v
     } while (c2d_next_row(&run));
 }
 
-C2D_CPU_LOOP void TYPED(fold_columns)(c2d_accumulator *columns, c2d_fold fold, const void *values,
-                                      c2d_run run)
+C2D_WIDE_CPU_LOOP void TYPED(fold_columns)(c2d_accumulator *columns, c2d_fold fold,
+                                           const void *values, int64_t step, c2d_run run)
 {
     const T *const rows = values;
     if (!is_sum(fold)) {
         for (int64_t row = 0; row < run.rows; row++)
             for (int64_t k = 0; k < run.count; k++)
-                TYPED(offer)(&columns[k], fold, rows[row * run.count + k], run.i + row);
+                TYPED(offer)(&columns[k], fold, rows[row * step + k], run.i + row);
         return;
     }
     TOTAL sums[C2D_FOLDED_AT_ONCE];
@@ -119,7 +119,7 @@ C2D_CPU_LOOP void TYPED(fold_columns)(c2d_accumulator *columns, c2d_fold fold, c
         sums[k] = rows[k];
     for (int64_t row = 1; row < run.rows; row++)
         for (int64_t k = 0; k < run.count; k++)
-            sums[k] += rows[row * run.count + k];
+            sums[k] += rows[row * step + k];
     for (int64_t k = 0; k < run.count; k++) {
         if (_Generic((T)0, float
                      : true, default

@@ -10,41 +10,53 @@
 #define EXPORTED(isa) __attribute__((visibility("default"), target(isa)))
 #define SYMBOL(form, name) __asm__("_ZGV" #form "v_" #name)
 
-/* The form `own`, which cuts its argument into pieces for the function `piecewise`. */
-#define DEFINE_IN_PIECES(own, symbol, isa, T, bytes, piecewise, piece_bytes)                       \
-    EXPORTED(isa) VECTOR(T, bytes) own(VECTOR(T, bytes) x) symbol;                                 \
-    EXPORTED(isa) VECTOR(T, bytes) own(VECTOR(T, bytes) x)                                         \
+#define HAS(isa) __builtin_cpu_supports(isa)
+
+/* `own` takes `bytes`, and repeats them to fill the `wide_bytes` that the function `wide` takes. */
+#define DEFINE_WIDENED(own, isa, T, bytes, wide, wide_bytes)                                       \
+    __attribute__((target(isa))) static VECTOR(T, bytes) own(VECTOR(T, bytes) x)                   \
     {                                                                                              \
-        VECTOR(T, piece_bytes) pieces[(bytes) / (piece_bytes)];                                    \
-        memcpy(pieces, &x, sizeof x);                                                              \
-        for (int k = 0; k < (bytes) / (piece_bytes); k++)                                          \
-            pieces[k] = piecewise(pieces[k]);                                                      \
-        memcpy(&x, pieces, sizeof x);                                                              \
+        VECTOR(T, wide_bytes) repeated = {0};                                                      \
+        for (size_t k = 0; k < (wide_bytes) / sizeof(T); k++)                                      \
+            repeated[k] = x[k % ((bytes) / sizeof(T))];                                            \
+        repeated = wide(repeated);                                                                 \
+        memcpy(&x, &repeated, sizeof x);                                                           \
         return x;                                                                                  \
     }
 
+#define DEFINE_FORM(own, symbol, isa, V, result)                                                   \
+    EXPORTED(isa) V own(V x) symbol;                                                               \
+    EXPORTED(isa) V own(V x) { return result; }
+
+/* Every form comes down to the library's widest that the processor has. */
 #define DEFINE_FORMS(name, T, b, c, d, e)                                                          \
-    VECTOR(T, 16) narrow_##name(VECTOR(T, 16) x) SYMBOL(b, name);                                  \
-    __attribute__((target("avx2"))) VECTOR(T, 32) wide_##name(VECTOR(T, 32) x) SYMBOL(d, name);    \
-    __attribute__((target("avx2"))) static VECTOR(T, 16) widened_##name(VECTOR(T, 16) x)           \
+    VECTOR(T, 16) sse_##name(VECTOR(T, 16) x) SYMBOL(b, name);                                     \
+    __attribute__((target("avx2"))) VECTOR(T, 32) avx2_##name(VECTOR(T, 32) x) SYMBOL(d, name);    \
+    __attribute__((target("avx512f"))) VECTOR(T, 64) avx512_##name(VECTOR(T, 64) x)                \
+        SYMBOL(e, name);                                                                           \
+    DEFINE_WIDENED(half_avx2_##name, "avx2", T, 16, avx2_##name, 32)                               \
+    DEFINE_WIDENED(quarter_avx512_##name, "avx512f", T, 16, avx512_##name, 64)                     \
+    DEFINE_WIDENED(half_avx512_##name, "avx512f", T, 32, avx512_##name, 64)                        \
+    DEFINE_FORM(b_##name, SYMBOL(b, c2d_vector_##name), "sse2", VECTOR(T, 16),                     \
+                HAS("avx512f") ? quarter_avx512_##name(x)                                          \
+                : HAS("avx2")  ? half_avx2_##name(x)                                               \
+                               : sse_##name(x))                                                     \
+    __attribute__((target("avx"))) static VECTOR(T, 32) in_halves_##name(VECTOR(T, 32) x)          \
     {                                                                                              \
-        VECTOR(T, 32) twice = {0};                                                                 \
-        for (size_t k = 0; k < 32 / sizeof(T); k++)                                                \
-            twice[k] = x[k % (16 / sizeof(T))];                                                    \
-        twice = wide_##name(twice);                                                                \
-        memcpy(&x, &twice, sizeof x);                                                              \
+        VECTOR(T, 16) halves[2];                                                                   \
+        memcpy(halves, &x, sizeof x);                                                              \
+        for (int k = 0; k < 2; k++)                                                                \
+            halves[k] = b_##name(halves[k]);                                                       \
+        memcpy(&x, halves, sizeof x);                                                              \
         return x;                                                                                  \
     }                                                                                              \
-    static VECTOR(T, 16) best_##name(VECTOR(T, 16) x)                                              \
-    {                                                                                              \
-        return __builtin_cpu_supports("avx2") ? widened_##name(x) : narrow_##name(x);              \
-    }                                                                                              \
-    EXPORTED("sse2") T single_##name(T x) __asm__("c2d_vector_" #name);                            \
-    EXPORTED("sse2") T single_##name(T x) { return best_##name(x - (VECTOR(T, 16)){0})[0]; }       \
-    DEFINE_IN_PIECES(b_##name, SYMBOL(b, c2d_vector_##name), "sse2", T, 16, best_##name, 16)       \
-    DEFINE_IN_PIECES(c_##name, SYMBOL(c, c2d_vector_##name), "avx", T, 32, best_##name, 16)        \
-    DEFINE_IN_PIECES(d_##name, SYMBOL(d, c2d_vector_##name), "avx2", T, 32, wide_##name, 32)       \
-    DEFINE_IN_PIECES(e_##name, SYMBOL(e, c2d_vector_##name), "avx512f", T, 64, wide_##name, 32)
+    DEFINE_FORM(c_##name, SYMBOL(c, c2d_vector_##name), "avx", VECTOR(T, 32), in_halves_##name(x)) \
+    DEFINE_FORM(d_##name, SYMBOL(d, c2d_vector_##name), "avx2", VECTOR(T, 32),                     \
+                HAS("avx512f") ? half_avx512_##name(x) : avx2_##name(x))                           \
+    DEFINE_FORM(e_##name, SYMBOL(e, c2d_vector_##name), "avx512f", VECTOR(T, 64),                  \
+                avx512_##name(x))                                                                  \
+    DEFINE_FORM(single_##name, __asm__("c2d_vector_" #name), "sse2", T,                            \
+                b_##name(x - (VECTOR(T, 16)){0})[0])
 
 #define DEFINE_FUNCTION(name)                                                                      \
     DEFINE_FORMS(name##f, float, bN4, cN8, dN8, eN16)                                              \

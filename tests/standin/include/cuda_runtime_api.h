@@ -87,7 +87,7 @@ struct cudaDeviceProp {
     char name[256];
 };
 struct cudaFuncAttributes {
-    int ptxVersion, maxThreadsPerBlock;
+    int ptxVersion, maxThreadsPerBlock, numRegs;
     size_t sharedSizeBytes;
 };
 struct cudaPointerAttributes {

@@ -49,30 +49,48 @@ template <int Height, int Width> struct c2d_tile_place : c2d_stack<Height, Width
     int down, lane;         // the place's first row in the tile, and its number across
 };
 
-// c2d_around for narrow scalars, which takes each from its word, so that neighbours share a load.
-// `values` and the rows are aligned to words.
-template <class T, int Channels = 1> struct c2d_around_in_words : c2d_around<T, Channels> {
+// One element's neighbours in a tile. A row's address is worked out from its number alone, so that
+// the compiler sees when two elements of a place read the same value.
+template <class T, int Channels = 1> struct c2d_around_in_tile {
+    using scalar = T;
+    static constexpr int channels = Channels;
+    const T *line;
+    int row, centre, step; // [i][j] is line[row * step + centre]
+
+    C2D_DEVICE const T *row_at(int64_t down) const { return line + (row + (int)down) * step; }
     C2D_DEVICE T operator()(int64_t down, int64_t right, int channel = 0) const
     {
-        const int byte = ((int)this->centre + Channels * (int)right + channel) * (int)sizeof(T);
-        const char *const row = (const char *)((const T *)this->values + down * this->step);
-        return c2d_read_aligned<4>(row + (byte & -4)).template get<T>((byte & 3) / (int)sizeof(T));
+        return row_at(down)[centre + Channels * (int)right + channel];
+    }
+};
+
+// The same for narrow scalars, which takes each from its word, so that neighbours share a load.
+// `line` and the rows are aligned to words.
+template <class T, int Channels = 1> struct c2d_around_in_words : c2d_around_in_tile<T, Channels> {
+    C2D_DEVICE T operator()(int64_t down, int64_t right, int channel = 0) const
+    {
+        const int byte = (this->centre + Channels * (int)right + channel) * (int)sizeof(T);
+        return c2d_read_aligned<4>((const char *)this->row_at(down) + (byte & -4))
+            .template get<T>((byte & 3) / (int)sizeof(T));
     }
 };
 
 template <class Around, int Width> struct c2d_tile {
     using T = typename Around::scalar;
     static constexpr int pack = Width * Around::channels;
-
     const T *line; // the tile's first column, in the place's first row
     int lane, step;
 
     C2D_DEVICE Around operator[](int e) const
     {
-        const T *const row = line + e / Width * step;
         const int in_pack = e % Width * Around::channels;
-        return pack * sizeof(T) % 4 ? Around{c2d_near{row, lane * pack + in_pack, step}}
-                                    : Around{c2d_near{row + lane * pack, in_pack, step}};
+        const bool is_in_whole_words = pack * sizeof(T) % 4 == 0;
+        Around around;
+        around.line = is_in_whole_words ? line + lane * pack : line;
+        around.centre = is_in_whole_words ? in_pack : lane * pack + in_pack;
+        around.row = e / Width;
+        around.step = step;
+        return around;
     }
 };
 
@@ -80,6 +98,27 @@ C2D_DEVICE void c2d_await_tiles()
 {
     c2d_await_copies();
     __syncthreads();
+}
+
+// For an aligned copy that lies wholly in the view. The threads take the units in turn.
+C2D_DEVICE void c2d_copy_inside(c2d_slot<16> *slots, const c2d_tile_layout &layout, int rows,
+                                const char *corner, int64_t pitch)
+{
+    const int across = (int)layout.units_in_row.value;
+    const int row = c2d_divide((int)threadIdx.x, layout.units_in_row);
+    const int rows_on = c2d_divide((int)blockDim.x, layout.units_in_row);
+    const int units_on = (int)blockDim.x - rows_on * across;
+    const int64_t step = rows_on * pitch + units_on * 16, new_row = pitch - across * 16;
+    int unit = (int)threadIdx.x - row * across;
+    const char *source = corner + row * pitch + (unsigned)unit * 16;
+    C2D_DO_NOT_UNROLL
+    for (int k = (int)threadIdx.x; k < rows * across; k += (int)blockDim.x) {
+        c2d_start_unit_copy</*through_cache=*/true>(slots + k, source);
+        source += step;
+        unit += units_on;
+        if (unit >= across)
+            unit -= across, source += new_row;
+    }
 }
 
 // For a copy that meets the view's edge, or is not aligned. It takes whole units as if rows
@@ -99,7 +138,7 @@ C2D_DEVICE void c2d_copy_bordered(c2d_slot<16> *slots, const c2d_tile_layout &la
     const int end = scalar_at(layout.last_col + 1, first, across * scalars);
     const int start = scalar_at(0, first, end), stop = scalar_at(view.cols, start, end);
     C2D_DO_NOT_UNROLL
-    for (int k = (int)threadIdx.x; k < rows * across; k += C2D_THREADS) {
+    for (int k = (int)threadIdx.x; k < rows * across; k += (int)blockDim.x) {
         const int down = c2d_divide(k, layout.units_in_row), unit = k - down * across;
         const int64_t row = c2d_border_index(top + down, view.rows, border);
         if (row < 0)
@@ -112,7 +151,7 @@ C2D_DEVICE void c2d_copy_bordered(c2d_slot<16> *slots, const c2d_tile_layout &la
         return;
     c2d_await_tiles();
     C2D_DO_NOT_UNROLL
-    for (int k = (int)threadIdx.x; k < rows * missing; k += C2D_THREADS) {
+    for (int k = (int)threadIdx.x; k < rows * missing; k += (int)blockDim.x) {
         const int down = (int)((unsigned)k / (unsigned)missing), nth = first + k - down * missing;
         const int scalar = nth < start ? nth : nth - start + stop;
         ((T *)(slots + down * across))[scalar] =
@@ -137,13 +176,7 @@ C2D_DEVICE auto c2d_copy_tile(const c2d_tile_place<Height, Width> &at, const c2d
     const bool is_inside = top >= 0 && top + layout.rows <= view.rows && left >= 0 &&
                            left * Channels + across * scalars <= view.cols * Channels;
     if (is_inside && (((uintptr_t)view.data + corner) | view.pitch) % 16 == 0) {
-        C2D_DO_NOT_UNROLL
-        for (int k = (int)threadIdx.x; k < rows * across; k += C2D_THREADS) {
-            const int row = c2d_divide(k, layout.units_in_row);
-            c2d_start_unit_copy</*through_cache=*/true>(slots + k,
-                                                        view.data + corner + row * view.pitch +
-                                                            (unsigned)(k - row * across) * 16);
-        }
+        c2d_copy_inside(slots, layout, rows, view.data + corner, view.pitch);
     } else {
         c2d_copy_bordered<T, Channels>(slots, layout, rows, view, offset, top, left, border,
                                        outside);

@@ -30,18 +30,21 @@ template <int Count> C2D_DEVICE void *c2d_merge_buffer()
 // `lanes` is a power of two. The whole warp calls this, and above 32 lanes the whole block.
 template <class Reducer> C2D_DEVICE void c2d_merge_in_warp(Reducer &reducer, int lanes)
 {
-    for (int bit = 1; bit < lanes && bit < C2D_WARP; bit *= 2)
+    C2D_UNROLL
+    for (int bit = 1; bit < C2D_WARP && bit < lanes; bit *= 2)
         reducer.merge(c2d_exchange(reducer, bit));
 }
 
-template <class Reducer> C2D_DEVICE void c2d_merge_lanes(Reducer &reducer, int lanes)
+template <class Reducer>
+C2D_DEVICE void c2d_merge_lanes(Reducer &reducer, int lanes, bool is_first = false)
 {
     c2d_merge_in_warp(reducer, lanes);
     if (lanes <= C2D_WARP)
         return;
     Reducer *const of_warp = (Reducer *)c2d_merge_buffer<C2D_WARP>();
     const unsigned warp = threadIdx.x / C2D_WARP, last = (unsigned)lanes / C2D_WARP - 1;
-    __syncthreads();
+    if (!is_first) // of the kernel's merges, so that nobody still reads the buffer
+        __syncthreads();
     if (threadIdx.x % C2D_WARP == 0)
         of_warp[warp] = reducer;
     __syncthreads();
@@ -52,16 +55,17 @@ template <class Reducer> C2D_DEVICE void c2d_merge_lanes(Reducer &reducer, int l
 // Merges the threads that are `stride` apart in a block. The first `stride` get the results.
 template <class Reducer> C2D_DEVICE void c2d_merge_strided(Reducer &reducer, int stride)
 {
+    for (int bit = stride; bit < C2D_WARP; bit *= 2)
+        reducer.merge(c2d_exchange(reducer, bit));
     Reducer *const of_thread = (Reducer *)c2d_merge_buffer<C2D_THREADS>();
-    const int thread = (int)threadIdx.x;
+    const int thread = (int)threadIdx.x, step = c2d_max_i32(stride, C2D_WARP);
     __syncthreads();
-    for (int half = C2D_THREADS / 2; half >= stride; half /= 2) {
-        if (thread >= half && thread < 2 * half)
-            of_thread[thread] = reducer;
-        __syncthreads();
-        if (thread < half)
-            reducer.merge(of_thread[thread + half]);
-    }
+    of_thread[thread] = reducer;
+    __syncthreads();
+    C2D_UNROLL
+    for (int k = 1; k < C2D_THREADS / C2D_WARP; k++)
+        if (thread < stride && k * step < C2D_THREADS)
+            reducer.merge(of_thread[thread + k * step]);
 }
 
 #endif

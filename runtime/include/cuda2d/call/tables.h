@@ -89,7 +89,15 @@ typedef struct c2d_operand {
     int use;
 } c2d_operand;
 
-typedef enum c2d_fold { C2D_SUM, C2D_MEAN, C2D_MIN, C2D_MAX, C2D_ARGMIN, C2D_ARGMAX } c2d_fold;
+typedef enum c2d_fold {
+    C2D_SUM,
+    C2D_MEAN,
+    C2D_MIN,
+    C2D_MAX,
+    C2D_ARGMIN,
+    C2D_ARGMAX,
+    C2D_SUM_EXP /* of exp(x - max), for float32 */
+} c2d_fold;
 
 typedef struct c2d_reduction {
     c2d_fold fold;
@@ -119,6 +127,8 @@ typedef struct c2d_stage {
     bool has_patch; /* it reads neighbours, so runs are at most C2D_SHORT_RUN long */
     c2d_axis axis;
     int first_reduction, reduction_count;
+    bool is_bare; /* all it does is to reduce the elements of operand `bare_operand` as they are */
+    int bare_operand;
     int patch_margin; /* the most columns that a patch adds to a run's */
     int most_rows;    /* in a run, or 0 for any number */
 } c2d_stage;

@@ -25,10 +25,14 @@
 /* The loops get an AVX2 twin, chosen at load time. Sanitizers start too late for that choice. */
 #if defined(__x86_64__) && defined(__GLIBC__) && defined(__OPTIMIZE__) && !defined(__AVX2__) &&    \
     !defined(__clang__) && !defined(__SANITIZE_THREAD__) && !defined(__SANITIZE_ADDRESS__)
-#define C2D_CPU_LOOP static __attribute__((target_clones("avx2", "default")))
+#define C2D_CLONED_FOR(...) __attribute__((target_clones(__VA_ARGS__, "default")))
 #else
-#define C2D_CPU_LOOP static
+#define C2D_CLONED_FOR(...)
 #endif
+#define C2D_CPU_LOOP static C2D_CLONED_FOR("avx2")
+/* AVX-512 pays where there is more work than memory traffic. gcc's vfmaddsub, above, keeps it from
+ * loops that store several channels. */
+#define C2D_WIDE_CPU_LOOP static C2D_CLONED_FOR("avx512f", "avx2")
 
 /* Views overlap exactly or not at all, so no iteration depends on another. `restrict` would
  * promise more than that. */

@@ -88,6 +88,21 @@ C2D_FUNCTION double c2d_div_f64(double a, double b)
     return C2D_ON_GPU_ELSE(__ddiv_rn(a, b), a / b);
 }
 
+/* a / b, correctly rounded, where many elements share b and so its reciprocal. The generator has
+ * shown that both are finite, and that nothing comes near overflow or underflow. One correction
+ * then suffices (Brisebarre, Muller and Raina, IEEE Transactions on Computers 53(8), 2004). */
+C2D_FUNCTION float c2d_div_by_shared_f32(float a, float b)
+{
+#ifdef __cplusplus /* a .cu file */
+    const float divisor = fabsf(b), reciprocal = 1 / divisor;
+    const float dividend = c2d_bits_f32(b) >> 31 ? -a : a; /* which keeps a zero's sign right */
+    const float guess = c2d_mul_f32(dividend, reciprocal);
+    return b == 0 ? guess : fmaf(-fmaf(guess, divisor, -dividend), reciprocal, guess);
+#else
+    return a / b;
+#endif
+}
+
 /* Equal operands differ at most in the sign of a zero, which OR and AND of the bits settle. */
 #define C2D_DEFINE_ORDER(T, name)                                                                  \
     C2D_FUNCTION T c2d_min_##name(T a, T b)                                                        \
@@ -203,6 +218,7 @@ C2D_FUNCTION float c2d_fast_div(float a, float b)
 #endif
 }
 
+C2D_FUNCTION float c2d_fast_lerp(float a, float b, float t) { return a + t * (b - a); }
 C2D_FUNCTION float c2d_fast_sigmoid(float x) { return c2d_fast_div(1, 1 + c2d_fast_exp(-x)); }
 
 #endif

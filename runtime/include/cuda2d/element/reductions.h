@@ -18,6 +18,32 @@ C2D_FUNCTION uint64_t c2d_worst_integer(bool greatest, int bits, bool is_signed)
     return !greatest ? highest : is_signed ? ~highest : 0;
 }
 
+/* A sum of exp(x - top), where `top` is the greatest x so far. It starts finite, so that x = -inf
+ * adds 0. A NaN lives on in the total. */
+typedef struct c2d_exponentials {
+    float top, total;
+} c2d_exponentials;
+
+C2D_FUNCTION c2d_exponentials c2d_no_exponentials(void)
+{
+    const c2d_exponentials none = {-0x1.fffffep127f, 0};
+    return none;
+}
+
+C2D_FUNCTION c2d_exponentials c2d_merge_exponentials(c2d_exponentials a, c2d_exponentials b)
+{
+    const c2d_exponentials low = a.top < b.top ? a : b;
+    c2d_exponentials high = a.top < b.top ? b : a;
+    high.total += low.total * c2d_fast_exp(low.top - high.top);
+    return high;
+}
+
+/* Only values that are all -inf leave a total of 0, and exp(-inf - -inf) is NaN. */
+C2D_FUNCTION float c2d_total_of_exponentials(c2d_exponentials sum, int64_t count)
+{
+    return sum.total == 0 && count > 0 ? NAN : sum.total;
+}
+
 /* What `argmax` and `argmin` give over nothing. As an unsigned number, it loses every tie. */
 enum { C2D_NO_INDEX = -1 };
 

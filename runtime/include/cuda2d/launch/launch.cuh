@@ -32,6 +32,7 @@ struct c2d_kernel_facts {
     bool has_clusters;
     int most_threads;      // in a block, as a power of two, for which its registers suffice
     int most_shared_bytes; // that a launch can ask for
+    int registers;         // of a thread
 };
 
 static inline cudaError_t c2d_find_facts(c2d_kernel_facts *facts, const void *kernel, int ordinal)
@@ -50,7 +51,7 @@ static inline cudaError_t c2d_find_facts(c2d_kernel_facts *facts, const void *ke
     const bool is_for_sm_90 = attributes.ptxVersion >= 90;
     *facts = {is_for_sm_90, is_for_sm_90 && has_clusters,
               1 << (31 - __builtin_clz((unsigned)attributes.maxThreadsPerBlock)),
-              shared_bytes - (int)attributes.sharedSizeBytes};
+              shared_bytes - (int)attributes.sharedSizeBytes, attributes.numRegs};
     return cudaSuccess;
 }
 
@@ -72,7 +73,7 @@ C2D_COMPILED_ONCE c2d_kernel_facts c2d_facts_of(c2d_call *call, const void *kern
         answer.ordinal = ordinal;
     }
     c2d_note_result(call, result);
-    return result == cudaSuccess ? answer.facts : c2d_kernel_facts{false, false, C2D_THREADS, 0};
+    return result == cudaSuccess ? answer.facts : c2d_kernel_facts{false, false, C2D_THREADS, 0, 0};
 }
 
 template <class Schedule, class Args> using c2d_kernel = void (*)(Schedule, Args);
@@ -124,25 +125,18 @@ static void c2d_launch_blocks(c2d_call *call, c2d_kernel<Schedule, Args> kernel,
         c2d_note_result(call, cudaLaunchKernelEx(&config, kernel, schedule, args));
 }
 
-// An element-wise stage, with a block for each tile.
-template <class Schedule, class Args>
+// An element-wise stage, with a block for each tile. It runs the first of the kernels whose
+// schedule suits the views, or else the last.
+template <class Schedule, class... Others, class Args>
 static void c2d_launch(c2d_call *call, int stage, const Args &args,
-                       c2d_kernel<Schedule, Args> kernel)
+                       c2d_kernel<Schedule, Args> kernel, c2d_kernel<Others, Args>... others)
 {
     const Schedule schedule(c2d_call_shape(call, stage));
+    if constexpr (sizeof...(Others) > 0) {
+        if (!schedule.suits())
+            return c2d_launch(call, stage, args, others...);
+    }
     c2d_launch_blocks(call, kernel, {schedule.tiles()}, schedule, args);
-}
-
-// The same with a second kernel, for the views that the first one's schedule does not suit.
-template <class Schedule, class Other, class Args>
-static void c2d_launch(c2d_call *call, int stage, const Args &args,
-                       c2d_kernel<Schedule, Args> kernel, c2d_kernel<Other, Args> other)
-{
-    const Schedule schedule(c2d_call_shape(call, stage));
-    if (schedule.suits())
-        c2d_launch_blocks(call, kernel, {schedule.tiles()}, schedule, args);
-    else
-        c2d_launch(call, stage, args, other);
 }
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "cuda2d/block/merge.cuh"
 #include "cuda2d/launch/launch.cuh"
+#include "cuda2d/thread/place.cuh"
 
 // For each reduction, `layers` x `width` partial results.
 struct c2d_partials {
@@ -25,55 +26,54 @@ struct c2d_partials {
     }
 };
 
+// The second kernel's schedule. A block has `lanes` columns, and its threads share their layers.
 struct c2d_finish {
     c2d_partials partials;
-    int lanes;
-};
+    int lanes; // a power of two
 
-template <int Reductions> struct c2d_results {
-    void *of_reduction[Reductions];
-};
-
-// Merges the partial results of `lanes` columns, from `first_col` on.
-template <class Reducer>
-C2D_DEVICE void c2d_finish_columns(const c2d_finish &finish, int reduction, int64_t first_col,
-                                   void *results)
-{
-    const c2d_partials &partials = finish.partials;
-    const int64_t col = first_col + (int)threadIdx.x % finish.lanes;
-    const int depth = C2D_THREADS / finish.lanes;
-    constexpr int batch = 16; // loads in flight, and one more level in the tree
-    Reducer total = Reducer::none();
-    for (int64_t layer = (int)threadIdx.x / finish.lanes;
-         layer < partials.layers && col < partials.width; layer += batch * depth) {
-        Reducer some = Reducer::none();
-        C2D_UNROLL
-        for (int b = 0; b < batch; b++)
-            some.merge(layer + b * depth < partials.layers
-                           ? partials.at<Reducer>(reduction, layer + b * depth, col)
-                           : Reducer::none());
-        total.merge(some);
+    C2D_DEVICE int64_t column() const
+    {
+        return (int64_t)blockIdx.x * lanes + ((int)threadIdx.x & (lanes - 1));
     }
-    c2d_merge_strided(total, finish.lanes);
-    const auto result = total.result(partials.values_per_result);
-    if ((int)threadIdx.x < finish.lanes && col < partials.width)
-        ((decltype(total.result(0)) *)results)[col] = result;
-}
+    // Exactly one thread for each column.
+    C2D_DEVICE bool leads() const { return (int)threadIdx.x < lanes && column() < partials.width; }
+    C2D_DEVICE c2d_place<1, 1> place() const
+    {
+        return {{c2d_spot_at<1>(0, column(), partials.width, partials.width)}};
+    }
 
-// The reductions take turns among the blocks.
-template <class... Reducers>
-static __global__ void __launch_bounds__(C2D_THREADS)
-    c2d_finish_kernel(c2d_finish finish, c2d_results<sizeof...(Reducers)> results)
-{
-    c2d_await_earlier_kernels();
-    const int own = (int)(blockIdx.x % sizeof...(Reducers));
-    const int64_t first_col = (int64_t)(blockIdx.x / sizeof...(Reducers)) * finish.lanes;
-    int k = 0;
-    ((k == own ? c2d_finish_columns<Reducers>(finish, k, first_col, results.of_reduction[k])
-               : void(),
-      k++),
-     ...);
-}
+    // This thread's share of its column's partial results.
+    template <class Reducer> C2D_DEVICE Reducer gather(int reduction) const
+    {
+        constexpr int batch = 16; // loads in flight, and one more level in the tree
+        const int shift = 31 - __clz(lanes), depth = C2D_THREADS >> shift;
+        Reducer total = Reducer::none();
+        for (int64_t layer = (int)threadIdx.x >> shift;
+             layer < partials.layers && column() < partials.width; layer += batch * depth) {
+            Reducer some = Reducer::none();
+            C2D_UNROLL
+            for (int b = 0; b < batch; b++)
+                some.merge(layer + b * depth < partials.layers
+                               ? partials.at<Reducer>(reduction, layer + b * depth, column())
+                               : Reducer::none());
+            total.merge(some);
+        }
+        return total;
+    }
+
+    // The whole block calls this, and the leaders get their columns' results.
+    template <class Reducer> C2D_DEVICE auto result(Reducer share) const
+    {
+        c2d_merge_strided(share, lanes);
+        return share.result(partials.values_per_result);
+    }
+
+    template <class T> C2D_DEVICE void keep(const c2d_view &results, T value) const
+    {
+        if (leads())
+            ((T *)results.data)[column()] = value;
+    }
+};
 
 // Launches a stage that reduces with c2d_whole or c2d_columns.
 template <class Schedule, class Args>
@@ -96,17 +96,14 @@ static c2d_partials c2d_launch_reduction(c2d_call *call, int stage, int reductio
                : c2d_launch_reduction(call, stage, reductions, args, other);
 }
 
-// Takes a view for each reduction's results.
-template <class... Reducers, class... Views>
-static void c2d_launch_finish(c2d_call *call, const c2d_partials &partials, const Views &...results)
+template <class Args>
+static void c2d_launch_finish(c2d_call *call, const c2d_partials &partials, const Args &args,
+                              c2d_kernel<c2d_finish, Args> kernel)
 {
     const int preferred = c2d_lanes_for(partials.width / 128, 8); // few columns need more blocks
-    const int lanes =
-        c2d_lanes_across(partials.width, c2d_ceil_div(partials.layers, 16), preferred);
-    c2d_launch_blocks(call, c2d_finish_kernel<Reducers...>,
-                      {c2d_ceil_div(partials.width, lanes) * (int)sizeof...(Reducers)},
-                      c2d_finish{partials, lanes},
-                      c2d_results<sizeof...(Reducers)>{{results.data...}});
+    const int lanes = c2d_lanes_across(partials.width, c2d_ceil_div(partials.layers, 4), preferred);
+    c2d_launch_blocks(call, kernel, {c2d_ceil_div(partials.width, lanes)},
+                      c2d_finish{partials, lanes}, args);
 }
 
 #endif

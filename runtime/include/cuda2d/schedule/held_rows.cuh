@@ -61,7 +61,7 @@ template <int Width> struct c2d_held_team : c2d_team_row {
 
     template <class Reducer> C2D_DEVICE auto finish(int, int reduction, Reducer reducer) const
     {
-        c2d_merge_lanes(reducer, c2d_min_i32(lanes, (int)blockDim.x));
+        c2d_merge_lanes(reducer, c2d_min_i32(lanes, (int)blockDim.x), /*is_first=*/reduction == 0);
         if (blocks > 1)
             c2d_merge_blocks(reducer, blocks,
                              (c2d_mailbox *)C2D_LAUNCHED_SHARED_MEMORY + reduction);
@@ -88,7 +88,7 @@ template <int Packs, int Width> struct c2d_held_rows {
     {
         // Three blocks should fit on a multiprocessor, so that one computes while others load.
         constexpr int64_t most_block_bytes = 72 << 10, best_cluster_block_bytes = 40 << 10;
-        constexpr int64_t threads_to_fill_a_gpu = 1 << 14;
+        constexpr int64_t threads_to_fill_a_gpu = 1 << 15;
         constexpr int least_lanes = 8, least_threads = 128;
         const int64_t packs = c2d_max_i64(c2d_packs_in_row(cols, lead_in, Width), 1);
         const int64_t bytes = packs * pack_bytes;

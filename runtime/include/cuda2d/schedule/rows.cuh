@@ -10,6 +10,18 @@
 #include "cuda2d/schedule/bundles.h"
 #include "cuda2d/schedule/grid.cuh"
 
+// A row's element of a rows x 1 array, which has been loaded already.
+template <class T, int Channels> struct c2d_held_value {
+    c2d_pixel<T, Channels> pixel;
+};
+
+template <class T, int Channels = 1, class Place, class Offset>
+C2D_DEVICE auto c2d_load_per_row(const Place &, const c2d_held_value<T, Channels> &held,
+                                 const Offset &)
+{
+    return c2d_repeated<T, Channels, 1, Place::size>{{held.pixel}};
+}
+
 // What both kinds of team have in common.
 struct c2d_team_row {
     int64_t row, length;
@@ -18,6 +30,13 @@ struct c2d_team_row {
 
     // The place of the row's element in a rows x 1 array.
     C2D_DEVICE c2d_place<1, 1> row_place() const { return {{c2d_spot_at<1, int>(row, 0, 1, 1)}}; }
+
+    template <class T, int Channels = 1, class Offset>
+    C2D_DEVICE c2d_held_value<T, Channels> hold_value(const c2d_view &view,
+                                                      const Offset &offset) const
+    {
+        return {c2d_first_in_row<T, Channels>(view, offset, row)};
+    }
 
     template <class T> C2D_DEVICE void keep(const c2d_view &results, T value) const
     {

@@ -6,16 +6,20 @@
 #include "cuda2d/schedule/grid.cuh"
 
 template <int Height, int Width, int Arrays> struct c2d_tiles {
+    static constexpr int place_size = Height * Width;
+
     int64_t rows, cols, stored_cols;
     int lead_in;
+    int threads;
     int shift; // 1 << shift threads lie side by side
     c2d_divisor per_band;
     c2d_tile_layout layouts[Arrays];
     int64_t shared_bytes = 0;
 
-    c2d_tiles(const c2d_shape &shape, const c2d_halo (&halos)[Arrays], int lanes_shift)
+    c2d_tiles(const c2d_shape &shape, const c2d_halo (&halos)[Arrays], int block_threads,
+              int lanes_shift)
         : rows(shape.rows), cols(shape.cols), stored_cols(c2d_stored_columns(shape, Width)),
-          shift(lanes_shift)
+          threads(block_threads), shift(lanes_shift)
     {
         const c2d_lead_in rows_lead_in = c2d_plan_lead_in(shape, Width);
         lead_in = rows_lead_in.step ? 0 : (int)rows_lead_in.first;
@@ -27,13 +31,13 @@ template <int Height, int Width, int Arrays> struct c2d_tiles {
         }
     }
 
-    __host__ C2D_DEVICE int tile_rows() const { return (C2D_THREADS >> shift) * Height; }
+    __host__ C2D_DEVICE int tile_rows() const { return (threads >> shift) * Height; }
     int64_t tiles() const { return cols ? c2d_ceil_div(rows, tile_rows()) * per_band.value : 0; }
 
     // Roughly, in bytes. Each row of a copy costs a few sectors more, and each element some work.
     double cost() const
     {
-        int64_t bytes = shared_bytes + 4 * C2D_THREADS * Height * Width;
+        int64_t bytes = shared_bytes + 4 * threads * Height * Width;
         for (const c2d_tile_layout &layout : layouts)
             bytes += 3 * C2D_SECTOR_BYTES * layout.rows;
         return (double)tiles() * (double)bytes;
@@ -60,25 +64,28 @@ template <class Schedule, class Args, int Arrays>
 static bool c2d_launch_tiles(c2d_call *call, int stage, const Args &args,
                              c2d_kernel<Schedule, Args> kernel, const c2d_halo (&halos)[Arrays])
 {
-    constexpr int widest_shift = 8, most_halo_rows = 1024;
-    static_assert(1 << widest_shift == C2D_THREADS);
+    constexpr int most_halo_rows = 1024, many_registers = 96;
     for (const c2d_halo &halo : halos)
         if (!c2d_is_near(halo.down) || !c2d_is_near(halo.right) ||
             halo.down.high - halo.down.low > most_halo_rows)
             return false;
     const c2d_shape shape = c2d_call_shape(call, stage);
-    const int most_bytes = c2d_facts_of(call, (const void *)kernel).most_shared_bytes;
-    Schedule best(shape, halos, widest_shift);
+    const c2d_kernel_facts facts = c2d_facts_of(call, (const void *)kernel);
+    const int most_bytes = facts.most_shared_bytes;
+    // Some blocks should compute while others copy, so where few threads fit, blocks are smaller.
+    const bool is_heavy = facts.registers > many_registers && Schedule::place_size >= 32;
+    const int threads = is_heavy ? C2D_THREADS / 2 : C2D_THREADS;
+    const int widest_shift = __builtin_ctz((unsigned)threads);
+    Schedule best(shape, halos, threads, widest_shift);
     for (int shift = widest_shift - 1; shift >= 0; shift--) {
-        const Schedule other(shape, halos, shift);
+        const Schedule other(shape, halos, threads, shift);
         if (best.shared_bytes > most_bytes ||
             (other.shared_bytes <= most_bytes && other.cost() < best.cost()))
             best = other;
     }
     if (best.shared_bytes > most_bytes)
         return false;
-    c2d_launch_blocks(call, kernel, {best.tiles(), C2D_THREADS, (int)best.shared_bytes}, best,
-                      args);
+    c2d_launch_blocks(call, kernel, {best.tiles(), threads, (int)best.shared_bytes}, best, args);
     return true;
 }
 

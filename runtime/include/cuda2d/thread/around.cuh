@@ -1,4 +1,4 @@
-// The elements around an origin, as patches, slices and tiles hand them to an element function.
+// The elements around an origin, as patches and slices hand them to an element function.
 #ifndef C2D_THREAD_AROUND_CUH
 #define C2D_THREAD_AROUND_CUH
 
@@ -17,8 +17,6 @@ template <class Down, class Right> struct c2d_within {
 
 // One element's neighbours, as an element function takes them: u(-1, 0) is u[i - 1][j].
 template <class T, int Channels = 1> struct c2d_around : c2d_near {
-    using scalar = T;
-    static constexpr int channels = Channels;
 
     C2D_DEVICE T operator()(int64_t down, int64_t right, int channel = 0) const
     {

@@ -24,12 +24,12 @@ template <int Bytes> struct c2d_bytes {
         T value;
         if constexpr (sizeof(T) >= 4) {
             memcpy(&value, &words[index * (sizeof(T) / 4)], sizeof(T));
+        } else if constexpr (sizeof(T) == 2) {
+            value = (T)(words[index / 2] >> index % 2 * 16);
         } else {
-            const int byte = index * (int)sizeof(T);
             // One instruction, where a shift and a mask would be two.
-            const uint32_t bits = __byte_perm(
-                words[byte / 4], 0, (sizeof(T) == 1 ? 0x4440 : 0x4410 + byte % 4 * 16) + byte % 4);
-            __builtin_assume(bits < 1U << 8 * sizeof(T));
+            const uint32_t bits = __byte_perm(words[index / 4], 0, 0x4440 + index % 4);
+            __builtin_assume(bits <= UINT8_MAX);
             value = (T)bits;
         }
         return value;

@@ -86,6 +86,19 @@ template <class T, bool Greatest> struct c2d_arg_extreme {
     C2D_DEVICE int64_t result(int64_t) const { return index; }
 };
 
+template <class T> struct c2d_sum_exp {
+    c2d_exponentials sum;
+
+    static C2D_DEVICE c2d_sum_exp none() { return {c2d_no_exponentials()}; }
+    static C2D_DEVICE c2d_sum_exp of(T value, int64_t)
+    {
+        const T top = fmaxf(value, c2d_no_exponentials().top);
+        return {{top, c2d_fast_exp(value - top)}};
+    }
+    C2D_DEVICE void merge(c2d_sum_exp other) { sum = c2d_merge_exponentials(sum, other.sum); }
+    C2D_DEVICE T result(int64_t count) const { return c2d_total_of_exponentials(sum, count); }
+};
+
 template <class T> using c2d_min = c2d_extreme_value<T, false>;
 template <class T> using c2d_max = c2d_extreme_value<T, true>;
 template <class T> using c2d_argmin = c2d_arg_extreme<T, false>;
@@ -139,6 +152,28 @@ C2D_DEVICE void c2d_accumulate(Reducer &reducer, const Place &at, const Values &
                     reducer.merge(Reducer::of(values.values[e], at.j(e)));
         }
     }
+}
+
+// The total is rescaled once for a whole place.
+template <class T, class Place, class Values>
+C2D_DEVICE void c2d_accumulate(c2d_sum_exp<T> &reducer, const Place &at, Values values)
+{
+    C2D_UNROLL
+    for (int first = 0; first < Place::size; first += Place::width) {
+        if (!at.is_whole(first / Place::width)) {
+            C2D_UNROLL
+            for (int e = first; e < first + Place::width; e++)
+                values.values[e] = at.has(e) ? values.values[e] : -INFINITY;
+        }
+    }
+    T top = reducer.sum.top, total = 0;
+    C2D_UNROLL
+    for (const T value : values.values)
+        top = fmaxf(top, value);
+    C2D_UNROLL
+    for (const T value : values.values)
+        total += c2d_fast_exp(value - top);
+    reducer.sum = {top, total + reducer.sum.total * c2d_fast_exp(reducer.sum.top - top)};
 }
 
 #endif

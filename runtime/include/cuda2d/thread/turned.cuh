@@ -27,7 +27,8 @@ C2D_DEVICE auto c2d_load_turned(const c2d_stack<Height, Width> &at, const c2d_vi
         turned.spots[e] = {at.j(e), at.i(0), at.i(0), 0, at.has(e) ? height : 0, 0};
     const auto turned_source = [&](int, int64_t j, int64_t i) { return source(0, i, j); };
     const auto columns =
-        c2d_load_slice<T, Channels, Scale>(turned, view, offset, turned_source, border, outside);
+        c2d_load_slice<T, Channels, Scale>(turned, view, offset, turned_source, border, outside)
+            .finish();
     return c2d_turned<decltype(columns), Height, Width>{columns};
 }
 

@@ -9,17 +9,36 @@ template <class T, int Count> struct c2d_line {
     T values[Count];
 };
 
-// Element e of the result folds term(e + k) for k from `first` to `last`.
-template <int Count, bool KeepsOrder, class T, class Fold, class Term>
-C2D_DEVICE c2d_line<T, Count> c2d_fold_line(int first, int last, const T &start, const Fold &fold,
-                                            const Term &term)
+// The line of each(0), each(1) and so on.
+template <int Count, class Each> C2D_DEVICE auto c2d_line_of(const Each &each)
 {
-    c2d_line<T, Count> results;
+    c2d_line<decltype(each(0)), Count> line;
+    C2D_UNROLL
+    for (int e = 0; e < Count; e++)
+        line.values[e] = each(e);
+    return line;
+}
+
+// Two lines, folded element by element.
+template <class Fold> struct c2d_fold_of_lines {
+    const Fold &fold;
+
+    template <class T, int Count>
+    C2D_DEVICE auto operator()(const c2d_line<T, Count> &a, const c2d_line<T, Count> &b) const
+    {
+        return c2d_line_of<Count>([&](int e) { return (T)fold(a.values[e], b.values[e]); });
+    }
+};
+
+// Element e of the result folds term(e + k) for k from `first` to `last`. `terms(k)` gives the
+// `Batch` terms from k on, which may cost less than each by itself.
+template <int Count, int Batch, bool KeepsOrder, class T, class Fold, class Term, class Terms>
+C2D_DEVICE c2d_line<T, Count> c2d_fold_line(int first, int last, const T &start, const Fold &fold,
+                                            const Term &term, const Terms &terms)
+{
+    c2d_line<T, Count> results = c2d_line_of<Count>([&](int) { return start; });
     T *const of = results.values;
-    if (KeepsOrder || last - first + 1 < Count) {
-        C2D_UNROLL
-        for (int e = 0; e < Count; e++)
-            of[e] = start;
+    if (KeepsOrder || last - first + 1 < Count - 1) {
         C2D_DO_NOT_UNROLL
         for (int k = first; k < last + Count; k++) {
             const T next = term(k);
@@ -31,20 +50,47 @@ C2D_DEVICE c2d_line<T, Count> c2d_fold_line(int first, int last, const T &start,
         return results;
     }
     // All have the middle terms. To those, each adds some from before, and some from after.
-    of[Count - 1] = start;
     C2D_UNROLL_BY(sizeof(T) <= 8 ? 4 : 1)
     for (int k = first + Count - 1; k <= last; k++)
         of[Count - 1] = fold(of[Count - 1], term(k));
+    static_assert((Count - 1) % Batch == 0);
     C2D_UNROLL
-    for (int e = Count - 2; e >= 0; e--)
-        of[e] = fold(of[e + 1], term(first + e));
-    T after = start;
+    for (int from = Count - 1 - Batch; from >= 0; from -= Batch) {
+        const auto before = terms(first + from);
+        C2D_UNROLL
+        for (int k = Batch - 1; k >= 0; k--)
+            of[from + k] = fold(of[from + k + 1], before.values[k]);
+    }
+    T so_far = start;
     C2D_UNROLL
-    for (int e = 1; e < Count; e++) {
-        after = fold(after, term(last + e));
-        of[e] = fold(of[e], after);
+    for (int from = 1; from < Count; from += Batch) {
+        const auto after = terms(last + from);
+        C2D_UNROLL
+        for (int k = 0; k < Batch; k++) {
+            so_far = fold(so_far, after.values[k]);
+            of[from + k] = fold(of[from + k], so_far);
+        }
     }
     return results;
+}
+
+// The folds along `Rows` rows from `top` on, for each of a pack's columns. The rows share one loop.
+template <int Rows, int Width, bool KeepsOrder, class T, class Fold, class Term>
+C2D_DEVICE auto c2d_fold_across(int top, int left, int right, T start, const Fold &fold,
+                                const Term &term)
+{
+    const auto column = [&](int k) {
+        return c2d_line_of<Rows>([&](int row) { return (T)term(0, top + row, k); });
+    };
+    const auto columns = [&](int k) {
+        return c2d_line_of<Width - (Width > 1)>([&](int e) { return column(k + e); });
+    };
+    const auto folded = c2d_fold_line<Width, Width - (Width > 1), KeepsOrder>(
+        left, right, c2d_line_of<Rows>([&](int) { return start; }), c2d_fold_of_lines<Fold>{fold},
+        column, columns);
+    return c2d_line_of<Rows>([&](int row) {
+        return c2d_line_of<Width>([&](int e) { return folded.values[e].values[row]; });
+    });
 }
 
 // `term(nth, down, right)` must be the same for every element that it puts at one [i][j]. With
@@ -54,29 +100,26 @@ C2D_DEVICE void c2d_fold_window(const Place &, T (&results)[Place::size], int64_
                                 int64_t bottom, int64_t left, int64_t right, T start,
                                 const Fold &fold, const Term &term)
 {
-    using Row = c2d_line<T, Place::width>;
-    const auto fold_rows = [&](Row a, const Row &b) {
-        C2D_UNROLL
-        for (int e = 0; e < Place::width; e++)
-            a.values[e] = fold(a.values[e], b.values[e]);
-        return a;
-    };
+    constexpr int height = Place::packs, width = Place::width;
+    // The rows that are folded together, as far as the registers go.
+    constexpr int batch = height == 1 ? 1 : width > 4 && height % 2 ? height / 2 : height - 1;
     // A loop that never runs may end anywhere before its start, even beyond an int.
     const int last_row = (int)c2d_max_i64(bottom, top - 1);
     const int last_col = (int)c2d_max_i64(right, left - 1);
-    const auto row_at = [&](int down) {
-        return c2d_fold_line<Place::width, KeepsOrder>((int)left, last_col, start, fold,
-                                                       [&](int k) { return (T)term(0, down, k); });
+    const auto row = [&](int down) {
+        return c2d_fold_across<1, width, KeepsOrder>(down, (int)left, last_col, start, fold, term)
+            .values[0];
     };
-    Row nothing;
-    C2D_UNROLL
-    for (T &value : nothing.values)
-        value = start;
-    const auto rows =
-        c2d_fold_line<Place::packs, KeepsOrder>((int)top, last_row, nothing, fold_rows, row_at);
+    const auto rows = [&](int down) {
+        return c2d_fold_across<batch, width, KeepsOrder>(down, (int)left, last_col, start, fold,
+                                                         term);
+    };
+    const auto folded = c2d_fold_line<height, batch, KeepsOrder>(
+        (int)top, last_row, c2d_line_of<width>([&](int) { return start; }),
+        c2d_fold_of_lines<Fold>{fold}, row, rows);
     C2D_UNROLL
     for (int e = 0; e < Place::size; e++)
-        results[e] = rows.values[e / Place::width].values[e % Place::width];
+        results[e] = folded.values[e / width].values[e % width];
 }
 
 #endif

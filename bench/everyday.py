@@ -1,0 +1,73 @@
+"""Everyday workloads: a spec in specs/, written as a user would, and the same in PyTorch.
+
+To add one, save its spec with an op called `run`, and give a function that returns `beside(...)`
+the decorator `@workload`, in one of the files that are named in FAMILIES.
+"""
+
+import importlib
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+import torch
+from job import Job, Tensors, as_tuple
+from results import SMALL
+from torch import Tensor
+
+FAMILIES = ["everyday_tensors", "everyday_images", "everyday_science"]
+
+Maker = TypeVar("Maker", bound=Callable[..., Job])
+
+
+class Workload(NamedTuple):
+    group: str
+    name: str
+    make: Callable[[], Job]
+
+
+_WORKLOADS: list[Workload] = []
+
+
+def workload(group: str, name: str, *sizes: int) -> Callable[[Maker], Maker]:
+    """The function is called with `sizes`, which also fill the {} in the name."""
+
+    def register(make: Maker) -> Maker:
+        _WORKLOADS.append(Workload(group, name.format(*sizes), partial(make, *sizes)))
+        return make
+
+    return register
+
+
+def all_workloads() -> list[Workload]:
+    for family in FAMILIES:
+        importlib.import_module(family)
+    return sorted(_WORKLOADS, key=lambda work: work.group == SMALL)
+
+
+def normal(dtype: torch.dtype, *shape: int) -> Tensor:
+    return torch.randn(shape, dtype=dtype, device="cuda")
+
+
+def below(limit: int, dtype: torch.dtype, *shape: int) -> Tensor:
+    return torch.randint(limit, shape, dtype=dtype, device="cuda")
+
+
+def beside(
+    spec: str,
+    formula: Callable[..., Tensors],
+    inputs: dict[str, Tensor],
+    outputs: str,
+    error: float = 0,
+    **arguments: object,
+) -> Job:
+    """`outputs` names the formula's results. One that is an input too is updated in a copy.
+
+    `arguments` are the op's params, and the arrays that it takes in another form than the formula.
+    """
+    results = zip(outputs.split(), as_tuple(formula(*inputs.values())), strict=True)
+    out = {
+        name: inputs[name].clone() if name in inputs else result.new_zeros(result.shape)
+        for name, result in results
+    }
+    ours = partial(importlib.import_module(spec).run, **(inputs | out | arguments))
+    return Job([*inputs.values()], (*out.values(),), formula, others={"ours": ours}, error=error)

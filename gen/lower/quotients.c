@@ -1,0 +1,110 @@
+/* Finds the exact quotients of float32 that can be worked out from a reciprocal: those whose
+ * divisor is the same all along a row, and whose operands come from integers and constants, and so
+ * are far from overflow and underflow. `u / 255.0` is one. */
+#include <math.h>
+
+#include "lower/passes.h"
+
+enum { FARTHEST_EXPONENT = 50, FLOAT32_DIGITS = 24, MOST_STEPS = 64 };
+
+static const Function div_by_shared = {"div_by_shared", 2, REALS_TO_REAL, IN_RUNTIME};
+
+/* A value is a multiple of 2^grain, and no larger than 2^most. */
+typedef struct Exponents {
+    int grain, most;
+} Exponents;
+
+static const Exponents unknown = {-1000, 1000};
+
+static bool is_moderate(Exponents exponents)
+{
+    return exponents.grain >= -FARTHEST_EXPONENT && exponents.most <= FARTHEST_EXPONENT;
+}
+
+static int exponent_above(double number)
+{
+    int exponent = 0;
+    frexp(number, &exponent);
+    return exponent;
+}
+
+static Exponents exponents_of(const Value *value, int *steps_left);
+
+static Exponents exponents_of_operator(const Value *value, int *steps_left)
+{
+    const Value *const right = value->operands[1];
+    const Exponents a = exponents_of(value->operands[0], steps_left);
+    const Exponents b = right ? exponents_of(right, steps_left) : a;
+    if (!is_moderate(a) || !is_moderate(b))
+        return unknown;
+    if (right && value->op->id == OP_MUL)
+        return (Exponents){a.grain + b.grain, a.most + b.most};
+    if (right && value->op->id == OP_DIV)
+        return right->kind == VALUE_CONSTANT && right->real != 0
+                   ? (Exponents){a.grain - b.most - FLOAT32_DIGITS, a.most - b.most + 1}
+                   : unknown;
+    return (Exponents){a.grain < b.grain ? a.grain : b.grain,
+                       (a.most > b.most ? a.most : b.most) + 1};
+}
+
+static Exponents exponents_of(const Value *value, int *steps_left)
+{
+    if (!is_real(value->type)) {
+        const Range range = value->range;
+        return (Exponents){
+            0, exponent_above((double)(-range.low > range.high ? range.low : range.high))};
+    }
+    if (value->type != &types[TYPE_FLOAT32] || --*steps_left < 0)
+        return unknown;
+    switch (value->kind) {
+    case VALUE_CONSTANT: {
+        const int most = exponent_above(value->real);
+        const int grain = most - FLOAT32_DIGITS;
+        return !isfinite(value->real)
+                   ? unknown
+                   : (Exponents){value->real == rint(value->real) ? 0 : grain, most};
+    }
+    case VALUE_VARIABLE:
+        return exponents_of(value->variable->value, steps_left);
+    case VALUE_CONVERT:
+        return exponents_of(value->operands[0], steps_left);
+    case VALUE_OPERATOR:
+        return exponents_of_operator(value, steps_left);
+    default:
+        return unknown;
+    }
+}
+
+static bool has_shared_divisor(const Value *value)
+{
+    if (value->kind != VALUE_OPERATOR || value->op->id != OP_DIV ||
+        value->type != &types[TYPE_FLOAT32] || value->operands[1]->varies_along[COLS])
+        return false;
+    const Value *const divisor = value->operands[1];
+    const bool is_power_of_2 =
+        divisor->kind == VALUE_CONSTANT && fabs(frexp(divisor->real, &(int){0})) == 0.5;
+    return !is_power_of_2 && is_moderate(exponents_of(value->operands[0], &(int){MOST_STEPS})) &&
+           is_moderate(exponents_of(divisor, &(int){MOST_STEPS}));
+}
+
+static const Value *with_reciprocals(Arena *arena, const Value *value)
+{
+    const Value *operands[MOST_OPERANDS] = {0};
+    for (int k = 0; k < MOST_OPERANDS && value->operands[k]; k++)
+        operands[k] = with_reciprocals(arena, value->operands[k]);
+    const Value *const rebuilt = with_operands(arena, value, operands);
+    if (!has_shared_divisor(value))
+        return rebuilt;
+    Value *const call = copy_value(arena, rebuilt);
+    call->kind = VALUE_CALL;
+    call->function = &div_by_shared;
+    return call;
+}
+
+void share_reciprocals(Program *program)
+{
+    if (program->op->is_fast)
+        return;
+    FOR_EACH (Statement, statement, program->body)
+        statement->value = with_reciprocals(program->arena, statement->value);
+}
