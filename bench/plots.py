@@ -4,7 +4,8 @@ import math
 
 from results import LEVEL, Result, leads
 
-COLOURS = {"tutorial kernel": "#999999", "best peer": "#d9822b", "cuda2dgen": "#1f6fc5"}
+GREY, ORANGE, BLUE = "#999999", "#d9822b", "#1f6fc5"
+COLOURS = {"tutorial kernel": GREY, "best peer": ORANGE, "cuda2dgen": BLUE}
 PANEL_WIDTH, PANEL_HEIGHT, MARGIN = 360, 170, 56
 
 
@@ -77,11 +78,9 @@ def leads_plot(results: list[Result]) -> str:
     title = f"How many times as fast as the best peer, on each of {len(ranked)} workloads"
     shapes = [f'<text x="{MARGIN}" y="20" font-weight="bold">{title}</text>']
     for times in (0.5, 1, 2, 4, 8, 16, tallest):
-        label = f"{times}{'+' * (times == tallest)}"
-        shapes.append(f'<path d="M{MARGIN} {y_of(times)}H{width - MARGIN}" stroke="#e4e4e4"/>')
-        shapes.append(
-            f'<text x="{MARGIN - 6}" y="{y_of(times) + 4}" text-anchor="end">{label}</text>'
-        )
+        label, y = f"{times}{'+' * (times == tallest)}", y_of(times)
+        shapes.append(f'<path d="M{MARGIN} {y}H{width - MARGIN}" stroke="#e4e4e4"/>')
+        shapes.append(f'<text x="{MARGIN - 6}" y="{y + 4}" text-anchor="end">{label}</text>')
     for k, lead in enumerate(ranked):
         is_behind = lead.times < 1 / LEVEL
         kind = (
@@ -89,11 +88,9 @@ def leads_plot(results: list[Result]) -> str:
         )
         shapes.append(
             f'<path d="M{MARGIN + step * (k + 0.5):.1f} {level_y}V{y_of(lead.times)}" '
-            f'stroke="{COLOURS[kind]}" stroke-width="{0.6 * step:.1f}" stroke-linecap="square"/>'
+            f'stroke="{colour}" stroke-width="{0.6 * step:.1f}" stroke-linecap="square"/>'
         )
         if is_behind:
             words = f"{lead.times:.2f}: {lead.workload}, against {lead.peer}"
-            shapes.append(
-                f'<text x="{MARGIN + 8}" y="{56 + 16 * k}" fill="{COLOURS[kind]}">{words}</text>'
-            )
+            shapes.append(f'<text x="{MARGIN}" y="{56 + 16 * k}" fill="{colour}">{words}</text>')
     return _picture(width, level_y + octave + 14, shapes)

@@ -37,9 +37,8 @@ def _microseconds(results: list[Result]) -> str:
     contenders = list(dict.fromkeys(result.contender for result in results))
     rows = [["workload, in microseconds", *contenders]]
     for workload in dict.fromkeys(result.workload for result in results):
-        times = {
-            r.contender: f"{1e3 * r.milliseconds:.3g}" for r in results if r.workload == workload
-        }
+        own = [result for result in results if result.workload == workload]
+        times = {result.contender: f"{1e3 * result.milliseconds:.3g}" for result in own}
         rows.append([workload, *(times.get(name, "") for name in contenders)])
     return _markdown(rows)
 

@@ -39,9 +39,8 @@ def leads(results: list[Result]) -> list[Lead]:
     kernels = [r for r in results if r.group not in ("device", "sweep", "transfers", "cpu")]
     found = []
     for ours in (result for result in kernels if result.contender == "ours"):
-        peers = [
-            r for r in kernels if r[:2] == ours[:2] and r.contender not in ("ours", "tutorial")
-        ]
+        others = [result for result in kernels if result.workload == ours.workload]
+        peers = [result for result in others if result.contender not in ("ours", "tutorial")]
         if peers:
             best = max(peers, key=lambda peer: peer.score)
             found.append(Lead(ours.workload, best.contender, ours.score / best.score))
