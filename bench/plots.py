@@ -83,9 +83,7 @@ def leads_plot(results: list[Result]) -> str:
         shapes.append(f'<text x="{MARGIN - 6}" y="{y + 4}" text-anchor="end">{label}</text>')
     for k, lead in enumerate(ranked):
         is_behind = lead.times < 1 / LEVEL
-        kind = (
-            "best peer" if is_behind else "cuda2dgen" if lead.times > LEVEL else "tutorial kernel"
-        )
+        colour = ORANGE if is_behind else BLUE if lead.times > LEVEL else GREY
         shapes.append(
             f'<path d="M{MARGIN + step * (k + 0.5):.1f} {level_y}V{y_of(lead.times)}" '
             f'stroke="{colour}" stroke-width="{0.6 * step:.1f}" stroke-linecap="square"/>'
