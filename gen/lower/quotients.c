@@ -77,10 +77,11 @@ static Exponents exponents_of(const Value *value, int *steps_left)
 
 static bool has_shared_divisor(const Value *value)
 {
-    if (value->kind != VALUE_OPERATOR || value->op->id != OP_DIV ||
-        value->type != &types[TYPE_FLOAT32] || value->operands[1]->varies_along[COLS])
-        return false;
     const Value *const divisor = value->operands[1];
+    if (!value->operands[0] || !divisor || value->kind != VALUE_OPERATOR ||
+        value->op->id != OP_DIV || value->type != &types[TYPE_FLOAT32] ||
+        divisor->varies_along[COLS])
+        return false;
     const bool is_power_of_2 =
         divisor->kind == VALUE_CONSTANT && fabs(frexp(divisor->real, &(int){0})) == 0.5;
     return !is_power_of_2 && is_moderate(exponents_of(value->operands[0], &(int){MOST_STEPS})) &&

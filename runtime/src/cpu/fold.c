@@ -129,16 +129,20 @@ typedef struct typed_folds {
 
 #include "cpu/exponential_folds.h"
 
-static const typed_folds *folds_for(const c2d_reduction *reduction)
+static const typed_folds *folds_of_type(c2d_type type)
 {
     static const typed_folds *const wide[] = {[C2D_UINT32] = &folds_u32,
                                               [C2D_INT64] = &folds_i64,
                                               [C2D_UINT64] = &folds_u64,
                                               [C2D_FLOAT32] = &folds_f32,
                                               [C2D_FLOAT64] = &folds_f64};
-    if (reduction->fold == C2D_SUM_EXP)
-        return &folds_of_exponentials;
-    return wide[reduction->type] ? wide[reduction->type] : &folds_i32;
+    return wide[type] ? wide[type] : &folds_i32;
+}
+
+/* For rows and whole arrays. Columns have no sum of exponentials. */
+static const typed_folds *folds_for(const c2d_reduction *reduction)
+{
+    return reduction->fold == C2D_SUM_EXP ? &folds_of_exponentials : folds_of_type(reduction->type);
 }
 
 /* Narrow integers are folded as int32, in `room`. */
@@ -176,7 +180,7 @@ void c2d_fold_columns(c2d_accumulator *accumulators, const c2d_reduction *reduct
 {
     int32_t room[C2D_FOLDED_AT_ONCE];
     values = promoted(reduction, values, c2d_run_elements(&run), room);
-    folds_for(reduction)->columns(accumulators, reduction->fold, values, step, run);
+    folds_of_type(reduction->type)->columns(accumulators, reduction->fold, values, step, run);
 }
 
 void c2d_fold_merge(c2d_accumulator *accumulator, const c2d_reduction *reduction,
