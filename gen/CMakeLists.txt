@@ -30,7 +30,7 @@ add_library(cuda2dgen_core STATIC ${sources} generate.c "${CMAKE_CURRENT_BINARY_
 target_compile_definitions(cuda2dgen_core PUBLIC
   CUDA2DGEN_MAJOR=${PROJECT_VERSION_MAJOR} CUDA2DGEN_MINOR=${PROJECT_VERSION_MINOR})
 target_include_directories(cuda2dgen_core PUBLIC . PRIVATE "${CUDA2D_YAML_INCLUDE_DIR}")
-target_link_libraries(cuda2dgen_core PUBLIC "${CUDA2D_YAML_LIBRARY}")
+target_link_libraries(cuda2dgen_core PUBLIC "${CUDA2D_YAML_LIBRARY}" m)
 cuda2d_own_c_flags(cuda2dgen_core)
 
 add_executable(cuda2dgen main.c options.c)

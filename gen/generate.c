@@ -8,20 +8,20 @@
 bool compile_spec(Diagnostics *diagnostics, const struct ReservedNames *reserved, const Text *bytes,
                   Compiled *compiled, Text *dump)
 {
-    *compiled = (Compiled){.spec = read_spec(diagnostics, reserved, bytes)};
+    *compiled = (Compiled){.spec = read_spec(diagnostics, reserved, bytes, evaluate_constant)};
     if (!compiled->spec)
         return false;
-    FOR_EACH (Op, op, compiled->spec->ops) {
-        Program *const program = check_op(diagnostics, compiled->spec, op);
-        if (diagnostics->error_count)
-            continue;
-        lower(program, dump);
+    const Programs programs = check_ops(diagnostics, compiled->spec);
+    if (diagnostics->error_count)
+        return false;
+    FOR_EACH (Program, program, programs) {
+lower(program, dump);
         Plan *const plan = plan_program(program);
         PUSH(diagnostics->arena, compiled->plans, plan);
         if (dump)
             dump_plan(dump, plan);
     }
-    return diagnostics->error_count == 0;
+    return true;
 }
 
 bool render_files(Templates *templates, const Compiled *compiled, Extras extras,

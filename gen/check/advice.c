@@ -29,7 +29,9 @@ static const Synonym functions[] = {
     {"sgn signum", "write sign(x)"},
     {"popc bitcount", "write popcount(x)"},
     {"softmax row_softmax", "write let e = exp(x - row_max(x)), and then e / row_sum(e)"},
-    {"len length", "write a.cols, which of a jagged array is the length of row i"},
+    {"rand uniform", "write random(seed, n), with an n for each element such as i * W + j"},
+{"as_uint as_int as_float float_as_int int_as_float reinterpret_cast bit_cast", "write bitcast(type, x)"},
+{"len length", "write a.cols, which of a jagged array is the length of row i"},
 };
 
 /* For what follows row_, col_ or all_. Each @ stands for that prefix. */
@@ -96,7 +98,7 @@ static bool advise_on_reduction(Diagnostics *diagnostics, const char *name)
     return advice || has_prefix;
 }
 
-void advise_on_unknown_function(Diagnostics *diagnostics, const Expr *call)
+void advise_on_unknown_function(Diagnostics *diagnostics, const Spec *spec, const Expr *call)
 {
     Arena *const arena = diagnostics->arena;
     const char *const advice = advice_for(call->text, functions, COUNT_OF(functions));
@@ -106,7 +108,10 @@ void advise_on_unknown_function(Diagnostics *diagnostics, const Expr *call)
         return;
     Suggestion suggestion = {.word = call->text};
     suggest_functions(&suggestion);
+    FOR_EACH (Definition, definition, spec->definition_list)
+        suggestion_offer(&suggestion, definition->head->text);
     suggestion_offer(&suggestion, "where");
+    suggestion_offer(&suggestion, "bitcast");
     for (Scope scope = SCOPE_EACH_ROW; scope <= SCOPE_ALL; scope++)
         for (Fold fold = FOLD_SUM; fold <= (scope == SCOPE_ALL ? FOLD_MAX : FOLD_ARGMAX); fold++)
             suggestion_offer(&suggestion,

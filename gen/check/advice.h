@@ -2,9 +2,9 @@
 #ifndef CHECK_ADVICE_H
 #define CHECK_ADVICE_H
 
-#include "read/syntax.h"
+#include "read/spec.h"
 
 /* Advises on the error just reported, if there is anything likely to say. */
-void advise_on_unknown_function(Diagnostics *diagnostics, const Expr *call);
+void advise_on_unknown_function(Diagnostics *diagnostics, const Spec *spec, const Expr *call);
 
 #endif

@@ -123,8 +123,8 @@ const Value *apply_unary(Checker *checker, const Operator *op, const Value *oper
         return operand->is_literal ? real_literal(checker, real)
                                    : real_constant(checker, operand->type, real);
     }
-    if (operand->is_literal)
-        return fold_integer_literals(checker, op, operand, operand, span);
+    if (is_open_constant(operand))
+ return fold_integer_literals(checker, op, operand, operand, span);
     operand = promote(checker, operand);
     if (op->id == OP_PLUS)
         return operand;
@@ -146,7 +146,7 @@ const Value *apply_binary(Checker *checker, const Operator *op, const Value *lef
             operands[k] = convert(checker, operands[k], boolean);
         return make_operator(checker, op, boolean, operands, 2);
     }
-    if (left->is_literal && right->is_literal)
+    if (is_open_constant(left) && is_open_constant(right))
         return is_real(left->type) || is_real(right->type)
                    ? fold_real_literals(checker, op, left, right)
                    : fold_integer_literals(checker, op, left, right, span);
@@ -184,12 +184,9 @@ const Value *apply_select(Checker *checker, const Value *const *operands, Span s
         !unify(checker, parts + 1, 2, false, span))
         return NULL;
     Value *const value = new_compound(checker, VALUE_SELECT, parts[1]->type, parts, 3);
-    if (value) {
-        const Range a = parts[1]->range;
-        const Range b = parts[2]->range;
-        value->range = (Range){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high};
-    }
-    return value;
+    if (value)
+ value->range = hull_of_ranges(parts[1]->range, parts[2]->range);
+return value;
 }
 
 static bool expect_integer(Checker *checker, const Function *function, const Value *argument,
@@ -206,15 +203,18 @@ static const Type *type_call(Checker *checker, const Function *function, const V
                              Span span)
 {
     switch (function->signature) {
-    case INTEGER_BITS: {
-        static const TypeId unsigned_of_bytes[] = {
-            [1] = TYPE_UINT8, [2] = TYPE_UINT16, [4] = TYPE_UINT32, [8] = TYPE_UINT64};
+    case INTEGER_BITS:
         if (!expect_integer(checker, function, arguments[0], span))
             return NULL;
-        arguments[0] =
-            convert(checker, arguments[0], &types[unsigned_of_bytes[arguments[0]->type->bytes]]);
+        arguments[0] = convert(checker, arguments[0], unsigned_of_size(arguments[0]->type->bytes));
         return &types[TYPE_INT32];
-    }
+    case WORDS_TO_REAL:
+        for (int k = 0; k < function->arity; k++) {
+            if (!expect_integer(checker, function, arguments[k], span))
+                return NULL;
+            arguments[k] = convert(checker, arguments[k], &types[TYPE_INT64]);
+        }
+        return &types[TYPE_FLOAT32];
     case REAL_AND_INTEGER:
         if (!expect_integer(checker, function, arguments[1], span))
             return NULL;
@@ -246,6 +246,7 @@ const Value *apply_function(Checker *checker, const Function *function,
     if (!value)
         return NULL;
     value->function = function;
+ checker->work += own_cost(value, checker->program->op->is_fast) - 1;
     checker->program->is_inexact |= (function->traits & INEXACT) != 0;
     infer_range(value);
     const bool is_known = all_constant && !is_real(type) && value->range.low == value->range.high;
@@ -269,7 +270,7 @@ const Value *saturate(Checker *checker, const Value *value, const Type *type)
     if (value->exact)
         value = value->exact;
     if (value->is_literal && is_real(value->type))
-        value = real_constant(checker, value->type, value->real);
+        value = close_real(checker, value, value->type);
     value = promote(checker, value);
     if (!value || is_real(value->type))
         return value ? new_compound(checker, VALUE_SATURATE, type, &value, 1) : NULL;

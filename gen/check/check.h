@@ -1,10 +1,12 @@
-/* Settles an op's names, types, shapes and hazards, and builds its program. */
+/* Settles the ops' names, types, shapes and hazards, and builds their programs. */
 #ifndef CHECK_CHECK_H
 #define CHECK_CHECK_H
 
 #include "ir/program.h"
 
 /* The result is of use only if no error was reported. */
-Program *check_op(Diagnostics *diagnostics, const Spec *spec, const Op *op);
+Programs check_ops(Diagnostics *diagnostics, const Spec *spec);
+
+Evaluator evaluate_constant;
 
 #endif

@@ -3,44 +3,7 @@
 
 #include "check/checker.h"
 
-static const Symbol *symbol_named(const Checker *checker, const Expr *expr)
-{
-    return expr->kind == EXPR_NAME ? map_get(&checker->spec->symbol_by_name, expr->text) : NULL;
-}
-
-static void note_names(Checker *checker, const Expr *expr, Map *params)
-{
-    const Symbol *const symbol = symbol_named(checker, expr);
-    int channels = 0;
-    const Type *type = expr->kind == EXPR_CALL && !find_function(expr->text)
-                           ? find_type(expr->text, &channels)
-                           : NULL;
-    if (symbol && symbol->array) {
-        type = use_array(checker, symbol->array)->array->type;
-    } else if (symbol && symbol->param && !map_get(params, symbol->name)) {
-        map_put(params, symbol->name, symbol);
-        PUSH(checker->arena, checker->program->params, symbol->param);
-        type = symbol->param->type;
-    }
-    if (type == &types[TYPE_FLOAT64])
-        checker->default_real = type;
-    FOR_EACH (Expr, operand, expr->operands)
-        note_names(checker, operand, params);
-}
-
-static void note_target(Checker *checker, const Expr *target)
-{
-    const Expr *const element = target->kind == EXPR_MEMBER ? target->operands.items[0] : target;
-    const Expr *const col = element->kind == EXPR_INDEX ? element->operands.items[2] : NULL;
-    const Symbol *const symbol = symbol_named(checker, col ? element->operands.items[0] : element);
-    if (!symbol || !symbol->array)
-        return;
-    const bool is_column = col && !(col->kind == EXPR_NAME && equal(col->text, "j"));
-    Operand *const operand = use_array(checker, symbol->array);
-    operand->is_written = true;
-    operand->is_written_by_column |= is_column && !is_one(symbol->array->cols);
-    checker->column_targets += is_column;
-}
+enum { MOST_PARAM_BYTES = 16 << 10 }; /* which leaves a kernel room for its views */
 
 static bool check_limit(Checker *checker, int count, int limit, const char *things)
 {
@@ -62,56 +25,93 @@ static int by_param_index(const void *a, const void *b)
     return (*(const Param *const *)a)->index - (*(const Param *const *)b)->index;
 }
 
-Program *check_op(Diagnostics *diagnostics, const Spec *spec, const Op *op)
+static bool check_params(Checker *checker)
+{
+    int bytes = 0;
+    FOR_EACH (const Param, param, checker->program->params) {
+        if (param->table && bytes <= MOST_PARAM_BYTES)
+            bytes += scalar_count(param->table) * (is_narrow_real(param->type) ? 4 : param->type->bytes);
+    }
+    return check_limit(checker, checker->program->params.count, MOST_PARAMS, "params") &&
+           check_limit(checker, bytes, MOST_PARAM_BYTES, "bytes of params");
+}
+
+void start_checker(Checker *checker, Diagnostics *diagnostics, const Spec *spec, const Op *op,
+                   Budget *budget)
 {
     Arena *const arena = diagnostics->arena;
-    Program *const program = NEW(arena, Program);
-    *program = (Program){.arena = arena, .op = op, .is_inexact = op->is_fast};
-    Checker checker = {.diagnostics = diagnostics,
-                       .arena = arena,
-                       .spec = spec,
-                       .program = program,
-                       .default_real = &types[TYPE_FLOAT32]};
-    checker.operands.arena = checker.locals.arena = checker.stores.arena = arena;
+    *checker = (Checker){diagnostics, arena, spec, NEW(arena, Program), budget,
+                         .frame = NEW(arena, Frame), .default_real = &types[TYPE_FLOAT32]};
+    *checker->program = (Program){.arena = arena, .op = op, .is_inexact = op->is_fast};
+    checker->operands.arena = checker->stores.arena = checker->earlier_calls.arena = arena;
+    checker->frame->bindings.arena = arena;
+    checker->top = open_block(checker);
+}
 
-    checker.zero = integer_constant(&checker, &types[TYPE_INT64], 0);
+/* Returns whether the program is whole. */
+static bool build_program(Checker *checker)
+{
+    Program *const program = checker->program;
+    checker->zero = integer_constant(checker, &types[TYPE_INT64], 0);
     FOR_EACH_DIMENSION (d) {
-        Value *const axis = make_axis(arena, d);
+        Value *const axis = make_axis(checker->arena, d);
         axis->shape = &shapeless;
-        checker.axes[d] = axis;
+        checker->axes[d] = axis;
     }
+    survey_op(checker);
+    if (!check_limit(checker, program->arrays.count, MOST_ARRAYS, "arrays") || !check_params(checker))
+        return false;
+    checker->named_arrays = program->arrays.count;
 
-    Map params = {.arena = arena};
-    FOR_EACH (Stmt, statement, op->statements) {
-        if (statement->value)
-            note_names(&checker, statement->value, &params);
-        if (statement->kind == STMT_STORE) {
-            note_names(&checker, statement->target, &params);
-            note_target(&checker, statement->target);
-        }
-    }
-    if (!check_limit(&checker, program->arrays.count, MOST_ARRAYS, "arrays") ||
-        !check_limit(&checker, program->params.count, MOST_PARAMS, "params"))
-        return program;
-
-    checker.named_arrays = program->arrays.count;
-    const int earlier_errors = diagnostics->error_count;
-    FOR_EACH (Stmt, statement, op->statements)
-        check_statement(&checker, statement);
-    check_limit(&checker, program->arrays.count, MOST_ARRAYS,
-                "arrays"); /* sizes may have added some */
-    const bool is_whole = diagnostics->error_count == earlier_errors && !checker.hazards.count &&
-                          checker.store_list.count;
+    const int earlier_errors = checker->diagnostics->error_count;
+    check_statements(checker, program->op->statements);
+    check_limit(checker, program->arrays.count, MOST_ARRAYS, "arrays"); /* sizes may have added some */
+    const bool is_whole = checker->diagnostics->error_count == earlier_errors && !checker->hazards.count;
     if (is_whole)
-        check_column_reads(&checker);
-    report_hazards(&checker);
-    if (!is_whole)
-        return program;
-    finish_stores(&checker);
-    qsort((void *)program->arrays.items, (size_t)program->arrays.count, sizeof(void *),
-          by_array_index);
+        check_column_reads(checker);
+    report_hazards(checker);
+    if (is_whole && !checker->store_list.count && !earlier_errors) {
+        report(checker->diagnostics, program->op->span, "the op '%s' stores nothing", program->op->name);
+        advise(checker->diagnostics, "assign to an array, as in 'c = a + b'");
+    }
+    if (!is_whole || !checker->store_list.count)
+        return false;
+    finish_stores(checker);
+    program->body = close_block(checker);
+
+    qsort((void *)program->arrays.items, (size_t)program->arrays.count, sizeof(void *), by_array_index);
     if (program->params.count)
-        qsort((void *)program->params.items, (size_t)program->params.count, sizeof(void *),
-              by_param_index);
-    return program;
+        qsort((void *)program->params.items, (size_t)program->params.count, sizeof(void *), by_param_index);
+    return true;
+}
+
+/* Checks the op again, now that it is known which calls are worth sharing. */
+static Program *shared_form(const Checker *first)
+{
+    const Program *const pasted = first->program;
+    if (!first->shifted_calls->count || pasted->reductions.count || pasted->op->along != ALONG_NOTHING)
+        return NULL;
+    Diagnostics unseen = {.arena = first->arena, .source = first->diagnostics->source};
+    Checker checker;
+    start_checker(&checker, &unseen, first->spec, pasted->op, &(Budget){0});
+    checker.shifted_calls = first->shifted_calls;
+    checker.is_sharing = true;
+    const bool shares = build_program(&checker) && !unseen.error_count &&
+                        checker.program->targets.count > pasted->targets.count;
+    return shares ? checker.program : NULL;
+}
+
+Programs check_ops(Diagnostics *diagnostics, const Spec *spec)
+{
+    Programs programs = {0};
+    Budget budget = {0};
+    for (int k = 0; k < spec->ops.count && !budget.is_exceeded; k++) {
+        Checker checker;
+        start_checker(&checker, diagnostics, spec, spec->ops.items[k], &budget);
+        checker.shifted_calls = &(Map){.arena = checker.arena};
+        if (build_program(&checker) && !diagnostics->error_count)
+            checker.program->shared = shared_form(&checker);
+        PUSH(checker.arena, programs, checker.program);
+    }
+    return programs;
 }

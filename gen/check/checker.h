@@ -12,7 +12,10 @@ typedef struct Claim {
     const Size *size;
     const char *subject; /* for messages: "'a' is H x W" */
     Span span;
-    const Array *unbordered; /* the array of a read that relies on the claim to stay inside */
+    const CallSite *call;
+    /* Of a read that relies on the claim to stay inside. Any size then does that leaves room. */
+    const Array *unbordered;
+    const struct Room *room;
 } Claim;
 
 /* The first claim, and the first that differs from it. */
@@ -41,6 +44,7 @@ static inline const Type *type_of(const Vector *vector) { return vector->at[0]->
 typedef struct Operands {
     int count;
     Vector at[MOST_CHANNELS];
+    bool are_spent; /* the result has its suspects already */
 } Operands;
 
 static inline Vector scalar(const Value *value)
@@ -48,11 +52,55 @@ static inline Vector scalar(const Value *value)
     return (Vector){.channels = value != NULL, .at = {value}};
 }
 
+/* A block that statements are being added to. Its own statement is added once it is closed. */
+typedef struct OpenBlock {
+    Block statements;
+    struct OpenBlock *outer;
+    int first_variable;
+    bool is_closed;
+    LIST(struct Cell) changing; /* the cells that its latest statement assigns */
+} OpenBlock;
+
+/* What can be assigned: a `var`, or an element of a target. An assignment in its home block gives
+ * it a new variable. While a branch or a loop there assigns it, it is a state. */
+typedef struct Cell {
+    const char *name;
+    const Type *type;
+    int channels;
+    OpenBlock *home;
+    struct Store *store;            /* or NULL for a `var` */
+    const Value *at[MOST_CHANNELS]; /* variables, or NULL where nothing was assigned */
+    bool is_unread[MOST_CHANNELS];
+    bool is_changing;
+} Cell;
+
+typedef enum BindingKind { BOUND_BY_LET, BOUND_BY_VAR, BOUND_BY_LOOP, BOUND_BY_CALL } BindingKind;
+
+/* What a local name means: a value, a cell, or another name for an array or a table. */
+typedef struct Binding {
+    BindingKind kind;
+    const char *name;
+    Vector value;
+    Cell *cell;
+    const Symbol *symbol;
+} Binding;
+
+/* The op's own statements, or those of one call. */
+typedef struct Frame {
+    const Definition *definition; /* NULL for the op */
+    Map bindings;
+    LIST(Binding) in_scope; /* in the order declared */
+    Variable *loop;         /* that `break` and `continue` mean, or NULL */
+    Variable *exit;         /* that `return` leaves, if one comes before the end */
+    LIST(Vector) results;
+} Frame;
+
 /* How the op uses an array. */
 typedef struct Operand {
     const Array *array;
     bool is_written, is_written_by_column;
-    Access *own_element; /* which all its bare reads share */
+    const Stmt *changed_by; /* the latest branch or loop of the op's that stores to it */
+    Access *own_element;    /* which all its bare reads share */
 } Operand;
 
 /* What the statements so far have assigned to a whole array, or to one column of it. */
@@ -61,7 +109,8 @@ typedef struct Store {
     int64_t column; /* or -1 for every element */
     Domain domain;
     Span span;
-    const Value *channels[MOST_CHANNELS]; /* variables, or NULL where nothing was assigned */
+    Cell cell;
+    bool is_assigned;
     const Stmt *sources[MOST_CHANNELS];
 } Store;
 
@@ -70,23 +119,36 @@ typedef struct ColumnRead {
     const Array *array;
     int64_t column;
     Span span;
+    const CallSite *call;
 } ColumnRead;
 
 /* A read of an array that the op writes, at another element. */
 typedef struct Hazard {
     const Array *array;
     Span span;
+    const CallSite *call;
     Wide offset[RANK]; /* from [i][j], where that is constant */
 } Hazard;
+
+/* How far calls have expanded a spec, in expressions, statements and values. */
+typedef struct Budget {
+    int64_t spent;
+    bool is_exceeded;
+} Budget;
 
 typedef struct Checker {
     Diagnostics *diagnostics;
     Arena *arena;
     const Spec *spec;
     Program *program;
-    const Stmt *statement;
+    Budget *budget;
+    const Stmt *statement; /* the op's innermost one */
+    Frame *frame;
+    OpenBlock *block, *top;
+    const Stmt *compound; /* the op's outermost branch or loop, while its body is checked */
+    int bodies, bounds; /* of branches and loops, around the text at hand */
+    int loop_depth, depth;
     Map operands; /* by name */
-    Map locals;   /* Vectors, by name: lets and loop counters */
     Map stores;   /* by store_key */
     LIST(Store) store_list;
     const Value *axes[RANK], *zero; /* for the indices that bare reads leave out */
@@ -95,10 +157,82 @@ typedef struct Checker {
     int column_targets;       /* statements of the form a[i][7] = ... */
     int named_arrays;         /* the first of the program's; the others only lend a size */
     const Stmt *last_in_float64;
-    int loop_depth;
     Operands *operands_so_far; /* of the expression that is being checked */
     LIST(Hazard) hazards;
+    Map earlier_calls; /* whose results may serve again; see calls.c */
+    /* What sharing.c goes by. */
+    Map *shifted_calls;
+    bool is_sharing, is_computing; /* in the second check, and there in a computed array */
+    int own_axis_uses[RANK];
+    double work;
 } Checker;
+
+/* ---- check_op.c and survey.c ---- */
+
+/* Sets up a checker for a new program. */
+void start_checker(Checker *checker, Diagnostics *diagnostics, const Spec *spec, const Op *op,
+                   Budget *budget);
+/* Notes the arrays, params and targets that the op names, itself or through its functions. */
+void survey_op(Checker *checker);
+/* The name in a target such as a[i][j].g. */
+const Expr *name_in_target(const Expr *target);
+
+/* ---- limits.c ---- */
+
+/* Counts one more level of nesting, or reports a limit and returns false. */
+bool enter(Checker *checker, Span span, int levels);
+static inline void leave(Checker *checker, int levels) { checker->depth -= levels; }
+/* Counts a term, if it is within a call. */
+static inline void spend(Checker *checker)
+{
+    checker->budget->spent += checker->diagnostics->call != NULL;
+}
+bool is_within_budget(Checker *checker, Span span);
+
+/* ---- scopes.c ---- */
+
+const Binding *find_binding(const Checker *checker, const char *name);
+/* What of the spec's a name stands for here, or NULL. */
+const Symbol *find_symbol(const Checker *checker, const char *name);
+void add_binding(Checker *checker, Binding binding);
+bool declare_local(Checker *checker, const Expr *name, Binding binding);
+/* Forgets all but the frame's first `kept` names. */
+void end_scope(Checker *checker, int kept);
+void report_unknown_name(Checker *checker, const Expr *name);
+
+/* ---- blocks.c and hoisting.c ---- */
+
+OpenBlock *open_block(Checker *checker);
+Block close_block(Checker *checker);
+Statement *emit(Checker *checker, OpenBlock *block, Statement statement);
+/* Declares a variable in the current block, and returns a use of it. */
+Value *bind(Checker *checker, Role role, const char *name, int channel, const Value *value);
+/* Declares a state in `block`. `summary` may be NULL; see Variable. */
+Value *bind_state(Checker *checker, OpenBlock *block, const char *name, int channel,
+                  const Value *first, const Value *summary);
+/* Names the channels that have a loop, or more than `most_nodes` nodes. With 0 for that, it names
+ * all but constants and axes, which must stay themselves to work wherever they would. */
+Vector named(Checker *checker, const char *name, Vector vector, int most_nodes);
+bool uses_state(const Value *value);
+/* Pastes a closed block's locals into the vector, if there is nothing else and little of that. */
+bool paste_locals(Checker *checker, const OpenBlock *block, Vector *vector);
+/* The value of an arm whose statements are `arm`, which run only if `is_taken` holds. */
+Vector guarded(Checker *checker, OpenBlock *arm, Vector vector, const Value *is_taken);
+/* Adds a feed to the outermost block, after a copy of what it needs from the open ones. Returns
+ * false if it depends on the counter of a loop around it. */
+bool hoist_feed(Checker *checker, Statement feed);
+
+/* ---- cells.c and flows.c ---- */
+
+const Value *read_cell(Checker *checker, Cell *cell, int channel);
+/* All at once: no value sees another's assignment. */
+void assign_cell(Checker *checker, Cell *cell, const int *channels, Vector values);
+/* Makes it a state until its home's next branch or loop is finished. */
+void start_changes(Checker *checker, Cell *cell);
+/* Adds that statement to the current block. */
+void finish_compound(Checker *checker, Statement compound);
+/* Gives each variable that the statement sets the shape of all that flows into it. */
+void trace_shapes(Checker *checker, const Statement *compound);
 
 /* ---- shapes.c ---- */
 
@@ -107,13 +241,24 @@ extern const Shape shapeless;
 const Shape *merge_shapes(Checker *checker, const Shape *a, const Shape *b);
 const Shape *shape_of_domain(Checker *checker, Domain domain, const char *name, Span span);
 Shape *copy_shape(Checker *checker, const Shape *shape);
-const Claim *new_claim(Checker *checker, const Array *array, Dimension dimension, Span span,
-                       bool is_unbordered);
+Claim *new_claim(Checker *checker, const Array *array, Dimension dimension, Span span);
 void add_claim(Claims *claims, const Claim *claim);
 
 /* That a value can be evaluated over `domain`, which `subject` describes. */
 bool check_fits(Checker *checker, const Shape *shape, Domain domain, const char *subject);
 const char *describe_shape(Arena *arena, const char *name, Domain domain);
+
+/* ---- bounds.c ---- */
+
+/* Whether the index's range alone lies inside the size. */
+bool is_plainly_inside(const Value *index, const Size *size);
+/* Whether the index is inside the array's size, provided that the claims added to `shape` hold. */
+bool claim_inside(Checker *checker, const Array *array, Dimension dimension,
+                  const Value *const *indices, Span span, Shape *shape);
+bool leaves_room(const struct Room *room, const Size *size);
+/* Whether any size that leaves room for `a` does so for `b` too. */
+bool is_tighter(const struct Room *a, const struct Room *b);
+bool is_of_bare_axis(const struct Room *room);
 
 /* ---- values.c ---- */
 
@@ -128,6 +273,12 @@ const Value *real_constant(Checker *checker, const Type *type, double real);
 const Value *integer_literal(Checker *checker, Wide integer, bool prefers_unsigned);
 const Value *real_literal(Checker *checker, double real);
 
+static inline bool is_open_constant(const Value *value)
+{
+    return value->is_literal && value->kind == VALUE_CONSTANT;
+}
+/* Gives a real literal that type, which is float32 or float64. */
+const Value *close_real(Checker *checker, const Value *literal, const Type *type);
 /* Gives a literal the type that it has when it meets nothing. */
 const Value *settle(Checker *checker, const Value *value);
 const Value *convert(Checker *checker, const Value *value, const Type *type);
@@ -153,18 +304,43 @@ const Value *apply_function(Checker *checker, const Function *function,
                             const Value *const *arguments, Span span);
 const Value *saturate(Checker *checker, const Value *value, const Type *type);
 
-/* ---- expressions.c ---- */
+/* ---- expressions.c, builtins.c, channels.c and tables.c ---- */
 
 Vector check_expression(Checker *checker, const Expr *expr);
+/* An operator, a condition, or a call of `function`, channel by channel. */
+Vector check_channelwise(Checker *checker, const Expr *expr, const Function *function);
+/* Says that the result of the expression at hand owes no suspects to its operands. */
+Vector above_suspicion(Checker *checker, Vector result);
+bool expect_arguments(Checker *checker, const Expr *call, int count);
+Vector check_builtin(Checker *checker, const Expr *call);
 
 /* The channels that the vectors have together, or 0. Scalars are repeated to that many. */
 int broadcast_channels(Checker *checker, Vector *vectors, int count, Span span);
+/* Lists the channels that a member such as `bgr` names, and returns how many, or 0. */
+int find_channels(Checker *checker, const Expr *member, int channels, int found[MOST_CHANNELS]);
+/* Makes the checked indices of `expr` int64, and returns the channels that they have, or 0. Each
+ * of those reads an element that has `element_channels`. */
+int channels_of_indices(Checker *checker, const Expr *expr, Vector *indices, int element_channels);
+Vector check_member(Checker *checker, const Expr *member);
+Vector check_vec(Checker *checker, const Expr *call);
 
-/* The channel that a member such as `r` names, or -1. */
-int find_channel(Checker *checker, const Expr *member, int channels);
+/* The constant, or the param with channels or dimensions, that the symbol is. It may be NULL. */
+const Table *table_of(const Symbol *symbol);
+/* `expr` is the table's name, or that with indices. */
+Vector read_table(Checker *checker, const Table *table, const Expr *expr);
 
-bool declare_local(Checker *checker, const Expr *name, Vector value);
-void report_unknown_name(Checker *checker, const Expr *name);
+/* ---- calls.c, returns.c and sharing.c ---- */
+
+Vector check_call(Checker *checker, const Expr *call, const Definition *definition);
+/* Checks the function's statements in the current block. */
+Vector paste_call(Checker *checker, const Expr *call, const Definition *definition,
+                  const Binding *parameters);
+/* The same within its frame. */
+Vector check_function_body(Checker *checker);
+void check_return(Checker *checker, const Stmt *statement);
+/* paste_call, or a read of the array that holds the function's results. */
+Vector paste_or_share(Checker *checker, const Expr *call, const Definition *definition,
+                      const Binding *parameters);
 
 /* ---- reads.c ---- */
 
@@ -172,22 +348,34 @@ void report_unknown_name(Checker *checker, const Expr *name);
 const Array *expect_array(Checker *checker, const Expr *name);
 Access *new_access(Checker *checker, const Array *array);
 Operand *use_array(Checker *checker, const Array *array);
-const char *store_key(Checker *checker, const Array *array, int64_t column);
+
 
 /* The array's element at [i][j], or at [i][column], as the statements so far have left it. */
 Vector read_element(Checker *checker, const Array *array, int64_t column, Span span);
 
+/* The same as it was before the op. */
+Vector read_old_element(Checker *checker, const Array *array, int64_t column, Span span);
+/* `own` is the shape that the read has beyond its indices'. */
+Vector read_access(Checker *checker, Access *access, const Value *row, const Value *col,
+                     const Shape *own);
 /* The index that names an element's own place in that dimension: its axis, or 0. */
 const Value *own_index(const Checker *checker, const Array *array, Dimension dimension);
 
 Vector read_bare(Checker *checker, const Array *array, Span span);
-Vector read_axised(Checker *checker, const Expr *expr);
+Vector read_indexed(Checker *checker, const Expr *expr);
+bool expect_two_indices(Checker *checker, const Expr *expr, const Array *array);
+Vector report_unbordered(Checker *checker, const Array *array, Span span);
 const Value *read_axis(Checker *checker, Dimension dimension, Span span);
 const Value *read_size_of(Checker *checker, const Array *array, Dimension dimension, Span span);
 const Value *read_named_size(Checker *checker, const Size *size, Span span);
 
 /* Whether `index` is i (or j), or else 0 against a size of 1. */
 bool is_own_index(const Value *index, const Array *array, Dimension dimension);
+
+/* ---- hazards.c ---- */
+
+/* A read of an array that the op writes. `index` is NULL for a bare one. */
+Vector read_written(Checker *checker, const Operand *operand, const Value *const *index, Span span);
 void check_column_reads(Checker *checker);
 void report_hazards(Checker *checker);
 
@@ -195,24 +383,45 @@ void report_hazards(Checker *checker);
 
 Vector check_reduction(Checker *checker, const Expr *call, Scope scope, Fold fold);
 Vector check_loop(Checker *checker, const Expr *call, Fold fold);
+/* Declares a counter that stays within the bounds. */
+Loop *start_loop(Checker *checker, const Expr *name, const Value *low, const Value *high, Suspects suspects);
+/* Ends the names after the first `kept`, which include the counter. */
+void end_loop(Checker *checker, Loop *loop, int kept);
 
 /* ---- surprises.c and precedence.c ---- */
 
 /* Warns of those that the expression makes certain, and gives the rest. */
 Suspects find_suspects(Checker *checker, const Expr *expr, const Operands *operands,
                        const Vector *result);
+Suspects fresh_suspects(const Vector *vector);
+Suspects suspects_of_var(const Vector *vector);
 Suspects suspects_of_counter(const Vector *first, const Vector *last);
-void warn_of_store(Checker *checker, const Expr *expr, const Vector *value, const Store *store,
-                   bool saturates);
+void warn_of_store(Checker *checker, const Expr *expr, const Vector *value, const Cell *cell, bool saturates);
 void warn_of_precedence(Checker *checker, const Expr *expr, const Operands *operands);
 
 /* For advice on what was just reported. It is empty if none would be shown. */
 const char *text_of(Checker *checker, const Expr *expr);
 
-/* ---- statements.c ---- */
+/* ---- statements.c, control.c and stores.c ---- */
 
-void check_statement(Checker *checker, const Stmt *statement);
+/* Their names end with them. */
+void check_statements(Checker *checker, Stmts statements);
+void check_compound(Checker *checker, const Stmt *statement);
+void check_jump(Checker *checker, const Stmt *statement);
+/* The block without jumps of that kind at its end, and with others turned into an `else`. */
+Block without_last_jumps(Arena *arena, Block block, StatementKind kind, const Variable *target);
+/* Whether the block's end cannot be reached. */
+bool never_ends(Block block);
+Block reachable_part(Block block);
 
+const char *store_key(Checker *checker, const Array *array, int64_t column);
+/* NULL if the element is still as it was before the op. */
+Store *find_store(Checker *checker, const Array *array, int64_t column, Span span);
+/* The store that an assignment's target means, or NULL. `element` is without its channels. */
+Store *check_target(Checker *checker, const Expr *element, Span span);
+bool check_fits_store(Checker *checker, const Store *store, const Shape *shape);
+/* The shape that later statements see, of a stored value that had `shape`. */
+const Shape *shape_once_stored(Checker *checker, const Store *store, const Shape *shape);
 /* Once all statements are checked. */
 void finish_stores(Checker *checker);
 

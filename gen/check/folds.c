@@ -36,71 +36,93 @@ static void infer_loop_range(Value *folded, const Type *body_type, Wide most_tri
         folded->range = range;
 }
 
-static const Value *fold_loop(Checker *checker, Loop *loop, const Value *const *bounds,
-                              const Value *body)
+/* `trip` has the statements that the body needs first, or is NULL. */
+static const Value *fold_loop(Checker *checker, Loop *loop, OpenBlock *trip, const Value *body)
 {
     body = settle(checker, body);
     const bool stays_bool = body->type->class == CLASS_BOOL && loop->fold != FOLD_SUM;
-    loop->start = start_of(checker, loop->fold, body->type);
-    const Value *const operands[] = {bounds[0], bounds[1], promote(checker, body)};
-    Value *const folded = new_compound(checker, VALUE_LOOP, operands[2]->type, operands, 3);
+    const Value *const start = start_of(checker, loop->fold, body->type);
+    const Value *const operands[] = {loop->low, loop->high, promote(checker, body)};
+    Value *folded = new_compound(checker, VALUE_LOOP, operands[2]->type, operands, 3);
     if (!folded)
         return NULL;
-    const Wide trips = loop->range.high - loop->range.low + 1;
     folded->loop = loop;
-    infer_loop_range(folded, body->type, trips);
+    infer_loop_range(folded, body->type, loop->range.high - loop->range.low + 1);
     if (folded->outermost_loop >= loop->depth)
         folded->outermost_loop = 0;
+    if (trip) {
+        const char *const name = format(checker->arena, "%s_over_%s", fold_names[loop->fold], loop->counter->name);
+        Value *const total = bind_state(checker, checker->block, name, -1, start, folded);
+        Value *const next = make_fold_step(checker->arena, folded, total, operands[2]);
+        next->shape = folded->shape;
+        emit(checker, trip, (Statement){STATEMENT_ASSIGN, .value = next, .variable = total->variable});
+        folded = total;
+    } else {
+        loop->start = start;
+    }
     return stays_bool ? as_bool_again(checker, folded) : folded;
+}
+
+Loop *start_loop(Checker *checker, const Expr *name, const Value *low, const Value *high, Suspects suspects)
+{
+    Loop *const loop = NEW(checker->arena, Loop);
+    const Wide first = low->range.low;
+    *loop = (Loop){.low = low, .high = high, .range = {first, high->range.high > first ? high->range.high : first},
+                   .step = 1, .depth = ++checker->loop_depth, .is_open = true};
+    loop->counter = add_variable(checker->program,
+        (Variable){ROLE_COUNTER, name->text, .channel = -1, .type = &types[TYPE_INT64], .loop = loop});
+    Value *const counter = make_use(checker->arena, loop->counter);
+    counter->shape = &shapeless;
+    declare_local(checker, name, (Binding){BOUND_BY_LOOP, .value = {1, {counter}, suspects}});
+    loop->earlier_work = checker->work;
+    return loop;
+}
+
+void end_loop(Checker *checker, Loop *loop, int kept)
+{
+    enum { MOST_COUNTED_TRIPS = 16 };
+    end_scope(checker, kept);
+    checker->loop_depth--;
+    loop->is_open = false;
+    const double trips = lesser((double)(loop->range.high - loop->range.low + 1), MOST_COUNTED_TRIPS);
+    checker->work += lesser((checker->work - loop->earlier_work) * (trips - 1), INT32_MAX);
 }
 
 Vector check_loop(Checker *checker, const Expr *call, Fold fold)
 {
     Expr *const *const arguments = call->operands.items;
     if (arguments[0]->kind != EXPR_NAME) {
-        report(checker->diagnostics, arguments[0]->span,
-               "expected a new name for the loop's counter");
+        report(checker->diagnostics, arguments[0]->span, "expected a new name for the loop's counter");
         advise(checker->diagnostics, "the form is %s(k, lo, hi, expr)", call->text);
         return failed;
     }
     const Value *bounds[2];
     for (int k = 0; k < 2; k++)
-        bounds[k] = as_index(checker, check_expression(checker, arguments[1 + k]),
-                             arguments[1 + k]->span, "a loop's bound");
+        bounds[k] = as_index(checker, check_expression(checker, arguments[1 + k]), arguments[1 + k]->span, "a loop's bound");
     if (!bounds[0] || !bounds[1])
         return failed;
 
-    Loop *const loop = NEW(checker->arena, Loop);
-    const Wide first = bounds[0]->range.low;
-    *loop = (Loop){.fold = fold,
-                   .depth = checker->loop_depth + 1,
-                   .range = {first, bounds[1]->range.high > first ? bounds[1]->range.high : first}};
-    loop->counter = add_variable(checker->program, (Variable){.role = ROLE_COUNTER,
-                                                              .name = arguments[0]->text,
-                                                              .channel = -1,
-                                                              .type = &types[TYPE_INT64],
-                                                              .loop = loop});
-    Value *const counter = make_use(checker->arena, loop->counter);
-    counter->shape = &shapeless;
-    Vector local = scalar(counter);
-    local.suspects =
-        suspects_of_counter(&checker->operands_so_far->at[0], &checker->operands_so_far->at[1]);
-    if (!declare_local(checker, arguments[0], local))
-        return failed;
-    checker->loop_depth++;
-    Vector result = check_expression(checker, arguments[3]);
-    checker->loop_depth--;
-    map_put(&checker->locals, loop->counter->name, NULL);
+    const int kept = checker->frame->in_scope.count;
+    const Vector *const ends = checker->operands_so_far->at;
+    Loop *const loop = start_loop(checker, arguments[0], bounds[0], bounds[1], suspects_of_counter(&ends[0], &ends[1]));
+    loop->fold = fold;
+    OpenBlock *const trip = open_block(checker);
+    Vector result = checker->frame->in_scope.count > kept ? check_expression(checker, arguments[3]) : failed;
+    close_block(checker);
+    end_loop(checker, loop, kept);
+    const bool has_statements = !paste_locals(checker, trip, &result);
 
     /* The channels share the loop, so they must agree on their type. */
-    if (result.channels > 1 && result.at[0]->is_literal &&
-        !unify(checker, result.at, result.channels, false, call->head))
+    if (result.channels > 1 && result.at[0]->is_literal && !unify(checker, result.at, result.channels, false, call->head))
         return failed;
     for (int c = 0; c < result.channels; c++) {
-        result.at[c] = fold_loop(checker, loop, bounds, result.at[c]);
+        result.at[c] = fold_loop(checker, loop, has_statements ? trip : NULL, result.at[c]);
         if (!result.at[c])
             return failed;
     }
+    if (has_statements)
+        emit(checker, checker->block,
+             (Statement){STATEMENT_LOOP, .value = loop->low, .last = loop->high, .variable = loop->counter, .body = trip->statements});
     return result;
 }
 
@@ -183,17 +205,18 @@ static const Value *reduce(Checker *checker, const Expr *call, Reduction model,
     reduction->term_type = argument->type;
     reduction->result_type = result_type_of(model.fold, argument->type);
     PUSH(checker->arena, program->reductions, reduction);
-    add_statement(checker->arena, &program->body,
-                  (Statement){STATEMENT_FEED, .source = checker->statement, .value = argument,
-                              .reduction = reduction});
-
-    const Size *const one = checker->spec->one;
+    if (!hoist_feed(checker, (Statement){STATEMENT_FEED, .value = argument, .reduction = reduction})) {
+        report(checker->diagnostics, call->head, "a reduction cannot use the counter of a loop around it");
+        advise(checker->diagnostics, "put the loop inside the reduction");
+        return NULL;
+    }
+const Size *const one = checker->spec->one;
     const Domain results = {model.scope == SCOPE_EACH_ROW ? model.domain.rows : one,
                             model.scope == SCOPE_EACH_COLUMN ? model.domain.cols : one};
     Value *const value = new_value(checker, VALUE_RESULT, reduction->result_type);
     value->reduction = reduction;
     value->was_integer = argument->was_integer;
-    value->results = set_of(reduction);
+    
     FOR_EACH_DIMENSION (d)
         value->varies_along[d] = results_vary_along(reduction, d);
     value->shape = shape_of_domain(checker, results, format(checker->arena, "%s(...)", call->text),
@@ -201,27 +224,31 @@ static const Value *reduce(Checker *checker, const Expr *call, Reduction model,
     return value;
 }
 
-static bool check_uses_no_counter(Checker *checker, const Expr *call, const Vector *argument)
+static bool check_place(Checker *checker, const Expr *call)
 {
-    for (int c = 0; c < argument->channels; c++) {
-        if (argument->at[c]->outermost_loop) {
-            report(checker->diagnostics, call->head,
-                   "a reduction cannot use the counter of a loop around it");
-            advise(checker->diagnostics, "put the loop inside the reduction");
-            return false;
-        }
+    if (checker->program->op->along != ALONG_NOTHING) {
+        report(checker->diagnostics, call->head, "an op with 'along' cannot have a reduction");
+        advise(checker->diagnostics, "store %s(...) to an array, in an op of its own", call->text);
+        return false;
     }
-    return true;
+    if (checker->bodies || checker->bounds) {
+        report(checker->diagnostics, call->head,
+               "a reduction cannot stand in the body of an 'if' or a loop, or in a loop's condition");
+        advise(checker->diagnostics, "it runs for all elements together: name its result before, as in 'let t = %s(...)'", call->text);
+    }
+    return !checker->bodies && !checker->bounds;
 }
 
 Vector check_reduction(Checker *checker, const Expr *call, Scope scope, Fold fold)
 {
+    if (!check_place(checker, call))
+        return failed;
     Vector result = check_expression(checker, call->operands.items[0]);
     const Shape *shape = &shapeless;
     for (int c = 0; shape && c < result.channels; c++)
         shape = merge_shapes(checker, shape, result.at[c]->shape);
     Reduction model = {.scope = scope, .fold = fold};
-    if (!result.channels || !shape || !check_uses_no_counter(checker, call, &result) ||
+    if (!result.channels || !shape || 
         !find_domain(checker, call, scope, shape, &model.domain))
         return failed;
     for (int c = 0; c < result.channels; c++) {

@@ -15,17 +15,17 @@ Shape *copy_shape(Checker *checker, const Shape *shape)
     return memcpy(NEW(checker->arena, Shape), shape, sizeof *shape);
 }
 
-static const Claim *keep_claim(Checker *checker, Claim claim)
+static Claim *keep_claim(Checker *checker, const Size *size, const char *subject, Span span)
 {
-    return memcpy(NEW(checker->arena, Claim), &claim, sizeof claim);
+    Claim *const claim = NEW(checker->arena, Claim);
+    *claim = (Claim){size, subject, span, .call = checker->diagnostics->call};
+    return claim;
 }
 
-const Claim *new_claim(Checker *checker, const Array *array, Dimension dimension, Span span,
-                       bool is_unbordered)
+Claim *new_claim(Checker *checker, const Array *array, Dimension dimension, Span span)
 {
     const char *const subject = describe_shape(checker->arena, array->name, domain_of(array));
-    return keep_claim(
-        checker, (Claim){size_in(array, dimension), subject, span, is_unbordered ? array : NULL});
+    return keep_claim(checker, size_in(array, dimension), subject, span);
 }
 
 const Shape *shape_of_domain(Checker *checker, Domain domain, const char *name, Span span)
@@ -34,25 +34,43 @@ const Shape *shape_of_domain(Checker *checker, Domain domain, const char *name, 
     const char *const subject = describe_shape(checker->arena, name, domain);
     shape->has_array = true;
     if (!is_one(domain.rows))
-        shape->extent[ROWS] = keep_claim(checker, (Claim){domain.rows, subject, span, NULL});
+        shape->extent[ROWS] = keep_claim(checker, domain.rows, subject, span);
     if (!is_one(domain.cols))
-        shape->extent[COLS] = keep_claim(checker, (Claim){domain.cols, subject, span, NULL});
+        shape->extent[COLS] = keep_claim(checker, domain.cols, subject, span);
     return shape;
+}
+
+/* Whether any size that meets `a` meets `b` too. */
+static bool implies(const Claim *a, const Claim *b)
+{
+    if (!b->room)
+        return !a->room && a->size == b->size;
+    return a->room ? is_tighter(a->room, b->room) : leaves_room(b->room, a->size);
 }
 
 void add_claim(Claims *claims, const Claim *claim)
 {
-    if (!claims->first)
+    if (!claim || (claims->first && implies(claims->first, claim)) || (claims->rival && implies(claims->rival, claim)))
+        return;
+    if (!claims->first || implies(claim, claims->first))
         claims->first = claim;
-    else if (claim && !claims->rival && claim->size != claims->first->size)
+    else if (!claims->rival || implies(claim, claims->rival))
         claims->rival = claim;
 }
 
-static void report_mismatch(Checker *checker, const Claim *claim, const char *other,
-                            const Size *other_size)
+/* With the calls that the claim was made in. */
+static void report_claim(Checker *checker, const Claim *claim, const char *message)
 {
-    report(checker->diagnostics, claim->span, "%s, but %s", claim->subject, other);
-    if (is_lengths(claim->size) || is_lengths(other_size))
+    const CallSite *const call = checker->diagnostics->call;
+    checker->diagnostics->call = claim->call;
+    report(checker->diagnostics, claim->span, "%s", message);
+    checker->diagnostics->call = call;
+}
+
+static void report_mismatch(Checker *checker, const Claim *claim, const char *other, const Size *other_size)
+{
+    report_claim(checker, claim, format(checker->arena, "%s, but %s", claim->subject, other));
+if (is_lengths(claim->size) || is_lengths(other_size))
         advise(checker->diagnostics, "a jagged array mixes with arrays of the same row lengths, "
                                      "rows x 1 and 1 x 1; read any other by index");
     else
@@ -71,7 +89,9 @@ static bool merge_claims(Claims *into, Claims from)
 const Shape *merge_shapes(Checker *checker, const Shape *a, const Shape *b)
 {
     if (a == &shapeless || a == b)
-        return b;
+ return b;
+ if (b == &shapeless)
+ return a;
     Shape merged = *a;
     bool has_changed = b->has_array && !a->has_array;
     merged.has_array |= b->has_array;
@@ -91,19 +111,20 @@ const Shape *merge_shapes(Checker *checker, const Shape *a, const Shape *b)
 
 static bool check_limit(Checker *checker, const Claim *limit, Dimension dimension, const Size *size)
 {
-    if (!limit || limit->size == size)
+    if (!limit || (limit->room ? leaves_room(limit->room, size) : limit->size == size))
         return true;
+    Arena *const arena = checker->arena;
     const char index = dimension == ROWS ? 'i' : 'j';
-    if (limit->unbordered) {
-        report(checker->diagnostics, limit->span,
-               "this read may fall outside its array: %s, but %c ranges over %s, not %s",
-               limit->subject, index, size->text, limit->size->text);
-        advise(checker->diagnostics, "give '%s' a border: clamp, wrap, mirror, reflect or a number",
+    if (limit->room) {
+        const char *const reason = is_of_bare_axis(limit->room)
+                ? format(arena, "but %c ranges over %s, not %s", index, size->text, limit->size->text)
+                : "and has no border";
+        report_claim(checker, limit, format(arena, "this read may fall outside its array: %s, %s", limit->subject, reason));
+advise(checker->diagnostics, "give '%s' a border: clamp, wrap, mirror, reflect or a number",
                limit->unbordered->name);
     } else {
-        report(checker->diagnostics, limit->span, "%s, so its value has no %c that ranges over %s",
-               limit->subject, index, size->text);
-        advise(checker->diagnostics, "leave %c out of it, or write 0", index);
+        report_claim(checker, limit, format(arena, "%s, so its value has no %c that ranges over %s", limit->subject, index, size->text));
+advise(checker->diagnostics, "leave %c out of it, or write 0", index);
     }
     return false;
 }

@@ -48,7 +48,7 @@ static Interval likely_of_operands(const Expr *expr, const Operands *operands, O
     return negates ? hull(likely, (Interval){-likely.high, -likely.low}) : likely;
 }
 
-static Suspects fresh_suspects(const Vector *vector)
+Suspects fresh_suspects(const Vector *vector)
 {
     const Value *value = vector->at[0];
     const Interval possible = possible_values(vector);
@@ -63,6 +63,13 @@ static Suspects fresh_suspects(const Vector *vector)
     if (value->kind == VALUE_AXIS)
         suspects.uses_axis[value->dimension] = true;
     return suspects;
+}
+
+/* Nothing is known of what it holds, so nothing is suspected. */
+Suspects suspects_of_var(const Vector *vector)
+{
+    const Interval likely = within((Interval){-LIKELY_PARAM, LIKELY_PARAM}, possible_values(vector));
+    return (Suspects){.likely = {likely, likely}};
 }
 
 Suspects suspects_of_counter(const Vector *first, const Vector *last)
@@ -290,8 +297,7 @@ static Suspects suspects_of_form(Checker *checker, const Expr *expr, const Opera
                                  const Vector *result)
 {
     int channels = 0;
-    if (expr->kind == EXPR_NAME && map_get(&checker->locals, expr->text))
-        return result->suspects;
+    
     if (expr->kind == EXPR_INDEX || operands->count == 0)
         return fresh_suspects(result);
     if (expr->kind == EXPR_MEMBER)
@@ -318,10 +324,10 @@ Suspects find_suspects(Checker *checker, const Expr *expr, const Operands *opera
     return suspects;
 }
 
-void warn_of_store(Checker *checker, const Expr *expr, const Vector *value, const Store *store,
-                   bool saturates)
+void warn_of_store(Checker *checker, const Expr *expr, const Vector *value, const Cell *cell, bool saturates)
 {
-    const Type *const type = store->array->type;
+ const Store *const store = cell->store;
+ const Type *const type = cell->type;
     Suspects suspects = {0};
     inherit(checker, &suspects, expr, value, type);
     const Expr *const overflow = suspects.overflow[type->bytes < 4 ? MODEST : EXTREME];
@@ -332,7 +338,7 @@ void warn_of_store(Checker *checker, const Expr *expr, const Vector *value, cons
         warn_of_rounding(checker, suspects.rounded);
     FOR_EACH_DIMENSION (d) {
         const Shape *const shape = value->at[0]->shape;
-        if (value->suspects.inner_axis[d] && !shape->extent[d] && !shape->index_use[d] &&
+        if (store && value->suspects.inner_axis[d] && !shape->extent[d] && !shape->index_use[d] &&
             !is_one(size_along(store->domain, d)))
             warn_of_inner_axis(checker, value->suspects.inner_axis[d], d, store->array);
     }

@@ -3,7 +3,8 @@
 
 Value *new_value(Checker *checker, ValueKind kind, const Type *type)
 {
-    Value *const value = make_value(checker->arena, kind, type);
+    spend(checker);
+ Value *const value = make_value(checker->arena, kind, type);
     value->shape = &shapeless;
     return value;
 }
@@ -26,7 +27,9 @@ Value *new_compound(Checker *checker, ValueKind kind, const Type *type,
             return NULL;
         was_integer |= operands[k]->was_integer;
     }
-    Value *const value = make_compound(checker->arena, kind, type, operands, count);
+    spend(checker);
+ checker->work++;
+ Value *const value = make_compound(checker->arena, kind, type, operands, count);
     value->shape = shape;
     value->was_integer = was_integer;
     const bool computes = kind == VALUE_OPERATOR || kind == VALUE_CALL;
@@ -77,18 +80,28 @@ const Value *real_literal(Checker *checker, double real)
     return value;
 }
 
+const Value *close_real(Checker *checker, const Value *literal, const Type *type)
+{
+    if (literal->kind == VALUE_CONSTANT)
+        return real_constant(checker, type, literal->real);
+    Value *const entry = copy_value(checker->arena, literal);
+    entry->type = type;
+    entry->is_literal = false;
+    return entry;
+}
+
 const Value *settle(Checker *checker, const Value *value)
 {
     if (!value || !value->is_literal)
         return value;
-    return is_real(value->type) ? real_constant(checker, checker->default_real, value->real)
+    return is_real(value->type) ? close_real(checker, value, checker->default_real)
                                 : integer_constant(checker, value->type, value->range.low);
 }
 
 /* NULL if the conversion is left to run time. */
 static const Value *convert_constant(Checker *checker, const Value *value, const Type *type)
 {
-    if (is_half(type) || (is_real(value->type) && !is_real(type)))
+    if (is_narrow_real(type) || (is_real(value->type) && !is_real(type)))
         return NULL;
     if (is_real(value->type))
         return real_constant(checker, type, value->real);
@@ -109,11 +122,13 @@ const Value *convert(Checker *checker, const Value *value, const Type *type)
     if (folded)
         return folded;
     if (value->is_literal && is_real(value->type)) /* an integer takes it with all its digits */
-        value = real_constant(checker, is_half(type) ? promoted(type) : value->type, value->real);
-    else if (is_half(value->type) && type != promoted(value->type))
+        value = close_real(checker, value, is_real(type) ? promoted(type) : value->type);
+    else if (is_narrow_real(value->type) && type != promoted(value->type))
         value = promote(checker, value);
     value = settle(checker, value);
-    Value *const converted = new_compound(checker, VALUE_CONVERT, type, &value, 1);
+ if (value->type == type)
+ return value;
+ Value *const converted = new_compound(checker, VALUE_CONVERT, type, &value, 1);
     if (!is_real(value->type) && !is_real(type) && fits_type(value->range, type))
         converted->range = value->range;
     return converted;

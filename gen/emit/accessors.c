@@ -1,5 +1,8 @@
 #include "emit/accessors.h"
 
+#include "emit/constants.h"
+#include "support/layout.h"
+
 static const char *const verbs[ACCESSOR_KINDS] = {"read", "read_by_int32", "read_inside", "write"};
 
 const char *accessor_name(Namer *file, const Array *array, AccessorKind kind)
@@ -23,5 +26,26 @@ const char *need_accessor(Accessors *accessors, const Array *array, AccessorKind
     set_string(record, "plus_channel", has_channels ? " + channel" : "");
     set_string(record, "times_channels",
                has_channels ? format(record->arena, "%d * ", array->channels) : "");
+    return name;
+}
+
+const char *need_table(Accessors *accessors, const Table *table, const Type *type)
+{
+    const char *const name = table_name(accessors->file, table, type);
+    if (map_get(&accessors->listed, name))
+        return name;
+    map_put(&accessors->listed, name, name);
+    Arena *const arena = accessors->file->arena;
+    Text entries = {.arena = arena};
+    for (const Literal *next = table->scalars; next < table->scalars + scalar_count(table); next++)
+        text_add_item(&entries, "," GAP,
+                      is_real(type) ? print_real(arena, type, type->bytes == 4 ? (float)next->real : next->real)
+                                    : print_integer(arena, type, next->integer, true));
+    Data *const record = append_record(accessors->list);
+    set_string(record, "name", name);
+    set_string(record, "template", "read_table.in");
+    set_string(record, "table", table->name);
+    set_string(record, "type", type->c_name);
+    set_format(record, "entries", GROUP "%s" END_GROUP, text_string(&entries));
     return name;
 }

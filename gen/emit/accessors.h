@@ -1,4 +1,5 @@
-/* The small functions that read or write an array at any index. A file has those that it calls. */
+/* The small functions that read or write an array, or read a constant, at any index.
+ * A file has those that it calls. */
 #ifndef EMIT_ACCESSORS_H
 #define EMIT_ACCESSORS_H
 
@@ -24,5 +25,8 @@ const char *accessor_name(Namer *file, const Array *array, AccessorKind kind);
 
 /* Lists it, and returns its name. */
 const char *need_accessor(Accessors *accessors, const Array *array, AccessorKind kind);
+
+/* The same for the function that reads a constant's entries. */
+const char *need_table(Accessors *accessors, const Table *table, const Type *type);
 
 #endif

@@ -44,7 +44,7 @@ const char *print_border_number(Arena *arena, const Array *array)
         return print_integer(arena, type, array->border_integer, true);
     const char *const number = print_real(
         arena, promoted(type), type->bytes == 8 ? array->border_real : (float)array->border_real);
-    return is_half(type) ? format(arena, "c2d_f32_to_%s(%s)", type->suffix, number) : number;
+    return is_narrow_real(type) ? format(arena, "c2d_f32_to_%s(%s)", type->suffix, number) : number;
 }
 
 const char *border_constant(const Array *array)
@@ -53,4 +53,10 @@ const char *border_constant(const Array *array)
                                             "C2D_BORDER_MIRROR", "C2D_BORDER_REFLECT",
                                             "C2D_BORDER_NUMBER", "C2D_BORDER_NUMBER"};
     return constants[array->border];
+}
+
+const char *order_constant(Along along)
+{
+    static const char *const constants[] = {"C2D_ALONG_J", "C2D_BACK_ALONG_J", "C2D_ALONG_I", "C2D_BACK_ALONG_I", "C2D_ANY_ORDER"};
+    return constants[along];
 }

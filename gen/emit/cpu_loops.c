@@ -2,6 +2,7 @@
 
 #include "emit/halos.h"
 #include "emit/jammed_loops.h"
+#include "schedule/halos.h"
 
 static const char *in_scalars(Arena *arena, int channels, const char *elements)
 {
@@ -87,21 +88,61 @@ static const char *spelling_in_jam(Namer *names, const StagePlan *plan, const In
     return argument_for(names, input, name);
 }
 
+static void add_computed_tile(OpBuilder *builder, Data *list, Printer *printer, const StagePlan *computed)
+{
+    Arena *const arena = builder->arena;
+    Namer *const names = &builder->names;
+    const StagePlan *const plan = printer->plan;
+    const Array *const array = computed_by(computed);
+    const Input *const tile = plan->tiles.items[tile_number(plan, array)];
+    const char *const name = input_name(names, plan, tile);
+    const char *const owner = name_for(names, array->name, "_window");
+    const char *const down = name_for(names, "rows", "_down");
+    Data *const record = append_record(list);
+    set_string(record, "name", name);
+    set_string(record, "owner", owner);
+    set_string(record, "counter", down);
+    set_string(record, "down", print_halo(printer, tile->halo, ROWS));
+    set_string(record, "right", print_halo(printer, tile->halo, COLS));
+    set_string(record, "type", stored_type(array->type)->c_name);
+    set_format(record, "channels", "%d", array->channels);
+    set_string(record, "element", stage_symbol(builder, computed, "element", 0));
+    Data *const arguments = add_list(record, "arguments");
+    FOR_EACH (Input, input, computed->inputs) {
+        if (!input->is_argument)
+            continue;
+        if (input->kind == INPUT_TILE)
+            append_string(arguments, format(arena, "c2d_step(%s, %s, %s)",
+                                 input_name(names, plan, plan->tiles.items[tile_number(plan, input->array)]), down,
+                                 in_scalars(arena, input->array->channels, "nth")));
+        else
+            append_string(arguments, input->kind == INPUT_AXIS && input->dimension == ROWS ? format(arena, "run.i + %s", down)
+                                                                                           : argument_for(names, input, NULL));
+    }
+    append_string(arguments, format(arena, "(%s *)%s.copy + c2d_step(%s, %s, %s).centre", stored_type(array->type)->c_name,
+                                    owner, name, down, in_scalars(arena, array->channels, "nth")));
+}
+
 static void set_tiles(OpBuilder *builder, Data *record, const StagePlan *plan, int stage_index)
 {
     Printer printer = printer_for(builder, plan);
     printer.spell = spelling_in_jam;
     Data *const tiles = add_list(record, "tiles");
     FOR_EACH (Input, tile, plan->tiles) {
-        Data *const item =
+ if (tile->array->is_computed)
+ continue;
+ Data *const item =
             add_neighbours(builder, tiles, tile, input_name(&builder->names, plan, tile));
         set_string(item, "down", print_halo(&printer, tile->halo, ROWS));
         set_string(item, "right", print_halo(&printer, tile->halo, COLS));
         set_string(item, "owner", name_for(&builder->names, tile->array->name, "_window"));
     }
+    Data *const computed_tiles = add_list(record, "computed_tiles");
+    FOR_EACH (StagePlan, computed, plan->computed)
+        add_computed_tile(builder, computed_tiles, &printer, computed);
     set_string(record, "otherwise",
                plan->otherwise ? stage_symbol(builder, plan->otherwise, "loop", stage_index) : "");
-    set_string(record, "jammed", print_jammed_loops(&printer, builder->plan->program));
+    set_string(record, "jammed", print_jammed_loops(&printer));
     Data *const macros = add_list(record, "jam_macros");
     FOR_EACH (Input, input, plan->inputs) {
         const char *const name = input_name(&builder->names, plan, input);
@@ -132,6 +173,8 @@ void set_cpu_loop(OpBuilder *builder, Data *record, const StagePlan *plan, int s
     set_string(record, "loop", stage_symbol(builder, plan, "loop", stage_index));
     set_string(record, "loop_qualifiers",
                wants_wide_vectors(plan->stage) ? "C2D_WIDE_CPU_LOOP" : "C2D_CPU_LOOP");
+    set_bool(record, "goes_right", plan->program->op->along == ALONG_J);
+    set_bool(record, "goes_left", plan->program->op->along == BACK_ALONG_J);
     set_tiles(builder, record, plan, stage_index);
     set_element_function(builder, record, plan, stage_index);
     Data *const patches = add_list(record, "patches");

@@ -10,10 +10,15 @@ const char *op_symbol(Namer *file, const Program *program, const char *role, int
                               : format(arena, "_%s", role));
 }
 
+const char *computed_symbol(Namer *file, const Program *program, const Array *array)
+{
+    return op_symbol(file, program, format(file->arena, "compute_%s", array->name), 0, 1);
+}
+
 Pixel pixel_of_input(const Input *input)
 {
-    if (input->variable)
-        return (Pixel){input->variable->type, 1};
+    if (input->variable || input->call)
+ return (Pixel){input->call ? input->call->type : input->variable->type, 1};
     return input->array ? (Pixel){stored_type(input->array->type), input->array->channels}
                         : (Pixel){input->reduction->result_type, 1};
 }
@@ -33,7 +38,7 @@ const char *size_text(Arena *arena, Pixel pixel)
 
 const char *param_c_type(const Param *param)
 {
-    return is_half(param->type) ? "float" : param->type->c_name;
+    return is_narrow_real(param->type) ? "float" : param->type->c_name;
 }
 
 static void add_output(Arena *arena, Outputs *outputs, Output output)
@@ -54,7 +59,7 @@ Outputs outputs_of(OpBuilder *builder, const Stage *stage)
         if (!scatters(target))
             add_output(builder->arena, &outputs,
                        (Output){output_name(&builder->names, array),
-                                {array->type, array->channels},
+                                {array->is_computed ? stored_type(array->type) : array->type, array->channels},
                                 array});
     }
     return outputs;
@@ -82,7 +87,7 @@ const char *around_type(Arena *arena, const StagePlan *plan, const Input *input)
 {
     const Pixel pixel = pixel_of_input(input);
     const char *const where = input->kind != INPUT_TILE                      ? ""
-                              : pixel.type->bytes < 4 && !reads_singly(plan) ? "_in_words"
+                              : pixel.type->bytes < 4 && !reads_singly(plan) && !computed_by(plan) ? "_in_words"
                                                                              : "_in_tile";
     return format(arena, "c2d_around%s<%s>", where, pixel_text(arena, pixel));
 }
@@ -90,8 +95,10 @@ const char *around_type(Arena *arena, const StagePlan *plan, const Input *input)
 static const char *parameter_for(Arena *arena, const StagePlan *plan, const Input *input,
                                  const char *name)
 {
-    if (input->kind >= INPUT_VIEW)
-        return format(arena, "%s %s",
+    if (input->param && input->param->table)
+ return format(arena, "const %s *%s", param_c_type(input->param), name);
+ if (input->kind >= INPUT_VIEW)
+ return format(arena, "%s %s",
                       input->kind == INPUT_VIEW ? "c2d_view"
                       : input->param            ? param_c_type(input->param)
                                                 : "int64_t",
@@ -116,7 +123,9 @@ void add_macro(Data *macros, const Input *input, const char *name, const char *n
 const char *stage_symbol(OpBuilder *builder, const StagePlan *plan, const char *role, int index)
 {
     const Plan *const whole = builder->plan;
-    const bool is_untiled = whole->stages[plan->device].items[index] != plan;
+    if (computed_by(plan))
+ return computed_symbol(builder->file, whole->program, computed_by(plan));
+ const bool is_untiled = whole->stages[plan->device].items[index] != plan;
     return op_symbol(builder->file, whole->program,
                      is_untiled ? format(builder->arena, "untiled_%s", role) : role, index,
                      whole->program->stages.count);
@@ -143,4 +152,7 @@ void set_element_function(OpBuilder *builder, Data *record, const StagePlan *pla
                       format(arena, "%s *%s", output->pixel.type->c_name, output->name));
     Printer printer = printer_for(builder, plan);
     set_string(record, "body", print_body(&printer));
+    Data *const helpers = add_list(record, "computed");
+    FOR_EACH (StagePlan, computed, plan->computed)
+        set_element_function(builder, append_record(helpers), computed, index);
 }

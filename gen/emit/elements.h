@@ -18,6 +18,9 @@ typedef struct OpBuilder {
 /* A file-scope name for something of the op's: the one at `index` among `count` of its kind. */
 const char *op_symbol(Namer *file, const Program *program, const char *role, int index, int count);
 
+/* The element function of a computed array. */
+const char *computed_symbol(Namer *file, const Program *program, const Array *array);
+
 /* What an element function takes: `channels` scalars of `type`. */
 typedef struct Pixel {
     const Type *type;
@@ -59,7 +62,8 @@ void add_macro(Data *macros, const Input *input, const char *name, const char *n
 /* For the stage at `index`, or for the plan that runs in its place. */
 const char *stage_symbol(OpBuilder *builder, const StagePlan *plan, const char *role, int index);
 
-/* Sets `element`, the function's name, and its `qualifiers`, `parameters`, `macros` and `body`. */
+/* Sets `element`, the function's name, and its `qualifiers`, `parameters`, `macros` and `body`.
+ * `computed` has the same for each of the plan's computed arrays. */
 void set_element_function(OpBuilder *builder, Data *record, const StagePlan *plan, int index);
 
 #endif

@@ -61,6 +61,9 @@ static void add_effort(Data *pass, const Program *program, const KernelPlan *ker
         set_string(item, "array", read->array->name);
         set_string(item, "reason", read->reason);
     }
+    Data *const functions = add_list(pass, "computed");
+    FOR_EACH (StagePlan, computed, kernel->stages.items[0]->computed)
+        append_string(functions, computed_by(computed)->rows->text);
     set_bool(pass, "may_not_fit", kernel->otherwise != NULL);
 }
 

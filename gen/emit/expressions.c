@@ -110,7 +110,7 @@ static Code cast(Printer *printer, const char *c_type, const Value *value)
 }
 
 /* By way of a float32 that is exact or rounded to odd, so that there is only one rounding. */
-static Code print_to_half(Printer *printer, const Value *source, const Type *type)
+static Code print_to_narrow_real(Printer *printer, const Value *source, const Type *type)
 {
     const Type *const from = source->type;
     const char *const rounder = from->bytes < 4 || from == &types[TYPE_FLOAT32] ? NULL
@@ -133,8 +133,8 @@ static Code print_conversion(Printer *printer, const Value *value)
         return (Code){format(printer->arena, "%s != 0",
                              wrapped(printer, print_part(printer, source), PRECEDENCE_PRODUCT)),
                       PRECEDENCE_EQUALITY};
-    if (is_half(to))
-        return print_to_half(printer, source, to);
+    if (is_narrow_real(to))
+        return print_to_narrow_real(printer, source, to);
     if (is_real(from) && !(from == &types[TYPE_FLOAT32] && to == &types[TYPE_FLOAT64]))
         return call(printer,
                     format(printer->arena, "c2d_%s%s_to_%s",
@@ -221,8 +221,11 @@ static Code print_call(Printer *printer, const Value *value)
 {
     const Function *const function = value->function;
     const Type *const type = value->operands[0]->type;
+    const Input *const draw = function->traits & DRAWS ? input_for(printer->arena, printer->plan, value) : NULL;
+    if (draw)
+        return primary(printer->spell(printer->names, printer->plan, draw));
     const char *name = NULL;
-    if (function->signature == INTEGER_BITS)
+    if (function->signature >= INTEGER_BITS)
         name = format(printer->arena, "c2d_%s", function->name);
     else if (printer->is_fast && function->traits & (HAS_FAST | FUSES) && type->bytes == 4)
         name = format(printer->arena, "c2d_fast_%s", function->name);
@@ -243,6 +246,8 @@ static const Value *shift_of(Printer *printer, const Input *input, const Value *
 {
     if (input->kind == INPUT_TILE)
         return shift_in_tile(printer->arena, read, d);
+    if (input->kind == INPUT_HISTORY)
+        return spell_sum(printer->arena, read->access->indices[d].offset);
     Placement placement;
     place_read(printer->arena, printer->plan, read, &placement);
     return spell_sum(printer->arena, placement.shift[d]);
@@ -278,6 +283,27 @@ static Code print_read(Printer *printer, const Value *read)
     const char *const down = print_argument(printer, shift_of(printer, input, read, ROWS));
     const char *const right = print_argument(printer, shift_of(printer, input, read, COLS));
     return call_with(printer, name, (const char *[]){down, right, channel, NULL});
+}
+
+static Code print_entry(Printer *printer, const Value *entry)
+{
+    if (!entry->table->param)
+        return call(printer, need_table(printer->accessors, entry->table, entry->type), entry->operands, 1);
+    const char *const name = spelling_of(printer, entry);
+    return primary(format(printer->arena, "%s[%s]", name, print_argument(printer, entry->operands[0])));
+}
+
+/* By way of the unsigned type, which is what a narrow real is held in. */
+static Code print_bitcast(Printer *printer, const Value *value)
+{
+    const Type *const from = value->operands[0]->type;
+    const Type *const to = value->type;
+    const Code bits = is_real(from) && !is_narrow_real(from) ? call(printer, helper(printer, "bits", from), value->operands, 1)
+                      : from->class == CLASS_SIGNED ? cast(printer, unsigned_of_size(from->bytes)->c_name, value->operands[0])
+                                                    : print_part(printer, value->operands[0]);
+    if (is_real(to) && !is_narrow_real(to))
+        return call_with(printer, helper(printer, "from_bits", to), (const char *[]){grouped(printer, bits), NULL});
+    return (Code){format(printer->arena, "(%s)%s", to->c_name, wrapped(printer, bits, PRECEDENCE_UNARY)), PRECEDENCE_UNARY};
 }
 
 static const char *print_axis(const Printer *printer, Dimension dimension)
@@ -324,7 +350,9 @@ static Code print_value(Printer *printer, const Value *value)
         return print_once_for_all(printer, value);
     switch (value->kind) {
     case VALUE_CONSTANT:
-        return primary(is_real(value->type)
+ if (is_narrow_real(value->type)) /* only as a state's first value */
+ return primary("0");
+ return primary(is_real(value->type)
                            ? print_real(printer->arena, value->type, value->real)
                            : print_integer(printer->arena, value->type, value->range.low, false));
     case VALUE_AXIS:
@@ -338,8 +366,12 @@ static Code print_value(Printer *printer, const Value *value)
     case VALUE_CONVERT:
     case VALUE_SATURATE:
         return print_conversion(printer, value);
-    case VALUE_OPERATOR:
-        return print_operator(printer, value);
+    case VALUE_ENTRY:
+ return print_entry(printer, value);
+ case VALUE_BITCAST:
+ return print_bitcast(printer, value);
+ case VALUE_OPERATOR:
+ return print_operator(printer, value);
     case VALUE_SELECT:
         return print_select(printer, value);
     case VALUE_CALL:
@@ -358,4 +390,12 @@ const char *print_expression(Printer *printer, const Value *value)
 const char *print_bound(Printer *printer, const Value *value)
 {
     return wrapped(printer, print_converted(printer, value), PRECEDENCE_SHIFT);
+}
+
+const char *print_condition(Printer *printer, const Value *value, bool is_negated)
+{
+    Printer in_line = *printer;
+    in_line.statements = NULL;
+    const Code code = print_value(&in_line, value);
+    return is_negated ? format(printer->arena, "!%s", wrapped(printer, code, PRECEDENCE_PRIMARY)) : grouped(printer, code);
 }

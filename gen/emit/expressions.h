@@ -32,6 +32,8 @@ const char *print_expression(Printer *printer, const Value *value);
 /* For the right side of a comparison. */
 const char *print_bound(Printer *printer, const Value *value);
 
+/* In one piece, so that it can be evaluated again, or follow an `else`. */
+const char *print_condition(Printer *printer, const Value *value, bool is_negated);
 const char *print_variable(Printer *printer, const Variable *variable);
 
 void add_line(Printer *printer, const char *pattern, ...) PRINTF_LIKE(2);

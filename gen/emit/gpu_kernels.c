@@ -1,5 +1,6 @@
 #include "emit/gpu_kernels.h"
 
+#include "emit/constants.h"
 #include "emit/gpu_places.h"
 #include "schedule/slices.h"
 
@@ -19,6 +20,18 @@ static void need_schedule(GpuParts *parts, const Schedule *schedule)
     need_part(parts, parts->descriptions, format(arena, "about_%s.in", schedule->header));
 }
 
+static void need_parts_of_inputs(GpuParts *parts, const StagePlan *plan)
+{
+    FOR_EACH (Input, input, plan->inputs) {
+        if (input->kind == INPUT_VIEW)
+            need_part(parts, parts->headers, "thread/gather.cuh");
+        if (input->kind == INPUT_DRAW) {
+            need_part(parts, parts->headers, "thread/draws.cuh");
+            need_part(parts, parts->descriptions, "about_draws.in");
+        }
+    }
+}
+
 static void need_parts(GpuParts *parts, const KernelPlan *kernel)
 {
     Arena *const arena = parts->listed.arena;
@@ -27,9 +40,11 @@ static void need_parts(GpuParts *parts, const KernelPlan *kernel)
     need_schedule(parts, kernel->schedule);
     need_schedule(parts, kernel->has_aligned_form ? &(Schedule){.header = "aligned"} : NULL);
     FOR_EACH (StagePlan, plan, kernel->stages) {
-        FOR_EACH (Input, input, plan->inputs) {
-            if (input->kind == INPUT_VIEW)
-                need_part(parts, parts->headers, "thread/gather.cuh");
+        need_parts_of_inputs(parts, plan);
+        FOR_EACH (StagePlan, computed, plan->computed) {
+            need_parts_of_inputs(parts, computed);
+            need_part(parts, parts->headers, "block/computed.cuh");
+            need_part(parts, parts->descriptions, "about_computed.in");
         }
         if (plan->has_separated_window) {
             need_part(parts, parts->headers, "thread/window.cuh");
@@ -48,9 +63,12 @@ static void need_parts(GpuParts *parts, const KernelPlan *kernel)
 
 static const char *tiling_text(Arena *arena, const KernelPlan *kernel, Tiling tiling)
 {
-    const int tiles = kernel->stages.items[0]->tiles.count;
-    return format(arena, "c2d_%s</*packs=*/%d, /*width=*/%d%s>", tiling.schedule->name,
-                  tiling.packs, tiling.width, tiles ? format(arena, ", /*arrays=*/%d", tiles) : "");
+    const StagePlan *const first = kernel->stages.items[0];
+    const Along along = first->program->op->along;
+    const char *const more = along != ALONG_NOTHING
+            ? format(arena, ", %s%s", order_constant(along), is_jagged(first->stage->domain) ? ", /*jagged=*/true" : "")
+        : first->tiles.count ? format(arena, ", /*arrays=*/%d", first->tiles.count) : "";
+    return format(arena, "c2d_%s</*packs=*/%d, /*width=*/%d%s>", tiling.schedule->name, tiling.packs, tiling.width, more);
 }
 
 static void add_walked_arrays(OpBuilder *builder, Data *record, const KernelPlan *kernel)

@@ -3,6 +3,7 @@
 #include "emit/constants.h"
 #include "emit/halos.h"
 #include "emit/jammed_loops.h"
+#include "schedule/halos.h"
 #include "schedule/slices.h"
 
 typedef struct PlaceBuilder {
@@ -145,8 +146,57 @@ static const char *load_of(PlaceBuilder *builder, const Input *input)
 static void add_loads(PlaceBuilder *builder, Data *loads, InputKind first, InputKind last)
 {
     FOR_EACH (Input, input, builder->plan->inputs) {
-        if (input->kind >= first && input->kind <= last && !input->is_in_register)
+        if (input->kind >= first && input->kind <= last && !input->is_in_register && !(input->array && input->array->is_computed))
             append_string(loads, load_of(builder, input));
+    }
+}
+
+static const char *draw_of(PlaceBuilder *builder, const Input *draw)
+{
+    Arena *const arena = builder->arena;
+    Printer printer = printer_for(builder->op, builder->plan);
+    printer.spell = argument_for;
+    const char *const parts[] = {format(arena, "/*seed=*/%s", print_expression(&printer, draw->source[0])),
+                                 format(arena, "/*counter=*/%s", print_expression(&printer, draw->source[1])), NULL};
+    const char *const function = print_lambda(arena, "&", "int nth, int64_t i, int64_t j", print_list(arena, "c2d_draw_of{", parts, "}"));
+    return format(arena, "const auto %s = c2d_draw%s", input_name(&builder->op->names, builder->plan, draw),
+                  print_list(arena, "(", (const char *[]){"at", function, NULL}, ");"));
+}
+
+static const char *computation_of(PlaceBuilder *builder, const StagePlan *computed)
+{
+    Arena *const arena = builder->arena;
+    Namer *const names = &builder->op->names;
+    const StagePlan *const plan = builder->plan;
+    const Array *const array = computed_by(computed);
+    const char *const point = name_for(names, "tile", "_point");
+    const char **const arguments = NEW_ARRAY(arena, const char *, computed->inputs.count + 1);
+    int count = 0;
+    FOR_EACH (Input, input, computed->inputs) {
+        if (input->is_argument)
+            arguments[count++] = input->kind == INPUT_TILE
+                    ? format(arena, "%s.around<%s>(schedule.layouts[%d])", point, pixel_text(arena, pixel_of_input(input)), tile_number(plan, input->array))
+                : input->kind == INPUT_AXIS ? format(arena, "%s.%s", point, axis_name(input->dimension))
+                                            : uniform_argument(names, input);
+    }
+    arguments[count] = output_name(names, array);
+    const int number = tile_number(plan, array);
+    const Input *const tile = plan->tiles.items[number];
+    return format(arena, "const auto %s = c2d_compute_tile<%s>(\n    at, schedule.layouts[%d], [&](const c2d_tile_point &%s, %s *%s) {\n        %s%s\n    });",
+                  input_name(names, plan, tile), around_type(arena, plan, tile), number, point, stored_type(array->type)->c_name,
+                  arguments[count], stage_symbol(builder->op, computed, "element", 0), print_list(arena, "(", arguments, ");"));
+}
+
+/* A recurrence has too few threads to hide the time that memory takes. */
+static void add_prefetches(PlaceBuilder *builder, Data *loads)
+{
+    Map seen = {.arena = builder->arena};
+    FOR_EACH (Input, input, builder->plan->inputs) {
+        if (input->kind > INPUT_SLICE || !same_domain(domain_of(input->array), builder->plan->stage->domain) ||
+            map_get(&seen, input->array->name))
+            continue;
+        map_put(&seen, input->array->name, input);
+        append_string(loads, format(builder->arena, "at.prefetch_ahead(%s, %s);", view_of(builder, input), need_offset(builder, input)));
     }
 }
 
@@ -168,8 +218,16 @@ static void set_loads(PlaceBuilder *builder, Data *record)
                                         input_name(&builder->op->names, builder->plan, input),
                                         unfinished_name(builder, input)));
     }
+    if (builder->plan->program->op->along != ALONG_NOTHING)
+        add_prefetches(builder, loads);
+    FOR_EACH (Input, input, builder->plan->inputs) {
+        if (input->kind == INPUT_DRAW)
+            append_string(loads, draw_of(builder, input));
+    }
     if (builder->plan->tiles.count)
         append_string(loads, "c2d_await_tiles();");
+    FOR_EACH (StagePlan, computed, builder->plan->computed)
+        append_string(loads, computation_of(builder, computed));
 }
 
 static void set_tiles(PlaceBuilder *builder, Data *record)
@@ -185,7 +243,25 @@ static void set_tiles(PlaceBuilder *builder, Data *record)
             format(arena, "/*right=*/%s", print_halo(&printer, tile->halo, COLS)), NULL};
         append_string(halos, print_list(arena, "c2d_halo{", members, "}"));
     }
-    set_string(record, "jammed", print_jammed_loops(&printer, builder->op->plan->program));
+    set_string(record, "jammed", print_jammed_loops(&printer));
+}
+
+static void set_histories(PlaceBuilder *builder, Data *record)
+{
+    Namer *const names = &builder->op->names;
+    set_bool(record, "is_ordered", builder->plan->program->op->along != ALONG_NOTHING);
+    Data *const histories = add_list(record, "histories");
+    FOR_EACH (Input, input, builder->plan->inputs) {
+        if (input->kind != INPUT_HISTORY)
+            continue;
+        Data *const item = append_record(histories);
+        set_string(item, "name", input_name(names, builder->plan, input));
+        set_string(item, "output", output_name(names, input->array));
+        set_string(item, "type", stored_type(input->array->type)->c_name);
+        set_format(item, "channels", "%d", input->array->channels);
+        set_format(item, "depth", "%d", input->depth);
+        set_string(item, "outside", print_border_number(builder->arena, input->array));
+    }
 }
 
 void set_gpu_place(OpBuilder *builder, Data *record, const KernelPlan *kernel,
@@ -195,6 +271,7 @@ void set_gpu_place(OpBuilder *builder, Data *record, const KernelPlan *kernel,
     PlaceBuilder place = {builder, arena, kernel, plan, offsets};
     set_loads(&place, record);
     set_tiles(&place, record);
+ set_histories(&place, record);
     set_bool(record, "is_guarded", plan->is_guarded);
     set_bool(record, "goes_by_columns",
              plan->has_patch && !plan->tiles.count && kernel->tiling.packs > 1);

@@ -55,7 +55,9 @@ static void print_for_each_element(JamPrinter *self, Block block, int first, int
             continue;
         Search later = {block.items[k]->variable, false};
         walk_block((Block){block.items + end, block.count - end}, note_use, &later);
-        if (later.found)
+        const Block rest = {block.items + end, block.count - end};
+        if (later.found || self->plan->facts[later.variable->number].is_jam_result ||
+            has_statement(rest, STATEMENT_ASSIGN, later.variable))
             declare_array(self, later.variable);
     }
     Text *const outside = printer->statements;
@@ -174,14 +176,14 @@ static void print_jammed_block(JamPrinter *self, Block block)
     }
 }
 
-const char *print_jammed_loops(Printer *printer, const Program *program)
+const char *print_jammed_loops(Printer *printer)
 {
     const StagePlan *const plan = printer->plan;
     if (!plan->jammed.count)
         return "";
     JamPrinter self = {.printer = printer, .plan = plan};
     memcpy(self.jam.axes, styles[plan->device].axes, sizeof self.jam.axes);
-    self.jam.is_array = arena_alloc(printer->arena, (size_t)program->variables.count);
+    self.jam.is_array = arena_alloc(printer->arena, (size_t)plan->program->variables.count);
     Text text = {.arena = printer->arena};
     printer->statements = &text;
     printer->jam = &self.jam;

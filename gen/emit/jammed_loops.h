@@ -5,6 +5,6 @@
 #include "emit/statements.h"
 
 /* Without a newline at the end. It is empty if the plan has none. */
-const char *print_jammed_loops(Printer *printer, const Program *program);
+const char *print_jammed_loops(Printer *printer);
 
 #endif

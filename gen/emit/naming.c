@@ -6,7 +6,7 @@
 static const char *const template_names[] = {
     "args",   "arguments", "at",   "blockDim", "blockIdx",  "call",    "m",
     "nth",    "partials",  "run",  "schedule", "Schedule",  "starts",  "step",
-    "stream", "team",      "Team", "teams",    "threadIdx", "top_nth", "walked"};
+    "stream", "team",      "Team", "teams",    "threadIdx", "top_nth", "turn", "walked"};
 
 Namer file_namer(Arena *arena, const Spec *spec)
 {
@@ -76,7 +76,7 @@ Namer op_namer(const Namer *file, const Program *program)
         name_for(&namer, array->name, "");
     FOR_EACH (Variable, variable, program->variables) {
         if (variable->role == ROLE_LOCAL && variable->channel < 0)
-            name_for(&namer, variable->name, "");
+            variable_name(&namer, variable);
     }
     return namer;
 }
@@ -95,11 +95,17 @@ const char *variable_name(Namer *namer, const Variable *variable)
 {
     static const char *const channels[] = {"", "_x", "_y", "_z", "_w"};
     const char *const channel = channels[variable->channel + 1];
-    if (variable->role == ROLE_LOCAL || variable->role == ROLE_COUNTER)
-        return name_for(namer, variable->name, channel);
-    return name_by_key(namer, format(namer->arena, "%d variable", variable->number), variable->name,
-                       variable->role == ROLE_STORED ? format(namer->arena, "%s_new", channel)
-                                                     : "");
+    /* Loops side by side may share a counter's name. */
+    const char *const key = variable->role == ROLE_COUNTER
+            ? format(namer->arena, "%d %s counter", variable->loop->depth, variable->name)
+            : format(namer->arena, "%p", (const void *)variable);
+    return name_by_key(namer, key, variable->name,
+                       variable->role == ROLE_STORED ? format(namer->arena, "%s_new", channel) : channel);
+}
+
+const char *table_name(Namer *file, const Table *table, const Type *type)
+{
+    return name_for(file, table->name, format(file->arena, "_%s", type->suffix));
 }
 
 const char *field_name(Namer *namer, const Input *input)
@@ -130,6 +136,10 @@ const char *input_name(Namer *namer, const StagePlan *plan, const Input *input)
         return region_name(namer, plan, input);
     if (input->variable)
         return variable_name(namer, input->variable);
+    if (input->kind == INPUT_HISTORY)
+        return name_for(namer, input->array->name, "_before");
+    if (input->kind == INPUT_DRAW)
+        return name_for(namer, "random", input->ordinal ? format(namer->arena, "_draw_%d", input->ordinal + 1) : "_draw");
     if (input->kind == INPUT_AXIS)
         return axis_name(input->dimension);
     if (input->kind == INPUT_VIEW)

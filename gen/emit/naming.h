@@ -28,6 +28,8 @@ const char *fresh_name(Namer *namer, const char *stem);
 const char *reduction_name(Namer *namer, const Reduction *reduction, const char *suffix);
 const char *variable_name(Namer *namer, const Variable *variable);
 
+/* The function that gives a constant's entries in that type. */
+const char *table_name(Namer *file, const Table *table, const Type *type);
 /* The element function's parameter. */
 const char *input_name(Namer *namer, const StagePlan *plan, const Input *input);
 const char *output_name(Namer *namer, const Array *array);

@@ -1,9 +1,12 @@
 #include "emit/op_data.h"
 
 #include "emit/comments.h"
+#include "emit/constants.h"
 #include "emit/cpu_loops.h"
+#include "emit/params.h"
 #include "emit/python_names.h"
 #include "ir/uses.h"
+#include "read/schema.h"
 
 /* File-scope names come first, so that no local of the op hides one. */
 static void choose_file_names(Namer *file, const Plan *plan, Data *record)
@@ -22,6 +25,12 @@ static void choose_file_names(Namer *file, const Plan *plan, Data *record)
     }
     for (int k = 0; k < program->kernels.count; k++)
         op_symbol(file, program, "row", k, program->kernels.count);
+    for (int k = 0; program->shared && k < program->shared->stages.count - 1; k++)
+        computed_symbol(file, program, program->shared->stages.items[k]->targets.items[0]->access->array);
+    FOR_EACH (const Table, table, program->tables) {
+        table_name(file, table, table->read_as ? table->read_as : &types[TYPE_FLOAT32]);
+        table_name(file, table, table->read_as ? table->read_as : &types[TYPE_FLOAT64]);
+    }
     FOR_EACH (const Array, array, program->arrays) {
         for (AccessorKind kind = READ_ANYWHERE; kind < ACCESSOR_KINDS; kind++)
             accessor_name(file, array, kind);
@@ -42,29 +51,14 @@ static void add_signature(OpBuilder *builder, Data *record)
     set_string(record, "may_differ", program->is_inexact ? "true" : "false");
     Data *const statements = add_list(record, "statements");
     Data *const lines = add_list(record, "statement_lines");
-    FOR_EACH (Stmt, statement, program->op->statements) {
-        const char *const text = statement_text(arena, statement);
-        append_string(statements, comment_text(arena, text));
-        append_string(lines, text);
+    const Lines text = statement_lines(arena, program->op->statements);
+    FOR_EACH (const char, line, text) {
+        append_string(statements, format(arena, "%.*s%s", (int)strspn(line, " "), line, comment_text(arena, line)));
+        append_string(lines, line);
     }
-    Data *const params = add_list(record, "params");
-    Data *const initialisers = add_list(record, "initialisers");
-    if (!program->params.count)
-        append_string(initialisers, "0");
-    FOR_EACH (const Param, param, program->params) {
-        Data *const item = append_record(params);
-        const char *const name = name_for(&builder->names, param->name, "");
-        append_string(initialisers, format(arena, ".%s = %s", name, name));
-        set_string(item, "name", name);
-        const bool is_bool = param->type->class == CLASS_BOOL;
-        set_string(item, "sample", is_real(param->type) ? "0.75f" : is_bool ? "true" : "3");
-        set_string(item, "python_type", is_real(param->type) ? "float" : is_bool ? "bool" : "int");
-        set_string(item, "python_name", python_argument(arena, builder->file->spec, param->name));
-        set_string(item, "c_type", param_c_type(param));
-        set_string(item, "type_name", param->type->name);
-        set_string(item, "doc_line", harmless_line(arena, param->doc));
-        set_string(item, "doc", comment_text(arena, param->doc));
-    }
+    const Along along = program->op->along;
+    set_string(record, "along", along == ALONG_NOTHING ? "" : op_section.keys[OP_KEY_ALONG].choices[along]);
+    add_params(builder, record);
 }
 
 static void add_operands(OpBuilder *builder, Data *record)
@@ -143,6 +137,8 @@ static void add_traits(Data *traits, const Plan *plan, int index, int first_redu
     for (int k = 0; k < plan->program->arrays.count; k++)
         if (plan->program->arrays.items[k] == bare_array(stage))
             append_string(traits, format(arena, ".is_bare = true," GAP ".bare_operand = %d", k));
+    if (plan->program->op->along != ALONG_NOTHING)
+        append_string(traits, format(arena, ".order = %s", order_constant(plan->program->op->along)));
     if (stage->reductions.count)
         append_string(traits,
                       format(arena,

@@ -1,50 +1,96 @@
 #include "emit/statements.h"
 
+#include <stdlib.h>
+
 #include "emit/comments.h"
 
-static void print_block(Printer *printer, Block block);
+/* `quoted` is the spec's statement that the block is part of. */
+static void print_block(Printer *printer, Block block, const Stmt *quoted)
+{
+    FOR_EACH (Statement, statement, block) {
+        quote_source(printer, statement, &quoted);
+        print_statement(printer, statement);
+    }
+}
 
-static void print_nested(Printer *printer, Block block)
+static void print_nested(Printer *printer, const Statement *owner, Block block)
 {
     printer->indent += INDENT;
-    print_block(printer, block);
+    print_block(printer, block, owner->source);
     printer->indent -= INDENT;
+}
+
+/* `k < n` reads better than `k <= n - 1`. */
+static const char *print_test(Printer *printer, const Statement *loop)
+{
+    const Value *const last = loop->last;
+    const bool rises = loop->variable->loop->step > 0;
+    const bool is_before_bound = !loop->variable->loop->start && last->kind == VALUE_OPERATOR && last->is_plain &&
+                                 last->op->id == (rises ? OP_SUB : OP_ADD) &&
+                                 last->operands[1]->kind == VALUE_CONSTANT && last->operands[1]->range.low == 1;
+    return format(printer->arena, "%c%s %s", rises ? '<' : '>', is_before_bound ? "" : "=",
+                  print_bound(printer, is_before_bound ? last->operands[0] : last));
 }
 
 void print_loop_head(Printer *printer, const Statement *statement, const char *pragma)
 {
+    Arena *const arena = printer->arena;
     const Loop *const loop = statement->variable->loop;
+    const long long step = loop->step;
+    const bool may_overflow = step > 0 ? loop->range.high + step > INT64_MAX : loop->range.low + step < INT64_MIN;
     const char *const counter = variable_name(printer->names, statement->variable);
     const char *const first = print_expression(printer, statement->value);
-    const char *const last = print_bound(printer, statement->last);
-    if (pragma)
+    const char *const last = may_overflow ? print_bound(printer, statement->last) : print_test(printer, statement);
+    if (pragma && !may_overflow)
         add_line(printer, "%s", pragma);
-    if (loop->range.high < INT64_MAX)
-        add_line(printer,
-                 "for (" GROUP "int64_t %s = %s;" GAP "%s <= %s;" GAP "%s++" END_GROUP ") {",
-                 counter, first, counter, last, counter);
+    if (may_overflow)
+        add_line(printer, "%s", print_list(arena, step == 1 ? "C2D_FOR_RANGE(" : "C2D_FOR_STEPS(",
+                            (const char *[]){counter, first, last, step == 1 ? NULL : format(arena, "%lld", step), NULL}, ") {"));
     else
-        add_line(printer, "%s",
-                 print_list(printer->arena, "C2D_FOR_RANGE(",
-                            (const char *[]){counter, first, last, NULL}, ") {"));
+        add_line(printer, "for (" GROUP "int64_t %s = %s;" GAP "%s %s;" GAP "%s%s" END_GROUP ") {", counter, first, counter, last, counter,
+                 step == 1 ? "++" : step == -1 ? "--" : format(arena, " %c= %lld", step > 0 ? '+' : '-', llabs(step)));
 }
 
 static void print_loop(Printer *printer, const Statement *statement)
 {
     print_loop_head(printer, statement,
                     statement->variable->loop->is_unrolled ? "C2D_UNROLL" : NULL);
-    print_nested(printer, statement->body);
+ print_nested(printer, statement, statement->body);
     add_line(printer, "}");
 }
 
 static void print_if(Printer *printer, const Statement *statement)
 {
-    add_line(printer, "if (%s) {", print_expression(printer, statement->value));
-    print_nested(printer, statement->body);
-    if (statement->otherwise.count)
-        add_line(printer, "} else {");
-    print_nested(printer, statement->otherwise);
+    for (const char *before = "";; before = "} else ") {
+        const bool is_negated = !statement->body.count;
+        const Block otherwise = is_negated ? (Block){0} : statement->otherwise;
+        add_line(printer, "%sif (%s) {", before, print_condition(printer, statement->value, is_negated));
+        print_nested(printer, statement, is_negated ? statement->otherwise : statement->body);
+        if (otherwise.count == 1 && otherwise.items[0]->kind == STATEMENT_IF) {
+            statement = otherwise.items[0];
+            continue;
+        }
+        if (otherwise.count)
+            add_line(printer, "} else {");
+        print_nested(printer, statement, otherwise);
+        add_line(printer, "}");
+        return;
+    }
+}
+
+static void print_while(Printer *printer, const Statement *statement)
+{
+    add_line(printer, "while (%s) {", print_condition(printer, statement->value, false));
+    print_nested(printer, statement, statement->body);
     add_line(printer, "}");
+}
+
+static void print_scope(Printer *printer, const Statement *statement)
+{
+    add_line(printer, "{");
+    print_nested(printer, statement, statement->body);
+    add_line(printer, "}");
+    add_line(printer, "%s:;", variable_name(printer->names, statement->variable));
 }
 
 static void print_assignment(Printer *printer, const Statement *statement)
@@ -129,6 +175,19 @@ void print_statement(Printer *printer, const Statement *statement)
     case STATEMENT_LOOP:
         print_loop(printer, statement);
         break;
+    case STATEMENT_WHILE:
+        print_while(printer, statement);
+        break;
+    case STATEMENT_SCOPE:
+        print_scope(printer, statement);
+        break;
+    case STATEMENT_BREAK:
+    case STATEMENT_CONTINUE:
+        add_line(printer, "%s;", statement->kind == STATEMENT_BREAK ? "break" : "continue");
+        break;
+    case STATEMENT_LEAVE:
+        add_line(printer, "goto %s;", variable_name(printer->names, statement->variable));
+        break;
     case STATEMENT_FEED:
         add_line(printer, "*%s = %s;",
                  reduction_name(printer->names, statement->reduction, "_term"),
@@ -140,19 +199,13 @@ void print_statement(Printer *printer, const Statement *statement)
     }
 }
 
-static void print_block(Printer *printer, Block block)
-{
-    FOR_EACH (Statement, statement, block)
-        print_statement(printer, statement);
-}
-
 void quote_source(Printer *printer, const Statement *statement, const Stmt **quoted)
 {
     Arena *const arena = printer->arena;
     if (statement->source && statement->source != *quoted)
         add_line(printer, "/* %s */",
                  comment_text(arena, statement_text(arena, statement->source)));
-    *quoted = statement->source;
+    *quoted = statement->source ? statement->source : *quoted;
 }
 
 const char *print_body(Printer *printer)
@@ -160,11 +213,7 @@ const char *print_body(Printer *printer)
     Arena *const arena = printer->arena;
     Text body = {.arena = arena};
     printer->statements = &body;
-    const Stmt *quoted = NULL;
-    FOR_EACH (Statement, statement, printer->plan->body) {
-        quote_source(printer, statement, &quoted);
-        print_statement(printer, statement);
-    }
-    printer->statements = NULL;
+    print_block(printer, printer->plan->body, NULL);
+printer->statements = NULL;
     return arena_copy(arena, body.bytes, body.length - 1);
 }

@@ -136,5 +136,5 @@ bool stays_inside(const Value *read, Domain domain)
             !(size->kind == SIZE_FIXED && range.low >= 0 && range.high < size->value))
             return false;
     }
-    return !is_jagged(domain_of(array));
+    return !is_jagged(domain_of(array)) && !read->access->is_rare;
 }

@@ -31,6 +31,9 @@ static inline const Size *size_in(const Array *array, Dimension dimension)
     return size_along(domain_of(array), dimension);
 }
 
+/* The dimension that a recurrence goes along. */
+static inline Dimension dimension_of(Along along) { return along <= BACK_ALONG_J ? COLS : ROWS; }
+
 static inline const char *axis_name(Dimension dimension) { return dimension == ROWS ? "i" : "j"; }
 
 #endif

@@ -69,6 +69,10 @@ static const char *head_of(Arena *arena, const Value *value)
         return value->type->name;
     case VALUE_SATURATE:
         return format(arena, "sat_%s", value->type->name);
+    case VALUE_BITCAST:
+        return format(arena, "bitcast_%s", value->type->name);
+    case VALUE_ENTRY:
+        return format(arena, "%s_%s", value->table->name, value->type->suffix);
     case VALUE_SELECT:
         return "select";
     case VALUE_CALL:
@@ -142,6 +146,15 @@ static void dump_head(Text *out, const Statement *statement)
     case STATEMENT_IF:
         text_add(out, "if ");
         return;
+    default: {
+        static const char *const words[] = {
+            [STATEMENT_BREAK] = "break", [STATEMENT_CONTINUE] = "continue", [STATEMENT_LEAVE] = "leave",
+            [STATEMENT_WHILE] = "repeat", [STATEMENT_SCOPE] = "scope"};
+        text_printf(out, "%s ", words[statement->kind]);
+        dump_variable(out, statement->variable);
+        text_add(out, statement->value ? " while " : "");
+        return;
+    }
     }
     text_add(out, " = ");
 }
@@ -151,10 +164,13 @@ static void dump_block(Text *out, Block block, size_t indent)
     FOR_EACH (Statement, statement, block) {
         text_add_spaces(out, indent);
         dump_head(out, statement);
-        dump_value(out, statement->value);
+ if (statement->value)
+ dump_value(out, statement->value);
         if (statement->last) {
             text_add(out, " to ");
             dump_value(out, statement->last);
+ if (statement->variable->loop->step != 1)
+   text_printf(out, " by %lld", (long long)statement->variable->loop->step);
         }
         text_add(out, "\n");
         dump_block(out, statement->body, indent + 2);

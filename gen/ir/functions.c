@@ -47,6 +47,7 @@ static const Function functions[] = {
     {"nextafter", 2, REALS_TO_REAL,    0},
     {"popcount",  1, INTEGER_BITS,     IN_RUNTIME},
     {"pow",       2, REALS_TO_REAL,    INEXACT},
+    {"random",    2, WORDS_TO_REAL,    IN_RUNTIME | DRAWS},
     {"remainder", 2, REALS_TO_REAL,    0},
     {"rint",      1, REALS_TO_REAL,    ROUNDS},
     {"round",     1, REALS_TO_REAL,    ROUNDS},
@@ -72,7 +73,7 @@ const Function *find_function(const char *name)
             continue;
         const char *const suffix = name + strlen(function->name);
         const bool is_real_only =
-            function->signature != KEEPS_TYPE && function->signature != INTEGER_BITS;
+            function->signature < KEEPS_TYPE;
         if (!*suffix || (is_real_only && equal(suffix, "f")))
             return function;
     }

@@ -9,7 +9,8 @@ typedef enum Signature {
     REAL_TO_BOOL,
     REAL_AND_INTEGER, /* gives a real */
     KEEPS_TYPE,
-    INTEGER_BITS
+    INTEGER_BITS,
+ WORDS_TO_REAL /* integers as 64 bits, to a float32 */
 } Signature;
 
 enum {
@@ -18,7 +19,8 @@ enum {
     HAS_FAST = 4,   /* c2d_fast_NAME, for float32 */
     ROUNDS = 8,     /* to a whole number */
     CHOOSES = 16,   /* one of its arguments */
-    FUSES = 32      /* c2d_fast_NAME may fuse a product into a sum */
+    FUSES = 32, /* c2d_fast_NAME may fuse a product into a sum */
+ DRAWS = 64 /* a random number, which consecutive counters compute together */
 };
 
 typedef struct Function {

@@ -203,7 +203,7 @@ static Index taken_apart(Normaliser *normaliser, const Value *value)
     const Value *const operand = value->operands[0];
     if (value->kind == VALUE_CONSTANT)
         return linear((Sum){.constant = (int64_t)value->range.low});
-    if (value->kind == VALUE_VARIABLE && value->variable->role <= ROLE_STORED)
+    if (is_named_value(value))
         return form_of_variable(normaliser, value->variable);
     if (value->kind == VALUE_CONVERT && !is_real(operand->type) &&
         fits_type(operand->range, value->type))

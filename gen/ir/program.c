@@ -43,38 +43,74 @@ void walk_block(Block block, Visitor *visit, void *context)
         walk_statement(statement, visit, context);
 }
 
-typedef struct Liveness {
-    bool *is_needed; /* by the variable's number */
-    Visitor *visit;
-    void *context;
-} Liveness;
+typedef struct Search {
+    ValueKind kind;
+    bool found;
+} Search;
 
-static bool note_use(void *context, const Value *value)
+static bool note_kind(void *context, const Value *value)
 {
-    const Liveness *const liveness = context;
-    if (value->kind == VALUE_VARIABLE)
-        liveness->is_needed[value->variable->number] = true;
-    return !liveness->visit || liveness->visit(liveness->context, value);
+    Search *const search = context;
+    search->found |= value->kind == search->kind;
+    return !search->found;
 }
 
-static bool is_dead(const Liveness *liveness, const Statement *statement)
+bool has_kind(const Value *value, ValueKind kind)
 {
-    return statement->kind == STATEMENT_LET && statement->variable->role != ROLE_STATE &&
-           !liveness->is_needed[statement->variable->number];
+    Search search = {kind, false};
+    walk_value(value, note_kind, &search);
+    return search.found;
 }
 
-Block without_dead_locals(const Program *program, Block block, Visitor *visit, void *context)
+bool depends_on_position_alone(Arena *arena, const Value *condition)
 {
-    Liveness liveness = {arena_alloc(program->arena, (size_t)program->variables.count + 1), visit,
-                         context};
-    /* Backwards, since a local reads only earlier ones: a long chain needs no deep recursion. */
-    for (int k = block.count - 1; k >= 0; k--)
-        if (!is_dead(&liveness, block.items[k]))
-            walk_statement(block.items[k], note_use, &liveness);
-    Block alive = {0};
+    const Value *const spelt = without_variables(arena, condition);
+    return has_kind(spelt, VALUE_AXIS) && !has_kind(spelt, VALUE_READ) && !has_kind(spelt, VALUE_RESULT);
+}
+
+static bool note_result(void *results, const Value *value)
+{
+    if (value->kind == VALUE_RESULT)
+        *(ReductionSet *)results |= set_of(value->reduction);
+    return true;
+}
+
+ReductionSet results_in(Block block)
+{
+    ReductionSet results = 0;
+    walk_block(block, note_result, &results);
+    return results;
+}
+
+void rewrite_block(Arena *arena, Block block, Rewriter *rewrite)
+{
     FOR_EACH (Statement, statement, block) {
-        if (!is_dead(&liveness, statement))
-            PUSH(program->arena, alive, statement);
+        statement->value = statement->value ? rewrite(arena, statement->value) : NULL;
+        statement->last = statement->last ? rewrite(arena, statement->last) : NULL;
+        rewrite_block(arena, statement->body, rewrite);
+        rewrite_block(arena, statement->otherwise, rewrite);
     }
-    return alive;
+}
+
+bool has_statement(Block block, StatementKind kind, const Variable *variable)
+{
+    FOR_EACH (Statement, statement, block) {
+        if ((statement->kind == kind && statement->variable == variable) ||
+            has_statement(statement->body, kind, variable) ||
+            has_statement(statement->otherwise, kind, variable))
+            return true;
+    }
+    return false;
+}
+
+int64_t constant_trips(const Statement *loop)
+{
+    enum { MOST_COUNTED_TRIPS = 1 << 20 };
+    if (loop->value->kind != VALUE_CONSTANT || loop->last->kind != VALUE_CONSTANT)
+        return 0;
+    const Wide step = loop->variable->loop->step;
+    const Wide trips = (loop->last->range.low - loop->value->range.low + step) / step;
+    return trips > 0 && trips <= MOST_COUNTED_TRIPS && loop->last->range.low < INT64_MAX
+               ? (int64_t)trips
+               : 0;
 }

@@ -1,8 +1,9 @@
 /* A program is one op, from its checking on: statements over values.
  *
- * check/ gives it one block. No variable in that is assigned twice: an assignment to an array makes
- * a variable that later statements read, and only each target's last one is stored. The passes in
- * lower/ then cut the block into stages, and group the stages into kernels. */
+ * check/ gives it one block, with the spec's functions pasted in. An assignment there makes a new
+ * variable that later statements read, and only each target's last one is stored. What a branch or
+ * a loop assigns is a state, which is declared before that statement and changes nowhere else. The
+ * passes in lower/ then cut the block into stages, and group the stages into kernels. */
 #ifndef IR_PROGRAM_H
 #define IR_PROGRAM_H
 
@@ -26,10 +27,15 @@ static inline bool scatters(const Target *target)
 typedef enum StatementKind {
     STATEMENT_LET,    /* declares `variable`, as `value` */
     STATEMENT_ASSIGN, /* gives it another */
-    STATEMENT_IF,     /* runs `body` if `value` holds, and else `otherwise` */
-    STATEMENT_LOOP,   /* runs `body` with the counter `variable` from `value` to `last` */
-    STATEMENT_FEED,   /* `value` is the element's term of `reduction` */
-    STATEMENT_STORE   /* `value` goes to one `channel` of `target` */
+    STATEMENT_BREAK,  /* these three jump, and `variable` is that of a statement around them */
+    STATEMENT_CONTINUE,
+    STATEMENT_LEAVE,
+    STATEMENT_IF,    /* runs `body` if `value` holds, and else `otherwise` */
+    STATEMENT_LOOP,  /* runs `body` with the counter `variable` from `value` to `last` */
+    STATEMENT_WHILE, /* runs `body` as long as `value` holds */
+    STATEMENT_SCOPE, /* runs `body`, which a LEAVE may end */
+    STATEMENT_FEED,  /* `value` is the element's term of `reduction` */
+    STATEMENT_STORE  /* `value` goes to one `channel` of `target` */
 } StatementKind;
 
 typedef LIST(struct Statement) Block;
@@ -48,6 +54,11 @@ typedef struct Statement {
     int cost; /* roughly, in instructions; lower/unroll.c sets it */
 } Statement;
 
+static inline bool is_jump(const Statement *statement)
+{
+    return statement->kind >= STATEMENT_BREAK && statement->kind <= STATEMENT_LEAVE;
+}
+
 /* Statements that run once for each element of a domain, in any order of the elements. They store,
  * or feed reductions of one scope, or both. */
 typedef struct Stage {
@@ -64,7 +75,7 @@ typedef struct Kernel {
     LIST(Stage) stages;
 } Kernel;
 
-/* A `let`, for `--explain`. */
+/* A `let` or a `var`, for `--explain`. */
 typedef struct Local {
     const char *name;
     const Value *value; /* of the first channel; it may be a literal */
@@ -82,7 +93,8 @@ typedef struct Program {
     const Op *op;
     LIST(const Array) arrays; /* in the order declared, like `params` */
     LIST(const Param) params;
-    LIST(Variable) variables;
+    LIST(const Table) tables; /* the constants that it reads at run time */
+ LIST(Variable) variables;
     LIST(Reduction) reductions;
     LIST(const Target) targets;
     Block body;
@@ -92,7 +104,12 @@ typedef struct Program {
     LIST(Local) locals;
     LIST(Remark) remarks;
     bool is_inexact; /* GPU and CPU may differ in the last bits */
+    /* The same op once more, or NULL. There, a function that is called at neighbouring indices has
+     * become a computed array, with a domain and a stage of its own before the op's one stage. */
+    struct Program *shared;
 } Program;
+
+typedef LIST(Program) Programs;
 
 Variable *add_variable(Program *program, Variable model);
 Statement *add_statement(Arena *arena, Block *block, Statement model);
@@ -104,8 +121,19 @@ void walk_value(const Value *value, Visitor *visit, void *context);
 void walk_statement(const Statement *statement, Visitor *visit, void *context);
 void walk_block(Block block, Visitor *visit, void *context);
 
-/* The block without the locals that nothing in it needs. `visit`, if it is given, sees the values
- * that are left, and what it does not go into needs nothing. */
-Block without_dead_locals(const Program *program, Block block, Visitor *visit, void *context);
+bool has_kind(const Value *value, ValueKind kind);
+ReductionSet results_in(Block block);
+/* Whether it uses i or j, and otherwise only what the host knows, as the mask of an edge does. */
+bool depends_on_position_alone(Arena *arena, const Value *condition);
+
+/* Replaces each statement's values, in place and in nested blocks too. */
+typedef const Value *Rewriter(Arena *arena, const Value *value);
+void rewrite_block(Arena *arena, Block block, Rewriter *rewrite);
+
+/* Whether the block has a statement of that kind for the variable, however deep. */
+bool has_statement(Block block, StatementKind kind, const Variable *variable);
+
+/* 0 unless the loop's bounds are constant, and the trips are not a great many. */
+int64_t constant_trips(const Statement *loop);
 
 #endif

@@ -8,6 +8,7 @@
 #define LARGEST_SIZE ((Wide)1 << 60)
 
 Range full_range(const Type *type);
+Range hull_of_ranges(Range a, Range b);
 bool fits_type(Range range, const Type *type);
 
 /* The result of an operator on integers that are `bits` wide, before it is wrapped to a type. */

@@ -15,7 +15,7 @@ static void note(const Finder *finder, const Access *access, Use if_own, Use if_
 
 static bool note_read(void *finder, const Value *value)
 {
-    if (value->kind == VALUE_READ)
+    if (value->kind == VALUE_READ && !value->access->is_history)
         note(finder, value->access, USE_READS, USE_GATHERS);
     return true;
 }

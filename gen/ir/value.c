@@ -30,7 +30,7 @@ static void depend_on(Value *value, const Value *other)
     if (other->outermost_loop &&
         (!value->outermost_loop || other->outermost_loop < value->outermost_loop))
         value->outermost_loop = other->outermost_loop;
-    value->results |= other->results;
+    
 }
 
 Value *make_compound(Arena *arena, ValueKind kind, const Type *type, const Value *const *operands,
@@ -49,6 +49,11 @@ Value *make_integer(Arena *arena, const Type *type, Wide integer)
     Value *const value = make_value(arena, VALUE_CONSTANT, type);
     value->range.low = value->range.high = wrap_to(type, integer);
     return value;
+}
+
+Value *make_zero(Arena *arena, const Type *type)
+{
+    return is_real(type) ? make_value(arena, VALUE_CONSTANT, type) : make_integer(arena, type, 0);
 }
 
 Value *make_axis(Arena *arena, Dimension dimension)
@@ -76,11 +81,26 @@ Value *make_use(Arena *arena, Variable *variable)
     if (variable->role == ROLE_COUNTER) {
         use->range = variable->loop->range;
         use->outermost_loop = (short)variable->loop->depth;
-    } else {
+    } else if (variable->value) {
         use->range = variable->value->range;
         depend_on(use, variable->value);
+    } else {
+        use->varies_along[ROWS] = use->varies_along[COLS] = true;
     }
     return use;
+}
+
+Value *make_fold_step(Arena *arena, const Value *folded, const Value *total, const Value *term)
+{
+    const Fold fold = folded->loop->fold;
+    Value *const next = make_compound(arena, fold == FOLD_SUM ? VALUE_OPERATOR : VALUE_CALL,
+                                      folded->type, (const Value *[]){total, term}, 2);
+    if (fold == FOLD_SUM)
+        next->op = &operators[OP_ADD];
+    else
+        next->function = find_function(fold_names[fold]);
+    next->is_plain = folded->is_plain;
+    return next;
 }
 
 const Value *with_operands(Arena *arena, const Value *value, const Value *const *operands)
@@ -94,7 +114,7 @@ const Value *with_operands(Arena *arena, const Value *value, const Value *const 
 
 static const Value *spelt_out(Arena *arena, const Value *value, int *nodes_left)
 {
-    if (--*nodes_left < 0 || value->kind == VALUE_LOOP || is_counter(value))
+    if (--*nodes_left < 0 || value->kind == VALUE_LOOP || is_counter(value) || is_state(value))
         return NULL;
     if (value->kind == VALUE_VARIABLE)
         return spelt_out(arena, value->variable->value, nodes_left);
@@ -120,7 +140,7 @@ int own_cost(const Value *value, bool is_fast)
         value->operands[1]->kind != VALUE_CONSTANT)
         return 1 + DIVISION_COST;
     const int traits = value->kind == VALUE_CALL ? value->function->traits : 0;
-    if (traits & (INEXACT | HAS_FAST) && !(traits & HAS_FAST && is_fast))
+    if (traits & (INEXACT | HAS_FAST | DRAWS) && !(traits & HAS_FAST && is_fast))
         return 1 + LIBRARY_CALL_COST;
     return value->operands[0] != NULL;
 }
@@ -140,7 +160,9 @@ static bool same_node(const Value *a, const Value *b)
     case VALUE_READ:
         return a->access->array == b->access->array && a->channel == b->channel;
     case VALUE_VARIABLE:
-        return a->variable == b->variable;
+        return a->variable == b->variable && !is_state(a);
+ case VALUE_ENTRY:
+ return a->table == b->table;
     case VALUE_RESULT:
         return a->reduction == b->reduction;
     case VALUE_OPERATOR:

@@ -23,6 +23,8 @@ typedef enum ValueKind {
     VALUE_READ, /* one `channel` of `access`, whose indices are the operands */
     VALUE_VARIABLE,
     VALUE_RESULT, /* of `reduction` */
+    VALUE_ENTRY,  /* the scalar of `table` whose number is the operand, which lies inside */
+    VALUE_BITCAST,
     VALUE_CONVERT,
     VALUE_SATURATE, /* a real, rounded and clamped to an integer type */
     VALUE_OPERATOR,
@@ -42,7 +44,8 @@ typedef struct Value {
         double real;
         const Param *param;
         const Array *array;
-        struct Access *access;
+ const Table *table;
+ struct Access *access;
         struct Variable *variable;
         struct Loop *loop;
         const Reduction *reduction;
@@ -58,10 +61,10 @@ typedef struct Value {
     bool varies_along[RANK]; /* in any way */
     short
         outermost_loop; /* the depth of the outermost loop around it whose counter it uses, or 0 */
-    ReductionSet results;
+    
 
     /* Notes that check/ keeps while it builds. They mean nothing afterwards. */
-    bool is_literal;  /* a constant whose type is still open */
+    bool is_literal;  /* a constant, or a table's real, whose type is still open */
     bool was_integer; /* a bool from `min` or `max` of bools, which specs may treat as an integer */
     const struct Shape *shape;
     const struct Value *exact; /* the integer that a real such as floor(n) stands for */
@@ -72,10 +75,11 @@ typedef struct Value {
          name##_at < (value)->operands + MOST_OPERANDS && (name = *name##_at); name##_at++)
 
 typedef enum Role {
-    ROLE_LOCAL,   /* a `let` of the spec */
+    ROLE_LOCAL,   /* a `let`, an argument, a call's result, or one value of a `var` */
     ROLE_STORED,  /* what an assignment gave an array, as later statements see it */
     ROLE_COUNTER, /* of `loop` */
-    ROLE_STATE    /* the only kind that is assigned again */
+    ROLE_STATE,   /* the only kind that is assigned again, and only within one statement */
+    ROLE_LABEL    /* what jumps call a WHILE or a SCOPE */
 } Role;
 
 typedef struct Variable {
@@ -84,18 +88,26 @@ typedef struct Variable {
     int channel; /* or -1 for a scalar */
     int number;  /* among the program's variables */
     const Type *type;
-    const Value *value; /* of a local or a stored value, as it was checked */
+    /* As it was checked. A state has none, or one that only tells its last value's range and what
+     * that depends on. */
+    const Value *value;
     struct Loop *loop;
     const struct Index *forms[RANK]; /* of `value`, kept by normal_form.c once it needs them */
+    const struct Shape *shape;       /* a note of check/flows.c */
 } Variable;
 
 typedef struct Loop {
     Variable *counter;
     Fold fold;
-    const Value *start; /* the result over nothing */
-    Range range;        /* of the counter */
-    int depth;          /* 1 for an outermost loop */
+    const Value *start;      /* the result over nothing, or NULL if the loop is no plain fold */
+    const Value *low, *high; /* the counter's bounds, as they were checked */
+    Range range;             /* of the counter */
+    int64_t step;
+    int depth; /* 1 for an outermost loop */
     bool is_unrolled;
+ /* Notes of check/: whether it is still in the body, and the work that it had counted before. */
+ bool is_open;
+ double earlier_work;
 } Loop;
 
 static inline bool is_integer_constant(const Value *value)
@@ -108,27 +120,42 @@ static inline bool is_counter(const Value *value)
     return value->kind == VALUE_VARIABLE && value->variable->role == ROLE_COUNTER;
 }
 
+static inline bool is_state(const Value *value)
+{
+    return value->kind == VALUE_VARIABLE && value->variable->role == ROLE_STATE;
+}
+
+/* Whether it is a variable that its `value` could stand in for. */
+static inline bool is_named_value(const Value *value)
+{
+    return value->kind == VALUE_VARIABLE && value->variable->role <= ROLE_STORED;
+}
+
 Value *make_value(Arena *arena, ValueKind kind, const Type *type);
 Value *copy_value(Arena *arena, const Value *value);
 Value *make_compound(Arena *arena, ValueKind kind, const Type *type, const Value *const *operands,
                      int count);
 Value *make_integer(Arena *arena, const Type *type, Wide integer);
+Value *make_zero(Arena *arena, const Type *type);
 Value *make_axis(Arena *arena, Dimension dimension);
 
 /* Of two operands of the result's type. */
 Value *make_binary(Arena *arena, OperatorId id, const Value *left, const Value *right);
 Value *make_use(Arena *arena, Variable *variable);
+/* What one trip of the VALUE_LOOP `folded` makes of the total so far. */
+Value *make_fold_step(Arena *arena, const Value *folded, const Value *total, const Value *term);
 
 /* The value with other operands, or itself if they are the same. */
 const Value *with_operands(Arena *arena, const Value *value, const Value *const *operands);
 
-/* The same with each variable spelt out. NULL if that has a loop or a counter, or is large. */
+/* The same with each variable spelt out. NULL if that is large, or has a loop, a counter or a
+ * state. */
 const Value *without_variables(Arena *arena, const Value *value);
 
 /* Roughly a GPU's instructions for the value, without its operands. */
 int own_cost(const Value *value, bool is_fast);
 
-/* Whether they are the same expression. */
+/* Whether they are the same expression. Two uses of a state never are. */
 bool same_value(const Value *a, const Value *b);
 
 #endif

@@ -4,7 +4,7 @@
 
 static const Value *behind_variables(const Value *value)
 {
-    while (value->kind == VALUE_VARIABLE && !is_counter(value))
+    while (is_named_value(value))
         value = value->variable->value;
     return value;
 }

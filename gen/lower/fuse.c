@@ -4,10 +4,8 @@
 /* A Jacobi step and its residual, say, can be one stage. */
 static bool may_merge(const Stage *last, const Stage *stores)
 {
-    ReductionSet needed = 0;
-    FOR_EACH (Statement, statement, stores->body)
-        needed |= statement->value->results;
-    FOR_EACH (const Reduction, reduction, last->reductions) {
+    const ReductionSet needed = results_in(stores->body);
+FOR_EACH (const Reduction, reduction, last->reductions) {
         if (needed & set_of(reduction))
             return false;
     }

@@ -22,7 +22,7 @@ void inline_stores(Program *program)
         if (statement->kind == STATEMENT_LET)
             lets[statement->variable->number] = statement;
         if (statement->kind == STATEMENT_STORE && !scatters(statement->target) &&
-            value->kind == VALUE_VARIABLE && uses[value->variable->number] == 1) {
+            is_named_value(value) && uses[value->variable->number] == 1) {
             Statement *const let = lets[value->variable->number];
             statement->value = let->value;
             *let = *statement;

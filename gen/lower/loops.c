@@ -29,20 +29,6 @@ static const Value *add_state(Expander *expander, Block *block, const char *name
     return make_use(expander->program->arena, state);
 }
 
-static const Value *next_total(Arena *arena, const Value *folded, const Value *total,
-                               const Value *term)
-{
-    const Fold fold = folded->loop->fold;
-    Value *const next = make_compound(arena, fold == FOLD_SUM ? VALUE_OPERATOR : VALUE_CALL,
-                                      folded->type, (const Value *[]){total, term}, 2);
-    if (fold == FOLD_SUM)
-        next->op = &operators[OP_ADD];
-    else
-        next->function = find_function(fold_names[fold]);
-    next->is_plain = folded->is_plain;
-    return next;
-}
-
 static const Value *expand_loop(Expander *expander, Block *block, const Value *folded)
 {
     Arena *const arena = expander->program->arena;
@@ -56,7 +42,7 @@ static const Value *expand_loop(Expander *expander, Block *block, const Value *f
     statement->last = last;
     const Value *const term = expanded(expander, &statement->body, folded->operands[2]);
     add(expander, &statement->body, STATEMENT_ASSIGN, total->variable,
-        next_total(arena, folded, total, term));
+        make_fold_step(arena, folded, total, term));
     return total;
 }
 
@@ -86,11 +72,8 @@ static const Value *expand_choice(Expander *expander, Block *block, const Value 
         arms[!is_or] = make_integer(arena, choice->type, is_or);
     }
     const Value *const condition = expanded(expander, block, choice->operands[0]);
-    const Value *const zero = is_real(choice->type)
-                                  ? make_value(arena, VALUE_CONSTANT, choice->type)
-                                  : make_integer(arena, choice->type, 0);
-    const Value *const chosen = add_state(expander, block, "chosen", zero, choice);
-    Statement *const statement = add(expander, block, STATEMENT_IF, NULL, condition);
+    const Value *const chosen = add_state(expander, block, "chosen", make_zero(arena, choice->type), choice);
+Statement *const statement = add(expander, block, STATEMENT_IF, NULL, condition);
     for (int k = 0; k < COUNT_OF(arms); k++) {
         Block *const arm = k == 0 ? &statement->body : &statement->otherwise;
         const Value *const value = expanded(expander, arm, arms[k]);
@@ -111,15 +94,24 @@ static const Value *expanded(Expander *expander, Block *block, const Value *valu
     return with_operands(expander->program->arena, value, operands);
 }
 
+/* The statements are copied, since stages share them. */
+static Block expanded_block(Program *program, Block block)
+{
+    Block result = {0};
+    FOR_EACH (Statement, statement, block) {
+        Expander expander = {program, statement->source};
+        Statement own = *statement;
+        own.value = own.value ? expanded(&expander, &result, own.value) : NULL;
+        own.last = own.last ? expanded(&expander, &result, own.last) : NULL;
+        own.body = expanded_block(program, own.body);
+        own.otherwise = expanded_block(program, own.otherwise);
+        add_statement(program->arena, &result, own);
+    }
+    return result;
+}
+
 void expand_loops(Program *program)
 {
-    FOR_EACH (Stage, stage, program->stages) {
-        Block body = {0};
-        FOR_EACH (Statement, statement, stage->body) { /* which other stages may share */
-            Statement own = *statement;
-            own.value = expanded(&(Expander){program, statement->source}, &body, statement->value);
-            add_statement(program->arena, &body, own);
-        }
-        stage->body = body;
-    }
+    FOR_EACH (Stage, stage, program->stages)
+        stage->body = expanded_block(program, stage->body);
 }

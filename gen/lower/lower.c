@@ -7,7 +7,7 @@ static const struct {
     const char *name;
     void (*run)(Program *program);
 } passes[] = {
-    {"indices", normalise_indices}, {"exponentials", fold_exponentials},
+    {"indices", normalise_indices}, {"old values", spare_old_values}, {"exponentials", fold_exponentials},
     {"simplify", simplify},         {"quotients", share_reciprocals},
     {"inline", inline_stores},      {"products", find_plain_products},
     {"unroll", choose_unrolling},   {"stages", cut_into_stages},
@@ -33,4 +33,8 @@ void lower(Program *program, Text *dump)
         if (dump)
             text = dump_after(dump, program, passes[k].name, text);
     }
+    if (program->shared)
+        lower(program->shared, NULL);
+    if (program->shared && dump)
+        dump_after(dump, program->shared, "sharing", "");
 }

@@ -5,6 +5,7 @@
 #include "ir/program.h"
 
 void normalise_indices(Program *program);
+void spare_old_values(Program *program);
 void fold_exponentials(Program *program);
 void simplify(Program *program);
 void share_reciprocals(Program *program);

@@ -18,7 +18,7 @@ static bool is_product(const Value *value)
 static bool may_add_operands(const Value *value, bool may_be_added)
 {
     if (value->kind == VALUE_CONVERT || value->kind == VALUE_SATURATE)
-        return may_be_added && is_real(value->type) && !is_half(value->type);
+        return may_be_added && is_real(value->type) && !is_narrow_real(value->type);
     if (value->kind == VALUE_OPERATOR && is_comparison(value->op))
         return false;
     const bool passes_on = is_product(value) || value->kind == VALUE_SELECT ||
@@ -41,15 +41,25 @@ static const Value *marked(Finder *finder, const Value *value, bool may_be_added
     return plain;
 }
 
+static void mark_block(Finder *finder, Block block)
+{
+    for (int k = block.count - 1; k >= 0; k--) {
+        Statement *const statement = block.items[k];
+        mark_block(finder, statement->otherwise);
+        mark_block(finder, statement->body);
+        const bool may_be_added = statement->kind <= STATEMENT_ASSIGN
+                                      ? statement->variable->role == ROLE_STATE ||
+                                            finder->may_be_added[statement->variable->number]
+                                      : statement->kind == STATEMENT_FEED;
+        if (statement->value)
+            statement->value = marked(finder, statement->value, may_be_added);
+        if (statement->last)
+            statement->last = marked(finder, statement->last, false);
+    }
+}
+
 void find_plain_products(Program *program)
 {
-    Finder finder = {program->arena,
-                     arena_alloc(program->arena, (size_t)program->variables.count + 1)};
-    for (int k = program->body.count - 1; k >= 0; k--) {
-        Statement *const statement = program->body.items[k];
-        const bool may_be_added = statement->kind == STATEMENT_LET
-                                      ? finder.may_be_added[statement->variable->number]
-                                      : statement->kind == STATEMENT_FEED;
-        statement->value = marked(&finder, statement->value, may_be_added);
-    }
+    Finder finder = {program->arena, NEW_ARRAY(program->arena, bool, program->variables.count)};
+    mark_block(&finder, program->body);
 }

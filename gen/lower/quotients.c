@@ -65,7 +65,7 @@ static Exponents exponents_of(const Value *value, int *steps_left)
                    : (Exponents){value->real == rint(value->real) ? 0 : grain, most};
     }
     case VALUE_VARIABLE:
-        return exponents_of(value->variable->value, steps_left);
+        return is_state(value) ? unknown : exponents_of(value->variable->value, steps_left);
     case VALUE_CONVERT:
         return exponents_of(value->operands[0], steps_left);
     case VALUE_OPERATOR:
@@ -104,8 +104,6 @@ static const Value *with_reciprocals(Arena *arena, const Value *value)
 
 void share_reciprocals(Program *program)
 {
-    if (program->op->is_fast)
-        return;
-    FOR_EACH (Statement, statement, program->body)
-        statement->value = with_reciprocals(program->arena, statement->value);
+    if (!program->op->is_fast)
+        rewrite_block(program->arena, program->body, with_reciprocals);
 }

@@ -36,6 +36,10 @@ static const Value *simplified(Arena *arena, const Value *value)
 
 void simplify(Program *program)
 {
-    FOR_EACH (Statement, statement, program->body)
-        statement->value = simplified(program->arena, statement->value);
+    /* A computed array has elements before row 0 and column 0, which count. */
+    FOR_EACH (const Target, target, program->targets) {
+        if (target->access->array->is_computed)
+            return;
+    }
+    rewrite_block(program->arena, program->body, simplified);
 }

@@ -3,6 +3,7 @@
  * All reductions come before all stores, and stores go from the largest shape to the smallest.
  * No stage can read an array larger than its own domain, so every stage sees the values that the
  * arrays had before the op. A stage computes again the locals that it needs. */
+#include "ir/needs.h"
 #include "lower/passes.h"
 
 typedef struct Cutter {
@@ -30,22 +31,36 @@ void fill_stage(const Program *program, Stage *stage)
         if (belongs_to(stage, statement))
             PUSH(program->arena, candidates, statement);
     }
-    stage->body = without_dead_locals(program, candidates, NULL, NULL);
+    stage->body = needed_part(program, candidates, NULL, NULL, NULL);
     stage->cost = 0;
     FOR_EACH (Statement, statement, stage->body)
         stage->cost += stage->cost < GREATEST_COST ? statement->cost : 0;
 }
 
+/* The results that a reduction's term needs, or with NULL that the stores do. */
+static ReductionSet results_for(const Program *program, const Reduction *reduction)
+{
+    Arena scratch = {0};
+    Program trial = *program;
+    trial.arena = &scratch;
+    Block candidates = {0};
+    FOR_EACH (Statement, statement, program->body) {
+        if (statement->kind == STATEMENT_FEED ? statement->reduction == reduction
+                                              : statement->kind != STATEMENT_STORE || !reduction)
+            PUSH(&scratch, candidates, statement);
+    }
+    const ReductionSet results = results_in(needed_part(&trial, candidates, NULL, NULL, NULL));
+    arena_release(&scratch);
+    return results;
+}
+
 static void find_needs(Cutter *cutter)
 {
     const Program *const program = cutter->program;
-    FOR_EACH (Statement, statement, program->body) {
-        if (statement->kind == STATEMENT_FEED)
-            cutter->needs[statement->reduction->number] = statement->value->results;
-        if (statement->kind == STATEMENT_STORE)
-            cutter->waiting |= statement->value->results;
-    }
-    for (int k = program->reductions.count - 1; k >= 0; k--)
+    FOR_EACH (Reduction, reduction, program->reductions)
+        cutter->needs[reduction->number] = results_for(program, reduction);
+    cutter->waiting = program->reductions.count ? results_for(program, NULL) : 0;
+for (int k = program->reductions.count - 1; k >= 0; k--)
         if (cutter->waiting & set_of(program->reductions.items[k]))
             cutter->waiting |= cutter->needs[k];
 }
@@ -95,7 +110,7 @@ static void add_storing_stage(Program *program, bool has_one_row, bool has_one_c
 {
     Stage stage = {0};
     FOR_EACH (const Target, target, program->targets) {
-        if (is_one(target->domain.rows) == has_one_row &&
+        if (!target->access->array->is_computed && is_one(target->domain.rows) == has_one_row &&
             is_one(target->domain.cols) == has_one_column) {
             stage.domain = target->domain;
             PUSH(program->arena, stage.targets, target);
@@ -112,6 +127,14 @@ void cut_into_stages(Program *program)
     find_needs(&cutter);
     for (const Reduction *next = next_reduction(&cutter); next; next = next_reduction(&cutter))
         add_reducing_stage(&cutter, next);
+    FOR_EACH (const Target, target, program->targets) {
+        if (!target->access->array->is_computed)
+            continue;
+        Stage *const stage = NEW(program->arena, Stage);
+        stage->domain = target->domain;
+        PUSH(program->arena, stage->targets, target);
+        PUSH(program->arena, program->stages, stage);
+    }
     add_storing_stage(program, false, false);
     add_storing_stage(program, false, true);
     add_storing_stage(program, true, false);

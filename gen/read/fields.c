@@ -1,5 +1,6 @@
 /* Mappings and simple values, read against the schema's tables. */
 #include "read/encoding.h"
+#include "read/parser.h"
 #include "read/reader.h"
 
 static void collect(Reader *reader, const Node *mapping, bool ignore_case, Map *seen,
@@ -233,6 +234,33 @@ const Type *read_type(Reader *reader, const Node *node, int *channels)
     if (!type)
         report_unknown_type(reader->diagnostics, node->span, text_string(&spelling));
     return type;
+}
+
+void read_channels(Reader *reader, const Node *node, int *channels)
+{
+    if (!node || !expect_scalar(reader, node, &array_section.keys[ARRAY_CHANNELS]))
+        return;
+    if (!is_one_of(node->text, "1 2 3 4"))
+        report(reader->diagnostics, node->span, "there can be 2, 3 or 4 channels, not '%s'", node->text);
+    else if (*channels > 1 && *channels != *node->text - '0')
+        report(reader->diagnostics, node->span, "the type already has %d channels", *channels);
+    else
+        *channels = *node->text - '0';
+}
+
+const Expr *read_expression(Reader *reader, const Node *node)
+{
+    return parse_lone_expression(reader->diagnostics, node, &reader->spec->symbol_by_name);
+}
+
+bool expect_statements(Reader *reader, const Node *node, const char *owner)
+{
+    if (node->kind == NODE_SCALAR)
+        return true;
+    report(reader->diagnostics, node->span, "%s takes text, but YAML reads this as %s", owner,
+           describe(node));
+    advise(reader->diagnostics, BLOCK_ADVICE);
+    return false;
 }
 
 int find_choice(const Node *node, const Key *key)

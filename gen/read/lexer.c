@@ -10,7 +10,7 @@
 static const char *const symbols[] = {"<<=", ">>=", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||",
                                       "+=",  "-=",  "*=", "/=", "%=", "&=", "|=", "^=", "+",  "-",
                                       "*",   "/",   "%",  "&",  "|",  "^",  "~",  "!",  "<",  ">",
-                                      "=",   "?",   ":",  ";",  ",",  ".",  "(",  ")",  "[",  "]"};
+                                      "=",   "?",   ":",  ";",  ",",  ".",  "(",  ")",  "[",  "]", "{", "}"};
 
 typedef struct Mistake {
     const char *text, *problem, *advice;
@@ -21,11 +21,9 @@ static const Mistake mistakes[] = {
      "start a comment with '#', and divide with '/'"},
     {"/*", "'/*' does not start a comment here", "start a comment with '#'"},
     {"**", "'**' is not an operator", "write pow(x, y), or x * x"},
-    {"++", "'++' is not an operator", "write 'a += 1' as a statement"},
-    {"--", "'--' is not an operator",
-     "write 'a -= 1' as a statement, or put a space between two minus signs"},
-    {"{", "braces have no meaning in an op",
-     "an op has no blocks: choose with c ? a : b, and loop with sum(k, lo, hi, expr)"},
+    {"++", "'++' cannot stand in an expression", "write 'n++' as a statement of its own"},
+    {"--", "'--' cannot stand in an expression",
+     "write 'n--' as a statement of its own, or put a space between two minus signs"},
 };
 
 Lexer start_lexer(Diagnostics *diagnostics, const Node *scalar)

@@ -6,10 +6,14 @@
 #include "support/map.h"
 
 /* `declared` holds the spec's names, which settle whether `(half) - 1` is a cast. A statement
- * with an error is left out, except that a `let` stays without its value. */
+ * with an error is left out, except that a `let` or `var` stays without its value. */
 Stmts parse_statements(Diagnostics *diagnostics, const Node *scalar, const Map *declared);
 
+/* The same for a function with the parameters of `head`. A lone expression becomes a `return`. */
+Stmts parse_function(Diagnostics *diagnostics, const Node *scalar, const Map *declared,
+                     const Expr *head);
+
 /* NULL after an error. */
-const Expr *parse_lone_expression(Diagnostics *diagnostics, const Node *scalar);
+const Expr *parse_lone_expression(Diagnostics *diagnostics, const Node *scalar, const Map *declared);
 
 #endif

@@ -1,37 +1,29 @@
 /* One array's declaration. */
 #include <math.h>
 
-#include "read/parser.h"
 #include "read/reader.h"
 
 static const Key *key_at(int index) { return &array_section.keys[index]; }
 
-static void read_channels(Reader *reader, const Node *node, Array *array)
-{
-    if (!node || !expect_scalar(reader, node, key_at(ARRAY_CHANNELS)))
-        return;
-    if (!is_one_of(node->text, "1 2 3 4"))
-        report(reader->diagnostics, node->span, "an array has 2, 3 or 4 channels, not '%s'",
-               node->text);
-    else if (array->channels > 1 && array->channels != *node->text - '0')
-        report(reader->diagnostics, node->span, "the type already has %d channels",
-               array->channels);
-    else
-        array->channels = *node->text - '0';
-}
-
 /* Returns false if the text is not meant as a number at all. */
 static bool read_border_number(Reader *reader, const Node *node, Array *array)
 {
-    const bool is_negative = *node->text == '-';
+    bool is_negative = *node->text == '-';
     const char *const text = node->text + (is_negative || *node->text == '+');
+    const Symbol *const symbol = map_get(&reader->spec->symbol_by_name, text);
+    const Table *const constant = symbol ? symbol->constant : NULL;
     Number number = {0};
-    if (is_one_of(text, "inf .inf nan .nan")) {
+    if (constant && scalar_count(constant) == 1 && find_choice(node, key_at(ARRAY_BORDER)) < 0) {
+        const Literal literal = *constant->scalars;
+        is_negative ^= literal.integer < 0 || signbit(literal.real);
+        number = is_real(literal.type) ? (Number){true, .real = fabs(literal.real)}
+                 : (Number){.integer = (uint64_t)(literal.integer < 0 ? -literal.integer : literal.integer)};
+    } else if (is_one_of(text, "inf .inf nan .nan")) {
         number = (Number){.is_real = true, .real = strpbrk(text, "aA") ? NAN : INFINITY};
     } else if (is_one_of(node->text, "true false") && array->type->class == CLASS_BOOL) {
         number.integer = is_one_of(text, "true");
     } else if (is_digit(*text) || (*text == '.' && is_digit(text[1]))) {
-        const Expr *expr = parse_lone_expression(reader->diagnostics, node);
+        const Expr *expr = read_expression(reader, node);
         if (!expr)
             return true;
         expr = expr->kind == EXPR_UNARY ? expr->operands.items[0] : expr;
@@ -104,7 +96,7 @@ void read_array(Reader *reader, const Entry *entry, Symbol *symbol)
     array->doc = read_doc(reader, values[ARRAY_DOC]);
     if (values[ARRAY_TYPE])
         array->type = read_type(reader, values[ARRAY_TYPE], &array->channels);
-    read_channels(reader, values[ARRAY_CHANNELS], array);
+    read_channels(reader, values[ARRAY_CHANNELS], &array->channels);
     read_border(reader, values[ARRAY_BORDER], array);
     /* Without a sound layout, it is not known what `cols` means. */
     const int layout = values[ARRAY_LAYOUT]

@@ -1,6 +1,5 @@
 /* The `rows` and `cols` of arrays: numbers, names, arithmetic on those, and row lengths. */
 #include "read/names.h"
-#include "read/parser.h"
 #include "read/reader.h"
 
 #define LARGEST_SIZE (INT64_C(1) << 60)
@@ -28,6 +27,13 @@ static const Size *named_size(Reader *reader, const Expr *name, const Size *rows
 {
     const SizeKind kind = rows ? SIZE_NAMED_LENGTHS : SIZE_NAMED;
     const Size *const known = map_get(&reader->size_by_text, name->text);
+    const Symbol *const earlier = map_get(&reader->spec->symbol_by_name, name->text);
+    if (earlier && earlier->constant) {
+        report(reader->diagnostics, name->span, "the constant '%s' is no integer, so it cannot be a size",
+               name->text);
+        advise(reader->diagnostics, "a real can be converted where it is declared, as in int(ceil(x))");
+        return NULL;
+    }
     if (!known) {
         Symbol *const symbol = declare(reader, name->text, name->span);
         if (symbol)
@@ -90,6 +96,8 @@ static const Size *size_of(Reader *reader, const Expr *expr)
 {
     if (expr->kind == EXPR_NUMBER && !expr->number.is_real)
         return checked_fixed_size(reader, expr, expr->number.integer);
+    if (expr->kind == EXPR_NAME && find_integer_constant(reader, expr->text))
+        return checked_fixed_size(reader, expr, find_integer_constant(reader, expr->text)->integer);
     if (expr->kind == EXPR_NAME)
         return named_size(reader, expr, NULL);
     const char *const derivation = derivation_of(expr);
@@ -153,7 +161,7 @@ static const Expr *parse_size(Reader *reader, const Node *node, const Key *key)
         check_name(reader->diagnostics, reader->spec->reserved, node->text, node->span);
         return NULL;
     }
-    const Expr *const expr = parse_lone_expression(reader->diagnostics, node);
+    const Expr *const expr = read_expression(reader, node);
     if (!expr && is_digit(*node->text) && strpbrk(node->text, ",_ ") &&
         !strpbrk(node->text, "+-*/%("))
         advise(reader->diagnostics, "write a number without separators, as in 1024");
@@ -168,10 +176,15 @@ const Size *read_size(Reader *reader, const Node *node, const Key *key)
 static bool read_listed_length(Reader *reader, const Node *item, int64_t *length)
 {
     const Expr *const expr =
-        item->kind == NODE_SCALAR ? parse_lone_expression(reader->diagnostics, item) : NULL;
+        item->kind == NODE_SCALAR ? read_expression(reader, item) : NULL;
     if (expr && expr->kind == EXPR_NUMBER && !expr->number.is_real &&
         expr->number.integer <= LARGEST_SIZE) {
         *length = (int64_t)expr->number.integer;
+        return true;
+    }
+    const Literal *const constant = expr && expr->kind == EXPR_NAME ? find_integer_constant(reader, expr->text) : NULL;
+    if (constant && constant->integer >= 0 && constant->integer <= LARGEST_SIZE) {
+        *length = (int64_t)constant->integer;
         return true;
     }
     if (expr || item->kind != NODE_SCALAR)
@@ -217,8 +230,8 @@ const Size *read_lengths(Reader *reader, const Node *node, const Size *rows)
     if (node->kind == NODE_SEQUENCE)
         return listed_lengths(reader, node, rows);
     const Expr *const expr = parse_size(reader, node, &array_section.keys[ARRAY_COLS]);
-    if (expr && expr->kind == EXPR_NAME)
-        return named_size(reader, expr, rows);
+    if (expr && expr->kind == EXPR_NAME && !find_integer_constant(reader, expr->text))
+ return named_size(reader, expr, rows);
     const Size *const size = whole_size(reader, expr);
     if (!size || size->kind == SIZE_FIXED)
         return size;

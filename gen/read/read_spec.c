@@ -1,4 +1,4 @@
-/* The top level of a spec: its name, its params and ops, and the C symbols that they claim. */
+/* The top level of a spec: its name, its sections and its ops, and the C symbols that they claim. */
 #include "read/encoding.h"
 #include "read/names.h"
 #include "read/parser.h"
@@ -6,15 +6,20 @@
 
 static const Key *key_at(int index) { return &spec_section.keys[index]; }
 
+const char *describe_symbol(const Symbol *symbol)
+{
+    return symbol->size ? "a size" : symbol->param ? "a param" : symbol->constant ? "a constant" : "an array";
+}
+
 Symbol *declare(Reader *reader, const char *name, Span span)
 {
     Spec *const spec = reader->spec;
     const Symbol *const earlier = map_get(&spec->symbol_by_name, name);
     if (earlier && check_name(reader->diagnostics, spec->reserved, name, span)) {
         report(reader->diagnostics, span, "'%s' is already the name of %s", name,
-               earlier->size ? "a size" : "an array");
-        advise(reader->diagnostics, "arrays, sizes and params need names of their own; a size can "
-                                    "be used in any op without being a param");
+               describe_symbol(earlier));
+        advise(reader->diagnostics, "arrays, sizes, constants and params need names of their own; a "
+"size can be used in any op without being a param");
     }
     if (earlier)
         return NULL;
@@ -94,42 +99,12 @@ static void read_arrays(Reader *reader, const Node *node)
         check_derived_sizes(reader);
 }
 
-static void read_param(Reader *reader, const Entry *entry)
+static bool has_store(Stmts statements)
 {
-    Symbol *const symbol = declare(reader, entry->key->text, entry->key->span);
-    const Node *values[PARAM_KEYS] = {entry->value, NULL};
-    if (entry->value->kind != NODE_SCALAR &&
-        read_fields(reader, entry->value, &param_section, values) && !values[PARAM_TYPE])
-        report_missing(reader, entry->key, &param_section.keys[PARAM_TYPE]);
-    const Node *const type = values[PARAM_TYPE];
-    if (!type)
-        return;
-    Param *const param = NEW(reader->arena, Param);
-    int channels = 1;
-    *param = (Param){entry->key->text, read_doc(reader, values[PARAM_DOC]),
-                     reader->spec->params.count, read_type(reader, type, &channels)};
-    if (!param->type && type->kind == NODE_SCALAR &&
-        (is_digit(*type->text) || strchr("-.", *type->text)))
-        advise(reader->diagnostics,
-               "a param declares a type, as in '%s: float', and gets its value at each call",
-               param->name);
-    if (param->type && channels > 1) {
-        report(reader->diagnostics, type->span, "a param is a scalar, and cannot have channels");
-        advise(reader->diagnostics,
-               "declare one for each channel, and join them with vec(r, g, b)");
-    } else if (param->type && symbol) {
-        symbol->param = param;
-        PUSH(reader->arena, reader->spec->params, param);
+    FOR_EACH (Stmt, statement, statements) {
+        if (statement->kind == STMT_STORE || has_store(statement->body) || has_store(statement->otherwise))
+            return true;
     }
-}
-
-static bool expect_statements(Reader *reader, const Node *node, const Node *name)
-{
-    if (node->kind == NODE_SCALAR)
-        return true;
-    report(reader->diagnostics, node->span, "the op '%s' takes text, but YAML reads this as a %s",
-           name->text, node->kind == NODE_SEQUENCE ? "list" : "mapping");
-    advise(reader->diagnostics, BLOCK_ADVICE);
     return false;
 }
 
@@ -137,27 +112,27 @@ static void read_op(Reader *reader, const Entry *entry, int math)
 {
     Op *const op = NEW(reader->arena, Op);
     *op = (Op){.name = entry->key->text, .span = entry->key->span};
+    const char *const owner = format(reader->arena, "the op '%s'", op->name);
     if (check_name(reader->diagnostics, reader->spec->reserved, op->name, op->span))
-        claim_symbol(reader, op->name, format(reader->arena, "the op '%s'", op->name), op->span);
+        claim_symbol(reader, op->name, owner, op->span);
     else if (strchr(op->name, '='))
         return;
-    const Node *values[OP_KEYS] = {entry->value, NULL, NULL};
+    const Node *values[OP_KEYS] = {entry->value};
     if (entry->value->kind == NODE_MAPPING &&
         read_fields(reader, entry->value, &op_section, values) && !values[OP_KEY_DO])
         report_missing(reader, entry->key, &op_section.keys[OP_KEY_DO]);
     op->doc = read_doc(reader, values[OP_KEY_DOC]);
     op->is_fast =
         read_choice(reader, values[OP_KEY_MATH], &op_section.keys[OP_KEY_MATH], math) == MATH_FAST;
-    if (!values[OP_KEY_DO] || !expect_statements(reader, values[OP_KEY_DO], entry->key))
+    const int along = values[OP_KEY_ALONG] ? read_choice(reader, values[OP_KEY_ALONG], &op_section.keys[OP_KEY_ALONG], -1) : ALONG_NOTHING;
+    op->along = (Along)along;
+    if (along < 0 || !values[OP_KEY_DO] || !expect_statements(reader, values[OP_KEY_DO], owner))
         return;
 
     const int earlier_errors = reader->diagnostics->error_count;
     op->statements =
         parse_statements(reader->diagnostics, values[OP_KEY_DO], &reader->spec->symbol_by_name);
-    bool stores = false;
-    FOR_EACH (Stmt, statement, op->statements)
-        stores |= statement->kind == STMT_STORE;
-    if (!stores && reader->diagnostics->error_count == earlier_errors) {
+    if (!has_store(op->statements) && reader->diagnostics->error_count == earlier_errors) {
         report(reader->diagnostics, op->span, "the op '%s' stores nothing", op->name);
         advise(reader->diagnostics, "assign to an array, as in 'c = a + b'");
     }
@@ -173,19 +148,19 @@ static Spec *new_spec(Arena *arena, const char *path, const ReservedNames *reser
     spec->file_stem = dot && dot > spec->file_name
                           ? arena_copy(arena, spec->file_name, (size_t)(dot - spec->file_name))
                           : spec->file_name;
-    spec->symbol_by_name.arena = spec->c_symbols.arena = arena;
+    spec->symbol_by_name.arena = spec->definitions.arena = spec->c_symbols.arena = arena;
     spec->reserved = reserved;
     return spec;
 }
 
-Spec *read_spec(Diagnostics *diagnostics, const ReservedNames *reserved, const Text *bytes)
+Spec *read_spec(Diagnostics *diagnostics, const ReservedNames *reserved, const Text *bytes, Evaluator *evaluate)
 {
     const Node *const root = decode_source(diagnostics, bytes) ? parse_yaml(diagnostics) : NULL;
     if (!root)
         return NULL;
     Arena *const arena = diagnostics->arena;
     Spec *const spec = new_spec(arena, diagnostics->path, reserved);
-    Reader reader = {diagnostics, arena, spec, {.arena = arena}};
+    Reader reader = {diagnostics, arena, spec, evaluate, {.arena = arena}};
     spec->one = fixed_size(&reader, 1);
 
     const Node *values[SPEC_KEYS];
@@ -195,18 +170,23 @@ Spec *read_spec(Diagnostics *diagnostics, const ReservedNames *reserved, const T
     read_name(&reader, values[SPEC_NAME], (Span){root->span.start, root->span.start});
     spec->doc = read_doc(&reader, values[SPEC_DOC]);
     const int math = read_choice(&reader, values[SPEC_MATH], key_at(SPEC_MATH), MATH_EXACT);
+    const Entries constants = read_named_entries(&reader, values[SPEC_CONSTANTS], key_at(SPEC_CONSTANTS));
+    FOR_EACH (Entry, entry, constants)
+        read_constant(&reader, entry);
     if (values[SPEC_ARRAYS])
         read_arrays(&reader, values[SPEC_ARRAYS]);
     const Entries params = read_named_entries(&reader, values[SPEC_PARAMS], key_at(SPEC_PARAMS));
     FOR_EACH (Entry, entry, params)
         read_param(&reader, entry);
+    read_functions(&reader, read_named_entries(&reader, values[SPEC_FUNCTIONS], key_at(SPEC_FUNCTIONS)));
     const Entries ops = read_named_entries(&reader, values[SPEC_OPS], key_at(SPEC_OPS));
     FOR_EACH (Entry, entry, ops)
         read_op(&reader, entry, math);
 
     /* Without its declarations, every name in an op would be reported too. */
-    const bool has_params = values[SPEC_PARAMS] ? values[SPEC_PARAMS]->kind == NODE_MAPPING ||
-                                                      is_null_node(values[SPEC_PARAMS])
-                                                : all_known;
-    return spec->arrays.count && has_params ? spec : NULL;
+    bool has_names = spec->arrays.count > 0;
+    for (int key = SPEC_CONSTANTS; key <= SPEC_FUNCTIONS; key++)
+        has_names &= values[key] ? values[key]->kind == NODE_MAPPING || is_null_node(values[key])
+                                 : all_known || key != SPEC_PARAMS;
+    return has_names ? spec : NULL;
 }

@@ -10,6 +10,7 @@ typedef struct Reader {
     Diagnostics *diagnostics;
     Arena *arena;
     Spec *spec;
+    Evaluator *evaluate;
     Map size_by_text;
 } Reader;
 
@@ -35,6 +36,11 @@ void report_missing(Reader *reader, const Node *owner, const Key *key);
 bool expect_scalar(Reader *reader, const Node *node, const Key *key);
 const char *read_doc(Reader *reader, const Node *node);
 const Type *read_type(Reader *reader, const Node *node, int *channels);
+void read_channels(Reader *reader, const Node *node, int *channels);
+const Expr *read_expression(Reader *reader, const Node *node);
+
+/* For the text of an op or a function. `owner` says which. */
+bool expect_statements(Reader *reader, const Node *node, const char *owner);
 
 /* The index of the choice, or -1. */
 int find_choice(const Node *node, const Key *key);
@@ -52,6 +58,16 @@ const Size *read_lengths(Reader *reader, const Node *node, const Size *rows);
 void check_derived_sizes(Reader *reader);
 
 void read_array(Reader *reader, const Entry *entry, Symbol *symbol);
+
+/* ---- read_constant.c, read_param.c and read_functions.c ---- */
+
+void read_constant(Reader *reader, const Entry *entry);
+
+/* The integer constant that a name stands for, or NULL. */
+const Literal *find_integer_constant(const Reader *reader, const char *name);
+
+void read_param(Reader *reader, const Entry *entry);
+void read_functions(Reader *reader, Entries entries);
 
 /* ---- read_spec.c ---- */
 

@@ -4,6 +4,7 @@
 
 /* In the order of their enums. */
 static const char *const maths[] = {"exact", "fast", NULL};
+static const char *const orders[] = {"j", "-j", "i", "-i", NULL};
 static const char *const layouts[] = {"pitched", "dense", "jagged", NULL};
 static const char *const borders[] = {"clamp", "wrap", "mirror", "reflect", NULL};
 
@@ -12,6 +13,10 @@ const char *synonyms_of_choice(const char *choice)
     static const char *const synonyms[][2] = {
         {"exact", "precise strict ieee"},
         {"fast", "approximate approx"},
+        {"j", "+j x right row rows"},
+        {"-j", "-x left"},
+        {"i", "+i y down column columns"},
+        {"-i", "-y up"},
         {"pitched", "padded strided aligned"},
         {"dense", "contiguous packed linear flat row_major"},
         {"jagged", "ragged csr nested varlen variable"},
@@ -34,9 +39,12 @@ const char *synonyms_of_choice(const char *choice)
     {"math", FORM_CHOICE, false, \
      "exact gives the same bits on GPU and CPU; fast allows fused and approximate arithmetic.", \
      "math: fast", "fast fast_math fastmath precision", maths}
-#define TYPE_KEY \
-    {"type", FORM_TYPE, true, "The element type.", "type: float32", \
+#define TYPE_KEY(form, description) \
+    {"type", form, true, description, "type: float32", \
      "dtype datatype data_type element element_type elem ctype format", NULL}
+#define CHANNELS_KEY \
+    {"channels", FORM_CHANNELS, false, "The number of interleaved components.", "channels: 3", \
+     "components nchannels", NULL}
 // clang-format on
 
 static const Key spec_keys[SPEC_KEYS] = {
@@ -44,19 +52,23 @@ static const Key spec_keys[SPEC_KEYS] = {
      "The prefix of the generated symbols. The default is the file's stem.", "name: blend",
      "module prefix namespace title", NULL},
     DOC_KEY,
+    {"constants", FORM_CONSTANTS, false, "Numbers and tables that never change, by name.",
+     "constants:\n      R: 2", "constant const consts defines tables", NULL},
     {"arrays", FORM_ARRAYS, true, "The arrays, by name.",
      "arrays:\n      a: {type: float, rows: H, cols: W}",
      "array buffers tensors matrices inputs outputs images data variables", NULL},
-    {"params", FORM_PARAMS, false, "Scalars passed at each call, by name.",
-     "params:\n      alpha: float", "parameters param scalars constants args arguments uniforms",
+    {"params", FORM_PARAMS, false, "Values passed at each call, by name.",
+     "params:\n      alpha: float", "parameters param scalars args arguments uniforms",
      NULL},
+    {"functions", FORM_FUNCTIONS, false, "Functions that ops can call, each under its name and parameters.",
+     "functions:\n      square(x): x * x", "function funcs defs helpers macros", NULL},
     {"ops", FORM_OPS, false, "The operations, by name.", "ops:\n      add: c = a + b",
-     "operations operation op kernels kernel functions", NULL},
+     "operations operation op kernels kernel", NULL},
     MATH_KEY,
 };
 
 static const Key array_keys[ARRAY_KEYS] = {
-    TYPE_KEY,
+    TYPE_KEY(FORM_TYPE, "The element type."),
     {"rows", FORM_SIZE, true, "A whole number, a name set at run time, or arithmetic on those.",
      "rows: H, cols: W", "height h nrows n_rows num_rows row shape size dims dimensions", NULL},
     {"cols", FORM_SIZE_OR_LENGTHS, true,
@@ -66,16 +78,21 @@ static const Key array_keys[ARRAY_KEYS] = {
      "layout: pitched", "pitched jagged dense ragged pitch padded storage kind", layouts},
     {"border", FORM_CHOICE_OR_NUMBER, false, "What a read outside the array gives.",
      "border: clamp", "boundary edge edges padding pad border_mode", borders},
-    {"channels", FORM_CHANNELS, false, "The number of interleaved components.", "channels: 3",
-     "components nchannels", NULL},
+    CHANNELS_KEY,
     DOC_KEY,
 };
 
-static const Key param_keys[PARAM_KEYS] = {TYPE_KEY, DOC_KEY};
+static const Key param_keys[PARAM_KEYS] = {
+    TYPE_KEY(FORM_PARAM_TYPE, "A type, with up to two dimensions, as in float[2][3]."),
+ CHANNELS_KEY,
+ DOC_KEY,
+};
 
 static const Key op_keys[OP_KEYS] = {
     {"do", FORM_TEXT, true, "Statements, separated by new lines or semicolons.", "do: c = a + b",
      "expr expression code body run kernel statements formula op", NULL},
+    {"along", FORM_CHOICE, false, "The order in which a recurrence visits each row or column.",
+     "along: j", "axis direction order scan", orders},
     DOC_KEY,
     MATH_KEY,
 };

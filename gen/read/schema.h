@@ -13,7 +13,7 @@ typedef enum ValueForm {
     FORM_CHOICE,
     FORM_CHOICE_OR_NUMBER,
     FORM_CHANNELS,
-    FORM_ARRAYS,
+    FORM_PARAM_TYPE, FORM_CONSTANTS, FORM_FUNCTIONS, FORM_ARRAYS,
     FORM_PARAMS,
     FORM_OPS
 } ValueForm;
@@ -34,7 +34,7 @@ typedef struct Section {
     int key_count;
 } Section;
 
-enum { SPEC_NAME, SPEC_DOC, SPEC_ARRAYS, SPEC_PARAMS, SPEC_OPS, SPEC_MATH, SPEC_KEYS };
+enum { SPEC_NAME, SPEC_DOC, SPEC_CONSTANTS, SPEC_ARRAYS, SPEC_PARAMS, SPEC_FUNCTIONS, SPEC_OPS, SPEC_MATH, SPEC_KEYS };
 enum {
     ARRAY_TYPE,
     ARRAY_ROWS,
@@ -45,8 +45,8 @@ enum {
     ARRAY_DOC,
     ARRAY_KEYS
 };
-enum { PARAM_TYPE, PARAM_DOC, PARAM_KEYS };
-enum { OP_KEY_DO, OP_KEY_DOC, OP_KEY_MATH, OP_KEYS };
+enum { PARAM_TYPE, PARAM_CHANNELS, PARAM_DOC, PARAM_KEYS };
+enum { OP_KEY_DO, OP_KEY_ALONG, OP_KEY_DOC, OP_KEY_MATH, OP_KEYS };
 enum { MATH_EXACT, MATH_FAST };
 
 /* What other tools call one of a key's choices, separated by spaces. */

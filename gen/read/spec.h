@@ -54,30 +54,75 @@ typedef struct Array {
     Border border;
     Wide border_integer; /* the number, for an integer or bool array */
     double border_real;  /* the number, for a real array */
+    bool is_computed; /* it is not declared, but holds a function's results; see ir/program.h */
 } Array;
 
 static inline int element_bytes(const Array *array) { return array->type->bytes * array->channels; }
+
+/* One scalar of a constant. */
+typedef struct Literal {
+    const Type *type;
+    bool is_open; /* it takes on the type of what it meets */
+    Wide integer;
+    double real;
+} Literal;
+
+/* A constant, or a param that is more than one scalar. Its scalars lie row after row, with each
+ * entry's channels together. */
+typedef struct Table {
+    const char *name;
+    int rank, sizes[2]; /* the rank is the number of indices that it takes: 0, 1 or 2 */
+    int channels;
+    const Literal *scalars;    /* of a constant. If one is real, all are. */
+    const Type *read_as;       /* the first of int32, int64 and uint64 that holds those, or NULL */
+    Wide least, greatest;      /* among them, if they are integers */
+    const struct Param *param; /* or else */
+} Table;
+
+static inline int scalar_count(const Table *table)
+{
+    return (table->rank > 0 ? table->sizes[0] : 1) * (table->rank > 1 ? table->sizes[1] : 1) *
+           table->channels;
+}
 
 typedef struct Param {
     const char *name, *doc;
     int index; /* in spec->params */
     const Type *type;
+    const Table *table; /* NULL for a scalar */
 } Param;
+
+/* One of the spec's own functions. */
+typedef struct Definition {
+    const Expr *head; /* a call, whose operands are the parameters */
+    Stmts statements;
+    bool is_sound; /* neither it nor what it calls has an error that reading shows */
+} Definition;
+
+/* The order in which a recurrence visits its elements. */
+typedef enum Along { ALONG_J, BACK_ALONG_J, ALONG_I, BACK_ALONG_I, ALONG_NOTHING } Along;
+
+static inline bool goes_backward(Along along) { return along == BACK_ALONG_J || along == BACK_ALONG_I; }
 
 typedef struct Op {
     const char *name, *doc;
     Span span;
     bool is_fast;
+    Along along;
     Stmts statements;
 } Op;
 
-/* What a name means. All three are null if its declaration had an error. */
+/* What a name means. All its meanings are null if its declaration had an error. */
 typedef struct Symbol {
     const char *name;
     const Array *array;
     const Param *param;
     const Size *size;
+    const Table *constant;
 } Symbol;
+
+/* For messages: "an array", and so on. */
+const char *describe_symbol(const Symbol *symbol);
 
 typedef struct Spec {
     const char *name, *doc;
@@ -88,14 +133,21 @@ typedef struct Spec {
     LIST(Size) sizes;
     LIST(Symbol) symbols;
     Map symbol_by_name;
+    Map definitions; /* by name */
+    LIST(Definition) definition_list;
     Map c_symbols; /* the public ones, each with a phrase for what it belongs to */
     LIST(const char) c_symbol_list;
     const Size *one;
     const struct ReservedNames *reserved;
 } Spec;
 
+/* Works out an expression of literals and of the constants that the spec has so far. Returns its
+ * channels, or 0 after an error. */
+typedef int Evaluator(Diagnostics *diagnostics, const Spec *spec, const Expr *expr,
+                      Literal channels[MOST_CHANNELS]);
+
 /* Reads the bytes of the file at diagnostics->path. The result is whole only if no error was
  * reported; otherwise it is NULL, or holds the declarations that had none. */
-Spec *read_spec(Diagnostics *diagnostics, const struct ReservedNames *reserved, const Text *bytes);
+Spec *read_spec(Diagnostics *diagnostics, const struct ReservedNames *reserved, const Text *bytes, Evaluator *evaluate);
 
 #endif

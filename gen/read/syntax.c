@@ -49,8 +49,8 @@ static void add_expression(Text *text, const Expr *expr, Precedence least)
         break;
     case EXPR_INDEX:
         add_operand(text, "", expr, 0, own);
-        add_operand(text, "[", expr, 1, PRECEDENCE_ANY);
-        add_operand(text, "][", expr, 2, PRECEDENCE_ANY);
+        for (int k = 1; k < expr->operands.count; k++)
+            add_operand(text, k == 1 ? "[" : "][", expr, k, PRECEDENCE_ANY);
         text_add(text, "]");
         break;
     case EXPR_MEMBER:
@@ -68,10 +68,74 @@ const char *expression_text(Arena *arena, const Expr *expr)
     return text_string(&text);
 }
 
+static const char *loop_head_text(Arena *arena, const Stmt *loop)
+{
+    const char *const counter = loop->target->text;
+    const char *const sign = loop->op->symbol;
+    const char *const step = expression_text(arena, loop->step);
+    return format(arena, "for (%s = %s; %s; %s%s)", counter, expression_text(arena, loop->value),
+                  expression_text(arena, loop->test), counter,
+                  equal(step, "1") ? format(arena, "%s%s", sign, sign)
+                                   : format(arena, " %s= %s", sign, step));
+}
+
 const char *statement_text(Arena *arena, const Stmt *statement)
 {
-    return format(arena, "%s%s %s= %s", statement->kind == STMT_LET ? "let " : "",
-                  expression_text(arena, statement->target),
-                  statement->op ? statement->op->symbol : "",
-                  expression_text(arena, statement->value));
+    static const char *const words[] = {
+        [STMT_STORE] = "",      [STMT_LET] = "let ",          [STMT_VAR] = "var ", [STMT_RETURN] = "return ",
+        [STMT_BREAK] = "break", [STMT_CONTINUE] = "continue", [STMT_BLOCK] = "",
+        [STMT_IF] = "if",       [STMT_WHILE] = "while"};
+    if (statement->kind == STMT_FOR)
+        return loop_head_text(arena, statement);
+    const char *const word = words[statement->kind];
+    const char *const value = statement->value ? expression_text(arena, statement->value) : "";
+    if (statement->target)
+        return format(arena, "%s%s %s= %s", word, expression_text(arena, statement->target),
+                      statement->op ? statement->op->symbol : "", value);
+    return format(arena, statement->kind >= STMT_IF ? "%s (%s)" : "%s%s", word, value);
+}
+
+static void add_lines(Arena *arena, Lines *lines, Stmts statements, int indent)
+{
+    FOR_EACH (Stmt, statement, statements) {
+        const char *const opening = statement->kind < STMT_BLOCK    ? ""
+                                    : statement->kind == STMT_BLOCK ? "{"
+                                                                    : " {";
+        PUSH(arena, *lines,
+             format(arena, "%*s%s%s", indent, "", statement_text(arena, statement), opening));
+        add_lines(arena, lines, statement->body, indent + 4);
+        if (statement->otherwise.count)
+            PUSH(arena, *lines, format(arena, "%*s} else {", indent, ""));
+        add_lines(arena, lines, statement->otherwise, indent + 4);
+        if (*opening)
+            PUSH(arena, *lines, format(arena, "%*s}", indent, ""));
+    }
+}
+
+Lines statement_lines(Arena *arena, Stmts statements)
+{
+    Lines lines = {0};
+    add_lines(arena, &lines, statements, 0);
+    return lines;
+}
+
+static void walk_expression(const Expr *expr, void visit(void *, const Expr *), void *context)
+{
+    if (!expr)
+        return;
+    visit(context, expr);
+    FOR_EACH (Expr, operand, expr->operands)
+        walk_expression(operand, visit, context);
+}
+
+void walk_syntax(Stmts statements, void visit(void *context, const Expr *expr), void *context)
+{
+    FOR_EACH (Stmt, statement, statements) {
+        const Expr *const parts[] = {statement->target, statement->value, statement->test,
+                                     statement->step};
+        for (int k = 0; k < COUNT_OF(parts); k++)
+            walk_expression(parts[k], visit, context);
+        walk_syntax(statement->body, visit, context);
+        walk_syntax(statement->otherwise, visit, context);
+    }
 }

@@ -21,7 +21,7 @@ typedef enum ExprKind {
     EXPR_BINARY,
     EXPR_CONDITION,
     EXPR_CALL,  /* `text` is the function or type; a C cast is one too */
-    EXPR_INDEX, /* operands: the array's name, the row and the column */
+    EXPR_INDEX, /* operands: the name of an array or table, and one or two indices */
     EXPR_MEMBER /* `text` is what follows the dot */
 } ExprKind;
 
@@ -39,20 +39,41 @@ typedef struct Expr {
     LIST(struct Expr) operands;
 } Expr;
 
-typedef enum StmtKind { STMT_STORE, STMT_LET } StmtKind;
+typedef enum StmtKind {
+    STMT_STORE, /* to an array or a `var` */
+    STMT_LET,
+    STMT_VAR,
+    STMT_RETURN,
+    STMT_BREAK,
+    STMT_CONTINUE,
+    STMT_BLOCK, /* this one and those below have a body */
+    STMT_IF,
+    STMT_WHILE,
+    STMT_FOR /* for (target = value; test; target op= step) */
+} StmtKind;
+
+typedef LIST(struct Stmt) Stmts;
 
 typedef struct Stmt {
     StmtKind kind;
+    Span span; /* of its first word */
     const Expr *target;
     const Operator *op; /* of `+=` and its kin */
     Span op_span;
-    const Expr *value; /* NULL if it could not be parsed */
+    const Expr *value; /* or the condition. It is NULL if it could not be parsed. */
+    const Expr *test, *step;
+    Stmts body, otherwise;
 } Stmt;
 
-typedef LIST(Stmt) Stmts;
-
-/* One line in the spec's own language, the same however it was spaced. */
+/* One line in the spec's own language, the same however it was spaced. A body is left out. */
 const char *expression_text(Arena *arena, const Expr *expr);
 const char *statement_text(Arena *arena, const Stmt *statement);
+
+/* The statements with their bodies, a line each, indented. */
+typedef LIST(const char) Lines;
+Lines statement_lines(Arena *arena, Stmts statements);
+
+/* Calls `visit` for each expression in the statements, the outer ones first. */
+void walk_syntax(Stmts statements, void visit(void *context, const Expr *expr), void *context);
 
 #endif

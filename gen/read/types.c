@@ -17,8 +17,15 @@ const Type types[TYPE_COUNT] = {
     {"bfloat16", "uint16_t", "bf16", "C2D_BFLOAT16", 2, CLASS_REAL,     TYPE_FLOAT32, "bfloat16",  {"bf16", "__nv_bfloat16", "nv_bfloat16"}},
     {"float32",  "float",    "f32",  "C2D_FLOAT32",  4, CLASS_REAL,     TYPE_FLOAT32, "float",     {"f32", "float", "fp32"}},
     {"float64",  "double",   "f64",  "C2D_FLOAT64",  8, CLASS_REAL,     TYPE_FLOAT64, "double",    {"f64", "double", "fp64"}},
+    {"float8_e4m3", "uint8_t", "e4m3", "C2D_FLOAT8_E4M3", 1, CLASS_REAL, TYPE_FLOAT32, NULL,       {"e4m3", "float8_e4m3fn", "__nv_fp8_e4m3"}},
+    {"float8_e5m2", "uint8_t", "e5m2", "C2D_FLOAT8_E5M2", 1, CLASS_REAL, TYPE_FLOAT32, NULL,       {"e5m2", "__nv_fp8_e5m2"}},
 };
 // clang-format on
+
+const Type *unsigned_of_size(int bytes)
+{
+    return &types[TYPE_UINT8 + __builtin_ctz((unsigned)bytes)];
+}
 
 Wide lowest_of(const Type *integer)
 {
@@ -104,6 +111,6 @@ void report_unknown_type(Diagnostics *diagnostics, Span span, const char *spelli
             suggestion_offer(&suggestion, type->spellings[k]);
     }
     if (!advise_suggestion(diagnostics, &suggestion))
-        advise(diagnostics, "the types are bool, int8 to int64, uint8 to uint64, float16, "
-                            "bfloat16, float32 and float64");
+        advise(diagnostics, "the types are bool, int8 to int64, uint8 to uint64, float8_e4m3, "
+"float8_e5m2, float16, bfloat16, float32 and float64");
 }

@@ -21,6 +21,8 @@ typedef enum TypeId {
     TYPE_BFLOAT16,
     TYPE_FLOAT32,
     TYPE_FLOAT64,
+    TYPE_FLOAT8_E4M3,
+    TYPE_FLOAT8_E5M2,
     TYPE_COUNT
 } TypeId;
 
@@ -43,7 +45,8 @@ typedef struct Type {
 extern const Type types[TYPE_COUNT];
 
 static inline bool is_real(const Type *type) { return type->class == CLASS_REAL; }
-static inline bool is_half(const Type *type) { return is_real(type) && type->bytes == 2; }
+/* C has no such type, so it travels as its bits. */
+static inline bool is_narrow_real(const Type *type) { return is_real(type) && type->bytes < 4; }
 static inline bool is_number(const Type *type)
 {
     return !is_real(type) && type->class != CLASS_BOOL;
@@ -55,6 +58,8 @@ static inline const Type *stored_type(const Type *type)
 {
     return type->class == CLASS_BOOL ? &types[TYPE_UINT8] : type;
 }
+
+const Type *unsigned_of_size(int bytes);
 
 Wide lowest_of(const Type *integer);
 Wide highest_of(const Type *integer);

@@ -5,13 +5,14 @@
 static void dump_input(Text *out, const Input *input)
 {
     static const char *const kinds[INPUT_KINDS] = {"element", "per_column", "per_row", "single",
-                                                   "patch",   "slice",      "tile",    "loop",
+                                                   "patch",   "slice",      "tile",    "history", "draw", "loop",
                                                    "view",    "size",       "param",   "axis"};
     text_printf(out, "    %s %s", kinds[input->kind],
                 input->array       ? input->array->name
                 : input->reduction ? reduction_text(out->arena, input->reduction)
                 : input->variable  ? input->variable->name
-                : input->param     ? input->param->name
+                : input->param ? input->param->name
+ : input->call ? input->call->function->name
                                    : axis_name(input->dimension));
     for (Dimension d = ROWS; input->region && d < RANK; d++) {
         text_add(out, " ");
@@ -27,6 +28,10 @@ static void dump_stage(Text *out, const StagePlan *plan)
                 plan->is_guarded && plan->device == ON_GPU ? ", guarded" : "");
     FOR_EACH (Input, input, plan->inputs)
         dump_input(out, input);
+    FOR_EACH (StagePlan, computed, plan->computed) {
+        text_printf(out, "  with %s computed first, by a\n", computed_by(computed)->name);
+        dump_stage(out, computed);
+    }
     if (plan->otherwise) {
         text_add(out, "  or, where the tiles do not fit:\n");
         dump_stage(out, plan->otherwise);

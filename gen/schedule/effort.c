@@ -34,6 +34,10 @@ static const char *why_singly(const Counter *counter, const Value *read)
         return "jagged rows have no fixed neighbours";
     if (read->operands[ROWS]->varies_along[COLS])
         return "its row changes with j";
+    if (computed_by(counter->plan))
+        return "a function that neighbours share reads it far from its own element";
+    if (read->outermost_loop && counter->program->op->along != ALONG_NOTHING)
+        return "a wide window has no tile in a recurrence; store it in an op of its own";
     if (read->outermost_loop && !counter->plan->may_stack)
         return "a wide window has no tile in a pass that reduces; store it in an op of its own";
     if (read->outermost_loop)
@@ -63,7 +67,7 @@ static bool count_value(void *context, const Value *value)
     counter->operations += 1;
     const Input *const input = input_for(counter->program->arena, counter->plan, value);
     const bool is_single = input && input->kind == INPUT_VIEW;
-    if (is_single && value->varies_along[COLS])
+    if (is_single && value->varies_along[COLS] && !value->access->is_rare)
         note_read(counter, value);
     return is_single;
 }
@@ -77,11 +81,12 @@ static LoopEffort *effort_for(const Counter *counter, const Statement *loop,
         if (known->counter == loop->variable)
             return known;
     }
-    const char *const name = loop->variable->name;
+    const bool counts = loop->kind == STATEMENT_LOOP;
+ const char *const name = counts ? loop->variable->name : "a 'while'";
     LoopEffort *const effort = NEW(arena, LoopEffort);
     *effort = (LoopEffort){
         loop->variable, outer ? format(arena, "%s and %s", outer->counters, name) : name,
-        (outer ? outer->trips : 1) * (double)constant_trips(loop),
+        (outer ? outer->trips : 1) * (double)(counts ? constant_trips(loop) : 0),
         .is_shared = (outer && outer->is_shared) ||
                      (counter->plan->facts && is_separated(counter->plan, loop))};
     PUSH(arena, counter->effort->loops, effort);
@@ -92,7 +97,7 @@ static void count_block(Counter *counter, Block block, const LoopEffort *outer)
 {
     FOR_EACH (Statement, statement, block) {
         walk_value(statement->value, count_value, counter);
-        if (statement->kind != STATEMENT_LOOP) {
+        if (statement->kind != STATEMENT_LOOP && statement->kind != STATEMENT_WHILE) {
             count_block(counter, statement->body, outer);
             count_block(counter, statement->otherwise, outer);
             continue;
@@ -115,6 +120,10 @@ Effort effort_of(const Program *program, const KernelPlan *kernel)
         Counter counter = {program, plan, &effort, 0};
         count_block(&counter, plan->jammed, NULL);
         count_block(&counter, plan->body, NULL);
+        FOR_EACH (StagePlan, computed, plan->computed) {
+            counter.plan = computed;
+            count_block(&counter, computed->body, NULL);
+        }
         effort.operations += counter.operations;
     }
     return effort;

@@ -46,8 +46,9 @@ static bool add_term(Arena *arena, const StagePlan *plan, Window *window, Spread
         return false;
     const Statement *const loop =
         is_counter(term.value) ? plan->facts[term.value->variable->number].loop : NULL;
-    const Stretch stretch = {term.factor, on_host(arena, loop ? loop->value : term.value),
-                             on_host(arena, loop ? loop->last : term.value)};
+    const bool falls = loop && loop->variable->loop->step < 0;
+    const Stretch stretch = {term.factor, on_host(arena, !loop ? term.value : falls ? loop->last : loop->value),
+                             on_host(arena, !loop ? term.value : falls ? loop->value : loop->last)};
     const bool is_known = stretch.first && stretch.last;
     window->has_loop |= loop != NULL;
     if (is_known &&
@@ -198,17 +199,91 @@ static bool deserves_tile(const Candidate *candidate, Device device)
                : !fits_patch_limits(candidate->array, rows, area / rows);
 }
 
+static Input *tile_of(const StagePlan *plan, const Array *array)
+{
+    FOR_EACH (Input, tile, plan->tiles) {
+        if (tile->array == array)
+            return tile;
+    }
+    return NULL;
+}
+
+/* Computed arrays are tiles, and read tiles, however small the window. */
+static bool needs_tile(const StagePlan *plan, const Array *array)
+{
+    bool is_needed = array->is_computed || computed_by(plan);
+    FOR_EACH (StagePlan, computed, plan->computed)
+        is_needed |= tile_of(computed, array) != NULL;
+    return is_needed;
+}
+
+static Input *add_tile(Arena *arena, StagePlan *plan, const Array *array, Halo *halo)
+{
+    Input *const tile = NEW(arena, Input);
+    *tile = (Input){INPUT_TILE, .array = array, .halo = halo};
+    PUSH(arena, plan->tiles, tile);
+    return tile;
+}
+
 void find_tiles(Arena *arena, StagePlan *plan)
 {
     Finder finder = {.arena = arena, .plan = plan};
     walk_block(plan->stage->body, note_window, &finder);
     FOR_EACH (Candidate, candidate, finder.candidates) {
-        if (plan->tiles.count == MOST_TILES || !deserves_tile(candidate, plan->device))
-            continue;
-        Input *const tile = NEW(arena, Input);
-        *tile = (Input){INPUT_TILE, .array = candidate->array, .halo = &candidate->halo};
-        PUSH(arena, plan->tiles, tile);
+        if (needs_tile(plan, candidate->array) || (plan->tiles.count < MOST_TILES && deserves_tile(candidate, plan->device)))
+            add_tile(arena, plan, candidate->array, &candidate->halo);
     }
+}
+
+/* Widens `halo` by each offset of `a` plus each of `b`. */
+static bool add_sums(Arena *arena, Halo *halo, const Halo *a, const Halo *b)
+{
+    FOR_EACH_DIMENSION (d) {
+        FOR_EACH (Spread, first, a->spreads[d]) {
+            FOR_EACH (Spread, second, b->spreads[d]) {
+                Spread sum = *first;
+                if (sum.count + second->count > MOST_STRETCHES)
+                    return false;
+                sum.fixed = (Reach){sum.fixed.low + second->fixed.low, sum.fixed.high + second->fixed.high};
+                for (int k = 0; k < second->count; k++)
+                    sum.stretches[sum.count++] = second->stretches[k];
+                widen(arena, halo, d, &sum);
+            }
+        }
+        if (a->spreads[d].count > MOST_SPREADS || b->spreads[d].count > MOST_SPREADS ||
+            halo->spreads[d].count > MOST_SPREADS)
+            return false;
+    }
+    return true;
+}
+
+bool add_halos_of_computed(Arena *arena, StagePlan *plan)
+{
+    int first_read = plan->computed.count;
+    for (int k = plan->computed.count - 1; k >= 0; k--) { /* each after all that read it */
+        StagePlan *const computed = plan->computed.items[k];
+        const Input *const own = tile_of(plan, computed_by(computed));
+        if (!own)
+            continue;
+        plan->computed.items[--first_read] = computed;
+        FOR_EACH (Input, source, computed->tiles) {
+            Input *const known = tile_of(plan, source->array);
+            Input *const tile = known ? known : add_tile(arena, plan, source->array, NEW(arena, Halo));
+            if (!add_sums(arena, tile->halo, own->halo, source->halo))
+                return false;
+        }
+    }
+    plan->computed.items += first_read;
+    plan->computed.count -= first_read;
+    return plan->tiles.count <= MOST_SHARING_TILES;
+}
+
+int tile_number(const StagePlan *plan, const Array *array)
+{
+    int number = 0;
+    while (plan->tiles.items[number]->array != array)
+        number++;
+    return number;
 }
 
 Input *tile_for(Arena *arena, const StagePlan *plan, const Value *read)

@@ -1,5 +1,6 @@
 #include "schedule/jam.h"
 
+#include "ir/needs.h"
 #include "schedule/halos.h"
 #include "schedule/separable.h"
 
@@ -30,6 +31,12 @@ bool is_uniform(const StagePlan *plan, const Value *value)
     return !search.found;
 }
 
+static bool is_cut_short(const Statement *loop)
+{
+    return has_statement(loop->body, STATEMENT_BREAK, loop->variable) ||
+           has_statement(loop->body, STATEMENT_CONTINUE, loop->variable);
+}
+
 static void note_facts(StagePlan *plan, Block block, bool runs_for_all)
 {
     FOR_EACH (Statement, statement, block) {
@@ -38,7 +45,7 @@ static void note_facts(StagePlan *plan, Block block, bool runs_for_all)
         if (is_loop ||
             (statement->kind == STATEMENT_LET && statement->variable->role != ROLE_STATE)) {
             is_same_for_all = runs_for_all && is_uniform(plan, statement->value) &&
-                              is_uniform(plan, statement->last);
+                              is_uniform(plan, statement->last) && !is_cut_short(statement);
             plan->facts[statement->variable->number] =
                 (VariableFacts){is_loop ? statement : NULL, .is_uniform = is_same_for_all};
         }
@@ -47,11 +54,10 @@ static void note_facts(StagePlan *plan, Block block, bool runs_for_all)
     }
 }
 
-void find_facts(const Program *program, StagePlan *plan)
+void find_facts(StagePlan *plan)
 {
-    plan->facts =
-        arena_alloc(program->arena, ((size_t)program->variables.count + 1) * sizeof *plan->facts);
-    note_facts(plan, plan->stage->body, true);
+    plan->facts = NEW_ARRAY(plan->program->arena, VariableFacts, plan->program->variables.count);
+    note_facts(plan, plan->body, true);
 }
 
 static bool note_tile(void *context, const Value *value)
@@ -106,6 +112,7 @@ static int cost_of_block(const Program *program, StagePlan *plan, Block block, b
     Coster coster = {program, plan, 0};
     FOR_EACH (Statement, statement, block) {
         walk_value(statement->value, add_cost, &coster);
+        coster.cost += statement->kind == STATEMENT_WHILE ? statement->cost : 0;
         const bool is_jammed_here = is_jammed && is_jammed_loop(plan, statement);
         const int64_t inside = cost_of_block(program, plan, statement->body, is_jammed_here) +
                                cost_of_block(program, plan, statement->otherwise, false);
@@ -215,41 +222,68 @@ static Statement *jammed_form(Search search, StagePlan *plan, Statement *loop)
     return program->op->is_fast ? flattened(program->arena, loop) : loop;
 }
 
-void jam_loops(const Program *program, StagePlan *plan)
+/* Lists the states that the statement assigns, of those that `is_outermost` marks. */
+typedef LIST(const Variable) States;
+static void list_assigned(Arena *arena, const Statement *statement, const bool *is_outermost, States *states)
 {
+    if (statement->kind == STATEMENT_ASSIGN && is_outermost[statement->variable->number])
+        PUSH(arena, *states, statement->variable);
+    FOR_EACH (Statement, inner, statement->body)
+        list_assigned(arena, inner, is_outermost, states);
+    FOR_EACH (Statement, inner, statement->otherwise)
+        list_assigned(arena, inner, is_outermost, states);
+}
+
+/* Gives the jammed loops, with all declarations that could stand before them. */
+static Block take_jammed(StagePlan *plan, bool *is_result)
+{
+    const Program *const program = plan->program;
     Arena *const arena = program->arena;
-    bool *const is_ready = memset(arena_alloc(arena, (size_t)program->variables.count + 1), true,
-                                  (size_t)program->variables.count);
+    bool *const is_ready = memset(NEW_ARRAY(arena, bool, program->variables.count), true, (size_t)program->variables.count);
+    bool *const is_outermost = NEW_ARRAY(arena, bool, program->variables.count);
     const Search search = {program, plan, is_ready, false};
-    const Block whole = plan->body;
     Block jammed = {0};
-    plan->body = (Block){0};
-    for (int k = 0; k < whole.count; k++) {
-        Statement *const statement = whole.items[k];
-        const bool is_let = statement->kind == STATEMENT_LET;
-        const bool is_state = is_let && statement->variable->role == ROLE_STATE;
-        /* A state is followed by the loop or the branch that assigns it. */
-        Statement *const loop = is_state ? jammed_form(search, plan, whole.items[k + 1]) : NULL;
-        if (loop) {
-            plan->facts[statement->variable->number].is_jam_result = true;
-            PUSH(arena, jammed, statement);
-            PUSH(arena, jammed, loop);
-            k++;
-            continue;
+    Block rest = {0};
+    FOR_EACH (Statement, statement, plan->body) {
+        States assigned = {0};
+        list_assigned(arena, statement, is_outermost, &assigned);
+        bool starts_ready = true;
+        FOR_EACH (const Variable, state, assigned)
+            starts_ready &= is_ready[state->number];
+        Statement *const loop = starts_ready ? jammed_form(search, plan, statement) : NULL;
+        FOR_EACH (const Variable, state, assigned)
+            is_ready[state->number] = is_result[state->number] = loop != NULL;
+        if (statement->kind == STATEMENT_LET) {
+            is_outermost[statement->variable->number] = true;
+            is_ready[statement->variable->number] = !finds(search, statement, note_unready);
         }
-        PUSH(arena, plan->body, statement);
-        if (is_let && (is_state || finds(search, statement, note_unready)))
-            is_ready[statement->variable->number] = false;
-        else if (is_let)
-            PUSH(arena, jammed, statement);
+        if (loop || (statement->kind == STATEMENT_LET && is_ready[statement->variable->number]))
+            PUSH(arena, jammed, loop ? loop : statement);
+        if (!loop)
+            PUSH(arena, rest, statement);
     }
-    plan->jammed =
-        with_channels_zipped(arena, plan, without_dead_locals(program, jammed, NULL, NULL));
+    plan->body = (Block){0};
+    FOR_EACH (Statement, statement, rest) {
+        if (statement->kind != STATEMENT_LET || !is_result[statement->variable->number])
+            PUSH(arena, plan->body, statement);
+    }
+    return jammed;
+}
+
+void jam_loops(StagePlan *plan)
+{
+    const Program *const program = plan->program;
+    const Block whole = plan->body;
+    bool *const is_result = NEW_ARRAY(program->arena, bool, program->variables.count);
+    const Block jammed = take_jammed(plan, is_result);
+    for (int number = 0; number < program->variables.count; number++)
+        plan->facts[number].is_jam_result = is_result[number];
+    plan->jammed = with_channels_zipped(program->arena, plan, needed_part(program, jammed, is_result, NULL, NULL));
     if (count_declarations(plan->jammed) > MOST_JAMMED_VARIABLES) {
         plan->body = whole;
         plan->jammed = (Block){0};
         plan->has_separated_window = false;
-        find_facts(program, plan);
+        find_facts(plan);
     }
     plan->cost = 1 + cost_of_block(program, plan, plan->jammed, true) +
                  cost_of_block(program, plan, plan->body, false);

@@ -8,12 +8,12 @@
 #include "schedule/stage_plan.h"
 
 /* Fills in plan->facts, apart from what jam_loops decides. */
-void find_facts(const Program *program, StagePlan *plan);
+void find_facts(StagePlan *plan);
 
 bool is_uniform(const StagePlan *plan, const Value *value);
 
 /* Moves the loops that read tiles from plan->body to plan->jammed, and sets plan->cost. */
-void jam_loops(const Program *program, StagePlan *plan);
+void jam_loops(StagePlan *plan);
 
 /* Whether a statement in plan->jammed is a loop that runs once for all elements. */
 static inline bool is_jammed_loop(const StagePlan *plan, const Statement *statement)
@@ -25,7 +25,7 @@ static inline bool is_jammed_loop(const StagePlan *plan, const Statement *statem
  * counters, so the mark is on the state that the loop's last statement assigns. */
 static inline bool is_separated(const StagePlan *plan, const Statement *statement)
 {
-    return statement->kind == STATEMENT_LOOP && statement->body.count &&
+    return statement->kind == STATEMENT_LOOP && statement->variable->loop->start &&
            plan->facts[statement->body.items[statement->body.count - 1]->variable->number]
                .is_separated;
 }

@@ -18,7 +18,7 @@ static void place_results(Plan *plan, const KernelPlan *kernel)
 
 /* The first that suits a kernel gets it. */
 static const Schedule *const schedules[] = {
-    &tiles_schedule,  &terms_schedule,   &bundles_schedule, &held_rows_schedule,
+    &lines_schedule, &tiles_schedule,  &terms_schedule,   &bundles_schedule, &held_rows_schedule,
     &rows_schedule,   &columns_schedule, &whole_schedule,   &jagged_schedule,
     &stacks_schedule, &turns_schedule,   &squares_schedule, &packs_schedule,
 };
@@ -50,6 +50,14 @@ static void plan_otherwise(const Program *program, KernelPlan *kernel)
     kernel->otherwise->has_aligned_form = false;
 }
 
+static StagePlan *best_plan(const Program *program, const Stage *stage, Device device, bool may_stack)
+{
+    StagePlan *const pasted = plan_stage(program, stage, device, may_stack && program->op->along == ALONG_NOTHING);
+    StagePlan *const shared =
+        program->shared ? plan_shared_stage(program->shared, device, pasted->otherwise ? pasted->otherwise : pasted) : NULL;
+    return shared ? shared : pasted;
+}
+
 Plan *plan_program(const Program *program)
 {
     Arena *const arena = program->arena;
@@ -60,10 +68,10 @@ Plan *plan_program(const Program *program)
         planned->first_stage = plan->stages[ON_GPU].count;
         const bool may_stack = kernel->stages.items[0]->scope == SCOPE_NONE;
         FOR_EACH (Stage, stage, kernel->stages) {
-            StagePlan *const on_gpu = plan_stage(program, stage, ON_GPU, may_stack);
+            StagePlan *const on_gpu = best_plan(program, stage, ON_GPU, may_stack);
             PUSH(arena, planned->stages, on_gpu);
             PUSH(arena, plan->stages[ON_GPU], on_gpu);
-            PUSH(arena, plan->stages[ON_CPU], plan_stage(program, stage, ON_CPU, true));
+            PUSH(arena, plan->stages[ON_CPU], best_plan(program, stage, ON_CPU, true));
         }
         place_results(plan, planned);
         choose_schedule(program, planned);

@@ -29,6 +29,17 @@ static Sum select_terms(Arena *arena, Sum sum, const StagePlan *plan, bool takes
     return part;
 }
 
+/* A recurrence's own array changes under it. Only the CPU's rows above or below are complete. */
+static bool may_be_in_region(const StagePlan *plan, const Access *access)
+{
+    FOR_EACH (const Target, target, plan->stage->targets) {
+        if (target->access->array == access->array)
+            return access->is_history && plan->device == ON_CPU && dimension_of(plan->program->op->along) == ROWS &&
+                   !scatters(target);
+    }
+    return true;
+}
+
 bool place_read(Arena *arena, const StagePlan *plan, const Value *read, Placement *placement)
 {
     const Domain domain = plan->stage->domain;
@@ -48,7 +59,7 @@ bool place_read(Arena *arena, const StagePlan *plan, const Value *read, Placemen
     }
     if (is_one(domain.rows) && is_constant_index(&region->origin[ROWS]))
         region->origin[ROWS] = (Index){ROWS, .scale = 1, .divisor = 1}; /* since i is 0 */
-    return !is_jagged(domain) && !is_jagged(domain_of(region->array));
+    return !is_jagged(domain) && !is_jagged(domain_of(region->array)) && may_be_in_region(plan, read->access);
 }
 
 static bool share_origin(const Region *a, const Region *b)
@@ -76,16 +87,18 @@ static bool is_around_own_element(const Region *region)
     return true;
 }
 
-static bool fits_patch(const Region *region)
+/* On a GPU, a patch needs packs that lie one above the other. */
+static bool fits_patch(const StagePlan *plan, const Region *region)
 {
-    return is_around_own_element(region) &&
+    const bool goes_along_j = plan->device == ON_GPU && plan->program->op->along <= BACK_ALONG_J;
+    return !goes_along_j && is_around_own_element(region) &&
            fits_patch_limits(region->array, extent_of(region->reach[ROWS]),
                              extent_of(region->reach[COLS]));
 }
 
 static bool fits(const StagePlan *plan, const Region *region)
 {
-    return fits_patch(region) || (plan->device == ON_GPU && fits_slice(plan, region));
+    return fits_patch(plan, region) || (plan->device == ON_GPU && fits_slice(plan, region));
 }
 
 typedef struct Candidate {
@@ -165,7 +178,7 @@ static void add_region(Arena *arena, StagePlan *plan, const Region *region)
         counts[other->kind]++;
         input.ordinal += other->array == region->array;
     }
-    const bool may_be_patch = fits_patch(region) && counts[INPUT_PATCH] < MOST_PATCHES;
+    const bool may_be_patch = fits_patch(plan, region) && counts[INPUT_PATCH] < MOST_PATCHES;
     /* One element has no neighbours to share, which is what a patch spends its registers on. */
     if (plan->device == ON_GPU && (!may_be_patch || is_one_element(region)) &&
         counts[INPUT_SLICE] < MOST_SLICES && fits_slice(plan, region) &&

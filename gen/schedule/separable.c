@@ -2,21 +2,9 @@
 
 #include "schedule/halos.h"
 
-enum { MOST_COUNTED_TRIPS = 1 << 20 };
-
-int64_t constant_trips(const Statement *loop)
-{
-    if (loop->value->kind != VALUE_CONSTANT || loop->last->kind != VALUE_CONSTANT)
-        return 0;
-    const Wide trips = loop->last->range.low - loop->value->range.low + 1;
-    return trips > 0 && trips <= MOST_COUNTED_TRIPS && loop->last->range.low < INT64_MAX
-               ? (int64_t)trips
-               : 0;
-}
-
 bool is_nest(const Statement *loop, Nest *nest)
 {
-    if (loop->body.count != 3 || loop->body.items[1]->kind != STATEMENT_LOOP)
+    if (!loop->variable->loop->start || loop->body.count != 3 || loop->body.items[1]->kind != STATEMENT_LOOP)
         return false;
     const Statement *const inner = loop->body.items[1];
     const Statement *const step = loop->body.items[2];

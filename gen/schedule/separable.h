@@ -4,9 +4,6 @@
 
 #include "schedule/stage_plan.h"
 
-/* 0 unless the loop's bounds are constant, and the trips are not a great many. */
-int64_t constant_trips(const Statement *loop);
-
 typedef struct Nest {
     const Statement *inner;
     const Statement *step; /* which folds the inner loop's result into the outer one's */

@@ -3,8 +3,11 @@
 
 #include <stdlib.h>
 
+#include "ir/needs.h"
+#include "schedule/draws.h"
 #include "schedule/halos.h"
 #include "schedule/jam.h"
+#include "schedule/masks.h"
 #include "schedule/regions.h"
 
 typedef struct Finder {
@@ -29,10 +32,25 @@ static InputKind kind_of_result(Domain domain, const Reduction *reduction)
                                                                        : INPUT_SINGLE;
 }
 
-/* For a value that no patch or slice holds. */
-static Input input_wanted_by(Domain domain, const Value *value)
+static InputKind kind_of_read(const StagePlan *plan, const Access *access)
 {
+    const Domain domain = plan->stage->domain;
+    const bool is_on_gpu = plan->device == ON_GPU;
+    /* A single column's stores reach memory at once, and are read there. */
+    if (access->is_history && is_on_gpu && same_domain(domain, domain_of(access->array)))
+        return INPUT_HISTORY;
+    return is_own_element(access, domain) && !(access->is_rare && is_on_gpu) && !computed_by(plan)
+               ? kind_of_own_element(domain, domain_of(access->array))
+               : INPUT_VIEW;
+}
+
+/* For a value that no patch or slice holds. */
+static Input input_wanted_by(const StagePlan *plan, const Value *value)
+{
+    const Domain domain = plan->stage->domain;
     switch (value->kind) {
+    case VALUE_ENTRY:
+        return (Input){INPUT_PARAM, .param = value->table->param};
     case VALUE_PARAM:
         return (Input){INPUT_PARAM, .param = value->param};
     case VALUE_AXIS:
@@ -46,11 +64,8 @@ static Input input_wanted_by(Domain domain, const Value *value)
                    ? (Input){INPUT_VIEW, .array = value->array}
                    : (Input){INPUT_SIZE, .array = value->array, .dimension = value->dimension};
     default:
-        return (Input){is_own_element(value->access, domain)
-                           ? kind_of_own_element(domain, domain_of(value->access->array))
-                           : INPUT_VIEW,
-                       .array = value->access->array};
-    }
+        return (Input){kind_of_read(plan, value->access), .array = value->access->array};
+ }
 }
 
 static Input *find_like(const StagePlan *plan, Input wanted)
@@ -75,11 +90,13 @@ const Input *find_input(const StagePlan *plan, InputKind kind, const Array *arra
 
 const Input *input_for(Arena *arena, const StagePlan *plan, const Value *value)
 {
-    const Input *const region = value->kind == VALUE_READ ? region_for(arena, plan, value) : NULL;
-    return region ? region : find_like(plan, input_wanted_by(plan->stage->domain, value));
+    if (value->kind == VALUE_CALL)
+ return draw_for(plan, value);
+ const Input *const region = value->kind == VALUE_READ ? region_for(arena, plan, value) : NULL;
+    return region ? region : find_like(plan, input_wanted_by(plan, value));
 }
 
-static void need(Finder *finder, Input wanted)
+static Input *need(Finder *finder, Input wanted)
 {
     Input *input = find_like(finder->plan, wanted);
     if (!input) {
@@ -87,13 +104,21 @@ static void need(Finder *finder, Input wanted)
         PUSH(finder->arena, finder->plan->inputs, input);
     }
     input->is_argument |= finder->is_in_body;
+    return input;
+}
+
+static void note_history(Input *history, const Access *access, Along along)
+{
+    const Range offsets = range_of_sum(access->indices[dimension_of(along)].offset);
+    const int depth = (int)(goes_backward(along) ? offsets.high : -offsets.low);
+    history->depth = depth > history->depth ? depth : history->depth;
 }
 
 static void note_gather(StagePlan *plan, const Value *read)
 {
     const Value *const row = read->operands[ROWS];
     const Value *const col = read->operands[COLS];
-    plan->has_gather |= row->varies_along[COLS] || col->varies_along[COLS];
+    plan->has_gather |= !read->access->is_rare && (row->varies_along[COLS] || col->varies_along[COLS]);
     FOR_EACH_DIMENSION (d) {
         const Index *const index = &read->access->indices[d];
         plan->is_guarded |=
@@ -123,13 +148,24 @@ static bool note_input(void *context, const Value *value)
         if (!finder->is_in_body || !plan->facts ||
             !plan->facts[value->variable->number].is_jam_result)
             return true;
+    } else if (value->kind == VALUE_CALL) {
+        Input *const draw = need_draw(finder->arena, plan, value);
+        if (draw)
+            draw->is_argument |= finder->is_in_body;
+        return !draw;
+    } else if (value->kind == VALUE_ENTRY) {
+        if (value->table->param)
+            need(finder, input_wanted_by(plan, value));
+        return true;
     } else if (value->kind != VALUE_PARAM && value->kind != VALUE_AXIS &&
                value->kind != VALUE_SIZE && value->kind != VALUE_RESULT) {
         return true;
     }
-    const Input wanted = input_wanted_by(plan->stage->domain, value);
-    need(finder, wanted);
-    if (value->kind == VALUE_SIZE && value->varies_along[ROWS])
+    const Input wanted = input_wanted_by(plan, value);
+    Input *const input = need(finder, wanted);
+ if (input->kind == INPUT_HISTORY)
+ note_history(input, value->access, plan->program->op->along);
+ if (value->kind == VALUE_SIZE && value->varies_along[ROWS])
         need(finder, (Input){INPUT_AXIS, .dimension = ROWS});
     if (value->kind == VALUE_READ && wanted.kind == INPUT_VIEW)
         note_gather(plan, value);
@@ -144,7 +180,7 @@ static bool may_run_away(const StagePlan *plan, Block block)
             statement->kind == STATEMENT_LOOP &&
             (statement->value->kind != VALUE_CONSTANT || statement->last->kind != VALUE_CONSTANT) &&
             !(plan->facts && is_jammed_loop(plan, statement));
-        if (has_own_bounds || may_run_away(plan, statement->body) ||
+        if (has_own_bounds || statement->kind == STATEMENT_WHILE || may_run_away(plan, statement->body) ||
             may_run_away(plan, statement->otherwise))
             return true;
     }
@@ -168,16 +204,46 @@ static int by_rank(const void *a, const void *b)
     return (difference > 0) - (difference < 0);
 }
 
-static void find_inputs(const Program *program, StagePlan *plan)
+/* Lists the tiles that only computed arrays read too, and what the halos depend on. */
+static void note_tiles(Finder *finder)
 {
+    FOR_EACH (Input, tile, finder->plan->tiles) {
+        if (!tile->is_listed)
+            PUSH(finder->arena, finder->plan->inputs, tile);
+        tile->is_listed = true;
+        FOR_EACH_DIMENSION (d) {
+            FOR_EACH (Spread, spread, tile->halo->spreads[d]) {
+                for (int k = 0; k < spread->count; k++) {
+                    walk_value(spread->stretches[k].first, note_input, finder);
+                    walk_value(spread->stretches[k].last, note_input, finder);
+                }
+            }
+        }
+    }
+}
+
+static const bool *jam_results_of(const StagePlan *plan)
+{
+    const int count = plan->program->variables.count;
+    bool *const results = NEW_ARRAY(plan->program->arena, bool, count);
+    for (int number = 0; number < count; number++)
+        results[number] = plan->facts[number].is_jam_result;
+    return results;
+}
+
+static void find_inputs(StagePlan *plan)
+{
+    const Program *const program = plan->program;
     const Stage *const stage = plan->stage;
-    find_regions(program->arena, plan);
+    if (!computed_by(plan))
+        find_regions(program->arena, plan);
     Finder finder = {program->arena, plan, false};
-    plan->jammed = without_dead_locals(program, plan->jammed, note_input, &finder);
+    if (plan->jammed.count)
+        plan->jammed = needed_part(program, plan->jammed, jam_results_of(plan), note_input, &finder);
     finder.is_in_body = true;
-    plan->body = without_dead_locals(program, plan->body, note_input, &finder);
-    plan->is_guarded |= may_run_away(plan, stage->body);
-    plan->is_flat = stage->scope == SCOPE_NONE || stage->scope == SCOPE_ALL;
+    plan->body = needed_part(program, plan->body, NULL, note_input, &finder);
+    plan->is_guarded |= may_run_away(plan, plan->jammed) || may_run_away(plan, plan->body);
+    plan->is_flat = (stage->scope == SCOPE_NONE || stage->scope == SCOPE_ALL) && program->op->along == ALONG_NOTHING;
     FOR_EACH (const Target, target, stage->targets) {
         if (!scatters(target))
             continue;
@@ -191,6 +257,13 @@ static void find_inputs(const Program *program, StagePlan *plan)
             walk_value(region->source[d], note_input, &finder);
     }
 
+    for (int k = 0; k < plan->inputs.count; k++) { /* which may grow */
+        const Input *const draw = plan->inputs.items[k];
+        for (int argument = 0; draw->kind == INPUT_DRAW && argument < COUNT_OF(draw->source); argument++)
+            walk_value(draw->source[argument], note_input, &finder);
+    }
+    note_tiles(&finder);
+
     if (plan->inputs.count)
         qsort(plan->inputs.items, (size_t)plan->inputs.count, sizeof(void *), by_rank);
     FOR_EACH (Input, input, plan->inputs) {
@@ -199,24 +272,67 @@ static void find_inputs(const Program *program, StagePlan *plan)
     }
 }
 
+static StagePlan *new_plan(const Program *program, const Stage *stage, Device device, bool may_stack)
+{
+    StagePlan *const plan = NEW(program->arena, StagePlan);
+    *plan = (StagePlan){program, stage, device, stage->body, .may_stack = may_stack, .cost = stage->cost};
+    return plan;
+}
+
+static bool may_have_tiles(const StagePlan *plan)
+{
+    return plan->may_stack && !is_jagged(plan->stage->domain) && !is_one(plan->stage->domain.cols);
+}
+
+static StagePlan *finish_tiled(StagePlan *tiled, StagePlan *otherwise)
+{
+    hoist_out_of_masks(tiled);
+    find_facts(tiled);
+    jam_loops(tiled);
+    find_inputs(tiled);
+    tiled->otherwise = otherwise;
+    return tiled;
+}
+
 StagePlan *plan_stage(const Program *program, const Stage *stage, Device device, bool may_stack)
 {
-    StagePlan *const plain = NEW(program->arena, StagePlan);
-    *plain = (StagePlan){.stage = stage,
-                         .device = device,
-                         .body = stage->body,
-                         .may_stack = may_stack,
-                         .cost = stage->cost};
-    StagePlan tiled = *plain;
-    find_inputs(program, plain);
-    if (!may_stack || is_jagged(stage->domain) || is_one(stage->domain.cols))
+    StagePlan *const plain = new_plan(program, stage, device, may_stack);
+    find_inputs(plain);
+    if (!may_have_tiles(plain))
         return plain;
-    find_facts(program, &tiled);
-    find_tiles(program->arena, &tiled);
-    if (!tiled.tiles.count)
-        return plain;
-    jam_loops(program, &tiled);
-    find_inputs(program, &tiled);
-    tiled.otherwise = plain;
-    return memcpy(NEW(program->arena, StagePlan), &tiled, sizeof tiled);
+    StagePlan *const tiled = new_plan(program, stage, device, may_stack);
+    find_facts(tiled);
+    find_tiles(program->arena, tiled);
+    return tiled->tiles.count ? finish_tiled(tiled, plain) : plain;
+}
+
+static bool has_tiles_for_all_computed(const StagePlan *plan)
+{
+    FOR_EACH (Input, input, plan->inputs) {
+        if (input->array && input->array->is_computed && input->kind != INPUT_TILE)
+            return false;
+    }
+    return true;
+}
+
+StagePlan *plan_shared_stage(const Program *shared, Device device, StagePlan *otherwise)
+{
+    const int last = shared->stages.count - 1;
+    StagePlan *const plan = new_plan(shared, shared->stages.items[last], device, true);
+    bool is_possible = may_have_tiles(plan);
+    for (int k = 0; is_possible && k < last; k++) {
+        StagePlan *const computed = new_plan(shared, shared->stages.items[k], device, false);
+        find_facts(computed);
+        find_tiles(shared->arena, computed);
+        find_inputs(computed);
+        is_possible = has_tiles_for_all_computed(computed) && may_run_in_vain(computed, computed->body);
+        PUSH(shared->arena, plan->computed, computed);
+    }
+    if (!is_possible)
+        return NULL;
+    find_facts(plan);
+    find_tiles(shared->arena, plan);
+    if (!add_halos_of_computed(shared->arena, plan) || !plan->computed.count)
+        return NULL;
+    return has_tiles_for_all_computed(finish_tiled(plan, otherwise)) ? plan : NULL;
 }

@@ -19,7 +19,9 @@ typedef enum InputKind {
     INPUT_PATCH,      /* the elements at small offsets from [i][j] */
     INPUT_SLICE,      /* the same, from another origin that moves evenly along a row as j grows */
     INPUT_TILE,       /* a wide window's elements, which many outputs share */
-    INPUT_LOOP,       /* the result of a jammed loop */
+    INPUT_HISTORY,    /* what a recurrence has just stored along its line */
+    INPUT_DRAW,       /* a random number, which a pack's elements compute together */
+    INPUT_LOOP, /* the result of a jammed loop */
     INPUT_VIEW,       /* the whole array, for any index */
     INPUT_SIZE,
     INPUT_PARAM,
@@ -89,17 +91,19 @@ typedef struct Input {
     bool is_listed;      /* among the plan's inputs */
     bool is_in_register; /* the result of a reduction in the same kernel */
 
-    const Halo *halo;     /* of a tile */
+    Halo *halo;     /* of a tile */
     const Region *region; /* of a patch or slice */
     int ordinal;          /* among the regions of its array */
-    /* A slice's origin, or else its one element, without variables. */
+    int depth; /* of a history, in elements */
+    const Value *call; /* of a draw */
+    /* A slice's origin, or else its one element, or a draw's arguments. They have no variables. */
     const Value *source[RANK], *dividend;
 } Input;
 
 /* Whether the element function says u(-1, 0), and not just u. */
 static inline bool takes_offsets(const Input *input)
 {
-    return input->kind == INPUT_PATCH || input->kind == INPUT_TILE ||
+    return input->kind == INPUT_PATCH || input->kind == INPUT_TILE || input->kind == INPUT_HISTORY ||
            (input->kind == INPUT_SLICE && !is_one_element(input->region));
 }
 
@@ -122,7 +126,8 @@ typedef struct VariableFacts {
 } VariableFacts;
 
 typedef struct StagePlan {
-    const Stage *stage;
+ const Program *program;
+ const Stage *stage;
     Device device;
     Block body; /* without the locals that only patches' and slices' indices used */
     LIST(Input) inputs;
@@ -138,12 +143,23 @@ typedef struct StagePlan {
     Block jammed; /* runs before `body` */
     VariableFacts *facts;
     bool has_separated_window;
+ LIST(struct StagePlan) computed; /* which fill the tiles of computed arrays, in order */
     struct StagePlan *otherwise; /* runs where the tiles do not fit, if that can happen */
 } StagePlan;
 
 StagePlan *plan_stage(const Program *program, const Stage *stage, Device device, bool may_stack);
 
-/* The input that gives a param, axis, size, read or result. A row's length comes from a view. */
+/* For program->shared, or NULL if its computed arrays cannot all be tiles. */
+StagePlan *plan_shared_stage(const Program *shared, Device device, StagePlan *otherwise);
+
+/* The computed array that the stage fills, or NULL. */
+static inline const Array *computed_by(const StagePlan *plan)
+{
+    const Array *const array = plan->stage->targets.count ? plan->stage->targets.items[0]->access->array : NULL;
+    return array && array->is_computed ? array : NULL;
+}
+
+/* The input that gives a param, axis, size, read, draw or result. A row's length comes from a view. */
 const Input *input_for(Arena *arena, const StagePlan *plan, const Value *value);
 
 /* NULL if there is none. */

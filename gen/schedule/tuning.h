@@ -26,6 +26,7 @@ enum {
 
     /* ---- Tiles ---- */
     MOST_TILES = 8,
+ MOST_SHARING_TILES = 16, /* with computed arrays, and what those read */
     LEAST_TILED_AREA = 10,   /* of a window on a GPU. Smaller ones are patches. */
     LEAST_TILED_PIXELS = 9,  /* the same, where elements have channels */
     FARTHEST_LONE_READ = 16, /* that a tile serves, if no loop goes there */
@@ -54,6 +55,13 @@ enum {
     SLICED_THREAD_COST = 256,
     MOST_TURNED_BYTES = 128,   /* in a thread */
     SHORTEST_ODD_PERIOD = 256, /* of a remainder that packs do not fit into evenly */
+
+    /* ---- Recurrences, whose threads are few, and so must each have many loads in flight ---- */
+    LINE_STEP_BYTES = 256,
+    MOST_LINE_ELEMENTS = 64,
+    MOST_PACKS_ALONG_J = 8,
+    MOST_PACKS_ALONG_I = 32,
+    MOST_PATCHED_PACKS = 16,
 
     /* ---- Reductions ---- */
     MOST_COLUMN_REDUCERS = 16, /* in a thread */

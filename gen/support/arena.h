@@ -23,6 +23,7 @@ void arena_release(Arena *arena);
 _Noreturn void exit_out_of_memory(void);
 
 #define NEW(arena, T) ((T *)arena_alloc(arena, sizeof(T)))
+#define NEW_ARRAY(arena, T, count) ((T *)arena_alloc(arena, ((size_t)(count) + 1) * sizeof(T)))
 
 char *arena_copy(Arena *arena, const char *bytes, size_t length);
 char *format(Arena *arena, const char *pattern, ...) PRINTF_LIKE(2);

@@ -4,14 +4,23 @@
 
 enum {
     MOST_REPORTS = 100,
+    MOST_CALLS_SHOWN = 4,
     LONGEST_MESSAGE = 600, /* it may quote text of any length */
     CONTEXT_BYTES = 100    /* of a long line, on each side of the error's start */
 };
+
+typedef struct Position {
+    size_t offset, line_start;
+    int line, column;
+} Position;
 
 typedef struct Diagnostic {
     Span span;
     int order;
     const char *message, *advice;
+    const CallSite *call;
+    DiagnosticList notes; /* these two are set for rendering */
+    Position position;
 } Diagnostic;
 
 typedef struct Palette {
@@ -47,7 +56,7 @@ add_report(Diagnostics *diagnostics, DiagnosticList *list, Span span, const char
             return;
     }
     diagnostics->latest = NEW(diagnostics->arena, Diagnostic);
-    *diagnostics->latest = (Diagnostic){span, list->count, message, NULL};
+    *diagnostics->latest = (Diagnostic){span, list->count, message, .call = diagnostics->call};
     PUSH(diagnostics->arena, *list, diagnostics->latest);
 }
 
@@ -94,11 +103,6 @@ static int by_position(const void *a, const void *b)
         return first->span.start < second->span.start ? -1 : 1;
     return first->order - second->order;
 }
-
-typedef struct Position {
-    size_t offset, line_start;
-    int line, column;
-} Position;
 
 static void move_to(Position *position, const char *source, size_t offset)
 {
@@ -151,6 +155,53 @@ static void add_excerpt(Text *out, const char *source, const Position *at, Span 
     text_printf(out, "%s\n", palette->plain);
 }
 
+/* For the innermost calls, and for the outermost one, which is in an op. */
+static void add_notes(Arena *arena, Diagnostic *diagnostic)
+{
+    diagnostic->notes = (DiagnosticList){0};
+    for (const CallSite *call = diagnostic->call; call; call = call->outer) {
+        if (diagnostic->notes.count >= MOST_CALLS_SHOWN - 1 && call->outer)
+            continue;
+        Diagnostic *const note = NEW(arena, Diagnostic);
+        *note = (Diagnostic){call->span, .message = format(arena, "in this call of '%s'", call->name)};
+        PUSH(arena, diagnostic->notes, note);
+    }
+}
+
+/* Finds the lines and columns of the diagnostics and their notes, in one pass over the source. */
+static void locate(const Diagnostics *diagnostics, DiagnosticList shown)
+{
+    DiagnosticList all = {0};
+    FOR_EACH (Diagnostic, diagnostic, shown) {
+        add_notes(diagnostics->arena, diagnostic);
+        PUSH(diagnostics->arena, all, diagnostic);
+        FOR_EACH (Diagnostic, note, diagnostic->notes)
+            PUSH(diagnostics->arena, all, note);
+    }
+    if (all.count)
+        qsort(all.items, (size_t)all.count, sizeof(void *), by_position);
+    Position at = {.line = 1, .column = 1};
+    FOR_EACH (Diagnostic, diagnostic, all) {
+        move_to(&at, diagnostics->source, diagnostic->span.start);
+        diagnostic->position = at;
+    }
+}
+
+static void add_diagnostic(Text *out, const Diagnostics *diagnostics, const Diagnostic *diagnostic,
+                           const char *label, const char *colour, const Palette *palette)
+{
+    const Position *const at = &diagnostic->position;
+    text_printf(out, "%s%s:%d:%d: %s%s:%s%s %s%s\n", palette->bold, diagnostics->path, at->line,
+                at->column, colour, label, palette->plain, palette->bold, diagnostic->message,
+                palette->plain);
+    if (*diagnostics->source)
+        add_excerpt(out, diagnostics->source, at, diagnostic->span, palette);
+    if (diagnostic->advice)
+        text_printf(out, "%shelp:%s %s\n", palette->help, palette->plain, diagnostic->advice);
+    FOR_EACH (Diagnostic, note, diagnostic->notes)
+        add_diagnostic(out, diagnostics, note, "note", palette->help, palette);
+}
+
 const char *render_diagnostics(Diagnostics *diagnostics, bool in_colour)
 {
     static const Palette colours = {"\033[1m",    "\033[1;31m", "\033[1;35m",
@@ -164,17 +215,10 @@ const char *render_diagnostics(Diagnostics *diagnostics, bool in_colour)
         qsort(shown.items, (size_t)shown.count, sizeof(void *), by_position);
 
     Text out = {.arena = diagnostics->arena};
-    Position at = {.line = 1, .column = 1};
-    FOR_EACH (Diagnostic, diagnostic, shown) {
-        move_to(&at, diagnostics->source, diagnostic->span.start);
-        text_printf(&out, "%s%s:%d:%d: %s%s:%s%s %s%s\n", palette->bold, diagnostics->path, at.line,
-                    at.column, has_failed ? palette->error : palette->warning, label,
-                    palette->plain, palette->bold, diagnostic->message, palette->plain);
-        if (*diagnostics->source)
-            add_excerpt(&out, diagnostics->source, &at, diagnostic->span, palette);
-        if (diagnostic->advice)
-            text_printf(&out, "%shelp:%s %s\n", palette->help, palette->plain, diagnostic->advice);
-    }
+    locate(diagnostics, shown);
+    FOR_EACH (Diagnostic, diagnostic, shown)
+        add_diagnostic(&out, diagnostics, diagnostic, label,
+                       has_failed ? palette->error : palette->warning, palette);
     if (shown.count == MOST_REPORTS && (!has_failed || diagnostics->error_count > MOST_REPORTS))
         text_printf(&out, "%s: further %ss are not shown\n", diagnostics->path, label);
     return text_string(&out);

@@ -10,6 +10,13 @@ typedef struct Span {
     uint32_t start, end;
 } Span;
 
+/* A call of one of the spec's functions, within the calls that led to it. */
+typedef struct CallSite {
+    Span span;
+    const char *name;
+    const struct CallSite *outer;
+} CallSite;
+
 typedef LIST(struct Diagnostic) DiagnosticList;
 
 typedef struct Diagnostics {
@@ -19,6 +26,7 @@ typedef struct Diagnostics {
     DiagnosticList errors, warnings;
     struct Diagnostic *latest; /* NULL if the last one was not kept */
     int error_count;
+    const CallSite *call; /* that reports are shown with, or NULL */
 } Diagnostics;
 
 void report(Diagnostics *diagnostics, Span span, const char *pattern, ...) PRINTF_LIKE(3);

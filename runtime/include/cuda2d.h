@@ -102,7 +102,9 @@ typedef enum c2d_type {
     C2D_BFLOAT16,
     C2D_FLOAT32,
     C2D_FLOAT64,
-    C2D_TYPE_RANGE = 0x7fffffff /* makes every C2D_CHANNELS value a valid c2d_type in C++ */
+ C2D_FLOAT8_E4M3, /* these two are uint8_t bits on the host */
+ C2D_FLOAT8_E5M2,
+ C2D_TYPE_RANGE = 0x7fffffff /* makes every C2D_CHANNELS value a valid c2d_type in C++ */
 } c2d_type;
 
 /* `count` (1 to 4) interleaved components of a scalar type. */
@@ -115,7 +117,7 @@ C2D_FUNCTION int c2d_channel_count(c2d_type type) { return ((int)type >> 8) + 1;
 C2D_FUNCTION size_t c2d_type_size(c2d_type type)
 {
     /* One hex digit for each scalar type, with C2D_NO_TYPE's on the right. */
-    const uint64_t scalar_sizes = 0x84228421842110;
+    const uint64_t scalar_sizes = 0x1184228421842110;
     return (size_t)(scalar_sizes >> 4 * ((int)type & 15) & 15) * (size_t)c2d_channel_count(type);
 }
 

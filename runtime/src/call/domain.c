@@ -103,7 +103,8 @@ c2d_shape c2d_call_shape(const c2d_call *call, int stage_index)
                        .elements = c2d_domain_elements(domain),
                        .row_index = domain.structure ? &domain.structure->index : NULL,
                        .row_groups = domain.structure ? &domain.structure->groups : NULL,
-                       .is_swept_again = stage_index + 1 < op->stage_count &&
+                       .longest_row = domain.structure ? domain.structure->host.longest : 0,
+ .is_swept_again = stage_index + 1 < op->stage_count &&
                                          stage[1].rows == stage->rows &&
                                          stage[1].cols == stage->cols};
     describe_arrays(&shape, &call->binding, stage);

@@ -5,6 +5,7 @@
 #include "base/threads.h"
 #include "call/domain.h"
 #include "cpu/fold.h"
+#include "cpu/lines.h"
 #include "rows/structure.h"
 
 enum {
@@ -313,6 +314,10 @@ void c2d_run_on_cpu(c2d_call *call, const void *args, const c2d_view *results)
     const c2d_op *const op = call->binding.op;
     for (const c2d_stage *stage = op->stages; stage < op->stages + op->stage_count; stage++) {
         stage_work work = plan_stage(&call->binding, stage, args, results);
+        if (stage->order != C2D_ANY_ORDER) {
+            c2d_run_lines(stage, work.domain, args, work.tasks);
+            continue;
+        }
         if (stage->axis == C2D_ALL || work.layers > 1) {
             const int64_t count = work.layers * stage->reduction_count * layer_width(&work);
             work.partials = c2d_call_scratch(call, count * (int64_t)sizeof *work.partials);

@@ -1,5 +1,5 @@
 /* The spec language's conversions, which give the same bits on GPU and CPU.
- * float16 and bfloat16 values travel as their 16 bits. */
+ * Reals of 8 and 16 bits travel as those bits. */
 #ifndef C2D_CONVERT_H
 #define C2D_CONVERT_H
 
@@ -114,8 +114,48 @@ C2D_FUNCTION uint16_t c2d_f32_to_bf16(float x)
 #endif
 }
 
+/* Rounds to a float8 with that many bits of fraction, whose greatest finite bits are `greatest`. */
+C2D_FUNCTION uint8_t c2d_f32_to_float8(float x, uint32_t fraction_bits, uint32_t greatest)
+{
+    const uint32_t bits = c2d_bits_f32(x);
+    const uint32_t magnitude = bits & 0x7fffffff;
+    const uint32_t dropped = 23 - fraction_bits;
+    const uint32_t rebias = (128 - (64u >> fraction_bits)) << 23;
+    /* Floats near this one are as far apart as the denormals are, so the addition rounds. */
+    const uint32_t anchor = rebias + ((dropped + 1) << 23);
+    const uint32_t denormal = c2d_bits_f32(c2d_from_bits_f32(magnitude) + c2d_from_bits_f32(anchor)) - anchor;
+    const uint32_t normal = (magnitude - rebias + (1u << (dropped - 1)) - 1 + (magnitude >> dropped & 1)) >> dropped;
+    const uint32_t finite = magnitude < rebias + (1u << 23) ? denormal : normal < greatest ? normal : greatest;
+    return (uint8_t)(magnitude > 0x7f800000 ? 0x7f : (bits >> 24 & 0x80) | finite);
+}
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 890
+#define C2D_DEFINE_TO_FLOAT8(name, fraction_bits, greatest)                                        \
+    C2D_FUNCTION uint8_t c2d_f32_to_##name(float x)                                                \
+    {                                                                                              \
+        uint16_t pair;                                                                             \
+        asm("cvt.rn.satfinite." #name "x2.f32 %0, 0f00000000, %1;" : "=h"(pair) : "f"(x));         \
+        return (uint8_t)pair;                                                                      \
+    }
+#else
+#define C2D_DEFINE_TO_FLOAT8(name, fraction_bits, greatest)                                        \
+    C2D_FUNCTION uint8_t c2d_f32_to_##name(float x) { return c2d_f32_to_float8(x, fraction_bits, greatest); }
+#endif
+
+C2D_DEFINE_TO_FLOAT8(e4m3, 3, 0x7e)
+C2D_DEFINE_TO_FLOAT8(e5m2, 2, 0x7b)
+
+/* Its exponent and fraction are a float16's, for a number that is 2^8 times too small. */
+C2D_FUNCTION float c2d_e4m3_to_f32(uint8_t bits)
+{
+    const uint16_t half = (uint16_t)((bits & 0x80) << 8 | (bits & 0x7f) << 7);
+    return (bits & 0x7f) == 0x7f ? NAN : c2d_f16_to_f32(half) * 256;
+}
+
+C2D_FUNCTION float c2d_e5m2_to_f32(uint8_t bits) { return c2d_f16_to_f32((uint16_t)(bits << 8)); }
+
 /* The next three round to odd: an inexact result keeps its last bit set, so that rounding it
- * again to a 16-bit real equals rounding the original once. */
+ * again to a narrower real equals rounding the original once. */
 C2D_FUNCTION float c2d_f64_to_odd_f32(double x)
 {
     const float nearest = c2d_f64_to_f32(x);

@@ -3,6 +3,7 @@
 #define C2D_ELEMENT_H
 
 #include "cuda2d/element/arithmetic.h"
+#include "cuda2d/element/random.h"
 
 /* A c2d_array that has passed its checks, cut down to what kernels and loops need. */
 typedef struct c2d_view {
@@ -71,12 +72,14 @@ typedef struct c2d_near {
     for (int64_t k = (first), c2d_last_##k = (last), c2d_more_##k = k <= c2d_last_##k;             \
          c2d_more_##k; c2d_more_##k = k < c2d_last_##k, k += c2d_more_##k)
 
-#if defined(__cplusplus) && !defined(__CUDA_ARCH__)
-#define C2D_UNROLL /* a .cu file's host pass */
-#elif defined(__CUDA_ARCH__) || defined(__clang__)
-#define C2D_UNROLL _Pragma("unroll")
-#else
-#define C2D_UNROLL _Pragma("GCC unroll 128")
-#endif
+/* The same by any step but 0. Distances are unsigned, and so cannot overflow. */
+#define C2D_FOR_STEPS(k, first, last, step)                                                        \
+    for (int64_t k = (first), c2d_last_##k = (last), c2d_more_##k = (step) > 0 ? k <= c2d_last_##k : k >= c2d_last_##k; \
+         c2d_more_##k; c2d_more_##k = c2d_distance(k, c2d_last_##k) >= c2d_distance(0, step), k += c2d_more_##k * (step))
+
+C2D_FUNCTION uint64_t c2d_distance(int64_t a, int64_t b)
+{
+    return (uint64_t)c2d_max_i64(a, b) - (uint64_t)c2d_min_i64(a, b);
+}
 
 #endif

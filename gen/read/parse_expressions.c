@@ -1,25 +1,9 @@
-/* Recursive descent, with precedence climbing for the binary operators. Each function returns
- * NULL after an error, and parsing resumes at the next statement. */
-#include "read/parser.h"
-
-#include "read/lexer.h"
-#include "read/spec.h"
+/* Expressions, by recursive descent, with precedence climbing for the binary operators. */
+#include "read/parsing.h"
 
 enum { DEEPEST_EXPRESSION = 256 };
 
-typedef struct Parser {
-    Diagnostics *diagnostics;
-    Arena *arena;
-    Lexer lexer;
-    Token token;
-    Span previous;
-    int brackets; /* open ones, inside which a newline ends nothing */
-    int depth;
-    const Map *declared;
-    Map locals;
-} Parser;
-
-static Token advance(Parser *parser)
+Token advance(Parser *parser)
 {
     const Token token = parser->token;
     if (token.kind == TOKEN_SYMBOL && strchr("([", *token.text))
@@ -31,15 +15,7 @@ static Token advance(Parser *parser)
     return token;
 }
 
-static bool is(const Parser *parser, const char *text) { return equal(parser->token.text, text); }
-
-static bool is_on_new_line(const Parser *parser)
-{
-    return parser->token.follows_newline && parser->brackets == 0;
-}
-
-/* Takes a token that would continue what has been read so far. */
-static bool accept(Parser *parser, const char *text)
+bool accept(Parser *parser, const char *text)
 {
     if (!is(parser, text) || is_on_new_line(parser))
         return false;
@@ -47,7 +23,7 @@ static bool accept(Parser *parser, const char *text)
     return true;
 }
 
-static Expr *expected(Parser *parser, const char *what)
+Expr *expected(Parser *parser, const char *what)
 {
     const Token *const token = &parser->token;
     if (token->kind == TOKEN_BAD)
@@ -60,11 +36,11 @@ static Expr *expected(Parser *parser, const char *what)
     if (is(parser, "="))
         advise(parser->diagnostics, "compare with '=='; a statement has only one assignment");
     else if (is(parser, "if") || is(parser, "else"))
-        advise(parser->diagnostics, "choose with c ? a : b, or where(c, a, b)");
+        advise(parser->diagnostics, "inside an expression, choose with c ? a : b, or where(c, a, b)");
     return NULL;
 }
 
-static bool expect(Parser *parser, const char *text)
+bool expect(Parser *parser, const char *text)
 {
     return accept(parser, text) || expected(parser, format(parser->arena, "'%s'", text));
 }
@@ -77,7 +53,7 @@ static Expr *too_deep(Parser *parser, Span span)
     return NULL;
 }
 
-static Expr *new_expr(Parser *parser, ExprKind kind, const Token *head)
+Expr *new_expr(Parser *parser, ExprKind kind, const Token *head)
 {
     Expr *const expr = NEW(parser->arena, Expr);
     *expr = (Expr){.kind = kind, .span = head->span, .head = head->span, .text = head->text};
@@ -106,7 +82,6 @@ static Expr *closed_by(Parser *parser, Expr *expr, const char *bracket)
     return expr;
 }
 
-static Expr *parse_expression(Parser *parser);
 static Expr *parse_unary(Parser *parser);
 
 /* Counts the recursion that the tree's height does not yet show. */
@@ -167,7 +142,7 @@ static Expr *parse_primary(Parser *parser)
         Expr *const expr = new_expr(parser, EXPR_NUMBER, &token);
         return read_number(parser->diagnostics, &token, &expr->number) ? expr : NULL;
     }
-    if (parser->token.kind == TOKEN_NAME && !is(parser, "let") &&
+    if (parser->token.kind == TOKEN_NAME && !is(parser, "let") && !is(parser, "else") &&
         !find_operator(parser->token.text, false)) {
         const Token name = advance(parser);
         return accept(parser, "(") ? parse_call(parser, &name) : new_expr(parser, EXPR_NAME, &name);
@@ -183,27 +158,13 @@ static Expr *parse_primary(Parser *parser)
     return expr;
 }
 
-static void advise_second_index(Parser *parser, const char *name, const Expr *index)
-{
-    const Symbol *const symbol = map_get(parser->declared, name);
-    const Array *const array = symbol ? symbol->array : NULL;
-    const char *const text = expression_text(parser->arena, index);
-    if (array && is_one(array->cols))
-        advise(parser->diagnostics, "it has one column: write %s[%s][0]", name, text);
-    else if (array && is_one(array->rows))
-        advise(parser->diagnostics, "it has one row: write %s[0][%s]", name, text);
-    else
-        advise(parser->diagnostics, "every array is 2D: write %s[%s][j]", name,
-               equal(text, "j") ? "i" : text);
-}
-
-/* index = "[" expression ("]" "[" | ",") expression "]" */
+/* index = "[" expression [("]" "[" | ",") expression] "]" */
 static Expr *parse_index(Parser *parser, Expr *array)
 {
     const Token head = {.text = array->text, .span = array->span};
     if (array->kind != EXPR_NAME) {
         report(parser->diagnostics, parser->previous,
-               "only an array's name can be indexed, and with two indices");
+               "only the name of an array or a table can be indexed, and with two indices at most");
         if (array->kind == EXPR_INDEX)
             advise(parser->diagnostics, "read a channel with .r, .g, .b or .a");
         return NULL;
@@ -213,19 +174,15 @@ static Expr *parse_index(Parser *parser, Expr *array)
     if (expr && !accept(parser, ",")) {
         if (!closed_by(parser, expr, "]"))
             return NULL;
-        if (!accept(parser, "[")) {
-            report(parser->diagnostics, expr->span, "'%s' needs two indices, a row and a column",
-                   array->text);
-            advise_second_index(parser, array->text, expr->operands.items[1]);
-            return NULL;
-        }
+        if (!accept(parser, "["))
+            return expr;
     }
     return expr ? closed_by(parser, with(parser, expr, nested(parser, parse_expression)), "]")
                 : NULL;
 }
 
 /* postfix = primary (index | "." name)* */
-static Expr *parse_postfix(Parser *parser)
+Expr *parse_postfix(Parser *parser)
 {
     Expr *expr = parse_primary(parser);
     while (expr) {
@@ -296,7 +253,7 @@ static Expr *parse_unary(Parser *parser)
 static Expr *parse_binary(Parser *parser, Precedence least)
 {
     Expr *left = parse_unary(parser);
-    while (left && !is_on_new_line(parser)) {
+    while (left) {
         const Operator *const op = find_operator(parser->token.text, false);
         if (!op || op->precedence < least)
             break;
@@ -311,12 +268,13 @@ static Expr *parse_binary(Parser *parser, Precedence least)
 }
 
 /* expression = binary ["?" expression ":" expression] */
-static Expr *parse_expression(Parser *parser)
+Expr *parse_expression(Parser *parser)
 {
     Expr *const condition = parse_binary(parser, PRECEDENCE_OR);
     const Token head = parser->token;
-    if (!condition || !accept(parser, "?"))
+    if (!condition || !is(parser, "?"))
         return condition;
+    advance(parser);
     Expr *expr = with(parser, new_expr(parser, EXPR_CONDITION, &head), condition);
     expr = expr ? with(parser, expr, nested(parser, parse_expression)) : NULL;
     parser->token.follows_newline &= !is(parser, ":"); /* it cannot start a statement */
@@ -324,75 +282,7 @@ static Expr *parse_expression(Parser *parser)
                                        : NULL;
 }
 
-static bool parse_assignment_sign(Parser *parser, Stmt *statement)
-{
-    const char *const text = parser->token.text;
-    const size_t length = strlen(text);
-    statement->op_span = parser->token.span;
-    if (parser->token.kind == TOKEN_SYMBOL && length > 1 && text[length - 1] == '=' &&
-        !find_operator(text, false) && statement->kind == STMT_STORE)
-        statement->op = find_operator(arena_copy(parser->arena, text, length - 1), false);
-    if (accept(parser, statement->op ? text : "="))
-        return true;
-    const Expr *const target = statement->target;
-    int channels = 0;
-    const bool declares =
-        target->kind == EXPR_NAME && parser->token.kind == TOKEN_NAME &&
-        (find_type(target->text, &channels) || is_one_of(target->text, "auto var const"));
-    expected(parser, "'='");
-    if (declares)
-        advise(parser->diagnostics, "a local has no declared type: write 'let %s = ...'",
-               parser->token.text);
-    else if (is_one_of(target->text, "if for while"))
-        advise(parser->diagnostics, "an op runs once for each element; choose with c ? a : b, and "
-                                    "loop with sum(k, lo, hi, expr)");
-    else if (parser->token.kind != TOKEN_BAD)
-        advise(parser->diagnostics, "a statement stores to an array, as in 'c = a + b', or names a "
-                                    "value, as in 'let t = a + b'");
-    return false;
-}
-
-static bool is_statement_end(const Parser *parser)
-{
-    return parser->token.kind == TOKEN_END || is(parser, ";") || is_on_new_line(parser) ||
-           (parser->token.follows_fold && parser->brackets == 0);
-}
-
-/* statement = ("let" name | postfix) assignment expression */
-static bool parse_statement(Parser *parser, Stmt *statement)
-{
-    parser->token.follows_newline = false;
-    statement->kind = accept(parser, "let") ? STMT_LET : STMT_STORE;
-    if (parser->token.kind != TOKEN_NAME) {
-        const bool continues = statement->kind == STMT_STORE &&
-                               (find_operator(parser->token.text, false) || is(parser, "?"));
-        expected(parser, statement->kind == STMT_LET ? "a name" : "a statement");
-        if (continues)
-            advise(parser->diagnostics,
-                   "to continue a statement, end the line before with the operator");
-        return false;
-    }
-    if (statement->kind == STMT_LET) {
-        const Token name = advance(parser);
-        statement->target = new_expr(parser, EXPR_NAME, &name);
-        map_put(&parser->locals, name.text, statement);
-    } else {
-        statement->target = parse_postfix(parser);
-    }
-    if (!statement->target || !parse_assignment_sign(parser, statement))
-        return false;
-    const Expr *const value = parse_expression(parser);
-    if (value && !is_statement_end(parser)) {
-        expected(parser, "an operator or the end of the statement");
-        if (is(parser, ","))
-            advise(parser->diagnostics, "separate statements with ';' or a new line");
-        return false;
-    }
-    statement->value = value;
-    return value != NULL;
-}
-
-static Parser start_parser(Diagnostics *diagnostics, const Node *scalar, const Map *declared)
+Parser start_parser(Diagnostics *diagnostics, const Node *scalar, const Map *declared)
 {
     Parser parser = {.diagnostics = diagnostics,
                      .arena = diagnostics->arena,
@@ -404,38 +294,9 @@ static Parser start_parser(Diagnostics *diagnostics, const Node *scalar, const M
     return parser;
 }
 
-Stmts parse_statements(Diagnostics *diagnostics, const Node *scalar, const Map *declared)
+const Expr *parse_lone_expression(Diagnostics *diagnostics, const Node *scalar, const Map *declared)
 {
     Parser parser = start_parser(diagnostics, scalar, declared);
-    Stmts statements = {0};
-    while (parser.token.kind != TOKEN_END) {
-        if (is(&parser, ";")) {
-            advance(&parser);
-            continue;
-        }
-        const size_t start = parser.lexer.at;
-        Stmt *const statement = NEW(parser.arena, Stmt);
-        const bool is_whole = parse_statement(&parser, statement);
-        if (is_whole || (statement->kind == STMT_LET && statement->target))
-            PUSH(parser.arena, statements, statement);
-        if (is_whole)
-            continue;
-        if (scalar->has_anchor && statements.count == 0)
-            advise(diagnostics,
-                   "YAML takes a leading '&' as an anchor, and drops it; " BLOCK_ADVICE);
-        if (parser.lexer.at == start)
-            advance(&parser);
-        while (!is_statement_end(&parser))
-            advance(&parser);
-        parser.brackets = 0;
-    }
-    return statements;
-}
-
-const Expr *parse_lone_expression(Diagnostics *diagnostics, const Node *scalar)
-{
-    const Map nothing = {0};
-    Parser parser = start_parser(diagnostics, scalar, &nothing);
     parser.token.follows_newline = false;
     const Expr *const expr = parse_expression(&parser);
     return !expr || parser.token.kind == TOKEN_END ? expr

@@ -1,0 +1,193 @@
+/* An op's targets, and what is stored to them in the end. */
+#include "check/checker.h"
+
+const char *store_key(Checker *checker, const Array *array, int64_t column)
+{
+    return column < 0 ? array->name : format(checker->arena, "%s %lld", array->name, (long long)column);
+}
+
+static Store *store_for(Checker *checker, const Array *array, int64_t column, Span span)
+{
+    const char *const key = store_key(checker, array, column);
+    Store *store = map_get(&checker->stores, key);
+    if (!store) {
+        store = NEW(checker->arena, Store);
+        *store = (Store){array, column, {array->rows, column < 0 ? array->cols : checker->spec->one}, span,
+                         .cell = {array->name, array->type, array->channels, checker->top, .store = store}};
+        map_put(&checker->stores, key, store);
+        PUSH(checker->arena, checker->store_list, store);
+    }
+    return store;
+}
+
+Store *find_store(Checker *checker, const Array *array, int64_t column, Span span)
+{
+    if (!checker->compound || use_array(checker, array)->changed_by != checker->compound)
+        return map_get(&checker->stores, store_key(checker, array, column));
+    Store *const store = store_for(checker, array, column, span);
+    const Vector old = store->cell.is_changing ? (Vector){0} : read_old_element(checker, array, column, span);
+    for (int c = 0; c < old.channels; c++) {
+        store->cell.at[c] = store->cell.at[c] ? store->cell.at[c] : old.at[c];
+        store->sources[c] = NULL;
+    }
+    start_changes(checker, &store->cell);
+    return store;
+}
+
+/* ---- Targets ---- */
+
+static bool find_column(Checker *checker, const Expr *expr, const Array *array, int64_t *column)
+{
+    if (!expect_two_indices(checker, expr, array))
+        return false;
+    const Expr *const col_expr = expr->operands.items[2];
+    const Value *const row = as_index(checker, check_expression(checker, expr->operands.items[1]),
+                                      expr->operands.items[1]->span, "an index");
+    const Value *const col =
+        as_index(checker, check_expression(checker, col_expr), col_expr->span, "an index");
+    if (!row || !col)
+        return false;
+    const bool is_j = col_expr->kind == EXPR_NAME && equal(col_expr->text, "j");
+    if (!is_own_index(row, array, ROWS) || !(is_j || is_integer_constant(col))) {
+        report(checker->diagnostics, expr->span,
+               "a target is a whole array, %s[i][j], or one constant column such as %s[i][0]",
+               array->name, array->name);
+        advise(checker->diagnostics, "move the indices to the right side, as in t = a[j][i]");
+        return false;
+    }
+    if (is_j)
+        return true;
+    if (col->range.low < 0 ||
+        (array->cols->kind == SIZE_FIXED && col->range.low >= array->cols->value)) {
+        report(checker->diagnostics, col_expr->span, "there is no column %s: %s",
+               wide_text(checker->arena, col->range.low),
+               describe_shape(checker->arena, array->name, domain_of(array)));
+        return false;
+    }
+    *column = is_one(array->cols) ? -1 : (int64_t)col->range.low;
+    return true;
+}
+
+
+static const Array *find_target_array(Checker *checker, const Expr *name)
+{
+    if (name->kind != EXPR_NAME || find_symbol(checker, name->text) || is_one_of(name->text, "i j"))
+        return expect_array(checker, name);
+    report(checker->diagnostics, name->span, "unknown name '%s'", name->text);
+    Suggestion suggestion = {.word = name->text};
+    for (int k = 0; takes_advice(checker->diagnostics) && k < checker->spec->arrays.count; k++)
+        suggestion_offer(&suggestion, checker->spec->arrays.items[k]->name);
+    if (!advise_suggestion(checker->diagnostics, &suggestion))
+        advise(checker->diagnostics, "declare it under 'arrays', or write 'let %s = ...' for a local", name->text);
+    /* So that its uses are not reported too. */
+    add_binding(checker, (Binding){BOUND_BY_VAR, .name = name->text});
+    return NULL;
+}
+
+Store *check_target(Checker *checker, const Expr *element, Span span)
+{
+    const Array *const array = find_target_array(checker, name_in_target(element));
+    if (array && checker->frame->definition) {
+        report(checker->diagnostics, span, "a function cannot store to an array");
+        advise(checker->diagnostics, "return the value, and let the op store it");
+        return NULL;
+    }
+    int64_t column = -1;
+    if (!array || (element->kind == EXPR_INDEX && !find_column(checker, element, array, &column)))
+        return NULL;
+    if (column < 0 && use_array(checker, array)->is_written_by_column) {
+        report(checker->diagnostics, span, "this op writes a column of '%s', so it cannot write all of it too", array->name);
+        return NULL;
+    }
+    find_store(checker, array, column, span);
+    Store *const store = store_for(checker, array, column, span);
+    store->is_assigned = true;
+    return store;
+}
+
+bool check_fits_store(Checker *checker, const Store *store, const Shape *shape)
+{
+    const Span *const use = shape->index_use[COLS];
+    /* With a reduction, a column may stand beside a target of the full shape. */
+    if (checker->column_targets && use && !(checker->program->reductions.count && store->column < 0)) {
+        report(checker->diagnostics, *use, "an op that assigns a column runs once a row, and has no 'j'");
+        return false;
+    }
+    const char *const name = store->column < 0 ? store->array->name : "one column";
+    return check_fits(checker, shape, store->domain,
+                      format(checker->arena, "the target %s", describe_shape(checker->arena, name, store->domain)));
+}
+
+/* A later statement may broadcast the value, and would then compute it with its own i and j. */
+const Shape *shape_once_stored(Checker *checker, const Store *store, const Shape *shape)
+{
+    Shape *const seen = NEW(checker->arena, Shape);
+    FOR_EACH_DIMENSION (d) {
+        seen->index_use[d] = shape->index_use[d];
+        if (!seen->index_use[d] || !is_one(size_along(store->domain, d)))
+            continue;
+        Claim *const claim = NEW(checker->arena, Claim);
+        *claim = (Claim){checker->spec->one, describe_shape(checker->arena, store->array->name, store->domain),
+                         .span = *seen->index_use[d]};
+        add_claim(&seen->limits[d], claim);
+    }
+    return seen;
+}
+
+/* ---- The stores ---- */
+
+static bool sizes_agree(const Size *a, const Size *b, bool may_be_reduced)
+{
+    return a == b || (may_be_reduced && (is_one(a) || is_one(b)));
+}
+
+static void report_other_shape(Checker *checker, const Store *store, const Store *model)
+{
+    report(checker->diagnostics, store->span,
+           "the targets of one op must have one shape: %s, but %s",
+           describe_shape(checker->arena, store->array->name, store->domain),
+           describe_shape(checker->arena, model->array->name, model->domain));
+    advise(checker->diagnostics, "%s",
+           store->column >= 0 || model->column >= 0
+               ? "a column counts as rows x 1; split the op in two"
+               : "split the op in two");
+}
+
+static void add_store(Checker *checker, const Store *store)
+{
+    const Array *const array = store->array;
+    const bool is_whole = store->column < 0;
+    Target *const target = NEW(checker->arena, Target);
+    *target = (Target){new_access(checker, array),
+                       {own_index(checker, array, ROWS),
+                        is_whole ? own_index(checker, array, COLS)
+                                 : integer_constant(checker, &types[TYPE_INT64], store->column)},
+                       store->domain};
+    PUSH(checker->arena, checker->program->targets, target);
+
+    /* Whole elements are stored, so channels that were not assigned go back as they were. */
+    const Vector latest = is_whole ? read_old_element(checker, array, -1, store->span) : (Vector){0};
+    for (int c = 0; c < array->channels; c++) {
+        const Value *const value = store->cell.at[c] ? store->cell.at[c] : latest.at[c];
+        if (value)
+            add_statement(
+                checker->arena, &checker->top->statements,
+                (Statement){STATEMENT_STORE, c, store->sources[c], value, .target = target});
+    }
+}
+
+void finish_stores(Checker *checker)
+{
+    const bool reduces = checker->program->reductions.count > 0;
+    const Store *with_rows = checker->store_list.items[0];
+    const Store *with_cols = with_rows;
+    FOR_EACH (Store, store, checker->store_list) {
+        if (!sizes_agree(store->domain.rows, with_rows->domain.rows, reduces))
+            report_other_shape(checker, store, with_rows);
+        else if (!sizes_agree(store->domain.cols, with_cols->domain.cols, reduces))
+            report_other_shape(checker, store, with_cols);
+        with_rows = is_one(with_rows->domain.rows) && reduces ? store : with_rows;
+        with_cols = is_one(with_cols->domain.cols) && reduces ? store : with_cols;
+        add_store(checker, store);
+    }
+}

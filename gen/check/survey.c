@@ -1,0 +1,140 @@
+/* A first look at an op. Types and sizes depend on all that it names, wherever that stands. */
+#include "check/checker.h"
+
+typedef struct Survey {
+    Checker *checker;
+    Map *hidden; /* by the locals of the function at hand */
+    Lines hiders;
+    Map seen_params, seen_functions;
+    LIST(const Definition) called;
+} Survey;
+
+static void hide(Survey *survey, const Expr *name)
+{
+    if (!survey->hidden || name->kind != EXPR_NAME || map_get(survey->hidden, name->text))
+        return;
+    map_put(survey->hidden, name->text, name);
+    PUSH(survey->checker->arena, survey->hiders, name->text);
+}
+
+static void reveal(Survey *survey, int kept)
+{
+    while (survey->hiders.count > kept)
+        map_put(survey->hidden, survey->hiders.items[--survey->hiders.count], NULL);
+}
+
+static const Symbol *symbol_named(const Survey *survey, const Expr *expr)
+{
+    return expr->kind != EXPR_NAME || (survey->hidden && map_get(survey->hidden, expr->text))
+               ? NULL
+               : map_get(&survey->checker->spec->symbol_by_name, expr->text);
+}
+
+/* Each of these two returns the type that it names, or NULL. */
+static const Type *note_symbol(Survey *survey, const Symbol *symbol)
+{
+    Checker *const checker = survey->checker;
+    if (symbol->array)
+        return use_array(checker, symbol->array)->array->type;
+    if (symbol->constant && !symbol->constant->scalars->is_open)
+        return symbol->constant->scalars->type;
+    if (!symbol->param || map_get(&survey->seen_params, symbol->name))
+        return NULL;
+    map_put(&survey->seen_params, symbol->name, symbol);
+    PUSH(checker->arena, checker->program->params, symbol->param);
+    return symbol->param->type;
+}
+
+static const Type *note_call(Survey *survey, const Expr *call, const Definition *definition)
+{
+    if (definition && !map_get(&survey->seen_functions, call->text)) {
+        map_put(&survey->seen_functions, call->text, definition);
+        PUSH(survey->checker->arena, survey->called, definition);
+    }
+    const char *const name = equal(call->text, "bitcast") && call->operands.count
+                                 ? call->operands.items[0]->text
+                                 : call->text;
+    return definition || !name || find_function(name) ? NULL : find_type(name, &(int){0});
+}
+
+static void survey_expression(Survey *survey, const Expr *expr)
+{
+    if (!expr)
+        return;
+    Checker *const checker = survey->checker;
+    const Symbol *const symbol = symbol_named(survey, expr);
+    const bool is_builtin = expr->kind == EXPR_CALL && !map_get(&checker->spec->definitions, expr->text);
+    const Type *const type =
+        symbol                    ? note_symbol(survey, symbol)
+        : expr->kind == EXPR_CALL ? note_call(survey, expr, map_get(&checker->spec->definitions, expr->text))
+                                  : NULL;
+    if (type == &types[TYPE_FLOAT64])
+        checker->default_real = type;
+
+    /* The counter of `min` and `max` is a new name, and so hides nothing. */
+    const bool is_sum = is_builtin && equal(expr->text, "sum") && expr->operands.count == 4;
+    const int kept = survey->hiders.count;
+    for (int k = is_sum || (is_builtin && equal(expr->text, "bitcast")); k < expr->operands.count; k++) {
+        if (is_sum && k == 3)
+            hide(survey, expr->operands.items[0]);
+        survey_expression(survey, expr->operands.items[k]);
+    }
+    reveal(survey, kept);
+}
+
+const Expr *name_in_target(const Expr *target)
+{
+    const Expr *const element = target->kind == EXPR_MEMBER ? target->operands.items[0] : target;
+    return element->kind == EXPR_INDEX ? element->operands.items[0] : element;
+}
+
+static void note_target(Survey *survey, const Expr *target)
+{
+    const Symbol *const symbol = symbol_named(survey, name_in_target(target));
+    if (!symbol || !symbol->array)
+        return;
+    const Expr *const element = target->kind == EXPR_MEMBER ? target->operands.items[0] : target;
+    const Expr *const col = element->operands.count == 3 ? element->operands.items[2] : NULL;
+    const bool is_column = col && !(col->kind == EXPR_NAME && equal(col->text, "j"));
+    Operand *const operand = use_array(survey->checker, symbol->array);
+    operand->is_written = true;
+    operand->is_written_by_column |= is_column && !is_one(symbol->array->cols);
+    survey->checker->column_targets += is_column;
+}
+
+static void survey_statements(Survey *survey, Stmts statements)
+{
+    const int outer = survey->hiders.count;
+    FOR_EACH (Stmt, statement, statements) {
+        survey_expression(survey, statement->value);
+        if (statement->kind == STMT_STORE)
+            survey_expression(survey, statement->target);
+        else if (statement->kind == STMT_LET || statement->kind == STMT_VAR)
+            hide(survey, statement->target);
+        if (statement->kind == STMT_STORE && !survey->hidden)
+            note_target(survey, statement->target);
+        const int kept = survey->hiders.count;
+        if (statement->kind == STMT_FOR) {
+            survey_expression(survey, statement->test->operands.items[1]);
+            hide(survey, statement->target);
+        }
+        survey_statements(survey, statement->body);
+        survey_statements(survey, statement->otherwise);
+        reveal(survey, kept);
+    }
+    reveal(survey, outer);
+}
+
+void survey_op(Checker *checker)
+{
+    Survey survey = {.checker = checker};
+    Map hidden = survey.seen_params = survey.seen_functions = (Map){.arena = checker->arena};
+    survey_statements(&survey, checker->program->op->statements);
+    survey.hidden = &hidden;
+    for (int k = 0; k < survey.called.count; k++) {
+        FOR_EACH (Expr, parameter, survey.called.items[k]->head->operands)
+            hide(&survey, parameter);
+        survey_statements(&survey, survey.called.items[k]->statements);
+        reveal(&survey, 0);
+    }
+}

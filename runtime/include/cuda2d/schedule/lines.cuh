@@ -1,0 +1,170 @@
+// Recurrences. A thread walks a row, or one pack of every row. There are few such threads, so each
+// takes many packs at a time, and has the ones after those fetched into the cache.
+#ifndef C2D_SCHEDULE_LINES_CUH
+#define C2D_SCHEDULE_LINES_CUH
+
+#include "cuda2d/schedule/grid.cuh"
+#include "cuda2d/thread/history.cuh"
+#include "cuda2d/thread/slice.cuh"
+
+enum { C2D_LINE_THREADS = 64 };
+
+#ifndef C2D_AHEAD
+#define C2D_AHEAD 2
+#endif
+#ifndef C2D_EVERY
+#define C2D_EVERY 2
+#endif
+
+// With `IsEven`, the packs all exist, are alike, and are equally far apart in any array.
+template <int Packs, int Width, c2d_order Order, bool IsEven>
+struct c2d_line_place : c2d_place<Packs, Width> {
+    static constexpr bool goes_backward = C2D_GOES_BACKWARD(Order);
+    bool has_more; // the packs that are fetched ahead exist
+
+    static C2D_DEVICE int in_order(int turn) { return goes_backward ? Packs * Width - 1 - turn : turn; }
+
+    template <class Offset> C2D_DEVICE int64_t step_in(const Offset &offset) const
+    {
+        return this->offset_of(Packs > 1, offset) - this->offset_of(0, offset);
+    }
+
+    template <class T, int Count, class Offset>
+    C2D_DEVICE bool is_plain(const c2d_view &view, const Offset &offset) const
+    {
+        constexpr unsigned unit = c2d_moves_wide<T, Count> ? c2d_bytes<Count * sizeof(T)>::unit : 1;
+        const unsigned first = (unsigned)(uintptr_t)view.data + (unsigned)this->offset_of(0, offset);
+        return IsEven && this->is_whole(0) && (first | (unsigned)step_in(offset)) % unit == 0;
+    }
+
+    template <class T, int Channels, class Offset>
+    C2D_DEVICE auto load(const c2d_view &view, const Offset &offset) const
+    {
+        if (!is_plain<T, Width * Channels>(view, offset))
+            return c2d_place<Packs, Width>::template load<T, Channels>(view, offset);
+        const char *const first = view.data + this->offset_of(0, offset);
+        c2d_inputs<T, Channels, Packs, Width> inputs;
+        C2D_UNROLL
+        for (int p = 0; p < Packs; p++)
+            inputs.packs[p] = c2d_read_run<T, Width * Channels>(first + p * step_in(offset));
+        return inputs;
+    }
+
+    template <class Offset> C2D_DEVICE void prefetch_ahead(const c2d_view &view, const Offset &offset) const
+    {
+        constexpr int ahead = (goes_backward ? -C2D_AHEAD : C2D_AHEAD) * Packs;
+        constexpr int every = C2D_GOES_ALONG_J(Order) ? C2D_EVERY : 1; // two packs of a row share a sector
+        C2D_UNROLL
+        for (int p = 0; IsEven && p < Packs; p += every)
+            if (has_more)
+                c2d_prefetch(view.data + this->offset_of(0, offset) + (ahead + p) * step_in(offset));
+    }
+
+    template <class T, int Channels, class Offset>
+    C2D_DEVICE void store(const c2d_view &view, const Offset &offset,
+                          const c2d_outputs<T, Channels, Packs * Width> &results) const
+    {
+        constexpr int scalars = Width * Channels;
+        if (!is_plain<T, scalars>(view, offset))
+            return c2d_place<Packs, Width>::store(view, offset, results);
+        char *const first = view.data + this->offset_of(0, offset);
+        C2D_UNROLL
+        for (int p = 0; p < Packs; p++) {
+            char *const pack = first + p * step_in(offset);
+            if constexpr (c2d_moves_wide<T, scalars>) {
+                c2d_write_aligned(pack, c2d_pack_up<T, scalars>(results.values + p * scalars));
+            } else {
+                C2D_UNROLL
+                for (int k = 0; k < scalars; k++)
+                    ((T *)pack)[k] = results.values[p * scalars + k];
+            }
+        }
+    }
+};
+
+template <int Packs, int Width, c2d_order Order, bool IsJagged = false> struct c2d_lines {
+    static constexpr bool is_along_j = C2D_GOES_ALONG_J(Order), goes_backward = C2D_GOES_BACKWARD(Order);
+    int64_t lines, rows, cols;
+    const int64_t *starts;
+    c2d_lead_in lead_in;
+
+    explicit c2d_lines(const c2d_shape &shape)
+        : rows(shape.rows), cols(IsJagged ? shape.longest_row : shape.cols),
+          starts(IsJagged ? shape.row_groups->starts : nullptr), lead_in(c2d_plan_lead_in(shape, Width))
+    {
+        if (!is_along_j && lead_in.step) // a thread keeps its columns
+            lead_in = {0, 0};
+        lines = !shape.elements ? 0 : is_along_j ? rows : c2d_packs_in_row(cols, lead_in, Width);
+    }
+
+    template <class T, int Channels, int Depth> static C2D_DEVICE auto history(T outside)
+    {
+        using Back = c2d_down<goes_backward ? 1 : -Depth, goes_backward ? Depth : -1>;
+        if constexpr (is_along_j)
+            return c2d_history<T, Channels, c2d_within<c2d_down<0, 0>, Back>, 1>(outside);
+        else
+            return c2d_history<T, Channels, c2d_within<Back, c2d_right<0, 0>>, Width>(outside);
+    }
+
+    // Row i's first value, its length, and the column where its first pack starts.
+    struct row_extent {
+        int64_t start, length, first_j;
+    };
+
+    C2D_DEVICE row_extent extent_of(int64_t i) const
+    {
+        const int64_t start = IsJagged ? starts[i] : 0;
+        return {start, IsJagged ? starts[i + 1] - start : cols,
+                -c2d_lead_in_of<Width>(lead_in, !is_along_j ? 0 : IsJagged ? start : i)};
+    }
+
+    // The line's packs from number `first` on.
+    template <int Count>
+    C2D_DEVICE auto place(int64_t line, const row_extent &own, int64_t first, int64_t count) const
+    {
+        constexpr bool is_even = Count > 1 && (is_along_j || !IsJagged);
+        c2d_line_place<Count, Width, Order, is_even> at;
+        at.has_more = goes_backward ? first >= C2D_AHEAD * Count : first + (C2D_AHEAD + 1) * Count <= count;
+        C2D_UNROLL
+        for (int p = 0; p < Count; p++) {
+            const int64_t i = is_along_j ? line : first + p;
+            const row_extent row = is_along_j ? own : extent_of(i);
+            const int64_t j = row.first_j + (is_along_j ? first + p : line) * Width;
+            at.spots[p] = is_even && (is_along_j || Width == 1) ? c2d_pack_spot{i, j, j, 0, Width, Width}
+                                                                : c2d_spot_at<Width>(i, j, row.length, row.length);
+            at.spots[p].position += row.start;
+        }
+        return at;
+    }
+
+    template <class Visit> C2D_DEVICE void walk(const Visit &visit) const
+    {
+        const int64_t line = (int64_t)blockIdx.x * C2D_LINE_THREADS + threadIdx.x;
+        if (line >= lines)
+            return;
+        const row_extent own = is_along_j ? extent_of(line) : row_extent{};
+        const int64_t first_whole = own.first_j < 0;
+        const int64_t end_whole = is_along_j ? (own.length - own.first_j) / Width : rows;
+        const int64_t count = !is_along_j ? rows : own.length ? c2d_ceil_div(own.length - own.first_j, Width) : 0;
+        C2D_DO_NOT_UNROLL
+        for (int64_t done = 0; done < count;) {
+            const int64_t first = goes_backward ? count - done - Packs : done;
+            if (Packs > 1 && first >= first_whole && first + Packs <= end_whole) {
+                visit(place<Packs>(line, own, first, count));
+                done += Packs;
+            } else {
+                visit(place<1>(line, own, goes_backward ? count - done - 1 : done, count));
+                done++;
+            }
+        }
+    }
+};
+
+template <class Schedule, class Args>
+static void c2d_launch_lines(c2d_call *call, int stage, const Args &args, c2d_kernel<Schedule, Args> kernel)
+{
+    const Schedule schedule(c2d_call_shape(call, stage));
+    c2d_launch_blocks(call, kernel, {c2d_ceil_div(schedule.lines, C2D_LINE_THREADS), C2D_LINE_THREADS}, schedule, args);
+}
+
+#endif
