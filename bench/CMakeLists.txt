@@ -4,7 +4,8 @@ add_custom_target(bench)
 if(C2D_WITH_CUDA)
   # These take minutes to compile, so only the benchmark builds them.
   file(GLOB everyday_specs CONFIGURE_DEPENDS specs/*.yaml)
-  cuda2d_add_library(bench_specs PYTHON SPECS ${everyday_specs})
+  cuda2d_add_library(bench_specs PYTHON SPECS ${everyday_specs} ../specs/filters.yaml
+    ../specs/mandelbrot.yaml)
   set_target_properties(bench_specs PROPERTIES EXCLUDE_FROM_ALL ON)
   add_dependencies(bench bench_specs)
 

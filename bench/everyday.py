@@ -14,7 +14,7 @@ from job import Job, Tensors, as_tuple
 from results import SMALL
 from torch import Tensor
 
-FAMILIES = ["everyday_tensors", "everyday_images", "everyday_science"]
+FAMILIES = ["everyday_tensors", "everyday_images", "everyday_science", "everyday_programs"]
 
 Maker = TypeVar("Maker", bound=Callable[..., Job])
 
@@ -62,6 +62,7 @@ def beside(
 ) -> Job:
     """`outputs` names the formula's results. One that is an input too is updated in a copy.
 
+    `spec` may have the op's name after a dot, if that is not `run`.
     `arguments` are the op's params, and the arrays that it takes in another form than the formula.
     """
     results = zip(outputs.split(), as_tuple(formula(*inputs.values())), strict=True)
@@ -69,5 +70,6 @@ def beside(
         name: inputs[name].clone() if name in inputs else result.new_zeros(result.shape)
         for name, result in results
     }
-    ours = partial(importlib.import_module(spec).run, **(inputs | out | arguments))
+    module, _, op = spec.partition(".")
+    ours = partial(getattr(importlib.import_module(module), op or "run"), **(inputs | out | arguments))
     return Job([*inputs.values()], (*out.values(),), formula, others={"ours": ours}, error=error)

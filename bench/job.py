@@ -21,12 +21,14 @@ class Job:
     formula: Callable[..., Tensors]  # of the inputs; run eagerly, it gives the expected result
     eager: Callable[..., object] | None = None  # a better eager form, which takes out=
     is_compiled: bool = True
+    is_only_reference: bool = False  # nobody would run the formula, so it is not timed
     free_inputs: list[Tensor] = field(default_factory=list)  # not counted as traffic
     extra_bytes: int = 0
     # Ours, unless bench_gpu times that, and libraries. Each fills `out`, or returns its result.
     others: dict[str, Call] = field(default_factory=dict)
     differing: list[str] = field(default_factory=list)  # those that work by other rules, unchecked
     error: float = 0  # that a result may have, beyond its type's rounding
+    strays: float = 0  # the share of the results that may be off by more
 
     def needed_bytes(self) -> int:
         moved = [*self.inputs, *as_tuple(self.out)]

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 SMALL = "small jobs"  # the group whose calls are timed in a graph, without the host's cost
+NOT_PEERS = "ours", "tutorial", "three ops"
 LEVEL = 1.03  # times that differ by less count as the same
 
 
@@ -40,7 +41,7 @@ def leads(results: list[Result]) -> list[Lead]:
     found = []
     for ours in (result for result in kernels if result.contender == "ours"):
         others = [result for result in kernels if result.workload == ours.workload]
-        peers = [result for result in others if result.contender not in ("ours", "tutorial")]
+        peers = [result for result in others if result.contender not in NOT_PEERS]
         if peers:
             best = max(peers, key=lambda peer: peer.score)
             found.append(Lead(ours.workload, best.contender, ours.score / best.score))

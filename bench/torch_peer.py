@@ -31,18 +31,22 @@ def with_compiler(job: Job) -> Call:
     return partial(torch.compile(store, dynamic=False), job.out, *job.inputs, *job.free_inputs)
 
 
-def agree(found: Tensor, expected: Tensor, error: float) -> bool:
-    if not expected.is_floating_point():
+def agree(found: Tensor, expected: Tensor, job: Job) -> bool:
+    if expected.is_floating_point():
+        kind = torch.finfo(expected.dtype)
+        if kind.bits == 8:  # which has no arithmetic
+            found, expected = found.half(), expected.half()
+        is_near = torch.isclose(found, expected, max(2 * kind.eps, 1e-4), job.error + kind.tiny)
+    else:
         margin = int(expected.element_size() == 1)  # a byte may be rounded differently
-        return bool((found.long() - expected.long()).abs().max() <= margin)
-    kind = torch.finfo(expected.dtype)
-    return bool(torch.allclose(found, expected, max(2 * kind.eps, 1e-4), error + kind.tiny))
+        is_near = (found.long() - expected.long()).abs() <= margin
+    return bool(is_near.logical_not().sum() <= job.strays * expected.numel())
 
 
 def is_right(job: Job, call: Call, expected: tuple[Tensor, ...]) -> bool:
     result = call()
     pairs = zip(as_tuple(job.out if result is None else result), expected, strict=True)
-    return all(agree(found, wanted, job.error) for found, wanted in pairs)
+    return all(agree(found, wanted, job) for found, wanted in pairs)
 
 
 def in_a_graph(call: Call) -> Call:
@@ -55,8 +59,9 @@ def in_a_graph(call: Call) -> Call:
 
 def time_job(group: str, name: str, job: Job, stopwatch: Stopwatch) -> Iterator[Result]:
     expected = as_tuple(job.formula(*job.inputs, *job.free_inputs))
-    calls = job.others | {"PyTorch": with_eager(job)}
-    if job.is_compiled and group != "sweep":  # it would compile for each of 200 shapes
+    calls = job.others | ({} if job.is_only_reference else {"PyTorch": with_eager(job)})
+    # It would compile for each of the sweep's 200 shapes.
+    if job.is_compiled and not job.is_only_reference and group != "sweep":
         calls["torch.compile"] = with_compiler(job)
     for contender, call in calls.items():
         try:

@@ -20,12 +20,29 @@ static void rebind(Checker *checker, Cell *cell, int channel, const Value *value
     cell->is_unread[channel] = !cell->store;
 }
 
+typedef struct Search {
+    const Cell *cell;
+    const int *channels;
+    int count;
+    bool found;
+} Search;
+
+static bool note_assigned(void *context, const Value *value)
+{
+    Search *const search = context;
+    for (int k = 0; is_state(value) && k < search->count; k++)
+        search->found |= value->variable == search->cell->at[search->channels[k]]->variable;
+    return !search->found;
+}
+
 void assign_cell(Checker *checker, Cell *cell, const int *channels, Vector values)
 {
-    for (int k = 0; cell->is_changing && values.channels > 1 && k < values.channels; k++)
-        if (uses_state(values.at[k]))
-            values.at[k] = bind(checker, ROLE_LOCAL, format(checker->arena, "next_%s", cell->name),
-                                channels[k], values.at[k]);
+    for (int k = 1; cell->is_changing && k < values.channels; k++) {
+        Search earlier = {cell, channels, k, false};
+        walk_value(values.at[k], note_assigned, &earlier);
+        if (earlier.found)
+            values.at[k] = bind(checker, ROLE_LOCAL, format(checker->arena, "next_%s", cell->name), channels[k], values.at[k]);
+    }
     for (int k = 0; k < values.channels; k++) {
         if (cell->is_changing)
             emit(checker, checker->block,

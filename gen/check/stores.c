@@ -30,7 +30,10 @@ Store *find_store(Checker *checker, const Array *array, int64_t column, Span spa
         store->cell.at[c] = store->cell.at[c] ? store->cell.at[c] : old.at[c];
         store->sources[c] = NULL;
     }
+    const Stmt *const inner = checker->statement;
+    checker->statement = checker->compound; /* which the state is declared for */
     start_changes(checker, &store->cell);
+    checker->statement = inner;
     return store;
 }
 

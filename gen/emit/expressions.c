@@ -313,7 +313,7 @@ static const char *print_axis(const Printer *printer, Dimension dimension)
 
 const char *print_variable(Printer *printer, const Variable *variable)
 {
-    const char *const name = variable_name(printer->names, variable);
+    const char *const name = variable_name(printer->names, printer->plan, variable);
     const bool is_array = printer->jam && printer->jam->is_array[variable->number];
     return is_array ? format(printer->arena, "%s[nth]", name) : name;
 }

@@ -41,7 +41,7 @@ static void declare_array(JamPrinter *self, const Variable *variable)
     self->jam.is_array[variable->number] = true;
     const bool has_gaps = self->plan->device == ON_GPU && self->plan->is_guarded;
     add_line(self->printer, "%s %s[%s]%s;", variable->type->c_name,
-             variable_name(self->printer->names, variable), styles[self->plan->device].room,
+             variable_name(self->printer->names, self->printer->plan, variable), styles[self->plan->device].room,
              has_gaps ? " = {}" : "");
 }
 
@@ -111,7 +111,7 @@ static void print_separated(JamPrinter *self, const Statement *loop)
     in_line.statements = NULL;
     const char *const arguments[] = {
         "at",
-        variable_name(printer->names, result),
+        variable_name(printer->names, printer->plan, result),
         format(arena, "/*top=*/%s", print_expression(printer, window.loops[ROWS]->value)),
         format(arena, "/*bottom=*/%s", print_expression(printer, window.loops[ROWS]->last)),
         format(arena, "/*left=*/%s", print_expression(printer, window.loops[COLS]->value)),
@@ -120,8 +120,8 @@ static void print_separated(JamPrinter *self, const Statement *loop)
         print_lambda(arena, "", format(arena, "%s so_far, %s next", type, type), folded),
         print_lambda(arena, "&",
                      format(arena, "int nth, int64_t %s, int64_t %s",
-                            variable_name(printer->names, window.loops[ROWS]->variable),
-                            variable_name(printer->names, window.loops[COLS]->variable)),
+                            variable_name(printer->names, printer->plan, window.loops[ROWS]->variable),
+                            variable_name(printer->names, printer->plan, window.loops[COLS]->variable)),
                      print_expression(&in_line, window.nest.term)),
         NULL};
     add_line(printer, "c2d_fold_window</*keeps_order=*/%s>%s",
@@ -168,8 +168,7 @@ static void print_jammed_block(JamPrinter *self, Block block)
             print_statement(printer, statement);
         } else {
             while (end < block.count && !runs_once(plan, block.items[end]) &&
-                   !starts_separated(plan, block, end) &&
-                   block.items[end]->source == statement->source)
+                   !starts_separated(plan, block, end) && (block.items != plan->jammed.items || block.items[end]->source == statement->source))
                 end++;
             print_for_each_element(self, block, k, end);
         }

@@ -27,6 +27,16 @@ static bool is_free(const Namer *namer, const char *name)
            !is_reserved_symbol(namer->spec->reserved, name);
 }
 
+static int *count_for(Namer *namer, const char *key)
+{
+    int *count = map_get(&namer->chosen, key);
+    if (!count) {
+        count = NEW(namer->arena, int);
+        map_put(&namer->chosen, key, count);
+    }
+    return count;
+}
+
 const char *fresh_name(Namer *namer, const char *stem)
 {
     /* No suffix can free a name that has the runtime's prefix, as `c2d` with `_out` has. */
@@ -34,16 +44,9 @@ const char *fresh_name(Namer *namer, const char *stem)
         stem = format(namer->arena, "my_%s", stem);
     const char *name = stem;
     if (!is_free(namer, name)) {
-        const char *const key = format(namer->arena, "#%s", stem);
-        int *count = map_get(&namer->chosen, key);
-        if (!count) {
-            count = NEW(namer->arena, int);
-            *count = 1;
-            map_put(&namer->chosen, key, count);
-        }
-        do
-            name = format(namer->arena, "%s%s%d", stem, equal_ignoring_case(stem, "c2d") ? "" : "_",
-                          ++*count);
+        int *const count = count_for(namer, format(namer->arena, "#%s", stem));
+do
+            name = format(namer->arena, "%s%s%d", stem, equal_ignoring_case(stem, "c2d") ? "" : "_", ++*count + 1);
         while (!is_free(namer, name));
     }
     map_put(&namer->taken, name, name);
@@ -66,6 +69,12 @@ const char *name_for(Namer *namer, const char *stem, const char *suffix)
                        suffix);
 }
 
+/* Each of a plan's variables has a name of its own. The first `x` of every plan has the same. */
+static const char *nth_name(Namer *namer, int nth, const char *stem, const char *suffix)
+{
+    return name_by_key(namer, format(namer->arena, "%d %s%s variable", nth, stem, suffix), stem, suffix);
+}
+
 Namer op_namer(const Namer *file, const Program *program)
 {
     Namer namer = file_namer(file->arena, file->spec);
@@ -76,7 +85,7 @@ Namer op_namer(const Namer *file, const Program *program)
         name_for(&namer, array->name, "");
     FOR_EACH (Variable, variable, program->variables) {
         if (variable->role == ROLE_LOCAL && variable->channel < 0)
-            variable_name(&namer, variable);
+            nth_name(&namer, 1, variable->name, "");
     }
     return namer;
 }
@@ -91,16 +100,22 @@ const char *reduction_name(Namer *namer, const Reduction *reduction, const char 
                    : name;
 }
 
-const char *variable_name(Namer *namer, const Variable *variable)
+const char *variable_name(Namer *namer, const StagePlan *plan, const Variable *variable)
 {
     static const char *const channels[] = {"", "_x", "_y", "_z", "_w"};
-    const char *const channel = channels[variable->channel + 1];
-    /* Loops side by side may share a counter's name. */
-    const char *const key = variable->role == ROLE_COUNTER
-            ? format(namer->arena, "%d %s counter", variable->loop->depth, variable->name)
-            : format(namer->arena, "%p", (const void *)variable);
-    return name_by_key(namer, key, variable->name,
-                       variable->role == ROLE_STORED ? format(namer->arena, "%s_new", channel) : channel);
+    Arena *const arena = namer->arena;
+    if (variable->role == ROLE_COUNTER) /* loops side by side may share a name */
+        return name_by_key(namer, format(arena, "%d %s counter", variable->loop->depth, variable->name), variable->name, "");
+    const char *const key = format(arena, "%p %d", (const void *)plan, variable->number);
+    const char *name = map_get(&namer->chosen, key);
+    if (!name) {
+        const char *const channel = channels[variable->channel + 1];
+        const char *const suffix = variable->role == ROLE_STORED ? format(arena, "%s_new", channel) : channel;
+        int *const count = count_for(namer, format(arena, "%p %s%s", (const void *)plan, variable->name, suffix));
+        name = nth_name(namer, ++*count, variable->name, suffix);
+        map_put(&namer->chosen, key, name);
+    }
+    return name;
 }
 
 const char *table_name(Namer *file, const Table *table, const Type *type)
@@ -135,7 +150,7 @@ const char *input_name(Namer *namer, const StagePlan *plan, const Input *input)
     if (input->region || input->halo)
         return region_name(namer, plan, input);
     if (input->variable)
-        return variable_name(namer, input->variable);
+        return variable_name(namer, plan, input->variable);
     if (input->kind == INPUT_HISTORY)
         return name_for(namer, input->array->name, "_before");
     if (input->kind == INPUT_DRAW)

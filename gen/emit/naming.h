@@ -26,7 +26,7 @@ const char *name_for(Namer *namer, const char *stem, const char *suffix);
 const char *fresh_name(Namer *namer, const char *stem);
 
 const char *reduction_name(Namer *namer, const Reduction *reduction, const char *suffix);
-const char *variable_name(Namer *namer, const Variable *variable);
+const char *variable_name(Namer *namer, const StagePlan *plan, const Variable *variable);
 
 /* The function that gives a constant's entries in that type. */
 const char *table_name(Namer *file, const Table *table, const Type *type);

@@ -38,7 +38,7 @@ void print_loop_head(Printer *printer, const Statement *statement, const char *p
     const Loop *const loop = statement->variable->loop;
     const long long step = loop->step;
     const bool may_overflow = step > 0 ? loop->range.high + step > INT64_MAX : loop->range.low + step < INT64_MIN;
-    const char *const counter = variable_name(printer->names, statement->variable);
+    const char *const counter = variable_name(printer->names, printer->plan, statement->variable);
     const char *const first = print_expression(printer, statement->value);
     const char *const last = may_overflow ? print_bound(printer, statement->last) : print_test(printer, statement);
     if (pragma && !may_overflow)
@@ -90,14 +90,14 @@ static void print_scope(Printer *printer, const Statement *statement)
     add_line(printer, "{");
     print_nested(printer, statement, statement->body);
     add_line(printer, "}");
-    add_line(printer, "%s:;", variable_name(printer->names, statement->variable));
+    add_line(printer, "%s:;", variable_name(printer->names, printer->plan, statement->variable));
 }
 
 static void print_assignment(Printer *printer, const Statement *statement)
 {
     const Value *const value = statement->value;
     const char *const name = print_variable(printer, statement->variable);
-    const bool adds = value->kind == VALUE_OPERATOR && value->op->id == OP_ADD && value->is_plain &&
+    const bool adds = value->kind == VALUE_OPERATOR && value->op->id == OP_ADD && (value->is_plain || is_real(value->type)) &&
                       value->operands[0]->kind == VALUE_VARIABLE &&
                       value->operands[0]->variable == statement->variable;
     add_line(printer, "%s %s %s;", name, adds ? "+=" : "=",
@@ -127,11 +127,11 @@ static void print_declaration(Printer *printer, const Statement *statement)
         print_assignment(printer, statement);
     else if (variable->role == ROLE_LOCAL && may_be_shared(printer->plan, statement->value))
         add_line(printer, "const int32_t %s = c2d_kept_whole(%s);",
-                 variable_name(printer->names, variable),
+                 variable_name(printer->names, printer->plan, variable),
                  print_expression(printer, statement->value));
     else
         add_line(printer, "%s%s %s = %s;", variable->role == ROLE_STATE ? "" : "const ",
-                 variable->type->c_name, variable_name(printer->names, variable),
+                 variable->type->c_name, variable_name(printer->names, printer->plan, variable),
                  print_expression(printer, statement->value));
 }
 
@@ -186,7 +186,7 @@ void print_statement(Printer *printer, const Statement *statement)
         add_line(printer, "%s;", statement->kind == STATEMENT_BREAK ? "break" : "continue");
         break;
     case STATEMENT_LEAVE:
-        add_line(printer, "goto %s;", variable_name(printer->names, statement->variable));
+        add_line(printer, "goto %s;", variable_name(printer->names, printer->plan, statement->variable));
         break;
     case STATEMENT_FEED:
         add_line(printer, "*%s = %s;",

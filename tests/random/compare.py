@@ -9,7 +9,7 @@ import sys
 
 import numpy as np
 from operations import ULPS
-from ops import make_ops
+from programs import make_ops
 from views import SAME_AS, View, words
 from write_spec import spec_text
 

@@ -38,7 +38,9 @@ class Declarations:
         self.random, self.suffix = random, suffix
         self.is_jagged = random.random() < 0.35
         self.names_float64 = random.random() < 0.3
-        self.arrays, self.params = [], {}
+        self.arrays, self.params, self.definitions = [], {}, {}
+        self.constants = {}
+        self.longest_side = math.inf
         self.types = [scalar for scalar in TYPES if scalar is not F64 or self.names_float64]
         # Few types in an op make it likelier that wide packs and in-place calls come up.
         self.types = random.sample([*self.types, F32, F32, U8, I32], random.choice([1, 2, 4, 8]))
@@ -104,10 +106,24 @@ class Declarations:
             values = np.random.default_rng(self.random.getrandbits(32))
             value = random_values(values, F32 if scalar.promoted is F32 else scalar, 1)[0].item()
         name = f"p{self.suffix}_{len(self.params)}"
-        self.params[name] = scalar, _c_constant(scalar, value)
-        if scalar.is_real and scalar.size == 2:
+        self.params[name] = scalar.name, _c_constant(scalar, value)
+        if scalar.is_real and scalar.size < 4:
             return Expr(name, scalar, lambda _: convert(np.array([[value]], np.float32), scalar))
         return constant(name, scalar, value)
+
+    def add_table_param(self, scalar, values):
+        name = f"p{self.suffix}_{len(self.params)}"
+        c_type = f"{scalar.name}_t" if not scalar.is_real else "double" if scalar is F64 else "float"
+        scalars = ", ".join(_c_constant(scalar, value.item()) for value in values.flat)
+        sizes = "".join(f"[{size}]" for size in values.shape)
+        self.params[name] = scalar.name + sizes, f"(const {c_type}[]){{{scalars}}}"
+        return name
+
+    def _shape(self, random):
+        while True:
+            shape = self.fixed or random_shape(random, self.is_jagged)
+            if shape.lengths.max(initial=shape.rows) <= self.longest_side:
+                return shape
 
     def random_case(self, random):
         tables = {
@@ -116,7 +132,7 @@ class Declarations:
                 np.array([random.randrange(5) for _ in range(random.randrange(7))], int), None
             ),
         }
-        case = Case(self.fixed or random_shape(random, self.is_jagged), tables)
+        case = Case(self._shape(random), tables)
         values = np.random.default_rng(random.getrandbits(32))
         for array in self.arrays:
             count = array.shape_in(case).starts[-1]

@@ -1,6 +1,6 @@
 """Random ops: their statements, and what each target must hold afterwards."""
 
-import random as random_module
+
 import re
 
 import numpy as np
@@ -11,21 +11,27 @@ from grower import Context, Grower
 from places import FULL, PER_ROW, Places
 from scalars import BOOL, F64, clamp_to
 
-OPS_PER_SPEC = 20
+
 
 
 class Op:
+    along = None
+    grower_class = Grower
+
     def __init__(self, random, number):
         self.name = f"op{number}"
         self.random = random
         self.declarations = Declarations(random, number)
-        self.grower = Grower(random, self.declarations)
+        self.grower = self.grower_class(random, self.declarations)
         self.statements = ["let unused = double(0)"] * self.declarations.names_float64
         self.inexact = set()  # targets that hold a library function's value
         self.columns = {}  # for a target of which one column is assigned: that column and its value
         self.channels = random.choice([1, 1, 1, 1, 2, 3, 3, 4])
         self._add_target(FULL)  # which also gives every size a bare use
-        if random.random() < 0.06:
+        self._grow()
+
+    def _grow(self):
+        if self.random.random() < 0.06:
             self._assign_column()
         else:
             self._add_statements()
@@ -135,11 +141,21 @@ class Op:
         self.statements.append(f"{target.name}[i][{column}] = {value.text}")
         self.columns[target] = column, self.grower.rules.convert(value, target.type)
 
+    def called(self):
+        """The head and the lines of each function that the op calls, at whatever depth."""
+        text, found = "\n".join(self.statements), []
+        for name, (head, lines) in reversed(self.declarations.definitions.items()):
+            if f"{name}(" in text:
+                found.append((head, lines))
+                text += "\n".join(["", *lines])
+        return found
+
     def mentions(self, name):
-        return any(re.search(rf"\b{name}\b", statement) for statement in self.statements)
+        lines = self.statements + [line for _, body in self.called() for line in body]
+        return any(re.search(rf"\b{name}\b", line) for line in lines)
 
     def writes(self, array):
-        return any(re.match(rf"{array.name}\b", statement) for statement in self.statements)
+        return any(re.match(rf" *{array.name}\b", statement) for statement in self.statements)
 
     def expected(self, case, array):
         if not self.writes(array):
@@ -154,6 +170,3 @@ class Op:
         return result
 
 
-def make_ops(seed):
-    with np.errstate(all="ignore"):
-        return [Op(random_module.Random(f"{seed} {n}"), n) for n in range(OPS_PER_SPEC)]

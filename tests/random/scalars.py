@@ -12,7 +12,7 @@ import numpy as np
 class Type:
     name: str
     code: int  # its c2d_type
-    dtype: type  # 16-bit reals are held as float32
+    dtype: type  # narrower reals are held as float32
     size: int
     spellings: tuple
 
@@ -42,7 +42,7 @@ class Type:
         return self.lowest <= integer <= self.highest
 
 
-TYPES = BOOL, I8, I16, I32, I64, U8, U16, U32, U64, F16, BF16, F32, F64 = (
+TYPES = BOOL, I8, I16, I32, I64, U8, U16, U32, U64, F16, BF16, E4M3, E5M2, F32, F64 = (
     Type("bool", 1, np.bool_, 1, ("bool",)),
     Type("int8", 2, np.int8, 1, ("int8", "i8", "int8_t")),
     Type("int16", 3, np.int16, 2, ("int16", "short")),
@@ -54,6 +54,8 @@ TYPES = BOOL, I8, I16, I32, I64, U8, U16, U32, U64, F16, BF16, F32, F64 = (
     Type("uint64", 9, np.uint64, 8, ("uint64", "size_t")),
     Type("float16", 10, np.float32, 2, ("float16", "half")),
     Type("bfloat16", 11, np.float32, 2, ("bfloat16", "bf16")),
+    Type("float8_e4m3", 14, np.float32, 1, ("float8_e4m3",)),
+    Type("float8_e5m2", 15, np.float32, 1, ("float8_e5m2",)),
     Type("float32", 12, np.float32, 4, ("float32", "float")),
     Type("float64", 13, np.float64, 8, ("float64", "double")),
 )
@@ -62,13 +64,32 @@ TYPES = BOOL, I8, I16, I32, I64, U8, U16, U32, U64, F16, BF16, F32, F64 = (
 assert np.finfo(np.longdouble).nmant >= 63
 
 
-def _round_to_16_bits(exact, target):
+def _rounded(exact, digits, least_exponent):
+    step = np.ldexp(np.longdouble(1), np.maximum(np.frexp(exact)[1], least_exponent) - digits)
+    return np.rint(exact / step) * step
+
+
+def _round_to_narrow(exact, target):
+    if target.size == 1:
+        digits, least_exponent, greatest = (4, -5, 448) if target is E4M3 else (3, -13, 57344)
+        return _rounded(exact.clip(-greatest, greatest), digits, least_exponent).astype(np.float32)
     digits, least_exponent, greatest = (
         (11, -13, 65504) if target is F16 else (8, -125, 255 * 2**120)
     )
-    step = np.ldexp(np.longdouble(1), np.maximum(np.frexp(exact)[1], least_exponent) - digits)
-    rounded = np.rint(exact / step) * step
+    rounded = _rounded(exact, digits, least_exponent)
     return np.where(abs(rounded) > float(greatest), rounded * np.inf, rounded).astype(np.float32)
+
+
+def _all_float8(scalar):
+    """The value of each of the 256 codes."""
+    codes = np.arange(128)
+    if scalar is E5M2:
+        values = (codes << 8).astype(np.uint16).view(np.float16)
+    else:
+        exponent, fraction = codes >> 3, codes & 7
+        values = np.ldexp(fraction + 8.0 * (exponent > 0), np.maximum(exponent, 1) - 10)
+        values[127] = np.nan
+    return np.concatenate([values, -values]).astype(np.float32)
 
 
 def convert(values, target):
@@ -78,7 +99,7 @@ def convert(values, target):
         return values.astype(target.dtype)
     exact = values.astype(np.longdouble)
     if target.is_real:
-        return _round_to_16_bits(exact, target) if target.size == 2 else exact.astype(target.dtype)
+        return _round_to_narrow(exact, target) if target.size < 4 else exact.astype(target.dtype)
     return clamp_to(np.trunc(exact), target)
 
 
@@ -89,6 +110,9 @@ def clamp_to(values, target):
 
 
 def to_memory(values, scalar):
+    if scalar in (E4M3, E5M2):
+        codes = np.searchsorted(_all_float8(scalar)[:128], abs(values)) + 128 * np.signbit(values)
+        return np.where(np.isnan(values), 127, codes).astype(np.uint8).tobytes()
     if scalar is BF16:
         quiet = np.where(np.isnan(values), np.float32("nan"), values)
         return (np.ascontiguousarray(quiet).view(np.uint32) >> 16).astype(np.uint16).tobytes()
@@ -96,6 +120,8 @@ def to_memory(values, scalar):
 
 
 def from_memory(memory, scalar):
+    if scalar in (E4M3, E5M2):
+        return _all_float8(scalar)[np.frombuffer(memory, np.uint8)]
     if scalar is BF16:
         return (np.frombuffer(memory, np.uint16).astype(np.uint32) << 16).view(np.float32)
     if scalar is F16:

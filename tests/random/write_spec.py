@@ -6,7 +6,7 @@ Writes random_SEED.yaml, and the C file through which driver.c calls its ops.
 import sys
 from pathlib import Path
 
-from ops import make_ops
+from programs import make_ops
 
 
 def declaration(array):
@@ -20,10 +20,16 @@ def spec_text(ops):
     lines = ["name: fuzzed", "arrays:"]
     lines += [declaration(array) for op in ops for array in op.declarations.arrays]
     lines.append("params:")
-    lines += [f"  {name}: {p[0].name}" for op in ops for name, p in op.declarations.params.items()]
+    lines += [f"  {name}: {p[0]}" for op in ops for name, p in op.declarations.params.items()]
+    lines.append("constants:")
+    lines += [f"  {name}: {text}" for op in ops for name, text in op.declarations.constants.items()]
+    lines.append("functions:")
+    for head, body in (definition for op in ops for definition in op.called()):
+        lines += [f"  {head}: |", *(f"    {line}" for line in body)]
     lines.append("ops:")
     for op in ops:
-        lines += [f"  {op.name}: |", *(f"    {statement}" for statement in op.statements)]
+        lines += [f"  {op.name}:", *[f"    along: {op.along}"] * bool(op.along), "    do: |"]
+        lines += [f"      {statement}" for statement in op.statements]
     return "\n".join(lines) + "\n"
 
 

@@ -25,5 +25,6 @@
 /* An op's functions all take its arguments, whether or not their part of it needs them. */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 #pragma GCC diagnostic ignored "-Wunused-variable"
+#pragma GCC diagnostic ignored "-Wunused-but-set-variable"
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef C2D_SCHEDULE_LINES_CUH
 #define C2D_SCHEDULE_LINES_CUH
 
+#include "cuda2d/schedule/bundles.h"
 #include "cuda2d/schedule/grid.cuh"
 #include "cuda2d/thread/history.cuh"
 #include "cuda2d/thread/slice.cuh"

@@ -1,0 +1,185 @@
+"""Expressions that need declarations of their own: constants, tables and calls, and their kin."""
+
+from dataclasses import replace
+from functools import partial
+
+import folds
+import numpy as np
+import operations
+from expressions import Expr, IllTyped, channel_of, combine, literal
+from grower import COLUMN, ROW, Grower, integer
+from places import FULL
+from scalars import BOOL, F32, F64, I32, I64, TYPES, U64, from_memory, random_values, to_memory
+from statements import Writer
+
+
+class ExtraGrower(Grower):
+    def __init__(self, random, declarations):
+        super().__init__(random, declarations)
+        self.calls_left = 4
+        self.names = 0
+
+    def new_name(self, stem):
+        self.names += 1
+        return f"{stem}{self.declarations.suffix}_{self.names}"
+
+    def _branch(self, context):
+        forms = [self._entry, self._param_entry, self._bitcast, self._dot, self._swizzle]
+        forms += [self._extreme, self._draw, self._own_call, self._own_call, self._pipeline]
+        if self.random.random() < 0.3:
+            return self.random.choice(forms)(context.deeper())
+        return super()._branch(context)
+
+    def _looked_up_in(self, name, values, scalar, context):
+        indices = [self.rules.convert(self._any_index(context), I64) for _ in values.shape]
+        # A constant index must be inside, and adding i - i hides that it is one.
+        text = "".join(f"[int64({index.text}) + i - i]" for index in indices)
+
+        def entries(*at):
+            return values[tuple(k.clip(0, n - 1) for k, n in zip(at, values.shape, strict=True))]
+
+        if not context.scope.rows:
+            raise IllTyped
+        return combine(name + text, scalar, entries, indices)
+
+    def _table_shape(self):
+        return self.random.choice([(1,), (5,), (12,), (2, 3)])
+
+    def _entry(self, context):
+        random, name, shape = self.random, self.new_name("c"), self._table_shape()
+        pool = random.choice([[1, -4, 9], [3, 2**40, -1], [0, 2**63 + 5], [0.1, -2.5, 7.0]])
+        entries = np.array([random.choice(pool) for _ in range(np.prod(shape))], object).reshape(shape)
+        self.declarations.constants[name] = str(entries.tolist())
+        if random.random() < 0.3:
+            at = tuple(random.randrange(size) for size in shape)
+            return literal(name + "".join(f"[{k}]" for k in at), entries[at])
+        other = self.typed(context)
+        if isinstance(pool[0], float):
+            scalar = self.rules.common_type([literal("", 0.5), other])
+        else:
+            scalar = next(t for t in (I32, I64, U64) if all(map(t.holds, entries.flat)))
+        entry = self._looked_up_in(name, entries.astype(scalar.dtype), scalar, context)
+        if other.exact:
+            raise IllTyped
+        return self.rules.binary(random.choice("+*<"), entry, other)
+
+    def _param_entry(self, context):
+        scalar = self.random.choice([t for t in self.declarations.types if t is not BOOL] or [F32])
+        values = np.random.default_rng(self.random.getrandbits(32))
+        values = random_values(values, scalar, self._table_shape())
+        if scalar.size == 1 and scalar.is_real:  # whose infinities a store would clamp
+            values = np.nan_to_num(values, nan=np.nan, posinf=1, neginf=-1)
+        return self._looked_up_in(self.declarations.add_table_param(scalar, values), values, scalar, context)
+
+    def _bitcast(self, context):
+        usable = [t for t in TYPES[1:] if t is not F64 or self.declarations.names_float64]
+        source = self.random.choice(usable)
+        target = self.random.choice([t for t in usable if t.size == source.size])
+        x = self.typed(context)
+        if source.is_real:  # a NaN's bits are not promised
+            x = self.rules.cast("int", I32, x, True)
+        x = self.rules.cast(source.name, source, x, True)
+
+        def same_bits(values):
+            return from_memory(to_memory(values, source), target).reshape(values.shape)
+
+        return combine(f"bitcast({target.name}, {x.text})", target, same_bits, [replace(x, exact=None)])
+
+    def _several(self, context):
+        return self.typed(replace(context, channels=self.random.randint(2, 4)))
+
+    def _dot(self, context):
+        a = self._several(context)
+        b = self.typed(replace(context, channels=a.channels))
+        products = self.rules.binary("*", a, b)
+        total = channel_of(products, 0)
+        for channel in range(1, products.channels):
+            total = self.rules.binary("+", total, channel_of(products, channel))
+        return total.named(f"dot({a.text}, {b.text})")
+
+    def _swizzle(self, context):
+        x = self._several(context)
+        if x.channels == 1 or context.channels == 1 or x.exact:
+            raise IllTyped
+        order = [self.random.randrange(x.channels) for _ in range(context.channels)]
+        text = channel_of(x, 0).text[:-1] + "".join("rgba"[k] for k in order)
+        return Expr(text, x.type, lambda places: x.at(places)[:, order], len(order))
+
+    def _extreme(self, context):
+        name = self.random.choice(["min", "max"])
+        arguments = [self.typed(context)] + [self.any(context) for _ in range(self.random.choice([2, 4]))]
+        result, *others = arguments if all(x.type is BOOL for x in arguments) else self.rules.unify(arguments)
+        for other in others:
+            result = self.rules.call(name, [result, other])
+        return result.named(f"{name}({', '.join(x.text for x in arguments)})")
+
+    def _draw(self, context):
+        seed, start = self.declarations.add_param(U64), self._any_index(context)
+        if context.scope == FULL and self.random.random() < 0.7:
+            start = self.rules.binary("+", self.rules.binary("*", ROW, self._row_offset()), COLUMN)
+        words = [self.rules.convert(x, U64) for x in (seed, start)]
+        return combine(f"random({seed.text}, {start.text})", F32, operations.random, words)
+
+    def _define(self, parameters, lines):
+        name = self.new_name("f")
+        self.declarations.definitions[name] = f"{name}({', '.join(parameters)})", lines
+        return name
+
+    def _own_call(self, context):
+        """A function with statements, whose parameters are this call's arguments by other names."""
+        if self.calls_left <= 0 or context.scope != FULL:
+            raise IllTyped
+        self.calls_left -= 1
+        arguments = {self.new_name("z"): self.any(context) for _ in range(self.random.randrange(3))}
+        callers, reductions = self.named, self.reductions_left
+        arrays = {array.name for array in self.declarations.arrays}
+        self.named = {name: known for name, known in callers.items() if name in arrays}
+        self.named |= {name: (x.named(name), FULL) for name, x in arguments.items()}
+        self.reductions_left = 0
+        try:
+            lines, result = Writer(self, replace(context, counters=())).function()
+        finally:
+            self.named, self.reductions_left = callers, reductions
+        texts = ", ".join(x.text for x in arguments.values())
+        return result.named(f"{self._define(arguments, lines)}({texts})")
+
+    def _stencil(self, tap):
+        """A few taps around [i][j], written out or in a loop."""
+        random, rules = self.random, self.rules
+
+        def near(axis):
+            return rules.binary("+", axis, integer(random.randint(-2, 2)))
+
+        if random.random() < 0.4:
+            counter, indices = self._counter(), [ROW, COLUMN]
+            axis = random.randrange(2)
+            indices[axis] = rules.binary("-", indices[axis], counter)
+            bounds = self._wide_bound(random.randint(-4, -1)), self._wide_bound(random.randint(1, 4))
+            return folds.window(rules, random.choice(["sum", "max"]), counter.text, *bounds, tap(*indices))
+        total = tap(near(ROW), near(COLUMN))
+        for _ in range(random.randint(3, 5)):
+            total = rules.binary(random.choice("+-"), total, tap(near(ROW), near(COLUMN)))
+        return total
+
+    def _shifted(self, body):
+        name = self._define(["i", "j"], [body.text])
+
+        def call(row, col):
+            def compute(places):
+                i, j = np.broadcast_arrays(row.at(places), col.at(places))
+                return body.at(replace(places, i=i, j=j, known={}))
+
+            return Expr(f"{name}({row.text}, {col.text})", body.type, compute, body.channels)
+
+        return call
+
+    def _pipeline(self, context):
+        """Stencils of stencils, whose calls neighbours share."""
+        if self.calls_left <= 0 or context.scope != FULL or context.counters:
+            raise IllTyped
+        self.calls_left -= 2
+        array = self._neighbourly(self._channels(context))
+        value = self._stencil(partial(self._read, array))
+        for _ in range(self.random.randint(1, 2)):
+            value = self._stencil(self._shifted(value))
+        return value

@@ -1,0 +1,113 @@
+"""Random ops with branches, loops and functions, some of which are recurrences."""
+
+import random as random_module
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from expressions import Expr, IllTyped
+from extras import ExtraGrower
+from grower import Context
+from ops import Op
+from places import FULL, Places, read
+from statements import Code, Run, Writer, held, in_turn
+
+OPS_PER_SPEC = 20
+
+
+class Program(Op):
+    grower_class = ExtraGrower
+
+    def _grow(self):
+        random, grower = self.random, self.grower
+        self.targets = [self.declarations.arrays[0], *[self._add_target(FULL) for _ in range(random.randrange(2))]]
+        self._prepare()
+        grower.reductions_left = 0
+        for target in self.targets:
+            grower.named[target.name] = held(target.name, target.type, target.channels), FULL
+        named = grower.named
+        self.code = None
+        while not self.code:
+            grower.named = dict(named)
+            try:
+                self.code = self._body(Writer(grower, Context(FULL, 2, self.channels)))
+            except IllTyped:
+                continue
+        self.statements += self.code.lines
+
+    def _prepare(self):
+        """A reduction cannot stand in a body, but its result can."""
+        try:
+            value = self.grower.reduction(self._context(FULL, self.channels))
+        except IllTyped:
+            return
+        self.statements.append(f"let whole = {value.text}")
+        self.grower.named["whole"] = value.named("whole"), FULL
+
+    def _store(self, writer, target, value=None):
+        old = self.grower.named[target.name][0]
+        if value and value.channels in (1, target.channels):
+            text, new = f"= {value.text}", self.grower.rules.convert(value, target.type)
+        else:
+            text, new = self._right_side(old, replace(writer.context, channels=target.channels))
+        return Code([f"{target.name} {text}"], lambda run: run.assign(target.name, run.value(new)))
+
+    def _body(self, writer):
+        writer.stores = [partial(self._store, writer, target) for target in self.targets]
+        code, value = writer.with_cells(2)
+        last = self._store(writer, self.targets[0], value)
+        return in_turn([code, writer._if(0, last) if self.random.random() < 0.4 else last])
+
+    def _run(self, places, rows):
+        """Gives the targets' new values at the places, which are these rows of the case's values."""
+        run = Run.at(places)
+        run.places.counters |= {target.name: places.case.values[target][rows] for target in self.targets}
+        self.code.run(run)
+        return {target: run.places.counters[target.name] for target in self.targets}
+
+    def expected(self, case, array):
+        if not self.writes(array):
+            return case.values[array]
+        return self._run(Places.over(case, FULL), slice(None))[array]
+
+
+class Recurrence(Program):
+    def _prepare(self):
+        self.along = self.random.choice(["j", "-j", "i", "-i"])
+        self.declarations.longest_side = 140
+        self.grower.calls_left = 1
+        target = self.targets[0]
+        object.__setattr__(target, "border", 1)
+        for distance in self.random.sample([1, 1, 2, 3, 8], 2):
+            offset = distance if "-" in self.along else -distance
+            down, right = (offset, 0) if "i" in self.along else (0, offset)
+
+            def compute(places, down=down, right=right):
+                return read(places.counters["so far"], target, places.i + down, places.j + right)
+
+            text = f"{target.name}[i + {down}][j + {right}]"
+            self.earlier = Expr(text, target.type, compute, target.channels)
+            self.grower.named[text] = self.earlier, FULL
+
+    def _store(self, writer, target, value=None):
+        mixed = value and self.grower.rules.binary(self.random.choice("+-"), value, self.earlier)
+        return super()._store(writer, target, mixed)
+
+    def expected(self, case, array):
+        if not self.writes(array):
+            return case.values[array]
+        places = Places.over(case, FULL)
+        so_far = replace(case, values={target: case.values[target].copy() for target in self.targets})
+        turns = (places.i if "i" in self.along else places.j)[:, 0] * (-1 if "-" in self.along else 1)
+        for turn in np.unique(turns):
+            rows = turns == turn
+            line = Places(case, places.i[rows], places.j[rows], {"so far": so_far})
+            for target, values in self._run(line, rows).items():
+                so_far.values[target][rows] = values
+        return so_far.values[array]
+
+
+def make_ops(seed):
+    kinds = [Op] * 5 + [Program] * 3 + [Recurrence] * 2
+    with np.errstate(all="ignore"):
+        return [kinds[n % len(kinds)](random_module.Random(f"{seed} {n}"), n) for n in range(OPS_PER_SPEC)]
