@@ -71,5 +71,7 @@ def beside(
         for name, result in results
     }
     module, _, op = spec.partition(".")
-    ours = partial(getattr(importlib.import_module(module), op or "run"), **(inputs | out | arguments))
+    ours = partial(
+        getattr(importlib.import_module(module), op or "run"), **(inputs | out | arguments)
+    )
     return Job([*inputs.values()], (*out.values(),), formula, others={"ours": ours}, error=error)

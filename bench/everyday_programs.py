@@ -44,7 +44,9 @@ def second_order(op: str, axis: int, rows: int, cols: int) -> Job:
         y = torch.zeros_like(x)
         for lag in range(32):
             length = x.shape[axis] - lag
-            y.narrow(axis, lag, length).add_(x.narrow(axis, 0, length), alpha=(lag + 1) / 2 ** (lag + 2))
+            y.narrow(axis, lag, length).add_(
+                x.narrow(axis, 0, length), alpha=(lag + 1) / 2 ** (lag + 2)
+            )
         return y
 
     job = beside(f"second_order.{op}", formula, {"x": normal(float32, rows, cols)}, "y", 1e-5)
@@ -52,8 +54,12 @@ def second_order(op: str, axis: int, rows: int, cols: int) -> Job:
     return job
 
 
-workload(GROUP, "second-order recurrence along j, float32 {} x {}", 16384, 8192)(partial(second_order, "along_j", 1))
-workload(GROUP, "second-order recurrence along i, float32 {} x {}", 16384, 8192)(partial(second_order, "along_i", 0))
+workload(GROUP, "second-order recurrence along j, float32 {} x {}", 16384, 8192)(
+    partial(second_order, "along_j", 1)
+)
+workload(GROUP, "second-order recurrence along i, float32 {} x {}", 16384, 8192)(
+    partial(second_order, "along_i", 0)
+)
 
 
 @workload(GROUP, "Harris corners, float32 {} x {}", 10000, 12000)
@@ -67,7 +73,10 @@ def harris(rows: int, cols: int) -> Job:
 
     grey = normal(float32, rows, cols)
     job = beside("filters.harris", formula, {"grey": grey}, "result", 1e-4)
-    ops, (gx, gy, xx, xy, yy) = importlib.import_module("harris_in_three"), normal(float32, 5, rows, cols)
+    ops, (gx, gy, xx, xy, yy) = (
+        importlib.import_module("harris_in_three"),
+        normal(float32, 5, rows, cols),
+    )
 
     def in_three() -> None:
         ops.slopes(grey=grey, gx=gx, gy=gy)
@@ -86,23 +95,36 @@ def unsharp(rows: int, cols: int) -> Job:
         wide, weights = padded(planes, 3, "reflect"), list(enumerate([1, 6, 15, 20, 15, 6, 1]))
         across: Tensor = sum(w / 64 * wide[:, :, k : k + cols] for k, w in weights)
         blur = sum(w / 64 * across[:, k : k + rows] for k, w in weights)
-        return (planes + 0.7 * (planes - blur)).round().clamp(0, 255).permute(1, 2, 0).to(uint8).contiguous()
+        return (
+            (planes + 0.7 * (planes - blur))
+            .round()
+            .clamp(0, 255)
+            .permute(1, 2, 0)
+            .to(uint8)
+            .contiguous()
+        )
 
-    return beside("filters.unsharp", formula, {"photo": below(256, uint8, rows, cols, 3)}, "sharp", amount=0.7)
+    return beside(
+        "filters.unsharp", formula, {"photo": below(256, uint8, rows, cols, 3)}, "sharp", amount=0.7
+    )
 
 
 @workload(GROUP, "bilateral filter of 7 x 7, float32 {} x {}", 6000, 8000)
 def bilateral(rows: int, cols: int) -> Job:
     def formula(grey: Tensor) -> Tensor:
         total, weights = torch.zeros_like(grey), torch.zeros_like(grey)
-        taps = zip(product(range(-3, 4), repeat=2), window(padded(grey, 3, "replicate"), 7), strict=True)
+        taps = zip(
+            product(range(-3, 4), repeat=2), window(padded(grey, 3, "replicate"), 7), strict=True
+        )
         for (u, v), other in taps:
             weight = (-(u * u + v * v) / 8 - 2 * (other - grey) ** 2).exp()
             total, weights = total + weight * other, weights + weight
         return total / weights
 
     grey = normal(float32, rows, cols)
-    job = beside("filters.bilateral", formula, {"grey": grey}, "result", 1e-4, sigma_space=2, sigma_range=0.5)
+    job = beside(
+        "filters.bilateral", formula, {"grey": grey}, "result", 1e-4, sigma_space=2, sigma_range=0.5
+    )
     job.others["tutorial"] = tutorial("bilateral", as_tuple(job.out)[0], grey, 2, 0.5)
     return job
 
@@ -120,9 +142,14 @@ def mandelbrot(rows: int, cols: int) -> Job:
             z = z * z + c
         return steps
 
-    job = beside("mandelbrot.draw", formula, {}, "steps", corner=(left, top), spacing=spacing, limit=limit)
+    job = beside(
+        "mandelbrot.draw", formula, {}, "steps", corner=(left, top), spacing=spacing, limit=limit
+    )
     job.others["tutorial"] = tutorial("mandelbrot", as_tuple(job.out)[0], left, top, spacing, limit)
-    job.is_only_reference, job.strays = True, 0.01  # near the set's edge, any rounding changes the count
+    job.is_only_reference, job.strays = (
+        True,
+        0.01,
+    )  # near the set's edge, any rounding changes the count
     return job
 
 
@@ -141,8 +168,10 @@ def philox(seed: int, count: int) -> Tensor:
     for turn in range(10):
         first, second = 0xD2511F53 * words[0], 0xCD9E8D57 * words[2]
         words = [
-            (second >> 32 ^ words[1] ^ seed + turn * 0x9E3779B9) & low, second & low,
-            (first >> 32 ^ words[3] ^ turn * 0xBB67AE85) & low, first & low,
+            (second >> 32 ^ words[1] ^ seed + turn * 0x9E3779B9) & low,
+            second & low,
+            (first >> 32 ^ words[3] ^ turn * 0xBB67AE85) & low,
+            first & low,
         ]
     return (torch.stack(words, 1) >> 8) / 2**24
 
@@ -155,6 +184,11 @@ def dropout(rows: int, cols: int) -> Job:
     x = normal(bfloat16, rows, cols)
     job = beside("dropout", formula, {"x": x}, "y", share=0.25, seed=7)
     job.others["PyTorch"] = partial(functional.dropout, x, 0.25)
-    job.others["torch.compile"] = partial(torch.compile(lambda x: functional.dropout(x, 0.25), dynamic=False), x)
-    job.is_only_reference, job.differing = True, ["PyTorch", "torch.compile"]  # which draw their own
+    job.others["torch.compile"] = partial(
+        torch.compile(lambda x: functional.dropout(x, 0.25), dynamic=False), x
+    )
+    job.is_only_reference, job.differing = (
+        True,
+        ["PyTorch", "torch.compile"],
+    )  # which draw their own
     return job

@@ -15,7 +15,7 @@ bool compile_spec(Diagnostics *diagnostics, const struct ReservedNames *reserved
     if (diagnostics->error_count)
         return false;
     FOR_EACH (Program, program, programs) {
-lower(program, dump);
+        lower(program, dump);
         Plan *const plan = plan_program(program);
         PUSH(diagnostics->arena, compiled->plans, plan);
         if (dump)

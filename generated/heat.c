@@ -48,10 +48,9 @@ typedef struct {
 C2D_FUNCTION void heat_step_element(c2d_near u, float rate, float *next_out)
 {
 #define u(...) C2D_NEAR(float, u, __VA_ARGS__)
-    /* next = u + rate * (u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1] - 4 * u) */
-    *next_out = u(0, 0) +
-                c2d_mul_f32(rate,
-                            u(-1, 0) + u(1, 0) + u(0, -1) + u(0, 1) - c2d_mul_f32(4.0f, u(0, 0)));
+    /* next = u + rate * (around(u) - 4 * u) */
+    const float around = u(-1, 0) + u(1, 0) + u(0, -1) + u(0, 1);
+    *next_out = u(0, 0) + c2d_mul_f32(rate, around - c2d_mul_f32(4.0f, u(0, 0)));
 #undef u
 }
 
@@ -108,11 +107,12 @@ typedef struct {
 C2D_FUNCTION void heat_jacobi_element_1(c2d_near u, float *all_max_term, float *next_out)
 {
 #define u(...) C2D_NEAR(float, u, __VA_ARGS__)
-    /* next = 0.25 * (u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1]) */
-    const float next_new = c2d_mul_f32(0.25f, u(-1, 0) + u(1, 0) + u(0, -1) + u(0, 1));
+    /* next = 0.25 * around(u) */
+    const float around = u(-1, 0) + u(1, 0) + u(0, -1) + u(0, 1);
+    const float next_new = c2d_mul_f32(0.25f, around);
     /* residual = all_max(abs(next - u)) */
     *all_max_term = c2d_abs_f32(next_new - u(0, 0));
-    /* next = 0.25 * (u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1]) */
+    /* next = 0.25 * around(u) */
     *next_out = next_new;
 #undef u
 }

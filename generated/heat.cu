@@ -60,10 +60,9 @@ typedef struct {
 
 static C2D_DEVICE void heat_step_element(c2d_around<float> u, float rate, float *next_out)
 {
-    /* next = u + rate * (u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1] - 4 * u) */
-    *next_out = u(0, 0) +
-                c2d_mul_f32(rate,
-                            u(-1, 0) + u(1, 0) + u(0, -1) + u(0, 1) - c2d_mul_f32(4.0f, u(0, 0)));
+    /* next = u + rate * (around(u) - 4 * u) */
+    const float around = u(-1, 0) + u(1, 0) + u(0, -1) + u(0, 1);
+    *next_out = u(0, 0) + c2d_mul_f32(rate, around - c2d_mul_f32(4.0f, u(0, 0)));
 }
 
 // Over H x W.
@@ -106,11 +105,12 @@ typedef struct {
 static C2D_DEVICE void heat_jacobi_element_1(c2d_around<float> u, float *all_max_term,
                                              float *next_out)
 {
-    /* next = 0.25 * (u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1]) */
-    const float next_new = c2d_mul_f32(0.25f, u(-1, 0) + u(1, 0) + u(0, -1) + u(0, 1));
+    /* next = 0.25 * around(u) */
+    const float around = u(-1, 0) + u(1, 0) + u(0, -1) + u(0, 1);
+    const float next_new = c2d_mul_f32(0.25f, around);
     /* residual = all_max(abs(next - u)) */
     *all_max_term = c2d_abs_f32(next_new - u(0, 0));
-    /* next = 0.25 * (u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1]) */
+    /* next = 0.25 * around(u) */
     *next_out = next_new;
 }
 

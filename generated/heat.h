@@ -44,7 +44,7 @@ c2d_status heat_create(heat_arrays *m, const heat_dims *dims, c2d_device device)
 void heat_destroy(heat_arrays *m);
 
 /*
- *     next = u + rate * (u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1] - 4 * u)
+ *     next = u + rate * (around(u) - 4 * u)
  *
  * rate: Stable up to 0.25.
  */
@@ -52,7 +52,7 @@ c2d_status heat_step(const heat_arrays *m, float rate, c2d_stream stream);
 
 /* One Jacobi step and its largest change, in a single pass.
  *
- *     next = 0.25 * (u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1])
+ *     next = 0.25 * around(u)
  *     residual = all_max(abs(next - u))
  */
 c2d_status heat_jacobi(const heat_arrays *m, c2d_stream stream);

@@ -66,7 +66,7 @@ typedef struct {
 
 C2D_FUNCTION void image_to_grey_element(const uint8_t *rgb, uint8_t *grey_out)
 {
-    /* grey = sat(0.299 * rgb.r + 0.587 * rgb.g + 0.114 * rgb.b) */
+    /* grey = sat(dot(luma, rgb)) */
     *grey_out = c2d_sat_f32_to_u8(c2d_mul_f32(0.299f, (float)rgb[0]) +
                                   c2d_mul_f32(0.587f, (float)rgb[1]) +
                                   c2d_mul_f32(0.114f, (float)rgb[2]));
@@ -121,16 +121,13 @@ typedef struct {
 C2D_FUNCTION void image_sobel_element(c2d_near grey, uint8_t *edges_out)
 {
 #define grey(...) C2D_NEAR(uint8_t, grey, __VA_ARGS__)
-    /* let left = grey[i - 1][j - 1] + 2 * grey[i][j - 1] + grey[i + 1][j - 1] */
-    const int32_t left = grey(-1, -1) + 2 * grey(0, -1) + grey(1, -1);
-    /* let right = grey[i - 1][j + 1] + 2 * grey[i][j + 1] + grey[i + 1][j + 1] */
-    const int32_t right = grey(-1, 1) + 2 * grey(0, 1) + grey(1, 1);
-    /* let above = grey[i - 1][j - 1] + 2 * grey[i - 1][j] + grey[i - 1][j + 1] */
-    const int32_t above = grey(-1, -1) + 2 * grey(-1, 0) + grey(-1, 1);
-    /* let below = grey[i + 1][j - 1] + 2 * grey[i + 1][j] + grey[i + 1][j + 1] */
-    const int32_t below = grey(1, -1) + 2 * grey(1, 0) + grey(1, 1);
-    /* edges = sat(abs(right - left) + abs(below - above)) */
-    *edges_out = (uint8_t)c2d_min_i32(c2d_abs_i32(right - left) + c2d_abs_i32(below - above), 255);
+    /* edges = sat(abs(column(j + 1) - column(j - 1)) + abs(line(i + 1) - line(i - 1))) */
+    const int32_t column = grey(-1, 1) + 2 * grey(0, 1) + grey(1, 1);
+    const int32_t column_2 = grey(-1, -1) + 2 * grey(0, -1) + grey(1, -1);
+    const int32_t line = grey(1, -1) + 2 * grey(1, 0) + grey(1, 1);
+    const int32_t line_2 = grey(-1, -1) + 2 * grey(-1, 0) + grey(-1, 1);
+    *edges_out = (uint8_t)c2d_min_i32(c2d_abs_i32(column - column_2) + c2d_abs_i32(line - line_2),
+                                      255);
 #undef grey
 }
 
@@ -227,7 +224,7 @@ C2D_FUNCTION void image_box_blur_untiled_element(c2d_view rgb_view, int32_t radi
                                                              (float)c2d_mul_i32(side, side)));
 }
 
-C2D_CPU_LOOP void image_box_blur_untiled_loop(const void *arguments, c2d_run run)
+static void image_box_blur_untiled_loop(const void *arguments, c2d_run run)
 {
     const image_box_blur_args args = *(const image_box_blur_args *)arguments;
     do {
@@ -450,7 +447,7 @@ typedef struct {
 C2D_FUNCTION void image_to_planes_element(const uint8_t *rgb, uint16_t *red_out,
                                           uint16_t *green_out, uint16_t *blue_out)
 {
-    /* let p = (rgb / 255.0 - vec(0.485, 0.456, 0.406)) / vec(0.229, 0.224, 0.225) */
+    /* let p = (rgb / 255.0 - mean) / deviation */
     const float p_x = c2d_div_by_shared_f32(c2d_div_by_shared_f32((float)rgb[0], 255.0f) - 0.485f,
                                             0.229f);
     const float p_y = c2d_div_by_shared_f32(c2d_div_by_shared_f32((float)rgb[1], 255.0f) - 0.456f,

@@ -94,7 +94,7 @@ typedef struct {
 
 static C2D_DEVICE void image_to_grey_element(const uint8_t *rgb, uint8_t *grey_out)
 {
-    /* grey = sat(0.299 * rgb.r + 0.587 * rgb.g + 0.114 * rgb.b) */
+    /* grey = sat(dot(luma, rgb)) */
     *grey_out = c2d_sat_f32_to_u8(c2d_mul_f32(0.299f, (float)rgb[0]) +
                                   c2d_mul_f32(0.587f, (float)rgb[1]) +
                                   c2d_mul_f32(0.114f, (float)rgb[2]));
@@ -135,16 +135,13 @@ typedef struct {
 
 static C2D_DEVICE void image_sobel_element(c2d_around<uint8_t> grey, uint8_t *edges_out)
 {
-    /* let left = grey[i - 1][j - 1] + 2 * grey[i][j - 1] + grey[i + 1][j - 1] */
-    const int32_t left = c2d_kept_whole(grey(-1, -1) + 2 * grey(0, -1) + grey(1, -1));
-    /* let right = grey[i - 1][j + 1] + 2 * grey[i][j + 1] + grey[i + 1][j + 1] */
-    const int32_t right = c2d_kept_whole(grey(-1, 1) + 2 * grey(0, 1) + grey(1, 1));
-    /* let above = grey[i - 1][j - 1] + 2 * grey[i - 1][j] + grey[i - 1][j + 1] */
-    const int32_t above = c2d_kept_whole(grey(-1, -1) + 2 * grey(-1, 0) + grey(-1, 1));
-    /* let below = grey[i + 1][j - 1] + 2 * grey[i + 1][j] + grey[i + 1][j + 1] */
-    const int32_t below = c2d_kept_whole(grey(1, -1) + 2 * grey(1, 0) + grey(1, 1));
-    /* edges = sat(abs(right - left) + abs(below - above)) */
-    *edges_out = (uint8_t)c2d_min_i32(c2d_abs_i32(right - left) + c2d_abs_i32(below - above), 255);
+    /* edges = sat(abs(column(j + 1) - column(j - 1)) + abs(line(i + 1) - line(i - 1))) */
+    const int32_t column = c2d_kept_whole(grey(-1, 1) + 2 * grey(0, 1) + grey(1, 1));
+    const int32_t column_2 = c2d_kept_whole(grey(-1, -1) + 2 * grey(0, -1) + grey(1, -1));
+    const int32_t line = c2d_kept_whole(grey(1, -1) + 2 * grey(1, 0) + grey(1, 1));
+    const int32_t line_2 = c2d_kept_whole(grey(-1, -1) + 2 * grey(-1, 0) + grey(-1, 1));
+    *edges_out = (uint8_t)c2d_min_i32(c2d_abs_i32(column - column_2) + c2d_abs_i32(line - line_2),
+                                      255);
 }
 
 // Over H x W.
@@ -421,7 +418,7 @@ typedef struct {
 static C2D_DEVICE void image_to_planes_element(const uint8_t *rgb, uint16_t *red_out,
                                                uint16_t *green_out, uint16_t *blue_out)
 {
-    /* let p = (rgb / 255.0 - vec(0.485, 0.456, 0.406)) / vec(0.229, 0.224, 0.225) */
+    /* let p = (rgb / 255.0 - mean) / deviation */
     const float p_x = c2d_div_by_shared_f32(c2d_div_by_shared_f32((float)rgb[0], 255.0f) - 0.485f,
                                             0.229f);
     const float p_y = c2d_div_by_shared_f32(c2d_div_by_shared_f32((float)rgb[1], 255.0f) - 0.456f,

@@ -57,16 +57,12 @@ void image_destroy(image_arrays *m);
 
 /* BT.601 luma.
  *
- *     grey = sat(0.299 * rgb.r + 0.587 * rgb.g + 0.114 * rgb.b)
+ *     grey = sat(dot(luma, rgb))
  */
 c2d_status image_to_grey(const image_arrays *m, c2d_stream stream);
 
 /*
- *     let left = grey[i - 1][j - 1] + 2 * grey[i][j - 1] + grey[i + 1][j - 1]
- *     let right = grey[i - 1][j + 1] + 2 * grey[i][j + 1] + grey[i + 1][j + 1]
- *     let above = grey[i - 1][j - 1] + 2 * grey[i - 1][j] + grey[i - 1][j + 1]
- *     let below = grey[i + 1][j - 1] + 2 * grey[i + 1][j] + grey[i + 1][j + 1]
- *     edges = sat(abs(right - left) + abs(below - above))
+ *     edges = sat(abs(column(j + 1) - column(j - 1)) + abs(line(i + 1) - line(i - 1)))
  */
 c2d_status image_sobel(const image_arrays *m, c2d_stream stream);
 
@@ -91,7 +87,7 @@ c2d_status image_resize(const image_arrays *m, c2d_stream stream);
 
 /* Planes normalised with ImageNet's mean and deviation.
  *
- *     let p = (rgb / 255.0 - vec(0.485, 0.456, 0.406)) / vec(0.229, 0.224, 0.225)
+ *     let p = (rgb / 255.0 - mean) / deviation
  *     red = p.r
  *     green = p.g
  *     blue = p.b

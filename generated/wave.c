@@ -182,13 +182,13 @@ C2D_CPU_LOOP void wave_squeeze_loop(const void *arguments, c2d_run run)
     const wave_squeeze_args args = *(const wave_squeeze_args *)arguments;
     const c2d_reach vx_reach = {
         .top = 0, .bottom = 0, .left = 0, .right = 1, .type = C2D_FLOAT32,
-        .border = C2D_BORDER_NUMBER, .number = &(const float){0.0f},
+        .border = C2D_BORDER_NUMBER, .number = &(const float){0},
     };
     float vx_spare[1 * (C2D_SHORT_RUN + 1)];
     const c2d_near vx = c2d_cpu_patch(args.vx, run, &vx_reach, vx_spare);
     const c2d_reach vy_reach = {
         .top = 0, .bottom = 1, .left = 0, .right = 0, .type = C2D_FLOAT32,
-        .border = C2D_BORDER_NUMBER, .number = &(const float){0.0f},
+        .border = C2D_BORDER_NUMBER, .number = &(const float){0},
     };
     float vy_spare[2 * (C2D_SHORT_RUN + 0)];
     const c2d_near vy = c2d_cpu_patch(args.vy, run, &vy_reach, vy_spare);

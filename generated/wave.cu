@@ -164,9 +164,9 @@ wave_squeeze_kernel(const Schedule schedule, const wave_squeeze_args args)
     c2d_await_earlier_kernels();
     const auto p = c2d_load<float>(at, args.p, p_offset);
     const auto vx = c2d_load_patch<float, /*channels=*/1, c2d_within<c2d_down<0, 0>, c2d_right<0, 1>>>(
-        at, args.vx, vx_offset, C2D_BORDER_NUMBER, /*outside=*/0.0f);
+        at, args.vx, vx_offset, C2D_BORDER_NUMBER, /*outside=*/0);
     const auto vy = c2d_load_patch<float, /*channels=*/1, c2d_within<c2d_down<0, 1>, c2d_right<0, 0>>>(
-        at, args.vy, vy_offset, C2D_BORDER_NUMBER, /*outside=*/0.0f);
+        at, args.vy, vy_offset, C2D_BORDER_NUMBER, /*outside=*/0);
     auto p_out = c2d_room_for<float>(at);
     C2D_UNROLL // column by column, so that what the rows share needs few registers
     for (int top_nth = 0; top_nth < at.width; top_nth++)

@@ -26,9 +26,9 @@ typedef struct wave_dims {
 typedef struct wave_arrays {
     /* float32, H x W, pitched, border clamp */
     c2d_array p;
-    /* float32, H x W + 1, pitched, border 0 */
+    /* float32, H x W + 1, pitched */
     c2d_array vx;
-    /* float32, H + 1 x W, pitched, border 0 */
+    /* float32, H + 1 x W, pitched */
     c2d_array vy;
 
     /* private: what was allocated */

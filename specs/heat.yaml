@@ -5,10 +5,12 @@ arrays:
   residual: {type: float, rows: 1, cols: 1}
 params:
   rate: {type: float, doc: Stable up to 0.25.}
+functions:
+  around(a): a[i - 1][j] + a[i + 1][j] + a[i][j - 1] + a[i][j + 1]
 ops:
-  step: next = u + rate * (u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1] - 4 * u)
+  step: next = u + rate * (around(u) - 4 * u)
   jacobi:
     doc: One Jacobi step and its largest change, in a single pass.
     do: |
-      next = 0.25 * (u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1])
+      next = 0.25 * around(u)
       residual = all_max(abs(next - u))

@@ -8,18 +8,20 @@ arrays:
   red:     &plane {type: float16, rows: H, cols: W}
   green:   *plane
   blue:    *plane
+constants:
+  luma: vec(0.299, 0.587, 0.114)
+  mean: vec(0.485, 0.456, 0.406)
+  deviation: vec(0.229, 0.224, 0.225)
+functions:
+  column(x): grey[i - 1][x] + 2 * grey[i][x] + grey[i + 1][x]
+  line(y): grey[y][j - 1] + 2 * grey[y][j] + grey[y][j + 1]
 params:
   radius: int
 ops:
   to_grey:
     doc: BT.601 luma.
-    do: grey = sat(0.299 * rgb.r + 0.587 * rgb.g + 0.114 * rgb.b)
-  sobel: |
-    let left = grey[i - 1][j - 1] + 2 * grey[i][j - 1] + grey[i + 1][j - 1]
-    let right = grey[i - 1][j + 1] + 2 * grey[i][j + 1] + grey[i + 1][j + 1]
-    let above = grey[i - 1][j - 1] + 2 * grey[i - 1][j] + grey[i - 1][j + 1]
-    let below = grey[i + 1][j - 1] + 2 * grey[i + 1][j] + grey[i + 1][j + 1]
-    edges = sat(abs(right - left) + abs(below - above))
+    do: grey = sat(dot(luma, rgb))
+  sobel: edges = sat(abs(column(j + 1) - column(j - 1)) + abs(line(i + 1) - line(i - 1)))
   box_blur: |
     let side = 2 * radius + 1
     let total = sum(u, -radius, radius, sum(v, -radius, radius, rgb[i + u][j + v]))
@@ -36,5 +38,5 @@ ops:
   to_planes:
     doc: Planes normalised with ImageNet's mean and deviation.
     do: |
-      let p = (rgb / 255.0 - vec(0.485, 0.456, 0.406)) / vec(0.229, 0.224, 0.225)
+      let p = (rgb / 255.0 - mean) / deviation
       red = p.r; green = p.g; blue = p.b

@@ -1,8 +1,8 @@
 doc: Sound on a staggered grid, with pressure in the cells and velocity on their faces.
 arrays:
   p:  {type: float, rows: H, cols: W, border: clamp}
-  vx: {type: float, rows: H, cols: W + 1, border: 0}
-  vy: {type: float, rows: H + 1, cols: W, border: 0}
+  vx: {type: float, rows: H, cols: W + 1}
+  vy: {type: float, rows: H + 1, cols: W}
 params:
   dt: float
 ops:

@@ -30,8 +30,9 @@ static const Synonym functions[] = {
     {"popc bitcount", "write popcount(x)"},
     {"softmax row_softmax", "write let e = exp(x - row_max(x)), and then e / row_sum(e)"},
     {"rand uniform", "write random(seed, n), with an n for each element such as i * W + j"},
-{"as_uint as_int as_float float_as_int int_as_float reinterpret_cast bit_cast", "write bitcast(type, x)"},
-{"len length", "write a.cols, which of a jagged array is the length of row i"},
+    {"as_uint as_int as_float float_as_int int_as_float reinterpret_cast bit_cast",
+     "write bitcast(type, x)"},
+    {"len length", "write a.cols, which of a jagged array is the length of row i"},
 };
 
 /* For what follows row_, col_ or all_. Each @ stands for that prefix. */

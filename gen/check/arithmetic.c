@@ -124,7 +124,7 @@ const Value *apply_unary(Checker *checker, const Operator *op, const Value *oper
                                    : real_constant(checker, operand->type, real);
     }
     if (is_open_constant(operand))
- return fold_integer_literals(checker, op, operand, operand, span);
+        return fold_integer_literals(checker, op, operand, operand, span);
     operand = promote(checker, operand);
     if (op->id == OP_PLUS)
         return operand;
@@ -185,8 +185,8 @@ const Value *apply_select(Checker *checker, const Value *const *operands, Span s
         return NULL;
     Value *const value = new_compound(checker, VALUE_SELECT, parts[1]->type, parts, 3);
     if (value)
- value->range = hull_of_ranges(parts[1]->range, parts[2]->range);
-return value;
+        value->range = hull_of_ranges(parts[1]->range, parts[2]->range);
+    return value;
 }
 
 static bool expect_integer(Checker *checker, const Function *function, const Value *argument,
@@ -246,7 +246,7 @@ const Value *apply_function(Checker *checker, const Function *function,
     if (!value)
         return NULL;
     value->function = function;
- checker->work += own_cost(value, checker->program->op->is_fast) - 1;
+    checker->work += own_cost(value, checker->program->op->is_fast) - 1;
     checker->program->is_inexact |= (function->traits & INEXACT) != 0;
     infer_range(value);
     const bool is_known = all_constant && !is_real(type) && value->range.low == value->range.high;

@@ -7,7 +7,8 @@ enum { MOST_PASTED_NODES = 256 };
 OpenBlock *open_block(Checker *checker)
 {
     OpenBlock *const block = NEW(checker->arena, OpenBlock);
-    *block = (OpenBlock){.outer = checker->block, .first_variable = checker->program->variables.count};
+    *block =
+        (OpenBlock){.outer = checker->block, .first_variable = checker->program->variables.count};
     return checker->block = block;
 }
 
@@ -46,7 +47,8 @@ Value *bind_state(Checker *checker, OpenBlock *block, const char *name, int chan
                   const Value *first, const Value *summary)
 {
     return declare(checker, block,
-                   (Variable){ROLE_STATE, name, channel, .type = first->type, .value = summary}, first);
+                   (Variable){ROLE_STATE, name, channel, .type = first->type, .value = summary},
+                   first);
 }
 
 static bool count_node(void *nodes_left, const Value *value)
@@ -61,7 +63,8 @@ Vector named(Checker *checker, const char *name, Vector vector, int most_nodes)
         const Value *const value = vector.at[c];
         int nodes_left = most_nodes;
         walk_value(value, count_node, &nodes_left);
-        if (nodes_left >= 0 || value->kind == VALUE_CONSTANT || value->kind == VALUE_AXIS || value->is_literal)
+        if (nodes_left >= 0 || value->kind == VALUE_CONSTANT || value->kind == VALUE_AXIS ||
+            value->is_literal)
             continue;
         const int channel = vector.channels > 1 ? c : -1;
         Value *const use = bind(checker, ROLE_LOCAL, name, channel, value);
@@ -128,11 +131,13 @@ bool paste_locals(Checker *checker, const OpenBlock *block, Vector *vector)
     }
     if (!block->statements.count)
         return true;
-    Paster paster = {checker, block->first_variable, .nodes_left = MOST_PASTED_NODES * vector->channels};
+    Paster paster = {checker, block->first_variable,
+                     .nodes_left = MOST_PASTED_NODES * vector->channels};
     Vector result = *vector;
     for (int c = 0; c < vector->channels; c++) {
         const Value *const value = pasted(&paster, vector->at[c]);
-        const Value *const exact = vector->at[c]->exact ? pasted(&paster, vector->at[c]->exact) : NULL;
+        const Value *const exact =
+            vector->at[c]->exact ? pasted(&paster, vector->at[c]->exact) : NULL;
         if (!value || (vector->at[c]->exact && !exact))
             return false;
         Value *const whole = copy_value(checker->arena, value);
@@ -166,6 +171,7 @@ Vector guarded(Checker *checker, OpenBlock *arm, Vector vector, const Value *is_
         use->exact = value->exact ? carried_out(checker, arm, channel, value->exact) : NULL;
         vector.at[c] = use;
     }
-    emit(checker, checker->block, (Statement){STATEMENT_IF, .value = is_taken, .body = arm->statements});
+    emit(checker, checker->block,
+         (Statement){STATEMENT_IF, .value = is_taken, .body = arm->statements});
     return vector;
 }

@@ -1,6 +1,7 @@
 /* Whether a read is plainly inside its array, and so needs no border. That is so if the index's
  * least value, and the size less its greatest, are sums of sizes and constants with no negative
- * part. Where i or j takes away from such a sum, that depends on the domain, and becomes a claim. */
+ * part. Where i or j takes away from such a sum, that depends on the domain, and becomes a claim.
+ */
 #include "check/checker.h"
 
 enum { MOST_SIZES = 8, MOST_STEPS = 256, LARGEST_FACTOR = 1 << 30 };
@@ -56,7 +57,8 @@ static void add_least_term(Arena *arena, Room *room, Wide factor, const Value *t
     else if (term->kind == VALUE_SIZE)
         add_size(room, factor, size_in(term->array, term->dimension));
     else if (is_counter(term))
-        add_least(arena, room, factor, factor > 0 ? term->variable->loop->low : term->variable->loop->high);
+        add_least(arena, room, factor,
+                  factor > 0 ? term->variable->loop->low : term->variable->loop->high);
     else
         room->constant += factor * (factor > 0 ? term->range.low : term->range.high);
 }
@@ -73,7 +75,8 @@ static void add_least(Arena *arena, Room *room, Wide factor, const Value *index)
     if (takes_step(room, factor * form.scale))
         room->axes[form.axis] += factor * form.scale;
     for (int k = 0; k < form.offset.count; k++)
-        add_least_term(arena, room, factor * form.offset.terms[k].factor, form.offset.terms[k].value);
+        add_least_term(arena, room, factor * form.offset.terms[k].factor,
+                       form.offset.terms[k].value);
 }
 
 static bool has_no_negative_part(const Room *room)
@@ -109,8 +112,9 @@ bool is_of_bare_axis(const Room *room) { return room->is_of_bare_axis; }
 bool is_plainly_inside(const Value *index, const Size *size)
 {
     const Range range = index->range;
-    bool is_inside = range.low >= 0 && (size->kind == SIZE_FIXED ? range.high < size->value
-                                                                : size->kind == SIZE_FIXED_LENGTHS);
+    bool is_inside =
+        range.low >= 0 &&
+        (size->kind == SIZE_FIXED ? range.high < size->value : size->kind == SIZE_FIXED_LENGTHS);
     for (int64_t row = 0; size->kind == SIZE_FIXED_LENGTHS && is_inside && row < size->value; row++)
         is_inside = range.high < size->lengths[row];
     return is_inside;
@@ -123,7 +127,8 @@ bool claim_inside(Checker *checker, const Array *array, Dimension dimension,
     const Size *const size = size_in(array, dimension);
     if (is_plainly_inside(index, size))
         return true;
-    if (is_lengths(size) && !is_own_index(indices[ROWS], array, ROWS)) /* it is another row's length */
+    if (is_lengths(size) &&
+        !is_own_index(indices[ROWS], array, ROWS)) /* it is another row's length */
         return false;
     Room rooms[] = {{0}, {-1, .is_of_bare_axis = index->kind == VALUE_AXIS}};
     add_least(checker->arena, &rooms[0], 1, index);

@@ -12,12 +12,13 @@ bool expect_arguments(Checker *checker, const Expr *call, int count)
         return true;
     const Definition *const definition = map_get(&checker->spec->definitions, call->text);
     const bool takes_more = !definition && is_one_of(call->text, "min max");
-    report(checker->diagnostics, call->head, "'%s' takes %d argument%s%s, but has %d", call->text, count,
-           count == 1 ? "" : "s", takes_more ? " or more" : "", call->operands.count);
+    report(checker->diagnostics, call->head, "'%s' takes %d argument%s%s, but has %d", call->text,
+           count, count == 1 ? "" : "s", takes_more ? " or more" : "", call->operands.count);
     if (definition)
         advise(checker->diagnostics, "it is declared as %s", text_of(checker, definition->head));
     else if (is_one_of(call->text, "sum min max"))
-        advise(checker->diagnostics, "loop with %s(k, lo, hi, expr), or reduce an array with row_%s, col_%s or all_%s",
+        advise(checker->diagnostics,
+               "loop with %s(k, lo, hi, expr), or reduce an array with row_%s, col_%s or all_%s",
                call->text, call->text, call->text, call->text);
     return false;
 }
@@ -31,7 +32,6 @@ static Vector check_conversion(Checker *checker, const Expr *call, const Type *t
     return result;
 }
 
-
 static Vector check_bitcast(Checker *checker, const Expr *call)
 {
     const Expr *const name = call->operands.items[0];
@@ -39,21 +39,24 @@ static Vector check_bitcast(Checker *checker, const Expr *call)
     const Type *const type = name->kind == EXPR_NAME ? find_type(name->text, &channels) : NULL;
     Vector result = check_expression(checker, call->operands.items[1]);
     if (!type || channels > 1 || type->class == CLASS_BOOL) {
-        report(checker->diagnostics, name->span, "expected the name of an integer or real type, without channels");
+        report(checker->diagnostics, name->span,
+               "expected the name of an integer or real type, without channels");
         advise(checker->diagnostics, "the form is bitcast(uint32, x)");
         return failed;
     }
     for (int c = 0; c < result.channels; c++) {
         const Value *const value = settle(checker, result.at[c]);
         if (value->type->bytes != type->bytes || value->type->class == CLASS_BOOL) {
-            report(checker->diagnostics, call->head, "'bitcast' needs a number of %d bits for %s, but this is %s",
-                   8 * type->bytes, type->name, value->type->name);
+            report(checker->diagnostics, call->head,
+                   "'bitcast' needs a number of %d bits for %s, but this is %s", 8 * type->bytes,
+                   type->name, value->type->name);
             advise(checker->diagnostics, "convert it first, as in bitcast(%s, %s(x))", type->name,
                    unsigned_of_size(type->bytes)->name);
             return failed;
         }
-        result.at[c] = is_number(type) && is_number(value->type) ? convert(checker, value, type)
-                                                                 : new_compound(checker, VALUE_BITCAST, type, &value, 1);
+        result.at[c] = is_number(type) && is_number(value->type)
+                           ? convert(checker, value, type)
+                           : new_compound(checker, VALUE_BITCAST, type, &value, 1);
     }
     return above_suspicion(checker, result);
 }
@@ -66,21 +69,25 @@ static Vector check_dot(Checker *checker, const Expr *call)
     const int channels = broadcast_channels(checker, factors, COUNT_OF(factors), call->head);
     const Value *total = NULL;
     for (int c = 0; c < channels && (c == 0 || total); c++) {
-        const Value *const product = apply_binary(checker, &operators[OP_MUL], factors[0].at[c], factors[1].at[c], call->head);
-        total = c == 0 ? product : apply_binary(checker, &operators[OP_ADD], total, product, call->head);
+        const Value *const product = apply_binary(checker, &operators[OP_MUL], factors[0].at[c],
+                                                  factors[1].at[c], call->head);
+        total = c == 0 ? product
+                       : apply_binary(checker, &operators[OP_ADD], total, product, call->head);
     }
     /* The channels may share their parts, which nested calls would multiply. */
     return named(checker, "dot", scalar(total), SMALL_PRODUCT * MOST_CHANNELS);
 }
 
 /* As a tree, which stays shallow for any number of arguments. */
-static const Value *extreme_of(Checker *checker, const Expr *call, const Value *const *values, int count)
+static const Value *extreme_of(Checker *checker, const Expr *call, const Value *const *values,
+                               int count)
 {
     if (count == 1)
         return values[0];
     const int half = (count + 1) / 2;
-    const Value *const pair[MOST_OPERANDS] = {extreme_of(checker, call, values, half),
-                                              extreme_of(checker, call, values + half, count - half)};
+    const Value *const pair[MOST_OPERANDS] = {
+        extreme_of(checker, call, values, half),
+        extreme_of(checker, call, values + half, count - half)};
     return apply_function(checker, find_function(call->text), pair, call->head);
 }
 
@@ -98,7 +105,9 @@ static Vector check_extreme(Checker *checker, const Expr *call)
             values[k] = arguments[k].at[c];
             are_bools &= values[k]->type->class == CLASS_BOOL;
         }
-        result.at[c] = are_bools || unify(checker, values, count, false, call->head) ? extreme_of(checker, call, values, count) : NULL;
+        result.at[c] = are_bools || unify(checker, values, count, false, call->head)
+                           ? extreme_of(checker, call, values, count)
+                           : NULL;
         if (!result.at[c])
             return failed;
     }
@@ -109,7 +118,8 @@ static bool starts_with_counter(const Checker *checker, const Expr *call)
 {
     const Expr *const first = call->operands.count == 4 ? call->operands.items[0] : NULL;
     return first && first->kind == EXPR_NAME && !find_binding(checker, first->text) &&
-           !find_symbol(checker, first->text) && !equal(first->text, "i") && !equal(first->text, "j");
+           !find_symbol(checker, first->text) && !equal(first->text, "i") &&
+           !equal(first->text, "j");
 }
 
 static Vector report_unknown_function(Checker *checker, const Expr *call)
@@ -136,7 +146,6 @@ static Vector report_unknown_function(Checker *checker, const Expr *call)
     return failed;
 }
 
-
 Vector check_builtin(Checker *checker, const Expr *call)
 {
     const char *const name = call->text;
@@ -153,7 +162,8 @@ Vector check_builtin(Checker *checker, const Expr *call)
         return expect_arguments(checker, call, 2) ? check_bitcast(checker, call) : failed;
     if (equal(name, "random"))
         return expect_arguments(checker, call, 2)
-                   ? above_suspicion(checker, check_channelwise(checker, call, find_function(name))) : failed;
+                   ? above_suspicion(checker, check_channelwise(checker, call, find_function(name)))
+                   : failed;
     const Function *const function = find_function(name);
     if (function || equal(name, "where"))
         return expect_arguments(checker, call, function ? function->arity : 3)
@@ -173,4 +183,3 @@ Vector check_builtin(Checker *checker, const Expr *call)
                                                   : failed;
     return report_unknown_function(checker, call);
 }
-

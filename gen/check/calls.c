@@ -1,5 +1,6 @@
 /* Calls of the spec's own functions. Each is checked anew, with its own types, and pasted in. One
- * that repeats an earlier call takes that one's result, as the stages of a stencil's pipeline do. */
+ * that repeats an earlier call takes that one's result, as the stages of a stencil's pipeline do.
+ */
 #include "check/checker.h"
 
 enum { SMALL_ARGUMENT = 12, SMALL_RESULT = 4, CALLS_COMPARED = 8 };
@@ -18,7 +19,8 @@ typedef struct EarlierCall {
 /* An array or a table is passed by its name. */
 static Binding check_argument(Checker *checker, const Expr *parameter, const Expr *argument)
 {
-    const Symbol *const symbol = argument->kind == EXPR_NAME ? find_symbol(checker, argument->text) : NULL;
+    const Symbol *const symbol =
+        argument->kind == EXPR_NAME ? find_symbol(checker, argument->text) : NULL;
     const Table *const table = table_of(symbol);
     if (symbol && (symbol->array || (table && table->rank > 0)))
         return (Binding){BOUND_BY_CALL, parameter->text, .symbol = symbol};
@@ -34,13 +36,15 @@ static bool is_same_argument(const EarlierCall *a, const EarlierCall *b, int k)
 {
     const Binding *const first = &a->parameters[k];
     const Binding *const second = &b->parameters[k];
-    bool is_same = first->symbol == second->symbol && first->value.channels == second->value.channels;
+    bool is_same =
+        first->symbol == second->symbol && first->value.channels == second->value.channels;
     for (int c = 0; is_same && c < first->value.channels; c++) {
         const Value *const one = first->value.at[c];
         const Value *const other = second->value.at[c];
-        is_same = one->type == other->type && one->is_literal == other->is_literal &&
-                  (one->kind == VALUE_CONSTANT) == (other->kind == VALUE_CONSTANT) &&
-                  (has_form(first) ? same_index(&a->forms[k], &b->forms[k]) : same_value(one, other));
+        is_same =
+            one->type == other->type && one->is_literal == other->is_literal &&
+            (one->kind == VALUE_CONSTANT) == (other->kind == VALUE_CONSTANT) &&
+            (has_form(first) ? same_index(&a->forms[k], &b->forms[k]) : same_value(one, other));
     }
     return is_same;
 }
@@ -74,7 +78,8 @@ static const char *key_for(Checker *checker, const Expr *expr, EarlierCall *call
     return text_string(&key);
 }
 
-Vector paste_call(Checker *checker, const Expr *call, const Definition *definition, const Binding *parameters)
+Vector paste_call(Checker *checker, const Expr *call, const Definition *definition,
+                  const Binding *parameters)
 {
     Frame *const caller = checker->frame;
     CallSite *const site = NEW(checker->arena, CallSite);
@@ -94,7 +99,8 @@ Vector paste_call(Checker *checker, const Expr *call, const Definition *definiti
     return result;
 }
 
-static Vector result_of(Checker *checker, const Expr *expr, const Definition *definition, const Binding *parameters)
+static Vector result_of(Checker *checker, const Expr *expr, const Definition *definition,
+                        const Binding *parameters)
 {
     EarlierCall call = {parameters, .block = checker->block};
     const char *const key = key_for(checker, expr, &call);
@@ -111,7 +117,8 @@ static Vector result_of(Checker *checker, const Expr *expr, const Definition *de
         call.own_axis_uses[d] = checker->own_axis_uses[d] - call.own_axis_uses[d];
     /* A call that holds a reduction is not allowed everywhere. */
     if (call.result.channels && checker->program->reductions.count == earlier_reductions)
-        map_put(&checker->earlier_calls, key, memcpy(NEW(checker->arena, EarlierCall), &call, sizeof call));
+        map_put(&checker->earlier_calls, key,
+                memcpy(NEW(checker->arena, EarlierCall), &call, sizeof call));
     return call.result;
 }
 
@@ -126,7 +133,8 @@ Vector check_call(Checker *checker, const Expr *call, const Definition *definiti
     Binding *const parameters = NEW_ARRAY(checker->arena, Binding, count);
     bool is_whole = true;
     for (int k = 0; k < count; k++) {
-        parameters[k] = check_argument(checker, definition->head->operands.items[k], call->operands.items[k]);
+        parameters[k] =
+            check_argument(checker, definition->head->operands.items[k], call->operands.items[k]);
         is_whole &= parameters[k].symbol || parameters[k].value.channels;
     }
     const Vector result = is_whole ? result_of(checker, call, definition, parameters) : failed;

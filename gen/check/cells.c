@@ -41,12 +41,14 @@ void assign_cell(Checker *checker, Cell *cell, const int *channels, Vector value
         Search earlier = {cell, channels, k, false};
         walk_value(values.at[k], note_assigned, &earlier);
         if (earlier.found)
-            values.at[k] = bind(checker, ROLE_LOCAL, format(checker->arena, "next_%s", cell->name), channels[k], values.at[k]);
+            values.at[k] = bind(checker, ROLE_LOCAL, format(checker->arena, "next_%s", cell->name),
+                                channels[k], values.at[k]);
     }
     for (int k = 0; k < values.channels; k++) {
         if (cell->is_changing)
             emit(checker, checker->block,
-                 (Statement){STATEMENT_ASSIGN, .value = values.at[k], .variable = cell->at[channels[k]]->variable});
+                 (Statement){STATEMENT_ASSIGN, .value = values.at[k],
+                             .variable = cell->at[channels[k]]->variable});
         else
             rebind(checker, cell, channels[k], values.at[k]);
     }

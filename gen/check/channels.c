@@ -24,7 +24,6 @@ int broadcast_channels(Checker *checker, Vector *vectors, int count, Span span)
     return channels;
 }
 
-
 int channels_of_indices(Checker *checker, const Expr *expr, Vector *indices, int element_channels)
 {
     const int count = expr->operands.count - 1;
@@ -32,7 +31,8 @@ int channels_of_indices(Checker *checker, const Expr *expr, Vector *indices, int
     for (int k = 0; k < count; k++) {
         const Span span = expr->operands.items[1 + k]->span;
         if (indices[k].channels > 1 && element_channels > 1) {
-            report(checker->diagnostics, span, "an index with channels needs elements without, but those of '%s' have %d",
+            report(checker->diagnostics, span,
+                   "an index with channels needs elements without, but those of '%s' have %d",
                    expr->operands.items[0]->text, element_channels);
             return 0;
         }
@@ -75,7 +75,8 @@ Vector check_vec(Checker *checker, const Expr *call)
             result.at[channels % MOST_CHANNELS] = part.at[c];
     }
     if (is_whole && (channels < 2 || channels > MOST_CHANNELS))
-        report(checker->diagnostics, call->head, "'vec' takes 2, 3 or 4 channels in all, but has %d", channels);
+        report(checker->diagnostics, call->head,
+               "'vec' takes 2, 3 or 4 channels in all, but has %d", channels);
     result.channels = is_whole && channels >= 2 && channels <= MOST_CHANNELS ? channels : 0;
     return with_one_type(checker, result, call->head);
 }
@@ -86,19 +87,22 @@ int find_channels(Checker *checker, const Expr *member, int channels, int found[
     const int count = (int)strlen(member->text);
     if (count > MOST_CHANNELS || member->text[strspn(member->text, names)]) {
         report(checker->diagnostics, member->head, "unknown member '%s'", member->text);
-        advise(checker->diagnostics, "an array has .rows and .cols, and channels are .r .g .b .a or .x .y .z .w");
+        advise(checker->diagnostics,
+               "an array has .rows and .cols, and channels are .r .g .b .a or .x .y .z .w");
         return 0;
     }
     if (channels == 1) {
         report(checker->diagnostics, member->head, "this value is a scalar, and has no channels");
-        advise(checker->diagnostics, "declare the array with 'channels: 3', or with a type such as uchar3");
+        advise(checker->diagnostics,
+               "declare the array with 'channels: 3', or with a type such as uchar3");
         return 0;
     }
     for (int k = 0; k < count; k++) {
         found[k] = (int)(strchr(names, member->text[k]) - names) % MOST_CHANNELS;
         if (found[k] >= channels) {
-            report(checker->diagnostics, member->head, "'.%c' is channel %d, but this value has only %d",
-                   member->text[k], found[k], channels);
+            report(checker->diagnostics, member->head,
+                   "'.%c' is channel %d, but this value has only %d", member->text[k], found[k],
+                   channels);
             return 0;
         }
     }
@@ -116,7 +120,9 @@ Vector check_member(Checker *checker, const Expr *member)
     }
     const Vector vector = check_expression(checker, owner);
     int channels[MOST_CHANNELS];
-    Vector result = {.channels = vector.channels ? find_channels(checker, member, vector.channels, channels) : 0};
+    Vector result = {.channels = vector.channels
+                                     ? find_channels(checker, member, vector.channels, channels)
+                                     : 0};
     for (int k = 0; k < result.channels; k++)
         result.at[k] = vector.at[channels[k]];
     return result;

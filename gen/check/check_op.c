@@ -30,7 +30,8 @@ static bool check_params(Checker *checker)
     int bytes = 0;
     FOR_EACH (const Param, param, checker->program->params) {
         if (param->table && bytes <= MOST_PARAM_BYTES)
-            bytes += scalar_count(param->table) * (is_narrow_real(param->type) ? 4 : param->type->bytes);
+            bytes +=
+                scalar_count(param->table) * (is_narrow_real(param->type) ? 4 : param->type->bytes);
     }
     return check_limit(checker, checker->program->params.count, MOST_PARAMS, "params") &&
            check_limit(checker, bytes, MOST_PARAM_BYTES, "bytes of params");
@@ -40,8 +41,13 @@ void start_checker(Checker *checker, Diagnostics *diagnostics, const Spec *spec,
                    Budget *budget)
 {
     Arena *const arena = diagnostics->arena;
-    *checker = (Checker){diagnostics, arena, spec, NEW(arena, Program), budget,
-                         .frame = NEW(arena, Frame), .default_real = &types[TYPE_FLOAT32]};
+    *checker = (Checker){diagnostics,
+                         arena,
+                         spec,
+                         NEW(arena, Program),
+                         budget,
+                         .frame = NEW(arena, Frame),
+                         .default_real = &types[TYPE_FLOAT32]};
     *checker->program = (Program){.arena = arena, .op = op, .is_inexact = op->is_fast};
     checker->operands.arena = checker->stores.arena = checker->earlier_calls.arena = arena;
     checker->frame->bindings.arena = arena;
@@ -59,19 +65,23 @@ static bool build_program(Checker *checker)
         checker->axes[d] = axis;
     }
     survey_op(checker);
-    if (!check_limit(checker, program->arrays.count, MOST_ARRAYS, "arrays") || !check_params(checker))
+    if (!check_limit(checker, program->arrays.count, MOST_ARRAYS, "arrays") ||
+        !check_params(checker))
         return false;
     checker->named_arrays = program->arrays.count;
 
     const int earlier_errors = checker->diagnostics->error_count;
     check_statements(checker, program->op->statements);
-    check_limit(checker, program->arrays.count, MOST_ARRAYS, "arrays"); /* sizes may have added some */
-    const bool is_whole = checker->diagnostics->error_count == earlier_errors && !checker->hazards.count;
+    check_limit(checker, program->arrays.count, MOST_ARRAYS,
+                "arrays"); /* sizes may have added some */
+    const bool is_whole =
+        checker->diagnostics->error_count == earlier_errors && !checker->hazards.count;
     if (is_whole)
         check_column_reads(checker);
     report_hazards(checker);
     if (is_whole && !checker->store_list.count && !earlier_errors) {
-        report(checker->diagnostics, program->op->span, "the op '%s' stores nothing", program->op->name);
+        report(checker->diagnostics, program->op->span, "the op '%s' stores nothing",
+               program->op->name);
         advise(checker->diagnostics, "assign to an array, as in 'c = a + b'");
     }
     if (!is_whole || !checker->store_list.count)
@@ -79,9 +89,11 @@ static bool build_program(Checker *checker)
     finish_stores(checker);
     program->body = close_block(checker);
 
-    qsort((void *)program->arrays.items, (size_t)program->arrays.count, sizeof(void *), by_array_index);
+    qsort((void *)program->arrays.items, (size_t)program->arrays.count, sizeof(void *),
+          by_array_index);
     if (program->params.count)
-        qsort((void *)program->params.items, (size_t)program->params.count, sizeof(void *), by_param_index);
+        qsort((void *)program->params.items, (size_t)program->params.count, sizeof(void *),
+              by_param_index);
     return true;
 }
 
@@ -89,7 +101,8 @@ static bool build_program(Checker *checker)
 static Program *shared_form(const Checker *first)
 {
     const Program *const pasted = first->program;
-    if (!first->shifted_calls->count || pasted->reductions.count || pasted->op->along != ALONG_NOTHING)
+    if (!first->shifted_calls->count || pasted->reductions.count ||
+        pasted->op->along != ALONG_NOTHING)
         return NULL;
     Diagnostics unseen = {.arena = first->arena, .source = first->diagnostics->source};
     Checker checker;

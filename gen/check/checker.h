@@ -146,7 +146,7 @@ typedef struct Checker {
     Frame *frame;
     OpenBlock *block, *top;
     const Stmt *compound; /* the op's outermost branch or loop, while its body is checked */
-    int bodies, bounds; /* of branches and loops, around the text at hand */
+    int bodies, bounds;   /* of branches and loops, around the text at hand */
     int loop_depth, depth;
     Map operands; /* by name */
     Map stores;   /* by store_key */
@@ -349,7 +349,6 @@ const Array *expect_array(Checker *checker, const Expr *name);
 Access *new_access(Checker *checker, const Array *array);
 Operand *use_array(Checker *checker, const Array *array);
 
-
 /* The array's element at [i][j], or at [i][column], as the statements so far have left it. */
 Vector read_element(Checker *checker, const Array *array, int64_t column, Span span);
 
@@ -357,7 +356,7 @@ Vector read_element(Checker *checker, const Array *array, int64_t column, Span s
 Vector read_old_element(Checker *checker, const Array *array, int64_t column, Span span);
 /* `own` is the shape that the read has beyond its indices'. */
 Vector read_access(Checker *checker, Access *access, const Value *row, const Value *col,
-                     const Shape *own);
+                   const Shape *own);
 /* The index that names an element's own place in that dimension: its axis, or 0. */
 const Value *own_index(const Checker *checker, const Array *array, Dimension dimension);
 
@@ -384,7 +383,8 @@ void report_hazards(Checker *checker);
 Vector check_reduction(Checker *checker, const Expr *call, Scope scope, Fold fold);
 Vector check_loop(Checker *checker, const Expr *call, Fold fold);
 /* Declares a counter that stays within the bounds. */
-Loop *start_loop(Checker *checker, const Expr *name, const Value *low, const Value *high, Suspects suspects);
+Loop *start_loop(Checker *checker, const Expr *name, const Value *low, const Value *high,
+                 Suspects suspects);
 /* Ends the names after the first `kept`, which include the counter. */
 void end_loop(Checker *checker, Loop *loop, int kept);
 
@@ -396,7 +396,8 @@ Suspects find_suspects(Checker *checker, const Expr *expr, const Operands *opera
 Suspects fresh_suspects(const Vector *vector);
 Suspects suspects_of_var(const Vector *vector);
 Suspects suspects_of_counter(const Vector *first, const Vector *last);
-void warn_of_store(Checker *checker, const Expr *expr, const Vector *value, const Cell *cell, bool saturates);
+void warn_of_store(Checker *checker, const Expr *expr, const Vector *value, const Cell *cell,
+                   bool saturates);
 void warn_of_precedence(Checker *checker, const Expr *expr, const Operands *operands);
 
 /* For advice on what was just reported. It is empty if none would be shown. */

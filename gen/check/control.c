@@ -62,7 +62,8 @@ void check_jump(Checker *checker, const Stmt *statement)
     const bool breaks = statement->kind == STMT_BREAK;
     if (checker->frame->loop)
         emit(checker, checker->block,
-             (Statement){breaks ? STATEMENT_BREAK : STATEMENT_CONTINUE, .variable = checker->frame->loop});
+             (Statement){breaks ? STATEMENT_BREAK : STATEMENT_CONTINUE,
+                         .variable = checker->frame->loop});
     else
         report(checker->diagnostics, statement->span, "'%s' stands only in a 'for' or a 'while'",
                breaks ? "break" : "continue");
@@ -72,7 +73,8 @@ void check_jump(Checker *checker, const Stmt *statement)
 
 static void start_all_changes(Checker *checker, const Stmt *statement)
 {
-    const Expr *const name = statement->kind == STMT_STORE ? name_in_target(statement->target) : NULL;
+    const Expr *const name =
+        statement->kind == STMT_STORE ? name_in_target(statement->target) : NULL;
     if (name && name->kind == EXPR_NAME) {
         const Binding *const binding = find_binding(checker, name->text);
         Operand *const operand = map_get(&checker->operands, name->text);
@@ -126,8 +128,8 @@ static const Value *check_condition(Checker *checker, const Expr *expr)
 {
     const Vector condition = check_expression(checker, expr);
     if (condition.channels > 1) {
-        report(checker->diagnostics, expr->span, "a condition must be a scalar, but this has %d channels",
-               condition.channels);
+        report(checker->diagnostics, expr->span,
+               "a condition must be a scalar, but this has %d channels", condition.channels);
         advise(checker->diagnostics, "pick a channel, or choose for each with where(c, a, b)");
     }
     return condition.channels == 1 ? convert(checker, condition.at[0], &types[TYPE_BOOL])
@@ -147,13 +149,17 @@ static void check_if(Checker *checker, const Stmt *statement)
 
 static void check_while(Checker *checker, const Stmt *statement)
 {
-    Statement loop = {STATEMENT_WHILE, .variable = add_variable(checker->program, (Variable){ROLE_LABEL, "loop", .channel = -1})};
+    Statement loop = {
+        STATEMENT_WHILE,
+        .variable = add_variable(checker->program, (Variable){ROLE_LABEL, "loop", .channel = -1})};
     start_body(checker, statement);
     OpenBlock *const trip = open_block(checker);
     loop.value = check_condition(checker, statement->value);
-    if (trip->statements.count || has_kind(loop.value, VALUE_LOOP)) { /* which C's head cannot hold */
+    if (trip->statements.count ||
+        has_kind(loop.value, VALUE_LOOP)) { /* which C's head cannot hold */
         Statement *const test = emit(checker, trip, (Statement){STATEMENT_IF, .value = loop.value});
-        add_statement(checker->arena, &test->otherwise, (Statement){STATEMENT_BREAK, .variable = loop.variable});
+        add_statement(checker->arena, &test->otherwise,
+                      (Statement){STATEMENT_BREAK, .variable = loop.variable});
         loop.value = integer_constant(checker, &types[TYPE_BOOL], 1);
     }
     loop.body = check_trip(checker, statement->body, loop.variable);
@@ -168,7 +174,8 @@ static int64_t check_step(Checker *checker, const Stmt *loop)
     const bool is_valid = step.channels == 1 && is_integer_constant(step.at[0]) &&
                           step.at[0]->range.low > 0 && step.at[0]->range.low <= INT64_MAX;
     if (step.channels && !is_valid) {
-        report(checker->diagnostics, loop->step->span, "the step of a 'for' must be a positive integer constant");
+        report(checker->diagnostics, loop->step->span,
+               "the step of a 'for' must be a positive integer constant");
         advise(checker->diagnostics, "for other steps, use 'while'");
     }
     return (loop->op->id == OP_ADD ? 1 : -1) * (is_valid ? (int64_t)step.at[0]->range.low : 1);
@@ -194,9 +201,11 @@ static const Value *before_bound(Checker *checker, const Value *bound, int64_t s
 {
     const int64_t unit = step > 0 ? 1 : -1;
     if (can_be_farthest(bound, step))
-        bound = apply_function(checker, find_function(step > 0 ? "max" : "min"),
-                               (const Value *[]){bound, integer_constant(checker, int64, farthest_for(step) + unit), NULL},
-                               span);
+        bound = apply_function(
+            checker, find_function(step > 0 ? "max" : "min"),
+            (const Value *[]){bound, integer_constant(checker, int64, farthest_for(step) + unit),
+                              NULL},
+            span);
     return apply_binary(checker, &operators[step > 0 ? OP_SUB : OP_ADD], bound,
                         integer_constant(checker, int64, 1), span);
 }
@@ -212,17 +221,18 @@ static void check_for(Checker *checker, const Stmt *statement)
     Vector ends[2];
     const Value *first = check_bound(checker, statement->value, &ends[0]);
     checker->bounds++;
- const Value *bound = check_bound(checker, test->operands.items[1], &ends[1]);
+    const Value *bound = check_bound(checker, test->operands.items[1], &ends[1]);
     const int64_t step = check_step(checker, statement);
     checker->bounds--;
- first = evaluated_once(checker, "first", first);
+    first = evaluated_once(checker, "first", first);
     bound = evaluated_once(checker, "bound", bound);
 
     const bool excludes_bound = test->op->id == OP_LESS || test->op->id == OP_GREATER;
     const Value *last = excludes_bound ? before_bound(checker, bound, step, test->span) : bound;
     if (first->kind == VALUE_CONSTANT && last->kind == VALUE_CONSTANT &&
         (last->range.low - first->range.low) * step > 0)
-        last = integer_constant(checker, int64, last->range.low - (last->range.low - first->range.low) % step);
+        last = integer_constant(checker, int64,
+                                last->range.low - (last->range.low - first->range.low) % step);
 
     start_body(checker, statement);
     const int kept = checker->frame->in_scope.count;

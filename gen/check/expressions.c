@@ -1,9 +1,7 @@
 /* From an expression's syntax to its values, one for each channel. */
 #include <math.h>
 
-
 #include "check/checker.h"
-
 
 static const Vector failed = {0};
 
@@ -12,14 +10,15 @@ static Vector check_symbol(Checker *checker, const Symbol *symbol, const Expr *n
     const Span span = name->span;
     if (table_of(symbol))
         return read_table(checker, table_of(symbol), name);
-if (symbol->array)
+    if (symbol->array)
         return read_bare(checker, symbol->array, span);
     if (symbol->size)
         return scalar(read_named_size(checker, symbol->size, span));
     if (!symbol->param)
         return failed;
     const Type *const type = symbol->param->type;
-    Value *const value = new_value(checker, VALUE_PARAM, is_narrow_real(type) ? promoted(type) : type);
+    Value *const value =
+        new_value(checker, VALUE_PARAM, is_narrow_real(type) ? promoted(type) : type);
     value->param = symbol->param;
     return scalar(convert(checker, value, type)); /* a half arrives as a float, and is rounded */
 }
@@ -50,7 +49,7 @@ static Vector check_name_use(Checker *checker, const Expr *name)
         checker->own_axis_uses[dimension]++;
         return scalar(read_axis(checker, dimension, name->span));
     }
-if (equal(text, "true") || equal(text, "false"))
+    if (equal(text, "true") || equal(text, "false"))
         return scalar(integer_constant(checker, &types[TYPE_BOOL], *text == 't'));
     if (equal(text, "pi") || equal(text, "inf") || equal(text, "nan"))
         return scalar(real_literal(checker, *text == 'p'   ? 3.14159265358979323846
@@ -79,9 +78,11 @@ static Vector check_arm(Checker *checker, const Expr *expr, Vector *condition, b
     *condition = named(checker, "condition", *condition, 1);
     const Value *is_taken = NULL;
     for (int c = 0; c < condition->channels; c++) {
-        const Value *const own = wanted ? convert(checker, condition->at[c], &types[TYPE_BOOL])
-                                        : apply_unary(checker, &operators[OP_NOT], condition->at[c], expr->span);
-        is_taken = c == 0 ? own : apply_binary(checker, &operators[OP_OR], is_taken, own, expr->span);
+        const Value *const own =
+            wanted ? convert(checker, condition->at[c], &types[TYPE_BOOL])
+                   : apply_unary(checker, &operators[OP_NOT], condition->at[c], expr->span);
+        is_taken =
+            c == 0 ? own : apply_binary(checker, &operators[OP_OR], is_taken, own, expr->span);
     }
     return is_taken ? guarded(checker, arm, vector, is_taken) : failed;
 }
@@ -92,10 +93,10 @@ Vector check_channelwise(Checker *checker, const Expr *expr, const Function *fun
     const bool chooses = is_logical || (!function && expr->operands.count == 3);
     Vector operands[3] = {0};
     for (int k = 0; k < expr->operands.count; k++)
-        operands[k] = chooses && k > 0
-                          ? check_arm(checker, expr->operands.items[k], &operands[0], is_logical ? expr->op->id == OP_AND : k == 1)
-                          : check_expression(checker, expr->operands.items[k]);
-Vector result = {.channels =
+        operands[k] = chooses && k > 0 ? check_arm(checker, expr->operands.items[k], &operands[0],
+                                                   is_logical ? expr->op->id == OP_AND : k == 1)
+                                       : check_expression(checker, expr->operands.items[k]);
+    Vector result = {.channels =
                          broadcast_channels(checker, operands, expr->operands.count, expr->head)};
     for (int c = 0; c < result.channels; c++) {
         const Value *const values[] = {operands[0].at[c], operands[1].at[c], operands[2].at[c]};
@@ -137,8 +138,7 @@ static Vector check_form(Checker *checker, const Expr *expr)
         return check_name_use(checker, expr);
     case EXPR_BINARY:
         return check_binary(checker, expr);
-    case EXPR_CALL:
-        {
+    case EXPR_CALL: {
         const Definition *const definition = map_get(&checker->spec->definitions, expr->text);
         return definition ? check_call(checker, expr, definition) : check_builtin(checker, expr);
     }
@@ -167,7 +167,7 @@ Vector check_expression(Checker *checker, const Expr *expr)
     checker->operands_so_far = &operands;
     Vector result = check_form(checker, expr);
     checker->operands_so_far = siblings;
- leave(checker, 1);
+    leave(checker, 1);
     if (result.channels && !operands.are_spent && !checker->diagnostics->error_count)
         result.suspects = find_suspects(checker, expr, &operands, &result);
     if (siblings && siblings->count < COUNT_OF(siblings->at))

@@ -60,7 +60,8 @@ void trace_shapes(Checker *checker, const Statement *compound)
 {
     Tracer tracer = {checker, .has_changed = true};
     for (int round = 0; tracer.has_changed && !tracer.has_failed &&
-                        is_within_budget(checker, checker->statement->span); round++) {
+                        is_within_budget(checker, checker->statement->span);
+         round++) {
         tracer.has_changed = false;
         tracer.nodes = 0;
         trace(&tracer, compound, &shapeless);

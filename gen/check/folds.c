@@ -51,11 +51,13 @@ static const Value *fold_loop(Checker *checker, Loop *loop, OpenBlock *trip, con
     if (folded->outermost_loop >= loop->depth)
         folded->outermost_loop = 0;
     if (trip) {
-        const char *const name = format(checker->arena, "%s_over_%s", fold_names[loop->fold], loop->counter->name);
+        const char *const name =
+            format(checker->arena, "%s_over_%s", fold_names[loop->fold], loop->counter->name);
         Value *const total = bind_state(checker, checker->block, name, -1, start, folded);
         Value *const next = make_fold_step(checker->arena, folded, total, operands[2]);
         next->shape = folded->shape;
-        emit(checker, trip, (Statement){STATEMENT_ASSIGN, .value = next, .variable = total->variable});
+        emit(checker, trip,
+             (Statement){STATEMENT_ASSIGN, .value = next, .variable = total->variable});
         folded = total;
     } else {
         loop->start = start;
@@ -63,14 +65,20 @@ static const Value *fold_loop(Checker *checker, Loop *loop, OpenBlock *trip, con
     return stays_bool ? as_bool_again(checker, folded) : folded;
 }
 
-Loop *start_loop(Checker *checker, const Expr *name, const Value *low, const Value *high, Suspects suspects)
+Loop *start_loop(Checker *checker, const Expr *name, const Value *low, const Value *high,
+                 Suspects suspects)
 {
     Loop *const loop = NEW(checker->arena, Loop);
     const Wide first = low->range.low;
-    *loop = (Loop){.low = low, .high = high, .range = {first, high->range.high > first ? high->range.high : first},
-                   .step = 1, .depth = ++checker->loop_depth, .is_open = true};
-    loop->counter = add_variable(checker->program,
-        (Variable){ROLE_COUNTER, name->text, .channel = -1, .type = &types[TYPE_INT64], .loop = loop});
+    *loop = (Loop){.low = low,
+                   .high = high,
+                   .range = {first, high->range.high > first ? high->range.high : first},
+                   .step = 1,
+                   .depth = ++checker->loop_depth,
+                   .is_open = true};
+    loop->counter =
+        add_variable(checker->program, (Variable){ROLE_COUNTER, name->text, .channel = -1,
+                                                  .type = &types[TYPE_INT64], .loop = loop});
     Value *const counter = make_use(checker->arena, loop->counter);
     counter->shape = &shapeless;
     declare_local(checker, name, (Binding){BOUND_BY_LOOP, .value = {1, {counter}, suspects}});
@@ -84,7 +92,8 @@ void end_loop(Checker *checker, Loop *loop, int kept)
     end_scope(checker, kept);
     checker->loop_depth--;
     loop->is_open = false;
-    const double trips = lesser((double)(loop->range.high - loop->range.low + 1), MOST_COUNTED_TRIPS);
+    const double trips =
+        lesser((double)(loop->range.high - loop->range.low + 1), MOST_COUNTED_TRIPS);
     checker->work += lesser((checker->work - loop->earlier_work) * (trips - 1), INT32_MAX);
 }
 
@@ -92,28 +101,33 @@ Vector check_loop(Checker *checker, const Expr *call, Fold fold)
 {
     Expr *const *const arguments = call->operands.items;
     if (arguments[0]->kind != EXPR_NAME) {
-        report(checker->diagnostics, arguments[0]->span, "expected a new name for the loop's counter");
+        report(checker->diagnostics, arguments[0]->span,
+               "expected a new name for the loop's counter");
         advise(checker->diagnostics, "the form is %s(k, lo, hi, expr)", call->text);
         return failed;
     }
     const Value *bounds[2];
     for (int k = 0; k < 2; k++)
-        bounds[k] = as_index(checker, check_expression(checker, arguments[1 + k]), arguments[1 + k]->span, "a loop's bound");
+        bounds[k] = as_index(checker, check_expression(checker, arguments[1 + k]),
+                             arguments[1 + k]->span, "a loop's bound");
     if (!bounds[0] || !bounds[1])
         return failed;
 
     const int kept = checker->frame->in_scope.count;
     const Vector *const ends = checker->operands_so_far->at;
-    Loop *const loop = start_loop(checker, arguments[0], bounds[0], bounds[1], suspects_of_counter(&ends[0], &ends[1]));
+    Loop *const loop = start_loop(checker, arguments[0], bounds[0], bounds[1],
+                                  suspects_of_counter(&ends[0], &ends[1]));
     loop->fold = fold;
     OpenBlock *const trip = open_block(checker);
-    Vector result = checker->frame->in_scope.count > kept ? check_expression(checker, arguments[3]) : failed;
+    Vector result =
+        checker->frame->in_scope.count > kept ? check_expression(checker, arguments[3]) : failed;
     close_block(checker);
     end_loop(checker, loop, kept);
     const bool has_statements = !paste_locals(checker, trip, &result);
 
     /* The channels share the loop, so they must agree on their type. */
-    if (result.channels > 1 && result.at[0]->is_literal && !unify(checker, result.at, result.channels, false, call->head))
+    if (result.channels > 1 && result.at[0]->is_literal &&
+        !unify(checker, result.at, result.channels, false, call->head))
         return failed;
     for (int c = 0; c < result.channels; c++) {
         result.at[c] = fold_loop(checker, loop, has_statements ? trip : NULL, result.at[c]);
@@ -122,7 +136,8 @@ Vector check_loop(Checker *checker, const Expr *call, Fold fold)
     }
     if (has_statements)
         emit(checker, checker->block,
-             (Statement){STATEMENT_LOOP, .value = loop->low, .last = loop->high, .variable = loop->counter, .body = trip->statements});
+             (Statement){STATEMENT_LOOP, .value = loop->low, .last = loop->high,
+                         .variable = loop->counter, .body = trip->statements});
     return result;
 }
 
@@ -205,18 +220,20 @@ static const Value *reduce(Checker *checker, const Expr *call, Reduction model,
     reduction->term_type = argument->type;
     reduction->result_type = result_type_of(model.fold, argument->type);
     PUSH(checker->arena, program->reductions, reduction);
-    if (!hoist_feed(checker, (Statement){STATEMENT_FEED, .value = argument, .reduction = reduction})) {
-        report(checker->diagnostics, call->head, "a reduction cannot use the counter of a loop around it");
+    if (!hoist_feed(checker,
+                    (Statement){STATEMENT_FEED, .value = argument, .reduction = reduction})) {
+        report(checker->diagnostics, call->head,
+               "a reduction cannot use the counter of a loop around it");
         advise(checker->diagnostics, "put the loop inside the reduction");
         return NULL;
     }
-const Size *const one = checker->spec->one;
+    const Size *const one = checker->spec->one;
     const Domain results = {model.scope == SCOPE_EACH_ROW ? model.domain.rows : one,
                             model.scope == SCOPE_EACH_COLUMN ? model.domain.cols : one};
     Value *const value = new_value(checker, VALUE_RESULT, reduction->result_type);
     value->reduction = reduction;
     value->was_integer = argument->was_integer;
-    
+
     FOR_EACH_DIMENSION (d)
         value->varies_along[d] = results_vary_along(reduction, d);
     value->shape = shape_of_domain(checker, results, format(checker->arena, "%s(...)", call->text),
@@ -232,9 +249,12 @@ static bool check_place(Checker *checker, const Expr *call)
         return false;
     }
     if (checker->bodies || checker->bounds) {
-        report(checker->diagnostics, call->head,
-               "a reduction cannot stand in the body of an 'if' or a loop, or in a loop's condition");
-        advise(checker->diagnostics, "it runs for all elements together: name its result before, as in 'let t = %s(...)'", call->text);
+        report(
+            checker->diagnostics, call->head,
+            "a reduction cannot stand in the body of an 'if' or a loop, or in a loop's condition");
+        advise(checker->diagnostics,
+               "it runs for all elements together: name its result before, as in 'let t = %s(...)'",
+               call->text);
     }
     return !checker->bodies && !checker->bounds;
 }
@@ -248,8 +268,7 @@ Vector check_reduction(Checker *checker, const Expr *call, Scope scope, Fold fol
     for (int c = 0; shape && c < result.channels; c++)
         shape = merge_shapes(checker, shape, result.at[c]->shape);
     Reduction model = {.scope = scope, .fold = fold};
-    if (!result.channels || !shape || 
-        !find_domain(checker, call, scope, shape, &model.domain))
+    if (!result.channels || !shape || !find_domain(checker, call, scope, shape, &model.domain))
         return failed;
     for (int c = 0; c < result.channels; c++) {
         result.at[c] = reduce(checker, call, model, result.at[c]);

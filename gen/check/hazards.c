@@ -36,19 +36,27 @@ static bool is_recurrence(const Checker *checker, const Hazard *hazard, Dimensio
     return true;
 }
 
-
 static void advise_on_hazard(Checker *checker, const Hazard *hazard)
 {
     Diagnostics *const diagnostics = checker->diagnostics;
     const Along order = checker->program->op->along;
     const Dimension along = hazard->offset[COLS] ? COLS : ROWS;
     if (order != ALONG_NOTHING)
-        advise(diagnostics, "write %s[i%s][j%s], with a constant distance from 1 to %d", hazard->array->name,
-               order == ALONG_I ? " - 1" : order == BACK_ALONG_I ? " + 1" : "",
-               order == ALONG_J ? " - 1" : order == BACK_ALONG_J ? " + 1" : "", LONGEST_HISTORY);
+        advise(diagnostics, "write %s[i%s][j%s], with a constant distance from 1 to %d",
+               hazard->array->name,
+               order == ALONG_I        ? " - 1"
+               : order == BACK_ALONG_I ? " + 1"
+                                       : "",
+               order == ALONG_J        ? " - 1"
+               : order == BACK_ALONG_J ? " + 1"
+                                       : "",
+               LONGEST_HISTORY);
     else if (takes_advice(diagnostics) && is_recurrence(checker, hazard, along))
-        advise(diagnostics, "if each element needs the one just computed, give the op the key 'along: %s%s'. If it needs "
-               "the old value, read that from a copy", hazard->offset[along] > 0 ? "-" : "", axis_name(along));
+        advise(diagnostics,
+               "if each element needs the one just computed, give the op the key 'along: %s%s'. If "
+               "it needs "
+               "the old value, read that from a copy",
+               hazard->offset[along] > 0 ? "-" : "", axis_name(along));
     else
         advise(diagnostics, "other threads may have overwritten the rest: write to a second "
                             "array, and swap the two after each call");
@@ -59,7 +67,8 @@ void report_hazards(Checker *checker)
     Diagnostics *const diagnostics = checker->diagnostics;
     FOR_EACH (Hazard, hazard, checker->hazards) {
         diagnostics->call = hazard->call;
-        report(diagnostics, hazard->span, "this op writes '%s', so it can read it only at the element being written%s",
+        report(diagnostics, hazard->span,
+               "this op writes '%s', so it can read it only at the element being written%s",
                hazard->array->name,
                checker->program->op->along == ALONG_NOTHING ? "" : ", and at those just before it");
         advise_on_hazard(checker, hazard);
@@ -79,19 +88,24 @@ static bool looks_back(Checker *checker, const Value *index)
     }
     const Range offsets = range_of_sum(form.offset);
     const Range distances = goes_backward(along) ? offsets : (Range){-offsets.high, -offsets.low};
-    return follows_axis(&form, dimension_of(along)) && distances.low >= 1 && distances.high <= LONGEST_HISTORY;
+    return follows_axis(&form, dimension_of(along)) && distances.low >= 1 &&
+           distances.high <= LONGEST_HISTORY;
 }
 
-static Vector read_history(Checker *checker, const Array *array, Domain domain, const Value *const *index, Span span)
+static Vector read_history(Checker *checker, const Array *array, Domain domain,
+                           const Value *const *index, Span span)
 {
     if (array->border != BORDER_NUMBER) {
-        report(checker->diagnostics, span, "before its line starts, this reads the border of '%s', which must be a number", array->name);
+        report(checker->diagnostics, span,
+               "before its line starts, this reads the border of '%s', which must be a number",
+               array->name);
         advise(checker->diagnostics, "give '%s' one, such as 'border: 0'", array->name);
         return failed;
     }
     Access *const access = new_access(checker, array);
     access->is_history = true;
-    return read_access(checker, access, index[ROWS], index[COLS], shape_of_domain(checker, domain, array->name, span));
+    return read_access(checker, access, index[ROWS], index[COLS],
+                       shape_of_domain(checker, domain, array->name, span));
 }
 
 /* An index may reach a function as j + 1 - 1. */
@@ -106,16 +120,22 @@ Vector read_written(Checker *checker, const Operand *operand, const Value *const
 {
     const Array *const array = operand->array;
     if (!index)
-        return operand->is_written_by_column ? note_hazard(checker, array, NULL, span) : read_element(checker, array, -1, span);
+        return operand->is_written_by_column ? note_hazard(checker, array, NULL, span)
+                                             : read_element(checker, array, -1, span);
     int64_t column = -1;
-    if (operand->is_written_by_column && is_integer_constant(index[COLS]) && index[COLS]->range.low >= 0)
+    if (operand->is_written_by_column && is_integer_constant(index[COLS]) &&
+        index[COLS]->range.low >= 0)
         column = (int64_t)index[COLS]->range.low;
-    const bool is_here[RANK] = {is_own(checker, index[ROWS], array, ROWS),
-                                operand->is_written_by_column ? column >= 0 : is_own(checker, index[COLS], array, COLS)};
+    const bool is_here[RANK] = {
+        is_own(checker, index[ROWS], array, ROWS),
+        operand->is_written_by_column ? column >= 0 : is_own(checker, index[COLS], array, COLS)};
     const Along along = checker->program->op->along;
-    if (along != ALONG_NOTHING && is_here[!dimension_of(along)] && looks_back(checker, index[dimension_of(along)]) &&
+    if (along != ALONG_NOTHING && is_here[!dimension_of(along)] &&
+        looks_back(checker, index[dimension_of(along)]) &&
         (column >= 0 || !operand->is_written_by_column))
-        return read_history(checker, array, (Domain){array->rows, column < 0 ? array->cols : checker->spec->one}, index, span);
+        return read_history(checker, array,
+                            (Domain){array->rows, column < 0 ? array->cols : checker->spec->one},
+                            index, span);
     if (!is_here[ROWS] || !is_here[COLS])
         return note_hazard(checker, array, index, span);
     if (column >= 0) {
@@ -144,13 +164,13 @@ void check_column_reads(Checker *checker)
         /* With one target, a row that lacks the column stores nothing, so what it reads is moot. */
         const bool is_safe = read->array->border != BORDER_NONE || checker->store_list.count == 1 ||
                              is_plainly_inside(column, read->array->cols);
-        const Store *const store = map_get(&checker->stores, store_key(checker, read->array, read->column));
- checker->diagnostics->call = read->call;
- if (!store || !store->is_assigned)
+        const Store *const store =
+            map_get(&checker->stores, store_key(checker, read->array, read->column));
+        checker->diagnostics->call = read->call;
+        if (!store || !store->is_assigned)
             note_hazard(checker, read->array, NULL, read->span);
         else if (!is_safe)
             report_unbordered(checker, read->array, read->span);
- }
- checker->diagnostics->call = NULL;
+    }
+    checker->diagnostics->call = NULL;
 }
-

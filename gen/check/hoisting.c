@@ -27,8 +27,7 @@ static const Value *copied(Copier *copier, const Value *value)
         copy->variable = copy_of(copier, value->variable);
     if (value->kind == VALUE_READ)
         copy->access = new_access(checker, value->access->array);
-    copier->uses_outer_counter |= is_counter(value) && 
-                                  value->variable->loop->is_open;
+    copier->uses_outer_counter |= is_counter(value) && value->variable->loop->is_open;
     for (int k = 0; k < MOST_OPERANDS; k++)
         copy->operands[k] = copied(copier, value->operands[k]);
     return copy;
@@ -37,10 +36,10 @@ static const Value *copied(Copier *copier, const Value *value)
 static Variable *declare_copy(Copier *copier, const Variable *variable, const Value *value)
 {
     Checker *const checker = copier->checker;
-    Variable *const copy =
-        add_variable(checker->program,
-                     (Variable){variable->role, variable->name, variable->channel, .type = variable->type,
-                                .value = variable->role <= ROLE_STORED ? value : variable->value});
+    Variable *const copy = add_variable(
+        checker->program,
+        (Variable){variable->role, variable->name, variable->channel, .type = variable->type,
+                   .value = variable->role <= ROLE_STORED ? value : variable->value});
     if (variable->loop) {
         copy->loop = memcpy(NEW(checker->arena, Loop), variable->loop, sizeof(Loop));
         copy->loop->counter = copy;
@@ -90,6 +89,7 @@ bool hoist_feed(Checker *checker, Statement feed)
     Copier copier = {checker, outermost->first_variable, .uses_outer_counter = false};
     copier.copies = NEW_ARRAY(checker->arena, Variable *,
                               checker->program->variables.count - copier.first_variable);
-    copy_block(&copier, &checker->top->statements, needed_part(checker->program, open, NULL, NULL, NULL));
+    copy_block(&copier, &checker->top->statements,
+               needed_part(checker->program, open, NULL, NULL, NULL));
     return !copier.uses_outer_counter;
 }

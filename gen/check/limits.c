@@ -17,7 +17,8 @@ static void give_up(Checker *checker, Span span, const char *problem)
     Diagnostics *const diagnostics = checker->diagnostics;
     const CallSite *const call = diagnostics->call;
     report(diagnostics, outermost_call(diagnostics, span), "%s", problem);
-    advise(diagnostics, "each call is pasted in: store a stage's results in an array, or write a loop");
+    advise(diagnostics,
+           "each call is pasted in: store a stage's results in an array, or write a loop");
     diagnostics->call = call;
     checker->budget->is_exceeded = true;
 }
@@ -26,7 +27,8 @@ bool is_within_budget(Checker *checker, Span span)
 {
     if (!checker->budget->is_exceeded && checker->budget->spent > MOST_TERMS)
         give_up(checker, span,
-                format(checker->arena, "the spec's calls expand to more than the limit of %d terms", MOST_TERMS));
+                format(checker->arena, "the spec's calls expand to more than the limit of %d terms",
+                       MOST_TERMS));
     return !checker->budget->is_exceeded;
 }
 
@@ -35,7 +37,8 @@ bool enter(Checker *checker, Span span, int levels)
     spend(checker);
     if (!checker->budget->is_exceeded && checker->depth + levels > DEEPEST)
         give_up(checker, span,
-                format(checker->arena, "this call nests more deeply than the limit of %d levels", DEEPEST));
+                format(checker->arena, "this call nests more deeply than the limit of %d levels",
+                       DEEPEST));
     if (!is_within_budget(checker, span))
         return false;
     checker->depth += levels;

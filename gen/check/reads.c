@@ -14,7 +14,10 @@ const Array *expect_array(Checker *checker, const Expr *name)
         report(checker->diagnostics, name->span, "expected an array's name here");
     else if (symbol || local || is_one_of(name->text, "i j"))
         report(checker->diagnostics, name->span, "'%s' is %s, not an array", name->text,
-               symbol ? describe_symbol(symbol) : !local ? "an index" : local->kind == BOUND_BY_CALL ? "a value here" : "a local");
+               symbol                         ? describe_symbol(symbol)
+               : !local                       ? "an index"
+               : local->kind == BOUND_BY_CALL ? "a value here"
+                                              : "a local");
     else
         report_unknown_name(checker, name);
     return NULL;
@@ -67,8 +70,8 @@ const Value *read_size_of(Checker *checker, const Array *array, Dimension dimens
     value->range = (Range){0, LARGEST_SIZE};
     value->varies_along[ROWS] = is_lengths(size) && !is_one(array->rows);
     checker->own_axis_uses[ROWS] += is_lengths(size);
- if (is_lengths(size))
- value->shape =
+    if (is_lengths(size))
+        value->shape =
             shape_of_domain(checker, (Domain){array->rows, checker->spec->one}, size->text, span);
     return value;
 }
@@ -92,7 +95,7 @@ const Value *read_named_size(Checker *checker, const Size *size, Span span)
 }
 
 Vector read_access(Checker *checker, Access *access, const Value *row, const Value *col,
-                            const Shape *own)
+                   const Shape *own)
 {
     const Array *const array = access->array;
     Vector result = {.channels = array->channels};
@@ -116,7 +119,8 @@ const Value *own_index(const Checker *checker, const Array *array, Dimension dim
     return is_one(size_in(array, dimension)) ? checker->zero : checker->axes[dimension];
 }
 
-static const Shape *shape_of_element(Checker *checker, const Array *array, int64_t column, Span span)
+static const Shape *shape_of_element(Checker *checker, const Array *array, int64_t column,
+                                     Span span)
 {
     const Domain domain = {array->rows, column < 0 ? array->cols : checker->spec->one};
     return shape_of_domain(checker, domain, array->name, span);
@@ -127,10 +131,12 @@ Vector read_old_element(Checker *checker, const Array *array, int64_t column, Sp
     const bool is_written = use_array(checker, array)->is_written;
     FOR_EACH_DIMENSION (d)
         checker->own_axis_uses[d] += is_written || !is_one(size_in(array, d));
-    return read_access(checker, column < 0 ? use_array(checker, array)->own_element : new_access(checker, array),
-                         own_index(checker, array, ROWS),
-                         column < 0 ? own_index(checker, array, COLS) : integer_constant(checker, &types[TYPE_INT64], column),
-                         shape_of_element(checker, array, column, span));
+    return read_access(
+        checker, column < 0 ? use_array(checker, array)->own_element : new_access(checker, array),
+        own_index(checker, array, ROWS),
+        column < 0 ? own_index(checker, array, COLS)
+                   : integer_constant(checker, &types[TYPE_INT64], column),
+        shape_of_element(checker, array, column, span));
 }
 
 Vector read_element(Checker *checker, const Array *array, int64_t column, Span span)
@@ -140,9 +146,10 @@ Vector read_element(Checker *checker, const Array *array, int64_t column, Span s
     for (int c = 0; store && c < result.channels; c++) {
         if (!store->cell.at[c])
             continue;
-        const Value *const index = column < 0 ? NULL : integer_constant(checker, &types[TYPE_INT64], column);
+        const Value *const index =
+            column < 0 ? NULL : integer_constant(checker, &types[TYPE_INT64], column);
         Value *const stored = copy_value(checker->arena, store->cell.at[c]);
- stored->shape = merge_shapes(checker, result.at[c]->shape, stored->shape);
+        stored->shape = merge_shapes(checker, result.at[c]->shape, stored->shape);
         if (!index || is_plainly_inside(index, array->cols)) {
             result.at[c] = stored;
             continue;
@@ -159,7 +166,8 @@ Vector read_element(Checker *checker, const Array *array, int64_t column, Span s
 Vector read_bare(Checker *checker, const Array *array, Span span)
 {
     const Operand *const operand = use_array(checker, array);
-    return operand->is_written ? read_written(checker, operand, NULL, span) : read_old_element(checker, array, -1, span);
+    return operand->is_written ? read_written(checker, operand, NULL, span)
+                               : read_old_element(checker, array, -1, span);
 }
 
 bool is_own_index(const Value *index, const Array *array, Dimension dimension)
@@ -227,10 +235,12 @@ static Vector read_at(Checker *checker, const Array *array, const Value *const *
     Shape *const own = NEW(checker->arena, Shape);
     const bool has_lengths = is_lengths(array->cols);
     FOR_EACH_DIMENSION (d) {
-        if (lends_size(index[d], d) && !(has_lengths && d == COLS && !lends_size(index[ROWS], ROWS) && !is_one(array->rows)))
+        if (lends_size(index[d], d) &&
+            !(has_lengths && d == COLS && !lends_size(index[ROWS], ROWS) && !is_one(array->rows)))
             add_claim(&own->hints[d], new_claim(checker, array, d, span));
         /* The first check has shown it for the elements that a computed array is read at. */
-        if (array->border == BORDER_NONE && !checker->is_computing && !claim_inside(checker, array, d, index, span, own))
+        if (array->border == BORDER_NONE && !checker->is_computing &&
+            !claim_inside(checker, array, d, index, span, own))
             return report_unbordered(checker, array, span);
     }
     return read_access(checker, new_access(checker, array), index[ROWS], index[COLS], own);
@@ -239,7 +249,8 @@ static Vector read_at(Checker *checker, const Array *array, const Value *const *
 Vector read_indexed(Checker *checker, const Expr *expr)
 {
     const Expr *const name = expr->operands.items[0];
-    const Table *const table = name->kind == EXPR_NAME ? table_of(find_symbol(checker, name->text)) : NULL;
+    const Table *const table =
+        name->kind == EXPR_NAME ? table_of(find_symbol(checker, name->text)) : NULL;
     if (table)
         return read_table(checker, table, expr);
     const Array *const array = expect_array(checker, name);

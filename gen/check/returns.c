@@ -15,7 +15,8 @@ void check_return(Checker *checker, const Stmt *statement)
     Vector *const result = NEW(checker->arena, Vector);
     *result = statement->value ? check_expression(checker, statement->value) : failed;
     if (frame->exit) /* `channel` says for now which result it is */
-        emit(checker, checker->block, (Statement){STATEMENT_LEAVE, frame->results.count, .variable = frame->exit});
+        emit(checker, checker->block,
+             (Statement){STATEMENT_LEAVE, frame->results.count, .variable = frame->exit});
     PUSH(checker->arena, frame->results, result);
 }
 
@@ -40,7 +41,7 @@ static bool unify_results(Checker *checker)
     for (int k = 0; k < count; k++)
         results[k] = *frame->results.items[k];
     const int channels = broadcast_channels(checker, results, count, span);
-    const Value **const values = NEW_ARRAY(checker->arena, const Value *, count * channels);
+    const Value **const values = NEW_ARRAY(checker->arena, const Value *, count *channels);
     bool are_bools = true;
     for (int k = 0; k < count * channels; k++) {
         values[k] = results[k / channels].at[k % channels];
@@ -60,11 +61,14 @@ static Block with_results(Checker *checker, Block block, Variable *const *states
     Block result = {0};
     FOR_EACH (Statement, statement, block) {
         spend(checker);
-        const bool returns = statement->kind == STATEMENT_LEAVE && statement->variable == checker->frame->exit;
-        const Vector *const vector = returns ? checker->frame->results.items[statement->channel] : &failed;
+        const bool returns =
+            statement->kind == STATEMENT_LEAVE && statement->variable == checker->frame->exit;
+        const Vector *const vector =
+            returns ? checker->frame->results.items[statement->channel] : &failed;
         for (int c = 0; c < vector->channels; c++)
             add_statement(checker->arena, &result,
-                          (Statement){STATEMENT_ASSIGN, .source = statement->source, .value = vector->at[c], .variable = states[c]});
+                          (Statement){STATEMENT_ASSIGN, .source = statement->source,
+                                      .value = vector->at[c], .variable = states[c]});
         statement->body = with_results(checker, statement->body, states);
         statement->otherwise = with_results(checker, statement->otherwise, states);
         PUSH(checker->arena, result, statement);
@@ -82,10 +86,12 @@ static const Value *as_choice(Checker *checker, Block block, int channel, int de
     if (!first || first->kind != STATEMENT_IF || depth == LONGEST_CHOICE ||
         (first->otherwise.count && block.count > 1) || has_kind(first->value, VALUE_LOOP))
         return NULL;
-    const Block rest = first->otherwise.count ? first->otherwise : (Block){block.items + 1, block.count - 1};
+    const Block rest =
+        first->otherwise.count ? first->otherwise : (Block){block.items + 1, block.count - 1};
     const Value *const chosen = as_choice(checker, first->body, channel, depth + 1);
     const Value *const other = chosen ? as_choice(checker, rest, channel, depth + 1) : NULL;
-    return other ? apply_select(checker, (const Value *[]){first->value, chosen, other}, (Span){0}) : NULL;
+    return other ? apply_select(checker, (const Value *[]){first->value, chosen, other}, (Span){0})
+                 : NULL;
 }
 
 static bool find_choice_of_results(Checker *checker, Block body, Vector *result)
@@ -107,8 +113,8 @@ static Range range_of_results(const Frame *frame, int channel)
 {
     Range all = frame->results.items[0]->at[channel]->range;
     FOR_EACH (Vector, result, frame->results)
- all = hull_of_ranges(all, result->at[channel]->range);
-return all;
+        all = hull_of_ranges(all, result->at[channel]->range);
+    return all;
 }
 
 static Vector result_in_states(Checker *checker, Block body, Vector result)
@@ -119,10 +125,12 @@ static Vector result_in_states(Checker *checker, Block body, Vector result)
         Value *const zero = make_zero(checker->arena, type_of(frame->results.items[0]));
         zero->shape = &shapeless;
         states[c] = bind_state(checker, checker->block, frame->definition->head->text,
-                               result.channels > 1 ? c : -1, zero, NULL)->variable;
+                               result.channels > 1 ? c : -1, zero, NULL)
+                        ->variable;
     }
     Statement scope = {STATEMENT_SCOPE, .variable = frame->exit};
-    scope.body = without_last_jumps(checker->arena, with_results(checker, body, states), STATEMENT_LEAVE, frame->exit);
+    scope.body = without_last_jumps(checker->arena, with_results(checker, body, states),
+                                    STATEMENT_LEAVE, frame->exit);
     finish_compound(checker, scope);
     if (!has_statement(scope.body, STATEMENT_LEAVE, frame->exit)) {
         checker->block->statements.count--;
@@ -141,7 +149,8 @@ static Vector result_in_states(Checker *checker, Block body, Vector result)
 static Vector report_no_return(Checker *checker)
 {
     const Expr *const head = checker->frame->definition->head;
-    report(checker->diagnostics, head->head, "'%s' can reach its end without a 'return'", head->text);
+    report(checker->diagnostics, head->head, "'%s' can reach its end without a 'return'",
+           head->text);
     advise(checker->diagnostics, "end it with one, such as 'return 0'");
     return failed;
 }
@@ -151,11 +160,14 @@ Vector check_function_body(Checker *checker)
     Frame *const frame = checker->frame;
     const Stmts statements = frame->definition->statements;
     const int earlier_errors = checker->diagnostics->error_count;
-    const bool ends_in_return = statements.count && statements.items[statements.count - 1]->kind == STMT_RETURN;
+    const bool ends_in_return =
+        statements.count && statements.items[statements.count - 1]->kind == STMT_RETURN;
     if (!has_return(statements, statements.count - ends_in_return)) {
         check_statements(checker, statements);
-        return checker->diagnostics->error_count > earlier_errors || checker->budget->is_exceeded ? failed
-               : frame->results.count ? *frame->results.items[0] : report_no_return(checker);
+        return checker->diagnostics->error_count > earlier_errors || checker->budget->is_exceeded
+                   ? failed
+               : frame->results.count ? *frame->results.items[0]
+                                      : report_no_return(checker);
     }
 
     const char *const label = format(checker->arena, "end_of_%s", frame->definition->head->text);

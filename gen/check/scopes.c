@@ -75,7 +75,8 @@ void report_unknown_name(Checker *checker, const Expr *name)
     else if (is_one_of(name->text, "m_pi pi"))
         advise(diagnostics, "did you mean 'pi'?");
     else if (has_ended(checker, name->text))
-        advise(diagnostics, "%s", checker->frame->definition
+        advise(diagnostics, "%s",
+               checker->frame->definition
                    ? "a function does not see its caller's locals: pass it as an argument"
                    : "a local ends with its braces: declare a 'var' before them");
     else if (advise_suggestion(diagnostics, &suggestion))
@@ -83,5 +84,7 @@ void report_unknown_name(Checker *checker, const Expr *name)
     else if (!checker->program->op->name)
         advise(diagnostics, "a constant is made of literals and of the constants before it");
     else
-        advise(diagnostics, "declare it under 'arrays' or 'params', or with 'let'; the row and column are i and j");
+        advise(
+            diagnostics,
+            "declare it under 'arrays' or 'params', or with 'let'; the row and column are i and j");
 }

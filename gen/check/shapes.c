@@ -50,7 +50,8 @@ static bool implies(const Claim *a, const Claim *b)
 
 void add_claim(Claims *claims, const Claim *claim)
 {
-    if (!claim || (claims->first && implies(claims->first, claim)) || (claims->rival && implies(claims->rival, claim)))
+    if (!claim || (claims->first && implies(claims->first, claim)) ||
+        (claims->rival && implies(claims->rival, claim)))
         return;
     if (!claims->first || implies(claim, claims->first))
         claims->first = claim;
@@ -67,10 +68,11 @@ static void report_claim(Checker *checker, const Claim *claim, const char *messa
     checker->diagnostics->call = call;
 }
 
-static void report_mismatch(Checker *checker, const Claim *claim, const char *other, const Size *other_size)
+static void report_mismatch(Checker *checker, const Claim *claim, const char *other,
+                            const Size *other_size)
 {
     report_claim(checker, claim, format(checker->arena, "%s, but %s", claim->subject, other));
-if (is_lengths(claim->size) || is_lengths(other_size))
+    if (is_lengths(claim->size) || is_lengths(other_size))
         advise(checker->diagnostics, "a jagged array mixes with arrays of the same row lengths, "
                                      "rows x 1 and 1 x 1; read any other by index");
     else
@@ -89,9 +91,9 @@ static bool merge_claims(Claims *into, Claims from)
 const Shape *merge_shapes(Checker *checker, const Shape *a, const Shape *b)
 {
     if (a == &shapeless || a == b)
- return b;
- if (b == &shapeless)
- return a;
+        return b;
+    if (b == &shapeless)
+        return a;
     Shape merged = *a;
     bool has_changed = b->has_array && !a->has_array;
     merged.has_array |= b->has_array;
@@ -117,14 +119,19 @@ static bool check_limit(Checker *checker, const Claim *limit, Dimension dimensio
     const char index = dimension == ROWS ? 'i' : 'j';
     if (limit->room) {
         const char *const reason = is_of_bare_axis(limit->room)
-                ? format(arena, "but %c ranges over %s, not %s", index, size->text, limit->size->text)
-                : "and has no border";
-        report_claim(checker, limit, format(arena, "this read may fall outside its array: %s, %s", limit->subject, reason));
-advise(checker->diagnostics, "give '%s' a border: clamp, wrap, mirror, reflect or a number",
+                                       ? format(arena, "but %c ranges over %s, not %s", index,
+                                                size->text, limit->size->text)
+                                       : "and has no border";
+        report_claim(
+            checker, limit,
+            format(arena, "this read may fall outside its array: %s, %s", limit->subject, reason));
+        advise(checker->diagnostics, "give '%s' a border: clamp, wrap, mirror, reflect or a number",
                limit->unbordered->name);
     } else {
-        report_claim(checker, limit, format(arena, "%s, so its value has no %c that ranges over %s", limit->subject, index, size->text));
-advise(checker->diagnostics, "leave %c out of it, or write 0", index);
+        report_claim(checker, limit,
+                     format(arena, "%s, so its value has no %c that ranges over %s", limit->subject,
+                            index, size->text));
+        advise(checker->diagnostics, "leave %c out of it, or write 0", index);
     }
     return false;
 }

@@ -36,7 +36,8 @@ static bool follows_an_axis(Checker *checker, const Value *value, int argument, 
         return false;
     const Range range = range_of_sum(form.offset);
     shift->arguments[form.axis] = argument;
-    shift->offsets[form.axis] = range.low > -FAR && range.high < FAR ? range : (Range){1, LIKELY_TAPS};
+    shift->offsets[form.axis] =
+        range.low > -FAR && range.high < FAR ? range : (Range){1, LIKELY_TAPS};
     shift->is_zero &= is_bare_axis(&form);
     return true;
 }
@@ -47,7 +48,8 @@ static const char *fixed_argument(Arena *arena, const Binding *parameter)
     const Value *const value = parameter->value.at[0];
     if (parameter->symbol)
         return parameter->symbol->name;
-    if (parameter->value.channels > 1 || (value->kind != VALUE_PARAM && value->kind != VALUE_CONSTANT))
+    if (parameter->value.channels > 1 ||
+        (value->kind != VALUE_PARAM && value->kind != VALUE_CONSTANT))
         return NULL;
     return value->kind == VALUE_PARAM
                ? value->param->name
@@ -62,7 +64,8 @@ static bool find_shift(Checker *checker, const Expr *call, const Binding *parame
     text_add(&key, call->text);
     for (int k = 0; k < call->operands.count; k++) {
         const char *part = fixed_argument(checker->arena, &parameters[k]);
-        if (!part && parameters[k].value.channels == 1 && follows_an_axis(checker, parameters[k].value.at[0], k, shift))
+        if (!part && parameters[k].value.channels == 1 &&
+            follows_an_axis(checker, parameters[k].value.at[0], k, shift))
             part = shift->arguments[ROWS] == k ? "i" : "j";
         if (!part)
             return false;
@@ -74,7 +77,8 @@ static bool find_shift(Checker *checker, const Expr *call, const Binding *parame
 
 static double area_of(const Range offsets[RANK])
 {
-    return (double)((offsets[ROWS].high - offsets[ROWS].low + 1) * (offsets[COLS].high - offsets[COLS].low + 1));
+    return (double)((offsets[ROWS].high - offsets[ROWS].low + 1) *
+                    (offsets[COLS].high - offsets[COLS].low + 1));
 }
 
 static Vector count_call(Checker *checker, const Expr *call, const Definition *definition,
@@ -94,8 +98,8 @@ static Vector count_call(Checker *checker, const Expr *call, const Definition *d
         family->is_tied |= shift->arguments[d] >= 0 && checker->own_axis_uses[d] > earlier_uses[d];
     }
     for (int c = 0; c < result.channels; c++) /* which an array would not keep as they are */
-        family->is_tied |= result.at[c]->is_literal || result.at[c]->exact || result.at[c]->was_integer ||
-                           result.at[c]->kind == VALUE_CONSTANT;
+        family->is_tied |= result.at[c]->is_literal || result.at[c]->exact ||
+                           result.at[c]->was_integer || result.at[c]->kind == VALUE_CONSTANT;
     family->taps += area_of(shift->offsets);
     family->work = greater(family->work, checker->work - earlier_work);
     return result;
@@ -117,10 +121,15 @@ static Array *new_computed_array(Checker *checker, const char *function, const V
     Size *const sizes = NEW_ARRAY(checker->arena, Size, RANK);
     sizes[ROWS] = sizes[COLS] = (Size){SIZE_NAMED, .text = function};
     Array *const array = NEW(checker->arena, Array);
-    *array = (Array){is_taken ? format(checker->arena, "%s_results_%d", function, number + 1) : function,
-                     .index = checker->spec->arrays.count + number, .type = type_of(results),
-                     .channels = results->channels, .rows = &sizes[ROWS], .cols = &sizes[COLS],
-                     .border = BORDER_NUMBER, .is_computed = true};
+    *array =
+        (Array){is_taken ? format(checker->arena, "%s_results_%d", function, number + 1) : function,
+                .index = checker->spec->arrays.count + number,
+                .type = type_of(results),
+                .channels = results->channels,
+                .rows = &sizes[ROWS],
+                .cols = &sizes[COLS],
+                .border = BORDER_NUMBER,
+                .is_computed = true};
     return array;
 }
 
@@ -152,7 +161,8 @@ static const Array *compute_array(Checker *checker, const Expr *call, const Defi
 
     const Array *const array = new_computed_array(checker, call->text, &results);
     Target *const target = NEW(checker->arena, Target);
-    *target = (Target){new_access(checker, array), {checker->axes[ROWS], checker->axes[COLS]}, domain_of(array)};
+    *target = (Target){
+        new_access(checker, array), {checker->axes[ROWS], checker->axes[COLS]}, domain_of(array)};
     PUSH(checker->arena, checker->program->targets, target);
     for (int c = 0; c < results.channels; c++)
         add_statement(checker->arena, &block->statements,
@@ -162,7 +172,8 @@ static const Array *compute_array(Checker *checker, const Expr *call, const Defi
     return array;
 }
 
-Vector paste_or_share(Checker *checker, const Expr *call, const Definition *definition, const Binding *parameters)
+Vector paste_or_share(Checker *checker, const Expr *call, const Definition *definition,
+                      const Binding *parameters)
 {
     Shift shift;
     if (!find_shift(checker, call, parameters, &shift))
@@ -176,6 +187,8 @@ Vector paste_or_share(Checker *checker, const Expr *call, const Definition *defi
         return paste_call(checker, call, definition, parameters);
     const Value *indices[RANK];
     FOR_EACH_DIMENSION (d)
-        indices[d] = shift.arguments[d] < 0 ? checker->axes[d] : parameters[shift.arguments[d]].value.at[0];
-    return read_access(checker, new_access(checker, family->array), indices[ROWS], indices[COLS], &shapeless);
+        indices[d] =
+            shift.arguments[d] < 0 ? checker->axes[d] : parameters[shift.arguments[d]].value.at[0];
+    return read_access(checker, new_access(checker, family->array), indices[ROWS], indices[COLS],
+                       &shapeless);
 }

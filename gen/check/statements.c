@@ -17,7 +17,8 @@ static Vector first_value(Checker *checker, const Stmt *statement)
 
 static void check_let(Checker *checker, const Stmt *statement)
 {
-    const Vector vector = named(checker, statement->target->text, first_value(checker, statement), 0);
+    const Vector vector =
+        named(checker, statement->target->text, first_value(checker, statement), 0);
     declare_local(checker, statement->target, (Binding){BOUND_BY_LET, .value = vector});
     list_local(checker, statement, &vector);
 }
@@ -30,7 +31,8 @@ static void check_var(Checker *checker, const Stmt *statement)
         vector.channels = 0;
     Cell *const cell = vector.channels ? NEW(checker->arena, Cell) : NULL;
     if (cell) {
-        *cell = (Cell){statement->target->text, type_of(&vector), vector.channels, .home = checker->block};
+        *cell = (Cell){statement->target->text, type_of(&vector), vector.channels,
+                       .home = checker->block};
         assign_cell(checker, cell, (const int[]){0, 1, 2, 3}, vector);
     }
     declare_local(checker, statement->target, (Binding){BOUND_BY_VAR, .cell = cell});
@@ -56,9 +58,11 @@ static Cell *find_var(Checker *checker, const Expr *element, const Binding *bind
     }
     report(diagnostics, element->span, "the %s '%s' cannot be assigned%s", kinds[binding->kind],
            binding->name, binding->kind == BOUND_BY_LET ? " again" : "");
-    advise(diagnostics, "%s", binding->kind == BOUND_BY_LET    ? "declare it with 'var', or name the new value with another 'let'"
-                              : binding->kind == BOUND_BY_LOOP ? "use 'break' or 'continue', or a 'while' with a 'var'"
-                                                               : "copy it to a 'var'");
+    advise(diagnostics, "%s",
+           binding->kind == BOUND_BY_LET
+               ? "declare it with 'var', or name the new value with another 'let'"
+           : binding->kind == BOUND_BY_LOOP ? "use 'break' or 'continue', or a 'while' with a 'var'"
+                                            : "copy it to a 'var'");
     return NULL;
 }
 
@@ -66,7 +70,8 @@ static bool find_destination(Checker *checker, const Expr *target, Destination *
 {
     const Expr *const element = target->kind == EXPR_MEMBER ? target->operands.items[0] : target;
     const Expr *const name = name_in_target(target);
-    const Binding *const binding = name->kind == EXPR_NAME ? find_binding(checker, name->text) : NULL;
+    const Binding *const binding =
+        name->kind == EXPR_NAME ? find_binding(checker, name->text) : NULL;
     const bool is_local = binding && !binding->symbol;
     Store *const store = is_local ? NULL : check_target(checker, element, target->span);
     Cell *const cell = is_local ? find_var(checker, element, binding) : store ? &store->cell : NULL;
@@ -96,7 +101,8 @@ static bool is_saturation(const Checker *checker, const Stmt *statement)
            value->operands.count == 1 && !map_get(&checker->spec->definitions, "sat");
 }
 
-static const Value *to_stored_type(Checker *checker, const Stmt *statement, const Value *value, const Cell *cell)
+static const Value *to_stored_type(Checker *checker, const Stmt *statement, const Value *value,
+                                   const Cell *cell)
 {
     const Type *const type = cell->type;
     if (!value)
@@ -104,25 +110,30 @@ static const Value *to_stored_type(Checker *checker, const Stmt *statement, cons
     if (is_saturation(checker, statement)) {
         if (is_number(type))
             return saturate(checker, value, type);
-        report(checker->diagnostics, statement->value->head, "'sat' stores into an integer %s, but this one is %s",
-               cell->store ? "array" : "var", type->name);
+        report(checker->diagnostics, statement->value->head,
+               "'sat' stores into an integer %s, but this one is %s", cell->store ? "array" : "var",
+               type->name);
         advise(checker->diagnostics, "write clamp(x, low, high)");
         return NULL;
     }
     if (!cell->store && is_number(type) && is_real(value->type)) {
-        report(checker->diagnostics, statement->value->span, "'%s' is %s, so it would drop this real's fraction",
-               cell->name, type->name);
-        advise(checker->diagnostics, "give it a real first value, as in 'var %s = 0.0', or write %s(...)",
-               cell->name, type->name);
+        report(checker->diagnostics, statement->value->span,
+               "'%s' is %s, so it would drop this real's fraction", cell->name, type->name);
+        advise(checker->diagnostics,
+               "give it a real first value, as in 'var %s = 0.0', or write %s(...)", cell->name,
+               type->name);
         return NULL;
     }
-    const Remark *const last = checker->program->remarks.count
-                                   ? checker->program->remarks.items[checker->program->remarks.count - 1]
-                                   : NULL;
-    const bool narrows = cell->store && !is_real(value->type) && is_number(type) && !fits_type(value->range, type);
+    const Remark *const last =
+        checker->program->remarks.count
+            ? checker->program->remarks.items[checker->program->remarks.count - 1]
+            : NULL;
+    const bool narrows =
+        cell->store && !is_real(value->type) && is_number(type) && !fits_type(value->range, type);
     if (narrows && !(last && last->statement == statement && starts_with(last->text, "stores")))
-        remark(checker, format(checker->arena, "stores %s into %s, which can wrap; sat(...) would clamp",
-                               value->type->name, type->name));
+        remark(checker,
+               format(checker->arena, "stores %s into %s, which can wrap; sat(...) would clamp",
+                      value->type->name, type->name));
     return convert(checker, value, type);
 }
 
@@ -140,18 +151,19 @@ static Suspects suspects_of_compound(Checker *checker, const Stmt *statement, Op
                    .op = statement->op};
     PUSH(checker->arena, expr->operands, (Expr *)statement->target);
     PUSH(checker->arena, expr->operands, right);
-    
+
     return find_suspects(checker, expr, operands, result);
 }
-
 
 static Vector old_values(Checker *checker, const Destination *target, Span span)
 {
     const Store *const store = target->cell->store;
-    const Vector element = store ? read_element(checker, store->array, store->column, span) : (Vector){0};
+    const Vector element =
+        store ? read_element(checker, store->array, store->column, span) : (Vector){0};
     Vector old = {.channels = target->count};
     for (int k = 0; k < target->count; k++)
-        old.at[k] = store ? element.at[target->channels[k]] : read_cell(checker, target->cell, target->channels[k]);
+        old.at[k] = store ? element.at[target->channels[k]]
+                          : read_cell(checker, target->cell, target->channels[k]);
     old.suspects = store ? fresh_suspects(&old) : suspects_of_var(&old);
     return old;
 }
@@ -161,13 +173,15 @@ static void check_assignment(Checker *checker, const Stmt *statement)
     Destination target;
     const bool has_target = find_destination(checker, statement->target, &target);
     const bool saturates = is_saturation(checker, statement);
-    const Vector vector = check_expression(checker, saturates ? statement->value->operands.items[0] : statement->value);
+    const Vector vector = check_expression(checker, saturates ? statement->value->operands.items[0]
+                                                              : statement->value);
     if (!has_target || !vector.channels)
         return;
     if (vector.channels > 1 && vector.channels != target.count) {
-        report(checker->diagnostics, statement->value->span, "this value has %d channels, but the target has %d",
-               vector.channels, target.count);
-        advise(checker->diagnostics, "pick channels with .r, .g, .b and .a, and join them with vec(...)");
+        report(checker->diagnostics, statement->value->span,
+               "this value has %d channels, but the target has %d", vector.channels, target.count);
+        advise(checker->diagnostics,
+               "pick channels with .r, .g, .b and .a, and join them with vec(...)");
         return;
     }
 
@@ -182,7 +196,8 @@ static void check_assignment(Checker *checker, const Stmt *statement)
         if (store && !check_fits_store(checker, store, value->shape))
             return;
         if (statement->op)
-            value = apply_binary(checker, statement->op, operands.at[0].at[k], value, statement->op_span);
+            value = apply_binary(checker, statement->op, operands.at[0].at[k], value,
+                                 statement->op_span);
         result.at[k] = value;
         stored.at[k] = to_stored_type(checker, statement, value, target.cell);
         if (!stored.at[k])

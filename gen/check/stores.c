@@ -3,7 +3,8 @@
 
 const char *store_key(Checker *checker, const Array *array, int64_t column)
 {
-    return column < 0 ? array->name : format(checker->arena, "%s %lld", array->name, (long long)column);
+    return column < 0 ? array->name
+                      : format(checker->arena, "%s %lld", array->name, (long long)column);
 }
 
 static Store *store_for(Checker *checker, const Array *array, int64_t column, Span span)
@@ -12,8 +13,12 @@ static Store *store_for(Checker *checker, const Array *array, int64_t column, Sp
     Store *store = map_get(&checker->stores, key);
     if (!store) {
         store = NEW(checker->arena, Store);
-        *store = (Store){array, column, {array->rows, column < 0 ? array->cols : checker->spec->one}, span,
-                         .cell = {array->name, array->type, array->channels, checker->top, .store = store}};
+        *store = (Store){
+            array,
+            column,
+            {array->rows, column < 0 ? array->cols : checker->spec->one},
+            span,
+            .cell = {array->name, array->type, array->channels, checker->top, .store = store}};
         map_put(&checker->stores, key, store);
         PUSH(checker->arena, checker->store_list, store);
     }
@@ -25,7 +30,8 @@ Store *find_store(Checker *checker, const Array *array, int64_t column, Span spa
     if (!checker->compound || use_array(checker, array)->changed_by != checker->compound)
         return map_get(&checker->stores, store_key(checker, array, column));
     Store *const store = store_for(checker, array, column, span);
-    const Vector old = store->cell.is_changing ? (Vector){0} : read_old_element(checker, array, column, span);
+    const Vector old =
+        store->cell.is_changing ? (Vector){0} : read_old_element(checker, array, column, span);
     for (int c = 0; c < old.channels; c++) {
         store->cell.at[c] = store->cell.at[c] ? store->cell.at[c] : old.at[c];
         store->sources[c] = NULL;
@@ -71,7 +77,6 @@ static bool find_column(Checker *checker, const Expr *expr, const Array *array, 
     return true;
 }
 
-
 static const Array *find_target_array(Checker *checker, const Expr *name)
 {
     if (name->kind != EXPR_NAME || find_symbol(checker, name->text) || is_one_of(name->text, "i j"))
@@ -81,7 +86,8 @@ static const Array *find_target_array(Checker *checker, const Expr *name)
     for (int k = 0; takes_advice(checker->diagnostics) && k < checker->spec->arrays.count; k++)
         suggestion_offer(&suggestion, checker->spec->arrays.items[k]->name);
     if (!advise_suggestion(checker->diagnostics, &suggestion))
-        advise(checker->diagnostics, "declare it under 'arrays', or write 'let %s = ...' for a local", name->text);
+        advise(checker->diagnostics,
+               "declare it under 'arrays', or write 'let %s = ...' for a local", name->text);
     /* So that its uses are not reported too. */
     add_binding(checker, (Binding){BOUND_BY_VAR, .name = name->text});
     return NULL;
@@ -99,7 +105,8 @@ Store *check_target(Checker *checker, const Expr *element, Span span)
     if (!array || (element->kind == EXPR_INDEX && !find_column(checker, element, array, &column)))
         return NULL;
     if (column < 0 && use_array(checker, array)->is_written_by_column) {
-        report(checker->diagnostics, span, "this op writes a column of '%s', so it cannot write all of it too", array->name);
+        report(checker->diagnostics, span,
+               "this op writes a column of '%s', so it cannot write all of it too", array->name);
         return NULL;
     }
     find_store(checker, array, column, span);
@@ -112,13 +119,16 @@ bool check_fits_store(Checker *checker, const Store *store, const Shape *shape)
 {
     const Span *const use = shape->index_use[COLS];
     /* With a reduction, a column may stand beside a target of the full shape. */
-    if (checker->column_targets && use && !(checker->program->reductions.count && store->column < 0)) {
-        report(checker->diagnostics, *use, "an op that assigns a column runs once a row, and has no 'j'");
+    if (checker->column_targets && use &&
+        !(checker->program->reductions.count && store->column < 0)) {
+        report(checker->diagnostics, *use,
+               "an op that assigns a column runs once a row, and has no 'j'");
         return false;
     }
     const char *const name = store->column < 0 ? store->array->name : "one column";
     return check_fits(checker, shape, store->domain,
-                      format(checker->arena, "the target %s", describe_shape(checker->arena, name, store->domain)));
+                      format(checker->arena, "the target %s",
+                             describe_shape(checker->arena, name, store->domain)));
 }
 
 /* A later statement may broadcast the value, and would then compute it with its own i and j. */
@@ -130,7 +140,8 @@ const Shape *shape_once_stored(Checker *checker, const Store *store, const Shape
         if (!seen->index_use[d] || !is_one(size_along(store->domain, d)))
             continue;
         Claim *const claim = NEW(checker->arena, Claim);
-        *claim = (Claim){checker->spec->one, describe_shape(checker->arena, store->array->name, store->domain),
+        *claim = (Claim){checker->spec->one,
+                         describe_shape(checker->arena, store->array->name, store->domain),
                          .span = *seen->index_use[d]};
         add_claim(&seen->limits[d], claim);
     }
@@ -169,7 +180,8 @@ static void add_store(Checker *checker, const Store *store)
     PUSH(checker->arena, checker->program->targets, target);
 
     /* Whole elements are stored, so channels that were not assigned go back as they were. */
-    const Vector latest = is_whole ? read_old_element(checker, array, -1, store->span) : (Vector){0};
+    const Vector latest =
+        is_whole ? read_old_element(checker, array, -1, store->span) : (Vector){0};
     for (int c = 0; c < array->channels; c++) {
         const Value *const value = store->cell.at[c] ? store->cell.at[c] : latest.at[c];
         if (value)

@@ -68,7 +68,8 @@ Suspects fresh_suspects(const Vector *vector)
 /* Nothing is known of what it holds, so nothing is suspected. */
 Suspects suspects_of_var(const Vector *vector)
 {
-    const Interval likely = within((Interval){-LIKELY_PARAM, LIKELY_PARAM}, possible_values(vector));
+    const Interval likely =
+        within((Interval){-LIKELY_PARAM, LIKELY_PARAM}, possible_values(vector));
     return (Suspects){.likely = {likely, likely}};
 }
 
@@ -297,7 +298,7 @@ static Suspects suspects_of_form(Checker *checker, const Expr *expr, const Opera
                                  const Vector *result)
 {
     int channels = 0;
-    
+
     if (expr->kind == EXPR_INDEX || operands->count == 0)
         return fresh_suspects(result);
     if (expr->kind == EXPR_MEMBER)
@@ -324,10 +325,11 @@ Suspects find_suspects(Checker *checker, const Expr *expr, const Operands *opera
     return suspects;
 }
 
-void warn_of_store(Checker *checker, const Expr *expr, const Vector *value, const Cell *cell, bool saturates)
+void warn_of_store(Checker *checker, const Expr *expr, const Vector *value, const Cell *cell,
+                   bool saturates)
 {
- const Store *const store = cell->store;
- const Type *const type = cell->type;
+    const Store *const store = cell->store;
+    const Type *const type = cell->type;
     Suspects suspects = {0};
     inherit(checker, &suspects, expr, value, type);
     const Expr *const overflow = suspects.overflow[type->bytes < 4 ? MODEST : EXTREME];

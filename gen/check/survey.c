@@ -63,18 +63,21 @@ static void survey_expression(Survey *survey, const Expr *expr)
         return;
     Checker *const checker = survey->checker;
     const Symbol *const symbol = symbol_named(survey, expr);
-    const bool is_builtin = expr->kind == EXPR_CALL && !map_get(&checker->spec->definitions, expr->text);
+    const bool is_builtin =
+        expr->kind == EXPR_CALL && !map_get(&checker->spec->definitions, expr->text);
     const Type *const type =
-        symbol                    ? note_symbol(survey, symbol)
-        : expr->kind == EXPR_CALL ? note_call(survey, expr, map_get(&checker->spec->definitions, expr->text))
-                                  : NULL;
+        symbol ? note_symbol(survey, symbol)
+        : expr->kind == EXPR_CALL
+            ? note_call(survey, expr, map_get(&checker->spec->definitions, expr->text))
+            : NULL;
     if (type == &types[TYPE_FLOAT64])
         checker->default_real = type;
 
     /* The counter of `min` and `max` is a new name, and so hides nothing. */
     const bool is_sum = is_builtin && equal(expr->text, "sum") && expr->operands.count == 4;
     const int kept = survey->hiders.count;
-    for (int k = is_sum || (is_builtin && equal(expr->text, "bitcast")); k < expr->operands.count; k++) {
+    for (int k = is_sum || (is_builtin && equal(expr->text, "bitcast")); k < expr->operands.count;
+         k++) {
         if (is_sum && k == 3)
             hide(survey, expr->operands.items[0]);
         survey_expression(survey, expr->operands.items[k]);

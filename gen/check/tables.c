@@ -14,9 +14,11 @@ const Table *table_of(const Symbol *symbol)
 static const Value *value_of_literal(Checker *checker, const Literal *literal)
 {
     if (is_real(literal->type))
-        return literal->is_open ? real_literal(checker, literal->real) : real_constant(checker, literal->type, literal->real);
-    return literal->is_open ? integer_literal(checker, literal->integer, literal->type == &types[TYPE_UINT32])
-                            : integer_constant(checker, literal->type, literal->integer);
+        return literal->is_open ? real_literal(checker, literal->real)
+                                : real_constant(checker, literal->type, literal->real);
+    return literal->is_open
+               ? integer_literal(checker, literal->integer, literal->type == &types[TYPE_UINT32])
+               : integer_constant(checker, literal->type, literal->integer);
 }
 
 static void list_table(Checker *checker, const Table *table)
@@ -28,20 +30,26 @@ static void list_table(Checker *checker, const Table *table)
     PUSH(checker->arena, checker->program->tables, table);
 }
 
-static const Value *read_scalar(Checker *checker, const Table *table, const Value *number, Span span)
+static const Value *read_scalar(Checker *checker, const Table *table, const Value *number,
+                                Span span)
 {
     if (!number || (!table->param && number->kind == VALUE_CONSTANT))
         return number ? value_of_literal(checker, &table->scalars[number->range.low]) : NULL;
     const bool is_open = !table->param && is_real(table->scalars->type);
-    const Type *const type = table->param ? table->param->type : is_open ? &types[TYPE_FLOAT64] : table->read_as;
+    const Type *const type = table->param ? table->param->type
+                             : is_open    ? &types[TYPE_FLOAT64]
+                                          : table->read_as;
     if (!type) {
-        report(checker->diagnostics, span, "no integer type holds every entry of '%s'", table->name);
+        report(checker->diagnostics, span, "no integer type holds every entry of '%s'",
+               table->name);
         return NULL;
     }
     /* A literal is never given a name, so it must be cheap and keep its value. */
     if (is_open)
-        number = named(checker, "entry", scalar(number), uses_state(number) ? 0 : SMALL_INDEX).at[0];
-    Value *const entry = new_compound(checker, VALUE_ENTRY, is_narrow_real(type) ? promoted(type) : type, &number, 1);
+        number =
+            named(checker, "entry", scalar(number), uses_state(number) ? 0 : SMALL_INDEX).at[0];
+    Value *const entry = new_compound(checker, VALUE_ENTRY,
+                                      is_narrow_real(type) ? promoted(type) : type, &number, 1);
     entry->table = table;
     entry->is_literal = is_open;
     if (table->param)
@@ -51,27 +59,34 @@ static const Value *read_scalar(Checker *checker, const Table *table, const Valu
     return entry;
 }
 
-static const Value *clamped(Checker *checker, const Table *table, int dimension, const Value *index, Span span)
+static const Value *clamped(Checker *checker, const Table *table, int dimension, const Value *index,
+                            Span span)
 {
     const int size = table->sizes[dimension];
     if (index->range.low >= 0 && index->range.high < size)
         return index;
     if (index->kind != VALUE_CONSTANT)
         return apply_function(checker, find_function("clamp"),
-                              (const Value *[]){index, integer_constant(checker, int64, 0), integer_constant(checker, int64, size - 1)}, span);
+                              (const Value *[]){index, integer_constant(checker, int64, 0),
+                                                integer_constant(checker, int64, size - 1)},
+                              span);
     report(checker->diagnostics, span, "the index %s is outside '%s', where it goes from 0 to %d",
            wide_text(checker->arena, index->range.low), table->name, size - 1);
     return NULL;
 }
 
 /* number * factor + rest, where a NULL number is 0. */
-static const Value *multiply_add(Checker *checker, const Value *number, int factor, const Value *rest)
+static const Value *multiply_add(Checker *checker, const Value *number, int factor,
+                                 const Value *rest)
 {
     if (!number)
         return rest;
     if (factor > 1)
-        number = apply_binary(checker, &operators[OP_MUL], number, integer_constant(checker, int64, factor), (Span){0});
-    return rest->kind == VALUE_CONSTANT && !rest->range.low ? number : apply_binary(checker, &operators[OP_ADD], number, rest, (Span){0});
+        number = apply_binary(checker, &operators[OP_MUL], number,
+                              integer_constant(checker, int64, factor), (Span){0});
+    return rest->kind == VALUE_CONSTANT && !rest->range.low
+               ? number
+               : apply_binary(checker, &operators[OP_ADD], number, rest, (Span){0});
 }
 
 static bool expect_rank(Checker *checker, const Table *table, const Expr *expr, int rank)
@@ -80,7 +95,8 @@ static bool expect_rank(Checker *checker, const Table *table, const Expr *expr, 
     const char *const name = (rank ? expr->operands.items[0] : expr)->text;
     if (rank == table->rank)
         return true;
-    report(checker->diagnostics, expr->span, "'%s' takes %s, but has %s here", name, counts[table->rank], counts[rank]);
+    report(checker->diagnostics, expr->span, "'%s' takes %s, but has %s here", name,
+           counts[table->rank], counts[rank]);
     if (table->rank)
         advise(checker->diagnostics, "write %s%s", name, table->rank == 1 ? "[k]" : "[row][col]");
     else if (table->channels > 1)
@@ -94,17 +110,21 @@ Vector read_table(Checker *checker, const Table *table, const Expr *expr)
     Vector indices[RANK] = {0};
     for (int k = 0; k < rank; k++)
         indices[k] = check_expression(checker, expr->operands.items[1 + k]);
-    const int reads = !expect_rank(checker, table, expr, rank) ? 0 : rank ? channels_of_indices(checker, expr, indices, table->channels) : 1;
+    const int reads = !expect_rank(checker, table, expr, rank) ? 0
+                      : rank ? channels_of_indices(checker, expr, indices, table->channels)
+                             : 1;
     Vector result = {.channels = reads * table->channels};
     for (int c = 0; c < result.channels; c++) {
         const Value *number = NULL;
         for (int k = 0; k < rank; k++) {
-            const Value *const index = clamped(checker, table, k, indices[k].at[reads > 1 ? c : 0], expr->operands.items[1 + k]->span);
+            const Value *const index = clamped(checker, table, k, indices[k].at[reads > 1 ? c : 0],
+                                               expr->operands.items[1 + k]->span);
             number = index ? multiply_add(checker, number, table->sizes[k], index) : NULL;
             if (!number)
                 return failed;
         }
-        number = multiply_add(checker, number, table->channels, integer_constant(checker, int64, reads > 1 ? 0 : c));
+        number = multiply_add(checker, number, table->channels,
+                              integer_constant(checker, int64, reads > 1 ? 0 : c));
         result.at[c] = read_scalar(checker, table, number, expr->span);
         if (!result.at[c])
             return failed;

@@ -4,7 +4,7 @@
 Value *new_value(Checker *checker, ValueKind kind, const Type *type)
 {
     spend(checker);
- Value *const value = make_value(checker->arena, kind, type);
+    Value *const value = make_value(checker->arena, kind, type);
     value->shape = &shapeless;
     return value;
 }
@@ -28,8 +28,8 @@ Value *new_compound(Checker *checker, ValueKind kind, const Type *type,
         was_integer |= operands[k]->was_integer;
     }
     spend(checker);
- checker->work++;
- Value *const value = make_compound(checker->arena, kind, type, operands, count);
+    checker->work++;
+    Value *const value = make_compound(checker->arena, kind, type, operands, count);
     value->shape = shape;
     value->was_integer = was_integer;
     const bool computes = kind == VALUE_OPERATOR || kind == VALUE_CALL;
@@ -126,9 +126,9 @@ const Value *convert(Checker *checker, const Value *value, const Type *type)
     else if (is_narrow_real(value->type) && type != promoted(value->type))
         value = promote(checker, value);
     value = settle(checker, value);
- if (value->type == type)
- return value;
- Value *const converted = new_compound(checker, VALUE_CONVERT, type, &value, 1);
+    if (value->type == type)
+        return value;
+    Value *const converted = new_compound(checker, VALUE_CONVERT, type, &value, 1);
     if (!is_real(value->type) && !is_real(type) && fits_type(value->range, type))
         converted->range = value->range;
     return converted;

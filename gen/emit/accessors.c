@@ -39,7 +39,8 @@ const char *need_table(Accessors *accessors, const Table *table, const Type *typ
     Text entries = {.arena = arena};
     for (const Literal *next = table->scalars; next < table->scalars + scalar_count(table); next++)
         text_add_item(&entries, "," GAP,
-                      is_real(type) ? print_real(arena, type, type->bytes == 4 ? (float)next->real : next->real)
+                      is_real(type) ? print_real(arena, type,
+                                                 type->bytes == 4 ? (float)next->real : next->real)
                                     : print_integer(arena, type, next->integer, true));
     Data *const record = append_record(accessors->list);
     set_string(record, "name", name);

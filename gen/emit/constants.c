@@ -57,6 +57,7 @@ const char *border_constant(const Array *array)
 
 const char *order_constant(Along along)
 {
-    static const char *const constants[] = {"C2D_ALONG_J", "C2D_BACK_ALONG_J", "C2D_ALONG_I", "C2D_BACK_ALONG_I", "C2D_ANY_ORDER"};
+    static const char *const constants[] = {"C2D_ALONG_J", "C2D_BACK_ALONG_J", "C2D_ALONG_I",
+                                            "C2D_BACK_ALONG_I", "C2D_ANY_ORDER"};
     return constants[along];
 }

@@ -88,7 +88,8 @@ static const char *spelling_in_jam(Namer *names, const StagePlan *plan, const In
     return argument_for(names, input, name);
 }
 
-static void add_computed_tile(OpBuilder *builder, Data *list, Printer *printer, const StagePlan *computed)
+static void add_computed_tile(OpBuilder *builder, Data *list, Printer *printer,
+                              const StagePlan *computed)
 {
     Arena *const arena = builder->arena;
     Namer *const names = &builder->names;
@@ -112,15 +113,19 @@ static void add_computed_tile(OpBuilder *builder, Data *list, Printer *printer, 
         if (!input->is_argument)
             continue;
         if (input->kind == INPUT_TILE)
-            append_string(arguments, format(arena, "c2d_step(%s, %s, %s)",
-                                 input_name(names, plan, plan->tiles.items[tile_number(plan, input->array)]), down,
-                                 in_scalars(arena, input->array->channels, "nth")));
+            append_string(
+                arguments,
+                format(arena, "c2d_step(%s, %s, %s)",
+                       input_name(names, plan, plan->tiles.items[tile_number(plan, input->array)]),
+                       down, in_scalars(arena, input->array->channels, "nth")));
         else
-            append_string(arguments, input->kind == INPUT_AXIS && input->dimension == ROWS ? format(arena, "run.i + %s", down)
-                                                                                           : argument_for(names, input, NULL));
+            append_string(arguments, input->kind == INPUT_AXIS && input->dimension == ROWS
+                                         ? format(arena, "run.i + %s", down)
+                                         : argument_for(names, input, NULL));
     }
-    append_string(arguments, format(arena, "(%s *)%s.copy + c2d_step(%s, %s, %s).centre", stored_type(array->type)->c_name,
-                                    owner, name, down, in_scalars(arena, array->channels, "nth")));
+    append_string(arguments, format(arena, "(%s *)%s.copy + c2d_step(%s, %s, %s).centre",
+                                    stored_type(array->type)->c_name, owner, name, down,
+                                    in_scalars(arena, array->channels, "nth")));
 }
 
 static void set_tiles(OpBuilder *builder, Data *record, const StagePlan *plan, int stage_index)
@@ -129,9 +134,9 @@ static void set_tiles(OpBuilder *builder, Data *record, const StagePlan *plan, i
     printer.spell = spelling_in_jam;
     Data *const tiles = add_list(record, "tiles");
     FOR_EACH (Input, tile, plan->tiles) {
- if (tile->array->is_computed)
- continue;
- Data *const item =
+        if (tile->array->is_computed)
+            continue;
+        Data *const item =
             add_neighbours(builder, tiles, tile, input_name(&builder->names, plan, tile));
         set_string(item, "down", print_halo(&printer, tile->halo, ROWS));
         set_string(item, "right", print_halo(&printer, tile->halo, COLS));
@@ -172,7 +177,10 @@ void set_cpu_loop(OpBuilder *builder, Data *record, const StagePlan *plan, int s
     Arena *const arena = builder->arena;
     set_string(record, "loop", stage_symbol(builder, plan, "loop", stage_index));
     set_string(record, "loop_qualifiers",
-               wants_wide_vectors(plan->stage) ? "C2D_WIDE_CPU_LOOP" : "C2D_CPU_LOOP");
+               builder->plan->stages[ON_CPU].items[stage_index] != plan
+                   ? "static" /* it seldom runs */
+               : wants_wide_vectors(plan->stage) ? "C2D_WIDE_CPU_LOOP"
+                                                 : "C2D_CPU_LOOP");
     set_bool(record, "goes_right", plan->program->op->along == ALONG_J);
     set_bool(record, "goes_left", plan->program->op->along == BACK_ALONG_J);
     set_tiles(builder, record, plan, stage_index);

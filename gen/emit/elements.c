@@ -18,7 +18,7 @@ const char *computed_symbol(Namer *file, const Program *program, const Array *ar
 Pixel pixel_of_input(const Input *input)
 {
     if (input->variable || input->call)
- return (Pixel){input->call ? input->call->type : input->variable->type, 1};
+        return (Pixel){input->call ? input->call->type : input->variable->type, 1};
     return input->array ? (Pixel){stored_type(input->array->type), input->array->channels}
                         : (Pixel){input->reduction->result_type, 1};
 }
@@ -59,7 +59,8 @@ Outputs outputs_of(OpBuilder *builder, const Stage *stage)
         if (!scatters(target))
             add_output(builder->arena, &outputs,
                        (Output){output_name(&builder->names, array),
-                                {array->is_computed ? stored_type(array->type) : array->type, array->channels},
+                                {array->is_computed ? stored_type(array->type) : array->type,
+                                 array->channels},
                                 array});
     }
     return outputs;
@@ -87,7 +88,8 @@ const char *around_type(Arena *arena, const StagePlan *plan, const Input *input)
 {
     const Pixel pixel = pixel_of_input(input);
     const char *const where = input->kind != INPUT_TILE                      ? ""
-                              : pixel.type->bytes < 4 && !reads_singly(plan) && !computed_by(plan) ? "_in_words"
+                              : computed_by(plan)                            ? "_point"
+                              : pixel.type->bytes < 4 && !reads_singly(plan) ? "_in_words"
                                                                              : "_in_tile";
     return format(arena, "c2d_around%s<%s>", where, pixel_text(arena, pixel));
 }
@@ -96,9 +98,9 @@ static const char *parameter_for(Arena *arena, const StagePlan *plan, const Inpu
                                  const char *name)
 {
     if (input->param && input->param->table)
- return format(arena, "const %s *%s", param_c_type(input->param), name);
- if (input->kind >= INPUT_VIEW)
- return format(arena, "%s %s",
+        return format(arena, "const %s *%s", param_c_type(input->param), name);
+    if (input->kind >= INPUT_VIEW)
+        return format(arena, "%s %s",
                       input->kind == INPUT_VIEW ? "c2d_view"
                       : input->param            ? param_c_type(input->param)
                                                 : "int64_t",
@@ -124,8 +126,8 @@ const char *stage_symbol(OpBuilder *builder, const StagePlan *plan, const char *
 {
     const Plan *const whole = builder->plan;
     if (computed_by(plan))
- return computed_symbol(builder->file, whole->program, computed_by(plan));
- const bool is_untiled = whole->stages[plan->device].items[index] != plan;
+        return computed_symbol(builder->file, whole->program, computed_by(plan));
+    const bool is_untiled = whole->stages[plan->device].items[index] != plan;
     return op_symbol(builder->file, whole->program,
                      is_untiled ? format(builder->arena, "untiled_%s", role) : role, index,
                      whole->program->stages.count);

@@ -221,7 +221,8 @@ static Code print_call(Printer *printer, const Value *value)
 {
     const Function *const function = value->function;
     const Type *const type = value->operands[0]->type;
-    const Input *const draw = function->traits & DRAWS ? input_for(printer->arena, printer->plan, value) : NULL;
+    const Input *const draw =
+        function->traits & DRAWS ? input_for(printer->arena, printer->plan, value) : NULL;
     if (draw)
         return primary(printer->spell(printer->names, printer->plan, draw));
     const char *name = NULL;
@@ -288,9 +289,11 @@ static Code print_read(Printer *printer, const Value *read)
 static Code print_entry(Printer *printer, const Value *entry)
 {
     if (!entry->table->param)
-        return call(printer, need_table(printer->accessors, entry->table, entry->type), entry->operands, 1);
+        return call(printer, need_table(printer->accessors, entry->table, entry->type),
+                    entry->operands, 1);
     const char *const name = spelling_of(printer, entry);
-    return primary(format(printer->arena, "%s[%s]", name, print_argument(printer, entry->operands[0])));
+    return primary(
+        format(printer->arena, "%s[%s]", name, print_argument(printer, entry->operands[0])));
 }
 
 /* By way of the unsigned type, which is what a narrow real is held in. */
@@ -298,12 +301,17 @@ static Code print_bitcast(Printer *printer, const Value *value)
 {
     const Type *const from = value->operands[0]->type;
     const Type *const to = value->type;
-    const Code bits = is_real(from) && !is_narrow_real(from) ? call(printer, helper(printer, "bits", from), value->operands, 1)
-                      : from->class == CLASS_SIGNED ? cast(printer, unsigned_of_size(from->bytes)->c_name, value->operands[0])
-                                                    : print_part(printer, value->operands[0]);
+    const Code bits = is_real(from) && !is_narrow_real(from)
+                          ? call(printer, helper(printer, "bits", from), value->operands, 1)
+                      : from->class == CLASS_SIGNED
+                          ? cast(printer, unsigned_of_size(from->bytes)->c_name, value->operands[0])
+                          : print_part(printer, value->operands[0]);
     if (is_real(to) && !is_narrow_real(to))
-        return call_with(printer, helper(printer, "from_bits", to), (const char *[]){grouped(printer, bits), NULL});
-    return (Code){format(printer->arena, "(%s)%s", to->c_name, wrapped(printer, bits, PRECEDENCE_UNARY)), PRECEDENCE_UNARY};
+        return call_with(printer, helper(printer, "from_bits", to),
+                         (const char *[]){grouped(printer, bits), NULL});
+    return (Code){
+        format(printer->arena, "(%s)%s", to->c_name, wrapped(printer, bits, PRECEDENCE_UNARY)),
+        PRECEDENCE_UNARY};
 }
 
 static const char *print_axis(const Printer *printer, Dimension dimension)
@@ -350,9 +358,9 @@ static Code print_value(Printer *printer, const Value *value)
         return print_once_for_all(printer, value);
     switch (value->kind) {
     case VALUE_CONSTANT:
- if (is_narrow_real(value->type)) /* only as a state's first value */
- return primary("0");
- return primary(is_real(value->type)
+        if (is_narrow_real(value->type)) /* only as a state's first value */
+            return primary("0");
+        return primary(is_real(value->type)
                            ? print_real(printer->arena, value->type, value->real)
                            : print_integer(printer->arena, value->type, value->range.low, false));
     case VALUE_AXIS:
@@ -367,11 +375,11 @@ static Code print_value(Printer *printer, const Value *value)
     case VALUE_SATURATE:
         return print_conversion(printer, value);
     case VALUE_ENTRY:
- return print_entry(printer, value);
- case VALUE_BITCAST:
- return print_bitcast(printer, value);
- case VALUE_OPERATOR:
- return print_operator(printer, value);
+        return print_entry(printer, value);
+    case VALUE_BITCAST:
+        return print_bitcast(printer, value);
+    case VALUE_OPERATOR:
+        return print_operator(printer, value);
     case VALUE_SELECT:
         return print_select(printer, value);
     case VALUE_CALL:
@@ -397,5 +405,6 @@ const char *print_condition(Printer *printer, const Value *value, bool is_negate
     Printer in_line = *printer;
     in_line.statements = NULL;
     const Code code = print_value(&in_line, value);
-    return is_negated ? format(printer->arena, "!%s", wrapped(printer, code, PRECEDENCE_PRIMARY)) : grouped(printer, code);
+    return is_negated ? format(printer->arena, "!%s", wrapped(printer, code, PRECEDENCE_PRIMARY))
+                      : grouped(printer, code);
 }

@@ -65,10 +65,13 @@ static const char *tiling_text(Arena *arena, const KernelPlan *kernel, Tiling ti
 {
     const StagePlan *const first = kernel->stages.items[0];
     const Along along = first->program->op->along;
-    const char *const more = along != ALONG_NOTHING
-            ? format(arena, ", %s%s", order_constant(along), is_jagged(first->stage->domain) ? ", /*jagged=*/true" : "")
-        : first->tiles.count ? format(arena, ", /*arrays=*/%d", first->tiles.count) : "";
-    return format(arena, "c2d_%s</*packs=*/%d, /*width=*/%d%s>", tiling.schedule->name, tiling.packs, tiling.width, more);
+    const char *const more =
+        along != ALONG_NOTHING ? format(arena, ", %s%s", order_constant(along),
+                                        is_jagged(first->stage->domain) ? ", /*jagged=*/true" : "")
+        : first->tiles.count   ? format(arena, ", /*arrays=*/%d", first->tiles.count)
+                               : "";
+    return format(arena, "c2d_%s</*packs=*/%d, /*width=*/%d%s>", tiling.schedule->name,
+                  tiling.packs, tiling.width, more);
 }
 
 static void add_walked_arrays(OpBuilder *builder, Data *record, const KernelPlan *kernel)

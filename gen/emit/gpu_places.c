@@ -146,7 +146,8 @@ static const char *load_of(PlaceBuilder *builder, const Input *input)
 static void add_loads(PlaceBuilder *builder, Data *loads, InputKind first, InputKind last)
 {
     FOR_EACH (Input, input, builder->plan->inputs) {
-        if (input->kind >= first && input->kind <= last && !input->is_in_register && !(input->array && input->array->is_computed))
+        if (input->kind >= first && input->kind <= last && !input->is_in_register &&
+            !(input->array && input->array->is_computed))
             append_string(loads, load_of(builder, input));
     }
 }
@@ -156,10 +157,13 @@ static const char *draw_of(PlaceBuilder *builder, const Input *draw)
     Arena *const arena = builder->arena;
     Printer printer = printer_for(builder->op, builder->plan);
     printer.spell = argument_for;
-    const char *const parts[] = {format(arena, "/*seed=*/%s", print_expression(&printer, draw->source[0])),
-                                 format(arena, "/*counter=*/%s", print_expression(&printer, draw->source[1])), NULL};
-    const char *const function = print_lambda(arena, "&", "int nth, int64_t i, int64_t j", print_list(arena, "c2d_draw_of{", parts, "}"));
-    return format(arena, "const auto %s = c2d_draw%s", input_name(&builder->op->names, builder->plan, draw),
+    const char *const parts[] = {
+        format(arena, "/*seed=*/%s", print_expression(&printer, draw->source[0])),
+        format(arena, "/*counter=*/%s", print_expression(&printer, draw->source[1])), NULL};
+    const char *const function = print_lambda(arena, "&", "int nth, int64_t i, int64_t j",
+                                              print_list(arena, "c2d_draw_of{", parts, "}"));
+    return format(arena, "const auto %s = c2d_draw%s",
+                  input_name(&builder->op->names, builder->plan, draw),
                   print_list(arena, "(", (const char *[]){"at", function, NULL}, ");"));
 }
 
@@ -175,16 +179,23 @@ static const char *computation_of(PlaceBuilder *builder, const StagePlan *comput
     FOR_EACH (Input, input, computed->inputs) {
         if (input->is_argument)
             arguments[count++] = input->kind == INPUT_TILE
-                    ? format(arena, "%s.around<%s>(schedule.layouts[%d])", point, pixel_text(arena, pixel_of_input(input)), tile_number(plan, input->array))
-                : input->kind == INPUT_AXIS ? format(arena, "%s.%s", point, axis_name(input->dimension))
-                                            : uniform_argument(names, input);
+                                     ? format(arena, "%s.around<%s>(schedule.layouts[%d])", point,
+                                              pixel_text(arena, pixel_of_input(input)),
+                                              tile_number(plan, input->array))
+                                 : input->kind == INPUT_AXIS
+                                     ? format(arena, "%s.%s", point, axis_name(input->dimension))
+                                     : uniform_argument(names, input);
     }
     arguments[count] = output_name(names, array);
     const int number = tile_number(plan, array);
     const Input *const tile = plan->tiles.items[number];
-    return format(arena, "const auto %s = c2d_compute_tile<%s>(\n    at, schedule.layouts[%d], [&](const c2d_tile_point &%s, %s *%s) {\n        %s%s\n    });",
-                  input_name(names, plan, tile), around_type(arena, plan, tile), number, point, stored_type(array->type)->c_name,
-                  arguments[count], stage_symbol(builder->op, computed, "element", 0), print_list(arena, "(", arguments, ");"));
+    return format(arena,
+                  "const auto %s = c2d_compute_tile<%s>(\n    at, schedule.layouts[%d], [&](const "
+                  "c2d_tile_point &%s, %s *%s) {\n        %s%s\n    });",
+                  input_name(names, plan, tile), around_type(arena, plan, tile), number, point,
+                  stored_type(array->type)->c_name, arguments[count],
+                  stage_symbol(builder->op, computed, "element", 0),
+                  print_list(arena, "(", arguments, ");"));
 }
 
 /* A recurrence has too few threads to hide the time that memory takes. */
@@ -192,11 +203,13 @@ static void add_prefetches(PlaceBuilder *builder, Data *loads)
 {
     Map seen = {.arena = builder->arena};
     FOR_EACH (Input, input, builder->plan->inputs) {
-        if (input->kind > INPUT_SLICE || !same_domain(domain_of(input->array), builder->plan->stage->domain) ||
+        if (input->kind > INPUT_SLICE ||
+            !same_domain(domain_of(input->array), builder->plan->stage->domain) ||
             map_get(&seen, input->array->name))
             continue;
         map_put(&seen, input->array->name, input);
-        append_string(loads, format(builder->arena, "at.prefetch_ahead(%s, %s);", view_of(builder, input), need_offset(builder, input)));
+        append_string(loads, format(builder->arena, "at.prefetch_ahead(%s, %s);",
+                                    view_of(builder, input), need_offset(builder, input)));
     }
 }
 
@@ -271,7 +284,7 @@ void set_gpu_place(OpBuilder *builder, Data *record, const KernelPlan *kernel,
     PlaceBuilder place = {builder, arena, kernel, plan, offsets};
     set_loads(&place, record);
     set_tiles(&place, record);
- set_histories(&place, record);
+    set_histories(&place, record);
     set_bool(record, "is_guarded", plan->is_guarded);
     set_bool(record, "goes_by_columns",
              plan->has_patch && !plan->tiles.count && kernel->tiling.packs > 1);

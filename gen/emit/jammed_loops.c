@@ -41,8 +41,8 @@ static void declare_array(JamPrinter *self, const Variable *variable)
     self->jam.is_array[variable->number] = true;
     const bool has_gaps = self->plan->device == ON_GPU && self->plan->is_guarded;
     add_line(self->printer, "%s %s[%s]%s;", variable->type->c_name,
-             variable_name(self->printer->names, self->printer->plan, variable), styles[self->plan->device].room,
-             has_gaps ? " = {}" : "");
+             variable_name(self->printer->names, self->printer->plan, variable),
+             styles[self->plan->device].room, has_gaps ? " = {}" : "");
 }
 
 /* Statements [first, end) of the block, in one loop over the elements. */
@@ -118,11 +118,12 @@ static void print_separated(JamPrinter *self, const Statement *loop)
         format(arena, "/*right=*/%s", print_expression(printer, window.loops[COLS]->last)),
         format(arena, "/*start=*/(%s)%s", type, start_of(printer, loop, window.nest.inner)),
         print_lambda(arena, "", format(arena, "%s so_far, %s next", type, type), folded),
-        print_lambda(arena, "&",
-                     format(arena, "int nth, int64_t %s, int64_t %s",
-                            variable_name(printer->names, printer->plan, window.loops[ROWS]->variable),
-                            variable_name(printer->names, printer->plan, window.loops[COLS]->variable)),
-                     print_expression(&in_line, window.nest.term)),
+        print_lambda(
+            arena, "&",
+            format(arena, "int nth, int64_t %s, int64_t %s",
+                   variable_name(printer->names, printer->plan, window.loops[ROWS]->variable),
+                   variable_name(printer->names, printer->plan, window.loops[COLS]->variable)),
+            print_expression(&in_line, window.nest.term)),
         NULL};
     add_line(printer, "c2d_fold_window</*keeps_order=*/%s>%s",
              window.keeps_order ? "true" : "false", print_list(arena, "(", arguments, ");"));
@@ -168,7 +169,9 @@ static void print_jammed_block(JamPrinter *self, Block block)
             print_statement(printer, statement);
         } else {
             while (end < block.count && !runs_once(plan, block.items[end]) &&
-                   !starts_separated(plan, block, end) && (block.items != plan->jammed.items || block.items[end]->source == statement->source))
+                   !starts_separated(plan, block, end) &&
+                   (block.items != plan->jammed.items ||
+                    block.items[end]->source == statement->source))
                 end++;
             print_for_each_element(self, block, k, end);
         }

@@ -14,9 +14,9 @@ static void add_section(Data *sections, const Section *section)
                                         [FORM_CHOICE_OR_NUMBER] = "number",
                                         [FORM_CHANNELS] = "channels",
                                         [FORM_PARAM_TYPE] = "param_type",
-[FORM_CONSTANTS] = "constants",
-[FORM_FUNCTIONS] = "functions",
-[FORM_ARRAYS] = "arrays",
+                                        [FORM_CONSTANTS] = "constants",
+                                        [FORM_FUNCTIONS] = "functions",
+                                        [FORM_ARRAYS] = "arrays",
                                         [FORM_PARAMS] = "params",
                                         [FORM_OPS] = "ops"};
     Data *const record = append_record(sections);

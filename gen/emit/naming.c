@@ -4,9 +4,9 @@
 
 /* What the templates call their own variables and types inside an op's functions. */
 static const char *const template_names[] = {
-    "args",   "arguments", "at",   "blockDim", "blockIdx",  "call",    "m",
-    "nth",    "partials",  "run",  "schedule", "Schedule",  "starts",  "step",
-    "stream", "team",      "Team", "teams",    "threadIdx", "top_nth", "turn", "walked"};
+    "args",     "arguments", "at",        "blockDim", "blockIdx", "call",  "m",      "nth",
+    "partials", "run",       "schedule",  "Schedule", "starts",   "step",  "stream", "team",
+    "Team",     "teams",     "threadIdx", "top_nth",  "turn",     "walked"};
 
 Namer file_namer(Arena *arena, const Spec *spec)
 {
@@ -45,8 +45,9 @@ const char *fresh_name(Namer *namer, const char *stem)
     const char *name = stem;
     if (!is_free(namer, name)) {
         int *const count = count_for(namer, format(namer->arena, "#%s", stem));
-do
-            name = format(namer->arena, "%s%s%d", stem, equal_ignoring_case(stem, "c2d") ? "" : "_", ++*count + 1);
+        do
+            name = format(namer->arena, "%s%s%d", stem, equal_ignoring_case(stem, "c2d") ? "" : "_",
+                          ++*count + 1);
         while (!is_free(namer, name));
     }
     map_put(&namer->taken, name, name);
@@ -72,7 +73,8 @@ const char *name_for(Namer *namer, const char *stem, const char *suffix)
 /* Each of a plan's variables has a name of its own. The first `x` of every plan has the same. */
 static const char *nth_name(Namer *namer, int nth, const char *stem, const char *suffix)
 {
-    return name_by_key(namer, format(namer->arena, "%d %s%s variable", nth, stem, suffix), stem, suffix);
+    return name_by_key(namer, format(namer->arena, "%d %s%s variable", nth, stem, suffix), stem,
+                       suffix);
 }
 
 Namer op_namer(const Namer *file, const Program *program)
@@ -105,13 +107,17 @@ const char *variable_name(Namer *namer, const StagePlan *plan, const Variable *v
     static const char *const channels[] = {"", "_x", "_y", "_z", "_w"};
     Arena *const arena = namer->arena;
     if (variable->role == ROLE_COUNTER) /* loops side by side may share a name */
-        return name_by_key(namer, format(arena, "%d %s counter", variable->loop->depth, variable->name), variable->name, "");
+        return name_by_key(namer,
+                           format(arena, "%d %s counter", variable->loop->depth, variable->name),
+                           variable->name, "");
     const char *const key = format(arena, "%p %d", (const void *)plan, variable->number);
     const char *name = map_get(&namer->chosen, key);
     if (!name) {
         const char *const channel = channels[variable->channel + 1];
-        const char *const suffix = variable->role == ROLE_STORED ? format(arena, "%s_new", channel) : channel;
-        int *const count = count_for(namer, format(arena, "%p %s%s", (const void *)plan, variable->name, suffix));
+        const char *const suffix =
+            variable->role == ROLE_STORED ? format(arena, "%s_new", channel) : channel;
+        int *const count =
+            count_for(namer, format(arena, "%p %s%s", (const void *)plan, variable->name, suffix));
         name = nth_name(namer, ++*count, variable->name, suffix);
         map_put(&namer->chosen, key, name);
     }
@@ -154,7 +160,9 @@ const char *input_name(Namer *namer, const StagePlan *plan, const Input *input)
     if (input->kind == INPUT_HISTORY)
         return name_for(namer, input->array->name, "_before");
     if (input->kind == INPUT_DRAW)
-        return name_for(namer, "random", input->ordinal ? format(namer->arena, "_draw_%d", input->ordinal + 1) : "_draw");
+        return name_for(namer, "random",
+                        input->ordinal ? format(namer->arena, "_draw_%d", input->ordinal + 1)
+                                       : "_draw");
     if (input->kind == INPUT_AXIS)
         return axis_name(input->dimension);
     if (input->kind == INPUT_VIEW)

@@ -26,7 +26,8 @@ static void choose_file_names(Namer *file, const Plan *plan, Data *record)
     for (int k = 0; k < program->kernels.count; k++)
         op_symbol(file, program, "row", k, program->kernels.count);
     for (int k = 0; program->shared && k < program->shared->stages.count - 1; k++)
-        computed_symbol(file, program, program->shared->stages.items[k]->targets.items[0]->access->array);
+        computed_symbol(file, program,
+                        program->shared->stages.items[k]->targets.items[0]->access->array);
     FOR_EACH (const Table, table, program->tables) {
         table_name(file, table, table->read_as ? table->read_as : &types[TYPE_FLOAT32]);
         table_name(file, table, table->read_as ? table->read_as : &types[TYPE_FLOAT64]);
@@ -53,11 +54,13 @@ static void add_signature(OpBuilder *builder, Data *record)
     Data *const lines = add_list(record, "statement_lines");
     const Lines text = statement_lines(arena, program->op->statements);
     FOR_EACH (const char, line, text) {
-        append_string(statements, format(arena, "%.*s%s", (int)strspn(line, " "), line, comment_text(arena, line)));
+        append_string(statements, format(arena, "%.*s%s", (int)strspn(line, " "), line,
+                                         comment_text(arena, line)));
         append_string(lines, line);
     }
     const Along along = program->op->along;
-    set_string(record, "along", along == ALONG_NOTHING ? "" : op_section.keys[OP_KEY_ALONG].choices[along]);
+    set_string(record, "along",
+               along == ALONG_NOTHING ? "" : op_section.keys[OP_KEY_ALONG].choices[along]);
     add_params(builder, record);
 }
 
@@ -138,7 +141,8 @@ static void add_traits(Data *traits, const Plan *plan, int index, int first_redu
         if (plan->program->arrays.items[k] == bare_array(stage))
             append_string(traits, format(arena, ".is_bare = true," GAP ".bare_operand = %d", k));
     if (plan->program->op->along != ALONG_NOTHING)
-        append_string(traits, format(arena, ".order = %s", order_constant(plan->program->op->along)));
+        append_string(traits,
+                      format(arena, ".order = %s", order_constant(plan->program->op->along)));
     if (stage->reductions.count)
         append_string(traits,
                       format(arena,

@@ -8,7 +8,8 @@ static const char *python_shape(Arena *arena, const Table *table)
 {
     Text text = {.arena = arena};
     for (int k = 0; k < table->rank + (table->channels > 1); k++)
-        text_add_item(&text, " ", format(arena, "%d,", k < table->rank ? table->sizes[k] : table->channels));
+        text_add_item(&text, " ",
+                      format(arena, "%d,", k < table->rank ? table->sizes[k] : table->channels));
     return text_string(&text);
 }
 
@@ -26,13 +27,16 @@ static const char *describe_table(Arena *arena, const Param *param)
 /* What the self-test passes. */
 static const char *sample_of(Arena *arena, const Param *param)
 {
-    const char *const scalar = is_real(param->type) ? "0.75f" : param->type->class == CLASS_BOOL ? "true" : "3";
+    const char *const scalar = is_real(param->type)               ? "0.75f"
+                               : param->type->class == CLASS_BOOL ? "true"
+                                                                  : "3";
     if (!param->table)
         return scalar;
     Text scalars = {.arena = arena};
     for (int k = 0; k < scalar_count(param->table); k++)
         text_add_item(&scalars, "," GAP, k % 3 ? scalar : "1");
-    return format(arena, "(const %s[]){" GROUP "%s" END_GROUP "}", param_c_type(param), text_string(&scalars));
+    return format(arena, "(const %s[]){" GROUP "%s" END_GROUP "}", param_c_type(param),
+                  text_string(&scalars));
 }
 
 void add_params(OpBuilder *builder, Data *op)
@@ -53,16 +57,25 @@ void add_params(OpBuilder *builder, Data *op)
         set_string(item, "name", name);
         set_string(item, "spec_name", param->name);
         set_format(item, "parameter", table ? "const %s *%s" : "%s %s", c_type, name);
-        set_string(item, "field", table ? format(arena, "%s %s[%d]", c_type, name, scalar_count(table)) : format(arena, "%s %s", c_type, name));
+        set_string(item, "field",
+                   table ? format(arena, "%s %s[%d]", c_type, name, scalar_count(table))
+                         : format(arena, "%s %s", c_type, name));
         set_string(item, "sample", sample_of(arena, param));
         set_string(item, "type_name", param->type->name);
         set_string(item, "summary", table ? describe_table(arena, param) : c_type);
         set_string(item, "python_name", python_argument(arena, builder->file->spec, param->name));
-        set_string(item, "python_type", table ? "_Array" : is_real(param->type) ? "float" : param->type->class == CLASS_BOOL ? "bool" : "int");
+        set_string(item, "python_type",
+                   table                              ? "_Array"
+                   : is_real(param->type)             ? "float"
+                   : param->type->class == CLASS_BOOL ? "bool"
+                                                      : "int");
         set_string(item, "python_shape", table ? python_shape(arena, table) : "");
         set_string(item, "doc_line", harmless_line(arena, param->doc));
-        set_string(item, "doc", comment_text(arena, !table ? param->doc
-                   : format(arena, "%s, in host memory.%s%s", describe_table(arena, param), *param->doc ? " " : "", param->doc)));
+        set_string(item, "doc",
+                   comment_text(arena, !table ? param->doc
+                                              : format(arena, "%s, in host memory.%s%s",
+                                                       describe_table(arena, param),
+                                                       *param->doc ? " " : "", param->doc)));
     }
     if (!initialisers->first)
         append_string(initialisers, "0");

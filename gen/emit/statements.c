@@ -25,9 +25,10 @@ static const char *print_test(Printer *printer, const Statement *loop)
 {
     const Value *const last = loop->last;
     const bool rises = loop->variable->loop->step > 0;
-    const bool is_before_bound = !loop->variable->loop->start && last->kind == VALUE_OPERATOR && last->is_plain &&
-                                 last->op->id == (rises ? OP_SUB : OP_ADD) &&
-                                 last->operands[1]->kind == VALUE_CONSTANT && last->operands[1]->range.low == 1;
+    const bool is_before_bound = !loop->variable->loop->start && last->kind == VALUE_OPERATOR &&
+                                 last->is_plain && last->op->id == (rises ? OP_SUB : OP_ADD) &&
+                                 last->operands[1]->kind == VALUE_CONSTANT &&
+                                 last->operands[1]->range.low == 1;
     return format(printer->arena, "%c%s %s", rises ? '<' : '>', is_before_bound ? "" : "=",
                   print_bound(printer, is_before_bound ? last->operands[0] : last));
 }
@@ -37,25 +38,33 @@ void print_loop_head(Printer *printer, const Statement *statement, const char *p
     Arena *const arena = printer->arena;
     const Loop *const loop = statement->variable->loop;
     const long long step = loop->step;
-    const bool may_overflow = step > 0 ? loop->range.high + step > INT64_MAX : loop->range.low + step < INT64_MIN;
+    const bool may_overflow =
+        step > 0 ? loop->range.high + step > INT64_MAX : loop->range.low + step < INT64_MIN;
     const char *const counter = variable_name(printer->names, printer->plan, statement->variable);
     const char *const first = print_expression(printer, statement->value);
-    const char *const last = may_overflow ? print_bound(printer, statement->last) : print_test(printer, statement);
+    const char *const last =
+        may_overflow ? print_bound(printer, statement->last) : print_test(printer, statement);
     if (pragma && !may_overflow)
         add_line(printer, "%s", pragma);
     if (may_overflow)
-        add_line(printer, "%s", print_list(arena, step == 1 ? "C2D_FOR_RANGE(" : "C2D_FOR_STEPS(",
-                            (const char *[]){counter, first, last, step == 1 ? NULL : format(arena, "%lld", step), NULL}, ") {"));
+        add_line(printer, "%s",
+                 print_list(arena, step == 1 ? "C2D_FOR_RANGE(" : "C2D_FOR_STEPS(",
+                            (const char *[]){counter, first, last,
+                                             step == 1 ? NULL : format(arena, "%lld", step), NULL},
+                            ") {"));
     else
-        add_line(printer, "for (" GROUP "int64_t %s = %s;" GAP "%s %s;" GAP "%s%s" END_GROUP ") {", counter, first, counter, last, counter,
-                 step == 1 ? "++" : step == -1 ? "--" : format(arena, " %c= %lld", step > 0 ? '+' : '-', llabs(step)));
+        add_line(printer, "for (" GROUP "int64_t %s = %s;" GAP "%s %s;" GAP "%s%s" END_GROUP ") {",
+                 counter, first, counter, last, counter,
+                 step == 1    ? "++"
+                 : step == -1 ? "--"
+                              : format(arena, " %c= %lld", step > 0 ? '+' : '-', llabs(step)));
 }
 
 static void print_loop(Printer *printer, const Statement *statement)
 {
     print_loop_head(printer, statement,
                     statement->variable->loop->is_unrolled ? "C2D_UNROLL" : NULL);
- print_nested(printer, statement, statement->body);
+    print_nested(printer, statement, statement->body);
     add_line(printer, "}");
 }
 
@@ -64,7 +73,8 @@ static void print_if(Printer *printer, const Statement *statement)
     for (const char *before = "";; before = "} else ") {
         const bool is_negated = !statement->body.count;
         const Block otherwise = is_negated ? (Block){0} : statement->otherwise;
-        add_line(printer, "%sif (%s) {", before, print_condition(printer, statement->value, is_negated));
+        add_line(printer, "%sif (%s) {", before,
+                 print_condition(printer, statement->value, is_negated));
         print_nested(printer, statement, is_negated ? statement->otherwise : statement->body);
         if (otherwise.count == 1 && otherwise.items[0]->kind == STATEMENT_IF) {
             statement = otherwise.items[0];
@@ -97,7 +107,8 @@ static void print_assignment(Printer *printer, const Statement *statement)
 {
     const Value *const value = statement->value;
     const char *const name = print_variable(printer, statement->variable);
-    const bool adds = value->kind == VALUE_OPERATOR && value->op->id == OP_ADD && (value->is_plain || is_real(value->type)) &&
+    const bool adds = value->kind == VALUE_OPERATOR && value->op->id == OP_ADD &&
+                      (value->is_plain || is_real(value->type)) &&
                       value->operands[0]->kind == VALUE_VARIABLE &&
                       value->operands[0]->variable == statement->variable;
     add_line(printer, "%s %s %s;", name, adds ? "+=" : "=",
@@ -186,7 +197,8 @@ void print_statement(Printer *printer, const Statement *statement)
         add_line(printer, "%s;", statement->kind == STATEMENT_BREAK ? "break" : "continue");
         break;
     case STATEMENT_LEAVE:
-        add_line(printer, "goto %s;", variable_name(printer->names, printer->plan, statement->variable));
+        add_line(printer, "goto %s;",
+                 variable_name(printer->names, printer->plan, statement->variable));
         break;
     case STATEMENT_FEED:
         add_line(printer, "*%s = %s;",
@@ -214,6 +226,6 @@ const char *print_body(Printer *printer)
     Text body = {.arena = arena};
     printer->statements = &body;
     print_block(printer, printer->plan->body, NULL);
-printer->statements = NULL;
+    printer->statements = NULL;
     return arena_copy(arena, body.bytes, body.length - 1);
 }

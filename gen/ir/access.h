@@ -36,8 +36,8 @@ typedef struct Index {
 typedef struct Access {
     const Array *array;
     Index indices[RANK]; /* lower/indices.c sets them */
-    bool is_history; /* a recurrence reads what it stored for an earlier element */
-    bool is_rare;    /* few elements make this read of their own old value */
+    bool is_history;     /* a recurrence reads what it stored for an earlier element */
+    bool is_rare;        /* few elements make this read of their own old value */
 } Access;
 
 Index normal_form(Arena *arena, const Value *index, Dimension dimension);

@@ -147,9 +147,11 @@ static void dump_head(Text *out, const Statement *statement)
         text_add(out, "if ");
         return;
     default: {
-        static const char *const words[] = {
-            [STATEMENT_BREAK] = "break", [STATEMENT_CONTINUE] = "continue", [STATEMENT_LEAVE] = "leave",
-            [STATEMENT_WHILE] = "repeat", [STATEMENT_SCOPE] = "scope"};
+        static const char *const words[] = {[STATEMENT_BREAK] = "break",
+                                            [STATEMENT_CONTINUE] = "continue",
+                                            [STATEMENT_LEAVE] = "leave",
+                                            [STATEMENT_WHILE] = "repeat",
+                                            [STATEMENT_SCOPE] = "scope"};
         text_printf(out, "%s ", words[statement->kind]);
         dump_variable(out, statement->variable);
         text_add(out, statement->value ? " while " : "");
@@ -164,13 +166,13 @@ static void dump_block(Text *out, Block block, size_t indent)
     FOR_EACH (Statement, statement, block) {
         text_add_spaces(out, indent);
         dump_head(out, statement);
- if (statement->value)
- dump_value(out, statement->value);
+        if (statement->value)
+            dump_value(out, statement->value);
         if (statement->last) {
             text_add(out, " to ");
             dump_value(out, statement->last);
- if (statement->variable->loop->step != 1)
-   text_printf(out, " by %lld", (long long)statement->variable->loop->step);
+            if (statement->variable->loop->step != 1)
+                text_printf(out, " by %lld", (long long)statement->variable->loop->step);
         }
         text_add(out, "\n");
         dump_block(out, statement->body, indent + 2);

@@ -72,8 +72,7 @@ const Function *find_function(const char *name)
         if (*name != *function->name || !starts_with(name, function->name))
             continue;
         const char *const suffix = name + strlen(function->name);
-        const bool is_real_only =
-            function->signature < KEEPS_TYPE;
+        const bool is_real_only = function->signature < KEEPS_TYPE;
         if (!*suffix || (is_real_only && equal(suffix, "f")))
             return function;
     }

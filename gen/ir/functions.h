@@ -10,7 +10,7 @@ typedef enum Signature {
     REAL_AND_INTEGER, /* gives a real */
     KEEPS_TYPE,
     INTEGER_BITS,
- WORDS_TO_REAL /* integers as 64 bits, to a float32 */
+    WORDS_TO_REAL /* integers as 64 bits, to a float32 */
 } Signature;
 
 enum {
@@ -19,8 +19,8 @@ enum {
     HAS_FAST = 4,   /* c2d_fast_NAME, for float32 */
     ROUNDS = 8,     /* to a whole number */
     CHOOSES = 16,   /* one of its arguments */
-    FUSES = 32, /* c2d_fast_NAME may fuse a product into a sum */
- DRAWS = 64 /* a random number, which consecutive counters compute together */
+    FUSES = 32,     /* c2d_fast_NAME may fuse a product into a sum */
+    DRAWS = 64      /* a random number, which consecutive counters compute together */
 };
 
 typedef struct Function {

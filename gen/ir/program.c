@@ -65,7 +65,8 @@ bool has_kind(const Value *value, ValueKind kind)
 bool depends_on_position_alone(Arena *arena, const Value *condition)
 {
     const Value *const spelt = without_variables(arena, condition);
-    return has_kind(spelt, VALUE_AXIS) && !has_kind(spelt, VALUE_READ) && !has_kind(spelt, VALUE_RESULT);
+    return has_kind(spelt, VALUE_AXIS) && !has_kind(spelt, VALUE_READ) &&
+           !has_kind(spelt, VALUE_RESULT);
 }
 
 static bool note_result(void *results, const Value *value)

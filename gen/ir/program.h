@@ -94,7 +94,7 @@ typedef struct Program {
     LIST(const Array) arrays; /* in the order declared, like `params` */
     LIST(const Param) params;
     LIST(const Table) tables; /* the constants that it reads at run time */
- LIST(Variable) variables;
+    LIST(Variable) variables;
     LIST(Reduction) reductions;
     LIST(const Target) targets;
     Block body;

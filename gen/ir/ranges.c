@@ -10,7 +10,10 @@ Range full_range(const Type *type)
     return is_real(type) ? (Range){0, 0} : (Range){lowest_of(type), highest_of(type)};
 }
 
-Range hull_of_ranges(Range a, Range b) { return (Range){least(a.low, b.low), greatest(a.high, b.high)}; }
+Range hull_of_ranges(Range a, Range b)
+{
+    return (Range){least(a.low, b.low), greatest(a.high, b.high)};
+}
 
 bool fits_type(Range range, const Type *type)
 {

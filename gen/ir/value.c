@@ -30,7 +30,6 @@ static void depend_on(Value *value, const Value *other)
     if (other->outermost_loop &&
         (!value->outermost_loop || other->outermost_loop < value->outermost_loop))
         value->outermost_loop = other->outermost_loop;
-    
 }
 
 Value *make_compound(Arena *arena, ValueKind kind, const Type *type, const Value *const *operands,
@@ -161,8 +160,8 @@ static bool same_node(const Value *a, const Value *b)
         return a->access->array == b->access->array && a->channel == b->channel;
     case VALUE_VARIABLE:
         return a->variable == b->variable && !is_state(a);
- case VALUE_ENTRY:
- return a->table == b->table;
+    case VALUE_ENTRY:
+        return a->table == b->table;
     case VALUE_RESULT:
         return a->reduction == b->reduction;
     case VALUE_OPERATOR:

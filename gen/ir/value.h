@@ -44,8 +44,8 @@ typedef struct Value {
         double real;
         const Param *param;
         const Array *array;
- const Table *table;
- struct Access *access;
+        const Table *table;
+        struct Access *access;
         struct Variable *variable;
         struct Loop *loop;
         const Reduction *reduction;
@@ -61,7 +61,6 @@ typedef struct Value {
     bool varies_along[RANK]; /* in any way */
     short
         outermost_loop; /* the depth of the outermost loop around it whose counter it uses, or 0 */
-    
 
     /* Notes that check/ keeps while it builds. They mean nothing afterwards. */
     bool is_literal;  /* a constant, or a table's real, whose type is still open */
@@ -105,9 +104,9 @@ typedef struct Loop {
     int64_t step;
     int depth; /* 1 for an outermost loop */
     bool is_unrolled;
- /* Notes of check/: whether it is still in the body, and the work that it had counted before. */
- bool is_open;
- double earlier_work;
+    /* Notes of check/: whether it is still in the body, and the work that it had counted before. */
+    bool is_open;
+    double earlier_work;
 } Loop;
 
 static inline bool is_integer_constant(const Value *value)

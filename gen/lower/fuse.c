@@ -5,7 +5,7 @@
 static bool may_merge(const Stage *last, const Stage *stores)
 {
     const ReductionSet needed = results_in(stores->body);
-FOR_EACH (const Reduction, reduction, last->reductions) {
+    FOR_EACH (const Reduction, reduction, last->reductions) {
         if (needed & set_of(reduction))
             return false;
     }

@@ -72,8 +72,9 @@ static const Value *expand_choice(Expander *expander, Block *block, const Value 
         arms[!is_or] = make_integer(arena, choice->type, is_or);
     }
     const Value *const condition = expanded(expander, block, choice->operands[0]);
-    const Value *const chosen = add_state(expander, block, "chosen", make_zero(arena, choice->type), choice);
-Statement *const statement = add(expander, block, STATEMENT_IF, NULL, condition);
+    const Value *const chosen =
+        add_state(expander, block, "chosen", make_zero(arena, choice->type), choice);
+    Statement *const statement = add(expander, block, STATEMENT_IF, NULL, condition);
     for (int k = 0; k < COUNT_OF(arms); k++) {
         Block *const arm = k == 0 ? &statement->body : &statement->otherwise;
         const Value *const value = expanded(expander, arm, arms[k]);

@@ -7,11 +7,18 @@ static const struct {
     const char *name;
     void (*run)(Program *program);
 } passes[] = {
-    {"indices", normalise_indices}, {"old values", spare_old_values}, {"exponentials", fold_exponentials},
-    {"simplify", simplify},         {"quotients", share_reciprocals},
-    {"inline", inline_stores},      {"products", find_plain_products},
-    {"unroll", choose_unrolling},   {"stages", cut_into_stages},
-    {"fuse", fuse_stages},          {"loops", expand_loops},
+    {"indices", normalise_indices},
+    {"old values", spare_old_values},
+    {"exponentials", fold_exponentials},
+    {"simplify", simplify},
+    {"quotients", share_reciprocals},
+    {"inverses", name_inverses},
+    {"inline", inline_stores},
+    {"products", find_plain_products},
+    {"unroll", choose_unrolling},
+    {"stages", cut_into_stages},
+    {"fuse", fuse_stages},
+    {"loops", expand_loops},
 };
 
 /* Returns the program's text. */

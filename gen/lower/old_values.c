@@ -70,7 +70,8 @@ static bool declares_old_value(const Program *program, const Statement *let)
 {
     if (let->kind != STATEMENT_LET || let->variable->role != ROLE_STATE)
         return false;
-    const Value *const read = let->value->kind == VALUE_CONVERT ? let->value->operands[0] : let->value;
+    const Value *const read =
+        let->value->kind == VALUE_CONVERT ? let->value->operands[0] : let->value;
     FOR_EACH (const Target, target, program->targets) {
         if (read->kind == VALUE_READ && read->access->array == target->access->array &&
             is_own_element(read->access, target->domain))

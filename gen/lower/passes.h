@@ -9,6 +9,7 @@ void spare_old_values(Program *program);
 void fold_exponentials(Program *program);
 void simplify(Program *program);
 void share_reciprocals(Program *program);
+void name_inverses(Program *program);
 void inline_stores(Program *program);
 void find_plain_products(Program *program);
 void choose_unrolling(Program *program);

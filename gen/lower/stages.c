@@ -60,7 +60,7 @@ static void find_needs(Cutter *cutter)
     FOR_EACH (Reduction, reduction, program->reductions)
         cutter->needs[reduction->number] = results_for(program, reduction);
     cutter->waiting = program->reductions.count ? results_for(program, NULL) : 0;
-for (int k = program->reductions.count - 1; k >= 0; k--)
+    for (int k = program->reductions.count - 1; k >= 0; k--)
         if (cutter->waiting & set_of(program->reductions.items[k]))
             cutter->waiting |= cutter->needs[k];
 }

@@ -4,7 +4,7 @@
 /* Costs are rough counts of a GPU's instructions. */
 enum {
     ROLLED_LOOP_COST = 312,
- OPEN_LOOP_COST = 1400, /* elements leave it at different times, so a thread should have one */
+    OPEN_LOOP_COST = 1400, /* elements leave it at different times, so a thread should have one */
     GREATEST_COST = 1 << 20,
     MOST_UNROLLED_TRIPS = 64,
     MOST_UNROLLED_COST = 2500
@@ -50,7 +50,8 @@ static int cost_of_statement(Statement *statement, bool is_fast)
         return head + inside + (statement->kind == STATEMENT_WHILE ? OPEN_LOOP_COST : 0);
     Loop *const loop = statement->variable->loop;
     const int64_t trips = constant_trips(statement);
-    loop->is_unrolled = trips && trips <= MOST_UNROLLED_TRIPS && trips * inside <= MOST_UNROLLED_COST;
+    loop->is_unrolled =
+        trips && trips <= MOST_UNROLLED_TRIPS && trips * inside <= MOST_UNROLLED_COST;
     if (loop->is_unrolled)
         return head + (int)trips * inside;
     const bool is_open = has_statement(statement->body, STATEMENT_BREAK, statement->variable);

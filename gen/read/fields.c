@@ -241,7 +241,8 @@ void read_channels(Reader *reader, const Node *node, int *channels)
     if (!node || !expect_scalar(reader, node, &array_section.keys[ARRAY_CHANNELS]))
         return;
     if (!is_one_of(node->text, "1 2 3 4"))
-        report(reader->diagnostics, node->span, "there can be 2, 3 or 4 channels, not '%s'", node->text);
+        report(reader->diagnostics, node->span, "there can be 2, 3 or 4 channels, not '%s'",
+               node->text);
     else if (*channels > 1 && *channels != *node->text - '0')
         report(reader->diagnostics, node->span, "the type already has %d channels", *channels);
     else

@@ -36,7 +36,8 @@ Expr *expected(Parser *parser, const char *what)
     if (is(parser, "="))
         advise(parser->diagnostics, "compare with '=='; a statement has only one assignment");
     else if (is(parser, "if") || is(parser, "else"))
-        advise(parser->diagnostics, "inside an expression, choose with c ? a : b, or where(c, a, b)");
+        advise(parser->diagnostics,
+               "inside an expression, choose with c ? a : b, or where(c, a, b)");
     return NULL;
 }
 

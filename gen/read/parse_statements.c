@@ -39,16 +39,17 @@ static bool parse_assignment_sign(Parser *parser, Stmt *statement)
     if (accept(parser, statement->op ? text : "="))
         return true;
     const Expr *const target = statement->target;
-    const bool declares = target->kind == EXPR_NAME && parser->token.kind == TOKEN_NAME &&
-                          (find_type(target->text, &(int){0}) || is_one_of(target->text, "auto const"));
+    const bool declares =
+        target->kind == EXPR_NAME && parser->token.kind == TOKEN_NAME &&
+        (find_type(target->text, &(int){0}) || is_one_of(target->text, "auto const"));
     expected(parser, "'='");
     if (declares)
         advise(parser->diagnostics,
                "a local has no declared type: write 'let %s = ...', or 'var' for one that changes",
                parser->token.text);
     else if (statement->kind == STMT_VAR)
-        advise(parser->diagnostics, "a var takes its type from its first value, as in 'var %s = 0.0'",
-               target->text);
+        advise(parser->diagnostics,
+               "a var takes its type from its first value, as in 'var %s = 0.0'", target->text);
     else if (is_one_of(target->text, "elif elseif"))
         advise(parser->diagnostics, "write 'else if'");
     else if (parser->token.kind != TOKEN_BAD)
@@ -117,7 +118,8 @@ static bool parse_body(Parser *parser, Stmts *body)
     if (parser->nesting == DEEPEST_STATEMENT) {
         report(parser->diagnostics, parser->token.span,
                "these statements nest deeper than the limit of %d", DEEPEST_STATEMENT);
-        advise(parser->diagnostics, "each 'else if' counts as a level; a table may do in their place");
+        advise(parser->diagnostics,
+               "each 'else if' counts as a level; a table may do in their place");
         return false;
     }
     const Token opening = parser->token;
@@ -178,7 +180,8 @@ static bool check_loop_head(Parser *parser, const Stmt *loop, const Stmt *step)
         !is_name(test->operands.items[0], counter)) {
         report(parser->diagnostics, test->span, "a 'for' compares its counter with a bound");
         advise(parser->diagnostics,
-               "write '%s < n', or use <=, > or >=; to stop for another reason, use 'break'", counter);
+               "write '%s < n', or use <=, > or >=; to stop for another reason, use 'break'",
+               counter);
         return false;
     }
     const bool goes_up = *test->op->symbol == '<';
@@ -196,7 +199,8 @@ static bool parse_for(Parser *parser, Stmt *loop)
 {
     if (!expect_bracket(parser, "for (k = 0; k < n; k++) { ... }"))
         return false;
-    if (is_one_of(parser->token.text, "int var let int64 int64_t") && token_after(parser).kind == TOKEN_NAME)
+    if (is_one_of(parser->token.text, "int var let int64 int64_t") &&
+        token_after(parser).kind == TOKEN_NAME)
         advance(parser);
     if (!parse_declaration(parser, loop) || !expect(parser, ";"))
         return false;
@@ -215,9 +219,10 @@ static bool parse_for(Parser *parser, Stmt *loop)
 /* Takes the word that says which it is, if it has one. */
 static StmtKind parse_kind(Parser *parser)
 {
-    static const char *const words[] = {
-        [STMT_LET] = "let", [STMT_RETURN] = "return", [STMT_BREAK] = "break", [STMT_CONTINUE] = "continue",
-        [STMT_IF] = "if",   [STMT_WHILE] = "while",   [STMT_FOR] = "for"};
+    static const char *const words[] = {[STMT_LET] = "let",     [STMT_RETURN] = "return",
+                                        [STMT_BREAK] = "break", [STMT_CONTINUE] = "continue",
+                                        [STMT_IF] = "if",       [STMT_WHILE] = "while",
+                                        [STMT_FOR] = "for"};
     for (int kind = 0; kind < COUNT_OF(words); kind++)
         if (words[kind] && accept(parser, words[kind]))
             return (StmtKind)kind;
@@ -246,7 +251,8 @@ static bool parse_statement(Parser *parser, Stmt *statement)
     case STMT_CONTINUE:
         return expect_end(parser, "the end of the statement");
     case STMT_RETURN:
-        statement->value = is_on_new_line(parser) ? expected(parser, "a value") : parse_expression(parser);
+        statement->value =
+            is_on_new_line(parser) ? expected(parser, "a value") : parse_expression(parser);
         is_whole = statement->value != NULL;
         break;
     case STMT_STORE:
@@ -268,9 +274,9 @@ static bool parse_statement(Parser *parser, Stmt *statement)
 static void skip_statement(Parser *parser, const Stmt *statement)
 {
     for (int braces = 0; parser->token.kind != TOKEN_END; advance(parser)) {
-        const bool goes_on = statement->kind >= STMT_IF &&
-                             (is(parser, "{") || is(parser, "else") ||
-                              (is(parser, ";") && parser->brackets > 0));
+        const bool goes_on =
+            statement->kind >= STMT_IF &&
+            (is(parser, "{") || is(parser, "else") || (is(parser, ";") && parser->brackets > 0));
         if (braces == 0 && is_statement_end(parser) && !goes_on)
             break;
         braces += is(parser, "{") - is(parser, "}");

@@ -14,6 +14,7 @@ Stmts parse_function(Diagnostics *diagnostics, const Node *scalar, const Map *de
                      const Expr *head);
 
 /* NULL after an error. */
-const Expr *parse_lone_expression(Diagnostics *diagnostics, const Node *scalar, const Map *declared);
+const Expr *parse_lone_expression(Diagnostics *diagnostics, const Node *scalar,
+                                  const Map *declared);
 
 #endif

@@ -16,8 +16,10 @@ static bool read_border_number(Reader *reader, const Node *node, Array *array)
     if (constant && scalar_count(constant) == 1 && find_choice(node, key_at(ARRAY_BORDER)) < 0) {
         const Literal literal = *constant->scalars;
         is_negative ^= literal.integer < 0 || signbit(literal.real);
-        number = is_real(literal.type) ? (Number){true, .real = fabs(literal.real)}
-                 : (Number){.integer = (uint64_t)(literal.integer < 0 ? -literal.integer : literal.integer)};
+        number = is_real(literal.type)
+                     ? (Number){true, .real = fabs(literal.real)}
+                     : (Number){.integer = (uint64_t)(literal.integer < 0 ? -literal.integer
+                                                                          : literal.integer)};
     } else if (is_one_of(text, "inf .inf nan .nan")) {
         number = (Number){.is_real = true, .real = strpbrk(text, "aA") ? NAN : INFINITY};
     } else if (is_one_of(node->text, "true false") && array->type->class == CLASS_BOOL) {

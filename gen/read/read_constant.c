@@ -15,7 +15,8 @@ const Literal *find_integer_constant(const Reader *reader, const char *name)
 }
 
 /* Lists the entries of a table whose shape is known, from the dimension of `size` inward. */
-static bool collect_entries(Reader *reader, const Table *table, const Node *node, const int *size, Nodes *entries)
+static bool collect_entries(Reader *reader, const Table *table, const Node *node, const int *size,
+                            Nodes *entries)
 {
     if (size == table->sizes + table->rank && node->kind == NODE_SCALAR && !is_null_node(node)) {
         PUSH(reader->arena, *entries, node);
@@ -23,13 +24,14 @@ static bool collect_entries(Reader *reader, const Table *table, const Node *node
     }
     if (size == table->sizes + table->rank) {
         report(reader->diagnostics, node->span, "expected a number, or arithmetic on constants");
-        advise(reader->diagnostics,
-               "a constant is a value such as 2 * pi, or a table such as [1, 2] or [[1, 2], [3, 4]]");
+        advise(
+            reader->diagnostics,
+            "a constant is a value such as 2 * pi, or a table such as [1, 2] or [[1, 2], [3, 4]]");
         return false;
     }
     if (node->kind != NODE_SEQUENCE || node->children.count != *size) {
-        report(reader->diagnostics, node->span, "each row of '%s' needs %d entries, as the first has",
-               table->name, *size);
+        report(reader->diagnostics, node->span,
+               "each row of '%s' needs %d entries, as the first has", table->name, *size);
         return false;
     }
     FOR_EACH (Node, child, node->children) {
@@ -59,7 +61,8 @@ static int evaluate_entry(Reader *reader, const Node *node, Literal *channels)
 {
     const Expr *const expr = read_expression(reader, node);
     if (!expr && node->style == 0 && strchr(node->text, '(') && !strchr(node->text, ')'))
-        advise(reader->diagnostics, "in [ ] or { }, YAML splits an entry at its commas: put it in quotes");
+        advise(reader->diagnostics,
+               "in [ ] or { }, YAML splits an entry at its commas: put it in quotes");
     return expr ? reader->evaluate(reader->diagnostics, reader->spec, expr, channels) : 0;
 }
 
@@ -94,7 +97,8 @@ static const Table *read_table(Reader *reader, const Entry *entry)
         return NULL;
     Literal *const scalars = NEW_ARRAY(reader->arena, Literal, entries.count * MOST_CHANNELS);
     for (int k = 0; k < entries.count; k++) {
-        const int channels = evaluate_entry(reader, entries.items[k], scalars + k * table->channels);
+        const int channels =
+            evaluate_entry(reader, entries.items[k], scalars + k * table->channels);
         if (channels && k > 0 && channels != table->channels)
             report(reader->diagnostics, entries.items[k]->span,
                    "each entry of '%s' needs the channels of the first, which has %d", table->name,

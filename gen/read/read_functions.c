@@ -35,7 +35,8 @@ static void read_function(Reader *reader, const Entry *entry)
     if (head && head->kind != EXPR_CALL)
         report(diagnostics, entry->key->span, "a function's key is its name and its parameters");
     if (!head || head->kind != EXPR_CALL)
-        advise(diagnostics, "write it like this, without types:\n    lerp3(a, b, t): a + t * (b - a)");
+        advise(diagnostics,
+               "write it like this, without types:\n    lerp3(a, b, t): a + t * (b - a)");
     if (!head || (head->kind != EXPR_CALL && head->kind != EXPR_NAME))
         return;
     if (map_get(&reader->spec->definitions, head->text)) {
@@ -48,8 +49,10 @@ static void read_function(Reader *reader, const Entry *entry)
     PUSH(reader->arena, reader->spec->definition_list, definition);
     if (check_name(diagnostics, reader->spec->reserved, head->text, head->head) &&
         check_parameters(reader, head) &&
-        expect_statements(reader, entry->value, format(reader->arena, "the function '%s'", head->text)))
-        definition->statements = parse_function(diagnostics, entry->value, &reader->spec->symbol_by_name, head);
+        expect_statements(reader, entry->value,
+                          format(reader->arena, "the function '%s'", head->text)))
+        definition->statements =
+            parse_function(diagnostics, entry->value, &reader->spec->symbol_by_name, head);
     definition->is_sound = diagnostics->error_count == earlier_errors;
 }
 
@@ -59,7 +62,7 @@ typedef struct Tracer {
     Reader *reader;
     Definition *path[DEEPEST_CALLS]; /* each calls the next */
     int depth;
-    Map heights;  /* of the functions that are done: the longest chain of calls from each */
+    Map heights; /* of the functions that are done: the longest chain of calls from each */
     int *height; /* of the one at hand */
 } Tracer;
 

@@ -23,14 +23,16 @@ static bool read_dimensions(Reader *reader, const char *text, Span span, Table *
 {
     for (; *text; text += strspn(text, " ")) {
         const size_t length = strcspn(text + 1, "]");
-        const Wide size = *text == '[' && text[1 + length] ? dimension_from(reader, text + 1, length) : 0;
+        const Wide size =
+            *text == '[' && text[1 + length] ? dimension_from(reader, text + 1, length) : 0;
         if (size < 1 || table->rank == COUNT_OF(table->sizes)) {
             report(reader->diagnostics, span,
                    "a param has up to two dimensions, each a positive number or constant");
             advise(reader->diagnostics, "write it like this:\n    matrix: float[2][3]");
             return false;
         }
-        table->sizes[table->rank++] = size > LARGEST_PARAM_BYTES ? LARGEST_PARAM_BYTES + 1 : (int)size;
+        table->sizes[table->rank++] =
+            size > LARGEST_PARAM_BYTES ? LARGEST_PARAM_BYTES + 1 : (int)size;
         text += length + 2;
     }
     return true;
@@ -40,14 +42,15 @@ static bool read_dimensions(Reader *reader, const char *text, Span span, Table *
 static bool read_param_type(Reader *reader, const Node *const *values, Param *param)
 {
     Node type = *values[PARAM_TYPE];
-    const char *const dimensions = type.kind == NODE_SCALAR ? type.text + strcspn(type.text, "[") : "";
+    const char *const dimensions =
+        type.kind == NODE_SCALAR ? type.text + strcspn(type.text, "[") : "";
     if (*dimensions)
         type.text = arena_copy(reader->arena, type.text, (size_t)(dimensions - type.text));
     Table *const table = NEW(reader->arena, Table);
     *table = (Table){param->name, .channels = 1, .param = param};
     param->type = read_type(reader, &type, &table->channels);
-    const bool is_value = type.kind == NODE_SEQUENCE ||
-                          (type.kind == NODE_SCALAR && *type.text && strchr("0123456789-.", *type.text));
+    const bool is_value = type.kind == NODE_SEQUENCE || (type.kind == NODE_SCALAR && *type.text &&
+                                                         strchr("0123456789-.", *type.text));
     if (!param->type && is_value)
         advise(reader->diagnostics,
                "a param declares a type, as in '%s: float', and gets its value at each call; a "
@@ -69,8 +72,8 @@ void read_param(Reader *reader, const Entry *entry)
 {
     Symbol *const symbol = declare(reader, entry->key->text, entry->key->span);
     const Node *values[PARAM_KEYS] = {entry->value};
-    if (entry->value->kind == NODE_MAPPING && read_fields(reader, entry->value, &param_section, values) &&
-        !values[PARAM_TYPE])
+    if (entry->value->kind == NODE_MAPPING &&
+        read_fields(reader, entry->value, &param_section, values) && !values[PARAM_TYPE])
         report_missing(reader, entry->key, &param_section.keys[PARAM_TYPE]);
     if (!values[PARAM_TYPE])
         return;

@@ -29,9 +29,10 @@ static const Size *named_size(Reader *reader, const Expr *name, const Size *rows
     const Size *const known = map_get(&reader->size_by_text, name->text);
     const Symbol *const earlier = map_get(&reader->spec->symbol_by_name, name->text);
     if (earlier && earlier->constant) {
-        report(reader->diagnostics, name->span, "the constant '%s' is no integer, so it cannot be a size",
-               name->text);
-        advise(reader->diagnostics, "a real can be converted where it is declared, as in int(ceil(x))");
+        report(reader->diagnostics, name->span,
+               "the constant '%s' is no integer, so it cannot be a size", name->text);
+        advise(reader->diagnostics,
+               "a real can be converted where it is declared, as in int(ceil(x))");
         return NULL;
     }
     if (!known) {
@@ -175,14 +176,14 @@ const Size *read_size(Reader *reader, const Node *node, const Key *key)
 
 static bool read_listed_length(Reader *reader, const Node *item, int64_t *length)
 {
-    const Expr *const expr =
-        item->kind == NODE_SCALAR ? read_expression(reader, item) : NULL;
+    const Expr *const expr = item->kind == NODE_SCALAR ? read_expression(reader, item) : NULL;
     if (expr && expr->kind == EXPR_NUMBER && !expr->number.is_real &&
         expr->number.integer <= LARGEST_SIZE) {
         *length = (int64_t)expr->number.integer;
         return true;
     }
-    const Literal *const constant = expr && expr->kind == EXPR_NAME ? find_integer_constant(reader, expr->text) : NULL;
+    const Literal *const constant =
+        expr && expr->kind == EXPR_NAME ? find_integer_constant(reader, expr->text) : NULL;
     if (constant && constant->integer >= 0 && constant->integer <= LARGEST_SIZE) {
         *length = (int64_t)constant->integer;
         return true;
@@ -231,7 +232,7 @@ const Size *read_lengths(Reader *reader, const Node *node, const Size *rows)
         return listed_lengths(reader, node, rows);
     const Expr *const expr = parse_size(reader, node, &array_section.keys[ARRAY_COLS]);
     if (expr && expr->kind == EXPR_NAME && !find_integer_constant(reader, expr->text))
- return named_size(reader, expr, rows);
+        return named_size(reader, expr, rows);
     const Size *const size = whole_size(reader, expr);
     if (!size || size->kind == SIZE_FIXED)
         return size;

@@ -1,4 +1,5 @@
-/* The top level of a spec: its name, its sections and its ops, and the C symbols that they claim. */
+/* The top level of a spec: its name, its sections and its ops, and the C symbols that they claim.
+ */
 #include "read/encoding.h"
 #include "read/names.h"
 #include "read/parser.h"
@@ -8,7 +9,10 @@ static const Key *key_at(int index) { return &spec_section.keys[index]; }
 
 const char *describe_symbol(const Symbol *symbol)
 {
-    return symbol->size ? "a size" : symbol->param ? "a param" : symbol->constant ? "a constant" : "an array";
+    return symbol->size       ? "a size"
+           : symbol->param    ? "a param"
+           : symbol->constant ? "a constant"
+                              : "an array";
 }
 
 Symbol *declare(Reader *reader, const char *name, Span span)
@@ -18,8 +22,9 @@ Symbol *declare(Reader *reader, const char *name, Span span)
     if (earlier && check_name(reader->diagnostics, spec->reserved, name, span)) {
         report(reader->diagnostics, span, "'%s' is already the name of %s", name,
                describe_symbol(earlier));
-        advise(reader->diagnostics, "arrays, sizes, constants and params need names of their own; a "
-"size can be used in any op without being a param");
+        advise(reader->diagnostics,
+               "arrays, sizes, constants and params need names of their own; a "
+               "size can be used in any op without being a param");
     }
     if (earlier)
         return NULL;
@@ -102,7 +107,8 @@ static void read_arrays(Reader *reader, const Node *node)
 static bool has_store(Stmts statements)
 {
     FOR_EACH (Stmt, statement, statements) {
-        if (statement->kind == STMT_STORE || has_store(statement->body) || has_store(statement->otherwise))
+        if (statement->kind == STMT_STORE || has_store(statement->body) ||
+            has_store(statement->otherwise))
             return true;
     }
     return false;
@@ -124,7 +130,9 @@ static void read_op(Reader *reader, const Entry *entry, int math)
     op->doc = read_doc(reader, values[OP_KEY_DOC]);
     op->is_fast =
         read_choice(reader, values[OP_KEY_MATH], &op_section.keys[OP_KEY_MATH], math) == MATH_FAST;
-    const int along = values[OP_KEY_ALONG] ? read_choice(reader, values[OP_KEY_ALONG], &op_section.keys[OP_KEY_ALONG], -1) : ALONG_NOTHING;
+    const int along = values[OP_KEY_ALONG] ? read_choice(reader, values[OP_KEY_ALONG],
+                                                         &op_section.keys[OP_KEY_ALONG], -1)
+                                           : ALONG_NOTHING;
     op->along = (Along)along;
     if (along < 0 || !values[OP_KEY_DO] || !expect_statements(reader, values[OP_KEY_DO], owner))
         return;
@@ -153,7 +161,8 @@ static Spec *new_spec(Arena *arena, const char *path, const ReservedNames *reser
     return spec;
 }
 
-Spec *read_spec(Diagnostics *diagnostics, const ReservedNames *reserved, const Text *bytes, Evaluator *evaluate)
+Spec *read_spec(Diagnostics *diagnostics, const ReservedNames *reserved, const Text *bytes,
+                Evaluator *evaluate)
 {
     const Node *const root = decode_source(diagnostics, bytes) ? parse_yaml(diagnostics) : NULL;
     if (!root)
@@ -170,7 +179,8 @@ Spec *read_spec(Diagnostics *diagnostics, const ReservedNames *reserved, const T
     read_name(&reader, values[SPEC_NAME], (Span){root->span.start, root->span.start});
     spec->doc = read_doc(&reader, values[SPEC_DOC]);
     const int math = read_choice(&reader, values[SPEC_MATH], key_at(SPEC_MATH), MATH_EXACT);
-    const Entries constants = read_named_entries(&reader, values[SPEC_CONSTANTS], key_at(SPEC_CONSTANTS));
+    const Entries constants =
+        read_named_entries(&reader, values[SPEC_CONSTANTS], key_at(SPEC_CONSTANTS));
     FOR_EACH (Entry, entry, constants)
         read_constant(&reader, entry);
     if (values[SPEC_ARRAYS])
@@ -178,7 +188,8 @@ Spec *read_spec(Diagnostics *diagnostics, const ReservedNames *reserved, const T
     const Entries params = read_named_entries(&reader, values[SPEC_PARAMS], key_at(SPEC_PARAMS));
     FOR_EACH (Entry, entry, params)
         read_param(&reader, entry);
-    read_functions(&reader, read_named_entries(&reader, values[SPEC_FUNCTIONS], key_at(SPEC_FUNCTIONS)));
+    read_functions(&reader,
+                   read_named_entries(&reader, values[SPEC_FUNCTIONS], key_at(SPEC_FUNCTIONS)));
     const Entries ops = read_named_entries(&reader, values[SPEC_OPS], key_at(SPEC_OPS));
     FOR_EACH (Entry, entry, ops)
         read_op(&reader, entry, math);

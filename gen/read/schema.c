@@ -58,9 +58,9 @@ static const Key spec_keys[SPEC_KEYS] = {
      "arrays:\n      a: {type: float, rows: H, cols: W}",
      "array buffers tensors matrices inputs outputs images data variables", NULL},
     {"params", FORM_PARAMS, false, "Values passed at each call, by name.",
-     "params:\n      alpha: float", "parameters param scalars args arguments uniforms",
-     NULL},
-    {"functions", FORM_FUNCTIONS, false, "Functions that ops can call, each under its name and parameters.",
+     "params:\n      alpha: float", "parameters param scalars args arguments uniforms", NULL},
+    {"functions", FORM_FUNCTIONS, false,
+     "Functions that ops can call, each under its name and parameters.",
      "functions:\n      square(x): x * x", "function funcs defs helpers macros", NULL},
     {"ops", FORM_OPS, false, "The operations, by name.", "ops:\n      add: c = a + b",
      "operations operation op kernels kernel", NULL},
@@ -84,8 +84,8 @@ static const Key array_keys[ARRAY_KEYS] = {
 
 static const Key param_keys[PARAM_KEYS] = {
     TYPE_KEY(FORM_PARAM_TYPE, "A type, with up to two dimensions, as in float[2][3]."),
- CHANNELS_KEY,
- DOC_KEY,
+    CHANNELS_KEY,
+    DOC_KEY,
 };
 
 static const Key op_keys[OP_KEYS] = {

@@ -54,7 +54,7 @@ typedef struct Array {
     Border border;
     Wide border_integer; /* the number, for an integer or bool array */
     double border_real;  /* the number, for a real array */
-    bool is_computed; /* it is not declared, but holds a function's results; see ir/program.h */
+    bool is_computed;    /* it is not declared, but holds a function's results; see ir/program.h */
 } Array;
 
 static inline int element_bytes(const Array *array) { return array->type->bytes * array->channels; }
@@ -102,7 +102,10 @@ typedef struct Definition {
 /* The order in which a recurrence visits its elements. */
 typedef enum Along { ALONG_J, BACK_ALONG_J, ALONG_I, BACK_ALONG_I, ALONG_NOTHING } Along;
 
-static inline bool goes_backward(Along along) { return along == BACK_ALONG_J || along == BACK_ALONG_I; }
+static inline bool goes_backward(Along along)
+{
+    return along == BACK_ALONG_J || along == BACK_ALONG_I;
+}
 
 typedef struct Op {
     const char *name, *doc;
@@ -148,6 +151,7 @@ typedef int Evaluator(Diagnostics *diagnostics, const Spec *spec, const Expr *ex
 
 /* Reads the bytes of the file at diagnostics->path. The result is whole only if no error was
  * reported; otherwise it is NULL, or holds the declarations that had none. */
-Spec *read_spec(Diagnostics *diagnostics, const struct ReservedNames *reserved, const Text *bytes, Evaluator *evaluate);
+Spec *read_spec(Diagnostics *diagnostics, const struct ReservedNames *reserved, const Text *bytes,
+                Evaluator *evaluate);
 
 #endif

@@ -82,9 +82,9 @@ static const char *loop_head_text(Arena *arena, const Stmt *loop)
 const char *statement_text(Arena *arena, const Stmt *statement)
 {
     static const char *const words[] = {
-        [STMT_STORE] = "",      [STMT_LET] = "let ",          [STMT_VAR] = "var ", [STMT_RETURN] = "return ",
-        [STMT_BREAK] = "break", [STMT_CONTINUE] = "continue", [STMT_BLOCK] = "",
-        [STMT_IF] = "if",       [STMT_WHILE] = "while"};
+        [STMT_STORE] = "",         [STMT_LET] = "let ",    [STMT_VAR] = "var ",
+        [STMT_RETURN] = "return ", [STMT_BREAK] = "break", [STMT_CONTINUE] = "continue",
+        [STMT_BLOCK] = "",         [STMT_IF] = "if",       [STMT_WHILE] = "while"};
     if (statement->kind == STMT_FOR)
         return loop_head_text(arena, statement);
     const char *const word = words[statement->kind];

@@ -112,5 +112,5 @@ void report_unknown_type(Diagnostics *diagnostics, Span span, const char *spelli
     }
     if (!advise_suggestion(diagnostics, &suggestion))
         advise(diagnostics, "the types are bool, int8 to int64, uint8 to uint64, float8_e4m3, "
-"float8_e5m2, float16, bfloat16, float32 and float64");
+                            "float8_e5m2, float16, bfloat16, float32 and float64");
 }

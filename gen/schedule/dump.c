@@ -4,15 +4,15 @@
 
 static void dump_input(Text *out, const Input *input)
 {
-    static const char *const kinds[INPUT_KINDS] = {"element", "per_column", "per_row", "single",
-                                                   "patch",   "slice",      "tile",    "history", "draw", "loop",
-                                                   "view",    "size",       "param",   "axis"};
+    static const char *const kinds[INPUT_KINDS] = {
+        "element", "per_column", "per_row", "single", "patch", "slice", "tile",
+        "history", "draw",       "loop",    "view",   "size",  "param", "axis"};
     text_printf(out, "    %s %s", kinds[input->kind],
                 input->array       ? input->array->name
                 : input->reduction ? reduction_text(out->arena, input->reduction)
                 : input->variable  ? input->variable->name
-                : input->param ? input->param->name
- : input->call ? input->call->function->name
+                : input->param     ? input->param->name
+                : input->call      ? input->call->function->name
                                    : axis_name(input->dimension));
     for (Dimension d = ROWS; input->region && d < RANK; d++) {
         text_add(out, " ");

@@ -82,7 +82,7 @@ static LoopEffort *effort_for(const Counter *counter, const Statement *loop,
             return known;
     }
     const bool counts = loop->kind == STATEMENT_LOOP;
- const char *const name = counts ? loop->variable->name : "a 'while'";
+    const char *const name = counts ? loop->variable->name : "a 'while'";
     LoopEffort *const effort = NEW(arena, LoopEffort);
     *effort = (LoopEffort){
         loop->variable, outer ? format(arena, "%s and %s", outer->counters, name) : name,

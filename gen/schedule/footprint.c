@@ -56,7 +56,8 @@ typedef struct Counter {
 static bool count_read(void *context, const Value *read)
 {
     Counter *const counter = context;
-    if (read->kind != VALUE_READ || read->access->array != counter->array || read->access->is_history || read->access->is_rare ||
+    if (read->kind != VALUE_READ || read->access->array != counter->array ||
+        read->access->is_history || read->access->is_rare ||
         counter->seen_count == MOST_COUNTED_READS)
         return true;
     const Index *const indices = read->access->indices;
@@ -101,8 +102,8 @@ double bytes_per_element(const Program *program, const KernelPlan *kernel)
             if (!same_domain(plan->stage->domain, domain))
                 continue;
             count_block(&counter, plan->stage->body);
- FOR_EACH (StagePlan, computed, plan->computed)
- count_block(&counter, computed->body);
+            FOR_EACH (StagePlan, computed, plan->computed)
+                count_block(&counter, computed->body);
             FOR_EACH (const Target, target, plan->stage->targets)
                 bytes += target->access->array == array ? element_bytes(array) : 0;
         }

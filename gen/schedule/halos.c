@@ -47,8 +47,13 @@ static bool add_term(Arena *arena, const StagePlan *plan, Window *window, Spread
     const Statement *const loop =
         is_counter(term.value) ? plan->facts[term.value->variable->number].loop : NULL;
     const bool falls = loop && loop->variable->loop->step < 0;
-    const Stretch stretch = {term.factor, on_host(arena, !loop ? term.value : falls ? loop->last : loop->value),
-                             on_host(arena, !loop ? term.value : falls ? loop->value : loop->last)};
+    const Stretch stretch = {term.factor,
+                             on_host(arena, !loop   ? term.value
+                                            : falls ? loop->last
+                                                    : loop->value),
+                             on_host(arena, !loop   ? term.value
+                                            : falls ? loop->value
+                                                    : loop->last)};
     const bool is_known = stretch.first && stretch.last;
     window->has_loop |= loop != NULL;
     if (is_known &&
@@ -230,7 +235,8 @@ void find_tiles(Arena *arena, StagePlan *plan)
     Finder finder = {.arena = arena, .plan = plan};
     walk_block(plan->stage->body, note_window, &finder);
     FOR_EACH (Candidate, candidate, finder.candidates) {
-        if (needs_tile(plan, candidate->array) || (plan->tiles.count < MOST_TILES && deserves_tile(candidate, plan->device)))
+        if (needs_tile(plan, candidate->array) ||
+            (plan->tiles.count < MOST_TILES && deserves_tile(candidate, plan->device)))
             add_tile(arena, plan, candidate->array, &candidate->halo);
     }
 }
@@ -244,7 +250,8 @@ static bool add_sums(Arena *arena, Halo *halo, const Halo *a, const Halo *b)
                 Spread sum = *first;
                 if (sum.count + second->count > MOST_STRETCHES)
                     return false;
-                sum.fixed = (Reach){sum.fixed.low + second->fixed.low, sum.fixed.high + second->fixed.high};
+                sum.fixed =
+                    (Reach){sum.fixed.low + second->fixed.low, sum.fixed.high + second->fixed.high};
                 for (int k = 0; k < second->count; k++)
                     sum.stretches[sum.count++] = second->stretches[k];
                 widen(arena, halo, d, &sum);
@@ -268,7 +275,8 @@ bool add_halos_of_computed(Arena *arena, StagePlan *plan)
         plan->computed.items[--first_read] = computed;
         FOR_EACH (Input, source, computed->tiles) {
             Input *const known = tile_of(plan, source->array);
-            Input *const tile = known ? known : add_tile(arena, plan, source->array, NEW(arena, Halo));
+            Input *const tile =
+                known ? known : add_tile(arena, plan, source->array, NEW(arena, Halo));
             if (!add_sums(arena, tile->halo, own->halo, source->halo))
                 return false;
         }

@@ -8,8 +8,8 @@
 /* Fills in plan->tiles, with one for each array that is read in a wide window. */
 void find_tiles(Arena *arena, StagePlan *plan);
 
-/* Gives the plan the tiles that its computed arrays read, and drops those arrays that nothing reads.
- * Returns false if the tiles or their halos are too many. */
+/* Gives the plan the tiles that its computed arrays read, and drops those arrays that nothing
+ * reads. Returns false if the tiles or their halos are too many. */
 bool add_halos_of_computed(Arena *arena, StagePlan *plan);
 
 /* Among plan->tiles, which must have it. */

@@ -224,7 +224,8 @@ static Statement *jammed_form(Search search, StagePlan *plan, Statement *loop)
 
 /* Lists the states that the statement assigns, of those that `is_outermost` marks. */
 typedef LIST(const Variable) States;
-static void list_assigned(Arena *arena, const Statement *statement, const bool *is_outermost, States *states)
+static void list_assigned(Arena *arena, const Statement *statement, const bool *is_outermost,
+                          States *states)
 {
     if (statement->kind == STATEMENT_ASSIGN && is_outermost[statement->variable->number])
         PUSH(arena, *states, statement->variable);
@@ -239,7 +240,8 @@ static Block take_jammed(StagePlan *plan, bool *is_result)
 {
     const Program *const program = plan->program;
     Arena *const arena = program->arena;
-    bool *const is_ready = memset(NEW_ARRAY(arena, bool, program->variables.count), true, (size_t)program->variables.count);
+    bool *const is_ready = memset(NEW_ARRAY(arena, bool, program->variables.count), true,
+                                  (size_t)program->variables.count);
     bool *const is_outermost = NEW_ARRAY(arena, bool, program->variables.count);
     const Search search = {program, plan, is_ready, false};
     Block jammed = {0};
@@ -278,7 +280,8 @@ void jam_loops(StagePlan *plan)
     const Block jammed = take_jammed(plan, is_result);
     for (int number = 0; number < program->variables.count; number++)
         plan->facts[number].is_jam_result = is_result[number];
-    plan->jammed = with_channels_zipped(program->arena, plan, needed_part(program, jammed, is_result, NULL, NULL));
+    plan->jammed = with_channels_zipped(program->arena, plan,
+                                        needed_part(program, jammed, is_result, NULL, NULL));
     if (count_declarations(plan->jammed) > MOST_JAMMED_VARIABLES) {
         plan->body = whole;
         plan->jammed = (Block){0};

@@ -16,7 +16,8 @@ static bool note_window(void *context, const Value *read)
     FOR_EACH_DIMENSION (d) {
         const Sum offset = read->access->indices[d].offset;
         for (int k = 0; k < offset.count; k++)
-            search->found |= is_counter(offset.terms[k].value) && offset.terms[k].value->variable == search->counter;
+            search->found |= is_counter(offset.terms[k].value) &&
+                             offset.terms[k].value->variable == search->counter;
     }
     return !search->found;
 }
@@ -33,7 +34,8 @@ bool may_run_in_vain(const StagePlan *plan, Block block)
 {
     FOR_EACH (Statement, statement, block) {
         if (statement->kind == STATEMENT_WHILE ||
-            (statement->kind == STATEMENT_LOOP && !constant_trips(statement) && !is_window(plan, statement)) ||
+            (statement->kind == STATEMENT_LOOP && !constant_trips(statement) &&
+             !is_window(plan, statement)) ||
             !may_run_in_vain(plan, statement->body) || !may_run_in_vain(plan, statement->otherwise))
             return false;
     }
@@ -47,7 +49,8 @@ static bool assigns_only_its_own(Block block, bool *is_own)
         if (statement->kind == STATEMENT_LET)
             is_own[statement->variable->number] = true;
         if ((statement->kind == STATEMENT_ASSIGN && !is_own[statement->variable->number]) ||
-            !assigns_only_its_own(statement->body, is_own) || !assigns_only_its_own(statement->otherwise, is_own))
+            !assigns_only_its_own(statement->body, is_own) ||
+            !assigns_only_its_own(statement->otherwise, is_own))
             return false;
     }
     return true;
@@ -77,7 +80,8 @@ static Block with_windows_hoisted(const StagePlan *plan, Block block)
     Arena *const arena = plan->program->arena;
     Block result = {0};
     FOR_EACH (Statement, statement, block) {
-        if (statement->kind != STATEMENT_IF || !depends_on_position_alone(arena, statement->value)) {
+        if (statement->kind != STATEMENT_IF ||
+            !depends_on_position_alone(arena, statement->value)) {
             PUSH(arena, result, statement);
             continue;
         }

@@ -1,5 +1,6 @@
 #include "schedule/plan.h"
 
+#include "schedule/halos.h"
 #include "schedule/schedules.h"
 
 static void place_results(Plan *plan, const KernelPlan *kernel)
@@ -18,9 +19,9 @@ static void place_results(Plan *plan, const KernelPlan *kernel)
 
 /* The first that suits a kernel gets it. */
 static const Schedule *const schedules[] = {
-    &lines_schedule, &tiles_schedule,  &terms_schedule,   &bundles_schedule, &held_rows_schedule,
-    &rows_schedule,   &columns_schedule, &whole_schedule,   &jagged_schedule,
-    &stacks_schedule, &turns_schedule,   &squares_schedule, &packs_schedule,
+    &lines_schedule, &tiles_schedule,   &terms_schedule, &bundles_schedule, &held_rows_schedule,
+    &rows_schedule,  &columns_schedule, &whole_schedule, &jagged_schedule,  &stacks_schedule,
+    &turns_schedule, &squares_schedule, &packs_schedule,
 };
 
 static void choose_schedule(const Program *program, KernelPlan *kernel)
@@ -50,11 +51,42 @@ static void plan_otherwise(const Program *program, KernelPlan *kernel)
     kernel->otherwise->has_aligned_form = false;
 }
 
-static StagePlan *best_plan(const Program *program, const Stage *stage, Device device, bool may_stack)
+static bool has_long_rolled_loop(const StagePlan *plan, Block block)
 {
-    StagePlan *const pasted = plan_stage(program, stage, device, may_stack && program->op->along == ALONG_NOTHING);
+    FOR_EACH (Statement, statement, block) {
+        if (statement->kind == STATEMENT_LOOP &&
+            plan->facts[statement->variable->number].is_rolled &&
+            constant_trips(statement) > TRIPS_AT_ONCE)
+            return true;
+        if (has_long_rolled_loop(plan, statement->body))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the calls do well as they are. In a small window that is unrolled, a GPU's compiler
+ * finds what a thread's elements have in common, which beats a round trip to shared memory. */
+static bool shares_enough(const StagePlan *pasted)
+{
+    if (pasted->stage->cost < LEAST_SHARED_COST || pasted->has_separated_window)
+        return true;
+    bool is_small = pasted->device == ON_GPU && pasted->cost <= MOST_PASTED_COST &&
+                    !has_long_rolled_loop(pasted, pasted->jammed);
+    FOR_EACH (Input, tile, pasted->tiles)
+        is_small &= is_constant_halo(tile->halo) &&
+                    tile_bytes(tile, 1, 1) / tile->array->type->bytes <= MOST_PASTED_SCALARS;
+    return is_small;
+}
+
+static StagePlan *best_plan(const Program *program, const Stage *stage, Device device,
+                            bool may_stack)
+{
+    StagePlan *const pasted =
+        plan_stage(program, stage, device, may_stack && program->op->along == ALONG_NOTHING);
+    if (!program->shared || shares_enough(pasted))
+        return pasted;
     StagePlan *const shared =
-        program->shared ? plan_shared_stage(program->shared, device, pasted->otherwise ? pasted->otherwise : pasted) : NULL;
+        plan_shared_stage(program->shared, device, pasted->otherwise ? pasted->otherwise : pasted);
     return shared ? shared : pasted;
 }
 

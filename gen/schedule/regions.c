@@ -34,8 +34,8 @@ static bool may_be_in_region(const StagePlan *plan, const Access *access)
 {
     FOR_EACH (const Target, target, plan->stage->targets) {
         if (target->access->array == access->array)
-            return access->is_history && plan->device == ON_CPU && dimension_of(plan->program->op->along) == ROWS &&
-                   !scatters(target);
+            return access->is_history && plan->device == ON_CPU &&
+                   dimension_of(plan->program->op->along) == ROWS && !scatters(target);
     }
     return true;
 }
@@ -59,7 +59,8 @@ bool place_read(Arena *arena, const StagePlan *plan, const Value *read, Placemen
     }
     if (is_one(domain.rows) && is_constant_index(&region->origin[ROWS]))
         region->origin[ROWS] = (Index){ROWS, .scale = 1, .divisor = 1}; /* since i is 0 */
-    return !is_jagged(domain) && !is_jagged(domain_of(region->array)) && may_be_in_region(plan, read->access);
+    return !is_jagged(domain) && !is_jagged(domain_of(region->array)) &&
+           may_be_in_region(plan, read->access);
 }
 
 static bool share_origin(const Region *a, const Region *b)

@@ -4,8 +4,8 @@
 
 #include "schedule/work.h"
 
-extern const Schedule bundles_schedule, columns_schedule, held_rows_schedule, jagged_schedule, lines_schedule,
-    packs_schedule, rows_schedule, squares_schedule, stacks_schedule, terms_schedule,
-    tiles_schedule, turns_schedule, whole_schedule;
+extern const Schedule bundles_schedule, columns_schedule, held_rows_schedule, jagged_schedule,
+    lines_schedule, packs_schedule, rows_schedule, squares_schedule, stacks_schedule,
+    terms_schedule, tiles_schedule, turns_schedule, whole_schedule;
 
 #endif

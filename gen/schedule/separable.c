@@ -4,7 +4,8 @@
 
 bool is_nest(const Statement *loop, Nest *nest)
 {
-    if (!loop->variable->loop->start || loop->body.count != 3 || loop->body.items[1]->kind != STATEMENT_LOOP)
+    if (!loop->variable->loop->start || loop->body.count != 3 ||
+        loop->body.items[1]->kind != STATEMENT_LOOP)
         return false;
     const Statement *const inner = loop->body.items[1];
     const Statement *const step = loop->body.items[2];

@@ -65,7 +65,7 @@ static Input input_wanted_by(const StagePlan *plan, const Value *value)
                    : (Input){INPUT_SIZE, .array = value->array, .dimension = value->dimension};
     default:
         return (Input){kind_of_read(plan, value->access), .array = value->access->array};
- }
+    }
 }
 
 static Input *find_like(const StagePlan *plan, Input wanted)
@@ -91,8 +91,8 @@ const Input *find_input(const StagePlan *plan, InputKind kind, const Array *arra
 const Input *input_for(Arena *arena, const StagePlan *plan, const Value *value)
 {
     if (value->kind == VALUE_CALL)
- return draw_for(plan, value);
- const Input *const region = value->kind == VALUE_READ ? region_for(arena, plan, value) : NULL;
+        return draw_for(plan, value);
+    const Input *const region = value->kind == VALUE_READ ? region_for(arena, plan, value) : NULL;
     return region ? region : find_like(plan, input_wanted_by(plan, value));
 }
 
@@ -118,7 +118,8 @@ static void note_gather(StagePlan *plan, const Value *read)
 {
     const Value *const row = read->operands[ROWS];
     const Value *const col = read->operands[COLS];
-    plan->has_gather |= !read->access->is_rare && (row->varies_along[COLS] || col->varies_along[COLS]);
+    plan->has_gather |=
+        !read->access->is_rare && (row->varies_along[COLS] || col->varies_along[COLS]);
     FOR_EACH_DIMENSION (d) {
         const Index *const index = &read->access->indices[d];
         plan->is_guarded |=
@@ -163,9 +164,9 @@ static bool note_input(void *context, const Value *value)
     }
     const Input wanted = input_wanted_by(plan, value);
     Input *const input = need(finder, wanted);
- if (input->kind == INPUT_HISTORY)
- note_history(input, value->access, plan->program->op->along);
- if (value->kind == VALUE_SIZE && value->varies_along[ROWS])
+    if (input->kind == INPUT_HISTORY)
+        note_history(input, value->access, plan->program->op->along);
+    if (value->kind == VALUE_SIZE && value->varies_along[ROWS])
         need(finder, (Input){INPUT_AXIS, .dimension = ROWS});
     if (value->kind == VALUE_READ && wanted.kind == INPUT_VIEW)
         note_gather(plan, value);
@@ -180,8 +181,8 @@ static bool may_run_away(const StagePlan *plan, Block block)
             statement->kind == STATEMENT_LOOP &&
             (statement->value->kind != VALUE_CONSTANT || statement->last->kind != VALUE_CONSTANT) &&
             !(plan->facts && is_jammed_loop(plan, statement));
-        if (has_own_bounds || statement->kind == STATEMENT_WHILE || may_run_away(plan, statement->body) ||
-            may_run_away(plan, statement->otherwise))
+        if (has_own_bounds || statement->kind == STATEMENT_WHILE ||
+            may_run_away(plan, statement->body) || may_run_away(plan, statement->otherwise))
             return true;
     }
     return false;
@@ -239,11 +240,13 @@ static void find_inputs(StagePlan *plan)
         find_regions(program->arena, plan);
     Finder finder = {program->arena, plan, false};
     if (plan->jammed.count)
-        plan->jammed = needed_part(program, plan->jammed, jam_results_of(plan), note_input, &finder);
+        plan->jammed =
+            needed_part(program, plan->jammed, jam_results_of(plan), note_input, &finder);
     finder.is_in_body = true;
     plan->body = needed_part(program, plan->body, NULL, note_input, &finder);
     plan->is_guarded |= may_run_away(plan, plan->jammed) || may_run_away(plan, plan->body);
-    plan->is_flat = (stage->scope == SCOPE_NONE || stage->scope == SCOPE_ALL) && program->op->along == ALONG_NOTHING;
+    plan->is_flat = (stage->scope == SCOPE_NONE || stage->scope == SCOPE_ALL) &&
+                    program->op->along == ALONG_NOTHING;
     FOR_EACH (const Target, target, stage->targets) {
         if (!scatters(target))
             continue;
@@ -259,7 +262,8 @@ static void find_inputs(StagePlan *plan)
 
     for (int k = 0; k < plan->inputs.count; k++) { /* which may grow */
         const Input *const draw = plan->inputs.items[k];
-        for (int argument = 0; draw->kind == INPUT_DRAW && argument < COUNT_OF(draw->source); argument++)
+        for (int argument = 0; draw->kind == INPUT_DRAW && argument < COUNT_OF(draw->source);
+             argument++)
             walk_value(draw->source[argument], note_input, &finder);
     }
     note_tiles(&finder);
@@ -272,10 +276,12 @@ static void find_inputs(StagePlan *plan)
     }
 }
 
-static StagePlan *new_plan(const Program *program, const Stage *stage, Device device, bool may_stack)
+static StagePlan *new_plan(const Program *program, const Stage *stage, Device device,
+                           bool may_stack)
 {
     StagePlan *const plan = NEW(program->arena, StagePlan);
-    *plan = (StagePlan){program, stage, device, stage->body, .may_stack = may_stack, .cost = stage->cost};
+    *plan = (StagePlan){
+        program, stage, device, stage->body, .may_stack = may_stack, .cost = stage->cost};
     return plan;
 }
 
@@ -325,7 +331,8 @@ StagePlan *plan_shared_stage(const Program *shared, Device device, StagePlan *ot
         find_facts(computed);
         find_tiles(shared->arena, computed);
         find_inputs(computed);
-        is_possible = has_tiles_for_all_computed(computed) && may_run_in_vain(computed, computed->body);
+        is_possible =
+            has_tiles_for_all_computed(computed) && may_run_in_vain(computed, computed->body);
         PUSH(shared->arena, plan->computed, computed);
     }
     if (!is_possible)

@@ -21,7 +21,7 @@ typedef enum InputKind {
     INPUT_TILE,       /* a wide window's elements, which many outputs share */
     INPUT_HISTORY,    /* what a recurrence has just stored along its line */
     INPUT_DRAW,       /* a random number, which a pack's elements compute together */
-    INPUT_LOOP, /* the result of a jammed loop */
+    INPUT_LOOP,       /* the result of a jammed loop */
     INPUT_VIEW,       /* the whole array, for any index */
     INPUT_SIZE,
     INPUT_PARAM,
@@ -91,11 +91,11 @@ typedef struct Input {
     bool is_listed;      /* among the plan's inputs */
     bool is_in_register; /* the result of a reduction in the same kernel */
 
-    Halo *halo;     /* of a tile */
+    Halo *halo;           /* of a tile */
     const Region *region; /* of a patch or slice */
     int ordinal;          /* among the regions of its array */
-    int depth; /* of a history, in elements */
-    const Value *call; /* of a draw */
+    int depth;            /* of a history, in elements */
+    const Value *call;    /* of a draw */
     /* A slice's origin, or else its one element, or a draw's arguments. They have no variables. */
     const Value *source[RANK], *dividend;
 } Input;
@@ -103,7 +103,8 @@ typedef struct Input {
 /* Whether the element function says u(-1, 0), and not just u. */
 static inline bool takes_offsets(const Input *input)
 {
-    return input->kind == INPUT_PATCH || input->kind == INPUT_TILE || input->kind == INPUT_HISTORY ||
+    return input->kind == INPUT_PATCH || input->kind == INPUT_TILE ||
+           input->kind == INPUT_HISTORY ||
            (input->kind == INPUT_SLICE && !is_one_element(input->region));
 }
 
@@ -126,8 +127,8 @@ typedef struct VariableFacts {
 } VariableFacts;
 
 typedef struct StagePlan {
- const Program *program;
- const Stage *stage;
+    const Program *program;
+    const Stage *stage;
     Device device;
     Block body; /* without the locals that only patches' and slices' indices used */
     LIST(Input) inputs;
@@ -143,8 +144,8 @@ typedef struct StagePlan {
     Block jammed; /* runs before `body` */
     VariableFacts *facts;
     bool has_separated_window;
- LIST(struct StagePlan) computed; /* which fill the tiles of computed arrays, in order */
-    struct StagePlan *otherwise; /* runs where the tiles do not fit, if that can happen */
+    LIST(struct StagePlan) computed; /* which fill the tiles of computed arrays, in order */
+    struct StagePlan *otherwise;     /* runs where the tiles do not fit, if that can happen */
 } StagePlan;
 
 StagePlan *plan_stage(const Program *program, const Stage *stage, Device device, bool may_stack);
@@ -155,11 +156,13 @@ StagePlan *plan_shared_stage(const Program *shared, Device device, StagePlan *ot
 /* The computed array that the stage fills, or NULL. */
 static inline const Array *computed_by(const StagePlan *plan)
 {
-    const Array *const array = plan->stage->targets.count ? plan->stage->targets.items[0]->access->array : NULL;
+    const Array *const array =
+        plan->stage->targets.count ? plan->stage->targets.items[0]->access->array : NULL;
     return array && array->is_computed ? array : NULL;
 }
 
-/* The input that gives a param, axis, size, read, draw or result. A row's length comes from a view. */
+/* The input that gives a param, axis, size, read, draw or result. A row's length comes from a view.
+ */
 const Input *input_for(Arena *arena, const StagePlan *plan, const Value *value);
 
 /* NULL if there is none. */

@@ -42,9 +42,10 @@ static bool choose(const Work *work, KernelPlan *kernel)
         if (reads_singly(plan))
             width = smaller(width, larger(4 / tile->array->type->bytes, 1));
     }
+    /* What is not in a tile stays in registers all through the window. */
     int height = is_one(work->domain.rows) ? 1 : TALLEST_TILED_STACK;
     while (height > 1 &&
-           (height * width * larger(bytes, work->loaded - bytes) > MOST_TILED_THREAD_BYTES ||
+           (height * width * larger(bytes, 2 * (work->loaded - bytes)) > MOST_TILED_THREAD_BYTES ||
             height * width * work->cost > MOST_TILED_THREAD_COST))
         height /= 2;
     if (height == TALLEST_TILED_STACK && bytes == 1 && work->width >= WIDEST_TILED_PACK &&

@@ -26,10 +26,13 @@ enum {
 
     /* ---- Tiles ---- */
     MOST_TILES = 8,
- MOST_SHARING_TILES = 16, /* with computed arrays, and what those read */
-    LEAST_TILED_AREA = 10,   /* of a window on a GPU. Smaller ones are patches. */
-    LEAST_TILED_PIXELS = 9,  /* the same, where elements have channels */
-    FARTHEST_LONE_READ = 16, /* that a tile serves, if no loop goes there */
+    LEAST_SHARED_COST = 250,  /* of one element, with its calls pasted in */
+    MOST_PASTED_COST = 1250,  /* which leaves a thread 8 elements */
+    MOST_PASTED_SCALARS = 49, /* in a window */
+    MOST_SHARING_TILES = 16,  /* with computed arrays, and what those read */
+    LEAST_TILED_AREA = 10,    /* of a window on a GPU. Smaller ones are patches. */
+    LEAST_TILED_PIXELS = 9,   /* the same, where elements have channels */
+    FARTHEST_LONE_READ = 16,  /* that a tile serves, if no loop goes there */
     WIDEST_HALO = 512,
     SPARSEST_WINDOW = 16,       /* elements for each one that is read */
     SURE_TILE_BYTES = 48 << 10, /* of shared memory, which every GPU has */

@@ -163,7 +163,8 @@ static void add_notes(Arena *arena, Diagnostic *diagnostic)
         if (diagnostic->notes.count >= MOST_CALLS_SHOWN - 1 && call->outer)
             continue;
         Diagnostic *const note = NEW(arena, Diagnostic);
-        *note = (Diagnostic){call->span, .message = format(arena, "in this call of '%s'", call->name)};
+        *note =
+            (Diagnostic){call->span, .message = format(arena, "in this call of '%s'", call->name)};
         PUSH(arena, diagnostic->notes, note);
     }
 }

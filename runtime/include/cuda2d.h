@@ -102,9 +102,9 @@ typedef enum c2d_type {
     C2D_BFLOAT16,
     C2D_FLOAT32,
     C2D_FLOAT64,
- C2D_FLOAT8_E4M3, /* these two are uint8_t bits on the host */
- C2D_FLOAT8_E5M2,
- C2D_TYPE_RANGE = 0x7fffffff /* makes every C2D_CHANNELS value a valid c2d_type in C++ */
+    C2D_FLOAT8_E4M3, /* these two are uint8_t bits on the host */
+    C2D_FLOAT8_E5M2,
+    C2D_TYPE_RANGE = 0x7fffffff /* makes every C2D_CHANNELS value a valid c2d_type in C++ */
 } c2d_type;
 
 /* `count` (1 to 4) interleaved components of a scalar type. */

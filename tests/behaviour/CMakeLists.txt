@@ -42,7 +42,7 @@ add_behaviour_tests(cpu behaviour cpu ${groups} threads forks accuracy)
 add_behaviour_tests(gpu behaviour cuda ${groups} threads forks accuracy large streams graphs
   neighbours)
 
-standin_add_library(standin_kernels asan ${specs})
+standin_add_library(standin_kernels asan ${specs} "${PROJECT_SOURCE_DIR}/specs/filters.yaml")
 foreach(name IN LISTS kept_outputs)
   target_sources(standin_kernels PRIVATE ${name}.c)
   standin_add_cuda_source(standin_kernels ${name}.cu)

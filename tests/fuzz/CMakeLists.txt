@@ -19,7 +19,7 @@ target_include_directories(fuzzed_core PUBLIC "${PROJECT_SOURCE_DIR}/gen"
   PRIVATE "${CUDA2D_YAML_INCLUDE_DIR}")
 target_compile_options(fuzzed_core PUBLIC ${flags} -O1 -g1)
 target_link_options(fuzzed_core PUBLIC ${flags})
-target_link_libraries(fuzzed_core PUBLIC "${CUDA2D_YAML_LIBRARY}")
+target_link_libraries(fuzzed_core PUBLIC "${CUDA2D_YAML_LIBRARY}" m)
 
 file(GLOB spec_seeds "${PROJECT_SOURCE_DIR}/specs/*.yaml" ../generator/bad_specs/*.yaml)
 file(GLOB expression_seeds statements.txt)

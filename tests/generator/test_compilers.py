@@ -48,24 +48,23 @@ class DefaultOfCuda12(Case):
 
 
 class Nvcc:
-    def check(self, choose):
+    def check(self, choose, sources):
         listed = re.findall(r"sm_(\d+)", self.run_program(NVCC, "--list-gpu-code").stdout)
         architecture = choose(number for number in map(int, listed) if number >= 75)
-        self.run_program(
-            NVCC, f"-arch=sm_{architecture}", *NVCC_STRICT, *INCLUDES, "-c", *GENERATED.glob("*.cu")
-        )
+        self.run_program(NVCC, f"-arch=sm_{architecture}", *NVCC_STRICT, *INCLUDES, "-c", *sources)
 
 
 @needs_nvcc
 class OldestArchitecture(Nvcc, Case):
     def test_kernels_compile(self):
-        self.check(min)
+        self.check(min, GENERATED.glob("*.cu"))
 
 
 @needs_nvcc
 class NewestArchitecture(Nvcc, Case):
     def test_kernels_compile(self):
-        self.check(max)
+        """The build compiles the same source for sm_90, so the specs with assembly will do."""
+        self.check(max, [GENERATED / f"{name}.cu" for name in ("filters", "layer_norm", "nv12")])
 
 
 class OtherRelease(Case):

@@ -26,6 +26,12 @@ def with_ops(count):
     return ARRAY + "ops:\n" + "".join(f"  f{k}: a = sat(a * {k}.5 + i)\n" for k in range(count))
 
 
+def with_functions(bodies, call="f0(a)"):
+    """In each body, g is the next function."""
+    lines = [f"  f{k}(x): {body.replace('g(', f'f{k + 1}(')}\n" for k, body in enumerate(bodies)]
+    return f"functions:\n{''.join(lines)}{with_op(f'a = {call}')}"
+
+
 def cost_of(spec, cap=None):
     """The exit status, message, processor seconds and peak kilobytes of one run."""
 
@@ -109,6 +115,28 @@ class Limits(Case):
     def test_reductions_in_an_op(self):
         self.check_accepted(with_op("a = 0" + " + all_sum(a)" * 64))
         self.check_refused(with_op("a = 0" + " + all_sum(a)" * 65), "limit of 64 reductions")
+
+    def test_calls_that_multiply(self):
+        self.check_accepted(with_functions(["g(x * 3) + g(x ^ 5)"] * 10 + ["x"]))
+        self.check_accepted(with_functions(["g(x) + g(x)"] * 60 + ["x"]))  # which are one call
+        for body in [
+            "g(x * 3) + g(x ^ 5)",
+            "sum(k, 0, 1, g(x + k) * g(x - k))",
+            "where(x > 0, g(x * x), g(-x * x))",
+            "dot(g(vec(x, a, i, j)), g(vec(x, a, j, i))) * 0 + g(x * x)".replace(
+                "(x, a", "(dot(x, 1), a"
+            ),
+            "var t = x; while (t > 0) { if (g(t) > 1) return t; t = g(t) }; return g(t * t)",
+        ]:
+            self.check_refused(with_functions([body] * 40 + ["dot(x, 1)"]), "limit of 400000 terms")
+
+    def test_calls_that_nest(self):
+        self.check_accepted(with_functions(["g(x + 1)"] * 63 + ["x"]))
+        self.check_refused(with_functions(["g(x + 1)"] * 64 + ["x"]), "limit of 64")
+        deep = "-(" * 100 + "g(x)" + ")" * 100
+        self.check_refused(with_functions([deep] * 60 + ["x"]), "limit of 1000 levels")
+        self.check_accepted(with_op("if (a) " * 100 + "a = 1"))
+        self.check_refused(with_op("if (a) " * 101 + "a = 1"), "limit of 100")
 
     def test_a_flood_of_errors(self):
         self.check_refused(with_op("a = nothing;" * 100000), "unknown name 'nothing'")

@@ -1,5 +1,8 @@
-cuda2d_add_library(python_kernels PYTHON SPECS callers.yaml two-words.yaml
-  "${PROJECT_SOURCE_DIR}/specs/jagged_rows.yaml")
+set(specs callers.yaml forms.yaml two-words.yaml)
+foreach(name IN ITEMS black_scholes deriche filters jagged_rows mandelbrot tridiagonal triples)
+  list(APPEND specs "${PROJECT_SOURCE_DIR}/specs/${name}.yaml")
+endforeach()
+cuda2d_add_library(python_kernels PYTHON SPECS ${specs})
 add_python_tests(python "PYTHONPATH=$<TARGET_PROPERTY:python_kernels,CUDA2D_GENERATED_DIR>")
 
 # A module from cuda2dgen 0.1, beside its library.

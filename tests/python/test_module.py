@@ -14,21 +14,15 @@ import every
 import jagged_rows
 import numpy as np
 import two_words
+from devices import library_with_gpu, torch
 from support import SOURCE, Case, write
-
-
-def library_with_gpu(name):
-    if not importlib.util.find_spec(name):
-        return None
-    library = importlib.import_module(name)
-    return library if library.cuda.is_available() else None
 
 
 def needs_package(name):
     return unittest.skipUnless(importlib.util.find_spec(name), f"needs {name}")
 
 
-torch, cupy = library_with_gpu("torch"), library_with_gpu("cupy")
+cupy = library_with_gpu("cupy")
 
 
 class Calls:

@@ -39,6 +39,9 @@ foreach(seed RANGE ${CUDA2D_RANDOM_SEED} ${last_seed})
 
   standin_add_library(${name}_standin asan "${base}.yaml")
   add_dependencies(${name}_standin ${name}_spec)
+  # These run for moments, so optimising them would cost more than it saves.
+  get_target_property(sources ${name}_standin SOURCES)
+  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O0)
   add_random_program(${name}_asan ${name}_standin "${base}_calls.c")
   add_random_test(standin ${seed} ${name}_asan cuda)
   add_random_test(cpu_asan ${seed} ${name}_asan cpu)

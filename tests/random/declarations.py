@@ -113,7 +113,9 @@ class Declarations:
 
     def add_table_param(self, scalar, values):
         name = f"p{self.suffix}_{len(self.params)}"
-        c_type = f"{scalar.name}_t" if not scalar.is_real else "double" if scalar is F64 else "float"
+        c_type = (
+            f"{scalar.name}_t" if not scalar.is_real else "double" if scalar is F64 else "float"
+        )
         scalars = ", ".join(_c_constant(scalar, value.item()) for value in values.flat)
         sizes = "".join(f"[{size}]" for size in values.shape)
         self.params[name] = scalar.name + sizes, f"(const {c_type}[]){{{scalars}}}"

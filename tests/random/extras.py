@@ -48,7 +48,9 @@ class ExtraGrower(Grower):
     def _entry(self, context):
         random, name, shape = self.random, self.new_name("c"), self._table_shape()
         pool = random.choice([[1, -4, 9], [3, 2**40, -1], [0, 2**63 + 5], [0.1, -2.5, 7.0]])
-        entries = np.array([random.choice(pool) for _ in range(np.prod(shape))], object).reshape(shape)
+        entries = np.array([random.choice(pool) for _ in range(np.prod(shape))], object).reshape(
+            shape
+        )
         self.declarations.constants[name] = str(entries.tolist())
         if random.random() < 0.3:
             at = tuple(random.randrange(size) for size in shape)
@@ -69,7 +71,9 @@ class ExtraGrower(Grower):
         values = random_values(values, scalar, self._table_shape())
         if scalar.size == 1 and scalar.is_real:  # whose infinities a store would clamp
             values = np.nan_to_num(values, nan=np.nan, posinf=1, neginf=-1)
-        return self._looked_up_in(self.declarations.add_table_param(scalar, values), values, scalar, context)
+        return self._looked_up_in(
+            self.declarations.add_table_param(scalar, values), values, scalar, context
+        )
 
     def _bitcast(self, context):
         usable = [t for t in TYPES[1:] if t is not F64 or self.declarations.names_float64]
@@ -83,7 +87,9 @@ class ExtraGrower(Grower):
         def same_bits(values):
             return from_memory(to_memory(values, source), target).reshape(values.shape)
 
-        return combine(f"bitcast({target.name}, {x.text})", target, same_bits, [replace(x, exact=None)])
+        return combine(
+            f"bitcast({target.name}, {x.text})", target, same_bits, [replace(x, exact=None)]
+        )
 
     def _several(self, context):
         return self.typed(replace(context, channels=self.random.randint(2, 4)))
@@ -107,8 +113,12 @@ class ExtraGrower(Grower):
 
     def _extreme(self, context):
         name = self.random.choice(["min", "max"])
-        arguments = [self.typed(context)] + [self.any(context) for _ in range(self.random.choice([2, 4]))]
-        result, *others = arguments if all(x.type is BOOL for x in arguments) else self.rules.unify(arguments)
+        arguments = [self.typed(context)] + [
+            self.any(context) for _ in range(self.random.choice([2, 4]))
+        ]
+        result, *others = (
+            arguments if all(x.type is BOOL for x in arguments) else self.rules.unify(arguments)
+        )
         for other in others:
             result = self.rules.call(name, [result, other])
         return result.named(f"{name}({', '.join(x.text for x in arguments)})")
@@ -154,8 +164,13 @@ class ExtraGrower(Grower):
             counter, indices = self._counter(), [ROW, COLUMN]
             axis = random.randrange(2)
             indices[axis] = rules.binary("-", indices[axis], counter)
-            bounds = self._wide_bound(random.randint(-4, -1)), self._wide_bound(random.randint(1, 4))
-            return folds.window(rules, random.choice(["sum", "max"]), counter.text, *bounds, tap(*indices))
+            bounds = (
+                self._wide_bound(random.randint(-4, -1)),
+                self._wide_bound(random.randint(1, 4)),
+            )
+            return folds.window(
+                rules, random.choice(["sum", "max"]), counter.text, *bounds, tap(*indices)
+            )
         total = tap(near(ROW), near(COLUMN))
         for _ in range(random.randint(3, 5)):
             total = rules.binary(random.choice("+-"), total, tap(near(ROW), near(COLUMN)))

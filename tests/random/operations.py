@@ -68,10 +68,18 @@ def random(seed, n):
     """Philox4x32-10, from Salmon, Moraes, Dror and Shaw's paper."""
     low, half = np.uint64(2**32 - 1), np.uint64(32)
     block = n >> np.uint64(2)
-    words, key = [block & low, block >> half, block & ~block, block & ~block], [seed & low, seed >> half]
+    words, key = (
+        [block & low, block >> half, block & ~block, block & ~block],
+        [seed & low, seed >> half],
+    )
     for _ in range(10):
         first, second = np.uint64(0xD2511F53) * words[0], np.uint64(0xCD9E8D57) * words[2]
-        words = [second >> half ^ words[1] ^ key[0], second & low, first >> half ^ words[3] ^ key[1], first & low]
+        words = [
+            second >> half ^ words[1] ^ key[0],
+            second & low,
+            first >> half ^ words[3] ^ key[1],
+            first & low,
+        ]
         key = [key[0] + np.uint64(0x9E3779B9) & low, key[1] + np.uint64(0xBB67AE85) & low]
     word = np.choose((n & np.uint64(3)).astype(int), words)
     return ((word >> np.uint64(8)) / 2**24).astype(np.float32)

@@ -1,6 +1,5 @@
 """Random ops: their statements, and what each target must hold afterwards."""
 
-
 import re
 
 import numpy as np
@@ -10,8 +9,6 @@ from expressions import Expr, IllTyped, channel_of, combine
 from grower import Context, Grower
 from places import FULL, PER_ROW, Places
 from scalars import BOOL, F64, clamp_to
-
-
 
 
 class Op:
@@ -168,5 +165,3 @@ class Op:
         stored = places.spread(value.at(places), array.channels)[has_column]
         result[case.shape.starts[:-1][has_column] + column] = stored
         return result
-
-

@@ -20,7 +20,10 @@ class Program(Op):
 
     def _grow(self):
         random, grower = self.random, self.grower
-        self.targets = [self.declarations.arrays[0], *[self._add_target(FULL) for _ in range(random.randrange(2))]]
+        self.targets = [
+            self.declarations.arrays[0],
+            *[self._add_target(FULL) for _ in range(random.randrange(2))],
+        ]
         self._prepare()
         grower.reductions_left = 0
         for target in self.targets:
@@ -59,9 +62,11 @@ class Program(Op):
         return in_turn([code, writer._if(0, last) if self.random.random() < 0.4 else last])
 
     def _run(self, places, rows):
-        """Gives the targets' new values at the places, which are these rows of the case's values."""
+        """The targets' new values at the places, which are these rows of the case's values."""
         run = Run.at(places)
-        run.places.counters |= {target.name: places.case.values[target][rows] for target in self.targets}
+        run.places.counters |= {
+            target.name: places.case.values[target][rows] for target in self.targets
+        }
         self.code.run(run)
         return {target: run.places.counters[target.name] for target in self.targets}
 
@@ -97,8 +102,12 @@ class Recurrence(Program):
         if not self.writes(array):
             return case.values[array]
         places = Places.over(case, FULL)
-        so_far = replace(case, values={target: case.values[target].copy() for target in self.targets})
-        turns = (places.i if "i" in self.along else places.j)[:, 0] * (-1 if "-" in self.along else 1)
+        so_far = replace(
+            case, values={target: case.values[target].copy() for target in self.targets}
+        )
+        turns = (places.i if "i" in self.along else places.j)[:, 0] * (
+            -1 if "-" in self.along else 1
+        )
         for turn in np.unique(turns):
             rows = turns == turn
             line = Places(case, places.i[rows], places.j[rows], {"so far": so_far})
@@ -110,4 +119,7 @@ class Recurrence(Program):
 def make_ops(seed):
     kinds = [Op] * 5 + [Program] * 3 + [Recurrence] * 2
     with np.errstate(all="ignore"):
-        return [kinds[n % len(kinds)](random_module.Random(f"{seed} {n}"), n) for n in range(OPS_PER_SPEC)]
+        return [
+            kinds[n % len(kinds)](random_module.Random(f"{seed} {n}"), n)
+            for n in range(OPS_PER_SPEC)
+        ]

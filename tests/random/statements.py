@@ -17,7 +17,9 @@ class Run:
 
     @classmethod
     def at(cls, places):
-        return cls(replace(places, counters=dict(places.counters)), np.ones((len(places.i), 1), bool))
+        return cls(
+            replace(places, counters=dict(places.counters)), np.ones((len(places.i), 1), bool)
+        )
 
     def value(self, x):
         return self.places.spread(x.at(replace(self.places, known={})), x.channels)
@@ -80,7 +82,11 @@ class Writer:
     def _condition(self):
         random, binary = self.random, self.rules.binary
         if random.random() < 0.3:  # the mask of an edge
-            return binary("&&", binary(">", ROW, integer(0)), binary(">=", COLUMN, integer(random.randint(1, 3))))
+            return binary(
+                "&&",
+                binary(">", ROW, integer(0)),
+                binary(">=", COLUMN, integer(random.randint(1, 3))),
+            )
         a, b = self.grower.typed(self._context(1)), self.grower.any(self._context(1))
         return binary(random.choice(["<", ">=", "!="]), a, b)
 
@@ -88,7 +94,10 @@ class Writer:
         cell = held(name, first.type, first.channels)
         self.grower.named[name] = cell, FULL
         self.cells += [cell] * (word == "var")
-        return Code([f"{word} {name} = {first.text}"], lambda run: run.places.counters.update({name: run.value(first)}))
+        return Code(
+            [f"{word} {name} = {first.text}"],
+            lambda run: run.places.counters.update({name: run.value(first)}),
+        )
 
     def _let(self):
         value = self.grower.typed(self._context(self.context.channels))
@@ -98,20 +107,34 @@ class Writer:
 
     def _var(self):
         first = self.grower.any(self._context(self.context.channels))
-        return self._declare("var", self.grower.new_name("v"), first if first.type is BOOL else self.rules.promote(first))
+        return self._declare(
+            "var",
+            self.grower.new_name("v"),
+            first if first.type is BOOL else self.rules.promote(first),
+        )
 
     def _assign(self):
         if not self.cells:
             raise IllTyped
         random, cell = self.random, self.random.choice(self.cells)
-        order = random.sample(range(cell.channels), random.choice([1, cell.channels, cell.channels]))
+        order = random.sample(
+            range(cell.channels), random.choice([1, cell.channels, cell.channels])
+        )
         target = cell.text + "".join([".", *("xyzw"[k] for k in order)]) * (cell.channels > 1)
         old = Expr(target, cell.type, lambda places: cell.at(places)[:, order], len(order))
-        value, symbol = self.grower.any(self._context(len(order))), random.choice(["", "", "+", "-", "*"])
+        value, symbol = (
+            self.grower.any(self._context(len(order))),
+            random.choice(["", "", "+", "-", "*"]),
+        )
         if value.is_real and not cell.is_real:
             value = self.rules.cast("int", I32, value, True)
-        new = self.rules.convert(self.rules.binary(symbol, old, value) if symbol else value, cell.type)
-        return Code([f"{target} {symbol}= {value.text}"], lambda run: run.assign(cell.text, run.value(new), order))
+        new = self.rules.convert(
+            self.rules.binary(symbol, old, value) if symbol else value, cell.type
+        )
+        return Code(
+            [f"{target} {symbol}= {value.text}"],
+            lambda run: run.assign(cell.text, run.value(new), order),
+        )
 
     def _store(self):
         if not self.stores:
@@ -131,17 +154,24 @@ class Writer:
             other.run(state)
             state.is_active = state.is_active | leaving
 
-        return Code(chosen.within(f"if ({condition.text})") + other.within("else") * bool(other.lines), run)
+        return Code(
+            chosen.within(f"if ({condition.text})") + other.within("else") * bool(other.lines), run
+        )
 
     def _jump(self):
         kinds = ["break", "continue"] * bool(self.loops) + ["return"] * (self.results is not None)
         if not kinds:
             raise IllTyped
         kind = self.random.choice(kinds)
-        return self._if(0, self._return() if kind == "return" else Code([kind], lambda run: run.jump(kind)))
+        return self._if(
+            0, self._return() if kind == "return" else Code([kind], lambda run: run.jump(kind))
+        )
 
     def _return(self, value=None):
-        value, results = value or self.grower.any(self._context(self.context.channels)), self.results
+        value, results = (
+            value or self.grower.any(self._context(self.context.channels)),
+            self.results,
+        )
         number = len(results)
         results.append(value)
 
@@ -153,7 +183,10 @@ class Writer:
 
     def _loop_body(self, depth, counters=(), first=()):
         outer = self.context
-        self.context, self.loops = replace(outer, counters=(*outer.counters, *counters)[-2:]), self.loops + 1
+        self.context, self.loops = (
+            replace(outer, counters=(*outer.counters, *counters)[-2:]),
+            self.loops + 1,
+        )
         try:
             return in_turn([*first, self.block(depth - 1)])
         finally:
@@ -168,7 +201,10 @@ class Writer:
         random, name = self.random, self.grower.new_name("k")
         step = random.choice([1, 1, 1, -1, -1, 2, -3])
         sign = 1 if step > 0 else -1
-        first, bound = (self.rules.convert(self._bound(sign * random.randint(*ends)), I64) for ends in [(-3, 0), (0, 3)])
+        first, bound = (
+            self.rules.convert(self._bound(sign * random.randint(*ends)), I64)
+            for ends in [(-3, 0), (0, 3)]
+        )
         test = "<>"[step < 0] + random.choice(["", "="])
         counter = held(name, I64, 1)
         body = self._loop_body(depth, [counter])
@@ -177,18 +213,29 @@ class Writer:
         def run(state):
             values = state.places.counters
             values[name] = state.value(first)
-            state.repeat(lambda: state.value(goes_on), body.run, lambda: values.update({name: values[name] + step}))
+            state.repeat(
+                lambda: state.value(goes_on),
+                body.run,
+                lambda: values.update({name: values[name] + step}),
+            )
 
         stepping = {1: "++", -1: "--"}.get(step, f" {'+-'[step < 0]}= {abs(step)}")
-        return Code(body.within(f"for ({name} = {first.text}; {goes_on.text}; {name}{stepping})"), run)
+        return Code(
+            body.within(f"for ({name} = {first.text}; {goes_on.text}; {name}{stepping})"), run
+        )
 
     def _while(self, depth):
         name = self.grower.new_name("n")
         count = held(name, I32, 1)
-        goes_on = self.rules.binary("&&", self.rules.binary("<", count, integer(3)), self._condition())
+        goes_on = self.rules.binary(
+            "&&", self.rules.binary("<", count, integer(3)), self._condition()
+        )
         step = Code([f"{name}++"], lambda run: run.assign(name, run.value(count) + np.int32(1)))
         body = self._loop_body(depth, first=[step])
-        loop = Code(body.within(f"while ({goes_on.text})"), lambda run: run.repeat(lambda: run.value(goes_on), body.run))
+        loop = Code(
+            body.within(f"while ({goes_on.text})"),
+            lambda run: run.repeat(lambda: run.value(goes_on), body.run),
+        )
         declaration = self._declare("let", name, self.rules.promote(integer(0)))
         declaration.lines = [f"var {name} = 0"]
         return in_turn([declaration, loop])
@@ -197,23 +244,40 @@ class Writer:
         """Loops that add neighbours to a var, as a filter's do."""
         if not self.cells or self.loops or self.grower.declarations.is_jagged:
             raise IllTyped
-        binary, cell, reach = self.rules.binary, self.random.choice(self.cells), self.random.randint(1, 3)
+        binary, cell, reach = (
+            self.rules.binary,
+            self.random.choice(self.cells),
+            self.random.randint(1, 3),
+        )
         u, v = (held(self.grower.new_name("k"), I64, 1) for _ in range(2))
         array = self.grower._neighbourly(self.random.choice([1, cell.channels]))
         tap = self.grower._read(array, binary("+", ROW, u), binary("-", COLUMN, v))
         tap = self.rules.cast("int", I32, tap, True) if tap.is_real and not cell.is_real else tap
-        new, last = self.rules.convert(binary("+", cell, tap), cell.type), self.grower._wide_bound(reach)
+        new, last = (
+            self.rules.convert(binary("+", cell, tap), cell.type),
+            self.grower._wide_bound(reach),
+        )
 
         def run(state):
             for offsets in np.ndindex(2 * reach + 1, 2 * reach + 1):
-                state.places.counters |= {k.text: np.array([[n - reach]]) for k, n in zip((u, v), offsets, strict=True)}
+                state.places.counters |= {
+                    k.text: np.array([[n - reach]]) for k, n in zip((u, v), offsets, strict=True)
+                }
                 state.assign(cell.text, state.value(new))
 
         heads = [f"for ({k.text} = -{reach}; {k.text} <= {last.text}; {k.text}++)" for k in (u, v)]
         return Code([*heads, f"{cell.text} += {tap.text}"], run)
 
     def statement(self, depth):
-        simple = [self._let, self._var, self._assign, self._assign, self._store, self._jump, self._window]
+        simple = [
+            self._let,
+            self._var,
+            self._assign,
+            self._assign,
+            self._store,
+            self._jump,
+            self._window,
+        ]
         while True:
             earlier_results = len(self.results or [])
             try:

@@ -12,9 +12,10 @@ static bool is_type(c2d_type type)
 
 c2d_type_text c2d_describe_type(c2d_type type)
 {
-    static const char *const names[] = {"",        "bool",     "int8",    "int16",  "int32",
-                                        "int64",   "uint8",    "uint16",  "uint32", "uint64",
-                                        "float16", "bfloat16", "float32", "float64", "float8_e4m3", "float8_e5m2"};
+    static const char *const names[] = {"",        "bool",    "int8",        "int16",
+                                        "int32",   "int64",   "uint8",       "uint16",
+                                        "uint32",  "uint64",  "float16",     "bfloat16",
+                                        "float32", "float64", "float8_e4m3", "float8_e5m2"};
     c2d_type_text result;
     if (!is_type(type))
         snprintf(result.text, sizeof result.text, "type %d", (int)type);

@@ -104,7 +104,7 @@ c2d_shape c2d_call_shape(const c2d_call *call, int stage_index)
                        .row_index = domain.structure ? &domain.structure->index : NULL,
                        .row_groups = domain.structure ? &domain.structure->groups : NULL,
                        .longest_row = domain.structure ? domain.structure->host.longest : 0,
- .is_swept_again = stage_index + 1 < op->stage_count &&
+                       .is_swept_again = stage_index + 1 < op->stage_count &&
                                          stage[1].rows == stage->rows &&
                                          stage[1].cols == stage->cols};
     describe_arrays(&shape, &call->binding, stage);

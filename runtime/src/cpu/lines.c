@@ -4,7 +4,9 @@
 #include "base/threads.h"
 #include "rows/structure.h"
 
-enum { BAND_GRAIN = 256 }; /* columns, so that a run is worth its call and tasks share few cache lines */
+enum {
+    BAND_GRAIN = 256
+}; /* columns, so that a run is worth its call and tasks share few cache lines */
 
 typedef struct line_work {
     const c2d_stage *stage;
@@ -16,13 +18,17 @@ typedef struct line_work {
 /* Columns [begin, end) of row i, as far as it has them. */
 static void run_row(const line_work *work, int64_t i, int64_t begin, int64_t end)
 {
-    const int64_t *const starts = work->domain.structure ? work->domain.structure->host.starts : NULL;
+    const int64_t *const starts =
+        work->domain.structure ? work->domain.structure->host.starts : NULL;
     const int64_t longest_run = work->stage->has_patch ? C2D_SHORT_RUN : INT64_MAX;
     end = c2d_min_i64(end, starts ? starts[i + 1] - starts[i] : work->domain.cols);
     for (int64_t done = 0; done < end - begin;) {
         const int64_t count = c2d_min_i64(end - begin - done, longest_run);
-        const int64_t j = work->stage->order == C2D_BACK_ALONG_J ? end - done - count : begin + done;
-        work->stage->run(work->args, (c2d_run){i, j, count, .position = (starts ? starts[i] : 0) + j, .rows = 1});
+        const int64_t j =
+            work->stage->order == C2D_BACK_ALONG_J ? end - done - count : begin + done;
+        work->stage->run(
+            work->args,
+            (c2d_run){i, j, count, .position = (starts ? starts[i] : 0) + j, .rows = 1});
         done += count;
     }
 }
@@ -37,7 +43,8 @@ static void run_task(const void *argument, int64_t task)
             run_row(work, i, 0, INT64_MAX);
     } else {
         for (int64_t turn = 0; turn < rows; turn++)
-            run_row(work, work->stage->order == C2D_ALONG_I ? turn : rows - 1 - turn, first, first + work->share);
+            run_row(work, work->stage->order == C2D_ALONG_I ? turn : rows - 1 - turn, first,
+                    first + work->share);
     }
 }
 
@@ -46,8 +53,11 @@ void c2d_run_lines(const c2d_stage *stage, c2d_domain domain, const void *args, 
     if (c2d_domain_elements(domain) == 0)
         return;
     const bool is_along_j = C2D_GOES_ALONG_J(stage->order);
-    const int64_t lines = is_along_j ? domain.rows : domain.structure ? domain.structure->host.longest : domain.cols;
+    const int64_t lines = is_along_j         ? domain.rows
+                          : domain.structure ? domain.structure->host.longest
+                                             : domain.cols;
     const int64_t grain = is_along_j ? 1 : BAND_GRAIN;
-    const line_work work = {stage, domain, args, c2d_ceil_div(c2d_ceil_div(lines, most_tasks), grain) * grain};
+    const line_work work = {stage, domain, args,
+                            c2d_ceil_div(c2d_ceil_div(lines, most_tasks), grain) * grain};
     c2d_run_tasks(run_task, &work, c2d_ceil_div(lines, work.share));
 }

@@ -73,9 +73,13 @@ c2d_cpu_tile c2d_open_tile(c2d_view view, c2d_run run, c2d_interval down, c2d_in
     return tile;
 }
 
-c2d_cpu_tile c2d_blank_tile(c2d_run run, c2d_interval down, c2d_interval right, size_t scalar_bytes, int channels)
+c2d_cpu_tile c2d_blank_tile(c2d_run run, c2d_interval down, c2d_interval right, size_t scalar_bytes,
+                            int channels)
 {
-    c2d_cpu_tile tile = {.top = down.low, .bottom = run.rows + down.high, .left = right.low, .right = run.count + right.high};
+    c2d_cpu_tile tile = {.top = down.low,
+                         .bottom = run.rows + down.high,
+                         .left = right.low,
+                         .right = run.count + right.high};
     if (!c2d_is_near(down) || !c2d_is_near(right))
         return tile;
     const int64_t step = (tile.right - tile.left) * channels;

@@ -76,7 +76,8 @@ c2d_status c2d_run_op(const c2d_op *op, const void *arrays, void *args, c2d_stre
     return c2d_blame(run_op(op, arrays, args, stream), "%s", op->name);
 }
 
-c2d_status c2d_take_param(const c2d_op *op, const char *name, void *field, const void *given, size_t bytes)
+c2d_status c2d_take_param(const c2d_op *op, const char *name, void *field, const void *given,
+                          size_t bytes)
 {
     if (!given)
         return C2D_FAIL(C2D_ERROR_ARGUMENT, "%s: the param '%s' is NULL", op->name, name);

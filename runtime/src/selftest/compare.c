@@ -10,7 +10,7 @@ static double scalar_value(const char *scalar, c2d_type type)
 {
     union {
         uint8_t byte;
- uint16_t half;
+        uint16_t half;
         float single;
         double wide;
         uint64_t integer;
@@ -23,10 +23,10 @@ static double scalar_value(const char *scalar, c2d_type type)
     case C2D_BFLOAT16:
         return c2d_bf16_to_f32(bits.half);
     case C2D_FLOAT8_E4M3:
- return c2d_e4m3_to_f32(bits.byte);
- case C2D_FLOAT8_E5M2:
- return c2d_e5m2_to_f32(bits.byte);
- case C2D_FLOAT32:
+        return c2d_e4m3_to_f32(bits.byte);
+    case C2D_FLOAT8_E5M2:
+        return c2d_e5m2_to_f32(bits.byte);
+    case C2D_FLOAT32:
         return bits.single;
     case C2D_FLOAT64:
         return bits.wide;
@@ -52,7 +52,10 @@ static double tolerance(const c2d_array *expected)
         const double value = fabs(scalar_value((const char *)expected->data + at, type));
         largest = isfinite(value) && value > largest ? value : largest;
     }
-    return largest * (type >= C2D_FLOAT8_E4M3 ? 0x1p-2 : type == C2D_BFLOAT16 ? 0x1p-7 : type == C2D_FLOAT64 ? 0x1p-16 : 0x1p-9);
+    return largest * (type >= C2D_FLOAT8_E4M3 ? 0x1p-2
+                      : type == C2D_BFLOAT16  ? 0x1p-7
+                      : type == C2D_FLOAT64   ? 0x1p-16
+                                              : 0x1p-9);
 }
 
 /* Each operand's values before and after one run. */

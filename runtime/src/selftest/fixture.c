@@ -110,8 +110,10 @@ static void write_scalar(char *target, c2d_type type, uint64_t random)
 {
     const float real = (float)(random % 31 + 1) / 8;
     const double wide_real = real;
-    const uint16_t narrow = type == C2D_FLOAT16 ? c2d_f32_to_f16(real) : type == C2D_BFLOAT16 ? c2d_f32_to_bf16(real)
- : type == C2D_FLOAT8_E4M3 ? c2d_f32_to_e4m3(real) : c2d_f32_to_e5m2(real);
+    const uint16_t narrow = type == C2D_FLOAT16       ? c2d_f32_to_f16(real)
+                            : type == C2D_BFLOAT16    ? c2d_f32_to_bf16(real)
+                            : type == C2D_FLOAT8_E4M3 ? c2d_f32_to_e4m3(real)
+                                                      : c2d_f32_to_e5m2(real);
     const bool is_signed = type >= C2D_INT8 && type <= C2D_INT64;
     const int64_t integer = type == C2D_BOOL ? (int64_t)(random & 1)
                             : is_signed      ? (int64_t)(random % 128) - 28

@@ -64,6 +64,8 @@ inline unsigned __ballot_sync(unsigned mask, bool vote)
     return result;
 }
 
+inline void __syncwarp() { __ballot_sync(~0U, true); }
+
 inline int __popc(unsigned x) { return __builtin_popcount(x); }
 inline int __popcll(uint64_t x) { return __builtin_popcountll(x); }
 inline int __clzll(long long x) { return x ? __builtin_clzll((uint64_t)x) : 64; }

@@ -19,7 +19,7 @@ struct c2d_tile_layout {
     int top, left; // of the copy, from the tile's first element
     int rows;
     c2d_divisor units_in_row;
- c2d_divisor cols; // from `first_col` on, that the tile's elements read
+    c2d_divisor cols;                      // from `first_col` on, that the tile's elements read
     int first_unit, tile_unit;             // of the copy, and of the tile's first element
     int64_t last_row, first_col, last_col; // that any element of the domain reads
 
@@ -38,7 +38,7 @@ static inline c2d_tile_layout c2d_lay_out_tile(const c2d_halo &halo, int tile_ro
             left,
             tile_rows + (int)halo.down.high - top,
             c2d_make_divisor(units_in_row),
- c2d_make_divisor(tile_cols + halo.right.high - halo.right.low),
+            c2d_make_divisor(tile_cols + halo.right.high - halo.right.low),
             first_unit,
             first_unit - top * units_in_row - left * bytes / 16,
             rows - 1 + halo.down.high,
@@ -102,7 +102,8 @@ C2D_DEVICE auto c2d_tile_at(const c2d_tile_place<Height, Width> &at, const c2d_t
     using T = typename Around::scalar;
     const int across = (int)layout.units_in_row.value;
     // The compiler can see these multiples of 16 bytes, and so reads neighbours in wide accesses.
-    const uint4 *const line = (const uint4 *)C2D_LAUNCHED_SHARED_MEMORY + layout.tile_unit + at.down * across;
+    const uint4 *const line =
+        (const uint4 *)C2D_LAUNCHED_SHARED_MEMORY + layout.tile_unit + at.down * across;
     return c2d_tile<Around, Width>{(const T *)line, at.lane, across * (16 / (int)sizeof(T))};
 }
 

@@ -5,8 +5,6 @@
 
 #include "cuda2d/thread/reducers.cuh"
 
-constexpr unsigned c2d_whole_warp = 0xffffffff;
-
 template <class Reducer> C2D_DEVICE Reducer c2d_exchange(const Reducer &mine, int lane_bit)
 {
     uint32_t words[(sizeof(Reducer) + 3) / 4] = {};
@@ -28,17 +26,19 @@ template <int Count> C2D_DEVICE void *c2d_merge_buffer()
 
 // Merges within each group of `lanes` consecutive threads, and gives all of them the result.
 // `lanes` is a power of two. The whole warp calls this, and above 32 lanes the whole block.
-template <class Reducer> C2D_DEVICE void c2d_merge_in_warp(Reducer &reducer, int lanes)
+// Unrolled, it ends sooner, but takes registers that cost a kernel of many short rows a block.
+template <bool IsUnrolled = true, class Reducer>
+C2D_DEVICE void c2d_merge_in_warp(Reducer &reducer, int lanes)
 {
-    C2D_UNROLL
+    C2D_UNROLL_BY(IsUnrolled ? 5 : 1)
     for (int bit = 1; bit < C2D_WARP && bit < lanes; bit *= 2)
         reducer.merge(c2d_exchange(reducer, bit));
 }
 
-template <class Reducer>
+template <bool IsUnrolled = true, class Reducer>
 C2D_DEVICE void c2d_merge_lanes(Reducer &reducer, int lanes, bool is_first = false)
 {
-    c2d_merge_in_warp(reducer, lanes);
+    c2d_merge_in_warp<IsUnrolled>(reducer, lanes);
     if (lanes <= C2D_WARP)
         return;
     Reducer *const of_warp = (Reducer *)c2d_merge_buffer<C2D_WARP>();
@@ -49,7 +49,7 @@ C2D_DEVICE void c2d_merge_lanes(Reducer &reducer, int lanes, bool is_first = fal
         of_warp[warp] = reducer;
     __syncthreads();
     reducer = of_warp[(warp & ~last) | (threadIdx.x & last)];
-    c2d_merge_in_warp(reducer, lanes / C2D_WARP);
+    c2d_merge_in_warp<IsUnrolled>(reducer, lanes / C2D_WARP);
 }
 
 // Merges the threads that are `stride` apart in a block. The first `stride` get the results.

@@ -24,8 +24,8 @@ typedef struct c2d_shape {
 
     int64_t padded_cols; /* that may be written, if all outputs own their padding; or else 0 */
     int least_output_alignment; /* of one element, in bytes, among those outputs */
-    bool is_swept_again; /* by the next stage */
- int64_t longest_row; /* if the rows are jagged */
+    bool is_swept_again;        /* by the next stage */
+    int64_t longest_row;        /* if the rows are jagged */
 } c2d_shape;
 
 c2d_shape c2d_call_shape(const c2d_call *call, int stage) C2D_OF_THIS_RELEASE(c2d_call_shape);

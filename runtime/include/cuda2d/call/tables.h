@@ -119,7 +119,13 @@ typedef struct c2d_run {
 typedef enum c2d_axis { C2D_NO_AXIS, C2D_EACH_ROW, C2D_EACH_COLUMN, C2D_ALL } c2d_axis;
 
 /* In which a recurrence visits the elements of each row or column. */
-typedef enum c2d_order { C2D_ANY_ORDER, C2D_ALONG_J, C2D_BACK_ALONG_J, C2D_ALONG_I, C2D_BACK_ALONG_I } c2d_order;
+typedef enum c2d_order {
+    C2D_ANY_ORDER,
+    C2D_ALONG_J,
+    C2D_BACK_ALONG_J,
+    C2D_ALONG_I,
+    C2D_BACK_ALONG_I
+} c2d_order;
 
 #define C2D_GOES_ALONG_J(order) ((order) == C2D_ALONG_J || (order) == C2D_BACK_ALONG_J)
 #define C2D_GOES_BACKWARD(order) ((order) == C2D_BACK_ALONG_J || (order) == C2D_BACK_ALONG_I)
@@ -137,7 +143,7 @@ typedef struct c2d_stage {
     int bare_operand;
     int patch_margin; /* the most columns that a patch adds to a run's */
     int most_rows;    /* in a run, or 0 for any number */
- c2d_order order;
+    c2d_order order;
 } c2d_stage;
 
 enum { C2D_SHORT_RUN = 256 };
@@ -165,7 +171,8 @@ typedef struct c2d_op {
 #endif
 
 /* Copies a param with channels or dimensions from the caller's memory to its field of `args`. */
-c2d_status c2d_take_param(const c2d_op *op, const char *name, void *field, const void *given, size_t bytes) C2D_OF_THIS_RELEASE(c2d_take_param);
+c2d_status c2d_take_param(const c2d_op *op, const char *name, void *field, const void *given,
+                          size_t bytes) C2D_OF_THIS_RELEASE(c2d_take_param);
 
 /* Checks the arrays and runs the op where they are. `args` starts with a c2d_view for each
  * operand and then for each reduction's result; this call fills them in. */

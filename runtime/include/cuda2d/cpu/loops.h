@@ -60,7 +60,8 @@ __attribute__((visibility("default"))) c2d_near c2d_cpu_patch(c2d_view view, c2d
 typedef struct c2d_cpu_tile {
     c2d_near near; /* it has no values if there was no room for the copy */
     void *copy;
- int64_t top, bottom, left, right; /* of a blank one, from the run's first element to just past it */
+    int64_t top, bottom, left,
+        right; /* of a blank one, from the run's first element to just past it */
 } c2d_cpu_tile;
 
 /* `down` and `right` take the place of the reach's own offsets. */
@@ -68,7 +69,9 @@ __attribute__((visibility("default"))) c2d_cpu_tile
 c2d_open_tile(c2d_view view, c2d_run run, c2d_interval down, c2d_interval right, c2d_reach reach)
     C2D_OF_THIS_RELEASE(c2d_open_tile);
 /* Room for a function's results at those offsets from each of the run's elements. */
-__attribute__((visibility("default"))) c2d_cpu_tile c2d_blank_tile(c2d_run run, c2d_interval down, c2d_interval right, size_t scalar_bytes, int channels) C2D_OF_THIS_RELEASE(c2d_blank_tile);
+__attribute__((visibility("default"))) c2d_cpu_tile
+c2d_blank_tile(c2d_run run, c2d_interval down, c2d_interval right, size_t scalar_bytes,
+               int channels) C2D_OF_THIS_RELEASE(c2d_blank_tile);
 __attribute__((visibility("default"))) void c2d_close_tile(const c2d_cpu_tile *tile)
     C2D_OF_THIS_RELEASE(c2d_close_tile);
 

@@ -218,6 +218,13 @@ C2D_FUNCTION float c2d_fast_div(float a, float b)
 #endif
 }
 
+/* Where 1 / b has been worked out before. */
+C2D_FUNCTION float c2d_div_with_inverse_f32(float a, float b, float inverse)
+{
+    (void)b, (void)inverse;
+    return C2D_ON_GPU_ELSE((a * inverse), a / b);
+}
+
 C2D_FUNCTION float c2d_fast_lerp(float a, float b, float t) { return a + t * (b - a); }
 C2D_FUNCTION float c2d_fast_sigmoid(float x) { return c2d_fast_div(1, 1 + c2d_fast_exp(-x)); }
 

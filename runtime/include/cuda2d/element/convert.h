@@ -123,9 +123,13 @@ C2D_FUNCTION uint8_t c2d_f32_to_float8(float x, uint32_t fraction_bits, uint32_t
     const uint32_t rebias = (128 - (64u >> fraction_bits)) << 23;
     /* Floats near this one are as far apart as the denormals are, so the addition rounds. */
     const uint32_t anchor = rebias + ((dropped + 1) << 23);
-    const uint32_t denormal = c2d_bits_f32(c2d_from_bits_f32(magnitude) + c2d_from_bits_f32(anchor)) - anchor;
-    const uint32_t normal = (magnitude - rebias + (1u << (dropped - 1)) - 1 + (magnitude >> dropped & 1)) >> dropped;
-    const uint32_t finite = magnitude < rebias + (1u << 23) ? denormal : normal < greatest ? normal : greatest;
+    const uint32_t denormal =
+        c2d_bits_f32(c2d_from_bits_f32(magnitude) + c2d_from_bits_f32(anchor)) - anchor;
+    const uint32_t normal =
+        (magnitude - rebias + (1u << (dropped - 1)) - 1 + (magnitude >> dropped & 1)) >> dropped;
+    const uint32_t finite = magnitude < rebias + (1u << 23) ? denormal
+                            : normal < greatest             ? normal
+                                                            : greatest;
     return (uint8_t)(magnitude > 0x7f800000 ? 0x7f : (bits >> 24 & 0x80) | finite);
 }
 
@@ -139,7 +143,10 @@ C2D_FUNCTION uint8_t c2d_f32_to_float8(float x, uint32_t fraction_bits, uint32_t
     }
 #else
 #define C2D_DEFINE_TO_FLOAT8(name, fraction_bits, greatest)                                        \
-    C2D_FUNCTION uint8_t c2d_f32_to_##name(float x) { return c2d_f32_to_float8(x, fraction_bits, greatest); }
+    C2D_FUNCTION uint8_t c2d_f32_to_##name(float x)                                                \
+    {                                                                                              \
+        return c2d_f32_to_float8(x, fraction_bits, greatest);                                      \
+    }
 #endif
 
 C2D_DEFINE_TO_FLOAT8(e4m3, 3, 0x7e)

@@ -74,8 +74,10 @@ typedef struct c2d_near {
 
 /* The same by any step but 0. Distances are unsigned, and so cannot overflow. */
 #define C2D_FOR_STEPS(k, first, last, step)                                                        \
-    for (int64_t k = (first), c2d_last_##k = (last), c2d_more_##k = (step) > 0 ? k <= c2d_last_##k : k >= c2d_last_##k; \
-         c2d_more_##k; c2d_more_##k = c2d_distance(k, c2d_last_##k) >= c2d_distance(0, step), k += c2d_more_##k * (step))
+    for (int64_t k = (first), c2d_last_##k = (last),                                               \
+                 c2d_more_##k = (step) > 0 ? k <= c2d_last_##k : k >= c2d_last_##k;                \
+         c2d_more_##k; c2d_more_##k = c2d_distance(k, c2d_last_##k) >= c2d_distance(0, step),      \
+                 k += c2d_more_##k * (step))
 
 C2D_FUNCTION uint64_t c2d_distance(int64_t a, int64_t b)
 {

@@ -9,13 +9,25 @@ typedef struct c2d_random_block {
     uint32_t x, y, z, w;
 } c2d_random_block;
 
+C2D_FUNCTION uint64_t c2d_wide_product(uint32_t a, uint32_t b)
+{
+#ifdef __CUDA_ARCH__ /* nvcc would multiply the upper halves too */
+    uint64_t product;
+    asm("mul.wide.u32 %0, %1, %2;" : "=l"(product) : "r"(a), "r"(b));
+    return product;
+#else
+    return (uint64_t)a * b;
+#endif
+}
+
 C2D_FUNCTION c2d_random_block c2d_philox_round(c2d_random_block in, uint64_t key, uint32_t round)
 {
-    const uint64_t first = UINT64_C(0xd2511f53) * in.x;
-    const uint64_t second = UINT64_C(0xcd9e8d57) * in.z;
+    const uint64_t first = c2d_wide_product(in.x, 0xd2511f53);
+    const uint64_t second = c2d_wide_product(in.z, 0xcd9e8d57);
     const c2d_random_block out = {
         (uint32_t)(second >> 32) ^ in.y ^ ((uint32_t)key + round * 0x9e3779b9), (uint32_t)second,
-        (uint32_t)(first >> 32) ^ in.w ^ ((uint32_t)(key >> 32) + round * 0xbb67ae85), (uint32_t)first};
+        (uint32_t)(first >> 32) ^ in.w ^ ((uint32_t)(key >> 32) + round * 0xbb67ae85),
+        (uint32_t)first};
     return out;
 }
 

@@ -1,8 +1,9 @@
-// Recurrences. A thread walks a row, or one pack of every row. There are few such threads, so each
+// Recurrences. A thread walks a row or a column. There are few such threads, so each
 // takes many packs at a time, and has the ones after those fetched into the cache.
 #ifndef C2D_SCHEDULE_LINES_CUH
 #define C2D_SCHEDULE_LINES_CUH
 
+#include "cuda2d/block/swap.cuh"
 #include "cuda2d/schedule/bundles.h"
 #include "cuda2d/schedule/grid.cuh"
 #include "cuda2d/thread/history.cuh"
@@ -10,20 +11,20 @@
 
 enum { C2D_LINE_THREADS = 64 };
 
-#ifndef C2D_AHEAD
-#define C2D_AHEAD 2
-#endif
-#ifndef C2D_EVERY
-#define C2D_EVERY 2
-#endif
+// How many steps ahead the cache is filled. A step down a column is over sooner.
+template <c2d_order Order> constexpr int c2d_steps_ahead = C2D_GOES_ALONG_J(Order) ? 2 : 4;
 
-// With `IsEven`, the packs all exist, are alike, and are equally far apart in any array.
+// With `IsEven`, the packs are all whole, and equally far apart in any array.
 template <int Packs, int Width, c2d_order Order, bool IsEven>
 struct c2d_line_place : c2d_place<Packs, Width> {
     static constexpr bool goes_backward = C2D_GOES_BACKWARD(Order);
-    bool has_more; // the packs that are fetched ahead exist
+    bool has_more;    // the packs that are fetched ahead exist
+    bool is_together; // every thread of the warp has such a place
 
-    static C2D_DEVICE int in_order(int turn) { return goes_backward ? Packs * Width - 1 - turn : turn; }
+    static C2D_DEVICE int in_order(int turn)
+    {
+        return goes_backward ? Packs * Width - 1 - turn : turn;
+    }
 
     template <class Offset> C2D_DEVICE int64_t step_in(const Offset &offset) const
     {
@@ -34,8 +35,9 @@ struct c2d_line_place : c2d_place<Packs, Width> {
     C2D_DEVICE bool is_plain(const c2d_view &view, const Offset &offset) const
     {
         constexpr unsigned unit = c2d_moves_wide<T, Count> ? c2d_bytes<Count * sizeof(T)>::unit : 1;
-        const unsigned first = (unsigned)(uintptr_t)view.data + (unsigned)this->offset_of(0, offset);
-        return IsEven && this->is_whole(0) && (first | (unsigned)step_in(offset)) % unit == 0;
+        const unsigned first =
+            (unsigned)(uintptr_t)view.data + (unsigned)this->offset_of(0, offset);
+        return IsEven && (first | (unsigned)step_in(offset)) % unit == 0;
     }
 
     template <class T, int Channels, class Offset>
@@ -51,14 +53,19 @@ struct c2d_line_place : c2d_place<Packs, Width> {
         return inputs;
     }
 
-    template <class Offset> C2D_DEVICE void prefetch_ahead(const c2d_view &view, const Offset &offset) const
+    template <class Offset>
+    C2D_DEVICE void prefetch_ahead(const c2d_view &view, const Offset &offset) const
     {
-        constexpr int ahead = (goes_backward ? -C2D_AHEAD : C2D_AHEAD) * Packs;
-        constexpr int every = C2D_GOES_ALONG_J(Order) ? C2D_EVERY : 1; // two packs of a row share a sector
+        constexpr int ahead = (goes_backward ? -Packs : Packs) * c2d_steps_ahead<Order>,
+                      cache_line = 128;
+        if (!IsEven || !has_more)
+            return;
+        const int64_t step = step_in(offset);
+        const char *const first = view.data + this->offset_of(0, offset) + ahead * step;
         C2D_UNROLL
-        for (int p = 0; IsEven && p < Packs; p += every)
-            if (has_more)
-                c2d_prefetch(view.data + this->offset_of(0, offset) + (ahead + p) * step_in(offset));
+        for (int p = 0; p < Packs; p++)
+            if (!C2D_GOES_ALONG_J(Order) || p * step % cache_line < step)
+                c2d_prefetch(first + p * step);
     }
 
     template <class T, int Channels, class Offset>
@@ -66,6 +73,12 @@ struct c2d_line_place : c2d_place<Packs, Width> {
                           const c2d_outputs<T, Channels, Packs * Width> &results) const
     {
         constexpr int scalars = Width * Channels;
+        if constexpr (IsEven && C2D_GOES_ALONG_J(Order) && sizeof results % C2D_SECTOR_BYTES == 0) {
+            char *const run = view.data + this->offset_of(0, offset);
+            if (is_together && !__ballot_sync(c2d_whole_warp, (uintptr_t)run % 16 != 0))
+                return c2d_write_together<C2D_LINE_THREADS>(
+                    run, c2d_pack_up<T, Packs * scalars>(results.values));
+        }
         if (!is_plain<T, scalars>(view, offset))
             return c2d_place<Packs, Width>::store(view, offset, results);
         char *const first = view.data + this->offset_of(0, offset);
@@ -84,27 +97,28 @@ struct c2d_line_place : c2d_place<Packs, Width> {
 };
 
 template <int Packs, int Width, c2d_order Order, bool IsJagged = false> struct c2d_lines {
-    static constexpr bool is_along_j = C2D_GOES_ALONG_J(Order), goes_backward = C2D_GOES_BACKWARD(Order);
+    static constexpr bool is_along_j = C2D_GOES_ALONG_J(Order),
+                          goes_backward = C2D_GOES_BACKWARD(Order);
     int64_t lines, rows, cols;
     const int64_t *starts;
     c2d_lead_in lead_in;
 
     explicit c2d_lines(const c2d_shape &shape)
         : rows(shape.rows), cols(IsJagged ? shape.longest_row : shape.cols),
-          starts(IsJagged ? shape.row_groups->starts : nullptr), lead_in(c2d_plan_lead_in(shape, Width))
+          starts(IsJagged ? shape.row_groups->starts : nullptr),
+          lead_in(c2d_plan_lead_in(shape, Width))
     {
-        if (!is_along_j && lead_in.step) // a thread keeps its columns
-            lead_in = {0, 0};
-        lines = !shape.elements ? 0 : is_along_j ? rows : c2d_packs_in_row(cols, lead_in, Width);
+        static_assert(is_along_j || Width == 1);
+        lines = !shape.elements ? 0 : is_along_j ? rows : cols;
     }
 
     template <class T, int Channels, int Depth> static C2D_DEVICE auto history(T outside)
     {
         using Back = c2d_down<goes_backward ? 1 : -Depth, goes_backward ? Depth : -1>;
         if constexpr (is_along_j)
-            return c2d_history<T, Channels, c2d_within<c2d_down<0, 0>, Back>, 1>(outside);
+            return c2d_history<T, Channels, c2d_within<c2d_down<0, 0>, Back>>(outside);
         else
-            return c2d_history<T, Channels, c2d_within<Back, c2d_right<0, 0>>, Width>(outside);
+            return c2d_history<T, Channels, c2d_within<Back, c2d_right<0, 0>>>(outside);
     }
 
     // Row i's first value, its length, and the column where its first pack starts.
@@ -116,23 +130,26 @@ template <int Packs, int Width, c2d_order Order, bool IsJagged = false> struct c
     {
         const int64_t start = IsJagged ? starts[i] : 0;
         return {start, IsJagged ? starts[i + 1] - start : cols,
-                -c2d_lead_in_of<Width>(lead_in, !is_along_j ? 0 : IsJagged ? start : i)};
+                -c2d_lead_in_of<Width>(lead_in, IsJagged ? start : i)};
     }
 
     // The line's packs from number `first` on.
     template <int Count>
-    C2D_DEVICE auto place(int64_t line, const row_extent &own, int64_t first, int64_t count) const
+    C2D_DEVICE auto place(int64_t line, const row_extent &own, int64_t first, int64_t count,
+                          bool is_together) const
     {
         constexpr bool is_even = Count > 1 && (is_along_j || !IsJagged);
         c2d_line_place<Count, Width, Order, is_even> at;
-        at.has_more = goes_backward ? first >= C2D_AHEAD * Count : first + (C2D_AHEAD + 1) * Count <= count;
+        at.is_together = is_together;
+        at.has_more = goes_backward ? first >= c2d_steps_ahead<Order> * Count
+                                    : first + (c2d_steps_ahead<Order> + 1) * Count <= count;
         C2D_UNROLL
         for (int p = 0; p < Count; p++) {
             const int64_t i = is_along_j ? line : first + p;
             const row_extent row = is_along_j ? own : extent_of(i);
             const int64_t j = row.first_j + (is_along_j ? first + p : line) * Width;
-            at.spots[p] = is_even && (is_along_j || Width == 1) ? c2d_pack_spot{i, j, j, 0, Width, Width}
-                                                                : c2d_spot_at<Width>(i, j, row.length, row.length);
+            at.spots[p] = is_even ? c2d_pack_spot{i, j, j, 0, Width, Width}
+                                  : c2d_spot_at<Width>(i, j, row.length, row.length);
             at.spots[p].position += row.start;
         }
         return at;
@@ -141,31 +158,36 @@ template <int Packs, int Width, c2d_order Order, bool IsJagged = false> struct c
     template <class Visit> C2D_DEVICE void walk(const Visit &visit) const
     {
         const int64_t line = (int64_t)blockIdx.x * C2D_LINE_THREADS + threadIdx.x;
-        if (line >= lines)
-            return;
-        const row_extent own = is_along_j ? extent_of(line) : row_extent{};
+        const row_extent own = is_along_j && line < lines ? extent_of(line) : row_extent{};
         const int64_t first_whole = own.first_j < 0;
         const int64_t end_whole = is_along_j ? (own.length - own.first_j) / Width : rows;
-        const int64_t count = !is_along_j ? rows : own.length ? c2d_ceil_div(own.length - own.first_j, Width) : 0;
+        const int64_t count = !is_along_j  ? rows * (line < lines)
+                              : own.length ? c2d_ceil_div(own.length - own.first_j, Width)
+                                           : 0;
+        // Along j the threads of a warp keep in step, for their stores.
         C2D_DO_NOT_UNROLL
-        for (int64_t done = 0; done < count;) {
+        for (int64_t done = 0;
+             is_along_j ? __ballot_sync(c2d_whole_warp, done < count) : done < count;) {
             const int64_t first = goes_backward ? count - done - Packs : done;
-            if (Packs > 1 && first >= first_whole && first + Packs <= end_whole) {
-                visit(place<Packs>(line, own, first, count));
-                done += Packs;
-            } else {
-                visit(place<1>(line, own, goes_backward ? count - done - 1 : done, count));
-                done++;
-            }
+            const bool takes_many = Packs > 1 && first >= first_whole && first + Packs <= end_whole;
+            const bool is_together = is_along_j && !__ballot_sync(c2d_whole_warp, !takes_many);
+            if (takes_many)
+                visit(place<Packs>(line, own, first, count, is_together));
+            else if (done < count)
+                visit(place<1>(line, own, goes_backward ? count - done - 1 : done, count, false));
+            done += takes_many ? Packs : 1;
         }
     }
 };
 
 template <class Schedule, class Args>
-static void c2d_launch_lines(c2d_call *call, int stage, const Args &args, c2d_kernel<Schedule, Args> kernel)
+static void c2d_launch_lines(c2d_call *call, int stage, const Args &args,
+                             c2d_kernel<Schedule, Args> kernel)
 {
     const Schedule schedule(c2d_call_shape(call, stage));
-    c2d_launch_blocks(call, kernel, {c2d_ceil_div(schedule.lines, C2D_LINE_THREADS), C2D_LINE_THREADS}, schedule, args);
+    c2d_launch_blocks(call, kernel,
+                      {c2d_ceil_div(schedule.lines, C2D_LINE_THREADS), C2D_LINE_THREADS}, schedule,
+                      args);
 }
 
 #endif

@@ -95,7 +95,7 @@ template <int Packs, int Width> struct c2d_team : c2d_team_row {
             for (int p = lane; p < parts; p += lanes)
                 reducer.merge(partials.at<Reducer>(reduction, slot + p, 0));
         }
-        c2d_merge_lanes(reducer, lanes);
+        c2d_merge_lanes</*is_unrolled=*/false>(reducer, lanes);
         if (parts > 1 && sweep == launch && lane == 0)
             partials.at<Reducer>(reduction, slot + part, 0) = reducer;
         return reducer.result(length);

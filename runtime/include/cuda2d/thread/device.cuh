@@ -24,6 +24,7 @@
 #define C2D_DO_NOT_UNROLL C2D_UNROLL_BY(1)
 
 enum { C2D_WARP = 32, C2D_THREADS = 256, C2D_SECTOR_BYTES = 32 };
+constexpr unsigned c2d_whole_warp = 0xffffffff;
 
 // NULL is the legacy stream, even in a file compiled with --default-stream per-thread.
 static inline cudaStream_t c2d_cuda_stream(c2d_stream stream)

@@ -13,26 +13,26 @@ template <int Size> struct c2d_draws {
     C2D_DEVICE float operator[](int e) const { return c2d_fraction_of(words[e]); }
 };
 
+// The words of the block that has that counter.
+C2D_DEVICE void c2d_draw_block(uint32_t *words, int64_t seed, uint64_t counter)
+{
+    const c2d_random_block block = c2d_philox((uint64_t)seed, counter >> 2);
+    words[0] = block.x, words[1] = block.y, words[2] = block.z, words[3] = block.w;
+}
+
 template <int Width> C2D_DEVICE void c2d_draw_pack(uint32_t *drawn, c2d_draw_of first)
 {
-    constexpr int blocks = (Width + 3) / 4;
-    const unsigned skew = (unsigned)first.counter % 4;
-    uint32_t words[4 * blocks + 4] = {};
+    constexpr int count = (Width + 3) / 4 * 4;
+    uint32_t words[count + 4] = {};
     C2D_UNROLL
-    for (int b = 0; b <= blocks; b++) {
-        if (b == blocks && skew + Width <= 4 * blocks)
-            break;
-        const c2d_random_block block = c2d_philox((uint64_t)first.seed, ((uint64_t)first.counter + 4 * b) >> 2);
-        words[4 * b] = block.x, words[4 * b + 1] = block.y;
-        words[4 * b + 2] = block.z, words[4 * b + 3] = block.w;
-    }
-    C2D_UNROLL
-    for (int hop = 2; hop >= 1; hop /= 2) {
-        if (skew & hop) {
-            C2D_UNROLL
-            for (int k = 0; k < Width + hop - 1; k++)
-                words[k] = words[k + hop];
-        }
+    for (int k = 0; k < count; k += 4)
+        c2d_draw_block(words + k, first.seed, (uint64_t)first.counter + k);
+    if (const unsigned skew = (unsigned)first.counter % 4) {
+        if (skew + Width > count)
+            c2d_draw_block(words + count, first.seed, (uint64_t)first.counter + count);
+        C2D_UNROLL
+        for (int k = 0; k < Width; k++)
+            words[k] = skew == 1 ? words[k + 1] : skew == 2 ? words[k + 2] : words[k + 3];
     }
     C2D_UNROLL
     for (int k = 0; k < Width; k++)
