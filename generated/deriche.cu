@@ -74,7 +74,8 @@ deriche_rightward_kernel(const c2d_lines</*packs=*/8, /*width=*/4, C2D_ALONG_J> 
     auto causal_before = schedule.history<float, /*channels=*/1, /*depth=*/2>(/*outside=*/0.0f);
     c2d_await_earlier_kernels();
     schedule.walk([&](const auto &at) {
-        const auto x_loading = c2d_load_slice<float, /*channels=*/1, /*scale=*/1, c2d_within<c2d_down<0, 0>, c2d_right<-1, 0>>>(
+        const auto x_loading = c2d_load_slice<float, /*channels=*/1, /*scale=*/1,
+                                              c2d_within<c2d_down<0, 0>, c2d_right<-1, 0>>>(
             at, args.x, x_offset, [&](int nth, int64_t i, int64_t j) { return c2d_source{i, j}; },
             C2D_BORDER_NUMBER, /*outside=*/0.0f);
         const auto x = x_loading.finish();
@@ -136,7 +137,8 @@ deriche_leftward_kernel(const c2d_lines</*packs=*/8, /*width=*/4, C2D_BACK_ALONG
     c2d_await_earlier_kernels();
     schedule.walk([&](const auto &at) {
         const auto causal = c2d_load<float>(at, args.causal, causal_offset);
-        const auto x_loading = c2d_load_slice<float, /*channels=*/1, /*scale=*/1, c2d_within<c2d_down<0, 0>, c2d_right<1, 2>>>(
+        const auto x_loading = c2d_load_slice<float, /*channels=*/1, /*scale=*/1,
+                                              c2d_within<c2d_down<0, 0>, c2d_right<1, 2>>>(
             at, args.x, x_offset, [&](int nth, int64_t i, int64_t j) { return c2d_source{i, j}; },
             C2D_BORDER_NUMBER, /*outside=*/0.0f);
         const auto x = x_loading.finish();

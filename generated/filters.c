@@ -162,10 +162,8 @@ C2D_FUNCTION void filters_harris_untiled_element(c2d_near grey, float *result_ou
     float m_y = 0.0f;
     float m_z = 0.0f;
     /* for (u = -1; u <= 1; u++) */
-    C2D_UNROLL
     for (int64_t u = -1; u <= 1; u++) {
         /* for (v = -1; v <= 1; v++) */
-        C2D_UNROLL
         for (int64_t v = -1; v <= 1; v++) {
             /* let g = slope(i + u, j + v) */
             const float column = grey(u - 1, v + 1) + 2.0f * grey(u, v + 1) + grey(u + 1, v + 1);
@@ -198,7 +196,6 @@ static void filters_harris_untiled_loop(const void *arguments, c2d_run run)
     const c2d_near grey = c2d_cpu_patch(args.grey, run, &grey_reach, grey_spare);
     do {
         float *const result_out = (float *)(args.result.data + run.i * args.result.pitch) + run.j;
-        C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
             filters_harris_untiled_element(c2d_step(grey, run.rows_done, nth), result_out + nth);
     } while (c2d_next_row(&run));
@@ -325,10 +322,8 @@ C2D_FUNCTION void filters_unsharp_untiled_element(const uint8_t *photo, c2d_view
 {
     /* sharp = sat(photo + amount * (photo - blur(i, j))) */
     float sum_over_k = 0.0f;
-    C2D_UNROLL
     for (int64_t k = -3; k <= 3; k++) {
         float sum_over_k_2 = 0.0f;
-        C2D_UNROLL
         for (int64_t k_2 = -3; k_2 <= 3; k_2++) {
             sum_over_k_2 += binomial_f32(k_2 + 3) *
                             (float)read_photo(photo_view, i + k, j + k_2, 0);
@@ -337,10 +332,8 @@ C2D_FUNCTION void filters_unsharp_untiled_element(const uint8_t *photo, c2d_view
     }
     const float blur_x = sum_over_k;
     float sum_over_k_3 = 0.0f;
-    C2D_UNROLL
     for (int64_t k = -3; k <= 3; k++) {
         float sum_over_k_4 = 0.0f;
-        C2D_UNROLL
         for (int64_t k_2 = -3; k_2 <= 3; k_2++) {
             sum_over_k_4 += binomial_f32(k_2 + 3) *
                             (float)read_photo(photo_view, i + k, j + k_2, 1);
@@ -349,10 +342,8 @@ C2D_FUNCTION void filters_unsharp_untiled_element(const uint8_t *photo, c2d_view
     }
     const float blur_y = sum_over_k_3;
     float sum_over_k_5 = 0.0f;
-    C2D_UNROLL
     for (int64_t k = -3; k <= 3; k++) {
         float sum_over_k_6 = 0.0f;
-        C2D_UNROLL
         for (int64_t k_2 = -3; k_2 <= 3; k_2++) {
             sum_over_k_6 += binomial_f32(k_2 + 3) *
                             (float)read_photo(photo_view, i + k, j + k_2, 2);
@@ -373,7 +364,6 @@ static void filters_unsharp_untiled_loop(const void *arguments, c2d_run run)
             (const uint8_t *)(args.photo.data + run.i * args.photo.pitch) + 3 * run.j;
         uint8_t *const sharp_out =
             (uint8_t *)(args.sharp.data + run.i * args.sharp.pitch) + 3 * run.j;
-        C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
             filters_unsharp_untiled_element((const uint8_t[]){photo[3 * nth + 0],
                                                               photo[3 * nth + 1],

@@ -230,7 +230,6 @@ static void image_box_blur_untiled_loop(const void *arguments, c2d_run run)
     do {
         uint8_t *const blurred_out =
             (uint8_t *)(args.blurred.data + run.i * args.blurred.pitch) + 3 * run.j;
-        C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
             image_box_blur_untiled_element(args.rgb, args.radius, run.i, run.j + nth,
                                            blurred_out + 3 * nth);

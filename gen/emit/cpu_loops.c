@@ -177,11 +177,10 @@ void set_cpu_loop(OpBuilder *builder, Data *record, const StagePlan *plan, int s
     Arena *const arena = builder->arena;
     set_string(record, "loop", stage_symbol(builder, plan, "loop", stage_index));
     set_string(record, "loop_qualifiers",
-               builder->plan->stages[ON_CPU].items[stage_index] != plan
-                   ? "static" /* it seldom runs */
+               plan->stands_by                   ? "static"
                : wants_wide_vectors(plan->stage) ? "C2D_WIDE_CPU_LOOP"
                                                  : "C2D_CPU_LOOP");
-    set_bool(record, "goes_right", plan->program->op->along == ALONG_J);
+    set_bool(record, "wants_vectors", plan->program->op->along != ALONG_J && !plan->stands_by);
     set_bool(record, "goes_left", plan->program->op->along == BACK_ALONG_J);
     set_tiles(builder, record, plan, stage_index);
     set_element_function(builder, record, plan, stage_index);

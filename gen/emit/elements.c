@@ -127,9 +127,8 @@ const char *stage_symbol(OpBuilder *builder, const StagePlan *plan, const char *
     const Plan *const whole = builder->plan;
     if (computed_by(plan))
         return computed_symbol(builder->file, whole->program, computed_by(plan));
-    const bool is_untiled = whole->stages[plan->device].items[index] != plan;
     return op_symbol(builder->file, whole->program,
-                     is_untiled ? format(builder->arena, "untiled_%s", role) : role, index,
+                     plan->stands_by ? format(builder->arena, "untiled_%s", role) : role, index,
                      whole->program->stages.count);
 }
 

@@ -52,7 +52,7 @@ static const char *held_name(PlaceBuilder *builder, const Array *array)
 static const char *origin_of(PlaceBuilder *builder, const Input *input)
 {
     FOR_EACH (const Input, held, builder->kernel->held) {
-        if (input->kind == held->kind && input->array == held->array)
+        if (input->array && input->kind == held->kind && input->array == held->array)
             return held_name(builder, held->array);
     }
     return view_of(builder, input);
@@ -109,8 +109,8 @@ static const char *loader_for(Arena *arena, const StagePlan *plan, const Input *
         return format(arena, "c2d_load_turned<%s, /*scale=*/%d>", element, (int)col->scale);
     if (input->dividend)
         return format(arena, "c2d_load_coarse<%s, /*divisor=*/%d>", element, (int)col->divisor);
-    return format(arena, "c2d_load_slice<%s, /*scale=*/%d%s%s>", element, (int)col->scale,
-                  takes_offsets(input) ? ", " : "",
+    return format(arena, "c2d_load_slice<" GROUP "%s, /*scale=*/%d%s%s" END_GROUP ">", element,
+                  (int)col->scale, takes_offsets(input) ? "," GAP : "",
                   takes_offsets(input) ? reach_text(arena, input) : "");
 }
 

@@ -62,8 +62,9 @@ void print_loop_head(Printer *printer, const Statement *statement, const char *p
 
 static void print_loop(Printer *printer, const Statement *statement)
 {
+    const bool is_rare = printer->plan->stands_by && printer->plan->device == ON_CPU;
     print_loop_head(printer, statement,
-                    statement->variable->loop->is_unrolled ? "C2D_UNROLL" : NULL);
+                    statement->variable->loop->is_unrolled && !is_rare ? "C2D_UNROLL" : NULL);
     print_nested(printer, statement, statement->body);
     add_line(printer, "}");
 }

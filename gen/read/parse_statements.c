@@ -205,7 +205,7 @@ static bool parse_for(Parser *parser, Stmt *loop)
     if (!parse_declaration(parser, loop) || !expect(parser, ";"))
         return false;
     loop->test = parse_expression(parser);
-    Stmt step = {STMT_STORE};
+    Stmt step = {.kind = STMT_STORE};
     if (!loop->test || !expect(parser, ";") || !parse_assignment(parser, &step) ||
         !expect(parser, ")") || !check_loop_head(parser, loop, &step))
         return false;

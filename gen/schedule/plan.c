@@ -83,10 +83,11 @@ static StagePlan *best_plan(const Program *program, const Stage *stage, Device d
 {
     StagePlan *const pasted =
         plan_stage(program, stage, device, may_stack && program->op->along == ALONG_NOTHING);
-    if (!program->shared || shares_enough(pasted))
-        return pasted;
-    StagePlan *const shared =
-        plan_shared_stage(program->shared, device, pasted->otherwise ? pasted->otherwise : pasted);
+    StagePlan *const untiled = pasted->otherwise ? pasted->otherwise : pasted;
+    StagePlan *const shared = program->shared && !shares_enough(pasted)
+                                  ? plan_shared_stage(program->shared, device, untiled)
+                                  : NULL;
+    untiled->stands_by = shared || untiled != pasted;
     return shared ? shared : pasted;
 }
 

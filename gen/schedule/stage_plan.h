@@ -146,6 +146,7 @@ typedef struct StagePlan {
     bool has_separated_window;
     LIST(struct StagePlan) computed; /* which fill the tiles of computed arrays, in order */
     struct StagePlan *otherwise;     /* runs where the tiles do not fit, if that can happen */
+    bool stands_by;                  /* it is such a plan, and not worth much time to compile */
 } StagePlan;
 
 StagePlan *plan_stage(const Program *program, const Stage *stage, Device device, bool may_stack);
