@@ -1,6 +1,7 @@
 """The compiler's middle, as `--dump-ir` shows it."""
 
 import os
+import re
 from pathlib import Path
 
 from support import Case, write
@@ -11,6 +12,13 @@ ARRAYS = """arrays:
   b: {type: float, rows: H, cols: W}
   ids: {type: int, rows: H, cols: 1}
 params: {r: int}
+constants: {R: 3, taps: [1, 2, 1]}
+functions:
+  cross(u): u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1]
+  square(y, x): let v = a[y][x]; return v * v
+  across(y, x): sum(k, -9, 9, a[y][x + k])
+  bell(y, x): sum(k, -9, 9, exp(-k * k) * a[y][x + k])
+  at_most(x, top): if (x > top) return top; return x
 """
 
 # Each group means the same, and has the input that its first line names.
@@ -84,3 +92,31 @@ class Spellings(Case):
     def test_an_index_that_can_wrap_is_not_taken_apart(self):
         for statements in ("b = a[i][int(j) + 1]", "b = a[i][j * 4611686018427387904 / 4]"):
             self.assertIn("view a", self.plan_of(statements).partition("cpu\n")[0])
+
+    def test_a_call_gets_the_schedule_of_its_body(self):
+        box = "sum(u, -r, r, sum(v, -r, r, {}))".format
+        for called, pasted in {
+            "b = cross(a)": "b = a[i - 1][j] + a[i + 1][j] + a[i][j - 1] + a[i][j + 1]",
+            f"b = {box('square(i + u, j + v)')}": f"b = {box('a[i + u][j + v] * a[i + u][j + v]')}",
+            "b = sum(k, -9, 9, across(i + k, j))": "b = sum(u, -9, 9, sum(k, -9, 9, a[i + u][j + k]))",
+            "b = a[at_most(ids, R)][j]": "b = a[where(ids > 3, 3, ids)][j]",
+            "b = sum(k, 0, 2, taps[k] * a[i][j + k])": "b = a + 2 * a[i][j + 1] + a[i][j + 2]",
+        }.items():
+            plans = [self.plan_of(op).partition("cpu\n")[0] for op in (called, pasted)]
+            self.assertEqual(*(re.sub(r"sum_over_\w", "", plan) for plan in plans), called)
+
+    def test_neighbours_share_a_costly_call(self):
+        plan = self.plan_of("b = sum(k, -r, r, k * bell(i + k, j))")
+        self.assertEqual(plan.count("with bell computed first"), 2)  # on both devices
+
+    def test_a_mask_keeps_the_schedule_and_spares_the_old_value(self):
+        for value in ("cross(a)", "sum(u, -R, R, sum(v, -r, r, u * v * a[i + u][j + v]))"):
+            bare, masked = (
+                self.plan_of(f"{mask}b = {value}").partition("cpu\n")[0].partition("  or,")[0]
+                for mask in ("", "if (i > 0 && j < W - 1) ")
+            )
+            self.assertEqual(*(re.findall(r"\w+ \d x \d", plan)[0] for plan in (bare, masked)))
+            self.assertEqual(*(plan.count("    loop ") for plan in (bare, masked)))
+            self.assertNotIn("element b", masked)
+        self.assertNotIn("element b", self.plan_of("if (a > 0) b = 1 else b = 2"))
+        self.assertIn("element b", self.plan_of("if (a > 0) b = 1"))

@@ -181,6 +181,7 @@ class Explain(Case):
             f"b = {box(2)}": "loop over u and v: 25 trips an element",
             f"b = {box('r')}": "u and v: trips set at run time",
             "b = a[k][j]": "slow path 'a' is read one element at a time, because its index comes",
+            "var x = a; while (x > 1) x /= 2; b = x": "loop over a 'while': trips set at run time",
             "b = a[i][j * j]": "because its column does not move evenly with j",
             f"t = all_max(b + {box(9)})": "because a wide window has no tile",
         }.items():
