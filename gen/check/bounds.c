@@ -48,6 +48,16 @@ static void add_size(Room *room, Wide factor, const Size *size)
 
 static void add_least(Arena *arena, Room *room, Wide factor, const Value *index);
 
+/* The argument that has a size, if the value is such as min(j + 2, W - 1). Or else NULL. */
+static const Value *size_among_least(const Value *value)
+{
+    if (value->kind != VALUE_CALL || !equal(value->function->name, "min"))
+        return NULL;
+    return has_kind(value->operands[0], VALUE_SIZE)   ? value->operands[0]
+           : has_kind(value->operands[1], VALUE_SIZE) ? value->operands[1]
+                                                      : NULL;
+}
+
 static void add_least_term(Arena *arena, Room *room, Wide factor, const Value *term)
 {
     if (!takes_step(room, factor))
@@ -56,6 +66,8 @@ static void add_least_term(Arena *arena, Room *room, Wide factor, const Value *t
         room->axes[term->dimension] += factor;
     else if (term->kind == VALUE_SIZE)
         add_size(room, factor, size_in(term->array, term->dimension));
+    else if (factor < 0 && size_among_least(term))
+        add_least(arena, room, factor, size_among_least(term));
     else if (is_counter(term))
         add_least(arena, room, factor,
                   factor > 0 ? term->variable->loop->low : term->variable->loop->high);

@@ -119,7 +119,7 @@ static bool starts_with_counter(const Checker *checker, const Expr *call)
     const Expr *const first = call->operands.count == 4 ? call->operands.items[0] : NULL;
     return first && first->kind == EXPR_NAME && !find_binding(checker, first->text) &&
            !find_symbol(checker, first->text) && !equal(first->text, "i") &&
-           !equal(first->text, "j");
+           !equal(first->text, "j") && !equal(first->text, "true") && !equal(first->text, "false");
 }
 
 static Vector report_unknown_function(Checker *checker, const Expr *call)
@@ -152,6 +152,13 @@ Vector check_builtin(Checker *checker, const Expr *call)
     const bool is_extreme = equal(name, "min") || equal(name, "max");
     if (equal(name, "sum"))
         return expect_arguments(checker, call, 4) ? check_loop(checker, call, FOLD_SUM) : failed;
+    if (is_extreme && starts_with_counter(checker, call) &&
+        is_one_of(call->operands.items[0]->text, "pi inf nan")) {
+        warn(checker->diagnostics, call->operands.items[0]->span,
+             "as the first of four arguments, this is a loop's counter");
+        advise(checker->diagnostics,
+               "put another argument first, or give the counter another name");
+    }
     if (is_extreme && starts_with_counter(checker, call))
         return check_loop(checker, call, equal(name, "min") ? FOLD_MIN : FOLD_MAX);
     if (is_extreme && call->operands.count > 2)

@@ -126,5 +126,10 @@ Programs check_ops(Diagnostics *diagnostics, const Spec *spec)
             checker.program->shared = shared_form(&checker);
         PUSH(checker.arena, programs, checker.program);
     }
+    if (!diagnostics->error_count) {
+        Checker checker;
+        start_checker(&checker, diagnostics, spec, &(Op){.name = ""}, &budget);
+        survey_functions(&checker);
+    }
     return programs;
 }

@@ -174,6 +174,8 @@ void start_checker(Checker *checker, Diagnostics *diagnostics, const Spec *spec,
                    Budget *budget);
 /* Notes the arrays, params and targets that the op names, itself or through its functions. */
 void survey_op(Checker *checker);
+/* Reports unknown names and stores, which are wrong in a function that nothing calls too. */
+void survey_functions(Checker *checker);
 /* The name in a target such as a[i][j].g. */
 const Expr *name_in_target(const Expr *target);
 
@@ -420,6 +422,7 @@ const char *store_key(Checker *checker, const Array *array, int64_t column);
 Store *find_store(Checker *checker, const Array *array, int64_t column, Span span);
 /* The store that an assignment's target means, or NULL. `element` is without its channels. */
 Store *check_target(Checker *checker, const Expr *element, Span span);
+void report_store_in_function(Checker *checker, Span span);
 bool check_fits_store(Checker *checker, const Store *store, const Shape *shape);
 /* The shape that later statements see, of a stored value that had `shape`. */
 const Shape *shape_once_stored(Checker *checker, const Store *store, const Shape *shape);

@@ -87,6 +87,19 @@ static Vector check_arm(Checker *checker, const Expr *expr, Vector *condition, b
     return is_taken ? guarded(checker, arm, vector, is_taken) : failed;
 }
 
+/* `1 / 2` is refused as a likely mistake, but `R / 2` may well be 0 for some R. */
+static bool is_named_quotient(const Expr *expr, const Value *const *values)
+{
+    const Expr *dividend = expr;
+    while (dividend->kind == EXPR_BINARY || dividend->kind == EXPR_UNARY)
+        dividend = dividend->operands.items[0];
+    for (int k = 0; expr->kind == EXPR_BINARY && k < 2; k++)
+        if (!is_open_constant(values[k]) || is_real(values[k]->type))
+            return false;
+    return expr->kind == EXPR_BINARY && expr->op->id == OP_DIV && dividend->kind != EXPR_NUMBER &&
+           fold_integers(expr->op, values[0]->range.low, values[1]->range.low, 64) == 0;
+}
+
 Vector check_channelwise(Checker *checker, const Expr *expr, const Function *function)
 {
     const bool is_logical = expr->kind == EXPR_BINARY && expr->op->class == LOGICAL;
@@ -104,6 +117,8 @@ Vector check_channelwise(Checker *checker, const Expr *expr, const Function *fun
             result.at[c] = apply_function(checker, function, values, expr->head);
         else if (expr->kind == EXPR_UNARY)
             result.at[c] = apply_unary(checker, expr->op, values[0], expr->head);
+        else if (is_named_quotient(expr, values))
+            result.at[c] = integer_literal(checker, 0, false);
         else if (expr->kind == EXPR_BINARY)
             result.at[c] = apply_binary(checker, expr->op, values[0], values[1], expr->head);
         else

@@ -10,14 +10,19 @@ static const Vector failed = {0};
 
 /* ---- Loops ---- */
 
+static double greatest_real(const Type *type)
+{
+    return type == &types[TYPE_FLOAT8_E4M3] ? 448 : INFINITY;
+}
+
 /* `type` is the body's before promotion, whose limits an empty min or max gives. */
 static const Value *start_of(Checker *checker, Fold fold, const Type *type)
 {
     if (is_real(type))
         return real_constant(checker, promoted(type),
                              fold == FOLD_SUM   ? 0
-                             : fold == FOLD_MIN ? INFINITY
-                                                : -INFINITY);
+                             : fold == FOLD_MIN ? greatest_real(type)
+                                                : -greatest_real(type));
     return integer_constant(checker, promoted(type),
                             fold == FOLD_SUM   ? 0
                             : fold == FOLD_MIN ? highest_of(type)
@@ -205,6 +210,7 @@ static const Value *reduce(Checker *checker, const Expr *call, Reduction model,
     }
     const bool adds = model.fold == FOLD_SUM || model.fold == FOLD_MEAN;
     argument = settle(checker, argument);
+    const Type *const own_type = argument->type;
     if (is_real(argument->type))
         argument = promote(checker, argument);
     else if (model.fold == FOLD_MEAN && argument->range.low >= -SMALL_TERM &&
@@ -238,7 +244,12 @@ static const Value *reduce(Checker *checker, const Expr *call, Reduction model,
         value->varies_along[d] = results_vary_along(reduction, d);
     value->shape = shape_of_domain(checker, results, format(checker->arena, "%s(...)", call->text),
                                    call->span);
-    return value;
+    if (isinf(greatest_real(own_type)) || (model.fold != FOLD_MIN && model.fold != FOLD_MAX))
+        return value;
+    /* The fold is of float32, and so gives an infinity over nothing. */
+    return apply_function(checker, find_function(fold_names[model.fold]),
+                          (const Value *[]){value, start_of(checker, model.fold, own_type), NULL},
+                          call->head);
 }
 
 static bool check_place(Checker *checker, const Expr *call)

@@ -27,7 +27,7 @@ bool is_within_budget(Checker *checker, Span span)
 {
     if (!checker->budget->is_exceeded && checker->budget->spent > MOST_TERMS)
         give_up(checker, span,
-                format(checker->arena, "the spec's calls expand to more than the limit of %d terms",
+                format(checker->arena, "the spec expands to more than the limit of %d terms",
                        MOST_TERMS));
     return !checker->budget->is_exceeded;
 }

@@ -72,7 +72,7 @@ static bool find_destination(Checker *checker, const Expr *target, Destination *
     const Expr *const name = name_in_target(target);
     const Binding *const binding =
         name->kind == EXPR_NAME ? find_binding(checker, name->text) : NULL;
-    const bool is_local = binding && !binding->symbol;
+    const bool is_local = binding && (!binding->symbol || element == name);
     Store *const store = is_local ? NULL : check_target(checker, element, target->span);
     Cell *const cell = is_local ? find_var(checker, element, binding) : store ? &store->cell : NULL;
     if (!cell)

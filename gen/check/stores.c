@@ -93,12 +93,17 @@ static const Array *find_target_array(Checker *checker, const Expr *name)
     return NULL;
 }
 
+void report_store_in_function(Checker *checker, Span span)
+{
+    report(checker->diagnostics, span, "a function cannot store to an array");
+    advise(checker->diagnostics, "return the value, and let the op store it");
+}
+
 Store *check_target(Checker *checker, const Expr *element, Span span)
 {
     const Array *const array = find_target_array(checker, name_in_target(element));
     if (array && checker->frame->definition) {
-        report(checker->diagnostics, span, "a function cannot store to an array");
-        advise(checker->diagnostics, "return the value, and let the op store it");
+        report_store_in_function(checker, span);
         return NULL;
     }
     int64_t column = -1;
@@ -125,10 +130,11 @@ bool check_fits_store(Checker *checker, const Store *store, const Shape *shape)
                "an op that assigns a column runs once a row, and has no 'j'");
         return false;
     }
-    const char *const name = store->column < 0 ? store->array->name : "one column";
+    const char *const target = describe_shape(checker->arena, store->array->name, store->domain);
     return check_fits(checker, shape, store->domain,
-                      format(checker->arena, "the target %s",
-                             describe_shape(checker->arena, name, store->domain)));
+                      format(checker->arena,
+                             store->column < 0 ? "the target %s" : "the target column of %s",
+                             target));
 }
 
 /* A later statement may broadcast the value, and would then compute it with its own i and j. */

@@ -196,7 +196,9 @@ static Suspects suspects_of_loop(const Expr *expr, const Operands *operands, con
 static Suspects suspects_of_reduction(Checker *checker, const Expr *expr, const Vector *argument,
                                       const Vector *result)
 {
-    const Reduction *const reduction = result->at[0]->reduction;
+    const Value *const value = result->at[0];
+    const Reduction *const reduction =
+        (value->kind == VALUE_RESULT ? value : value->operands[0])->reduction;
     Suspects suspects = reduction->fold < FOLD_ARGMIN ? argument->suspects : (Suspects){0};
     if (suspects.narrow_loop && type_of(result)->bytes == 8)
         warn_of_narrow_loop(checker, suspects.narrow_loop);

@@ -7,6 +7,7 @@ typedef struct Survey {
     Lines hiders;
     Map seen_params, seen_functions;
     LIST(const Definition) called;
+    bool reports; /* what is wrong in a function whatever its arguments */
 } Survey;
 
 static void hide(Survey *survey, const Expr *name)
@@ -73,12 +74,20 @@ static void survey_expression(Survey *survey, const Expr *expr)
     if (type == &types[TYPE_FLOAT64])
         checker->default_real = type;
 
-    /* The counter of `min` and `max` is a new name, and so hides nothing. */
-    const bool is_sum = is_builtin && equal(expr->text, "sum") && expr->operands.count == 4;
+    if (survey->reports && expr->kind == EXPR_NAME && !symbol &&
+        !map_get(survey->hidden, expr->text) && !is_one_of(expr->text, "i j true false pi inf nan"))
+        report_unknown_name(checker, expr);
+
+    /* The counter of `min` and `max` is a new name. */
+    const bool is_loop =
+        is_builtin && expr->operands.count == 4 &&
+        (equal(expr->text, "sum") ||
+         (is_one_of(expr->text, "min max") && expr->operands.items[0]->kind == EXPR_NAME &&
+          !symbol_named(survey, expr->operands.items[0])));
     const int kept = survey->hiders.count;
-    for (int k = is_sum || (is_builtin && equal(expr->text, "bitcast")); k < expr->operands.count;
+    for (int k = is_loop || (is_builtin && equal(expr->text, "bitcast")); k < expr->operands.count;
          k++) {
-        if (is_sum && k == 3)
+        if (is_loop && k == 3)
             hide(survey, expr->operands.items[0]);
         survey_expression(survey, expr->operands.items[k]);
     }
@@ -94,7 +103,9 @@ const Expr *name_in_target(const Expr *target)
 static void note_target(Survey *survey, const Expr *target)
 {
     const Symbol *const symbol = symbol_named(survey, name_in_target(target));
-    if (!symbol || !symbol->array)
+    if (symbol && symbol->array && survey->reports)
+        report_store_in_function(survey->checker, target->span);
+    if (!symbol || !symbol->array || survey->hidden)
         return;
     const Expr *const element = target->kind == EXPR_MEMBER ? target->operands.items[0] : target;
     const Expr *const col = element->operands.count == 3 ? element->operands.items[2] : NULL;
@@ -114,7 +125,7 @@ static void survey_statements(Survey *survey, Stmts statements)
             survey_expression(survey, statement->target);
         else if (statement->kind == STMT_LET || statement->kind == STMT_VAR)
             hide(survey, statement->target);
-        if (statement->kind == STMT_STORE && !survey->hidden)
+        if (statement->kind == STMT_STORE)
             note_target(survey, statement->target);
         const int kept = survey->hiders.count;
         if (statement->kind == STMT_FOR) {
@@ -128,16 +139,29 @@ static void survey_statements(Survey *survey, Stmts statements)
     reveal(survey, outer);
 }
 
+static void survey_function(Survey *survey, const Definition *definition)
+{
+    FOR_EACH (Expr, parameter, definition->head->operands)
+        hide(survey, parameter);
+    survey_statements(survey, definition->statements);
+    reveal(survey, 0);
+}
+
 void survey_op(Checker *checker)
 {
     Survey survey = {.checker = checker};
     Map hidden = survey.seen_params = survey.seen_functions = (Map){.arena = checker->arena};
     survey_statements(&survey, checker->program->op->statements);
     survey.hidden = &hidden;
-    for (int k = 0; k < survey.called.count; k++) {
-        FOR_EACH (Expr, parameter, survey.called.items[k]->head->operands)
-            hide(&survey, parameter);
-        survey_statements(&survey, survey.called.items[k]->statements);
-        reveal(&survey, 0);
-    }
+    for (int k = 0; k < survey.called.count; k++)
+        survey_function(&survey, survey.called.items[k]);
+}
+
+void survey_functions(Checker *checker)
+{
+    Survey survey = {.checker = checker, .reports = true};
+    Map hidden = survey.seen_params = survey.seen_functions = (Map){.arena = checker->arena};
+    survey.hidden = &hidden;
+    FOR_EACH (Definition, definition, checker->spec->definition_list)
+        survey_function(&survey, definition);
 }

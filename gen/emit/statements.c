@@ -60,11 +60,23 @@ void print_loop_head(Printer *printer, const Statement *statement, const char *p
                               : format(arena, " %c= %lld", step > 0 ? '+' : '-', llabs(step)));
 }
 
+static bool has_jump(Block block)
+{
+    FOR_EACH (Statement, statement, block) {
+        if (is_jump(statement) || has_jump(statement->body) || has_jump(statement->otherwise))
+            return true;
+    }
+    return false;
+}
+
 static void print_loop(Printer *printer, const Statement *statement)
 {
-    const bool is_rare = printer->plan->stands_by && printer->plan->device == ON_CPU;
+    /* gcc warns if it is asked to unroll a loop that turns out to have one trip. */
+    const bool is_left_rolled =
+        printer->plan->device == ON_CPU && (printer->plan->stands_by || has_jump(statement->body));
     print_loop_head(printer, statement,
-                    statement->variable->loop->is_unrolled && !is_rare ? "C2D_UNROLL" : NULL);
+                    statement->variable->loop->is_unrolled && !is_left_rolled ? "C2D_UNROLL"
+                                                                              : NULL);
     print_nested(printer, statement, statement->body);
     add_line(printer, "}");
 }

@@ -18,13 +18,24 @@ from support import (
 GENERATED = SOURCE / "generated"
 
 
+# Each of these has code that is never reached.
+UNREACHED = """
+arrays: {a: {type: float, rows: H, cols: W, border: 0}, b: {type: float, rows: H, cols: W}}
+ops:
+  exact_box: b = sum(u, -5, 5, sum(v, -5, 5, a[i + u][j + v]))
+  one_trip: for (k = 0; k < 3; k++) { b += a; break }
+"""
+
+
 class HostCompilers(Case):
     def check(self, c, cxx):
         everything = "".join(f'#include "{GENERATED}/{spec.stem}.h"\n' for spec in SPECS) * 2
         flags = [*STRICT, "-Wpedantic", "-Wshadow", "-Wconversion", *INCLUDES]
         self.run_program(c, "-std=c11", *flags, "-fsyntax-only", write("all.c", everything))
         self.run_program(cxx, "-std=c++17", *flags, "-fsyntax-only", write("all.cpp", everything))
-        self.run_program(c, "-std=c11", "-O2", *flags, "-c", *GENERATED.glob("*.c"))
+        self.generate(write("unreached.yaml", UNREACHED))
+        sources = [*GENERATED.glob("*.c"), "generated/unreached.c"]
+        self.run_program(c, "-std=c11", "-O2", *flags, "-c", *sources)
 
     @needs("gcc", "g++")
     def test_gcc(self):
@@ -57,7 +68,8 @@ class Nvcc:
 @needs_nvcc
 class OldestArchitecture(Nvcc, Case):
     def test_kernels_compile(self):
-        self.check(min, GENERATED.glob("*.cu"))
+        self.generate(write("unreached.yaml", UNREACHED))
+        self.check(min, [*GENERATED.glob("*.cu"), "generated/unreached.cu"])
 
 
 @needs_nvcc

@@ -13,3 +13,4 @@ ops:
   even: o = u & 1 == 0
   add_up: total = sum(n, 0, len - 1, x[i][n])
   histogram: h = row_sum(x == j)
+  counter: o = min(pi, 0, 2, o)

@@ -76,5 +76,8 @@ ops:
     for (k = first; k < last; k += 3) trips++
     for (k = last; k >= first; k--) trips += 100
     n = trips
+  limits: |
+    y = max(k, 1, 0, float8_e4m3(x)) + pairs[uint64(first)].x + float(N / 4)
+    for (k = max(j - 1, 0); k < min(j + 2, W); k++) y += x[i][k]
   draws: y = random(first, last + i * W + j)
   narrowing: small = x; wide = x; y = small + bitcast(uint8, wide)

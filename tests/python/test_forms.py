@@ -89,6 +89,11 @@ class Forms:
             trips = len(range(first, last, 3)) + 100 * len(range(last, first - 1, -1))
             assert_array_equal(self.n, trips, f"from {first} to {last}")
 
+    def test_limits_of_types_tables_and_windows(self):
+        self.call(forms.limits, x=self.x, y=self.y, first=-1)
+        wide = np.pad(self.x, [(0, 0), (1, 1)])
+        assert_array_equal(self.y, -448 + 3 + wide[:, :-2] + self.x + wide[:, 2:])
+
     def test_random_is_philox(self):
         self.call(forms.draws, y=self.y, first=0, last=0)
         known = [0x6627E8D5, 0xE169C58D, 0xBC57AC4C, 0x9B00DBD8]  # Random123's answer for zeros

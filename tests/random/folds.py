@@ -4,12 +4,14 @@ import numpy as np
 import operations
 from expressions import Expr
 from places import Places
-from scalars import BOOL, F64, I64, U64
+from scalars import BOOL, E4M3, F64, I64, U64
 
 _STEPS = {"sum": np.add, "min": operations.minimum, "max": operations.maximum}
 
 
 def _over_nothing(fold, scalar):
+    if scalar is E4M3:
+        return {"min": 448, "max": -448}.get(fold, 0)
     return {"min": scalar.highest, "max": scalar.lowest}.get(fold, 0)
 
 
@@ -59,6 +61,7 @@ def _result_type(fold, scalar):
 def reduction(rules, axis, fold, argument, scope):
     """`scope` is the argument's shape."""
     text = f"{axis}_{fold}({argument.text})"
+    own_type = argument.type
     argument = rules.promote(argument) if argument.is_real else argument
     result = _result_type(fold, argument.type)
     latest = {}
@@ -72,9 +75,7 @@ def reduction(rules, axis, fold, argument, scope):
             groups = [values[j :: shape.cols] for j in range(shape.cols)]
         else:
             groups = [values]
-        table = [
-            _reduce_one(fold, row, argument.type, result) for group in groups for row in group.T
-        ]
+        table = [_reduce_one(fold, row, own_type, result) for group in groups for row in group.T]
         return np.array(table, result.dtype).reshape(-1, argument.channels)
 
     def compute(places):

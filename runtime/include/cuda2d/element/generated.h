@@ -2,10 +2,10 @@
 #ifndef C2D_ELEMENT_GENERATED_H
 #define C2D_ELEMENT_GENERATED_H
 
-/* A spec may hold a comparison that is always true, such as `u >= 0` or `x == x`. It is well
- * defined, and no reason to break a build that uses -Werror. */
+/* A spec may hold a comparison that is always true, such as `u >= 0` or `x == x`, and so code
+ * that is never reached. It is well defined, and no reason to break a build that uses -Werror. */
 #ifdef __CUDACC__
-#pragma nv_diag_suppress 177, 186, 514
+#pragma nv_diag_suppress 111, 128, 177, 186, 514
 #endif
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Wunknown-warning-option"
