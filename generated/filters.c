@@ -445,33 +445,37 @@ C2D_CPU_LOOP void filters_unsharp_loop(const void *arguments, c2d_run run)
     do {
         uint8_t *const sharp_out =
             (uint8_t *)(args.sharp.data + run.i * args.sharp.pitch) + 3 * run.j;
-#define photo(...) C2D_NEAR_CHANNEL(uint8_t, 3, c2d_step(photo, run.rows_done, 3 * nth), __VA_ARGS__)
-#define blur_across(...) C2D_NEAR_CHANNEL(float, 3, c2d_step(blur_across, run.rows_done, 3 * nth), __VA_ARGS__)
+#define photo(...) C2D_NEAR_CHANNEL(uint8_t, 3, c2d_step(photo, run.rows_done, nth), __VA_ARGS__)
+#define blur_across(...) C2D_NEAR_CHANNEL(float, 3, c2d_step(blur_across, run.rows_done, nth), __VA_ARGS__)
         /* sharp = sat(photo + amount * (photo - blur(i, j))) */
-        float sum_over_k[C2D_SHORT_RUN];
-        float sum_over_k_2[C2D_SHORT_RUN];
-        float sum_over_k_3[C2D_SHORT_RUN];
+        float sum_over_k[3 * C2D_SHORT_RUN];
         C2D_INDEPENDENT
-        for (int64_t nth = 0; nth < run.count; nth++) {
+        for (int64_t nth = 0; nth < 3 * run.count; nth++) {
             sum_over_k[nth] = 0.0f;
-            sum_over_k_2[nth] = 0.0f;
-            sum_over_k_3[nth] = 0.0f;
         }
         for (int64_t k = -3; k <= 3; k++) {
+            if (k + 2 <= 3) { /* 3 trips in one pass */
+                C2D_INDEPENDENT
+                for (int64_t nth = 0; nth < 3 * run.count; nth++) {
+                    sum_over_k[nth] += binomial_f32(k + 3) * blur_across(k, 0, 0);
+                    sum_over_k[nth] += binomial_f32(k + 1 + 3) * blur_across(k + 1, 0, 0);
+                    sum_over_k[nth] += binomial_f32(k + 2 + 3) * blur_across(k + 2, 0, 0);
+                }
+                k += 2;
+                continue;
+            }
             C2D_INDEPENDENT
-            for (int64_t nth = 0; nth < run.count; nth++) {
+            for (int64_t nth = 0; nth < 3 * run.count; nth++) {
                 sum_over_k[nth] += binomial_f32(k + 3) * blur_across(k, 0, 0);
-                sum_over_k_2[nth] += binomial_f32(k + 3) * blur_across(k, 0, 1);
-                sum_over_k_3[nth] += binomial_f32(k + 3) * blur_across(k, 0, 2);
             }
         }
 #undef photo
 #undef blur_across
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
-            filters_unsharp_element(c2d_step(photo, run.rows_done, 3 * nth), sum_over_k[nth],
-                                    sum_over_k_2[nth], sum_over_k_3[nth], args.amount,
-                                    sharp_out + 3 * nth);
+            filters_unsharp_element(c2d_step(photo, run.rows_done, 3 * nth),
+                                    sum_over_k[3 * nth + 0], sum_over_k[3 * nth + 1],
+                                    sum_over_k[3 * nth + 2], args.amount, sharp_out + 3 * nth);
     } while (c2d_next_row(&run));
 }
 

@@ -273,47 +273,45 @@ C2D_CPU_LOOP void image_box_blur_loop(const void *arguments, c2d_run run)
     do {
         uint8_t *const blurred_out =
             (uint8_t *)(args.blurred.data + run.i * args.blurred.pitch) + 3 * run.j;
-#define rgb(...) C2D_NEAR_CHANNEL(uint8_t, 3, c2d_step(rgb, run.rows_done, 3 * nth), __VA_ARGS__)
+#define rgb(...) C2D_NEAR_CHANNEL(uint8_t, 3, c2d_step(rgb, run.rows_done, nth), __VA_ARGS__)
         /* let total = sum(u, -radius, radius, sum(v, -radius, radius, rgb[i + u][j + v])) */
-        int32_t sum_over_u[C2D_SHORT_RUN];
-        int32_t sum_over_u_2[C2D_SHORT_RUN];
-        int32_t sum_over_u_3[C2D_SHORT_RUN];
+        int32_t sum_over_u[3 * C2D_SHORT_RUN];
         C2D_INDEPENDENT
-        for (int64_t nth = 0; nth < run.count; nth++) {
+        for (int64_t nth = 0; nth < 3 * run.count; nth++) {
             sum_over_u[nth] = 0;
-            sum_over_u_2[nth] = 0;
-            sum_over_u_3[nth] = 0;
         }
         for (int64_t u = (int64_t)c2d_neg_i32(args.radius); u <= (int64_t)args.radius; u++) {
-            int32_t sum_over_v[C2D_SHORT_RUN];
-            int32_t sum_over_v_2[C2D_SHORT_RUN];
-            int32_t sum_over_v_3[C2D_SHORT_RUN];
+            int32_t sum_over_v[3 * C2D_SHORT_RUN];
             C2D_INDEPENDENT
-            for (int64_t nth = 0; nth < run.count; nth++) {
+            for (int64_t nth = 0; nth < 3 * run.count; nth++) {
                 sum_over_v[nth] = 0;
-                sum_over_v_2[nth] = 0;
-                sum_over_v_3[nth] = 0;
             }
             for (int64_t v = (int64_t)c2d_neg_i32(args.radius); v <= (int64_t)args.radius; v++) {
+                if (v + 2 <= (int64_t)args.radius) { /* 3 trips in one pass */
+                    C2D_INDEPENDENT
+                    for (int64_t nth = 0; nth < 3 * run.count; nth++) {
+                        sum_over_v[nth] = c2d_add_i32(sum_over_v[nth], rgb(u, v, 0));
+                        sum_over_v[nth] = c2d_add_i32(sum_over_v[nth], rgb(u, v + 1, 0));
+                        sum_over_v[nth] = c2d_add_i32(sum_over_v[nth], rgb(u, v + 2, 0));
+                    }
+                    v += 2;
+                    continue;
+                }
                 C2D_INDEPENDENT
-                for (int64_t nth = 0; nth < run.count; nth++) {
+                for (int64_t nth = 0; nth < 3 * run.count; nth++) {
                     sum_over_v[nth] = c2d_add_i32(sum_over_v[nth], rgb(u, v, 0));
-                    sum_over_v_2[nth] = c2d_add_i32(sum_over_v_2[nth], rgb(u, v, 1));
-                    sum_over_v_3[nth] = c2d_add_i32(sum_over_v_3[nth], rgb(u, v, 2));
                 }
             }
             C2D_INDEPENDENT
-            for (int64_t nth = 0; nth < run.count; nth++) {
+            for (int64_t nth = 0; nth < 3 * run.count; nth++) {
                 sum_over_u[nth] = c2d_add_i32(sum_over_u[nth], sum_over_v[nth]);
-                sum_over_u_2[nth] = c2d_add_i32(sum_over_u_2[nth], sum_over_v_2[nth]);
-                sum_over_u_3[nth] = c2d_add_i32(sum_over_u_3[nth], sum_over_v_3[nth]);
             }
         }
 #undef rgb
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
-            image_box_blur_element(sum_over_u[nth], sum_over_u_2[nth], sum_over_u_3[nth],
-                                   args.radius, blurred_out + 3 * nth);
+            image_box_blur_element(sum_over_u[3 * nth + 0], sum_over_u[3 * nth + 1],
+                                   sum_over_u[3 * nth + 2], args.radius, blurred_out + 3 * nth);
     } while (c2d_next_row(&run));
 }
 

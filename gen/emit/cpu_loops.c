@@ -4,11 +4,6 @@
 #include "emit/jammed_loops.h"
 #include "schedule/halos.h"
 
-static const char *in_scalars(Arena *arena, int channels, const char *elements)
-{
-    return channels > 1 ? format(arena, "%d * %s", channels, elements) : elements;
-}
-
 /* To the run's first element in the input's view. */
 static void add_pointer(OpBuilder *builder, Data *pointers, const char *qualifier, const char *name,
                         Pixel pixel, const Input *input)
@@ -62,6 +57,20 @@ static const char *copy_of_pixel(Arena *arena, Pixel pixel, const char *name)
     return print_list(arena, format(arena, "(const %s[]){", pixel.type->c_name), channels, "}");
 }
 
+static const char *neighbours_at(Arena *arena, const char *name, int scalars_a_step)
+{
+    return format(arena, "c2d_step(%s, run.rows_done, %s)", name,
+                  in_scalars(arena, scalars_a_step, "nth"));
+}
+
+static const char *merged_result(Namer *names, const StagePlan *plan, const Variable *variable)
+{
+    const VariableFacts *const facts = &plan->facts[variable->number];
+    return format(names->arena, "%s[%d * nth + %d]",
+                  variable_name(names, plan, facts->first_channel), plan->jammed_channels,
+                  facts->channel);
+}
+
 static const char *argument_for(Namer *names, const Input *input, const char *name)
 {
     Arena *const arena = names->arena;
@@ -71,8 +80,7 @@ static const char *argument_for(Namer *names, const Input *input, const char *na
         return uniform_argument(names, input);
     const Pixel pixel = pixel_of_input(input);
     if (takes_offsets(input))
-        return format(arena, "c2d_step(%s, run.rows_done, %s)", name,
-                      in_scalars(arena, pixel.channels, "nth"));
+        return neighbours_at(arena, name, pixel.channels);
     if (input->kind == INPUT_PER_ROW || input->kind == INPUT_SINGLE)
         return pixel.channels > 1 ? name : format(arena, "*%s", name);
     return pixel.channels > 1 ? copy_of_pixel(arena, pixel, name) : format(arena, "%s[nth]", name);
@@ -150,9 +158,11 @@ static void set_tiles(OpBuilder *builder, Data *record, const StagePlan *plan, i
     set_string(record, "jammed", print_jammed_loops(&printer));
     Data *const macros = add_list(record, "jam_macros");
     FOR_EACH (Input, input, plan->inputs) {
+        if (!takes_offsets(input))
+            continue;
         const char *const name = input_name(&builder->names, plan, input);
-        if (takes_offsets(input))
-            add_macro(macros, input, name, argument_for(&builder->names, input, name));
+        const int step = plan->jammed_channels > 1 ? 1 : pixel_of_input(input).channels;
+        add_macro(macros, input, name, neighbours_at(builder->arena, name, step));
     }
 }
 
@@ -195,7 +205,9 @@ void set_cpu_loop(OpBuilder *builder, Data *record, const StagePlan *plan, int s
         if (input->kind == INPUT_PATCH)
             add_patch(builder, patches, input, name);
         if (input->is_argument)
-            append_string(arguments, argument_for(&builder->names, input, name));
+            append_string(arguments, input->variable && plan->jammed_channels > 1
+                                         ? merged_result(&builder->names, plan, input->variable)
+                                         : argument_for(&builder->names, input, name));
     }
     const Outputs outputs = outputs_of(builder, plan->stage);
     for (int k = 0; k < outputs.count; k++) {

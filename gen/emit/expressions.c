@@ -39,6 +39,11 @@ const char *print_list(Arena *arena, const char *head, const char *const *argume
     return text_string(&text);
 }
 
+const char *in_scalars(Arena *arena, int channels, const char *elements)
+{
+    return channels > 1 ? format(arena, "%d * %s", channels, elements) : elements;
+}
+
 const char *print_lambda(Arena *arena, const char *captures, const char *parameters,
                          const char *result)
 {
@@ -326,6 +331,16 @@ const char *print_variable(Printer *printer, const Variable *variable)
     return is_array ? format(printer->arena, "%s[nth]", name) : name;
 }
 
+static Code print_use(Printer *printer, const Variable *variable)
+{
+    const char *const name = print_variable(printer, variable);
+    const Jam *const jam = printer->jam;
+    if (!jam || !jam->trips_ahead || variable != jam->counter)
+        return primary(name);
+    return (Code){format(printer->arena, "%s + %d", name, jam->trips_ahead),
+                  operators[OP_ADD].precedence};
+}
+
 static Code print_once_for_all(Printer *printer, const Value *value)
 {
     Jam jam = *printer->jam;
@@ -370,7 +385,7 @@ static Code print_value(Printer *printer, const Value *value)
     case VALUE_READ:
         return print_read(printer, value);
     case VALUE_VARIABLE:
-        return primary(print_variable(printer, value->variable));
+        return print_use(printer, value->variable);
     case VALUE_CONVERT:
     case VALUE_SATURATE:
         return print_conversion(printer, value);

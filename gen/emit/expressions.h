@@ -11,6 +11,8 @@ typedef struct Jam {
     bool *is_array; /* by variable */
     Text *before;   /* that loop, where what all elements share is computed. It may be NULL. */
     size_t indent;  /* of that */
+    const Variable *counter; /* of a loop whose statements are printed for a later trip */
+    int trips_ahead;
 } Jam;
 
 typedef struct Printer {
@@ -25,6 +27,8 @@ typedef struct Printer {
     size_t indent;    /* of those */
     const Jam *jam;   /* in jammed loops, or NULL */
 } Printer;
+
+const char *in_scalars(Arena *arena, int channels, const char *elements);
 
 /* For a place where C converts the value to its own type anyway. */
 const char *print_expression(Printer *printer, const Value *value);

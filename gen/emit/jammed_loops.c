@@ -1,5 +1,6 @@
 #include "emit/jammed_loops.h"
 
+#include "schedule/cpu_jam.h"
 #include "schedule/jam.h"
 #include "schedule/separable.h"
 
@@ -18,10 +19,9 @@ typedef struct JamPrinter {
     Jam jam;
 } JamPrinter;
 
-static bool runs_once(const StagePlan *plan, const Statement *statement)
+static const char *in_all_channels(const JamPrinter *self, const char *elements)
 {
-    return (statement->kind == STATEMENT_LET || statement->kind == STATEMENT_LOOP) &&
-           plan->facts[statement->variable->number].is_uniform;
+    return in_scalars(self->printer->arena, self->plan->jammed_channels, elements);
 }
 
 typedef struct Search {
@@ -42,11 +42,11 @@ static void declare_array(JamPrinter *self, const Variable *variable)
     const bool has_gaps = self->plan->device == ON_GPU && self->plan->is_guarded;
     add_line(self->printer, "%s %s[%s]%s;", variable->type->c_name,
              variable_name(self->printer->names, self->printer->plan, variable),
-             styles[self->plan->device].room, has_gaps ? " = {}" : "");
+             in_all_channels(self, styles[self->plan->device].room), has_gaps ? " = {}" : "");
 }
 
-/* Statements [first, end) of the block, in one loop over the elements. */
-static void print_for_each_element(JamPrinter *self, Block block, int first, int end)
+/* Statements [first, end) of the block, in one loop over the elements, for so many trips. */
+static void print_for_each_element(JamPrinter *self, Block block, int first, int end, int trips)
 {
     Printer *const printer = self->printer;
     const Device device = self->plan->device;
@@ -67,17 +67,36 @@ static void print_for_each_element(JamPrinter *self, Block block, int first, int
     printer->statements = &inside;
     add_line(printer, "%s", styles[device].pragma);
     add_line(printer, "for (%s nth = 0; nth < %s; nth++) {", styles[device].counter_type,
-             styles[device].count);
+             in_all_channels(self, styles[device].count));
     printer->indent += INDENT;
     if (device == ON_GPU && self->plan->is_guarded)
         add_line(printer, "if (!at.has(nth))\n%*scontinue;", (int)printer->indent + INDENT, "");
-    for (int k = first; k < end; k++)
-        print_statement(printer, block.items[k]);
+    for (int trip = 0; trip < trips; trip++) {
+        self->jam.trips_ahead = trip;
+        for (int k = first; k < end; k++)
+            print_statement(printer, block.items[k]);
+    }
+    self->jam.trips_ahead = 0;
     printer->indent -= INDENT;
     add_line(printer, "}");
     printer->statements = outside;
     self->jam.before = NULL;
     text_add(outside, text_string(&inside));
+}
+
+static void print_trips_together(JamPrinter *self, const Statement *loop)
+{
+    Printer *const printer = self->printer;
+    const char *const counter = variable_name(printer->names, self->plan, loop->variable);
+    add_line(printer, "if (%s + %d <= %s) { /* %d trips in one pass */", counter,
+             TRIPS_IN_A_PASS - 1, print_bound(printer, loop->last), TRIPS_IN_A_PASS);
+    printer->indent += INDENT;
+    self->jam.counter = loop->variable;
+    print_for_each_element(self, loop->body, 0, loop->body.count, TRIPS_IN_A_PASS);
+    add_line(printer, "%s += %d;", counter, TRIPS_IN_A_PASS - 1);
+    add_line(printer, "continue;");
+    printer->indent -= INDENT;
+    add_line(printer, "}");
 }
 
 /* Over nothing, an inner loop gives the limit of its own terms, which may be of a narrower type. */
@@ -162,6 +181,8 @@ static void print_jammed_block(JamPrinter *self, Block block)
         } else if (is_jammed_loop(plan, statement)) {
             print_loop_head(printer, statement, pragma_for(printer->arena, plan, statement));
             printer->indent += INDENT;
+            if (takes_trips_together(plan, statement))
+                print_trips_together(self, statement);
             print_jammed_block(self, statement->body);
             printer->indent -= INDENT;
             add_line(printer, "}");
@@ -173,7 +194,7 @@ static void print_jammed_block(JamPrinter *self, Block block)
                    (block.items != plan->jammed.items ||
                     block.items[end]->source == statement->source))
                 end++;
-            print_for_each_element(self, block, k, end);
+            print_for_each_element(self, block, k, end, 1);
         }
     }
 }

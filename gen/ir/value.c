@@ -144,7 +144,7 @@ int own_cost(const Value *value, bool is_fast)
     return value->operands[0] != NULL;
 }
 
-static bool same_node(const Value *a, const Value *b)
+bool same_node(const Value *a, const Value *b)
 {
     switch (a->kind) {
     case VALUE_CONSTANT:

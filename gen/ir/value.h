@@ -154,6 +154,9 @@ const Value *without_variables(Arena *arena, const Value *value);
 /* Roughly a GPU's instructions for the value, without its operands. */
 int own_cost(const Value *value, bool is_fast);
 
+/* Whether two values of one kind differ in nothing but their types and operands. */
+bool same_node(const Value *a, const Value *b);
+
 /* Whether they are the same expression. Two uses of a state never are. */
 bool same_value(const Value *a, const Value *b);
 

@@ -1,5 +1,6 @@
 #include "schedule/halos.h"
 
+#include "schedule/jam.h"
 #include "schedule/tuning.h"
 
 enum { LARGEST_FACTOR = 1 << 10, LONGEST_STEP = 4, MOST_SPREADS = 8 };
@@ -188,7 +189,29 @@ bool reads_singly(const StagePlan *plan)
     return plan->has_separated_window;
 }
 
-static bool deserves_tile(const Candidate *candidate, Device device)
+typedef struct WeightSearch {
+    const StagePlan *plan;
+    bool found;
+} WeightSearch;
+
+static bool note_checked_weight(void *context, const Value *value)
+{
+    WeightSearch *const search = context;
+    search->found |= value->kind == VALUE_READ && value->outermost_loop &&
+                     is_uniform(search->plan, value) &&
+                     !stays_inside(value, search->plan->stage->domain);
+    return !search->found;
+}
+
+/* In the element function, their checks would forbid vectors. A jammed loop makes them once. */
+static bool checks_weights(const StagePlan *plan)
+{
+    WeightSearch search = {plan, false};
+    walk_block(plan->stage->body, note_checked_weight, &search);
+    return search.found;
+}
+
+static bool deserves_tile(const Candidate *candidate, const StagePlan *plan)
 {
     const Halo *const halo = &candidate->halo;
     if (halo->spreads[ROWS].count > MOST_SPREADS || halo->spreads[COLS].count > MOST_SPREADS)
@@ -199,9 +222,9 @@ static bool deserves_tile(const Candidate *candidate, Device device)
     const int area = rows * extent_of(halo->spreads[COLS].items[0]->fixed);
     if (area > SPARSEST_WINDOW * candidate->taps)
         return false;
-    return device == ON_GPU
+    return plan->device == ON_GPU
                ? area >= (candidate->array->channels > 1 ? LEAST_TILED_PIXELS : LEAST_TILED_AREA)
-               : !fits_patch_limits(candidate->array, rows, area / rows);
+               : !fits_patch_limits(candidate->array, rows, area / rows) || checks_weights(plan);
 }
 
 static Input *tile_of(const StagePlan *plan, const Array *array)
@@ -236,7 +259,7 @@ void find_tiles(Arena *arena, StagePlan *plan)
     walk_block(plan->stage->body, note_window, &finder);
     FOR_EACH (Candidate, candidate, finder.candidates) {
         if (needs_tile(plan, candidate->array) ||
-            (plan->tiles.count < MOST_TILES && deserves_tile(candidate, plan->device)))
+            (plan->tiles.count < MOST_TILES && deserves_tile(candidate, plan)))
             add_tile(arena, plan, candidate->array, &candidate->halo);
     }
 }

@@ -21,6 +21,13 @@ static inline bool is_jammed_loop(const StagePlan *plan, const Statement *statem
     return statement->kind == STATEMENT_LOOP && plan->facts[statement->variable->number].is_uniform;
 }
 
+/* The same for a loop or a declaration. */
+static inline bool runs_once(const StagePlan *plan, const Statement *statement)
+{
+    return (statement->kind == STATEMENT_LET || statement->kind == STATEMENT_LOOP) &&
+           plan->facts[statement->variable->number].is_uniform;
+}
+
 /* Whether it is the outer loop of a window that c2d_fold_window computes. Channels share their
  * counters, so the mark is on the state that the loop's last statement assigns. */
 static inline bool is_separated(const StagePlan *plan, const Statement *statement)

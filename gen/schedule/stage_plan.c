@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "ir/needs.h"
+#include "schedule/cpu_jam.h"
 #include "schedule/draws.h"
 #include "schedule/halos.h"
 #include "schedule/jam.h"
@@ -280,8 +281,13 @@ static StagePlan *new_plan(const Program *program, const Stage *stage, Device de
                            bool may_stack)
 {
     StagePlan *const plan = NEW(program->arena, StagePlan);
-    *plan = (StagePlan){
-        program, stage, device, stage->body, .may_stack = may_stack, .cost = stage->cost};
+    *plan = (StagePlan){program,
+                        stage,
+                        device,
+                        stage->body,
+                        .may_stack = may_stack,
+                        .cost = stage->cost,
+                        .jammed_channels = 1};
     return plan;
 }
 
@@ -296,6 +302,8 @@ static StagePlan *finish_tiled(StagePlan *tiled, StagePlan *otherwise)
     find_facts(tiled);
     jam_loops(tiled);
     find_inputs(tiled);
+    if (tiled->device == ON_CPU)
+        merge_jammed_channels(tiled);
     tiled->otherwise = otherwise;
     return tiled;
 }

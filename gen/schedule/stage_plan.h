@@ -124,6 +124,10 @@ typedef struct VariableFacts {
     bool is_rolled;        /* a counter whose jammed loop is not unrolled */
     bool is_separated;     /* the result of a window that c2d_fold_window computes */
     bool is_jam_result;    /* a state that the element function is given */
+    /* Where channels are merged: the variable whose array holds this one too, and its place there.
+     */
+    const Variable *first_channel;
+    int channel;
 } VariableFacts;
 
 typedef struct StagePlan {
@@ -141,7 +145,8 @@ typedef struct StagePlan {
 
     /* These are for stages with wide windows; see halos.h and jam.h. */
     LIST(Input) tiles;
-    Block jammed; /* runs before `body` */
+    Block jammed;        /* runs before `body` */
+    int jammed_channels; /* that each of its statements stands for; see cpu_jam.h */
     VariableFacts *facts;
     bool has_separated_window;
     LIST(struct StagePlan) computed; /* which fill the tiles of computed arrays, in order */

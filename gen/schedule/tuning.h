@@ -47,6 +47,10 @@ enum {
     SEPARATED_STACK = 9,
     SEPARATED_BLOCKS = 2, /* on a multiprocessor */
 
+    /* ---- Jammed loops on the CPU, measured on an AMD EPYC ---- */
+    TRIPS_IN_A_PASS = 3,
+    MOST_VALUES_IN_A_CHEAP_TRIP = 32, /* whose time goes to loading and storing its variables */
+
     /* ---- Slices ---- */
     MOST_SLICES = 16,
     LARGEST_SLICE_BYTES = 64, /* for each element */

@@ -90,6 +90,73 @@ TEST(a_box_of_colours_with_a_number_as_border)
     }
 }
 
+enum { ROW_LENGTH = 601, TAPS = 3 };
+static const int32_t taps[TAPS][TAPS] = {{2, -3, 5}, {7, 11, -13}, {17, 19, 23}};
+
+static int32_t tap(int64_t u, int64_t v)
+{
+    return u >= 0 && u < TAPS && v >= 0 && v < TAPS ? taps[u][v] : 1;
+}
+
+typedef enum ColourOp { FILTER, SWAP, TINT, MIX, COLOUR_OPS } ColourOp;
+
+/* One trip of the op's loop over v, on a picture of one row. */
+static void add_pixel(ColourOp op, int32_t *total, const uint8_t *pixel, int v)
+{
+    const int32_t before[] = {total[0], total[1], total[2]}, tint[] = {1, 2, v};
+    for (int c = 0; c < 3; c++)
+        total[c] = op == FILTER ? before[c] + tap(1, v) * pixel[c] + (tap(0, v) + tap(2, v)) * 9
+                   : op == SWAP ? before[c] + pixel[2 - c]
+                   : op == TINT ? before[c] + pixel[c] * tint[c]
+                                : before[(c + 1) % 3] + pixel[c];
+}
+
+static void expect_colours(ColourOp op, int across)
+{
+    static c2d_status (*const ops[])(const windows_arrays *, int32_t, c2d_stream) = {
+        windows_filter_colours, windows_swap_colours, windows_tint_colours, windows_mix_colours};
+    static const uint8_t border[] = {9, 9, 9};
+    const uint8_t *const rgb = random_bytes(3L * ROW_LENGTH);
+    const windows_arrays m = {.rgb = pitched(C2D_CHANNELS(C2D_UINT8, 3), 1, ROW_LENGTH, rgb),
+                              .taps = pitched(C2D_INT32, TAPS, TAPS, taps),
+                              .colours = pitched(C2D_CHANNELS(C2D_INT32, 3), 1, ROW_LENGTH, NULL)};
+    C2D_CHECK(ops[op](&m, across, NULL));
+    const int32_t *const colours = fetch(m.colours);
+    for (int64_t j = 0; j < ROW_LENGTH; j++) {
+        int32_t total[3] = {0};
+        for (int v = -across; v <= across; v++)
+            add_pixel(op, total, j + v >= 0 && j + v < ROW_LENGTH ? &rgb[3 * (j + v)] : border, v);
+        for (int c = 0; c < 3; c++)
+            EXPECT_EQUAL(colours[3 * j + c], total[c]);
+    }
+}
+
+TEST(channels_that_are_treated_alike_and_ones_that_are_not)
+{
+    for (ColourOp op = FILTER; op < COLOUR_OPS; op++) {
+        for (int across = -1; across < 5; across++)
+            expect_colours(op, across);
+    }
+}
+
+TEST(a_small_window_whose_weights_need_their_border)
+{
+    const Size size = {37, 300};
+    const uint8_t *const a = random_bytes(size.rows * size.cols);
+    const windows_arrays m = {.a = pitched(C2D_UINT8, size.rows, size.cols, a),
+                              .taps = pitched(C2D_INT32, TAPS, TAPS, taps),
+                              .sums = pitched(C2D_INT32, size.rows, size.cols, NULL)};
+    C2D_CHECK(windows_filter_small(&m, NULL));
+    const int32_t *const sums = fetch(m.sums);
+    EACH_ELEMENT (i, j, size.rows, size.cols) {
+        int32_t sum = 0;
+        EACH_ELEMENT (u, v, 3, 5)
+            sum += tap(u - 1, v - 2) *
+                   a[clamped(i + u - 1, size.rows) * size.cols + clamped(j + v - 2, size.cols)];
+        EXPECT_EQUAL(sums[i * size.cols + j], sum);
+    }
+}
+
 TEST(an_exact_convolution_keeps_its_order)
 {
     const float *const weights = random_floats(63);

@@ -4,6 +4,7 @@ arrays:
   rgb:     {type: uchar3, rows: H, cols: W, border: 9}
   f:       {type: float, rows: H, cols: W, border: wrap}
   weights: {type: float, rows: 7, cols: 9, border: 0}
+  taps:    {type: int, rows: K, cols: K, border: 1}
   sums:    {type: int, rows: H, cols: W}
   c:       {type: uint8, rows: H, cols: W}
   colours: {type: int3, rows: H, cols: W}
@@ -19,3 +20,13 @@ ops:
   moments: colours = sum(u, -4, 4, sum(v, -4, 4, a[i + u][j + v] * vec(u, 1, v)))
   erode: sums = min(v, -across, across, min(u, -down, down, a[i + u][j + v]))
   with_slope: g = sum(v, -7, 7, a[i][j + v] * (f[i][j + 1] - f[i][j - 1]))
+  filter_colours: |
+    colours = sum(u, -1, 1, sum(v, -across, across, taps[u + 1][v] * rgb[i + u][j + v]))
+  swap_colours: colours = sum(v, -across, across, rgb[i][j + v].zyx)
+  tint_colours: colours = sum(v, -across, across, rgb[i][j + v] * vec(1, 2, v))
+  mix_colours: |
+    var total = vec(0, 0, 0)
+    for (v = -across; v <= across; v++)
+        total = total.yzx + rgb[i][j + v]
+    colours = total
+  filter_small: sums = sum(u, -1, 1, sum(v, -2, 2, taps[u][v] * a[i + u][j + v]))

@@ -1,0 +1,116 @@
+#include "schedule/cpu_jam.h"
+
+#include "schedule/halos.h"
+#include "schedule/jam.h"
+
+typedef struct Merger {
+    const StagePlan *plan;
+    VariableFacts *facts; /* a copy, until all statements have turned out to be alike */
+    int channels;
+} Merger;
+
+static bool is_twin_variable(const Merger *merger, const Variable *first, const Variable *other,
+                             int channel)
+{
+    const VariableFacts *const facts = &merger->facts[other->number];
+    return facts->first_channel == first && facts->channel == channel;
+}
+
+/* Whether `other` does for that channel what `first` does for channel 0. */
+static bool is_twin(const Merger *merger, const Value *first, const Value *other, int channel)
+{
+    const StagePlan *const plan = merger->plan;
+    if (!first || is_uniform(plan, first))
+        return same_value(first, other);
+    if (!other || first->kind != other->kind || first->type != other->type ||
+        first->is_plain != other->is_plain)
+        return false;
+    if (first->kind == VALUE_VARIABLE)
+        return is_twin_variable(merger, first->variable, other->variable, channel);
+    if (first->kind == VALUE_READ)
+        return first->access->array == other->access->array &&
+               first->access->array->channels == merger->channels && first->channel == 0 &&
+               other->channel == channel && tile_for(plan->program->arena, plan, first) &&
+               same_value(first->operands[ROWS], other->operands[ROWS]) &&
+               same_value(first->operands[COLS], other->operands[COLS]);
+    bool is_alike = first->operands[0] && same_node(first, other);
+    for (int k = 0; is_alike && k < MOST_OPERANDS; k++)
+        is_alike = is_twin(merger, first->operands[k], other->operands[k], channel);
+    return is_alike;
+}
+
+/* `group` has a statement for each channel. */
+static bool are_twins(Merger *merger, Statement *const *group)
+{
+    const Statement *const first = group[0];
+    for (int channel = 0; channel < merger->channels; channel++) {
+        const Statement *const other = group[channel];
+        if (other->kind != first->kind ||
+            (other->kind != STATEMENT_LET && other->kind != STATEMENT_ASSIGN))
+            return false;
+        VariableFacts *const facts = &merger->facts[other->variable->number];
+        if (other->kind == STATEMENT_LET) {
+            facts->first_channel = first->variable;
+            facts->channel = channel;
+        }
+        if (facts->is_uniform || other->variable->type != first->variable->type ||
+            !is_twin_variable(merger, first->variable, other->variable, channel) ||
+            !is_twin(merger, first->value, other->value, channel))
+            return false;
+    }
+    return true;
+}
+
+static bool merge_block(Merger *merger, Block block, Block *merged)
+{
+    Arena *const arena = merger->plan->program->arena;
+    for (int k = 0; k < block.count;) {
+        Statement *const kept = add_statement(arena, merged, *block.items[k]);
+        if (runs_once(merger->plan, kept)) {
+            kept->body = (Block){0};
+            if (!merge_block(merger, block.items[k++]->body, &kept->body))
+                return false;
+        } else {
+            if (k + merger->channels > block.count || !are_twins(merger, &block.items[k]))
+                return false;
+            k += merger->channels;
+        }
+    }
+    return true;
+}
+
+void merge_jammed_channels(StagePlan *plan)
+{
+    const int count = plan->program->variables.count;
+    for (int channels = 2; plan->jammed.count && channels <= MOST_CHANNELS; channels++) {
+        Merger merger = {plan, NEW_ARRAY(plan->program->arena, VariableFacts, count), channels};
+        memcpy(merger.facts, plan->facts, (size_t)count * sizeof *plan->facts);
+        Block merged = {0};
+        if (merge_block(&merger, plan->jammed, &merged)) {
+            plan->jammed = merged;
+            plan->facts = merger.facts;
+            plan->jammed_channels = channels;
+            return;
+        }
+    }
+}
+
+static bool count_value(void *count, const Value *value)
+{
+    ++*(int *)count;
+    return value->kind != VALUE_READ;
+}
+
+bool takes_trips_together(const StagePlan *plan, const Statement *loop)
+{
+    const Loop *const counted = loop->variable->loop;
+    const int64_t trips = constant_trips(loop);
+    int values = 0;
+    walk_block(loop->body, count_value, &values);
+    bool does = plan->device == ON_CPU && counted->step == 1 &&
+                counted->range.high + TRIPS_IN_A_PASS < INT64_MAX &&
+                (!trips || trips >= TRIPS_IN_A_PASS) && values <= MOST_VALUES_IN_A_CHEAP_TRIP;
+    FOR_EACH (Statement, statement, loop->body)
+        does &= statement->kind == STATEMENT_ASSIGN;
+    return does;
+}
