@@ -98,7 +98,9 @@ class Spellings(Case):
         for called, pasted in {
             "b = cross(a)": "b = a[i - 1][j] + a[i + 1][j] + a[i][j - 1] + a[i][j + 1]",
             f"b = {box('square(i + u, j + v)')}": f"b = {box('a[i + u][j + v] * a[i + u][j + v]')}",
-            "b = sum(k, -9, 9, across(i + k, j))": "b = sum(u, -9, 9, sum(k, -9, 9, a[i + u][j + k]))",
+            "b = sum(k, -9, 9, across(i + k, j))": (
+                "b = sum(u, -9, 9, sum(k, -9, 9, a[i + u][j + k]))"
+            ),
             "b = a[at_most(ids, R)][j]": "b = a[where(ids > 3, 3, ids)][j]",
             "b = sum(k, 0, 2, taps[k] * a[i][j + k])": "b = a + 2 * a[i][j + 1] + a[i][j + 2]",
         }.items():
