@@ -126,7 +126,7 @@ def bilateral(rows: int, cols: int) -> Job:
         "filters.bilateral", formula, {"grey": grey}, "result", 1e-4, sigma_space=2, sigma_range=0.5
     )
     job.others["tutorial"] = tutorial("bilateral", as_tuple(job.out)[0], grey, 2, 0.5)
-    job.is_compiled = False  # torch.compile is slow to compile 49 taps
+    job.is_only_reference = True  # torch.compile needs over a minute to compile its 49 taps
     return job
 
 
