@@ -75,18 +75,13 @@ Vector named(Checker *checker, const char *name, Vector vector, int most_nodes)
     return vector;
 }
 
-static bool note_state(void *found, const Value *value)
+static bool is_use_of_state(const void *context, const Value *value)
 {
-    *(bool *)found |= is_state(value);
-    return !*(bool *)found;
+    (void)context;
+    return is_state(value);
 }
 
-bool uses_state(const Value *value)
-{
-    bool found = false;
-    walk_value(value, note_state, &found);
-    return found;
-}
+bool uses_state(const Value *value) { return any_in_value(value, is_use_of_state, NULL); }
 
 /* ---- A block's locals, pasted ---- */
 

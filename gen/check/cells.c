@@ -20,27 +20,26 @@ static void rebind(Checker *checker, Cell *cell, int channel, const Value *value
     cell->is_unread[channel] = !cell->store;
 }
 
-typedef struct Search {
+/* The channels that a statement has assigned so far. */
+typedef struct Assigned {
     const Cell *cell;
     const int *channels;
     int count;
-    bool found;
-} Search;
+} Assigned;
 
-static bool note_assigned(void *context, const Value *value)
+static bool is_assigned(const void *context, const Value *value)
 {
-    Search *const search = context;
-    for (int k = 0; is_state(value) && k < search->count; k++)
-        search->found |= value->variable == search->cell->at[search->channels[k]]->variable;
-    return !search->found;
+    const Assigned *const assigned = context;
+    for (int k = 0; is_state(value) && k < assigned->count; k++)
+        if (value->variable == assigned->cell->at[assigned->channels[k]]->variable)
+            return true;
+    return false;
 }
 
 void assign_cell(Checker *checker, Cell *cell, const int *channels, Vector values)
 {
     for (int k = 1; cell->is_changing && k < values.channels; k++) {
-        Search earlier = {cell, channels, k, false};
-        walk_value(values.at[k], note_assigned, &earlier);
-        if (earlier.found)
+        if (any_in_value(values.at[k], is_assigned, &(Assigned){cell, channels, k}))
             values.at[k] = bind(checker, ROLE_LOCAL, format(checker->arena, "next_%s", cell->name),
                                 channels[k], values.at[k]);
     }

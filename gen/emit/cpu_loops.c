@@ -103,7 +103,7 @@ static void add_computed_tile(OpBuilder *builder, Data *list, Printer *printer,
     Namer *const names = &builder->names;
     const StagePlan *const plan = printer->plan;
     const Array *const array = computed_by(computed);
-    const Input *const tile = plan->tiles.items[tile_number(plan, array)];
+    const Input *const tile = tile_of(plan, array);
     const char *const name = input_name(names, plan, tile);
     const char *const owner = name_for(names, array->name, "_window");
     const char *const down = name_for(names, "rows", "_down");
@@ -121,11 +121,10 @@ static void add_computed_tile(OpBuilder *builder, Data *list, Printer *printer,
         if (!input->is_argument)
             continue;
         if (input->kind == INPUT_TILE)
-            append_string(
-                arguments,
-                format(arena, "c2d_step(%s, %s, %s)",
-                       input_name(names, plan, plan->tiles.items[tile_number(plan, input->array)]),
-                       down, in_scalars(arena, input->array->channels, "nth")));
+            append_string(arguments,
+                          format(arena, "c2d_step(%s, %s, %s)",
+                                 input_name(names, plan, tile_of(plan, input->array)), down,
+                                 in_scalars(arena, input->array->channels, "nth")));
         else
             append_string(arguments, input->kind == INPUT_AXIS && input->dimension == ROWS
                                          ? format(arena, "run.i + %s", down)
@@ -166,17 +165,16 @@ static void set_tiles(OpBuilder *builder, Data *record, const StagePlan *plan, i
     }
 }
 
-static bool note_library_call(void *found, const Value *value)
+static bool is_library_call(const void *context, const Value *value)
 {
-    *(bool *)found |= value->kind == VALUE_CALL && value->function->traits & INEXACT;
-    return !*(bool *)found;
+    (void)context;
+    return value->kind == VALUE_CALL && value->function->traits & INEXACT;
 }
 
 /* See C2D_WIDE_CPU_LOOP. */
 static bool wants_wide_vectors(const Stage *stage)
 {
-    bool is_wanted = false;
-    walk_block(stage->body, note_library_call, &is_wanted);
+    bool is_wanted = any_in_block(stage->body, is_library_call, NULL);
     FOR_EACH (const Target, target, stage->targets)
         is_wanted &= target->access->array->channels == 1;
     return is_wanted;

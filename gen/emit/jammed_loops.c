@@ -24,18 +24,6 @@ static const char *in_all_channels(const JamPrinter *self, const char *elements)
     return in_scalars(self->printer->arena, self->plan->jammed_channels, elements);
 }
 
-typedef struct Search {
-    const Variable *variable;
-    bool found;
-} Search;
-
-static bool note_use(void *context, const Value *value)
-{
-    Search *const search = context;
-    search->found |= value->kind == VALUE_VARIABLE && value->variable == search->variable;
-    return !search->found;
-}
-
 static void declare_array(JamPrinter *self, const Variable *variable)
 {
     self->jam.is_array[variable->number] = true;
@@ -53,12 +41,11 @@ static void print_for_each_element(JamPrinter *self, Block block, int first, int
     for (int k = first; k < end; k++) {
         if (block.items[k]->kind != STATEMENT_LET)
             continue;
-        Search later = {block.items[k]->variable, false};
-        walk_block((Block){block.items + end, block.count - end}, note_use, &later);
+        const Variable *const variable = block.items[k]->variable;
         const Block rest = {block.items + end, block.count - end};
-        if (later.found || self->plan->facts[later.variable->number].is_jam_result ||
-            has_statement(rest, STATEMENT_ASSIGN, later.variable))
-            declare_array(self, later.variable);
+        if (uses_variable(rest, variable) || self->plan->facts[variable->number].is_jam_result ||
+            has_statement(rest, STATEMENT_ASSIGN, variable))
+            declare_array(self, variable);
     }
     Text *const outside = printer->statements;
     Text inside = {.arena = printer->arena};
@@ -206,7 +193,7 @@ const char *print_jammed_loops(Printer *printer)
         return "";
     JamPrinter self = {.printer = printer, .plan = plan};
     memcpy(self.jam.axes, styles[plan->device].axes, sizeof self.jam.axes);
-    self.jam.is_array = arena_alloc(printer->arena, (size_t)plan->program->variables.count);
+    self.jam.is_array = NEW_ARRAY(printer->arena, bool, plan->program->variables.count);
     Text text = {.arena = printer->arena};
     printer->statements = &text;
     printer->jam = &self.jam;

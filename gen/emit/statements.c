@@ -128,20 +128,12 @@ static void print_assignment(Printer *printer, const Statement *statement)
              print_expression(printer, adds ? value->operands[1] : value));
 }
 
-static bool note_neighbour(void *found, const Value *value)
-{
-    *(bool *)found |= value->kind == VALUE_READ;
-    return !*(bool *)found;
-}
-
 /* A sum of integers that a neighbouring element may need too. */
 static bool may_be_shared(const StagePlan *plan, const Value *value)
 {
-    bool has_read = false;
-    walk_value(value, note_neighbour, &has_read);
-    return has_read && plan->device == ON_GPU && (plan->has_patch || plan->tiles.count) &&
-           value->type == &types[TYPE_INT32] && value->kind == VALUE_OPERATOR &&
-           (value->op->id == OP_ADD || value->op->id == OP_SUB);
+    return has_kind(value, VALUE_READ) && plan->device == ON_GPU &&
+           (plan->has_patch || plan->tiles.count) && value->type == &types[TYPE_INT32] &&
+           value->kind == VALUE_OPERATOR && (value->op->id == OP_ADD || value->op->id == OP_SUB);
 }
 
 static void print_declaration(Printer *printer, const Statement *statement)

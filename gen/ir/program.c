@@ -44,22 +44,54 @@ void walk_block(Block block, Visitor *visit, void *context)
 }
 
 typedef struct Search {
-    ValueKind kind;
+    ValueTest *test;
+    const void *context;
     bool found;
 } Search;
 
-static bool note_kind(void *context, const Value *value)
+static bool note_match(void *context, const Value *value)
 {
     Search *const search = context;
-    search->found |= value->kind == search->kind;
+    search->found = search->found || search->test(search->context, value);
     return !search->found;
 }
 
-bool has_kind(const Value *value, ValueKind kind)
+bool any_in_value(const Value *value, ValueTest *test, const void *context)
 {
-    Search search = {kind, false};
-    walk_value(value, note_kind, &search);
+    Search search = {test, context, false};
+    walk_value(value, note_match, &search);
     return search.found;
+}
+
+bool any_in_statement(const Statement *statement, ValueTest *test, const void *context)
+{
+    Search search = {test, context, false};
+    walk_statement(statement, note_match, &search);
+    return search.found;
+}
+
+bool any_in_block(Block block, ValueTest *test, const void *context)
+{
+    Search search = {test, context, false};
+    walk_block(block, note_match, &search);
+    return search.found;
+}
+
+static bool is_of_kind(const void *kind, const Value *value)
+{
+    return value->kind == *(const ValueKind *)kind;
+}
+
+bool has_kind(const Value *value, ValueKind kind) { return any_in_value(value, is_of_kind, &kind); }
+
+static bool is_use_of(const void *variable, const Value *value)
+{
+    return value->kind == VALUE_VARIABLE && value->variable == variable;
+}
+
+bool uses_variable(Block block, const Variable *variable)
+{
+    return any_in_block(block, is_use_of, variable);
 }
 
 bool depends_on_position_alone(Arena *arena, const Value *condition)

@@ -121,7 +121,14 @@ void walk_value(const Value *value, Visitor *visit, void *context);
 void walk_statement(const Statement *statement, Visitor *visit, void *context);
 void walk_block(Block block, Visitor *visit, void *context);
 
+/* Whether any value in it passes the test, however deep. */
+typedef bool ValueTest(const void *context, const Value *value);
+bool any_in_value(const Value *value, ValueTest *test, const void *context);
+bool any_in_statement(const Statement *statement, ValueTest *test, const void *context);
+bool any_in_block(Block block, ValueTest *test, const void *context);
+
 bool has_kind(const Value *value, ValueKind kind);
+bool uses_variable(Block block, const Variable *variable);
 ReductionSet results_in(Block block);
 /* Whether it uses i or j, and otherwise only what the host knows, as the mask of an edge does. */
 bool depends_on_position_alone(Arena *arena, const Value *condition);

@@ -124,6 +124,13 @@ static inline bool is_state(const Value *value)
     return value->kind == VALUE_VARIABLE && value->variable->role == ROLE_STATE;
 }
 
+/* Whether its first operand decides which of the others count. */
+static inline bool is_choice(const Value *value)
+{
+    return value->kind == VALUE_SELECT ||
+           (value->kind == VALUE_OPERATOR && value->op->class == LOGICAL);
+}
+
 /* Whether it is a variable that its `value` could stand in for. */
 static inline bool is_named_value(const Value *value)
 {

@@ -13,19 +13,16 @@ static bool may_merge(const Stage *last, const Stage *stores)
            same_domain(last->domain, stores->domain);
 }
 
-static bool note_read_by_row(void *found, const Value *value)
+static bool is_read_by_row(const void *context, const Value *value)
 {
-    *(bool *)found |=
-        value->kind == VALUE_READ && !follows_axis(&value->access->indices[COLS], COLS);
-    return true;
+    (void)context;
+    return value->kind == VALUE_READ && !follows_axis(&value->access->indices[COLS], COLS);
 }
 
 /* Whether the stage may read what a store with one value a row overwrites in another thread. */
 static bool reads_by_row(const Stage *stage)
 {
-    bool found = false;
-    walk_block(stage->body, note_read_by_row, &found);
-    return found;
+    return any_in_block(stage->body, is_read_by_row, NULL);
 }
 
 /* Whether the threads that have reduced a row can go on to this stage's part of it. */

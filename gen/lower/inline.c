@@ -12,9 +12,8 @@ static bool count_use(void *uses, const Value *value)
 
 void inline_stores(Program *program)
 {
-    const size_t variables = (size_t)program->variables.count + 1;
-    int *const uses = arena_alloc(program->arena, variables * sizeof *uses);
-    Statement **const lets = arena_alloc(program->arena, variables * sizeof(Statement *));
+    int *const uses = NEW_ARRAY(program->arena, int, program->variables.count);
+    Statement **const lets = NEW_ARRAY(program->arena, Statement *, program->variables.count);
     walk_block(program->body, count_use, uses);
     Block body = {0};
     FOR_EACH (Statement, statement, program->body) {

@@ -34,11 +34,10 @@ static const Value *inverse_of(Inverter *inverter, const Value *divisor)
 static const Value *with_inverses(Inverter *inverter, const Value *value, bool is_in_arm)
 {
     Arena *const arena = inverter->program->arena;
-    const bool chooses = value->kind == VALUE_SELECT ||
-                         (value->kind == VALUE_OPERATOR && value->op->class == LOGICAL);
     const Value *operands[MOST_OPERANDS] = {0};
     for (int k = 0; k < MOST_OPERANDS && value->operands[k]; k++)
-        operands[k] = with_inverses(inverter, value->operands[k], is_in_arm || (chooses && k > 0));
+        operands[k] =
+            with_inverses(inverter, value->operands[k], is_in_arm || (is_choice(value) && k > 0));
     const Value *const rebuilt = with_operands(arena, value, operands);
     if (!is_in_arm || value->kind != VALUE_OPERATOR || value->op->id != OP_DIV ||
         value->type != &types[TYPE_FLOAT32] || !operands[1] || operands[1]->varies_along[COLS])

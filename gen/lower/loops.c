@@ -46,20 +46,16 @@ static const Value *expand_loop(Expander *expander, Block *block, const Value *f
     return total;
 }
 
-static bool note_rolled_loop(void *found, const Value *value)
+static bool is_rolled_loop(const void *context, const Value *value)
 {
-    *(bool *)found |= value->kind == VALUE_LOOP && !value->loop->is_unrolled;
-    return !*(bool *)found;
+    (void)context;
+    return value->kind == VALUE_LOOP && !value->loop->is_unrolled;
 }
 
 static bool has_loop_in_arm(const Value *value)
 {
-    bool found = false;
-    if (value->kind == VALUE_SELECT ||
-        (value->kind == VALUE_OPERATOR && value->op->class == LOGICAL))
-        for (int arm = 1; arm < MOST_OPERANDS; arm++)
-            walk_value(value->operands[arm], note_rolled_loop, &found);
-    return found;
+    return is_choice(value) && (any_in_value(value->operands[1], is_rolled_loop, NULL) ||
+                                any_in_value(value->operands[2], is_rolled_loop, NULL));
 }
 
 static const Value *expand_choice(Expander *expander, Block *block, const Value *choice)

@@ -3,20 +3,15 @@
  * path stores, and where the branch only masks a stencil's edge. */
 #include "lower/passes.h"
 
-typedef struct Search {
-    const Variable *state;
-    bool uses_state, reads_neighbours;
-} Search;
-
-static bool inspect(void *context, const Value *value)
+static bool reads_neighbour(const void *context, const Value *value)
 {
-    Search *const search = context;
-    search->uses_state |= value->kind == VALUE_VARIABLE && value->variable == search->state;
+    (void)context;
     for (Dimension d = ROWS; value->kind == VALUE_READ && d < RANK; d++) {
         const Index *const index = &value->access->indices[d];
-        search->reads_neighbours |= follows_axis(index, d) && !is_bare_axis(index);
+        if (follows_axis(index, d) && !is_bare_axis(index))
+            return true;
     }
-    return true;
+    return false;
 }
 
 static bool always_assigns(Block block, const Variable *state)
@@ -45,14 +40,13 @@ static const Value *as_rare(Arena *arena, const Value *read)
 
 static void spare_read(Arena *arena, Statement *let, Statement *branch)
 {
-    Search search = {.state = let->variable};
-    walk_statement(branch, inspect, &search);
     const bool in_body = always_assigns(branch->body, let->variable);
     const bool in_otherwise = always_assigns(branch->otherwise, let->variable);
-    if (search.uses_state || (!in_body && !in_otherwise))
+    if (uses_variable((Block){&branch, 1}, let->variable) || (!in_body && !in_otherwise))
         return;
     if (!in_body || !in_otherwise) {
-        if (!search.reads_neighbours || !depends_on_position_alone(arena, branch->value))
+        if (!any_in_statement(branch, reads_neighbour, NULL) ||
+            !depends_on_position_alone(arena, branch->value))
             return;
         Block *const arm = in_body ? &branch->otherwise : &branch->body;
         const Block rest = *arm;

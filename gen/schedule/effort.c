@@ -10,18 +10,16 @@ typedef struct Counter {
     double operations; /* of the block at hand */
 } Counter;
 
-static bool note_data(void *found, const Value *value)
+static bool is_data(const void *context, const Value *value)
 {
-    *(bool *)found |= value->kind == VALUE_READ && value->varies_along[COLS];
-    return true;
+    (void)context;
+    return value->kind == VALUE_READ && value->varies_along[COLS];
 }
 
 static bool comes_from_data(Arena *arena, const Value *index)
 {
-    bool found = false;
     const Value *const spelt = without_variables(arena, index);
-    walk_value(spelt ? spelt : index, note_data, &found);
-    return found;
+    return any_in_value(spelt ? spelt : index, is_data, NULL);
 }
 
 static const char *why_singly(const Counter *counter, const Value *read)

@@ -6,27 +6,24 @@
 enum { LARGEST_FACTOR = 1 << 10, LONGEST_STEP = 4, MOST_SPREADS = 8 };
 
 /* Sums of reals are left out, since one compiler may fuse them where the other does not. */
-static bool note_unknown_to_host(void *found, const Value *value)
+static bool is_unknown_to_host(const void *context, const Value *value)
 {
+    (void)context;
     const bool may_differ =
         value->kind == VALUE_CALL
             ? !(value->function->traits & (ROUNDS | CHOOSES)) && is_real(value->type)
             : value->kind == VALUE_OPERATOR && is_real(value->type) && value->op->id != OP_MUL &&
                   value->operands[1];
-    *(bool *)found |=
-        may_differ || value->kind == VALUE_READ || value->kind == VALUE_RESULT ||
-        value->varies_along[ROWS] || value->varies_along[COLS] ||
-        (value->kind == VALUE_SIZE && is_lengths(size_in(value->array, value->dimension)));
-    return true;
+    return may_differ || value->kind == VALUE_READ || value->kind == VALUE_RESULT ||
+           value->varies_along[ROWS] || value->varies_along[COLS] ||
+           (value->kind == VALUE_SIZE && is_lengths(size_in(value->array, value->dimension)));
 }
 
 /* As the host can compute it from sizes and params, or NULL. */
 static const Value *on_host(Arena *arena, const Value *value)
 {
     value = without_variables(arena, value);
-    bool is_unknown = false;
-    walk_value(value, note_unknown_to_host, &is_unknown);
-    return is_unknown ? NULL : value;
+    return any_in_value(value, is_unknown_to_host, NULL) ? NULL : value;
 }
 
 static bool is_near(Range range, int farthest)
@@ -189,26 +186,12 @@ bool reads_singly(const StagePlan *plan)
     return plan->has_separated_window;
 }
 
-typedef struct WeightSearch {
-    const StagePlan *plan;
-    bool found;
-} WeightSearch;
-
-static bool note_checked_weight(void *context, const Value *value)
+/* In the element function, its check would forbid vectors. A jammed loop makes that once. */
+static bool is_checked_weight(const void *context, const Value *value)
 {
-    WeightSearch *const search = context;
-    search->found |= value->kind == VALUE_READ && value->outermost_loop &&
-                     is_uniform(search->plan, value) &&
-                     !stays_inside(value, search->plan->stage->domain);
-    return !search->found;
-}
-
-/* In the element function, their checks would forbid vectors. A jammed loop makes them once. */
-static bool checks_weights(const StagePlan *plan)
-{
-    WeightSearch search = {plan, false};
-    walk_block(plan->stage->body, note_checked_weight, &search);
-    return search.found;
+    const StagePlan *const plan = context;
+    return value->kind == VALUE_READ && value->outermost_loop && is_uniform(plan, value) &&
+           !stays_inside(value, plan->stage->domain);
 }
 
 static bool deserves_tile(const Candidate *candidate, const StagePlan *plan)
@@ -224,10 +207,11 @@ static bool deserves_tile(const Candidate *candidate, const StagePlan *plan)
         return false;
     return plan->device == ON_GPU
                ? area >= (candidate->array->channels > 1 ? LEAST_TILED_PIXELS : LEAST_TILED_AREA)
-               : !fits_patch_limits(candidate->array, rows, area / rows) || checks_weights(plan);
+               : !fits_patch_limits(candidate->array, rows, area / rows) ||
+                     any_in_block(plan->stage->body, is_checked_weight, plan);
 }
 
-static Input *tile_of(const StagePlan *plan, const Array *array)
+Input *tile_of(const StagePlan *plan, const Array *array)
 {
     FOR_EACH (Input, tile, plan->tiles) {
         if (tile->array == array)

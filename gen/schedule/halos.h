@@ -12,6 +12,9 @@ void find_tiles(Arena *arena, StagePlan *plan);
  * reads. Returns false if the tiles or their halos are too many. */
 bool add_halos_of_computed(Arena *arena, StagePlan *plan);
 
+/* NULL if the array has none. */
+Input *tile_of(const StagePlan *plan, const Array *array);
+
 /* Among plan->tiles, which must have it. */
 int tile_number(const StagePlan *plan, const Array *array);
 

@@ -6,29 +6,17 @@
 
 enum { GREATEST_COST = 1 << 20 };
 
-typedef struct Search {
-    const Program *program;
-    const StagePlan *plan;
-    const bool *is_ready; /* by variable: it can be computed before the element function */
-    bool found;
-} Search;
-
-static bool note_varying(void *context, const Value *value)
+static bool is_varying(const void *context, const Value *value)
 {
-    Search *const search = context;
-    search->found |=
-        value->varies_along[ROWS] || value->varies_along[COLS] || value->kind == VALUE_RESULT ||
-        (value->kind == VALUE_VARIABLE &&
-         !search->plan->facts[value->variable->number].is_uniform) ||
-        (value->kind == VALUE_READ && is_own_element(value->access, search->plan->stage->domain));
-    return !search->found;
+    const StagePlan *const plan = context;
+    return value->varies_along[ROWS] || value->varies_along[COLS] || value->kind == VALUE_RESULT ||
+           (value->kind == VALUE_VARIABLE && !plan->facts[value->variable->number].is_uniform) ||
+           (value->kind == VALUE_READ && is_own_element(value->access, plan->stage->domain));
 }
 
 bool is_uniform(const StagePlan *plan, const Value *value)
 {
-    Search search = {.plan = plan};
-    walk_value(value, note_varying, &search);
-    return !search.found;
+    return !any_in_value(value, is_varying, plan);
 }
 
 static bool is_cut_short(const Statement *loop)
@@ -60,25 +48,16 @@ void find_facts(StagePlan *plan)
     note_facts(plan, plan->body, true);
 }
 
-static bool note_tile(void *context, const Value *value)
+static bool reads_tile(const void *context, const Value *value)
 {
-    Search *const search = context;
-    search->found |=
-        value->kind == VALUE_READ && tile_for(search->program->arena, search->plan, value);
-    return !search->found;
+    const StagePlan *const plan = context;
+    return value->kind == VALUE_READ && tile_for(plan->program->arena, plan, value);
 }
 
-static bool note_unready(void *context, const Value *value)
+/* `is_ready` marks the variables that can be computed before the element function. */
+static bool is_unready(const void *is_ready, const Value *value)
 {
-    Search *const search = context;
-    search->found |= value->kind == VALUE_VARIABLE && !search->is_ready[value->variable->number];
-    return !search->found;
-}
-
-static bool finds(Search search, const Statement *statement, Visitor *visit)
-{
-    walk_statement(statement, visit, &search);
-    return search.found;
+    return value->kind == VALUE_VARIABLE && !((const bool *)is_ready)[value->variable->number];
 }
 
 static int count_declarations(Block block)
@@ -208,11 +187,11 @@ static bool separates(StagePlan *plan, const Separable *window)
 }
 
 /* The form in which a loop is jammed, or NULL if it stays in the element function. */
-static Statement *jammed_form(Search search, StagePlan *plan, Statement *loop)
+static Statement *jammed_form(StagePlan *plan, const bool *is_ready, Statement *loop)
 {
-    const Program *const program = search.program;
-    if (!is_jammed_loop(plan, loop) || finds(search, loop, note_unready) ||
-        !finds(search, loop, note_tile))
+    const Program *const program = plan->program;
+    if (!is_jammed_loop(plan, loop) || any_in_statement(loop, is_unready, is_ready) ||
+        !any_in_statement(loop, reads_tile, plan))
         return NULL;
     Separable window;
     if (plan->device == ON_GPU &&
@@ -243,7 +222,6 @@ static Block take_jammed(StagePlan *plan, bool *is_result)
     bool *const is_ready = memset(NEW_ARRAY(arena, bool, program->variables.count), true,
                                   (size_t)program->variables.count);
     bool *const is_outermost = NEW_ARRAY(arena, bool, program->variables.count);
-    const Search search = {program, plan, is_ready, false};
     Block jammed = {0};
     Block rest = {0};
     FOR_EACH (Statement, statement, plan->body) {
@@ -252,12 +230,13 @@ static Block take_jammed(StagePlan *plan, bool *is_result)
         bool starts_ready = true;
         FOR_EACH (const Variable, state, assigned)
             starts_ready &= is_ready[state->number];
-        Statement *const loop = starts_ready ? jammed_form(search, plan, statement) : NULL;
+        Statement *const loop = starts_ready ? jammed_form(plan, is_ready, statement) : NULL;
         FOR_EACH (const Variable, state, assigned)
             is_ready[state->number] = is_result[state->number] = loop != NULL;
         if (statement->kind == STATEMENT_LET) {
             is_outermost[statement->variable->number] = true;
-            is_ready[statement->variable->number] = !finds(search, statement, note_unready);
+            is_ready[statement->variable->number] =
+                !any_in_statement(statement, is_unready, is_ready);
         }
         if (loop || (statement->kind == STATEMENT_LET && is_ready[statement->variable->number]))
             PUSH(arena, jammed, loop ? loop : statement);

@@ -2,32 +2,30 @@
 
 #include "schedule/halos.h"
 
-typedef struct Search {
+typedef struct PlannedLoop {
     const StagePlan *plan;
     const Variable *counter;
-    bool found;
-} Search;
+} PlannedLoop;
 
-static bool note_window(void *context, const Value *read)
+static bool moves_in_tile(const void *context, const Value *read)
 {
-    Search *const search = context;
-    if (read->kind != VALUE_READ || !tile_for(search->plan->program->arena, search->plan, read))
-        return !search->found;
+    const PlannedLoop *const loop = context;
+    if (read->kind != VALUE_READ || !tile_for(loop->plan->program->arena, loop->plan, read))
+        return false;
     FOR_EACH_DIMENSION (d) {
         const Sum offset = read->access->indices[d].offset;
         for (int k = 0; k < offset.count; k++)
-            search->found |= is_counter(offset.terms[k].value) &&
-                             offset.terms[k].value->variable == search->counter;
+            if (is_counter(offset.terms[k].value) &&
+                offset.terms[k].value->variable == loop->counter)
+                return true;
     }
-    return !search->found;
+    return false;
 }
 
 static bool is_window(const StagePlan *plan, const Statement *statement)
 {
-    Search search = {plan, statement->variable, false};
-    if (statement->kind == STATEMENT_LOOP)
-        walk_block(statement->body, note_window, &search);
-    return search.found;
+    return statement->kind == STATEMENT_LOOP &&
+           any_in_block(statement->body, moves_in_tile, &(PlannedLoop){plan, statement->variable});
 }
 
 bool may_run_in_vain(const StagePlan *plan, Block block)

@@ -91,7 +91,8 @@ static bool is_around_own_element(const Region *region)
 /* On a GPU, a patch needs packs that lie one above the other. */
 static bool fits_patch(const StagePlan *plan, const Region *region)
 {
-    const bool goes_along_j = plan->device == ON_GPU && plan->program->op->along <= BACK_ALONG_J;
+    const bool goes_along_j =
+        plan->device == ON_GPU && dimension_of(plan->program->op->along) == COLS;
     return !goes_along_j && is_around_own_element(region) &&
            fits_patch_limits(region->array, extent_of(region->reach[ROWS]),
                              extent_of(region->reach[COLS]));
