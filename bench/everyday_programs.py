@@ -2,10 +2,10 @@
 
 import importlib
 from functools import partial
+from importlib.util import find_spec
 from itertools import product
 from pathlib import Path
 
-import cupy
 import torch
 from everyday import below, beside, normal, workload
 from job import Job, Tensors, as_tuple
@@ -16,15 +16,18 @@ GROUP = "programs"
 functional = torch.nn.functional
 
 
-def tutorial(name: str, picture: Tensor, *arguments: Tensor | float) -> Call:
-    """A kernel of programs_tutorial.cu, with a thread for each element of `picture`."""
+def tutorial(name: str, picture: Tensor, *arguments: Tensor | float) -> dict[str, Call]:
+    """A kernel of programs_tutorial.cu, with a thread for each element, if CuPy can compile it."""
+    if not find_spec("cupy"):
+        return {}
+    cupy = importlib.import_module("cupy")
     kernel = cupy.RawKernel(Path(__file__).with_name("programs_tutorial.cu").read_text(), name)
     rows, cols = picture.shape
     values = [
         x.data_ptr() if isinstance(x, Tensor) else cupy.float32(x) for x in (picture, *arguments)
     ]
-    sizes = cupy.int32(rows), cupy.int32(cols)
-    return partial(kernel, (-(-cols // 32), -(-rows // 8)), (32, 8), (*sizes, *values))
+    grid, sizes = (-(-cols // 32), -(-rows // 8)), (cupy.int32(rows), cupy.int32(cols))
+    return {"tutorial": partial(kernel, grid, (32, 8), (*sizes, *values))}
 
 
 def padded(picture: Tensor, reach: int, mode: str) -> Tensor:
@@ -73,10 +76,8 @@ def harris(rows: int, cols: int) -> Job:
 
     grey = normal(float32, rows, cols)
     job = beside("filters.harris", formula, {"grey": grey}, "result", 1e-4)
-    ops, (gx, gy, xx, xy, yy) = (
-        importlib.import_module("harris_in_three"),
-        normal(float32, 5, rows, cols),
-    )
+    ops = importlib.import_module("harris_in_three")
+    gx, gy, xx, xy, yy = normal(float32, 5, rows, cols)
 
     def in_three() -> None:
         ops.slopes(grey=grey, gx=gx, gy=gy)
@@ -125,7 +126,7 @@ def bilateral(rows: int, cols: int) -> Job:
     job = beside(
         "filters.bilateral", formula, {"grey": grey}, "result", 1e-4, sigma_space=2, sigma_range=0.5
     )
-    job.others["tutorial"] = tutorial("bilateral", as_tuple(job.out)[0], grey, 2, 0.5)
+    job.others |= tutorial("bilateral", as_tuple(job.out)[0], grey, 2, 0.5)
     job.is_only_reference = True  # torch.compile needs over a minute to compile its 49 taps
     return job
 
@@ -146,11 +147,9 @@ def mandelbrot(rows: int, cols: int) -> Job:
     job = beside(
         "mandelbrot.draw", formula, {}, "steps", corner=(left, top), spacing=spacing, limit=limit
     )
-    job.others["tutorial"] = tutorial("mandelbrot", as_tuple(job.out)[0], left, top, spacing, limit)
-    job.is_only_reference, job.strays = (
-        True,
-        0.01,
-    )  # near the set's edge, any rounding changes the count
+    job.others |= tutorial("mandelbrot", as_tuple(job.out)[0], left, top, spacing, limit)
+    job.is_only_reference = True
+    job.strays = 0.01  # near the set's edge, any rounding changes the count
     return job
 
 
@@ -188,8 +187,6 @@ def dropout(rows: int, cols: int) -> Job:
     job.others["torch.compile"] = partial(
         torch.compile(lambda x: functional.dropout(x, 0.25), dynamic=False), x
     )
-    job.is_only_reference, job.differing = (
-        True,
-        ["PyTorch", "torch.compile"],
-    )  # which draw their own
+    job.is_only_reference = True
+    job.differing = ["PyTorch", "torch.compile"]  # which draw their own
     return job

@@ -85,7 +85,7 @@ deriche_rightward_kernel(const c2d_lines</*packs=*/8, /*width=*/4, C2D_ALONG_J> 
         for (int turn = 0; turn < at.size; turn++) {
             const int nth = at.in_order(turn);
             deriche_rightward_element(x[nth], causal_before[nth], args.a, args.b, causal_out + nth);
-            causal_before.push( causal_out + nth, at.has(nth));
+            causal_before.push(causal_out + nth, at.has(nth));
         }
         at.store(args.causal, causal_offset, causal_out);
     });
@@ -151,7 +151,7 @@ deriche_leftward_kernel(const c2d_lines</*packs=*/8, /*width=*/4, C2D_BACK_ALONG
             const int nth = at.in_order(turn);
             deriche_leftward_element(causal[nth], x[nth], rest_before[nth], args.a, args.b,
                                      rest_out + nth, y_out + nth);
-            rest_before.push( rest_out + nth, at.has(nth));
+            rest_before.push(rest_out + nth, at.has(nth));
         }
         at.store(args.rest, rest_offset, rest_out);
         at.store(args.y, y_offset, y_out);
@@ -203,7 +203,7 @@ deriche_downward_kernel(const c2d_lines</*packs=*/16, /*width=*/1, C2D_ALONG_I> 
         for (int turn = 0; turn < at.size; turn++) {
             const int nth = at.in_order(turn);
             deriche_downward_element(x[nth], causal_before[nth], args.a, args.b, causal_out + nth);
-            causal_before.push( causal_out + nth, at.has(nth));
+            causal_before.push(causal_out + nth, at.has(nth));
         }
         at.store(args.causal, causal_offset, causal_out);
     });
@@ -266,7 +266,7 @@ deriche_upward_kernel(const c2d_lines</*packs=*/16, /*width=*/1, C2D_BACK_ALONG_
             const int nth = at.in_order(turn);
             deriche_upward_element(causal[nth], x[nth], rest_before[nth], args.a, args.b,
                                    rest_out + nth, y_out + nth);
-            rest_before.push( rest_out + nth, at.has(nth));
+            rest_before.push(rest_out + nth, at.has(nth));
         }
         at.store(args.rest, rest_offset, rest_out);
         at.store(args.y, y_offset, y_out);

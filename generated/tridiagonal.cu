@@ -86,8 +86,8 @@ tridiagonal_eliminate_kernel(const c2d_lines</*packs=*/8, /*width=*/1, C2D_ALONG
             tridiagonal_eliminate_element(below[nth], middle[nth], above[nth], x[nth],
                                           factor_before[nth], x_before[nth], factor_out + nth,
                                           x_out + nth);
-            factor_before.push( factor_out + nth, at.has(nth));
-            x_before.push( x_out + nth, at.has(nth));
+            factor_before.push(factor_out + nth, at.has(nth));
+            x_before.push(x_out + nth, at.has(nth));
         }
         at.store(args.factor, factor_offset, factor_out);
         at.store(args.x, x_offset, x_out);
@@ -135,7 +135,7 @@ tridiagonal_substitute_kernel(const c2d_lines</*packs=*/16, /*width=*/1, C2D_BAC
         for (int turn = 0; turn < at.size; turn++) {
             const int nth = at.in_order(turn);
             tridiagonal_substitute_element(factor[nth], x[nth], x_before[nth], x_out + nth);
-            x_before.push( x_out + nth, at.has(nth));
+            x_before.push(x_out + nth, at.has(nth));
         }
         at.store(args.x, x_offset, x_out);
     });

@@ -222,7 +222,8 @@ bool expect_two_indices(Checker *checker, const Expr *expr, const Array *array)
     else if (is_one(array->rows))
         advise(checker->diagnostics, "it has one row: write %s[0][%s]", name, index);
     else
-        advise(checker->diagnostics, "every array is 2D: write %s[%s][j]", name, index);
+        advise(checker->diagnostics, "every array is 2D: write %s[%s][j]", name,
+               equal(index, "j") ? "i" : index);
     return false;
 }
 

@@ -59,7 +59,9 @@ class DefaultOfCuda12(Case):
 
 
 class Nvcc:
-    def check(self, choose, sources):
+    def check(self, choose):
+        self.generate(write("unreached.yaml", UNREACHED))
+        sources = [*GENERATED.glob("*.cu"), "generated/unreached.cu"]
         listed = re.findall(r"sm_(\d+)", self.run_program(NVCC, "--list-gpu-code").stdout)
         architecture = choose(number for number in map(int, listed) if number >= 75)
         self.run_program(NVCC, f"-arch=sm_{architecture}", *NVCC_STRICT, *INCLUDES, "-c", *sources)
@@ -68,15 +70,13 @@ class Nvcc:
 @needs_nvcc
 class OldestArchitecture(Nvcc, Case):
     def test_kernels_compile(self):
-        self.generate(write("unreached.yaml", UNREACHED))
-        self.check(min, [*GENERATED.glob("*.cu"), "generated/unreached.cu"])
+        self.check(min)
 
 
 @needs_nvcc
 class NewestArchitecture(Nvcc, Case):
     def test_kernels_compile(self):
-        """The build compiles the same source for sm_90, so the specs with assembly will do."""
-        self.check(max, [GENERATED / f"{name}.cu" for name in ("filters", "layer_norm", "nv12")])
+        self.check(max)
 
 
 class OtherRelease(Case):
