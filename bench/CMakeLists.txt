@@ -1,4 +1,4 @@
-cuda2d_add_library(bench_work STATIC SPECS work.yaml ../specs/jagged_rows.yaml)
+cuda2d_add_library(bench_work STATIC SPECS work.yaml batches.yaml ../specs/jagged_rows.yaml)
 add_custom_target(bench)
 
 if(C2D_WITH_CUDA)
@@ -15,7 +15,7 @@ if(C2D_WITH_CUDA)
   target_link_libraries(bench_gpu PRIVATE bench_work)
   set(CUDA2D_BENCH_CCCL "" CACHE PATH "A newer CCCL than the toolkit's: the directory that holds cub/")
   set(cub_flags "$<$<BOOL:${CUDA2D_BENCH_CCCL}>:-I${CUDA2D_BENCH_CCCL}>")
-  foreach(source IN ITEMS cub elementwise harness images jagged npp reductions transfers)
+  foreach(source IN ITEMS batches cub elementwise harness images jagged npp reductions transfers)
     # Without fused multiply-add, the tutorial kernels give the very bits that ours must.
     _cuda2d_add_nvcc_object(bench_gpu ${source}.cu FLAGS --extended-lambda -fmad=false
       ${${source}_flags}

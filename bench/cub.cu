@@ -1,5 +1,8 @@
+#include <cub/device/device_histogram.cuh>
 #include <cub/device/device_reduce.cuh>
+#include <cub/device/device_scan.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
+#include <cub/device/device_select.cuh>
 #include <cub/device/device_transform.cuh>
 #include <cub/version.cuh>
 #include <memory>
@@ -66,4 +69,46 @@ Action cub_sum(c2d_array values, c2d_array total)
         return cub::DeviceReduce::Sum(scratch, bytes, (float *)values.data, (float *)total.data,
                                       values.rows * values.cols);
     });
+}
+
+Action cub_scan_by_key(c2d_array keys, c2d_array values, c2d_array scans)
+{
+    return with_scratch([=](void *scratch, size_t &bytes) {
+        return cub::DeviceScan::InclusiveSumByKey(scratch, bytes, (int *)keys.data,
+                                                  (float *)values.data, (float *)scans.data,
+                                                  (int)keys.cols);
+    });
+}
+
+struct IsBelow {
+    float limit;
+    __device__ bool operator()(float value) const { return value < limit; }
+};
+
+Action cub_select_below(float limit, c2d_array values, c2d_array kept, c2d_array count)
+{
+    return with_scratch([=](void *scratch, size_t &bytes) {
+        return cub::DeviceSelect::If(scratch, bytes, (float *)values.data, (float *)kept.data,
+                                     (int64_t *)count.data, kept.cols, IsBelow{limit});
+    });
+}
+
+template <class T, class Level>
+static Action count_evenly(Level low, Level high, c2d_array values, c2d_array counts)
+{
+    return with_scratch([=](void *scratch, size_t &bytes) {
+        return cub::DeviceHistogram::HistogramEven(scratch, bytes, (T *)values.data,
+                                                   (int *)counts.data, (int)counts.cols + 1, low,
+                                                   high, (int)(values.rows * values.cols));
+    });
+}
+
+Action cub_count_bytes(c2d_array bytes, c2d_array counts)
+{
+    return count_evenly<uint8_t>(0, 256, bytes, counts);
+}
+
+Action cub_count_reals(float low, float high, c2d_array values, c2d_array counts)
+{
+    return count_evenly<float>(low, high, values, counts);
 }

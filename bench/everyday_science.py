@@ -105,3 +105,16 @@ def long_sparse_rows(rows: int) -> Job:
 def power_law_sparse_rows(rows: int) -> Job:
     lengths = 4 * (1 - torch.rand(rows, device="cuda")) ** (-1 / 1.2)
     return sparse_product(lengths.clamp(max=1000000).long(), rows // 2)
+
+
+@workload("batches", "from Python, a plain pair: {} rows of 0..{}", 4096, 500)
+@workload("batches", "from Python, a plain pair: {} rows of 0..{}", 20000000, 10)
+@workload("batches", "from Python, a plain pair: {} rows of 0..{}", 1000000, 200)
+def sums_of_new_rows(rows: int, longest: int) -> Job:
+    def formula(x: Tensor, offsets: Tensor) -> Tensor:
+        return torch.segment_reduce(x, "sum", offsets=offsets, unsafe=True)
+
+    offsets = torch.nn.functional.pad(below(longest + 1, int64, rows).cumsum(0), (1, 0))
+    x, s = normal(float32, int(offsets[-1])), normal(float32, rows)
+    ours = partial(importlib.import_module("row_sums").run, x=(x, offsets), s=s)
+    return Job([x, offsets], s, formula, is_compiled=False, others={"ours": ours}, error=1e-3)

@@ -64,6 +64,8 @@ Rows::Rows(Lengths lengths, int64_t values, int64_t first)
         const double uniform = (double)((bits >> 11) + 1) * 0x1p-53;
         const int64_t length =
             lengths == Lengths::to_8     ? (int64_t)(bits % 9)
+            : lengths == Lengths::to_10  ? (int64_t)(bits % 11)
+            : lengths == Lengths::to_500 ? (int64_t)(bits % 501)
             : lengths == Lengths::pareto ? (int64_t)std::min(4e6, 4 * std::pow(uniform, -1 / 1.1))
             : lengths == Lengths::to_200 || uniform < 0.01 ? (int64_t)(bits % 201)
                                                            : 0;
@@ -135,6 +137,8 @@ static __device__ double scalar_at(const char *row, int64_t k, c2d_type type)
 {
     return type == C2D_UINT8     ? ((const uint8_t *)row)[k]
            : type == C2D_FLOAT16 ? __half2float(((const __half *)row)[k])
+           : type == C2D_INT32   ? (double)((const int32_t *)row)[k]
+           : type == C2D_INT64   ? (double)((const int64_t *)row)[k]
            : type == C2D_FLOAT32 ? ((const float *)row)[k]
                                  : ((const double *)row)[k];
 }
@@ -183,9 +187,10 @@ void Workload::time_peer(const std::string &peer, const Action &action, c2d_arra
 {
     if (!action)
         return;
-    const size_t row_bytes = (size_t)found.cols * c2d_type_size(found.type);
+    const int64_t last_row = found.structure ? c2d_offsets_total(found.structure) : found.cols;
+    const size_t before_it = found.structure ? 0 : (size_t)(found.rows - 1) * found.pitch;
     C2D_CUDA_CHECK(
-        cudaMemsetAsync(found.data, 0, (size_t)(found.rows - 1) * found.pitch + row_bytes));
+        cudaMemsetAsync(found.data, 0, before_it + (size_t)last_row * c2d_type_size(found.type)));
     action();
     const double margin = found.type == C2D_UINT8 ? 1 : 0; // it may round differently
     if (const unsigned long long wrong = count_wrong(found, expected, 1e-5, margin))
@@ -221,6 +226,7 @@ int main(int argc, char **argv)
     bench_jagged();
     bench_images();
     bench_reductions();
+    bench_batches();
     bench_transfers();
     bench_sweep();
     return 0;

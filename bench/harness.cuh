@@ -25,7 +25,7 @@ struct Array : c2d_array {
     c2d_array window(int64_t col, int64_t width) const;
 };
 
-enum class Lengths { to_8, to_200, pareto, mostly_empty };
+enum class Lengths { to_8, to_10, to_200, to_500, pareto, mostly_empty };
 
 // Rows that hold about `values` values between them, the first of them at index `first`.
 struct Rows {
@@ -74,6 +74,7 @@ void bench_elementwise();
 void bench_jagged();
 void bench_images();
 void bench_reductions();
+void bench_batches();
 void bench_transfers();
 void bench_sweep();
 
@@ -82,6 +83,10 @@ std::string cub_name(); // with its version
 void cub_add(c2d_array a, c2d_array b, c2d_array sum);
 Action cub_row_sums(c2d_array values, c2d_array sums);
 Action cub_sum(c2d_array values, c2d_array total);
+Action cub_scan_by_key(c2d_array keys, c2d_array values, c2d_array scans);
+Action cub_select_below(float limit, c2d_array values, c2d_array kept, c2d_array count);
+Action cub_count_bytes(c2d_array bytes, c2d_array counts);
+Action cub_count_reals(float low, float high, c2d_array values, c2d_array counts);
 
 // These are empty if NPP is not installed, or has no such function.
 Action npp_add(c2d_array a, c2d_array b, c2d_array sum);

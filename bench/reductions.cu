@@ -3,26 +3,6 @@
 
 constexpr double tolerance = 1e-5;
 
-static __device__ double warp_sum(double value)
-{
-    for (int bit = 16; bit; bit /= 2)
-        value += __shfl_xor_sync(~0U, value, bit);
-    return value;
-}
-
-static Action tutorial_row_sums(c2d_array values, c2d_array sums)
-{
-    return each_row(values.rows, [=] __device__(int64_t i, int lane) {
-        const float *const row = C2D_ROW(float, values, i);
-        double sum = 0;
-        for (int64_t j = lane, length = C2D_ROW_LENGTH(values, i); j < length; j += 32)
-            sum += row[j];
-        sum = warp_sum(sum);
-        if (lane == 0)
-            *C2D_ROW(float, sums, i) = (float)sum;
-    });
-}
-
 static Action tutorial_softmax(c2d_array values, c2d_array results)
 {
     return each_row(values.rows, [=] __device__(int64_t i, int lane) {

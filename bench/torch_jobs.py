@@ -73,16 +73,21 @@ def nv12(luma: Tensor, chroma: Tensor) -> Tensor:
     return to_bytes(torch.stack([y + 409 * v, y - 100 * u - 208 * v, y + 516 * u], 2) >> 8)
 
 
-def jagged(kind: str, longest: int) -> Job:
-    """PyTorch is handed each value's row and position, and those do not count against it."""
+def offsets_up_to(longest: int, values: int) -> Tensor:
+    """Of rows that hold about `values` values. Past 1000, their lengths follow Pareto's law."""
     draws = 1 - torch.rand(2**25 + 2**20, dtype=torch.float64, device="cuda")
     lengths = (
         (4 * draws ** (-1 / 1.1)).clamp(max=longest)
-        if longest > 200
+        if longest > 1000
         else (1 - draws) * (longest + 1)
     )
     offsets = torch.nn.functional.pad(lengths.long().cumsum(0), (1, 0))
-    offsets = offsets[offsets <= 2**27]
+    return offsets[offsets <= values]
+
+
+def jagged(kind: str, longest: int) -> Job:
+    """PyTorch is handed each value's row and position, and those do not count against it."""
+    offsets = offsets_up_to(longest, 2**27)
     row = torch.repeat_interleave(offsets.diff()).int()
     x, y = (array(float32, 1, len(row))[0] for _ in range(2))
     s = array(float32, 1, len(offsets) - 1)[0]

@@ -4,15 +4,17 @@ from collections.abc import Iterator
 from functools import partial
 
 import torch
+import torch_batches
+import torch_jobs
 from everyday import all_workloads
 from job import Job, as_tuple
 from results import SMALL, Result
 from shapes import sweep_point
 from timing import Call, Stopwatch, leave_out
 from torch import Tensor
-from torch_jobs import JOBS, add
 
 CALLS_IN_A_GRAPH = 20
+JOBS = torch_jobs.JOBS | torch_batches.JOBS
 
 
 def with_eager(job: Job) -> Call:
@@ -92,7 +94,7 @@ def time_beside(
             yield from time_job(group, name, make(), stopwatch)
     for group, name, *_ in workloads:
         if group == "sweep":
-            yield from time_job(group, name, add(sweep_point(name)), stopwatch)
+            yield from time_job(group, name, torch_jobs.add(sweep_point(name)), stopwatch)
         elif name in JOBS:
             yield from time_job(group, name, JOBS[name](), stopwatch)
     torch.cuda.empty_cache()

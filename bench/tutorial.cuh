@@ -52,6 +52,26 @@ template <class Body> Action each_row(int64_t rows, Body body)
     return [=] { row_kernel<<<(unsigned)(rows + 7) / 8, 256>>>(rows, body); };
 }
 
+inline __device__ double warp_sum(double value)
+{
+    for (int bit = 16; bit; bit /= 2)
+        value += __shfl_xor_sync(~0U, value, bit);
+    return value;
+}
+
+inline Action tutorial_row_sums(c2d_array values, c2d_array sums)
+{
+    return each_row(values.rows, [=] __device__(int64_t i, int lane) {
+        const float *const row = C2D_ROW(float, values, i);
+        double sum = 0;
+        for (int64_t j = lane, length = C2D_ROW_LENGTH(values, i); j < length; j += 32)
+            sum += row[j];
+        sum = warp_sum(sum);
+        if (lane == 0)
+            *C2D_ROW(float, sums, i) = (float)sum;
+    });
+}
+
 // Checks `ours` against `tutorial`, and then times both.
 inline void contest(const Workload &work, const Action &ours, c2d_array found,
                     const Action &tutorial, c2d_array expected, double tolerance = 0)

@@ -26,6 +26,8 @@ if(PNG_FOUND)
   add_example(heat_picture SOURCES heat_picture.c picture.c
     LIBRARIES heat_kernels plate_kernels PNG::PNG)
   add_example(find_edges SOURCES find_edges.c picture.c LIBRARIES image_kernels PNG::PNG)
+  cuda2d_add_library(dimuon_kernels STATIC SPECS "${specs}/dimuon.yaml" chart.yaml)
+  add_example(dimuon_peak SOURCES dimuon_peak.c picture.c LIBRARIES dimuon_kernels PNG::PNG m)
 endif()
 
 find_package(MPI QUIET COMPONENTS C)

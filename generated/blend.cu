@@ -17,10 +17,15 @@
  * next row, but where it would leave the view's memory, it reads singly and gives 0. Reductions
  * always skip such elements. Stores skip them too, except in padding that the runtime allocated.
  *
- * c2d_jagged: a jagged array's rows lie back to back, and its [i][j] is value number k =
- * view.starts[i] + j, so its offset function takes k. The values are cut into packs whatever the
- * rows, and the first starts up to width - 1 values early: thread t of block b takes the packs (b *
- * packs + p) * 256 + t. c2d_long_jagged is the same with 64 bits for j, for very long rows.
+ * A jagged array's rows lie back to back, and its [i][j] is value number k = view.starts[i] + j, so
+ * its offset function takes k. Where rows are set on the device, the host does not know how many
+ * values there are, so blocks loop until the work is done.
+ *
+ * c2d_jagged: as c2d_values, and at.find_rows() gives each value its i and j, from a bitmap of the
+ * rows' starts. c2d_long_jagged is the same with 64 bits for j, for very long rows.
+ *
+ * c2d_values: a jagged array's values are cut into packs whatever the rows, and the first starts up
+ * to width - 1 values early. Thread t takes the packs (tile * packs + p) * 256 + t.
  *
  * c2d_packs: each row has n = ceil((early + cols) / width) packs, and its first one starts `early`
  * elements before the row, at most width - 1, so that the output's packs are aligned. The packs are
@@ -37,6 +42,7 @@
 
 #include <cuda2d/element/generated.h>
 #include <cuda2d/schedule/jagged.cuh>
+#include <cuda2d/schedule/values.cuh>
 #include <cuda2d/schedule/packs.cuh>
 
 /* ---- calibrate ---- */
@@ -60,23 +66,26 @@ blend_calibrate_kernel(const Schedule schedule, const blend_calibrate_args args)
     const auto cal_offset =
         [&](int64_t i, int64_t j) { return i * args.cal.pitch + j * (int)sizeof(float); };
 
-    auto at = schedule.place(blockIdx.x);
     c2d_await_earlier_kernels();
-    const auto hits = c2d_load<float>(at, args.hits, hits_offset);
-    at.find_rows(); // gives each value its i and j, while the loads are on their way
-    const auto cal = c2d_load_per_row<float>(at, args.cal, cal_offset);
-    auto hits_out = c2d_room_for<float>(at);
-    C2D_UNROLL
-    for (int nth = 0; nth < at.size; nth++)
-        blend_calibrate_element(hits[nth], cal[nth], hits_out + nth);
-    at.store(args.hits, hits_offset, hits_out);
+    C2D_DO_NOT_UNROLL
+    for (int64_t tile = blockIdx.x; tile < schedule.tiles_now(); tile += gridDim.x) {
+        auto at = schedule.place(tile);
+        const auto hits = c2d_load<float>(at, args.hits, hits_offset);
+        at.find_rows(); // gives each value its i and j, while the loads are on their way
+        const auto cal = c2d_load_per_row<float>(at, args.cal, cal_offset);
+        auto hits_out = c2d_room_for<float>(at);
+        C2D_UNROLL
+        for (int nth = 0; nth < at.size; nth++)
+            blend_calibrate_element(hits[nth], cal[nth], hits_out + nth);
+        at.store(args.hits, hits_offset, hits_out);
+    }
 }
 
 extern "C" C2D_HIDDEN void blend_c2d_launch_calibrate(c2d_call *call, const void *arguments)
 {
     const blend_calibrate_args &args = *(const blend_calibrate_args *)arguments;
-    c2d_launch(call, /*stage=*/0, args,
-               blend_calibrate_kernel<c2d_jagged</*packs=*/2, /*width=*/4>>);
+    c2d_launch_jagged(call, /*stage=*/0, args,
+                      blend_calibrate_kernel<c2d_jagged</*packs=*/2, /*width=*/4>>);
 }
 
 /* ---- mix ---- */

@@ -71,9 +71,9 @@ deriche_rightward_kernel(const c2d_lines</*packs=*/8, /*width=*/4, C2D_ALONG_J> 
     const auto causal_offset =
         [&](int64_t i, int64_t j) { return i * args.causal.pitch + j * (int)sizeof(float); };
 
-    auto causal_before = schedule.history<float, /*channels=*/1, /*depth=*/2>(/*outside=*/0.0f);
     c2d_await_earlier_kernels();
-    schedule.walk([&](const auto &at) {
+    auto causal_before = schedule.history<float, /*channels=*/1, /*depth=*/2>(/*outside=*/0.0f);
+    schedule.walk(blockIdx.x, [&](const auto &at) {
         const auto x_loading = c2d_load_slice<float, /*channels=*/1, /*scale=*/1,
                                               c2d_within<c2d_down<0, 0>, c2d_right<-1, 0>>>(
             at, args.x, x_offset, [&](int nth, int64_t i, int64_t j) { return c2d_source{i, j}; },
@@ -133,9 +133,9 @@ deriche_leftward_kernel(const c2d_lines</*packs=*/8, /*width=*/4, C2D_BACK_ALONG
     const auto y_offset =
         [&](int64_t i, int64_t j) { return i * args.y.pitch + j * (int)sizeof(float); };
 
-    auto rest_before = schedule.history<float, /*channels=*/1, /*depth=*/2>(/*outside=*/0.0f);
     c2d_await_earlier_kernels();
-    schedule.walk([&](const auto &at) {
+    auto rest_before = schedule.history<float, /*channels=*/1, /*depth=*/2>(/*outside=*/0.0f);
+    schedule.walk(blockIdx.x, [&](const auto &at) {
         const auto causal = c2d_load<float>(at, args.causal, causal_offset);
         const auto x_loading = c2d_load_slice<float, /*channels=*/1, /*scale=*/1,
                                               c2d_within<c2d_down<0, 0>, c2d_right<1, 2>>>(
@@ -192,9 +192,9 @@ deriche_downward_kernel(const c2d_lines</*packs=*/16, /*width=*/1, C2D_ALONG_I> 
     const auto causal_offset =
         [&](int64_t i, int64_t j) { return i * args.causal.pitch + j * (int)sizeof(float); };
 
-    auto causal_before = schedule.history<float, /*channels=*/1, /*depth=*/2>(/*outside=*/0.0f);
     c2d_await_earlier_kernels();
-    schedule.walk([&](const auto &at) {
+    auto causal_before = schedule.history<float, /*channels=*/1, /*depth=*/2>(/*outside=*/0.0f);
+    schedule.walk(blockIdx.x, [&](const auto &at) {
         const auto x = c2d_load_patch<float, /*channels=*/1, c2d_within<c2d_down<-1, 0>, c2d_right<0, 0>>>(
             at, args.x, x_offset, C2D_BORDER_NUMBER, /*outside=*/0.0f);
         at.prefetch_ahead(args.x, x_offset);
@@ -251,9 +251,9 @@ deriche_upward_kernel(const c2d_lines</*packs=*/16, /*width=*/1, C2D_BACK_ALONG_
     const auto y_offset =
         [&](int64_t i, int64_t j) { return i * args.y.pitch + j * (int)sizeof(float); };
 
-    auto rest_before = schedule.history<float, /*channels=*/1, /*depth=*/2>(/*outside=*/0.0f);
     c2d_await_earlier_kernels();
-    schedule.walk([&](const auto &at) {
+    auto rest_before = schedule.history<float, /*channels=*/1, /*depth=*/2>(/*outside=*/0.0f);
+    schedule.walk(blockIdx.x, [&](const auto &at) {
         const auto causal = c2d_load<float>(at, args.causal, causal_offset);
         const auto x = c2d_load_patch<float, /*channels=*/1, c2d_within<c2d_down<1, 2>, c2d_right<0, 0>>>(
             at, args.x, x_offset, C2D_BORDER_NUMBER, /*outside=*/0.0f);

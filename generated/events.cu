@@ -17,6 +17,10 @@
  * next row, but where it would leave the view's memory, it reads singly and gives 0. Reductions
  * always skip such elements. Stores skip them too, except in padding that the runtime allocated.
  *
+ * A jagged array's rows lie back to back, and its [i][j] is value number k = view.starts[i] + j, so
+ * its offset function takes k. Where rows are set on the device, the host does not know how many
+ * values there are, so blocks loop until the work is done.
+ *
  * c2d_rows: a team of `lanes` threads takes one row, and sweeps it once for each element function.
  * `lanes` is a power of two up to 1,024, chosen so that a sweep has few steps. In each step, thread
  * t takes the packs (step * packs + p) * lanes + t of the row. The row's first pack starts up to
@@ -26,13 +30,11 @@
  * each sweep: it does only that sweep, stops after it, and takes the earlier results from scratch
  * memory. Exactly one thread for each row `leads`, and its row_place() is [i][0].
  *
- * c2d_bundles: a jagged array's rows lie back to back, and its [i][j] is value number k =
- * view.starts[i] + j, so its offset function takes k. Rows of more than 2,048 values go to
- * c2d_rows. The others are grouped into bundles of consecutive rows, with at most 2,048 values and
- * 768 rows, one for each block of 128 threads. The block copies a bundle's values into shared
- * memory (fill), and points the `walked` views there, so that k counts from the bundle's first
- * value. Teams of up to 32 threads then take a row at a time (next), with single elements for
- * packs, and the block copies the outputs back (drain).
+ * c2d_bundles: jagged rows of more than 2,048 values go to c2d_rows. The others are grouped into
+ * bundles of consecutive rows, with at most 2,048 values and 768 rows. A block of 128 threads copies
+ * a bundle's values into shared memory (fill), and points the `walked` views there, so that k counts
+ * from the bundle's first value. Teams of up to 32 threads then take a row at a time (next), with
+ * single elements for packs, and the block copies the outputs back (drain).
  */
 
 #include <cuda2d/config.h>
@@ -130,7 +132,9 @@ events_softmax_kernel(const c2d_rows</*packs=*/4, /*width=*/4> schedule,
                       const events_softmax_args args)
 {
     c2d_await_earlier_kernels();
-    events_softmax_row(schedule.team(), args, /*walked=*/args);
+    C2D_DO_NOT_UNROLL
+    for (int64_t segment = blockIdx.x; segment < schedule.segments(); segment += gridDim.x)
+        events_softmax_row(schedule.team(segment), args, /*walked=*/args);
 }
 
 // The short rows, through shared memory.
@@ -138,24 +142,27 @@ static __global__ void __launch_bounds__(C2D_BUNDLE_THREADS)
 events_softmax_bundle_kernel(const c2d_bundles schedule, const events_softmax_args args)
 {
     c2d_await_earlier_kernels();
-    auto team = schedule.team();
-    const auto starts = schedule.request_starts(team);
-    events_softmax_args walked = args;
-    __shared__ c2d_bundle_buffer<float> energy_buffer;
-    walked.energy = team.in_buffer(args.energy, energy_buffer, /*is_written=*/false);
-    __shared__ c2d_bundle_buffer<float> weight_buffer;
-    walked.weight = team.in_buffer(args.weight, weight_buffer, /*is_written=*/true);
-    team.fill</*through_cache=*/false>(energy_buffer, args.energy);
-    schedule.share_starts(team, starts); // ends with a barrier
-    while (team.next())
-        events_softmax_row(team, args, walked);
-    team.drain(weight_buffer, args.weight); // starts with a barrier
+    C2D_DO_NOT_UNROLL
+    for (int64_t bundle = blockIdx.x; bundle < schedule.count(); bundle += gridDim.x) {
+        auto team = schedule.team(bundle);
+        const auto starts = schedule.request_starts(team);
+        events_softmax_args walked = args;
+        __shared__ c2d_bundle_buffer<float> energy_buffer;
+        walked.energy = team.in_buffer(args.energy, energy_buffer, /*is_written=*/false);
+        __shared__ c2d_bundle_buffer<float> weight_buffer;
+        walked.weight = team.in_buffer(args.weight, weight_buffer, /*is_written=*/true);
+        team.fill</*through_cache=*/false>(energy_buffer, args.energy);
+        schedule.share_starts(team, starts); // ends with a barrier
+        while (team.next())
+            events_softmax_row(team, args, walked);
+        team.drain(weight_buffer, args.weight); // starts with a barrier
+    }
 }
 
 extern "C" C2D_HIDDEN void events_c2d_launch_softmax(c2d_call *call, const void *arguments)
 {
     const events_softmax_args &args = *(const events_softmax_args *)arguments;
-    c2d_launch_rows(call, /*stage=*/0, /*reducing_sweeps=*/2, /*reductions=*/2, args,
+    c2d_launch_rows(call, /*stage=*/0, /*last_sweep=*/2, /*reductions=*/2, args,
                     events_softmax_kernel);
     c2d_launch_bundles(call, /*stage=*/0, args, events_softmax_bundle_kernel);
 }
@@ -253,7 +260,9 @@ events_select_kernel(const c2d_rows</*packs=*/4, /*width=*/4> schedule,
                      const events_select_args args)
 {
     c2d_await_earlier_kernels();
-    events_select_row(schedule.team(), args, /*walked=*/args);
+    C2D_DO_NOT_UNROLL
+    for (int64_t segment = blockIdx.x; segment < schedule.segments(); segment += gridDim.x)
+        events_select_row(schedule.team(segment), args, /*walked=*/args);
 }
 
 // The short rows, through shared memory.
@@ -261,21 +270,24 @@ static __global__ void __launch_bounds__(C2D_BUNDLE_THREADS)
 events_select_bundle_kernel(const c2d_bundles schedule, const events_select_args args)
 {
     c2d_await_earlier_kernels();
-    auto team = schedule.team();
-    const auto starts = schedule.request_starts(team);
-    events_select_args walked = args;
-    __shared__ c2d_bundle_buffer<float> energy_buffer;
-    walked.energy = team.in_buffer(args.energy, energy_buffer, /*is_written=*/false);
-    team.fill(energy_buffer, args.energy);
-    schedule.share_starts(team, starts); // ends with a barrier
-    while (team.next())
-        events_select_row(team, args, walked);
+    C2D_DO_NOT_UNROLL
+    for (int64_t bundle = blockIdx.x; bundle < schedule.count(); bundle += gridDim.x) {
+        auto team = schedule.team(bundle);
+        const auto starts = schedule.request_starts(team);
+        events_select_args walked = args;
+        __shared__ c2d_bundle_buffer<float> energy_buffer;
+        walked.energy = team.in_buffer(args.energy, energy_buffer, /*is_written=*/false);
+        team.fill(energy_buffer, args.energy);
+        schedule.share_starts(team, starts); // ends with a barrier
+        while (team.next())
+            events_select_row(team, args, walked);
+    }
 }
 
 extern "C" C2D_HIDDEN void events_c2d_launch_select(c2d_call *call, const void *arguments)
 {
     const events_select_args &args = *(const events_select_args *)arguments;
-    c2d_launch_rows(call, /*stage=*/0, /*reducing_sweeps=*/1, /*reductions=*/3, args,
+    c2d_launch_rows(call, /*stage=*/0, /*last_sweep=*/1, /*reductions=*/3, args,
                     events_select_kernel);
     c2d_launch_bundles(call, /*stage=*/0, args, events_select_bundle_kernel);
 }

@@ -141,8 +141,7 @@ layer_norm_forward_kernel(const Schedule schedule, const layer_norm_forward_args
 extern "C" C2D_HIDDEN void layer_norm_c2d_launch_forward(c2d_call *call, const void *arguments)
 {
     const layer_norm_forward_args &args = *(const layer_norm_forward_args *)arguments;
-    c2d_launch_held_rows(call, /*stage=*/0, /*reducing_sweeps=*/2, /*reductions=*/2,
-                         /*pack_bytes=*/16, args,
-                         layer_norm_forward_kernel<c2d_held_rows</*packs=*/1, /*width=*/4>>,
+    c2d_launch_held_rows(call, /*stage=*/0, /*last_sweep=*/2, /*reductions=*/2, /*pack_bytes=*/16,
+                         args, layer_norm_forward_kernel<c2d_held_rows</*packs=*/1, /*width=*/4>>,
                          layer_norm_forward_kernel<c2d_rows</*packs=*/2, /*width=*/4>>);
 }

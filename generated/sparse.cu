@@ -17,6 +17,10 @@
  * next row, but where it would leave the view's memory, it reads singly and gives 0. Reductions
  * always skip such elements. Stores skip them too, except in padding that the runtime allocated.
  *
+ * A jagged array's rows lie back to back, and its [i][j] is value number k = view.starts[i] + j, so
+ * its offset function takes k. Where rows are set on the device, the host does not know how many
+ * values there are, so blocks loop until the work is done.
+ *
  * c2d_rows: a team of `lanes` threads takes one row, and sweeps it once for each element function.
  * `lanes` is a power of two up to 1,024, chosen so that a sweep has few steps. In each step, thread
  * t takes the packs (step * packs + p) * lanes + t of the row. The row's first pack starts up to
@@ -75,13 +79,10 @@ static C2D_DEVICE void sparse_multiply_element_2(double row_sum, double *y_out)
     *y_out = row_sum;
 }
 
-// The long rows of M x nonzeros.
-static __global__ void __launch_bounds__(C2D_THREADS)
-sparse_multiply_kernel(const c2d_rows</*packs=*/2, /*width=*/2> schedule,
-                       const sparse_multiply_args args)
+// One long row of M x nonzeros.
+template <class Team>
+static C2D_DEVICE void sparse_multiply_row(const Team &team, const sparse_multiply_args &args)
 {
-    c2d_await_earlier_kernels();
-    const auto team = schedule.team();
     const auto values_offset = [&](int64_t k) { return k * (int)sizeof(double); };
     const auto columns_offset = [&](int64_t k) { return k * (int)sizeof(int32_t); };
     const auto y_offset =
@@ -113,6 +114,16 @@ sparse_multiply_kernel(const c2d_rows</*packs=*/2, /*width=*/2> schedule,
     }
 }
 
+static __global__ void __launch_bounds__(C2D_THREADS)
+sparse_multiply_kernel(const c2d_rows</*packs=*/2, /*width=*/2> schedule,
+                       const sparse_multiply_args args)
+{
+    c2d_await_earlier_kernels();
+    C2D_DO_NOT_UNROLL
+    for (int64_t segment = blockIdx.x; segment < schedule.segments(); segment += gridDim.x)
+        sparse_multiply_row(schedule.team(segment), args);
+}
+
 // The short rows, whose terms go through shared memory.
 static __global__ void __launch_bounds__(C2D_BUNDLE_THREADS)
 sparse_multiply_bundle_kernel(const c2d_terms</*packs=*/4, /*width=*/2> schedule,
@@ -124,31 +135,34 @@ sparse_multiply_bundle_kernel(const c2d_terms</*packs=*/4, /*width=*/2> schedule
         [&](int64_t i, int64_t j) { return i * args.y.pitch + j * (int)sizeof(double); };
 
     c2d_await_earlier_kernels();
-    auto team = schedule.team();
-    const auto starts = schedule.request_starts(team);
-    __shared__ c2d_term_buffer<double> row_sum_buffer;
     C2D_DO_NOT_UNROLL
-    for (int step = 0; step < schedule.steps(team); step++) {
-        const auto at = schedule.place(team, step);
-        const auto values = c2d_load<double>(at, args.values, values_offset);
-        const auto columns = c2d_load<int32_t>(at, args.columns, columns_offset);
-        auto row_sum_term = c2d_room_for<double>(at);
-        C2D_UNROLL
-        for (int nth = 0; nth < at.size; nth++)
-            sparse_multiply_element_1(values[nth], columns[nth], args.x, row_sum_term + nth);
-        at.put(row_sum_buffer, row_sum_term);
-    }
-    schedule.share_starts(team, starts); // ends with a barrier
-    while (team.next()) {
-        const double row_sum = schedule.reduce<c2d_sum<double>>(team, row_sum_buffer);
-
-        if (team.leads) {
-            const auto at = team.row_place();
-            auto y_out = c2d_room_for<double>(at);
+    for (int64_t bundle = blockIdx.x; bundle < schedule.count(); bundle += gridDim.x) {
+        auto team = schedule.team(bundle);
+        const auto starts = schedule.request_starts(team);
+        __shared__ c2d_term_buffer<double> row_sum_buffer;
+        C2D_DO_NOT_UNROLL
+        for (int step = 0; step < schedule.steps(team); step++) {
+            const auto at = schedule.place(team, step);
+            const auto values = c2d_load<double>(at, args.values, values_offset);
+            const auto columns = c2d_load<int32_t>(at, args.columns, columns_offset);
+            auto row_sum_term = c2d_room_for<double>(at);
             C2D_UNROLL
             for (int nth = 0; nth < at.size; nth++)
-                sparse_multiply_element_2(row_sum, y_out + nth);
-            at.store(args.y, y_offset, y_out);
+                sparse_multiply_element_1(values[nth], columns[nth], args.x, row_sum_term + nth);
+            at.put(row_sum_buffer, row_sum_term);
+        }
+        schedule.share_starts(team, starts); // ends with a barrier
+        while (team.next()) {
+            const double row_sum = schedule.reduce<c2d_sum<double>>(team, row_sum_buffer);
+
+            if (team.leads) {
+                const auto at = team.row_place();
+                auto y_out = c2d_room_for<double>(at);
+                C2D_UNROLL
+                for (int nth = 0; nth < at.size; nth++)
+                    sparse_multiply_element_2(row_sum, y_out + nth);
+                at.store(args.y, y_offset, y_out);
+            }
         }
     }
 }
@@ -156,7 +170,7 @@ sparse_multiply_bundle_kernel(const c2d_terms</*packs=*/4, /*width=*/2> schedule
 extern "C" C2D_HIDDEN void sparse_c2d_launch_multiply(c2d_call *call, const void *arguments)
 {
     const sparse_multiply_args &args = *(const sparse_multiply_args *)arguments;
-    c2d_launch_rows(call, /*stage=*/0, /*reducing_sweeps=*/1, /*reductions=*/1, args,
+    c2d_launch_rows(call, /*stage=*/0, /*last_sweep=*/1, /*reductions=*/1, args,
                     sparse_multiply_kernel);
     c2d_launch_terms(call, /*stage=*/0, args, sparse_multiply_bundle_kernel);
 }

@@ -66,10 +66,10 @@ tridiagonal_eliminate_kernel(const c2d_lines</*packs=*/8, /*width=*/1, C2D_ALONG
     const auto factor_offset =
         [&](int64_t i, int64_t j) { return i * args.factor.pitch + j * (int)sizeof(double); };
 
+    c2d_await_earlier_kernels();
     auto factor_before = schedule.history<double, /*channels=*/1, /*depth=*/1>(/*outside=*/0.0);
     auto x_before = schedule.history<double, /*channels=*/1, /*depth=*/1>(/*outside=*/0.0);
-    c2d_await_earlier_kernels();
-    schedule.walk([&](const auto &at) {
+    schedule.walk(blockIdx.x, [&](const auto &at) {
         const auto below = c2d_load<double>(at, args.below, below_offset);
         const auto middle = c2d_load<double>(at, args.middle, middle_offset);
         const auto above = c2d_load<double>(at, args.above, above_offset);
@@ -123,9 +123,9 @@ tridiagonal_substitute_kernel(const c2d_lines</*packs=*/16, /*width=*/1, C2D_BAC
     const auto x_offset =
         [&](int64_t i, int64_t j) { return i * args.x.pitch + j * (int)sizeof(double); };
 
-    auto x_before = schedule.history<double, /*channels=*/1, /*depth=*/1>(/*outside=*/0.0);
     c2d_await_earlier_kernels();
-    schedule.walk([&](const auto &at) {
+    auto x_before = schedule.history<double, /*channels=*/1, /*depth=*/1>(/*outside=*/0.0);
+    schedule.walk(blockIdx.x, [&](const auto &at) {
         const auto factor = c2d_load<double>(at, args.factor, factor_offset);
         const auto x = c2d_load<double>(at, args.x, x_offset);
         at.prefetch_ahead(args.factor, factor_offset);

@@ -1,11 +1,12 @@
 # The folders of src/ are layers, and each uses only those before it. tests/integration checks that.
-set(layers base driver rows schedule array spec copy call cpu op selftest)
+set(layers base driver rows array spec copy call cpu op selftest)
 set(common_sources "")
 foreach(layer IN LISTS layers)
   file(GLOB sources CONFIGURE_DEPENDS src/${layer}/*.c)
   list(APPEND common_sources ${sources})
 endforeach()
 file(GLOB cuda_sources CONFIGURE_DEPENDS src/driver/cuda/*.c)
+file(GLOB cuda_kernels CONFIGURE_DEPENDS src/driver/cuda/*.cu)
 list(FILTER common_sources EXCLUDE REGEX "/no_gpu.c$")
 
 # The last of the functions that cpu/vector_math.h needs came with glibc 2.35, for x86-64.
@@ -24,7 +25,8 @@ cuda2d_own_c_flags(cuda2d)
 target_compile_options(cuda2d PRIVATE $<$<COMPILE_LANGUAGE:C>:-fno-semantic-interposition>)
 set_target_properties(cuda2d PROPERTIES
   EXPORT_NAME runtime POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden
-  CUDA2D_C_SOURCES "${common_sources};${cuda_sources}") # for the tests' stand-in for CUDA
+  # for the tests' stand-in for CUDA
+  CUDA2D_C_SOURCES "${common_sources};${cuda_sources}" CUDA2D_KERNELS "${cuda_kernels}")
 target_include_directories(cuda2d PRIVATE src PUBLIC
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/include>"
@@ -55,8 +57,8 @@ endif()
 
 if(C2D_WITH_CUDA)
   target_sources(cuda2d PRIVATE ${cuda_sources})
-  foreach(kernel IN ITEMS copy_rows copy_tiles)
-    _cuda2d_add_nvcc_object(cuda2d src/driver/cuda/${kernel}.cu ALSO_FOR 75-virtual
+  foreach(kernel IN LISTS cuda_kernels)
+    _cuda2d_add_nvcc_object(cuda2d ${kernel} ALSO_FOR 75-virtual
       FLAGS -Xcompiler=-fvisibility=hidden)
   endforeach()
   list(APPEND system_libraries -lstdc++ -lrt)

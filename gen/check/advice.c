@@ -42,13 +42,18 @@ static const Synonym reductions[] = {
     {"min minimum amin", "write @min(x)"},
     {"max maximum amax", "write @max(x)"},
     {"count count_nonzero nnz", "write @sum(c), which counts where c is true"},
-    {"any", "write @max(c), for a bool c"},
-    {"all", "write @min(c), for a bool c"},
-    {"var variance std stddev", "the variance is @mean(d * d), after let d = x - @mean(x)"},
+    {"any some", "write @any(c)"},
+    {"all every", "write @all(c)"},
+    {"var variance", "write @var(x)"},
+    {"std stddev stdev", "write @std(x)"},
     {"norm", "write sqrt(@sum(x * x))"},
     {"sort sorted argsort median topk", "there is no sort"},
-    {"cumsum cumprod cummin cummax scan", "there are no running sums or other scans"},
-    {"prod product", "there is no product of a row, column or array"},
+    {"prod product", "write @prod(x)"},
+    {"argmin", "write @argmin(x)"},
+    {"argmax", "write @argmax(x)"},
+    {"cumsum cumprod cummin cummax scan prefix_sum",
+     "a scan goes along rows or columns: write row_cumsum(x), col_cummax(x) and so on"},
+    {"histogram bincount hist", "count with an indexed store, as in counts[0][x] += 1"},
 };
 
 static const char *advice_for(const char *name, const Synonym *synonyms, int count)
@@ -84,12 +89,10 @@ static bool advise_on_reduction(Diagnostics *diagnostics, const char *name)
     const char *const fold = has_prefix ? underscore + 1 : name;
     const char *advice = advice_for(fold, reductions, COUNT_OF(reductions));
     Suggestion suggestion = {.word = fold};
-    for (Fold known = FOLD_SUM; known <= FOLD_ARGMAX; known++)
-        suggestion_offer(&suggestion, fold_names[known]);
-    if (!advice && suggestion.best && starts_with(suggestion.best, "arg") && scope == SCOPE_ALL)
-        advice = format(diagnostics->arena, "there are row_%s and col_%s", suggestion.best,
-                        suggestion.best);
-    else if (!advice && suggestion.best && has_prefix)
+    for (const ReductionKind *kind = reduction_kinds; kind->name; kind++)
+        if (has_scope(kind, scope))
+            suggestion_offer(&suggestion, kind->name);
+    if (!advice && suggestion.best && has_prefix)
         advice = format(diagnostics->arena, "did you mean '@%s'?", suggestion.best);
     if (advice)
         advise(diagnostics, "%s%s", with_prefix(diagnostics->arena, advice, scope),
@@ -114,8 +117,9 @@ void advise_on_unknown_function(Diagnostics *diagnostics, const Spec *spec, cons
     suggestion_offer(&suggestion, "where");
     suggestion_offer(&suggestion, "bitcast");
     for (Scope scope = SCOPE_EACH_ROW; scope <= SCOPE_ALL; scope++)
-        for (Fold fold = FOLD_SUM; fold <= (scope == SCOPE_ALL ? FOLD_MAX : FOLD_ARGMAX); fold++)
-            suggestion_offer(&suggestion,
-                             format(arena, "%s_%s", scope_names[scope], fold_names[fold]));
+        for (const ReductionKind *kind = reduction_kinds; kind->name; kind++)
+            if (has_scope(kind, scope))
+                suggestion_offer(&suggestion,
+                                 format(arena, "%s_%s", scope_names[scope], kind->name));
     advise_suggestion(diagnostics, &suggestion);
 }

@@ -16,7 +16,7 @@ bool expect_arguments(Checker *checker, const Expr *call, int count)
            count, count == 1 ? "" : "s", takes_more ? " or more" : "", call->operands.count);
     if (definition)
         advise(checker->diagnostics, "it is declared as %s", text_of(checker, definition->head));
-    else if (is_one_of(call->text, "sum min max"))
+    else if (is_one_of(call->text, "sum prod min max any all"))
         advise(checker->diagnostics,
                "loop with %s(k, lo, hi, expr), or reduce an array with row_%s, col_%s or all_%s",
                call->text, call->text, call->text, call->text);
@@ -150,8 +150,16 @@ Vector check_builtin(Checker *checker, const Expr *call)
 {
     const char *const name = call->text;
     const bool is_extreme = equal(name, "min") || equal(name, "max");
-    if (equal(name, "sum"))
-        return expect_arguments(checker, call, 4) ? check_loop(checker, call, FOLD_SUM) : failed;
+    if (equal(name, "sum") || equal(name, "prod"))
+        return expect_arguments(checker, call, 4)
+                   ? check_loop(checker, call, *name == 's' ? FOLD_SUM : FOLD_PROD, false)
+                   : failed;
+    if (equal(name, "any") || equal(name, "all"))
+        return expect_arguments(checker, call, 4)
+                   ? above_suspicion(
+                         checker,
+                         check_loop(checker, call, equal(name, "any") ? FOLD_MAX : FOLD_MIN, true))
+                   : failed;
     if (is_extreme && starts_with_counter(checker, call) &&
         is_one_of(call->operands.items[0]->text, "pi inf nan")) {
         warn(checker->diagnostics, call->operands.items[0]->span,
@@ -160,7 +168,7 @@ Vector check_builtin(Checker *checker, const Expr *call)
                "put another argument first, or give the counter another name");
     }
     if (is_extreme && starts_with_counter(checker, call))
-        return check_loop(checker, call, equal(name, "min") ? FOLD_MIN : FOLD_MAX);
+        return check_loop(checker, call, equal(name, "min") ? FOLD_MIN : FOLD_MAX, false);
     if (is_extreme && call->operands.count > 2)
         return check_extreme(checker, call);
     if (equal(name, "dot"))
@@ -179,9 +187,9 @@ Vector check_builtin(Checker *checker, const Expr *call)
     if (equal(name, "vec"))
         return check_vec(checker, call);
     Scope scope = SCOPE_NONE;
-    Fold fold = FOLD_SUM;
-    if (find_reduction(name, &scope, &fold))
-        return expect_arguments(checker, call, 1) ? check_reduction(checker, call, scope, fold)
+    const ReductionKind *const kind = find_reduction(name, &scope);
+    if (kind)
+        return expect_arguments(checker, call, 1) ? check_reduction(checker, call, scope, kind)
                                                   : failed;
     int channels = 1;
     const Type *const type = find_type(name, &channels);

@@ -96,7 +96,7 @@ static void end_changes(Checker *checker, Cell *cell)
 void finish_compound(Checker *checker, Statement compound)
 {
     OpenBlock *const block = checker->block;
-    const Statement *const statement = emit(checker, block, compound);
+    Statement *const statement = emit(checker, block, compound);
     if (!checker->bodies) /* or else the outermost one does this for all */
         trace_shapes(checker, statement);
     FOR_EACH (Cell, cell, block->changing)

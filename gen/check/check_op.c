@@ -47,10 +47,12 @@ void start_checker(Checker *checker, Diagnostics *diagnostics, const Spec *spec,
                          NEW(arena, Program),
                          budget,
                          .frame = NEW(arena, Frame),
+                         .kept_shape = &shapeless,
                          .default_real = &types[TYPE_FLOAT32]};
     *checker->program = (Program){.arena = arena, .op = op, .is_inexact = op->is_fast};
     checker->operands.arena = checker->stores.arena = checker->earlier_calls.arena = arena;
-    checker->frame->bindings.arena = arena;
+    checker->indexed = NEW(arena, Map);
+    checker->frame->bindings.arena = checker->indexed->arena = arena;
     checker->top = open_block(checker);
 }
 
@@ -64,18 +66,21 @@ static bool build_program(Checker *checker)
         axis->shape = &shapeless;
         checker->axes[d] = axis;
     }
+    const int earlier_errors = checker->diagnostics->error_count;
     survey_op(checker);
-    if (!check_limit(checker, program->arrays.count, MOST_ARRAYS, "arrays") ||
+    if (checker->diagnostics->error_count > earlier_errors ||
+        !check_limit(checker, program->arrays.count, MOST_ARRAYS, "arrays") ||
         !check_params(checker))
         return false;
     checker->named_arrays = program->arrays.count;
 
-    const int earlier_errors = checker->diagnostics->error_count;
+    const int earlier_indexed = (int)checker->indexed->count;
     check_statements(checker, program->op->statements);
     check_limit(checker, program->arrays.count, MOST_ARRAYS,
                 "arrays"); /* sizes may have added some */
-    const bool is_whole =
-        checker->diagnostics->error_count == earlier_errors && !checker->hazards.count;
+    const bool is_whole = checker->diagnostics->error_count == earlier_errors &&
+                          !checker->hazards.count &&
+                          (int)checker->indexed->count == earlier_indexed;
     if (is_whole)
         check_column_reads(checker);
     report_hazards(checker);
@@ -86,7 +91,12 @@ static bool build_program(Checker *checker)
     }
     if (!is_whole || !checker->store_list.count)
         return false;
-    finish_stores(checker);
+    if (program->op->filters) {
+        finish_filter(checker);
+    } else {
+        finish_indexed_stores(checker);
+        finish_stores(checker);
+    }
     program->body = close_block(checker);
 
     qsort((void *)program->arrays.items, (size_t)program->arrays.count, sizeof(void *),
@@ -102,7 +112,7 @@ static Program *shared_form(const Checker *first)
 {
     const Program *const pasted = first->program;
     if (!first->shifted_calls->count || pasted->reductions.count ||
-        pasted->op->along != ALONG_NOTHING)
+        pasted->op->along != ALONG_NOTHING || pasted->op->filters || first->indexed->count)
         return NULL;
     Diagnostics unseen = {.arena = first->arena, .source = first->diagnostics->source};
     Checker checker;
@@ -114,6 +124,38 @@ static Program *shared_form(const Checker *first)
     return shares ? checker.program : NULL;
 }
 
+static bool has_store_with_indices(Stmts statements)
+{
+    FOR_EACH (Stmt, statement, statements) {
+        const Expr *const target = statement->kind == STMT_STORE ? statement->target : NULL;
+        if ((target && (target->kind == EXPR_MEMBER ? target->operands.items[0] : target)->kind ==
+                           EXPR_INDEX) ||
+            has_store_with_indices(statement->body) || has_store_with_indices(statement->otherwise))
+            return true;
+    }
+    return false;
+}
+
+/* Whether a store is indexed may depend on its shape, which is known only once the op is checked.
+ * So it is checked on trial until no more turn up. */
+static void find_indexed_targets(const Checker *real)
+{
+    const Op *const op = real->program->op;
+    Budget budget = *real->budget;
+    for (bool may_find = !op->filters && (op->over || has_store_with_indices(op->statements));
+         may_find && !budget.is_exceeded;) {
+        Diagnostics unseen = {.arena = real->arena, .source = real->diagnostics->source};
+        Checker trial;
+        budget = *real->budget;
+        start_checker(&trial, &unseen, real->spec, op, &budget);
+        trial.shifted_calls = &(Map){.arena = real->arena};
+        trial.indexed = real->indexed;
+        const int known = (int)real->indexed->count;
+        build_program(&trial);
+        may_find = (int)real->indexed->count > known;
+    }
+}
+
 Programs check_ops(Diagnostics *diagnostics, const Spec *spec)
 {
     Programs programs = {0};
@@ -122,6 +164,7 @@ Programs check_ops(Diagnostics *diagnostics, const Spec *spec)
         Checker checker;
         start_checker(&checker, diagnostics, spec, spec->ops.items[k], &budget);
         checker.shifted_calls = &(Map){.arena = checker.arena};
+        find_indexed_targets(&checker);
         if (build_program(&checker) && !diagnostics->error_count)
             checker.program->shared = shared_form(&checker);
         PUSH(checker.arena, programs, checker.program);

@@ -28,6 +28,7 @@ typedef struct Shape {
     const Claim *extent[RANK]; /* from bare arrays; NULL where they broadcast */
     Claims hints[RANK];        /* from indexed reads, for a reduction that nothing else settles */
     Claims limits[RANK];       /* the size that i, or j, must range over */
+    Claims lone[RANK];         /* of the dimensions that i, or j, is the whole index of */
     const Span *index_use[RANK];
     bool has_array;
 } Shape;
@@ -99,6 +100,7 @@ typedef struct Frame {
 typedef struct Operand {
     const Array *array;
     bool is_written, is_written_by_column;
+    TargetKind kind;        /* if it is written */
     const Stmt *changed_by; /* the latest branch or loop of the op's that stores to it */
     Access *own_element;    /* which all its bare reads share */
 } Operand;
@@ -111,8 +113,23 @@ typedef struct Store {
     Span span;
     Cell cell;
     bool is_assigned;
+    bool has_indices; /* as it is spelt */
     const Stmt *sources[MOST_CHANNELS];
+    Target *target; /* unless it is ordinary. Its range is then settled last. */
 } Store;
+
+/* The left side of an assignment. */
+typedef struct Destination {
+    Cell *cell;
+    int count, channels[MOST_CHANNELS];
+    Vector indices[RANK]; /* of an indexed store. If they have channels, each value has its own. */
+} Destination;
+
+/* One statement's store at an index. */
+typedef struct IndexedStore {
+    Statement *at;
+    Span span;
+} IndexedStore;
 
 /* A read of an array that the op writes by column, which must turn out to be a written column. */
 typedef struct ColumnRead {
@@ -151,6 +168,12 @@ typedef struct Checker {
     Map operands; /* by name */
     Map stores;   /* by store_key */
     LIST(Store) store_list;
+    /* The arrays whose stores are known to be indexed, by name. A check that adds to them is in
+     * vain. */
+    Map *indexed;
+    LIST(IndexedStore) indexed_stores;
+    const Array *over;
+    const Shape *kept_shape;        /* of all that a filter has looked at */
     const Value *axes[RANK], *zero; /* for the indices that bare reads leave out */
     LIST(ColumnRead) column_reads;
     const Type *default_real; /* of a real literal that meets only integers */
@@ -234,7 +257,7 @@ void start_changes(Checker *checker, Cell *cell);
 /* Adds that statement to the current block. */
 void finish_compound(Checker *checker, Statement compound);
 /* Gives each variable that the statement sets the shape of all that flows into it. */
-void trace_shapes(Checker *checker, const Statement *compound);
+void trace_shapes(Checker *checker, Statement *compound);
 
 /* ---- shapes.c ---- */
 
@@ -380,10 +403,13 @@ Vector read_written(Checker *checker, const Operand *operand, const Value *const
 void check_column_reads(Checker *checker);
 void report_hazards(Checker *checker);
 
-/* ---- folds.c ---- */
+/* ---- folds.c and reductions.c ---- */
 
-Vector check_reduction(Checker *checker, const Expr *call, Scope scope, Fold fold);
-Vector check_loop(Checker *checker, const Expr *call, Fold fold);
+Vector check_reduction(Checker *checker, const Expr *call, Scope scope, const ReductionKind *kind);
+/* With `of_truths`, it is `any` for FOLD_MAX and `all` for FOLD_MIN. */
+Vector check_loop(Checker *checker, const Expr *call, Fold fold, bool of_truths);
+/* `type` is the terms' before promotion, whose limits an empty min or max gives. */
+const Value *start_of(Checker *checker, Fold fold, const Type *type);
 /* Declares a counter that stays within the bounds. */
 Loop *start_loop(Checker *checker, const Expr *name, const Value *low, const Value *high,
                  Suspects suspects);
@@ -421,12 +447,36 @@ const char *store_key(Checker *checker, const Array *array, int64_t column);
 /* NULL if the element is still as it was before the op. */
 Store *find_store(Checker *checker, const Array *array, int64_t column, Span span);
 /* The store that an assignment's target means, or NULL. `element` is without its channels. */
-Store *check_target(Checker *checker, const Expr *element, Span span);
+Store *check_target(Checker *checker, const Expr *element, Span span, Vector indices[RANK]);
+Store *store_for(Checker *checker, const Array *array, int64_t column, Span span);
+const Value *check_condition(Checker *checker, const Expr *expr);
 void report_store_in_function(Checker *checker, Span span);
 bool check_fits_store(Checker *checker, const Store *store, const Shape *shape);
 /* The shape that later statements see, of a stored value that had `shape`. */
 const Shape *shape_once_stored(Checker *checker, const Store *store, const Shape *shape);
 /* Once all statements are checked. */
 void finish_stores(Checker *checker);
+
+/* ---- indexed.c and filters.c ---- */
+
+Store *check_indexed_target(Checker *checker, const Array *array, const Expr *element, Span span,
+                            Vector indices[RANK]);
+/* `values` have the target's type. */
+void add_indexed_store(Checker *checker, const Stmt *statement, const Destination *destination,
+                       Vector values);
+/* The domain that a store of that shape ranges over, which is the op's `over` if it has one. */
+bool settle_range(Checker *checker, const Shape *shape, Domain *range);
+void finish_indexed_stores(Checker *checker);
+/* Notes that a lone i or j takes its size from the array, if there is one among the indices. */
+void claim_lone_axes(Checker *checker, Shape *shape, const Array *array,
+                     const Value *const *indices, Span span);
+
+void check_keep(Checker *checker, const Stmt *statement);
+Store *check_collected_target(Checker *checker, const Array *array, const Expr *element, Span span);
+void add_collected_store(Checker *checker, const Stmt *statement, const Destination *destination,
+                         Vector values);
+/* Reports it, and returns true, if the op is a filter that sets these lengths. */
+bool refuses_lengths(Checker *checker, const Size *size, Span span);
+void finish_filter(Checker *checker);
 
 #endif

@@ -80,7 +80,8 @@ static void start_all_changes(Checker *checker, const Stmt *statement)
         Operand *const operand = map_get(&checker->operands, name->text);
         if (binding && binding->cell)
             start_changes(checker, binding->cell);
-        if (!binding && operand && !checker->frame->definition) {
+        if (!binding && operand && operand->kind == TARGET_ORDINARY &&
+            !checker->frame->definition) {
             operand->changed_by = checker->compound;
             checker->earlier_calls = (Map){.arena = checker->arena};
         }
@@ -124,7 +125,7 @@ static Block check_trip(Checker *checker, Stmts statements, Variable *loop)
 }
 
 /* After an error it gives a constant, so that the bodies are checked too. */
-static const Value *check_condition(Checker *checker, const Expr *expr)
+const Value *check_condition(Checker *checker, const Expr *expr)
 {
     const Vector condition = check_expression(checker, expr);
     if (condition.channels > 1) {

@@ -36,11 +36,17 @@ static void note_value(Tracer *tracer, const Value *value)
     walk_value(value, note_variable, tracer);
 }
 
-static void trace(Tracer *tracer, const Statement *statement, const Shape *around)
+static void trace(Tracer *tracer, Statement *statement, const Shape *around)
 {
     tracer->shape = around;
     note_value(tracer, statement->value);
     note_value(tracer, statement->last);
+    if (statement->kind == STATEMENT_AT) {
+        FOR_EACH (Statement, store, statement->body)
+            note_value(tracer, store->value);
+        statement->shape = merged(tracer, statement->shape, tracer->shape);
+        return;
+    }
     Variable *const variable = statement->variable;
     if (statement->kind < STATEMENT_IF) {
         const Shape *const before = variable->shape;
@@ -56,7 +62,7 @@ static void trace(Tracer *tracer, const Statement *statement, const Shape *aroun
         trace(tracer, inner, inside);
 }
 
-void trace_shapes(Checker *checker, const Statement *compound)
+void trace_shapes(Checker *checker, Statement *compound)
 {
     Tracer tracer = {checker, .has_changed = true};
     for (int round = 0; tracer.has_changed && !tracer.has_failed &&

@@ -119,6 +119,18 @@ static bool is_own(Checker *checker, const Value *index, const Array *array, Dim
 Vector read_written(Checker *checker, const Operand *operand, const Value *const *index, Span span)
 {
     const Array *const array = operand->array;
+    if (operand->kind != TARGET_ORDINARY) {
+        report(checker->diagnostics, span,
+               operand->kind == TARGET_INDEXED
+                   ? "this op stores to '%s' by index, so it cannot read it"
+                   : "a filter cannot read its target '%s'",
+               array->name);
+        advise(checker->diagnostics, "%s",
+               operand->kind == TARGET_INDEXED ? "to change what is there, use +=, -=, |=, &=, ^=, "
+                                                 "min= or max=; to read it, use another op"
+                                               : "name the value with 'let', and use that");
+        return failed;
+    }
     if (!index)
         return operand->is_written_by_column ? note_hazard(checker, array, NULL, span)
                                              : read_element(checker, array, -1, span);

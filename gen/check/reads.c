@@ -64,6 +64,8 @@ const Value *read_size_of(Checker *checker, const Array *array, Dimension dimens
     const Size *const size = size_in(array, dimension);
     if (size->kind == SIZE_FIXED)
         return integer_constant(checker, &types[TYPE_INT64], size->value);
+    if (refuses_lengths(checker, size, span))
+        return NULL;
     Value *const value = new_value(checker, VALUE_SIZE, &types[TYPE_INT64]);
     value->array = array;
     value->dimension = dimension;
@@ -166,8 +168,10 @@ Vector read_element(Checker *checker, const Array *array, int64_t column, Span s
 Vector read_bare(Checker *checker, const Array *array, Span span)
 {
     const Operand *const operand = use_array(checker, array);
-    return operand->is_written ? read_written(checker, operand, NULL, span)
-                               : read_old_element(checker, array, -1, span);
+    if (operand->is_written)
+        return read_written(checker, operand, NULL, span);
+    return refuses_lengths(checker, array->cols, span) ? failed
+                                                       : read_old_element(checker, array, -1, span);
 }
 
 bool is_own_index(const Value *index, const Array *array, Dimension dimension)
@@ -233,7 +237,10 @@ static Vector read_at(Checker *checker, const Array *array, const Value *const *
     if (operand->is_written)
         return read_written(checker, operand, index, span);
 
+    if (refuses_lengths(checker, array->cols, span))
+        return failed;
     Shape *const own = NEW(checker->arena, Shape);
+    claim_lone_axes(checker, own, array, index, span);
     const bool has_lengths = is_lengths(array->cols);
     FOR_EACH_DIMENSION (d) {
         if (lends_size(index[d], d) &&

@@ -107,6 +107,7 @@ const Shape *merge_shapes(Checker *checker, const Shape *a, const Shape *b)
         has_changed |= merged.extent[d] != a->extent[d] || merged.index_use[d] != a->index_use[d];
         has_changed |= merge_claims(&merged.hints[d], b->hints[d]);
         has_changed |= merge_claims(&merged.limits[d], b->limits[d]);
+        has_changed |= merge_claims(&merged.lone[d], b->lone[d]);
     }
     return has_changed ? copy_shape(checker, &merged) : a;
 }

@@ -161,8 +161,9 @@ static const Array *compute_array(Checker *checker, const Expr *call, const Defi
 
     const Array *const array = new_computed_array(checker, call->text, &results);
     Target *const target = NEW(checker->arena, Target);
-    *target = (Target){
-        new_access(checker, array), {checker->axes[ROWS], checker->axes[COLS]}, domain_of(array)};
+    *target = (Target){new_access(checker, array),
+                       {checker->axes[ROWS], checker->axes[COLS]},
+                       .domain = domain_of(array)};
     PUSH(checker->arena, checker->program->targets, target);
     for (int c = 0; c < results.channels; c++)
         add_statement(checker->arena, &block->statements,

@@ -41,11 +41,6 @@ static void check_var(Checker *checker, const Stmt *statement)
 
 /* ---- Assignments ---- */
 
-typedef struct Destination {
-    Cell *cell;
-    int count, channels[MOST_CHANNELS];
-} Destination;
-
 static Cell *find_var(Checker *checker, const Expr *element, const Binding *binding)
 {
     static const char *const kinds[] = {"local", "", "counter", "parameter"};
@@ -73,11 +68,16 @@ static bool find_destination(Checker *checker, const Expr *target, Destination *
     const Binding *const binding =
         name->kind == EXPR_NAME ? find_binding(checker, name->text) : NULL;
     const bool is_local = binding && (!binding->symbol || element == name);
-    Store *const store = is_local ? NULL : check_target(checker, element, target->span);
+    *destination = (Destination){.channels = {0, 1, 2, 3}};
+    Store *const store =
+        is_local ? NULL : check_target(checker, element, target->span, destination->indices);
     Cell *const cell = is_local ? find_var(checker, element, binding) : store ? &store->cell : NULL;
     if (!cell)
         return false;
-    *destination = (Destination){cell, cell->channels, {0, 1, 2, 3}};
+    destination->cell = cell;
+    destination->count = cell->channels > 1 || !destination->indices[ROWS].channels
+                             ? cell->channels
+                             : destination->indices[ROWS].channels;
     if (target == element)
         return true;
     if (is_one_of(target->text, "rows cols")) {
@@ -97,7 +97,7 @@ static bool find_destination(Checker *checker, const Expr *target, Destination *
 static bool is_saturation(const Checker *checker, const Stmt *statement)
 {
     const Expr *const value = statement->value;
-    return !statement->op && value->kind == EXPR_CALL && equal(value->text, "sat") &&
+    return !*sign_of(statement) && value->kind == EXPR_CALL && equal(value->text, "sat") &&
            value->operands.count == 1 && !map_get(&checker->spec->definitions, "sat");
 }
 
@@ -168,6 +168,35 @@ static Vector old_values(Checker *checker, const Destination *target, Span span)
     return old;
 }
 
+static const Value *combined(Checker *checker, const Stmt *statement, const Value *old,
+                             const Value *value)
+{
+    if (statement->op)
+        return apply_binary(checker, statement->op, old, value, statement->op_span);
+    return apply_function(checker, find_function(statement->extreme),
+                          (const Value *[]){old, value, NULL}, statement->op_span);
+}
+
+/* To a target that is not ordinary, and so has no old value to start from. */
+static void check_blind_store(Checker *checker, const Stmt *statement, const Destination *target,
+                              Vector vector)
+{
+    Vector stored = {.channels = target->count};
+    for (int k = 0; k < target->count; k++) {
+        stored.at[k] = to_stored_type(checker, statement, vector.at[vector.channels > 1 ? k : 0],
+                                      target->cell);
+        if (!stored.at[k])
+            return;
+    }
+    if (target->cell->store->target->kind == TARGET_INDEXED)
+        add_indexed_store(checker, statement, target, stored);
+    else
+        add_collected_store(checker, statement, target, stored);
+    if (!checker->diagnostics->error_count)
+        warn_of_store(checker, statement->value, &vector, target->cell,
+                      is_saturation(checker, statement));
+}
+
 static void check_assignment(Checker *checker, const Stmt *statement)
 {
     Destination target;
@@ -186,8 +215,13 @@ static void check_assignment(Checker *checker, const Stmt *statement)
     }
 
     Store *const store = target.cell->store;
+    if (store && store->target) {
+        check_blind_store(checker, statement, &target, vector);
+        return;
+    }
+    const bool is_compound = *sign_of(statement);
     Operands operands = {2, .at = {[1] = vector}};
-    if (statement->op)
+    if (is_compound)
         operands.at[0] = old_values(checker, &target, statement->target->span);
     Vector result = {.channels = target.count, .suspects = vector.suspects};
     Vector stored = result;
@@ -195,9 +229,8 @@ static void check_assignment(Checker *checker, const Stmt *statement)
         const Value *value = vector.at[vector.channels > 1 ? k : 0];
         if (store && !check_fits_store(checker, store, value->shape))
             return;
-        if (statement->op)
-            value = apply_binary(checker, statement->op, operands.at[0].at[k], value,
-                                 statement->op_span);
+        if (is_compound)
+            value = combined(checker, statement, operands.at[0].at[k], value);
         result.at[k] = value;
         stored.at[k] = to_stored_type(checker, statement, value, target.cell);
         if (!stored.at[k])
@@ -228,6 +261,9 @@ static void check_statement(Checker *checker, const Stmt *statement)
         break;
     case STMT_RETURN:
         check_return(checker, statement);
+        break;
+    case STMT_KEEP:
+        check_keep(checker, statement);
         break;
     case STMT_BREAK:
     case STMT_CONTINUE:

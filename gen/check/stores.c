@@ -7,7 +7,7 @@ const char *store_key(Checker *checker, const Array *array, int64_t column)
                       : format(checker->arena, "%s %lld", array->name, (long long)column);
 }
 
-static Store *store_for(Checker *checker, const Array *array, int64_t column, Span span)
+Store *store_for(Checker *checker, const Array *array, int64_t column, Span span)
 {
     const char *const key = store_key(checker, array, column);
     Store *store = map_get(&checker->stores, key);
@@ -45,25 +45,30 @@ Store *find_store(Checker *checker, const Array *array, int64_t column, Span spa
 
 /* ---- Targets ---- */
 
+/* The op must then be checked again. Returns false, as after an error. */
+static bool turns_out_indexed(Checker *checker, const Array *array)
+{
+    map_put(checker->indexed, array->name, array);
+    return false;
+}
+
 static bool find_column(Checker *checker, const Expr *expr, const Array *array, int64_t *column)
 {
     if (!expect_two_indices(checker, expr, array))
         return false;
     const Expr *const col_expr = expr->operands.items[2];
-    const Value *const row = as_index(checker, check_expression(checker, expr->operands.items[1]),
-                                      expr->operands.items[1]->span, "an index");
-    const Value *const col =
-        as_index(checker, check_expression(checker, col_expr), col_expr->span, "an index");
-    if (!row || !col)
+    Vector indices[RANK];
+    FOR_EACH_DIMENSION (d)
+        indices[d] = check_expression(checker, expr->operands.items[1 + d]);
+    if (indices[ROWS].channels > 1 || indices[COLS].channels > 1)
+        return turns_out_indexed(checker, array);
+    if (!channels_of_indices(checker, expr, indices, array->channels))
         return false;
+    const Value *const row = indices[ROWS].at[0];
+    const Value *const col = indices[COLS].at[0];
     const bool is_j = col_expr->kind == EXPR_NAME && equal(col_expr->text, "j");
-    if (!is_own_index(row, array, ROWS) || !(is_j || is_integer_constant(col))) {
-        report(checker->diagnostics, expr->span,
-               "a target is a whole array, %s[i][j], or one constant column such as %s[i][0]",
-               array->name, array->name);
-        advise(checker->diagnostics, "move the indices to the right side, as in t = a[j][i]");
-        return false;
-    }
+    if (!is_own_index(row, array, ROWS) || !(is_j || is_integer_constant(col)))
+        return turns_out_indexed(checker, array);
     if (is_j)
         return true;
     if (col->range.low < 0 ||
@@ -99,15 +104,27 @@ void report_store_in_function(Checker *checker, Span span)
     advise(checker->diagnostics, "return the value, and let the op store it");
 }
 
-Store *check_target(Checker *checker, const Expr *element, Span span)
+Store *check_target(Checker *checker, const Expr *element, Span span, Vector indices[RANK])
 {
     const Array *const array = find_target_array(checker, name_in_target(element));
     if (array && checker->frame->definition) {
         report_store_in_function(checker, span);
         return NULL;
     }
+    if (!array)
+        return NULL;
+    if (use_array(checker, array)->kind == TARGET_INDEXED)
+        return check_indexed_target(checker, array, element, span, indices);
+    if (use_array(checker, array)->kind == TARGET_COLLECTED)
+        return check_collected_target(checker, array, element, span);
+    const bool has_indices = element->kind == EXPR_INDEX;
+    if (checker->over &&
+        (has_indices || !same_domain(domain_of(array), domain_of(checker->over)))) {
+        turns_out_indexed(checker, array);
+        return NULL;
+    }
     int64_t column = -1;
-    if (!array || (element->kind == EXPR_INDEX && !find_column(checker, element, array, &column)))
+    if (has_indices && !find_column(checker, element, array, &column))
         return NULL;
     if (column < 0 && use_array(checker, array)->is_written_by_column) {
         report(checker->diagnostics, span,
@@ -117,11 +134,16 @@ Store *check_target(Checker *checker, const Expr *element, Span span)
     find_store(checker, array, column, span);
     Store *const store = store_for(checker, array, column, span);
     store->is_assigned = true;
+    store->has_indices |= has_indices;
     return store;
 }
 
 bool check_fits_store(Checker *checker, const Store *store, const Shape *shape)
 {
+    FOR_EACH_DIMENSION (d) {
+        if (store->has_indices && shape->extent[d] && is_one(size_along(store->domain, d)))
+            return turns_out_indexed(checker, store->array);
+    }
     const Span *const use = shape->index_use[COLS];
     /* With a reduction, a column may stand beside a target of the full shape. */
     if (checker->column_targets && use &&
@@ -182,7 +204,7 @@ static void add_store(Checker *checker, const Store *store)
                        {own_index(checker, array, ROWS),
                         is_whole ? own_index(checker, array, COLS)
                                  : integer_constant(checker, &types[TYPE_INT64], store->column)},
-                       store->domain};
+                       .domain = store->domain};
     PUSH(checker->arena, checker->program->targets, target);
 
     /* Whole elements are stored, so channels that were not assigned go back as they were. */
@@ -200,9 +222,13 @@ static void add_store(Checker *checker, const Store *store)
 void finish_stores(Checker *checker)
 {
     const bool reduces = checker->program->reductions.count > 0;
-    const Store *with_rows = checker->store_list.items[0];
-    const Store *with_cols = with_rows;
+    const Store *with_rows = NULL;
+    const Store *with_cols = NULL;
     FOR_EACH (Store, store, checker->store_list) {
+        if (store->target)
+            continue;
+        with_rows = with_rows ? with_rows : store;
+        with_cols = with_cols ? with_cols : store;
         if (!sizes_agree(store->domain.rows, with_rows->domain.rows, reduces))
             report_other_shape(checker, store, with_rows);
         else if (!sizes_agree(store->domain.cols, with_cols->domain.cols, reduces))

@@ -196,24 +196,27 @@ static Suspects suspects_of_loop(const Expr *expr, const Operands *operands, con
 static Suspects suspects_of_reduction(Checker *checker, const Expr *expr, const Vector *argument,
                                       const Vector *result)
 {
-    const Value *const value = result->at[0];
-    const Reduction *const reduction =
-        (value->kind == VALUE_RESULT ? value : value->operands[0])->reduction;
-    Suspects suspects = reduction->fold < FOLD_ARGMIN ? argument->suspects : (Suspects){0};
+    Scope scope;
+    const ReductionKind *const kind = find_reduction(expr->text, &scope);
+    const bool is_like_terms =
+        kind->fold != FOLD_PROD && kind->fold < FOLD_ARGMIN && kind->form <= AS_SCAN;
+    Suspects suspects = is_like_terms               ? argument->suspects
+                        : kind->fold >= FOLD_ARGMIN ? (Suspects){0}
+                                                    : suspects_of_var(result);
     if (suspects.narrow_loop && type_of(result)->bytes == 8)
         warn_of_narrow_loop(checker, suspects.narrow_loop);
     for (Outlook outlook = MODEST; outlook < OUTLOOKS; outlook++) {
-        if (reduction->fold == FOLD_SUM)
+        if (kind->fold == FOLD_SUM)
             suspects.likely[outlook] =
                 product(suspects.likely[outlook], (Interval){0, LIKELY_SIZE});
-        else if (reduction->fold >= FOLD_ARGMIN)
+        else if (kind->fold >= FOLD_ARGMIN)
             suspects.likely[outlook] = (Interval){-1, LIKELY_SIZE};
     }
     if (is_real(type_of(result)))
         suspects.quotient = NULL;
     inherit_axes(&suspects, &argument->suspects);
     FOR_EACH_DIMENSION (d) {
-        if (reduction->scope == (d == ROWS ? SCOPE_EACH_ROW : SCOPE_EACH_COLUMN))
+        if (kind->form == AS_SCAN || scope == (d == ROWS ? SCOPE_EACH_ROW : SCOPE_EACH_COLUMN))
             continue;
         if (suspects.uses_axis[d])
             keep_first(&suspects.inner_axis[d], expr);
@@ -309,9 +312,7 @@ static Suspects suspects_of_form(Checker *checker, const Expr *expr, const Opera
         return suspects_of_conversion(&operands->at[0], result);
     if (expr->kind == EXPR_CALL && operands->count < expr->operands.count)
         return suspects_of_loop(expr, operands, result);
-    Scope scope;
-    Fold fold;
-    if (expr->kind == EXPR_CALL && find_reduction(expr->text, &scope, &fold))
+    if (expr->kind == EXPR_CALL && find_reduction(expr->text, &(Scope){0}))
         return suspects_of_reduction(checker, expr, &operands->at[0], result);
     if (expr->kind == EXPR_BINARY)
         warn_of_precedence(checker, expr, operands);

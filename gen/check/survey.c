@@ -81,7 +81,7 @@ static void survey_expression(Survey *survey, const Expr *expr)
     /* The counter of `min` and `max` is a new name. */
     const bool is_loop =
         is_builtin && expr->operands.count == 4 &&
-        (equal(expr->text, "sum") ||
+        (is_one_of(expr->text, "sum prod any all") ||
          (is_one_of(expr->text, "min max") && expr->operands.items[0]->kind == EXPR_NAME &&
           !symbol_named(survey, expr->operands.items[0])));
     const int kept = survey->hiders.count;
@@ -112,6 +112,11 @@ static void note_target(Survey *survey, const Expr *target)
     const bool is_column = col && !(col->kind == EXPR_NAME && equal(col->text, "j"));
     Operand *const operand = use_array(survey->checker, symbol->array);
     operand->is_written = true;
+    operand->kind = survey->checker->program->op->filters             ? TARGET_COLLECTED
+                    : map_get(survey->checker->indexed, symbol->name) ? TARGET_INDEXED
+                                                                      : TARGET_ORDINARY;
+    if (operand->kind != TARGET_ORDINARY)
+        return;
     operand->is_written_by_column |= is_column && !is_one(symbol->array->cols);
     survey->checker->column_targets += is_column;
 }
@@ -152,6 +157,10 @@ void survey_op(Checker *checker)
     Survey survey = {.checker = checker};
     Map hidden = survey.seen_params = survey.seen_functions = (Map){.arena = checker->arena};
     survey_statements(&survey, checker->program->op->statements);
+    checker->over =
+        checker->program->op->over ? expect_array(checker, checker->program->op->over) : NULL;
+    if (checker->over)
+        use_array(checker, checker->over);
     survey.hidden = &hidden;
     for (int k = 0; k < survey.called.count; k++)
         survey_function(&survey, survey.called.items[k]);

@@ -3,7 +3,8 @@
 #include "emit/constants.h"
 #include "support/layout.h"
 
-static const char *const verbs[ACCESSOR_KINDS] = {"read", "read_by_int32", "read_inside", "write"};
+static const char *const verbs[ACCESSOR_KINDS] = {"read", "read_by_int32", "read_inside", "write",
+                                                  "find"};
 
 const char *accessor_name(Namer *file, const Array *array, AccessorKind kind)
 {

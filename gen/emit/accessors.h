@@ -11,6 +11,7 @@ typedef enum AccessorKind {
     READ_BY_INT32, /* the same, for indices that fit in that type */
     READ_INSIDE,
     WRITE_ANYWHERE,
+    FIND_INSIDE, /* gives a pointer to an element that exists */
     ACCESSOR_KINDS
 } AccessorKind;
 

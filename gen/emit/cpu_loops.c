@@ -1,6 +1,8 @@
 #include "emit/cpu_loops.h"
 
+#include "emit/constants.h"
 #include "emit/halos.h"
+#include "emit/indexed.h"
 #include "emit/jammed_loops.h"
 #include "schedule/halos.h"
 
@@ -78,6 +80,8 @@ static const char *argument_for(Namer *names, const Input *input, const char *na
         return input->dimension == ROWS ? "run.i" : "run.j + nth";
     if (input->kind >= INPUT_VIEW)
         return uniform_argument(names, input);
+    if (input->is_in_register)
+        return name;
     const Pixel pixel = pixel_of_input(input);
     if (takes_offsets(input))
         return neighbours_at(arena, name, pixel.channels);
@@ -117,9 +121,7 @@ static void add_computed_tile(OpBuilder *builder, Data *list, Printer *printer,
     set_format(record, "channels", "%d", array->channels);
     set_string(record, "element", stage_symbol(builder, computed, "element", 0));
     Data *const arguments = add_list(record, "arguments");
-    FOR_EACH (Input, input, computed->inputs) {
-        if (!input->is_argument)
-            continue;
+    FOR_EACH (Input, input, computed->arguments) {
         if (input->kind == INPUT_TILE)
             append_string(arguments,
                           format(arena, "c2d_step(%s, %s, %s)",
@@ -180,6 +182,84 @@ static bool wants_wide_vectors(const Stage *stage)
     return is_wanted;
 }
 
+static Data *add_arguments(OpBuilder *builder, Data *record, const StagePlan *plan)
+{
+    Data *const arguments = add_list(record, "arguments");
+    FOR_EACH (Input, input, plan->arguments)
+        append_string(arguments, input->variable && plan->jammed_channels > 1
+                                     ? merged_result(&builder->names, plan, input->variable)
+                                     : argument_for(&builder->names, input,
+                                                    input_name(&builder->names, plan, input)));
+    return arguments;
+}
+
+/* A scan's running total. Sums of float32 keep the digits that one long chain of additions would
+ * lose. */
+static void add_scan(OpBuilder *builder, Data *record, const Reduction *scan)
+{
+    Arena *const arena = builder->arena;
+    const Type *const type = scan->fold == FOLD_SUM && is_real(scan->term_type)
+                                 ? &types[TYPE_FLOAT64]
+                                 : promoted(scan->term_type);
+    const char *const name = reduction_name(&builder->names, scan, "");
+    const char *const term = reduction_name(&builder->names, scan, "_term");
+    const char *const total =
+        format(arena, scan->scope == SCOPE_EACH_ROW ? "totals.%s" : "totals[nth].%s", name);
+    const bool is_least = scan->fold == FOLD_MIN;
+    set_string(record, "name", name);
+    set_string(record, "term", term);
+    set_string(record, "type", scan->term_type->c_name);
+    set_string(record, "total", total);
+    set_string(record, "total_type", type->c_name);
+    set_format(record, "result", "%s%s",
+               type == scan->term_type ? "" : format(arena, "(%s)", scan->term_type->c_name),
+               total);
+    set_string(record, "next", print_fold(arena, scan->fold, type, total, term));
+    set_string(
+        record, "first",
+        scan->fold <= FOLD_PROD ? (scan->fold == FOLD_PROD ? "1" : "0")
+        : is_real(type)
+            ? (is_least ? "INFINITY" : "-INFINITY")
+            : print_integer(arena, type, is_least ? highest_of(type) : lowest_of(type), true));
+}
+
+static void set_scans(OpBuilder *builder, Data *record, const StagePlan *plan, int stage_index)
+{
+    const Program *const program = builder->plan->program;
+    Data *const levels = add_list(record, "levels");
+    Data *const all = add_list(record, "scans");
+    for (int k = 0; k < plan->scan_terms.count; k++) {
+        const StagePlan *const terms = plan->scan_terms.items[k];
+        Data *const level = append_record(levels);
+        set_string(level, "element", terms_symbol(builder->file, program, stage_index, k));
+        Data *const arguments = add_arguments(builder, level, terms);
+        Data *const scans = add_list(level, "scans");
+        FOR_EACH (const Reduction, scan, terms->stage->reductions) {
+            Data *const item = append_record(scans);
+            add_scan(builder, item, scan);
+            append_existing(all, item);
+            append_string(arguments, format(builder->arena, "&%s",
+                                            reduction_name(&builder->names, scan, "_term")));
+        }
+    }
+    if (!plan->scan_terms.count)
+        return;
+    set_string(record, "totals_type", stage_symbol(builder, plan, "totals", stage_index));
+    set_string(record, "first_totals", stage_symbol(builder, plan, "first_totals", stage_index));
+}
+
+/* A filter's outputs are locals, which the loop appends to the targets. */
+static void add_collected(OpBuilder *builder, Data *list, Data *arguments, const Output *output)
+{
+    Data *const record = append_record(list);
+    set_string(record, "name", output->name);
+    set_string(record, "type", output->pixel.type->c_name);
+    set_format(record, "channels", "%d", output->pixel.channels);
+    set_string(record, "field",
+               output->array ? name_for(&builder->names, output->array->name, "") : "");
+    append_string(arguments, output->name);
+}
+
 void set_cpu_loop(OpBuilder *builder, Data *record, const StagePlan *plan, int stage_index)
 {
     Arena *const arena = builder->arena;
@@ -188,28 +268,36 @@ void set_cpu_loop(OpBuilder *builder, Data *record, const StagePlan *plan, int s
                plan->stands_by                   ? "static"
                : wants_wide_vectors(plan->stage) ? "C2D_WIDE_CPU_LOOP"
                                                  : "C2D_CPU_LOOP");
-    set_bool(record, "wants_vectors", plan->program->op->along != ALONG_J && !plan->stands_by);
+    const bool filters = has_target(plan->stage, TARGET_COLLECTED);
+    const bool scans_rows = plan->scan_terms.count && grouping_of(plan->stage) == SCOPE_EACH_ROW;
+    set_bool(record, "wants_vectors",
+             plan->program->op->along != ALONG_J && !plan->stands_by && !filters && !scans_rows &&
+                 !has_target(plan->stage, TARGET_INDEXED));
+    set_bool(record, "scans_rows", scans_rows);
+    set_string(record, "verdict", filters ? keep_name(&builder->names) : "");
+    set_scans(builder, record, plan, stage_index);
     set_bool(record, "goes_left", plan->program->op->along == BACK_ALONG_J);
     set_tiles(builder, record, plan, stage_index);
     set_element_function(builder, record, plan, stage_index);
     Data *const patches = add_list(record, "patches");
     Data *const pointers = add_list(record, "pointers");
     Data *const terms = add_list(record, "terms");
-    Data *const arguments = add_list(record, "arguments");
+    Data *const collected = add_list(record, "collected");
     FOR_EACH (Input, input, plan->inputs) {
         const char *const name = input_name(&builder->names, plan, input);
-        if (input->kind <= INPUT_SINGLE)
+        if (input->kind <= INPUT_SINGLE && !input->is_in_register)
             add_pointer(builder, pointers, "const ", name, pixel_of_input(input), input);
         if (input->kind == INPUT_PATCH)
             add_patch(builder, patches, input, name);
-        if (input->is_argument)
-            append_string(arguments, input->variable && plan->jammed_channels > 1
-                                         ? merged_result(&builder->names, plan, input->variable)
-                                         : argument_for(&builder->names, input, name));
     }
+    Data *const arguments = add_arguments(builder, record, plan);
     const Outputs outputs = outputs_of(builder, plan->stage);
     for (int k = 0; k < outputs.count; k++) {
         const Output *const output = outputs.items[k];
+        if (filters) {
+            add_collected(builder, collected, arguments, output);
+            continue;
+        }
         if (output->array) {
             add_pointer(builder, pointers, "", output->name, output->pixel,
                         &(Input){INPUT_ELEMENT, .array = output->array});

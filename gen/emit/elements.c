@@ -54,6 +54,9 @@ Outputs outputs_of(OpBuilder *builder, const Stage *stage)
                    (Output){reduction_name(&builder->names, reduction, "_term"),
                             {reduction->term_type, 1},
                             NULL});
+    if (has_target(stage, TARGET_COLLECTED))
+        add_output(builder->arena, &outputs,
+                   (Output){keep_name(&builder->names), {&types[TYPE_BOOL], 1}, NULL});
     FOR_EACH (const Target, target, stage->targets) {
         const Array *const array = target->access->array;
         if (!scatters(target))
@@ -94,11 +97,25 @@ const char *around_type(Arena *arena, const StagePlan *plan, const Input *input)
     return format(arena, "c2d_around%s<%s>", where, pixel_text(arena, pixel));
 }
 
+const char *bins_type(Arena *arena, const Target *target)
+{
+    const Array *const array = target->access->array;
+    const bool is_plain = array->channels == 1 && !is_jagged(domain_of(array));
+    return format(arena, "c2d_bins<c2d_%s<%s>, %s%s%s>", fold_names[target->fold],
+                  promoted(array->type)->c_name,
+                  is_narrow_real(array->type) ? format(arena, "c2d_%s", array->type->suffix)
+                                              : array->type->c_name,
+                  is_plain ? "" : format(arena, ", /*channels=*/%d", array->channels),
+                  is_jagged(domain_of(array)) ? ", /*jagged=*/true" : "");
+}
+
 static const char *parameter_for(Arena *arena, const StagePlan *plan, const Input *input,
                                  const char *name)
 {
     if (input->param && input->param->table)
         return format(arena, "const %s *%s", param_c_type(input->param), name);
+    if (input->bins)
+        return format(arena, "const %s &%s", bins_type(arena, input->bins), name);
     if (input->kind >= INPUT_VIEW)
         return format(arena, "%s %s",
                       input->kind == INPUT_VIEW ? "c2d_view"
@@ -132,16 +149,23 @@ const char *stage_symbol(OpBuilder *builder, const StagePlan *plan, const char *
                      whole->program->stages.count);
 }
 
-void set_element_function(OpBuilder *builder, Data *record, const StagePlan *plan, int index)
+const char *terms_symbol(Namer *file, const Program *program, int stage, int level)
+{
+    const int levels = program->stages.items[stage]->scans.count;
+    return op_symbol(file, program,
+                     levels > 1 ? format(file->arena, "scan_%d_terms", level + 1) : "scan_terms",
+                     stage, program->stages.count);
+}
+
+static void set_function(OpBuilder *builder, Data *record, const StagePlan *plan,
+                         const char *symbol)
 {
     Arena *const arena = builder->arena;
-    set_string(record, "element", stage_symbol(builder, plan, "element", index));
+    set_string(record, "element", symbol);
     set_string(record, "qualifiers", plan->device == ON_GPU ? "static C2D_DEVICE" : "C2D_FUNCTION");
     Data *const parameters = add_list(record, "parameters");
     Data *const macros = add_list(record, "macros");
-    FOR_EACH (Input, input, plan->inputs) {
-        if (!input->is_argument)
-            continue;
+    FOR_EACH (Input, input, plan->arguments) {
         const char *const name = input_name(&builder->names, plan, input);
         append_string(parameters, parameter_for(arena, plan, input, name));
         if (plan->device == ON_CPU && takes_offsets(input))
@@ -153,7 +177,16 @@ void set_element_function(OpBuilder *builder, Data *record, const StagePlan *pla
                       format(arena, "%s *%s", output->pixel.type->c_name, output->name));
     Printer printer = printer_for(builder, plan);
     set_string(record, "body", print_body(&printer));
-    Data *const helpers = add_list(record, "computed");
+}
+
+void set_element_function(OpBuilder *builder, Data *record, const StagePlan *plan, int index)
+{
+    set_function(builder, record, plan, stage_symbol(builder, plan, "element", index));
+    Data *const helpers = add_list(record, "helpers");
     FOR_EACH (StagePlan, computed, plan->computed)
-        set_element_function(builder, append_record(helpers), computed, index);
+        set_function(builder, append_record(helpers), computed,
+                     stage_symbol(builder, computed, "element", index));
+    for (int level = 0; level < plan->scan_terms.count; level++)
+        set_function(builder, append_record(helpers), plan->scan_terms.items[level],
+                     terms_symbol(builder->file, builder->plan->program, index, level));
 }

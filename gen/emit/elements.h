@@ -21,6 +21,9 @@ const char *op_symbol(Namer *file, const Program *program, const char *role, int
 /* The element function of a computed array. */
 const char *computed_symbol(Namer *file, const Program *program, const Array *array);
 
+/* The function that gives the terms of a stage's level of scans. */
+const char *terms_symbol(Namer *file, const Program *program, int stage, int level);
+
 /* What an element function takes: `channels` scalars of `type`. */
 typedef struct Pixel {
     const Type *type;
@@ -37,7 +40,8 @@ const char *size_text(Arena *arena, Pixel pixel);
 
 const char *param_c_type(const Param *param);
 
-/* Where an element function leaves a reduction's term, or its own element of a target. */
+/* Where an element function leaves a reduction's term, a filter's verdict, or its own element of a
+ * target. */
 typedef struct Output {
     const char *name;
     Pixel pixel;
@@ -56,6 +60,9 @@ Printer printer_for(OpBuilder *builder, const StagePlan *plan);
 /* The type by which a GPU's element function takes an input with offsets. */
 const char *around_type(Arena *arena, const StagePlan *plan, const Input *input);
 
+/* The same for a target that combines. */
+const char *bins_type(Arena *arena, const Target *target);
+
 /* C has no operator(), so there a macro lets the statements say u(-1, 0). `near` is a c2d_near. */
 void add_macro(Data *macros, const Input *input, const char *name, const char *near);
 
@@ -63,7 +70,7 @@ void add_macro(Data *macros, const Input *input, const char *name, const char *n
 const char *stage_symbol(OpBuilder *builder, const StagePlan *plan, const char *role, int index);
 
 /* Sets `element`, the function's name, and its `qualifiers`, `parameters`, `macros` and `body`.
- * `computed` has the same for each of the plan's computed arrays. */
+ * `helpers` has the same for each of the plan's computed arrays and levels of scans. */
 void set_element_function(OpBuilder *builder, Data *record, const StagePlan *plan, int index);
 
 #endif

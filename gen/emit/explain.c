@@ -14,7 +14,7 @@ static void add_names(Data *record, const Plan *plan)
     for (int k = 0; k < program->arrays.count; k++) {
         if (uses[k] & (USE_READS | USE_GATHERS))
             append_string(reads, program->arrays.items[k]->name);
-        if (uses[k] & (USE_WRITES | USE_SCATTERS))
+        if (uses[k] & USE_STORES)
             append_string(writes, program->arrays.items[k]->name);
     }
     Data *const locals = add_list(record, "locals");
@@ -82,6 +82,10 @@ static void add_passes(Data *record, const Plan *plan)
         set_format(pass, "elements", "%d", kernel->tiling.packs * kernel->tiling.width);
         Data *const reductions = add_list(pass, "reductions");
         FOR_EACH (StagePlan, stage, kernel->stages) {
+            FOR_EACH (Reductions, level, stage->stage->scans) {
+                FOR_EACH (const Reduction, scan, *level)
+                    append_string(reductions, reduction_text(arena, scan));
+            }
             FOR_EACH (const Reduction, reduction, stage->stage->reductions)
                 append_string(reductions, reduction_text(arena, reduction));
         }
@@ -100,6 +104,14 @@ Data *explanation_data(Arena *arena, const Spec *spec, const Plans *plans)
         op = op->next;
         add_names(record, plan);
         add_passes(record, plan);
+        Data *const kept_scans = add_list(record, "kept_scans");
+        FOR_EACH (Reduction, scan, plan->program->reductions) {
+            if (scan->kept_in)
+                append_string(kept_scans,
+                              format(arena, "%s, as %s x %s of %s", reduction_text(arena, scan),
+                                     scan->domain.rows->text, scan->domain.cols->text,
+                                     scan->result_type->name));
+        }
         Data *const remarks = add_list(record, "remarks");
         FOR_EACH (Remark, remark, plan->program->remarks) {
             Data *const item = append_record(remarks);

@@ -410,6 +410,11 @@ const char *print_expression(Printer *printer, const Value *value)
                                                           : print_value(printer, value));
 }
 
+const char *print_operand(Printer *printer, const Value *value)
+{
+    return wrapped(printer, print_converted(printer, value), PRECEDENCE_UNARY);
+}
+
 const char *print_bound(Printer *printer, const Value *value)
 {
     return wrapped(printer, print_converted(printer, value), PRECEDENCE_SHIFT);

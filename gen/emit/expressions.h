@@ -32,6 +32,8 @@ const char *in_scalars(Arena *arena, int channels, const char *elements);
 
 /* For a place where C converts the value to its own type anyway. */
 const char *print_expression(Printer *printer, const Value *value);
+/* The same in brackets, unless it binds as tightly as any operator needs. */
+const char *print_operand(Printer *printer, const Value *value);
 
 /* For the right side of a comparison. */
 const char *print_bound(Printer *printer, const Value *value);

@@ -2,6 +2,7 @@
 
 #include "emit/constants.h"
 #include "emit/gpu_places.h"
+#include "schedule/schedules.h"
 #include "schedule/slices.h"
 
 static void need_part(GpuParts *parts, Data *list, const char *name)
@@ -35,6 +36,8 @@ static void need_parts_of_inputs(GpuParts *parts, const StagePlan *plan)
 static void need_parts(GpuParts *parts, const KernelPlan *kernel)
 {
     Arena *const arena = parts->listed.arena;
+    if (is_jagged(kernel->stages.items[0]->stage->domain))
+        need_part(parts, parts->descriptions, "about_jagged_arrays.in");
     need_schedule(parts, kernel->fallback.schedule);
     need_schedule(parts, kernel->tiling.schedule);
     need_schedule(parts, kernel->schedule);
@@ -46,6 +49,8 @@ static void need_parts(GpuParts *parts, const KernelPlan *kernel)
             need_part(parts, parts->headers, "block/computed.cuh");
             need_part(parts, parts->descriptions, "about_computed.in");
         }
+        if (plan->scan_terms.count)
+            need_part(parts, parts->descriptions, "about_scans.in");
         if (plan->has_separated_window) {
             need_part(parts, parts->headers, "thread/window.cuh");
             need_part(parts, parts->descriptions, "about_window.in");
@@ -68,8 +73,10 @@ static const char *tiling_text(Arena *arena, const KernelPlan *kernel, Tiling ti
     const char *const more =
         along != ALONG_NOTHING ? format(arena, ", %s%s", order_constant(along),
                                         is_jagged(first->stage->domain) ? ", /*jagged=*/true" : "")
-        : first->tiles.count   ? format(arena, ", /*arrays=*/%d", first->tiles.count)
-                               : "";
+        : kernel->schedule == &column_scans_schedule && is_jagged(first->stage->domain)
+            ? ", /*jagged=*/true"
+        : first->tiles.count ? format(arena, ", /*arrays=*/%d", first->tiles.count)
+                             : "";
     return format(arena, "c2d_%s</*packs=*/%d, /*width=*/%d%s>", tiling.schedule->name,
                   tiling.packs, tiling.width, more);
 }
@@ -97,26 +104,39 @@ static void add_walked_arrays(OpBuilder *builder, Data *record, const KernelPlan
     }
 }
 
-/* Returns the next free slot, which is a reduction's number within its kernel. */
-static int add_reductions(OpBuilder *builder, Data *record, const Stage *stage, int slot)
+/* What a kernel numbers as it goes through its stages. */
+typedef struct Numbers {
+    int sweep; /* a launch for split rows: one for each level of scans, and each stage that reduces
+                */
+    int slot;  /* of partial results: one for each reduction and scan */
+} Numbers;
+
+/* A scan may run in several of a kernel's stages, of which this is number `stage`. */
+static void add_reductions(OpBuilder *builder, Data *record, Reductions list, int stage,
+                           Numbers *numbers)
 {
     Data *const reductions = add_list(record, "reductions");
     Data *const kept = add_list(record, "kept");
-    FOR_EACH (const Reduction, reduction, stage->reductions) {
+    set_format(record, "sweep", "%d", numbers->sweep);
+    numbers->sweep += list.count > 0;
+    FOR_EACH (const Reduction, reduction, list) {
         Data *const item = append_record(reductions);
         set_string(item, "name", reduction_name(&builder->names, reduction, ""));
         set_string(item, "term", reduction_name(&builder->names, reduction, "_term"));
-        set_string(item, "so_far", reduction_name(&builder->names, reduction, "_so_far"));
+        set_string(item, "so_far",
+                   reduction_name(&builder->names, reduction,
+                                  reduction->is_scan && stage > 0
+                                      ? format(builder->arena, "_so_far_%d", stage + 1)
+                                      : "_so_far"));
         set_format(item, "reducer", "c2d_%s<%s>", fold_names[reduction->fold],
                    reduction->term_type->c_name);
         set_string(item, "buffer", reduction_name(&builder->names, reduction, "_buffer"));
         set_string(item, "term_type", reduction->term_type->c_name);
         set_string(item, "result_type", reduction->result_type->c_name);
-        set_format(item, "slot", "%d", slot++);
+        set_format(item, "slot", "%d", numbers->slot++);
         if (builder->plan->kept & set_of(reduction))
             append_existing(kept, item);
     }
-    return slot;
 }
 
 static void add_stages(OpBuilder *builder, Data *record, const KernelPlan *kernel)
@@ -129,26 +149,57 @@ static void add_stages(OpBuilder *builder, Data *record, const KernelPlan *kerne
     Data *const sweeps = add_list(record, "sweeps");
     Data *const followers = add_list(record, "followers");
     set_held_rows(builder, record, kernel, &offsets);
-    int reducing_sweeps = 0;
-    int slots = 0;
+    Numbers numbers = {0};
     bool gathers = false;
     for (int k = 0; k < kernel->stages.count; k++) {
         const StagePlan *const plan = kernel->stages.items[k];
         Data *const stage = append_record(stages);
         append_existing(same_domain(plan->stage->domain, domain) ? sweeps : followers, stage);
-        set_format(stage, "sweep", "%d", k);
         set_element_function(builder, stage, plan, kernel->first_stage + k);
-        set_gpu_place(builder, stage, kernel, plan,
-                      has_finish && k > 0 ? &finish_offsets : &offsets);
-        slots = add_reductions(builder, stage, plan->stage, slots);
+        const Field *level = set_gpu_place(builder, stage, kernel, plan,
+                                           has_finish && k > 0 ? &finish_offsets : &offsets)
+                                 ->first;
+        for (int n = 0; level; n++, level = level->next) {
+            set_string(
+                (Data *)level->data, "element",
+                terms_symbol(builder->file, builder->plan->program, kernel->first_stage + k, n));
+            add_reductions(builder, (Data *)level->data, *plan->stage->scans.items[n], k, &numbers);
+        }
+        add_reductions(builder, stage, plan->stage->reductions, k, &numbers);
         gathers |= plan->has_gather;
-        reducing_sweeps += plan->stage->scope != SCOPE_NONE;
     }
     set_record(record, "stage", stages->first->data);
     set_bool(record, "gathers", gathers);
-    set_format(record, "reducing_sweeps", "%d", reducing_sweeps);
-    set_format(record, "reduction_count", "%d", slots);
+    set_bool(record, "is_jagged", is_jagged(domain));
+    set_bool(record, "walks", kernel->schedule == &bundles_schedule);
+    set_format(record, "last_sweep", "%d", numbers.sweep);
+    set_format(record, "reduction_count", "%d", numbers.slot);
     set_format(record, "domain", "%s x %s", domain.rows->text, domain.cols->text);
+}
+
+/* What the kernels of indexed stores and of filters need to know of their targets. */
+static void add_targets(OpBuilder *builder, Data *record, const KernelPlan *kernel)
+{
+    const StagePlan *const plan = kernel->stages.items[0];
+    Data *const list = add_list(record, "bins");
+    int count = 0;
+    FOR_EACH (Input, input, plan->inputs) {
+        if (!input->bins)
+            continue;
+        Data *const item = append_record(list);
+        set_string(item, "name", input_name(&builder->names, plan, input));
+        set_string(item, "type", bins_type(builder->arena, input->bins));
+        set_string(item, "view", uniform_argument(&builder->names, input));
+        set_format(item, "number", "%d", count++);
+    }
+    set_format(record, "bin_count", "%d", count);
+    if (!has_target(plan->stage, TARGET_COLLECTED))
+        return;
+    int widest = 0;
+    FOR_EACH (const Target, target, plan->stage->targets)
+        widest = larger(widest, element_bytes(target->access->array));
+    set_format(record, "staged_bytes", "%d", widest * kernel->tiling.packs * kernel->tiling.width);
+    set_string(record, "verdict", keep_name(&builder->names));
 }
 
 /* Adds to `kernels` the kernel at `index`, after the one that may run in its place. */
@@ -170,7 +221,7 @@ static Data *add_kernel(OpBuilder *builder, Data *kernels, const KernelPlan *ker
     const char *const role =
         builder->plan->kernels.items[index] == kernel ? "kernel" : "untiled_kernel";
     set_string(record, "symbol", op_symbol(builder->file, program, role, index, count));
-    if (kernel->stages.items[0]->stage->scope == SCOPE_EACH_ROW) {
+    if (grouping_of(kernel->stages.items[0]->stage) != SCOPE_NONE) {
         set_string(record, "row_symbol", op_symbol(builder->file, program, "row", index, count));
         set_string(record, "bundle_symbol",
                    op_symbol(builder->file, program, "bundle_kernel", index, count));
@@ -194,6 +245,7 @@ static Data *add_kernel(OpBuilder *builder, Data *kernels, const KernelPlan *ker
     }
     add_walked_arrays(builder, record, kernel);
     add_stages(builder, record, kernel);
+    add_targets(builder, record, kernel);
     return record;
 }
 

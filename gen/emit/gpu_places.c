@@ -62,10 +62,12 @@ static const char *argument_for(Namer *names, const StagePlan *plan, const Input
 {
     if (input->kind == INPUT_AXIS)
         return input->dimension == ROWS ? "at.i(nth)" : "at.j(nth)";
-    if (input->kind >= INPUT_VIEW)
+    if (input->kind >= INPUT_VIEW && !input->bins)
         return uniform_argument(names, input);
     const char *const name = input_name(names, plan, input);
-    return input->is_in_register ? name : format(names->arena, "%s[nth]", name);
+    return input->bins || (input->is_in_register && !input->reduction->is_scan)
+               ? name
+               : format(names->arena, "%s[nth]", name);
 }
 
 static const char *source_function(PlaceBuilder *builder, const Input *slice)
@@ -176,15 +178,13 @@ static const char *computation_of(PlaceBuilder *builder, const StagePlan *comput
     const char *const point = name_for(names, "tile", "_point");
     const char **const arguments = NEW_ARRAY(arena, const char *, computed->inputs.count + 1);
     int count = 0;
-    FOR_EACH (Input, input, computed->inputs) {
-        if (input->is_argument)
-            arguments[count++] = input->kind == INPUT_TILE
-                                     ? format(arena, "%s.around<%s>(schedule.layouts[%d])", point,
-                                              pixel_text(arena, pixel_of_input(input)),
-                                              tile_number(plan, input->array))
-                                 : input->kind == INPUT_AXIS
-                                     ? format(arena, "%s.%s", point, axis_name(input->dimension))
-                                     : uniform_argument(names, input);
+    FOR_EACH (Input, input, computed->arguments) {
+        arguments[count++] =
+            input->kind == INPUT_TILE
+                ? format(arena, "%s.around<%s>(schedule.layouts[%d])", point,
+                         pixel_text(arena, pixel_of_input(input)), tile_number(plan, input->array))
+            : input->kind == INPUT_AXIS ? format(arena, "%s.%s", point, axis_name(input->dimension))
+                                        : uniform_argument(names, input);
     }
     arguments[count] = output_name(names, array);
     const int number = tile_number(plan, array);
@@ -262,7 +262,6 @@ static void set_tiles(PlaceBuilder *builder, Data *record)
 static void set_histories(PlaceBuilder *builder, Data *record)
 {
     Namer *const names = &builder->op->names;
-    set_bool(record, "is_ordered", builder->plan->program->op->along != ALONG_NOTHING);
     Data *const histories = add_list(record, "histories");
     FOR_EACH (Input, input, builder->plan->inputs) {
         if (input->kind != INPUT_HISTORY)
@@ -277,25 +276,22 @@ static void set_histories(PlaceBuilder *builder, Data *record)
     }
 }
 
-void set_gpu_place(OpBuilder *builder, Data *record, const KernelPlan *kernel,
-                   const StagePlan *plan, Offsets *offsets)
+/* What one element function is called with, and leaves. */
+static void set_call(PlaceBuilder *place, Data *record, const StagePlan *plan)
 {
-    Arena *const arena = builder->arena;
-    PlaceBuilder place = {builder, arena, kernel, plan, offsets};
-    set_loads(&place, record);
-    set_tiles(&place, record);
-    set_histories(&place, record);
+    Arena *const arena = place->arena;
     set_bool(record, "is_guarded", plan->is_guarded);
+    set_bool(record, "spares_guard", combines(plan->stage) && plan->cost <= MOST_WHOLE_PLACE_COST);
+    set_bool(record, "is_ordered", plan->program->op->along != ALONG_NOTHING);
     set_bool(record, "goes_by_columns",
-             plan->has_patch && !plan->tiles.count && kernel->tiling.packs > 1);
+             plan->has_patch && !plan->tiles.count && place->kernel->tiling.packs > 1);
     Data *const arguments = add_list(record, "arguments");
-    FOR_EACH (Input, input, plan->inputs) {
-        if (input->is_argument)
-            append_string(arguments, argument_for(&builder->names, plan, input));
-    }
+    FOR_EACH (Input, input, plan->arguments)
+        append_string(arguments, argument_for(&place->op->names, plan, input));
+
     Data *const rooms = add_list(record, "outputs");
     Data *const stores = add_list(record, "stores");
-    const Outputs outputs = outputs_of(builder, plan->stage);
+    const Outputs outputs = outputs_of(place->op, plan->stage);
     FOR_EACH (Output, output, outputs) {
         append_string(arguments, format(arena, "%s + nth", output->name));
         Data *const item = append_record(rooms);
@@ -304,10 +300,24 @@ void set_gpu_place(OpBuilder *builder, Data *record, const KernelPlan *kernel,
         if (!output->array)
             continue;
         const Input stored = {INPUT_ELEMENT, .array = output->array};
-        set_string(item, "view", view_of(&place, &stored));
-        set_string(item, "offset", need_offset(&place, &stored));
+        set_string(item, "view", view_of(place, &stored));
+        set_string(item, "offset", need_offset(place, &stored));
         append_existing(stores, item);
     }
+}
+
+Data *set_gpu_place(OpBuilder *builder, Data *record, const KernelPlan *kernel,
+                    const StagePlan *plan, Offsets *offsets)
+{
+    PlaceBuilder place = {builder, builder->arena, kernel, plan, offsets};
+    set_loads(&place, record);
+    set_tiles(&place, record);
+    set_histories(&place, record);
+    set_call(&place, record, plan);
+    Data *const levels = add_list(record, "levels");
+    FOR_EACH (StagePlan, terms, plan->scan_terms)
+        set_call(&place, append_record(levels), terms);
+    return levels;
 }
 
 void set_held_rows(OpBuilder *builder, Data *record, const KernelPlan *kernel, Offsets *offsets)

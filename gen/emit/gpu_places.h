@@ -10,8 +10,9 @@ typedef struct Offsets {
     Map listed;
 } Offsets;
 
-void set_gpu_place(OpBuilder *builder, Data *record, const KernelPlan *kernel,
-                   const StagePlan *plan, Offsets *offsets);
+/* Returns `levels`, which has the call that gives each level of scans its terms. */
+Data *set_gpu_place(OpBuilder *builder, Data *record, const KernelPlan *kernel,
+                    const StagePlan *plan, Offsets *offsets);
 
 /* Sets `held`, the arrays whose rows a team holds, and `held_pack_bytes`. */
 void set_held_rows(OpBuilder *builder, Data *record, const KernelPlan *kernel, Offsets *offsets);

@@ -4,9 +4,10 @@
 
 /* What the templates call their own variables and types inside an op's functions. */
 static const char *const template_names[] = {
-    "args",     "arguments", "at",        "blockDim", "blockIdx", "call",  "m",      "nth",
-    "partials", "run",       "schedule",  "Schedule", "starts",   "step",  "stream", "team",
-    "Team",     "teams",     "threadIdx", "top_nth",  "turn",     "walked"};
+    "AllFit", "args",     "arguments", "at",        "blockDim",   "blockIdx", "call",   "m",
+    "nth",    "partials", "run",       "schedule",  "Schedule",   "starts",   "step",   "stream",
+    "team",   "Team",     "teams",     "threadIdx", "top_nth",    "turn",     "walked", "bundle",
+    "group",  "kept",     "piece",     "segment",   "step_count", "tile",     "totals"};
 
 Namer file_namer(Arena *arena, const Spec *spec)
 {
@@ -166,7 +167,7 @@ const char *input_name(Namer *namer, const StagePlan *plan, const Input *input)
     if (input->kind == INPUT_AXIS)
         return axis_name(input->dimension);
     if (input->kind == INPUT_VIEW)
-        return name_for(namer, input->array->name, "_view");
+        return name_for(namer, input->array->name, input->bins ? "_bins" : "_view");
     if (input->kind != INPUT_SIZE)
         return field_name(namer, input);
     const Size *const size = size_in(input->array, input->dimension);
@@ -180,3 +181,5 @@ const char *output_name(Namer *namer, const Array *array)
 {
     return name_for(namer, array->name, "_out");
 }
+
+const char *keep_name(Namer *namer) { return name_by_key(namer, "the verdict", "keep", "_out"); }

@@ -33,6 +33,7 @@ const char *table_name(Namer *file, const Table *table, const Type *type);
 /* The element function's parameter. */
 const char *input_name(Namer *namer, const StagePlan *plan, const Input *input);
 const char *output_name(Namer *namer, const Array *array);
+const char *keep_name(Namer *namer);
 
 /* The field of the op's arguments that an input comes from. */
 const char *field_name(Namer *namer, const Input *input);

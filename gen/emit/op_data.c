@@ -11,13 +11,19 @@
 /* File-scope names come first, so that no local of the op hides one. */
 static void choose_file_names(Namer *file, const Plan *plan, Data *record)
 {
-    static const char *const roles[] = {"args", "op", "operands", "stages", "reductions", "test"};
+    static const char *const roles[] = {"args",       "op",          "operands", "stages",
+                                        "reductions", "temporaries", "test"};
     const Program *const program = plan->program;
     for (int k = 0; k < COUNT_OF(roles); k++)
         set_string(record, format(file->arena, "%s_symbol", roles[k]),
                    op_symbol(file, program, roles[k], 0, 1));
     for (int k = 0; k < program->stages.count; k++) {
         op_symbol(file, program, "element", k, program->stages.count);
+        for (int level = 0; level < program->stages.items[k]->scans.count; level++) {
+            terms_symbol(file, program, k, level);
+            op_symbol(file, program, "totals", k, program->stages.count);
+            op_symbol(file, program, "first_totals", k, program->stages.count);
+        }
         if (plan->stages[ON_CPU].items[k]->otherwise || plan->stages[ON_GPU].items[k]->otherwise) {
             op_symbol(file, program, "untiled_element", k, program->stages.count);
             op_symbol(file, program, "untiled_loop", k, program->stages.count);
@@ -61,12 +67,14 @@ static void add_signature(OpBuilder *builder, Data *record)
     const Along along = program->op->along;
     set_string(record, "along",
                along == ALONG_NOTHING ? "" : op_section.keys[OP_KEY_ALONG].choices[along]);
+    set_string(record, "over", program->op->over ? program->op->over->text : "");
     add_params(builder, record);
 }
 
 static void add_operands(OpBuilder *builder, Data *record)
 {
-    static const char *const use_names[] = {"READS", "GATHERS", "WRITES", "SCATTERS"};
+    static const char *const use_names[] = {"READS",    "GATHERS",  "WRITES",
+                                            "SCATTERS", "COLLECTS", "VARIES"};
     const Program *const program = builder->plan->program;
     int uses[MOST_ARRAYS];
     find_uses(program, uses);
@@ -76,7 +84,7 @@ static void add_operands(OpBuilder *builder, Data *record)
         Data *const item = append_record(operands);
         set_string(item, "name", name_for(&builder->names, array->name, ""));
         set_record(item, "array", builder->arrays[array->index]);
-        set_bool(item, "is_written", uses[k] & (USE_WRITES | USE_SCATTERS));
+        set_bool(item, "is_written", uses[k] & USE_STORES);
         Text text = {.arena = builder->arena};
         for (int bit = 0; bit < COUNT_OF(use_names); bit++)
             if (uses[k] >> bit & 1)
@@ -87,7 +95,8 @@ static void add_operands(OpBuilder *builder, Data *record)
 
 static void add_reduction(OpBuilder *builder, Data *reductions, const Reduction *reduction)
 {
-    static const char *const folds[] = {"SUM", "MEAN", "MIN", "MAX", "ARGMIN", "ARGMAX", "SUM_EXP"};
+    static const char *const folds[] = {"SUM", "MEAN",   "PROD",   "MIN",
+                                        "MAX", "ARGMIN", "ARGMAX", "SUM_EXP"};
     Data *const record = append_record(reductions);
     set_string(record, "name", reduction_name(&builder->names, reduction, ""));
     set_string(record, "fold", folds[reduction->fold]);
@@ -123,8 +132,9 @@ static const Array *bare_array(const Stage *stage)
 }
 
 /* The fields of its c2d_stage that are not 0. */
-static void add_traits(Data *traits, const Plan *plan, int index, int first_reduction)
+static void add_traits(OpBuilder *builder, Data *traits, int index, int first_reduction)
 {
+    const Plan *const plan = builder->plan;
     static const char *const scopes[] = {"", "EACH_ROW", "EACH_COLUMN", "ALL"};
     Arena *const arena = traits->arena;
     const StagePlan *const cpu = plan->stages[ON_CPU].items[index];
@@ -143,6 +153,17 @@ static void add_traits(Data *traits, const Plan *plan, int index, int first_redu
     if (plan->program->op->along != ALONG_NOTHING)
         append_string(traits,
                       format(arena, ".order = %s", order_constant(plan->program->op->along)));
+    if (has_target(stage, TARGET_INDEXED))
+        append_string(traits, ".is_serial = true");
+    if (has_target(stage, TARGET_COLLECTED))
+        append_string(traits, ".is_serial = true," GAP ".filters = true");
+    if (stage->scans.count) {
+        const char *const first = stage_symbol(builder, cpu, "first_totals", index);
+        append_string(traits, format(arena,
+                                     ".scan_axis = C2D_%s," GAP ".first_totals = &%s," GAP
+                                     ".totals_bytes = sizeof %s",
+                                     scopes[grouping_of(stage)], first, first));
+    }
     if (stage->reductions.count)
         append_string(traits,
                       format(arena,
@@ -165,13 +186,25 @@ static void add_stages(OpBuilder *builder, Sizes *sizes, Data *record)
         Data *const item = append_record(stages);
         set_string(item, "rows", size_symbol(sizes, stage->domain.rows));
         set_string(item, "cols", size_symbol(sizes, stage->domain.cols));
-        add_traits(add_list(item, "traits"), builder->plan, k, reduction_count);
+        add_traits(builder, add_list(item, "traits"), k, reduction_count);
         const StagePlan *const cpu = builder->plan->stages[ON_CPU].items[k];
         if (cpu->otherwise)
             set_cpu_loop(builder, append_record(loops), cpu->otherwise, k);
         set_cpu_loop(builder, item, cpu, k);
         append_existing(loops, item);
         reduction_count += stage->reductions.count;
+    }
+}
+
+static void add_temporaries(OpBuilder *builder, Sizes *sizes, Data *record)
+{
+    Data *const temporaries = add_list(record, "temporaries");
+    FOR_EACH (const Array, array, builder->plan->program->temporaries) {
+        Data *const item = append_record(temporaries);
+        set_string(item, "name", name_for(&builder->names, array->name, ""));
+        set_string(item, "type", array->type->constant);
+        set_string(item, "rows", size_symbol(sizes, array->rows));
+        set_string(item, "cols", size_symbol(sizes, array->cols));
     }
 }
 
@@ -184,5 +217,6 @@ void fill_op_data(SpecBuilder *spec, Data *record, const Plan *plan)
     add_signature(&builder, record);
     add_operands(&builder, record);
     add_stages(&builder, &spec->sizes, record);
+    add_temporaries(&builder, &spec->sizes, record);
     add_gpu_kernels(&builder, record, &spec->gpu_parts);
 }

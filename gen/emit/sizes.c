@@ -11,6 +11,48 @@ static const char *listed_lengths(Arena *arena, const Size *size)
                   text_string(&text));
 }
 
+/* The cols of the op's source, if it is a filter that sets those lengths. Or else NULL. */
+static const Size *source_for(const Plan *plan, const Size *size)
+{
+    const Target *const target = plan->program->targets.items[0];
+    return target->kind == TARGET_COLLECTED && target->access->array->cols == size
+               ? target->domain.cols
+               : NULL;
+}
+
+bool is_set_by_filter(const Plans *plans, const Size *size)
+{
+    FOR_EACH (Plan, plan, *plans) {
+        if (source_for(plan, size))
+            return true;
+    }
+    return false;
+}
+
+/* A source that another filter sets is no larger than that one's sources. */
+static void list_sources(Sizes *sizes, Text *list, const Size *size, bool *is_seen)
+{
+    FOR_EACH (Plan, plan, *sizes->plans) {
+        const Size *const source = source_for(plan, size);
+        if (!source || is_seen[source->index])
+            continue;
+        is_seen[source->index] = true;
+        if (is_set_by_filter(sizes->plans, source))
+            list_sources(sizes, list, source, is_seen);
+        else
+            text_printf(list, "&%s," GAP, size_symbol(sizes, source));
+    }
+}
+
+static const char *listed_sources(Sizes *sizes, const Size *size)
+{
+    Arena *const arena = sizes->file->arena;
+    Text list = {.arena = arena};
+    list_sources(sizes, &list, size, NEW_ARRAY(arena, bool, sizes->file->spec->sizes.count));
+    return format(arena, ".sources = (const c2d_size *const[]){" GROUP "%sNULL" END_GROUP "}",
+                  text_string(&list));
+}
+
 /* Its c2d_size_kind, and then the fields that go with that. */
 static void describe(Sizes *sizes, Data *fields, const Size *size)
 {
@@ -29,6 +71,8 @@ static void describe(Sizes *sizes, Data *fields, const Size *size)
                                    : format(arena, ".value = %lld", (long long)size->value));
     if (size->lengths && size->value)
         append_string(fields, listed_lengths(arena, size));
+    if (is_lengths(size) && is_set_by_filter(sizes->plans, size))
+        append_string(fields, listed_sources(sizes, size));
 }
 
 const char *size_symbol(Sizes *sizes, const Size *size)

@@ -73,7 +73,7 @@ static Data *array_data(SpecBuilder *builder, const Array *array)
     return record;
 }
 
-static void add_dims(Data *root, const Spec *spec)
+static void add_dims(Data *root, const Spec *spec, const Plans *plans)
 {
     Data *const dims = add_list(root, "dims");
     FOR_EACH (Size, size, spec->sizes) {
@@ -82,6 +82,7 @@ static void add_dims(Data *root, const Spec *spec)
         Data *const record = append_record(dims);
         set_string(record, "name", size->text);
         set_string(record, "rows", size->rows ? size->rows->text : "");
+        set_bool(record, "is_filtered", is_lengths(size) && is_set_by_filter(plans, size));
     }
 }
 
@@ -110,9 +111,9 @@ Data *spec_data(Arena *arena, const Spec *spec, const Plans *plans)
     set_string(root, "declarations", name_for(&builder.file, spec->name, "_declarations"));
     set_string(root, "table", name_for(&builder.file, spec->name, "_spec"));
     set_string(root, "python_stream", python_stream(arena, spec));
-    add_dims(root, spec);
+    add_dims(root, spec, plans);
     builder.sizes = (Sizes){&builder.file, add_list(root, "sizes"),
-                            arena_alloc(arena, (size_t)spec->sizes.count * sizeof(char *))};
+                            arena_alloc(arena, (size_t)spec->sizes.count * sizeof(char *)), plans};
     for (Device device = ON_CPU; device < DEVICES; device++)
         builder.accessors[device] =
             (Accessors){&builder.file,

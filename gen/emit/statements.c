@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "emit/comments.h"
+#include "emit/indexed.h"
 
 /* `quoted` is the spec's statement that the block is part of. */
 static void print_block(Printer *printer, Block block, const Stmt *quoted)
@@ -116,6 +117,16 @@ static void print_scope(Printer *printer, const Statement *statement)
     add_line(printer, "%s:;", variable_name(printer->names, printer->plan, statement->variable));
 }
 
+static void print_at(Printer *printer, const Statement *statement)
+{
+    print_element_test(printer, statement);
+    printer->indent += INDENT;
+    print_element_search(printer, statement);
+    printer->indent -= INDENT;
+    print_nested(printer, statement, statement->body);
+    add_line(printer, "}");
+}
+
 static void print_assignment(Printer *printer, const Statement *statement)
 {
     const Value *const value = statement->value;
@@ -210,8 +221,16 @@ void print_statement(Printer *printer, const Statement *statement)
                  reduction_name(printer->names, statement->reduction, "_term"),
                  print_expression(printer, statement->value));
         break;
+    case STATEMENT_KEEP:
+        add_line(printer, "*%s = %s;", keep_name(printer->names),
+                 print_expression(printer, statement->value));
+        break;
+    case STATEMENT_AT:
+        print_at(printer, statement);
+        break;
     case STATEMENT_STORE:
-        print_store(printer, statement);
+        (statement->target->kind == TARGET_INDEXED ? print_indexed_store : print_store)(printer,
+                                                                                        statement);
         break;
     }
 }

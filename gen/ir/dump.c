@@ -120,6 +120,16 @@ static void dump_value(Text *out, const Value *value)
     }
 }
 
+static void dump_target(Text *out, const Target *target, int channel)
+{
+    if (target->kind == TARGET_ORDINARY)
+        dump_access(out, target->access, target->indices, channel);
+    else
+        text_printf(out, "%s.%c%s%s", target->access->array->name, "xyzw"[channel],
+                    target -> combines ? " by " : "",
+                    target->combines ? fold_names[target->fold] : "");
+}
+
 static void dump_head(Text *out, const Statement *statement)
 {
     switch (statement->kind) {
@@ -141,8 +151,14 @@ static void dump_head(Text *out, const Statement *statement)
         break;
     case STATEMENT_STORE:
         text_add(out, "store ");
-        dump_access(out, statement->target->access, statement->target->indices, statement->channel);
+        dump_target(out, statement->target, statement->channel);
         break;
+    case STATEMENT_AT:
+        text_printf(out, "at %s ", statement->target->access->array->name);
+        return;
+    case STATEMENT_KEEP:
+        text_add(out, "keep ");
+        return;
     case STATEMENT_IF:
         text_add(out, "if ");
         return;
@@ -169,9 +185,9 @@ static void dump_block(Text *out, Block block, size_t indent)
         if (statement->value)
             dump_value(out, statement->value);
         if (statement->last) {
-            text_add(out, " to ");
+            text_add(out, statement->kind == STATEMENT_AT ? ", " : " to ");
             dump_value(out, statement->last);
-            if (statement->variable->loop->step != 1)
+            if (statement->kind == STATEMENT_LOOP && statement->variable->loop->step != 1)
                 text_printf(out, " by %lld", (long long)statement->variable->loop->step);
         }
         text_add(out, "\n");

@@ -17,6 +17,35 @@ Statement *add_statement(Arena *arena, Block *block, Statement model)
     return statement;
 }
 
+bool runs_scan(const Stage *stage, const Reduction *scan)
+{
+    FOR_EACH (Reductions, level, stage->scans) {
+        FOR_EACH (const Reduction, own, *level) {
+            if (own == scan)
+                return true;
+        }
+    }
+    return false;
+}
+
+bool has_target(const Stage *stage, TargetKind kind)
+{
+    FOR_EACH (const Target, target, stage->targets) {
+        if (target->kind == kind)
+            return true;
+    }
+    return false;
+}
+
+bool combines(const Stage *stage)
+{
+    FOR_EACH (const Target, target, stage->targets) {
+        if (target->combines)
+            return true;
+    }
+    return false;
+}
+
 void walk_value(const Value *value, Visitor *visit, void *context)
 {
     if (!value || !visit(context, value))
@@ -123,6 +152,21 @@ void rewrite_block(Arena *arena, Block block, Rewriter *rewrite)
         rewrite_block(arena, statement->body, rewrite);
         rewrite_block(arena, statement->otherwise, rewrite);
     }
+}
+
+Block without_indexed_stores(Arena *arena, Block block)
+{
+    Block rest = {0};
+    FOR_EACH (Statement, statement, block) {
+        if (statement->kind < STATEMENT_IF || statement->kind > STATEMENT_AT) {
+            PUSH(arena, rest, statement);
+        } else if (statement->kind != STATEMENT_AT) {
+            Statement *const copy = add_statement(arena, &rest, *statement);
+            copy->body = without_indexed_stores(arena, copy->body);
+            copy->otherwise = without_indexed_stores(arena, copy->otherwise);
+        }
+    }
+    return rest;
 }
 
 bool has_statement(Block block, StatementKind kind, const Variable *variable)

@@ -11,17 +11,27 @@
 
 enum { MOST_ARRAYS = 64, MOST_PARAMS = 256 }; /* in an op */
 
+typedef enum TargetKind {
+    TARGET_ORDINARY, /* each element stores once, to its own place or to a constant column */
+    TARGET_INDEXED,  /* each of its stores has indices of its own */
+    TARGET_COLLECTED /* by a filter */
+} TargetKind;
+
 /* Where an op stores. */
 typedef struct Target {
     Access *access;
-    const Value *indices[RANK];
-    Domain domain; /* that the store ranges over */
+    const Value *indices[RANK]; /* of an ordinary one */
+    Domain domain;              /* that the store ranges over */
+    TargetKind kind;
+    bool combines; /* an indexed store folds its value into what is there */
+    Fold fold;
 } Target;
 
-/* Whether elements store anywhere but to their own place in the array. */
+/* Whether its stores go through the view, and so reach memory at once. */
 static inline bool scatters(const Target *target)
 {
-    return !is_own_element(target->access, target->domain);
+    return target->kind == TARGET_ORDINARY ? !is_own_element(target->access, target->domain)
+                                           : target->kind == TARGET_INDEXED;
 }
 
 typedef enum StatementKind {
@@ -34,8 +44,10 @@ typedef enum StatementKind {
     STATEMENT_LOOP,  /* runs `body` with the counter `variable` from `value` to `last` */
     STATEMENT_WHILE, /* runs `body` as long as `value` holds */
     STATEMENT_SCOPE, /* runs `body`, which a LEAVE may end */
-    STATEMENT_FEED,  /* `value` is the element's term of `reduction` */
-    STATEMENT_STORE  /* `value` goes to one `channel` of `target` */
+    STATEMENT_AT,   /* runs `body`, which stores there, if `target` has the element [value][last] */
+    STATEMENT_FEED, /* `value` is the element's term of `reduction` */
+    STATEMENT_KEEP, /* `value` says whether a filter keeps the element */
+    STATEMENT_STORE /* `value` goes to one `channel` of `target` */
 } StatementKind;
 
 typedef LIST(struct Statement) Block;
@@ -51,7 +63,8 @@ typedef struct Statement {
         const Target *target;
     };
     Block body, otherwise;
-    int cost; /* roughly, in instructions; lower/unroll.c sets it */
+    int cost;                  /* roughly, in instructions; lower/unroll.c sets it */
+    const struct Shape *shape; /* a note of check/: what an AT ranges over */
 } Statement;
 
 static inline bool is_jump(const Statement *statement)
@@ -59,16 +72,31 @@ static inline bool is_jump(const Statement *statement)
     return statement->kind >= STATEMENT_BREAK && statement->kind <= STATEMENT_LEAVE;
 }
 
-/* Statements that run once for each element of a domain, in any order of the elements. They store,
- * or feed reductions of one scope, or both. */
+typedef LIST(const Reduction) Reductions;
+
+/* Statements that run once for each element of a domain. They store, or feed reductions of one
+ * scope, or both. They may also feed scans of one scope, and go on with those results. */
 typedef struct Stage {
     Domain domain;
     Scope scope;
-    LIST(const Reduction) reductions;
+    Reductions reductions;
     LIST(const Target) targets;
+    LIST(Reductions) scans; /* in levels, each of which needs only those before it */
     Block body;
     int cost; /* of one element */
 } Stage;
+
+/* What a stage's elements must be taken together for: its reductions, or else its scans. */
+static inline Scope grouping_of(const Stage *stage)
+{
+    return stage->scope || !stage->scans.count ? stage->scope
+                                               : stage->scans.items[0]->items[0]->scope;
+}
+
+bool runs_scan(const Stage *stage, const Reduction *scan);
+bool has_target(const Stage *stage, TargetKind kind);
+/* Whether it has an indexed store that combines. */
+bool combines(const Stage *stage);
 
 /* Consecutive stages that a GPU runs in one pass over memory. */
 typedef struct Kernel {
@@ -93,7 +121,8 @@ typedef struct Program {
     const Op *op;
     LIST(const Array) arrays; /* in the order declared, like `params` */
     LIST(const Param) params;
-    LIST(const Table) tables; /* the constants that it reads at run time */
+    LIST(const Array) temporaries; /* that hold scans */
+    LIST(const Table) tables;      /* the constants that it reads at run time */
     LIST(Variable) variables;
     LIST(Reduction) reductions;
     LIST(const Target) targets;
@@ -136,6 +165,8 @@ bool depends_on_position_alone(Arena *arena, const Value *condition);
 /* Replaces each statement's values, in place and in nested blocks too. */
 typedef const Value *Rewriter(Arena *arena, const Value *value);
 void rewrite_block(Arena *arena, Block block, Rewriter *rewrite);
+
+Block without_indexed_stores(Arena *arena, Block block);
 
 /* Whether the block has a statement of that kind for the variable, however deep. */
 bool has_statement(Block block, StatementKind kind, const Variable *variable);

@@ -1,23 +1,44 @@
 #include "ir/reductions.h"
 
-const char *const fold_names[] = {"sum", "mean", "min", "max", "argmin", "argmax", "sum_exp"};
+const char *const fold_names[] = {"sum",    "mean",    "prod", "min", "max", "argmin",
+                                  "argmax", "sum_exp", "and",  "or",  "xor"};
 const char *const scope_names[] = {"", "row", "col", "all"};
 
-static bool exists(Scope scope, Fold fold) { return scope != SCOPE_ALL || fold < FOLD_ARGMIN; }
+// clang-format off
+const ReductionKind reduction_kinds[] = {
+    {"sum",     FOLD_SUM,    AS_FOLD},
+    {"mean",    FOLD_MEAN,   AS_FOLD},
+    {"prod",    FOLD_PROD,   AS_FOLD},
+    {"min",     FOLD_MIN,    AS_FOLD},
+    {"max",     FOLD_MAX,    AS_FOLD},
+    {"argmin",  FOLD_ARGMIN, AS_FOLD},
+    {"argmax",  FOLD_ARGMAX, AS_FOLD},
+    {"any",     FOLD_MAX,    OF_TRUTHS},
+    {"all",     FOLD_MIN,    OF_TRUTHS},
+    {"var",     FOLD_MEAN,   AS_VARIANCE},
+    {"std",     FOLD_MEAN,   AS_DEVIATION},
+    {"cumsum",  FOLD_SUM,    AS_SCAN},
+    {"cumprod", FOLD_PROD,   AS_SCAN},
+    {"cummin",  FOLD_MIN,    AS_SCAN},
+    {"cummax",  FOLD_MAX,    AS_SCAN},
+    {0},
+};
+// clang-format on
 
-bool find_reduction(const char *name, Scope *scope, Fold *fold)
+const ReductionKind *find_reduction(const char *name, Scope *scope)
 {
     for (*scope = SCOPE_EACH_ROW; *scope <= SCOPE_ALL; ++*scope)
-        for (*fold = FOLD_SUM; starts_with(name, scope_names[*scope]) && *fold <= FOLD_ARGMAX;
-             ++*fold)
-            if (name[3] == '_' && equal(name + 4, fold_names[*fold]) && exists(*scope, *fold))
-                return true;
-    return false;
+        for (const ReductionKind *kind = reduction_kinds;
+             starts_with(name, scope_names[*scope]) && kind->name; kind++)
+            if (name[3] == '_' && equal(name + 4, kind->name) && has_scope(kind, *scope))
+                return kind;
+    return NULL;
 }
 
 const char *reduction_text(Arena *arena, const Reduction *reduction)
 {
-    return format(arena, "%s_%s", scope_names[reduction->scope], fold_names[reduction->fold]);
+    return format(arena, "%s_%s", scope_names[reduction->scope],
+                  reduction->name ? reduction->name : fold_names[reduction->fold]);
 }
 
 const Type *result_type_of(Fold fold, const Type *term_type)

@@ -1,4 +1,5 @@
-/* Folds, which make one value of many, and reductions, which fold over a domain. */
+/* Folds, which make one value of many, and reductions, which fold over a domain. A scan is a
+ * reduction that gives each element the result so far. */
 #ifndef IR_REDUCTIONS_H
 #define IR_REDUCTIONS_H
 
@@ -9,11 +10,15 @@ enum { MOST_REDUCTIONS = 64 };
 typedef enum Fold {
     FOLD_SUM,
     FOLD_MEAN,
+    FOLD_PROD,
     FOLD_MIN,
     FOLD_MAX,
     FOLD_ARGMIN,
     FOLD_ARGMAX,
     FOLD_SUM_EXP, /* of exp(x - max), which only lower/exponentials.c makes */
+    FOLD_AND,     /* these three are for indexed stores */
+    FOLD_OR,
+    FOLD_XOR,
     FOLDS
 } Fold;
 
@@ -29,7 +34,22 @@ typedef struct Reduction {
     int number; /* in the program's list */
     Domain domain;
     const Type *term_type, *result_type;
+    const char *name; /* after its prefix, if that is not the fold's */
+    bool is_scan;
+    const Array
+        *kept_in; /* where later stages find a scan that they cannot run; see lower/stages.c */
 } Reduction;
+
+/* What a function such as row_sum stands for. */
+typedef enum ReductionForm { AS_FOLD, AS_SCAN, OF_TRUTHS, AS_VARIANCE, AS_DEVIATION } ReductionForm;
+
+typedef struct ReductionKind {
+    const char *name; /* after its prefix */
+    Fold fold;
+    ReductionForm form;
+} ReductionKind;
+
+extern const ReductionKind reduction_kinds[]; /* ends with a null name */
 
 /* A bit for each of a program's reductions. */
 typedef uint64_t ReductionSet;
@@ -39,8 +59,13 @@ static inline ReductionSet set_of(const Reduction *reduction)
     return (ReductionSet)1 << reduction->number;
 }
 
-/* Whether `name` is a reduction such as row_sum. */
-bool find_reduction(const char *name, Scope *scope, Fold *fold);
+static inline bool has_scope(const ReductionKind *kind, Scope scope)
+{
+    return kind->form != AS_SCAN || scope != SCOPE_ALL;
+}
+
+/* NULL unless `name` is a reduction such as row_sum, or a scan. */
+const ReductionKind *find_reduction(const char *name, Scope *scope);
 const char *reduction_text(Arena *arena, const Reduction *reduction);
 
 const Type *result_type_of(Fold fold, const Type *term_type);

@@ -6,18 +6,31 @@ typedef struct Finder {
     int *uses;
 } Finder;
 
-static void note(const Finder *finder, const Access *access, Use if_own, Use if_other)
+static void note(const Finder *finder, const Array *array, int use)
 {
     for (int k = 0; k < finder->program->arrays.count; k++)
-        if (finder->program->arrays.items[k] == access->array)
-            finder->uses[k] |= (int)(is_own_element(access, finder->domain) ? if_own : if_other);
+        if (finder->program->arrays.items[k] == array)
+            finder->uses[k] |= use;
 }
 
-static bool note_read(void *finder, const Value *value)
+static bool note_read(void *context, const Value *value)
 {
+    const Finder *const finder = context;
     if (value->kind == VALUE_READ && !value->access->is_history)
-        note(finder, value->access, USE_READS, USE_GATHERS);
+        note(finder, value->access->array,
+             is_own_element(value->access, finder->domain) ? USE_READS : USE_GATHERS);
     return true;
+}
+
+static int use_of(const Target *target)
+{
+    if (target->kind != TARGET_INDEXED)
+        return target->kind == TARGET_COLLECTED ? USE_COLLECTS
+               : scatters(target)               ? USE_SCATTERS
+                                                : USE_WRITES;
+    const bool rounds_often =
+        target->fold == FOLD_SUM && is_narrow_real(target->access->array->type);
+    return USE_SCATTERS | (!target->combines || rounds_often ? USE_VARIES : 0);
 }
 
 void find_uses(const Program *program, int uses[MOST_ARRAYS])
@@ -27,6 +40,6 @@ void find_uses(const Program *program, int uses[MOST_ARRAYS])
         Finder finder = {program, stage->domain, uses};
         walk_block(stage->body, note_read, &finder);
         FOR_EACH (const Target, target, stage->targets)
-            note(&finder, target->access, USE_WRITES, USE_SCATTERS);
+            note(&finder, target->access->array, use_of(target));
     }
 }

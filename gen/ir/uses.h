@@ -8,7 +8,10 @@ typedef enum Use {
     USE_READS = 1,   /* each element's own, or the one that is broadcast to it */
     USE_GATHERS = 2, /* at any other index */
     USE_WRITES = 4,
-    USE_SCATTERS = 8
+    USE_SCATTERS = 8,
+    USE_COLLECTS = 16,
+    USE_VARIES = 32, /* with the order of its stores, by more than a rounding */
+    USE_STORES = USE_WRITES | USE_SCATTERS | USE_COLLECTS
 } Use;
 
 /* Gives uses[k] the Use bits of program->arrays.items[k]. None means that only sizes are used. */

@@ -92,10 +92,11 @@ Value *make_use(Arena *arena, Variable *variable)
 Value *make_fold_step(Arena *arena, const Value *folded, const Value *total, const Value *term)
 {
     const Fold fold = folded->loop->fold;
-    Value *const next = make_compound(arena, fold == FOLD_SUM ? VALUE_OPERATOR : VALUE_CALL,
+    const bool is_operator = fold == FOLD_SUM || fold == FOLD_PROD;
+    Value *const next = make_compound(arena, is_operator ? VALUE_OPERATOR : VALUE_CALL,
                                       folded->type, (const Value *[]){total, term}, 2);
-    if (fold == FOLD_SUM)
-        next->op = &operators[OP_ADD];
+    if (is_operator)
+        next->op = &operators[fold == FOLD_SUM ? OP_ADD : OP_MUL];
     else
         next->function = find_function(fold_names[fold]);
     next->is_plain = folded->is_plain;

@@ -22,7 +22,7 @@ static const Value *term_of(const Program *program, const Reduction *reduction)
 static const Value *exponent_of(const Program *program, const Reduction *sum, const Value *term)
 {
     term = behind_variables(term);
-    if (sum->fold != FOLD_SUM || sum->scope == SCOPE_EACH_COLUMN ||
+    if (sum->fold != FOLD_SUM || sum->is_scan || sum->scope == SCOPE_EACH_COLUMN ||
         term->type != &types[TYPE_FLOAT32] || term->kind != VALUE_CALL ||
         !equal(term->function->name, "exp"))
         return NULL;
@@ -30,7 +30,7 @@ static const Value *exponent_of(const Program *program, const Reduction *sum, co
     if (difference->kind != VALUE_OPERATOR || difference->op->id != OP_SUB)
         return NULL;
     const Value *const top = behind_variables(difference->operands[1]);
-    if (top->kind != VALUE_RESULT || top->reduction->fold != FOLD_MAX ||
+    if (top->kind != VALUE_RESULT || top->reduction->fold != FOLD_MAX || top->reduction->is_scan ||
         top->reduction->scope != sum->scope || !same_domain(top->reduction->domain, sum->domain))
         return NULL;
     const Value *const x = term_of(program, top->reduction);

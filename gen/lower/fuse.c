@@ -1,6 +1,12 @@
 /* Groups stages into kernels, so that they share a pass over memory. */
 #include "lower/passes.h"
 
+/* Whether any kernel's threads can run it, wherever they have its elements. */
+static bool is_plain(const Stage *stage)
+{
+    return !stage->scans.count && !combines(stage) && !has_target(stage, TARGET_COLLECTED);
+}
+
 /* A Jacobi step and its residual, say, can be one stage. */
 static bool may_merge(const Stage *last, const Stage *stores)
 {
@@ -9,7 +15,7 @@ static bool may_merge(const Stage *last, const Stage *stores)
         if (needed & set_of(reduction))
             return false;
     }
-    return last->scope == SCOPE_ALL && stores->scope == SCOPE_NONE &&
+    return last->scope == SCOPE_ALL && stores->scope == SCOPE_NONE && is_plain(stores) &&
            same_domain(last->domain, stores->domain);
 }
 
@@ -29,12 +35,16 @@ static bool reads_by_row(const Stage *stage)
 static bool continues_rows(const Kernel *kernel, const Stage *stage)
 {
     const Stage *const last = kernel->stages.items[kernel->stages.count - 1];
-    if (kernel->stages.items[0]->scope != SCOPE_EACH_ROW || stage->scope > SCOPE_EACH_ROW)
+    if (grouping_of(kernel->stages.items[0]) != SCOPE_EACH_ROW ||
+        grouping_of(stage) > SCOPE_EACH_ROW || combines(stage) ||
+        has_target(stage, TARGET_COLLECTED))
         return false;
     if (last->scope == SCOPE_EACH_ROW && same_domain(last->domain, stage->domain))
         return true;
-    return stage->scope == SCOPE_NONE && stage->domain.rows == last->domain.rows &&
-           is_one(stage->domain.cols) && (last->scope == SCOPE_EACH_ROW || !reads_by_row(last));
+    return stage->scope == SCOPE_NONE && is_plain(stage) &&
+           stage->domain.rows == last->domain.rows && is_one(stage->domain.cols) &&
+           !same_domain(stage->domain, kernel->stages.items[0]->domain) &&
+           (last->scope == SCOPE_EACH_ROW || !reads_by_row(last));
 }
 
 /* Whether the threads that finish a kernel's column or whole reductions can store this stage. */
@@ -44,8 +54,8 @@ static bool follows_results(const Kernel *kernel, const Stage *stage)
     const bool has_same_cols = first->scope == SCOPE_ALL ? is_one(stage->domain.cols)
                                                          : stage->domain.cols == first->domain.cols;
     return kernel->stages.count == 1 && first->scope > SCOPE_EACH_ROW &&
-           stage->scope == SCOPE_NONE && is_one(stage->domain.rows) && has_same_cols &&
-           !same_domain(stage->domain, first->domain);
+           stage->scope == SCOPE_NONE && is_plain(stage) && is_one(stage->domain.rows) &&
+           has_same_cols && !same_domain(stage->domain, first->domain);
 }
 
 void fuse_stages(Program *program)

@@ -17,7 +17,9 @@ static bool normalise_read(void *arena, const Value *value)
 
 void normalise_indices(Program *program)
 {
-    FOR_EACH (const Target, target, program->targets)
-        normalise(program->arena, target->access, target->indices);
+    FOR_EACH (const Target, target, program->targets) {
+        if (target->kind == TARGET_ORDINARY)
+            normalise(program->arena, target->access, target->indices);
+    }
     walk_block(program->body, normalise_read, program->arena);
 }

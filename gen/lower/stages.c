@@ -1,74 +1,231 @@
 /* Cuts a program into stages: one for each level of reductions, and one for each shape of target.
  *
- * All reductions come before all stores, and stores go from the largest shape to the smallest.
- * No stage can read an array larger than its own domain, so every stage sees the values that the
- * arrays had before the op. A stage computes again the locals that it needs. */
+ * All reductions come before all stores. Indexed stores come first among those, and ordinary ones
+ * go from the largest shape to the smallest. No stage can read a target that is larger than its own
+ * domain, so every stage sees the values that the arrays had before the op.
+ *
+ * A stage computes again the locals that it needs, and runs the scans that it needs. If it cannot,
+ * since they go another way or have another shape, an earlier stage keeps those in an array. */
 #include "ir/needs.h"
 #include "lower/passes.h"
 
 typedef struct Cutter {
     Program *program;
-    ReductionSet needs[MOST_REDUCTIONS]; /* the results that each one's term needs */
-    ReductionSet waiting;                /* those that are needed, and have no stage yet */
+    ReductionSet needs[MOST_REDUCTIONS]; /* the results that each one's term uses */
+    ReductionSet scans, kept_scans;
+    ReductionSet waiting; /* those that need a stage, and have none yet */
+    LIST(Stage) storing;
 } Cutter;
 
-static bool belongs_to(const Stage *stage, const Statement *statement)
+/* ---- A stage's statements ---- */
+
+static bool has_own(const Stage *stage, const Statement *statement)
 {
     FOR_EACH (const Reduction, reduction, stage->reductions) {
         if (statement->kind == STATEMENT_FEED && statement->reduction == reduction)
             return true;
     }
-    return statement->kind == STATEMENT_STORE
-               ? stage->targets.count && same_domain(statement->target->domain, stage->domain)
-               : statement->kind != STATEMENT_FEED;
+    FOR_EACH (const Target, target, stage->targets) {
+        if (statement->kind == STATEMENT_KEEP
+                ? target->kind == TARGET_COLLECTED
+                : statement->kind != STATEMENT_FEED && statement->target == target)
+            return true;
+    }
+    return statement->kind == STATEMENT_FEED && runs_scan(stage, statement->reduction);
+}
+
+/* The block without other stages' feeds and stores. */
+static Block own_part(Arena *arena, const Stage *stage, Block block)
+{
+    Block own = {0};
+    FOR_EACH (Statement, statement, block) {
+        if (statement->kind <= STATEMENT_AT || has_own(stage, statement))
+            PUSH(arena, own, statement);
+    }
+    return has_target(stage, TARGET_INDEXED) ? own : without_indexed_stores(arena, own);
+}
+
+static bool has_loop(Block block)
+{
+    FOR_EACH (Statement, statement, block) {
+        if (statement->kind == STATEMENT_LOOP || statement->kind == STATEMENT_WHILE ||
+            has_kind(statement->value, VALUE_LOOP) || has_loop(statement->body) ||
+            has_loop(statement->otherwise))
+            return true;
+    }
+    return false;
+}
+
+/* A loop may rely on what `keep` has ruled out. Anything else costs less than a branch would. */
+static void skip_loops_of_dropped(Arena *arena, Block *body)
+{
+    for (int k = 0; k < body->count; k++) {
+        Block rest = {0};
+        for (int later = k + 1; body->items[k]->kind == STATEMENT_KEEP && later < body->count;
+             later++)
+            PUSH(arena, rest, body->items[later]);
+        if (!has_loop(rest))
+            continue;
+        body->count = k + 1;
+        add_statement(arena, body,
+                      (Statement){STATEMENT_IF, .value = body->items[k]->value, .body = rest});
+        return;
+    }
 }
 
 void fill_stage(const Program *program, Stage *stage)
 {
     enum { GREATEST_COST = 1 << 24 };
-    Block candidates = {0};
-    FOR_EACH (Statement, statement, program->body) {
-        if (belongs_to(stage, statement))
-            PUSH(program->arena, candidates, statement);
-    }
-    stage->body = needed_part(program, candidates, NULL, NULL, NULL);
+    stage->body =
+        needed_part(program, own_part(program->arena, stage, program->body), NULL, NULL, NULL);
     stage->cost = 0;
     FOR_EACH (Statement, statement, stage->body)
         stage->cost += stage->cost < GREATEST_COST ? statement->cost : 0;
+    skip_loops_of_dropped(program->arena, &stage->body);
 }
 
-/* The results that a reduction's term needs, or with NULL that the stores do. */
-static ReductionSet results_for(const Program *program, const Reduction *reduction)
+/* The results that a stage without scans uses. */
+static ReductionSet results_for(const Program *program, const Stage *stage)
 {
     Arena scratch = {0};
     Program trial = *program;
     trial.arena = &scratch;
-    Block candidates = {0};
-    FOR_EACH (Statement, statement, program->body) {
-        if (statement->kind == STATEMENT_FEED ? statement->reduction == reduction
-                                              : statement->kind != STATEMENT_STORE || !reduction)
-            PUSH(&scratch, candidates, statement);
-    }
-    const ReductionSet results = results_in(needed_part(&trial, candidates, NULL, NULL, NULL));
+    const ReductionSet results =
+        program->reductions.count
+            ? results_in(
+                  needed_part(&trial, own_part(&scratch, stage, program->body), NULL, NULL, NULL))
+            : 0;
     arena_release(&scratch);
     return results;
 }
 
+/* ---- Scans ---- */
+
+/* Those results, and what the scans among them use that are not kept. */
+static ReductionSet with_scans_run(const Cutter *cutter, ReductionSet used)
+{
+    for (int k = cutter->program->reductions.count - 1; k >= 0; k--)
+        if (used & cutter->scans & ~cutter->kept_scans &
+            set_of(cutter->program->reductions.items[k]))
+            used |= cutter->needs[k];
+    return used;
+}
+
+/* Keeps the scans that a stage over `domain` cannot run. It can go along one `scope`, or with
+ * SCOPE_NONE along any one. */
+static void keep_other_scans(Cutter *cutter, ReductionSet used, Domain domain, Scope scope)
+{
+    for (int k = cutter->program->reductions.count - 1; k >= 0; k--) {
+        const Reduction *const scan = cutter->program->reductions.items[k];
+        if (!(used & cutter->scans & ~cutter->kept_scans & set_of(scan)))
+            continue;
+        const bool can_run =
+            same_domain(scan->domain, domain) && (scope == SCOPE_NONE || scope == scan->scope);
+        scope = can_run ? scan->scope : scope;
+        used |= can_run ? cutter->needs[k] : 0;
+        cutter->kept_scans |= can_run ? 0 : set_of(scan);
+    }
+}
+
+/* A result is used only by what has a higher number, so one pass down the numbers settles all. */
 static void find_needs(Cutter *cutter)
 {
     const Program *const program = cutter->program;
-    FOR_EACH (Reduction, reduction, program->reductions)
-        cutter->needs[reduction->number] = results_for(program, reduction);
-    cutter->waiting = program->reductions.count ? results_for(program, NULL) : 0;
-    for (int k = program->reductions.count - 1; k >= 0; k--)
-        if (cutter->waiting & set_of(program->reductions.items[k]))
-            cutter->waiting |= cutter->needs[k];
+    FOR_EACH (Reduction, reduction, program->reductions) {
+        const Reduction *only[] = {reduction};
+        cutter->needs[reduction->number] = results_for(program, &(Stage){.reductions = {only, 1}});
+        cutter->scans |= reduction->is_scan ? set_of(reduction) : 0;
+    }
+    ReductionSet needed = 0;
+    FOR_EACH (Stage, stage, cutter->storing) {
+        const ReductionSet used = results_for(program, stage);
+        const bool has_own_schedule = combines(stage) || has_target(stage, TARGET_COLLECTED);
+        keep_other_scans(cutter, used, stage->domain, has_own_schedule ? SCOPE_ALL : SCOPE_NONE);
+        needed |= used;
+    }
+    for (int k = program->reductions.count - 1; k >= 0; k--) {
+        const Reduction *const reduction = program->reductions.items[k];
+        needed |= needed & set_of(reduction) ? cutter->needs[k] : 0;
+        if (!(needed & set_of(reduction) & (~cutter->scans | cutter->kept_scans)))
+            continue;
+        cutter->waiting |= set_of(reduction);
+        keep_other_scans(cutter, cutter->needs[k], reduction->domain,
+                         reduction->is_scan || reduction->scope == SCOPE_EACH_ROW ? reduction->scope
+                                                                                  : SCOPE_ALL);
+    }
 }
+
+static void add_scans(const Cutter *cutter, Stage *stage, ReductionSet left)
+{
+    const Program *const program = cutter->program;
+    while (left) {
+        Reductions *const level = NEW(program->arena, Reductions);
+        FOR_EACH (Reduction, scan, program->reductions) {
+            if (left & set_of(scan) && !(cutter->needs[scan->number] & left))
+                PUSH(program->arena, *level, scan);
+        }
+        FOR_EACH (const Reduction, scan, *level)
+            left &= ~set_of(scan);
+        PUSH(program->arena, stage->scans, level);
+    }
+}
+
+static ReductionSet scans_to_run(const Cutter *cutter, ReductionSet used)
+{
+    return with_scans_run(cutter, used) & cutter->scans & ~cutter->kept_scans;
+}
+
+static bool is_taken(const Program *program, const char *name)
+{
+    bool is_found = false;
+    FOR_EACH (const Array, array, program->arrays)
+        is_found |= equal(array->name, name) || equal(array->rows->text, name) ||
+                    equal(array->cols->text, name);
+    FOR_EACH (const Param, param, program->params)
+        is_found |= equal(param->name, name);
+    FOR_EACH (const Array, array, program->temporaries)
+        is_found |= equal(array->name, name);
+    return is_found;
+}
+
+static const Target *add_temporary(Program *program, Reduction *scan)
+{
+    Arena *const arena = program->arena;
+    const char *name = format(arena, "kept_%s", reduction_text(arena, scan));
+    for (int count = 2; is_taken(program, name); count++)
+        name = format(arena, "kept_%s_%d", reduction_text(arena, scan), count);
+    Array *const array = NEW(arena, Array);
+    *array = (Array){name,
+                     "",
+                     .index = INT32_MAX - MOST_REDUCTIONS + scan->number,
+                     .type = scan->result_type,
+                     .channels = 1,
+                     .rows = scan->domain.rows,
+                     .cols = scan->domain.cols,
+                     .border = BORDER_NONE};
+    scan->kept_in = array;
+    PUSH(arena, program->temporaries, array);
+
+    Target *const target = NEW(arena, Target);
+    *target = (Target){NEW(arena, Access), .domain = scan->domain};
+    target->access->array = array;
+    FOR_EACH_DIMENSION (d) {
+        target->indices[d] = make_axis(arena, d);
+        target->access->indices[d] = normal_form(arena, target->indices[d], d);
+    }
+    Value *const result = make_value(arena, VALUE_RESULT, scan->result_type);
+    result->reduction = scan;
+    add_statement(arena, &program->body,
+                  (Statement){STATEMENT_STORE, .value = result, .target = target});
+    return target;
+}
+
+/* ---- The stages, in order ---- */
 
 static bool is_ready(const Cutter *cutter, const Reduction *reduction)
 {
     return cutter->waiting & set_of(reduction) &&
-           !(cutter->needs[reduction->number] & cutter->waiting);
+           !(with_scans_run(cutter, cutter->needs[reduction->number]) & cutter->waiting);
 }
 
 /* Row reductions go together, and last, where the stores can join their kernel. */
@@ -82,7 +239,10 @@ static const Reduction *next_reduction(const Cutter *cutter)
     FOR_EACH (Reduction, reduction, program->reductions) {
         const bool continues =
             last && last->scope == reduction->scope && same_domain(last->domain, reduction->domain);
-        const int rank = reduction->scope != SCOPE_EACH_ROW ? 2 : continues ? 3 : 1;
+        const int rank = reduction->scope != SCOPE_EACH_ROW ? 2
+                         : continues                        ? 3
+                         : reduction->is_scan               ? 2
+                                                            : 1;
         if (is_ready(cutter, reduction) && rank > best_rank) {
             best = reduction;
             best_rank = rank;
@@ -91,54 +251,69 @@ static const Reduction *next_reduction(const Cutter *cutter)
     return best;
 }
 
+/* For all that are ready, and of the same kind as `first`. */
 static void add_reducing_stage(Cutter *cutter, const Reduction *first)
 {
     Program *const program = cutter->program;
     Stage *const stage = NEW(program->arena, Stage);
-    *stage = (Stage){.domain = first->domain, .scope = first->scope};
+    *stage = (Stage){.domain = first->domain, .scope = first->is_scan ? SCOPE_NONE : first->scope};
+    ReductionSet own = 0;
+    ReductionSet used = 0;
     FOR_EACH (Reduction, reduction, program->reductions) {
-        if (is_ready(cutter, reduction) && reduction->scope == stage->scope &&
-            same_domain(reduction->domain, stage->domain))
+        if (!is_ready(cutter, reduction) || reduction->scope != first->scope ||
+            reduction->is_scan != first->is_scan || !same_domain(reduction->domain, stage->domain))
+            continue;
+        own |= set_of(reduction);
+        used |= cutter->needs[reduction->number];
+        if (reduction->is_scan)
+            PUSH(program->arena, stage->targets, add_temporary(program, reduction));
+        else
             PUSH(program->arena, stage->reductions, reduction);
     }
-    FOR_EACH (const Reduction, reduction, stage->reductions)
-        cutter->waiting &= ~set_of(reduction);
+    add_scans(cutter, stage, scans_to_run(cutter, used) | (own & cutter->scans));
+    cutter->waiting &= ~own;
     PUSH(program->arena, program->stages, stage);
 }
 
-static void add_storing_stage(Program *program, bool has_one_row, bool has_one_column)
+static int rank_of(const Target *target)
 {
-    Stage stage = {0};
-    FOR_EACH (const Target, target, program->targets) {
-        if (!target->access->array->is_computed && is_one(target->domain.rows) == has_one_row &&
-            is_one(target->domain.cols) == has_one_column) {
-            stage.domain = target->domain;
-            PUSH(program->arena, stage.targets, target);
+    return target->access->array->is_computed ? 0
+           : target->kind != TARGET_ORDINARY
+               ? 1
+               : 2 + 2 * is_one(target->domain.rows) + is_one(target->domain.cols);
+}
+
+static void plan_storing_stages(Cutter *cutter)
+{
+    enum { RANKS = 6 };
+    Program *const program = cutter->program;
+    Stage *stage = NULL;
+    for (int rank = 0; rank < RANKS; rank++) {
+        FOR_EACH (const Target, target, program->targets) {
+            if (rank_of(target) != rank)
+                continue;
+            if (!stage || !same_domain(stage->domain, target->domain) ||
+                rank_of(stage->targets.items[0]) == 0) {
+                stage = NEW(program->arena, Stage);
+                stage->domain = target->domain;
+                PUSH(program->arena, cutter->storing, stage);
+            }
+            PUSH(program->arena, stage->targets, target);
         }
     }
-    if (stage.targets.count)
-        PUSH(program->arena, program->stages,
-             memcpy(NEW(program->arena, Stage), &stage, sizeof stage));
 }
 
 void cut_into_stages(Program *program)
 {
     Cutter cutter = {.program = program};
+    plan_storing_stages(&cutter);
     find_needs(&cutter);
     for (const Reduction *next = next_reduction(&cutter); next; next = next_reduction(&cutter))
         add_reducing_stage(&cutter, next);
-    FOR_EACH (const Target, target, program->targets) {
-        if (!target->access->array->is_computed)
-            continue;
-        Stage *const stage = NEW(program->arena, Stage);
-        stage->domain = target->domain;
-        PUSH(program->arena, stage->targets, target);
+    FOR_EACH (Stage, stage, cutter.storing) {
+        add_scans(&cutter, stage, scans_to_run(&cutter, results_for(program, stage)));
         PUSH(program->arena, program->stages, stage);
     }
-    add_storing_stage(program, false, false);
-    add_storing_stage(program, false, true);
-    add_storing_stage(program, true, false);
-    add_storing_stage(program, true, true);
     FOR_EACH (Stage, stage, program->stages)
         fill_stage(program, stage);
 }

@@ -36,6 +36,9 @@ static bool parse_assignment_sign(Parser *parser, Stmt *statement)
     if (parser->token.kind == TOKEN_SYMBOL && length > 1 && text[length - 1] == '=' &&
         !find_operator(text, false) && statement->kind == STMT_STORE)
         statement->op = find_operator(arena_copy(parser->arena, text, length - 1), false);
+    if (statement->kind == STMT_STORE && (is(parser, "min") || is(parser, "max")) &&
+        equal(token_after(parser).text, "="))
+        statement->extreme = advance(parser).text;
     if (accept(parser, statement->op ? text : "="))
         return true;
     const Expr *const target = statement->target;

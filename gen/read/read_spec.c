@@ -114,6 +114,22 @@ static bool has_store(Stmts statements)
     return false;
 }
 
+/* NULL if the key is absent or wrong. */
+static const Expr *read_op_expression(Reader *reader, const Node *const *values, int key)
+{
+    return values[key] && expect_scalar(reader, values[key], &op_section.keys[key])
+               ? read_expression(reader, values[key])
+               : NULL;
+}
+
+static void add_keep(Reader *reader, Op *op, const Expr *condition)
+{
+    Stmt *const keep = NEW(reader->arena, Stmt);
+    *keep = (Stmt){STMT_KEEP, condition->span, .value = condition};
+    PUSH(reader->arena, op->statements, keep);
+    op->filters = true;
+}
+
 static void read_op(Reader *reader, const Entry *entry, int math)
 {
     Op *const op = NEW(reader->arena, Op);
@@ -138,8 +154,22 @@ static void read_op(Reader *reader, const Entry *entry, int math)
         return;
 
     const int earlier_errors = reader->diagnostics->error_count;
-    op->statements =
+    const Expr *const condition = read_op_expression(reader, values, OP_KEY_KEEP);
+    op->over = read_op_expression(reader, values, OP_KEY_OVER);
+    const Node *const unordered = values[OP_KEY_KEEP] ? values[OP_KEY_KEEP] : values[OP_KEY_OVER];
+    if (unordered && op->along != ALONG_NOTHING) {
+        report(reader->diagnostics, unordered->span, "an op with 'along' cannot have '%s'",
+               values[OP_KEY_KEEP] ? "keep" : "over");
+        advise(reader->diagnostics, "split it in two");
+    }
+    if (reader->diagnostics->error_count > earlier_errors)
+        return;
+    if (condition)
+        add_keep(reader, op, condition);
+    const Stmts statements =
         parse_statements(reader->diagnostics, values[OP_KEY_DO], &reader->spec->symbol_by_name);
+    FOR_EACH (Stmt, statement, statements)
+        PUSH(reader->arena, op->statements, statement);
     if (!has_store(op->statements) && reader->diagnostics->error_count == earlier_errors) {
         report(reader->diagnostics, op->span, "the op '%s' stores nothing", op->name);
         advise(reader->diagnostics, "assign to an array, as in 'c = a + b'");

@@ -93,6 +93,11 @@ static const Key op_keys[OP_KEYS] = {
      "expr expression code body run kernel statements formula op", NULL},
     {"along", FORM_CHOICE, false, "The order in which a recurrence visits each row or column.",
      "along: j", "axis direction order scan", orders},
+    {"keep", FORM_TEXT, false,
+     "A condition. Only the elements that meet it are stored, side by side.", "keep: x > 0",
+     "filter where if when select mask cut", NULL},
+    {"over", FORM_NAME, false, "The array whose shape indexed stores or a filter range over.",
+     "over: a", "range domain shape for foreach", NULL},
     DOC_KEY,
     MATH_KEY,
 };

@@ -112,6 +112,8 @@ typedef struct Op {
     Span span;
     bool is_fast;
     Along along;
+    const Expr *over; /* the name of the array whose shape it ranges over, or NULL */
+    bool filters;
     Stmts statements;
 } Op;
 

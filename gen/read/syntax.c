@@ -84,14 +84,15 @@ const char *statement_text(Arena *arena, const Stmt *statement)
     static const char *const words[] = {
         [STMT_STORE] = "",         [STMT_LET] = "let ",    [STMT_VAR] = "var ",
         [STMT_RETURN] = "return ", [STMT_BREAK] = "break", [STMT_CONTINUE] = "continue",
-        [STMT_BLOCK] = "",         [STMT_IF] = "if",       [STMT_WHILE] = "while"};
+        [STMT_KEEP] = "keep: ",    [STMT_BLOCK] = "",      [STMT_IF] = "if",
+        [STMT_WHILE] = "while"};
     if (statement->kind == STMT_FOR)
         return loop_head_text(arena, statement);
     const char *const word = words[statement->kind];
     const char *const value = statement->value ? expression_text(arena, statement->value) : "";
     if (statement->target)
         return format(arena, "%s%s %s= %s", word, expression_text(arena, statement->target),
-                      statement->op ? statement->op->symbol : "", value);
+                      sign_of(statement), value);
     return format(arena, statement->kind >= STMT_IF ? "%s (%s)" : "%s%s", word, value);
 }
 

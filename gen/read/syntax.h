@@ -46,6 +46,7 @@ typedef enum StmtKind {
     STMT_RETURN,
     STMT_BREAK,
     STMT_CONTINUE,
+    STMT_KEEP,  /* the op's key `keep`, which comes before its own statements */
     STMT_BLOCK, /* this one and those below have a body */
     STMT_IF,
     STMT_WHILE,
@@ -58,12 +59,19 @@ typedef struct Stmt {
     StmtKind kind;
     Span span; /* of its first word */
     const Expr *target;
-    const Operator *op; /* of `+=` and its kin */
+    const Operator *op;  /* of `+=` and its kin */
+    const char *extreme; /* or else "min" or "max", of `min=` and `max=` */
     Span op_span;
     const Expr *value; /* or the condition. It is NULL if it could not be parsed. */
     const Expr *test, *step;
     Stmts body, otherwise;
 } Stmt;
+
+/* What stands before the `=` of an assignment, which may be "". */
+static inline const char *sign_of(const Stmt *statement)
+{
+    return statement->op ? statement->op->symbol : statement->extreme ? statement->extreme : "";
+}
 
 /* One line in the spec's own language, the same however it was spaced. A body is left out. */
 const char *expression_text(Arena *arena, const Expr *expr);

@@ -12,20 +12,25 @@ static Walked walk_of(const KernelPlan *kernel, const Array *array)
     return walked;
 }
 
+static void add_walked(Arena *arena, KernelPlan *kernel, const Array *array, int *buffered_bytes)
+{
+    Walked walked = walk_of(kernel, array);
+    if (!is_jagged(domain_of(array)) || (!walked.is_read && !walked.is_written))
+        return;
+    walked.is_buffered = *buffered_bytes + element_bytes(array) <= MOST_BUNDLE_BYTES;
+    *buffered_bytes += walked.is_buffered ? element_bytes(array) : 0;
+    PUSH(arena, kernel->walked, memcpy(NEW(arena, Walked), &walked, sizeof walked));
+}
+
 static bool choose(const Work *work, KernelPlan *kernel)
 {
     if (!is_jagged(work->domain) || !rows_schedule.choose(work, kernel))
         return false;
-    Arena *const arena = work->program->arena;
     int buffered_bytes = 0;
-    FOR_EACH (const Array, array, work->program->arrays) {
-        Walked walked = walk_of(kernel, array);
-        if (!is_jagged(domain_of(array)) || (!walked.is_read && !walked.is_written))
-            continue;
-        walked.is_buffered = buffered_bytes + element_bytes(array) <= MOST_BUNDLE_BYTES;
-        buffered_bytes += walked.is_buffered ? element_bytes(array) : 0;
-        PUSH(arena, kernel->walked, memcpy(NEW(arena, Walked), &walked, sizeof walked));
-    }
+    FOR_EACH (const Array, array, work->program->arrays)
+        add_walked(work->program->arena, kernel, array, &buffered_bytes);
+    FOR_EACH (const Array, array, work->program->temporaries)
+        add_walked(work->program->arena, kernel, array, &buffered_bytes);
     return true;
 }
 
@@ -33,5 +38,5 @@ const Schedule bundles_schedule = {"bundles",
                                    "bundles",
                                    "bundles",
                                    "bundles of short rows, and a team of threads on each long one",
-                                   "it reduces jagged rows, which may be of any length",
+                                   "it reduces or scans jagged rows, which may be of any length",
                                    .choose = choose};

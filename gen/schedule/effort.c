@@ -37,7 +37,8 @@ static const char *why_singly(const Counter *counter, const Value *read)
     if (read->outermost_loop && counter->program->op->along != ALONG_NOTHING)
         return "a wide window has no tile in a recurrence; store it in an op of its own";
     if (read->outermost_loop && !counter->plan->may_stack)
-        return "a wide window has no tile in a pass that reduces; store it in an op of its own";
+        return "a wide window has no tile in a pass that reduces, scans, filters or stores by "
+               "index; store it in an op of its own";
     if (read->outermost_loop)
         return "a loop moves it too far, or by steps that differ between elements";
     return "its column does not move evenly with j";
@@ -95,6 +96,7 @@ static void count_block(Counter *counter, Block block, const LoopEffort *outer)
 {
     FOR_EACH (Statement, statement, block) {
         walk_value(statement->value, count_value, counter);
+        walk_value(statement->kind == STATEMENT_AT ? statement->last : NULL, count_value, counter);
         if (statement->kind != STATEMENT_LOOP && statement->kind != STATEMENT_WHILE) {
             count_block(counter, statement->body, outer);
             count_block(counter, statement->otherwise, outer);
@@ -118,6 +120,8 @@ Effort effort_of(const Program *program, const KernelPlan *kernel)
         Counter counter = {program, plan, &effort, 0};
         count_block(&counter, plan->jammed, NULL);
         count_block(&counter, plan->body, NULL);
+        FOR_EACH (StagePlan, terms, plan->scan_terms)
+            count_block(&counter, terms->body, NULL);
         FOR_EACH (StagePlan, computed, plan->computed) {
             counter.plan = computed;
             count_block(&counter, computed->body, NULL);

@@ -105,7 +105,8 @@ double bytes_per_element(const Program *program, const KernelPlan *kernel)
             FOR_EACH (StagePlan, computed, plan->computed)
                 count_block(&counter, computed->body);
             FOR_EACH (const Target, target, plan->stage->targets)
-                bytes += target->access->array == array ? element_bytes(array) : 0;
+                bytes +=
+                    target->access->array == array && !target->combines ? element_bytes(array) : 0;
         }
         bytes +=
             element_bytes(array) * (counter.reads < counter.share ? counter.reads : counter.share);

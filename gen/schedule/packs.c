@@ -1,4 +1,4 @@
-/* Any rectangle, and jagged values whose rows do not matter. */
+/* Any rectangle. */
 #include "schedule/schedules.h"
 
 static bool choose(const Work *work, KernelPlan *kernel)

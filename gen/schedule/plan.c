@@ -8,8 +8,9 @@ static void place_results(Plan *plan, const KernelPlan *kernel)
     ReductionSet own = 0;
     FOR_EACH (StagePlan, stage, kernel->stages) {
         FOR_EACH (Input, input, stage->inputs) {
-            const ReductionSet result = input->reduction ? set_of(input->reduction) : 0;
-            input->is_in_register = (result & own) != 0;
+            const ReductionSet result =
+                input->reduction && !input->reduction->is_scan ? set_of(input->reduction) : 0;
+            input->is_in_register |= (result & own) != 0;
             plan->kept |= result & ~own;
         }
         FOR_EACH (const Reduction, reduction, stage->stage->reductions)
@@ -19,9 +20,10 @@ static void place_results(Plan *plan, const KernelPlan *kernel)
 
 /* The first that suits a kernel gets it. */
 static const Schedule *const schedules[] = {
-    &lines_schedule, &tiles_schedule,   &terms_schedule, &bundles_schedule, &held_rows_schedule,
-    &rows_schedule,  &columns_schedule, &whole_schedule, &jagged_schedule,  &stacks_schedule,
-    &turns_schedule, &squares_schedule, &packs_schedule,
+    &lines_schedule,  &filter_schedule,  &bins_schedule,    &column_scans_schedule,
+    &tiles_schedule,  &terms_schedule,   &bundles_schedule, &held_rows_schedule,
+    &rows_schedule,   &columns_schedule, &whole_schedule,   &jagged_schedule,
+    &stacks_schedule, &turns_schedule,   &squares_schedule, &packs_schedule,
 };
 
 static void choose_schedule(const Program *program, KernelPlan *kernel)
@@ -78,11 +80,18 @@ static bool shares_enough(const StagePlan *pasted)
     return is_small;
 }
 
+/* Whether its elements may run in any order, and only leave results for their own places. */
+static bool is_free_to_stack(const Program *program, const Stage *stage)
+{
+    return program->op->along == ALONG_NOTHING && !stage->scans.count &&
+           !has_target(stage, TARGET_INDEXED) && !has_target(stage, TARGET_COLLECTED);
+}
+
 static StagePlan *best_plan(const Program *program, const Stage *stage, Device device,
                             bool may_stack)
 {
     StagePlan *const pasted =
-        plan_stage(program, stage, device, may_stack && program->op->along == ALONG_NOTHING);
+        plan_stage(program, stage, device, may_stack && is_free_to_stack(program, stage));
     StagePlan *const untiled = pasted->otherwise ? pasted->otherwise : pasted;
     StagePlan *const shared = program->shared && !shares_enough(pasted)
                                   ? plan_shared_stage(program->shared, device, untiled)
@@ -99,7 +108,7 @@ Plan *plan_program(const Program *program)
     FOR_EACH (Kernel, kernel, program->kernels) {
         KernelPlan *const planned = NEW(arena, KernelPlan);
         planned->first_stage = plan->stages[ON_GPU].count;
-        const bool may_stack = kernel->stages.items[0]->scope == SCOPE_NONE;
+        const bool may_stack = grouping_of(kernel->stages.items[0]) == SCOPE_NONE;
         FOR_EACH (Stage, stage, kernel->stages) {
             StagePlan *const on_gpu = best_plan(program, stage, ON_GPU, may_stack);
             PUSH(arena, planned->stages, on_gpu);

@@ -11,9 +11,10 @@ static bool choose(const Work *work, KernelPlan *kernel)
     return true;
 }
 
-const Schedule rows_schedule = {"rows",
-                                "rows",
-                                "rows",
-                                "a team of threads on each row",
-                                "it reduces rows, and has nothing to keep for a second sweep",
-                                .choose = choose};
+const Schedule rows_schedule = {
+    "rows",
+    "rows",
+    "rows",
+    "a team of threads on each row",
+    "it reduces or scans rows, and has nothing to keep for a second sweep",
+    .choose = choose};

@@ -4,8 +4,13 @@
 
 #include "schedule/work.h"
 
-extern const Schedule bundles_schedule, columns_schedule, held_rows_schedule, jagged_schedule,
-    lines_schedule, packs_schedule, rows_schedule, squares_schedule, stacks_schedule,
-    terms_schedule, tiles_schedule, turns_schedule, whole_schedule;
+extern const Schedule bins_schedule, column_scans_schedule, filter_schedule, bundles_schedule,
+    columns_schedule, held_rows_schedule, jagged_schedule, lines_schedule, packs_schedule,
+    rows_schedule, squares_schedule, stacks_schedule, terms_schedule, tiles_schedule,
+    turns_schedule, whole_schedule;
+
+/* Sets an element-wise tiling that serves for any views, for a schedule whose blocks each take
+ * several tiles. With `is_ordered`, the tiles go row after row. */
+void choose_lone_tiling(const Work *work, KernelPlan *kernel, bool is_ordered);
 
 #endif

@@ -64,7 +64,7 @@ static bool inspect(void *context, const Value *value)
 bool is_separable(Arena *arena, const StagePlan *plan, const Statement *loop, bool is_fast,
                   Separable *window)
 {
-    if (!is_nest(loop, &window->nest))
+    if (!is_nest(loop, &window->nest) || loop->variable->loop->fold == FOLD_PROD)
         return false;
     const Statement *const inner = window->nest.inner;
     window->keeps_order =

@@ -59,6 +59,11 @@ static Input input_wanted_by(const StagePlan *plan, const Value *value)
     case VALUE_VARIABLE:
         return (Input){INPUT_LOOP, .variable = value->variable};
     case VALUE_RESULT:
+        if (runs_scan(plan->stage, value->reduction))
+            return (Input){INPUT_ELEMENT, .reduction = value->reduction, .is_in_register = true};
+        if (value->reduction->is_scan)
+            return (Input){kind_of_own_element(domain, value->reduction->domain),
+                           .array = value->reduction->kept_in};
         return (Input){kind_of_result(domain, value->reduction), .reduction = value->reduction};
     case VALUE_SIZE:
         return is_lengths(size_in(value->array, value->dimension))
@@ -233,6 +238,88 @@ static const bool *jam_results_of(const StagePlan *plan)
     return results;
 }
 
+static bool is_transposed(Block block)
+{
+    FOR_EACH (Statement, statement, block) {
+        if (statement->kind == STATEMENT_AT
+                ? statement->value->uses_axis[COLS] && statement->last->uses_axis[ROWS]
+                : is_transposed(statement->body) || is_transposed(statement->otherwise))
+            return true;
+    }
+    return false;
+}
+
+static void note_targets(Finder *finder)
+{
+    StagePlan *const plan = finder->plan;
+    FOR_EACH (const Target, target, plan->stage->targets) {
+        if (!scatters(target))
+            continue;
+        Input *const view = need(finder, (Input){INPUT_VIEW, .array = target->access->array});
+        view->bins = target->combines && plan->device == ON_GPU ? target : NULL;
+        plan->is_guarded = true;
+        plan->is_flat &= target->kind == TARGET_INDEXED;
+    }
+    plan->transposes |= is_transposed(plan->body);
+}
+
+static void list_arguments(StagePlan *plan)
+{
+    FOR_EACH (Input, input, plan->inputs) {
+        if (input->is_argument)
+            PUSH(plan->program->arena, plan->arguments, input);
+        input->is_argument = false;
+    }
+}
+
+/* The statements that one element function of a stage with scans needs: those for a level's terms,
+ * or without a level those for the stage's own stores and reductions. */
+static Block part_for(StagePlan *plan, const Reductions *level)
+{
+    Block own = {0};
+    FOR_EACH (Statement, statement, plan->body) {
+        const bool feeds_scan = statement->kind == STATEMENT_FEED && statement->reduction->is_scan;
+        bool is_wanted = level ? statement->kind < STATEMENT_AT : !feeds_scan;
+        for (int k = 0; feeds_scan && level && k < level->count; k++)
+            is_wanted |= level->items[k] == statement->reduction;
+        if (is_wanted)
+            PUSH(plan->program->arena, own, statement);
+    }
+    if (level)
+        own = without_indexed_stores(plan->program->arena, own);
+    return needed_part(plan->program, own, NULL, note_input,
+                       &(Finder){plan->program->arena, plan, true});
+}
+
+static void split_at_scans(StagePlan *plan)
+{
+    Arena *const arena = plan->program->arena;
+    plan->arguments.count = 0;
+    FOR_EACH (Reductions, level, plan->stage->scans) {
+        Stage *const stage = NEW(arena, Stage);
+        *stage = (Stage){plan->stage->domain, .reductions = *level, .scans = plan->stage->scans};
+        StagePlan *const terms = memcpy(NEW(arena, StagePlan), plan, sizeof *plan);
+        terms->stage = stage;
+        terms->body = part_for(plan, level);
+        terms->scan_terms.count = 0;
+        terms->arguments.items = NULL;
+        list_arguments(terms);
+        PUSH(arena, plan->scan_terms, terms);
+    }
+    plan->body = part_for(plan, NULL);
+    note_targets(&(Finder){arena, plan, true});
+    list_arguments(plan);
+}
+
+static bool is_temporary(const Program *program, const Array *array)
+{
+    FOR_EACH (const Array, temporary, program->temporaries) {
+        if (temporary == array)
+            return true;
+    }
+    return false;
+}
+
 static void find_inputs(StagePlan *plan)
 {
     const Program *const program = plan->program;
@@ -246,15 +333,10 @@ static void find_inputs(StagePlan *plan)
     finder.is_in_body = true;
     plan->body = needed_part(program, plan->body, NULL, note_input, &finder);
     plan->is_guarded |= may_run_away(plan, plan->jammed) || may_run_away(plan, plan->body);
-    plan->is_flat = (stage->scope == SCOPE_NONE || stage->scope == SCOPE_ALL) &&
-                    program->op->along == ALONG_NOTHING;
-    FOR_EACH (const Target, target, stage->targets) {
-        if (!scatters(target))
-            continue;
-        need(&finder, (Input){INPUT_VIEW, .array = target->access->array});
-        plan->is_guarded = true;
-        plan->is_flat = false;
-    }
+    const bool ends_rows = has_target(stage, TARGET_COLLECTED) && plan->device == ON_CPU;
+    plan->is_flat = (grouping_of(stage) == SCOPE_NONE || stage->scope == SCOPE_ALL) &&
+                    program->op->along == ALONG_NOTHING && !ends_rows;
+    note_targets(&finder);
     finder.is_in_body = false;
     FOR_EACH (Input, region, plan->regions) {
         for (Dimension d = ROWS; region->is_listed && d < RANK; d++)
@@ -273,8 +355,12 @@ static void find_inputs(StagePlan *plan)
         qsort(plan->inputs.items, (size_t)plan->inputs.count, sizeof(void *), by_rank);
     FOR_EACH (Input, input, plan->inputs) {
         plan->has_patch |= input->kind == INPUT_PATCH;
-        plan->is_flat &= !needs_position(input);
+        plan->is_flat &= !needs_position(input) &&
+                         (is_jagged(stage->domain) || !is_temporary(program, input->array));
     }
+    list_arguments(plan);
+    if (stage->scans.count)
+        split_at_scans(plan);
 }
 
 static StagePlan *new_plan(const Program *program, const Stage *stage, Device device,

@@ -87,9 +87,11 @@ typedef struct Input {
     const Reduction *reduction;
     const Param *param;
     Dimension dimension; /* of a size or an axis */
-    bool is_argument;    /* of the element function, and not just for slices and jammed loops */
+    const Target *bins;  /* of a view into which a GPU combines indexed stores */
+    bool is_argument;    /* a note of stage_plan.c */
     bool is_listed;      /* among the plan's inputs */
-    bool is_in_register; /* the result of a reduction in the same kernel */
+    bool is_in_register; /* the result of a reduction in the same kernel, or of the stage's own scan
+                          */
 
     Halo *halo;           /* of a tile */
     const Region *region; /* of a patch or slice */
@@ -136,10 +138,14 @@ typedef struct StagePlan {
     Device device;
     Block body; /* without the locals that only patches' and slices' indices used */
     LIST(Input) inputs;
-    LIST(Input) regions; /* the patches and slices among them */
-    bool may_stack;      /* its kernel's schedule is free to put packs one above the other */
-    bool is_flat;        /* nothing depends on where an element is */
-    bool is_guarded;     /* an element outside the row could access memory, or never end */
+    LIST(Input)
+        arguments; /* of the element function. The others are for slices, jammed loops or scans. */
+    LIST(Input) regions; /* the patches and slices among the inputs */
+    LIST(struct StagePlan)
+        scan_terms;  /* for each level of scans: the part that feeds it, with the same inputs */
+    bool may_stack;  /* its kernel's schedule is free to put packs one above the other */
+    bool is_flat;    /* nothing depends on where an element is */
+    bool is_guarded; /* an element outside the row could access memory, or never end */
     bool has_patch, has_gather, transposes;
     int cost; /* of one element */
 

@@ -16,7 +16,7 @@ static bool has_flat_terms(const StagePlan *plan)
 
 static bool choose(const Work *work, KernelPlan *kernel)
 {
-    if (!is_jagged(work->domain) || !work->has_gather || work->sweeps > 1 ||
+    if (!is_jagged(work->domain) || !work->has_gather || work->sweeps > 1 || work->has_scans ||
         !has_flat_terms(work->first) || !rows_schedule.choose(work, kernel))
         return false;
     kernel->fallback = kernel->tiling;

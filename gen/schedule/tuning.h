@@ -71,8 +71,14 @@ enum {
     MOST_PATCHED_PACKS = 16,
 
     /* ---- Reductions ---- */
-    MOST_COLUMN_REDUCERS = 16, /* in a thread */
-    MOST_BUNDLE_BYTES = 20     /* of shared memory for each value. More would cost occupancy. */
+    SCAN_COST = 8,
+    WIDEST_COLUMN_SCAN = 4,
+    BYTES_IN_FLIGHT_SCANNING = 128, /* down columns, where there may be few blocks */
+    BYTES_IN_FLIGHT_FILTERING = 128,
+    MOST_FILTERED_PACKS = 8,
+    MOST_WHOLE_PLACE_COST = 24, /* of an element whose guard is worth a second copy of its code */
+    MOST_COLUMN_REDUCERS = 16,  /* in a thread */
+    MOST_BUNDLE_BYTES = 20      /* of shared memory for each value. More would cost occupancy. */
 };
 
 #endif

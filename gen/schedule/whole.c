@@ -1,14 +1,24 @@
 /* Reductions of everything: the tiling of an element-wise kernel, and partial results. */
 #include "schedule/schedules.h"
 
+void choose_lone_tiling(const Work *work, KernelPlan *kernel, bool is_ordered)
+{
+    if (!jagged_schedule.choose(work, kernel) &&
+        (is_ordered ||
+         (!stacks_schedule.choose(work, kernel) && !squares_schedule.choose(work, kernel))))
+        packs_schedule.choose(work, kernel);
+    if (is_jagged(work->domain) && kernel->fallback.schedule)
+        kernel->tiling.schedule = kernel->fallback.schedule;
+    kernel->fallback = (Tiling){0};
+    kernel->has_aligned_form = false;
+    kernel->least_blocks = 0;
+}
+
 static bool choose(const Work *work, KernelPlan *kernel)
 {
     if (work->scope != SCOPE_ALL)
         return false;
-    if (!jagged_schedule.choose(work, kernel) && !stacks_schedule.choose(work, kernel) &&
-        !squares_schedule.choose(work, kernel))
-        packs_schedule.choose(work, kernel);
-    kernel->fallback = (Tiling){0};
+    choose_lone_tiling(work, kernel, false);
     return true;
 }
 

@@ -49,12 +49,22 @@ static int count_stage(Work *work, const StagePlan *plan)
         work->per_column += input->kind == INPUT_PER_COLUMN ? element_bytes(input->array) : 0;
     }
     FOR_EACH (const Target, target, plan->stage->targets) {
+        if (target->kind == TARGET_INDEXED)
+            continue;
         widest = larger(widest, grain_of(target->access->array));
         work->stored += element_bytes(target->access->array);
         work->stores_triples |= target->access->array->channels == 3;
     }
     work->loaded = larger(work->loaded, loaded);
-    work->cost = larger(work->cost, plan->cost + REDUCER_COST * plan->stage->reductions.count);
+    int cost = plan->cost + REDUCER_COST * plan->stage->reductions.count;
+    FOR_EACH (Reductions, level, plan->stage->scans) {
+        FOR_EACH (const Reduction, scan, *level)
+            widest =
+                larger(widest, scan->term_type->bytes / 2); /* a thread holds all of its terms */
+        cost += SCAN_COST * level->count;
+    }
+    work->cost = larger(work->cost, cost);
+    work->has_scans |= plan->stage->scans.count > 0;
     work->has_patch |= plan->has_patch;
     work->has_gather |= plan->has_gather;
     work->transposes |= plan->transposes;
@@ -64,7 +74,8 @@ static int count_stage(Work *work, const StagePlan *plan)
 Work work_of(const Program *program, const KernelPlan *kernel)
 {
     const StagePlan *const first = kernel->stages.items[0];
-    Work work = {program, first, first->stage->domain, first->stage->scope, .width = PACK_BYTES};
+    Work work = {program, first, first->stage->domain, grouping_of(first->stage),
+                 .width = PACK_BYTES};
     int widest = 1;
     FOR_EACH (StagePlan, plan, kernel->stages) {
         if (!same_domain(plan->stage->domain, work.domain))

@@ -9,12 +9,12 @@ struct Work {
     const Program *program;
     const StagePlan *first; /* stage */
     Domain domain;
-    Scope scope;
+    Scope scope;                    /* of its reductions or its scans */
     int loaded, stored, per_column; /* bytes */
     int cost;
     int sweeps; /* stages over the whole domain */
     int width;  /* the most elements that a pack should have */
-    bool has_patch, has_slice, has_gather, transposes, uses_j, stores_triples;
+    bool has_patch, has_slice, has_gather, transposes, uses_j, stores_triples, has_scans;
 };
 
 static inline int larger(int a, int b) { return a > b ? a : b; }

@@ -135,7 +135,7 @@ enum {
 typedef struct c2d_array {
     void *data;
     int64_t rows;
-    int64_t cols; /* jagged: the longest row's length */
+    int64_t cols; /* jagged: the longest row's length, or a reserved structure's room */
     size_t pitch; /* bytes from one row to the next; jagged: 0 */
     c2d_type type;
     c2d_device device;
@@ -179,7 +179,8 @@ C2D_FUNCTION int64_t c2d_row_length(c2d_array array, int64_t row)
 
 /* ---- Row structures ---- */
 
-/* The input is C2D_INT32 or C2D_INT64, in host or device memory, and is copied. */
+/* The input is of 32-bit or 64-bit integers, in host or device memory, and is copied. These two
+ * wait for it, and make a structure that never changes. */
 c2d_status c2d_offsets_from_lengths(c2d_offsets **structure, const void *lengths, c2d_type type,
                                     int64_t rows, c2d_device device, c2d_stream stream);
 
@@ -187,10 +188,26 @@ c2d_status c2d_offsets_from_lengths(c2d_offsets **structure, const void *lengths
 c2d_status c2d_offsets_from_csr(c2d_offsets **structure, const void *offsets, c2d_type type,
                                 int64_t rows, c2d_device device, c2d_stream stream);
 
+/* A structure that can be set again and again. It starts as `most_rows` empty rows, and its arrays
+ * have room for `most_values`. */
+c2d_status c2d_offsets_reserve(c2d_offsets **structure, int64_t most_rows, int64_t most_values,
+                               c2d_device device);
+/* From device memory these neither allocate nor wait, and can be captured. Bad input leaves every
+ * row empty, and is reported by c2d_offsets_sync. */
+c2d_status c2d_offsets_set_csr(c2d_offsets *structure, const void *offsets, c2d_type type,
+                               int64_t rows, c2d_stream stream);
+c2d_status c2d_offsets_set_lengths(c2d_offsets *structure, const void *lengths, c2d_type type,
+                                   int64_t rows, c2d_stream stream);
+/* Waits for the stream, and fails if the last setting was bad. */
+c2d_status c2d_offsets_sync(c2d_offsets *structure, c2d_stream stream);
+
+/* The rows + 1 offsets, as one row of int64 to read or copy from. */
+c2d_array c2d_offsets_view(const c2d_offsets *structure);
 /* The structure must outlive its arrays. NULL is no error. */
 c2d_status c2d_offsets_free(c2d_offsets *structure);
 
-/* The number of values in all rows together. */
+/* The number of values in all rows together. For a reserved structure, it is what the last
+ * c2d_offsets_sync, upload or download saw. */
 int64_t c2d_offsets_total(const c2d_offsets *structure);
 
 /* ---- Allocation ---- */

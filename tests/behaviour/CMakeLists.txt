@@ -1,13 +1,13 @@
 # One set of tests on three back ends: the CPU, a GPU, and the kernels on the stand-in for CUDA.
 
 set(specs cases.yaml numbers.yaml borders.yaml edges.yaml rewrites.yaml surprises.yaml
-  transposes.yaml windows.yaml)
+  transposes.yaml windows.yaml batches.yaml)
 foreach(name IN ITEMS blend events heat image layer_norm life nv12 sparse wave)
   list(APPEND specs "${PROJECT_SOURCE_DIR}/specs/${name}.yaml")
 endforeach()
 set(kept_outputs abi_1/kept abi_1/every)
 set(groups views arithmetic borders edges copies copy_routes misuse images reductions
-  rewrites surprises transposes windows kept_output)
+  rewrites surprises transposes windows kept_output batches indexed scans)
 
 function(add_behaviour_program program library)
   list(TRANSFORM ARGN APPEND .c OUTPUT_VARIABLE sources)

@@ -120,6 +120,13 @@ c2d_offsets *rows_at(const int64_t *offsets, int64_t rows)
     return item->structure;
 }
 
+c2d_offsets *reserved_rows(int64_t most_rows, int64_t most_values)
+{
+    held *const item = hold();
+    C2D_CHECK(c2d_offsets_reserve(&item->structure, most_rows, most_values, device));
+    return item->structure;
+}
+
 void *fetch(c2d_array array)
 {
     const c2d_array flat = as_rectangle(array);

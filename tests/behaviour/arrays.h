@@ -28,6 +28,7 @@ c2d_array guarded(c2d_type type, int64_t rows, int64_t cols, size_t pitch, size_
 c2d_array window(c2d_array array, int64_t row, int64_t col, int64_t rows, int64_t cols);
 c2d_offsets *rows_of(const int64_t *lengths, int64_t rows);
 c2d_offsets *rows_at(const int64_t *offsets, int64_t rows);
+c2d_offsets *reserved_rows(int64_t most_rows, int64_t most_values);
 
 /* A dense copy in host memory. */
 void *fetch(c2d_array array);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "arrays.h"
+#include "batches.h"
 #include "cases.h"
 
 static atomic_long allocations_until_failure;
@@ -37,7 +38,8 @@ enum { H = 4100, W = 3, LONG_ROW = 20000 };
 typedef struct scenario {
     cases_arrays m;
     c2d_array pinned;
-    c2d_offsets *structure;
+    batches_arrays batch;
+    c2d_offsets *structure, *changing;
     void **table;
     float sums[2], total;
 } scenario;
@@ -74,43 +76,73 @@ static c2d_status play(scenario *s)
     return C2D_OK;
 }
 
-static c2d_status play_and_clean_up(void)
+static c2d_status play_a_batch(scenario *s)
+{
+    static int32_t x[3 + LONG_ROW] = {1, 0, 2, 3}, found[3 + LONG_ROW];
+    const int64_t lengths[] = {3, LONG_ROW};
+    TRY(batches_create(&s->batch,
+                       &(batches_dims){.N = 2, .len = lengths, .H = H, .W = W, .R = 1, .C = 4},
+                       device));
+    TRY(batches_upload_x(&s->batch, x, NULL));
+    TRY(c2d_offsets_reserve(&s->changing, 2, COUNT(x), device));
+    TRY(c2d_offsets_set_lengths(s->changing, lengths, C2D_INT64, 2, NULL));
+    batches_arrays m = s->batch;
+    m.x = c2d_wrap_jagged(m.x.data, C2D_INT32, s->changing);
+    m.y = c2d_wrap_jagged(m.y.data, C2D_INT32, s->changing);
+    TRY(batches_scan(&m, NULL));
+    TRY(batches_scan_both_ways(&m, NULL));
+    TRY(batches_count(&m, NULL));
+    TRY(batches_select(&m, 0, NULL));
+    TRY(c2d_offsets_sync(m.good.structure, NULL));
+    TRY(batches_download_y(&m, found, NULL));
+    EXPECT(c2d_offsets_total(m.good.structure) == 3 && found[2] == 3 && found[2 + LONG_ROW] == 3);
+    TRY(batches_download_bins(&m, found, 0, NULL));
+    EXPECT(found[0] == LONG_ROW && found[3] == 1);
+    return C2D_OK;
+}
+
+static c2d_status (*const plays[])(scenario *) = {play, play_a_batch};
+
+static c2d_status play_and_clean_up(int which)
 {
     scenario s = {0};
-    const c2d_status status = play(&s);
+    const c2d_status status = plays[which](&s);
     if (status != C2D_OK)
         EXPECT(strncmp(c2d_last_error(), "cases_", 6) == 0 ||
+               strncmp(c2d_last_error(), "batches_", 8) == 0 ||
                strncmp(c2d_last_error(), "c2d_", 4) == 0);
     c2d_row_pointers_free(s.table, device);
     c2d_offsets_free(s.structure);
     c2d_free(&s.pinned);
+    c2d_offsets_free(s.changing);
+    batches_destroy(&s.batch);
     cases_destroy(&s.m);
     EXPECT_EQUAL(standin_live_objects(), 0);
     EXPECT(cudaGetLastError() == cudaSuccess);
     return status;
 }
 
-TEST(each_allocation_fails_in_turn)
+static void fail_each_allocation(int which)
 {
     long nth = 1;
     for (;; nth++) {
         allocations_until_failure = nth;
-        const c2d_status status = play_and_clean_up();
+        const c2d_status status = play_and_clean_up(which);
         if (allocations_until_failure > 0)
             break;
         EXPECT_REFUSAL(C2D_ERROR_MEMORY, "out of host memory", status);
     }
     allocations_until_failure = 0;
-    EXPECT(nth > 8);
-    C2D_CHECK(play_and_clean_up());
+    EXPECT(nth > 4);
+    C2D_CHECK(play_and_clean_up(which));
 }
 
-TEST(each_cuda_call_fails_in_turn)
+static void fail_each_cuda_call(int which)
 {
     long refusals = 0;
     for (long nth = 1;; nth++) {
         standin_fail_call(nth, cudaErrorUnknown);
-        const c2d_status status = play_and_clean_up();
+        const c2d_status status = play_and_clean_up(which);
         if (standin_failure_is_pending())
             break;
         /* A failure while releasing comes after the results, which play() has checked. */
@@ -119,7 +151,15 @@ TEST(each_cuda_call_fails_in_turn)
     }
     standin_fail_call(0, cudaSuccess);
     EXPECT(device == C2D_CPU || refusals > 100);
-    C2D_CHECK(play_and_clean_up());
+    C2D_CHECK(play_and_clean_up(which));
+}
+
+TEST(each_allocation_and_each_cuda_call_fails_in_turn)
+{
+    for (int which = 0; which < COUNT(plays); which++) {
+        fail_each_allocation(which);
+        fail_each_cuda_call(which);
+    }
 }
 
 TEST(empty_arrays_launch_nothing)

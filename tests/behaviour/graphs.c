@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include "arrays.h"
+#include "batches.h"
 #include "cases.h"
 
 enum { SIDE = 300 };
@@ -124,4 +125,55 @@ TEST(another_thread_works_during_a_capture)
     expect_total(instance_of(graph), &m, 2);
     C2D_CUDA_CHECK(cudaGraphDestroy(graph));
     C2D_CUDA_CHECK(cudaStreamDestroy(stream));
+}
+
+TEST(a_whole_batch_is_captured_once_and_replayed_on_new_rows)
+{
+    enum { ROWS = 5000, ROOM = 400000, BINS = 100, CUT = 30 };
+    c2d_offsets *const found = reserved_rows(ROWS, ROOM), *const kept = reserved_rows(ROWS, ROOM);
+    const c2d_array offsets = pitched(C2D_INT32, 1, ROWS + 1, NULL),
+                    values = pitched(C2D_INT32, 1, ROOM, NULL);
+    const batches_arrays source = {.x = c2d_wrap_jagged(values.data, C2D_INT32, found),
+                                   .good = jagged(C2D_INT32, kept, NULL),
+                                   .from = jagged(C2D_INT32, kept, NULL)};
+    const batches_arrays passed = {.x = source.good,
+                                   .s = pitched(C2D_INT32, ROWS, 1, NULL),
+                                   .bins = pitched(C2D_INT32, 1, BINS, NULL)};
+    cudaGraph_t graph = NULL;
+    C2D_CUDA_CHECK(cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal));
+    C2D_CHECK(c2d_offsets_set_csr(found, offsets.data, C2D_INT32, ROWS, cudaStreamPerThread));
+    C2D_CHECK(batches_select(&source, CUT, cudaStreamPerThread));
+    C2D_CHECK(batches_sum_rows(&passed, cudaStreamPerThread));
+    C2D_CHECK(batches_count(&passed, cudaStreamPerThread));
+    C2D_CUDA_CHECK(cudaStreamEndCapture(cudaStreamPerThread, &graph));
+    cudaGraphExec_t instance = instance_of(graph);
+
+    int32_t *const ends = host_memory(ROWS + 1, 4), *const x = host_memory(ROOM, 4),
+                   counts[BINS] = {0};
+    const int32_t first_rows[] = {3, 200000, -1, 0, 5000}; /* the third batch is bad */
+    for (int batch = 0; batch < COUNT(first_rows); batch++) {
+        const bool is_bad = first_rows[batch] < 0;
+        for (int i = 0; i < ROWS; i++)
+            ends[i + 1] = i == 0 ? first_rows[batch]
+                                 : ends[i] + (int32_t)random_below(1 + 15 * (uint32_t)batch);
+        for (int k = 0; k < ROOM; k++)
+            x[k] = (int32_t)random_below(BINS);
+        C2D_CHECK(c2d_copy(offsets, c2d_wrap(ends, C2D_INT32, 1, ROWS + 1, 0, C2D_CPU), NULL));
+        C2D_CHECK(c2d_copy(values, c2d_wrap(x, C2D_INT32, 1, ROOM, 0, C2D_CPU), NULL));
+        C2D_CUDA_CHECK(cudaGraphLaunch(instance, NULL));
+        EXPECT_EQUAL(c2d_offsets_sync(found, NULL), is_bad ? C2D_ERROR_ARGUMENT : C2D_OK);
+        const int32_t *const sums = fetch(passed.s), *const bins = fetch(passed.bins);
+        for (int i = 0; i < ROWS; i++) {
+            int32_t sum = 0;
+            for (int32_t k = ends[i]; k < ends[i + 1] && !is_bad; k++) {
+                sum += x[k] > CUT ? x[k] : 0;
+                counts[x[k]] += x[k] > CUT;
+            }
+            EXPECT_EQUAL(sums[i], sum);
+        }
+        for (int bin = 0; bin < BINS; bin++)
+            EXPECT_EQUAL(bins[bin], counts[bin]);
+    }
+    C2D_CUDA_CHECK(cudaGraphExecDestroy(instance));
+    C2D_CUDA_CHECK(cudaGraphDestroy(graph));
 }

@@ -104,6 +104,13 @@ class Pictures(Case):
             765 > on_ring > 500 > beside_ring > corner == 0, (on_ring, beside_ring, corner)
         )
 
+    def test_muon_pairs_peak_at_the_mass_of_the_z(self):
+        self.assertIn("peak is at 91.25 GeV", self.run_program(EXAMPLES / "dimuon_peak").stdout)
+        heights = (decode_png("dimuon.png")[..., 0] < 255).sum(axis=0)[::5]  # of the 120 bars
+        self.assertEqual((heights.argmax(), heights.max()), (62, 285))
+        # The resonance falls to half its height 1.25 GeV from its middle.
+        self.assertTrue(4 <= (heights > 285 / 2).sum() <= 6, heights)
+
 
 @needs_example("opencv_roi")
 class OpenCv(Case):

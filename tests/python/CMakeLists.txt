@@ -1,5 +1,6 @@
 set(specs callers.yaml forms.yaml two-words.yaml)
-foreach(name IN ITEMS black_scholes deriche filters jagged_rows mandelbrot tridiagonal triples)
+foreach(name IN ITEMS black_scholes csr deriche dimuon filters jagged_rows levels mandelbrot
+    tridiagonal triples)
   list(APPEND specs "${PROJECT_SOURCE_DIR}/specs/${name}.yaml")
 endforeach()
 cuda2d_add_library(python_kernels PYTHON SPECS ${specs})

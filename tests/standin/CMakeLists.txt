@@ -19,8 +19,9 @@ function(standin_add_runtime sanitizer)
   list(FILTER runtime_sources EXCLUDE REGEX "/libcuda.c$") # driver.cpp takes its place
   add_library(${target} STATIC api.cpp capture.cpp driver.cpp fibers.cpp memory.cpp shared.cpp
     ${runtime_sources})
-  foreach(kernel IN ITEMS copy_rows copy_tiles)
-    standin_add_cuda_source(${target} "${PROJECT_SOURCE_DIR}/runtime/src/driver/cuda/${kernel}.cu")
+  get_target_property(kernels cuda2d CUDA2D_KERNELS)
+  foreach(kernel IN LISTS kernels)
+    standin_add_cuda_source(${target} "${kernel}")
   endforeach()
   string(TOUPPER ${sanitizer} upper)
   target_compile_definitions(${target} PUBLIC C2D_WITH_CUDA=1 STANDIN_${upper} C2D_SMALL_GRID_LIMIT=2000
@@ -35,6 +36,8 @@ function(standin_add_runtime sanitizer)
   target_link_libraries(${target} PUBLIC pthread m)
 endfunction()
 
+# ThreadSanitizer's record of calls would not survive the switches between fibers.
+set_source_files_properties(fibers.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 standin_add_runtime(asan)
 standin_add_runtime(tsan)
 

@@ -84,6 +84,8 @@ cudaError_t cudaDeviceGetAttribute(int *value, int attribute, int)
     *value = attribute == cudaDevAttrMemoryPoolsSupported && standin_machine.has_pools;
     if (attribute == cudaDevAttrMaxSharedMemoryPerBlockOptin)
         *value = standin_machine.is_turing ? 64 << 10 : most_shared_bytes;
+    if (attribute == cudaDevAttrMultiProcessorCount)
+        *value = 1; // so that blocks which loop take several turns
     if (attribute == cudaDevAttrClusterLaunch)
         *value = !standin_machine.is_turing;
     return ApiCall().result();

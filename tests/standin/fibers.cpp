@@ -85,8 +85,7 @@ __attribute__((noinline, no_sanitize("address", "undefined"))) void switch_fiber
 void wait_as(State state)
 {
     Thread &thread = threads[threadIdx.x];
-    if (!thread.fiber)
-        fault("a kernel that synchronises cannot run under ThreadSanitizer");
+
     thread.state = state;
     switch_fiber(*thread.fiber, scheduler);
 }
@@ -104,11 +103,6 @@ void resume(unsigned index)
 {
     Thread &thread = threads[index];
     threadIdx.x = index;
-#ifdef STANDIN_TSAN
-    thread_body(thread_closure);
-    thread.state = State::done;
-    return;
-#endif
     if (!thread.fiber && idle_count == 0) {
         void *const stack = mmap(nullptr, stack_bytes, PROT_READ | PROT_WRITE,
                                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);

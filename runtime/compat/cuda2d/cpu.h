@@ -63,9 +63,10 @@ static inline c2d_status c2d_run_version_1_op(const c2d_version_1_op *op, const 
         stages[k] = op->stages[k];
         stages[k].most_rows = op->takes_several_rows ? 0 : 1;
     }
-    const c2d_op today = {op->name,        op->operands,        op->operand_count,
-                          reductions,      op->reduction_count, stages,
-                          op->stage_count, op->launch};
+    const c2d_op today = {
+        op->name, op->operands,    op->operand_count, reductions, op->reduction_count,
+        stages,   op->stage_count, op->launch,        NULL,       0,
+        true};
     return c2d_run_op(&today, arrays, args, stream);
 }
 

@@ -65,8 +65,8 @@ c2d_status c2d_alloc_jagged_named(c2d_array *array, const char *name, c2d_type t
 {
     if (!structure)
         return C2D_FAIL(C2D_ERROR_ARGUMENT, "the row structure is null");
-    const int64_t values =
-        structure->host.first + structure->host.total; /* the offsets index `data` */
+    const int64_t values = c2d_values_skipped(structure) +
+                           c2d_values_covered(structure); /* the offsets index `data` */
     C2D_TRY(c2d_check_sizes(type, 1, values, name));
     c2d_array made = c2d_wrap_jagged(NULL, type, structure);
     size_t bytes = (size_t)values * c2d_type_size(type);

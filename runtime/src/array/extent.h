@@ -26,7 +26,8 @@ static inline bool c2d_owns_padding(const c2d_array *array)
 
 static inline bool c2d_is_empty(const c2d_array *view)
 {
-    return view->rows == 0 || view->cols == 0;
+    return view->structure ? c2d_values_covered(view->structure) == 0
+                           : view->rows == 0 || view->cols == 0;
 }
 
 static inline int64_t c2d_row_bytes(const c2d_array *view)
@@ -44,7 +45,8 @@ static inline char *c2d_first_element(const c2d_array *view)
 {
     if (!view->structure || c2d_is_empty(view))
         return view->data;
-    return (char *)view->data + view->structure->host.first * (int64_t)c2d_type_size(view->type);
+    return (char *)view->data +
+           c2d_values_skipped(view->structure) * (int64_t)c2d_type_size(view->type);
 }
 
 /* Bytes from the first element to the end of the last, or of the padding that the array owns. */
@@ -53,7 +55,7 @@ static inline int64_t c2d_span(const c2d_array *view)
     if (c2d_is_empty(view))
         return 0;
     if (view->structure)
-        return view->structure->host.total * (int64_t)c2d_type_size(view->type);
+        return c2d_values_covered(view->structure) * (int64_t)c2d_type_size(view->type);
     return (view->rows - 1) * (int64_t)view->pitch + c2d_row_extent(view);
 }
 

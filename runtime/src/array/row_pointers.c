@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "driver/device.h"
 #include "driver/gpu.h"
+#include "rows/offsets.h"
 
 static c2d_status move_to_gpu(void ***table, void **host_table, int64_t rows, c2d_stream stream)
 {
@@ -21,6 +22,24 @@ static c2d_status move_to_gpu(void ***table, void **host_table, int64_t rows, c2
     return status;
 }
 
+/* `array` has offsets that the host can read, if it has any. */
+static c2d_status list_rows(void ***table, c2d_array array, c2d_stream stream)
+{
+    if (array.rows == 0)
+        return C2D_OK;
+    void **host_table;
+    C2D_TRY(c2d_host_alloc(&host_table, array.rows, sizeof *host_table));
+    for (int64_t row = 0; row < array.rows; row++)
+        host_table[row] = C2D_ROW(void, array, row);
+    if (array.device == C2D_CPU) {
+        *table = host_table;
+        return C2D_OK;
+    }
+    const c2d_status status = move_to_gpu(table, host_table, array.rows, stream);
+    free(host_table);
+    return status;
+}
+
 static c2d_status make_table(void ***table, c2d_array array, c2d_stream stream)
 {
     if (!table)
@@ -30,23 +49,19 @@ static c2d_status make_table(void ***table, c2d_array array, c2d_stream stream)
     C2D_TRY(c2d_check_residence(&array, "array", NULL));
     if (array.device == C2D_CUDA)
         C2D_TRY(c2d_check_reach(&array, "array"));
-    if (array.rows == 0)
-        return C2D_OK;
+    if (!array.structure)
+        return list_rows(table, array, stream);
 
-    void **host_table;
-    C2D_TRY(c2d_host_alloc(&host_table, array.rows, sizeof *host_table));
-    if (array.structure) { /* so that C2D_ROW reads offsets that the host can reach */
-        array.data = c2d_first_element(&array);
-        array.offsets = array.structure->host.starts;
+    c2d_row_facts facts;
+    int64_t *starts = NULL;
+    c2d_status status = c2d_fetch_rows(array.structure, &facts, &starts, stream);
+    if (status == C2D_OK) {
+        array.data = facts.counts.total ? c2d_values_of(&array, &facts).data : array.data;
+        array.rows = facts.counts.rows;
+        array.offsets = starts;
+        status = list_rows(table, array, stream);
     }
-    for (int64_t row = 0; row < array.rows; row++)
-        host_table[row] = C2D_ROW(void, array, row);
-    if (array.device == C2D_CPU) {
-        *table = host_table;
-        return C2D_OK;
-    }
-    const c2d_status status = move_to_gpu(table, host_table, array.rows, stream);
-    free(host_table);
+    free(starts);
     return status;
 }
 

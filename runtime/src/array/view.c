@@ -2,6 +2,7 @@
 #include "array/view.h"
 #include "base/error.h"
 #include "cuda2d/call/tables.h"
+#include "driver/device.h"
 #include "driver/gpu.h"
 
 static c2d_status check_jagged(const c2d_array *view, const char *name)
@@ -11,12 +12,14 @@ static c2d_status check_jagged(const c2d_array *view, const char *name)
         return C2D_FAIL(C2D_ERROR_ARGUMENT,
                         "'%s' has offsets but no row structure; make it with c2d_wrap_jagged",
                         name);
-    if (view->offsets != structure->offsets || view->rows != structure->rows ||
-        view->cols != structure->host.longest || view->device != structure->device)
+    if (view->offsets != structure->offsets || view->device != structure->device ||
+        (!structure->is_reserved &&
+         (view->rows != structure->rows || view->cols != c2d_longest_possible(structure))))
         return C2D_FAIL(
             C2D_ERROR_ARGUMENT,
             "'%s' no longer agrees with its row structure; make it with c2d_wrap_jagged", name);
-    return c2d_check_sizes(view->type, 1, structure->host.first + structure->host.total, name);
+    return c2d_check_sizes(view->type, 1,
+                           c2d_values_skipped(structure) + c2d_values_covered(structure), name);
 }
 
 static c2d_status check_rectangle(const c2d_array *view, const char *name)
@@ -89,19 +92,11 @@ c2d_status c2d_check_residence(const c2d_array *view, const char *name, c2d_memo
     return check_marking(view, name, memory);
 }
 
-static c2d_status check_gpu(const void *pointer, const char *name)
-{
-    c2d_memory memory;
-    int ordinal = 0;
-    C2D_TRY(c2d_gpu_classify(pointer, &memory, &ordinal));
-    return memory == C2D_MEMORY_DEVICE ? c2d_gpu_check_reach(pointer, ordinal, name) : C2D_OK;
-}
-
 c2d_status c2d_check_reach(const c2d_array *view, const char *name)
 {
     if (!c2d_is_empty(view))
-        C2D_TRY(check_gpu(c2d_first_element(view), name));
-    return view->structure ? c2d_blame(check_gpu(view->offsets, name), "the row structure")
+        C2D_TRY(c2d_check_gpu_of(c2d_first_element(view), name));
+    return view->structure ? c2d_blame(c2d_check_gpu_of(view->offsets, name), "the row structure")
                            : C2D_OK;
 }
 
@@ -112,6 +107,16 @@ c2d_array c2d_as_rectangle(const c2d_array *view, int64_t rows, int64_t cols)
     if (c2d_is_sealed(view))
         c2d_seal(&rectangle);
     return rectangle;
+}
+
+c2d_array c2d_values_of(const c2d_array *view, const c2d_row_facts *facts)
+{
+    const int64_t skipped = facts->counts.first * (int64_t)c2d_type_size(view->type);
+    c2d_array values = c2d_wrap(facts->counts.total ? (char *)view->data + skipped : NULL,
+                                view->type, 1, facts->counts.total, 0, view->device);
+    if (c2d_is_sealed(view))
+        c2d_seal(&values);
+    return values;
 }
 
 bool c2d_same_view(const c2d_array *a, const c2d_array *b)

@@ -18,7 +18,9 @@ c2d_status c2d_check_reach(const c2d_array *view, const char *name);
 
 /* The rest take views that have passed c2d_check_view. */
 
-/* A jagged view's values as a dense rectangle. */
+/* The values that a jagged view's rows have, by those facts, as one row. */
+c2d_array c2d_values_of(const c2d_array *view, const c2d_row_facts *facts);
+/* A fixed structure's values as a dense rectangle. */
 c2d_array c2d_as_rectangle(const c2d_array *view, int64_t rows, int64_t cols);
 
 bool c2d_same_view(const c2d_array *a, const c2d_array *b);

@@ -17,10 +17,17 @@ c2d_array c2d_wrap_jagged(const void *values, c2d_type type, const c2d_offsets *
     if (!structure)
         return (c2d_array){0};
     return (c2d_array){.data = (void *)values,
-                       .rows = structure->rows,
-                       .cols = structure->host.longest,
+                       .rows = structure->most_rows,
+                       .cols = c2d_longest_possible(structure),
                        .type = type,
                        .device = structure->device,
                        .offsets = structure->offsets,
                        .structure = (c2d_offsets *)structure};
+}
+
+c2d_array c2d_offsets_view(const c2d_offsets *structure)
+{
+    return structure ? c2d_wrap(structure->offsets, C2D_INT64, 1, structure->rows + 1, 0,
+                                structure->device)
+                     : (c2d_array){0};
 }

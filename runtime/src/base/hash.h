@@ -2,9 +2,9 @@
 #ifndef C2D_SRC_BASE_HASH_H
 #define C2D_SRC_BASE_HASH_H
 
-#include <stdint.h>
+#include "cuda2d.h"
 
-static inline uint64_t c2d_mix(uint64_t a, uint64_t b)
+C2D_FUNCTION uint64_t c2d_mix(uint64_t a, uint64_t b)
 {
     __extension__ const unsigned __int128 product =
         (unsigned __int128)(a ^ 0xd6e8feb86659fd93) * (b ^ 0x9e3779b97f4a7c15);

@@ -11,11 +11,17 @@ static const c2d_declaration *declaration_of(const c2d_binding *binding, int ind
     return binding->op->operands[index].array;
 }
 
+/* A filter's target gets its rows from the call, and so has none to offer. */
+static bool collects(const c2d_binding *binding, int index)
+{
+    return binding->op->operands[index].use & C2D_COLLECTS;
+}
+
 int c2d_first_with_size(const c2d_binding *binding, const c2d_size *size, int64_t *value)
 {
     for (int index = 0; index < binding->op->operand_count; index++) {
         const c2d_declaration *const declared = declaration_of(binding, index);
-        if (declared->rows == size || declared->cols == size) {
+        if ((declared->rows == size || declared->cols == size) && !collects(binding, index)) {
             *value =
                 declared->rows == size ? binding->arrays[index].rows : binding->arrays[index].cols;
             return index;
@@ -52,8 +58,11 @@ static c2d_status compare_with_model(const c2d_binding *binding, int index, int 
     const char *const name = declaration_of(binding, index)->name;
     const char *const model_name = declaration_of(binding, model_index)->name;
     if (c2d_is_lengths(size) && !c2d_same_lengths(array->structure, model->structure))
-        return C2D_FAIL(C2D_ERROR_SHAPE, "'%s' and '%s' have different row lengths (%s)", name,
-                        model_name, size->text);
+        return C2D_FAIL(C2D_ERROR_SHAPE, "'%s' and '%s' have different row lengths (%s)%s", name,
+                        model_name, size->text,
+                        array->structure->is_reserved || model->structure->is_reserved
+                            ? "; a reserved structure is the same only as itself"
+                            : "");
     if (!is_equal && model_index == index)
         return C2D_FAIL(C2D_ERROR_SHAPE, "'%s' is %s but is declared %s x %s", name,
                         c2d_describe_shape(array).text, size->text, size->text);
@@ -81,7 +90,7 @@ static inline c2d_status check_size(const c2d_binding *binding, int index, const
 /* Whether an input may be the very same view as an output. */
 static bool may_be_in_place(const c2d_operand *output, const c2d_operand *input)
 {
-    return !(output->use & C2D_SCATTERS) && input->use == C2D_READS &&
+    return !(output->use & (C2D_SCATTERS | C2D_COLLECTS)) && input->use == C2D_READS &&
            output->array->rows == input->array->rows && output->array->cols == input->array->cols;
 }
 
@@ -132,20 +141,68 @@ static c2d_status check_devices(c2d_binding *binding)
     return C2D_OK;
 }
 
+static c2d_status check_collector(c2d_binding *binding, int index)
+{
+    c2d_array *const target = &binding->arrays[index];
+    const c2d_declaration *const declared = declaration_of(binding, index);
+    if (!target->structure || !target->structure->is_reserved)
+        return C2D_FAIL(
+            C2D_ERROR_ARGUMENT,
+            "a filter sets the rows of '%s', which needs a structure from c2d_offsets_reserve",
+            declared->name);
+    target->rows = declared->rows->value;
+    target->cols = target->structure->most_values;
+    c2d_first_with_size(binding, declared->rows, &target->rows);
+    if (target->rows > target->structure->most_rows)
+        return C2D_FAIL(C2D_ERROR_ARGUMENT,
+                        "there are %" PRId64
+                        " rows, but the structure of '%s' was reserved for %" PRId64,
+                        target->rows, declared->name, target->structure->most_rows);
+    for (int other = 0; other < binding->op->operand_count; other++) {
+        const bool is_shared = binding->arrays[other].structure == target->structure;
+        if (collects(binding, other) && !is_shared)
+            return C2D_FAIL(C2D_ERROR_SHAPE,
+                            "'%s' and '%s' have different row lengths (%s); a reserved structure "
+                            "is the same only as itself",
+                            declared->name, declaration_of(binding, other)->name,
+                            declared->cols->text);
+        if (!collects(binding, other) && is_shared)
+            return C2D_FAIL(
+                C2D_ERROR_OVERLAP,
+                "a filter sets the rows of '%s', so '%s' cannot have the same structure",
+                declared->name, declaration_of(binding, other)->name);
+    }
+    binding->collector = target;
+    return C2D_OK;
+}
+
+static c2d_status check_shape(c2d_binding *binding, int index)
+{
+    const c2d_declaration *const declared = declaration_of(binding, index);
+    const c2d_array *const array = &binding->arrays[index];
+    if (collects(binding, index))
+        return check_collector(binding, index);
+    if (binding->op->needs_fixed_rows && array->structure && array->structure->is_reserved)
+        return C2D_FAIL(C2D_ERROR_ARGUMENT,
+                        "'%s' has a reserved structure, which files from cuda2dgen 0.1 cannot "
+                        "take: generate them again",
+                        declared->name);
+    C2D_TRY(check_size(binding, index, declared->rows, array->rows));
+    return check_size(binding, index, declared->cols, array->cols);
+}
+
 c2d_status c2d_bind(c2d_binding *binding, const c2d_op *op, const void *arrays)
 {
     binding->op = op;
+    binding->collector = NULL;
     for (int index = 0; index < op->operand_count; index++)
-        C2D_TRY(c2d_take_field(&binding->arrays[index], op->operands[index].array, arrays));
+        C2D_TRY((collects(binding, index) ? c2d_take_view : c2d_take_field)(
+            &binding->arrays[index], op->operands[index].array, arrays));
     C2D_TRY(check_devices(binding));
+    for (int index = 0; index < op->operand_count; index++)
+        C2D_TRY(check_shape(binding, index));
     for (int index = 0; index < op->operand_count; index++) {
-        C2D_TRY(check_size(binding, index, op->operands[index].array->rows,
-                           binding->arrays[index].rows));
-        C2D_TRY(check_size(binding, index, op->operands[index].array->cols,
-                           binding->arrays[index].cols));
-    }
-    for (int index = 0; index < op->operand_count; index++) {
-        if (op->operands[index].use & (C2D_WRITES | C2D_SCATTERS))
+        if (op->operands[index].use & C2D_STORES)
             C2D_TRY(check_output(binding, index));
         if (op->operands[index].use != C2D_MEASURES)
             C2D_TRY(c2d_check_residence(&binding->arrays[index], op->operands[index].array->name,

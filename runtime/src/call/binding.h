@@ -8,6 +8,7 @@ typedef struct c2d_binding {
     const c2d_op *op;
     c2d_device device;
     c2d_array arrays[C2D_MAX_OPERANDS];
+    const c2d_array *collector; /* one of a filter's targets, with the rows that it will have */
 } c2d_binding;
 
 c2d_status c2d_bind(c2d_binding *binding, const c2d_op *op, const void *arrays);

@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 #include "call/call.h"
+#include "rows/index.h"
+#include "rows/offsets.h"
 
 c2d_status c2d_call_status(const c2d_call *call) { return call->status; }
 
@@ -33,6 +35,31 @@ void c2d_release_scratch(c2d_call *call)
         if (status != C2D_OK)
             call->status = status;
     }
+}
+
+void c2d_call_clear(c2d_call *call, void *memory, int64_t bytes)
+{
+    if (call->status == C2D_OK && bytes > 0)
+        call->status = c2d_gpu_clear(memory, (size_t)bytes, call->stream);
+}
+
+c2d_row_index c2d_call_row_index(c2d_call *call, c2d_offsets *structure)
+{
+    if (call->indexed != structure) {
+        call->indexed = structure;
+        call->index = (c2d_row_index){0};
+        if (call->status == C2D_OK && c2d_values_covered(structure) > 0)
+            call->status = c2d_need_index(structure, &call->index, call->stream);
+    }
+    return call->index;
+}
+
+void c2d_call_set_kept_rows(c2d_call *call, const c2d_kept_slots *kept)
+{
+    const c2d_array *const target = call->binding.collector;
+    const c2d_row_input input = {C2D_FROM_FILTER, target->rows, .kept = *kept};
+    if (call->status == C2D_OK)
+        call->status = c2d_offsets_set(target->structure, &input, call->stream);
 }
 
 bool c2d_call_may_launch(c2d_call *call, int64_t blocks)

@@ -10,9 +10,11 @@ struct c2d_call {
     c2d_binding binding;
     c2d_stream stream;
     c2d_status status;
-    /* One for the reductions' results, and one for each stage's partial results. */
-    c2d_scratch scratch[1 + C2D_MAX_REDUCTIONS];
+    /* One for the results and temporaries, and one for each stage. */
+    c2d_scratch scratch[1 + C2D_MAX_REDUCTIONS + 5];
     int scratch_count;
+    const c2d_offsets *indexed; /* the last structure whose index the call has had */
+    c2d_row_index index;
 };
 
 void c2d_release_scratch(c2d_call *call);

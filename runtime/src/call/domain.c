@@ -12,19 +12,24 @@ static bool is_walked(const c2d_binding *binding, int index, const c2d_stage *st
            operand->array->cols == stage->cols;
 }
 
-c2d_domain c2d_stage_domain(const c2d_binding *binding, const c2d_stage *stage)
+c2d_domain c2d_domain_of(const c2d_binding *binding, const c2d_size *rows, const c2d_size *cols)
 {
-    c2d_domain domain = {stage->rows->value, stage->cols->value, NULL};
-    c2d_first_with_size(binding, stage->rows, &domain.rows);
-    const int first = c2d_first_with_size(binding, stage->cols, &domain.cols);
-    if (c2d_is_lengths(stage->cols))
+    c2d_domain domain = {.rows = rows->value, .cols = cols->value};
+    c2d_first_with_size(binding, rows, &domain.rows);
+    const int first = c2d_first_with_size(binding, cols, &domain.cols);
+    if (c2d_is_lengths(cols))
         domain.structure = binding->arrays[first].structure;
+    if (domain.structure && domain.structure->device == C2D_CPU)
+        domain.first = domain.structure->starts[0];
     return domain;
 }
 
 int64_t c2d_domain_elements(c2d_domain domain)
 {
-    return domain.structure ? domain.structure->host.total : c2d_mul_i64(domain.rows, domain.cols);
+    if (!domain.structure)
+        return c2d_mul_i64(domain.rows, domain.cols);
+    return domain.structure->device == C2D_CPU ? domain.structure->facts.counts.total
+                                               : c2d_values_covered(domain.structure);
 }
 
 /* The pitch in elements that all of the stage's arrays share, or -1. */
@@ -50,18 +55,18 @@ static int64_t shared_stride(const c2d_binding *binding, const c2d_stage *stage,
 c2d_domain c2d_flattened_domain(const c2d_binding *binding, const c2d_stage *stage,
                                 bool over_padding)
 {
-    const c2d_domain domain = c2d_stage_domain(binding, stage);
+    const c2d_domain domain = c2d_domain_of(binding, stage->rows, stage->cols);
     if (!stage->flat)
         return domain;
     if (domain.structure)
-        return (c2d_domain){1, domain.structure->host.total, NULL};
+        return (c2d_domain){1, c2d_domain_elements(domain), NULL, domain.first};
     const int64_t stride = shared_stride(binding, stage, domain.cols);
     if (stride == domain.cols)
-        return (c2d_domain){1, c2d_domain_elements(domain), NULL};
+        return (c2d_domain){1, c2d_domain_elements(domain), NULL, 0};
     /* Worth it only where the padding is less than a pack, as it is in narrow rows. */
     if (over_padding && stride > 0 && domain.cols > 0 && stride - domain.cols < 16 &&
         stride < 2 * domain.cols && binding->op->reduction_count == 0)
-        return (c2d_domain){1, domain.rows * stride, NULL};
+        return (c2d_domain){1, domain.rows * stride, NULL, 0};
     return domain;
 }
 
@@ -93,17 +98,21 @@ static void describe_arrays(c2d_shape *shape, const c2d_binding *binding, const 
     }
 }
 
-c2d_shape c2d_call_shape(const c2d_call *call, int stage_index)
+c2d_shape c2d_call_shape(c2d_call *call, int stage_index)
 {
     const c2d_op *const op = call->binding.op;
     const c2d_stage *const stage = &op->stages[stage_index];
     const c2d_domain domain = c2d_flattened_domain(&call->binding, stage, !stage->guarded);
+    c2d_offsets *const structure =
+        c2d_is_lengths(stage->cols)
+            ? c2d_domain_of(&call->binding, stage->rows, stage->cols).structure
+            : NULL;
     c2d_shape shape = {.rows = domain.rows,
                        .cols = domain.cols,
                        .elements = c2d_domain_elements(domain),
-                       .row_index = domain.structure ? &domain.structure->index : NULL,
-                       .row_groups = domain.structure ? &domain.structure->groups : NULL,
-                       .longest_row = domain.structure ? domain.structure->host.longest : 0,
+                       .call = call,
+                       .structure = structure,
+                       .jagged = structure ? &structure->for_kernels : NULL,
                        .is_swept_again = stage_index + 1 < op->stage_count &&
                                          stage[1].rows == stage->rows &&
                                          stage[1].cols == stage->cols};

@@ -7,10 +7,12 @@
 /* The shape over which a stage runs. */
 typedef struct c2d_domain {
     int64_t rows, cols;
-    const c2d_offsets *structure; /* if jagged */
+    c2d_offsets *structure; /* if jagged */
+    int64_t first;          /* on the CPU: where a jagged array's values have the first element */
 } c2d_domain;
 
-c2d_domain c2d_stage_domain(const c2d_binding *binding, const c2d_stage *stage);
+c2d_domain c2d_domain_of(const c2d_binding *binding, const c2d_size *rows, const c2d_size *cols);
+/* For a reserved structure on a GPU, this is only a bound. */
 int64_t c2d_domain_elements(c2d_domain domain);
 
 /* The same elements as one long row, where the stage and its arrays allow. With `over_padding`,

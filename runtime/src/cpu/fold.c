@@ -129,6 +129,16 @@ typedef struct typed_folds {
 
 #include "cpu/exponential_folds.h"
 
+#define T uint64_t
+#define SUFFIX u64
+#include "cpu/product_folds.h"
+#define T float
+#define SUFFIX f32
+#include "cpu/product_folds.h"
+#define T double
+#define SUFFIX f64
+#include "cpu/product_folds.h"
+
 static const typed_folds *folds_of_type(c2d_type type)
 {
     static const typed_folds *const wide[] = {[C2D_UINT32] = &folds_u32,
@@ -139,9 +149,12 @@ static const typed_folds *folds_of_type(c2d_type type)
     return wide[type] ? wide[type] : &folds_i32;
 }
 
-/* For rows and whole arrays. Columns have no sum of exponentials. */
 static const typed_folds *folds_for(const c2d_reduction *reduction)
 {
+    if (reduction->fold == C2D_PROD)
+        return reduction->type == C2D_FLOAT32   ? &products_f32
+               : reduction->type == C2D_FLOAT64 ? &products_f64
+                                                : &products_u64;
     return reduction->fold == C2D_SUM_EXP ? &folds_of_exponentials : folds_of_type(reduction->type);
 }
 
@@ -180,7 +193,7 @@ void c2d_fold_columns(c2d_accumulator *accumulators, const c2d_reduction *reduct
 {
     int32_t room[C2D_FOLDED_AT_ONCE];
     values = promoted(reduction, values, c2d_run_elements(&run), room);
-    folds_of_type(reduction->type)->columns(accumulators, reduction->fold, values, step, run);
+    folds_for(reduction)->columns(accumulators, reduction->fold, values, step, run);
 }
 
 void c2d_fold_merge(c2d_accumulator *accumulator, const c2d_reduction *reduction,

@@ -5,30 +5,32 @@
 #include "rows/structure.h"
 
 enum {
-    BAND_GRAIN = 256
-}; /* columns, so that a run is worth its call and tasks share few cache lines */
+    BAND_GRAIN = 256, /* columns, so that a run is worth its call and tasks share few cache lines */
+    LEAST_SCANNED_BAND =
+        4096 /* a scan does so little that the processor must be able to fetch ahead */
+};
 
 typedef struct line_work {
     const c2d_stage *stage;
     c2d_domain domain;
     const void *args;
     int64_t share; /* of the lines, for each task */
+    char *totals;  /* of each column's scans */
 } line_work;
 
 /* Columns [begin, end) of row i, as far as it has them. */
 static void run_row(const line_work *work, int64_t i, int64_t begin, int64_t end)
 {
-    const int64_t *const starts =
-        work->domain.structure ? work->domain.structure->host.starts : NULL;
+    const int64_t *const starts = work->domain.structure ? work->domain.structure->starts : NULL;
     const int64_t longest_run = work->stage->has_patch ? C2D_SHORT_RUN : INT64_MAX;
     end = c2d_min_i64(end, starts ? starts[i + 1] - starts[i] : work->domain.cols);
     for (int64_t done = 0; done < end - begin;) {
         const int64_t count = c2d_min_i64(end - begin - done, longest_run);
         const int64_t j =
             work->stage->order == C2D_BACK_ALONG_J ? end - done - count : begin + done;
-        work->stage->run(
-            work->args,
-            (c2d_run){i, j, count, .position = (starts ? starts[i] : 0) + j, .rows = 1});
+        work->stage->run(work->args,
+                         (c2d_run){i, j, count, .position = (starts ? starts[i] : 0) + j, .rows = 1,
+                                   .carried = work->totals});
         done += count;
     }
 }
@@ -41,23 +43,37 @@ static void run_task(const void *argument, int64_t task)
     if (C2D_GOES_ALONG_J(work->stage->order)) {
         for (int64_t i = first; i < c2d_min_i64(first + work->share, rows); i++)
             run_row(work, i, 0, INT64_MAX);
+    } else if (work->totals && !work->domain.structure && !work->stage->has_patch) {
+        const int64_t count = c2d_min_i64(work->domain.cols - first, work->share);
+        work->stage->run(work->args,
+                         (c2d_run){0, first, count, first, .rows = rows, .carried = work->totals});
     } else {
         for (int64_t turn = 0; turn < rows; turn++)
-            run_row(work, work->stage->order == C2D_ALONG_I ? turn : rows - 1 - turn, first,
+            run_row(work, work->stage->order == C2D_BACK_ALONG_I ? rows - 1 - turn : turn, first,
                     first + work->share);
     }
 }
 
-void c2d_run_lines(const c2d_stage *stage, c2d_domain domain, const void *args, int64_t most_tasks)
+void c2d_run_lines(c2d_call *call, const c2d_stage *stage, c2d_domain domain, const void *args,
+                   int64_t most_tasks)
 {
     if (c2d_domain_elements(domain) == 0)
         return;
     const bool is_along_j = C2D_GOES_ALONG_J(stage->order);
     const int64_t lines = is_along_j         ? domain.rows
-                          : domain.structure ? domain.structure->host.longest
+                          : domain.structure ? domain.structure->facts.counts.longest
                                              : domain.cols;
     const int64_t grain = is_along_j ? 1 : BAND_GRAIN;
-    const line_work work = {stage, domain, args,
-                            c2d_ceil_div(c2d_ceil_div(lines, most_tasks), grain) * grain};
+
+    const int64_t least_share = stage->scan_axis ? LEAST_SCANNED_BAND : 0;
+    const line_work work = {
+        stage, domain, args,
+        c2d_max_i64(c2d_ceil_div(c2d_ceil_div(lines, most_tasks), grain) * grain, least_share),
+        c2d_call_scratch(call, lines * (int64_t)stage->totals_bytes)};
+    if (call->status != C2D_OK)
+        return;
+    for (int64_t line = 0; work.totals && line < lines; line++)
+        memcpy(work.totals + (size_t)line * stage->totals_bytes, stage->first_totals,
+               stage->totals_bytes);
     c2d_run_tasks(run_task, &work, c2d_ceil_div(lines, work.share));
 }

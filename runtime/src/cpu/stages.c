@@ -6,7 +6,7 @@
 #include "call/domain.h"
 #include "cpu/fold.h"
 #include "cpu/lines.h"
-#include "rows/structure.h"
+#include "rows/offsets.h"
 
 enum {
     TASK_ELEMENTS = 1 << 15, /* less than this is not worth waking a thread for */
@@ -28,11 +28,14 @@ typedef struct stage_work {
     int64_t tasks;
     int64_t layers;            /* of rows, into which a column reduction is cut */
     c2d_accumulator *partials; /* for each task of C2D_ALL, or each layer and column */
+    c2d_kept *kept;            /* of a filter */
 } stage_work;
 
 typedef struct value_buffers {
     void *of_reduction[C2D_MAX_REDUCTIONS];
     void *in_place;
+    void *carried;
+    uint64_t totals[C2D_MAX_REDUCTIONS]; /* of a row's scans */
     uint64_t memory[C2D_FOLDED_AT_ONCE];
 } value_buffers;
 
@@ -40,11 +43,13 @@ static void share_out(value_buffers *buffers, const stage_work *work)
 {
     for (int k = 0; k < work->stage->reduction_count; k++)
         buffers->of_reduction[k] = buffers->memory + k * work->capacity;
+    buffers->carried = work->kept ? (void *)work->kept : buffers->totals;
 }
 
+/* How many elements come before the row. */
 static int64_t row_start(const c2d_domain *domain, int64_t row)
 {
-    return domain->structure ? domain->structure->host.starts[row] : row * domain->cols;
+    return domain->structure ? domain->structure->starts[row] - domain->first : row * domain->cols;
 }
 
 /* Where share number `share` starts when `count` things are cut evenly. */
@@ -68,9 +73,13 @@ static c2d_run whole_rows(const stage_work *work, int64_t i, int64_t end,
                           const value_buffers *buffers)
 {
     const c2d_domain *const domain = &work->domain;
-    c2d_run run = {.i = i, .count = domain->cols, .values = buffers->of_reduction};
+    c2d_run run = {.i = i,
+                   .count = domain->cols,
+                   .position = domain->first,
+                   .values = buffers->of_reduction,
+                   .carried = buffers->carried};
     if (domain->structure) {
-        run.starts = domain->structure->host.starts;
+        run.starts = domain->structure->starts;
         run.position = run.starts[i];
         run.count = run.starts[i + 1] - run.position;
     }
@@ -111,23 +120,27 @@ static void fold_into(c2d_accumulator *accumulators, const stage_work *work, con
                       value_buffers *buffers)
 {
     void *const *const terms = evaluate(work, run, buffers, NULL);
+    const int64_t first_index =
+        run->j + (work->stage->axis == C2D_ALL ? row_start(&work->domain, run->i) : 0);
     for (int k = 0; k < work->stage->reduction_count; k++)
         c2d_fold_run(&accumulators[k], &work->reductions[k], terms[k], (int)c2d_run_elements(run),
-                     run->j);
+                     first_index);
 }
 
 /* Columns [j, end) of row i. */
 static void sweep(const stage_work *work, int64_t i, int64_t j, int64_t end, value_buffers *buffers,
                   c2d_accumulator *accumulators)
 {
-    const int64_t origin = work->domain.structure ? row_start(&work->domain, i) : 0;
+    const int64_t origin =
+        work->domain.first + (work->domain.structure ? row_start(&work->domain, i) : 0);
     while (j < end) {
         const c2d_run run = {.i = i,
                              .j = j,
                              .count = c2d_min_i64(end - j, work->longest_run),
                              .position = origin + j,
                              .values = buffers->of_reduction,
-                             .rows = 1};
+                             .rows = 1,
+                             .carried = buffers->carried};
         fold_into(accumulators, work, &run, buffers);
         j += run.count;
     }
@@ -153,7 +166,7 @@ static void clear(c2d_accumulator *accumulators, int64_t count)
 static int64_t row_holding(const c2d_domain *domain, int64_t element)
 {
     return domain->structure
-               ? c2d_row_holding(domain->structure->host.starts, domain->rows, element)
+               ? c2d_row_holding(domain->structure->starts, domain->rows, domain->first + element)
                : element / domain->cols;
 }
 
@@ -190,10 +203,20 @@ static void reduce_long_row(const stage_work *work, int64_t i, int64_t length,
         c2d_fold_finish(&accumulators[k], &work->reductions[k], length, work->results[k].data, i);
 }
 
+/* The first row of a task that takes whole rows. Jagged ones are shared by their values. */
+static int64_t first_row_of(const stage_work *work, int64_t task)
+{
+    const c2d_domain *const domain = &work->domain;
+    return domain->structure && task > 0 && task < work->tasks
+               ? row_holding(domain, share_start(task, work->tasks, c2d_domain_elements(*domain)))
+               : share_start(task, work->tasks, domain->rows);
+}
+
+/* For row reductions, and for what goes along the rows in order: their scans, and a filter. */
 static void reduce_rows(const stage_work *work, int64_t task, value_buffers *buffers)
 {
-    const int64_t end = share_start(task + 1, work->tasks, work->domain.rows);
-    for (int64_t i = share_start(task, work->tasks, work->domain.rows); i < end;) {
+    const int64_t end = first_row_of(work, task + 1);
+    for (int64_t i = first_row_of(work, task); i < end;) {
         const c2d_run run = whole_rows(work, i, end, buffers);
         if (run.rows == 0) {
             reduce_long_row(work, i++, run.count, buffers);
@@ -202,6 +225,8 @@ static void reduce_rows(const stage_work *work, int64_t task, value_buffers *buf
         void *const *const terms = evaluate(work, &run, buffers, NULL);
         for (int k = 0; k < work->stage->reduction_count; k++)
             c2d_fold_rows(&work->reductions[k], terms[k], run, work->results[k].data);
+        for (int64_t k = 1; work->kept && k <= run.rows && c2d_run_elements(&run) == 0; k++)
+            work->kept->starts[i + k] = work->kept->count;
         i += run.rows;
     }
 }
@@ -261,10 +286,10 @@ static void run_task(const void *argument, int64_t task)
     const stage_work *const work = argument;
     value_buffers buffers;
     share_out(&buffers, work);
-    if (!work->results || work->stage->axis == C2D_ALL)
-        run_elements(work, task, &buffers);
-    else if (work->stage->axis == C2D_EACH_ROW)
+    if (work->stage->axis == C2D_EACH_ROW || work->stage->scan_axis == C2D_EACH_ROW || work->kept)
         reduce_rows(work, task, &buffers);
+    else if (!work->results || work->stage->axis == C2D_ALL)
+        run_elements(work, task, &buffers);
     else
         reduce_columns(work, task, &buffers);
 }
@@ -289,7 +314,8 @@ static stage_work plan_stage(const c2d_binding *binding, const c2d_stage *stage,
 {
     stage_work work = {.stage = stage, .args = args, .capacity = INT64_MAX, .layers = 1};
     work.domain = c2d_flattened_domain(binding, stage, false);
-    work.tasks = c2d_clamp_i64(c2d_domain_elements(work.domain) / TASK_ELEMENTS, 1, MOST_TASKS);
+    work.tasks = c2d_clamp_i64(c2d_domain_elements(work.domain) / TASK_ELEMENTS, 1,
+                               stage->is_serial ? 1 : MOST_TASKS);
     if (stage->reduction_count) {
         work.reductions = binding->op->reductions + stage->first_reduction;
         work.results = results + stage->first_reduction;
@@ -309,13 +335,32 @@ static stage_work plan_stage(const c2d_binding *binding, const c2d_stage *stage,
     return work;
 }
 
+/* The rows' ends go straight into the targets' structure, which is then set from itself. */
+static c2d_status run_filter(stage_work *work, const c2d_array *target)
+{
+    c2d_kept kept = {.starts = target->structure->offsets};
+    kept.starts[0] = 0;
+    work->kept = &kept;
+    run_task(work, 0);
+    work->kept = NULL;
+    return c2d_offsets_set(
+        target->structure,
+        &(c2d_row_input){C2D_FROM_FILTER, target->rows, kept.starts, .type = C2D_INT64}, NULL);
+}
+
 void c2d_run_on_cpu(c2d_call *call, const void *args, const c2d_view *results)
 {
     const c2d_op *const op = call->binding.op;
     for (const c2d_stage *stage = op->stages; stage < op->stages + op->stage_count; stage++) {
         stage_work work = plan_stage(&call->binding, stage, args, results);
-        if (stage->order != C2D_ANY_ORDER) {
-            c2d_run_lines(stage, work.domain, args, work.tasks);
+        if (call->status != C2D_OK)
+            return;
+        if (stage->order != C2D_ANY_ORDER || stage->scan_axis == C2D_EACH_COLUMN) {
+            c2d_run_lines(call, stage, work.domain, args, work.tasks);
+            continue;
+        }
+        if (stage->filters) {
+            call->status = run_filter(&work, call->binding.collector);
             continue;
         }
         if (stage->axis == C2D_ALL || work.layers > 1) {

@@ -100,3 +100,11 @@ c2d_status c2d_release(void *allocation, c2d_device device)
     free(allocation);
     return C2D_OK;
 }
+
+c2d_status c2d_check_gpu_of(const void *pointer, const char *name)
+{
+    c2d_memory memory;
+    int ordinal = 0;
+    C2D_TRY(c2d_gpu_classify(pointer, &memory, &ordinal));
+    return memory == C2D_MEMORY_DEVICE ? c2d_gpu_check_reach(pointer, ordinal, name) : C2D_OK;
+}

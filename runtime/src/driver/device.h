@@ -9,6 +9,9 @@ c2d_status c2d_settle_device(c2d_device *device);
 /* C2D_CUDA if a GPU works. It does not start CUDA in a program that was told to stay on the CPU. */
 c2d_status c2d_device_at_hand(c2d_device *device);
 
+/* That the current GPU can reach the memory, if that is on a GPU. */
+c2d_status c2d_check_gpu_of(const void *pointer, const char *name);
+
 c2d_status c2d_release(void *allocation, c2d_device device);
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef C2D_SRC_GPU_H
 #define C2D_SRC_GPU_H
 
+#include "driver/row_setting.h"
 #include "driver/strip.h"
 
 /* Starts CUDA. C2D_ERROR_NO_DEVICE unless the current GPU can run this build's kernels. */
@@ -15,11 +16,19 @@ bool c2d_gpu_is_started(void);
 bool c2d_gpu_was_met(void);
 
 bool c2d_gpu_has_siblings(void);
+/* No other context of the process ever has this number. It is 0 without a context. */
+unsigned long long c2d_gpu_context_id(void);
 void c2d_gpu_name(char *name, size_t capacity);
 c2d_status c2d_gpu_sync(c2d_stream stream);
 
 /* Holds later work on `stream` back until what is on `other` now has been done. */
 c2d_status c2d_gpu_await(c2d_stream stream, c2d_stream other);
+
+/* A number for the capture that the stream is in, or 0. */
+c2d_status c2d_gpu_capture_of(c2d_stream stream, unsigned long long *capture);
+/* A stream that waits for no other. Closing it waits for its work. */
+c2d_status c2d_gpu_open_stream(c2d_stream *stream);
+c2d_status c2d_gpu_close_stream(c2d_stream stream);
 
 /* Never starts CUDA. `ordinal` may be null, and is set for device memory. */
 c2d_status c2d_gpu_classify(const void *pointer, c2d_memory *memory, int *ordinal);
@@ -29,6 +38,9 @@ c2d_status c2d_gpu_check_reach(const void *pointer, int ordinal, const char *nam
 
 /* Zeroed and ready for any stream. With `choose_pitch`, cudaMallocPitch may raise *pitch. */
 c2d_status c2d_gpu_alloc(void **memory, size_t *pitch, size_t rows, bool choose_pitch);
+/* Neither zeroed nor waited for. */
+c2d_status c2d_gpu_alloc_raw(void **memory, size_t bytes);
+c2d_status c2d_gpu_clear(void *memory, size_t bytes, c2d_stream stream);
 c2d_status c2d_gpu_free(void *memory);
 c2d_status c2d_gpu_alloc_pinned(void **memory, size_t bytes);
 c2d_status c2d_gpu_free_pinned(void *memory);
@@ -53,6 +65,15 @@ typedef enum c2d_wait {
 
 /* At least one of the strips is on the GPU. */
 c2d_status c2d_gpu_copy(c2d_strip dst, c2d_strip src, c2d_stream stream, c2d_wait wait);
+
+/* These three are asynchronous, and take memory that the GPU can reach. */
+c2d_status c2d_gpu_set_rows(const c2d_row_tables *tables, const c2d_row_input *input,
+                            c2d_stream stream);
+c2d_status c2d_gpu_index_rows(const c2d_jagged_rows *rows, const c2d_row_index *index,
+                              int64_t filled_room, c2d_stream stream);
+/* The values that the rows have when the copy runs. */
+c2d_status c2d_gpu_copy_values(char *dst, const char *src, int64_t element_bytes,
+                               const c2d_extent *extent, c2d_stream stream);
 
 c2d_status c2d_gpu_launch_status(int cuda_error);
 

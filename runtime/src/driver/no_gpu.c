@@ -12,6 +12,7 @@ c2d_status c2d_gpu_probe(void)
 bool c2d_gpu_is_started(void) { return false; }
 bool c2d_gpu_was_met(void) { return false; }
 bool c2d_gpu_has_siblings(void) { return false; }
+unsigned long long c2d_gpu_context_id(void) { return 0; }
 void c2d_gpu_name(char *name, size_t capacity) {}
 c2d_status c2d_gpu_sync(c2d_stream stream) { return c2d_gpu_probe(); }
 c2d_status c2d_gpu_await(c2d_stream stream, c2d_stream other) { return c2d_gpu_probe(); }
@@ -44,3 +45,27 @@ c2d_status c2d_gpu_copy(c2d_strip dst, c2d_strip src, c2d_stream stream, c2d_wai
     return c2d_gpu_probe();
 }
 c2d_status c2d_gpu_launch_status(int cuda_error) { return c2d_gpu_probe(); }
+
+c2d_status c2d_gpu_alloc_raw(void **memory, size_t bytes) { return c2d_gpu_probe(); }
+c2d_status c2d_gpu_clear(void *memory, size_t bytes, c2d_stream stream) { return c2d_gpu_probe(); }
+c2d_status c2d_gpu_capture_of(c2d_stream stream, unsigned long long *capture)
+{
+    return c2d_gpu_probe();
+}
+c2d_status c2d_gpu_open_stream(c2d_stream *stream) { return c2d_gpu_probe(); }
+c2d_status c2d_gpu_close_stream(c2d_stream stream) { return c2d_gpu_probe(); }
+c2d_status c2d_gpu_set_rows(const c2d_row_tables *tables, const c2d_row_input *input,
+                            c2d_stream stream)
+{
+    return c2d_gpu_probe();
+}
+c2d_status c2d_gpu_index_rows(const c2d_jagged_rows *rows, const c2d_row_index *index,
+                              int64_t filled_room, c2d_stream stream)
+{
+    return c2d_gpu_probe();
+}
+c2d_status c2d_gpu_copy_values(char *dst, const char *src, int64_t element_bytes,
+                               const c2d_extent *extent, c2d_stream stream)
+{
+    return c2d_gpu_probe();
+}

@@ -2,55 +2,75 @@
 
 #include "base/error.h"
 #include "base/types.h"
-#include "cuda2d/element/arithmetic.h"
 
-static int64_t entry(const c2d_row_input *input, int64_t k)
+/* Compiled once for each of the usual types. */
+C2D_FUNCTION c2d_row_facts read_as(c2d_type type, int64_t *offsets, const c2d_row_input *input,
+                                   int64_t most_values)
 {
-    if (!input->entries)
-        return input->uniform;
-    return input->type == C2D_INT32 ? ((const int32_t *)input->entries)[k]
-                                    : ((const int64_t *)input->entries)[k];
+    const int64_t rows = input->rows;
+    const void *const entries = input->entries;
+    const bool has_lengths = input->source == C2D_FROM_LENGTHS;
+    const int64_t first = has_lengths ? 0 : c2d_row_entry(entries, type, 0);
+    int64_t start = first;
+    int64_t end = first;
+    int64_t longest = 0;
+    int64_t row = 0;
+    for (; row < rows; row++, start = end) {
+        end = !has_lengths ? c2d_row_entry(entries, type, row + 1)
+                           : start + (entries ? c2d_row_entry(entries, type, row) : input->uniform);
+        if (!c2d_is_sound_row(start, end, most_values))
+            break;
+        offsets[row] = start;
+        longest = c2d_max_i64(longest, end - start);
+    }
+    offsets[rows] = end;
+    if (c2d_is_sound_row(start, end, most_values))
+        return (c2d_row_facts){.counts = {rows, first, end - first, .longest = longest}};
+    memset(offsets, 0, (size_t)(rows + 1) * sizeof *offsets);
+    return (c2d_row_facts){.counts.rows = rows, .fault = {true, input->source, row, start, end}};
 }
 
-static c2d_status read_length(const c2d_row_input *input, int64_t row, int64_t *length)
+c2d_row_facts c2d_read_rows(int64_t *offsets, const c2d_row_input *input, int64_t most_values)
 {
-    const int64_t here = entry(input, row);
-    if (!input->is_csr) {
-        *length = here;
-        if (here < 0)
-            return C2D_FAIL(C2D_ERROR_ARGUMENT, "row %" PRId64 " has the negative length %" PRId64,
-                            row, here);
-        return C2D_OK;
+    return input->type == C2D_INT64   ? read_as(C2D_INT64, offsets, input, most_values)
+           : input->type == C2D_INT32 ? read_as(C2D_INT32, offsets, input, most_values)
+                                      : read_as(input->type, offsets, input, most_values);
+}
+
+void c2d_describe_rows(c2d_row_facts *facts, const int64_t *offsets)
+{
+    c2d_hash hash = {0};
+    int64_t shortest = facts->counts.longest;
+    for (int64_t row = 0; row < facts->counts.rows; row++) {
+        shortest = c2d_min_i64(shortest, offsets[row + 1] - offsets[row]);
+        c2d_hash_row(&hash, row, offsets[row + 1] - offsets[row]);
     }
-    const int64_t next = entry(input, row + 1);
-    if (next < here)
+    facts->shortest = shortest;
+    facts->hash = hash;
+}
+
+c2d_status c2d_report_rows(const c2d_row_fault *fault, int64_t most_values)
+{
+    if (!fault->exists)
+        return C2D_OK;
+    const int64_t row = fault->row;
+    if (fault->start < 0 || fault->start > C2D_LARGEST_SIZE)
+        return C2D_FAIL(C2D_ERROR_ARGUMENT,
+                        "row %" PRId64 " starts at %" PRId64 ", which is negative or too large",
+                        row, fault->start);
+    if (fault->end < fault->start && fault->source == C2D_FROM_LENGTHS)
+        return C2D_FAIL(C2D_ERROR_ARGUMENT, "row %" PRId64 " has the negative length %" PRId64, row,
+                        fault->end - fault->start);
+    if (fault->end < fault->start)
         return C2D_FAIL(C2D_ERROR_ARGUMENT,
                         "row %" PRId64 " starts at %" PRId64 " but ends at %" PRId64
                         "; offsets must not decrease",
-                        row, here, next);
-    *length = next - here;
-    return C2D_OK;
-}
-
-c2d_status c2d_read_rows(c2d_row_facts *facts, const c2d_row_input *input, int64_t rows)
-{
-    facts->first = input->is_csr ? entry(input, 0) : 0;
-    if (facts->first < 0 || facts->first > C2D_LARGEST_SIZE)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT,
-                        "row 0 starts at %" PRId64 ", which is negative or too large",
-                        facts->first);
-    C2D_TRY(c2d_host_alloc(&facts->starts, rows + 1, sizeof(int64_t)));
-    for (int64_t row = 0; row < rows; row++) {
-        int64_t length = 0;
-        C2D_TRY(read_length(input, row, &length));
-        if (length > C2D_LARGEST_SIZE - facts->first - facts->total)
-            return C2D_FAIL(C2D_ERROR_ARGUMENT, "the number of values overflows at row %" PRId64,
-                            row);
-        facts->total += length;
-        facts->starts[row + 1] = facts->total;
-        facts->shortest = row == 0 ? length : c2d_min_i64(facts->shortest, length);
-        facts->longest = c2d_max_i64(facts->longest, length);
-        c2d_hash_length(&facts->hash, length);
-    }
-    return C2D_OK;
+                        row, fault->start, fault->end);
+    if (fault->end > C2D_LARGEST_SIZE)
+        return C2D_FAIL(C2D_ERROR_ARGUMENT, "the number of values overflows at row %" PRId64, row);
+    return C2D_FAIL(C2D_ERROR_ARGUMENT,
+                    "%srow %" PRId64 " ends at %" PRId64 ", but there is room for only %" PRId64
+                    " values",
+                    fault->source == C2D_FROM_FILTER ? "a filter has kept too much: " : "", row,
+                    fault->end, most_values);
 }

@@ -1,42 +1,19 @@
-/* What the host knows of a jagged array's rows. */
+/* Rows that the host reads, and what it says of bad ones. */
 #ifndef C2D_SRC_ROWS_FACTS_H
 #define C2D_SRC_ROWS_FACTS_H
 
-#include "base/hash.h"
-#include "cuda2d.h"
-
-/* Of row lengths. */
-typedef struct c2d_hash {
-    uint64_t low, high;
-} c2d_hash;
-
-static inline void c2d_hash_length(c2d_hash *hash, int64_t length)
-{
-    *hash =
-        (c2d_hash){c2d_mix(hash->low, (uint64_t)length), c2d_mix((uint64_t)length, ~hash->high)};
-}
+#include "driver/row_setting.h"
 
 static inline bool c2d_same_hash(c2d_hash a, c2d_hash b)
 {
     return a.low == b.low && a.high == b.high;
 }
 
-typedef struct c2d_row_facts {
-    int64_t *starts; /* rows + 1 offsets that begin at 0 */
-    int64_t first;   /* the first offset that the user gave */
-    int64_t total, shortest, longest;
-    c2d_hash hash;
-} c2d_row_facts;
-
-/* Lengths or offsets in host memory. */
-typedef struct c2d_row_input {
-    const void *entries; /* or NULL, when every entry is `uniform` */
-    c2d_type type;
-    int64_t uniform;
-    bool is_csr;
-} c2d_row_input;
-
-/* Validates them. The caller frees facts->starts, whatever the status. */
-c2d_status c2d_read_rows(c2d_row_facts *facts, const c2d_row_input *input, int64_t rows);
+/* Fills in rows + 1 offsets, all 0 after a fault, from input in host memory. */
+c2d_row_facts c2d_read_rows(int64_t *offsets, const c2d_row_input *input, int64_t most_values);
+/* Finds the two facts by which structures are compared. */
+void c2d_describe_rows(c2d_row_facts *facts, const int64_t *offsets);
+/* C2D_OK if there is no fault. */
+c2d_status c2d_report_rows(const c2d_row_fault *fault, int64_t most_values);
 
 #endif

@@ -1,37 +1,71 @@
-/* The row structure of jagged arrays. */
+/* The row structure of jagged arrays. A fixed one never changes. A reserved one can be set again,
+ * and on a GPU the host learns its facts only by waiting. */
 #ifndef C2D_SRC_ROWS_STRUCTURE_H
 #define C2D_SRC_ROWS_STRUCTURE_H
 
-#include "cuda2d/schedule/bundles.h"
-#include "cuda2d/schedule/jagged.h"
+#include <pthread.h>
+
 #include "rows/facts.h"
+
+/* The row index on a GPU, which is derived when an op first needs it. */
+typedef struct c2d_index_state {
+    void *allocation;
+    int64_t most_rows, most_values; /* that it has room for */
+    bool is_derived;
+    /* A reserved structure's index is ready only for later work in the same place. */
+    c2d_stream stream;
+    pthread_t thread;
+    unsigned long long capture;
+    bool may_change_unseen; /* since a setting has been captured */
+} c2d_index_state;
 
 struct c2d_offsets {
     c2d_device device;
+    bool is_reserved;
     int64_t rows;
-
-    /* The offsets, on the device. They are in `allocation`, or are the host's own starts. */
-    const int64_t *offsets; /* as the user gave them */
-    const int64_t *starts;  /* less the first, so that they begin at 0 */
+    int64_t most_rows, most_values;
+    /* On the device. Ops go by `starts`, which begin at 0 if the structure is fixed, so that arrays
+     * with equal lengths mix wherever their values begin. */
+    int64_t *offsets, *starts;
     void *allocation;
+    c2d_row_facts facts;
+    int64_t seen_total;
 
-    c2d_row_facts host;
-
-    /* What the GPU's schedules derive from those. The tables are in `allocation` too. */
-    c2d_row_index index;
-    c2d_row_groups groups;
+    pthread_mutex_t lock; /* for what ops and copies change, which may be in several threads */
+    c2d_row_tables tables;
+    c2d_jagged_rows for_kernels;
+    c2d_index_state index;
 };
 
 static inline bool c2d_same_lengths(const c2d_offsets *a, const c2d_offsets *b)
 {
-    return a->rows == b->rows && c2d_same_hash(a->host.hash, b->host.hash);
+    return a == b || (!a->is_reserved && !b->is_reserved && a->rows == b->rows &&
+                      c2d_same_hash(a->facts.hash, b->facts.hash));
 }
 
-/* Whether every row has `length` values. */
+/* Whether every row has `length` values, and always will. */
 static inline bool c2d_is_uniform(const c2d_offsets *structure, int64_t length)
 {
-    return structure->rows == 0 ||
-           (structure->host.shortest == length && structure->host.longest == length);
+    return !structure->is_reserved &&
+           (structure->rows == 0 ||
+            (structure->facts.shortest == length && structure->facts.counts.longest == length));
+}
+
+/* The values that lie before those of a view, and those that a view covers. */
+static inline int64_t c2d_values_skipped(const c2d_offsets *structure)
+{
+    return structure->is_reserved ? 0 : structure->facts.counts.first;
+}
+
+static inline int64_t c2d_values_covered(const c2d_offsets *structure)
+{
+    return structure->is_reserved ? structure->most_values : structure->facts.counts.total;
+}
+
+/* A view's `cols`. */
+static inline int64_t c2d_longest_possible(const c2d_offsets *structure)
+{
+    return structure->is_reserved ? structure->most_values : structure->facts.counts.longest;
 }
 
 #endif

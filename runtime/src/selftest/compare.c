@@ -4,6 +4,7 @@
 
 #include "array/view.h"
 #include "base/error.h"
+#include "rows/offsets.h"
 #include "selftest/fixture.h"
 
 static double scalar_value(const char *scalar, c2d_type type)
@@ -61,9 +62,10 @@ static double tolerance(const c2d_array *expected)
 /* Each operand's values before and after one run. */
 typedef struct snapshots {
     c2d_array before[C2D_MAX_OPERANDS], after[C2D_MAX_OPERANDS];
+    c2d_array kept_offsets; /* of a filter */
 } snapshots;
 
-typedef enum run_kind { ON_CPU, ON_GPU, ROUNDING_UP, ROUNDING_DOWN, RUN_KINDS } run_kind;
+typedef enum run_kind { ON_CPU, ON_GPU, ROUNDING_UP, ROUNDING_DOWN, FLIPPED, RUN_KINDS } run_kind;
 
 /* Where terms cancel, a result is rounding noise, and its size says nothing of its error. How far
  * it moves when the CPU rounds the other way does. */
@@ -72,10 +74,33 @@ static double noise_at(const snapshots *runs, int index, int64_t at, c2d_type ty
     enum { MARGIN = 16 };
     const char *const nearest = runs[ON_CPU].after[index].data;
     double noise = 0;
-    for (int kind = ROUNDING_UP; kind < RUN_KINDS && runs[kind].after[index].data; kind++)
+    for (int kind = ROUNDING_UP; kind <= ROUNDING_DOWN && runs[kind].after[index].data; kind++)
         noise += fabs(scalar_value((const char *)runs[kind].after[index].data + at, type) -
                       scalar_value(nearest + at, type));
     return type >= C2D_FLOAT16 ? MARGIN * noise : noise;
+}
+
+/* Where the order of stores decides the value, only their places can be compared. A scalar that no
+ * store has replaced still differs when the target starts with other bits. */
+static bool may_vary(const snapshots *runs, const c2d_operand *operand, int index, int64_t at,
+                     size_t bytes)
+{
+    if (!(operand->use & C2D_VARIES))
+        return false;
+    const unsigned char *const plain = (const unsigned char *)runs[ON_CPU].after[index].data + at;
+    const unsigned char *const flipped =
+        (const unsigned char *)runs[FLIPPED].after[index].data + at;
+    bool is_untouched = true;
+    for (size_t k = 0; k < bytes; k++)
+        is_untouched &= (plain[k] ^ flipped[k]) == UINT8_MAX;
+    return !is_untouched;
+}
+
+/* A product may overflow in one grouping, and only come near that in another. */
+static bool are_both_huge(double a, double b, c2d_type type)
+{
+    const double huge = type == C2D_FLOAT64 ? 0x1p1000 : 0x1p110;
+    return (isinf(a) || isinf(b)) && a * b > 0 && fmin(fabs(a), fabs(b)) > huge;
 }
 
 static c2d_status compare_values(const snapshots *runs, const c2d_tested_op *op, int index)
@@ -90,12 +115,14 @@ static c2d_status compare_values(const snapshots *runs, const c2d_tested_op *op,
     for (int64_t at = 0; found->data && expected->data && at < bytes; at += scalar_bytes) {
         const char *const left = (const char *)found->data + at;
         const char *const right = (const char *)expected->data + at;
-        if (memcmp(left, right, (size_t)scalar_bytes) == 0)
+        if (memcmp(left, right, (size_t)scalar_bytes) == 0 ||
+            may_vary(runs, &op->operands[index], index, at, (size_t)scalar_bytes))
             continue;
         const double a = scalar_value(left, type);
         const double b = scalar_value(right, type);
         const int64_t element = at / (int64_t)c2d_type_size(found->type);
-        if (!(isnan(a) && isnan(b)) && !(fabs(a - b) <= allowed + noise_at(runs, index, at, type)))
+        if (!(isnan(a) && isnan(b)) && !(op->is_inexact && are_both_huge(a, b, type)) &&
+            !(fabs(a - b) <= allowed + noise_at(runs, index, at, type)))
             return C2D_FAIL(C2D_ERROR_CUDA,
                             "%s[%" PRId64 "][%" PRId64
                             "] is %.17g on the GPU, but %.17g on the CPU",
@@ -104,25 +131,31 @@ static c2d_status compare_values(const snapshots *runs, const c2d_tested_op *op,
     return C2D_OK;
 }
 
-/* Whether byte `at` of a dense copy of the array's memory belongs to its view. */
-static bool is_in_view(const c2d_tested_array *tested, int64_t at)
+/* Whether byte `at` of a dense copy of the array's memory belongs to the rectangle `view`. */
+static bool is_in_view(const c2d_tested_array *tested, const c2d_array *view, int64_t at)
 {
-    const c2d_array *const view = &tested->view;
     const int64_t row_bytes = c2d_row_bytes(&tested->memory);
     const char *const byte = C2D_ROW(char, tested->memory, at / row_bytes) + at % row_bytes;
     const int64_t offset = c2d_is_empty(view) ? -1 : byte - c2d_first_element(view);
     return offset >= 0 && offset < c2d_span(view) &&
-           (view->structure || offset % (int64_t)view->pitch < c2d_row_bytes(view));
+           offset % (int64_t)view->pitch < c2d_row_bytes(view);
 }
 
 static c2d_status check_untouched(const c2d_array *before, const c2d_array *after,
                                   const c2d_tested_array *tested, const c2d_operand *operand)
 {
-    const bool is_output = operand->use & (C2D_WRITES | C2D_SCATTERS);
+    const bool is_output = operand->use & C2D_STORES;
+    c2d_array view = tested->view;
+    if (view.structure) {
+        c2d_row_facts facts;
+        C2D_TRY(c2d_await_rows(view.structure, &facts, NULL));
+        view = facts.fault.exists ? c2d_as_rectangle(&view, 1, view.cols)
+                                  : c2d_values_of(&view, &facts);
+    }
     const int64_t bytes = c2d_span(before);
     for (int64_t at = 0; at < bytes; at++)
         if (((const char *)before->data)[at] != ((const char *)after->data)[at] &&
-            !(is_output && is_in_view(tested, at)))
+            !(is_output && is_in_view(tested, &view, at)))
             return C2D_FAIL(C2D_ERROR_CUDA, "a byte %s '%s' was changed on %s",
                             is_output ? "outside" : "of the input", operand->array->name,
                             c2d_describe_device(tested->memory.device));
@@ -141,6 +174,9 @@ static c2d_status run_guarded(const c2d_fixture *fixture, snapshots *taken)
                                 &fixture->operands[index], &op->operands[index]));
         c2d_free(&taken->after[index]);
         C2D_TRY(c2d_fetch(&taken->after[index], fixture->operands[index].view));
+        if (op->operands[index].use & C2D_COLLECTS && !taken->kept_offsets.data)
+            C2D_TRY(c2d_fetch(&taken->kept_offsets,
+                              c2d_offsets_view(fixture->operands[index].view.structure)));
     }
     return C2D_OK;
 }
@@ -176,6 +212,21 @@ static void *run_directed(void *argument)
 
 static c2d_status compare_runs(const snapshots *runs, const c2d_tested_op *op)
 {
+    const int64_t *const found = runs[ON_GPU].kept_offsets.data;
+    const int64_t *const expected = runs[ON_CPU].kept_offsets.data;
+    for (int64_t row = 1; found && expected && row < runs[ON_CPU].kept_offsets.cols; row++) {
+        if (found[row] == expected[row])
+            continue;
+        /* A rounding may decide whether an element passes, and the later ones then move. */
+        const int64_t last = runs[ON_CPU].kept_offsets.cols - 1;
+        if (op->is_inexact &&
+            c2d_distance(found[last], expected[last]) <= 1 + (uint64_t)expected[last] / 100)
+            return C2D_OK;
+        return C2D_FAIL(C2D_ERROR_CUDA,
+                        "the kept row %" PRId64 " ends at %" PRId64 " on the GPU, but at %" PRId64
+                        " on the CPU",
+                        row - 1, found[row], expected[row]);
+    }
     for (int index = 0; index < op->operand_count; index++)
         C2D_TRY(compare_values(runs, op, index));
     return C2D_OK;
@@ -188,10 +239,15 @@ static c2d_status run_and_compare(const c2d_spec *spec, const c2d_tested_op *op,
     if (device == C2D_CPU)
         return C2D_OK;
     C2D_TRY(run_on(C2D_CUDA, spec, op, trial, &runs[ON_GPU]));
+    c2d_trial flipped = *trial;
+    for (int index = 0; index < op->operand_count; index++)
+        flipped.flips_varying |= (op->operands[index].use & C2D_VARIES) != 0;
+    if (flipped.flips_varying)
+        C2D_TRY(run_on(C2D_CPU, spec, op, &flipped, &runs[FLIPPED]));
     const c2d_status status = compare_runs(runs, op);
     if (status == C2D_OK || !op->is_inexact)
         return status;
-    for (int kind = ROUNDING_UP; kind < RUN_KINDS; kind++) {
+    for (int kind = ROUNDING_UP; kind <= ROUNDING_DOWN; kind++) {
         directed_run run = {spec, op, trial, &runs[kind],
                             kind == ROUNDING_UP ? FE_UPWARD : FE_DOWNWARD};
         pthread_t thread;
@@ -207,6 +263,7 @@ c2d_status c2d_compare_op(const c2d_spec *spec, const c2d_tested_op *op, const c
     snapshots runs[RUN_KINDS] = {0};
     const c2d_status status = run_and_compare(spec, op, trial, device, runs);
     for (int kind = 0; kind < RUN_KINDS; kind++) {
+        c2d_free(&runs[kind].kept_offsets);
         for (int index = 0; index < op->operand_count; index++) {
             c2d_free(&runs[kind].before[index]);
             c2d_free(&runs[kind].after[index]);

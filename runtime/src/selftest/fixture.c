@@ -3,6 +3,7 @@
 
 #include "array/view.h"
 #include "base/error.h"
+#include "rows/offsets.h"
 #include "selftest/fixture.h"
 #include "spec/fields.h"
 #include "spec/sizes.h"
@@ -63,8 +64,8 @@ static int64_t row_length(const c2d_size *cols, const c2d_trial *trial, int64_t 
     }
 }
 
-static double elements_in(const c2d_declaration *declared, const c2d_tested_op *op,
-                          const c2d_trial *trial)
+static double own_elements(const c2d_declaration *declared, const c2d_tested_op *op,
+                           const c2d_trial *trial)
 {
     const int64_t rows = size_in_trial(declared->rows, op, trial);
     if (!c2d_is_lengths(declared->cols))
@@ -73,6 +74,19 @@ static double elements_in(const c2d_declaration *declared, const c2d_tested_op *
     for (int64_t row = 0; row < rows; row++)
         total += (double)row_length(declared->cols, trial, row, rows);
     return total;
+}
+
+/* A filter's target has room for the largest of the other arrays. */
+static double elements_in(const c2d_operand *operand, const c2d_tested_op *op,
+                          const c2d_trial *trial)
+{
+    if (!(operand->use & C2D_COLLECTS))
+        return own_elements(operand->array, op, trial);
+    double most = 1;
+    for (int index = 0; index < op->operand_count; index++)
+        if (!(op->operands[index].use & C2D_COLLECTS))
+            most = fmax(most, own_elements(op->operands[index].array, op, trial));
+    return most;
 }
 
 bool c2d_trial_suits(const c2d_tested_op *op, const c2d_trial *trial, double most_bytes)
@@ -84,7 +98,8 @@ bool c2d_trial_suits(const c2d_tested_op *op, const c2d_trial *trial, double mos
         if (rows < 0 || (double)rows > most_bytes ||
             (!c2d_is_lengths(declared->cols) && size_in_trial(declared->cols, op, trial) < 0))
             return false;
-        bytes += elements_in(declared, op, trial) * (double)c2d_type_size(declared->type);
+        bytes +=
+            elements_in(&op->operands[index], op, trial) * (double)c2d_type_size(declared->type);
     }
     return bytes <= most_bytes;
 }
@@ -95,9 +110,9 @@ double c2d_trial_bytes(const c2d_tested_op *op, const c2d_trial *trial)
     for (int index = 0; index < op->operand_count; index++) {
         const c2d_operand *const operand = &op->operands[index];
         const double element_bytes = (double)c2d_type_size(operand->array->type);
-        const int passes =
-            ((operand->use & (C2D_READS | C2D_GATHERS)) != 0) + ((operand->use & C2D_WRITES) != 0);
-        bytes += passes * elements_in(operand->array, op, trial) * element_bytes;
+        const int passes = ((operand->use & (C2D_READS | C2D_GATHERS)) != 0) +
+                           ((operand->use & (C2D_WRITES | C2D_COLLECTS)) != 0);
+        bytes += passes * elements_in(operand, op, trial) * element_bytes;
         if (operand->use & C2D_SCATTERS)
             bytes += (double)size_in_trial(operand->array->rows, op, trial) * element_bytes;
     }
@@ -125,7 +140,7 @@ static void write_scalar(char *target, c2d_type type, uint64_t random)
     memcpy(target, source, c2d_type_size(type)); /* CUDA's hosts are little-endian */
 }
 
-static c2d_status fill(c2d_array memory, uint64_t seed)
+static c2d_status fill(c2d_array memory, uint64_t seed, bool flips)
 {
     c2d_array host;
     C2D_TRY(c2d_alloc(&host, memory.type, memory.rows, memory.cols, C2D_DENSE, C2D_CPU));
@@ -133,37 +148,68 @@ static c2d_status fill(c2d_array memory, uint64_t seed)
     const int64_t bytes = c2d_span(&host);
     for (int64_t at = 0; at < bytes; at += (int64_t)c2d_type_size(scalar))
         write_scalar((char *)host.data + at, scalar, c2d_mix(c2d_mix(seed, (uint64_t)at), 0));
+    for (int64_t at = 0; flips && at < bytes; at++)
+        ((unsigned char *)host.data)[at] ^= UINT8_MAX;
     const c2d_status status = c2d_copy(memory, host, NULL);
     c2d_free(&host);
     return status;
 }
 
-static c2d_status make_jagged(c2d_tested_array *tested, const c2d_declaration *declared,
-                              int64_t rows, const c2d_trial *trial, int64_t lead, c2d_device device)
+static c2d_status make_structure(c2d_offsets **structure, const c2d_size *cols, int64_t rows,
+                                 const c2d_trial *trial, int64_t lead, c2d_device device)
 {
     int64_t *offsets;
     C2D_TRY(c2d_host_alloc(&offsets, rows + 1, sizeof *offsets));
     offsets[0] = lead;
     for (int64_t row = 0; row < rows; row++)
-        offsets[row + 1] = offsets[row] + row_length(declared->cols, trial, row, rows);
-    const int64_t values = offsets[rows] + MARGIN;
-    const c2d_status status =
-        c2d_offsets_from_csr(&tested->structure, offsets, C2D_INT64, rows, device, NULL);
+        offsets[row + 1] = offsets[row] + row_length(cols, trial, row, rows);
+    const bool is_reserved = trial->placement == C2D_PACKED &&
+                             cols->kind == C2D_SIZE_NAMED_LENGTHS && trial->may_reserve;
+    c2d_status status =
+        is_reserved ? c2d_offsets_reserve(structure, rows + 2, offsets[rows] + MARGIN, device)
+                    : c2d_offsets_from_csr(structure, offsets, C2D_INT64, rows, device, NULL);
+    if (is_reserved && status == C2D_OK)
+        status = c2d_offsets_set_csr(*structure, offsets, C2D_INT64, rows, NULL);
     free(offsets);
-    C2D_TRY(status);
-    C2D_TRY(c2d_alloc(&tested->memory, declared->type, 1, values, C2D_DENSE, device));
-    tested->view = c2d_wrap_jagged(tested->memory.data, declared->type, tested->structure);
+    return status;
+}
+
+static c2d_status make_jagged(c2d_fixture *fixture, int index, int64_t rows, const c2d_trial *trial,
+                              int64_t lead, c2d_device device)
+{
+    c2d_tested_array *const tested = &fixture->operands[index];
+    const c2d_operand *const operands = fixture->op->operands;
+    const c2d_declaration *const declared = operands[index].array;
+    const c2d_offsets *structure = NULL;
+    for (int earlier = 0; earlier < index; earlier++)
+        if (operands[earlier].array->cols == declared->cols &&
+            fixture->operands[earlier].view.structure->is_reserved)
+            structure = fixture->operands[earlier].view.structure;
+    if (!structure && operands[index].use & C2D_COLLECTS)
+        C2D_TRY(c2d_offsets_reserve(&tested->structure, rows,
+                                    (int64_t)elements_in(&operands[index], fixture->op, trial),
+                                    device));
+    else if (!structure)
+        C2D_TRY(make_structure(&tested->structure, declared->cols, rows, trial, lead, device));
+    structure = structure ? structure : tested->structure;
+    C2D_TRY(c2d_alloc(&tested->memory, declared->type, 1,
+                      c2d_values_skipped(structure) + c2d_values_covered(structure) + MARGIN,
+                      C2D_DENSE, device));
+    tested->view = c2d_wrap_jagged(tested->memory.data, declared->type, structure);
     return C2D_OK;
 }
 
-static c2d_status make_array(c2d_tested_array *tested, const c2d_tested_op *op, int index,
-                             const c2d_trial *trial, c2d_device device)
+static c2d_status make_array(c2d_fixture *fixture, int index, const c2d_trial *trial,
+                             c2d_device device)
 {
+    const c2d_tested_op *const op = fixture->op;
+    c2d_tested_array *const tested = &fixture->operands[index];
     const c2d_declaration *const declared = op->operands[index].array;
     const int64_t rows = size_in_trial(declared->rows, op, trial);
     const int64_t lead = trial->placement == C2D_AS_ALLOCATED ? 0 : 1 + 5 * index % (MARGIN - 1);
     if (c2d_is_lengths(declared->cols))
-        return make_jagged(tested, declared, rows, trial, lead, device);
+        return make_jagged(fixture, index, rows, trial, lead, device);
+
     const int64_t cols = size_in_trial(declared->cols, op, trial);
     if (trial->placement == C2D_IN_WINDOWS) {
         C2D_TRY(c2d_alloc(&tested->memory, declared->type, rows + 2, cols + MARGIN, C2D_PITCHED,
@@ -191,8 +237,9 @@ c2d_status c2d_fixture_make(c2d_fixture *fixture, const c2d_spec *spec, const c2
     C2D_TRY(c2d_host_alloc(&fixture->arrays, 1, spec->arrays_bytes));
     for (int index = 0; index < op->operand_count; index++) {
         c2d_tested_array *const tested = &fixture->operands[index];
-        C2D_TRY(make_array(tested, op, index, trial, device));
-        C2D_TRY(fill(tested->memory, (uint64_t)index + 1));
+        C2D_TRY(make_array(fixture, index, trial, device));
+        C2D_TRY(fill(tested->memory, (uint64_t)index + 1,
+                     trial->flips_varying && op->operands[index].use & C2D_VARIES));
         *c2d_field_of(op->operands[index].array, fixture->arrays) = tested->view;
     }
     return C2D_OK;
@@ -209,8 +256,11 @@ void c2d_fixture_release(c2d_fixture *fixture)
 
 c2d_status c2d_fetch(c2d_array *copy, c2d_array view)
 {
-    if (view.structure)
-        view = c2d_as_rectangle(&view, 1, view.structure->host.total);
+    if (view.structure) {
+        c2d_row_facts facts;
+        C2D_TRY(c2d_await_rows(view.structure, &facts, NULL));
+        view = c2d_values_of(&view, &facts);
+    }
     C2D_TRY(c2d_alloc(copy, view.type, view.rows, view.cols, C2D_DENSE, C2D_CPU));
     return c2d_copy(*copy, view, NULL);
 }

@@ -4,7 +4,11 @@
 
 #include "cuda2d/selftest/selftest.h"
 
-typedef enum c2d_placement { C2D_AS_ALLOCATED, C2D_IN_WINDOWS, C2D_PACKED } c2d_placement;
+typedef enum c2d_placement {
+    C2D_AS_ALLOCATED,
+    C2D_IN_WINDOWS,
+    C2D_PACKED
+} c2d_placement; /* the last has reserved structures */
 typedef enum c2d_lengths {
     C2D_SHORT_ROWS,
     C2D_MIXED_ROWS,
@@ -16,12 +20,14 @@ typedef struct c2d_trial {
     int64_t rows, cols; /* for names that stand as an array's rows, and as its cols */
     c2d_placement placement;
     c2d_lengths lengths;
+    bool may_reserve;
+    bool flips_varying; /* the bits that targets with C2D_VARIES start with */
 } c2d_trial;
 
 /* One array. Its view lies within `memory`, whose other bytes must not change. */
 typedef struct c2d_tested_array {
     c2d_array memory, view;
-    c2d_offsets *structure;
+    c2d_offsets *structure; /* unless it has an earlier array's */
 } c2d_tested_array;
 
 typedef struct c2d_fixture {

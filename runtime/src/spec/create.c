@@ -3,10 +3,11 @@
 #include <stdlib.h>
 
 #include "array/alloc.h"
-#include "array/offsets.h"
+
 #include "base/error.h"
 #include "base/types.h"
 #include "driver/device.h"
+#include "rows/offsets.h"
 #include "spec/fields.h"
 #include "spec/record.h"
 #include "spec/sizes.h"
@@ -32,20 +33,60 @@ static c2d_status evaluate(const c2d_size *size, const void *dims, int64_t *valu
     return C2D_OK;
 }
 
+/* NULL if all rows have the size's value. */
+static c2d_status find_lengths(const int64_t **lengths, const c2d_size *cols, const void *dims,
+                               int64_t rows)
+{
+    *lengths = cols->lengths;
+    if (cols->kind != C2D_SIZE_NAMED_LENGTHS)
+        return C2D_OK;
+    if (dims)
+        memcpy(lengths, (const char *)dims + cols->field, sizeof *lengths);
+    return *lengths || rows == 0
+               ? C2D_OK
+               : C2D_FAIL(C2D_ERROR_ARGUMENT, "the row lengths '%s' are null", cols->text);
+}
+
+/* Bad lengths count as none, and are refused with their own array. */
+static c2d_status count_elements(int64_t *count, const c2d_size *cols, const void *dims,
+                                 int64_t rows)
+{
+    const int64_t *lengths = NULL;
+    int64_t width = 0;
+    C2D_TRY(c2d_is_lengths(cols) ? find_lengths(&lengths, cols, dims, rows)
+                                 : evaluate(cols, dims, &width));
+    *count = c2d_product_fits(rows, width) ? rows * width : 0;
+    const int64_t listed = cols->kind == C2D_SIZE_FIXED_LENGTHS ? cols->value : rows;
+    for (int64_t row = 0; lengths && row < listed; row++)
+        *count += c2d_is_inside(lengths[row], C2D_LARGEST_SIZE - *count) ? lengths[row] : 0;
+    return C2D_OK;
+}
+
+/* For lengths that filters set. */
+static c2d_status reserve_structure(c2d_offsets **structure, const c2d_size *cols, const void *dims,
+                                    int64_t rows, c2d_device device)
+{
+    int64_t most_values = 0;
+    for (const c2d_size *const *source = cols->sources; *source; source++) {
+        int64_t count = 0;
+        C2D_TRY(count_elements(&count, *source, dims, rows));
+        most_values = c2d_max_i64(most_values, count);
+    }
+    return c2d_blame(c2d_offsets_make_reserved(structure, rows, most_values, device), "'%s'",
+                     cols->text);
+}
+
 static c2d_status make_structure(c2d_offsets **structure, const c2d_declaration *declared,
                                  const void *dims, int64_t rows, c2d_device device)
 {
     const c2d_size *const cols = declared->cols;
-    const int64_t *lengths = cols->lengths;
+    if (cols->sources)
+        return reserve_structure(structure, cols, dims, rows, device);
     if (cols->kind == C2D_SIZE_FIXED_LENGTHS && rows != cols->value)
         return C2D_FAIL(C2D_ERROR_SHAPE, "'%s' lists %" PRId64 " row lengths, but %s is %" PRId64,
                         declared->name, cols->value, declared->rows->text, rows);
-    if (cols->kind == C2D_SIZE_NAMED_LENGTHS) {
-        if (dims)
-            memcpy(&lengths, (const char *)dims + cols->field, sizeof lengths);
-        if (!lengths && rows > 0)
-            return C2D_FAIL(C2D_ERROR_ARGUMENT, "the row lengths '%s' are null", cols->text);
-    }
+    const int64_t *lengths = NULL;
+    C2D_TRY(find_lengths(&lengths, cols, dims, rows));
     return c2d_blame(c2d_offsets_make(structure, lengths, cols->value, rows, device), "'%s'",
                      cols->text);
 }

@@ -13,6 +13,9 @@ static inline c2d_array *c2d_field_of(const c2d_declaration *declared, const voi
  * come back as a rectangle. */
 c2d_status c2d_take_field(c2d_array *array, const c2d_declaration *declared, const void *arrays);
 
+/* The same whatever its shape. */
+c2d_status c2d_take_view(c2d_array *array, const c2d_declaration *declared, const void *arrays);
+
 typedef struct c2d_shape_text {
     char text[96];
 } c2d_shape_text;

@@ -7,5 +7,4 @@ ops:
   transposed: c = a[j][i]
   neighbours: a = a[i - 1][j] + a[i + 1][j]
   recurrence: c = a + 0.5 * c[i][j - 1]
-  scatter: c[j][i] = a
   column: c[i][0] = j

@@ -7,4 +7,3 @@ ops:
   shapeless: t = all_sum(i)
   bare: s = sum(hits)
   unreduced: t = row_sum(hits)
-  where: t = all_argmax(hits)

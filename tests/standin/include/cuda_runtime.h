@@ -55,6 +55,11 @@ inline uint32_t __shfl_xor_sync(unsigned mask, uint32_t value, int bits)
     return standin_exchange(mask, value)[(threadIdx.x ^ (unsigned)bits) & 31];
 }
 
+inline uint32_t __shfl_sync(unsigned mask, uint32_t value, int lane)
+{
+    return standin_exchange(mask, value)[lane & 31];
+}
+
 inline unsigned __ballot_sync(unsigned mask, bool vote)
 {
     const uint32_t *const votes = standin_exchange(mask, vote);
@@ -65,6 +70,43 @@ inline unsigned __ballot_sync(unsigned mask, bool vote)
 }
 
 inline void __syncwarp() { __ballot_sync(~0U, true); }
+
+// One thread runs at a time, so any update is atomic.
+inline void __threadfence() {}
+template <class T> T standin_update(T *address, T value)
+{
+    const T old = *address;
+    *address = value;
+    return old;
+}
+template <class T> T atomicAdd(T *address, T value)
+{
+    return standin_update(address, *address + value);
+}
+template <class T> T atomicMin(T *address, T value)
+{
+    return standin_update(address, *address < value ? *address : value);
+}
+template <class T> T atomicMax(T *address, T value)
+{
+    return standin_update(address, *address > value ? *address : value);
+}
+template <class T> T atomicAnd(T *address, T value)
+{
+    return standin_update(address, *address & value);
+}
+template <class T> T atomicOr(T *address, T value)
+{
+    return standin_update(address, *address | value);
+}
+template <class T> T atomicXor(T *address, T value)
+{
+    return standin_update(address, *address ^ value);
+}
+template <class T> T atomicCAS(T *address, T expected, T value)
+{
+    return standin_update(address, *address == expected ? value : *address);
+}
 
 inline int __popc(unsigned x) { return __builtin_popcount(x); }
 inline int __popcll(uint64_t x) { return __builtin_popcountll(x); }

@@ -68,6 +68,7 @@ enum {
     cudaDevAttrMemoryPoolsSupported,
     cudaDevAttrMaxSharedMemoryPerBlockOptin,
     cudaDevAttrClusterLaunch,
+    cudaDevAttrMultiProcessorCount,
     cudaFuncAttributeMaxDynamicSharedMemorySize,
     cudaFuncAttributePreferredSharedMemoryCarveout,
     cudaEventDisableTiming,

@@ -3,6 +3,7 @@
 #ifndef C2D_CALL_CALL_H
 #define C2D_CALL_CALL_H
 
+#include "cuda2d/call/jagged_rows.h"
 #include "cuda2d/call/tables.h"
 
 #ifdef __cplusplus
@@ -14,8 +15,10 @@ extern "C" {
  * never asks for i or j and its arrays' pitches agree, they are one long row. */
 typedef struct c2d_shape {
     int64_t rows, cols, elements;
-    const struct c2d_row_index *row_index; /* these two are set if the rows are jagged */
-    const struct c2d_row_groups *row_groups;
+    c2d_call *call;
+    /* These two are set if the rows are jagged. The sizes above may then be only bounds. */
+    c2d_offsets *structure;
+    const c2d_jagged_rows *jagged;
 
     /* The array that packs are aligned to: the first output, or else the first input. */
     c2d_type lead_type; /* C2D_NO_TYPE if there is none */
@@ -25,16 +28,24 @@ typedef struct c2d_shape {
     int64_t padded_cols; /* that may be written, if all outputs own their padding; or else 0 */
     int least_output_alignment; /* of one element, in bytes, among those outputs */
     bool is_swept_again;        /* by the next stage */
-    int64_t longest_row;        /* if the rows are jagged */
+
 } c2d_shape;
 
-c2d_shape c2d_call_shape(const c2d_call *call, int stage) C2D_OF_THIS_RELEASE(c2d_call_shape);
+c2d_shape c2d_call_shape(c2d_call *call, int stage) C2D_OF_THIS_RELEASE(c2d_call_shape);
+/* Derives the index first, unless the structure has one that will be ready on the call's stream. */
+c2d_row_index c2d_call_row_index(c2d_call *call, c2d_offsets *structure)
+    C2D_OF_THIS_RELEASE(c2d_call_row_index);
+/* Gives a filter's targets their rows, once its kernel has been launched. */
+void c2d_call_set_kept_rows(c2d_call *call, const c2d_kept_slots *kept)
+    C2D_OF_THIS_RELEASE(c2d_call_set_kept_rows);
 c2d_status c2d_call_status(const c2d_call *call) C2D_OF_THIS_RELEASE(c2d_call_status);
 c2d_stream c2d_call_stream(const c2d_call *call) C2D_OF_THIS_RELEASE(c2d_call_stream);
 
 /* Memory that lasts until the op's work is done. */
 void *c2d_call_scratch(c2d_call *call, int64_t bytes) C2D_OF_THIS_RELEASE(c2d_call_scratch);
 
+void c2d_call_clear(c2d_call *call, void *memory, int64_t bytes)
+    C2D_OF_THIS_RELEASE(c2d_call_clear);
 /* Whether a launch of that many blocks should go ahead. */
 bool c2d_call_may_launch(c2d_call *call, int64_t blocks) C2D_OF_THIS_RELEASE(c2d_call_may_launch);
 

@@ -39,6 +39,8 @@ typedef struct c2d_size {
     size_t field;  /* a name's offset in the dims struct */
     const int64_t *lengths;
     const struct c2d_size *left, *right;
+    /* Of lengths that filters set: the cols of each source, and then NULL. */
+    const struct c2d_size *const *sources;
 } c2d_size;
 
 typedef enum c2d_storage { C2D_STORE_PITCHED, C2D_STORE_DENSE, C2D_STORE_JAGGED } c2d_storage;
@@ -74,14 +76,24 @@ c2d_status c2d_upload_rows(const c2d_spec *spec, int array, const void *arrays, 
 c2d_status c2d_download_rows(const c2d_spec *spec, int array, const void *arrays, const void *rows,
                              c2d_stream stream) C2D_OF_THIS_RELEASE(c2d_download_rows);
 
+/* For Python's (values, offsets) pairs. It does as c2d_offsets_from_csr, but in the memory of
+ * *structure, if there is one. That must have been used on this stream alone. */
+c2d_status c2d_offsets_renew(c2d_offsets **structure, const void *offsets, c2d_type type,
+                             int64_t rows, c2d_device device, c2d_stream stream, int64_t *end);
+/* A number for the thread's CUDA context, which no other has, or 0. */
+int64_t c2d_context(void);
+
 /* ---- Ops ---- */
 
 enum {
-    C2D_MEASURES = 0, /* only its sizes are used */
-    C2D_READS = 1,    /* at [i][j], or broadcast */
-    C2D_GATHERS = 2,  /* at any other index */
-    C2D_WRITES = 4,   /* at [i][j] */
-    C2D_SCATTERS = 8  /* at any other index */
+    C2D_MEASURES = 0,  /* only its sizes are used */
+    C2D_READS = 1,     /* at [i][j], or broadcast */
+    C2D_GATHERS = 2,   /* at any other index */
+    C2D_WRITES = 4,    /* at [i][j] */
+    C2D_SCATTERS = 8,  /* at any other index */
+    C2D_COLLECTS = 16, /* the elements that a filter keeps */
+    C2D_VARIES = 32,   /* with the order of its stores, by more than a rounding */
+    C2D_STORES = C2D_WRITES | C2D_SCATTERS | C2D_COLLECTS
 };
 
 typedef struct c2d_operand {
@@ -96,7 +108,8 @@ typedef enum c2d_fold {
     C2D_MAX,
     C2D_ARGMIN,
     C2D_ARGMAX,
-    C2D_SUM_EXP /* of exp(x - max), for float32 */
+    C2D_SUM_EXP, /* of exp(x - max), for float32 */
+    C2D_PROD
 } c2d_fold;
 
 typedef struct c2d_reduction {
@@ -106,6 +119,19 @@ typedef struct c2d_reduction {
     bool on_chip; /* on a GPU, the result never leaves the kernel that computes it */
 } c2d_reduction;
 
+/* An array in scratch memory, for a scan whose results a later stage reads. */
+typedef struct c2d_temporary {
+    c2d_type type;
+    const c2d_size *rows, *cols;
+} c2d_temporary;
+
+/* What a filter on the CPU has kept so far. `count` goes on past the targets' room. */
+typedef struct c2d_kept {
+    int64_t count;
+    int64_t *starts;
+    double dropped[4]; /* takes the stores of the elements that do not pass */
+} c2d_kept;
+
 /* Consecutive elements of a row, and of the rows below it, for the CPU. */
 typedef struct c2d_run {
     int64_t i, j, count;
@@ -114,6 +140,8 @@ typedef struct c2d_run {
     int64_t rows;
     const int64_t *starts; /* if the rows are jagged. Several of those are always whole. */
     int64_t rows_done, elements_done;
+    /* From one run to the next: a c2d_kept, or the scans' totals for the row or for each column. */
+    void *carried;
 } c2d_run;
 
 typedef enum c2d_axis { C2D_NO_AXIS, C2D_EACH_ROW, C2D_EACH_COLUMN, C2D_ALL } c2d_axis;
@@ -144,6 +172,12 @@ typedef struct c2d_stage {
     int patch_margin; /* the most columns that a patch adds to a run's */
     int most_rows;    /* in a run, or 0 for any number */
     c2d_order order;
+    bool is_serial; /* elements may store to the same place, so on the CPU they take turns */
+    bool filters;
+    /* If it has scans: along what, and their totals at the start of a line. */
+    c2d_axis scan_axis;
+    const void *first_totals;
+    size_t totals_bytes;
 } c2d_stage;
 
 enum { C2D_SHORT_RUN = 256 };
@@ -159,6 +193,9 @@ typedef struct c2d_op {
     const c2d_stage *stages;
     int stage_count;
     void (*launch)(c2d_call *call, const void *args); /* NULL without CUDA */
+    const c2d_temporary *temporaries;
+    int temporary_count;
+    bool needs_fixed_rows; /* its kernels cannot read a reserved structure's counts */
 } c2d_op;
 
 /* Two libraries may have specs of the same name, and each must launch its own kernels. */
@@ -175,7 +212,7 @@ c2d_status c2d_take_param(const c2d_op *op, const char *name, void *field, const
                           size_t bytes) C2D_OF_THIS_RELEASE(c2d_take_param);
 
 /* Checks the arrays and runs the op where they are. `args` starts with a c2d_view for each
- * operand and then for each reduction's result; this call fills them in. */
+ * operand, each reduction's result and each temporary, in that order; this call fills them in. */
 c2d_status c2d_run_op(const c2d_op *op, const void *arrays, void *args, c2d_stream stream)
     C2D_OF_THIS_RELEASE(c2d_run_op);
 

@@ -91,6 +91,27 @@ C2D_FUNCTION bool c2d_next_row(c2d_run *run)
     return true;
 }
 
+/* ---- Filters ---- */
+
+C2D_FUNCTION int64_t c2d_kept_so_far(c2d_run run) { return ((const c2d_kept *)run.carried)->count; }
+
+/* Makes the element value number `kept` of the target, if it passes and there is room. A branch
+ * here would often be mispredicted, so the choice is made in the address. */
+C2D_FUNCTION void c2d_append(c2d_view target, int64_t kept, bool passes, const void *element,
+                             size_t bytes, c2d_run run)
+{
+    const uintptr_t dropped = (uintptr_t)((c2d_kept *)run.carried)->dropped;
+    const uintptr_t mask = -(uintptr_t)(passes & (kept < target.cols));
+    memcpy((void *)(dropped + (((uintptr_t)target.data + (size_t)kept * bytes - dropped) & mask)),
+           element, bytes);
+}
+
+C2D_FUNCTION void c2d_end_kept_row(c2d_run run, int64_t kept)
+{
+    c2d_kept *const all = (c2d_kept *)run.carried;
+    all->starts[run.i + 1] = all->count = kept;
+}
+
 /* The neighbours of the element that lies so many rows and scalars further on. */
 C2D_FUNCTION c2d_near c2d_step(c2d_near near, int64_t rows, int64_t scalars)
 {

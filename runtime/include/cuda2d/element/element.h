@@ -7,11 +7,11 @@
 
 /* A c2d_array that has passed its checks, cut down to what kernels and loops need. */
 typedef struct c2d_view {
-    char *data; /* the first element, also of a jagged array */
+    char *data;
     int64_t pitch;
     int64_t rows, cols;
     int64_t span;          /* bytes from `data` on that may be read */
-    const int64_t *starts; /* jagged: rows + 1 offsets that begin at 0 */
+    const int64_t *starts; /* jagged: rows + 1 indices into `data` */
 } c2d_view;
 
 typedef enum c2d_border {
@@ -49,9 +49,15 @@ C2D_FUNCTION int64_t c2d_border_index(int64_t index, int64_t size, c2d_border bo
     return border == C2D_BORDER_NUMBER || size == 0 ? -1 : c2d_fold_index(index, size, border);
 }
 
+C2D_FUNCTION bool c2d_is_inside(int64_t index, int64_t size)
+{
+    return (uint64_t)index < (uint64_t)size;
+}
+
+/* A graph may ask for a row that a reserved structure has since lost, and that ends too early. */
 C2D_FUNCTION int64_t c2d_length(c2d_view jagged, int64_t row)
 {
-    return jagged.starts[row + 1] - jagged.starts[row];
+    return c2d_max_i64(jagged.starts[row + 1] - jagged.starts[row], 0);
 }
 
 /* The neighbours of one element, with the border already applied. */

@@ -33,29 +33,35 @@ struct c2d_kernel_facts {
     int most_threads;      // in a block, as a power of two, for which its registers suffice
     int most_shared_bytes; // that a launch can ask for
     int registers;         // of a thread
+    int multiprocessors;
 };
 
 static inline cudaError_t c2d_find_facts(c2d_kernel_facts *facts, const void *kernel, int ordinal)
 {
     cudaFuncAttributes attributes;
-    int shared_bytes = 0, has_clusters = 0;
+    int shared_bytes = 0, has_clusters = 0, multiprocessors = 0;
     cudaError_t result = cudaFuncGetAttributes(&attributes, kernel);
     if (result == cudaSuccess)
         result =
             cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, ordinal);
     if (result == cudaSuccess)
         result = cudaDeviceGetAttribute(&has_clusters, cudaDevAttrClusterLaunch, ordinal);
+    if (result == cudaSuccess)
+        result = cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, ordinal);
     if (result != cudaSuccess)
         return result;
     // The GPU's generation does not settle this: it may run an older architecture's PTX.
     const bool is_for_sm_90 = attributes.ptxVersion >= 90;
-    *facts = {is_for_sm_90, is_for_sm_90 && has_clusters,
+    *facts = {is_for_sm_90,
+              is_for_sm_90 && has_clusters,
               1 << (31 - __builtin_clz((unsigned)attributes.maxThreadsPerBlock)),
-              shared_bytes - (int)attributes.sharedSizeBytes, attributes.numRegs};
+              shared_bytes - (int)attributes.sharedSizeBytes,
+              attributes.numRegs,
+              multiprocessors};
     return cudaSuccess;
 }
 
-C2D_COMPILED_ONCE c2d_kernel_facts c2d_facts_of(c2d_call *call, const void *kernel)
+C2D_COMPILED_ONCE cudaError_t c2d_recall_facts(c2d_kernel_facts *facts, const void *kernel)
 {
     constexpr int remembered = 31;
     static thread_local struct {
@@ -72,8 +78,27 @@ C2D_COMPILED_ONCE c2d_kernel_facts c2d_facts_of(c2d_call *call, const void *kern
         answer.kernel = result == cudaSuccess ? kernel : nullptr;
         answer.ordinal = ordinal;
     }
-    c2d_note_result(call, result);
-    return result == cudaSuccess ? answer.facts : c2d_kernel_facts{false, false, C2D_THREADS, 0, 0};
+    *facts =
+        result == cudaSuccess ? answer.facts : c2d_kernel_facts{false, false, C2D_THREADS, 0, 0, 1};
+    return result;
+}
+
+static inline c2d_kernel_facts c2d_facts_of(c2d_call *call, const void *kernel)
+{
+    c2d_kernel_facts facts;
+    c2d_note_result(call, c2d_recall_facts(&facts, kernel));
+    return facts;
+}
+
+// Where the host knows only a bound for a kernel's pieces of work, each block takes every
+// gridDim.x-th piece. Blocks that find none still take time, so there are not too many.
+static inline int64_t c2d_blocks_for(int64_t pieces, const c2d_extent &extent,
+                                     const c2d_kernel_facts &facts,
+                                     int for_each_multiprocessor = 128)
+{
+    return extent.latest
+               ? c2d_min_i64(pieces, (int64_t)facts.multiprocessors * for_each_multiprocessor)
+               : pieces;
 }
 
 template <class Schedule, class Args> using c2d_kernel = void (*)(Schedule, Args);
@@ -85,18 +110,15 @@ struct c2d_blocks {
     int per_cluster = 1;
 };
 
-// Returns whether the launch is to go ahead.
-C2D_COMPILED_ONCE bool c2d_configure_launch(cudaLaunchConfig_t &config,
-                                            cudaLaunchAttribute (&attributes)[2], c2d_call *call,
-                                            const void *kernel, c2d_blocks blocks)
+static inline void c2d_describe_launch(cudaLaunchConfig_t &config,
+                                       cudaLaunchAttribute (&attributes)[2],
+                                       const c2d_kernel_facts &facts, c2d_blocks blocks,
+                                       c2d_stream stream)
 {
-    if (!c2d_call_may_launch(call, blocks.count))
-        return false;
-    const c2d_kernel_facts facts = c2d_facts_of(call, kernel);
     config.gridDim = dim3((unsigned)blocks.count);
     config.blockDim = dim3((unsigned)blocks.threads);
     config.dynamicSmemBytes = (size_t)blocks.shared_bytes;
-    config.stream = c2d_cuda_stream(c2d_call_stream(call));
+    config.stream = c2d_cuda_stream(stream);
     config.attrs = attributes;
     if (facts.awaits) {
         attributes[config.numAttrs].id = cudaLaunchAttributeProgrammaticStreamSerialization;
@@ -106,6 +128,17 @@ C2D_COMPILED_ONCE bool c2d_configure_launch(cudaLaunchConfig_t &config,
         attributes[config.numAttrs].id = cudaLaunchAttributeClusterDimension;
         attributes[config.numAttrs++].val.clusterDim = {(unsigned)blocks.per_cluster, 1, 1};
     }
+}
+
+// Returns whether the launch is to go ahead.
+C2D_COMPILED_ONCE bool c2d_configure_launch(cudaLaunchConfig_t &config,
+                                            cudaLaunchAttribute (&attributes)[2], c2d_call *call,
+                                            const void *kernel, c2d_blocks blocks)
+{
+    if (!c2d_call_may_launch(call, blocks.count))
+        return false;
+    const c2d_kernel_facts facts = c2d_facts_of(call, kernel);
+    c2d_describe_launch(config, attributes, facts, blocks, c2d_call_stream(call));
     // More than 48 KB in all needs leave. That lasts only as long as the context, so it is asked
     // for each time.
     if (blocks.shared_bytes > 32 << 10)

@@ -13,6 +13,8 @@ struct c2d_partials {
     char *data;
     int64_t layers, width;
     int64_t values_per_result;
+    const c2d_row_counts *latest =
+        nullptr; // which has that number instead, if only the GPU knows it
 
     void allocate(c2d_call *call, int reductions)
     {
@@ -65,7 +67,7 @@ struct c2d_finish {
     template <class Reducer> C2D_DEVICE auto result(Reducer share) const
     {
         c2d_merge_strided(share, lanes);
-        return share.result(partials.values_per_result);
+        return share.result(partials.latest ? partials.latest->total : partials.values_per_result);
     }
 
     template <class T> C2D_DEVICE void keep(const c2d_view &results, T value) const

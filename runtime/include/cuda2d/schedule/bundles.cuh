@@ -12,9 +12,10 @@ enum { C2D_BUNDLE_THREADS = 128 };
 // The span of a buffer that is only read, where running past a row costs less than testing for it.
 constexpr int64_t c2d_may_overread = -1;
 
-// A few elements of a row, each a team's width from the last. Its views have been moved so that
-// the bundle's first value is at 0.
-struct c2d_bundle_place : c2d_place<4, 1> {
+// A few elements of a row, `stride` apart. Its views have been moved so that the bundle's first
+// value is at 0.
+template <int Size, bool MayOverread> struct c2d_place_in_bundle : c2d_place<Size, 1> {
+    using c2d_place<Size, 1>::size, c2d_place<Size, 1>::has;
     int index, stride;
 
     template <class T, int Channels, class Offset>
@@ -24,7 +25,7 @@ struct c2d_bundle_place : c2d_place<4, 1> {
         c2d_repeated<T, Channels, size, 1> inputs = {};
         C2D_UNROLL
         for (int k = 0; k < size * Channels; k++)
-            if (view.span == c2d_may_overread || has(k / Channels))
+            if ((MayOverread && view.span == c2d_may_overread) || has(k / Channels))
                 inputs.values[k / Channels].channels[k % Channels] =
                     first[k / Channels * stride * Channels + k % Channels];
         return inputs;
@@ -41,6 +42,10 @@ struct c2d_bundle_place : c2d_place<4, 1> {
                 first[k / Channels * stride * Channels + k % Channels] = results.values[k];
     }
 };
+
+using c2d_bundle_place = c2d_place_in_bundle<4, true>;
+// A scan's elements are consecutive. An odd number keeps a team's threads in different banks.
+using c2d_bundle_scan_place = c2d_place_in_bundle<5, false>;
 
 // Shared memory for one array's part of a bundle, with room to match its alignment in memory
 // and for a place that runs past the end.
@@ -97,18 +102,22 @@ struct c2d_bundle_team : c2d_team_row {
         return ((int)length + at_once - 1) >> (31 - __clz(at_once));
     }
 
-    C2D_DEVICE c2d_bundle_place place(int step) const
+    template <class Place> C2D_DEVICE Place place_from(int first, int stride) const
     {
-        const int first = step * c2d_bundle_place::size * lanes + lane;
-        c2d_bundle_place at;
+        Place at;
         at.index = start + first;
-        at.stride = lanes;
+        at.stride = stride;
         C2D_UNROLL
         for (int p = 0; p < at.packs; p++) {
-            const int j = first + p * lanes;
+            const int j = first + p * stride;
             at.spots[p] = {row, j, j, 0, j < (int)length, 0};
         }
         return at;
+    }
+
+    C2D_DEVICE c2d_bundle_place place(int step) const
+    {
+        return place_from<c2d_bundle_place>(step * c2d_bundle_place::size * lanes + lane, lanes);
     }
 
     template <class Reducer> C2D_DEVICE auto finish(int, int, Reducer reducer) const
@@ -118,6 +127,38 @@ struct c2d_bundle_team : c2d_team_row {
     }
 
     C2D_DEVICE bool stops_after(int) const { return false; }
+
+    // ---- Scans, in which a warp's teams must take the same steps if they shuffle ----
+
+    C2D_DEVICE int scan_steps(int) const
+    {
+        c2d_max<int32_t> longest = {(int)length};
+        for (int bit = lanes; bit < C2D_WARP && lanes > 1; bit *= 2)
+            longest.merge(c2d_exchange(longest, bit));
+        constexpr int size = c2d_bundle_scan_place::size;
+        return (((longest.best + lanes - 1) >> (31 - __clz(lanes))) + size - 1) / size;
+    }
+
+    C2D_DEVICE c2d_bundle_scan_place scan_place(int step) const
+    {
+        return place_from<c2d_bundle_scan_place>(
+            (step * lanes + lane) * c2d_bundle_scan_place::size, 1);
+    }
+
+    template <class Reducer> C2D_DEVICE Reducer start_scan(int, int) const
+    {
+        return Reducer::none();
+    }
+
+    template <class Reducer, class Terms>
+    C2D_DEVICE auto scan(Reducer &so_far, const c2d_bundle_scan_place &at, const Terms &terms) const
+    {
+        return c2d_scan_runs<1>(so_far, at, terms, [&](const auto &total) {
+            return c2d_scan_in_warp(total, 1, lanes);
+        });
+    }
+
+    template <class Reducer> C2D_DEVICE void end_scan(int, int, Reducer) const {}
 
     // ---- The block's work before and after its rows ----
 
@@ -188,14 +229,20 @@ struct c2d_bundle_team : c2d_team_row {
 };
 
 struct c2d_bundles {
-    const c2d_bundle *bundles;
-    const int64_t *starts;
+    c2d_jagged_rows rows;
+
+    // A block takes every gridDim.x-th of this many.
+    C2D_DEVICE int64_t count() const { return c2d_counts_of(&rows.extent).bundles; }
+
+    C2D_DEVICE c2d_bundle_team team() const { return team(blockIdx.x); }
 
     // The block must pass a barrier before it calls next().
-    C2D_DEVICE c2d_bundle_team team() const
+    C2D_DEVICE c2d_bundle_team team(int64_t number) const
     {
         c2d_bundle_team team;
-        team.bundle = bundles[blockIdx.x];
+        team.bundle = rows.bundles[number];
+        if (number != blockIdx.x) // so that all are done with the last one's buffers
+            __syncthreads();
         // As many lanes as give every thread a row, unless the rows are too short to share.
         team.usual_lanes = 1;
         while (team.usual_lanes < C2D_WARP &&
@@ -219,7 +266,7 @@ struct c2d_bundles {
         C2D_UNROLL
         for (int k = 0; k < pending.count; k++)
             if (const int r = k * C2D_BUNDLE_THREADS + (int)threadIdx.x; r < team.bundle.rows)
-                pending.low_words[k] = (uint32_t)starts[team.bundle.first_row + r];
+                pending.low_words[k] = rows.low_starts[team.bundle.first_row + r];
         return pending;
     }
 
@@ -239,6 +286,18 @@ struct c2d_bundles {
     }
 };
 
+static inline c2d_blocks c2d_blocks_for_bundles(c2d_call *call, const void *kernel,
+                                                const c2d_jagged_rows &rows)
+{
+    const c2d_row_counts &bounds = rows.extent.bounds;
+    const int64_t if_full = c2d_ceil_div(bounds.total, C2D_BUNDLE_VALUES * 3 / 4) +
+                            c2d_ceil_div(bounds.rows, C2D_BUNDLE_ROWS);
+    return {
+        c2d_blocks_for(rows.extent.latest ? c2d_min_i64(bounds.bundles, if_full) : bounds.bundles,
+                       rows.extent, c2d_facts_of(call, kernel)),
+        C2D_BUNDLE_THREADS};
+}
+
 // Shared memory and the first-level cache divide one store between them. A kernel that `gathers`
 // from another array does better with fewer blocks at a time and more cache.
 template <class Args>
@@ -246,13 +305,13 @@ static void c2d_launch_bundles(c2d_call *call, int stage, const Args &args,
                                c2d_kernel<c2d_bundles, Args> kernel, bool gathers = false)
 {
     constexpr int shared_percent = 57;
-    const c2d_row_groups &groups = *c2d_call_shape(call, stage).row_groups;
-    if (gathers && groups.bundle_count && c2d_call_status(call) == C2D_OK)
+    const c2d_jagged_rows &rows = *c2d_call_shape(call, stage).jagged;
+    if (gathers && rows.extent.bounds.bundles && c2d_call_status(call) == C2D_OK)
         c2d_note_result(call, cudaFuncSetAttribute((const void *)kernel,
                                                    cudaFuncAttributePreferredSharedMemoryCarveout,
                                                    shared_percent));
-    c2d_launch_blocks(call, kernel, {groups.bundle_count, C2D_BUNDLE_THREADS},
-                      c2d_bundles{groups.bundles, groups.starts}, args);
+    c2d_launch_blocks(call, kernel, c2d_blocks_for_bundles(call, (const void *)kernel, rows),
+                      c2d_bundles{rows}, args);
 }
 
 #endif

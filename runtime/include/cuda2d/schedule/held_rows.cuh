@@ -136,14 +136,14 @@ template <int Packs, int Width> struct c2d_held_rows {
 
 // `other` runs where the rows are too long to be held.
 template <class Schedule, class Other, class Args>
-static void c2d_launch_held_rows(c2d_call *call, int stage, int reducing_sweeps, int reductions,
+static void c2d_launch_held_rows(c2d_call *call, int stage, int last_sweep, int reductions,
                                  int pack_bytes, const Args &args,
                                  c2d_kernel<Schedule, Args> kernel, c2d_kernel<Other, Args> other)
 {
     const c2d_kernel_facts facts = c2d_facts_of(call, (const void *)kernel);
     const Schedule schedule(c2d_call_shape(call, stage), reductions, pack_bytes, facts);
     if (schedule.shared_bytes > facts.most_shared_bytes)
-        return c2d_launch_rows(call, stage, reducing_sweeps, reductions, args, other);
+        return c2d_launch_rows(call, stage, last_sweep, reductions, args, other);
     c2d_launch_blocks(call, kernel,
                       {c2d_ceil_div(schedule.rows * schedule.lanes, schedule.threads),
                        schedule.threads, (int)schedule.shared_bytes, schedule.blocks},

@@ -1,11 +1,9 @@
-// The schedule for jagged arrays. The packed values, not the rows, are cut into packs, so the work
-// is even whatever the row lengths. One load from the structure's index then tells a thread the
-// row and column of each of a pack's elements.
+// As values.cuh, for stages that ask where a value is. One load from the structure's index tells a
+// thread the row and column of each of a pack's elements.
 #ifndef C2D_JAGGED_CUH
 #define C2D_JAGGED_CUH
 
-#include "cuda2d/schedule/grid.cuh"
-#include "cuda2d/schedule/jagged.h"
+#include "cuda2d/schedule/values.cuh"
 
 template <int Packs, int Width, class Column>
 struct c2d_jagged_place : c2d_strided_place<Packs, Width> {
@@ -122,8 +120,9 @@ struct c2d_jagged_place : c2d_strided_place<Packs, Width> {
     }
 };
 
-template <int Packs, int Width, class Column = int32_t> struct c2d_jagged {
-    static constexpr int tile_values = C2D_THREADS * Packs * Width;
+template <int Packs, int Width, class Column = int32_t>
+struct c2d_jagged : c2d_values<Packs, Width> {
+    using c2d_values<Packs, Width>::tile_values;
     static constexpr int tile_marks = tile_values / C2D_MARKED_VALUES;
     static_assert(4 * tile_values <= C2D_MARKS_OVERRUN, "c2d_whole runs three tiles too far");
     // A thread needs its marks before it can load a row's value. They are therefore fetched into
@@ -131,40 +130,26 @@ template <int Packs, int Width, class Column = int32_t> struct c2d_jagged {
     static constexpr int lookahead = 2048;
 
     c2d_row_index index;
-    c2d_lead_in lead_in;
-    int whole_tiles; // a launch has fewer than 2^31 blocks
 
     explicit c2d_jagged(const c2d_shape &shape)
-        : index(*shape.row_index), lead_in(c2d_plan_lead_in(shape, Width)),
-          whole_tiles((int)c2d_min_i64(index.total / tile_values, INT32_MAX))
+        : c2d_values<Packs, Width>(shape), index(c2d_call_row_index(shape.call, shape.structure))
     {
     }
-    int64_t tiles() const
-    {
-        return index.total ? c2d_ceil_div(index.total + lead_in.first, tile_values) : 0;
-    }
+
     bool suits() const { return !index.starts; }
 
     C2D_DEVICE c2d_jagged_place<Packs, Width, Column> place(int64_t tile) const
     {
-        const int64_t origin = tile * tile_values;
-        const int first = (int)threadIdx.x * Width - (int)lead_in.first;
-        const int left = (int)tile < whole_tiles ? tile_values : (int)(index.total - origin);
         c2d_jagged_place<Packs, Width, Column> at;
+        const int first = this->fill(at, tile);
         at.index = index;
-        at.stride = C2D_THREADS * Width;
         at.marks = index.marks + tile * tile_marks + (first >> 6);
         at.slot = first & 63;
         static_assert(C2D_MARKED_VALUES == 1 << 6);
         C2D_UNROLL
-        for (int p = 0; p < Packs; p++) {
-            const int offset = first + p * at.stride;
-            const int last = c2d_min_i32(left - offset, Width);
-            const int before = p == 0 && tile == 0 ? c2d_max_i32(-offset, 0) : 0;
-            at.spots[p] = {0, 0, origin + offset, before, last, last};
-            if ((int)tile < whole_tiles - lookahead)
+        for (int p = 0; p < Packs; p++)
+            if ((tile + lookahead + 1) * tile_values <= this->extent.bounds.total)
                 c2d_prefetch(at.marks + (lookahead * tile_marks + p * (tile_marks / Packs)));
-        }
         return at;
     }
 };

@@ -4,7 +4,7 @@
 #define C2D_SCHEDULE_LINES_CUH
 
 #include "cuda2d/block/swap.cuh"
-#include "cuda2d/schedule/bundles.h"
+
 #include "cuda2d/schedule/grid.cuh"
 #include "cuda2d/thread/history.cuh"
 #include "cuda2d/thread/slice.cuh"
@@ -99,18 +99,28 @@ struct c2d_line_place : c2d_place<Packs, Width> {
 template <int Packs, int Width, c2d_order Order, bool IsJagged = false> struct c2d_lines {
     static constexpr bool is_along_j = C2D_GOES_ALONG_J(Order),
                           goes_backward = C2D_GOES_BACKWARD(Order);
-    int64_t lines, rows, cols;
+    int64_t most_lines, rows, cols;
     const int64_t *starts;
+    c2d_extent extent;
     c2d_lead_in lead_in;
 
     explicit c2d_lines(const c2d_shape &shape)
-        : rows(shape.rows), cols(IsJagged ? shape.longest_row : shape.cols),
-          starts(IsJagged ? shape.row_groups->starts : nullptr),
+        : rows(shape.rows), cols(shape.cols), starts(IsJagged ? shape.jagged->starts : nullptr),
+          extent(IsJagged ? shape.jagged->extent : c2d_extent{}),
           lead_in(c2d_plan_lead_in(shape, Width))
     {
         static_assert(is_along_j || Width == 1);
-        lines = !shape.elements ? 0 : is_along_j ? rows : cols;
+        most_lines = !shape.elements ? 0 : is_along_j ? rows : cols;
     }
+
+    C2D_DEVICE int64_t line_count() const
+    {
+        const c2d_row_counts counts = c2d_counts_of(&extent);
+        return !IsJagged ? most_lines : is_along_j ? counts.rows : counts.longest;
+    }
+
+    // A block takes every gridDim.x-th of this many groups of lines.
+    C2D_DEVICE int64_t groups() const { return c2d_ceil_div(line_count(), C2D_LINE_THREADS); }
 
     template <class T, int Channels, int Depth> static C2D_DEVICE auto history(T outside)
     {
@@ -155,9 +165,9 @@ template <int Packs, int Width, c2d_order Order, bool IsJagged = false> struct c
         return at;
     }
 
-    template <class Visit> C2D_DEVICE void walk(const Visit &visit) const
+    template <class Visit> C2D_DEVICE void walk(int64_t group, const Visit &visit) const
     {
-        const int64_t line = (int64_t)blockIdx.x * C2D_LINE_THREADS + threadIdx.x;
+        const int64_t line = group * C2D_LINE_THREADS + threadIdx.x, lines = line_count();
         const row_extent own = is_along_j && line < lines ? extent_of(line) : row_extent{};
         const int64_t first_whole = own.first_j < 0;
         const int64_t end_whole = is_along_j ? (own.length - own.first_j) / Width : rows;
@@ -186,8 +196,10 @@ static void c2d_launch_lines(c2d_call *call, int stage, const Args &args,
 {
     const Schedule schedule(c2d_call_shape(call, stage));
     c2d_launch_blocks(call, kernel,
-                      {c2d_ceil_div(schedule.lines, C2D_LINE_THREADS), C2D_LINE_THREADS}, schedule,
-                      args);
+                      {c2d_blocks_for(c2d_ceil_div(schedule.most_lines, C2D_LINE_THREADS),
+                                      schedule.extent, c2d_facts_of(call, (const void *)kernel)),
+                       C2D_LINE_THREADS},
+                      schedule, args);
 }
 
 #endif

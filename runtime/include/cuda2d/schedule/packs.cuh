@@ -24,7 +24,7 @@ template <int Packs, int Width> struct c2d_packs {
         return at;
     }
 
-    C2D_DEVICE auto place(int64_t tile) const
+    C2D_DEVICE c2d_place<Packs, Width> place(int64_t tile) const
     {
         return grid.is_small ? place_in((int32_t)tile) : place_in(tile);
     }

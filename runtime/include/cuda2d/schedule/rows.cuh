@@ -2,12 +2,14 @@
 // to store. Only the first sweep goes to memory: the later ones find the row in the cache.
 //
 // A row too long for that is split among several blocks. It then takes a launch for each sweep,
-// and each block merges the partial results that the earlier launches left.
+// and each block merges the partial results that the earlier launches left. A scan counts as a
+// sweep of its own there: one launch finds each part's total, and the next starts from those
+// before.
 #ifndef C2D_ROWS_CUH
 #define C2D_ROWS_CUH
 
+#include "cuda2d/block/scan.cuh"
 #include "cuda2d/launch/partials.cuh"
-#include "cuda2d/schedule/bundles.h"
 #include "cuda2d/schedule/grid.cuh"
 
 // A row's element of a rows x 1 array, which has been loaded already.
@@ -50,6 +52,7 @@ template <int Packs, int Width> struct c2d_team : c2d_team_row {
     int64_t first_j; // of the first pack in this team's part of the row
     int lead_in;     // elements of that pack that come before the row
     int count;       // elements from first_j to the part's end
+    int most_count;  // among the teams of a block
     int part, parts;
     int launch;
     int slot; // of the row's first partial result
@@ -102,6 +105,45 @@ template <int Packs, int Width> struct c2d_team : c2d_team_row {
     }
 
     C2D_DEVICE bool stops_after(int sweep) const { return parts > 1 && sweep == launch; }
+
+    // ---- Scans, in which all of a block's threads must take the same steps ----
+
+    C2D_DEVICE int scan_steps(int last_sweep) const
+    {
+        const int at_once = lanes * Packs * Width;
+        return parts > 1 && last_sweep < launch
+                   ? 0
+                   : (most_count + at_once - 1) >> (31 - __clz(at_once));
+    }
+
+    C2D_DEVICE auto scan_place(int step) const { return place(step); }
+
+    template <class Reducer> C2D_DEVICE Reducer start_scan(int sweep, int scan) const
+    {
+        Reducer before = Reducer::none();
+        if (parts > 1 && sweep < launch) {
+            C2D_DO_NOT_UNROLL
+            for (int p = lane; p < part; p += lanes)
+                before.merge(partials.at<Reducer>(scan, slot + p, 0));
+            c2d_merge_lanes</*is_unrolled=*/false>(before, lanes);
+        }
+        return before;
+    }
+
+    template <class Reducer, class Terms>
+    C2D_DEVICE auto scan(Reducer &so_far, const c2d_strided_place<Packs, Width> &at,
+                         const Terms &terms) const
+    {
+        return c2d_scan_runs<Packs>(so_far, at, terms, [&](const auto &totals) {
+            return c2d_scan_in_block<C2D_WARP>(totals, 1, lanes);
+        });
+    }
+
+    template <class Reducer> C2D_DEVICE void end_scan(int sweep, int scan, Reducer total) const
+    {
+        if (stops_after(sweep) && lane == 0)
+            partials.at<Reducer>(scan, slot + part, 0) = total;
+    }
 };
 
 // How rows are shared among teams.
@@ -112,8 +154,7 @@ struct c2d_teams {
     int most_parts;      // above 1, a rectangle's rows are split
     int64_t cols;
     c2d_lead_in lead_in;
-    const int64_t *starts; // these two are set if the rows are jagged
-    const c2d_segment *segments;
+    c2d_jagged_rows jagged; // if they are. The counts above may then be only bounds.
 };
 
 // `shares` is how many threads would take the row in one step.
@@ -145,9 +186,16 @@ static inline c2d_teams c2d_plan_teams(const c2d_shape &shape, int width, int pa
 {
     constexpr int rows_to_fill_a_gpu = 64, busy_blocks = 2048;
     const c2d_lead_in lead_in = c2d_plan_lead_in(shape, width);
-    if (const c2d_row_groups *const groups = shape.row_groups)
-        return {groups->segment_count, groups->split_count, C2D_THREADS, 0, 0, lead_in,
-                groups->starts,        groups->segments};
+    if (shape.jagged) {
+        const c2d_row_counts &bounds = shape.jagged->extent.bounds;
+        return {bounds.parts + bounds.long_rows,
+                bounds.parts,
+                C2D_THREADS,
+                0,
+                0,
+                lead_in,
+                *shape.jagged};
+    }
     const int64_t shares = c2d_ceil_div(c2d_packs_in_row(shape.cols, lead_in, width), packs);
     int lanes = c2d_lanes_for_one_sweep(shares);
     int parts = c2d_parts_of_row(shape.cols, 2 * (int64_t)C2D_THREADS * packs * width);
@@ -161,7 +209,7 @@ static inline c2d_teams c2d_plan_teams(const c2d_shape &shape, int width, int pa
         parts = (int)c2d_min_i64(parts, c2d_ceil_div(busy_blocks, c2d_max_i64(shape.rows, 1)));
     }
     const int64_t count = shape.rows * parts;
-    return {count, parts > 1 ? count : 0, lanes, parts, shape.cols, lead_in, nullptr, nullptr};
+    return {count, parts > 1 ? count : 0, lanes, parts, shape.cols, lead_in, {}};
 }
 
 // The rows of a rectangle, or the long rows of a jagged array.
@@ -177,22 +225,34 @@ template <int Packs, int Width> struct c2d_rows {
         partials.allocate(call, reductions);
     }
 
-    C2D_DEVICE c2d_team<Packs, Width> team() const
+    // Of jagged rows, a block has one team. It takes every gridDim.x-th of this many segments.
+    C2D_DEVICE int64_t segments() const
     {
-        const int64_t thread = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
-        const int64_t wanted = thread >> (31 - __clz(teams.lanes));
+        const c2d_row_counts counts = c2d_counts_of(&teams.jagged.extent);
+        return counts.parts + (launch == 0 ? counts.long_rows : 0);
+    }
+
+    C2D_DEVICE c2d_team<Packs, Width> team() const { return team(blockIdx.x); }
+
+    C2D_DEVICE c2d_team<Packs, Width> team(int64_t block) const
+    {
+        const int64_t *const starts = teams.jagged.starts;
+        const int64_t wanted = (block * blockDim.x + threadIdx.x) >> (31 - __clz(teams.lanes));
         const int64_t number = c2d_min_i64(wanted, teams.count - 1);
         c2d_segment segment = {number, 0, 1};
-        if (teams.segments)
-            segment = teams.segments[number];
-        else if (teams.most_parts > 1)
+        if (starts) {
+            const int64_t parts = c2d_counts_of(&teams.jagged.extent).parts;
+            segment = number < parts ? teams.jagged.parts[number]
+                                     : teams.jagged.long_rows[number - parts];
+        } else if (teams.most_parts > 1) {
             segment = {(unsigned)number / (unsigned)teams.most_parts,
                        (int)((unsigned)number % (unsigned)teams.most_parts), teams.most_parts};
+        }
 
         c2d_team<Packs, Width> team;
         team.row = segment.row;
-        team.start = teams.starts ? teams.starts[segment.row] : 0;
-        team.length = teams.starts ? teams.starts[segment.row + 1] - team.start : teams.cols;
+        team.start = starts ? starts[segment.row] : 0;
+        team.length = starts ? starts[segment.row + 1] - team.start : teams.cols;
         team.lanes = teams.lanes;
         team.lane = (int)threadIdx.x & (teams.lanes - 1);
         team.leads = wanted == number && team.lane == 0 && segment.part == 0;
@@ -201,8 +261,7 @@ template <int Packs, int Width> struct c2d_rows {
         team.launch = launch;
         team.slot = (int)(number - segment.part);
         team.partials = partials;
-        const int lead_in =
-            c2d_lead_in_of<Width>(teams.lead_in, teams.starts ? team.start : team.row);
+        const int lead_in = c2d_lead_in_of<Width>(teams.lead_in, starts ? team.start : team.row);
         const int64_t padded = team.length + lead_in;
         const int64_t share =
             segment.parts > 1 ? c2d_ceil_div(padded, segment.parts * 128) * 128 : padded;
@@ -211,23 +270,28 @@ template <int Packs, int Width> struct c2d_rows {
         team.count = wanted == number && team.length
                          ? (int)c2d_clamp_i64(team.length - team.first_j, 0, share)
                          : 0;
+        const bool shares_block = teams.lanes < (int)blockDim.x;
+        const int most_lead_in = teams.lead_in.step ? Width - 1 : lead_in;
+        team.most_count = shares_block ? (int)teams.cols + most_lead_in : team.count;
         return team;
     }
 };
 
+// Split rows take a launch for each of the sweeps up to `last_sweep`.
 template <class Schedule, class Args>
-static void c2d_launch_rows(c2d_call *call, int stage, int reducing_sweeps, int reductions,
+static void c2d_launch_rows(c2d_call *call, int stage, int last_sweep, int reductions,
                             const Args &args, c2d_kernel<Schedule, Args> kernel)
 {
-    Schedule schedule(call, c2d_call_shape(call, stage), reductions,
-                      c2d_facts_of(call, (const void *)kernel).most_threads);
+    const c2d_kernel_facts facts = c2d_facts_of(call, (const void *)kernel);
+    Schedule schedule(call, c2d_call_shape(call, stage), reductions, facts.most_threads);
     const int threads = c2d_max_i32(schedule.teams.lanes, C2D_THREADS);
-    for (; schedule.launch <= reducing_sweeps; schedule.launch++) {
+    for (; schedule.launch <= last_sweep; schedule.launch++) {
         const int64_t teams =
             schedule.launch == 0 ? schedule.teams.count : schedule.teams.split_count;
-        c2d_launch_blocks(call, kernel,
-                          {c2d_ceil_div(teams, threads / schedule.teams.lanes), threads}, schedule,
-                          args);
+        const int64_t blocks = c2d_blocks_for(c2d_ceil_div(teams, threads / schedule.teams.lanes),
+                                              schedule.teams.jagged.extent, facts,
+                                              /*for_each_multiprocessor=*/16);
+        c2d_launch_blocks(call, kernel, {blocks, threads}, schedule, args);
     }
 }
 

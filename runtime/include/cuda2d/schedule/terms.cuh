@@ -88,10 +88,10 @@ static void c2d_launch_terms(c2d_call *call, int stage, const Args &args,
 {
     const c2d_shape shape = c2d_call_shape(call, stage);
     Schedule schedule;
-    schedule.bundles = shape.row_groups->bundles;
-    schedule.starts = shape.row_groups->starts;
+    schedule.rows = *shape.jagged;
     schedule.lead_in = c2d_plan_lead_in(shape, Schedule::width);
-    c2d_launch_blocks(call, kernel, {shape.row_groups->bundle_count, C2D_BUNDLE_THREADS}, schedule,
+    c2d_launch_blocks(call, kernel,
+                      c2d_blocks_for_bundles(call, (const void *)kernel, schedule.rows), schedule,
                       args);
 }
 

@@ -3,31 +3,75 @@
 #define C2D_SCHEDULE_WHOLE_CUH
 
 #include "cuda2d/launch/partials.cuh"
+#include "cuda2d/schedule/tile_loop.cuh"
 
 enum { C2D_TILES_PER_BLOCK = 4 };
 
+// An element's index is the number of those before it, which is i * cols + position - first.
+template <class Reducer> struct c2d_whole_reducer {
+    Reducer reducer;
+    int64_t cols, first;
+};
+
+template <class Reducer, class Place, class Values>
+C2D_DEVICE void c2d_accumulate(c2d_whole_reducer<Reducer> &whole, const Place &at,
+                               const Values &values)
+{
+    c2d_place<Place::packs, Place::width> numbered = at;
+    C2D_UNROLL
+    for (c2d_pack_spot &spot : numbered.spots)
+        spot.j = spot.i * whole.cols + spot.position - whole.first;
+    c2d_accumulate(whole.reducer, numbered, values);
+}
+
 template <class Schedule> struct c2d_whole : Schedule {
     c2d_partials partials;
+    int64_t cols;
 
-    c2d_whole(c2d_call *call, const c2d_shape &shape, int reductions) : Schedule(shape)
+    c2d_whole(c2d_call *call, const c2d_shape &shape, int reductions)
+        : Schedule(shape), cols(shape.cols)
     {
+        constexpr int64_t most_looping_blocks = 4096;
         partials = {nullptr, c2d_ceil_div(this->tiles(), C2D_TILES_PER_BLOCK), 1, shape.elements};
+        if (shape.jagged && shape.jagged->extent.latest) {
+            partials.layers = c2d_min_i64(partials.layers, most_looping_blocks);
+            partials.latest = shape.jagged->extent.latest;
+        }
         partials.allocate(call, reductions);
     }
+
     int64_t blocks() const { return partials.layers; }
 
-    template <class Reducer> static C2D_DEVICE Reducer start() { return Reducer::none(); }
-    static C2D_DEVICE int steps() { return C2D_TILES_PER_BLOCK; }
-    C2D_DEVICE auto place(int step) const
+    template <class Reducer> C2D_DEVICE c2d_whole_reducer<Reducer> start() const
     {
-        return Schedule::place((int64_t)blockIdx.x * C2D_TILES_PER_BLOCK + step);
+        if constexpr (c2d_is_jagged<Schedule>)
+            return {Reducer::none(), 0, c2d_counts_of(&this->extent).first};
+        else
+            return {Reducer::none(), cols, 0};
     }
 
-    template <class Reducer> C2D_DEVICE void publish(int reduction, Reducer reducer) const
+    C2D_DEVICE int steps() const
     {
-        c2d_merge_lanes(reducer, C2D_THREADS);
+        if constexpr (c2d_is_jagged<Schedule>) {
+            const unsigned groups = (unsigned)c2d_ceil_div(this->tiles_now(), C2D_TILES_PER_BLOCK);
+            return C2D_TILES_PER_BLOCK * (int)((groups + gridDim.x - 1 - blockIdx.x) / gridDim.x);
+        } else {
+            return C2D_TILES_PER_BLOCK;
+        }
+    }
+
+    C2D_DEVICE auto place(int step) const
+    {
+        const int64_t group = (int64_t)(step / C2D_TILES_PER_BLOCK) * gridDim.x + blockIdx.x;
+        return Schedule::place(group * C2D_TILES_PER_BLOCK + step % C2D_TILES_PER_BLOCK);
+    }
+
+    template <class Reducer>
+    C2D_DEVICE void publish(int reduction, c2d_whole_reducer<Reducer> whole) const
+    {
+        c2d_merge_lanes(whole.reducer, C2D_THREADS);
         if (threadIdx.x == 0)
-            partials.at<Reducer>(reduction, blockIdx.x, 0) = reducer;
+            partials.at<Reducer>(reduction, blockIdx.x, 0) = whole.reducer;
     }
 };
 

@@ -31,6 +31,22 @@ template <class T> struct c2d_sum {
     C2D_DEVICE T result(int64_t) const { return total; }
 };
 
+template <class T> struct c2d_prod {
+    T total;
+    static C2D_DEVICE c2d_prod none() { return {1}; }
+    static C2D_DEVICE c2d_prod of(T value, int64_t) { return {value}; }
+    C2D_DEVICE void merge(c2d_prod other)
+    {
+        if constexpr (!c2d_is_real<T>)
+            total = (T)((uint64_t)total * (uint64_t)other.total);
+        else if constexpr (sizeof(T) == sizeof(float))
+            total = c2d_mul_f32(total, other.total);
+        else
+            total = c2d_mul_f64(total, other.total);
+    }
+    C2D_DEVICE T result(int64_t) const { return total; }
+};
+
 // What a mean's terms are added in, so that they cannot overflow.
 template <class T> struct c2d_total_of {
     using type = T;

@@ -32,13 +32,13 @@ cudaError_t c2d_cuda_unrelax(cudaError_t result);
     c2d_cuda_status(C2D_BESIDE_CAPTURES(function(__VA_ARGS__)), #function)
 
 c2d_status c2d_cuda_is_capturing(c2d_stream stream, bool *is_capturing);
+/* Of a stream that is. */
+c2d_status c2d_cuda_describe_capture(c2d_stream stream, unsigned long long *capture,
+                                     cudaGraph_t *graph);
 
 /* The thread's current context, for another thread to work in. */
 c2d_status c2d_cuda_get_context(void **context);
 c2d_status c2d_cuda_set_context(void *context);
-
-/* No other context of the process ever has this number. It is 0 without a context. */
-unsigned long long c2d_cuda_context_id(void);
 
 /* Scratch memory for the capture on `stream`, which `graph` and all that is made from it keep. */
 c2d_status c2d_cuda_lease_for_graph(c2d_scratch *scratch, size_t bytes, c2d_stream stream,

@@ -30,7 +30,7 @@ c2d_status c2d_gpu_probe(void)
     return C2D_FAIL(C2D_ERROR_NO_DEVICE, "no GPU works: %s", cudaGetErrorString(result));
 }
 
-unsigned long long c2d_cuda_context_id(void)
+unsigned long long c2d_gpu_context_id(void)
 {
     const c2d_libcuda *const driver = c2d_loaded_libcuda();
     unsigned long long id = 0;

@@ -56,7 +56,7 @@ static c2d_status make_lease(lease **made, size_t bytes)
         free(fresh);
         return status;
     }
-    fresh->context = c2d_cuda_context_id();
+    fresh->context = c2d_gpu_context_id();
     sem_init(&fresh->is_free, 0, 0);
     fresh->next = leases;
     *made = leases = fresh;
@@ -66,7 +66,7 @@ static c2d_status make_lease(lease **made, size_t bytes)
 static c2d_status find_lease(lease **found, size_t bytes, c2d_stream stream,
                              unsigned long long capture, cudaGraph_t graph)
 {
-    const unsigned long long context = c2d_cuda_context_id();
+    const unsigned long long context = c2d_gpu_context_id();
     for (lease *own = leases; own; own = own->next) {
         if (own->capture == capture && own->stream == stream && !own->is_in_use &&
             pthread_equal(own->thread, pthread_self()) && own->bytes >= bytes) {
@@ -110,7 +110,7 @@ void c2d_cuda_end_use_of_lease(lease *used)
 
 __attribute__((destructor)) static void free_idle_leases(void)
 {
-    const unsigned long long context = leases ? c2d_cuda_context_id() : 0;
+    const unsigned long long context = leases ? c2d_gpu_context_id() : 0;
     if (!context)
         return;
     pthread_mutex_lock(&lock);

@@ -19,6 +19,16 @@ c2d_status c2d_gpu_alloc(void **memory, size_t *pitch, size_t rows, bool choose_
     return c2d_cuda_status(result, "zeroing the memory");
 }
 
+c2d_status c2d_gpu_alloc_raw(void **memory, size_t bytes)
+{
+    return C2D_CUDA_CALL(cudaMalloc, memory, bytes);
+}
+
+c2d_status c2d_gpu_clear(void *memory, size_t bytes, c2d_stream stream)
+{
+    return c2d_cuda_status(cudaMemsetAsync(memory, 0, bytes, stream), "zeroing the memory");
+}
+
 c2d_status c2d_gpu_free(void *memory) { return C2D_CUDA_CALL(cudaFree, memory); }
 
 c2d_status c2d_gpu_alloc_pinned(void **memory, size_t bytes)

@@ -48,17 +48,9 @@ static c2d_status find_pool(cudaMemPool_t *pool)
 
 static c2d_status take_for_capture(c2d_scratch *scratch, size_t bytes, c2d_stream stream)
 {
-    enum cudaStreamCaptureStatus state;
     unsigned long long capture = 0;
     cudaGraph_t graph = NULL;
-#if CUDART_VERSION >= 13000
-    C2D_TRY(C2D_CUDA_CALL(cudaStreamGetCaptureInfo, stream, &state, &capture, &graph, NULL, NULL,
-                          NULL));
-#else
-    C2D_TRY(C2D_CUDA_CALL(cudaStreamGetCaptureInfo, stream, &state, &capture, &graph, NULL, NULL));
-#endif
-    if (state != cudaStreamCaptureStatusActive)
-        return c2d_cuda_status(cudaErrorStreamCaptureInvalidated, "the capture");
+    C2D_TRY(c2d_cuda_describe_capture(stream, &capture, &graph));
     return c2d_cuda_lease_for_graph(scratch, bytes, stream, capture, graph);
 }
 
@@ -91,7 +83,7 @@ c2d_status c2d_gpu_return_scratch(c2d_scratch scratch, c2d_stream stream)
 /* So that a plug-in which is loaded again and again does not fill the GPU. */
 __attribute__((destructor)) static void destroy_pools(void)
 {
-    if (!has_made_pools || !c2d_cuda_context_id())
+    if (!has_made_pools || !c2d_gpu_context_id())
         return;
     pthread_mutex_lock(&lock);
     for (int ordinal = 0; ordinal < MOST_GPUS; ordinal++) {

@@ -94,7 +94,7 @@ __attribute__((destructor)) static void free_idle_buffers(void)
         if (!memory || c2d_gpu_classify(memory, &kind, NULL) != C2D_OK)
             continue;
         if (kind == C2D_MEMORY_PAGEABLE ||
-            (c2d_cuda_context_id() &&
+            (c2d_gpu_context_id() &&
              C2D_BESIDE_CAPTURES(cudaHostUnregister(memory)) == cudaSuccess)) {
             free(memory);
             memory_of[pair] = NULL;

@@ -1,0 +1,235 @@
+/* Indexed stores. Each statement stores where it stands, at indices of its own. What they all range
+ * over is settled last, from their shapes. */
+#include "check/checker.h"
+
+enum { SMALL_INDEX = 3 }; /* nodes, which may be computed twice */
+
+void claim_lone_axes(Checker *checker, Shape *shape, const Array *array,
+                     const Value *const *indices, Span span)
+{
+    FOR_EACH_DIMENSION (d) {
+        const bool has_size =
+            !is_lengths(size_in(array, d)) ||
+            (indices[d]->dimension == COLS && is_own_index(indices[ROWS], array, ROWS));
+        if (indices[d]->kind == VALUE_AXIS && has_size)
+            add_claim(&shape->lone[indices[d]->dimension], new_claim(checker, array, d, span));
+    }
+}
+
+Store *check_indexed_target(Checker *checker, const Array *array, const Expr *element, Span span,
+                            Vector indices[RANK])
+{
+    if (checker->program->op->along != ALONG_NOTHING) {
+        report(checker->diagnostics, span, "an op with 'along' cannot have an indexed store");
+        advise(checker->diagnostics, "store to %s[i][j], a value of its own shape, or split the op",
+               array->name);
+        return NULL;
+    }
+    if (element->kind == EXPR_INDEX && !expect_two_indices(checker, element, array))
+        return NULL;
+    FOR_EACH_DIMENSION (d)
+        indices[d] =
+            element->kind == EXPR_INDEX
+                ? check_expression(checker, element->operands.items[1 + d])
+                : scalar(is_one(size_in(array, d)) ? checker->zero : read_axis(checker, d, span));
+    if (element->kind == EXPR_INDEX &&
+        !channels_of_indices(checker, element, indices, array->channels))
+        return NULL;
+    Store *const store = store_for(checker, array, -1, span);
+    if (!store->target) {
+        store->domain = (Domain){checker->spec->one, checker->spec->one};
+        store->target = NEW(checker->arena, Target);
+        *store->target = (Target){new_access(checker, array), .kind = TARGET_INDEXED};
+    }
+    return store;
+}
+
+/* Returns false if an indexed store cannot have the statement's sign. */
+static bool find_fold(const Stmt *statement, Fold *fold)
+{
+    static const struct {
+        const char *signs;
+        Fold fold;
+    } folds[] = {{"+ -", FOLD_SUM}, {"|", FOLD_OR},    {"&", FOLD_AND},
+                 {"^", FOLD_XOR},   {"min", FOLD_MIN}, {"max", FOLD_MAX}};
+    for (int k = 0; k < COUNT_OF(folds); k++) {
+        *fold = folds[k].fold;
+        if (is_one_of(sign_of(statement), folds[k].signs))
+            return true;
+    }
+    return false;
+}
+
+static bool check_sign(Checker *checker, const Stmt *statement, Store *store)
+{
+    Diagnostics *const diagnostics = checker->diagnostics;
+    const Array *const array = store->array;
+    const char *const sign = sign_of(statement);
+    Fold fold = FOLD_SUM;
+    if (*sign && !find_fold(statement, &fold)) {
+        report(diagnostics, statement->op_span, "an indexed store cannot have '%s='", sign);
+        advise(diagnostics, "it takes =, +=, -=, |=, &=, ^=, min= and max=");
+    } else if (*sign && array->type->bytes == 1) {
+        report(diagnostics, statement->op_span,
+               "'%s' is %s, and an indexed store into 8 bits takes only '='", array->name,
+               array->type->name);
+        advise(diagnostics, "give it a wider type");
+    } else if (fold >= FOLD_AND && is_real(array->type)) {
+        report(diagnostics, statement->op_span, "'%s=' needs integers, but '%s' is %s", sign,
+               array->name, array->type->name);
+    } else if (store->is_assigned &&
+               (store->target->combines != (*sign != 0) || store->target->fold != fold)) {
+        report(diagnostics, statement->op_span,
+               "this op already stores to '%s' by index with '%s='", array->name,
+               sign_of(store->sources[0]));
+        advise(diagnostics,
+               "elements run in any order, so only += and -= may mix; split the op in two");
+    } else {
+        store->target->combines = *sign;
+        store->target->fold = fold;
+        store->sources[0] = store->is_assigned ? store->sources[0] : statement;
+        store->is_assigned = true;
+        return true;
+    }
+    return false;
+}
+
+static void point_out_order(Checker *checker, const Target *target)
+{
+    const Array *const array = target->access->array;
+    const bool rounds = target->combines && target->fold == FOLD_SUM && is_real(array->type);
+    checker->program->is_inexact |= rounds;
+    if (rounds)
+        remark(checker, "adds reals in any order, so the last bits may differ from run to run");
+    else if (!target->combines)
+        remark(checker,
+               "leaves any one of the values where several elements store to the same place");
+}
+
+/* What is folded into the target, in the type that it computes in. */
+static const Value *term_for(Checker *checker, const Stmt *statement, const Value *stored)
+{
+    const Value *const term = promote(checker, stored);
+    if (!equal(sign_of(statement), "-"))
+        return term;
+    return convert(checker, apply_unary(checker, &operators[OP_NEGATE], term, statement->op_span),
+                   term->type);
+}
+
+static Statement *add_place(Checker *checker, const Stmt *statement, const Destination *destination,
+                            int channel)
+{
+    const Target *const target = destination->cell->store->target;
+    const Value *indices[RANK];
+    FOR_EACH_DIMENSION (d)
+        indices[d] = named(checker, d == ROWS ? "row" : "col",
+                           scalar(destination->indices[d].at[channel]), SMALL_INDEX)
+                         .at[0];
+    IndexedStore *const store = NEW(checker->arena, IndexedStore);
+    store->span = statement->target->span;
+    store->at = emit(
+        checker, checker->block,
+        (Statement){STATEMENT_AT, .value = indices[ROWS], .last = indices[COLS], .target = target,
+                    .shape = merge_shapes(checker, indices[ROWS]->shape, indices[COLS]->shape)});
+    PUSH(checker->arena, checker->indexed_stores, store);
+    return store->at;
+}
+
+void add_indexed_store(Checker *checker, const Stmt *statement, const Destination *destination,
+                       Vector values)
+{
+    Store *const store = destination->cell->store;
+    if (!check_sign(checker, statement, store))
+        return;
+    point_out_order(checker, store->target);
+    const bool has_own_places = store->array->channels == 1;
+    Statement *at = NULL;
+    for (int k = 0; k < values.channels; k++) {
+        const Value *const value =
+            store->target->combines ? term_for(checker, statement, values.at[k]) : values.at[k];
+        at = at && !has_own_places ? at : add_place(checker, statement, destination, k);
+        at->shape = at->shape ? merge_shapes(checker, at->shape, value->shape) : NULL;
+        add_statement(checker->arena, &at->body,
+                      (Statement){STATEMENT_STORE, has_own_places ? 0 : destination->channels[k],
+                                  .value = value, .target = store->target});
+    }
+}
+
+/* ---- The range ---- */
+
+static const Size *settle_size(Checker *checker, const Shape *shape, Dimension dimension)
+{
+    const Claims lone = shape->lone[dimension];
+    if (shape->extent[dimension])
+        return shape->extent[dimension]->size;
+    if (!shape->index_use[dimension])
+        return checker->spec->one;
+    if (lone.first && !lone.rival)
+        return lone.first->size;
+    if (lone.first)
+        report(checker->diagnostics, lone.rival->span,
+               "it is unclear what '%s' ranges over: %s, but %s", axis_name(dimension),
+               lone.rival->subject, lone.first->subject);
+    else
+        report(checker->diagnostics, *shape->index_use[dimension],
+               "nothing here says what '%s' ranges over", axis_name(dimension));
+    advise(checker->diagnostics,
+           "give the op the key 'over', with the name of an array of that shape");
+    return NULL;
+}
+
+bool settle_range(Checker *checker, const Shape *shape, Domain *range)
+{
+    const Array *const over = checker->over;
+    *range = over ? domain_of(over)
+                  : (Domain){settle_size(checker, shape, ROWS), settle_size(checker, shape, COLS)};
+    if (!range->rows || !range->cols)
+        return false;
+    if (is_jagged(*range) && range->cols->rows != range->rows) {
+        report(checker->diagnostics, checker->program->op->span,
+               "the row lengths '%s' are for %s rows, but this op ranges over %s",
+               range->cols->text, range->cols->rows->text, range->rows->text);
+        return false;
+    }
+    return check_fits(checker, shape, *range,
+                      over ? format(checker->arena, "the op is over '%s', and %s", over->name,
+                                    describe_shape(checker->arena, over->name, *range))
+                           : "");
+}
+
+/* The target's own sizes come before those of the arrays that are read. */
+static const Shape *shape_of_store(Checker *checker, const IndexedStore *store)
+{
+    Shape own = {0};
+    claim_lone_axes(checker, &own, store->at->target->access->array,
+                    (const Value *[]){store->at->value, store->at->last}, store->span);
+    Shape *const shape = copy_shape(checker, store->at->shape);
+    FOR_EACH_DIMENSION (d)
+        shape->lone[d] = own.lone[d].first ? own.lone[d] : shape->lone[d];
+    return shape;
+}
+
+void finish_indexed_stores(Checker *checker)
+{
+    Domain common = {0};
+    FOR_EACH (IndexedStore, store, checker->indexed_stores) {
+        Domain range;
+        if (!settle_range(checker, shape_of_store(checker, store), &range))
+            return;
+        if (common.rows && !same_domain(range, common)) {
+            report(checker->diagnostics, store->span,
+                   "an op's indexed stores must have one range, but this is over %s x %s and the "
+                   "first over %s x %s",
+                   range.rows->text, range.cols->text, common.rows->text, common.cols->text);
+            advise(checker->diagnostics, "split the op in two, or give it the key 'over'");
+            return;
+        }
+        common = range;
+    }
+    FOR_EACH (Store, store, checker->store_list) {
+        if (!store->target)
+            continue;
+        store->target->domain = common;
+        PUSH(checker->arena, checker->program->targets, store->target);
+    }
+}

@@ -1,0 +1,183 @@
+// Indexed stores that combine their values, such as +=. A block gathers them in shared memory over
+// many tiles, and merges them into the target at its end. Each bin there has several copies, so
+// that the threads of a warp do not wait for each other when their indices are equal.
+//
+// A target that is too large for that gets a small cache instead. Each of its bins goes to the
+// first index that asks for it, which is likely to be a frequent one. All others go straight to
+// memory.
+#ifndef C2D_SCHEDULE_BINS_CUH
+#define C2D_SCHEDULE_BINS_CUH
+
+#include "cuda2d/schedule/tile_loop.cuh"
+#include "cuda2d/thread/atomic.cuh"
+#include "cuda2d/thread/shared.cuh"
+
+// One target's part of the shared memory.
+struct c2d_bin_layout {
+    int start; // in bytes
+    int bins, copies;
+    bool is_cache;
+};
+
+// `Stored` is the target's scalar, and `Reducer` combines values of the type that it computes in.
+template <class Reducer, class Stored, int Channels = 1, bool IsJagged = false>
+struct c2d_bins : c2d_view {
+    using Value = decltype(Reducer::none().result(0));
+    using Tag = unsigned long long; // 1 + the offset that has a cache's bin, or 0
+    c2d_bin_layout layout;
+
+    // `budget` is in bytes, and is exceeded up to `most` if that holds the whole target.
+    static c2d_bin_layout plan(const c2d_view &view, int budget, int most, int64_t elements)
+    {
+        // Reals are added by comparing and swapping, which a frequent bin with few copies cannot
+        // bear.
+        constexpr int least_copies = c2d_is_real<Value> ? 4 : 1, cache_bins = 256,
+                      value_bytes = sizeof(Value);
+        const int64_t scalars = view.span / (int64_t)sizeof(Stored),
+                      least = scalars * least_copies * value_bytes;
+        const bool is_cache = least > budget && (least > most || elements < 256 * scalars);
+        const int bins =
+            is_cache ? c2d_lanes_for(budget / 128, cache_bins) : (int)c2d_max_i64(scalars, 1);
+        int copies = C2D_WARP;
+        while (copies > (is_cache ? 1 : least_copies) &&
+               bins * (copies * value_bytes + is_cache * (int)sizeof(Tag)) > budget)
+            copies /= 2;
+        return {0, bins, copies, is_cache};
+    }
+
+    static int bytes_of(const c2d_bin_layout &layout)
+    {
+        return (layout.bins *
+                    (layout.copies * (int)sizeof(Value) + layout.is_cache * (int)sizeof(Tag)) +
+                15) /
+               16 * 16;
+    }
+
+    // Adding -0 changes no real, not even -0.
+    static C2D_DEVICE Reducer nothing()
+    {
+        return std::is_same_v<Reducer, c2d_sum<Value>> ? Reducer::of(-(Value)0, 0)
+                                                       : Reducer::none();
+    }
+
+    C2D_DEVICE Tag *tags() const { return (Tag *)(C2D_LAUNCHED_SHARED_MEMORY + layout.start); }
+    C2D_DEVICE Value *values() const
+    {
+        return (Value *)(tags() + (layout.is_cache ? layout.bins : 0));
+    }
+
+    C2D_DEVICE void clear() const
+    {
+        for (int k = (int)threadIdx.x; k < layout.bins * layout.copies; k += C2D_THREADS)
+            values()[k] = nothing().result(0);
+        for (int bin = (int)threadIdx.x; layout.is_cache && bin < layout.bins; bin += C2D_THREADS)
+            tags()[bin] = 0;
+    }
+
+    // The number of an element's first scalar. The element must exist.
+    C2D_DEVICE int64_t find(int64_t row, int64_t col) const
+    {
+        return (IsJagged ? starts[row] * Channels : row * (pitch / (int64_t)sizeof(Stored))) +
+               col * Channels;
+    }
+
+    C2D_DEVICE void update(int64_t scalar, Value value) const
+    {
+        unsigned bin = (unsigned)scalar;
+        if (layout.is_cache) {
+            bin = __umulhi(bin * 0x9e3779b1, (unsigned)layout.bins);
+            Tag owner = *(const volatile Tag *)(tags() + bin);
+            if (owner == 0)
+                owner = atomicCAS(tags() + bin, (Tag)0, (Tag)scalar + 1);
+            if (owner != 0 && owner != (Tag)scalar + 1)
+                return c2d_merge_atomically</*is_shared=*/false>((Stored *)data + scalar,
+                                                                 Reducer::of(value, 0));
+        }
+        Value *const own = values() + (threadIdx.x & (unsigned)(layout.copies - 1));
+        c2d_merge_atomically</*is_shared=*/true>(own + bin * (unsigned)layout.copies,
+                                                 Reducer::of(value, 0));
+    }
+
+    // The whole block calls this. Bins where nothing has landed, as those of padding, are left
+    // alone.
+    C2D_DEVICE void merge_into_target() const
+    {
+        __syncthreads();
+        for (int bin = (int)threadIdx.x; bin < layout.bins; bin += C2D_THREADS) {
+            Reducer total = nothing();
+            for (int k = 0; k < layout.copies; k++) // from different banks
+                total.merge(Reducer::of(
+                    values()[bin * layout.copies + ((k + bin) & (layout.copies - 1))], 0));
+            if (c2d_same_bits<c2d_word_for<Value>>(total) !=
+                c2d_same_bits<c2d_word_for<Value>>(nothing()))
+                c2d_merge_atomically</*is_shared=*/false>(
+                    (Stored *)data + (layout.is_cache ? tags()[bin] - 1 : bin), total);
+        }
+    }
+};
+
+// With `AllFit`, no target has a cache, and the kernel is spared the code for one.
+template <class Schedule, int Targets, bool AllFit> struct c2d_binned : c2d_tile_loop<Schedule> {
+    c2d_bin_layout layouts[Targets];
+
+    using c2d_tile_loop<Schedule>::c2d_tile_loop;
+
+    // The block must pass a barrier before it updates them.
+    template <class Bins> C2D_DEVICE Bins open(int target, const c2d_view &view) const
+    {
+        Bins bins = {view, layouts[target]};
+        bins.layout.is_cache &= !AllFit;
+        bins.clear();
+        return bins;
+    }
+};
+
+template <class Bins> struct c2d_target {
+    c2d_view view;
+};
+
+// Whether a thread has every element of its place, and so need not ask for each.
+template <class Place> C2D_DEVICE bool c2d_is_whole(const Place &at)
+{
+    bool is_whole = true;
+    C2D_UNROLL
+    for (int p = 0; p < Place::packs; p++)
+        is_whole &= at.is_whole(p);
+    return is_whole;
+}
+
+template <class Fitting, class Other, class Args, class... Bins>
+static void c2d_launch_bins(c2d_call *call, int stage, const Args &args,
+                            c2d_kernel<Fitting, Args> if_all_fit, c2d_kernel<Other, Args> otherwise,
+                            c2d_target<Bins>... targets)
+{
+    constexpr int count = sizeof...(Bins), budget = (32 << 10) / count,
+                  shared_of_multiprocessor = 200 << 10;
+    const c2d_shape shape = c2d_call_shape(call, stage);
+    const c2d_kernel_facts facts = c2d_facts_of(call, (const void *)otherwise);
+    c2d_bin_layout layouts[] = {Bins::plan(
+        targets.view, budget, facts.most_shared_bytes / 2 / count - 1024, shape.elements)...};
+    int bytes = 0, target = 0;
+    bool all_fit = true;
+    ((layouts[target].start = bytes, bytes += Bins::bytes_of(layouts[target]),
+      all_fit &= !layouts[target++].is_cache),
+     ...);
+
+    const auto launch = [&](auto kernel, auto schedule) {
+        memcpy(schedule.layouts, layouts, sizeof layouts);
+        // A few waves of blocks even out the work, but each block must clear and merge all its
+        // bins.
+        const int64_t at_once =
+            facts.multiprocessors * c2d_clamp_i32(shared_of_multiprocessor / bytes, 1, 8);
+        const int64_t waves = c2d_clamp_i64(shape.elements / (at_once * bytes * 2), 1, 4);
+        c2d_launch_blocks(call, kernel,
+                          {c2d_min_i64(schedule.most_tiles, at_once * waves), C2D_THREADS, bytes},
+                          schedule, args);
+    };
+    if (all_fit)
+        launch(if_all_fit, Fitting(shape));
+    else
+        launch(otherwise, Other(shape));
+}
+
+#endif

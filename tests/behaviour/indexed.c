@@ -1,0 +1,67 @@
+/* Stores to any index: those outside the target are dropped. */
+#include "arrays.h"
+#include "batches.h"
+
+enum { H = 37, W = 1001 };
+
+static int32_t near_or_wild(int64_t size)
+{
+    const int32_t wild[] = {-1, (int32_t)size, INT32_MIN, INT32_MAX, 1 << 30, 1 << 16 | 1};
+    const uint32_t kind = random_below(20);
+    return kind < COUNT(wild) ? wild[kind] : kind < 12 ? 0 : (int32_t)random_below((uint32_t)size);
+}
+
+static c2d_array target(c2d_type type, int64_t rows, int64_t cols)
+{
+    const size_t size = c2d_type_size(type);
+    return guarded(type, rows, cols, (size_t)(cols + 2) * size, size,
+                   host_memory(rows * cols, size));
+}
+
+static void scatter_into(int64_t rows, int64_t cols)
+{
+    int64_t *const index = host_memory(H * W, sizeof *index);
+    int32_t *const counts = host_memory(rows * cols, sizeof *counts), *const highest = host_memory(
+                                                                          rows * cols,
+                                                                          sizeof *highest);
+    EACH_ELEMENT (i, j, H, W) {
+        const int64_t row = near_or_wild(rows), col = near_or_wild(cols);
+        index[i * W + j] = (int64_t)((uint64_t)row << 32 | (uint32_t)col);
+        if (row >= 0 && row < rows && col >= 0 && col < cols) {
+            counts[row * cols + col]++;
+            highest[row * cols + col] =
+                j > highest[row * cols + col] ? (int32_t)j : highest[row * cols + col];
+        }
+    }
+    const batches_arrays m = {.index = pitched(C2D_INT64, H, W, index),
+                              .bins = target(C2D_INT32, rows, cols),
+                              .marks = target(C2D_UINT8, rows, cols),
+                              .highest = target(C2D_INT16, rows, cols)};
+    C2D_CHECK(batches_scatter(&m, NULL));
+    C2D_CHECK(batches_scatter_far(&m, NULL)); /* where only the indices with a row of 0 land */
+    const int32_t *const bins = fetch(m.bins);
+    const uint8_t *const marks = fetch(m.marks);
+    const int16_t *const found_highest = fetch(m.highest);
+    for (int64_t k = 0; k < rows * cols; k++) {
+        EXPECT_EQUAL(bins[k], (k < cols ? 2 : 3) * counts[k]);
+        EXPECT_EQUAL(marks[k], counts[k] ? 7 : 0);
+        EXPECT_EQUAL(found_highest[k], highest[k]);
+    }
+}
+
+TEST(wild_indices_land_nowhere)
+{
+    scatter_into(1, 1);
+    scatter_into(3, 33);
+    scatter_into(5, 999);
+    scatter_into(300, 301);
+}
+
+TEST(an_empty_target_takes_nothing)
+{
+    const c2d_array around = pitched(C2D_INT32, 1, 4, NULL);
+    const batches_arrays m = {.index = pitched(C2D_INT64, H, W, NULL),
+                              .bins = window(around, 0, 2, 1, 0)};
+    C2D_CHECK(batches_scatter_far(&m, NULL));
+    EXPECT_EQUAL(((int32_t *)fetch(around))[2], 0);
+}
