@@ -10,7 +10,7 @@ import sys
 import numpy as np
 from operations import ULPS
 from programs import make_ops
-from views import SAME_AS, View, words
+from views import SAME_AS, Room, View, words
 from write_spec import spec_text
 
 CALLS_PER_OP = 6
@@ -37,7 +37,7 @@ def choose_in_place(random, op):
         for source in arrays
         for target in arrays
         if op.writes(target) and target not in op.columns and not op.writes(source)
-        if source not in op.grower.indexed
+        if source not in op.grower.indexed and target.scope
         if (source.type, source.channels, source.scope)
         == (target.type, target.channels, target.scope)
         if (source.layout == "jagged") == (target.layout == "jagged")
@@ -47,10 +47,12 @@ def choose_in_place(random, op):
 
 def check_call(driver, random, number, op):
     arrays = op.declarations.arrays
-    case, shared = op.declarations.random_case(random), choose_in_place(random, op)
+    case, shared = op.random_case(random), choose_in_place(random, op)
     case.values |= {source: case.values[target] for source, target in shared.items()}
     style = random.choice(["allocated", "dense", "window", "mixed"])
-    views = {array: View(random, case, array, style) for array in arrays if array not in shared}
+    may_change = not op.declarations.fixed and random.random() < 0.5
+    room = Room(random.choice([0, 0, 5]), random.choice([0, 3000])) if may_change else None
+    views = {array: View(random, case, array, style, room) for array in arrays if array not in shared}
     requests = [
         views[a].request() if a in views else words(SAME_AS, arrays.index(shared[a]))
         for a in arrays

@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum { MOST_VIEWS = 256, EXIT_SKIPPED = 77 };
-enum { WRAPPED, ALLOCATED, JAGGED, SAME_AS };
+enum { WRAPPED, ALLOCATED, SAME_AS, JAGGED, RESERVED, KEPT };
 
 c2d_status call_op(int64_t op, const c2d_array *views);
 
@@ -17,7 +17,11 @@ typedef struct holding {
     c2d_array memory;
     size_t bytes;
     c2d_offsets *structure;
+    int64_t *kept_offsets; /* that a filter must give it */
 } holding;
+
+/* Within a call, all views of one of these kinds share a structure. */
+static c2d_offsets *reserved[KEPT + 1];
 
 static void *read_bytes(size_t count)
 {
@@ -36,6 +40,24 @@ static int64_t read_word(void)
 static c2d_array on_host(void *bytes, c2d_array model)
 {
     return c2d_wrap(bytes, model.type, model.rows, model.cols, 0, C2D_CPU);
+}
+
+static c2d_offsets *read_structure(holding *held, int64_t kind, int64_t rows, int64_t spare, c2d_device device)
+{
+    int64_t *const offsets = read_bytes((size_t)(rows + 1) * sizeof(int64_t));
+    if (kind == JAGGED) {
+        C2D_CHECK(c2d_offsets_from_csr(&held->structure, offsets, C2D_INT64, rows, device, NULL));
+    } else if (!reserved[kind]) {
+        C2D_CHECK(c2d_offsets_reserve(&held->structure, rows + spare, offsets[rows] + spare, device));
+        reserved[kind] = held->structure;
+        if (kind == KEPT) {
+            held->kept_offsets = offsets;
+            return held->structure;
+        }
+        C2D_CHECK(c2d_offsets_set_csr(held->structure, offsets, C2D_INT64, rows, NULL));
+    }
+    free(offsets);
+    return kind == JAGGED ? held->structure : reserved[kind];
 }
 
 static c2d_array read_view(holding *held, c2d_device device)
@@ -57,18 +79,29 @@ static c2d_array read_view(holding *held, c2d_device device)
     C2D_CHECK(c2d_copy(held->memory, on_host(bytes, held->memory), NULL));
     free(bytes);
     char *const data = held->memory.data ? (char *)held->memory.data + lead : NULL;
-    if (kind != JAGGED)
+    if (kind < JAGGED)
         return kind == ALLOCATED ? held->memory : c2d_wrap(data, type, rows, cols, pitch, device);
-    void *const offsets = read_bytes((size_t)(rows + 1) * sizeof(int64_t));
-    C2D_CHECK(c2d_offsets_from_csr(&held->structure, offsets, C2D_INT64, rows, device, NULL));
-    free(offsets);
-    return c2d_wrap_jagged(data, type, held->structure);
+    return c2d_wrap_jagged(data, type, read_structure(held, kind, rows, cols, device));
+}
+
+static void check_kept_rows(const holding *held)
+{
+    const c2d_array offsets = c2d_offsets_view(held->structure);
+    void *const found = malloc((size_t)offsets.cols * sizeof(int64_t));
+    C2D_CHECK(c2d_offsets_sync(held->structure, NULL));
+    C2D_CHECK(c2d_copy(on_host(found, offsets), offsets, NULL));
+    if (memcmp(found, held->kept_offsets, (size_t)offsets.cols * sizeof(int64_t)) != 0)
+        c2d_exit_with(__FILE__, __LINE__, "the filter's offsets are wrong");
+    free(found);
+    free(held->kept_offsets);
 }
 
 static void write_and_release(holding *held)
 {
     if (held->same_as >= 0)
         return;
+    if (held->kept_offsets)
+        check_kept_rows(held);
     void *const bytes = malloc(held->bytes + 1);
     C2D_CHECK(c2d_copy(on_host(bytes, held->memory), held->memory, NULL));
     fwrite(bytes, 1, held->bytes, stdout);
@@ -98,6 +131,7 @@ int main(int argc, char **argv)
         C2D_CHECK(call_op(op, views));
         for (int k = 0; k < count; k++)
             write_and_release(&holdings[k]);
+        reserved[RESERVED] = reserved[KEPT] = NULL;
         fwrite(&op, sizeof op, 1, stdout);
         fflush(stdout);
     }

@@ -31,7 +31,7 @@ class ExtraGrower(Grower):
         return super()._branch(context)
 
     def _looked_up_in(self, name, values, scalar, context):
-        indices = [self.rules.convert(self._any_index(context), I64) for _ in values.shape]
+        indices = [self.rules.convert(self.any_index(context), I64) for _ in values.shape]
         # A constant index must be inside, and adding i - i hides that it is one.
         text = "".join(f"[int64({index.text}) + i - i]" for index in indices)
 
@@ -124,7 +124,7 @@ class ExtraGrower(Grower):
         return result.named(f"{name}({', '.join(x.text for x in arguments)})")
 
     def _draw(self, context):
-        seed, start = self.declarations.add_param(U64), self._any_index(context)
+        seed, start = self.declarations.add_param(U64), self.any_index(context)
         if context.scope == FULL and self.random.random() < 0.7:
             start = self.rules.binary("+", self.rules.binary("*", ROW, self._row_offset()), COLUMN)
         words = [self.rules.convert(x, U64) for x in (seed, start)]

@@ -1,4 +1,4 @@
-"""Window loops and reductions."""
+"""Window loops, reductions and scans."""
 
 import numpy as np
 import operations
@@ -7,9 +7,12 @@ from places import Places
 from scalars import BOOL, E4M3, F64, I64, U64
 
 _STEPS = {"sum": np.add, "min": operations.minimum, "max": operations.maximum}
+_STEPS |= {"prod": np.multiply, "any": np.logical_or, "all": np.logical_and}
 
 
 def _over_nothing(fold, scalar):
+    if fold in ("prod", "all"):
+        return 1
     if scalar is E4M3:
         return {"min": 448, "max": -448}.get(fold, 0)
     return {"min": scalar.highest, "max": scalar.lowest}.get(fold, 0)
@@ -19,7 +22,8 @@ def window(rules, fold, counter, low, high, body):
     text = f"{fold}({counter}, {low.text}, {high.text}, {body.text})"
     start = _over_nothing(fold, body.type)
     low, high = rules.convert(low, I64), rules.convert(high, I64)
-    body = body if body.type is BOOL and fold != "sum" else rules.promote(body)
+    body = rules.convert(body, BOOL) if fold in ("any", "all") else body
+    body = body if body.type is BOOL and fold not in ("sum", "prod") else rules.promote(body)
 
     def compute(places):
         total = np.full((1, body.channels), start, body.type.dtype)
@@ -33,9 +37,13 @@ def window(rules, fold, counter, low, high, body):
     return Expr(text, body.type, compute, body.channels)
 
 
-def _reduce_one(fold, values, scalar, result):
-    if fold == "sum":
-        return values.sum(dtype=result.dtype)
+def reduce_values(fold, values, scalar, result):
+    if fold in ("sum", "prod"):
+        return getattr(values, fold)(dtype=result.dtype)
+    if fold in ("any", "all"):
+        return getattr(values != 0, fold)()
+    if fold in ("var", "std"):
+        return getattr(values.astype(np.longdouble), fold)() if len(values) else np.nan
     if fold == "mean":
         total = values.sum(dtype=scalar.dtype) if scalar.is_real else sum(map(int, values))
         return result.dtype(total) / result.dtype(len(values))
@@ -53,9 +61,11 @@ def _reduce_one(fold, values, scalar, result):
 def _result_type(fold, scalar):
     if fold.startswith("arg"):
         return I64
+    if fold in ("any", "all"):
+        return BOOL
     if scalar.is_real or fold in ("min", "max"):
         return scalar
-    return F64 if fold == "mean" else U64 if scalar is U64 else I64
+    return F64 if fold in ("mean", "var", "std") else U64 if scalar is U64 else I64
 
 
 def reduction(rules, axis, fold, argument, scope):
@@ -75,7 +85,7 @@ def reduction(rules, axis, fold, argument, scope):
             groups = [values[j :: shape.cols] for j in range(shape.cols)]
         else:
             groups = [values]
-        table = [_reduce_one(fold, row, own_type, result) for group in groups for row in group.T]
+        table = [reduce_values(fold, row, own_type, result) for group in groups for row in group.T]
         return np.array(table, result.dtype).reshape(-1, argument.channels)
 
     def compute(places):
@@ -86,5 +96,34 @@ def reduction(rules, axis, fold, argument, scope):
         if axis == "col" and scope.cols:
             return latest["table"][places.j[:, 0]]
         return latest["table"]
+
+    return Expr(text, result, compute, argument.channels)
+
+
+def scan(rules, axis, fold, argument, scope):
+    text = f"{axis}_cum{fold}({argument.text})"
+    argument = rules.promote(argument) if argument.is_real else argument
+    result = _result_type(fold, argument.type)
+    latest = {}
+
+    def table_for(case):
+        everywhere, starts = Places.over(case, scope), case.shape.within(scope).starts
+        table = everywhere.spread(argument.at(everywhere), argument.channels).astype(result.dtype)
+        i, j = everywhere.i[:, 0], everywhere.j[:, 0]
+        order = np.lexsort((j, i) if axis == "row" else (i, j))
+        line, ordered, distance = (i if axis == "row" else j)[order], table[order], 1
+        while distance < len(ordered):  # each round doubles the terms that a value holds
+            merged = _STEPS[fold](ordered[:-distance], ordered[distance:])
+            in_one_line = (line[distance:] == line[:-distance])[:, None]
+            ordered[distance:] = np.where(in_one_line, merged, ordered[distance:])
+            distance *= 2
+        table[order] = ordered
+        return starts, table
+
+    def compute(places):
+        if latest.get("case") is not places.case:
+            latest.update(case=places.case, found=table_for(places.case))
+        starts, table = latest["found"]
+        return table[starts[places.i[:, 0] * scope.rows] + places.j[:, 0] * scope.cols]
 
     return Expr(text, result, compute, argument.channels)

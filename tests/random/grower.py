@@ -13,6 +13,7 @@ from scalars import BOOL, F32, F64, I8, I32, I64, TYPES
 INTEGERS = [0, 1, -1, 2, 3, 7, -8, 31, 32, 64, 255, 256, 65535, 16777217, 2**31 - 1, -(2**31)]
 INTEGERS += [2**31, 2**32 - 1, 2**32, 2**63 - 1, -(2**63), 2**64 - 1]
 REALS = [0.0, -0.0, 0.1, 0.5, 1.0, -2.5, 255.0, 1e-40, 1e10, 3e38]
+RARE_FOLDS = ["prod", "any", "all", "var", "std"]
 NAMED_REALS = {"pi": math.pi, "inf": math.inf, "-inf": -math.inf, "nan": math.nan}
 ROW, COLUMN = Expr("i", I64, lambda places: places.i), Expr("j", I64, lambda places: places.j)
 
@@ -40,7 +41,7 @@ class Grower:
         self.indexed = set()
         self.targets = set()
         self.loops = 0
-        self.reductions_left = random.choice([0, 0, 3])
+        self.reductions_left = random.choice([0, 3])
         self.reads_by_index = random.random() < 0.45
 
     def any(self, context):
@@ -183,7 +184,7 @@ class Grower:
             value = self.rules.binary("-", value, other)
         return value
 
-    def _any_index(self, context):
+    def any_index(self, context):
         x = self.typed(replace(context, depth=min(context.depth, 2) - 1, channels=1))
         x = self.rules.cast("int", I32, x, True) if x.is_real else x
         return self.rules.binary("%", x, integer(11)) if self.random.random() < 0.7 else x
@@ -228,7 +229,7 @@ class Grower:
         elif kind == "sliced":
             return self._sliced(context, channels)
         else:
-            row, col = self._any_index(context), self._any_index(context)
+            row, col = self.any_index(context), self.any_index(context)
             array = declarations.add_table(channels)
         return self._read(array, row, col)
 
@@ -246,7 +247,7 @@ class Grower:
     def _branch(self, context):
         random, rules, inner = self.random, self.rules, context.deeper()
         weights = {"arithmetic": 10, "binary": 8, "unary": 2, "select": 2, "cast": 3, "call": 6}
-        weights |= {"channels": 2, "window": 1 + self.reads_by_index, "reduction": 4}
+        weights |= {"channels": 2, "window": 1 + self.reads_by_index, "reduction": 4, "scan": 6}
         weights |= {"wide window": 5 * self.reads_by_index}
         kind = random.choices(list(weights), list(weights.values()))[0]
         if kind in ("arithmetic", "binary"):
@@ -266,6 +267,8 @@ class Grower:
             )
         if kind == "call":
             return self._call(inner)
+        if kind == "scan":
+            return self.scan(inner)
         if kind == "wide window":
             return self._wide_window(inner)
         if kind == "channels":
@@ -310,7 +313,7 @@ class Grower:
         elif random.random() < 0.2 and context.scope.cols:
             high = self.rules.binary("%", COLUMN, integer(3))
         body = self.typed(replace(context, counters=(*context.counters, counter)))
-        fold = random.choice(["sum", "sum", "min", "max"])
+        fold = random.choice(["sum", "sum", "min", "max"] * 2 + ["prod", "any", "all"])
         return folds.window(self.rules, fold, counter.text, low, high, body)
 
     def _wide_bound(self, value):
@@ -347,29 +350,49 @@ class Grower:
         indices = [index, integer(self.random.randrange(2))]
         return self._read(self.declarations.add_table(1), *self.random.sample(indices, 2))
 
+    def _terms(self, context, scope, fold):
+        """An argument of that shape, which folds to the same bits in whatever order."""
+        random, rules = self.random, self.rules
+        if self.reductions_left <= 0:
+            raise IllTyped
+        self.reductions_left -= 1
+        inner = Context(scope, min(context.depth, 2), context.channels)
+        # A bare array of the argument's whole shape settles what the fold ranges over.
+        argument = self.bare(scope, self._channels(context))
+        if self.declarations.is_jagged and scope == FULL and random.random() < 0.3:
+            argument = rules.binary("*", argument, self._looked_up())
+        elif random.random() < 0.75:
+            argument = rules.binary(random.choice("+-*>"), argument, self.any(inner))
+        if fold == "prod" and argument.is_real:
+            return rules.call("copysign", [literal("1.0", 1.0), self.quarters(argument)])
+        if fold == "prod":  # an even factor would soon leave only zeros
+            return rules.binary("|", argument, integer(1))
+        if fold in ("var", "std") and not argument.is_real:
+            return rules.cast("int8", I8, argument, True)
+        is_added = argument.is_real and fold in ("sum", "mean", "var", "std")
+        return self.quarters(argument) if is_added else argument
+
+    def quarters(self, x):
+        """Quarters of small integers add up exactly."""
+        return self.rules.binary("*", self.rules.cast("int8", I8, x, True), literal("0.25", 0.25))
+
     def reduction(self, context):
         random, rules = self.random, self.rules
         axes = ["all"] + ["row"] * 3 * context.scope.rows
         axis = random.choice(
             axes + ["col"] * 2 * (context.scope.cols and not self.declarations.is_jagged)
         )
-        fold = random.choice(
-            ["sum", "sum", "mean", "min", "max"] + ["argmin", "argmax"] * (axis != "all")
-        )
-        if self.reductions_left <= 0:
-            raise IllTyped
-        self.reductions_left -= 1
+        fold = random.choice(["sum", "sum", "mean", "min", "max", "argmin", "argmax"] * 2 + RARE_FOLDS)
         scope = random.choice([FULL] * 12 + self.scopes())
-        inner = Context(scope, min(context.depth, 2), context.channels)
-        # A bare array of the argument's whole shape settles what the reduction ranges over.
-        argument = self.bare(scope, self._channels(context))
-        if self.declarations.is_jagged and scope == FULL and random.random() < 0.3:
-            argument = rules.binary("*", argument, self._looked_up())
-        elif random.random() < 0.75:
-            argument = rules.binary(random.choice("+-*>"), argument, self.any(inner))
-        if argument.is_real and fold in ("sum", "mean"):
-            # Quarters of small integers add up exactly, in whatever order.
-            argument = rules.binary(
-                "*", rules.cast("int8", I8, argument, True), literal("0.25", 0.25)
-            )
-        return folds.reduction(rules, axis, fold, argument, scope)
+        value = folds.reduction(rules, axis, fold, self._terms(context, scope, fold), scope)
+        if fold in ("var", "std"):  # whose last bits are open
+            limit = random.choice([0.0123, 17.123, 70.123]) ** (1 + (fold == "var"))
+            return rules.binary(">", value, literal(repr(limit), limit))
+        return value
+
+    def scan(self, context):
+        axis = self.random.choice(["row", "row", "col"])
+        fold = self.random.choice(["sum", "sum", "prod", "min", "max"])
+        scopes = [scope for scope in self.scopes() if context.scope.covers(scope)]
+        scope = self.random.choice([context.scope] * 12 + scopes)
+        return folds.scan(self.rules, axis, fold, self._terms(context, scope, fold), scope)

@@ -12,7 +12,6 @@ from scalars import BOOL, F64, clamp_to
 
 
 class Op:
-    along = None
     grower_class = Grower
 
     def __init__(self, random, number):
@@ -21,6 +20,7 @@ class Op:
         self.declarations = Declarations(random, number)
         self.grower = self.grower_class(random, self.declarations)
         self.statements = ["let unused = double(0)"] * self.declarations.names_float64
+        self.keys = {}  # that the op has beside `do`
         self.inexact = set()  # targets that hold a library function's value
         self.columns = {}  # for a target of which one column is assigned: that column and its value
         self.channels = random.choice([1, 1, 1, 1, 2, 3, 3, 4])
@@ -148,8 +148,12 @@ class Op:
         return found
 
     def mentions(self, name):
-        lines = self.statements + [line for _, body in self.called() for line in body]
+        lines = [*self.keys.values(), *self.statements]
+        lines += [line for _, body in self.called() for line in body]
         return any(re.search(rf"\b{name}\b", line) for line in lines)
+
+    def random_case(self, random):
+        return self.declarations.random_case(random)
 
     def writes(self, array):
         return any(re.match(rf" *{array.name}\b", statement) for statement in self.statements)

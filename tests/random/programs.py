@@ -8,6 +8,7 @@ import numpy as np
 from expressions import Expr, IllTyped
 from extras import ExtraGrower
 from grower import Context
+from movers import Filter, IndexedStore
 from ops import Op
 from places import FULL, Places, read
 from statements import Code, Run, Writer, held, in_turn
@@ -79,6 +80,7 @@ class Program(Op):
 class Recurrence(Program):
     def _prepare(self):
         self.along = self.random.choice(["j", "-j", "i", "-i"])
+        self.keys["along"] = self.along
         self.declarations.longest_side = 140
         self.grower.calls_left = 1
         target = self.targets[0]
@@ -117,7 +119,7 @@ class Recurrence(Program):
 
 
 def make_ops(seed):
-    kinds = [Op] * 5 + [Program] * 3 + [Recurrence] * 2
+    kinds = [Op] * 4 + [Program] * 2 + [Recurrence] * 2 + [IndexedStore, Filter]
     with np.errstate(all="ignore"):
         return [
             kinds[n % len(kinds)](random_module.Random(f"{seed} {n}"), n)

@@ -1,9 +1,18 @@
 """Lays an array's values out in memory, at a random alignment and pitch, between guard bytes."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scalars import BOOL, from_memory, to_memory
 
-WRAPPED, ALLOCATED, JAGGED, SAME_AS = range(4)  # as in driver.c
+WRAPPED, ALLOCATED, SAME_AS, JAGGED, RESERVED, KEPT = range(6)  # as in driver.c
+
+
+class Room(NamedTuple):
+    """How the op's own rows lie in a reserved structure."""
+
+    first: int
+    spare: int  # values after the last row
 
 
 def words(*numbers):
@@ -11,7 +20,7 @@ def words(*numbers):
 
 
 class View:
-    def __init__(self, random, case, array, style):
+    def __init__(self, random, case, array, style, room):
         """`style` makes it likely that an op's views are all of one kind, as fast paths need."""
         self.array, self.shape = array, array.shape_in(case)
         scalar = array.type.size
@@ -22,6 +31,11 @@ class View:
         )
         self.lead = scalar * random.randrange(20) * (style == "window")
         self.first = random.choice([0, 0, 1, 5, 16]) * (self.kind == JAGGED)
+        self.spare = 0
+        if array.cols.startswith("kept"):
+            self.kind, self.first, self.spare = KEPT, 0, room.spare if room else 0
+        elif self.kind == JAGGED and array.scope and room:
+            self.kind, (self.first, self.spare) = RESERVED, room
         lengths = self.shape.lengths * element
         self.pitch = (self.shape.cols or 0) * element
         if self.kind == WRAPPED and style == "window":
@@ -29,7 +43,7 @@ class View:
         starts = self.shape.starts[:-1] * element
         row_starts = (
             starts + self.first * element
-            if self.kind == JAGGED
+            if self.kind >= JAGGED
             else np.arange(self.shape.rows) * self.pitch
         )
         self.positions = (
@@ -37,7 +51,7 @@ class View:
         )
         end = self.positions.max(initial=self.lead + self.first * element - 1) + 1
         # Without bytes after the end, a sanitizer sees reads past it.
-        tail = random.choice([0, 0, 40]) * (self.kind != ALLOCATED)
+        tail = random.choice([0, 0, 40]) * (self.kind != ALLOCATED) + self.spare * element
         self.memory = np.frombuffer(bytearray(random.randbytes(end + tail)), np.uint8)
         self.memory[self.positions] = np.frombuffer(
             to_memory(case.values[array], array.type), np.uint8
@@ -51,12 +65,12 @@ class View:
             self.kind,
             element_type,
             self.shape.rows,
-            self.shape.cols or 0,
+            self.shape.cols or self.spare,
             self.pitch,
             self.lead,
             len(self.memory),
         )
-        offsets = (self.shape.starts + self.first).tobytes() if self.kind == JAGGED else b""
+        offsets = (self.shape.starts + self.first).tobytes() if self.kind >= JAGGED else b""
         return header + self.memory.tobytes() + offsets
 
     def values_in(self, memory):

@@ -28,7 +28,8 @@ def spec_text(ops):
         lines += [f"  {head}: |", *(f"    {line}" for line in body)]
     lines.append("ops:")
     for op in ops:
-        lines += [f"  {op.name}:", *[f"    along: {op.along}"] * bool(op.along), "    do: |"]
+        lines.append(f"  {op.name}:")
+        lines += [f"    {key}: '{text}'" for key, text in op.keys.items()] + ["    do: |"]
         lines += [f"      {statement}" for statement in op.statements]
     return "\n".join(lines) + "\n"
 
