@@ -26,7 +26,7 @@ endif()
 
 find_package(OpenMP QUIET COMPONENTS C)
 if(OpenMP_C_FOUND)
-  add_executable(bench_cpu cpu.c)
+  add_executable(bench_cpu cpu.c cpu_adds.c cpu_batches.c)
   add_dependencies(bench bench_cpu)
   cuda2d_own_c_flags(bench_cpu)
   target_compile_options(bench_cpu PRIVATE -O3)

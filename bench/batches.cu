@@ -3,6 +3,7 @@
 #include "tutorial.cuh"
 
 constexpr double tolerance = 1e-4;
+constexpr const char *with_setting = "ours, with new offsets";
 
 #define CALL(op, ...)                                                                              \
     {                                                                                              \
@@ -95,6 +96,10 @@ static void jagged_scans(Workload work, Lengths lengths)
     work.bytes = 8.0 * (double)(rows.total + rows.count);
     const Action ours = [&] { CALL(running, m.x = fresh.view_of(x), m.y = fresh.view_of(y)) };
     contest(work, ours, y, tutorial_row_scans(x, expected), expected, tolerance);
+    work.time(with_setting, [&] {
+        fresh.set();
+        ours();
+    });
     time_scan_by_key(work, x, y, expected, rows.total);
 }
 
@@ -125,10 +130,10 @@ static void filter(Workload work, Lengths lengths)
     if (!work.is_wanted())
         return;
     const Rows rows(lengths, 100000000);
-    const Reserved kept(rows);
+    const Reserved fresh(rows), kept(rows);
     const Array x(C2D_FLOAT32, rows.structure), good(C2D_FLOAT32, 1, rows.total),
         expected(C2D_FLOAT32, 1, rows.total), count(C2D_INT64, 1, 1);
-    const Action ours = [&] CALL(select, m.x = x, m.good = kept.view_of(good));
+    const Action ours = [&] CALL(select, m.x = fresh.view_of(x), m.good = kept.view_of(good));
     const Action flat = cub_select_below(0.75F, x, expected, count); // which finds no offsets
     ours();
     flat();
@@ -140,6 +145,10 @@ static void filter(Workload work, Lengths lengths)
     work.check(good.window(0, total), expected.window(0, total));
     work.bytes = 4.0 * (double)(rows.total + total) + 16.0 * (double)rows.count;
     work.time("ours", ours);
+    work.time(with_setting, [&] {
+        fresh.set();
+        ours();
+    });
     work.time(cub_name(), flat);
 }
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 SMALL = "small jobs"  # the group whose calls are timed in a graph, without the host's cost
-NOT_PEERS = "ours", "tutorial", "three ops"
+NOT_PEERS = "ours", "ours, with new offsets", "tutorial", "three ops"
 LEVEL = 1.03  # times that differ by less count as the same
 
 

@@ -60,15 +60,16 @@ static C2D_DEVICE void blend_calibrate_element(float hits, float cal, float *hit
 // Over N x len.
 template <class Schedule>
 static __global__ void __launch_bounds__(C2D_THREADS)
-blend_calibrate_kernel(const Schedule schedule, const blend_calibrate_args args)
+blend_calibrate_kernel(const Schedule planned, const blend_calibrate_args args)
 {
     const auto hits_offset = [&](int64_t k) { return k * (int)sizeof(float); };
     const auto cal_offset =
         [&](int64_t i, int64_t j) { return i * args.cal.pitch + j * (int)sizeof(float); };
 
     c2d_await_earlier_kernels();
+    const Schedule schedule = c2d_with_latest_rows(planned);
     C2D_DO_NOT_UNROLL
-    for (int64_t tile = blockIdx.x; tile < schedule.tiles_now(); tile += gridDim.x) {
+    for (unsigned tile = blockIdx.x; tile < schedule.known_tiles; tile += gridDim.x) {
         auto at = schedule.place(tile);
         const auto hits = c2d_load<float>(at, args.hits, hits_offset);
         at.find_rows(); // gives each value its i and j, while the loads are on their way

@@ -12,7 +12,8 @@ static bool choose(const Work *work, KernelPlan *kernel)
                                     : packs_for(work, tiling->width, BYTES_IN_FLIGHT_FILTERING,
                                                 MOST_FILTERED_PACKS);
     while (tiling->packs > 1 &&
-           tiling->packs * tiling->width * work->stored > BYTES_IN_FLIGHT_FILTERING)
+           (tiling->packs * tiling->width > MOST_THREAD_ELEMENTS ||
+            tiling->packs * tiling->width * work->stored > BYTES_IN_FLIGHT_FILTERING))
         tiling->packs /= 2;
     return true;
 }

@@ -139,10 +139,10 @@ typedef struct StagePlan {
     Block body; /* without the locals that only patches' and slices' indices used */
     LIST(Input) inputs;
     LIST(Input)
-        arguments; /* of the element function. The others are for slices, jammed loops or scans. */
+    arguments; /* of the element function. The others are for slices, jammed loops or scans. */
     LIST(Input) regions; /* the patches and slices among the inputs */
     LIST(struct StagePlan)
-        scan_terms;  /* for each level of scans: the part that feeds it, with the same inputs */
+    scan_terms;      /* for each level of scans: the part that feeds it, with the same inputs */
     bool may_stack;  /* its kernel's schedule is free to put packs one above the other */
     bool is_flat;    /* nothing depends on where an element is */
     bool is_guarded; /* an element outside the row could access memory, or never end */

@@ -52,7 +52,9 @@ def check_call(driver, random, number, op):
     style = random.choice(["allocated", "dense", "window", "mixed"])
     may_change = not op.declarations.fixed and random.random() < 0.5
     room = Room(random.choice([0, 0, 5]), random.choice([0, 3000])) if may_change else None
-    views = {array: View(random, case, array, style, room) for array in arrays if array not in shared}
+    views = {
+        array: View(random, case, array, style, room) for array in arrays if array not in shared
+    }
     requests = [
         views[a].request() if a in views else words(SAME_AS, arrays.index(shared[a]))
         for a in arrays

@@ -42,13 +42,15 @@ static c2d_array on_host(void *bytes, c2d_array model)
     return c2d_wrap(bytes, model.type, model.rows, model.cols, 0, C2D_CPU);
 }
 
-static c2d_offsets *read_structure(holding *held, int64_t kind, int64_t rows, int64_t spare, c2d_device device)
+static c2d_offsets *read_structure(holding *held, int64_t kind, int64_t rows, int64_t spare,
+                                   c2d_device device)
 {
     int64_t *const offsets = read_bytes((size_t)(rows + 1) * sizeof(int64_t));
     if (kind == JAGGED) {
         C2D_CHECK(c2d_offsets_from_csr(&held->structure, offsets, C2D_INT64, rows, device, NULL));
     } else if (!reserved[kind]) {
-        C2D_CHECK(c2d_offsets_reserve(&held->structure, rows + spare, offsets[rows] + spare, device));
+        C2D_CHECK(
+            c2d_offsets_reserve(&held->structure, rows + spare, offsets[rows] + spare, device));
         reserved[kind] = held->structure;
         if (kind == KEPT) {
             held->kept_offsets = offsets;

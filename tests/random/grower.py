@@ -382,7 +382,9 @@ class Grower:
         axis = random.choice(
             axes + ["col"] * 2 * (context.scope.cols and not self.declarations.is_jagged)
         )
-        fold = random.choice(["sum", "sum", "mean", "min", "max", "argmin", "argmax"] * 2 + RARE_FOLDS)
+        fold = random.choice(
+            ["sum", "sum", "mean", "min", "max", "argmin", "argmax"] * 2 + RARE_FOLDS
+        )
         scope = random.choice([FULL] * 12 + self.scopes())
         value = folds.reduction(rules, axis, fold, self._terms(context, scope, fold), scope)
         if fold in ("var", "std"):  # whose last bits are open

@@ -82,8 +82,12 @@ static void run_in_parallel(task_list list)
     else
         run_in_turn(list);
 }
+
+int c2d_thread_count(void) { return omp_get_max_threads(); }
 #else
 #define run_in_parallel run_in_turn
+
+int c2d_thread_count(void) { return 1; }
 #endif
 
 void c2d_run_tasks(c2d_task *task, const void *work, int64_t count)

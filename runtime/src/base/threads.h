@@ -10,4 +10,6 @@ typedef void c2d_task(const void *work, int64_t number);
 /* Runs tasks 0 to count - 1, in any order and on any threads, and returns when all are done. */
 void c2d_run_tasks(c2d_task *task, const void *work, int64_t count);
 
+int c2d_thread_count(void);
+
 #endif

@@ -88,6 +88,7 @@ typedef struct typed_folds {
     void (*finish)(const c2d_accumulator *, const c2d_reduction *, int64_t, void *, int64_t);
 } typed_folds;
 
+#define EIGHT(x) x, x, x, x, x, x, x, x
 #define JOIN(name, suffix) PASTE(name, suffix)
 #define PASTE(name, suffix) name##_##suffix
 

@@ -5,10 +5,8 @@
 #include "rows/structure.h"
 
 enum {
-    BAND_GRAIN = 256, /* columns, so that a run is worth its call and tasks share few cache lines */
-    LEAST_SCANNED_BAND =
-        4096 /* a scan does so little that the processor must be able to fetch ahead */
-};
+    BAND_GRAIN = 256
+}; /* columns, so that a run is worth its call and tasks share few cache lines */
 
 typedef struct line_work {
     const c2d_stage *stage;
@@ -65,11 +63,12 @@ void c2d_run_lines(c2d_call *call, const c2d_stage *stage, c2d_domain domain, co
                                              : domain.cols;
     const int64_t grain = is_along_j ? 1 : BAND_GRAIN;
 
-    const int64_t least_share = stage->scan_axis ? LEAST_SCANNED_BAND : 0;
-    const line_work work = {
-        stage, domain, args,
-        c2d_max_i64(c2d_ceil_div(c2d_ceil_div(lines, most_tasks), grain) * grain, least_share),
-        c2d_call_scratch(call, lines * (int64_t)stage->totals_bytes)};
+    /* A scan does so little that the processor must be able to fetch ahead along a wide band. */
+    const int64_t tasks =
+        stage->scan_axis ? c2d_min_i64(most_tasks, c2d_thread_count()) : most_tasks;
+    const line_work work = {stage, domain, args,
+                            c2d_ceil_div(c2d_ceil_div(lines, tasks), grain) * grain,
+                            c2d_call_scratch(call, lines * (int64_t)stage->totals_bytes)};
     if (call->status != C2D_OK)
         return;
     for (int64_t line = 0; work.totals && line < lines; line++)

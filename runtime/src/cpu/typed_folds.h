@@ -93,10 +93,51 @@ C2D_WIDE_CPU_LOOP void TYPED(fold_run)(c2d_accumulator *into, c2d_fold fold, con
     TYPED(fold_some)(into, fold, values, count, first_index);
 }
 
+/* Adds as a tree, in T itself. It reads up to LANES values too many, since a loop over just the
+ * last few would end in a mispredicted branch. */
+C2D_FUNCTION T TYPED(overreading_sum_of)(const T *values, int64_t count)
+{
+    typedef T four __attribute__((vector_size(4 * sizeof(T)), aligned(sizeof(T)), may_alias));
+    typedef RANK bits __attribute__((vector_size(sizeof(four)), aligned(sizeof(T)), may_alias));
+    static const RANK masks[2 * LANES] = {EIGHT((RANK)-1), EIGHT((RANK)-1)};
+    const int64_t whole = count & -LANES;
+    four sums[LANES / 4];
+    C2D_UNROLL
+    for (int k = 0; k < LANES / 4; k++)
+        sums[k] = (four)(((const bits *)(values + whole))[k] &
+                         ((const bits *)(masks + LANES - (count - whole)))[k]);
+    for (int64_t done = 0; done < whole; done += LANES) {
+        C2D_UNROLL
+        for (int k = 0; k < LANES / 4; k++)
+            sums[k] += ((const four *)(values + done))[k];
+    }
+    const four sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    return (sum[0] + sum[2]) + (sum[1] + sum[3]);
+}
+
+/* Sums a run's jagged rows of reals up to the last few, and returns the run of those. */
+C2D_FUNCTION c2d_run TYPED(sum_jagged_rows)(const T *values, c2d_run run, T *results)
+{
+    const int64_t *const starts = run.starts;
+    const int64_t first = run.position;
+    const int64_t end = first + c2d_run_elements(&run);
+    int64_t i = run.i;
+    for (; starts[i + 1] + LANES <= end; i++)
+        results[i] =
+            TYPED(overreading_sum_of)(values + (starts[i] - first), starts[i + 1] - starts[i]);
+    run.rows_done = i - run.i;
+    run.elements_done = starts[i] - first;
+    run.count = starts[i + 1] - starts[i];
+    run.i = i;
+    return run;
+}
+
 C2D_WIDE_CPU_LOOP void TYPED(fold_rows)(const c2d_reduction *reduction, const void *values,
                                         c2d_run run, void *results)
 {
     const c2d_reduction own = *reduction; /* which no store can change, so its tests are hoisted */
+    if (run.starts && own.fold == C2D_SUM && is_real(own.type))
+        run = TYPED(sum_jagged_rows)(values, run, results);
     do {
         c2d_accumulator row = C2D_EMPTY_ACCUMULATOR;
         TYPED(fold_some)(&row, own.fold, (const T *)values + run.elements_done, (int)run.count, 0);

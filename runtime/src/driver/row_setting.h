@@ -67,11 +67,18 @@ typedef struct c2d_row_facts {
 
 enum {
     C2D_ROWS_IN_A_CHUNK = 4096, /* which one block of a setting takes */
+    C2D_FEW_ROWS = 16384,       /* whose setting is bound by its latency, and so has small chunks */
+    C2D_ROWS_IN_A_SMALL_CHUNK = 512,
+    C2D_LEAST_BUNDLES_IN_A_SHARE = 4, /* of a chunk, which one warp fills */
     C2D_PART_VALUES = 8192,
-    C2D_LEAST_BUNDLE_PITCH = 1536, /* values from one bundle's start to the next, as planned */
     C2D_MARKS_IN_A_BLOCK = 254,
     C2D_ROWS_SHARED_BY_BLOCKS = 3 * C2D_MARKED_VALUES /* in the table of filled rows, at most */
 };
+
+C2D_FUNCTION int64_t c2d_rows_in_a_chunk(int64_t rows)
+{
+    return rows <= C2D_FEW_ROWS ? C2D_ROWS_IN_A_SMALL_CHUNK : C2D_ROWS_IN_A_CHUNK;
+}
 
 /* What a setting's blocks add up. The last one leaves it zeroed for the next setting. */
 typedef struct c2d_row_tally {
@@ -91,6 +98,7 @@ typedef struct c2d_row_tables {
     c2d_segment *parts, *long_rows;
     c2d_row_counts room; /* in those. What does not fit is only counted. */
     int64_t most_values;
+    bool splits_rows; /* that are very long, among several blocks */
 } c2d_row_tables;
 
 C2D_FUNCTION int64_t c2d_blocks_of_marks(int64_t values)

@@ -5,20 +5,38 @@
 #include "driver/gpu.h"
 #include "rows/index.h"
 
+#ifndef C2D_MOST_UNSPLIT_VALUES /* tests lower it */
+#define C2D_MOST_UNSPLIT_VALUES (1 << 21)
+#endif
+
 enum { TABLE_ALIGNMENT = 256 };
 
-/* The most groups that rows with so many values can make. A cell of values has two bundles at most,
- * and one more for each time that its rows fill one. */
-static c2d_row_counts room_for(int64_t rows, int64_t values)
+/* Every op on a reserved structure that may have split rows pays for more launches and for scratch
+ * memory. In a small batch that would take longer than the work. */
+static bool splits_rows(const c2d_offsets *structure)
 {
-    const int64_t chunks = rows / C2D_ROWS_IN_A_CHUNK + 1;
-    const int64_t cells = values / C2D_LEAST_BUNDLE_PITCH + 2 * chunks;
-    const bool may_split = c2d_parts_of_row(values, C2D_PART_VALUES) > 1;
+    return !structure->is_reserved || structure->most_values > C2D_MOST_UNSPLIT_VALUES;
+}
+
+static int64_t most_chunks(int64_t rows)
+{
+    return c2d_max_i64(rows / C2D_ROWS_IN_A_CHUNK,
+                       c2d_min_i64(rows, C2D_FEW_ROWS) / C2D_ROWS_IN_A_SMALL_CHUNK) +
+           1;
+}
+
+/* The most groups that rows with so many values can make. A bundle ends with a share, with its last
+ * possible row, or where its values and the next row's overfill it. */
+static c2d_row_counts room_for(const c2d_offsets *structure, int64_t rows, int64_t values)
+{
+    const int64_t fills = values / C2D_BUNDLE_VALUES + 1;
+    const int64_t shares = most_chunks(rows) + fills / C2D_LEAST_BUNDLES_IN_A_SHARE;
+    const bool may_split = splits_rows(structure) && c2d_parts_of_row(values, C2D_PART_VALUES) > 1;
     return (c2d_row_counts){
         .rows = rows,
         .total = values,
         .longest = values,
-        .bundles = c2d_min_i64(rows, 2 * cells + rows / C2D_BUNDLE_ROWS),
+        .bundles = c2d_min_i64(rows, shares + rows / C2D_BUNDLE_ROWS + 2 * fills),
         .parts = may_split ? c2d_min_i64(values / C2D_PART_VALUES * 5 / 4 + 2, 1024 * rows) : 0,
         .long_rows = c2d_min_i64(rows, values / (C2D_BUNDLE_VALUES + 1))};
 }
@@ -42,8 +60,7 @@ static size_t lay_out(c2d_row_tables *tables, char *memory, bool is_reserved)
         is_reserved || room.first ? add_table(memory, &used, room.rows + 1, sizeof(int64_t)) : NULL;
     tables->starts = is_reserved ? NULL : add_table(memory, &used, room.rows + 1, sizeof(int64_t));
     tables->low_starts = add_table(memory, &used, room.rows + 1, sizeof(uint16_t));
-    tables->chunk_starts =
-        add_table(memory, &used, room.rows / C2D_ROWS_IN_A_CHUNK + 2, sizeof(int64_t));
+    tables->chunk_starts = add_table(memory, &used, most_chunks(room.rows) + 1, sizeof(int64_t));
     tables->bundles = add_table(memory, &used, room.bundles, sizeof(c2d_bundle));
     tables->parts = add_table(memory, &used, room.parts, sizeof(c2d_segment));
     tables->long_rows = add_table(memory, &used, room.long_rows, sizeof(c2d_segment));
@@ -58,7 +75,8 @@ static c2d_status make_room(c2d_offsets *structure, c2d_row_counts room, c2d_str
     structure->allocation = NULL;
     C2D_TRY(c2d_release(outgrown, C2D_CUDA));
     c2d_row_tables *const tables = &structure->tables;
-    *tables = (c2d_row_tables){.room = room, .most_values = structure->most_values};
+    *tables = (c2d_row_tables){
+        .room = room, .most_values = structure->most_values, .splits_rows = splits_rows(structure)};
     C2D_TRY(
         c2d_gpu_alloc_raw(&structure->allocation, lay_out(tables, NULL, structure->is_reserved)));
     lay_out(tables, structure->allocation, structure->is_reserved);
@@ -78,7 +96,7 @@ static void show_to_kernels(c2d_offsets *structure, c2d_extent extent)
 void c2d_note_rows_on_gpu(c2d_offsets *structure, int64_t rows)
 {
     structure->rows = rows;
-    show_to_kernels(structure, (c2d_extent){room_for(rows, structure->most_values),
+    show_to_kernels(structure, (c2d_extent){room_for(structure, rows, structure->most_values),
                                             &structure->tables.facts->counts});
 }
 
@@ -95,8 +113,8 @@ c2d_status c2d_reserve_on_gpu(c2d_offsets *structure)
     const c2d_row_input empty_rows = {C2D_FROM_LENGTHS, structure->most_rows, .type = C2D_INT64};
     c2d_stream stream = NULL;
     C2D_TRY(c2d_gpu_open_stream(&stream));
-    c2d_status status =
-        make_room(structure, room_for(structure->most_rows, structure->most_values), stream);
+    c2d_status status = make_room(
+        structure, room_for(structure, structure->most_rows, structure->most_values), stream);
     if (status == C2D_OK)
         status = c2d_make_room_for_index(structure, structure->most_rows, structure->most_values);
     if (status == C2D_OK)
@@ -129,7 +147,7 @@ c2d_status c2d_fix_on_gpu(c2d_offsets *structure, const c2d_row_input *input, c2
     structure->index.is_derived = false;
     likely.rows = input->rows;
     for (bool fits = has_room(structure, &likely);; fits = false) {
-        c2d_row_counts room = room_for(likely.rows, likely.total);
+        c2d_row_counts room = room_for(structure, likely.rows, likely.total);
         room.first = likely.first;
         if (!fits)
             C2D_TRY(make_room(structure, room, stream));

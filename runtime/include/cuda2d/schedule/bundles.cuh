@@ -290,7 +290,7 @@ static inline c2d_blocks c2d_blocks_for_bundles(c2d_call *call, const void *kern
                                                 const c2d_jagged_rows &rows)
 {
     const c2d_row_counts &bounds = rows.extent.bounds;
-    const int64_t if_full = c2d_ceil_div(bounds.total, C2D_BUNDLE_VALUES * 3 / 4) +
+    const int64_t if_full = c2d_ceil_div(bounds.total, C2D_BUNDLE_VALUES * 7 / 8) +
                             c2d_ceil_div(bounds.rows, C2D_BUNDLE_ROWS);
     return {
         c2d_blocks_for(rows.extent.latest ? c2d_min_i64(bounds.bundles, if_full) : bounds.bundles,

@@ -12,10 +12,16 @@ enum { C2D_STAGED_BYTES = 128 }; // of one target, for each thread
 
 // Where a thread's kept elements go.
 template <int Packs, int Width> struct c2d_kept_place {
-    unsigned masks[Packs];
-    int before[Packs]; // in the tile
-    int count;         // of the tile
-    int64_t first;     // of the tile, in the targets
+    // Registers limit how many tiles are in flight, so these two are packed.
+    uint32_t passed;                  // a bit for each element
+    uint32_t starts[(Packs + 1) / 2]; // in the tile, of each pack's kept elements, in half a word
+    int count;                        // of the tile
+    int64_t first;                    // of the tile, in the targets
+
+    static_assert(Packs * Width <= 32);
+
+    C2D_DEVICE uint32_t mask(int p) const { return passed >> p * Width & ((1U << Width) - 1); }
+    C2D_DEVICE uint32_t before(int p) const { return (uint16_t)(starts[p / 2] >> p % 2 * 16); }
 
     // Through shared memory, so that a warp stores consecutive values. What has no room is dropped.
     template <class T, int Channels, class Offset>
@@ -27,10 +33,10 @@ template <int Packs, int Width> struct c2d_kept_place {
         __syncthreads();
         C2D_UNROLL
         for (int p = 0; p < Packs; p++) {
-            T *next = staged + before[p] * Channels;
+            T *next = staged + before(p) * Channels;
             C2D_UNROLL
             for (int k = 0; k < Width * Channels; k++)
-                if (masks[p] >> k / Channels & 1)
+                if (passed >> (p * Width + k / Channels) & 1)
                     *next++ = results.values[p * Width * Channels + k];
         }
         __syncthreads();
@@ -85,8 +91,8 @@ template <class Schedule> struct c2d_filter : c2d_tile_loop<Schedule> {
                          const c2d_outputs<bool, 1, Place::size> &passes) const
     {
         constexpr int packs = Place::packs, width = Place::width, packs_in_word = 32 / width;
-        c2d_kept_place<packs, width> place;
-        c2d_sum<int32_t> counts[packs];
+        c2d_kept_place<packs, width> place = {};
+        c2d_sum<uint32_t> counts[(packs + 1) / 2] = {}; // two packs share each scan
         C2D_UNROLL
         for (int p = 0; p < packs; p++) {
             unsigned mask = 0;
@@ -94,28 +100,30 @@ template <class Schedule> struct c2d_filter : c2d_tile_loop<Schedule> {
             for (int e = 0; e < width; e++)
                 mask |= (unsigned)passes.values[p * width + e] << e;
             const int last = c2d_max_i32(at.spots[p].last, 0);
-            place.masks[p] = mask & ((1U << last) - 1) & ~0U << at.spots[p].first;
-            counts[p] = {__popc(place.masks[p])};
+            mask &= ((1U << last) - 1) & ~0U << at.spots[p].first;
+            place.passed |= mask << p * width;
+            counts[p / 2].total |= (uint32_t)__popc(mask) << p % 2 * 16;
         }
         const auto found = c2d_scan_in_block<C2D_THREADS / C2D_WARP>(counts, 1, C2D_THREADS);
-        place.count = 0;
         C2D_UNROLL
-        for (int p = 0; p < packs; p++) {
-            place.before[p] = place.count + found.before[p].total;
-            place.count += found.all[p].total;
+        for (int pair = 0; pair < (packs + 1) / 2; pair++) {
+            const uint32_t all = found.all[pair].total;
+            place.starts[pair] =
+                found.before[pair].total + (uint32_t)place.count * 0x10001 + (all << 16);
+            place.count += (int)(all % 0x10000 + all / 0x10000);
         }
         if (threadIdx.x == 0)
             publish(tile, place.count, tile == 0 ? has_running_total : has_own_count);
 
         C2D_UNROLL
         for (int p = 0; p < packs; p++) {
-            uint32_t bits = place.masks[p] << threadIdx.x % packs_in_word * width;
+            uint32_t bits = place.mask(p) << threadIdx.x % packs_in_word * width;
             C2D_UNROLL
             for (int bit = 1; bit < packs_in_word; bit *= 2)
                 bits |= __shfl_xor_sync(c2d_whole_warp, bits, bit);
             if (threadIdx.x % packs_in_word == 0)
                 kept.words[((tile * packs + p) * C2D_THREADS + threadIdx.x) / packs_in_word] = {
-                    bits, (uint32_t)place.before[p]};
+                    bits, place.before(p)};
         }
         place.first = kept_before(tile, place.count);
         return place;

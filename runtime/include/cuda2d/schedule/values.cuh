@@ -8,9 +8,11 @@ template <int Packs, int Width> struct c2d_values {
     static constexpr int tile_values = C2D_THREADS * Packs * Width;
     c2d_extent extent;
     c2d_lead_in lead_in;
+    unsigned known_tiles; // a launch has fewer than 2^31
 
     explicit c2d_values(const c2d_shape &shape)
-        : extent(shape.jagged->extent), lead_in(c2d_plan_lead_in(shape, Width))
+        : extent(shape.jagged->extent), lead_in(c2d_plan_lead_in(shape, Width)),
+          known_tiles((unsigned)tiles())
     {
     }
 
@@ -63,6 +65,17 @@ template <int Packs, int Width> struct c2d_values {
         return at;
     }
 };
+
+// Reads a reserved structure's counts once, for all of a block's tiles.
+template <class Schedule> C2D_DEVICE Schedule c2d_with_latest_rows(Schedule schedule)
+{
+    if (schedule.extent.latest) {
+        schedule.known_tiles = (unsigned)schedule.tiles_now();
+        schedule.extent.bounds = c2d_counts_of(&schedule.extent);
+    }
+    schedule.extent.latest = nullptr;
+    return schedule;
+}
 
 // As c2d_launch, for kernels whose blocks loop over the tiles.
 template <class Schedule, class... Others, class Args>

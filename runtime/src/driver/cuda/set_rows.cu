@@ -6,8 +6,9 @@
 
 namespace {
 
-constexpr int threads = 512, chunk_rows = C2D_ROWS_IN_A_CHUNK, per_thread = chunk_rows / threads;
-constexpr int chunk_words = chunk_rows / C2D_WARP;
+constexpr int threads = 512, warps = threads / C2D_WARP;
+constexpr int per_thread = C2D_ROWS_IN_A_CHUNK / threads,
+              chunk_words = C2D_ROWS_IN_A_CHUNK / C2D_WARP;
 using total = c2d_sum<int64_t>;
 
 struct chunk {
@@ -17,7 +18,7 @@ struct chunk {
 
 C2D_DEVICE chunk own_chunk(int64_t rows)
 {
-    const int64_t first_row = (int64_t)blockIdx.x * chunk_rows;
+    const int64_t chunk_rows = c2d_rows_in_a_chunk(rows), first_row = blockIdx.x * chunk_rows;
     return {first_row, (int)c2d_min_i64(rows - first_row, chunk_rows)};
 }
 
@@ -88,7 +89,7 @@ C2D_DEVICE void load_entries(total (&entries)[Count], const c2d_row_input &input
 // wrap, which does no harm, since the first bad row is the one that counts.
 template <int Count> C2D_DEVICE void add_up(total (&entries)[Count], total &so_far)
 {
-    const auto found = c2d_scan_in_block<threads / C2D_WARP>(entries, 1, threads);
+    const auto found = c2d_scan_in_block<warps>(entries, 1, threads);
     C2D_UNROLL
     for (int turn = 0; turn < Count; turn++) {
         entries[turn].merge(c2d_merged(so_far, found.before[turn]));
@@ -145,39 +146,42 @@ C2D_DEVICE void load_offsets(int64_t *offsets, const c2d_row_tables &tables,
 
 // ---- Bundles and segments ----
 
-// The chunk's values are cut into equal cells, and a bundle is the rows that start in one. A cell
-// is smaller than a bundle's room by about two rows, so that its last row seldom has to go alone.
-C2D_DEVICE uint32_t cell_size(uint64_t values, int rows)
+// The end of the longest run of rows from `first` that fits a bundle. A whole warp searches for it.
+C2D_DEVICE int end_of_bundle(const int64_t *offsets, int first, int limit)
 {
-    if (values > INT32_MAX)
-        return C2D_LEAST_BUNDLE_PITCH;
-    const uint32_t count = (uint32_t)values,
-                   margin = 2 * count / (uint32_t)c2d_max_i32(rows, 1) + 1;
-    const uint32_t most =
-        C2D_BUNDLE_VALUES - c2d_min_u32(margin, C2D_BUNDLE_VALUES - C2D_LEAST_BUNDLE_PITCH);
-    return count / (count / most + 1) + 1;
+    const uint64_t origin = (uint64_t)offsets[first];
+    limit = c2d_min_i32(limit, first + C2D_BUNDLE_ROWS);
+    const auto leap = [&](int from, int step) {
+        const int end = from + ((int)threadIdx.x % C2D_WARP + 1) * step;
+        const bool fits = end <= limit && (uint64_t)offsets[end] - origin <= C2D_BUNDLE_VALUES;
+        return from + step * __popc(__ballot_sync(c2d_whole_warp, fits));
+    };
+    const int end = leap(first, 1);
+    return end < first + C2D_WARP ? end : leap(leap(end, C2D_BUNDLE_ROWS / C2D_WARP), 1);
 }
 
-C2D_DEVICE bool starts_bundle(const int64_t *offsets, int r, uint32_t cell)
+// Filling one bundle after another is serial, so several warps each take some of the rows. Each
+// leaves its last bundle half empty, and so they are only as many as have `least_bundles` to fill.
+C2D_DEVICE void mark_bundles(const int64_t *offsets, int rows, uint32_t values, int least_bundles,
+                             uint32_t *cuts, uint32_t *heads)
 {
-    const auto between = [&](int from, int to) {
-        return (uint64_t)offsets[to] - (uint64_t)offsets[from];
-    };
-    const uint32_t into_cell = (uint32_t)between(0, r) % cell;
-    if (r == 0 || between(r - 1, r) > into_cell ||
-        between(r, r + 1) > C2D_BUNDLE_VALUES - into_cell)
-        return true;
-    if (r < C2D_BUNDLE_ROWS || between(r - C2D_BUNDLE_ROWS, r) > into_cell)
-        return false;
-    int first = r - C2D_BUNDLE_ROWS; // of the cell's rows, which are too many for one bundle
-    for (int leap = chunk_rows / 2; leap > 0; leap /= 2)
-        first -= leap <= first && between(first - leap, r) <= into_cell ? leap : 0;
-    return (r - first) % C2D_BUNDLE_ROWS == 0;
+    const int sharers = c2d_clamp_i32((int)values / (least_bundles * C2D_BUNDLE_VALUES), 1, warps);
+    const int share = ((rows - 1) / (sharers * C2D_WARP) + 1) * C2D_WARP;
+    const int first = (int)threadIdx.x / C2D_WARP * share, limit = c2d_min_i32(first + share, rows);
+    for (int r = first; r < limit;) {
+        const int end = end_of_bundle(offsets, r, limit);
+        if (threadIdx.x % C2D_WARP == 0) {
+            atomicOr(&cuts[r / C2D_WARP], 1U << r % C2D_WARP);
+            atomicOr(&heads[r / C2D_WARP], (uint32_t)(end > r) << r % C2D_WARP);
+        }
+        r = c2d_max_i32(end, r + 1);
+    }
+    __syncthreads();
 }
 
 C2D_DEVICE void list_long_row(const c2d_row_tables &tables, int64_t row, int64_t length)
 {
-    const int parts = c2d_parts_of_row(length, C2D_PART_VALUES);
+    const int parts = tables.splits_rows ? c2d_parts_of_row(length, C2D_PART_VALUES) : 1;
     const int64_t at = (int64_t)atomicAdd(
         parts > 1 ? &tables.tally->parts : &tables.tally->long_rows, (unsigned long long)parts);
     if (at + parts > (parts > 1 ? tables.room.parts : tables.room.long_rows))
@@ -195,7 +199,7 @@ C2D_DEVICE void list_bundles(const c2d_row_tables &tables, chunk own, const int6
     const int word = (int)threadIdx.x;
     uint32_t left = word < chunk_words ? heads[word] : 0;
     const c2d_sum<int32_t> count[] = {{__popc(left)}};
-    const auto found = c2d_scan_in_block<threads / C2D_WARP>(count, 1, chunk_words);
+    const auto found = c2d_scan_in_block<warps>(count, 1, chunk_words);
     if (word == 0)
         first_entry =
             (int64_t)atomicAdd(&tables.tally->bundles, (unsigned long long)found.all[0].total);
@@ -214,6 +218,16 @@ C2D_DEVICE void list_bundles(const c2d_row_tables &tables, chunk own, const int6
 }
 
 // ---- The whole ----
+
+struct length_summary {
+    uint64_t longest;
+    uint32_t bundled; // values
+    C2D_DEVICE void merge(length_summary other)
+    {
+        longest = c2d_max_u64(longest, other.longest);
+        bundled += other.bundled;
+    }
+};
 
 struct hash_sum {
     c2d_hash hash;
@@ -271,7 +285,7 @@ template <bool IsFromLengths, bool IsFixed>
 __global__ void __launch_bounds__(threads, /*blocks_at_once=*/IsFromLengths ? 2 : 3)
     c2d_set_rows(const c2d_row_tables tables, const c2d_row_input input)
 {
-    __shared__ int64_t offsets[chunk_rows + 1];
+    __shared__ int64_t offsets[C2D_ROWS_IN_A_CHUNK + 1];
     __shared__ uint32_t cuts[chunk_words], heads[chunk_words];
     c2d_await_earlier_kernels();
     const chunk own = own_chunk(input.rows);
@@ -299,33 +313,27 @@ __global__ void __launch_bounds__(threads, /*blocks_at_once=*/IsFromLengths ? 2 
     if (threadIdx.x == 0 && input.rows == 0)
         check(0, offsets[0], offsets[0]);
 
-    const uint32_t cell = cell_size((uint64_t)c2d_sub_i64(offsets[own.rows], offsets[0]), own.rows);
-    c2d_max<uint64_t> longest = {0}, not_shortest = {0};
+    if (threadIdx.x < chunk_words)
+        cuts[threadIdx.x] = heads[threadIdx.x] = 0;
+
+    length_summary lengths = {};
+    c2d_max<uint64_t> not_shortest = {0};
     hash_sum hashed = {};
     C2D_UNROLL_BY(2)
-    for (int turn = 0; turn < per_thread; turn++) {
-        const int r = own_row(turn);
-        bool is_cut = false, is_long = false;
-        if (r < own.rows) {
-            const int64_t start = offsets[r], end = offsets[r + 1];
-            copy(r, start);
-            const int64_t length = check(r, start, end) ? end - start : 0;
-            longest.merge({(uint64_t)length});
-            not_shortest.merge({~(uint64_t)length});
-            c2d_hash_row(&hashed.hash, own.first_row + r, length);
-            is_cut = starts_bundle(offsets, r, cell);
-            is_long = length > C2D_BUNDLE_VALUES;
-            if (is_long)
-                list_long_row(tables, own.first_row + r, length);
-        }
-        const uint32_t cut_bits = __ballot_sync(c2d_whole_warp, is_cut);
-        const uint32_t long_bits = __ballot_sync(c2d_whole_warp, is_long);
-        if (r % C2D_WARP == 0)
-            cuts[r / C2D_WARP] = cut_bits, heads[r / C2D_WARP] = cut_bits & ~long_bits;
+    for (int r = (int)threadIdx.x; r < own.rows; r += threads) {
+        const int64_t start = offsets[r], end = offsets[r + 1];
+        copy(r, start);
+        const int64_t length = check(r, start, end) ? end - start : 0;
+        const bool is_long = length > C2D_BUNDLE_VALUES;
+        lengths.merge({(uint64_t)length, is_long ? 0 : (uint32_t)length});
+        not_shortest.merge({~(uint64_t)length});
+        c2d_hash_row(&hashed.hash, own.first_row + r, length);
+        if (is_long)
+            list_long_row(tables, own.first_row + r, length);
     }
-    c2d_merge_lanes(longest, threads); // whose barriers share the bits too
+    c2d_merge_lanes(lengths, threads); // whose barriers share the cleared bits too
     if (threadIdx.x == 0)
-        atomicMax(&tables.tally->longest, (unsigned long long)longest.best);
+        atomicMax(&tables.tally->longest, (unsigned long long)lengths.longest);
     if constexpr (IsFixed) {
         c2d_merge_lanes(not_shortest, threads);
         c2d_merge_lanes(hashed, threads);
@@ -335,6 +343,10 @@ __global__ void __launch_bounds__(threads, /*blocks_at_once=*/IsFromLengths ? 2 
             atomicAdd(&tables.tally->hash_high, (unsigned long long)hashed.hash.high);
         }
     }
+    const int least_bundles = input.rows <= C2D_FEW_ROWS ? C2D_LEAST_BUNDLES_IN_A_SHARE
+                              : IsFixed                  ? 64
+                                                         : 24;
+    mark_bundles(offsets, own.rows, lengths.bundled, least_bundles, cuts, heads);
     list_bundles(tables, own, offsets, origin, cuts, heads);
     if (comes_last(tables.tally))
         sum_up(tables, input, origin);
@@ -345,7 +357,8 @@ __global__ void __launch_bounds__(threads, /*blocks_at_once=*/IsFromLengths ? 2 
 c2d_status c2d_gpu_set_rows(const c2d_row_tables *tables, const c2d_row_input *input,
                             c2d_stream stream)
 {
-    const c2d_blocks blocks = {c2d_max_i64(c2d_ceil_div(input->rows, chunk_rows), 1), threads};
+    const c2d_blocks blocks = {
+        c2d_max_i64(c2d_ceil_div(input->rows, c2d_rows_in_a_chunk(input->rows)), 1), threads};
     const bool is_from_lengths = input->source == C2D_FROM_LENGTHS;
     if (is_from_lengths && blocks.count > 1)
         C2D_TRY(c2d_launch_own(c2d_add_chunks, blocks, nullptr, stream, *tables, *input));
