@@ -28,6 +28,8 @@ if(PNG_FOUND)
   add_example(find_edges SOURCES find_edges.c picture.c LIBRARIES image_kernels PNG::PNG)
   cuda2d_add_library(dimuon_kernels STATIC SPECS "${specs}/dimuon.yaml" chart.yaml)
   add_example(dimuon_peak SOURCES dimuon_peak.c picture.c LIBRARIES dimuon_kernels PNG::PNG m)
+  cuda2d_add_library(flow_kernels STATIC SPECS "${specs}/flow.yaml" tunnel.yaml)
+  add_example(flow_picture SOURCES flow_picture.c picture.c LIBRARIES flow_kernels PNG::PNG)
 endif()
 
 find_package(MPI QUIET COMPONENTS C)

@@ -8,11 +8,12 @@ enum { MOST_SIZES = 8, MOST_STEPS = 256, LARGEST_FACTOR = 1 << 30 };
 
 /* A sum that must not be negative. */
 typedef struct Room {
-    Wide constant, axes[RANK];
+    Wide constant, axes[AXES];
     const Size *sizes[MOST_SIZES];
     Wide factors[MOST_SIZES];
     int steps; /* that it took. With too many, it is unknown. */
     bool is_of_bare_axis;
+    Dimension lengths; /* the dimension of the domain whose lengths the array's may be, or AXES */
 } Room;
 
 static bool takes_step(Room *room, Wide factor)
@@ -64,6 +65,9 @@ static void add_least_term(Arena *arena, Room *room, Wide factor, const Value *t
         return;
     if (term->kind == VALUE_AXIS)
         room->axes[term->dimension] += factor;
+    else if (term->kind == VALUE_SIZE && room->lengths != AXES && term->dimension != room->lengths &&
+             is_lengths(size_in(term->array, term->dimension)))
+        room->steps = MOST_STEPS;
     else if (term->kind == VALUE_SIZE)
         add_size(room, factor, size_in(term->array, term->dimension));
     else if (factor < 0 && size_among_least(term))
@@ -100,7 +104,12 @@ static bool has_no_negative_part(const Room *room)
 }
 
 /* A claim's room has one axis that takes away from it. */
-static Wide axis_factor(const Room *room) { return room->axes[room->axes[ROWS] < 0 ? ROWS : COLS]; }
+static Dimension falling_axis(const Room *room)
+{
+    return room->axes[ROWS] < 0 ? ROWS : room->axes[PLANES] < 0 ? PLANES : COLS;
+}
+
+static Wide axis_factor(const Room *room) { return room->axes[falling_axis(room)]; }
 
 bool leaves_room(const Room *room, const Size *size)
 {
@@ -132,6 +141,14 @@ bool is_plainly_inside(const Value *index, const Size *size)
     return is_inside;
 }
 
+Dimension lengths_reached(const Array *array, Dimension dimension, const Value *const *indices)
+{
+    const Value *const owner = indices[owner_of(dimension)];
+    if (owner->kind == VALUE_AXIS)
+        return owner->dimension == ROWS ? COLS : owner->dimension == PLANES ? ROWS : AXES;
+    return is_own_index(owner, array, owner_of(dimension)) ? dimension : AXES;
+}
+
 bool claim_inside(Checker *checker, const Array *array, Dimension dimension,
                   const Value *const *indices, Span span, Shape *shape)
 {
@@ -139,23 +156,26 @@ bool claim_inside(Checker *checker, const Array *array, Dimension dimension,
     const Size *const size = size_in(array, dimension);
     if (is_plainly_inside(index, size))
         return true;
-    if (is_lengths(size) &&
-        !is_own_index(indices[ROWS], array, ROWS)) /* it is another row's length */
+    const Dimension lengths = is_lengths(size) ? lengths_reached(array, dimension, indices) : AXES;
+    if (is_lengths(size) && lengths == AXES)
         return false;
-    Room rooms[] = {{0}, {-1, .is_of_bare_axis = index->kind == VALUE_AXIS}};
+    Room rooms[] = {{.lengths = AXES},
+                    {-1, .is_of_bare_axis = index->kind == VALUE_AXIS, .lengths = lengths}};
     add_least(checker->arena, &rooms[0], 1, index);
     add_size(&rooms[1], 1, size);
     add_least(checker->arena, &rooms[1], -1, index);
     for (const Room *room = rooms; room < rooms + COUNT_OF(rooms); room++) {
-        const int falling = (room->axes[ROWS] < 0) + (room->axes[COLS] < 0);
+        const int falling = (room->axes[ROWS] < 0) + (room->axes[COLS] < 0) + (room->axes[PLANES] < 0);
         if (falling == 0 ? !has_no_negative_part(room) : falling > 1)
             return false;
         if (falling == 0)
             continue;
+        if (room->lengths != AXES && falling_axis(room) != room->lengths)
+            return false;
         Claim *const claim = new_claim(checker, array, dimension, span);
         claim->unbordered = array;
         claim->room = memcpy(NEW(checker->arena, Room), room, sizeof *room);
-        add_claim(&shape->limits[room->axes[ROWS] < 0 ? ROWS : COLS], claim);
+        add_claim(&shape->limits[falling_axis(room)], claim);
     }
     return true;
 }

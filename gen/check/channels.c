@@ -88,7 +88,7 @@ int find_channels(Checker *checker, const Expr *member, int channels, int found[
     if (count > MOST_CHANNELS || member->text[strspn(member->text, names)]) {
         report(checker->diagnostics, member->head, "unknown member '%s'", member->text);
         advise(checker->diagnostics,
-               "an array has .rows and .cols, and channels are .r .g .b .a or .x .y .z .w");
+               "an array has .planes, .rows and .cols, and channels are .r .g .b .a or .x .y .z .w");
         return 0;
     }
     if (channels == 1) {
@@ -112,11 +112,11 @@ int find_channels(Checker *checker, const Expr *member, int channels, int found[
 Vector check_member(Checker *checker, const Expr *member)
 {
     const Expr *const owner = member->operands.items[0];
-    if (equal(member->text, "rows") || equal(member->text, "cols")) {
+    FOR_EACH_AXIS (d) {
+        if (!equal(member->text, size_name(d)))
+            continue;
         const Array *const array = expect_array(checker, owner);
-        return array ? scalar(read_size_of(checker, array, *member->text == 'r' ? ROWS : COLS,
-                                           member->span))
-                     : failed;
+        return array ? scalar(read_size_of(checker, array, d, member->span)) : failed;
     }
     const Vector vector = check_expression(checker, owner);
     int channels[MOST_CHANNELS];

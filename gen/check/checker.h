@@ -25,11 +25,11 @@ typedef struct Claims {
 
 /* What a value needs of the domain that it is evaluated over. All are by dimension. */
 typedef struct Shape {
-    const Claim *extent[RANK]; /* from bare arrays; NULL where they broadcast */
-    Claims hints[RANK];        /* from indexed reads, for a reduction that nothing else settles */
-    Claims limits[RANK];       /* the size that i, or j, must range over */
-    Claims lone[RANK];         /* of the dimensions that i, or j, is the whole index of */
-    const Span *index_use[RANK];
+    const Claim *extent[AXES]; /* from bare arrays; NULL where they broadcast */
+    Claims hints[AXES];        /* from indexed reads, for a reduction that nothing else settles */
+    Claims limits[AXES];       /* the size that i, or j, must range over */
+    Claims lone[AXES];         /* of the dimensions that i, or j, is the whole index of */
+    const Span *index_use[AXES];
     bool has_array;
 } Shape;
 
@@ -122,12 +122,13 @@ typedef struct Store {
 typedef struct Destination {
     Cell *cell;
     int count, channels[MOST_CHANNELS];
-    Vector indices[RANK]; /* of an indexed store. If they have channels, each value has its own. */
+    Vector indices[AXES]; /* of an indexed store. If they have channels, each value has its own. */
 } Destination;
 
 /* One statement's store at an index. */
 typedef struct IndexedStore {
     Statement *at;
+    const Value *indices[AXES];
     Span span;
 } IndexedStore;
 
@@ -144,7 +145,7 @@ typedef struct Hazard {
     const Array *array;
     Span span;
     const CallSite *call;
-    Wide offset[RANK]; /* from [i][j], where that is constant */
+    Wide offset[AXES]; /* from [i][j], where that is constant */
 } Hazard;
 
 /* How far calls have expanded a spec, in expressions, statements and values. */
@@ -165,6 +166,7 @@ typedef struct Checker {
     const Stmt *compound; /* the op's outermost branch or loop, while its body is checked */
     int bodies, bounds;   /* of branches and loops, around the text at hand */
     int loop_depth, depth;
+    int pasted_trips; /* of the pasted loops around the text at hand, or 0 */
     Map operands; /* by name */
     Map stores;   /* by store_key */
     LIST(Store) store_list;
@@ -174,7 +176,7 @@ typedef struct Checker {
     LIST(IndexedStore) indexed_stores;
     const Array *over;
     const Shape *kept_shape;        /* of all that a filter has looked at */
-    const Value *axes[RANK], *zero; /* for the indices that bare reads leave out */
+    const Value *axes[AXES], *zero; /* for the indices that bare reads leave out */
     LIST(ColumnRead) column_reads;
     const Type *default_real; /* of a real literal that meets only integers */
     int column_targets;       /* statements of the form a[i][7] = ... */
@@ -186,7 +188,7 @@ typedef struct Checker {
     /* What sharing.c goes by. */
     Map *shifted_calls;
     bool is_sharing, is_computing; /* in the second check, and there in a computed array */
-    int own_axis_uses[RANK];
+    int own_axis_uses[AXES];
     double work;
 } Checker;
 
@@ -266,11 +268,16 @@ extern const Shape shapeless;
 const Shape *merge_shapes(Checker *checker, const Shape *a, const Shape *b);
 const Shape *shape_of_domain(Checker *checker, Domain domain, const char *name, Span span);
 Shape *copy_shape(Checker *checker, const Shape *shape);
+/* The array's own domain, or with a column that is not -1, that of one column. */
+Domain domain_of_element(const Checker *checker, const Array *array, int64_t column);
+Domain single_element(const Checker *checker);
 Claim *new_claim(Checker *checker, const Array *array, Dimension dimension, Span span);
 void add_claim(Claims *claims, const Claim *claim);
 
 /* That a value can be evaluated over `domain`, which `subject` describes. */
 bool check_fits(Checker *checker, const Shape *shape, Domain domain, const char *subject);
+/* That its lengths belong to its own rows or planes. `subject` is what ranges over it. */
+bool check_domain(Checker *checker, Domain domain, Span span, const char *subject);
 const char *describe_shape(Arena *arena, const char *name, Domain domain);
 
 /* ---- bounds.c ---- */
@@ -280,6 +287,9 @@ bool is_plainly_inside(const Value *index, const Size *size);
 /* Whether the index is inside the array's size, provided that the claims added to `shape` hold. */
 bool claim_inside(Checker *checker, const Array *array, Dimension dimension,
                   const Value *const *indices, Span span, Shape *shape);
+/* For an array's dimension with lengths: the dimension of a domain that could have the very length
+ * that these indices meet, as j can for x[i][...]. It is AXES if there is none. */
+Dimension lengths_reached(const Array *array, Dimension dimension, const Value *const *indices);
 bool leaves_room(const struct Room *room, const Size *size);
 /* Whether any size that leaves room for `a` does so for `b` too. */
 bool is_tighter(const struct Room *a, const struct Room *b);
@@ -380,14 +390,17 @@ Vector read_element(Checker *checker, const Array *array, int64_t column, Span s
 /* The same as it was before the op. */
 Vector read_old_element(Checker *checker, const Array *array, int64_t column, Span span);
 /* `own` is the shape that the read has beyond its indices'. */
-Vector read_access(Checker *checker, Access *access, const Value *row, const Value *col,
-                   const Shape *own);
+Vector read_access(Checker *checker, Access *access, const Value *const *indices, const Shape *own);
 /* The index that names an element's own place in that dimension: its axis, or 0. */
 const Value *own_index(const Checker *checker, const Array *array, Dimension dimension);
 
 Vector read_bare(Checker *checker, const Array *array, Span span);
 Vector read_indexed(Checker *checker, const Expr *expr);
-bool expect_two_indices(Checker *checker, const Expr *expr, const Array *array);
+/* Checks the indices of `expr`, and puts them in the order of the dimensions. With two, the plane is
+ * own_index. Returns their channels, or 0. `array` may be NULL. */
+int check_indices(Checker *checker, const Expr *expr, const Array *array, Vector indices[AXES]);
+/* What an access that leaves out its plane asks of the domain. */
+void claim_own_plane(Checker *checker, Shape *shape, const Array *array, const Value *plane, Span span);
 Vector report_unbordered(Checker *checker, const Array *array, Span span);
 const Value *read_axis(Checker *checker, Dimension dimension, Span span);
 const Value *read_size_of(Checker *checker, const Array *array, Dimension dimension, Span span);
@@ -395,6 +408,12 @@ const Value *read_named_size(Checker *checker, const Size *size, Span span);
 
 /* Whether `index` is i (or j), or else 0 against a size of 1. */
 bool is_own_index(const Value *index, const Array *array, Dimension dimension);
+
+/* ---- edges.c ---- */
+
+/* read_access for a read that may be outside, with the numbers that the back ends do not know. */
+Vector read_through_border(Checker *checker, Access *access, const Value *const *indices,
+                           const Shape *own, Span span);
 
 /* ---- hazards.c ---- */
 
@@ -415,6 +434,14 @@ Loop *start_loop(Checker *checker, const Expr *name, const Value *low, const Val
                  Suspects suspects);
 /* Ends the names after the first `kept`, which include the counter. */
 void end_loop(Checker *checker, Loop *loop, int kept);
+
+/* ---- pasted_loops.c ---- */
+
+/* Each returns false, and does nothing, unless the loop is a short one over planes. */
+bool paste_fold(Checker *checker, const Expr *call, Fold fold, const Value *const *bounds,
+                Vector *result);
+bool paste_for(Checker *checker, const Stmt *statement, const Value *first, const Value *last,
+               int64_t step);
 
 /* ---- surprises.c and precedence.c ---- */
 
@@ -447,7 +474,7 @@ const char *store_key(Checker *checker, const Array *array, int64_t column);
 /* NULL if the element is still as it was before the op. */
 Store *find_store(Checker *checker, const Array *array, int64_t column, Span span);
 /* The store that an assignment's target means, or NULL. `element` is without its channels. */
-Store *check_target(Checker *checker, const Expr *element, Span span, Vector indices[RANK]);
+Store *check_target(Checker *checker, const Expr *element, Span span, Vector indices[AXES]);
 Store *store_for(Checker *checker, const Array *array, int64_t column, Span span);
 const Value *check_condition(Checker *checker, const Expr *expr);
 void report_store_in_function(Checker *checker, Span span);
@@ -460,7 +487,7 @@ void finish_stores(Checker *checker);
 /* ---- indexed.c and filters.c ---- */
 
 Store *check_indexed_target(Checker *checker, const Array *array, const Expr *element, Span span,
-                            Vector indices[RANK]);
+                            Vector indices[AXES]);
 /* `values` have the target's type. */
 void add_indexed_store(Checker *checker, const Stmt *statement, const Destination *destination,
                        Vector values);

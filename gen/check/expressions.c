@@ -44,10 +44,11 @@ static Vector check_name_use(Checker *checker, const Expr *name)
     const Symbol *const symbol = find_symbol(checker, text);
     if (symbol)
         return check_symbol(checker, symbol, name);
-    if (equal(text, "i") || equal(text, "j")) {
-        const Dimension dimension = *text == 'i' ? ROWS : COLS;
-        checker->own_axis_uses[dimension]++;
-        return scalar(read_axis(checker, dimension, name->span));
+    FOR_EACH_AXIS (d) {
+        if (!equal(text, axis_name(d)) || (d == PLANES && !checker->program->op->name))
+            continue;
+        checker->own_axis_uses[d]++;
+        return scalar(read_axis(checker, d, name->span));
     }
     if (equal(text, "true") || equal(text, "false"))
         return scalar(integer_constant(checker, &types[TYPE_BOOL], *text == 't'));

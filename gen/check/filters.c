@@ -74,7 +74,7 @@ Store *check_collected_target(Checker *checker, const Array *array, const Expr *
         return NULL;
     Store *const store = store_for(checker, array, -1, span);
     if (!store->target) {
-        store->domain = (Domain){checker->spec->one, checker->spec->one};
+        store->domain = single_element(checker);
         store->target = NEW(checker->arena, Target);
         *store->target = (Target){new_access(checker, array), .kind = TARGET_COLLECTED};
     }
@@ -124,6 +124,13 @@ void finish_filter(Checker *checker)
     if ((checker->over && refuses_lengths(checker, checker->over->cols, over->span)) ||
         !settle_range(checker, checker->kept_shape, &source))
         return;
+    if (has_planes(source)) {
+        report(checker->diagnostics, checker->program->op->span,
+               "a filter ranges over jagged rows or a rectangle, but this one is over %s",
+               domain_text(checker->arena, source));
+        advise(checker->diagnostics, "declare the planes' rows as one array, without planes");
+        return;
+    }
     if (source.rows != first->array->rows) {
         report(checker->diagnostics, first->span,
                "a filter keeps the rows of its source, which is %s x %s, but %s", source.rows->text,

@@ -41,6 +41,7 @@ static void trace(Tracer *tracer, Statement *statement, const Shape *around)
     tracer->shape = around;
     note_value(tracer, statement->value);
     note_value(tracer, statement->last);
+    note_value(tracer, statement->plane);
     if (statement->kind == STATEMENT_AT) {
         FOR_EACH (Statement, store, statement->body)
             note_value(tracer, store->value);

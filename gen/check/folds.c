@@ -134,6 +134,9 @@ Vector check_loop(Checker *checker, const Expr *call, Fold fold, bool of_truths)
                              arguments[1 + k]->span, "a loop's bound");
     if (!bounds[0] || !bounds[1])
         return failed;
+    Vector pasted;
+    if (!of_truths && paste_fold(checker, call, fold, bounds, &pasted))
+        return pasted;
 
     const int kept = checker->frame->in_scope.count;
     const Vector *const ends = checker->operands_so_far->at;

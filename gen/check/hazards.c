@@ -18,7 +18,7 @@ static Vector note_hazard(Checker *checker, const Array *array, const Value *con
 {
     Hazard *const hazard = NEW(checker->arena, Hazard);
     *hazard = (Hazard){.array = array, .span = span, .call = checker->diagnostics->call};
-    for (Dimension d = ROWS; index && d <= COLS; d++)
+    for (Dimension d = ROWS; index && d < AXES; d++)
         hazard->offset[d] = offset_from(checker, index[d], d);
     PUSH(checker->arena, checker->hazards, hazard);
     return failed;
@@ -29,7 +29,7 @@ static bool is_recurrence(const Checker *checker, const Hazard *hazard, Dimensio
 {
     FOR_EACH (Hazard, other, checker->hazards) {
         if (other->array == hazard->array &&
-            (other->offset[!along] != 0 || other->offset[along] == 0 ||
+            (other->offset[!along] != 0 || other->offset[PLANES] != 0 || other->offset[along] == 0 ||
              (other->offset[along] < 0) != (hazard->offset[along] < 0)))
             return false;
     }
@@ -95,7 +95,10 @@ static bool looks_back(Checker *checker, const Value *index)
 static Vector read_history(Checker *checker, const Array *array, Domain domain,
                            const Value *const *index, Span span)
 {
-    if (array->border != BORDER_NUMBER) {
+    const Dimension along = dimension_of(checker->program->op->along);
+    /* A jagged row that is too short for the column gives the border too. */
+    if (array->edges[along].border != BORDER_NUMBER ||
+        (is_jagged(domain_of(array)) && array->edges[COLS].border != BORDER_NUMBER)) {
         report(checker->diagnostics, span,
                "before its line starts, this reads the border of '%s', which must be a number",
                array->name);
@@ -104,8 +107,9 @@ static Vector read_history(Checker *checker, const Array *array, Domain domain,
     }
     Access *const access = new_access(checker, array);
     access->is_history = true;
-    return read_access(checker, access, index[ROWS], index[COLS],
-                       shape_of_domain(checker, domain, array->name, span));
+    const Value *own[AXES] = {index[ROWS], index[COLS], own_index(checker, array, PLANES)};
+    return read_through_border(checker, access, own,
+                               shape_of_domain(checker, domain, array->name, span), span);
 }
 
 /* An index may reach a function as j + 1 - 1. */
@@ -138,6 +142,8 @@ Vector read_written(Checker *checker, const Operand *operand, const Value *const
     if (operand->is_written_by_column && is_integer_constant(index[COLS]) &&
         index[COLS]->range.low >= 0)
         column = (int64_t)index[COLS]->range.low;
+    if (!is_own(checker, index[PLANES], array, PLANES))
+        return note_hazard(checker, array, index, span);
     const bool is_here[RANK] = {
         is_own(checker, index[ROWS], array, ROWS),
         operand->is_written_by_column ? column >= 0 : is_own(checker, index[COLS], array, COLS)};
@@ -146,7 +152,7 @@ Vector read_written(Checker *checker, const Operand *operand, const Value *const
         looks_back(checker, index[dimension_of(along)]) &&
         (column >= 0 || !operand->is_written_by_column))
         return read_history(checker, array,
-                            (Domain){array->rows, column < 0 ? array->cols : checker->spec->one},
+                            domain_of_element(checker, array, column),
                             index, span);
     if (!is_here[ROWS] || !is_here[COLS])
         return note_hazard(checker, array, index, span);
@@ -157,7 +163,7 @@ Vector read_written(Checker *checker, const Operand *operand, const Value *const
     }
     /* Against a size of 1, i or j names that element only while it ranges over 1 too. */
     Shape *const limits = NEW(checker->arena, Shape);
-    FOR_EACH_DIMENSION (d)
+    FOR_EACH_AXIS (d)
         if (index[d]->kind == VALUE_AXIS && is_one(size_in(array, d)))
             add_claim(&limits->limits[d], new_claim(checker, array, d, span));
     Vector result = read_element(checker, array, column, span);
@@ -174,7 +180,7 @@ void check_column_reads(Checker *checker)
     FOR_EACH (ColumnRead, read, checker->column_reads) {
         const Value *const column = integer_constant(checker, &types[TYPE_INT64], read->column);
         /* With one target, a row that lacks the column stores nothing, so what it reads is moot. */
-        const bool is_safe = read->array->border != BORDER_NONE || checker->store_list.count == 1 ||
+        const bool is_safe = read->array->edges[COLS].border != BORDER_NONE || checker->store_list.count == 1 ||
                              is_plainly_inside(column, read->array->cols);
         const Store *const store =
             map_get(&checker->stores, store_key(checker, read->array, read->column));

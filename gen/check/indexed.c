@@ -7,17 +7,16 @@ enum { SMALL_INDEX = 3 }; /* nodes, which may be computed twice */
 void claim_lone_axes(Checker *checker, Shape *shape, const Array *array,
                      const Value *const *indices, Span span)
 {
-    FOR_EACH_DIMENSION (d) {
-        const bool has_size =
-            !is_lengths(size_in(array, d)) ||
-            (indices[d]->dimension == COLS && is_own_index(indices[ROWS], array, ROWS));
-        if (indices[d]->kind == VALUE_AXIS && has_size)
+    FOR_EACH_AXIS (d) {
+        if (indices[d] && indices[d]->kind == VALUE_AXIS &&
+            (!is_lengths(size_in(array, d)) ||
+             lengths_reached(array, d, indices) == indices[d]->dimension))
             add_claim(&shape->lone[indices[d]->dimension], new_claim(checker, array, d, span));
     }
 }
 
 Store *check_indexed_target(Checker *checker, const Array *array, const Expr *element, Span span,
-                            Vector indices[RANK])
+                            Vector indices[AXES])
 {
     if (checker->program->op->along != ALONG_NOTHING) {
         report(checker->diagnostics, span, "an op with 'along' cannot have an indexed store");
@@ -25,19 +24,16 @@ Store *check_indexed_target(Checker *checker, const Array *array, const Expr *el
                array->name);
         return NULL;
     }
-    if (element->kind == EXPR_INDEX && !expect_two_indices(checker, element, array))
+    if (element->kind != EXPR_INDEX) {
+        FOR_EACH_AXIS (d)
+            indices[d] =
+                scalar(is_one(size_in(array, d)) ? checker->zero : read_axis(checker, d, span));
+    } else if (!check_indices(checker, element, array, indices)) {
         return NULL;
-    FOR_EACH_DIMENSION (d)
-        indices[d] =
-            element->kind == EXPR_INDEX
-                ? check_expression(checker, element->operands.items[1 + d])
-                : scalar(is_one(size_in(array, d)) ? checker->zero : read_axis(checker, d, span));
-    if (element->kind == EXPR_INDEX &&
-        !channels_of_indices(checker, element, indices, array->channels))
-        return NULL;
+    }
     Store *const store = store_for(checker, array, -1, span);
     if (!store->target) {
-        store->domain = (Domain){checker->spec->one, checker->spec->one};
+        store->domain = single_element(checker);
         store->target = NEW(checker->arena, Target);
         *store->target = (Target){new_access(checker, array), .kind = TARGET_INDEXED};
     }
@@ -120,17 +116,26 @@ static Statement *add_place(Checker *checker, const Stmt *statement, const Desti
                             int channel)
 {
     const Target *const target = destination->cell->store->target;
-    const Value *indices[RANK];
-    FOR_EACH_DIMENSION (d)
-        indices[d] = named(checker, d == ROWS ? "row" : "col",
-                           scalar(destination->indices[d].at[channel]), SMALL_INDEX)
-                         .at[0];
+    static const char *const names[AXES] = {"row", "col", "stored_plane"};
     IndexedStore *const store = NEW(checker->arena, IndexedStore);
     store->span = statement->target->span;
-    store->at = emit(
-        checker, checker->block,
-        (Statement){STATEMENT_AT, .value = indices[ROWS], .last = indices[COLS], .target = target,
-                    .shape = merge_shapes(checker, indices[ROWS]->shape, indices[COLS]->shape)});
+    Shape own = {0};
+    claim_own_plane(checker, &own, target->access->array, destination->indices[PLANES].at[channel],
+                    store->span);
+    const Shape *shape = own.extent[PLANES] ? copy_shape(checker, &own) : &shapeless;
+    FOR_EACH_AXIS (d) {
+        store->indices[d] =
+            named(checker, names[d], scalar(destination->indices[d].at[channel]), SMALL_INDEX).at[0];
+        shape = shape ? merge_shapes(checker, shape, store->indices[d]->shape) : NULL;
+    }
+    const Array *const array = target->access->array;
+    const bool has_plane = has_planes(domain_of(array)) ||
+                           !is_plainly_inside(store->indices[PLANES], array->planes);
+    store->at = emit(checker, checker->block,
+                     (Statement){STATEMENT_AT, .value = store->indices[ROWS],
+                                 .last = store->indices[COLS],
+                                 .plane = has_plane ? store->indices[PLANES] : NULL,
+                                 .target = target, .shape = shape});
     PUSH(checker->arena, checker->indexed_stores, store);
     return store->at;
 }
@@ -182,15 +187,10 @@ bool settle_range(Checker *checker, const Shape *shape, Domain *range)
 {
     const Array *const over = checker->over;
     *range = over ? domain_of(over)
-                  : (Domain){settle_size(checker, shape, ROWS), settle_size(checker, shape, COLS)};
-    if (!range->rows || !range->cols)
+                  : (Domain){settle_size(checker, shape, ROWS), settle_size(checker, shape, COLS), settle_size(checker, shape, PLANES)};
+    if (!range->rows || !range->cols || !range->planes ||
+        !check_domain(checker, *range, checker->program->op->span, "this op"))
         return false;
-    if (is_jagged(*range) && range->cols->rows != range->rows) {
-        report(checker->diagnostics, checker->program->op->span,
-               "the row lengths '%s' are for %s rows, but this op ranges over %s",
-               range->cols->text, range->cols->rows->text, range->rows->text);
-        return false;
-    }
     return check_fits(checker, shape, *range,
                       over ? format(checker->arena, "the op is over '%s', and %s", over->name,
                                     describe_shape(checker->arena, over->name, *range))
@@ -202,9 +202,9 @@ static const Shape *shape_of_store(Checker *checker, const IndexedStore *store)
 {
     Shape own = {0};
     claim_lone_axes(checker, &own, store->at->target->access->array,
-                    (const Value *[]){store->at->value, store->at->last}, store->span);
+                    store->indices, store->span);
     Shape *const shape = copy_shape(checker, store->at->shape);
-    FOR_EACH_DIMENSION (d)
+    FOR_EACH_AXIS (d)
         shape->lone[d] = own.lone[d].first ? own.lone[d] : shape->lone[d];
     return shape;
 }
@@ -218,9 +218,8 @@ void finish_indexed_stores(Checker *checker)
             return;
         if (common.rows && !same_domain(range, common)) {
             report(checker->diagnostics, store->span,
-                   "an op's indexed stores must have one range, but this is over %s x %s and the "
-                   "first over %s x %s",
-                   range.rows->text, range.cols->text, common.rows->text, common.cols->text);
+                   "an op's indexed stores must have one range, but this is over %s and the first over %s",
+                   domain_text(checker->arena, range), domain_text(checker->arena, common));
             advise(checker->diagnostics, "split the op in two, or give it the key 'over'");
             return;
         }

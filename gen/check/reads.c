@@ -70,12 +70,36 @@ const Value *read_size_of(Checker *checker, const Array *array, Dimension dimens
     value->array = array;
     value->dimension = dimension;
     value->range = (Range){0, LARGEST_SIZE};
-    value->varies_along[ROWS] = is_lengths(size) && !is_one(array->rows);
-    checker->own_axis_uses[ROWS] += is_lengths(size);
-    if (is_lengths(size))
-        value->shape =
-            shape_of_domain(checker, (Domain){array->rows, checker->spec->one}, size->text, span);
+    if (!is_lengths(size))
+        return value;
+    const Dimension owner = owner_of(dimension);
+    Domain each = single_element(checker);
+    *(owner == ROWS ? &each.rows : &each.planes) = size->owner;
+    value->varies_along[owner] = !is_one(size->owner);
+    checker->own_axis_uses[owner]++;
+    value->shape = shape_of_domain(checker, each, size->text, span);
     return value;
+}
+
+static Dimension dimension_with(const Array *array, const Size *size)
+{
+    Dimension dimension = ROWS;
+    while (dimension < AXES && size_in(array, dimension) != size)
+        dimension++;
+    return dimension;
+}
+
+/* Jagged rows and jagged planes may share a name, which then goes by the op's targets. */
+static bool is_better_source(Checker *checker, const Array *array, const Array *other,
+                             const Size *size)
+{
+    const bool has_own_planes = has_planes(domain_of(array));
+    if (!is_lengths(size) || has_own_planes == has_planes(domain_of(other)))
+        return array->index < other->index;
+    bool wants_planes = checker->over && has_planes(domain_of(checker->over));
+    FOR_EACH (const Array, target, checker->program->arrays)
+        wants_planes |= use_array(checker, target)->is_written && has_planes(domain_of(target));
+    return has_own_planes == wants_planes;
 }
 
 const Value *read_named_size(Checker *checker, const Size *size, Span span)
@@ -84,8 +108,8 @@ const Value *read_named_size(Checker *checker, const Size *size, Span span)
     bool is_used = false;
     for (int k = 0; k < checker->named_arrays; k++) {
         const Array *const array = checker->program->arrays.items[k];
-        if ((array->rows == size || array->cols == size) &&
-            (!is_used || array->index < source->index)) {
+        if (dimension_with(array, size) < AXES &&
+            (!is_used || is_better_source(checker, array, source, size))) {
             source = array;
             is_used = true;
         }
@@ -93,18 +117,18 @@ const Value *read_named_size(Checker *checker, const Size *size, Span span)
     if (!source || (!is_used && checker->program->arrays.count > MOST_ARRAYS))
         return NULL; /* reported with the declaration, or with the op */
     use_array(checker, source);
-    return read_size_of(checker, source, source->rows == size ? ROWS : COLS, span);
+    return read_size_of(checker, source, dimension_with(source, size), span);
 }
 
-Vector read_access(Checker *checker, Access *access, const Value *row, const Value *col,
-                   const Shape *own)
+Vector read_access(Checker *checker, Access *access, const Value *const *indices, const Shape *own)
 {
     const Array *const array = access->array;
     Vector result = {.channels = array->channels};
+    own = merge_shapes(checker, own, indices[PLANES]->shape);
     for (int c = 0; c < array->channels; c++) {
-        Value *const value = new_compound(checker, VALUE_READ, stored_type(array->type),
-                                          (const Value *[]){row, col}, 2);
-        if (!value)
+        Value *const value = new_compound(checker, VALUE_READ, stored_type(array->type), indices,
+                                          has_planes(domain_of(array)) ? AXES : RANK);
+        if (!value || !own)
             return failed;
         value->access = access;
         value->channel = (short)c;
@@ -121,24 +145,19 @@ const Value *own_index(const Checker *checker, const Array *array, Dimension dim
     return is_one(size_in(array, dimension)) ? checker->zero : checker->axes[dimension];
 }
 
-static const Shape *shape_of_element(Checker *checker, const Array *array, int64_t column,
-                                     Span span)
-{
-    const Domain domain = {array->rows, column < 0 ? array->cols : checker->spec->one};
-    return shape_of_domain(checker, domain, array->name, span);
-}
-
 Vector read_old_element(Checker *checker, const Array *array, int64_t column, Span span)
 {
     const bool is_written = use_array(checker, array)->is_written;
-    FOR_EACH_DIMENSION (d)
+    const Value *indices[AXES];
+    FOR_EACH_AXIS (d) {
         checker->own_axis_uses[d] += is_written || !is_one(size_in(array, d));
+        indices[d] = own_index(checker, array, d);
+    }
+    if (column >= 0)
+        indices[COLS] = integer_constant(checker, &types[TYPE_INT64], column);
     return read_access(
         checker, column < 0 ? use_array(checker, array)->own_element : new_access(checker, array),
-        own_index(checker, array, ROWS),
-        column < 0 ? own_index(checker, array, COLS)
-                   : integer_constant(checker, &types[TYPE_INT64], column),
-        shape_of_element(checker, array, column, span));
+        indices, shape_of_domain(checker, domain_of_element(checker, array, column), array->name, span));
 }
 
 Vector read_element(Checker *checker, const Array *array, int64_t column, Span span)
@@ -202,7 +221,7 @@ static bool lends_size(const Value *index, Dimension dimension)
         int varying = 0;
         for (int k = 0; is_sum && k < 2; k++) {
             const Shape *const shape = index->operands[k]->shape;
-            varying |= (shape->has_array || shape->index_use[ROWS] || shape->index_use[COLS]) << k;
+            varying |= (shape->has_array || shape->index_use[ROWS] || shape->index_use[COLS] || shape->index_use[dimension]) << k;
         }
         if (is_named_value(index))
             index = index->variable->value;
@@ -214,9 +233,9 @@ static bool lends_size(const Value *index, Dimension dimension)
     return index->kind == VALUE_AXIS && index->dimension == dimension;
 }
 
-bool expect_two_indices(Checker *checker, const Expr *expr, const Array *array)
+static bool expect_two_indices(Checker *checker, const Expr *expr, const Array *array)
 {
-    if (expr->operands.count == 1 + RANK)
+    if (expr->operands.count > RANK)
         return true;
     const char *const name = expr->operands.items[0]->text;
     report(checker->diagnostics, expr->span, "'%s' needs two indices, a row and a column", name);
@@ -226,9 +245,33 @@ bool expect_two_indices(Checker *checker, const Expr *expr, const Array *array)
     else if (is_one(array->rows))
         advise(checker->diagnostics, "it has one row: write %s[0][%s]", name, index);
     else
-        advise(checker->diagnostics, "every array is 2D: write %s[%s][j]", name,
+        advise(checker->diagnostics, "write %s[%s][j]", name,
                equal(index, "j") ? "i" : index);
     return false;
+}
+
+int check_indices(Checker *checker, const Expr *expr, const Array *array, Vector indices[AXES])
+{
+    const int count = expr->operands.count - 1;
+    Vector given[MOST_INDICES] = {0};
+    for (int k = 0; k < count; k++)
+        given[k] = check_expression(checker, expr->operands.items[1 + k]);
+    if (!array || !expect_two_indices(checker, expr, array))
+        return 0;
+    const int channels = channels_of_indices(checker, expr, given, array->channels);
+    indices[ROWS] = given[count - 2];
+    indices[COLS] = given[count - 1];
+    indices[PLANES] = given[0];
+    for (int c = 0; count == RANK && c < channels; c++)
+        indices[PLANES].at[c] = own_index(checker, array, PLANES);
+    return channels;
+}
+
+void claim_own_plane(Checker *checker, Shape *shape, const Array *array, const Value *plane,
+                     Span span)
+{
+    if (plane == checker->axes[PLANES])
+        shape->extent[PLANES] = new_claim(checker, array, PLANES, span);
 }
 
 static Vector read_at(Checker *checker, const Array *array, const Value *const *index, Span span)
@@ -241,17 +284,20 @@ static Vector read_at(Checker *checker, const Array *array, const Value *const *
         return failed;
     Shape *const own = NEW(checker->arena, Shape);
     claim_lone_axes(checker, own, array, index, span);
-    const bool has_lengths = is_lengths(array->cols);
-    FOR_EACH_DIMENSION (d) {
+    claim_own_plane(checker, own, array, index[PLANES], span);
+    FOR_EACH_AXIS (d) {
+        if (index[d] == checker->axes[PLANES] || index[d] == checker->zero)
+            continue;
+        const Size *const size = size_in(array, d);
         if (lends_size(index[d], d) &&
-            !(has_lengths && d == COLS && !lends_size(index[ROWS], ROWS) && !is_one(array->rows)))
+            (!is_lengths(size) || lends_size(index[owner_of(d)], owner_of(d)) || is_one(size->owner)))
             add_claim(&own->hints[d], new_claim(checker, array, d, span));
         /* The first check has shown it for the elements that a computed array is read at. */
-        if (array->border == BORDER_NONE && !checker->is_computing &&
+        if (array->edges[d].border == BORDER_NONE && !checker->is_computing &&
             !claim_inside(checker, array, d, index, span, own))
             return report_unbordered(checker, array, span);
     }
-    return read_access(checker, new_access(checker, array), index[ROWS], index[COLS], own);
+    return read_through_border(checker, new_access(checker, array), index, own, span);
 }
 
 Vector read_indexed(Checker *checker, const Expr *expr)
@@ -262,14 +308,11 @@ Vector read_indexed(Checker *checker, const Expr *expr)
     if (table)
         return read_table(checker, table, expr);
     const Array *const array = expect_array(checker, name);
-    Vector indices[RANK] = {0};
-    for (int k = 1; k < expr->operands.count; k++)
-        indices[k - 1] = check_expression(checker, expr->operands.items[k]);
-    if (!array || !expect_two_indices(checker, expr, array))
-        return failed;
-    Vector result = {.channels = channels_of_indices(checker, expr, indices, array->channels)};
+    Vector indices[AXES] = {0};
+    Vector result = {.channels = check_indices(checker, expr, array, indices)};
     for (int c = 0; c < result.channels; c++) {
-        const Value *const index[RANK] = {indices[ROWS].at[c], indices[COLS].at[c]};
+        const Value *const index[AXES] = {indices[ROWS].at[c], indices[COLS].at[c],
+                                          indices[PLANES].at[c]};
         const Vector element = read_at(checker, array, index, expr->span);
         if (result.channels == 1 || !element.channels)
             return element;

@@ -15,8 +15,7 @@ static const Size *settle_dimension(Checker *checker, const Shape *shape, Dimens
         return shape->extent[dimension]->size;
     if (!hints.first && shape->index_use[dimension]) {
         report(checker->diagnostics, *shape->index_use[dimension],
-               "nothing in this reduction says what '%c' ranges over",
-               dimension == ROWS ? 'i' : 'j');
+               "nothing in this reduction says what '%s' ranges over", axis_name(dimension));
         advise(checker->diagnostics, "name an array of the full shape in it, bare or as a[i][j]");
         return NULL;
     }
@@ -34,28 +33,23 @@ static bool find_domain(Checker *checker, const Expr *call, const Shape *shape,
 {
     Diagnostics *const diagnostics = checker->diagnostics;
     Domain *const domain = &reduction->domain;
-    if (!shape->has_array && !shape->hints[ROWS].first && !shape->hints[COLS].first) {
+    if (!shape->has_array && !shape->hints[ROWS].first && !shape->hints[COLS].first && !shape->hints[PLANES].first) {
         report(diagnostics, call->span, "'%s' has nothing to range over: its argument has no shape",
                call->text);
         advise(diagnostics, "name an array in it, bare or as a[i][j]");
         return false;
     }
-    *domain =
-        (Domain){settle_dimension(checker, shape, ROWS), settle_dimension(checker, shape, COLS)};
-    if (!domain->rows || !domain->cols)
+    *domain = (Domain){settle_dimension(checker, shape, ROWS), settle_dimension(checker, shape, COLS),
+                       settle_dimension(checker, shape, PLANES)};
+    if (!domain->rows || !domain->cols || !domain->planes)
         return false;
     if (is_lengths(domain->cols) && reduction->scope == SCOPE_EACH_COLUMN && !reduction->is_scan) {
         report(diagnostics, call->head, "'%s' needs a rectangle, but its argument is jagged",
                call->text);
         return false;
     }
-    if (is_lengths(domain->cols) && domain->cols->rows != domain->rows) {
-        report(diagnostics, call->head,
-               "the row lengths '%s' are for %s rows, but this reduction ranges over %s",
-               domain->cols->text, domain->cols->rows->text, domain->rows->text);
-        return false;
-    }
-    return check_fits(checker, shape, *domain, "");
+    return check_domain(checker, *domain, call->head, "this reduction") &&
+           check_fits(checker, shape, *domain, "");
 }
 
 static const Value *reduce(Checker *checker, const Expr *call, Reduction model,
@@ -98,13 +92,14 @@ static const Value *reduce(Checker *checker, const Expr *call, Reduction model,
     const Size *const one = checker->spec->one;
     const Domain results = {
         model.is_scan || model.scope == SCOPE_EACH_ROW ? model.domain.rows : one,
-        model.is_scan || model.scope == SCOPE_EACH_COLUMN ? model.domain.cols : one};
+        model.is_scan || model.scope == SCOPE_EACH_COLUMN ? model.domain.cols : one,
+ model.scope == SCOPE_ALL ? one : model.domain.planes};
     Value *const value = new_value(checker, VALUE_RESULT, reduction->result_type);
     value->reduction = reduction;
     value->was_integer = argument->was_integer;
 
-    FOR_EACH_DIMENSION (
-        d) /* whatever a scan's shape, so that no load that comes before it relies on it */
+    /* A scan varies whatever its shape, so that no load that comes before it relies on it. */
+    FOR_EACH_AXIS (d)
         value->varies_along[d] = model.is_scan || results_vary_along(reduction, d);
     value->shape = shape_of_domain(checker, results, format(checker->arena, "%s(...)", call->text),
                                    call->span);

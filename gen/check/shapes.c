@@ -6,8 +6,39 @@ const Shape shapeless = {0};
 
 const char *describe_shape(Arena *arena, const char *name, Domain domain)
 {
-    return format(arena, "'%s' is %s x %s%s", name, domain.rows->text, domain.cols->text,
-                  is_lengths(domain.cols) ? " (jagged)" : "");
+    return format(arena, "'%s' is %s%s", name, domain_text(arena, domain),
+                  is_jagged(domain) || has_jagged_planes(domain) ? " (jagged)" : "");
+}
+
+Domain domain_of_element(const Checker *checker, const Array *array, int64_t column)
+{
+    return (Domain){array->rows, column < 0 ? array->cols : checker->spec->one, array->planes};
+}
+
+Domain single_element(const Checker *checker)
+{
+    return (Domain){checker->spec->one, checker->spec->one, checker->spec->one};
+}
+
+bool check_domain(Checker *checker, Domain domain, Span span, const char *subject)
+{
+    FOR_EACH_DIMENSION (d) {
+        const Size *const size = size_along(domain, d);
+        const Size *const owner = size_along(domain, owner_of(d));
+        if (!is_lengths(size) || size->owner == owner)
+            continue;
+        report(checker->diagnostics, span, "the %slengths '%s' are for %s %s, but %s ranges over %s",
+               d == COLS ? "row " : "", size->text, size->owner->text, size_name(owner_of(d)),
+               subject, owner->text);
+        return false;
+    }
+    if (is_lengths(domain.planes) || (is_jagged(domain) && has_planes(domain))) {
+        report(checker->diagnostics, span, "jagged rows cannot have planes, but %s ranges over %s",
+               subject, domain_text(checker->arena, domain));
+        advise(checker->diagnostics, "read the array with planes by three indices");
+        return false;
+    }
+    return true;
 }
 
 Shape *copy_shape(Checker *checker, const Shape *shape)
@@ -33,10 +64,10 @@ const Shape *shape_of_domain(Checker *checker, Domain domain, const char *name, 
     Shape *const shape = NEW(checker->arena, Shape);
     const char *const subject = describe_shape(checker->arena, name, domain);
     shape->has_array = true;
-    if (!is_one(domain.rows))
-        shape->extent[ROWS] = keep_claim(checker, domain.rows, subject, span);
-    if (!is_one(domain.cols))
-        shape->extent[COLS] = keep_claim(checker, domain.cols, subject, span);
+    FOR_EACH_AXIS (d) {
+        if (!is_one(size_along(domain, d)))
+            shape->extent[d] = keep_claim(checker, size_along(domain, d), subject, span);
+    }
     return shape;
 }
 
@@ -68,11 +99,13 @@ static void report_claim(Checker *checker, const Claim *claim, const char *messa
     checker->diagnostics->call = call;
 }
 
-static void report_mismatch(Checker *checker, const Claim *claim, const char *other,
-                            const Size *other_size)
+static void report_mismatch(Checker *checker, const Claim *claim, const char *other, const Size *other_size, Dimension dimension)
 {
     report_claim(checker, claim, format(checker->arena, "%s, but %s", claim->subject, other));
-    if (is_lengths(claim->size) || is_lengths(other_size))
+    if (dimension == ROWS && (is_lengths(claim->size) || is_lengths(other_size)))
+        advise(checker->diagnostics, "jagged planes mix with arrays of the same lengths, and with "
+                                     "those that have 'rows: 1'; read any other by index");
+    else if (is_lengths(claim->size) || is_lengths(other_size))
         advise(checker->diagnostics, "a jagged array mixes with arrays of the same row lengths, "
                                      "rows x 1 and 1 x 1; read any other by index");
     else
@@ -97,9 +130,9 @@ const Shape *merge_shapes(Checker *checker, const Shape *a, const Shape *b)
     Shape merged = *a;
     bool has_changed = b->has_array && !a->has_array;
     merged.has_array |= b->has_array;
-    FOR_EACH_DIMENSION (d) {
+    FOR_EACH_AXIS (d) {
         if (a->extent[d] && b->extent[d] && a->extent[d]->size != b->extent[d]->size) {
-            report_mismatch(checker, b->extent[d], a->extent[d]->subject, a->extent[d]->size);
+            report_mismatch(checker, b->extent[d], a->extent[d]->subject, a->extent[d]->size, d);
             return NULL;
         }
         merged.extent[d] = a->extent[d] ? a->extent[d] : b->extent[d];
@@ -117,10 +150,10 @@ static bool check_limit(Checker *checker, const Claim *limit, Dimension dimensio
     if (!limit || (limit->room ? leaves_room(limit->room, size) : limit->size == size))
         return true;
     Arena *const arena = checker->arena;
-    const char index = dimension == ROWS ? 'i' : 'j';
+    const char *const index = axis_name(dimension);
     if (limit->room) {
         const char *const reason = is_of_bare_axis(limit->room)
-                                       ? format(arena, "but %c ranges over %s, not %s", index,
+                                       ? format(arena, "but %s ranges over %s, not %s", index,
                                                 size->text, limit->size->text)
                                        : "and has no border";
         report_claim(
@@ -130,24 +163,26 @@ static bool check_limit(Checker *checker, const Claim *limit, Dimension dimensio
                limit->unbordered->name);
     } else {
         report_claim(checker, limit,
-                     format(arena, "%s, so its value has no %c that ranges over %s", limit->subject,
+                     format(arena, "%s, so its value has no %s that ranges over %s", limit->subject,
                             index, size->text));
-        advise(checker->diagnostics, "leave %c out of it, or write 0", index);
+        advise(checker->diagnostics, "leave %s out of it, or write 0", index);
     }
     return false;
 }
 
 bool check_fits(Checker *checker, const Shape *shape, Domain domain, const char *subject)
 {
-    FOR_EACH_DIMENSION (d) {
+    FOR_EACH_AXIS (d) {
         const Size *const size = size_along(domain, d);
         if (shape->extent[d] && shape->extent[d]->size != size) {
-            report_mismatch(checker, shape->extent[d], subject, size);
+            report_mismatch(checker, shape->extent[d], subject, size, d);
             return false;
         }
     }
-    return check_limit(checker, shape->limits[ROWS].first, ROWS, domain.rows) &&
-           check_limit(checker, shape->limits[ROWS].rival, ROWS, domain.rows) &&
-           check_limit(checker, shape->limits[COLS].first, COLS, domain.cols) &&
-           check_limit(checker, shape->limits[COLS].rival, COLS, domain.cols);
+    FOR_EACH_AXIS (d) {
+        if (!check_limit(checker, shape->limits[d].first, d, size_along(domain, d)) ||
+            !check_limit(checker, shape->limits[d].rival, d, size_along(domain, d)))
+            return false;
+    }
+    return true;
 }

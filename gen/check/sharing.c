@@ -128,7 +128,8 @@ static Array *new_computed_array(Checker *checker, const char *function, const V
                 .channels = results->channels,
                 .rows = &sizes[ROWS],
                 .cols = &sizes[COLS],
-                .border = BORDER_NUMBER,
+                .planes = checker->spec->one,
+.edges = {{.border = BORDER_NUMBER}, {.border = BORDER_NUMBER}, {.border = BORDER_NUMBER}},
                 .is_computed = true};
     return array;
 }
@@ -186,10 +187,9 @@ Vector paste_or_share(Checker *checker, const Expr *call, const Definition *defi
         family->array = compute_array(checker, call, definition, parameters, &shift);
     if (!family || !family->array)
         return paste_call(checker, call, definition, parameters);
-    const Value *indices[RANK];
+    const Value *indices[AXES] = {[PLANES] = checker->zero};
     FOR_EACH_DIMENSION (d)
         indices[d] =
             shift.arguments[d] < 0 ? checker->axes[d] : parameters[shift.arguments[d]].value.at[0];
-    return read_access(checker, new_access(checker, family->array), indices[ROWS], indices[COLS],
-                       &shapeless);
+    return read_access(checker, new_access(checker, family->array), indices, &shapeless);
 }

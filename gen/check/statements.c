@@ -80,7 +80,7 @@ static bool find_destination(Checker *checker, const Expr *target, Destination *
                              : destination->indices[ROWS].channels;
     if (target == element)
         return true;
-    if (is_one_of(target->text, "rows cols")) {
+    if (is_one_of(target->text, "planes rows cols")) {
         report(checker->diagnostics, target->span, "a size cannot be assigned");
         return false;
     }

@@ -16,7 +16,7 @@ Store *store_for(Checker *checker, const Array *array, int64_t column, Span span
         *store = (Store){
             array,
             column,
-            {array->rows, column < 0 ? array->cols : checker->spec->one},
+            domain_of_element(checker, array, column),
             span,
             .cell = {array->name, array->type, array->channels, checker->top, .store = store}};
         map_put(&checker->stores, key, store);
@@ -54,20 +54,15 @@ static bool turns_out_indexed(Checker *checker, const Array *array)
 
 static bool find_column(Checker *checker, const Expr *expr, const Array *array, int64_t *column)
 {
-    if (!expect_two_indices(checker, expr, array))
-        return false;
-    const Expr *const col_expr = expr->operands.items[2];
-    Vector indices[RANK];
-    FOR_EACH_DIMENSION (d)
-        indices[d] = check_expression(checker, expr->operands.items[1 + d]);
-    if (indices[ROWS].channels > 1 || indices[COLS].channels > 1)
-        return turns_out_indexed(checker, array);
-    if (!channels_of_indices(checker, expr, indices, array->channels))
-        return false;
+    const Expr *const col_expr = expr->operands.items[expr->operands.count - 1];
+    Vector indices[AXES];
+    const int channels = check_indices(checker, expr, array, indices);
+    if (channels != 1)
+        return channels && turns_out_indexed(checker, array);
     const Value *const row = indices[ROWS].at[0];
     const Value *const col = indices[COLS].at[0];
     const bool is_j = col_expr->kind == EXPR_NAME && equal(col_expr->text, "j");
-    if (!is_own_index(row, array, ROWS) || !(is_j || is_integer_constant(col)))
+    if (!is_own_index(row, array, ROWS) || !is_own_index(indices[PLANES].at[0], array, PLANES) || !(is_j || is_integer_constant(col)))
         return turns_out_indexed(checker, array);
     if (is_j)
         return true;
@@ -104,7 +99,7 @@ void report_store_in_function(Checker *checker, Span span)
     advise(checker->diagnostics, "return the value, and let the op store it");
 }
 
-Store *check_target(Checker *checker, const Expr *element, Span span, Vector indices[RANK])
+Store *check_target(Checker *checker, const Expr *element, Span span, Vector indices[AXES])
 {
     const Array *const array = find_target_array(checker, name_in_target(element));
     if (array && checker->frame->definition) {
@@ -140,7 +135,7 @@ Store *check_target(Checker *checker, const Expr *element, Span span, Vector ind
 
 bool check_fits_store(Checker *checker, const Store *store, const Shape *shape)
 {
-    FOR_EACH_DIMENSION (d) {
+    FOR_EACH_AXIS (d) {
         if (store->has_indices && shape->extent[d] && is_one(size_along(store->domain, d)))
             return turns_out_indexed(checker, store->array);
     }
@@ -163,7 +158,7 @@ bool check_fits_store(Checker *checker, const Store *store, const Shape *shape)
 const Shape *shape_once_stored(Checker *checker, const Store *store, const Shape *shape)
 {
     Shape *const seen = NEW(checker->arena, Shape);
-    FOR_EACH_DIMENSION (d) {
+    FOR_EACH_AXIS (d) {
         seen->index_use[d] = shape->index_use[d];
         if (!seen->index_use[d] || !is_one(size_along(store->domain, d)))
             continue;
@@ -203,7 +198,8 @@ static void add_store(Checker *checker, const Store *store)
     *target = (Target){new_access(checker, array),
                        {own_index(checker, array, ROWS),
                         is_whole ? own_index(checker, array, COLS)
-                                 : integer_constant(checker, &types[TYPE_INT64], store->column)},
+                                 : integer_constant(checker, &types[TYPE_INT64], store->column),
+                        has_planes(store->domain) ? own_index(checker, array, PLANES) : NULL},
                        .domain = store->domain};
     PUSH(checker->arena, checker->program->targets, target);
 
@@ -222,19 +218,20 @@ static void add_store(Checker *checker, const Store *store)
 void finish_stores(Checker *checker)
 {
     const bool reduces = checker->program->reductions.count > 0;
-    const Store *with_rows = NULL;
-    const Store *with_cols = NULL;
+    const Store *models[AXES] = {0};
     FOR_EACH (Store, store, checker->store_list) {
         if (store->target)
             continue;
-        with_rows = with_rows ? with_rows : store;
-        with_cols = with_cols ? with_cols : store;
-        if (!sizes_agree(store->domain.rows, with_rows->domain.rows, reduces))
-            report_other_shape(checker, store, with_rows);
-        else if (!sizes_agree(store->domain.cols, with_cols->domain.cols, reduces))
-            report_other_shape(checker, store, with_cols);
-        with_rows = is_one(with_rows->domain.rows) && reduces ? store : with_rows;
-        with_cols = is_one(with_cols->domain.cols) && reduces ? store : with_cols;
+        const Store *differing = NULL;
+        FOR_EACH_AXIS (d) {
+            models[d] = models[d] ? models[d] : store;
+            const Size *const size = size_along(models[d]->domain, d);
+            if (!differing && !sizes_agree(size_along(store->domain, d), size, reduces))
+                differing = models[d];
+            models[d] = is_one(size) && reduces ? store : models[d];
+        }
+        if (differing)
+            report_other_shape(checker, store, differing);
         add_store(checker, store);
     }
 }

@@ -20,8 +20,8 @@ typedef struct Suspects {
     const Expr *narrow_loop;        /* a sum loop that can */
     const Expr *rounded;            /* an integer that float32 cannot hold, and has been given */
     const Expr *quotient;           /* of integers */
-    bool uses_axis[RANK];           /* i or j, as a number */
-    const Expr *inner_axis[RANK];   /* a reduction that does so */
+    bool uses_axis[AXES];           /* i or j, as a number */
+    const Expr *inner_axis[AXES];   /* a reduction that does so */
 } Suspects;
 
 #endif

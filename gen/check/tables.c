@@ -105,7 +105,7 @@ static Vector below_2_to_the_63(Checker *checker, Vector index)
 
 static bool expect_rank(Checker *checker, const Table *table, const Expr *expr, int rank)
 {
-    static const char *const counts[] = {"no index", "one index", "two indices"};
+    static const char *const counts[] = {"no index", "one index", "two indices", "three indices"};
     const char *const name = (rank ? expr->operands.items[0] : expr)->text;
     if (rank == table->rank)
         return true;
@@ -121,7 +121,7 @@ static bool expect_rank(Checker *checker, const Table *table, const Expr *expr, 
 Vector read_table(Checker *checker, const Table *table, const Expr *expr)
 {
     const int rank = expr->kind == EXPR_INDEX ? expr->operands.count - 1 : 0;
-    Vector indices[RANK] = {0};
+    Vector indices[MOST_INDICES] = {0};
     for (int k = 0; k < rank; k++)
         indices[k] =
             below_2_to_the_63(checker, check_expression(checker, expr->operands.items[1 + k]));

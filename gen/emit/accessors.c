@@ -13,6 +13,7 @@ const char *accessor_name(Namer *file, const Array *array, AccessorKind kind)
 
 const char *need_accessor(Accessors *accessors, const Array *array, AccessorKind kind)
 {
+    array = array->sheet_of ? array->sheet_of : array;
     const char *const name = accessor_name(accessors->file, array, kind);
     if (map_get(&accessors->listed, name))
         return name;

@@ -38,21 +38,29 @@ const char *print_integer(Arena *arena, const Type *type, Wide integer, bool may
 const char *print_border_number(Arena *arena, const Array *array)
 {
     const Type *const type = stored_type(array->type);
-    if (array->border != BORDER_NUMBER)
+    const Edge *const edge = innermost_number(array);
+    if (!edge)
         return "0";
     if (!is_real(type))
-        return print_integer(arena, type, array->border_integer, true);
+        return print_integer(arena, type, edge->integer, true);
     const char *const number = print_real(
-        arena, promoted(type), type->bytes == 8 ? array->border_real : (float)array->border_real);
+        arena, promoted(type), type->bytes == 8 ? edge->real : (float)edge->real);
     return is_narrow_real(type) ? format(arena, "c2d_f32_to_%s(%s)", type->suffix, number) : number;
 }
 
-const char *border_constant(const Array *array)
+const char *border_constant(Border border)
 {
     static const char *const constants[] = {"C2D_BORDER_CLAMP",  "C2D_BORDER_WRAP",
                                             "C2D_BORDER_MIRROR", "C2D_BORDER_REFLECT",
                                             "C2D_BORDER_NUMBER", "C2D_BORDER_NUMBER"};
-    return constants[array->border];
+    return constants[border];
+}
+
+const char *print_borders(Arena *arena, const Array *array)
+{
+    const char *const rows = border_constant(array->edges[ROWS].border);
+    const char *const cols = border_constant(array->edges[COLS].border);
+    return equal(rows, cols) ? rows : format(arena, "C2D_BORDERS(%s, %s)", rows, cols);
 }
 
 const char *order_constant(Along along)

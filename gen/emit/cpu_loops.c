@@ -76,7 +76,7 @@ static const char *merged_result(Namer *names, const StagePlan *plan, const Vari
 static const char *argument_for(Namer *names, const Input *input, const char *name)
 {
     Arena *const arena = names->arena;
-    if (input->kind == INPUT_AXIS)
+    if (input->kind == INPUT_AXIS && input->dimension != PLANES)
         return input->dimension == ROWS ? "run.i" : "run.j + nth";
     if (input->kind >= INPUT_VIEW)
         return uniform_argument(names, input);

@@ -71,10 +71,11 @@ Outputs outputs_of(OpBuilder *builder, const Stage *stage)
 
 const char *uniform_argument(Namer *names, const Input *input)
 {
-    const char *const member = input->kind != INPUT_SIZE  ? ""
-                               : input->dimension == ROWS ? ".rows"
-                                                          : ".cols";
-    return format(names->arena, "args.%s%s", field_name(names, input), member);
+    if (input->kind == INPUT_AXIS)
+        return "args.plane";
+    return format(names->arena, "args.%s%s%s", field_name(names, input),
+                  input->kind == INPUT_SIZE ? "." : "",
+                  input->kind == INPUT_SIZE ? size_name(input->dimension) : "");
 }
 
 Printer printer_for(OpBuilder *builder, const StagePlan *plan)

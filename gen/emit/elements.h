@@ -52,7 +52,7 @@ typedef LIST(Output) Outputs;
 
 Outputs outputs_of(OpBuilder *builder, const Stage *stage);
 
-/* The argument for a view, a size or a param, which is the same on both devices. */
+/* The argument for a view, a size, a param or the plane, which is the same on both devices. */
 const char *uniform_argument(Namer *names, const Input *input);
 
 Printer printer_for(OpBuilder *builder, const StagePlan *plan);

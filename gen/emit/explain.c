@@ -74,7 +74,7 @@ static void add_passes(Data *record, const Plan *plan)
     FOR_EACH (KernelPlan, kernel, plan->kernels) {
         const Domain domain = kernel->stages.items[0]->stage->domain;
         Data *const pass = append_record(passes);
-        set_format(pass, "shape", "%s x %s", domain.rows->text, domain.cols->text);
+        set_string(pass, "shape", domain_text(arena, domain));
         set_string(pass, "bytes", rounded_text(arena, bytes_per_element(plan->program, kernel)));
         set_string(pass, "schedule", kernel->schedule->summary);
         set_string(pass, "reason", kernel->schedule->reason);
@@ -108,8 +108,8 @@ Data *explanation_data(Arena *arena, const Spec *spec, const Plans *plans)
         FOR_EACH (Reduction, scan, plan->program->reductions) {
             if (scan->kept_in)
                 append_string(kept_scans,
-                              format(arena, "%s, as %s x %s of %s", reduction_text(arena, scan),
-                                     scan->domain.rows->text, scan->domain.cols->text,
+                              format(arena, "%s, as %s of %s", reduction_text(arena, scan),
+                                     domain_text(arena, scan->domain),
                                      scan->result_type->name));
         }
         Data *const remarks = add_list(record, "remarks");

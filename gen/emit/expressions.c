@@ -263,10 +263,23 @@ static AccessorKind accessor_for(const StagePlan *plan, const Value *read)
 {
     if (stays_inside(read, plan->stage->domain))
         return READ_INSIDE;
-    bool is_small = plan->device == ON_GPU && !is_jagged(domain_of(read->access->array));
+    const Array *const array = read->access->array;
+    bool is_small = plan->device == ON_GPU && !is_jagged(domain_of(array)) &&
+                    (array->edges[ROWS].border >= BORDER_NUMBER) == (array->edges[COLS].border >= BORDER_NUMBER);
     FOR_EACH_DIMENSION (d)
         is_small &= fits_type(read->operands[d]->range, &types[TYPE_INT32]);
     return is_small ? READ_BY_INT32 : READ_ANYWHERE;
+}
+
+const char *print_plane_of(Printer *printer, const Array *array, const char *view,
+                           const Value *plane, Border border)
+{
+    if (!plane)
+        return view;
+    return print_list(printer->arena,
+                      has_jagged_planes(domain_of(array)) ? "c2d_jagged_plane_at(" : "c2d_plane_at(",
+                      (const char *[]){view, print_argument(printer, plane), border_constant(border), NULL},
+                      ")");
 }
 
 static Code print_read(Printer *printer, const Value *read)
@@ -279,10 +292,12 @@ static Code print_read(Printer *printer, const Value *read)
     if (input->kind == INPUT_VIEW) {
         const char *const row = print_argument(printer, read->operands[ROWS]);
         const char *const col = print_argument(printer, read->operands[COLS]);
-
+        const char *const view = print_plane_of(
+            printer, array, name, read->access->crosses_planes ? read->operands[PLANES] : NULL,
+            array->edges[PLANES].border);
         return call_with(
             printer, need_accessor(printer->accessors, array, accessor_for(printer->plan, read)),
-            (const char *[]){name, row, col, channel, NULL});
+            (const char *[]){view, row, col, channel, NULL});
     }
     if (!takes_offsets(input))
         return primary(channel ? format(arena, "%s[%s]", name, channel) : name);
@@ -319,8 +334,10 @@ static Code print_bitcast(Printer *printer, const Value *value)
         PRECEDENCE_UNARY};
 }
 
-static const char *print_axis(const Printer *printer, Dimension dimension)
+static const char *print_axis(Printer *printer, Dimension dimension)
 {
+    if (dimension == PLANES)
+        return spelling_of(printer, make_axis(printer->arena, PLANES));
     return printer->jam ? printer->jam->axes[dimension] : axis_name(dimension);
 }
 
@@ -360,9 +377,14 @@ static Code print_size(Printer *printer, const Value *size)
     const char *const name = spelling_of(printer, size);
     if (!is_lengths(size_in(size->array, size->dimension)))
         return primary(name);
+    if (size->operands[0])
+        return primary(format(printer->arena, "%s.rows",
+                              print_plane_of(printer, size->array, name, size->operands[0],
+                                             size->array->edges[PLANES].border)));
+    const Dimension owner = owner_of(size->dimension);
     return call_with(
         printer, "c2d_length",
-        (const char *[]){name, size->varies_along[ROWS] ? print_axis(printer, ROWS) : "0", NULL});
+        (const char *[]){name, size->varies_along[owner] ? print_axis(printer, owner) : "0", NULL});
 }
 
 static Code print_value(Printer *printer, const Value *value)

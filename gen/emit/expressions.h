@@ -42,6 +42,10 @@ const char *print_bound(Printer *printer, const Value *value);
 const char *print_condition(Printer *printer, const Value *value, bool is_negated);
 const char *print_variable(Printer *printer, const Variable *variable);
 
+/* The view of one of the array's planes, or without a `plane` the view itself. */
+const char *print_plane_of(Printer *printer, const Array *array, const char *view,
+ const Value *plane, Border border);
+
 void add_line(Printer *printer, const char *pattern, ...) PRINTF_LIKE(2);
 
 /* A call, or a list in other brackets. `arguments` ends with NULL. */

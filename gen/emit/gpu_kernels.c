@@ -2,6 +2,7 @@
 
 #include "emit/constants.h"
 #include "emit/gpu_places.h"
+#include "emit/planes.h"
 #include "schedule/schedules.h"
 #include "schedule/slices.h"
 
@@ -33,14 +34,25 @@ static void need_parts_of_inputs(GpuParts *parts, const StagePlan *plan)
     }
 }
 
+/* Whether its threads take the rows of all jagged planes together, and each finds its own plane. */
+static bool goes_by_rows(const KernelPlan *kernel)
+{
+    return has_jagged_planes(kernel->stages.items[0]->stage->domain) &&
+           (kernel->schedule == &packs_schedule || kernel->schedule == &rows_schedule);
+}
+
 static void need_parts(GpuParts *parts, const KernelPlan *kernel)
 {
     Arena *const arena = parts->listed.arena;
     if (is_jagged(kernel->stages.items[0]->stage->domain))
         need_part(parts, parts->descriptions, "about_jagged_arrays.in");
+    if (is_planar(kernel->source))
+        need_part(parts, parts->descriptions, "about_planes.in");
+    need_schedule(parts, goes_by_rows(kernel) ? &(Schedule){.header = "by_rows"} : NULL);
     need_schedule(parts, kernel->fallback.schedule);
     need_schedule(parts, kernel->tiling.schedule);
     need_schedule(parts, kernel->schedule);
+    need_schedule(parts, kernel->strided.schedule);
     need_schedule(parts, kernel->has_aligned_form ? &(Schedule){.header = "aligned"} : NULL);
     FOR_EACH (StagePlan, plan, kernel->stages) {
         need_parts_of_inputs(parts, plan);
@@ -77,8 +89,26 @@ static const char *tiling_text(Arena *arena, const KernelPlan *kernel, Tiling ti
             ? ", /*jagged=*/true"
         : first->tiles.count ? format(arena, ", /*arrays=*/%d", first->tiles.count)
                              : "";
-    return format(arena, "c2d_%s</*packs=*/%d, /*width=*/%d%s>", tiling.schedule->name,
-                  tiling.packs, tiling.width, more);
+    const char *const text = format(arena, "c2d_%s</*packs=*/%d, /*width=*/%d%s>",
+                                    tiling.schedule->name, tiling.packs, tiling.width, more);
+    return goes_by_rows(kernel) ? format(arena, "c2d_by_rows<%s>", text) : text;
+}
+
+/* How the kernel, and the one that finishes its reductions, find their planes. */
+static void set_planes(OpBuilder *builder, Data *record, const KernelPlan *kernel, int index)
+{
+    const Stage *const first = kernel->stages.items[0]->stage;
+    const char *const finder = has_jagged_planes(first->domain) ? "jagged_plane" : "plane";
+    for (int is_finish = 0; is_finish < 2; is_finish++) {
+        const bool enters = is_planar(kernel->source) && !(is_finish && first->scope == SCOPE_ALL);
+        Data *const entry = new_record(builder->arena);
+        set_string(entry, "function", enters ? entry_symbol(builder->file, builder->plan->program, index) : "");
+        set_string(entry, "finder", goes_by_rows(kernel) ? "row" : finder);
+        set_string(entry, "schedule", enters ? "planned" : "schedule");
+        set_string(entry, "args", enters ? "whole" : "args");
+        set_record(record, is_finish ? "finish_entry" : "entry", entry);
+        append_existing(add_list(record, is_finish ? "finish_entry_list" : "entry_list"), entry);
+    }
 }
 
 static void add_walked_arrays(OpBuilder *builder, Data *record, const KernelPlan *kernel)
@@ -170,11 +200,11 @@ static void add_stages(OpBuilder *builder, Data *record, const KernelPlan *kerne
     }
     set_record(record, "stage", stages->first->data);
     set_bool(record, "gathers", gathers);
-    set_bool(record, "is_jagged", is_jagged(domain));
+    set_bool(record, "is_jagged", is_jagged(domain) || has_jagged_planes(domain));
     set_bool(record, "walks", kernel->schedule == &bundles_schedule);
     set_format(record, "last_sweep", "%d", numbers.sweep);
     set_format(record, "reduction_count", "%d", numbers.slot);
-    set_format(record, "domain", "%s x %s", domain.rows->text, domain.cols->text);
+    set_string(record, "domain", domain_text(builder->arena, domain));
 }
 
 /* What the kernels of indexed stores and of filters need to know of their targets. */
@@ -190,6 +220,7 @@ static void add_targets(OpBuilder *builder, Data *record, const KernelPlan *kern
         set_string(item, "name", input_name(&builder->names, plan, input));
         set_string(item, "type", bins_type(builder->arena, input->bins));
         set_string(item, "view", uniform_argument(&builder->names, input));
+        set_bool(item, "crosses_planes", input->bins->access->crosses_planes);
         set_format(item, "number", "%d", count++);
     }
     set_format(record, "bin_count", "%d", count);
@@ -234,6 +265,8 @@ static Data *add_kernel(OpBuilder *builder, Data *kernels, const KernelPlan *ker
     set_format(record, "first_stage", "%d", kernel->first_stage);
     set_string(record, "tiling", tiling_text(arena, kernel, kernel->tiling));
     Data *const tilings = add_list(record, "tilings");
+    if (kernel->strided.schedule)
+        append_string(tilings, tiling_text(arena, kernel, kernel->strided));
     if (kernel->has_aligned_form)
         append_string(tilings,
                       format(arena, "c2d_aligned<%s>", tiling_text(arena, kernel, kernel->tiling)));
@@ -243,6 +276,7 @@ static Data *add_kernel(OpBuilder *builder, Data *kernels, const KernelPlan *ker
         set_string(record, "fallback", fallback);
         append_string(tilings, fallback);
     }
+    set_planes(builder, record, kernel, index);
     add_walked_arrays(builder, record, kernel);
     add_stages(builder, record, kernel);
     add_targets(builder, record, kernel);

@@ -58,9 +58,18 @@ static const char *origin_of(PlaceBuilder *builder, const Input *input)
     return view_of(builder, input);
 }
 
+static const char *argument_on_host(Namer *names, const StagePlan *plan, const Input *input)
+{
+    (void)plan;
+    return uniform_argument(names, input);
+}
+
 static const char *argument_for(Namer *names, const StagePlan *plan, const Input *input)
 {
-    if (input->kind == INPUT_AXIS)
+    /* Indexing a plane's own copy of the arguments would move all of it to local memory. */
+    if (input->param && input->param->table && plan->stage->is_planar)
+        return format(names->arena, "whole.%s", field_name(names, input));
+    if (input->kind == INPUT_AXIS && input->dimension != PLANES)
         return input->dimension == ROWS ? "at.i(nth)" : "at.j(nth)";
     if (input->kind >= INPUT_VIEW && !input->bins)
         return uniform_argument(names, input);
@@ -137,7 +146,7 @@ static const char *load_of(PlaceBuilder *builder, const Input *input)
         if (builder->plan->tiles.items[k] == input)
             arguments[count++] = format(arena, "schedule.layouts[%d]", k);
     if (input->region || input->halo) {
-        arguments[count++] = border_constant(input->array);
+        arguments[count++] = print_borders(arena, input->array);
         arguments[count] =
             format(arena, "/*outside=*/%s", print_border_number(arena, input->array));
     }
@@ -183,8 +192,7 @@ static const char *computation_of(PlaceBuilder *builder, const StagePlan *comput
             input->kind == INPUT_TILE
                 ? format(arena, "%s.around<%s>(schedule.layouts[%d])", point,
                          pixel_text(arena, pixel_of_input(input)), tile_number(plan, input->array))
-            : input->kind == INPUT_AXIS ? format(arena, "%s.%s", point, axis_name(input->dimension))
-                                        : uniform_argument(names, input);
+            : input->kind == INPUT_AXIS && input->dimension != PLANES ? format(arena, "%s.%s", point, axis_name(input->dimension)) : argument_for(names, plan, input);
     }
     arguments[count] = output_name(names, array);
     const int number = tile_number(plan, array);
@@ -247,7 +255,7 @@ static void set_tiles(PlaceBuilder *builder, Data *record)
 {
     Arena *const arena = builder->arena;
     Printer printer = printer_for(builder->op, builder->plan);
-    printer.spell = argument_for;
+    printer.spell = argument_on_host;
     Data *const halos = add_list(record, "halos");
     FOR_EACH (Input, tile, builder->plan->tiles) {
         const char *const members[] = {
@@ -256,6 +264,7 @@ static void set_tiles(PlaceBuilder *builder, Data *record)
             format(arena, "/*right=*/%s", print_halo(&printer, tile->halo, COLS)), NULL};
         append_string(halos, print_list(arena, "c2d_halo{", members, "}"));
     }
+    printer.spell = argument_for;
     set_string(record, "jammed", print_jammed_loops(&printer));
 }
 

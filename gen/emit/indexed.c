@@ -10,6 +10,14 @@ static const char *element_name(Printer *printer, const Target *target)
     return name_for(printer->names, target->access->array->name, "_element");
 }
 
+/* A plane that is outside has no rows. */
+static const char *view_at(Printer *printer, const Statement *at)
+{
+    return print_plane_of(printer, at->target->access->array,
+                          input_name(printer->names, printer->plan, view_of(printer, at->target)),
+                          at->plane, BORDER_NUMBER);
+}
+
 static bool is_surely_inside(const Value *index, const Size *size, Domain domain)
 {
     if (index->kind == VALUE_AXIS)
@@ -21,8 +29,7 @@ void print_element_test(Printer *printer, const Statement *at)
 {
     Arena *const arena = printer->arena;
     const Array *const array = at->target->access->array;
-    const char *const view =
-        input_name(printer->names, printer->plan, view_of(printer, at->target));
+    const char *const view = view_at(printer, at);
     const char *const indices[RANK] = {print_expression(printer, at->value),
                                        print_expression(printer, at->last)};
     const char *const sizes[RANK] = {format(arena, "%s.rows", view),
@@ -31,7 +38,7 @@ void print_element_test(Printer *printer, const Statement *at)
                                          : format(arena, "%s.cols", view)};
     Text test = {.arena = arena};
     FOR_EACH_DIMENSION (d) {
-        if (!is_surely_inside(d == ROWS ? at->value : at->last, size_in(array, d),
+        if ((d == ROWS && at->plane) || !is_surely_inside(d == ROWS ? at->value : at->last, size_in(array, d),
                               at->target->domain))
             text_add_item(&test, " &&" GAP,
                           format(arena, "c2d_is_inside(%s, %s)", indices[d], sizes[d]));
@@ -47,11 +54,11 @@ void print_element_search(Printer *printer, const Statement *at)
     const Array *const array = at->target->access->array;
     const Input *const input = view_of(printer, at->target);
     const char *const view = input_name(printer->names, printer->plan, input);
-    const char *const arguments[] = {view, print_expression(printer, at->value),
+    const char *const arguments[] = {view_at(printer, at), print_expression(printer, at->value),
                                      print_expression(printer, at->last), NULL};
     if (input->bins)
         add_line(printer, "const int64_t %s = %s.find%s", element_name(printer, at->target), view,
-                 print_list(arena, "(", arguments + 1, ");"));
+                 print_list(arena, "(", arguments + !at->plane, ");"));
     else
         add_line(printer, "%s *const %s = %s%s", array->type->c_name,
                  element_name(printer, at->target),

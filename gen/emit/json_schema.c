@@ -12,7 +12,8 @@ static void add_section(Data *sections, const Section *section)
                                         [FORM_SIZE_OR_LENGTHS] = "size_or_lengths",
                                         [FORM_CHOICE] = "",
                                         [FORM_CHOICE_OR_NUMBER] = "number",
-                                        [FORM_CHANNELS] = "channels",
+                                        [FORM_BORDER] = "number_or_border",
+[FORM_CHANNELS] = "channels",
                                         [FORM_PARAM_TYPE] = "param_type",
                                         [FORM_CONSTANTS] = "constants",
                                         [FORM_FUNCTIONS] = "functions",
@@ -43,6 +44,7 @@ Data *json_schema_data(Arena *arena)
     Data *const sections = add_list(root, "sections");
     add_section(sections, &spec_section);
     add_section(sections, &array_section);
+    add_section(sections, &border_section);
     add_section(sections, &param_section);
     add_section(sections, &op_section);
     Data *const names = add_list(root, "types");

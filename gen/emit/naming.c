@@ -7,7 +7,7 @@ static const char *const template_names[] = {
     "AllFit", "args",     "arguments", "at",        "blockDim",   "blockIdx", "call",   "m",
     "nth",    "partials", "run",       "schedule",  "Schedule",   "starts",   "step",   "stream",
     "team",   "Team",     "teams",     "threadIdx", "top_nth",    "turn",     "walked", "bundle",
-    "group",  "kept",     "piece",     "segment",   "step_count", "tile",     "totals"};
+    "group",  "kept",     "piece",     "segment",   "step_count", "tile", "totals", "plane", "planned", "whole", "all_planes"};
 
 Namer file_namer(Arena *arena, const Spec *spec)
 {
@@ -174,7 +174,7 @@ const char *input_name(Namer *namer, const StagePlan *plan, const Input *input)
     if (size->kind == SIZE_NAMED)
         return name_for(namer, size->text, "");
     return name_by_key(namer, format(namer->arena, "%d size", size->index), input->array->name,
-                       input->dimension == ROWS ? "_rows" : "_cols");
+                       format(namer->arena, "_%s", size_name(input->dimension)));
 }
 
 const char *output_name(Namer *namer, const Array *array)

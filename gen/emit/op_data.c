@@ -4,6 +4,7 @@
 #include "emit/constants.h"
 #include "emit/cpu_loops.h"
 #include "emit/params.h"
+#include "emit/planes.h"
 #include "emit/python_names.h"
 #include "ir/uses.h"
 #include "read/schema.h"
@@ -29,8 +30,10 @@ static void choose_file_names(Namer *file, const Plan *plan, Data *record)
             op_symbol(file, program, "untiled_loop", k, program->stages.count);
         }
     }
-    for (int k = 0; k < program->kernels.count; k++)
+    for (int k = 0; k < program->kernels.count; k++) {
         op_symbol(file, program, "row", k, program->kernels.count);
+        entry_symbol(file, program, k);
+    }
     for (int k = 0; program->shared && k < program->shared->stages.count - 1; k++)
         computed_symbol(file, program,
                         program->shared->stages.items[k]->targets.items[0]->access->array);
@@ -131,15 +134,37 @@ static const Array *bare_array(const Stage *stage)
     return is_bare && term->access->array->channels == 1 ? term->access->array : NULL;
 }
 
+static bool is_axis(const Value *index, Dimension dimension)
+{
+    return index->kind == VALUE_AXIS && index->dimension == dimension;
+}
+
+/* Whether two elements' indexed stores may go to the same place. */
+static bool may_collide(Block block, Domain domain)
+{
+    FOR_EACH (Statement, statement, block) {
+        if (statement->kind != STATEMENT_AT
+                ? may_collide(statement->body, domain) || may_collide(statement->otherwise, domain)
+                : !is_axis(statement->value, ROWS) || !is_axis(statement->last, COLS) || has_planes(domain))
+            return true;
+    }
+    return false;
+}
+
 /* The fields of its c2d_stage that are not 0. */
 static void add_traits(OpBuilder *builder, Data *traits, int index, int first_reduction)
 {
     const Plan *const plan = builder->plan;
-    static const char *const scopes[] = {"", "EACH_ROW", "EACH_COLUMN", "ALL"};
+    static const char *const scopes[] = {"", "EACH_ROW", "EACH_COLUMN", "EACH_PLANE", "ALL"};
     Arena *const arena = traits->arena;
     const StagePlan *const cpu = plan->stages[ON_CPU].items[index];
     const StagePlan *const gpu = plan->stages[ON_GPU].items[index];
     const Stage *const stage = cpu->stage;
+    int kernel = 0;
+    while (kernel + 1 < plan->kernels.count && plan->kernels.items[kernel + 1]->first_stage <= index)
+        kernel++;
+    if (plan->program->stages.items[index]->is_planar)
+        append_string(traits, format(arena, ".enter = %s", entry_symbol(builder->file, plan->program, kernel)));
     if (cpu->is_flat && gpu->is_flat)
         append_string(traits, ".flat = true");
     if (gpu->is_guarded || (gpu->otherwise && gpu->otherwise->is_guarded))
@@ -153,7 +178,7 @@ static void add_traits(OpBuilder *builder, Data *traits, int index, int first_re
     if (plan->program->op->along != ALONG_NOTHING)
         append_string(traits,
                       format(arena, ".order = %s", order_constant(plan->program->op->along)));
-    if (has_target(stage, TARGET_INDEXED))
+    if (may_collide(stage->body, stage->domain))
         append_string(traits, ".is_serial = true");
     if (has_target(stage, TARGET_COLLECTED))
         append_string(traits, ".is_serial = true," GAP ".filters = true");
@@ -186,6 +211,7 @@ static void add_stages(OpBuilder *builder, Sizes *sizes, Data *record)
         Data *const item = append_record(stages);
         set_string(item, "rows", size_symbol(sizes, stage->domain.rows));
         set_string(item, "cols", size_symbol(sizes, stage->domain.cols));
+        set_string(item, "planes", planes_symbol(sizes, stage->domain));
         add_traits(builder, add_list(item, "traits"), k, reduction_count);
         const StagePlan *const cpu = builder->plan->stages[ON_CPU].items[k];
         if (cpu->otherwise)
@@ -205,6 +231,7 @@ static void add_temporaries(OpBuilder *builder, Sizes *sizes, Data *record)
         set_string(item, "type", array->type->constant);
         set_string(item, "rows", size_symbol(sizes, array->rows));
         set_string(item, "cols", size_symbol(sizes, array->cols));
+        set_string(item, "planes", planes_symbol(sizes, domain_of(array)));
     }
 }
 
@@ -218,5 +245,8 @@ void fill_op_data(SpecBuilder *spec, Data *record, const Plan *plan)
     add_operands(&builder, record);
     add_stages(&builder, &spec->sizes, record);
     add_temporaries(&builder, &spec->sizes, record);
+    add_entries(&builder, record);
+    set_bool(record, "joins_planes", plan->program->joins_planes);
+    set_bool(record, "takes_strides", plan->kernels.items[0]->strided.schedule != NULL);
     add_gpu_kernels(&builder, record, &spec->gpu_parts);
 }

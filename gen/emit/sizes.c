@@ -94,3 +94,8 @@ const char *size_symbol(Sizes *sizes, const Size *size)
     sizes->symbols[size->index] = symbol;
     return symbol;
 }
+
+const char *planes_symbol(Sizes *sizes, Domain domain)
+{
+    return has_planes(domain) ? size_symbol(sizes, domain.planes) : "";
+}

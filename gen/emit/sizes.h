@@ -19,4 +19,7 @@ bool is_set_by_filter(const Plans *plans, const Size *size);
 /* Lists the size, and returns the name of its c2d_size. */
 const char *size_symbol(Sizes *sizes, const Size *size);
 
+/* The same for a domain's planes, or "" if it has none. */
+const char *planes_symbol(Sizes *sizes, Domain domain);
+
 #endif

@@ -16,20 +16,38 @@ static const char *upper_case(Arena *arena, const char *text)
     return copy;
 }
 
-static const char *describe_array(Arena *arena, const Array *array, const char *layout,
-                                  const char *border)
+static const char *describe_edge(Arena *arena, const Array *array, Dimension dimension)
+{
+    const Edge *const edge = &array->edges[dimension];
+    if (edge->border != BORDER_NUMBER)
+        return edge->border == BORDER_NONE ? "" : array_section.keys[ARRAY_BORDER].choices[edge->border];
+    return is_real(array->type) ? format(arena, "%g", edge->real) : wide_text(arena, edge->integer);
+}
+
+static void describe_border(Text *text, const Array *array)
+{
+    static const Dimension order[] = {PLANES, ROWS, COLS};
+    const char *const rows = describe_edge(text->arena, array, ROWS);
+    bool is_uniform = true;
+    FOR_EACH_AXIS (d)
+        is_uniform &= equal(describe_edge(text->arena, array, d), rows);
+    if (is_uniform && *rows)
+        text_printf(text, ", border %s", rows);
+    for (int k = 0; !is_uniform && k < AXES; k++) {
+        const char *const edge = describe_edge(text->arena, array, order[k]);
+        if (*edge)
+            text_printf(text, ", border %s for %s", edge, size_name(order[k]));
+    }
+}
+
+static const char *describe_array(Arena *arena, const Array *array, const char *layout)
 {
     Text text = {.arena = arena};
     text_add(&text, array->type->name);
     if (array->channels > 1)
         text_printf(&text, " with %d channels", array->channels);
-    text_printf(&text, ", %s x %s, %s", array->rows->text, array->cols->text, layout);
-    if (array->border < BORDER_NUMBER)
-        text_printf(&text, ", border %s", border);
-    else if (array->border == BORDER_NUMBER)
-        text_printf(&text, ", border %s",
-                    is_real(array->type) ? format(arena, "%g", array->border_real)
-                                         : wide_text(arena, array->border_integer));
+    text_printf(&text, ", %s, %s", domain_text(arena, domain_of(array)), layout);
+    describe_border(&text, array);
     if (*array->doc)
         text_printf(&text, ". %s", array->doc);
     return text_string(&text);
@@ -39,15 +57,12 @@ static Data *array_data(SpecBuilder *builder, const Array *array)
 {
     Arena *const arena = builder->arena;
     const char *const layout = array_section.keys[ARRAY_LAYOUT].choices[array->layout];
-    const char *const border = array->border < BORDER_NUMBER
-                                   ? array_section.keys[ARRAY_BORDER].choices[array->border]
-                                   : "number";
     Data *const record = new_record(arena);
     set_string(record, "name", array->name);
     set_string(record, "python_name", python_argument(arena, builder->spec, array->name));
     set_format(record, "field", "offsetof(%s_arrays, %s)", builder->spec->name, array->name);
     set_format(record, "index", "%d", array->index);
-    const char *const summary = describe_array(arena, array, layout, border);
+    const char *const summary = describe_array(arena, array, layout);
     set_string(record, "summary", comment_text(arena, summary));
     set_string(record, "summary_line", harmless_line(arena, summary));
     set_string(record, "c_type", array->type->c_name);
@@ -60,15 +75,20 @@ static Data *array_data(SpecBuilder *builder, const Array *array)
                    : array->type->constant);
     set_string(record, "rows", size_symbol(&builder->sizes, array->rows));
     set_string(record, "cols", size_symbol(&builder->sizes, array->cols));
+    set_string(record, "planes", array->declares_planes ? size_symbol(&builder->sizes, array->planes) : "");
+    set_bool(record, "declares_planes", array->declares_planes);
+    set_bool(record, "is_one_plane", array->declares_planes && is_one(array->planes));
     set_bool(record, "is_one_row", is_one(array->rows));
     set_bool(record, "is_one_column", is_one(array->cols));
     set_string(record, "storage", upper_case(arena, layout));
-    const bool has_pitch = array->layout != LAYOUT_JAGGED;
+    const bool has_pitch = array->layout != LAYOUT_JAGGED || array->declares_planes;
     set_string(record, "pitch_parameter", has_pitch ? "size_t host_pitch," GAP : "");
     set_string(record, "pitch_argument", has_pitch ? "host_pitch" : "0");
-    set_bool(record, "is_jagged", is_lengths(array->cols));
-    set_string(record, "border", border_constant(array));
-    set_bool(record, "has_number_border", array->border >= BORDER_NUMBER);
+    set_bool(record, "is_jagged", is_lengths(array->cols) || is_lengths(array->rows));
+    set_string(record, "border", print_borders(arena, array));
+    set_string(record, "row_border", border_constant(array->edges[ROWS].border));
+    set_string(record, "col_border", border_constant(array->edges[COLS].border));
+    set_bool(record, "has_number_border", array->edges[COLS].border >= BORDER_NUMBER);
     set_string(record, "border_number", print_border_number(arena, array));
     return record;
 }
@@ -81,7 +101,7 @@ static void add_dims(Data *root, const Spec *spec, const Plans *plans)
             continue;
         Data *const record = append_record(dims);
         set_string(record, "name", size->text);
-        set_string(record, "rows", size->rows ? size->rows->text : "");
+        set_string(record, "rows", size->owner ? size->owner->text : "");
         set_bool(record, "is_filtered", is_lengths(size) && is_set_by_filter(plans, size));
     }
 }

@@ -113,17 +113,19 @@ static bool ranges_over(const Index *index, const Size *size, Domain domain)
     return is_bare_axis(index) && size == size_along(domain, index->axis);
 }
 
+bool is_own_along(const Access *access, Domain domain, Dimension dimension)
+{
+    const Index *const index = &access->indices[dimension];
+    const Size *const size = size_in(access->array, dimension);
+    const bool is_broadcast = is_one(size) && is_constant_index(index) && !index->offset.constant;
+    return is_broadcast || (index->axis == dimension && ranges_over(index, size, domain));
+}
+
 bool is_own_element(const Access *access, Domain domain)
 {
-    FOR_EACH_DIMENSION (d) {
-        const Index *const index = &access->indices[d];
-        const Size *const size = size_in(access->array, d);
-        const bool is_broadcast =
-            is_one(size) && is_constant_index(index) && !index->offset.constant;
-        if (!is_broadcast && !(index->axis == d && ranges_over(index, size, domain)))
-            return false;
-    }
-    return true;
+    return is_own_along(access, domain, ROWS) && is_own_along(access, domain, COLS) &&
+           (!has_planes(domain_of(access->array)) || access->array->sheet_of ||
+            (!access->crosses_planes && is_own_along(access, domain, PLANES)));
 }
 
 bool stays_inside(const Value *read, Domain domain)
@@ -136,5 +138,5 @@ bool stays_inside(const Value *read, Domain domain)
             !(size->kind == SIZE_FIXED && range.low >= 0 && range.high < size->value))
             return false;
     }
-    return !is_jagged(domain_of(array)) && !read->access->is_rare;
+    return !is_jagged(domain_of(array)) && !read->access->is_rare && !read->access->crosses_planes;
 }

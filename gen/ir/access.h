@@ -1,6 +1,6 @@
 /* Accesses, and the normal form of their indices.
  *
- * Every read and write of an array is an access, with an index for each dimension. However an
+ * Every read and write of an array is an access, with an index for each dimension that it has. However an
  * index was spelt, it has the form
  *
  *     (scale * axis + offset) / divisor % modulus + base
@@ -35,7 +35,9 @@ typedef struct Index {
 
 typedef struct Access {
     const Array *array;
-    Index indices[RANK]; /* lower/indices.c sets them */
+    Index indices[AXES]; /* lower/indices.c sets them */
+    bool crosses_planes; /* its plane differs from element to element; see lower/planes.c */
+    bool is_foreign, may_lack_planes; /* notes of that file */
     bool is_history;     /* a recurrence reads what it stored for an earlier element */
     bool is_rare;        /* few elements make this read of their own old value */
 } Access;
@@ -76,6 +78,7 @@ static inline bool is_constant_index(const Index *index)
 
 /* Whether each element of the domain accesses its own, or the one that is broadcast to it. */
 bool is_own_element(const Access *access, Domain domain);
+bool is_own_along(const Access *access, Domain domain, Dimension dimension);
 
 /* Whether a read of a rectangle can do without its border. */
 bool stays_inside(const Value *read, Domain domain);

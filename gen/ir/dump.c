@@ -39,7 +39,9 @@ void dump_index(Text *out, const Index *index)
 static void dump_access(Text *out, const Access *access, const Value *const *indices, int channel)
 {
     text_add(out, access->array->name);
-    FOR_EACH_DIMENSION (d) {
+    static const Dimension order[] = {PLANES, ROWS, COLS};
+    for (int k = !indices[PLANES]; k < AXES; k++) {
+        const Dimension d = order[k];
         if (access->indices[d].divisor && access->indices[d].scale) {
             dump_index(out, &access->indices[d]);
             continue;
@@ -155,6 +157,10 @@ static void dump_head(Text *out, const Statement *statement)
         break;
     case STATEMENT_AT:
         text_printf(out, "at %s ", statement->target->access->array->name);
+        if (statement->plane) {
+            dump_value(out, statement->plane);
+            text_add(out, ", ");
+        }
         return;
     case STATEMENT_KEEP:
         text_add(out, "keep ");
@@ -200,8 +206,7 @@ static void dump_block(Text *out, Block block, size_t indent)
 
 static void dump_stage(Text *out, const Stage *stage)
 {
-    text_printf(out, "  stage over %s x %s, cost %d\n", stage->domain.rows->text,
-                stage->domain.cols->text, stage->cost);
+    text_printf(out, "  stage over %s, cost %d\n", domain_text(out->arena, stage->domain), stage->cost);
     dump_block(out, stage->body, 4);
 }
 

@@ -60,7 +60,10 @@ static Index with_axis_apart(const Normaliser *normaliser, Index form)
     const Term *axis = NULL;
     for (int k = 0; k < form.offset.count; k++) {
         const Value *const value = form.offset.terms[k].value;
-        if (value->kind == VALUE_AXIS && (!axis || value->dimension == normaliser->dimension))
+        const bool is_axis = /* within a plane, its number is like a param */
+            value->kind == VALUE_AXIS &&
+            (value->dimension == PLANES) == (normaliser->dimension == PLANES);
+        if (is_axis && (!axis || value->dimension == normaliser->dimension))
             axis = &form.offset.terms[k];
     }
     form.axis = axis ? axis->value->dimension : normaliser->dimension;

@@ -1,5 +1,30 @@
 #include "ir/program.h"
 
+static bool is_taken(const Program *program, const char *name)
+{
+    bool is_found = false;
+    FOR_EACH (const Array, array, program->arrays) {
+        is_found |= equal(array->name, name);
+        FOR_EACH_AXIS (d)
+            is_found |= equal(size_in(array, d)->text, name);
+    }
+    FOR_EACH (const Param, param, program->params)
+        is_found |= equal(param->name, name);
+    FOR_EACH (const Array, array, program->temporaries)
+        is_found |= equal(array->name, name);
+    FOR_EACH (Sheet, sheet, program->sheets)
+        is_found |= equal(sheet->array.name, name);
+    return is_found;
+}
+
+const char *unused_name(const Program *program, const char *stem)
+{
+    const char *name = stem;
+    for (int count = 2; is_taken(program, name); count++)
+        name = format(program->arena, "%s_%d", stem, count);
+    return name;
+}
+
 Variable *add_variable(Program *program, Variable model)
 {
     Variable *const variable = NEW(program->arena, Variable);
@@ -58,6 +83,7 @@ void walk_statement(const Statement *statement, Visitor *visit, void *context)
 {
     walk_value(statement->value, visit, context);
     walk_value(statement->last, visit, context);
+    walk_value(statement->plane, visit, context);
     if (statement->kind == STATEMENT_STORE && scatters(statement->target)) {
         FOR_EACH_DIMENSION (d)
             walk_value(statement->target->indices[d], visit, context);
@@ -149,6 +175,7 @@ void rewrite_block(Arena *arena, Block block, Rewriter *rewrite)
     FOR_EACH (Statement, statement, block) {
         statement->value = statement->value ? rewrite(arena, statement->value) : NULL;
         statement->last = statement->last ? rewrite(arena, statement->last) : NULL;
+        statement->plane = statement->plane ? rewrite(arena, statement->plane) : NULL;
         rewrite_block(arena, statement->body, rewrite);
         rewrite_block(arena, statement->otherwise, rewrite);
     }

@@ -20,7 +20,7 @@ typedef enum TargetKind {
 /* Where an op stores. */
 typedef struct Target {
     Access *access;
-    const Value *indices[RANK]; /* of an ordinary one */
+    const Value *indices[AXES]; /* of an ordinary one */
     Domain domain;              /* that the store ranges over */
     TargetKind kind;
     bool combines; /* an indexed store folds its value into what is there */
@@ -57,6 +57,7 @@ typedef struct Statement {
     int channel;
     const Stmt *source; /* what the spec says, or NULL */
     const Value *value, *last;
+    const Value *plane; /* of an AT whose target has planes, unless it is sure to be the own one */
     union {
         Variable *variable;
         const Reduction *reduction;
@@ -84,6 +85,7 @@ typedef struct Stage {
     LIST(Reductions) scans; /* in levels, each of which needs only those before it */
     Block body;
     int cost; /* of one element */
+    bool is_planar; /* it runs in each plane, on its kernel's entered arrays */
 } Stage;
 
 /* What a stage's elements must be taken together for: its reductions, or else its scans. */
@@ -101,7 +103,24 @@ bool combines(const Stage *stage);
 /* Consecutive stages that a GPU runs in one pass over memory. */
 typedef struct Kernel {
     LIST(Stage) stages;
+    /* What its planar stages see of one plane at a time; see lower/planes.c. */
+    LIST(const Array) entered; /* sheets too */
+    ReductionSet entered_results;
 } Kernel;
+
+static inline bool is_planar(const Kernel *kernel)
+{
+    return kernel->entered.count || has_planes(kernel->stages.items[0]->domain);
+}
+
+/* The plane `index` of a declared array, as an array of its own. */
+typedef struct Sheet {
+    Array array;
+    const Value *index; /* it has no variables */
+    Border border;
+} Sheet;
+
+typedef LIST(Sheet) Sheets;
 
 /* A `let` or a `var`, for `--explain`. */
 typedef struct Local {
@@ -129,6 +148,8 @@ typedef struct Program {
     Block body;
     LIST(Stage) stages;
     LIST(Kernel) kernels;
+    Sheets sheets;
+    bool joins_planes; /* it does the same if all planes' rows are taken as one plane */
 
     LIST(Local) locals;
     LIST(Remark) remarks;
@@ -139,6 +160,9 @@ typedef struct Program {
 } Program;
 
 typedef LIST(Program) Programs;
+
+/* The stem, or else that with a number, so that nothing in the op has the name. */
+const char *unused_name(const Program *program, const char *stem);
 
 Variable *add_variable(Program *program, Variable model);
 Statement *add_statement(Arena *arena, Block *block, Statement model);

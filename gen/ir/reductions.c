@@ -2,7 +2,7 @@
 
 const char *const fold_names[] = {"sum",    "mean",    "prod", "min", "max", "argmin",
                                   "argmax", "sum_exp", "and",  "or",  "xor"};
-const char *const scope_names[] = {"", "row", "col", "all"};
+const char *const scope_names[] = {"", "row", "col", "plane", "all"};
 
 // clang-format off
 const ReductionKind reduction_kinds[] = {
@@ -30,7 +30,7 @@ const ReductionKind *find_reduction(const char *name, Scope *scope)
     for (*scope = SCOPE_EACH_ROW; *scope <= SCOPE_ALL; ++*scope)
         for (const ReductionKind *kind = reduction_kinds;
              starts_with(name, scope_names[*scope]) && kind->name; kind++)
-            if (name[3] == '_' && equal(name + 4, kind->name) && has_scope(kind, *scope))
+            if (name[strlen(scope_names[*scope])] == '_' && equal(strchr(name, '_') + 1, kind->name) && has_scope(kind, *scope))
                 return kind;
     return NULL;
 }
@@ -50,6 +50,6 @@ const Type *result_type_of(Fold fold, const Type *term_type)
 
 bool results_vary_along(const Reduction *reduction, Dimension dimension)
 {
-    return reduction->scope == (dimension == ROWS ? SCOPE_EACH_ROW : SCOPE_EACH_COLUMN) &&
+    return keeps_apart(reduction->scope, dimension) &&
            !is_one(size_along(reduction->domain, dimension));
 }

@@ -23,7 +23,22 @@ typedef enum Fold {
 } Fold;
 
 /* What a reduction has one result for. */
-typedef enum Scope { SCOPE_NONE, SCOPE_EACH_ROW, SCOPE_EACH_COLUMN, SCOPE_ALL } Scope;
+typedef enum Scope {
+    SCOPE_NONE,
+    SCOPE_EACH_ROW,
+    SCOPE_EACH_COLUMN,
+    SCOPE_EACH_PLANE,
+    SCOPE_ALL
+} Scope;
+
+static inline bool takes_whole_planes(Scope scope) { return scope >= SCOPE_EACH_PLANE; }
+
+/* Whether it has a result for each index of that dimension. */
+static inline bool keeps_apart(Scope scope, Dimension dimension)
+{
+    return dimension == PLANES ? scope != SCOPE_ALL
+                               : scope == (dimension == ROWS ? SCOPE_EACH_ROW : SCOPE_EACH_COLUMN);
+}
 
 extern const char *const fold_names[FOLDS];
 extern const char *const scope_names[SCOPE_ALL + 1];
@@ -61,7 +76,7 @@ static inline ReductionSet set_of(const Reduction *reduction)
 
 static inline bool has_scope(const ReductionKind *kind, Scope scope)
 {
-    return kind->form != AS_SCAN || scope != SCOPE_ALL;
+    return kind->form != AS_SCAN || !takes_whole_planes(scope);
 }
 
 /* NULL unless `name` is a reduction such as row_sum, or a scan. */

@@ -16,9 +16,14 @@ static void note(const Finder *finder, const Array *array, int use)
 static bool note_read(void *context, const Value *value)
 {
     const Finder *const finder = context;
-    if (value->kind == VALUE_READ && !value->access->is_history)
-        note(finder, value->access->array,
-             is_own_element(value->access, finder->domain) ? USE_READS : USE_GATHERS);
+    if (value->kind != VALUE_READ || value->access->is_history)
+        return true;
+    const Array *const array = value->access->array;
+    const int use = is_own_element(value->access, finder->domain) ? USE_READS : USE_GATHERS;
+    if (array->sheet_of)
+        note(finder, array->sheet_of, use | USE_GATHERS);
+    else
+        note(finder, array, use);
     return true;
 }
 

@@ -23,7 +23,7 @@ Value *copy_value(Arena *arena, const Value *value)
 
 static void depend_on(Value *value, const Value *other)
 {
-    FOR_EACH_DIMENSION (d) {
+    FOR_EACH_AXIS (d) {
         value->uses_axis[d] |= other->uses_axis[d] && value->kind != VALUE_READ;
         value->varies_along[d] |= other->varies_along[d];
     }
@@ -84,7 +84,8 @@ Value *make_use(Arena *arena, Variable *variable)
         use->range = variable->value->range;
         depend_on(use, variable->value);
     } else {
-        use->varies_along[ROWS] = use->varies_along[COLS] = true;
+        FOR_EACH_AXIS (d)
+ use->varies_along[d] = true;
     }
     return use;
 }
@@ -156,7 +157,8 @@ bool same_node(const Value *a, const Value *b)
     case VALUE_AXIS:
         return a->dimension == b->dimension;
     case VALUE_SIZE:
-        return size_in(a->array, a->dimension) == size_in(b->array, b->dimension);
+        return size_in(a->array, a->dimension) == size_in(b->array, b->dimension) &&
+               (!is_lengths(size_in(a->array, a->dimension)) || a->dimension == b->dimension);
     case VALUE_READ:
         return a->access->array == b->access->array && a->channel == b->channel;
     case VALUE_VARIABLE:

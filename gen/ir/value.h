@@ -18,8 +18,8 @@ typedef struct Range {
 typedef enum ValueKind {
     VALUE_CONSTANT,
     VALUE_PARAM,
-    VALUE_AXIS, /* i or j, by `dimension` */
-    VALUE_SIZE, /* of `array`, by `dimension`; a jagged array's cols are row i's length */
+    VALUE_AXIS, /* i, j or plane, by `dimension` */
+    VALUE_SIZE, /* of `array`, by `dimension`; lengths are those of the own row or plane */
     VALUE_READ, /* one `channel` of `access`, whose indices are the operands */
     VALUE_VARIABLE,
     VALUE_RESULT, /* of `reduction` */
@@ -57,8 +57,8 @@ typedef struct Value {
     bool is_plain; /* C's operator means the same: it cannot overflow, trap, or be fused */
 
     /* What it depends on, through variables too. */
-    bool uses_axis[RANK];    /* as a number, and not just as an index */
-    bool varies_along[RANK]; /* in any way */
+    bool uses_axis[AXES];    /* as a number, and not just as an index */
+    bool varies_along[AXES]; /* in any way */
     short
         outermost_loop; /* the depth of the outermost loop around it whose counter it uses, or 0 */
 
@@ -91,7 +91,7 @@ typedef struct Variable {
      * that depends on. */
     const Value *value;
     struct Loop *loop;
-    const struct Index *forms[RANK]; /* of `value`, kept by normal_form.c once it needs them */
+    const struct Index *forms[AXES]; /* of `value`, kept by normal_form.c once it needs them */
     const struct Shape *shape;       /* a note of check/flows.c */
 } Variable;
 

@@ -54,7 +54,7 @@ void fold_exponentials(Program *program)
             continue;
         const Reduction *const sum = statement->reduction;
         const Value *const x = exponent_of(program, sum, statement->value);
-        if (x && (sum->scope == SCOPE_ALL || !has_target_over(program, sum->domain))) {
+        if (x && (takes_whole_planes(sum->scope) || !has_target_over(program, sum->domain))) {
             statement->value = x;
             program->reductions.items[sum->number]->fold = FOLD_SUM_EXP;
         }

@@ -4,7 +4,7 @@
 static void normalise(Arena *arena, Access *access, const Value *const *indices)
 {
     const bool is_done = access->indices[ROWS].divisor != 0; /* for another channel, say */
-    for (Dimension d = ROWS; !is_done && d < RANK; d++)
+    for (Dimension d = ROWS; !is_done && d < AXES && indices[d]; d++)
         access->indices[d] = normal_form(arena, indices[d], d);
 }
 

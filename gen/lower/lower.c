@@ -32,7 +32,7 @@ static const char *dump_after(Text *dump, const Program *program, const char *pa
     return text_string(&after);
 }
 
-void lower(Program *program, Text *dump)
+static const char *run_passes(Program *program, Text *dump)
 {
     const char *text = dump ? dump_after(dump, program, "check", "") : NULL;
     for (int k = 0; k < COUNT_OF(passes); k++) {
@@ -40,8 +40,18 @@ void lower(Program *program, Text *dump)
         if (dump)
             text = dump_after(dump, program, passes[k].name, text);
     }
+    return text;
+}
+
+void lower(Program *program, Text *dump)
+{
+    const char *const text = run_passes(program, dump);
     if (program->shared)
-        lower(program->shared, NULL);
+        run_passes(program->shared, NULL);
+    enter_planes(program);
+    join_planes(program);
+    if (dump)
+        dump_after(dump, program, "planes", text);
     if (program->shared && dump)
         dump_after(dump, program->shared, "sharing", "");
 }

@@ -16,6 +16,9 @@ void choose_unrolling(Program *program);
 void cut_into_stages(Program *program);
 void fuse_stages(Program *program);
 void expand_loops(Program *program);
+/* For a program and its shared form together. */
+void enter_planes(Program *program);
+void join_planes(Program *program);
 
 /* Gives a stage the statements that its reductions and targets need, and their cost. */
 void fill_stage(const Program *program, Stage *stage);

@@ -175,25 +175,10 @@ static ReductionSet scans_to_run(const Cutter *cutter, ReductionSet used)
     return with_scans_run(cutter, used) & cutter->scans & ~cutter->kept_scans;
 }
 
-static bool is_taken(const Program *program, const char *name)
-{
-    bool is_found = false;
-    FOR_EACH (const Array, array, program->arrays)
-        is_found |= equal(array->name, name) || equal(array->rows->text, name) ||
-                    equal(array->cols->text, name);
-    FOR_EACH (const Param, param, program->params)
-        is_found |= equal(param->name, name);
-    FOR_EACH (const Array, array, program->temporaries)
-        is_found |= equal(array->name, name);
-    return is_found;
-}
-
 static const Target *add_temporary(Program *program, Reduction *scan)
 {
     Arena *const arena = program->arena;
-    const char *name = format(arena, "kept_%s", reduction_text(arena, scan));
-    for (int count = 2; is_taken(program, name); count++)
-        name = format(arena, "kept_%s_%d", reduction_text(arena, scan), count);
+    const char *const name = unused_name(program, format(arena, "kept_%s", reduction_text(arena, scan)));
     Array *const array = NEW(arena, Array);
     *array = (Array){name,
                      "",
@@ -202,14 +187,14 @@ static const Target *add_temporary(Program *program, Reduction *scan)
                      .channels = 1,
                      .rows = scan->domain.rows,
                      .cols = scan->domain.cols,
-                     .border = BORDER_NONE};
+                     .planes = scan->domain.planes};
     scan->kept_in = array;
     PUSH(arena, program->temporaries, array);
 
     Target *const target = NEW(arena, Target);
     *target = (Target){NEW(arena, Access), .domain = scan->domain};
     target->access->array = array;
-    FOR_EACH_DIMENSION (d) {
+    FOR_EACH_AXIS (d) {
         target->indices[d] = make_axis(arena, d);
         target->access->indices[d] = normal_form(arena, target->indices[d], d);
     }
@@ -280,12 +265,12 @@ static int rank_of(const Target *target)
     return target->access->array->is_computed ? 0
            : target->kind != TARGET_ORDINARY
                ? 1
-               : 2 + 2 * is_one(target->domain.rows) + is_one(target->domain.cols);
+               : 2 + 4 * is_one(target->domain.planes) + 2 * is_one(target->domain.rows) + is_one(target->domain.cols);
 }
 
 static void plan_storing_stages(Cutter *cutter)
 {
-    enum { RANKS = 6 };
+    enum { RANKS = 10 };
     Program *const program = cutter->program;
     Stage *stage = NULL;
     for (int rank = 0; rank < RANKS; rank++) {

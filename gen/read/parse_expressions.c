@@ -165,21 +165,20 @@ static Expr *parse_index(Parser *parser, Expr *array)
     const Token head = {.text = array->text, .span = array->span};
     if (array->kind != EXPR_NAME) {
         report(parser->diagnostics, parser->previous,
-               "only the name of an array or a table can be indexed, and with two indices at most");
+               "only the name of an array or a table can be indexed, and with three indices at most");
         if (array->kind == EXPR_INDEX)
             advise(parser->diagnostics, "read a channel with .r, .g, .b or .a");
         return NULL;
     }
     Expr *expr = with(parser, new_expr(parser, EXPR_INDEX, &head), array);
-    expr = with(parser, expr, nested(parser, parse_expression));
-    if (expr && !accept(parser, ",")) {
-        if (!closed_by(parser, expr, "]"))
-            return NULL;
-        if (!accept(parser, "["))
+    for (int count = 1;; count++) {
+        expr = with(parser, expr, nested(parser, parse_expression));
+        if (expr && count < MOST_INDICES && accept(parser, ","))
+            continue;
+        expr = expr ? closed_by(parser, expr, "]") : NULL;
+        if (!expr || count == MOST_INDICES || !accept(parser, "["))
             return expr;
     }
-    return expr ? closed_by(parser, with(parser, expr, nested(parser, parse_expression)), "]")
-                : NULL;
 }
 
 /* postfix = primary (index | "." name)* */

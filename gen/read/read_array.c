@@ -6,7 +6,7 @@
 static const Key *key_at(int index) { return &array_section.keys[index]; }
 
 /* Returns false if the text is not meant as a number at all. */
-static bool read_border_number(Reader *reader, const Node *node, Array *array)
+static bool read_border_number(Reader *reader, const Node *node, const Array *array, Edge *edge)
 {
     bool is_negative = *node->text == '-';
     const char *const text = node->text + (is_negative || *node->text == '+');
@@ -36,17 +36,17 @@ static bool read_border_number(Reader *reader, const Node *node, Array *array)
         return false;
     }
 
-    array->border = BORDER_NUMBER;
-    array->border_real =
+    edge->border = BORDER_NUMBER;
+    edge->real =
         (number.is_real ? number.real : (double)number.integer) * (is_negative ? -1 : 1);
     if (is_real(array->type))
         return true;
     const bool is_whole =
         !number.is_real || (number.real < 0x1p64 && number.real == (double)(uint64_t)number.real);
     if (is_whole)
-        array->border_integer = (Wide)(number.is_real ? (uint64_t)number.real : number.integer) *
+        edge->integer = (Wide)(number.is_real ? (uint64_t)number.real : number.integer) *
                                 (is_negative ? -1 : 1);
-    if (!is_whole || wrap_to(array->type, array->border_integer) != array->border_integer) {
+    if (!is_whole || wrap_to(array->type, edge->integer) != edge->integer) {
         report(reader->diagnostics, node->span, "the border %s is not a value of %s", node->text,
                array->type->name);
         advise(reader->diagnostics, "write a whole number from %s to %s",
@@ -56,24 +56,45 @@ static bool read_border_number(Reader *reader, const Node *node, Array *array)
     return true;
 }
 
+static void read_edge(Reader *reader, const Node *node, const Key *key, Array *array, Edge *edge)
+{
+    if (node && !(node->kind == NODE_SCALAR && read_border_number(reader, node, array, edge)))
+        edge->border = (Border)read_choice(reader, node, key, BORDER_NONE);
+}
+
 static void read_border(Reader *reader, const Node *node, Array *array)
 {
-    if (node && array->type &&
-        !(node->kind == NODE_SCALAR && read_border_number(reader, node, array)))
-        array->border = (Border)read_choice(reader, node, key_at(ARRAY_BORDER), BORDER_NONE);
+    Edge shared = {.border = BORDER_NONE};
+    const Node *own[AXES] = {0};
+    if (node && array->type && node->kind == NODE_MAPPING)
+        read_fields(reader, node, &border_section, own);
+    else if (array->type)
+        read_edge(reader, node, key_at(ARRAY_BORDER), array, &shared);
+    FOR_EACH_AXIS (d) {
+        array->edges[d] = shared;
+        read_edge(reader, own[d], &border_section.keys[d], array, &array->edges[d]);
+    }
 }
 
 static void read_shape(Reader *reader, const Node *const *values, Array *array)
 {
+    const Node *const rows = values[ARRAY_ROWS];
     const Node *const cols = values[ARRAY_COLS];
-    if (values[ARRAY_ROWS])
-        array->rows = read_size(reader, values[ARRAY_ROWS], key_at(ARRAY_ROWS));
+    const bool is_jagged = array->layout == LAYOUT_JAGGED;
+    array->planes = array->declares_planes
+                        ? read_size(reader, values[ARRAY_PLANES], key_at(ARRAY_PLANES))
+                        : reader->spec->one;
+    if (rows && is_jagged && array->declares_planes)
+        array->rows =
+            array->planes ? read_lengths(reader, rows, key_at(ARRAY_ROWS), array->planes) : NULL;
+    else if (rows)
+        array->rows = read_size(reader, rows, key_at(ARRAY_ROWS));
     else if (cols && cols->kind == NODE_SEQUENCE)
         array->rows = fixed_size(reader, cols->children.count);
-    if (cols && array->layout != LAYOUT_JAGGED)
+    if (cols && (!is_jagged || array->declares_planes))
         array->cols = read_size(reader, cols, key_at(ARRAY_COLS));
     else if (cols && array->rows)
-        array->cols = read_lengths(reader, cols, array->rows);
+        array->cols = read_lengths(reader, cols, key_at(ARRAY_COLS), array->rows);
 }
 
 static void note_user(Reader *reader, const Size *size, const Array *array)
@@ -94,7 +115,7 @@ void read_array(Reader *reader, const Entry *entry, Symbol *symbol)
 
     Array *const array = NEW(reader->arena, Array);
     *array = (Array){
-        .name = entry->key->text, .span = entry->key->span, .channels = 1, .border = BORDER_NONE};
+        .name = entry->key->text, .span = entry->key->span, .channels = 1, .declares_planes = values[ARRAY_PLANES] != NULL};
     array->doc = read_doc(reader, values[ARRAY_DOC]);
     if (values[ARRAY_TYPE])
         array->type = read_type(reader, values[ARRAY_TYPE], &array->channels);
@@ -109,8 +130,9 @@ void read_array(Reader *reader, const Entry *entry, Symbol *symbol)
         read_shape(reader, values, array);
     }
     if (!symbol || reader->diagnostics->error_count > earlier_errors || !array->type ||
-        !array->rows || !array->cols)
+        !array->planes || !array->rows || !array->cols)
         return;
+    note_user(reader, array->planes, array);
     note_user(reader, array->rows, array);
     note_user(reader, array->cols, array);
     array->index = reader->spec->arrays.count;

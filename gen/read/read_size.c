@@ -1,4 +1,4 @@
-/* The `rows` and `cols` of arrays: numbers, names, arithmetic on those, and row lengths. */
+/* The sizes of arrays: numbers, names, arithmetic on those, and row lengths. */
 #include "read/names.h"
 #include "read/reader.h"
 
@@ -40,17 +40,17 @@ static const Size *named_size(Reader *reader, const Expr *name, const Size *rows
         if (symbol)
             symbol->size = add_size(
                 reader, name->text,
-                (Size){.kind = kind, .text = name->text, .span = name->span, .rows = rows});
+                (Size){.kind = kind, .text = name->text, .span = name->span, .owner = rows});
         return symbol ? symbol->size : NULL;
     }
     if (known->kind != kind) {
         report(reader->diagnostics, name->span,
                "'%s' cannot be both a jagged array's row lengths and a size", name->text);
         advise(reader->diagnostics, "give one of them another name");
-    } else if (known->rows != rows && rows) {
+    } else if (known->owner != rows && rows) {
         report(reader->diagnostics, name->span,
                "'%s' holds the lengths of %s rows, but this array has %s", name->text,
-               known->rows->text, rows->text);
+               known->owner->text, rows->text);
         advise(reader->diagnostics, "give these row lengths another name");
     } else {
         return known;
@@ -155,7 +155,7 @@ static const Expr *parse_size(Reader *reader, const Node *node, const Key *key)
 {
     if (!expect_scalar(reader, node, key)) {
         if (node->kind == NODE_SEQUENCE && key->form == FORM_SIZE_OR_LENGTHS)
-            advise(reader->diagnostics, "a list of row lengths needs 'layout: jagged'");
+            advise(reader->diagnostics, "a list of lengths needs 'layout: jagged'. It stands for the rows if there are planes, and else for the cols");
         return NULL;
     }
     if (equal(node->text, "not")) { /* which the parser would take for the start of something */
@@ -223,16 +223,16 @@ static const Size *listed_lengths(Reader *reader, const Node *list, const Size *
                            .text = brief,
                            .value = count,
                            .lengths = lengths,
-                           .rows = rows});
+                           .owner = rows});
 }
 
-const Size *read_lengths(Reader *reader, const Node *node, const Size *rows)
+const Size *read_lengths(Reader *reader, const Node *node, const Key *key, const Size *owner)
 {
     if (node->kind == NODE_SEQUENCE)
-        return listed_lengths(reader, node, rows);
-    const Expr *const expr = parse_size(reader, node, &array_section.keys[ARRAY_COLS]);
+        return listed_lengths(reader, node, owner);
+    const Expr *const expr = parse_size(reader, node, key);
     if (expr && expr->kind == EXPR_NAME && !find_integer_constant(reader, expr->text))
-        return named_size(reader, expr, rows);
+        return named_size(reader, expr, owner);
     const Size *const size = whole_size(reader, expr);
     if (!size || size->kind == SIZE_FIXED)
         return size;
@@ -246,7 +246,7 @@ void check_derived_sizes(Reader *reader)
     FOR_EACH (Size, size, reader->spec->sizes) {
         if (size->kind != SIZE_NAMED || size->first_user)
             continue;
-        report(reader->diagnostics, size->span, "no array has '%s' by itself as its rows or cols",
+        report(reader->diagnostics, size->span, "no array has '%s' by itself as its planes, rows or cols",
                size->text);
         advise(reader->diagnostics, "a size is derived from names that some array uses bare");
     }

@@ -52,7 +52,7 @@ const Size *fixed_size(Reader *reader, int64_t value);
 
 /* NULL after an error. */
 const Size *read_size(Reader *reader, const Node *node, const Key *key);
-const Size *read_lengths(Reader *reader, const Node *node, const Size *rows);
+const Size *read_lengths(Reader *reader, const Node *node, const Key *key, const Size *owner);
 
 /* Once all arrays are read: that derived sizes use only names which some array has. */
 void check_derived_sizes(Reader *reader);

@@ -69,17 +69,31 @@ static const Key spec_keys[SPEC_KEYS] = {
 
 static const Key array_keys[ARRAY_KEYS] = {
     TYPE_KEY(FORM_TYPE, "The element type."),
-    {"rows", FORM_SIZE, true, "A whole number, a name set at run time, or arithmetic on those.",
+    {"planes", FORM_SIZE, false, "How many 2D arrays are stacked in a batch or a volume.",
+     "planes: B", "depth batch batches batch_size slices layers frames plane", NULL},
+    {"rows", FORM_SIZE_OR_LENGTHS, true,
+     "A whole number, a name set at run time, or arithmetic on those. For jagged planes, the name "
+     "or list of their lengths.",
      "rows: H, cols: W", "height h nrows n_rows num_rows row shape size dims dimensions", NULL},
     {"cols", FORM_SIZE_OR_LENGTHS, true,
      "As rows. For a jagged array, the name or list of its row lengths.", "rows: H, cols: W",
      "width w columns ncols n_cols num_cols col length lengths len row_lengths", NULL},
     {"layout", FORM_CHOICE, false, "How the array is allocated. The default is pitched.",
      "layout: pitched", "pitched jagged dense ragged pitch padded storage kind", layouts},
-    {"border", FORM_CHOICE_OR_NUMBER, false, "What a read outside the array gives.",
+    {"border", FORM_BORDER, false, "What a read outside the array gives.",
      "border: clamp", "boundary edge edges padding pad border_mode", borders},
     CHANNELS_KEY,
     DOC_KEY,
+};
+
+/* By Dimension. */
+static const Key border_keys[] = {
+    {"rows", FORM_CHOICE_OR_NUMBER, false, "What a read above or below the array gives.",
+     "rows: clamp", "row i y height vertical", borders},
+    {"cols", FORM_CHOICE_OR_NUMBER, false, "What a read beside the array gives.", "cols: wrap",
+     "col columns j x width horizontal", borders},
+    {"planes", FORM_CHOICE_OR_NUMBER, false, "What a read before or after the planes gives.",
+     "planes: 0", "plane z depth batch", borders},
 };
 
 static const Key param_keys[PARAM_KEYS] = {
@@ -108,5 +122,7 @@ const Section spec_section = {
     spec_keys, SPEC_KEYS};
 const Section array_section = {"array", "an array", "a: {type: float, rows: H, cols: W}",
                                array_keys, ARRAY_KEYS};
+const Section border_section = {"border", "a border", "border: {rows: clamp, cols: wrap}",
+ border_keys, COUNT_OF(border_keys)};
 const Section param_section = {"param", "a param", "alpha: float", param_keys, PARAM_KEYS};
 const Section op_section = {"op", "an op", "add: c = a + b", op_keys, OP_KEYS};

@@ -12,6 +12,7 @@ typedef enum ValueForm {
     FORM_SIZE_OR_LENGTHS,
     FORM_CHOICE,
     FORM_CHOICE_OR_NUMBER,
+    FORM_BORDER,
     FORM_CHANNELS,
     FORM_PARAM_TYPE,
     FORM_CONSTANTS,
@@ -50,6 +51,7 @@ enum {
 };
 enum {
     ARRAY_TYPE,
+    ARRAY_PLANES,
     ARRAY_ROWS,
     ARRAY_COLS,
     ARRAY_LAYOUT,
@@ -65,6 +67,6 @@ enum { MATH_EXACT, MATH_FAST };
 /* What other tools call one of a key's choices, separated by spaces. */
 const char *synonyms_of_choice(const char *choice);
 
-extern const Section spec_section, array_section, param_section, op_section;
+extern const Section spec_section, array_section, border_section, param_section, op_section;
 
 #endif

@@ -5,6 +5,12 @@
 #include "read/syntax.h"
 #include "support/map.h"
 
+/* An array has three dimensions. Schedules work within one plane, and so on the first RANK. */
+typedef enum Dimension { ROWS, COLS, PLANES, AXES, RANK = PLANES } Dimension;
+
+#define FOR_EACH_AXIS(d) for (Dimension d = ROWS; d < AXES; d++)
+#define FOR_EACH_DIMENSION(d) for (Dimension d = ROWS; d < RANK; d++)
+
 typedef enum SizeKind {
     SIZE_FIXED,
     SIZE_NAMED,
@@ -21,7 +27,7 @@ typedef struct Size {
     int index;     /* in spec->sizes */
     int64_t value; /* the fixed size, or the number of fixed lengths */
     const int64_t *lengths;
-    const struct Size *rows;        /* that row lengths belong to */
+    const struct Size *owner;       /* of lengths: the rows or planes that each have one */
     const struct Array *first_user; /* that has it as a whole dimension */
     const char *derivation;         /* the runtime's name for how `left` and `right` combine */
     const struct Size *left, *right;
@@ -43,19 +49,36 @@ typedef enum Border {
     BORDER_NONE
 } Border;
 
+/* What a read gives that is outside in one dimension. */
+typedef struct Edge {
+    Border border;
+    Wide integer; /* the number, for an integer or bool array */
+    double real;  /* the number, for a real array */
+} Edge;
+
 typedef struct Array {
     const char *name, *doc;
     Span span;
     int index; /* in spec->arrays */
     const Type *type;
     int channels;
-    const Size *rows, *cols;
+    const Size *rows, *cols, *planes;
+    bool declares_planes; /* even if they are 1 */
     Layout layout;
-    Border border;
-    Wide border_integer; /* the number, for an integer or bool array */
-    double border_real;  /* the number, for a real array */
-    bool is_computed;    /* it is not declared, but holds a function's results; see ir/program.h */
+    Edge edges[AXES];
+    bool is_computed; /* it is not declared, but holds a function's results; see ir/program.h */
+    const struct Array *sheet_of; /* it is not declared, but one plane of that; see lower/planes.c */
 } Array;
+
+/* The number that the back ends know. check/ sees to those of other dimensions. */
+static inline const Edge *innermost_number(const Array *array)
+{
+    static const Dimension order[] = {COLS, ROWS, PLANES};
+    for (int k = 0; k < AXES; k++)
+        if (array->edges[order[k]].border == BORDER_NUMBER)
+            return &array->edges[order[k]];
+    return NULL;
+}
 
 static inline int element_bytes(const Array *array) { return array->type->bytes * array->channels; }
 

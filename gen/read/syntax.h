@@ -21,9 +21,11 @@ typedef enum ExprKind {
     EXPR_BINARY,
     EXPR_CONDITION,
     EXPR_CALL,  /* `text` is the function or type; a C cast is one too */
-    EXPR_INDEX, /* operands: the name of an array or table, and one or two indices */
+    EXPR_INDEX, /* operands: the name of an array or table, and its indices */
     EXPR_MEMBER /* `text` is what follows the dot */
 } ExprKind;
+
+enum { MOST_INDICES = 3 };
 
 typedef struct Expr {
     ExprKind kind;

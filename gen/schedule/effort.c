@@ -28,6 +28,8 @@ static const char *why_singly(const Counter *counter, const Value *read)
     if (comes_from_data(arena, read->operands[ROWS]) ||
         comes_from_data(arena, read->operands[COLS]))
         return "its index comes from another array";
+    if (read->access->crosses_planes)
+        return "its plane is not known before the elements are";
     if (is_jagged(counter->plan->stage->domain) || is_jagged(domain_of(read->access->array)))
         return "jagged rows have no fixed neighbours";
     if (read->operands[ROWS]->varies_along[COLS])

@@ -96,7 +96,12 @@ double bytes_per_element(const Program *program, const KernelPlan *kernel)
 {
     const Domain domain = kernel->stages.items[0]->stage->domain;
     double bytes = 0;
-    FOR_EACH (const Array, array, program->arrays) {
+    for (int k = 0; k < program->arrays.count + program->sheets.count; k++) {
+        const int sheet = k - program->arrays.count;
+        const Array *const array =
+            sheet < 0 ? program->arrays.items[k] : &program->sheets.items[sheet]->array;
+        if (sheet >= 0 && array->planes == domain.planes) /* another plane's elements read it too */
+            continue;
         Counter counter = {.array = array, .domain = domain, .trips = 1};
         FOR_EACH (StagePlan, plan, kernel->stages) {
             if (!same_domain(plan->stage->domain, domain))

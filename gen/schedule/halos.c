@@ -15,7 +15,7 @@ static bool is_unknown_to_host(const void *context, const Value *value)
             : value->kind == VALUE_OPERATOR && is_real(value->type) && value->op->id != OP_MUL &&
                   value->operands[1];
     return may_differ || value->kind == VALUE_READ || value->kind == VALUE_RESULT ||
-           value->varies_along[ROWS] || value->varies_along[COLS] ||
+           value->varies_along[ROWS] || value->varies_along[COLS] || value->varies_along[PLANES] ||
            (value->kind == VALUE_SIZE && is_lengths(size_in(value->array, value->dimension)));
 }
 
@@ -75,6 +75,8 @@ static bool add_term(Arena *arena, const StagePlan *plan, Window *window, Spread
 static bool find_window(Arena *arena, const StagePlan *plan, const Value *read, Window *window)
 {
     *window = (Window){.taps = 1};
+    if (read->access->crosses_planes)
+        return false;
     FOR_EACH_DIMENSION (d) {
         const Index *const index = &read->access->indices[d];
         const int64_t constant = index->offset.constant;

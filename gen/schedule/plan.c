@@ -41,6 +41,7 @@ static void plan_otherwise(const Program *program, KernelPlan *kernel)
     if (!stage->otherwise)
         return;
     kernel->otherwise = NEW(program->arena, KernelPlan);
+    kernel->otherwise->source = kernel->source;
     kernel->otherwise->first_stage = kernel->first_stage;
     PUSH(program->arena, kernel->otherwise->stages, stage->otherwise);
     choose_schedule(program, kernel->otherwise);
@@ -108,7 +109,9 @@ Plan *plan_program(const Program *program)
     FOR_EACH (Kernel, kernel, program->kernels) {
         KernelPlan *const planned = NEW(arena, KernelPlan);
         planned->first_stage = plan->stages[ON_GPU].count;
-        const bool may_stack = grouping_of(kernel->stages.items[0]) == SCOPE_NONE;
+        planned->source = kernel;
+        const Stage *const first = kernel->stages.items[0];
+        const bool may_stack = grouping_of(first) == SCOPE_NONE && !has_jagged_planes(first->domain);
         FOR_EACH (Stage, stage, kernel->stages) {
             StagePlan *const on_gpu = best_plan(program, stage, ON_GPU, may_stack);
             PUSH(arena, planned->stages, on_gpu);
@@ -118,6 +121,7 @@ Plan *plan_program(const Program *program)
         place_results(plan, planned);
         choose_schedule(program, planned);
         plan_otherwise(program, planned);
+        plan_for_strides(program, planned);
         PUSH(arena, plan->kernels, planned);
     }
     return plan;

@@ -32,11 +32,13 @@ typedef struct Walked {
 } Walked;
 
 struct KernelPlan {
+    const Kernel *source;
     LIST(StagePlan) stages;
     int first_stage; /* among the program's */
     const Schedule *schedule;
     Tiling tiling;
     Tiling fallback;       /* for views that `tiling` does not suit, or without a schedule */
+    Tiling strided;        /* for views with column strides, or without a schedule */
     bool has_aligned_form; /* `tiling` is compiled once more, as c2d_aligned has it */
     int least_blocks;      /* that its registers must allow on a multiprocessor, or 0 */
     bool always_fits;      /* tiles, in shared memory */

@@ -3,7 +3,7 @@
 
 static bool choose(const Work *work, KernelPlan *kernel)
 {
-    if (!work->transposes)
+    if (!work->transposes || has_jagged_planes(work->domain))
         return false;
     const int packs = packs_for(work, work->width, 2 * BYTES_IN_FLIGHT, 2);
     kernel->tiling = (Tiling){&squares_schedule, packs, work->width};

@@ -18,7 +18,7 @@ static int patch_words(const StagePlan *plan, int height, int width)
 
 static bool choose(const Work *work, KernelPlan *kernel)
 {
-    if (!work->has_patch)
+    if (!work->has_patch || has_jagged_planes(work->domain))
         return false;
     const int width = work->width;
     /* The rows of a slice have nothing to share, and need registers of their own. */

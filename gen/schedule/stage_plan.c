@@ -124,8 +124,7 @@ static void note_gather(StagePlan *plan, const Value *read)
 {
     const Value *const row = read->operands[ROWS];
     const Value *const col = read->operands[COLS];
-    plan->has_gather |=
-        !read->access->is_rare && (row->varies_along[COLS] || col->varies_along[COLS]);
+    plan->has_gather |= !read->access->is_rare && read->varies_along[COLS];
     FOR_EACH_DIMENSION (d) {
         const Index *const index = &read->access->indices[d];
         plan->is_guarded |=
@@ -172,8 +171,9 @@ static bool note_input(void *context, const Value *value)
     Input *const input = need(finder, wanted);
     if (input->kind == INPUT_HISTORY)
         note_history(input, value->access, plan->program->op->along);
-    if (value->kind == VALUE_SIZE && value->varies_along[ROWS])
-        need(finder, (Input){INPUT_AXIS, .dimension = ROWS});
+    if (value->kind == VALUE_SIZE && !value->operands[0] &&
+        value->varies_along[owner_of(value->dimension)])
+        need(finder, (Input){INPUT_AXIS, .dimension = owner_of(value->dimension)});
     if (value->kind == VALUE_READ && wanted.kind == INPUT_VIEW)
         note_gather(plan, value);
     return wanted.kind == INPUT_VIEW;
@@ -202,12 +202,16 @@ static int64_t rank_of(const Input *input)
                           : input->param     ? input->param->index
                           : input->variable  ? input->variable->number
                                              : 0;
-    return group << 48 | index << 8 | input->ordinal << 1 | input->dimension;
+    return group << 48 | index << 8 | input->ordinal << 2 | input->dimension;
 }
 
 static int by_rank(const void *a, const void *b)
 {
-    const int64_t difference = rank_of(*(Input *const *)a) - rank_of(*(Input *const *)b);
+    const Input *const first = *(Input *const *)a;
+    const Input *const second = *(Input *const *)b;
+    const int64_t difference = rank_of(first) - rank_of(second);
+    if (!difference && first->array && second->array) /* sheets of one array */
+        return strcmp(first->array->name, second->array->name);
     return (difference > 0) - (difference < 0);
 }
 
@@ -334,7 +338,7 @@ static void find_inputs(StagePlan *plan)
     plan->body = needed_part(program, plan->body, NULL, note_input, &finder);
     plan->is_guarded |= may_run_away(plan, plan->jammed) || may_run_away(plan, plan->body);
     const bool ends_rows = has_target(stage, TARGET_COLLECTED) && plan->device == ON_CPU;
-    plan->is_flat = (grouping_of(stage) == SCOPE_NONE || stage->scope == SCOPE_ALL) &&
+    plan->is_flat = (grouping_of(stage) == SCOPE_NONE || takes_whole_planes(stage->scope)) &&
                     program->op->along == ALONG_NOTHING && !ends_rows;
     note_targets(&finder);
     finder.is_in_body = false;

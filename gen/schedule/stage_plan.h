@@ -116,7 +116,7 @@ static inline bool needs_position(const Input *input)
 {
     const InputKind kind = input->kind;
     return kind != INPUT_ELEMENT && kind != INPUT_SINGLE &&
-           (kind < INPUT_VIEW || kind == INPUT_AXIS);
+           (kind < INPUT_VIEW || (kind == INPUT_AXIS && input->dimension != PLANES));
 }
 
 /* What a plan with tiles knows of each variable. */

@@ -13,6 +13,7 @@ enum {
     WIDEST_GATHER = 8,          /* neighbouring threads' gathers should fall in few cache lines */
     MOST_GATHERING_COST = 1000, /* of a thread's elements, which more threads hide better */
     WIDEST_TRANSPOSE = 4,
+    MOST_STRIDED_COST = 200, /* of one element. Beside more, a dense copy costs little. */
     REDUCER_COST = 4,
 
     /* ---- Patches, which live in a GPU's registers, and near an edge on the CPU's stack ---- */

@@ -16,7 +16,7 @@ void choose_lone_tiling(const Work *work, KernelPlan *kernel, bool is_ordered)
 
 static bool choose(const Work *work, KernelPlan *kernel)
 {
-    if (work->scope != SCOPE_ALL)
+    if (!takes_whole_planes(work->scope))
         return false;
     choose_lone_tiling(work, kernel, false);
     return true;

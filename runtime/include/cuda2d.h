@@ -131,7 +131,7 @@ enum {
     C2D_PINNED = 2        /* page-locked host memory from c2d_alloc_pinned */
 };
 
-/* A view of a 2D array, passed by value. The layout is frozen. */
+/* A view of an array, passed by value. The layout is frozen. */
 typedef struct c2d_array {
     void *data;
     int64_t rows;
@@ -144,7 +144,7 @@ typedef struct c2d_array {
     c2d_offsets *structure; /* jagged: what `offsets` belongs to */
     void *allocation;       /* private: what c2d_free releases */
     uint64_t seal;          /* private: lets `flags` lapse when data, cols or pitch is edited */
-    int64_t reserved[6];    /* zero; room for a GPU ordinal, a column stride and planes */
+    int64_t reserved[6];    /* private: planes and strides. Zeros mean one plane, and no stride. */
 } c2d_array;
 
 C2D_STATIC_ASSERT(sizeof(c2d_array) == 128, "cuda2d needs a 64-bit target with int-sized enums");
@@ -157,24 +157,60 @@ c2d_array c2d_wrap(const void *data, c2d_type type, int64_t rows, int64_t cols, 
 /* A view of the user's packed values, on the structure's device. */
 c2d_array c2d_wrap_jagged(const void *values, c2d_type type, const c2d_offsets *structure);
 
-/* The rows x cols rectangle of `array` whose corner is at [row][col]. */
+/* A stack of planes. The pitches are in bytes, and 0 means dense. */
+c2d_array c2d_wrap_planes(const void *data, c2d_type type, int64_t planes, int64_t rows,
+                          int64_t cols, size_t plane_pitch, size_t pitch, c2d_device device);
+
+/* Planes that each have their own number of rows, as one matrix of all their rows. */
+c2d_array c2d_wrap_jagged_planes(const void *values, c2d_type type, const c2d_offsets *structure,
+                                 int64_t cols, size_t pitch);
+
+/* Both lists go planes, rows, cols. The strides are in bytes, and may have any order and sign.
+ * `data` is element [0][0][0]. */
+c2d_array c2d_wrap_strided(const void *data, c2d_type type, const int64_t sizes[3],
+                           const int64_t strides[3], c2d_device device);
+
+/* `count` planes of a rectangular view, from `first` on. */
+c2d_status c2d_planes(c2d_array *view, c2d_array array, int64_t first, int64_t count);
+
+/* The rows x cols rectangle of `array` whose corner is at [row][col], in each of its planes. */
 c2d_status c2d_window(c2d_array *view, c2d_array array, int64_t row, int64_t col, int64_t rows,
                       int64_t cols);
 
+/* Private: what the reserved words hold, and the forms that the first of them can name. */
+enum { C2D_FORM_WORD, C2D_PLANES_WORD, C2D_PLANE_PITCH_WORD, C2D_STEP_WORD };
+enum { C2D_PLAIN, C2D_STACKED = 0xc2d1, C2D_STRIDED, C2D_JAGGED_PLANES };
+
+C2D_FUNCTION int64_t c2d_plane_count(c2d_array array)
+{
+    return array.reserved[C2D_FORM_WORD] == C2D_PLAIN ? 1 : array.reserved[C2D_PLANES_WORD];
+}
+
+C2D_FUNCTION void *c2d_plane_row_start(c2d_array array, int64_t plane, int64_t row)
+{
+    const int64_t pitch = (int64_t)array.pitch;
+    const int64_t offset = !array.offsets ? plane * array.reserved[C2D_PLANE_PITCH_WORD] + row * pitch
+                           : array.reserved[C2D_FORM_WORD] == C2D_JAGGED_PLANES
+                               ? (array.offsets[plane] + row) * pitch
+                               : array.offsets[row] * (int64_t)c2d_type_size(array.type);
+    return array.data ? (char *)array.data + offset : NULL;
+}
+
 C2D_FUNCTION void *c2d_row_start(c2d_array array, int64_t row)
 {
-    const size_t offset = array.offsets ? (size_t)array.offsets[row] * c2d_type_size(array.type)
-                                        : (size_t)row * array.pitch;
-    return array.data ? (char *)array.data + offset : NULL;
+    return c2d_plane_row_start(array, 0, row);
 }
 
 C2D_FUNCTION int64_t c2d_row_length(c2d_array array, int64_t row)
 {
-    return array.offsets ? array.offsets[row + 1] - array.offsets[row] : array.cols;
+    return array.offsets && array.reserved[C2D_FORM_WORD] == C2D_PLAIN
+               ? array.offsets[row + 1] - array.offsets[row]
+               : array.cols;
 }
 
 /* Row `i` of any layout: in a kernel for GPU arrays, in host code for CPU arrays. */
 #define C2D_ROW(T, array, i) ((T *)c2d_row_start(array, i))
+#define C2D_PLANE_ROW(T, array, plane, i) ((T *)c2d_plane_row_start(array, plane, i))
 #define C2D_ROW_LENGTH(array, i) c2d_row_length(array, i)
 
 /* ---- Row structures ---- */
@@ -218,6 +254,10 @@ typedef enum c2d_layout { C2D_PITCHED, C2D_DENSE } c2d_layout;
 c2d_status c2d_alloc(c2d_array *array, c2d_type type, int64_t rows, int64_t cols, c2d_layout layout,
                      c2d_device device);
 c2d_status c2d_alloc_jagged(c2d_array *array, c2d_type type, const c2d_offsets *structure);
+c2d_status c2d_alloc_planes(c2d_array *array, c2d_type type, int64_t planes, int64_t rows,
+                            int64_t cols, c2d_layout layout, c2d_device device);
+c2d_status c2d_alloc_jagged_planes(c2d_array *array, c2d_type type, const c2d_offsets *structure,
+                                   int64_t cols);
 
 /* Dense host memory: page-locked where a GPU works, and ordinary elsewhere. */
 c2d_status c2d_alloc_pinned(c2d_array *array, c2d_type type, int64_t rows, int64_t cols);
@@ -225,7 +265,7 @@ c2d_status c2d_alloc_pinned(c2d_array *array, c2d_type type, int64_t rows, int64
 /* Releases what c2d_alloc* gave, and zeroes the view. A zeroed view is no error. */
 c2d_status c2d_free(c2d_array *array);
 
-/* A table of row pointers on the array's device, for kernels that index data[i][j]. */
+/* A table of row pointers on the array's device, for kernels that index data[i][j]. It lists every plane's rows in turn. */
 c2d_status c2d_row_pointers(void ***table, c2d_array array, c2d_stream stream);
 c2d_status c2d_row_pointers_free(void **table, c2d_device device);
 

@@ -1,6 +1,6 @@
-set(specs callers.yaml forms.yaml two-words.yaml)
-foreach(name IN ITEMS black_scholes csr deriche dimuon filters jagged_rows levels mandelbrot
-    tridiagonal triples)
+set(specs callers.yaml forms.yaml planes.yaml two-words.yaml)
+foreach(name IN ITEMS black_scholes csr deriche dimuon filters flow heat_volume jagged_rows letterbox
+    levels mandelbrot sequences tridiagonal triples)
   list(APPEND specs "${PROJECT_SOURCE_DIR}/specs/${name}.yaml")
 endforeach()
 cuda2d_add_library(python_kernels PYTHON SPECS ${specs})

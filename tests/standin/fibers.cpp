@@ -84,7 +84,7 @@ __attribute__((noinline, no_sanitize("address", "undefined"))) void switch_fiber
 
 void wait_as(State state)
 {
-    Thread &thread = threads[threadIdx.x];
+    Thread &thread = threads[standin_thread()];
 
     thread.state = state;
     switch_fiber(*thread.fiber, scheduler);
@@ -102,7 +102,7 @@ void fiber_main()
 void resume(unsigned index)
 {
     Thread &thread = threads[index];
-    threadIdx.x = index;
+    threadIdx = dim3(index % blockDim.x, index / blockDim.x, 0);
     if (!thread.fiber && idle_count == 0) {
         void *const stack = mmap(nullptr, stack_bytes, PROT_READ | PROT_WRITE,
                                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -118,24 +118,37 @@ void resume(unsigned index)
 
 unsigned in_order(unsigned step, unsigned count) { return is_backwards ? count - 1 - step : step; }
 
+unsigned block_threads() { return blockDim.x * blockDim.y; }
+
+// A plane that does not exist ends all of its threads at once. No other thread may miss a shuffle.
+bool has_left_with_its_plane(unsigned index)
+{
+    bool have_all_left = blockDim.y > 1;
+    for (unsigned x = 0; x < blockDim.x; x++)
+        have_all_left &= threads[index - index % blockDim.x + x].state == State::done;
+    return have_all_left;
+}
+
 // Runs a warp until each of its threads has ended or reached a block barrier.
 void run_warp(unsigned first)
 {
+    const unsigned lanes = block_threads() - first < warp_size ? block_threads() - first : warp_size;
     for (;;) {
         unsigned waiting = 0;
-        for (unsigned step = 0; step < warp_size; step++) {
-            const unsigned index = first + in_order(step, warp_size);
+        for (unsigned step = 0; step < lanes; step++) {
+            const unsigned index = first + in_order(step, lanes);
             if (threads[index].state == State::ready)
                 resume(index);
             waiting += threads[index].state == State::at_warp;
         }
         if (waiting == 0)
             return;
-        if (waiting != warp_size)
-            fault("only part of a warp reached a shuffle");
         for (unsigned lane = 0; lane < warp_size; lane++) {
-            exchanged[lane] = threads[first + lane].word;
-            threads[first + lane].state = State::ready;
+            Thread &thread = threads[first + lane];
+            if (lane >= lanes || (thread.state != State::at_warp && !has_left_with_its_plane(first + lane)))
+                fault("only part of a warp reached a shuffle");
+            exchanged[lane] = thread.word;
+            thread.state = thread.state == State::done ? State::done : State::ready;
         }
     }
 }
@@ -143,10 +156,10 @@ void run_warp(unsigned first)
 // Runs a block until each of its threads has ended or reached a cluster barrier.
 void run_block()
 {
-    const unsigned count = blockDim.x;
+    const unsigned count = block_threads(), warps = (count + warp_size - 1) / warp_size;
     for (;;) {
-        for (unsigned step = 0; step < count / warp_size; step++)
-            run_warp(in_order(step, count / warp_size) * warp_size);
+        for (unsigned step = 0; step < warps; step++)
+            run_warp(in_order(step, warps) * warp_size);
         unsigned waiting = 0;
         for (unsigned index = 0; index < count; index++)
             waiting += threads[index].state == State::at_block;
@@ -163,7 +176,7 @@ void run_cluster(unsigned first_block, size_t shared_bytes)
 {
     for (unsigned rank = 0; rank < cluster_blocks; rank++) {
         give_shared_memory(rank, shared_bytes);
-        for (unsigned index = 0; index < blockDim.x; index++)
+        for (unsigned index = 0; index < block_threads(); index++)
             cluster[rank][index] = {nullptr, State::ready, 0};
     }
     for (cluster_barriers_passed = 0;; cluster_barriers_passed++) {
@@ -172,14 +185,14 @@ void run_cluster(unsigned first_block, size_t shared_bytes)
             blockIdx.x = first_block + in_order(step, cluster_blocks);
             threads = cluster[rank_in_cluster()];
             run_block();
-            for (unsigned index = 0; index < blockDim.x; index++) {
+            for (unsigned index = 0; index < block_threads(); index++) {
                 waiting += threads[index].state == State::at_cluster;
                 threads[index].state = State::ready;
             }
         }
         if (waiting == 0)
             return;
-        if (waiting != cluster_blocks * blockDim.x)
+        if (waiting != cluster_blocks * block_threads())
             fault("only part of a cluster reached a barrier");
     }
 }
@@ -208,7 +221,7 @@ const uint32_t *standin_exchange(unsigned mask, uint32_t word)
 {
     if (mask != ~0U)
         fault("the stand-in knows only whole-warp shuffles");
-    threads[threadIdx.x].word = word;
+    threads[standin_thread()].word = word;
     wait_as(State::at_warp);
     return exchanged;
 }
@@ -225,6 +238,7 @@ cudaError_t standin_launch(const cudaLaunchConfig_t &config, const void *kernel,
         return call.result();
     if (!config.stream)
         fault("a launch on stream 0, whose meaning depends on nvcc's flags");
+    constexpr unsigned tallest_grid = 65535;
     const unsigned blocks = config.gridDim.x;
     blockDim = config.blockDim;
     gridDim = config.gridDim;
@@ -233,18 +247,20 @@ cudaError_t standin_launch(const cudaLaunchConfig_t &config, const void *kernel,
         cluster_blocks > (standin_machine.is_turing ? 1 : most_cluster_blocks) ||
         config.dynamicSmemBytes > allowed_shared_bytes(kernel))
         return call.refuse(cudaErrorInvalidValue);
-    if (blocks == 0 || blocks > INT32_MAX || blockDim.x == 0 || blockDim.x > most_threads ||
-        blockDim.x % warp_size != 0)
+    if (blocks == 0 || blocks > INT32_MAX || block_threads() == 0 || block_threads() > most_threads ||
+ gridDim.y - 1 >= tallest_grid || gridDim.z - 1 >= tallest_grid)
         return call.refuse(cudaErrorInvalidConfiguration);
     const DeviceAccess access;
     thread_body = thread;
     thread_closure = closure;
     const bool takes_blocks_backwards = launch_count++ % 2 != 0;
-    const unsigned clusters = blocks / cluster_blocks;
-    for (unsigned step = 0; step < clusters; step++) {
+    const uint64_t across = blocks / cluster_blocks, clusters = across * gridDim.y * gridDim.z;
+    for (uint64_t step = 0; step < clusters; step++) {
+        const uint64_t number = takes_blocks_backwards ? clusters - 1 - step : step;
         is_backwards = (step + launch_count / 2) % 2 != 0;
-        run_cluster((takes_blocks_backwards ? clusters - 1 - step : step) * cluster_blocks,
-                    config.dynamicSmemBytes);
+        blockIdx.y = (unsigned)(number / across % gridDim.y);
+        blockIdx.z = (unsigned)(number / across / gridDim.y);
+        run_cluster((unsigned)(number % across) * cluster_blocks, config.dynamicSmemBytes);
     }
     return cudaSuccess;
 }

@@ -6,6 +6,11 @@
 #include "cuda2d/call/tables.h"
 #include "cuda2d/element/generated.h"
 
+/* Their declarations end before the planes. */
+#ifndef __cplusplus
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+#endif
+
 #define C2D_WRITES_COLUMN C2D_SCATTERS
 
 /* For a read at any index: the element's offset from view.data in bytes, or -1 for the number. */

@@ -37,44 +37,46 @@ static c2d_status take_memory(c2d_array *array, size_t *pitch, size_t rows, bool
     return C2D_OK;
 }
 
-c2d_status c2d_alloc_named(c2d_array *array, const char *name, c2d_type type, int64_t rows,
-                           int64_t cols, c2d_layout layout, c2d_device device)
+c2d_status c2d_alloc_named(c2d_array *array, const char *name, c2d_array like, c2d_layout layout)
 {
-    C2D_TRY(c2d_check_sizes(type, rows, cols, name));
+    const int64_t planes = c2d_planes_in(&like);
+    C2D_TRY(c2d_check_sizes(like.type, like.rows, like.cols, name));
+    C2D_TRY(c2d_check_planes(planes, like.rows, c2d_row_bytes(&like), name));
     if (layout != C2D_PITCHED && layout != C2D_DENSE)
         return C2D_FAIL(C2D_ERROR_ARGUMENT, "layout %d is not C2D_PITCHED or C2D_DENSE",
                         (int)layout);
-    c2d_array made = c2d_wrap(NULL, type, rows, cols, 0, device);
-    if (!c2d_is_empty(&made)) {
-        const bool is_padded = layout == C2D_PITCHED && rows > 1 && cols > 1;
-        const bool is_wide = is_padded && made.pitch >= WIDE_ROW_BYTES;
+    if (!c2d_is_empty(&like)) {
+        const bool is_padded = layout == C2D_PITCHED && like.rows > 1 && like.cols > 1;
+        const bool is_wide = is_padded && like.pitch >= WIDE_ROW_BYTES;
         if (is_padded) {
-            made.pitch = padded_pitch(made.pitch);
-            made.flags = C2D_OWNS_PADDING;
+            like.pitch = padded_pitch(like.pitch);
+            like.flags = C2D_OWNS_PADDING;
         }
-        C2D_TRY(c2d_blame(take_memory(&made, &made.pitch, (size_t)rows, is_wide),
-                          "'%s' (%" PRId64 " x %" PRId64 ")", name, rows, cols));
+        C2D_TRY(c2d_blame(take_memory(&like, &like.pitch, (size_t)(planes * like.rows), is_wide),
+                          "'%s' (%" PRId64 " x %" PRId64 ")", name, planes * like.rows, like.cols));
+        if (c2d_form_of(&like) == C2D_STACKED)
+            like.reserved[C2D_PLANE_PITCH_WORD] = like.rows * (int64_t)like.pitch;
     }
-    c2d_seal(&made);
-    *array = made;
+    c2d_seal(&like);
+    *array = like;
     return C2D_OK;
 }
 
-c2d_status c2d_alloc_jagged_named(c2d_array *array, const char *name, c2d_type type,
-                                  const c2d_offsets *structure)
+c2d_status c2d_alloc_jagged_named(c2d_array *array, const char *name, c2d_array like)
 {
+    const c2d_offsets *const structure = like.structure;
     if (!structure)
         return C2D_FAIL(C2D_ERROR_ARGUMENT, "the row structure is null");
-    const int64_t values = c2d_values_skipped(structure) +
-                           c2d_values_covered(structure); /* the offsets index `data` */
-    C2D_TRY(c2d_check_sizes(type, 1, values, name));
-    c2d_array made = c2d_wrap_jagged(NULL, type, structure);
-    size_t bytes = (size_t)values * c2d_type_size(type);
-    if (!c2d_is_empty(&made))
-        C2D_TRY(c2d_blame(take_memory(&made, &bytes, 1, false), "'%s' (%" PRId64 " values)", name,
-                          values));
-    c2d_seal(&made);
-    *array = made;
+    const int64_t items = c2d_values_skipped(structure) +
+                          c2d_values_covered(structure); /* the offsets index `data` */
+    const bool has_planes = c2d_has_jagged_planes(&like);
+    C2D_TRY(c2d_check_sizes(like.type, has_planes ? items : 1, has_planes ? like.cols : items, name));
+    size_t bytes = (size_t)(items * c2d_item_pitch(&like));
+    if (!c2d_is_empty(&like))
+        C2D_TRY(c2d_blame(take_memory(&like, &bytes, 1, false), "'%s' (%" PRId64 " %s)", name, items,
+                          has_planes ? "rows" : "values"));
+    c2d_seal(&like);
+    *array = like;
     return C2D_OK;
 }
 
@@ -86,23 +88,44 @@ static c2d_status clear_result(c2d_array *array)
     return C2D_OK;
 }
 
+static c2d_status alloc_for_user(c2d_array *array, c2d_array like, c2d_layout layout)
+{
+    C2D_TRY(clear_result(array));
+    C2D_TRY(c2d_settle_device(&like.device));
+    return c2d_alloc_named(array, "array", like, layout);
+}
+
 c2d_status c2d_alloc(c2d_array *array, c2d_type type, int64_t rows, int64_t cols, c2d_layout layout,
                      c2d_device device)
 {
-    c2d_status status = clear_result(array);
-    if (status == C2D_OK)
-        status = c2d_settle_device(&device);
-    if (status == C2D_OK)
-        status = c2d_alloc_named(array, "array", type, rows, cols, layout, device);
-    return c2d_blame(status, "%s", __func__);
+    const c2d_array like = c2d_wrap(NULL, type, rows, cols, 0, device);
+    return c2d_blame(alloc_for_user(array, like, layout), "%s", __func__);
+}
+
+c2d_status c2d_alloc_planes(c2d_array *array, c2d_type type, int64_t planes, int64_t rows,
+                            int64_t cols, c2d_layout layout, c2d_device device)
+{
+    const c2d_array like = c2d_wrap_planes(NULL, type, planes, rows, cols, 0, 0, device);
+    return c2d_blame(alloc_for_user(array, like, layout), "%s", __func__);
+}
+
+static c2d_status alloc_jagged_for_user(c2d_array *array, c2d_array like)
+{
+    C2D_TRY(clear_result(array));
+    return c2d_alloc_jagged_named(array, "array", like);
 }
 
 c2d_status c2d_alloc_jagged(c2d_array *array, c2d_type type, const c2d_offsets *structure)
 {
-    c2d_status status = clear_result(array);
-    if (status == C2D_OK)
-        status = c2d_alloc_jagged_named(array, "array", type, structure);
-    return c2d_blame(status, "%s", __func__);
+    const c2d_array like = c2d_wrap_jagged(NULL, type, structure);
+    return c2d_blame(alloc_jagged_for_user(array, like), "%s", __func__);
+}
+
+c2d_status c2d_alloc_jagged_planes(c2d_array *array, c2d_type type, const c2d_offsets *structure,
+                                   int64_t cols)
+{
+    const c2d_array like = c2d_wrap_jagged_planes(NULL, type, structure, cols, 0);
+    return c2d_blame(alloc_jagged_for_user(array, like), "%s", __func__);
 }
 
 static c2d_status alloc_pinned(c2d_array *array, c2d_type type, int64_t rows, int64_t cols)
@@ -114,7 +137,7 @@ static c2d_status alloc_pinned(c2d_array *array, c2d_type type, int64_t rows, in
     if (!c2d_is_empty(&made))
         C2D_TRY(c2d_device_at_hand(&pinned_for));
     if (pinned_for == C2D_CPU)
-        return c2d_alloc_named(array, "array", type, rows, cols, C2D_DENSE, C2D_CPU);
+        return c2d_alloc_named(array, "array", made, C2D_DENSE);
     C2D_TRY(c2d_gpu_alloc_pinned(&made.allocation, (size_t)c2d_span(&made)));
     made.data = memset(made.allocation, 0, (size_t)c2d_span(&made));
     made.flags = C2D_PINNED;

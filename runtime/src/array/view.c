@@ -1,26 +1,10 @@
 
 #include "array/view.h"
+#include "array/overlap.h"
 #include "base/error.h"
 #include "cuda2d/call/tables.h"
 #include "driver/device.h"
 #include "driver/gpu.h"
-
-static c2d_status check_jagged(const c2d_array *view, const char *name)
-{
-    const c2d_offsets *const structure = view->structure;
-    if (!structure)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT,
-                        "'%s' has offsets but no row structure; make it with c2d_wrap_jagged",
-                        name);
-    if (view->offsets != structure->offsets || view->device != structure->device ||
-        (!structure->is_reserved &&
-         (view->rows != structure->rows || view->cols != c2d_longest_possible(structure))))
-        return C2D_FAIL(
-            C2D_ERROR_ARGUMENT,
-            "'%s' no longer agrees with its row structure; make it with c2d_wrap_jagged", name);
-    return c2d_check_sizes(view->type, 1,
-                           c2d_values_skipped(structure) + c2d_values_covered(structure), name);
-}
 
 static c2d_status check_rectangle(const c2d_array *view, const char *name)
 {
@@ -41,6 +25,68 @@ static c2d_status check_rectangle(const c2d_array *view, const char *name)
     return C2D_OK;
 }
 
+static c2d_status check_jagged(const c2d_array *view, const char *name)
+{
+    const c2d_offsets *const structure = view->structure;
+    const bool has_planes = c2d_has_jagged_planes(view);
+    const char *const maker = has_planes ? "c2d_wrap_jagged_planes" : "c2d_wrap_jagged";
+    if (!structure)
+        return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' has offsets but no row structure; make it with %s",
+                        name, maker);
+    const int64_t count = has_planes ? c2d_planes_in(view) : view->rows;
+    const int64_t longest = has_planes ? view->rows : view->cols;
+    if (view->offsets != structure->offsets || view->device != structure->device ||
+        (!has_planes && c2d_form_of(view) != C2D_PLAIN) ||
+        (!structure->is_reserved &&
+         (count != structure->rows || longest != c2d_longest_possible(structure))))
+        return C2D_FAIL(C2D_ERROR_ARGUMENT,
+                        "'%s' no longer agrees with its row structure; make it with %s", name, maker);
+    const int64_t items = c2d_values_skipped(structure) + c2d_values_covered(structure);
+    if (!has_planes)
+        return c2d_check_sizes(view->type, 1, items, name);
+    c2d_array matrix = c2d_wrap(NULL, view->type, items, view->cols, 0, view->device);
+    matrix.pitch = view->pitch;
+    return check_rectangle(&matrix, name);
+}
+
+static c2d_status check_box(const c2d_array *view, const char *name)
+{
+    const c2d_box box = c2d_box_of(view);
+    C2D_TRY(c2d_form_of(view) == C2D_STRIDED ? c2d_check_sizes(view->type, view->rows, view->cols, name)
+                                             : check_rectangle(view, name));
+    C2D_TRY(c2d_check_planes(box.sizes[0], view->rows, c2d_row_bytes(view), name));
+    const int64_t scalar_bytes = (int64_t)c2d_type_size(c2d_scalar_type(view->type));
+    for (int k = 0; k < 3 && !c2d_is_empty(view); k++) {
+        const int64_t stride = box.strides[k];
+        if (stride < -C2D_LARGEST_SIZE || !c2d_product_fits(box.sizes[k], c2d_abs_i64(stride)))
+            return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' has %" PRId64 " %s that are %" PRId64 " bytes apart, which overflows",
+                            name, box.sizes[k], c2d_dimension_name(k), stride);
+        if (stride % scalar_bytes != 0)
+            return C2D_FAIL(C2D_ERROR_ARGUMENT,
+                            "'%s' is misaligned: its %s are %" PRId64 " bytes apart, which is no multiple of %" PRId64,
+                            name, c2d_dimension_name(k), stride, scalar_bytes);
+    }
+    if (c2d_form_of(view) == C2D_STACKED && c2d_overlapping_dimension(view) >= 0)
+        return C2D_FAIL(C2D_ERROR_ARGUMENT,
+                        "the planes of '%s' overlap: they are %" PRId64 " bytes apart, but have %" PRId64
+                        " rows of pitch %zu; plane_pitch is in bytes",
+                        name, box.strides[0], view->rows, view->pitch);
+    return C2D_OK;
+}
+
+static bool has_known_form(const c2d_array *view)
+{
+    const int64_t form = c2d_form_of(view);
+    const int used = form == C2D_STRIDED         ? C2D_STEP_WORD + 1
+                     : form == C2D_STACKED       ? C2D_PLANE_PITCH_WORD + 1
+                     : form == C2D_JAGGED_PLANES ? C2D_PLANES_WORD + 1
+                                                 : 0;
+    int64_t others = 0;
+    for (int k = used; k < C2D_COUNT(view->reserved); k++)
+        others |= view->reserved[k];
+    return others == 0;
+}
+
 c2d_status c2d_check_view(const c2d_array *view, const char *name)
 {
     if (view->type == C2D_NO_TYPE)
@@ -48,11 +94,11 @@ c2d_status c2d_check_view(const c2d_array *view, const char *name)
                         name);
     if (view->device != C2D_CPU && view->device != C2D_CUDA)
         return C2D_FAIL(C2D_ERROR_ARGUMENT, "the device of '%s' must be C2D_CPU or C2D_CUDA", name);
-    static const int64_t zeros[C2D_COUNT(view->reserved)];
-    if (memcmp(view->reserved, zeros, sizeof zeros) != 0)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "the reserved fields of '%s' must be zero", name);
-    C2D_TRY(view->offsets || view->structure ? check_jagged(view, name)
-                                             : check_rectangle(view, name));
+    if (!has_known_form(view))
+        return C2D_FAIL(C2D_ERROR_ARGUMENT, "the reserved fields of '%s' must be zero, or as the runtime set them", name);
+    C2D_TRY(view->offsets || view->structure || c2d_has_jagged_planes(view) ? check_jagged(view, name)
+            : c2d_form_of(view) == C2D_PLAIN ? check_rectangle(view, name)
+                                             : check_box(view, name));
     if (c2d_is_empty(view))
         return C2D_OK;
     if (!view->data)
@@ -100,48 +146,32 @@ c2d_status c2d_check_reach(const c2d_array *view, const char *name)
                            : C2D_OK;
 }
 
-c2d_array c2d_as_rectangle(const c2d_array *view, int64_t rows, int64_t cols)
+c2d_array c2d_sealed_like(c2d_array part, const c2d_array *whole)
 {
-    c2d_array rectangle =
-        c2d_wrap(c2d_first_element(view), view->type, rows, cols, 0, view->device);
-    if (c2d_is_sealed(view))
-        c2d_seal(&rectangle);
-    return rectangle;
+    if (c2d_is_sealed(whole))
+        c2d_seal(&part);
+    return part;
 }
 
-c2d_array c2d_values_of(const c2d_array *view, const c2d_row_facts *facts)
+c2d_array c2d_as_rectangle(const c2d_array *view, const c2d_row_counts *counts)
 {
-    const int64_t skipped = facts->counts.first * (int64_t)c2d_type_size(view->type);
-    c2d_array values = c2d_wrap(facts->counts.total ? (char *)view->data + skipped : NULL,
-                                view->type, 1, facts->counts.total, 0, view->device);
-    if (c2d_is_sealed(view))
-        c2d_seal(&values);
-    return values;
+    const c2d_array values = c2d_values_of(view, counts);
+    return c2d_sealed_like(
+        c2d_has_jagged_planes(view)
+            ? c2d_wrap_planes(values.data, view->type, counts->rows, counts->longest, view->cols, 0,
+                              view->pitch, view->device)
+            : c2d_wrap(values.data, view->type, counts->rows, counts->longest, 0, view->device),
+        view);
 }
 
-bool c2d_same_view(const c2d_array *a, const c2d_array *b)
+c2d_array c2d_values_of(const c2d_array *view, const c2d_row_counts *counts)
 {
-    return c2d_first_element(a) == c2d_first_element(b) && a->type == b->type &&
-           a->rows == b->rows && a->cols == b->cols && (a->pitch == b->pitch || a->rows == 1);
-}
-
-bool c2d_overlap(const c2d_array *a, const c2d_array *b)
-{
-    if (c2d_is_empty(a) || c2d_is_empty(b))
-        return false;
-    const bool a_first = (uintptr_t)c2d_first_element(a) <= (uintptr_t)c2d_first_element(b);
-    const c2d_array *const low = a_first ? a : b;
-    const c2d_array *const high = a_first ? b : a;
-    const uint64_t distance =
-        (uintptr_t)c2d_first_element(high) - (uintptr_t)c2d_first_element(low);
-    if (distance >= (uint64_t)c2d_span(low))
-        return false;
-    if (low->structure || high->structure || low->pitch != high->pitch)
-        return true;
-    /* The higher view starts in one of the lower one's rows, or runs on into the next. */
-    const int64_t pitch = (int64_t)low->pitch;
-    const int64_t row = (int64_t)distance / pitch;
-    const int64_t byte = (int64_t)distance % pitch;
-    return byte < c2d_row_extent(low) ||
-           (byte + c2d_row_extent(high) > pitch && row + 1 < low->rows);
+    char *const data = counts->total && !c2d_is_empty(view)
+                           ? (char *)view->data + counts->first * c2d_item_pitch(view)
+                           : NULL;
+    return c2d_sealed_like(
+        c2d_has_jagged_planes(view)
+            ? c2d_wrap(data, view->type, counts->total, view->cols, view->pitch, view->device)
+            : c2d_wrap(data, view->type, 1, counts->total, 0, view->device),
+        view);
 }

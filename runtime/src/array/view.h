@@ -18,12 +18,11 @@ c2d_status c2d_check_reach(const c2d_array *view, const char *name);
 
 /* The rest take views that have passed c2d_check_view. */
 
-/* The values that a jagged view's rows have, by those facts, as one row. */
-c2d_array c2d_values_of(const c2d_array *view, const c2d_row_facts *facts);
-/* A fixed structure's values as a dense rectangle. */
-c2d_array c2d_as_rectangle(const c2d_array *view, int64_t rows, int64_t cols);
-
-bool c2d_same_view(const c2d_array *a, const c2d_array *b);
-bool c2d_overlap(const c2d_array *a, const c2d_array *b);
+/* What a jagged view holds by those counts: its values as one row, or its planes' rows as a matrix. */
+c2d_array c2d_values_of(const c2d_array *view, const c2d_row_counts *counts);
+/* The same as rows or planes that all have the length counts->longest. */
+c2d_array c2d_as_rectangle(const c2d_array *view, const c2d_row_counts *counts);
+/* A part of one of the runtime's own arrays need not be looked up either. */
+c2d_array c2d_sealed_like(c2d_array part, const c2d_array *whole);
 
 #endif

@@ -17,6 +17,11 @@ const char *c2d_describe_device(c2d_device device);
 /* `name` is how messages call the thing, without quotes. */
 c2d_status c2d_check_sizes(c2d_type type, int64_t rows, int64_t cols, const char *name);
 
+c2d_status c2d_check_planes(int64_t planes, int64_t rows, int64_t row_bytes, const char *name);
+
+/* 0 is "planes", 1 "rows" and 2 "cols". */
+const char *c2d_dimension_name(int dimension);
+
 /* Whether a * b is at most C2D_LARGEST_SIZE. */
 bool c2d_product_fits(int64_t a, int64_t b);
 

@@ -1,5 +1,6 @@
 
 #include "call/binding.h"
+#include "array/overlap.h"
 #include "array/view.h"
 #include "base/error.h"
 #include "driver/gpu.h"
@@ -21,9 +22,12 @@ int c2d_first_with_size(const c2d_binding *binding, const c2d_size *size, int64_
 {
     for (int index = 0; index < binding->op->operand_count; index++) {
         const c2d_declaration *const declared = declaration_of(binding, index);
-        if ((declared->rows == size || declared->cols == size) && !collects(binding, index)) {
-            *value =
-                declared->rows == size ? binding->arrays[index].rows : binding->arrays[index].cols;
+        const c2d_array *const array = &binding->arrays[index];
+        if ((declared->rows == size || declared->cols == size || declared->planes == size) &&
+            !collects(binding, index)) {
+            *value = declared->rows == size   ? array->rows
+                     : declared->cols == size ? array->cols
+                                              : c2d_planes_in(array);
             return index;
         }
     }
@@ -87,10 +91,17 @@ static inline c2d_status check_size(const c2d_binding *binding, int index, const
     return compare_with_model(binding, index, model, size, value == expected);
 }
 
+static const c2d_size *planes_of(const c2d_declaration *declared)
+{
+    const c2d_size *const planes = declared->planes;
+    return planes && planes->kind == C2D_SIZE_FIXED && planes->value == 1 ? NULL : planes;
+}
+
 /* Whether an input may be the very same view as an output. */
 static bool may_be_in_place(const c2d_operand *output, const c2d_operand *input)
 {
     return !(output->use & (C2D_SCATTERS | C2D_COLLECTS)) && input->use == C2D_READS &&
+           planes_of(output->array) == planes_of(input->array) &&
            output->array->rows == input->array->rows && output->array->cols == input->array->cols;
 }
 
@@ -98,13 +109,15 @@ static c2d_status check_output(const c2d_binding *binding, int output)
 {
     const c2d_operand *const operands = binding->op->operands;
     const c2d_array *const written = &binding->arrays[output];
+    C2D_TRY(c2d_check_writable(written, operands[output].array->name));
     for (int other = 0; other < binding->op->operand_count; other++) {
         const c2d_array *const array = &binding->arrays[other];
         if (other == output || operands[other].use == C2D_MEASURES)
             continue;
+        if (!c2d_overlap(written, array))
+            continue;
         const bool is_same = c2d_same_view(written, array);
-        if ((is_same && may_be_in_place(&operands[output], &operands[other])) ||
-            !c2d_overlap(written, array))
+        if (is_same && may_be_in_place(&operands[output], &operands[other]))
             continue;
         return C2D_FAIL(C2D_ERROR_OVERLAP, "the output '%s' overlaps '%s'%s",
                         operands[output].array->name, operands[other].array->name,
@@ -176,6 +189,21 @@ static c2d_status check_collector(c2d_binding *binding, int index)
     return C2D_OK;
 }
 
+static c2d_status check_plane_limits(const c2d_binding *binding, int index)
+{
+    const c2d_array *const array = &binding->arrays[index];
+    const char *const name = declaration_of(binding, index)->name;
+    if (binding->device == C2D_CPU)
+        return C2D_OK;
+    if (c2d_planes_in(array) > INT32_MAX)
+        return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' has %" PRId64 " planes, but a GPU takes fewer than 2^31",
+                        name, c2d_planes_in(array));
+    if (array->structure && (array->rows >= 1 << 30 || c2d_values_covered(array->structure) > INT32_MAX))
+        return C2D_FAIL(C2D_ERROR_ARGUMENT,
+                        "'%s' has too many rows: on a GPU, jagged planes have fewer than 2^30 each and 2^31 in all", name);
+    return C2D_OK;
+}
+
 static c2d_status check_shape(c2d_binding *binding, int index)
 {
     const c2d_declaration *const declared = declaration_of(binding, index);
@@ -187,6 +215,10 @@ static c2d_status check_shape(c2d_binding *binding, int index)
                         "'%s' has a reserved structure, which files from cuda2dgen 0.1 cannot "
                         "take: generate them again",
                         declared->name);
+    if (declared->planes) {
+        C2D_TRY(check_size(binding, index, declared->planes, c2d_planes_in(array)));
+        C2D_TRY(check_plane_limits(binding, index));
+    }
     C2D_TRY(check_size(binding, index, declared->rows, array->rows));
     return check_size(binding, index, declared->cols, array->cols);
 }
@@ -195,6 +227,8 @@ c2d_status c2d_bind(c2d_binding *binding, const c2d_op *op, const void *arrays)
 {
     binding->op = op;
     binding->collector = NULL;
+    binding->joined_rows = 0;
+    binding->has_column_strides = false;
     for (int index = 0; index < op->operand_count; index++)
         C2D_TRY((collects(binding, index) ? c2d_take_view : c2d_take_field)(
             &binding->arrays[index], op->operands[index].array, arrays));

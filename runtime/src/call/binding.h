@@ -9,11 +9,13 @@ typedef struct c2d_binding {
     c2d_device device;
     c2d_array arrays[C2D_MAX_OPERANDS];
     const c2d_array *collector; /* one of a filter's targets, with the rows that it will have */
+    int64_t joined_rows;        /* of all planes, where they are taken as one; or else 0 */
+    bool has_column_strides;    /* that its kernel must take */
 } c2d_binding;
 
 c2d_status c2d_bind(c2d_binding *binding, const c2d_op *op, const void *arrays);
 
-/* The first operand that has `size` in either dimension, or -1. */
+/* The first operand that has `size` in any dimension, or -1. */
 int c2d_first_with_size(const c2d_binding *binding, const c2d_size *size, int64_t *value);
 
 #endif

@@ -10,8 +10,8 @@ struct c2d_call {
     c2d_binding binding;
     c2d_stream stream;
     c2d_status status;
-    /* One for the results and temporaries, and one for each stage. */
-    c2d_scratch scratch[1 + C2D_MAX_REDUCTIONS + 5];
+    /* One for dense copies, one for the results and temporaries, and one for each stage. */
+    c2d_scratch scratch[2 + C2D_MAX_REDUCTIONS + 9];
     int scratch_count;
     const c2d_offsets *indexed; /* the last structure whose index the call has had */
     c2d_row_index index;

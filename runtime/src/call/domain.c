@@ -12,10 +12,18 @@ static bool is_walked(const c2d_binding *binding, int index, const c2d_stage *st
            operand->array->cols == stage->cols;
 }
 
-c2d_domain c2d_domain_of(const c2d_binding *binding, const c2d_size *rows, const c2d_size *cols)
+c2d_domain c2d_domain_of(const c2d_binding *binding, const c2d_size *planes, const c2d_size *rows,
+                         const c2d_size *cols)
 {
-    c2d_domain domain = {.rows = rows->value, .cols = cols->value};
-    c2d_first_with_size(binding, rows, &domain.rows);
+    c2d_domain domain = {.rows = rows->value, .cols = cols->value, .planes = 1};
+    const int with_rows = c2d_first_with_size(binding, rows, &domain.rows);
+    if (planes && binding->joined_rows) {
+        domain.rows = binding->joined_rows;
+    } else if (planes) {
+        domain.planes = planes->value;
+        c2d_first_with_size(binding, planes, &domain.planes);
+        domain.plane_structure = c2d_is_lengths(rows) ? binding->arrays[with_rows].structure : NULL;
+    }
     const int first = c2d_first_with_size(binding, cols, &domain.cols);
     if (c2d_is_lengths(cols))
         domain.structure = binding->arrays[first].structure;
@@ -41,6 +49,8 @@ static int64_t shared_stride(const c2d_binding *binding, const c2d_stage *stage,
             continue;
         const c2d_array *const array = &binding->arrays[index];
         const size_t element_bytes = c2d_type_size(array->type);
+        if ((int64_t)array->pitch < c2d_row_bytes(array) )
+            return -1;
         if (!stride)
             stride = (int64_t)(array->pitch / element_bytes);
         if (array->pitch != (size_t)stride * element_bytes)
@@ -52,22 +62,39 @@ static int64_t shared_stride(const c2d_binding *binding, const c2d_stage *stage,
     return stride ? stride : cols;
 }
 
+static c2d_domain as_one_row(c2d_domain domain, int64_t cols)
+{
+    return (c2d_domain){1, cols, .first = domain.first, .planes = domain.planes};
+}
+
 c2d_domain c2d_flattened_domain(const c2d_binding *binding, const c2d_stage *stage,
                                 bool over_padding)
 {
-    const c2d_domain domain = c2d_domain_of(binding, stage->rows, stage->cols);
-    if (!stage->flat)
+    const c2d_domain domain = c2d_domain_of(binding, stage->planes, stage->rows, stage->cols);
+    if (!stage->flat || domain.plane_structure || binding->has_column_strides)
         return domain;
-    if (domain.structure)
-        return (c2d_domain){1, c2d_domain_elements(domain), NULL, domain.first};
-    const int64_t stride = shared_stride(binding, stage, domain.cols);
+    const int64_t stride = domain.structure ? domain.cols : shared_stride(binding, stage, domain.cols);
     if (stride == domain.cols)
-        return (c2d_domain){1, c2d_domain_elements(domain), NULL, 0};
+        return as_one_row(domain, c2d_domain_elements(domain));
     /* Worth it only where the padding is less than a pack, as it is in narrow rows. */
     if (over_padding && stride > 0 && domain.cols > 0 && stride - domain.cols < 16 &&
         stride < 2 * domain.cols && binding->op->reduction_count == 0)
-        return (c2d_domain){1, domain.rows * stride, NULL, 0};
+        return as_one_row(domain, domain.rows * stride);
     return domain;
+}
+
+static void describe_planes(c2d_shape *shape, c2d_domain domain)
+{
+    const c2d_offsets *const structure = domain.plane_structure;
+    shape->planes.count = domain.planes;
+    shape->usual_rows = domain.rows;
+    if (!structure)
+        return;
+    shape->plane_structure = domain.plane_structure;
+    shape->planes.starts = structure->starts;
+    shape->planes.extent = structure->for_kernels.extent;
+    shape->usual_rows = c2d_ceil_div(c2d_values_covered(structure), c2d_max_i64(domain.planes, 1));
+    shape->elements = shape->usual_rows * domain.cols;
 }
 
 static void describe_arrays(c2d_shape *shape, const c2d_binding *binding, const c2d_stage *stage)
@@ -78,6 +105,7 @@ static void describe_arrays(c2d_shape *shape, const c2d_binding *binding, const 
         const c2d_array *const array = &binding->arrays[index];
         if (!is_walked(binding, index, stage))
             continue;
+        shape->is_turned |= c2d_abs_i64(c2d_column_step(array)) > c2d_abs_i64((int64_t)array->pitch);
         const bool is_output = binding->op->operands[index].use & C2D_WRITES;
         if (!lead || (is_output && !has_output))
             lead = array;
@@ -105,7 +133,7 @@ c2d_shape c2d_call_shape(c2d_call *call, int stage_index)
     const c2d_domain domain = c2d_flattened_domain(&call->binding, stage, !stage->guarded);
     c2d_offsets *const structure =
         c2d_is_lengths(stage->cols)
-            ? c2d_domain_of(&call->binding, stage->rows, stage->cols).structure
+            ? c2d_domain_of(&call->binding, NULL, stage->rows, stage->cols).structure
             : NULL;
     c2d_shape shape = {.rows = domain.rows,
                        .cols = domain.cols,
@@ -115,7 +143,10 @@ c2d_shape c2d_call_shape(c2d_call *call, int stage_index)
                        .jagged = structure ? &structure->for_kernels : NULL,
                        .is_swept_again = stage_index + 1 < op->stage_count &&
                                          stage[1].rows == stage->rows &&
-                                         stage[1].cols == stage->cols};
+                                         stage[1].cols == stage->cols,
+.is_strided = call->binding.has_column_strides,
+.spans_planes = stage->axis == C2D_ALL};
+    describe_planes(&shape, domain);
     describe_arrays(&shape, &call->binding, stage);
     return shape;
 }

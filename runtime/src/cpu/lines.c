@@ -1,6 +1,9 @@
 /* Each task has whole lines: some rows, or a band of columns that it takes row by row. */
 #include "cpu/lines.h"
 
+#include <stdlib.h>
+
+#include "base/error.h"
 #include "base/threads.h"
 #include "rows/structure.h"
 
@@ -52,11 +55,11 @@ static void run_task(const void *argument, int64_t task)
     }
 }
 
-void c2d_run_lines(c2d_call *call, const c2d_stage *stage, c2d_domain domain, const void *args,
+c2d_status c2d_run_lines(const c2d_stage *stage, c2d_domain domain, const void *args,
                    int64_t most_tasks)
 {
     if (c2d_domain_elements(domain) == 0)
-        return;
+        return C2D_OK;
     const bool is_along_j = C2D_GOES_ALONG_J(stage->order);
     const int64_t lines = is_along_j         ? domain.rows
                           : domain.structure ? domain.structure->facts.counts.longest
@@ -66,13 +69,13 @@ void c2d_run_lines(c2d_call *call, const c2d_stage *stage, c2d_domain domain, co
     /* A scan does so little that the processor must be able to fetch ahead along a wide band. */
     const int64_t tasks =
         stage->scan_axis ? c2d_min_i64(most_tasks, c2d_thread_count()) : most_tasks;
-    const line_work work = {stage, domain, args,
-                            c2d_ceil_div(c2d_ceil_div(lines, tasks), grain) * grain,
-                            c2d_call_scratch(call, lines * (int64_t)stage->totals_bytes)};
-    if (call->status != C2D_OK)
-        return;
+    line_work work = {stage, domain, args, .share = c2d_ceil_div(c2d_ceil_div(lines, tasks), grain) * grain};
+    if (stage->totals_bytes)
+        C2D_TRY(c2d_host_alloc(&work.totals, lines, stage->totals_bytes));
     for (int64_t line = 0; work.totals && line < lines; line++)
         memcpy(work.totals + (size_t)line * stage->totals_bytes, stage->first_totals,
                stage->totals_bytes);
     c2d_run_tasks(run_task, &work, c2d_ceil_div(lines, work.share));
+    free(work.totals);
+    return C2D_OK;
 }

@@ -5,7 +5,7 @@
 #include "call/call.h"
 #include "call/domain.h"
 
-void c2d_run_lines(c2d_call *call, const c2d_stage *stage, c2d_domain domain, const void *args,
+c2d_status c2d_run_lines(const c2d_stage *stage, c2d_domain domain, const void *args,
                    int64_t most_tasks);
 
 #endif

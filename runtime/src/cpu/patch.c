@@ -10,7 +10,7 @@ static void copy_outside_element(char *target, const char *source_row, int64_t c
 {
     const size_t element_bytes = c2d_type_size(reach->type);
     const size_t scalar_bytes = c2d_type_size(c2d_scalar_type(reach->type));
-    col = c2d_border_index(col, view->cols, reach->border);
+    col = c2d_border_index(col, view->cols, c2d_col_border(reach->border));
     if (source_row && col >= 0)
         memcpy(target, source_row + (size_t)col * element_bytes, element_bytes);
     else
@@ -35,7 +35,7 @@ c2d_near c2d_cpu_patch(c2d_view view, c2d_run run, const c2d_reach *reach, void 
         return (c2d_near){0};
 
     for (int64_t row = 0; row < rows; row++) {
-        const int64_t source = c2d_border_index(top + row, view.rows, reach->border);
+        const int64_t source = c2d_border_index(top + row, view.rows, c2d_row_border(reach->border));
         const char *const source_row =
             source >= 0 && view.cols > 0 ? view.data + source * view.pitch : NULL;
         char *const target = (char *)spare + row * cols * element_bytes;

@@ -1,16 +1,16 @@
 /* Cuts each stage into runs, hands them to the generated loops, and folds what
  * those give back. Tasks depend on the shape alone, so no result depends on the thread count. */
 #include "cpu/stages.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
 #include "base/starts.h"
 #include "base/threads.h"
-#include "call/domain.h"
-#include "cpu/fold.h"
 #include "cpu/lines.h"
 #include "rows/offsets.h"
 
 enum {
-    TASK_ELEMENTS = 1 << 15, /* less than this is not worth waking a thread for */
-    MOST_TASKS = 256,
     ROWS_ADDED_AT_ONCE = 8,
     LEAST_LAYER_ROWS = 512 /* so that merging the layers costs little */
 };
@@ -27,8 +27,9 @@ typedef struct stage_work {
     int64_t most_rows;
     int64_t tasks;
     int64_t layers;            /* of rows, into which a column reduction is cut */
-    c2d_accumulator *partials; /* for each task of C2D_ALL, or each layer and column */
+    c2d_accumulator *partials; /* for each task that folds a whole plane, or each layer and column */
     c2d_kept *kept;            /* of a filter */
+    int64_t elements_before;   /* in other planes, that indices count */
 } stage_work;
 
 typedef struct value_buffers {
@@ -38,6 +39,8 @@ typedef struct value_buffers {
     uint64_t totals[C2D_MAX_REDUCTIONS]; /* of a row's scans */
     uint64_t memory[C2D_FOLDED_AT_ONCE];
 } value_buffers;
+
+static bool takes_whole_planes(const c2d_stage *stage) { return stage->axis >= C2D_EACH_PLANE; }
 
 static void share_out(value_buffers *buffers, const stage_work *work)
 {
@@ -50,12 +53,6 @@ static void share_out(value_buffers *buffers, const stage_work *work)
 static int64_t row_start(const c2d_domain *domain, int64_t row)
 {
     return domain->structure ? domain->structure->starts[row] - domain->first : row * domain->cols;
-}
-
-/* Where share number `share` starts when `count` things are cut evenly. */
-static int64_t share_start(int64_t share, int64_t shares, int64_t count)
-{
-    return share * (count / shares) + c2d_min_i64(share, count % shares);
 }
 
 /* How many rows of `count` columns one run can have. */
@@ -121,7 +118,7 @@ static void fold_into(c2d_accumulator *accumulators, const stage_work *work, con
 {
     void *const *const terms = evaluate(work, run, buffers, NULL);
     const int64_t first_index =
-        run->j + (work->stage->axis == C2D_ALL ? row_start(&work->domain, run->i) : 0);
+        run->j + (takes_whole_planes(work->stage) ? work->elements_before + row_start(&work->domain, run->i) : 0);
     for (int k = 0; k < work->stage->reduction_count; k++)
         c2d_fold_run(&accumulators[k], &work->reductions[k], terms[k], (int)c2d_run_elements(run),
                      first_index);
@@ -149,7 +146,7 @@ static void sweep(const stage_work *work, int64_t i, int64_t j, int64_t end, val
 /* Each layer has this many partial results for each reduction. */
 static int64_t layer_width(const stage_work *work)
 {
-    return work->stage->axis == C2D_ALL ? 1 : work->domain.cols;
+    return takes_whole_planes(work->stage) ? 1 : work->domain.cols;
 }
 
 static c2d_accumulator *partial_at(const stage_work *work, int64_t layer, int k, int64_t j)
@@ -173,8 +170,8 @@ static int64_t row_holding(const c2d_domain *domain, int64_t element)
 static void run_elements(const stage_work *work, int64_t task, value_buffers *buffers)
 {
     const c2d_domain *const domain = &work->domain;
-    const int64_t begin = share_start(task, work->tasks, c2d_domain_elements(*domain));
-    const int64_t end = share_start(task + 1, work->tasks, c2d_domain_elements(*domain));
+    const int64_t begin = c2d_share_start(task, work->tasks, c2d_domain_elements(*domain));
+    const int64_t end = c2d_share_start(task + 1, work->tasks, c2d_domain_elements(*domain));
     c2d_accumulator accumulators[C2D_MAX_REDUCTIONS];
     clear(accumulators, work->stage->reduction_count);
     const int64_t last = begin < end ? row_holding(domain, end - 1) : -1;
@@ -208,8 +205,8 @@ static int64_t first_row_of(const stage_work *work, int64_t task)
 {
     const c2d_domain *const domain = &work->domain;
     return domain->structure && task > 0 && task < work->tasks
-               ? row_holding(domain, share_start(task, work->tasks, c2d_domain_elements(*domain)))
-               : share_start(task, work->tasks, domain->rows);
+               ? row_holding(domain, c2d_share_start(task, work->tasks, c2d_domain_elements(*domain)))
+               : c2d_share_start(task, work->tasks, domain->rows);
 }
 
 /* For row reductions, and for what goes along the rows in order: their scans, and a filter. */
@@ -243,13 +240,13 @@ static void reduce_band(const stage_work *work, int64_t band, int64_t layer, val
 {
     const int64_t j = band * band_width(work);
     const int64_t count = c2d_min_i64(work->domain.cols - j, band_width(work));
-    const int64_t end = share_start(layer + 1, work->layers, work->domain.rows);
+    const int64_t end = c2d_share_start(layer + 1, work->layers, work->domain.rows);
     c2d_accumulator accumulators[C2D_FOLDED_AT_ONCE];
     clear(accumulators, work->stage->reduction_count * count);
     /* A run has several rows, which are added to each other before the accumulators. */
     const int64_t width = c2d_clamp_i64(work->capacity / ROWS_ADDED_AT_ONCE, 1, count);
     c2d_run run = {.values = buffers->of_reduction};
-    for (run.i = share_start(layer, work->layers, work->domain.rows); run.i < end;
+    for (run.i = c2d_share_start(layer, work->layers, work->domain.rows); run.i < end;
          run.i += run.rows) {
         run.rows = c2d_min_i64(end - run.i, rows_that_fit(work, width));
         for (int64_t done = 0; done < count; done += width) {
@@ -276,8 +273,8 @@ static void reduce_band(const stage_work *work, int64_t band, int64_t layer, val
 static void reduce_columns(const stage_work *work, int64_t task, value_buffers *buffers)
 {
     const int64_t bands = band_count(work);
-    const int64_t end = share_start(task + 1, work->tasks, bands * work->layers);
-    for (int64_t piece = share_start(task, work->tasks, bands * work->layers); piece < end; piece++)
+    const int64_t end = c2d_share_start(task + 1, work->tasks, bands * work->layers);
+    for (int64_t piece = c2d_share_start(task, work->tasks, bands * work->layers); piece < end; piece++)
         reduce_band(work, piece % bands, piece / bands, buffers);
 }
 
@@ -288,34 +285,37 @@ static void run_task(const void *argument, int64_t task)
     share_out(&buffers, work);
     if (work->stage->axis == C2D_EACH_ROW || work->stage->scan_axis == C2D_EACH_ROW || work->kept)
         reduce_rows(work, task, &buffers);
-    else if (!work->results || work->stage->axis == C2D_ALL)
+    else if (!work->results || takes_whole_planes(work->stage))
         run_elements(work, task, &buffers);
     else
         reduce_columns(work, task, &buffers);
 }
 
-static void merge_layers(const stage_work *work)
+static void merge_layers(const stage_work *work, c2d_accumulator *totals)
 {
     const int64_t values_per_result =
-        work->stage->axis == C2D_ALL ? c2d_domain_elements(work->domain) : work->domain.rows;
+        takes_whole_planes(work->stage) ? c2d_domain_elements(work->domain) : work->domain.rows;
     for (int k = 0; k < work->stage->reduction_count; k++) {
         for (int64_t j = 0; j < layer_width(work); j++) {
-            c2d_accumulator total = C2D_EMPTY_ACCUMULATOR;
+            c2d_accumulator own = C2D_EMPTY_ACCUMULATOR;
+            c2d_accumulator *const total = totals ? &totals[k] : &own;
             for (int64_t layer = 0; layer < work->layers; layer++)
-                c2d_fold_merge(&total, &work->reductions[k], partial_at(work, layer, k, j));
-            c2d_fold_finish(&total, &work->reductions[k], values_per_result, work->results[k].data,
-                            j);
+                c2d_fold_merge(total, &work->reductions[k], partial_at(work, layer, k, j));
+            if (!totals)
+                c2d_fold_finish(total, &work->reductions[k], values_per_result, work->results[k].data, j);
         }
     }
 }
 
-static stage_work plan_stage(const c2d_binding *binding, const c2d_stage *stage, const void *args,
-                             const c2d_view *results)
+static stage_work plan_stage(const c2d_plane_work *plane)
 {
-    stage_work work = {.stage = stage, .args = args, .capacity = INT64_MAX, .layers = 1};
-    work.domain = c2d_flattened_domain(binding, stage, false);
-    work.tasks = c2d_clamp_i64(c2d_domain_elements(work.domain) / TASK_ELEMENTS, 1,
-                               stage->is_serial ? 1 : MOST_TASKS);
+    const c2d_binding *const binding = plane->binding;
+    const c2d_stage *const stage = plane->stage;
+    const void *const args = plane->args;
+    const c2d_view *const results = (const c2d_view *)args + binding->op->operand_count;
+    stage_work work = {.stage = stage, .args = args, .domain = plane->domain, .capacity = INT64_MAX, .layers = 1,
+                       .elements_before = plane->elements_before};
+    work.tasks = c2d_clamp_i64(c2d_domain_elements(work.domain) / C2D_TASK_ELEMENTS, 1, plane->most_tasks);
     if (stage->reduction_count) {
         work.reductions = binding->op->reductions + stage->first_reduction;
         work.results = results + stage->first_reduction;
@@ -326,7 +326,7 @@ static stage_work plan_stage(const c2d_binding *binding, const c2d_stage *stage,
     }
     work.longest_run = c2d_min_i64(work.capacity, stage->has_patch ? C2D_SHORT_RUN : INT64_MAX);
     work.most_rows = stage->most_rows ? stage->most_rows : INT64_MAX;
-    if (stage->axis == C2D_ALL)
+    if (takes_whole_planes(stage))
         work.layers = work.tasks;
     else if (stage->axis == C2D_EACH_COLUMN)
         work.layers = c2d_max_i64(c2d_min_i64(work.tasks / c2d_max_i64(band_count(&work), 1),
@@ -348,29 +348,25 @@ static c2d_status run_filter(stage_work *work, const c2d_array *target)
         &(c2d_row_input){C2D_FROM_FILTER, target->rows, kept.starts, .type = C2D_INT64}, NULL);
 }
 
-void c2d_run_on_cpu(c2d_call *call, const void *args, const c2d_view *results)
+c2d_status c2d_run_in_plane(const c2d_plane_work *plane)
 {
-    const c2d_op *const op = call->binding.op;
-    for (const c2d_stage *stage = op->stages; stage < op->stages + op->stage_count; stage++) {
-        stage_work work = plan_stage(&call->binding, stage, args, results);
-        if (call->status != C2D_OK)
-            return;
-        if (stage->order != C2D_ANY_ORDER || stage->scan_axis == C2D_EACH_COLUMN) {
-            c2d_run_lines(call, stage, work.domain, args, work.tasks);
-            continue;
-        }
-        if (stage->filters) {
-            call->status = run_filter(&work, call->binding.collector);
-            continue;
-        }
-        if (stage->axis == C2D_ALL || work.layers > 1) {
-            const int64_t count = work.layers * stage->reduction_count * layer_width(&work);
-            work.partials = c2d_call_scratch(call, count * (int64_t)sizeof *work.partials);
-            if (!work.partials)
-                return;
-        }
-        c2d_run_tasks(run_task, &work, work.tasks);
-        if (work.partials && work.results)
-            merge_layers(&work);
-    }
+    const c2d_stage *const stage = plane->stage;
+    stage_work work = plan_stage(plane);
+    if (stage->order != C2D_ANY_ORDER || stage->scan_axis == C2D_EACH_COLUMN)
+        return c2d_run_lines(stage, work.domain, plane->args, work.tasks);
+    if (stage->filters)
+        return run_filter(&work, plane->binding->collector);
+
+    c2d_accumulator few[C2D_MAX_REDUCTIONS];
+    const int64_t count = work.layers * stage->reduction_count * layer_width(&work);
+    if (takes_whole_planes(stage) || work.layers > 1)
+        work.partials = few;
+    if (work.partials && count > C2D_COUNT(few))
+        C2D_TRY(c2d_host_alloc(&work.partials, count, sizeof *work.partials));
+    c2d_run_tasks(run_task, &work, work.tasks);
+    if (work.partials && work.results)
+        merge_layers(&work, plane->totals);
+    if (work.partials != few)
+        free(work.partials);
+    return C2D_OK;
 }

@@ -3,6 +3,7 @@
 #ifndef C2D_SRC_GPU_H
 #define C2D_SRC_GPU_H
 
+#include "driver/box_copy.h"
 #include "driver/row_setting.h"
 #include "driver/strip.h"
 
@@ -66,7 +67,8 @@ typedef enum c2d_wait {
 /* At least one of the strips is on the GPU. */
 c2d_status c2d_gpu_copy(c2d_strip dst, c2d_strip src, c2d_stream stream, c2d_wait wait);
 
-/* These three are asynchronous, and take memory that the GPU can reach. */
+/* These four are asynchronous, and take memory that the GPU can reach. */
+c2d_status c2d_gpu_copy_box(const c2d_box_copy *copy, c2d_stream stream);
 c2d_status c2d_gpu_set_rows(const c2d_row_tables *tables, const c2d_row_input *input,
                             c2d_stream stream);
 c2d_status c2d_gpu_index_rows(const c2d_jagged_rows *rows, const c2d_row_index *index,

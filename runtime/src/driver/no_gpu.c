@@ -69,3 +69,4 @@ c2d_status c2d_gpu_copy_values(char *dst, const char *src, int64_t element_bytes
 {
     return c2d_gpu_probe();
 }
+c2d_status c2d_gpu_copy_box(const c2d_box_copy *copy, c2d_stream stream) { return c2d_gpu_probe(); }

@@ -3,38 +3,85 @@
 #include "base/error.h"
 #include "base/types.h"
 #include "call/domain.h"
-#include "cpu/stages.h"
+#include "cpu/planes.h"
+#include "op/dense_copies.h"
 
 static inline c2d_view view_of(const c2d_array *array)
 {
     const bool is_empty = c2d_is_empty(array);
+    const c2d_bytes_reached reach = c2d_reach_in_plane(array);
     return (c2d_view){.data = c2d_first_element(array),
-                      .pitch = array->structure || is_empty ? 0 : (int64_t)array->pitch,
+                      .pitch = is_empty ? 0 : (int64_t)array->pitch,
                       .rows = array->rows,
                       .cols = array->cols,
-                      .span = c2d_span(array),
-                      .starts = array->structure ? array->structure->starts : NULL};
+                      .span = reach.ahead,
+                      .starts = array->structure ? array->structure->starts : NULL,
+                      .behind = reach.behind,
+                      .step = c2d_column_step(array),
+                      .origin = c2d_first_element(array),
+                      .planes = c2d_planes_in(array),
+                      .plane_pitch = is_empty ? 0 : c2d_plane_pitch(array)};
 }
 
-static int64_t aligned_span(const c2d_view *view) { return (view->span + 15) / 16 * 16; }
+/* The rows of all of the array's planes, if they are known and equally far apart. Or else 0. */
+static int64_t rows_in_sequence(const c2d_array *array)
+{
+    const c2d_offsets *const structure = array->structure;
+    if (c2d_is_empty(array))
+        return 0;
+    if (structure)
+        return structure->is_reserved ? 0 : structure->facts.counts.total;
+    return c2d_plane_pitch(array) == array->rows * (int64_t)array->pitch ? c2d_planes_in(array) * array->rows : 0;
+}
+
+static bool is_joined(const c2d_binding *binding, int index)
+{
+    const c2d_array *const array = &binding->arrays[index];
+    return binding->op->operands[index].array->planes && (c2d_planes_in(array) != 1 || array->structure);
+}
+
+static void join_planes(c2d_binding *binding, c2d_view *views)
+{
+    int64_t rows = 0;
+    for (int index = 0; index < binding->op->operand_count; index++) {
+        if (is_joined(binding, index) && !(rows = rows_in_sequence(&binding->arrays[index])))
+            return;
+    }
+    binding->joined_rows = rows;
+    for (int index = 0; index < binding->op->operand_count; index++) {
+        if (!is_joined(binding, index))
+            continue;
+        const c2d_bytes_reached reach = c2d_reach_of(&binding->arrays[index]);
+        c2d_view *const view = &views[index];
+        view->rows = rows, view->span = reach.ahead, view->behind = reach.behind;
+        view->planes = 1, view->plane_pitch = 0, view->starts = NULL;
+    }
+}
+
+static int64_t aligned_span(const c2d_view *view)
+{
+    return (view->span + c2d_max_i64(view->planes - 1, 0) * view->plane_pitch + 15) / 16 * 16;
+}
 
 /* A dense array that has yet to be given its data. */
 static c2d_view view_for(c2d_call *call, c2d_type type, c2d_domain domain)
 {
     const int64_t most = C2D_LARGEST_SIZE / 8 / C2D_MAX_REDUCTIONS;
-    if (!domain.structure && (!c2d_product_fits(domain.rows, domain.cols) ||
-                              c2d_max_i64(domain.rows * domain.cols, domain.cols) > most)) {
+    const c2d_offsets *const structure = domain.structure ? domain.structure : domain.plane_structure;
+    const int64_t outer = structure ? c2d_values_covered(structure) : domain.planes;
+    const int64_t rows = structure ? 1 : domain.rows;
+    const int64_t cols = domain.structure ? 1 : domain.cols;
+    if ((double)c2d_max_i64(outer, 1) * (double)c2d_max_i64(rows, 1) * (double)cols > (double)most) {
         call->status = C2D_FAIL(C2D_ERROR_MEMORY, "a reduction has too many results to hold");
         return (c2d_view){0};
     }
-    const c2d_array array = c2d_wrap(NULL, type, domain.rows, domain.cols, 0, C2D_CPU);
-    if (!domain.structure)
-        return view_of(&array);
-    return (c2d_view){.rows = domain.rows,
-                      .cols = domain.cols,
-                      .starts = domain.structure->starts,
-                      .span = c2d_min_i64(c2d_values_covered(domain.structure), most) *
-                              (int64_t)c2d_type_size(type)};
+    c2d_view view = {.rows = domain.rows, .cols = domain.cols, .planes = domain.planes};
+    const int64_t pitch = cols * (int64_t)c2d_type_size(type);
+    view.span = (structure ? outer : outer ? rows : 0) * pitch;
+    view.pitch = domain.structure || !view.span ? 0 : pitch;
+    view.plane_pitch = structure ? 0 : view.span;
+    view.starts = structure ? structure->starts : NULL;
+    return view;
 }
 
 /* Gives each reduction an array for its results, and each temporary one, in one piece of scratch
@@ -44,9 +91,12 @@ static void place_results(c2d_call *call, c2d_view *results)
     const c2d_binding *const binding = &call->binding;
     const c2d_op *const op = binding->op;
     for (const c2d_stage *stage = op->stages; stage < op->stages + op->stage_count; stage++) {
-        const c2d_domain domain = c2d_domain_of(binding, stage->rows, stage->cols);
-        const c2d_domain each = {.rows = stage->axis == C2D_EACH_ROW ? domain.rows : 1,
-                                 .cols = stage->axis == C2D_EACH_COLUMN ? domain.cols : 1};
+        const c2d_domain domain = c2d_domain_of(binding, stage->planes, stage->rows, stage->cols);
+        const c2d_domain each = {
+            .rows = stage->axis == C2D_EACH_ROW ? domain.rows : 1,
+            .cols = stage->axis == C2D_EACH_COLUMN ? domain.cols : 1,
+            .planes = stage->axis == C2D_ALL ? 1 : domain.planes,
+            .plane_structure = stage->axis == C2D_EACH_ROW ? domain.plane_structure : NULL};
         for (int k = stage->first_reduction; k < stage->first_reduction + stage->reduction_count;
              k++) {
             const c2d_view view = view_for(call, op->reductions[k].result, each);
@@ -57,7 +107,7 @@ static void place_results(c2d_call *call, c2d_view *results)
     for (int k = 0; k < op->temporary_count; k++) {
         const c2d_temporary *const temporary = &op->temporaries[k];
         results[op->reduction_count + k] = view_for(
-            call, temporary->type, c2d_domain_of(binding, temporary->rows, temporary->cols));
+            call, temporary->type, c2d_domain_of(binding, temporary->planes, temporary->rows, temporary->cols));
     }
     const int count = op->reduction_count + op->temporary_count;
     int64_t bytes = 0;
@@ -65,7 +115,7 @@ static void place_results(c2d_call *call, c2d_view *results)
         bytes += aligned_span(&results[k]);
     char *memory = c2d_call_scratch(call, bytes);
     for (int k = 0; memory && k < count; k++) {
-        results[k].data = memory;
+        results[k].data = results[k].origin = memory;
         memory += aligned_span(&results[k]);
     }
 }
@@ -82,15 +132,19 @@ static c2d_status run_op(const c2d_op *op, const void *arrays, void *args, c2d_s
     call.scratch_count = 0;
     call.indexed = NULL;
 
+    const uint64_t replaced = c2d_make_dense_copies(&call);
     c2d_view *const views = args;
     for (int index = 0; index < op->operand_count; index++)
         views[index] = view_of(&call.binding.arrays[index]);
+    if (op->joins_planes)
+        join_planes(&call.binding, views);
     if (op->reduction_count || op->temporary_count)
         place_results(&call, views + op->operand_count);
     if (call.status == C2D_OK && call.binding.device == C2D_CUDA)
         op->launch(&call, args);
     else if (call.status == C2D_OK)
-        c2d_run_on_cpu(&call, args, views + op->operand_count);
+        call.status = c2d_run_on_cpu(&call.binding, args);
+    c2d_return_dense_copies(&call, replaced, arrays);
     c2d_release_scratch(&call);
     return call.status;
 }

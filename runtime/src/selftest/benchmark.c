@@ -54,7 +54,7 @@ static c2d_status measure_copy(c2d_device device, double bytes, double *bandwidt
 /* Grows the named sizes until the arrays are far larger than any cache. */
 static c2d_trial largest_trial(const c2d_tested_op *op, double most_bytes)
 {
-    c2d_trial trial = {64, 63, C2D_AS_ALLOCATED, .lengths = C2D_MIXED_ROWS};
+    c2d_trial trial = {64, 63, C2D_AS_ALLOCATED, .lengths = C2D_MIXED_ROWS, .planes = 8};
     for (int step = 0, stuck = 0; stuck < 2; step++) {
         c2d_trial next = trial;
         if (step % 2)

@@ -1,6 +1,7 @@
 /* One trial of one op: nothing outside its outputs changes, and both devices agree. */
 #include <fenv.h>
 #include <pthread.h>
+#include <stdio.h>
 
 #include "array/view.h"
 #include "base/error.h"
@@ -103,6 +104,17 @@ static bool are_both_huge(double a, double b, c2d_type type)
     return (isinf(a) || isinf(b)) && a * b > 0 && fmin(fabs(a), fabs(b)) > huge;
 }
 
+static c2d_status report_difference(const c2d_array *found, const char *name, int64_t element,
+                                    double on_gpu, double on_cpu)
+{
+    const int64_t row = element / found->cols;
+    char plane[32] = "";
+    if (c2d_planes_in(found) > 1)
+        snprintf(plane, sizeof plane, "[%" PRId64 "]", row / found->rows);
+    return C2D_FAIL(C2D_ERROR_CUDA, "%s%s[%" PRId64 "][%" PRId64 "] is %.17g on the GPU, but %.17g on the CPU",
+                    name, plane, row % found->rows, element % found->cols, on_gpu, on_cpu);
+}
+
 static c2d_status compare_values(const snapshots *runs, const c2d_tested_op *op, int index)
 {
     const c2d_array *const found = &runs[ON_GPU].after[index];
@@ -123,22 +135,23 @@ static c2d_status compare_values(const snapshots *runs, const c2d_tested_op *op,
         const int64_t element = at / (int64_t)c2d_type_size(found->type);
         if (!(isnan(a) && isnan(b)) && !(op->is_inexact && are_both_huge(a, b, type)) &&
             !(fabs(a - b) <= allowed + noise_at(runs, index, at, type)))
-            return C2D_FAIL(C2D_ERROR_CUDA,
-                            "%s[%" PRId64 "][%" PRId64
-                            "] is %.17g on the GPU, but %.17g on the CPU",
-                            name, element / found->cols, element % found->cols, a, b);
+            return report_difference(found, name, element, a, b);
     }
     return C2D_OK;
 }
 
-/* Whether byte `at` of a dense copy of the array's memory belongs to the rectangle `view`. */
-static bool is_in_view(const c2d_tested_array *tested, const c2d_array *view, int64_t at)
+/* Puts back the view's elements in a dense copy of the memory that it lies in. */
+static void restore_view(const c2d_array *after, const c2d_array *before, const c2d_array *memory,
+                         const c2d_array *view)
 {
-    const int64_t row_bytes = c2d_row_bytes(&tested->memory);
-    const char *const byte = C2D_ROW(char, tested->memory, at / row_bytes) + at % row_bytes;
-    const int64_t offset = c2d_is_empty(view) ? -1 : byte - c2d_first_element(view);
-    return offset >= 0 && offset < c2d_span(view) &&
-           offset % (int64_t)view->pitch < c2d_row_bytes(view);
+    const c2d_box box = c2d_box_of(view);
+    const int64_t pitch = (int64_t)memory->pitch;
+    for (int64_t row = 0; !c2d_is_empty(view) && row < box.sizes[0] * box.sizes[1]; row++) {
+        const int64_t first = C2D_PLANE_ROW(char, *view, row / view->rows, row % view->rows) - (char *)memory->data;
+        const int64_t start = first / pitch * c2d_row_bytes(memory) + first % pitch;
+        for (int64_t at = start, col = 0; col < view->cols; col++, at += box.strides[2])
+            memcpy((char *)after->data + at, (char *)before->data + at, c2d_type_size(view->type));
+    }
 }
 
 static c2d_status check_untouched(const c2d_array *before, const c2d_array *after,
@@ -149,16 +162,16 @@ static c2d_status check_untouched(const c2d_array *before, const c2d_array *afte
     if (view.structure) {
         c2d_row_facts facts;
         C2D_TRY(c2d_await_rows(view.structure, &facts, NULL));
-        view = facts.fault.exists ? c2d_as_rectangle(&view, 1, view.cols)
-                                  : c2d_values_of(&view, &facts);
+        if (facts.fault.exists)
+            facts.counts.total = view.structure->most_values;
+        view = c2d_values_of(&view, &facts.counts);
     }
-    const int64_t bytes = c2d_span(before);
-    for (int64_t at = 0; at < bytes; at++)
-        if (((const char *)before->data)[at] != ((const char *)after->data)[at] &&
-            !(is_output && is_in_view(tested, &view, at)))
-            return C2D_FAIL(C2D_ERROR_CUDA, "a byte %s '%s' was changed on %s",
-                            is_output ? "outside" : "of the input", operand->array->name,
-                            c2d_describe_device(tested->memory.device));
+    if (is_output)
+        restore_view(after, before, &tested->memory, &view);
+    if (before->data && memcmp(before->data, after->data, (size_t)c2d_span(before)) != 0)
+        return C2D_FAIL(C2D_ERROR_CUDA, "a byte %s '%s' was changed on %s",
+                        is_output ? "outside" : "of the input", operand->array->name,
+                        c2d_describe_device(tested->memory.device));
     return C2D_OK;
 }
 

@@ -28,15 +28,18 @@ static bool choose_size(const void *context, const c2d_size *name, int64_t *valu
 {
     const trial_sizes *const sizes = context;
     *value = sizes->trial->cols;
+    bool counts_planes = false;
     for (int index = 0; index < sizes->op->operand_count; index++) {
         const c2d_declaration *const declared = sizes->op->operands[index].array;
-        if (declared->rows == name && declared->cols->kind == C2D_SIZE_FIXED_LENGTHS) {
-            *value = declared->cols->value;
-            break;
+        if (c2d_owner_of_lengths(declared) == name && c2d_lengths_of(declared)->kind == C2D_SIZE_FIXED_LENGTHS) {
+            *value = c2d_lengths_of(declared)->value;
+            return true;
         }
+        counts_planes |= declared->planes && mentions(declared->planes, name);
         if (mentions(declared->rows, name))
             *value = sizes->trial->rows;
     }
+    *value = counts_planes ? sizes->trial->planes : *value;
     return true;
 }
 
@@ -44,6 +47,8 @@ static bool choose_size(const void *context, const c2d_size *name, int64_t *valu
 static int64_t size_in_trial(const c2d_size *size, const c2d_tested_op *op, const c2d_trial *trial)
 {
     int64_t value = 0;
+    if (!size) /* the planes of an array without any */
+        return 1;
     return c2d_evaluate_size(size, choose_size, &(trial_sizes){op, trial}, &value) == C2D_SIZE_KNOWN
                ? value
                : -1;
@@ -67,13 +72,15 @@ static int64_t row_length(const c2d_size *cols, const c2d_trial *trial, int64_t 
 static double own_elements(const c2d_declaration *declared, const c2d_tested_op *op,
                            const c2d_trial *trial)
 {
-    const int64_t rows = size_in_trial(declared->rows, op, trial);
-    if (!c2d_is_lengths(declared->cols))
-        return (double)rows * (double)size_in_trial(declared->cols, op, trial);
+    const c2d_size *const lengths = c2d_lengths_of(declared);
+    const int64_t count = size_in_trial(c2d_owner_of_lengths(declared), op, trial);
+    const double each = declared->planes ? (double)size_in_trial(declared->cols, op, trial) : 1;
+    if (!c2d_is_lengths(lengths))
+        return (double)count * (double)size_in_trial(lengths, op, trial) * each;
     double total = 0;
-    for (int64_t row = 0; row < rows; row++)
-        total += (double)row_length(declared->cols, trial, row, rows);
-    return total;
+    for (int64_t k = 0; k < count; k++)
+        total += (double)row_length(lengths, trial, k, count);
+    return total * each;
 }
 
 /* A filter's target has room for the largest of the other arrays. */
@@ -94,10 +101,12 @@ bool c2d_trial_suits(const c2d_tested_op *op, const c2d_trial *trial, double mos
     double bytes = 0;
     for (int index = 0; index < op->operand_count; index++) {
         const c2d_declaration *const declared = op->operands[index].array;
-        const int64_t rows = size_in_trial(declared->rows, op, trial);
-        if (rows < 0 || (double)rows > most_bytes ||
-            (!c2d_is_lengths(declared->cols) && size_in_trial(declared->cols, op, trial) < 0))
-            return false;
+        const c2d_size *const sizes[] = {declared->planes, declared->rows, declared->cols};
+        for (int k = 0; k < C2D_COUNT(sizes); k++) {
+            const int64_t size = sizes[k] && c2d_is_lengths(sizes[k]) ? 0 : size_in_trial(sizes[k], op, trial);
+            if (size < 0 || (double)size > most_bytes)
+                return false;
+        }
         bytes +=
             elements_in(&op->operands[index], op, trial) * (double)c2d_type_size(declared->type);
     }
@@ -113,7 +122,7 @@ double c2d_trial_bytes(const c2d_tested_op *op, const c2d_trial *trial)
         const int passes = ((operand->use & (C2D_READS | C2D_GATHERS)) != 0) +
                            ((operand->use & (C2D_WRITES | C2D_COLLECTS)) != 0);
         bytes += passes * elements_in(operand, op, trial) * element_bytes;
-        if (operand->use & C2D_SCATTERS)
+        if (operand->use & C2D_SCATTERS && !c2d_is_lengths(operand->array->rows))
             bytes += (double)size_in_trial(operand->array->rows, op, trial) * element_bytes;
     }
     return bytes;
@@ -143,7 +152,7 @@ static void write_scalar(char *target, c2d_type type, uint64_t random)
 static c2d_status fill(c2d_array memory, uint64_t seed, bool flips)
 {
     c2d_array host;
-    C2D_TRY(c2d_alloc(&host, memory.type, memory.rows, memory.cols, C2D_DENSE, C2D_CPU));
+    C2D_TRY(c2d_alloc_planes(&host, memory.type, c2d_plane_count(memory), memory.rows, memory.cols, C2D_DENSE, C2D_CPU));
     const c2d_type scalar = c2d_scalar_type(memory.type);
     const int64_t bytes = c2d_span(&host);
     for (int64_t at = 0; at < bytes; at += (int64_t)c2d_type_size(scalar))
@@ -182,7 +191,7 @@ static c2d_status make_jagged(c2d_fixture *fixture, int index, int64_t rows, con
     const c2d_declaration *const declared = operands[index].array;
     const c2d_offsets *structure = NULL;
     for (int earlier = 0; earlier < index; earlier++)
-        if (operands[earlier].array->cols == declared->cols &&
+        if (c2d_lengths_of(operands[earlier].array) == c2d_lengths_of(declared) &&
             fixture->operands[earlier].view.structure->is_reserved)
             structure = fixture->operands[earlier].view.structure;
     if (!structure && operands[index].use & C2D_COLLECTS)
@@ -190,12 +199,40 @@ static c2d_status make_jagged(c2d_fixture *fixture, int index, int64_t rows, con
                                     (int64_t)elements_in(&operands[index], fixture->op, trial),
                                     device));
     else if (!structure)
-        C2D_TRY(make_structure(&tested->structure, declared->cols, rows, trial, lead, device));
+        C2D_TRY(make_structure(&tested->structure, c2d_lengths_of(declared), rows, trial, lead, device));
     structure = structure ? structure : tested->structure;
-    C2D_TRY(c2d_alloc(&tested->memory, declared->type, 1,
-                      c2d_values_skipped(structure) + c2d_values_covered(structure) + MARGIN,
-                      C2D_DENSE, device));
-    tested->view = c2d_wrap_jagged(tested->memory.data, declared->type, structure);
+    const int64_t items = c2d_values_skipped(structure) + c2d_values_covered(structure);
+    if (!declared->planes) {
+        C2D_TRY(c2d_alloc(&tested->memory, declared->type, 1, items + MARGIN, C2D_DENSE, device));
+        tested->view = c2d_wrap_jagged(tested->memory.data, declared->type, structure);
+        return C2D_OK;
+    }
+    const int64_t cols = size_in_trial(declared->cols, fixture->op, trial);
+    const int64_t width = cols + (trial->placement == C2D_IN_WINDOWS ? lead : 0);
+    C2D_TRY(c2d_alloc(&tested->memory, declared->type, 1, items * width + MARGIN, C2D_DENSE, device));
+    tested->view = c2d_wrap_jagged_planes(tested->memory.data, declared->type, structure, cols,
+                                          (size_t)width * c2d_type_size(declared->type));
+    return C2D_OK;
+}
+
+/* Lays the planes, rows and cols out in one row of memory, with gaps between them. */
+static c2d_status make_strided(c2d_tested_array *tested, c2d_type type, const int64_t *sizes,
+                               bool is_turned, int64_t lead, c2d_device device)
+{
+    const int64_t bytes = (int64_t)c2d_type_size(type);
+    const int inner = is_turned ? 1 : 2;
+    const int outer = is_turned ? 2 : 1;
+    int64_t strides[3];
+    strides[inner] = bytes;
+    strides[outer] = (sizes[inner] + lead % 3) * bytes;
+    strides[0] = sizes[outer] * strides[outer] + lead % 2 * bytes;
+    C2D_TRY(c2d_alloc(&tested->memory, type, 1, sizes[0] * strides[0] / bytes + MARGIN, C2D_DENSE, device));
+    char *first = (char *)tested->memory.data + lead * bytes;
+    for (int k = 0; k < 2 && !is_turned && sizes[0] && sizes[1]; k++) {
+        first += (sizes[k] - 1) * strides[k];
+        strides[k] = -strides[k];
+    }
+    tested->view = c2d_wrap_strided(first, type, sizes, strides, device);
     return C2D_OK;
 }
 
@@ -205,27 +242,29 @@ static c2d_status make_array(c2d_fixture *fixture, int index, const c2d_trial *t
     const c2d_tested_op *const op = fixture->op;
     c2d_tested_array *const tested = &fixture->operands[index];
     const c2d_declaration *const declared = op->operands[index].array;
-    const int64_t rows = size_in_trial(declared->rows, op, trial);
+    const c2d_type type = declared->type;
     const int64_t lead = trial->placement == C2D_AS_ALLOCATED ? 0 : 1 + 5 * index % (MARGIN - 1);
-    if (c2d_is_lengths(declared->cols))
-        return make_jagged(fixture, index, rows, trial, lead, device);
+    if (c2d_is_lengths(c2d_lengths_of(declared)))
+        return make_jagged(fixture, index, size_in_trial(c2d_owner_of_lengths(declared), op, trial), trial, lead, device);
 
+    const int64_t planes = size_in_trial(declared->planes, op, trial);
+    const int64_t rows = size_in_trial(declared->rows, op, trial);
     const int64_t cols = size_in_trial(declared->cols, op, trial);
+    if (trial->placement >= C2D_BOTTOM_UP)
+        return make_strided(tested, type, (int64_t[]){planes, rows, cols},
+                            trial->placement == C2D_TURNED && index % 3 != 1, lead, device);
     if (trial->placement == C2D_IN_WINDOWS) {
-        C2D_TRY(c2d_alloc(&tested->memory, declared->type, rows + 2, cols + MARGIN, C2D_PITCHED,
-                          device));
+        C2D_TRY(c2d_alloc_planes(&tested->memory, type, planes, rows + 2, cols + MARGIN, C2D_PITCHED, device));
         return c2d_window(&tested->view, tested->memory, 1, lead, rows, cols);
     }
     if (trial->placement == C2D_PACKED) {
-        C2D_TRY(
-            c2d_alloc(&tested->memory, declared->type, 1, rows * cols + MARGIN, C2D_DENSE, device));
-        tested->view =
-            c2d_wrap((char *)tested->memory.data + (size_t)lead * c2d_type_size(declared->type),
-                     declared->type, rows, cols, 0, device);
+        C2D_TRY(c2d_alloc(&tested->memory, type, 1, planes * rows * cols + MARGIN, C2D_DENSE, device));
+        tested->view = c2d_wrap_planes((char *)tested->memory.data + (size_t)lead * c2d_type_size(type),
+                                       type, planes, rows, cols, 0, 0, device);
         return C2D_OK;
     }
-    C2D_TRY(c2d_alloc(&tested->memory, declared->type, rows, cols,
-                      declared->storage == C2D_STORE_PITCHED ? C2D_PITCHED : C2D_DENSE, device));
+    C2D_TRY(c2d_alloc_planes(&tested->memory, type, planes, rows, cols,
+                             declared->storage == C2D_STORE_PITCHED ? C2D_PITCHED : C2D_DENSE, device));
     tested->view = tested->memory;
     return C2D_OK;
 }
@@ -259,8 +298,8 @@ c2d_status c2d_fetch(c2d_array *copy, c2d_array view)
     if (view.structure) {
         c2d_row_facts facts;
         C2D_TRY(c2d_await_rows(view.structure, &facts, NULL));
-        view = c2d_values_of(&view, &facts);
+        view = c2d_values_of(&view, &facts.counts);
     }
-    C2D_TRY(c2d_alloc(copy, view.type, view.rows, view.cols, C2D_DENSE, C2D_CPU));
+    C2D_TRY(c2d_alloc_planes(copy, view.type, c2d_plane_count(view), view.rows, view.cols, C2D_DENSE, C2D_CPU));
     return c2d_copy(*copy, view, NULL);
 }

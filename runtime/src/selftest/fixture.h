@@ -7,8 +7,10 @@
 typedef enum c2d_placement {
     C2D_AS_ALLOCATED,
     C2D_IN_WINDOWS,
-    C2D_PACKED
-} c2d_placement; /* the last has reserved structures */
+    C2D_PACKED, /* with reserved structures */
+    C2D_BOTTOM_UP,
+    C2D_TURNED
+} c2d_placement;
 typedef enum c2d_lengths {
     C2D_SHORT_ROWS,
     C2D_MIXED_ROWS,
@@ -22,6 +24,7 @@ typedef struct c2d_trial {
     c2d_lengths lengths;
     bool may_reserve;
     bool flips_varying; /* the bits that targets with C2D_VARIES start with */
+    int64_t planes;     /* for names that stand as an array's planes */
 } c2d_trial;
 
 /* One array. Its view lies within `memory`, whose other bytes must not change. */

@@ -5,10 +5,21 @@
 #include "base/error.h"
 #include "selftest/fixture.h"
 
-static const int64_t shapes[][2] = {{0, 5},  {5, 0},   {1, 1},    {1, 4099},  {3001, 1}, {2, 3},
-                                    {7, 17}, {64, 64}, {33, 257}, {1025, 31}, {3, 70001}};
+/* The last number is the planes, which only some arrays have. */
+static const int64_t shapes[][3] = {{0, 5, 2},   {5, 0, 2},    {1, 1, 1},     {1, 4099, 3},
+                                    {3001, 1, 2}, {2, 3, 101},  {7, 17, 37},   {64, 64, 3},
+                                    {33, 257, 2}, {1025, 31, 2}, {3, 70001, 2}, {4, 4, 0}};
 
-static const char *const placements[] = {"as allocated", "in windows", "packed at odd addresses"};
+static const char *const placements[] = {"as allocated", "in windows", "packed at odd addresses",
+                                         "bottom-up", "transposed"};
+
+static bool has_planes(const c2d_tested_op *op)
+{
+    bool has_any = false;
+    for (int index = 0; index < op->operand_count; index++)
+        has_any |= op->operands[index].array->planes != NULL;
+    return has_any;
+}
 
 /* Returns whether every trial that suits the op passed, and at least one did. */
 static bool test_op(const c2d_spec *spec, const c2d_tested_op *op, c2d_device device,
@@ -20,15 +31,16 @@ static bool test_op(const c2d_spec *spec, const c2d_tested_op *op, c2d_device de
         for (int placement = 0; placement < C2D_COUNT(placements); placement++) {
             const c2d_trial trial = {shapes[shape][0], shapes[shape][1], (c2d_placement)placement,
                                      (c2d_lengths)((shape + placement) % (C2D_ONE_LONG_ROW + 1)),
-                                     .may_reserve = may_reserve};
+                                     .may_reserve = may_reserve, .planes = shapes[shape][2]};
             /* Names that stand for both rows and cols would make a long row a huge square. */
-            const c2d_trial smallest = {1, 1, trial.placement, .lengths = trial.lengths};
+            const c2d_trial smallest = {1, 1, trial.placement, .lengths = C2D_SHORT_ROWS, .planes = 1};
+            const double usual_bytes = placement >= C2D_BOTTOM_UP ? 0x1p17 : has_planes(op) ? 0x1p21 : 0x1p26;
             if (!c2d_trial_suits(op, &trial,
-                                 fmin(most_bytes, 0x1p26 + 4 * c2d_trial_bytes(op, &smallest))))
+                                 fmin(most_bytes, usual_bytes + 4 * c2d_trial_bytes(op, &smallest))))
                 continue;
             if (c2d_compare_op(spec, op, &trial, device) != C2D_OK) {
-                printf("%s: FAILED on %" PRId64 " x %" PRId64 " %s: %s\n", op->name, trial.rows,
-                       trial.cols, placements[placement], c2d_last_error());
+                printf("%s: FAILED on %" PRId64 " x %" PRId64 " in %" PRId64 " planes, %s: %s\n", op->name, trial.rows,
+                       trial.cols, trial.planes, placements[placement], c2d_last_error());
                 return false;
             }
             passed++;
@@ -48,10 +60,11 @@ int c2d_selftest(int argc, char **argv, const c2d_spec *spec, const c2d_tested_o
         fprintf(stderr, "usage: %s [--bench]\n", argv[0]);
         return 2;
     }
+    setvbuf(stdout, NULL, _IOLBF, 0);
     c2d_device device = C2D_CPU;
     C2D_CHECK(c2d_resolve_device(&device, C2D_AUTO));
-    int failures =
-        0; /* Files from release 0.1 have no serial number, and take no reserved structures. */
+    int failures = 0;
+    /* Files from release 0.1 have no serial number, and take no reserved structures. */
     for (const c2d_tested_op *op = ops; op->name; op++)
         failures += !test_op(spec, op, device, /*may_reserve=*/spec->serial_field != 0);
     if (failures)

@@ -79,16 +79,56 @@ static c2d_status reserve_structure(c2d_offsets **structure, const c2d_size *col
 static c2d_status make_structure(c2d_offsets **structure, const c2d_declaration *declared,
                                  const void *dims, int64_t rows, c2d_device device)
 {
-    const c2d_size *const cols = declared->cols;
+    const c2d_size *const cols = c2d_lengths_of(declared);
     if (cols->sources)
         return reserve_structure(structure, cols, dims, rows, device);
     if (cols->kind == C2D_SIZE_FIXED_LENGTHS && rows != cols->value)
         return C2D_FAIL(C2D_ERROR_SHAPE, "'%s' lists %" PRId64 " row lengths, but %s is %" PRId64,
-                        declared->name, cols->value, declared->rows->text, rows);
+                        declared->name, cols->value, c2d_owner_of_lengths(declared)->text, rows);
     const int64_t *lengths = NULL;
     C2D_TRY(find_lengths(&lengths, cols, dims, rows));
     return c2d_blame(c2d_offsets_make(structure, lengths, cols->value, rows, device), "'%s'",
                      cols->text);
+}
+
+static c2d_status create_jagged(c2d_array *array, const c2d_spec *spec, int index,
+                                c2d_holding *holdings, const void *dims, c2d_device device)
+{
+    const c2d_declaration *const declared = &spec->arrays[index];
+    const c2d_offsets *structure = NULL;
+    for (int k = 0; k < index && !structure; k++)
+        if (c2d_owner_of_lengths(&spec->arrays[k]) == c2d_owner_of_lengths(declared) &&
+            c2d_lengths_of(&spec->arrays[k]) == c2d_lengths_of(declared))
+            structure = holdings[k].structure;
+    if (!structure) {
+        int64_t count = 0;
+        C2D_TRY(evaluate(c2d_owner_of_lengths(declared), dims, &count));
+        C2D_TRY(make_structure(&holdings[index].structure, declared, dims, count, device));
+        structure = holdings[index].structure;
+    }
+    int64_t cols = 0;
+    if (declared->planes)
+        C2D_TRY(evaluate(declared->cols, dims, &cols));
+    return c2d_alloc_jagged_named(
+        array, declared->name,
+        declared->planes ? c2d_wrap_jagged_planes(NULL, declared->type, structure, cols, 0)
+                         : c2d_wrap_jagged(NULL, declared->type, structure));
+}
+
+static c2d_status create_rectangle(c2d_array *array, const c2d_declaration *declared,
+                                   const void *dims, c2d_device device)
+{
+    int64_t planes = 1;
+    int64_t rows = 0;
+    int64_t cols = 0;
+    if (declared->planes)
+        C2D_TRY(evaluate(declared->planes, dims, &planes));
+    C2D_TRY(evaluate(declared->rows, dims, &rows));
+    C2D_TRY(evaluate(declared->cols, dims, &cols));
+    return c2d_alloc_named(array, declared->name,
+                           declared->planes ? c2d_wrap_planes(NULL, declared->type, planes, rows, cols, 0, 0, device)
+                                            : c2d_wrap(NULL, declared->type, rows, cols, 0, device),
+                           declared->storage == C2D_STORE_DENSE ? C2D_DENSE : C2D_PITCHED);
 }
 
 static c2d_status create_array(const c2d_spec *spec, int index, c2d_holding *holdings, void *arrays,
@@ -96,25 +136,8 @@ static c2d_status create_array(const c2d_spec *spec, int index, c2d_holding *hol
 {
     const c2d_declaration *const declared = &spec->arrays[index];
     c2d_array *const array = c2d_field_of(declared, arrays);
-    int64_t rows = 0;
-    C2D_TRY(evaluate(declared->rows, dims, &rows));
-    if (declared->storage == C2D_STORE_JAGGED) {
-        const c2d_offsets *structure = NULL;
-        for (int k = 0; k < index && !structure; k++)
-            if (spec->arrays[k].rows == declared->rows && spec->arrays[k].cols == declared->cols)
-                structure = holdings[k].structure;
-        if (!structure) {
-            C2D_TRY(make_structure(&holdings[index].structure, declared, dims, rows, device));
-            structure = holdings[index].structure;
-        }
-        C2D_TRY(c2d_alloc_jagged_named(array, declared->name, declared->type, structure));
-    } else {
-        int64_t cols = 0;
-        C2D_TRY(evaluate(declared->cols, dims, &cols));
-        C2D_TRY(c2d_alloc_named(array, declared->name, declared->type, rows, cols,
-                                declared->storage == C2D_STORE_DENSE ? C2D_DENSE : C2D_PITCHED,
-                                device));
-    }
+    C2D_TRY(declared->storage == C2D_STORE_JAGGED ? create_jagged(array, spec, index, holdings, dims, device)
+                                                  : create_rectangle(array, declared, dims, device));
     holdings[index].memory = array->allocation;
     holdings[index].device = device;
     array->allocation = NULL;

@@ -28,10 +28,12 @@ inline uint2 make_uint2(uint32_t x, uint32_t y) { return {x, y}; }
 inline uint4 make_uint4(uint32_t x, uint32_t y, uint32_t z, uint32_t w) { return {x, y, z, w}; }
 
 struct dim3 {
-    unsigned x;
-    dim3(unsigned size = 1) : x(size) {}
+    unsigned x, y, z;
+    dim3(unsigned across = 1, unsigned down = 1, unsigned deep = 1) : x(across), y(down), z(deep) {}
 };
 extern dim3 threadIdx, blockIdx, blockDim, gridDim;
+
+inline unsigned standin_thread() { return threadIdx.y * blockDim.x + threadIdx.x; }
 
 // Ends the program unless a GPU could make this access.
 void standin_check_access(const void *address, int bytes);
@@ -52,7 +54,7 @@ void *__cluster_map_shared_rank(const void *own, unsigned rank);
 
 inline uint32_t __shfl_xor_sync(unsigned mask, uint32_t value, int bits)
 {
-    return standin_exchange(mask, value)[(threadIdx.x ^ (unsigned)bits) & 31];
+    return standin_exchange(mask, value)[(standin_thread() ^ (unsigned)bits) & 31];
 }
 
 inline uint32_t __shfl_sync(unsigned mask, uint32_t value, int lane)

@@ -153,7 +153,7 @@ C2D_DEVICE void c2d_copy_bordered(c2d_slot<16> *slots, const c2d_tile_layout &la
     C2D_DO_NOT_UNROLL
     for (int k = (int)threadIdx.x; k < rows * across; k += (int)blockDim.x) {
         const int down = c2d_divide(k, layout.units_in_row), unit = k - down * across;
-        const int64_t row = c2d_border_index(top + down, view.rows, border);
+        const int64_t row = c2d_border_index(top + down, view.rows, c2d_row_border(border));
         if (row < 0)
             slots[k].bytes = c2d_pack_of<scalars>(c2d_pixel<T, 1>{{outside}});
         else if ((unit + 1) * scalars > start && unit * scalars < stop)
@@ -168,7 +168,7 @@ C2D_DEVICE void c2d_copy_bordered(c2d_slot<16> *slots, const c2d_tile_layout &la
         const int down = (int)((unsigned)k / (unsigned)missing), nth = first + k - down * missing;
         const int scalar = nth < start ? nth : nth - start + stop;
         ((T *)(slots + down * across))[scalar] =
-            c2d_read_bordered(view, offset, c2d_border_index(top + down, view.rows, border),
+            c2d_read_bordered(view, offset, c2d_border_index(top + down, view.rows, c2d_row_border(border)),
                               left + scalar / Channels, scalar % Channels, border, outside);
     }
 }

@@ -52,11 +52,14 @@ C2D_DEVICE void c2d_merge_lanes(Reducer &reducer, int lanes, bool is_first = fal
     c2d_merge_in_warp<IsUnrolled>(reducer, lanes / C2D_WARP);
 }
 
-// Merges the threads that are `stride` apart in a block. The first `stride` get the results.
+// Merges the threads that are `stride` apart among a block's blockDim.x. The first `stride` get the results.
 template <class Reducer> C2D_DEVICE void c2d_merge_strided(Reducer &reducer, int stride)
 {
-    for (int bit = stride; bit < C2D_WARP; bit *= 2)
+    const int threads = (int)blockDim.x;
+    for (int bit = stride; bit < C2D_WARP && bit < threads; bit *= 2)
         reducer.merge(c2d_exchange(reducer, bit));
+    if (threads <= c2d_max_i32(stride, C2D_WARP))
+        return;
     Reducer *const of_thread = (Reducer *)c2d_merge_buffer<C2D_THREADS>();
     const int thread = (int)threadIdx.x, step = c2d_max_i32(stride, C2D_WARP);
     __syncthreads();
@@ -64,7 +67,7 @@ template <class Reducer> C2D_DEVICE void c2d_merge_strided(Reducer &reducer, int
     __syncthreads();
     C2D_UNROLL
     for (int k = 1; k < C2D_THREADS / C2D_WARP; k++)
-        if (thread < stride && k * step < C2D_THREADS)
+        if (thread < stride && k * step < threads)
             reducer.merge(of_thread[thread + k * step]);
 }
 

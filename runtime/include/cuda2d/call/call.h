@@ -3,7 +3,6 @@
 #ifndef C2D_CALL_CALL_H
 #define C2D_CALL_CALL_H
 
-#include "cuda2d/call/jagged_rows.h"
 #include "cuda2d/call/tables.h"
 
 #ifdef __cplusplus
@@ -28,7 +27,14 @@ typedef struct c2d_shape {
     int64_t padded_cols; /* that may be written, if all outputs own their padding; or else 0 */
     int least_output_alignment; /* of one element, in bytes, among those outputs */
     bool is_swept_again;        /* by the next stage */
+    bool is_strided, is_turned; /* some view has a column stride, and one that is transposed */
 
+    /* All of the above is of one plane. For jagged planes, `rows` is the most that any has, and
+     * `elements` goes by their mean. */
+    c2d_plane_set planes;
+    c2d_offsets *plane_structure;
+    int64_t usual_rows;
+    bool spans_planes; /* its reductions have one result for all of them */
 } c2d_shape;
 
 c2d_shape c2d_call_shape(c2d_call *call, int stage) C2D_OF_THIS_RELEASE(c2d_call_shape);

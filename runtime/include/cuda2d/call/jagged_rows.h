@@ -79,6 +79,16 @@ typedef struct c2d_row_index {
     const int64_t *starts; /* by row, or NULL if every j fits in the marks */
 } c2d_row_index;
 
+/* ---- The planes that a launch covers; see launch/planes.cuh ---- */
+
+typedef struct c2d_plane_set {
+    int64_t count; /* of planes, or for c2d_by_rows of all their rows */
+    /* These are set for jagged planes. */
+    const int64_t *starts;
+    c2d_extent extent;
+    c2d_row_index index; /* for c2d_by_rows */
+} c2d_plane_set;
+
 /* ---- Which elements a filter has kept; see schedule/filter.cuh ---- */
 
 /* A filter's kernel numbers its threads' elements in order, those that hang over included. These

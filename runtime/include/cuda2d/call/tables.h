@@ -3,7 +3,8 @@
 #ifndef C2D_TABLES_H
 #define C2D_TABLES_H
 
-#include "cuda2d/element/element.h"
+#include "cuda2d/call/jagged_rows.h"
+#include "cuda2d/element/planes.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -51,6 +52,7 @@ typedef struct c2d_declaration {
     const c2d_size *rows, *cols;
     c2d_storage storage;
     size_t field; /* its offset in the arrays struct */
+    const c2d_size *planes; /* or NULL, here and below */
 } c2d_declaration;
 
 typedef struct c2d_spec {
@@ -122,7 +124,7 @@ typedef struct c2d_reduction {
 /* An array in scratch memory, for a scan whose results a later stage reads. */
 typedef struct c2d_temporary {
     c2d_type type;
-    const c2d_size *rows, *cols;
+    const c2d_size *rows, *cols, *planes;
 } c2d_temporary;
 
 /* What a filter on the CPU has kept so far. `count` goes on past the targets' room. */
@@ -144,7 +146,7 @@ typedef struct c2d_run {
     void *carried;
 } c2d_run;
 
-typedef enum c2d_axis { C2D_NO_AXIS, C2D_EACH_ROW, C2D_EACH_COLUMN, C2D_ALL } c2d_axis;
+typedef enum c2d_axis { C2D_NO_AXIS, C2D_EACH_ROW, C2D_EACH_COLUMN, C2D_EACH_PLANE, C2D_ALL } c2d_axis;
 
 /* In which a recurrence visits the elements of each row or column. */
 typedef enum c2d_order {
@@ -178,6 +180,8 @@ typedef struct c2d_stage {
     c2d_axis scan_axis;
     const void *first_totals;
     size_t totals_bytes;
+    const c2d_size *planes;
+    void (*enter)(void *args, int64_t plane); /* moves the views on, if any has planes */
 } c2d_stage;
 
 enum { C2D_SHORT_RUN = 256 };
@@ -196,6 +200,9 @@ typedef struct c2d_op {
     const c2d_temporary *temporaries;
     int temporary_count;
     bool needs_fixed_rows; /* its kernels cannot read a reserved structure's counts */
+    size_t args_bytes;     /* if a stage has `enter` */
+    bool joins_planes;     /* it does the same if all planes' rows are taken as one plane */
+    bool takes_strides;    /* its kernel does, for the arrays that it takes element by element */
 } c2d_op;
 
 /* Two libraries may have specs of the same name, and each must launch its own kernels. */

@@ -11,7 +11,11 @@ typedef struct c2d_view {
     int64_t pitch;
     int64_t rows, cols;
     int64_t span;          /* bytes from `data` on that may be read */
-    const int64_t *starts; /* jagged: rows + 1 indices into `data` */
+    const int64_t *starts; /* jagged: indices into `data`, of each row's values or each plane's rows */
+    int64_t behind;        /* bytes before `data` that may be read, where the rows run backwards */
+    int64_t step;          /* from one column to the next. Only c2d_strides needs to ask. */
+    char *origin;          /* of plane 0, whichever plane `data` has been moved on to */
+    int64_t planes, plane_pitch;
 } c2d_view;
 
 typedef enum c2d_border {
@@ -19,8 +23,14 @@ typedef enum c2d_border {
     C2D_BORDER_CLAMP,
     C2D_BORDER_WRAP,
     C2D_BORDER_MIRROR,
-    C2D_BORDER_REFLECT
+    C2D_BORDER_REFLECT,
+    C2D_BORDER_PAIRS = 255
 } c2d_border;
+
+/* One border for the rows and another for the cols. A single one stands for both. */
+#define C2D_BORDERS(rows, cols) ((c2d_border)((rows) | ((rows) ^ (cols)) << 4))
+C2D_FUNCTION c2d_border c2d_row_border(c2d_border both) { return (c2d_border)(both & 15); }
+C2D_FUNCTION c2d_border c2d_col_border(c2d_border both) { return (c2d_border)((both ^ both >> 4) & 15); }
 
 /* Kept out of line, since a 64-bit remainder is long code on a GPU and rarely runs. */
 #ifdef __CUDACC__

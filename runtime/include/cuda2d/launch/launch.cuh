@@ -6,18 +6,7 @@
 #ifndef C2D_LAUNCH_CUH
 #define C2D_LAUNCH_CUH
 
-#include "cuda2d/call/call.h"
-#include "cuda2d/thread/device.cuh"
-
-// From sm_90 on, a kernel is launched while the one before it still runs, and waits here. It
-// lets the next one start only after that, so that no kernel ever overlaps the one before last.
-C2D_DEVICE void c2d_await_earlier_kernels()
-{
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.wait;" ::: "memory");
-    asm volatile("griddepcontrol.launch_dependents;");
-#endif
-}
+#include "cuda2d/launch/planes.cuh"
 
 static inline void c2d_note_result(c2d_call *call, cudaError_t result)
 {
@@ -103,20 +92,16 @@ static inline int64_t c2d_blocks_for(int64_t pieces, const c2d_extent &extent,
 
 template <class Schedule, class Args> using c2d_kernel = void (*)(Schedule, Args);
 
-struct c2d_blocks {
-    int64_t count;
-    int threads = C2D_THREADS;
-    int shared_bytes = 0;
-    int per_cluster = 1;
-};
-
 static inline void c2d_describe_launch(cudaLaunchConfig_t &config,
                                        cudaLaunchAttribute (&attributes)[2],
-                                       const c2d_kernel_facts &facts, c2d_blocks blocks,
+                                       const c2d_kernel_facts &facts, const c2d_blocks &blocks,
                                        c2d_stream stream)
 {
-    config.gridDim = dim3((unsigned)blocks.count);
-    config.blockDim = dim3((unsigned)blocks.threads);
+    constexpr int64_t tallest_grid = 65535;
+    const int64_t depth = c2d_ceil_div(blocks.plane_groups(), tallest_grid);
+    config.gridDim = dim3((unsigned)blocks.count, (unsigned)c2d_ceil_div(blocks.plane_groups(), depth),
+                          (unsigned)depth);
+    config.blockDim = dim3((unsigned)blocks.threads, (unsigned)blocks.planes_in_block);
     config.dynamicSmemBytes = (size_t)blocks.shared_bytes;
     config.stream = c2d_cuda_stream(stream);
     config.attrs = attributes;
@@ -133,9 +118,9 @@ static inline void c2d_describe_launch(cudaLaunchConfig_t &config,
 // Returns whether the launch is to go ahead.
 C2D_COMPILED_ONCE bool c2d_configure_launch(cudaLaunchConfig_t &config,
                                             cudaLaunchAttribute (&attributes)[2], c2d_call *call,
-                                            const void *kernel, c2d_blocks blocks)
+                                            const void *kernel, const c2d_blocks &blocks)
 {
-    if (!c2d_call_may_launch(call, blocks.count))
+    if (!c2d_call_may_launch(call, c2d_min_i64(blocks.count, UINT32_MAX) * blocks.plane_groups()))
         return false;
     const c2d_kernel_facts facts = c2d_facts_of(call, kernel);
     c2d_describe_launch(config, attributes, facts, blocks, c2d_call_stream(call));
@@ -148,15 +133,33 @@ C2D_COMPILED_ONCE bool c2d_configure_launch(cudaLaunchConfig_t &config,
     return c2d_call_status(call) == C2D_OK;
 }
 
+template <class Args, class = decltype(Args::all_planes)>
+static Args c2d_for_planes(Args args, const c2d_plane_set &planes)
+{
+    args.all_planes = planes;
+    return args;
+}
+
+template <class Args, class... Unused> static const Args &c2d_for_planes(const Args &args, const Unused &...)
+{
+    return args;
+}
+
 template <class Schedule, class Args>
-static void c2d_launch_blocks(c2d_call *call, c2d_kernel<Schedule, Args> kernel, c2d_blocks blocks,
+static void c2d_launch_blocks(c2d_call *call, c2d_kernel<Schedule, Args> kernel, const c2d_blocks &blocks,
                               const Schedule &schedule, const Args &args)
 {
     cudaLaunchAttribute attributes[2] = {};
     cudaLaunchConfig_t config = {};
     if (c2d_configure_launch(config, attributes, call, (const void *)kernel, blocks))
-        c2d_note_result(call, cudaLaunchKernelEx(&config, kernel, schedule, args));
+        c2d_note_result(
+            call, cudaLaunchKernelEx(&config, kernel, schedule, c2d_for_planes(args, blocks.planes)));
 }
+
+// The stage's shape, as the schedule takes it.
+template <class Schedule> struct c2d_shape_for : c2d_shape {
+    c2d_shape_for(c2d_call *own_call, int stage) : c2d_shape(c2d_call_shape(own_call, stage)) {}
+};
 
 // An element-wise stage, with a block for each tile. It runs the first of the kernels whose
 // schedule suits the views, or else the last.
@@ -164,12 +167,13 @@ template <class Schedule, class... Others, class Args>
 static void c2d_launch(c2d_call *call, int stage, const Args &args,
                        c2d_kernel<Schedule, Args> kernel, c2d_kernel<Others, Args>... others)
 {
-    const Schedule schedule(c2d_call_shape(call, stage));
+    const c2d_shape_for<Schedule> shape(call, stage);
+    const Schedule schedule(shape);
     if constexpr (sizeof...(Others) > 0) {
         if (!schedule.suits())
             return c2d_launch(call, stage, args, others...);
     }
-    c2d_launch_blocks(call, kernel, {schedule.tiles()}, schedule, args);
+    c2d_launch_blocks(call, kernel, c2d_blocks_of_threads(shape, schedule.threads()), schedule, args);
 }
 
 #endif

@@ -13,18 +13,39 @@ struct c2d_partials {
     char *data;
     int64_t layers, width;
     int64_t values_per_result;
-    const c2d_row_counts *latest =
-        nullptr; // which has that number instead, if only the GPU knows it
+    // If only the GPU knows a total, it multiplies that number. So do a jagged plane's rows.
+    const c2d_row_counts *latest = nullptr;
+    int64_t planes = 1, plane = 0; // each has all of the above
+    int planar_stage = -1;         // if the results are for each plane
 
-    void allocate(c2d_call *call, int reductions)
+    void allocate(c2d_call *call, int reductions, const c2d_shape &shape)
     {
-        data = (char *)c2d_call_scratch(call, reductions * layers * width * slot_bytes);
+        planes = shape.planes.count;
+        data = (char *)c2d_call_scratch(call, reductions * planes * layers * width * slot_bytes);
     }
 
     template <class Reducer> C2D_DEVICE Reducer &at(int reduction, int64_t layer, int64_t col) const
     {
         static_assert(sizeof(Reducer) <= slot_bytes);
-        return ((Reducer *)(data + reduction * layers * width * slot_bytes))[layer * width + col];
+        Reducer *const own = (Reducer *)(data + reduction * planes * layers * width * slot_bytes);
+        return own[(plane * layers + layer) * width + col];
+    }
+
+    // As the second kernel takes them.
+    c2d_partials to_finish(const c2d_shape &shape, int stage) const
+    {
+        c2d_partials whole = *this;
+        if (shape.spans_planes) {
+            whole.layers *= planes, whole.planes = 1;
+            if (shape.planes.starts)
+                whole.latest = shape.planes.extent.latest;
+            if (!whole.latest)
+                whole.values_per_result *=
+                    shape.planes.starts ? shape.planes.extent.bounds.total : planes;
+        } else if (c2d_is_planar(shape)) {
+            whole.planar_stage = stage;
+        }
+        return whole;
     }
 };
 
@@ -32,6 +53,13 @@ struct c2d_partials {
 struct c2d_finish {
     c2d_partials partials;
     int lanes; // a power of two
+
+    template <class Plane> C2D_DEVICE void enter(const Plane &plane)
+    {
+        partials.plane = plane.number;
+        if constexpr (Plane::is_jagged)
+            partials.values_per_result *= plane.rows;
+    }
 
     C2D_DEVICE int64_t column() const
     {
@@ -48,7 +76,7 @@ struct c2d_finish {
     template <class Reducer> C2D_DEVICE Reducer gather(int reduction) const
     {
         constexpr int batch = 16; // loads in flight, and one more level in the tree
-        const int shift = 31 - __clz(lanes), depth = C2D_THREADS >> shift;
+        const int shift = 31 - __clz(lanes), depth = (int)blockDim.x >> shift;
         Reducer total = Reducer::none();
         for (int64_t layer = (int)threadIdx.x >> shift;
              layer < partials.layers && column() < partials.width; layer += batch * depth) {
@@ -67,7 +95,7 @@ struct c2d_finish {
     template <class Reducer> C2D_DEVICE auto result(Reducer share) const
     {
         c2d_merge_strided(share, lanes);
-        return share.result(partials.latest ? partials.latest->total : partials.values_per_result);
+        return share.result(partials.values_per_result * (partials.latest ? partials.latest->total : 1));
     }
 
     template <class T> C2D_DEVICE void keep(const c2d_view &results, T value) const
@@ -82,9 +110,10 @@ template <class Schedule, class Args>
 static c2d_partials c2d_launch_reduction(c2d_call *call, int stage, int reductions,
                                          const Args &args, c2d_kernel<Schedule, Args> kernel)
 {
-    const Schedule schedule(call, c2d_call_shape(call, stage), reductions);
-    c2d_launch_blocks(call, kernel, {schedule.blocks()}, schedule, args);
-    return schedule.partials;
+    const c2d_shape shape = c2d_call_shape(call, stage);
+    const Schedule schedule(call, shape, reductions);
+    c2d_launch_blocks(call, kernel, schedule.blocks(shape), schedule, args);
+    return schedule.partials.to_finish(shape, stage);
 }
 
 // The same with a second kernel, for the views that the first one's schedule does not suit.
@@ -104,8 +133,13 @@ static void c2d_launch_finish(c2d_call *call, const c2d_partials &partials, cons
 {
     const int preferred = c2d_lanes_for(partials.width / 128, 8); // few columns need more blocks
     const int lanes = c2d_lanes_across(partials.width, c2d_ceil_div(partials.layers, 4), preferred);
-    c2d_launch_blocks(call, kernel, {c2d_ceil_div(partials.width, lanes)},
-                      c2d_finish{partials, lanes}, args);
+    c2d_blocks blocks = {0};
+    if (partials.planar_stage >= 0)
+        blocks = c2d_blocks_of_teams(
+            c2d_call_shape(call, partials.planar_stage),
+            lanes * c2d_lanes_for(c2d_ceil_div(partials.layers, 4), C2D_THREADS / lanes));
+    blocks.count = c2d_ceil_div(partials.width, lanes);
+    c2d_launch_blocks(call, kernel, blocks, c2d_finish{partials, lanes}, args);
 }
 
 #endif

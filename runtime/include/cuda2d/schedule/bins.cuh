@@ -68,9 +68,9 @@ struct c2d_bins : c2d_view {
 
     C2D_DEVICE void clear() const
     {
-        for (int k = (int)threadIdx.x; k < layout.bins * layout.copies; k += C2D_THREADS)
+        for (int k = (int)threadIdx.x; k < layout.bins * layout.copies; k += (int)blockDim.x)
             values()[k] = nothing().result(0);
-        for (int bin = (int)threadIdx.x; layout.is_cache && bin < layout.bins; bin += C2D_THREADS)
+        for (int bin = (int)threadIdx.x; layout.is_cache && bin < layout.bins; bin += (int)blockDim.x)
             tags()[bin] = 0;
     }
 
@@ -79,6 +79,12 @@ struct c2d_bins : c2d_view {
     {
         return (IsJagged ? starts[row] * Channels : row * (pitch / (int64_t)sizeof(Stored))) +
                col * Channels;
+    }
+
+    // The same in one of the target's planes.
+    C2D_DEVICE int64_t find(const c2d_view &plane, int64_t row, int64_t col) const
+    {
+        return (plane.data - data) / (int64_t)sizeof(Stored) + find(row, col);
     }
 
     C2D_DEVICE void update(int64_t scalar, Value value) const
@@ -103,7 +109,7 @@ struct c2d_bins : c2d_view {
     C2D_DEVICE void merge_into_target() const
     {
         __syncthreads();
-        for (int bin = (int)threadIdx.x; bin < layout.bins; bin += C2D_THREADS) {
+        for (int bin = (int)threadIdx.x; bin < layout.bins; bin += (int)blockDim.x) {
             Reducer total = nothing();
             for (int k = 0; k < layout.copies; k++) // from different banks
                 total.merge(Reducer::of(
@@ -136,6 +142,13 @@ template <class Bins> struct c2d_target {
     c2d_view view;
 };
 
+// For a target whose planes are indexed too.
+static inline c2d_view c2d_with_all_planes(c2d_view view)
+{
+    view.span += c2d_max_i64(view.planes - 1, 0) * view.plane_pitch;
+    return view;
+}
+
 // Whether a thread has every element of its place, and so need not ask for each.
 template <class Place> C2D_DEVICE bool c2d_is_whole(const Place &at)
 {
@@ -151,9 +164,11 @@ static void c2d_launch_bins(c2d_call *call, int stage, const Args &args,
                             c2d_kernel<Fitting, Args> if_all_fit, c2d_kernel<Other, Args> otherwise,
                             c2d_target<Bins>... targets)
 {
-    constexpr int count = sizeof...(Bins), budget = (32 << 10) / count,
-                  shared_of_multiprocessor = 200 << 10;
+    constexpr int count = sizeof...(Bins), most_budget = 32 << 10, shared_of_multiprocessor = 200 << 10;
     const c2d_shape shape = c2d_call_shape(call, stage);
+    // A block stays in its plane, so bins for a small one must be quick to clear.
+    const int budget = (c2d_is_planar(shape) ? 4 * (int)c2d_clamp_i64(shape.elements, 1024, most_budget / 4)
+                                             : most_budget) / count;
     const c2d_kernel_facts facts = c2d_facts_of(call, (const void *)otherwise);
     c2d_bin_layout layouts[] = {Bins::plan(
         targets.view, budget, facts.most_shared_bytes / 2 / count - 1024, shape.elements)...};
@@ -163,21 +178,24 @@ static void c2d_launch_bins(c2d_call *call, int stage, const Args &args,
       all_fit &= !layouts[target++].is_cache),
      ...);
 
+    // A few waves of blocks even out the work, but each block must clear and merge all its bins.
+    const int64_t planes = c2d_max_i64(shape.planes.count, 1);
+    const int64_t at_once =
+        facts.multiprocessors * c2d_clamp_i32(shared_of_multiprocessor / bytes, 1, 8);
+    const int64_t waves = c2d_clamp_i64(shape.elements * planes / (at_once * bytes * 2), 1, 4);
+    const int64_t threads = c2d_usual_threads<Other>(shape);
+    c2d_blocks blocks = c2d_blocks_of_teams(shape, threads ? c2d_max_i64(threads, 2 * C2D_WARP) : 0);
+    blocks.count = c2d_min_i64(blocks.count, c2d_max_i64(at_once * waves / planes, 1));
+    blocks.shared_bytes = bytes;
+
     const auto launch = [&](auto kernel, auto schedule) {
         memcpy(schedule.layouts, layouts, sizeof layouts);
-        // A few waves of blocks even out the work, but each block must clear and merge all its
-        // bins.
-        const int64_t at_once =
-            facts.multiprocessors * c2d_clamp_i32(shared_of_multiprocessor / bytes, 1, 8);
-        const int64_t waves = c2d_clamp_i64(shape.elements / (at_once * bytes * 2), 1, 4);
-        c2d_launch_blocks(call, kernel,
-                          {c2d_min_i64(schedule.most_tiles, at_once * waves), C2D_THREADS, bytes},
-                          schedule, args);
+        c2d_launch_blocks(call, kernel, blocks, schedule, args);
     };
     if (all_fit)
-        launch(if_all_fit, Fitting(shape));
+        launch(if_all_fit, Fitting(shape, blocks.threads));
     else
-        launch(otherwise, Other(shape));
+        launch(otherwise, Other(shape, blocks.threads));
 }
 
 #endif

@@ -15,8 +15,7 @@ struct c2d_bands {
 
 enum { C2D_ENOUGH_BANDS = 200, C2D_MOST_LAYERED_BLOCKS = 1024 };
 
-C2D_FUNCTION c2d_bands c2d_cut_bands(int64_t rows, int64_t packs_across, int packs_down,
-                                     int least_lanes)
+C2D_FUNCTION c2d_bands c2d_cut_bands(int64_t rows, int64_t packs_across, int packs_down, int least_lanes, int64_t planes = 1)
 {
     int lanes = 1;
     while (lanes < C2D_THREADS && lanes < packs_across &&
@@ -26,8 +25,9 @@ C2D_FUNCTION c2d_bands c2d_cut_bands(int64_t rows, int64_t packs_across, int pac
     const int64_t count = rows ? c2d_ceil_div(packs_across, lanes) : 0;
     const int64_t step_rows = C2D_THREADS / lanes * packs_down,
                   steps = c2d_ceil_div(rows, step_rows);
+    const int64_t bands = c2d_min_i64(count, C2D_ENOUGH_BANDS) * planes;
     const int64_t wanted =
-        count && count < C2D_ENOUGH_BANDS && steps > 4 ? C2D_MOST_LAYERED_BLOCKS / count : 1;
+        bands && bands < C2D_ENOUGH_BANDS && steps > 4 ? C2D_MOST_LAYERED_BLOCKS / bands : 1;
     const int64_t layer_rows = c2d_max_i64(c2d_ceil_div(steps, wanted), 1) * step_rows;
     return {lanes, count, c2d_ceil_div(rows, layer_rows), layer_rows};
 }
@@ -151,15 +151,23 @@ template <int Packs, int Width, bool IsJagged = false> struct c2d_column_scans {
         const int pack_bytes =
             shape.lead_type == C2D_NO_TYPE ? 16 : Width * (int)c2d_type_size(shape.lead_type);
         least_lanes = c2d_lanes_for(128 / pack_bytes, C2D_WARP);
-        planned = c2d_cut_bands(shape.rows, c2d_ceil_div(extent.bounds.longest, Width), Packs,
-                                least_lanes);
+        // A jagged plane is one layer, however long.
+        planned = c2d_cut_bands(shape.usual_rows, c2d_ceil_div(extent.bounds.longest, Width), Packs, least_lanes,
+                                shape.planes.starts ? (int64_t)C2D_ENOUGH_BANDS : shape.planes.count);
         const int64_t threads = extent.latest ? C2D_MOST_LAYERED_BLOCKS * C2D_WARP
                                 : planned.layers > 1
                                     ? planned.count * planned.layers * planned.lanes
                                     : 0;
         partials = {nullptr, threads, Width, 0};
-        partials.allocate(call, scans);
+        partials.allocate(call, scans, shape);
         launch = threads ? 0 : last_launch;
+    }
+
+    template <class Plane> C2D_DEVICE void enter(const Plane &plane)
+    {
+        partials.plane = plane.number;
+        if constexpr (Plane::is_jagged)
+            extent.bounds.rows = planned.layer_rows = plane.rows;
     }
 
     static bool suits(const c2d_shape &shape)
@@ -220,7 +228,7 @@ static void c2d_launch_column_scans(c2d_call *call, int stage, int last_sweep, i
     }
     for (Schedule schedule(call, shape, last_sweep, scans); schedule.launch <= last_sweep;
          schedule.launch++)
-        c2d_launch_blocks(call, kernel, {schedule.blocks()}, schedule, args);
+        c2d_launch_blocks(call, kernel, c2d_in_each_plane(shape, {schedule.blocks()}), schedule, args);
 }
 
 #endif

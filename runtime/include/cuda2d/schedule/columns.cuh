@@ -29,23 +29,39 @@ C2D_DEVICE void c2d_accumulate(c2d_column_reducers<Reducer, Width> &reducers, co
 template <int Packs, int Width> struct c2d_columns {
     int64_t rows, cols;
     int lanes; // threads side by side
+    int threads = C2D_THREADS;
     int rows_per_thread = 32;
     c2d_divisor per_layer;
     c2d_partials partials;
 
     c2d_columns(c2d_call *call, const c2d_shape &shape, int reductions)
-        : rows(shape.rows), cols(shape.cols)
+        : rows(shape.usual_rows), cols(shape.cols)
     {
         const int64_t across = c2d_ceil_div(cols, Width);
         lanes = c2d_lanes_across(across, c2d_ceil_div(rows, rows_per_thread), C2D_WARP);
         per_layer = c2d_make_divisor(c2d_ceil_div(across, lanes));
-        // Enough blocks to fill a GPU, and few layers to merge. A sum's error grows with the steps.
-        while (rows_per_thread > Packs && layers() * per_layer.value < 256)
-            rows_per_thread /= 2;
+        // Enough threads to fill a GPU, and few layers to merge. A sum's error grows with the steps.
+        const int64_t bands = c2d_min_i64(per_layer.value, INT32_MAX) * shape.planes.count;
+        for (;; rows_per_thread /= 2) {
+            if (c2d_is_planar(shape))
+                threads = lanes * c2d_lanes_for(c2d_ceil_div(rows, rows_per_thread), C2D_THREADS / lanes);
+            if (rows_per_thread <= Packs || (double)layers() * (double)bands * threads >= 256 * C2D_THREADS)
+                break;
+        }
         while (rows_per_thread < 64 * Packs && layers() > 4096)
             rows_per_thread *= 2;
-        partials = {nullptr, layers(), cols, rows};
-        partials.allocate(call, reductions);
+        partials = {nullptr, layers(), cols, shape.planes.starts ? 1 : rows};
+        partials.allocate(call, reductions, shape);
+    }
+
+    template <class Plane> C2D_DEVICE void enter(const Plane &plane)
+    {
+        partials.plane = plane.number;
+        if constexpr (Plane::is_jagged) {
+            rows = plane.rows;
+            const unsigned at_once = (unsigned)partials.layers * (unsigned)depth() * Packs;
+            rows_per_thread = (int)(((unsigned)rows + at_once - 1) / at_once) * Packs;
+        }
     }
 
     // Packs that are not aligned are loaded one after the other, so single elements do better,
@@ -56,8 +72,14 @@ template <int Packs, int Width> struct c2d_columns {
         return (lead_in.first | lead_in.step) == 0 || (Width > 4 && shape.cols >= 2 * Width);
     }
 
-    int64_t layers() const { return c2d_ceil_div(rows, C2D_THREADS / lanes * rows_per_thread); }
-    int64_t blocks() const { return cols ? partials.layers * per_layer.value : 0; }
+    int64_t layers() const { return c2d_ceil_div(rows, threads / lanes * rows_per_thread); }
+
+    c2d_blocks blocks(const c2d_shape &shape) const
+    {
+        c2d_blocks all = c2d_blocks_of_teams(shape, threads);
+        all.count = cols ? partials.layers * per_layer.value : 0;
+        return all;
+    }
 
     template <class Reducer> static C2D_DEVICE c2d_column_reducers<Reducer, Width> start()
     {
@@ -68,7 +90,7 @@ template <int Packs, int Width> struct c2d_columns {
         return reducers;
     }
 
-    C2D_DEVICE int depth() const { return C2D_THREADS >> (31 - __clz(lanes)); }
+    C2D_DEVICE int depth() const { return (int)blockDim.x >> (31 - __clz(lanes)); }
     C2D_DEVICE int64_t layer() const { return c2d_divide((int32_t)blockIdx.x, per_layer); }
     C2D_DEVICE int64_t first_row() const { return layer() * depth() * rows_per_thread; }
     C2D_DEVICE int64_t first_column() const

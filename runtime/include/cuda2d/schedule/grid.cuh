@@ -33,13 +33,19 @@ static inline unsigned c2d_elements_past_alignment(uint64_t bytes, c2d_type type
     return (unsigned)(bytes >> __builtin_ctzll(element_bytes)) * factor & (unsigned)(width - 1);
 }
 
+// c2d_by_rows plans for one row at a time.
+static inline bool c2d_has_several_rows(const c2d_shape &shape)
+{
+    return shape.rows > 1 || shape.planes.starts;
+}
+
 static inline c2d_lead_in c2d_plan_lead_in(const c2d_shape &shape, int width)
 {
     if (shape.lead_type == C2D_NO_TYPE)
         return {0, 0};
     // Jagged rows are found by their first value's position, so their step is one element.
     const size_t step = shape.jagged     ? c2d_type_size(shape.lead_type)
-                        : shape.rows > 1 ? shape.lead_pitch
+                        : c2d_has_several_rows(shape) ? shape.lead_pitch
                                          : 0;
     return {c2d_elements_past_alignment(shape.lead_address, shape.lead_type, width),
             c2d_elements_past_alignment(step, shape.lead_type, width)};
@@ -99,7 +105,7 @@ C2D_COMPILED_ONCE c2d_grid c2d_plan_grid(const c2d_shape &shape, int width, int 
     grid.packs = per_row && stacks > too_many / per_row ? too_many : stacks * per_row;
     grid.is_small =
         c2d_max_i64(c2d_max_i64(grid.packs, grid.rows), grid.stored_cols) < C2D_SMALL_GRID_LIMIT;
-    grid.ragged_and_narrow = per_row * width != grid.stored_cols && grid.rows > 1 &&
+    grid.ragged_and_narrow = per_row * width != grid.stored_cols && c2d_has_several_rows(shape) &&
                              grid.cols < (width <= 4 ? 16 * width : width);
     return grid;
 }

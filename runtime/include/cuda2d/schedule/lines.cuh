@@ -113,6 +113,15 @@ template <int Packs, int Width, c2d_order Order, bool IsJagged = false> struct c
         most_lines = !shape.elements ? 0 : is_along_j ? rows : cols;
     }
 
+    template <class Plane> C2D_DEVICE void enter([[maybe_unused]] const Plane &plane)
+    {
+        if constexpr (Plane::is_jagged) {
+            rows = plane.has_own_rows ? plane.rows : rows;
+            most_lines = is_along_j ? rows : cols;
+            lead_in.first += (unsigned)plane.start * lead_in.step;
+        }
+    }
+
     C2D_DEVICE int64_t line_count() const
     {
         const c2d_row_counts counts = c2d_counts_of(&extent);
@@ -120,7 +129,7 @@ template <int Packs, int Width, c2d_order Order, bool IsJagged = false> struct c
     }
 
     // A block takes every gridDim.x-th of this many groups of lines.
-    C2D_DEVICE int64_t groups() const { return c2d_ceil_div(line_count(), C2D_LINE_THREADS); }
+    C2D_DEVICE int64_t groups() const { return c2d_ceil_div(line_count(), blockDim.x); }
 
     template <class T, int Channels, int Depth> static C2D_DEVICE auto history(T outside)
     {
@@ -167,7 +176,7 @@ template <int Packs, int Width, c2d_order Order, bool IsJagged = false> struct c
 
     template <class Visit> C2D_DEVICE void walk(int64_t group, const Visit &visit) const
     {
-        const int64_t line = group * C2D_LINE_THREADS + threadIdx.x, lines = line_count();
+        const int64_t line = group * blockDim.x + threadIdx.x, lines = line_count();
         const row_extent own = is_along_j && line < lines ? extent_of(line) : row_extent{};
         const int64_t first_whole = own.first_j < 0;
         const int64_t end_whole = is_along_j ? (own.length - own.first_j) / Width : rows;
@@ -194,12 +203,16 @@ template <class Schedule, class Args>
 static void c2d_launch_lines(c2d_call *call, int stage, const Args &args,
                              c2d_kernel<Schedule, Args> kernel)
 {
-    const Schedule schedule(c2d_call_shape(call, stage));
-    c2d_launch_blocks(call, kernel,
-                      {c2d_blocks_for(c2d_ceil_div(schedule.most_lines, C2D_LINE_THREADS),
-                                      schedule.extent, c2d_facts_of(call, (const void *)kernel)),
-                       C2D_LINE_THREADS},
-                      schedule, args);
+    const c2d_shape shape = c2d_call_shape(call, stage);
+    const int64_t lines = Schedule(c2d_usual_plane(shape)).most_lines;
+    // Along j, a warp's threads store together, and so must be of one plane.
+    c2d_blocks blocks = c2d_blocks_of_teams(
+        shape, lines && Schedule::is_along_j ? c2d_max_i64(lines, C2D_WARP) : lines, C2D_LINE_THREADS);
+    if (Schedule::is_along_j)
+        blocks.planes_in_block = 1;
+    const Schedule schedule(shape);
+    blocks.count = c2d_blocks_for(blocks.count, schedule.extent, c2d_facts_of(call, (const void *)kernel));
+    c2d_launch_blocks(call, kernel, blocks, schedule, args);
 }
 
 #endif

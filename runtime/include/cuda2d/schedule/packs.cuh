@@ -8,15 +8,28 @@ template <int Packs, int Width> struct c2d_packs {
     c2d_grid grid;
 
     explicit c2d_packs(const c2d_shape &shape) : grid(c2d_plan_grid(shape, Width, 1)) {}
-    int64_t tiles() const { return c2d_ceil_div(grid.packs, C2D_THREADS * Packs); }
+    __host__ C2D_DEVICE int64_t threads() const { return c2d_ceil_div(grid.packs, Packs); }
     bool suits() const { return !grid.ragged_and_narrow; }
+
+    C2D_DEVICE void start_at_row(int64_t row) { grid.lead_in.first += (unsigned)row * grid.lead_in.step; }
+
+    template <class Plane> C2D_DEVICE void enter([[maybe_unused]] const Plane &plane)
+    {
+        if constexpr (Plane::is_jagged) {
+            if (!plane.has_own_rows)
+                return;
+            grid.rows = plane.rows;
+            grid.packs = grid.cols ? plane.rows * grid.per_row.value : 0;
+            start_at_row(plane.start);
+        }
+    }
 
     template <class Index> C2D_DEVICE c2d_place<Packs, Width> place_in(Index tile) const
     {
         c2d_place<Packs, Width> at;
         C2D_UNROLL
         for (int p = 0; p < Packs; p++) {
-            const Index number = (tile * Packs + p) * C2D_THREADS + (Index)threadIdx.x;
+            const Index number = (tile * Packs + p) * (Index)blockDim.x + (Index)threadIdx.x;
             const Index row = c2d_divide(number, grid.per_row);
             at.spots[p] = c2d_grid_spot<Width>(grid, row, number - row * (Index)grid.per_row.value,
                                                c2d_lead_in_of<Width>(grid.lead_in, row));

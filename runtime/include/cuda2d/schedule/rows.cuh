@@ -196,17 +196,18 @@ static inline c2d_teams c2d_plan_teams(const c2d_shape &shape, int width, int pa
                 lead_in,
                 *shape.jagged};
     }
+    const int64_t all_rows = c2d_min_i64(shape.rows, INT32_MAX) * shape.planes.count;
     const int64_t shares = c2d_ceil_div(c2d_packs_in_row(shape.cols, lead_in, width), packs);
     int lanes = c2d_lanes_for_one_sweep(shares);
     int parts = c2d_parts_of_row(shape.cols, 2 * (int64_t)C2D_THREADS * packs * width);
     if (shape.is_swept_again) {
         const int unsplit_lanes = c2d_lanes_for_several_sweeps(shares, width, most_lanes);
-        if (shape.rows >= rows_to_fill_a_gpu && shares <= 4 * (int64_t)unsplit_lanes)
+        if (all_rows >= rows_to_fill_a_gpu && shares <= 4 * (int64_t)unsplit_lanes)
             parts = 1;
         if (parts == 1)
             lanes = unsplit_lanes;
     } else { // each part ends in a merge, so there are only as many as keep a GPU busy
-        parts = (int)c2d_min_i64(parts, c2d_ceil_div(busy_blocks, c2d_max_i64(shape.rows, 1)));
+        parts = (int)c2d_min_i64(parts, c2d_ceil_div(busy_blocks, c2d_max_i64(all_rows, 1)));
     }
     const int64_t count = shape.rows * parts;
     return {count, parts > 1 ? count : 0, lanes, parts, shape.cols, lead_in, {}};
@@ -222,8 +223,11 @@ template <int Packs, int Width> struct c2d_rows {
         : teams(c2d_plan_teams(shape, Width, Packs, most_lanes))
     {
         partials = {nullptr, teams.split_count, 1, 0};
-        partials.allocate(call, reductions);
+        partials.allocate(call, reductions, shape);
     }
+
+    C2D_DEVICE void enter(const c2d_plane &plane) { partials.plane = plane.in_launch; }
+    C2D_DEVICE void start_at_row(int64_t row) { teams.lead_in.first += (unsigned)row * teams.lead_in.step; }
 
     // Of jagged rows, a block has one team. It takes every gridDim.x-th of this many segments.
     C2D_DEVICE int64_t segments() const
@@ -270,7 +274,7 @@ template <int Packs, int Width> struct c2d_rows {
         team.count = wanted == number && team.length
                          ? (int)c2d_clamp_i64(team.length - team.first_j, 0, share)
                          : 0;
-        const bool shares_block = teams.lanes < (int)blockDim.x;
+        const bool shares_block = teams.lanes < (int)(blockDim.x * blockDim.y);
         const int most_lead_in = teams.lead_in.step ? Width - 1 : lead_in;
         team.most_count = shares_block ? (int)teams.cols + most_lead_in : team.count;
         return team;
@@ -283,15 +287,16 @@ static void c2d_launch_rows(c2d_call *call, int stage, int last_sweep, int reduc
                             const Args &args, c2d_kernel<Schedule, Args> kernel)
 {
     const c2d_kernel_facts facts = c2d_facts_of(call, (const void *)kernel);
-    Schedule schedule(call, c2d_call_shape(call, stage), reductions, facts.most_threads);
+    const c2d_shape_for<Schedule> shape(call, stage);
+    Schedule schedule(call, shape, reductions, facts.most_threads);
     const int threads = c2d_max_i32(schedule.teams.lanes, C2D_THREADS);
     for (; schedule.launch <= last_sweep; schedule.launch++) {
         const int64_t teams =
             schedule.launch == 0 ? schedule.teams.count : schedule.teams.split_count;
-        const int64_t blocks = c2d_blocks_for(c2d_ceil_div(teams, threads / schedule.teams.lanes),
-                                              schedule.teams.jagged.extent, facts,
-                                              /*for_each_multiprocessor=*/16);
-        c2d_launch_blocks(call, kernel, {blocks, threads}, schedule, args);
+        c2d_blocks blocks = c2d_blocks_of_teams(shape, c2d_min_i64(teams, INT64_C(1) << 48) * schedule.teams.lanes, threads);
+        blocks.count = c2d_blocks_for(blocks.count, schedule.teams.jagged.extent, facts,
+                                      /*for_each_multiprocessor=*/16);
+        c2d_launch_blocks(call, kernel, blocks, schedule, args);
     }
 }
 

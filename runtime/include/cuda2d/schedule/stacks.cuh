@@ -9,12 +9,12 @@ template <int Height, int Width> struct c2d_stacks {
     c2d_grid grid;
 
     explicit c2d_stacks(const c2d_shape &shape) : grid(c2d_plan_grid(shape, Width, Height)) {}
-    int64_t tiles() const { return c2d_ceil_div(grid.packs, C2D_THREADS); }
+    int64_t threads() const { return grid.packs; }
     bool suits() const { return grid.lead_in.step == 0 && grid.rows >= Height; }
 
     template <class Index> C2D_DEVICE c2d_stack<Height, Width> place_in(Index tile) const
     {
-        const Index number = tile * C2D_THREADS + (Index)threadIdx.x;
+        const Index number = tile * (Index)blockDim.x + (Index)threadIdx.x;
         const Index stack = c2d_divide(number, grid.per_row);
         const Index j =
             (number - stack * (Index)grid.per_row.value) * Width - (Index)grid.lead_in.first;

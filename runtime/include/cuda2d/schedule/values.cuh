@@ -24,6 +24,7 @@ template <int Packs, int Width> struct c2d_values {
                    ? c2d_ceil_div(total + (extent.latest ? Width - 1 : lead_in.first), tile_values)
                    : 0;
     }
+    int64_t threads() const { return tiles() * C2D_THREADS; }
     bool suits() const { return true; }
 
     // The first pack starts this many values before the first row does.

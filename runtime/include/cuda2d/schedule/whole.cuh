@@ -27,37 +27,63 @@ C2D_DEVICE void c2d_accumulate(c2d_whole_reducer<Reducer> &whole, const Place &a
 template <class Schedule> struct c2d_whole : Schedule {
     c2d_partials partials;
     int64_t cols;
+    int64_t first = 0;      // as c2d_whole_reducer has it
+    int64_t plane_elements; // that an index counts for each earlier plane, or each row of jagged ones
 
     c2d_whole(c2d_call *call, const c2d_shape &shape, int reductions)
         : Schedule(shape), cols(shape.cols)
     {
         constexpr int64_t most_looping_blocks = 4096;
-        partials = {nullptr, c2d_ceil_div(this->tiles(), C2D_TILES_PER_BLOCK), 1, shape.elements};
+        const int64_t tiles = c2d_blocks_of_teams(shape, c2d_usual_threads<Schedule>(shape)).count;
+        partials = {nullptr, c2d_ceil_div(tiles, C2D_TILES_PER_BLOCK), 1,
+                    shape.planes.starts ? cols : shape.elements};
+        plane_elements = shape.spans_planes ? partials.values_per_result : 0;
         if (shape.jagged && shape.jagged->extent.latest) {
             partials.layers = c2d_min_i64(partials.layers, most_looping_blocks);
             partials.latest = shape.jagged->extent.latest;
+            partials.values_per_result = 1;
         }
-        partials.allocate(call, reductions);
+        partials.allocate(call, reductions, shape);
     }
 
-    int64_t blocks() const { return partials.layers; }
+    c2d_blocks blocks(const c2d_shape &shape) const
+    {
+        c2d_blocks all = c2d_blocks_of_teams(shape, c2d_usual_threads<Schedule>(shape));
+        all.count = partials.layers;
+        return all;
+    }
+
+    template <class Plane> C2D_DEVICE void enter(const Plane &plane)
+    {
+        partials.plane = plane.number;
+        first = -plane.number * plane_elements;
+        if constexpr (Plane::is_jagged) {
+            Schedule::enter(plane);
+            first = -plane.rows_before * plane_elements;
+        }
+    }
+
+    // Those that a block takes, where it has every gridDim.x-th group of tiles.
+    static C2D_DEVICE int steps_among(int64_t tiles)
+    {
+        const unsigned groups = (unsigned)c2d_ceil_div(tiles, C2D_TILES_PER_BLOCK);
+        return C2D_TILES_PER_BLOCK * (int)((groups + gridDim.x - 1 - blockIdx.x) / gridDim.x);
+    }
 
     template <class Reducer> C2D_DEVICE c2d_whole_reducer<Reducer> start() const
     {
         if constexpr (c2d_is_jagged<Schedule>)
             return {Reducer::none(), 0, c2d_counts_of(&this->extent).first};
         else
-            return {Reducer::none(), cols, 0};
+            return {Reducer::none(), cols, first};
     }
 
     C2D_DEVICE int steps() const
     {
-        if constexpr (c2d_is_jagged<Schedule>) {
-            const unsigned groups = (unsigned)c2d_ceil_div(this->tiles_now(), C2D_TILES_PER_BLOCK);
-            return C2D_TILES_PER_BLOCK * (int)((groups + gridDim.x - 1 - blockIdx.x) / gridDim.x);
-        } else {
+        if constexpr (c2d_is_jagged<Schedule>)
+            return steps_among(this->tiles_now());
+        else
             return C2D_TILES_PER_BLOCK;
-        }
     }
 
     C2D_DEVICE auto place(int step) const
@@ -69,10 +95,22 @@ template <class Schedule> struct c2d_whole : Schedule {
     template <class Reducer>
     C2D_DEVICE void publish(int reduction, c2d_whole_reducer<Reducer> whole) const
     {
-        c2d_merge_lanes(whole.reducer, C2D_THREADS);
+        c2d_merge_lanes(whole.reducer, (int)blockDim.x);
         if (threadIdx.x == 0)
             partials.at<Reducer>(reduction, blockIdx.x, 0) = whole.reducer;
     }
 };
+
+template <class Schedule> struct c2d_whole_jagged_plane : c2d_whole<Schedule> {
+    C2D_DEVICE int steps() const { return this->steps_among(c2d_ceil_div(this->threads(), blockDim.x)); }
+};
+
+template <class Schedule>
+C2D_DEVICE c2d_whole_jagged_plane<Schedule> c2d_in_plane(c2d_whole<Schedule> schedule,
+                                                         const c2d_jagged_plane &plane)
+{
+    schedule.enter(plane);
+    return {schedule};
+}
 
 #endif

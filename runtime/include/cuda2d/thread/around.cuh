@@ -50,7 +50,7 @@ template <class T, class Offset>
 C2D_DEVICE T c2d_read_bordered(const c2d_view &view, const Offset &offset, int64_t row, int64_t col,
                                int c, c2d_border border, T outside)
 {
-    col = c2d_border_index(col, view.cols, border);
+    col = c2d_border_index(col, view.cols, c2d_col_border(border));
     return (row | col) < 0 ? outside : ((const T *)(view.data + (int64_t)offset(row, col)))[c];
 }
 

@@ -202,11 +202,18 @@ template <class T> C2D_DEVICE auto c2d_peek(const T *scalar)
         return *scalar;
 }
 
+// Whether so many bytes from `offset` on may be read.
+C2D_DEVICE bool c2d_holds(const c2d_view &view, int64_t offset, int64_t bytes)
+{
+    return (uint64_t)offset + (uint64_t)view.behind <
+           (uint64_t)c2d_max_i64(view.behind + view.span - bytes + 1, 0);
+}
+
 // The scalar at `offset`, or 0 outside the view's span.
 template <class T> C2D_DEVICE auto c2d_read_scalar(const c2d_view &view, int64_t offset)
 {
     using Scalar = decltype(c2d_peek((const T *)view.data));
-    return (uint64_t)offset < (uint64_t)view.span ? c2d_peek((const T *)(view.data + offset))
+    return c2d_holds(view, offset, 1) ? c2d_peek((const T *)(view.data + offset))
                                                   : Scalar();
 }
 
@@ -224,9 +231,9 @@ C2D_DEVICE c2d_bytes<Count * sizeof(T)> c2d_read(const c2d_view &view, int64_t o
             result.put(k, c2d_read_scalar<T>(view, offset + k * (int64_t)sizeof(T)));
     } else {
         const unsigned skew = ((unsigned)(uintptr_t)view.data + (unsigned)offset) % unit;
-        if (skew == 0 && (uint64_t)offset < (uint64_t)c2d_max_i64(view.span - bytes + 1, 0)) {
+        if (skew == 0 && c2d_holds(view, offset, bytes)) {
             result = c2d_read_aligned<bytes>(view.data + offset);
-        } else if (offset >= unit && offset <= view.span - bytes - unit) {
+        } else if (c2d_holds(view, offset - unit, bytes + 2 * unit)) {
             result = c2d_read_skewed<T, bytes>(view.data + offset - skew, skew);
         } else { // only at the two ends of a whole view
             C2D_DO_NOT_UNROLL

@@ -48,7 +48,7 @@ template <class T, int Channels, int Divisor, int Width> struct c2d_coarse_run {
     C2D_DEVICE pack load_anyhow(const c2d_view &view, const Offset &offset, const Origin &origin,
                                 int last, c2d_border border, T outside)
     {
-        const int64_t row = c2d_border_index(origin(0).row, view.rows, border);
+        const int64_t row = c2d_border_index(origin(0).row, view.rows, c2d_row_border(border));
         int singles = early_elements(origin(0).dividend);
         const int64_t start = origin(singles).col, end = origin(c2d_max_i32(last - 1, 0)).col;
         if (row >= 0 && singles < last && start >= 0 && end < view.cols &&

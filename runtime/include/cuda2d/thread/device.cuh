@@ -26,6 +26,16 @@
 enum { C2D_WARP = 32, C2D_THREADS = 256, C2D_SECTOR_BYTES = 32 };
 constexpr unsigned c2d_whole_warp = 0xffffffff;
 
+// From sm_90 on, a kernel is launched while the one before it still runs, and waits here. It
+// lets the next one start only after that, so that no kernel ever overlaps the one before last.
+C2D_DEVICE void c2d_await_earlier_kernels()
+{
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
 // NULL is the legacy stream, even in a file compiled with --default-stream per-thread.
 static inline cudaStream_t c2d_cuda_stream(c2d_stream stream)
 {

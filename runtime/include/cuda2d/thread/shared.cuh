@@ -60,7 +60,7 @@ C2D_DEVICE void c2d_start_copy(c2d_slot<Bytes> *slot, const c2d_view &view, int6
 {
     if constexpr (constexpr int unit = c2d_bytes<Bytes>::unit; unit >= 4) {
         const unsigned address = (unsigned)(uintptr_t)view.data + (unsigned)offset;
-        const bool is_inside = (uint64_t)offset < (uint64_t)c2d_max_i64(view.span - Bytes + 1, 0);
+        const bool is_inside = c2d_holds(view, offset, Bytes);
         if (is_inside && address % unit == 0)
             return c2d_start_copy_in_units<unit>(slot, view.data + offset);
         if (is_inside && address % 4 == 0)

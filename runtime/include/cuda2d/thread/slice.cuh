@@ -160,7 +160,7 @@ template <class T, int Channels, int Scale, class Reach, int Packs, int Width> s
         const uint64_t lowest = (uint64_t)start + (uint64_t)(idle_before * stride - before);
         const uint64_t highest =
             (uint64_t)end + (uint64_t)(Reach::cols - 1 - before - idle_after * stride);
-        const int64_t row = c2d_border_index(from.row, view.rows, border);
+        const int64_t row = c2d_border_index(from.row, view.rows, c2d_row_border(border));
         if (row >= 0 && is_even && lowest < (uint64_t)view.cols && highest < (uint64_t)view.cols) {
             const int64_t first = (int64_t)offset(row, start);
             line.wide = c2d_read<T, run * Channels>(view, first);
@@ -173,7 +173,7 @@ template <class T, int Channels, int Scale, class Reach, int Packs, int Width> s
 
         const bool is_beside =
             is_even && start < INT64_MAX - run && (start >= view.cols || start <= -run);
-        const bool is_all_border = border == C2D_BORDER_NUMBER && (row < 0 || is_beside);
+        const bool is_all_border = row < 0 || (is_beside && c2d_col_border(border) == C2D_BORDER_NUMBER);
         if (is_all_border)
             line.wide = c2d_pack_of<run * Channels>(c2d_pixel<T, 1>{{outside}});
         C2D_DO_NOT_UNROLL

@@ -42,7 +42,7 @@ C2D_DEVICE auto c2d_load_turned(const c2d_place<Packs, Width> &at, const c2d_vie
     C2D_UNROLL
     for (int e = 0; e < at.size; e++) {
         const c2d_source from = source(e, at.i(e), at.j(e));
-        const int64_t row = c2d_border_index(from.row, view.rows, border);
+        const int64_t row = c2d_border_index(from.row, view.rows, c2d_row_border(border));
         C2D_UNROLL
         for (int c = 0; c < Channels; c++)
             inputs.values[e].channels[c] =

@@ -75,3 +75,15 @@ c2d_status c2d_cuda_copy_block(c2d_block_copy block, c2d_stream stream)
                                : c2d_launch_copy_rows(block, stream),
                            "the copy");
 }
+
+c2d_status c2d_gpu_copy_box(const c2d_box_copy *copy, c2d_stream stream)
+{
+    reach dst;
+    reach src;
+    C2D_TRY(find_reach(copy->dst, &dst));
+    C2D_TRY(find_reach(copy->src, &src));
+    c2d_box_copy mapped = *copy;
+    mapped.dst = dst.address ? dst.address : copy->dst; /* or else it is a peer's */
+    mapped.src = src.address ? src.address : copy->src;
+    return c2d_launch_copy_box(&mapped, stream);
+}

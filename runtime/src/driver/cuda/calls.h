@@ -80,6 +80,7 @@ cudaError_t c2d_launch_copy_rows(c2d_block_copy block, c2d_stream stream);
 
 /* Fails unless this build holds code that the current GPU can run. */
 cudaError_t c2d_load_copy_kernel(void);
+c2d_status c2d_launch_copy_box(const c2d_box_copy *copy, c2d_stream stream);
 
 #ifdef __cplusplus
 }

@@ -5,6 +5,13 @@
 
 namespace {
 
+C2D_DEVICE c2d_view view_of_bytes(char *data, int64_t bytes)
+{
+    c2d_view view = {};
+    view.data = data, view.span = bytes;
+    return view;
+}
+
 constexpr int packs = 2, pack_bytes = 16;
 
 C2D_DEVICE void copy_packs(const c2d_view &dst, const c2d_view &src,
@@ -45,8 +52,8 @@ __global__ void __launch_bounds__(C2D_THREADS)
 {
     c2d_await_earlier_kernels();
     const int64_t skipped = latest->first * element_bytes, bytes = latest->total * element_bytes;
-    const c2d_view to = {dst + skipped, 0, 1, bytes, bytes, nullptr};
-    const c2d_view from = {(char *)src + skipped, 0, 1, bytes, bytes, nullptr};
+    const c2d_view to = view_of_bytes(dst + skipped, bytes);
+    const c2d_view from = view_of_bytes((char *)src + skipped, bytes);
     const int64_t lead_in = (int64_t)((uintptr_t)to.data % pack_bytes);
     for (int64_t start = (int64_t)blockIdx.x * tile_bytes - lead_in; start < bytes;
          start += (int64_t)gridDim.x * tile_bytes) {

@@ -1,4 +1,4 @@
-// Launches of the runtime's kernels for row structures. Like an op's, each starts with
+// Launches of the runtime's own kernels. Like an op's, each starts with
 // c2d_await_earlier_kernels().
 #ifndef C2D_SRC_CUDA_OWN_LAUNCH_CUH
 #define C2D_SRC_CUDA_OWN_LAUNCH_CUH

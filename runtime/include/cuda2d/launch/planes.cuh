@@ -1,0 +1,121 @@
+// How a launch covers planes. Its grid's x does what it would for a 2D array, and y and z number the
+// planes. Where a plane needs only a few threads, a block has several, by threadIdx.y.
+#ifndef C2D_LAUNCH_PLANES_CUH
+#define C2D_LAUNCH_PLANES_CUH
+
+#include "cuda2d/call/call.h"
+#include "cuda2d/thread/device.cuh"
+
+// ---- On the host ----
+
+struct c2d_blocks {
+    int64_t count; // for each plane
+    int threads = C2D_THREADS;
+    int shared_bytes = 0;
+    int per_cluster = 1;
+    int planes_in_block = 1;
+    c2d_plane_set planes = {1, nullptr, {}, {}};
+
+    int64_t plane_groups() const { return c2d_ceil_div(planes.count, planes_in_block); }
+};
+
+static inline bool c2d_is_planar(const c2d_shape &shape)
+{
+    return shape.planes.count != 1 || shape.planes.starts;
+}
+
+static inline c2d_blocks c2d_in_each_plane(const c2d_shape &shape, c2d_blocks blocks)
+{
+    blocks.planes = shape.planes;
+    return blocks;
+}
+
+// For threads that never work together.
+static inline c2d_blocks c2d_blocks_of_threads(const c2d_shape &shape, int64_t threads)
+{
+    c2d_blocks blocks = c2d_in_each_plane(shape, {c2d_ceil_div(threads, C2D_THREADS)});
+    if (c2d_is_planar(shape) && blocks.count > 0) {
+        const int64_t share = c2d_ceil_div(threads, blocks.count);
+        blocks.threads = (int)(blocks.count > 1 ? c2d_ceil_div(share, C2D_WARP) * C2D_WARP : share);
+        blocks.planes_in_block = C2D_THREADS / blocks.threads;
+    }
+    return blocks;
+}
+
+// For threads that do. A plane has a power of two of them, and only planes within a warp's size can
+// share a block, since they need no barriers.
+static inline c2d_blocks c2d_blocks_of_teams(const c2d_shape &shape, int64_t threads,
+                                             int most = C2D_THREADS)
+{
+    const int own = c2d_is_planar(shape) ? c2d_lanes_for(threads, most) : most;
+    c2d_blocks blocks = c2d_in_each_plane(shape, {c2d_ceil_div(threads, own), own});
+    if (own <= C2D_WARP)
+        blocks.planes_in_block = c2d_min_i32(most, 4 * C2D_WARP) / own;
+    return blocks;
+}
+
+// What the work of jagged planes is shared out by. A longer one takes its threads more steps.
+static inline c2d_shape c2d_usual_plane(c2d_shape shape)
+{
+    shape.rows = shape.usual_rows;
+    return shape;
+}
+
+// ---- In a kernel ----
+
+struct c2d_plane {
+    static constexpr bool is_jagged = false;
+    bool exists;
+    int64_t number;
+    int64_t in_launch; // the same, except for c2d_by_rows
+};
+
+struct c2d_jagged_plane : c2d_plane {
+    static constexpr bool is_jagged = true;
+    bool has_own_rows; // as it has unless the planes were joined
+    int64_t start, rows_before, rows;
+};
+
+C2D_DEVICE c2d_plane c2d_own_plane(const c2d_plane_set &planes)
+{
+    const int64_t number = (blockIdx.z * gridDim.y + blockIdx.y) * blockDim.y + threadIdx.y;
+    return {number < planes.count, number, number};
+}
+
+C2D_DEVICE c2d_jagged_plane c2d_own_jagged_plane(const c2d_plane_set &planes)
+{
+    c2d_jagged_plane plane = {c2d_own_plane(planes), planes.starts != nullptr, 0, 0, 0};
+    c2d_await_earlier_kernels();
+    if (!plane.has_own_rows)
+        return plane;
+    const c2d_row_counts counts = c2d_counts_of(&planes.extent);
+    plane.exists = plane.number < counts.rows;
+    if (plane.exists) {
+        plane.start = planes.starts[plane.number];
+        plane.rows_before = plane.start - counts.first;
+        plane.rows = planes.starts[plane.number + 1] - plane.start;
+    }
+    return plane;
+}
+
+// A schedule has `enter` if anything in it depends on the plane.
+template <class Schedule, class Plane>
+C2D_DEVICE auto c2d_enter(Schedule &schedule, const Plane &plane, int)
+    -> decltype(schedule.enter(plane))
+{
+    schedule.enter(plane);
+}
+
+template <class Schedule, class Plane> C2D_DEVICE void c2d_enter(Schedule &, const Plane &, long)
+{
+    static_assert(!Plane::is_jagged);
+}
+
+template <class Schedule, class Plane>
+C2D_DEVICE Schedule c2d_in_plane(Schedule schedule, const Plane &plane)
+{
+    c2d_enter(schedule, plane, 0);
+    return schedule;
+}
+
+#endif
