@@ -7,7 +7,7 @@ set_property(CACHE CUDA2D_CUDA PROPERTY STRINGS AUTO ON OFF)
 set(CUDA2D_GENERATOR "" CACHE FILEPATH "A cuda2dgen that runs on the build machine, for cross builds")
 option(CUDA2D_OPENMP "Use OpenMP on the CPU, if the compiler has it" ON)
 option(CUDA2D_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
-option(CUDA2D_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CUDA2D_TESTS "Build the tests, unless BUILD_TESTING is off" ${PROJECT_IS_TOP_LEVEL})
 option(CUDA2D_BENCH "Build the benchmark, which needs CUDA" OFF)
 option(CUDA2D_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(CUDA2D_WERROR "Treat warnings in this project's own code as errors" OFF)
@@ -16,10 +16,15 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
 endif()
 
+if(DEFINED BUILD_TESTING AND NOT BUILD_TESTING)
+  set(CUDA2D_TESTS OFF)
+endif()
+
 include(GNUInstallDirs)
 include(cmake/ChooseCuda.cmake)
 include(cmake/cuda2dgenNvcc.cmake)
 include(cmake/cuda2dgenFunctions.cmake)
+include(cmake/cuda2dgenInstall.cmake)
 
 # What this project's own C is compiled with. None of it reaches a user's targets.
 function(cuda2d_own_c_flags target)

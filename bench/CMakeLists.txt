@@ -4,8 +4,17 @@ add_custom_target(bench)
 if(C2D_WITH_CUDA)
   # These take minutes to compile, so only the benchmark builds them.
   file(GLOB everyday_specs CONFIGURE_DEPENDS specs/*.yaml)
+  # A 2D op becomes a batched one by its declarations alone.
+  foreach(name IN ITEMS column_statistics convolve_5x5 gauss halve layer_norm seismic softmax swiglu
+      transpose)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS specs/${name}.yaml)
+    file(READ specs/${name}.yaml text)
+    string(REPLACE ", rows:" ", planes: batch, rows:" text "${text}")
+    file(CONFIGURE OUTPUT ${name}_in_planes.yaml CONTENT "${text}" @ONLY)
+    list(APPEND everyday_specs "${CMAKE_CURRENT_BINARY_DIR}/${name}_in_planes.yaml")
+  endforeach()
   cuda2d_add_library(bench_specs PYTHON SPECS ${everyday_specs} ../specs/filters.yaml
-    ../specs/mandelbrot.yaml)
+    ../specs/heat_volume.yaml ../specs/letterbox.yaml ../specs/mandelbrot.yaml)
   set_target_properties(bench_specs PROPERTIES EXCLUDE_FROM_ALL ON)
   add_dependencies(bench bench_specs)
 

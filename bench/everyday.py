@@ -1,7 +1,7 @@
 """Everyday workloads: a spec in specs/, written as a user would, and the same in PyTorch.
 
 To add one, save its spec with an op called `run`, and give a function that returns `beside(...)`
-the decorator `@workload`, in one of the files that are named in FAMILIES.
+the decorator `@workload`, in everyday_F.py for one F of FAMILIES.
 """
 
 import importlib
@@ -14,7 +14,7 @@ from job import Job, Tensors, as_tuple
 from results import SMALL
 from torch import Tensor
 
-FAMILIES = ["everyday_tensors", "everyday_images", "everyday_science", "everyday_programs"]
+FAMILIES = ["tensors", "images", "science", "programs", "planes"]
 
 Maker = TypeVar("Maker", bound=Callable[..., Job])
 
@@ -40,7 +40,7 @@ def workload(group: str, name: str, *sizes: int) -> Callable[[Maker], Maker]:
 
 def all_workloads() -> list[Workload]:
     for family in FAMILIES:
-        importlib.import_module(family)
+        importlib.import_module(f"everyday_{family}")
     return sorted(_WORKLOADS, key=lambda work: work.group == SMALL)
 
 

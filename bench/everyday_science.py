@@ -5,8 +5,8 @@ from functools import partial
 
 import torch
 from everyday import below, beside, normal, workload
-from job import Job, Tensors
-from results import SMALL
+from job import Job, Tensors, as_tuple
+from results import CALLS, SMALL
 from timing import Call
 from torch import Tensor, float32, int64
 from torch_jobs import shifted
@@ -105,6 +105,13 @@ def long_sparse_rows(rows: int) -> Job:
 def power_law_sparse_rows(rows: int) -> Job:
     lengths = 4 * (1 - torch.rand(rows, device="cuda")) ** (-1 / 1.2)
     return sparse_product(lengths.clamp(max=1000000).long(), rows // 2)
+
+
+@workload(CALLS, "add, {} x {}", 64, 64)
+def python_call(rows: int, cols: int) -> Job:
+    job = beside("add", torch.add, {name: normal(float32, rows, cols) for name in "ab"}, "c")
+    job.out, job.eager, job.is_compiled = as_tuple(job.out)[0], torch.add, False
+    return job
 
 
 @workload("batches", "from Python, a plain pair: {} rows of 0..{}", 4096, 500)

@@ -2,7 +2,7 @@
 
 import statistics
 
-from results import LEVEL, SMALL, Result, leads
+from results import CALLS, LEVEL, SMALL, Result, leads
 
 
 def _markdown(rows: list[list[str]]) -> str:
@@ -60,7 +60,8 @@ def _sweep_floor(results: list[Result]) -> str:
 
 
 def tables(results: list[Result]) -> str:
-    forms = {"sweep": _sweep_floor, "transfers": _races, "cpu": _races, SMALL: _microseconds}
+    forms = {"sweep": _sweep_floor, "transfers": _races, "cpu": _races}
+    forms |= {SMALL: _microseconds, CALLS: _microseconds}
     sections = []
     for group in dict.fromkeys(result.group for result in results):
         own = [result for result in results if result.group == group]

@@ -8,12 +8,13 @@ import torch_batches
 import torch_jobs
 from everyday import all_workloads
 from job import Job, as_tuple
-from results import SMALL, Result
+from results import CALLS, SMALL, Result
 from shapes import sweep_point
 from timing import Call, Stopwatch, leave_out
 from torch import Tensor
 
 CALLS_IN_A_GRAPH = 20
+CALLS_IN_A_ROW = 20
 JOBS = torch_jobs.JOBS | torch_batches.JOBS
 
 
@@ -59,6 +60,14 @@ def in_a_graph(call: Call) -> Call:
     return partial(graph.replay)
 
 
+def in_a_row(call: Call) -> Call:
+    def repeat() -> None:
+        for _ in range(CALLS_IN_A_ROW):
+            call()
+
+    return repeat
+
+
 def time_job(group: str, name: str, job: Job, stopwatch: Stopwatch) -> Iterator[Result]:
     expected = as_tuple(job.formula(*job.inputs, *job.free_inputs))
     calls = job.others | ({} if job.is_only_reference else {"PyTorch": with_eager(job)})
@@ -78,6 +87,7 @@ def time_job(group: str, name: str, job: Job, stopwatch: Stopwatch) -> Iterator[
             leave_out(contender, name, error)
             continue
         timed, repeats = (in_a_graph(call), CALLS_IN_A_GRAPH) if group == SMALL else (call, 1)
+        timed, repeats = (in_a_row(call), CALLS_IN_A_ROW) if group == CALLS else (timed, repeats)
         yield stopwatch.result(group, name, contender, timed, job.needed_bytes(), repeats)
 
 

@@ -3,7 +3,8 @@
  *
  *     mpirun -n 3 heat_mpi
  *
- * prints a hash of the final plate, which is the same for any number of ranks and either device. */
+ * prints the hottest cell and a hash of the final plate, which are the same for any number of ranks
+ * and either device. */
 #include <inttypes.h>
 #include <mpi.h>
 #include <stdio.h>
@@ -57,7 +58,19 @@ static void exchange(c2d_array u, int64_t edge_row, int64_t halo_row, int neighb
     C2D_CHECK(c2d_copy(rows_of(u, halo_row, 1), on_host(row, 1), NULL));
 }
 
-static void diffuse(int rank, int ranks)
+/* Each rank reduces its own rows, without the halo, and MPI then reduces one value from each. */
+static float hottest_of_all(const heat_arrays *m, int count)
+{
+    const heat_arrays own = {.u = rows_of(m->u, 1, count), .hottest = m->hottest};
+    float hottest = 0;
+    C2D_CHECK(heat_find_hottest(&own, NULL));
+    C2D_CHECK(heat_download_hottest(&own, &hottest, 0, NULL));
+    MPI_Allreduce(MPI_IN_PLACE, &hottest, 1, MPI_FLOAT, MPI_MAX, MPI_COMM_WORLD);
+    return hottest;
+}
+
+/* Returns the hottest cell's temperature at the end. */
+static float diffuse(int rank, int ranks)
 {
     const int first = first_row_of(rank, ranks);
     const int count = first_row_of(rank + 1, ranks) - first;
@@ -73,7 +86,9 @@ static void diffuse(int rank, int ranks)
         m.next = old;
     }
     C2D_CHECK(c2d_copy(on_host(plate[first], count), rows_of(m.u, 1, count), NULL));
+    const float hottest = hottest_of_all(&m, count);
     heat_destroy(&m);
+    return hottest;
 }
 
 static uint64_t fnv1a(const unsigned char *bytes, size_t count)
@@ -100,7 +115,7 @@ int main(int argc, char **argv)
         for (int j = 0; j < COLS; j++)
             plate[i][j] = (float)(i * j % 97);
 
-    diffuse(rank, ranks);
+    const float hottest = diffuse(rank, ranks);
 
     for (int owner = 0; owner < ranks; owner++) {
         const int first = first_row_of(owner, ranks);
@@ -108,8 +123,8 @@ int main(int argc, char **argv)
                   MPI_COMM_WORLD);
     }
     if (rank == 0)
-        printf("device: %s\nhash: %016" PRIx64 "\n", c2d_device_name(C2D_AUTO),
-               fnv1a((const unsigned char *)plate, sizeof plate));
+        printf("device: %s\nhottest: %.9g\nhash: %016" PRIx64 "\n", c2d_device_name(C2D_AUTO),
+               (double)hottest, fnv1a((const unsigned char *)plate, sizeof plate));
     MPI_Finalize();
     return 0;
 }

@@ -1,17 +1,11 @@
 // Runs ops in place on regions of cv::Mat images, and compares the results with OpenCV's own.
-// The spec is filters.yaml. A cv::cuda::GpuMat is wrapped in the same way, with C2D_CUDA.
+// The spec is filters.yaml. A cv::cuda::GpuMat is viewed in the same way.
 #include <cstdio>
+#include <cuda2d.hpp>
 #include <opencv2/core.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include "filters.h"
-
-static c2d_array wrap(const cv::Mat &image)
-{
-    const c2d_type scalar = image.depth() == CV_8U ? C2D_UINT8 : C2D_INT16;
-    return c2d_wrap(image.data, C2D_CHANNELS(scalar, image.channels()), image.rows, image.cols,
-                    image.step, C2D_CPU);
-}
 
 static cv::Mat noise(int type)
 {
@@ -39,21 +33,21 @@ int main()
     const cv::Mat their_slopes = our_slopes.clone();
 
     filters_arrays m = {};
-    m.a = wrap(a);
-    m.b = wrap(b);
-    m.out = wrap(ours(region));
-    m.dx = wrap(our_slopes(region));
+    m.a = c2d::view(a);
+    m.b = c2d::view(b);
+    m.out = c2d::view(ours(region));
+    m.dx = c2d::view(our_slopes(region));
 
-    C2D_CHECK(filters_add(&m, nullptr));
+    c2d::check(filters_add(&m, nullptr));
     cv::add(a, b, theirs(region));
     bool all_same = report("add", ours, theirs);
 
-    C2D_CHECK(filters_absdiff(&m, nullptr));
+    c2d::check(filters_absdiff(&m, nullptr));
     cv::absdiff(a, b, theirs(region));
     all_same &= report("absdiff", ours, theirs);
 
     // A border applies at the view's edge, which OpenCV calls isolated.
-    C2D_CHECK(filters_sobel(&m, nullptr));
+    c2d::check(filters_sobel(&m, nullptr));
     cv::Sobel(a, their_slopes(region), CV_16S, 1, 0, 3, 1, 0,
               cv::BORDER_REFLECT_101 | cv::BORDER_ISOLATED);
     all_same &= report("Sobel", our_slopes, their_slopes);

@@ -16,4 +16,4 @@ ops:
       let curl = velocity[i][j + 1].y - velocity[i][j - 1].y - velocity[i + 1][j].x + velocity[i - 1][j].x
       let turn = clamp(30 * curl, -1, 1)
       colour = sat(solid ? 0 : 255 * (1 - vec(max(-turn, 0), abs(turn), max(turn, 0))))
-  measure: fastest = all_max(solid ? 0 : hypot(velocity.x, velocity.y))
+  measure: fastest = all_max(where(solid, 0, hypot(velocity.x, velocity.y)))

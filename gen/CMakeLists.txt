@@ -8,6 +8,9 @@ if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
 endif()
 
 find_path(CUDA2D_YAML_INCLUDE_DIR yaml.h)
+if(SKBUILD) # a wheel cannot ask for a system's packages
+  find_library(CUDA2D_YAML_LIBRARY libyaml.a)
+endif()
 find_library(CUDA2D_YAML_LIBRARY yaml)
 if(NOT CUDA2D_YAML_INCLUDE_DIR OR NOT CUDA2D_YAML_LIBRARY)
   message(FATAL_ERROR "cuda2dgen needs libyaml and its header (on Debian and Ubuntu: libyaml-dev)")

@@ -38,7 +38,8 @@ bool render_files(Templates *templates, const Compiled *compiled, Extras extras,
         {"module.py.in", ".py", extras.python},
     };
     Arena *const arena = templates->arena;
-    const Data *const data = spec_data(arena, compiled->spec, &compiled->plans);
+    Data *const data = spec_data(arena, compiled->spec, &compiled->plans);
+    set_string(data, "library", extras.library ? extras.library : "");
     for (int k = 0; k < COUNT_OF(kinds); k++) {
         if (!kinds[k].is_wanted)
             continue;

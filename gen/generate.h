@@ -18,6 +18,7 @@ bool compile_spec(Diagnostics *diagnostics, const struct ReservedNames *reserved
 
 typedef struct Extras {
     bool test, python;
+    const char *library; /* the file that the module loads, or NULL */
 } Extras;
 
 /* Adds the spec's files, named within `directory`. Returns false if a template has an error. */

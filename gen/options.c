@@ -2,9 +2,10 @@
 
 #include <getopt.h>
 #include <stdio.h>
+#include <string.h>
 
 /* A flag that chooses a mode has that mode as its value. */
-enum { FLAG_TEST = MODE_VERSION + 1, FLAG_PYTHON, FLAG_WERROR, FLAG_NO_WARNINGS };
+enum { FLAG_TEST = MODE_VERSION + 1, FLAG_PYTHON, FLAG_LIBRARY, FLAG_WERROR, FLAG_NO_WARNINGS };
 
 static const struct option flags[] = {
     {"check", no_argument, NULL, MODE_CHECK},
@@ -16,6 +17,7 @@ static const struct option flags[] = {
     {"version", no_argument, NULL, MODE_VERSION},
     {"test", no_argument, NULL, FLAG_TEST},
     {"python", no_argument, NULL, FLAG_PYTHON},
+    {"library", required_argument, NULL, FLAG_LIBRARY},
     {"werror", no_argument, NULL, FLAG_WERROR},
     {"no-warnings", no_argument, NULL, FLAG_NO_WARNINGS},
     {0},
@@ -59,12 +61,17 @@ bool parse_options(Arena *arena, int argc, char *const *argv, Options *options)
          at = optind) {
         if (flag == '?')
             return refuse_unknown(arena, argv[at]);
+        if (flag == ':' ? optopt == FLAG_LIBRARY
+                        : flag == FLAG_LIBRARY && (!*optarg || strpbrk(optarg, "\"\\\n\r")))
+            return refuse("--library needs a file's name, without quotes or backslashes");
         if (flag == ':' || (flag == 'o' && !*optarg))
             return refuse("-o needs a directory");
         if (flag == SPEC)
             PUSH(arena, options->specs, optarg);
         else if (flag == 'o')
             options->directory = optarg;
+        else if (flag == FLAG_LIBRARY)
+            options->extras.library = optarg;
         else if (flag == FLAG_TEST || flag == FLAG_PYTHON)
             *(flag == FLAG_TEST ? &options->extras.test : &options->extras.python) = true;
         else if (flag == FLAG_WERROR || flag == FLAG_NO_WARNINGS)

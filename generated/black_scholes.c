@@ -14,14 +14,15 @@ static const c2d_size size_N = {"N", C2D_SIZE_NAMED, .field = offsetof(black_sch
 
 static const c2d_declaration black_scholes_declarations[] = {
     {"spot", C2D_FLOAT32, &size_1, &size_N, C2D_STORE_PITCHED,
-     offsetof(black_scholes_arrays, spot)},
+     .field = offsetof(black_scholes_arrays, spot)},
     {"strike", C2D_FLOAT32, &size_1, &size_N, C2D_STORE_PITCHED,
-     offsetof(black_scholes_arrays, strike)},
+     .field = offsetof(black_scholes_arrays, strike)},
     {"years", C2D_FLOAT32, &size_1, &size_N, C2D_STORE_PITCHED,
-     offsetof(black_scholes_arrays, years)},
+     .field = offsetof(black_scholes_arrays, years)},
     {"call", C2D_FLOAT32, &size_1, &size_N, C2D_STORE_PITCHED,
-     offsetof(black_scholes_arrays, call)},
-    {"put", C2D_FLOAT32, &size_1, &size_N, C2D_STORE_PITCHED, offsetof(black_scholes_arrays, put)},
+     .field = offsetof(black_scholes_arrays, call)},
+    {"put", C2D_FLOAT32, &size_1, &size_N, C2D_STORE_PITCHED,
+     .field = offsetof(black_scholes_arrays, put)},
 };
 
 static const c2d_spec black_scholes_spec = {
@@ -117,6 +118,7 @@ static const c2d_op black_scholes_price_op = {
     .operand_count = C2D_COUNT(black_scholes_price_operands),
     .stages = black_scholes_price_stages,
     .stage_count = C2D_COUNT(black_scholes_price_stages),
+    .takes_strides = true,
     .launch = C2D_LAUNCHER(black_scholes_c2d_launch_price),
 };
 

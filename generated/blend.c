@@ -17,12 +17,14 @@ static const c2d_size size_len = {"len", C2D_SIZE_NAMED_LENGTHS,
                                   .field = offsetof(blend_dims, len)};
 
 static const c2d_declaration blend_declarations[] = {
-    {"a", C2D_UINT8, &size_H, &size_W, C2D_STORE_PITCHED, offsetof(blend_arrays, a)},
-    {"b", C2D_UINT8, &size_H, &size_W, C2D_STORE_PITCHED, offsetof(blend_arrays, b)},
-    {"gain", C2D_FLOAT32, &size_1, &size_W, C2D_STORE_PITCHED, offsetof(blend_arrays, gain)},
-    {"out", C2D_UINT8, &size_H, &size_W, C2D_STORE_PITCHED, offsetof(blend_arrays, out)},
-    {"hits", C2D_FLOAT32, &size_N, &size_len, C2D_STORE_JAGGED, offsetof(blend_arrays, hits)},
-    {"cal", C2D_FLOAT32, &size_N, &size_1, C2D_STORE_PITCHED, offsetof(blend_arrays, cal)},
+    {"a", C2D_UINT8, &size_H, &size_W, C2D_STORE_PITCHED, .field = offsetof(blend_arrays, a)},
+    {"b", C2D_UINT8, &size_H, &size_W, C2D_STORE_PITCHED, .field = offsetof(blend_arrays, b)},
+    {"gain", C2D_FLOAT32, &size_1, &size_W, C2D_STORE_PITCHED,
+     .field = offsetof(blend_arrays, gain)},
+    {"out", C2D_UINT8, &size_H, &size_W, C2D_STORE_PITCHED, .field = offsetof(blend_arrays, out)},
+    {"hits", C2D_FLOAT32, &size_N, &size_len, C2D_STORE_JAGGED,
+     .field = offsetof(blend_arrays, hits)},
+    {"cal", C2D_FLOAT32, &size_N, &size_1, C2D_STORE_PITCHED, .field = offsetof(blend_arrays, cal)},
 };
 
 static const c2d_spec blend_spec = {
@@ -143,6 +145,7 @@ static const c2d_op blend_mix_op = {
     .operand_count = C2D_COUNT(blend_mix_operands),
     .stages = blend_mix_stages,
     .stage_count = C2D_COUNT(blend_mix_stages),
+    .takes_strides = true,
     .launch = C2D_LAUNCHER(blend_c2d_launch_mix),
 };
 

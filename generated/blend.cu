@@ -33,6 +33,9 @@
  * each p below `packs`: that is i = q / n and j = q % n * width - early. Where no statement uses i
  * or j and the rows of all arrays are equally many elements apart, the whole array counts as row 0.
  * A launcher's last kernel, of single elements, is for narrow rows that whole packs do not fill.
+ *
+ * c2d_strides is for views whose columns are `step` bytes apart, with [i][j] at x_offset(i, 0) +
+ * j * step. A block takes a rectangle, which is square if some view is transposed.
  */
 
 #include <cuda2d/config.h>
@@ -44,6 +47,7 @@
 #include <cuda2d/schedule/jagged.cuh>
 #include <cuda2d/schedule/values.cuh>
 #include <cuda2d/schedule/packs.cuh>
+#include <cuda2d/schedule/strides.cuh>
 
 /* ---- calibrate ---- */
 
@@ -134,6 +138,7 @@ blend_mix_kernel(const Schedule schedule, const blend_mix_args args)
 extern "C" C2D_HIDDEN void blend_c2d_launch_mix(c2d_call *call, const void *arguments)
 {
     const blend_mix_args &args = *(const blend_mix_args *)arguments;
-    c2d_launch(call, /*stage=*/0, args, blend_mix_kernel<c2d_packs</*packs=*/1, /*width=*/16>>,
+    c2d_launch(call, /*stage=*/0, args, blend_mix_kernel<c2d_strides</*packs=*/4, /*width=*/1>>,
+               blend_mix_kernel<c2d_packs</*packs=*/1, /*width=*/16>>,
                blend_mix_kernel<c2d_packs</*packs=*/4, /*width=*/1>>);
 }

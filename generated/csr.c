@@ -17,13 +17,14 @@ static const c2d_size size_nonzeros = {"nonzeros", C2D_SIZE_NAMED_LENGTHS,
 static const c2d_size size_1 = {"1", C2D_SIZE_FIXED, .value = 1};
 
 static const c2d_declaration csr_declarations[] = {
-    {"dense", C2D_FLOAT64, &size_M, &size_N, C2D_STORE_PITCHED, offsetof(csr_arrays, dense)},
+    {"dense", C2D_FLOAT64, &size_M, &size_N, C2D_STORE_PITCHED,
+     .field = offsetof(csr_arrays, dense)},
     {"values", C2D_FLOAT64, &size_M, &size_nonzeros, C2D_STORE_JAGGED,
-     offsetof(csr_arrays, values)},
+     .field = offsetof(csr_arrays, values)},
     {"columns", C2D_INT32, &size_M, &size_nonzeros, C2D_STORE_JAGGED,
-     offsetof(csr_arrays, columns)},
-    {"x", C2D_FLOAT64, &size_M, &size_1, C2D_STORE_PITCHED, offsetof(csr_arrays, x)},
-    {"y", C2D_FLOAT64, &size_N, &size_1, C2D_STORE_PITCHED, offsetof(csr_arrays, y)},
+     .field = offsetof(csr_arrays, columns)},
+    {"x", C2D_FLOAT64, &size_M, &size_1, C2D_STORE_PITCHED, .field = offsetof(csr_arrays, x)},
+    {"y", C2D_FLOAT64, &size_N, &size_1, C2D_STORE_PITCHED, .field = offsetof(csr_arrays, y)},
 };
 
 static const c2d_spec csr_spec = {

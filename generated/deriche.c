@@ -13,10 +13,12 @@ static const c2d_size size_H = {"H", C2D_SIZE_NAMED, .field = offsetof(deriche_d
 static const c2d_size size_W = {"W", C2D_SIZE_NAMED, .field = offsetof(deriche_dims, W)};
 
 static const c2d_declaration deriche_declarations[] = {
-    {"x", C2D_FLOAT32, &size_H, &size_W, C2D_STORE_PITCHED, offsetof(deriche_arrays, x)},
-    {"causal", C2D_FLOAT32, &size_H, &size_W, C2D_STORE_PITCHED, offsetof(deriche_arrays, causal)},
-    {"rest", C2D_FLOAT32, &size_H, &size_W, C2D_STORE_PITCHED, offsetof(deriche_arrays, rest)},
-    {"y", C2D_FLOAT32, &size_H, &size_W, C2D_STORE_PITCHED, offsetof(deriche_arrays, y)},
+    {"x", C2D_FLOAT32, &size_H, &size_W, C2D_STORE_PITCHED, .field = offsetof(deriche_arrays, x)},
+    {"causal", C2D_FLOAT32, &size_H, &size_W, C2D_STORE_PITCHED,
+     .field = offsetof(deriche_arrays, causal)},
+    {"rest", C2D_FLOAT32, &size_H, &size_W, C2D_STORE_PITCHED,
+     .field = offsetof(deriche_arrays, rest)},
+    {"y", C2D_FLOAT32, &size_H, &size_W, C2D_STORE_PITCHED, .field = offsetof(deriche_arrays, y)},
 };
 
 static const c2d_spec deriche_spec = {

@@ -15,11 +15,16 @@ static const c2d_size size_len = {"len", C2D_SIZE_NAMED_LENGTHS,
 static const c2d_size size_1 = {"1", C2D_SIZE_FIXED, .value = 1};
 
 static const c2d_declaration events_declarations[] = {
-    {"energy", C2D_FLOAT32, &size_N, &size_len, C2D_STORE_JAGGED, offsetof(events_arrays, energy)},
-    {"weight", C2D_FLOAT32, &size_N, &size_len, C2D_STORE_JAGGED, offsetof(events_arrays, weight)},
-    {"count", C2D_INT32, &size_N, &size_1, C2D_STORE_PITCHED, offsetof(events_arrays, count)},
-    {"total", C2D_FLOAT32, &size_N, &size_1, C2D_STORE_PITCHED, offsetof(events_arrays, total)},
-    {"leading", C2D_INT32, &size_N, &size_1, C2D_STORE_PITCHED, offsetof(events_arrays, leading)},
+    {"energy", C2D_FLOAT32, &size_N, &size_len, C2D_STORE_JAGGED,
+     .field = offsetof(events_arrays, energy)},
+    {"weight", C2D_FLOAT32, &size_N, &size_len, C2D_STORE_JAGGED,
+     .field = offsetof(events_arrays, weight)},
+    {"count", C2D_INT32, &size_N, &size_1, C2D_STORE_PITCHED,
+     .field = offsetof(events_arrays, count)},
+    {"total", C2D_FLOAT32, &size_N, &size_1, C2D_STORE_PITCHED,
+     .field = offsetof(events_arrays, total)},
+    {"leading", C2D_INT32, &size_N, &size_1, C2D_STORE_PITCHED,
+     .field = offsetof(events_arrays, leading)},
 };
 
 static const c2d_spec events_spec = {

@@ -13,12 +13,14 @@ static const c2d_size size_H = {"H", C2D_SIZE_NAMED, .field = offsetof(filters_d
 static const c2d_size size_W = {"W", C2D_SIZE_NAMED, .field = offsetof(filters_dims, W)};
 
 static const c2d_declaration filters_declarations[] = {
-    {"grey", C2D_FLOAT32, &size_H, &size_W, C2D_STORE_PITCHED, offsetof(filters_arrays, grey)},
-    {"result", C2D_FLOAT32, &size_H, &size_W, C2D_STORE_PITCHED, offsetof(filters_arrays, result)},
+    {"grey", C2D_FLOAT32, &size_H, &size_W, C2D_STORE_PITCHED,
+     .field = offsetof(filters_arrays, grey)},
+    {"result", C2D_FLOAT32, &size_H, &size_W, C2D_STORE_PITCHED,
+     .field = offsetof(filters_arrays, result)},
     {"photo", C2D_CHANNELS(C2D_UINT8, 3), &size_H, &size_W, C2D_STORE_PITCHED,
-     offsetof(filters_arrays, photo)},
+     .field = offsetof(filters_arrays, photo)},
     {"sharp", C2D_CHANNELS(C2D_UINT8, 3), &size_H, &size_W, C2D_STORE_PITCHED,
-     offsetof(filters_arrays, sharp)},
+     .field = offsetof(filters_arrays, sharp)},
 };
 
 static const c2d_spec filters_spec = {

@@ -14,9 +14,13 @@ static const c2d_size size_W = {"W", C2D_SIZE_NAMED, .field = offsetof(heat_dims
 static const c2d_size size_1 = {"1", C2D_SIZE_FIXED, .value = 1};
 
 static const c2d_declaration heat_declarations[] = {
-    {"u", C2D_FLOAT32, &size_H, &size_W, C2D_STORE_PITCHED, offsetof(heat_arrays, u)},
-    {"next", C2D_FLOAT32, &size_H, &size_W, C2D_STORE_PITCHED, offsetof(heat_arrays, next)},
-    {"residual", C2D_FLOAT32, &size_1, &size_1, C2D_STORE_PITCHED, offsetof(heat_arrays, residual)},
+    {"u", C2D_FLOAT32, &size_H, &size_W, C2D_STORE_PITCHED, .field = offsetof(heat_arrays, u)},
+    {"next", C2D_FLOAT32, &size_H, &size_W, C2D_STORE_PITCHED,
+     .field = offsetof(heat_arrays, next)},
+    {"residual", C2D_FLOAT32, &size_1, &size_1, C2D_STORE_PITCHED,
+     .field = offsetof(heat_arrays, residual)},
+    {"hottest", C2D_FLOAT32, &size_1, &size_1, C2D_STORE_PITCHED,
+     .field = offsetof(heat_arrays, hottest)},
 };
 
 static const c2d_spec heat_spec = {
@@ -190,6 +194,85 @@ c2d_status heat_jacobi(const heat_arrays *m, c2d_stream stream)
     return c2d_run_op(&heat_jacobi_op, m, &args, stream);
 }
 
+/* ---- find_hottest ---- */
+
+typedef struct {
+    c2d_view u, hottest;
+    c2d_view all_max; /* results */
+} heat_find_hottest_args;
+
+C2D_FUNCTION void heat_find_hottest_element_1(float u, float *all_max_term)
+{
+    /* hottest = all_max(u) */
+    *all_max_term = u;
+}
+
+C2D_CPU_LOOP void heat_find_hottest_loop_1(const void *arguments, c2d_run run)
+{
+    const heat_find_hottest_args args = *(const heat_find_hottest_args *)arguments;
+    do {
+        const float *const u = (const float *)(args.u.data + run.i * args.u.pitch) + run.j;
+        float *const all_max_term = (float *)run.values[0] + run.elements_done;
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            heat_find_hottest_element_1(u[nth], all_max_term + nth);
+    } while (c2d_next_row(&run));
+}
+
+C2D_FUNCTION void heat_find_hottest_element_2(float all_max, float *hottest_out)
+{
+    /* hottest = all_max(u) */
+    *hottest_out = all_max;
+}
+
+C2D_CPU_LOOP void heat_find_hottest_loop_2(const void *arguments, c2d_run run)
+{
+    const heat_find_hottest_args args = *(const heat_find_hottest_args *)arguments;
+    do {
+        const float *const all_max = (const float *)args.all_max.data;
+        float *const hottest_out =
+            (float *)(args.hottest.data + run.i * args.hottest.pitch) + run.j;
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            heat_find_hottest_element_2(*all_max, hottest_out + nth);
+    } while (c2d_next_row(&run));
+}
+
+static const c2d_operand heat_find_hottest_operands[] = {
+    {&heat_declarations[0], C2D_READS}, /* u */
+    {&heat_declarations[3], C2D_WRITES}, /* hottest */
+};
+
+static const c2d_reduction heat_find_hottest_reductions[] = {
+    {C2D_MAX, C2D_FLOAT32, .result = C2D_FLOAT32, .on_chip = true},
+};
+
+static const c2d_stage heat_find_hottest_stages[] = {
+    {.rows = &size_H, .cols = &size_W, .run = heat_find_hottest_loop_1, .flat = true,
+     .is_bare = true, .bare_operand = 0, .axis = C2D_ALL, .first_reduction = 0,
+     .reduction_count = 1},
+    {.rows = &size_1, .cols = &size_1, .run = heat_find_hottest_loop_2, .flat = true},
+};
+
+C2D_HIDDEN void heat_c2d_launch_find_hottest(c2d_call *call, const void *arguments);
+
+static const c2d_op heat_find_hottest_op = {
+    .name = "heat_find_hottest",
+    .operands = heat_find_hottest_operands,
+    .operand_count = C2D_COUNT(heat_find_hottest_operands),
+    .reductions = heat_find_hottest_reductions,
+    .reduction_count = C2D_COUNT(heat_find_hottest_reductions),
+    .stages = heat_find_hottest_stages,
+    .stage_count = C2D_COUNT(heat_find_hottest_stages),
+    .launch = C2D_LAUNCHER(heat_c2d_launch_find_hottest),
+};
+
+c2d_status heat_find_hottest(const heat_arrays *m, c2d_stream stream)
+{
+    heat_find_hottest_args args = {0};
+    return c2d_run_op(&heat_find_hottest_op, m, &args, stream);
+}
+
 /* ---- Copies ---- */
 
 c2d_status heat_upload_u(const heat_arrays *m, const float *host, size_t host_pitch,
@@ -255,4 +338,26 @@ c2d_status heat_upload_rows_residual(const heat_arrays *m, float *const *rows, c
 c2d_status heat_download_rows_residual(const heat_arrays *m, float *const *rows, c2d_stream stream)
 {
     return c2d_download_rows(&heat_spec, 2, m, rows, stream);
+}
+
+c2d_status heat_upload_hottest(const heat_arrays *m, const float *host, size_t host_pitch,
+                               c2d_stream stream)
+{
+    return c2d_upload(&heat_spec, 3, m, host, host_pitch, stream);
+}
+
+c2d_status heat_download_hottest(const heat_arrays *m, float *host, size_t host_pitch,
+                                 c2d_stream stream)
+{
+    return c2d_download(&heat_spec, 3, m, host, host_pitch, stream);
+}
+
+c2d_status heat_upload_rows_hottest(const heat_arrays *m, float *const *rows, c2d_stream stream)
+{
+    return c2d_upload_rows(&heat_spec, 3, m, rows, stream);
+}
+
+c2d_status heat_download_rows_hottest(const heat_arrays *m, float *const *rows, c2d_stream stream)
+{
+    return c2d_download_rows(&heat_spec, 3, m, rows, stream);
 }

@@ -178,3 +178,74 @@ extern "C" C2D_HIDDEN void heat_c2d_launch_jacobi(c2d_call *call, const void *ar
         c2d_launch_finish(call, partials, args, heat_jacobi_finish_kernel);
     }
 }
+
+/* ---- find_hottest ---- */
+
+typedef struct {
+    c2d_view u, hottest;
+    c2d_view all_max; /* results */
+} heat_find_hottest_args;
+
+static C2D_DEVICE void heat_find_hottest_element_1(float u, float *all_max_term)
+{
+    /* hottest = all_max(u) */
+    *all_max_term = u;
+}
+
+static C2D_DEVICE void heat_find_hottest_element_2(float all_max, float *hottest_out)
+{
+    /* hottest = all_max(u) */
+    *hottest_out = all_max;
+}
+
+// Over H x W.
+static __global__ void __launch_bounds__(C2D_THREADS)
+heat_find_hottest_kernel(const c2d_whole<c2d_packs</*packs=*/4, /*width=*/4>> schedule,
+                         const heat_find_hottest_args args)
+{
+    const auto u_offset =
+        [&](int64_t i, int64_t j) { return i * args.u.pitch + j * (int)sizeof(float); };
+
+    c2d_await_earlier_kernels();
+    auto all_max_so_far = schedule.template start<c2d_max<float>>();
+    for (int step = 0; step < schedule.steps(); step++) {
+        auto at = schedule.place(step);
+        const auto u = c2d_load<float>(at, args.u, u_offset);
+        auto all_max_term = c2d_room_for<float>(at);
+        C2D_UNROLL
+        for (int nth = 0; nth < at.size; nth++)
+            heat_find_hottest_element_1(u[nth], all_max_term + nth);
+        c2d_accumulate(all_max_so_far, at, all_max_term);
+    }
+    schedule.publish(/*reduction=*/0, all_max_so_far);
+}
+
+// Merges the blocks' partial results, and does what follows from them.
+static __global__ void __launch_bounds__(C2D_THREADS)
+heat_find_hottest_finish_kernel(const c2d_finish schedule, const heat_find_hottest_args args)
+{
+    const auto hottest_offset =
+        [&](int64_t i, int64_t j) { return i * args.hottest.pitch + j * (int)sizeof(float); };
+
+    c2d_await_earlier_kernels();
+    const auto all_max_so_far = schedule.gather<c2d_max<float>>(/*reduction=*/0);
+    const float all_max = schedule.result(all_max_so_far);
+    if (schedule.leads()) {
+        const auto at = schedule.place();
+        auto hottest_out = c2d_room_for<float>(at);
+        C2D_UNROLL
+        for (int nth = 0; nth < at.size; nth++)
+            heat_find_hottest_element_2(all_max, hottest_out + nth);
+        at.store(args.hottest, hottest_offset, hottest_out);
+    }
+}
+
+extern "C" C2D_HIDDEN void heat_c2d_launch_find_hottest(c2d_call *call, const void *arguments)
+{
+    const heat_find_hottest_args &args = *(const heat_find_hottest_args *)arguments;
+    {
+        const c2d_partials partials = c2d_launch_reduction(call, /*stage=*/0, /*reductions=*/1,
+                                                           args, heat_find_hottest_kernel);
+        c2d_launch_finish(call, partials, args, heat_find_hottest_finish_kernel);
+    }
+}

@@ -30,6 +30,8 @@ typedef struct heat_arrays {
     c2d_array next;
     /* float32, 1 x 1, pitched */
     c2d_array residual;
+    /* float32, 1 x 1, pitched */
+    c2d_array hottest;
 
     /* private: what was allocated */
     void *c2d_record;
@@ -57,9 +59,14 @@ c2d_status heat_step(const heat_arrays *m, float rate, c2d_stream stream);
  */
 c2d_status heat_jacobi(const heat_arrays *m, c2d_stream stream);
 
+/*
+ *     hottest = all_max(u)
+ */
+c2d_status heat_find_hottest(const heat_arrays *m, c2d_stream stream);
+
 /* Copies, ordered on `stream`. An upload returns when the host memory may be reused, and a
  * download when the data is there. `host_pitch` is in bytes, and 0 means dense. Without a
- * pitch, `host` holds the rows back to back. */
+ * pitch, `host` holds the rows back to back. Planes follow each other, as more rows. */
 
 c2d_status heat_upload_u(const heat_arrays *m, const float *host, size_t host_pitch,
                          c2d_stream stream);
@@ -80,6 +87,13 @@ c2d_status heat_download_residual(const heat_arrays *m, float *host, size_t host
                                   c2d_stream stream);
 c2d_status heat_upload_rows_residual(const heat_arrays *m, float *const *rows, c2d_stream stream);
 c2d_status heat_download_rows_residual(const heat_arrays *m, float *const *rows, c2d_stream stream);
+
+c2d_status heat_upload_hottest(const heat_arrays *m, const float *host, size_t host_pitch,
+                               c2d_stream stream);
+c2d_status heat_download_hottest(const heat_arrays *m, float *host, size_t host_pitch,
+                                 c2d_stream stream);
+c2d_status heat_upload_rows_hottest(const heat_arrays *m, float *const *rows, c2d_stream stream);
+c2d_status heat_download_rows_hottest(const heat_arrays *m, float *const *rows, c2d_stream stream);
 
 #ifdef __cplusplus
 }

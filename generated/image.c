@@ -16,16 +16,19 @@ static const c2d_size size_w = {"w", C2D_SIZE_NAMED, .field = offsetof(image_dim
 
 static const c2d_declaration image_declarations[] = {
     {"rgb", C2D_CHANNELS(C2D_UINT8, 3), &size_H, &size_W, C2D_STORE_PITCHED,
-     offsetof(image_arrays, rgb)},
+     .field = offsetof(image_arrays, rgb)},
     {"blurred", C2D_CHANNELS(C2D_UINT8, 3), &size_H, &size_W, C2D_STORE_PITCHED,
-     offsetof(image_arrays, blurred)},
-    {"grey", C2D_UINT8, &size_H, &size_W, C2D_STORE_PITCHED, offsetof(image_arrays, grey)},
-    {"edges", C2D_UINT8, &size_H, &size_W, C2D_STORE_PITCHED, offsetof(image_arrays, edges)},
+     .field = offsetof(image_arrays, blurred)},
+    {"grey", C2D_UINT8, &size_H, &size_W, C2D_STORE_PITCHED, .field = offsetof(image_arrays, grey)},
+    {"edges", C2D_UINT8, &size_H, &size_W, C2D_STORE_PITCHED,
+     .field = offsetof(image_arrays, edges)},
     {"small", C2D_CHANNELS(C2D_UINT8, 3), &size_h, &size_w, C2D_STORE_PITCHED,
-     offsetof(image_arrays, small)},
-    {"red", C2D_FLOAT16, &size_H, &size_W, C2D_STORE_PITCHED, offsetof(image_arrays, red)},
-    {"green", C2D_FLOAT16, &size_H, &size_W, C2D_STORE_PITCHED, offsetof(image_arrays, green)},
-    {"blue", C2D_FLOAT16, &size_H, &size_W, C2D_STORE_PITCHED, offsetof(image_arrays, blue)},
+     .field = offsetof(image_arrays, small)},
+    {"red", C2D_FLOAT16, &size_H, &size_W, C2D_STORE_PITCHED, .field = offsetof(image_arrays, red)},
+    {"green", C2D_FLOAT16, &size_H, &size_W, C2D_STORE_PITCHED,
+     .field = offsetof(image_arrays, green)},
+    {"blue", C2D_FLOAT16, &size_H, &size_W, C2D_STORE_PITCHED,
+     .field = offsetof(image_arrays, blue)},
 };
 
 static const c2d_spec image_spec = {
@@ -103,6 +106,7 @@ static const c2d_op image_to_grey_op = {
     .operand_count = C2D_COUNT(image_to_grey_operands),
     .stages = image_to_grey_stages,
     .stage_count = C2D_COUNT(image_to_grey_stages),
+    .takes_strides = true,
     .launch = C2D_LAUNCHER(image_c2d_launch_to_grey),
 };
 
@@ -426,6 +430,7 @@ static const c2d_op image_resize_op = {
     .operand_count = C2D_COUNT(image_resize_operands),
     .stages = image_resize_stages,
     .stage_count = C2D_COUNT(image_resize_stages),
+    .takes_strides = true,
     .launch = C2D_LAUNCHER(image_c2d_launch_resize),
 };
 
@@ -496,6 +501,7 @@ static const c2d_op image_to_planes_op = {
     .operand_count = C2D_COUNT(image_to_planes_operands),
     .stages = image_to_planes_stages,
     .stage_count = C2D_COUNT(image_to_planes_stages),
+    .takes_strides = true,
     .launch = C2D_LAUNCHER(image_c2d_launch_to_planes),
 };
 

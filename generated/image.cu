@@ -24,6 +24,9 @@
  * or j and the rows of all arrays are equally many elements apart, the whole array counts as row 0.
  * A launcher's last kernel, of single elements, is for narrow rows that whole packs do not fill.
  *
+ * c2d_strides is for views whose columns are `step` bytes apart, with [i][j] at x_offset(i, 0) +
+ * j * step. A block takes a rectangle, which is square if some view is transposed.
+ *
  * c2d_stacks: a thread takes `packs` packs that lie one above the other. With n packs in a row,
  * thread t of block b has the number q = b * 256 + t, and takes pack q % n of the rows from q / n *
  * packs on. Packs are aligned only if all output rows have the same alignment. If they have not, or
@@ -58,6 +61,7 @@
 
 #include <cuda2d/element/generated.h>
 #include <cuda2d/schedule/packs.cuh>
+#include <cuda2d/schedule/strides.cuh>
 #include <cuda2d/schedule/stacks.cuh>
 #include <cuda2d/thread/patch.cuh>
 #include <cuda2d/thread/gather.cuh>
@@ -123,7 +127,8 @@ image_to_grey_kernel(const Schedule schedule, const image_to_grey_args args)
 extern "C" C2D_HIDDEN void image_c2d_launch_to_grey(c2d_call *call, const void *arguments)
 {
     const image_to_grey_args &args = *(const image_to_grey_args *)arguments;
-    c2d_launch(call, /*stage=*/0, args, image_to_grey_kernel<c2d_packs</*packs=*/1, /*width=*/16>>,
+    c2d_launch(call, /*stage=*/0, args, image_to_grey_kernel<c2d_strides</*packs=*/4, /*width=*/1>>,
+               image_to_grey_kernel<c2d_packs</*packs=*/1, /*width=*/16>>,
                image_to_grey_kernel<c2d_packs</*packs=*/4, /*width=*/1>>);
 }
 
@@ -403,7 +408,7 @@ image_resize_kernel(const Schedule schedule, const image_resize_args args)
 extern "C" C2D_HIDDEN void image_c2d_launch_resize(c2d_call *call, const void *arguments)
 {
     const image_resize_args &args = *(const image_resize_args *)arguments;
-    c2d_launch(call, /*stage=*/0, args,
+    c2d_launch(call, /*stage=*/0, args, image_resize_kernel<c2d_strides</*packs=*/4, /*width=*/1>>,
                image_resize_kernel<c2d_aligned<c2d_packs</*packs=*/1, /*width=*/4>>>,
                image_resize_kernel<c2d_packs</*packs=*/1, /*width=*/4>>,
                image_resize_kernel<c2d_packs</*packs=*/4, /*width=*/1>>);
@@ -464,6 +469,8 @@ image_to_planes_kernel(const Schedule schedule, const image_to_planes_args args)
 extern "C" C2D_HIDDEN void image_c2d_launch_to_planes(c2d_call *call, const void *arguments)
 {
     const image_to_planes_args &args = *(const image_to_planes_args *)arguments;
-    c2d_launch(call, /*stage=*/0, args, image_to_planes_kernel<c2d_packs</*packs=*/1, /*width=*/8>>,
+    c2d_launch(call, /*stage=*/0, args,
+               image_to_planes_kernel<c2d_strides</*packs=*/4, /*width=*/1>>,
+               image_to_planes_kernel<c2d_packs</*packs=*/1, /*width=*/8>>,
                image_to_planes_kernel<c2d_packs</*packs=*/4, /*width=*/1>>);
 }

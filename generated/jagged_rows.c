@@ -15,8 +15,10 @@ static const c2d_size size_len = {"len", C2D_SIZE_NAMED_LENGTHS,
 static const c2d_size size_1 = {"1", C2D_SIZE_FIXED, .value = 1};
 
 static const c2d_declaration jagged_rows_declarations[] = {
-    {"data", C2D_FLOAT32, &size_N, &size_len, C2D_STORE_JAGGED, offsetof(jagged_rows_arrays, data)},
-    {"c", C2D_FLOAT32, &size_N, &size_1, C2D_STORE_PITCHED, offsetof(jagged_rows_arrays, c)},
+    {"data", C2D_FLOAT32, &size_N, &size_len, C2D_STORE_JAGGED,
+     .field = offsetof(jagged_rows_arrays, data)},
+    {"c", C2D_FLOAT32, &size_N, &size_1, C2D_STORE_PITCHED,
+     .field = offsetof(jagged_rows_arrays, c)},
 };
 
 static const c2d_spec jagged_rows_spec = {
@@ -99,6 +101,7 @@ static const c2d_op jagged_rows_gather_op = {
     .operand_count = C2D_COUNT(jagged_rows_gather_operands),
     .stages = jagged_rows_gather_stages,
     .stage_count = C2D_COUNT(jagged_rows_gather_stages),
+    .takes_strides = true,
     .launch = C2D_LAUNCHER(jagged_rows_c2d_launch_gather),
 };
 
@@ -148,6 +151,7 @@ static const c2d_op jagged_rows_set_op = {
     .operand_count = C2D_COUNT(jagged_rows_set_operands),
     .stages = jagged_rows_set_stages,
     .stage_count = C2D_COUNT(jagged_rows_set_stages),
+    .takes_strides = true,
     .launch = C2D_LAUNCHER(jagged_rows_c2d_launch_set),
 };
 

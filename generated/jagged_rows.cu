@@ -23,6 +23,9 @@
  * each p below `packs`: that is i = q / n and j = q % n * width - early. Where no statement uses i
  * or j and the rows of all arrays are equally many elements apart, the whole array counts as row 0.
  * A launcher's last kernel, of single elements, is for narrow rows that whole packs do not fill.
+ *
+ * c2d_strides is for views whose columns are `step` bytes apart, with [i][j] at x_offset(i, 0) +
+ * j * step. A block takes a rectangle, which is square if some view is transposed.
  */
 
 #include <cuda2d/config.h>
@@ -32,6 +35,7 @@
 
 #include <cuda2d/element/generated.h>
 #include <cuda2d/schedule/packs.cuh>
+#include <cuda2d/schedule/strides.cuh>
 #include <cuda2d/thread/gather.cuh>
 
 /* data[row][col], through its border. An index that gives the border's number becomes -1. */
@@ -87,6 +91,7 @@ extern "C" C2D_HIDDEN void jagged_rows_c2d_launch_gather(c2d_call *call, const v
 {
     const jagged_rows_gather_args &args = *(const jagged_rows_gather_args *)arguments;
     c2d_launch(call, /*stage=*/0, args,
+               jagged_rows_gather_kernel<c2d_strides</*packs=*/4, /*width=*/1>>,
                jagged_rows_gather_kernel<c2d_packs</*packs=*/2, /*width=*/4>>,
                jagged_rows_gather_kernel<c2d_packs</*packs=*/4, /*width=*/1>>);
 }
@@ -122,6 +127,8 @@ jagged_rows_set_kernel(const Schedule schedule, const jagged_rows_set_args args)
 extern "C" C2D_HIDDEN void jagged_rows_c2d_launch_set(c2d_call *call, const void *arguments)
 {
     const jagged_rows_set_args &args = *(const jagged_rows_set_args *)arguments;
-    c2d_launch(call, /*stage=*/0, args, jagged_rows_set_kernel<c2d_packs</*packs=*/2, /*width=*/4>>,
+    c2d_launch(call, /*stage=*/0, args,
+               jagged_rows_set_kernel<c2d_strides</*packs=*/4, /*width=*/1>>,
+               jagged_rows_set_kernel<c2d_packs</*packs=*/2, /*width=*/4>>,
                jagged_rows_set_kernel<c2d_packs</*packs=*/4, /*width=*/1>>);
 }

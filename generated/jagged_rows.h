@@ -57,7 +57,7 @@ c2d_status jagged_rows_set(const jagged_rows_arrays *m, float value, c2d_stream 
 
 /* Copies, ordered on `stream`. An upload returns when the host memory may be reused, and a
  * download when the data is there. `host_pitch` is in bytes, and 0 means dense. Without a
- * pitch, `host` holds the rows back to back. */
+ * pitch, `host` holds the rows back to back. Planes follow each other, as more rows. */
 
 c2d_status jagged_rows_upload_data(const jagged_rows_arrays *m, const float *host,
                                    c2d_stream stream);

@@ -14,10 +14,14 @@ static const c2d_size size_D = {"D", C2D_SIZE_NAMED, .field = offsetof(layer_nor
 static const c2d_size size_1 = {"1", C2D_SIZE_FIXED, .value = 1};
 
 static const c2d_declaration layer_norm_declarations[] = {
-    {"x", C2D_FLOAT32, &size_N, &size_D, C2D_STORE_PITCHED, offsetof(layer_norm_arrays, x)},
-    {"gamma", C2D_FLOAT32, &size_1, &size_D, C2D_STORE_PITCHED, offsetof(layer_norm_arrays, gamma)},
-    {"beta", C2D_FLOAT32, &size_1, &size_D, C2D_STORE_PITCHED, offsetof(layer_norm_arrays, beta)},
-    {"y", C2D_FLOAT32, &size_N, &size_D, C2D_STORE_PITCHED, offsetof(layer_norm_arrays, y)},
+    {"x", C2D_FLOAT32, &size_N, &size_D, C2D_STORE_PITCHED,
+     .field = offsetof(layer_norm_arrays, x)},
+    {"gamma", C2D_FLOAT32, &size_1, &size_D, C2D_STORE_PITCHED,
+     .field = offsetof(layer_norm_arrays, gamma)},
+    {"beta", C2D_FLOAT32, &size_1, &size_D, C2D_STORE_PITCHED,
+     .field = offsetof(layer_norm_arrays, beta)},
+    {"y", C2D_FLOAT32, &size_N, &size_D, C2D_STORE_PITCHED,
+     .field = offsetof(layer_norm_arrays, y)},
 };
 
 static const c2d_spec layer_norm_spec = {

@@ -15,12 +15,16 @@ static const c2d_size size_1 = {"1", C2D_SIZE_FIXED, .value = 1};
 static const c2d_size size_256 = {"256", C2D_SIZE_FIXED, .value = 256};
 
 static const c2d_declaration levels_declarations[] = {
-    {"grey", C2D_UINT8, &size_H, &size_W, C2D_STORE_PITCHED, offsetof(levels_arrays, grey)},
+    {"grey", C2D_UINT8, &size_H, &size_W, C2D_STORE_PITCHED,
+     .field = offsetof(levels_arrays, grey)},
     {"integral", C2D_UINT32, &size_H, &size_W, C2D_STORE_PITCHED,
-     offsetof(levels_arrays, integral)},
-    {"even", C2D_UINT8, &size_H, &size_W, C2D_STORE_PITCHED, offsetof(levels_arrays, even)},
-    {"counts", C2D_INT32, &size_1, &size_256, C2D_STORE_PITCHED, offsetof(levels_arrays, counts)},
-    {"table", C2D_UINT8, &size_1, &size_256, C2D_STORE_PITCHED, offsetof(levels_arrays, table)},
+     .field = offsetof(levels_arrays, integral)},
+    {"even", C2D_UINT8, &size_H, &size_W, C2D_STORE_PITCHED,
+     .field = offsetof(levels_arrays, even)},
+    {"counts", C2D_INT32, &size_1, &size_256, C2D_STORE_PITCHED,
+     .field = offsetof(levels_arrays, counts)},
+    {"table", C2D_UINT8, &size_1, &size_256, C2D_STORE_PITCHED,
+     .field = offsetof(levels_arrays, table)},
 };
 
 static const c2d_spec levels_spec = {
@@ -86,7 +90,8 @@ C2D_CPU_LOOP void levels_integrate_loop_1(const void *arguments, c2d_run run)
             (const uint8_t *)(args.grey.data + run.i * args.grey.pitch) + run.j;
         int64_t *const kept_row_cumsum_out =
             (int64_t *)(args.kept_row_cumsum.data + run.i * args.kept_row_cumsum.pitch) + run.j;
-        levels_integrate_totals_1 totals = run.j ? *(levels_integrate_totals_1 *)run.carried : levels_integrate_first_totals_1;
+        levels_integrate_totals_1 totals =
+            run.j ? *(levels_integrate_totals_1 *)run.carried : levels_integrate_first_totals_1;
         for (int64_t nth = 0; nth < run.count; nth++) {
             int64_t row_cumsum_term;
             levels_integrate_scan_terms_1(grey[nth], &row_cumsum_term);
@@ -141,7 +146,7 @@ static const c2d_operand levels_integrate_operands[] = {
 };
 
 static const c2d_temporary levels_integrate_temporaries[] = {
-    {C2D_INT64, &size_H, &size_W}, /* kept_row_cumsum */
+    {C2D_INT64, &size_H, &size_W, NULL}, /* kept_row_cumsum */
 };
 
 static const c2d_stage levels_integrate_stages[] = {
@@ -260,7 +265,8 @@ C2D_CPU_LOOP void levels_tabulate_loop_1(const void *arguments, c2d_run run)
         const int32_t *const counts =
             (const int32_t *)(args.counts.data + run.i * args.counts.pitch) + run.j;
         int64_t *const row_max_term = (int64_t *)run.values[0] + run.elements_done;
-        levels_tabulate_totals_1 totals = run.j ? *(levels_tabulate_totals_1 *)run.carried : levels_tabulate_first_totals_1;
+        levels_tabulate_totals_1 totals =
+            run.j ? *(levels_tabulate_totals_1 *)run.carried : levels_tabulate_first_totals_1;
         for (int64_t nth = 0; nth < run.count; nth++) {
             int64_t row_cumsum_term;
             levels_tabulate_scan_terms_1(counts[nth], &row_cumsum_term);
@@ -304,7 +310,8 @@ C2D_CPU_LOOP void levels_tabulate_loop_2(const void *arguments, c2d_run run)
             (const int32_t *)(args.counts.data + run.i * args.counts.pitch) + run.j;
         const int64_t *const row_max = (const int64_t *)args.row_max.data;
         uint8_t *const table_out = (uint8_t *)(args.table.data + run.i * args.table.pitch) + run.j;
-        levels_tabulate_totals_2 totals = run.j ? *(levels_tabulate_totals_2 *)run.carried : levels_tabulate_first_totals_2;
+        levels_tabulate_totals_2 totals =
+            run.j ? *(levels_tabulate_totals_2 *)run.carried : levels_tabulate_first_totals_2;
         for (int64_t nth = 0; nth < run.count; nth++) {
             int64_t row_cumsum_term;
             levels_tabulate_scan_terms_2(counts[nth], &row_cumsum_term);
@@ -398,6 +405,7 @@ static const c2d_op levels_equalise_op = {
     .operand_count = C2D_COUNT(levels_equalise_operands),
     .stages = levels_equalise_stages,
     .stage_count = C2D_COUNT(levels_equalise_stages),
+    .takes_strides = true,
     .launch = C2D_LAUNCHER(levels_c2d_launch_equalise),
 };
 

@@ -46,6 +46,9 @@
  * block's own copy of the target, in shared memory, and merge_into_target passes that on at the end.
  * Unless AllFit, a target may be too large for that. The block then keeps only a few of its
  * elements, in a cache, and updates the others in place.
+ *
+ * c2d_strides is for views whose columns are `step` bytes apart, with [i][j] at x_offset(i, 0) +
+ * j * step. A block takes a rectangle, which is square if some view is transposed.
  */
 
 #include <cuda2d/config.h>
@@ -59,6 +62,7 @@
 #include <cuda2d/schedule/packs.cuh>
 #include <cuda2d/schedule/bins.cuh>
 #include <cuda2d/thread/gather.cuh>
+#include <cuda2d/schedule/strides.cuh>
 
 /* table[row][col], for indices that are known to be inside. */
 C2D_FUNCTION uint8_t read_inside_table(c2d_view view, int64_t row, int64_t col)
@@ -386,6 +390,8 @@ levels_equalise_kernel(const Schedule schedule, const levels_equalise_args args)
 extern "C" C2D_HIDDEN void levels_c2d_launch_equalise(c2d_call *call, const void *arguments)
 {
     const levels_equalise_args &args = *(const levels_equalise_args *)arguments;
-    c2d_launch(call, /*stage=*/0, args, levels_equalise_kernel<c2d_packs</*packs=*/2, /*width=*/8>>,
+    c2d_launch(call, /*stage=*/0, args,
+               levels_equalise_kernel<c2d_strides</*packs=*/4, /*width=*/1>>,
+               levels_equalise_kernel<c2d_packs</*packs=*/2, /*width=*/8>>,
                levels_equalise_kernel<c2d_packs</*packs=*/4, /*width=*/1>>);
 }

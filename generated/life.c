@@ -13,8 +13,8 @@ static const c2d_size size_H = {"H", C2D_SIZE_NAMED, .field = offsetof(life_dims
 static const c2d_size size_W = {"W", C2D_SIZE_NAMED, .field = offsetof(life_dims, W)};
 
 static const c2d_declaration life_declarations[] = {
-    {"cells", C2D_BOOL, &size_H, &size_W, C2D_STORE_PITCHED, offsetof(life_arrays, cells)},
-    {"next", C2D_BOOL, &size_H, &size_W, C2D_STORE_PITCHED, offsetof(life_arrays, next)},
+    {"cells", C2D_BOOL, &size_H, &size_W, C2D_STORE_PITCHED, .field = offsetof(life_arrays, cells)},
+    {"next", C2D_BOOL, &size_H, &size_W, C2D_STORE_PITCHED, .field = offsetof(life_arrays, next)},
 };
 
 static const c2d_spec life_spec = {

@@ -13,7 +13,8 @@ static const c2d_size size_H = {"H", C2D_SIZE_NAMED, .field = offsetof(mandelbro
 static const c2d_size size_W = {"W", C2D_SIZE_NAMED, .field = offsetof(mandelbrot_dims, W)};
 
 static const c2d_declaration mandelbrot_declarations[] = {
-    {"steps", C2D_INT32, &size_H, &size_W, C2D_STORE_PITCHED, offsetof(mandelbrot_arrays, steps)},
+    {"steps", C2D_INT32, &size_H, &size_W, C2D_STORE_PITCHED,
+     .field = offsetof(mandelbrot_arrays, steps)},
 };
 
 static const c2d_spec mandelbrot_spec = {

@@ -21,11 +21,11 @@ static const c2d_size size_derived_4 = {"(W + 1) / 2", C2D_SIZE_DIV, .left = &si
                                         .right = &size_2};
 
 static const c2d_declaration nv12_declarations[] = {
-    {"luma", C2D_UINT8, &size_H, &size_W, C2D_STORE_PITCHED, offsetof(nv12_arrays, luma)},
+    {"luma", C2D_UINT8, &size_H, &size_W, C2D_STORE_PITCHED, .field = offsetof(nv12_arrays, luma)},
     {"chroma", C2D_CHANNELS(C2D_UINT8, 2), &size_derived_2, &size_derived_4, C2D_STORE_PITCHED,
-     offsetof(nv12_arrays, chroma)},
+     .field = offsetof(nv12_arrays, chroma)},
     {"rgb", C2D_CHANNELS(C2D_UINT8, 3), &size_H, &size_W, C2D_STORE_PITCHED,
-     offsetof(nv12_arrays, rgb)},
+     .field = offsetof(nv12_arrays, rgb)},
 };
 
 static const c2d_spec nv12_spec = {

@@ -53,7 +53,7 @@ c2d_status nv12_to_rgb(const nv12_arrays *m, c2d_stream stream);
 
 /* Copies, ordered on `stream`. An upload returns when the host memory may be reused, and a
  * download when the data is there. `host_pitch` is in bytes, and 0 means dense. Without a
- * pitch, `host` holds the rows back to back. */
+ * pitch, `host` holds the rows back to back. Planes follow each other, as more rows. */
 
 c2d_status nv12_upload_luma(const nv12_arrays *m, const uint8_t *host, size_t host_pitch,
                             c2d_stream stream);

@@ -13,7 +13,8 @@ static const c2d_size size_H = {"H", C2D_SIZE_NAMED, .field = offsetof(pitched_s
 static const c2d_size size_W = {"W", C2D_SIZE_NAMED, .field = offsetof(pitched_scale_dims, W)};
 
 static const c2d_declaration pitched_scale_declarations[] = {
-    {"a", C2D_FLOAT32, &size_H, &size_W, C2D_STORE_PITCHED, offsetof(pitched_scale_arrays, a)},
+    {"a", C2D_FLOAT32, &size_H, &size_W, C2D_STORE_PITCHED,
+     .field = offsetof(pitched_scale_arrays, a)},
 };
 
 static const c2d_spec pitched_scale_spec = {
@@ -76,6 +77,7 @@ static const c2d_op pitched_scale_scale_op = {
     .operand_count = C2D_COUNT(pitched_scale_scale_operands),
     .stages = pitched_scale_scale_stages,
     .stage_count = C2D_COUNT(pitched_scale_scale_stages),
+    .takes_strides = true,
     .launch = C2D_LAUNCHER(pitched_scale_c2d_launch_scale),
 };
 

@@ -24,6 +24,9 @@
  * or j and the rows of all arrays are equally many elements apart, the whole array counts as row 0.
  * A launcher's last kernel, of single elements, is for narrow rows that whole packs do not fill.
  *
+ * c2d_strides is for views whose columns are `step` bytes apart, with [i][j] at x_offset(i, 0) +
+ * j * step. A block takes a rectangle, which is square if some view is transposed.
+ *
  * c2d_aligned: gives the same places as the schedule inside it, in fewer instructions. It is for
  * arrays of fewer than 2^31 packs, whose output rows all start with an aligned pack.
  */
@@ -35,6 +38,7 @@
 
 #include <cuda2d/element/generated.h>
 #include <cuda2d/schedule/packs.cuh>
+#include <cuda2d/schedule/strides.cuh>
 #include <cuda2d/schedule/aligned.cuh>
 
 /* ---- scale ---- */
@@ -71,6 +75,7 @@ extern "C" C2D_HIDDEN void pitched_scale_c2d_launch_scale(c2d_call *call, const 
 {
     const pitched_scale_scale_args &args = *(const pitched_scale_scale_args *)arguments;
     c2d_launch(call, /*stage=*/0, args,
+               pitched_scale_scale_kernel<c2d_strides</*packs=*/4, /*width=*/1>>,
                pitched_scale_scale_kernel<c2d_aligned<c2d_packs</*packs=*/2, /*width=*/4>>>,
                pitched_scale_scale_kernel<c2d_packs</*packs=*/2, /*width=*/4>>,
                pitched_scale_scale_kernel<c2d_packs</*packs=*/4, /*width=*/1>>);

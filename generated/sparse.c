@@ -17,11 +17,11 @@ static const c2d_size size_1 = {"1", C2D_SIZE_FIXED, .value = 1};
 
 static const c2d_declaration sparse_declarations[] = {
     {"values", C2D_FLOAT64, &size_M, &size_nonzeros, C2D_STORE_JAGGED,
-     offsetof(sparse_arrays, values)},
+     .field = offsetof(sparse_arrays, values)},
     {"columns", C2D_INT32, &size_M, &size_nonzeros, C2D_STORE_JAGGED,
-     offsetof(sparse_arrays, columns)},
-    {"x", C2D_FLOAT64, &size_N, &size_1, C2D_STORE_PITCHED, offsetof(sparse_arrays, x)},
-    {"y", C2D_FLOAT64, &size_M, &size_1, C2D_STORE_PITCHED, offsetof(sparse_arrays, y)},
+     .field = offsetof(sparse_arrays, columns)},
+    {"x", C2D_FLOAT64, &size_N, &size_1, C2D_STORE_PITCHED, .field = offsetof(sparse_arrays, x)},
+    {"y", C2D_FLOAT64, &size_M, &size_1, C2D_STORE_PITCHED, .field = offsetof(sparse_arrays, y)},
 };
 
 static const c2d_spec sparse_spec = {

@@ -54,7 +54,7 @@ c2d_status sparse_multiply(const sparse_arrays *m, c2d_stream stream);
 
 /* Copies, ordered on `stream`. An upload returns when the host memory may be reused, and a
  * download when the data is there. `host_pitch` is in bytes, and 0 means dense. Without a
- * pitch, `host` holds the rows back to back. */
+ * pitch, `host` holds the rows back to back. Planes follow each other, as more rows. */
 
 c2d_status sparse_upload_values(const sparse_arrays *m, const double *host, c2d_stream stream);
 c2d_status sparse_download_values(const sparse_arrays *m, double *host, c2d_stream stream);

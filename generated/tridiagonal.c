@@ -14,14 +14,15 @@ static const c2d_size size_M = {"M", C2D_SIZE_NAMED, .field = offsetof(tridiagon
 
 static const c2d_declaration tridiagonal_declarations[] = {
     {"below", C2D_FLOAT64, &size_N, &size_M, C2D_STORE_PITCHED,
-     offsetof(tridiagonal_arrays, below)},
+     .field = offsetof(tridiagonal_arrays, below)},
     {"middle", C2D_FLOAT64, &size_N, &size_M, C2D_STORE_PITCHED,
-     offsetof(tridiagonal_arrays, middle)},
+     .field = offsetof(tridiagonal_arrays, middle)},
     {"above", C2D_FLOAT64, &size_N, &size_M, C2D_STORE_PITCHED,
-     offsetof(tridiagonal_arrays, above)},
+     .field = offsetof(tridiagonal_arrays, above)},
     {"factor", C2D_FLOAT64, &size_N, &size_M, C2D_STORE_PITCHED,
-     offsetof(tridiagonal_arrays, factor)},
-    {"x", C2D_FLOAT64, &size_N, &size_M, C2D_STORE_PITCHED, offsetof(tridiagonal_arrays, x)},
+     .field = offsetof(tridiagonal_arrays, factor)},
+    {"x", C2D_FLOAT64, &size_N, &size_M, C2D_STORE_PITCHED,
+     .field = offsetof(tridiagonal_arrays, x)},
 };
 
 static const c2d_spec tridiagonal_spec = {

@@ -15,10 +15,11 @@ static const c2d_size size_len = {"len", C2D_SIZE_NAMED_LENGTHS,
 static const c2d_size size_1 = {"1", C2D_SIZE_FIXED, .value = 1};
 
 static const c2d_declaration triples_declarations[] = {
-    {"x", C2D_FLOAT32, &size_N, &size_len, C2D_STORE_JAGGED, offsetof(triples_arrays, x)},
+    {"x", C2D_FLOAT32, &size_N, &size_len, C2D_STORE_JAGGED, .field = offsetof(triples_arrays, x)},
     {"chosen", C2D_CHANNELS(C2D_INT32, 3), &size_N, &size_1, C2D_STORE_PITCHED,
-     offsetof(triples_arrays, chosen)},
-    {"miss", C2D_FLOAT32, &size_N, &size_1, C2D_STORE_PITCHED, offsetof(triples_arrays, miss)},
+     .field = offsetof(triples_arrays, chosen)},
+    {"miss", C2D_FLOAT32, &size_N, &size_1, C2D_STORE_PITCHED,
+     .field = offsetof(triples_arrays, miss)},
 };
 
 static const c2d_spec triples_spec = {

@@ -65,7 +65,7 @@ c2d_status triples_find(const triples_arrays *m, float aim, c2d_stream stream);
 
 /* Copies, ordered on `stream`. An upload returns when the host memory may be reused, and a
  * download when the data is there. `host_pitch` is in bytes, and 0 means dense. Without a
- * pitch, `host` holds the rows back to back. */
+ * pitch, `host` holds the rows back to back. Planes follow each other, as more rows. */
 
 c2d_status triples_upload_x(const triples_arrays *m, const float *host, c2d_stream stream);
 c2d_status triples_download_x(const triples_arrays *m, float *host, c2d_stream stream);

@@ -13,9 +13,9 @@ static const c2d_size size_1 = {"1", C2D_SIZE_FIXED, .value = 1};
 static const c2d_size size_N = {"N", C2D_SIZE_NAMED, .field = offsetof(vector_add_dims, N)};
 
 static const c2d_declaration vector_add_declarations[] = {
-    {"a", C2D_INT32, &size_1, &size_N, C2D_STORE_PITCHED, offsetof(vector_add_arrays, a)},
-    {"b", C2D_INT32, &size_1, &size_N, C2D_STORE_PITCHED, offsetof(vector_add_arrays, b)},
-    {"c", C2D_INT32, &size_1, &size_N, C2D_STORE_PITCHED, offsetof(vector_add_arrays, c)},
+    {"a", C2D_INT32, &size_1, &size_N, C2D_STORE_PITCHED, .field = offsetof(vector_add_arrays, a)},
+    {"b", C2D_INT32, &size_1, &size_N, C2D_STORE_PITCHED, .field = offsetof(vector_add_arrays, b)},
+    {"c", C2D_INT32, &size_1, &size_N, C2D_STORE_PITCHED, .field = offsetof(vector_add_arrays, c)},
 };
 
 static const c2d_spec vector_add_spec = {
@@ -80,6 +80,7 @@ static const c2d_op vector_add_add_op = {
     .operand_count = C2D_COUNT(vector_add_add_operands),
     .stages = vector_add_add_stages,
     .stage_count = C2D_COUNT(vector_add_add_stages),
+    .takes_strides = true,
     .launch = C2D_LAUNCHER(vector_add_c2d_launch_add),
 };
 

@@ -23,6 +23,9 @@
  * each p below `packs`: that is i = q / n and j = q % n * width - early. Where no statement uses i
  * or j and the rows of all arrays are equally many elements apart, the whole array counts as row 0.
  * A launcher's last kernel, of single elements, is for narrow rows that whole packs do not fill.
+ *
+ * c2d_strides is for views whose columns are `step` bytes apart, with [i][j] at x_offset(i, 0) +
+ * j * step. A block takes a rectangle, which is square if some view is transposed.
  */
 
 #include <cuda2d/config.h>
@@ -32,6 +35,7 @@
 
 #include <cuda2d/element/generated.h>
 #include <cuda2d/schedule/packs.cuh>
+#include <cuda2d/schedule/strides.cuh>
 
 /* ---- add ---- */
 
@@ -71,6 +75,8 @@ vector_add_add_kernel(const Schedule schedule, const vector_add_add_args args)
 extern "C" C2D_HIDDEN void vector_add_c2d_launch_add(c2d_call *call, const void *arguments)
 {
     const vector_add_add_args &args = *(const vector_add_add_args *)arguments;
-    c2d_launch(call, /*stage=*/0, args, vector_add_add_kernel<c2d_packs</*packs=*/1, /*width=*/4>>,
+    c2d_launch(call, /*stage=*/0, args,
+               vector_add_add_kernel<c2d_strides</*packs=*/4, /*width=*/1>>,
+               vector_add_add_kernel<c2d_packs</*packs=*/1, /*width=*/4>>,
                vector_add_add_kernel<c2d_packs</*packs=*/4, /*width=*/1>>);
 }

@@ -16,9 +16,11 @@ static const c2d_size size_derived = {"W + 1", C2D_SIZE_ADD, .left = &size_W, .r
 static const c2d_size size_derived_2 = {"H + 1", C2D_SIZE_ADD, .left = &size_H, .right = &size_1};
 
 static const c2d_declaration wave_declarations[] = {
-    {"p", C2D_FLOAT32, &size_H, &size_W, C2D_STORE_PITCHED, offsetof(wave_arrays, p)},
-    {"vx", C2D_FLOAT32, &size_H, &size_derived, C2D_STORE_PITCHED, offsetof(wave_arrays, vx)},
-    {"vy", C2D_FLOAT32, &size_derived_2, &size_W, C2D_STORE_PITCHED, offsetof(wave_arrays, vy)},
+    {"p", C2D_FLOAT32, &size_H, &size_W, C2D_STORE_PITCHED, .field = offsetof(wave_arrays, p)},
+    {"vx", C2D_FLOAT32, &size_H, &size_derived, C2D_STORE_PITCHED,
+     .field = offsetof(wave_arrays, vx)},
+    {"vy", C2D_FLOAT32, &size_derived_2, &size_W, C2D_STORE_PITCHED,
+     .field = offsetof(wave_arrays, vy)},
 };
 
 static const c2d_spec wave_spec = {

@@ -60,7 +60,7 @@ c2d_status wave_squeeze(const wave_arrays *m, float dt, c2d_stream stream);
 
 /* Copies, ordered on `stream`. An upload returns when the host memory may be reused, and a
  * download when the data is there. `host_pitch` is in bytes, and 0 means dense. Without a
- * pitch, `host` holds the rows back to back. */
+ * pitch, `host` holds the rows back to back. Planes follow each other, as more rows. */
 
 c2d_status wave_upload_p(const wave_arrays *m, const float *host, size_t host_pitch,
                          c2d_stream stream);

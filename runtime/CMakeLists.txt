@@ -18,19 +18,25 @@ foreach(header IN ITEMS cpu.h gpu.cuh selftest.h version_1.h)
   configure_file(compat/cuda2d/${header} include/cuda2d/${header} COPYONLY)
 endforeach()
 
-add_library(cuda2d STATIC ${common_sources})
+# There are two runtimes, which differ in their driver. The second needs nothing of CUDA's.
+add_library(cuda2d_common OBJECT ${common_sources})
+add_library(cuda2d STATIC $<TARGET_OBJECTS:cuda2d_common>)
+add_library(cuda2d_cpu STATIC $<TARGET_OBJECTS:cuda2d_common> src/driver/no_gpu.c)
 add_library(cuda2dgen::runtime ALIAS cuda2d)
-cuda2d_own_c_flags(cuda2d)
-# Position-independent code would otherwise forbid inlining, which the checks of each call need.
-target_compile_options(cuda2d PRIVATE $<$<COMPILE_LANGUAGE:C>:-fno-semantic-interposition>)
+add_library(cuda2dgen::runtime_cpu ALIAS cuda2d_cpu)
+set(header_directories "${CMAKE_CURRENT_SOURCE_DIR}/include" "${CMAKE_CURRENT_BINARY_DIR}/include")
+set_property(GLOBAL PROPERTY CUDA2D_HEADER_DIRECTORIES ${header_directories})
+foreach(target IN ITEMS cuda2d_common cuda2d cuda2d_cpu)
+  cuda2d_own_c_flags(${target})
+  # Position-independent code would otherwise forbid inlining, which the checks of each call need.
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:C>:-fno-semantic-interposition>)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+  target_include_directories(${target} PRIVATE src PUBLIC "$<BUILD_INTERFACE:${header_directories}>"
+    "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+endforeach()
+# For the tests' stand-in for CUDA.
 set_target_properties(cuda2d PROPERTIES
-  EXPORT_NAME runtime POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden
-  # for the tests' stand-in for CUDA
   CUDA2D_C_SOURCES "${common_sources};${cuda_sources}" CUDA2D_KERNELS "${cuda_kernels}")
-target_include_directories(cuda2d PRIVATE src PUBLIC
-  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
-  "$<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/include>"
-  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 
 # Plain library names, so that an installed runtime serves projects of any language or compiler.
 set(system_libraries -lpthread -ldl -lm)
@@ -55,20 +61,29 @@ if(CUDA2D_LINKER_EXPORTS_SYMBOLS)
   list(APPEND system_libraries ${export_flag}message ${export_flag}copy_threads ${export_flag}gpu_was_met)
 endif()
 
+target_link_libraries(cuda2d_cpu PUBLIC ${system_libraries})
+set(cuda_libraries "")
 if(C2D_WITH_CUDA)
   target_sources(cuda2d PRIVATE ${cuda_sources})
   foreach(kernel IN LISTS cuda_kernels)
     _cuda2d_add_nvcc_object(cuda2d ${kernel} ALSO_FOR 75-virtual
       FLAGS -Xcompiler=-fvisibility=hidden)
   endforeach()
-  list(APPEND system_libraries -lstdc++ -lrt)
-  target_link_libraries(cuda2d PUBLIC CUDA::cudart_static)
+  target_link_libraries(cuda2d PUBLIC CUDA::cudart_static -lstdc++ -lrt)
+  set(cuda_libraries libcudart_static.a -lstdc++ -lrt)
   get_target_property(cudart CUDA::cudart_static IMPORTED_LOCATION)
+  set_property(GLOBAL PROPERTY CUDA2D_CUDART "${cudart}")
   cmake_path(GET cudart PARENT_PATH cudart_directory)
-  set_target_properties(cuda2d PROPERTIES
-    CUDA2D_LINK_FLAGS "-L${cudart_directory};-lcudart_static;${system_libraries}")
+  set_target_properties(cuda2d PROPERTIES CUDA2D_CUDA_FLAGS "-L${cudart_directory} -lcudart_static -lstdc++ -lrt")
 else()
   target_sources(cuda2d PRIVATE src/driver/no_gpu.c)
-  set_target_properties(cuda2d PROPERTIES CUDA2D_LINK_FLAGS "${system_libraries}")
 endif()
-target_link_libraries(cuda2d PUBLIC ${system_libraries})
+# In a program that has both, this puts the one with the real driver first.
+target_link_libraries(cuda2d INTERFACE cuda2d_cpu)
+
+# What a user's installed library links with; see cuda2d_install.
+set_target_properties(cuda2d PROPERTIES EXPORT_NAME runtime
+  CUDA2D_INSTALLED_LINK "libcuda2d.a;${cuda_libraries};${system_libraries}")
+set_target_properties(cuda2d_cpu PROPERTIES EXPORT_NAME runtime_cpu
+  CUDA2D_INSTALLED_LINK "libcuda2d_cpu.a;${system_libraries}" CUDA2D_SYSTEM_LIBRARIES "${system_libraries}")
+set_target_properties(cuda2d cuda2d_cpu PROPERTIES EXPORT_PROPERTIES CUDA2D_INSTALLED_LINK)

@@ -3,6 +3,7 @@ arrays:
   u:        {type: float, rows: H, cols: W, border: clamp}
   next:     {type: float, rows: H, cols: W}
   residual: {type: float, rows: 1, cols: 1}
+  hottest:  {type: float, rows: 1, cols: 1}
 params:
   rate: {type: float, doc: Stable up to 0.25.}
 functions:
@@ -14,3 +15,4 @@ ops:
     do: |
       next = 0.25 * around(u)
       residual = all_max(abs(next - u))
+  find_hottest: hottest = all_max(u)

@@ -85,7 +85,9 @@ static bool advise_on_reduction(Diagnostics *diagnostics, const char *name)
         arena_copy(diagnostics->arena, name, underscore ? (size_t)(underscore - name) : 0);
     const bool has_prefix = is_one_of(prefix, "row rows col cols column plane all");
     if (!has_prefix || !is_one_of(prefix, "row rows"))
-        scope = is_one_of(prefix, "col cols column") ? SCOPE_EACH_COLUMN : equal(prefix, "plane") ? SCOPE_EACH_PLANE : SCOPE_ALL;
+        scope = is_one_of(prefix, "col cols column") ? SCOPE_EACH_COLUMN
+                : equal(prefix, "plane")             ? SCOPE_EACH_PLANE
+                                                     : SCOPE_ALL;
     const char *const fold = has_prefix ? underscore + 1 : name;
     const char *advice = advice_for(fold, reductions, COUNT_OF(reductions));
     Suggestion suggestion = {.word = fold};

@@ -65,8 +65,8 @@ static void add_least_term(Arena *arena, Room *room, Wide factor, const Value *t
         return;
     if (term->kind == VALUE_AXIS)
         room->axes[term->dimension] += factor;
-    else if (term->kind == VALUE_SIZE && room->lengths != AXES && term->dimension != room->lengths &&
-             is_lengths(size_in(term->array, term->dimension)))
+    else if (term->kind == VALUE_SIZE && room->lengths != AXES &&
+             term->dimension != room->lengths && is_lengths(size_in(term->array, term->dimension)))
         room->steps = MOST_STEPS;
     else if (term->kind == VALUE_SIZE)
         add_size(room, factor, size_in(term->array, term->dimension));
@@ -165,7 +165,8 @@ bool claim_inside(Checker *checker, const Array *array, Dimension dimension,
     add_size(&rooms[1], 1, size);
     add_least(checker->arena, &rooms[1], -1, index);
     for (const Room *room = rooms; room < rooms + COUNT_OF(rooms); room++) {
-        const int falling = (room->axes[ROWS] < 0) + (room->axes[COLS] < 0) + (room->axes[PLANES] < 0);
+        const int falling =
+            (room->axes[ROWS] < 0) + (room->axes[COLS] < 0) + (room->axes[PLANES] < 0);
         if (falling == 0 ? !has_no_negative_part(room) : falling > 1)
             return false;
         if (falling == 0)

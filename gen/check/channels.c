@@ -87,8 +87,9 @@ int find_channels(Checker *checker, const Expr *member, int channels, int found[
     const int count = (int)strlen(member->text);
     if (count > MOST_CHANNELS || member->text[strspn(member->text, names)]) {
         report(checker->diagnostics, member->head, "unknown member '%s'", member->text);
-        advise(checker->diagnostics,
-               "an array has .planes, .rows and .cols, and channels are .r .g .b .a or .x .y .z .w");
+        advise(
+            checker->diagnostics,
+            "an array has .planes, .rows and .cols, and channels are .r .g .b .a or .x .y .z .w");
         return 0;
     }
     if (channels == 1) {
@@ -112,7 +113,8 @@ int find_channels(Checker *checker, const Expr *member, int channels, int found[
 Vector check_member(Checker *checker, const Expr *member)
 {
     const Expr *const owner = member->operands.items[0];
-    FOR_EACH_AXIS (d) {
+    FOR_EACH_AXIS(d)
+    {
         if (!equal(member->text, size_name(d)))
             continue;
         const Array *const array = expect_array(checker, owner);

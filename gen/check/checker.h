@@ -167,8 +167,8 @@ typedef struct Checker {
     int bodies, bounds;   /* of branches and loops, around the text at hand */
     int loop_depth, depth;
     int pasted_trips; /* of the pasted loops around the text at hand, or 0 */
-    Map operands; /* by name */
-    Map stores;   /* by store_key */
+    Map operands;     /* by name */
+    Map stores;       /* by store_key */
     LIST(Store) store_list;
     /* The arrays whose stores are known to be indexed, by name. A check that adds to them is in
      * vain. */
@@ -396,11 +396,12 @@ const Value *own_index(const Checker *checker, const Array *array, Dimension dim
 
 Vector read_bare(Checker *checker, const Array *array, Span span);
 Vector read_indexed(Checker *checker, const Expr *expr);
-/* Checks the indices of `expr`, and puts them in the order of the dimensions. With two, the plane is
- * own_index. Returns their channels, or 0. `array` may be NULL. */
+/* Checks the indices of `expr`, and puts them in the order of the dimensions. With two, the plane
+ * is own_index. Returns their channels, or 0. `array` may be NULL. */
 int check_indices(Checker *checker, const Expr *expr, const Array *array, Vector indices[AXES]);
 /* What an access that leaves out its plane asks of the domain. */
-void claim_own_plane(Checker *checker, Shape *shape, const Array *array, const Value *plane, Span span);
+void claim_own_plane(Checker *checker, Shape *shape, const Array *array, const Value *plane,
+                     Span span);
 Vector report_unbordered(Checker *checker, const Array *array, Span span);
 const Value *read_axis(Checker *checker, Dimension dimension, Span span);
 const Value *read_size_of(Checker *checker, const Array *array, Dimension dimension, Span span);

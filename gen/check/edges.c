@@ -18,8 +18,8 @@ static bool needs_choice(const Checker *checker, const Array *array, const Value
     if (edge->border != BORDER_NUMBER || indices[dimension] == checker->axes[dimension] ||
         is_plainly_inside(indices[dimension], size_in(array, dimension)))
         return false;
-    const bool is_clamped = dimension == PLANES && !(indices[PLANES]->kind == VALUE_AXIS &&
-                                                     has_planes(domain_of(array)));
+    const bool is_clamped = dimension == PLANES &&
+                            !(indices[PLANES]->kind == VALUE_AXIS && has_planes(domain_of(array)));
     return is_clamped || !same_number(edge, innermost_number(array));
 }
 
@@ -29,7 +29,8 @@ static const Value *size_at(Checker *checker, const Array *array, const Value *c
 {
     if (!is_lengths(size_in(array, dimension)))
         return read_size_of(checker, array, dimension, span);
-    Value *const length = new_compound(checker, VALUE_SIZE, &types[TYPE_INT64], &indices[PLANES], 1);
+    Value *const length =
+        new_compound(checker, VALUE_SIZE, &types[TYPE_INT64], &indices[PLANES], 1);
     length->array = array;
     length->dimension = dimension;
     length->range = (Range){0, LARGEST_SIZE};

@@ -29,7 +29,8 @@ static bool is_recurrence(const Checker *checker, const Hazard *hazard, Dimensio
 {
     FOR_EACH (Hazard, other, checker->hazards) {
         if (other->array == hazard->array &&
-            (other->offset[!along] != 0 || other->offset[PLANES] != 0 || other->offset[along] == 0 ||
+            (other->offset[!along] != 0 || other->offset[PLANES] != 0 ||
+             other->offset[along] == 0 ||
              (other->offset[along] < 0) != (hazard->offset[along] < 0)))
             return false;
     }
@@ -151,9 +152,7 @@ Vector read_written(Checker *checker, const Operand *operand, const Value *const
     if (along != ALONG_NOTHING && is_here[!dimension_of(along)] &&
         looks_back(checker, index[dimension_of(along)]) &&
         (column >= 0 || !operand->is_written_by_column))
-        return read_history(checker, array,
-                            domain_of_element(checker, array, column),
-                            index, span);
+        return read_history(checker, array, domain_of_element(checker, array, column), index, span);
     if (!is_here[ROWS] || !is_here[COLS])
         return note_hazard(checker, array, index, span);
     if (column >= 0) {
@@ -163,9 +162,9 @@ Vector read_written(Checker *checker, const Operand *operand, const Value *const
     }
     /* Against a size of 1, i or j names that element only while it ranges over 1 too. */
     Shape *const limits = NEW(checker->arena, Shape);
-    FOR_EACH_AXIS (d)
-        if (index[d]->kind == VALUE_AXIS && is_one(size_in(array, d)))
-            add_claim(&limits->limits[d], new_claim(checker, array, d, span));
+    FOR_EACH_AXIS(d)
+    if (index[d]->kind == VALUE_AXIS && is_one(size_in(array, d)))
+        add_claim(&limits->limits[d], new_claim(checker, array, d, span));
     Vector result = read_element(checker, array, column, span);
     for (int c = 0; c < result.channels; c++) {
         Value *const value = copy_value(checker->arena, result.at[c]);
@@ -180,7 +179,8 @@ void check_column_reads(Checker *checker)
     FOR_EACH (ColumnRead, read, checker->column_reads) {
         const Value *const column = integer_constant(checker, &types[TYPE_INT64], read->column);
         /* With one target, a row that lacks the column stores nothing, so what it reads is moot. */
-        const bool is_safe = read->array->edges[COLS].border != BORDER_NONE || checker->store_list.count == 1 ||
+        const bool is_safe = read->array->edges[COLS].border != BORDER_NONE ||
+                             checker->store_list.count == 1 ||
                              is_plainly_inside(column, read->array->cols);
         const Store *const store =
             map_get(&checker->stores, store_key(checker, read->array, read->column));

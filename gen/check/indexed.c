@@ -7,7 +7,8 @@ enum { SMALL_INDEX = 3 }; /* nodes, which may be computed twice */
 void claim_lone_axes(Checker *checker, Shape *shape, const Array *array,
                      const Value *const *indices, Span span)
 {
-    FOR_EACH_AXIS (d) {
+    FOR_EACH_AXIS(d)
+    {
         if (indices[d] && indices[d]->kind == VALUE_AXIS &&
             (!is_lengths(size_in(array, d)) ||
              lengths_reached(array, d, indices) == indices[d]->dimension))
@@ -25,9 +26,9 @@ Store *check_indexed_target(Checker *checker, const Array *array, const Expr *el
         return NULL;
     }
     if (element->kind != EXPR_INDEX) {
-        FOR_EACH_AXIS (d)
-            indices[d] =
-                scalar(is_one(size_in(array, d)) ? checker->zero : read_axis(checker, d, span));
+        FOR_EACH_AXIS(d)
+        indices[d] =
+            scalar(is_one(size_in(array, d)) ? checker->zero : read_axis(checker, d, span));
     } else if (!check_indices(checker, element, array, indices)) {
         return NULL;
     }
@@ -123,19 +124,21 @@ static Statement *add_place(Checker *checker, const Stmt *statement, const Desti
     claim_own_plane(checker, &own, target->access->array, destination->indices[PLANES].at[channel],
                     store->span);
     const Shape *shape = own.extent[PLANES] ? copy_shape(checker, &own) : &shapeless;
-    FOR_EACH_AXIS (d) {
+    FOR_EACH_AXIS(d)
+    {
         store->indices[d] =
-            named(checker, names[d], scalar(destination->indices[d].at[channel]), SMALL_INDEX).at[0];
+            named(checker, names[d], scalar(destination->indices[d].at[channel]), SMALL_INDEX)
+                .at[0];
         shape = shape ? merge_shapes(checker, shape, store->indices[d]->shape) : NULL;
     }
     const Array *const array = target->access->array;
-    const bool has_plane = has_planes(domain_of(array)) ||
-                           !is_plainly_inside(store->indices[PLANES], array->planes);
-    store->at = emit(checker, checker->block,
-                     (Statement){STATEMENT_AT, .value = store->indices[ROWS],
-                                 .last = store->indices[COLS],
-                                 .plane = has_plane ? store->indices[PLANES] : NULL,
-                                 .target = target, .shape = shape});
+    const bool has_plane =
+        has_planes(domain_of(array)) || !is_plainly_inside(store->indices[PLANES], array->planes);
+    store->at =
+        emit(checker, checker->block,
+             (Statement){STATEMENT_AT, .value = store->indices[ROWS], .last = store->indices[COLS],
+                         .plane = has_plane ? store->indices[PLANES] : NULL, .target = target,
+                         .shape = shape});
     PUSH(checker->arena, checker->indexed_stores, store);
     return store->at;
 }
@@ -187,7 +190,8 @@ bool settle_range(Checker *checker, const Shape *shape, Domain *range)
 {
     const Array *const over = checker->over;
     *range = over ? domain_of(over)
-                  : (Domain){settle_size(checker, shape, ROWS), settle_size(checker, shape, COLS), settle_size(checker, shape, PLANES)};
+                  : (Domain){settle_size(checker, shape, ROWS), settle_size(checker, shape, COLS),
+                             settle_size(checker, shape, PLANES)};
     if (!range->rows || !range->cols || !range->planes ||
         !check_domain(checker, *range, checker->program->op->span, "this op"))
         return false;
@@ -201,11 +205,10 @@ bool settle_range(Checker *checker, const Shape *shape, Domain *range)
 static const Shape *shape_of_store(Checker *checker, const IndexedStore *store)
 {
     Shape own = {0};
-    claim_lone_axes(checker, &own, store->at->target->access->array,
-                    store->indices, store->span);
+    claim_lone_axes(checker, &own, store->at->target->access->array, store->indices, store->span);
     Shape *const shape = copy_shape(checker, store->at->shape);
-    FOR_EACH_AXIS (d)
-        shape->lone[d] = own.lone[d].first ? own.lone[d] : shape->lone[d];
+    FOR_EACH_AXIS(d)
+    shape->lone[d] = own.lone[d].first ? own.lone[d] : shape->lone[d];
     return shape;
 }
 
@@ -218,7 +221,8 @@ void finish_indexed_stores(Checker *checker)
             return;
         if (common.rows && !same_domain(range, common)) {
             report(checker->diagnostics, store->span,
-                   "an op's indexed stores must have one range, but this is over %s and the first over %s",
+                   "an op's indexed stores must have one range, but this is over %s and the first "
+                   "over %s",
                    domain_text(checker->arena, range), domain_text(checker->arena, common));
             advise(checker->diagnostics, "split the op in two, or give it the key 'over'");
             return;

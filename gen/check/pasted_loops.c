@@ -33,10 +33,11 @@ static bool chooses_plane(Search *search, const Expr *expr, const char *counter)
         expr->kind == EXPR_CALL ? map_get(&search->spec->definitions, expr->text) : NULL;
     for (int k = 0; k < expr->operands.count && !does; k++) {
         const Expr *const operand = expr->operands.items[k];
-        does = chooses_plane(search, operand, counter) ||
-               (called && k < called->head->operands.count && mentions(operand, counter) &&
-                search->calls_left-- > 0 &&
-                any_chooses_plane(search, called->statements, called->head->operands.items[k]->text));
+        does =
+            chooses_plane(search, operand, counter) ||
+            (called && k < called->head->operands.count && mentions(operand, counter) &&
+             search->calls_left-- > 0 &&
+             any_chooses_plane(search, called->statements, called->head->operands.items[k]->text));
     }
     return does;
 }
@@ -84,8 +85,9 @@ static bool declare_counter(Checker *checker, const Expr *name, Wide count)
 {
     const Vector counter = scalar(bind(checker, ROLE_LOCAL, name->text, -1,
                                        integer_constant(checker, &types[TYPE_INT64], count)));
-    return declare_local(checker, name,
-                         (Binding){BOUND_BY_LOOP, .value = {1, {counter.at[0]}, suspects_of_var(&counter)}});
+    return declare_local(
+        checker, name,
+        (Binding){BOUND_BY_LOOP, .value = {1, {counter.at[0]}, suspects_of_var(&counter)}});
 }
 
 static const Value *folded_in(Checker *checker, const Expr *call, Fold fold, const Value *total,
@@ -133,13 +135,15 @@ bool paste_for(Checker *checker, const Stmt *statement, const Value *first, cons
 {
     const int trips = trips_to_paste(checker, first, last, step);
     if (!trips || has_jump(statement->body) ||
-        !any_chooses_plane(&(Search){checker->spec, MOST_FOLLOWED_CALLS}, statement->body, statement->target->text))
+        !any_chooses_plane(&(Search){checker->spec, MOST_FOLLOWED_CALLS}, statement->body,
+                           statement->target->text))
         return false;
     const int around = start_pasting(checker, trips);
     const int kept = checker->frame->in_scope.count;
     const int earlier_errors = checker->diagnostics->error_count;
     checker->bounds++; /* which keeps reductions out, as the body of any loop does */
-    for (int trip = 0; trip < trips && checker->diagnostics->error_count == earlier_errors; trip++) {
+    for (int trip = 0; trip < trips && checker->diagnostics->error_count == earlier_errors;
+         trip++) {
         if (declare_counter(checker, statement->target, first->range.low + (Wide)trip * step))
             check_statements(checker, statement->body);
         end_scope(checker, kept);

@@ -149,7 +149,8 @@ Vector read_old_element(Checker *checker, const Array *array, int64_t column, Sp
 {
     const bool is_written = use_array(checker, array)->is_written;
     const Value *indices[AXES];
-    FOR_EACH_AXIS (d) {
+    FOR_EACH_AXIS(d)
+    {
         checker->own_axis_uses[d] += is_written || !is_one(size_in(array, d));
         indices[d] = own_index(checker, array, d);
     }
@@ -157,7 +158,8 @@ Vector read_old_element(Checker *checker, const Array *array, int64_t column, Sp
         indices[COLS] = integer_constant(checker, &types[TYPE_INT64], column);
     return read_access(
         checker, column < 0 ? use_array(checker, array)->own_element : new_access(checker, array),
-        indices, shape_of_domain(checker, domain_of_element(checker, array, column), array->name, span));
+        indices,
+        shape_of_domain(checker, domain_of_element(checker, array, column), array->name, span));
 }
 
 Vector read_element(Checker *checker, const Array *array, int64_t column, Span span)
@@ -221,7 +223,9 @@ static bool lends_size(const Value *index, Dimension dimension)
         int varying = 0;
         for (int k = 0; is_sum && k < 2; k++) {
             const Shape *const shape = index->operands[k]->shape;
-            varying |= (shape->has_array || shape->index_use[ROWS] || shape->index_use[COLS] || shape->index_use[dimension]) << k;
+            varying |= (shape->has_array || shape->index_use[ROWS] || shape->index_use[COLS] ||
+                        shape->index_use[dimension])
+                       << k;
         }
         if (is_named_value(index))
             index = index->variable->value;
@@ -245,8 +249,7 @@ static bool expect_two_indices(Checker *checker, const Expr *expr, const Array *
     else if (is_one(array->rows))
         advise(checker->diagnostics, "it has one row: write %s[0][%s]", name, index);
     else
-        advise(checker->diagnostics, "write %s[%s][j]", name,
-               equal(index, "j") ? "i" : index);
+        advise(checker->diagnostics, "write %s[%s][j]", name, equal(index, "j") ? "i" : index);
     return false;
 }
 
@@ -285,12 +288,14 @@ static Vector read_at(Checker *checker, const Array *array, const Value *const *
     Shape *const own = NEW(checker->arena, Shape);
     claim_lone_axes(checker, own, array, index, span);
     claim_own_plane(checker, own, array, index[PLANES], span);
-    FOR_EACH_AXIS (d) {
+    FOR_EACH_AXIS(d)
+    {
         if (index[d] == checker->axes[PLANES] || index[d] == checker->zero)
             continue;
         const Size *const size = size_in(array, d);
         if (lends_size(index[d], d) &&
-            (!is_lengths(size) || lends_size(index[owner_of(d)], owner_of(d)) || is_one(size->owner)))
+            (!is_lengths(size) || lends_size(index[owner_of(d)], owner_of(d)) ||
+             is_one(size->owner)))
             add_claim(&own->hints[d], new_claim(checker, array, d, span));
         /* The first check has shown it for the elements that a computed array is read at. */
         if (array->edges[d].border == BORDER_NONE && !checker->is_computing &&

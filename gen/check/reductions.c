@@ -33,14 +33,16 @@ static bool find_domain(Checker *checker, const Expr *call, const Shape *shape,
 {
     Diagnostics *const diagnostics = checker->diagnostics;
     Domain *const domain = &reduction->domain;
-    if (!shape->has_array && !shape->hints[ROWS].first && !shape->hints[COLS].first && !shape->hints[PLANES].first) {
+    if (!shape->has_array && !shape->hints[ROWS].first && !shape->hints[COLS].first &&
+        !shape->hints[PLANES].first) {
         report(diagnostics, call->span, "'%s' has nothing to range over: its argument has no shape",
                call->text);
         advise(diagnostics, "name an array in it, bare or as a[i][j]");
         return false;
     }
-    *domain = (Domain){settle_dimension(checker, shape, ROWS), settle_dimension(checker, shape, COLS),
-                       settle_dimension(checker, shape, PLANES)};
+    *domain =
+        (Domain){settle_dimension(checker, shape, ROWS), settle_dimension(checker, shape, COLS),
+                 settle_dimension(checker, shape, PLANES)};
     if (!domain->rows || !domain->cols || !domain->planes)
         return false;
     if (is_lengths(domain->cols) && reduction->scope == SCOPE_EACH_COLUMN && !reduction->is_scan) {
@@ -93,14 +95,14 @@ static const Value *reduce(Checker *checker, const Expr *call, Reduction model,
     const Domain results = {
         model.is_scan || model.scope == SCOPE_EACH_ROW ? model.domain.rows : one,
         model.is_scan || model.scope == SCOPE_EACH_COLUMN ? model.domain.cols : one,
- model.scope == SCOPE_ALL ? one : model.domain.planes};
+        model.scope == SCOPE_ALL ? one : model.domain.planes};
     Value *const value = new_value(checker, VALUE_RESULT, reduction->result_type);
     value->reduction = reduction;
     value->was_integer = argument->was_integer;
 
     /* A scan varies whatever its shape, so that no load that comes before it relies on it. */
-    FOR_EACH_AXIS (d)
-        value->varies_along[d] = model.is_scan || results_vary_along(reduction, d);
+    FOR_EACH_AXIS(d)
+    value->varies_along[d] = model.is_scan || results_vary_along(reduction, d);
     value->shape = shape_of_domain(checker, results, format(checker->arena, "%s(...)", call->text),
                                    call->span);
     const Value *const over_nothing = start_of(checker, model.fold, own_type);

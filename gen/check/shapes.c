@@ -27,9 +27,9 @@ bool check_domain(Checker *checker, Domain domain, Span span, const char *subjec
         const Size *const owner = size_along(domain, owner_of(d));
         if (!is_lengths(size) || size->owner == owner)
             continue;
-        report(checker->diagnostics, span, "the %slengths '%s' are for %s %s, but %s ranges over %s",
-               d == COLS ? "row " : "", size->text, size->owner->text, size_name(owner_of(d)),
-               subject, owner->text);
+        report(checker->diagnostics, span,
+               "the %slengths '%s' are for %s %s, but %s ranges over %s", d == COLS ? "row " : "",
+               size->text, size->owner->text, size_name(owner_of(d)), subject, owner->text);
         return false;
     }
     if (is_lengths(domain.planes) || (is_jagged(domain) && has_planes(domain))) {
@@ -64,7 +64,8 @@ const Shape *shape_of_domain(Checker *checker, Domain domain, const char *name, 
     Shape *const shape = NEW(checker->arena, Shape);
     const char *const subject = describe_shape(checker->arena, name, domain);
     shape->has_array = true;
-    FOR_EACH_AXIS (d) {
+    FOR_EACH_AXIS(d)
+    {
         if (!is_one(size_along(domain, d)))
             shape->extent[d] = keep_claim(checker, size_along(domain, d), subject, span);
     }
@@ -99,7 +100,8 @@ static void report_claim(Checker *checker, const Claim *claim, const char *messa
     checker->diagnostics->call = call;
 }
 
-static void report_mismatch(Checker *checker, const Claim *claim, const char *other, const Size *other_size, Dimension dimension)
+static void report_mismatch(Checker *checker, const Claim *claim, const char *other,
+                            const Size *other_size, Dimension dimension)
 {
     report_claim(checker, claim, format(checker->arena, "%s, but %s", claim->subject, other));
     if (dimension == ROWS && (is_lengths(claim->size) || is_lengths(other_size)))
@@ -130,7 +132,8 @@ const Shape *merge_shapes(Checker *checker, const Shape *a, const Shape *b)
     Shape merged = *a;
     bool has_changed = b->has_array && !a->has_array;
     merged.has_array |= b->has_array;
-    FOR_EACH_AXIS (d) {
+    FOR_EACH_AXIS(d)
+    {
         if (a->extent[d] && b->extent[d] && a->extent[d]->size != b->extent[d]->size) {
             report_mismatch(checker, b->extent[d], a->extent[d]->subject, a->extent[d]->size, d);
             return NULL;
@@ -172,14 +175,16 @@ static bool check_limit(Checker *checker, const Claim *limit, Dimension dimensio
 
 bool check_fits(Checker *checker, const Shape *shape, Domain domain, const char *subject)
 {
-    FOR_EACH_AXIS (d) {
+    FOR_EACH_AXIS(d)
+    {
         const Size *const size = size_along(domain, d);
         if (shape->extent[d] && shape->extent[d]->size != size) {
             report_mismatch(checker, shape->extent[d], subject, size, d);
             return false;
         }
     }
-    FOR_EACH_AXIS (d) {
+    FOR_EACH_AXIS(d)
+    {
         if (!check_limit(checker, shape->limits[d].first, d, size_along(domain, d)) ||
             !check_limit(checker, shape->limits[d].rival, d, size_along(domain, d)))
             return false;

@@ -121,16 +121,16 @@ static Array *new_computed_array(Checker *checker, const char *function, const V
     Size *const sizes = NEW_ARRAY(checker->arena, Size, RANK);
     sizes[ROWS] = sizes[COLS] = (Size){SIZE_NAMED, .text = function};
     Array *const array = NEW(checker->arena, Array);
-    *array =
-        (Array){is_taken ? format(checker->arena, "%s_results_%d", function, number + 1) : function,
-                .index = checker->spec->arrays.count + number,
-                .type = type_of(results),
-                .channels = results->channels,
-                .rows = &sizes[ROWS],
-                .cols = &sizes[COLS],
-                .planes = checker->spec->one,
-.edges = {{.border = BORDER_NUMBER}, {.border = BORDER_NUMBER}, {.border = BORDER_NUMBER}},
-                .is_computed = true};
+    *array = (Array){
+        is_taken ? format(checker->arena, "%s_results_%d", function, number + 1) : function,
+        .index = checker->spec->arrays.count + number,
+        .type = type_of(results),
+        .channels = results->channels,
+        .rows = &sizes[ROWS],
+        .cols = &sizes[COLS],
+        .planes = checker->spec->one,
+        .edges = {{.border = BORDER_NUMBER}, {.border = BORDER_NUMBER}, {.border = BORDER_NUMBER}},
+        .is_computed = true};
     return array;
 }
 

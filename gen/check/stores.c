@@ -14,10 +14,7 @@ Store *store_for(Checker *checker, const Array *array, int64_t column, Span span
     if (!store) {
         store = NEW(checker->arena, Store);
         *store = (Store){
-            array,
-            column,
-            domain_of_element(checker, array, column),
-            span,
+            array, column, domain_of_element(checker, array, column), span,
             .cell = {array->name, array->type, array->channels, checker->top, .store = store}};
         map_put(&checker->stores, key, store);
         PUSH(checker->arena, checker->store_list, store);
@@ -62,7 +59,8 @@ static bool find_column(Checker *checker, const Expr *expr, const Array *array, 
     const Value *const row = indices[ROWS].at[0];
     const Value *const col = indices[COLS].at[0];
     const bool is_j = col_expr->kind == EXPR_NAME && equal(col_expr->text, "j");
-    if (!is_own_index(row, array, ROWS) || !is_own_index(indices[PLANES].at[0], array, PLANES) || !(is_j || is_integer_constant(col)))
+    if (!is_own_index(row, array, ROWS) || !is_own_index(indices[PLANES].at[0], array, PLANES) ||
+        !(is_j || is_integer_constant(col)))
         return turns_out_indexed(checker, array);
     if (is_j)
         return true;
@@ -135,7 +133,8 @@ Store *check_target(Checker *checker, const Expr *element, Span span, Vector ind
 
 bool check_fits_store(Checker *checker, const Store *store, const Shape *shape)
 {
-    FOR_EACH_AXIS (d) {
+    FOR_EACH_AXIS(d)
+    {
         if (store->has_indices && shape->extent[d] && is_one(size_along(store->domain, d)))
             return turns_out_indexed(checker, store->array);
     }
@@ -158,7 +157,8 @@ bool check_fits_store(Checker *checker, const Store *store, const Shape *shape)
 const Shape *shape_once_stored(Checker *checker, const Store *store, const Shape *shape)
 {
     Shape *const seen = NEW(checker->arena, Shape);
-    FOR_EACH_AXIS (d) {
+    FOR_EACH_AXIS(d)
+    {
         seen->index_use[d] = shape->index_use[d];
         if (!seen->index_use[d] || !is_one(size_along(store->domain, d)))
             continue;
@@ -223,7 +223,8 @@ void finish_stores(Checker *checker)
         if (store->target)
             continue;
         const Store *differing = NULL;
-        FOR_EACH_AXIS (d) {
+        FOR_EACH_AXIS(d)
+        {
             models[d] = models[d] ? models[d] : store;
             const Size *const size = size_along(models[d]->domain, d);
             if (!differing && !sizes_agree(size_along(store->domain, d), size, reduces))

@@ -75,7 +75,8 @@ static void survey_expression(Survey *survey, const Expr *expr)
         checker->default_real = type;
 
     if (survey->reports && expr->kind == EXPR_NAME && !symbol &&
-        !map_get(survey->hidden, expr->text) && !is_one_of(expr->text, "i j plane true false pi inf nan"))
+        !map_get(survey->hidden, expr->text) &&
+        !is_one_of(expr->text, "i j plane true false pi inf nan"))
         report_unknown_name(checker, expr);
 
     /* The counter of `min` and `max` is a new name. */
@@ -108,7 +109,9 @@ static void note_target(Survey *survey, const Expr *target)
     if (!symbol || !symbol->array || survey->hidden)
         return;
     const Expr *const element = target->kind == EXPR_MEMBER ? target->operands.items[0] : target;
-    const Expr *const col = element->operands.count > RANK ? element->operands.items[element->operands.count - 1] : NULL;
+    const Expr *const col = element->operands.count > RANK
+                                ? element->operands.items[element->operands.count - 1]
+                                : NULL;
     const bool is_column = col && !(col->kind == EXPR_NAME && equal(col->text, "j"));
     Operand *const operand = use_array(survey->checker, symbol->array);
     operand->is_written = true;

@@ -43,8 +43,8 @@ const char *print_border_number(Arena *arena, const Array *array)
         return "0";
     if (!is_real(type))
         return print_integer(arena, type, edge->integer, true);
-    const char *const number = print_real(
-        arena, promoted(type), type->bytes == 8 ? edge->real : (float)edge->real);
+    const char *const number =
+        print_real(arena, promoted(type), type->bytes == 8 ? edge->real : (float)edge->real);
     return is_narrow_real(type) ? format(arena, "c2d_f32_to_%s(%s)", type->suffix, number) : number;
 }
 

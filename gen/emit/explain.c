@@ -109,8 +109,7 @@ Data *explanation_data(Arena *arena, const Spec *spec, const Plans *plans)
             if (scan->kept_in)
                 append_string(kept_scans,
                               format(arena, "%s, as %s of %s", reduction_text(arena, scan),
-                                     domain_text(arena, scan->domain),
-                                     scan->result_type->name));
+                                     domain_text(arena, scan->domain), scan->result_type->name));
         }
         Data *const remarks = add_list(record, "remarks");
         FOR_EACH (Remark, remark, plan->program->remarks) {

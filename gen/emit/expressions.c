@@ -265,7 +265,8 @@ static AccessorKind accessor_for(const StagePlan *plan, const Value *read)
         return READ_INSIDE;
     const Array *const array = read->access->array;
     bool is_small = plan->device == ON_GPU && !is_jagged(domain_of(array)) &&
-                    (array->edges[ROWS].border >= BORDER_NUMBER) == (array->edges[COLS].border >= BORDER_NUMBER);
+                    (array->edges[ROWS].border >= BORDER_NUMBER) ==
+                        (array->edges[COLS].border >= BORDER_NUMBER);
     FOR_EACH_DIMENSION (d)
         is_small &= fits_type(read->operands[d]->range, &types[TYPE_INT32]);
     return is_small ? READ_BY_INT32 : READ_ANYWHERE;
@@ -276,10 +277,10 @@ const char *print_plane_of(Printer *printer, const Array *array, const char *vie
 {
     if (!plane)
         return view;
-    return print_list(printer->arena,
-                      has_jagged_planes(domain_of(array)) ? "c2d_jagged_plane_at(" : "c2d_plane_at(",
-                      (const char *[]){view, print_argument(printer, plane), border_constant(border), NULL},
-                      ")");
+    return print_list(
+        printer->arena,
+        has_jagged_planes(domain_of(array)) ? "c2d_jagged_plane_at(" : "c2d_plane_at(",
+        (const char *[]){view, print_argument(printer, plane), border_constant(border), NULL}, ")");
 }
 
 static Code print_read(Printer *printer, const Value *read)

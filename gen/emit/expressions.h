@@ -44,7 +44,7 @@ const char *print_variable(Printer *printer, const Variable *variable);
 
 /* The view of one of the array's planes, or without a `plane` the view itself. */
 const char *print_plane_of(Printer *printer, const Array *array, const char *view,
- const Value *plane, Border border);
+                           const Value *plane, Border border);
 
 void add_line(Printer *printer, const char *pattern, ...) PRINTF_LIKE(2);
 

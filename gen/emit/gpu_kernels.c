@@ -102,7 +102,8 @@ static void set_planes(OpBuilder *builder, Data *record, const KernelPlan *kerne
     for (int is_finish = 0; is_finish < 2; is_finish++) {
         const bool enters = is_planar(kernel->source) && !(is_finish && first->scope == SCOPE_ALL);
         Data *const entry = new_record(builder->arena);
-        set_string(entry, "function", enters ? entry_symbol(builder->file, builder->plan->program, index) : "");
+        set_string(entry, "function",
+                   enters ? entry_symbol(builder->file, builder->plan->program, index) : "");
         set_string(entry, "finder", goes_by_rows(kernel) ? "row" : finder);
         set_string(entry, "schedule", enters ? "planned" : "schedule");
         set_string(entry, "args", enters ? "whole" : "args");

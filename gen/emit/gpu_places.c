@@ -192,7 +192,9 @@ static const char *computation_of(PlaceBuilder *builder, const StagePlan *comput
             input->kind == INPUT_TILE
                 ? format(arena, "%s.around<%s>(schedule.layouts[%d])", point,
                          pixel_text(arena, pixel_of_input(input)), tile_number(plan, input->array))
-            : input->kind == INPUT_AXIS && input->dimension != PLANES ? format(arena, "%s.%s", point, axis_name(input->dimension)) : argument_for(names, plan, input);
+            : input->kind == INPUT_AXIS && input->dimension != PLANES
+                ? format(arena, "%s.%s", point, axis_name(input->dimension))
+                : argument_for(names, plan, input);
     }
     arguments[count] = output_name(names, array);
     const int number = tile_number(plan, array);

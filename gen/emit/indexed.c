@@ -38,8 +38,8 @@ void print_element_test(Printer *printer, const Statement *at)
                                          : format(arena, "%s.cols", view)};
     Text test = {.arena = arena};
     FOR_EACH_DIMENSION (d) {
-        if ((d == ROWS && at->plane) || !is_surely_inside(d == ROWS ? at->value : at->last, size_in(array, d),
-                              at->target->domain))
+        if ((d == ROWS && at->plane) || !is_surely_inside(d == ROWS ? at->value : at->last,
+                                                          size_in(array, d), at->target->domain))
             text_add_item(&test, " &&" GAP,
                           format(arena, "c2d_is_inside(%s, %s)", indices[d], sizes[d]));
     }

@@ -13,7 +13,7 @@ static void add_section(Data *sections, const Section *section)
                                         [FORM_CHOICE] = "",
                                         [FORM_CHOICE_OR_NUMBER] = "number",
                                         [FORM_BORDER] = "number_or_border",
-[FORM_CHANNELS] = "channels",
+                                        [FORM_CHANNELS] = "channels",
                                         [FORM_PARAM_TYPE] = "param_type",
                                         [FORM_CONSTANTS] = "constants",
                                         [FORM_FUNCTIONS] = "functions",

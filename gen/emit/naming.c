@@ -4,10 +4,11 @@
 
 /* What the templates call their own variables and types inside an op's functions. */
 static const char *const template_names[] = {
-    "AllFit", "args",     "arguments", "at",        "blockDim",   "blockIdx", "call",   "m",
-    "nth",    "partials", "run",       "schedule",  "Schedule",   "starts",   "step",   "stream",
-    "team",   "Team",     "teams",     "threadIdx", "top_nth",    "turn",     "walked", "bundle",
-    "group",  "kept",     "piece",     "segment",   "step_count", "tile", "totals", "plane", "planned", "whole", "all_planes"};
+    "AllFit",     "args",   "arguments", "at",    "blockDim", "blockIdx",  "call",
+    "m",          "nth",    "partials",  "run",   "schedule", "Schedule",  "starts",
+    "step",       "stream", "team",      "Team",  "teams",    "threadIdx", "top_nth",
+    "turn",       "walked", "bundle",    "group", "kept",     "piece",     "segment",
+    "step_count", "tile",   "totals",    "plane", "planned",  "whole",     "all_planes"};
 
 Namer file_namer(Arena *arena, const Spec *spec)
 {
@@ -17,6 +18,8 @@ Namer file_namer(Arena *arena, const Spec *spec)
 
 static bool is_free(const Namer *namer, const char *name)
 {
+    if (namer->is_for_prototype)
+        return !is_one_of(name, "m stream") && !map_get(&namer->taken, name);
     for (int k = 0; k < COUNT_OF(template_names); k++)
         if (equal(name, template_names[k]))
             return false;

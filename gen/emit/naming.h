@@ -10,7 +10,8 @@ typedef struct Namer {
     const Spec *spec;
     const struct Namer *outer; /* the file's, for an op's */
     Map taken;
-    Map chosen; /* by what was asked for */
+    Map chosen;            /* by what was asked for */
+    bool is_for_prototype; /* which has no body whose names could be hidden */
 } Namer;
 
 Namer file_namer(Arena *arena, const Spec *spec);

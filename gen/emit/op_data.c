@@ -145,7 +145,8 @@ static bool may_collide(Block block, Domain domain)
     FOR_EACH (Statement, statement, block) {
         if (statement->kind != STATEMENT_AT
                 ? may_collide(statement->body, domain) || may_collide(statement->otherwise, domain)
-                : !is_axis(statement->value, ROWS) || !is_axis(statement->last, COLS) || has_planes(domain))
+                : !is_axis(statement->value, ROWS) || !is_axis(statement->last, COLS) ||
+                      has_planes(domain))
             return true;
     }
     return false;
@@ -161,10 +162,12 @@ static void add_traits(OpBuilder *builder, Data *traits, int index, int first_re
     const StagePlan *const gpu = plan->stages[ON_GPU].items[index];
     const Stage *const stage = cpu->stage;
     int kernel = 0;
-    while (kernel + 1 < plan->kernels.count && plan->kernels.items[kernel + 1]->first_stage <= index)
+    while (kernel + 1 < plan->kernels.count &&
+           plan->kernels.items[kernel + 1]->first_stage <= index)
         kernel++;
     if (plan->program->stages.items[index]->is_planar)
-        append_string(traits, format(arena, ".enter = %s", entry_symbol(builder->file, plan->program, kernel)));
+        append_string(traits, format(arena, ".enter = %s",
+                                     entry_symbol(builder->file, plan->program, kernel)));
     if (cpu->is_flat && gpu->is_flat)
         append_string(traits, ".flat = true");
     if (gpu->is_guarded || (gpu->otherwise && gpu->otherwise->is_guarded))

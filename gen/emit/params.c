@@ -45,6 +45,8 @@ void add_params(OpBuilder *builder, Data *op)
     Data *const params = add_list(op, "params");
     Data *const initialisers = add_list(op, "initialisers");
     Data *const copied = add_list(op, "copied");
+    Namer prototype = file_namer(arena, builder->file->spec);
+    prototype.is_for_prototype = true;
     FOR_EACH (const Param, param, builder->plan->program->params) {
         const Table *const table = param->table;
         const char *const name = name_for(&builder->names, param->name, "");
@@ -57,6 +59,9 @@ void add_params(OpBuilder *builder, Data *op)
         set_string(item, "name", name);
         set_string(item, "spec_name", param->name);
         set_format(item, "parameter", table ? "const %s *%s" : "%s %s", c_type, name);
+        const char *const public_name = fresh_name(&prototype, param->name);
+        set_string(item, "public_name", public_name);
+        set_format(item, "public_parameter", table ? "const %s *%s" : "%s %s", c_type, public_name);
         set_string(item, "field",
                    table ? format(arena, "%s %s[%d]", c_type, name, scalar_count(table))
                          : format(arena, "%s %s", c_type, name));

@@ -19,7 +19,8 @@ static const char *sheet_view(OpBuilder *builder, const Sheet *sheet, Domain dom
     Stage *const stage = NEW(arena, Stage);
     stage->domain = domain;
     add_statement(arena, &stage->body, (Statement){STATEMENT_KEEP, .value = sheet->index});
-    Printer printer = printer_for(builder, plan_stage(builder->plan->program, stage, device, false));
+    Printer printer =
+        printer_for(builder, plan_stage(builder->plan->program, stage, device, false));
     printer.spell = through_pointer;
     const Array *const array = sheet->array.sheet_of;
     return print_plane_of(&printer, array,
@@ -36,8 +37,9 @@ static void add_view(Data *views, const char *name, const char *view)
 
 static void add_own_plane(Data *views, const char *name, bool is_jagged)
 {
-    add_view(views, name,
-             format(views->arena, "c2d_%splane_of(args->%s, plane)", is_jagged ? "jagged_" : "", name));
+    add_view(
+        views, name,
+        format(views->arena, "c2d_%splane_of(args->%s, plane)", is_jagged ? "jagged_" : "", name));
 }
 
 static void add_entry(OpBuilder *builder, Data *entries, int index, Device device)
@@ -64,7 +66,8 @@ static void add_entry(OpBuilder *builder, Data *entries, int index, Device devic
         const ReductionSet in_memory = device == ON_CPU ? UINT64_MAX : builder->plan->kept;
         if (kernel->entered_results & in_memory & set_of(reduction))
             add_own_plane(views, reduction_name(&builder->names, reduction, ""),
-                          reduction->scope == SCOPE_EACH_ROW && has_jagged_planes(reduction->domain));
+                          reduction->scope == SCOPE_EACH_ROW &&
+                              has_jagged_planes(reduction->domain));
     }
 }
 

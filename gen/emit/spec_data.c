@@ -20,7 +20,8 @@ static const char *describe_edge(Arena *arena, const Array *array, Dimension dim
 {
     const Edge *const edge = &array->edges[dimension];
     if (edge->border != BORDER_NUMBER)
-        return edge->border == BORDER_NONE ? "" : array_section.keys[ARRAY_BORDER].choices[edge->border];
+        return edge->border == BORDER_NONE ? ""
+                                           : array_section.keys[ARRAY_BORDER].choices[edge->border];
     return is_real(array->type) ? format(arena, "%g", edge->real) : wide_text(arena, edge->integer);
 }
 
@@ -29,8 +30,8 @@ static void describe_border(Text *text, const Array *array)
     static const Dimension order[] = {PLANES, ROWS, COLS};
     const char *const rows = describe_edge(text->arena, array, ROWS);
     bool is_uniform = true;
-    FOR_EACH_AXIS (d)
-        is_uniform &= equal(describe_edge(text->arena, array, d), rows);
+    FOR_EACH_AXIS(d)
+    is_uniform &= equal(describe_edge(text->arena, array, d), rows);
     if (is_uniform && *rows)
         text_printf(text, ", border %s", rows);
     for (int k = 0; !is_uniform && k < AXES; k++) {
@@ -75,7 +76,8 @@ static Data *array_data(SpecBuilder *builder, const Array *array)
                    : array->type->constant);
     set_string(record, "rows", size_symbol(&builder->sizes, array->rows));
     set_string(record, "cols", size_symbol(&builder->sizes, array->cols));
-    set_string(record, "planes", array->declares_planes ? size_symbol(&builder->sizes, array->planes) : "");
+    set_string(record, "planes",
+               array->declares_planes ? size_symbol(&builder->sizes, array->planes) : "");
     set_bool(record, "declares_planes", array->declares_planes);
     set_bool(record, "is_one_plane", array->declares_planes && is_one(array->planes));
     set_bool(record, "is_one_row", is_one(array->rows));

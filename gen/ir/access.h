@@ -1,7 +1,7 @@
 /* Accesses, and the normal form of their indices.
  *
- * Every read and write of an array is an access, with an index for each dimension that it has. However an
- * index was spelt, it has the form
+ * Every read and write of an array is an access, with an index for each dimension that it has.
+ * However an index was spelt, it has the form
  *
  *     (scale * axis + offset) / divisor % modulus + base
  *
@@ -38,8 +38,8 @@ typedef struct Access {
     Index indices[AXES]; /* lower/indices.c sets them */
     bool crosses_planes; /* its plane differs from element to element; see lower/planes.c */
     bool is_foreign, may_lack_planes; /* notes of that file */
-    bool is_history;     /* a recurrence reads what it stored for an earlier element */
-    bool is_rare;        /* few elements make this read of their own old value */
+    bool is_history;                  /* a recurrence reads what it stored for an earlier element */
+    bool is_rare;                     /* few elements make this read of their own old value */
 } Access;
 
 Index normal_form(Arena *arena, const Value *index, Dimension dimension);

@@ -206,7 +206,8 @@ static void dump_block(Text *out, Block block, size_t indent)
 
 static void dump_stage(Text *out, const Stage *stage)
 {
-    text_printf(out, "  stage over %s, cost %d\n", domain_text(out->arena, stage->domain), stage->cost);
+    text_printf(out, "  stage over %s, cost %d\n", domain_text(out->arena, stage->domain),
+                stage->cost);
     dump_block(out, stage->body, 4);
 }
 

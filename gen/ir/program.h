@@ -84,7 +84,7 @@ typedef struct Stage {
     LIST(const Target) targets;
     LIST(Reductions) scans; /* in levels, each of which needs only those before it */
     Block body;
-    int cost; /* of one element */
+    int cost;       /* of one element */
     bool is_planar; /* it runs in each plane, on its kernel's entered arrays */
 } Stage;
 

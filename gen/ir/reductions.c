@@ -30,7 +30,8 @@ const ReductionKind *find_reduction(const char *name, Scope *scope)
     for (*scope = SCOPE_EACH_ROW; *scope <= SCOPE_ALL; ++*scope)
         for (const ReductionKind *kind = reduction_kinds;
              starts_with(name, scope_names[*scope]) && kind->name; kind++)
-            if (name[strlen(scope_names[*scope])] == '_' && equal(strchr(name, '_') + 1, kind->name) && has_scope(kind, *scope))
+            if (name[strlen(scope_names[*scope])] == '_' &&
+                equal(strchr(name, '_') + 1, kind->name) && has_scope(kind, *scope))
                 return kind;
     return NULL;
 }

@@ -42,7 +42,8 @@ static bool continues_rows(const Kernel *kernel, const Stage *stage)
     if (last->scope == SCOPE_EACH_ROW && same_domain(last->domain, stage->domain))
         return true;
     return stage->scope == SCOPE_NONE && is_plain(stage) &&
-           stage->domain.planes == last->domain.planes && stage->domain.rows == last->domain.rows && is_one(stage->domain.cols) &&
+           stage->domain.planes == last->domain.planes && stage->domain.rows == last->domain.rows &&
+           is_one(stage->domain.cols) &&
            !same_domain(stage->domain, kernel->stages.items[0]->domain) &&
            (last->scope == SCOPE_EACH_ROW || !reads_by_row(last));
 }
@@ -51,9 +52,12 @@ static bool continues_rows(const Kernel *kernel, const Stage *stage)
 static bool follows_results(const Kernel *kernel, const Stage *stage)
 {
     const Stage *const first = kernel->stages.items[0];
-    const bool has_same_planes = first->scope == SCOPE_ALL ? is_one(stage->domain.planes) : stage->domain.planes == first->domain.planes;
-    const bool has_same_cols = takes_whole_planes(first->scope) ? is_one(stage->domain.cols)
-                                                         : stage->domain.cols == first->domain.cols;
+    const bool has_same_planes = first->scope == SCOPE_ALL
+                                     ? is_one(stage->domain.planes)
+                                     : stage->domain.planes == first->domain.planes;
+    const bool has_same_cols = takes_whole_planes(first->scope)
+                                   ? is_one(stage->domain.cols)
+                                   : stage->domain.cols == first->domain.cols;
     return kernel->stages.count == 1 && first->scope > SCOPE_EACH_ROW &&
            stage->scope == SCOPE_NONE && is_plain(stage) && is_one(stage->domain.rows) &&
            has_same_cols && has_same_planes && !same_domain(stage->domain, first->domain);

@@ -17,7 +17,8 @@ static bool note_value(void *context, const Value *value)
     Joiner *const joiner = context;
     if (value->kind == VALUE_READ && has_planes(domain_of(value->access->array))) {
         const Index *const row = &value->access->indices[ROWS];
-        joiner->is_possible &= !value->access->crosses_planes && is_bare_axis(row) && row->axis == ROWS;
+        joiner->is_possible &=
+            !value->access->crosses_planes && is_bare_axis(row) && row->axis == ROWS;
         walk_value(value->operands[COLS], note_value, joiner);
         return false;
     }

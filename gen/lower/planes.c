@@ -1,8 +1,8 @@
 /* Makes each stage a 2D one that runs in every plane, so that all schedules serve for planes too.
  *
- * An array is entered: its view is moved on to the plane at hand. Another plane that is the same for
- * all of that plane's elements, as in u[plane - 1][i][j], becomes a sheet: a 2D array of its own.
- * Any other access keeps its third index, and finds its plane for each element. */
+ * An array is entered: its view is moved on to the plane at hand. Another plane that is the same
+ * for all of that plane's elements, as in u[plane - 1][i][j], becomes a sheet: a 2D array of its
+ * own. Any other access keeps its third index, and finds its plane for each element. */
 #include "lower/passes.h"
 
 typedef struct Enterer {
@@ -57,8 +57,8 @@ static void note_accesses(Enterer *enterer)
 static bool needs_an_element(const void *context, const Value *value)
 {
     (void)context;
-    return value->kind == VALUE_READ || value->kind == VALUE_RESULT ||
-           value->varies_along[ROWS] || value->varies_along[COLS];
+    return value->kind == VALUE_READ || value->kind == VALUE_RESULT || value->varies_along[ROWS] ||
+           value->varies_along[COLS];
 }
 
 /* Sizes that match no domain's, so that every read of the sheet is checked. */
@@ -74,8 +74,8 @@ static const Sheet *sheet_for(Program *program, const Access *access, const Valu
     const Array *const array = access->array;
     const Border declared = array->edges[PLANES].border;
     /* check/edges.c has made a choice of the number, unless the index is the bare axis. */
-    const bool may_be_empty =
-        access->may_lack_planes || (declared == BORDER_NUMBER && is_bare_axis(&access->indices[PLANES]));
+    const bool may_be_empty = access->may_lack_planes ||
+                              (declared == BORDER_NUMBER && is_bare_axis(&access->indices[PLANES]));
     const Border border = declared >= BORDER_NUMBER && !may_be_empty ? BORDER_CLAMP : declared;
     int count = 0;
     FOR_EACH (Sheet, known, program->sheets) {
@@ -116,7 +116,8 @@ static bool settle_read(void *context, const Value *read)
 static const Value *without_planes(Arena *arena, const Value *value)
 {
     const Value *operands[MOST_OPERANDS] = {0};
-    const int count = value->kind == VALUE_READ && !value->access->crosses_planes ? RANK : MOST_OPERANDS;
+    const int count =
+        value->kind == VALUE_READ && !value->access->crosses_planes ? RANK : MOST_OPERANDS;
     for (int k = 0; k < count && value->operands[k]; k++)
         operands[k] = without_planes(arena, value->operands[k]);
     return with_operands(arena, value, operands);

@@ -178,7 +178,8 @@ static ReductionSet scans_to_run(const Cutter *cutter, ReductionSet used)
 static const Target *add_temporary(Program *program, Reduction *scan)
 {
     Arena *const arena = program->arena;
-    const char *const name = unused_name(program, format(arena, "kept_%s", reduction_text(arena, scan)));
+    const char *const name =
+        unused_name(program, format(arena, "kept_%s", reduction_text(arena, scan)));
     Array *const array = NEW(arena, Array);
     *array = (Array){name,
                      "",
@@ -194,7 +195,8 @@ static const Target *add_temporary(Program *program, Reduction *scan)
     Target *const target = NEW(arena, Target);
     *target = (Target){NEW(arena, Access), .domain = scan->domain};
     target->access->array = array;
-    FOR_EACH_AXIS (d) {
+    FOR_EACH_AXIS(d)
+    {
         target->indices[d] = make_axis(arena, d);
         target->access->indices[d] = normal_form(arena, target->indices[d], d);
     }
@@ -265,7 +267,8 @@ static int rank_of(const Target *target)
     return target->access->array->is_computed ? 0
            : target->kind != TARGET_ORDINARY
                ? 1
-               : 2 + 4 * is_one(target->domain.planes) + 2 * is_one(target->domain.rows) + is_one(target->domain.cols);
+               : 2 + 4 * is_one(target->domain.planes) + 2 * is_one(target->domain.rows) +
+                     is_one(target->domain.cols);
 }
 
 static void plan_storing_stages(Cutter *cutter)

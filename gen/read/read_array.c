@@ -37,15 +37,14 @@ static bool read_border_number(Reader *reader, const Node *node, const Array *ar
     }
 
     edge->border = BORDER_NUMBER;
-    edge->real =
-        (number.is_real ? number.real : (double)number.integer) * (is_negative ? -1 : 1);
+    edge->real = (number.is_real ? number.real : (double)number.integer) * (is_negative ? -1 : 1);
     if (is_real(array->type))
         return true;
     const bool is_whole =
         !number.is_real || (number.real < 0x1p64 && number.real == (double)(uint64_t)number.real);
     if (is_whole)
         edge->integer = (Wide)(number.is_real ? (uint64_t)number.real : number.integer) *
-                                (is_negative ? -1 : 1);
+                        (is_negative ? -1 : 1);
     if (!is_whole || wrap_to(array->type, edge->integer) != edge->integer) {
         report(reader->diagnostics, node->span, "the border %s is not a value of %s", node->text,
                array->type->name);
@@ -70,7 +69,8 @@ static void read_border(Reader *reader, const Node *node, Array *array)
         read_fields(reader, node, &border_section, own);
     else if (array->type)
         read_edge(reader, node, key_at(ARRAY_BORDER), array, &shared);
-    FOR_EACH_AXIS (d) {
+    FOR_EACH_AXIS(d)
+    {
         array->edges[d] = shared;
         read_edge(reader, own[d], &border_section.keys[d], array, &array->edges[d]);
     }
@@ -114,8 +114,10 @@ void read_array(Reader *reader, const Entry *entry, Symbol *symbol)
             report_missing(reader, entry->key, key_at(k));
 
     Array *const array = NEW(reader->arena, Array);
-    *array = (Array){
-        .name = entry->key->text, .span = entry->key->span, .channels = 1, .declares_planes = values[ARRAY_PLANES] != NULL};
+    *array = (Array){.name = entry->key->text,
+                     .span = entry->key->span,
+                     .channels = 1,
+                     .declares_planes = values[ARRAY_PLANES] != NULL};
     array->doc = read_doc(reader, values[ARRAY_DOC]);
     if (values[ARRAY_TYPE])
         array->type = read_type(reader, values[ARRAY_TYPE], &array->channels);

@@ -155,7 +155,8 @@ static const Expr *parse_size(Reader *reader, const Node *node, const Key *key)
 {
     if (!expect_scalar(reader, node, key)) {
         if (node->kind == NODE_SEQUENCE && key->form == FORM_SIZE_OR_LENGTHS)
-            advise(reader->diagnostics, "a list of lengths needs 'layout: jagged'. It stands for the rows if there are planes, and else for the cols");
+            advise(reader->diagnostics, "a list of lengths needs 'layout: jagged'. It stands for "
+                                        "the rows if there are planes, and else for the cols");
         return NULL;
     }
     if (equal(node->text, "not")) { /* which the parser would take for the start of something */
@@ -246,8 +247,8 @@ void check_derived_sizes(Reader *reader)
     FOR_EACH (Size, size, reader->spec->sizes) {
         if (size->kind != SIZE_NAMED || size->first_user)
             continue;
-        report(reader->diagnostics, size->span, "no array has '%s' by itself as its planes, rows or cols",
-               size->text);
+        report(reader->diagnostics, size->span,
+               "no array has '%s' by itself as its planes, rows or cols", size->text);
         advise(reader->diagnostics, "a size is derived from names that some array uses bare");
     }
 }

@@ -80,8 +80,8 @@ static const Key array_keys[ARRAY_KEYS] = {
      "width w columns ncols n_cols num_cols col length lengths len row_lengths", NULL},
     {"layout", FORM_CHOICE, false, "How the array is allocated. The default is pitched.",
      "layout: pitched", "pitched jagged dense ragged pitch padded storage kind", layouts},
-    {"border", FORM_BORDER, false, "What a read outside the array gives.",
-     "border: clamp", "boundary edge edges padding pad border_mode", borders},
+    {"border", FORM_BORDER, false, "What a read outside the array gives.", "border: clamp",
+     "boundary edge edges padding pad border_mode", borders},
     CHANNELS_KEY,
     DOC_KEY,
 };
@@ -123,6 +123,6 @@ const Section spec_section = {
 const Section array_section = {"array", "an array", "a: {type: float, rows: H, cols: W}",
                                array_keys, ARRAY_KEYS};
 const Section border_section = {"border", "a border", "border: {rows: clamp, cols: wrap}",
- border_keys, COUNT_OF(border_keys)};
+                                border_keys, COUNT_OF(border_keys)};
 const Section param_section = {"param", "a param", "alpha: float", param_keys, PARAM_KEYS};
 const Section op_section = {"op", "an op", "add: c = a + b", op_keys, OP_KEYS};

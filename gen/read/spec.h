@@ -67,7 +67,8 @@ typedef struct Array {
     Layout layout;
     Edge edges[AXES];
     bool is_computed; /* it is not declared, but holds a function's results; see ir/program.h */
-    const struct Array *sheet_of; /* it is not declared, but one plane of that; see lower/planes.c */
+    const struct Array
+        *sheet_of; /* it is not declared, but one plane of that; see lower/planes.c */
 } Array;
 
 /* The number that the back ends know. check/ sees to those of other dimensions. */

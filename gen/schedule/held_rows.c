@@ -14,7 +14,8 @@ static void hold(const Work *work, KernelPlan *kernel, InputKind kind)
 
 static bool choose(const Work *work, KernelPlan *kernel)
 {
-    if (work->sweeps < 2 || work->has_scans || has_jagged_planes(work->domain) || !rows_schedule.choose(work, kernel))
+    if (work->sweeps < 2 || work->has_scans || has_jagged_planes(work->domain) ||
+        !rows_schedule.choose(work, kernel))
         return false;
     hold(work, kernel, INPUT_ELEMENT);
     if (!kernel->held.count)

@@ -9,7 +9,9 @@ static bool choose(const Work *work, KernelPlan *kernel)
     const int width = goes_singly ? 1 : work->width;
     const bool has_large_packs = larger(work->stored, work->per_column) * width > BYTES_IN_FLIGHT ||
                                  (work->has_gather && 2 * width * work->cost > MOST_GATHERING_COST);
-    const int packs = work->has_patch ? 1 : takes_whole_planes(work->scope) ? packs_for(work, width, BYTES_IN_FLIGHT_REDUCING, 4)
+    const int packs = work->has_patch ? 1
+                      : takes_whole_planes(work->scope)
+                          ? packs_for(work, width, BYTES_IN_FLIGHT_REDUCING, 4)
                           : packs_for(work, width, BYTES_IN_FLIGHT, has_large_packs ? 1 : 2);
     kernel->tiling = (Tiling){&packs_schedule, packs, width};
     /* Only their paths for edges would want more registers. */

@@ -111,7 +111,8 @@ Plan *plan_program(const Program *program)
         planned->first_stage = plan->stages[ON_GPU].count;
         planned->source = kernel;
         const Stage *const first = kernel->stages.items[0];
-        const bool may_stack = grouping_of(first) == SCOPE_NONE && !has_jagged_planes(first->domain);
+        const bool may_stack =
+            grouping_of(first) == SCOPE_NONE && !has_jagged_planes(first->domain);
         FOR_EACH (Stage, stage, kernel->stages) {
             StagePlan *const on_gpu = best_plan(program, stage, ON_GPU, may_stack);
             PUSH(arena, planned->stages, on_gpu);

@@ -59,8 +59,8 @@ bool place_read(Arena *arena, const StagePlan *plan, const Value *read, Placemen
     }
     if (is_one(domain.rows) && is_constant_index(&region->origin[ROWS]))
         region->origin[ROWS] = (Index){ROWS, .scale = 1, .divisor = 1}; /* since i is 0 */
-    return !read->access->crosses_planes && !is_jagged(domain) && !is_jagged(domain_of(region->array)) &&
-           may_be_in_region(plan, read->access);
+    return !read->access->crosses_planes && !is_jagged(domain) &&
+           !is_jagged(domain_of(region->array)) && may_be_in_region(plan, read->access);
 }
 
 static bool share_origin(const Region *a, const Region *b)

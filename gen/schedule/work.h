@@ -35,7 +35,8 @@ int packs_for(const Work *work, int width, int bytes_wanted, int most);
 /* Whether packs of that width have enough arithmetic on j to deserve a kernel for aligned views. */
 static inline bool gains_from_alignment(const Work *work, int width)
 {
-    return work->uses_j && width > 1 && work->scope == SCOPE_NONE && !is_jagged(work->domain) && !has_jagged_planes(work->domain);
+    return work->uses_j && width > 1 && work->scope == SCOPE_NONE && !is_jagged(work->domain) &&
+           !has_jagged_planes(work->domain);
 }
 
 #endif

@@ -189,7 +189,8 @@ C2D_FUNCTION int64_t c2d_plane_count(c2d_array array)
 C2D_FUNCTION void *c2d_plane_row_start(c2d_array array, int64_t plane, int64_t row)
 {
     const int64_t pitch = (int64_t)array.pitch;
-    const int64_t offset = !array.offsets ? plane * array.reserved[C2D_PLANE_PITCH_WORD] + row * pitch
+    const int64_t offset = !array.offsets
+                               ? plane * array.reserved[C2D_PLANE_PITCH_WORD] + row * pitch
                            : array.reserved[C2D_FORM_WORD] == C2D_JAGGED_PLANES
                                ? (array.offsets[plane] + row) * pitch
                                : array.offsets[row] * (int64_t)c2d_type_size(array.type);
@@ -265,7 +266,8 @@ c2d_status c2d_alloc_pinned(c2d_array *array, c2d_type type, int64_t rows, int64
 /* Releases what c2d_alloc* gave, and zeroes the view. A zeroed view is no error. */
 c2d_status c2d_free(c2d_array *array);
 
-/* A table of row pointers on the array's device, for kernels that index data[i][j]. It lists every plane's rows in turn. */
+/* A table of row pointers on the array's device, for kernels that index data[i][j]. It lists every
+ * plane's rows in turn. */
 c2d_status c2d_row_pointers(void ***table, c2d_array array, c2d_stream stream);
 c2d_status c2d_row_pointers_free(void **table, c2d_device device);
 

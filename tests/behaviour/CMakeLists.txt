@@ -1,13 +1,13 @@
 # One set of tests on three back ends: the CPU, a GPU, and the kernels on the stand-in for CUDA.
 
 set(specs cases.yaml numbers.yaml borders.yaml edges.yaml rewrites.yaml surprises.yaml
-  transposes.yaml windows.yaml batches.yaml)
+  transposes.yaml windows.yaml batches.yaml stacks.yaml)
 foreach(name IN ITEMS blend events heat image layer_norm life nv12 sparse wave)
   list(APPEND specs "${PROJECT_SOURCE_DIR}/specs/${name}.yaml")
 endforeach()
 set(kept_outputs abi_1/kept abi_1/every)
 set(groups views arithmetic borders edges copies copy_routes misuse images reductions
-  rewrites surprises transposes windows kept_output batches indexed scans)
+  rewrites surprises transposes windows kept_output batches indexed scans planes)
 
 function(add_behaviour_program program library)
   list(TRANSFORM ARGN APPEND .c OUTPUT_VARIABLE sources)
@@ -65,3 +65,11 @@ if(C2D_WITH_CUDA)
     set_tests_properties(gpu.${tool} PROPERTIES SKIP_RETURN_CODE 77)
   endforeach()
 endif()
+
+add_executable(behaviour_cxx check.c arrays.c owners.cpp)
+target_compile_features(behaviour_cxx PRIVATE cxx_std_20)
+target_compile_options(behaviour_cxx PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+  $<$<BOOL:${CUDA2D_WERROR}>:-Werror>)
+target_link_libraries(behaviour_cxx PRIVATE standin_kernels)
+add_behaviour_tests(standin behaviour_cxx cuda owners)
+add_behaviour_tests(cpu_asan behaviour_cxx cpu owners)

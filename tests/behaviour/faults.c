@@ -9,6 +9,7 @@
 #include "arrays.h"
 #include "batches.h"
 #include "cases.h"
+#include "stacks.h"
 
 static atomic_long allocations_until_failure;
 
@@ -39,6 +40,7 @@ typedef struct scenario {
     cases_arrays m;
     c2d_array pinned;
     batches_arrays batch;
+    stacks_arrays stacks;
     c2d_offsets *structure, *changing;
     void **table;
     float sums[2], total;
@@ -101,7 +103,33 @@ static c2d_status play_a_batch(scenario *s)
     return C2D_OK;
 }
 
-static c2d_status (*const plays[])(scenario *) = {play, play_a_batch};
+static c2d_status play_with_planes(scenario *s)
+{
+    enum { PLANES = 2, SIDE = 40 };
+    static int32_t a[PLANES][SIDE][SIDE] = {{{0, 1}}, {{0, 2}}}, found[PLANES][SIDE][SIDE];
+    const int64_t lengths[] = {1, SIDE};
+    TRY(stacks_create(
+        &s->stacks,
+        &(stacks_dims){.P = PLANES, .H = SIDE, .W = SIDE, .B = 2, .len = lengths, .E = SIDE},
+        device));
+    stacks_arrays m = s->stacks;
+    const int64_t pitch = (int64_t)m.a.pitch;
+    m.a = c2d_wrap_strided(m.a.data, C2D_INT32, (int64_t[]){PLANES, SIDE, SIDE},
+                           (int64_t[]){SIDE * pitch, sizeof(int32_t), pitch}, device);
+    TRY(stacks_upload_a(&m, &a[0][0][0], 0, NULL));
+    TRY(stacks_upload_items(&m, &a[0][0][0], 0, NULL));
+    TRY(stacks_shift(&m, NULL));
+    TRY(stacks_sum_planes(&m, NULL));
+    TRY(stacks_place(&m, NULL));
+    TRY(stacks_pool(&m, NULL));
+    TRY(stacks_download_b(&m, &found[0][0][0], 0, NULL));
+    EXPECT(found[0][1][0] == 2 && found[1][1][0] == 1);
+    TRY(stacks_download_pooled(&m, &found[0][0][0], 0, NULL));
+    EXPECT(found[0][0][1] == 1 && found[0][1][1] == 2);
+    return C2D_OK;
+}
+
+static c2d_status (*const plays[])(scenario *) = {play, play_a_batch, play_with_planes};
 
 static c2d_status play_and_clean_up(int which)
 {
@@ -110,12 +138,14 @@ static c2d_status play_and_clean_up(int which)
     if (status != C2D_OK)
         EXPECT(strncmp(c2d_last_error(), "cases_", 6) == 0 ||
                strncmp(c2d_last_error(), "batches_", 8) == 0 ||
+               strncmp(c2d_last_error(), "stacks_", 7) == 0 ||
                strncmp(c2d_last_error(), "c2d_", 4) == 0);
     c2d_row_pointers_free(s.table, device);
     c2d_offsets_free(s.structure);
     c2d_free(&s.pinned);
     c2d_offsets_free(s.changing);
     batches_destroy(&s.batch);
+    stacks_destroy(&s.stacks);
     cases_destroy(&s.m);
     EXPECT_EQUAL(standin_live_objects(), 0);
     EXPECT(cudaGetLastError() == cudaSuccess);

@@ -5,6 +5,7 @@
 #include "arrays.h"
 #include "batches.h"
 #include "cases.h"
+#include "stacks.h"
 
 enum { SIDE = 300 };
 
@@ -174,6 +175,24 @@ TEST(a_whole_batch_is_captured_once_and_replayed_on_new_rows)
         for (int bin = 0; bin < BINS; bin++)
             EXPECT_EQUAL(bins[bin], counts[bin]);
     }
+    C2D_CUDA_CHECK(cudaGraphExecDestroy(instance));
+    C2D_CUDA_CHECK(cudaGraphDestroy(graph));
+}
+
+TEST(a_stencil_on_a_transposed_stack_is_captured_with_its_dense_copy)
+{
+    const c2d_array in = pitched(C2D_INT32, 1, 8, (int32_t[]){1, 2, 3, 4, 5, 6, 7, 8}), out = pitched(C2D_INT32, 1, 8, NULL);
+    const stacks_arrays m = {.a = c2d_wrap_strided(in.data, C2D_INT32, (int64_t[]){2, 2, 2}, (int64_t[]){16, 4, 8}, device),
+                             .b = c2d_wrap_planes(out.data, C2D_INT32, 2, 2, 2, 0, 0, device)};
+    cudaGraph_t graph = NULL;
+    C2D_CUDA_CHECK(cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal));
+    C2D_CHECK(stacks_shift(&m, cudaStreamPerThread));
+    C2D_CUDA_CHECK(cudaStreamEndCapture(cudaStreamPerThread, &graph));
+    cudaGraphExec_t instance = instance_of(graph);
+    C2D_CUDA_CHECK(cudaGraphLaunch(instance, NULL));
+    const int32_t *const found = fetch(out), expected[] = {7, 0, 7, 0, 3, 0, 3, 0};
+    for (int k = 0; k < COUNT(expected); k++)
+        EXPECT_EQUAL(found[k], expected[k]);
     C2D_CUDA_CHECK(cudaGraphExecDestroy(instance));
     C2D_CUDA_CHECK(cudaGraphDestroy(graph));
 }

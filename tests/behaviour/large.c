@@ -1,6 +1,7 @@
 /* Sizes and offsets past 32 bits. These take up to 10 GB, and CTest runs them on a GPU only. */
 #include "arrays.h"
 #include "cases.h"
+#include "stacks.h"
 
 static void expect_all(c2d_array view, int value)
 {
@@ -59,4 +60,43 @@ TEST(a_jagged_row_passes_31_bits)
     const float *const sums = fetch(m.s);
     EXPECT_NEAR(sums[0] / ((double)longest * (double)longest / 2), 1, 1e-5);
     EXPECT(sums[1] == 0 && sums[2] == 401);
+}
+
+TEST(planes_pass_32_bits_together)
+{
+    enum { PLANES = 66000, SIDE = 256 };
+    const c2d_array memory = pitched(C2D_UINT8, PLANES * SIDE, SIDE, NULL);
+    const int64_t pitch = (int64_t)memory.pitch, sizes[] = {PLANES, SIDE, SIDE};
+    const c2d_array last_row = window(memory, memory.rows - 1, 0, 1, SIDE);
+    stacks_arrays m = {.bytes = c2d_wrap_planes(memory.data, C2D_UINT8, PLANES, SIDE, SIDE, 0,
+                                                memory.pitch, device)};
+    C2D_CHECK(stacks_number(&m, NULL));
+    expect_all(last_row, (PLANES - 1 + SIDE - 1) % 251);
+
+    m.bytes = c2d_wrap_strided((char *)last_row.data + SIDE - 1, C2D_UINT8, sizes,
+                               (int64_t[]){-SIDE * pitch, -pitch, -1}, device);
+    C2D_CHECK(stacks_number(&m, NULL));
+    expect_all(last_row, 0);
+    expect_all(window(memory, 0, 0, 1, SIDE), (PLANES - 1 + SIDE - 1) % 251);
+}
+
+TEST(jagged_planes_pass_32_bits_together)
+{
+    enum { COLS = 1024, LONG = 1100000 };
+    const c2d_offsets *const structure = rows_of((int64_t[]){LONG, 0, 3}, 3);
+    const c2d_array memory = pitched(C2D_INT32, LONG + 3, COLS, NULL),
+                    sums = pitched(C2D_INT32, 3, COLS, NULL);
+    const c2d_array items =
+        c2d_wrap_jagged_planes(memory.data, C2D_INT32, structure, COLS, memory.pitch);
+    const stacks_arrays m = {
+        .items = items,
+        .placed = items,
+        .pooled = c2d_wrap_planes(sums.data, C2D_INT32, 3, 1, COLS, 0, sums.pitch, device)};
+    C2D_CHECK(stacks_place(&m, NULL));
+    C2D_CHECK(stacks_pool(&m, NULL));
+    const int32_t *const found = fetch(sums);
+    for (int j = 0; j < COLS; j++) {
+        EXPECT_EQUAL((uint32_t)found[j], (uint32_t)(5LL * LONG * (LONG - 1) + (int64_t)LONG * j));
+        EXPECT(found[COLS + j] == 0 && found[2 * COLS + j] == 630 + 3 * j);
+    }
 }

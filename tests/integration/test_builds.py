@@ -2,65 +2,12 @@
 
 import os
 import re
-import shutil
-import time
+import unittest
 from pathlib import Path
 
+from projects import FIND, LIBRARY, MAIN, SPEC, WITHOUT_CUDA, Projects
 from support import BUILD, CMAKE, GENERATOR, NVCC, SOURCE, Case, needs, needs_nvcc, write
-
-SPEC = "arrays: {a: {type: int, rows: 1, cols: 1}}\nops: {set: a = %d}\n"
-MAIN = r"""
-#include <stdio.h>
-#include "one.h"
-int main(void)
-{
-    one_arrays m;
-    int32_t a = 0;
-    C2D_CHECK(one_create(&m, NULL, C2D_AUTO));
-    C2D_CHECK(one_set(&m, NULL));
-    C2D_CHECK(one_download_a(&m, &a, 0, NULL));
-    one_destroy(&m);
-    printf("%d\n", a);
-    return 0;
-}
-"""
-FIND = "find_package(cuda2dgen REQUIRED)"
-LIBRARY = 'cuda2d_add_library(kernels %s SPECS "my specs/one.yaml")'
-WITHOUT_CUDA = "-DCUDA2D_CUDA=OFF"
-
-
-class Projects:
-    def install(self):
-        self.run_program(CMAKE, "--install", BUILD, "--prefix", "first place")
-        return Path("first place").rename("moved prefix").resolve()
-
-    def write_project(self, *lines, languages="C", main="main.c"):
-        write("app/my specs/one.yaml", SPEC % 41)
-        write(f"app/{main}", MAIN)
-        opening = ["cmake_minimum_required(VERSION 3.21)", f"project(app {languages})"]
-        closing = [f"add_executable(app {main})", "target_link_libraries(app PRIVATE kernels)", ""]
-        write("app/CMakeLists.txt", "\n".join([*opening, *lines, *closing]))
-
-    def build(self):
-        return self.run_program(
-            CMAKE, "--build", "out", "--parallel", 4, "--config", "Debug"
-        ).stdout
-
-    def check_builds(self, *options, program="out/app"):
-        # GNU ld's dependency lists do not escape spaces, so with them CMake always links again.
-        options = ("-DCMAKE_LINK_DEPENDS_USE_LINKER=OFF", "-DCMAKE_CUDA_ARCHITECTURES=75", *options)
-        self.run_program(CMAKE, "-S", "app", "-B", "out", *options)
-        self.build()
-        self.assertEqual(self.run_program(program).stdout, "41\n")
-        self.assertNotRegex(self.build(), "Generating|Compiling|Building|Linking")
-
-    def check_rebuilds(self, program="out/app"):
-        time.sleep(0.05)
-        write("app/my specs/one.yaml", SPEC % 42)
-        self.assertEqual(
-            "one.cu" in self.build().partition("Generating one.h, one.c and one.cu")[2], bool(NVCC)
-        )
-        self.assertEqual(self.run_program(program).stdout, "42\n")
+CLANG = os.environ.get("CUDA2D_CLANG")
 
 
 class FindPackage(Projects, Case):
@@ -104,6 +51,26 @@ class FindPackage(Projects, Case):
         self.write_project(FIND, LIBRARY % "", languages="CUDA", main="main.cu")
         self.check_builds(f"-DCMAKE_PREFIX_PATH={self.install()}", f"-DCMAKE_CUDA_COMPILER={NVCC}")
         self.assertFalse(Path("out/kernels_nvcc").exists())
+
+    @unittest.skipUnless(NVCC and CLANG, "CUDA2D_CLANG names no Clang that knows this CUDA")
+    def test_clang_as_the_cuda_compiler(self):
+        specs = " ".join(f'"{SOURCE}/specs/{name}.yaml"' for name in ("layer_norm", "dimuon"))
+        self.write_project(FIND, f'cuda2d_add_library(kernels SPECS "my specs/one.yaml" {specs})', languages="C CUDA")
+        self.check_builds(
+            f"-DCMAKE_PREFIX_PATH={self.install()}",
+            f"-DCMAKE_CUDA_COMPILER={CLANG}",
+            f"-DCUDAToolkit_ROOT={Path(NVCC).parent.parent}",
+            "-DCMAKE_CUDA_FLAGS=-Wall -Werror -Wno-unknown-cuda-version",
+            "-DCMAKE_CUDA_ARCHITECTURES=90",
+        )
+
+    def test_build_testing_turns_tests_off(self):
+        self.write_project(FIND, LIBRARY % "CPU_ONLY", "enable_testing()", 'cuda2d_add_test(proof SPECS "my specs/one.yaml")')
+        self.check_builds(f"-DCMAKE_PREFIX_PATH={self.install()}", "-DBUILD_TESTING=OFF")
+        self.assertFalse(Path("out/proof").exists())
+        self.assertNotIn("add_test", Path("out/CTestTestfile.cmake").read_text())
+        self.run_program(CMAKE, "-S", SOURCE, "-B", "own", WITHOUT_CUDA, "-DBUILD_TESTING=OFF", "-DCUDA2D_EXAMPLES=OFF")
+        self.assertFalse(Path("own/tests").exists())
 
     @needs_nvcc
     def test_no_architectures_are_added_when_they_are_off(self):
@@ -173,31 +140,14 @@ class Subproject(Projects, Case):
 
     @needs("git")
     def test_fetch_content_in_a_cross_build_without_cuda(self):
-        for name in ("cmake", "gen", "runtime", "templates"):
-            shutil.copytree(SOURCE / name, f"repository/{name}")
-        shutil.copy(SOURCE / "CMakeLists.txt", "repository")
-        identity = [
-            "-c",
-            "user.name=test",
-            "-c",
-            "user.email=test@example.invalid",
-            "-c",
-            "commit.gpgsign=false",
-        ]
-        for command in (
-            ["init"],
-            ["checkout", "-b", "trial"],
-            ["add", "."],
-            ["commit", "-m", "Start"],
-        ):
-            self.run_program("git", "-C", "repository", *identity, *command)
         self.write_project(
             "include(FetchContent)",
             "FetchContent_Declare(cuda2dgen",
-            f'  GIT_REPOSITORY "file://{self.directory}/repository" GIT_TAG trial)',
+            f'  GIT_REPOSITORY "file://{self.repository()}" GIT_TAG trial)',
             "FetchContent_MakeAvailable(cuda2dgen)",
             self.UNTOUCHED,
             LIBRARY % "",
+            "cuda2d_install(kernels EXPORT mine)",
         )
         cross = [WITHOUT_CUDA, "-DCMAKE_SYSTEM_NAME=Linux"]
         self.assertIn(
@@ -209,6 +159,7 @@ class Subproject(Projects, Case):
             "built without CUDA",
             self.run_program("out/app", status=1, env={"CUDA2D_DEVICE": "cuda"}).stderr,
         )
+        self.check_downstream()
 
 
 class Packages(Projects, Case):
@@ -238,6 +189,11 @@ class Packages(Projects, Case):
         self.pack("DEB")
         self.run_program("dpkg-deb", "--extract", *Path().glob("*.deb"), "root")
         self.check_prefix(Path("root/usr"))
+        control = self.run_program("dpkg-deb", "--field", *Path().glob("*.deb")).stdout
+        self.assertRegex(control, r"Depends: libc6 \(>= 2\.\d+\), .*gcc")
+        self.assertIn("Built with CUDA 1" if NVCC else "Built without CUDA", control)
+        for shipped in ("README.md", "docs/tutorial.md", "specs/blend.yaml"):
+            self.assertTrue(Path("root/usr/share/doc/cuda2dgen", shipped).exists(), shipped)
 
     @needs("pkg-config", "make")
     def test_the_makefile_in_the_manual(self):

@@ -104,6 +104,14 @@ class Pictures(Case):
             765 > on_ring > 500 > beside_ring > corner == 0, (on_ring, beside_ring, corner)
         )
 
+    def test_a_plate_sheds_vortices_of_both_senses(self):
+        self.run_program(EXAMPLES / "flow_picture")
+        red, _, blue = np.moveaxis(decode_png("flow.png"), 2, 0)
+        turn = red - blue
+        self.assertLess(abs(turn[:, 5:30]).max(), 40)  # the wind comes in evenly
+        wake = turn[40:80, 120:300]
+        self.assertTrue(wake.max() > 100 and wake.min() < -100, (wake.max(), wake.min()))
+
     def test_muon_pairs_peak_at_the_mass_of_the_z(self):
         self.assertIn("peak is at 91.25 GeV", self.run_program(EXAMPLES / "dimuon_peak").stdout)
         heights = (decode_png("dimuon.png")[..., 0] < 255).sum(axis=0)[::5]  # of the 120 bars
@@ -137,6 +145,6 @@ class Mpi(Case):
         for ranks in (1, 2, 3):
             command = ["mpirun", "--oversubscribe", "-n", ranks, EXAMPLES / "heat_mpi"]
             self.assertIn(
-                f"hash: {expected:016x}",
+                f"hottest: {u.max():.9g}\nhash: {expected:016x}",
                 self.run_program(*command, env=os.environ | settings).stdout,
             )

@@ -17,3 +17,4 @@ ops:
   tuple: stream = rgb.g > limit
   widen: out = in
   normalise: sums = row_sum(x); y = x / sums
+  sum_rows: sums = row_sum(x)

@@ -1,8 +1,15 @@
 """Runs the same test on NumPy's arrays, and on a GPU with PyTorch's."""
 
 import importlib.util
+import unittest
 
 import numpy as np
+
+
+def library(name):
+    if not importlib.util.find_spec(name.partition(".")[0]):
+        raise unittest.SkipTest(f"needs {name}")
+    return importlib.import_module(name)
 
 
 def library_with_gpu(name):

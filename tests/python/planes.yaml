@@ -43,7 +43,7 @@ ops:
   pipeline: b = sum(u, -3, 3, sum(v, -3, 3, busy(i + u, j + v)))
   choose: b = others[plane + shift][i][j] + order[plane]
   gather: b = numbers[a % 5 - 1][i][j]
-  through: flat = sum(k, 0, P - 1, a[k][i][j]) + plane
+  through: flat = sum(k, 0, P - 1, int64(a[k][i][j])) + plane
   transpose: turned = a[j][i]
   rows: by_row = row_sum(a); b = a - row_max(a)
   cols: by_col = col_sum(a); b = a - col_min(a)

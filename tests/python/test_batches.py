@@ -1,22 +1,15 @@
 """Rows that change, scans, indexed stores and filters, beside the libraries that users have."""
 
 import copy
-import importlib.util
 import unittest
 
 import csr
 import dimuon
 import levels
 import numpy as np
-from devices import call_on_cpu, call_on_gpu, torch
+from devices import call_on_cpu, call_on_gpu, library, torch
 from numpy.testing import assert_allclose, assert_array_equal
 from support import Case
-
-
-def library(name):
-    if not importlib.util.find_spec(name.partition(".")[0]):
-        raise unittest.SkipTest(f"needs {name}")
-    return importlib.import_module(name)
 
 
 class Batches:

@@ -85,11 +85,17 @@ class Calls:
         with self.assertRaisesRegex(callers.Error, "overlaps"):
             self.scale(a[1:], a[:-1])
 
+    def test_strides_and_repeated_calls(self):
+        wide, turned = (self.place(np.zeros(shape, np.float32)) for shape in [(7, 66), (33, 7)])
+        for times in (1, 2, 3):  # later calls take what the first has learnt of the layouts
+            for out in (wide[:, ::2], turned.T):
+                self.scale(self.place(times * self.values), out)
+                np.testing.assert_array_equal(self.fetch(out), times * self.values / 2 * self.gain)
+        self.assertFalse(self.fetch(wide)[:, 1::2].any())
+
     def test_unsuitable_arrays_are_refused(self):
-        a, wide = self.place(self.values), self.place(np.zeros((7, 66), np.float32))
+        a = self.place(self.values)
         for out, message in [
-            (wide[:, ::2], "callers_scale: 'out' has a column stride"),
-            (self.place(np.zeros((33, 7), np.float32)).T, "'out' has a column stride"),
             (self.place(np.zeros((7, 33))), "'out' has type float64 but is declared float32"),
             (a[0], r"'out' has the shape \(33,\), but needs \(rows, cols\)"),
         ]:
@@ -112,13 +118,12 @@ class NumPy(Calls, Case):
             self.scale(out, self.values)
 
     def test_layouts_that_only_numpy_makes(self):
-        for a, message in [
-            (self.values[::-1], "run backwards or overlap"),
-            (np.broadcast_to(self.gain, (7, 33)), "run backwards or overlap"),
-            (self.values.astype(">f4"), "has type >f4"),
-        ]:
-            with self.assertRaisesRegex(callers.Error, message):
-                self.scale(a, np.zeros((7, 33), np.float32))
+        out = np.zeros((7, 33), np.float32)
+        for a in (self.values[::-1], np.broadcast_to(self.gain, (7, 33))):
+            self.scale(a, out)
+            np.testing.assert_array_equal(out, a / 2 * self.gain)
+        with self.assertRaisesRegex(callers.Error, "has type >f4"):
+            self.scale(self.values.astype(">f4"), out)
 
     def test_offsets_serve_other_modules_too(self):
         values = np.zeros(10, np.float32)

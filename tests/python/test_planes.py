@@ -10,7 +10,15 @@ from numpy.lib.stride_tricks import as_strided
 from numpy.testing import assert_allclose, assert_array_equal
 from support import Case
 
-SHAPES = [(1, 1, 1), (5, 3, 4), (70, 7, 7), (3, 33, 65), (2, 300, 270), (2, 3, 40000), (66000, 2, 1)]
+SHAPES = [
+    (1, 1, 1),
+    (5, 3, 4),
+    (70, 7, 7),
+    (3, 33, 65),
+    (2, 300, 270),
+    (2, 3, 40000),
+    (66000, 2, 1),
+]
 TAPS = [1, 2, 3, 4, 5, 4, 3, 2, 1]
 
 
@@ -201,7 +209,9 @@ class Planes:
     def test_jagged_planes(self):
         def place(plane, x, y, pooled, by_item, weights):
             i, j = np.indices(x.shape)
-            return {"y": x + pooled + by_item + 100 * plane + 10 * i + j + len(x) + weights[:, None]}
+            return {
+                "y": x + pooled + by_item + 100 * plane + 10 * i + j + len(x) + weights[:, None]
+            }
 
         def pool(plane, x, pooled, average):
             if not len(x):
@@ -222,12 +232,20 @@ class Planes:
             weights[:] = np.arange(total)
             for op, inputs, formula in [
                 (planes.twice, both, lambda _, x, y: {"y": 2 * x}),
-                (planes.place, both | {"pooled": pooled, "by_item": by_item, "weights": weights}, place),
+                (
+                    planes.place,
+                    both | {"pooled": pooled, "by_item": by_item, "weights": weights},
+                    place,
+                ),
                 (planes.pool, {"x": x, "pooled": pooled, "average": np.zeros((count, cols))}, pool),
                 (planes.items, both | {"by_item": by_item}, items),
                 (planes.sequences, both | {"single": dense(count)}, sequences),
                 (planes.running, both, lambda _, x, y: {"y": x.cumsum(0) + x.cumsum(1)}),
-                (planes.down, {"x": x, "walk": y}, lambda _, x, walk: {"walk": recurrence(x, 0, 1, 0)}),
+                (
+                    planes.down,
+                    {"x": x, "walk": y},
+                    lambda _, x, walk: {"walk": recurrence(x, 0, 1, 0)},
+                ),
                 (
                     planes.across,
                     {"x": x, "walk": y},
@@ -249,14 +267,20 @@ class Planes:
             def neighbours(plane, near, y, parts=parts, cols=cols):
                 def read(part, first):
                     shifted = np.full((len(near) + len(part) + 1, cols), 6)
-                    shifted[1 : 1 + len(part)] = np.pad(part[:, 1:], [(0, 0), (0, 1)], constant_values=8)
+                    shifted[1 : 1 + len(part)] = np.pad(
+                        part[:, 1:], [(0, 0), (0, 1)], constant_values=8
+                    )
                     return shifted[1 + first :][: len(near)]
 
                 return {"y": read(near, -1) + 2 * read(parts[min(plane + 1, len(parts) - 1)], 0)}
 
             self.check_sequences(planes.neighbours, offsets, {"near": x, "y": y}, neighbours)
             raised = np.concatenate([part + np.indices(part.shape)[0] for part in parts])
-            given = {"x": (x, offsets), "total": np.zeros((1, 1), np.int64), "mean": np.zeros((1, 1))}
+            given = {
+                "x": (x, offsets),
+                "total": np.zeros((1, 1), np.int64),
+                "mean": np.zeros((1, 1)),
+            }
             total, mean = (raised.argmax(), used.mean()) if used.size else (-1, np.nan)
             self.check(planes.all_items, given, total=total, mean=mean)
             shared, pooled = new(1, 8), new(len(parts), cols)

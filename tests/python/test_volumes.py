@@ -91,7 +91,9 @@ class Volumes:
             membership = np.zeros((count, 50))
             np.add.at(membership, (bag, ids[:total]), 1)
             assert_allclose(self.here(bags), membership @ table, atol=1e-5)
-            sequences.embed_backward(ids=(self.there(ids), structure), bags=bags, table_gradient=gradient)
+            sequences.embed_backward(
+                ids=(self.there(ids), structure), bags=bags, table_gradient=gradient
+            )
             assert_allclose(self.here(gradient), membership.T @ membership @ table, atol=1e-3)
 
             tokens = self.random.standard_normal((600, 24), np.float32)
@@ -101,7 +103,9 @@ class Volumes:
             expected[np.arange(14) < lengths[:, None]] = tokens[:total]
             assert_array_equal(self.here(padded), expected)
             sequences.unpad(tokens=(back, structure), padded=padded)
-            assert_array_equal(self.here(back), np.where(np.arange(600)[:, None] < total, tokens, 0))
+            assert_array_equal(
+                self.here(back), np.where(np.arange(600)[:, None] < total, tokens, 0)
+            )
 
     def test_an_edge_softmax(self):
         degrees = np.minimum(self.random.pareto(1.2, 500) * 4, 3000).astype(int)

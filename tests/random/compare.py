@@ -10,7 +10,7 @@ import sys
 import numpy as np
 from operations import ULPS
 from programs import make_ops
-from views import SAME_AS, Room, View, words
+from views import SAME_AS, JaggedPlanesView, Room, StridedView, View, words
 from write_spec import spec_text
 
 CALLS_PER_OP = 6
@@ -45,16 +45,25 @@ def choose_in_place(random, op):
     return dict([random.choice(pairs)]) if pairs and random.random() < 0.3 else {}
 
 
+def view_of(random, op, cases, array, style, room):
+    if op.stacking.is_jagged(array):
+        return JaggedPlanesView(random, cases, array, style, room)
+    if array in op.stacking.stacked:
+        return StridedView(random, cases, array, style)
+    if array.layout != "jagged" and style in ("strided", "mixed") and random.random() < 0.5:
+        return StridedView(random, cases[:1], array, style)
+    return View(random, cases[0], array, style, room)
+
+
 def check_call(driver, random, number, op):
     arrays = op.declarations.arrays
-    case, shared = op.random_case(random), choose_in_place(random, op)
-    case.values |= {source: case.values[target] for source, target in shared.items()}
-    style = random.choice(["allocated", "dense", "window", "mixed"])
+    cases, shared = op.stacking.random_cases(random), choose_in_place(random, op)
+    for case in cases:
+        case.values |= {source: case.values[target] for source, target in shared.items()}
+    style = random.choice(["allocated", "dense", "window", "mixed", "strided"])
     may_change = not op.declarations.fixed and random.random() < 0.5
     room = Room(random.choice([0, 0, 5]), random.choice([0, 3000])) if may_change else None
-    views = {
-        array: View(random, case, array, style, room) for array in arrays if array not in shared
-    }
+    views = {a: view_of(random, op, cases, a, style, room) for a in arrays if a not in shared}
     requests = [
         views[a].request() if a in views else words(SAME_AS, arrays.index(shared[a]))
         for a in arrays
@@ -65,13 +74,15 @@ def check_call(driver, random, number, op):
     if driver.stdout.read(8) != words(number):
         sys.exit(f"{spec_text([op])}ended the program, on {views[arrays[0]]}")
     for array, view in views.items():
-        found, expected = view.values_in(replies[array]), op.expected(case, array)
+        planes = cases if array in op.stacking.stacked else cases[:1]
+        found = view.values_in(replies[array])
+        expected = np.concatenate([op.expected(case, array) for case in planes])
         if expected.dtype == bool and (not op.writes(array) or array in op.columns):
             found = found != 0  # only what an op stores is sure to be 0 or 1
         wrong = np.argwhere(differences(found, expected, array in op.inexact))
         if len(wrong):
             at = tuple(wrong[0])
-            inputs = {a.name: v[at[0]] for a, v in case.values.items() if len(v) == len(found)}
+            inputs = {a.name: v[at[0]] for a, v in cases[0].values.items() if len(v) == len(found)}
             raise AssertionError(
                 f"{array.name} ({view}) has {len(wrong)} wrong; at {at} it is {found[at]!r}, "
                 f"not {expected[at]!r}\ninputs there: {inputs}\n"

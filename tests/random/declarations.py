@@ -127,14 +127,14 @@ class Declarations:
             if shape.lengths.max(initial=shape.rows) <= self.longest_side:
                 return shape
 
-    def random_case(self, random):
-        tables = {
+    def random_case(self, random, shape=None, tables=None):
+        tables = tables or {
             False: Shape.rectangle(random.randrange(9), random.choice([0, 1, 2, 5, 33, 70])),
             True: Shape(
                 np.array([random.randrange(5) for _ in range(random.randrange(7))], int), None
             ),
         }
-        case = Case(self._shape(random), tables)
+        case = Case(shape or self._shape(random), tables)
         values = np.random.default_rng(random.getrandbits(32))
         for array in self.arrays:
             count = array.shape_in(case).starts[-1]

@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum { MOST_VIEWS = 256, EXIT_SKIPPED = 77 };
-enum { WRAPPED, ALLOCATED, SAME_AS, JAGGED, RESERVED, KEPT };
+enum { STRIDED, WRAPPED, ALLOCATED, SAME_AS, JAGGED, RESERVED, KEPT };
 
 c2d_status call_op(int64_t op, const c2d_array *views);
 
@@ -62,6 +62,14 @@ static c2d_offsets *read_structure(holding *held, int64_t kind, int64_t rows, in
     return kind == JAGGED ? held->structure : reserved[kind];
 }
 
+static c2d_array read_strides(void *data, c2d_type type, c2d_device device)
+{
+    int64_t sizes_and_strides[6];
+    for (int k = 0; k < 6; k++)
+        sizes_and_strides[k] = read_word();
+    return c2d_wrap_strided(data, type, sizes_and_strides, sizes_and_strides + 3, device);
+}
+
 static c2d_array read_view(holding *held, c2d_device device)
 {
     const int64_t kind = read_word();
@@ -81,9 +89,15 @@ static c2d_array read_view(holding *held, c2d_device device)
     C2D_CHECK(c2d_copy(held->memory, on_host(bytes, held->memory), NULL));
     free(bytes);
     char *const data = held->memory.data ? (char *)held->memory.data + lead : NULL;
+    if (kind == STRIDED)
+        return read_strides(data, type, device);
     if (kind < JAGGED)
         return kind == ALLOCATED ? held->memory : c2d_wrap(data, type, rows, cols, pitch, device);
-    return c2d_wrap_jagged(data, type, read_structure(held, kind, rows, cols, device));
+    const bool has_planes = read_word();
+    const int64_t planes_cols = has_planes ? read_word() : 0;
+    const c2d_offsets *const structure = read_structure(held, kind, rows, cols, device);
+    return has_planes ? c2d_wrap_jagged_planes(data, type, structure, planes_cols, pitch)
+                      : c2d_wrap_jagged(data, type, structure);
 }
 
 static void check_kept_rows(const holding *held)

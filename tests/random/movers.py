@@ -84,8 +84,8 @@ class IndexedStore(Mover):
     def writes(self, array):
         return array is self.target
 
-    def random_case(self, random):
-        case = super().random_case(random)
+    def random_case(self, random, *sizes):
+        case = super().random_case(random, *sizes)
         if self.target.type.is_real and self.operator in _UPDATES:
             case.values[self.target] = np.ones_like(case.values[self.target])
         return case

@@ -152,8 +152,8 @@ class Op:
         lines += [line for _, body in self.called() for line in body]
         return any(re.search(rf"\b{name}\b", line) for line in lines)
 
-    def random_case(self, random):
-        return self.declarations.random_case(random)
+    def random_case(self, random, *sizes):
+        return self.declarations.random_case(random, *sizes)
 
     def writes(self, array):
         return any(re.match(rf" *{array.name}\b", statement) for statement in self.statements)

@@ -11,6 +11,7 @@ from grower import Context
 from movers import Filter, IndexedStore
 from ops import Op
 from places import FULL, Places, read
+from stacks import Stacking
 from statements import Code, Run, Writer, held, in_turn
 
 OPS_PER_SPEC = 20
@@ -121,7 +122,10 @@ class Recurrence(Program):
 def make_ops(seed):
     kinds = [Op] * 4 + [Program] * 2 + [Recurrence] * 2 + [IndexedStore, Filter]
     with np.errstate(all="ignore"):
-        return [
+        ops = [
             kinds[n % len(kinds)](random_module.Random(f"{seed} {n}"), n)
             for n in range(OPS_PER_SPEC)
         ]
+    for op in ops:
+        op.stacking = Stacking(op.random, op)
+    return ops

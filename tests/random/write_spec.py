@@ -9,28 +9,30 @@ from pathlib import Path
 from programs import make_ops
 
 
-def declaration(array):
+def declaration(op, array):
     keys = {"type": array.type.name, "rows": array.rows, "cols": array.cols, "layout": array.layout}
     keys |= {"channels": array.channels} if array.channels > 1 else {}
     keys |= {"border": array.border} if array.border is not None else {}
+    keys |= op.stacking.keys(array)
     return f"  {array.name}: {{{', '.join(f'{key}: {value}' for key, value in keys.items())}}}"
 
 
 def spec_text(ops):
     lines = ["name: fuzzed", "arrays:"]
-    lines += [declaration(array) for op in ops for array in op.declarations.arrays]
+    lines += [declaration(op, array) for op in ops for array in op.declarations.arrays]
     lines.append("params:")
     lines += [f"  {name}: {p[0]}" for op in ops for name, p in op.declarations.params.items()]
     lines.append("constants:")
     lines += [f"  {name}: {text}" for op in ops for name, text in op.declarations.constants.items()]
     lines.append("functions:")
-    for head, body in (definition for op in ops for definition in op.called()):
-        lines += [f"  {head}: |", *(f"    {line}" for line in body)]
+    for op in ops:
+        for head, body in op.called():
+            lines += [f"  {head}: |", *(f"    {op.stacking.text(line)}" for line in body)]
     lines.append("ops:")
     for op in ops:
         lines.append(f"  {op.name}:")
         lines += [f"    {key}: '{text}'" for key, text in op.keys.items()] + ["    do: |"]
-        lines += [f"      {statement}" for statement in op.statements]
+        lines += [f"      {op.stacking.text(statement)}" for statement in op.statements]
     return "\n".join(lines) + "\n"
 
 

@@ -132,7 +132,8 @@ bool has_left_with_its_plane(unsigned index)
 // Runs a warp until each of its threads has ended or reached a block barrier.
 void run_warp(unsigned first)
 {
-    const unsigned lanes = block_threads() - first < warp_size ? block_threads() - first : warp_size;
+    const unsigned lanes =
+        block_threads() - first < warp_size ? block_threads() - first : warp_size;
     for (;;) {
         unsigned waiting = 0;
         for (unsigned step = 0; step < lanes; step++) {
@@ -145,7 +146,8 @@ void run_warp(unsigned first)
             return;
         for (unsigned lane = 0; lane < warp_size; lane++) {
             Thread &thread = threads[first + lane];
-            if (lane >= lanes || (thread.state != State::at_warp && !has_left_with_its_plane(first + lane)))
+            if (lane >= lanes ||
+                (thread.state != State::at_warp && !has_left_with_its_plane(first + lane)))
                 fault("only part of a warp reached a shuffle");
             exchanged[lane] = thread.word;
             thread.state = thread.state == State::done ? State::done : State::ready;
@@ -247,8 +249,9 @@ cudaError_t standin_launch(const cudaLaunchConfig_t &config, const void *kernel,
         cluster_blocks > (standin_machine.is_turing ? 1 : most_cluster_blocks) ||
         config.dynamicSmemBytes > allowed_shared_bytes(kernel))
         return call.refuse(cudaErrorInvalidValue);
-    if (blocks == 0 || blocks > INT32_MAX || block_threads() == 0 || block_threads() > most_threads ||
- gridDim.y - 1 >= tallest_grid || gridDim.z - 1 >= tallest_grid)
+    if (blocks == 0 || blocks > INT32_MAX || block_threads() == 0 ||
+        block_threads() > most_threads || gridDim.y - 1 >= tallest_grid ||
+        gridDim.z - 1 >= tallest_grid)
         return call.refuse(cudaErrorInvalidConfiguration);
     const DeviceAccess access;
     thread_body = thread;

@@ -70,11 +70,12 @@ c2d_status c2d_alloc_jagged_named(c2d_array *array, const char *name, c2d_array 
     const int64_t items = c2d_values_skipped(structure) +
                           c2d_values_covered(structure); /* the offsets index `data` */
     const bool has_planes = c2d_has_jagged_planes(&like);
-    C2D_TRY(c2d_check_sizes(like.type, has_planes ? items : 1, has_planes ? like.cols : items, name));
+    C2D_TRY(
+        c2d_check_sizes(like.type, has_planes ? items : 1, has_planes ? like.cols : items, name));
     size_t bytes = (size_t)(items * c2d_item_pitch(&like));
     if (!c2d_is_empty(&like))
-        C2D_TRY(c2d_blame(take_memory(&like, &bytes, 1, false), "'%s' (%" PRId64 " %s)", name, items,
-                          has_planes ? "rows" : "values"));
+        C2D_TRY(c2d_blame(take_memory(&like, &bytes, 1, false), "'%s' (%" PRId64 " %s)", name,
+                          items, has_planes ? "rows" : "values"));
     c2d_seal(&like);
     *array = like;
     return C2D_OK;

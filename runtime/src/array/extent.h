@@ -5,12 +5,18 @@
 #include "rows/structure.h"
 
 static inline int64_t c2d_form_of(const c2d_array *view) { return view->reserved[C2D_FORM_WORD]; }
-static inline bool c2d_has_jagged_planes(const c2d_array *view) { return c2d_form_of(view) == C2D_JAGGED_PLANES; }
+static inline bool c2d_has_jagged_planes(const c2d_array *view)
+{
+    return c2d_form_of(view) == C2D_JAGGED_PLANES;
+}
 static inline int64_t c2d_planes_in(const c2d_array *view)
 {
     return c2d_form_of(view) == C2D_PLAIN ? 1 : view->reserved[C2D_PLANES_WORD];
 }
-static inline int64_t c2d_plane_pitch(const c2d_array *view) { return view->reserved[C2D_PLANE_PITCH_WORD]; }
+static inline int64_t c2d_plane_pitch(const c2d_array *view)
+{
+    return view->reserved[C2D_PLANE_PITCH_WORD];
+}
 
 static inline int64_t c2d_column_step(const c2d_array *view)
 {
@@ -20,7 +26,8 @@ static inline int64_t c2d_column_step(const c2d_array *view)
 
 static inline bool c2d_has_column_stride(const c2d_array *view)
 {
-    return c2d_form_of(view) == C2D_STRIDED && c2d_column_step(view) != (int64_t)c2d_type_size(view->type);
+    return c2d_form_of(view) == C2D_STRIDED &&
+           c2d_column_step(view) != (int64_t)c2d_type_size(view->type);
 }
 
 /* A rectangular view's planes, rows and cols. */
@@ -38,7 +45,8 @@ static inline c2d_box c2d_box_of(const c2d_array *view)
 static inline uint64_t c2d_seal_of(const c2d_array *array)
 {
     return 1 | c2d_mix(c2d_mix((uintptr_t)array->data, (uint64_t)array->cols),
-                       c2d_mix(array->pitch + 3 * (uint64_t)c2d_plane_pitch(array), (uint64_t)array->type << 8 | array->device));
+                       c2d_mix(array->pitch + 3 * (uint64_t)c2d_plane_pitch(array),
+                               (uint64_t)array->type << 8 | array->device));
 }
 
 /* Marks an array as the runtime's own, until its data, cols or pitch change. */
@@ -56,7 +64,8 @@ static inline bool c2d_owns_padding(const c2d_array *array)
 
 static inline bool c2d_is_empty(const c2d_array *view)
 {
-    return view->structure ? c2d_values_covered(view->structure) == 0 || (c2d_has_jagged_planes(view) && view->cols == 0)
+    return view->structure ? c2d_values_covered(view->structure) == 0 ||
+                                 (c2d_has_jagged_planes(view) && view->cols == 0)
                            : view->rows == 0 || view->cols == 0 || c2d_planes_in(view) == 0;
 }
 

@@ -57,8 +57,9 @@ c2d_status c2d_check_writable(const c2d_array *view, const char *name)
     if (dimension < 0)
         return C2D_OK;
     return C2D_FAIL(C2D_ERROR_OVERLAP,
-                    "the output '%s' overlaps itself: its %s are only %" PRId64 " bytes apart", name,
-                    c2d_dimension_name(dimension), c2d_abs_i64(c2d_box_of(view).strides[dimension]));
+                    "the output '%s' overlaps itself: its %s are only %" PRId64 " bytes apart",
+                    name, c2d_dimension_name(dimension),
+                    c2d_abs_i64(c2d_box_of(view).strides[dimension]));
 }
 
 static int64_t floor_of(int64_t dividend, int64_t divisor)
@@ -108,8 +109,9 @@ bool c2d_overlap(const c2d_array *a, const c2d_array *b)
     if (c2d_is_empty(a) || c2d_is_empty(b))
         return false;
     const c2d_bytes_reached reaches[] = {c2d_reach_of(a), c2d_reach_of(b)};
-    const int64_t distance = (int64_t)((uintptr_t)c2d_first_element(b) - (uintptr_t)c2d_first_element(a) -
-                                       (uintptr_t)(reaches[1].behind - reaches[0].behind));
+    const int64_t distance =
+        (int64_t)((uintptr_t)c2d_first_element(b) - (uintptr_t)c2d_first_element(a) -
+                  (uintptr_t)(reaches[1].behind - reaches[0].behind));
     if (distance >= reaches[0].behind + reaches[0].ahead ||
         distance <= -(reaches[1].behind + reaches[1].ahead))
         return false;
@@ -125,7 +127,8 @@ bool c2d_overlap(const c2d_array *a, const c2d_array *b)
         if (sizes[0] > 1 && sizes[1] > 1 && boxes[0].strides[k] != boxes[1].strides[k])
             return true;
         if (sizes[0] > 1 || sizes[1] > 1)
-            list[count++] = (multiples){boxes[sizes[1] > 1].strides[k], 1 - sizes[1], sizes[0] - 1, k};
+            list[count++] =
+                (multiples){boxes[sizes[1] > 1].strides[k], 1 - sizes[1], sizes[0] - 1, k};
     }
     sort_by_stride(list, count);
     return can_reach(list, count, distance - item_bytes[0] + 1, distance + item_bytes[1] - 1);

@@ -51,7 +51,8 @@ static c2d_status make_table(void ***table, c2d_array array, c2d_stream stream)
     if (array.device == C2D_CUDA)
         C2D_TRY(c2d_check_reach(&array, "array"));
     if (c2d_has_column_stride(&array))
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "the cols of 'array' have a stride, so row[j] would miss them");
+        return C2D_FAIL(C2D_ERROR_ARGUMENT,
+                        "the cols of 'array' have a stride, so row[j] would miss them");
     if (!array.structure)
         return list_rows(table, array, stream);
 

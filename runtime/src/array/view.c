@@ -31,8 +31,8 @@ static c2d_status check_jagged(const c2d_array *view, const char *name)
     const bool has_planes = c2d_has_jagged_planes(view);
     const char *const maker = has_planes ? "c2d_wrap_jagged_planes" : "c2d_wrap_jagged";
     if (!structure)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' has offsets but no row structure; make it with %s",
-                        name, maker);
+        return C2D_FAIL(C2D_ERROR_ARGUMENT,
+                        "'%s' has offsets but no row structure; make it with %s", name, maker);
     const int64_t count = has_planes ? c2d_planes_in(view) : view->rows;
     const int64_t longest = has_planes ? view->rows : view->cols;
     if (view->offsets != structure->offsets || view->device != structure->device ||
@@ -40,7 +40,8 @@ static c2d_status check_jagged(const c2d_array *view, const char *name)
         (!structure->is_reserved &&
          (count != structure->rows || longest != c2d_longest_possible(structure))))
         return C2D_FAIL(C2D_ERROR_ARGUMENT,
-                        "'%s' no longer agrees with its row structure; make it with %s", name, maker);
+                        "'%s' no longer agrees with its row structure; make it with %s", name,
+                        maker);
     const int64_t items = c2d_values_skipped(structure) + c2d_values_covered(structure);
     if (!has_planes)
         return c2d_check_sizes(view->type, 1, items, name);
@@ -52,23 +53,28 @@ static c2d_status check_jagged(const c2d_array *view, const char *name)
 static c2d_status check_box(const c2d_array *view, const char *name)
 {
     const c2d_box box = c2d_box_of(view);
-    C2D_TRY(c2d_form_of(view) == C2D_STRIDED ? c2d_check_sizes(view->type, view->rows, view->cols, name)
-                                             : check_rectangle(view, name));
+    C2D_TRY(c2d_form_of(view) == C2D_STRIDED
+                ? c2d_check_sizes(view->type, view->rows, view->cols, name)
+                : check_rectangle(view, name));
     C2D_TRY(c2d_check_planes(box.sizes[0], view->rows, c2d_row_bytes(view), name));
     const int64_t scalar_bytes = (int64_t)c2d_type_size(c2d_scalar_type(view->type));
     for (int k = 0; k < 3 && !c2d_is_empty(view); k++) {
         const int64_t stride = box.strides[k];
         if (stride < -C2D_LARGEST_SIZE || !c2d_product_fits(box.sizes[k], c2d_abs_i64(stride)))
-            return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' has %" PRId64 " %s that are %" PRId64 " bytes apart, which overflows",
+            return C2D_FAIL(C2D_ERROR_ARGUMENT,
+                            "'%s' has %" PRId64 " %s that are %" PRId64
+                            " bytes apart, which overflows",
                             name, box.sizes[k], c2d_dimension_name(k), stride);
         if (stride % scalar_bytes != 0)
             return C2D_FAIL(C2D_ERROR_ARGUMENT,
-                            "'%s' is misaligned: its %s are %" PRId64 " bytes apart, which is no multiple of %" PRId64,
+                            "'%s' is misaligned: its %s are %" PRId64
+                            " bytes apart, which is no multiple of %" PRId64,
                             name, c2d_dimension_name(k), stride, scalar_bytes);
     }
     if (c2d_form_of(view) == C2D_STACKED && c2d_overlapping_dimension(view) >= 0)
         return C2D_FAIL(C2D_ERROR_ARGUMENT,
-                        "the planes of '%s' overlap: they are %" PRId64 " bytes apart, but have %" PRId64
+                        "the planes of '%s' overlap: they are %" PRId64
+                        " bytes apart, but have %" PRId64
                         " rows of pitch %zu; plane_pitch is in bytes",
                         name, box.strides[0], view->rows, view->pitch);
     return C2D_OK;
@@ -95,8 +101,11 @@ c2d_status c2d_check_view(const c2d_array *view, const char *name)
     if (view->device != C2D_CPU && view->device != C2D_CUDA)
         return C2D_FAIL(C2D_ERROR_ARGUMENT, "the device of '%s' must be C2D_CPU or C2D_CUDA", name);
     if (!has_known_form(view))
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "the reserved fields of '%s' must be zero, or as the runtime set them", name);
-    C2D_TRY(view->offsets || view->structure || c2d_has_jagged_planes(view) ? check_jagged(view, name)
+        return C2D_FAIL(C2D_ERROR_ARGUMENT,
+                        "the reserved fields of '%s' must be zero, or as the runtime set them",
+                        name);
+    C2D_TRY(view->offsets || view->structure || c2d_has_jagged_planes(view)
+                ? check_jagged(view, name)
             : c2d_form_of(view) == C2D_PLAIN ? check_rectangle(view, name)
                                              : check_box(view, name));
     if (c2d_is_empty(view))

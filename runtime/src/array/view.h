@@ -18,7 +18,8 @@ c2d_status c2d_check_reach(const c2d_array *view, const char *name);
 
 /* The rest take views that have passed c2d_check_view. */
 
-/* What a jagged view holds by those counts: its values as one row, or its planes' rows as a matrix. */
+/* What a jagged view holds by those counts: its values as one row, or its planes' rows as a matrix.
+ */
 c2d_array c2d_values_of(const c2d_array *view, const c2d_row_counts *counts);
 /* The same as rows or planes that all have the length counts->longest. */
 c2d_array c2d_as_rectangle(const c2d_array *view, const c2d_row_counts *counts);

@@ -39,7 +39,8 @@ static c2d_status cut_planes(c2d_array *view, c2d_array array, int64_t first, in
     C2D_TRY(check_whole(view, &array));
     C2D_TRY(c2d_check_planes(count, 0, 0, "view"));
     if (!fits_within(first, count, c2d_planes_in(&array)))
-        return C2D_FAIL(C2D_ERROR_SHAPE, "%" PRId64 " planes from plane %" PRId64 " on do not fit in %" PRId64,
+        return C2D_FAIL(C2D_ERROR_SHAPE,
+                        "%" PRId64 " planes from plane %" PRId64 " on do not fit in %" PRId64,
                         count, first, c2d_planes_in(&array));
     *view = part_of(&array, (int64_t[]){first, 0, 0}, (int64_t[]){count, array.rows, array.cols});
     return C2D_OK;
@@ -60,7 +61,8 @@ static c2d_status cut_window(c2d_array *view, c2d_array array, int64_t row, int6
                         "%" PRId64 " x %" PRId64 " at [%" PRId64 "][%" PRId64
                         "] does not fit in %" PRId64 " x %" PRId64,
                         rows, cols, row, col, array.rows, array.cols);
-    *view = part_of(&array, (int64_t[]){0, row, col}, (int64_t[]){c2d_planes_in(&array), rows, cols});
+    *view =
+        part_of(&array, (int64_t[]){0, row, col}, (int64_t[]){c2d_planes_in(&array), rows, cols});
     return C2D_OK;
 }
 

@@ -41,7 +41,8 @@ c2d_array c2d_wrap_jagged_planes(const void *values, c2d_type type, const c2d_of
 {
     if (!structure)
         return (c2d_array){0};
-    c2d_array view = c2d_wrap(values, type, c2d_longest_possible(structure), cols, pitch, structure->device);
+    c2d_array view =
+        c2d_wrap(values, type, c2d_longest_possible(structure), cols, pitch, structure->device);
     view.offsets = structure->offsets;
     view.structure = (c2d_offsets *)structure;
     view.reserved[C2D_FORM_WORD] = C2D_JAGGED_PLANES;
@@ -49,7 +50,8 @@ c2d_array c2d_wrap_jagged_planes(const void *values, c2d_type type, const c2d_of
     return view;
 }
 
-/* A stride that is never taken may be anything, and so gets the value that needs no special care. */
+/* A stride that is never taken may be anything, and so gets the value that needs no special care.
+ */
 c2d_array c2d_wrap_strided(const void *data, c2d_type type, const int64_t sizes[3],
                            const int64_t strides[3], c2d_device device)
 {

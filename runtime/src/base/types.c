@@ -60,10 +60,14 @@ c2d_status c2d_check_sizes(c2d_type type, int64_t rows, int64_t cols, const char
 c2d_status c2d_check_planes(int64_t planes, int64_t rows, int64_t row_bytes, const char *name)
 {
     if (planes < 0)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' has %" PRId64 " planes, and a size cannot be negative", name, planes);
+        return C2D_FAIL(C2D_ERROR_ARGUMENT,
+                        "'%s' has %" PRId64 " planes, and a size cannot be negative", name, planes);
     if (planes > C2D_LARGEST_SIZE || !c2d_product_fits(planes, rows) ||
         !c2d_product_fits(planes * (rows ? rows : 1), row_bytes))
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' has %" PRId64 " planes, which is too many: its size in bytes overflows", name, planes);
+        return C2D_FAIL(C2D_ERROR_ARGUMENT,
+                        "'%s' has %" PRId64
+                        " planes, which is too many: its size in bytes overflows",
+                        name, planes);
     return C2D_OK;
 }
 

@@ -196,11 +196,15 @@ static c2d_status check_plane_limits(const c2d_binding *binding, int index)
     if (binding->device == C2D_CPU)
         return C2D_OK;
     if (c2d_planes_in(array) > INT32_MAX)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' has %" PRId64 " planes, but a GPU takes fewer than 2^31",
-                        name, c2d_planes_in(array));
-    if (array->structure && (array->rows >= 1 << 30 || c2d_values_covered(array->structure) > INT32_MAX))
         return C2D_FAIL(C2D_ERROR_ARGUMENT,
-                        "'%s' has too many rows: on a GPU, jagged planes have fewer than 2^30 each and 2^31 in all", name);
+                        "'%s' has %" PRId64 " planes, but a GPU takes fewer than 2^31", name,
+                        c2d_planes_in(array));
+    if (array->structure &&
+        (array->rows >= 1 << 30 || c2d_values_covered(array->structure) > INT32_MAX))
+        return C2D_FAIL(C2D_ERROR_ARGUMENT,
+                        "'%s' has too many rows: on a GPU, jagged planes have fewer than 2^30 each "
+                        "and 2^31 in all",
+                        name);
     return C2D_OK;
 }
 

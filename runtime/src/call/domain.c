@@ -49,7 +49,7 @@ static int64_t shared_stride(const c2d_binding *binding, const c2d_stage *stage,
             continue;
         const c2d_array *const array = &binding->arrays[index];
         const size_t element_bytes = c2d_type_size(array->type);
-        if ((int64_t)array->pitch < c2d_row_bytes(array) )
+        if ((int64_t)array->pitch < c2d_row_bytes(array))
             return -1;
         if (!stride)
             stride = (int64_t)(array->pitch / element_bytes);
@@ -73,7 +73,8 @@ c2d_domain c2d_flattened_domain(const c2d_binding *binding, const c2d_stage *sta
     const c2d_domain domain = c2d_domain_of(binding, stage->planes, stage->rows, stage->cols);
     if (!stage->flat || domain.plane_structure || binding->has_column_strides)
         return domain;
-    const int64_t stride = domain.structure ? domain.cols : shared_stride(binding, stage, domain.cols);
+    const int64_t stride =
+        domain.structure ? domain.cols : shared_stride(binding, stage, domain.cols);
     if (stride == domain.cols)
         return as_one_row(domain, c2d_domain_elements(domain));
     /* Worth it only where the padding is less than a pack, as it is in narrow rows. */
@@ -105,7 +106,8 @@ static void describe_arrays(c2d_shape *shape, const c2d_binding *binding, const 
         const c2d_array *const array = &binding->arrays[index];
         if (!is_walked(binding, index, stage))
             continue;
-        shape->is_turned |= c2d_abs_i64(c2d_column_step(array)) > c2d_abs_i64((int64_t)array->pitch);
+        shape->is_turned |=
+            c2d_abs_i64(c2d_column_step(array)) > c2d_abs_i64((int64_t)array->pitch);
         const bool is_output = binding->op->operands[index].use & C2D_WRITES;
         if (!lead || (is_output && !has_output))
             lead = array;
@@ -144,8 +146,8 @@ c2d_shape c2d_call_shape(c2d_call *call, int stage_index)
                        .is_swept_again = stage_index + 1 < op->stage_count &&
                                          stage[1].rows == stage->rows &&
                                          stage[1].cols == stage->cols,
-.is_strided = call->binding.has_column_strides,
-.spans_planes = stage->axis == C2D_ALL};
+                       .is_strided = call->binding.has_column_strides,
+                       .spans_planes = stage->axis == C2D_ALL};
     describe_planes(&shape, domain);
     describe_arrays(&shape, &call->binding, stage);
     return shape;

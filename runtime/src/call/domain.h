@@ -13,12 +13,13 @@ typedef struct c2d_domain {
     c2d_offsets *plane_structure; /* for jagged planes, of which `rows` is then the longest */
 } c2d_domain;
 
-c2d_domain c2d_domain_of(const c2d_binding *binding, const c2d_size *planes, const c2d_size *rows, const c2d_size *cols);
+c2d_domain c2d_domain_of(const c2d_binding *binding, const c2d_size *planes, const c2d_size *rows,
+                         const c2d_size *cols);
 /* Of one plane. For a reserved structure on a GPU, this is only a bound. */
 int64_t c2d_domain_elements(c2d_domain domain);
 
-/* The same for each plane's elements as one long row, where the stage and its arrays allow. With `over_padding`,
- * that row may take in the padding between rows. */
+/* The same for each plane's elements as one long row, where the stage and its arrays allow. With
+ * `over_padding`, that row may take in the padding between rows. */
 c2d_domain c2d_flattened_domain(const c2d_binding *binding, const c2d_stage *stage,
                                 bool over_padding);
 

@@ -19,12 +19,15 @@ c2d_status c2d_set_copy_threads(int threads)
 }
 
 /* The facts by which a view's rows, or its planes, are compared with another's. */
-static c2d_status describe_rows(c2d_row_facts *facts, const c2d_array *view, bool of_planes, c2d_stream stream)
+static c2d_status describe_rows(c2d_row_facts *facts, const c2d_array *view, bool of_planes,
+                                c2d_stream stream)
 {
     const int64_t length = of_planes ? view->rows : view->cols;
-    *facts = view->structure ? view->structure->facts
-                             : (c2d_row_facts){.counts = {of_planes ? c2d_planes_in(view) : view->rows, .longest = length},
-                                               .shortest = length};
+    *facts = view->structure
+                 ? view->structure->facts
+                 : (c2d_row_facts){
+                       .counts = {of_planes ? c2d_planes_in(view) : view->rows, .longest = length},
+                       .shortest = length};
     if (!view->structure || !view->structure->is_reserved)
         return C2D_OK;
     int64_t *starts = NULL;
@@ -95,8 +98,8 @@ static bool is_dense(const c2d_array *jagged)
 static c2d_status copy_jagged(const c2d_array *dst, const c2d_array *src, c2d_stream stream)
 {
     const bool of_planes = c2d_has_jagged_planes(dst) || c2d_has_jagged_planes(src);
-    if (of_planes ? dst->cols != src->cols || (dst->structure && src->structure &&
-                                               c2d_form_of(dst) != c2d_form_of(src))
+    if (of_planes ? dst->cols != src->cols ||
+                        (dst->structure && src->structure && c2d_form_of(dst) != c2d_form_of(src))
                   : c2d_planes_in(dst) != c2d_planes_in(src))
         return report_shapes(dst, src);
     const c2d_offsets *const shared = dst->structure == src->structure ? dst->structure : NULL;
@@ -125,7 +128,8 @@ static c2d_status check_and_copy(const c2d_array *dst, const c2d_array *src, c2d
                         c2d_describe_type(dst->type).text, c2d_describe_type(src->type).text);
     if (dst->structure || src->structure)
         return copy_jagged(dst, src, stream);
-    if (c2d_planes_in(dst) != c2d_planes_in(src) || dst->rows != src->rows || dst->cols != src->cols)
+    if (c2d_planes_in(dst) != c2d_planes_in(src) || dst->rows != src->rows ||
+        dst->cols != src->cols)
         return report_shapes(dst, src);
     return c2d_copy_rectangles(dst, "dst", src, "src", stream, C2D_WAIT_NOT);
 }

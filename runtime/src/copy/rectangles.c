@@ -36,7 +36,8 @@ c2d_status c2d_copy_strips(c2d_strip dst, c2d_strip src, c2d_stream stream, c2d_
 
 c2d_array c2d_dense_like(const c2d_array *view, void *data, c2d_device device)
 {
-    return c2d_wrap_planes(data, view->type, c2d_planes_in(view), view->rows, view->cols, 0, 0, device);
+    return c2d_wrap_planes(data, view->type, c2d_planes_in(view), view->rows, view->cols, 0, 0,
+                           device);
 }
 
 c2d_status c2d_copy_elements(const c2d_array *dst, const c2d_array *src, c2d_stream stream)
@@ -66,8 +67,9 @@ static c2d_status open_end(link_end *end, c2d_stream stream)
     const c2d_device device = end->view->device;
     if (c2d_as_strip(&end->strip, end->view))
         return C2D_OK;
-    C2D_TRY(device == C2D_CUDA ? c2d_gpu_take_scratch(&end->scratch, (size_t)end->strip.bytes, stream)
-                               : c2d_host_alloc(&end->scratch.memory, end->strip.bytes, 1));
+    C2D_TRY(device == C2D_CUDA
+                ? c2d_gpu_take_scratch(&end->scratch, (size_t)end->strip.bytes, stream)
+                : c2d_host_alloc(&end->scratch.memory, end->strip.bytes, 1));
     end->dense = c2d_dense_like(end->view, end->scratch.memory, device);
     c2d_as_strip(&end->strip, &end->dense);
     return C2D_OK;

@@ -20,12 +20,13 @@ static c2d_status transfer(direction way, const c2d_declaration *declared, const
         C2D_TRY(c2d_await_rows(array.structure, &facts, stream));
         array = c2d_values_of(&array, &facts.counts);
     }
-    const c2d_array on_host =
-        c2d_wrap_planes(host, array.type, c2d_planes_in(&array), array.rows, array.cols, 0, host_pitch, C2D_CPU);
+    const c2d_array on_host = c2d_wrap_planes(host, array.type, c2d_planes_in(&array), array.rows,
+                                              array.cols, 0, host_pitch, C2D_CPU);
     C2D_TRY(c2d_check_view(&on_host, "host"));
-    return way == UP
-               ? c2d_copy_rectangles(&array, declared->name, &on_host, "host", stream, C2D_WAIT_FOR_HOST)
-               : c2d_copy_rectangles(&on_host, "host", &array, declared->name, stream, C2D_WAIT_FOR_HOST);
+    return way == UP ? c2d_copy_rectangles(&array, declared->name, &on_host, "host", stream,
+                                           C2D_WAIT_FOR_HOST)
+                     : c2d_copy_rectangles(&on_host, "host", &array, declared->name, stream,
+                                           C2D_WAIT_FOR_HOST);
 }
 
 static c2d_status copy_rows_through_host(direction way, const c2d_array *view, int64_t count,
@@ -83,7 +84,9 @@ static c2d_status transfer_rows(direction way, const c2d_declaration *declared, 
     c2d_status status = c2d_fetch_rows(array.structure, &facts, &starts, stream);
     if (status == C2D_OK) {
         const c2d_array values = c2d_values_of(&array, &facts.counts);
-        status = c2d_has_jagged_planes(&array) ? copy_rows(way, &values, NULL, values.rows, rows, stream) : copy_rows(way, &values, starts, facts.counts.rows, rows, stream);
+        status = c2d_has_jagged_planes(&array)
+                     ? copy_rows(way, &values, NULL, values.rows, rows, stream)
+                     : copy_rows(way, &values, starts, facts.counts.rows, rows, stream);
     }
     free(starts);
     return status;

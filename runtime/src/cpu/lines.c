@@ -56,7 +56,7 @@ static void run_task(const void *argument, int64_t task)
 }
 
 c2d_status c2d_run_lines(const c2d_stage *stage, c2d_domain domain, const void *args,
-                   int64_t most_tasks)
+                         int64_t most_tasks)
 {
     if (c2d_domain_elements(domain) == 0)
         return C2D_OK;
@@ -69,7 +69,8 @@ c2d_status c2d_run_lines(const c2d_stage *stage, c2d_domain domain, const void *
     /* A scan does so little that the processor must be able to fetch ahead along a wide band. */
     const int64_t tasks =
         stage->scan_axis ? c2d_min_i64(most_tasks, c2d_thread_count()) : most_tasks;
-    line_work work = {stage, domain, args, .share = c2d_ceil_div(c2d_ceil_div(lines, tasks), grain) * grain};
+    line_work work = {stage, domain, args,
+                      .share = c2d_ceil_div(c2d_ceil_div(lines, tasks), grain) * grain};
     if (stage->totals_bytes)
         C2D_TRY(c2d_host_alloc(&work.totals, lines, stage->totals_bytes));
     for (int64_t line = 0; work.totals && line < lines; line++)

@@ -6,6 +6,6 @@
 #include "call/domain.h"
 
 c2d_status c2d_run_lines(const c2d_stage *stage, c2d_domain domain, const void *args,
-                   int64_t most_tasks);
+                         int64_t most_tasks);
 
 #endif

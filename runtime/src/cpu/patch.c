@@ -35,7 +35,8 @@ c2d_near c2d_cpu_patch(c2d_view view, c2d_run run, const c2d_reach *reach, void 
         return (c2d_near){0};
 
     for (int64_t row = 0; row < rows; row++) {
-        const int64_t source = c2d_border_index(top + row, view.rows, c2d_row_border(reach->border));
+        const int64_t source =
+            c2d_border_index(top + row, view.rows, c2d_row_border(reach->border));
         const char *const source_row =
             source >= 0 && view.cols > 0 ? view.data + source * view.pitch : NULL;
         char *const target = (char *)spare + row * cols * element_bytes;

@@ -18,7 +18,7 @@ typedef struct task_result {
 } task_result;
 
 typedef struct stage_work {
-    c2d_plane_work first; /* as it is for any plane, but for its views and rows */
+    c2d_plane_work first;  /* as it is for any plane, but for its views and rows */
     const int64_t *starts; /* of jagged planes */
     int64_t all_rows;
     int64_t tasks;
@@ -36,7 +36,8 @@ static int64_t first_plane_of(const stage_work *work, int64_t task)
     const int64_t planes = work->first.domain.planes;
     return work->starts && task > 0 && task < work->tasks
                ? c2d_row_holding(work->starts, planes,
-                                 work->starts[0] + c2d_share_start(task, work->tasks, work->all_rows))
+                                 work->starts[0] +
+                                     c2d_share_start(task, work->tasks, work->all_rows))
                : c2d_share_start(task, work->tasks, planes);
 }
 
@@ -51,8 +52,10 @@ static void run_task(const void *argument, int64_t task)
     for (int k = 0; own.totals && k < own.stage->reduction_count; k++)
         own.totals[k] = C2D_EMPTY_ACCUMULATOR;
     const int64_t end = first_plane_of(work, task + 1);
-    for (int64_t plane = first_plane_of(work, task); plane < end && result->status == C2D_OK; plane++) {
-        const int64_t rows_before = work->starts ? work->starts[plane] - work->starts[0] : plane * own.domain.rows;
+    for (int64_t plane = first_plane_of(work, task); plane < end && result->status == C2D_OK;
+         plane++) {
+        const int64_t rows_before =
+            work->starts ? work->starts[plane] - work->starts[0] : plane * own.domain.rows;
         if (work->starts)
             own.domain.rows = work->starts[plane + 1] - work->starts[plane];
         own.elements_before = own.totals ? rows_before * own.domain.cols : 0;
@@ -82,16 +85,18 @@ static c2d_status run_planes(stage_work *work)
     const c2d_stage *const stage = work->first.stage;
     const c2d_domain domain = work->first.domain;
     work->starts = domain.plane_structure ? domain.plane_structure->starts : NULL;
-    work->all_rows = work->starts ? work->starts[domain.planes] - work->starts[0] : domain.planes * domain.rows;
+    work->all_rows =
+        work->starts ? work->starts[domain.planes] - work->starts[0] : domain.planes * domain.rows;
     const int64_t elements = c2d_mul_i64(work->all_rows, domain.cols);
     if (elements == 0 && stage->axis == C2D_NO_AXIS)
         return C2D_OK;
     const int64_t tasks = c2d_clamp_i64(elements / C2D_TASK_ELEMENTS, 1, work->first.most_tasks);
-    const bool shares_planes =
-        domain.planes >= PLANES_WORTH_SHARING || elements / C2D_TASK_ELEMENTS < TASKS_WORTH_SHARING * domain.planes;
+    const bool shares_planes = domain.planes >= PLANES_WORTH_SHARING ||
+                               elements / C2D_TASK_ELEMENTS < TASKS_WORTH_SHARING * domain.planes;
     work->tasks = shares_planes ? c2d_clamp_i64(domain.planes, 1, tasks) : 1;
     work->first.most_tasks = work->tasks > 1 ? 1 : work->first.most_tasks;
-    work->result_bytes = in_cache_lines(sizeof(task_result) + (size_t)stage->reduction_count * sizeof(c2d_accumulator));
+    work->result_bytes = in_cache_lines(sizeof(task_result) +
+                                        (size_t)stage->reduction_count * sizeof(c2d_accumulator));
     work->task_bytes = work->result_bytes + in_cache_lines(work->first.binding->op->args_bytes);
     C2D_TRY(c2d_host_alloc(&work->memory, work->tasks, work->task_bytes));
     c2d_run_tasks(run_task, work, work->tasks);
@@ -102,14 +107,17 @@ static c2d_status run_planes(stage_work *work)
         finish_totals(work, elements);
     free(work->memory);
     /* A task's own message stays with its thread. */
-    return has_failed ? C2D_FAIL(C2D_ERROR_MEMORY, "there is no memory for a plane's partial results") : C2D_OK;
+    return has_failed
+               ? C2D_FAIL(C2D_ERROR_MEMORY, "there is no memory for a plane's partial results")
+               : C2D_OK;
 }
 
 c2d_status c2d_run_on_cpu(const c2d_binding *binding, const void *args)
 {
     const c2d_op *const op = binding->op;
     for (const c2d_stage *stage = op->stages; stage < op->stages + op->stage_count; stage++) {
-        stage_work work = {.first = {binding, stage, args, c2d_flattened_domain(binding, stage, false),
+        stage_work work = {.first = {binding, stage, args,
+                                     c2d_flattened_domain(binding, stage, false),
                                      .most_tasks = stage->is_serial ? 1 : C2D_MOST_TASKS}};
         C2D_TRY(stage->enter ? run_planes(&work) : c2d_run_in_plane(&work.first));
     }

@@ -26,10 +26,11 @@ typedef struct stage_work {
     int64_t longest_run; /* and in one row of it */
     int64_t most_rows;
     int64_t tasks;
-    int64_t layers;            /* of rows, into which a column reduction is cut */
-    c2d_accumulator *partials; /* for each task that folds a whole plane, or each layer and column */
-    c2d_kept *kept;            /* of a filter */
-    int64_t elements_before;   /* in other planes, that indices count */
+    int64_t layers; /* of rows, into which a column reduction is cut */
+    c2d_accumulator
+        *partials;           /* for each task that folds a whole plane, or each layer and column */
+    c2d_kept *kept;          /* of a filter */
+    int64_t elements_before; /* in other planes, that indices count */
 } stage_work;
 
 typedef struct value_buffers {
@@ -118,7 +119,9 @@ static void fold_into(c2d_accumulator *accumulators, const stage_work *work, con
 {
     void *const *const terms = evaluate(work, run, buffers, NULL);
     const int64_t first_index =
-        run->j + (takes_whole_planes(work->stage) ? work->elements_before + row_start(&work->domain, run->i) : 0);
+        run->j + (takes_whole_planes(work->stage)
+                      ? work->elements_before + row_start(&work->domain, run->i)
+                      : 0);
     for (int k = 0; k < work->stage->reduction_count; k++)
         c2d_fold_run(&accumulators[k], &work->reductions[k], terms[k], (int)c2d_run_elements(run),
                      first_index);
@@ -205,7 +208,8 @@ static int64_t first_row_of(const stage_work *work, int64_t task)
 {
     const c2d_domain *const domain = &work->domain;
     return domain->structure && task > 0 && task < work->tasks
-               ? row_holding(domain, c2d_share_start(task, work->tasks, c2d_domain_elements(*domain)))
+               ? row_holding(domain,
+                             c2d_share_start(task, work->tasks, c2d_domain_elements(*domain)))
                : c2d_share_start(task, work->tasks, domain->rows);
 }
 
@@ -274,7 +278,8 @@ static void reduce_columns(const stage_work *work, int64_t task, value_buffers *
 {
     const int64_t bands = band_count(work);
     const int64_t end = c2d_share_start(task + 1, work->tasks, bands * work->layers);
-    for (int64_t piece = c2d_share_start(task, work->tasks, bands * work->layers); piece < end; piece++)
+    for (int64_t piece = c2d_share_start(task, work->tasks, bands * work->layers); piece < end;
+         piece++)
         reduce_band(work, piece % bands, piece / bands, buffers);
 }
 
@@ -302,7 +307,8 @@ static void merge_layers(const stage_work *work, c2d_accumulator *totals)
             for (int64_t layer = 0; layer < work->layers; layer++)
                 c2d_fold_merge(total, &work->reductions[k], partial_at(work, layer, k, j));
             if (!totals)
-                c2d_fold_finish(total, &work->reductions[k], values_per_result, work->results[k].data, j);
+                c2d_fold_finish(total, &work->reductions[k], values_per_result,
+                                work->results[k].data, j);
         }
     }
 }
@@ -313,9 +319,14 @@ static stage_work plan_stage(const c2d_plane_work *plane)
     const c2d_stage *const stage = plane->stage;
     const void *const args = plane->args;
     const c2d_view *const results = (const c2d_view *)args + binding->op->operand_count;
-    stage_work work = {.stage = stage, .args = args, .domain = plane->domain, .capacity = INT64_MAX, .layers = 1,
+    stage_work work = {.stage = stage,
+                       .args = args,
+                       .domain = plane->domain,
+                       .capacity = INT64_MAX,
+                       .layers = 1,
                        .elements_before = plane->elements_before};
-    work.tasks = c2d_clamp_i64(c2d_domain_elements(work.domain) / C2D_TASK_ELEMENTS, 1, plane->most_tasks);
+    work.tasks =
+        c2d_clamp_i64(c2d_domain_elements(work.domain) / C2D_TASK_ELEMENTS, 1, plane->most_tasks);
     if (stage->reduction_count) {
         work.reductions = binding->op->reductions + stage->first_reduction;
         work.results = results + stage->first_reduction;

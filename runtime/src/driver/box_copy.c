@@ -62,8 +62,10 @@ static void copy_band(const c2d_box_copy *copy, int64_t band)
         part.count = c2d_min_i64(part.count - inner, width);
         for (int64_t line = first; line < c2d_min_i64(first + TILE_SIDE, walks[1].count); line++)
             copy_line(copy,
-                      copy->dst + (outer * walks[0].dst_stride + line * walks[1].dst_stride + inner * part.dst_stride),
-                      copy->src + (outer * walks[0].src_stride + line * walks[1].src_stride + inner * part.src_stride),
+                      copy->dst + (outer * walks[0].dst_stride + line * walks[1].dst_stride +
+                                   inner * part.dst_stride),
+                      copy->src + (outer * walks[0].src_stride + line * walks[1].src_stride +
+                                   inner * part.src_stride),
                       part);
     }
 }
@@ -76,7 +78,8 @@ typedef struct shared_copy {
 static void copy_share(const void *work, int64_t task)
 {
     const shared_copy *const own = work;
-    for (int64_t band = task * own->share; band < c2d_min_i64((task + 1) * own->share, own->bands); band++)
+    for (int64_t band = task * own->share; band < c2d_min_i64((task + 1) * own->share, own->bands);
+         band++)
         copy_band(own->copy, band);
 }
 
@@ -85,7 +88,8 @@ void c2d_copy_box_on_host(const c2d_box_copy *copy)
     const c2d_walk *const walks = copy->walks;
     const int64_t bytes = walks[0].count * walks[1].count * walks[2].count * copy->item_bytes;
     const int64_t bands = walks[0].count * c2d_ceil_div(walks[1].count, TILE_SIDE);
-    const shared_copy work = {copy, bands, c2d_ceil_div(bands, c2d_clamp_i64(bytes / TASK_BYTES, 1, MOST_TASKS))};
+    const shared_copy work = {
+        copy, bands, c2d_ceil_div(bands, c2d_clamp_i64(bytes / TASK_BYTES, 1, MOST_TASKS))};
     if (bytes > 0)
         c2d_run_tasks(copy_share, &work, c2d_ceil_div(bands, work.share));
 }

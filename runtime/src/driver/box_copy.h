@@ -29,7 +29,8 @@ C2D_FUNCTION bool c2d_is_turned(const c2d_box_copy *copy)
 /* Whether the innermost walk is one run of bytes on both sides. */
 C2D_FUNCTION bool c2d_has_runs(const c2d_box_copy *copy)
 {
-    return copy->walks[2].dst_stride == copy->item_bytes && copy->walks[2].src_stride == copy->item_bytes;
+    return copy->walks[2].dst_stride == copy->item_bytes &&
+           copy->walks[2].src_stride == copy->item_bytes;
 }
 
 void c2d_copy_box_on_host(const c2d_box_copy *copy);

@@ -60,7 +60,8 @@ uint64_t c2d_make_dense_copies(c2d_call *call)
         if (needs_copy(binding, index)) {
             replaced |= UINT64_C(1) << index;
             bytes = c2d_min_i64(bytes + bytes_of_copy(&binding->arrays[index]), C2D_LARGEST_SIZE);
-        } else if (binding->op->operands[index].use != C2D_MEASURES && !c2d_is_empty(&binding->arrays[index])) {
+        } else if (binding->op->operands[index].use != C2D_MEASURES &&
+                   !c2d_is_empty(&binding->arrays[index])) {
             binding->has_column_strides |= c2d_has_column_stride(&binding->arrays[index]);
         }
     }

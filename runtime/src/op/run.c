@@ -31,13 +31,16 @@ static int64_t rows_in_sequence(const c2d_array *array)
         return 0;
     if (structure)
         return structure->is_reserved ? 0 : structure->facts.counts.total;
-    return c2d_plane_pitch(array) == array->rows * (int64_t)array->pitch ? c2d_planes_in(array) * array->rows : 0;
+    return c2d_plane_pitch(array) == array->rows * (int64_t)array->pitch
+               ? c2d_planes_in(array) * array->rows
+               : 0;
 }
 
 static bool is_joined(const c2d_binding *binding, int index)
 {
     const c2d_array *const array = &binding->arrays[index];
-    return binding->op->operands[index].array->planes && (c2d_planes_in(array) != 1 || array->structure);
+    return binding->op->operands[index].array->planes &&
+           (c2d_planes_in(array) != 1 || array->structure);
 }
 
 static void join_planes(c2d_binding *binding, c2d_view *views)
@@ -67,11 +70,13 @@ static int64_t aligned_span(const c2d_view *view)
 static c2d_view view_for(c2d_call *call, c2d_type type, c2d_domain domain)
 {
     const int64_t most = C2D_LARGEST_SIZE / 8 / C2D_MAX_REDUCTIONS;
-    const c2d_offsets *const structure = domain.structure ? domain.structure : domain.plane_structure;
+    const c2d_offsets *const structure =
+        domain.structure ? domain.structure : domain.plane_structure;
     const int64_t outer = structure ? c2d_values_covered(structure) : domain.planes;
     const int64_t rows = structure ? 1 : domain.rows;
     const int64_t cols = domain.structure ? 1 : domain.cols;
-    if ((double)c2d_max_i64(outer, 1) * (double)c2d_max_i64(rows, 1) * (double)cols > (double)most) {
+    if ((double)c2d_max_i64(outer, 1) * (double)c2d_max_i64(rows, 1) * (double)cols >
+        (double)most) {
         call->status = C2D_FAIL(C2D_ERROR_MEMORY, "a reduction has too many results to hold");
         return (c2d_view){0};
     }
@@ -92,11 +97,11 @@ static void place_results(c2d_call *call, c2d_view *results)
     const c2d_op *const op = binding->op;
     for (const c2d_stage *stage = op->stages; stage < op->stages + op->stage_count; stage++) {
         const c2d_domain domain = c2d_domain_of(binding, stage->planes, stage->rows, stage->cols);
-        const c2d_domain each = {
-            .rows = stage->axis == C2D_EACH_ROW ? domain.rows : 1,
-            .cols = stage->axis == C2D_EACH_COLUMN ? domain.cols : 1,
-            .planes = stage->axis == C2D_ALL ? 1 : domain.planes,
-            .plane_structure = stage->axis == C2D_EACH_ROW ? domain.plane_structure : NULL};
+        const c2d_domain each = {.rows = stage->axis == C2D_EACH_ROW ? domain.rows : 1,
+                                 .cols = stage->axis == C2D_EACH_COLUMN ? domain.cols : 1,
+                                 .planes = stage->axis == C2D_ALL ? 1 : domain.planes,
+                                 .plane_structure =
+                                     stage->axis == C2D_EACH_ROW ? domain.plane_structure : NULL};
         for (int k = stage->first_reduction; k < stage->first_reduction + stage->reduction_count;
              k++) {
             const c2d_view view = view_for(call, op->reductions[k].result, each);
@@ -106,8 +111,9 @@ static void place_results(c2d_call *call, c2d_view *results)
     }
     for (int k = 0; k < op->temporary_count; k++) {
         const c2d_temporary *const temporary = &op->temporaries[k];
-        results[op->reduction_count + k] = view_for(
-            call, temporary->type, c2d_domain_of(binding, temporary->planes, temporary->rows, temporary->cols));
+        results[op->reduction_count + k] =
+            view_for(call, temporary->type,
+                     c2d_domain_of(binding, temporary->planes, temporary->rows, temporary->cols));
     }
     const int count = op->reduction_count + op->temporary_count;
     int64_t bytes = 0;

@@ -111,7 +111,8 @@ static c2d_status report_difference(const c2d_array *found, const char *name, in
     char plane[32] = "";
     if (c2d_planes_in(found) > 1)
         snprintf(plane, sizeof plane, "[%" PRId64 "]", row / found->rows);
-    return C2D_FAIL(C2D_ERROR_CUDA, "%s%s[%" PRId64 "][%" PRId64 "] is %.17g on the GPU, but %.17g on the CPU",
+    return C2D_FAIL(C2D_ERROR_CUDA,
+                    "%s%s[%" PRId64 "][%" PRId64 "] is %.17g on the GPU, but %.17g on the CPU",
                     name, plane, row % found->rows, element % found->cols, on_gpu, on_cpu);
 }
 
@@ -147,7 +148,8 @@ static void restore_view(const c2d_array *after, const c2d_array *before, const 
     const c2d_box box = c2d_box_of(view);
     const int64_t pitch = (int64_t)memory->pitch;
     for (int64_t row = 0; !c2d_is_empty(view) && row < box.sizes[0] * box.sizes[1]; row++) {
-        const int64_t first = C2D_PLANE_ROW(char, *view, row / view->rows, row % view->rows) - (char *)memory->data;
+        const int64_t first =
+            C2D_PLANE_ROW(char, *view, row / view->rows, row % view->rows) - (char *)memory->data;
         const int64_t start = first / pitch * c2d_row_bytes(memory) + first % pitch;
         for (int64_t at = start, col = 0; col < view->cols; col++, at += box.strides[2])
             memcpy((char *)after->data + at, (char *)before->data + at, c2d_type_size(view->type));

@@ -31,7 +31,8 @@ static bool choose_size(const void *context, const c2d_size *name, int64_t *valu
     bool counts_planes = false;
     for (int index = 0; index < sizes->op->operand_count; index++) {
         const c2d_declaration *const declared = sizes->op->operands[index].array;
-        if (c2d_owner_of_lengths(declared) == name && c2d_lengths_of(declared)->kind == C2D_SIZE_FIXED_LENGTHS) {
+        if (c2d_owner_of_lengths(declared) == name &&
+            c2d_lengths_of(declared)->kind == C2D_SIZE_FIXED_LENGTHS) {
             *value = c2d_lengths_of(declared)->value;
             return true;
         }
@@ -40,11 +41,11 @@ static bool choose_size(const void *context, const c2d_size *name, int64_t *valu
             *value = sizes->trial->rows;
     }
     *value = counts_planes ? sizes->trial->planes : *value;
+    c2d_chosen_size(sizes->trial->choices, name, value);
     return true;
 }
 
-/* -1 if it overflows. */
-static int64_t size_in_trial(const c2d_size *size, const c2d_tested_op *op, const c2d_trial *trial)
+int64_t c2d_size_in_trial(const c2d_size *size, const c2d_tested_op *op, const c2d_trial *trial)
 {
     int64_t value = 0;
     if (!size) /* the planes of an array without any */
@@ -59,6 +60,9 @@ static int64_t row_length(const c2d_size *cols, const c2d_trial *trial, int64_t 
     if (cols->kind == C2D_SIZE_FIXED_LENGTHS)
         return cols->lengths[row];
     const int64_t random = (int64_t)(c2d_mix(c2d_mix((uint64_t)row, cols->field), 0) >> 1);
+    int64_t mean = 0;
+    if (c2d_chosen_size(trial->choices, cols, &mean))
+        return random % (2 * mean + 1);
     switch (trial->lengths) {
     case C2D_MIXED_ROWS:
         return random % 201;
@@ -73,10 +77,10 @@ static double own_elements(const c2d_declaration *declared, const c2d_tested_op 
                            const c2d_trial *trial)
 {
     const c2d_size *const lengths = c2d_lengths_of(declared);
-    const int64_t count = size_in_trial(c2d_owner_of_lengths(declared), op, trial);
-    const double each = declared->planes ? (double)size_in_trial(declared->cols, op, trial) : 1;
+    const int64_t count = c2d_size_in_trial(c2d_owner_of_lengths(declared), op, trial);
+    const double each = declared->planes ? (double)c2d_size_in_trial(declared->cols, op, trial) : 1;
     if (!c2d_is_lengths(lengths))
-        return (double)count * (double)size_in_trial(lengths, op, trial) * each;
+        return (double)count * (double)c2d_size_in_trial(lengths, op, trial) * each;
     double total = 0;
     for (int64_t k = 0; k < count; k++)
         total += (double)row_length(lengths, trial, k, count);
@@ -103,7 +107,8 @@ bool c2d_trial_suits(const c2d_tested_op *op, const c2d_trial *trial, double mos
         const c2d_declaration *const declared = op->operands[index].array;
         const c2d_size *const sizes[] = {declared->planes, declared->rows, declared->cols};
         for (int k = 0; k < C2D_COUNT(sizes); k++) {
-            const int64_t size = sizes[k] && c2d_is_lengths(sizes[k]) ? 0 : size_in_trial(sizes[k], op, trial);
+            const int64_t size =
+                sizes[k] && c2d_is_lengths(sizes[k]) ? 0 : c2d_size_in_trial(sizes[k], op, trial);
             if (size < 0 || (double)size > most_bytes)
                 return false;
         }
@@ -123,7 +128,7 @@ double c2d_trial_bytes(const c2d_tested_op *op, const c2d_trial *trial)
                            ((operand->use & (C2D_WRITES | C2D_COLLECTS)) != 0);
         bytes += passes * elements_in(operand, op, trial) * element_bytes;
         if (operand->use & C2D_SCATTERS && !c2d_is_lengths(operand->array->rows))
-            bytes += (double)size_in_trial(operand->array->rows, op, trial) * element_bytes;
+            bytes += (double)c2d_size_in_trial(operand->array->rows, op, trial) * element_bytes;
     }
     return bytes;
 }
@@ -152,7 +157,8 @@ static void write_scalar(char *target, c2d_type type, uint64_t random)
 static c2d_status fill(c2d_array memory, uint64_t seed, bool flips)
 {
     c2d_array host;
-    C2D_TRY(c2d_alloc_planes(&host, memory.type, c2d_plane_count(memory), memory.rows, memory.cols, C2D_DENSE, C2D_CPU));
+    C2D_TRY(c2d_alloc_planes(&host, memory.type, c2d_plane_count(memory), memory.rows, memory.cols,
+                             C2D_DENSE, C2D_CPU));
     const c2d_type scalar = c2d_scalar_type(memory.type);
     const int64_t bytes = c2d_span(&host);
     for (int64_t at = 0; at < bytes; at += (int64_t)c2d_type_size(scalar))
@@ -199,7 +205,8 @@ static c2d_status make_jagged(c2d_fixture *fixture, int index, int64_t rows, con
                                     (int64_t)elements_in(&operands[index], fixture->op, trial),
                                     device));
     else if (!structure)
-        C2D_TRY(make_structure(&tested->structure, c2d_lengths_of(declared), rows, trial, lead, device));
+        C2D_TRY(make_structure(&tested->structure, c2d_lengths_of(declared), rows, trial, lead,
+                               device));
     structure = structure ? structure : tested->structure;
     const int64_t items = c2d_values_skipped(structure) + c2d_values_covered(structure);
     if (!declared->planes) {
@@ -207,9 +214,10 @@ static c2d_status make_jagged(c2d_fixture *fixture, int index, int64_t rows, con
         tested->view = c2d_wrap_jagged(tested->memory.data, declared->type, structure);
         return C2D_OK;
     }
-    const int64_t cols = size_in_trial(declared->cols, fixture->op, trial);
+    const int64_t cols = c2d_size_in_trial(declared->cols, fixture->op, trial);
     const int64_t width = cols + (trial->placement == C2D_IN_WINDOWS ? lead : 0);
-    C2D_TRY(c2d_alloc(&tested->memory, declared->type, 1, items * width + MARGIN, C2D_DENSE, device));
+    C2D_TRY(
+        c2d_alloc(&tested->memory, declared->type, 1, items * width + MARGIN, C2D_DENSE, device));
     tested->view = c2d_wrap_jagged_planes(tested->memory.data, declared->type, structure, cols,
                                           (size_t)width * c2d_type_size(declared->type));
     return C2D_OK;
@@ -226,7 +234,8 @@ static c2d_status make_strided(c2d_tested_array *tested, c2d_type type, const in
     strides[inner] = bytes;
     strides[outer] = (sizes[inner] + lead % 3) * bytes;
     strides[0] = sizes[outer] * strides[outer] + lead % 2 * bytes;
-    C2D_TRY(c2d_alloc(&tested->memory, type, 1, sizes[0] * strides[0] / bytes + MARGIN, C2D_DENSE, device));
+    C2D_TRY(c2d_alloc(&tested->memory, type, 1, sizes[0] * strides[0] / bytes + MARGIN, C2D_DENSE,
+                      device));
     char *first = (char *)tested->memory.data + lead * bytes;
     for (int k = 0; k < 2 && !is_turned && sizes[0] && sizes[1]; k++) {
         first += (sizes[k] - 1) * strides[k];
@@ -245,26 +254,32 @@ static c2d_status make_array(c2d_fixture *fixture, int index, const c2d_trial *t
     const c2d_type type = declared->type;
     const int64_t lead = trial->placement == C2D_AS_ALLOCATED ? 0 : 1 + 5 * index % (MARGIN - 1);
     if (c2d_is_lengths(c2d_lengths_of(declared)))
-        return make_jagged(fixture, index, size_in_trial(c2d_owner_of_lengths(declared), op, trial), trial, lead, device);
+        return make_jagged(fixture, index,
+                           c2d_size_in_trial(c2d_owner_of_lengths(declared), op, trial), trial,
+                           lead, device);
 
-    const int64_t planes = size_in_trial(declared->planes, op, trial);
-    const int64_t rows = size_in_trial(declared->rows, op, trial);
-    const int64_t cols = size_in_trial(declared->cols, op, trial);
+    const int64_t planes = c2d_size_in_trial(declared->planes, op, trial);
+    const int64_t rows = c2d_size_in_trial(declared->rows, op, trial);
+    const int64_t cols = c2d_size_in_trial(declared->cols, op, trial);
     if (trial->placement >= C2D_BOTTOM_UP)
         return make_strided(tested, type, (int64_t[]){planes, rows, cols},
                             trial->placement == C2D_TURNED && index % 3 != 1, lead, device);
     if (trial->placement == C2D_IN_WINDOWS) {
-        C2D_TRY(c2d_alloc_planes(&tested->memory, type, planes, rows + 2, cols + MARGIN, C2D_PITCHED, device));
+        C2D_TRY(c2d_alloc_planes(&tested->memory, type, planes, rows + 2, cols + MARGIN,
+                                 C2D_PITCHED, device));
         return c2d_window(&tested->view, tested->memory, 1, lead, rows, cols);
     }
     if (trial->placement == C2D_PACKED) {
-        C2D_TRY(c2d_alloc(&tested->memory, type, 1, planes * rows * cols + MARGIN, C2D_DENSE, device));
-        tested->view = c2d_wrap_planes((char *)tested->memory.data + (size_t)lead * c2d_type_size(type),
-                                       type, planes, rows, cols, 0, 0, device);
+        C2D_TRY(
+            c2d_alloc(&tested->memory, type, 1, planes * rows * cols + MARGIN, C2D_DENSE, device));
+        tested->view =
+            c2d_wrap_planes((char *)tested->memory.data + (size_t)lead * c2d_type_size(type), type,
+                            planes, rows, cols, 0, 0, device);
         return C2D_OK;
     }
     C2D_TRY(c2d_alloc_planes(&tested->memory, type, planes, rows, cols,
-                             declared->storage == C2D_STORE_PITCHED ? C2D_PITCHED : C2D_DENSE, device));
+                             declared->storage == C2D_STORE_PITCHED ? C2D_PITCHED : C2D_DENSE,
+                             device));
     tested->view = tested->memory;
     return C2D_OK;
 }
@@ -300,6 +315,7 @@ c2d_status c2d_fetch(c2d_array *copy, c2d_array view)
         C2D_TRY(c2d_await_rows(view.structure, &facts, NULL));
         view = c2d_values_of(&view, &facts.counts);
     }
-    C2D_TRY(c2d_alloc_planes(copy, view.type, c2d_plane_count(view), view.rows, view.cols, C2D_DENSE, C2D_CPU));
+    C2D_TRY(c2d_alloc_planes(copy, view.type, c2d_plane_count(view), view.rows, view.cols,
+                             C2D_DENSE, C2D_CPU));
     return c2d_copy(*copy, view, NULL);
 }

@@ -6,8 +6,8 @@
 #include "selftest/fixture.h"
 
 /* The last number is the planes, which only some arrays have. */
-static const int64_t shapes[][3] = {{0, 5, 2},   {5, 0, 2},    {1, 1, 1},     {1, 4099, 3},
-                                    {3001, 1, 2}, {2, 3, 101},  {7, 17, 37},   {64, 64, 3},
+static const int64_t shapes[][3] = {{0, 5, 2},    {5, 0, 2},     {1, 1, 1},     {1, 4099, 3},
+                                    {3001, 1, 2}, {2, 3, 101},   {7, 17, 37},   {64, 64, 3},
                                     {33, 257, 2}, {1025, 31, 2}, {3, 70001, 2}, {4, 4, 0}};
 
 static const char *const placements[] = {"as allocated", "in windows", "packed at odd addresses",
@@ -29,18 +29,25 @@ static bool test_op(const c2d_spec *spec, const c2d_tested_op *op, c2d_device de
     int passed = 0;
     for (int shape = 0; shape < C2D_COUNT(shapes); shape++) {
         for (int placement = 0; placement < C2D_COUNT(placements); placement++) {
-            const c2d_trial trial = {shapes[shape][0], shapes[shape][1], (c2d_placement)placement,
+            const c2d_trial trial = {shapes[shape][0],
+                                     shapes[shape][1],
+                                     (c2d_placement)placement,
                                      (c2d_lengths)((shape + placement) % (C2D_ONE_LONG_ROW + 1)),
-                                     .may_reserve = may_reserve, .planes = shapes[shape][2]};
+                                     .may_reserve = may_reserve,
+                                     .planes = shapes[shape][2]};
             /* Names that stand for both rows and cols would make a long row a huge square. */
-            const c2d_trial smallest = {1, 1, trial.placement, .lengths = C2D_SHORT_ROWS, .planes = 1};
-            const double usual_bytes = placement >= C2D_BOTTOM_UP ? 0x1p17 : has_planes(op) ? 0x1p21 : 0x1p26;
-            if (!c2d_trial_suits(op, &trial,
-                                 fmin(most_bytes, usual_bytes + 4 * c2d_trial_bytes(op, &smallest))))
+            const c2d_trial smallest = {1, 1, trial.placement, .lengths = C2D_SHORT_ROWS,
+                                        .planes = 1};
+            const double usual_bytes = placement >= C2D_BOTTOM_UP ? 0x1p17
+                                       : has_planes(op)           ? 0x1p21
+                                                                  : 0x1p26;
+            if (!c2d_trial_suits(
+                    op, &trial, fmin(most_bytes, usual_bytes + 4 * c2d_trial_bytes(op, &smallest))))
                 continue;
             if (c2d_compare_op(spec, op, &trial, device) != C2D_OK) {
-                printf("%s: FAILED on %" PRId64 " x %" PRId64 " in %" PRId64 " planes, %s: %s\n", op->name, trial.rows,
-                       trial.cols, trial.planes, placements[placement], c2d_last_error());
+                printf("%s: FAILED on %" PRId64 " x %" PRId64 " in %" PRId64 " planes, %s: %s\n",
+                       op->name, trial.rows, trial.cols, trial.planes, placements[placement],
+                       c2d_last_error());
                 return false;
             }
             passed++;
@@ -55,9 +62,11 @@ static bool test_op(const c2d_spec *spec, const c2d_tested_op *op, c2d_device de
 
 int c2d_selftest(int argc, char **argv, const c2d_spec *spec, const c2d_tested_op *ops)
 {
-    const bool wants_benchmark = argc == 2 && strcmp(argv[1], "--bench") == 0;
-    if (argc > 1 && !wants_benchmark) {
-        fprintf(stderr, "usage: %s [--bench]\n", argv[0]);
+    const bool wants_benchmark = argc > 1 && strcmp(argv[1], "--bench") == 0;
+    const c2d_choices choices = {argc - 1 - wants_benchmark, argv + 1 + wants_benchmark};
+    if (c2d_check_choices(choices, spec, ops) != C2D_OK) {
+        fprintf(stderr, "%s\nusage: %s [--bench] [OP...] [SIZE=VALUE...]\n", c2d_last_error(),
+                argv[0]);
         return 2;
     }
     setvbuf(stdout, NULL, _IOLBF, 0);
@@ -66,11 +75,12 @@ int c2d_selftest(int argc, char **argv, const c2d_spec *spec, const c2d_tested_o
     int failures = 0;
     /* Files from release 0.1 have no serial number, and take no reserved structures. */
     for (const c2d_tested_op *op = ops; op->name; op++)
-        failures += !test_op(spec, op, device, /*may_reserve=*/spec->serial_field != 0);
+        failures += c2d_is_chosen(choices, spec, op) &&
+                    !test_op(spec, op, device, /*may_reserve=*/spec->serial_field != 0);
     if (failures)
         return 1;
     if (wants_benchmark)
-        C2D_CHECK(c2d_benchmark_ops(spec, ops, device));
+        C2D_CHECK(c2d_benchmark_ops(spec, ops, choices, device));
     if (device == C2D_CUDA)
         printf("%s agrees with the CPU, and guard bytes are intact\n", c2d_device_name(device));
     else

@@ -125,10 +125,11 @@ static c2d_status create_rectangle(c2d_array *array, const c2d_declaration *decl
         C2D_TRY(evaluate(declared->planes, dims, &planes));
     C2D_TRY(evaluate(declared->rows, dims, &rows));
     C2D_TRY(evaluate(declared->cols, dims, &cols));
-    return c2d_alloc_named(array, declared->name,
-                           declared->planes ? c2d_wrap_planes(NULL, declared->type, planes, rows, cols, 0, 0, device)
-                                            : c2d_wrap(NULL, declared->type, rows, cols, 0, device),
-                           declared->storage == C2D_STORE_DENSE ? C2D_DENSE : C2D_PITCHED);
+    return c2d_alloc_named(
+        array, declared->name,
+        declared->planes ? c2d_wrap_planes(NULL, declared->type, planes, rows, cols, 0, 0, device)
+                         : c2d_wrap(NULL, declared->type, rows, cols, 0, device),
+        declared->storage == C2D_STORE_DENSE ? C2D_DENSE : C2D_PITCHED);
 }
 
 static c2d_status create_array(const c2d_spec *spec, int index, c2d_holding *holdings, void *arrays,
@@ -136,8 +137,9 @@ static c2d_status create_array(const c2d_spec *spec, int index, c2d_holding *hol
 {
     const c2d_declaration *const declared = &spec->arrays[index];
     c2d_array *const array = c2d_field_of(declared, arrays);
-    C2D_TRY(declared->storage == C2D_STORE_JAGGED ? create_jagged(array, spec, index, holdings, dims, device)
-                                                  : create_rectangle(array, declared, dims, device));
+    C2D_TRY(declared->storage == C2D_STORE_JAGGED
+                ? create_jagged(array, spec, index, holdings, dims, device)
+                : create_rectangle(array, declared, dims, device));
     holdings[index].memory = array->allocation;
     holdings[index].device = device;
     array->allocation = NULL;

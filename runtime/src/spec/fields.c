@@ -12,7 +12,8 @@ c2d_shape_text c2d_describe_shape(const c2d_array *array)
     const c2d_offsets *const structure = array->structure;
     if (c2d_has_jagged_planes(array))
         snprintf(shape.text, sizeof shape.text, "%" PRId64 " jagged planes of %" PRId64 " cols%s",
-                 c2d_planes_in(array), array->cols, structure->is_reserved ? ", on a reserved structure" : "");
+                 c2d_planes_in(array), array->cols,
+                 structure->is_reserved ? ", on a reserved structure" : "");
     else if (structure && structure->is_reserved)
         snprintf(shape.text, sizeof shape.text, "%" PRId64 " jagged rows of a reserved structure",
                  array->rows);
@@ -51,7 +52,8 @@ static bool fits_declaration(const c2d_array *array, const c2d_declaration *decl
            c2d_is_lengths(declared->cols) == (array->structure && !has_jagged_planes) &&
            (declared->planes ? fits_size(array, declared->planes, c2d_planes_in(array))
                              : c2d_planes_in(array) == 1) &&
-           fits_size(array, declared->rows, array->rows) && fits_size(array, declared->cols, array->cols);
+           fits_size(array, declared->rows, array->rows) &&
+           fits_size(array, declared->cols, array->cols);
 }
 
 /* A view has the rows and lengths that its structure has now. */
@@ -88,9 +90,10 @@ c2d_status c2d_take_field(c2d_array *array, const c2d_declaration *declared, con
     if (array->structure)
         follow_structure(array, declared);
     if (!fits_declaration(array, declared))
-        return C2D_FAIL(C2D_ERROR_SHAPE, "'%s' is %s but is declared %s%s%s x %s%s", declared->name,
-                        c2d_describe_shape(array).text, declared->planes ? declared->planes->text : "",
-                        declared->planes ? " planes of " : "", declared->rows->text, declared->cols->text,
-                        declared->storage == C2D_STORE_JAGGED ? ", jagged" : "");
+        return C2D_FAIL(
+            C2D_ERROR_SHAPE, "'%s' is %s but is declared %s%s%s x %s%s", declared->name,
+            c2d_describe_shape(array).text, declared->planes ? declared->planes->text : "",
+            declared->planes ? " planes of " : "", declared->rows->text, declared->cols->text,
+            declared->storage == C2D_STORE_JAGGED ? ", jagged" : "");
     return C2D_OK;
 }

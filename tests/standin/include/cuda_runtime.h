@@ -121,8 +121,6 @@ inline uint64_t __umul64hi(uint64_t a, uint64_t b)
     return (uint64_t)((unsigned __int128)a * b >> 64);
 }
 
-inline void __stcs(uint4 *address, uint4 value) { *address = value; }
-
 inline uint32_t __funnelshift_lc(uint32_t low, uint32_t high, unsigned shift)
 {
     return (uint32_t)(((uint64_t)high << 32 | low) << (shift < 32 ? shift : 32) >> 32);

@@ -167,9 +167,9 @@ C2D_DEVICE void c2d_copy_bordered(c2d_slot<16> *slots, const c2d_tile_layout &la
     for (int k = (int)threadIdx.x; k < rows * missing; k += (int)blockDim.x) {
         const int down = (int)((unsigned)k / (unsigned)missing), nth = first + k - down * missing;
         const int scalar = nth < start ? nth : nth - start + stop;
-        ((T *)(slots + down * across))[scalar] =
-            c2d_read_bordered(view, offset, c2d_border_index(top + down, view.rows, c2d_row_border(border)),
-                              left + scalar / Channels, scalar % Channels, border, outside);
+        ((T *)(slots + down * across))[scalar] = c2d_read_bordered(
+            view, offset, c2d_border_index(top + down, view.rows, c2d_row_border(border)),
+            left + scalar / Channels, scalar % Channels, border, outside);
     }
 }
 

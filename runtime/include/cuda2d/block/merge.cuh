@@ -52,7 +52,8 @@ C2D_DEVICE void c2d_merge_lanes(Reducer &reducer, int lanes, bool is_first = fal
     c2d_merge_in_warp<IsUnrolled>(reducer, lanes / C2D_WARP);
 }
 
-// Merges the threads that are `stride` apart among a block's blockDim.x. The first `stride` get the results.
+// Merges the threads that are `stride` apart among a block's blockDim.x. The first `stride` get the
+// results.
 template <class Reducer> C2D_DEVICE void c2d_merge_strided(Reducer &reducer, int stride)
 {
     const int threads = (int)blockDim.x;

@@ -51,7 +51,7 @@ typedef struct c2d_declaration {
     c2d_type type;
     const c2d_size *rows, *cols;
     c2d_storage storage;
-    size_t field; /* its offset in the arrays struct */
+    size_t field;           /* its offset in the arrays struct */
     const c2d_size *planes; /* or NULL, here and below */
 } c2d_declaration;
 
@@ -146,7 +146,13 @@ typedef struct c2d_run {
     void *carried;
 } c2d_run;
 
-typedef enum c2d_axis { C2D_NO_AXIS, C2D_EACH_ROW, C2D_EACH_COLUMN, C2D_EACH_PLANE, C2D_ALL } c2d_axis;
+typedef enum c2d_axis {
+    C2D_NO_AXIS,
+    C2D_EACH_ROW,
+    C2D_EACH_COLUMN,
+    C2D_EACH_PLANE,
+    C2D_ALL
+} c2d_axis;
 
 /* In which a recurrence visits the elements of each row or column. */
 typedef enum c2d_order {

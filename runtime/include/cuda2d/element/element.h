@@ -10,11 +10,12 @@ typedef struct c2d_view {
     char *data;
     int64_t pitch;
     int64_t rows, cols;
-    int64_t span;          /* bytes from `data` on that may be read */
-    const int64_t *starts; /* jagged: indices into `data`, of each row's values or each plane's rows */
-    int64_t behind;        /* bytes before `data` that may be read, where the rows run backwards */
-    int64_t step;          /* from one column to the next. Only c2d_strides needs to ask. */
-    char *origin;          /* of plane 0, whichever plane `data` has been moved on to */
+    int64_t span; /* bytes from `data` on that may be read */
+    const int64_t
+        *starts;    /* jagged: indices into `data`, of each row's values or each plane's rows */
+    int64_t behind; /* bytes before `data` that may be read, where the rows run backwards */
+    int64_t step;   /* from one column to the next. Only c2d_strides needs to ask. */
+    char *origin;   /* of plane 0, whichever plane `data` has been moved on to */
     int64_t planes, plane_pitch;
 } c2d_view;
 
@@ -30,7 +31,10 @@ typedef enum c2d_border {
 /* One border for the rows and another for the cols. A single one stands for both. */
 #define C2D_BORDERS(rows, cols) ((c2d_border)((rows) | ((rows) ^ (cols)) << 4))
 C2D_FUNCTION c2d_border c2d_row_border(c2d_border both) { return (c2d_border)(both & 15); }
-C2D_FUNCTION c2d_border c2d_col_border(c2d_border both) { return (c2d_border)((both ^ both >> 4) & 15); }
+C2D_FUNCTION c2d_border c2d_col_border(c2d_border both)
+{
+    return (c2d_border)((both ^ both >> 4) & 15);
+}
 
 /* Kept out of line, since a 64-bit remainder is long code on a GPU and rarely runs. */
 #ifdef __CUDACC__

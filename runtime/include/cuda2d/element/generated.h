@@ -4,7 +4,7 @@
 
 /* A spec may hold a comparison that is always true, such as `u >= 0` or `x == x`, and so code
  * that is never reached. It is well defined, and no reason to break a build that uses -Werror. */
-#ifdef __CUDACC__
+#ifdef __NVCC__
 #pragma nv_diag_suppress 111, 128, 177, 186, 514
 #endif
 #ifdef __clang__

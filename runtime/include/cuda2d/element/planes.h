@@ -16,7 +16,8 @@ C2D_FUNCTION c2d_view c2d_jagged_plane_of(c2d_view view, int64_t plane)
 {
     if (!view.starts)
         return view;
-    char *const data = (char *)((uintptr_t)view.origin + (uintptr_t)(view.starts[plane] * view.pitch));
+    char *const data =
+        (char *)((uintptr_t)view.origin + (uintptr_t)(view.starts[plane] * view.pitch));
     const int64_t moved = (int64_t)((uintptr_t)data - (uintptr_t)view.data);
     view.span -= moved, view.behind += moved;
     view.data = data;

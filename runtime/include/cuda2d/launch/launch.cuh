@@ -99,8 +99,8 @@ static inline void c2d_describe_launch(cudaLaunchConfig_t &config,
 {
     constexpr int64_t tallest_grid = 65535;
     const int64_t depth = c2d_ceil_div(blocks.plane_groups(), tallest_grid);
-    config.gridDim = dim3((unsigned)blocks.count, (unsigned)c2d_ceil_div(blocks.plane_groups(), depth),
-                          (unsigned)depth);
+    config.gridDim = dim3((unsigned)blocks.count,
+                          (unsigned)c2d_ceil_div(blocks.plane_groups(), depth), (unsigned)depth);
     config.blockDim = dim3((unsigned)blocks.threads, (unsigned)blocks.planes_in_block);
     config.dynamicSmemBytes = (size_t)blocks.shared_bytes;
     config.stream = c2d_cuda_stream(stream);
@@ -140,20 +140,21 @@ static Args c2d_for_planes(Args args, const c2d_plane_set &planes)
     return args;
 }
 
-template <class Args, class... Unused> static const Args &c2d_for_planes(const Args &args, const Unused &...)
+template <class Args, class... Unused>
+static const Args &c2d_for_planes(const Args &args, const Unused &...)
 {
     return args;
 }
 
 template <class Schedule, class Args>
-static void c2d_launch_blocks(c2d_call *call, c2d_kernel<Schedule, Args> kernel, const c2d_blocks &blocks,
-                              const Schedule &schedule, const Args &args)
+static void c2d_launch_blocks(c2d_call *call, c2d_kernel<Schedule, Args> kernel,
+                              const c2d_blocks &blocks, const Schedule &schedule, const Args &args)
 {
     cudaLaunchAttribute attributes[2] = {};
     cudaLaunchConfig_t config = {};
     if (c2d_configure_launch(config, attributes, call, (const void *)kernel, blocks))
-        c2d_note_result(
-            call, cudaLaunchKernelEx(&config, kernel, schedule, c2d_for_planes(args, blocks.planes)));
+        c2d_note_result(call, cudaLaunchKernelEx(&config, kernel, schedule,
+                                                 c2d_for_planes(args, blocks.planes)));
 }
 
 // The stage's shape, as the schedule takes it.
@@ -173,7 +174,8 @@ static void c2d_launch(c2d_call *call, int stage, const Args &args,
         if (!schedule.suits())
             return c2d_launch(call, stage, args, others...);
     }
-    c2d_launch_blocks(call, kernel, c2d_blocks_of_threads(shape, schedule.threads()), schedule, args);
+    c2d_launch_blocks(call, kernel, c2d_blocks_of_threads(shape, schedule.threads()), schedule,
+                      args);
 }
 
 #endif

@@ -95,7 +95,8 @@ struct c2d_finish {
     template <class Reducer> C2D_DEVICE auto result(Reducer share) const
     {
         c2d_merge_strided(share, lanes);
-        return share.result(partials.values_per_result * (partials.latest ? partials.latest->total : 1));
+        return share.result(partials.values_per_result *
+                            (partials.latest ? partials.latest->total : 1));
     }
 
     template <class T> C2D_DEVICE void keep(const c2d_view &results, T value) const

@@ -1,5 +1,5 @@
-// How a launch covers planes. Its grid's x does what it would for a 2D array, and y and z number the
-// planes. Where a plane needs only a few threads, a block has several, by threadIdx.y.
+// How a launch covers planes. Its grid's x does what it would for a 2D array, and y and z number
+// the planes. Where a plane needs only a few threads, a block has several, by threadIdx.y.
 #ifndef C2D_LAUNCH_PLANES_CUH
 #define C2D_LAUNCH_PLANES_CUH
 

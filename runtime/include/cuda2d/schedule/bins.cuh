@@ -70,7 +70,8 @@ struct c2d_bins : c2d_view {
     {
         for (int k = (int)threadIdx.x; k < layout.bins * layout.copies; k += (int)blockDim.x)
             values()[k] = nothing().result(0);
-        for (int bin = (int)threadIdx.x; layout.is_cache && bin < layout.bins; bin += (int)blockDim.x)
+        for (int bin = (int)threadIdx.x; layout.is_cache && bin < layout.bins;
+             bin += (int)blockDim.x)
             tags()[bin] = 0;
     }
 
@@ -164,11 +165,14 @@ static void c2d_launch_bins(c2d_call *call, int stage, const Args &args,
                             c2d_kernel<Fitting, Args> if_all_fit, c2d_kernel<Other, Args> otherwise,
                             c2d_target<Bins>... targets)
 {
-    constexpr int count = sizeof...(Bins), most_budget = 32 << 10, shared_of_multiprocessor = 200 << 10;
+    constexpr int count = sizeof...(Bins), most_budget = 32 << 10,
+                  shared_of_multiprocessor = 200 << 10;
     const c2d_shape shape = c2d_call_shape(call, stage);
     // A block stays in its plane, so bins for a small one must be quick to clear.
-    const int budget = (c2d_is_planar(shape) ? 4 * (int)c2d_clamp_i64(shape.elements, 1024, most_budget / 4)
-                                             : most_budget) / count;
+    const int budget =
+        (c2d_is_planar(shape) ? 4 * (int)c2d_clamp_i64(shape.elements, 1024, most_budget / 4)
+                              : most_budget) /
+        count;
     const c2d_kernel_facts facts = c2d_facts_of(call, (const void *)otherwise);
     c2d_bin_layout layouts[] = {Bins::plan(
         targets.view, budget, facts.most_shared_bytes / 2 / count - 1024, shape.elements)...};
@@ -184,7 +188,8 @@ static void c2d_launch_bins(c2d_call *call, int stage, const Args &args,
         facts.multiprocessors * c2d_clamp_i32(shared_of_multiprocessor / bytes, 1, 8);
     const int64_t waves = c2d_clamp_i64(shape.elements * planes / (at_once * bytes * 2), 1, 4);
     const int64_t threads = c2d_usual_threads<Other>(shape);
-    c2d_blocks blocks = c2d_blocks_of_teams(shape, threads ? c2d_max_i64(threads, 2 * C2D_WARP) : 0);
+    c2d_blocks blocks =
+        c2d_blocks_of_teams(shape, threads ? c2d_max_i64(threads, 2 * C2D_WARP) : 0);
     blocks.count = c2d_min_i64(blocks.count, c2d_max_i64(at_once * waves / planes, 1));
     blocks.shared_bytes = bytes;
 

@@ -1,6 +1,6 @@
 // Jagged planes, where each row's work is its own. The launch has a "plane" for each row of the
-// whole matrix, so that the work is even whatever the planes' lengths. A row's threads look up which
-// plane it is in.
+// whole matrix, so that the work is even whatever the planes' lengths. A row's threads look up
+// which plane it is in.
 #ifndef C2D_SCHEDULE_BY_ROWS_CUH
 #define C2D_SCHEDULE_BY_ROWS_CUH
 
@@ -21,7 +21,8 @@ C2D_DEVICE c2d_plane_row c2d_own_row(const c2d_plane_set &planes)
     if (row.exists) {
         const c2d_row_marks marks = planes.index.marks[row.in_launch / C2D_MARKED_VALUES];
         const int32_t found =
-            marks.row + __popcll(marks.starts << (C2D_MARKED_VALUES - 1 - row.in_launch % C2D_MARKED_VALUES));
+            marks.row +
+            __popcll(marks.starts << (C2D_MARKED_VALUES - 1 - row.in_launch % C2D_MARKED_VALUES));
         row.number = found < 0 ? planes.index.filled_rows_end[found] : (uint32_t)found;
         row.in_matrix = counts.first + row.in_launch;
         row.i = row.in_matrix - planes.starts[row.number];

@@ -15,7 +15,8 @@ struct c2d_bands {
 
 enum { C2D_ENOUGH_BANDS = 200, C2D_MOST_LAYERED_BLOCKS = 1024 };
 
-C2D_FUNCTION c2d_bands c2d_cut_bands(int64_t rows, int64_t packs_across, int packs_down, int least_lanes, int64_t planes = 1)
+C2D_FUNCTION c2d_bands c2d_cut_bands(int64_t rows, int64_t packs_across, int packs_down,
+                                     int least_lanes, int64_t planes = 1)
 {
     int lanes = 1;
     while (lanes < C2D_THREADS && lanes < packs_across &&
@@ -152,8 +153,9 @@ template <int Packs, int Width, bool IsJagged = false> struct c2d_column_scans {
             shape.lead_type == C2D_NO_TYPE ? 16 : Width * (int)c2d_type_size(shape.lead_type);
         least_lanes = c2d_lanes_for(128 / pack_bytes, C2D_WARP);
         // A jagged plane is one layer, however long.
-        planned = c2d_cut_bands(shape.usual_rows, c2d_ceil_div(extent.bounds.longest, Width), Packs, least_lanes,
-                                shape.planes.starts ? (int64_t)C2D_ENOUGH_BANDS : shape.planes.count);
+        planned = c2d_cut_bands(
+            shape.usual_rows, c2d_ceil_div(extent.bounds.longest, Width), Packs, least_lanes,
+            shape.planes.starts ? (int64_t)C2D_ENOUGH_BANDS : shape.planes.count);
         const int64_t threads = extent.latest ? C2D_MOST_LAYERED_BLOCKS * C2D_WARP
                                 : planned.layers > 1
                                     ? planned.count * planned.layers * planned.lanes
@@ -228,7 +230,8 @@ static void c2d_launch_column_scans(c2d_call *call, int stage, int last_sweep, i
     }
     for (Schedule schedule(call, shape, last_sweep, scans); schedule.launch <= last_sweep;
          schedule.launch++)
-        c2d_launch_blocks(call, kernel, c2d_in_each_plane(shape, {schedule.blocks()}), schedule, args);
+        c2d_launch_blocks(call, kernel, c2d_in_each_plane(shape, {schedule.blocks()}), schedule,
+                          args);
 }
 
 #endif

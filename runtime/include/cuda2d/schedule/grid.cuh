@@ -44,9 +44,9 @@ static inline c2d_lead_in c2d_plan_lead_in(const c2d_shape &shape, int width)
     if (shape.lead_type == C2D_NO_TYPE)
         return {0, 0};
     // Jagged rows are found by their first value's position, so their step is one element.
-    const size_t step = shape.jagged     ? c2d_type_size(shape.lead_type)
+    const size_t step = shape.jagged                  ? c2d_type_size(shape.lead_type)
                         : c2d_has_several_rows(shape) ? shape.lead_pitch
-                                         : 0;
+                                                      : 0;
     return {c2d_elements_past_alignment(shape.lead_address, shape.lead_type, width),
             c2d_elements_past_alignment(step, shape.lead_type, width)};
 }

@@ -96,7 +96,8 @@ template <int Packs, int Width> struct c2d_held_rows {
         if (bytes > most_block_bytes)
             blocks = c2d_lanes_for(c2d_ceil_div(bytes, best_cluster_block_bytes), most_blocks);
         const int64_t thread_bytes = blocks > 1 ? 256 : 128;
-        const int64_t to_fill = threads_to_fill_a_gpu / c2d_max_i64(rows, 1) / c2d_max_i64(shape.planes.count, 1);
+        const int64_t to_fill =
+            threads_to_fill_a_gpu / c2d_max_i64(rows, 1) / c2d_max_i64(shape.planes.count, 1);
         const int64_t wanted = c2d_max_i64(c2d_ceil_div(bytes, thread_bytes),
                                            c2d_min_i64(packs, c2d_max_i64(to_fill, least_lanes)));
         while (blocks < most_blocks &&
@@ -104,7 +105,8 @@ template <int Packs, int Width> struct c2d_held_rows {
             blocks *= 2;
         lanes = c2d_lanes_for(wanted, blocks * facts.most_threads);
         threads = c2d_max_i32(lanes / blocks, least_threads);
-        while (c2d_is_planar(shape) && threads > C2D_WARP && rows < threads && rows * lanes <= threads / 2)
+        while (c2d_is_planar(shape) && threads > C2D_WARP && rows < threads &&
+               rows * lanes <= threads / 2)
             threads /= 2;
         if (blocks > 1)
             lanes = blocks * threads;
@@ -147,10 +149,11 @@ static void c2d_launch_held_rows(c2d_call *call, int stage, int last_sweep, int 
     const Schedule schedule(shape, reductions, pack_bytes, facts);
     if (schedule.shared_bytes > facts.most_shared_bytes)
         return c2d_launch_rows(call, stage, last_sweep, reductions, args, other);
-    c2d_launch_blocks(call, kernel,
-                      c2d_in_each_plane(shape, {c2d_ceil_div(schedule.rows * schedule.lanes, schedule.threads),
-                       schedule.threads, (int)schedule.shared_bytes, schedule.blocks}),
-                      schedule, args);
+    c2d_launch_blocks(
+        call, kernel,
+        c2d_in_each_plane(shape, {c2d_ceil_div(schedule.rows * schedule.lanes, schedule.threads),
+                                  schedule.threads, (int)schedule.shared_bytes, schedule.blocks}),
+        schedule, args);
 }
 
 #endif

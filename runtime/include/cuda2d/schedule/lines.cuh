@@ -207,11 +207,13 @@ static void c2d_launch_lines(c2d_call *call, int stage, const Args &args,
     const int64_t lines = Schedule(c2d_usual_plane(shape)).most_lines;
     // Along j, a warp's threads store together, and so must be of one plane.
     c2d_blocks blocks = c2d_blocks_of_teams(
-        shape, lines && Schedule::is_along_j ? c2d_max_i64(lines, C2D_WARP) : lines, C2D_LINE_THREADS);
+        shape, lines && Schedule::is_along_j ? c2d_max_i64(lines, C2D_WARP) : lines,
+        C2D_LINE_THREADS);
     if (Schedule::is_along_j)
         blocks.planes_in_block = 1;
     const Schedule schedule(shape);
-    blocks.count = c2d_blocks_for(blocks.count, schedule.extent, c2d_facts_of(call, (const void *)kernel));
+    blocks.count =
+        c2d_blocks_for(blocks.count, schedule.extent, c2d_facts_of(call, (const void *)kernel));
     c2d_launch_blocks(call, kernel, blocks, schedule, args);
 }
 

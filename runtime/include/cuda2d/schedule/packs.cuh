@@ -11,7 +11,10 @@ template <int Packs, int Width> struct c2d_packs {
     __host__ C2D_DEVICE int64_t threads() const { return c2d_ceil_div(grid.packs, Packs); }
     bool suits() const { return !grid.ragged_and_narrow; }
 
-    C2D_DEVICE void start_at_row(int64_t row) { grid.lead_in.first += (unsigned)row * grid.lead_in.step; }
+    C2D_DEVICE void start_at_row(int64_t row)
+    {
+        grid.lead_in.first += (unsigned)row * grid.lead_in.step;
+    }
 
     template <class Plane> C2D_DEVICE void enter([[maybe_unused]] const Plane &plane)
     {

@@ -227,7 +227,10 @@ template <int Packs, int Width> struct c2d_rows {
     }
 
     C2D_DEVICE void enter(const c2d_plane &plane) { partials.plane = plane.in_launch; }
-    C2D_DEVICE void start_at_row(int64_t row) { teams.lead_in.first += (unsigned)row * teams.lead_in.step; }
+    C2D_DEVICE void start_at_row(int64_t row)
+    {
+        teams.lead_in.first += (unsigned)row * teams.lead_in.step;
+    }
 
     // Of jagged rows, a block has one team. It takes every gridDim.x-th of this many segments.
     C2D_DEVICE int64_t segments() const
@@ -293,7 +296,8 @@ static void c2d_launch_rows(c2d_call *call, int stage, int last_sweep, int reduc
     for (; schedule.launch <= last_sweep; schedule.launch++) {
         const int64_t teams =
             schedule.launch == 0 ? schedule.teams.count : schedule.teams.split_count;
-        c2d_blocks blocks = c2d_blocks_of_teams(shape, c2d_min_i64(teams, INT64_C(1) << 48) * schedule.teams.lanes, threads);
+        c2d_blocks blocks = c2d_blocks_of_teams(
+            shape, c2d_min_i64(teams, INT64_C(1) << 48) * schedule.teams.lanes, threads);
         blocks.count = c2d_blocks_for(blocks.count, schedule.teams.jagged.extent, facts,
                                       /*for_each_multiprocessor=*/16);
         c2d_launch_blocks(call, kernel, blocks, schedule, args);

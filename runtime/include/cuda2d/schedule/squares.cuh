@@ -12,13 +12,16 @@ template <int Packs, int Width> struct c2d_squares {
 
     explicit c2d_squares(const c2d_shape &shape, int preferred_lanes = 4)
         : grid(c2d_plan_grid(shape, Width, 1)),
-          lanes(c2d_lanes_across(c2d_ceil_div(grid.per_row.value, Packs), grid.rows, preferred_lanes)),
+          lanes(c2d_lanes_across(c2d_ceil_div(grid.per_row.value, Packs), grid.rows,
+                                 preferred_lanes)),
           per_band(c2d_make_divisor(c2d_ceil_div(grid.per_row.value, (int64_t)lanes * Packs)))
     {
     }
     int64_t threads() const
     {
-        return grid.packs ? c2d_ceil_div(grid.rows, C2D_THREADS / lanes) * per_band.value * C2D_THREADS : 0;
+        return grid.packs
+                   ? c2d_ceil_div(grid.rows, C2D_THREADS / lanes) * per_band.value * C2D_THREADS
+                   : 0;
     }
     bool suits() const { return true; } // files from release 0.1 ask
 

@@ -1,5 +1,5 @@
-// For views with column strides. A thread takes single elements. Where a view is transposed, a block
-// takes a square, so that whole cache lines are used in both directions.
+// For views with column strides. A thread takes single elements. Where a view is transposed, a
+// block takes a square, so that whole cache lines are used in both directions.
 #ifndef C2D_SCHEDULE_STRIDES_CUH
 #define C2D_SCHEDULE_STRIDES_CUH
 

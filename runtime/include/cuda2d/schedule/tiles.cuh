@@ -85,7 +85,9 @@ static bool c2d_launch_tiles(c2d_call *call, int stage, const Args &args,
     }
     if (best.shared_bytes > most_bytes)
         return false;
-    c2d_launch_blocks(call, kernel, c2d_in_each_plane(shape, {best.tiles(), threads, (int)best.shared_bytes}), best, args);
+    c2d_launch_blocks(call, kernel,
+                      c2d_in_each_plane(shape, {best.tiles(), threads, (int)best.shared_bytes}),
+                      best, args);
     return true;
 }
 

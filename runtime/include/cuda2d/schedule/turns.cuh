@@ -19,7 +19,10 @@ template <int Height, int Width> struct c2d_turns {
           per_band(c2d_make_divisor(c2d_ceil_div(stored_cols + lead_in.first, side * Width)))
     {
     }
-    int64_t threads() const { return cols ? c2d_ceil_div(rows, side * Height) * per_band.value * C2D_THREADS : 0; }
+    int64_t threads() const
+    {
+        return cols ? c2d_ceil_div(rows, side * Height) * per_band.value * C2D_THREADS : 0;
+    }
     bool suits() const { return lead_in.step == 0 && rows >= 2 * Height && cols >= 2 * Width; }
 
     C2D_DEVICE c2d_stack<Height, Width> place(int32_t tile) const

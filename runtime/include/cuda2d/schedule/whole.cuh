@@ -27,8 +27,9 @@ C2D_DEVICE void c2d_accumulate(c2d_whole_reducer<Reducer> &whole, const Place &a
 template <class Schedule> struct c2d_whole : Schedule {
     c2d_partials partials;
     int64_t cols;
-    int64_t first = 0;      // as c2d_whole_reducer has it
-    int64_t plane_elements; // that an index counts for each earlier plane, or each row of jagged ones
+    int64_t first = 0; // as c2d_whole_reducer has it
+    int64_t
+        plane_elements; // that an index counts for each earlier plane, or each row of jagged ones
 
     c2d_whole(c2d_call *call, const c2d_shape &shape, int reductions)
         : Schedule(shape), cols(shape.cols)
@@ -102,7 +103,10 @@ template <class Schedule> struct c2d_whole : Schedule {
 };
 
 template <class Schedule> struct c2d_whole_jagged_plane : c2d_whole<Schedule> {
-    C2D_DEVICE int steps() const { return this->steps_among(c2d_ceil_div(this->threads(), blockDim.x)); }
+    C2D_DEVICE int steps() const
+    {
+        return this->steps_among(c2d_ceil_div(this->threads(), blockDim.x));
+    }
 };
 
 template <class Schedule>

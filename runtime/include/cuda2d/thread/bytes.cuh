@@ -156,7 +156,13 @@ C2D_DEVICE void c2d_write_streaming(char *address, const c2d_bytes<Bytes> &packe
         for (int at = 0; at < Bytes; at += 16) {
             const uint32_t *const words = packed.words + at / 4;
             C2D_CHECK_ACCESS(address + at, 16);
-            __stcs((uint4 *)(address + at), make_uint4(words[0], words[1], words[2], words[3]));
+#ifdef __CUDA_ARCH__ // Clang has no __stcs
+            asm volatile("st.global.cs.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(address + at),
+                         "r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3])
+                         : "memory");
+#else
+            c2d_write_unit<16>(address + at, words);
+#endif
         }
     } else {
         c2d_write_aligned(address, packed);
@@ -213,8 +219,7 @@ C2D_DEVICE bool c2d_holds(const c2d_view &view, int64_t offset, int64_t bytes)
 template <class T> C2D_DEVICE auto c2d_read_scalar(const c2d_view &view, int64_t offset)
 {
     using Scalar = decltype(c2d_peek((const T *)view.data));
-    return c2d_holds(view, offset, 1) ? c2d_peek((const T *)(view.data + offset))
-                                                  : Scalar();
+    return c2d_holds(view, offset, 1) ? c2d_peek((const T *)(view.data + offset)) : Scalar();
 }
 
 // The `Count` scalars at `offset`. They may run past their row, but no byte outside the view's

@@ -17,7 +17,7 @@
 
 #ifdef __CUDA_ARCH__
 #define C2D_PRAGMA(text) _Pragma(#text)
-#define C2D_UNROLL_BY(trips) C2D_PRAGMA(unroll(trips))
+#define C2D_UNROLL_BY(trips) C2D_PRAGMA(unroll trips)
 #else
 #define C2D_UNROLL_BY(trips)
 #endif

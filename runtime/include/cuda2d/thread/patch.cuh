@@ -117,7 +117,8 @@ template <class T, int Channels, class Reach, int Height, int Width> struct c2d_
         if (!is_loaded) {
             C2D_UNROLL
             for (int row = 0; row < rows; row++) {
-                const int64_t source = c2d_border_index(top + row, view.rows, c2d_row_border(border));
+                const int64_t source =
+                    c2d_border_index(top + row, view.rows, c2d_row_border(border));
                 sources.offsets[row] = offset(source, 0);
                 sources.present ^= (unsigned)(source < 0) << row;
                 packs[row] = {};
@@ -133,7 +134,8 @@ template <class T, int Channels, class Reach, int Height, int Width> struct c2d_
                 col = sound_end;
             if (col >= end)
                 break;
-            const int64_t source = c2d_border_index(pack_left + col, view.cols, c2d_col_border(border));
+            const int64_t source =
+                c2d_border_index(pack_left + col, view.cols, c2d_col_border(border));
             C2D_UNROLL
             for (int k = 0; k < rows * Channels; k++)
                 packs[k / Channels].replace(
@@ -152,7 +154,9 @@ template <class T, int Channels, class Reach, int Height, int Width> struct c2d_
         constexpr int64_t margin_after = unit + (cols - before) * element_bytes;
         const int64_t top = spot.i + Reach::top, left = spot.j + Reach::left;
         const int64_t corner = offset(top, left + before), to_bottom = (rows - 1) * view.pitch;
-        const bool is_loaded = top >= 0 && top + rows <= view.rows && corner >= margin_before - view.behind - c2d_min_i64(to_bottom, 0) && corner <= view.span - margin_after - c2d_max_i64(to_bottom, 0);
+        const bool is_loaded = top >= 0 && top + rows <= view.rows &&
+                               corner >= margin_before - view.behind - c2d_min_i64(to_bottom, 0) &&
+                               corner <= view.span - margin_after - c2d_max_i64(to_bottom, 0);
         if (is_loaded) {
             load_blindly(view.data + corner, view.pitch);
             prefetch(view, top, corner);

@@ -173,7 +173,8 @@ template <class T, int Channels, int Scale, class Reach, int Packs, int Width> s
 
         const bool is_beside =
             is_even && start < INT64_MAX - run && (start >= view.cols || start <= -run);
-        const bool is_all_border = row < 0 || (is_beside && c2d_col_border(border) == C2D_BORDER_NUMBER);
+        const bool is_all_border =
+            row < 0 || (is_beside && c2d_col_border(border) == C2D_BORDER_NUMBER);
         if (is_all_border)
             line.wide = c2d_pack_of<run * Channels>(c2d_pixel<T, 1>{{outside}});
         C2D_DO_NOT_UNROLL

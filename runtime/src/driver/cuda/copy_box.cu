@@ -1,5 +1,5 @@
-// Copies between any strides. A block takes a tile of the two inner walks, which is square where the
-// source is transposed.
+// Copies between any strides. A block takes a tile of the two inner walks, which is square where
+// the source is transposed.
 #include "cuda2d/thread/bytes.cuh"
 #include "driver/cuda/own_launch.cuh"
 
@@ -14,7 +14,8 @@ struct box_plan {
     int64_t tiles;
 };
 
-template <class Unit> __global__ void __launch_bounds__(C2D_THREADS) c2d_copy_box(const box_plan plan)
+template <class Unit>
+__global__ void __launch_bounds__(C2D_THREADS) c2d_copy_box(const box_plan plan)
 {
     c2d_await_earlier_kernels();
     const c2d_walk *const walks = plan.copy.walks;
@@ -23,12 +24,15 @@ template <class Unit> __global__ void __launch_bounds__(C2D_THREADS) c2d_copy_bo
         const int64_t outer = c2d_divide(band, plan.tiles_down);
         const int64_t line = (band - outer * plan.tiles_down.value) * (C2D_THREADS >> plan.shift) +
                              (threadIdx.x >> plan.shift);
-        const int64_t first = ((tile - band * plan.tiles_across.value) * items_at_once << plan.shift) +
-                              (threadIdx.x & ((1U << plan.shift) - 1));
+        const int64_t first =
+            ((tile - band * plan.tiles_across.value) * items_at_once << plan.shift) +
+            (threadIdx.x & ((1U << plan.shift) - 1));
         if (line >= walks[1].count)
             continue;
-        const char *const src = plan.copy.src + (outer * walks[0].src_stride + line * walks[1].src_stride);
-        char *const dst = plan.copy.dst + (outer * walks[0].dst_stride + line * walks[1].dst_stride);
+        const char *const src =
+            plan.copy.src + (outer * walks[0].src_stride + line * walks[1].src_stride);
+        char *const dst =
+            plan.copy.dst + (outer * walks[0].dst_stride + line * walks[1].dst_stride);
         for (int byte = 0; byte < plan.copy.item_bytes; byte += (int)sizeof(Unit)) {
             Unit units[items_at_once] = {};
             C2D_UNROLL
@@ -43,12 +47,14 @@ template <class Unit> __global__ void __launch_bounds__(C2D_THREADS) c2d_copy_bo
     }
 }
 
-// Cuts runs of bytes into the widest items that their alignment allows, and returns the widest unit.
+// Cuts runs of bytes into the widest items that their alignment allows, and returns the widest
+// unit.
 int widen(c2d_box_copy &copy)
 {
     const bool has_runs = c2d_has_runs(&copy);
     const int64_t bytes = copy.item_bytes * (has_runs ? copy.walks[2].count : 1);
-    uint64_t alignment = sizeof(uint4) | (uintptr_t)copy.dst | (uintptr_t)copy.src | (uint64_t)bytes;
+    uint64_t alignment =
+        sizeof(uint4) | (uintptr_t)copy.dst | (uintptr_t)copy.src | (uint64_t)bytes;
     for (int k = 0; k < (has_runs ? 2 : 3); k++)
         if (copy.walks[k].count > 1)
             alignment |= (uint64_t)(copy.walks[k].dst_stride | copy.walks[k].src_stride);
@@ -69,7 +75,8 @@ c2d_status c2d_launch_copy_box(const c2d_box_copy *copy, c2d_stream stream)
     const int unit = widen(plan.copy);
     const c2d_walk *const walks = plan.copy.walks;
     const int64_t across = c2d_ceil_div(walks[2].count, items_at_once);
-    const int lanes = c2d_lanes_across(across, walks[1].count, c2d_is_turned(copy) ? 8 : 2 * C2D_WARP);
+    const int lanes =
+        c2d_lanes_across(across, walks[1].count, c2d_is_turned(copy) ? 8 : 2 * C2D_WARP);
     plan.shift = __builtin_ctz((unsigned)lanes);
     plan.tiles_across = c2d_make_divisor(c2d_ceil_div(across, lanes));
     plan.tiles_down = c2d_make_divisor(c2d_ceil_div(walks[1].count, C2D_THREADS / lanes));

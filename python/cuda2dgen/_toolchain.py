@@ -1,0 +1,122 @@
+"""The installed generator and runtime, and the local compilers that build a module with them."""
+
+import os
+import platform
+import re
+import shlex
+import shutil
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple, Union
+
+PREFIX = Path(__file__).resolve().parent  # into which CMake has installed
+GENERATOR = PREFIX / "bin/cuda2dgen"
+CMAKE_DIR = PREFIX / "lib/cmake/cuda2dgen"
+
+Command = list[Union[str, Path]]
+
+
+class BuildError(RuntimeError):
+    """A compiler is missing or has failed."""
+
+
+def run(command: Command, failure: type[Exception] = BuildError) -> str:
+    """Returns all that the program has printed."""
+    try:
+        result = subprocess.run(
+            command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace"
+        )
+    except OSError as error:
+        raise BuildError(f"cannot run {command[0]}: {error.strerror}") from None
+    if result.returncode:
+        raise failure(result.stdout.strip() or f"{command[0]} ended with {result.returncode}")
+    return result.stdout.strip()
+
+
+def installed_files() -> list[Path]:
+    """Those that go into a module."""
+    return sorted([*PREFIX.glob("include/**/*.*"), *PREFIX.glob("lib/*.a")])
+
+
+def _package_variable(name: str) -> list[str]:
+    lines = (PREFIX / "lib/pkgconfig/cuda2d.pc").read_text().splitlines()
+    return next(line for line in lines if line.startswith(f"{name}=")).partition("=")[2].split()
+
+
+def _architecture_flags(nvcc: str) -> tuple[str, ...]:
+    """Code for this machine's GPUs, or else PTX, which the driver compiles for any."""
+    query = ["nvidia-smi", "--query-gpu=compute_cap", "--format=csv,noheader"]
+    try:
+        present = set(run([*query]).replace(".", "").split())
+    except BuildError:  # there is no driver
+        present = set()
+    known = set(re.findall(r"sm_(\d+)", run([nvcc, "--list-gpu-code"])))
+    flags = [f"-gencode=arch=compute_{n},code=sm_{n}" for n in sorted(present & known)]
+    needs_ptx = not present or not present <= known
+    return (*flags, *["-gencode=arch=compute_75,code=compute_75"] * needs_ptx)
+
+
+class Toolchain(NamedTuple):
+    cc: tuple[str, ...]
+    nvcc: tuple[str, ...]  # or nothing, for the CPU alone
+    versions: str
+    why_no_gpu: str = ""
+
+    @classmethod
+    def find(cls) -> "Toolchain":
+        cc = tuple(shlex.split(os.environ.get("CC") or "cc"))
+        versions = f"{platform.machine()} {platform.libc_ver()} {run([*cc, '--version'])}"
+        nvcc, [major] = (
+            shutil.which(os.environ.get("CUDACXX") or "nvcc"),
+            _package_variable("cuda_major"),
+        )
+        if not nvcc:
+            return cls(
+                cc, (), versions, "nvcc was not found; put it on PATH, or name it in CUDACXX"
+            )
+        if major == "0":
+            return cls(cc, (), versions, "cuda2dgen was installed without CUDA; install it again")
+        version = run([nvcc, "--version"])
+        if f"release {major}." not in version:
+            return cls(
+                cc,
+                (),
+                versions,
+                f"cuda2dgen was built with CUDA {major}, and {nvcc} is not of that",
+            )
+        return cls(cc, (nvcc, *_architecture_flags(nvcc)), versions + version)
+
+    def build(self, directory: Path, stem: str) -> None:
+        """Leaves lib<stem>.so beside the generated files."""
+        host, kernels = directory / "host.o", directory / "kernels.o"
+        common: Command = [
+            "-O2",
+            f"-I{PREFIX}/include",
+            f"-DC2D_WITH_CUDA={int(bool(self.nvcc))}",
+            "-c",
+        ]
+        commands: list[Command] = [
+            [
+                *self.cc,
+                "-fPIC",
+                *_package_variable("c_flags"),
+                *common,
+                directory / f"{stem}.c",
+                "-o",
+                host,
+            ]
+        ]
+        libraries = _package_variable("system_libs")
+        link: Command = [*self.cc, "-shared", host, PREFIX / "lib/libcuda2d_cpu.a", *libraries]
+        if self.nvcc:
+            flags = ["-Xcompiler=-fPIC", *_package_variable("nvcc_flags")]
+            commands.append([*self.nvcc, *flags, *common, directory / f"{stem}.cu", "-o", kernels])
+            # nvcc knows where its toolkit's libraries are.
+            plain = [word for word in libraries if not word.startswith("-Wl,")]
+            link = [*self.nvcc, "-shared", host, kernels, PREFIX / "lib/libcuda2d.a", *plain]
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(run, commands))
+        run([*link, "-o", directory / f"lib{stem}.so"])
+        host.unlink()
+        kernels.unlink(missing_ok=True)

@@ -1,0 +1,282 @@
+/* Planes, jagged planes and strides, through the C API. */
+#include <string.h>
+
+#include "arrays.h"
+#include "stacks.h"
+
+enum { P = 3, H = 5, W = 37, ELEMENTS = P * H * W, INT = sizeof(int32_t) };
+
+static int32_t *counting(int64_t count)
+{
+    int32_t *const values = host_memory(count, INT);
+    for (int32_t k = 0; k < count; k++)
+        values[k] = k;
+    return values;
+}
+
+static c2d_array strided(c2d_array memory, int64_t first, const int64_t sizes[3],
+                         const int64_t steps[3])
+{
+    const int64_t strides[] = {INT * steps[0], INT * steps[1], INT * steps[2]};
+    return c2d_wrap_strided((int32_t *)memory.data + first, C2D_INT32, sizes, strides, device);
+}
+
+static c2d_array line_of(int64_t count, const void *values)
+{
+    return pitched(C2D_INT32, 1, count, values);
+}
+
+/* Where element [0][0][0] lies in 2 * ELEMENTS integers, and the steps from there. */
+static const struct layout {
+    int64_t first, steps[3];
+} layouts[] = {
+    {0, {H * W, W, 1}},               /* dense */
+    {0, {1, P, P *H}},                /* Fortran's order */
+    {0, {H * W, 1, H}},               /* transposed */
+    {(H - 1) * W, {H * W, -W, 1}},    /* bottom-up */
+    {ELEMENTS - 1, {-H * W, -W, -1}}, /* backwards in every way */
+    {1, {2 * H * W, 2 * W, 2}},       /* one of two channels */
+    {H * W, {2 * H * W, W, 1}},       /* every second plane */
+    {0, {W, P *W, 1}},                /* planes side by side */
+};
+
+static c2d_array laid_out(c2d_array memory, struct layout layout)
+{
+    return strided(memory, layout.first, (int64_t[]){P, H, W}, layout.steps);
+}
+
+static int32_t place_in(struct layout layout, int64_t p, int64_t i, int64_t j)
+{
+    return (int32_t)(layout.first + p * layout.steps[0] + i * layout.steps[1] +
+                     j * layout.steps[2]);
+}
+
+TEST(ops_and_copies_go_from_any_layout_to_any_other)
+{
+    const c2d_array source = line_of(2 * ELEMENTS, counting(2 * ELEMENTS));
+    const c2d_array flat = pitched(C2D_INT32, H, W, counting(H * W));
+    EACH_ELEMENT (from, to, COUNT(layouts), COUNT(layouts)) {
+        const struct layout in = layouts[from], out = layouts[to];
+        const c2d_array a = laid_out(source, in);
+        c2d_array memory[3];
+        for (int k = 0; k < COUNT(memory); k++)
+            memory[k] = line_of(2 * ELEMENTS, NULL);
+        C2D_CHECK(c2d_copy(laid_out(memory[0], out), a, NULL));
+        C2D_CHECK(stacks_add(&(stacks_arrays){.a = a, .b = laid_out(memory[1], out), .flat = flat},
+                             NULL));
+        C2D_CHECK(stacks_shift(&(stacks_arrays){.a = a, .b = laid_out(memory[2], out)}, NULL));
+
+        int32_t expected[3][2 * ELEMENTS] = {0};
+        for (int p = 0; p < P; p++)
+            EACH_ELEMENT (i, j, H, W) {
+                const int32_t at = place_in(out, p, i, j);
+                expected[0][at] = place_in(in, p, i, j);
+                expected[1][at] = place_in(in, p, i, j) + (int32_t)(i * W + j);
+                expected[2][at] = j + 1 < W ? place_in(in, (p + 1) % P, i ? i - 1 : 0, j + 1) : 0;
+            }
+        for (int k = 0; k < COUNT(memory); k++)
+            EXPECT(memcmp(fetch(memory[k]), expected[k], sizeof expected[k]) == 0);
+    }
+}
+
+TEST(any_layout_crosses_between_host_and_device)
+{
+    EACH_ELEMENT (here, there, COUNT(layouts), COUNT(layouts)) {
+        c2d_array sent =
+            laid_out(c2d_wrap(counting(2 * ELEMENTS), C2D_INT32, 1, 1, 0, C2D_CPU), layouts[here]);
+        int32_t *const returned = host_memory(2 * ELEMENTS, INT);
+        c2d_array back = laid_out(c2d_wrap(returned, C2D_INT32, 1, 1, 0, C2D_CPU), layouts[here]);
+        sent.device = back.device = C2D_CPU;
+        const c2d_array memory = line_of(2 * ELEMENTS, NULL);
+        C2D_CHECK(c2d_copy(laid_out(memory, layouts[there]), sent, NULL));
+        C2D_CHECK(c2d_copy(back, laid_out(memory, layouts[there]), NULL));
+
+        int32_t expected[2][2 * ELEMENTS] = {0};
+        for (int p = 0; p < P; p++)
+            EACH_ELEMENT (i, j, H, W) {
+                const int32_t value = place_in(layouts[here], p, i, j);
+                expected[0][place_in(layouts[there], p, i, j)] = expected[1][value] = value;
+            }
+        EXPECT(memcmp(fetch(memory), expected[0], sizeof expected[0]) == 0);
+        EXPECT(memcmp(returned, expected[1], sizeof expected[1]) == 0);
+    }
+}
+
+static stacks_arrays created(const int64_t lengths[3])
+{
+    stacks_arrays m;
+    C2D_CHECK(stacks_create(
+        &m, &(stacks_dims){.P = P, .H = H, .W = W, .B = 3, .len = lengths, .E = W}, device));
+    return m;
+}
+
+TEST(planes_are_uploaded_one_after_the_other)
+{
+    enum { HOST_COLS = W + 2 };
+    stacks_arrays m = created((int64_t[]){0, 0, 0});
+    EXPECT(c2d_plane_count(m.a) == P && c2d_plane_count(m.flat) == 1 && m.a.rows == H);
+    C2D_CHECK(stacks_upload_a(&m, counting(P * H * HOST_COLS), HOST_COLS * INT, NULL));
+
+    int32_t found[P * H][W], *rows[P * H];
+    for (int k = 0; k < P * H; k++)
+        rows[k] = found[P * H - 1 - k];
+    C2D_CHECK(stacks_download_rows_a(&m, rows, NULL));
+    EACH_ELEMENT (k, j, P * H, W)
+        EXPECT_EQUAL(rows[k][j], k * HOST_COLS + j);
+    C2D_CHECK(stacks_upload_rows_b(&m, rows, NULL));
+    C2D_CHECK(stacks_download_b(&m, &found[0][0], 0, NULL));
+    EACH_ELEMENT (k, j, P * H, W)
+        EXPECT_EQUAL(found[k][j], k * HOST_COLS + j);
+
+    void **table = NULL;
+    C2D_CHECK(c2d_row_pointers(&table, m.a, NULL));
+    int32_t *const *const pointers = fetch(c2d_wrap(table, C2D_UINT64, 1, P * H, 0, device));
+    EACH_ELEMENT (p, i, P, H)
+        EXPECT(pointers[p * H + i] == C2D_PLANE_ROW(int32_t, m.a, p, i));
+    C2D_CHECK(c2d_row_pointers_free(table, device));
+    stacks_destroy(&m);
+}
+
+TEST(a_window_keeps_all_planes_and_some_planes_can_be_cut_out)
+{
+    const c2d_array memory = line_of(ELEMENTS, counting(ELEMENTS));
+    c2d_array part;
+    C2D_CHECK(
+        c2d_planes(&part, c2d_wrap_planes(memory.data, C2D_INT32, P, H, W, 0, 0, device), 1, 2));
+    const c2d_array sums = line_of(2, NULL);
+    C2D_CHECK(stacks_sum_planes(
+        &(stacks_arrays){.a = window(part, 2, 3, 1, 2),
+                         .each = c2d_wrap_planes(sums.data, C2D_INT32, 2, 1, 1, 0, 0, device)},
+        NULL));
+    const int32_t *const found = fetch(sums);
+    for (int p = 1; p < P; p++)
+        EXPECT_EQUAL(found[p - 1], 2 * ((p * H + 2) * W + 3) + 1);
+}
+
+TEST(allocated_planes_are_zeroed_and_dense_if_asked)
+{
+    c2d_array a;
+    C2D_CHECK(c2d_alloc_planes(&a, C2D_INT32, P, H, W, C2D_DENSE, device));
+    EXPECT(C2D_PLANE_ROW(int32_t, a, 2, 1) == (int32_t *)a.data + (2 * H + 1) * W);
+    EXPECT(memcmp(fetch(c2d_wrap(a.data, C2D_INT32, 1, ELEMENTS, 0, device)),
+                  (int32_t[ELEMENTS]){0}, ELEMENTS * INT) == 0);
+    C2D_CHECK(c2d_free(&a));
+}
+
+static void expect_placed_and_pooled(const stacks_arrays *m, const int64_t lengths[3])
+{
+    int32_t placed[9][W], pooled[3][W];
+    C2D_CHECK(stacks_upload_items(m, counting(9 * W), 0, NULL));
+    C2D_CHECK(stacks_place(m, NULL));
+    C2D_CHECK(stacks_pool(m, NULL));
+    C2D_CHECK(stacks_download_placed(m, &placed[0][0], 0, NULL));
+    C2D_CHECK(stacks_download_pooled(m, &pooled[0][0], 0, NULL));
+    for (int64_t p = 0, first = 0; p < 3; first += lengths[p++])
+        for (int64_t j = 0; j < W; j++) {
+            int64_t sum = 0;
+            for (int64_t i = 0; i < lengths[p]; i++) {
+                sum += (first + i) * W + j;
+                EXPECT_EQUAL(placed[first + i][j], (first + i) * W + j + 100 * p + 10 * i + j);
+            }
+            EXPECT_EQUAL(pooled[p][j], sum);
+        }
+}
+
+TEST(jagged_planes_are_one_matrix_on_the_host)
+{
+    const int64_t lengths[] = {2, 0, 7};
+    stacks_arrays m = created(lengths);
+    expect_placed_and_pooled(&m, lengths);
+    int32_t found[9][W], *rows[9];
+    for (int k = 0; k < 9; k++)
+        rows[k] = found[8 - k];
+    C2D_CHECK(c2d_copy(m.placed, m.items, NULL));
+    C2D_CHECK(stacks_download_rows_placed(&m, rows, NULL));
+    EACH_ELEMENT (k, j, 9, W)
+        EXPECT_EQUAL(rows[k][j], k * W + j);
+    stacks_destroy(&m);
+}
+
+TEST(jagged_planes_follow_a_structure_that_is_set_again)
+{
+    c2d_offsets *const structure = reserved_rows(4, 9);
+    stacks_arrays m = {
+        .placed = c2d_wrap_jagged_planes(line_of(9 * (W + 1), NULL).data, C2D_INT32, structure, W,
+                                         (W + 1) * INT),
+        .pooled = c2d_wrap_planes(line_of(3 * W, NULL).data, C2D_INT32, 3, 1, W, 0, 0, device)};
+    C2D_CHECK(c2d_alloc_jagged_planes(&m.items, C2D_INT32, structure, W));
+    const int64_t batches[][3] = {{4, 4, 1}, {0, 0, 0}, {0, 1, 5}};
+    for (int k = 0; k < COUNT(batches); k++) {
+        const c2d_array lengths = pitched(C2D_INT64, 1, 3, batches[k]);
+        C2D_CHECK(c2d_offsets_set_lengths(structure, lengths.data, C2D_INT64, 3, NULL));
+        expect_placed_and_pooled(&m, batches[k]);
+    }
+    const c2d_array too_many = pitched(C2D_INT64, 1, 3, (int64_t[]){5, 1 << 20, 5});
+    c2d_offsets_set_lengths(structure, too_many.data, C2D_INT64, 3, NULL);
+    expect_placed_and_pooled(&m, batches[1]);
+    EXPECT(c2d_offsets_sync(structure, NULL) == C2D_ERROR_ARGUMENT);
+    C2D_CHECK(c2d_free(&m.items));
+}
+
+static c2d_status shift(c2d_array a, c2d_array b)
+{
+    return stacks_shift(&(stacks_arrays){.a = a, .b = b}, NULL);
+}
+
+TEST(misuse_names_the_array_and_the_dimension_and_writes_nothing)
+{
+    const c2d_array in = line_of(2 * ELEMENTS, counting(2 * ELEMENTS)),
+                    out = line_of(2 * ELEMENTS, NULL);
+    const c2d_array a = laid_out(in, layouts[0]), b = laid_out(out, layouts[0]);
+    const int64_t sizes[] = {P, H, W}, huge = INT64_MAX / INT;
+    c2d_array view;
+    EXPECT_REFUSAL(C2D_ERROR_SHAPE, "'b' has 2 planes",
+                   shift(a, strided(out, 0, (int64_t[]){2, H, W}, layouts[0].steps)));
+    EXPECT_REFUSAL(C2D_ERROR_OVERLAP, "'b' overlaps itself: its planes",
+                   shift(a, strided(out, 0, sizes, (int64_t[]){0, W, 1})));
+    EXPECT_REFUSAL(C2D_ERROR_OVERLAP, "'b' overlaps itself: its rows",
+                   shift(a, strided(out, 0, sizes, (int64_t[]){H * W, W - 1, 1})));
+    EXPECT_REFUSAL(C2D_ERROR_OVERLAP, "'b' overlaps itself: its cols",
+                   shift(a, strided(out, 0, sizes, (int64_t[]){H * W, W, 0})));
+    EXPECT_REFUSAL(C2D_ERROR_OVERLAP, "'b'", shift(laid_out(out, layouts[4]), b));
+    EXPECT_REFUSAL(C2D_ERROR_ARGUMENT, "'a' has 3 planes that are",
+                   shift(strided(in, 0, sizes, (int64_t[]){huge, W, 1}), b));
+    EXPECT_REFUSAL(C2D_ERROR_ARGUMENT, "'a' has 5 rows that are",
+                   shift(strided(in, 0, sizes, (int64_t[]){0, -huge, 1}), b));
+    EXPECT_REFUSAL(
+        C2D_ERROR_ARGUMENT, "'a' is misaligned: its cols",
+        shift(c2d_wrap_strided(in.data, C2D_INT32, sizes, (int64_t[]){0, 0, 6}, device), b));
+    EXPECT_REFUSAL(C2D_ERROR_ARGUMENT, "'a' has -1 planes",
+                   shift(c2d_wrap_planes(in.data, C2D_INT32, -1, H, W, 0, 0, device), b));
+    EXPECT_REFUSAL(C2D_ERROR_ARGUMENT, "the planes of 'b' overlap",
+                   shift(a, c2d_wrap_planes(out.data, C2D_INT32, P, H, W, H * W, 0, device)));
+    EXPECT_REFUSAL(C2D_ERROR_SHAPE, "'flat' has 3 planes",
+                   stacks_add(&(stacks_arrays){.a = a, .b = b, .flat = a}, NULL));
+    EXPECT_REFUSAL(C2D_ERROR_SHAPE, "do not fit in 3", c2d_planes(&view, a, 2, 2));
+    EXPECT_REFUSAL(C2D_ERROR_SHAPE, "'src' is 2 planes of 5 x 37",
+                   c2d_copy(b, strided(in, 0, (int64_t[]){2, H, W}, layouts[0].steps), NULL));
+    EXPECT_REFUSAL(C2D_ERROR_OVERLAP, "'dst' overlaps itself",
+                   c2d_copy(strided(out, 0, sizes, (int64_t[]){0, W, 1}), a, NULL));
+    EXPECT_REFUSAL(C2D_ERROR_ARGUMENT, "overflows",
+                   c2d_alloc_planes(&view, C2D_INT32, huge, H, W, C2D_DENSE, device));
+    void **table = NULL;
+    EXPECT_REFUSAL(C2D_ERROR_ARGUMENT, "have a stride",
+                   c2d_row_pointers(&table, laid_out(in, layouts[1]), NULL));
+
+    const c2d_array rows = jagged(C2D_INT32, rows_of((int64_t[]){1, 2, 3}, 3), NULL);
+    const c2d_array items = c2d_wrap_jagged_planes(out.data, C2D_INT32, rows.structure, W, 0);
+    EXPECT_REFUSAL(C2D_ERROR_SHAPE, "'items' is",
+                   stacks_place(&(stacks_arrays){.items = rows, .placed = items}, NULL));
+    EXPECT(c2d_planes(&view, items, 0, 1) != C2D_OK);
+    EXPECT(memcmp(fetch(out), (int32_t[2 * ELEMENTS]){0}, 2 * ELEMENTS * INT) == 0);
+}
+
+TEST(two_channels_of_one_picture_do_not_overlap)
+{
+    const c2d_array picture = line_of(2 * ELEMENTS, counting(2 * ELEMENTS));
+    const struct layout odd = layouts[5], even = {0, {2 * H * W, 2 * W, 2}};
+    C2D_CHECK(c2d_copy(laid_out(picture, even), laid_out(picture, odd), NULL));
+    const int32_t *const found = fetch(picture);
+    for (int k = 0; k < 2 * ELEMENTS; k++)
+        EXPECT_EQUAL(found[k], k | 1);
+}

@@ -1,0 +1,16 @@
+arrays:
+  a:      &stack {type: int, planes: P, rows: H, cols: W, border: {planes: wrap, rows: clamp, cols: 0}}
+  b:      *stack
+  flat:   {type: int, rows: H, cols: W}
+  each:   {type: int, planes: P, rows: 1, cols: 1}
+  bytes:  {type: uint8, planes: P, rows: H, cols: W}
+  items:  &items {type: int, planes: B, rows: len, cols: E, layout: jagged}
+  placed: *items
+  pooled: {type: int, planes: B, rows: 1, cols: E}
+ops:
+  add: b = a + flat
+  shift: b = a[plane + 1][i - 1][j + 1]
+  sum_planes: each = plane_sum(a)
+  number: bytes = (plane + i) % 251
+  place: placed = items + 100 * plane + 10 * i + j
+  pool: pooled = col_sum(items)

@@ -1,0 +1,111 @@
+"""The wheel, from a git URL to a loaded spec and to a user's own wheel."""
+
+import importlib.util
+import os
+import re
+import shutil
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+from urllib.parse import quote
+
+import numpy as np
+from projects import FIND, LIBRARY, SPEC, Projects
+from support import NVCC, SOURCE, Case, needs, write
+
+LOAD = """
+import cuda2dgen, numpy
+one = cuda2dgen.load("one.yaml")
+assert one is cuda2dgen.load("one.yaml")
+a = numpy.zeros((1, 1), numpy.int32)
+one.set(a=a)
+print(a.item())
+"""
+ON_A_GPU = """
+class Elsewhere:
+    __cuda_array_interface__ = {"typestr": "<i4", "shape": (1, 1), "data": (4096, False)}
+one.set(a=Elsewhere())
+"""
+COUNTING_COMPILER = '#!/bin/sh\necho "$*" >> "$(dirname "$0")/calls"\nexec cc "$@"\n'
+PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
+OFFLINE = ["--no-index", "--no-build-isolation", "--no-cache-dir"]
+
+
+@needs("git")
+@unittest.skipUnless(importlib.util.find_spec("scikit_build_core"), "it needs scikit-build-core")
+class Wheel(Projects, Case):
+    def test_each_use(self):
+        """They share one wheel, which takes long to build."""
+        url = f"git+file://{quote(str(self.repository()))}"
+        fast = ["-Ccmake.build-type=Debug", "-Ccmake.define.CMAKE_CUDA_ARCHITECTURES=75-virtual"]
+        self.run_program(*PIP, "wheel", *OFFLINE, *fast, url)
+        shutil.rmtree("repository")
+        self.run_program(sys.executable, "-m", "venv", "--without-pip", "env")
+        self.python = self.directory / "env/bin/python"
+        self.install_wheel("cuda2dgen")
+        self.environment = os.environ | {
+            "PATH": f"{self.python.parent}{os.pathsep}{os.environ['PATH']}",
+            "PYTHONPATH": str(Path(np.__file__).parent.parent),
+            "CUDA2D_CACHE_DIR": str(self.directory / "cache"),
+            "CUDACXX": "absent",
+        }
+        write("one.yaml", SPEC % 41)
+        for name in sorted(name for name in vars(Wheel) if name.startswith("use_")):
+            with self.subTest(name):
+                getattr(self, name)()
+
+    def install_wheel(self, name):
+        wheels = Path().glob(f"{name}-*.whl")
+        self.run_program(*PIP, "--python", self.python, "install", "--no-index", *wheels)
+
+    def run_python(self, code, status=0, **settings):
+        return self.run_program(self.python, "-c", code, status=status, env=self.environment | settings)
+
+    def use_the_command(self):
+        self.run_program("env/bin/cuda2dgen", "one.yaml")
+        self.assertTrue(Path("generated/one.cu").exists())
+        self.run_program("env/bin/cuda2dgen", "absent.yaml", status=1)
+
+    def use_the_cmake_package(self):
+        self.write_project(FIND, LIBRARY % "CPU_ONLY")
+        self.check_builds(f"-DCMAKE_PREFIX_PATH={self.directory}/env")
+
+    def use_one_build_from_several_processes(self):
+        write("counted/cc", COUNTING_COMPILER).chmod(0o755)
+        settings = {"CC": f"'{self.directory}/counted/cc'"}
+        loaders = [
+            subprocess.Popen([self.python, "-c", LOAD], stdout=subprocess.PIPE, env=self.environment | settings)
+            for _ in range(4)
+        ]
+        self.assertEqual([loader.communicate()[0] for loader in loaders], [b"41\n"] * 4)
+        self.assertEqual(self.run_python(LOAD, **settings).stdout, "41\n")
+        self.assertEqual(Path("counted/calls").read_text().count("-shared"), 1)
+        write("one.yaml", SPEC % 42)
+        self.assertEqual(self.run_python(LOAD, **settings).stdout, "42\n")
+        write("one.yaml", SPEC % 41)
+
+    def use_a_gpu_array_without_nvcc(self):
+        self.assertIn("because nvcc was not found", self.run_python(LOAD + ON_A_GPU, 1).stderr)
+
+    def use_nvcc(self):
+        if NVCC:
+            result = self.run_python(LOAD + ON_A_GPU, 1, CUDACXX=NVCC)
+            self.assertEqual(result.stdout, "41\n")
+            self.assertNotIn("without CUDA", result.stderr)
+
+    def use_a_bad_spec(self):
+        write("bad.yaml", SPEC.replace("%d", "b"))
+        said = self.run_python("import cuda2dgen; cuda2dgen.load('bad.yaml')", 1).stderr
+        self.assertRegex(said, r"SpecError: .*bad.yaml:2:\d+: error: .*'b'")
+
+    def use_the_manuals_own_wheel(self):
+        manual = (SOURCE / "docs/python.md").read_text()
+        for name, text in re.findall(r"```(?:toml|cmake)\n# (\S+)\n(.*?)```", manual, re.DOTALL):
+            write(f"own/{name}", text.replace(" PYTHON SPECS", " PYTHON CPU_ONLY SPECS"))
+        write("own/brighten.yaml", SPEC % 43)
+        self.run_program(*PIP, "wheel", *OFFLINE, "./own", env=self.environment)
+        self.install_wheel("pictures")
+        code = LOAD.partition("a = numpy")
+        found = self.run_python("import numpy; from pictures import brighten as one; " + "".join(code[1:]))
+        self.assertEqual(found.stdout, "43\n")
