@@ -70,7 +70,10 @@ function(_cuda2d_add_nvcc_object target source)
   if(CMAKE_CUDA_HOST_COMPILER)
     list(APPEND flags -ccbin "${CMAKE_CUDA_HOST_COMPILER}")
   endif()
-  separate_arguments(user_flags NATIVE_COMMAND "${CMAKE_CUDA_FLAGS}")
+  set(user_flags "")
+  if(NOT CMAKE_CUDA_COMPILER_ID STREQUAL "Clang") # whose flags are not nvcc's
+    separate_arguments(user_flags NATIVE_COMMAND "${CMAKE_CUDA_FLAGS}")
+  endif()
   cmake_path(ABSOLUTE_PATH source)
   cmake_path(GET source FILENAME name)
   # One object serves every configuration: a debug build of a kernel is rarely what is wanted.

@@ -82,8 +82,8 @@ endif()
 target_link_libraries(cuda2d INTERFACE cuda2d_cpu)
 
 # What a user's installed library links with; see cuda2d_install.
-set_target_properties(cuda2d PROPERTIES EXPORT_NAME runtime
-  CUDA2D_INSTALLED_LINK "libcuda2d.a;${cuda_libraries};${system_libraries}")
+set(items libcuda2d.a ${cuda_libraries} ${system_libraries})
+set_target_properties(cuda2d PROPERTIES EXPORT_NAME runtime CUDA2D_INSTALLED_LINK "${items}")
 set_target_properties(cuda2d_cpu PROPERTIES EXPORT_NAME runtime_cpu
   CUDA2D_INSTALLED_LINK "libcuda2d_cpu.a;${system_libraries}" CUDA2D_SYSTEM_LIBRARIES "${system_libraries}")
 set_target_properties(cuda2d cuda2d_cpu PROPERTIES EXPORT_PROPERTIES CUDA2D_INSTALLED_LINK)

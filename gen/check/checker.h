@@ -402,6 +402,7 @@ int check_indices(Checker *checker, const Expr *expr, const Array *array, Vector
 /* What an access that leaves out its plane asks of the domain. */
 void claim_own_plane(Checker *checker, Shape *shape, const Array *array, const Value *plane,
                      Span span);
+const char *lack_of_border(const Array *array);
 Vector report_unbordered(Checker *checker, const Array *array, Span span);
 const Value *read_axis(Checker *checker, Dimension dimension, Span span);
 const Value *read_size_of(Checker *checker, const Array *array, Dimension dimension, Span span);

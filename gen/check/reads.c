@@ -202,11 +202,19 @@ bool is_own_index(const Value *index, const Array *array, Dimension dimension)
             index->range.low == 0);
 }
 
+const char *lack_of_border(const Array *array)
+{
+    for (int axis = 0; axis < AXES; axis++)
+        if (array->edges[axis].border != BORDER_NONE)
+            return "and has no border in that dimension";
+    return "and has no border";
+}
+
 Vector report_unbordered(Checker *checker, const Array *array, Span span)
 {
     report(checker->diagnostics, span,
-           "this read may fall outside its array: %s, and has no border",
-           describe_shape(checker->arena, array->name, domain_of(array)));
+           "this read may fall outside its array: %s, %s",
+           describe_shape(checker->arena, array->name, domain_of(array)), lack_of_border(array));
     advise(checker->diagnostics, "give '%s' a border: clamp, wrap, mirror, reflect or a number",
            array->name);
     return failed;

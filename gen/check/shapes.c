@@ -158,7 +158,7 @@ static bool check_limit(Checker *checker, const Claim *limit, Dimension dimensio
         const char *const reason = is_of_bare_axis(limit->room)
                                        ? format(arena, "but %s ranges over %s, not %s", index,
                                                 size->text, limit->size->text)
-                                       : "and has no border";
+                                       : lack_of_border(limit->unbordered);
         report_claim(
             checker, limit,
             format(arena, "this read may fall outside its array: %s, %s", limit->subject, reason));

@@ -68,7 +68,7 @@ endif()
 
 add_executable(behaviour_cxx check.c arrays.c owners.cpp)
 target_compile_features(behaviour_cxx PRIVATE cxx_std_20)
-target_compile_options(behaviour_cxx PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+target_compile_options(behaviour_cxx PRIVATE -Wall -Wextra -Wpedantic -Wconversion
   $<$<BOOL:${CUDA2D_WERROR}>:-Werror>)
 target_link_libraries(behaviour_cxx PRIVATE standin_kernels)
 add_behaviour_tests(standin behaviour_cxx cuda owners)

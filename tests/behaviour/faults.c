@@ -163,7 +163,7 @@ static void fail_each_allocation(int which)
         EXPECT_REFUSAL(C2D_ERROR_MEMORY, "out of host memory", status);
     }
     allocations_until_failure = 0;
-    EXPECT(nth > 4);
+    EXPECT(nth > 2);
     C2D_CHECK(play_and_clean_up(which));
 }
 

@@ -230,7 +230,7 @@ TEST(misuse_names_the_array_and_the_dimension_and_writes_nothing)
     const c2d_array a = laid_out(in, layouts[0]), b = laid_out(out, layouts[0]);
     const int64_t sizes[] = {P, H, W}, huge = INT64_MAX / INT;
     c2d_array view;
-    EXPECT_REFUSAL(C2D_ERROR_SHAPE, "'b' has 2 planes",
+    EXPECT_REFUSAL(C2D_ERROR_SHAPE, "'b' is 2 planes of 5 x 37 but 'a' is 3 planes",
                    shift(a, strided(out, 0, (int64_t[]){2, H, W}, layouts[0].steps)));
     EXPECT_REFUSAL(C2D_ERROR_OVERLAP, "'b' overlaps itself: its planes",
                    shift(a, strided(out, 0, sizes, (int64_t[]){0, W, 1})));
@@ -250,7 +250,7 @@ TEST(misuse_names_the_array_and_the_dimension_and_writes_nothing)
                    shift(c2d_wrap_planes(in.data, C2D_INT32, -1, H, W, 0, 0, device), b));
     EXPECT_REFUSAL(C2D_ERROR_ARGUMENT, "the planes of 'b' overlap",
                    shift(a, c2d_wrap_planes(out.data, C2D_INT32, P, H, W, H * W, 0, device)));
-    EXPECT_REFUSAL(C2D_ERROR_SHAPE, "'flat' has 3 planes",
+    EXPECT_REFUSAL(C2D_ERROR_SHAPE, "'flat' is 3 planes",
                    stacks_add(&(stacks_arrays){.a = a, .b = b, .flat = a}, NULL));
     EXPECT_REFUSAL(C2D_ERROR_SHAPE, "do not fit in 3", c2d_planes(&view, a, 2, 2));
     EXPECT_REFUSAL(C2D_ERROR_SHAPE, "'src' is 2 planes of 5 x 37",

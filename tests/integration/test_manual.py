@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from support import INCLUDES, NVCC, SOURCE, SPECS, STRICT, Case, needs, write
+from projects import FIND, Projects
+from support import CMAKE, INCLUDES, NVCC, SOURCE, STRICT, Case, needs, write
 
 PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").glob("*.md"))]
 
@@ -12,19 +13,49 @@ def blocks_of(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
 
 
+def prose_of(page):
+    return re.sub(r"```.*?```|`.*?`", "", page.read_text(), flags=re.DOTALL)
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", prose_of(page), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def save(text):
+    """The first line is a comment that names the file."""
+    return write(text.split()[1], text)
+
+
+class WholePrograms(Projects, Case):
+    def check(self, prefix, page, expected, main=None):
+        for language in ("yaml", "c", "cmake"):
+            save(blocks_of(SOURCE / page, language)[0])
+        project = Path("CMakeLists.txt").read_text()
+        project = re.sub(r"add_subdirectory.*", FIND, project).replace(" SPECS", " CPU_ONLY SPECS")
+        if main:
+            write("main.cpp", main)
+            project = project.replace("app C", "app CXX").replace("main.c", "main.cpp")
+        write("CMakeLists.txt", project)
+        self.run_program(CMAKE, "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}")
+        self.run_program(CMAKE, "--build", "build")
+        self.assertEqual(self.run_program("build/app").stdout, expected)
+
+    def test_they_print_what_the_manual_says(self):
+        prefix, [in_cxx] = self.install(), blocks_of(SOURCE / "docs/cpp.md", "cpp")
+        self.check(prefix, "docs/tutorial.md", *blocks_of(SOURCE / "docs/tutorial.md", "text"))
+        self.check(prefix, "README.md", "15 255\n")
+        self.check(prefix, "README.md", "15 255\n", in_cxx)
+
+
 class Manual(Case):
     def test_specs_and_programs(self):
-        """A spec's first line names its file. Programs may use those, and the specs of specs/."""
+        """A spec's first line names its file. Programs may use those of any page."""
         counts = {"yaml": 0, "c": 0}
+        for text in (text for page in PAGES for text in blocks_of(page, "yaml")):
+            self.generate("--python", "--werror", save(text))
         for page in PAGES:
             with self.subTest(page.name):
-                shown = [
-                    write(re.match(r"# (\S+\.yaml)\n", text)[1], text)
-                    for text in blocks_of(page, "yaml")
-                ]
-                self.generate("--python", *SPECS)
-                for spec in shown:
-                    self.generate("--python", spec)
                 for text in blocks_of(page, "c"):
                     self.run_program(
                         "cc",
@@ -39,6 +70,9 @@ class Manual(Case):
                         self.run_program("c++", "-xc++", *INCLUDES, "-Igenerated", "-c", "shown.c")
                 for text in blocks_of(page, "cuda") if NVCC else []:
                     self.run_program(NVCC, *INCLUDES, "-Igenerated", "-c", write("shown.cu", text))
+                for text in blocks_of(page, "cpp"):
+                    flags = ["-std=c++17", *STRICT, *INCLUDES, "-Igenerated", "-fsyntax-only"]
+                    self.run_program("c++", *flags, write("shown.cpp", text))
                 for text in blocks_of(page, "python"):
                     compile(text, page.name, "exec")
                 for language in counts:
@@ -47,8 +81,11 @@ class Manual(Case):
 
     def test_links(self):
         for page in PAGES:
-            for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
-                self.assertTrue(Path(page.parent, target).exists(), f"{page.name}: {target}")
+            for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose_of(page)):
+                linked = Path(page.parent, target) if target else page
+                self.assertTrue(linked.exists(), f"{page.name}: {target}")
+                if anchor:
+                    self.assertIn(anchor, anchors_of(linked), page.name)
 
     @needs("man", "groff")
     def test_the_man_page_renders(self):

@@ -99,6 +99,12 @@ class Wheel(Projects, Case):
         said = self.run_python("import cuda2dgen; cuda2dgen.load('bad.yaml')", 1).stderr
         self.assertRegex(said, r"SpecError: .*bad.yaml:2:\d+: error: .*'b'")
 
+    def use_the_manuals_calls(self):
+        shutil.copy(SOURCE / "specs/blend.yaml", ".")
+        blocks = re.findall(r"```python\n(.*?)```", (SOURCE / "docs/python.md").read_text(), re.DOTALL)
+        said = self.run_python("".join(blocks) + "print(out.max(), values[0], values[-1])").stdout
+        self.assertEqual(said, "100 8.0 64.0\n")
+
     def use_the_manuals_own_wheel(self):
         manual = (SOURCE / "docs/python.md").read_text()
         for name, text in re.findall(r"```(?:toml|cmake)\n# (\S+)\n(.*?)```", manual, re.DOTALL):

@@ -124,7 +124,7 @@ class Declarations:
     def _shape(self, random):
         while True:
             shape = self.fixed or random_shape(random, self.is_jagged)
-            if shape.lengths.max(initial=shape.rows) <= self.longest_side:
+            if self.fixed or shape.lengths.max(initial=shape.rows) <= self.longest_side:
                 return shape
 
     def random_case(self, random, shape=None, tables=None):

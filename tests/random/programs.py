@@ -79,10 +79,14 @@ class Program(Op):
 
 
 class Recurrence(Program):
+    def _grow(self):
+        super()._grow()
+        # The evaluator takes a line's elements one by one, and a loop's trips too.
+        self.declarations.longest_side = 18 if self.mentions("(for|while)") else 140
+
     def _prepare(self):
         self.along = self.random.choice(["j", "-j", "i", "-i"])
         self.keys["along"] = self.along
-        self.declarations.longest_side = 140
         self.grower.calls_left = 1
         target = self.targets[0]
         object.__setattr__(target, "border", 1)

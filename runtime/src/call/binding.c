@@ -214,7 +214,7 @@ static c2d_status check_shape(c2d_binding *binding, int index)
     const c2d_array *const array = &binding->arrays[index];
     if (collects(binding, index))
         return check_collector(binding, index);
-    if (binding->op->needs_fixed_rows && array->structure && array->structure->is_reserved)
+    if (binding->op->is_from_version_1 && array->structure && array->structure->is_reserved)
         return C2D_FAIL(C2D_ERROR_ARGUMENT,
                         "'%s' has a reserved structure, which files from cuda2dgen 0.1 cannot "
                         "take: generate them again",

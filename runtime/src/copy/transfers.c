@@ -1,10 +1,14 @@
-/* The uploads and downloads that generated code forwards here. */
+/* The calls that copy. They share a file so that a linker takes c2d_copy into any library with a
+ * spec, where Python modules look for it. */
 #include <stdlib.h>
 
 #include "array/alloc.h"
 #include "array/view.h"
 #include "base/error.h"
+#include "base/shared.h"
 #include "copy/rectangles.h"
+#include "copy/views.h"
+#include "driver/gpu.h"
 #include "rows/offsets.h"
 #include "spec/fields.h"
 
@@ -118,4 +122,18 @@ c2d_status c2d_download_rows(const c2d_spec *spec, int array, const void *arrays
 {
     return c2d_blame(transfer_rows(DOWN, &spec->arrays[array], arrays, rows, stream),
                      "%s_download_rows_%s", spec->name, spec->arrays[array].name);
+}
+
+c2d_status c2d_copy(c2d_array dst, c2d_array src, c2d_stream stream)
+{
+    return c2d_blame(c2d_check_and_copy(&dst, &src, stream), "%s", __func__);
+}
+
+c2d_status c2d_set_copy_threads(int threads)
+{
+    if (threads < 0 || threads > C2D_MOST_COPY_THREADS)
+        return C2D_FAIL(C2D_ERROR_ARGUMENT, "%s: %d is not from 0 to %d", __func__, threads,
+                        C2D_MOST_COPY_THREADS);
+    c2d_shared_copy_threads = threads;
+    return C2D_OK;
 }

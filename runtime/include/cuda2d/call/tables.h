@@ -205,7 +205,7 @@ typedef struct c2d_op {
     void (*launch)(c2d_call *call, const void *args); /* NULL without CUDA */
     const c2d_temporary *temporaries;
     int temporary_count;
-    bool needs_fixed_rows; /* its kernels cannot read a reserved structure's counts */
+    bool is_from_version_1; /* whose kernels know no reserved structures or negative pitches */
     size_t args_bytes;     /* if a stage has `enter` */
     bool joins_planes;     /* it does the same if all planes' rows are taken as one plane */
     bool takes_strides;    /* its kernel does, for the arrays that it takes element by element */

@@ -1,22 +1,14 @@
-/* c2d_copy, between views of any layout. */
+#include "copy/views.h"
+
 #include <stdlib.h>
 
 #include "array/overlap.h"
 #include "array/view.h"
-#include "base/shared.h"
+#include "base/error.h"
 #include "copy/rectangles.h"
 #include "driver/gpu.h"
 #include "rows/offsets.h"
 #include "spec/fields.h"
-
-c2d_status c2d_set_copy_threads(int threads)
-{
-    if (threads < 0 || threads > C2D_MOST_COPY_THREADS)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "%s: %d is not from 0 to %d", __func__, threads,
-                        C2D_MOST_COPY_THREADS);
-    c2d_shared_copy_threads = threads;
-    return C2D_OK;
-}
 
 /* The facts by which a view's rows, or its planes, are compared with another's. */
 static c2d_status describe_rows(c2d_row_facts *facts, const c2d_array *view, bool of_planes,
@@ -119,7 +111,7 @@ static c2d_status copy_jagged(const c2d_array *dst, const c2d_array *src, c2d_st
     return c2d_copy_rectangles(&to, "dst", &from, "src", stream, C2D_WAIT_NOT);
 }
 
-static c2d_status check_and_copy(const c2d_array *dst, const c2d_array *src, c2d_stream stream)
+c2d_status c2d_check_and_copy(const c2d_array *dst, const c2d_array *src, c2d_stream stream)
 {
     C2D_TRY(c2d_check_view(dst, "dst"));
     C2D_TRY(c2d_check_view(src, "src"));
@@ -132,9 +124,4 @@ static c2d_status check_and_copy(const c2d_array *dst, const c2d_array *src, c2d
         dst->cols != src->cols)
         return report_shapes(dst, src);
     return c2d_copy_rectangles(dst, "dst", src, "src", stream, C2D_WAIT_NOT);
-}
-
-c2d_status c2d_copy(c2d_array dst, c2d_array src, c2d_stream stream)
-{
-    return c2d_blame(check_and_copy(&dst, &src, stream), "%s", __func__);
 }
