@@ -64,33 +64,31 @@ static C2D_DEVICE void blend_calibrate_element(float hits, float cal, float *hit
 // Over N x len.
 template <class Schedule>
 static __global__ void __launch_bounds__(C2D_THREADS)
-blend_calibrate_kernel(const Schedule planned, const blend_calibrate_args args)
+blend_calibrate_kernel(Schedule schedule, const blend_calibrate_args args)
 {
     const auto hits_offset = [&](int64_t k) { return k * (int)sizeof(float); };
     const auto cal_offset =
         [&](int64_t i, int64_t j) { return i * args.cal.pitch + j * (int)sizeof(float); };
 
     c2d_await_earlier_kernels();
-    const Schedule schedule = c2d_with_latest_rows(planned);
-    C2D_DO_NOT_UNROLL
-    for (unsigned tile = blockIdx.x; tile < schedule.known_tiles; tile += gridDim.x) {
-        auto at = schedule.place(tile);
-        const auto hits = c2d_load<float>(at, args.hits, hits_offset);
-        at.find_rows(); // gives each value its i and j, while the loads are on their way
-        const auto cal = c2d_load_per_row<float>(at, args.cal, cal_offset);
-        auto hits_out = c2d_room_for<float>(at);
-        C2D_UNROLL
-        for (int nth = 0; nth < at.size; nth++)
-            blend_calibrate_element(hits[nth], cal[nth], hits_out + nth);
-        at.store(args.hits, hits_offset, hits_out);
-    }
+    if (!c2d_take_latest_rows(schedule))
+        return;
+    auto at = schedule.place(blockIdx.x);
+    const auto hits = c2d_load<float>(at, args.hits, hits_offset);
+    at.find_rows(); // gives each value its i and j, while the loads are on their way
+    const auto cal = c2d_load_per_row<float>(at, args.cal, cal_offset);
+    auto hits_out = c2d_room_for<float>(at);
+    C2D_UNROLL
+    for (int nth = 0; nth < at.size; nth++)
+        blend_calibrate_element(hits[nth], cal[nth], hits_out + nth);
+    at.store(args.hits, hits_offset, hits_out);
 }
 
 extern "C" C2D_HIDDEN void blend_c2d_launch_calibrate(c2d_call *call, const void *arguments)
 {
     const blend_calibrate_args &args = *(const blend_calibrate_args *)arguments;
-    c2d_launch_jagged(call, /*stage=*/0, args,
-                      blend_calibrate_kernel<c2d_jagged</*packs=*/2, /*width=*/4>>);
+    c2d_launch(call, /*stage=*/0, args,
+               blend_calibrate_kernel<c2d_jagged</*packs=*/2, /*width=*/4>>);
 }
 
 /* ---- mix ---- */

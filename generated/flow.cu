@@ -132,7 +132,7 @@ template <class Schedule>
 static __global__ void __launch_bounds__(C2D_THREADS)
 flow_start_kernel(const Schedule planned, const flow_start_args whole)
 {
-    const auto plane = c2d_own_plane(whole.all_planes);
+    const auto plane = c2d_own_plane(planned, whole.all_planes);
     if (!plane.exists)
         return;
     const auto schedule = c2d_in_plane(planned, plane);
@@ -556,7 +556,7 @@ template <class Schedule>
 static __global__ void __launch_bounds__(C2D_THREADS)
 flow_step_kernel(const Schedule planned, const flow_step_args whole)
 {
-    const auto plane = c2d_own_plane(whole.all_planes);
+    const auto plane = c2d_own_plane(planned, whole.all_planes);
     if (!plane.exists)
         return;
     const auto schedule = c2d_in_plane(planned, plane);
@@ -797,7 +797,7 @@ template <class Schedule>
 static __global__ void __launch_bounds__(C2D_THREADS)
 flow_measure_kernel(const Schedule planned, const flow_measure_args whole)
 {
-    const auto plane = c2d_own_plane(whole.all_planes);
+    const auto plane = c2d_own_plane(planned, whole.all_planes);
     if (!plane.exists)
         return;
     const auto schedule = c2d_in_plane(planned, plane);

@@ -170,7 +170,7 @@ template <class Schedule>
 static __global__ void __launch_bounds__(C2D_THREADS)
 letterbox_fit_kernel(const Schedule planned, const letterbox_fit_args whole)
 {
-    const auto plane = c2d_own_plane(whole.all_planes);
+    const auto plane = c2d_own_plane(planned, whole.all_planes);
     if (!plane.exists)
         return;
     const auto schedule = c2d_in_plane(planned, plane);

@@ -100,7 +100,7 @@ template <class Schedule>
 static __global__ void __launch_bounds__(C2D_THREADS)
 sequences_embed_kernel(const Schedule planned, const sequences_embed_args whole)
 {
-    const auto plane = c2d_own_jagged_plane(whole.all_planes);
+    const auto plane = c2d_own_jagged_plane(planned, whole.all_planes);
     if (!plane.exists)
         return;
     const auto schedule = c2d_in_plane(planned, plane);
@@ -134,7 +134,7 @@ sequences_embed_kernel(const Schedule planned, const sequences_embed_args whole)
 static __global__ void __launch_bounds__(C2D_THREADS)
 sequences_embed_finish_kernel(const c2d_finish planned, const sequences_embed_args whole)
 {
-    const auto plane = c2d_own_jagged_plane(whole.all_planes);
+    const auto plane = c2d_own_jagged_plane(planned, whole.all_planes);
     if (!plane.exists)
         return;
     const auto schedule = c2d_in_plane(planned, plane);
@@ -144,7 +144,7 @@ sequences_embed_finish_kernel(const c2d_finish planned, const sequences_embed_ar
         [&](int64_t i, int64_t j) { return i * args.bags.pitch + j * (int)sizeof(float); };
 
     c2d_await_earlier_kernels();
-    const auto col_sum_so_far = schedule.gather<c2d_sum<float>>(/*reduction=*/0);
+    const auto col_sum_so_far = schedule.gather<c2d_sum<float>, /*in_planes=*/true>(/*reduction=*/0);
     const float col_sum = schedule.result(col_sum_so_far);
     if (schedule.leads()) {
         const auto at = schedule.place();
@@ -203,7 +203,7 @@ sequences_embed_backward_kernel(const c2d_binned<c2d_packs</*packs=*/2, /*width=
                                 /*targets=*/1, AllFit> planned,
                                 const sequences_embed_backward_args whole)
 {
-    const auto plane = c2d_own_jagged_plane(whole.all_planes);
+    const auto plane = c2d_own_jagged_plane(planned, whole.all_planes);
     if (!plane.exists)
         return;
     const auto schedule = c2d_in_plane(planned, plane);
@@ -276,7 +276,7 @@ template <class Schedule>
 static __global__ void __launch_bounds__(C2D_THREADS)
 sequences_pad_kernel(const Schedule planned, const sequences_pad_args whole)
 {
-    const auto plane = c2d_own_plane(whole.all_planes);
+    const auto plane = c2d_own_plane(planned, whole.all_planes);
     if (!plane.exists)
         return;
     const auto schedule = c2d_in_plane(planned, plane);
@@ -338,7 +338,7 @@ template <class Schedule>
 static __global__ void __launch_bounds__(C2D_THREADS)
 sequences_unpad_kernel(const Schedule planned, const sequences_unpad_args whole)
 {
-    const auto plane = c2d_own_row(whole.all_planes);
+    const auto plane = c2d_own_row(planned, whole.all_planes);
     if (!plane.exists)
         return;
     const auto schedule = c2d_in_plane(planned, plane);
@@ -421,7 +421,7 @@ template <class Schedule>
 static __global__ void __launch_bounds__(C2D_THREADS)
 sequences_edge_softmax_kernel_1(const Schedule planned, const sequences_edge_softmax_args whole)
 {
-    const auto plane = c2d_own_jagged_plane(whole.all_planes);
+    const auto plane = c2d_own_jagged_plane(planned, whole.all_planes);
     if (!plane.exists)
         return;
     const auto schedule = c2d_in_plane(planned, plane);
@@ -449,14 +449,14 @@ static __global__ void __launch_bounds__(C2D_THREADS)
 sequences_edge_softmax_finish_kernel_1(const c2d_finish planned,
                                        const sequences_edge_softmax_args whole)
 {
-    const auto plane = c2d_own_jagged_plane(whole.all_planes);
+    const auto plane = c2d_own_jagged_plane(planned, whole.all_planes);
     if (!plane.exists)
         return;
     const auto schedule = c2d_in_plane(planned, plane);
     auto args = whole;
     sequences_edge_softmax_enter_1(&args, plane.number);
     c2d_await_earlier_kernels();
-    const auto col_max_so_far = schedule.gather<c2d_max<float>>(/*reduction=*/0);
+    const auto col_max_so_far = schedule.gather<c2d_max<float>, /*in_planes=*/true>(/*reduction=*/0);
     const float col_max = schedule.result(col_max_so_far);
     schedule.keep(args.col_max, col_max);
 }
@@ -475,7 +475,7 @@ template <class Schedule>
 static __global__ void __launch_bounds__(C2D_THREADS)
 sequences_edge_softmax_kernel_2(const Schedule planned, const sequences_edge_softmax_args whole)
 {
-    const auto plane = c2d_own_jagged_plane(whole.all_planes);
+    const auto plane = c2d_own_jagged_plane(planned, whole.all_planes);
     if (!plane.exists)
         return;
     const auto schedule = c2d_in_plane(planned, plane);
@@ -506,14 +506,14 @@ static __global__ void __launch_bounds__(C2D_THREADS)
 sequences_edge_softmax_finish_kernel_2(const c2d_finish planned,
                                        const sequences_edge_softmax_args whole)
 {
-    const auto plane = c2d_own_jagged_plane(whole.all_planes);
+    const auto plane = c2d_own_jagged_plane(planned, whole.all_planes);
     if (!plane.exists)
         return;
     const auto schedule = c2d_in_plane(planned, plane);
     auto args = whole;
     sequences_edge_softmax_enter_2(&args, plane.number);
     c2d_await_earlier_kernels();
-    const auto col_sum_so_far = schedule.gather<c2d_sum<float>>(/*reduction=*/0);
+    const auto col_sum_so_far = schedule.gather<c2d_sum<float>, /*in_planes=*/true>(/*reduction=*/0);
     const float col_sum = schedule.result(col_sum_so_far);
     schedule.keep(args.col_sum, col_sum);
 }
@@ -532,7 +532,7 @@ template <class Schedule>
 static __global__ void __launch_bounds__(C2D_THREADS)
 sequences_edge_softmax_kernel_3(const Schedule planned, const sequences_edge_softmax_args whole)
 {
-    const auto plane = c2d_own_row(whole.all_planes);
+    const auto plane = c2d_own_row(planned, whole.all_planes);
     if (!plane.exists)
         return;
     const auto schedule = c2d_in_plane(planned, plane);

@@ -402,6 +402,11 @@ int check_indices(Checker *checker, const Expr *expr, const Array *array, Vector
 /* What an access that leaves out its plane asks of the domain. */
 void claim_own_plane(Checker *checker, Shape *shape, const Array *array, const Value *plane,
                      Span span);
+enum { REPEATABLE_NODES = 3 }; /* an index of no more is computed again, and not named */
+
+/* The store of a target whose values land elsewhere than at [i][j]. */
+Store *store_elsewhere(Checker *checker, const Array *array, TargetKind kind, Span span);
+
 const char *lack_of_border(const Array *array);
 Vector report_unbordered(Checker *checker, const Array *array, Span span);
 const Value *read_axis(Checker *checker, Dimension dimension, Span span);

@@ -57,14 +57,13 @@ static const Value *number_of(Checker *checker, const Array *array, Dimension di
 Vector read_through_border(Checker *checker, Access *access, const Value *const *indices,
                            const Shape *own, Span span)
 {
-    enum { SMALL_INDEX = 3 }; /* nodes, which may be computed again */
     const Array *const array = access->array;
     const Value *used[AXES] = {indices[ROWS], indices[COLS], indices[PLANES]};
     static const Dimension outwards[] = {ROWS, PLANES};
     for (int k = 0; k < COUNT_OF(outwards); k++) {
         if (needs_choice(checker, array, indices, outwards[k]))
             used[outwards[k]] = named(checker, k ? "read_plane" : "read_row",
-                                      scalar(indices[outwards[k]]), SMALL_INDEX)
+                                      scalar(indices[outwards[k]]), REPEATABLE_NODES)
                                     .at[0];
     }
     Vector result = read_access(checker, access, used, own);

@@ -72,13 +72,7 @@ Store *check_collected_target(Checker *checker, const Array *array, const Expr *
 {
     if (!check_collector(checker, array, element, span))
         return NULL;
-    Store *const store = store_for(checker, array, -1, span);
-    if (!store->target) {
-        store->domain = single_element(checker);
-        store->target = NEW(checker->arena, Target);
-        *store->target = (Target){new_access(checker, array), .kind = TARGET_COLLECTED};
-    }
-    return store;
+    return store_elsewhere(checker, array, TARGET_COLLECTED, span);
 }
 
 void add_collected_store(Checker *checker, const Stmt *statement, const Destination *destination,

@@ -2,8 +2,6 @@
  * over is settled last, from their shapes. */
 #include "check/checker.h"
 
-enum { SMALL_INDEX = 3 }; /* nodes, which may be computed twice */
-
 void claim_lone_axes(Checker *checker, Shape *shape, const Array *array,
                      const Value *const *indices, Span span)
 {
@@ -32,13 +30,7 @@ Store *check_indexed_target(Checker *checker, const Array *array, const Expr *el
     } else if (!check_indices(checker, element, array, indices)) {
         return NULL;
     }
-    Store *const store = store_for(checker, array, -1, span);
-    if (!store->target) {
-        store->domain = single_element(checker);
-        store->target = NEW(checker->arena, Target);
-        *store->target = (Target){new_access(checker, array), .kind = TARGET_INDEXED};
-    }
-    return store;
+    return store_elsewhere(checker, array, TARGET_INDEXED, span);
 }
 
 /* Returns false if an indexed store cannot have the statement's sign. */
@@ -127,7 +119,7 @@ static Statement *add_place(Checker *checker, const Stmt *statement, const Desti
     FOR_EACH_AXIS(d)
     {
         store->indices[d] =
-            named(checker, names[d], scalar(destination->indices[d].at[channel]), SMALL_INDEX)
+            named(checker, names[d], scalar(destination->indices[d].at[channel]), REPEATABLE_NODES)
                 .at[0];
         shape = shape ? merge_shapes(checker, shape, store->indices[d]->shape) : NULL;
     }

@@ -212,8 +212,7 @@ const char *lack_of_border(const Array *array)
 
 Vector report_unbordered(Checker *checker, const Array *array, Span span)
 {
-    report(checker->diagnostics, span,
-           "this read may fall outside its array: %s, %s",
+    report(checker->diagnostics, span, "this read may fall outside its array: %s, %s",
            describe_shape(checker->arena, array->name, domain_of(array)), lack_of_border(array));
     advise(checker->diagnostics, "give '%s' a border: clamp, wrap, mirror, reflect or a number",
            array->name);

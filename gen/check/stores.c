@@ -236,3 +236,14 @@ void finish_stores(Checker *checker)
         add_store(checker, store);
     }
 }
+
+Store *store_elsewhere(Checker *checker, const Array *array, TargetKind kind, Span span)
+{
+    Store *const store = store_for(checker, array, -1, span);
+    if (!store->target) {
+        store->domain = single_element(checker);
+        store->target = NEW(checker->arena, Target);
+        *store->target = (Target){new_access(checker, array), .kind = kind};
+    }
+    return store;
+}

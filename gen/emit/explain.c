@@ -54,6 +54,9 @@ static void add_effort(Data *pass, const Program *program, const KernelPlan *ker
         has_open_loop |= loop->trips == 0;
     }
     set_string(pass, "operations", rounded_text(pass->arena, effort.operations));
+    set_string(pass, "unit",
+               equal(rounded_text(pass->arena, effort.operations), "1") ? "operation"
+                                                                        : "operations");
     set_bool(pass, "has_open_loop", has_open_loop);
     Data *const single_reads = add_list(pass, "single_reads");
     FOR_EACH (SingleRead, read, effort.single_reads) {

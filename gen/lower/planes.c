@@ -1,4 +1,5 @@
-/* Makes each stage a 2D one that runs in every plane, so that all schedules serve for planes too.
+/* Makes each stage a 2D one that runs in every plane, so that the schedules for rectangles
+ * serve for planes too.
  *
  * An array is entered: its view is moved on to the plane at hand. Another plane that is the same
  * for all of that plane's elements, as in u[plane - 1][i][j], becomes a sheet: a 2D array of its

@@ -53,6 +53,9 @@ static bool choose(const Work *work, KernelPlan *kernel)
         height = SEPARATED_STACK;
         width = WIDEST_TILED_PACK;
         kernel->least_blocks = SEPARATED_BLOCKS;
+    } else if (bytes == 1 && work->loaded == 1 &&
+               height * width * work->cost <= BYTE_TILE_THREAD_COST) {
+        kernel->least_blocks = BYTE_TILE_BLOCKS;
     }
     kernel->tiling = (Tiling){&tiles_schedule, height, width};
     kernel->always_fits = surely_fits(plan, height, width);

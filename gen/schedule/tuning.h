@@ -46,6 +46,8 @@ enum {
     MOST_TILED_THREAD_COST = 10000,
     LEAST_SEPARATED_AREA = 50,
     SEPARATED_STACK = 9,
+    BYTE_TILE_BLOCKS = 3, /* on a multiprocessor, if a thread does at most this: */
+    BYTE_TILE_THREAD_COST = 6000,
     SEPARATED_BLOCKS = 2, /* on a multiprocessor */
 
     /* ---- Jammed loops on the CPU, measured on an AMD EPYC ---- */

@@ -1,4 +1,5 @@
-/* Reductions of everything: the tiling of an element-wise kernel, and partial results. */
+/* Reductions of everything, or of each plane: the tiling of an element-wise kernel, and partial
+ * results. */
 #include "schedule/schedules.h"
 
 void choose_lone_tiling(const Work *work, KernelPlan *kernel, bool is_ordered)
@@ -26,5 +27,5 @@ const Schedule whole_schedule = {"whole",
                                  "whole",
                                  "whole",
                                  "partial results of a few tiles each, merged in order",
-                                 "it reduces everything, which takes many blocks",
+                                 "it reduces rows and columns together, which takes many blocks",
                                  .choose = choose};

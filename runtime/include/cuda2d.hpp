@@ -16,7 +16,9 @@ namespace c2d {
 
 class error : public std::runtime_error {
 public:
-    error(c2d_status status, const std::string &message) : runtime_error(message), status_(status) {}
+    error(c2d_status status, const std::string &message) : runtime_error(message), status_(status)
+    {
+    }
     c2d_status status() const noexcept { return status_; }
 
 private:
@@ -43,7 +45,8 @@ template <class T> constexpr c2d_type type_of()
     } else {
         using Scalar = std::remove_reference_t<decltype(*std::data(std::declval<T &>()))>;
         constexpr int channels = sizeof(T) / sizeof(Scalar);
-        static_assert(std::is_arithmetic_v<Scalar> && std::is_trivially_copyable_v<T> && channels <= 4,
+        static_assert(std::is_arithmetic_v<Scalar> && std::is_trivially_copyable_v<T> &&
+                          channels <= 4,
                       "an element is a number, or an array of up to four");
         return C2D_CHANNELS(type_of<Scalar>(), channels);
     }
@@ -82,7 +85,8 @@ class offsets {
 public:
     // From a container of integers.
     template <class Entries>
-    static offsets from_lengths(const Entries &lengths, c2d_device device = C2D_AUTO, c2d_stream stream = nullptr)
+    static offsets from_lengths(const Entries &lengths, c2d_device device = C2D_AUTO,
+                                c2d_stream stream = nullptr)
     {
         c2d_offsets *made = nullptr;
         check(c2d_offsets_from_lengths(&made, std::data(lengths), type_in(lengths),
@@ -90,7 +94,8 @@ public:
         return offsets(made);
     }
     template <class Entries>
-    static offsets from_csr(const Entries &starts, c2d_device device = C2D_AUTO, c2d_stream stream = nullptr)
+    static offsets from_csr(const Entries &starts, c2d_device device = C2D_AUTO,
+                            c2d_stream stream = nullptr)
     {
         c2d_offsets *made = nullptr;
         check(c2d_offsets_from_csr(&made, std::data(starts), type_in(starts),
@@ -104,7 +109,7 @@ public:
         return offsets(made);
     }
 
-    operator c2d_offsets *() const & noexcept { return structure_.get(); }
+    operator c2d_offsets *() const &noexcept { return structure_.get(); }
     operator c2d_offsets *() const && = delete;
 
 private:
@@ -120,11 +125,15 @@ private:
 class array {
 public:
     array() = default;
-    array(c2d_type type, int64_t rows, int64_t cols, c2d_device device = C2D_AUTO, c2d_layout layout = C2D_PITCHED)
+    array(c2d_type type, int64_t rows, int64_t cols, c2d_device device = C2D_AUTO,
+          c2d_layout layout = C2D_PITCHED)
     {
         check(c2d_alloc(&view_, type, rows, cols, layout, device));
     }
-    array(c2d_type type, const c2d_offsets *structure) { check(c2d_alloc_jagged(&view_, type, structure)); }
+    array(c2d_type type, const c2d_offsets *structure)
+    {
+        check(c2d_alloc_jagged(&view_, type, structure));
+    }
     // Takes over what any c2d_alloc* call has given.
     explicit array(c2d_array allocated) noexcept : view_(allocated) {}
     array(array &&other) noexcept : view_(std::exchange(other.view_, {})) {}
@@ -136,7 +145,7 @@ public:
     }
     ~array() { c2d_free(&view_); }
 
-    operator c2d_array() const & noexcept { return view_; }
+    operator c2d_array() const &noexcept { return view_; }
     operator c2d_array() const && = delete; // the view would outlive its memory
     const c2d_array *operator->() const noexcept { return &view_; }
 
@@ -161,10 +170,12 @@ c2d_array view(Elements &&elements, int64_t rows, int64_t cols, c2d_device devic
 namespace detail {
 template <class Matrix> c2d_array view_of_matrix(const Matrix &matrix, c2d_device device)
 {
-    constexpr c2d_type by_depth[] = {C2D_UINT8,   C2D_INT8,    C2D_UINT16,  C2D_INT16,
-                                     C2D_INT32,   C2D_FLOAT32, C2D_FLOAT64, C2D_FLOAT16};
-    if (matrix.rows < 0 || matrix.channels() > 4 || matrix.depth() >= static_cast<int>(std::size(by_depth)))
-        throw error(C2D_ERROR_ARGUMENT, "c2d::view: a matrix needs two dimensions, up to four channels, and a depth of OpenCV 4");
+    constexpr c2d_type by_depth[] = {C2D_UINT8, C2D_INT8,    C2D_UINT16,  C2D_INT16,
+                                     C2D_INT32, C2D_FLOAT32, C2D_FLOAT64, C2D_FLOAT16};
+    if (matrix.rows < 0 || matrix.channels() > 4 ||
+        matrix.depth() >= static_cast<int>(std::size(by_depth)))
+        throw error(C2D_ERROR_ARGUMENT, "c2d::view: a matrix needs two dimensions, up to four "
+                                        "channels, and a depth of OpenCV 4");
     return c2d_wrap(matrix.data, C2D_CHANNELS(by_depth[matrix.depth()], matrix.channels()),
                     matrix.rows, matrix.cols, matrix.step, device);
 }

@@ -181,8 +181,10 @@ TEST(a_whole_batch_is_captured_once_and_replayed_on_new_rows)
 
 TEST(a_stencil_on_a_transposed_stack_is_captured_with_its_dense_copy)
 {
-    const c2d_array in = pitched(C2D_INT32, 1, 8, (int32_t[]){1, 2, 3, 4, 5, 6, 7, 8}), out = pitched(C2D_INT32, 1, 8, NULL);
-    const stacks_arrays m = {.a = c2d_wrap_strided(in.data, C2D_INT32, (int64_t[]){2, 2, 2}, (int64_t[]){16, 4, 8}, device),
+    const c2d_array in = pitched(C2D_INT32, 1, 8, (int32_t[]){1, 2, 3, 4, 5, 6, 7, 8}),
+                    out = pitched(C2D_INT32, 1, 8, NULL);
+    const stacks_arrays m = {.a = c2d_wrap_strided(in.data, C2D_INT32, (int64_t[]){2, 2, 2},
+                                                   (int64_t[]){16, 4, 8}, device),
                              .b = c2d_wrap_planes(out.data, C2D_INT32, 2, 2, 2, 0, 0, device)};
     cudaGraph_t graph = NULL;
     C2D_CUDA_CHECK(cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal));

@@ -14,7 +14,8 @@ static_assert(!std::is_copy_constructible_v<c2d::array> && !std::is_copy_assigna
 static_assert(!std::is_copy_constructible_v<c2d::offsets>);
 static_assert(!std::is_copy_constructible_v<c2d::arrays<stacks_arrays>>);
 static_assert(!std::is_convertible_v<c2d::array, c2d_array>, "a temporary gives no view");
-static_assert(c2d::type_of<const long long>() == C2D_INT64 && c2d::type_of<uint16_t>() == C2D_UINT16);
+static_assert(c2d::type_of<const long long>() == C2D_INT64 &&
+              c2d::type_of<uint16_t>() == C2D_UINT16);
 static_assert(c2d::type_of<std::array<uint8_t, 3>>() == C2D_CHANNELS(C2D_UINT8, 3));
 static_assert(c2d::type_of<float[2]>() == C2D_CHANNELS(C2D_FLOAT32, 2));
 
@@ -23,7 +24,8 @@ template <class Call> static void expect_error(c2d_status status, const char *me
     try {
         call();
     } catch (const c2d::error &error) {
-        EXPECT(error.status() == status && std::string(error.what()).find(message) != std::string::npos);
+        EXPECT(error.status() == status &&
+               std::string(error.what()).find(message) != std::string::npos);
         return;
     }
     fail(HERE, "nothing was thrown");
@@ -60,10 +62,16 @@ TEST(owners_release_once_however_they_are_moved)
 
 TEST(failures_are_exceptions)
 {
-    expect_error(C2D_ERROR_ARGUMENT, "c2d_alloc", [] { return c2d::array(C2D_INT32, -1, 1, device); });
-    expect_error(C2D_ERROR_ARGUMENT, "row 1", [] { return c2d::offsets::from_csr(std::array{0, 2, 1}, device); });
-    expect_error(C2D_ERROR_SHAPE, "5 elements are not 2 x 2", [] { return c2d::view(std::vector<float>(5), 2, 2); });
-    expect_error(C2D_ERROR_ARGUMENT, "stacks_create", [] { return c2d::arrays(stacks_create, stacks_destroy, {-1, 1, 1, 0, nullptr, 1}, device); });
+    expect_error(C2D_ERROR_ARGUMENT, "c2d_alloc",
+                 [] { return c2d::array(C2D_INT32, -1, 1, device); });
+    expect_error(C2D_ERROR_ARGUMENT, "row 1", [] {
+        return c2d::offsets::from_csr(std::array{0, 2, 1}, device);
+    });
+    expect_error(C2D_ERROR_SHAPE, "5 elements are not 2 x 2",
+                 [] { return c2d::view(std::vector<float>(5), 2, 2); });
+    expect_error(C2D_ERROR_ARGUMENT, "stacks_create", [] {
+        return c2d::arrays(stacks_create, stacks_destroy, {-1, 1, 1, 0, nullptr, 1}, device);
+    });
     EXPECT_EQUAL(standin_live_objects(), 0);
 }
 
@@ -85,5 +93,7 @@ TEST(a_gpu_matrix_is_on_the_gpu)
     const c2d_array view = c2d::view(GpuMatrix{4, 5, 512, bytes, CV_32FC2});
     EXPECT(view.data == bytes && view.rows == 4 && view.cols == 5 && view.pitch == 512);
     EXPECT(view.device == C2D_CUDA && view.type == C2D_CHANNELS(C2D_FLOAT32, 2));
-    expect_error(C2D_ERROR_ARGUMENT, "four channels", [&] { return c2d::view(GpuMatrix{4, 5, 512, bytes, CV_8UC5}); });
+    expect_error(C2D_ERROR_ARGUMENT, "four channels", [&] {
+        return c2d::view(GpuMatrix{4, 5, 512, bytes, CV_8UC5});
+    });
 }

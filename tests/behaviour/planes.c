@@ -249,7 +249,7 @@ TEST(misuse_names_the_array_and_the_dimension_and_writes_nothing)
     EXPECT_REFUSAL(C2D_ERROR_ARGUMENT, "'a' has -1 planes",
                    shift(c2d_wrap_planes(in.data, C2D_INT32, -1, H, W, 0, 0, device), b));
     EXPECT_REFUSAL(C2D_ERROR_ARGUMENT, "the planes of 'b' overlap",
-                   shift(a, c2d_wrap_planes(out.data, C2D_INT32, P, H, W, H * W, 0, device)));
+                   shift(a, c2d_wrap_planes(out.data, C2D_INT32, P, H, W, W * INT, 0, device)));
     EXPECT_REFUSAL(C2D_ERROR_SHAPE, "'flat' is 3 planes",
                    stacks_add(&(stacks_arrays){.a = a, .b = b, .flat = a}, NULL));
     EXPECT_REFUSAL(C2D_ERROR_SHAPE, "do not fit in 3", c2d_planes(&view, a, 2, 2));

@@ -23,7 +23,8 @@ void generate_in_memory(const char *prefix, const uint8_t *bytes, size_t count)
     if (compile_spec(&diagnostics, reserved, &source, &compiled, &(Text){.arena = &arena})) {
         Templates templates = {.arena = &arena, .sources = embedded_files};
         OutputFiles files = {0};
-        if (!render_files(&templates, &compiled, (Extras){.test = true, .python = true}, ".", &files) ||
+        if (!render_files(&templates, &compiled, (Extras){.test = true, .python = true}, ".",
+                          &files) ||
             !render_template(&templates, "explain.txt.in",
                              explanation_data(&arena, compiled.spec, &compiled.plans)))
             abort();

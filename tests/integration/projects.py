@@ -75,8 +75,10 @@ class Projects:
     def check_downstream(self):
         """Links the installed package `mine`, with its source and cuda2dgen gone."""
         self.run_program(CMAKE, "--install", "out", "--prefix", "mine")
-        prefix = Path("mine").rename("mine, moved").resolve()
+        prefix = Path("mine").rename("mine moved").resolve()
         for gone in ("out", "app", "moved prefix", "repository"):
             shutil.rmtree(gone, ignore_errors=True)
-        self.write_project("find_package(mine REQUIRED)", "add_library(kernels ALIAS mine::kernels)")
+        self.write_project(
+            "find_package(mine REQUIRED)", "add_library(kernels ALIAS mine::kernels)"
+        )
         self.check_builds(f"-DCMAKE_PREFIX_PATH={prefix}")

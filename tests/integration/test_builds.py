@@ -7,6 +7,7 @@ from pathlib import Path
 
 from projects import FIND, LIBRARY, MAIN, SPEC, WITHOUT_CUDA, Projects
 from support import BUILD, CMAKE, GENERATOR, NVCC, SOURCE, Case, needs, needs_nvcc, write
+
 CLANG = os.environ.get("CUDA2D_CLANG")
 
 
@@ -55,7 +56,11 @@ class FindPackage(Projects, Case):
     @unittest.skipUnless(NVCC and CLANG, "CUDA2D_CLANG names no Clang that knows this CUDA")
     def test_clang_as_the_cuda_compiler(self):
         specs = " ".join(f'"{SOURCE}/specs/{name}.yaml"' for name in ("layer_norm", "dimuon"))
-        self.write_project(FIND, f'cuda2d_add_library(kernels SPECS "my specs/one.yaml" {specs})', languages="C CUDA")
+        self.write_project(
+            FIND,
+            f'cuda2d_add_library(kernels SPECS "my specs/one.yaml" {specs})',
+            languages="C CUDA",
+        )
         self.check_builds(
             f"-DCMAKE_PREFIX_PATH={self.install()}",
             f"-DCMAKE_CUDA_COMPILER={CLANG}",
@@ -65,11 +70,25 @@ class FindPackage(Projects, Case):
         )
 
     def test_build_testing_turns_tests_off(self):
-        self.write_project(FIND, LIBRARY % "CPU_ONLY", "enable_testing()", 'cuda2d_add_test(proof SPECS "my specs/one.yaml")')
+        self.write_project(
+            FIND,
+            LIBRARY % "CPU_ONLY",
+            "enable_testing()",
+            'cuda2d_add_test(proof SPECS "my specs/one.yaml")',
+        )
         self.check_builds(f"-DCMAKE_PREFIX_PATH={self.install()}", "-DBUILD_TESTING=OFF")
         self.assertFalse(Path("out/proof").exists())
         self.assertNotIn("add_test", Path("out/CTestTestfile.cmake").read_text())
-        self.run_program(CMAKE, "-S", SOURCE, "-B", "own", WITHOUT_CUDA, "-DBUILD_TESTING=OFF", "-DCUDA2D_EXAMPLES=OFF")
+        self.run_program(
+            CMAKE,
+            "-S",
+            SOURCE,
+            "-B",
+            "own",
+            WITHOUT_CUDA,
+            "-DBUILD_TESTING=OFF",
+            "-DCUDA2D_EXAMPLES=OFF",
+        )
         self.assertFalse(Path("own/tests").exists())
 
     @needs_nvcc

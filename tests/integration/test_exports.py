@@ -75,8 +75,10 @@ class CpuOnly(Projects, Case):
                 "link_libraries(modest)",
             )
             write("app/two.yaml", SPEC % 2)
-            calls = 'two_destroy(&(two_arrays){0}); two_set(NULL, NULL); fputs(c2d_last_error(), stderr);'
-            write("app/main.c", '#include "two.h"' + MAIN.replace("int32_t a", f"{calls} int32_t a"))
+            calls = "two_destroy(&(two_arrays){0}); two_set(NULL, NULL); fputs(c2d_last_error(), stderr);"
+            write(
+                "app/main.c", '#include "two.h"' + MAIN.replace("int32_t a", f"{calls} int32_t a")
+            )
             self.check_builds(f"-DCMAKE_PREFIX_PATH={prefix}")
             said = self.run_program("out/app", status=None, env={"CUDA2D_DEVICE": "cuda"}).stderr
             self.assertIn("two_set: the arrays struct is null", said)

@@ -60,7 +60,9 @@ class Wheel(Projects, Case):
         self.run_program(*PIP, "--python", self.python, "install", "--no-index", *wheels)
 
     def run_python(self, code, status=0, **settings):
-        return self.run_program(self.python, "-c", code, status=status, env=self.environment | settings)
+        return self.run_program(
+            self.python, "-c", code, status=status, env=self.environment | settings
+        )
 
     def use_the_command(self):
         self.run_program("env/bin/cuda2dgen", "one.yaml")
@@ -75,7 +77,9 @@ class Wheel(Projects, Case):
         write("counted/cc", COUNTING_COMPILER).chmod(0o755)
         settings = {"CC": f"'{self.directory}/counted/cc'"}
         loaders = [
-            subprocess.Popen([self.python, "-c", LOAD], stdout=subprocess.PIPE, env=self.environment | settings)
+            subprocess.Popen(
+                [self.python, "-c", LOAD], stdout=subprocess.PIPE, env=self.environment | settings
+            )
             for _ in range(4)
         ]
         self.assertEqual([loader.communicate()[0] for loader in loaders], [b"41\n"] * 4)
@@ -101,7 +105,13 @@ class Wheel(Projects, Case):
 
     def use_the_manuals_calls(self):
         shutil.copy(SOURCE / "specs/blend.yaml", ".")
-        blocks = re.findall(r"```python\n(.*?)```", (SOURCE / "docs/python.md").read_text(), re.DOTALL)
+        write(
+            "cuts.yaml",
+            re.search(r"# cuts.yaml[^`]*", (SOURCE / "docs/reductions.md").read_text())[0],
+        )
+        blocks = re.findall(
+            r"```python\n(.*?)```", (SOURCE / "docs/python.md").read_text(), re.DOTALL
+        )
         said = self.run_python("".join(blocks) + "print(out.max(), values[0], values[-1])").stdout
         self.assertEqual(said, "100 8.0 64.0\n")
 
@@ -113,5 +123,7 @@ class Wheel(Projects, Case):
         self.run_program(*PIP, "wheel", *OFFLINE, "./own", env=self.environment)
         self.install_wheel("pictures")
         code = LOAD.partition("a = numpy")
-        found = self.run_python("import numpy; from pictures import brighten as one; " + "".join(code[1:]))
+        found = self.run_python(
+            "import numpy; from pictures import brighten as one; " + "".join(code[1:])
+        )
         self.assertEqual(found.stdout, "43\n")

@@ -23,7 +23,9 @@ class CommandLine(Case):
         self.generate("--test", write("matrix.yaml", SPEC))
         runtime = [BUILD / "runtime/libcuda2d_cpu.a", "-fopenmp", "-lm", "-ldl"]
         sources = ["generated/matrix.c", "generated/matrix_test.c"]
-        self.run_program("cc", "-O1", "-DC2D_WITH_CUDA=0", *INCLUDES, *sources, *runtime, "-o", "proof")
+        self.run_program(
+            "cc", "-O1", "-DC2D_WITH_CUDA=0", *INCLUDES, *sources, *runtime, "-o", "proof"
+        )
 
     def test_ops_and_sizes_are_chosen_and_time_is_bounded(self):
         said = self.run_program("./proof", "--bench", "scale", "M=1000", "N=250").stdout
@@ -36,7 +38,9 @@ class CommandLine(Case):
         self.assertLess(time.monotonic() - start, 60)
 
         for word in ("blur", "Q=3", "M=0", "M=big", "--fast"):
-            self.assertIn(f"'{word}' is neither", self.run_program("./proof", word, status=2).stderr)
+            self.assertIn(
+                f"'{word}' is neither", self.run_program("./proof", word, status=2).stderr
+            )
 
     def test_a_param_keeps_its_name_in_the_header(self):
         with open("generated/matrix.h") as header:

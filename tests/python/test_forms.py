@@ -128,7 +128,7 @@ class FormsOnCpu(Forms, Case):
             forms.channels(**arrays, mix=np.eye(2), shift=(0, 0, 0))
         with self.assertRaisesRegex(OverflowError, "does not fit the type of 'shift'"):
             forms.channels(**arrays, mix=np.eye(3), shift=(0, 0, 2**31))
-        status = forms._library.forms_channels((forms._View * 16)(), None, None, None)
+        status = forms._library.forms_channels(bytes(16 * 128), None, None, None)
         self.assertEqual(forms._library.c2d_status_name(status), b"C2D_ERROR_ARGUMENT")
         self.assertEqual(
             forms._library.c2d_last_error(), b"forms_channels: the param 'mix' is NULL"

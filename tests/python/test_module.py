@@ -273,6 +273,17 @@ class OnStreams:
             stream.synchronize()
             np.testing.assert_array_equal(self.fetch(out), np.tile(self.gain, (7, 1)))
 
+    def test_a_later_calls_offsets_wait_for_an_earlier_call(self):
+        x, *sums = map(self.place, (np.arange(6.0), np.zeros(2), np.zeros(2), np.zeros(2)))
+        self.synchronize()
+        stream, context = self.new_stream()
+        with context:
+            for cut, out in enumerate(sums, 1):
+                self.keep_busy()
+                callers.sum_rows(x=(x, np.array([0, cut, 6])), sums=out)
+        stream.synchronize()
+        self.assertEqual([self.fetch(out).tolist() for out in sums], [[0, 15], [1, 14], [3, 12]])
+
 
 @unittest.skipUnless(torch, "needs PyTorch and a GPU")
 class PyTorch(Calls, OnStreams, Case):

@@ -125,6 +125,8 @@ static void describe_arrays(c2d_shape *shape, const c2d_binding *binding, const 
         shape->lead_type = lead->type;
         shape->lead_address = (uintptr_t)c2d_first_element(lead);
         shape->lead_pitch = lead->pitch;
+        if (shape->planes.count > 1 && !lead->structure && c2d_planes_in(lead) > 1)
+            shape->lead_plane_pitch = (size_t)c2d_plane_pitch(lead);
     }
 }
 

@@ -1,10 +1,11 @@
-/* One call of an op: its checks, room for its reductions' results, and then the CPU or the GPU. */
+/* One call of an op: its checks, its views, and then the CPU or the GPU. */
 #include "array/extent.h"
 #include "base/error.h"
 #include "base/types.h"
 #include "call/domain.h"
 #include "cpu/planes.h"
 #include "op/dense_copies.h"
+#include "op/results.h"
 
 static inline c2d_view view_of(const c2d_array *array)
 {
@@ -19,6 +20,7 @@ static inline c2d_view view_of(const c2d_array *array)
                       .behind = reach.behind,
                       .step = c2d_column_step(array),
                       .origin = c2d_first_element(array),
+                      .rows_on = array->rows,
                       .planes = c2d_planes_in(array),
                       .plane_pitch = is_empty ? 0 : c2d_plane_pitch(array)};
 }
@@ -61,71 +63,6 @@ static void join_planes(c2d_binding *binding, c2d_view *views)
     }
 }
 
-static int64_t aligned_span(const c2d_view *view)
-{
-    return (view->span + c2d_max_i64(view->planes - 1, 0) * view->plane_pitch + 15) / 16 * 16;
-}
-
-/* A dense array that has yet to be given its data. */
-static c2d_view view_for(c2d_call *call, c2d_type type, c2d_domain domain)
-{
-    const int64_t most = C2D_LARGEST_SIZE / 8 / C2D_MAX_REDUCTIONS;
-    const c2d_offsets *const structure =
-        domain.structure ? domain.structure : domain.plane_structure;
-    const int64_t outer = structure ? c2d_values_covered(structure) : domain.planes;
-    const int64_t rows = structure ? 1 : domain.rows;
-    const int64_t cols = domain.structure ? 1 : domain.cols;
-    if ((double)c2d_max_i64(outer, 1) * (double)c2d_max_i64(rows, 1) * (double)cols >
-        (double)most) {
-        call->status = C2D_FAIL(C2D_ERROR_MEMORY, "a reduction has too many results to hold");
-        return (c2d_view){0};
-    }
-    c2d_view view = {.rows = domain.rows, .cols = domain.cols, .planes = domain.planes};
-    const int64_t pitch = cols * (int64_t)c2d_type_size(type);
-    view.span = (structure ? outer : outer ? rows : 0) * pitch;
-    view.pitch = domain.structure || !view.span ? 0 : pitch;
-    view.plane_pitch = structure ? 0 : view.span;
-    view.starts = structure ? structure->starts : NULL;
-    return view;
-}
-
-/* Gives each reduction an array for its results, and each temporary one, in one piece of scratch
- * memory. */
-static void place_results(c2d_call *call, c2d_view *results)
-{
-    const c2d_binding *const binding = &call->binding;
-    const c2d_op *const op = binding->op;
-    for (const c2d_stage *stage = op->stages; stage < op->stages + op->stage_count; stage++) {
-        const c2d_domain domain = c2d_domain_of(binding, stage->planes, stage->rows, stage->cols);
-        const c2d_domain each = {.rows = stage->axis == C2D_EACH_ROW ? domain.rows : 1,
-                                 .cols = stage->axis == C2D_EACH_COLUMN ? domain.cols : 1,
-                                 .planes = stage->axis == C2D_ALL ? 1 : domain.planes,
-                                 .plane_structure =
-                                     stage->axis == C2D_EACH_ROW ? domain.plane_structure : NULL};
-        for (int k = stage->first_reduction; k < stage->first_reduction + stage->reduction_count;
-             k++) {
-            const c2d_view view = view_for(call, op->reductions[k].result, each);
-            results[k] =
-                binding->device == C2D_CPU || !op->reductions[k].on_chip ? view : (c2d_view){0};
-        }
-    }
-    for (int k = 0; k < op->temporary_count; k++) {
-        const c2d_temporary *const temporary = &op->temporaries[k];
-        results[op->reduction_count + k] =
-            view_for(call, temporary->type,
-                     c2d_domain_of(binding, temporary->planes, temporary->rows, temporary->cols));
-    }
-    const int count = op->reduction_count + op->temporary_count;
-    int64_t bytes = 0;
-    for (int k = 0; k < count; k++)
-        bytes += aligned_span(&results[k]);
-    char *memory = c2d_call_scratch(call, bytes);
-    for (int k = 0; memory && k < count; k++) {
-        results[k].data = results[k].origin = memory;
-        memory += aligned_span(&results[k]);
-    }
-}
-
 static c2d_status run_op(const c2d_op *op, const void *arrays, void *args, c2d_stream stream)
 {
     c2d_call call; /* not zeroed: it is large, and ops are called in tight loops */
@@ -145,7 +82,7 @@ static c2d_status run_op(const c2d_op *op, const void *arrays, void *args, c2d_s
     if (op->joins_planes)
         join_planes(&call.binding, views);
     if (op->reduction_count || op->temporary_count)
-        place_results(&call, views + op->operand_count);
+        c2d_place_results(&call, views + op->operand_count);
     if (call.status == C2D_OK && call.binding.device == C2D_CUDA)
         op->launch(&call, args);
     else if (call.status == C2D_OK)

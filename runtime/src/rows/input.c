@@ -72,8 +72,9 @@ static c2d_status upload(c2d_moved_input *moved, int64_t bytes)
 }
 
 c2d_status c2d_move_row_input(c2d_moved_input *moved, const c2d_row_input *input, c2d_device device,
-                              c2d_stream stream, bool will_wait)
+                              c2d_stream stream, c2d_purpose purpose)
 {
+    const bool will_wait = purpose != C2D_TO_SET;
     *moved = (c2d_moved_input){
         *input, stream,
         .likely.total =
@@ -87,7 +88,7 @@ c2d_status c2d_move_row_input(c2d_moved_input *moved, const c2d_row_input *input
     if (device == C2D_CPU)
         return move_to_cpu(moved, memory, bytes);
     if (will_wait && memory == C2D_MEMORY_PAGEABLE) {
-        moved->stream = NULL;
+        moved->stream = purpose == C2D_TO_MAKE ? NULL : stream;
         moved->likely = counts_on_host(input);
     }
     unsigned long long capture = 0;

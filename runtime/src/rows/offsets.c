@@ -80,7 +80,8 @@ static c2d_status fix(c2d_offsets **structure, const c2d_row_input *input, c2d_d
     if (!*structure)
         C2D_TRY(new_structure(structure, device));
     c2d_moved_input moved;
-    c2d_status status = c2d_move_row_input(&moved, input, device, stream, true);
+    c2d_status status =
+        c2d_move_row_input(&moved, input, device, stream, *structure ? C2D_TO_RENEW : C2D_TO_MAKE);
     if (status == C2D_OK)
         status = device == C2D_CUDA
                      ? c2d_fix_on_gpu(*structure, &moved.input, moved.likely, moved.stream)
@@ -190,7 +191,7 @@ static c2d_status set_for_user(c2d_offsets *structure, c2d_row_input input, c2d_
     if (structure->device == C2D_CUDA && c2d_gpu_has_siblings())
         C2D_TRY(c2d_check_gpu_of(structure->offsets, "structure"));
     c2d_moved_input moved;
-    c2d_status status = c2d_move_row_input(&moved, &input, structure->device, stream, false);
+    c2d_status status = c2d_move_row_input(&moved, &input, structure->device, stream, C2D_TO_SET);
     if (status == C2D_OK)
         status = c2d_offsets_set(structure, &moved.input, stream);
     return c2d_release_row_input(&moved, status);

@@ -162,7 +162,11 @@ C2D_DEVICE void c2d_copy_bordered(c2d_slot<16> *slots, const c2d_tile_layout &la
     const int missing = end - first - (stop - start);
     if (!missing)
         return;
-    c2d_await_tiles();
+    const bool has_filled_rows = (top < 0 || top + rows > view.rows) &&
+                                 (c2d_row_border(border) == C2D_BORDER_NUMBER || !view.rows);
+    // Otherwise no unit above holds any of the missing scalars.
+    if (has_filled_rows || (start > first && start % scalars) || (stop < end && stop % scalars))
+        c2d_await_tiles();
     C2D_DO_NOT_UNROLL
     for (int k = (int)threadIdx.x; k < rows * missing; k += (int)blockDim.x) {
         const int down = (int)((unsigned)k / (unsigned)missing), nth = first + k - down * missing;

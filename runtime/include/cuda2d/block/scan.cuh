@@ -4,18 +4,6 @@
 
 #include "cuda2d/block/merge.cuh"
 
-template <class T> C2D_DEVICE T c2d_from_lane(const T &mine, int lane)
-{
-    uint32_t words[(sizeof(T) + 3) / 4] = {};
-    memcpy(words, &mine, sizeof mine);
-    C2D_UNROLL
-    for (uint32_t &word : words)
-        word = __shfl_sync(c2d_whole_warp, word, lane);
-    T theirs;
-    memcpy(&theirs, words, sizeof theirs);
-    return theirs;
-}
-
 template <class Reducer> C2D_DEVICE Reducer c2d_merged(Reducer earlier, const Reducer &later)
 {
     earlier.merge(later);

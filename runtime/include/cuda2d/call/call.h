@@ -22,7 +22,7 @@ typedef struct c2d_shape {
     /* The array that packs are aligned to: the first output, or else the first input. */
     c2d_type lead_type; /* C2D_NO_TYPE if there is none */
     uintptr_t lead_address;
-    size_t lead_pitch;
+    size_t lead_pitch, lead_plane_pitch;
 
     int64_t padded_cols; /* that may be written, if all outputs own their padding; or else 0 */
     int least_output_alignment; /* of one element, in bytes, among those outputs */

@@ -206,9 +206,9 @@ typedef struct c2d_op {
     const c2d_temporary *temporaries;
     int temporary_count;
     bool is_from_version_1; /* whose kernels know no reserved structures or negative pitches */
-    size_t args_bytes;     /* if a stage has `enter` */
-    bool joins_planes;     /* it does the same if all planes' rows are taken as one plane */
-    bool takes_strides;    /* its kernel does, for the arrays that it takes element by element */
+    size_t args_bytes;      /* if a stage has `enter` */
+    bool joins_planes;      /* it does the same if all planes' rows are taken as one plane */
+    bool takes_strides;     /* its kernel does, for the arrays that it takes element by element */
 } c2d_op;
 
 /* Two libraries may have specs of the same name, and each must launch its own kernels. */

@@ -17,6 +17,7 @@ typedef struct c2d_view {
     int64_t step;   /* from one column to the next. Only c2d_strides needs to ask. */
     char *origin;   /* of plane 0, whichever plane `data` has been moved on to */
     int64_t planes, plane_pitch;
+    int64_t rows_on; /* from `data` on, with those of later planes if they adjoin */
 } c2d_view;
 
 typedef enum c2d_border {

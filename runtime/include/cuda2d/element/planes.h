@@ -4,10 +4,23 @@
 
 #include "cuda2d/element/element.h"
 
-/* These two are for a plane that is known to exist. An empty view may have no data to move. */
+/* An empty view may have no data to move, which C allows only for integers. A GPU must see the
+ * pointer, though, to know that it is in global memory. */
+C2D_FUNCTION char *c2d_moved_origin(c2d_view view, int64_t bytes)
+{
+#ifdef __CUDA_ARCH__
+    return view.origin + bytes;
+#else
+    return (char *)((uintptr_t)view.origin + (uintptr_t)bytes);
+#endif
+}
+
+/* These two are for a plane that is known to exist. */
 C2D_FUNCTION c2d_view c2d_plane_of(c2d_view view, int64_t plane)
 {
-    view.data = (char *)((uintptr_t)view.origin + (uintptr_t)(plane * view.plane_pitch));
+    view.data = c2d_moved_origin(view, plane * view.plane_pitch);
+    if (view.plane_pitch == view.rows * view.pitch)
+        view.rows_on = (view.planes - plane) * view.rows;
     return view;
 }
 
@@ -16,8 +29,7 @@ C2D_FUNCTION c2d_view c2d_jagged_plane_of(c2d_view view, int64_t plane)
 {
     if (!view.starts)
         return view;
-    char *const data =
-        (char *)((uintptr_t)view.origin + (uintptr_t)(view.starts[plane] * view.pitch));
+    char *const data = c2d_moved_origin(view, view.starts[plane] * view.pitch);
     const int64_t moved = (int64_t)((uintptr_t)data - (uintptr_t)view.data);
     view.span -= moved, view.behind += moved;
     view.data = data;
@@ -27,7 +39,7 @@ C2D_FUNCTION c2d_view c2d_jagged_plane_of(c2d_view view, int64_t plane)
 
 C2D_FUNCTION c2d_view c2d_no_plane(c2d_view view)
 {
-    view.rows = view.span = view.behind = 0;
+    view.rows = view.rows_on = view.span = view.behind = 0;
     return view;
 }
 
@@ -35,7 +47,10 @@ C2D_FUNCTION c2d_view c2d_no_plane(c2d_view view)
 C2D_FUNCTION c2d_view c2d_plane_at(c2d_view view, int64_t plane, c2d_border border)
 {
     plane = c2d_border_index(plane, view.planes, border);
-    return plane < 0 ? c2d_no_plane(view) : c2d_plane_of(view, plane);
+    view = c2d_plane_of(view, c2d_max_i64(plane, 0));
+    if (plane < 0)
+        view.rows = view.rows_on = view.span = view.behind = 0;
+    return view;
 }
 
 C2D_FUNCTION c2d_view c2d_jagged_plane_at(c2d_view view, int64_t plane, c2d_border border)

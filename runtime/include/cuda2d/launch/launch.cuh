@@ -174,8 +174,10 @@ static void c2d_launch(c2d_call *call, int stage, const Args &args,
         if (!schedule.suits())
             return c2d_launch(call, stage, args, others...);
     }
-    c2d_launch_blocks(call, kernel, c2d_blocks_of_threads(shape, schedule.threads()), schedule,
-                      args);
+    c2d_launch_blocks(
+        call, kernel,
+        c2d_blocks_of_threads(shape, schedule.threads(), c2d_takes_whole_blocks<Schedule>),
+        schedule, args);
 }
 
 #endif

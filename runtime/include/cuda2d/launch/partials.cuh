@@ -72,10 +72,11 @@ struct c2d_finish {
         return {{c2d_spot_at<1>(0, column(), partials.width, partials.width)}};
     }
 
-    // This thread's share of its column's partial results.
-    template <class Reducer> C2D_DEVICE Reducer gather(int reduction) const
+    // This thread's share of its column's partial results. Planes have many columns and few layers,
+    // and so need many threads in flight more than many loads in each.
+    template <class Reducer, bool InPlanes = false> C2D_DEVICE Reducer gather(int reduction) const
     {
-        constexpr int batch = 16; // loads in flight, and one more level in the tree
+        constexpr int batch = InPlanes ? 4 : 16; // loads in flight, and one more level in the tree
         const int shift = 31 - __clz(lanes), depth = (int)blockDim.x >> shift;
         Reducer total = Reducer::none();
         for (int64_t layer = (int)threadIdx.x >> shift;

@@ -30,14 +30,27 @@ static inline c2d_blocks c2d_in_each_plane(const c2d_shape &shape, c2d_blocks bl
     return blocks;
 }
 
+// A schedule may give each plane whole blocks. A plane's addresses then take neither a thread's
+// registers nor its time. Such a schedule leaves small planes to another, if there is one.
+template <class Schedule, class = void> constexpr bool c2d_takes_whole_blocks = false;
+template <class Schedule>
+constexpr bool c2d_takes_whole_blocks<Schedule, decltype((void)Schedule::takes_whole_blocks)> =
+    Schedule::takes_whole_blocks;
+
+static inline bool c2d_fills_blocks(const c2d_shape &shape, int64_t threads)
+{
+    return !c2d_is_planar(shape) || threads >= 2 * C2D_WARP;
+}
+
 // For threads that never work together.
-static inline c2d_blocks c2d_blocks_of_threads(const c2d_shape &shape, int64_t threads)
+static inline c2d_blocks c2d_blocks_of_threads(const c2d_shape &shape, int64_t threads,
+                                               bool in_whole_blocks)
 {
     c2d_blocks blocks = c2d_in_each_plane(shape, {c2d_ceil_div(threads, C2D_THREADS)});
     if (c2d_is_planar(shape) && blocks.count > 0) {
         const int64_t share = c2d_ceil_div(threads, blocks.count);
         blocks.threads = (int)(blocks.count > 1 ? c2d_ceil_div(share, C2D_WARP) * C2D_WARP : share);
-        blocks.planes_in_block = C2D_THREADS / blocks.threads;
+        blocks.planes_in_block = in_whole_blocks ? 1 : C2D_THREADS / blocks.threads;
     }
     return blocks;
 }
@@ -76,15 +89,20 @@ struct c2d_jagged_plane : c2d_plane {
     int64_t start, rows_before, rows;
 };
 
-C2D_DEVICE c2d_plane c2d_own_plane(const c2d_plane_set &planes)
+template <class Schedule>
+C2D_DEVICE c2d_plane c2d_own_plane(const Schedule &, const c2d_plane_set &planes)
 {
-    const int64_t number = (blockIdx.z * gridDim.y + blockIdx.y) * blockDim.y + threadIdx.y;
-    return {number < planes.count, number, number};
+    unsigned number = blockIdx.z * gridDim.y + blockIdx.y;
+    if constexpr (!c2d_takes_whole_blocks<Schedule>)
+        number = number * blockDim.y + threadIdx.y;
+    return {number < (unsigned)planes.count, number, number};
 }
 
-C2D_DEVICE c2d_jagged_plane c2d_own_jagged_plane(const c2d_plane_set &planes)
+template <class Schedule>
+C2D_DEVICE c2d_jagged_plane c2d_own_jagged_plane(const Schedule &schedule,
+                                                 const c2d_plane_set &planes)
 {
-    c2d_jagged_plane plane = {c2d_own_plane(planes), planes.starts != nullptr, 0, 0, 0};
+    c2d_jagged_plane plane = {c2d_own_plane(schedule, planes), planes.starts != nullptr, 0, 0, 0};
     c2d_await_earlier_kernels();
     if (!plane.has_own_rows)
         return plane;

@@ -9,11 +9,13 @@
 
 template <class Schedule> struct c2d_aligned : Schedule {
     using Schedule::Schedule;
+    static constexpr bool takes_whole_blocks = true;
 
     bool suits() const
     {
         const c2d_grid &grid = this->grid;
-        return Schedule::suits() && grid.is_small && (grid.lead_in.first | grid.lead_in.step) == 0;
+        return Schedule::suits() && grid.is_small &&
+               (grid.lead_in.first | grid.lead_in.steps()) == 0 && grid.fills_blocks;
     }
 
     C2D_DEVICE auto place(int64_t tile) const

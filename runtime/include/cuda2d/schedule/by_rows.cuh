@@ -10,9 +10,10 @@ struct c2d_plane_row : c2d_plane {
     int64_t i, in_matrix;
 };
 
-C2D_DEVICE c2d_plane_row c2d_own_row(const c2d_plane_set &planes)
+template <class Schedule>
+C2D_DEVICE c2d_plane_row c2d_own_row(const Schedule &schedule, const c2d_plane_set &planes)
 {
-    c2d_plane_row row = {c2d_own_plane(planes), 0, 0};
+    c2d_plane_row row = {c2d_own_plane(schedule, planes), 0, 0};
     c2d_await_earlier_kernels();
     if (!planes.starts)
         return row;
@@ -32,6 +33,7 @@ C2D_DEVICE c2d_plane_row c2d_own_row(const c2d_plane_set &planes)
 
 template <class Schedule> struct c2d_by_rows : Schedule {
     using Schedule::Schedule;
+    static constexpr bool takes_whole_blocks = false;
     int64_t i = 0;
 
     C2D_DEVICE void enter(const c2d_plane_row &row)

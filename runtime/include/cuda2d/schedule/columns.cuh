@@ -51,7 +51,8 @@ template <int Packs, int Width> struct c2d_columns {
                 (double)layers() * (double)bands * threads >= 256 * C2D_THREADS)
                 break;
         }
-        while (rows_per_thread < 64 * Packs && layers() > 4096)
+        while (rows_per_thread < 64 * Packs &&
+               layers() > c2d_max_i64(4096 / c2d_max_i64(shape.planes.count, 1), 1))
             rows_per_thread *= 2;
         partials = {nullptr, layers(), cols, shape.planes.starts ? 1 : rows};
         partials.allocate(call, reductions, shape);
@@ -72,7 +73,7 @@ template <int Packs, int Width> struct c2d_columns {
     static bool suits(const c2d_shape &shape)
     {
         const c2d_lead_in lead_in = c2d_plan_lead_in(shape, Width);
-        return (lead_in.first | lead_in.step) == 0 || (Width > 4 && shape.cols >= 2 * Width);
+        return (lead_in.first | lead_in.steps()) == 0 || (Width > 4 && shape.cols >= 2 * Width);
     }
 
     int64_t layers() const { return c2d_ceil_div(rows, threads / lanes * rows_per_thread); }

@@ -17,6 +17,10 @@
 // Row i's first pack therefore starts (first + i * step) % width elements before the row does.
 struct c2d_lead_in {
     unsigned first, step;
+    unsigned plane_step = 0;
+
+    __host__ C2D_DEVICE unsigned steps() const { return step | plane_step; }
+    C2D_DEVICE void start_at_plane(int64_t plane) { first += (unsigned)plane * plane_step; }
 };
 
 template <int Width> C2D_DEVICE int c2d_lead_in_of(c2d_lead_in lead_in, int64_t row)
@@ -48,13 +52,14 @@ static inline c2d_lead_in c2d_plan_lead_in(const c2d_shape &shape, int width)
                         : c2d_has_several_rows(shape) ? shape.lead_pitch
                                                       : 0;
     return {c2d_elements_past_alignment(shape.lead_address, shape.lead_type, width),
-            c2d_elements_past_alignment(step, shape.lead_type, width)};
+            c2d_elements_past_alignment(step, shape.lead_type, width),
+            c2d_elements_past_alignment(shape.lead_plane_pitch, shape.lead_type, width)};
 }
 
 static inline int64_t c2d_packs_in_row(int64_t cols, c2d_lead_in lead_in, int width)
 {
     // Lead-ins differ from row to row by multiples of the step's lowest bit.
-    const unsigned grain = lead_in.step ? lead_in.step & -lead_in.step : (unsigned)width;
+    const unsigned grain = lead_in.steps() ? lead_in.steps() & -lead_in.steps() : (unsigned)width;
     const int64_t longest = width - (int64_t)grain + (lead_in.first & (grain - 1));
     return cols ? c2d_ceil_div(cols + longest, width) : 0;
 }
@@ -86,6 +91,7 @@ struct c2d_grid {
     c2d_divisor per_row;
     c2d_lead_in lead_in;
     bool is_small;          // pack numbers and columns fit in an int32_t, with room to spare
+    bool fills_blocks;      // with each plane
     bool ragged_and_narrow; // so many packs are partial that single elements do better
 };
 
@@ -103,6 +109,7 @@ C2D_COMPILED_ONCE c2d_grid c2d_plan_grid(const c2d_shape &shape, int width, int 
     grid.per_row = c2d_make_divisor(per_row);
     const int64_t stacks = c2d_ceil_div(grid.rows, height);
     grid.packs = per_row && stacks > too_many / per_row ? too_many : stacks * per_row;
+    grid.fills_blocks = c2d_fills_blocks(shape, grid.packs);
     grid.is_small =
         c2d_max_i64(c2d_max_i64(grid.packs, grid.rows), grid.stored_cols) < C2D_SMALL_GRID_LIMIT;
     grid.ragged_and_narrow = per_row * width != grid.stored_cols && c2d_has_several_rows(shape) &&

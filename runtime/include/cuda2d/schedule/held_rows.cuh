@@ -73,6 +73,7 @@ template <int Width> struct c2d_held_team : c2d_team_row {
 
 template <int Packs, int Width> struct c2d_held_rows {
     static_assert(Packs == 1);
+    static constexpr bool takes_whole_blocks = true;
     int64_t rows;
     int cols;
     c2d_lead_in lead_in;
@@ -114,6 +115,8 @@ template <int Packs, int Width> struct c2d_held_rows {
         mailbox_bytes = blocks > 1 ? reductions * (int)sizeof(c2d_mailbox) : 0;
         shared_bytes = mailbox_bytes + (int64_t)steps * threads * pack_bytes;
     }
+
+    C2D_DEVICE void enter(const c2d_plane &plane) { lead_in.start_at_plane(plane.number); }
 
     C2D_DEVICE c2d_held_team<Width> team() const
     {

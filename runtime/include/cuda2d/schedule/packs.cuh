@@ -5,6 +5,7 @@
 #include "cuda2d/schedule/grid.cuh"
 
 template <int Packs, int Width> struct c2d_packs {
+    static constexpr bool takes_whole_blocks = Packs * Width == 1; // as ops of many arrays have
     c2d_grid grid;
 
     explicit c2d_packs(const c2d_shape &shape) : grid(c2d_plan_grid(shape, Width, 1)) {}
@@ -16,8 +17,9 @@ template <int Packs, int Width> struct c2d_packs {
         grid.lead_in.first += (unsigned)row * grid.lead_in.step;
     }
 
-    template <class Plane> C2D_DEVICE void enter([[maybe_unused]] const Plane &plane)
+    template <class Plane> C2D_DEVICE void enter(const Plane &plane)
     {
+        grid.lead_in.start_at_plane(plane.number);
         if constexpr (Plane::is_jagged) {
             if (!plane.has_own_rows)
                 return;

@@ -226,7 +226,11 @@ template <int Packs, int Width> struct c2d_rows {
         partials.allocate(call, reductions, shape);
     }
 
-    C2D_DEVICE void enter(const c2d_plane &plane) { partials.plane = plane.in_launch; }
+    C2D_DEVICE void enter(const c2d_plane &plane)
+    {
+        partials.plane = plane.in_launch;
+        teams.lead_in.start_at_plane(plane.number);
+    }
     C2D_DEVICE void start_at_row(int64_t row)
     {
         teams.lead_in.first += (unsigned)row * teams.lead_in.step;
@@ -278,7 +282,7 @@ template <int Packs, int Width> struct c2d_rows {
                          ? (int)c2d_clamp_i64(team.length - team.first_j, 0, share)
                          : 0;
         const bool shares_block = teams.lanes < (int)(blockDim.x * blockDim.y);
-        const int most_lead_in = teams.lead_in.step ? Width - 1 : lead_in;
+        const int most_lead_in = teams.lead_in.steps() ? Width - 1 : lead_in;
         team.most_count = shares_block ? (int)teams.cols + most_lead_in : team.count;
         return team;
     }

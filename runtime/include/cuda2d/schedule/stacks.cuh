@@ -10,7 +10,17 @@ template <int Height, int Width> struct c2d_stacks {
 
     explicit c2d_stacks(const c2d_shape &shape) : grid(c2d_plan_grid(shape, Width, Height)) {}
     int64_t threads() const { return grid.packs; }
-    bool suits() const { return grid.lead_in.step == 0 && grid.rows >= Height; }
+    bool suits() const
+    {
+        return grid.lead_in.step == 0 && grid.rows >= Height && grid.fills_blocks;
+    }
+
+    static constexpr bool takes_whole_blocks = Height > 1;
+    C2D_DEVICE void enter(const c2d_plane &plane)
+    {
+        grid.lead_in.start_at_plane(plane.number);
+        grid.lead_in.first %= Width;
+    }
 
     template <class Index> C2D_DEVICE c2d_stack<Height, Width> place_in(Index tile) const
     {

@@ -15,6 +15,7 @@ template <class Schedule> static int64_t c2d_usual_threads(const c2d_shape &shap
 }
 
 template <class Schedule> struct c2d_tile_loop : Schedule {
+    static constexpr bool takes_whole_blocks = false;
     int64_t most_tiles;
 
     explicit c2d_tile_loop(const c2d_shape &shape, int block_threads = C2D_THREADS)

@@ -7,6 +7,7 @@
 
 template <int Height, int Width, int Arrays> struct c2d_tiles {
     static constexpr int place_size = Height * Width;
+    static constexpr bool takes_whole_blocks = true;
 
     int64_t rows, cols, stored_cols;
     int lead_in;
@@ -74,7 +75,10 @@ static bool c2d_launch_tiles(c2d_call *call, int stage, const Args &args,
     const int most_bytes = facts.most_shared_bytes;
     // Some blocks should compute while others copy, so where few threads fit, blocks are smaller.
     const bool is_heavy = facts.registers > many_registers && Schedule::place_size >= 32;
-    const int threads = is_heavy ? C2D_THREADS / 2 : C2D_THREADS;
+    int threads = is_heavy ? C2D_THREADS / 2 : C2D_THREADS;
+    while (c2d_is_planar(shape) && threads > C2D_WARP &&
+           threads / 2 * Schedule::place_size >= shape.elements)
+        threads /= 2;
     const int widest_shift = __builtin_ctz((unsigned)threads);
     Schedule best(shape, halos, threads, widest_shift);
     for (int shift = widest_shift - 1; shift >= 0; shift--) {

@@ -8,11 +8,9 @@ template <int Packs, int Width> struct c2d_values {
     static constexpr int tile_values = C2D_THREADS * Packs * Width;
     c2d_extent extent;
     c2d_lead_in lead_in;
-    unsigned known_tiles; // a launch has fewer than 2^31
 
     explicit c2d_values(const c2d_shape &shape)
-        : extent(shape.jagged->extent), lead_in(c2d_plan_lead_in(shape, Width)),
-          known_tiles((unsigned)tiles())
+        : extent(shape.jagged->extent), lead_in(c2d_plan_lead_in(shape, Width))
     {
     }
 
@@ -67,31 +65,15 @@ template <int Packs, int Width> struct c2d_values {
     }
 };
 
-// Reads a reserved structure's counts once, for all of a block's tiles.
-template <class Schedule> C2D_DEVICE Schedule c2d_with_latest_rows(Schedule schedule)
+// Reads a reserved structure's counts, which an earlier kernel may have set. The launch has a block
+// for each tile that there is room for, and the spare ones leave at once.
+template <class Schedule> C2D_DEVICE bool c2d_take_latest_rows(Schedule &schedule)
 {
-    if (schedule.extent.latest) {
-        schedule.known_tiles = (unsigned)schedule.tiles_now();
-        schedule.extent.bounds = c2d_counts_of(&schedule.extent);
-    }
+    if (!schedule.extent.latest)
+        return true;
+    schedule.extent.bounds = c2d_counts_of(&schedule.extent);
     schedule.extent.latest = nullptr;
-    return schedule;
-}
-
-// As c2d_launch, for kernels whose blocks loop over the tiles.
-template <class Schedule, class... Others, class Args>
-static void c2d_launch_jagged(c2d_call *call, int stage, const Args &args,
-                              c2d_kernel<Schedule, Args> kernel, c2d_kernel<Others, Args>... others)
-{
-    const Schedule schedule(c2d_call_shape(call, stage));
-    if constexpr (sizeof...(Others) > 0) {
-        if (!schedule.suits())
-            return c2d_launch_jagged(call, stage, args, others...);
-    }
-    c2d_launch_blocks(call, kernel,
-                      {c2d_blocks_for(schedule.tiles(), schedule.extent,
-                                      c2d_facts_of(call, (const void *)kernel))},
-                      schedule, args);
+    return blockIdx.x < schedule.tiles_now();
 }
 
 #endif

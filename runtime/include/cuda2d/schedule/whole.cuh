@@ -25,6 +25,7 @@ C2D_DEVICE void c2d_accumulate(c2d_whole_reducer<Reducer> &whole, const Place &a
 }
 
 template <class Schedule> struct c2d_whole : Schedule {
+    static constexpr bool takes_whole_blocks = false;
     c2d_partials partials;
     int64_t cols;
     int64_t first = 0; // as c2d_whole_reducer has it

@@ -224,13 +224,18 @@ template <class T> C2D_DEVICE auto c2d_read_scalar(const c2d_view &view, int64_t
 
 // The `Count` scalars at `offset`. They may run past their row, but no byte outside the view's
 // span is touched.
-template <class T, int Count>
+template <class T, int Count, bool MayOverhang = true>
 C2D_DEVICE c2d_bytes<Count * sizeof(T)> c2d_read(const c2d_view &view, int64_t offset)
 {
     constexpr int bytes = Count * sizeof(T);
     c2d_bytes<bytes> result = {};
     constexpr int unit = result.unit;
-    if constexpr (!c2d_moves_wide<T, Count>) {
+    if constexpr (!c2d_moves_wide<T, Count> && !MayOverhang) {
+        C2D_UNROLL
+        for (int k = 0; k < Count; k++)
+            if (view.span > 0) // a plane that a border has not found has none
+                result.put(k, c2d_peek((const T *)(view.data + offset) + k));
+    } else if constexpr (!c2d_moves_wide<T, Count>) {
         C2D_UNROLL
         for (int k = 0; k < Count; k++)
             result.put(k, c2d_read_scalar<T>(view, offset + k * (int64_t)sizeof(T)));

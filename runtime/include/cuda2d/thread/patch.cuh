@@ -96,7 +96,7 @@ template <class T, int Channels, class Reach, int Height, int Width> struct c2d_
     static C2D_DEVICE void prefetch(const c2d_view &view, int64_t top, int64_t corner)
     {
         const int ahead = (2 << 20) >> (31 - __clz((int)c2d_abs_i64(view.pitch) | 1));
-        if (top + rows + ahead <= view.rows) {
+        if (top + rows + ahead <= view.rows_on) {
             C2D_UNROLL
             for (int row = 0; row < Height; row++)
                 c2d_prefetch(view.data + corner + (ahead + row) * view.pitch);

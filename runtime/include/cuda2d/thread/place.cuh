@@ -140,7 +140,8 @@ template <int Packs, int Width> struct c2d_place {
         C2D_UNROLL
         for (int p = 0; p < Packs; p++)
             if (spots[p].last > 0)
-                inputs.packs[p] = c2d_read<T, Width * Channels>(view, offset_of(p, offset));
+                inputs.packs[p] = c2d_read<T, Width * Channels, /*MayOverhang=*/(Width > 1)>(
+                    view, offset_of(p, offset));
         return inputs;
     }
 

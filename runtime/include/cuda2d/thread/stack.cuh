@@ -18,7 +18,25 @@ template <int Height, int Width> struct c2d_stack : c2d_place<Height, Width> {
                                       : c2d_pack_spot{top.i, top.j, top.j, top.first, 0, 0};
     }
 
-    // One test serves for all packs.
+    // In these two, one test serves for all packs.
+    template <class T, int Channels, class Offset>
+    C2D_DEVICE auto load(const c2d_view &view, const Offset &offset) const
+    {
+        constexpr int bytes = Width * Channels * sizeof(T);
+        if constexpr (Height > 1 && c2d_moves_wide<T, Width * Channels>) {
+            const int64_t top = this->offset_of(0, offset), step = this->offset_of(1, offset) - top;
+            if (this->is_whole(Height - 1) && view.span > 0 &&
+                (((uintptr_t)view.data + top) | step) % c2d_bytes<bytes>::unit == 0) {
+                c2d_inputs<T, Channels, Height, Width> inputs;
+                C2D_UNROLL
+                for (int p = 0; p < Height; p++)
+                    inputs.packs[p] = c2d_read_aligned<bytes>(view.data + top + p * step);
+                return inputs;
+            }
+        }
+        return c2d_place<Height, Width>::template load<T, Channels>(view, offset);
+    }
+
     template <class T, int Channels, class Offset>
     C2D_DEVICE void store(const c2d_view &view, const Offset &offset,
                           const c2d_outputs<T, Channels, Height * Width> &results) const
