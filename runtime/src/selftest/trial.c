@@ -1,5 +1,5 @@
 /* The sizes that an op's arrays have in a trial. */
-#include ""
+#include "base/hash.h"
 #include "selftest/fixture.h"
 #include "spec/fields.h"
 #include "spec/sizes.h"
