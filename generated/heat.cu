@@ -153,10 +153,10 @@ heat_jacobi_kernel(const c2d_whole<c2d_stacks</*packs=*/4, /*width=*/4>> schedul
 static __global__ void __launch_bounds__(C2D_THREADS)
 heat_jacobi_finish_kernel(const c2d_finish schedule, const heat_jacobi_args args)
 {
+    c2d_await_earlier_kernels();
     const auto residual_offset =
         [&](int64_t i, int64_t j) { return i * args.residual.pitch + j * (int)sizeof(float); };
 
-    c2d_await_earlier_kernels();
     const auto all_max_so_far = schedule.gather<c2d_max<float>>(/*reduction=*/0);
     const float all_max = schedule.result(all_max_so_far);
     if (schedule.leads()) {
@@ -224,10 +224,10 @@ heat_find_hottest_kernel(const c2d_whole<c2d_packs</*packs=*/4, /*width=*/4>> sc
 static __global__ void __launch_bounds__(C2D_THREADS)
 heat_find_hottest_finish_kernel(const c2d_finish schedule, const heat_find_hottest_args args)
 {
+    c2d_await_earlier_kernels();
     const auto hottest_offset =
         [&](int64_t i, int64_t j) { return i * args.hottest.pitch + j * (int)sizeof(float); };
 
-    c2d_await_earlier_kernels();
     const auto all_max_so_far = schedule.gather<c2d_max<float>>(/*reduction=*/0);
     const float all_max = schedule.result(all_max_so_far);
     if (schedule.leads()) {

@@ -128,6 +128,23 @@ sequences_embed_kernel(const Schedule planned, const sequences_embed_args whole)
         c2d_accumulate(col_sum_so_far, at, col_sum_term);
     }
     schedule.publish(/*reduction=*/0, col_sum_so_far);
+
+    // If this block has had all of a plane's rows, it does the work of the next kernel.
+    schedule.finish_own_columns([&](const c2d_finish &schedule) {
+        const auto bags_offset =
+            [&](int64_t i, int64_t j) { return i * args.bags.pitch + j * (int)sizeof(float); };
+
+        const auto col_sum_so_far = schedule.gather<c2d_sum<float>, /*in_planes=*/true>(/*reduction=*/0);
+        const float col_sum = schedule.result(col_sum_so_far);
+        if (schedule.leads()) {
+            const auto at = schedule.place();
+            auto bags_out = c2d_room_for<float>(at);
+            C2D_UNROLL
+            for (int nth = 0; nth < at.size; nth++)
+                sequences_embed_element_2(col_sum, bags_out + nth);
+            at.store(args.bags, bags_offset, bags_out);
+        }
+    });
 }
 
 // Merges the blocks' partial results, and does what follows from them.
@@ -140,10 +157,10 @@ sequences_embed_finish_kernel(const c2d_finish planned, const sequences_embed_ar
     const auto schedule = c2d_in_plane(planned, plane);
     auto args = whole;
     sequences_embed_enter(&args, plane.number);
+    c2d_await_earlier_kernels();
     const auto bags_offset =
         [&](int64_t i, int64_t j) { return i * args.bags.pitch + j * (int)sizeof(float); };
 
-    c2d_await_earlier_kernels();
     const auto col_sum_so_far = schedule.gather<c2d_sum<float>, /*in_planes=*/true>(/*reduction=*/0);
     const float col_sum = schedule.result(col_sum_so_far);
     if (schedule.leads()) {
@@ -442,6 +459,13 @@ sequences_edge_softmax_kernel_1(const Schedule planned, const sequences_edge_sof
         c2d_accumulate(col_max_so_far, at, col_max_term);
     }
     schedule.publish(/*reduction=*/0, col_max_so_far);
+
+    // If this block has had all of a plane's rows, it does the work of the next kernel.
+    schedule.finish_own_columns([&](const c2d_finish &schedule) {
+        const auto col_max_so_far = schedule.gather<c2d_max<float>, /*in_planes=*/true>(/*reduction=*/0);
+        const float col_max = schedule.result(col_max_so_far);
+        schedule.keep(args.col_max, col_max);
+    });
 }
 
 // Merges the blocks' partial results.
@@ -499,6 +523,13 @@ sequences_edge_softmax_kernel_2(const Schedule planned, const sequences_edge_sof
         c2d_accumulate(col_sum_so_far, at, col_sum_term);
     }
     schedule.publish(/*reduction=*/0, col_sum_so_far);
+
+    // If this block has had all of a plane's rows, it does the work of the next kernel.
+    schedule.finish_own_columns([&](const c2d_finish &schedule) {
+        const auto col_sum_so_far = schedule.gather<c2d_sum<float>, /*in_planes=*/true>(/*reduction=*/0);
+        const float col_sum = schedule.result(col_sum_so_far);
+        schedule.keep(args.col_sum, col_sum);
+    });
 }
 
 // Merges the blocks' partial results.

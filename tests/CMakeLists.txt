@@ -20,6 +20,10 @@ if(NOT C2D_WITH_CUDA)
   set(nvcc "")
 endif()
 
+# These spend minutes in compilers, so `./dev test` leaves them to `./dev test-builds`.
+set(classes_that_build
+  "Architecture$|Names$|^(HostCompilers|FindPackage|Subproject|Packages|Wheel|CpuOnly)$|Libraries$")
+
 # Each class in each test_*.py of the current directory becomes the test `group.Class`.
 function(add_python_tests group)
   if(NOT python_has_numpy)
@@ -37,6 +41,9 @@ function(add_python_tests group)
         "CUDA2D_NVCC=${nvcc}" "CUDA2D_CMAKE=${CMAKE_COMMAND}" ${ARGN}
         "${Python3_EXECUTABLE}" -B "${PROJECT_SOURCE_DIR}/tests/support.py" "${script}" ${class})
       set_tests_properties(${group}.${class} PROPERTIES SKIP_REGULAR_EXPRESSION "all were skipped")
+      if(class MATCHES "${classes_that_build}")
+        set_tests_properties(${group}.${class} PROPERTIES LABELS builds)
+      endif()
     endforeach()
   endforeach()
 endfunction()

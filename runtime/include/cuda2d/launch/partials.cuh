@@ -15,8 +15,9 @@ struct c2d_partials {
     int64_t values_per_result;
     // If only the GPU knows a total, it multiplies that number. So do a jagged plane's rows.
     const c2d_row_counts *latest = nullptr;
-    int64_t planes = 1, plane = 0; // each has all of the above
-    int planar_stage = -1;         // if the results are for each plane
+    int64_t planes = 1, plane = 0;    // each has all of the above
+    int planar_stage = -1;            // if the results are for each plane
+    bool is_finished_at_once = false; // by the first kernel
 
     void allocate(c2d_call *call, int reductions, const c2d_shape &shape)
     {
@@ -52,7 +53,8 @@ struct c2d_partials {
 // The second kernel's schedule. A block has `lanes` columns, and its threads share their layers.
 struct c2d_finish {
     c2d_partials partials;
-    int lanes; // a power of two
+    int lanes;         // a power of two
+    int64_t shift = 0; // of the block's first column
 
     template <class Plane> C2D_DEVICE void enter(const Plane &plane)
     {
@@ -63,7 +65,7 @@ struct c2d_finish {
 
     C2D_DEVICE int64_t column() const
     {
-        return (int64_t)blockIdx.x * lanes + ((int)threadIdx.x & (lanes - 1));
+        return (int64_t)blockIdx.x * lanes + shift + ((int)threadIdx.x & (lanes - 1));
     }
     // Exactly one thread for each column.
     C2D_DEVICE bool leads() const { return (int)threadIdx.x < lanes && column() < partials.width; }
@@ -77,9 +79,9 @@ struct c2d_finish {
     template <class Reducer, bool InPlanes = false> C2D_DEVICE Reducer gather(int reduction) const
     {
         constexpr int batch = InPlanes ? 4 : 16; // loads in flight, and one more level in the tree
-        const int shift = 31 - __clz(lanes), depth = (int)blockDim.x >> shift;
+        const int bits = 31 - __clz(lanes), depth = (int)blockDim.x >> bits;
         Reducer total = Reducer::none();
-        for (int64_t layer = (int)threadIdx.x >> shift;
+        for (int64_t layer = (int)threadIdx.x >> bits;
              layer < partials.layers && column() < partials.width; layer += batch * depth) {
             Reducer some = Reducer::none();
             C2D_UNROLL
@@ -133,6 +135,8 @@ template <class Args>
 static void c2d_launch_finish(c2d_call *call, const c2d_partials &partials, const Args &args,
                               c2d_kernel<c2d_finish, Args> kernel)
 {
+    if (partials.is_finished_at_once)
+        return;
     const int preferred = c2d_lanes_for(partials.width / 128, 8); // few columns need more blocks
     const int lanes = c2d_lanes_across(partials.width, c2d_ceil_div(partials.layers, 4), preferred);
     c2d_blocks blocks = {0};

@@ -55,6 +55,7 @@ template <int Packs, int Width> struct c2d_columns {
                layers() > c2d_max_i64(4096 / c2d_max_i64(shape.planes.count, 1), 1))
             rows_per_thread *= 2;
         partials = {nullptr, layers(), cols, shape.planes.starts ? 1 : rows};
+        partials.is_finished_at_once = c2d_is_planar(shape) && partials.layers == 1;
         partials.allocate(call, reductions, shape);
     }
 
@@ -62,7 +63,7 @@ template <int Packs, int Width> struct c2d_columns {
     {
         partials.plane = plane.number;
         if constexpr (Plane::is_jagged) {
-            rows = plane.rows;
+            rows = partials.values_per_result = plane.rows;
             const unsigned at_once = (unsigned)partials.layers * (unsigned)depth() * Packs;
             rows_per_thread = (int)(((unsigned)rows + at_once - 1) / at_once) * Packs;
         }
@@ -130,6 +131,20 @@ template <int Packs, int Width> struct c2d_columns {
             if ((int)threadIdx.x < lanes && first_column() + e < cols)
                 partials.at<Reducer>(reduction, layer(), first_column() + e) = reducers.columns[e];
         }
+    }
+
+    template <class Finish> C2D_DEVICE void finish_own_columns(const Finish &finish) const
+    {
+        if (!partials.is_finished_at_once)
+            return;
+        if (blockDim.x > C2D_WARP)
+            __syncthreads();
+        else
+            __syncwarp();
+        const int band = lanes * Width, at_once = c2d_min_i32(band, (int)blockDim.x);
+        C2D_DO_NOT_UNROLL
+        for (int done = 0; done < band; done += at_once)
+            finish(c2d_finish{partials, at_once, (int64_t)blockIdx.x * (band - at_once) + done});
     }
 };
 
