@@ -25,7 +25,8 @@ class InstalledLibraries(Projects, Case):
             FIND,
             LIBRARY % "SHARED CPU_ONLY",
             "cuda2d_install(kernels EXPORT mineTargets)",
-            "install(EXPORT mineTargets NAMESPACE mine:: FILE mineConfig.cmake DESTINATION share/mine)",
+            "install(EXPORT mineTargets NAMESPACE mine:: FILE mineConfig.cmake",
+            "  DESTINATION share/mine)",
         )
         self.check_builds(f"-DCMAKE_PREFIX_PATH={self.install()}")
         self.check_downstream()
@@ -75,7 +76,7 @@ class CpuOnly(Projects, Case):
                 "link_libraries(modest)",
             )
             write("app/two.yaml", SPEC % 2)
-            calls = "two_destroy(&(two_arrays){0}); two_set(NULL, NULL); fputs(c2d_last_error(), stderr);"
+            calls = "two_set(NULL, NULL); fputs(c2d_last_error(), stderr);"
             write(
                 "app/main.c", '#include "two.h"' + MAIN.replace("int32_t a", f"{calls} int32_t a")
             )

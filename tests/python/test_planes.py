@@ -54,7 +54,11 @@ def bordered(array, modes, reach=4):
         array = np.pad(array, widths, **how)
 
     def shifted(*offsets):
-        return array[tuple(slice(reach + k, n - reach + k) for k, n in zip(offsets, array.shape))]
+        return array[
+            tuple(
+                slice(reach + k, n - reach + k) for k, n in zip(offsets, array.shape, strict=True)
+            )
+        ]
 
     return shifted
 
@@ -265,10 +269,10 @@ class Planes:
             parts, used = np.split(x, offsets)[1:-1], x[offsets[0] :]
 
             def neighbours(plane, near, y, parts=parts, cols=cols):
-                def read(part, first):
-                    shifted = np.full((len(near) + len(part) + 1, cols), 6)
-                    shifted[1 : 1 + len(part)] = np.pad(
-                        part[:, 1:], [(0, 0), (0, 1)], constant_values=8
+                def read(source, first):
+                    shifted = np.full((len(near) + len(source) + 1, cols), 6)
+                    shifted[1 : 1 + len(source)] = np.pad(
+                        source[:, 1:], [(0, 0), (0, 1)], constant_values=8
                     )
                     return shifted[1 + first :][: len(near)]
 

@@ -69,7 +69,10 @@ class Volumes:
             flow.step(f=f, next=spare, solid=self.there(solid), wind=0.1, relaxation=1.5)
             f, spare = spare, f
             padded = np.pad(expected, [(0, 0), (0, 0), (1, 1)], "edge")
-            moved = [np.roll(part, shift[::-1], (0, 1)) for part, shift in zip(padded, DIRECTIONS)]
+            moved = [
+                np.roll(part, shift[::-1], (0, 1))
+                for part, shift in zip(padded, DIRECTIONS, strict=True)
+            ]
             arriving = np.array(moved)[..., 1:-1]
             density = arriving.sum(0)
             u = np.tensordot(DIRECTIONS.T, arriving, 1) / density

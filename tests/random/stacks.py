@@ -1,4 +1,4 @@
-"""Gives a random 2D op planes, by its declarations alone. Each plane must then get the 2D result."""
+"""Gives a random 2D op planes, by its declarations alone. Each must then get the 2D result."""
 
 import re
 

@@ -27,19 +27,13 @@ C2D_FUNCTION c2d_view c2d_plane_of(c2d_view view, int64_t plane)
 /* Without `starts`, the runtime has joined all planes into one. */
 C2D_FUNCTION c2d_view c2d_jagged_plane_of(c2d_view view, int64_t plane)
 {
-    if (!view.starts)
-        return view;
-    char *const data = c2d_moved_origin(view, view.starts[plane] * view.pitch);
-    const int64_t moved = (int64_t)((uintptr_t)data - (uintptr_t)view.data);
-    view.span -= moved, view.behind += moved;
-    view.data = data;
-    view.rows = c2d_length(view, plane);
-    return view;
-}
-
-C2D_FUNCTION c2d_view c2d_no_plane(c2d_view view)
-{
-    view.rows = view.rows_on = view.span = view.behind = 0;
+    if (view.starts) {
+        const int64_t bytes = view.starts[plane] * view.pitch;
+        const int64_t moved = bytes - (int64_t)((uintptr_t)view.data - (uintptr_t)view.origin);
+        view.span -= moved, view.behind += moved;
+        view.data = c2d_moved_origin(view, bytes);
+        view.rows = c2d_length(view, plane);
+    }
     return view;
 }
 
@@ -56,7 +50,11 @@ C2D_FUNCTION c2d_view c2d_plane_at(c2d_view view, int64_t plane, c2d_border bord
 C2D_FUNCTION c2d_view c2d_jagged_plane_at(c2d_view view, int64_t plane, c2d_border border)
 {
     plane = c2d_border_index(plane, view.planes, border);
-    return plane < 0 ? c2d_no_plane(view) : c2d_jagged_plane_of(view, plane);
+    if (plane < 0)
+        view.rows = view.span = view.behind = 0;
+    else
+        view = c2d_jagged_plane_of(view, plane);
+    return view;
 }
 
 #endif
