@@ -56,7 +56,7 @@ def _summary(results: list[Result]) -> str:
 def _sweep_floor(results: list[Result]) -> str:
     ours = [(r.score, *r.sweep_point()) for r in results if r.contender == "ours"]
     score, size, width = min(point for point in ours if point[1] * point[2] >= 256)
-    return f"Where rows hold 256 bytes or more, the least is {score:.2f}: {width} x {size} bytes.\n"
+    return f"Among rows of 256 bytes or more, those of {width * size} score least: {score:.2f}.\n"
 
 
 def tables(results: list[Result]) -> str:

@@ -46,7 +46,7 @@ LAYOUTS = [dense, in_a_larger_tensor, bottom_up, fortran_order, every_second_col
 
 
 def bordered(array, modes, reach=4):
-    """A function that gives the array at offsets from [plane][i][j]. The outermost mode pads last."""
+    """Gives the array at offsets from [plane][i][j]. The outermost mode pads last."""
     for axis in reversed(range(3)):
         widths = [(reach * (axis == other),) * 2 for other in range(3)]
         mode = modes[axis]
