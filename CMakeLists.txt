@@ -50,5 +50,5 @@ if(CUDA2D_TESTS)
   add_subdirectory(tests)
 endif()
 if(CUDA2D_BENCH)
-  add_subdirectory(bench)
+  add_subdirectory(bench EXCLUDE_FROM_ALL) # which takes minutes to compile
 endif()

@@ -1,8 +1,9 @@
 cuda2d_add_library(bench_work STATIC SPECS work.yaml batches.yaml ../specs/jagged_rows.yaml)
+add_custom_target(bench_programs)
 add_custom_target(bench)
+add_dependencies(bench bench_programs)
 
 if(C2D_WITH_CUDA)
-  # These take minutes to compile, so only the benchmark builds them.
   file(GLOB everyday_specs CONFIGURE_DEPENDS specs/*.yaml)
   # A 2D op becomes a batched one by its declarations alone.
   foreach(name IN ITEMS column_statistics convolve_5x5 gauss halve layer_norm seismic softmax swiglu
@@ -15,11 +16,10 @@ if(C2D_WITH_CUDA)
   endforeach()
   cuda2d_add_library(bench_specs PYTHON SPECS ${everyday_specs} ../specs/filters.yaml
     ../specs/heat_volume.yaml ../specs/letterbox.yaml ../specs/mandelbrot.yaml)
-  set_target_properties(bench_specs PROPERTIES EXCLUDE_FROM_ALL ON)
   add_dependencies(bench bench_specs)
 
   add_executable(bench_gpu)
-  add_dependencies(bench bench_gpu)
+  add_dependencies(bench_programs bench_gpu)
   set_target_properties(bench_gpu PROPERTIES LINKER_LANGUAGE C)
   target_link_libraries(bench_gpu PRIVATE bench_work)
   set(CUDA2D_BENCH_CCCL "" CACHE PATH "A newer CCCL than the toolkit's: the directory that holds cub/")
@@ -36,7 +36,7 @@ endif()
 find_package(OpenMP QUIET COMPONENTS C)
 if(OpenMP_C_FOUND)
   add_executable(bench_cpu cpu.c cpu_adds.c cpu_batches.c)
-  add_dependencies(bench bench_cpu)
+  add_dependencies(bench_programs bench_cpu)
   cuda2d_own_c_flags(bench_cpu)
   target_compile_options(bench_cpu PRIVATE -O3)
   target_link_libraries(bench_cpu PRIVATE bench_work OpenMP::OpenMP_C)

@@ -46,6 +46,6 @@ if(CUDA2D_OPENCV_INCLUDE_DIR AND CUDA2D_OPENCV_CORE AND CUDA2D_OPENCV_IMGPROC)
   cuda2d_add_library(filters_kernels STATIC SPECS filters.yaml)
   add_example(opencv_roi SOURCES opencv_roi.cpp
     LIBRARIES filters_kernels "${CUDA2D_OPENCV_CORE}" "${CUDA2D_OPENCV_IMGPROC}")
-  target_compile_features(opencv_roi PRIVATE cxx_std_17)
+  set_target_properties(opencv_roi PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
   target_include_directories(opencv_roi SYSTEM PRIVATE "${CUDA2D_OPENCV_INCLUDE_DIR}")
 endif()

@@ -22,7 +22,7 @@ static bool report(const char *name, const cv::Mat &ours, const cv::Mat &theirs)
     return is_same;
 }
 
-int main()
+static bool results_agree()
 {
     const cv::Rect region(13, 7, 333, 201);
     const cv::Mat a = noise(CV_8UC3)(region);
@@ -51,5 +51,15 @@ int main()
     cv::Sobel(a, their_slopes(region), CV_16S, 1, 0, 3, 1, 0,
               cv::BORDER_REFLECT_101 | cv::BORDER_ISOLATED);
     all_same &= report("Sobel", our_slopes, their_slopes);
-    return all_same ? 0 : 1;
+    return all_same;
+}
+
+int main()
+{
+    try {
+        return results_agree() ? 0 : 1;
+    } catch (const std::exception &error) {
+        fprintf(stderr, "%s\n", error.what());
+        return 1;
+    }
 }

@@ -20,8 +20,20 @@ if(NOT C2D_WITH_CUDA)
   set(nvcc "")
 endif()
 
-# These spend minutes in compilers, so `./dev test` leaves them to `./dev test-builds`.
-set(classes_that_build
+# Without a GPU the tests' kernels never run, and optimising them would take a third of the build.
+if(C2D_WITH_CUDA)
+  _cuda2d_local_architectures(gpus)
+  include(CMakeDependentOption)
+  cmake_dependent_option(CUDA2D_QUICK_TEST_KERNELS "Compile the tests' kernels without optimising" ON
+    "NOT gpus;CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13" OFF)
+endif()
+if(CUDA2D_QUICK_TEST_KERNELS)
+  string(APPEND CMAKE_CUDA_FLAGS " --Ofast-compile=max")
+  set(CMAKE_CUDA_ARCHITECTURES 90-virtual)
+endif()
+
+# These spend minutes in compilers, so `./dev test` leaves them to `./dev test-slow`.
+set(slow_classes
   "Architecture$|Names$|^(HostCompilers|FindPackage|Subproject|Packages|Wheel|CpuOnly)$|Libraries$")
 
 # Each class in each test_*.py of the current directory becomes the test `group.Class`.
@@ -41,8 +53,8 @@ function(add_python_tests group)
         "CUDA2D_NVCC=${nvcc}" "CUDA2D_CMAKE=${CMAKE_COMMAND}" ${ARGN}
         "${Python3_EXECUTABLE}" -B "${PROJECT_SOURCE_DIR}/tests/support.py" "${script}" ${class})
       set_tests_properties(${group}.${class} PROPERTIES SKIP_REGULAR_EXPRESSION "all were skipped")
-      if(class MATCHES "${classes_that_build}")
-        set_tests_properties(${group}.${class} PROPERTIES LABELS builds)
+      if(class MATCHES "${slow_classes}")
+        set_tests_properties(${group}.${class} PROPERTIES LABELS slow)
       endif()
     endforeach()
   endforeach()

@@ -128,9 +128,7 @@ static void expect_rows(const c2d_offsets *structure, const int64_t *offsets, in
 TEST(ops_follow_each_setting)
 {
     const struct {
-        int64_t rows, first;
-        uint32_t longest;
-        int64_t long_row;
+        int64_t rows, first, longest, long_row;
         c2d_type type;
     } batches[] = {{MOST_ROWS, 0, 10, 3, C2D_INT32},
                    {200, 1001, 200, 30000, C2D_UINT64},
@@ -142,8 +140,8 @@ TEST(ops_follow_each_setting)
     expect_rows(structure, host_memory(MOST_ROWS + 1, 8), MOST_ROWS);
     for (int k = 0; k < COUNT(batches); k++) {
         const int64_t rows = batches[k].rows;
-        const int64_t *const offsets =
-            random_offsets(rows, batches[k].first, batches[k].longest, batches[k].long_row);
+        const int64_t *const offsets = random_offsets(
+            rows, batches[k].first, (uint32_t)batches[k].longest, batches[k].long_row);
         C2D_CHECK(c2d_offsets_set_csr(structure, on_device(offsets, rows + 1, batches[k].type),
                                       batches[k].type, rows, NULL));
         expect_rows(structure, offsets, rows);

@@ -17,7 +17,7 @@ target_compile_definitions(fuzzed_core PRIVATE ARENA_SEPARATE_BLOCKS
   $<TARGET_PROPERTY:cuda2dgen_core,COMPILE_DEFINITIONS>)
 target_include_directories(fuzzed_core PUBLIC "${PROJECT_SOURCE_DIR}/gen"
   PRIVATE "${CUDA2D_YAML_INCLUDE_DIR}")
-target_compile_options(fuzzed_core PUBLIC ${flags} -O1 -g1)
+target_compile_options(fuzzed_core PUBLIC ${flags} $<IF:$<BOOL:${CUDA2D_LIBFUZZER}>,-O1,-O0> -g1)
 target_link_options(fuzzed_core PUBLIC ${flags})
 target_link_libraries(fuzzed_core PUBLIC "${CUDA2D_YAML_LIBRARY}" m)
 

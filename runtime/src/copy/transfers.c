@@ -44,6 +44,7 @@ static c2d_status copy_rows_through_host(direction way, const c2d_array *view, i
         way == UP ? c2d_copy_rectangles(view, "array", &dense, "rows", stream, C2D_WAIT_FOR_HOST)
                   : c2d_copy_rectangles(&dense, "rows", view, "array", stream, C2D_WAIT_FOR_HOST);
     for (int64_t row = 0; way == DOWN && status == C2D_OK && row < count; row++)
+        // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): the caller has checked each row
         memcpy(rows[row], (char *)dense.data + (size_t)row * dense.pitch, dense.pitch);
     free(dense.allocation);
     return status;

@@ -194,6 +194,7 @@ void c2d_fold_columns(c2d_accumulator *accumulators, const c2d_reduction *reduct
 {
     int32_t room[C2D_FOLDED_AT_ONCE];
     values = promoted(reduction, values, c2d_run_elements(&run), room);
+    // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): C2D_SUM_EXP is never by columns
     folds_for(reduction)->columns(accumulators, reduction->fold, values, step, run);
 }
 

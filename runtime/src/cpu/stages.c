@@ -199,7 +199,7 @@ static void reduce_long_row(const stage_work *work, int64_t i, int64_t length,
     c2d_accumulator accumulators[C2D_MAX_REDUCTIONS];
     clear(accumulators, work->stage->reduction_count);
     sweep(work, i, 0, length, buffers, accumulators);
-    for (int k = 0; k < work->stage->reduction_count; k++)
+    for (int k = 0; work->results && k < work->stage->reduction_count; k++)
         c2d_fold_finish(&accumulators[k], &work->reductions[k], length, work->results[k].data, i);
 }
 

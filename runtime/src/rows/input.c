@@ -37,7 +37,7 @@ c2d_status c2d_check_row_input(const c2d_row_input *input)
 static c2d_row_counts counts_on_host(const c2d_row_input *input)
 {
     c2d_row_counts counts = {.total = c2d_mul_i64(input->uniform, input->rows)};
-    if (input->source == C2D_FROM_OFFSETS) {
+    if (input->source == C2D_FROM_OFFSETS && input->entries) {
         counts.first = c2d_row_entry(input->entries, input->type, 0);
         counts.total =
             c2d_sub_i64(c2d_row_entry(input->entries, input->type, input->rows), counts.first);

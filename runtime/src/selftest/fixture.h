@@ -55,7 +55,7 @@ double c2d_trial_bytes(const c2d_tested_op *op, const c2d_trial *trial);
 /* The value of a size that is no list of lengths, or -1 if it overflows. */
 int64_t c2d_size_in_trial(const c2d_size *size, const c2d_tested_op *op, const c2d_trial *trial);
 
-int64_t c2d_trial_row_length(const c2d_size *lengths, const c2d_trial *trial, int64_t row,
+int64_t c2d_trial_row_length(const c2d_size *cols, const c2d_trial *trial, int64_t row,
                              int64_t rows);
 double c2d_trial_elements(const c2d_operand *operand, const c2d_tested_op *op,
                           const c2d_trial *trial);

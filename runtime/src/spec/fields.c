@@ -10,7 +10,7 @@ c2d_shape_text c2d_describe_shape(const c2d_array *array)
 {
     c2d_shape_text shape;
     const c2d_offsets *const structure = array->structure;
-    if (c2d_has_jagged_planes(array))
+    if (structure && c2d_has_jagged_planes(array))
         snprintf(shape.text, sizeof shape.text, "%" PRId64 " jagged planes of %" PRId64 " cols%s",
                  c2d_planes_in(array), array->cols,
                  structure->is_reserved ? ", on a reserved structure" : "");
@@ -34,7 +34,7 @@ static bool has_listed_lengths(const c2d_offsets *structure, const c2d_size *siz
     c2d_hash hash = {0};
     for (int64_t row = 0; row < size->value; row++)
         c2d_hash_row(&hash, row, size->lengths[row]);
-    return !structure->is_reserved && structure->rows == size->value &&
+    return structure && !structure->is_reserved && structure->rows == size->value &&
            c2d_same_hash(structure->facts.hash, hash);
 }
 

@@ -102,6 +102,7 @@ C2D_FUNCTION void c2d_append(c2d_view target, int64_t kept, bool passes, const v
 {
     const uintptr_t dropped = (uintptr_t)((c2d_kept *)run.carried)->dropped;
     const uintptr_t mask = -(uintptr_t)(passes & (kept < target.cols));
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
     memcpy((void *)(dropped + (((uintptr_t)target.data + (size_t)kept * bytes - dropped) & mask)),
            element, bytes);
 }

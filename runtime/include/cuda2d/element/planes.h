@@ -4,14 +4,13 @@
 
 #include "cuda2d/element/element.h"
 
-/* An empty view may have no data to move, which C allows only for integers. A GPU must see the
- * pointer, though, to know that it is in global memory. */
+/* An empty view may have no data, and C forbids moving a null pointer. A GPU is spared the test. */
 C2D_FUNCTION char *c2d_moved_origin(c2d_view view, int64_t bytes)
 {
 #ifdef __CUDA_ARCH__
     return view.origin + bytes;
 #else
-    return (char *)((uintptr_t)view.origin + (uintptr_t)bytes);
+    return view.origin ? view.origin + bytes : NULL;
 #endif
 }
 
