@@ -50,6 +50,7 @@ endforeach()
 add_behaviour_program(behaviour_asan standin_kernels ${groups} faults machines cpu_alone)
 target_link_options(behaviour_asan PRIVATE LINKER:--wrap=calloc,--wrap=aligned_alloc)
 add_behaviour_tests(standin behaviour_asan cuda ${groups} faults machines)
+set_tests_properties(standin.faults PROPERTIES LABELS slow)
 add_behaviour_tests(cpu_asan behaviour_asan cpu ${groups} faults cpu_alone)
 
 standin_add_library(standin_kernels_tsan tsan cases.yaml)

@@ -16,6 +16,9 @@ function(add_random_test back_end seed program device)
   add_test(NAME ${back_end}.random.${seed} COMMAND "${Python3_EXECUTABLE}" -B
     "${CMAKE_CURRENT_SOURCE_DIR}/compare.py" ${seed} $<TARGET_FILE:${program}> ${device})
   set_tests_properties(${back_end}.random.${seed} PROPERTIES SKIP_RETURN_CODE 77)
+  if(seed GREATER CUDA2D_RANDOM_SEED OR back_end STREQUAL "cpu_asan")
+    set_tests_properties(${back_end}.random.${seed} PROPERTIES LABELS slow)
+  endif()
 endfunction()
 
 file(GLOB scripts CONFIGURE_DEPENDS *.py)
