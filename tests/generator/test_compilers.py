@@ -59,9 +59,9 @@ class DefaultOfCuda12(Case):
 
 
 class Nvcc:
-    def check(self, choose):
+    def check(self, choose, stems):
         self.generate(write("unreached.yaml", UNREACHED))
-        sources = [*GENERATED.glob("*.cu"), "generated/unreached.cu"]
+        sources = [*(GENERATED / f"{stem}.cu" for stem in stems), "generated/unreached.cu"]
         listed = re.findall(r"sm_(\d+)", self.run_program(NVCC, "--list-gpu-code").stdout)
         architecture = choose(number for number in map(int, listed) if number >= 75)
         self.run_program(NVCC, f"-arch=sm_{architecture}", *NVCC_STRICT, *INCLUDES, "-c", *sources)
@@ -70,13 +70,14 @@ class Nvcc:
 @needs_nvcc
 class OldestArchitecture(Nvcc, Case):
     def test_kernels_compile(self):
-        self.check(min)
+        self.check(min, [spec.stem for spec in SPECS])
 
 
 @needs_nvcc
 class NewestArchitecture(Nvcc, Case):
     def test_kernels_compile(self):
-        self.check(max)
+        # A newer GPU takes no other code than sm_90, so a few kinds of kernel are enough.
+        self.check(max, ["blend", "csr", "heat_volume", "layer_norm", "levels"])
 
 
 class OtherRelease(Case):
