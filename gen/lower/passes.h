@@ -2,6 +2,7 @@
 #ifndef LOWER_PASSES_H
 #define LOWER_PASSES_H
 
+#include "ir/needs.h"
 #include "ir/program.h"
 
 void normalise_indices(Program *program);
@@ -22,5 +23,8 @@ void join_planes(Program *program);
 
 /* Gives a stage the statements that its reductions and targets need, and their cost. */
 void fill_stage(const Program *program, Stage *stage);
+
+/* The results that a stage without scans uses. */
+ReductionSet results_for(const Program *program, const Stage *stage);
 
 #endif
