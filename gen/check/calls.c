@@ -106,15 +106,15 @@ static Vector result_of(Checker *checker, const Expr *expr, const Definition *de
     const char *const key = key_for(checker, expr, &call);
     call.previous = map_get(&checker->earlier_calls, key);
     const EarlierCall *const same = find_same_call(&call, expr->operands.count);
-    FOR_EACH_AXIS(d)
-    call.own_axis_uses[d] = checker->own_axis_uses[d] += same && same->own_axis_uses[d];
+    FOR_EACH_AXIS (d)
+        call.own_axis_uses[d] = checker->own_axis_uses[d] += same && same->own_axis_uses[d];
     if (same)
         return same->result;
 
     const int earlier_reductions = checker->program->reductions.count;
     call.result = paste_or_share(checker, expr, definition, parameters);
-    FOR_EACH_AXIS(d)
-    call.own_axis_uses[d] = checker->own_axis_uses[d] - call.own_axis_uses[d];
+    FOR_EACH_AXIS (d)
+        call.own_axis_uses[d] = checker->own_axis_uses[d] - call.own_axis_uses[d];
     /* A call that holds a reduction is not allowed everywhere. */
     if (call.result.channels && checker->program->reductions.count == earlier_reductions)
         map_put(&checker->earlier_calls, key,

@@ -113,8 +113,7 @@ int find_channels(Checker *checker, const Expr *member, int channels, int found[
 Vector check_member(Checker *checker, const Expr *member)
 {
     const Expr *const owner = member->operands.items[0];
-    FOR_EACH_AXIS(d)
-    {
+    FOR_EACH_AXIS (d) {
         if (!equal(member->text, size_name(d)))
             continue;
         const Array *const array = expect_array(checker, owner);

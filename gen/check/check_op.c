@@ -61,8 +61,7 @@ static bool build_program(Checker *checker)
 {
     Program *const program = checker->program;
     checker->zero = integer_constant(checker, &types[TYPE_INT64], 0);
-    FOR_EACH_AXIS(d)
-    {
+    FOR_EACH_AXIS (d) {
         Value *const axis = make_axis(checker->arena, d);
         axis->shape = &shapeless;
         checker->axes[d] = axis;

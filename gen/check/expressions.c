@@ -44,8 +44,7 @@ static Vector check_name_use(Checker *checker, const Expr *name)
     const Symbol *const symbol = find_symbol(checker, text);
     if (symbol)
         return check_symbol(checker, symbol, name);
-    FOR_EACH_AXIS(d)
-    {
+    FOR_EACH_AXIS (d) {
         if (!equal(text, axis_name(d)) || (d == PLANES && !checker->program->op->name))
             continue;
         checker->own_axis_uses[d]++;

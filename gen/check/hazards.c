@@ -162,9 +162,9 @@ Vector read_written(Checker *checker, const Operand *operand, const Value *const
     }
     /* Against a size of 1, i or j names that element only while it ranges over 1 too. */
     Shape *const limits = NEW(checker->arena, Shape);
-    FOR_EACH_AXIS(d)
-    if (index[d]->kind == VALUE_AXIS && is_one(size_in(array, d)))
-        add_claim(&limits->limits[d], new_claim(checker, array, d, span));
+    FOR_EACH_AXIS (d)
+        if (index[d]->kind == VALUE_AXIS && is_one(size_in(array, d)))
+            add_claim(&limits->limits[d], new_claim(checker, array, d, span));
     Vector result = read_element(checker, array, column, span);
     for (int c = 0; c < result.channels; c++) {
         Value *const value = copy_value(checker->arena, result.at[c]);

@@ -12,9 +12,9 @@ Store *check_indexed_target(Checker *checker, const Array *array, const Expr *el
         return NULL;
     }
     if (element->kind != EXPR_INDEX) {
-        FOR_EACH_AXIS(d)
-        indices[d] =
-            scalar(is_one(size_in(array, d)) ? checker->zero : read_axis(checker, d, span));
+        FOR_EACH_AXIS (d)
+            indices[d] =
+                scalar(is_one(size_in(array, d)) ? checker->zero : read_axis(checker, d, span));
     } else if (!check_indices(checker, element, array, indices)) {
         return NULL;
     }
@@ -104,8 +104,7 @@ static Statement *add_place(Checker *checker, const Stmt *statement, const Desti
     claim_own_plane(checker, &own, target->access->array, destination->indices[PLANES].at[channel],
                     store->span);
     const Shape *shape = own.extent[PLANES] ? copy_shape(checker, &own) : &shapeless;
-    FOR_EACH_AXIS(d)
-    {
+    FOR_EACH_AXIS (d) {
         store->indices[d] =
             named(checker, names[d], scalar(destination->indices[d].at[channel]), REPEATABLE_NODES)
                 .at[0];
@@ -151,8 +150,8 @@ static const Shape *shape_of_store(Checker *checker, const IndexedStore *store)
     Shape own = {0};
     claim_lone_axes(checker, &own, store->at->target->access->array, store->indices, store->span);
     Shape *const shape = copy_shape(checker, store->at->shape);
-    FOR_EACH_AXIS(d)
-    shape->lone[d] = own.lone[d].first ? own.lone[d] : shape->lone[d];
+    FOR_EACH_AXIS (d)
+        shape->lone[d] = own.lone[d].first ? own.lone[d] : shape->lone[d];
     return shape;
 }
 

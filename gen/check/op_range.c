@@ -4,8 +4,7 @@
 void claim_lone_axes(Checker *checker, Shape *shape, const Array *array,
                      const Value *const *indices, Span span)
 {
-    FOR_EACH_AXIS(d)
-    {
+    FOR_EACH_AXIS (d) {
         if (indices[d] && indices[d]->kind == VALUE_AXIS &&
             (!is_lengths(size_in(array, d)) ||
              lengths_reached(array, d, indices) == indices[d]->dimension))

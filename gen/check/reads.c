@@ -149,8 +149,7 @@ Vector read_old_element(Checker *checker, const Array *array, int64_t column, Sp
 {
     const bool is_written = use_array(checker, array)->is_written;
     const Value *indices[AXES];
-    FOR_EACH_AXIS(d)
-    {
+    FOR_EACH_AXIS (d) {
         checker->own_axis_uses[d] += is_written || !is_one(size_in(array, d));
         indices[d] = own_index(checker, array, d);
     }
@@ -295,8 +294,7 @@ static Vector read_at(Checker *checker, const Array *array, const Value *const *
     Shape *const own = NEW(checker->arena, Shape);
     claim_lone_axes(checker, own, array, index, span);
     claim_own_plane(checker, own, array, index[PLANES], span);
-    FOR_EACH_AXIS(d)
-    {
+    FOR_EACH_AXIS (d) {
         if (index[d] == checker->axes[PLANES] || index[d] == checker->zero)
             continue;
         const Size *const size = size_in(array, d);

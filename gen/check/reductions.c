@@ -101,8 +101,8 @@ static const Value *reduce(Checker *checker, const Expr *call, Reduction model,
     value->was_integer = argument->was_integer;
 
     /* A scan varies whatever its shape, so that no load that comes before it relies on it. */
-    FOR_EACH_AXIS(d)
-    value->varies_along[d] = model.is_scan || results_vary_along(reduction, d);
+    FOR_EACH_AXIS (d)
+        value->varies_along[d] = model.is_scan || results_vary_along(reduction, d);
     value->shape = shape_of_domain(checker, results, format(checker->arena, "%s(...)", call->text),
                                    call->span);
     const Value *const over_nothing = start_of(checker, model.fold, own_type);

@@ -64,8 +64,7 @@ const Shape *shape_of_domain(Checker *checker, Domain domain, const char *name, 
     Shape *const shape = NEW(checker->arena, Shape);
     const char *const subject = describe_shape(checker->arena, name, domain);
     shape->has_array = true;
-    FOR_EACH_AXIS(d)
-    {
+    FOR_EACH_AXIS (d) {
         if (!is_one(size_along(domain, d)))
             shape->extent[d] = keep_claim(checker, size_along(domain, d), subject, span);
     }
@@ -132,8 +131,7 @@ const Shape *merge_shapes(Checker *checker, const Shape *a, const Shape *b)
     Shape merged = *a;
     bool has_changed = b->has_array && !a->has_array;
     merged.has_array |= b->has_array;
-    FOR_EACH_AXIS(d)
-    {
+    FOR_EACH_AXIS (d) {
         if (a->extent[d] && b->extent[d] && a->extent[d]->size != b->extent[d]->size) {
             report_mismatch(checker, b->extent[d], a->extent[d]->subject, a->extent[d]->size, d);
             return NULL;
@@ -175,16 +173,14 @@ static bool check_limit(Checker *checker, const Claim *limit, Dimension dimensio
 
 bool check_fits(Checker *checker, const Shape *shape, Domain domain, const char *subject)
 {
-    FOR_EACH_AXIS(d)
-    {
+    FOR_EACH_AXIS (d) {
         const Size *const size = size_along(domain, d);
         if (shape->extent[d] && shape->extent[d]->size != size) {
             report_mismatch(checker, shape->extent[d], subject, size, d);
             return false;
         }
     }
-    FOR_EACH_AXIS(d)
-    {
+    FOR_EACH_AXIS (d) {
         if (!check_limit(checker, shape->limits[d].first, d, size_along(domain, d)) ||
             !check_limit(checker, shape->limits[d].rival, d, size_along(domain, d)))
             return false;

@@ -133,8 +133,7 @@ Store *check_target(Checker *checker, const Expr *element, Span span, Vector ind
 
 bool check_fits_store(Checker *checker, const Store *store, const Shape *shape)
 {
-    FOR_EACH_AXIS(d)
-    {
+    FOR_EACH_AXIS (d) {
         if (store->has_indices && shape->extent[d] && is_one(size_along(store->domain, d)))
             return turns_out_indexed(checker, store->array);
     }
@@ -157,8 +156,7 @@ bool check_fits_store(Checker *checker, const Store *store, const Shape *shape)
 const Shape *shape_once_stored(Checker *checker, const Store *store, const Shape *shape)
 {
     Shape *const seen = NEW(checker->arena, Shape);
-    FOR_EACH_AXIS(d)
-    {
+    FOR_EACH_AXIS (d) {
         seen->index_use[d] = shape->index_use[d];
         if (!seen->index_use[d] || !is_one(size_along(store->domain, d)))
             continue;
@@ -223,8 +221,7 @@ void finish_stores(Checker *checker)
         if (store->target)
             continue;
         const Store *differing = NULL;
-        FOR_EACH_AXIS(d)
-        {
+        FOR_EACH_AXIS (d) {
             models[d] = models[d] ? models[d] : store;
             const Size *const size = size_along(models[d]->domain, d);
             if (!differing && !sizes_agree(size_along(store->domain, d), size, reduces))

@@ -141,8 +141,7 @@ static void keep_first(const Expr **kept, const Expr *other) { *kept = *kept ? *
 
 static void inherit_axes(Suspects *into, const Suspects *from)
 {
-    FOR_EACH_AXIS(d)
-    {
+    FOR_EACH_AXIS (d) {
         into->uses_axis[d] |= from->uses_axis[d];
         keep_first(&into->inner_axis[d], from->inner_axis[d]);
     }
@@ -216,8 +215,7 @@ static Suspects suspects_of_reduction(Checker *checker, const Expr *expr, const 
     if (is_real(type_of(result)))
         suspects.quotient = NULL;
     inherit_axes(&suspects, &argument->suspects);
-    FOR_EACH_AXIS(d)
-    {
+    FOR_EACH_AXIS (d) {
         if (kind->form == AS_SCAN || keeps_apart(scope, d))
             continue;
         if (suspects.uses_axis[d])
@@ -343,8 +341,7 @@ void warn_of_store(Checker *checker, const Expr *expr, const Vector *value, cons
         warn_of_overflow(checker, overflow);
     if (suspects.rounded && is_number(type) && type->bytes >= 4 && !value->at[0]->exact)
         warn_of_rounding(checker, suspects.rounded);
-    FOR_EACH_AXIS(d)
-    {
+    FOR_EACH_AXIS (d) {
         const Shape *const shape = value->at[0]->shape;
         if (store && value->suspects.inner_axis[d] && !shape->extent[d] && !shape->index_use[d] &&
             !is_one(size_along(store->domain, d)))

@@ -30,8 +30,8 @@ static void describe_border(Text *text, const Array *array)
     static const Dimension order[] = {PLANES, ROWS, COLS};
     const char *const rows = describe_edge(text->arena, array, ROWS);
     bool is_uniform = true;
-    FOR_EACH_AXIS(d)
-    is_uniform &= equal(describe_edge(text->arena, array, d), rows);
+    FOR_EACH_AXIS (d)
+        is_uniform &= equal(describe_edge(text->arena, array, d), rows);
     if (is_uniform && *rows)
         text_printf(text, ", border %s", rows);
     for (int k = 0; !is_uniform && k < AXES; k++) {

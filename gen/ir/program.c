@@ -5,8 +5,8 @@ static bool is_taken(const Program *program, const char *name)
     bool is_found = false;
     FOR_EACH (const Array, array, program->arrays) {
         is_found |= equal(array->name, name);
-        FOR_EACH_AXIS(d)
-        is_found |= equal(size_in(array, d)->text, name);
+        FOR_EACH_AXIS (d)
+            is_found |= equal(size_in(array, d)->text, name);
     }
     FOR_EACH (const Param, param, program->params)
         is_found |= equal(param->name, name);

@@ -23,8 +23,7 @@ Value *copy_value(Arena *arena, const Value *value)
 
 static void depend_on(Value *value, const Value *other)
 {
-    FOR_EACH_AXIS(d)
-    {
+    FOR_EACH_AXIS (d) {
         value->uses_axis[d] |= other->uses_axis[d] && value->kind != VALUE_READ;
         value->varies_along[d] |= other->varies_along[d];
     }
@@ -85,8 +84,8 @@ Value *make_use(Arena *arena, Variable *variable)
         use->range = variable->value->range;
         depend_on(use, variable->value);
     } else {
-        FOR_EACH_AXIS(d)
-        use->varies_along[d] = true;
+        FOR_EACH_AXIS (d)
+            use->varies_along[d] = true;
     }
     return use;
 }

@@ -113,8 +113,7 @@ static const Target *add_temporary(Program *program, Reduction *scan)
     Target *const target = NEW(arena, Target);
     *target = (Target){NEW(arena, Access), .domain = scan->domain};
     target->access->array = array;
-    FOR_EACH_AXIS(d)
-    {
+    FOR_EACH_AXIS (d) {
         target->indices[d] = make_axis(arena, d);
         target->access->indices[d] = normal_form(arena, target->indices[d], d);
     }

@@ -69,8 +69,7 @@ static void read_border(Reader *reader, const Node *node, Array *array)
         read_fields(reader, node, &border_section, own);
     else if (array->type)
         read_edge(reader, node, key_at(ARRAY_BORDER), array, &shared);
-    FOR_EACH_AXIS(d)
-    {
+    FOR_EACH_AXIS (d) {
         array->edges[d] = shared;
         read_edge(reader, own[d], &border_section.keys[d], array, &array->edges[d]);
     }

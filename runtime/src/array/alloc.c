@@ -67,8 +67,7 @@ c2d_status c2d_alloc_jagged_named(c2d_array *array, const char *name, c2d_array 
     const c2d_offsets *const structure = like.structure;
     if (!structure)
         return C2D_FAIL(C2D_ERROR_ARGUMENT, "the row structure is null");
-    const int64_t items = c2d_values_skipped(structure) +
-                          c2d_values_covered(structure); /* the offsets index `data` */
+    const int64_t items = c2d_items_indexed(structure);
     const bool has_planes = c2d_has_jagged_planes(&like);
     C2D_TRY(
         c2d_check_sizes(like.type, has_planes ? items : 1, has_planes ? like.cols : items, name));

@@ -9,10 +9,7 @@ static inline bool c2d_has_jagged_planes(const c2d_array *view)
 {
     return c2d_form_of(view) == C2D_JAGGED_PLANES;
 }
-static inline int64_t c2d_planes_in(const c2d_array *view)
-{
-    return c2d_form_of(view) == C2D_PLAIN ? 1 : view->reserved[C2D_PLANES_WORD];
-}
+static inline int64_t c2d_planes_in(const c2d_array *view) { return c2d_plane_count(*view); }
 static inline int64_t c2d_plane_pitch(const c2d_array *view)
 {
     return view->reserved[C2D_PLANE_PITCH_WORD];

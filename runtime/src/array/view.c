@@ -42,7 +42,7 @@ static c2d_status check_jagged(const c2d_array *view, const char *name)
         return C2D_FAIL(C2D_ERROR_ARGUMENT,
                         "'%s' no longer agrees with its row structure; make it with %s", name,
                         maker);
-    const int64_t items = c2d_values_skipped(structure) + c2d_values_covered(structure);
+    const int64_t items = c2d_items_indexed(structure);
     if (!has_planes)
         return c2d_check_sizes(view->type, 1, items, name);
     c2d_array matrix = c2d_wrap(NULL, view->type, items, view->cols, 0, view->device);

@@ -62,6 +62,12 @@ static inline int64_t c2d_values_covered(const c2d_offsets *structure)
     return structure->is_reserved ? structure->most_values : structure->facts.counts.total;
 }
 
+/* How many values, or rows of jagged planes, the offsets can index in an array's `data`. */
+static inline int64_t c2d_items_indexed(const c2d_offsets *structure)
+{
+    return c2d_values_skipped(structure) + c2d_values_covered(structure);
+}
+
 /* A view's `cols`. */
 static inline int64_t c2d_longest_possible(const c2d_offsets *structure)
 {

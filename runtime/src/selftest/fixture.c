@@ -85,7 +85,7 @@ static c2d_status make_jagged(c2d_fixture *fixture, int index, int64_t rows, con
         C2D_TRY(make_structure(&tested->structure, c2d_lengths_of(declared), rows, trial, lead,
                                device));
     structure = structure ? structure : tested->structure;
-    const int64_t items = c2d_values_skipped(structure) + c2d_values_covered(structure);
+    const int64_t items = c2d_items_indexed(structure);
     if (!declared->planes) {
         C2D_TRY(c2d_alloc(&tested->memory, declared->type, 1, items + MARGIN, C2D_DENSE, device));
         tested->view = c2d_wrap_jagged(tested->memory.data, declared->type, structure);
