@@ -64,28 +64,10 @@ C2D_FUNCTION float weight_f32(int64_t k)
     return scalars[k];
 }
 
-/* f[row][col], through its border. An index that gives the border's number becomes -1. */
-C2D_FUNCTION float read_f(c2d_view view, int64_t row, int64_t col)
-{
-    row = c2d_border_index(row, view.rows, C2D_BORDER_WRAP);
-    col = c2d_border_index(col, view.cols, C2D_BORDER_CLAMP);
-    if ((row | col) < 0)
-        return 0;
-    const float *const line = (const float *)(view.data + row * view.pitch);
-    return line[col];
-}
-
 /* &next[row][col], for indices that are known to be inside. */
 C2D_FUNCTION float *find_next(c2d_view view, int64_t row, int64_t col)
 {
     return (float *)(view.data + row * view.pitch) + col;
-}
-
-/* Scalar k of the constant opposite, counted row after row. */
-C2D_FUNCTION int32_t opposite_i32(int64_t k)
-{
-    static const int32_t scalars[] = {0, 3, 4, 1, 2, 7, 8, 5, 6};
-    return scalars[k];
 }
 
 /* ---- start ---- */
@@ -163,9 +145,8 @@ c2d_status flow_start(const flow_arrays *m, float wind, c2d_stream stream)
 
 typedef struct {
     c2d_view f, next, solid;
-    c2d_view f_plane_1, f_plane_2, f_plane_3, f_plane_4, f_plane_5, f_plane_6, f_plane_7, f_plane_8,
-             f_plane_9, f_plane_10, f_plane_11, f_plane_12, f_plane_13, f_plane_14, f_plane_15,
-             f_plane_16, f_plane_17, f_plane_18; /* other planes */
+    c2d_view f_plane_0, f_plane_1, f_plane_2, f_plane_3, f_plane_4, f_plane_5, f_plane_6, f_plane_7,
+             f_plane_8; /* other planes */
     int64_t plane;
     c2d_plane_set all_planes; /* of a launch */
     float wind;
@@ -177,112 +158,76 @@ static void flow_step_enter(void *arguments, int64_t plane)
 {
     flow_step_args *const args = (flow_step_args *)arguments;
     args->plane = plane;
-    args->f_plane_1 = c2d_plane_at(args->f, 0, C2D_BORDER_CLAMP);
-    args->f_plane_2 = c2d_plane_at(args->f, 1, C2D_BORDER_CLAMP);
-    args->f_plane_3 = c2d_plane_at(args->f, 2, C2D_BORDER_CLAMP);
-    args->f_plane_4 = c2d_plane_at(args->f, 3, C2D_BORDER_CLAMP);
-    args->f_plane_5 = c2d_plane_at(args->f, 4, C2D_BORDER_CLAMP);
-    args->f_plane_6 = c2d_plane_at(args->f, 5, C2D_BORDER_CLAMP);
-    args->f_plane_7 = c2d_plane_at(args->f, 6, C2D_BORDER_CLAMP);
-    args->f_plane_8 = c2d_plane_at(args->f, 7, C2D_BORDER_CLAMP);
-    args->f_plane_9 = c2d_plane_at(args->f, 8, C2D_BORDER_CLAMP);
-    args->f_plane_10 = c2d_plane_at(args->f, (int64_t)opposite_i32(0), C2D_BORDER_CLAMP);
-    args->f_plane_11 = c2d_plane_at(args->f, (int64_t)opposite_i32(1), C2D_BORDER_CLAMP);
-    args->f_plane_12 = c2d_plane_at(args->f, (int64_t)opposite_i32(2), C2D_BORDER_CLAMP);
-    args->f_plane_13 = c2d_plane_at(args->f, (int64_t)opposite_i32(3), C2D_BORDER_CLAMP);
-    args->f_plane_14 = c2d_plane_at(args->f, (int64_t)opposite_i32(4), C2D_BORDER_CLAMP);
-    args->f_plane_15 = c2d_plane_at(args->f, (int64_t)opposite_i32(5), C2D_BORDER_CLAMP);
-    args->f_plane_16 = c2d_plane_at(args->f, (int64_t)opposite_i32(6), C2D_BORDER_CLAMP);
-    args->f_plane_17 = c2d_plane_at(args->f, (int64_t)opposite_i32(7), C2D_BORDER_CLAMP);
-    args->f_plane_18 = c2d_plane_at(args->f, (int64_t)opposite_i32(8), C2D_BORDER_CLAMP);
+    args->f_plane_0 = c2d_plane_of(args->f, 0);
+    args->f_plane_1 = c2d_plane_of(args->f, 1);
+    args->f_plane_2 = c2d_plane_of(args->f, 2);
+    args->f_plane_3 = c2d_plane_of(args->f, 3);
+    args->f_plane_4 = c2d_plane_of(args->f, 4);
+    args->f_plane_5 = c2d_plane_of(args->f, 5);
+    args->f_plane_6 = c2d_plane_of(args->f, 6);
+    args->f_plane_7 = c2d_plane_of(args->f, 7);
+    args->f_plane_8 = c2d_plane_of(args->f, 8);
 }
 
-C2D_FUNCTION void flow_step_element(uint8_t solid, c2d_view f_plane_1_view,
-                                    c2d_view f_plane_10_view, c2d_view f_plane_11_view,
-                                    c2d_view f_plane_12_view, c2d_view f_plane_13_view,
-                                    c2d_view f_plane_14_view, c2d_view f_plane_15_view,
-                                    c2d_view f_plane_16_view, c2d_view f_plane_17_view,
-                                    c2d_view f_plane_18_view, c2d_view f_plane_2_view,
-                                    c2d_view f_plane_3_view, c2d_view f_plane_4_view,
-                                    c2d_view f_plane_5_view, c2d_view f_plane_6_view,
-                                    c2d_view f_plane_7_view, c2d_view f_plane_8_view,
-                                    c2d_view f_plane_9_view, c2d_view next_view, float wind,
+C2D_FUNCTION void flow_step_element(float f_plane_0, uint8_t solid, c2d_near f_plane_1,
+                                    c2d_near f_plane_2, c2d_near f_plane_3, c2d_near f_plane_4,
+                                    c2d_near f_plane_5, c2d_near f_plane_6, c2d_near f_plane_7,
+                                    c2d_near f_plane_8, c2d_view next_view, float wind,
                                     float relaxation, int64_t i, int64_t j)
 {
+#define f_plane_1(...) C2D_NEAR(float, f_plane_1, __VA_ARGS__)
+#define f_plane_2(...) C2D_NEAR(float, f_plane_2, __VA_ARGS__)
+#define f_plane_3(...) C2D_NEAR(float, f_plane_3, __VA_ARGS__)
+#define f_plane_4(...) C2D_NEAR(float, f_plane_4, __VA_ARGS__)
+#define f_plane_5(...) C2D_NEAR(float, f_plane_5, __VA_ARGS__)
+#define f_plane_6(...) C2D_NEAR(float, f_plane_6, __VA_ARGS__)
+#define f_plane_7(...) C2D_NEAR(float, f_plane_7, __VA_ARGS__)
+#define f_plane_8(...) C2D_NEAR(float, f_plane_8, __VA_ARGS__)
     /* let density = sum(k, 0, 8, arriving(k)) */
-    const int64_t k = 0;
-    const float arriving = read_f(f_plane_1_view, i - (int64_t)down_i32(k),
-                                  j - (int64_t)right_i32(k));
+    const float arriving = f_plane_0;
     const float sum_over_k = 0.0f + arriving;
-    const int64_t k_2 = 1;
-    const float arriving_2 = read_f(f_plane_2_view, i - (int64_t)down_i32(k_2),
-                                    j - (int64_t)right_i32(k_2));
+    const float arriving_2 = f_plane_1(0, -1);
     const float sum_over_k_2 = sum_over_k + arriving_2;
-    const int64_t k_3 = 2;
-    const float arriving_3 = read_f(f_plane_3_view, i - (int64_t)down_i32(k_3),
-                                    j - (int64_t)right_i32(k_3));
+    const float arriving_3 = f_plane_2(-1, 0);
     const float sum_over_k_3 = sum_over_k_2 + arriving_3;
-    const int64_t k_4 = 3;
-    const float arriving_4 = read_f(f_plane_4_view, i - (int64_t)down_i32(k_4),
-                                    j - (int64_t)right_i32(k_4));
+    const float arriving_4 = f_plane_3(0, 1);
     const float sum_over_k_4 = sum_over_k_3 + arriving_4;
-    const int64_t k_5 = 4;
-    const float arriving_5 = read_f(f_plane_5_view, i - (int64_t)down_i32(k_5),
-                                    j - (int64_t)right_i32(k_5));
+    const float arriving_5 = f_plane_4(1, 0);
     const float sum_over_k_5 = sum_over_k_4 + arriving_5;
-    const int64_t k_6 = 5;
-    const float arriving_6 = read_f(f_plane_6_view, i - (int64_t)down_i32(k_6),
-                                    j - (int64_t)right_i32(k_6));
+    const float arriving_6 = f_plane_5(-1, -1);
     const float sum_over_k_6 = sum_over_k_5 + arriving_6;
-    const int64_t k_7 = 6;
-    const float arriving_7 = read_f(f_plane_7_view, i - (int64_t)down_i32(k_7),
-                                    j - (int64_t)right_i32(k_7));
+    const float arriving_7 = f_plane_6(-1, 1);
     const float sum_over_k_7 = sum_over_k_6 + arriving_7;
-    const int64_t k_8 = 7;
-    const float arriving_8 = read_f(f_plane_8_view, i - (int64_t)down_i32(k_8),
-                                    j - (int64_t)right_i32(k_8));
+    const float arriving_8 = f_plane_7(1, 1);
     const float sum_over_k_8 = sum_over_k_7 + arriving_8;
-    const int64_t k_9 = 8;
-    const float arriving_9 = read_f(f_plane_9_view, i - (int64_t)down_i32(k_9),
-                                    j - (int64_t)right_i32(k_9));
+    const float arriving_9 = f_plane_8(1, -1);
     const float sum_over_k_9 = sum_over_k_8 + arriving_9;
     const float density = sum_over_k_9;
     /* let u = sum(k, 0, 8, arriving(k) * direction(k)) / density */
-    const int64_t k_10 = 0;
-    const float sum_over_k_x = 0.0f + c2d_mul_f32(arriving, (float)right_i32(k_10));
-    const float sum_over_k_y = 0.0f + c2d_mul_f32(arriving, (float)down_i32(k_10));
-    const int64_t k_11 = 1;
-    const float sum_over_k_x_2 = sum_over_k_x + c2d_mul_f32(arriving_2, (float)right_i32(k_11));
-    const float sum_over_k_y_2 = sum_over_k_y + c2d_mul_f32(arriving_2, (float)down_i32(k_11));
-    const int64_t k_12 = 2;
-    const float sum_over_k_x_3 = sum_over_k_x_2 + c2d_mul_f32(arriving_3, (float)right_i32(k_12));
-    const float sum_over_k_y_3 = sum_over_k_y_2 + c2d_mul_f32(arriving_3, (float)down_i32(k_12));
-    const int64_t k_13 = 3;
-    const float sum_over_k_x_4 = sum_over_k_x_3 + c2d_mul_f32(arriving_4, (float)right_i32(k_13));
-    const float sum_over_k_y_4 = sum_over_k_y_3 + c2d_mul_f32(arriving_4, (float)down_i32(k_13));
-    const int64_t k_14 = 4;
-    const float sum_over_k_x_5 = sum_over_k_x_4 + c2d_mul_f32(arriving_5, (float)right_i32(k_14));
-    const float sum_over_k_y_5 = sum_over_k_y_4 + c2d_mul_f32(arriving_5, (float)down_i32(k_14));
-    const int64_t k_15 = 5;
-    const float sum_over_k_x_6 = sum_over_k_x_5 + c2d_mul_f32(arriving_6, (float)right_i32(k_15));
-    const float sum_over_k_y_6 = sum_over_k_y_5 + c2d_mul_f32(arriving_6, (float)down_i32(k_15));
-    const int64_t k_16 = 6;
-    const float sum_over_k_x_7 = sum_over_k_x_6 + c2d_mul_f32(arriving_7, (float)right_i32(k_16));
-    const float sum_over_k_y_7 = sum_over_k_y_6 + c2d_mul_f32(arriving_7, (float)down_i32(k_16));
-    const int64_t k_17 = 7;
-    const float sum_over_k_x_8 = sum_over_k_x_7 + c2d_mul_f32(arriving_8, (float)right_i32(k_17));
-    const float sum_over_k_y_8 = sum_over_k_y_7 + c2d_mul_f32(arriving_8, (float)down_i32(k_17));
-    const int64_t k_18 = 8;
-    const float sum_over_k_x_9 = sum_over_k_x_8 + c2d_mul_f32(arriving_9, (float)right_i32(k_18));
-    const float sum_over_k_y_9 = sum_over_k_y_8 + c2d_mul_f32(arriving_9, (float)down_i32(k_18));
+    const float sum_over_k_x = 0.0f + c2d_mul_f32(arriving, (float)right_i32(0));
+    const float sum_over_k_y = 0.0f + c2d_mul_f32(arriving, (float)down_i32(0));
+    const float sum_over_k_x_2 = sum_over_k_x + c2d_mul_f32(arriving_2, (float)right_i32(1));
+    const float sum_over_k_y_2 = sum_over_k_y + c2d_mul_f32(arriving_2, (float)down_i32(1));
+    const float sum_over_k_x_3 = sum_over_k_x_2 + c2d_mul_f32(arriving_3, (float)right_i32(2));
+    const float sum_over_k_y_3 = sum_over_k_y_2 + c2d_mul_f32(arriving_3, (float)down_i32(2));
+    const float sum_over_k_x_4 = sum_over_k_x_3 + c2d_mul_f32(arriving_4, (float)right_i32(3));
+    const float sum_over_k_y_4 = sum_over_k_y_3 + c2d_mul_f32(arriving_4, (float)down_i32(3));
+    const float sum_over_k_x_5 = sum_over_k_x_4 + c2d_mul_f32(arriving_5, (float)right_i32(4));
+    const float sum_over_k_y_5 = sum_over_k_y_4 + c2d_mul_f32(arriving_5, (float)down_i32(4));
+    const float sum_over_k_x_6 = sum_over_k_x_5 + c2d_mul_f32(arriving_6, (float)right_i32(5));
+    const float sum_over_k_y_6 = sum_over_k_y_5 + c2d_mul_f32(arriving_6, (float)down_i32(5));
+    const float sum_over_k_x_7 = sum_over_k_x_6 + c2d_mul_f32(arriving_7, (float)right_i32(6));
+    const float sum_over_k_y_7 = sum_over_k_y_6 + c2d_mul_f32(arriving_7, (float)down_i32(6));
+    const float sum_over_k_x_8 = sum_over_k_x_7 + c2d_mul_f32(arriving_8, (float)right_i32(7));
+    const float sum_over_k_y_8 = sum_over_k_y_7 + c2d_mul_f32(arriving_8, (float)down_i32(7));
+    const float sum_over_k_x_9 = sum_over_k_x_8 + c2d_mul_f32(arriving_9, (float)right_i32(8));
+    const float sum_over_k_y_9 = sum_over_k_y_8 + c2d_mul_f32(arriving_9, (float)down_i32(8));
     const float u_x = c2d_div_f32(sum_over_k_x_9, density);
     const float u_y = c2d_div_f32(sum_over_k_y_9, density);
-    /* for (k = 0; k < 9; k++) */
-    const int64_t k_19 = 0;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along = c2d_mul_f32((float)right_i32(k_10), u_x) +
-                        c2d_mul_f32((float)down_i32(k_10), u_y);
-    const float equilibrium = c2d_mul_f32(c2d_mul_f32(weight_f32(k_19), density),
+    const float along = c2d_mul_f32((float)right_i32(0), u_x) +
+                        c2d_mul_f32((float)down_i32(0), u_y);
+    const float equilibrium = c2d_mul_f32(c2d_mul_f32(weight_f32(0), density),
                                           1.0f + c2d_mul_f32(3.0f, along) +
                                           c2d_mul_f32(c2d_mul_f32(4.5f, along), along) -
                                           c2d_mul_f32(1.5f,
@@ -291,33 +236,27 @@ C2D_FUNCTION void flow_step_element(uint8_t solid, c2d_view f_plane_1_view,
     const float collided = c2d_lerp_f32(arriving, equilibrium, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    if (c2d_is_inside(i, c2d_plane_at(next_view, k_19, C2D_BORDER_NUMBER).rows)) {
-        float *const next_element = find_next(c2d_plane_at(next_view, k_19, C2D_BORDER_NUMBER), i,
-                                              j);
+    {
+        float *const next_element = find_next(c2d_plane_of(next_view, 0), i, j);
         const float part = 1.0f +
                            c2d_mul_f32(3.0f,
-                                       c2d_mul_f32((float)right_i32(k_10), wind) +
-                                       c2d_mul_f32((float)down_i32(k_10), 0.0f)) +
+                                       c2d_mul_f32((float)right_i32(0), wind) +
+                                       c2d_mul_f32((float)down_i32(0), 0.0f)) +
                            c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                   c2d_mul_f32((float)right_i32(k_10), wind) +
-                                                   c2d_mul_f32((float)down_i32(k_10), 0.0f)),
-                                       c2d_mul_f32((float)right_i32(k_10), wind) +
-                                       c2d_mul_f32((float)down_i32(k_10), 0.0f));
-        *next_element = solid != 0
-                        ? read_f(f_plane_10_view,
-                                 i - (int64_t)down_i32((int64_t)opposite_i32(k_19)),
-                                 j - (int64_t)right_i32((int64_t)opposite_i32(k_19))) : j == 0
-                        ? weight_f32(k_19) * 1.0f *
+                                                   c2d_mul_f32((float)right_i32(0), wind) +
+                                                   c2d_mul_f32((float)down_i32(0), 0.0f)),
+                                       c2d_mul_f32((float)right_i32(0), wind) +
+                                       c2d_mul_f32((float)down_i32(0), 0.0f));
+        *next_element = solid != 0 ? f_plane_0 : j == 0
+                        ? weight_f32(0) * 1.0f *
                           (part -
                            c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
                         : collided;
     }
-    /* for (k = 0; k < 9; k++) */
-    const int64_t k_20 = 1;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_2 = c2d_mul_f32((float)right_i32(k_11), u_x) +
-                          c2d_mul_f32((float)down_i32(k_11), u_y);
-    const float equilibrium_2 = c2d_mul_f32(c2d_mul_f32(weight_f32(k_20), density),
+    const float along_2 = c2d_mul_f32((float)right_i32(1), u_x) +
+                          c2d_mul_f32((float)down_i32(1), u_y);
+    const float equilibrium_2 = c2d_mul_f32(c2d_mul_f32(weight_f32(1), density),
                                             1.0f + c2d_mul_f32(3.0f, along_2) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_2), along_2) -
                                             c2d_mul_f32(1.5f,
@@ -326,33 +265,27 @@ C2D_FUNCTION void flow_step_element(uint8_t solid, c2d_view f_plane_1_view,
     const float collided_2 = c2d_lerp_f32(arriving_2, equilibrium_2, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    if (c2d_is_inside(i, c2d_plane_at(next_view, k_20, C2D_BORDER_NUMBER).rows)) {
-        float *const next_element = find_next(c2d_plane_at(next_view, k_20, C2D_BORDER_NUMBER), i,
-                                              j);
+    {
+        float *const next_element = find_next(c2d_plane_of(next_view, 1), i, j);
         const float part_2 = 1.0f +
                              c2d_mul_f32(3.0f,
-                                         c2d_mul_f32((float)right_i32(k_11), wind) +
-                                         c2d_mul_f32((float)down_i32(k_11), 0.0f)) +
+                                         c2d_mul_f32((float)right_i32(1), wind) +
+                                         c2d_mul_f32((float)down_i32(1), 0.0f)) +
                              c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                     c2d_mul_f32((float)right_i32(k_11), wind) +
-                                                     c2d_mul_f32((float)down_i32(k_11), 0.0f)),
-                                         c2d_mul_f32((float)right_i32(k_11), wind) +
-                                         c2d_mul_f32((float)down_i32(k_11), 0.0f));
-        *next_element = solid != 0
-                        ? read_f(f_plane_11_view,
-                                 i - (int64_t)down_i32((int64_t)opposite_i32(k_20)),
-                                 j - (int64_t)right_i32((int64_t)opposite_i32(k_20))) : j == 0
-                        ? weight_f32(k_20) * 1.0f *
+                                                     c2d_mul_f32((float)right_i32(1), wind) +
+                                                     c2d_mul_f32((float)down_i32(1), 0.0f)),
+                                         c2d_mul_f32((float)right_i32(1), wind) +
+                                         c2d_mul_f32((float)down_i32(1), 0.0f));
+        *next_element = solid != 0 ? f_plane_3(0, 1) : j == 0
+                        ? weight_f32(1) * 1.0f *
                           (part_2 -
                            c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
                         : collided_2;
     }
-    /* for (k = 0; k < 9; k++) */
-    const int64_t k_21 = 2;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_3 = c2d_mul_f32((float)right_i32(k_12), u_x) +
-                          c2d_mul_f32((float)down_i32(k_12), u_y);
-    const float equilibrium_3 = c2d_mul_f32(c2d_mul_f32(weight_f32(k_21), density),
+    const float along_3 = c2d_mul_f32((float)right_i32(2), u_x) +
+                          c2d_mul_f32((float)down_i32(2), u_y);
+    const float equilibrium_3 = c2d_mul_f32(c2d_mul_f32(weight_f32(2), density),
                                             1.0f + c2d_mul_f32(3.0f, along_3) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_3), along_3) -
                                             c2d_mul_f32(1.5f,
@@ -361,33 +294,27 @@ C2D_FUNCTION void flow_step_element(uint8_t solid, c2d_view f_plane_1_view,
     const float collided_3 = c2d_lerp_f32(arriving_3, equilibrium_3, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    if (c2d_is_inside(i, c2d_plane_at(next_view, k_21, C2D_BORDER_NUMBER).rows)) {
-        float *const next_element = find_next(c2d_plane_at(next_view, k_21, C2D_BORDER_NUMBER), i,
-                                              j);
+    {
+        float *const next_element = find_next(c2d_plane_of(next_view, 2), i, j);
         const float part_3 = 1.0f +
                              c2d_mul_f32(3.0f,
-                                         c2d_mul_f32((float)right_i32(k_12), wind) +
-                                         c2d_mul_f32((float)down_i32(k_12), 0.0f)) +
+                                         c2d_mul_f32((float)right_i32(2), wind) +
+                                         c2d_mul_f32((float)down_i32(2), 0.0f)) +
                              c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                     c2d_mul_f32((float)right_i32(k_12), wind) +
-                                                     c2d_mul_f32((float)down_i32(k_12), 0.0f)),
-                                         c2d_mul_f32((float)right_i32(k_12), wind) +
-                                         c2d_mul_f32((float)down_i32(k_12), 0.0f));
-        *next_element = solid != 0
-                        ? read_f(f_plane_12_view,
-                                 i - (int64_t)down_i32((int64_t)opposite_i32(k_21)),
-                                 j - (int64_t)right_i32((int64_t)opposite_i32(k_21))) : j == 0
-                        ? weight_f32(k_21) * 1.0f *
+                                                     c2d_mul_f32((float)right_i32(2), wind) +
+                                                     c2d_mul_f32((float)down_i32(2), 0.0f)),
+                                         c2d_mul_f32((float)right_i32(2), wind) +
+                                         c2d_mul_f32((float)down_i32(2), 0.0f));
+        *next_element = solid != 0 ? f_plane_4(1, 0) : j == 0
+                        ? weight_f32(2) * 1.0f *
                           (part_3 -
                            c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
                         : collided_3;
     }
-    /* for (k = 0; k < 9; k++) */
-    const int64_t k_22 = 3;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_4 = c2d_mul_f32((float)right_i32(k_13), u_x) +
-                          c2d_mul_f32((float)down_i32(k_13), u_y);
-    const float equilibrium_4 = c2d_mul_f32(c2d_mul_f32(weight_f32(k_22), density),
+    const float along_4 = c2d_mul_f32((float)right_i32(3), u_x) +
+                          c2d_mul_f32((float)down_i32(3), u_y);
+    const float equilibrium_4 = c2d_mul_f32(c2d_mul_f32(weight_f32(3), density),
                                             1.0f + c2d_mul_f32(3.0f, along_4) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_4), along_4) -
                                             c2d_mul_f32(1.5f,
@@ -396,33 +323,27 @@ C2D_FUNCTION void flow_step_element(uint8_t solid, c2d_view f_plane_1_view,
     const float collided_4 = c2d_lerp_f32(arriving_4, equilibrium_4, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    if (c2d_is_inside(i, c2d_plane_at(next_view, k_22, C2D_BORDER_NUMBER).rows)) {
-        float *const next_element = find_next(c2d_plane_at(next_view, k_22, C2D_BORDER_NUMBER), i,
-                                              j);
+    {
+        float *const next_element = find_next(c2d_plane_of(next_view, 3), i, j);
         const float part_4 = 1.0f +
                              c2d_mul_f32(3.0f,
-                                         c2d_mul_f32((float)right_i32(k_13), wind) +
-                                         c2d_mul_f32((float)down_i32(k_13), 0.0f)) +
+                                         c2d_mul_f32((float)right_i32(3), wind) +
+                                         c2d_mul_f32((float)down_i32(3), 0.0f)) +
                              c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                     c2d_mul_f32((float)right_i32(k_13), wind) +
-                                                     c2d_mul_f32((float)down_i32(k_13), 0.0f)),
-                                         c2d_mul_f32((float)right_i32(k_13), wind) +
-                                         c2d_mul_f32((float)down_i32(k_13), 0.0f));
-        *next_element = solid != 0
-                        ? read_f(f_plane_13_view,
-                                 i - (int64_t)down_i32((int64_t)opposite_i32(k_22)),
-                                 j - (int64_t)right_i32((int64_t)opposite_i32(k_22))) : j == 0
-                        ? weight_f32(k_22) * 1.0f *
+                                                     c2d_mul_f32((float)right_i32(3), wind) +
+                                                     c2d_mul_f32((float)down_i32(3), 0.0f)),
+                                         c2d_mul_f32((float)right_i32(3), wind) +
+                                         c2d_mul_f32((float)down_i32(3), 0.0f));
+        *next_element = solid != 0 ? f_plane_1(0, -1) : j == 0
+                        ? weight_f32(3) * 1.0f *
                           (part_4 -
                            c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
                         : collided_4;
     }
-    /* for (k = 0; k < 9; k++) */
-    const int64_t k_23 = 4;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_5 = c2d_mul_f32((float)right_i32(k_14), u_x) +
-                          c2d_mul_f32((float)down_i32(k_14), u_y);
-    const float equilibrium_5 = c2d_mul_f32(c2d_mul_f32(weight_f32(k_23), density),
+    const float along_5 = c2d_mul_f32((float)right_i32(4), u_x) +
+                          c2d_mul_f32((float)down_i32(4), u_y);
+    const float equilibrium_5 = c2d_mul_f32(c2d_mul_f32(weight_f32(4), density),
                                             1.0f + c2d_mul_f32(3.0f, along_5) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_5), along_5) -
                                             c2d_mul_f32(1.5f,
@@ -431,33 +352,27 @@ C2D_FUNCTION void flow_step_element(uint8_t solid, c2d_view f_plane_1_view,
     const float collided_5 = c2d_lerp_f32(arriving_5, equilibrium_5, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    if (c2d_is_inside(i, c2d_plane_at(next_view, k_23, C2D_BORDER_NUMBER).rows)) {
-        float *const next_element = find_next(c2d_plane_at(next_view, k_23, C2D_BORDER_NUMBER), i,
-                                              j);
+    {
+        float *const next_element = find_next(c2d_plane_of(next_view, 4), i, j);
         const float part_5 = 1.0f +
                              c2d_mul_f32(3.0f,
-                                         c2d_mul_f32((float)right_i32(k_14), wind) +
-                                         c2d_mul_f32((float)down_i32(k_14), 0.0f)) +
+                                         c2d_mul_f32((float)right_i32(4), wind) +
+                                         c2d_mul_f32((float)down_i32(4), 0.0f)) +
                              c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                     c2d_mul_f32((float)right_i32(k_14), wind) +
-                                                     c2d_mul_f32((float)down_i32(k_14), 0.0f)),
-                                         c2d_mul_f32((float)right_i32(k_14), wind) +
-                                         c2d_mul_f32((float)down_i32(k_14), 0.0f));
-        *next_element = solid != 0
-                        ? read_f(f_plane_14_view,
-                                 i - (int64_t)down_i32((int64_t)opposite_i32(k_23)),
-                                 j - (int64_t)right_i32((int64_t)opposite_i32(k_23))) : j == 0
-                        ? weight_f32(k_23) * 1.0f *
+                                                     c2d_mul_f32((float)right_i32(4), wind) +
+                                                     c2d_mul_f32((float)down_i32(4), 0.0f)),
+                                         c2d_mul_f32((float)right_i32(4), wind) +
+                                         c2d_mul_f32((float)down_i32(4), 0.0f));
+        *next_element = solid != 0 ? f_plane_2(-1, 0) : j == 0
+                        ? weight_f32(4) * 1.0f *
                           (part_5 -
                            c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
                         : collided_5;
     }
-    /* for (k = 0; k < 9; k++) */
-    const int64_t k_24 = 5;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_6 = c2d_mul_f32((float)right_i32(k_15), u_x) +
-                          c2d_mul_f32((float)down_i32(k_15), u_y);
-    const float equilibrium_6 = c2d_mul_f32(c2d_mul_f32(weight_f32(k_24), density),
+    const float along_6 = c2d_mul_f32((float)right_i32(5), u_x) +
+                          c2d_mul_f32((float)down_i32(5), u_y);
+    const float equilibrium_6 = c2d_mul_f32(c2d_mul_f32(weight_f32(5), density),
                                             1.0f + c2d_mul_f32(3.0f, along_6) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_6), along_6) -
                                             c2d_mul_f32(1.5f,
@@ -466,33 +381,27 @@ C2D_FUNCTION void flow_step_element(uint8_t solid, c2d_view f_plane_1_view,
     const float collided_6 = c2d_lerp_f32(arriving_6, equilibrium_6, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    if (c2d_is_inside(i, c2d_plane_at(next_view, k_24, C2D_BORDER_NUMBER).rows)) {
-        float *const next_element = find_next(c2d_plane_at(next_view, k_24, C2D_BORDER_NUMBER), i,
-                                              j);
+    {
+        float *const next_element = find_next(c2d_plane_of(next_view, 5), i, j);
         const float part_6 = 1.0f +
                              c2d_mul_f32(3.0f,
-                                         c2d_mul_f32((float)right_i32(k_15), wind) +
-                                         c2d_mul_f32((float)down_i32(k_15), 0.0f)) +
+                                         c2d_mul_f32((float)right_i32(5), wind) +
+                                         c2d_mul_f32((float)down_i32(5), 0.0f)) +
                              c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                     c2d_mul_f32((float)right_i32(k_15), wind) +
-                                                     c2d_mul_f32((float)down_i32(k_15), 0.0f)),
-                                         c2d_mul_f32((float)right_i32(k_15), wind) +
-                                         c2d_mul_f32((float)down_i32(k_15), 0.0f));
-        *next_element = solid != 0
-                        ? read_f(f_plane_15_view,
-                                 i - (int64_t)down_i32((int64_t)opposite_i32(k_24)),
-                                 j - (int64_t)right_i32((int64_t)opposite_i32(k_24))) : j == 0
-                        ? weight_f32(k_24) * 1.0f *
+                                                     c2d_mul_f32((float)right_i32(5), wind) +
+                                                     c2d_mul_f32((float)down_i32(5), 0.0f)),
+                                         c2d_mul_f32((float)right_i32(5), wind) +
+                                         c2d_mul_f32((float)down_i32(5), 0.0f));
+        *next_element = solid != 0 ? f_plane_7(1, 1) : j == 0
+                        ? weight_f32(5) * 1.0f *
                           (part_6 -
                            c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
                         : collided_6;
     }
-    /* for (k = 0; k < 9; k++) */
-    const int64_t k_25 = 6;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_7 = c2d_mul_f32((float)right_i32(k_16), u_x) +
-                          c2d_mul_f32((float)down_i32(k_16), u_y);
-    const float equilibrium_7 = c2d_mul_f32(c2d_mul_f32(weight_f32(k_25), density),
+    const float along_7 = c2d_mul_f32((float)right_i32(6), u_x) +
+                          c2d_mul_f32((float)down_i32(6), u_y);
+    const float equilibrium_7 = c2d_mul_f32(c2d_mul_f32(weight_f32(6), density),
                                             1.0f + c2d_mul_f32(3.0f, along_7) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_7), along_7) -
                                             c2d_mul_f32(1.5f,
@@ -501,33 +410,27 @@ C2D_FUNCTION void flow_step_element(uint8_t solid, c2d_view f_plane_1_view,
     const float collided_7 = c2d_lerp_f32(arriving_7, equilibrium_7, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    if (c2d_is_inside(i, c2d_plane_at(next_view, k_25, C2D_BORDER_NUMBER).rows)) {
-        float *const next_element = find_next(c2d_plane_at(next_view, k_25, C2D_BORDER_NUMBER), i,
-                                              j);
+    {
+        float *const next_element = find_next(c2d_plane_of(next_view, 6), i, j);
         const float part_7 = 1.0f +
                              c2d_mul_f32(3.0f,
-                                         c2d_mul_f32((float)right_i32(k_16), wind) +
-                                         c2d_mul_f32((float)down_i32(k_16), 0.0f)) +
+                                         c2d_mul_f32((float)right_i32(6), wind) +
+                                         c2d_mul_f32((float)down_i32(6), 0.0f)) +
                              c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                     c2d_mul_f32((float)right_i32(k_16), wind) +
-                                                     c2d_mul_f32((float)down_i32(k_16), 0.0f)),
-                                         c2d_mul_f32((float)right_i32(k_16), wind) +
-                                         c2d_mul_f32((float)down_i32(k_16), 0.0f));
-        *next_element = solid != 0
-                        ? read_f(f_plane_16_view,
-                                 i - (int64_t)down_i32((int64_t)opposite_i32(k_25)),
-                                 j - (int64_t)right_i32((int64_t)opposite_i32(k_25))) : j == 0
-                        ? weight_f32(k_25) * 1.0f *
+                                                     c2d_mul_f32((float)right_i32(6), wind) +
+                                                     c2d_mul_f32((float)down_i32(6), 0.0f)),
+                                         c2d_mul_f32((float)right_i32(6), wind) +
+                                         c2d_mul_f32((float)down_i32(6), 0.0f));
+        *next_element = solid != 0 ? f_plane_8(1, -1) : j == 0
+                        ? weight_f32(6) * 1.0f *
                           (part_7 -
                            c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
                         : collided_7;
     }
-    /* for (k = 0; k < 9; k++) */
-    const int64_t k_26 = 7;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_8 = c2d_mul_f32((float)right_i32(k_17), u_x) +
-                          c2d_mul_f32((float)down_i32(k_17), u_y);
-    const float equilibrium_8 = c2d_mul_f32(c2d_mul_f32(weight_f32(k_26), density),
+    const float along_8 = c2d_mul_f32((float)right_i32(7), u_x) +
+                          c2d_mul_f32((float)down_i32(7), u_y);
+    const float equilibrium_8 = c2d_mul_f32(c2d_mul_f32(weight_f32(7), density),
                                             1.0f + c2d_mul_f32(3.0f, along_8) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_8), along_8) -
                                             c2d_mul_f32(1.5f,
@@ -536,33 +439,27 @@ C2D_FUNCTION void flow_step_element(uint8_t solid, c2d_view f_plane_1_view,
     const float collided_8 = c2d_lerp_f32(arriving_8, equilibrium_8, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    if (c2d_is_inside(i, c2d_plane_at(next_view, k_26, C2D_BORDER_NUMBER).rows)) {
-        float *const next_element = find_next(c2d_plane_at(next_view, k_26, C2D_BORDER_NUMBER), i,
-                                              j);
+    {
+        float *const next_element = find_next(c2d_plane_of(next_view, 7), i, j);
         const float part_8 = 1.0f +
                              c2d_mul_f32(3.0f,
-                                         c2d_mul_f32((float)right_i32(k_17), wind) +
-                                         c2d_mul_f32((float)down_i32(k_17), 0.0f)) +
+                                         c2d_mul_f32((float)right_i32(7), wind) +
+                                         c2d_mul_f32((float)down_i32(7), 0.0f)) +
                              c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                     c2d_mul_f32((float)right_i32(k_17), wind) +
-                                                     c2d_mul_f32((float)down_i32(k_17), 0.0f)),
-                                         c2d_mul_f32((float)right_i32(k_17), wind) +
-                                         c2d_mul_f32((float)down_i32(k_17), 0.0f));
-        *next_element = solid != 0
-                        ? read_f(f_plane_17_view,
-                                 i - (int64_t)down_i32((int64_t)opposite_i32(k_26)),
-                                 j - (int64_t)right_i32((int64_t)opposite_i32(k_26))) : j == 0
-                        ? weight_f32(k_26) * 1.0f *
+                                                     c2d_mul_f32((float)right_i32(7), wind) +
+                                                     c2d_mul_f32((float)down_i32(7), 0.0f)),
+                                         c2d_mul_f32((float)right_i32(7), wind) +
+                                         c2d_mul_f32((float)down_i32(7), 0.0f));
+        *next_element = solid != 0 ? f_plane_5(-1, -1) : j == 0
+                        ? weight_f32(7) * 1.0f *
                           (part_8 -
                            c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
                         : collided_8;
     }
-    /* for (k = 0; k < 9; k++) */
-    const int64_t k_27 = 8;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_9 = c2d_mul_f32((float)right_i32(k_18), u_x) +
-                          c2d_mul_f32((float)down_i32(k_18), u_y);
-    const float equilibrium_9 = c2d_mul_f32(c2d_mul_f32(weight_f32(k_27), density),
+    const float along_9 = c2d_mul_f32((float)right_i32(8), u_x) +
+                          c2d_mul_f32((float)down_i32(8), u_y);
+    const float equilibrium_9 = c2d_mul_f32(c2d_mul_f32(weight_f32(8), density),
                                             1.0f + c2d_mul_f32(3.0f, along_9) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_9), along_9) -
                                             c2d_mul_f32(1.5f,
@@ -571,54 +468,119 @@ C2D_FUNCTION void flow_step_element(uint8_t solid, c2d_view f_plane_1_view,
     const float collided_9 = c2d_lerp_f32(arriving_9, equilibrium_9, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    if (c2d_is_inside(i, c2d_plane_at(next_view, k_27, C2D_BORDER_NUMBER).rows)) {
-        float *const next_element = find_next(c2d_plane_at(next_view, k_27, C2D_BORDER_NUMBER), i,
-                                              j);
+    {
+        float *const next_element = find_next(c2d_plane_of(next_view, 8), i, j);
         const float part_9 = 1.0f +
                              c2d_mul_f32(3.0f,
-                                         c2d_mul_f32((float)right_i32(k_18), wind) +
-                                         c2d_mul_f32((float)down_i32(k_18), 0.0f)) +
+                                         c2d_mul_f32((float)right_i32(8), wind) +
+                                         c2d_mul_f32((float)down_i32(8), 0.0f)) +
                              c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                     c2d_mul_f32((float)right_i32(k_18), wind) +
-                                                     c2d_mul_f32((float)down_i32(k_18), 0.0f)),
-                                         c2d_mul_f32((float)right_i32(k_18), wind) +
-                                         c2d_mul_f32((float)down_i32(k_18), 0.0f));
-        *next_element = solid != 0
-                        ? read_f(f_plane_18_view,
-                                 i - (int64_t)down_i32((int64_t)opposite_i32(k_27)),
-                                 j - (int64_t)right_i32((int64_t)opposite_i32(k_27))) : j == 0
-                        ? weight_f32(k_27) * 1.0f *
+                                                     c2d_mul_f32((float)right_i32(8), wind) +
+                                                     c2d_mul_f32((float)down_i32(8), 0.0f)),
+                                         c2d_mul_f32((float)right_i32(8), wind) +
+                                         c2d_mul_f32((float)down_i32(8), 0.0f));
+        *next_element = solid != 0 ? f_plane_6(-1, 1) : j == 0
+                        ? weight_f32(8) * 1.0f *
                           (part_9 -
                            c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
                         : collided_9;
     }
+#undef f_plane_1
+#undef f_plane_2
+#undef f_plane_3
+#undef f_plane_4
+#undef f_plane_5
+#undef f_plane_6
+#undef f_plane_7
+#undef f_plane_8
 }
 
 C2D_CPU_LOOP void flow_step_loop(const void *arguments, c2d_run run)
 {
     const flow_step_args args = *(const flow_step_args *)arguments;
+    const c2d_reach f_plane_1_reach = {
+        .top = 0, .bottom = 0, .left = -1, .right = -1, .type = C2D_FLOAT32,
+        .border = C2D_BORDERS(C2D_BORDER_WRAP, C2D_BORDER_CLAMP), .number = &(const float){0},
+    };
+    float f_plane_1_spare[1 * (C2D_SHORT_RUN + 0)];
+    const c2d_near f_plane_1 = c2d_cpu_patch(args.f_plane_1, run, &f_plane_1_reach,
+                                             f_plane_1_spare);
+    const c2d_reach f_plane_2_reach = {
+        .top = -1, .bottom = -1, .left = 0, .right = 0, .type = C2D_FLOAT32,
+        .border = C2D_BORDERS(C2D_BORDER_WRAP, C2D_BORDER_CLAMP), .number = &(const float){0},
+    };
+    float f_plane_2_spare[1 * (C2D_SHORT_RUN + 0)];
+    const c2d_near f_plane_2 = c2d_cpu_patch(args.f_plane_2, run, &f_plane_2_reach,
+                                             f_plane_2_spare);
+    const c2d_reach f_plane_3_reach = {
+        .top = 0, .bottom = 0, .left = 1, .right = 1, .type = C2D_FLOAT32,
+        .border = C2D_BORDERS(C2D_BORDER_WRAP, C2D_BORDER_CLAMP), .number = &(const float){0},
+    };
+    float f_plane_3_spare[1 * (C2D_SHORT_RUN + 0)];
+    const c2d_near f_plane_3 = c2d_cpu_patch(args.f_plane_3, run, &f_plane_3_reach,
+                                             f_plane_3_spare);
+    const c2d_reach f_plane_4_reach = {
+        .top = 1, .bottom = 1, .left = 0, .right = 0, .type = C2D_FLOAT32,
+        .border = C2D_BORDERS(C2D_BORDER_WRAP, C2D_BORDER_CLAMP), .number = &(const float){0},
+    };
+    float f_plane_4_spare[1 * (C2D_SHORT_RUN + 0)];
+    const c2d_near f_plane_4 = c2d_cpu_patch(args.f_plane_4, run, &f_plane_4_reach,
+                                             f_plane_4_spare);
+    const c2d_reach f_plane_5_reach = {
+        .top = -1, .bottom = -1, .left = -1, .right = -1, .type = C2D_FLOAT32,
+        .border = C2D_BORDERS(C2D_BORDER_WRAP, C2D_BORDER_CLAMP), .number = &(const float){0},
+    };
+    float f_plane_5_spare[1 * (C2D_SHORT_RUN + 0)];
+    const c2d_near f_plane_5 = c2d_cpu_patch(args.f_plane_5, run, &f_plane_5_reach,
+                                             f_plane_5_spare);
+    const c2d_reach f_plane_6_reach = {
+        .top = -1, .bottom = -1, .left = 1, .right = 1, .type = C2D_FLOAT32,
+        .border = C2D_BORDERS(C2D_BORDER_WRAP, C2D_BORDER_CLAMP), .number = &(const float){0},
+    };
+    float f_plane_6_spare[1 * (C2D_SHORT_RUN + 0)];
+    const c2d_near f_plane_6 = c2d_cpu_patch(args.f_plane_6, run, &f_plane_6_reach,
+                                             f_plane_6_spare);
+    const c2d_reach f_plane_7_reach = {
+        .top = 1, .bottom = 1, .left = 1, .right = 1, .type = C2D_FLOAT32,
+        .border = C2D_BORDERS(C2D_BORDER_WRAP, C2D_BORDER_CLAMP), .number = &(const float){0},
+    };
+    float f_plane_7_spare[1 * (C2D_SHORT_RUN + 0)];
+    const c2d_near f_plane_7 = c2d_cpu_patch(args.f_plane_7, run, &f_plane_7_reach,
+                                             f_plane_7_spare);
+    const c2d_reach f_plane_8_reach = {
+        .top = 1, .bottom = 1, .left = -1, .right = -1, .type = C2D_FLOAT32,
+        .border = C2D_BORDERS(C2D_BORDER_WRAP, C2D_BORDER_CLAMP), .number = &(const float){0},
+    };
+    float f_plane_8_spare[1 * (C2D_SHORT_RUN + 0)];
+    const c2d_near f_plane_8 = c2d_cpu_patch(args.f_plane_8, run, &f_plane_8_reach,
+                                             f_plane_8_spare);
     do {
+        const float *const f_plane_0 =
+            (const float *)(args.f_plane_0.data + run.i * args.f_plane_0.pitch) + run.j;
         const uint8_t *const solid =
             (const uint8_t *)(args.solid.data + run.i * args.solid.pitch) + run.j;
         for (int64_t nth = 0; nth < run.count; nth++)
-            flow_step_element(solid[nth], args.f_plane_1, args.f_plane_10, args.f_plane_11,
-                              args.f_plane_12, args.f_plane_13, args.f_plane_14, args.f_plane_15,
-                              args.f_plane_16, args.f_plane_17, args.f_plane_18, args.f_plane_2,
-                              args.f_plane_3, args.f_plane_4, args.f_plane_5, args.f_plane_6,
-                              args.f_plane_7, args.f_plane_8, args.f_plane_9, args.next, args.wind,
+            flow_step_element(f_plane_0[nth], solid[nth], c2d_step(f_plane_1, run.rows_done, nth),
+                              c2d_step(f_plane_2, run.rows_done, nth),
+                              c2d_step(f_plane_3, run.rows_done, nth),
+                              c2d_step(f_plane_4, run.rows_done, nth),
+                              c2d_step(f_plane_5, run.rows_done, nth),
+                              c2d_step(f_plane_6, run.rows_done, nth),
+                              c2d_step(f_plane_7, run.rows_done, nth),
+                              c2d_step(f_plane_8, run.rows_done, nth), args.next, args.wind,
                               args.relaxation, run.i, run.j + nth);
     } while (c2d_next_row(&run));
 }
 
 static const c2d_operand flow_step_operands[] = {
-    {&flow_declarations[0], C2D_GATHERS}, /* f */
+    {&flow_declarations[0], C2D_READS | C2D_GATHERS}, /* f */
     {&flow_declarations[1], C2D_SCATTERS | C2D_VARIES}, /* next */
     {&flow_declarations[2], C2D_READS}, /* solid */
 };
 
 static const c2d_stage flow_step_stages[] = {
     {.rows = &size_H, .cols = &size_W, .run = flow_step_loop, .enter = flow_step_enter,
-     .guarded = true},
+     .guarded = true, .has_patch = true, .patch_margin = 0},
 };
 
 C2D_HIDDEN void flow_c2d_launch_step(c2d_call *call, const void *arguments);
@@ -643,8 +605,8 @@ c2d_status flow_step(const flow_arrays *m, float wind, float relaxation, c2d_str
 
 typedef struct {
     c2d_view f, velocity;
-    c2d_view f_plane_1, f_plane_2, f_plane_3, f_plane_4, f_plane_5, f_plane_6, f_plane_7, f_plane_8,
-             f_plane_9; /* other planes */
+    c2d_view f_plane_0, f_plane_1, f_plane_2, f_plane_3, f_plane_4, f_plane_5, f_plane_6, f_plane_7,
+             f_plane_8; /* other planes */
     int64_t plane;
     c2d_plane_set all_planes; /* of a launch */
 } flow_measure_args;
@@ -654,59 +616,50 @@ static void flow_measure_enter(void *arguments, int64_t plane)
 {
     flow_measure_args *const args = (flow_measure_args *)arguments;
     args->plane = plane;
-    args->f_plane_1 = c2d_plane_at(args->f, 0, C2D_BORDER_CLAMP);
-    args->f_plane_2 = c2d_plane_at(args->f, 1, C2D_BORDER_CLAMP);
-    args->f_plane_3 = c2d_plane_at(args->f, 2, C2D_BORDER_CLAMP);
-    args->f_plane_4 = c2d_plane_at(args->f, 3, C2D_BORDER_CLAMP);
-    args->f_plane_5 = c2d_plane_at(args->f, 4, C2D_BORDER_CLAMP);
-    args->f_plane_6 = c2d_plane_at(args->f, 5, C2D_BORDER_CLAMP);
-    args->f_plane_7 = c2d_plane_at(args->f, 6, C2D_BORDER_CLAMP);
-    args->f_plane_8 = c2d_plane_at(args->f, 7, C2D_BORDER_CLAMP);
-    args->f_plane_9 = c2d_plane_at(args->f, 8, C2D_BORDER_CLAMP);
+    args->f_plane_0 = c2d_plane_of(args->f, 0);
+    args->f_plane_1 = c2d_plane_of(args->f, 1);
+    args->f_plane_2 = c2d_plane_of(args->f, 2);
+    args->f_plane_3 = c2d_plane_of(args->f, 3);
+    args->f_plane_4 = c2d_plane_of(args->f, 4);
+    args->f_plane_5 = c2d_plane_of(args->f, 5);
+    args->f_plane_6 = c2d_plane_of(args->f, 6);
+    args->f_plane_7 = c2d_plane_of(args->f, 7);
+    args->f_plane_8 = c2d_plane_of(args->f, 8);
 }
 
-C2D_FUNCTION void flow_measure_element(float f_plane_1, float f_plane_2, float f_plane_3,
-                                       float f_plane_4, float f_plane_5, float f_plane_6,
-                                       float f_plane_7, float f_plane_8, float f_plane_9,
+C2D_FUNCTION void flow_measure_element(float f_plane_0, float f_plane_1, float f_plane_2,
+                                       float f_plane_3, float f_plane_4, float f_plane_5,
+                                       float f_plane_6, float f_plane_7, float f_plane_8,
                                        float *velocity_out)
 {
     /* velocity = sum(k, 0, 8, f[k][i][j] * direction(k)) / sum(k, 0, 8, f[k][i][j]) */
-    const int64_t k = 0;
-    const float sum_over_k_x = 0.0f + c2d_mul_f32(f_plane_1, (float)right_i32(k));
-    const float sum_over_k_y = 0.0f + c2d_mul_f32(f_plane_1, (float)down_i32(k));
-    const int64_t k_2 = 1;
-    const float sum_over_k_x_2 = sum_over_k_x + c2d_mul_f32(f_plane_2, (float)right_i32(k_2));
-    const float sum_over_k_y_2 = sum_over_k_y + c2d_mul_f32(f_plane_2, (float)down_i32(k_2));
-    const int64_t k_3 = 2;
-    const float sum_over_k_x_3 = sum_over_k_x_2 + c2d_mul_f32(f_plane_3, (float)right_i32(k_3));
-    const float sum_over_k_y_3 = sum_over_k_y_2 + c2d_mul_f32(f_plane_3, (float)down_i32(k_3));
-    const int64_t k_4 = 3;
-    const float sum_over_k_x_4 = sum_over_k_x_3 + c2d_mul_f32(f_plane_4, (float)right_i32(k_4));
-    const float sum_over_k_y_4 = sum_over_k_y_3 + c2d_mul_f32(f_plane_4, (float)down_i32(k_4));
-    const int64_t k_5 = 4;
-    const float sum_over_k_x_5 = sum_over_k_x_4 + c2d_mul_f32(f_plane_5, (float)right_i32(k_5));
-    const float sum_over_k_y_5 = sum_over_k_y_4 + c2d_mul_f32(f_plane_5, (float)down_i32(k_5));
-    const int64_t k_6 = 5;
-    const float sum_over_k_x_6 = sum_over_k_x_5 + c2d_mul_f32(f_plane_6, (float)right_i32(k_6));
-    const float sum_over_k_y_6 = sum_over_k_y_5 + c2d_mul_f32(f_plane_6, (float)down_i32(k_6));
-    const int64_t k_7 = 6;
-    const float sum_over_k_x_7 = sum_over_k_x_6 + c2d_mul_f32(f_plane_7, (float)right_i32(k_7));
-    const float sum_over_k_y_7 = sum_over_k_y_6 + c2d_mul_f32(f_plane_7, (float)down_i32(k_7));
-    const int64_t k_8 = 7;
-    const float sum_over_k_x_8 = sum_over_k_x_7 + c2d_mul_f32(f_plane_8, (float)right_i32(k_8));
-    const float sum_over_k_y_8 = sum_over_k_y_7 + c2d_mul_f32(f_plane_8, (float)down_i32(k_8));
-    const int64_t k_9 = 8;
-    const float sum_over_k_x_9 = sum_over_k_x_8 + c2d_mul_f32(f_plane_9, (float)right_i32(k_9));
-    const float sum_over_k_y_9 = sum_over_k_y_8 + c2d_mul_f32(f_plane_9, (float)down_i32(k_9));
-    const float sum_over_k = 0.0f + f_plane_1;
-    const float sum_over_k_2 = sum_over_k + f_plane_2;
-    const float sum_over_k_3 = sum_over_k_2 + f_plane_3;
-    const float sum_over_k_4 = sum_over_k_3 + f_plane_4;
-    const float sum_over_k_5 = sum_over_k_4 + f_plane_5;
-    const float sum_over_k_6 = sum_over_k_5 + f_plane_6;
-    const float sum_over_k_7 = sum_over_k_6 + f_plane_7;
-    const float sum_over_k_8 = sum_over_k_7 + f_plane_8;
-    const float sum_over_k_9 = sum_over_k_8 + f_plane_9;
+    const float sum_over_k_x = 0.0f + c2d_mul_f32(f_plane_0, (float)right_i32(0));
+    const float sum_over_k_y = 0.0f + c2d_mul_f32(f_plane_0, (float)down_i32(0));
+    const float sum_over_k_x_2 = sum_over_k_x + c2d_mul_f32(f_plane_1, (float)right_i32(1));
+    const float sum_over_k_y_2 = sum_over_k_y + c2d_mul_f32(f_plane_1, (float)down_i32(1));
+    const float sum_over_k_x_3 = sum_over_k_x_2 + c2d_mul_f32(f_plane_2, (float)right_i32(2));
+    const float sum_over_k_y_3 = sum_over_k_y_2 + c2d_mul_f32(f_plane_2, (float)down_i32(2));
+    const float sum_over_k_x_4 = sum_over_k_x_3 + c2d_mul_f32(f_plane_3, (float)right_i32(3));
+    const float sum_over_k_y_4 = sum_over_k_y_3 + c2d_mul_f32(f_plane_3, (float)down_i32(3));
+    const float sum_over_k_x_5 = sum_over_k_x_4 + c2d_mul_f32(f_plane_4, (float)right_i32(4));
+    const float sum_over_k_y_5 = sum_over_k_y_4 + c2d_mul_f32(f_plane_4, (float)down_i32(4));
+    const float sum_over_k_x_6 = sum_over_k_x_5 + c2d_mul_f32(f_plane_5, (float)right_i32(5));
+    const float sum_over_k_y_6 = sum_over_k_y_5 + c2d_mul_f32(f_plane_5, (float)down_i32(5));
+    const float sum_over_k_x_7 = sum_over_k_x_6 + c2d_mul_f32(f_plane_6, (float)right_i32(6));
+    const float sum_over_k_y_7 = sum_over_k_y_6 + c2d_mul_f32(f_plane_6, (float)down_i32(6));
+    const float sum_over_k_x_8 = sum_over_k_x_7 + c2d_mul_f32(f_plane_7, (float)right_i32(7));
+    const float sum_over_k_y_8 = sum_over_k_y_7 + c2d_mul_f32(f_plane_7, (float)down_i32(7));
+    const float sum_over_k_x_9 = sum_over_k_x_8 + c2d_mul_f32(f_plane_8, (float)right_i32(8));
+    const float sum_over_k_y_9 = sum_over_k_y_8 + c2d_mul_f32(f_plane_8, (float)down_i32(8));
+    const float sum_over_k = 0.0f + f_plane_0;
+    const float sum_over_k_2 = sum_over_k + f_plane_1;
+    const float sum_over_k_3 = sum_over_k_2 + f_plane_2;
+    const float sum_over_k_4 = sum_over_k_3 + f_plane_3;
+    const float sum_over_k_5 = sum_over_k_4 + f_plane_4;
+    const float sum_over_k_6 = sum_over_k_5 + f_plane_5;
+    const float sum_over_k_7 = sum_over_k_6 + f_plane_6;
+    const float sum_over_k_8 = sum_over_k_7 + f_plane_7;
+    const float sum_over_k_9 = sum_over_k_8 + f_plane_8;
     velocity_out[0] = sum_over_k_x_9 / sum_over_k_9;
     velocity_out[1] = sum_over_k_y_9 / sum_over_k_9;
 }
@@ -715,6 +668,8 @@ C2D_CPU_LOOP void flow_measure_loop(const void *arguments, c2d_run run)
 {
     const flow_measure_args args = *(const flow_measure_args *)arguments;
     do {
+        const float *const f_plane_0 =
+            (const float *)(args.f_plane_0.data + run.i * args.f_plane_0.pitch) + run.j;
         const float *const f_plane_1 =
             (const float *)(args.f_plane_1.data + run.i * args.f_plane_1.pitch) + run.j;
         const float *const f_plane_2 =
@@ -731,15 +686,13 @@ C2D_CPU_LOOP void flow_measure_loop(const void *arguments, c2d_run run)
             (const float *)(args.f_plane_7.data + run.i * args.f_plane_7.pitch) + run.j;
         const float *const f_plane_8 =
             (const float *)(args.f_plane_8.data + run.i * args.f_plane_8.pitch) + run.j;
-        const float *const f_plane_9 =
-            (const float *)(args.f_plane_9.data + run.i * args.f_plane_9.pitch) + run.j;
         float *const velocity_out =
             (float *)(args.velocity.data + run.i * args.velocity.pitch) + 2 * run.j;
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
-            flow_measure_element(f_plane_1[nth], f_plane_2[nth], f_plane_3[nth], f_plane_4[nth],
-                                 f_plane_5[nth], f_plane_6[nth], f_plane_7[nth], f_plane_8[nth],
-                                 f_plane_9[nth], velocity_out + 2 * nth);
+            flow_measure_element(f_plane_0[nth], f_plane_1[nth], f_plane_2[nth], f_plane_3[nth],
+                                 f_plane_4[nth], f_plane_5[nth], f_plane_6[nth], f_plane_7[nth],
+                                 f_plane_8[nth], velocity_out + 2 * nth);
     } while (c2d_next_row(&run));
 }
 

@@ -71,28 +71,10 @@ C2D_FUNCTION float weight_f32(int64_t k)
     return scalars[k];
 }
 
-/* Scalar k of the constant opposite, counted row after row. */
-C2D_FUNCTION int32_t opposite_i32(int64_t k)
-{
-    static const int32_t scalars[] = {0, 3, 4, 1, 2, 7, 8, 5, 6};
-    return scalars[k];
-}
-
 /* &next[row][col], for indices that are known to be inside. */
 C2D_FUNCTION float *find_next(c2d_view view, int64_t row, int64_t col)
 {
     return (float *)(view.data + row * view.pitch) + col;
-}
-
-/* f[row][col], through its border. An index that gives the border's number becomes -1. */
-C2D_FUNCTION float read_f(c2d_view view, int64_t row, int64_t col)
-{
-    row = c2d_border_index(row, view.rows, C2D_BORDER_WRAP);
-    col = c2d_border_index(col, view.cols, C2D_BORDER_CLAMP);
-    if ((row | col) < 0)
-        return 0;
-    const float *const line = (const float *)(view.data + row * view.pitch);
-    return line[col];
 }
 
 /* ---- start ---- */
@@ -162,9 +144,8 @@ extern "C" C2D_HIDDEN void flow_c2d_launch_start(c2d_call *call, const void *arg
 
 typedef struct {
     c2d_view f, next, solid;
-    c2d_view f_plane_1, f_plane_2, f_plane_3, f_plane_4, f_plane_5, f_plane_6, f_plane_7, f_plane_8,
-             f_plane_9, f_plane_10, f_plane_11, f_plane_12, f_plane_13, f_plane_14, f_plane_15,
-             f_plane_16, f_plane_17, f_plane_18; /* other planes */
+    c2d_view f_plane_0, f_plane_1, f_plane_2, f_plane_3, f_plane_4, f_plane_5, f_plane_6, f_plane_7,
+             f_plane_8; /* other planes */
     int64_t plane;
     c2d_plane_set all_planes; /* of a launch */
     float wind;
@@ -176,91 +157,68 @@ static C2D_DEVICE void flow_step_enter(void *arguments, int64_t plane)
 {
     flow_step_args *const args = (flow_step_args *)arguments;
     args->plane = plane;
-    args->f_plane_1 = c2d_plane_at(args->f, 0, C2D_BORDER_CLAMP);
-    args->f_plane_2 = c2d_plane_at(args->f, 1, C2D_BORDER_CLAMP);
-    args->f_plane_3 = c2d_plane_at(args->f, 2, C2D_BORDER_CLAMP);
-    args->f_plane_4 = c2d_plane_at(args->f, 3, C2D_BORDER_CLAMP);
-    args->f_plane_5 = c2d_plane_at(args->f, 4, C2D_BORDER_CLAMP);
-    args->f_plane_6 = c2d_plane_at(args->f, 5, C2D_BORDER_CLAMP);
-    args->f_plane_7 = c2d_plane_at(args->f, 6, C2D_BORDER_CLAMP);
-    args->f_plane_8 = c2d_plane_at(args->f, 7, C2D_BORDER_CLAMP);
-    args->f_plane_9 = c2d_plane_at(args->f, 8, C2D_BORDER_CLAMP);
-    args->f_plane_10 = c2d_plane_at(args->f, (int64_t)opposite_i32(0), C2D_BORDER_CLAMP);
-    args->f_plane_11 = c2d_plane_at(args->f, (int64_t)opposite_i32(1), C2D_BORDER_CLAMP);
-    args->f_plane_12 = c2d_plane_at(args->f, (int64_t)opposite_i32(2), C2D_BORDER_CLAMP);
-    args->f_plane_13 = c2d_plane_at(args->f, (int64_t)opposite_i32(3), C2D_BORDER_CLAMP);
-    args->f_plane_14 = c2d_plane_at(args->f, (int64_t)opposite_i32(4), C2D_BORDER_CLAMP);
-    args->f_plane_15 = c2d_plane_at(args->f, (int64_t)opposite_i32(5), C2D_BORDER_CLAMP);
-    args->f_plane_16 = c2d_plane_at(args->f, (int64_t)opposite_i32(6), C2D_BORDER_CLAMP);
-    args->f_plane_17 = c2d_plane_at(args->f, (int64_t)opposite_i32(7), C2D_BORDER_CLAMP);
-    args->f_plane_18 = c2d_plane_at(args->f, (int64_t)opposite_i32(8), C2D_BORDER_CLAMP);
+    args->f_plane_0 = c2d_plane_of(args->f, 0);
+    args->f_plane_1 = c2d_plane_of(args->f, 1);
+    args->f_plane_2 = c2d_plane_of(args->f, 2);
+    args->f_plane_3 = c2d_plane_of(args->f, 3);
+    args->f_plane_4 = c2d_plane_of(args->f, 4);
+    args->f_plane_5 = c2d_plane_of(args->f, 5);
+    args->f_plane_6 = c2d_plane_of(args->f, 6);
+    args->f_plane_7 = c2d_plane_of(args->f, 7);
+    args->f_plane_8 = c2d_plane_of(args->f, 8);
 }
 
-static C2D_DEVICE void flow_step_element(uint8_t solid, float f_plane_1, float f_plane_10,
-                                         float f_plane_11, float f_plane_12, float f_plane_13,
-                                         float f_plane_14, float f_plane_15, float f_plane_16,
+static C2D_DEVICE void flow_step_element(float f_plane_0, uint8_t solid, float f_plane_1,
                                          float f_plane_2, float f_plane_3, float f_plane_4,
                                          float f_plane_5, float f_plane_6, float f_plane_7,
-                                         float f_plane_8, float f_plane_9, c2d_view f_plane_17_view,
-                                         c2d_view f_plane_18_view, c2d_view next_view, float wind,
+                                         float f_plane_8, c2d_view next_view, float wind,
                                          float relaxation, int64_t i, int64_t j)
 {
     /* let density = sum(k, 0, 8, arriving(k)) */
-    const float arriving = f_plane_1;
+    const float arriving = f_plane_0;
     const float sum_over_k = 0.0f + arriving;
-    const float arriving_2 = f_plane_2;
+    const float arriving_2 = f_plane_1;
     const float sum_over_k_2 = sum_over_k + arriving_2;
-    const float arriving_3 = f_plane_3;
+    const float arriving_3 = f_plane_2;
     const float sum_over_k_3 = sum_over_k_2 + arriving_3;
-    const float arriving_4 = f_plane_4;
+    const float arriving_4 = f_plane_3;
     const float sum_over_k_4 = sum_over_k_3 + arriving_4;
-    const float arriving_5 = f_plane_5;
+    const float arriving_5 = f_plane_4;
     const float sum_over_k_5 = sum_over_k_4 + arriving_5;
-    const float arriving_6 = f_plane_6;
+    const float arriving_6 = f_plane_5;
     const float sum_over_k_6 = sum_over_k_5 + arriving_6;
-    const float arriving_7 = f_plane_7;
+    const float arriving_7 = f_plane_6;
     const float sum_over_k_7 = sum_over_k_6 + arriving_7;
-    const float arriving_8 = f_plane_8;
+    const float arriving_8 = f_plane_7;
     const float sum_over_k_8 = sum_over_k_7 + arriving_8;
-    const float arriving_9 = f_plane_9;
+    const float arriving_9 = f_plane_8;
     const float sum_over_k_9 = sum_over_k_8 + arriving_9;
     const float density = sum_over_k_9;
     /* let u = sum(k, 0, 8, arriving(k) * direction(k)) / density */
-    const int64_t k = 0;
-    const float sum_over_k_x = 0.0f + c2d_mul_f32(arriving, (float)right_i32(k));
-    const float sum_over_k_y = 0.0f + c2d_mul_f32(arriving, (float)down_i32(k));
-    const int64_t k_2 = 1;
-    const float sum_over_k_x_2 = sum_over_k_x + c2d_mul_f32(arriving_2, (float)right_i32(k_2));
-    const float sum_over_k_y_2 = sum_over_k_y + c2d_mul_f32(arriving_2, (float)down_i32(k_2));
-    const int64_t k_3 = 2;
-    const float sum_over_k_x_3 = sum_over_k_x_2 + c2d_mul_f32(arriving_3, (float)right_i32(k_3));
-    const float sum_over_k_y_3 = sum_over_k_y_2 + c2d_mul_f32(arriving_3, (float)down_i32(k_3));
-    const int64_t k_4 = 3;
-    const float sum_over_k_x_4 = sum_over_k_x_3 + c2d_mul_f32(arriving_4, (float)right_i32(k_4));
-    const float sum_over_k_y_4 = sum_over_k_y_3 + c2d_mul_f32(arriving_4, (float)down_i32(k_4));
-    const int64_t k_5 = 4;
-    const float sum_over_k_x_5 = sum_over_k_x_4 + c2d_mul_f32(arriving_5, (float)right_i32(k_5));
-    const float sum_over_k_y_5 = sum_over_k_y_4 + c2d_mul_f32(arriving_5, (float)down_i32(k_5));
-    const int64_t k_6 = 5;
-    const float sum_over_k_x_6 = sum_over_k_x_5 + c2d_mul_f32(arriving_6, (float)right_i32(k_6));
-    const float sum_over_k_y_6 = sum_over_k_y_5 + c2d_mul_f32(arriving_6, (float)down_i32(k_6));
-    const int64_t k_7 = 6;
-    const float sum_over_k_x_7 = sum_over_k_x_6 + c2d_mul_f32(arriving_7, (float)right_i32(k_7));
-    const float sum_over_k_y_7 = sum_over_k_y_6 + c2d_mul_f32(arriving_7, (float)down_i32(k_7));
-    const int64_t k_8 = 7;
-    const float sum_over_k_x_8 = sum_over_k_x_7 + c2d_mul_f32(arriving_8, (float)right_i32(k_8));
-    const float sum_over_k_y_8 = sum_over_k_y_7 + c2d_mul_f32(arriving_8, (float)down_i32(k_8));
-    const int64_t k_9 = 8;
-    const float sum_over_k_x_9 = sum_over_k_x_8 + c2d_mul_f32(arriving_9, (float)right_i32(k_9));
-    const float sum_over_k_y_9 = sum_over_k_y_8 + c2d_mul_f32(arriving_9, (float)down_i32(k_9));
+    const float sum_over_k_x = 0.0f + c2d_mul_f32(arriving, (float)right_i32(0));
+    const float sum_over_k_y = 0.0f + c2d_mul_f32(arriving, (float)down_i32(0));
+    const float sum_over_k_x_2 = sum_over_k_x + c2d_mul_f32(arriving_2, (float)right_i32(1));
+    const float sum_over_k_y_2 = sum_over_k_y + c2d_mul_f32(arriving_2, (float)down_i32(1));
+    const float sum_over_k_x_3 = sum_over_k_x_2 + c2d_mul_f32(arriving_3, (float)right_i32(2));
+    const float sum_over_k_y_3 = sum_over_k_y_2 + c2d_mul_f32(arriving_3, (float)down_i32(2));
+    const float sum_over_k_x_4 = sum_over_k_x_3 + c2d_mul_f32(arriving_4, (float)right_i32(3));
+    const float sum_over_k_y_4 = sum_over_k_y_3 + c2d_mul_f32(arriving_4, (float)down_i32(3));
+    const float sum_over_k_x_5 = sum_over_k_x_4 + c2d_mul_f32(arriving_5, (float)right_i32(4));
+    const float sum_over_k_y_5 = sum_over_k_y_4 + c2d_mul_f32(arriving_5, (float)down_i32(4));
+    const float sum_over_k_x_6 = sum_over_k_x_5 + c2d_mul_f32(arriving_6, (float)right_i32(5));
+    const float sum_over_k_y_6 = sum_over_k_y_5 + c2d_mul_f32(arriving_6, (float)down_i32(5));
+    const float sum_over_k_x_7 = sum_over_k_x_6 + c2d_mul_f32(arriving_7, (float)right_i32(6));
+    const float sum_over_k_y_7 = sum_over_k_y_6 + c2d_mul_f32(arriving_7, (float)down_i32(6));
+    const float sum_over_k_x_8 = sum_over_k_x_7 + c2d_mul_f32(arriving_8, (float)right_i32(7));
+    const float sum_over_k_y_8 = sum_over_k_y_7 + c2d_mul_f32(arriving_8, (float)down_i32(7));
+    const float sum_over_k_x_9 = sum_over_k_x_8 + c2d_mul_f32(arriving_9, (float)right_i32(8));
+    const float sum_over_k_y_9 = sum_over_k_y_8 + c2d_mul_f32(arriving_9, (float)down_i32(8));
     const float u_x = c2d_div_f32(sum_over_k_x_9, density);
     const float u_y = c2d_div_f32(sum_over_k_y_9, density);
-    /* for (k = 0; k < 9; k++) */
-    const int64_t k_10 = 0;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along = c2d_mul_f32((float)right_i32(k), u_x) +
-                        c2d_mul_f32((float)down_i32(k), u_y);
-    const float equilibrium = c2d_mul_f32(c2d_mul_f32(weight_f32(k_10), density),
+    const float along = c2d_mul_f32((float)right_i32(0), u_x) +
+                        c2d_mul_f32((float)down_i32(0), u_y);
+    const float equilibrium = c2d_mul_f32(c2d_mul_f32(weight_f32(0), density),
                                           1.0f + c2d_mul_f32(3.0f, along) +
                                           c2d_mul_f32(c2d_mul_f32(4.5f, along), along) -
                                           c2d_mul_f32(1.5f,
@@ -269,30 +227,27 @@ static C2D_DEVICE void flow_step_element(uint8_t solid, float f_plane_1, float f
     const float collided = c2d_lerp_f32(arriving, equilibrium, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    if (c2d_is_inside(i, c2d_plane_at(next_view, k_10, C2D_BORDER_NUMBER).rows)) {
-        float *const next_element = find_next(c2d_plane_at(next_view, k_10, C2D_BORDER_NUMBER), i,
-                                              j);
+    {
+        float *const next_element = find_next(c2d_plane_of(next_view, 0), i, j);
         const float part_10 = 1.0f +
                               c2d_mul_f32(3.0f,
-                                          c2d_mul_f32((float)right_i32(k), wind) +
-                                          c2d_mul_f32((float)down_i32(k), 0.0f)) +
+                                          c2d_mul_f32((float)right_i32(0), wind) +
+                                          c2d_mul_f32((float)down_i32(0), 0.0f)) +
                               c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                      c2d_mul_f32((float)right_i32(k), wind) +
-                                                      c2d_mul_f32((float)down_i32(k), 0.0f)),
-                                          c2d_mul_f32((float)right_i32(k), wind) +
-                                          c2d_mul_f32((float)down_i32(k), 0.0f));
-        *next_element = solid != 0 ? f_plane_10 : j == 0
-                        ? weight_f32(k_10) * 1.0f *
+                                                      c2d_mul_f32((float)right_i32(0), wind) +
+                                                      c2d_mul_f32((float)down_i32(0), 0.0f)),
+                                          c2d_mul_f32((float)right_i32(0), wind) +
+                                          c2d_mul_f32((float)down_i32(0), 0.0f));
+        *next_element = solid != 0 ? f_plane_0 : j == 0
+                        ? weight_f32(0) * 1.0f *
                           (part_10 -
                            c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
                         : collided;
     }
-    /* for (k = 0; k < 9; k++) */
-    const int64_t k_11 = 1;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_2 = c2d_mul_f32((float)right_i32(k_2), u_x) +
-                          c2d_mul_f32((float)down_i32(k_2), u_y);
-    const float equilibrium_2 = c2d_mul_f32(c2d_mul_f32(weight_f32(k_11), density),
+    const float along_2 = c2d_mul_f32((float)right_i32(1), u_x) +
+                          c2d_mul_f32((float)down_i32(1), u_y);
+    const float equilibrium_2 = c2d_mul_f32(c2d_mul_f32(weight_f32(1), density),
                                             1.0f + c2d_mul_f32(3.0f, along_2) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_2), along_2) -
                                             c2d_mul_f32(1.5f,
@@ -301,30 +256,27 @@ static C2D_DEVICE void flow_step_element(uint8_t solid, float f_plane_1, float f
     const float collided_2 = c2d_lerp_f32(arriving_2, equilibrium_2, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    if (c2d_is_inside(i, c2d_plane_at(next_view, k_11, C2D_BORDER_NUMBER).rows)) {
-        float *const next_element = find_next(c2d_plane_at(next_view, k_11, C2D_BORDER_NUMBER), i,
-                                              j);
+    {
+        float *const next_element = find_next(c2d_plane_of(next_view, 1), i, j);
         const float part_11 = 1.0f +
                               c2d_mul_f32(3.0f,
-                                          c2d_mul_f32((float)right_i32(k_2), wind) +
-                                          c2d_mul_f32((float)down_i32(k_2), 0.0f)) +
+                                          c2d_mul_f32((float)right_i32(1), wind) +
+                                          c2d_mul_f32((float)down_i32(1), 0.0f)) +
                               c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                      c2d_mul_f32((float)right_i32(k_2), wind) +
-                                                      c2d_mul_f32((float)down_i32(k_2), 0.0f)),
-                                          c2d_mul_f32((float)right_i32(k_2), wind) +
-                                          c2d_mul_f32((float)down_i32(k_2), 0.0f));
-        *next_element = solid != 0 ? f_plane_11 : j == 0
-                        ? weight_f32(k_11) * 1.0f *
+                                                      c2d_mul_f32((float)right_i32(1), wind) +
+                                                      c2d_mul_f32((float)down_i32(1), 0.0f)),
+                                          c2d_mul_f32((float)right_i32(1), wind) +
+                                          c2d_mul_f32((float)down_i32(1), 0.0f));
+        *next_element = solid != 0 ? f_plane_3 : j == 0
+                        ? weight_f32(1) * 1.0f *
                           (part_11 -
                            c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
                         : collided_2;
     }
-    /* for (k = 0; k < 9; k++) */
-    const int64_t k_12 = 2;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_3 = c2d_mul_f32((float)right_i32(k_3), u_x) +
-                          c2d_mul_f32((float)down_i32(k_3), u_y);
-    const float equilibrium_3 = c2d_mul_f32(c2d_mul_f32(weight_f32(k_12), density),
+    const float along_3 = c2d_mul_f32((float)right_i32(2), u_x) +
+                          c2d_mul_f32((float)down_i32(2), u_y);
+    const float equilibrium_3 = c2d_mul_f32(c2d_mul_f32(weight_f32(2), density),
                                             1.0f + c2d_mul_f32(3.0f, along_3) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_3), along_3) -
                                             c2d_mul_f32(1.5f,
@@ -333,30 +285,27 @@ static C2D_DEVICE void flow_step_element(uint8_t solid, float f_plane_1, float f
     const float collided_3 = c2d_lerp_f32(arriving_3, equilibrium_3, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    if (c2d_is_inside(i, c2d_plane_at(next_view, k_12, C2D_BORDER_NUMBER).rows)) {
-        float *const next_element = find_next(c2d_plane_at(next_view, k_12, C2D_BORDER_NUMBER), i,
-                                              j);
+    {
+        float *const next_element = find_next(c2d_plane_of(next_view, 2), i, j);
         const float part_12 = 1.0f +
                               c2d_mul_f32(3.0f,
-                                          c2d_mul_f32((float)right_i32(k_3), wind) +
-                                          c2d_mul_f32((float)down_i32(k_3), 0.0f)) +
+                                          c2d_mul_f32((float)right_i32(2), wind) +
+                                          c2d_mul_f32((float)down_i32(2), 0.0f)) +
                               c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                      c2d_mul_f32((float)right_i32(k_3), wind) +
-                                                      c2d_mul_f32((float)down_i32(k_3), 0.0f)),
-                                          c2d_mul_f32((float)right_i32(k_3), wind) +
-                                          c2d_mul_f32((float)down_i32(k_3), 0.0f));
-        *next_element = solid != 0 ? f_plane_12 : j == 0
-                        ? weight_f32(k_12) * 1.0f *
+                                                      c2d_mul_f32((float)right_i32(2), wind) +
+                                                      c2d_mul_f32((float)down_i32(2), 0.0f)),
+                                          c2d_mul_f32((float)right_i32(2), wind) +
+                                          c2d_mul_f32((float)down_i32(2), 0.0f));
+        *next_element = solid != 0 ? f_plane_4 : j == 0
+                        ? weight_f32(2) * 1.0f *
                           (part_12 -
                            c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
                         : collided_3;
     }
-    /* for (k = 0; k < 9; k++) */
-    const int64_t k_13 = 3;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_4 = c2d_mul_f32((float)right_i32(k_4), u_x) +
-                          c2d_mul_f32((float)down_i32(k_4), u_y);
-    const float equilibrium_4 = c2d_mul_f32(c2d_mul_f32(weight_f32(k_13), density),
+    const float along_4 = c2d_mul_f32((float)right_i32(3), u_x) +
+                          c2d_mul_f32((float)down_i32(3), u_y);
+    const float equilibrium_4 = c2d_mul_f32(c2d_mul_f32(weight_f32(3), density),
                                             1.0f + c2d_mul_f32(3.0f, along_4) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_4), along_4) -
                                             c2d_mul_f32(1.5f,
@@ -365,30 +314,27 @@ static C2D_DEVICE void flow_step_element(uint8_t solid, float f_plane_1, float f
     const float collided_4 = c2d_lerp_f32(arriving_4, equilibrium_4, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    if (c2d_is_inside(i, c2d_plane_at(next_view, k_13, C2D_BORDER_NUMBER).rows)) {
-        float *const next_element = find_next(c2d_plane_at(next_view, k_13, C2D_BORDER_NUMBER), i,
-                                              j);
+    {
+        float *const next_element = find_next(c2d_plane_of(next_view, 3), i, j);
         const float part_13 = 1.0f +
                               c2d_mul_f32(3.0f,
-                                          c2d_mul_f32((float)right_i32(k_4), wind) +
-                                          c2d_mul_f32((float)down_i32(k_4), 0.0f)) +
+                                          c2d_mul_f32((float)right_i32(3), wind) +
+                                          c2d_mul_f32((float)down_i32(3), 0.0f)) +
                               c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                      c2d_mul_f32((float)right_i32(k_4), wind) +
-                                                      c2d_mul_f32((float)down_i32(k_4), 0.0f)),
-                                          c2d_mul_f32((float)right_i32(k_4), wind) +
-                                          c2d_mul_f32((float)down_i32(k_4), 0.0f));
-        *next_element = solid != 0 ? f_plane_13 : j == 0
-                        ? weight_f32(k_13) * 1.0f *
+                                                      c2d_mul_f32((float)right_i32(3), wind) +
+                                                      c2d_mul_f32((float)down_i32(3), 0.0f)),
+                                          c2d_mul_f32((float)right_i32(3), wind) +
+                                          c2d_mul_f32((float)down_i32(3), 0.0f));
+        *next_element = solid != 0 ? f_plane_1 : j == 0
+                        ? weight_f32(3) * 1.0f *
                           (part_13 -
                            c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
                         : collided_4;
     }
-    /* for (k = 0; k < 9; k++) */
-    const int64_t k_14 = 4;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_5 = c2d_mul_f32((float)right_i32(k_5), u_x) +
-                          c2d_mul_f32((float)down_i32(k_5), u_y);
-    const float equilibrium_5 = c2d_mul_f32(c2d_mul_f32(weight_f32(k_14), density),
+    const float along_5 = c2d_mul_f32((float)right_i32(4), u_x) +
+                          c2d_mul_f32((float)down_i32(4), u_y);
+    const float equilibrium_5 = c2d_mul_f32(c2d_mul_f32(weight_f32(4), density),
                                             1.0f + c2d_mul_f32(3.0f, along_5) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_5), along_5) -
                                             c2d_mul_f32(1.5f,
@@ -397,30 +343,27 @@ static C2D_DEVICE void flow_step_element(uint8_t solid, float f_plane_1, float f
     const float collided_5 = c2d_lerp_f32(arriving_5, equilibrium_5, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    if (c2d_is_inside(i, c2d_plane_at(next_view, k_14, C2D_BORDER_NUMBER).rows)) {
-        float *const next_element = find_next(c2d_plane_at(next_view, k_14, C2D_BORDER_NUMBER), i,
-                                              j);
+    {
+        float *const next_element = find_next(c2d_plane_of(next_view, 4), i, j);
         const float part_14 = 1.0f +
                               c2d_mul_f32(3.0f,
-                                          c2d_mul_f32((float)right_i32(k_5), wind) +
-                                          c2d_mul_f32((float)down_i32(k_5), 0.0f)) +
+                                          c2d_mul_f32((float)right_i32(4), wind) +
+                                          c2d_mul_f32((float)down_i32(4), 0.0f)) +
                               c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                      c2d_mul_f32((float)right_i32(k_5), wind) +
-                                                      c2d_mul_f32((float)down_i32(k_5), 0.0f)),
-                                          c2d_mul_f32((float)right_i32(k_5), wind) +
-                                          c2d_mul_f32((float)down_i32(k_5), 0.0f));
-        *next_element = solid != 0 ? f_plane_14 : j == 0
-                        ? weight_f32(k_14) * 1.0f *
+                                                      c2d_mul_f32((float)right_i32(4), wind) +
+                                                      c2d_mul_f32((float)down_i32(4), 0.0f)),
+                                          c2d_mul_f32((float)right_i32(4), wind) +
+                                          c2d_mul_f32((float)down_i32(4), 0.0f));
+        *next_element = solid != 0 ? f_plane_2 : j == 0
+                        ? weight_f32(4) * 1.0f *
                           (part_14 -
                            c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
                         : collided_5;
     }
-    /* for (k = 0; k < 9; k++) */
-    const int64_t k_15 = 5;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_6 = c2d_mul_f32((float)right_i32(k_6), u_x) +
-                          c2d_mul_f32((float)down_i32(k_6), u_y);
-    const float equilibrium_6 = c2d_mul_f32(c2d_mul_f32(weight_f32(k_15), density),
+    const float along_6 = c2d_mul_f32((float)right_i32(5), u_x) +
+                          c2d_mul_f32((float)down_i32(5), u_y);
+    const float equilibrium_6 = c2d_mul_f32(c2d_mul_f32(weight_f32(5), density),
                                             1.0f + c2d_mul_f32(3.0f, along_6) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_6), along_6) -
                                             c2d_mul_f32(1.5f,
@@ -429,30 +372,27 @@ static C2D_DEVICE void flow_step_element(uint8_t solid, float f_plane_1, float f
     const float collided_6 = c2d_lerp_f32(arriving_6, equilibrium_6, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    if (c2d_is_inside(i, c2d_plane_at(next_view, k_15, C2D_BORDER_NUMBER).rows)) {
-        float *const next_element = find_next(c2d_plane_at(next_view, k_15, C2D_BORDER_NUMBER), i,
-                                              j);
+    {
+        float *const next_element = find_next(c2d_plane_of(next_view, 5), i, j);
         const float part_15 = 1.0f +
                               c2d_mul_f32(3.0f,
-                                          c2d_mul_f32((float)right_i32(k_6), wind) +
-                                          c2d_mul_f32((float)down_i32(k_6), 0.0f)) +
+                                          c2d_mul_f32((float)right_i32(5), wind) +
+                                          c2d_mul_f32((float)down_i32(5), 0.0f)) +
                               c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                      c2d_mul_f32((float)right_i32(k_6), wind) +
-                                                      c2d_mul_f32((float)down_i32(k_6), 0.0f)),
-                                          c2d_mul_f32((float)right_i32(k_6), wind) +
-                                          c2d_mul_f32((float)down_i32(k_6), 0.0f));
-        *next_element = solid != 0 ? f_plane_15 : j == 0
-                        ? weight_f32(k_15) * 1.0f *
+                                                      c2d_mul_f32((float)right_i32(5), wind) +
+                                                      c2d_mul_f32((float)down_i32(5), 0.0f)),
+                                          c2d_mul_f32((float)right_i32(5), wind) +
+                                          c2d_mul_f32((float)down_i32(5), 0.0f));
+        *next_element = solid != 0 ? f_plane_7 : j == 0
+                        ? weight_f32(5) * 1.0f *
                           (part_15 -
                            c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
                         : collided_6;
     }
-    /* for (k = 0; k < 9; k++) */
-    const int64_t k_16 = 6;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_7 = c2d_mul_f32((float)right_i32(k_7), u_x) +
-                          c2d_mul_f32((float)down_i32(k_7), u_y);
-    const float equilibrium_7 = c2d_mul_f32(c2d_mul_f32(weight_f32(k_16), density),
+    const float along_7 = c2d_mul_f32((float)right_i32(6), u_x) +
+                          c2d_mul_f32((float)down_i32(6), u_y);
+    const float equilibrium_7 = c2d_mul_f32(c2d_mul_f32(weight_f32(6), density),
                                             1.0f + c2d_mul_f32(3.0f, along_7) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_7), along_7) -
                                             c2d_mul_f32(1.5f,
@@ -461,30 +401,27 @@ static C2D_DEVICE void flow_step_element(uint8_t solid, float f_plane_1, float f
     const float collided_7 = c2d_lerp_f32(arriving_7, equilibrium_7, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    if (c2d_is_inside(i, c2d_plane_at(next_view, k_16, C2D_BORDER_NUMBER).rows)) {
-        float *const next_element = find_next(c2d_plane_at(next_view, k_16, C2D_BORDER_NUMBER), i,
-                                              j);
+    {
+        float *const next_element = find_next(c2d_plane_of(next_view, 6), i, j);
         const float part_16 = 1.0f +
                               c2d_mul_f32(3.0f,
-                                          c2d_mul_f32((float)right_i32(k_7), wind) +
-                                          c2d_mul_f32((float)down_i32(k_7), 0.0f)) +
+                                          c2d_mul_f32((float)right_i32(6), wind) +
+                                          c2d_mul_f32((float)down_i32(6), 0.0f)) +
                               c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                      c2d_mul_f32((float)right_i32(k_7), wind) +
-                                                      c2d_mul_f32((float)down_i32(k_7), 0.0f)),
-                                          c2d_mul_f32((float)right_i32(k_7), wind) +
-                                          c2d_mul_f32((float)down_i32(k_7), 0.0f));
-        *next_element = solid != 0 ? f_plane_16 : j == 0
-                        ? weight_f32(k_16) * 1.0f *
+                                                      c2d_mul_f32((float)right_i32(6), wind) +
+                                                      c2d_mul_f32((float)down_i32(6), 0.0f)),
+                                          c2d_mul_f32((float)right_i32(6), wind) +
+                                          c2d_mul_f32((float)down_i32(6), 0.0f));
+        *next_element = solid != 0 ? f_plane_8 : j == 0
+                        ? weight_f32(6) * 1.0f *
                           (part_16 -
                            c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
                         : collided_7;
     }
-    /* for (k = 0; k < 9; k++) */
-    const int64_t k_17 = 7;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_8 = c2d_mul_f32((float)right_i32(k_8), u_x) +
-                          c2d_mul_f32((float)down_i32(k_8), u_y);
-    const float equilibrium_8 = c2d_mul_f32(c2d_mul_f32(weight_f32(k_17), density),
+    const float along_8 = c2d_mul_f32((float)right_i32(7), u_x) +
+                          c2d_mul_f32((float)down_i32(7), u_y);
+    const float equilibrium_8 = c2d_mul_f32(c2d_mul_f32(weight_f32(7), density),
                                             1.0f + c2d_mul_f32(3.0f, along_8) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_8), along_8) -
                                             c2d_mul_f32(1.5f,
@@ -493,33 +430,27 @@ static C2D_DEVICE void flow_step_element(uint8_t solid, float f_plane_1, float f
     const float collided_8 = c2d_lerp_f32(arriving_8, equilibrium_8, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    if (c2d_is_inside(i, c2d_plane_at(next_view, k_17, C2D_BORDER_NUMBER).rows)) {
-        float *const next_element = find_next(c2d_plane_at(next_view, k_17, C2D_BORDER_NUMBER), i,
-                                              j);
+    {
+        float *const next_element = find_next(c2d_plane_of(next_view, 7), i, j);
         const float part_17 = 1.0f +
                               c2d_mul_f32(3.0f,
-                                          c2d_mul_f32((float)right_i32(k_8), wind) +
-                                          c2d_mul_f32((float)down_i32(k_8), 0.0f)) +
+                                          c2d_mul_f32((float)right_i32(7), wind) +
+                                          c2d_mul_f32((float)down_i32(7), 0.0f)) +
                               c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                      c2d_mul_f32((float)right_i32(k_8), wind) +
-                                                      c2d_mul_f32((float)down_i32(k_8), 0.0f)),
-                                          c2d_mul_f32((float)right_i32(k_8), wind) +
-                                          c2d_mul_f32((float)down_i32(k_8), 0.0f));
-        *next_element = solid != 0
-                        ? read_f(f_plane_17_view,
-                                 i - (int64_t)down_i32((int64_t)opposite_i32(k_17)),
-                                 j - (int64_t)right_i32((int64_t)opposite_i32(k_17))) : j == 0
-                        ? weight_f32(k_17) * 1.0f *
+                                                      c2d_mul_f32((float)right_i32(7), wind) +
+                                                      c2d_mul_f32((float)down_i32(7), 0.0f)),
+                                          c2d_mul_f32((float)right_i32(7), wind) +
+                                          c2d_mul_f32((float)down_i32(7), 0.0f));
+        *next_element = solid != 0 ? f_plane_5 : j == 0
+                        ? weight_f32(7) * 1.0f *
                           (part_17 -
                            c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
                         : collided_8;
     }
-    /* for (k = 0; k < 9; k++) */
-    const int64_t k_18 = 8;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_9 = c2d_mul_f32((float)right_i32(k_9), u_x) +
-                          c2d_mul_f32((float)down_i32(k_9), u_y);
-    const float equilibrium_9 = c2d_mul_f32(c2d_mul_f32(weight_f32(k_18), density),
+    const float along_9 = c2d_mul_f32((float)right_i32(8), u_x) +
+                          c2d_mul_f32((float)down_i32(8), u_y);
+    const float equilibrium_9 = c2d_mul_f32(c2d_mul_f32(weight_f32(8), density),
                                             1.0f + c2d_mul_f32(3.0f, along_9) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_9), along_9) -
                                             c2d_mul_f32(1.5f,
@@ -528,23 +459,19 @@ static C2D_DEVICE void flow_step_element(uint8_t solid, float f_plane_1, float f
     const float collided_9 = c2d_lerp_f32(arriving_9, equilibrium_9, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    if (c2d_is_inside(i, c2d_plane_at(next_view, k_18, C2D_BORDER_NUMBER).rows)) {
-        float *const next_element = find_next(c2d_plane_at(next_view, k_18, C2D_BORDER_NUMBER), i,
-                                              j);
+    {
+        float *const next_element = find_next(c2d_plane_of(next_view, 8), i, j);
         const float part_18 = 1.0f +
                               c2d_mul_f32(3.0f,
-                                          c2d_mul_f32((float)right_i32(k_9), wind) +
-                                          c2d_mul_f32((float)down_i32(k_9), 0.0f)) +
+                                          c2d_mul_f32((float)right_i32(8), wind) +
+                                          c2d_mul_f32((float)down_i32(8), 0.0f)) +
                               c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                      c2d_mul_f32((float)right_i32(k_9), wind) +
-                                                      c2d_mul_f32((float)down_i32(k_9), 0.0f)),
-                                          c2d_mul_f32((float)right_i32(k_9), wind) +
-                                          c2d_mul_f32((float)down_i32(k_9), 0.0f));
-        *next_element = solid != 0
-                        ? read_f(f_plane_18_view,
-                                 i - (int64_t)down_i32((int64_t)opposite_i32(k_18)),
-                                 j - (int64_t)right_i32((int64_t)opposite_i32(k_18))) : j == 0
-                        ? weight_f32(k_18) * 1.0f *
+                                                      c2d_mul_f32((float)right_i32(8), wind) +
+                                                      c2d_mul_f32((float)down_i32(8), 0.0f)),
+                                          c2d_mul_f32((float)right_i32(8), wind) +
+                                          c2d_mul_f32((float)down_i32(8), 0.0f));
+        *next_element = solid != 0 ? f_plane_6 : j == 0
+                        ? weight_f32(8) * 1.0f *
                           (part_18 -
                            c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
                         : collided_9;
@@ -562,24 +489,12 @@ flow_step_kernel(const Schedule planned, const flow_step_args whole)
     const auto schedule = c2d_in_plane(planned, plane);
     auto args = whole;
     flow_step_enter(&args, plane.number);
+    const auto f_plane_0_offset =
+        [&](int64_t i, int64_t j) { return i * args.f_plane_0.pitch + j * (int)sizeof(float); };
     const auto solid_offset =
         [&](int64_t i, int64_t j) { return i * args.solid.pitch + j * (int)sizeof(uint8_t); };
     const auto f_plane_1_offset =
         [&](int64_t i, int64_t j) { return i * args.f_plane_1.pitch + j * (int)sizeof(float); };
-    const auto f_plane_10_offset =
-        [&](int64_t i, int64_t j) { return i * args.f_plane_10.pitch + j * (int)sizeof(float); };
-    const auto f_plane_11_offset =
-        [&](int64_t i, int64_t j) { return i * args.f_plane_11.pitch + j * (int)sizeof(float); };
-    const auto f_plane_12_offset =
-        [&](int64_t i, int64_t j) { return i * args.f_plane_12.pitch + j * (int)sizeof(float); };
-    const auto f_plane_13_offset =
-        [&](int64_t i, int64_t j) { return i * args.f_plane_13.pitch + j * (int)sizeof(float); };
-    const auto f_plane_14_offset =
-        [&](int64_t i, int64_t j) { return i * args.f_plane_14.pitch + j * (int)sizeof(float); };
-    const auto f_plane_15_offset =
-        [&](int64_t i, int64_t j) { return i * args.f_plane_15.pitch + j * (int)sizeof(float); };
-    const auto f_plane_16_offset =
-        [&](int64_t i, int64_t j) { return i * args.f_plane_16.pitch + j * (int)sizeof(float); };
     const auto f_plane_2_offset =
         [&](int64_t i, int64_t j) { return i * args.f_plane_2.pitch + j * (int)sizeof(float); };
     const auto f_plane_3_offset =
@@ -594,107 +509,44 @@ flow_step_kernel(const Schedule planned, const flow_step_args whole)
         [&](int64_t i, int64_t j) { return i * args.f_plane_7.pitch + j * (int)sizeof(float); };
     const auto f_plane_8_offset =
         [&](int64_t i, int64_t j) { return i * args.f_plane_8.pitch + j * (int)sizeof(float); };
-    const auto f_plane_9_offset =
-        [&](int64_t i, int64_t j) { return i * args.f_plane_9.pitch + j * (int)sizeof(float); };
 
     auto at = schedule.place(blockIdx.x);
     c2d_await_earlier_kernels();
+    const auto f_plane_0 = c2d_load<float>(at, args.f_plane_0, f_plane_0_offset);
     const auto solid = c2d_load<uint8_t>(at, args.solid, solid_offset);
     const auto f_plane_1_loading = c2d_load_slice<float, /*channels=*/1, /*scale=*/1>(
         at, args.f_plane_1, f_plane_1_offset,
-        [&](int nth, int64_t i, int64_t j) { return c2d_source{i - (int64_t)down_i32(0),
-                                                               j - (int64_t)right_i32(0)}; },
-        C2D_BORDERS(C2D_BORDER_WRAP, C2D_BORDER_CLAMP), /*outside=*/0);
-    const auto f_plane_10_loading = c2d_load_slice<float, /*channels=*/1, /*scale=*/1>(
-        at, args.f_plane_10, f_plane_10_offset,
-        [&](int nth, int64_t i, int64_t j) { return c2d_source{
-            i - (int64_t)down_i32((int64_t)opposite_i32(0)),
-            j - (int64_t)right_i32((int64_t)opposite_i32(0))}; },
-        C2D_BORDERS(C2D_BORDER_WRAP, C2D_BORDER_CLAMP), /*outside=*/0);
-    const auto f_plane_11_loading = c2d_load_slice<float, /*channels=*/1, /*scale=*/1>(
-        at, args.f_plane_11, f_plane_11_offset,
-        [&](int nth, int64_t i, int64_t j) { return c2d_source{
-            i - (int64_t)down_i32((int64_t)opposite_i32(1)),
-            j - (int64_t)right_i32((int64_t)opposite_i32(1))}; },
-        C2D_BORDERS(C2D_BORDER_WRAP, C2D_BORDER_CLAMP), /*outside=*/0);
-    const auto f_plane_12_loading = c2d_load_slice<float, /*channels=*/1, /*scale=*/1>(
-        at, args.f_plane_12, f_plane_12_offset,
-        [&](int nth, int64_t i, int64_t j) { return c2d_source{
-            i - (int64_t)down_i32((int64_t)opposite_i32(2)),
-            j - (int64_t)right_i32((int64_t)opposite_i32(2))}; },
-        C2D_BORDERS(C2D_BORDER_WRAP, C2D_BORDER_CLAMP), /*outside=*/0);
-    const auto f_plane_13_loading = c2d_load_slice<float, /*channels=*/1, /*scale=*/1>(
-        at, args.f_plane_13, f_plane_13_offset,
-        [&](int nth, int64_t i, int64_t j) { return c2d_source{
-            i - (int64_t)down_i32((int64_t)opposite_i32(3)),
-            j - (int64_t)right_i32((int64_t)opposite_i32(3))}; },
-        C2D_BORDERS(C2D_BORDER_WRAP, C2D_BORDER_CLAMP), /*outside=*/0);
-    const auto f_plane_14_loading = c2d_load_slice<float, /*channels=*/1, /*scale=*/1>(
-        at, args.f_plane_14, f_plane_14_offset,
-        [&](int nth, int64_t i, int64_t j) { return c2d_source{
-            i - (int64_t)down_i32((int64_t)opposite_i32(4)),
-            j - (int64_t)right_i32((int64_t)opposite_i32(4))}; },
-        C2D_BORDERS(C2D_BORDER_WRAP, C2D_BORDER_CLAMP), /*outside=*/0);
-    const auto f_plane_15_loading = c2d_load_slice<float, /*channels=*/1, /*scale=*/1>(
-        at, args.f_plane_15, f_plane_15_offset,
-        [&](int nth, int64_t i, int64_t j) { return c2d_source{
-            i - (int64_t)down_i32((int64_t)opposite_i32(5)),
-            j - (int64_t)right_i32((int64_t)opposite_i32(5))}; },
-        C2D_BORDERS(C2D_BORDER_WRAP, C2D_BORDER_CLAMP), /*outside=*/0);
-    const auto f_plane_16_loading = c2d_load_slice<float, /*channels=*/1, /*scale=*/1>(
-        at, args.f_plane_16, f_plane_16_offset,
-        [&](int nth, int64_t i, int64_t j) { return c2d_source{
-            i - (int64_t)down_i32((int64_t)opposite_i32(6)),
-            j - (int64_t)right_i32((int64_t)opposite_i32(6))}; },
+        [&](int nth, int64_t i, int64_t j) { return c2d_source{i, j - 1}; },
         C2D_BORDERS(C2D_BORDER_WRAP, C2D_BORDER_CLAMP), /*outside=*/0);
     const auto f_plane_2_loading = c2d_load_slice<float, /*channels=*/1, /*scale=*/1>(
         at, args.f_plane_2, f_plane_2_offset,
-        [&](int nth, int64_t i, int64_t j) { return c2d_source{i - (int64_t)down_i32(1),
-                                                               j - (int64_t)right_i32(1)}; },
+        [&](int nth, int64_t i, int64_t j) { return c2d_source{i - 1, j}; },
         C2D_BORDERS(C2D_BORDER_WRAP, C2D_BORDER_CLAMP), /*outside=*/0);
     const auto f_plane_3_loading = c2d_load_slice<float, /*channels=*/1, /*scale=*/1>(
         at, args.f_plane_3, f_plane_3_offset,
-        [&](int nth, int64_t i, int64_t j) { return c2d_source{i - (int64_t)down_i32(2),
-                                                               j - (int64_t)right_i32(2)}; },
+        [&](int nth, int64_t i, int64_t j) { return c2d_source{i, j + 1}; },
         C2D_BORDERS(C2D_BORDER_WRAP, C2D_BORDER_CLAMP), /*outside=*/0);
     const auto f_plane_4_loading = c2d_load_slice<float, /*channels=*/1, /*scale=*/1>(
         at, args.f_plane_4, f_plane_4_offset,
-        [&](int nth, int64_t i, int64_t j) { return c2d_source{i - (int64_t)down_i32(3),
-                                                               j - (int64_t)right_i32(3)}; },
+        [&](int nth, int64_t i, int64_t j) { return c2d_source{i + 1, j}; },
         C2D_BORDERS(C2D_BORDER_WRAP, C2D_BORDER_CLAMP), /*outside=*/0);
     const auto f_plane_5_loading = c2d_load_slice<float, /*channels=*/1, /*scale=*/1>(
         at, args.f_plane_5, f_plane_5_offset,
-        [&](int nth, int64_t i, int64_t j) { return c2d_source{i - (int64_t)down_i32(4),
-                                                               j - (int64_t)right_i32(4)}; },
+        [&](int nth, int64_t i, int64_t j) { return c2d_source{i - 1, j - 1}; },
         C2D_BORDERS(C2D_BORDER_WRAP, C2D_BORDER_CLAMP), /*outside=*/0);
     const auto f_plane_6_loading = c2d_load_slice<float, /*channels=*/1, /*scale=*/1>(
         at, args.f_plane_6, f_plane_6_offset,
-        [&](int nth, int64_t i, int64_t j) { return c2d_source{i - (int64_t)down_i32(5),
-                                                               j - (int64_t)right_i32(5)}; },
+        [&](int nth, int64_t i, int64_t j) { return c2d_source{i - 1, j + 1}; },
         C2D_BORDERS(C2D_BORDER_WRAP, C2D_BORDER_CLAMP), /*outside=*/0);
     const auto f_plane_7_loading = c2d_load_slice<float, /*channels=*/1, /*scale=*/1>(
         at, args.f_plane_7, f_plane_7_offset,
-        [&](int nth, int64_t i, int64_t j) { return c2d_source{i - (int64_t)down_i32(6),
-                                                               j - (int64_t)right_i32(6)}; },
+        [&](int nth, int64_t i, int64_t j) { return c2d_source{i + 1, j + 1}; },
         C2D_BORDERS(C2D_BORDER_WRAP, C2D_BORDER_CLAMP), /*outside=*/0);
     const auto f_plane_8_loading = c2d_load_slice<float, /*channels=*/1, /*scale=*/1>(
         at, args.f_plane_8, f_plane_8_offset,
-        [&](int nth, int64_t i, int64_t j) { return c2d_source{i - (int64_t)down_i32(7),
-                                                               j - (int64_t)right_i32(7)}; },
-        C2D_BORDERS(C2D_BORDER_WRAP, C2D_BORDER_CLAMP), /*outside=*/0);
-    const auto f_plane_9_loading = c2d_load_slice<float, /*channels=*/1, /*scale=*/1>(
-        at, args.f_plane_9, f_plane_9_offset,
-        [&](int nth, int64_t i, int64_t j) { return c2d_source{i - (int64_t)down_i32(8),
-                                                               j - (int64_t)right_i32(8)}; },
+        [&](int nth, int64_t i, int64_t j) { return c2d_source{i + 1, j - 1}; },
         C2D_BORDERS(C2D_BORDER_WRAP, C2D_BORDER_CLAMP), /*outside=*/0);
     const auto f_plane_1 = f_plane_1_loading.finish();
-    const auto f_plane_10 = f_plane_10_loading.finish();
-    const auto f_plane_11 = f_plane_11_loading.finish();
-    const auto f_plane_12 = f_plane_12_loading.finish();
-    const auto f_plane_13 = f_plane_13_loading.finish();
-    const auto f_plane_14 = f_plane_14_loading.finish();
-    const auto f_plane_15 = f_plane_15_loading.finish();
-    const auto f_plane_16 = f_plane_16_loading.finish();
     const auto f_plane_2 = f_plane_2_loading.finish();
     const auto f_plane_3 = f_plane_3_loading.finish();
     const auto f_plane_4 = f_plane_4_loading.finish();
@@ -702,16 +554,13 @@ flow_step_kernel(const Schedule planned, const flow_step_args whole)
     const auto f_plane_6 = f_plane_6_loading.finish();
     const auto f_plane_7 = f_plane_7_loading.finish();
     const auto f_plane_8 = f_plane_8_loading.finish();
-    const auto f_plane_9 = f_plane_9_loading.finish();
     C2D_UNROLL
     for (int nth = 0; nth < at.size; nth++)
         if (at.has(nth))
-            flow_step_element(solid[nth], f_plane_1[nth], f_plane_10[nth], f_plane_11[nth],
-                              f_plane_12[nth], f_plane_13[nth], f_plane_14[nth], f_plane_15[nth],
-                              f_plane_16[nth], f_plane_2[nth], f_plane_3[nth], f_plane_4[nth],
-                              f_plane_5[nth], f_plane_6[nth], f_plane_7[nth], f_plane_8[nth],
-                              f_plane_9[nth], args.f_plane_17, args.f_plane_18, args.next,
-                              args.wind, args.relaxation, at.i(nth), at.j(nth));
+            flow_step_element(f_plane_0[nth], solid[nth], f_plane_1[nth], f_plane_2[nth],
+                              f_plane_3[nth], f_plane_4[nth], f_plane_5[nth], f_plane_6[nth],
+                              f_plane_7[nth], f_plane_8[nth], args.next, args.wind, args.relaxation,
+                              at.i(nth), at.j(nth));
 }
 
 extern "C" C2D_HIDDEN void flow_c2d_launch_step(c2d_call *call, const void *arguments)
@@ -724,8 +573,8 @@ extern "C" C2D_HIDDEN void flow_c2d_launch_step(c2d_call *call, const void *argu
 
 typedef struct {
     c2d_view f, velocity;
-    c2d_view f_plane_1, f_plane_2, f_plane_3, f_plane_4, f_plane_5, f_plane_6, f_plane_7, f_plane_8,
-             f_plane_9; /* other planes */
+    c2d_view f_plane_0, f_plane_1, f_plane_2, f_plane_3, f_plane_4, f_plane_5, f_plane_6, f_plane_7,
+             f_plane_8; /* other planes */
     int64_t plane;
     c2d_plane_set all_planes; /* of a launch */
 } flow_measure_args;
@@ -735,59 +584,50 @@ static C2D_DEVICE void flow_measure_enter(void *arguments, int64_t plane)
 {
     flow_measure_args *const args = (flow_measure_args *)arguments;
     args->plane = plane;
-    args->f_plane_1 = c2d_plane_at(args->f, 0, C2D_BORDER_CLAMP);
-    args->f_plane_2 = c2d_plane_at(args->f, 1, C2D_BORDER_CLAMP);
-    args->f_plane_3 = c2d_plane_at(args->f, 2, C2D_BORDER_CLAMP);
-    args->f_plane_4 = c2d_plane_at(args->f, 3, C2D_BORDER_CLAMP);
-    args->f_plane_5 = c2d_plane_at(args->f, 4, C2D_BORDER_CLAMP);
-    args->f_plane_6 = c2d_plane_at(args->f, 5, C2D_BORDER_CLAMP);
-    args->f_plane_7 = c2d_plane_at(args->f, 6, C2D_BORDER_CLAMP);
-    args->f_plane_8 = c2d_plane_at(args->f, 7, C2D_BORDER_CLAMP);
-    args->f_plane_9 = c2d_plane_at(args->f, 8, C2D_BORDER_CLAMP);
+    args->f_plane_0 = c2d_plane_of(args->f, 0);
+    args->f_plane_1 = c2d_plane_of(args->f, 1);
+    args->f_plane_2 = c2d_plane_of(args->f, 2);
+    args->f_plane_3 = c2d_plane_of(args->f, 3);
+    args->f_plane_4 = c2d_plane_of(args->f, 4);
+    args->f_plane_5 = c2d_plane_of(args->f, 5);
+    args->f_plane_6 = c2d_plane_of(args->f, 6);
+    args->f_plane_7 = c2d_plane_of(args->f, 7);
+    args->f_plane_8 = c2d_plane_of(args->f, 8);
 }
 
-static C2D_DEVICE void flow_measure_element(float f_plane_1, float f_plane_2, float f_plane_3,
-                                            float f_plane_4, float f_plane_5, float f_plane_6,
-                                            float f_plane_7, float f_plane_8, float f_plane_9,
+static C2D_DEVICE void flow_measure_element(float f_plane_0, float f_plane_1, float f_plane_2,
+                                            float f_plane_3, float f_plane_4, float f_plane_5,
+                                            float f_plane_6, float f_plane_7, float f_plane_8,
                                             float *velocity_out)
 {
     /* velocity = sum(k, 0, 8, f[k][i][j] * direction(k)) / sum(k, 0, 8, f[k][i][j]) */
-    const int64_t k = 0;
-    const float sum_over_k_x = 0.0f + c2d_mul_f32(f_plane_1, (float)right_i32(k));
-    const float sum_over_k_y = 0.0f + c2d_mul_f32(f_plane_1, (float)down_i32(k));
-    const int64_t k_2 = 1;
-    const float sum_over_k_x_2 = sum_over_k_x + c2d_mul_f32(f_plane_2, (float)right_i32(k_2));
-    const float sum_over_k_y_2 = sum_over_k_y + c2d_mul_f32(f_plane_2, (float)down_i32(k_2));
-    const int64_t k_3 = 2;
-    const float sum_over_k_x_3 = sum_over_k_x_2 + c2d_mul_f32(f_plane_3, (float)right_i32(k_3));
-    const float sum_over_k_y_3 = sum_over_k_y_2 + c2d_mul_f32(f_plane_3, (float)down_i32(k_3));
-    const int64_t k_4 = 3;
-    const float sum_over_k_x_4 = sum_over_k_x_3 + c2d_mul_f32(f_plane_4, (float)right_i32(k_4));
-    const float sum_over_k_y_4 = sum_over_k_y_3 + c2d_mul_f32(f_plane_4, (float)down_i32(k_4));
-    const int64_t k_5 = 4;
-    const float sum_over_k_x_5 = sum_over_k_x_4 + c2d_mul_f32(f_plane_5, (float)right_i32(k_5));
-    const float sum_over_k_y_5 = sum_over_k_y_4 + c2d_mul_f32(f_plane_5, (float)down_i32(k_5));
-    const int64_t k_6 = 5;
-    const float sum_over_k_x_6 = sum_over_k_x_5 + c2d_mul_f32(f_plane_6, (float)right_i32(k_6));
-    const float sum_over_k_y_6 = sum_over_k_y_5 + c2d_mul_f32(f_plane_6, (float)down_i32(k_6));
-    const int64_t k_7 = 6;
-    const float sum_over_k_x_7 = sum_over_k_x_6 + c2d_mul_f32(f_plane_7, (float)right_i32(k_7));
-    const float sum_over_k_y_7 = sum_over_k_y_6 + c2d_mul_f32(f_plane_7, (float)down_i32(k_7));
-    const int64_t k_8 = 7;
-    const float sum_over_k_x_8 = sum_over_k_x_7 + c2d_mul_f32(f_plane_8, (float)right_i32(k_8));
-    const float sum_over_k_y_8 = sum_over_k_y_7 + c2d_mul_f32(f_plane_8, (float)down_i32(k_8));
-    const int64_t k_9 = 8;
-    const float sum_over_k_x_9 = sum_over_k_x_8 + c2d_mul_f32(f_plane_9, (float)right_i32(k_9));
-    const float sum_over_k_y_9 = sum_over_k_y_8 + c2d_mul_f32(f_plane_9, (float)down_i32(k_9));
-    const float sum_over_k = 0.0f + f_plane_1;
-    const float sum_over_k_2 = sum_over_k + f_plane_2;
-    const float sum_over_k_3 = sum_over_k_2 + f_plane_3;
-    const float sum_over_k_4 = sum_over_k_3 + f_plane_4;
-    const float sum_over_k_5 = sum_over_k_4 + f_plane_5;
-    const float sum_over_k_6 = sum_over_k_5 + f_plane_6;
-    const float sum_over_k_7 = sum_over_k_6 + f_plane_7;
-    const float sum_over_k_8 = sum_over_k_7 + f_plane_8;
-    const float sum_over_k_9 = sum_over_k_8 + f_plane_9;
+    const float sum_over_k_x = 0.0f + c2d_mul_f32(f_plane_0, (float)right_i32(0));
+    const float sum_over_k_y = 0.0f + c2d_mul_f32(f_plane_0, (float)down_i32(0));
+    const float sum_over_k_x_2 = sum_over_k_x + c2d_mul_f32(f_plane_1, (float)right_i32(1));
+    const float sum_over_k_y_2 = sum_over_k_y + c2d_mul_f32(f_plane_1, (float)down_i32(1));
+    const float sum_over_k_x_3 = sum_over_k_x_2 + c2d_mul_f32(f_plane_2, (float)right_i32(2));
+    const float sum_over_k_y_3 = sum_over_k_y_2 + c2d_mul_f32(f_plane_2, (float)down_i32(2));
+    const float sum_over_k_x_4 = sum_over_k_x_3 + c2d_mul_f32(f_plane_3, (float)right_i32(3));
+    const float sum_over_k_y_4 = sum_over_k_y_3 + c2d_mul_f32(f_plane_3, (float)down_i32(3));
+    const float sum_over_k_x_5 = sum_over_k_x_4 + c2d_mul_f32(f_plane_4, (float)right_i32(4));
+    const float sum_over_k_y_5 = sum_over_k_y_4 + c2d_mul_f32(f_plane_4, (float)down_i32(4));
+    const float sum_over_k_x_6 = sum_over_k_x_5 + c2d_mul_f32(f_plane_5, (float)right_i32(5));
+    const float sum_over_k_y_6 = sum_over_k_y_5 + c2d_mul_f32(f_plane_5, (float)down_i32(5));
+    const float sum_over_k_x_7 = sum_over_k_x_6 + c2d_mul_f32(f_plane_6, (float)right_i32(6));
+    const float sum_over_k_y_7 = sum_over_k_y_6 + c2d_mul_f32(f_plane_6, (float)down_i32(6));
+    const float sum_over_k_x_8 = sum_over_k_x_7 + c2d_mul_f32(f_plane_7, (float)right_i32(7));
+    const float sum_over_k_y_8 = sum_over_k_y_7 + c2d_mul_f32(f_plane_7, (float)down_i32(7));
+    const float sum_over_k_x_9 = sum_over_k_x_8 + c2d_mul_f32(f_plane_8, (float)right_i32(8));
+    const float sum_over_k_y_9 = sum_over_k_y_8 + c2d_mul_f32(f_plane_8, (float)down_i32(8));
+    const float sum_over_k = 0.0f + f_plane_0;
+    const float sum_over_k_2 = sum_over_k + f_plane_1;
+    const float sum_over_k_3 = sum_over_k_2 + f_plane_2;
+    const float sum_over_k_4 = sum_over_k_3 + f_plane_3;
+    const float sum_over_k_5 = sum_over_k_4 + f_plane_4;
+    const float sum_over_k_6 = sum_over_k_5 + f_plane_5;
+    const float sum_over_k_7 = sum_over_k_6 + f_plane_6;
+    const float sum_over_k_8 = sum_over_k_7 + f_plane_7;
+    const float sum_over_k_9 = sum_over_k_8 + f_plane_8;
     velocity_out[0] = sum_over_k_x_9 / sum_over_k_9;
     velocity_out[1] = sum_over_k_y_9 / sum_over_k_9;
 }
@@ -803,6 +643,8 @@ flow_measure_kernel(const Schedule planned, const flow_measure_args whole)
     const auto schedule = c2d_in_plane(planned, plane);
     auto args = whole;
     flow_measure_enter(&args, plane.number);
+    const auto f_plane_0_offset =
+        [&](int64_t i, int64_t j) { return i * args.f_plane_0.pitch + j * (int)sizeof(float); };
     const auto f_plane_1_offset =
         [&](int64_t i, int64_t j) { return i * args.f_plane_1.pitch + j * (int)sizeof(float); };
     const auto f_plane_2_offset =
@@ -819,13 +661,12 @@ flow_measure_kernel(const Schedule planned, const flow_measure_args whole)
         [&](int64_t i, int64_t j) { return i * args.f_plane_7.pitch + j * (int)sizeof(float); };
     const auto f_plane_8_offset =
         [&](int64_t i, int64_t j) { return i * args.f_plane_8.pitch + j * (int)sizeof(float); };
-    const auto f_plane_9_offset =
-        [&](int64_t i, int64_t j) { return i * args.f_plane_9.pitch + j * (int)sizeof(float); };
     const auto velocity_offset =
         [&](int64_t i, int64_t j) { return i * args.velocity.pitch + j * 2 * (int)sizeof(float); };
 
     auto at = schedule.place(blockIdx.x);
     c2d_await_earlier_kernels();
+    const auto f_plane_0 = c2d_load<float>(at, args.f_plane_0, f_plane_0_offset);
     const auto f_plane_1 = c2d_load<float>(at, args.f_plane_1, f_plane_1_offset);
     const auto f_plane_2 = c2d_load<float>(at, args.f_plane_2, f_plane_2_offset);
     const auto f_plane_3 = c2d_load<float>(at, args.f_plane_3, f_plane_3_offset);
@@ -834,13 +675,12 @@ flow_measure_kernel(const Schedule planned, const flow_measure_args whole)
     const auto f_plane_6 = c2d_load<float>(at, args.f_plane_6, f_plane_6_offset);
     const auto f_plane_7 = c2d_load<float>(at, args.f_plane_7, f_plane_7_offset);
     const auto f_plane_8 = c2d_load<float>(at, args.f_plane_8, f_plane_8_offset);
-    const auto f_plane_9 = c2d_load<float>(at, args.f_plane_9, f_plane_9_offset);
     auto velocity_out = c2d_room_for<float, 2>(at);
     C2D_UNROLL
     for (int nth = 0; nth < at.size; nth++)
-        flow_measure_element(f_plane_1[nth], f_plane_2[nth], f_plane_3[nth], f_plane_4[nth],
-                             f_plane_5[nth], f_plane_6[nth], f_plane_7[nth], f_plane_8[nth],
-                             f_plane_9[nth], velocity_out + nth);
+        flow_measure_element(f_plane_0[nth], f_plane_1[nth], f_plane_2[nth], f_plane_3[nth],
+                             f_plane_4[nth], f_plane_5[nth], f_plane_6[nth], f_plane_7[nth],
+                             f_plane_8[nth], velocity_out + nth);
     at.store(args.velocity, velocity_offset, velocity_out);
 }
 

@@ -44,7 +44,7 @@ void heat_volume_destroy(heat_volume_arrays *m)
 
 typedef struct {
     c2d_view u, next;
-    c2d_view u_plane_1, u_plane_2; /* other planes */
+    c2d_view u_plane_minus_1, u_plane_plus_1; /* other planes */
     int64_t plane;
     c2d_plane_set all_planes; /* of a launch */
     float rate;
@@ -55,19 +55,19 @@ static void heat_volume_step_enter(void *arguments, int64_t plane)
 {
     heat_volume_step_args *const args = (heat_volume_step_args *)arguments;
     args->plane = plane;
-    args->u_plane_1 = c2d_plane_at(args->u, plane - 1, C2D_BORDER_CLAMP);
-    args->u_plane_2 = c2d_plane_at(args->u, plane + 1, C2D_BORDER_CLAMP);
+    args->u_plane_minus_1 = c2d_plane_at(args->u, plane - 1, C2D_BORDER_CLAMP);
+    args->u_plane_plus_1 = c2d_plane_at(args->u, plane + 1, C2D_BORDER_CLAMP);
     args->u = c2d_plane_of(args->u, plane);
     args->next = c2d_plane_of(args->next, plane);
 }
 
-C2D_FUNCTION void heat_volume_step_element(float u_plane_1, float u_plane_2, c2d_near u, float rate,
-                                           float *next_out)
+C2D_FUNCTION void heat_volume_step_element(float u_plane_minus_1, float u_plane_plus_1, c2d_near u,
+                                           float rate, float *next_out)
 {
 #define u(...) C2D_NEAR(float, u, __VA_ARGS__)
     /* let around = u[plane - 1][i][j] + u[plane + 1][i][j] + u[i - 1][j] + u[i + 1][j] + u[i][j -
      * 1] + u[i][j + 1] */
-    const float around = u_plane_1 + u_plane_2 + u(-1, 0) + u(1, 0) + u(0, -1) + u(0, 1);
+    const float around = u_plane_minus_1 + u_plane_plus_1 + u(-1, 0) + u(1, 0) + u(0, -1) + u(0, 1);
     /* next = u + rate * (around - 6 * u) */
     *next_out = u(0, 0) + c2d_mul_f32(rate, around - c2d_mul_f32(6.0f, u(0, 0)));
 #undef u
@@ -83,14 +83,14 @@ C2D_CPU_LOOP void heat_volume_step_loop(const void *arguments, c2d_run run)
     float u_spare[3 * (C2D_SHORT_RUN + 2)];
     const c2d_near u = c2d_cpu_patch(args.u, run, &u_reach, u_spare);
     do {
-        const float *const u_plane_1 =
-            (const float *)(args.u_plane_1.data + run.i * args.u_plane_1.pitch) + run.j;
-        const float *const u_plane_2 =
-            (const float *)(args.u_plane_2.data + run.i * args.u_plane_2.pitch) + run.j;
+        const float *const u_plane_minus_1 =
+            (const float *)(args.u_plane_minus_1.data + run.i * args.u_plane_minus_1.pitch) + run.j;
+        const float *const u_plane_plus_1 =
+            (const float *)(args.u_plane_plus_1.data + run.i * args.u_plane_plus_1.pitch) + run.j;
         float *const next_out = (float *)(args.next.data + run.i * args.next.pitch) + run.j;
         C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
-            heat_volume_step_element(u_plane_1[nth], u_plane_2[nth],
+            heat_volume_step_element(u_plane_minus_1[nth], u_plane_plus_1[nth],
                                      c2d_step(u, run.rows_done, nth), args.rate, next_out + nth);
     } while (c2d_next_row(&run));
 }

@@ -55,7 +55,7 @@
 
 typedef struct {
     c2d_view u, next;
-    c2d_view u_plane_1, u_plane_2; /* other planes */
+    c2d_view u_plane_minus_1, u_plane_plus_1; /* other planes */
     int64_t plane;
     c2d_plane_set all_planes; /* of a launch */
     float rate;
@@ -66,18 +66,18 @@ static C2D_DEVICE void heat_volume_step_enter(void *arguments, int64_t plane)
 {
     heat_volume_step_args *const args = (heat_volume_step_args *)arguments;
     args->plane = plane;
-    args->u_plane_1 = c2d_plane_at(args->u, plane - 1, C2D_BORDER_CLAMP);
-    args->u_plane_2 = c2d_plane_at(args->u, plane + 1, C2D_BORDER_CLAMP);
+    args->u_plane_minus_1 = c2d_plane_at(args->u, plane - 1, C2D_BORDER_CLAMP);
+    args->u_plane_plus_1 = c2d_plane_at(args->u, plane + 1, C2D_BORDER_CLAMP);
     args->u = c2d_plane_of(args->u, plane);
     args->next = c2d_plane_of(args->next, plane);
 }
 
-static C2D_DEVICE void heat_volume_step_element(float u_plane_1, float u_plane_2,
+static C2D_DEVICE void heat_volume_step_element(float u_plane_minus_1, float u_plane_plus_1,
                                                 c2d_around<float> u, float rate, float *next_out)
 {
     /* let around = u[plane - 1][i][j] + u[plane + 1][i][j] + u[i - 1][j] + u[i + 1][j] + u[i][j -
      * 1] + u[i][j + 1] */
-    const float around = u_plane_1 + u_plane_2 + u(-1, 0) + u(1, 0) + u(0, -1) + u(0, 1);
+    const float around = u_plane_minus_1 + u_plane_plus_1 + u(-1, 0) + u(1, 0) + u(0, -1) + u(0, 1);
     /* next = u + rate * (around - 6 * u) */
     *next_out = u(0, 0) + c2d_mul_f32(rate, around - c2d_mul_f32(6.0f, u(0, 0)));
 }
@@ -93,10 +93,10 @@ heat_volume_step_kernel(const Schedule planned, const heat_volume_step_args whol
     const auto schedule = c2d_in_plane(planned, plane);
     auto args = whole;
     heat_volume_step_enter(&args, plane.number);
-    const auto u_plane_1_offset =
-        [&](int64_t i, int64_t j) { return i * args.u_plane_1.pitch + j * (int)sizeof(float); };
-    const auto u_plane_2_offset =
-        [&](int64_t i, int64_t j) { return i * args.u_plane_2.pitch + j * (int)sizeof(float); };
+    const auto u_plane_minus_1_offset =
+        [&](int64_t i, int64_t j) { return i * args.u_plane_minus_1.pitch + j * (int)sizeof(float); };
+    const auto u_plane_plus_1_offset =
+        [&](int64_t i, int64_t j) { return i * args.u_plane_plus_1.pitch + j * (int)sizeof(float); };
     const auto u_offset =
         [&](int64_t i, int64_t j) { return i * args.u.pitch + j * (int)sizeof(float); };
     const auto next_offset =
@@ -104,8 +104,8 @@ heat_volume_step_kernel(const Schedule planned, const heat_volume_step_args whol
 
     auto at = schedule.place(blockIdx.x);
     c2d_await_earlier_kernels();
-    const auto u_plane_1 = c2d_load<float>(at, args.u_plane_1, u_plane_1_offset);
-    const auto u_plane_2 = c2d_load<float>(at, args.u_plane_2, u_plane_2_offset);
+    const auto u_plane_minus_1 = c2d_load<float>(at, args.u_plane_minus_1, u_plane_minus_1_offset);
+    const auto u_plane_plus_1 = c2d_load<float>(at, args.u_plane_plus_1, u_plane_plus_1_offset);
     const auto u = c2d_load_patch<float, /*channels=*/1, c2d_within<c2d_down<-1, 1>, c2d_right<-1, 1>>>(
         at, args.u, u_offset, C2D_BORDER_CLAMP, /*outside=*/0);
     auto next_out = c2d_room_for<float>(at);
@@ -113,7 +113,7 @@ heat_volume_step_kernel(const Schedule planned, const heat_volume_step_args whol
     for (int top_nth = 0; top_nth < at.width; top_nth++)
         C2D_UNROLL
         for (int nth = top_nth; nth < at.size; nth += at.width)
-            heat_volume_step_element(u_plane_1[nth], u_plane_2[nth], u[nth], args.rate,
+            heat_volume_step_element(u_plane_minus_1[nth], u_plane_plus_1[nth], u[nth], args.rate,
                                      next_out + nth);
     at.store(args.next, next_offset, next_out);
 }

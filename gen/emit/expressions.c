@@ -277,10 +277,14 @@ const char *print_plane_of(Printer *printer, const Array *array, const char *vie
 {
     if (!plane)
         return view;
-    return print_list(
-        printer->arena,
-        has_jagged_planes(domain_of(array)) ? "c2d_jagged_plane_at(" : "c2d_plane_at(",
-        (const char *[]){view, print_argument(printer, plane), border_constant(border), NULL}, ")");
+    const bool exists = is_within_fixed_size(plane, array->planes);
+    return print_list(printer->arena,
+                      format(printer->arena, "c2d_%splane_%s(",
+                             has_jagged_planes(domain_of(array)) ? "jagged_" : "",
+                             exists ? "of" : "at"),
+                      (const char *[]){view, print_argument(printer, plane),
+                                       exists ? NULL : border_constant(border), NULL},
+                      ")");
 }
 
 static Code print_read(Printer *printer, const Value *read)

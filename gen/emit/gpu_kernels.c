@@ -108,7 +108,6 @@ static void set_planes(OpBuilder *builder, Data *record, const KernelPlan *kerne
         set_string(entry, "schedule", enters ? "planned" : "schedule");
         set_string(entry, "args", enters ? "whole" : "args");
         set_record(record, is_finish ? "finish_entry" : "entry", entry);
-        append_existing(add_list(record, is_finish ? "finish_entry_list" : "entry_list"), entry);
     }
 }
 

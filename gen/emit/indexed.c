@@ -22,7 +22,7 @@ static bool is_surely_inside(const Value *index, const Size *size, Domain domain
 {
     if (index->kind == VALUE_AXIS)
         return size == size_along(domain, index->dimension) && !is_lengths(size);
-    return size->kind == SIZE_FIXED && index->range.low >= 0 && index->range.high < size->value;
+    return is_within_fixed_size(index, size);
 }
 
 void print_element_test(Printer *printer, const Statement *at)
@@ -36,9 +36,10 @@ void print_element_test(Printer *printer, const Statement *at)
                                      is_jagged(domain_of(array))
                                          ? format(arena, "c2d_length(%s, %s)", view, indices[ROWS])
                                          : format(arena, "%s.cols", view)};
+    const bool may_lack_plane = at->plane && !is_within_fixed_size(at->plane, array->planes);
     Text test = {.arena = arena};
     FOR_EACH_DIMENSION (d) {
-        if ((d == ROWS && at->plane) || !is_surely_inside(d == ROWS ? at->value : at->last,
+        if ((d == ROWS && may_lack_plane) || !is_surely_inside(d == ROWS ? at->value : at->last,
                                                           size_in(array, d), at->target->domain))
             text_add_item(&test, " &&" GAP,
                           format(arena, "c2d_is_inside(%s, %s)", indices[d], sizes[d]));

@@ -128,14 +128,18 @@ bool is_own_element(const Access *access, Domain domain)
             (!access->crosses_planes && is_own_along(access, domain, PLANES)));
 }
 
+bool is_within_fixed_size(const Value *index, const Size *size)
+{
+    return size->kind == SIZE_FIXED && index->range.low >= 0 && index->range.high < size->value;
+}
+
 bool stays_inside(const Value *read, Domain domain)
 {
     const Array *const array = read->access->array;
     FOR_EACH_DIMENSION (d) {
         const Size *const size = size_in(array, d);
-        const Range range = read->operands[d]->range;
         if (!ranges_over(&read->access->indices[d], size, domain) &&
-            !(size->kind == SIZE_FIXED && range.low >= 0 && range.high < size->value))
+            !is_within_fixed_size(read->operands[d], size))
             return false;
     }
     return !is_jagged(domain_of(array)) && !read->access->is_rare && !read->access->crosses_planes;

@@ -80,6 +80,8 @@ static inline bool is_constant_index(const Index *index)
 bool is_own_element(const Access *access, Domain domain);
 bool is_own_along(const Access *access, Domain domain, Dimension dimension);
 
+bool is_within_fixed_size(const Value *index, const Size *size);
+
 /* Whether a read of a rectangle can do without its border. */
 bool stays_inside(const Value *read, Domain domain);
 

@@ -114,6 +114,12 @@ static inline bool is_integer_constant(const Value *value)
     return value->kind == VALUE_CONSTANT && !is_real(value->type);
 }
 
+/* Whether it can have only one value, as a constant has. */
+static inline bool is_known_integer(const Value *value)
+{
+    return !is_real(value->type) && value->range.low == value->range.high;
+}
+
 static inline bool is_counter(const Value *value)
 {
     return value->kind == VALUE_VARIABLE && value->variable->role == ROLE_COUNTER;

@@ -70,6 +70,21 @@ static const Size *unknown_size(Arena *arena, const Size *like)
     return size;
 }
 
+/* As in f_plane_3, u_plane_minus_1, or u_other_plane. */
+static const char *name_of_sheet(Arena *arena, const Access *access)
+{
+    const Index *const index = &access->indices[PLANES];
+    const char *const name = access->array->name;
+    const Wide constant = index->offset.constant;
+    const char *const distance = wide_text(arena, constant < 0 ? -constant : constant);
+    if (!is_linear(index) || index->offset.count || index->scale < 0 || index->scale > 1)
+        return format(arena, "%s_other_plane", name);
+    if (!constant && index->scale)
+        return format(arena, "%s_own_plane", name);
+    return format(arena, "%s_plane_%s%s", name,
+                  constant < 0 ? "minus_" : index->scale ? "plus_" : "", distance);
+}
+
 static const Sheet *sheet_for(Program *program, const Access *access, const Value *index)
 {
     const Array *const array = access->array;
@@ -78,9 +93,7 @@ static const Sheet *sheet_for(Program *program, const Access *access, const Valu
     const bool may_be_empty = access->may_lack_planes ||
                               (declared == BORDER_NUMBER && is_bare_axis(&access->indices[PLANES]));
     const Border border = declared >= BORDER_NUMBER && !may_be_empty ? BORDER_CLAMP : declared;
-    int count = 0;
     FOR_EACH (Sheet, known, program->sheets) {
-        count += known->array.sheet_of == array;
         if (known->array.sheet_of == array && same_value(known->index, index) &&
             (known->array.cols != array->cols) == may_be_empty)
             return known;
@@ -88,7 +101,7 @@ static const Sheet *sheet_for(Program *program, const Access *access, const Valu
     Sheet *const sheet = NEW(program->arena, Sheet);
     *sheet = (Sheet){*array, index, border};
     sheet->array.name =
-        unused_name(program, format(program->arena, "%s_plane_%d", array->name, count + 1));
+        unused_name(program, name_of_sheet(program->arena, access));
     sheet->array.sheet_of = array;
     if (may_be_empty || is_lengths(array->rows))
         sheet->array.rows = unknown_size(program->arena, array->rows);

@@ -89,6 +89,18 @@ C2D_DEVICE void c2d_store_column(const Place &at, const c2d_view &view, int64_t 
     }
 }
 
+// Their kernels ask for a team in the same way, whether or not the rows are jagged.
+template <int Packs, int Width> struct c2d_any_rows : c2d_rows<Packs, Width> {
+    using rows = c2d_rows<Packs, Width>;
+    using rows::rows;
+
+    C2D_DEVICE auto team() const
+    {
+        return this->teams.jagged.starts ? rows::team(blockIdx.x) : rows::team();
+    }
+};
+#define c2d_rows c2d_any_rows
+
 template <class Schedule, class Args>
 static void c2d_launch_jagged_rows(c2d_call *call, int stage, int sweeps, int reductions,
                                    const Args &args, c2d_kernel<Schedule, Args> long_rows,

@@ -5,12 +5,9 @@
 #include "call/domain.h"
 #include "rows/offsets.h"
 
-static int64_t aligned_span(const c2d_view *view)
-{
-    return (view->span + c2d_max_i64(view->planes - 1, 0) * view->plane_pitch + 15) / 16 * 16;
-}
+static int64_t aligned_span(const c2d_view *view) { return (view->end - view->begin + 15) / 16 * 16; }
 
-/* A dense array that has yet to be given its data. */
+/* A dense array that has yet to be given its data, and so begins at 0. */
 static c2d_view view_for(c2d_call *call, c2d_type type, c2d_domain domain)
 {
     const int64_t most = C2D_LARGEST_SIZE / 8 / C2D_MAX_REDUCTIONS;
@@ -26,10 +23,10 @@ static c2d_view view_for(c2d_call *call, c2d_type type, c2d_domain domain)
     }
     c2d_view view = {.rows = domain.rows, .cols = domain.cols, .planes = domain.planes};
     const int64_t pitch = cols * (int64_t)c2d_type_size(type);
-    view.span = (structure ? outer : outer ? rows : 0) * pitch;
-    view.pitch = domain.structure || !view.span ? 0 : pitch;
-    view.plane_pitch = structure ? 0 : view.span;
-    view.starts = structure ? structure->starts : NULL;
+    view.end = outer * rows * pitch;
+    view.pitch = domain.structure || !view.end ? 0 : pitch;
+    view.plane_pitch = structure || !view.end ? 0 : rows * pitch;
+view.starts = structure ? structure->starts : NULL;
     return view;
 }
 
@@ -64,6 +61,8 @@ void c2d_place_results(c2d_call *call, c2d_view *results)
     char *memory = c2d_call_scratch(call, bytes);
     for (int k = 0; memory && k < count; k++) {
         results[k].data = results[k].origin = memory;
+        results[k].begin = (intptr_t)memory;
+        results[k].end += (intptr_t)memory;
         memory += aligned_span(&results[k]);
     }
 }

@@ -10,17 +10,18 @@
 static inline c2d_view view_of(const c2d_array *array)
 {
     const bool is_empty = c2d_is_empty(array);
-    const c2d_bytes_reached reach = c2d_reach_in_plane(array);
-    return (c2d_view){.data = c2d_first_element(array),
+    const c2d_bytes_reached reach = c2d_reach_of(array);
+    char *const first = c2d_first_element(array);
+    return (c2d_view){.data = first,
                       .pitch = is_empty ? 0 : (int64_t)array->pitch,
                       .rows = array->rows,
                       .cols = array->cols,
-                      .span = reach.ahead,
+                      .begin = (intptr_t)first - reach.behind,
+                      .end = (intptr_t)first + reach.ahead,
                       .starts = array->structure ? array->structure->starts : NULL,
-                      .behind = reach.behind,
                       .step = c2d_column_step(array),
-                      .origin = c2d_first_element(array),
-                      .rows_on = array->rows,
+                      .origin = first,
+.rows_on = array->rows,
                       .planes = c2d_planes_in(array),
                       .plane_pitch = is_empty ? 0 : c2d_plane_pitch(array)};
 }
@@ -56,10 +57,9 @@ static void join_planes(c2d_binding *binding, c2d_view *views)
     for (int index = 0; index < binding->op->operand_count; index++) {
         if (!is_joined(binding, index))
             continue;
-        const c2d_bytes_reached reach = c2d_reach_of(&binding->arrays[index]);
         c2d_view *const view = &views[index];
-        view->rows = rows, view->span = reach.ahead, view->behind = reach.behind;
-        view->planes = 1, view->plane_pitch = 0, view->starts = NULL;
+        view->rows = view->rows_on = rows;
+view->planes = 1, view->plane_pitch = 0, view->starts = NULL;
     }
 }
 

@@ -113,20 +113,29 @@ C2D_DEVICE void c2d_await_tiles()
     __syncthreads();
 }
 
-// For an aligned copy that lies wholly in the view. The threads take the units in turn.
-C2D_DEVICE void c2d_copy_inside(c2d_slot<16> *slots, const c2d_tile_layout &layout, int rows,
-                                const char *corner, int64_t pitch)
+// The part of a copy that lies wholly in the view, in aligned units.
+struct c2d_inner_part {
+    int first_row, rows;
+    int first_unit, units; // in each of those
+};
+
+// The threads take the copy's units in turn.
+C2D_DEVICE void c2d_copy_inner_part(c2d_slot<16> *slots, const c2d_tile_layout &layout,
+                                    c2d_inner_part inner, const char *corner, int64_t pitch)
 {
     const int across = (int)layout.units_in_row.value;
-    const int row = c2d_divide((int)threadIdx.x, layout.units_in_row);
+    const int first = inner.first_row * across + (int)threadIdx.x;
+    const int end = (inner.first_row + inner.rows) * across;
+    const int row = c2d_divide(first, layout.units_in_row);
     const int rows_on = c2d_divide((int)blockDim.x, layout.units_in_row);
     const int units_on = (int)blockDim.x - rows_on * across;
     const int64_t step = rows_on * pitch + units_on * 16, new_row = pitch - across * 16;
-    int unit = (int)threadIdx.x - row * across;
+    int unit = first - row * across;
     const char *source = corner + row * pitch + (unsigned)unit * 16;
     C2D_DO_NOT_UNROLL
-    for (int k = (int)threadIdx.x; k < rows * across; k += (int)blockDim.x) {
-        c2d_start_unit_copy</*through_cache=*/true>(slots + k, source);
+    for (int k = first; k < end; k += (int)blockDim.x) {
+        if ((unsigned)(unit - inner.first_unit) < (unsigned)inner.units)
+            c2d_start_unit_copy</*through_cache=*/true>(slots + k, source);
         source += step;
         unit += units_on;
         if (unit >= across)
@@ -134,37 +143,55 @@ C2D_DEVICE void c2d_copy_inside(c2d_slot<16> *slots, const c2d_tile_layout &layo
     }
 }
 
-// For a copy that meets the view's edge, or is not aligned. It takes whole units as if rows
-// had no ends, and then mends the columns that lie outside.
-template <class T, int Channels, class Offset>
-C2D_DEVICE void c2d_copy_bordered(c2d_slot<16> *slots, const c2d_tile_layout &layout, int rows,
-                                  const c2d_view &view, const Offset &offset, int64_t top,
-                                  int64_t left, c2d_border border, T outside)
+// A row's scalars are needed from `first` to `end`, and lie in the view from `start` to `stop`.
+struct c2d_copied_row {
+    int first, start, stop, end;
+};
+
+// The units around the inner part. They are taken whole, as if rows had no ends.
+template <class T, class Offset>
+C2D_DEVICE void c2d_copy_outer_part(c2d_slot<16> *slots, const c2d_tile_layout &layout, int rows,
+                                    c2d_inner_part inner, c2d_copied_row line, const c2d_view &view,
+                                    const Offset &offset, int64_t top, int64_t left,
+                                    c2d_border border, T outside)
 {
     constexpr int scalars = 16 / sizeof(T);
     const int across = (int)layout.units_in_row.value;
-    // A row's scalars are needed from `first` to `end`, and lie in the view from `start` to `stop`.
-    const auto scalar_at = [&](int64_t col, int least, int most) {
-        return (int)c2d_clamp_i64((col - left) * Channels, least, most);
-    };
-    const int first = scalar_at(layout.first_col, 0, across * scalars);
-    const int end = scalar_at(layout.last_col + 1, first, across * scalars);
-    const int start = scalar_at(0, first, end), stop = scalar_at(view.cols, start, end);
+    const int in_outer_rows = (rows - inner.rows) * across;
+    const bool has_split_units = inner.first_unit * scalars > line.start ||
+                                 (inner.first_unit + inner.units) * scalars < line.stop;
+    const int count = in_outer_rows + (has_split_units ? 2 * inner.rows : 0);
     C2D_DO_NOT_UNROLL
-    for (int k = (int)threadIdx.x; k < rows * across; k += (int)blockDim.x) {
-        const int down = c2d_divide(k, layout.units_in_row), unit = k - down * across;
+    for (int k = (int)threadIdx.x; k < count; k += (int)blockDim.x) {
+        int down = c2d_divide(k, layout.units_in_row), unit = k - down * across;
+        down += down < inner.first_row ? 0 : inner.rows;
+        if (const int beside = k - in_outer_rows; beside >= 0) {
+            down = inner.first_row + beside / 2;
+            unit = inner.first_unit + (beside % 2 ? inner.units : -1);
+        }
         const int64_t row = c2d_border_index(top + down, view.rows, c2d_row_border(border));
+        c2d_slot<16> *const slot = slots + (down * across + unit);
         if (row < 0)
-            slots[k].bytes = c2d_pack_of<scalars>(c2d_pixel<T, 1>{{outside}});
-        else if ((unit + 1) * scalars > start && unit * scalars < stop)
-            c2d_start_copy<T>(slots + k, view, offset(row, left) + unit * 16);
+            slot->bytes = c2d_pack_of<scalars>(c2d_pixel<T, 1>{{outside}});
+        else if ((unit + 1) * scalars > line.start && unit * scalars < line.stop)
+            c2d_start_copy<T>(slot, view, offset(row, left) + unit * 16);
     }
-    const int missing = end - first - (stop - start);
+}
+
+// Gives the columns that lie outside the view their values.
+template <class T, int Channels, class Offset>
+C2D_DEVICE void c2d_mend_columns(c2d_slot<16> *slots, const c2d_tile_layout &layout, int rows,
+                                 c2d_copied_row line, const c2d_view &view, const Offset &offset,
+                                 int64_t top, int64_t left, c2d_border border, T outside)
+{
+    constexpr int scalars = 16 / sizeof(T);
+    const auto [first, start, stop, end] = line;
+    const int across = (int)layout.units_in_row.value, missing = end - first - (stop - start);
     if (!missing)
         return;
     const bool has_filled_rows = (top < 0 || top + rows > view.rows) &&
                                  (c2d_row_border(border) == C2D_BORDER_NUMBER || !view.rows);
-    // Otherwise no unit above holds any of the missing scalars.
+    // Otherwise no unit that is on its way holds any of the missing scalars.
     if (has_filled_rows || (start > first && start % scalars) || (stop < end && stop % scalars))
         c2d_await_tiles();
     C2D_DO_NOT_UNROLL
@@ -189,15 +216,33 @@ C2D_DEVICE auto c2d_copy_tile(const c2d_tile_place<Height, Width> &at, const c2d
     const int64_t top = at.tile_i + layout.top, left = at.tile_j + layout.left;
     const int across = (int)layout.units_in_row.value;
     const int rows = (int)c2d_min_i64(layout.rows, layout.last_row + 1 - top);
-    const int64_t corner = offset(top, left);
-    const bool is_inside = top >= 0 && top + layout.rows <= view.rows && left >= 0 &&
-                           left * Channels + across * scalars <= view.cols * Channels;
-    if (is_inside && (((uintptr_t)view.data + corner) | view.pitch) % 16 == 0) {
-        c2d_copy_inside(slots, layout, rows, view.data + corner, view.pitch);
-    } else {
-        c2d_copy_bordered<T, Channels>(slots, layout, rows, view, offset, top, left, border,
-                                       outside);
+    const char *const corner = (const char *)((uintptr_t)view.data + (uintptr_t)offset(top, left));
+    const bool is_aligned = ((uintptr_t)corner | view.pitch) % 16 == 0;
+    if (is_aligned && top >= 0 && top + layout.rows <= view.rows && left >= 0 &&
+        left * Channels + across * scalars <= view.cols * Channels) {
+        c2d_copy_inner_part(slots, layout, {0, rows, 0, INT32_MAX}, corner, view.pitch);
+        return c2d_tile_at<Around>(at, layout);
     }
+
+    const auto scalar_at = [&](int64_t col) {
+        return (int)c2d_clamp_i64((col - left) * Channels, 0, across * scalars);
+    };
+    const int view_start = scalar_at(0), view_stop = scalar_at(view.cols);
+    c2d_copied_row line;
+    line.first = scalar_at(layout.first_col);
+    line.end = c2d_max_i32(scalar_at(layout.last_col + 1), line.first);
+    line.start = c2d_clamp_i32(view_start, line.first, line.end);
+    line.stop = c2d_clamp_i32(view_stop, line.start, line.end);
+    c2d_inner_part inner;
+    inner.first_unit = (int)((unsigned)(view_start + scalars - 1) / scalars);
+    inner.units = (int)((unsigned)view_stop / scalars) - inner.first_unit;
+    inner.first_row = (int)c2d_clamp_i64(-top, 0, rows);
+    inner.rows = is_aligned && inner.units > 0
+                     ? (int)c2d_clamp_i64(view.rows - top, inner.first_row, rows) - inner.first_row
+                     : 0;
+c2d_copy_inner_part(slots, layout, inner, corner, view.pitch);
+    c2d_copy_outer_part(slots, layout, rows, inner, line, view, offset, top, left, border, outside);
+    c2d_mend_columns<T, Channels>(slots, layout, rows, line, view, offset, top, left, border, outside);
     return c2d_tile_at<Around>(at, layout);
 }
 

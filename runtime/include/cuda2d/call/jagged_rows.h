@@ -79,6 +79,18 @@ typedef struct c2d_row_index {
     const int64_t *starts; /* by row, or NULL if every j fits in the marks */
 } c2d_row_index;
 
+/* The bits of the values up to number `slot`, with that one's on top. */
+C2D_FUNCTION uint64_t c2d_starts_up_to(c2d_row_marks marks, int slot)
+{
+    return marks.starts << (C2D_MARKED_VALUES - 1 - slot);
+}
+
+/* For a row as the marks number it. */
+C2D_FUNCTION uint32_t c2d_true_row(c2d_row_index index, int32_t row)
+{
+    return row < 0 ? index.filled_rows_end[row] : (uint32_t)row;
+}
+
 /* ---- The planes that a launch covers; see launch/planes.cuh ---- */
 
 typedef struct c2d_plane_set {

@@ -10,12 +10,10 @@ typedef struct c2d_view {
     char *data;
     int64_t pitch;
     int64_t rows, cols;
-    int64_t span; /* bytes from `data` on that may be read */
-    const int64_t
-        *starts;    /* jagged: indices into `data`, of each row's values or each plane's rows */
-    int64_t behind; /* bytes before `data` that may be read, where the rows run backwards */
-    int64_t step;   /* from one column to the next. Only c2d_strides needs to ask. */
-    char *origin;   /* of plane 0, whichever plane `data` has been moved on to */
+    intptr_t begin, end;   /* the addresses of the memory that may be read, in all planes */
+    const int64_t *starts; /* jagged: in `data`, of each row's values or each plane's rows */
+    int64_t step;          /* from one column to the next. Only c2d_strides needs to ask. */
+    char *origin;          /* of plane 0, whichever plane `data` has been moved on to */
     int64_t planes, plane_pitch;
     int64_t rows_on; /* from `data` on, with those of later planes if they adjoin */
 } c2d_view;

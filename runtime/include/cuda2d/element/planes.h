@@ -27,11 +27,8 @@ C2D_FUNCTION c2d_view c2d_plane_of(c2d_view view, int64_t plane)
 C2D_FUNCTION c2d_view c2d_jagged_plane_of(c2d_view view, int64_t plane)
 {
     if (view.starts) {
-        const int64_t bytes = view.starts[plane] * view.pitch;
-        const int64_t moved = bytes - (int64_t)((uintptr_t)view.data - (uintptr_t)view.origin);
-        view.span -= moved, view.behind += moved;
-        view.data = c2d_moved_origin(view, bytes);
-        view.rows = c2d_length(view, plane);
+        view.data = c2d_moved_origin(view, view.starts[plane] * view.pitch);
+view.rows = c2d_length(view, plane);
     }
     return view;
 }
@@ -42,7 +39,7 @@ C2D_FUNCTION c2d_view c2d_plane_at(c2d_view view, int64_t plane, c2d_border bord
     plane = c2d_border_index(plane, view.planes, border);
     view = c2d_plane_of(view, c2d_max_i64(plane, 0));
     if (plane < 0)
-        view.rows = view.rows_on = view.span = view.behind = 0;
+        view.rows = view.rows_on = 0;
     return view;
 }
 
@@ -50,7 +47,7 @@ C2D_FUNCTION c2d_view c2d_jagged_plane_at(c2d_view view, int64_t plane, c2d_bord
 {
     plane = c2d_border_index(plane, view.planes, border);
     if (plane < 0)
-        view.rows = view.span = view.behind = 0;
+        view.rows = 0;
     else
         view = c2d_jagged_plane_of(view, plane);
     return view;

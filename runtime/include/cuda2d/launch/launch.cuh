@@ -162,22 +162,33 @@ template <class Schedule> struct c2d_shape_for : c2d_shape {
     c2d_shape_for(c2d_call *own_call, int stage) : c2d_shape(c2d_call_shape(own_call, stage)) {}
 };
 
+// Spares ordinary calls the planning of a schedule that is only for views with column strides.
+template <class Schedule> constexpr bool c2d_is_for_strides = false;
+
+template <class Schedule, class... Others, class Args>
+static void c2d_launch_suitable(const c2d_shape &shape, const Args &args,
+                                c2d_kernel<Schedule, Args> kernel,
+                                c2d_kernel<Others, Args>... others)
+{
+    if (!c2d_is_for_strides<Schedule> || shape.is_strided) {
+        const Schedule schedule(shape);
+        if (sizeof...(Others) == 0 || schedule.suits())
+            return c2d_launch_blocks(
+                shape.call, kernel,
+                c2d_blocks_of_threads(shape, schedule.threads(), c2d_takes_whole_blocks<Schedule>),
+                schedule, args);
+    }
+    if constexpr (sizeof...(Others) > 0)
+        c2d_launch_suitable(shape, args, others...);
+}
+
 // An element-wise stage, with a block for each tile. It runs the first of the kernels whose
 // schedule suits the views, or else the last.
 template <class Schedule, class... Others, class Args>
 static void c2d_launch(c2d_call *call, int stage, const Args &args,
                        c2d_kernel<Schedule, Args> kernel, c2d_kernel<Others, Args>... others)
 {
-    const c2d_shape_for<Schedule> shape(call, stage);
-    const Schedule schedule(shape);
-    if constexpr (sizeof...(Others) > 0) {
-        if (!schedule.suits())
-            return c2d_launch(call, stage, args, others...);
-    }
-    c2d_launch_blocks(
-        call, kernel,
-        c2d_blocks_of_threads(shape, schedule.threads(), c2d_takes_whole_blocks<Schedule>),
-        schedule, args);
+    c2d_launch_suitable(c2d_shape_for<Schedule>(call, stage), args, kernel, others...);
 }
 
 #endif

@@ -33,7 +33,8 @@ struct c2d_bins : c2d_view {
         // bear.
         constexpr int least_copies = c2d_is_real<Value> ? 4 : 1, cache_bins = 256,
                       value_bytes = sizeof(Value);
-        const int64_t scalars = view.span / (int64_t)sizeof(Stored),
+        const int64_t later_planes = c2d_max_i64(view.planes - 1, 0) * view.plane_pitch;
+        const int64_t scalars = (view.end - view.begin - later_planes) / (int64_t)sizeof(Stored),
                       least = scalars * least_copies * value_bytes;
         const bool is_cache = least > budget && (least > most || elements < 256 * scalars);
         const int bins =
@@ -146,7 +147,7 @@ template <class Bins> struct c2d_target {
 // For a target whose planes are indexed too.
 static inline c2d_view c2d_with_all_planes(c2d_view view)
 {
-    view.span += c2d_max_i64(view.planes - 1, 0) * view.plane_pitch;
+    view.planes = 1;
     return view;
 }
 

@@ -9,8 +9,8 @@
 
 enum { C2D_BUNDLE_THREADS = 128 };
 
-// The span of a buffer that is only read, where running past a row costs less than testing for it.
-constexpr int64_t c2d_may_overread = -1;
+// The `end` of a buffer that is only read, where running past a row costs less than testing for it.
+constexpr intptr_t c2d_may_overread = -1;
 
 // A few elements of a row, `stride` apart. Its views have been moved so that the bundle's first
 // value is at 0.
@@ -25,7 +25,7 @@ template <int Size, bool MayOverread> struct c2d_place_in_bundle : c2d_place<Siz
         c2d_repeated<T, Channels, size, 1> inputs = {};
         C2D_UNROLL
         for (int k = 0; k < size * Channels; k++)
-            if ((MayOverread && view.span == c2d_may_overread) || has(k / Channels))
+            if ((MayOverread && view.end == c2d_may_overread) || has(k / Channels))
                 inputs.values[k / Channels].channels[k % Channels] =
                     first[k / Channels * stride * Channels + k % Channels];
         return inputs;
@@ -172,7 +172,7 @@ struct c2d_bundle_team : c2d_team_row {
     template <class Buffer>
     C2D_DEVICE c2d_view in_buffer(c2d_view view, Buffer &buffer, bool is_written) const
     {
-        view.span = is_written ? 0 : c2d_may_overread;
+        view.end = is_written ? 0 : c2d_may_overread;
         view.data = c2d_shared_address_in_a_register((char *)buffer.units + skew<Buffer>(view));
         return view;
     }
@@ -185,14 +185,15 @@ struct c2d_bundle_team : c2d_team_row {
         const int bytes = skew<Buffer>(view) + bundle.values * Buffer::element_bytes;
         const int64_t origin = bundle.first_value * Buffer::element_bytes - skew<Buffer>(view);
         c2d_slot<16> *const slots = (c2d_slot<16> *)buffer.units;
-        if (origin >= 0 && origin + bytes + 16 <= view.span) {
+        if (c2d_holds(view, origin, bytes + 16)) {
             constexpr int most = C2D_BUNDLE_VALUES * Buffer::element_bytes / 16 + 1;
             const char *const own = view.data + origin + threadIdx.x * 16;
+            const int left = bytes - (int)threadIdx.x * 16;
             C2D_UNROLL
             for (int first = 0; first < most; first += C2D_BUNDLE_THREADS)
-                if (const int unit = first + (int)threadIdx.x; unit * 16 < bytes)
-                    c2d_start_unit_copy<ThroughCache>(slots + unit, own + first * 16);
-            return;
+                if (first * 16 < left)
+                    c2d_start_unit_copy<ThroughCache>(slots + threadIdx.x + first, own + first * 16);
+return;
         }
         C2D_DO_NOT_UNROLL
         for (int unit = (int)threadIdx.x; unit * 16 < bytes; unit += C2D_BUNDLE_THREADS)
@@ -229,6 +230,9 @@ struct c2d_bundle_team : c2d_team_row {
 };
 
 struct c2d_bundles {
+    // A block can load nothing before its bundle's entry, so that is fetched into the cache this
+    // many bundles ahead, which is more than all resident blocks have.
+    static constexpr int lookahead = 4096;
     c2d_jagged_rows rows;
 
     // A block takes every gridDim.x-th of this many.
@@ -241,16 +245,15 @@ struct c2d_bundles {
     {
         c2d_bundle_team team;
         team.bundle = rows.bundles[number];
+        if (number + lookahead < rows.extent.bounds.bundles)
+            c2d_prefetch(rows.bundles + number + lookahead);
         if (number != blockIdx.x) // so that all are done with the last one's buffers
             __syncthreads();
         // As many lanes as give every thread a row, unless the rows are too short to share.
-        team.usual_lanes = 1;
-        while (team.usual_lanes < C2D_WARP &&
-               team.bundle.rows * team.usual_lanes * 2 <= C2D_BUNDLE_THREADS)
-            team.usual_lanes *= 2;
-        const int warp_start = (int)(threadIdx.x / C2D_WARP * C2D_WARP);
-        team.round = (warp_start - C2D_BUNDLE_THREADS) / team.usual_lanes;
-        team.put_off = 0;
+        const int shift = c2d_clamp_i32(__clz(team.bundle.rows - 1) - __clz(C2D_BUNDLE_THREADS - 1), 0, 5);
+        team.usual_lanes = 1 << shift;
+        team.round = ((int)(threadIdx.x / C2D_WARP * C2D_WARP) - C2D_BUNDLE_THREADS) >> shift;
+team.put_off = 0;
         return team;
     }
 
@@ -262,23 +265,26 @@ struct c2d_bundles {
 
     C2D_DEVICE pending_starts request_starts(const c2d_bundle_team &team) const
     {
+        const uint16_t *const own = rows.low_starts + (team.bundle.first_row + threadIdx.x);
         pending_starts pending = {};
         C2D_UNROLL
         for (int k = 0; k < pending.count; k++)
-            if (const int r = k * C2D_BUNDLE_THREADS + (int)threadIdx.x; r < team.bundle.rows)
-                pending.low_words[k] = rows.low_starts[team.bundle.first_row + r];
-        return pending;
+            if (k * C2D_BUNDLE_THREADS < team.bundle.rows - (int)threadIdx.x)
+                pending.low_words[k] = own[k * C2D_BUNDLE_THREADS];
+return pending;
     }
 
     // Ends the block's loading.
     C2D_DEVICE void share_starts(c2d_bundle_team &team, const pending_starts &pending) const
     {
         __shared__ uint16_t shared[C2D_BUNDLE_ROWS + 1];
+        uint16_t *const own = shared + threadIdx.x;
         C2D_UNROLL
         for (int k = 0; k < pending.count; k++)
-            if (const int r = k * C2D_BUNDLE_THREADS + (int)threadIdx.x; r < team.bundle.rows)
-                shared[r] = (uint16_t)(pending.low_words[k] - (uint32_t)team.bundle.first_value);
-        if (threadIdx.x == 0)
+            if (k * C2D_BUNDLE_THREADS < team.bundle.rows - (int)threadIdx.x)
+                own[k * C2D_BUNDLE_THREADS] =
+                    (uint16_t)(pending.low_words[k] - (uint32_t)team.bundle.first_value);
+if (threadIdx.x == 0)
             shared[team.bundle.rows] = (uint16_t)team.bundle.values;
         team.starts = shared;
         c2d_await_copies();

@@ -21,11 +21,9 @@ C2D_DEVICE c2d_plane_row c2d_own_row(const Schedule &schedule, const c2d_plane_s
     row.exists = row.in_launch < counts.total;
     if (row.exists) {
         const c2d_row_marks marks = planes.index.marks[row.in_launch / C2D_MARKED_VALUES];
-        const int32_t found =
-            marks.row +
-            __popcll(marks.starts << (C2D_MARKED_VALUES - 1 - row.in_launch % C2D_MARKED_VALUES));
-        row.number = found < 0 ? planes.index.filled_rows_end[found] : (uint32_t)found;
-        row.in_matrix = counts.first + row.in_launch;
+        const int slot = (int)(row.in_launch % C2D_MARKED_VALUES);
+        row.number = c2d_true_row(planes.index, marks.row + __popcll(c2d_starts_up_to(marks, slot)));
+row.in_matrix = counts.first + row.in_launch;
         row.i = row.in_matrix - planes.starts[row.number];
     }
     return row;
@@ -39,7 +37,7 @@ template <class Schedule> struct c2d_by_rows : Schedule {
     C2D_DEVICE void enter(const c2d_plane_row &row)
     {
         Schedule::enter((const c2d_plane &)row);
-        this->start_at_row(row.in_matrix);
+        this->lead_in().start_at_row(row.in_matrix);
         i = row.i;
     }
 

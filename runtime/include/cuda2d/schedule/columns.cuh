@@ -25,6 +25,24 @@ C2D_DEVICE void c2d_accumulate(c2d_column_reducers<Reducer, Width> &reducers, co
     }
 }
 
+// Packs that lie `depth` rows apart, and so equally far apart in any array.
+template <int Packs, int Width> struct c2d_column_place : c2d_place<Packs, Width> {
+    int depth;
+
+    template <class T, int Channels, class Offset>
+    C2D_DEVICE auto load(const c2d_view &view, const Offset &offset) const
+    {
+        const int64_t first = this->offset_of(0, offset), step = offset(depth, 0) - offset(0, 0);
+        c2d_inputs<T, Channels, Packs, Width> inputs = {};
+        C2D_UNROLL
+        for (int p = 0; p < Packs; p++)
+            if (this->spots[p].last > 0)
+                inputs.packs[p] = c2d_read<T, Width * Channels, /*MayOverhang=*/(Width > 1)>(
+                    view, first + p * step);
+        return inputs;
+    }
+};
+
 // A thread keeps a reducer for each column of one pack, and walks down some rows.
 template <int Packs, int Width> struct c2d_columns {
     int64_t rows, cols;
@@ -103,26 +121,30 @@ template <int Packs, int Width> struct c2d_columns {
         const int lane = (int)threadIdx.x & (lanes - 1);
         return ((blockIdx.x - layer() * per_layer.value) * lanes + lane) * Width;
     }
-    C2D_DEVICE int steps() const
+    C2D_DEVICE int own_rows() const
     {
-        const int left = (int)c2d_min_i64(rows - first_row(), depth() * rows_per_thread);
-        return (left + depth() * Packs - 1) / (depth() * Packs);
+        return (int)c2d_clamp_i64(rows - first_row(), 0, depth() * rows_per_thread);
     }
+    C2D_DEVICE int steps() const { return (own_rows() + depth() * Packs - 1) / (depth() * Packs); }
 
-    C2D_DEVICE c2d_place<Packs, Width> place(int step) const
+    C2D_DEVICE c2d_column_place<Packs, Width> place(int step) const
     {
         const int level = (int)threadIdx.x >> (31 - __clz(lanes));
-        c2d_place<Packs, Width> at = {};
+        const c2d_pack_spot across = c2d_spot_at<Width>(0, first_column(), cols, cols);
+        c2d_column_place<Packs, Width> at;
+        at.depth = depth();
         C2D_UNROLL
         for (int p = 0; p < Packs; p++) {
-            const int64_t row = first_row() + (step * Packs + p) * depth() + level;
-            if (row < rows)
-                at.spots[p] = c2d_spot_at<Width>(row, first_column(), cols, cols);
+            const int down = (step * Packs + p) * depth() + level;
+            at.spots[p] = across;
+            at.spots[p].i = first_row() + (unsigned)c2d_min_i32(down, own_rows() - 1);
+            if (down >= own_rows())
+                at.spots[p].last = at.spots[p].last_stored = 0;
         }
         return at;
     }
 
-    template <class Reducer>
+template <class Reducer>
     C2D_DEVICE void publish(int reduction, c2d_column_reducers<Reducer, Width> reducers) const
     {
         C2D_UNROLL

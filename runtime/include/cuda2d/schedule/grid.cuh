@@ -20,6 +20,7 @@ struct c2d_lead_in {
     unsigned plane_step = 0;
 
     __host__ C2D_DEVICE unsigned steps() const { return step | plane_step; }
+    C2D_DEVICE void start_at_row(int64_t row) { first += (unsigned)row * step; }
     C2D_DEVICE void start_at_plane(int64_t plane) { first += (unsigned)plane * plane_step; }
 };
 

@@ -28,8 +28,7 @@ struct c2d_jagged_place : c2d_strided_place<Packs, Width> {
             memcpy(&here, &words, sizeof here);
             const uint32_t low = (uint32_t)here.starts, high = (uint32_t)(here.starts >> 32);
             const uint32_t following = (uint32_t)own[1].starts;
-            // The first element's bit is on top.
-            const uint64_t earlier = here.starts << (63 - slot);
+            const uint64_t earlier = c2d_starts_up_to(here, slot);
             const uint32_t later =
                 __funnelshift_r(slot < 32 ? low : high, slot < 32 ? high : following, slot);
             found[p].row = here.row + __popcll(earlier);
@@ -45,15 +44,10 @@ struct c2d_jagged_place : c2d_strided_place<Packs, Width> {
         }
     }
 
-    C2D_DEVICE uint32_t true_row(int32_t row) const
-    {
-        return row < 0 ? index.filled_rows_end[row] : (uint32_t)row;
-    }
-
-    C2D_DEVICE int64_t i(int e) const
+C2D_DEVICE int64_t i(int e) const
     {
         const int p = e / Width;
-        return true_row(found[p].row + __popc(found[p].starts & ((2U << e % Width) - 1)));
+        return c2d_true_row(index, found[p].row + __popc(found[p].starts & ((2U << e % Width) - 1)));
     }
 
     C2D_DEVICE int64_t j(int e) const { return columns[e]; }
@@ -80,7 +74,7 @@ struct c2d_jagged_place : c2d_strided_place<Packs, Width> {
         if (signs < 0) {
             C2D_UNROLL
             for (int32_t &row : rows)
-                row = (int32_t)true_row(row);
+                row = (int32_t)c2d_true_row(index, row);
         }
         c2d_repeated<T, Channels, Packs * Width, 1> inputs;
         C2D_UNROLL
@@ -92,7 +86,7 @@ struct c2d_jagged_place : c2d_strided_place<Packs, Width> {
     template <class T, int Channels, class Offset>
     C2D_DEVICE auto pack_of(const c2d_view &view, const Offset &offset, int32_t row) const
     {
-        return c2d_pack_of<Width>(c2d_first_in_row<T, Channels>(view, offset, true_row(row)));
+        return c2d_pack_of<Width>(c2d_first_in_row<T, Channels>(view, offset, c2d_true_row(index, row)));
     }
 
     // A wide pack meets few rows, so each is loaded once. The first two are loaded together.

@@ -118,7 +118,7 @@ template <int Packs, int Width, c2d_order Order, bool IsJagged = false> struct c
         if constexpr (Plane::is_jagged) {
             rows = plane.has_own_rows ? plane.rows : rows;
             most_lines = is_along_j ? rows : cols;
-            lead_in.first += (unsigned)plane.start * lead_in.step;
+            lead_in.start_at_row(plane.start);
         }
     }
 

@@ -12,12 +12,9 @@ template <int Packs, int Width> struct c2d_packs {
     __host__ C2D_DEVICE int64_t threads() const { return c2d_ceil_div(grid.packs, Packs); }
     bool suits() const { return !grid.ragged_and_narrow; }
 
-    C2D_DEVICE void start_at_row(int64_t row)
-    {
-        grid.lead_in.first += (unsigned)row * grid.lead_in.step;
-    }
+    C2D_DEVICE c2d_lead_in &lead_in() { return grid.lead_in; }
 
-    template <class Plane> C2D_DEVICE void enter(const Plane &plane)
+template <class Plane> C2D_DEVICE void enter(const Plane &plane)
     {
         grid.lead_in.start_at_plane(plane.number);
         if constexpr (Plane::is_jagged) {
@@ -25,7 +22,7 @@ template <int Packs, int Width> struct c2d_packs {
                 return;
             grid.rows = plane.rows;
             grid.packs = grid.cols ? plane.rows * grid.per_row.value : 0;
-            start_at_row(plane.start);
+            grid.lead_in.start_at_row(plane.start);
         }
     }
 

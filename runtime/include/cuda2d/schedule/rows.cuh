@@ -152,10 +152,16 @@ struct c2d_teams {
     int64_t split_count; // those that have a part of a split row, which come first
     int lanes;           // threads in a team: a power of two. A block has at least C2D_THREADS.
     int most_parts;      // above 1, a rectangle's rows are split
-    int64_t cols;
+    int64_t cols, share; // of a rectangle's row, and of each of its parts
     c2d_lead_in lead_in;
     c2d_jagged_rows jagged; // if they are. The counts above may then be only bounds.
 };
+
+// The elements in each of a row's parts, which start at multiples of 128.
+__host__ C2D_DEVICE int64_t c2d_share_of_row(int64_t elements, int parts)
+{
+    return parts > 1 ? c2d_ceil_div(elements, (int64_t)parts * 128) * 128 : elements;
+}
 
 // `shares` is how many threads would take the row in one step.
 static inline int c2d_lanes_for_one_sweep(int64_t shares)
@@ -193,6 +199,7 @@ static inline c2d_teams c2d_plan_teams(const c2d_shape &shape, int width, int pa
                 C2D_THREADS,
                 0,
                 0,
+                0,
                 lead_in,
                 *shape.jagged};
     }
@@ -210,7 +217,8 @@ static inline c2d_teams c2d_plan_teams(const c2d_shape &shape, int width, int pa
         parts = (int)c2d_min_i64(parts, c2d_ceil_div(busy_blocks, c2d_max_i64(all_rows, 1)));
     }
     const int64_t count = shape.rows * parts;
-    return {count, parts > 1 ? count : 0, lanes, parts, shape.cols, lead_in, {}};
+    const int64_t padded = c2d_packs_in_row(shape.cols, lead_in, width) * width;
+    return {count, parts > 1 ? count : 0, lanes, parts, shape.cols, c2d_share_of_row(padded, parts), lead_in, {}};
 }
 
 // The rows of a rectangle, or the long rows of a jagged array.
@@ -231,9 +239,48 @@ template <int Packs, int Width> struct c2d_rows {
         partials.plane = plane.in_launch;
         teams.lead_in.start_at_plane(plane.number);
     }
-    C2D_DEVICE void start_at_row(int64_t row)
+    C2D_DEVICE c2d_lead_in &lead_in() { return teams.lead_in; }
+
+// The team that has a segment of a row, given where that row is and how it is shared.
+    C2D_DEVICE c2d_team<Packs, Width> team_for(c2d_segment segment, int64_t number, int lanes,
+                                               int64_t length, int lead_in, int64_t share) const
     {
-        teams.lead_in.first += (unsigned)row * teams.lead_in.step;
+        c2d_team<Packs, Width> team;
+        team.row = segment.row;
+        team.start = 0;
+        team.length = length;
+        team.lanes = lanes;
+        team.lane = (int)threadIdx.x & (lanes - 1);
+        team.leads = team.lane == 0 && segment.part == 0;
+        team.part = segment.part;
+        team.parts = segment.parts;
+        team.launch = launch;
+        team.slot = (int)(number - segment.part);
+        team.partials = partials;
+        team.first_j = segment.part * share - lead_in;
+        team.lead_in = segment.part == 0 ? lead_in : 0;
+        team.most_count = team.count =
+            length ? (int)c2d_clamp_i64(length - team.first_j, 0, share) : 0;
+        return team;
+    }
+
+    // In a rectangle.
+    C2D_DEVICE c2d_team<Packs, Width> team() const
+    {
+        const int64_t wanted =
+            ((int64_t)blockIdx.x * blockDim.x + threadIdx.x) >> (31 - __clz(teams.lanes));
+        const int64_t number = c2d_min_i64(wanted, teams.count - 1);
+        c2d_segment segment = {number, 0, 1};
+        if (teams.most_parts > 1)
+            segment = {(unsigned)number / (unsigned)teams.most_parts,
+                       (int)((unsigned)number % (unsigned)teams.most_parts), teams.most_parts};
+        const int lead_in = c2d_lead_in_of<Width>(teams.lead_in, segment.row);
+        auto team = team_for(segment, number, teams.lanes, teams.cols, lead_in, teams.share);
+        if (wanted != number)
+            team.leads = false, team.count = 0;
+        if (teams.lanes < (int)(blockDim.x * blockDim.y))
+            team.most_count = (int)teams.share;
+        return team;
     }
 
     // Of jagged rows, a block has one team. It takes every gridDim.x-th of this many segments.
@@ -243,47 +290,16 @@ template <int Packs, int Width> struct c2d_rows {
         return counts.parts + (launch == 0 ? counts.long_rows : 0);
     }
 
-    C2D_DEVICE c2d_team<Packs, Width> team() const { return team(blockIdx.x); }
-
-    C2D_DEVICE c2d_team<Packs, Width> team(int64_t block) const
+    C2D_DEVICE c2d_team<Packs, Width> team(int64_t number) const
     {
-        const int64_t *const starts = teams.jagged.starts;
-        const int64_t wanted = (block * blockDim.x + threadIdx.x) >> (31 - __clz(teams.lanes));
-        const int64_t number = c2d_min_i64(wanted, teams.count - 1);
-        c2d_segment segment = {number, 0, 1};
-        if (starts) {
-            const int64_t parts = c2d_counts_of(&teams.jagged.extent).parts;
-            segment = number < parts ? teams.jagged.parts[number]
-                                     : teams.jagged.long_rows[number - parts];
-        } else if (teams.most_parts > 1) {
-            segment = {(unsigned)number / (unsigned)teams.most_parts,
-                       (int)((unsigned)number % (unsigned)teams.most_parts), teams.most_parts};
-        }
-
-        c2d_team<Packs, Width> team;
-        team.row = segment.row;
-        team.start = starts ? starts[segment.row] : 0;
-        team.length = starts ? starts[segment.row + 1] - team.start : teams.cols;
-        team.lanes = teams.lanes;
-        team.lane = (int)threadIdx.x & (teams.lanes - 1);
-        team.leads = wanted == number && team.lane == 0 && segment.part == 0;
-        team.part = segment.part;
-        team.parts = segment.parts;
-        team.launch = launch;
-        team.slot = (int)(number - segment.part);
-        team.partials = partials;
-        const int lead_in = c2d_lead_in_of<Width>(teams.lead_in, starts ? team.start : team.row);
-        const int64_t padded = team.length + lead_in;
-        const int64_t share =
-            segment.parts > 1 ? c2d_ceil_div(padded, segment.parts * 128) * 128 : padded;
-        team.first_j = segment.part * share - lead_in;
-        team.lead_in = segment.part == 0 ? lead_in : 0;
-        team.count = wanted == number && team.length
-                         ? (int)c2d_clamp_i64(team.length - team.first_j, 0, share)
-                         : 0;
-        const bool shares_block = teams.lanes < (int)(blockDim.x * blockDim.y);
-        const int most_lead_in = teams.lead_in.steps() ? Width - 1 : lead_in;
-        team.most_count = shares_block ? (int)teams.cols + most_lead_in : team.count;
+        const c2d_jagged_rows &rows = teams.jagged;
+        const int64_t parts = c2d_counts_of(&rows.extent).parts;
+        const c2d_segment segment = *(number < parts ? rows.parts + number : rows.long_rows + (number - parts));
+        const int64_t start = rows.starts[segment.row], length = rows.starts[segment.row + 1] - start;
+        const int lead_in = c2d_lead_in_of<Width>(teams.lead_in, start);
+        auto team = team_for(segment, number, C2D_THREADS, length, lead_in,
+                             c2d_share_of_row(length + lead_in, segment.parts));
+        team.start = start;
         return team;
     }
 };

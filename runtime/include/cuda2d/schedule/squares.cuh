@@ -23,7 +23,7 @@ template <int Packs, int Width> struct c2d_squares {
                    ? c2d_ceil_div(grid.rows, C2D_THREADS / lanes) * per_band.value * C2D_THREADS
                    : 0;
     }
-    bool suits() const { return true; } // files from release 0.1 ask
+    bool suits() const { return true; }
 
     C2D_DEVICE c2d_place<Packs, Width> place(int64_t tile) const
     {

@@ -37,19 +37,18 @@ template <int Packs> struct c2d_stepping_place : c2d_place<Packs, 1> {
 
 template <int Packs, int Width> struct c2d_strides : c2d_squares<Packs, Width> {
     static_assert(Width == 1);
-    bool is_needed;
 
     explicit c2d_strides(const c2d_shape &shape)
-        : c2d_squares<Packs, Width>(shape, shape.is_turned ? 8 : 2 * C2D_WARP),
-          is_needed(shape.is_strided)
+        : c2d_squares<Packs, Width>(shape, shape.is_turned ? 8 : 2 * C2D_WARP)
     {
     }
-    bool suits() const { return is_needed; }
 
-    C2D_DEVICE c2d_stepping_place<Packs> place(int64_t tile) const
+C2D_DEVICE c2d_stepping_place<Packs> place(int64_t tile) const
     {
         return {c2d_squares<Packs, Width>::place(tile)};
     }
 };
+
+template <int Packs, int Width> constexpr bool c2d_is_for_strides<c2d_strides<Packs, Width>> = true;
 
 #endif

@@ -211,11 +211,11 @@ template <class T> C2D_DEVICE auto c2d_peek(const T *scalar)
 // Whether so many bytes from `offset` on may be read.
 C2D_DEVICE bool c2d_holds(const c2d_view &view, int64_t offset, int64_t bytes)
 {
-    return (uint64_t)offset + (uint64_t)view.behind <
-           (uint64_t)c2d_max_i64(view.behind + view.span - bytes + 1, 0);
+    const intptr_t address = (intptr_t)((uintptr_t)view.data + (uintptr_t)offset);
+    return address >= view.begin && address <= view.end - bytes;
 }
 
-// The scalar at `offset`, or 0 outside the view's span.
+// The scalar at `offset`, or 0 outside the view's memory.
 template <class T> C2D_DEVICE auto c2d_read_scalar(const c2d_view &view, int64_t offset)
 {
     using Scalar = decltype(c2d_peek((const T *)view.data));
@@ -223,7 +223,7 @@ template <class T> C2D_DEVICE auto c2d_read_scalar(const c2d_view &view, int64_t
 }
 
 // The `Count` scalars at `offset`. They may run past their row, but no byte outside the view's
-// span is touched.
+// memory is touched.
 template <class T, int Count, bool MayOverhang = true>
 C2D_DEVICE c2d_bytes<Count * sizeof(T)> c2d_read(const c2d_view &view, int64_t offset)
 {
@@ -233,8 +233,7 @@ C2D_DEVICE c2d_bytes<Count * sizeof(T)> c2d_read(const c2d_view &view, int64_t o
     if constexpr (!c2d_moves_wide<T, Count> && !MayOverhang) {
         C2D_UNROLL
         for (int k = 0; k < Count; k++)
-            if (view.span > 0) // a plane that a border has not found has none
-                result.put(k, c2d_peek((const T *)(view.data + offset) + k));
+            result.put(k, c2d_peek((const T *)(view.data + offset) + k));
     } else if constexpr (!c2d_moves_wide<T, Count>) {
         C2D_UNROLL
         for (int k = 0; k < Count; k++)

@@ -155,9 +155,9 @@ template <class T, int Channels, class Reach, int Height, int Width> struct c2d_
         const int64_t top = spot.i + Reach::top, left = spot.j + Reach::left;
         const int64_t corner = offset(top, left + before), to_bottom = (rows - 1) * view.pitch;
         const bool is_loaded = top >= 0 && top + rows <= view.rows &&
-                               corner >= margin_before - view.behind - c2d_min_i64(to_bottom, 0) &&
-                               corner <= view.span - margin_after - c2d_max_i64(to_bottom, 0);
-        if (is_loaded) {
+                               c2d_holds(view, corner + c2d_min_i64(to_bottom, 0) - margin_before,
+                                         margin_before + c2d_abs_i64(to_bottom) + margin_after);
+if (is_loaded) {
             load_blindly(view.data + corner, view.pitch);
             prefetch(view, top, corner);
         }

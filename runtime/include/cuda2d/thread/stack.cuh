@@ -25,7 +25,7 @@ template <int Height, int Width> struct c2d_stack : c2d_place<Height, Width> {
         constexpr int bytes = Width * Channels * sizeof(T);
         if constexpr (Height > 1 && c2d_moves_wide<T, Width * Channels>) {
             const int64_t top = this->offset_of(0, offset), step = this->offset_of(1, offset) - top;
-            if (this->is_whole(Height - 1) && view.span > 0 &&
+            if (this->is_whole(Height - 1) &&
                 (((uintptr_t)view.data + top) | step) % c2d_bytes<bytes>::unit == 0) {
                 c2d_inputs<T, Channels, Height, Width> inputs;
                 C2D_UNROLL

@@ -5,10 +5,11 @@
 
 namespace {
 
-C2D_DEVICE c2d_view view_of_bytes(char *data, int64_t bytes)
+__host__ C2D_DEVICE c2d_view view_of_bytes(char *data, int64_t bytes)
 {
     c2d_view view = {};
-    view.data = data, view.span = bytes;
+    view.data = data;
+    view.begin = (intptr_t)data, view.end = view.begin + bytes;
     return view;
 }
 
@@ -68,12 +69,10 @@ __global__ void __launch_bounds__(C2D_THREADS)
 
 c2d_view view_of(const char *data, int64_t pitch, const c2d_block_copy &block)
 {
-    c2d_view view = {};
-    view.data = (char *)data;
+    c2d_view view = view_of_bytes((char *)data, (block.rows - 1) * pitch + block.row_bytes);
     view.pitch = pitch;
     view.rows = block.rows;
     view.cols = block.row_bytes;
-    view.span = (block.rows - 1) * pitch + block.row_bytes;
     return view;
 }
 
