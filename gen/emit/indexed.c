@@ -39,8 +39,9 @@ void print_element_test(Printer *printer, const Statement *at)
     const bool may_lack_plane = at->plane && !is_within_fixed_size(at->plane, array->planes);
     Text test = {.arena = arena};
     FOR_EACH_DIMENSION (d) {
-        if ((d == ROWS && may_lack_plane) || !is_surely_inside(d == ROWS ? at->value : at->last,
-                                                          size_in(array, d), at->target->domain))
+        if ((d == ROWS && may_lack_plane) ||
+            !is_surely_inside(d == ROWS ? at->value : at->last, size_in(array, d),
+                              at->target->domain))
             text_add_item(&test, " &&" GAP,
                           format(arena, "c2d_is_inside(%s, %s)", indices[d], sizes[d]));
     }

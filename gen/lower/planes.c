@@ -82,7 +82,10 @@ static const char *name_of_sheet(Arena *arena, const Access *access)
     if (!constant && index->scale)
         return format(arena, "%s_own_plane", name);
     return format(arena, "%s_plane_%s%s", name,
-                  constant < 0 ? "minus_" : index->scale ? "plus_" : "", distance);
+                  constant < 0   ? "minus_"
+                  : index->scale ? "plus_"
+                                 : "",
+                  distance);
 }
 
 static const Sheet *sheet_for(Program *program, const Access *access, const Value *index)
@@ -100,8 +103,7 @@ static const Sheet *sheet_for(Program *program, const Access *access, const Valu
     }
     Sheet *const sheet = NEW(program->arena, Sheet);
     *sheet = (Sheet){*array, index, border};
-    sheet->array.name =
-        unused_name(program, name_of_sheet(program->arena, access));
+    sheet->array.name = unused_name(program, name_of_sheet(program->arena, access));
     sheet->array.sheet_of = array;
     if (may_be_empty || is_lengths(array->rows))
         sheet->array.rows = unknown_size(program->arena, array->rows);

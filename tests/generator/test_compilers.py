@@ -1,6 +1,7 @@
 """The committed output compiles without a warning, with each compiler that is installed."""
 
 import re
+from pathlib import Path
 
 from support import (
     INCLUDES,
@@ -60,11 +61,13 @@ class DefaultOfCuda12(Case):
 
 class Nvcc:
     def check(self, choose, stems):
-        self.generate(write("unreached.yaml", UNREACHED))
-        sources = [*(GENERATED / f"{stem}.cu" for stem in stems), "generated/unreached.cu"]
+        asks_for_five_blocks = SOURCE / "bench/specs/rope.yaml"
+        self.generate(write("unreached.yaml", UNREACHED), asks_for_five_blocks)
+        sources = [*(GENERATED / f"{stem}.cu" for stem in stems), *Path("generated").glob("*.cu")]
         listed = re.findall(r"sm_(\d+)", self.run_program(NVCC, "--list-gpu-code").stdout)
         architecture = choose(number for number in map(int, listed) if number >= 75)
-        self.run_program(NVCC, f"-arch=sm_{architecture}", *NVCC_STRICT, *INCLUDES, "-c", *sources)
+        command = [NVCC, f"-arch=sm_{architecture}", *NVCC_STRICT, *INCLUDES, "-c", *sources]
+        self.assertEqual(self.run_program(*command).stderr, "")
 
 
 @needs_nvcc

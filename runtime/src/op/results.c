@@ -5,7 +5,10 @@
 #include "call/domain.h"
 #include "rows/offsets.h"
 
-static int64_t aligned_span(const c2d_view *view) { return (view->end - view->begin + 15) / 16 * 16; }
+static int64_t aligned_span(const c2d_view *view)
+{
+    return (view->end - view->begin + 15) / 16 * 16;
+}
 
 /* A dense array that has yet to be given its data, and so begins at 0. */
 static c2d_view view_for(c2d_call *call, c2d_type type, c2d_domain domain)
@@ -26,7 +29,7 @@ static c2d_view view_for(c2d_call *call, c2d_type type, c2d_domain domain)
     view.end = outer * rows * pitch;
     view.pitch = domain.structure || !view.end ? 0 : pitch;
     view.plane_pitch = structure || !view.end ? 0 : rows * pitch;
-view.starts = structure ? structure->starts : NULL;
+    view.starts = structure ? structure->starts : NULL;
     return view;
 }
 

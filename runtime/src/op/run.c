@@ -21,7 +21,7 @@ static inline c2d_view view_of(const c2d_array *array)
                       .starts = array->structure ? array->structure->starts : NULL,
                       .step = c2d_column_step(array),
                       .origin = first,
-.rows_on = array->rows,
+                      .rows_on = array->rows,
                       .planes = c2d_planes_in(array),
                       .plane_pitch = is_empty ? 0 : c2d_plane_pitch(array)};
 }
@@ -59,7 +59,7 @@ static void join_planes(c2d_binding *binding, c2d_view *views)
             continue;
         c2d_view *const view = &views[index];
         view->rows = view->rows_on = rows;
-view->planes = 1, view->plane_pitch = 0, view->starts = NULL;
+        view->planes = 1, view->plane_pitch = 0, view->starts = NULL;
     }
 }
 

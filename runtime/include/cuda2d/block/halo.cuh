@@ -198,9 +198,15 @@ C2D_DEVICE void c2d_mend_columns(c2d_slot<16> *slots, const c2d_tile_layout &lay
     for (int k = (int)threadIdx.x; k < rows * missing; k += (int)blockDim.x) {
         const int down = (int)((unsigned)k / (unsigned)missing), nth = first + k - down * missing;
         const int scalar = nth < start ? nth : nth - start + stop;
-        ((T *)(slots + down * across))[scalar] = c2d_read_bordered(
-            view, offset, c2d_border_index(top + down, view.rows, c2d_row_border(border)),
-            left + scalar / Channels, scalar % Channels, border, outside);
+        T *const target = (T *)(slots + down * across) + scalar;
+        const int64_t row = c2d_border_index(top + down, view.rows, c2d_row_border(border));
+        const int64_t col =
+            c2d_border_index(left + scalar / Channels, view.cols, c2d_col_border(border));
+        if ((row | col) < 0)
+            *target = outside;
+        else
+            c2d_start_scalar_copy(target,
+                                  (const T *)(view.data + offset(row, col)) + scalar % Channels);
     }
 }
 
@@ -240,9 +246,10 @@ C2D_DEVICE auto c2d_copy_tile(const c2d_tile_place<Height, Width> &at, const c2d
     inner.rows = is_aligned && inner.units > 0
                      ? (int)c2d_clamp_i64(view.rows - top, inner.first_row, rows) - inner.first_row
                      : 0;
-c2d_copy_inner_part(slots, layout, inner, corner, view.pitch);
+    c2d_copy_inner_part(slots, layout, inner, corner, view.pitch);
     c2d_copy_outer_part(slots, layout, rows, inner, line, view, offset, top, left, border, outside);
-    c2d_mend_columns<T, Channels>(slots, layout, rows, line, view, offset, top, left, border, outside);
+    c2d_mend_columns<T, Channels>(slots, layout, rows, line, view, offset, top, left, border,
+                                  outside);
     return c2d_tile_at<Around>(at, layout);
 }
 

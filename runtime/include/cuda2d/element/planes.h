@@ -28,7 +28,7 @@ C2D_FUNCTION c2d_view c2d_jagged_plane_of(c2d_view view, int64_t plane)
 {
     if (view.starts) {
         view.data = c2d_moved_origin(view, view.starts[plane] * view.pitch);
-view.rows = c2d_length(view, plane);
+        view.rows = c2d_length(view, plane);
     }
     return view;
 }

@@ -192,8 +192,9 @@ struct c2d_bundle_team : c2d_team_row {
             C2D_UNROLL
             for (int first = 0; first < most; first += C2D_BUNDLE_THREADS)
                 if (first * 16 < left)
-                    c2d_start_unit_copy<ThroughCache>(slots + threadIdx.x + first, own + first * 16);
-return;
+                    c2d_start_unit_copy<ThroughCache>(slots + threadIdx.x + first,
+                                                      own + first * 16);
+            return;
         }
         C2D_DO_NOT_UNROLL
         for (int unit = (int)threadIdx.x; unit * 16 < bytes; unit += C2D_BUNDLE_THREADS)
@@ -250,10 +251,11 @@ struct c2d_bundles {
         if (number != blockIdx.x) // so that all are done with the last one's buffers
             __syncthreads();
         // As many lanes as give every thread a row, unless the rows are too short to share.
-        const int shift = c2d_clamp_i32(__clz(team.bundle.rows - 1) - __clz(C2D_BUNDLE_THREADS - 1), 0, 5);
+        const int shift =
+            c2d_clamp_i32(__clz(team.bundle.rows - 1) - __clz(C2D_BUNDLE_THREADS - 1), 0, 5);
         team.usual_lanes = 1 << shift;
         team.round = ((int)(threadIdx.x / C2D_WARP * C2D_WARP) - C2D_BUNDLE_THREADS) >> shift;
-team.put_off = 0;
+        team.put_off = 0;
         return team;
     }
 
@@ -271,7 +273,7 @@ team.put_off = 0;
         for (int k = 0; k < pending.count; k++)
             if (k * C2D_BUNDLE_THREADS < team.bundle.rows - (int)threadIdx.x)
                 pending.low_words[k] = own[k * C2D_BUNDLE_THREADS];
-return pending;
+        return pending;
     }
 
     // Ends the block's loading.
@@ -284,7 +286,7 @@ return pending;
             if (k * C2D_BUNDLE_THREADS < team.bundle.rows - (int)threadIdx.x)
                 own[k * C2D_BUNDLE_THREADS] =
                     (uint16_t)(pending.low_words[k] - (uint32_t)team.bundle.first_value);
-if (threadIdx.x == 0)
+        if (threadIdx.x == 0)
             shared[team.bundle.rows] = (uint16_t)team.bundle.values;
         team.starts = shared;
         c2d_await_copies();

@@ -144,7 +144,7 @@ template <int Packs, int Width> struct c2d_columns {
         return at;
     }
 
-template <class Reducer>
+    template <class Reducer>
     C2D_DEVICE void publish(int reduction, c2d_column_reducers<Reducer, Width> reducers) const
     {
         C2D_UNROLL

@@ -44,10 +44,11 @@ struct c2d_jagged_place : c2d_strided_place<Packs, Width> {
         }
     }
 
-C2D_DEVICE int64_t i(int e) const
+    C2D_DEVICE int64_t i(int e) const
     {
         const int p = e / Width;
-        return c2d_true_row(index, found[p].row + __popc(found[p].starts & ((2U << e % Width) - 1)));
+        return c2d_true_row(index,
+                            found[p].row + __popc(found[p].starts & ((2U << e % Width) - 1)));
     }
 
     C2D_DEVICE int64_t j(int e) const { return columns[e]; }
@@ -86,7 +87,8 @@ C2D_DEVICE int64_t i(int e) const
     template <class T, int Channels, class Offset>
     C2D_DEVICE auto pack_of(const c2d_view &view, const Offset &offset, int32_t row) const
     {
-        return c2d_pack_of<Width>(c2d_first_in_row<T, Channels>(view, offset, c2d_true_row(index, row)));
+        return c2d_pack_of<Width>(
+            c2d_first_in_row<T, Channels>(view, offset, c2d_true_row(index, row)));
     }
 
     // A wide pack meets few rows, so each is loaded once. The first two are loaded together.

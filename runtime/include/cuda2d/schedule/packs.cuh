@@ -14,7 +14,7 @@ template <int Packs, int Width> struct c2d_packs {
 
     C2D_DEVICE c2d_lead_in &lead_in() { return grid.lead_in; }
 
-template <class Plane> C2D_DEVICE void enter(const Plane &plane)
+    template <class Plane> C2D_DEVICE void enter(const Plane &plane)
     {
         grid.lead_in.start_at_plane(plane.number);
         if constexpr (Plane::is_jagged) {

@@ -218,7 +218,8 @@ static inline c2d_teams c2d_plan_teams(const c2d_shape &shape, int width, int pa
     }
     const int64_t count = shape.rows * parts;
     const int64_t padded = c2d_packs_in_row(shape.cols, lead_in, width) * width;
-    return {count, parts > 1 ? count : 0, lanes, parts, shape.cols, c2d_share_of_row(padded, parts), lead_in, {}};
+    return {count,      parts > 1 ? count : 0,           lanes,   parts,
+            shape.cols, c2d_share_of_row(padded, parts), lead_in, {}};
 }
 
 // The rows of a rectangle, or the long rows of a jagged array.
@@ -241,7 +242,7 @@ template <int Packs, int Width> struct c2d_rows {
     }
     C2D_DEVICE c2d_lead_in &lead_in() { return teams.lead_in; }
 
-// The team that has a segment of a row, given where that row is and how it is shared.
+    // The team that has a segment of a row, given where that row is and how it is shared.
     C2D_DEVICE c2d_team<Packs, Width> team_for(c2d_segment segment, int64_t number, int lanes,
                                                int64_t length, int lead_in, int64_t share) const
     {
@@ -294,8 +295,10 @@ template <int Packs, int Width> struct c2d_rows {
     {
         const c2d_jagged_rows &rows = teams.jagged;
         const int64_t parts = c2d_counts_of(&rows.extent).parts;
-        const c2d_segment segment = *(number < parts ? rows.parts + number : rows.long_rows + (number - parts));
-        const int64_t start = rows.starts[segment.row], length = rows.starts[segment.row + 1] - start;
+        const c2d_segment segment =
+            *(number < parts ? rows.parts + number : rows.long_rows + (number - parts));
+        const int64_t start = rows.starts[segment.row],
+                      length = rows.starts[segment.row + 1] - start;
         const int lead_in = c2d_lead_in_of<Width>(teams.lead_in, start);
         auto team = team_for(segment, number, C2D_THREADS, length, lead_in,
                              c2d_share_of_row(length + lead_in, segment.parts));

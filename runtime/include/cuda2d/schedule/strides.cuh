@@ -43,7 +43,7 @@ template <int Packs, int Width> struct c2d_strides : c2d_squares<Packs, Width> {
     {
     }
 
-C2D_DEVICE c2d_stepping_place<Packs> place(int64_t tile) const
+    C2D_DEVICE c2d_stepping_place<Packs> place(int64_t tile) const
     {
         return {c2d_squares<Packs, Width>::place(tile)};
     }

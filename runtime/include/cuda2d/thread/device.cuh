@@ -26,6 +26,21 @@
 enum { C2D_WARP = 32, C2D_THREADS = 256, C2D_SECTOR_BYTES = 32 };
 constexpr unsigned c2d_whole_warp = 0xffffffff;
 
+// For launch bounds: the blocks that a multiprocessor's registers must suffice for. nvcc warns if
+// they have more threads than the architecture can run.
+__host__ C2D_DEVICE constexpr int c2d_blocks_at_once(int wanted, int threads = C2D_THREADS)
+{
+#ifdef __CUDA_ARCH__
+    constexpr int architecture = __CUDA_ARCH__;
+#else
+    constexpr int architecture = 0;
+#endif
+    const bool is_large = architecture <= 700 || architecture == 800 || architecture / 100 == 9 ||
+                          architecture == 1000;
+    const int most = (is_large ? 2048 : architecture == 750 ? 1024 : 1536) / threads;
+    return wanted < most ? wanted : most;
+}
+
 // From sm_90 on, a kernel is launched while the one before it still runs, and waits here. It
 // lets the next one start only after that, so that no kernel ever overlaps the one before last.
 C2D_DEVICE void c2d_await_earlier_kernels()

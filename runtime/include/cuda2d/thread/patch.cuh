@@ -157,7 +157,7 @@ template <class T, int Channels, class Reach, int Height, int Width> struct c2d_
         const bool is_loaded = top >= 0 && top + rows <= view.rows &&
                                c2d_holds(view, corner + c2d_min_i64(to_bottom, 0) - margin_before,
                                          margin_before + c2d_abs_i64(to_bottom) + margin_after);
-if (is_loaded) {
+        if (is_loaded) {
             load_blindly(view.data + corner, view.pitch);
             prefetch(view, top, corner);
         }

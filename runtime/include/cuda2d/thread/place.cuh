@@ -195,7 +195,7 @@ template <int Packs, int Width> struct c2d_strided_place : c2d_place<Packs, Widt
         constexpr int element_bytes = Channels * sizeof(T);
         if constexpr (Packs > 1 && c2d_moves_wide<T, Width * Channels>) {
             const int64_t first = this->offset_of(0, offset);
-            if (is_aligned<Width * element_bytes>(view, first) && 
+            if (is_aligned<Width * element_bytes>(view, first) &&
                 c2d_holds(view, first, reach() * element_bytes)) {
                 c2d_inputs<T, Channels, Packs, Width> inputs = {};
                 C2D_UNROLL

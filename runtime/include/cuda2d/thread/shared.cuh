@@ -37,6 +37,14 @@ C2D_DEVICE void c2d_start_copy_in_units(c2d_slot<Bytes> *slot, const char *sourc
         __pipeline_memcpy_async((char *)slot + at, source + at, Unit);
 }
 
+template <class T> C2D_DEVICE void c2d_start_scalar_copy(T *target, const T *source)
+{
+    if constexpr (sizeof(T) >= 4)
+        __pipeline_memcpy_async(target, source, sizeof(T));
+    else
+        *target = *source;
+}
+
 // One aligned unit. The way through the first-level cache is faster, if shared memory leaves that
 // room.
 template <bool ThroughCache>

@@ -282,7 +282,7 @@ C2D_DEVICE void sum_up(const c2d_row_tables &tables, const c2d_row_input &input,
 
 // Only a structure that never changes has `starts`, and is compared with others.
 template <bool IsFromLengths, bool IsFixed>
-__global__ void __launch_bounds__(threads, /*blocks_at_once=*/IsFromLengths ? 2 : 3)
+__global__ void __launch_bounds__(threads, c2d_blocks_at_once(IsFromLengths ? 2 : 3, threads))
     c2d_set_rows(const c2d_row_tables tables, const c2d_row_input input)
 {
     __shared__ int64_t offsets[C2D_ROWS_IN_A_CHUNK + 1];
