@@ -291,7 +291,7 @@ dimuon_fill_masses_bundle_kernel_1(const c2d_bundles schedule, const dimuon_fill
 {
     c2d_await_earlier_kernels();
     C2D_DO_NOT_UNROLL
-    for (int64_t bundle = blockIdx.x; bundle < schedule.count(); bundle += gridDim.x) {
+    for (unsigned bundle = blockIdx.x; bundle < schedule.count(); bundle += gridDim.x) {
         auto team = schedule.team(bundle);
         const auto starts = schedule.request_starts(team);
         dimuon_fill_masses_args walked = args;

@@ -143,7 +143,7 @@ events_softmax_bundle_kernel(const c2d_bundles schedule, const events_softmax_ar
 {
     c2d_await_earlier_kernels();
     C2D_DO_NOT_UNROLL
-    for (int64_t bundle = blockIdx.x; bundle < schedule.count(); bundle += gridDim.x) {
+    for (unsigned bundle = blockIdx.x; bundle < schedule.count(); bundle += gridDim.x) {
         auto team = schedule.team(bundle);
         const auto starts = schedule.request_starts(team);
         events_softmax_args walked = args;
@@ -271,7 +271,7 @@ events_select_bundle_kernel(const c2d_bundles schedule, const events_select_args
 {
     c2d_await_earlier_kernels();
     C2D_DO_NOT_UNROLL
-    for (int64_t bundle = blockIdx.x; bundle < schedule.count(); bundle += gridDim.x) {
+    for (unsigned bundle = blockIdx.x; bundle < schedule.count(); bundle += gridDim.x) {
         auto team = schedule.team(bundle);
         const auto starts = schedule.request_starts(team);
         events_select_args walked = args;

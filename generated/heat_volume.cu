@@ -31,9 +31,10 @@
  *
  * c2d_stacks: a thread takes `packs` packs that lie one above the other. With n packs in a row,
  * thread t of block b has the number q = b * 256 + t, and takes pack q % n of the rows from q / n *
- * packs on. Packs are aligned only if all output rows have the same alignment. If they have not, or
- * there are fewer than `packs` rows, the launcher's kernel of c2d_packs runs. Without one, this one
- * does, with narrower accesses.
+ * packs on. If n is a multiple of 32 it takes pack (q + 16) % n, so that one warp has both edges.
+ * Packs are aligned only if all output rows have the same alignment. If they have not, or there are
+ * fewer than `packs` rows, the launcher's kernel of c2d_packs runs. Without one, this one does, with
+ * narrower accesses.
  *
  * c2d_load_patch: loads the place's packs together with all their neighbours within the stated
  * offsets, into registers. The element function's u(down, right) is then u[i + down][j + right],

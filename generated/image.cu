@@ -29,17 +29,19 @@
  *
  * c2d_stacks: a thread takes `packs` packs that lie one above the other. With n packs in a row,
  * thread t of block b has the number q = b * 256 + t, and takes pack q % n of the rows from q / n *
- * packs on. Packs are aligned only if all output rows have the same alignment. If they have not, or
- * there are fewer than `packs` rows, the launcher's kernel of c2d_packs runs. Without one, this one
- * does, with narrower accesses.
+ * packs on. If n is a multiple of 32 it takes pack (q + 16) % n, so that one warp has both edges.
+ * Packs are aligned only if all output rows have the same alignment. If they have not, or there are
+ * fewer than `packs` rows, the launcher's kernel of c2d_packs runs. Without one, this one does, with
+ * narrower accesses.
  *
  * c2d_load_patch: loads the place's packs together with all their neighbours within the stated
  * offsets, into registers. The element function's u(down, right) is then u[i + down][j + right],
  * from `view.data + u_offset(i + down, j + right)`. An index outside the view is first moved inside
  * by the border's rule, or with C2D_BORDER_NUMBER gives the number `outside`.
  *
- * c2d_tiles: a block takes a rectangle of the output, called its tile. It has only 128 threads if
- * each needs many registers. The launcher chooses a power of two n, the threads side by side.
+ * c2d_tiles: a block takes a rectangle of the output, called its tile. It has fewer threads if each
+ * needs many registers, or if that fills the last row of tiles better. The launcher chooses a power
+ * of two n, the threads side by side.
  * Thread t then takes pack t % n of the tile's rows from t / n * packs on. c2d_copy_tile
  * copies the same rectangle of an array to shared memory, together with its halo: the elements at
  * the offsets that the launcher states. u[nth](down, right) is then u[i + down][j + right], from

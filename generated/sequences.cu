@@ -130,7 +130,7 @@ sequences_embed_kernel(const Schedule planned, const sequences_embed_args whole)
     schedule.publish(/*reduction=*/0, col_sum_so_far);
 
     // If this block has had all of a plane's rows, it does the work of the next kernel.
-    schedule.finish_own_columns([&](const c2d_finish &schedule) {
+    schedule.finish_own_columns([&](const c2d_own_finish &schedule) {
         const auto bags_offset =
             [&](int64_t i, int64_t j) { return i * args.bags.pitch + j * (int)sizeof(float); };
 
@@ -461,7 +461,7 @@ sequences_edge_softmax_kernel_1(const Schedule planned, const sequences_edge_sof
     schedule.publish(/*reduction=*/0, col_max_so_far);
 
     // If this block has had all of a plane's rows, it does the work of the next kernel.
-    schedule.finish_own_columns([&](const c2d_finish &schedule) {
+    schedule.finish_own_columns([&](const c2d_own_finish &schedule) {
         const auto col_max_so_far = schedule.gather<c2d_max<float>, /*in_planes=*/true>(/*reduction=*/0);
         const float col_max = schedule.result(col_max_so_far);
         schedule.keep(args.col_max, col_max);
@@ -525,7 +525,7 @@ sequences_edge_softmax_kernel_2(const Schedule planned, const sequences_edge_sof
     schedule.publish(/*reduction=*/0, col_sum_so_far);
 
     // If this block has had all of a plane's rows, it does the work of the next kernel.
-    schedule.finish_own_columns([&](const c2d_finish &schedule) {
+    schedule.finish_own_columns([&](const c2d_own_finish &schedule) {
         const auto col_sum_so_far = schedule.gather<c2d_sum<float>, /*in_planes=*/true>(/*reduction=*/0);
         const float col_sum = schedule.result(col_sum_so_far);
         schedule.keep(args.col_sum, col_sum);

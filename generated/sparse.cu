@@ -136,7 +136,7 @@ sparse_multiply_bundle_kernel(const c2d_terms</*packs=*/4, /*width=*/2> schedule
 
     c2d_await_earlier_kernels();
     C2D_DO_NOT_UNROLL
-    for (int64_t bundle = blockIdx.x; bundle < schedule.count(); bundle += gridDim.x) {
+    for (unsigned bundle = blockIdx.x; bundle < schedule.count(); bundle += gridDim.x) {
         auto team = schedule.team(bundle);
         const auto starts = schedule.request_starts(team);
         __shared__ c2d_term_buffer<double> row_sum_buffer;

@@ -223,6 +223,32 @@ static void add_prefetches(PlaceBuilder *builder, Data *loads)
     }
 }
 
+static bool is_small_in_each_plane(const Input *input)
+{
+    const Array *const array = input->array;
+    if (!array || !has_planes(domain_of(array)) || input->bins)
+        return false;
+    return input->kind == INPUT_PER_COLUMN ||
+           (input->kind == INPUT_VIEW && array->rows->kind == SIZE_FIXED &&
+            array->cols->kind == SIZE_FIXED);
+}
+
+/* For a kernel whose blocks first wait for a copy to shared memory. */
+static void add_small_prefetches(PlaceBuilder *builder, Data *list)
+{
+    Map seen = {.arena = builder->arena};
+    FOR_EACH (StagePlan, plan, builder->kernel->stages) {
+        FOR_EACH (Input, input, plan->inputs) {
+            if (!is_small_in_each_plane(input) || map_get(&seen, input->array->name))
+                continue;
+            map_put(&seen, input->array->name, input);
+            append_string(list, format(builder->arena, "c2d_prefetch_small<%s>(%s);",
+                                       pixel_text(builder->arena, pixel_of_input(input)),
+                                       view_of(builder, input)));
+        }
+    }
+}
+
 static void set_loads(PlaceBuilder *builder, Data *record)
 {
     Data *const loads = add_list(record, "loads");
@@ -247,10 +273,15 @@ static void set_loads(PlaceBuilder *builder, Data *record)
         if (input->kind == INPUT_DRAW)
             append_string(loads, draw_of(builder, input));
     }
-    if (builder->plan->tiles.count)
+    if (builder->plan->tiles.count) {
+        add_small_prefetches(builder, loads);
         append_string(loads, "c2d_await_tiles();");
+    }
     FOR_EACH (StagePlan, computed, builder->plan->computed)
         append_string(loads, computation_of(builder, computed));
+    /* Planes have many partial tiles. Elsewhere the branch costs more than it saves. */
+    if (builder->plan->tiles.count && has_planes(builder->plan->stage->domain))
+        append_string(loads, "if (at.is_idle())\n    return;");
 }
 
 static void set_tiles(PlaceBuilder *builder, Data *record)
@@ -346,5 +377,6 @@ void set_held_rows(OpBuilder *builder, Data *record, const KernelPlan *kernel, O
         if (input->kind == INPUT_ELEMENT) /* in whole words */
             pack_bytes += (kernel->tiling.width * element_bytes(input->array) + 3) / 4 * 4;
     }
+    add_small_prefetches(&place, add_list(record, "prefetches"));
     set_format(record, "held_pack_bytes", "%d", pack_bytes);
 }

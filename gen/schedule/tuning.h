@@ -14,6 +14,7 @@ enum {
     MOST_GATHERING_COST = 1000, /* of a thread's elements, which more threads hide better */
     WIDEST_TRANSPOSE = 4,
     MOST_STRIDED_COST = 200, /* of one element. Beside more, a dense copy costs little. */
+    LEAST_BUSY_COST = 40,    /* of one element, from which on instructions count beside bytes */
     REDUCER_COST = 4,
 
     /* ---- Patches, which live in a GPU's registers, and near an edge on the CPU's stack ---- */

@@ -35,8 +35,11 @@ int packs_for(const Work *work, int width, int bytes_wanted, int most);
 /* Whether packs of that width have enough arithmetic on j to deserve a kernel for aligned views. */
 static inline bool gains_from_alignment(const Work *work, int width)
 {
-    return work->uses_j && width > 1 && work->scope == SCOPE_NONE && !is_jagged(work->domain) &&
-           !has_jagged_planes(work->domain);
+    /* That form also has one plane in a block, whose addresses then take no thread's time. */
+    const bool gains_in_planes =
+        has_planes(work->domain) && (work->has_gather || work->cost >= LEAST_BUSY_COST);
+    return (work->uses_j || gains_in_planes) && width > 1 && work->scope == SCOPE_NONE &&
+           !is_jagged(work->domain) && !has_jagged_planes(work->domain);
 }
 
 #endif

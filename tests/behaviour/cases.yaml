@@ -20,6 +20,10 @@ ops:
   bump: a += 1
   both: c = a & b
   add: h = f + g
+  count_up: | # which gives a thread single elements
+    var n = f
+    for (k = 0; k < 100; k++) { if (n >= 1) break; n += 1 }
+    h = n
   move: q = p + vec(1, 2, 3)
   locate: y = x + 100 * i + j
   sum_rows: s = row_sum(x)

@@ -82,6 +82,14 @@ static void expect_at_each_width(stencil form)
                        pitched(form.type, ROWS, cols, NULL));
         release_test_arrays();
     }
+    /* On a GPU, rows of these lengths fill whole warps, whose threads then start in mid-row. */
+    for (int64_t cols = 64; cols <= 1024; cols *= 2) {
+        const uint8_t *const values = random_bytes(ROWS * cols * (int64_t)c2d_type_size(form.type));
+        for (int64_t own = cols - 1; own <= cols; own++)
+            expect_stencil(&form, values, pitched(form.type, ROWS, own, values),
+                           pitched(form.type, ROWS, own, NULL));
+        release_test_arrays();
+    }
     /* On the CPU, many rows then share one copy of their neighbourhood. */
     const uint8_t *const column = random_bytes(TALL * (int64_t)c2d_type_size(form.type));
     expect_stencil(&form, column, pitched(form.type, TALL, 1, column),

@@ -120,6 +120,17 @@ TEST(padding_stops_being_ours_when_cols_is_edited)
         EXPECT_EQUAL(found[i * 600 + j], j < 500);
 }
 
+TEST(an_input_needs_no_padding_after_its_last_row_where_the_output_has_some)
+{
+    const c2d_array h = pitched(C2D_FLOAT32, 2, 3, NULL);
+    const c2d_array f = guarded(C2D_FLOAT32, 2, 3, h.pitch, 0, (float[]){-2, 0, 5, -0.5F, 1, 2});
+    C2D_CHECK(cases_count_up(&(cases_arrays){.f = f, .h = h}, NULL));
+    const float expected[] = {1, 1, 5, 1.5F, 1, 2};
+    const float *const found = fetch(h);
+    for (int k = 0; k < COUNT(expected); k++)
+        EXPECT_EQUAL(found[k], expected[k]);
+}
+
 TEST(pitches_are_tight_for_narrow_rows_and_padded_for_wide_ones)
 {
     EXPECT_EQUAL(pitched(C2D_FLOAT32, 9, 3, NULL).pitch, 16);

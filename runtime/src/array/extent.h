@@ -131,6 +131,24 @@ static inline c2d_bytes_reached c2d_reach_of(const c2d_array *view)
     return reach;
 }
 
+/* The addresses of those bytes. */
+typedef struct c2d_hull {
+    intptr_t begin, end;
+} c2d_hull;
+
+static inline c2d_hull c2d_hull_of(const c2d_array *view)
+{
+    const c2d_bytes_reached reach = c2d_reach_of(view);
+    const uintptr_t first = (uintptr_t)c2d_first_element(view);
+    return (c2d_hull){(intptr_t)(first - (uintptr_t)reach.behind),
+                      (intptr_t)(first + (uintptr_t)reach.ahead)};
+}
+
+static inline bool c2d_are_apart(c2d_hull a, c2d_hull b)
+{
+    return a.end <= b.begin || b.end <= a.begin;
+}
+
 static inline int64_t c2d_span(const c2d_array *view) { return c2d_reach_of(view).ahead; }
 
 #endif

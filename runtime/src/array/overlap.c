@@ -108,13 +108,10 @@ bool c2d_overlap(const c2d_array *a, const c2d_array *b)
 {
     if (c2d_is_empty(a) || c2d_is_empty(b))
         return false;
-    const c2d_bytes_reached reaches[] = {c2d_reach_of(a), c2d_reach_of(b)};
-    const int64_t distance =
-        (int64_t)((uintptr_t)c2d_first_element(b) - (uintptr_t)c2d_first_element(a) -
-                  (uintptr_t)(reaches[1].behind - reaches[0].behind));
-    if (distance >= reaches[0].behind + reaches[0].ahead ||
-        distance <= -(reaches[1].behind + reaches[1].ahead))
+    const c2d_hull hulls[] = {c2d_hull_of(a), c2d_hull_of(b)};
+    if (c2d_are_apart(hulls[0], hulls[1]))
         return false;
+    const int64_t distance = hulls[1].begin - hulls[0].begin;
     if ((a->structure && !c2d_has_jagged_planes(a)) || (b->structure && !c2d_has_jagged_planes(b)))
         return true;
 

@@ -6,7 +6,7 @@
 #include "driver/device.h"
 #include "driver/gpu.h"
 
-static c2d_status check_rectangle(const c2d_array *view, const char *name)
+static inline c2d_status check_rectangle(const c2d_array *view, const char *name)
 {
     C2D_TRY(c2d_check_sizes(view->type, view->rows, view->cols, name));
     if (c2d_is_empty(view))

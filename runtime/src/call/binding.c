@@ -114,7 +114,8 @@ static c2d_status check_output(const c2d_binding *binding, int output)
         const c2d_array *const array = &binding->arrays[other];
         if (other == output || operands[other].use == C2D_MEASURES)
             continue;
-        if (!c2d_overlap(written, array))
+        if (c2d_are_apart(binding->hulls[output], binding->hulls[other]) ||
+            !c2d_overlap(written, array))
             continue;
         const bool is_same = c2d_same_view(written, array);
         if (is_same && may_be_in_place(&operands[output], &operands[other]))
@@ -233,12 +234,16 @@ c2d_status c2d_bind(c2d_binding *binding, const c2d_op *op, const void *arrays)
     binding->collector = NULL;
     binding->joined_rows = 0;
     binding->has_column_strides = false;
+    binding->is_plain = true;
     for (int index = 0; index < op->operand_count; index++)
         C2D_TRY((collects(binding, index) ? c2d_take_view : c2d_take_field)(
             &binding->arrays[index], op->operands[index].array, arrays));
     C2D_TRY(check_devices(binding));
-    for (int index = 0; index < op->operand_count; index++)
+    for (int index = 0; index < op->operand_count; index++) {
         C2D_TRY(check_shape(binding, index));
+        binding->hulls[index] = c2d_hull_of(&binding->arrays[index]);
+        binding->is_plain &= c2d_form_of(&binding->arrays[index]) == C2D_PLAIN;
+    }
     for (int index = 0; index < op->operand_count; index++) {
         if (op->operands[index].use & C2D_STORES)
             C2D_TRY(check_output(binding, index));

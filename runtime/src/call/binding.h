@@ -2,12 +2,15 @@
 #ifndef C2D_SRC_BINDING_H
 #define C2D_SRC_BINDING_H
 
+#include "array/extent.h"
 #include "cuda2d/call/tables.h"
 
 typedef struct c2d_binding {
     const c2d_op *op;
     c2d_device device;
     c2d_array arrays[C2D_MAX_OPERANDS];
+    c2d_hull hulls[C2D_MAX_OPERANDS];
+    bool is_plain;              /* no array has planes or strides */
     const c2d_array *collector; /* one of a filter's targets, with the rows that it will have */
     int64_t joined_rows;        /* of all planes, where they are taken as one; or else 0 */
     bool has_column_strides;    /* that its kernel must take */

@@ -78,9 +78,9 @@ c2d_domain c2d_flattened_domain(const c2d_binding *binding, const c2d_stage *sta
     if (stride == domain.cols)
         return as_one_row(domain, c2d_domain_elements(domain));
     /* Worth it only where the padding is less than a pack, as it is in narrow rows. */
-    if (over_padding && stride > 0 && domain.cols > 0 && stride - domain.cols < 16 &&
-        stride < 2 * domain.cols && binding->op->reduction_count == 0)
-        return as_one_row(domain, domain.rows * stride);
+    if (over_padding && stride > 0 && domain.rows > 0 && domain.cols > 0 &&
+        stride - domain.cols < 16 && stride < 2 * domain.cols && binding->op->reduction_count == 0)
+        return as_one_row(domain, (domain.rows - 1) * stride + domain.cols);
     return domain;
 }
 
@@ -106,8 +106,8 @@ static void describe_arrays(c2d_shape *shape, const c2d_binding *binding, const 
         const c2d_array *const array = &binding->arrays[index];
         if (!is_walked(binding, index, stage))
             continue;
-        shape->is_turned |=
-            c2d_abs_i64(c2d_column_step(array)) > c2d_abs_i64((int64_t)array->pitch);
+        shape->is_turned |= shape->is_strided && c2d_abs_i64(c2d_column_step(array)) >
+                                                     c2d_abs_i64((int64_t)array->pitch);
         const bool is_output = binding->op->operands[index].use & C2D_WRITES;
         if (!lead || (is_output && !has_output))
             lead = array;

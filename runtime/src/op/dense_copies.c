@@ -50,6 +50,7 @@ static void replace(c2d_call *call, int index, void *memory)
     for (int k = 0; k < 3; k++)
         box.strides[k] = box.strides[k] || k == 2 ? packed.strides[k] : 0;
     *view = c2d_wrap_strided(memory, view->type, box.sizes, box.strides, view->device);
+    call->binding.hulls[index] = c2d_hull_of(view);
 }
 
 uint64_t c2d_make_dense_copies(c2d_call *call)

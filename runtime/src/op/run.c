@@ -7,17 +7,16 @@
 #include "op/dense_copies.h"
 #include "op/results.h"
 
-static inline c2d_view view_of(const c2d_array *array)
+static inline c2d_view view_of(const c2d_array *array, c2d_hull hull)
 {
     const bool is_empty = c2d_is_empty(array);
-    const c2d_bytes_reached reach = c2d_reach_of(array);
     char *const first = c2d_first_element(array);
     return (c2d_view){.data = first,
                       .pitch = is_empty ? 0 : (int64_t)array->pitch,
                       .rows = array->rows,
                       .cols = array->cols,
-                      .begin = (intptr_t)first - reach.behind,
-                      .end = (intptr_t)first + reach.ahead,
+                      .begin = hull.begin,
+                      .end = hull.end,
                       .starts = array->structure ? array->structure->starts : NULL,
                       .step = c2d_column_step(array),
                       .origin = first,
@@ -75,10 +74,10 @@ static c2d_status run_op(const c2d_op *op, const void *arrays, void *args, c2d_s
     call.scratch_count = 0;
     call.indexed = NULL;
 
-    const uint64_t replaced = c2d_make_dense_copies(&call);
+    const uint64_t replaced = call.binding.is_plain ? 0 : c2d_make_dense_copies(&call);
     c2d_view *const views = args;
     for (int index = 0; index < op->operand_count; index++)
-        views[index] = view_of(&call.binding.arrays[index]);
+        views[index] = view_of(&call.binding.arrays[index], call.binding.hulls[index]);
     if (op->joins_planes)
         join_planes(&call.binding, views);
     if (op->reduction_count || op->temporary_count)

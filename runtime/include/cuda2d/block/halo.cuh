@@ -49,6 +49,8 @@ static inline c2d_tile_layout c2d_lay_out_tile(const c2d_halo &halo, int tile_ro
 template <int Height, int Width> struct c2d_tile_place : c2d_stack<Height, Width> {
     int64_t tile_i, tile_j; // the tile's first element
     int down, lane;         // the place's first row in the tile, and its number across
+
+    C2D_DEVICE bool is_idle() const { return this->spots[0].last_stored <= 0; }
 };
 
 // One element's neighbours in a tile. A row's address is worked out from its number alone, so that
@@ -132,14 +134,14 @@ C2D_DEVICE void c2d_copy_inner_part(c2d_slot<16> *slots, const c2d_tile_layout &
     const int64_t step = rows_on * pitch + units_on * 16, new_row = pitch - across * 16;
     int unit = first - row * across;
     const char *source = corner + row * pitch + (unsigned)unit * 16;
+    auto *slot = (c2d_slot<16> *)c2d_shared_address_in_a_register((char *)(slots + first));
     C2D_DO_NOT_UNROLL
-    for (int k = first; k < end; k += (int)blockDim.x) {
+    for (int left = end - first; left > 0; left -= (int)blockDim.x, slot += blockDim.x) {
         if ((unsigned)(unit - inner.first_unit) < (unsigned)inner.units)
-            c2d_start_unit_copy</*through_cache=*/true>(slots + k, source);
-        source += step;
+            c2d_start_unit_copy</*through_cache=*/true>(slot, source);
         unit += units_on;
-        if (unit >= across)
-            unit -= across, source += new_row;
+        source += unit < across ? step : step + new_row;
+        unit -= unit < across ? 0 : across;
     }
 }
 
@@ -174,7 +176,8 @@ C2D_DEVICE void c2d_copy_outer_part(c2d_slot<16> *slots, const c2d_tile_layout &
         if (row < 0)
             slot->bytes = c2d_pack_of<scalars>(c2d_pixel<T, 1>{{outside}});
         else if ((unit + 1) * scalars > line.start && unit * scalars < line.stop)
-            c2d_start_copy<T>(slot, view, offset(row, left) + unit * 16);
+            c2d_start_copy<T>(slot, view, offset(row, left) + unit * 16,
+                              unit >= inner.first_unit && unit < inner.first_unit + inner.units);
     }
 }
 
@@ -222,34 +225,39 @@ C2D_DEVICE auto c2d_copy_tile(const c2d_tile_place<Height, Width> &at, const c2d
     const int64_t top = at.tile_i + layout.top, left = at.tile_j + layout.left;
     const int across = (int)layout.units_in_row.value;
     const int rows = (int)c2d_min_i64(layout.rows, layout.last_row + 1 - top);
-    const char *const corner = (const char *)((uintptr_t)view.data + (uintptr_t)offset(top, left));
+    const char *const corner = c2d_address(view, offset(top, left));
     const bool is_aligned = ((uintptr_t)corner | view.pitch) % 16 == 0;
-    if (is_aligned && top >= 0 && top + layout.rows <= view.rows && left >= 0 &&
-        left * Channels + across * scalars <= view.cols * Channels) {
-        c2d_copy_inner_part(slots, layout, {0, rows, 0, INT32_MAX}, corner, view.pitch);
-        return c2d_tile_at<Around>(at, layout);
-    }
+    const bool has_all_rows = top >= 0 && top + rows <= view.rows;
+    const bool has_all_cols =
+        left >= 0 && left * Channels + across * scalars <= view.cols * Channels;
 
-    const auto scalar_at = [&](int64_t col) {
-        return (int)c2d_clamp_i64((col - left) * Channels, 0, across * scalars);
-    };
-    const int view_start = scalar_at(0), view_stop = scalar_at(view.cols);
-    c2d_copied_row line;
-    line.first = scalar_at(layout.first_col);
-    line.end = c2d_max_i32(scalar_at(layout.last_col + 1), line.first);
-    line.start = c2d_clamp_i32(view_start, line.first, line.end);
-    line.stop = c2d_clamp_i32(view_stop, line.start, line.end);
-    c2d_inner_part inner;
-    inner.first_unit = (int)((unsigned)(view_start + scalars - 1) / scalars);
-    inner.units = (int)((unsigned)view_stop / scalars) - inner.first_unit;
-    inner.first_row = (int)c2d_clamp_i64(-top, 0, rows);
-    inner.rows = is_aligned && inner.units > 0
-                     ? (int)c2d_clamp_i64(view.rows - top, inner.first_row, rows) - inner.first_row
-                     : 0;
+    c2d_inner_part inner = {0, rows, 0, across};
+    c2d_copied_row line = {0, 0, across * scalars, across * scalars};
+    if (!has_all_rows) {
+        inner.first_row = c2d_min_i32((int)-c2d_min_i64(top, 0), rows);
+        inner.rows = (int)c2d_clamp_i64(view.rows - top, inner.first_row, rows) - inner.first_row;
+    }
+    if (!has_all_cols) {
+        const auto scalar_at = [&](int64_t col) {
+            return (int)c2d_clamp_i64((col - left) * Channels, 0, across * scalars);
+        };
+        const int view_start = scalar_at(0), view_stop = scalar_at(view.cols);
+        line.first = scalar_at(layout.first_col);
+        line.end = c2d_max_i32(scalar_at(layout.last_col + 1), line.first);
+        line.start = c2d_clamp_i32(view_start, line.first, line.end);
+        line.stop = c2d_clamp_i32(view_stop, line.start, line.end);
+        inner.first_unit = (int)((unsigned)(view_start + scalars - 1) / scalars);
+        inner.units = (int)((unsigned)view_stop / scalars) - inner.first_unit;
+    }
+    if (!is_aligned || inner.units <= 0)
+        inner.rows = 0;
     c2d_copy_inner_part(slots, layout, inner, corner, view.pitch);
-    c2d_copy_outer_part(slots, layout, rows, inner, line, view, offset, top, left, border, outside);
-    c2d_mend_columns<T, Channels>(slots, layout, rows, line, view, offset, top, left, border,
-                                  outside);
+    if (!is_aligned || !has_all_rows || !has_all_cols) {
+        c2d_copy_outer_part(slots, layout, rows, inner, line, view, offset, top, left, border,
+                            outside);
+        c2d_mend_columns<T, Channels>(slots, layout, rows, line, view, offset, top, left, border,
+                                      outside);
+    }
     return c2d_tile_at<Around>(at, layout);
 }
 

@@ -4,11 +4,16 @@
 
 #include "cuda2d/element/element.h"
 
-/* An empty view may have no data, and C forbids moving a null pointer. A GPU is spared the test. */
+/* An empty view may have no data, and C forbids moving a null pointer. A GPU is spared the test.
+ * Its compiler must not see how the address came about, or it works that out again for each access.
+ */
 C2D_FUNCTION char *c2d_moved_origin(c2d_view view, int64_t bytes)
 {
 #ifdef __CUDA_ARCH__
-    return view.origin + bytes;
+    char *moved = view.origin + bytes;
+    asm("" : "+l"(moved));
+    __builtin_assume(__isGlobal(moved));
+    return moved;
 #else
     return view.origin ? view.origin + bytes : NULL;
 #endif

@@ -56,7 +56,7 @@ template <class T, int Channels = 1> struct c2d_bundle_buffer {
 
 struct c2d_bundle_team : c2d_team_row {
     c2d_bundle bundle;
-    const uint16_t *starts; // of the bundle's rows, from its first value
+    const uint16_t *starts; // the low bits of those of the bundle's rows
     int start;              // of the current row
     int usual_lanes;
     int round;        // the first row that this warp took last
@@ -82,8 +82,8 @@ struct c2d_bundle_team : c2d_team_row {
         bool is_mine = r < bundle.rows;
         r = is_mine ? r : 0;
         lane = warp_lane & (lanes - 1);
-        start = starts[r];
-        const int values = starts[r + 1] - start;
+        start = (uint16_t)(starts[r] - (uint16_t)bundle.first_value);
+        const int values = (uint16_t)(starts[r + 1] - starts[r]);
         if (lanes < C2D_WARP) {
             const bool is_long =
                 is_mine && values > 16 * lanes && values * bundle.rows > 3 * bundle.values;
@@ -259,36 +259,26 @@ struct c2d_bundles {
         return team;
     }
 
-    // Loads the row starts into registers. They wait there until the values are on their way.
-    struct pending_starts {
-        static constexpr int count = C2D_BUNDLE_ROWS / C2D_BUNDLE_THREADS;
-        uint32_t low_words[count];
-    };
-
-    C2D_DEVICE pending_starts request_starts(const c2d_bundle_team &team) const
+    // Starts to copy the low bits of the row starts to shared memory, and returns where they go.
+    C2D_DEVICE const uint16_t *request_starts(const c2d_bundle_team &team) const
     {
-        const uint16_t *const own = rows.low_starts + (team.bundle.first_row + threadIdx.x);
-        pending_starts pending = {};
-        C2D_UNROLL
-        for (int k = 0; k < pending.count; k++)
-            if (k * C2D_BUNDLE_THREADS < team.bundle.rows - (int)threadIdx.x)
-                pending.low_words[k] = own[k * C2D_BUNDLE_THREADS];
-        return pending;
+        constexpr int per_unit = 16 / sizeof *rows.low_starts;
+        constexpr int units = C2D_BUNDLE_ROWS / per_unit + 1;
+        static_assert(units <= C2D_BUNDLE_THREADS);
+        __shared__ c2d_slot<16> slots[units];
+        const int early = (int)(team.bundle.first_row & (per_unit - 1));
+        const int own = (int)threadIdx.x * per_unit - early;
+        if (own <= team.bundle.rows)
+            c2d_start_unit_copy</*through_cache=*/false>(
+                slots + threadIdx.x,
+                (const char *)(rows.low_starts + (team.bundle.first_row + own)));
+        return (const uint16_t *)slots + early;
     }
 
     // Ends the block's loading.
-    C2D_DEVICE void share_starts(c2d_bundle_team &team, const pending_starts &pending) const
+    C2D_DEVICE void share_starts(c2d_bundle_team &team, const uint16_t *requested) const
     {
-        __shared__ uint16_t shared[C2D_BUNDLE_ROWS + 1];
-        uint16_t *const own = shared + threadIdx.x;
-        C2D_UNROLL
-        for (int k = 0; k < pending.count; k++)
-            if (k * C2D_BUNDLE_THREADS < team.bundle.rows - (int)threadIdx.x)
-                own[k * C2D_BUNDLE_THREADS] =
-                    (uint16_t)(pending.low_words[k] - (uint32_t)team.bundle.first_value);
-        if (threadIdx.x == 0)
-            shared[team.bundle.rows] = (uint16_t)team.bundle.values;
-        team.starts = shared;
+        team.starts = requested;
         c2d_await_copies();
         __syncthreads();
     }

@@ -32,14 +32,28 @@ template <int Packs, int Width> struct c2d_column_place : c2d_place<Packs, Width
     template <class T, int Channels, class Offset>
     C2D_DEVICE auto load(const c2d_view &view, const Offset &offset) const
     {
-        const int64_t first = this->offset_of(0, offset), step = offset(depth, 0) - offset(0, 0);
+        const int64_t step = offset(depth, 0) - offset(0, 0);
+        int64_t next = this->offset_of(0, offset);
         c2d_inputs<T, Channels, Packs, Width> inputs = {};
         C2D_UNROLL
-        for (int p = 0; p < Packs; p++)
+        for (int p = 0; p < Packs; p++, next = c2d_hidden(next + step))
             if (this->spots[p].last > 0)
-                inputs.packs[p] = c2d_read<T, Width * Channels, /*MayOverhang=*/(Width > 1)>(
-                    view, first + p * step);
+                inputs.packs[p] =
+                    c2d_read<T, Width * Channels>(view, next, Width == 1 || this->is_whole(p));
         return inputs;
+    }
+};
+
+// As c2d_finish, in a block that has had all of its columns' rows, and so has nothing to merge.
+struct c2d_own_finish : c2d_finish {
+    template <class Reducer, bool> C2D_DEVICE Reducer gather(int reduction) const
+    {
+        return leads() ? partials.at<Reducer>(reduction, 0, column()) : Reducer::none();
+    }
+
+    template <class Reducer> C2D_DEVICE auto result(Reducer whole) const
+    {
+        return whole.result(partials.values_per_result);
     }
 };
 
@@ -70,7 +84,7 @@ template <int Packs, int Width> struct c2d_columns {
                 break;
         }
         while (rows_per_thread < 64 * Packs &&
-               layers() > c2d_max_i64(4096 / c2d_max_i64(shape.planes.count, 1), 1))
+               layers() > c2d_max_i64(8192 / c2d_max_i64(shape.planes.count, 1), 1))
             rows_per_thread *= 2;
         partials = {nullptr, layers(), cols, shape.planes.starts ? 1 : rows};
         partials.is_finished_at_once = c2d_is_planar(shape) && partials.layers == 1;
@@ -166,7 +180,8 @@ template <int Packs, int Width> struct c2d_columns {
         const int band = lanes * Width, at_once = c2d_min_i32(band, (int)blockDim.x);
         C2D_DO_NOT_UNROLL
         for (int done = 0; done < band; done += at_once)
-            finish(c2d_finish{partials, at_once, (int64_t)blockIdx.x * (band - at_once) + done});
+            finish(
+                c2d_own_finish{{partials, at_once, (int64_t)blockIdx.x * (band - at_once) + done}});
     }
 };
 

@@ -46,9 +46,11 @@ template <int Width> struct c2d_held_team : c2d_team_row {
         c2d_slot<bytes> *const slots = (c2d_slot<bytes> *)unused + threadIdx.x;
         unused += most_steps * (int)blockDim.x * (int)sizeof *slots;
         C2D_DO_NOT_UNROLL
-        for (int step = 0; step < own_steps; step++)
-            c2d_start_copy<T>(slots + step * (int)blockDim.x, view,
-                              place(step).offset_of(0, offset));
+        for (int step = 0; step < own_steps; step++) {
+            const c2d_held_place<Width> at = place(step);
+            c2d_start_copy<T>(slots + step * (int)blockDim.x, view, at.offset_of(0, offset),
+                              at.is_whole(0));
+        }
         return c2d_held<bytes>{slots};
     }
 
@@ -90,9 +92,12 @@ template <int Packs, int Width> struct c2d_held_rows {
         // Three blocks should fit on a multiprocessor, so that one computes while others load.
         constexpr int64_t most_block_bytes = 72 << 10, best_cluster_block_bytes = 40 << 10;
         constexpr int64_t threads_to_fill_a_gpu = 1 << 15;
-        constexpr int least_lanes = 8, least_threads = 128;
+        constexpr int least_threads = 128;
         const int64_t packs = c2d_max_i64(c2d_packs_in_row(cols, lead_in, Width), 1);
         const int64_t bytes = packs * pack_bytes;
+        // A few lanes side by side read whole cache lines, but each should have 32 bytes on their
+        // way.
+        const int64_t least_lanes = c2d_min_i64(c2d_ceil_div(bytes, 32), 8);
         const int most_blocks = facts.has_clusters ? C2D_MOST_CLUSTER_BLOCKS : 1;
         if (bytes > most_block_bytes)
             blocks = c2d_lanes_for(c2d_ceil_div(bytes, best_cluster_block_bytes), most_blocks);

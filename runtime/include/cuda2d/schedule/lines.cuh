@@ -44,7 +44,7 @@ struct c2d_line_place : c2d_place<Packs, Width> {
     C2D_DEVICE auto load(const c2d_view &view, const Offset &offset) const
     {
         if (!is_plain<T, Width * Channels>(view, offset))
-            return c2d_place<Packs, Width>::template load<T, Channels>(view, offset);
+            return c2d_place<Packs, Width>::template load<T, Channels, !IsEven>(view, offset);
         const char *const first = view.data + this->offset_of(0, offset);
         c2d_inputs<T, Channels, Packs, Width> inputs;
         C2D_UNROLL

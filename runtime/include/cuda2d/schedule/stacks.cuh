@@ -8,7 +8,15 @@
 template <int Height, int Width> struct c2d_stacks {
     c2d_grid grid;
 
-    explicit c2d_stacks(const c2d_shape &shape) : grid(c2d_plan_grid(shape, Width, Height)) {}
+    // A warp takes longer if it meets an edge. Where rows fill whole warps, their threads begin at
+    // this pack and wrap around, so that one warp has both edges.
+    int first_pack;
+
+    explicit c2d_stacks(const c2d_shape &shape)
+        : grid(c2d_plan_grid(shape, Width, Height)),
+          first_pack(grid.per_row.value % C2D_WARP ? 0 : C2D_WARP / 2)
+    {
+    }
     int64_t threads() const { return grid.packs; }
     bool suits() const
     {
@@ -26,8 +34,10 @@ template <int Height, int Width> struct c2d_stacks {
     {
         const Index number = tile * (Index)blockDim.x + (Index)threadIdx.x;
         const Index stack = c2d_divide(number, grid.per_row);
+        const Index pack = number - stack * (Index)grid.per_row.value + first_pack;
         const Index j =
-            (number - stack * (Index)grid.per_row.value) * Width - (Index)grid.lead_in.first;
+            (pack < (Index)grid.per_row.value ? pack : pack - (Index)grid.per_row.value) * Width -
+            (Index)grid.lead_in.first;
         const Index rows = (Index)grid.rows - stack * Height;
         const c2d_pack_spot top = c2d_spot_at<Width>(rows > 0 ? stack * Height : 0, j,
                                                      (Index)grid.cols, (Index)grid.stored_cols);

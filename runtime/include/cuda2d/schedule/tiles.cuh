@@ -22,6 +22,10 @@ template <int Height, int Width, int Arrays> struct c2d_tiles {
         : rows(shape.rows), cols(shape.cols), stored_cols(c2d_stored_columns(shape, Width)),
           threads(block_threads), shift(lanes_shift)
     {
+        // The last row of tiles should be as full as the others.
+        const int64_t stacks = c2d_ceil_div(c2d_max_i64(rows, 1), Height);
+        const int64_t down = c2d_ceil_div(stacks, c2d_ceil_div(stacks, threads >> shift));
+        threads = (int)c2d_ceil_div(down << shift, C2D_WARP) * C2D_WARP;
         const c2d_lead_in rows_lead_in = c2d_plan_lead_in(shape, Width);
         lead_in = rows_lead_in.step ? 0 : (int)rows_lead_in.first;
         per_band = c2d_make_divisor(c2d_ceil_div(stored_cols + lead_in, Width << shift));
@@ -35,13 +39,18 @@ template <int Height, int Width, int Arrays> struct c2d_tiles {
     __host__ C2D_DEVICE int tile_rows() const { return (threads >> shift) * Height; }
     int64_t tiles() const { return cols ? c2d_ceil_div(rows, tile_rows()) * per_band.value : 0; }
 
-    // Roughly, in bytes. Each row of a copy costs a few sectors more, and each element some work.
-    double cost() const
+    // Roughly, in bytes. Each element costs some work, and a tile at an edge an eighth more. Each
+    // row of a copy costs a few sectors, which count the less, the more work there is for each
+    // byte.
+    double cost(const c2d_halo (&halos)[Arrays]) const
     {
         int64_t bytes = shared_bytes + 4 * threads * Height * Width;
-        for (const c2d_tile_layout &layout : layouts)
-            bytes += 3 * C2D_SECTOR_BYTES * layout.rows;
-        return (double)tiles() * (double)bytes;
+        for (int k = 0; k < Arrays; k++)
+            bytes += (int64_t)c2d_min_i32(halos[k].element_bytes, 3) * C2D_SECTOR_BYTES *
+                     layouts[k].rows;
+        const int64_t inner = c2d_max_i64(c2d_ceil_div(rows, tile_rows()) - 2, 0) *
+                              c2d_max_i64(per_band.value - 2, 0);
+        return ((double)tiles() + (double)(tiles() - inner) / 8) * (double)bytes;
     }
 
     C2D_DEVICE c2d_tile_place<Height, Width> place(int32_t tile) const
@@ -84,14 +93,14 @@ static bool c2d_launch_tiles(c2d_call *call, int stage, const Args &args,
     for (int shift = widest_shift - 1; shift >= 0; shift--) {
         const Schedule other(shape, halos, threads, shift);
         if (best.shared_bytes > most_bytes ||
-            (other.shared_bytes <= most_bytes && other.cost() < best.cost()))
+            (other.shared_bytes <= most_bytes && other.cost(halos) < best.cost(halos)))
             best = other;
     }
     if (best.shared_bytes > most_bytes)
         return false;
-    c2d_launch_blocks(call, kernel,
-                      c2d_in_each_plane(shape, {best.tiles(), threads, (int)best.shared_bytes}),
-                      best, args);
+    c2d_launch_blocks(
+        call, kernel,
+        c2d_in_each_plane(shape, {best.tiles(), best.threads, (int)best.shared_bytes}), best, args);
     return true;
 }
 

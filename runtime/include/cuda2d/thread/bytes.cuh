@@ -89,6 +89,15 @@ template <int Bytes> struct c2d_bytes {
     }
 };
 
+// Keeps the compiler from taking a running sum apart, and then holding each multiple in registers.
+C2D_DEVICE int64_t c2d_hidden(int64_t number)
+{
+#ifdef __CUDA_ARCH__
+    asm("" : "+l"(number));
+#endif
+    return number;
+}
+
 C2D_DEVICE void c2d_prefetch([[maybe_unused]] const void *address)
 {
 #ifdef __CUDA_ARCH__
@@ -208,39 +217,50 @@ template <class T> C2D_DEVICE auto c2d_peek(const T *scalar)
         return *scalar;
 }
 
+// It may lie outside the view, if it is not used.
+C2D_DEVICE const char *c2d_address(const c2d_view &view, int64_t offset)
+{
+#ifdef __CUDA_ARCH__
+    return view.data + offset;
+#else
+    return (const char *)((uintptr_t)view.data + (uintptr_t)offset);
+#endif
+}
+
 // Whether so many bytes from `offset` on may be read.
 C2D_DEVICE bool c2d_holds(const c2d_view &view, int64_t offset, int64_t bytes)
 {
-    const intptr_t address = (intptr_t)((uintptr_t)view.data + (uintptr_t)offset);
+    const intptr_t address = (intptr_t)c2d_address(view, offset);
     return address >= view.begin && address <= view.end - bytes;
 }
 
 // The scalar at `offset`, or 0 outside the view's memory.
-template <class T> C2D_DEVICE auto c2d_read_scalar(const c2d_view &view, int64_t offset)
+template <class T>
+C2D_DEVICE auto c2d_read_scalar(const c2d_view &view, int64_t offset, bool is_inside = false)
 {
     using Scalar = decltype(c2d_peek((const T *)view.data));
-    return c2d_holds(view, offset, 1) ? c2d_peek((const T *)(view.data + offset)) : Scalar();
+    return is_inside || c2d_holds(view, offset, 1) ? c2d_peek((const T *)(view.data + offset))
+                                                   : Scalar();
 }
 
-// The `Count` scalars at `offset`. They may run past their row, but no byte outside the view's
-// memory is touched.
-template <class T, int Count, bool MayOverhang = true>
-C2D_DEVICE c2d_bytes<Count * sizeof(T)> c2d_read(const c2d_view &view, int64_t offset)
+// The `Count` scalars at `offset`. Unless the caller knows that they are inside their row, they may
+// run past it, but no byte outside the view's memory is touched.
+template <class T, int Count>
+C2D_DEVICE c2d_bytes<Count * sizeof(T)> c2d_read(const c2d_view &view, int64_t offset,
+                                                 bool is_inside = false)
 {
     constexpr int bytes = Count * sizeof(T);
     c2d_bytes<bytes> result = {};
     constexpr int unit = result.unit;
-    if constexpr (!c2d_moves_wide<T, Count> && !MayOverhang) {
+    if constexpr (!c2d_moves_wide<T, Count>) {
         C2D_UNROLL
         for (int k = 0; k < Count; k++)
-            result.put(k, c2d_peek((const T *)(view.data + offset) + k));
-    } else if constexpr (!c2d_moves_wide<T, Count>) {
-        C2D_UNROLL
-        for (int k = 0; k < Count; k++)
-            result.put(k, c2d_read_scalar<T>(view, offset + k * (int64_t)sizeof(T)));
+            result.put(k, c2d_read_scalar<T>(view, offset + k * (int64_t)sizeof(T), is_inside));
     } else {
         const unsigned skew = ((unsigned)(uintptr_t)view.data + (unsigned)offset) % unit;
-        if (skew == 0 && c2d_holds(view, offset, bytes)) {
+        if (__builtin_expect(skew == 0 && is_inside, true)) {
+            result = c2d_read_aligned<bytes>(view.data + offset);
+        } else if (skew == 0 && c2d_holds(view, offset, bytes)) {
             result = c2d_read_aligned<bytes>(view.data + offset);
         } else if (c2d_holds(view, offset - unit, bytes + 2 * unit)) {
             result = c2d_read_skewed<T, bytes>(view.data + offset - skew, skew);

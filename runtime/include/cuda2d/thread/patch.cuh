@@ -31,18 +31,19 @@ template <class T, int Channels, class Reach, int Height, int Width> struct c2d_
                                : sides[row][side_of(col) * Channels + c];
     }
 
-    // Where the rows start, as offsets in the view. A row that is all border has none.
+    // Where the rows start in a view that is not empty. One that is all border has no start.
     struct source_rows {
-        int64_t offsets[rows];
+        const char *starts[rows];
         unsigned present;
     };
 
-    static C2D_DEVICE T fetch(const c2d_view &view, const source_rows &sources, int row,
-                              int64_t col, int c, T outside)
+    static C2D_DEVICE T fetch(const source_rows &sources, int row, int64_t col, int c,
+                              c2d_border border, T outside)
     {
-        const bool is_present = col >= 0 && sources.present >> row & 1;
-        return is_present ? ((const T *)(view.data + sources.offsets[row] + col * element_bytes))[c]
-                          : outside;
+        const bool is_outside =
+            (c2d_col_border(border) == C2D_BORDER_NUMBER && col < 0) ||
+            (c2d_row_border(border) == C2D_BORDER_NUMBER && !(sources.present >> row & 1));
+        return is_outside ? outside : ((const T *)(sources.starts[row] + col * element_bytes))[c];
     }
 
     C2D_DEVICE void load_sides(const c2d_view &view, const source_rows &sources, int64_t left,
@@ -56,7 +57,18 @@ template <class T, int Channels, class Reach, int Height, int Width> struct c2d_
             C2D_UNROLL
             for (int k = 0; k < rows * Channels; k++)
                 sides[k / Channels][side_of(col) * Channels + k % Channels] =
-                    fetch(view, sources, k / Channels, source, k % Channels, outside);
+                    fetch(sources, k / Channels, source, k % Channels, border, outside);
+        }
+    }
+
+    C2D_DEVICE void fill(T number)
+    {
+        C2D_UNROLL
+        for (int row = 0; row < rows; row++) {
+            packs[row] = c2d_pack_of<Width * Channels>(c2d_pixel<T, 1>{{number}});
+            C2D_UNROLL
+            for (T &side : sides[row])
+                side = number;
         }
     }
 
@@ -113,15 +125,17 @@ template <class T, int Channels, class Reach, int Height, int Width> struct c2d_
         sources.present = ~0U;
         C2D_UNROLL
         for (int row = 0; row < rows; row++)
-            sources.offsets[row] = offset(top + row, 0);
+            sources.starts[row] = c2d_address(view, offset(top + row, 0));
         if (!is_loaded) {
+            fill(outside);
+            if (view.rows == 0 || view.cols == 0)
+                return;
             C2D_UNROLL
             for (int row = 0; row < rows; row++) {
                 const int64_t source =
                     c2d_border_index(top + row, view.rows, c2d_row_border(border));
-                sources.offsets[row] = offset(source, 0);
+                sources.starts[row] = c2d_address(view, offset(source, 0));
                 sources.present ^= (unsigned)(source < 0) << row;
-                packs[row] = {};
             }
         }
         load_sides(view, sources, pack_left - before, border, outside);
@@ -140,8 +154,26 @@ template <class T, int Channels, class Reach, int Height, int Width> struct c2d_
             for (int k = 0; k < rows * Channels; k++)
                 packs[k / Channels].replace(
                     col * Channels + k % Channels,
-                    fetch(view, sources, k / Channels, source, k % Channels, outside));
+                    fetch(sources, k / Channels, source, k % Channels, border, outside));
         }
+    }
+
+    // Whether the patch's rows exist, and the view's memory holds all that a blind load touches.
+    static C2D_DEVICE bool has_room(const c2d_view &view, int64_t top, int64_t left, int64_t corner)
+    {
+        // In bytes, before its first pack, and from its last one on.
+        constexpr int64_t margin_before = unit + before * element_bytes;
+        constexpr int64_t margin_after = unit + (cols - before) * element_bytes;
+        // It goes less far than this beyond a row's ends, which one more row on each side covers.
+        constexpr int64_t overrun =
+            unit + (cols + (Reach::left < 0 ? -Reach::left : 0)) * element_bytes;
+        if ((top > 0) & (top + rows < view.rows) & (left <= view.cols) &
+            ((uint64_t)(view.pitch + overrun) > 2 * overrun))
+            return true;
+        const int64_t to_bottom = (rows - 1) * view.pitch;
+        return top >= 0 && top + rows <= view.rows &&
+               c2d_holds(view, corner + c2d_min_i64(to_bottom, 0) - margin_before,
+                         margin_before + c2d_abs_i64(to_bottom) + margin_after);
     }
 
     // `spot` is that of the top pack.
@@ -149,14 +181,9 @@ template <class T, int Channels, class Reach, int Height, int Width> struct c2d_
     C2D_DEVICE void load(const c2d_view &view, const Offset &offset, const c2d_pack_spot &spot,
                          c2d_border border, T outside)
     {
-        // Bytes that a blind load may touch before its first pack, and from its last one on.
-        constexpr int64_t margin_before = unit + before * element_bytes;
-        constexpr int64_t margin_after = unit + (cols - before) * element_bytes;
         const int64_t top = spot.i + Reach::top, left = spot.j + Reach::left;
-        const int64_t corner = offset(top, left + before), to_bottom = (rows - 1) * view.pitch;
-        const bool is_loaded = top >= 0 && top + rows <= view.rows &&
-                               c2d_holds(view, corner + c2d_min_i64(to_bottom, 0) - margin_before,
-                                         margin_before + c2d_abs_i64(to_bottom) + margin_after);
+        const int64_t corner = offset(top, left + before);
+        const bool is_loaded = has_room(view, top, left, corner);
         if (is_loaded) {
             load_blindly(view.data + corner, view.pitch);
             prefetch(view, top, corner);

@@ -133,15 +133,16 @@ template <int Packs, int Width> struct c2d_place {
         return c2d_offset_of(offset, spots[pack].i, spots[pack].position);
     }
 
-    template <class T, int Channels, class Offset>
+    // `IsUsual` is false where a place has a faster way, and this one need only be short.
+    template <class T, int Channels, bool IsUsual = true, class Offset>
     C2D_DEVICE auto load(const c2d_view &view, const Offset &offset) const
     {
         c2d_inputs<T, Channels, Packs, Width> inputs = {};
         C2D_UNROLL
         for (int p = 0; p < Packs; p++)
             if (spots[p].last > 0)
-                inputs.packs[p] = c2d_read<T, Width * Channels, /*MayOverhang=*/(Width > 1)>(
-                    view, offset_of(p, offset));
+                inputs.packs[p] = c2d_read<T, Width * Channels>(
+                    view, offset_of(p, offset), Width == 1 || (IsUsual && is_whole(p)));
         return inputs;
     }
 
@@ -206,7 +207,7 @@ template <int Packs, int Width> struct c2d_strided_place : c2d_place<Packs, Widt
                 return inputs;
             }
         }
-        return c2d_place<Packs, Width>::template load<T, Channels>(view, offset);
+        return c2d_place<Packs, Width>::template load<T, Channels, Packs == 1>(view, offset);
     }
 
     template <class T, int Channels, class Offset>

@@ -64,17 +64,37 @@ C2D_DEVICE void c2d_start_unit_copy(c2d_slot<16> *slot, const char *source)
 
 // Starts to copy the scalars at `offset`, with the same care as c2d_read.
 template <class T, int Bytes>
-C2D_DEVICE void c2d_start_copy(c2d_slot<Bytes> *slot, const c2d_view &view, int64_t offset)
+C2D_DEVICE void c2d_start_copy(c2d_slot<Bytes> *slot, const c2d_view &view, int64_t offset,
+                               bool is_inside = false)
 {
     if constexpr (constexpr int unit = c2d_bytes<Bytes>::unit; unit >= 4) {
         const unsigned address = (unsigned)(uintptr_t)view.data + (unsigned)offset;
-        const bool is_inside = c2d_holds(view, offset, Bytes);
         if (is_inside && address % unit == 0)
             return c2d_start_copy_in_units<unit>(slot, view.data + offset);
-        if (is_inside && address % 4 == 0)
+        if (const bool is_held = c2d_holds(view, offset, Bytes); is_held && address % unit == 0)
+            return c2d_start_copy_in_units<unit>(slot, view.data + offset);
+        else if (is_held && address % 4 == 0)
             return c2d_start_copy_in_units<4>(slot, view.data + offset);
     }
     slot->bytes = c2d_read<T, Bytes / sizeof(T)>(view, offset);
+}
+
+// For a plane's own small array, such as its weights, which a block reads only after it has waited
+// for its main loads. Unlike an array that all planes share, it is seldom in the first-level cache.
+template <class T, int Channels = 1>
+C2D_DEVICE void c2d_prefetch_small([[maybe_unused]] const c2d_view &view)
+{
+#ifdef __CUDA_ARCH__
+    constexpr int64_t most_bytes = 16 << 10;
+    const int64_t bytes =
+        (view.rows - 1) * view.pitch + view.cols * (int64_t)(Channels * sizeof(T));
+    if (bytes > most_bytes || !c2d_holds(view, 0, bytes))
+        return;
+    C2D_DO_NOT_UNROLL
+    for (int at = (int)threadIdx.x * C2D_SECTOR_BYTES; at < bytes;
+         at += (int)blockDim.x * C2D_SECTOR_BYTES)
+        asm volatile("prefetch.global.L1 [%0];" : : "l"(view.data + at));
+#endif
 }
 
 // Waits for the calling thread's own copies.

@@ -154,35 +154,32 @@ template <class T, int Channels, int Scale, class Reach, int Packs, int Width> s
         const int64_t start = from.start, end = from.end;
         const bool is_even = from.is_even();
 
-        // Only the elements that the row has need lie inside.
+        // Of the run, only what the row's own elements read need lie inside.
         const int idle_before = Scale > 0 ? spot.first : Width - spot.last;
         const int idle_after = Scale > 0 ? Width - spot.last : spot.first;
-        const uint64_t lowest = (uint64_t)start + (uint64_t)(idle_before * stride - before);
+        const int first_read = idle_before * stride - before;
+        const int last_read = Reach::cols - 1 - before - idle_after * stride; // from `end`
+        const uint64_t lowest =
+            (uint64_t)start + (uint64_t)(before ? c2d_max_i32(first_read, 0) : first_read);
         const uint64_t highest =
-            (uint64_t)end + (uint64_t)(Reach::cols - 1 - before - idle_after * stride);
+            (uint64_t)end + (uint64_t)(extras ? c2d_min_i32(last_read, stride - 1) : last_read);
         const int64_t row = c2d_border_index(from.row, view.rows, c2d_row_border(border));
         if (row >= 0 && is_even && lowest < (uint64_t)view.cols && highest < (uint64_t)view.cols) {
-            const int64_t first = (int64_t)offset(row, start);
-            line.wide = c2d_read<T, run * Channels>(view, first);
-            C2D_UNROLL
-            for (int k = 0; k < extras * Channels; k++)
-                line.sides[k] =
-                    (T)c2d_read_scalar<T>(view, first + place_of_side(k) * (int)sizeof(T));
-            return;
-        }
-
-        const bool is_beside =
-            is_even && start < INT64_MAX - run && (start >= view.cols || start <= -run);
-        const bool is_all_border =
-            row < 0 || (is_beside && c2d_col_border(border) == C2D_BORDER_NUMBER);
-        if (is_all_border)
-            line.wide = c2d_pack_of<run * Channels>(c2d_pixel<T, 1>{{outside}});
-        C2D_DO_NOT_UNROLL
-        for (int k = is_all_border ? -1 : run - 1; k >= 0; k--) {
-            const int64_t col = c2d_add_i64(column(k / stride), k % stride);
-            C2D_UNROLL
-            for (int c = Channels - 1; c >= 0; c--)
-                line.wide.push(c2d_read_bordered(view, offset, row, col, c, border, outside));
+            line.wide = c2d_read<T, run * Channels>(view, (int64_t)offset(row, start));
+        } else {
+            const bool is_beside =
+                is_even && start < INT64_MAX - run && (start >= view.cols || start <= -run);
+            const bool is_all_border =
+                row < 0 || (is_beside && c2d_col_border(border) == C2D_BORDER_NUMBER);
+            if (is_all_border)
+                line.wide = c2d_pack_of<run * Channels>(c2d_pixel<T, 1>{{outside}});
+            C2D_DO_NOT_UNROLL
+            for (int k = is_all_border ? -1 : run - 1; k >= 0; k--) {
+                const int64_t col = c2d_add_i64(column(k / stride), k % stride);
+                C2D_UNROLL
+                for (int c = Channels - 1; c >= 0; c--)
+                    line.wide.push(c2d_read_bordered(view, offset, row, col, c, border, outside));
+            }
         }
         C2D_UNROLL
         for (int k = 0; k < extras * Channels; k++) {

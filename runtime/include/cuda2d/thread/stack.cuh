@@ -34,7 +34,7 @@ template <int Height, int Width> struct c2d_stack : c2d_place<Height, Width> {
                 return inputs;
             }
         }
-        return c2d_place<Height, Width>::template load<T, Channels>(view, offset);
+        return c2d_place<Height, Width>::template load<T, Channels, Height == 1>(view, offset);
     }
 
     template <class T, int Channels, class Offset>
