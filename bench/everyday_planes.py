@@ -12,6 +12,7 @@ from everyday import below, beside, normal, workload
 from job import Job, as_tuple
 from timing import Call
 from torch import Tensor, bfloat16, float16, float32, int32, int64
+from torch_jobs import offsets_up_to
 
 GROUP = "planes"
 LONGEST, WIDTH = 200, 128  # of the sequences, and of their items
@@ -45,6 +46,9 @@ BATCHES: list[tuple[str, Callable[..., Job], list[int]]] = [
     ("halve, uint8", images.halve, [64, 3000, 3200]),
     ("transpose, uint8", images.transpose, [64, 2400, 2704]),
     ("5 x 5 Gaussian, uint8", images.gauss, [64, 2000, 2400]),
+    ("3 x 3 box, RGB", images.box_rgb, [64, 1350, 1200]),
+    ("Gaussian pyramid's next level, uint8", images.pyramid, [64, 2500, 3200]),
+    ("3 x 3 max pool of stride 2, float16", tensors.max_pool, [30000, 112, 112]),
     ("5 x 5 convolution, float32", images.convolve, [64, 1250, 1500, 5, 5]),
     ("5 x 5 convolution, float32", images.convolve, [120000, 32, 32, 5, 5]),
 ]
@@ -82,8 +86,8 @@ def letterbox(count: int, rows: int, cols: int, side: int) -> Job:
     return Job([pictures], out, formula, others={"ours": ours}, error=2e-3)
 
 
-def sequences(count: int) -> Tensor:
-    return functional.pad(below(LONGEST + 1, int64, count).cumsum(0), (1, 0))
+def sequences(count: int, longest: int = LONGEST) -> Tensor:
+    return functional.pad(below(longest + 1, int64, count).cumsum(0), (1, 0))
 
 
 def on_sequences(op: str, offsets: Tensor, jagged: str, **arrays: Tensor) -> dict[str, Call]:
@@ -92,12 +96,11 @@ def on_sequences(op: str, offsets: Tensor, jagged: str, **arrays: Tensor) -> dic
     return {"ours": partial(getattr(module, op), **(arrays | pair))}
 
 
-@workload(GROUP, "sums of {} sequences of 0..200 x 128, bfloat16", 40000)
-def pool(count: int) -> Job:
+def pool(offsets: Tensor) -> Job:
     def formula(tokens: Tensor, offsets: Tensor) -> Tensor:
         return torch.segment_reduce(tokens.float(), "sum", offsets=offsets, unsafe=True).bfloat16()
 
-    offsets = sequences(count)
+    count = len(offsets) - 1
     tokens, pooled = normal(bfloat16, int(offsets[-1]), WIDTH), normal(bfloat16, count, WIDTH)
     others = on_sequences("pool", offsets, "tokens", tokens=tokens, pooled=pooled)
     every = torch.arange(len(tokens), device="cuda")
@@ -105,6 +108,17 @@ def pool(count: int) -> Job:
         functional.embedding_bag, every, tokens, offsets, mode="sum", include_last_offset=True
     )
     return Job([tokens, offsets], pooled, formula, is_only_reference=True, others=others, error=0.1)
+
+
+@workload(GROUP, "sums of {} sequences of 0..{} x 128, bfloat16", 80, 100000)
+@workload(GROUP, "sums of {} sequences of 0..{} x 128, bfloat16", 40000, LONGEST)
+def pool_evenly(count: int, longest: int) -> Job:
+    return pool(sequences(count, longest))
+
+
+@workload(GROUP, "sums of sequences of Pareto 1.1, {} x 128 in all, bfloat16", 4000000)
+def pool_heavy_tailed(total: int) -> Job:
+    return pool(offsets_up_to(100000, total))
 
 
 @workload(GROUP, "{} sequences of 0..200 x 128 to padded, bfloat16", 20000)

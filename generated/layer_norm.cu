@@ -30,7 +30,8 @@
  * packs of the row into shared memory, from `view.data + x_offset(i, j)`, and c2d_load then takes
  * them from there. A team has about a thread for every 128 bytes that it holds. Above 72 KB it is a
  * cluster of up to 8 blocks, on a GPU that has those. No row is split among launches. Rows that do
- * not fit go to c2d_rows, whose `hold` returns the view as it is. team.hold_value loads [i][0] once.
+ * not fit, and tiny planes, go to c2d_rows, whose `hold` returns the view as it is.
+ * team.hold_value loads [i][0] once.
  */
 
 #include <cuda2d/config.h>

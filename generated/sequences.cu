@@ -22,6 +22,10 @@
  * below. The op's `enter` function moves each view's `data` on by `plane_pitch` bytes for each plane,
  * or for jagged planes to the row starts[plane], and sets the views of the other planes that it reads.
  *
+ * c2d_own_piece: a jagged plane that is much longer than the others is cut into pieces, and the grid
+ * numbers those as it does planes. Each piece publishes its results, and the kernel of c2d_finish
+ * merges them. A plane of one piece is finished at once.
+ *
  * c2d_columns: a thread keeps a reducer for each column of one pack, and goes down some rows,
  * `packs` of them in a step. Each block publishes its columns' results to scratch memory. The
  * launcher's second kernel, if there is one, is for views whose packs are not aligned. The kernel
@@ -100,7 +104,7 @@ template <class Schedule>
 static __global__ void __launch_bounds__(C2D_THREADS)
 sequences_embed_kernel(const Schedule planned, const sequences_embed_args whole)
 {
-    const auto plane = c2d_own_jagged_plane(planned, whole.all_planes);
+    const auto plane = c2d_own_piece(planned, whole.all_planes);
     if (!plane.exists)
         return;
     const auto schedule = c2d_in_plane(planned, plane);
@@ -151,7 +155,7 @@ sequences_embed_kernel(const Schedule planned, const sequences_embed_args whole)
 static __global__ void __launch_bounds__(C2D_THREADS)
 sequences_embed_finish_kernel(const c2d_finish planned, const sequences_embed_args whole)
 {
-    const auto plane = c2d_own_jagged_plane(planned, whole.all_planes);
+    const auto plane = c2d_own_piece(planned, whole.all_planes);
     if (!plane.exists)
         return;
     const auto schedule = c2d_in_plane(planned, plane);
@@ -438,7 +442,7 @@ template <class Schedule>
 static __global__ void __launch_bounds__(C2D_THREADS)
 sequences_edge_softmax_kernel_1(const Schedule planned, const sequences_edge_softmax_args whole)
 {
-    const auto plane = c2d_own_jagged_plane(planned, whole.all_planes);
+    const auto plane = c2d_own_piece(planned, whole.all_planes);
     if (!plane.exists)
         return;
     const auto schedule = c2d_in_plane(planned, plane);
@@ -473,7 +477,7 @@ static __global__ void __launch_bounds__(C2D_THREADS)
 sequences_edge_softmax_finish_kernel_1(const c2d_finish planned,
                                        const sequences_edge_softmax_args whole)
 {
-    const auto plane = c2d_own_jagged_plane(planned, whole.all_planes);
+    const auto plane = c2d_own_piece(planned, whole.all_planes);
     if (!plane.exists)
         return;
     const auto schedule = c2d_in_plane(planned, plane);
@@ -499,7 +503,7 @@ template <class Schedule>
 static __global__ void __launch_bounds__(C2D_THREADS)
 sequences_edge_softmax_kernel_2(const Schedule planned, const sequences_edge_softmax_args whole)
 {
-    const auto plane = c2d_own_jagged_plane(planned, whole.all_planes);
+    const auto plane = c2d_own_piece(planned, whole.all_planes);
     if (!plane.exists)
         return;
     const auto schedule = c2d_in_plane(planned, plane);
@@ -537,7 +541,7 @@ static __global__ void __launch_bounds__(C2D_THREADS)
 sequences_edge_softmax_finish_kernel_2(const c2d_finish planned,
                                        const sequences_edge_softmax_args whole)
 {
-    const auto plane = c2d_own_jagged_plane(planned, whole.all_planes);
+    const auto plane = c2d_own_piece(planned, whole.all_planes);
     if (!plane.exists)
         return;
     const auto schedule = c2d_in_plane(planned, plane);

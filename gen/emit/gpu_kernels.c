@@ -41,6 +41,13 @@ static bool goes_by_rows(const KernelPlan *kernel)
            (kernel->schedule == &packs_schedule || kernel->schedule == &rows_schedule);
 }
 
+/* Whether it shares each long jagged plane out among many threads. */
+static bool goes_by_pieces(const KernelPlan *kernel)
+{
+    return has_jagged_planes(kernel->stages.items[0]->stage->domain) &&
+           kernel->schedule == &columns_schedule;
+}
+
 static void need_parts(GpuParts *parts, const KernelPlan *kernel)
 {
     Arena *const arena = parts->listed.arena;
@@ -48,6 +55,8 @@ static void need_parts(GpuParts *parts, const KernelPlan *kernel)
         need_part(parts, parts->descriptions, "about_jagged_arrays.in");
     if (is_planar(kernel->source))
         need_part(parts, parts->descriptions, "about_planes.in");
+    if (goes_by_pieces(kernel))
+        need_part(parts, parts->descriptions, "about_pieces.in");
     need_schedule(parts, goes_by_rows(kernel) ? &(Schedule){.header = "by_rows"} : NULL);
     need_schedule(parts, kernel->fallback.schedule);
     need_schedule(parts, kernel->tiling.schedule);
@@ -98,13 +107,16 @@ static const char *tiling_text(Arena *arena, const KernelPlan *kernel, Tiling ti
 static void set_planes(OpBuilder *builder, Data *record, const KernelPlan *kernel, int index)
 {
     const Stage *const first = kernel->stages.items[0]->stage;
-    const char *const finder = has_jagged_planes(first->domain) ? "jagged_plane" : "plane";
+    const char *const finder = goes_by_rows(kernel)               ? "row"
+                               : goes_by_pieces(kernel)           ? "piece"
+                               : has_jagged_planes(first->domain) ? "jagged_plane"
+                                                                  : "plane";
     for (int is_finish = 0; is_finish < 2; is_finish++) {
         const bool enters = is_planar(kernel->source) && !(is_finish && first->scope == SCOPE_ALL);
         Data *const entry = new_record(builder->arena);
         set_string(entry, "function",
                    enters ? entry_symbol(builder->file, builder->plan->program, index) : "");
-        set_string(entry, "finder", goes_by_rows(kernel) ? "row" : finder);
+        set_string(entry, "finder", finder);
         set_string(entry, "schedule", enters ? "planned" : "schedule");
         set_string(entry, "args", enters ? "whole" : "args");
         set_record(record, is_finish ? "finish_entry" : "entry", entry);

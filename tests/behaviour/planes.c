@@ -218,6 +218,52 @@ TEST(jagged_planes_follow_a_structure_that_is_set_again)
     C2D_CHECK(c2d_free(&m.items));
 }
 
+static void expect_long_planes_pooled(c2d_offsets *structure, const int64_t *lengths, int count,
+                                      int64_t total, int64_t cols)
+{
+    int32_t *const items = host_memory(total * cols, INT);
+    for (int64_t k = 0; k < total * cols; k++)
+        items[k] = (int32_t)random_below(1000);
+    const c2d_array pooled = line_of(count * cols, NULL);
+    const stacks_arrays m = {
+        .items = c2d_wrap_jagged_planes(line_of(total * cols, items).data, C2D_INT32, structure,
+                                        cols, 0),
+        .pooled = c2d_wrap_planes(pooled.data, C2D_INT32, count, 1, cols, 0, 0, device)};
+    C2D_CHECK(stacks_pool(&m, NULL));
+    C2D_CHECK(stacks_add_up(&m, NULL));
+    const int32_t *const found = fetch(pooled);
+    for (int64_t p = 0, first = 0; p < count; first += lengths[p++])
+        for (int64_t j = 0; j < cols; j++) {
+            const int32_t *const column = items + first * cols + j;
+            int64_t sum = 0, best = lengths[p] ? 0 : -1;
+            for (int64_t i = 0; i < lengths[p]; i++) {
+                sum += column[i * cols];
+                best = column[i * cols] > column[best * cols] ? i : best;
+            }
+            EXPECT_EQUAL(found[p * cols + j], sum + best + lengths[p]);
+        }
+}
+
+TEST(jagged_planes_far_longer_than_the_rest_are_pooled_once)
+{
+    enum { COUNT_OF_PLANES = 300 };
+    /* On a GPU, long ones are cut at multiples of a power of two. */
+    int64_t lengths[COUNT_OF_PLANES] = {256, 0, 0, 255, 513, 1, 64, 63, 129}, total = 0;
+    lengths[150] = 1500, lengths[151] = 70, lengths[COUNT_OF_PLANES - 2] = 333;
+    for (int p = 0; p < COUNT_OF_PLANES; p++)
+        total += lengths[p] += p > 10 && p % 3 == 0 ? random_below(4) : 0;
+    c2d_offsets *const reserved = reserved_rows(COUNT_OF_PLANES, total);
+    C2D_CHECK(c2d_offsets_set_lengths(reserved,
+                                      pitched(C2D_INT64, 1, COUNT_OF_PLANES, lengths).data,
+                                      C2D_INT64, COUNT_OF_PLANES, NULL));
+    for (int64_t cols = 1; cols < 200; cols = 6 * cols + 2) {
+        expect_long_planes_pooled(rows_of(lengths, COUNT_OF_PLANES), lengths, COUNT_OF_PLANES,
+                                  total, cols);
+        expect_long_planes_pooled(reserved, lengths, COUNT_OF_PLANES, total, cols);
+        expect_long_planes_pooled(rows_of(lengths + 150, 1), lengths + 150, 1, lengths[150], cols);
+    }
+}
+
 static c2d_status shift(c2d_array a, c2d_array b)
 {
     return stacks_shift(&(stacks_arrays){.a = a, .b = b}, NULL);

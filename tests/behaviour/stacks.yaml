@@ -14,3 +14,4 @@ ops:
   number: bytes = (plane + i) % 251
   place: placed = items + 100 * plane + 10 * i + j
   pool: pooled = col_sum(items)
+  add_up: pooled += col_argmax(items) + int(col_mean(items * 0 + items.rows))

@@ -94,11 +94,12 @@ C2D_FUNCTION uint32_t c2d_true_row(c2d_row_index index, int32_t row)
 /* ---- The planes that a launch covers; see launch/planes.cuh ---- */
 
 typedef struct c2d_plane_set {
-    int64_t count; /* of planes, or for c2d_by_rows of all their rows */
+    int64_t count; /* of planes, or else of all their rows or pieces */
     /* These are set for jagged planes. */
     const int64_t *starts;
     c2d_extent extent;
-    c2d_row_index index; /* for c2d_by_rows */
+    c2d_row_index index; /* to find the plane of a row or piece */
+    int piece_shift;     /* 0 unless they are cut into pieces; see launch/pieces.cuh */
 } c2d_plane_set;
 
 /* ---- Which elements a filter has kept; see schedule/filter.cuh ---- */

@@ -5,6 +5,7 @@
 
 #include "cuda2d/block/merge.cuh"
 #include "cuda2d/launch/launch.cuh"
+#include "cuda2d/launch/pieces.cuh"
 #include "cuda2d/thread/place.cuh"
 
 // For each reduction, `layers` x `width` partial results.
@@ -15,21 +16,24 @@ struct c2d_partials {
     int64_t values_per_result;
     // If only the GPU knows a total, it multiplies that number. So do a jagged plane's rows.
     const c2d_row_counts *latest = nullptr;
-    int64_t planes = 1, plane = 0;    // each has all of the above
-    int planar_stage = -1;            // if the results are for each plane
-    bool is_finished_at_once = false; // by the first kernel
+    int64_t all_layers = 0, first_layer = 0; // of all planes, and of the one at hand
+    int planar_stage = -1;                   // if the results are for each plane
+    bool is_finished_at_once = false;        // by the first kernel
+    int piece_shift = 0;                     // as c2d_plane_set has it
 
-    void allocate(c2d_call *call, int reductions, const c2d_shape &shape)
+    void allocate(c2d_call *call, int reductions, int64_t planes)
     {
-        planes = shape.planes.count;
-        data = (char *)c2d_call_scratch(call, reductions * planes * layers * width * slot_bytes);
+        all_layers = planes * layers;
+        data = (char *)c2d_call_scratch(call, reductions * all_layers * width * slot_bytes);
     }
+
+    C2D_DEVICE void enter(int64_t plane) { first_layer = plane * layers; }
 
     template <class Reducer> C2D_DEVICE Reducer &at(int reduction, int64_t layer, int64_t col) const
     {
         static_assert(sizeof(Reducer) <= slot_bytes);
-        Reducer *const own = (Reducer *)(data + reduction * planes * layers * width * slot_bytes);
-        return own[(plane * layers + layer) * width + col];
+        Reducer *const own = (Reducer *)(data + reduction * all_layers * width * slot_bytes);
+        return own[(first_layer + layer) * width + col];
     }
 
     // As the second kernel takes them.
@@ -37,12 +41,12 @@ struct c2d_partials {
     {
         c2d_partials whole = *this;
         if (shape.spans_planes) {
-            whole.layers *= planes, whole.planes = 1;
+            whole.layers = all_layers;
             if (shape.planes.starts)
                 whole.latest = shape.planes.extent.latest;
             if (!whole.latest)
                 whole.values_per_result *=
-                    shape.planes.starts ? shape.planes.extent.bounds.total : planes;
+                    shape.planes.starts ? shape.planes.extent.bounds.total : shape.planes.count;
         } else if (c2d_is_planar(shape)) {
             whole.planar_stage = stage;
         }
@@ -55,12 +59,19 @@ struct c2d_finish {
     c2d_partials partials;
     int lanes;         // a power of two
     int64_t shift = 0; // of the block's first column
+    static constexpr bool merges_pieces = true;
 
     template <class Plane> C2D_DEVICE void enter(const Plane &plane)
     {
-        partials.plane = plane.number;
+        partials.enter(plane.number);
         if constexpr (Plane::is_jagged)
             partials.values_per_result *= plane.rows;
+    }
+
+    C2D_DEVICE void enter(const c2d_piece &piece)
+    {
+        partials.first_layer = piece.first_layer, partials.layers = piece.layers;
+        partials.values_per_result = piece.rows;
     }
 
     C2D_DEVICE int64_t column() const
@@ -137,13 +148,24 @@ static void c2d_launch_finish(c2d_call *call, const c2d_partials &partials, cons
 {
     if (partials.is_finished_at_once)
         return;
-    const int preferred = c2d_lanes_for(partials.width / 128, 8); // few columns need more blocks
-    const int lanes = c2d_lanes_across(partials.width, c2d_ceil_div(partials.layers, 4), preferred);
-    c2d_blocks blocks = {0};
+    c2d_shape shape = {};
+    shape.planes.count = 1;
     if (partials.planar_stage >= 0)
-        blocks = c2d_blocks_of_teams(
-            c2d_call_shape(call, partials.planar_stage),
-            lanes * c2d_lanes_for(c2d_ceil_div(partials.layers, 4), C2D_THREADS / lanes));
+        shape = c2d_call_shape(call, partials.planar_stage);
+    int64_t layers = partials.layers;
+    if (partials.piece_shift) {
+        const int64_t planes = shape.planes.count;
+        c2d_cut_into_pieces(shape, partials.piece_shift);
+        shape.planes.count = c2d_min_i64(planes, c2d_further_pieces(shape.planes));
+        // Only the long planes' blocks find work, so blocks are small unless they are few.
+        const int64_t to_fill = 4 * C2D_THREADS_TO_FILL_A_GPU / c2d_max_i64(shape.planes.count, 1) /
+                                c2d_max_i64(partials.width, 1);
+        layers = c2d_max_i64(c2d_min_i64(to_fill, shape.rows >> partials.piece_shift), 8);
+    }
+    const int preferred = c2d_lanes_for(partials.width / 128, 8); // few columns need more blocks
+    const int lanes = c2d_lanes_across(partials.width, c2d_ceil_div(layers, 4), preferred);
+    c2d_blocks blocks = c2d_blocks_of_teams(
+        shape, lanes * c2d_lanes_for(c2d_ceil_div(layers, 4), C2D_THREADS / lanes));
     blocks.count = c2d_ceil_div(partials.width, lanes);
     c2d_launch_blocks(call, kernel, blocks, c2d_finish{partials, lanes}, args);
 }

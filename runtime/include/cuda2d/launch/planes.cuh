@@ -14,7 +14,7 @@ struct c2d_blocks {
     int shared_bytes = 0;
     int per_cluster = 1;
     int planes_in_block = 1;
-    c2d_plane_set planes = {1, nullptr, {}, {}};
+    c2d_plane_set planes = {1, nullptr, {}, {}, 0};
 
     int64_t plane_groups() const { return c2d_ceil_div(planes.count, planes_in_block); }
 };
@@ -114,6 +114,14 @@ C2D_DEVICE c2d_jagged_plane c2d_own_jagged_plane(const Schedule &schedule,
         plane.rows = planes.starts[plane.number + 1] - plane.start;
     }
     return plane;
+}
+
+// The jagged plane that has this row, counted from the first of them all.
+C2D_DEVICE int64_t c2d_plane_with_row(const c2d_plane_set &planes, int64_t row)
+{
+    const c2d_row_marks marks = planes.index.marks[row / C2D_MARKED_VALUES];
+    const int slot = (int)(row % C2D_MARKED_VALUES);
+    return c2d_true_row(planes.index, marks.row + __popcll(c2d_starts_up_to(marks, slot)));
 }
 
 // A schedule has `enter` if anything in it depends on the plane.

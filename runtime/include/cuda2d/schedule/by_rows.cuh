@@ -20,10 +20,7 @@ C2D_DEVICE c2d_plane_row c2d_own_row(const Schedule &schedule, const c2d_plane_s
     const c2d_row_counts counts = c2d_counts_of(&planes.extent);
     row.exists = row.in_launch < counts.total;
     if (row.exists) {
-        const c2d_row_marks marks = planes.index.marks[row.in_launch / C2D_MARKED_VALUES];
-        const int slot = (int)(row.in_launch % C2D_MARKED_VALUES);
-        row.number =
-            c2d_true_row(planes.index, marks.row + __popcll(c2d_starts_up_to(marks, slot)));
+        row.number = c2d_plane_with_row(planes, row.in_launch);
         row.in_matrix = counts.first + row.in_launch;
         row.i = row.in_matrix - planes.starts[row.number];
     }

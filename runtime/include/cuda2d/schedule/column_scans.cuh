@@ -43,7 +43,7 @@ template <int Packs, int Width, bool IsJagged> struct c2d_band_team {
 
     C2D_DEVICE int lane() const { return (int)threadIdx.x & (bands.lanes - 1); }
     C2D_DEVICE int level() const { return (int)threadIdx.x >> (31 - __clz(bands.lanes)); }
-    C2D_DEVICE int depth() const { return C2D_THREADS >> (31 - __clz(bands.lanes)); }
+    C2D_DEVICE int depth() const { return (int)blockDim.x >> (31 - __clz(bands.lanes)); }
 
     C2D_DEVICE bool stops_after(int sweep) const { return bands.layers > 1 && sweep == launch; }
 
@@ -71,7 +71,7 @@ template <int Packs, int Width, bool IsJagged> struct c2d_band_team {
     template <class Reducer>
     C2D_DEVICE auto among_levels(const c2d_column_reducers<Reducer, Width> &own) const
     {
-        return c2d_scan_in_block<C2D_THREADS>(own.columns, bands.lanes, C2D_THREADS);
+        return c2d_scan_in_block<C2D_THREADS>(own.columns, bands.lanes, (int)blockDim.x);
     }
 
     template <class Reducer> C2D_DEVICE Reducer &total_of(int scan, int64_t some_piece, int e) const
@@ -161,13 +161,13 @@ template <int Packs, int Width, bool IsJagged = false> struct c2d_column_scans {
                                     ? planned.count * planned.layers * planned.lanes
                                     : 0;
         partials = {nullptr, threads, Width, 0};
-        partials.allocate(call, scans, shape);
+        partials.allocate(call, scans, shape.planes.count);
         launch = threads ? 0 : last_launch;
     }
 
     template <class Plane> C2D_DEVICE void enter(const Plane &plane)
     {
-        partials.plane = plane.number;
+        partials.enter(plane.number);
         if constexpr (Plane::is_jagged)
             extent.bounds.rows = planned.layer_rows = plane.rows;
     }
@@ -177,9 +177,15 @@ template <int Packs, int Width, bool IsJagged = false> struct c2d_column_scans {
         return c2d_columns<Packs, Width>::suits(shape) && shape.cols >= Width;
     }
 
-    int64_t blocks() const
+    c2d_blocks blocks(const c2d_shape &shape) const
     {
-        return extent.latest ? (int64_t)C2D_MOST_LAYERED_BLOCKS : planned.count * planned.layers;
+        // Jagged planes take different numbers of steps, and so cannot share a warp.
+        const int64_t levels = c2d_clamp_i64(c2d_ceil_div(shape.usual_rows, Packs), 1, C2D_THREADS);
+        c2d_blocks all = c2d_blocks_of_teams(
+            shape, c2d_max_i64(levels * planned.lanes, shape.planes.starts ? C2D_WARP : 1));
+        all.count =
+            extent.latest ? (int64_t)C2D_MOST_LAYERED_BLOCKS : planned.count * planned.layers;
+        return all;
     }
 
     C2D_DEVICE c2d_bands bands() const
@@ -230,8 +236,7 @@ static void c2d_launch_column_scans(c2d_call *call, int stage, int last_sweep, i
     }
     for (Schedule schedule(call, shape, last_sweep, scans); schedule.launch <= last_sweep;
          schedule.launch++)
-        c2d_launch_blocks(call, kernel, c2d_in_each_plane(shape, {schedule.blocks()}), schedule,
-                          args);
+        c2d_launch_blocks(call, kernel, schedule.blocks(shape), schedule, args);
 }
 
 #endif

@@ -60,7 +60,8 @@ struct c2d_own_finish : c2d_finish {
 // A thread keeps a reducer for each column of one pack, and walks down some rows.
 template <int Packs, int Width> struct c2d_columns {
     int64_t rows, cols;
-    int lanes; // threads side by side
+    int64_t top = 0; // the first row of a piece
+    int lanes;       // threads side by side
     int threads = C2D_THREADS;
     int rows_per_thread = 32;
     c2d_divisor per_layer;
@@ -86,19 +87,43 @@ template <int Packs, int Width> struct c2d_columns {
         while (rows_per_thread < 64 * Packs &&
                layers() > c2d_max_i64(8192 / c2d_max_i64(shape.planes.count, 1), 1))
             rows_per_thread *= 2;
-        partials = {nullptr, layers(), cols, shape.planes.starts ? 1 : rows};
+        partials = {nullptr, layers(), cols, rows};
         partials.is_finished_at_once = c2d_is_planar(shape) && partials.layers == 1;
-        partials.allocate(call, reductions, shape);
+        if (shape.planes.starts)
+            plan_pieces(shape);
+        c2d_shape in_pieces = shape;
+        c2d_cut_into_pieces(in_pieces, partials.piece_shift);
+        partials.allocate(call, reductions, in_pieces.planes.count);
     }
 
-    template <class Plane> C2D_DEVICE void enter(const Plane &plane)
+    // Jagged planes have pieces in place of layers. Where the usual plane needs no layers, a piece
+    // is a part of all the work that a thread has, so that the last ones end with the rest. No
+    // plane is cut if the longest is hardly longer than a piece.
+    void plan_pieces(const c2d_shape &shape)
     {
-        partials.plane = plane.number;
-        if constexpr (Plane::is_jagged) {
-            rows = partials.values_per_result = plane.rows;
-            const unsigned at_once = (unsigned)partials.layers * (unsigned)depth() * Packs;
-            rows_per_thread = (int)(((unsigned)rows + at_once - 1) / at_once) * Packs;
-        }
+        constexpr int64_t most_rows = 1 << 10;
+        const int64_t in_all = shape.planes.extent.bounds.total / C2D_THREADS_TO_FILL_A_GPU *
+                               c2d_min_i64(c2d_ceil_div(cols, Width), most_rows);
+        const int own_rows =
+            partials.layers > 1
+                ? c2d_max_i32(rows_per_thread, 2)
+                : c2d_lanes_for(c2d_max_i64(in_all / 4, 2 * rows_per_thread), most_rows);
+        const int piece_rows = own_rows * (threads / lanes);
+        partials.is_finished_at_once = partials.layers <= 1 && shape.rows <= 2 * piece_rows;
+        partials.piece_shift =
+            partials.is_finished_at_once ? 0 : __builtin_ctz((unsigned)piece_rows);
+        partials.layers = 1;
+    }
+
+    C2D_DEVICE void enter(const c2d_plane &plane) { partials.enter(plane.number); }
+
+    C2D_DEVICE void enter(const c2d_piece &piece)
+    {
+        top = piece.first_row, rows = piece.end_row;
+        rows_per_thread = (int)(rows - top); // which is more than enough
+        partials.first_layer = piece.first_layer + piece.own_layer;
+        partials.values_per_result = piece.rows;
+        partials.is_finished_at_once = piece.layers == 1;
     }
 
     // Packs that are not aligned are loaded one after the other, so single elements do better,
@@ -111,8 +136,9 @@ template <int Packs, int Width> struct c2d_columns {
 
     int64_t layers() const { return c2d_ceil_div(rows, threads / lanes * rows_per_thread); }
 
-    c2d_blocks blocks(const c2d_shape &shape) const
+    c2d_blocks blocks(c2d_shape shape) const
     {
+        c2d_cut_into_pieces(shape, partials.piece_shift);
         c2d_blocks all = c2d_blocks_of_teams(shape, threads);
         all.count = cols ? partials.layers * per_layer.value : 0;
         return all;
@@ -129,7 +155,7 @@ template <int Packs, int Width> struct c2d_columns {
 
     C2D_DEVICE int depth() const { return (int)blockDim.x >> (31 - __clz(lanes)); }
     C2D_DEVICE int64_t layer() const { return c2d_divide((int32_t)blockIdx.x, per_layer); }
-    C2D_DEVICE int64_t first_row() const { return layer() * depth() * rows_per_thread; }
+    C2D_DEVICE int64_t first_row() const { return top + layer() * depth() * rows_per_thread; }
     C2D_DEVICE int64_t first_column() const
     {
         const int lane = (int)threadIdx.x & (lanes - 1);

@@ -111,8 +111,8 @@ template <int Packs, int Width> struct c2d_held_rows {
             blocks *= 2;
         lanes = c2d_lanes_for(wanted, blocks * facts.most_threads);
         threads = c2d_max_i32(lanes / blocks, least_threads);
-        while (c2d_is_planar(shape) && threads > C2D_WARP && rows < threads &&
-               rows * lanes <= threads / 2)
+        while (c2d_is_planar(shape) && rows < threads && rows * lanes <= threads / 2 &&
+               threads > 2 * C2D_WARP)
             threads /= 2;
         if (blocks > 1)
             lanes = blocks * threads;
@@ -146,7 +146,7 @@ template <int Packs, int Width> struct c2d_held_rows {
     }
 };
 
-// `other` runs where the rows are too long to be held.
+// `other` runs where the rows are too long to be held, or a plane is too small for a block.
 template <class Schedule, class Other, class Args>
 static void c2d_launch_held_rows(c2d_call *call, int stage, int last_sweep, int reductions,
                                  int pack_bytes, const Args &args,
@@ -155,7 +155,8 @@ static void c2d_launch_held_rows(c2d_call *call, int stage, int last_sweep, int 
     const c2d_kernel_facts facts = c2d_facts_of(call, (const void *)kernel);
     const c2d_shape shape = c2d_call_shape(call, stage);
     const Schedule schedule(shape, reductions, pack_bytes, facts);
-    if (schedule.shared_bytes > facts.most_shared_bytes)
+    if (schedule.shared_bytes > facts.most_shared_bytes ||
+        !c2d_fills_blocks(shape, c2d_min_i64(schedule.rows, C2D_THREADS) * schedule.lanes))
         return c2d_launch_rows(call, stage, last_sweep, reductions, args, other);
     c2d_launch_blocks(
         call, kernel,

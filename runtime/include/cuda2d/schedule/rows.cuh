@@ -232,12 +232,12 @@ template <int Packs, int Width> struct c2d_rows {
         : teams(c2d_plan_teams(shape, Width, Packs, most_lanes))
     {
         partials = {nullptr, teams.split_count, 1, 0};
-        partials.allocate(call, reductions, shape);
+        partials.allocate(call, reductions, shape.planes.count);
     }
 
     C2D_DEVICE void enter(const c2d_plane &plane)
     {
-        partials.plane = plane.in_launch;
+        partials.enter(plane.in_launch);
         teams.lead_in.start_at_plane(plane.number);
     }
     C2D_DEVICE c2d_lead_in &lead_in() { return teams.lead_in; }

@@ -19,9 +19,9 @@ template <int Packs, int Width> struct c2d_squares {
     }
     int64_t threads() const
     {
-        return grid.packs
-                   ? c2d_ceil_div(grid.rows, C2D_THREADS / lanes) * per_band.value * C2D_THREADS
-                   : 0;
+        const int64_t tiles =
+            grid.packs ? c2d_ceil_div(grid.rows, C2D_THREADS / lanes) * per_band.value : 0;
+        return tiles == 1 ? grid.rows * lanes : tiles * C2D_THREADS;
     }
     bool suits() const { return true; }
 

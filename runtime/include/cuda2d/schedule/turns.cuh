@@ -12,18 +12,23 @@ template <int Height, int Width> struct c2d_turns {
     int64_t rows, cols, stored_cols;
     c2d_lead_in lead_in;
     c2d_divisor per_band;
+    bool fills_blocks; // with each plane
 
     explicit c2d_turns(const c2d_shape &shape)
         : rows(shape.rows), cols(shape.cols), stored_cols(c2d_stored_columns(shape, Width)),
           lead_in(c2d_plan_lead_in(shape, Width)),
-          per_band(c2d_make_divisor(c2d_ceil_div(stored_cols + lead_in.first, side * Width)))
+          per_band(c2d_make_divisor(c2d_ceil_div(stored_cols + lead_in.first, side * Width))),
+          fills_blocks(c2d_fills_blocks(shape, shape.elements / (Height * Width)))
     {
     }
     int64_t threads() const
     {
         return cols ? c2d_ceil_div(rows, side * Height) * per_band.value * C2D_THREADS : 0;
     }
-    bool suits() const { return lead_in.step == 0 && rows >= 2 * Height && cols >= 2 * Width; }
+    bool suits() const
+    {
+        return lead_in.step == 0 && rows >= 2 * Height && cols >= 2 * Width && fills_blocks;
+    }
 
     C2D_DEVICE c2d_stack<Height, Width> place(int32_t tile) const
     {

@@ -36,7 +36,8 @@ template <class Schedule> struct c2d_whole : Schedule {
         : Schedule(shape), cols(shape.cols)
     {
         constexpr int64_t most_looping_blocks = 4096;
-        const int64_t tiles = c2d_blocks_of_teams(shape, c2d_usual_threads<Schedule>(shape)).count;
+        const int64_t tiles =
+            c2d_ceil_div(c2d_usual_threads<Schedule>(shape), teams(shape).threads);
         partials = {nullptr, c2d_ceil_div(tiles, C2D_TILES_PER_BLOCK), 1,
                     shape.planes.starts ? cols : shape.elements};
         plane_elements = shape.spans_planes ? partials.values_per_result : 0;
@@ -45,19 +46,31 @@ template <class Schedule> struct c2d_whole : Schedule {
             partials.latest = shape.jagged->extent.latest;
             partials.values_per_result = 1;
         }
-        partials.allocate(call, reductions, shape);
+        partials.allocate(call, reductions, shape.planes.count);
+    }
+
+    // Where there are planes enough to fill a GPU, a small one has fewer threads, which take more
+    // steps.
+    static c2d_blocks teams(const c2d_shape &shape)
+    {
+        constexpr int64_t least_lanes = 4;
+        const int64_t places = c2d_usual_threads<Schedule>(shape);
+        const int64_t to_fill = C2D_THREADS_TO_FILL_A_GPU / c2d_max_i64(shape.planes.count, 1);
+        return c2d_blocks_of_teams(shape, c2d_clamp_i64(c2d_max_i64(to_fill, least_lanes),
+                                                        c2d_ceil_div(places, C2D_TILES_PER_BLOCK),
+                                                        places));
     }
 
     c2d_blocks blocks(const c2d_shape &shape) const
     {
-        c2d_blocks all = c2d_blocks_of_teams(shape, c2d_usual_threads<Schedule>(shape));
+        c2d_blocks all = teams(shape);
         all.count = partials.layers;
         return all;
     }
 
     template <class Plane> C2D_DEVICE void enter(const Plane &plane)
     {
-        partials.plane = plane.number;
+        partials.enter(plane.number);
         first = -plane.number * plane_elements;
         if constexpr (Plane::is_jagged) {
             Schedule::enter(plane);
