@@ -68,6 +68,19 @@ def heat(side: int) -> Job:
     return beside("heat_volume.step", formula, inputs, "next", 1e-5, rate=0.1)
 
 
+@workload(GROUP, "sum across planes, float32 {} x {} x {}", 2000, 224, 224)
+@workload(GROUP, "sum across planes, float32 {} x {} x {}", 64, 1500, 1500)
+def add_up(*shape: int) -> Job:
+    inputs = {"batch": normal(float32, *shape)}
+    return beside("projection.add_up", lambda batch: batch.sum(0), inputs, "total", 1e-3)
+
+
+@workload(GROUP, "greatest across planes, uint8 {} x {} x {}", 512, 1024, 1024)
+def project(*shape: int) -> Job:
+    inputs = {"volume": images.noise(*shape)}
+    return beside("projection.project", lambda volume: volume.amax(0), inputs, "brightest")
+
+
 @workload(GROUP, "letterbox, {} x {} x {} RGB to {} squared", 256, 720, 1280, 640)
 def letterbox(count: int, rows: int, cols: int, side: int) -> Job:
     mean, spread = torch.tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], device="cuda")

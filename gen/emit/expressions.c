@@ -3,7 +3,6 @@
 #include "emit/constants.h"
 #include "ir/ranges.h"
 #include "schedule/halos.h"
-#include "schedule/jam.h"
 #include "schedule/regions.h"
 
 enum { LONGEST_EXPRESSION = 240 }; /* characters: about three lines */
@@ -363,20 +362,6 @@ static Code print_use(Printer *printer, const Variable *variable)
                   operators[OP_ADD].precedence};
 }
 
-static Code print_once_for_all(Printer *printer, const Value *value)
-{
-    Jam jam = *printer->jam;
-    Printer outer = *printer;
-    outer.statements = jam.before;
-    outer.indent = jam.indent;
-    outer.jam = &jam;
-    jam.before = NULL;
-    const char *const text = grouped(&outer, print_value(&outer, value));
-    const char *const name = fresh_name(printer->names, "common");
-    add_line(&outer, "const %s %s = %s;", value->type->c_name, name, text);
-    return primary(name);
-}
-
 static Code print_size(Printer *printer, const Value *size)
 {
     const char *const name = spelling_of(printer, size);
@@ -394,10 +379,10 @@ static Code print_size(Printer *printer, const Value *size)
 
 static Code print_value(Printer *printer, const Value *value)
 {
-    if (printer->jam && printer->jam->before &&
-        (value->kind == VALUE_READ || value->kind == VALUE_CALL) &&
-        is_uniform(printer->plan, value))
-        return print_once_for_all(printer, value);
+    const char *const hoisted =
+        printer->jam && printer->jam->hoist ? printer->jam->hoist(printer, value) : NULL;
+    if (hoisted)
+        return primary(hoisted);
     switch (value->kind) {
     case VALUE_CONSTANT:
         if (is_narrow_real(value->type)) /* only as a state's first value */

@@ -5,12 +5,17 @@
 #include "emit/accessors.h"
 #include "support/layout.h"
 
+struct Printer;
+
 /* How values are printed outside the element function, in a loop over `nth`. */
 typedef struct Jam {
     const char *axes[RANK];
     bool *is_array; /* by variable */
-    Text *before;   /* that loop, where what all elements share is computed. It may be NULL. */
-    size_t indent;  /* of that */
+    /* Within that loop, this is print_hoisted, and the next three say where it declares. */
+    const char *(*hoist)(struct Printer *printer, const Value *value);
+    Text *before;
+    size_t indent;
+    Map *declared;           /* the name that each text has got */
     const Variable *counter; /* of a loop whose statements are printed for a later trip */
     int trips_ahead;
 } Jam;

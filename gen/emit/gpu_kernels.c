@@ -27,6 +27,10 @@ static void need_parts_of_inputs(GpuParts *parts, const StagePlan *plan)
     FOR_EACH (Input, input, plan->inputs) {
         if (input->kind == INPUT_VIEW)
             need_part(parts, parts->headers, "thread/gather.cuh");
+        if (input->has_trip_sheets) {
+            need_part(parts, parts->headers, "thread/trip_sheets.cuh");
+            need_part(parts, parts->descriptions, "about_trip_sheets.in");
+        }
         if (input->kind == INPUT_DRAW) {
             need_part(parts, parts->headers, "thread/draws.cuh");
             need_part(parts, parts->descriptions, "about_draws.in");

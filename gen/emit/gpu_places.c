@@ -18,7 +18,7 @@ static const char *need_offset(PlaceBuilder *builder, const Input *input)
 {
     Namer *const names = &builder->op->names;
     const char *const field = field_name(names, input);
-    const char *const name = name_for(names, field, "_offset");
+    const char *const name = offset_name(names, input);
     if (map_get(&builder->offsets->listed, name))
         return name;
     map_put(&builder->offsets->listed, name, name);
@@ -296,6 +296,10 @@ static void set_tiles(PlaceBuilder *builder, Data *record)
             format(arena, "/*down=*/%s", print_halo(&printer, tile->halo, ROWS)),
             format(arena, "/*right=*/%s", print_halo(&printer, tile->halo, COLS)), NULL};
         append_string(halos, print_list(arena, "c2d_halo{", members, "}"));
+    }
+    FOR_EACH (Input, input, builder->plan->inputs) {
+        if (input->has_trip_sheets)
+            need_offset(builder, input);
     }
     printer.spell = argument_for;
     set_string(record, "jammed", print_jammed_loops(&printer));

@@ -1,6 +1,6 @@
 #include "emit/jammed_loops.h"
 
-#include "schedule/cpu_jam.h"
+#include "emit/hoisting.h"
 #include "schedule/jam.h"
 #include "schedule/separable.h"
 
@@ -49,7 +49,9 @@ static void print_for_each_element(JamPrinter *self, Block block, int first, int
     }
     Text *const outside = printer->statements;
     Text inside = {.arena = printer->arena};
+    self->jam.hoist = print_hoisted;
     self->jam.before = outside;
+    self->jam.declared = &(Map){.arena = printer->arena};
     self->jam.indent = printer->indent;
     printer->statements = &inside;
     add_line(printer, "%s", styles[device].pragma);
@@ -67,20 +69,25 @@ static void print_for_each_element(JamPrinter *self, Block block, int first, int
     printer->indent -= INDENT;
     add_line(printer, "}");
     printer->statements = outside;
+    self->jam.hoist = NULL;
     self->jam.before = NULL;
+    self->jam.declared = NULL;
     text_add(outside, text_string(&inside));
 }
 
 static void print_trips_together(JamPrinter *self, const Statement *loop)
 {
+    const int trips = trips_in_a_pass(self->plan, loop);
+    if (trips == 1)
+        return;
     Printer *const printer = self->printer;
     const char *const counter = variable_name(printer->names, self->plan, loop->variable);
-    add_line(printer, "if (%s + %d <= %s) { /* %d trips in one pass */", counter,
-             TRIPS_IN_A_PASS - 1, print_bound(printer, loop->last), TRIPS_IN_A_PASS);
+    add_line(printer, "if (%s + %d <= %s) { /* %d trips in one pass */", counter, trips - 1,
+             print_bound(printer, loop->last), trips);
     printer->indent += INDENT;
     self->jam.counter = loop->variable;
-    print_for_each_element(self, loop->body, 0, loop->body.count, TRIPS_IN_A_PASS);
-    add_line(printer, "%s += %d;", counter, TRIPS_IN_A_PASS - 1);
+    print_for_each_element(self, loop->body, 0, loop->body.count, trips);
+    add_line(printer, "%s += %d;", counter, trips - 1);
     add_line(printer, "continue;");
     printer->indent -= INDENT;
     add_line(printer, "}");
@@ -141,6 +148,8 @@ static const char *pragma_for(Arena *arena, const StagePlan *plan, const Stateme
         return NULL;
     if (!plan->facts[loop->variable->number].is_rolled)
         return "C2D_UNROLL";
+    if (trips_in_a_pass(plan, loop) > 1)
+        return "C2D_DO_NOT_UNROLL";
     FOR_EACH (Statement, inner, loop->body) {
         if (is_jammed_loop(plan, inner) && plan->facts[inner->variable->number].is_rolled)
             return "C2D_DO_NOT_UNROLL";
@@ -168,8 +177,7 @@ static void print_jammed_block(JamPrinter *self, Block block)
         } else if (is_jammed_loop(plan, statement)) {
             print_loop_head(printer, statement, pragma_for(printer->arena, plan, statement));
             printer->indent += INDENT;
-            if (takes_trips_together(plan, statement))
-                print_trips_together(self, statement);
+            print_trips_together(self, statement);
             print_jammed_block(self, statement->body);
             printer->indent -= INDENT;
             add_line(printer, "}");

@@ -140,6 +140,11 @@ const char *field_name(Namer *namer, const Input *input)
     return name_for(namer, input->param ? input->param->name : input->array->name, "");
 }
 
+const char *offset_name(Namer *namer, const Input *input)
+{
+    return name_for(namer, field_name(namer, input), "_offset");
+}
+
 /* It has its array's name, unless another input is made of that array's elements too. */
 static const char *region_name(Namer *namer, const StagePlan *plan, const Input *region)
 {

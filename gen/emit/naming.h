@@ -38,5 +38,7 @@ const char *keep_name(Namer *namer);
 
 /* The field of the op's arguments that an input comes from. */
 const char *field_name(Namer *namer, const Input *input);
+/* A kernel's function for the addresses in that field's view. */
+const char *offset_name(Namer *namer, const Input *input);
 
 #endif

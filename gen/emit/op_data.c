@@ -172,7 +172,7 @@ static void add_traits(OpBuilder *builder, Data *traits, int index, int first_re
         append_string(traits, ".flat = true");
     if (gpu->is_guarded || (gpu->otherwise && gpu->otherwise->is_guarded))
         append_string(traits, ".guarded = true");
-    if (cpu->has_patch || cpu->tiles.count)
+    if (cpu->has_patch || cpu->tiles.count || cpu->jammed.count)
         append_string(traits, format(arena, ".has_patch = true," GAP ".patch_margin = %d",
                                      patch_margin(cpu)));
     for (int k = 0; k < plan->program->arrays.count; k++)

@@ -94,23 +94,3 @@ void merge_jammed_channels(StagePlan *plan)
         }
     }
 }
-
-static bool count_value(void *count, const Value *value)
-{
-    ++*(int *)count;
-    return value->kind != VALUE_READ;
-}
-
-bool takes_trips_together(const StagePlan *plan, const Statement *loop)
-{
-    const Loop *const counted = loop->variable->loop;
-    const int64_t trips = constant_trips(loop);
-    int values = 0;
-    walk_block(loop->body, count_value, &values);
-    bool does = plan->device == ON_CPU && counted->step == 1 &&
-                counted->range.high + TRIPS_IN_A_PASS < INT64_MAX &&
-                (!trips || trips >= TRIPS_IN_A_PASS) && values <= MOST_VALUES_IN_A_CHEAP_TRIP;
-    FOR_EACH (Statement, statement, loop->body)
-        does &= statement->kind == STATEMENT_ASSIGN;
-    return does;
-}

@@ -1,5 +1,5 @@
 /* On the CPU, each statement of a jammed loop is a pass over arrays that hold its variables for a
- * whole run. This makes those passes fewer, and their vectors simpler. */
+ * whole run. This makes those passes' vectors simpler. */
 #ifndef SCHEDULE_CPU_JAM_H
 #define SCHEDULE_CPU_JAM_H
 
@@ -8,8 +8,5 @@
 /* Where plan->jammed treats all channels alike, it keeps only the first channel's statements and
  * sets plan->jammed_channels. Those then go over scalars, and no vector has to be taken apart. */
 void merge_jammed_channels(StagePlan *plan);
-
-/* Whether a pass does TRIPS_IN_A_PASS trips of this jammed loop, while so many are left. */
-bool takes_trips_together(const StagePlan *plan, const Statement *loop);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "schedule/jam.h"
 #include "schedule/separable.h"
+#include "schedule/trip_sheets.h"
 
 typedef struct Counter {
     const Program *program;
@@ -67,7 +68,8 @@ static bool count_value(void *context, const Value *value)
     }
     counter->operations += 1;
     const Input *const input = input_for(counter->program->arena, counter->plan, value);
-    const bool is_single = input && input->kind == INPUT_VIEW;
+    const bool is_single = input && input->kind == INPUT_VIEW &&
+                           !(input->has_trip_sheets && is_trip_sheet(counter->plan, value));
     if (is_single && value->varies_along[COLS] && !value->access->is_rare)
         note_read(counter, value);
     return is_single;

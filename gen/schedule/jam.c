@@ -3,6 +3,7 @@
 #include "ir/needs.h"
 #include "schedule/halos.h"
 #include "schedule/separable.h"
+#include "schedule/trip_sheets.h"
 
 enum { GREATEST_COST = 1 << 20 };
 
@@ -48,10 +49,11 @@ void find_facts(StagePlan *plan)
     note_facts(plan, plan->body, true);
 }
 
-static bool reads_tile(const void *context, const Value *value)
+static bool gains_from_jam(const void *context, const Value *value)
 {
     const StagePlan *const plan = context;
-    return value->kind == VALUE_READ && tile_for(plan->program->arena, plan, value);
+    return value->kind == VALUE_READ &&
+           (tile_for(plan->program->arena, plan, value) || is_trip_sheet(plan, value));
 }
 
 /* `is_ready` marks the variables that can be computed before the element function. */
@@ -80,9 +82,9 @@ static bool add_cost(void *context, const Value *value)
     const bool is_read = value->kind == VALUE_READ;
     if ((is_read || value->kind == VALUE_CALL) && is_uniform(coster->plan, value))
         return false;
-    const bool is_in_tile = is_read && tile_for(coster->program->arena, coster->plan, value);
-    coster->cost += is_in_tile ? 1 : own_cost(value, coster->program->op->is_fast);
-    return !is_in_tile;
+    const bool is_at_hand = gains_from_jam(coster->plan, value);
+    coster->cost += is_at_hand ? 1 : own_cost(value, coster->program->op->is_fast);
+    return !is_at_hand;
 }
 
 /* For one element. It rolls up the jammed loops that would cost too much unrolled. */
@@ -191,7 +193,7 @@ static Statement *jammed_form(StagePlan *plan, const bool *is_ready, Statement *
 {
     const Program *const program = plan->program;
     if (!is_jammed_loop(plan, loop) || any_in_statement(loop, is_unready, is_ready) ||
-        !any_in_statement(loop, reads_tile, plan))
+        !any_in_statement(loop, gains_from_jam, plan))
         return NULL;
     Separable window;
     if (plan->device == ON_GPU &&
@@ -269,4 +271,27 @@ void jam_loops(StagePlan *plan)
     }
     plan->cost = 1 + cost_of_block(program, plan, plan->jammed, true) +
                  cost_of_block(program, plan, plan->body, false);
+}
+
+static bool count_value(void *count, const Value *value)
+{
+    ++*(int *)count;
+    return value->kind != VALUE_READ;
+}
+
+int trips_in_a_pass(const StagePlan *plan, const Statement *loop)
+{
+    const Loop *const counted = loop->variable->loop;
+    const int64_t trips = constant_trips(loop);
+    const int together = plan->device == ON_CPU ? TRIPS_IN_A_PASS : TRIPS_AT_ONCE;
+    int values = 0;
+    walk_block(loop->body, count_value, &values);
+    bool gains = (plan->device == ON_CPU || (plan->facts[loop->variable->number].is_rolled &&
+                                             any_in_block(loop->body, is_trip_sheet, plan))) &&
+                 counted->step == 1 && counted->range.high + together < INT64_MAX &&
+                 (!trips || trips >= together) && values <= MOST_VALUES_IN_A_CHEAP_TRIP;
+    FOR_EACH (Statement, statement, loop->body)
+        gains &= statement->kind == STATEMENT_ASSIGN ||
+                 (statement->kind == STATEMENT_IF && plan->device == ON_GPU);
+    return gains ? together : 1;
 }

@@ -12,8 +12,13 @@ void find_facts(StagePlan *plan);
 
 bool is_uniform(const StagePlan *plan, const Value *value);
 
-/* Moves the loops that read tiles from plan->body to plan->jammed, and sets plan->cost. */
+/* Moves the loops that read tiles or trips' sheets from plan->body to plan->jammed, and sets
+ * plan->cost. */
 void jam_loops(StagePlan *plan);
+
+/* How many trips of a jammed loop one pass over the elements does, while so many are left. A CPU
+ * then makes fewer passes, and a GPU has more sheets' loads in flight. */
+int trips_in_a_pass(const StagePlan *plan, const Statement *loop);
 
 /* Whether a statement in plan->jammed is a loop that runs once for all elements. */
 static inline bool is_jammed_loop(const StagePlan *plan, const Statement *statement)

@@ -10,11 +10,13 @@
 #include "schedule/jam.h"
 #include "schedule/masks.h"
 #include "schedule/regions.h"
+#include "schedule/trip_sheets.h"
 
 typedef struct Finder {
     Arena *arena;
     StagePlan *plan;
     bool is_in_body; /* and not in a slice's origin or a jammed loop */
+    bool is_in_jam;
 } Finder;
 
 static InputKind kind_of_own_element(Domain domain, Domain shape)
@@ -174,6 +176,11 @@ static bool note_input(void *context, const Value *value)
     if (value->kind == VALUE_SIZE && !value->operands[0] &&
         value->varies_along[owner_of(value->dimension)])
         need(finder, (Input){INPUT_AXIS, .dimension = owner_of(value->dimension)});
+    if (finder->is_in_jam && is_trip_sheet(plan, value)) {
+        input->has_trip_sheets = true;
+        walk_value(value->operands[PLANES], note_input, finder);
+        return false;
+    }
     if (value->kind == VALUE_READ && wanted.kind == INPUT_VIEW)
         note_gather(plan, value);
     return wanted.kind == INPUT_VIEW;
@@ -292,7 +299,7 @@ static Block part_for(StagePlan *plan, const Reductions *level)
     if (level)
         own = without_indexed_stores(plan->program->arena, own);
     return needed_part(plan->program, own, NULL, note_input,
-                       &(Finder){plan->program->arena, plan, true});
+                       &(Finder){plan->program->arena, plan, .is_in_body = true});
 }
 
 static void split_at_scans(StagePlan *plan)
@@ -311,7 +318,7 @@ static void split_at_scans(StagePlan *plan)
         PUSH(arena, plan->scan_terms, terms);
     }
     plan->body = part_for(plan, NULL);
-    note_targets(&(Finder){arena, plan, true});
+    note_targets(&(Finder){arena, plan, .is_in_body = true});
     list_arguments(plan);
 }
 
@@ -330,11 +337,10 @@ static void find_inputs(StagePlan *plan)
     const Stage *const stage = plan->stage;
     if (!computed_by(plan))
         find_regions(program->arena, plan);
-    Finder finder = {program->arena, plan, false};
     if (plan->jammed.count)
-        plan->jammed =
-            needed_part(program, plan->jammed, jam_results_of(plan), note_input, &finder);
-    finder.is_in_body = true;
+        plan->jammed = needed_part(program, plan->jammed, jam_results_of(plan), note_input,
+                                   &(Finder){program->arena, plan, .is_in_jam = true});
+    Finder finder = {program->arena, plan, .is_in_body = true};
     plan->body = needed_part(program, plan->body, NULL, note_input, &finder);
     plan->is_guarded |= may_run_away(plan, plan->jammed) || may_run_away(plan, plan->body);
     const bool ends_rows = has_target(stage, TARGET_COLLECTED) && plan->device == ON_CPU;
@@ -407,7 +413,12 @@ StagePlan *plan_stage(const Program *program, const Stage *stage, Device device,
     StagePlan *const tiled = new_plan(program, stage, device, may_stack);
     find_facts(tiled);
     find_tiles(program->arena, tiled);
-    return tiled->tiles.count ? finish_tiled(tiled, plain) : plain;
+    if (tiled->tiles.count)
+        return finish_tiled(tiled, plain);
+    return any_in_block(tiled->body, is_trip_sheet, tiled) &&
+                   finish_tiled(tiled, NULL)->jammed.count
+               ? tiled
+               : plain;
 }
 
 static bool has_tiles_for_all_computed(const StagePlan *plan)

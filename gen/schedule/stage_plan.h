@@ -86,10 +86,11 @@ typedef struct Input {
     const Variable *variable;
     const Reduction *reduction;
     const Param *param;
-    Dimension dimension; /* of a size or an axis */
-    const Target *bins;  /* of a view into which a GPU combines indexed stores */
-    bool is_argument;    /* a note of stage_plan.c */
-    bool is_listed;      /* among the plan's inputs */
+    Dimension dimension;  /* of a size or an axis */
+    const Target *bins;   /* of a view into which a GPU combines indexed stores */
+    bool has_trip_sheets; /* of a view; see trip_sheets.h */
+    bool is_argument;     /* a note of stage_plan.c */
+    bool is_listed;       /* among the plan's inputs */
     bool is_in_register; /* the result of a reduction in the same kernel, or of the stage's own scan
                           */
 
@@ -116,10 +117,11 @@ static inline bool needs_position(const Input *input)
 {
     const InputKind kind = input->kind;
     return kind != INPUT_ELEMENT && kind != INPUT_SINGLE &&
-           (kind < INPUT_VIEW || (kind == INPUT_AXIS && input->dimension != PLANES));
+           (kind < INPUT_VIEW || input->has_trip_sheets ||
+            (kind == INPUT_AXIS && input->dimension != PLANES));
 }
 
-/* What a plan with tiles knows of each variable. */
+/* What a plan with jammed loops knows of each variable. */
 typedef struct VariableFacts {
     const Statement *loop; /* of a counter */
     bool is_uniform;       /* the same for all elements */
@@ -149,7 +151,7 @@ typedef struct StagePlan {
     bool has_patch, has_gather, transposes;
     int cost; /* of one element */
 
-    /* These are for stages with wide windows; see halos.h and jam.h. */
+    /* These are for stages with wide windows or jammed loops; see halos.h and jam.h. */
     LIST(Input) tiles;
     Block jammed;        /* runs before `body` */
     int jammed_channels; /* that each of its statements stands for; see cpu_jam.h */

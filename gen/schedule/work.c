@@ -10,7 +10,8 @@ static int grain_of(const Array *array)
 
 static bool is_loaded_once(const Input *input)
 {
-    return input->kind == INPUT_ELEMENT || input->kind == INPUT_PATCH || input->kind == INPUT_TILE;
+    return input->kind == INPUT_ELEMENT || input->kind == INPUT_PATCH ||
+           input->kind == INPUT_TILE || input->has_trip_sheets;
 }
 
 /* The bytes of an element that decide how many fit in a pack. What comes from the cache, or gives
@@ -31,7 +32,7 @@ static int bytes_loaded_for(const Input *input)
     const int bytes = element_bytes(input->array);
     if (input->kind == INPUT_SLICE && input->region->origin[COLS].divisor == 1)
         return bytes * stride_of(input->region) * extent_of(input->region->reach[ROWS]);
-    return is_loaded_once(input) ? bytes : 0;
+    return input->has_trip_sheets ? TRIPS_AT_ONCE * bytes : is_loaded_once(input) ? bytes : 0;
 }
 
 /* Returns the largest share of a pack. */

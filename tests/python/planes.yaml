@@ -11,6 +11,8 @@ arrays:
   line:    {type: int, planes: P, rows: H, cols: W, border: {rows: 4, cols: 9}}
   turned:  {type: int, planes: P, rows: W, cols: H}
   flat:    {type: int, rows: H, cols: W}
+  frames:  {type: uchar3, planes: P, rows: H, cols: W}
+  picture: {type: int3, rows: H, cols: W}
   by_row:  {type: int, planes: P, rows: H, cols: 1}
   by_col:  {type: int, planes: P, rows: 1, cols: W}
   each:    {type: int, planes: P, rows: 1, cols: 1}
@@ -44,6 +46,15 @@ ops:
   choose: b = others[plane + shift][i][j] + order[plane]
   gather: b = numbers[a % 5 - 1][i][j]
   through: flat = sum(k, 0, P - 1, int64(a[k][i][j])) + plane
+  deepest: |
+    var best = 0
+    var where = -1
+    for (k = 0; k < P; k++) if (a[k][i][j] > best) { best = a[k][i][j]; where = k }
+    flat = 100 * where + best
+  in_time: b = sum(t, -shift, shift, others[plane + t][i][j] * 100 + numbers[plane - t][i][j] + edged[plane + t][i][j] * t)
+  stack_up: |
+    let greenest = max(k, 0, P - 1, frames[k][i][j].g)
+    picture = sum(k, 0, P - 1, each[k][0][0] * frames[k][i][j].bgr) + greenest
   transpose: turned = a[j][i]
   rows: by_row = row_sum(a); b = a - row_max(a)
   cols: by_col = col_sum(a); b = a - col_min(a)

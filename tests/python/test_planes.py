@@ -146,6 +146,24 @@ class Planes:
             expected[:3] = (flat + plane)[:3]
             self.check(planes.unpack, {"flat": flat, "b": b}, b=expected)
 
+    def test_loops_across_planes(self):
+        for (p, h, w), new in self.cases(200000):
+            a, numbers, edged, each = new(p, h, w), new(p, h, w), new(p, h, w), new(p, 1, 1)
+            deepest = np.where(a.max(0) > 0, 100 * a.argmax(0) + a.max(0), -100)
+            self.check(planes.deepest, {"a": a, "flat": new(h, w)}, flat=deepest)
+            frames = self.random.integers(0, 256, (p, h, w + 1, 3), np.uint8)[:, :, 1:]
+            given = {"frames": frames, "each": each, "picture": dense((h, w, 3))}
+            stacked = (each[..., None] * frames[..., ::-1]).sum(0) + frames[..., 1:2].max(0)
+            self.check(planes.stack_up, given, picture=stacked)
+            for count, reach in (0, 1), (4, 4):
+                others, expected = new(count, h, w), 0
+                for t in range(-reach, reach + 1):
+                    chosen = others[np.clip(np.arange(p) + t, 0, 3)] if count else 0
+                    before = bordered(numbers, [1, 2, 3])(-t, 0, 0)
+                    expected += 100 * chosen + before + t * np.roll(edged, -t, 0)
+                given = {"others": others, "numbers": numbers, "edged": edged, "shift": reach}
+                self.check(planes.in_time, given | {"b": new(p, h, w)}, b=expected)
+
     def test_reductions_and_scans(self):
         for (p, h, w), new in self.cases():
             a, flat, b = new(p, h, w), new(h, w), new(p, h, w)

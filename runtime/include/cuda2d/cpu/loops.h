@@ -21,6 +21,7 @@
 
 #include "cuda2d/call/tables.h"
 #include "cuda2d/element/intervals.h"
+#include "cuda2d/element/planes.h"
 
 /* The loops get an AVX2 twin, chosen at load time. Sanitizers start too late for that choice. */
 #if defined(__x86_64__) && defined(__GLIBC__) && defined(__OPTIMIZE__) && !defined(__AVX2__) &&    \
@@ -89,6 +90,17 @@ C2D_FUNCTION bool c2d_next_row(c2d_run *run)
         run->count = run->starts[run->i + 1] - run->position;
     }
     return true;
+}
+
+/* A short run's elements in one plane. A plane that is outside even after its border gives zeros.
+ */
+C2D_FUNCTION const void *c2d_sheet_run(c2d_view view, c2d_run run, size_t element_bytes,
+                                       int64_t plane, c2d_border border)
+{
+    static const uint64_t zeros[4 * C2D_SHORT_RUN] = {0};
+    const c2d_view sheet = c2d_plane_at(view, plane, border);
+    return sheet.rows ? sheet.data + run.i * sheet.pitch + (size_t)run.j * element_bytes
+                      : (const char *)zeros;
 }
 
 /* ---- Filters ---- */
