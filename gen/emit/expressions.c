@@ -358,7 +358,7 @@ static Code print_use(Printer *printer, const Variable *variable)
     const Jam *const jam = printer->jam;
     if (!jam || !jam->trips_ahead || variable != jam->counter)
         return primary(name);
-    return (Code){format(printer->arena, "%s + %d", name, jam->trips_ahead),
+    return (Code){format(printer->arena, "%s + %s", name, jam->trips_ahead),
                   operators[OP_ADD].precedence};
 }
 

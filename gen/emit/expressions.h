@@ -17,7 +17,8 @@ typedef struct Jam {
     size_t indent;
     Map *declared;           /* the name that each text has got */
     const Variable *counter; /* of a loop whose statements are printed for a later trip */
-    int trips_ahead;
+    const char *trips_ahead; /* of that, or NULL */
+    int trip, trips;         /* within one pass */
 } Jam;
 
 typedef struct Printer {

@@ -33,6 +33,22 @@ static void declare_array(JamPrinter *self, const Variable *variable)
              in_all_channels(self, styles[self->plan->device].room), has_gaps ? " = {}" : "");
 }
 
+/* One trip among several needs a scope for what it declares. */
+static void print_trip(Printer *printer, Block block, bool has_others)
+{
+    bool has_scope = false;
+    FOR_EACH (Statement, statement, block)
+        has_scope |= has_others && statement->kind == STATEMENT_LET;
+    if (has_scope)
+        add_line(printer, "{");
+    printer->indent += has_scope ? INDENT : 0;
+    FOR_EACH (Statement, statement, block)
+        print_statement(printer, statement);
+    printer->indent -= has_scope ? INDENT : 0;
+    if (has_scope)
+        add_line(printer, "}");
+}
+
 /* Statements [first, end) of the block, in one loop over the elements, for so many trips. */
 static void print_for_each_element(JamPrinter *self, Block block, int first, int end, int trips)
 {
@@ -60,12 +76,13 @@ static void print_for_each_element(JamPrinter *self, Block block, int first, int
     printer->indent += INDENT;
     if (device == ON_GPU && self->plan->is_guarded)
         add_line(printer, "if (!at.has(nth))\n%*scontinue;", (int)printer->indent + INDENT, "");
+    self->jam.trips = trips;
     for (int trip = 0; trip < trips; trip++) {
-        self->jam.trips_ahead = trip;
-        for (int k = first; k < end; k++)
-            print_statement(printer, block.items[k]);
+        self->jam.trip = trip;
+        self->jam.trips_ahead = trip ? format(printer->arena, "%d", trip) : NULL;
+        print_trip(printer, (Block){block.items + first, end - first}, trips > 1);
     }
-    self->jam.trips_ahead = 0;
+    self->jam.trips_ahead = NULL;
     printer->indent -= INDENT;
     add_line(printer, "}");
     printer->statements = outside;

@@ -283,15 +283,19 @@ int trips_in_a_pass(const StagePlan *plan, const Statement *loop)
 {
     const Loop *const counted = loop->variable->loop;
     const int64_t trips = constant_trips(loop);
-    const int together = plan->device == ON_CPU ? TRIPS_IN_A_PASS : TRIPS_AT_ONCE;
+    const bool is_on_gpu = plan->device == ON_GPU;
+    const bool is_long = loop->body.count == 1 && !has_planes(plan->stage->domain);
+    const int together = !is_on_gpu ? TRIPS_IN_A_PASS
+                         : is_long  ? SHEETS_IN_A_LONG_PASS
+                                    : SHEETS_IN_A_PASS;
     int values = 0;
     walk_block(loop->body, count_value, &values);
-    bool gains = (plan->device == ON_CPU || (plan->facts[loop->variable->number].is_rolled &&
-                                             any_in_block(loop->body, is_trip_sheet, plan))) &&
-                 counted->step == 1 && counted->range.high + together < INT64_MAX &&
+    bool gains = counted->step == 1 && counted->range.high + together < INT64_MAX &&
                  (!trips || trips >= together) && values <= MOST_VALUES_IN_A_CHEAP_TRIP;
+    if (is_on_gpu)
+        gains &= plan->facts[loop->variable->number].is_rolled &&
+                 any_in_block(loop->body, is_trip_sheet, plan);
     FOR_EACH (Statement, statement, loop->body)
-        gains &= statement->kind == STATEMENT_ASSIGN ||
-                 (statement->kind == STATEMENT_IF && plan->device == ON_GPU);
+        gains &= is_on_gpu ? !runs_once(plan, statement) : statement->kind == STATEMENT_ASSIGN;
     return gains ? together : 1;
 }

@@ -51,6 +51,11 @@ enum {
     BYTE_TILE_THREAD_COST = 6000,
     SEPARATED_BLOCKS = 2, /* on a multiprocessor */
 
+    /* ---- Loops across planes ---- */
+    SHEETS_IN_A_PASS = 4,
+    SHEETS_IN_A_LONG_PASS =
+        8, /* for one statement and one plane of results, which may have few threads */
+
     /* ---- Jammed loops on the CPU, measured on an AMD EPYC ---- */
     TRIPS_IN_A_PASS = 3,
     MOST_VALUES_IN_A_CHEAP_TRIP = 32, /* whose time goes to loading and storing its variables */

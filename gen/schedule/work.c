@@ -32,7 +32,7 @@ static int bytes_loaded_for(const Input *input)
     const int bytes = element_bytes(input->array);
     if (input->kind == INPUT_SLICE && input->region->origin[COLS].divisor == 1)
         return bytes * stride_of(input->region) * extent_of(input->region->reach[ROWS]);
-    return input->has_trip_sheets ? TRIPS_AT_ONCE * bytes : is_loaded_once(input) ? bytes : 0;
+    return input->has_trip_sheets ? SHEETS_IN_A_PASS * bytes : is_loaded_once(input) ? bytes : 0;
 }
 
 /* Returns the largest share of a pack. */

@@ -49,7 +49,10 @@ ops:
   deepest: |
     var best = 0
     var where = -1
-    for (k = 0; k < P; k++) if (a[k][i][j] > best) { best = a[k][i][j]; where = k }
+    for (k = 0; k < P; k++) {
+      let here = a[k][i][j]
+      if (here > best) { best = here; where = k }
+    }
     flat = 100 * where + best
   in_time: b = sum(t, -shift, shift, others[plane + t][i][j] * 100 + numbers[plane - t][i][j] + edged[plane + t][i][j] * t)
   stack_up: |

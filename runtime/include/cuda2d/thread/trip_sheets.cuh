@@ -11,14 +11,51 @@ C2D_DEVICE auto c2d_load_sheet(const Place &at, const c2d_view &view, const Offs
                                int64_t plane, c2d_border border)
 {
     const c2d_view sheet = c2d_plane_at(view, plane, border);
-    if (sheet.rows == 0)
-        return decltype(c2d_load<T, Channels>(at, sheet, offset)){};
-    // Small planes have too few threads to hide the time that memory takes.
-    constexpr int64_t planes_ahead = 16, largest_small_plane = 512 << 10;
-    if (view.rows * view.cols * (int64_t)(Channels * sizeof(T)) <= largest_small_plane &&
-        plane >= 0 && plane < view.planes - planes_ahead && at.is_whole(0))
-        c2d_prefetch(sheet.data + planes_ahead * view.plane_pitch + at.offset_of(0, offset));
-    return c2d_load<T, Channels>(at, sheet, offset);
+    using Inputs = decltype(c2d_load<T, Channels>(at, sheet, offset));
+    return sheet.rows ? c2d_load<T, Channels>(at, sheet, offset) : Inputs{};
+}
+
+template <class Inputs, int Trips> struct c2d_sheets {
+    Inputs trips[Trips];
+    C2D_DEVICE const Inputs &operator[](int trip) const { return trips[trip]; }
+};
+
+// The same for several trips. Small planes have too few threads to hide the time that memory or a
+// branch takes, so the usual loads share one test, and the planes that follow are prefetched.
+template <int Trips, class T, int Channels = 1, class Place, class Offset, class PlaneOf>
+C2D_DEVICE auto c2d_load_sheets(const Place &at, const c2d_view &view, const Offset &offset,
+                                const PlaneOf &plane_of, c2d_border border)
+{
+    c2d_sheets<decltype(c2d_load<T, Channels>(at, view, offset)), Trips> sheets;
+    if constexpr (Place::packs == 1 && Place::width > 1 &&
+                  c2d_moves_wide<T, Place::width * Channels>) {
+        constexpr int element_bytes = Channels * sizeof(T), bytes = Place::width * element_bytes;
+        constexpr int64_t planes_ahead = 32, largest_small_plane = 256 << 10;
+        const char *const first = view.origin + at.offset_of(0, offset);
+        bool is_usual =
+            at.is_whole(0) &&
+            ((uintptr_t)first | (uintptr_t)view.plane_pitch) % c2d_bytes<bytes>::unit == 0;
+        C2D_UNROLL
+        for (int trip = 0; trip < Trips; trip++)
+            is_usual &= (uint64_t)plane_of(trip) < (uint64_t)view.planes;
+        if (is_usual) {
+            C2D_UNROLL
+            for (int trip = 0; trip < Trips; trip++)
+                sheets.trips[trip].packs[0] =
+                    c2d_read_aligned<bytes>(first + plane_of(trip) * view.plane_pitch);
+            if (view.rows * view.cols * element_bytes <= largest_small_plane &&
+                plane_of(Trips - 1) < view.planes - planes_ahead) {
+                C2D_UNROLL
+                for (int trip = 0; trip < Trips; trip++)
+                    c2d_prefetch(first + (plane_of(trip) + planes_ahead) * view.plane_pitch);
+            }
+            return sheets;
+        }
+    }
+    C2D_UNROLL
+    for (int trip = 0; trip < Trips; trip++)
+        sheets.trips[trip] = c2d_load_sheet<T, Channels>(at, view, offset, plane_of(trip), border);
+    return sheets;
 }
 
 #endif
