@@ -176,8 +176,8 @@ levels_integrate_kernel_2(const Schedule schedule, const levels_integrate_args a
 {
     c2d_await_earlier_kernels();
     C2D_DO_NOT_UNROLL
-    for (int64_t piece = blockIdx.x; piece < schedule.pieces(); piece += gridDim.x)
-        levels_integrate_row_2(schedule.team(piece), args);
+    for (int64_t unit = blockIdx.x; unit < schedule.units(); unit += gridDim.x)
+        levels_integrate_row_2(schedule.team(unit), args);
 }
 
 extern "C" C2D_HIDDEN void levels_c2d_launch_integrate(c2d_call *call, const void *arguments)

@@ -12,6 +12,7 @@ ops:
   shift: b = a[plane + 1][i - 1][j + 1]
   sum_planes: each = plane_sum(a)
   across: flat = sum(k, 0, P - 1, bytes[k][i][j] * (k + 1))
+  sum_turned: each = plane_sum(a * a[j][i])
   number: bytes = (plane + i) % 251
   place: placed = items + 100 * plane + 10 * i + j
   pool: pooled = col_sum(items)

@@ -62,6 +62,7 @@ ops:
   rows: by_row = row_sum(a); b = a - row_max(a)
   cols: by_col = col_sum(a); b = a - col_min(a)
   planes: each = plane_argmax(a) + plane_sum(a * flat); b = a - plane_max(a)
+  turned_planes: each = plane_sum(a * turned[j][i])
   everything: total = all_argmax(a + plane); mean = all_mean(a)
   joined_total: total = all_argmin(a) + all_sum(row_max(a))
   scans: b = col_cumsum(row_cumsum(a))

@@ -186,6 +186,15 @@ class Planes:
             self.check(planes.joined_total, given, total=a.argmin() + a.max(2).sum())
             self.check(planes.scans, both, b=a.cumsum(2).cumsum(1))
 
+    def test_planes_enough_to_take_fewer_threads_each(self):
+        for p, h, w in (17000, 16, 16), (2100, 48, 40):
+            a, flat, turned = (self.filled(dense, *s) for s in [(p, h, w), (h, w), (p, w, h)])
+            given = {"a": a, "each": dense((p,))}
+            expected = (a * turned.swapaxes(1, 2)).sum((1, 2))
+            self.check(planes.turned_planes, given | {"turned": turned}, each=expected)
+            expected = a.reshape(p, -1).argmax(1) + (a * flat).sum((1, 2))
+            self.check(planes.planes, given | {"flat": flat, "b": dense(a.shape)}, each=expected)
+
     def test_recurrences(self):
         for shape, new in self.cases(200000):
             given = {"a": new(*shape), "line": new(*shape)}

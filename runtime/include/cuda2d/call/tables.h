@@ -172,7 +172,7 @@ typedef struct c2d_stage {
     void (*run)(const void *args, c2d_run run);
     bool flat;      /* it never asks where an element is, so rows may be joined into one */
     bool guarded;   /* it must not be evaluated on padding */
-    bool has_patch; /* it reads neighbours, so runs are at most C2D_SHORT_RUN long */
+    bool has_patch; /* it reads neighbours or jams loops, so runs are at most C2D_SHORT_RUN long */
     c2d_axis axis;
     int first_reduction, reduction_count;
     bool is_bare; /* all it does is to reduce the elements of operand `bare_operand` as they are */

@@ -79,15 +79,15 @@ static inline c2d_kernel_facts c2d_facts_of(c2d_call *call, const void *kernel)
     return facts;
 }
 
-// Where the host knows only a bound for a kernel's pieces of work, each block takes every
-// gridDim.x-th piece. Blocks that find none still take time, so there are not too many.
-static inline int64_t c2d_blocks_for(int64_t pieces, const c2d_extent &extent,
+// Where the host knows only a bound for a kernel's units of work, each block takes every
+// gridDim.x-th unit. Blocks that find none still take time, so there are not too many.
+static inline int64_t c2d_blocks_for(int64_t units, const c2d_extent &extent,
                                      const c2d_kernel_facts &facts,
                                      int for_each_multiprocessor = 128)
 {
     return extent.latest
-               ? c2d_min_i64(pieces, (int64_t)facts.multiprocessors * for_each_multiprocessor)
-               : pieces;
+               ? c2d_min_i64(units, (int64_t)facts.multiprocessors * for_each_multiprocessor)
+               : units;
 }
 
 template <class Schedule, class Args> using c2d_kernel = void (*)(Schedule, Args);

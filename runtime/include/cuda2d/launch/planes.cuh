@@ -8,6 +8,11 @@
 
 // ---- On the host ----
 
+// About as many as the largest run at once. The tests lower it, to fill a GPU with few planes.
+#ifndef C2D_THREADS_TO_FILL_A_GPU
+#define C2D_THREADS_TO_FILL_A_GPU INT64_C(262144)
+#endif
+
 struct c2d_blocks {
     int64_t count; // for each plane
     int threads = C2D_THREADS;
@@ -36,6 +41,10 @@ template <class Schedule, class = void> constexpr bool c2d_takes_whole_blocks = 
 template <class Schedule>
 constexpr bool c2d_takes_whole_blocks<Schedule, decltype((void)Schedule::takes_whole_blocks)> =
     Schedule::takes_whole_blocks;
+
+// Most schedules number their places by the block's size. Others need the threads that they ask
+// for.
+template <class Schedule> constexpr bool c2d_has_fixed_tiles = false;
 
 static inline bool c2d_fills_blocks(const c2d_shape &shape, int64_t threads)
 {
@@ -72,6 +81,12 @@ static inline c2d_shape c2d_usual_plane(c2d_shape shape)
 {
     shape.rows = shape.usual_rows;
     return shape;
+}
+
+// Whether the longest plane would take too long in a block that is sized for the usual one.
+static inline bool c2d_is_lopsided(const c2d_shape &shape)
+{
+    return shape.rows / 32 > shape.usual_rows;
 }
 
 // ---- In a kernel ----

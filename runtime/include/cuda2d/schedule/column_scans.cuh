@@ -36,7 +36,7 @@ C2D_FUNCTION c2d_bands c2d_cut_bands(int64_t rows, int64_t packs_across, int pac
 // One block's layer of a band. A thread's packs lie one above the other.
 template <int Packs, int Width, bool IsJagged> struct c2d_band_team {
     c2d_bands bands;
-    int64_t piece, layer, first_row, end_row, col, cols;
+    int64_t unit, layer, first_row, end_row, col, cols;
     const int64_t *starts;
     c2d_partials partials;
     int launch;
@@ -74,9 +74,9 @@ template <int Packs, int Width, bool IsJagged> struct c2d_band_team {
         return c2d_scan_in_block<C2D_THREADS>(own.columns, bands.lanes, (int)blockDim.x);
     }
 
-    template <class Reducer> C2D_DEVICE Reducer &total_of(int scan, int64_t some_piece, int e) const
+    template <class Reducer> C2D_DEVICE Reducer &total_of(int scan, int64_t some_unit, int e) const
     {
-        return partials.at<Reducer>(scan, some_piece * bands.lanes + lane(), e);
+        return partials.at<Reducer>(scan, some_unit * bands.lanes + lane(), e);
     }
 
     template <class Reducer> C2D_DEVICE auto start_scan(int sweep, int scan) const
@@ -87,7 +87,7 @@ template <int Packs, int Width, bool IsJagged> struct c2d_band_team {
         for (int64_t up = level() + 1; up <= layer; up += depth()) {
             C2D_UNROLL
             for (int e = 0; e < Width; e++)
-                before.columns[e].merge(total_of<Reducer>(scan, piece - up * bands.count, e));
+                before.columns[e].merge(total_of<Reducer>(scan, unit - up * bands.count, e));
         }
         const auto found = among_levels(before);
         C2D_UNROLL
@@ -130,7 +130,7 @@ template <int Packs, int Width, bool IsJagged> struct c2d_band_team {
         C2D_UNROLL
         for (int e = 0; e < Width; e++)
             if (stops_after(sweep) && level() == 0)
-                total_of<Reducer>(scan, piece, e) = totals.columns[e];
+                total_of<Reducer>(scan, unit, e) = totals.columns[e];
     }
 };
 
@@ -180,7 +180,9 @@ template <int Packs, int Width, bool IsJagged = false> struct c2d_column_scans {
     c2d_blocks blocks(const c2d_shape &shape) const
     {
         // Jagged planes take different numbers of steps, and so cannot share a warp.
-        const int64_t levels = c2d_clamp_i64(c2d_ceil_div(shape.usual_rows, Packs), 1, C2D_THREADS);
+        const int64_t levels = c2d_clamp_i64(
+            c2d_ceil_div(c2d_is_lopsided(shape) ? shape.rows : shape.usual_rows, Packs), 1,
+            C2D_THREADS);
         c2d_blocks all = c2d_blocks_of_teams(
             shape, c2d_max_i64(levels * planned.lanes, shape.planes.starts ? C2D_WARP : 1));
         all.count =
@@ -197,21 +199,21 @@ template <int Packs, int Width, bool IsJagged = false> struct c2d_column_scans {
     }
 
     // A block takes every gridDim.x-th of this many.
-    C2D_DEVICE int64_t pieces() const
+    C2D_DEVICE int64_t units() const
     {
         const c2d_bands cut = bands();
         return cut.layers > 1 || launch == last_launch ? cut.count * cut.layers : 0;
     }
 
-    C2D_DEVICE c2d_band_team<Packs, Width, IsJagged> team(int64_t piece) const
+    C2D_DEVICE c2d_band_team<Packs, Width, IsJagged> team(int64_t unit) const
     {
         const c2d_bands cut = bands();
-        const int64_t layer = cut.layers > 1 ? (int)piece / (int)cut.count : 0,
+        const int64_t layer = cut.layers > 1 ? (int)unit / (int)cut.count : 0,
                       first_row = layer * cut.layer_rows;
         const int64_t pack =
-            (piece - layer * cut.count) * cut.lanes + ((int)threadIdx.x & (cut.lanes - 1));
+            (unit - layer * cut.count) * cut.lanes + ((int)threadIdx.x & (cut.lanes - 1));
         return {cut,
-                piece,
+                unit,
                 layer,
                 first_row,
                 c2d_min_i64(first_row + cut.layer_rows, extent.bounds.rows),

@@ -96,9 +96,9 @@ template <int Packs, int Width> struct c2d_columns {
         partials.allocate(call, reductions, in_pieces.planes.count);
     }
 
-    // Jagged planes have pieces in place of layers. Where the usual plane needs no layers, a piece
-    // is a part of all the work that a thread has, so that the last ones end with the rest. No
-    // plane is cut if the longest is hardly longer than a piece.
+    // Jagged planes have pieces in place of layers. Where the usual plane is one layer, a piece
+    // takes about a quarter of the whole kernel's time, so that the last ones hardly delay its end.
+    // No plane is cut unless the longest has more than two pieces.
     void plan_pieces(const c2d_shape &shape)
     {
         constexpr int64_t most_rows = 1 << 10;

@@ -41,4 +41,7 @@ template <int Packs, int Width> struct c2d_squares {
     }
 };
 
+template <int Packs, int Width>
+constexpr bool c2d_has_fixed_tiles<c2d_squares<Packs, Width>> = true;
+
 #endif

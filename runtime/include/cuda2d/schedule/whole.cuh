@@ -55,6 +55,8 @@ template <class Schedule> struct c2d_whole : Schedule {
     {
         constexpr int64_t least_lanes = 4;
         const int64_t places = c2d_usual_threads<Schedule>(shape);
+        if (c2d_has_fixed_tiles<Schedule> || c2d_is_lopsided(shape))
+            return c2d_blocks_of_teams(shape, places);
         const int64_t to_fill = C2D_THREADS_TO_FILL_A_GPU / c2d_max_i64(shape.planes.count, 1);
         return c2d_blocks_of_teams(shape, c2d_clamp_i64(c2d_max_i64(to_fill, least_lanes),
                                                         c2d_ceil_div(places, C2D_TILES_PER_BLOCK),

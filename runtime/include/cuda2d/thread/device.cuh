@@ -24,7 +24,6 @@
 #define C2D_DO_NOT_UNROLL C2D_UNROLL_BY(1)
 
 enum { C2D_WARP = 32, C2D_THREADS = 256, C2D_SECTOR_BYTES = 32 };
-enum { C2D_THREADS_TO_FILL_A_GPU = 1 << 18 }; // about as many as the largest run at once
 constexpr unsigned c2d_whole_warp = 0xffffffff;
 
 // For launch bounds: the blocks that a multiprocessor's registers must suffice for. nvcc warns if

@@ -44,10 +44,11 @@ C2D_DEVICE auto c2d_load_sheets(const Place &at, const c2d_view &view, const Off
                 sheets.trips[trip].packs[0] =
                     c2d_read_aligned<bytes>(first + plane_of(trip) * view.plane_pitch);
             if (view.rows * view.cols * element_bytes <= largest_small_plane &&
+                plane_of(0) + Trips - 1 == plane_of(Trips - 1) &&
                 plane_of(Trips - 1) < view.planes - planes_ahead) {
                 C2D_UNROLL
                 for (int trip = 0; trip < Trips; trip++)
-                    c2d_prefetch(first + (plane_of(trip) + planes_ahead) * view.plane_pitch);
+                    c2d_prefetch(first + (plane_of(0) + trip + planes_ahead) * view.plane_pitch);
             }
             return sheets;
         }
