@@ -36,10 +36,11 @@ static const Value *spelt_out(const Value *value)
 static const Value *simplified(Arena *arena, const Value *value)
 {
     const Value *operands[MOST_OPERANDS] = {0};
-    for (int k = 0; k < MOST_OPERANDS && value->operands[k]; k++)
+    for (int k = 0; k < MOST_OPERANDS && value->operands[k]; k++) {
         operands[k] = simplified(arena, value->operands[k]);
-    if (value->kind == VALUE_ENTRY)
-        operands[0] = spelt_out(operands[0]);
+        if (value->kind == VALUE_ENTRY)
+            operands[k] = spelt_out(operands[k]);
+    }
     value = with_operands(arena, value, operands);
     const bool is_division =
         value->kind == VALUE_OPERATOR && (value->op->id == OP_DIV || value->op->id == OP_REM);

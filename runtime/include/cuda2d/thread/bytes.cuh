@@ -223,6 +223,7 @@ C2D_DEVICE const char *c2d_address(const c2d_view &view, int64_t offset)
 #ifdef __CUDA_ARCH__
     return view.data + offset;
 #else
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): on a host, a pointer may not leave its object
     return (const char *)((uintptr_t)view.data + (uintptr_t)offset);
 #endif
 }
@@ -258,6 +259,7 @@ C2D_DEVICE c2d_bytes<Count * sizeof(T)> c2d_read(const c2d_view &view, int64_t o
             result.put(k, c2d_read_scalar<T>(view, offset + k * (int64_t)sizeof(T), is_inside));
     } else {
         const unsigned skew = ((unsigned)(uintptr_t)view.data + (unsigned)offset) % unit;
+        // NOLINTNEXTLINE(bugprone-branch-clone): as one test, the bounds would always be computed
         if (__builtin_expect(skew == 0 && is_inside, true)) {
             result = c2d_read_aligned<bytes>(view.data + offset);
         } else if (skew == 0 && c2d_holds(view, offset, bytes)) {
