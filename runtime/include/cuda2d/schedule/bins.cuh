@@ -177,17 +177,19 @@ static void c2d_launch_bins(c2d_call *call, int stage, const Args &args,
     const c2d_kernel_facts facts = c2d_facts_of(call, (const void *)otherwise);
     c2d_bin_layout layouts[] = {Bins::plan(
         targets.view, budget, facts.most_shared_bytes / 2 / count - 1024, shape.elements)...};
-    int bytes = 0, target = 0;
-    bool all_fit = true;
+    int bytes = 0, target = 0, caches = 0;
     ((layouts[target].start = bytes, bytes += Bins::bytes_of(layouts[target]),
-      all_fit &= !layouts[target++].is_cache),
+      caches += layouts[target++].is_cache),
      ...);
 
     // A few waves of blocks even out the work, but each block must clear and merge all its bins.
+    // That costs little beside the atomics in memory that caches leave to be done.
     const int64_t planes = c2d_max_i64(shape.planes.count, 1);
     const int64_t at_once =
         facts.multiprocessors * c2d_clamp_i32(shared_of_multiprocessor / bytes, 1, 8);
-    const int64_t waves = c2d_clamp_i64(shape.elements * planes / (at_once * bytes * 2), 1, 4);
+    const int64_t elements = shape.elements * planes, wave_bytes = at_once * bytes;
+    const int64_t waves = caches == count ? c2d_clamp_i64(elements / (wave_bytes / 4), 1, 16)
+                                          : c2d_clamp_i64(elements / (wave_bytes * 2), 1, 4);
     const int64_t threads = c2d_usual_threads<Other>(shape);
     c2d_blocks blocks =
         c2d_blocks_of_teams(shape, threads ? c2d_max_i64(threads, 2 * C2D_WARP) : 0);
@@ -198,7 +200,7 @@ static void c2d_launch_bins(c2d_call *call, int stage, const Args &args,
         memcpy(schedule.layouts, layouts, sizeof layouts);
         c2d_launch_blocks(call, kernel, blocks, schedule, args);
     };
-    if (all_fit)
+    if (caches == 0)
         launch(if_all_fit, Fitting(shape, blocks.threads));
     else
         launch(otherwise, Other(shape, blocks.threads));
