@@ -14,7 +14,6 @@ bool is_trip_sheet(const void *context, const Value *value)
     bool is = (array->edges[PLANES].border >= BORDER_NUMBER || !innermost_number(array)) &&
               !has_jagged_planes(domain) && is_uniform(plan, value->operands[PLANES]);
     FOR_EACH_DIMENSION (d)
-        is &= size_in(array, d) == (d == ROWS ? domain.rows : domain.cols) &&
-              is_own_along(value->access, domain, d);
+        is &= size_in(array, d) == size_along(domain, d) && is_own_along(value->access, domain, d);
     return is;
 }

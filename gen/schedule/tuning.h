@@ -53,8 +53,8 @@ enum {
 
     /* ---- Loops across planes ---- */
     SHEETS_IN_A_PASS = 4,
-    SHEETS_IN_A_LONG_PASS =
-        8, /* for one statement and one plane of results, which may have few threads */
+    /* For one statement and one plane of results, which may have few threads. */
+    SHEETS_IN_A_LONG_PASS = 8,
 
     /* ---- Jammed loops on the CPU, measured on an AMD EPYC ---- */
     TRIPS_IN_A_PASS = 3,

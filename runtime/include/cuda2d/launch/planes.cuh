@@ -42,8 +42,7 @@ template <class Schedule>
 constexpr bool c2d_takes_whole_blocks<Schedule, decltype((void)Schedule::takes_whole_blocks)> =
     Schedule::takes_whole_blocks;
 
-// Most schedules number their places by the block's size. Others need the threads that they ask
-// for.
+// Most schedules number their places by the block's size. Others need every thread they ask for.
 template <class Schedule> constexpr bool c2d_has_fixed_tiles = false;
 
 static inline bool c2d_fills_blocks(const c2d_shape &shape, int64_t threads)

@@ -73,8 +73,8 @@ template <int Packs, int Width> struct c2d_columns {
         const int64_t across = c2d_ceil_div(cols, Width);
         lanes = c2d_lanes_across(across, c2d_ceil_div(rows, rows_per_thread), C2D_WARP);
         per_layer = c2d_make_divisor(c2d_ceil_div(across, lanes));
-        // Enough threads to fill a GPU, and few layers to merge. A sum's error grows with the
-        // steps.
+        // Enough threads to fill a GPU, and few layers to merge.
+        // A sum's error grows with the steps.
         const int64_t bands = c2d_min_i64(per_layer.value, INT32_MAX) * shape.planes.count;
         for (;; rows_per_thread /= 2) {
             if (c2d_is_planar(shape))

@@ -91,19 +91,18 @@ template <int Packs, int Width> struct c2d_held_rows {
     {
         // Three blocks should fit on a multiprocessor, so that one computes while others load.
         constexpr int64_t most_block_bytes = 72 << 10, best_cluster_block_bytes = 40 << 10;
-        constexpr int64_t threads_to_fill_a_gpu = 1 << 15;
+        constexpr int64_t least_threads_in_all = 1 << 15;
         constexpr int least_threads = 128;
         const int64_t packs = c2d_max_i64(c2d_packs_in_row(cols, lead_in, Width), 1);
         const int64_t bytes = packs * pack_bytes;
-        // A few lanes side by side read whole cache lines, but each should have 32 bytes on their
-        // way.
+        // A few lanes side by side read whole cache lines, but each should have 32 bytes in flight.
         const int64_t least_lanes = c2d_min_i64(c2d_ceil_div(bytes, 32), 8);
         const int most_blocks = facts.has_clusters ? C2D_MOST_CLUSTER_BLOCKS : 1;
         if (bytes > most_block_bytes)
             blocks = c2d_lanes_for(c2d_ceil_div(bytes, best_cluster_block_bytes), most_blocks);
         const int64_t thread_bytes = blocks > 1 ? 256 : 128;
         const int64_t to_fill =
-            threads_to_fill_a_gpu / c2d_max_i64(rows, 1) / c2d_max_i64(shape.planes.count, 1);
+            least_threads_in_all / c2d_max_i64(rows, 1) / c2d_max_i64(shape.planes.count, 1);
         const int64_t wanted = c2d_max_i64(c2d_ceil_div(bytes, thread_bytes),
                                            c2d_min_i64(packs, c2d_max_i64(to_fill, least_lanes)));
         while (blocks < most_blocks &&

@@ -49,8 +49,7 @@ template <class Schedule> struct c2d_whole : Schedule {
         partials.allocate(call, reductions, shape.planes.count);
     }
 
-    // Where there are planes enough to fill a GPU, a small one has fewer threads, which take more
-    // steps.
+    // Where there are planes enough to fill a GPU, a small one takes more steps in fewer threads.
     static c2d_blocks teams(const c2d_shape &shape)
     {
         constexpr int64_t least_lanes = 4;
