@@ -20,6 +20,7 @@ Ranges &device = *new Ranges;               // never destroyed, so that leak che
 Ranges &pinned = *new Ranges;
 std::map<uintptr_t, int> &gpu_from = *new std::map<uintptr_t, int>; // by an allocation's start
 size_t registered_bytes;
+long word_accesses;
 size_t high_water;
 
 char *arena()
@@ -78,7 +79,10 @@ void standin_check_access(const void *address, int bytes)
     const bool is_shared = address >= &etext && address < &end;
     if (!is_in_arena(address) && !is_shared && !holds(pinned, address, (size_t)bytes))
         fault("a kernel touched pageable host memory");
+    word_accesses += is_in_arena(address);
 }
+
+long standin_word_access_count() { return word_accesses; }
 
 size_t standin_registered_bytes() { return registered_bytes; }
 

@@ -183,6 +183,9 @@ long standin_live_objects(void);
 long standin_launch_count(void);
 size_t standin_registered_bytes(void);
 
+/* How often kernels have loaded or stored 4, 8 or 16 bytes of a pack in device memory. */
+long standin_word_access_count(void);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,0 +1,103 @@
+/* Layouts that are to cost nothing, by the launches and accesses that the stand-in counts. */
+#include <cuda_runtime_api.h>
+
+#include "arrays.h"
+#include "layer_norm.h"
+#include "stacks.h"
+#include "windows.h"
+
+enum { P = 3, H = 96, W = 512 };
+
+/* Where element [0][0][0] lies, and the steps from there. */
+typedef struct {
+    int64_t first, steps[3];
+} Layout;
+
+static const Layout dense = {0, {H * W, W, 1}};
+static const Layout bottom_up = {(H - 1) * W, {H * W, -W, 1}};
+static const Layout every_second_plane = {H * W, {2 * H * W, W, 1}};
+static const Layout cropped = {2 * W + 16, {(H + 2) * (W + 32), W + 32, 1}};
+
+static c2d_array zeros(c2d_type type, int64_t planes, Layout layout)
+{
+    const int64_t bytes = (int64_t)c2d_type_size(type);
+    const int64_t strides[] = {bytes * layout.steps[0], bytes * layout.steps[1],
+                               bytes * layout.steps[2]};
+    char *const memory = pitched(type, 1, 2 * planes * H * W, NULL).data;
+    return c2d_wrap_strided(memory + bytes * layout.first, type, (int64_t[]){planes, H, W}, strides,
+                            device);
+}
+
+typedef struct {
+    long launches, accesses;
+} Traffic;
+
+static Traffic counts_before;
+
+static void start_counting(void)
+{
+    counts_before = (Traffic){standin_launch_count(), standin_word_access_count()};
+}
+
+static Traffic counted(c2d_status status)
+{
+    C2D_CHECK(status);
+    return (Traffic){standin_launch_count() - counts_before.launches,
+                     standin_word_access_count() - counts_before.accesses};
+}
+
+static Traffic on_stacks(c2d_status (*op)(const stacks_arrays *, c2d_stream), Layout layout)
+{
+    const stacks_arrays m = {.a = zeros(C2D_INT32, P, layout),
+                             .b = zeros(C2D_INT32, P, layout),
+                             .bytes = zeros(C2D_UINT8, P, layout),
+                             .flat = zeros(C2D_INT32, 1, layout),
+                             .each = c2d_wrap_planes(pitched(C2D_INT32, 1, P, NULL).data, C2D_INT32,
+                                                     P, 1, 1, 0, 0, device)};
+    start_counting();
+    return counted(op(&m, NULL));
+}
+
+static Traffic add(Layout layout) { return on_stacks(stacks_add, layout); }
+static Traffic shift(Layout layout) { return on_stacks(stacks_shift, layout); }
+static Traffic sum_planes(Layout layout) { return on_stacks(stacks_sum_planes, layout); }
+static Traffic sum_across_planes(Layout layout) { return on_stacks(stacks_across, layout); }
+
+static Traffic dilate(Layout layout)
+{
+    const windows_arrays m = {.a = zeros(C2D_UINT8, 1, layout), .c = zeros(C2D_UINT8, 1, layout)};
+    start_counting();
+    return counted(windows_dilate(&m, NULL));
+}
+
+static Traffic normalise(Layout layout)
+{
+    const c2d_array row = pitched(C2D_FLOAT32, 1, W, NULL);
+    const layer_norm_arrays m = {.x = zeros(C2D_FLOAT32, 1, layout),
+                                 .gamma = row,
+                                 .beta = row,
+                                 .y = zeros(C2D_FLOAT32, 1, layout)};
+    start_counting();
+    return counted(layer_norm_forward(&m, 1, NULL));
+}
+
+/* A dense copy would add launches, and shifted packs accesses. Single elements are not counted,
+ * so a kernel that fell back to those would show too few. */
+static void expect_the_traffic_of_dense_arrays(Layout layout)
+{
+    Traffic (*const ops[])(Layout) = {add, shift, sum_planes, sum_across_planes, dilate, normalise};
+    for (int k = 0; k < COUNT(ops); k++) {
+        const Traffic usual = ops[k](dense), found = ops[k](layout);
+        EXPECT(usual.accesses >= H * W / 16);
+        EXPECT_EQUAL(found.launches, usual.launches);
+        EXPECT_EQUAL(found.accesses, usual.accesses);
+    }
+}
+
+TEST(bottom_up_rows_move_as_dense_ones_do) { expect_the_traffic_of_dense_arrays(bottom_up); }
+
+TEST(slices_of_a_larger_tensor_move_as_dense_planes_do)
+{
+    expect_the_traffic_of_dense_arrays(every_second_plane);
+    expect_the_traffic_of_dense_arrays(cropped);
+}
