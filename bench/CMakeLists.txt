@@ -6,8 +6,8 @@ add_dependencies(bench bench_programs)
 if(C2D_WITH_CUDA)
   file(GLOB everyday_specs CONFIGURE_DEPENDS specs/*.yaml)
   # A 2D op becomes a batched one by its declarations alone.
-  foreach(name IN ITEMS box_rgb column_statistics convolve_5x5 gauss halve layer_norm max_pool
-      pyramid seismic softmax swiglu transpose)
+  foreach(name IN ITEMS box box_rgb column_statistics convolve_5x5 convolve_9x9 gauss halve
+      layer_norm max_pool pyramid seismic softmax swiglu transpose)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS specs/${name}.yaml)
     file(READ specs/${name}.yaml text)
     string(REPLACE ", rows:" ", planes: batch, rows:" text "${text}")

@@ -64,6 +64,17 @@ static void add_windows(const Workload &work, c2d_type type, int64_t rows, int64
 constexpr int rows = 16384, cols = 8191;
 constexpr double elements = (double)rows * cols;
 
+static void add_bottom_up()
+{
+    const Workload work = {"elementwise", "float32 add, bottom-up 16384 x 8191", 12 * elements};
+    if (!work.is_wanted())
+        return;
+    const Array a(C2D_FLOAT32, rows, cols), b(C2D_FLOAT32, rows, cols), c(C2D_FLOAT32, rows, cols),
+        expected(C2D_FLOAT32, rows, cols);
+    contest(work, OURS(add_f32, m.a = a.bottom_up(), m.b = b, m.c = c.bottom_up()), c,
+            tutorial_add(a.bottom_up(), b, expected.bottom_up()), expected);
+}
+
 static void conversions()
 {
     const Workload widen = {"elementwise", "uint8 to float32", 5 * elements},
@@ -177,6 +188,7 @@ void bench_elementwise()
     add({group, "float32 add, dense 16384 x 8191"}, C2D_FLOAT32, rows, cols, C2D_DENSE);
     add({group, "float32 add, 1 x 2^28"}, C2D_FLOAT32, 1, 1 << 28);
     add({group, "float32 add, dense 2^26 x 3"}, C2D_FLOAT32, 1 << 26, 3, C2D_DENSE);
+    add_bottom_up();
     conversions();
     broadcasts("16384 x 8191", rows, cols, C2D_PITCHED);
     broadcasts("dense 16384 x 8191", rows, cols, C2D_DENSE);

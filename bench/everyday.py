@@ -52,6 +52,11 @@ def below(limit: int, dtype: torch.dtype, *shape: int) -> Tensor:
     return torch.randint(limit, shape, dtype=dtype, device="cuda")
 
 
+def random_offsets(count: int, longest: int) -> Tensor:
+    """Of `count` rows or planes, whose lengths are from 0 to `longest`."""
+    return torch.nn.functional.pad(below(longest + 1, torch.int64, count).cumsum(0), (1, 0))
+
+
 def beside(
     spec: str,
     formula: Callable[..., Tensors],

@@ -8,10 +8,10 @@ import everyday_images as images
 import everyday_science as science
 import everyday_tensors as tensors
 import torch
-from everyday import below, beside, normal, workload
+from everyday import below, beside, normal, random_offsets, workload
 from job import Job, as_tuple
 from timing import Call
-from torch import Tensor, bfloat16, float16, float32, int32, int64
+from torch import Tensor, bfloat16, float16, float32, int32
 from torch_jobs import offsets_up_to
 
 GROUP = "planes"
@@ -19,12 +19,26 @@ LONGEST, WIDTH = 200, 128  # of the sequences, and of their items
 functional = torch.nn.functional
 
 
-def in_planes(make: Callable[..., Job], count: int, *sizes: int) -> Job:
+def stacked(plane: Tensor, count: int) -> Tensor:
+    return plane.expand(count, *plane.shape).clone()
+
+
+def sliced(plane: Tensor, count: int) -> Tensor:
+    """The second channel of a batch that has two."""
+    return plane.expand(count, 2, *plane.shape).clone()[:, 1]
+
+
+def in_planes(
+    make: Callable[..., Job],
+    count: int,
+    *sizes: int,
+    stack: Callable[[Tensor, int], Tensor] = stacked,
+) -> Job:
     """A 2D workload on many planes, with the spec to which CMake has added `planes`."""
     job = make(*sizes)
     flat = job.others["ours"]
     assert isinstance(flat, partial)
-    stacks = {id(t): t.expand(count, *t.shape).clone() for t in (*job.inputs, *as_tuple(job.out))}
+    stacks = {id(t): stack(t, count) for t in (*job.inputs, *as_tuple(job.out))}
     module = importlib.import_module(f"{flat.func.__module__}_in_planes")
     arguments = {name: stacks.get(id(value), value) for name, value in flat.keywords.items()}
     return Job(
@@ -47,13 +61,20 @@ BATCHES: list[tuple[str, Callable[..., Job], list[int]]] = [
     ("transpose, uint8", images.transpose, [64, 2400, 2704]),
     ("5 x 5 Gaussian, uint8", images.gauss, [64, 2000, 2400]),
     ("3 x 3 box, RGB", images.box_rgb, [64, 1350, 1200]),
+    ("11 x 11 box, radius as a param, uint8", images.box, [64, 1000, 1200]),
     ("Gaussian pyramid's next level, uint8", images.pyramid, [64, 2500, 3200]),
     ("3 x 3 max pool of stride 2, float16", tensors.max_pool, [30000, 112, 112]),
     ("5 x 5 convolution, float32", images.convolve, [64, 1250, 1500, 5, 5]),
     ("5 x 5 convolution, float32", images.convolve, [120000, 32, 32, 5, 5]),
+    ("9 x 9 convolution, float32", images.convolve, [64, 1250, 1500, 9, 9]),
 ]
-for title, make, sizes in BATCHES:
-    workload(GROUP, title + " {} x {} x {}", *sizes)(partial(in_planes, make))
+SLICES: list[tuple[str, Callable[..., Job], list[int]]] = [
+    ("layer norm of a slice, float16", tensors.layer_norm, [64, 4688, 768]),
+    ("5 x 5 convolution of a slice, float32", images.convolve, [64, 1250, 1500, 5, 5]),
+]
+for stack, batches in (stacked, BATCHES), (sliced, SLICES):
+    for title, make, sizes in batches:
+        workload(GROUP, title + " {} x {} x {}", *sizes)(partial(in_planes, make, stack=stack))
 
 
 @workload(GROUP, "7-point stencil, float32 {0} x {0} x {0}", 512)
@@ -99,10 +120,6 @@ def letterbox(count: int, rows: int, cols: int, side: int) -> Job:
     return Job([pictures], out, formula, others={"ours": ours}, error=2e-3)
 
 
-def sequences(count: int, longest: int = LONGEST) -> Tensor:
-    return functional.pad(below(longest + 1, int64, count).cumsum(0), (1, 0))
-
-
 def on_sequences(op: str, offsets: Tensor, jagged: str, **arrays: Tensor) -> dict[str, Call]:
     module = importlib.import_module("pooling")
     pair = {jagged: (arrays[jagged], module.Offsets(offsets))}
@@ -126,7 +143,7 @@ def pool(offsets: Tensor) -> Job:
 @workload(GROUP, "sums of {} sequences of 0..{} x 128, bfloat16", 80, 100000)
 @workload(GROUP, "sums of {} sequences of 0..{} x 128, bfloat16", 40000, LONGEST)
 def pool_evenly(count: int, longest: int) -> Job:
-    return pool(sequences(count, longest))
+    return pool(random_offsets(count, longest))
 
 
 @workload(GROUP, "sums of sequences of Pareto 1.1, {} x 128 in all, bfloat16", 4000000)
@@ -140,7 +157,7 @@ def pad(count: int) -> Job:
         row = offsets[:-1, None] + torch.arange(LONGEST, device="cuda")
         return tokens[row.clamp(max=len(tokens) - 1)].where((row < offsets[1:, None])[..., None], 0)
 
-    offsets = sequences(count)
+    offsets = random_offsets(count, LONGEST)
     tokens = normal(bfloat16, int(offsets[-1]), WIDTH)
     padded = normal(bfloat16, count, LONGEST, WIDTH)
     others = on_sequences("pad", offsets, "tokens", tokens=tokens, padded=padded)
@@ -155,7 +172,7 @@ def embedding_bag(count: int) -> Job:
     def formula(ids: Tensor, offsets: Tensor, table: Tensor) -> Tensor:
         return functional.embedding_bag(ids, table, offsets, mode="sum", include_last_offset=True)
 
-    offsets = sequences(count).int()
+    offsets = random_offsets(count, LONGEST).int()
     total = int(offsets[-1])
     ids, table = below(total, int32, total), normal(bfloat16, total, WIDTH)  # a row for each read
     pooled = normal(bfloat16, count, WIDTH)

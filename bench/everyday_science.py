@@ -4,7 +4,7 @@ import importlib
 from functools import partial
 
 import torch
-from everyday import below, beside, normal, workload
+from everyday import below, beside, normal, random_offsets, workload
 from job import Job, Tensors, as_tuple
 from results import CALLS, SMALL
 from timing import Call
@@ -121,7 +121,7 @@ def sums_of_new_rows(rows: int, longest: int) -> Job:
     def formula(x: Tensor, offsets: Tensor) -> Tensor:
         return torch.segment_reduce(x, "sum", offsets=offsets, unsafe=True)
 
-    offsets = torch.nn.functional.pad(below(longest + 1, int64, rows).cumsum(0), (1, 0))
+    offsets = random_offsets(rows, longest)
     x, s = normal(float32, int(offsets[-1])), normal(float32, rows)
     ours = partial(importlib.import_module("row_sums").run, x=(x, offsets), s=s)
     return Job([x, offsets], s, formula, is_compiled=False, others={"ours": ours}, error=1e-3)

@@ -55,6 +55,13 @@ c2d_array Array::window(int64_t col, int64_t width) const
     return view;
 }
 
+c2d_array Array::bottom_up() const
+{
+    const int64_t sizes[] = {1, rows, cols};
+    const int64_t strides[] = {0, -(int64_t)pitch, (int64_t)c2d_type_size(type)};
+    return c2d_wrap_strided(C2D_ROW(char, *this, rows - 1), type, sizes, strides, device);
+}
+
 Rows::Rows(Lengths lengths, int64_t values, int64_t first)
 {
     std::mt19937_64 random(1);

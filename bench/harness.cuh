@@ -23,6 +23,7 @@ struct Array : c2d_array {
     ~Array();
 
     c2d_array window(int64_t col, int64_t width) const;
+    c2d_array bottom_up() const;
 };
 
 enum class Lengths { to_8, to_10, to_200, to_500, pareto, mostly_empty };

@@ -6,6 +6,15 @@ constexpr double pixels = (double)rows * cols;
 
 static __device__ uint8_t to_byte(int value) { return (uint8_t)min(max(value, 0), 255); }
 
+static Action tutorial_stencil(c2d_array a, c2d_array c)
+{
+    const Pitched<float> in(a), out(c);
+    return each_element(a, [=] __device__(int i, int j) {
+        out(i, j) = 0.2f * (in(i, j) + in.clamped(i - 1, j) + in.clamped(i + 1, j) +
+                            in.clamped(i, j - 1) + in.clamped(i, j + 1));
+    });
+}
+
 static void stencil(const std::string &what, int64_t width, int64_t from, int64_t to)
 {
     const Workload work = {"images", "5-point stencil, " + what, 8.0 * rows * (double)width};
@@ -14,16 +23,19 @@ static void stencil(const std::string &what, int64_t width, int64_t from, int64_
     const Array source(C2D_FLOAT32, rows, 8192), target(C2D_FLOAT32, rows, 8192),
         expected(C2D_FLOAT32, rows, width);
     const c2d_array a = source.window(from, width), c = target.window(to, width);
-    const Pitched<float> in(a), out(expected);
-    contest(work, OURS(stencil, m.a = a, m.c = c), c,
-            each_element(a,
-                         [=] __device__(int i, int j) {
-                             out(i, j) =
-                                 0.2f * (in(i, j) + in.clamped(i - 1, j) + in.clamped(i + 1, j) +
-                                         in.clamped(i, j - 1) + in.clamped(i, j + 1));
-                         }),
-            expected);
+    contest(work, OURS(stencil, m.a = a, m.c = c), c, tutorial_stencil(a, expected), expected);
     work.time_peer("NPP", npp_stencil(a, c), c, expected);
+}
+
+static void stencil_bottom_up(int64_t width)
+{
+    const Workload work = {"images", "5-point stencil, bottom-up", 8.0 * rows * (double)width};
+    if (!work.is_wanted())
+        return;
+    const Array a(C2D_FLOAT32, rows, width), c(C2D_FLOAT32, rows, width),
+        expected(C2D_FLOAT32, rows, width);
+    contest(work, OURS(stencil, m.a = a.bottom_up(), m.c = c.bottom_up()), c,
+            tutorial_stencil(a.bottom_up(), expected.bottom_up()), expected);
 }
 
 static void grey()
@@ -98,6 +110,7 @@ void bench_images()
 {
     stencil("float32 16384 x 8192", 8192, 0, 0);
     stencil("windows at columns 1, 6", 8185, 1, 6);
+    stencil_bottom_up(8192);
     grey();
     sobel(rows, cols);
     sobel(131072, 1917);
