@@ -99,6 +99,14 @@ c2d_array guarded(c2d_type type, int64_t rows, int64_t cols, size_t pitch, size_
     return filled(holdings->guarded, values);
 }
 
+c2d_array strided(c2d_array memory, int64_t first, const int64_t sizes[3], const int64_t steps[3])
+{
+    const int64_t bytes = (int64_t)c2d_type_size(memory.type);
+    const int64_t strides[] = {bytes * steps[0], bytes * steps[1], bytes * steps[2]};
+    return c2d_wrap_strided((char *)memory.data + bytes * first, memory.type, sizes, strides,
+                            device);
+}
+
 c2d_array window(c2d_array array, int64_t row, int64_t col, int64_t rows, int64_t cols)
 {
     c2d_array view;

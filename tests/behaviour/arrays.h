@@ -25,6 +25,12 @@ c2d_array jagged(c2d_type type, const c2d_offsets *structure, const void *values
 c2d_array guarded(c2d_type type, int64_t rows, int64_t cols, size_t pitch, size_t lead,
                   const void *values);
 
+/* Where element [0][0][0] lies in some memory, and the steps from there, all in elements. */
+typedef struct {
+    int64_t first, steps[3];
+} Layout;
+
+c2d_array strided(c2d_array memory, int64_t first, const int64_t sizes[3], const int64_t steps[3]);
 c2d_array window(c2d_array array, int64_t row, int64_t col, int64_t rows, int64_t cols);
 c2d_offsets *rows_of(const int64_t *lengths, int64_t rows);
 c2d_offsets *rows_at(const int64_t *offsets, int64_t rows);

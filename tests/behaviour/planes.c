@@ -14,22 +14,13 @@ static int32_t *counting(int64_t count)
     return values;
 }
 
-static c2d_array strided(c2d_array memory, int64_t first, const int64_t sizes[3],
-                         const int64_t steps[3])
-{
-    const int64_t strides[] = {INT * steps[0], INT * steps[1], INT * steps[2]};
-    return c2d_wrap_strided((int32_t *)memory.data + first, C2D_INT32, sizes, strides, device);
-}
-
 static c2d_array line_of(int64_t count, const void *values)
 {
     return pitched(C2D_INT32, 1, count, values);
 }
 
-/* Where element [0][0][0] lies in 2 * ELEMENTS integers, and the steps from there. */
-static const struct layout {
-    int64_t first, steps[3];
-} layouts[] = {
+/* In 2 * ELEMENTS integers. */
+static const Layout layouts[] = {
     {0, {H * W, W, 1}},               /* dense */
     {0, {1, P, P *H}},                /* Fortran's order */
     {0, {H * W, 1, H}},               /* transposed */
@@ -40,12 +31,12 @@ static const struct layout {
     {0, {W, P *W, 1}},                /* planes side by side */
 };
 
-static c2d_array laid_out(c2d_array memory, struct layout layout)
+static c2d_array laid_out(c2d_array memory, Layout layout)
 {
     return strided(memory, layout.first, (int64_t[]){P, H, W}, layout.steps);
 }
 
-static int32_t place_in(struct layout layout, int64_t p, int64_t i, int64_t j)
+static int32_t place_in(Layout layout, int64_t p, int64_t i, int64_t j)
 {
     return (int32_t)(layout.first + p * layout.steps[0] + i * layout.steps[1] +
                      j * layout.steps[2]);
@@ -56,7 +47,7 @@ TEST(ops_and_copies_go_from_any_layout_to_any_other)
     const c2d_array source = line_of(2 * ELEMENTS, counting(2 * ELEMENTS));
     const c2d_array flat = pitched(C2D_INT32, H, W, counting(H * W));
     EACH_ELEMENT (from, to, COUNT(layouts), COUNT(layouts)) {
-        const struct layout in = layouts[from], out = layouts[to];
+        const Layout in = layouts[from], out = layouts[to];
         const c2d_array a = laid_out(source, in);
         c2d_array memory[3];
         for (int k = 0; k < COUNT(memory); k++)
@@ -320,7 +311,7 @@ TEST(misuse_names_the_array_and_the_dimension_and_writes_nothing)
 TEST(two_channels_of_one_picture_do_not_overlap)
 {
     const c2d_array picture = line_of(2 * ELEMENTS, counting(2 * ELEMENTS));
-    const struct layout odd = layouts[5], even = {0, {2 * H * W, 2 * W, 2}};
+    const Layout odd = layouts[5], even = {0, {2 * H * W, 2 * W, 2}};
     C2D_CHECK(c2d_copy(laid_out(picture, even), laid_out(picture, odd), NULL));
     const int32_t *const found = fetch(picture);
     for (int k = 0; k < 2 * ELEMENTS; k++)

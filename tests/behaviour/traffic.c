@@ -8,11 +8,6 @@
 
 enum { P = 3, H = 96, W = 512 };
 
-/* Where element [0][0][0] lies, and the steps from there. */
-typedef struct {
-    int64_t first, steps[3];
-} Layout;
-
 static const Layout dense = {0, {H * W, W, 1}};
 static const Layout bottom_up = {(H - 1) * W, {H * W, -W, 1}};
 static const Layout every_second_plane = {H * W, {2 * H * W, W, 1}};
@@ -20,12 +15,8 @@ static const Layout cropped = {2 * W + 16, {(H + 2) * (W + 32), W + 32, 1}};
 
 static c2d_array zeros(c2d_type type, int64_t planes, Layout layout)
 {
-    const int64_t bytes = (int64_t)c2d_type_size(type);
-    const int64_t strides[] = {bytes * layout.steps[0], bytes * layout.steps[1],
-                               bytes * layout.steps[2]};
-    char *const memory = pitched(type, 1, 2 * planes * H * W, NULL).data;
-    return c2d_wrap_strided(memory + bytes * layout.first, type, (int64_t[]){planes, H, W}, strides,
-                            device);
+    return strided(pitched(type, 1, 2 * planes * H * W, NULL), layout.first,
+                   (int64_t[]){planes, H, W}, layout.steps);
 }
 
 typedef struct {
