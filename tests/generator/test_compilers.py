@@ -60,27 +60,28 @@ class DefaultOfCuda12(Case):
 
 
 class Nvcc:
-    def check(self, choose, stems):
+    def check(self, choose, stems, phase):
         asks_for_five_blocks = SOURCE / "bench/specs/rope.yaml"
         self.generate(write("unreached.yaml", UNREACHED), asks_for_five_blocks)
         sources = [*(GENERATED / f"{stem}.cu" for stem in stems), *Path("generated").glob("*.cu")]
         listed = re.findall(r"sm_(\d+)", self.run_program(NVCC, "--list-gpu-code").stdout)
         architecture = choose(number for number in map(int, listed) if number >= 75)
-        command = [NVCC, f"-arch=sm_{architecture}", *NVCC_STRICT, *INCLUDES, "-c", *sources]
+        command = [NVCC, f"-arch=sm_{architecture}", *NVCC_STRICT, *INCLUDES, phase, *sources]
         self.assertEqual(self.run_program(*command).stderr, "")
 
 
 @needs_nvcc
 class OldestArchitecture(Nvcc, Case):
     def test_kernels_compile(self):
-        self.check(min, [spec.stem for spec in SPECS])
+        # The host's half of a file is the same for every architecture.
+        self.check(min, [spec.stem for spec in SPECS], "--cubin")
 
 
 @needs_nvcc
 class NewestArchitecture(Nvcc, Case):
     def test_kernels_compile(self):
         # A newer GPU takes no other code than sm_90, so a few kinds of kernel are enough.
-        self.check(max, ["blend", "csr", "heat_volume", "layer_norm", "levels"])
+        self.check(max, ["blend", "csr", "heat_volume", "layer_norm", "levels"], "--compile")
 
 
 class OtherRelease(Case):

@@ -107,9 +107,7 @@ class Names:
                 write("all.cu", "#include <cuda2d/gpu.cuh>\n"),
             )
         if not os.environ.get("CUDA2D_ALL_NAMES"):
-            ours = {name for name in ours if name in self.in_kernels()} | set(
-                random.Random(1).sample(sorted(ours), 30)
-            )
+            ours = ours & self.in_kernels() | set(random.Random(1).sample(sorted(ours), 30))
             theirs = set(random.Random(1).sample(sorted(theirs), 30))
         return sorted(
             name
@@ -157,9 +155,8 @@ class Names:
             "c++", "-fsyntax-only", *STRICT, *INCLUDES, write("user.cpp", user.partition("\n")[2])
         )
         if NVCC:
-            self.run_program(
-                NVCC, *NVCC_STRICT, *INCLUDES, "--fdevice-syntax-only", "-c", *kernel_files
-            )
+            syntax_only = ["--fdevice-syntax-only", "-Xcompiler=-fsyntax-only"]
+            self.run_program(NVCC, *NVCC_STRICT, *INCLUDES, *syntax_only, "-c", *kernel_files)
 
     def check(self, spec_for, at_once=AT_ONCE):
         names = self.accepted(self.candidates(), spec_for)

@@ -1,11 +1,13 @@
-"""usage: compare.py SEED PROGRAM cpu|cuda
+"""usage: compare.py SEED DEVICE=PROGRAM...
 
-Calls each op of that seed's spec through PROGRAM, and compares the results with the evaluator's.
+Calls each op of that seed's spec through each PROGRAM, on its DEVICE (cpu or cuda), and compares
+the results with the evaluator's. That takes most of the time, so the programs share its results.
 """
 
 import random as random_module
-import subprocess
 import sys
+from contextlib import ExitStack
+from subprocess import PIPE, Popen, run
 
 import numpy as np
 from operations import ULPS
@@ -55,7 +57,28 @@ def view_of(random, op, cases, array, style, room):
     return View(random, cases[0], array, style, room)
 
 
-def check_call(driver, random, number, op):
+def read_reply(driver, number, op, views):
+    memories = {array: driver.stdout.read(len(view.memory)) for array, view in views.items()}
+    if driver.stdout.read(8) != words(number):
+        sys.exit(f"{spec_text([op])}ended {driver.args}, on {next(iter(views.values()))}")
+    return memories
+
+
+def check_array(op, first_case, view, memory, expected):
+    array, found = view.array, view.values_in(memory)
+    if expected.dtype == bool and (not op.writes(array) or array in op.columns):
+        found = found != 0  # only what an op stores is sure to be 0 or 1
+    wrong = np.argwhere(differences(found, expected, array in op.inexact))
+    if len(wrong):
+        at = tuple(wrong[0])
+        inputs = {a.name: v[at[0]] for a, v in first_case.values.items() if len(v) == len(found)}
+        raise AssertionError(
+            f"{array.name} ({view}) has {len(wrong)} wrong; at {at} it is {found[at]!r}, "
+            f"not {expected[at]!r}\ninputs there: {inputs}"
+        )
+
+
+def check_call(drivers, random, number, op):
     arrays = op.declarations.arrays
     cases, shared = op.stacking.random_cases(random), choose_in_place(random, op)
     for case in cases:
@@ -68,45 +91,42 @@ def check_call(driver, random, number, op):
         views[a].request() if a in views else words(SAME_AS, arrays.index(shared[a]))
         for a in arrays
     ]
-    driver.stdin.write(words(number, len(arrays)) + b"".join(requests))
-    driver.stdin.flush()
-    replies = {array: driver.stdout.read(len(view.memory)) for array, view in views.items()}
-    if driver.stdout.read(8) != words(number):
-        sys.exit(f"{spec_text([op])}ended the program, on {views[arrays[0]]}")
-    for array, view in views.items():
+    request = words(number, len(arrays)) + b"".join(requests)
+    for driver in drivers:
+        driver.stdin.write(request)
+        driver.stdin.flush()
+    expected = {}
+    for array in views:
         planes = cases if array in op.stacking.stacked else cases[:1]
-        found = view.values_in(replies[array])
-        expected = np.concatenate([op.expected(case, array) for case in planes])
-        if expected.dtype == bool and (not op.writes(array) or array in op.columns):
-            found = found != 0  # only what an op stores is sure to be 0 or 1
-        wrong = np.argwhere(differences(found, expected, array in op.inexact))
-        if len(wrong):
-            at = tuple(wrong[0])
-            inputs = {a.name: v[at[0]] for a, v in cases[0].values.items() if len(v) == len(found)}
-            raise AssertionError(
-                f"{array.name} ({view}) has {len(wrong)} wrong; at {at} it is {found[at]!r}, "
-                f"not {expected[at]!r}\ninputs there: {inputs}\n"
-                f"in place: {[a.name for a in shared]}"
-            )
+        expected[array] = np.concatenate([op.expected(case, array) for case in planes])
+    replies = [read_reply(driver, number, op, views) for driver in drivers]
+    for driver, reply in zip(drivers, replies, strict=True):
+        try:
+            for array, view in views.items():
+                check_array(op, cases[0], view, reply[array], expected[array])
+        except AssertionError as error:
+            in_place = [array.name for array in shared]
+            raise AssertionError(f"{driver.args}: {error}\nin place: {in_place}") from error
 
 
-def main(seed, program, device):
-    if subprocess.run([program, device], input=b"", check=False).returncode == EXIT_SKIPPED:
-        return EXIT_SKIPPED
+def main(seed, *back_ends):
+    commands = [back_end.split("=", 1)[::-1] for back_end in back_ends]
+    for command in commands:
+        if run(command, input=b"", check=False).returncode == EXIT_SKIPPED:
+            return EXIT_SKIPPED
     ops, failures = make_ops(int(seed)), 0
-    with subprocess.Popen(
-        [program, device], stdin=subprocess.PIPE, stdout=subprocess.PIPE
-    ) as driver:
+    with ExitStack() as stack:
+        drivers = [stack.enter_context(Popen(c, stdin=PIPE, stdout=PIPE)) for c in commands]
         for number, op in enumerate(ops):
             random = random_module.Random(f"{seed} {number} calls")
             try:
                 for _ in range(CALLS_PER_OP):
-                    check_call(driver, random, number, op)
+                    check_call(drivers, random, number, op)
             except AssertionError as error:
                 print(f"{spec_text([op])}{error}\n")
                 failures += 1
     print(f"{len(ops) - failures} of {len(ops)} ops agree")
-    return 1 if failures or driver.returncode else 0
+    return 1 if failures or any(driver.returncode for driver in drivers) else 0
 
 
 if __name__ == "__main__":

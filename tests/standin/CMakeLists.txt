@@ -30,15 +30,18 @@ function(standin_add_runtime sanitizer)
   target_include_directories(${target} PUBLIC include
     "${PROJECT_SOURCE_DIR}/runtime/include" "${PROJECT_BINARY_DIR}/runtime/include"
     PRIVATE "${PROJECT_SOURCE_DIR}/runtime/src")
-  target_compile_options(${target} PUBLIC ${${sanitizer}_flags} -O1 -g1 -ffp-contract=off
+  target_compile_options(${target} PUBLIC ${${sanitizer}_flags} -g1 -ffp-contract=off
     $<$<COMPILE_LANGUAGE:CXX>:-std=gnu++17>
     -fno-strict-aliasing -Wall -Wextra $<$<BOOL:${CUDA2D_WERROR}>:-Werror>)
+  # Under the sanitizers, -O1 takes twice as long to compile a spec's kernels, and gains little.
+  target_compile_options(${target} PRIVATE -O1 INTERFACE -Og)
   target_link_options(${target} PUBLIC ${${sanitizer}_flags})
   target_link_libraries(${target} PUBLIC pthread m)
 endfunction()
 
-# ThreadSanitizer's record of calls would not survive the switches between fibers.
-set_source_files_properties(fibers.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+# ThreadSanitizer's record of calls would not survive the switches between fibers. The others would
+# only slow those down: this file touches none of the product's memory.
+set_source_files_properties(fibers.cpp PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-O2")
 standin_add_runtime(asan)
 standin_add_runtime(tsan)
 
