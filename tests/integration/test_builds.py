@@ -145,14 +145,20 @@ class Refusals(Projects, Case):
 
 class Subproject(Projects, Case):
     UNTOUCHED = """
-        if(CMAKE_BUILD_TYPE OR CMAKE_C_FLAGS OR CMAKE_C_STANDARD
+        if(NOT "${CMAKE_BUILD_TYPE}" STREQUAL "%s" OR CMAKE_C_FLAGS OR CMAKE_C_STANDARD
            OR TARGET behaviour OR TARGET vector_add)
           message(FATAL_ERROR "the subproject has reached into its parent")
         endif()"""
 
     def test_add_subdirectory(self):
-        self.write_project(f'add_subdirectory("{SOURCE}" cuda2dgen)', self.UNTOUCHED, LIBRARY % "")
-        self.check_builds("-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", f"-DCUDA2D_CUDA={bool(NVCC)}")
+        self.write_project(
+            f'add_subdirectory("{SOURCE}" cuda2dgen)', self.UNTOUCHED % "Debug", LIBRARY % ""
+        )
+        self.check_builds(
+            "-DCMAKE_BUILD_TYPE=Debug",
+            "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
+            f"-DCUDA2D_CUDA={bool(NVCC)}",
+        )
         commands = Path("out/compile_commands.json").read_text().splitlines()
         (own,) = [line for line in commands if '"command"' in line and "app.dir" in line]
         self.assertNotRegex(own, r" -(W|O|f|std)")
@@ -164,7 +170,7 @@ class Subproject(Projects, Case):
             "FetchContent_Declare(cuda2dgen",
             f'  GIT_REPOSITORY "file://{self.repository()}" GIT_TAG trial)',
             "FetchContent_MakeAvailable(cuda2dgen)",
-            self.UNTOUCHED,
+            self.UNTOUCHED % "",
             LIBRARY % "",
             "cuda2d_install(kernels EXPORT mine)",
         )
