@@ -54,7 +54,7 @@ function(add_python_tests group)
         "${Python3_EXECUTABLE}" -B "${PROJECT_SOURCE_DIR}/tests/support.py" "${script}" ${class})
       set_tests_properties(${group}.${class} PROPERTIES SKIP_REGULAR_EXPRESSION "all were skipped")
       if(class MATCHES "${slow_classes}")
-        set_tests_properties(${group}.${class} PROPERTIES LABELS slow)
+        set_tests_properties(${group}.${class} PROPERTIES LABELS slow COST 60) # which starts them first
       endif()
     endforeach()
   endforeach()

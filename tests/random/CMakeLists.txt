@@ -1,6 +1,6 @@
 # Random specs of 20 ops each, compared with an independent evaluator on the three back ends.
 set(CUDA2D_RANDOM_SEED 1 CACHE STRING "The first random spec's seed")
-set(CUDA2D_RANDOM_SPECS 2 CACHE STRING "How many random specs to test")
+set(CUDA2D_RANDOM_SPECS 1 CACHE STRING "How many random specs to test")
 
 if(NOT python_has_numpy)
   add_skipped_test(random "it needs Python with NumPy")

@@ -42,6 +42,9 @@ endfunction()
 # ThreadSanitizer's record of calls would not survive the switches between fibers. The others would
 # only slow those down: this file touches none of the product's memory.
 set_source_files_properties(fibers.cpp PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-O2")
+# It takes no pointers, and unless its loops become single moves they are most of some tests' time.
+set_source_files_properties("${PROJECT_SOURCE_DIR}/runtime/src/cpu/vector_math.c"
+  PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-O2")
 standin_add_runtime(asan)
 standin_add_runtime(tsan)
 
