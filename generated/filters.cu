@@ -258,7 +258,7 @@ static C2D_DEVICE void filters_unsharp_element(c2d_around_in_words<uint8_t, 3> p
 }
 
 // Over H x W.
-static __global__ void __launch_bounds__(C2D_THREADS, c2d_blocks_at_once(5))
+static __global__ void __launch_bounds__(C2D_THREADS)
 filters_unsharp_kernel(const c2d_tiles</*packs=*/2, /*width=*/4, /*arrays=*/2> schedule,
                        const filters_unsharp_args args)
 {

@@ -27,16 +27,6 @@ static bool is_one_plain_window(const StagePlan *plan)
     return plan->has_separated_window && words == 1;
 }
 
-/* Its warps wait at a barrier for each computed array, so other blocks must fill the gaps. Left to
- * itself, nvcc may spend the registers that those need. */
-static bool is_light_pipeline(const StagePlan *plan, int thread_cost)
-{
-    FOR_EACH (StagePlan, computed, plan->computed)
-        if (computed->cost > PIPELINE_COMPUTED_COST)
-            return false;
-    return plan->computed.count && thread_cost <= PIPELINE_THREAD_COST;
-}
-
 static bool choose(const Work *work, KernelPlan *kernel)
 {
     const StagePlan *const plan = work->first;
@@ -66,8 +56,6 @@ static bool choose(const Work *work, KernelPlan *kernel)
     } else if (bytes == 1 && work->loaded == 1 &&
                height * width * work->cost <= BYTE_TILE_THREAD_COST) {
         kernel->least_blocks = BYTE_TILE_BLOCKS;
-    } else if (is_light_pipeline(plan, height * width * work->cost)) {
-        kernel->least_blocks = PIPELINE_BLOCKS;
     }
     kernel->tiling = (Tiling){&tiles_schedule, height, width};
     kernel->always_fits = surely_fits(plan, height, width);

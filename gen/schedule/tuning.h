@@ -50,9 +50,6 @@ enum {
     BYTE_TILE_BLOCKS = 3, /* on a multiprocessor, if a thread does at most this: */
     BYTE_TILE_THREAD_COST = 6000,
     SEPARATED_BLOCKS = 2, /* on a multiprocessor */
-    PIPELINE_BLOCKS = 5,  /* the same, with computed arrays and at most these costs: */
-    PIPELINE_THREAD_COST = 2000,
-    PIPELINE_COMPUTED_COST = 200, /* of one element */
 
     /* ---- Loops across planes ---- */
     SHEETS_IN_A_PASS = 4,
