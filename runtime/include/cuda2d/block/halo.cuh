@@ -121,27 +121,28 @@ struct c2d_inner_part {
     int first_unit, units; // in each of those
 };
 
-// The threads take the copy's units in turn.
+// The threads cover as many whole rows as they can, and each goes down its column of units. That
+// leaves a few idle, but takes far fewer instructions than dealing out all units in turn.
 C2D_DEVICE void c2d_copy_inner_part(c2d_slot<16> *slots, const c2d_tile_layout &layout,
                                     c2d_inner_part inner, const char *corner, int64_t pitch)
 {
     const int across = (int)layout.units_in_row.value;
-    const int first = inner.first_row * across + (int)threadIdx.x;
-    const int end = (inner.first_row + inner.rows) * across;
-    const int row = c2d_divide(first, layout.units_in_row);
-    const int rows_on = c2d_divide((int)blockDim.x, layout.units_in_row);
-    const int units_on = (int)blockDim.x - rows_on * across;
-    const int64_t step = rows_on * pitch + units_on * 16, new_row = pitch - across * 16;
-    int unit = first - row * across;
-    const char *source = corner + row * pitch + (unsigned)unit * 16;
-    auto *slot = (c2d_slot<16> *)c2d_shared_address_in_a_register((char *)(slots + first));
+    const int rows_at_once = c2d_max_i32(c2d_divide((int)blockDim.x, layout.units_in_row), 1);
+    const int down = c2d_divide((int)threadIdx.x, layout.units_in_row);
+    if (down >= rows_at_once)
+        return;
     C2D_DO_NOT_UNROLL
-    for (int left = end - first; left > 0; left -= (int)blockDim.x, slot += blockDim.x) {
-        if ((unsigned)(unit - inner.first_unit) < (unsigned)inner.units)
+    for (int k = (int)threadIdx.x - down * across; k < inner.units; k += (int)blockDim.x) {
+        const int row = inner.first_row + down, unit = inner.first_unit + k;
+        const char *source = corner + row * pitch + (unsigned)unit * 16;
+        auto *slot =
+            (c2d_slot<16> *)c2d_shared_address_in_a_register((char *)(slots + row * across + unit));
+        C2D_DO_NOT_UNROLL
+        for (int left = inner.rows - down; left > 0; left -= rows_at_once) {
             c2d_start_unit_copy</*through_cache=*/true>(slot, source);
-        unit += units_on;
-        source += unit < across ? step : step + new_row;
-        unit -= unit < across ? 0 : across;
+            slot += rows_at_once * across;
+            source += rows_at_once * pitch;
+        }
     }
 }
 

@@ -82,8 +82,9 @@ static bool c2d_launch_tiles(c2d_call *call, int stage, const Args &args,
     const c2d_shape shape = c2d_call_shape(call, stage);
     const c2d_kernel_facts facts = c2d_facts_of(call, (const void *)kernel);
     const int most_bytes = facts.most_shared_bytes;
-    // Some blocks should compute while others copy, so where few threads fit, blocks are smaller.
-    const bool is_heavy = facts.registers > many_registers && Schedule::place_size >= 32;
+    // Some blocks should compute while others copy, so blocks are smaller where a thread has much
+    // to do or few threads fit. With small places, the halo would be too much of such a tile.
+    const bool is_heavy = Schedule::place_size >= (facts.registers > many_registers ? 16 : 32);
     int threads = is_heavy ? C2D_THREADS / 2 : C2D_THREADS;
     while (c2d_is_planar(shape) && threads > C2D_WARP &&
            threads / 2 * Schedule::place_size >= shape.elements)
