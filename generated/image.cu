@@ -40,8 +40,8 @@
  * by the border's rule, or with C2D_BORDER_NUMBER gives the number `outside`.
  *
  * c2d_tiles: a block takes a rectangle of the output, called its tile. It has fewer threads if each
- * needs many registers, or if that fills the last row of tiles better. The launcher chooses a power
- * of two n, the threads side by side.
+ * has many elements or needs many registers, or if that fills the last row of tiles better. The
+ * launcher chooses a power of two n, the threads side by side.
  * Thread t then takes pack t % n of the tile's rows from t / n * packs on. c2d_copy_tile
  * copies the same rectangle of an array to shared memory, together with its halo: the elements at
  * the offsets that the launcher states. u[nth](down, right) is then u[i + down][j + right], from
