@@ -72,6 +72,15 @@ static Traffic normalise(Layout layout)
     return counted(layer_norm_forward(&m, 1, NULL));
 }
 
+TEST(a_batch_is_one_launch)
+{
+    EXPECT_EQUAL(add(dense).launches, 1);
+    EXPECT_EQUAL(shift(dense).launches, 1);
+    EXPECT_EQUAL(sum_across_planes(dense).launches, 1);
+    /* A second one may merge the blocks' results, for all planes together. */
+    EXPECT(sum_planes(dense).launches <= 2);
+}
+
 /* A dense copy would add launches, and shifted packs accesses. Single elements are not counted,
  * so a kernel that fell back to those would show too few. */
 static void expect_the_traffic_of_dense_arrays(Layout layout)
