@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(cuda2dgen VERSION 0.2.0 LANGUAGES C
+project(cuda2dgen VERSION 0.3.0 LANGUAGES C
   DESCRIPTION "Generates CUDA kernels and C host code for 2D arrays from YAML specs")
 
 set(CUDA2D_CUDA AUTO CACHE STRING "Build with CUDA: AUTO, ON, or OFF, which needs no toolkit")

@@ -29,8 +29,7 @@ THROUGH_STANDIN = [
 
 
 def main(build: Path) -> bool:
-    command = ["git", "ls-files", ":!tests/behaviour/abi_1"]  # which must stay as it was generated
-    listed = subprocess.check_output(command, cwd=SOURCE, text=True).splitlines()
+    listed = subprocess.check_output(["git", "ls-files"], cwd=SOURCE, text=True).splitlines()
     entries = json.loads((build / "compile_commands.json").read_text())
     chosen = []  # one entry for each file, though some are compiled several times
     for name in [*THROUGH_STANDIN, *(str(SOURCE / name) for name in listed)]:

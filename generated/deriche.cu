@@ -34,8 +34,8 @@
  */
 
 #include <cuda2d/config.h>
-#if C2D_VERSION_MAJOR != 0 || C2D_VERSION_MINOR != 2
-#error "this file is from cuda2dgen 0.2, and the runtime is not: generate it again"
+#if C2D_VERSION_MAJOR != 0 || C2D_VERSION_MINOR != 3
+#error "this file is from cuda2dgen 0.3, and the runtime is not: generate it again"
 #endif
 
 #include <cuda2d/element/generated.h>

@@ -6,8 +6,8 @@
 #define C2D_SPEC_jagged_rows_H
 
 #include <cuda2d/config.h>
-#if C2D_VERSION_MAJOR != 0 || C2D_VERSION_MINOR != 2
-#error "this file is from cuda2dgen 0.2, and the runtime is not: generate it again"
+#if C2D_VERSION_MAJOR != 0 || C2D_VERSION_MINOR != 3
+#error "this file is from cuda2dgen 0.3, and the runtime is not: generate it again"
 #endif
 
 #include <cuda2d.h>

@@ -13,10 +13,6 @@ list(FILTER common_sources EXCLUDE REGEX "/no_gpu.c$")
 include(CheckLibraryExists)
 check_library_exists(m _ZGVdN8v_erfcf "" C2D_WITH_LIBMVEC)
 configure_file(include/cuda2d/config.h.in include/cuda2d/config.h @ONLY)
-# Files from cuda2dgen 0.1 look for these beside the other headers.
-foreach(header IN ITEMS cpu.h gpu.cuh selftest.h version_1.h)
-  configure_file(compat/cuda2d/${header} include/cuda2d/${header} COPYONLY)
-endforeach()
 
 # There are two runtimes, which differ in their driver. The second needs nothing of CUDA's.
 add_library(cuda2d_common OBJECT ${common_sources})

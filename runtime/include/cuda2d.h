@@ -25,9 +25,6 @@ extern "C" {
 
 #pragma GCC visibility push(default)
 
-/* Of the types and functions in this header. */
-#define C2D_ABI_VERSION 1
-
 /* ---- Errors ---- */
 
 typedef enum c2d_status {

@@ -5,9 +5,8 @@ set(specs cases.yaml numbers.yaml borders.yaml edges.yaml rewrites.yaml surprise
 foreach(name IN ITEMS blend events heat image layer_norm life nv12 sparse wave)
   list(APPEND specs "${PROJECT_SOURCE_DIR}/specs/${name}.yaml")
 endforeach()
-set(kept_outputs abi_1/kept abi_1/every)
 set(groups views arithmetic borders edges copies copy_routes misuse images reductions
-  rewrites surprises transposes windows kept_output batches indexed scans planes)
+  rewrites surprises transposes windows batches indexed scans planes)
 
 function(add_behaviour_program program library)
   list(TRANSFORM ARGN APPEND .c OUTPUT_VARIABLE sources)
@@ -26,9 +25,6 @@ function(add_behaviour_tests back_end program device)
 endfunction()
 
 cuda2d_add_library(behaviour_kernels STATIC SPECS ${specs})
-foreach(name IN LISTS kept_outputs)
-  _cuda2d_add_generated_sources(behaviour_kernels "${CMAKE_CURRENT_SOURCE_DIR}/${name}")
-endforeach()
 add_behaviour_program(behaviour behaviour_kernels ${groups} threads forks accuracy large)
 if(C2D_WITH_CUDA)
   target_sources(behaviour PRIVATE cpu_alone.c graphs.c streams.c)
@@ -43,10 +39,6 @@ add_behaviour_tests(gpu behaviour cuda ${groups} threads forks accuracy large st
   neighbours)
 
 standin_add_library(standin_kernels asan ${specs} "${PROJECT_SOURCE_DIR}/specs/filters.yaml")
-foreach(name IN LISTS kept_outputs)
-  target_sources(standin_kernels PRIVATE ${name}.c)
-  standin_add_cuda_source(standin_kernels ${name}.cu)
-endforeach()
 add_behaviour_program(behaviour_asan standin_kernels ${groups} faults machines traffic cpu_alone)
 target_link_options(behaviour_asan PRIVATE LINKER:--wrap=calloc,--wrap=aligned_alloc)
 add_behaviour_tests(standin behaviour_asan cuda ${groups} faults machines traffic)

@@ -10,12 +10,7 @@ foreach(spec IN LISTS specs)
   target_link_libraries(selftest_${spec} PRIVATE standin_kernels)
   add_test(NAME standin.selftest.${spec} COMMAND selftest_${spec})
 endforeach()
-
-add_executable(selftest_of_0_1 ../behaviour/abi_1/every_test.c)
-target_link_libraries(selftest_of_0_1 PRIVATE standin_kernels)
-add_test(NAME standin.selftest.of_0_1 COMMAND selftest_of_0_1)
-set_tests_properties(standin.selftest.of_0_1 standin.selftest.filters standin.selftest.image
-  PROPERTIES LABELS slow)
+set_tests_properties(standin.selftest.filters standin.selftest.image PROPERTIES LABELS slow)
 
 # It must tell rounding noise from a fault that is hardly larger.
 cuda2d_add_test(selftest_of_noise SPECS cancelling.yaml)

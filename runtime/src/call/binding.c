@@ -215,11 +215,6 @@ static c2d_status check_shape(c2d_binding *binding, int index)
     const c2d_array *const array = &binding->arrays[index];
     if (collects(binding, index))
         return check_collector(binding, index);
-    if (binding->op->is_from_version_1 && array->structure && array->structure->is_reserved)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT,
-                        "'%s' has a reserved structure, which files from cuda2dgen 0.1 cannot "
-                        "take: generate them again",
-                        declared->name);
     if (declared->planes) {
         C2D_TRY(check_size(binding, index, declared->planes, c2d_planes_in(array)));
         C2D_TRY(check_plane_limits(binding, index));

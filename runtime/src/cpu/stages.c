@@ -24,7 +24,6 @@ typedef struct stage_work {
     c2d_domain domain;
     int64_t capacity;    /* elements in a run */
     int64_t longest_run; /* and in one row of it */
-    int64_t most_rows;
     int64_t tasks;
     int64_t layers; /* of rows, into which a column reduction is cut */
     c2d_accumulator
@@ -63,7 +62,7 @@ static int64_t rows_that_fit(const stage_work *work, int64_t count)
     const int64_t in_patches =
         work->stage->has_patch ? C2D_SHORT_RUN / c2d_max_i64(count + work->stage->patch_margin, 1)
                                : INT64_MAX;
-    return c2d_clamp_i64(c2d_min_i64(in_buffers, in_patches), 1, work->most_rows);
+    return c2d_max_i64(c2d_min_i64(in_buffers, in_patches), 1);
 }
 
 /* As many whole rows of [i, end) as one run can have, which is none if row i is too long. */
@@ -87,8 +86,7 @@ static c2d_run whole_rows(const stage_work *work, int64_t i, int64_t end,
         run.rows = c2d_min_i64(end - i, rows_that_fit(work, run.count));
         return run;
     }
-    while (i + run.rows < end && run.rows < work->most_rows &&
-           run.starts[i + run.rows + 1] - run.position <= work->capacity)
+    while (i + run.rows < end && run.starts[i + run.rows + 1] - run.position <= work->capacity)
         run.rows++;
     return run;
 }
@@ -336,7 +334,6 @@ static stage_work plan_stage(const c2d_plane_work *plane)
             work.bare = (const c2d_view *)args + stage->bare_operand;
     }
     work.longest_run = c2d_min_i64(work.capacity, stage->has_patch ? C2D_SHORT_RUN : INT64_MAX);
-    work.most_rows = stage->most_rows ? stage->most_rows : INT64_MAX;
     if (takes_whole_planes(stage))
         work.layers = work.tasks;
     else if (stage->axis == C2D_EACH_COLUMN)

@@ -17,9 +17,8 @@ static bool needs_copy(const c2d_binding *binding, int index)
         return false;
     if (c2d_has_column_stride(array))
         return !is_on_gpu || !binding->op->takes_strides || use & ~(C2D_READS | C2D_WRITES);
-    /* Bins are numbered from the first element on, and 0.1 took a negative offset for "outside". */
-    const bool counts_upwards = (is_on_gpu && use & C2D_SCATTERS) || binding->op->is_from_version_1;
-    return counts_upwards && c2d_reach_of(array).behind > 0;
+    /* Bins are numbered from the first element on. */
+    return is_on_gpu && use & C2D_SCATTERS && c2d_reach_of(array).behind > 0;
 }
 
 /* The view without the planes or rows that only repeat the first. */

@@ -55,8 +55,7 @@ static c2d_status make_structure(c2d_offsets **structure, const c2d_size *cols, 
     offsets[0] = lead;
     for (int64_t row = 0; row < rows; row++)
         offsets[row + 1] = offsets[row] + c2d_trial_row_length(cols, trial, row, rows);
-    const bool is_reserved = trial->placement == C2D_PACKED &&
-                             cols->kind == C2D_SIZE_NAMED_LENGTHS && trial->may_reserve;
+    const bool is_reserved = trial->placement == C2D_PACKED && cols->kind == C2D_SIZE_NAMED_LENGTHS;
     c2d_status status =
         is_reserved ? c2d_offsets_reserve(structure, rows + 2, offsets[rows] + MARGIN, device)
                     : c2d_offsets_from_csr(structure, offsets, C2D_INT64, rows, device, NULL);

@@ -28,7 +28,6 @@ typedef struct c2d_trial {
     int64_t rows, cols; /* for names that stand as an array's rows, and as its cols */
     c2d_placement placement;
     c2d_lengths lengths;
-    bool may_reserve;
     bool flips_varying;  /* the bits that targets with C2D_VARIES start with */
     int64_t planes;      /* for names that stand as an array's planes */
     c2d_choices choices; /* whose sizes come before those three */

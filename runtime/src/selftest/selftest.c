@@ -22,18 +22,14 @@ static bool has_planes(const c2d_tested_op *op)
 }
 
 /* Returns whether every trial that suits the op passed, and at least one did. */
-static bool test_op(const c2d_spec *spec, const c2d_tested_op *op, c2d_device device,
-                    bool may_reserve)
+static bool test_op(const c2d_spec *spec, const c2d_tested_op *op, c2d_device device)
 {
     const double most_bytes = 0x1p31;
     int passed = 0;
     for (int shape = 0; shape < C2D_COUNT(shapes); shape++) {
         for (int placement = 0; placement < C2D_COUNT(placements); placement++) {
-            const c2d_trial trial = {shapes[shape][0],
-                                     shapes[shape][1],
-                                     (c2d_placement)placement,
+            const c2d_trial trial = {shapes[shape][0], shapes[shape][1], (c2d_placement)placement,
                                      (c2d_lengths)((shape + placement) % (C2D_ONE_LONG_ROW + 1)),
-                                     .may_reserve = may_reserve,
                                      .planes = shapes[shape][2]};
             /* Names that stand for both rows and cols would make a long row a huge square. */
             const c2d_trial smallest = {1, 1, trial.placement, .lengths = C2D_SHORT_ROWS,
@@ -73,10 +69,8 @@ int c2d_selftest(int argc, char **argv, const c2d_spec *spec, const c2d_tested_o
     c2d_device device = C2D_CPU;
     C2D_CHECK(c2d_resolve_device(&device, C2D_AUTO));
     int failures = 0;
-    /* Files from release 0.1 have no serial number, and take no reserved structures. */
     for (const c2d_tested_op *op = ops; op->name; op++)
-        failures += c2d_is_chosen(choices, spec, op) &&
-                    !test_op(spec, op, device, /*may_reserve=*/spec->serial_field != 0);
+        failures += c2d_is_chosen(choices, spec, op) && !test_op(spec, op, device);
     if (failures)
         return 1;
     if (wants_benchmark)

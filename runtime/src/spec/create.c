@@ -156,8 +156,7 @@ static c2d_status create_all(const c2d_spec *spec, void *arrays, const void *dim
     c2d_record *record;
     C2D_TRY(c2d_begin_record(&record, spec->array_count));
     *(void **)((char *)arrays + spec->record_field) = record;
-    if (spec->serial_field)
-        *(uint64_t *)((char *)arrays + spec->serial_field) = record->serial;
+    *(uint64_t *)((char *)arrays + spec->serial_field) = record->serial;
     for (int index = 0; index < spec->array_count; index++)
         C2D_TRY(create_array(spec, index, record->holdings, arrays, dims, device));
     return C2D_OK;
@@ -180,9 +179,7 @@ void c2d_destroy(const c2d_spec *spec, void *arrays)
     char earlier[C2D_MESSAGE_BYTES];
     snprintf(earlier, sizeof earlier, "%s", c2d_last_error());
     c2d_record *const record = *(void **)((char *)arrays + spec->record_field);
-    const uint64_t serial = spec->serial_field ? *(uint64_t *)((char *)arrays + spec->serial_field)
-                            : record           ? record->serial
-                                               : 0;
+    const uint64_t serial = *(uint64_t *)((char *)arrays + spec->serial_field);
     c2d_holding *const holdings = c2d_end_record(record, serial);
     for (int index = 0; holdings && index < spec->array_count; index++) {
         c2d_release(holdings[index].memory, holdings[index].device);

@@ -61,7 +61,7 @@ typedef struct c2d_spec {
     int array_count;
     size_t arrays_bytes; /* the arrays struct's size */
     size_t record_field; /* where that struct points to the record of its allocations */
-    size_t serial_field; /* and where it has the record's serial number, or 0 if it has none */
+    size_t serial_field; /* and where it has the record's serial number */
 } c2d_spec;
 
 c2d_status c2d_create(const c2d_spec *spec, void *arrays, const void *dims, c2d_device device)
@@ -178,7 +178,6 @@ typedef struct c2d_stage {
     bool is_bare; /* all it does is to reduce the elements of operand `bare_operand` as they are */
     int bare_operand;
     int patch_margin; /* the most columns that a patch adds to a run's */
-    int most_rows;    /* in a run, or 0 for any number */
     c2d_order order;
     bool is_serial; /* elements may store to the same place, so on the CPU they take turns */
     bool filters;
@@ -205,10 +204,9 @@ typedef struct c2d_op {
     void (*launch)(c2d_call *call, const void *args); /* NULL without CUDA */
     const c2d_temporary *temporaries;
     int temporary_count;
-    bool is_from_version_1; /* whose kernels know no reserved structures or negative pitches */
-    size_t args_bytes;      /* if a stage has `enter` */
-    bool joins_planes;      /* it does the same if all planes' rows are taken as one plane */
-    bool takes_strides;     /* its kernel does, for the arrays that it takes element by element */
+    size_t args_bytes;  /* if a stage has `enter` */
+    bool joins_planes;  /* it does the same if all planes' rows are taken as one plane */
+    bool takes_strides; /* its kernel does, for the arrays that it takes element by element */
 } c2d_op;
 
 /* Two libraries may have specs of the same name, and each must launch its own kernels. */
