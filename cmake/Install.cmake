@@ -10,7 +10,7 @@ install(EXPORT cuda2dgenTargets NAMESPACE cuda2dgen:: DESTINATION "${package_dir
 install(DIRECTORY runtime/include/ "${PROJECT_BINARY_DIR}/runtime/include/" TYPE INCLUDE
   PATTERN "*.in" EXCLUDE)
 install(FILES docs/cuda2dgen.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs examples specs TYPE DOC PATTERN "*.1" EXCLUDE)
 
 configure_package_config_file(cmake/cuda2dgenConfig.cmake.in cuda2dgenConfig.cmake

@@ -4,6 +4,7 @@
 #include "emit/python_names.h"
 #include "lower/lower.h"
 #include "schedule/dump.h"
+#include "support/embedded.h"
 
 bool compile_spec(Diagnostics *diagnostics, const struct ReservedNames *reserved, const Text *bytes,
                   Compiled *compiled, Text *dump)
@@ -24,6 +25,12 @@ bool compile_spec(Diagnostics *diagnostics, const struct ReservedNames *reserved
     return true;
 }
 
+/* It names the release, so that one process can hold modules from several. */
+static const char *module_runtime_name(Arena *arena)
+{
+    return format(arena, "_cuda2d_%d_%d", CUDA2DGEN_MAJOR, CUDA2DGEN_MINOR);
+}
+
 bool render_files(Templates *templates, const Compiled *compiled, Extras extras,
                   const char *directory, OutputFiles *files)
 {
@@ -39,7 +46,10 @@ bool render_files(Templates *templates, const Compiled *compiled, Extras extras,
     };
     Arena *const arena = templates->arena;
     Data *const data = spec_data(arena, compiled->spec, &compiled->plans);
-    set_string(data, "library", extras.library ? extras.library : "");
+    set_string(data, "library", extras.library ? python_bytes(arena, extras.library) : "");
+    set_string(data, "own_library",
+               python_bytes(arena, format(arena, "lib%s.so", compiled->spec->file_stem)));
+    set_string(data, "module_runtime", module_runtime_name(arena));
     for (int k = 0; k < COUNT_OF(kinds); k++) {
         if (!kinds[k].is_wanted)
             continue;
@@ -74,4 +84,15 @@ void add_importable_module(Arena *arena, const Spec *spec, const char *directory
     *copy = (OutputFile){
         path, find_file(files, format(arena, "%s/%s.py", directory, spec->file_stem))->text};
     PUSH(arena, *files, copy);
+}
+
+void add_module_runtime(Arena *arena, const char *directory, OutputFiles *files)
+{
+    for (const NamedText *source = embedded_files; source->name; source++) {
+        if (!equal(strrchr(source->name, '.'), ".py"))
+            continue;
+        OutputFile *const file = NEW(arena, OutputFile);
+        *file = (OutputFile){format(arena, "%s/%s/%s", directory, module_runtime_name(arena), source->name), source->text};
+        PUSH(arena, *files, file);
+    }
 }

@@ -29,4 +29,7 @@ bool render_files(Templates *templates, const Compiled *compiled, Extras extras,
 void add_importable_module(Arena *arena, const Spec *spec, const char *directory,
                            OutputFiles *files);
 
+/* The Python package that all modules in `directory` share. */
+void add_module_runtime(Arena *arena, const char *directory, OutputFiles *files);
+
 #endif

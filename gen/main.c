@@ -115,6 +115,8 @@ static bool render_all(Templates *templates, const Options *options, const Compi
     }
     for (int k = 0; options->extras.python && k < specs->count; k++)
         add_importable_module(templates->arena, specs->items[k]->spec, options->directory, files);
+    if (options->extras.python)
+        add_module_runtime(templates->arena, options->directory, files);
     return true;
 }
 

@@ -62,8 +62,8 @@ bool parse_options(Arena *arena, int argc, char *const *argv, Options *options)
         if (flag == '?')
             return refuse_unknown(arena, argv[at]);
         if (flag == ':' ? optopt == FLAG_LIBRARY
-                        : flag == FLAG_LIBRARY && (!*optarg || strpbrk(optarg, "\"\\\n\r")))
-            return refuse("--library needs a file's name, without quotes or backslashes");
+                        : flag == FLAG_LIBRARY && !*optarg)
+            return refuse("--library needs a file's name");
         if (flag == ':' || (flag == 'o' && !*optarg))
             return refuse("-o needs a directory");
         if (flag == SPEC)

@@ -99,11 +99,11 @@ C2D_WIDE_CPU_LOOP void black_scholes_price_loop(const void *arguments, c2d_run r
 }
 
 static const c2d_operand black_scholes_price_operands[] = {
-    {&black_scholes_declarations[0], C2D_READS}, /* spot */
-    {&black_scholes_declarations[1], C2D_READS}, /* strike */
-    {&black_scholes_declarations[2], C2D_READS}, /* years */
-    {&black_scholes_declarations[3], C2D_WRITES}, /* call */
-    {&black_scholes_declarations[4], C2D_WRITES}, /* put */
+    {&black_scholes_declarations[0], .use = C2D_READS}, /* spot */
+    {&black_scholes_declarations[1], .use = C2D_READS}, /* strike */
+    {&black_scholes_declarations[2], .use = C2D_READS}, /* years */
+    {&black_scholes_declarations[3], .use = C2D_WRITES}, /* call */
+    {&black_scholes_declarations[4], .use = C2D_WRITES}, /* put */
 };
 
 static const c2d_stage black_scholes_price_stages[] = {

@@ -72,8 +72,8 @@ C2D_CPU_LOOP void blend_calibrate_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand blend_calibrate_operands[] = {
-    {&blend_declarations[4], C2D_READS | C2D_WRITES}, /* hits */
-    {&blend_declarations[5], C2D_READS}, /* cal */
+    {&blend_declarations[4], .use = C2D_READS | C2D_WRITES}, /* hits */
+    {&blend_declarations[5], .use = C2D_READS}, /* cal */
 };
 
 static const c2d_stage blend_calibrate_stages[] = {
@@ -127,10 +127,10 @@ C2D_CPU_LOOP void blend_mix_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand blend_mix_operands[] = {
-    {&blend_declarations[0], C2D_READS}, /* a */
-    {&blend_declarations[1], C2D_READS}, /* b */
-    {&blend_declarations[2], C2D_READS}, /* gain */
-    {&blend_declarations[3], C2D_WRITES}, /* out */
+    {&blend_declarations[0], .use = C2D_READS}, /* a */
+    {&blend_declarations[1], .use = C2D_READS}, /* b */
+    {&blend_declarations[2], .use = C2D_READS}, /* gain */
+    {&blend_declarations[3], .use = C2D_WRITES}, /* out */
 };
 
 static const c2d_stage blend_mix_stages[] = {

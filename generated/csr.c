@@ -91,9 +91,9 @@ C2D_CPU_LOOP void csr_compress_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand csr_compress_operands[] = {
-    {&csr_declarations[0], C2D_READS}, /* dense */
-    {&csr_declarations[1], C2D_COLLECTS}, /* values */
-    {&csr_declarations[2], C2D_COLLECTS}, /* columns */
+    {&csr_declarations[0], .use = C2D_READS}, /* dense */
+    {&csr_declarations[1], .use = C2D_COLLECTS}, /* values */
+    {&csr_declarations[2], .use = C2D_COLLECTS}, /* columns */
 };
 
 static const c2d_stage csr_compress_stages[] = {
@@ -148,10 +148,10 @@ C2D_CPU_LOOP void csr_add_transposed_product_loop(const void *arguments, c2d_run
 }
 
 static const c2d_operand csr_add_transposed_product_operands[] = {
-    {&csr_declarations[1], C2D_READS}, /* values */
-    {&csr_declarations[2], C2D_READS}, /* columns */
-    {&csr_declarations[3], C2D_READS}, /* x */
-    {&csr_declarations[4], C2D_SCATTERS}, /* y */
+    {&csr_declarations[1], .use = C2D_READS}, /* values */
+    {&csr_declarations[2], .use = C2D_READS}, /* columns */
+    {&csr_declarations[3], .use = C2D_READS}, /* x */
+    {&csr_declarations[4], .use = C2D_SCATTERS}, /* y */
 };
 
 static const c2d_stage csr_add_transposed_product_stages[] = {

@@ -100,8 +100,8 @@ C2D_CPU_LOOP void deriche_rightward_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand deriche_rightward_operands[] = {
-    {&deriche_declarations[0], C2D_READS | C2D_GATHERS}, /* x */
-    {&deriche_declarations[1], C2D_WRITES}, /* causal */
+    {&deriche_declarations[0], .use = C2D_READS | C2D_GATHERS}, /* x */
+    {&deriche_declarations[1], .use = C2D_WRITES}, /* causal */
 };
 
 static const c2d_stage deriche_rightward_stages[] = {
@@ -178,10 +178,10 @@ C2D_CPU_LOOP void deriche_leftward_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand deriche_leftward_operands[] = {
-    {&deriche_declarations[0], C2D_GATHERS}, /* x */
-    {&deriche_declarations[1], C2D_READS}, /* causal */
-    {&deriche_declarations[2], C2D_WRITES}, /* rest */
-    {&deriche_declarations[3], C2D_WRITES}, /* y */
+    {&deriche_declarations[0], .use = C2D_GATHERS}, /* x */
+    {&deriche_declarations[1], .use = C2D_READS}, /* causal */
+    {&deriche_declarations[2], .use = C2D_WRITES}, /* rest */
+    {&deriche_declarations[3], .use = C2D_WRITES}, /* y */
 };
 
 static const c2d_stage deriche_leftward_stages[] = {
@@ -258,8 +258,8 @@ C2D_CPU_LOOP void deriche_downward_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand deriche_downward_operands[] = {
-    {&deriche_declarations[0], C2D_READS | C2D_GATHERS}, /* x */
-    {&deriche_declarations[1], C2D_WRITES}, /* causal */
+    {&deriche_declarations[0], .use = C2D_READS | C2D_GATHERS}, /* x */
+    {&deriche_declarations[1], .use = C2D_WRITES}, /* causal */
 };
 
 static const c2d_stage deriche_downward_stages[] = {
@@ -343,10 +343,10 @@ C2D_CPU_LOOP void deriche_upward_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand deriche_upward_operands[] = {
-    {&deriche_declarations[0], C2D_GATHERS}, /* x */
-    {&deriche_declarations[1], C2D_READS}, /* causal */
-    {&deriche_declarations[2], C2D_WRITES}, /* rest */
-    {&deriche_declarations[3], C2D_WRITES}, /* y */
+    {&deriche_declarations[0], .use = C2D_GATHERS}, /* x */
+    {&deriche_declarations[1], .use = C2D_READS}, /* causal */
+    {&deriche_declarations[2], .use = C2D_WRITES}, /* rest */
+    {&deriche_declarations[3], .use = C2D_WRITES}, /* y */
 };
 
 static const c2d_stage deriche_upward_stages[] = {

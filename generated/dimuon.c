@@ -162,14 +162,14 @@ C2D_CPU_LOOP void dimuon_select_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand dimuon_select_operands[] = {
-    {&dimuon_declarations[0], C2D_READS}, /* pt */
-    {&dimuon_declarations[1], C2D_READS}, /* eta */
-    {&dimuon_declarations[2], C2D_READS}, /* phi */
-    {&dimuon_declarations[3], C2D_READS}, /* charge */
-    {&dimuon_declarations[4], C2D_COLLECTS}, /* good_pt */
-    {&dimuon_declarations[5], C2D_COLLECTS}, /* good_eta */
-    {&dimuon_declarations[6], C2D_COLLECTS}, /* good_phi */
-    {&dimuon_declarations[7], C2D_COLLECTS}, /* good_charge */
+    {&dimuon_declarations[0], .use = C2D_READS}, /* pt */
+    {&dimuon_declarations[1], .use = C2D_READS}, /* eta */
+    {&dimuon_declarations[2], .use = C2D_READS}, /* phi */
+    {&dimuon_declarations[3], .use = C2D_READS}, /* charge */
+    {&dimuon_declarations[4], .use = C2D_COLLECTS}, /* good_pt */
+    {&dimuon_declarations[5], .use = C2D_COLLECTS}, /* good_eta */
+    {&dimuon_declarations[6], .use = C2D_COLLECTS}, /* good_phi */
+    {&dimuon_declarations[7], .use = C2D_COLLECTS}, /* good_charge */
 };
 
 static const c2d_stage dimuon_select_stages[] = {
@@ -203,10 +203,13 @@ typedef struct {
 C2D_FUNCTION void dimuon_fill_spectrum_element(float good_pt, float weight, c2d_view spectrum_view)
 {
     /* spectrum[0][int(good_pt)] += weight */
+    const bool col_is_lost = c2d_isnan_f32(good_pt);
     const int64_t col = (int64_t)c2d_f32_to_i32(good_pt);
-    if (c2d_is_inside(col, spectrum_view.cols)) {
-        double *const spectrum_element = find_spectrum(spectrum_view, 0, col);
-        *spectrum_element = *spectrum_element + (double)weight;
+    if (!col_is_lost) {
+        if (c2d_is_inside(col, spectrum_view.cols)) {
+            double *const spectrum_element = find_spectrum(spectrum_view, 0, col);
+            *spectrum_element = *spectrum_element + (double)weight;
+        }
     }
 }
 
@@ -222,9 +225,9 @@ C2D_CPU_LOOP void dimuon_fill_spectrum_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand dimuon_fill_spectrum_operands[] = {
-    {&dimuon_declarations[4], C2D_READS}, /* good_pt */
-    {&dimuon_declarations[8], C2D_READS}, /* weight */
-    {&dimuon_declarations[9], C2D_SCATTERS}, /* spectrum */
+    {&dimuon_declarations[4], .use = C2D_READS}, /* good_pt */
+    {&dimuon_declarations[8], .use = C2D_READS}, /* weight */
+    {&dimuon_declarations[9], .use = C2D_SCATTERS}, /* spectrum */
 };
 
 static const c2d_stage dimuon_fill_spectrum_stages[] = {
@@ -292,10 +295,13 @@ C2D_FUNCTION void dimuon_fill_masses_element_2(int64_t row_sum, c2d_view good_pt
     /* if (is_pair) */
     if (is_pair) {
         /* masses[0][int(floor(2 * (mass - 60)))] += 1 */
+        const bool col_is_lost = c2d_isnan_f32(floorf(c2d_mul_f32(2.0f, mass - 60.0f)));
         const int64_t col = (int64_t)c2d_f32_to_i32(floorf(c2d_mul_f32(2.0f, mass - 60.0f)));
-        if (c2d_is_inside(col, masses_view.cols)) {
-            int32_t *const masses_element = find_masses(masses_view, 0, col);
-            *masses_element = c2d_add_i32(*masses_element, 1);
+        if (!col_is_lost) {
+            if (c2d_is_inside(col, masses_view.cols)) {
+                int32_t *const masses_element = find_masses(masses_view, 0, col);
+                *masses_element = c2d_add_i32(*masses_element, 1);
+            }
         }
     }
 }
@@ -313,11 +319,11 @@ C2D_WIDE_CPU_LOOP void dimuon_fill_masses_loop_2(const void *arguments, c2d_run 
 }
 
 static const c2d_operand dimuon_fill_masses_operands[] = {
-    {&dimuon_declarations[4], C2D_GATHERS}, /* good_pt */
-    {&dimuon_declarations[5], C2D_GATHERS}, /* good_eta */
-    {&dimuon_declarations[6], C2D_GATHERS}, /* good_phi */
-    {&dimuon_declarations[7], C2D_READS}, /* good_charge */
-    {&dimuon_declarations[10], C2D_SCATTERS}, /* masses */
+    {&dimuon_declarations[4], .use = C2D_GATHERS}, /* good_pt */
+    {&dimuon_declarations[5], .use = C2D_GATHERS}, /* good_eta */
+    {&dimuon_declarations[6], .use = C2D_GATHERS}, /* good_phi */
+    {&dimuon_declarations[7], .use = C2D_READS}, /* good_charge */
+    {&dimuon_declarations[10], .use = C2D_SCATTERS}, /* masses */
 };
 
 static const c2d_reduction dimuon_fill_masses_reductions[] = {

@@ -187,10 +187,13 @@ static C2D_DEVICE void dimuon_fill_spectrum_element(
     float good_pt, float weight, const c2d_bins<c2d_sum<double>, double> &spectrum_bins)
 {
     /* spectrum[0][int(good_pt)] += weight */
+    const bool col_is_lost = c2d_isnan_f32(good_pt);
     const int64_t col = (int64_t)c2d_f32_to_i32(good_pt);
-    if (c2d_is_inside(col, spectrum_bins.cols)) {
-        const int64_t spectrum_element = spectrum_bins.find(0, col);
-        spectrum_bins.update(spectrum_element, (double)weight);
+    if (!col_is_lost) {
+        if (c2d_is_inside(col, spectrum_bins.cols)) {
+            const int64_t spectrum_element = spectrum_bins.find(0, col);
+            spectrum_bins.update(spectrum_element, (double)weight);
+        }
     }
 }
 
@@ -323,10 +326,13 @@ static C2D_DEVICE void dimuon_fill_masses_element_2(
     /* if (is_pair) */
     if (is_pair) {
         /* masses[0][int(floor(2 * (mass - 60)))] += 1 */
+        const bool col_is_lost = c2d_isnan_f32(floorf(c2d_mul_f32(2.0f, mass - 60.0f)));
         const int64_t col = (int64_t)c2d_f32_to_i32(floorf(c2d_mul_f32(2.0f, mass - 60.0f)));
-        if (c2d_is_inside(col, masses_bins.cols)) {
-            const int64_t masses_element = masses_bins.find(0, col);
-            masses_bins.update(masses_element, 1);
+        if (!col_is_lost) {
+            if (c2d_is_inside(col, masses_bins.cols)) {
+                const int64_t masses_element = masses_bins.find(0, col);
+                masses_bins.update(masses_element, 1);
+            }
         }
     }
 }

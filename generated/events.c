@@ -119,8 +119,8 @@ C2D_WIDE_CPU_LOOP void events_softmax_loop_3(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand events_softmax_operands[] = {
-    {&events_declarations[0], C2D_READS}, /* energy */
-    {&events_declarations[1], C2D_WRITES}, /* weight */
+    {&events_declarations[0], .use = C2D_READS}, /* energy */
+    {&events_declarations[1], .use = C2D_WRITES}, /* weight */
 };
 
 static const c2d_reduction events_softmax_reductions[] = {
@@ -227,10 +227,10 @@ C2D_CPU_LOOP void events_select_loop_2(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand events_select_operands[] = {
-    {&events_declarations[0], C2D_READS}, /* energy */
-    {&events_declarations[2], C2D_WRITES}, /* count */
-    {&events_declarations[3], C2D_WRITES}, /* total */
-    {&events_declarations[4], C2D_WRITES}, /* leading */
+    {&events_declarations[0], .use = C2D_READS}, /* energy */
+    {&events_declarations[2], .use = C2D_WRITES}, /* count */
+    {&events_declarations[3], .use = C2D_WRITES}, /* total */
+    {&events_declarations[4], .use = C2D_WRITES}, /* leading */
 };
 
 static const c2d_reduction events_select_reductions[] = {

@@ -123,8 +123,8 @@ C2D_WIDE_CPU_LOOP void filters_bilateral_loop(const void *arguments, c2d_run run
 }
 
 static const c2d_operand filters_bilateral_operands[] = {
-    {&filters_declarations[0], C2D_READS | C2D_GATHERS}, /* grey */
-    {&filters_declarations[1], C2D_WRITES}, /* result */
+    {&filters_declarations[0], .use = C2D_READS | C2D_GATHERS}, /* grey */
+    {&filters_declarations[1], .use = C2D_WRITES}, /* result */
 };
 
 static const c2d_stage filters_bilateral_stages[] = {
@@ -187,7 +187,7 @@ C2D_FUNCTION void filters_harris_untiled_element(c2d_near grey, float *result_ou
 #undef grey
 }
 
-static void filters_harris_untiled_loop(const void *arguments, c2d_run run)
+C2D_SCALAR_CPU_LOOP void filters_harris_untiled_loop(const void *arguments, c2d_run run)
 {
     const filters_harris_args args = *(const filters_harris_args *)arguments;
     const c2d_reach grey_reach = {
@@ -285,8 +285,8 @@ C2D_CPU_LOOP void filters_harris_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand filters_harris_operands[] = {
-    {&filters_declarations[0], C2D_GATHERS}, /* grey */
-    {&filters_declarations[1], C2D_WRITES}, /* result */
+    {&filters_declarations[0], .use = C2D_GATHERS}, /* grey */
+    {&filters_declarations[1], .use = C2D_WRITES}, /* result */
 };
 
 static const c2d_stage filters_harris_stages[] = {
@@ -358,7 +358,7 @@ C2D_FUNCTION void filters_unsharp_untiled_element(const uint8_t *photo, c2d_view
     sharp_out[2] = c2d_sat_f32_to_u8((float)photo[2] + amount * ((float)photo[2] - blur_z));
 }
 
-static void filters_unsharp_untiled_loop(const void *arguments, c2d_run run)
+C2D_SCALAR_CPU_LOOP void filters_unsharp_untiled_loop(const void *arguments, c2d_run run)
 {
     const filters_unsharp_args args = *(const filters_unsharp_args *)arguments;
     do {
@@ -482,8 +482,8 @@ C2D_CPU_LOOP void filters_unsharp_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand filters_unsharp_operands[] = {
-    {&filters_declarations[2], C2D_READS | C2D_GATHERS}, /* photo */
-    {&filters_declarations[3], C2D_WRITES}, /* sharp */
+    {&filters_declarations[2], .use = C2D_READS | C2D_GATHERS}, /* photo */
+    {&filters_declarations[3], .use = C2D_WRITES}, /* sharp */
 };
 
 static const c2d_stage filters_unsharp_stages[] = {

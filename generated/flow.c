@@ -114,7 +114,7 @@ C2D_CPU_LOOP void flow_start_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand flow_start_operands[] = {
-    {&flow_declarations[1], C2D_WRITES}, /* next */
+    {&flow_declarations[1], .use = C2D_WRITES}, /* next */
 };
 
 static const c2d_stage flow_start_stages[] = {
@@ -573,9 +573,9 @@ C2D_CPU_LOOP void flow_step_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand flow_step_operands[] = {
-    {&flow_declarations[0], C2D_READS | C2D_GATHERS}, /* f */
-    {&flow_declarations[1], C2D_SCATTERS | C2D_VARIES}, /* next */
-    {&flow_declarations[2], C2D_READS}, /* solid */
+    {&flow_declarations[0], .use = C2D_READS | C2D_GATHERS}, /* f */
+    {&flow_declarations[1], .use = C2D_SCATTERS | C2D_VARIES}, /* next */
+    {&flow_declarations[2], .use = C2D_READS}, /* solid */
 };
 
 static const c2d_stage flow_step_stages[] = {
@@ -697,8 +697,8 @@ C2D_CPU_LOOP void flow_measure_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand flow_measure_operands[] = {
-    {&flow_declarations[0], C2D_READS | C2D_GATHERS}, /* f */
-    {&flow_declarations[3], C2D_WRITES}, /* velocity */
+    {&flow_declarations[0], .use = C2D_READS | C2D_GATHERS}, /* f */
+    {&flow_declarations[3], .use = C2D_WRITES}, /* velocity */
 };
 
 static const c2d_stage flow_measure_stages[] = {

@@ -76,8 +76,8 @@ C2D_CPU_LOOP void heat_step_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand heat_step_operands[] = {
-    {&heat_declarations[0], C2D_READS | C2D_GATHERS}, /* u */
-    {&heat_declarations[1], C2D_WRITES}, /* next */
+    {&heat_declarations[0], .use = C2D_READS | C2D_GATHERS}, /* u */
+    {&heat_declarations[1], .use = C2D_WRITES}, /* next */
 };
 
 static const c2d_stage heat_step_stages[] = {
@@ -160,9 +160,9 @@ C2D_CPU_LOOP void heat_jacobi_loop_2(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand heat_jacobi_operands[] = {
-    {&heat_declarations[0], C2D_READS | C2D_GATHERS}, /* u */
-    {&heat_declarations[1], C2D_WRITES}, /* next */
-    {&heat_declarations[2], C2D_WRITES}, /* residual */
+    {&heat_declarations[0], .use = C2D_READS | C2D_GATHERS}, /* u */
+    {&heat_declarations[1], .use = C2D_WRITES}, /* next */
+    {&heat_declarations[2], .use = C2D_WRITES}, /* residual */
 };
 
 static const c2d_reduction heat_jacobi_reductions[] = {
@@ -239,8 +239,8 @@ C2D_CPU_LOOP void heat_find_hottest_loop_2(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand heat_find_hottest_operands[] = {
-    {&heat_declarations[0], C2D_READS}, /* u */
-    {&heat_declarations[3], C2D_WRITES}, /* hottest */
+    {&heat_declarations[0], .use = C2D_READS}, /* u */
+    {&heat_declarations[3], .use = C2D_WRITES}, /* hottest */
 };
 
 static const c2d_reduction heat_find_hottest_reductions[] = {

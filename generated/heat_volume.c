@@ -96,8 +96,8 @@ C2D_CPU_LOOP void heat_volume_step_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand heat_volume_step_operands[] = {
-    {&heat_volume_declarations[0], C2D_READS | C2D_GATHERS}, /* u */
-    {&heat_volume_declarations[1], C2D_WRITES}, /* next */
+    {&heat_volume_declarations[0], .use = C2D_READS | C2D_GATHERS}, /* u */
+    {&heat_volume_declarations[1], .use = C2D_WRITES}, /* next */
 };
 
 static const c2d_stage heat_volume_step_stages[] = {

@@ -90,8 +90,8 @@ C2D_CPU_LOOP void image_to_grey_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand image_to_grey_operands[] = {
-    {&image_declarations[0], C2D_READS}, /* rgb */
-    {&image_declarations[2], C2D_WRITES}, /* grey */
+    {&image_declarations[0], .use = C2D_READS}, /* rgb */
+    {&image_declarations[2], .use = C2D_WRITES}, /* grey */
 };
 
 static const c2d_stage image_to_grey_stages[] = {
@@ -153,8 +153,8 @@ C2D_CPU_LOOP void image_sobel_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand image_sobel_operands[] = {
-    {&image_declarations[2], C2D_GATHERS}, /* grey */
-    {&image_declarations[3], C2D_WRITES}, /* edges */
+    {&image_declarations[2], .use = C2D_GATHERS}, /* grey */
+    {&image_declarations[3], .use = C2D_WRITES}, /* edges */
 };
 
 static const c2d_stage image_sobel_stages[] = {
@@ -190,45 +190,48 @@ C2D_FUNCTION void image_box_blur_untiled_element(c2d_view rgb_view, int32_t radi
                                                  int64_t j, uint8_t *blurred_out)
 {
     /* let side = 2 * radius + 1 */
-    const int32_t side = c2d_add_i32(c2d_mul_i32(2, radius), 1);
+    const int64_t side = 2 * (int64_t)radius + 1;
     /* let total = sum(u, -radius, radius, sum(v, -radius, radius, rgb[i + u][j + v])) */
-    int32_t sum_over_u = 0;
-    for (int64_t u = (int64_t)c2d_neg_i32(radius); u <= (int64_t)radius; u++) {
-        int32_t sum_over_v = 0;
-        for (int64_t v = (int64_t)c2d_neg_i32(radius); v <= (int64_t)radius; v++) {
-            sum_over_v = c2d_add_i32(sum_over_v, read_rgb(rgb_view, i + u, j + v, 0));
+    int64_t sum_over_u = 0;
+    for (int64_t u = -(int64_t)radius; u <= (int64_t)radius; u++) {
+        int64_t sum_over_v = 0;
+        for (int64_t v = -(int64_t)radius; v <= (int64_t)radius; v++) {
+            sum_over_v += (int64_t)read_rgb(rgb_view, i + u, j + v, 0);
         }
-        sum_over_u = c2d_add_i32(sum_over_u, sum_over_v);
+        sum_over_u = c2d_add_i64(sum_over_u, sum_over_v);
     }
-    const int32_t total_x = sum_over_u;
-    int32_t sum_over_u_2 = 0;
-    for (int64_t u = (int64_t)c2d_neg_i32(radius); u <= (int64_t)radius; u++) {
-        int32_t sum_over_v_2 = 0;
-        for (int64_t v = (int64_t)c2d_neg_i32(radius); v <= (int64_t)radius; v++) {
-            sum_over_v_2 = c2d_add_i32(sum_over_v_2, read_rgb(rgb_view, i + u, j + v, 1));
+    const int64_t total_x = sum_over_u;
+    int64_t sum_over_u_2 = 0;
+    for (int64_t u = -(int64_t)radius; u <= (int64_t)radius; u++) {
+        int64_t sum_over_v_2 = 0;
+        for (int64_t v = -(int64_t)radius; v <= (int64_t)radius; v++) {
+            sum_over_v_2 += (int64_t)read_rgb(rgb_view, i + u, j + v, 1);
         }
-        sum_over_u_2 = c2d_add_i32(sum_over_u_2, sum_over_v_2);
+        sum_over_u_2 = c2d_add_i64(sum_over_u_2, sum_over_v_2);
     }
-    const int32_t total_y = sum_over_u_2;
-    int32_t sum_over_u_3 = 0;
-    for (int64_t u = (int64_t)c2d_neg_i32(radius); u <= (int64_t)radius; u++) {
-        int32_t sum_over_v_3 = 0;
-        for (int64_t v = (int64_t)c2d_neg_i32(radius); v <= (int64_t)radius; v++) {
-            sum_over_v_3 = c2d_add_i32(sum_over_v_3, read_rgb(rgb_view, i + u, j + v, 2));
+    const int64_t total_y = sum_over_u_2;
+    int64_t sum_over_u_3 = 0;
+    for (int64_t u = -(int64_t)radius; u <= (int64_t)radius; u++) {
+        int64_t sum_over_v_3 = 0;
+        for (int64_t v = -(int64_t)radius; v <= (int64_t)radius; v++) {
+            sum_over_v_3 += (int64_t)read_rgb(rgb_view, i + u, j + v, 2);
         }
-        sum_over_u_3 = c2d_add_i32(sum_over_u_3, sum_over_v_3);
+        sum_over_u_3 = c2d_add_i64(sum_over_u_3, sum_over_v_3);
     }
-    const int32_t total_z = sum_over_u_3;
+    const int64_t total_z = sum_over_u_3;
     /* blurred = sat(float(total) / (side * side)) */
     blurred_out[0] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_x,
-                                                             (float)c2d_mul_i32(side, side)));
+                                                             (float)((c2d_i128)side *
+                                                                     (c2d_i128)side)));
     blurred_out[1] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_y,
-                                                             (float)c2d_mul_i32(side, side)));
+                                                             (float)((c2d_i128)side *
+                                                                     (c2d_i128)side)));
     blurred_out[2] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_z,
-                                                             (float)c2d_mul_i32(side, side)));
+                                                             (float)((c2d_i128)side *
+                                                                     (c2d_i128)side)));
 }
 
-static void image_box_blur_untiled_loop(const void *arguments, c2d_run run)
+C2D_SCALAR_CPU_LOOP void image_box_blur_untiled_loop(const void *arguments, c2d_run run)
 {
     const image_box_blur_args args = *(const image_box_blur_args *)arguments;
     do {
@@ -240,22 +243,25 @@ static void image_box_blur_untiled_loop(const void *arguments, c2d_run run)
     } while (c2d_next_row(&run));
 }
 
-C2D_FUNCTION void image_box_blur_element(int32_t sum_over_u, int32_t sum_over_u_2,
-                                         int32_t sum_over_u_3, int32_t radius, uint8_t *blurred_out)
+C2D_FUNCTION void image_box_blur_element(int64_t sum_over_u, int64_t sum_over_u_2,
+                                         int64_t sum_over_u_3, int32_t radius, uint8_t *blurred_out)
 {
     /* let side = 2 * radius + 1 */
-    const int32_t side = c2d_add_i32(c2d_mul_i32(2, radius), 1);
+    const int64_t side = 2 * (int64_t)radius + 1;
     /* let total = sum(u, -radius, radius, sum(v, -radius, radius, rgb[i + u][j + v])) */
-    const int32_t total_x = sum_over_u;
-    const int32_t total_y = sum_over_u_2;
-    const int32_t total_z = sum_over_u_3;
+    const int64_t total_x = sum_over_u;
+    const int64_t total_y = sum_over_u_2;
+    const int64_t total_z = sum_over_u_3;
     /* blurred = sat(float(total) / (side * side)) */
     blurred_out[0] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_x,
-                                                             (float)c2d_mul_i32(side, side)));
+                                                             (float)((c2d_i128)side *
+                                                                     (c2d_i128)side)));
     blurred_out[1] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_y,
-                                                             (float)c2d_mul_i32(side, side)));
+                                                             (float)((c2d_i128)side *
+                                                                     (c2d_i128)side)));
     blurred_out[2] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_z,
-                                                             (float)c2d_mul_i32(side, side)));
+                                                             (float)((c2d_i128)side *
+                                                                     (c2d_i128)side)));
 }
 
 C2D_CPU_LOOP void image_box_blur_loop(const void *arguments, c2d_run run)
@@ -266,9 +272,8 @@ C2D_CPU_LOOP void image_box_blur_loop(const void *arguments, c2d_run run)
         .number = &(const uint8_t){0},
     };
     C2D_CLOSED_ON_RETURN const c2d_cpu_tile rgb_window = c2d_open_tile(
-        args.rgb, run,
-        /*down=*/c2d_between((int64_t)c2d_neg_i32(args.radius), (int64_t)args.radius),
-        /*right=*/c2d_between((int64_t)c2d_neg_i32(args.radius), (int64_t)args.radius), rgb_reach);
+        args.rgb, run, /*down=*/c2d_between(-(int64_t)args.radius, (int64_t)args.radius),
+        /*right=*/c2d_between(-(int64_t)args.radius, (int64_t)args.radius), rgb_reach);
     const c2d_near rgb = rgb_window.near;
     if (!rgb.values) {
         image_box_blur_untiled_loop(arguments, run);
@@ -284,31 +289,31 @@ C2D_CPU_LOOP void image_box_blur_loop(const void *arguments, c2d_run run)
         for (int64_t nth = 0; nth < 3 * run.count; nth++) {
             sum_over_u[nth] = 0;
         }
-        for (int64_t u = (int64_t)c2d_neg_i32(args.radius); u <= (int64_t)args.radius; u++) {
+        for (int64_t u = -(int64_t)args.radius; u <= (int64_t)args.radius; u++) {
             int32_t sum_over_v[3 * C2D_SHORT_RUN];
             C2D_INDEPENDENT
             for (int64_t nth = 0; nth < 3 * run.count; nth++) {
                 sum_over_v[nth] = 0;
             }
-            for (int64_t v = (int64_t)c2d_neg_i32(args.radius); v <= (int64_t)args.radius; v++) {
+            for (int64_t v = -(int64_t)args.radius; v <= (int64_t)args.radius; v++) {
                 if (v + 2 <= (int64_t)args.radius) { /* 3 trips in one pass */
                     C2D_INDEPENDENT
                     for (int64_t nth = 0; nth < 3 * run.count; nth++) {
-                        sum_over_v[nth] = c2d_add_i32(sum_over_v[nth], rgb(u, v, 0));
-                        sum_over_v[nth] = c2d_add_i32(sum_over_v[nth], rgb(u, v + 1, 0));
-                        sum_over_v[nth] = c2d_add_i32(sum_over_v[nth], rgb(u, v + 2, 0));
+                        sum_over_v[nth] += rgb(u, v, 0);
+                        sum_over_v[nth] += rgb(u, v + 1, 0);
+                        sum_over_v[nth] += rgb(u, v + 2, 0);
                     }
                     v += 2;
                     continue;
                 }
                 C2D_INDEPENDENT
                 for (int64_t nth = 0; nth < 3 * run.count; nth++) {
-                    sum_over_v[nth] = c2d_add_i32(sum_over_v[nth], rgb(u, v, 0));
+                    sum_over_v[nth] += rgb(u, v, 0);
                 }
             }
             C2D_INDEPENDENT
             for (int64_t nth = 0; nth < 3 * run.count; nth++) {
-                sum_over_u[nth] = c2d_add_i32(sum_over_u[nth], sum_over_v[nth]);
+                sum_over_u[nth] += sum_over_v[nth];
             }
         }
 #undef rgb
@@ -320,8 +325,8 @@ C2D_CPU_LOOP void image_box_blur_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand image_box_blur_operands[] = {
-    {&image_declarations[0], C2D_GATHERS}, /* rgb */
-    {&image_declarations[1], C2D_WRITES}, /* blurred */
+    {&image_declarations[0], .use = C2D_GATHERS}, /* rgb */
+    {&image_declarations[1], .use = C2D_WRITES}, /* blurred */
 };
 
 static const c2d_stage image_box_blur_stages[] = {
@@ -367,33 +372,24 @@ C2D_FUNCTION void image_resize_element(c2d_view rgb_view, int64_t H, int64_t W, 
     const int32_t col = c2d_f32_to_i32(x);
     /* let upper = lerp(rgb[row][col], rgb[row][col + 1], x - col) */
     const float upper_x = c2d_lerp_f32((float)read_rgb(rgb_view, (int64_t)row, (int64_t)col, 0),
-                                       (float)read_rgb(rgb_view, (int64_t)row,
-                                                       (int64_t)c2d_add_i32(col, 1), 0),
+                                       (float)read_rgb(rgb_view, (int64_t)row, (int64_t)col + 1, 0),
                                        x - (float)col);
     const float upper_y = c2d_lerp_f32((float)read_rgb(rgb_view, (int64_t)row, (int64_t)col, 1),
-                                       (float)read_rgb(rgb_view, (int64_t)row,
-                                                       (int64_t)c2d_add_i32(col, 1), 1),
+                                       (float)read_rgb(rgb_view, (int64_t)row, (int64_t)col + 1, 1),
                                        x - (float)col);
     const float upper_z = c2d_lerp_f32((float)read_rgb(rgb_view, (int64_t)row, (int64_t)col, 2),
-                                       (float)read_rgb(rgb_view, (int64_t)row,
-                                                       (int64_t)c2d_add_i32(col, 1), 2),
+                                       (float)read_rgb(rgb_view, (int64_t)row, (int64_t)col + 1, 2),
                                        x - (float)col);
     /* let lower = lerp(rgb[row + 1][col], rgb[row + 1][col + 1], x - col) */
-    const float lower_x = c2d_lerp_f32((float)read_rgb(rgb_view, (int64_t)c2d_add_i32(row, 1),
-                                                       (int64_t)col, 0),
-                                       (float)read_rgb(rgb_view, (int64_t)c2d_add_i32(row, 1),
-                                                       (int64_t)c2d_add_i32(col, 1), 0),
-                                       x - (float)col);
-    const float lower_y = c2d_lerp_f32((float)read_rgb(rgb_view, (int64_t)c2d_add_i32(row, 1),
-                                                       (int64_t)col, 1),
-                                       (float)read_rgb(rgb_view, (int64_t)c2d_add_i32(row, 1),
-                                                       (int64_t)c2d_add_i32(col, 1), 1),
-                                       x - (float)col);
-    const float lower_z = c2d_lerp_f32((float)read_rgb(rgb_view, (int64_t)c2d_add_i32(row, 1),
-                                                       (int64_t)col, 2),
-                                       (float)read_rgb(rgb_view, (int64_t)c2d_add_i32(row, 1),
-                                                       (int64_t)c2d_add_i32(col, 1), 2),
-                                       x - (float)col);
+    const float lower_x = c2d_lerp_f32((float)read_rgb(rgb_view, (int64_t)row + 1, (int64_t)col, 0),
+                                       (float)read_rgb(rgb_view, (int64_t)row + 1, (int64_t)col + 1,
+                                                       0), x - (float)col);
+    const float lower_y = c2d_lerp_f32((float)read_rgb(rgb_view, (int64_t)row + 1, (int64_t)col, 1),
+                                       (float)read_rgb(rgb_view, (int64_t)row + 1, (int64_t)col + 1,
+                                                       1), x - (float)col);
+    const float lower_z = c2d_lerp_f32((float)read_rgb(rgb_view, (int64_t)row + 1, (int64_t)col, 2),
+                                       (float)read_rgb(rgb_view, (int64_t)row + 1, (int64_t)col + 1,
+                                                       2), x - (float)col);
     /* small = sat(lerp(upper, lower, y - row)) */
     small_out[0] = c2d_sat_f32_to_u8(c2d_lerp_f32(upper_x, lower_x, y - (float)row));
     small_out[1] = c2d_sat_f32_to_u8(c2d_lerp_f32(upper_y, lower_y, y - (float)row));
@@ -414,8 +410,8 @@ C2D_CPU_LOOP void image_resize_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand image_resize_operands[] = {
-    {&image_declarations[0], C2D_GATHERS}, /* rgb */
-    {&image_declarations[4], C2D_WRITES}, /* small */
+    {&image_declarations[0], .use = C2D_GATHERS}, /* rgb */
+    {&image_declarations[4], .use = C2D_WRITES}, /* small */
 };
 
 static const c2d_stage image_resize_stages[] = {
@@ -483,10 +479,10 @@ C2D_CPU_LOOP void image_to_planes_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand image_to_planes_operands[] = {
-    {&image_declarations[0], C2D_READS}, /* rgb */
-    {&image_declarations[5], C2D_WRITES}, /* red */
-    {&image_declarations[6], C2D_WRITES}, /* green */
-    {&image_declarations[7], C2D_WRITES}, /* blue */
+    {&image_declarations[0], .use = C2D_READS}, /* rgb */
+    {&image_declarations[5], .use = C2D_WRITES}, /* red */
+    {&image_declarations[6], .use = C2D_WRITES}, /* green */
+    {&image_declarations[7], .use = C2D_WRITES}, /* blue */
 };
 
 static const c2d_stage image_to_planes_stages[] = {

@@ -82,12 +82,14 @@ C2D_FUNCTION uint8_t read_rgb(c2d_view view, int64_t row, int64_t col, int chann
     return line[3 * col + channel];
 }
 
-/* rgb[row][col], through its border, for indices that fit in an int32_t. */
+/* rgb[row][col], through its border, for indices that fit in an int32_t once
+ * their shifts are taken off. */
+template <int RowShift = 0, int ColShift = 0>
 static C2D_DEVICE uint8_t read_by_int32_rgb(c2d_view view, int64_t row, int64_t col, int channel)
 {
     view = c2d_never_empty(view);
-    row = c2d_small_border_index(row, view.rows, C2D_BORDER_MIRROR);
-    col = c2d_small_border_index(col, view.cols, C2D_BORDER_MIRROR);
+    row = c2d_small_border_index<RowShift>(row, view.rows, C2D_BORDER_MIRROR);
+    col = c2d_small_border_index<ColShift>(col, view.cols, C2D_BORDER_MIRROR);
     const uint8_t *const line = (const uint8_t *)(view.data + row * view.pitch);
     return c2d_gathered(line[3 * col + channel]);
 }
@@ -192,42 +194,45 @@ static C2D_DEVICE void image_box_blur_untiled_element(c2d_view rgb_view, int32_t
                                                       int64_t j, uint8_t *blurred_out)
 {
     /* let side = 2 * radius + 1 */
-    const int32_t side = c2d_add_i32(c2d_mul_i32(2, radius), 1);
+    const int64_t side = 2 * (int64_t)radius + 1;
     /* let total = sum(u, -radius, radius, sum(v, -radius, radius, rgb[i + u][j + v])) */
-    int32_t sum_over_u = 0;
-    for (int64_t u = (int64_t)c2d_neg_i32(radius); u <= (int64_t)radius; u++) {
-        int32_t sum_over_v = 0;
-        for (int64_t v = (int64_t)c2d_neg_i32(radius); v <= (int64_t)radius; v++) {
-            sum_over_v = c2d_add_i32(sum_over_v, read_rgb(rgb_view, i + u, j + v, 0));
+    int64_t sum_over_u = 0;
+    for (int64_t u = -(int64_t)radius; u <= (int64_t)radius; u++) {
+        int64_t sum_over_v = 0;
+        for (int64_t v = -(int64_t)radius; v <= (int64_t)radius; v++) {
+            sum_over_v += (int64_t)read_rgb(rgb_view, i + u, j + v, 0);
         }
-        sum_over_u = c2d_add_i32(sum_over_u, sum_over_v);
+        sum_over_u = c2d_add_i64(sum_over_u, sum_over_v);
     }
-    const int32_t total_x = sum_over_u;
-    int32_t sum_over_u_2 = 0;
-    for (int64_t u = (int64_t)c2d_neg_i32(radius); u <= (int64_t)radius; u++) {
-        int32_t sum_over_v_2 = 0;
-        for (int64_t v = (int64_t)c2d_neg_i32(radius); v <= (int64_t)radius; v++) {
-            sum_over_v_2 = c2d_add_i32(sum_over_v_2, read_rgb(rgb_view, i + u, j + v, 1));
+    const int64_t total_x = sum_over_u;
+    int64_t sum_over_u_2 = 0;
+    for (int64_t u = -(int64_t)radius; u <= (int64_t)radius; u++) {
+        int64_t sum_over_v_2 = 0;
+        for (int64_t v = -(int64_t)radius; v <= (int64_t)radius; v++) {
+            sum_over_v_2 += (int64_t)read_rgb(rgb_view, i + u, j + v, 1);
         }
-        sum_over_u_2 = c2d_add_i32(sum_over_u_2, sum_over_v_2);
+        sum_over_u_2 = c2d_add_i64(sum_over_u_2, sum_over_v_2);
     }
-    const int32_t total_y = sum_over_u_2;
-    int32_t sum_over_u_3 = 0;
-    for (int64_t u = (int64_t)c2d_neg_i32(radius); u <= (int64_t)radius; u++) {
-        int32_t sum_over_v_3 = 0;
-        for (int64_t v = (int64_t)c2d_neg_i32(radius); v <= (int64_t)radius; v++) {
-            sum_over_v_3 = c2d_add_i32(sum_over_v_3, read_rgb(rgb_view, i + u, j + v, 2));
+    const int64_t total_y = sum_over_u_2;
+    int64_t sum_over_u_3 = 0;
+    for (int64_t u = -(int64_t)radius; u <= (int64_t)radius; u++) {
+        int64_t sum_over_v_3 = 0;
+        for (int64_t v = -(int64_t)radius; v <= (int64_t)radius; v++) {
+            sum_over_v_3 += (int64_t)read_rgb(rgb_view, i + u, j + v, 2);
         }
-        sum_over_u_3 = c2d_add_i32(sum_over_u_3, sum_over_v_3);
+        sum_over_u_3 = c2d_add_i64(sum_over_u_3, sum_over_v_3);
     }
-    const int32_t total_z = sum_over_u_3;
+    const int64_t total_z = sum_over_u_3;
     /* blurred = sat(float(total) / (side * side)) */
     blurred_out[0] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_x,
-                                                             (float)c2d_mul_i32(side, side)));
+                                                             (float)((c2d_i128)side *
+                                                                     (c2d_i128)side)));
     blurred_out[1] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_y,
-                                                             (float)c2d_mul_i32(side, side)));
+                                                             (float)((c2d_i128)side *
+                                                                     (c2d_i128)side)));
     blurred_out[2] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_z,
-                                                             (float)c2d_mul_i32(side, side)));
+                                                             (float)((c2d_i128)side *
+                                                                     (c2d_i128)side)));
 }
 
 // Over H x W.
@@ -249,23 +254,26 @@ image_box_blur_untiled_kernel(const Schedule schedule, const image_box_blur_args
     at.store(args.blurred, blurred_offset, blurred_out);
 }
 
-static C2D_DEVICE void image_box_blur_element(int32_t sum_over_u, int32_t sum_over_u_2,
-                                              int32_t sum_over_u_3, int32_t radius,
+static C2D_DEVICE void image_box_blur_element(int64_t sum_over_u, int64_t sum_over_u_2,
+                                              int64_t sum_over_u_3, int32_t radius,
                                               uint8_t *blurred_out)
 {
     /* let side = 2 * radius + 1 */
-    const int32_t side = c2d_add_i32(c2d_mul_i32(2, radius), 1);
+    const int64_t side = 2 * (int64_t)radius + 1;
     /* let total = sum(u, -radius, radius, sum(v, -radius, radius, rgb[i + u][j + v])) */
-    const int32_t total_x = sum_over_u;
-    const int32_t total_y = sum_over_u_2;
-    const int32_t total_z = sum_over_u_3;
+    const int64_t total_x = sum_over_u;
+    const int64_t total_y = sum_over_u_2;
+    const int64_t total_z = sum_over_u_3;
     /* blurred = sat(float(total) / (side * side)) */
     blurred_out[0] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_x,
-                                                             (float)c2d_mul_i32(side, side)));
+                                                             (float)((c2d_i128)side *
+                                                                     (c2d_i128)side)));
     blurred_out[1] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_y,
-                                                             (float)c2d_mul_i32(side, side)));
+                                                             (float)((c2d_i128)side *
+                                                                     (c2d_i128)side)));
     blurred_out[2] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_z,
-                                                             (float)c2d_mul_i32(side, side)));
+                                                             (float)((c2d_i128)side *
+                                                                     (c2d_i128)side)));
 }
 
 // Over H x W.
@@ -286,24 +294,21 @@ image_box_blur_kernel(const c2d_tiles</*packs=*/8, /*width=*/4, /*arrays=*/1> sc
     /* let total = sum(u, -radius, radius, sum(v, -radius, radius, rgb[i + u][j + v])) */
     int32_t sum_over_u[at.size];
     c2d_fold_window</*keeps_order=*/false>(
-        at, sum_over_u, /*top=*/(int64_t)c2d_neg_i32(args.radius), /*bottom=*/(int64_t)args.radius,
-        /*left=*/(int64_t)c2d_neg_i32(args.radius), /*right=*/(int64_t)args.radius,
-        /*start=*/(int32_t)0,
-        [](int32_t so_far, int32_t next) { return c2d_add_i32(so_far, next); },
+        at, sum_over_u, /*top=*/-(int64_t)args.radius, /*bottom=*/(int64_t)args.radius,
+        /*left=*/-(int64_t)args.radius, /*right=*/(int64_t)args.radius, /*start=*/(int32_t)0,
+        [](int32_t so_far, int32_t next) { return so_far + next; },
         [&](int nth, int64_t u, int64_t v) { return rgb[nth](u, v, 0); });
     int32_t sum_over_u_2[at.size];
     c2d_fold_window</*keeps_order=*/false>(
-        at, sum_over_u_2, /*top=*/(int64_t)c2d_neg_i32(args.radius),
-        /*bottom=*/(int64_t)args.radius, /*left=*/(int64_t)c2d_neg_i32(args.radius),
-        /*right=*/(int64_t)args.radius, /*start=*/(int32_t)0,
-        [](int32_t so_far, int32_t next) { return c2d_add_i32(so_far, next); },
+        at, sum_over_u_2, /*top=*/-(int64_t)args.radius, /*bottom=*/(int64_t)args.radius,
+        /*left=*/-(int64_t)args.radius, /*right=*/(int64_t)args.radius, /*start=*/(int32_t)0,
+        [](int32_t so_far, int32_t next) { return so_far + next; },
         [&](int nth, int64_t u, int64_t v) { return rgb[nth](u, v, 1); });
     int32_t sum_over_u_3[at.size];
     c2d_fold_window</*keeps_order=*/false>(
-        at, sum_over_u_3, /*top=*/(int64_t)c2d_neg_i32(args.radius),
-        /*bottom=*/(int64_t)args.radius, /*left=*/(int64_t)c2d_neg_i32(args.radius),
-        /*right=*/(int64_t)args.radius, /*start=*/(int32_t)0,
-        [](int32_t so_far, int32_t next) { return c2d_add_i32(so_far, next); },
+        at, sum_over_u_3, /*top=*/-(int64_t)args.radius, /*bottom=*/(int64_t)args.radius,
+        /*left=*/-(int64_t)args.radius, /*right=*/(int64_t)args.radius, /*start=*/(int32_t)0,
+        [](int32_t so_far, int32_t next) { return so_far + next; },
         [&](int nth, int64_t u, int64_t v) { return rgb[nth](u, v, 2); });
     auto blurred_out = c2d_room_for<uint8_t, 3>(at);
     C2D_UNROLL
@@ -318,9 +323,9 @@ extern "C" C2D_HIDDEN void image_c2d_launch_box_blur(c2d_call *call, const void 
     const image_box_blur_args &args = *(const image_box_blur_args *)arguments;
     if (!c2d_launch_tiles(call, /*stage=*/0, args, image_box_blur_kernel,
                           {c2d_halo{3 * (int)sizeof(uint8_t),
-                                    /*down=*/c2d_between((int64_t)c2d_neg_i32(args.radius),
+                                    /*down=*/c2d_between(-(int64_t)args.radius,
                                                          (int64_t)args.radius),
-                                    /*right=*/c2d_between((int64_t)c2d_neg_i32(args.radius),
+                                    /*right=*/c2d_between(-(int64_t)args.radius,
                                                           (int64_t)args.radius)}}))
         c2d_launch(call, /*stage=*/0, args,
                    image_box_blur_untiled_kernel<c2d_packs</*packs=*/1, /*width=*/1>>);
@@ -348,40 +353,34 @@ static C2D_DEVICE void image_resize_element(c2d_view rgb_view, int64_t H, int64_
     /* let upper = lerp(rgb[row][col], rgb[row][col + 1], x - col) */
     const float upper_x = c2d_lerp_f32((float)read_by_int32_rgb(rgb_view, (int64_t)row,
                                                                 (int64_t)col, 0),
-                                       (float)read_by_int32_rgb(rgb_view, (int64_t)row,
-                                                                (int64_t)c2d_add_i32(col, 1), 0),
+                                       (float)read_by_int32_rgb<0, 1>(
+                                           rgb_view, (int64_t)row, (int64_t)col + 1, 0),
                                        x - (float)col);
     const float upper_y = c2d_lerp_f32((float)read_by_int32_rgb(rgb_view, (int64_t)row,
                                                                 (int64_t)col, 1),
-                                       (float)read_by_int32_rgb(rgb_view, (int64_t)row,
-                                                                (int64_t)c2d_add_i32(col, 1), 1),
+                                       (float)read_by_int32_rgb<0, 1>(
+                                           rgb_view, (int64_t)row, (int64_t)col + 1, 1),
                                        x - (float)col);
     const float upper_z = c2d_lerp_f32((float)read_by_int32_rgb(rgb_view, (int64_t)row,
                                                                 (int64_t)col, 2),
-                                       (float)read_by_int32_rgb(rgb_view, (int64_t)row,
-                                                                (int64_t)c2d_add_i32(col, 1), 2),
+                                       (float)read_by_int32_rgb<0, 1>(
+                                           rgb_view, (int64_t)row, (int64_t)col + 1, 2),
                                        x - (float)col);
     /* let lower = lerp(rgb[row + 1][col], rgb[row + 1][col + 1], x - col) */
-    const float lower_x = c2d_lerp_f32((float)read_by_int32_rgb(rgb_view,
-                                                                (int64_t)c2d_add_i32(row, 1),
-                                                                (int64_t)col, 0),
-                                       (float)read_by_int32_rgb(rgb_view,
-                                                                (int64_t)c2d_add_i32(row, 1),
-                                                                (int64_t)c2d_add_i32(col, 1), 0),
+    const float lower_x = c2d_lerp_f32((float)read_by_int32_rgb<1, 0>(
+                                           rgb_view, (int64_t)row + 1, (int64_t)col, 0),
+                                       (float)read_by_int32_rgb<1, 1>(
+                                           rgb_view, (int64_t)row + 1, (int64_t)col + 1, 0),
                                        x - (float)col);
-    const float lower_y = c2d_lerp_f32((float)read_by_int32_rgb(rgb_view,
-                                                                (int64_t)c2d_add_i32(row, 1),
-                                                                (int64_t)col, 1),
-                                       (float)read_by_int32_rgb(rgb_view,
-                                                                (int64_t)c2d_add_i32(row, 1),
-                                                                (int64_t)c2d_add_i32(col, 1), 1),
+    const float lower_y = c2d_lerp_f32((float)read_by_int32_rgb<1, 0>(
+                                           rgb_view, (int64_t)row + 1, (int64_t)col, 1),
+                                       (float)read_by_int32_rgb<1, 1>(
+                                           rgb_view, (int64_t)row + 1, (int64_t)col + 1, 1),
                                        x - (float)col);
-    const float lower_z = c2d_lerp_f32((float)read_by_int32_rgb(rgb_view,
-                                                                (int64_t)c2d_add_i32(row, 1),
-                                                                (int64_t)col, 2),
-                                       (float)read_by_int32_rgb(rgb_view,
-                                                                (int64_t)c2d_add_i32(row, 1),
-                                                                (int64_t)c2d_add_i32(col, 1), 2),
+    const float lower_z = c2d_lerp_f32((float)read_by_int32_rgb<1, 0>(
+                                           rgb_view, (int64_t)row + 1, (int64_t)col, 2),
+                                       (float)read_by_int32_rgb<1, 1>(
+                                           rgb_view, (int64_t)row + 1, (int64_t)col + 1, 2),
                                        x - (float)col);
     /* small = sat(lerp(upper, lower, y - row)) */
     small_out[0] = c2d_sat_f32_to_u8(c2d_lerp_f32(upper_x, lower_x, y - (float)row));

@@ -85,8 +85,8 @@ C2D_CPU_LOOP void jagged_rows_gather_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand jagged_rows_gather_operands[] = {
-    {&jagged_rows_declarations[0], C2D_GATHERS}, /* data */
-    {&jagged_rows_declarations[1], C2D_WRITES}, /* c */
+    {&jagged_rows_declarations[0], .use = C2D_GATHERS}, /* data */
+    {&jagged_rows_declarations[1], .use = C2D_WRITES}, /* c */
 };
 
 static const c2d_stage jagged_rows_gather_stages[] = {
@@ -136,7 +136,7 @@ C2D_CPU_LOOP void jagged_rows_set_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand jagged_rows_set_operands[] = {
-    {&jagged_rows_declarations[0], C2D_SCATTERS}, /* data */
+    {&jagged_rows_declarations[0], .use = C2D_SCATTERS}, /* data */
 };
 
 static const c2d_stage jagged_rows_set_stages[] = {

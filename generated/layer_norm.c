@@ -120,10 +120,10 @@ C2D_CPU_LOOP void layer_norm_forward_loop_3(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand layer_norm_forward_operands[] = {
-    {&layer_norm_declarations[0], C2D_READS}, /* x */
-    {&layer_norm_declarations[1], C2D_READS}, /* gamma */
-    {&layer_norm_declarations[2], C2D_READS}, /* beta */
-    {&layer_norm_declarations[3], C2D_WRITES}, /* y */
+    {&layer_norm_declarations[0], .use = C2D_READS}, /* x */
+    {&layer_norm_declarations[1], .use = C2D_READS}, /* gamma */
+    {&layer_norm_declarations[2], .use = C2D_READS}, /* beta */
+    {&layer_norm_declarations[3], .use = C2D_WRITES}, /* y */
 };
 
 static const c2d_reduction layer_norm_forward_reductions[] = {

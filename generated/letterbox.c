@@ -79,7 +79,7 @@ C2D_FUNCTION void letterbox_fit_element(c2d_view pictures_view, int64_t H, int64
                                         uint16_t *green_out, uint16_t *blue_out)
 {
     /* let scale = float(max(H, W)) / S */
-    const float scale = c2d_div_f32((float)c2d_max_i64(H, W), (float)S);
+    const float scale = c2d_div_by_shared_f32((float)c2d_max_i64(H, W), (float)S);
     /* let y = (i + 0.5 - S / 2.0) * scale + H / 2.0 */
     const float y = c2d_mul_f32((float)i + 0.5f - c2d_div_f32((float)S, 2.0f), scale) +
                     c2d_div_f32((float)H, 2.0f);
@@ -91,19 +91,22 @@ C2D_FUNCTION void letterbox_fit_element(c2d_view pictures_view, int64_t H, int64
                                                          (int64_t)c2d_f32_to_i32(floorf(y - 0.5f)),
                                                          (int64_t)c2d_f32_to_i32(floorf(x - 0.5f)),
                                                          0),
-                                    (float)read_pictures(
-                                        pictures_view, (int64_t)c2d_f32_to_i32(floorf(y - 0.5f)),
-                                        (int64_t)c2d_add_i32(c2d_f32_to_i32(floorf(x - 0.5f)), 1),
-                                        0), x - 0.5f - (float)c2d_f32_to_i32(floorf(x - 0.5f)));
-    const float part_2 = c2d_lerp_f32((float)read_pictures(
-                                          pictures_view,
-                                          (int64_t)c2d_add_i32(c2d_f32_to_i32(floorf(y - 0.5f)), 1),
-                                          (int64_t)c2d_f32_to_i32(floorf(x - 0.5f)), 0),
-                                      (float)read_pictures(
-                                          pictures_view,
-                                          (int64_t)c2d_add_i32(c2d_f32_to_i32(floorf(y - 0.5f)), 1),
-                                          (int64_t)c2d_add_i32(c2d_f32_to_i32(floorf(x - 0.5f)), 1),
-                                          0), x - 0.5f - (float)c2d_f32_to_i32(floorf(x - 0.5f)));
+                                    (float)read_pictures(pictures_view,
+                                                         (int64_t)c2d_f32_to_i32(floorf(y - 0.5f)),
+                                                         (int64_t)c2d_f32_to_i32(floorf(x - 0.5f)) +
+                                                         1, 0),
+                                    x - 0.5f - (float)c2d_f32_to_i32(floorf(x - 0.5f)));
+    const float part_2 = c2d_lerp_f32((float)read_pictures(pictures_view,
+                                                           (int64_t)c2d_f32_to_i32(
+                                                               floorf(y - 0.5f)) + 1,
+                                                           (int64_t)c2d_f32_to_i32(
+                                                               floorf(x - 0.5f)), 0),
+                                      (float)read_pictures(pictures_view,
+                                                           (int64_t)c2d_f32_to_i32(
+                                                               floorf(y - 0.5f)) + 1,
+                                                           (int64_t)c2d_f32_to_i32(
+                                                               floorf(x - 0.5f)) + 1, 0),
+                                      x - 0.5f - (float)c2d_f32_to_i32(floorf(x - 0.5f)));
     const float colour_x = y >= 0.0f && y < (float)H && x >= 0.0f && x < (float)W
                            ? c2d_lerp_f32(part, part_2,
                                           y - 0.5f - (float)c2d_f32_to_i32(floorf(y - 0.5f)))
@@ -113,19 +116,23 @@ C2D_FUNCTION void letterbox_fit_element(c2d_view pictures_view, int64_t H, int64
                                                                floorf(y - 0.5f)),
                                                            (int64_t)c2d_f32_to_i32(
                                                                floorf(x - 0.5f)), 1),
-                                      (float)read_pictures(
-                                          pictures_view, (int64_t)c2d_f32_to_i32(floorf(y - 0.5f)),
-                                          (int64_t)c2d_add_i32(c2d_f32_to_i32(floorf(x - 0.5f)), 1),
-                                          1), x - 0.5f - (float)c2d_f32_to_i32(floorf(x - 0.5f)));
-    const float part_4 = c2d_lerp_f32((float)read_pictures(
-                                          pictures_view,
-                                          (int64_t)c2d_add_i32(c2d_f32_to_i32(floorf(y - 0.5f)), 1),
-                                          (int64_t)c2d_f32_to_i32(floorf(x - 0.5f)), 1),
-                                      (float)read_pictures(
-                                          pictures_view,
-                                          (int64_t)c2d_add_i32(c2d_f32_to_i32(floorf(y - 0.5f)), 1),
-                                          (int64_t)c2d_add_i32(c2d_f32_to_i32(floorf(x - 0.5f)), 1),
-                                          1), x - 0.5f - (float)c2d_f32_to_i32(floorf(x - 0.5f)));
+                                      (float)read_pictures(pictures_view,
+                                                           (int64_t)c2d_f32_to_i32(
+                                                               floorf(y - 0.5f)),
+                                                           (int64_t)c2d_f32_to_i32(
+                                                               floorf(x - 0.5f)) + 1, 1),
+                                      x - 0.5f - (float)c2d_f32_to_i32(floorf(x - 0.5f)));
+    const float part_4 = c2d_lerp_f32((float)read_pictures(pictures_view,
+                                                           (int64_t)c2d_f32_to_i32(
+                                                               floorf(y - 0.5f)) + 1,
+                                                           (int64_t)c2d_f32_to_i32(
+                                                               floorf(x - 0.5f)), 1),
+                                      (float)read_pictures(pictures_view,
+                                                           (int64_t)c2d_f32_to_i32(
+                                                               floorf(y - 0.5f)) + 1,
+                                                           (int64_t)c2d_f32_to_i32(
+                                                               floorf(x - 0.5f)) + 1, 1),
+                                      x - 0.5f - (float)c2d_f32_to_i32(floorf(x - 0.5f)));
     const float colour_y = y >= 0.0f && y < (float)H && x >= 0.0f && x < (float)W
                            ? c2d_lerp_f32(part_3, part_4,
                                           y - 0.5f - (float)c2d_f32_to_i32(floorf(y - 0.5f)))
@@ -135,19 +142,23 @@ C2D_FUNCTION void letterbox_fit_element(c2d_view pictures_view, int64_t H, int64
                                                                floorf(y - 0.5f)),
                                                            (int64_t)c2d_f32_to_i32(
                                                                floorf(x - 0.5f)), 2),
-                                      (float)read_pictures(
-                                          pictures_view, (int64_t)c2d_f32_to_i32(floorf(y - 0.5f)),
-                                          (int64_t)c2d_add_i32(c2d_f32_to_i32(floorf(x - 0.5f)), 1),
-                                          2), x - 0.5f - (float)c2d_f32_to_i32(floorf(x - 0.5f)));
-    const float part_6 = c2d_lerp_f32((float)read_pictures(
-                                          pictures_view,
-                                          (int64_t)c2d_add_i32(c2d_f32_to_i32(floorf(y - 0.5f)), 1),
-                                          (int64_t)c2d_f32_to_i32(floorf(x - 0.5f)), 2),
-                                      (float)read_pictures(
-                                          pictures_view,
-                                          (int64_t)c2d_add_i32(c2d_f32_to_i32(floorf(y - 0.5f)), 1),
-                                          (int64_t)c2d_add_i32(c2d_f32_to_i32(floorf(x - 0.5f)), 1),
-                                          2), x - 0.5f - (float)c2d_f32_to_i32(floorf(x - 0.5f)));
+                                      (float)read_pictures(pictures_view,
+                                                           (int64_t)c2d_f32_to_i32(
+                                                               floorf(y - 0.5f)),
+                                                           (int64_t)c2d_f32_to_i32(
+                                                               floorf(x - 0.5f)) + 1, 2),
+                                      x - 0.5f - (float)c2d_f32_to_i32(floorf(x - 0.5f)));
+    const float part_6 = c2d_lerp_f32((float)read_pictures(pictures_view,
+                                                           (int64_t)c2d_f32_to_i32(
+                                                               floorf(y - 0.5f)) + 1,
+                                                           (int64_t)c2d_f32_to_i32(
+                                                               floorf(x - 0.5f)), 2),
+                                      (float)read_pictures(pictures_view,
+                                                           (int64_t)c2d_f32_to_i32(
+                                                               floorf(y - 0.5f)) + 1,
+                                                           (int64_t)c2d_f32_to_i32(
+                                                               floorf(x - 0.5f)) + 1, 2),
+                                      x - 0.5f - (float)c2d_f32_to_i32(floorf(x - 0.5f)));
     const float colour_z = y >= 0.0f && y < (float)H && x >= 0.0f && x < (float)W
                            ? c2d_lerp_f32(part_5, part_6,
                                           y - 0.5f - (float)c2d_f32_to_i32(floorf(y - 0.5f)))
@@ -181,10 +192,10 @@ C2D_CPU_LOOP void letterbox_fit_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand letterbox_fit_operands[] = {
-    {&letterbox_declarations[0], C2D_GATHERS}, /* pictures */
-    {&letterbox_declarations[1], C2D_WRITES}, /* red */
-    {&letterbox_declarations[2], C2D_WRITES}, /* green */
-    {&letterbox_declarations[3], C2D_WRITES}, /* blue */
+    {&letterbox_declarations[0], .use = C2D_GATHERS}, /* pictures */
+    {&letterbox_declarations[1], .use = C2D_WRITES}, /* red */
+    {&letterbox_declarations[2], .use = C2D_WRITES}, /* green */
+    {&letterbox_declarations[3], .use = C2D_WRITES}, /* blue */
 };
 
 static const c2d_stage letterbox_fit_stages[] = {

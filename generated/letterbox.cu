@@ -43,13 +43,15 @@
 #include <cuda2d/schedule/aligned.cuh>
 #include <cuda2d/thread/gather.cuh>
 
-/* pictures[row][col], through its border, for indices that fit in an int32_t. */
+/* pictures[row][col], through its border, for indices that fit in an int32_t once
+ * their shifts are taken off. */
+template <int RowShift = 0, int ColShift = 0>
 static C2D_DEVICE uint8_t read_by_int32_pictures(c2d_view view, int64_t row,
                                                  int64_t col, int channel)
 {
     view = c2d_never_empty(view);
-    row = c2d_small_border_index(row, view.rows, C2D_BORDER_CLAMP);
-    col = c2d_small_border_index(col, view.cols, C2D_BORDER_CLAMP);
+    row = c2d_small_border_index<RowShift>(row, view.rows, C2D_BORDER_CLAMP);
+    col = c2d_small_border_index<ColShift>(col, view.cols, C2D_BORDER_CLAMP);
     const uint8_t *const line = (const uint8_t *)(view.data + row * view.pitch);
     return c2d_gathered(line[3 * col + channel]);
 }
@@ -78,7 +80,7 @@ static C2D_DEVICE void letterbox_fit_element(c2d_view pictures_view, int64_t H, 
                                              uint16_t *green_out, uint16_t *blue_out)
 {
     /* let scale = float(max(H, W)) / S */
-    const float scale = c2d_div_f32((float)c2d_max_i64(H, W), (float)S);
+    const float scale = c2d_div_by_shared_f32((float)c2d_max_i64(H, W), (float)S);
     /* let y = (i + 0.5 - S / 2.0) * scale + H / 2.0 */
     const float y = c2d_mul_f32((float)i + 0.5f - c2d_div_f32((float)S, 2.0f), scale) +
                     c2d_div_f32((float)H, 2.0f);
@@ -89,19 +91,19 @@ static C2D_DEVICE void letterbox_fit_element(c2d_view pictures_view, int64_t H, 
     const float part_7 = c2d_lerp_f32((float)read_by_int32_pictures(
                                           pictures_view, (int64_t)c2d_f32_to_i32(floorf(y - 0.5f)),
                                           (int64_t)c2d_f32_to_i32(floorf(x - 0.5f)), 0),
-                                      (float)read_by_int32_pictures(
+                                      (float)read_by_int32_pictures<0, 1>(
                                           pictures_view, (int64_t)c2d_f32_to_i32(floorf(y - 0.5f)),
-                                          (int64_t)c2d_add_i32(c2d_f32_to_i32(floorf(x - 0.5f)), 1),
-                                          0), x - 0.5f - (float)c2d_f32_to_i32(floorf(x - 0.5f)));
-    const float part_8 = c2d_lerp_f32((float)read_by_int32_pictures(
+                                          (int64_t)c2d_f32_to_i32(floorf(x - 0.5f)) + 1, 0),
+                                      x - 0.5f - (float)c2d_f32_to_i32(floorf(x - 0.5f)));
+    const float part_8 = c2d_lerp_f32((float)read_by_int32_pictures<1, 0>(
                                           pictures_view,
-                                          (int64_t)c2d_add_i32(c2d_f32_to_i32(floorf(y - 0.5f)), 1),
+                                          (int64_t)c2d_f32_to_i32(floorf(y - 0.5f)) + 1,
                                           (int64_t)c2d_f32_to_i32(floorf(x - 0.5f)), 0),
-                                      (float)read_by_int32_pictures(
+                                      (float)read_by_int32_pictures<1, 1>(
                                           pictures_view,
-                                          (int64_t)c2d_add_i32(c2d_f32_to_i32(floorf(y - 0.5f)), 1),
-                                          (int64_t)c2d_add_i32(c2d_f32_to_i32(floorf(x - 0.5f)), 1),
-                                          0), x - 0.5f - (float)c2d_f32_to_i32(floorf(x - 0.5f)));
+                                          (int64_t)c2d_f32_to_i32(floorf(y - 0.5f)) + 1,
+                                          (int64_t)c2d_f32_to_i32(floorf(x - 0.5f)) + 1, 0),
+                                      x - 0.5f - (float)c2d_f32_to_i32(floorf(x - 0.5f)));
     const float colour_x = y >= 0.0f && y < (float)H && x >= 0.0f && x < (float)W
                            ? c2d_lerp_f32(part_7, part_8,
                                           y - 0.5f - (float)c2d_f32_to_i32(floorf(y - 0.5f)))
@@ -109,21 +111,18 @@ static C2D_DEVICE void letterbox_fit_element(c2d_view pictures_view, int64_t H, 
     const float part_9 = c2d_lerp_f32((float)read_by_int32_pictures(
                                           pictures_view, (int64_t)c2d_f32_to_i32(floorf(y - 0.5f)),
                                           (int64_t)c2d_f32_to_i32(floorf(x - 0.5f)), 1),
-                                      (float)read_by_int32_pictures(
+                                      (float)read_by_int32_pictures<0, 1>(
                                           pictures_view, (int64_t)c2d_f32_to_i32(floorf(y - 0.5f)),
-                                          (int64_t)c2d_add_i32(c2d_f32_to_i32(floorf(x - 0.5f)), 1),
-                                          1), x - 0.5f - (float)c2d_f32_to_i32(floorf(x - 0.5f)));
-    const float part_10 = c2d_lerp_f32((float)read_by_int32_pictures(
+                                          (int64_t)c2d_f32_to_i32(floorf(x - 0.5f)) + 1, 1),
+                                      x - 0.5f - (float)c2d_f32_to_i32(floorf(x - 0.5f)));
+    const float part_10 = c2d_lerp_f32((float)read_by_int32_pictures<1, 0>(
                                            pictures_view,
-                                           (int64_t)c2d_add_i32(c2d_f32_to_i32(floorf(y - 0.5f)),
-                                                                1),
+                                           (int64_t)c2d_f32_to_i32(floorf(y - 0.5f)) + 1,
                                            (int64_t)c2d_f32_to_i32(floorf(x - 0.5f)), 1),
-                                       (float)read_by_int32_pictures(
+                                       (float)read_by_int32_pictures<1, 1>(
                                            pictures_view,
-                                           (int64_t)c2d_add_i32(c2d_f32_to_i32(floorf(y - 0.5f)),
-                                                                1),
-                                           (int64_t)c2d_add_i32(c2d_f32_to_i32(floorf(x - 0.5f)),
-                                                                1), 1),
+                                           (int64_t)c2d_f32_to_i32(floorf(y - 0.5f)) + 1,
+                                           (int64_t)c2d_f32_to_i32(floorf(x - 0.5f)) + 1, 1),
                                        x - 0.5f - (float)c2d_f32_to_i32(floorf(x - 0.5f)));
     const float colour_y = y >= 0.0f && y < (float)H && x >= 0.0f && x < (float)W
                            ? c2d_lerp_f32(part_9, part_10,
@@ -132,22 +131,18 @@ static C2D_DEVICE void letterbox_fit_element(c2d_view pictures_view, int64_t H, 
     const float part_11 = c2d_lerp_f32((float)read_by_int32_pictures(
                                            pictures_view, (int64_t)c2d_f32_to_i32(floorf(y - 0.5f)),
                                            (int64_t)c2d_f32_to_i32(floorf(x - 0.5f)), 2),
-                                       (float)read_by_int32_pictures(
+                                       (float)read_by_int32_pictures<0, 1>(
                                            pictures_view, (int64_t)c2d_f32_to_i32(floorf(y - 0.5f)),
-                                           (int64_t)c2d_add_i32(c2d_f32_to_i32(floorf(x - 0.5f)),
-                                                                1), 2),
+                                           (int64_t)c2d_f32_to_i32(floorf(x - 0.5f)) + 1, 2),
                                        x - 0.5f - (float)c2d_f32_to_i32(floorf(x - 0.5f)));
-    const float part_12 = c2d_lerp_f32((float)read_by_int32_pictures(
+    const float part_12 = c2d_lerp_f32((float)read_by_int32_pictures<1, 0>(
                                            pictures_view,
-                                           (int64_t)c2d_add_i32(c2d_f32_to_i32(floorf(y - 0.5f)),
-                                                                1),
+                                           (int64_t)c2d_f32_to_i32(floorf(y - 0.5f)) + 1,
                                            (int64_t)c2d_f32_to_i32(floorf(x - 0.5f)), 2),
-                                       (float)read_by_int32_pictures(
+                                       (float)read_by_int32_pictures<1, 1>(
                                            pictures_view,
-                                           (int64_t)c2d_add_i32(c2d_f32_to_i32(floorf(y - 0.5f)),
-                                                                1),
-                                           (int64_t)c2d_add_i32(c2d_f32_to_i32(floorf(x - 0.5f)),
-                                                                1), 2),
+                                           (int64_t)c2d_f32_to_i32(floorf(y - 0.5f)) + 1,
+                                           (int64_t)c2d_f32_to_i32(floorf(x - 0.5f)) + 1, 2),
                                        x - 0.5f - (float)c2d_f32_to_i32(floorf(x - 0.5f)));
     const float colour_z = y >= 0.0f && y < (float)H && x >= 0.0f && x < (float)W
                            ? c2d_lerp_f32(part_11, part_12,

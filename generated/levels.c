@@ -141,12 +141,12 @@ C2D_CPU_LOOP void levels_integrate_loop_2(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand levels_integrate_operands[] = {
-    {&levels_declarations[0], C2D_READS}, /* grey */
-    {&levels_declarations[1], C2D_WRITES}, /* integral */
+    {&levels_declarations[0], .use = C2D_READS}, /* grey */
+    {&levels_declarations[1], .use = C2D_WRITES}, /* integral */
 };
 
 static const c2d_temporary levels_integrate_temporaries[] = {
-    {C2D_INT64, &size_H, &size_W, NULL}, /* kept_row_cumsum */
+    {C2D_INT64, &size_H, &size_W, NULL, .on_chip = false}, /* kept_row_cumsum */
 };
 
 static const c2d_stage levels_integrate_stages[] = {
@@ -205,8 +205,8 @@ C2D_CPU_LOOP void levels_count_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand levels_count_operands[] = {
-    {&levels_declarations[0], C2D_READS}, /* grey */
-    {&levels_declarations[3], C2D_SCATTERS}, /* counts */
+    {&levels_declarations[0], .use = C2D_READS}, /* grey */
+    {&levels_declarations[3], .use = C2D_SCATTERS}, /* counts */
 };
 
 static const c2d_stage levels_count_stages[] = {
@@ -248,9 +248,10 @@ C2D_FUNCTION void levels_tabulate_element_1(int32_t counts, int64_t row_cumsum,
                                             int64_t *row_max_term)
 {
     /* let darker = row_cumsum(counts) - counts */
-    const int64_t darker = c2d_sub_i64(row_cumsum, (int64_t)counts);
+    const c2d_i128 darker_exact = (c2d_i128)row_cumsum - (c2d_i128)counts;
     /* let share = row_max(counts > 0 ? darker : 0) / 255 */
-    *row_max_term = counts > 0 ? darker : 0;
+    *row_max_term = (int64_t)c2d_min_i128(c2d_max_i128(counts > 0 ? darker_exact : 0, INT64_MIN),
+                                          INT64_C(9223372036854775807));
 }
 
 typedef struct {
@@ -288,13 +289,15 @@ C2D_FUNCTION void levels_tabulate_element_2(int32_t counts, int64_t row_cumsum, 
                                             int64_t j, uint8_t *table_out)
 {
     /* let darker = row_cumsum(counts) - counts */
-    const int64_t darker = c2d_sub_i64(row_cumsum, (int64_t)counts);
+    const c2d_i128 darker_exact = (c2d_i128)row_cumsum - (c2d_i128)counts;
     /* let share = row_max(counts > 0 ? darker : 0) / 255 */
-    const int64_t share = row_max / 255;
+    const int64_t share_exact = row_max / 255;
     /* table = sat(share > 0 ? (darker + share / 2) / share : j) */
-    *table_out = (uint8_t)c2d_min_i64(c2d_max_i64(share > 0
-                                                  ? c2d_div_i64(c2d_add_i64(darker, share / 2),
-                                                                share) : j, 0), 255);
+    *table_out = (uint8_t)c2d_min_i128(c2d_max_i128(share_exact > 0
+                                                    ? c2d_div_i128(
+                                                        darker_exact + (c2d_i128)(share_exact / 2),
+                                                        (c2d_i128)share_exact) : (c2d_i128)j, 0),
+                                       255);
 }
 
 typedef struct {
@@ -325,8 +328,8 @@ C2D_CPU_LOOP void levels_tabulate_loop_2(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand levels_tabulate_operands[] = {
-    {&levels_declarations[3], C2D_READS}, /* counts */
-    {&levels_declarations[4], C2D_WRITES}, /* table */
+    {&levels_declarations[3], .use = C2D_READS}, /* counts */
+    {&levels_declarations[4], .use = C2D_WRITES}, /* table */
 };
 
 static const c2d_reduction levels_tabulate_reductions[] = {
@@ -388,9 +391,9 @@ C2D_CPU_LOOP void levels_equalise_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand levels_equalise_operands[] = {
-    {&levels_declarations[0], C2D_READS}, /* grey */
-    {&levels_declarations[2], C2D_WRITES}, /* even */
-    {&levels_declarations[4], C2D_GATHERS}, /* table */
+    {&levels_declarations[0], .use = C2D_READS}, /* grey */
+    {&levels_declarations[2], .use = C2D_WRITES}, /* even */
+    {&levels_declarations[4], .use = C2D_GATHERS}, /* table */
 };
 
 static const c2d_stage levels_equalise_stages[] = {

@@ -262,9 +262,10 @@ static C2D_DEVICE void levels_tabulate_element_1(int32_t counts, int64_t row_cum
                                                  int64_t *row_max_term)
 {
     /* let darker = row_cumsum(counts) - counts */
-    const int64_t darker = c2d_sub_i64(row_cumsum, (int64_t)counts);
+    const c2d_i128 darker_exact = (c2d_i128)row_cumsum - (c2d_i128)counts;
     /* let share = row_max(counts > 0 ? darker : 0) / 255 */
-    *row_max_term = counts > 0 ? darker : 0;
+    *row_max_term = (int64_t)c2d_min_i128(c2d_max_i128(counts > 0 ? darker_exact : 0, INT64_MIN),
+                                          INT64_C(9223372036854775807));
 }
 
 static C2D_DEVICE void levels_tabulate_scan_terms_2(int32_t counts, int64_t *row_cumsum_term)
@@ -277,13 +278,15 @@ static C2D_DEVICE void levels_tabulate_element_2(int32_t counts, int64_t row_cum
                                                  int64_t row_max, int64_t j, uint8_t *table_out)
 {
     /* let darker = row_cumsum(counts) - counts */
-    const int64_t darker = c2d_sub_i64(row_cumsum, (int64_t)counts);
+    const c2d_i128 darker_exact = (c2d_i128)row_cumsum - (c2d_i128)counts;
     /* let share = row_max(counts > 0 ? darker : 0) / 255 */
-    const int64_t share = row_max / 255;
+    const int64_t share_exact = row_max / 255;
     /* table = sat(share > 0 ? (darker + share / 2) / share : j) */
-    *table_out = (uint8_t)c2d_min_i64(c2d_max_i64(share > 0
-                                                  ? c2d_div_i64(c2d_add_i64(darker, share / 2),
-                                                                share) : j, 0), 255);
+    *table_out = (uint8_t)c2d_min_i128(c2d_max_i128(share_exact > 0
+                                                    ? c2d_div_i128(
+                                                        darker_exact + (c2d_i128)(share_exact / 2),
+                                                        (c2d_i128)share_exact) : (c2d_i128)j, 0),
+                                       255);
 }
 
 // Over 1 x 256. No launch bounds: a long row gets as large a block as the registers allow.

@@ -80,8 +80,8 @@ C2D_CPU_LOOP void life_step_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand life_step_operands[] = {
-    {&life_declarations[0], C2D_READS | C2D_GATHERS}, /* cells */
-    {&life_declarations[1], C2D_WRITES}, /* next */
+    {&life_declarations[0], .use = C2D_READS | C2D_GATHERS}, /* cells */
+    {&life_declarations[1], .use = C2D_WRITES}, /* next */
 };
 
 static const c2d_stage life_step_stages[] = {

@@ -92,9 +92,9 @@ C2D_CPU_LOOP void nv12_to_rgb_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand nv12_to_rgb_operands[] = {
-    {&nv12_declarations[0], C2D_READS}, /* luma */
-    {&nv12_declarations[1], C2D_GATHERS}, /* chroma */
-    {&nv12_declarations[2], C2D_WRITES}, /* rgb */
+    {&nv12_declarations[0], .use = C2D_READS}, /* luma */
+    {&nv12_declarations[1], .use = C2D_GATHERS}, /* chroma */
+    {&nv12_declarations[2], .use = C2D_WRITES}, /* rgb */
 };
 
 static const c2d_stage nv12_to_rgb_stages[] = {

@@ -62,7 +62,7 @@ C2D_CPU_LOOP void pitched_scale_scale_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand pitched_scale_scale_operands[] = {
-    {&pitched_scale_declarations[0], C2D_READS | C2D_WRITES}, /* a */
+    {&pitched_scale_declarations[0], .use = C2D_READS | C2D_WRITES}, /* a */
 };
 
 static const c2d_stage pitched_scale_scale_stages[] = {

@@ -134,9 +134,9 @@ C2D_CPU_LOOP void sequences_embed_loop_2(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand sequences_embed_operands[] = {
-    {&sequences_declarations[0], C2D_READS}, /* ids */
-    {&sequences_declarations[1], C2D_GATHERS}, /* table */
-    {&sequences_declarations[3], C2D_WRITES}, /* bags */
+    {&sequences_declarations[0], .use = C2D_READS}, /* ids */
+    {&sequences_declarations[1], .use = C2D_GATHERS}, /* table */
+    {&sequences_declarations[3], .use = C2D_WRITES}, /* bags */
 };
 
 static const c2d_reduction sequences_embed_reductions[] = {
@@ -195,7 +195,8 @@ C2D_FUNCTION void sequences_embed_backward_element(int32_t ids, float bags,
     const int64_t row = (int64_t)ids;
     if (c2d_is_inside(row, table_gradient_view.rows)) {
         float *const table_gradient_element = find_table_gradient(table_gradient_view, row, j);
-        *table_gradient_element = *table_gradient_element + bags;
+        c2d_add_to_total(table_gradient_view.totals, table_gradient_element,
+                         sizeof *table_gradient_element, bags);
     }
 }
 
@@ -211,9 +212,9 @@ C2D_CPU_LOOP void sequences_embed_backward_loop(const void *arguments, c2d_run r
 }
 
 static const c2d_operand sequences_embed_backward_operands[] = {
-    {&sequences_declarations[0], C2D_READS}, /* ids */
-    {&sequences_declarations[2], C2D_SCATTERS}, /* table_gradient */
-    {&sequences_declarations[3], C2D_READS}, /* bags */
+    {&sequences_declarations[0], .use = C2D_READS}, /* ids */
+    {&sequences_declarations[2], .use = C2D_SCATTERS, .additions = 1}, /* table_gradient */
+    {&sequences_declarations[3], .use = C2D_READS}, /* bags */
 };
 
 static const c2d_stage sequences_embed_backward_stages[] = {
@@ -282,8 +283,8 @@ C2D_CPU_LOOP void sequences_pad_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand sequences_pad_operands[] = {
-    {&sequences_declarations[4], C2D_GATHERS}, /* tokens */
-    {&sequences_declarations[5], C2D_WRITES}, /* padded */
+    {&sequences_declarations[4], .use = C2D_GATHERS}, /* tokens */
+    {&sequences_declarations[5], .use = C2D_WRITES}, /* padded */
 };
 
 static const c2d_stage sequences_pad_stages[] = {
@@ -352,8 +353,8 @@ C2D_CPU_LOOP void sequences_unpad_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand sequences_unpad_operands[] = {
-    {&sequences_declarations[4], C2D_WRITES}, /* tokens */
-    {&sequences_declarations[5], C2D_GATHERS}, /* padded */
+    {&sequences_declarations[4], .use = C2D_WRITES}, /* tokens */
+    {&sequences_declarations[5], .use = C2D_GATHERS}, /* padded */
 };
 
 static const c2d_stage sequences_unpad_stages[] = {
@@ -486,8 +487,8 @@ C2D_WIDE_CPU_LOOP void sequences_edge_softmax_loop_3(const void *arguments, c2d_
 }
 
 static const c2d_operand sequences_edge_softmax_operands[] = {
-    {&sequences_declarations[6], C2D_READS}, /* scores */
-    {&sequences_declarations[7], C2D_WRITES}, /* attention */
+    {&sequences_declarations[6], .use = C2D_READS}, /* scores */
+    {&sequences_declarations[7], .use = C2D_WRITES}, /* attention */
 };
 
 static const c2d_reduction sequences_edge_softmax_reductions[] = {

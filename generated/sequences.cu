@@ -207,7 +207,7 @@ static C2D_DEVICE void sequences_embed_backward_enter(void *arguments, int64_t p
 }
 
 static C2D_DEVICE void sequences_embed_backward_element(
-    int32_t ids, float bags, const c2d_bins<c2d_sum<float>, float> &table_gradient_bins, int64_t j)
+    int32_t ids, float bags, const c2d_bins<c2d_sum<double>, float> &table_gradient_bins, int64_t j)
 {
     /* table_gradient[ids][j] += bags */
     const int64_t row = (int64_t)ids;
@@ -235,7 +235,7 @@ sequences_embed_backward_kernel(const c2d_binned<c2d_packs</*packs=*/2, /*width=
     const auto ids_offset =
         [&](int64_t i, int64_t j) { return i * args.ids.pitch + j * (int)sizeof(int32_t); };
 
-    const auto table_gradient_bins = schedule.template open<c2d_bins<c2d_sum<float>, float>>(
+    const auto table_gradient_bins = schedule.template open<c2d_bins<c2d_sum<double>, float>>(
         /*target=*/0, args.table_gradient);
     __syncthreads();
     c2d_await_earlier_kernels();
@@ -266,7 +266,7 @@ extern "C" C2D_HIDDEN void sequences_c2d_launch_embed_backward(c2d_call *call,
     const sequences_embed_backward_args &args = *(const sequences_embed_backward_args *)arguments;
     c2d_launch_bins(call, /*stage=*/0, args, sequences_embed_backward_kernel<true>,
                     sequences_embed_backward_kernel<false>,
-                    c2d_target<c2d_bins<c2d_sum<float>, float>>{args.table_gradient});
+                    c2d_target<c2d_bins<c2d_sum<double>, float>>{args.table_gradient});
 }
 
 /* ---- pad ---- */
@@ -281,6 +281,7 @@ typedef struct {
 static C2D_DEVICE void sequences_pad_enter(void *arguments, int64_t plane)
 {
     sequences_pad_args *const args = (sequences_pad_args *)arguments;
+    c2d_await_earlier_kernels(); // which may have set the rows that are looked up here
     args->plane = plane;
     args->tokens = c2d_jagged_plane_of(args->tokens, plane);
     args->padded = c2d_plane_of(args->padded, plane);

@@ -101,10 +101,10 @@ C2D_CPU_LOOP void sparse_multiply_loop_2(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand sparse_multiply_operands[] = {
-    {&sparse_declarations[0], C2D_READS}, /* values */
-    {&sparse_declarations[1], C2D_READS}, /* columns */
-    {&sparse_declarations[2], C2D_GATHERS}, /* x */
-    {&sparse_declarations[3], C2D_WRITES}, /* y */
+    {&sparse_declarations[0], .use = C2D_READS}, /* values */
+    {&sparse_declarations[1], .use = C2D_READS}, /* columns */
+    {&sparse_declarations[2], .use = C2D_GATHERS}, /* x */
+    {&sparse_declarations[3], .use = C2D_WRITES}, /* y */
 };
 
 static const c2d_reduction sparse_multiply_reductions[] = {

@@ -49,10 +49,12 @@
 #include <cuda2d/schedule/terms.cuh>
 #include <cuda2d/thread/gather.cuh>
 
-/* x[row][col], through its border, for indices that fit in an int32_t. */
+/* x[row][col], through its border, for indices that fit in an int32_t once
+ * their shifts are taken off. */
+template <int RowShift = 0, int ColShift = 0>
 static C2D_DEVICE double read_by_int32_x(c2d_view view, int64_t row, int64_t col)
 {
-    if (!c2d_is_within(row, view.rows) || !c2d_is_within(col, view.cols))
+    if (!c2d_is_within<RowShift>(row, view.rows) || !c2d_is_within<ColShift>(col, view.cols))
         return 0.0;
     row = (uint32_t)row, col = (uint32_t)col; /* which need no sign now */
     const double *const line = (const double *)(view.data + row * view.pitch);

@@ -102,11 +102,11 @@ C2D_CPU_LOOP void tridiagonal_eliminate_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand tridiagonal_eliminate_operands[] = {
-    {&tridiagonal_declarations[0], C2D_READS}, /* below */
-    {&tridiagonal_declarations[1], C2D_READS}, /* middle */
-    {&tridiagonal_declarations[2], C2D_READS}, /* above */
-    {&tridiagonal_declarations[3], C2D_WRITES}, /* factor */
-    {&tridiagonal_declarations[4], C2D_READS | C2D_WRITES}, /* x */
+    {&tridiagonal_declarations[0], .use = C2D_READS}, /* below */
+    {&tridiagonal_declarations[1], .use = C2D_READS}, /* middle */
+    {&tridiagonal_declarations[2], .use = C2D_READS}, /* above */
+    {&tridiagonal_declarations[3], .use = C2D_WRITES}, /* factor */
+    {&tridiagonal_declarations[4], .use = C2D_READS | C2D_WRITES}, /* x */
 };
 
 static const c2d_stage tridiagonal_eliminate_stages[] = {
@@ -168,8 +168,8 @@ C2D_CPU_LOOP void tridiagonal_substitute_loop(const void *arguments, c2d_run run
 }
 
 static const c2d_operand tridiagonal_substitute_operands[] = {
-    {&tridiagonal_declarations[3], C2D_READS}, /* factor */
-    {&tridiagonal_declarations[4], C2D_READS | C2D_WRITES}, /* x */
+    {&tridiagonal_declarations[3], .use = C2D_READS}, /* factor */
+    {&tridiagonal_declarations[4], .use = C2D_READS | C2D_WRITES}, /* x */
 };
 
 static const c2d_stage tridiagonal_substitute_stages[] = {

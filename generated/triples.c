@@ -63,9 +63,9 @@ C2D_FUNCTION void triples_find_element(c2d_view x_view, float aim, int64_t i, in
                                        float *miss_out)
 {
     /* var best = vec(-1, -1, -1) */
-    int32_t best_x = -1;
-    int32_t best_y = -1;
-    int32_t best_z = -1;
+    int64_t best_x = -1;
+    int64_t best_y = -1;
+    int64_t best_z = -1;
     /* var least = inf */
     float least = INFINITY;
     /* for (a = 0; a < len; a++) */
@@ -82,17 +82,17 @@ C2D_FUNCTION void triples_find_element(c2d_view x_view, float aim, int64_t i, in
                     /* least = distance */
                     least = distance;
                     /* best = vec(a, b, c) */
-                    best_x = (int32_t)a;
-                    best_y = (int32_t)b;
-                    best_z = (int32_t)c;
+                    best_x = a;
+                    best_y = b;
+                    best_z = c;
                 }
             }
         }
     }
     /* chosen = best */
-    chosen_out[0] = best_x;
-    chosen_out[1] = best_y;
-    chosen_out[2] = best_z;
+    chosen_out[0] = (int32_t)best_x;
+    chosen_out[1] = (int32_t)best_y;
+    chosen_out[2] = (int32_t)best_z;
     /* miss = least */
     *miss_out = least;
 }
@@ -111,9 +111,9 @@ C2D_CPU_LOOP void triples_find_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand triples_find_operands[] = {
-    {&triples_declarations[0], C2D_GATHERS}, /* x */
-    {&triples_declarations[1], C2D_WRITES}, /* chosen */
-    {&triples_declarations[2], C2D_WRITES}, /* miss */
+    {&triples_declarations[0], .use = C2D_GATHERS}, /* x */
+    {&triples_declarations[1], .use = C2D_WRITES}, /* chosen */
+    {&triples_declarations[2], .use = C2D_WRITES}, /* miss */
 };
 
 static const c2d_stage triples_find_stages[] = {

@@ -56,9 +56,9 @@ static C2D_DEVICE void triples_find_element(c2d_view x_view, float aim, int64_t 
                                             int32_t *chosen_out, float *miss_out)
 {
     /* var best = vec(-1, -1, -1) */
-    int32_t best_x = -1;
-    int32_t best_y = -1;
-    int32_t best_z = -1;
+    int64_t best_x = -1;
+    int64_t best_y = -1;
+    int64_t best_z = -1;
     /* var least = inf */
     float least = INFINITY;
     /* for (a = 0; a < len; a++) */
@@ -75,17 +75,17 @@ static C2D_DEVICE void triples_find_element(c2d_view x_view, float aim, int64_t 
                     /* least = distance */
                     least = distance;
                     /* best = vec(a, b, c) */
-                    best_x = (int32_t)a;
-                    best_y = (int32_t)b;
-                    best_z = (int32_t)c;
+                    best_x = a;
+                    best_y = b;
+                    best_z = c;
                 }
             }
         }
     }
     /* chosen = best */
-    chosen_out[0] = best_x;
-    chosen_out[1] = best_y;
-    chosen_out[2] = best_z;
+    chosen_out[0] = (int32_t)best_x;
+    chosen_out[1] = (int32_t)best_y;
+    chosen_out[2] = (int32_t)best_z;
     /* miss = least */
     *miss_out = least;
 }

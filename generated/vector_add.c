@@ -63,9 +63,9 @@ C2D_CPU_LOOP void vector_add_add_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand vector_add_add_operands[] = {
-    {&vector_add_declarations[0], C2D_READS}, /* a */
-    {&vector_add_declarations[1], C2D_READS}, /* b */
-    {&vector_add_declarations[2], C2D_WRITES}, /* c */
+    {&vector_add_declarations[0], .use = C2D_READS}, /* a */
+    {&vector_add_declarations[1], .use = C2D_READS}, /* b */
+    {&vector_add_declarations[2], .use = C2D_WRITES}, /* c */
 };
 
 static const c2d_stage vector_add_add_stages[] = {

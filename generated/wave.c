@@ -76,8 +76,8 @@ C2D_CPU_LOOP void wave_push_x_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand wave_push_x_operands[] = {
-    {&wave_declarations[0], C2D_GATHERS}, /* p */
-    {&wave_declarations[1], C2D_READS | C2D_WRITES}, /* vx */
+    {&wave_declarations[0], .use = C2D_GATHERS}, /* p */
+    {&wave_declarations[1], .use = C2D_READS | C2D_WRITES}, /* vx */
 };
 
 static const c2d_stage wave_push_x_stages[] = {
@@ -136,8 +136,8 @@ C2D_CPU_LOOP void wave_push_y_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand wave_push_y_operands[] = {
-    {&wave_declarations[0], C2D_GATHERS}, /* p */
-    {&wave_declarations[2], C2D_READS | C2D_WRITES}, /* vy */
+    {&wave_declarations[0], .use = C2D_GATHERS}, /* p */
+    {&wave_declarations[2], .use = C2D_READS | C2D_WRITES}, /* vy */
 };
 
 static const c2d_stage wave_push_y_stages[] = {
@@ -205,9 +205,9 @@ C2D_CPU_LOOP void wave_squeeze_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand wave_squeeze_operands[] = {
-    {&wave_declarations[0], C2D_READS | C2D_WRITES}, /* p */
-    {&wave_declarations[1], C2D_GATHERS}, /* vx */
-    {&wave_declarations[2], C2D_GATHERS}, /* vy */
+    {&wave_declarations[0], .use = C2D_READS | C2D_WRITES}, /* p */
+    {&wave_declarations[1], .use = C2D_GATHERS}, /* vx */
+    {&wave_declarations[2], .use = C2D_GATHERS}, /* vy */
 };
 
 static const c2d_stage wave_squeeze_stages[] = {

@@ -10,8 +10,14 @@ file(GLOB cuda_kernels CONFIGURE_DEPENDS src/driver/cuda/*.cu)
 list(FILTER common_sources EXCLUDE REGEX "/no_gpu.c$")
 
 # The last of the functions that cpu/vector_math.h needs came with glibc 2.35, for x86-64.
-include(CheckLibraryExists)
-check_library_exists(m _ZGVdN8v_erfcf "" C2D_WITH_LIBMVEC)
+# A toolchain file may keep CMake's checks from linking, so this one asks the headers.
+include(CheckCSourceCompiles)
+check_c_source_compiles([[
+#include <features.h>
+#if !defined(__x86_64__) || !__GLIBC_PREREQ(2, 35)
+#error
+#endif
+int main(void) { return 0; }]] C2D_WITH_LIBMVEC)
 configure_file(include/cuda2d/config.h.in include/cuda2d/config.h @ONLY)
 
 # There are two runtimes, which differ in their driver. The second needs nothing of CUDA's.
@@ -54,7 +60,9 @@ include(CheckLinkerFlag)
 set(export_flag "-Wl,--export-dynamic-symbol=c2d_shared_")
 check_linker_flag(C ${export_flag}message CUDA2D_LINKER_EXPORTS_SYMBOLS)
 if(CUDA2D_LINKER_EXPORTS_SYMBOLS)
-  list(APPEND system_libraries ${export_flag}message ${export_flag}copy_threads ${export_flag}gpu_was_met)
+  foreach(variable IN ITEMS message copy_threads gpu_was_met watches)
+    list(APPEND system_libraries ${export_flag}${variable})
+  endforeach()
 endif()
 
 target_link_libraries(cuda2d_cpu PUBLIC ${system_libraries})

@@ -67,7 +67,8 @@ def write(path, content):
 
 
 def files_in(directory):
-    return {path.name: path.read_bytes() for path in Path(directory).iterdir()}
+    paths = (path for path in Path(directory).rglob("*") if path.is_file())
+    return {str(path.relative_to(directory)): path.read_bytes() for path in paths}
 
 
 def main(script, class_name):

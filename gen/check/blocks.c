@@ -34,6 +34,7 @@ static Value *declare(Checker *checker, OpenBlock *block, Variable model, const 
     Value *const use = make_use(checker->arena, variable);
     use->shape = (model.value ? model.value : first)->shape;
     use->was_integer = (model.value ? model.value : first)->was_integer;
+    use->traits = (model.value ? model.value : first)->traits;
     return use;
 }
 
@@ -108,7 +109,7 @@ static const Value *pasted(Paster *paster, const Value *value)
     if (--paster->nodes_left < 0 || (value->kind == VALUE_LOOP && !is_new_loop(paster, value)))
         return NULL;
     if (is_named_value(value) && value->variable->number >= paster->first_variable)
-        return pasted(paster, value->variable->value);
+        return with_traits(paster->checker, pasted(paster, value->variable->value), value->traits);
     const Value *operands[MOST_OPERANDS] = {0};
     for (int k = 0; k < MOST_OPERANDS && value->operands[k]; k++) {
         operands[k] = pasted(paster, value->operands[k]);

@@ -28,7 +28,7 @@ static Vector check_conversion(Checker *checker, const Expr *call, const Type *t
     Vector vectors[] = {{.channels = channels}, check_expression(checker, call->operands.items[0])};
     Vector result = {.channels = broadcast_channels(checker, vectors, 2, call->head)};
     for (int c = 0; c < result.channels; c++)
-        result.at[c] = convert(checker, vectors[1].at[c], type);
+        result.at[c] = convert_as_written(checker, vectors[1].at[c], type);
     return result;
 }
 
@@ -45,7 +45,7 @@ static Vector check_bitcast(Checker *checker, const Expr *call)
         return failed;
     }
     for (int c = 0; c < result.channels; c++) {
-        const Value *const value = settle(checker, result.at[c]);
+        const Value *const value = in_nominal_width(checker, settle(checker, result.at[c]));
         if (value->type->bytes != type->bytes || value->type->class == CLASS_BOOL) {
             report(checker->diagnostics, call->head,
                    "'bitcast' needs a number of %d bits for %s, but this is %s", 8 * type->bytes,
@@ -55,7 +55,7 @@ static Vector check_bitcast(Checker *checker, const Expr *call)
             return failed;
         }
         result.at[c] = is_number(type) && is_number(value->type)
-                           ? convert(checker, value, type)
+                           ? sealed(checker, convert(checker, value, type))
                            : new_compound(checker, VALUE_BITCAST, type, &value, 1);
     }
     return above_suspicion(checker, result);

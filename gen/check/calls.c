@@ -43,6 +43,7 @@ static bool is_same_argument(const EarlierCall *a, const EarlierCall *b, int k)
         const Value *const other = second->value.at[c];
         is_same =
             one->type == other->type && one->is_literal == other->is_literal &&
+            one->traits == other->traits &&
             (one->kind == VALUE_CONSTANT) == (other->kind == VALUE_CONSTANT) &&
             (has_form(first) ? same_index(&a->forms[k], &b->forms[k]) : same_value(one, other));
     }
@@ -84,7 +85,7 @@ Vector paste_call(Checker *checker, const Expr *call, const Definition *definiti
     Frame *const caller = checker->frame;
     CallSite *const site = NEW(checker->arena, CallSite);
     *site = (CallSite){call->span, call->text, checker->diagnostics->call};
-    Frame frame = {definition, .bindings = {.arena = checker->arena}};
+    Frame frame = {definition, .bindings = {.arena = checker->arena}, .parameters = parameters};
     checker->frame = &frame;
     checker->diagnostics->call = site;
     for (int k = 0; k < call->operands.count; k++) {

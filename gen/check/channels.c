@@ -128,3 +128,75 @@ Vector check_member(Checker *checker, const Expr *member)
         result.at[k] = vector.at[channels[k]];
     return result;
 }
+
+/* ---- Channels by index ---- */
+
+static bool uses_axis(const Checker *locals, const Expr *expr, Dimension dimension)
+{
+    const Binding *const local =
+        locals && expr->kind == EXPR_NAME ? find_binding(locals, expr->text) : NULL;
+    if (local)
+        return local->value.channels && local->value.at[0]->uses_axis[dimension];
+    bool does = expr->kind == EXPR_NAME && equal(expr->text, axis_name(dimension));
+    FOR_EACH (Expr, operand, expr->operands)
+        does |= expr->kind != EXPR_INDEX && uses_axis(locals, operand, dimension);
+    return does;
+}
+
+const Expr *channel_index_of(const Checker *locals, const Expr *element, const Array *array)
+{
+    if (!array || array->channels == 1 || array->declares_planes || element->kind != EXPR_INDEX ||
+        element->operands.count != 1 + AXES)
+        return NULL;
+    Expr *const *const indices = element->operands.items + 1;
+    const bool ends_in_column =
+        (indices[2]->kind == EXPR_NAME && equal(indices[2]->text, "j")) ||
+        (uses_axis(locals, indices[2], COLS) && !uses_axis(locals, indices[1], COLS) &&
+         !uses_axis(locals, indices[0], COLS)) ||
+        (indices[0]->kind == EXPR_NUMBER && indices[2]->kind == EXPR_NUMBER &&
+         indices[2]->number.integer >= (uint64_t)array->channels);
+    return ends_in_column || uses_axis(locals, indices[0], PLANES) ? NULL : indices[2];
+}
+
+const Expr *without_channel_index(Checker *checker, const Expr *element)
+{
+    Expr *const shorter = memcpy(NEW(checker->arena, Expr), element, sizeof *element);
+    shorter->operands.count--;
+    return shorter;
+}
+
+int find_channel(Checker *checker, const Value *index, const Array *array, Span span)
+{
+    if (index->range.low >= 0 && index->range.low < array->channels)
+        return (int)index->range.low;
+    report(checker->diagnostics, span, "there is no channel %s: '%s' has %d",
+           wide_text(checker->arena, index->range.low), array->name, array->channels);
+    return -1;
+}
+
+/* An index that is no constant is clamped, as a table's is. */
+Vector read_channel(Checker *checker, const Expr *element, const Array *array)
+{
+    const Expr *const spelt = element->operands.items[AXES];
+    const Vector pixel = read_indexed(checker, without_channel_index(checker, element));
+    const Value *index =
+        as_index(checker, check_expression(checker, spelt), spelt->span, "a channel's index");
+    if (!pixel.channels || !index)
+        return failed;
+    if (index->kind == VALUE_CONSTANT) {
+        const int channel = find_channel(checker, index, array, spelt->span);
+        return channel < 0 ? failed : scalar(pixel.at[channel]);
+    }
+    index = named(checker, "channel", scalar(index), 1).at[0];
+    const Value *chosen = pixel.at[pixel.channels - 1];
+    for (int c = pixel.channels - 2; c >= 0; c--) {
+        const Value *const is_here = apply_binary(checker, &operators[OP_LESS_EQUAL], index,
+                                                  integer_literal(checker, c, false), spelt->span);
+        Value *const choice = new_compound(checker, VALUE_SELECT, array->type,
+                                           (const Value *[]){is_here, pixel.at[c], chosen}, 3);
+        if (!choice)
+            return failed;
+        chosen = choice;
+    }
+    return scalar(chosen);
+}

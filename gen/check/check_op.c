@@ -3,7 +3,10 @@
 
 #include "check/checker.h"
 
-enum { MOST_PARAM_BYTES = 16 << 10 }; /* which leaves a kernel room for its views */
+enum {
+    MOST_PARAM_BYTES = 16 << 10, /* which leaves a kernel room for its views */
+    MOST_TRIALS = 2 * MOST_ARRAYS
+};
 
 static bool check_limit(Checker *checker, int count, int limit, const char *things)
 {
@@ -37,6 +40,14 @@ static bool check_params(Checker *checker)
            check_limit(checker, bytes, MOST_PARAM_BYTES, "bytes of params");
 }
 
+static Findings *new_findings(Arena *arena)
+{
+    Findings *const findings = NEW(arena, Findings);
+    *findings = (Findings){arena, .indexed.arena = arena, .read_back.arena = arena,
+                           .capacities.arena = arena};
+    return findings;
+}
+
 void start_checker(Checker *checker, Diagnostics *diagnostics, const Spec *spec, const Op *op,
                    Budget *budget)
 {
@@ -51,9 +62,17 @@ void start_checker(Checker *checker, Diagnostics *diagnostics, const Spec *spec,
                          .default_real = &types[TYPE_FLOAT32]};
     *checker->program = (Program){.arena = arena, .op = op, .is_inexact = op->is_fast};
     checker->operands.arena = checker->stores.arena = checker->earlier_calls.arena = arena;
-    checker->indexed = NEW(arena, Map);
-    checker->frame->bindings.arena = checker->indexed->arena = arena;
+    checker->frame->bindings.arena = arena;
+    checker->shifted_calls = NEW(arena, Map);
+    checker->findings = new_findings(arena);
+    *checker->shifted_calls = (Map){.arena = arena};
     checker->top = open_block(checker);
+}
+
+void note_finding(Checker *checker, Map *map, const Array *array)
+{
+    checker->findings->count += !map_get(map, array->name);
+    map_put(map, array->name, array);
 }
 
 /* Returns whether the program is whole. */
@@ -73,14 +92,15 @@ static bool build_program(Checker *checker)
         !check_params(checker))
         return false;
     checker->named_arrays = program->arrays.count;
+    if (checker->findings->keeps_digits)
+        checker->default_real = &types[TYPE_FLOAT64];
 
-    const int earlier_indexed = (int)checker->indexed->count;
+    const int earlier_findings = checker->findings->count;
     check_statements(checker, program->op->statements);
     check_limit(checker, program->arrays.count, MOST_ARRAYS,
                 "arrays"); /* sizes may have added some */
     const bool is_whole = checker->diagnostics->error_count == earlier_errors &&
-                          !checker->hazards.count &&
-                          (int)checker->indexed->count == earlier_indexed;
+                          !checker->hazards.count && checker->findings->count == earlier_findings;
     if (is_whole)
         check_column_reads(checker);
     report_hazards(checker);
@@ -112,48 +132,59 @@ static Program *shared_form(const Checker *first)
 {
     const Program *const pasted = first->program;
     if (!first->shifted_calls->count || pasted->reductions.count ||
-        pasted->op->along != ALONG_NOTHING || pasted->op->filters || first->indexed->count)
+        pasted->op->along != ALONG_NOTHING || pasted->op->filters ||
+        first->findings->indexed.count || first->unwraps)
         return NULL;
     Diagnostics unseen = {.arena = first->arena, .source = first->diagnostics->source};
     Checker checker;
     start_checker(&checker, &unseen, first->spec, pasted->op, &(Budget){0});
     checker.shifted_calls = first->shifted_calls;
+    checker.findings = first->findings;
     checker.is_sharing = true;
     const bool shares = build_program(&checker) && !unseen.error_count &&
                         checker.program->targets.count > pasted->targets.count;
     return shares ? checker.program : NULL;
 }
 
-static bool has_store_with_indices(Stmts statements)
+/* Returns false if the findings do not end. */
+static bool gather_findings(const Checker *real, Findings *findings)
 {
-    FOR_EACH (Stmt, statement, statements) {
-        const Expr *const target = statement->kind == STMT_STORE ? statement->target : NULL;
-        if ((target && (target->kind == EXPR_MEMBER ? target->operands.items[0] : target)->kind ==
-                           EXPR_INDEX) ||
-            has_store_with_indices(statement->body) || has_store_with_indices(statement->otherwise))
-            return true;
+    for (int known = -1; known < findings->count && findings->trials <= MOST_TRIALS;
+         findings->trials++) {
+        Arena scratch = {0};
+        Diagnostics unseen = {.arena = &scratch, .source = real->diagnostics->source};
+        Budget budget = *real->budget;
+        Checker trial;
+        start_checker(&trial, &unseen, real->spec, real->program->op, &budget);
+        trial.findings = findings;
+        known = findings->count;
+        build_program(&trial);
+        findings->has_errors = unseen.error_count && !budget.is_exceeded;
+        arena_release(&scratch);
+        if (budget.is_exceeded)
+            return true; /* as the real check will find */
     }
-    return false;
+    return findings->trials <= MOST_TRIALS;
 }
 
-/* Whether a store is indexed may depend on its shape, which is known only once the op is checked.
- * So it is checked on trial until no more turn up. */
-static void find_indexed_targets(const Checker *real)
+/* Returns false, after an error, if the findings do not end. */
+static bool check_on_trial(Checker *real)
 {
     const Op *const op = real->program->op;
-    Budget budget = *real->budget;
-    for (bool may_find = !op->filters && (op->over || has_store_with_indices(op->statements));
-         may_find && !budget.is_exceeded;) {
-        Diagnostics unseen = {.arena = real->arena, .source = real->diagnostics->source};
-        Checker trial;
-        budget = *real->budget;
-        start_checker(&trial, &unseen, real->spec, op, &budget);
-        trial.shifted_calls = &(Map){.arena = real->arena};
-        trial.indexed = real->indexed;
-        const int known = (int)real->indexed->count;
-        build_program(&trial);
-        may_find = (int)real->indexed->count > known;
+    const bool ends = gather_findings(real, real->findings);
+    if (ends && real->findings->has_errors && real->findings->capacities.count) {
+        Findings *const pinned = new_findings(real->arena);
+        pinned->refused_capacities = &real->findings->capacities;
+        if (gather_findings(real, pinned) && !pinned->has_errors)
+            real->findings = pinned;
     }
+    if (ends)
+        return true;
+    report(real->diagnostics, op->span,
+           "the types of the vars in the op '%s' depend on each other too deeply", op->name);
+    advise(real->diagnostics,
+           "give their first values the types that they need, as in 'var t = 0.0'");
+    return false;
 }
 
 Programs check_ops(Diagnostics *diagnostics, const Spec *spec)
@@ -163,9 +194,7 @@ Programs check_ops(Diagnostics *diagnostics, const Spec *spec)
     for (int k = 0; k < spec->ops.count && !budget.is_exceeded; k++) {
         Checker checker;
         start_checker(&checker, diagnostics, spec, spec->ops.items[k], &budget);
-        checker.shifted_calls = &(Map){.arena = checker.arena};
-        find_indexed_targets(&checker);
-        if (build_program(&checker) && !diagnostics->error_count)
+        if (check_on_trial(&checker) && build_program(&checker) && !diagnostics->error_count)
             checker.program->shared = shared_form(&checker);
         PUSH(checker.arena, programs, checker.program);
     }

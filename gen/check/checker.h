@@ -33,6 +33,9 @@ typedef struct Shape {
     bool has_array;
 } Shape;
 
+static inline double lesser(double a, double b) { return a < b ? a : b; }
+static inline double greater(double a, double b) { return a > b ? a : b; }
+
 typedef struct Vector {
     int channels;
     const Value *at[MOST_CHANNELS];
@@ -70,6 +73,7 @@ typedef struct Cell {
     int channels;
     OpenBlock *home;
     struct Store *store;            /* or NULL for a `var` */
+    struct Capacity *capacity;      /* of a `var` */
     const Value *at[MOST_CHANNELS]; /* variables, or NULL where nothing was assigned */
     bool is_unread[MOST_CHANNELS];
     bool is_changing;
@@ -94,6 +98,7 @@ typedef struct Frame {
     Variable *loop;         /* that `break` and `continue` mean, or NULL */
     Variable *exit;         /* that `return` leaves, if one comes before the end */
     LIST(Vector) results;
+    const Binding *parameters;
 } Frame;
 
 /* How the op uses an array. */
@@ -103,6 +108,7 @@ typedef struct Operand {
     TargetKind kind;        /* if it is written */
     const Stmt *changed_by; /* the latest branch or loop of the op's that stores to it */
     Access *own_element;    /* which all its bare reads share */
+    const Array *history;   /* in float32, if a recurrence reads back a narrower real */
 } Operand;
 
 /* What the statements so far have assigned to a whole array, or to one column of it. */
@@ -154,6 +160,20 @@ typedef struct Budget {
     bool is_exceeded;
 } Budget;
 
+/* What an op shows only after the place where it matters. So the op is checked on trial, until no
+ * more turns up. */
+typedef struct Findings {
+    Arena *arena; /* which outlasts the trials */
+    int count, trials;
+    Map indexed;       /* the arrays whose stores are indexed, by name */
+    Map read_back;     /* the arrays of narrow reals that a recurrence reads back, by name */
+    Map capacities;    /* of the vars; see vars.c */
+    bool keeps_digits; /* an integer goes through a real, and back to an integer */
+    bool has_errors;   /* in the latest trial */
+    /* If set, vars keep their first types, since the op is ill-typed with these wider ones. */
+    const Map *refused_capacities;
+} Findings;
+
 typedef struct Checker {
     Diagnostics *diagnostics;
     Arena *arena;
@@ -170,18 +190,16 @@ typedef struct Checker {
     Map operands;     /* by name */
     Map stores;       /* by store_key */
     LIST(Store) store_list;
-    /* The arrays whose stores are known to be indexed, by name. A check that adds to them is in
-     * vain. */
-    Map *indexed;
+    Findings *findings; /* a check that adds to them is in vain */
+    bool unwraps;       /* a `sat` has to undo something that may have wrapped */
     LIST(IndexedStore) indexed_stores;
     const Array *over;
     const Shape *kept_shape;        /* of all that a filter has looked at */
     const Value *axes[AXES], *zero; /* for the indices that bare reads leave out */
     LIST(ColumnRead) column_reads;
-    const Type *default_real; /* of a real literal that meets only integers */
-    int column_targets;       /* statements of the form a[i][7] = ... */
-    int named_arrays;         /* the first of the program's; the others only lend a size */
-    const Stmt *last_in_float64;
+    const Type *default_real;  /* of a real literal that meets only integers */
+    int column_targets;        /* statements of the form a[i][7] = ... */
+    int named_arrays;          /* the first of the program's; the others only lend a size */
     Operands *operands_so_far; /* of the expression that is being checked */
     LIST(Hazard) hazards;
     Map earlier_calls; /* whose results may serve again; see calls.c */
@@ -197,6 +215,8 @@ typedef struct Checker {
 /* Sets up a checker for a new program. */
 void start_checker(Checker *checker, Diagnostics *diagnostics, const Spec *spec, const Op *op,
                    Budget *budget);
+/* Adds an array to one of the findings' maps. */
+void note_finding(Checker *checker, Map *map, const Array *array);
 /* Notes the arrays, params and targets that the op names, itself or through its functions. */
 void survey_op(Checker *checker);
 /* Reports unknown names and stores, which are wrong in a function that nothing calls too. */
@@ -209,10 +229,10 @@ const Expr *name_in_target(const Expr *target);
 /* Counts one more level of nesting, or reports a limit and returns false. */
 bool enter(Checker *checker, Span span, int levels);
 static inline void leave(Checker *checker, int levels) { checker->depth -= levels; }
-/* Counts a term, if it is within a call. */
+/* Counts a term, if it is pasted in. The parser has counted the others. */
 static inline void spend(Checker *checker)
 {
-    checker->budget->spent += checker->diagnostics->call != NULL;
+    checker->budget->spent += checker->diagnostics->call || checker->pasted_trips;
 }
 bool is_within_budget(Checker *checker, Span span);
 
@@ -261,6 +281,32 @@ void finish_compound(Checker *checker, Statement compound);
 /* Gives each variable that the statement sets the shape of all that flows into it. */
 void trace_shapes(Checker *checker, Statement *compound);
 
+/* ---- vars.c ---- */
+
+/* Declares the statement's `var` with its first value, which it converts to the var's type. */
+Cell *declare_var(Checker *checker, const Stmt *statement, Vector *first);
+/* Widens the var, so that it holds the value. With `is_whole`, that goes for its channels too. */
+void make_room_in_var(Checker *checker, Cell *cell, const Vector *value, bool is_whole);
+/* The value in the var's type. */
+const Value *as_held_by_var(Checker *checker, const Cell *cell, const Value *value);
+
+/* ---- digits.c ---- */
+
+/* int32 for what is widened, and otherwise the value's own. */
+const Type *nominal_type(const Value *value);
+const Value *widened(Checker *checker, const Value *value);
+const Value *no_wider_than_needed(Checker *checker, const Value *value);
+const Value *in_nominal_width(Checker *checker, const Value *value);
+/* The value as a store or a written conversion leaves it: nothing looks further back. */
+const Value *sealed(Checker *checker, const Value *value);
+/* For an operation that does not simply add up. A hash that it takes is meant to have wrapped. */
+void take_as_bits(Value *result);
+bool is_beyond_float32(const Value *value);
+/* The traits that the operands would get from meeting in float32. */
+unsigned digits_lacking(const Value *const *values, int count, bool has_chosen_real);
+/* Notes that the op needs float64, if a real with that `lack` becomes a wide integer. */
+void keep_digits_for(Checker *checker, const Value *value, const Type *type, Trait lack);
+
 /* ---- shapes.c ---- */
 
 extern const Shape shapeless;
@@ -299,7 +345,9 @@ bool is_of_bare_axis(const struct Room *room);
 
 Value *new_value(Checker *checker, ValueKind kind, const Type *type);
 
-/* With the operands' shapes merged. Operands after the first may be NULL. */
+const Value *with_traits(Checker *checker, const Value *value, unsigned traits);
+
+/* With the operands' shapes and traits merged. Operands after the first may be NULL. */
 Value *new_compound(Checker *checker, ValueKind kind, const Type *type,
                     const Value *const *operands, int count);
 
@@ -317,6 +365,7 @@ const Value *close_real(Checker *checker, const Value *literal, const Type *type
 /* Gives a literal the type that it has when it meets nothing. */
 const Value *settle(Checker *checker, const Value *value);
 const Value *convert(Checker *checker, const Value *value, const Type *type);
+const Value *convert_as_written(Checker *checker, const Value *value, const Type *type);
 const Value *as_bool_again(Checker *checker, const Value *zero_or_one);
 const Value *promote(Checker *checker, const Value *value);
 
@@ -337,6 +386,7 @@ const Value *apply_binary(Checker *checker, const Operator *op, const Value *lef
 const Value *apply_select(Checker *checker, const Value *const *operands, Span span);
 const Value *apply_function(Checker *checker, const Function *function,
                             const Value *const *arguments, Span span);
+const Value *bounded(Checker *checker, const char *min_or_max, const Value *value, Wide bound);
 const Value *saturate(Checker *checker, const Value *value, const Type *type);
 
 /* ---- expressions.c, builtins.c, channels.c and tables.c ---- */
@@ -358,6 +408,14 @@ int find_channels(Checker *checker, const Expr *member, int channels, int found[
 int channels_of_indices(Checker *checker, const Expr *expr, Vector *indices, int element_channels);
 Vector check_member(Checker *checker, const Expr *member);
 Vector check_vec(Checker *checker, const Expr *call);
+/* The last index of an `element` such as a[i][j][0], if that names a channel of the array. `locals`
+ * is the checker in whose scope it stands, or NULL for a target, which goes by its spelling. */
+const Expr *channel_index_of(const Checker *locals, const Expr *element, const Array *array);
+/* The element without that index. */
+const Expr *without_channel_index(Checker *checker, const Expr *element);
+/* The channel that a constant index names, or -1 after an error. */
+int find_channel(Checker *checker, const Value *index, const Array *array, Span span);
+Vector read_channel(Checker *checker, const Expr *element, const Array *array);
 
 /* The constant, or the param with channels or dimensions, that the symbol is. It may be NULL. */
 const Table *table_of(const Symbol *symbol);
@@ -418,6 +476,9 @@ bool is_own_index(const Value *index, const Array *array, Dimension dimension);
 
 /* ---- edges.c ---- */
 
+/* What an index that came from a uint64 names under a border that repeats. */
+const Value *index_within_period(Checker *checker, const Array *array, const Value *const *indices,
+                                 Dimension dimension, Span span);
 /* read_access for a read that may be outside, with the numbers that the back ends do not know. */
 Vector read_through_border(Checker *checker, Access *access, const Value *const *indices,
                            const Shape *own, Span span);
@@ -426,6 +487,8 @@ Vector read_through_border(Checker *checker, Access *access, const Value *const 
 
 /* A read of an array that the op writes. `index` is NULL for a bare one. */
 Vector read_written(Checker *checker, const Operand *operand, const Value *const *index, Span span);
+/* An array in scratch memory that keeps a recurrence's results in float32. */
+const Array *add_history(Checker *checker, const Array *array);
 void check_column_reads(Checker *checker);
 void report_hazards(Checker *checker);
 
@@ -436,9 +499,11 @@ Vector check_reduction(Checker *checker, const Expr *call, Scope scope, const Re
 Vector check_loop(Checker *checker, const Expr *call, Fold fold, bool of_truths);
 /* `type` is the terms' before promotion, whose limits an empty min or max gives. */
 const Value *start_of(Checker *checker, Fold fold, const Type *type);
+/* A widened minimum or maximum, with the limit of int32 for its result over nothing. */
+const Value *or_limit_of_int32(Checker *checker, Fold fold, const Value *extreme, const char *name,
+                               Span span);
 /* Declares a counter that stays within the bounds. */
-Loop *start_loop(Checker *checker, const Expr *name, const Value *low, const Value *high,
-                 Suspects suspects);
+Loop *start_loop(Checker *checker, const Expr *name, const Value *low, const Value *high);
 /* Ends the names after the first `kept`, which include the counter. */
 void end_loop(Checker *checker, Loop *loop, int kept);
 
@@ -455,11 +520,7 @@ bool paste_for(Checker *checker, const Stmt *statement, const Value *first, cons
 /* Warns of those that the expression makes certain, and gives the rest. */
 Suspects find_suspects(Checker *checker, const Expr *expr, const Operands *operands,
                        const Vector *result);
-Suspects fresh_suspects(const Vector *vector);
-Suspects suspects_of_var(const Vector *vector);
-Suspects suspects_of_counter(const Vector *first, const Vector *last);
-void warn_of_store(Checker *checker, const Expr *expr, const Vector *value, const Cell *cell,
-                   bool saturates);
+void warn_of_store(Checker *checker, const Vector *value, const Cell *cell);
 void warn_of_precedence(Checker *checker, const Expr *expr, const Operands *operands);
 
 /* For advice on what was just reported. It is empty if none would be shown. */

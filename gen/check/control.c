@@ -183,10 +183,10 @@ static int64_t check_step(Checker *checker, const Stmt *loop)
 }
 
 /* After an error it gives a constant too. */
-static const Value *check_bound(Checker *checker, const Expr *expr, Vector *checked)
+static const Value *check_bound(Checker *checker, const Expr *expr)
 {
-    *checked = check_expression(checker, expr);
-    const Value *const bound = as_index(checker, *checked, expr->span, "a loop's bound");
+    const Value *const bound =
+        as_index(checker, check_expression(checker, expr), expr->span, "a loop's bound");
     return bound ? bound : integer_constant(checker, int64, 0);
 }
 
@@ -219,10 +219,9 @@ static const Value *evaluated_once(Checker *checker, const char *name, const Val
 static void check_for(Checker *checker, const Stmt *statement)
 {
     const Expr *const test = statement->test;
-    Vector ends[2];
-    const Value *first = check_bound(checker, statement->value, &ends[0]);
+    const Value *first = check_bound(checker, statement->value);
     checker->bounds++;
-    const Value *bound = check_bound(checker, test->operands.items[1], &ends[1]);
+    const Value *bound = check_bound(checker, test->operands.items[1]);
     const int64_t step = check_step(checker, statement);
     checker->bounds--;
     first = evaluated_once(checker, "first", first);
@@ -239,8 +238,8 @@ static void check_for(Checker *checker, const Stmt *statement)
         return;
     start_body(checker, statement);
     const int kept = checker->frame->in_scope.count;
-    Loop *const loop = start_loop(checker, statement->target, step > 0 ? first : last,
-                                  step > 0 ? last : first, suspects_of_counter(&ends[0], &ends[1]));
+    Loop *const loop =
+        start_loop(checker, statement->target, step > 0 ? first : last, step > 0 ? last : first);
     loop->step = step;
     open_block(checker);
     Statement result = {STATEMENT_LOOP, .value = first, .last = last, .variable = loop->counter};

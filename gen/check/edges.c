@@ -23,18 +23,42 @@ static bool needs_choice(const Checker *checker, const Array *array, const Value
     return is_clamped || !same_number(edge, innermost_number(array));
 }
 
-/* Of jagged planes, this is the length of the plane that is read, which may be any. */
+/* Of lengths, this is that of the plane or row that is read, which may be any. */
 static const Value *size_at(Checker *checker, const Array *array, const Value *const *indices,
                             Dimension dimension, Span span)
 {
     if (!is_lengths(size_in(array, dimension)))
         return read_size_of(checker, array, dimension, span);
     Value *const length =
-        new_compound(checker, VALUE_SIZE, &types[TYPE_INT64], &indices[PLANES], 1);
+        new_compound(checker, VALUE_SIZE, &types[TYPE_INT64], &indices[owner_of(dimension)], 1);
     length->array = array;
     length->dimension = dimension;
     length->range = (Range){0, LARGEST_SIZE};
     return length;
+}
+
+const Value *index_within_period(Checker *checker, const Array *array, const Value *const *indices,
+                                 Dimension dimension, Span span)
+{
+    const Value *const index = indices[dimension];
+    const Value *const held = index->kind == VALUE_CONVERT ? index->operands[0] : NULL;
+    const Border border = array->edges[dimension].border;
+    const bool is_held = held && held->traits & IS_HELD_INDEX;
+    if (!is_held || border == BORDER_CLAMP || border >= BORDER_NUMBER ||
+        refuses_lengths(checker, size_in(array, dimension), span))
+        return index;
+    const Value *period = size_at(checker, array, indices, dimension, span);
+    if (border != BORDER_WRAP)
+        period = apply_binary(checker, &operators[OP_MUL], period,
+                              integer_literal(checker, 2, false), span);
+    if (border == BORDER_MIRROR)
+        period = bounded(checker, "max",
+                         apply_binary(checker, &operators[OP_SUB], period,
+                                      integer_literal(checker, 2, false), span),
+                         0);
+    const Value *const phase = apply_binary(checker, &operators[OP_REM], held->operands[0],
+                                            convert(checker, period, held->type), span);
+    return phase ? convert(checker, phase, index->type) : index;
 }
 
 static const Value *is_inside(Checker *checker, const Value *index, const Value *size, Span span)

@@ -20,6 +20,7 @@ static Vector check_symbol(Checker *checker, const Symbol *symbol, const Expr *n
     Value *const value =
         new_value(checker, VALUE_PARAM, is_narrow_real(type) ? promoted(type) : type);
     value->param = symbol->param;
+    value->traits = type->bytes == 8 ? IS_FROM_DATA : 0;
     return scalar(convert(checker, value, type)); /* a half arrives as a float, and is rounded */
 }
 
@@ -31,7 +32,6 @@ static Vector check_local(Checker *checker, const Binding *local)
     Vector vector = {.channels = local->cell->channels};
     for (int c = 0; c < vector.channels; c++)
         vector.at[c] = read_cell(checker, local->cell, c);
-    vector.suspects = suspects_of_var(&vector);
     return vector;
 }
 
@@ -170,7 +170,7 @@ static Vector check_form(Checker *checker, const Expr *expr)
 Vector above_suspicion(Checker *checker, Vector result)
 {
     checker->operands_so_far->are_spent = true;
-    result.suspects = result.channels ? suspects_of_var(&result) : result.suspects;
+    result.suspects = (Suspects){0};
     return result;
 }
 

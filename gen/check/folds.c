@@ -24,40 +24,61 @@ const Value *start_of(Checker *checker, Fold fold, const Type *type)
                                                : lowest_of(type));
 }
 
-static void infer_loop_range(Value *folded, const Type *body_type, Wide most_trips)
+const Value *or_limit_of_int32(Checker *checker, Fold fold, const Value *extreme, const char *name,
+                               Span span)
 {
-    if (folded->loop->fold == FOLD_PROD) {
-        folded->is_plain = folded->type->class == CLASS_UNSIGNED;
-        return;
-    }
-    const Range body = folded->operands[2]->range;
-    const Operator *const times = &operators[OP_MUL];
-    const Range sum = {fold_integers(times, most_trips, body.low < 0 ? body.low : 0, 64),
-                       fold_integers(times, most_trips, body.high > 0 ? body.high : 0, 64)};
-    const Range range = folded->loop->fold == FOLD_SUM ? sum : full_range(body_type);
-    folded->is_plain = folded->type->class != CLASS_SIGNED || fits_type(range, folded->type);
-    if (!is_real(folded->type) && fits_type(range, folded->type))
-        folded->range = range;
+    extreme = named(checker, name, scalar(extreme), 1).at[0];
+    const Value *const is_empty = apply_binary(checker, &operators[OP_EQUAL], extreme,
+                                               start_of(checker, fold, extreme->type), span);
+    return apply_select(
+        checker, (const Value *[]){is_empty, start_of(checker, fold, &types[TYPE_INT32]), extreme},
+        span);
+}
+
+/* Whether a widened term can lie beyond what an empty fold of int32 gives. */
+static bool is_beyond_empty(Fold fold, const Value *term)
+{
+    return term->traits & IS_WIDENED &&
+           (fold == FOLD_MIN ? term->range.high > INT32_MAX
+                             : fold == FOLD_MAX && term->range.low < INT32_MIN);
+}
+
+/* Whether that many terms can pass their type. */
+static bool can_overflow(const Loop *loop, const Value *term, Wide trips)
+{
+    return is_number(term->type) &&
+           (loop->fold == FOLD_PROD ||
+            (loop->fold == FOLD_SUM && !fits_type(range_of_total(term->range, trips), term->type)));
+}
+
+static const char *name_of_total(Checker *checker, const Loop *loop)
+{
+    return format(checker->arena, "%s_over_%s", fold_names[loop->fold], loop->counter->name);
 }
 
 /* `trip` has the statements that the body needs first, or is NULL. */
-static const Value *fold_loop(Checker *checker, Loop *loop, OpenBlock *trip, const Value *body)
+static const Value *fold_loop(Checker *checker, Loop *loop, OpenBlock *trip, const Value *body,
+                              const Value *start)
 {
-    body = settle(checker, body);
     const bool stays_bool = body->type->class == CLASS_BOOL && loop->fold >= FOLD_MIN;
-    const Value *const start = start_of(checker, loop->fold, body->type);
-    const Value *const operands[] = {loop->low, loop->high, promote(checker, body)};
-    Value *folded = new_compound(checker, VALUE_LOOP, operands[2]->type, operands, 3);
+    const Wide trips = most_trips_of(loop);
+    body = promote(checker, body);
+    if (body->type == &types[TYPE_INT32] && can_overflow(loop, body, trips))
+        body = widened(checker, body);
+    const Value *const operands[] = {loop->low, loop->high, body};
+    Value *folded = new_compound(checker, VALUE_LOOP, body->type, operands, 3);
     if (!folded)
         return NULL;
     folded->loop = loop;
-    infer_loop_range(folded, body->type, loop->range.high - loop->range.low + 1);
+    loop->empty = start->range.low;
+    infer_loop_range(folded);
+    if (can_overflow(loop, body, trips < LIKELY_TERMS ? trips : LIKELY_TERMS))
+        folded->traits |= MAY_HAVE_WRAPPED;
     if (folded->outermost_loop >= loop->depth)
         folded->outermost_loop = 0;
     if (trip) {
-        const char *const name =
-            format(checker->arena, "%s_over_%s", fold_names[loop->fold], loop->counter->name);
-        Value *const total = bind_state(checker, checker->block, name, -1, start, folded);
+        Value *const total = bind_state(checker, checker->block, name_of_total(checker, loop), -1,
+                                        convert(checker, start, folded->type), folded);
         Value *const next = make_fold_step(checker->arena, folded, total, operands[2]);
         next->shape = folded->shape;
         emit(checker, trip,
@@ -69,8 +90,7 @@ static const Value *fold_loop(Checker *checker, Loop *loop, OpenBlock *trip, con
     return stays_bool ? as_bool_again(checker, folded) : folded;
 }
 
-Loop *start_loop(Checker *checker, const Expr *name, const Value *low, const Value *high,
-                 Suspects suspects)
+Loop *start_loop(Checker *checker, const Expr *name, const Value *low, const Value *high)
 {
     Loop *const loop = NEW(checker->arena, Loop);
     const Wide first = low->range.low;
@@ -85,7 +105,7 @@ Loop *start_loop(Checker *checker, const Expr *name, const Value *low, const Val
                                                   .type = &types[TYPE_INT64], .loop = loop});
     Value *const counter = make_use(checker->arena, loop->counter);
     counter->shape = &shapeless;
-    declare_local(checker, name, (Binding){BOUND_BY_LOOP, .value = {1, {counter}, suspects}});
+    declare_local(checker, name, (Binding){BOUND_BY_LOOP, .value = scalar(counter)});
     loop->earlier_work = checker->work;
     return loop;
 }
@@ -139,9 +159,7 @@ Vector check_loop(Checker *checker, const Expr *call, Fold fold, bool of_truths)
         return pasted;
 
     const int kept = checker->frame->in_scope.count;
-    const Vector *const ends = checker->operands_so_far->at;
-    Loop *const loop = start_loop(checker, arguments[0], bounds[0], bounds[1],
-                                  suspects_of_counter(&ends[0], &ends[1]));
+    Loop *const loop = start_loop(checker, arguments[0], bounds[0], bounds[1]);
     loop->fold = fold;
     OpenBlock *const trip = open_block(checker);
     Vector result =
@@ -153,11 +171,22 @@ Vector check_loop(Checker *checker, const Expr *call, Fold fold, bool of_truths)
     const bool has_statements = of_truths || !paste_locals(checker, trip, &result);
 
     /* The channels share the loop, so they must agree on their type. */
-    if (result.channels > 1 && result.at[0]->is_literal &&
-        !unify(checker, result.at, result.channels, false, call->head))
-        return failed;
+    bool must_unify = false;
+    bool passes_start = false;
     for (int c = 0; c < result.channels; c++) {
-        result.at[c] = fold_loop(checker, loop, has_statements ? trip : NULL, result.at[c]);
+        must_unify |= result.channels > 1 &&
+                      (result.at[0]->is_literal || result.at[c]->type != type_of(&result));
+        passes_start |= is_beyond_empty(fold, result.at[c]);
+    }
+    if (!result.channels ||
+        (must_unify && !unify(checker, result.at, result.channels, false, call->head)))
+        return failed;
+    const Value *const first = settle(checker, result.at[0]);
+    const Value *const start =
+        start_of(checker, fold, passes_start ? first->type : nominal_type(first));
+    for (int c = 0; c < result.channels; c++) {
+        result.at[c] = fold_loop(checker, loop, has_statements ? trip : NULL,
+                                 settle(checker, result.at[c]), start);
         if (!result.at[c])
             return failed;
     }
@@ -167,5 +196,9 @@ Vector check_loop(Checker *checker, const Expr *call, Fold fold, bool of_truths)
         emit(checker, checker->block,
              (Statement){STATEMENT_LOOP, .value = loop->low, .last = loop->high,
                          .variable = loop->counter, .body = trip->statements});
+    const bool may_be_empty = loop->low->range.high > loop->high->range.low;
+    for (int c = 0; passes_start && may_be_empty && c < result.channels; c++)
+        result.at[c] = or_limit_of_int32(checker, fold, result.at[c], name_of_total(checker, loop),
+                                         call->head);
     return result;
 }

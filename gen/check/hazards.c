@@ -93,6 +93,19 @@ static bool looks_back(Checker *checker, const Value *index)
            distances.high <= LONGEST_HISTORY;
 }
 
+/* Rounding to 16 bits or fewer at each step would stall a recurrence whose steps are small. */
+const Array *add_history(Checker *checker, const Array *array)
+{
+    Array *const history = memcpy(NEW(checker->arena, Array), array, sizeof *array);
+    history->name = format(checker->arena, "%s_in_full", array->name);
+    while (map_get(&checker->spec->symbol_by_name, history->name))
+        history->name = format(checker->arena, "%s_too", history->name);
+    history->index = checker->spec->arrays.count + array->index;
+    history->type = promoted(array->type);
+    PUSH(checker->arena, checker->program->temporaries, history);
+    return history;
+}
+
 static Vector read_history(Checker *checker, const Array *array, Domain domain,
                            const Value *const *index, Span span)
 {
@@ -106,7 +119,10 @@ static Vector read_history(Checker *checker, const Array *array, Domain domain,
         advise(checker->diagnostics, "give '%s' one, such as 'border: 0'", array->name);
         return failed;
     }
-    Access *const access = new_access(checker, array);
+    const Array *const history = use_array(checker, array)->history;
+    if (is_narrow_real(array->type) && !history)
+        note_finding(checker, &checker->findings->read_back, array);
+    Access *const access = new_access(checker, history ? history : array);
     access->is_history = true;
     const Value *own[AXES] = {index[ROWS], index[COLS], own_index(checker, array, PLANES)};
     return read_through_border(checker, access, own,

@@ -71,14 +71,26 @@ static bool check_sign(Checker *checker, const Stmt *statement, Store *store)
     return false;
 }
 
-static void point_out_order(Checker *checker, const Target *target)
+/* Whether each element's store has a place of its own. */
+static bool is_apart(const Destination *destination)
 {
-    const Array *const array = target->access->array;
-    const bool rounds = target->combines && target->fold == FOLD_SUM && is_real(array->type);
-    checker->program->is_inexact |= rounds;
-    if (rounds)
+    const Array *const array = destination->cell->store->array;
+    FOR_EACH_AXIS (d) {
+        const Value *const index = destination->indices[d].at[0];
+        if ((d != PLANES || array->planes->kind != SIZE_FIXED) &&
+            (index->kind != VALUE_AXIS || index->dimension != d))
+            return false;
+    }
+    return true;
+}
+
+static void point_out_order(Checker *checker, const Destination *destination)
+{
+    const Target *const target = destination->cell->store->target;
+    checker->program->is_inexact |= adds_reals(target);
+    if (adds_reals(target))
         remark(checker, "adds reals in any order, so the last bits may differ from run to run");
-    else if (!target->combines)
+    else if (!target->combines && !is_apart(destination))
         remark(checker,
                "leaves any one of the values where several elements store to the same place");
 }
@@ -128,7 +140,7 @@ void add_indexed_store(Checker *checker, const Stmt *statement, const Destinatio
     Store *const store = destination->cell->store;
     if (!check_sign(checker, statement, store))
         return;
-    point_out_order(checker, store->target);
+    point_out_order(checker, destination);
     const bool has_own_places = store->array->channels == 1;
     Statement *at = NULL;
     for (int k = 0; k < values.channels; k++) {

@@ -2,7 +2,7 @@
  * still takes little time, memory and stack. */
 #include "check/checker.h"
 
-enum { MOST_TERMS = 400000, DEEPEST = 1000 };
+enum { DEEPEST = 1000 };
 
 /* It is shown at the outermost call, since no inner one is to blame. */
 static Span outermost_call(Diagnostics *diagnostics, Span span)

@@ -8,14 +8,6 @@ enum {
     MOST_FOLLOWED_CALLS = 16
 };
 
-static bool mentions(const Expr *expr, const char *name)
-{
-    bool is_found = expr->kind == EXPR_NAME && equal(expr->text, name);
-    FOR_EACH (Expr, operand, expr->operands)
-        is_found |= mentions(operand, name);
-    return is_found;
-}
-
 typedef struct Search {
     const Spec *spec;
     int calls_left; /* to follow, so that the search ends soon */
@@ -85,9 +77,7 @@ static bool declare_counter(Checker *checker, const Expr *name, Wide count)
 {
     const Vector counter = scalar(bind(checker, ROLE_LOCAL, name->text, -1,
                                        integer_constant(checker, &types[TYPE_INT64], count)));
-    return declare_local(
-        checker, name,
-        (Binding){BOUND_BY_LOOP, .value = {1, {counter.at[0]}, suspects_of_var(&counter)}});
+    return declare_local(checker, name, (Binding){BOUND_BY_LOOP, .value = counter});
 }
 
 static const Value *folded_in(Checker *checker, const Expr *call, Fold fold, const Value *total,
@@ -98,7 +88,8 @@ static const Value *folded_in(Checker *checker, const Expr *call, Fold fold, con
         return apply_function(checker, find_function(fold_names[fold]),
                               (const Value *[]){total ? total : term, term, NULL}, call->head);
     return apply_binary(checker, &operators[fold == FOLD_SUM ? OP_ADD : OP_MUL],
-                        total ? total : start_of(checker, fold, term->type), term, call->head);
+                        total ? total : start_of(checker, fold, nominal_type(term)), term,
+                        call->head);
 }
 
 bool paste_fold(Checker *checker, const Expr *call, Fold fold, const Value *const *bounds,

@@ -37,6 +37,8 @@ Operand *use_array(Checker *checker, const Array *array)
         operand = NEW(checker->arena, Operand);
         operand->array = array;
         operand->own_element = new_access(checker, array);
+        if (map_get(&checker->findings->read_back, array->name))
+            operand->history = add_history(checker, array);
         map_put(&checker->operands, array->name, operand);
         PUSH(checker->arena, checker->program->arrays, array);
     }
@@ -164,6 +166,8 @@ Vector read_old_element(Checker *checker, const Array *array, int64_t column, Sp
 Vector read_element(Checker *checker, const Array *array, int64_t column, Span span)
 {
     Vector result = read_old_element(checker, array, column, span);
+    for (int c = 0; use_array(checker, array)->history && c < result.channels; c++)
+        result.at[c] = promote(checker, result.at[c]);
     Store *const store = find_store(checker, array, column, span);
     for (int c = 0; store && c < result.channels; c++) {
         if (!store->cell.at[c])
@@ -179,7 +183,7 @@ Vector read_element(Checker *checker, const Array *array, int64_t column, Span s
         /* A row that is too short was left alone. */
         const Value *const was_stored = apply_binary(
             checker, &operators[OP_LESS], index, read_size_of(checker, array, COLS, span), span);
-        result.at[c] = new_compound(checker, VALUE_SELECT, array->type,
+        result.at[c] = new_compound(checker, VALUE_SELECT, stored->type,
                                     (const Value *[]){was_stored, stored, result.at[c]}, 3);
     }
     return result;
@@ -318,11 +322,16 @@ Vector read_indexed(Checker *checker, const Expr *expr)
     if (table)
         return read_table(checker, table, expr);
     const Array *const array = expect_array(checker, name);
+    if (channel_index_of(checker, expr, array))
+        return read_channel(checker, expr, array);
     Vector indices[AXES] = {0};
     Vector result = {.channels = check_indices(checker, expr, array, indices)};
     for (int c = 0; c < result.channels; c++) {
-        const Value *const index[AXES] = {indices[ROWS].at[c], indices[COLS].at[c],
-                                          indices[PLANES].at[c]};
+        const Value *index[AXES] = {indices[ROWS].at[c], indices[COLS].at[c],
+                                    indices[PLANES].at[c]};
+        index[PLANES] = index_within_period(checker, array, index, PLANES, expr->span);
+        FOR_EACH_DIMENSION (d)
+            index[d] = index_within_period(checker, array, index, d, expr->span);
         const Vector element = read_at(checker, array, index, expr->span);
         if (result.channels == 1 || !element.channels)
             return element;

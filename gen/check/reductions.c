@@ -69,6 +69,13 @@ static const Value *reduce(Checker *checker, const Expr *call, Reduction model,
     const bool is_arithmetic = model.fold <= FOLD_PROD;
     argument = settle(checker, argument);
     const Type *const own_type = argument->type;
+    const bool is_widened =
+        !is_arithmetic && model.fold <= FOLD_MAX && argument->traits & IS_WIDENED;
+    const bool can_overflow =
+        !is_real(own_type) &&
+        (model.fold == FOLD_PROD ||
+         (model.fold == FOLD_SUM &&
+          !fits_type(range_of_total(argument->range, LIKELY_TERMS), &types[TYPE_INT64])));
     if (is_real(argument->type))
         argument = promote(checker, argument);
     else if (model.fold == FOLD_MEAN && argument->range.low >= -SMALL_TERM &&
@@ -96,15 +103,17 @@ static const Value *reduce(Checker *checker, const Expr *call, Reduction model,
         model.is_scan || model.scope == SCOPE_EACH_ROW ? model.domain.rows : one,
         model.is_scan || model.scope == SCOPE_EACH_COLUMN ? model.domain.cols : one,
         model.scope == SCOPE_ALL ? one : model.domain.planes};
-    Value *const value = new_value(checker, VALUE_RESULT, reduction->result_type);
-    value->reduction = reduction;
+    Value *const value = make_result(checker->arena, reduction);
     value->was_integer = argument->was_integer;
-
-    /* A scan varies whatever its shape, so that no load that comes before it relies on it. */
-    FOR_EACH_AXIS (d)
-        value->varies_along[d] = model.is_scan || results_vary_along(reduction, d);
+    value->traits =
+        (Traits)(IS_FROM_DATA | (argument->traits & MAY_HAVE_WRAPPED) |
+                 (can_overflow ? MAY_HAVE_WRAPPED : 0) | (is_widened ? IS_WIDENED : 0) |
+                 (is_real(value->type) ? argument->traits & (LACKS_DIGITS | LACKS_DATAS_DIGITS)
+                                       : 0));
     value->shape = shape_of_domain(checker, results, format(checker->arena, "%s(...)", call->text),
                                    call->span);
+    if (is_widened && !model.is_scan)
+        return or_limit_of_int32(checker, model.fold, value, call->text, call->head);
     const Value *const over_nothing = start_of(checker, model.fold, own_type);
     if (!is_real(own_type) || is_arithmetic || model.fold >= FOLD_ARGMIN || model.is_scan ||
         isinf(over_nothing->real))

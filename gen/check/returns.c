@@ -117,6 +117,14 @@ static Range range_of_results(const Frame *frame, int channel)
     return all;
 }
 
+static Traits traits_of_results(const Frame *frame, int channel)
+{
+    Traits all = 0;
+    FOR_EACH (Vector, result, frame->results)
+        all |= result->at[channel]->traits & (Traits)~IS_DRAWN;
+    return all;
+}
+
 static Vector result_in_states(Checker *checker, Block body, Vector result)
 {
     const Frame *const frame = checker->frame;
@@ -124,6 +132,7 @@ static Vector result_in_states(Checker *checker, Block body, Vector result)
     for (int c = 0; c < result.channels; c++) {
         Value *const zero = make_zero(checker->arena, type_of(frame->results.items[0]));
         zero->shape = &shapeless;
+        zero->traits = traits_of_results(frame, c);
         states[c] = bind_state(checker, checker->block, frame->definition->head->text,
                                result.channels > 1 ? c : -1, zero, NULL)
                         ->variable;
@@ -141,6 +150,7 @@ static Vector result_in_states(Checker *checker, Block body, Vector result)
         Value *const use = make_use(checker->arena, states[c]);
         use->shape = states[c]->shape ? states[c]->shape : &shapeless;
         use->range = range_of_results(frame, c);
+        use->traits = traits_of_results(frame, c);
         result.at[c] = use;
     }
     return result;
@@ -184,6 +194,5 @@ Vector check_function_body(Checker *checker)
     Vector result = {.channels = frame->results.items[0]->channels};
     if (!find_choice_of_results(checker, body, &result))
         result = result_in_states(checker, body, result);
-    result.suspects = suspects_of_var(&result);
     return result;
 }

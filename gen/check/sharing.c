@@ -17,6 +17,7 @@ typedef struct Family {
     double taps, work;
     bool is_tied; /* to the caller's element, and not just to its arguments */
     const Array *array;
+    Traits traits[MOST_CHANNELS]; /* of its results */
 } Family;
 
 typedef struct Shift {
@@ -99,7 +100,8 @@ static Vector count_call(Checker *checker, const Expr *call, const Definition *d
     }
     for (int c = 0; c < result.channels; c++) /* which an array would not keep as they are */
         family->is_tied |= result.at[c]->is_literal || result.at[c]->exact ||
-                           result.at[c]->was_integer || result.at[c]->kind == VALUE_CONSTANT;
+                           result.at[c]->was_integer || result.at[c]->kind == VALUE_CONSTANT ||
+                           result.at[c]->type != type_of(&result);
     family->taps += area_of(shift->offsets);
     family->work = greater(family->work, checker->work - earlier_work);
     return result;
@@ -136,7 +138,7 @@ static Array *new_computed_array(Checker *checker, const char *function, const V
 
 /* Adds the statements that compute the family's array to the outermost block. */
 static const Array *compute_array(Checker *checker, const Expr *call, const Definition *definition,
-                                  const Binding *parameters, const Shift *shift)
+                                  const Binding *parameters, const Shift *shift, Family *family)
 {
     Binding *const at_own = NEW_ARRAY(checker->arena, Binding, call->operands.count);
     memcpy(at_own, parameters, (size_t)call->operands.count * sizeof *at_own);
@@ -166,9 +168,11 @@ static const Array *compute_array(Checker *checker, const Expr *call, const Defi
                        {checker->axes[ROWS], checker->axes[COLS]},
                        .domain = domain_of(array)};
     PUSH(checker->arena, checker->program->targets, target);
-    for (int c = 0; c < results.channels; c++)
+    for (int c = 0; c < results.channels; c++) {
+        family->traits[c] = results.at[c]->traits;
         add_statement(checker->arena, &block->statements,
                       (Statement){STATEMENT_STORE, c, .value = results.at[c], .target = target});
+    }
     FOR_EACH (Statement, statement, block->statements)
         PUSH(checker->arena, checker->top->statements, statement);
     return array;
@@ -184,12 +188,15 @@ Vector paste_or_share(Checker *checker, const Expr *call, const Definition *defi
         return count_call(checker, call, definition, parameters, &shift);
     Family *const family = map_get(checker->shifted_calls, shift.key);
     if (family && !family->array && !shift.is_zero && is_worth_sharing(family))
-        family->array = compute_array(checker, call, definition, parameters, &shift);
+        family->array = compute_array(checker, call, definition, parameters, &shift, family);
     if (!family || !family->array)
         return paste_call(checker, call, definition, parameters);
     const Value *indices[AXES] = {[PLANES] = checker->zero};
     FOR_EACH_DIMENSION (d)
         indices[d] =
             shift.arguments[d] < 0 ? checker->axes[d] : parameters[shift.arguments[d]].value.at[0];
-    return read_access(checker, new_access(checker, family->array), indices, &shapeless);
+    Vector result = read_access(checker, new_access(checker, family->array), indices, &shapeless);
+    for (int c = 0; c < result.channels; c++)
+        result.at[c] = with_traits(checker, result.at[c], family->traits[c]);
+    return result;
 }

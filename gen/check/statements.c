@@ -26,15 +26,7 @@ static void check_let(Checker *checker, const Stmt *statement)
 static void check_var(Checker *checker, const Stmt *statement)
 {
     Vector vector = first_value(checker, statement);
-    if (vector.channels && type_of(&vector)->class != CLASS_BOOL &&
-        !unify(checker, vector.at, vector.channels, false, statement->span))
-        vector.channels = 0;
-    Cell *const cell = vector.channels ? NEW(checker->arena, Cell) : NULL;
-    if (cell) {
-        *cell = (Cell){statement->target->text, type_of(&vector), vector.channels,
-                       .home = checker->block};
-        assign_cell(checker, cell, (const int[]){0, 1, 2, 3}, vector);
-    }
+    Cell *const cell = vector.channels ? declare_var(checker, statement, &vector) : NULL;
     declare_local(checker, statement->target, (Binding){BOUND_BY_VAR, .cell = cell});
     list_local(checker, statement, &vector);
 }
@@ -59,6 +51,13 @@ static Cell *find_var(Checker *checker, const Expr *element, const Binding *bind
            : binding->kind == BOUND_BY_LOOP ? "use 'break' or 'continue', or a 'while' with a 'var'"
                                             : "copy it to a 'var'");
     return NULL;
+}
+
+static const Array *array_in_target(const Checker *checker, const Expr *target)
+{
+    const Expr *const name = name_in_target(target);
+    const Symbol *const symbol = name->kind == EXPR_NAME ? find_symbol(checker, name->text) : NULL;
+    return symbol ? symbol->array : NULL;
 }
 
 static bool find_destination(Checker *checker, const Expr *target, Destination *destination)
@@ -108,8 +107,14 @@ static const Value *to_stored_type(Checker *checker, const Stmt *statement, cons
     if (!value)
         return NULL;
     if (is_saturation(checker, statement)) {
+        keep_digits_for(checker, value, type, LACKS_DIGITS);
+        if (is_number(type) && cell->store)
+            return sealed(checker, saturate(checker, value, type));
         if (is_number(type))
-            return saturate(checker, value, type);
+            return as_held_by_var(
+                checker, cell,
+                saturate(checker, value,
+                         cell->at[0]->traits & IS_WIDENED ? &types[TYPE_INT32] : type));
         report(checker->diagnostics, statement->value->head,
                "'sat' stores into an integer %s, but this one is %s", cell->store ? "array" : "var",
                type->name);
@@ -119,22 +124,21 @@ static const Value *to_stored_type(Checker *checker, const Stmt *statement, cons
     if (!cell->store && is_number(type) && is_real(value->type)) {
         report(checker->diagnostics, statement->value->span,
                "'%s' is %s, so it would drop this real's fraction", cell->name, type->name);
-        advise(checker->diagnostics,
-               "give it a real first value, as in 'var %s = 0.0', or write %s(...)", cell->name,
-               type->name);
+        advise(checker->diagnostics, "leave its type open, as in 'var %s = 0', or write %s(...)",
+               cell->name, type->name);
         return NULL;
     }
-    const Remark *const last =
-        checker->program->remarks.count
-            ? checker->program->remarks.items[checker->program->remarks.count - 1]
-            : NULL;
-    const bool narrows =
-        cell->store && !is_real(value->type) && is_number(type) && !fits_type(value->range, type);
-    if (narrows && !(last && last->statement == statement && starts_with(last->text, "stores")))
+    if (!cell->store)
+        return as_held_by_var(checker, cell, value);
+    if (!is_real(value->type) && is_number(type) && !fits_type(value->range, type))
         remark(checker,
                format(checker->arena, "stores %s into %s, which can wrap; sat(...) would clamp",
                       value->type->name, type->name));
-    return convert(checker, value, type);
+    keep_digits_for(checker, value, type, LACKS_DIGITS);
+    /* The terms of an indexed sum keep their digits, and only their total is rounded. */
+    const bool is_term =
+        cell->store->target && is_real(type) && is_one_of(sign_of(statement), "+ -");
+    return sealed(checker, convert(checker, value, is_term ? promoted(type) : type));
 }
 
 /* `a += b` is looked at as `a + (b)`. */
@@ -164,7 +168,6 @@ static Vector old_values(Checker *checker, const Destination *target, Span span)
     for (int k = 0; k < target->count; k++)
         old.at[k] = store ? element.at[target->channels[k]]
                           : read_cell(checker, target->cell, target->channels[k]);
-    old.suspects = store ? fresh_suspects(&old) : suspects_of_var(&old);
     return old;
 }
 
@@ -193,8 +196,18 @@ static void check_blind_store(Checker *checker, const Stmt *statement, const Des
     else
         add_collected_store(checker, statement, target, stored);
     if (!checker->diagnostics->error_count)
-        warn_of_store(checker, statement->value, &vector, target->cell,
-                      is_saturation(checker, statement));
+        warn_of_store(checker, &vector, target->cell);
+}
+
+/* Lets a var hold the value, and the target take the channels that it has got from that. */
+static void widen_destination(Checker *checker, const Stmt *statement, Destination *target,
+                              const Vector *value)
+{
+    const bool is_whole = statement->target->kind != EXPR_MEMBER;
+    if (target->cell->store || is_saturation(checker, statement))
+        return;
+    make_room_in_var(checker, target->cell, value, is_whole);
+    target->count = is_whole ? target->cell->channels : target->count;
 }
 
 static void check_assignment(Checker *checker, const Stmt *statement)
@@ -206,6 +219,9 @@ static void check_assignment(Checker *checker, const Stmt *statement)
                                                               : statement->value);
     if (!has_target || !vector.channels)
         return;
+    const bool is_compound = *sign_of(statement);
+    if (!is_compound || vector.channels > target.count || type_of(&vector) == &types[TYPE_UINT64])
+        widen_destination(checker, statement, &target, &vector);
     if (vector.channels > 1 && vector.channels != target.count) {
         report(checker->diagnostics, statement->value->span,
                "this value has %d channels, but the target has %d", vector.channels, target.count);
@@ -219,20 +235,24 @@ static void check_assignment(Checker *checker, const Stmt *statement)
         check_blind_store(checker, statement, &target, vector);
         return;
     }
-    const bool is_compound = *sign_of(statement);
     Operands operands = {2, .at = {[1] = vector}};
     if (is_compound)
         operands.at[0] = old_values(checker, &target, statement->target->span);
     Vector result = {.channels = target.count, .suspects = vector.suspects};
-    Vector stored = result;
     for (int k = 0; k < target.count; k++) {
-        const Value *value = vector.at[vector.channels > 1 ? k : 0];
+        const Value *const value = vector.at[vector.channels > 1 ? k : 0];
         if (store && !check_fits_store(checker, store, value->shape))
             return;
-        if (is_compound)
-            value = combined(checker, statement, operands.at[0].at[k], value);
-        result.at[k] = value;
-        stored.at[k] = to_stored_type(checker, statement, value, target.cell);
+        result.at[k] =
+            is_compound ? combined(checker, statement, operands.at[0].at[k], value) : value;
+        if (!result.at[k])
+            return;
+    }
+    if (is_compound)
+        widen_destination(checker, statement, &target, &result);
+    Vector stored = result;
+    for (int k = 0; k < result.channels; k++) {
+        stored.at[k] = to_stored_type(checker, statement, result.at[k], target.cell);
         if (!stored.at[k])
             return;
         if (store)
@@ -244,7 +264,59 @@ static void check_assignment(Checker *checker, const Stmt *statement)
         return;
     if (statement->op)
         result.suspects = suspects_of_compound(checker, statement, &operands, &result);
-    warn_of_store(checker, statement->value, &result, target.cell, saturates);
+    warn_of_store(checker, &result, target.cell);
+}
+
+static const Stmt *store_to_channel(Checker *checker, const Stmt *statement, int channel)
+{
+    Expr *const member = NEW(checker->arena, Expr);
+    *member = (Expr){EXPR_MEMBER, .span = statement->target->span, .head = statement->target->span,
+                     .text = (const char *[]){"x", "y", "z", "w"}[channel]};
+    PUSH(checker->arena, member->operands,
+         (Expr *)without_channel_index(checker, statement->target));
+    Stmt *const store = memcpy(NEW(checker->arena, Stmt), statement, sizeof *store);
+    store->target = member;
+    return store;
+}
+
+/* if (index == channel) the store to that channel, and else the same for the later ones. */
+static const Stmt *store_by_cases(Checker *checker, const Stmt *statement, const Expr *index,
+                                  int channel, int channels)
+{
+    Arena *const arena = checker->arena;
+    Expr *const number = NEW(arena, Expr);
+    *number = (Expr){EXPR_NUMBER, .span = index->span, .text = format(arena, "%d", channel),
+                     .number.integer = (uint64_t)channel};
+    Expr *const test = NEW(arena, Expr);
+    *test = (Expr){EXPR_BINARY, .span = index->span, .head = index->span,
+                   .text = "==", .op = &operators[OP_EQUAL]};
+    PUSH(arena, test->operands, number);
+    PUSH(arena, test->operands, memcpy(NEW(arena, Expr), index, sizeof *index));
+    test->operands.items[1]->is_parenthesised = true;
+    Stmt *const branch = NEW(arena, Stmt);
+    *branch = (Stmt){STMT_IF, statement->span, .value = test};
+    PUSH(arena, branch->body, (Stmt *)store_to_channel(checker, statement, channel));
+    if (channel + 1 < channels)
+        PUSH(arena, branch->otherwise,
+             (Stmt *)store_by_cases(checker, statement, index, channel + 1, channels));
+    return branch;
+}
+
+/* As in a[i][j][c] = x. Like any store, one to a channel that is not there is dropped. */
+static void check_store(Checker *checker, const Stmt *statement)
+{
+    const Array *const array = array_in_target(checker, statement->target);
+    const Expr *const index = channel_index_of(NULL, statement->target, array);
+    if (!index) {
+        check_assignment(checker, statement);
+        return;
+    }
+    const Value *const number =
+        as_index(checker, check_expression(checker, index), index->span, "a channel's index");
+    if (number && number->kind != VALUE_CONSTANT)
+        check_compound(checker, store_by_cases(checker, statement, index, 0, array->channels));
+    else if (number && find_channel(checker, number, array, index->span) >= 0)
+        check_assignment(checker, store_to_channel(checker, statement, (int)number->range.low));
 }
 
 static void check_statement(Checker *checker, const Stmt *statement)
@@ -257,7 +329,7 @@ static void check_statement(Checker *checker, const Stmt *statement)
         check_var(checker, statement);
         break;
     case STMT_STORE:
-        check_assignment(checker, statement);
+        check_store(checker, statement);
         break;
     case STMT_RETURN:
         check_return(checker, statement);

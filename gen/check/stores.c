@@ -15,7 +15,9 @@ Store *store_for(Checker *checker, const Array *array, int64_t column, Span span
         store = NEW(checker->arena, Store);
         *store = (Store){
             array, column, domain_of_element(checker, array, column), span,
-            .cell = {array->name, array->type, array->channels, checker->top, .store = store}};
+            .cell = {array->name,
+                     use_array(checker, array)->history ? promoted(array->type) : array->type,
+                     array->channels, checker->top, .store = store}};
         map_put(&checker->stores, key, store);
         PUSH(checker->arena, checker->store_list, store);
     }
@@ -30,7 +32,8 @@ Store *find_store(Checker *checker, const Array *array, int64_t column, Span spa
     const Vector old =
         store->cell.is_changing ? (Vector){0} : read_old_element(checker, array, column, span);
     for (int c = 0; c < old.channels; c++) {
-        store->cell.at[c] = store->cell.at[c] ? store->cell.at[c] : old.at[c];
+        store->cell.at[c] =
+            store->cell.at[c] ? store->cell.at[c] : convert(checker, old.at[c], store->cell.type);
         store->sources[c] = NULL;
     }
     const Stmt *const inner = checker->statement;
@@ -45,7 +48,7 @@ Store *find_store(Checker *checker, const Array *array, int64_t column, Span spa
 /* The op must then be checked again. Returns false, as after an error. */
 static bool turns_out_indexed(Checker *checker, const Array *array)
 {
-    map_put(checker->indexed, array->name, array);
+    note_finding(checker, &checker->findings->indexed, array);
     return false;
 }
 
@@ -188,9 +191,9 @@ static void report_other_shape(Checker *checker, const Store *store, const Store
                : "split the op in two");
 }
 
-static void add_store(Checker *checker, const Store *store)
+/* `array` is the store's own, or its history. */
+static void add_store(Checker *checker, const Store *store, const Array *array)
 {
-    const Array *const array = store->array;
     const bool is_whole = store->column < 0;
     Target *const target = NEW(checker->arena, Target);
     *target = (Target){new_access(checker, array),
@@ -202,14 +205,15 @@ static void add_store(Checker *checker, const Store *store)
     PUSH(checker->arena, checker->program->targets, target);
 
     /* Whole elements are stored, so channels that were not assigned go back as they were. */
-    const Vector latest =
-        is_whole ? read_old_element(checker, array, -1, store->span) : (Vector){0};
+    const Vector latest = is_whole || array != store->array
+                              ? read_old_element(checker, store->array, store->column, store->span)
+                              : (Vector){0};
     for (int c = 0; c < array->channels; c++) {
         const Value *const value = store->cell.at[c] ? store->cell.at[c] : latest.at[c];
         if (value)
-            add_statement(
-                checker->arena, &checker->top->statements,
-                (Statement){STATEMENT_STORE, c, store->sources[c], value, .target = target});
+            add_statement(checker->arena, &checker->top->statements,
+                          (Statement){STATEMENT_STORE, c, store->sources[c],
+                                      convert(checker, value, array->type), .target = target});
     }
 }
 
@@ -230,7 +234,9 @@ void finish_stores(Checker *checker)
         }
         if (differing)
             report_other_shape(checker, store, differing);
-        add_store(checker, store);
+        add_store(checker, store, store->array);
+        if (use_array(checker, store->array)->history)
+            add_store(checker, store, use_array(checker, store->array)->history);
     }
 }
 

@@ -109,15 +109,17 @@ static void note_target(Survey *survey, const Expr *target)
     if (!symbol || !symbol->array || survey->hidden)
         return;
     const Expr *const element = target->kind == EXPR_MEMBER ? target->operands.items[0] : target;
-    const Expr *const col = element->operands.count > RANK
-                                ? element->operands.items[element->operands.count - 1]
-                                : NULL;
+    const Expr *const col =
+        element->operands.count > RANK
+            ? element->operands.items[element->operands.count - 1 -
+                                      (channel_index_of(NULL, element, symbol->array) != NULL)]
+            : NULL;
     const bool is_column = col && !(col->kind == EXPR_NAME && equal(col->text, "j"));
     Operand *const operand = use_array(survey->checker, symbol->array);
     operand->is_written = true;
-    operand->kind = survey->checker->program->op->filters             ? TARGET_COLLECTED
-                    : map_get(survey->checker->indexed, symbol->name) ? TARGET_INDEXED
-                                                                      : TARGET_ORDINARY;
+    operand->kind = survey->checker->program->op->filters                        ? TARGET_COLLECTED
+                    : map_get(&survey->checker->findings->indexed, symbol->name) ? TARGET_INDEXED
+                                                                                 : TARGET_ORDINARY;
     if (operand->kind != TARGET_ORDINARY)
         return;
     operand->is_written_by_column |= is_column && !is_one(symbol->array->cols);

@@ -98,20 +98,6 @@ static const Value *multiply_add(Checker *checker, const Value *number, int fact
                : apply_binary(checker, &operators[OP_ADD], number, rest, (Span){0});
 }
 
-/* A larger index would turn negative as an int64, and be clamped to the wrong end. */
-static Vector below_2_to_the_63(Checker *checker, Vector index)
-{
-    for (int c = 0; c < index.channels; c++) {
-        const Value *const value = index.at[c];
-        if (value->range.high > INT64_MAX)
-            index.at[c] = apply_function(
-                checker, find_function("min"),
-                (const Value *[]){value, integer_constant(checker, value->type, INT64_MAX), NULL},
-                (Span){0});
-    }
-    return index;
-}
-
 static bool expect_rank(Checker *checker, const Table *table, const Expr *expr, int rank)
 {
     static const char *const counts[] = {"no index", "one index", "two indices", "three indices"};
@@ -132,8 +118,7 @@ Vector read_table(Checker *checker, const Table *table, const Expr *expr)
     const int rank = expr->kind == EXPR_INDEX ? expr->operands.count - 1 : 0;
     Vector indices[MOST_INDICES] = {0};
     for (int k = 0; k < rank; k++)
-        indices[k] =
-            below_2_to_the_63(checker, check_expression(checker, expr->operands.items[1 + k]));
+        indices[k] = check_expression(checker, expr->operands.items[1 + k]);
     const int reads = !expect_rank(checker, table, expr, rank) ? 0
                       : rank ? channels_of_indices(checker, expr, indices, table->channels)
                              : 1;

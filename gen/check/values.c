@@ -11,9 +11,51 @@ Value *new_value(Checker *checker, ValueKind kind, const Type *type)
 
 void remark(Checker *checker, const char *text)
 {
+    const int count = checker->program->remarks.count;
+    for (int k = count - 1;
+         k >= 0 && checker->program->remarks.items[k]->statement == checker->statement; k--)
+        if (equal(checker->program->remarks.items[k]->text, text))
+            return;
     Remark *const added = NEW(checker->arena, Remark);
     *added = (Remark){checker->statement, text};
     PUSH(checker->arena, checker->program->remarks, added);
+}
+
+const Value *with_traits(Checker *checker, const Value *value, unsigned traits)
+{
+    if (!value || value->traits == traits)
+        return value;
+    Value *const changed = copy_value(checker->arena, value);
+    changed->traits = (Traits)traits;
+    return changed;
+}
+
+static bool may_be_drawn(const Value *value)
+{
+    return value->traits & IS_DRAWN ||
+           (value->kind == VALUE_CONSTANT && is_real(value->type) && value->real <= 0.5);
+}
+
+static unsigned traits_from(ValueKind kind, const Type *type, const Value *const *operands,
+                            int count)
+{
+    if (kind < VALUE_CONVERT)
+        return kind == VALUE_READ || kind == VALUE_BITCAST ? IS_FROM_DATA : 0;
+    unsigned of_any = MAY_HAVE_WRAPPED | IS_FROM_DATA;
+    if (type->class != CLASS_BOOL)
+        of_any |= is_real(type) ? LACKS_DIGITS | LACKS_DATAS_DIGITS : IS_BIT_PATTERN;
+    unsigned traits = 0;
+    for (int k = kind == VALUE_LOOP ? 2 : 0; k < count; k++)
+        traits |= operands[k]->traits & of_any;
+    /* Operands that compute together have these two alike. */
+    const Value *const typical = operands[kind == VALUE_LOOP || kind == VALUE_SELECT ? 2 : 0];
+    if (type == &types[TYPE_INT64] && kind >= VALUE_OPERATOR)
+        traits |= typical->traits & (IS_WIDENED | IS_UNSIGNED_IN_C);
+    if (kind == VALUE_SELECT && may_be_drawn(operands[1]) && may_be_drawn(operands[2]))
+        traits |= (operands[1]->traits | operands[2]->traits) & IS_DRAWN;
+    if (kind == VALUE_CONVERT && is_real(type))
+        traits |= operands[0]->traits & IS_DRAWN;
+    return traits;
 }
 
 Value *new_compound(Checker *checker, ValueKind kind, const Type *type,
@@ -32,12 +74,10 @@ Value *new_compound(Checker *checker, ValueKind kind, const Type *type,
     Value *const value = make_compound(checker->arena, kind, type, operands, count);
     value->shape = shape;
     value->was_integer = was_integer;
+    value->traits = (Traits)traits_from(kind, type, operands, count);
     const bool computes = kind == VALUE_OPERATOR || kind == VALUE_CALL;
-    if (computes && operands[0]->type == &types[TYPE_FLOAT64] &&
-        checker->last_in_float64 != checker->statement) {
-        checker->last_in_float64 = checker->statement;
+    if (computes && operands[0]->type == &types[TYPE_FLOAT64])
         remark(checker, "computes in float64, which most GPUs run far slower than float32");
-    }
     return value;
 }
 
@@ -111,6 +151,18 @@ static const Value *convert_constant(Checker *checker, const Value *value, const
                          type->bytes == 4 ? (float)value->range.low : (double)value->range.low);
 }
 
+/* Rounding must not take a random number up to 1. */
+static const Value *below_one_in(Checker *checker, const Value *drawn, const Type *narrow)
+{
+    const double gap = narrow == &types[TYPE_FLOAT16]       ? 0x1p-11
+                       : narrow == &types[TYPE_BFLOAT16]    ? 0x1p-8
+                       : narrow == &types[TYPE_FLOAT8_E4M3] ? 0x1p-4
+                                                            : 0x1p-3;
+    const Value *const arguments[MOST_OPERANDS] = {drawn,
+                                                   real_constant(checker, drawn->type, 1 - gap)};
+    return apply_function(checker, find_function("min"), arguments, (Span){0});
+}
+
 const Value *convert(Checker *checker, const Value *value, const Type *type)
 {
     if (!value || (value->type == type && !value->is_literal))
@@ -128,10 +180,22 @@ const Value *convert(Checker *checker, const Value *value, const Type *type)
     value = settle(checker, value);
     if (value->type == type)
         return value;
+    const unsigned drawn = is_real(type) ? value->traits & IS_DRAWN : 0;
+    if (drawn && is_narrow_real(type))
+        value = below_one_in(checker, value, type);
     Value *const converted = new_compound(checker, VALUE_CONVERT, type, &value, 1);
+    converted->traits |= (Traits)drawn;
     if (!is_real(value->type) && !is_real(type) && fits_type(value->range, type))
         converted->range = value->range;
+    if (!is_number(type))
+        take_as_bits(converted);
     return converted;
+}
+
+const Value *convert_as_written(Checker *checker, const Value *value, const Type *type)
+{
+    keep_digits_for(checker, value, type, LACKS_DATAS_DIGITS);
+    return sealed(checker, convert(checker, value, type));
 }
 
 const Value *as_bool_again(Checker *checker, const Value *zero_or_one)
@@ -182,7 +246,7 @@ static const Type *common_integer(Checker *checker, const Value *const *values, 
     IntegerMix mix = {0};
     for (int k = 0; k < count; k++)
         if (!values[k]->is_literal)
-            join_mix(&mix, values[k]->type);
+            join_mix(&mix, nominal_type(values[k]));
     /* Literals alone start from the largest, which the others then take on if they fit. */
     for (int k = 0; k < count; k++)
         if (values[k]->is_literal && values[k]->type == &types[TYPE_UINT64])
@@ -199,6 +263,38 @@ static const Type *common_integer(Checker *checker, const Value *const *values, 
     return mix.type;
 }
 
+static bool is_unsigned_in_c(const Value *const *values, int count)
+{
+    bool has_uint32 = false;
+    for (int k = 0; k < count; k++) {
+        if (values[k]->type == &types[TYPE_UINT32] || values[k]->traits & IS_UNSIGNED_IN_C)
+            has_uint32 = true;
+        else if (nominal_type(values[k])->bytes > 4 || values[k]->range.low < 0)
+            return false;
+    }
+    return has_uint32;
+}
+
+static bool unify_integers(Checker *checker, const Value **values, int count, Span span)
+{
+    const Type *const type = common_integer(checker, values, count, span);
+    bool widens = false;
+    for (int k = 0; k < count; k++)
+        widens |= type == &types[TYPE_INT32] && values[k]->traits & IS_WIDENED;
+    const unsigned origin =
+        type == &types[TYPE_INT64] && is_unsigned_in_c(values, count) ? IS_UNSIGNED_IN_C : 0;
+    for (int k = 0; type && k < count; k++) {
+        const Value *const value =
+            widens ? widened(checker, values[k]) : convert(checker, values[k], type);
+        values[k] = widens
+                        ? value
+                        : with_traits(checker, value,
+                                      (value->traits & ~(unsigned)(IS_WIDENED | IS_UNSIGNED_IN_C)) |
+                                          origin);
+    }
+    return type != NULL;
+}
+
 bool unify(Checker *checker, const Value **values, int count, bool must_be_real, Span span)
 {
     for (int k = 0; k < count; k++) {
@@ -206,12 +302,19 @@ bool unify(Checker *checker, const Value **values, int count, bool must_be_real,
             return false;
         must_be_real |= is_real(values[k]->type);
     }
-    const Type *type = common_real(values, count);
-    if (!type)
-        type = must_be_real ? checker->default_real : common_integer(checker, values, count, span);
-    for (int k = 0; type && k < count; k++)
+    if (!must_be_real)
+        return unify_integers(checker, values, count, span);
+    const Type *const chosen = common_real(values, count);
+    const Type *type = chosen ? chosen : checker->default_real;
+    const unsigned lacking = type->bytes == 4 ? digits_lacking(values, count, chosen != NULL) : 0;
+    if (lacking && checker->findings->keeps_digits)
+        type = &types[TYPE_FLOAT64];
+    for (int k = 0; k < count; k++) {
         values[k] = convert(checker, values[k], type);
-    return type != NULL;
+        if (lacking && type->bytes == 4)
+            values[k] = with_traits(checker, values[k], values[k]->traits | lacking);
+    }
+    return true;
 }
 
 const Value *as_index(Checker *checker, Vector vector, Span span, const char *what)
@@ -227,5 +330,16 @@ const Value *as_index(Checker *checker, Vector vector, Span span, const char *wh
         advise(checker->diagnostics, "convert it, as in int(floor(x))");
         return NULL;
     }
-    return vector.channels ? convert(checker, vector.at[0], &types[TYPE_INT64]) : NULL;
+    if (!vector.channels)
+        return NULL;
+    const Value *index = vector.at[0];
+    if (index->range.high >
+        INT64_MAX) { /* which would turn negative, and be outside at the wrong end */
+        Value *const held = make_call(checker->arena, "min", settle(checker, index),
+                                      integer_constant(checker, index->type, INT64_MAX));
+        held->shape = index->shape;
+        held->traits = IS_HELD_INDEX;
+        index = held;
+    }
+    return convert(checker, index, &types[TYPE_INT64]);
 }

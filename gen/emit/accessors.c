@@ -11,6 +11,24 @@ const char *accessor_name(Namer *file, const Array *array, AccessorKind kind)
     return name_for(file, verbs[kind], format(file->arena, "_%s", array->name));
 }
 
+Data *element_data(Arena *arena, const Array *array)
+{
+    Data *const record = new_record(arena);
+    set_string(record, "name", array->name);
+    set_string(record, "c_type", array->type->c_name);
+    set_string(record, "stored_type", stored_type(array->type)->c_name);
+    set_string(record, "type_constant",
+               array->channels > 1
+                   ? format(arena, "C2D_CHANNELS(%s, %d)", array->type->constant, array->channels)
+                   : array->type->constant);
+    set_string(record, "border", print_borders(arena, array));
+    set_string(record, "row_border", border_constant(array->edges[ROWS].border));
+    set_string(record, "col_border", border_constant(array->edges[COLS].border));
+    set_bool(record, "has_number_border", array->edges[COLS].border >= BORDER_NUMBER);
+    set_string(record, "border_number", print_border_number(arena, array));
+    return record;
+}
+
 const char *need_accessor(Accessors *accessors, const Array *array, AccessorKind kind)
 {
     array = array->sheet_of ? array->sheet_of : array;
@@ -22,7 +40,7 @@ const char *need_accessor(Accessors *accessors, const Array *array, AccessorKind
     set_string(record, "name", name);
     set_format(record, "template", "%s%s.in", verbs[kind],
                is_jagged(domain_of(array)) ? "_jagged" : "");
-    set_record(record, "array", accessors->arrays[array->index]);
+    set_record(record, "array", element_data(record->arena, array));
     const bool has_channels = array->channels > 1;
     set_string(record, "channel_parameter", has_channels ? ", int channel" : "");
     set_string(record, "plus_channel", has_channels ? " + channel" : "");

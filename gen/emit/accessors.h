@@ -17,10 +17,12 @@ typedef enum AccessorKind {
 
 typedef struct Accessors {
     Namer *file;
-    Data *const *arrays; /* their records, by index */
-    Data *list;          /* for accessors.in */
+    Data *list; /* for accessors.in */
     Map listed;
 } Accessors;
+
+/* What it takes to read an array's elements. The array may be a temporary. */
+Data *element_data(Arena *arena, const Array *array);
 
 const char *accessor_name(Namer *file, const Array *array, AccessorKind kind);
 

@@ -27,6 +27,10 @@ const char *print_integer(Arena *arena, const Type *type, Wide integer, bool may
         return integer ? "true" : "false";
     if (type->bytes < 4)
         return digits;
+    if (type->bytes > 8) /* its constants come from narrower types */
+        return format(arena, "%s%s", may_be_int && integer <= INT64_MAX ? "" : "(c2d_i128)",
+                      print_integer(arena, &types[integer > INT64_MAX ? TYPE_UINT64 : TYPE_INT64],
+                                    integer, true));
     if (type->class == CLASS_SIGNED && integer == lowest_of(type))
         return type->bytes == 4 ? "INT32_MIN" : "INT64_MIN";
     if (type->bytes == 4 || (may_be_int && integer > INT32_MIN && integer <= INT32_MAX))

@@ -33,7 +33,7 @@ static Data *add_neighbours(OpBuilder *builder, Data *list, const Input *input, 
     Data *const record = append_record(list);
     set_string(record, "name", name);
     set_string(record, "field", field_name(&builder->names, input));
-    set_record(record, "array", builder->arrays[input->array->index]);
+    set_record(record, "array", element_data(builder->arena, input->array));
     set_string(record, "reach", name_for(&builder->names, name, "_reach"));
     return record;
 }
@@ -182,14 +182,26 @@ static bool wants_wide_vectors(const Stage *stage)
     return is_wanted;
 }
 
+/* Where the element function takes each channel for the first. */
+static const char *one_scalar_of(Arena *arena, const Input *input, const char *name)
+{
+    return takes_offsets(input)
+               ? neighbours_at(arena, name, 1)
+               : format(arena, "(const %s[]){%s[nth]}", pixel_of_input(input).type->c_name, name);
+}
+
 static Data *add_arguments(OpBuilder *builder, Data *record, const StagePlan *plan)
 {
     Data *const arguments = add_list(record, "arguments");
-    FOR_EACH (Input, input, plan->arguments)
+    FOR_EACH (Input, input, plan->arguments) {
+        const char *const name = input_name(&builder->names, plan, input);
+        const bool is_one_scalar = plan->body_channels && input->array &&
+                                   input->kind != INPUT_VIEW && input->kind != INPUT_SIZE;
         append_string(arguments, input->variable && plan->jammed_channels > 1
                                      ? merged_result(&builder->names, plan, input->variable)
-                                     : argument_for(&builder->names, input,
-                                                    input_name(&builder->names, plan, input)));
+                                 : is_one_scalar ? one_scalar_of(builder->arena, input, name)
+                                                 : argument_for(&builder->names, input, name));
+    }
     return arguments;
 }
 
@@ -265,7 +277,7 @@ void set_cpu_loop(OpBuilder *builder, Data *record, const StagePlan *plan, int s
     Arena *const arena = builder->arena;
     set_string(record, "loop", stage_symbol(builder, plan, "loop", stage_index));
     set_string(record, "loop_qualifiers",
-               plan->stands_by                   ? "static"
+               plan->stands_by                   ? "C2D_SCALAR_CPU_LOOP"
                : wants_wide_vectors(plan->stage) ? "C2D_WIDE_CPU_LOOP"
                                                  : "C2D_CPU_LOOP");
     const bool filters = has_target(plan->stage, TARGET_COLLECTED);
@@ -274,6 +286,8 @@ void set_cpu_loop(OpBuilder *builder, Data *record, const StagePlan *plan, int s
              plan->program->op->along != ALONG_J && !plan->stands_by && !filters && !scans_rows &&
                  !has_target(plan->stage, TARGET_INDEXED));
     set_bool(record, "scans_rows", scans_rows);
+    set_string(record, "count", in_scalars(arena, plan->body_channels, "run.count"));
+    set_bool(record, "goes_by_scalars", plan->body_channels > 0);
     set_string(record, "verdict", filters ? keep_name(&builder->names) : "");
     set_scans(builder, record, plan, stage_index);
     set_bool(record, "goes_left", plan->program->op->along == BACK_ALONG_J);
@@ -307,7 +321,9 @@ void set_cpu_loop(OpBuilder *builder, Data *record, const StagePlan *plan, int s
             set_string(term, "type", output->pixel.type->c_name);
             set_format(term, "index", "%d", k);
         }
-        append_string(arguments, format(arena, "%s + %s", output->name,
-                                        in_scalars(arena, output->pixel.channels, "nth")));
+        append_string(
+            arguments,
+            format(arena, "%s + %s", output->name,
+                   in_scalars(arena, plan->body_channels ? 1 : output->pixel.channels, "nth")));
     }
 }

@@ -78,7 +78,11 @@ static void add_passes(Data *record, const Plan *plan)
         const Domain domain = kernel->stages.items[0]->stage->domain;
         Data *const pass = append_record(passes);
         set_string(pass, "shape", domain_text(arena, domain));
-        set_string(pass, "bytes", rounded_text(arena, bytes_per_element(plan->program, kernel)));
+        const Footprint footprint = footprint_of(plan->program, kernel);
+        set_string(pass, "bytes", rounded_text(arena, footprint.bytes));
+        Data *const open_reads = add_list(pass, "open_reads");
+        FOR_EACH (const Array, array, footprint.open_reads)
+            append_string(open_reads, array->name);
         set_string(pass, "schedule", kernel->schedule->summary);
         set_string(pass, "reason", kernel->schedule->reason);
         add_effort(pass, plan->program, kernel);

@@ -258,6 +258,22 @@ static const Value *shift_of(Printer *printer, const Input *input, const Value *
     return spell_sum(printer->arena, placement.shift[d]);
 }
 
+/* What must be taken off an index so that it fits in an int32_t, if anything does that. */
+static Wide shift_into_int32(const Value *index)
+{
+    const Range range = index->range;
+    return range.high > INT32_MAX  ? range.high - INT32_MAX
+           : range.low < INT32_MIN ? range.low - INT32_MIN
+                                   : 0;
+}
+
+static bool is_near_int32(const Value *index)
+{
+    const Wide shift = shift_into_int32(index);
+    return index->range.high - index->range.low <= UINT32_MAX && shift >= INT16_MIN &&
+           shift <= INT16_MAX;
+}
+
 static AccessorKind accessor_for(const StagePlan *plan, const Value *read)
 {
     if (stays_inside(read, plan->stage->domain))
@@ -267,7 +283,7 @@ static AccessorKind accessor_for(const StagePlan *plan, const Value *read)
                     (array->edges[ROWS].border >= BORDER_NUMBER) ==
                         (array->edges[COLS].border >= BORDER_NUMBER);
     FOR_EACH_DIMENSION (d)
-        is_small &= fits_type(read->operands[d]->range, &types[TYPE_INT32]);
+        is_small &= is_near_int32(read->operands[d]);
     return is_small ? READ_BY_INT32 : READ_ANYWHERE;
 }
 
@@ -299,9 +315,13 @@ static Code print_read(Printer *printer, const Value *read)
         const char *const view = print_plane_of(
             printer, array, name, read->access->crosses_planes ? read->operands[PLANES] : NULL,
             array->edges[PLANES].border);
-        return call_with(
-            printer, need_accessor(printer->accessors, array, accessor_for(printer->plan, read)),
-            (const char *[]){view, row, col, channel, NULL});
+        const AccessorKind kind = accessor_for(printer->plan, read);
+        const char *accessor = need_accessor(printer->accessors, array, kind);
+        const Wide shifts[RANK] = {shift_into_int32(read->operands[ROWS]),
+                                   shift_into_int32(read->operands[COLS])};
+        if (kind == READ_BY_INT32 && (shifts[ROWS] || shifts[COLS]))
+            accessor = format(arena, "%s<%d, %d>", accessor, (int)shifts[ROWS], (int)shifts[COLS]);
+        return call_with(printer, accessor, (const char *[]){view, row, col, channel, NULL});
     }
     if (!takes_offsets(input))
         return primary(channel ? format(arena, "%s[%s]", name, channel) : name);
@@ -367,6 +387,10 @@ static Code print_size(Printer *printer, const Value *size)
     const char *const name = spelling_of(printer, size);
     if (!is_lengths(size_in(size->array, size->dimension)))
         return primary(name);
+    if (size->operands[0] && size->dimension == COLS)
+        return call_with(printer, "c2d_length_at",
+                         (const char *[]){name, print_argument(printer, size->operands[0]),
+                                          border_constant(size->array->edges[ROWS].border), NULL});
     if (size->operands[0])
         return primary(format(printer->arena, "%s.rows",
                               print_plane_of(printer, size->array, name, size->operands[0],

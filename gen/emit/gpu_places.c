@@ -343,7 +343,7 @@ static void set_call(PlaceBuilder *place, Data *record, const StagePlan *plan)
         Data *const item = append_record(rooms);
         set_string(item, "name", output->name);
         set_string(item, "pixel", pixel_text(arena, output->pixel));
-        if (!output->array)
+        if (!output->array || stays_in_registers(place->op->plan, output->array))
             continue;
         const Input stored = {INPUT_ELEMENT, .array = output->array};
         set_string(item, "view", view_of(place, &stored));

@@ -101,6 +101,14 @@ void print_indexed_store(Printer *printer, const Statement *store)
                             ");"));
         return;
     }
+    if (has_totals(target)) {
+        const char *const parts[] = {
+            format(arena, "%s.totals", input_name(printer->names, printer->plan, input)),
+            store->channel ? format(arena, "%s + %d", element, store->channel) : element,
+            format(arena, "sizeof *%s", element), print_expression(printer, store->value), NULL};
+        add_line(printer, "%s", print_list(arena, "c2d_add_to_total(", parts, ");"));
+        return;
+    }
     const char *const scalar = array->channels > 1
                                    ? format(arena, "%s[%d]", element, store->channel)
                                    : format(arena, "*%s", element);

@@ -3,6 +3,7 @@
 #include "emit/hoisting.h"
 #include "schedule/jam.h"
 #include "schedule/separable.h"
+#include "schedule/window_sums.h"
 
 /* How a device goes over the elements that it has at one time. */
 static const struct {
@@ -28,7 +29,7 @@ static void declare_array(JamPrinter *self, const Variable *variable)
 {
     self->jam.is_array[variable->number] = true;
     const bool has_gaps = self->plan->device == ON_GPU && self->plan->is_guarded;
-    add_line(self->printer, "%s %s[%s]%s;", variable->type->c_name,
+    add_line(self->printer, "%s %s[%s]%s;", held_type(self->plan, variable)->c_name,
              variable_name(self->printer->names, self->printer->plan, variable),
              in_all_channels(self, styles[self->plan->device].room), has_gaps ? " = {}" : "");
 }
@@ -130,9 +131,10 @@ static void print_separated(JamPrinter *self, const Statement *loop)
     is_separable(arena, self->plan, loop, printer->is_fast, &window);
     const Variable *const result = window.nest.step->variable;
     const Fold fold = loop->variable->loop->fold;
-    const char *const type = result->type->c_name;
+    const Type *const held = held_type(self->plan, result);
+    const char *const type = held->c_name;
     const char *const folded =
-        fold == FOLD_SUM && result->type->class != CLASS_SIGNED
+        fold == FOLD_SUM && (held->class != CLASS_SIGNED || held != result->type)
             ? "so_far + next"
             : format(arena, "c2d_%s_%s(so_far, next)", fold == FOLD_SUM ? "add" : fold_names[fold],
                      result->type->suffix);

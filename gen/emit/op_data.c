@@ -47,6 +47,16 @@ static void choose_file_names(Namer *file, const Plan *plan, Data *record)
     }
 }
 
+static bool has_while(Block block)
+{
+    FOR_EACH (Statement, statement, block) {
+        if (statement->kind == STATEMENT_WHILE || has_while(statement->body) ||
+            has_while(statement->otherwise))
+            return true;
+    }
+    return false;
+}
+
 static void add_signature(OpBuilder *builder, Data *record)
 {
     Arena *const arena = builder->arena;
@@ -59,6 +69,7 @@ static void add_signature(OpBuilder *builder, Data *record)
     set_bool(record, "is_fast", program->op->is_fast);
     set_bool(record, "is_inexact", program->is_inexact);
     set_string(record, "may_differ", program->is_inexact ? "true" : "false");
+    set_string(record, "may_not_end", has_while(program->body) ? "true" : "false");
     Data *const statements = add_list(record, "statements");
     Data *const lines = add_list(record, "statement_lines");
     const Lines text = statement_lines(arena, program->op->statements);
@@ -92,6 +103,11 @@ static void add_operands(OpBuilder *builder, Data *record)
         for (int bit = 0; bit < COUNT_OF(use_names); bit++)
             if (uses[k] >> bit & 1)
                 text_add_item(&text, " | ", format(builder->arena, "C2D_%s", use_names[bit]));
+        const int additions = additions_to_totals(program, array);
+        set_string(item, "additions",
+                   additions == MANY_ADDITIONS ? "C2D_MANY_ADDITIONS"
+                   : additions                 ? format(builder->arena, "%d", additions)
+                                               : "");
         set_string(item, "uses", uses[k] ? text_string(&text) : "C2D_MEASURES");
     }
 }
@@ -139,14 +155,14 @@ static bool is_axis(const Value *index, Dimension dimension)
     return index->kind == VALUE_AXIS && index->dimension == dimension;
 }
 
-/* Whether two elements' indexed stores may go to the same place. */
+/* Whether two elements' indexed stores may go to the same place, or to one table of totals. */
 static bool may_collide(Block block, Domain domain)
 {
     FOR_EACH (Statement, statement, block) {
         if (statement->kind != STATEMENT_AT
                 ? may_collide(statement->body, domain) || may_collide(statement->otherwise, domain)
                 : !is_axis(statement->value, ROWS) || !is_axis(statement->last, COLS) ||
-                      has_planes(domain))
+                      has_planes(domain) || has_totals(statement->target))
             return true;
     }
     return false;
@@ -231,7 +247,11 @@ static void add_temporaries(OpBuilder *builder, Sizes *sizes, Data *record)
     FOR_EACH (const Array, array, builder->plan->program->temporaries) {
         Data *const item = append_record(temporaries);
         set_string(item, "name", name_for(&builder->names, array->name, ""));
-        set_string(item, "type", array->type->constant);
+        set_string(item, "type",
+                   array->channels > 1 ? format(builder->arena, "C2D_CHANNELS(%s, %d)",
+                                                array->type->constant, array->channels)
+                                       : array->type->constant);
+        set_string(item, "on_chip", stays_in_registers(builder->plan, array) ? "true" : "false");
         set_string(item, "rows", size_symbol(sizes, array->rows));
         set_string(item, "cols", size_symbol(sizes, array->cols));
         set_string(item, "planes", planes_symbol(sizes, domain_of(array)));

@@ -70,7 +70,7 @@ void add_params(OpBuilder *builder, Data *op)
         set_string(item, "summary", table ? describe_table(arena, param) : c_type);
         set_string(item, "python_name", python_argument(arena, builder->file->spec, param->name));
         set_string(item, "python_type",
-                   table                              ? "_Array"
+                   table                              ? "_api.Array"
                    : is_real(param->type)             ? "float"
                    : param->type->class == CLASS_BOOL ? "bool"
                                                       : "int");

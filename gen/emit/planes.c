@@ -42,6 +42,16 @@ static void add_own_plane(Data *views, const char *name, bool is_jagged)
         format(views->arena, "c2d_%splane_of(args->%s, plane)", is_jagged ? "jagged_" : "", name));
 }
 
+/* Whether moving its views on takes a row structure's offsets from memory. */
+static bool looks_up_rows(const Program *program, const Kernel *kernel)
+{
+    bool does = false;
+    FOR_EACH (const Array, array, program->arrays)
+        does |= is_lengths(array->rows) || is_lengths(array->cols);
+    return does &&
+           !has_jagged_planes(kernel->stages.items[0]->domain); /* or it has waited before */
+}
+
 static void add_entry(OpBuilder *builder, Data *entries, int index, Device device)
 {
     const Program *const program = builder->plan->program;
@@ -49,6 +59,7 @@ static void add_entry(OpBuilder *builder, Data *entries, int index, Device devic
     Data *const record = append_record(entries);
     set_string(record, "name", entry_symbol(builder->file, program, index));
     set_string(record, "qualifiers", device == ON_GPU ? "static C2D_DEVICE" : "static");
+    set_bool(record, "awaits", device == ON_GPU && looks_up_rows(program, kernel));
     Data *const views = add_list(record, "views");
     FOR_EACH (Sheet, sheet, program->sheets) {
         FOR_EACH (const Array, array, kernel->entered) {

@@ -7,7 +7,7 @@ static const char keywords[] =
     "finally for from global if import in is lambda nonlocal not or pass raise return try while "
     "with yield ";
 
-/* What templates/python_support.in defines, or takes from Python's built-ins. */
+/* What a module defines, and the built-ins that `from module import *` must not hide. */
 static const char module_names[] =
     " Error Offsets RuntimeError TypeError OverflowError bytes getattr "
     "hasattr isinstance len list object range reversed str super tuple type ";
@@ -50,4 +50,14 @@ const char *python_function(Arena *arena, const Spec *spec, const char *name)
 const char *python_stream(Arena *arena, const Spec *spec)
 {
     return past_the_symbols(arena, spec, "stream");
+}
+
+const char *python_bytes(Arena *arena, const char *text)
+{
+    Text out = {.arena = arena};
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+        const bool is_plain = *c >= ' ' && *c < 0x7f && *c != '"' && *c != '\\';
+        text_add(&out, is_plain ? format(arena, "%c", *c) : format(arena, "\\x%02x", *c));
+    }
+    return format(arena, "b\"%s\"", text_string(&out));
 }

@@ -16,4 +16,7 @@ const char *python_function(Arena *arena, const Spec *spec, const char *name);
 /* The stream's keyword, which gives way to the spec's own names. */
 const char *python_stream(Arena *arena, const Spec *spec);
 
+/* A literal that holds any bytes, such as those of a file's name. */
+const char *python_bytes(Arena *arena, const char *text);
+
 #endif

@@ -58,22 +58,15 @@ static Data *array_data(SpecBuilder *builder, const Array *array)
 {
     Arena *const arena = builder->arena;
     const char *const layout = array_section.keys[ARRAY_LAYOUT].choices[array->layout];
-    Data *const record = new_record(arena);
-    set_string(record, "name", array->name);
+    Data *const record = element_data(arena, array);
     set_string(record, "python_name", python_argument(arena, builder->spec, array->name));
     set_format(record, "field", "offsetof(%s_arrays, %s)", builder->spec->name, array->name);
     set_format(record, "index", "%d", array->index);
     const char *const summary = describe_array(arena, array, layout);
     set_string(record, "summary", comment_text(arena, summary));
     set_string(record, "summary_line", harmless_line(arena, summary));
-    set_string(record, "c_type", array->type->c_name);
     set_format(record, "channels", "%d", array->channels);
-    set_string(record, "stored_type", stored_type(array->type)->c_name);
     set_string(record, "type_name", array->type->name);
-    set_string(record, "type_constant",
-               array->channels > 1
-                   ? format(arena, "C2D_CHANNELS(%s, %d)", array->type->constant, array->channels)
-                   : array->type->constant);
     set_string(record, "rows", size_symbol(&builder->sizes, array->rows));
     set_string(record, "cols", size_symbol(&builder->sizes, array->cols));
     set_string(record, "planes",
@@ -87,11 +80,6 @@ static Data *array_data(SpecBuilder *builder, const Array *array)
     set_string(record, "pitch_parameter", has_pitch ? "size_t host_pitch," GAP : "");
     set_string(record, "pitch_argument", has_pitch ? "host_pitch" : "0");
     set_bool(record, "is_jagged", is_lengths(array->cols) || is_lengths(array->rows));
-    set_string(record, "border", print_borders(arena, array));
-    set_string(record, "row_border", border_constant(array->edges[ROWS].border));
-    set_string(record, "col_border", border_constant(array->edges[COLS].border));
-    set_bool(record, "has_number_border", array->edges[COLS].border >= BORDER_NUMBER);
-    set_string(record, "border_number", print_border_number(arena, array));
     return record;
 }
 
@@ -139,7 +127,6 @@ Data *spec_data(Arena *arena, const Spec *spec, const Plans *plans)
     for (Device device = ON_CPU; device < DEVICES; device++)
         builder.accessors[device] =
             (Accessors){&builder.file,
-                        builder.arrays,
                         add_list(root, device == ON_CPU ? "cpu_accessors" : "gpu_accessors"),
                         {.arena = arena}};
     builder.gpu_parts = (GpuParts){

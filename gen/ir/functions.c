@@ -18,10 +18,10 @@ static const Function functions[] = {
     {"cosh",      1, REALS_TO_REAL,    INEXACT},
     {"erf",       1, REALS_TO_REAL,    INEXACT},
     {"erfc",      1, REALS_TO_REAL,    INEXACT},
-    {"exp",       1, REALS_TO_REAL,    INEXACT | HAS_FAST},
-    {"exp10",     1, REALS_TO_REAL,    INEXACT | IN_RUNTIME},
-    {"exp2",      1, REALS_TO_REAL,    INEXACT | HAS_FAST},
-    {"expm1",     1, REALS_TO_REAL,    INEXACT},
+    {"exp",       1, REALS_TO_REAL,    INEXACT | HAS_FAST | GROWS},
+    {"exp10",     1, REALS_TO_REAL,    INEXACT | IN_RUNTIME | GROWS},
+    {"exp2",      1, REALS_TO_REAL,    INEXACT | HAS_FAST | GROWS},
+    {"expm1",     1, REALS_TO_REAL,    INEXACT | GROWS},
     {"fabs",      1, REALS_TO_REAL,    0},
     {"fdim",      2, REALS_TO_REAL,    0},
     {"floor",     1, REALS_TO_REAL,    ROUNDS},
@@ -33,7 +33,7 @@ static const Function functions[] = {
     {"isfinite",  1, REAL_TO_BOOL,     IN_RUNTIME},
     {"isinf",     1, REAL_TO_BOOL,     IN_RUNTIME},
     {"isnan",     1, REAL_TO_BOOL,     IN_RUNTIME},
-    {"ldexp",     2, REAL_AND_INTEGER, IN_RUNTIME},
+    {"ldexp",     2, REAL_AND_INTEGER, IN_RUNTIME | GROWS},
     {"lerp",      3, REALS_TO_REAL,    IN_RUNTIME | FUSES},
     {"lgamma",    1, REALS_TO_REAL,    INEXACT},
     {"log",       1, REALS_TO_REAL,    INEXACT | HAS_FAST},
@@ -46,7 +46,7 @@ static const Function functions[] = {
     {"nearbyint", 1, REALS_TO_REAL,    ROUNDS},
     {"nextafter", 2, REALS_TO_REAL,    0},
     {"popcount",  1, INTEGER_BITS,     IN_RUNTIME},
-    {"pow",       2, REALS_TO_REAL,    INEXACT},
+    {"pow",       2, REALS_TO_REAL,    INEXACT | GROWS},
     {"random",    2, WORDS_TO_REAL,    IN_RUNTIME | DRAWS},
     {"remainder", 2, REALS_TO_REAL,    0},
     {"rint",      1, REALS_TO_REAL,    ROUNDS},
@@ -60,10 +60,12 @@ static const Function functions[] = {
     {"sqrt",      1, REALS_TO_REAL,    HAS_FAST},
     {"tan",       1, REALS_TO_REAL,    INEXACT},
     {"tanh",      1, REALS_TO_REAL,    INEXACT | HAS_FAST},
-    {"tgamma",    1, REALS_TO_REAL,    INEXACT},
+    {"tgamma",    1, REALS_TO_REAL,    INEXACT | GROWS},
     {"trunc",     1, REALS_TO_REAL,    ROUNDS},
 };
 // clang-format on
+
+const Function whole_pow = {"whole_pow", 2, REALS_TO_REAL, INEXACT | IN_RUNTIME};
 
 const Function *find_function(const char *name)
 {

@@ -20,7 +20,8 @@ enum {
     ROUNDS = 8,     /* to a whole number */
     CHOOSES = 16,   /* one of its arguments */
     FUSES = 32,     /* c2d_fast_NAME may fuse a product into a sum */
-    DRAWS = 64      /* a random number, which consecutive counters compute together */
+    DRAWS = 64,     /* a random number, which consecutive counters compute together */
+    GROWS = 128     /* so fast that a small integer can give more digits than a float32 holds */
 };
 
 typedef struct Function {
@@ -29,6 +30,9 @@ typedef struct Function {
     Signature signature;
     int traits;
 } Function;
+
+/* What `pow` of two integers is in float64. Specs cannot name it. */
+extern const Function whole_pow;
 
 /* Knows the names with C's `f` suffix too. */
 const Function *find_function(const char *name);

@@ -3,7 +3,7 @@
 #include "ir/access.h"
 #include "ir/ranges.h"
 
-enum { MOST_TERMS = 8, DEEPEST = 1024, LARGEST_DIVISOR = 1 << 30 };
+enum { MOST_SUMMANDS = 8, DEEPEST = 1024, LARGEST_DIVISOR = 1 << 30 };
 
 typedef struct Normaliser {
     Arena *arena;
@@ -17,13 +17,7 @@ static Index linear(Sum sum) { return (Index){.offset = sum, .divisor = 1}; }
 static Sum one_term(Normaliser *normaliser, const Value *value)
 {
     Term *const term = NEW(normaliser->arena, Term);
-    const Type *const int64 = &types[TYPE_INT64];
-    if (value->type != int64) {
-        Value *const widened = make_compound(normaliser->arena, VALUE_CONVERT, int64, &value, 1);
-        widened->range = fits_type(value->range, int64) ? value->range : widened->range;
-        value = widened;
-    }
-    *term = (Term){1, value};
+    *term = (Term){1, make_conversion(normaliser->arena, value, &types[TYPE_INT64])};
     return (Sum){.count = 1, .terms = term};
 }
 
@@ -167,7 +161,7 @@ static bool form_of_operator(Normaliser *normaliser, const Value *value, Index *
     forms[1] = form_of(normaliser, value->operands[1]);
     if (id == OP_ADD || id == OP_SUB) {
         *form = add_forms(normaliser, value->operands, forms, id == OP_ADD ? 1 : -1);
-        return form->offset.count + form->base.count <= MOST_TERMS;
+        return form->offset.count + form->base.count <= MOST_SUMMANDS;
     }
     const bool is_swapped = (id == OP_MUL || id == OP_BIT_AND) && is_constant(forms[0]);
     const Wide by = forms[!is_swapped].offset.constant;

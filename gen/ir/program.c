@@ -181,6 +181,23 @@ void rewrite_block(Arena *arena, Block block, Rewriter *rewrite)
     }
 }
 
+static void refresh_block(Block block)
+{
+    FOR_EACH (Statement, statement, block) {
+        if (statement->kind == STATEMENT_LET && statement->variable->role != ROLE_STATE)
+            statement->variable->value = statement->value;
+        refresh_block(statement->body);
+        refresh_block(statement->otherwise);
+    }
+}
+
+void refresh_named_values(Program *program)
+{
+    refresh_block(program->body);
+    FOR_EACH (Variable, variable, program->variables)
+        memset(variable->forms, 0, sizeof variable->forms);
+}
+
 Block without_indexed_stores(Arena *arena, Block block)
 {
     Block rest = {0};

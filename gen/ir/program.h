@@ -27,6 +27,17 @@ typedef struct Target {
     Fold fold;
 } Target;
 
+static inline bool adds_reals(const Target *target)
+{
+    return target->combines && target->fold == FOLD_SUM && is_real(target->access->array->type);
+}
+
+/* Whether its terms gather in float64 first; see the runtime's element/totals.h. */
+static inline bool has_totals(const Target *target)
+{
+    return adds_reals(target) && target->access->array->type->bytes < 8;
+}
+
 /* Whether its stores go through the view, and so reach memory at once. */
 static inline bool scatters(const Target *target)
 {
@@ -140,7 +151,7 @@ typedef struct Program {
     const Op *op;
     LIST(const Array) arrays; /* in the order declared, like `params` */
     LIST(const Param) params;
-    LIST(const Array) temporaries; /* that hold scans */
+    LIST(const Array) temporaries; /* that hold scans and histories */
     LIST(const Table) tables;      /* the constants that it reads at run time */
     LIST(Variable) variables;
     LIST(Reduction) reductions;
@@ -189,6 +200,9 @@ bool depends_on_position_alone(Arena *arena, const Value *condition);
 /* Replaces each statement's values, in place and in nested blocks too. */
 typedef const Value *Rewriter(Arena *arena, const Value *value);
 void rewrite_block(Arena *arena, Block block, Rewriter *rewrite);
+
+/* Gives each named value what its declaration has now, after a pass that changes types. */
+void refresh_named_values(Program *program);
 
 Block without_indexed_stores(Arena *arena, Block block);
 

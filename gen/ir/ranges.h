@@ -6,15 +6,24 @@
 #include "ir/value.h"
 
 #define LARGEST_SIZE ((Wide)1 << 60)
+/* No sum has more terms than this, as far as an overflow of 64 bits is concerned. */
+#define LIKELY_TERMS ((Wide)1 << 31)
 
 Range full_range(const Type *type);
 Range hull_of_ranges(Range a, Range b);
 bool fits_type(Range range, const Type *type);
+Wide magnitude_of(Range range);
 
 /* The result of an operator on integers that are `bits` wide, before it is wrapped to a type. */
 Wide fold_integers(const Operator *op, Wide a, Wide b, int bits);
 
-/* Sets the range and `is_plain` of an integer operator or call. */
-void infer_range(Value *value);
+/* Sets the range and `is_plain` of an operator or call. Returns false if it can wrap. */
+bool infer_range(Value *value);
+
+/* These two are as if nothing wrapped. The second is of a sum of up to that many terms. */
+Range range_of_addition(Range a, Range b);
+Range range_of_total(Range term, Wide most_terms);
+/* Sets the range and `is_plain` of a VALUE_LOOP. */
+void infer_loop_range(Value *folded);
 
 #endif

@@ -1,5 +1,7 @@
 #include "ir/uses.h"
 
+#include <math.h>
+
 typedef struct Finder {
     const Program *program;
     Domain domain;
@@ -33,9 +35,7 @@ static int use_of(const Target *target)
         return target->kind == TARGET_COLLECTED ? USE_COLLECTS
                : scatters(target)               ? USE_SCATTERS
                                                 : USE_WRITES;
-    const bool rounds_often =
-        target->fold == FOLD_SUM && is_narrow_real(target->access->array->type);
-    return USE_SCATTERS | (!target->combines || rounds_often ? USE_VARIES : 0);
+    return USE_SCATTERS | (target->combines ? 0 : USE_VARIES);
 }
 
 void find_uses(const Program *program, int uses[MOST_ARRAYS])
@@ -47,4 +47,27 @@ void find_uses(const Program *program, int uses[MOST_ARRAYS])
         FOR_EACH (const Target, target, stage->targets)
             note(&finder, target->access->array, use_of(target));
     }
+}
+
+static double additions_in(Block block, const Array *array)
+{
+    double additions = 0;
+    FOR_EACH (Statement, statement, block) {
+        const double inner =
+            additions_in(statement->body, array) + additions_in(statement->otherwise, array);
+        if (statement->kind == STATEMENT_STORE)
+            additions += statement->target->access->array == array && has_totals(statement->target);
+        else if (inner > 0)
+            additions += statement->kind == STATEMENT_WHILE ? INFINITY
+                         : statement->kind == STATEMENT_LOOP
+                             ? inner * (double)most_trips_of(statement->variable->loop)
+                             : inner;
+    }
+    return additions;
+}
+
+int additions_to_totals(const Program *program, const Array *array)
+{
+    const double additions = additions_in(program->body, array);
+    return additions <= INT32_MAX ? (int)additions : MANY_ADDITIONS;
 }

@@ -17,4 +17,9 @@ typedef enum Use {
 /* Gives uses[k] the Use bits of program->arrays.items[k]. None means that only sizes are used. */
 void find_uses(const Program *program, int uses[MOST_ARRAYS]);
 
+enum { MANY_ADDITIONS = -1 };
+
+/* How many terms one element adds to the array's totals, at most. */
+int additions_to_totals(const Program *program, const Array *array);
+
 #endif

@@ -64,6 +64,33 @@ Value *make_axis(Arena *arena, Dimension dimension)
     return value;
 }
 
+const Value *make_conversion(Arena *arena, const Value *value, const Type *type)
+{
+    if (value->type == type)
+        return value;
+    const bool are_integers = !is_real(value->type) && !is_real(type);
+    if (are_integers && value->kind == VALUE_CONSTANT)
+        return make_integer(arena, type, value->range.low);
+    const Value *const source = value->kind == VALUE_CONVERT ? value->operands[0] : NULL;
+    if (are_integers && source && !is_real(source->type) && fits_type(source->range, value->type))
+        return make_conversion(arena, source, type); /* since that one has changed nothing */
+    Value *const converted = make_compound(arena, VALUE_CONVERT, type, &value, 1);
+    if (are_integers && fits_type(value->range, type))
+        converted->range = value->range;
+    return converted;
+}
+
+Value *make_call(Arena *arena, const char *name, const Value *first, const Value *second)
+{
+    const Function *const function = find_function(name);
+    Value *const call = make_compound(
+        arena, VALUE_CALL, function->signature == REAL_TO_BOOL ? &types[TYPE_BOOL] : first->type,
+        (const Value *[]){first, second}, function->arity);
+    call->function = function;
+    infer_range(call);
+    return call;
+}
+
 Value *make_binary(Arena *arena, OperatorId id, const Value *left, const Value *right)
 {
     Value *const value =
@@ -71,6 +98,16 @@ Value *make_binary(Arena *arena, OperatorId id, const Value *left, const Value *
     value->op = &operators[id];
     infer_range(value);
     return value;
+}
+
+Value *make_result(Arena *arena, const Reduction *reduction)
+{
+    Value *const result = make_value(arena, VALUE_RESULT, reduction->result_type);
+    result->reduction = reduction;
+    /* A scan varies whatever its shape, so that no load that comes before it relies on it. */
+    FOR_EACH_AXIS (d)
+        result->varies_along[d] = reduction->is_scan || results_vary_along(reduction, d);
+    return result;
 }
 
 Value *make_use(Arena *arena, Variable *variable)
@@ -101,6 +138,7 @@ Value *make_fold_step(Arena *arena, const Value *folded, const Value *total, con
     else
         next->function = find_function(fold_names[fold]);
     next->is_plain = folded->is_plain;
+    next->traits = folded->traits;
     return next;
 }
 

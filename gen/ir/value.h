@@ -26,7 +26,7 @@ typedef enum ValueKind {
     VALUE_ENTRY,  /* the scalar of `table` whose number is the operand, which lies inside */
     VALUE_BITCAST,
     VALUE_CONVERT,
-    VALUE_SATURATE, /* a real, rounded and clamped to an integer type */
+    VALUE_SATURATE, /* rounded and clamped to an integer type; only of a real, after lowering */
     VALUE_OPERATOR,
     VALUE_SELECT,
     VALUE_CALL,
@@ -34,6 +34,23 @@ typedef enum ValueKind {
 } ValueKind;
 
 enum { MOST_OPERANDS = 3 };
+
+/* What a value's type does not tell of it. */
+typedef enum Trait {
+    /* An int64 that holds arithmetic on int32. It counts as int32 where the width shows. */
+    IS_WIDENED = 1,
+    /* Something has perhaps wrapped on the way here, which lower/saturation.c can undo. */
+    MAY_HAVE_WRAPPED = 2,
+    /* The rest mean something only in check/. */
+    IS_BIT_PATTERN = 4,      /* it comes from `<<`, `^` or a product with a `u` literal */
+    IS_UNSIGNED_IN_C = 8,    /* an int64 from a uint32 and narrower integers that have no sign */
+    IS_FROM_DATA = 16,       /* and not just from indices, sizes and small params */
+    LACKS_DIGITS = 32,       /* a float32 has taken an integer that it may not hold */
+    LACKS_DATAS_DIGITS = 64, /* the same, from data, where nothing has asked for float32 */
+    IS_DRAWN = 128,          /* by `random`, and so below 1 */
+    IS_HELD_INDEX = 256      /* min(q, INT64_MAX), which stands for the uint64 q as an index */
+} Trait;
+typedef uint16_t Traits;
 
 typedef struct Value {
     ValueKind kind;
@@ -54,6 +71,7 @@ typedef struct Value {
     };
     const struct Value *operands[MOST_OPERANDS];
     short channel;
+    Traits traits;
     bool is_plain; /* C's operator means the same: it cannot overflow, trap, or be fused */
 
     /* What it depends on, through variables too. */
@@ -99,6 +117,7 @@ typedef struct Loop {
     Variable *counter;
     Fold fold;
     const Value *start;      /* the result over nothing, or NULL if the loop is no plain fold */
+    Wide empty;              /* that of any fold of integers */
     const Value *low, *high; /* the counter's bounds, as they were checked */
     Range range;             /* of the counter */
     int64_t step;
@@ -108,6 +127,11 @@ typedef struct Loop {
     bool is_open;
     double earlier_work;
 } Loop;
+
+static inline Wide most_trips_of(const Loop *loop)
+{
+    return loop->range.high - loop->range.low + 1;
+}
 
 static inline bool is_integer_constant(const Value *value)
 {
@@ -151,8 +175,13 @@ Value *make_integer(Arena *arena, const Type *type, Wide integer);
 Value *make_zero(Arena *arena, const Type *type);
 Value *make_axis(Arena *arena, Dimension dimension);
 
+/* The value itself, if it has that type. An integer keeps its range, if that fits. */
+const Value *make_conversion(Arena *arena, const Value *value, const Type *type);
+/* With the type of its first argument. `second` may be NULL. */
+Value *make_call(Arena *arena, const char *name, const Value *first, const Value *second);
 /* Of two operands of the result's type. */
 Value *make_binary(Arena *arena, OperatorId id, const Value *left, const Value *right);
+Value *make_result(Arena *arena, const Reduction *reduction);
 Value *make_use(Arena *arena, Variable *variable);
 /* What one trip of the VALUE_LOOP `folded` makes of the total so far. */
 Value *make_fold_step(Arena *arena, const Value *folded, const Value *total, const Value *term);

@@ -37,7 +37,7 @@ static const Value *expand_loop(Expander *expander, Block *block, const Value *f
     const Value *const last = expanded(expander, block, folded->operands[1]);
     const Value *const total = add_state(
         expander, block, format(arena, "%s_over_%s", fold_names[loop->fold], loop->counter->name),
-        loop->start, folded);
+        make_conversion(arena, loop->start, folded->type), folded);
     Statement *const statement = add(expander, block, STATEMENT_LOOP, loop->counter, first);
     statement->last = last;
     const Value *const term = expanded(expander, &statement->body, folded->operands[2]);

@@ -7,6 +7,9 @@ static const struct {
     const char *name;
     void (*run)(Program *program);
 } passes[] = {
+    {"saturation", unwrap_saturations},
+    {"lost indices", drop_lost_indices},
+    {"narrowing", narrow_integers},
     {"indices", normalise_indices},
     {"old values", spare_old_values},
     {"exponentials", fold_exponentials},

@@ -5,6 +5,9 @@
 #include "ir/needs.h"
 #include "ir/program.h"
 
+void unwrap_saturations(Program *program);
+void drop_lost_indices(Program *program);
+void narrow_integers(Program *program);
 void normalise_indices(Program *program);
 void spare_old_values(Program *program);
 void fold_exponentials(Program *program);

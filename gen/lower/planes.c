@@ -6,6 +6,8 @@
  * own. Any other access keeps its third index, and finds its plane for each element. */
 #include "lower/passes.h"
 
+enum { MOST_SHEETS = 96 }; /* each is a view among a kernel's arguments, whose room is limited */
+
 typedef struct Enterer {
     Program *program;
     Kernel *kernel;
@@ -88,6 +90,7 @@ static const char *name_of_sheet(Arena *arena, const Access *access)
                   distance);
 }
 
+/* NULL if there is no room for another. */
 static const Sheet *sheet_for(Program *program, const Access *access, const Value *index)
 {
     const Array *const array = access->array;
@@ -101,6 +104,8 @@ static const Sheet *sheet_for(Program *program, const Access *access, const Valu
             (known->array.cols != array->cols) == may_be_empty)
             return known;
     }
+    if (program->sheets.count == MOST_SHEETS)
+        return NULL;
     Sheet *const sheet = NEW(program->arena, Sheet);
     *sheet = (Sheet){*array, index, border};
     sheet->array.name = unused_name(program, name_of_sheet(program->arena, access));
@@ -122,10 +127,13 @@ static bool settle_read(void *context, const Value *read)
         return true;
     const Value *const index =
         without_variables(arena, spell_index(arena, &read->access->indices[PLANES]));
-    if (!index || any_in_value(index, needs_an_element, NULL))
-        read->access->crosses_planes = true;
+    const Sheet *const sheet = index && !any_in_value(index, needs_an_element, NULL)
+                                   ? sheet_for(enterer->program, read->access, index)
+                                   : NULL;
+    if (sheet)
+        read->access->array = &sheet->array;
     else
-        read->access->array = &sheet_for(enterer->program, read->access, index)->array;
+        read->access->crosses_planes = true;
     return true;
 }
 

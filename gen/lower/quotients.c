@@ -5,7 +5,7 @@
 
 #include "lower/passes.h"
 
-enum { FARTHEST_EXPONENT = 50, FLOAT32_DIGITS = 24, MOST_STEPS = 64 };
+enum { FINEST_GRAIN = -50, FARTHEST_EXPONENT = 100, FLOAT32_DIGITS = 24, MOST_STEPS = 64 };
 
 static const Function div_by_shared = {"div_by_shared", 2, REALS_TO_REAL, IN_RUNTIME};
 
@@ -18,7 +18,7 @@ static const Exponents unknown = {-1000, 1000};
 
 static bool is_moderate(Exponents exponents)
 {
-    return exponents.grain >= -FARTHEST_EXPONENT && exponents.most <= FARTHEST_EXPONENT;
+    return exponents.grain >= FINEST_GRAIN && exponents.most <= FARTHEST_EXPONENT;
 }
 
 static int exponent_above(double number)
@@ -84,8 +84,10 @@ static bool has_shared_divisor(const Value *value)
         return false;
     const bool is_power_of_2 =
         divisor->kind == VALUE_CONSTANT && fabs(frexp(divisor->real, &(int){0})) == 0.5;
-    return !is_power_of_2 && is_moderate(exponents_of(value->operands[0], &(int){MOST_STEPS})) &&
-           is_moderate(exponents_of(divisor, &(int){MOST_STEPS}));
+    const Exponents a = exponents_of(value->operands[0], &(int){MOST_STEPS});
+    const Exponents b = exponents_of(divisor, &(int){MOST_STEPS});
+    return !is_power_of_2 && is_moderate(a) && is_moderate(b) &&
+           a.most - b.grain <= FARTHEST_EXPONENT && b.most - a.grain <= FARTHEST_EXPONENT;
 }
 
 static const Value *with_reciprocals(Arena *arena, const Value *value)

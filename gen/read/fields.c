@@ -113,19 +113,16 @@ static const char *likely_choice(const char *word, const Key *key)
 static bool asks_for_planes(const Entry *entry)
 {
     const Node *const value = entry->value;
-    return is_one_of(entry->key->text, "planes depth batch batch_size slices layers") ||
-           (value->kind == NODE_SEQUENCE && value->children.count > 2 &&
-            is_one_of(entry->key->text, "shape size dims dimensions"));
+    return value->kind == NODE_SEQUENCE && value->children.count > 2 &&
+           is_one_of(entry->key->text, "shape size dims dimensions");
 }
 
 static void advise_on_planes(Diagnostics *diagnostics, const Entry *entry)
 {
     const Node *const value = entry->value;
-    const Node *const last =
-        value->children.count ? value->children.items[value->children.count - 1] : value;
+    const Node *const last = value->children.items[value->children.count - 1];
     const bool may_be_channels = last->kind == NODE_SCALAR && is_one_of(last->text, "2 3 4");
-    advise(diagnostics,
-           "an array has only rows and cols, and no planes: stack the planes in its rows%s",
+    advise(diagnostics, "each size has a key of its own: 'planes', 'rows' and 'cols'%s",
            may_be_channels ? ". For the interleaved components of a pixel, the key is 'channels'"
                            : "");
 }
@@ -286,6 +283,7 @@ int read_choice(Reader *reader, const Node *node, const Key *key, int otherwise)
     const char *const likely = likely_choice(node->text, key);
     advise(reader->diagnostics, "%sthe choices are %s%s",
            likely ? format(reader->arena, "did you mean '%s'? In all, ", likely) : "",
-           text_string(&choices), key->form == FORM_CHOICE_OR_NUMBER ? ", or a number" : "");
+           text_string(&choices),
+           key->form == FORM_CHOICE_OR_NUMBER || key->form == FORM_BORDER ? ", or a number" : "");
     return otherwise;
 }

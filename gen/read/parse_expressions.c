@@ -54,9 +54,21 @@ static Expr *too_deep(Parser *parser, Span span)
     return NULL;
 }
 
+void count_term(Parser *parser)
+{
+    Diagnostics *const diagnostics = parser->diagnostics;
+    if (diagnostics->parsed_terms++ == MOST_TERMS) {
+        report(diagnostics, parser->token.span, "the spec has more than the limit of %d terms",
+               MOST_TERMS);
+        advise(diagnostics,
+               "an alias counts each time that it is used; split the spec, or write a loop");
+    }
+}
+
 Expr *new_expr(Parser *parser, ExprKind kind, const Token *head)
 {
     Expr *const expr = NEW(parser->arena, Expr);
+    count_term(parser);
     *expr = (Expr){.kind = kind, .span = head->span, .head = head->span, .text = head->text};
     return expr;
 }

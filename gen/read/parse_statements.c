@@ -107,7 +107,8 @@ static void parse_into(Parser *parser, Stmts *statements);
 /* Up to the end of the text, or of the braces that are open. */
 static void parse_sequence(Parser *parser, Stmts *statements)
 {
-    while (parser->token.kind != TOKEN_END && !(parser->nesting > 0 && is(parser, "}"))) {
+    while (parser->token.kind != TOKEN_END && !(parser->nesting > 0 && is(parser, "}")) &&
+           !has_too_many_terms(parser->diagnostics)) {
         if (is(parser, ";"))
             advance(parser);
         else
@@ -291,6 +292,7 @@ static void parse_into(Parser *parser, Stmts *statements)
 {
     const size_t start = parser->lexer.at;
     Stmt *const statement = NEW(parser->arena, Stmt);
+    count_term(parser);
     const bool is_whole = parse_statement(parser, statement);
     const bool declares = statement->kind == STMT_LET || statement->kind == STMT_VAR;
     if (is_whole || (declares && statement->target))

@@ -5,6 +5,11 @@
 #include "read/yaml_tree.h"
 #include "support/map.h"
 
+static inline bool has_too_many_terms(const Diagnostics *diagnostics)
+{
+    return diagnostics->parsed_terms > MOST_TERMS;
+}
+
 /* `declared` holds the spec's names, which settle whether `(half) - 1` is a cast. A statement
  * with an error is left out, except that a `let` or `var` stays without its value. */
 Stmts parse_statements(Diagnostics *diagnostics, const Node *scalar, const Map *declared);

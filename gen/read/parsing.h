@@ -38,6 +38,8 @@ bool expect(Parser *parser, const char *text);
 /* Reports what stands in the place of `what`. */
 Expr *expected(Parser *parser, const char *what);
 
+/* An expression or a statement. Past the limit, no further statement is parsed. */
+void count_term(Parser *parser);
 Expr *new_expr(Parser *parser, ExprKind kind, const Token *head);
 Expr *parse_expression(Parser *parser);
 Expr *parse_postfix(Parser *parser);

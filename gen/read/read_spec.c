@@ -221,11 +221,11 @@ Spec *read_spec(Diagnostics *diagnostics, const ReservedNames *reserved, const T
     read_functions(&reader,
                    read_named_entries(&reader, values[SPEC_FUNCTIONS], key_at(SPEC_FUNCTIONS)));
     const Entries ops = read_named_entries(&reader, values[SPEC_OPS], key_at(SPEC_OPS));
-    FOR_EACH (Entry, entry, ops)
-        read_op(&reader, entry, math);
+    for (int k = 0; k < ops.count && !has_too_many_terms(diagnostics); k++)
+        read_op(&reader, ops.items[k], math);
 
     /* Without its declarations, every name in an op would be reported too. */
-    bool has_names = spec->arrays.count > 0;
+    bool has_names = spec->arrays.count > 0 && !has_too_many_terms(diagnostics);
     for (int key = SPEC_CONSTANTS; key <= SPEC_FUNCTIONS; key++)
         has_names &= values[key] ? values[key]->kind == NODE_MAPPING || is_null_node(values[key])
                                  : all_known || key != SPEC_PARAMS;

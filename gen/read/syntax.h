@@ -25,7 +25,10 @@ typedef enum ExprKind {
     EXPR_MEMBER /* `text` is what follows the dot */
 } ExprKind;
 
-enum { MOST_INDICES = 3 };
+enum {
+    MOST_INDICES = 3,
+    MOST_TERMS = 400000 /* that a spec's text may have, and that its calls may add */
+};
 
 typedef struct Expr {
     ExprKind kind;
@@ -74,6 +77,8 @@ static inline const char *sign_of(const Stmt *statement)
 {
     return statement->op ? statement->op->symbol : statement->extreme ? statement->extreme : "";
 }
+
+bool mentions(const Expr *expr, const char *name);
 
 /* One line in the spec's own language, the same however it was spaced. A body is left out. */
 const char *expression_text(Arena *arena, const Expr *expr);

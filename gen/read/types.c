@@ -3,7 +3,7 @@
 #include <strings.h>
 
 // clang-format off
-const Type types[TYPE_COUNT] = {
+const Type types[TYPE_INT128 + 1] = {
     {"bool",     "bool",     "bool", "C2D_BOOL",     1, CLASS_BOOL,     TYPE_INT32,   NULL,        {"_Bool"}},
     {"int8",     "int8_t",   "i8",   "C2D_INT8",     1, CLASS_SIGNED,   TYPE_INT32,   "char",      {"i8", "int8_t", "signed char", "schar"}},
     {"int16",    "int16_t",  "i16",  "C2D_INT16",    2, CLASS_SIGNED,   TYPE_INT32,   "short",     {"i16", "int16_t", "short", "short int", "signed short", "signed short int"}},
@@ -19,6 +19,7 @@ const Type types[TYPE_COUNT] = {
     {"float64",  "double",   "f64",  "C2D_FLOAT64",  8, CLASS_REAL,     TYPE_FLOAT64, "double",    {"f64", "double", "fp64"}},
     {"float8_e4m3", "uint8_t", "e4m3", "C2D_FLOAT8_E4M3", 1, CLASS_REAL, TYPE_FLOAT32, NULL,       {"e4m3", "float8_e4m3fn", "__nv_fp8_e4m3"}},
     {"float8_e5m2", "uint8_t", "e5m2", "C2D_FLOAT8_E5M2", 1, CLASS_REAL, TYPE_FLOAT32, NULL,       {"e5m2", "__nv_fp8_e5m2"}},
+    {"int128",   "c2d_i128", "i128", NULL,          16, CLASS_SIGNED,   TYPE_INT128,  NULL,        {0}},
 };
 // clang-format on
 
@@ -29,6 +30,8 @@ const Type *unsigned_of_size(int bytes)
 
 Wide lowest_of(const Type *integer)
 {
+    if (integer == &types[TYPE_INT128])
+        return -WIDEST;
     return integer->class == CLASS_SIGNED ? -highest_of(integer) - 1 : 0;
 }
 
@@ -36,6 +39,8 @@ Wide highest_of(const Type *integer)
 {
     if (integer->class == CLASS_BOOL)
         return 1;
+    if (integer == &types[TYPE_INT128])
+        return WIDEST;
     return ((Wide)1 << (8 * integer->bytes - (integer->class == CLASS_SIGNED))) - 1;
 }
 
@@ -43,6 +48,8 @@ Wide wrap_to(const Type *integer, Wide value)
 {
     if (integer->class == CLASS_BOOL)
         return value != 0;
+    if (integer == &types[TYPE_INT128])
+        return value;
     const Wide modulus = (Wide)1 << 8 * integer->bytes;
     value &= modulus - 1;
     return value > highest_of(integer) ? value - modulus : value;

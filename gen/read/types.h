@@ -6,6 +6,7 @@
 
 /* Holds any value of any integer type. */
 __extension__ typedef __int128 Wide;
+#define WIDEST ((((Wide)1 << 126) - 1) * 2 + 1)
 
 typedef enum TypeId {
     TYPE_BOOL,
@@ -23,7 +24,8 @@ typedef enum TypeId {
     TYPE_FLOAT64,
     TYPE_FLOAT8_E4M3,
     TYPE_FLOAT8_E5M2,
-    TYPE_COUNT
+    TYPE_COUNT,              /* of those that specs can name */
+    TYPE_INT128 = TYPE_COUNT /* for arithmetic on its way into `sat`, which stops at its limits */
 } TypeId;
 
 typedef enum TypeClass { CLASS_BOOL, CLASS_SIGNED, CLASS_UNSIGNED, CLASS_REAL } TypeClass;
@@ -42,7 +44,7 @@ typedef struct Type {
     const char *spellings[MOST_SPELLINGS];
 } Type;
 
-extern const Type types[TYPE_COUNT];
+extern const Type types[TYPE_INT128 + 1];
 
 static inline bool is_real(const Type *type) { return type->class == CLASS_REAL; }
 /* C has no such type, so it travels as its bits. */

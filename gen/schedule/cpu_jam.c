@@ -7,6 +7,7 @@ typedef struct Merger {
     const StagePlan *plan;
     VariableFacts *facts; /* a copy, until all statements have turned out to be alike */
     int channels;
+    bool is_of_body;
 } Merger;
 
 static bool is_twin_variable(const Merger *merger, const Variable *first, const Variable *other,
@@ -14,6 +15,17 @@ static bool is_twin_variable(const Merger *merger, const Variable *first, const 
 {
     const VariableFacts *const facts = &merger->facts[other->number];
     return facts->first_channel == first && facts->channel == channel;
+}
+
+/* Whether the next scalar in memory is what the read gives for the next channel. */
+static bool walks_scalars(const Merger *merger, const Value *read)
+{
+    Arena *const arena = merger->plan->program->arena;
+    if (!merger->is_of_body)
+        return tile_for(arena, merger->plan, read) != NULL;
+    const InputKind kind = input_for(arena, merger->plan, read)->kind;
+    return kind == INPUT_ELEMENT || kind == INPUT_PER_COLUMN || kind == INPUT_PATCH ||
+           kind == INPUT_TILE;
 }
 
 /* Whether `other` does for that channel what `first` does for channel 0. */
@@ -30,7 +42,7 @@ static bool is_twin(const Merger *merger, const Value *first, const Value *other
     if (first->kind == VALUE_READ)
         return first->access->array == other->access->array &&
                first->access->array->channels == merger->channels && first->channel == 0 &&
-               other->channel == channel && tile_for(plan->program->arena, plan, first) &&
+               other->channel == channel && walks_scalars(merger, first) &&
                same_value(first->operands[ROWS], other->operands[ROWS]) &&
                same_value(first->operands[COLS], other->operands[COLS]);
     bool is_alike = first->operands[0] && same_node(first, other);
@@ -45,6 +57,13 @@ static bool are_twins(Merger *merger, Statement *const *group)
     const Statement *const first = group[0];
     for (int channel = 0; channel < merger->channels; channel++) {
         const Statement *const other = group[channel];
+        if (other->kind == STATEMENT_STORE && first->kind == STATEMENT_STORE) {
+            if (other->target != first->target || other->channel != channel ||
+                other->target->access->array->channels != merger->channels ||
+                !is_twin(merger, first->value, other->value, channel))
+                return false;
+            continue;
+        }
         if (other->kind != first->kind ||
             (other->kind != STATEMENT_LET && other->kind != STATEMENT_ASSIGN))
             return false;
@@ -79,18 +98,39 @@ static bool merge_block(Merger *merger, Block block, Block *merged)
     return true;
 }
 
-void merge_jammed_channels(StagePlan *plan)
+/* Returns how many channels each statement that is left stands for, or 0. */
+static int merge_channels(StagePlan *plan, Block *block)
 {
     const int count = plan->program->variables.count;
-    for (int channels = 2; plan->jammed.count && channels <= MOST_CHANNELS; channels++) {
-        Merger merger = {plan, NEW_ARRAY(plan->program->arena, VariableFacts, count), channels};
+    for (int channels = 2; block->count && channels <= MOST_CHANNELS; channels++) {
+        Merger merger = {plan, NEW_ARRAY(plan->program->arena, VariableFacts, count), channels,
+                         block == &plan->body};
         memcpy(merger.facts, plan->facts, (size_t)count * sizeof *plan->facts);
         Block merged = {0};
-        if (merge_block(&merger, plan->jammed, &merged)) {
-            plan->jammed = merged;
+        if (merge_block(&merger, *block, &merged)) {
+            *block = merged;
             plan->facts = merger.facts;
-            plan->jammed_channels = channels;
-            return;
+            return channels;
         }
     }
+    return 0;
+}
+
+void merge_jammed_channels(StagePlan *plan)
+{
+    const int channels = merge_channels(plan, &plan->jammed);
+    plan->jammed_channels = channels ? channels : plan->jammed_channels;
+}
+
+void merge_body_channels(StagePlan *plan)
+{
+    bool may_merge = plan->stage->targets.count && !plan->jammed.count && !plan->computed.count &&
+                     plan->program->op->along == ALONG_NOTHING;
+    FOR_EACH (const Target, target, plan->stage->targets)
+        may_merge &= target->access->array->channels > 1 && target->kind == TARGET_ORDINARY &&
+                     !scatters(target);
+    if (!may_merge)
+        return;
+    find_facts(plan);
+    plan->body_channels = merge_channels(plan, &plan->body);
 }

@@ -9,4 +9,7 @@
  * sets plan->jammed_channels. Those then go over scalars, and no vector has to be taken apart. */
 void merge_jammed_channels(StagePlan *plan);
 
+/* The same for the element function, which then computes one scalar. */
+void merge_body_channels(StagePlan *plan);
+
 #endif

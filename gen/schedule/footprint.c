@@ -2,14 +2,14 @@
 
 #define LARGE_SIZE 0x1p24 /* for the sizes that are set at run time */
 
-enum { MOST_COUNTED_READS = 256 };
+enum { MOST_COUNTED_READS = 256, LONGEST_STRIDE = 1 << 16 };
 
-static double magnitude_of(const Size *size)
+static double likely_size(const Size *size)
 {
     if (size->kind != SIZE_DERIVED)
         return size->kind == SIZE_FIXED ? (double)size->value : LARGE_SIZE;
-    const double a = magnitude_of(size->left);
-    const double b = magnitude_of(size->right);
+    const double a = likely_size(size->left);
+    const double b = likely_size(size->right);
     const char *const how = size->derivation;
     if (is_one_of(how, "min max rem"))
         return (a < b) == equal(how, "MAX") ? b : a;
@@ -34,11 +34,11 @@ static double share_of(const Access *access, Domain domain)
         const Index *const index = &access->indices[d];
         const Size *const size = size_in(access->array, d);
         const Size *const walked = size_along(domain, index->axis);
-        const double ours = magnitude_of(size_along(domain, d));
+        const double ours = likely_size(size_along(domain, d));
         const double pace = (double)index->scale / (double)index->divisor;
         const double theirs = is_set_at_run_time(size) && size != walked && index->scale
-                                  ? magnitude_of(walked) * (pace < 0 ? -pace : pace)
-                                  : magnitude_of(size);
+                                  ? likely_size(walked) * (pace < 0 ? -pace : pace)
+                                  : likely_size(size);
         share *= ours > 0 ? theirs / ours : 1;
     }
     return share;
@@ -50,6 +50,7 @@ typedef struct Counter {
     const Access *seen[MOST_COUNTED_READS];
     int seen_count;
     double trips;        /* of the loops around the statement */
+    bool has_open_loop;  /* around a read, whose trips are set at run time */
     double reads, share; /* for each element of the domain */
 } Counter;
 
@@ -67,8 +68,9 @@ static bool count_read(void *context, const Value *read)
             return true;
     counter->seen[counter->seen_count++] = read->access;
     double reads = read->outermost_loop ? counter->trips : 1;
+    counter->has_open_loop |= reads >= LARGE_SIZE;
     FOR_EACH_DIMENSION (d)
-        reads /= read->varies_along[d] ? 1 : magnitude_of(size_along(counter->domain, d));
+        reads /= read->varies_along[d] ? 1 : likely_size(size_along(counter->domain, d));
     const double share = share_of(read->access, counter->domain);
     counter->reads += reads;
     counter->share = share > counter->share ? share : counter->share;
@@ -92,10 +94,10 @@ static void count_block(Counter *counter, Block block)
     }
 }
 
-double bytes_per_element(const Program *program, const KernelPlan *kernel)
+Footprint footprint_of(const Program *program, const KernelPlan *kernel)
 {
     const Domain domain = kernel->stages.items[0]->stage->domain;
-    double bytes = 0;
+    Footprint footprint = {0};
     for (int k = 0; k < program->arrays.count + program->sheets.count; k++) {
         const int sheet = k - program->arrays.count;
         const Array *const array =
@@ -110,11 +112,14 @@ double bytes_per_element(const Program *program, const KernelPlan *kernel)
             FOR_EACH (StagePlan, computed, plan->computed)
                 count_block(&counter, computed->body);
             FOR_EACH (const Target, target, plan->stage->targets)
-                bytes +=
+                footprint.bytes +=
                     target->access->array == array && !target->combines ? element_bytes(array) : 0;
         }
-        bytes +=
-            element_bytes(array) * (counter.reads < counter.share ? counter.reads : counter.share);
+        const double elements = counter.reads < counter.share ? counter.reads : counter.share;
+        if (counter.has_open_loop && elements >= LARGE_SIZE / LONGEST_STRIDE)
+            PUSH(program->arena, footprint.open_reads, array);
+        else
+            footprint.bytes += element_bytes(array) * elements;
     }
-    return bytes;
+    return footprint;
 }

@@ -1,5 +1,6 @@
 #include "schedule/plan.h"
 
+#include "schedule/cpu_jam.h"
 #include "schedule/halos.h"
 #include "schedule/schedules.h"
 
@@ -98,6 +99,10 @@ static StagePlan *best_plan(const Program *program, const Stage *stage, Device d
                                   ? plan_shared_stage(program->shared, device, untiled)
                                   : NULL;
     untiled->stands_by = shared || untiled != pasted;
+    if (device == ON_CPU && untiled != pasted)
+        merge_body_channels(pasted);
+    if (device == ON_CPU)
+        merge_body_channels(untiled);
     return shared ? shared : pasted;
 }
 
@@ -126,4 +131,15 @@ Plan *plan_program(const Program *program)
         PUSH(arena, plan->kernels, planned);
     }
     return plan;
+}
+
+bool stays_in_registers(const Plan *plan, const Array *array)
+{
+    bool is_temporary = false;
+    FOR_EACH (const Array, temporary, plan->program->temporaries)
+        is_temporary |= temporary == array;
+    const StagePlan *const stage = plan->stages[ON_GPU].items[0];
+    return is_temporary && plan->program->op->along != ALONG_NOTHING &&
+           same_domain(stage->stage->domain, domain_of(array)) &&
+           !find_input(stage, INPUT_VIEW, array);
 }

@@ -58,4 +58,7 @@ typedef LIST(Plan) Plans;
 
 Plan *plan_program(const Program *program);
 
+/* Whether the array is a temporary that a GPU only ever has as a recurrence's history. */
+bool stays_in_registers(const Plan *plan, const Array *array);
+
 #endif

@@ -11,6 +11,7 @@
 #include "schedule/masks.h"
 #include "schedule/regions.h"
 #include "schedule/trip_sheets.h"
+#include "schedule/window_sums.h"
 
 typedef struct Finder {
     Arena *arena;
@@ -397,6 +398,7 @@ static StagePlan *finish_tiled(StagePlan *tiled, StagePlan *otherwise)
     hoist_out_of_masks(tiled);
     find_facts(tiled);
     jam_loops(tiled);
+    narrow_window_sums(tiled);
     find_inputs(tiled);
     if (tiled->device == ON_CPU)
         merge_jammed_channels(tiled);

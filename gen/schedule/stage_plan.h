@@ -123,11 +123,13 @@ static inline bool needs_position(const Input *input)
 
 /* What a plan with jammed loops knows of each variable. */
 typedef struct VariableFacts {
-    const Statement *loop; /* of a counter */
-    bool is_uniform;       /* the same for all elements */
-    bool is_rolled;        /* a counter whose jammed loop is not unrolled */
-    bool is_separated;     /* the result of a window that c2d_fold_window computes */
-    bool is_jam_result;    /* a state that the element function is given */
+    const Statement *loop;       /* of a counter */
+    bool is_uniform;             /* the same for all elements */
+    bool is_rolled;              /* a counter whose jammed loop is not unrolled */
+    bool is_separated;           /* the result of a window that c2d_fold_window computes */
+    bool is_jam_result;          /* a state that the element function is given */
+    bool is_held_in_int32;       /* a sum; see window_sums.h */
+    const Variable *window_loop; /* the counter around such a sum, whose own sum of it is one too */
     /* Where channels are merged: the variable whose array holds this one too, and its place there.
      */
     const Variable *first_channel;
@@ -155,6 +157,7 @@ typedef struct StagePlan {
     LIST(Input) tiles;
     Block jammed;        /* runs before `body` */
     int jammed_channels; /* that each of its statements stands for; see cpu_jam.h */
+    int body_channels;   /* the same for `body` */
     VariableFacts *facts;
     bool has_separated_window;
     LIST(struct StagePlan) computed; /* which fill the tiles of computed arrays, in order */

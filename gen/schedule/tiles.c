@@ -1,6 +1,7 @@
 /* Wide windows: a block's tile, with its halo, in shared memory. */
 #include "schedule/halos.h"
 #include "schedule/schedules.h"
+#include "schedule/window_sums.h"
 
 enum { THREADS = 256, LANES = 32 };
 
@@ -23,7 +24,8 @@ static bool is_one_plain_window(const StagePlan *plan)
 {
     int words = 0;
     FOR_EACH (Input, input, plan->inputs)
-        words += input->kind == INPUT_LOOP ? larger(input->variable->type->bytes / 4, 1) : 0;
+        words +=
+            input->kind == INPUT_LOOP ? larger(held_type(plan, input->variable)->bytes / 4, 1) : 0;
     return plan->has_separated_window && words == 1;
 }
 

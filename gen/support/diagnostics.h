@@ -26,6 +26,7 @@ typedef struct Diagnostics {
     DiagnosticList errors, warnings;
     struct Diagnostic *latest; /* NULL if the last one was not kept */
     int error_count;
+    int parsed_terms;     /* of the source, whose aliases can repeat a text many times */
     const CallSite *call; /* that reports are shown with, or NULL */
 } Diagnostics;
 

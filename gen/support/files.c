@@ -117,8 +117,12 @@ bool replace_files(Arena *arena, const char *directory, const OutputFiles *files
         replacements[k] = (Replacement){
             .file = files->items[k], .fresh = fresh, .backup = format(arena, "%s.old", fresh)};
     }
-    if (!make_directories(format(arena, "%s", directory)))
-        return false;
+    FOR_EACH (OutputFile, file, *files) {
+        char *const parent = format(arena, "%s", file->path);
+        *strrchr(parent, '/') = '\0';
+        if (!make_directories(parent))
+            return false;
+    }
 
     /* With the lock, two runs leave one run's set of files and not a mixture. */
     const int lock = open(directory, O_RDONLY | O_DIRECTORY);

@@ -7,12 +7,14 @@ import shlex
 import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple, Union
+from typing import NamedTuple, Optional, Union
 
 PREFIX = Path(__file__).resolve().parent  # into which CMake has installed
 GENERATOR = PREFIX / "bin/cuda2dgen"
 CMAKE_DIR = PREFIX / "lib/cmake/cuda2dgen"
+LIBRARY = "libkernels.so"
 
 Command = list[Union[str, Path]]
 
@@ -21,11 +23,18 @@ class BuildError(RuntimeError):
     """A compiler is missing or has failed."""
 
 
-def run(command: Command, failure: type[Exception] = BuildError) -> str:
+def run(
+    command: Command, failure: type[Exception] = BuildError, directory: Optional[Path] = None
+) -> str:
     """Returns all that the program has printed."""
     try:
         result = subprocess.run(
-            command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace"
+            command,
+            cwd=directory,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
         )
     except OSError as error:
         raise BuildError(f"cannot run {command[0]}: {error.strerror}") from None
@@ -34,9 +43,16 @@ def run(command: Command, failure: type[Exception] = BuildError) -> str:
     return result.stdout.strip()
 
 
-def installed_files() -> list[Path]:
+def installed_files() -> dict[str, bytes]:
     """Those that go into a module."""
-    return sorted([*PREFIX.glob("include/**/*.*"), *PREFIX.glob("lib/*.a")])
+    paths = [*PREFIX.glob("include/**/*.*"), *PREFIX.glob("lib/*.a")]
+    return {str(path.relative_to(PREFIX)): path.read_bytes() for path in paths}
+
+
+def _locate(program: str) -> Optional[str]:
+    """The compilers run in another directory."""
+    found = shutil.which(program)
+    return found and os.path.abspath(found)
 
 
 def _package_variable(name: str) -> list[str]:
@@ -65,10 +81,11 @@ class Toolchain(NamedTuple):
 
     @classmethod
     def find(cls) -> "Toolchain":
-        cc = tuple(shlex.split(os.environ.get("CC") or "cc"))
+        program, *options = shlex.split(os.environ.get("CC") or "cc")
+        cc = (_locate(program) or program, *options)
         versions = f"{platform.machine()} {platform.libc_ver()} {run([*cc, '--version'])}"
         nvcc, [major] = (
-            shutil.which(os.environ.get("CUDACXX") or "nvcc"),
+            _locate(os.environ.get("CUDACXX") or "nvcc"),
             _package_variable("cuda_major"),
         )
         if not nvcc:
@@ -87,36 +104,22 @@ class Toolchain(NamedTuple):
             )
         return cls(cc, (nvcc, *_architecture_flags(nvcc)), versions + version)
 
-    def build(self, directory: Path, stem: str) -> None:
-        """Leaves lib<stem>.so beside the generated files."""
-        host, kernels = directory / "host.o", directory / "kernels.o"
-        common: Command = [
-            "-O2",
-            f"-I{PREFIX}/include",
-            f"-DC2D_WITH_CUDA={int(bool(self.nvcc))}",
-            "-c",
-        ]
-        commands: list[Command] = [
-            [
-                *self.cc,
-                "-fPIC",
-                *_package_variable("c_flags"),
-                *common,
-                directory / f"{stem}.c",
-                "-o",
-                host,
-            ]
-        ]
+    def build(self, directory: Path) -> None:
+        """Makes LIBRARY there, from kernels.c and kernels.cu."""
+        objects = ["host.o", "device.o"][: 1 + bool(self.nvcc)]
+        common = ["-O2", f"-I{PREFIX}/include", f"-DC2D_WITH_CUDA={int(bool(self.nvcc))}", "-c"]
+        flags = ["-fPIC", *_package_variable("c_flags"), *common]
+        commands: list[Command] = [[*self.cc, *flags, "kernels.c", "-o", "host.o"]]
         libraries = _package_variable("system_libs")
-        link: Command = [*self.cc, "-shared", host, PREFIX / "lib/libcuda2d_cpu.a", *libraries]
+        link: Command = [*self.cc, "-shared", *objects, PREFIX / "lib/libcuda2d_cpu.a", *libraries]
         if self.nvcc:
-            flags = ["-Xcompiler=-fPIC", *_package_variable("nvcc_flags")]
-            commands.append([*self.nvcc, *flags, *common, directory / f"{stem}.cu", "-o", kernels])
+            flags = ["-Xcompiler=-fPIC", *_package_variable("nvcc_flags"), *common]
+            commands.append([*self.nvcc, *flags, "kernels.cu", "-o", "device.o"])
             # nvcc knows where its toolkit's libraries are.
             plain = [word for word in libraries if not word.startswith("-Wl,")]
-            link = [*self.nvcc, "-shared", host, kernels, PREFIX / "lib/libcuda2d.a", *plain]
+            link = [*self.nvcc, "-shared", *objects, PREFIX / "lib/libcuda2d.a", *plain]
         with ThreadPoolExecutor() as pool:
-            list(pool.map(run, commands))
-        run([*link, "-o", directory / f"lib{stem}.so"])
-        host.unlink()
-        kernels.unlink(missing_ok=True)
+            list(pool.map(partial(run, directory=directory), commands))
+        run([*link, "-o", LIBRARY], directory=directory)
+        for name in objects:
+            (directory / name).unlink()

@@ -125,7 +125,8 @@ typedef struct c2d_offsets c2d_offsets;
 
 enum {
     C2D_OWNS_PADDING = 1, /* kernels may write between the rows */
-    C2D_PINNED = 2        /* page-locked host memory from c2d_alloc_pinned */
+    C2D_PINNED = 2,       /* page-locked host memory from c2d_alloc_pinned */
+    C2D_READ_ONLY = 4     /* refused as the output of an op or a copy */
 };
 
 /* A view of an array, passed by value. The layout is frozen. */
@@ -227,12 +228,13 @@ c2d_status c2d_offsets_from_csr(c2d_offsets **structure, const void *offsets, c2
 c2d_status c2d_offsets_reserve(c2d_offsets **structure, int64_t most_rows, int64_t most_values,
                                c2d_device device);
 /* From device memory these neither allocate nor wait, and can be captured. Bad input leaves every
- * row empty, and is reported by c2d_offsets_sync. */
+ * row empty. The call fails for it, unless only the GPU reads it: then the next call that waits
+ * does. */
 c2d_status c2d_offsets_set_csr(c2d_offsets *structure, const void *offsets, c2d_type type,
                                int64_t rows, c2d_stream stream);
 c2d_status c2d_offsets_set_lengths(c2d_offsets *structure, const void *lengths, c2d_type type,
                                    int64_t rows, c2d_stream stream);
-/* Waits for the stream, and fails if the last setting was bad. */
+/* Waits for the stream, and fails if the last setting was bad, or an unreported earlier one. */
 c2d_status c2d_offsets_sync(c2d_offsets *structure, c2d_stream stream);
 
 /* The rows + 1 offsets, as one row of int64 to read or copy from. */

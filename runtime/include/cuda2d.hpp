@@ -155,16 +155,26 @@ private:
 
 // ---- Views, which own nothing ----
 
-// A vector, a span or any other contiguous container, as dense rows.
+// A vector, a span or any other contiguous container, as dense rows. That of a constant one is
+// read-only.
 template <class Elements>
 c2d_array view(Elements &&elements, int64_t rows, int64_t cols, c2d_device device = C2D_CPU)
 {
+    // A container's elements are constant when it is. Those that a span points to are not.
+    using Plain = std::remove_cv_t<std::remove_reference_t<Elements>>;
+    static_assert(std::is_reference_v<Elements> ||
+                      std::is_same_v<decltype(std::data(std::declval<Plain &>())),
+                                     decltype(std::data(std::declval<const Plain &>()))>,
+                  "a view would outlive this temporary container: keep that in a variable");
     const auto count = static_cast<int64_t>(std::size(elements));
     if (rows < 0 || cols < 0 || (cols ? count % cols != 0 || count / cols != rows : count != 0))
         throw error(C2D_ERROR_SHAPE, "c2d::view: " + std::to_string(count) + " elements are not " +
                                          std::to_string(rows) + " x " + std::to_string(cols));
-    constexpr c2d_type type = type_of<std::remove_pointer_t<decltype(std::data(elements))>>();
-    return c2d_wrap(std::data(elements), type, rows, cols, 0, device);
+    using Element = std::remove_pointer_t<decltype(std::data(elements))>;
+    c2d_array wrapped = c2d_wrap(std::data(elements), type_of<Element>(), rows, cols, 0, device);
+    if constexpr (std::is_const_v<Element>)
+        wrapped.flags = C2D_READ_ONLY;
+    return wrapped;
 }
 
 namespace detail {
@@ -179,17 +189,38 @@ template <class Matrix> c2d_array view_of_matrix(const Matrix &matrix, c2d_devic
     return c2d_wrap(matrix.data, C2D_CHANNELS(by_depth[matrix.depth()], matrix.channels()),
                     matrix.rows, matrix.cols, matrix.step, device);
 }
+
+// How many matrices share this one's memory, or 0 if that is somebody else's.
+template <class Mat> auto owners_of(const Mat &mat, int) -> decltype(int(mat.u->refcount))
+{
+    return mat.u ? mat.u->refcount : 0;
+}
+template <class GpuMat> auto owners_of(const GpuMat &mat, int) -> decltype(int(*mat.refcount))
+{
+    return mat.refcount ? *mat.refcount : 0;
+}
+template <class Matrix> int owners_of(const Matrix &, long) { return 0; }
+
+// A temporary matrix is fine if it is a region of one that lasts.
+template <class Matrix> void check_lasts(const std::remove_reference_t<Matrix> &matrix)
+{
+    if (!std::is_reference_v<Matrix> && owners_of(matrix, 0) == 1)
+        throw error(C2D_ERROR_ARGUMENT, "c2d::view: a view would outlive this temporary matrix: "
+                                        "keep that in a variable");
+}
 } // namespace detail
 
 // A cv::Mat, which is known by its members, so that this header needs none of OpenCV's.
-template <class Mat> auto view(const Mat &mat) -> decltype(mat.dims, c2d_array())
+template <class Mat> auto view(Mat &&mat) -> decltype(mat.dims, c2d_array())
 {
+    detail::check_lasts<Mat>(mat);
     return detail::view_of_matrix(mat, C2D_CPU);
 }
 
 // A cv::cuda::GpuMat.
-template <class GpuMat> auto view(const GpuMat &mat) -> decltype(mat.cudaPtr(), c2d_array())
+template <class GpuMat> auto view(GpuMat &&mat) -> decltype(mat.cudaPtr(), c2d_array())
 {
+    detail::check_lasts<GpuMat>(mat);
     return detail::view_of_matrix(mat, C2D_CUDA);
 }
 

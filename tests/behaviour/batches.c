@@ -167,6 +167,12 @@ TEST(lengths_may_be_on_either_side)
     }
 }
 
+/* A call on the CPU fails for what it is given. On a GPU, the next call that waits does. */
+static c2d_status outcome_of(c2d_status queued)
+{
+    return device == C2D_CPU || queued != C2D_OK ? queued : c2d_sync(NULL);
+}
+
 TEST(a_bad_setting_leaves_every_row_empty_until_the_next)
 {
     const struct {
@@ -189,9 +195,11 @@ TEST(a_bad_setting_leaves_every_row_empty_until_the_next)
                          : faults[k].are_lengths ? 2
                                                  : offsets[i];
         C2D_CHECK(c2d_offsets_set_csr(structure, offsets, C2D_INT64, MOST_ROWS, NULL));
-        C2D_CHECK((faults[k].are_lengths ? c2d_offsets_set_lengths : c2d_offsets_set_csr)(
-            structure, on_device(entries, MOST_ROWS + 1, faults[k].type), faults[k].type, MOST_ROWS,
-            NULL));
+        const void *const there = on_device(entries, MOST_ROWS + 1, faults[k].type);
+        EXPECT_REFUSAL(
+            C2D_ERROR_ARGUMENT, faults[k].message,
+            outcome_of((faults[k].are_lengths ? c2d_offsets_set_lengths : c2d_offsets_set_csr)(
+                structure, there, faults[k].type, MOST_ROWS, NULL)));
         expect_rows(structure, host_memory(MOST_ROWS + 1, 8), MOST_ROWS);
         EXPECT_REFUSAL(C2D_ERROR_ARGUMENT, faults[k].message, c2d_offsets_sync(structure, NULL));
         EXPECT_EQUAL(c2d_offsets_total(structure), 0);
@@ -212,13 +220,48 @@ TEST(a_filter_with_too_little_room_is_a_bad_setting)
         const batches_arrays m = {.x = x,
                                   .good = values_for(kept, rooms[k], NULL),
                                   .from = values_for(kept, rooms[k], NULL)};
-        C2D_CHECK(batches_select(&m, -1, NULL));
+        EXPECT_EQUAL(outcome_of(batches_select(&m, -1, NULL)), k ? C2D_ERROR_ARGUMENT : C2D_OK);
         expect_offsets(kept, k == 0 ? offsets : host_memory(MOST_ROWS + 1, 8), MOST_ROWS);
         if (k > 0)
             EXPECT_REFUSAL(C2D_ERROR_ARGUMENT, "row ", c2d_offsets_sync(kept, NULL));
         C2D_CHECK(batches_select(&m, 100, NULL));
         C2D_CHECK(c2d_offsets_sync(kept, NULL));
     }
+}
+
+TEST(a_bad_setting_from_host_memory_fails_at_once)
+{
+    EXPECT_REFUSAL(
+        C2D_ERROR_ARGUMENT, "row 1 starts at 3 but ends at 2",
+        c2d_offsets_set_csr(reserved_rows(2, 9), (int64_t[]){0, 3, 2}, C2D_INT64, 2, NULL));
+}
+
+TEST(a_good_setting_does_not_hide_a_bad_one_from_any_call_that_waits)
+{
+    c2d_offsets *const structure = reserved_rows(2, 9);
+    const void *const bad = on_device((int64_t[]){0, 3, 2}, 3, C2D_INT64),
+                      *const good = on_device((int64_t[]){0, 1, 2}, 3, C2D_INT64);
+    const c2d_array sums = pitched(C2D_INT32, 2, 1, NULL),
+                    on_host = c2d_wrap(host_memory(2, 4), C2D_INT32, 2, 1, 0, C2D_CPU);
+    for (int waiter = 0; waiter < 3; waiter++) {
+        c2d_status status = c2d_offsets_set_csr(structure, bad, C2D_INT64, 2, NULL);
+        C2D_CHECK(c2d_offsets_set_csr(structure, good, C2D_INT64, 2, NULL));
+        if (device == C2D_CUDA)
+            status = waiter == 0   ? c2d_sync(NULL)
+                     : waiter == 1 ? c2d_offsets_sync(structure, NULL)
+                                   : c2d_copy(on_host, sums, NULL);
+        EXPECT_REFUSAL(C2D_ERROR_ARGUMENT, "row 1 starts at 3", status);
+        C2D_CHECK(c2d_offsets_sync(structure, NULL));
+    }
+}
+
+TEST(a_filter_starts_at_zero_wherever_its_source_starts)
+{
+    c2d_offsets *const source = reserved_rows(7, 9), *const kept = reserved_rows(7, 9);
+    C2D_CHECK(c2d_offsets_set_csr(source, (int64_t[]){1, 2, 2, 7, 7, 7, 9, 9}, C2D_INT64, 7, NULL));
+    const batches_arrays m = {.x = values_for(source, 9, NULL), .good = values_for(kept, 9, NULL)};
+    C2D_CHECK(batches_first_two(&m, NULL));
+    expect_offsets(kept, (int64_t[]){0, 1, 1, 3, 3, 3, 5, 5}, 7);
 }
 
 TEST(create_reserves_what_a_filter_needs)

@@ -23,6 +23,7 @@ ops:
   scan: y = row_cumsum(x)
   recur: {along: j, do: "y = x - y[i][j - 1]"}
   select: {keep: x > cut, do: good = x; from = j}
+  first_two: {keep: j < 2, over: x, do: good = j}
   count: bins[0][x] += 1
   scatter: |
     let row = index >> 32

@@ -179,6 +179,24 @@ TEST(a_whole_batch_is_captured_once_and_replayed_on_new_rows)
     C2D_CUDA_CHECK(cudaGraphDestroy(graph));
 }
 
+TEST(a_graph_that_meets_another_number_of_rows_is_reported)
+{
+    c2d_offsets *const rows = reserved_rows(4, 8);
+    const batches_arrays m = {.x = jagged(C2D_INT32, rows, NULL),
+                              .y = jagged(C2D_INT32, rows, NULL)};
+    cudaGraph_t graph = NULL;
+    C2D_CHECK(c2d_offsets_set_csr(rows, (int64_t[]){0, 4, 8}, C2D_INT64, 2, NULL));
+    C2D_CUDA_CHECK(cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal));
+    C2D_CHECK(batches_place(&m, cudaStreamPerThread));
+    C2D_CUDA_CHECK(cudaStreamEndCapture(cudaStreamPerThread, &graph));
+    cudaGraphExec_t instance = instance_of(graph);
+    C2D_CHECK(c2d_offsets_set_csr(rows, (int64_t[]){0, 2, 4, 8}, C2D_INT64, 3, NULL));
+    C2D_CUDA_CHECK(cudaGraphLaunch(instance, NULL));
+    EXPECT_REFUSAL(C2D_ERROR_SHAPE, "planned for 2 rows has met 3", c2d_sync(NULL));
+    C2D_CUDA_CHECK(cudaGraphExecDestroy(instance));
+    C2D_CUDA_CHECK(cudaGraphDestroy(graph));
+}
+
 TEST(a_stencil_on_a_transposed_stack_is_captured_with_its_dense_copy)
 {
     const c2d_array in = pitched(C2D_INT32, 1, 8, (int32_t[]){1, 2, 3, 4, 5, 6, 7, 8}),

@@ -26,10 +26,9 @@ TEST(a_gpu_without_memory_pools_reduces)
     standin_machine.has_pools = true;
 }
 
-TEST(a_gpu_with_little_shared_memory_and_no_clusters_takes_long_rows)
+static void normalise_long_rows(int64_t longest)
 {
-    standin_machine.is_turing = true;
-    for (int64_t cols = 10000; cols <= 40000; cols *= 2) {
+    for (int64_t cols = 10000; cols <= longest; cols *= 2) {
         float *const signs = host_memory(cols, sizeof *signs);
         for (int64_t j = 0; j < cols; j++)
             signs[j] = j % 2 ? -1.0f : 1.0f;
@@ -41,7 +40,20 @@ TEST(a_gpu_with_little_shared_memory_and_no_clusters_takes_long_rows)
         for (int64_t j = 0; j < cols; j++)
             EXPECT_NEAR(y[j], 1 + signs[j], 1e-6);
     }
+}
+
+TEST(a_gpu_with_little_shared_memory_and_no_clusters_takes_long_rows)
+{
+    standin_machine.is_turing = true;
+    normalise_long_rows(40000);
     standin_machine.is_turing = false;
+}
+
+TEST(a_part_of_a_gpu_that_holds_only_small_clusters_takes_long_rows)
+{
+    standin_machine.is_partition = true;
+    normalise_long_rows(160000);
+    standin_machine.is_partition = false;
 }
 
 TEST(a_gpu_with_little_shared_memory_takes_wide_windows)

@@ -68,7 +68,7 @@ TEST(failures_are_exceptions)
         return c2d::offsets::from_csr(std::array{0, 2, 1}, device);
     });
     expect_error(C2D_ERROR_SHAPE, "5 elements are not 2 x 2",
-                 [] { return c2d::view(std::vector<float>(5), 2, 2); });
+                 [five = std::vector<float>(5)] { return c2d::view(five, 2, 2); });
     expect_error(C2D_ERROR_ARGUMENT, "stacks_create", [] {
         return c2d::arrays(stacks_create, stacks_destroy, {-1, 1, 1, 0, nullptr, 1}, device);
     });
@@ -96,4 +96,17 @@ TEST(a_gpu_matrix_is_on_the_gpu)
     expect_error(C2D_ERROR_ARGUMENT, "four channels", [&] {
         return c2d::view(GpuMatrix{4, 5, 512, bytes, CV_8UC5});
     });
+}
+
+TEST(a_constant_container_is_no_output)
+{
+    std::vector<int32_t> values = {1, 2};
+    const std::vector<int32_t> &constant = values;
+    stacks_arrays m = {};
+    m.a = m.b = c2d::view(constant, 1, 2);
+    EXPECT_REFUSAL(C2D_ERROR_ARGUMENT, "read-only", stacks_shift(&m, nullptr));
+    std::vector<int32_t> other(2);
+    EXPECT_REFUSAL(C2D_ERROR_ARGUMENT, "read-only", c2d_copy(m.b, c2d::view(other, 1, 2), nullptr));
+    C2D_CHECK(c2d_copy(c2d::view(std::span(other), 1, 2), m.a, nullptr));
+    EXPECT(other == values);
 }

@@ -204,8 +204,12 @@ TEST(jagged_planes_follow_a_structure_that_is_set_again)
     }
     const c2d_array too_many = pitched(C2D_INT64, 1, 3, (int64_t[]){5, 1 << 20, 5});
     c2d_offsets_set_lengths(structure, too_many.data, C2D_INT64, 3, NULL);
-    expect_placed_and_pooled(&m, batches[1]);
+    C2D_CHECK(stacks_place(&m, NULL));
+    C2D_CHECK(stacks_pool(&m, NULL));
     EXPECT(c2d_offsets_sync(structure, NULL) == C2D_ERROR_ARGUMENT);
+    const int32_t *const pooled = fetch(c2d_wrap(m.pooled.data, C2D_INT32, 3, W, 0, device));
+    for (int k = 0; k < 3 * W; k++)
+        EXPECT_EQUAL(pooled[k], 0);
     C2D_CHECK(c2d_free(&m.items));
 }
 

@@ -1,5 +1,6 @@
 """The committed output compiles without a warning, with each compiler that is installed."""
 
+import os
 import re
 from pathlib import Path
 
@@ -48,15 +49,36 @@ class HostCompilers(Case):
 
 
 class DefaultOfCuda12(Case):
-    def test_sm_52_gets_no_newer_instruction(self):
-        """CUDA 13 cannot compile for it, so this looks at what the preprocessor leaves."""
-        source = write("math.c", "#include <cuda2d/element/arithmetic.h>\n")
-        for architecture, has_tanh in ((520, False), (750, True)):
-            code = self.run_program(
-                "cc", "-E", f"-D__CUDA_ARCH__={architecture}", *INCLUDES, source
-            )
-            self.assertEqual("tanh.approx" in code.stdout, has_tanh)
-            self.assertNotRegex(code.stdout, r"\.NaN|cvt\.rn\.bf16")
+    def test_sm_52_is_refused_by_name(self):
+        """CUDA 13 cannot compile for it, so this asks the preprocessor."""
+        source = write("kernels.cpp", "#include <cuda2d/thread/device.cuh>\n")
+        command = ["cc", "-E", *INCLUDES, f"-I{SOURCE}/tests/standin/include", source]
+        self.run_program(*command, "-D__CUDA_ARCH__=750")
+        self.assertIn("sm_75", self.run_program(*command, "-D__CUDA_ARCH__=520", status=1).stderr)
+
+
+class Views(Case):
+    @needs("g++")
+    def test_a_temporary_container_has_none(self):
+        head = "#include <cuda2d.hpp>\n#include <vector>\nstd::vector<int> kept(4);\n"
+        for container, status in (("kept", 0), ("std::vector<int>(4)", 1)):
+            source = write("view.cpp", f"{head}c2d_array a = c2d::view({container}, 2, 2);\n")
+            said = self.run_program("g++", "-std=c++17", "-fsyntax-only", *INCLUDES, source, status=status)
+            self.assertEqual("outlive this temporary" in said.stderr, status == 1)
+
+
+class LongOps(Case):
+    def test_a_median_of_400_exchanges_on_three_channels_compiles_in_seconds(self):
+        lines = [f"var t{k} = a[i + {k // 7 - 3}][j + {k % 7 - 3}]" for k in range(49)]
+        for n in range(400):
+            low, high = f"t{n * 5 % 49}", f"t{(n * 5 + 1 + n // 49) % 49}"
+            lines.append(f"let m{n} = min({low}, {high}); {high} = max({low}, {high}); {low} = m{n}")
+        arrays = "{a: &a {type: uchar3, rows: H, cols: W, border: clamp}, b: *a}"
+        body = "".join(f"    {line}\n" for line in [*lines, "b = t24"])
+        self.generate(write("median.yaml", f"arrays: {arrays}\nops:\n  f: |\n{body}"))
+        before = os.times().children_user
+        self.run_program("cc", "-O2", "-fopenmp", *INCLUDES, "-c", "generated/median.c")
+        self.assertLess(os.times().children_user - before, 20)
 
 
 class Nvcc:

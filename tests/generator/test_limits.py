@@ -130,6 +130,12 @@ class Limits(Case):
         ]:
             self.check_refused(with_functions([body] * 40 + ["dot(x, 1)"]), "limit of 400000 terms")
 
+    def test_aliases_that_multiply(self):
+        aliases = "".join(f"  g{k}: *f\n" for k in range(300))
+        self.check_refused(
+            f"{ARRAY}ops:\n  f: &f {'a += 1; ' * 5000}\n{aliases}", "limit of 400000 terms"
+        )
+
     def test_calls_that_nest(self):
         self.check_accepted(with_functions(["g(x + 1)"] * 63 + ["x"]))
         self.check_refused(with_functions(["g(x + 1)"] * 64 + ["x"]), "limit of 64")
@@ -152,6 +158,16 @@ class Growth(Case):
         self.assertEqual((small[0], large[0]), (0, 0))
         self.assertLess(large[2], 30 * max(small[2], 0.02))  # quadratic would be 100 times
         self.assertLess(large[3], 12 * small[3])
+
+    def test_time_is_linear_in_the_reads_of_constant_planes(self):
+        def cost(count):
+            stack = "  s: {type: int, planes: P, rows: H, cols: W, border: 0}\n"
+            reads = "; ".join(f"a += s[{k}][i][j]" for k in range(count))
+            return cost_of(write("planes.yaml", f"{ARRAY}{stack}ops:\n  f: {reads}\n"))
+
+        small, large = cost(1000), cost(10000)
+        self.assertEqual((small[0], large[0]), (0, 0))
+        self.assertLess(large[2], 30 * max(small[2], 0.02))
 
     def test_a_typical_spec_fits_in_10_megabytes(self):
         self.assertEqual(cost_of(SOURCE / "specs/blend.yaml", cap=10 << 20)[:2], (0, ""))

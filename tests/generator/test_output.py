@@ -191,6 +191,12 @@ class Explain(Case):
             spec = write("a.yaml", f"{arrays}\nops:\n  f: {op}\n")
             self.assertNotIn("slow path", self.explain(spec), op)
 
+    def test_no_figure_or_note_is_made_up(self):
+        arrays = "arrays: {a: &a {type: float, rows: H, cols: W, border: 0}, b: *a}\n"
+        loop = 'params: {r: int}\nops: {f: "b = sum(k, 0, r, a[k][j * k])"}'
+        self.assertNotRegex(self.explain(write("a.yaml", arrays + loop)), r"\d{4} bytes")
+        self.assertNotIn("to the same place", self.explain(SOURCE / "specs/flow.yaml"))
+
     def test_float64_and_wrapping_are_pointed_out(self):
         arrays = (
             "arrays: {x: {type: double, rows: H, cols: W}, b: {type: uint8, rows: H, cols: W}}\n"

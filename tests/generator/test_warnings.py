@@ -26,26 +26,15 @@ ops:
 
 # By a part of the message: each surprising op, and then ways to say what is meant.
 SURPRISES = {
-    "wrap in 32 bits before 'sat'": [
-        ("u = sat(u * u)", "u = sat(int64(u) * u)", "u = sat(int(u * u))"),
-        ("let t = rgb * rgb; rgb = sat(t >> 16)", "let t = float3(rgb) * rgb; rgb = sat(t)"),
-        ("n = sat(n + n)", "n = sat(int64(n) + n)", "byte = sat((n + 128) >> 8)"),
-        ("v = sat(v - v)", "v = sat(int64(v) - v)"),
-        ("u = sat((u << 16) / 3)", "u = sat((u << 8) / 3)"),
-        ("u = sat(u * u * 0.5)", "u = sat(0.5 * u * u)"),
-    ],
-    "goes through float32": [
-        ("k = pow(k, 2)", "k = k * k", "k = pow(double(k), 2)", "k = pow(float(k), 2)"),
-        ("n = clamp(n, 0, 1e9)", "n = clamp(n, 0, 1000000000)", "n = int(clamp(n, 0, 1e9))"),
-        ("n *= gain", "n = float(n) * gain", "byte = sat(n * gain)", "n = u * gain"),
-        ("let t = mask ? n : 0.0; k = t + 1", "let t = mask ? n : 0; k = t + 1"),
-        ("k = pow(u, 2)", "o = pow(u, 2)"),
+    "would be ill-typed": [
+        ("var t = 3; t = uint64(k); k = t * n", "var t = int(3); t = uint64(k); k = t * n"),
     ],
     "drops the fraction": [
         ("o = u / 255", "o = u / 255.0", "o = float(u) / 255", "o = float(u / 255)"),
         ("o = a * (9 / 5)", "o = a * (9.0 / 5)", "o = a * (10 / 5)", "o = a * 9 / 5"),
         ("let t = j / W; o += 2 * t", "o += floor(j / W)", "o += int(j / W)"),
         ("o = (i + 0.5) * (H / W)", "o = hypot(i - H / 2, j - (W - 1) / 2)"),
+        ("let t = n / 256; o = t * gain", "let t = min(n, r) + u / 256; o = t * gain"),
         ("o = sqrt(n / 2)", "n = n / 2", "o = a[i / 2][j / 2]", "o = (i / 8 + j / 8) % 2"),
     ],
     "binds more tightly": [
@@ -55,11 +44,6 @@ SURPRISES = {
         ("mask = u & 1 == 0", "mask = (u & 1) == 0", "mask = u & (1 == 0)", "mask = u > 1 & n < 2"),
         ("mask = 0 != u | n", "mask &= u == 0", "n &= u == 0"),
         ("n = byte << 8 + u", "n = (byte << 8) + u", "n = byte << (8 + u)", "n = u + byte >> 1"),
-    ],
-    "adds in 32 bits": [
-        ("total = sum(q, 0, len - 1, x[i][q])", "total = sum(q, 0, len - 1, int64(x[i][q]))"),
-        ("k += sum(q, -1, 1, n[i][j + q])", "k += int64(sum(q, -1, 1, n[i][j + q]))"),
-        ("k = sum(q, 0, W - 1, u[i][q])", "k = sum(p, -r, r, sum(q, -r, r, u[i + p][j + q]))"),
     ],
     "gets the same value": [
         ("h = row_sum(x == j)", "h = sum(q, 0, len - 1, x[i][q] == j)", "total = row_sum(x == j)"),
@@ -85,6 +69,14 @@ class Warnings(Case):
                     with self.subTest(statements):
                         result = self.generate("--werror", "--check", spec_with(statements))
                         self.assertEqual(result.stderr, "")
+
+    def test_what_comes_out_right_has_none(self):
+        for statements in [
+            "u = sat(u * u); v = sat(v - v)",
+            "k = pow(k, 2); n *= gain",
+            "total = sum(q, 0, len - 1, x[i][q])",
+        ]:
+            self.generate("--werror", "--check", spec_with(statements))
 
     def test_the_whole_messages(self):
         spec = Path(__file__).with_name("warnings.yaml")

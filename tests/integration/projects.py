@@ -64,7 +64,7 @@ class Projects:
         """A git repository of the source as it stands, on the branch `trial`."""
         for name in ("cmake", "docs", "examples", "gen", "python", "runtime", "specs", "templates"):
             shutil.copytree(SOURCE / name, f"repository/{name}")
-        for name in ("CMakeLists.txt", "README.md", "pyproject.toml"):
+        for name in ("CMakeLists.txt", "README.md", "CHANGELOG.md", "pyproject.toml"):
             shutil.copy(SOURCE / name, "repository")
         settings = ["user.name=test", "user.email=test@example.invalid", "commit.gpgsign=false"]
         git = ["git", "-C", "repository", *(word for s in settings for word in ("-c", s))]

@@ -100,6 +100,21 @@ class FindPackage(Projects, Case):
         (command,) = [line for line in rules.splitlines() if "-std=c++17" in line]
         self.assertNotIn("arch=", command)
 
+    @needs_nvcc
+    def test_an_architecture_below_sm_75_is_raised_to_it(self):
+        self.write_project(FIND, LIBRARY % "")
+        options = [f"-DCMAKE_PREFIX_PATH={self.install()}", "-DCMAKE_CUDA_ARCHITECTURES=52;86"]
+        self.run_program(CMAKE, "-S", "app", "-B", "out", "-GUnix Makefiles", *options)
+        rules = Path("out/CMakeFiles/kernels.dir/build.make").read_text()
+        self.assertEqual(set(re.findall(r"sm_(\d+)", rules)), {"75", "86"})
+
+    def test_a_specs_file_name_stays_text(self):
+        self.write_project(FIND, "cuda2d_add_library(kernels SPECS one.yaml [[${x}.yaml]])")
+        write("app/one.yaml", SPEC % 41)
+        write("app/${x}.yaml", "name: two\n" + SPEC % 2)
+        self.check_builds(f"-DCMAKE_PREFIX_PATH={self.install()}")
+        self.assertIn("two_set", self.run_program("nm", "out/libkernels.a").stdout)
+
     def test_a_hand_written_custom_command(self):
         spec = '"${CMAKE_SOURCE_DIR}/my specs/one.yaml"'
         self.write_project(
@@ -185,6 +200,22 @@ class Subproject(Projects, Case):
             self.run_program("out/app", status=1, env={"CUDA2D_DEVICE": "cuda"}).stderr,
         )
         self.check_downstream()
+
+    @needs("aarch64-linux-gnu-gcc", "qemu-aarch64")
+    def test_a_toolchain_for_arm_whose_checks_do_not_link(self):
+        self.write_project(
+            f'add_subdirectory("{SOURCE}" cuda2dgen)',
+            LIBRARY % "",
+            f'cuda2d_add_test(proof SPECS "{SOURCE}/specs/black_scholes.yaml")',
+        )
+        self.run_program(
+            *(CMAKE, "-S", "app", "-B", "out", WITHOUT_CUDA, f"-DCUDA2D_GENERATOR={GENERATOR}"),
+            *("-DCMAKE_SYSTEM_NAME=Linux", "-DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc"),
+            "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY",
+        )
+        self.build()
+        said = self.run_program("qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", "out/app").stdout
+        self.assertEqual(said, "41\n")
 
 
 class Packages(Projects, Case):

@@ -38,7 +38,8 @@ class InstalledLibraries(Projects, Case):
             "set_target_properties(kernels PROPERTIES OUTPUT_NAME other VERSION 1.2)",
             "cuda2d_install(kernels PYTHON_DESTINATION site)",
             "install(TARGETS kernels DESTINATION plain)",
-            'install(FILES "${CMAKE_BINARY_DIR}/kernels_generated/one.py" DESTINATION plain)',
+            'install(DIRECTORY "${CMAKE_BINARY_DIR}/kernels_generated/" DESTINATION plain',
+            '  FILES_MATCHING PATTERN "*.py")',
         )
         self.check_builds(f"-DCMAKE_PREFIX_PATH={self.install()}")
         self.run_program(CMAKE, "--install", "out", "--prefix", "mine")

@@ -27,6 +27,40 @@ class Elsewhere:
     __cuda_array_interface__ = {"typestr": "<i4", "shape": (1, 1), "data": (4096, False)}
 one.set(a=Elsewhere())
 """
+WHILE_ANOTHER_THREAD_BUILDS = """
+import cuda2dgen, glob, os, threading, time
+threading.Thread(target=cuda2dgen.load, args=["one.yaml"]).start()
+while not glob.glob("building-*", root_dir=os.environ["CUDA2D_CACHE_DIR"]):
+    time.sleep(0.01)
+if os.fork():
+    raise SystemExit(os.waitstatus_to_exitcode(os.wait()[1]))
+"""
+WITHOUT_LOCKS = """
+import errno, fcntl
+def flock(*arguments):
+    raise OSError(errno.%s, "no locks here")
+fcntl.flock = flock
+"""
+WITHOUT_A_HOME = """
+import os, pwd
+del os.environ["HOME"]
+pwd.getpwuid = lambda uid: {}[uid]
+"""
+# Permissions do not stop root.
+WITHOUT_WRITING = """
+import os, sys
+def refuse(event, arguments):
+    writes = event in ("os.mkdir", "os.rename") or event == "open" and arguments[2] & os.O_ACCMODE
+    if writes and str(arguments[0]).startswith(os.environ["CUDA2D_CACHE_DIR"]):
+        raise PermissionError(arguments[0])
+sys.addaudithook(refuse)
+"""
+UNPICKLE = """
+import numpy, pickle
+a = numpy.zeros((1, 1), numpy.int32)
+pickle.load(open("op", "rb"))(a=a)
+print(a.item())
+"""
 COUNTING_COMPILER = '#!/bin/sh\necho "$*" >> "$(dirname "$0")/calls"\nexec cc "$@"\n'
 PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
 OFFLINE = ["--no-index", "--no-build-isolation", "--no-cache-dir"]
@@ -57,11 +91,11 @@ class Wheel(Projects, Case):
 
     def install_wheel(self, name):
         wheels = Path().glob(f"{name}-*.whl")
-        self.run_program(*PIP, "--python", self.python, "install", "--no-index", *wheels)
+        self.run_program(*PIP, "--python", self.python, "install", "--no-index", "--no-deps", *wheels)
 
     def run_python(self, code, status=0, **settings):
         return self.run_program(
-            self.python, "-c", code, status=status, env=self.environment | settings
+            self.python, "-c", code, status=status, env=self.environment | settings, timeout=300
         )
 
     def use_the_command(self):
@@ -88,6 +122,39 @@ class Wheel(Projects, Case):
         write("one.yaml", SPEC % 42)
         self.assertEqual(self.run_python(LOAD, **settings).stdout, "42\n")
         write("one.yaml", SPEC % 41)
+
+    def check_loads(self, before="", **settings):
+        self.assertEqual(self.run_python(before + LOAD, **settings).stdout, "41\n")
+
+    def use_a_child_that_is_forked_during_a_build(self):
+        Path("forked").mkdir()
+        self.check_loads(WHILE_ANOTHER_THREAD_BUILDS, CUDA2D_CACHE_DIR="forked")
+
+    def use_unusual_machines(self):
+        for code in ("ENOLCK", "ENOSYS"):
+            self.check_loads(WITHOUT_LOCKS % code, CUDA2D_CACHE_DIR=code)
+        self.check_loads(WITHOUT_A_HOME, HOME="")
+        self.check_loads(WITHOUT_WRITING)
+
+    def use_a_damaged_cache(self):
+        self.check_loads(CUDA2D_CACHE_DIR="damaged")
+        (library,) = Path("damaged").glob("*/*.so")
+        abandoned, busy = (write(f"damaged/building-{name}/a.o", "").parent for name in "ab")
+        os.utime(abandoned, (0, 0))
+        for damage in (lambda: os.truncate(library, 5000), library.unlink):
+            damage()
+            self.check_loads(CUDA2D_CACHE_DIR="damaged")
+        self.assertEqual([abandoned.exists(), busy.exists()], [False, True])
+
+    def use_an_op_in_another_process(self):
+        self.run_python(LOAD + "import pickle; open('op', 'wb').write(pickle.dumps(one.set))")
+        self.assertEqual(self.run_python(UNPICKLE).stdout, "41\n")
+
+    def use_odd_file_names(self):
+        for name in ('a"b', "a\\b", "${x}"):
+            path = write(f"{name}.yaml", "name: one\n" + SPEC % 41)
+            code = LOAD.replace('"one.yaml"', repr(str(path)))
+            self.assertEqual(self.run_python(code).stdout, "41\n")
 
     def use_a_gpu_array_without_nvcc(self):
         self.assertIn("because nvcc was not found", self.run_python(LOAD + ON_A_GPU, 1).stderr)

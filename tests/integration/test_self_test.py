@@ -17,15 +17,36 @@ ops:
 """
 
 
-class CommandLine(Case):
-    def setUp(self):
-        super().setUp()
-        self.generate("--test", write("matrix.yaml", SPEC))
+FOREST = """
+arrays: {parent: {type: int, rows: 1, cols: N, border: wrap}, root: {type: int, rows: 1, cols: N}}
+ops:
+  find: var p = j; while (parent[0][p] != p) p = parent[0][p]; root = p
+  clear: root = 0
+"""
+
+
+class Proof:
+    def build(self, spec):
+        self.generate("--test", write("matrix.yaml", spec))
         runtime = [BUILD / "runtime/libcuda2d_cpu.a", "-fopenmp", "-lm", "-ldl"]
         sources = ["generated/matrix.c", "generated/matrix_test.c"]
         self.run_program(
             "cc", "-O1", "-DC2D_WITH_CUDA=0", *INCLUDES, *sources, *runtime, "-o", "proof"
         )
+
+
+class Endless(Proof, Case):
+    def test_an_op_that_does_not_end_on_random_data_is_named(self):
+        self.build(FOREST)
+        said = self.run_program("./proof", status=None, timeout=60).stdout
+        self.assertRegex(said, r"find: NOT TESTED, since its 'while' did not end")
+        self.assertRegex(said, r"clear.*ok")
+
+
+class CommandLine(Proof, Case):
+    def setUp(self):
+        super().setUp()
+        self.build(SPEC)
 
     def test_ops_and_sizes_are_chosen_and_time_is_bounded(self):
         said = self.run_program("./proof", "--bench", "scale", "M=1000", "N=250").stdout

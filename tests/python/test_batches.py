@@ -111,16 +111,16 @@ class Batches:
         csr.add_transposed_product(values=(values, offsets), columns=(columns, offsets), x=x, y=y)
         return self.here(y)[0]
 
-    def test_bad_offsets_raise_at_once_in_a_pair_and_later_when_reserved(self):
+    def test_bad_offsets_raise_before_any_result_is_seen(self):
         bad, sound = self.there(np.int32([0, 4, 2])), self.there(np.int64([1, 3, 6]))
         with self.assertRaisesRegex(csr.Error, "row 1"):
             self.add_up(bad)
         self.assertEqual(self.add_up(sound), 1 + 2 + 30 + 40 + 50)
         rows = csr.Offsets.reserve(5, 6, like=bad)
-        rows.update(bad)
-        self.assertEqual(self.add_up(rows), 0)
-        with self.assertRaisesRegex(csr.Error, "row 1"):
-            rows.sync()
+        with self.assertRaisesRegex(csr.Error, "row 1"):  # at once on the CPU
+            rows.update(bad)
+            rows.update(sound)
+            rows.copy_to(np.zeros(3, np.int64))
         rows.update(sound)
         self.assertEqual((self.add_up(rows), rows.sync()), (123, 5))
 
@@ -141,8 +141,8 @@ class Batches:
         dense = self.there(np.ones((2, 4)))
         with self.assertRaisesRegex(csr.Error, "reserve"):
             csr.compress(dense=dense, values=(values, offsets), columns=(columns, offsets))
-        csr.compress(dense=dense, values=(values, rows), columns=(columns, rows))
-        with self.assertRaisesRegex(csr.Error, "row 1"):
+        with self.assertRaisesRegex(csr.Error, "row 1 .* most_values of Offsets.reserve"):
+            csr.compress(dense=dense, values=(values, rows), columns=(columns, rows))
             rows.sync()
 
 

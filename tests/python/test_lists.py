@@ -42,6 +42,18 @@ class Lists(Case):
         with self.assertRaisesRegex(callers.Error, "'y' is an output, but the array is read-only"):
             callers.normalise(x=lists, y=pa.array(ROWS), sums=np.zeros(4))
 
+    def test_arrows_other_layouts_are_refused_by_name(self):
+        pa = library("pyarrow")
+        lists = pa.array(ROWS)
+        for other, name in [
+            (pa.array(ROWS, pa.list_view(pa.float64())), "list_view"),
+            (pa.array([[(1, 2.0)]], pa.map_(pa.int32(), pa.float64())), "map"),
+            (pa.DictionaryArray.from_arrays(pa.array([0, 0]), lists), "dictionary"),
+            (pa.ListArray.from_arrays([0, 1], pa.array([2.0]).dictionary_encode()), "dictionary"),
+        ]:
+            with self.assertRaisesRegex(TypeError, f"'x' .* {name}<"):
+                self.sums_of(other, len(other))
+
     def test_awkward(self):
         ak = library("awkward")
         self.assertEqual(self.sums_of(ak.Array(ROWS), 4), [9, 4, 0, 8])
@@ -51,6 +63,7 @@ class Lists(Case):
         self.check_refused(ak.Array([[1.0], None]), "has nulls")
         self.check_refused(ak.Array([[1.0], [None]]), "has nulls")
         self.check_refused(ak.Array(ROWS)[[3, 1]], "must be lists of any length, packed")
+        self.check_refused(ak.Array([[[1.0], []], [[2.0]]]), "has lists within its lists")
 
     def test_scipy(self):
         sparse = library("scipy.sparse")

@@ -10,7 +10,6 @@ import unittest
 from pathlib import Path
 
 import callers
-import every
 import jagged_rows
 import numpy as np
 import two_words
@@ -250,7 +249,8 @@ class Module(Case):
     def test_no_op_can_hide_a_name_that_the_module_needs(self):
         tree = ast.parse(Path(callers.__file__).read_text())
         used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-        needed = {name for name in used if hasattr(builtins, name)} | {"Error", "Offsets"}
+        needed = {name for name in used if hasattr(builtins, name)} - {"__doc__"}
+        needed |= {"Error", "Offsets"}
         listed = set(re.findall(r"\w+", (SOURCE / "gen/emit/python_names.c").read_text()))
         self.assertLessEqual(needed - listed, {"bool", "float", "int"})  # which C has reserved
 
@@ -350,11 +350,3 @@ class CuPy(Calls, OnStreams, Case):
             callers.scale(**views, gain=OnStream(gain, second), lambda_=0.5, stream_=stream)
             self.synchronize()
             np.testing.assert_array_equal(self.fetch(out), 3)
-
-
-class EarlierRelease(Case):
-    def test_a_module_from_0_1_runs(self):
-        x, sums = np.int32([5, 2, 7, 1]), np.zeros(3, np.int32)
-        y, offsets = np.zeros_like(x), every.Offsets(np.array([0, 3, 3, 4]))
-        every.bundles(x=(x, offsets), y=(y, offsets), wide=(np.zeros((4, 4)), offsets), s=sums)
-        self.assertEqual((list(y), list(sums)), ([3, 0, 5, 0], [14, 0, 1]))

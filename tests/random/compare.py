@@ -66,7 +66,7 @@ def read_reply(driver, number, op, views):
 
 def check_array(op, first_case, view, memory, expected):
     array, found = view.array, view.values_in(memory)
-    if expected.dtype == bool and (not op.writes(array) or array in op.columns):
+    if expected.dtype == bool and not op.writes_all_of(array):
         found = found != 0  # only what an op stores is sure to be 0 or 1
     wrong = np.argwhere(differences(found, expected, array in op.inexact))
     if len(wrong):
@@ -85,7 +85,7 @@ def check_call(drivers, random, number, op):
         case.values |= {source: case.values[target] for source, target in shared.items()}
     style = random.choice(["allocated", "dense", "window", "mixed", "strided"])
     may_change = not op.declarations.fixed and random.random() < 0.5
-    room = Room(random.choice([0, 0, 5]), random.choice([0, 3000])) if may_change else None
+    room = Room(random.choice([0, 1, 5]), random.choice([0, 3000])) if may_change else None
     views = {a: view_of(random, op, cases, a, style, room) for a in arrays if a not in shared}
     requests = [
         views[a].request() if a in views else words(SAME_AS, arrays.index(shared[a]))

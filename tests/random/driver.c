@@ -18,6 +18,7 @@ typedef struct holding {
     size_t bytes;
     c2d_offsets *structure;
     int64_t *kept_offsets; /* that a filter must give it */
+    c2d_array setting;     /* the offsets that it gets just before the op, if it is reserved */
 } holding;
 
 /* Within a call, all views of one of these kinds share a structure. */
@@ -56,6 +57,10 @@ static c2d_offsets *read_structure(holding *held, int64_t kind, int64_t rows, in
             held->kept_offsets = offsets;
             return held->structure;
         }
+        C2D_CHECK(c2d_alloc(&held->setting, C2D_INT64, 1, rows + 1, C2D_DENSE, device));
+        C2D_CHECK(c2d_copy(held->setting, on_host(offsets, held->setting), NULL));
+        /* What an op would see if it did not wait for the real setting. */
+        memset(offsets, 0, (size_t)(rows + 1) * sizeof(int64_t));
         C2D_CHECK(c2d_offsets_set_csr(held->structure, offsets, C2D_INT64, rows, NULL));
     }
     free(offsets);
@@ -123,6 +128,7 @@ static void write_and_release(holding *held)
     fwrite(bytes, 1, held->bytes, stdout);
     free(bytes);
     C2D_CHECK(c2d_free(&held->memory));
+    C2D_CHECK(c2d_free(&held->setting));
     C2D_CHECK(c2d_offsets_free(held->structure));
 }
 
@@ -144,6 +150,12 @@ int main(int argc, char **argv)
         for (int k = 0; k < count; k++)
             if (holdings[k].same_as >= 0)
                 views[k] = views[holdings[k].same_as];
+        for (int k = 0; k < count; k++) {
+            const c2d_array setting = holdings[k].setting;
+            if (setting.data)
+                C2D_CHECK(c2d_offsets_set_csr(holdings[k].structure, setting.data, C2D_INT64,
+                                              setting.cols - 1, NULL));
+        }
         C2D_CHECK(call_op(op, views));
         for (int k = 0; k < count; k++)
             write_and_release(&holdings[k]);

@@ -6,10 +6,10 @@ from functools import partial
 import folds
 import numpy as np
 import operations
-from expressions import Expr, IllTyped, channel_of, combine, literal
+from expressions import ROUNDS, Expr, IllTyped, Trait, channel_of, combine, constant, inherited, literal
 from grower import COLUMN, ROW, Grower, integer
 from places import FULL
-from scalars import BOOL, F32, F64, I32, I64, TYPES, U64, from_memory, random_values, to_memory
+from scalars import BF16, BOOL, E4M3, E5M2, F16, F32, F64, I32, I64, TYPES, U64, from_memory, random_values, to_memory
 from statements import Writer
 
 
@@ -63,14 +63,14 @@ class ExtraGrower(Grower):
         entry = self._looked_up_in(name, entries.astype(scalar.dtype), scalar, context)
         if other.exact:
             raise IllTyped
-        return self.rules.binary(random.choice("+*<"), entry, other)
+        value = self.rules.binary(random.choice("+*<"), entry, other)
+        is_open = value.type is F32 and not other.is_real  # the entry is a literal
+        return replace(value, traits=value.traits | ROUNDS) if is_open else value
 
     def _param_entry(self, context):
         scalar = self.random.choice([t for t in self.declarations.types if t is not BOOL] or [F32])
         values = np.random.default_rng(self.random.getrandbits(32))
         values = random_values(values, scalar, self._table_shape())
-        if scalar.size == 1 and scalar.is_real:  # whose infinities a store would clamp
-            values = np.nan_to_num(values, nan=np.nan, posinf=1, neginf=-1)
         return self._looked_up_in(
             self.declarations.add_table_param(scalar, values), values, scalar, context
         )
@@ -87,9 +87,8 @@ class ExtraGrower(Grower):
         def same_bits(values):
             return from_memory(to_memory(values, source), target).reshape(values.shape)
 
-        return combine(
-            f"bitcast({target.name}, {x.text})", target, same_bits, [replace(x, exact=None)]
-        )
+        bits = combine(f"bitcast({target.name}, {x.text})", target, same_bits, [x])
+        return replace(bits, traits=Trait.IS_CAST)
 
     def _several(self, context):
         return self.typed(replace(context, channels=self.random.randint(2, 4)))
@@ -109,7 +108,8 @@ class ExtraGrower(Grower):
             raise IllTyped
         order = [self.random.randrange(x.channels) for _ in range(context.channels)]
         text = channel_of(x, 0).text[:-1] + "".join("rgba"[k] for k in order)
-        return Expr(text, x.type, lambda places: x.at(places)[:, order], len(order))
+        traits = inherited(x.type, [x])
+        return Expr(text, x.type, lambda places: x.at(places)[:, order], len(order), traits=traits)
 
     def _extreme(self, context):
         name = self.random.choice(["min", "max"])
@@ -128,7 +128,12 @@ class ExtraGrower(Grower):
         if context.scope == FULL and self.random.random() < 0.7:
             start = self.rules.binary("+", self.rules.binary("*", ROW, self._row_offset()), COLUMN)
         words = [self.rules.convert(x, U64) for x in (seed, start)]
-        return combine(f"random({seed.text}, {start.text})", F32, operations.random, words)
+        drawn = combine(f"random({seed.text}, {start.text})", F32, operations.random, words)
+        if self.random.random() < 0.4:  # it stays below 1
+            narrow, digits = self.random.choice([(F16, 11), (BF16, 8), (E4M3, 4), (E5M2, 3)])
+            below = self.rules.call("min", [drawn, constant("", F32, 1 - 2**-digits)])
+            drawn = self.rules.cast(narrow.name, narrow, below.named(drawn.text), True)
+        return self.rules.binary("+", drawn, integer(0))
 
     def _define(self, parameters, lines):
         name = self.new_name("f")
@@ -184,7 +189,8 @@ class ExtraGrower(Grower):
                 i, j = np.broadcast_arrays(row.at(places), col.at(places))
                 return body.at(replace(places, i=i, j=j, known={}))
 
-            return Expr(f"{name}({row.text}, {col.text})", body.type, compute, body.channels)
+            text, traits = f"{name}({row.text}, {col.text})", inherited(body.type, [body])
+            return Expr(text, body.type, compute, body.channels, traits=traits)
 
         return call
 

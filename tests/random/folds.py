@@ -2,9 +2,9 @@
 
 import numpy as np
 import operations
-from expressions import Expr
+from expressions import Expr, Trait, inherited
 from places import Places
-from scalars import BOOL, E4M3, F64, I64, U64
+from scalars import BOOL, E4M3, F64, I32, I64, U64, WIDE
 
 _STEPS = {"sum": np.add, "min": operations.minimum, "max": operations.maximum}
 _STEPS |= {"prod": np.multiply, "any": np.logical_or, "all": np.logical_and}
@@ -15,7 +15,14 @@ def _over_nothing(fold, scalar):
         return 1
     if scalar is E4M3:
         return {"min": 448, "max": -448}.get(fold, 0)
-    return {"min": scalar.highest, "max": scalar.lowest}.get(fold, 0)
+    return {"min": scalar.nominal.highest, "max": scalar.nominal.lowest}.get(fold, 0)
+
+
+def _folded(text, fold, scalar, compute, terms):
+    traits = inherited(scalar, terms)
+    if fold in ("sum", "prod", "mean") and not terms[0].is_real:
+        traits |= Trait.MAY_WRAP
+    return Expr(text, scalar, compute, terms[0].channels, traits=traits)
 
 
 def window(rules, fold, counter, low, high, body):
@@ -24,17 +31,20 @@ def window(rules, fold, counter, low, high, body):
     low, high = rules.convert(low, I64), rules.convert(high, I64)
     body = rules.convert(body, BOOL) if fold in ("any", "all") else body
     body = body if body.type is BOOL and fold not in ("sum", "prod") else rules.promote(body)
+    body = rules.convert(body, WIDE) if body.type is I32 and fold in ("sum", "prod") else body
 
     def compute(places):
         total = np.full((1, body.channels), start, body.type.dtype)
         k, last = low.at(places), high.at(places)
+        if body.type is WIDE and fold in ("min", "max"):
+            total = np.where(k <= last, _over_nothing(fold, I64), total)
         while (k <= last).any():
             terms = body.at(places.counting(counter, k))
             total = np.where(k <= last, _STEPS[fold](total, terms), total)
             k = k + 1
         return total
 
-    return Expr(text, body.type, compute, body.channels)
+    return _folded(text, fold, body.type, compute, [body, low, high])
 
 
 def reduce_values(fold, values, scalar, result):
@@ -97,7 +107,7 @@ def reduction(rules, axis, fold, argument, scope):
             return latest["table"][places.j[:, 0]]
         return latest["table"]
 
-    return Expr(text, result, compute, argument.channels)
+    return _folded(text, fold, result, compute, [argument])
 
 
 def scan(rules, axis, fold, argument, scope):
@@ -126,4 +136,4 @@ def scan(rules, axis, fold, argument, scope):
         starts, table = latest["found"]
         return table[starts[places.i[:, 0] * scope.rows] + places.j[:, 0] * scope.cols]
 
-    return Expr(text, result, compute, argument.channels)
+    return _folded(text, fold, result, compute, [argument])

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import folds
 import numpy as np
 import operations
-from expressions import LEVEL_OF, Expr, IllTyped, Rules, channel_of, constant, literal
+from expressions import LEVEL_OF, Expr, IllTyped, Rules, Trait, channel_of, constant, literal
 from places import FULL, PER_COLUMN, PER_ROW, SINGLE, read
-from scalars import BOOL, F32, F64, I8, I32, I64, TYPES
+from scalars import BOOL, F32, F64, I8, I32, I64, TYPES, U64
 
 INTEGERS = [0, 1, -1, 2, 3, 7, -8, 31, 32, 64, 255, 256, 65535, 16777217, 2**31 - 1, -(2**31)]
 INTEGERS += [2**31, 2**32 - 1, 2**32, 2**63 - 1, -(2**63), 2**64 - 1]
@@ -71,7 +71,7 @@ class Grower:
                 places.case, array, places.i * array.scope.rows, places.j * array.scope.cols
             )
 
-        fresh = Expr(array.name, array.type, compute, array.channels)
+        fresh = Expr(array.name, array.type, compute, array.channels, traits=Trait.IS_DATA)
         return self.named.setdefault(array.name, (fresh, array.scope))[0]
 
     def _channels(self, context):
@@ -236,7 +236,7 @@ class Grower:
     def _read(self, array, row, col):
         self.indexed.add(array)
         text = f"{array.name}[{row.text}{self.random.choice(['][', ', '])}{col.text}]"
-        row, col = self.rules.convert(row, I64), self.rules.convert(col, I64)
+        row, col = (k if k.type is U64 else self.rules.convert(k, I64) for k in (row, col))
         return Expr(
             text,
             array.type,
@@ -274,6 +274,21 @@ class Grower:
         if kind == "channels":
             return self._with_channels(inner)
         return self._window(inner) if kind == "window" else self.reduction(inner)
+
+    def polynomial(self, context):
+        """Integer arithmetic, of which `sat` must let nothing wrap."""
+        random, rules = self.random, self.rules
+        if context.depth <= 0:
+            x = self.bare(context.scope, self._channels(context))
+            x = self._literal() if random.random() < 0.15 else x
+            if not x.is_real:
+                return x
+            target = random.choice([scalar for scalar in TYPES if not scalar.is_real])
+            return rules.cast(target.name, target, x, True)
+        a, b = (self.polynomial(context.deeper()) for _ in range(2))
+        name = random.choice([*"+-*+-*", "min", "max"])
+        value = rules.binary(name, a, b) if len(name) == 1 else rules.call(name, [a, b])
+        return rules.call("abs", [value]) if random.random() < 0.1 else value
 
     def _call(self, context):
         table = self.random.choice(

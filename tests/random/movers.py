@@ -8,7 +8,7 @@ from folds import reduce_values
 from grower import COLUMN, ROW, Context, integer
 from ops import Op
 from places import FULL, Places, Shape
-from scalars import I64
+from scalars import F64, I32, I64, convert
 
 _UPDATES = {"+=": np.add, "-=": np.subtract, "|=": np.bitwise_or, "&=": np.bitwise_and}
 _UPDATES |= {"^=": np.bitwise_xor}
@@ -40,6 +40,7 @@ class IndexedStore(Mover):
     def _grow(self):
         random, grower, rules = self.random, self.grower, self.grower.rules
         self.condition = self._condition()
+        self.converted = []  # the reals that the indices come from
         row, col = (self._index(axis) for axis in random.sample([ROW, COLUMN], 2))
         value = grower.any(self._context(FULL, self.channels))
         is_large = not self.declarations.is_jagged and random.random() < 0.4
@@ -53,11 +54,12 @@ class IndexedStore(Mover):
             value = self.declarations.add_param()
         elif target.type.is_real and self.operator in _UPDATES:
             value = grower.quarters(value)
+        value = rules.storable(value, target.type)
         row, col, value = map(self._before_the_if, ("down", "across", "moved"), (row, col, value))
         store = f"{target.name}[{row.text}][{col.text}] {self.operator} {value.text}"
         self.statements.append(f"if ({self.condition.text}) {store}")
         self.row, self.col = rules.convert(row, I64), rules.convert(col, I64)
-        self.value = rules.convert(value, target.type)
+        self.value = rules.convert(value, F64 if self._adds_reals() else target.type)
 
     def _before_the_if(self, name, value):
         """A reduction or a scan cannot stand in its body."""
@@ -67,26 +69,42 @@ class IndexedStore(Mover):
         return value.named(name)
 
     def _index(self, axis):
+        grower, rules = self.grower, self.grower.rules
         while True:
             try:
-                index = self.grower.any_index(Context(FULL, 2))
+                earlier = rules.conversions_of_reals
+                index = source = grower.typed(Context(FULL, 1))
+                if rules.conversions_of_reals > earlier or source.exact:
+                    continue  # a NaN's way to the index is followed only from the top
+                if source.is_real:
+                    index = rules.cast("int", I32, source, True)
+                if self.random.random() < 0.7:
+                    index = rules.binary("%", index, integer(11))
                 other = self.random.choice([axis, integer(1)])
-                return self.grower.rules.binary(self.random.choice("+-"), other, index)
+                index = rules.binary(self.random.choice("+-"), other, index)
             except IllTyped:
                 continue
+            self.converted += [source] * source.is_real
+            return index
+
+    def _adds_reals(self):
+        return self.target.type.is_real and self.operator in _UPDATES
 
     def _operators_for(self, scalar):
         if scalar.size == 1:
             return ["="]
-        exact = list(_UPDATES) if not scalar.is_real else ["+=", "-="] * (scalar.size > 2)
+        exact = list(_UPDATES) if not scalar.is_real else ["+=", "-="]
         return ["=", "min=", "max=", *exact, *exact[:2]]
 
     def writes(self, array):
         return array is self.target
 
+    def writes_all_of(self, array):
+        return False
+
     def random_case(self, random, *sizes):
         case = super().random_case(random, *sizes)
-        if self.target.type.is_real and self.operator in _UPDATES:
+        if self._adds_reals():
             case.values[self.target] = np.ones_like(case.values[self.target])
         return case
 
@@ -98,12 +116,16 @@ class IndexedStore(Mover):
         row, col = (places.spread(index.at(places), 1)[:, 0] for index in (self.row, self.col))
         row = np.where((row >= 0) & (row < shape.rows), row, shape.rows)
         lands = self.passes(places) & (col >= 0) & (col < np.append(shape.lengths, 0)[row])
+        for real in self.converted:
+            lands &= ~np.isnan(places.spread(real.at(places), 1)[:, 0])
         at = (shape.starts[row] + col)[lands]
         values = places.spread(self.value.at(places), array.channels)[lands]
         if self.operator == "=":
             result[at] = values
         elif self.operator in _UPDATES:
-            _UPDATES[self.operator].at(result, at, values)
+            totals = result.astype(values.dtype)
+            _UPDATES[self.operator].at(totals, at, values)
+            result = convert(totals, array.type)
         else:
             for place in np.unique(at):
                 met = np.vstack([result[place], values[at == place]]).T
@@ -122,8 +144,9 @@ class Filter(Mover):
         self.stored = {}
         for value in values:  # the targets come last, as their shape needs the inputs' values
             target = self.declarations.add(self.channels, sizes, self._kept_shape, "jagged")
-            self.statements.append(f"{target.name} = {value.text}")
-            self.stored[target] = self.grower.rules.convert(value, target.type)
+            stored = self.grower.rules.storable(value, target.type)
+            self.statements.append(f"{target.name} = {stored.text}")
+            self.stored[target] = self.grower.rules.convert(stored, target.type)
 
     def _kept_shape(self, case):
         places = Places.over(case, FULL)

@@ -59,6 +59,10 @@ def _skipping_nan(choose):
     return lambda a, b: np.where(np.isnan(a), b, np.where(np.isnan(b), a, choose(a, b)))
 
 
+def ldexp(x, exponent):
+    return np.ldexp(x, exponent.astype(np.float64).clip(-9999, 9999).astype(int))
+
+
 def popcount(values):
     octets = np.ascontiguousarray(values)[..., None].view(np.uint8)
     return np.unpackbits(octets, axis=-1).sum(axis=-1).astype(np.int32)

@@ -1,11 +1,12 @@
 """Random ops: their statements, and what each target must hold afterwards."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import operations
 from declarations import Declarations
-from expressions import Expr, IllTyped, channel_of, combine
+from expressions import PLAIN, Expr, IllTyped, channel_of, combine, saturated, unbounded
 from grower import Context, Grower
 from places import FULL, PER_ROW, Places
 from scalars import BOOL, F64, clamp_to
@@ -71,6 +72,7 @@ class Op:
                 value = self.grower.reduction(self._context(target.scope, target.channels))
             except IllTyped:
                 continue
+        value = self.grower.rules.storable(value, target.type)
         self.statements.append(f"{target.name} = {value.text}")
         self._remember(target, self.grower.rules.convert(value, target.type))
 
@@ -87,26 +89,33 @@ class Op:
             self._remember(target, value)
             self.inexact.add(target)
 
+    def _saturation(self, target, context):
+        grower, rules = self.grower, self.grower.rules
+        if self.random.random() < 0.5:
+            value = grower.polynomial(replace(context, depth=self.random.randint(1, 2)))
+        else:
+            value = grower.any(context)
+        if not value.exact and value.traits != PLAIN and (value.is_real or not unbounded(value)):
+            value = rules.sealed(value)
+        if value.exact or not value.is_real:
+            return f"= sat({value.text})", saturated(value.exact or value, target)
+        rounded = rules.call("rint", [rules.promote(value) if value.type else rules.convert(value, F64)])
+        return f"= sat({value.text})", combine("", target, lambda x: clamp_to(x, target), [rounded])
+
     def _right_side(self, old, context):
         """The text from the '=' on, and the value that is stored."""
         rules = self.grower.rules
         while True:
-            value = self.grower.any(context)
             form = self.random.choice(["=", "=", "=", "sat", "compound"])
-            if form == "sat" and not old.is_real and old.type is not BOOL:
-                operand = rules.promote(value) if value.type else rules.convert(value, F64)
-                rounded = rules.call("rint", [operand]) if value.is_real else operand
-                rounded = value.exact or rounded
-                return f"= sat({value.text})", combine(
-                    "", old.type, lambda x: clamp_to(x, old.type), [rounded]
-                )
-            if form != "compound":
-                return f"= {value.text}", rules.convert(value, old.type)
             symbol = self.random.choice(["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"])
             try:
-                return f"{symbol}= {value.text}", rules.convert(
-                    rules.binary(symbol, old, value), old.type
-                )
+                if form == "sat" and not old.is_real and old.type is not BOOL:
+                    return self._saturation(old.type, context)
+                value = rules.storable(self.grower.any(context), old.type)
+                if form != "compound":
+                    return f"= {value.text}", rules.convert(value, old.type)
+                new = rules.convert(rules.binary(symbol, old, value), old.type)
+                return f"{symbol}= {value.text}", new
             except IllTyped:
                 continue
 
@@ -135,6 +144,7 @@ class Op:
         self.grower.reductions_left = 0
         column = self.random.randrange(2 if self.declarations.fixed else 9)
         value = self.grower.any(self._context(PER_ROW, target.channels))
+        value = self.grower.rules.storable(value, target.type)
         self.statements.append(f"{target.name}[i][{column}] = {value.text}")
         self.columns[target] = column, self.grower.rules.convert(value, target.type)
 
@@ -157,6 +167,9 @@ class Op:
 
     def writes(self, array):
         return any(re.match(rf" *{array.name}\b", statement) for statement in self.statements)
+
+    def writes_all_of(self, array):
+        return self.writes(array) and array not in self.columns
 
     def expected(self, case, array):
         if not self.writes(array):

@@ -93,6 +93,10 @@ class Places:
 def _fold_index(index, size, border):
     """Where each index lands, and whether it lands anywhere."""
     safe = np.maximum(size, 1)
+    if index.dtype == np.uint64:
+        period = {"wrap": safe, "reflect": 2 * safe, "mirror": np.maximum(2 * safe - 2, 1)}
+        index = index % np.uint64(period[border]) if border in period else index.clip(0, 2**62)
+        index = index.astype(np.int64)
     if border == "clamp":
         return np.clip(index, 0, safe - 1), size > 0
     if border == "wrap":

@@ -11,6 +11,7 @@ from grower import Context
 from movers import Filter, IndexedStore
 from ops import Op
 from places import FULL, Places, read
+from scalars import convert
 from stacks import Stacking
 from statements import Code, Run, Writer, held, in_turn
 
@@ -29,7 +30,7 @@ class Program(Op):
         self._prepare()
         grower.reductions_left = 0
         for target in self.targets:
-            grower.named[target.name] = held(target.name, target.type, target.channels), FULL
+            grower.named[target.name] = held(target.name, self._held_type(target), target.channels), FULL
         named = grower.named
         self.code = None
         while not self.code:
@@ -39,6 +40,9 @@ class Program(Op):
             except IllTyped:
                 continue
         self.statements += self.code.lines
+
+    def _held_type(self, target):
+        return target.type
 
     def _prepare(self):
         """A reduction cannot stand in a body, but its result can."""
@@ -52,7 +56,8 @@ class Program(Op):
     def _store(self, writer, target, value=None):
         old = self.grower.named[target.name][0]
         if value and value.channels in (1, target.channels):
-            text, new = f"= {value.text}", self.grower.rules.convert(value, target.type)
+            value = self.grower.rules.storable(value, old.type)
+            text, new = f"= {value.text}", self.grower.rules.convert(value, old.type)
         else:
             text, new = self._right_side(old, replace(writer.context, channels=target.channels))
         return Code([f"{target.name} {text}"], lambda run: run.assign(target.name, run.value(new)))
@@ -98,8 +103,14 @@ class Recurrence(Program):
                 return read(places.counters["so far"], target, places.i + down, places.j + right)
 
             text = f"{target.name}[i + {down}][j + {right}]"
-            self.earlier = Expr(text, target.type, compute, target.channels)
+            self.earlier = Expr(text, self._held_type(target), compute, target.channels)
             self.grower.named[text] = self.earlier, FULL
+        self.statements.append(f"let before = {self.earlier.text}")
+
+    def _held_type(self, target):
+        """A narrow real that is read back is rounded only on its way to memory."""
+        is_history = target is self.targets[0] and target.type.is_real
+        return target.type.promoted if is_history else target.type
 
     def _store(self, writer, target, value=None):
         mixed = value and self.grower.rules.binary(self.random.choice("+-"), value, self.earlier)
@@ -120,14 +131,22 @@ class Recurrence(Program):
             line = Places(case, places.i[rows], places.j[rows], {"so far": so_far})
             for target, values in self._run(line, rows).items():
                 so_far.values[target][rows] = values
-        return so_far.values[array]
+        return convert(so_far.values[array], array.type)
+
+
+def _make_op(kind, random, number):
+    while True:
+        try:
+            return kind(random, number)
+        except IllTyped:
+            continue
 
 
 def make_ops(seed):
     kinds = [Op] * 4 + [Program] * 2 + [Recurrence] * 2 + [IndexedStore, Filter]
     with np.errstate(all="ignore"):
         ops = [
-            kinds[n % len(kinds)](random_module.Random(f"{seed} {n}"), n)
+            _make_op(kinds[n % len(kinds)], random_module.Random(f"{seed} {n}"), n)
             for n in range(OPS_PER_SPEC)
         ]
     for op in ops:

@@ -38,6 +38,11 @@ class Type:
     def promoted(self):
         return self if self.size >= 4 else F32 if self.is_real else I32
 
+    @property
+    def nominal(self):
+        """The type where the width shows."""
+        return I32 if self is WIDE else self
+
     def holds(self, integer):
         return self.lowest <= integer <= self.highest
 
@@ -59,6 +64,9 @@ TYPES = BOOL, I8, I16, I32, I64, U8, U16, U32, U64, F16, BF16, E4M3, E5M2, F32, 
     Type("float32", 12, np.float32, 4, ("float32", "float")),
     Type("float64", 13, np.float64, 8, ("float64", "double")),
 )
+# No array has these. Arithmetic on int32 gives the first, and `sat` takes the second.
+WIDE = Type("int64", 0, np.int64, 8, ("int",))
+UNBOUNDED = Type("integer", 0, object, 16, ())
 
 # A long double holds every value of every type, so one rounding leads from it to any other.
 assert np.finfo(np.longdouble).nmant >= 63
@@ -72,7 +80,8 @@ def _rounded(exact, digits, least_exponent):
 def _round_to_narrow(exact, target):
     if target.size == 1:
         digits, least_exponent, greatest = (4, -5, 448) if target is E4M3 else (3, -13, 57344)
-        return _rounded(exact.clip(-greatest, greatest), digits, least_exponent).astype(np.float32)
+        rounded = _rounded(exact.clip(-greatest, greatest), digits, least_exponent)
+        return np.where(np.isinf(exact) & (target is E5M2), exact, rounded).astype(np.float32)
     digits, least_exponent, greatest = (
         (11, -13, 65504) if target is F16 else (8, -125, 255 * 2**120)
     )
@@ -104,6 +113,8 @@ def convert(values, target):
 
 
 def clamp_to(values, target):
+    if values.dtype == object:
+        return values.clip(target.lowest, target.highest).astype(target.dtype)
     low, high = np.array([target.lowest, target.highest], target.dtype).astype(np.longdouble)
     exact = values.astype(np.longdouble)
     return np.where(np.isnan(exact), 0, np.clip(exact, low, high)).astype(target.dtype)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from expressions import Expr, IllTyped
+from expressions import PLAIN, ROUNDS, Expr, IllTyped, Trait, inherited
 from grower import COLUMN, ROW, integer
 from places import FULL
-from scalars import BOOL, I32, I64
+from scalars import BOOL, F32, F64, I32, I64, U64, WIDE
 
 
 @dataclass
@@ -63,8 +63,8 @@ def in_turn(codes):
     return Code([line for code in codes for line in code.lines], run)
 
 
-def held(name, scalar, channels):
-    return Expr(name, scalar, lambda places: places.counters[name], channels)
+def held(name, scalar, channels, traits=PLAIN):
+    return Expr(name, scalar, lambda places: places.counters[name], channels, traits=traits)
 
 
 class Writer:
@@ -72,6 +72,7 @@ class Writer:
         self.grower, self.rules, self.random = grower, grower.rules, grower.random
         self.context = context
         self.cells = []  # what can be assigned
+        self.pinned = set()  # the vars whose first value names their type
         self.stores = []  # ways to make a store
         self.results = None  # in a function
         self.loops = 0
@@ -91,7 +92,8 @@ class Writer:
         return binary(random.choice(["<", ">=", "!="]), a, b)
 
     def _declare(self, word, name, first):
-        cell = held(name, first.type, first.channels)
+        later = ROUNDS if word == "var" and first.type is F32 else PLAIN
+        cell = held(name, first.type, first.channels, inherited(first.type, [first]) | later)
         self.grower.named[name] = cell, FULL
         self.cells += [cell] * (word == "var")
         return Code(
@@ -106,12 +108,32 @@ class Writer:
         return self._declare("let", self.grower.new_name("t"), value)
 
     def _var(self):
-        first = self.grower.any(self._context(self.context.channels))
-        return self._declare(
-            "var",
-            self.grower.new_name("v"),
-            first if first.type is BOOL else self.rules.promote(first),
-        )
+        random, rules = self.random, self.rules
+        name, first = self.grower.new_name("v"), self.grower.any(self._context(self.context.channels))
+        own = first.type.promoted if first.type else rules.default_real
+        if Trait.IS_CAST not in first.traits and (own is U64 or random.random() < 0.3):
+            first = rules.sealed(rules.convert(first, first.type or own))
+        if Trait.IS_CAST in first.traits:
+            self.pinned.add(name)
+            return self._declare("var", name, first if first.type is BOOL else rules.promote(first))
+        # It grows into the type of a param that is added to it, and holds its first value in that.
+        choices = [own] if own.is_real else [I64, F32] + [WIDE] * 3 * (own.nominal is I32)
+        final = random.choice(choices + [F64] * self.grower.declarations.names_float64)
+        final = F64 if own is F64 or (final is F32 and rules.default_real is F64 and not first.type) else final
+        if final is I64 and first.literal is not None and not I64.holds(first.literal):
+            raise IllTyped
+        declaration = self._declare("var", name, rules.convert(first, final))
+        cell, step = self.cells[-1], self.grower.declarations.add_param(final.nominal)
+        new = rules.binary("+", cell, step)
+        growth = Code([f"{name} += {step.text}"], lambda run: run.assign(name, run.value(new)))
+        return in_turn([declaration, growth])
+
+    def _held_by(self, cell, value):
+        """The value in the var's type, which it must not widen."""
+        if cell.text not in self.pinned:
+            if value.type is U64 or self.rules.common_type([cell, value]) is not cell.type:
+                raise IllTyped
+        return self.rules.convert(value, cell.type)
 
     def _assign(self):
         if not self.cells:
@@ -121,16 +143,16 @@ class Writer:
             range(cell.channels), random.choice([1, cell.channels, cell.channels])
         )
         target = cell.text + "".join([".", *("xyzw"[k] for k in order)]) * (cell.channels > 1)
-        old = Expr(target, cell.type, lambda places: cell.at(places)[:, order], len(order))
+        old = replace(
+            cell, text=target, compute=lambda places: cell.at(places)[:, order], channels=len(order)
+        )
         value, symbol = (
             self.grower.any(self._context(len(order))),
             random.choice(["", "", "+", "-", "*"]),
         )
         if value.is_real and not cell.is_real:
             value = self.rules.cast("int", I32, value, True)
-        new = self.rules.convert(
-            self.rules.binary(symbol, old, value) if symbol else value, cell.type
-        )
+        new = self._held_by(cell, self.rules.binary(symbol, old, value) if symbol else value)
         return Code(
             [f"{target} {symbol}= {value.text}"],
             lambda run: run.assign(cell.text, run.value(new), order),
@@ -254,7 +276,7 @@ class Writer:
         tap = self.grower._read(array, binary("+", ROW, u), binary("-", COLUMN, v))
         tap = self.rules.cast("int", I32, tap, True) if tap.is_real and not cell.is_real else tap
         new, last = (
-            self.rules.convert(binary("+", cell, tap), cell.type),
+            self._held_by(cell, binary("+", cell, tap)),
             self.grower._wide_bound(reach),
         )
 
@@ -328,4 +350,4 @@ class Writer:
             body.run(run)
             return run.places.counters["return"]
 
-        return body.lines, Expr("", scalar, compute, channels)
+        return body.lines, Expr("", scalar, compute, channels, traits=inherited(scalar, results))

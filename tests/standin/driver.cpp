@@ -8,7 +8,7 @@ extern "C" {
 #include "driver/cuda/libcuda.h"
 }
 
-StandinMachine standin_machine = {1, true, false, false};
+StandinMachine standin_machine = {1, true, false, false, false};
 
 namespace {
 char primary_context;

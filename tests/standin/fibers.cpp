@@ -232,6 +232,18 @@ void __syncthreads() { wait_as(State::at_block); }
 
 long standin_launch_count() { return launch_count; }
 
+static unsigned largest_cluster()
+{
+    return standin_machine.is_turing ? 1 : standin_machine.is_partition ? 2 : most_cluster_blocks;
+}
+
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int *blocks, const void *,
+                                                 const cudaLaunchConfig_t *)
+{
+    *blocks = (int)largest_cluster();
+    return ApiCall().result();
+}
+
 cudaError_t standin_launch(const cudaLaunchConfig_t &config, const void *kernel,
                            void (*thread)(const void *), const void *closure)
 {
@@ -245,8 +257,7 @@ cudaError_t standin_launch(const cudaLaunchConfig_t &config, const void *kernel,
     blockDim = config.blockDim;
     gridDim = config.gridDim;
     cluster_blocks = blocks_per_cluster(config);
-    if (cluster_blocks == 0 || blocks % cluster_blocks != 0 ||
-        cluster_blocks > (standin_machine.is_turing ? 1 : most_cluster_blocks) ||
+    if (cluster_blocks == 0 || blocks % cluster_blocks != 0 || cluster_blocks > largest_cluster() ||
         config.dynamicSmemBytes > allowed_shared_bytes(kernel))
         return call.refuse(cudaErrorInvalidValue);
     if (blocks == 0 || blocks > INT32_MAX || block_threads() == 0 ||

@@ -53,6 +53,8 @@ int c2d_overlapping_dimension(const c2d_array *view)
 
 c2d_status c2d_check_writable(const c2d_array *view, const char *name)
 {
+    if (view->flags & C2D_READ_ONLY)
+        return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' is an output, but the view is read-only", name);
     const int dimension = c2d_overlapping_dimension(view);
     if (dimension < 0)
         return C2D_OK;

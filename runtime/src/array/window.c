@@ -20,7 +20,7 @@ static c2d_status check_whole(const c2d_array *view, const c2d_array *array)
 }
 
 /* Both lists go planes, rows, cols. */
-static c2d_array part_of(const c2d_array *array, const int64_t *corner, const int64_t *sizes)
+static c2d_array wrap_part(const c2d_array *array, const int64_t *corner, const int64_t *sizes)
 {
     const c2d_box box = c2d_box_of(array);
     char *data = sizes[0] && sizes[1] && sizes[2] ? array->data : NULL;
@@ -32,6 +32,13 @@ static c2d_array part_of(const c2d_array *array, const int64_t *corner, const in
         return c2d_wrap(data, array->type, sizes[1], sizes[2], array->pitch, array->device);
     return c2d_wrap_planes(data, array->type, sizes[0], sizes[1], sizes[2], (size_t)box.strides[0],
                            array->pitch, array->device);
+}
+
+static c2d_array part_of(const c2d_array *array, const int64_t *corner, const int64_t *sizes)
+{
+    c2d_array part = wrap_part(array, corner, sizes);
+    part.flags = array->flags & C2D_READ_ONLY;
+    return part;
 }
 
 static c2d_status cut_planes(c2d_array *view, c2d_array array, int64_t first, int64_t count)

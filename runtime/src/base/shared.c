@@ -4,3 +4,4 @@
 _Thread_local char c2d_shared_message[C2D_MESSAGE_BYTES];
 atomic_int c2d_shared_copy_threads;
 atomic_bool c2d_shared_gpu_was_met;
+struct c2d_watch_list *_Atomic c2d_shared_watches;

@@ -14,6 +14,7 @@
 extern _Thread_local char c2d_shared_message[C2D_MESSAGE_BYTES];
 extern atomic_int c2d_shared_copy_threads;
 extern atomic_bool c2d_shared_gpu_was_met;
+extern struct c2d_watch_list *_Atomic c2d_shared_watches; /* see driver/row_faults.c */
 #pragma GCC visibility pop
 
 #endif

@@ -10,8 +10,9 @@ struct c2d_call {
     c2d_binding binding;
     c2d_stream stream;
     c2d_status status;
-    /* One for dense copies, one for the results and temporaries, and one for each stage. */
-    c2d_scratch scratch[2 + C2D_MAX_REDUCTIONS + 9];
+    /* One for dense copies, one for the results and temporaries, and one for each stage and each
+     * target's totals. */
+    c2d_scratch scratch[2 + C2D_MAX_REDUCTIONS + 9 + C2D_MAX_OPERANDS];
     int scratch_count;
     const c2d_offsets *indexed; /* the last structure whose index the call has had */
     c2d_row_index index;

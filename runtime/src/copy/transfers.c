@@ -97,6 +97,15 @@ static c2d_status transfer_rows(direction way, const c2d_declaration *declared, 
     return status;
 }
 
+/* A download has waited, and so reports what earlier work on a GPU has found wrong. */
+static c2d_status after_download(c2d_status status, const c2d_declaration *declared,
+                                 const void *arrays, c2d_stream stream)
+{
+    return status == C2D_OK && c2d_field_of(declared, arrays)->device == C2D_CUDA
+               ? c2d_report_notices(stream)
+               : status;
+}
+
 c2d_status c2d_upload(const c2d_spec *spec, int array, const void *arrays, const void *host,
                       size_t host_pitch, c2d_stream stream)
 {
@@ -107,8 +116,10 @@ c2d_status c2d_upload(const c2d_spec *spec, int array, const void *arrays, const
 c2d_status c2d_download(const c2d_spec *spec, int array, const void *arrays, void *host,
                         size_t host_pitch, c2d_stream stream)
 {
-    return c2d_blame(transfer(DOWN, &spec->arrays[array], arrays, host, host_pitch, stream),
-                     "%s_download_%s", spec->name, spec->arrays[array].name);
+    const c2d_declaration *const declared = &spec->arrays[array];
+    const c2d_status status = transfer(DOWN, declared, arrays, host, host_pitch, stream);
+    return c2d_blame(after_download(status, declared, arrays, stream), "%s_download_%s", spec->name,
+                     declared->name);
 }
 
 c2d_status c2d_upload_rows(const c2d_spec *spec, int array, const void *arrays, const void *rows,
@@ -121,13 +132,26 @@ c2d_status c2d_upload_rows(const c2d_spec *spec, int array, const void *arrays, 
 c2d_status c2d_download_rows(const c2d_spec *spec, int array, const void *arrays, const void *rows,
                              c2d_stream stream)
 {
-    return c2d_blame(transfer_rows(DOWN, &spec->arrays[array], arrays, rows, stream),
-                     "%s_download_rows_%s", spec->name, spec->arrays[array].name);
+    const c2d_declaration *const declared = &spec->arrays[array];
+    const c2d_status status = transfer_rows(DOWN, declared, arrays, rows, stream);
+    return c2d_blame(after_download(status, declared, arrays, stream), "%s_download_rows_%s",
+                     spec->name, declared->name);
+}
+
+/* A copy to pageable memory is a download. Finding that out takes a call, and so comes last. */
+static c2d_status copy(const c2d_array *dst, const c2d_array *src, c2d_stream stream)
+{
+    C2D_TRY(c2d_check_and_copy(dst, src, stream));
+    if (src->device != C2D_CUDA || dst->device != C2D_CPU || !c2d_has_notices(stream))
+        return C2D_OK;
+    c2d_memory memory;
+    C2D_TRY(c2d_gpu_classify(dst->data, &memory, NULL));
+    return memory == C2D_MEMORY_PAGEABLE ? c2d_report_notices(stream) : C2D_OK;
 }
 
 c2d_status c2d_copy(c2d_array dst, c2d_array src, c2d_stream stream)
 {
-    return c2d_blame(c2d_check_and_copy(&dst, &src, stream), "%s", __func__);
+    return c2d_blame(copy(&dst, &src, stream), "%s", __func__);
 }
 
 c2d_status c2d_set_copy_threads(int threads)

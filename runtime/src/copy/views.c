@@ -8,6 +8,7 @@
 #include "copy/rectangles.h"
 #include "driver/gpu.h"
 #include "rows/offsets.h"
+#include "rows/on_gpu.h"
 #include "spec/fields.h"
 
 /* The facts by which a view's rows, or its planes, are compared with another's. */
@@ -62,6 +63,7 @@ static c2d_status copy_without_waiting(const c2d_array *dst, const c2d_array *sr
         return C2D_OK;
     if (c2d_overlap(dst, src))
         return C2D_FAIL(C2D_ERROR_OVERLAP, "'dst' overlaps 'src'");
+    C2D_TRY(c2d_check_plan(dst->structure, stream));
     return c2d_gpu_copy_values(dst->data, src->data, c2d_item_pitch(dst),
                                &dst->structure->for_kernels.extent, stream);
 }

@@ -55,11 +55,17 @@ c2d_near c2d_cpu_patch(c2d_view view, c2d_run run, const c2d_reach *reach, void 
     return (c2d_near){spare, (-reach->top * cols - reach->left) * channels, cols * channels};
 }
 
+static bool may_be_tiled(c2d_interval down, c2d_interval right)
+{
+    return c2d_is_near(down) && c2d_is_near(right) &&
+           (down.high - down.low + 1) * (right.high - right.low + 1) <= C2D_MOST_WINDOW_ELEMENTS;
+}
+
 c2d_cpu_tile c2d_open_tile(c2d_view view, c2d_run run, c2d_interval down, c2d_interval right,
                            c2d_reach reach)
 {
     c2d_cpu_tile tile = {0};
-    if (!c2d_is_near(down) || !c2d_is_near(right))
+    if (!may_be_tiled(down, right))
         return tile;
     reach.top = (int)down.low, reach.bottom = (int)down.high;
     reach.left = (int)right.low, reach.right = (int)right.high;
@@ -81,7 +87,7 @@ c2d_cpu_tile c2d_blank_tile(c2d_run run, c2d_interval down, c2d_interval right, 
                          .bottom = run.rows + down.high,
                          .left = right.low,
                          .right = run.count + right.high};
-    if (!c2d_is_near(down) || !c2d_is_near(right))
+    if (!may_be_tiled(down, right))
         return tile;
     const int64_t step = (tile.right - tile.left) * channels;
     const size_t bytes = (size_t)((tile.bottom - tile.top) * step) * scalar_bytes;

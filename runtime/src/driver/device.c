@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "driver/device.h"
 #include "driver/gpu.h"
+#include "driver/row_faults.h"
 
 static c2d_status device_from_environment(c2d_device *device)
 {
@@ -80,12 +81,18 @@ const char *c2d_device_name(c2d_device device)
     return name;
 }
 
+c2d_status c2d_wait_for(c2d_stream stream)
+{
+    C2D_TRY(c2d_gpu_sync(stream));
+    return c2d_report_notices(stream);
+}
+
 c2d_status c2d_sync(c2d_stream stream)
 {
     /* A stream may be of a GPU that this thread has never used. */
     const bool may_have_work =
         c2d_gpu_is_started() || (stream && c2d_gpu_was_met() && c2d_gpu_probe() == C2D_OK);
-    return may_have_work ? c2d_blame(c2d_gpu_sync(stream), "%s", __func__) : C2D_OK;
+    return may_have_work ? c2d_blame(c2d_wait_for(stream), "%s", __func__) : C2D_OK;
 }
 
 c2d_status c2d_await(c2d_stream stream, c2d_stream other)

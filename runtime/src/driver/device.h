@@ -14,4 +14,7 @@ c2d_status c2d_check_gpu_of(const void *pointer, const char *name);
 
 c2d_status c2d_release(void *allocation, c2d_device device);
 
+/* Waits for a GPU's stream, and reports a fault in earlier work. */
+c2d_status c2d_wait_for(c2d_stream stream);
+
 #endif

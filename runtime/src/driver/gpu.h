@@ -3,6 +3,7 @@
 #ifndef C2D_SRC_GPU_H
 #define C2D_SRC_GPU_H
 
+#include "cuda2d/element/totals.h"
 #include "driver/box_copy.h"
 #include "driver/row_setting.h"
 #include "driver/strip.h"
@@ -67,15 +68,19 @@ typedef enum c2d_wait {
 /* At least one of the strips is on the GPU. */
 c2d_status c2d_gpu_copy(c2d_strip dst, c2d_strip src, c2d_stream stream, c2d_wait wait);
 
-/* These four are asynchronous, and take memory that the GPU can reach. */
+/* These are asynchronous, and take memory that the GPU can reach. */
 c2d_status c2d_gpu_copy_box(const c2d_box_copy *copy, c2d_stream stream);
 c2d_status c2d_gpu_set_rows(const c2d_row_tables *tables, const c2d_row_input *input,
                             c2d_stream stream);
+/* Posts a fault unless the structure has the number of rows that the extent was planned for. */
+c2d_status c2d_gpu_check_plan(const c2d_extent *extent, c2d_row_notice *notice, c2d_stream stream);
 c2d_status c2d_gpu_index_rows(const c2d_jagged_rows *rows, const c2d_row_index *index,
                               int64_t filled_room, c2d_stream stream);
 /* The values that the rows have when the copy runs. */
 c2d_status c2d_gpu_copy_values(char *dst, const char *src, int64_t element_bytes,
                                const c2d_extent *extent, c2d_stream stream);
+c2d_status c2d_gpu_clear_totals(const c2d_totals *totals, c2d_stream stream);
+c2d_status c2d_gpu_settle_totals(const c2d_totals *totals, c2d_stream stream);
 
 c2d_status c2d_gpu_launch_status(int cuda_error);
 

@@ -79,3 +79,16 @@ WEAK c2d_status c2d_gpu_copy_box(const c2d_box_copy *copy, c2d_stream stream)
 {
     return c2d_gpu_probe();
 }
+WEAK c2d_status c2d_gpu_check_plan(const c2d_extent *extent, c2d_row_notice *notice,
+                                   c2d_stream stream)
+{
+    return c2d_gpu_probe();
+}
+WEAK c2d_status c2d_gpu_clear_totals(const c2d_totals *totals, c2d_stream stream)
+{
+    return c2d_gpu_probe();
+}
+WEAK c2d_status c2d_gpu_settle_totals(const c2d_totals *totals, c2d_stream stream)
+{
+    return c2d_gpu_probe();
+}

@@ -5,7 +5,12 @@
 #include "base/hash.h"
 #include "cuda2d/call/jagged_rows.h"
 
-typedef enum c2d_row_source { C2D_FROM_OFFSETS, C2D_FROM_LENGTHS, C2D_FROM_FILTER } c2d_row_source;
+typedef enum c2d_row_source {
+    C2D_FROM_OFFSETS,
+    C2D_FROM_LENGTHS,
+    C2D_FROM_FILTER,
+    C2D_FROM_OTHER_PLAN /* only of a fault: work was planned for `start` rows, and met `end` */
+} c2d_row_source;
 
 typedef struct c2d_row_input {
     c2d_row_source source;
@@ -14,6 +19,7 @@ typedef struct c2d_row_input {
     c2d_type type;
     int64_t uniform;
     c2d_kept_slots kept;
+    bool is_checked; /* by the host, which reports a fault itself */
 } c2d_row_input;
 
 /* Entries are clamped to this, which is beyond any size, and can be added to one. */
@@ -80,6 +86,12 @@ C2D_FUNCTION int64_t c2d_rows_in_a_chunk(int64_t rows)
     return rows <= C2D_FEW_ROWS ? C2D_ROWS_IN_A_SMALL_CHUNK : C2D_ROWS_IN_A_CHUNK;
 }
 
+/* Where a kernel leaves a fault for the host; see row_faults.h. */
+typedef struct c2d_row_notice {
+    int is_posted;
+    c2d_row_fault fault;
+} c2d_row_notice;
+
 /* What a setting's blocks add up. The last one leaves it zeroed for the next setting. */
 typedef struct c2d_row_tally {
     unsigned long long bundles, parts, long_rows, longest, hash_low, hash_high;
@@ -90,8 +102,9 @@ typedef struct c2d_row_tally {
 typedef struct c2d_row_tables {
     c2d_row_facts *facts;
     c2d_row_tally *tally;
-    int64_t *offsets; /* as they were given, or NULL */
-    int64_t *starts;  /* the same less the first, or NULL */
+    c2d_row_notice *notice; /* or NULL, where the host does not need one */
+    int64_t *offsets;       /* as they were given, or NULL */
+    int64_t *starts;        /* the same less the first, or NULL */
     uint16_t *low_starts;
     int64_t *chunk_starts;
     c2d_bundle *bundles;

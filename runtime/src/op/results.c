@@ -54,8 +54,11 @@ void c2d_place_results(c2d_call *call, c2d_view *results)
     for (int k = 0; k < op->temporary_count; k++) {
         const c2d_temporary *const temporary = &op->temporaries[k];
         results[op->reduction_count + k] =
-            view_for(call, temporary->type,
-                     c2d_domain_of(binding, temporary->planes, temporary->rows, temporary->cols));
+            binding->device == C2D_CUDA && temporary->on_chip
+                ? (c2d_view){0}
+                : view_for(
+                      call, temporary->type,
+                      c2d_domain_of(binding, temporary->planes, temporary->rows, temporary->cols));
     }
     const int count = op->reduction_count + op->temporary_count;
     int64_t bytes = 0;

@@ -6,6 +6,8 @@
 #include "cpu/planes.h"
 #include "op/dense_copies.h"
 #include "op/results.h"
+#include "op/totals.h"
+#include "rows/on_gpu.h"
 
 static inline c2d_view view_of(const c2d_array *array, c2d_hull hull)
 {
@@ -62,6 +64,20 @@ static void join_planes(c2d_binding *binding, c2d_view *views)
     }
 }
 
+static c2d_status check_plans(const c2d_binding *binding, c2d_stream stream)
+{
+    const c2d_offsets *checked = NULL;
+    for (int index = 0; index < binding->op->operand_count; index++) {
+        c2d_offsets *const structure = binding->arrays[index].structure;
+        if (!structure || !structure->watch || structure == checked ||
+            binding->op->operands[index].use & C2D_COLLECTS)
+            continue;
+        C2D_TRY(c2d_check_plan(structure, stream));
+        checked = structure;
+    }
+    return C2D_OK;
+}
+
 static c2d_status run_op(const c2d_op *op, const void *arrays, void *args, c2d_stream stream)
 {
     c2d_call call; /* not zeroed: it is large, and ops are called in tight loops */
@@ -69,6 +85,7 @@ static c2d_status run_op(const c2d_op *op, const void *arrays, void *args, c2d_s
     if (call.binding.device == C2D_CUDA && !op->launch)
         return C2D_FAIL(C2D_ERROR_NO_DEVICE,
                         "the arrays are on the GPU, but this op was compiled without CUDA");
+    C2D_TRY(check_plans(&call.binding, stream));
     call.stream = stream;
     call.status = C2D_OK;
     call.scratch_count = 0;
@@ -82,10 +99,13 @@ static c2d_status run_op(const c2d_op *op, const void *arrays, void *args, c2d_s
         join_planes(&call.binding, views);
     if (op->reduction_count || op->temporary_count)
         c2d_place_results(&call, views + op->operand_count);
+    c2d_totals totals[C2D_MAX_OPERANDS];
+    c2d_open_totals(&call, views, totals);
     if (call.status == C2D_OK && call.binding.device == C2D_CUDA)
         op->launch(&call, args);
     else if (call.status == C2D_OK)
         call.status = c2d_run_on_cpu(&call.binding, args);
+    c2d_settle_totals(&call, totals);
     c2d_return_dense_copies(&call, replaced, arrays);
     c2d_release_scratch(&call);
     return call.status;

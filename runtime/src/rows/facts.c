@@ -2,11 +2,9 @@
 
 #include "rows/facts.h"
 
-#include "base/error.h"
 #include "base/threads.h"
-#include "base/types.h"
 
-/* Compiled once for each of the usual types. */
+/* Compiled once for each of the usual types. `offsets` may be null. */
 C2D_FUNCTION c2d_row_facts read_as(c2d_type type, int64_t *offsets, const c2d_row_input *input,
                                    int64_t most_values)
 {
@@ -23,14 +21,30 @@ C2D_FUNCTION c2d_row_facts read_as(c2d_type type, int64_t *offsets, const c2d_ro
                            : start + (entries ? c2d_row_entry(entries, type, row) : input->uniform);
         if (!c2d_is_sound_row(start, end, most_values))
             break;
-        offsets[row] = start;
+        if (offsets)
+            offsets[row] = start;
         longest = c2d_max_i64(longest, end - start);
     }
-    offsets[rows] = end;
+    if (offsets)
+        offsets[rows] = end;
     if (c2d_is_sound_row(start, end, most_values))
         return (c2d_row_facts){.counts = {rows, first, end - first, .longest = longest}};
-    memset(offsets, 0, (size_t)(rows + 1) * sizeof *offsets);
+    if (offsets)
+        memset(offsets, 0, (size_t)(rows + 1) * sizeof *offsets);
     return (c2d_row_facts){.counts.rows = rows, .fault = {true, input->source, row, start, end}};
+}
+
+static c2d_row_facts read_in_order(int64_t *offsets, const c2d_row_input *input,
+                                   int64_t most_values)
+{
+    return input->type == C2D_INT64   ? read_as(C2D_INT64, offsets, input, most_values)
+           : input->type == C2D_INT32 ? read_as(C2D_INT32, offsets, input, most_values)
+                                      : read_as(input->type, offsets, input, most_values);
+}
+
+c2d_row_fault c2d_find_row_fault(const c2d_row_input *input, int64_t most_values)
+{
+    return read_in_order(NULL, input, most_values).fault;
 }
 
 enum { MOST_TASKS = 64, LEAST_TASK_ROWS = 1 << 14 };
@@ -102,9 +116,7 @@ c2d_row_facts c2d_read_rows(int64_t *offsets, const c2d_row_input *input, int64_
     c2d_row_counts counts;
     if (is_copied && copy_sound_offsets(&counts, offsets, input, most_values))
         return (c2d_row_facts){.counts = counts};
-    return input->type == C2D_INT64   ? read_as(C2D_INT64, offsets, input, most_values)
-           : input->type == C2D_INT32 ? read_as(C2D_INT32, offsets, input, most_values)
-                                      : read_as(input->type, offsets, input, most_values);
+    return read_in_order(offsets, input, most_values);
 }
 
 void c2d_describe_rows(c2d_row_facts *facts, const int64_t *offsets)
@@ -117,30 +129,4 @@ void c2d_describe_rows(c2d_row_facts *facts, const int64_t *offsets)
     }
     facts->shortest = shortest;
     facts->hash = hash;
-}
-
-c2d_status c2d_report_rows(const c2d_row_fault *fault, int64_t most_values)
-{
-    if (!fault->exists)
-        return C2D_OK;
-    const int64_t row = fault->row;
-    if (fault->start < 0 || fault->start > C2D_LARGEST_SIZE)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT,
-                        "row %" PRId64 " starts at %" PRId64 ", which is negative or too large",
-                        row, fault->start);
-    if (fault->end < fault->start && fault->source == C2D_FROM_LENGTHS)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "row %" PRId64 " has the negative length %" PRId64, row,
-                        fault->end - fault->start);
-    if (fault->end < fault->start)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT,
-                        "row %" PRId64 " starts at %" PRId64 " but ends at %" PRId64
-                        "; offsets must not decrease",
-                        row, fault->start, fault->end);
-    if (fault->end > C2D_LARGEST_SIZE)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "the number of values overflows at row %" PRId64, row);
-    return C2D_FAIL(C2D_ERROR_ARGUMENT,
-                    "%srow %" PRId64 " ends at %" PRId64 ", but there is room for only %" PRId64
-                    " values",
-                    fault->source == C2D_FROM_FILTER ? "a filter has kept too much: " : "", row,
-                    fault->end, most_values);
 }

@@ -1,4 +1,4 @@
-/* Rows that the host reads, and what it says of bad ones. */
+/* Rows that the host reads. */
 #ifndef C2D_SRC_ROWS_FACTS_H
 #define C2D_SRC_ROWS_FACTS_H
 
@@ -11,9 +11,9 @@ static inline bool c2d_same_hash(c2d_hash a, c2d_hash b)
 
 /* Fills in rows + 1 offsets, all 0 after a fault, from input in host memory. */
 c2d_row_facts c2d_read_rows(int64_t *offsets, const c2d_row_input *input, int64_t most_values);
+/* Only checks them. */
+c2d_row_fault c2d_find_row_fault(const c2d_row_input *input, int64_t most_values);
 /* Finds the two facts by which structures are compared. */
 void c2d_describe_rows(c2d_row_facts *facts, const int64_t *offsets);
-/* C2D_OK if there is no fault. */
-c2d_status c2d_report_rows(const c2d_row_fault *fault, int64_t most_values);
 
 #endif

@@ -75,22 +75,13 @@ static c2d_status derive_for_stream(c2d_offsets *structure, c2d_stream stream)
     C2D_TRY(c2d_gpu_capture_of(stream, &capture));
     if (state->is_derived && state->stream == stream &&
         pthread_equal(state->thread, pthread_self()) && state->capture == capture &&
-        (capture || !state->may_change_unseen))
+        (capture || !structure->may_change_unseen))
         return C2D_OK;
     C2D_TRY(derive(structure, stream));
     state->is_derived = true;
     state->stream = stream;
     state->thread = pthread_self();
     state->capture = capture;
-    return C2D_OK;
-}
-
-c2d_status c2d_outdate_index(c2d_offsets *structure, c2d_stream stream)
-{
-    unsigned long long capture = 0;
-    C2D_TRY(c2d_gpu_capture_of(stream, &capture));
-    structure->index.is_derived = false;
-    structure->index.may_change_unseen |= capture != 0;
     return C2D_OK;
 }
 

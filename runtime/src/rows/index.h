@@ -6,8 +6,6 @@
 #include "rows/structure.h"
 
 c2d_status c2d_make_room_for_index(c2d_offsets *structure, int64_t rows, int64_t values);
-/* Before a setting on that stream. */
-c2d_status c2d_outdate_index(c2d_offsets *structure, c2d_stream stream);
 /* For the work that is put on the stream next. */
 c2d_status c2d_need_index(c2d_offsets *structure, c2d_row_index *index, c2d_stream stream);
 

@@ -24,9 +24,10 @@ c2d_status c2d_offsets_release(c2d_offsets *structure)
         return C2D_OK;
     const c2d_status status = c2d_release(structure->allocation, structure->device);
     const c2d_status of_index = c2d_release(structure->index.allocation, structure->device);
+    const c2d_status unreported = c2d_end_watch(structure->watch);
     pthread_mutex_destroy(&structure->lock);
     free(structure);
-    return status != C2D_OK ? status : of_index;
+    return status != C2D_OK ? status : of_index != C2D_OK ? of_index : unreported;
 }
 
 static c2d_status kept_unless_failed(c2d_offsets **structure, c2d_status status)
@@ -169,7 +170,7 @@ c2d_status c2d_offsets_set(c2d_offsets *structure, const c2d_row_input *input, c
         return c2d_set_on_gpu(structure, input, stream);
     structure->facts = c2d_read_rows(structure->offsets, input, structure->most_values);
     structure->rows = input->rows;
-    return C2D_OK;
+    return c2d_report_rows(&structure->facts.fault, structure->most_values);
 }
 
 static c2d_status check_structure(const c2d_offsets *structure)
@@ -192,8 +193,13 @@ static c2d_status set_for_user(c2d_offsets *structure, c2d_row_input input, c2d_
         C2D_TRY(c2d_check_gpu_of(structure->offsets, "structure"));
     c2d_moved_input moved;
     c2d_status status = c2d_move_row_input(&moved, &input, structure->device, stream, C2D_TO_SET);
+    moved.input.is_checked = moved.gpu_copy.memory != NULL;
     if (status == C2D_OK)
         status = c2d_offsets_set(structure, &moved.input, stream);
+    if (status == C2D_OK && moved.input.is_checked) {
+        const c2d_row_fault fault = c2d_find_row_fault(&input, structure->most_values);
+        status = c2d_report_rows(&fault, structure->most_values);
+    }
     return c2d_release_row_input(&moved, status);
 }
 
@@ -225,7 +231,10 @@ c2d_status c2d_await_rows(c2d_offsets *structure, c2d_row_facts *facts, c2d_stre
     if (structure->rows != facts->counts.rows) /* a graph has set it since */
         c2d_note_rows_on_gpu(structure, facts->counts.rows);
     pthread_mutex_unlock(&structure->lock);
-    return C2D_OK;
+    if (structure->watch)
+        C2D_TRY(c2d_report_notice(structure->watch));
+    C2D_TRY(c2d_report_rows(&facts->fault, structure->most_values));
+    return structure->watch ? c2d_report_notices(stream) : C2D_OK;
 }
 
 c2d_status c2d_fetch_rows(c2d_offsets *structure, c2d_row_facts *facts, int64_t **starts,
@@ -248,9 +257,8 @@ static c2d_status sync_rows(c2d_offsets *structure, c2d_stream stream)
     c2d_row_facts facts;
     C2D_TRY(check_structure(structure));
     if (!structure->is_reserved && structure->device == C2D_CUDA)
-        return c2d_gpu_sync(stream);
-    C2D_TRY(c2d_await_rows(structure, &facts, stream));
-    return c2d_report_rows(&facts.fault, structure->most_values);
+        return c2d_wait_for(stream);
+    return c2d_await_rows(structure, &facts, stream);
 }
 
 c2d_status c2d_offsets_sync(c2d_offsets *structure, c2d_stream stream)

@@ -14,7 +14,8 @@ c2d_status c2d_offsets_release(c2d_offsets *structure);
 /* Of a reserved structure, from input that its device can read. */
 c2d_status c2d_offsets_set(c2d_offsets *structure, const c2d_row_input *input, c2d_stream stream);
 
-/* The facts, once the stream has got this far. A fault is no failure here. */
+/* The facts, once the stream has got this far. It fails if the last setting was bad, or an
+ * earlier one that nothing has reported yet. */
 c2d_status c2d_await_rows(c2d_offsets *structure, c2d_row_facts *facts, c2d_stream stream);
 /* The same, with offsets that begin at 0, in host memory that the caller frees. */
 c2d_status c2d_fetch_rows(c2d_offsets *structure, c2d_row_facts *facts, int64_t **starts,

@@ -95,6 +95,7 @@ static void show_to_kernels(c2d_offsets *structure, c2d_extent extent)
 
 void c2d_note_rows_on_gpu(c2d_offsets *structure, int64_t rows)
 {
+    structure->has_changed_rows |= rows != structure->rows;
     structure->rows = rows;
     show_to_kernels(structure, (c2d_extent){room_for(structure, rows, structure->most_values),
                                             &structure->tables.facts->counts});
@@ -102,16 +103,41 @@ void c2d_note_rows_on_gpu(c2d_offsets *structure, int64_t rows)
 
 c2d_status c2d_set_on_gpu(c2d_offsets *structure, const c2d_row_input *input, c2d_stream stream)
 {
-    C2D_TRY(c2d_outdate_index(structure, stream));
+    unsigned long long capture = 0;
+    C2D_TRY(c2d_gpu_capture_of(stream, &capture));
+    structure->index.is_derived = false;
+    structure->may_change_unseen |= capture != 0;
+    structure->tables.notice =
+        input->is_checked ? NULL : c2d_notice_for(structure->watch, stream, capture != 0);
     C2D_TRY(c2d_gpu_set_rows(&structure->tables, input, stream));
+    structure->planned_capture = capture;
     c2d_note_rows_on_gpu(structure, input->rows);
     return C2D_OK;
+}
+
+c2d_status c2d_check_plan(c2d_offsets *structure, c2d_stream stream)
+{
+    unsigned long long capture = 0;
+    C2D_TRY(c2d_gpu_capture_of(stream, &capture));
+    pthread_mutex_lock(&structure->lock);
+    const bool is_sure = capture ? capture == structure->planned_capture
+                                 : !structure->may_change_unseen || !structure->has_changed_rows;
+    const c2d_status status =
+        is_sure
+            ? C2D_OK
+            : c2d_gpu_check_plan(&structure->for_kernels.extent,
+                                 c2d_notice_for(structure->watch, stream, capture != 0), stream);
+    if (capture && status == C2D_OK)
+        structure->planned_capture = capture;
+    pthread_mutex_unlock(&structure->lock);
+    return status;
 }
 
 c2d_status c2d_reserve_on_gpu(c2d_offsets *structure)
 {
     const c2d_row_input empty_rows = {C2D_FROM_LENGTHS, structure->most_rows, .type = C2D_INT64};
     c2d_stream stream = NULL;
+    C2D_TRY(c2d_start_watch(&structure->watch, structure->most_values));
     C2D_TRY(c2d_gpu_open_stream(&stream));
     c2d_status status = make_room(
         structure, room_for(structure, structure->most_rows, structure->most_values), stream);

@@ -8,6 +8,9 @@
 c2d_status c2d_reserve_on_gpu(c2d_offsets *structure);
 /* The number of rows that later ops are planned for. */
 void c2d_note_rows_on_gpu(c2d_offsets *structure, int64_t rows);
+/* Comes before work on a reserved structure. Where a graph may give it another number of rows than
+ * the work is planned for, a kernel checks that, and posts a fault. */
+c2d_status c2d_check_plan(c2d_offsets *structure, c2d_stream stream);
 
 /* These take input that the GPU can reach. The first does not wait. */
 c2d_status c2d_set_on_gpu(c2d_offsets *structure, const c2d_row_input *input, c2d_stream stream);

@@ -5,6 +5,7 @@
 
 #include <pthread.h>
 
+#include "driver/row_faults.h"
 #include "rows/facts.h"
 
 /* The row index on a GPU, which is derived when an op first needs it. */
@@ -16,7 +17,6 @@ typedef struct c2d_index_state {
     c2d_stream stream;
     pthread_t thread;
     unsigned long long capture;
-    bool may_change_unseen; /* since a setting has been captured */
 } c2d_index_state;
 
 struct c2d_offsets {
@@ -35,6 +35,12 @@ struct c2d_offsets {
     c2d_row_tables tables;
     c2d_jagged_rows for_kernels;
     c2d_index_state index;
+
+    /* These are for a reserved structure on a GPU. */
+    c2d_watch *watch;
+    bool may_change_unseen;             /* since a setting has been captured */
+    bool has_changed_rows;              /* their number, ever */
+    unsigned long long planned_capture; /* in which `rows` is known to hold, or else is checked */
 };
 
 static inline bool c2d_same_lengths(const c2d_offsets *a, const c2d_offsets *b)

@@ -117,8 +117,6 @@ c2d_status c2d_benchmark_ops(const c2d_spec *spec, const c2d_tested_op *ops, c2d
     printf("%s: a copy moves %.1f GB/s\n%-32s %10s %10s %10s\n", c2d_device_name(device),
            copy_bandwidth / 1e9, "op", "MB", "GB/s", "of a copy");
     for (const c2d_tested_op *op = ops; op->name; op++) {
-        if (!c2d_is_chosen(choices, spec, op))
-            continue;
         c2d_trial trial = {
             64, 63, C2D_AS_ALLOCATED, .lengths = C2D_MIXED_ROWS, .planes = 8, .choices = choices};
         double seconds = 0;

@@ -164,8 +164,6 @@ static c2d_status check_untouched(const c2d_array *before, const c2d_array *afte
     if (view.structure) {
         c2d_row_facts facts;
         C2D_TRY(c2d_await_rows(view.structure, &facts, NULL));
-        if (facts.fault.exists)
-            facts.counts.total = view.structure->most_values;
         view = c2d_values_of(&view, &facts.counts);
     }
     if (is_output)

@@ -81,16 +81,17 @@ static double own_elements(const c2d_declaration *declared, const c2d_tested_op 
     return total * each;
 }
 
-/* A filter's target has room for the largest of the other arrays. */
+/* A filter's target has room for its largest source. */
 double c2d_trial_elements(const c2d_operand *operand, const c2d_tested_op *op,
                           const c2d_trial *trial)
 {
     if (!(operand->use & C2D_COLLECTS))
         return own_elements(operand->array, op, trial);
     double most = 1;
-    for (int index = 0; index < op->operand_count; index++)
-        if (!(op->operands[index].use & C2D_COLLECTS))
-            most = fmax(most, own_elements(op->operands[index].array, op, trial));
+    for (const c2d_size *const *cols = operand->array->cols->sources; *cols; cols++) {
+        const c2d_declaration source = {.rows = operand->array->rows, .cols = *cols};
+        most = fmax(most, own_elements(&source, op, trial));
+    }
     return most;
 }
 

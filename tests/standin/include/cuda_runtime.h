@@ -75,6 +75,7 @@ inline void __syncwarp() { __ballot_sync(~0U, true); }
 
 // One thread runs at a time, so any update is atomic.
 inline void __threadfence() {}
+inline void __threadfence_system() {}
 template <class T> T standin_update(T *address, T value)
 {
     const T old = *address;
@@ -108,6 +109,12 @@ template <class T> T atomicXor(T *address, T value)
 template <class T> T atomicCAS(T *address, T expected, T value)
 {
     return standin_update(address, *address == expected ? value : *address);
+}
+
+inline long long clock64()
+{
+    static long long ticks;
+    return ++ticks;
 }
 
 inline int __popc(unsigned x) { return __builtin_popcount(x); }
@@ -159,6 +166,9 @@ struct cudaLaunchConfig_t {
     cudaLaunchAttribute *attrs;
     unsigned numAttrs;
 };
+
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int *blocks, const void *kernel,
+                                                 const cudaLaunchConfig_t *config);
 
 cudaError_t standin_launch(const cudaLaunchConfig_t &config, const void *kernel,
                            void (*thread)(const void *), const void *closure);

@@ -162,7 +162,8 @@ cudaError_t cudaMemcpy2DAsync(void *dst, size_t dst_pitch, const void *src, size
 typedef struct StandinMachine {
     int gpus;
     bool has_pools, are_peers;
-    bool is_turing; /* with 64 KB of shared memory, and no clusters */
+    bool is_turing;    /* with 64 KB of shared memory, and no clusters */
+    bool is_partition; /* of a GPU, which holds clusters of two blocks at most */
 } StandinMachine;
 
 extern StandinMachine standin_machine;

@@ -42,7 +42,8 @@ typedef struct c2d_extent {
     const c2d_row_counts *latest; /* on the GPU */
 } c2d_extent;
 
-/* A graph may run a kernel that was planned for another number of rows. It then has no work. */
+/* A graph may run a kernel that was planned for another number of rows. It then has no work,
+ * and c2d_check_plan reports that. */
 C2D_FUNCTION c2d_row_counts c2d_counts_of(const c2d_extent *extent)
 {
     const c2d_row_counts none = {0, 0, 0, 0, 0, 0, 0};
@@ -118,10 +119,10 @@ typedef struct c2d_kept_slots {
     uint64_t *tallies; /* how many were kept up to each tile's end, above the flags */
     int tile_shift;    /* from a slot to its tile */
     /* Where a row starts: at a multiple of `per_row`, or with its first value. In the second case
-     * the very first value has the slot (lead_in + starts[0]) % width. */
+     * the very first value has the slot (lead_in + starts[0] * step) % width. */
     int64_t per_row;
     const int64_t *starts;
-    unsigned lead_in, width;
+    unsigned lead_in, step, width;
 } c2d_kept_slots;
 
 #endif

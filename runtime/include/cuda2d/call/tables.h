@@ -98,9 +98,12 @@ enum {
     C2D_STORES = C2D_WRITES | C2D_SCATTERS | C2D_COLLECTS
 };
 
+enum { C2D_MANY_ADDITIONS = -1 };
+
 typedef struct c2d_operand {
     const c2d_declaration *array;
     int use;
+    int additions; /* that one element makes at most, if they go to totals; see element/totals.h */
 } c2d_operand;
 
 typedef enum c2d_fold {
@@ -121,10 +124,12 @@ typedef struct c2d_reduction {
     bool on_chip; /* on a GPU, the result never leaves the kernel that computes it */
 } c2d_reduction;
 
-/* An array in scratch memory, for a scan whose results a later stage reads. */
+/* An array in scratch memory, for a scan whose results a later stage reads, or for a
+ * recurrence's history. */
 typedef struct c2d_temporary {
     c2d_type type;
     const c2d_size *rows, *cols, *planes;
+    bool on_chip; /* as that of a reduction */
 } c2d_temporary;
 
 /* What a filter on the CPU has kept so far. `count` goes on past the targets' room. */

@@ -34,6 +34,12 @@
 /* AVX-512 pays where there is more work than memory traffic. gcc's vfmaddsub, above, keeps it from
  * loops that store several channels. */
 #define C2D_WIDE_CPU_LOOP static C2D_CLONED_FOR("avx512f", "avx2")
+/* For a loop that seldom runs, and is not worth the compiler's time. */
+#ifdef __clang__
+#define C2D_SCALAR_CPU_LOOP static
+#else
+#define C2D_SCALAR_CPU_LOOP static __attribute__((optimize("no-tree-vectorize", "fp-contract=off")))
+#endif
 
 /* Views overlap exactly or not at all, so no iteration depends on another. `restrict` would
  * promise more than that. */

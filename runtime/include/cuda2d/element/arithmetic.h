@@ -173,6 +173,16 @@ C2D_DEFINE_ORDER(double, f64)
 C2D_DEFINE_REAL(float, f32, f)
 C2D_DEFINE_REAL(double, f64, )
 
+/* pow of two integers. By squaring, so that a result which a double holds is exact. */
+C2D_FUNCTION double c2d_whole_pow_f64(double base, double exponent)
+{
+    const bool is_small = exponent >= 0 && exponent <= 64;
+    double power = 1, square = base;
+    for (int bits = is_small ? (int)exponent : 0; bits; bits >>= 1, square *= square)
+        power = bits & 1 ? power * square : power;
+    return is_small && fabs(power) <= 0x1p53 ? power : pow(base, exponent);
+}
+
 /* ---- math: fast, for float32 ---- */
 
 #ifdef __CUDA_ARCH__
@@ -192,13 +202,7 @@ C2D_DEFINE_APPROXIMATION(exp2, "ex2.approx.ftz.f32")
 C2D_DEFINE_APPROXIMATION(log2, "lg2.approx.f32")
 C2D_DEFINE_APPROXIMATION(sin, "sin.approx.f32")
 C2D_DEFINE_APPROXIMATION(cos, "cos.approx.f32")
-
-/* CUDA 12 compiles for sm_52 unless it is told otherwise, and that has no such instruction. */
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 750
-C2D_FUNCTION float c2d_fast_tanh(float x) { return tanhf(x); }
-#else
 C2D_DEFINE_APPROXIMATION(tanh, "tanh.approx.f32")
-#endif
 
 C2D_FUNCTION float c2d_fast_exp(float x)
 {

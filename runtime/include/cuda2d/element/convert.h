@@ -135,7 +135,7 @@ C2D_FUNCTION uint8_t c2d_f32_to_float8(float x, uint32_t fraction_bits, uint32_t
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 890
 #define C2D_DEFINE_TO_FLOAT8(name, fraction_bits, greatest)                                        \
-    C2D_FUNCTION uint8_t c2d_f32_to_##name(float x)                                                \
+    C2D_FUNCTION uint8_t c2d_f32_to_finite_##name(float x)                                         \
     {                                                                                              \
         uint16_t pair;                                                                             \
         asm("cvt.rn.satfinite." #name "x2.f32 %0, 0f00000000, %1;" : "=h"(pair) : "f"(x));         \
@@ -143,7 +143,7 @@ C2D_FUNCTION uint8_t c2d_f32_to_float8(float x, uint32_t fraction_bits, uint32_t
     }
 #else
 #define C2D_DEFINE_TO_FLOAT8(name, fraction_bits, greatest)                                        \
-    C2D_FUNCTION uint8_t c2d_f32_to_##name(float x)                                                \
+    C2D_FUNCTION uint8_t c2d_f32_to_finite_##name(float x)                                         \
     {                                                                                              \
         return c2d_f32_to_float8(x, fraction_bits, greatest);                                      \
     }
@@ -151,6 +151,14 @@ C2D_FUNCTION uint8_t c2d_f32_to_float8(float x, uint32_t fraction_bits, uint32_t
 
 C2D_DEFINE_TO_FLOAT8(e4m3, 3, 0x7e)
 C2D_DEFINE_TO_FLOAT8(e5m2, 2, 0x7b)
+
+C2D_FUNCTION uint8_t c2d_f32_to_e4m3(float x) { return c2d_f32_to_finite_e4m3(x); }
+
+/* This one has an infinity, whose bits follow those of the greatest finite value. */
+C2D_FUNCTION uint8_t c2d_f32_to_e5m2(float x)
+{
+    return (uint8_t)(c2d_f32_to_finite_e5m2(x) + (fabsf(x) == INFINITY));
+}
 
 /* Its exponent and fraction are a float16's, for a number that is 2^8 times too small. */
 C2D_FUNCTION float c2d_e4m3_to_f32(uint8_t bits)

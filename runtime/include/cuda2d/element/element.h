@@ -4,6 +4,8 @@
 
 #include "cuda2d/element/arithmetic.h"
 #include "cuda2d/element/random.h"
+#include "cuda2d/element/totals.h"
+#include "cuda2d/element/wide.h"
 
 /* A c2d_array that has passed its checks, cut down to what kernels and loops need. */
 typedef struct c2d_view {
@@ -12,8 +14,11 @@ typedef struct c2d_view {
     int64_t rows, cols;
     intptr_t begin, end;   /* the addresses of the memory that may be read, in all planes */
     const int64_t *starts; /* jagged: in `data`, of each row's values or each plane's rows */
-    int64_t step;          /* from one column to the next. Only c2d_strides needs to ask. */
-    char *origin;          /* of plane 0, whichever plane `data` has been moved on to */
+    union {
+        int64_t step;       /* from one column to the next. Only c2d_strides needs to ask. */
+        c2d_totals *totals; /* in host memory, of a target that has them, and so has no stride */
+    };
+    char *origin; /* of plane 0, whichever plane `data` has been moved on to */
     int64_t planes, plane_pitch;
     int64_t rows_on; /* from `data` on, with those of later planes if they adjoin */
 } c2d_view;
@@ -71,6 +76,12 @@ C2D_FUNCTION bool c2d_is_inside(int64_t index, int64_t size)
 C2D_FUNCTION int64_t c2d_length(c2d_view jagged, int64_t row)
 {
     return c2d_max_i64(jagged.starts[row + 1] - jagged.starts[row], 0);
+}
+
+C2D_FUNCTION int64_t c2d_length_at(c2d_view jagged, int64_t row, c2d_border border)
+{
+    row = c2d_border_index(row, jagged.rows, border);
+    return row < 0 ? 0 : c2d_length(jagged, row);
 }
 
 /* The neighbours of one element, with the border already applied. */

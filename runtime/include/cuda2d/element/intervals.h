@@ -11,6 +11,8 @@ typedef struct c2d_interval {
 
 /* No tile reaches further. That keeps a tile's arithmetic in 32 bits. */
 enum { C2D_FARTHEST_OFFSET = 1 << 14 };
+/* Nor has its window more elements, so that a sum of their bytes fits in 32 bits too. */
+enum { C2D_MOST_WINDOW_ELEMENTS = 1 << 20 };
 
 C2D_FUNCTION bool c2d_is_near(c2d_interval offsets)
 {

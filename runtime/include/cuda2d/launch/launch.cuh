@@ -133,6 +133,19 @@ C2D_COMPILED_ONCE bool c2d_configure_launch(cudaLaunchConfig_t &config,
     return c2d_call_status(call) == C2D_OK;
 }
 
+// It also says yes where there will be no launch.
+C2D_COMPILED_ONCE bool c2d_cluster_fits(c2d_call *call, const void *kernel, c2d_blocks blocks)
+{
+    const int wanted = blocks.per_cluster;
+    int most = wanted;
+    cudaLaunchAttribute attributes[2] = {};
+    cudaLaunchConfig_t config = {};
+    blocks.per_cluster = 1;
+    if (c2d_configure_launch(config, attributes, call, kernel, blocks))
+        c2d_note_result(call, cudaOccupancyMaxPotentialClusterSize(&most, kernel, &config));
+    return wanted <= most;
+}
+
 template <class Args, class = decltype(Args::all_planes)>
 static Args c2d_for_planes(Args args, const c2d_plane_set &planes)
 {

@@ -17,13 +17,17 @@ struct c2d_bin_layout {
     int start; // in bytes
     int bins, copies;
     bool is_cache;
+    c2d_totals totals; // if it has them
 };
 
 // `Stored` is the target's scalar, and `Reducer` combines values of the type that it computes in.
+// A sum of reals is in float64, and goes to a narrower target by way of its totals.
 template <class Reducer, class Stored, int Channels = 1, bool IsJagged = false>
 struct c2d_bins : c2d_view {
     using Value = decltype(Reducer::none().result(0));
     using Tag = unsigned long long; // 1 + the offset that has a cache's bin, or 0
+    static constexpr bool has_totals =
+        std::is_same_v<Reducer, c2d_sum<double>> && sizeof(Stored) < 8;
     c2d_bin_layout layout;
 
     // `budget` is in bytes, and is exceeded up to `most` if that holds the whole target.
@@ -43,7 +47,7 @@ struct c2d_bins : c2d_view {
         while (copies > (is_cache ? 1 : least_copies) &&
                bins * (copies * value_bytes + is_cache * (int)sizeof(Tag)) > budget)
             copies /= 2;
-        return {0, bins, copies, is_cache};
+        return {0, bins, copies, is_cache, has_totals ? *view.totals : c2d_totals{}};
     }
 
     static int bytes_of(const c2d_bin_layout &layout)
@@ -89,6 +93,26 @@ struct c2d_bins : c2d_view {
         return (plane.data - data) / (int64_t)sizeof(Stored) + find(row, col);
     }
 
+    C2D_DEVICE void merge_in_memory(int64_t scalar, Reducer value) const
+    {
+        Stored *const place = (Stored *)data + scalar;
+        if constexpr (has_totals) {
+            const uint64_t chance =
+                (uint64_t)clock64() << 32 | (blockIdx.x * blockDim.x + threadIdx.x);
+            double *const total =
+                c2d_find_total(&layout.totals, place - (Stored *)layout.totals.target, chance);
+            if (total)
+                atomicAdd(total, value.total);
+            else if (fabs(value.total) < 0x1p-100) // a float32 atomic takes subnormals for 0
+                c2d_swap_in(place, c2d_sum<float>{(float)value.total});
+            else
+                c2d_merge_atomically</*is_shared=*/false>(place,
+                                                          c2d_sum<float>{(float)value.total});
+        } else {
+            c2d_merge_atomically</*is_shared=*/false>(place, value);
+        }
+    }
+
     C2D_DEVICE void update(int64_t scalar, Value value) const
     {
         unsigned bin = (unsigned)scalar;
@@ -98,8 +122,7 @@ struct c2d_bins : c2d_view {
             if (owner == 0)
                 owner = atomicCAS(tags() + bin, (Tag)0, (Tag)scalar + 1);
             if (owner != 0 && owner != (Tag)scalar + 1)
-                return c2d_merge_atomically</*is_shared=*/false>((Stored *)data + scalar,
-                                                                 Reducer::of(value, 0));
+                return merge_in_memory(scalar, Reducer::of(value, 0));
         }
         Value *const own = values() + (threadIdx.x & (unsigned)(layout.copies - 1));
         c2d_merge_atomically</*is_shared=*/true>(own + bin * (unsigned)layout.copies,
@@ -118,8 +141,7 @@ struct c2d_bins : c2d_view {
                     values()[bin * layout.copies + ((k + bin) & (layout.copies - 1))], 0));
             if (c2d_same_bits<c2d_word_for<Value>>(total) !=
                 c2d_same_bits<c2d_word_for<Value>>(nothing()))
-                c2d_merge_atomically</*is_shared=*/false>(
-                    (Stored *)data + (layout.is_cache ? tags()[bin] - 1 : bin), total);
+                merge_in_memory(layout.is_cache ? (int64_t)tags()[bin] - 1 : bin, total);
         }
     }
 };

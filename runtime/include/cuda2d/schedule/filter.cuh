@@ -68,11 +68,14 @@ template <class Schedule> struct c2d_filter : c2d_tile_loop<Schedule> {
                 0,
                 nullptr,
                 0,
+                0,
                 Place::width};
-        if constexpr (c2d_is_jagged<Schedule>)
-            kept.starts = shape.jagged->starts, kept.lead_in = this->lead_in.first;
-        else if (tiles)
+        if constexpr (c2d_is_jagged<Schedule>) {
+            kept.starts = shape.jagged->starts;
+            kept.lead_in = this->lead_in.first, kept.step = this->lead_in.step;
+        } else if (tiles) {
             kept.per_row = this->grid.per_row.value * Place::width;
+        }
     }
 
     // The whole block calls these.

@@ -85,7 +85,8 @@ template <int Packs, int Width> struct c2d_held_rows {
     int64_t shared_bytes;
 
     // `pack_bytes` is for a pack of each held array together.
-    c2d_held_rows(const c2d_shape &shape, int reductions, int pack_bytes, c2d_kernel_facts facts)
+    c2d_held_rows(const c2d_shape &shape, int reductions, int pack_bytes, c2d_kernel_facts facts,
+                  int most_blocks)
         : rows(shape.rows), cols((int)c2d_min_i64(shape.cols, 1 << 30)),
           lead_in(c2d_plan_lead_in(shape, Width)), blocks(1)
     {
@@ -97,7 +98,6 @@ template <int Packs, int Width> struct c2d_held_rows {
         const int64_t bytes = packs * pack_bytes;
         // A few lanes side by side read whole cache lines, but each should have 32 bytes in flight.
         const int64_t least_lanes = c2d_min_i64(c2d_ceil_div(bytes, 32), 8);
-        const int most_blocks = facts.has_clusters ? C2D_MOST_CLUSTER_BLOCKS : 1;
         if (bytes > most_block_bytes)
             blocks = c2d_lanes_for(c2d_ceil_div(bytes, best_cluster_block_bytes), most_blocks);
         const int64_t thread_bytes = blocks > 1 ? 256 : 128;
@@ -153,15 +153,19 @@ static void c2d_launch_held_rows(c2d_call *call, int stage, int last_sweep, int 
 {
     const c2d_kernel_facts facts = c2d_facts_of(call, (const void *)kernel);
     const c2d_shape shape = c2d_call_shape(call, stage);
-    const Schedule schedule(shape, reductions, pack_bytes, facts);
-    if (schedule.shared_bytes > facts.most_shared_bytes ||
-        !c2d_fills_blocks(shape, c2d_min_i64(schedule.rows, C2D_THREADS) * schedule.lanes))
-        return c2d_launch_rows(call, stage, last_sweep, reductions, args, other);
-    c2d_launch_blocks(
-        call, kernel,
-        c2d_in_each_plane(shape, {c2d_ceil_div(schedule.rows * schedule.lanes, schedule.threads),
-                                  schedule.threads, (int)schedule.shared_bytes, schedule.blocks}),
-        schedule, args);
+    // A part of a GPU, such as a green context has, may not hold the largest clusters.
+    for (int most_blocks = facts.has_clusters ? C2D_MOST_CLUSTER_BLOCKS : 1;;) {
+        const Schedule schedule(shape, reductions, pack_bytes, facts, most_blocks);
+        if (schedule.shared_bytes > facts.most_shared_bytes ||
+            !c2d_fills_blocks(shape, c2d_min_i64(schedule.rows, C2D_THREADS) * schedule.lanes))
+            return c2d_launch_rows(call, stage, last_sweep, reductions, args, other);
+        const c2d_blocks blocks = c2d_in_each_plane(
+            shape, {c2d_ceil_div(schedule.rows * schedule.lanes, schedule.threads),
+                    schedule.threads, (int)schedule.shared_bytes, schedule.blocks});
+        if (schedule.blocks == 1 || c2d_cluster_fits(call, (const void *)kernel, blocks))
+            return c2d_launch_blocks(call, kernel, blocks, schedule, args);
+        most_blocks = schedule.blocks / 2;
+    }
 }
 
 #endif

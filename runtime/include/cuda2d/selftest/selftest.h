@@ -8,7 +8,8 @@ typedef struct c2d_tested_op {
     const char *name;
     const c2d_operand *operands;
     int operand_count;
-    bool is_inexact; /* GPU and CPU may differ in rounding */
+    bool is_inexact;  /* GPU and CPU may differ in rounding */
+    bool may_not_end; /* it has a `while` */
     c2d_status (*call)(const void *arrays, c2d_stream stream);
 } c2d_tested_op;
 

@@ -10,6 +10,10 @@
 #error "cuda2dgen was built with another major version of CUDA: build it again with this one"
 #endif
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 750
+#error "cuda2dgen's kernels need sm_75 or later, and CUDA 12's default is older: pass -arch=sm_75"
+#endif
+
 #define C2D_DEVICE __device__ __forceinline__
 
 // For host code that every launch calls. A copy for each kernel would only slow the build.
@@ -35,8 +39,8 @@ __host__ C2D_DEVICE constexpr int c2d_blocks_at_once(int wanted, int threads = C
 #else
     constexpr int architecture = 0;
 #endif
-    const bool is_large = architecture <= 700 || architecture == 800 || architecture / 100 == 9 ||
-                          architecture == 1000;
+    const bool is_large =
+        architecture == 0 || architecture == 800 || architecture / 100 == 9 || architecture == 1000;
     const int most = (is_large ? 2048 : architecture == 750 ? 1024 : 1536) / threads;
     return wanted < most ? wanted : most;
 }

@@ -15,17 +15,21 @@ C2D_DEVICE c2d_view c2d_never_empty(c2d_view view)
     return view;
 }
 
-C2D_DEVICE bool c2d_is_within(int64_t index, int64_t size)
+// In these two, index - Shift fits in an int32_t, as `n + 1` does with a Shift of 1 for an int32
+// `n`.
+template <int Shift> C2D_DEVICE bool c2d_is_within(int64_t index, int64_t size)
 {
-    return (uint32_t)index < (uint32_t)c2d_min_i64(size, INT64_C(1) << 31);
+    return (uint32_t)index < (uint32_t)c2d_min_i64(size, (INT64_C(1) << 31) + Shift);
 }
 
 // As c2d_border_index, for a size above 0 and a border that is no number.
+template <int Shift>
 C2D_DEVICE int64_t c2d_small_border_index(int64_t index, int64_t size, c2d_border border)
 {
-    const int32_t last = (int32_t)c2d_min_i64(size - 1, INT32_MAX);
-    return border == C2D_BORDER_CLAMP ? (uint32_t)c2d_clamp_i32((int32_t)index, 0, last)
-                                      : c2d_border_index(index, size, border);
+    const uint32_t natural = (uint32_t)c2d_max_i32((int32_t)(index - Shift), -Shift) + Shift;
+    return border == C2D_BORDER_CLAMP
+               ? c2d_min_u32(natural, (uint32_t)c2d_min_i64(size - 1, UINT32_MAX))
+               : c2d_border_index(index, size, border);
 }
 
 // Hides that a scalar was narrow. nvcc would convert it to a real by an instruction for narrow

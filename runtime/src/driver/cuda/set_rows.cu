@@ -52,7 +52,7 @@ C2D_DEVICE int64_t kept_before(const c2d_kept_slots &kept, int64_t row)
     const int64_t earlier = kept.starts ? kept.starts[row] - first : row * kept.per_row;
     if (earlier <= 0)
         return 0;
-    const int64_t slot = earlier - 1 + (kept.lead_in + (unsigned)first) % kept.width;
+    const int64_t slot = earlier - 1 + (kept.lead_in + (unsigned)first * kept.step) % kept.width;
     const c2d_kept_word word = kept.words[slot / 32];
     const int64_t tile = slot >> kept.tile_shift;
     return (int64_t)(tile ? kept.tallies[tile - 1] >> C2D_TALLY_FLAG_BITS : 0) + word.before +
@@ -248,6 +248,16 @@ C2D_DEVICE void make_rows_empty(const c2d_row_tables &tables, int64_t rows)
     }
 }
 
+// The first fault stays until the host has taken it.
+C2D_DEVICE void post(c2d_row_notice *notice, const c2d_row_fault &fault)
+{
+    if (!notice || fresh(&notice->is_posted))
+        return;
+    notice->fault = fault;
+    __threadfence_system();
+    *(volatile int *)&notice->is_posted = 1;
+}
+
 C2D_DEVICE void sum_up(const c2d_row_tables &tables, const c2d_row_input &input, int64_t origin)
 {
     __shared__ bool is_bad;
@@ -271,6 +281,7 @@ C2D_DEVICE void sum_up(const c2d_row_tables &tables, const c2d_row_input &input,
             facts.fault = {true, input.source, bad_row, offset_of(bad_row),
                            offset_of(bad_row + (rows > 0))};
             facts.counts = {rows, 0, 0, 0, c2d_ceil_div(rows, C2D_BUNDLE_ROWS), 0, 0};
+            post(tables.notice, facts.fault);
         }
         *tables.facts = facts;
         *tables.tally = {};
@@ -352,7 +363,20 @@ __global__ void __launch_bounds__(threads, c2d_blocks_at_once(IsFromLengths ? 2 
         sum_up(tables, input, origin);
 }
 
+__global__ void c2d_compare_rows(const c2d_extent extent, c2d_row_notice *const notice)
+{
+    c2d_await_earlier_kernels();
+    const int64_t planned = extent.bounds.rows, found = extent.latest->rows;
+    if (found != planned)
+        post(notice, {true, C2D_FROM_OTHER_PLAN, 0, planned, found});
+}
+
 } // namespace
+
+c2d_status c2d_gpu_check_plan(const c2d_extent *extent, c2d_row_notice *notice, c2d_stream stream)
+{
+    return c2d_launch_own(c2d_compare_rows, {1, 1}, nullptr, stream, *extent, notice);
+}
 
 c2d_status c2d_gpu_set_rows(const c2d_row_tables *tables, const c2d_row_input *input,
                             c2d_stream stream)

@@ -1,0 +1,77 @@
+"""What PyTorch must be asked and told, since it cannot see what an op does with its tensors."""
+
+import functools
+import sys
+from typing import Any, Callable, TypeVar, cast
+
+from .library import LEGACY_STREAM, Error
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+def is_tensor(array: Any) -> bool:
+    torch = sys.modules.get("torch")
+    return torch is not None and isinstance(array, torch.Tensor)
+
+
+def is_plain_on_gpu(array: Any) -> bool:
+    """Whether it is a tensor whose type, shape and strides say all about its layout."""
+    return (
+        is_tensor(array)
+        and type(array) is sys.modules["torch"].Tensor
+        and array.is_cuda
+        and not array.is_nested
+    )
+
+
+def current_stream(gpu: int) -> int:
+    """torch.cuda.current_stream would take longer than the launch."""
+    return sys.modules["torch"]._C._cuda_getCurrentRawStream(gpu) or LEGACY_STREAM
+
+
+def handle_of(stream: Any) -> int:
+    """Of a torch.Stream, which may be any device's."""
+    if stream.device.type == "cpu":
+        return 0
+    fields = {name: getattr(stream, name) for name in ("stream_id", "device_index", "device_type")}
+    return int(sys.modules["torch"].cuda.Stream(**fields).cuda_stream)
+
+
+def is_tracing(torch: Any) -> bool:
+    """A trace records only PyTorch's own calls, so that its replay would leave ours out."""
+    if torch._C._is_torch_function_mode_enabled():
+        proxies = sys.modules.get("torch.fx.experimental.proxy_tensor")
+        if proxies and proxies.get_proxy_mode():
+            return True
+    return bool(torch._C._is_tracing())
+
+
+def check_tensor(name: str, tensor: Any) -> None:
+    if is_tracing(sys.modules["torch"]):
+        raise Error(
+            f"'{name}' is being traced, and the trace would leave this call out; "
+            "make the call outside make_fx, torch.export and torch.jit.trace"
+        )
+    if tensor.requires_grad:
+        raise Error(f"'{name}' needs gradients, and ops give none; pass its detach()")
+    if tensor.is_neg():
+        raise Error(f"'{name}' is negated only by a flag of PyTorch's; pass its resolve_neg()")
+
+
+def note_written(array: Any) -> None:
+    """Autograd then raises if it has saved the old values, and gives no wrong gradient."""
+    if is_tensor(array) and not array.is_inference():
+        sys.modules["torch"].autograd.graph.increment_version(array)
+
+
+def outside_compiled_graphs(function: _Function) -> _Function:
+    """Makes torch.compile end its graph before a call of `function`, and run that as it is."""
+
+    @functools.wraps(function)
+    def wrapper(*arguments: Any, **keywords: Any) -> Any:
+        dynamo = sys.modules.get("torch._dynamo")
+        if dynamo is not None and sys.modules["torch"].compiler.is_dynamo_compiling():
+            return dynamo.disable(function)(*arguments, **keywords)
+        return function(*arguments, **keywords)
+
+    return cast(_Function, wrapper)

@@ -1,0 +1,82 @@
+#include "op/totals.h"
+
+#include "call/domain.h"
+#include "rows/structure.h"
+
+enum {
+    FLOAT32_ODDS = 16, /* about so many additions go straight to a float32, before it has a total */
+    LEAST_SLOTS = 1024,
+    SCALARS_FOR_A_SLOT = 4 /* up to which a total for each takes less time than a hash table */
+};
+
+/* At most, or infinity where loops make that unknown. */
+static double additions_to(const c2d_binding *binding, int index)
+{
+    const c2d_op *const op = binding->op;
+    double most_elements = 0;
+    for (const c2d_stage *stage = op->stages; stage < op->stages + op->stage_count; stage++) {
+        const c2d_domain domain = c2d_domain_of(binding, stage->planes, stage->rows, stage->cols);
+        const double elements =
+            domain.plane_structure
+                ? (double)c2d_values_covered(domain.plane_structure) * (double)domain.cols
+                : (double)c2d_domain_elements(domain) * (double)domain.planes;
+        most_elements = fmax(most_elements, elements);
+    }
+    const int each = op->operands[index].additions;
+    return each == C2D_MANY_ADDITIONS ? INFINITY : most_elements * each;
+}
+
+/* Without their memory. Returns whether they are a hash table. */
+static bool plan(c2d_totals *totals, const c2d_binding *binding, int index, const c2d_view *view)
+{
+    const c2d_type type = c2d_scalar_type(binding->arrays[index].type);
+    const int odds = type == C2D_FLOAT32 ? FLOAT32_ODDS : 1;
+    const int64_t scalars = (view->end - view->begin) / (int64_t)c2d_type_size(type);
+    const double wanted_slots = 2 * additions_to(binding, index) / odds;
+    int64_t slots = LEAST_SLOTS;
+    while ((double)slots < wanted_slots && slots < scalars)
+        slots *= 2;
+    const bool is_hashed = scalars > SCALARS_FOR_A_SLOT * slots;
+    *totals =
+        (c2d_totals){.count = is_hashed ? slots : scalars,
+                     .target = scalars ? view->data + (view->begin - (intptr_t)view->data) : NULL,
+                     .type = type,
+                     .odds = (uint32_t)odds - 1};
+    return is_hashed;
+}
+
+static void clear(c2d_call *call, const c2d_totals *totals)
+{
+    if (call->binding.device == C2D_CUDA)
+        call->status = c2d_gpu_clear_totals(totals, call->stream);
+    for (int64_t slot = 0; call->binding.device == C2D_CPU && slot < totals->count; slot++)
+        c2d_clear_total(totals, slot);
+}
+
+void c2d_open_totals(c2d_call *call, c2d_view *views, c2d_totals *totals)
+{
+    for (int index = 0; index < call->binding.op->operand_count; index++) {
+        if (!call->binding.op->operands[index].additions)
+            continue;
+        c2d_totals *const own = views[index].totals = &totals[index];
+        const bool is_hashed = plan(own, &call->binding, index, &views[index]);
+        own->sums = c2d_call_scratch(call, own->count * (int64_t)sizeof(double) << is_hashed);
+        if (!own->sums)
+            continue;
+        own->tags = is_hashed ? (uint64_t *)(own->sums + own->count) : NULL;
+        clear(call, own);
+    }
+}
+
+void c2d_settle_totals(c2d_call *call, const c2d_totals *totals)
+{
+    for (int index = 0; index < call->binding.op->operand_count; index++) {
+        const c2d_totals *const own = &totals[index];
+        if (call->status != C2D_OK || !call->binding.op->operands[index].additions || !own->count)
+            continue;
+        if (call->binding.device == C2D_CUDA)
+            call->status = c2d_gpu_settle_totals(own, call->stream);
+        for (int64_t slot = 0; call->binding.device == C2D_CPU && slot < own->count; slot++)
+            c2d_settle_total(own, slot);
+    }
+}
