@@ -92,7 +92,9 @@ void add_module_runtime(Arena *arena, const char *directory, OutputFiles *files)
         if (!equal(strrchr(source->name, '.'), ".py"))
             continue;
         OutputFile *const file = NEW(arena, OutputFile);
-        *file = (OutputFile){format(arena, "%s/%s/%s", directory, module_runtime_name(arena), source->name), source->text};
+        *file = (OutputFile){
+            format(arena, "%s/%s/%s", directory, module_runtime_name(arena), source->name),
+            source->text};
         PUSH(arena, *files, file);
     }
 }

@@ -61,8 +61,7 @@ bool parse_options(Arena *arena, int argc, char *const *argv, Options *options)
          at = optind) {
         if (flag == '?')
             return refuse_unknown(arena, argv[at]);
-        if (flag == ':' ? optopt == FLAG_LIBRARY
-                        : flag == FLAG_LIBRARY && !*optarg)
+        if (flag == ':' ? optopt == FLAG_LIBRARY : flag == FLAG_LIBRARY && !*optarg)
             return refuse("--library needs a file's name");
         if (flag == ':' || (flag == 'o' && !*optarg))
             return refuse("-o needs a directory");

@@ -104,11 +104,11 @@ static Capacity *capacity_for(Checker *checker, const Stmt *statement, const Vec
     Capacity *capacity = map_get(&findings->capacities, key);
     if (!capacity) {
         capacity = NEW(findings->arena, Capacity);
-        *capacity =
-            (Capacity){type_of(first), .traits = first->at[0]->traits & IS_WIDENED,
-                       .is_pinned = findings->refused_capacities || names_its_type(checker, statement->value),
-                       .is_natural = is_open_constant(given->at[0]) && !is_real(type_of(first)) &&
-                                     given->at[0]->range.low >= 0};
+        *capacity = (Capacity){
+            type_of(first), .traits = first->at[0]->traits & IS_WIDENED,
+            .is_pinned = findings->refused_capacities || names_its_type(checker, statement->value),
+            .is_natural = is_open_constant(given->at[0]) && !is_real(type_of(first)) &&
+                          given->at[0]->range.low >= 0};
         map_put(&findings->capacities, format(findings->arena, "%s", key), capacity);
     }
     const Capacity *const refused =

@@ -15,7 +15,8 @@ typedef LIST(OutputFile) OutputFiles;
 
 bool file_matches(Arena *arena, const OutputFile *file);
 
-/* The files are all in or under `directory`. Directories are made if need be. Says why on stderr if it fails. */
+/* The files are all in or under `directory`. Directories are made if need be. Says why on stderr if
+ * it fails. */
 bool replace_files(Arena *arena, const char *directory, const OutputFiles *files);
 
 #endif

@@ -239,8 +239,9 @@ TEST(a_bad_setting_from_host_memory_fails_at_once)
 TEST(a_good_setting_does_not_hide_a_bad_one_from_any_call_that_waits)
 {
     c2d_offsets *const structure = reserved_rows(2, 9);
-    const void *const bad = on_device((int64_t[]){0, 3, 2}, 3, C2D_INT64),
-                      *const good = on_device((int64_t[]){0, 1, 2}, 3, C2D_INT64);
+    const void *const bad = on_device((int64_t[]){0, 3, 2}, 3, C2D_INT64), *const good = on_device(
+                                                                               (int64_t[]){0, 1, 2},
+                                                                               3, C2D_INT64);
     const c2d_array sums = pitched(C2D_INT32, 2, 1, NULL),
                     on_host = c2d_wrap(host_memory(2, 4), C2D_INT32, 2, 1, 0, C2D_CPU);
     for (int waiter = 0; waiter < 3; waiter++) {

@@ -63,7 +63,9 @@ class Views(Case):
         head = "#include <cuda2d.hpp>\n#include <vector>\nstd::vector<int> kept(4);\n"
         for container, status in (("kept", 0), ("std::vector<int>(4)", 1)):
             source = write("view.cpp", f"{head}c2d_array a = c2d::view({container}, 2, 2);\n")
-            said = self.run_program("g++", "-std=c++17", "-fsyntax-only", *INCLUDES, source, status=status)
+            said = self.run_program(
+                "g++", "-std=c++17", "-fsyntax-only", *INCLUDES, source, status=status
+            )
             self.assertEqual("outlive this temporary" in said.stderr, status == 1)
 
 
@@ -72,7 +74,9 @@ class LongOps(Case):
         lines = [f"var t{k} = a[i + {k // 7 - 3}][j + {k % 7 - 3}]" for k in range(49)]
         for n in range(400):
             low, high = f"t{n * 5 % 49}", f"t{(n * 5 + 1 + n // 49) % 49}"
-            lines.append(f"let m{n} = min({low}, {high}); {high} = max({low}, {high}); {low} = m{n}")
+            lines.append(
+                f"let m{n} = min({low}, {high}); {high} = max({low}, {high}); {low} = m{n}"
+            )
         arrays = "{a: &a {type: uchar3, rows: H, cols: W, border: clamp}, b: *a}"
         body = "".join(f"    {line}\n" for line in [*lines, "b = t24"])
         self.generate(write("median.yaml", f"arrays: {arrays}\nops:\n  f: |\n{body}"))

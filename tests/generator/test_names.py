@@ -17,6 +17,7 @@ MUST_WORK += "assert offsetof isnan defined".split()  # a patch is called like a
 MUST_NOT = "i j let and or not class NULL I linux c2d_x _x errno".split()
 HEADERS = """assert complex ctype errno fenv float inttypes limits locale math pthread signal stdarg
              stdio stdlib string time unistd wchar""".split()
+DEVICE_HEADERS = sorted((SOURCE / "runtime/include").rglob("*.cuh"))
 PRELUDE = "#define _GNU_SOURCE\n" + "".join(f"#include <{name}.h>\n" for name in HEADERS)
 RECTANGLE = "{type: float, rows: zH, cols: zW, border: clamp}"
 JAGGED = "{type: float, rows: zN, cols: zL, layout: jagged, border: 0}"
@@ -104,7 +105,7 @@ class Names:
                 "-std=c++17",
                 "-E",
                 "-Xcompiler=-P,-dD",
-                write("all.cu", "#include <cuda2d/gpu.cuh>\n"),
+                write("all.cu", "".join(f'#include "{path}"\n' for path in DEVICE_HEADERS)),
             )
         if not os.environ.get("CUDA2D_ALL_NAMES"):
             ours = ours & self.in_kernels() | set(random.Random(1).sample(sorted(ours), 30))

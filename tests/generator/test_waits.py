@@ -8,6 +8,7 @@ from support import BUILD, INCLUDES, NVCC, SOURCE, SPECS, Case, needs_nvcc
 # Parameters, constants, and shared and local memory are a kernel's own.
 TOUCHES_MEMORY = re.compile(r"(ldu?|st|atom|red|cp|tex|call)\b(?!.*\.(param|const|local)\b)")
 IS_SHARED_ONLY = re.compile(r"(ld|st|atom|red)\S*\.shared")
+BODY = r"(\w+).*?^\{$(.*?)^\}$"
 
 
 def early_accesses(body):
@@ -50,7 +51,11 @@ class WaitingArchitecture(Case):
         self.run_program(NVCC, "-arch=compute_90", "-std=c++17", *includes, "--ptx", *sources)
         kernels = 0
         for path in Path().glob("*.ptx"):
-            entries = re.findall(r"\.entry (\w+).*?^\{$(.*?)^\}$", path.read_text(), re.S | re.M)
+            text = path.read_text()
+            for name, body in re.findall(rf"^\.func +(?:\(.*?\) )?{BODY}", text, re.S | re.M):
+                if not early_accesses(body):
+                    text = re.sub(rf"call[^;]*\b{name},[^;]*;", "", text)
+            entries = re.findall(rf"\.entry {BODY}", text, re.S | re.M)
             for name, body in entries:
                 self.assertEqual(early_accesses(body), [], f"{path}: {name}")
             kernels += len(entries)

@@ -63,7 +63,7 @@ print(a.item())
 """
 COUNTING_COMPILER = '#!/bin/sh\necho "$*" >> "$(dirname "$0")/calls"\nexec cc "$@"\n'
 PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
-OFFLINE = ["--no-index", "--no-build-isolation", "--no-cache-dir"]
+OFFLINE = ["--no-index", "--no-deps", "--no-build-isolation", "--no-cache-dir"]
 
 
 @needs("git")
@@ -91,7 +91,9 @@ class Wheel(Projects, Case):
 
     def install_wheel(self, name):
         wheels = Path().glob(f"{name}-*.whl")
-        self.run_program(*PIP, "--python", self.python, "install", "--no-index", "--no-deps", *wheels)
+        self.run_program(
+            *PIP, "--python", self.python, "install", "--no-index", "--no-deps", *wheels
+        )
 
     def run_python(self, code, status=0, **settings):
         return self.run_program(

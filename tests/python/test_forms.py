@@ -112,7 +112,8 @@ class Forms:
         self.call(forms.narrowing, x=x, small=small, wide=wide, y=y)
         with np.errstate(invalid="ignore"):
             for found, greatest in [(small, 448), (wide, 57344)]:
-                expected = x.clip(-greatest, greatest).astype(found.dtype)
+                stays = np.isinf(x) & (found is wide)
+                expected = np.where(stays, x, x.clip(-greatest, greatest)).astype(found.dtype)
                 assert_array_equal(found.astype("f"), expected.astype("f"))
             assert_array_equal(y, small.astype("f") + wide.view(np.uint8))
 

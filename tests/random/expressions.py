@@ -158,7 +158,11 @@ class Rules:
                 raise IllTyped  # the op would perhaps compute in float64
             self.conversions_of_reals += 1
         converted = combine(x.text, target, lambda values: convert(values, target), [x], x.level)
-        if x.is_real or not to_integer or not (target.holds(x.type.lowest) and target.holds(x.type.highest)):
+        if (
+            x.is_real
+            or not to_integer
+            or not (target.holds(x.type.lowest) and target.holds(x.type.highest))
+        ):
             return converted
         return replace(converted, unwrapped=x.unwrapped)
 
@@ -210,7 +214,12 @@ class Rules:
     def _exact(self, x, other):
         if x.is_real:
             return x.exact
-        if x.literal is None and other.exact and other.exact.type is U64 and x.type.nominal.size < 8:
+        if (
+            x.literal is None
+            and other.exact
+            and other.exact.type is U64
+            and x.type.nominal.size < 8
+        ):
             raise IllTyped  # the manual leaves that to what is known of x's sign
         is_unsigned = x.type is U64 or (
             x.type is not I64 and other.exact and other.exact.type is U64 and x.literal >= 0
@@ -336,7 +345,11 @@ def _rounding(operands):
     """What the operands may lose when they meet in float32."""
     has_real = any(x.type and x.type.is_real for x in operands)
     factor = max([abs(x.literal) for x in operands if isinstance(x.literal, float)] + [1])
-    sizes = [x.type.highest + 1 if x.literal is None else abs(x.literal) for x in operands if not x.is_real]
+    sizes = [
+        x.type.highest + 1 if x.literal is None else abs(x.literal)
+        for x in operands
+        if not x.is_real
+    ]
     if all(size * factor <= 2**24 for size in sizes):
         return PLAIN
     return Trait.ROUNDS_INTEGER if has_real else ROUNDS

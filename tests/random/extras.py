@@ -6,10 +6,35 @@ from functools import partial
 import folds
 import numpy as np
 import operations
-from expressions import ROUNDS, Expr, IllTyped, Trait, channel_of, combine, constant, inherited, literal
+from expressions import (
+    ROUNDS,
+    Expr,
+    IllTyped,
+    Trait,
+    channel_of,
+    combine,
+    constant,
+    inherited,
+    literal,
+)
 from grower import COLUMN, ROW, Grower, integer
 from places import FULL
-from scalars import BF16, BOOL, E4M3, E5M2, F16, F32, F64, I32, I64, TYPES, U64, from_memory, random_values, to_memory
+from scalars import (
+    BF16,
+    BOOL,
+    E4M3,
+    E5M2,
+    F16,
+    F32,
+    F64,
+    I32,
+    I64,
+    TYPES,
+    U64,
+    from_memory,
+    random_values,
+    to_memory,
+)
 from statements import Writer
 
 

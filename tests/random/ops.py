@@ -99,7 +99,9 @@ class Op:
             value = rules.sealed(value)
         if value.exact or not value.is_real:
             return f"= sat({value.text})", saturated(value.exact or value, target)
-        rounded = rules.call("rint", [rules.promote(value) if value.type else rules.convert(value, F64)])
+        rounded = rules.call(
+            "rint", [rules.promote(value) if value.type else rules.convert(value, F64)]
+        )
         return f"= sat({value.text})", combine("", target, lambda x: clamp_to(x, target), [rounded])
 
     def _right_side(self, old, context):

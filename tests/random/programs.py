@@ -30,7 +30,10 @@ class Program(Op):
         self._prepare()
         grower.reductions_left = 0
         for target in self.targets:
-            grower.named[target.name] = held(target.name, self._held_type(target), target.channels), FULL
+            grower.named[target.name] = (
+                held(target.name, self._held_type(target), target.channels),
+                FULL,
+            )
         named = grower.named
         self.code = None
         while not self.code:

@@ -109,7 +109,10 @@ class Writer:
 
     def _var(self):
         random, rules = self.random, self.rules
-        name, first = self.grower.new_name("v"), self.grower.any(self._context(self.context.channels))
+        name, first = (
+            self.grower.new_name("v"),
+            self.grower.any(self._context(self.context.channels)),
+        )
         own = first.type.promoted if first.type else rules.default_real
         if Trait.IS_CAST not in first.traits and (own is U64 or random.random() < 0.3):
             first = rules.sealed(rules.convert(first, first.type or own))
@@ -119,7 +122,11 @@ class Writer:
         # It grows into the type of a param that is added to it, and holds its first value in that.
         choices = [own] if own.is_real else [I64, F32] + [WIDE] * 3 * (own.nominal is I32)
         final = random.choice(choices + [F64] * self.grower.declarations.names_float64)
-        final = F64 if own is F64 or (final is F32 and rules.default_real is F64 and not first.type) else final
+        final = (
+            F64
+            if own is F64 or (final is F32 and rules.default_real is F64 and not first.type)
+            else final
+        )
         if final is I64 and first.literal is not None and not I64.holds(first.literal):
             raise IllTyped
         declaration = self._declare("var", name, rules.convert(first, final))
