@@ -101,9 +101,9 @@ class Wheel(Projects, Case):
         )
 
     def use_the_command(self):
-        self.run_program("env/bin/cuda2dgen", "one.yaml")
+        self.run_program("env/bin/cuda2dgen", "one.yaml", env=self.environment)
         self.assertTrue(Path("generated/one.cu").exists())
-        self.run_program("env/bin/cuda2dgen", "absent.yaml", status=1)
+        self.run_program("env/bin/cuda2dgen", "absent.yaml", status=1, env=self.environment)
 
     def use_the_cmake_package(self):
         self.write_project(FIND, LIBRARY % "CPU_ONLY")
