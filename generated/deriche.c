@@ -75,8 +75,8 @@ C2D_FUNCTION void deriche_rightward_element(c2d_near x, c2d_view causal_view, co
 {
 #define x(...) C2D_NEAR(float, x, __VA_ARGS__)
     /* causal = forward(0, 1) */
-    const float fed_back = b[0] * read_causal(causal_view, i - 0, j - 1) +
-                           b[1] * read_causal(causal_view, i - 0, j - 2);
+    const float fed_back = b[0] * read_causal(causal_view, i, j - 1) +
+                           b[1] * read_causal(causal_view, i, j - 2);
     const float forward = a[0] * x(0, 0) + a[1] * x(0, -1) + fed_back;
     *causal_out = forward;
 #undef x
@@ -145,8 +145,8 @@ C2D_FUNCTION void deriche_leftward_element(float causal, c2d_near x, c2d_view re
 {
 #define x(...) C2D_NEAR(float, x, __VA_ARGS__)
     /* rest = backward(0, 1) */
-    const float fed_back = b[0] * read_rest(rest_view, i + 0, j + 1) +
-                           b[1] * read_rest(rest_view, i + 0, j + 2);
+    const float fed_back = b[0] * read_rest(rest_view, i, j + 1) +
+                           b[1] * read_rest(rest_view, i, j + 2);
     const float backward = a[2] * x(0, 1) + a[3] * x(0, 2) + fed_back;
     const float rest_new = backward;
     /* y = causal + rest */

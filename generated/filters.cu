@@ -277,6 +277,7 @@ filters_unsharp_kernel(const c2d_tiles</*packs=*/2, /*width=*/4, /*arrays=*/2> s
             filters_unsharp_compute_blur_across(tile_point.around<uint8_t, 3>(schedule.layouts[1]),
                                                 blur_across_out);
         });
+    const auto amount = args.amount;
     /* sharp = sat(photo + amount * (photo - blur(i, j))) */
     float sum_over_k[at.size];
     float sum_over_k_2[at.size];
@@ -300,7 +301,7 @@ filters_unsharp_kernel(const c2d_tiles</*packs=*/2, /*width=*/4, /*arrays=*/2> s
     C2D_UNROLL
     for (int nth = 0; nth < at.size; nth++)
         filters_unsharp_element(photo[nth], sum_over_k[nth], sum_over_k_2[nth], sum_over_k_3[nth],
-                                args.amount, sharp_out + nth);
+                                amount, sharp_out + nth);
     at.store(args.sharp, sharp_offset, sharp_out);
 }
 

@@ -64,12 +64,6 @@ C2D_FUNCTION float weight_f32(int64_t k)
     return scalars[k];
 }
 
-/* &next[row][col], for indices that are known to be inside. */
-C2D_FUNCTION float *find_next(c2d_view view, int64_t row, int64_t col)
-{
-    return (float *)(view.data + row * view.pitch) + col;
-}
-
 /* ---- start ---- */
 
 typedef struct {
@@ -94,11 +88,10 @@ C2D_FUNCTION void flow_start_element(float wind, int64_t plane, float *next_out)
     const int32_t direction_y = down_i32(c2d_clamp_i64(plane, 0, 8));
     const float along = c2d_mul_f32((float)direction_x, wind) +
                         c2d_mul_f32((float)direction_y, 0.0f);
-    const float equilibrium = weight_f32(c2d_clamp_i64(plane, 0, 8)) * 1.0f *
+    const float equilibrium = weight_f32(c2d_clamp_i64(plane, 0, 8)) *
                               (1.0f + c2d_mul_f32(3.0f, along) +
                                c2d_mul_f32(c2d_mul_f32(4.5f, along), along) -
-                               c2d_mul_f32(1.5f,
-                                           c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)));
+                               c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + 0.0f));
     *next_out = equilibrium;
 }
 
@@ -145,8 +138,9 @@ c2d_status flow_start(const flow_arrays *m, float wind, c2d_stream stream)
 
 typedef struct {
     c2d_view f, next, solid;
-    c2d_view f_plane_0, f_plane_1, f_plane_2, f_plane_3, f_plane_4, f_plane_5, f_plane_6, f_plane_7,
-             f_plane_8; /* other planes */
+    c2d_view next_plane_0, next_plane_1, next_plane_2, next_plane_3, next_plane_4, next_plane_5,
+             next_plane_6, next_plane_7, next_plane_8, f_plane_0, f_plane_1, f_plane_2, f_plane_3,
+             f_plane_4, f_plane_5, f_plane_6, f_plane_7, f_plane_8; /* other planes */
     int64_t plane;
     c2d_plane_set all_planes; /* of a launch */
     float wind;
@@ -158,6 +152,15 @@ static void flow_step_enter(void *arguments, int64_t plane)
 {
     flow_step_args *const args = (flow_step_args *)arguments;
     args->plane = plane;
+    args->next_plane_0 = c2d_plane_of(args->next, 0);
+    args->next_plane_1 = c2d_plane_of(args->next, 1);
+    args->next_plane_2 = c2d_plane_of(args->next, 2);
+    args->next_plane_3 = c2d_plane_of(args->next, 3);
+    args->next_plane_4 = c2d_plane_of(args->next, 4);
+    args->next_plane_5 = c2d_plane_of(args->next, 5);
+    args->next_plane_6 = c2d_plane_of(args->next, 6);
+    args->next_plane_7 = c2d_plane_of(args->next, 7);
+    args->next_plane_8 = c2d_plane_of(args->next, 8);
     args->f_plane_0 = c2d_plane_of(args->f, 0);
     args->f_plane_1 = c2d_plane_of(args->f, 1);
     args->f_plane_2 = c2d_plane_of(args->f, 2);
@@ -172,8 +175,12 @@ static void flow_step_enter(void *arguments, int64_t plane)
 C2D_FUNCTION void flow_step_element(float f_plane_0, uint8_t solid, c2d_near f_plane_1,
                                     c2d_near f_plane_2, c2d_near f_plane_3, c2d_near f_plane_4,
                                     c2d_near f_plane_5, c2d_near f_plane_6, c2d_near f_plane_7,
-                                    c2d_near f_plane_8, c2d_view next_view, float wind,
-                                    float relaxation, int64_t i, int64_t j)
+                                    c2d_near f_plane_8, float wind, float relaxation, int64_t j,
+                                    float *next_plane_0_out, float *next_plane_1_out,
+                                    float *next_plane_2_out, float *next_plane_3_out,
+                                    float *next_plane_4_out, float *next_plane_5_out,
+                                    float *next_plane_6_out, float *next_plane_7_out,
+                                    float *next_plane_8_out)
 {
 #define f_plane_1(...) C2D_NEAR(float, f_plane_1, __VA_ARGS__)
 #define f_plane_2(...) C2D_NEAR(float, f_plane_2, __VA_ARGS__)
@@ -184,50 +191,23 @@ C2D_FUNCTION void flow_step_element(float f_plane_0, uint8_t solid, c2d_near f_p
 #define f_plane_7(...) C2D_NEAR(float, f_plane_7, __VA_ARGS__)
 #define f_plane_8(...) C2D_NEAR(float, f_plane_8, __VA_ARGS__)
     /* let density = sum(k, 0, 8, arriving(k)) */
-    const float arriving = f_plane_0;
-    const float sum_over_k = 0.0f + arriving;
-    const float arriving_2 = f_plane_1(0, -1);
-    const float sum_over_k_2 = sum_over_k + arriving_2;
-    const float arriving_3 = f_plane_2(-1, 0);
-    const float sum_over_k_3 = sum_over_k_2 + arriving_3;
-    const float arriving_4 = f_plane_3(0, 1);
-    const float sum_over_k_4 = sum_over_k_3 + arriving_4;
-    const float arriving_5 = f_plane_4(1, 0);
-    const float sum_over_k_5 = sum_over_k_4 + arriving_5;
-    const float arriving_6 = f_plane_5(-1, -1);
-    const float sum_over_k_6 = sum_over_k_5 + arriving_6;
-    const float arriving_7 = f_plane_6(-1, 1);
-    const float sum_over_k_7 = sum_over_k_6 + arriving_7;
-    const float arriving_8 = f_plane_7(1, 1);
-    const float sum_over_k_8 = sum_over_k_7 + arriving_8;
-    const float arriving_9 = f_plane_8(1, -1);
-    const float sum_over_k_9 = sum_over_k_8 + arriving_9;
-    const float density = sum_over_k_9;
+    const float density = 0.0f + f_plane_0 + f_plane_1(0, -1) + f_plane_2(-1, 0) + f_plane_3(0, 1) +
+                          f_plane_4(1, 0) + f_plane_5(-1, -1) + f_plane_6(-1, 1) + f_plane_7(1, 1) +
+                          f_plane_8(1, -1);
     /* let u = sum(k, 0, 8, arriving(k) * direction(k)) / density */
-    const float sum_over_k_x = 0.0f + c2d_mul_f32(arriving, (float)right_i32(0));
-    const float sum_over_k_y = 0.0f + c2d_mul_f32(arriving, (float)down_i32(0));
-    const float sum_over_k_x_2 = sum_over_k_x + c2d_mul_f32(arriving_2, (float)right_i32(1));
-    const float sum_over_k_y_2 = sum_over_k_y + c2d_mul_f32(arriving_2, (float)down_i32(1));
-    const float sum_over_k_x_3 = sum_over_k_x_2 + c2d_mul_f32(arriving_3, (float)right_i32(2));
-    const float sum_over_k_y_3 = sum_over_k_y_2 + c2d_mul_f32(arriving_3, (float)down_i32(2));
-    const float sum_over_k_x_4 = sum_over_k_x_3 + c2d_mul_f32(arriving_4, (float)right_i32(3));
-    const float sum_over_k_y_4 = sum_over_k_y_3 + c2d_mul_f32(arriving_4, (float)down_i32(3));
-    const float sum_over_k_x_5 = sum_over_k_x_4 + c2d_mul_f32(arriving_5, (float)right_i32(4));
-    const float sum_over_k_y_5 = sum_over_k_y_4 + c2d_mul_f32(arriving_5, (float)down_i32(4));
-    const float sum_over_k_x_6 = sum_over_k_x_5 + c2d_mul_f32(arriving_6, (float)right_i32(5));
-    const float sum_over_k_y_6 = sum_over_k_y_5 + c2d_mul_f32(arriving_6, (float)down_i32(5));
-    const float sum_over_k_x_7 = sum_over_k_x_6 + c2d_mul_f32(arriving_7, (float)right_i32(6));
-    const float sum_over_k_y_7 = sum_over_k_y_6 + c2d_mul_f32(arriving_7, (float)down_i32(6));
-    const float sum_over_k_x_8 = sum_over_k_x_7 + c2d_mul_f32(arriving_8, (float)right_i32(7));
-    const float sum_over_k_y_8 = sum_over_k_y_7 + c2d_mul_f32(arriving_8, (float)down_i32(7));
-    const float sum_over_k_x_9 = sum_over_k_x_8 + c2d_mul_f32(arriving_9, (float)right_i32(8));
-    const float sum_over_k_y_9 = sum_over_k_y_8 + c2d_mul_f32(arriving_9, (float)down_i32(8));
-    const float u_x = c2d_div_f32(sum_over_k_x_9, density);
-    const float u_y = c2d_div_f32(sum_over_k_y_9, density);
+    const float part = 0.0f + c2d_mul_f32(f_plane_0, 0.0f) + f_plane_1(0, -1) +
+                       c2d_mul_f32(f_plane_2(-1, 0), 0.0f) - f_plane_3(0, 1) +
+                       c2d_mul_f32(f_plane_4(1, 0), 0.0f) + f_plane_5(-1, -1) - f_plane_6(-1, 1) -
+                       f_plane_7(1, 1) + f_plane_8(1, -1);
+    const float u_x = c2d_div_f32(part, density);
+    const float part_2 = 0.0f + c2d_mul_f32(f_plane_0, 0.0f) + c2d_mul_f32(f_plane_1(0, -1), 0.0f) +
+                         f_plane_2(-1, 0) + c2d_mul_f32(f_plane_3(0, 1), 0.0f) - f_plane_4(1, 0) +
+                         f_plane_5(-1, -1) + f_plane_6(-1, 1) - f_plane_7(1, 1) - f_plane_8(1, -1);
+    const float u_y = c2d_div_f32(part_2, density);
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along = c2d_mul_f32((float)right_i32(0), u_x) +
-                        c2d_mul_f32((float)down_i32(0), u_y);
-    const float equilibrium = c2d_mul_f32(c2d_mul_f32(weight_f32(0), density),
+    const float arriving = f_plane_0;
+    const float along = c2d_mul_f32(0.0f, u_x) + c2d_mul_f32(0.0f, u_y);
+    const float equilibrium = c2d_mul_f32(c2d_mul_f32(0.44444445f, density),
                                           1.0f + c2d_mul_f32(3.0f, along) +
                                           c2d_mul_f32(c2d_mul_f32(4.5f, along), along) -
                                           c2d_mul_f32(1.5f,
@@ -236,27 +216,16 @@ C2D_FUNCTION void flow_step_element(float f_plane_0, uint8_t solid, c2d_near f_p
     const float collided = c2d_lerp_f32(arriving, equilibrium, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    {
-        float *const next_element = find_next(c2d_plane_of(next_view, 0), i, j);
-        const float part = 1.0f +
-                           c2d_mul_f32(3.0f,
-                                       c2d_mul_f32((float)right_i32(0), wind) +
-                                       c2d_mul_f32((float)down_i32(0), 0.0f)) +
-                           c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                   c2d_mul_f32((float)right_i32(0), wind) +
-                                                   c2d_mul_f32((float)down_i32(0), 0.0f)),
-                                       c2d_mul_f32((float)right_i32(0), wind) +
-                                       c2d_mul_f32((float)down_i32(0), 0.0f));
-        *next_element = solid != 0 ? f_plane_0 : j == 0
-                        ? weight_f32(0) * 1.0f *
-                          (part -
-                           c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
-                        : collided;
-    }
+    const float part_3 = 0.44444445f *
+                         (1.0f + c2d_mul_f32(3.0f, c2d_mul_f32(0.0f, wind) + 0.0f) +
+                          c2d_mul_f32(c2d_mul_f32(4.5f, c2d_mul_f32(0.0f, wind) + 0.0f),
+                                      c2d_mul_f32(0.0f, wind) + 0.0f) -
+                          c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + 0.0f));
+    *next_plane_0_out = solid != 0 ? f_plane_0 : j == 0 ? part_3 : collided;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_2 = c2d_mul_f32((float)right_i32(1), u_x) +
-                          c2d_mul_f32((float)down_i32(1), u_y);
-    const float equilibrium_2 = c2d_mul_f32(c2d_mul_f32(weight_f32(1), density),
+    const float arriving_2 = f_plane_1(0, -1);
+    const float along_2 = u_x + c2d_mul_f32(0.0f, u_y);
+    const float equilibrium_2 = c2d_mul_f32(c2d_mul_f32(0.11111111f, density),
                                             1.0f + c2d_mul_f32(3.0f, along_2) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_2), along_2) -
                                             c2d_mul_f32(1.5f,
@@ -265,27 +234,15 @@ C2D_FUNCTION void flow_step_element(float f_plane_0, uint8_t solid, c2d_near f_p
     const float collided_2 = c2d_lerp_f32(arriving_2, equilibrium_2, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    {
-        float *const next_element = find_next(c2d_plane_of(next_view, 1), i, j);
-        const float part_2 = 1.0f +
-                             c2d_mul_f32(3.0f,
-                                         c2d_mul_f32((float)right_i32(1), wind) +
-                                         c2d_mul_f32((float)down_i32(1), 0.0f)) +
-                             c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                     c2d_mul_f32((float)right_i32(1), wind) +
-                                                     c2d_mul_f32((float)down_i32(1), 0.0f)),
-                                         c2d_mul_f32((float)right_i32(1), wind) +
-                                         c2d_mul_f32((float)down_i32(1), 0.0f));
-        *next_element = solid != 0 ? f_plane_3(0, 1) : j == 0
-                        ? weight_f32(1) * 1.0f *
-                          (part_2 -
-                           c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
-                        : collided_2;
-    }
+    *next_plane_1_out = solid != 0 ? f_plane_3(0, 1) : j == 0
+                        ? 0.11111111f *
+                          (1.0f + c2d_mul_f32(3.0f, wind + 0.0f) +
+                           c2d_mul_f32(c2d_mul_f32(4.5f, wind + 0.0f), wind + 0.0f) -
+                           c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + 0.0f)) : collided_2;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_3 = c2d_mul_f32((float)right_i32(2), u_x) +
-                          c2d_mul_f32((float)down_i32(2), u_y);
-    const float equilibrium_3 = c2d_mul_f32(c2d_mul_f32(weight_f32(2), density),
+    const float arriving_3 = f_plane_2(-1, 0);
+    const float along_3 = c2d_mul_f32(0.0f, u_x) + u_y;
+    const float equilibrium_3 = c2d_mul_f32(c2d_mul_f32(0.11111111f, density),
                                             1.0f + c2d_mul_f32(3.0f, along_3) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_3), along_3) -
                                             c2d_mul_f32(1.5f,
@@ -294,27 +251,16 @@ C2D_FUNCTION void flow_step_element(float f_plane_0, uint8_t solid, c2d_near f_p
     const float collided_3 = c2d_lerp_f32(arriving_3, equilibrium_3, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    {
-        float *const next_element = find_next(c2d_plane_of(next_view, 2), i, j);
-        const float part_3 = 1.0f +
-                             c2d_mul_f32(3.0f,
-                                         c2d_mul_f32((float)right_i32(2), wind) +
-                                         c2d_mul_f32((float)down_i32(2), 0.0f)) +
-                             c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                     c2d_mul_f32((float)right_i32(2), wind) +
-                                                     c2d_mul_f32((float)down_i32(2), 0.0f)),
-                                         c2d_mul_f32((float)right_i32(2), wind) +
-                                         c2d_mul_f32((float)down_i32(2), 0.0f));
-        *next_element = solid != 0 ? f_plane_4(1, 0) : j == 0
-                        ? weight_f32(2) * 1.0f *
-                          (part_3 -
-                           c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
-                        : collided_3;
-    }
+    const float part_4 = 0.11111111f *
+                         (1.0f + c2d_mul_f32(3.0f, c2d_mul_f32(0.0f, wind) + 0.0f) +
+                          c2d_mul_f32(c2d_mul_f32(4.5f, c2d_mul_f32(0.0f, wind) + 0.0f),
+                                      c2d_mul_f32(0.0f, wind) + 0.0f) -
+                          c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + 0.0f));
+    *next_plane_2_out = solid != 0 ? f_plane_4(1, 0) : j == 0 ? part_4 : collided_3;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_4 = c2d_mul_f32((float)right_i32(3), u_x) +
-                          c2d_mul_f32((float)down_i32(3), u_y);
-    const float equilibrium_4 = c2d_mul_f32(c2d_mul_f32(weight_f32(3), density),
+    const float arriving_4 = f_plane_3(0, 1);
+    const float along_4 = -u_x + c2d_mul_f32(0.0f, u_y);
+    const float equilibrium_4 = c2d_mul_f32(c2d_mul_f32(0.11111111f, density),
                                             1.0f + c2d_mul_f32(3.0f, along_4) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_4), along_4) -
                                             c2d_mul_f32(1.5f,
@@ -323,27 +269,15 @@ C2D_FUNCTION void flow_step_element(float f_plane_0, uint8_t solid, c2d_near f_p
     const float collided_4 = c2d_lerp_f32(arriving_4, equilibrium_4, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    {
-        float *const next_element = find_next(c2d_plane_of(next_view, 3), i, j);
-        const float part_4 = 1.0f +
-                             c2d_mul_f32(3.0f,
-                                         c2d_mul_f32((float)right_i32(3), wind) +
-                                         c2d_mul_f32((float)down_i32(3), 0.0f)) +
-                             c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                     c2d_mul_f32((float)right_i32(3), wind) +
-                                                     c2d_mul_f32((float)down_i32(3), 0.0f)),
-                                         c2d_mul_f32((float)right_i32(3), wind) +
-                                         c2d_mul_f32((float)down_i32(3), 0.0f));
-        *next_element = solid != 0 ? f_plane_1(0, -1) : j == 0
-                        ? weight_f32(3) * 1.0f *
-                          (part_4 -
-                           c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
-                        : collided_4;
-    }
+    *next_plane_3_out = solid != 0 ? f_plane_1(0, -1) : j == 0
+                        ? 0.11111111f *
+                          (1.0f + c2d_mul_f32(3.0f, -wind + 0.0f) +
+                           c2d_mul_f32(c2d_mul_f32(4.5f, -wind + 0.0f), -wind + 0.0f) -
+                           c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + 0.0f)) : collided_4;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_5 = c2d_mul_f32((float)right_i32(4), u_x) +
-                          c2d_mul_f32((float)down_i32(4), u_y);
-    const float equilibrium_5 = c2d_mul_f32(c2d_mul_f32(weight_f32(4), density),
+    const float arriving_5 = f_plane_4(1, 0);
+    const float along_5 = c2d_mul_f32(0.0f, u_x) - u_y;
+    const float equilibrium_5 = c2d_mul_f32(c2d_mul_f32(0.11111111f, density),
                                             1.0f + c2d_mul_f32(3.0f, along_5) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_5), along_5) -
                                             c2d_mul_f32(1.5f,
@@ -352,27 +286,16 @@ C2D_FUNCTION void flow_step_element(float f_plane_0, uint8_t solid, c2d_near f_p
     const float collided_5 = c2d_lerp_f32(arriving_5, equilibrium_5, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    {
-        float *const next_element = find_next(c2d_plane_of(next_view, 4), i, j);
-        const float part_5 = 1.0f +
-                             c2d_mul_f32(3.0f,
-                                         c2d_mul_f32((float)right_i32(4), wind) +
-                                         c2d_mul_f32((float)down_i32(4), 0.0f)) +
-                             c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                     c2d_mul_f32((float)right_i32(4), wind) +
-                                                     c2d_mul_f32((float)down_i32(4), 0.0f)),
-                                         c2d_mul_f32((float)right_i32(4), wind) +
-                                         c2d_mul_f32((float)down_i32(4), 0.0f));
-        *next_element = solid != 0 ? f_plane_2(-1, 0) : j == 0
-                        ? weight_f32(4) * 1.0f *
-                          (part_5 -
-                           c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
-                        : collided_5;
-    }
+    const float part_5 = 0.11111111f *
+                         (1.0f + c2d_mul_f32(3.0f, c2d_mul_f32(0.0f, wind) + -0.0f) +
+                          c2d_mul_f32(c2d_mul_f32(4.5f, c2d_mul_f32(0.0f, wind) + -0.0f),
+                                      c2d_mul_f32(0.0f, wind) + -0.0f) -
+                          c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + 0.0f));
+    *next_plane_4_out = solid != 0 ? f_plane_2(-1, 0) : j == 0 ? part_5 : collided_5;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_6 = c2d_mul_f32((float)right_i32(5), u_x) +
-                          c2d_mul_f32((float)down_i32(5), u_y);
-    const float equilibrium_6 = c2d_mul_f32(c2d_mul_f32(weight_f32(5), density),
+    const float arriving_6 = f_plane_5(-1, -1);
+    const float along_6 = u_x + u_y;
+    const float equilibrium_6 = c2d_mul_f32(c2d_mul_f32(0.027777778f, density),
                                             1.0f + c2d_mul_f32(3.0f, along_6) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_6), along_6) -
                                             c2d_mul_f32(1.5f,
@@ -381,27 +304,15 @@ C2D_FUNCTION void flow_step_element(float f_plane_0, uint8_t solid, c2d_near f_p
     const float collided_6 = c2d_lerp_f32(arriving_6, equilibrium_6, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    {
-        float *const next_element = find_next(c2d_plane_of(next_view, 5), i, j);
-        const float part_6 = 1.0f +
-                             c2d_mul_f32(3.0f,
-                                         c2d_mul_f32((float)right_i32(5), wind) +
-                                         c2d_mul_f32((float)down_i32(5), 0.0f)) +
-                             c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                     c2d_mul_f32((float)right_i32(5), wind) +
-                                                     c2d_mul_f32((float)down_i32(5), 0.0f)),
-                                         c2d_mul_f32((float)right_i32(5), wind) +
-                                         c2d_mul_f32((float)down_i32(5), 0.0f));
-        *next_element = solid != 0 ? f_plane_7(1, 1) : j == 0
-                        ? weight_f32(5) * 1.0f *
-                          (part_6 -
-                           c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
-                        : collided_6;
-    }
+    *next_plane_5_out = solid != 0 ? f_plane_7(1, 1) : j == 0
+                        ? 0.027777778f *
+                          (1.0f + c2d_mul_f32(3.0f, wind + 0.0f) +
+                           c2d_mul_f32(c2d_mul_f32(4.5f, wind + 0.0f), wind + 0.0f) -
+                           c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + 0.0f)) : collided_6;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_7 = c2d_mul_f32((float)right_i32(6), u_x) +
-                          c2d_mul_f32((float)down_i32(6), u_y);
-    const float equilibrium_7 = c2d_mul_f32(c2d_mul_f32(weight_f32(6), density),
+    const float arriving_7 = f_plane_6(-1, 1);
+    const float along_7 = -u_x + u_y;
+    const float equilibrium_7 = c2d_mul_f32(c2d_mul_f32(0.027777778f, density),
                                             1.0f + c2d_mul_f32(3.0f, along_7) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_7), along_7) -
                                             c2d_mul_f32(1.5f,
@@ -410,27 +321,15 @@ C2D_FUNCTION void flow_step_element(float f_plane_0, uint8_t solid, c2d_near f_p
     const float collided_7 = c2d_lerp_f32(arriving_7, equilibrium_7, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    {
-        float *const next_element = find_next(c2d_plane_of(next_view, 6), i, j);
-        const float part_7 = 1.0f +
-                             c2d_mul_f32(3.0f,
-                                         c2d_mul_f32((float)right_i32(6), wind) +
-                                         c2d_mul_f32((float)down_i32(6), 0.0f)) +
-                             c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                     c2d_mul_f32((float)right_i32(6), wind) +
-                                                     c2d_mul_f32((float)down_i32(6), 0.0f)),
-                                         c2d_mul_f32((float)right_i32(6), wind) +
-                                         c2d_mul_f32((float)down_i32(6), 0.0f));
-        *next_element = solid != 0 ? f_plane_8(1, -1) : j == 0
-                        ? weight_f32(6) * 1.0f *
-                          (part_7 -
-                           c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
-                        : collided_7;
-    }
+    *next_plane_6_out = solid != 0 ? f_plane_8(1, -1) : j == 0
+                        ? 0.027777778f *
+                          (1.0f + c2d_mul_f32(3.0f, -wind + 0.0f) +
+                           c2d_mul_f32(c2d_mul_f32(4.5f, -wind + 0.0f), -wind + 0.0f) -
+                           c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + 0.0f)) : collided_7;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_8 = c2d_mul_f32((float)right_i32(7), u_x) +
-                          c2d_mul_f32((float)down_i32(7), u_y);
-    const float equilibrium_8 = c2d_mul_f32(c2d_mul_f32(weight_f32(7), density),
+    const float arriving_8 = f_plane_7(1, 1);
+    const float along_8 = -u_x - u_y;
+    const float equilibrium_8 = c2d_mul_f32(c2d_mul_f32(0.027777778f, density),
                                             1.0f + c2d_mul_f32(3.0f, along_8) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_8), along_8) -
                                             c2d_mul_f32(1.5f,
@@ -439,27 +338,15 @@ C2D_FUNCTION void flow_step_element(float f_plane_0, uint8_t solid, c2d_near f_p
     const float collided_8 = c2d_lerp_f32(arriving_8, equilibrium_8, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    {
-        float *const next_element = find_next(c2d_plane_of(next_view, 7), i, j);
-        const float part_8 = 1.0f +
-                             c2d_mul_f32(3.0f,
-                                         c2d_mul_f32((float)right_i32(7), wind) +
-                                         c2d_mul_f32((float)down_i32(7), 0.0f)) +
-                             c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                     c2d_mul_f32((float)right_i32(7), wind) +
-                                                     c2d_mul_f32((float)down_i32(7), 0.0f)),
-                                         c2d_mul_f32((float)right_i32(7), wind) +
-                                         c2d_mul_f32((float)down_i32(7), 0.0f));
-        *next_element = solid != 0 ? f_plane_5(-1, -1) : j == 0
-                        ? weight_f32(7) * 1.0f *
-                          (part_8 -
-                           c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
-                        : collided_8;
-    }
+    *next_plane_7_out = solid != 0 ? f_plane_5(-1, -1) : j == 0
+                        ? 0.027777778f *
+                          (1.0f + c2d_mul_f32(3.0f, -wind + -0.0f) +
+                           c2d_mul_f32(c2d_mul_f32(4.5f, -wind + -0.0f), -wind + -0.0f) -
+                           c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + 0.0f)) : collided_8;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_9 = c2d_mul_f32((float)right_i32(8), u_x) +
-                          c2d_mul_f32((float)down_i32(8), u_y);
-    const float equilibrium_9 = c2d_mul_f32(c2d_mul_f32(weight_f32(8), density),
+    const float arriving_9 = f_plane_8(1, -1);
+    const float along_9 = u_x - u_y;
+    const float equilibrium_9 = c2d_mul_f32(c2d_mul_f32(0.027777778f, density),
                                             1.0f + c2d_mul_f32(3.0f, along_9) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_9), along_9) -
                                             c2d_mul_f32(1.5f,
@@ -468,23 +355,11 @@ C2D_FUNCTION void flow_step_element(float f_plane_0, uint8_t solid, c2d_near f_p
     const float collided_9 = c2d_lerp_f32(arriving_9, equilibrium_9, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    {
-        float *const next_element = find_next(c2d_plane_of(next_view, 8), i, j);
-        const float part_9 = 1.0f +
-                             c2d_mul_f32(3.0f,
-                                         c2d_mul_f32((float)right_i32(8), wind) +
-                                         c2d_mul_f32((float)down_i32(8), 0.0f)) +
-                             c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                     c2d_mul_f32((float)right_i32(8), wind) +
-                                                     c2d_mul_f32((float)down_i32(8), 0.0f)),
-                                         c2d_mul_f32((float)right_i32(8), wind) +
-                                         c2d_mul_f32((float)down_i32(8), 0.0f));
-        *next_element = solid != 0 ? f_plane_6(-1, 1) : j == 0
-                        ? weight_f32(8) * 1.0f *
-                          (part_9 -
-                           c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
-                        : collided_9;
-    }
+    *next_plane_8_out = solid != 0 ? f_plane_6(-1, 1) : j == 0
+                        ? 0.027777778f *
+                          (1.0f + c2d_mul_f32(3.0f, wind + -0.0f) +
+                           c2d_mul_f32(c2d_mul_f32(4.5f, wind + -0.0f), wind + -0.0f) -
+                           c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + 0.0f)) : collided_9;
 #undef f_plane_1
 #undef f_plane_2
 #undef f_plane_3
@@ -559,6 +434,25 @@ C2D_CPU_LOOP void flow_step_loop(const void *arguments, c2d_run run)
             (const float *)(args.f_plane_0.data + run.i * args.f_plane_0.pitch) + run.j;
         const uint8_t *const solid =
             (const uint8_t *)(args.solid.data + run.i * args.solid.pitch) + run.j;
+        float *const next_plane_0_out =
+            (float *)(args.next_plane_0.data + run.i * args.next_plane_0.pitch) + run.j;
+        float *const next_plane_1_out =
+            (float *)(args.next_plane_1.data + run.i * args.next_plane_1.pitch) + run.j;
+        float *const next_plane_2_out =
+            (float *)(args.next_plane_2.data + run.i * args.next_plane_2.pitch) + run.j;
+        float *const next_plane_3_out =
+            (float *)(args.next_plane_3.data + run.i * args.next_plane_3.pitch) + run.j;
+        float *const next_plane_4_out =
+            (float *)(args.next_plane_4.data + run.i * args.next_plane_4.pitch) + run.j;
+        float *const next_plane_5_out =
+            (float *)(args.next_plane_5.data + run.i * args.next_plane_5.pitch) + run.j;
+        float *const next_plane_6_out =
+            (float *)(args.next_plane_6.data + run.i * args.next_plane_6.pitch) + run.j;
+        float *const next_plane_7_out =
+            (float *)(args.next_plane_7.data + run.i * args.next_plane_7.pitch) + run.j;
+        float *const next_plane_8_out =
+            (float *)(args.next_plane_8.data + run.i * args.next_plane_8.pitch) + run.j;
+        C2D_INDEPENDENT
         for (int64_t nth = 0; nth < run.count; nth++)
             flow_step_element(f_plane_0[nth], solid[nth], c2d_step(f_plane_1, run.rows_done, nth),
                               c2d_step(f_plane_2, run.rows_done, nth),
@@ -567,20 +461,24 @@ C2D_CPU_LOOP void flow_step_loop(const void *arguments, c2d_run run)
                               c2d_step(f_plane_5, run.rows_done, nth),
                               c2d_step(f_plane_6, run.rows_done, nth),
                               c2d_step(f_plane_7, run.rows_done, nth),
-                              c2d_step(f_plane_8, run.rows_done, nth), args.next, args.wind,
-                              args.relaxation, run.i, run.j + nth);
+                              c2d_step(f_plane_8, run.rows_done, nth), args.wind, args.relaxation,
+                              run.j + nth, next_plane_0_out + nth, next_plane_1_out + nth,
+                              next_plane_2_out + nth, next_plane_3_out + nth,
+                              next_plane_4_out + nth, next_plane_5_out + nth,
+                              next_plane_6_out + nth, next_plane_7_out + nth,
+                              next_plane_8_out + nth);
     } while (c2d_next_row(&run));
 }
 
 static const c2d_operand flow_step_operands[] = {
     {&flow_declarations[0], .use = C2D_READS | C2D_GATHERS}, /* f */
-    {&flow_declarations[1], .use = C2D_SCATTERS | C2D_VARIES}, /* next */
+    {&flow_declarations[1], .use = C2D_WRITES | C2D_SCATTERS}, /* next */
     {&flow_declarations[2], .use = C2D_READS}, /* solid */
 };
 
 static const c2d_stage flow_step_stages[] = {
     {.rows = &size_H, .cols = &size_W, .run = flow_step_loop, .enter = flow_step_enter,
-     .guarded = true, .has_patch = true, .patch_margin = 0},
+     .has_patch = true, .patch_margin = 0},
 };
 
 C2D_HIDDEN void flow_c2d_launch_step(c2d_call *call, const void *arguments);
@@ -633,35 +531,16 @@ C2D_FUNCTION void flow_measure_element(float f_plane_0, float f_plane_1, float f
                                        float *velocity_out)
 {
     /* velocity = sum(k, 0, 8, f[k][i][j] * direction(k)) / sum(k, 0, 8, f[k][i][j]) */
-    const float sum_over_k_x = 0.0f + c2d_mul_f32(f_plane_0, (float)right_i32(0));
-    const float sum_over_k_y = 0.0f + c2d_mul_f32(f_plane_0, (float)down_i32(0));
-    const float sum_over_k_x_2 = sum_over_k_x + c2d_mul_f32(f_plane_1, (float)right_i32(1));
-    const float sum_over_k_y_2 = sum_over_k_y + c2d_mul_f32(f_plane_1, (float)down_i32(1));
-    const float sum_over_k_x_3 = sum_over_k_x_2 + c2d_mul_f32(f_plane_2, (float)right_i32(2));
-    const float sum_over_k_y_3 = sum_over_k_y_2 + c2d_mul_f32(f_plane_2, (float)down_i32(2));
-    const float sum_over_k_x_4 = sum_over_k_x_3 + c2d_mul_f32(f_plane_3, (float)right_i32(3));
-    const float sum_over_k_y_4 = sum_over_k_y_3 + c2d_mul_f32(f_plane_3, (float)down_i32(3));
-    const float sum_over_k_x_5 = sum_over_k_x_4 + c2d_mul_f32(f_plane_4, (float)right_i32(4));
-    const float sum_over_k_y_5 = sum_over_k_y_4 + c2d_mul_f32(f_plane_4, (float)down_i32(4));
-    const float sum_over_k_x_6 = sum_over_k_x_5 + c2d_mul_f32(f_plane_5, (float)right_i32(5));
-    const float sum_over_k_y_6 = sum_over_k_y_5 + c2d_mul_f32(f_plane_5, (float)down_i32(5));
-    const float sum_over_k_x_7 = sum_over_k_x_6 + c2d_mul_f32(f_plane_6, (float)right_i32(6));
-    const float sum_over_k_y_7 = sum_over_k_y_6 + c2d_mul_f32(f_plane_6, (float)down_i32(6));
-    const float sum_over_k_x_8 = sum_over_k_x_7 + c2d_mul_f32(f_plane_7, (float)right_i32(7));
-    const float sum_over_k_y_8 = sum_over_k_y_7 + c2d_mul_f32(f_plane_7, (float)down_i32(7));
-    const float sum_over_k_x_9 = sum_over_k_x_8 + c2d_mul_f32(f_plane_8, (float)right_i32(8));
-    const float sum_over_k_y_9 = sum_over_k_y_8 + c2d_mul_f32(f_plane_8, (float)down_i32(8));
-    const float sum_over_k = 0.0f + f_plane_0;
-    const float sum_over_k_2 = sum_over_k + f_plane_1;
-    const float sum_over_k_3 = sum_over_k_2 + f_plane_2;
-    const float sum_over_k_4 = sum_over_k_3 + f_plane_3;
-    const float sum_over_k_5 = sum_over_k_4 + f_plane_4;
-    const float sum_over_k_6 = sum_over_k_5 + f_plane_5;
-    const float sum_over_k_7 = sum_over_k_6 + f_plane_6;
-    const float sum_over_k_8 = sum_over_k_7 + f_plane_7;
-    const float sum_over_k_9 = sum_over_k_8 + f_plane_8;
-    velocity_out[0] = sum_over_k_x_9 / sum_over_k_9;
-    velocity_out[1] = sum_over_k_y_9 / sum_over_k_9;
+    velocity_out[0] = (0.0f + c2d_mul_f32(f_plane_0, 0.0f) + f_plane_1 +
+                       c2d_mul_f32(f_plane_2, 0.0f) - f_plane_3 + c2d_mul_f32(f_plane_4, 0.0f) +
+                       f_plane_5 - f_plane_6 - f_plane_7 + f_plane_8) /
+                      (0.0f + f_plane_0 + f_plane_1 + f_plane_2 + f_plane_3 + f_plane_4 +
+                       f_plane_5 + f_plane_6 + f_plane_7 + f_plane_8);
+    velocity_out[1] = (0.0f + c2d_mul_f32(f_plane_0, 0.0f) + c2d_mul_f32(f_plane_1, 0.0f) +
+                       f_plane_2 + c2d_mul_f32(f_plane_3, 0.0f) - f_plane_4 + f_plane_5 +
+                       f_plane_6 - f_plane_7 - f_plane_8) /
+                      (0.0f + f_plane_0 + f_plane_1 + f_plane_2 + f_plane_3 + f_plane_4 +
+                       f_plane_5 + f_plane_6 + f_plane_7 + f_plane_8);
 }
 
 C2D_CPU_LOOP void flow_measure_loop(const void *arguments, c2d_run run)

@@ -46,7 +46,6 @@
 #include <cuda2d/element/generated.h>
 #include <cuda2d/schedule/packs.cuh>
 #include <cuda2d/schedule/strides.cuh>
-#include <cuda2d/thread/gather.cuh>
 #include <cuda2d/thread/slice.cuh>
 
 /* Scalar k of the constant right, counted row after row. */
@@ -69,12 +68,6 @@ C2D_FUNCTION float weight_f32(int64_t k)
     static const float scalars[] = {0.44444445f, 0.11111111f, 0.11111111f, 0.11111111f, 0.11111111f,
                                     0.027777778f, 0.027777778f, 0.027777778f, 0.027777778f};
     return scalars[k];
-}
-
-/* &next[row][col], for indices that are known to be inside. */
-C2D_FUNCTION float *find_next(c2d_view view, int64_t row, int64_t col)
-{
-    return (float *)(view.data + row * view.pitch) + col;
 }
 
 /* ---- start ---- */
@@ -101,11 +94,10 @@ static C2D_DEVICE void flow_start_element(float wind, int64_t plane, float *next
     const int32_t direction_y = down_i32(c2d_clamp_i64(plane, 0, 8));
     const float along = c2d_mul_f32((float)direction_x, wind) +
                         c2d_mul_f32((float)direction_y, 0.0f);
-    const float equilibrium = weight_f32(c2d_clamp_i64(plane, 0, 8)) * 1.0f *
+    const float equilibrium = weight_f32(c2d_clamp_i64(plane, 0, 8)) *
                               (1.0f + c2d_mul_f32(3.0f, along) +
                                c2d_mul_f32(c2d_mul_f32(4.5f, along), along) -
-                               c2d_mul_f32(1.5f,
-                                           c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)));
+                               c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + 0.0f));
     *next_out = equilibrium;
 }
 
@@ -144,8 +136,9 @@ extern "C" C2D_HIDDEN void flow_c2d_launch_start(c2d_call *call, const void *arg
 
 typedef struct {
     c2d_view f, next, solid;
-    c2d_view f_plane_0, f_plane_1, f_plane_2, f_plane_3, f_plane_4, f_plane_5, f_plane_6, f_plane_7,
-             f_plane_8; /* other planes */
+    c2d_view next_plane_0, next_plane_1, next_plane_2, next_plane_3, next_plane_4, next_plane_5,
+             next_plane_6, next_plane_7, next_plane_8, f_plane_0, f_plane_1, f_plane_2, f_plane_3,
+             f_plane_4, f_plane_5, f_plane_6, f_plane_7, f_plane_8; /* other planes */
     int64_t plane;
     c2d_plane_set all_planes; /* of a launch */
     float wind;
@@ -157,6 +150,15 @@ static C2D_DEVICE void flow_step_enter(void *arguments, int64_t plane)
 {
     flow_step_args *const args = (flow_step_args *)arguments;
     args->plane = plane;
+    args->next_plane_0 = c2d_plane_of(args->next, 0);
+    args->next_plane_1 = c2d_plane_of(args->next, 1);
+    args->next_plane_2 = c2d_plane_of(args->next, 2);
+    args->next_plane_3 = c2d_plane_of(args->next, 3);
+    args->next_plane_4 = c2d_plane_of(args->next, 4);
+    args->next_plane_5 = c2d_plane_of(args->next, 5);
+    args->next_plane_6 = c2d_plane_of(args->next, 6);
+    args->next_plane_7 = c2d_plane_of(args->next, 7);
+    args->next_plane_8 = c2d_plane_of(args->next, 8);
     args->f_plane_0 = c2d_plane_of(args->f, 0);
     args->f_plane_1 = c2d_plane_of(args->f, 1);
     args->f_plane_2 = c2d_plane_of(args->f, 2);
@@ -171,54 +173,29 @@ static C2D_DEVICE void flow_step_enter(void *arguments, int64_t plane)
 static C2D_DEVICE void flow_step_element(float f_plane_0, uint8_t solid, float f_plane_1,
                                          float f_plane_2, float f_plane_3, float f_plane_4,
                                          float f_plane_5, float f_plane_6, float f_plane_7,
-                                         float f_plane_8, c2d_view next_view, float wind,
-                                         float relaxation, int64_t i, int64_t j)
+                                         float f_plane_8, float wind, float relaxation, int64_t j,
+                                         float *next_plane_0_out, float *next_plane_1_out,
+                                         float *next_plane_2_out, float *next_plane_3_out,
+                                         float *next_plane_4_out, float *next_plane_5_out,
+                                         float *next_plane_6_out, float *next_plane_7_out,
+                                         float *next_plane_8_out)
 {
     /* let density = sum(k, 0, 8, arriving(k)) */
-    const float arriving = f_plane_0;
-    const float sum_over_k = 0.0f + arriving;
-    const float arriving_2 = f_plane_1;
-    const float sum_over_k_2 = sum_over_k + arriving_2;
-    const float arriving_3 = f_plane_2;
-    const float sum_over_k_3 = sum_over_k_2 + arriving_3;
-    const float arriving_4 = f_plane_3;
-    const float sum_over_k_4 = sum_over_k_3 + arriving_4;
-    const float arriving_5 = f_plane_4;
-    const float sum_over_k_5 = sum_over_k_4 + arriving_5;
-    const float arriving_6 = f_plane_5;
-    const float sum_over_k_6 = sum_over_k_5 + arriving_6;
-    const float arriving_7 = f_plane_6;
-    const float sum_over_k_7 = sum_over_k_6 + arriving_7;
-    const float arriving_8 = f_plane_7;
-    const float sum_over_k_8 = sum_over_k_7 + arriving_8;
-    const float arriving_9 = f_plane_8;
-    const float sum_over_k_9 = sum_over_k_8 + arriving_9;
-    const float density = sum_over_k_9;
+    const float density = 0.0f + f_plane_0 + f_plane_1 + f_plane_2 + f_plane_3 + f_plane_4 +
+                          f_plane_5 + f_plane_6 + f_plane_7 + f_plane_8;
     /* let u = sum(k, 0, 8, arriving(k) * direction(k)) / density */
-    const float sum_over_k_x = 0.0f + c2d_mul_f32(arriving, (float)right_i32(0));
-    const float sum_over_k_y = 0.0f + c2d_mul_f32(arriving, (float)down_i32(0));
-    const float sum_over_k_x_2 = sum_over_k_x + c2d_mul_f32(arriving_2, (float)right_i32(1));
-    const float sum_over_k_y_2 = sum_over_k_y + c2d_mul_f32(arriving_2, (float)down_i32(1));
-    const float sum_over_k_x_3 = sum_over_k_x_2 + c2d_mul_f32(arriving_3, (float)right_i32(2));
-    const float sum_over_k_y_3 = sum_over_k_y_2 + c2d_mul_f32(arriving_3, (float)down_i32(2));
-    const float sum_over_k_x_4 = sum_over_k_x_3 + c2d_mul_f32(arriving_4, (float)right_i32(3));
-    const float sum_over_k_y_4 = sum_over_k_y_3 + c2d_mul_f32(arriving_4, (float)down_i32(3));
-    const float sum_over_k_x_5 = sum_over_k_x_4 + c2d_mul_f32(arriving_5, (float)right_i32(4));
-    const float sum_over_k_y_5 = sum_over_k_y_4 + c2d_mul_f32(arriving_5, (float)down_i32(4));
-    const float sum_over_k_x_6 = sum_over_k_x_5 + c2d_mul_f32(arriving_6, (float)right_i32(5));
-    const float sum_over_k_y_6 = sum_over_k_y_5 + c2d_mul_f32(arriving_6, (float)down_i32(5));
-    const float sum_over_k_x_7 = sum_over_k_x_6 + c2d_mul_f32(arriving_7, (float)right_i32(6));
-    const float sum_over_k_y_7 = sum_over_k_y_6 + c2d_mul_f32(arriving_7, (float)down_i32(6));
-    const float sum_over_k_x_8 = sum_over_k_x_7 + c2d_mul_f32(arriving_8, (float)right_i32(7));
-    const float sum_over_k_y_8 = sum_over_k_y_7 + c2d_mul_f32(arriving_8, (float)down_i32(7));
-    const float sum_over_k_x_9 = sum_over_k_x_8 + c2d_mul_f32(arriving_9, (float)right_i32(8));
-    const float sum_over_k_y_9 = sum_over_k_y_8 + c2d_mul_f32(arriving_9, (float)down_i32(8));
-    const float u_x = c2d_div_f32(sum_over_k_x_9, density);
-    const float u_y = c2d_div_f32(sum_over_k_y_9, density);
+    const float u_x = c2d_div_f32(0.0f + c2d_mul_f32(f_plane_0, 0.0f) + f_plane_1 +
+                                  c2d_mul_f32(f_plane_2, 0.0f) - f_plane_3 +
+                                  c2d_mul_f32(f_plane_4, 0.0f) + f_plane_5 - f_plane_6 - f_plane_7 +
+                                  f_plane_8, density);
+    const float u_y = c2d_div_f32(0.0f + c2d_mul_f32(f_plane_0, 0.0f) +
+                                  c2d_mul_f32(f_plane_1, 0.0f) + f_plane_2 +
+                                  c2d_mul_f32(f_plane_3, 0.0f) - f_plane_4 + f_plane_5 + f_plane_6 -
+                                  f_plane_7 - f_plane_8, density);
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along = c2d_mul_f32((float)right_i32(0), u_x) +
-                        c2d_mul_f32((float)down_i32(0), u_y);
-    const float equilibrium = c2d_mul_f32(c2d_mul_f32(weight_f32(0), density),
+    const float arriving = f_plane_0;
+    const float along = c2d_mul_f32(0.0f, u_x) + c2d_mul_f32(0.0f, u_y);
+    const float equilibrium = c2d_mul_f32(c2d_mul_f32(0.44444445f, density),
                                           1.0f + c2d_mul_f32(3.0f, along) +
                                           c2d_mul_f32(c2d_mul_f32(4.5f, along), along) -
                                           c2d_mul_f32(1.5f,
@@ -227,27 +204,16 @@ static C2D_DEVICE void flow_step_element(float f_plane_0, uint8_t solid, float f
     const float collided = c2d_lerp_f32(arriving, equilibrium, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    {
-        float *const next_element = find_next(c2d_plane_of(next_view, 0), i, j);
-        const float part_10 = 1.0f +
-                              c2d_mul_f32(3.0f,
-                                          c2d_mul_f32((float)right_i32(0), wind) +
-                                          c2d_mul_f32((float)down_i32(0), 0.0f)) +
-                              c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                      c2d_mul_f32((float)right_i32(0), wind) +
-                                                      c2d_mul_f32((float)down_i32(0), 0.0f)),
-                                          c2d_mul_f32((float)right_i32(0), wind) +
-                                          c2d_mul_f32((float)down_i32(0), 0.0f));
-        *next_element = solid != 0 ? f_plane_0 : j == 0
-                        ? weight_f32(0) * 1.0f *
-                          (part_10 -
-                           c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
-                        : collided;
-    }
+    const float part_6 = 0.44444445f *
+                         (1.0f + c2d_mul_f32(3.0f, c2d_mul_f32(0.0f, wind) + 0.0f) +
+                          c2d_mul_f32(c2d_mul_f32(4.5f, c2d_mul_f32(0.0f, wind) + 0.0f),
+                                      c2d_mul_f32(0.0f, wind) + 0.0f) -
+                          c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + 0.0f));
+    *next_plane_0_out = solid != 0 ? f_plane_0 : j == 0 ? part_6 : collided;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_2 = c2d_mul_f32((float)right_i32(1), u_x) +
-                          c2d_mul_f32((float)down_i32(1), u_y);
-    const float equilibrium_2 = c2d_mul_f32(c2d_mul_f32(weight_f32(1), density),
+    const float arriving_2 = f_plane_1;
+    const float along_2 = u_x + c2d_mul_f32(0.0f, u_y);
+    const float equilibrium_2 = c2d_mul_f32(c2d_mul_f32(0.11111111f, density),
                                             1.0f + c2d_mul_f32(3.0f, along_2) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_2), along_2) -
                                             c2d_mul_f32(1.5f,
@@ -256,27 +222,15 @@ static C2D_DEVICE void flow_step_element(float f_plane_0, uint8_t solid, float f
     const float collided_2 = c2d_lerp_f32(arriving_2, equilibrium_2, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    {
-        float *const next_element = find_next(c2d_plane_of(next_view, 1), i, j);
-        const float part_11 = 1.0f +
-                              c2d_mul_f32(3.0f,
-                                          c2d_mul_f32((float)right_i32(1), wind) +
-                                          c2d_mul_f32((float)down_i32(1), 0.0f)) +
-                              c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                      c2d_mul_f32((float)right_i32(1), wind) +
-                                                      c2d_mul_f32((float)down_i32(1), 0.0f)),
-                                          c2d_mul_f32((float)right_i32(1), wind) +
-                                          c2d_mul_f32((float)down_i32(1), 0.0f));
-        *next_element = solid != 0 ? f_plane_3 : j == 0
-                        ? weight_f32(1) * 1.0f *
-                          (part_11 -
-                           c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
-                        : collided_2;
-    }
+    *next_plane_1_out = solid != 0 ? f_plane_3 : j == 0
+                        ? 0.11111111f *
+                          (1.0f + c2d_mul_f32(3.0f, wind + 0.0f) +
+                           c2d_mul_f32(c2d_mul_f32(4.5f, wind + 0.0f), wind + 0.0f) -
+                           c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + 0.0f)) : collided_2;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_3 = c2d_mul_f32((float)right_i32(2), u_x) +
-                          c2d_mul_f32((float)down_i32(2), u_y);
-    const float equilibrium_3 = c2d_mul_f32(c2d_mul_f32(weight_f32(2), density),
+    const float arriving_3 = f_plane_2;
+    const float along_3 = c2d_mul_f32(0.0f, u_x) + u_y;
+    const float equilibrium_3 = c2d_mul_f32(c2d_mul_f32(0.11111111f, density),
                                             1.0f + c2d_mul_f32(3.0f, along_3) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_3), along_3) -
                                             c2d_mul_f32(1.5f,
@@ -285,27 +239,16 @@ static C2D_DEVICE void flow_step_element(float f_plane_0, uint8_t solid, float f
     const float collided_3 = c2d_lerp_f32(arriving_3, equilibrium_3, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    {
-        float *const next_element = find_next(c2d_plane_of(next_view, 2), i, j);
-        const float part_12 = 1.0f +
-                              c2d_mul_f32(3.0f,
-                                          c2d_mul_f32((float)right_i32(2), wind) +
-                                          c2d_mul_f32((float)down_i32(2), 0.0f)) +
-                              c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                      c2d_mul_f32((float)right_i32(2), wind) +
-                                                      c2d_mul_f32((float)down_i32(2), 0.0f)),
-                                          c2d_mul_f32((float)right_i32(2), wind) +
-                                          c2d_mul_f32((float)down_i32(2), 0.0f));
-        *next_element = solid != 0 ? f_plane_4 : j == 0
-                        ? weight_f32(2) * 1.0f *
-                          (part_12 -
-                           c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
-                        : collided_3;
-    }
+    const float part_7 = 0.11111111f *
+                         (1.0f + c2d_mul_f32(3.0f, c2d_mul_f32(0.0f, wind) + 0.0f) +
+                          c2d_mul_f32(c2d_mul_f32(4.5f, c2d_mul_f32(0.0f, wind) + 0.0f),
+                                      c2d_mul_f32(0.0f, wind) + 0.0f) -
+                          c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + 0.0f));
+    *next_plane_2_out = solid != 0 ? f_plane_4 : j == 0 ? part_7 : collided_3;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_4 = c2d_mul_f32((float)right_i32(3), u_x) +
-                          c2d_mul_f32((float)down_i32(3), u_y);
-    const float equilibrium_4 = c2d_mul_f32(c2d_mul_f32(weight_f32(3), density),
+    const float arriving_4 = f_plane_3;
+    const float along_4 = -u_x + c2d_mul_f32(0.0f, u_y);
+    const float equilibrium_4 = c2d_mul_f32(c2d_mul_f32(0.11111111f, density),
                                             1.0f + c2d_mul_f32(3.0f, along_4) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_4), along_4) -
                                             c2d_mul_f32(1.5f,
@@ -314,27 +257,15 @@ static C2D_DEVICE void flow_step_element(float f_plane_0, uint8_t solid, float f
     const float collided_4 = c2d_lerp_f32(arriving_4, equilibrium_4, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    {
-        float *const next_element = find_next(c2d_plane_of(next_view, 3), i, j);
-        const float part_13 = 1.0f +
-                              c2d_mul_f32(3.0f,
-                                          c2d_mul_f32((float)right_i32(3), wind) +
-                                          c2d_mul_f32((float)down_i32(3), 0.0f)) +
-                              c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                      c2d_mul_f32((float)right_i32(3), wind) +
-                                                      c2d_mul_f32((float)down_i32(3), 0.0f)),
-                                          c2d_mul_f32((float)right_i32(3), wind) +
-                                          c2d_mul_f32((float)down_i32(3), 0.0f));
-        *next_element = solid != 0 ? f_plane_1 : j == 0
-                        ? weight_f32(3) * 1.0f *
-                          (part_13 -
-                           c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
-                        : collided_4;
-    }
+    *next_plane_3_out = solid != 0 ? f_plane_1 : j == 0
+                        ? 0.11111111f *
+                          (1.0f + c2d_mul_f32(3.0f, -wind + 0.0f) +
+                           c2d_mul_f32(c2d_mul_f32(4.5f, -wind + 0.0f), -wind + 0.0f) -
+                           c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + 0.0f)) : collided_4;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_5 = c2d_mul_f32((float)right_i32(4), u_x) +
-                          c2d_mul_f32((float)down_i32(4), u_y);
-    const float equilibrium_5 = c2d_mul_f32(c2d_mul_f32(weight_f32(4), density),
+    const float arriving_5 = f_plane_4;
+    const float along_5 = c2d_mul_f32(0.0f, u_x) - u_y;
+    const float equilibrium_5 = c2d_mul_f32(c2d_mul_f32(0.11111111f, density),
                                             1.0f + c2d_mul_f32(3.0f, along_5) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_5), along_5) -
                                             c2d_mul_f32(1.5f,
@@ -343,27 +274,16 @@ static C2D_DEVICE void flow_step_element(float f_plane_0, uint8_t solid, float f
     const float collided_5 = c2d_lerp_f32(arriving_5, equilibrium_5, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    {
-        float *const next_element = find_next(c2d_plane_of(next_view, 4), i, j);
-        const float part_14 = 1.0f +
-                              c2d_mul_f32(3.0f,
-                                          c2d_mul_f32((float)right_i32(4), wind) +
-                                          c2d_mul_f32((float)down_i32(4), 0.0f)) +
-                              c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                      c2d_mul_f32((float)right_i32(4), wind) +
-                                                      c2d_mul_f32((float)down_i32(4), 0.0f)),
-                                          c2d_mul_f32((float)right_i32(4), wind) +
-                                          c2d_mul_f32((float)down_i32(4), 0.0f));
-        *next_element = solid != 0 ? f_plane_2 : j == 0
-                        ? weight_f32(4) * 1.0f *
-                          (part_14 -
-                           c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
-                        : collided_5;
-    }
+    const float part_8 = 0.11111111f *
+                         (1.0f + c2d_mul_f32(3.0f, c2d_mul_f32(0.0f, wind) + -0.0f) +
+                          c2d_mul_f32(c2d_mul_f32(4.5f, c2d_mul_f32(0.0f, wind) + -0.0f),
+                                      c2d_mul_f32(0.0f, wind) + -0.0f) -
+                          c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + 0.0f));
+    *next_plane_4_out = solid != 0 ? f_plane_2 : j == 0 ? part_8 : collided_5;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_6 = c2d_mul_f32((float)right_i32(5), u_x) +
-                          c2d_mul_f32((float)down_i32(5), u_y);
-    const float equilibrium_6 = c2d_mul_f32(c2d_mul_f32(weight_f32(5), density),
+    const float arriving_6 = f_plane_5;
+    const float along_6 = u_x + u_y;
+    const float equilibrium_6 = c2d_mul_f32(c2d_mul_f32(0.027777778f, density),
                                             1.0f + c2d_mul_f32(3.0f, along_6) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_6), along_6) -
                                             c2d_mul_f32(1.5f,
@@ -372,27 +292,15 @@ static C2D_DEVICE void flow_step_element(float f_plane_0, uint8_t solid, float f
     const float collided_6 = c2d_lerp_f32(arriving_6, equilibrium_6, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    {
-        float *const next_element = find_next(c2d_plane_of(next_view, 5), i, j);
-        const float part_15 = 1.0f +
-                              c2d_mul_f32(3.0f,
-                                          c2d_mul_f32((float)right_i32(5), wind) +
-                                          c2d_mul_f32((float)down_i32(5), 0.0f)) +
-                              c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                      c2d_mul_f32((float)right_i32(5), wind) +
-                                                      c2d_mul_f32((float)down_i32(5), 0.0f)),
-                                          c2d_mul_f32((float)right_i32(5), wind) +
-                                          c2d_mul_f32((float)down_i32(5), 0.0f));
-        *next_element = solid != 0 ? f_plane_7 : j == 0
-                        ? weight_f32(5) * 1.0f *
-                          (part_15 -
-                           c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
-                        : collided_6;
-    }
+    *next_plane_5_out = solid != 0 ? f_plane_7 : j == 0
+                        ? 0.027777778f *
+                          (1.0f + c2d_mul_f32(3.0f, wind + 0.0f) +
+                           c2d_mul_f32(c2d_mul_f32(4.5f, wind + 0.0f), wind + 0.0f) -
+                           c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + 0.0f)) : collided_6;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_7 = c2d_mul_f32((float)right_i32(6), u_x) +
-                          c2d_mul_f32((float)down_i32(6), u_y);
-    const float equilibrium_7 = c2d_mul_f32(c2d_mul_f32(weight_f32(6), density),
+    const float arriving_7 = f_plane_6;
+    const float along_7 = -u_x + u_y;
+    const float equilibrium_7 = c2d_mul_f32(c2d_mul_f32(0.027777778f, density),
                                             1.0f + c2d_mul_f32(3.0f, along_7) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_7), along_7) -
                                             c2d_mul_f32(1.5f,
@@ -401,27 +309,15 @@ static C2D_DEVICE void flow_step_element(float f_plane_0, uint8_t solid, float f
     const float collided_7 = c2d_lerp_f32(arriving_7, equilibrium_7, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    {
-        float *const next_element = find_next(c2d_plane_of(next_view, 6), i, j);
-        const float part_16 = 1.0f +
-                              c2d_mul_f32(3.0f,
-                                          c2d_mul_f32((float)right_i32(6), wind) +
-                                          c2d_mul_f32((float)down_i32(6), 0.0f)) +
-                              c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                      c2d_mul_f32((float)right_i32(6), wind) +
-                                                      c2d_mul_f32((float)down_i32(6), 0.0f)),
-                                          c2d_mul_f32((float)right_i32(6), wind) +
-                                          c2d_mul_f32((float)down_i32(6), 0.0f));
-        *next_element = solid != 0 ? f_plane_8 : j == 0
-                        ? weight_f32(6) * 1.0f *
-                          (part_16 -
-                           c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
-                        : collided_7;
-    }
+    *next_plane_6_out = solid != 0 ? f_plane_8 : j == 0
+                        ? 0.027777778f *
+                          (1.0f + c2d_mul_f32(3.0f, -wind + 0.0f) +
+                           c2d_mul_f32(c2d_mul_f32(4.5f, -wind + 0.0f), -wind + 0.0f) -
+                           c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + 0.0f)) : collided_7;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_8 = c2d_mul_f32((float)right_i32(7), u_x) +
-                          c2d_mul_f32((float)down_i32(7), u_y);
-    const float equilibrium_8 = c2d_mul_f32(c2d_mul_f32(weight_f32(7), density),
+    const float arriving_8 = f_plane_7;
+    const float along_8 = -u_x - u_y;
+    const float equilibrium_8 = c2d_mul_f32(c2d_mul_f32(0.027777778f, density),
                                             1.0f + c2d_mul_f32(3.0f, along_8) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_8), along_8) -
                                             c2d_mul_f32(1.5f,
@@ -430,27 +326,15 @@ static C2D_DEVICE void flow_step_element(float f_plane_0, uint8_t solid, float f
     const float collided_8 = c2d_lerp_f32(arriving_8, equilibrium_8, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    {
-        float *const next_element = find_next(c2d_plane_of(next_view, 7), i, j);
-        const float part_17 = 1.0f +
-                              c2d_mul_f32(3.0f,
-                                          c2d_mul_f32((float)right_i32(7), wind) +
-                                          c2d_mul_f32((float)down_i32(7), 0.0f)) +
-                              c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                      c2d_mul_f32((float)right_i32(7), wind) +
-                                                      c2d_mul_f32((float)down_i32(7), 0.0f)),
-                                          c2d_mul_f32((float)right_i32(7), wind) +
-                                          c2d_mul_f32((float)down_i32(7), 0.0f));
-        *next_element = solid != 0 ? f_plane_5 : j == 0
-                        ? weight_f32(7) * 1.0f *
-                          (part_17 -
-                           c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
-                        : collided_8;
-    }
+    *next_plane_7_out = solid != 0 ? f_plane_5 : j == 0
+                        ? 0.027777778f *
+                          (1.0f + c2d_mul_f32(3.0f, -wind + -0.0f) +
+                           c2d_mul_f32(c2d_mul_f32(4.5f, -wind + -0.0f), -wind + -0.0f) -
+                           c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + 0.0f)) : collided_8;
     /* let collided = lerp(arriving(k), equilibrium(k, density, u), relaxation) */
-    const float along_9 = c2d_mul_f32((float)right_i32(8), u_x) +
-                          c2d_mul_f32((float)down_i32(8), u_y);
-    const float equilibrium_9 = c2d_mul_f32(c2d_mul_f32(weight_f32(8), density),
+    const float arriving_9 = f_plane_8;
+    const float along_9 = u_x - u_y;
+    const float equilibrium_9 = c2d_mul_f32(c2d_mul_f32(0.027777778f, density),
                                             1.0f + c2d_mul_f32(3.0f, along_9) +
                                             c2d_mul_f32(c2d_mul_f32(4.5f, along_9), along_9) -
                                             c2d_mul_f32(1.5f,
@@ -459,23 +343,11 @@ static C2D_DEVICE void flow_step_element(float f_plane_0, uint8_t solid, float f
     const float collided_9 = c2d_lerp_f32(arriving_9, equilibrium_9, relaxation);
     /* next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) :
      * collided */
-    {
-        float *const next_element = find_next(c2d_plane_of(next_view, 8), i, j);
-        const float part_18 = 1.0f +
-                              c2d_mul_f32(3.0f,
-                                          c2d_mul_f32((float)right_i32(8), wind) +
-                                          c2d_mul_f32((float)down_i32(8), 0.0f)) +
-                              c2d_mul_f32(c2d_mul_f32(4.5f,
-                                                      c2d_mul_f32((float)right_i32(8), wind) +
-                                                      c2d_mul_f32((float)down_i32(8), 0.0f)),
-                                          c2d_mul_f32((float)right_i32(8), wind) +
-                                          c2d_mul_f32((float)down_i32(8), 0.0f));
-        *next_element = solid != 0 ? f_plane_6 : j == 0
-                        ? weight_f32(8) * 1.0f *
-                          (part_18 -
-                           c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + c2d_mul_f32(0.0f, 0.0f)))
-                        : collided_9;
-    }
+    *next_plane_8_out = solid != 0 ? f_plane_6 : j == 0
+                        ? 0.027777778f *
+                          (1.0f + c2d_mul_f32(3.0f, wind + -0.0f) +
+                           c2d_mul_f32(c2d_mul_f32(4.5f, wind + -0.0f), wind + -0.0f) -
+                           c2d_mul_f32(1.5f, c2d_mul_f32(wind, wind) + 0.0f)) : collided_9;
 }
 
 // Over H x W.
@@ -509,6 +381,24 @@ flow_step_kernel(const Schedule planned, const flow_step_args whole)
         [&](int64_t i, int64_t j) { return i * args.f_plane_7.pitch + j * (int)sizeof(float); };
     const auto f_plane_8_offset =
         [&](int64_t i, int64_t j) { return i * args.f_plane_8.pitch + j * (int)sizeof(float); };
+    const auto next_plane_0_offset =
+        [&](int64_t i, int64_t j) { return i * args.next_plane_0.pitch + j * (int)sizeof(float); };
+    const auto next_plane_1_offset =
+        [&](int64_t i, int64_t j) { return i * args.next_plane_1.pitch + j * (int)sizeof(float); };
+    const auto next_plane_2_offset =
+        [&](int64_t i, int64_t j) { return i * args.next_plane_2.pitch + j * (int)sizeof(float); };
+    const auto next_plane_3_offset =
+        [&](int64_t i, int64_t j) { return i * args.next_plane_3.pitch + j * (int)sizeof(float); };
+    const auto next_plane_4_offset =
+        [&](int64_t i, int64_t j) { return i * args.next_plane_4.pitch + j * (int)sizeof(float); };
+    const auto next_plane_5_offset =
+        [&](int64_t i, int64_t j) { return i * args.next_plane_5.pitch + j * (int)sizeof(float); };
+    const auto next_plane_6_offset =
+        [&](int64_t i, int64_t j) { return i * args.next_plane_6.pitch + j * (int)sizeof(float); };
+    const auto next_plane_7_offset =
+        [&](int64_t i, int64_t j) { return i * args.next_plane_7.pitch + j * (int)sizeof(float); };
+    const auto next_plane_8_offset =
+        [&](int64_t i, int64_t j) { return i * args.next_plane_8.pitch + j * (int)sizeof(float); };
 
     auto at = schedule.place(blockIdx.x);
     c2d_await_earlier_kernels();
@@ -554,13 +444,32 @@ flow_step_kernel(const Schedule planned, const flow_step_args whole)
     const auto f_plane_6 = f_plane_6_loading.finish();
     const auto f_plane_7 = f_plane_7_loading.finish();
     const auto f_plane_8 = f_plane_8_loading.finish();
+    auto next_plane_0_out = c2d_room_for<float>(at);
+    auto next_plane_1_out = c2d_room_for<float>(at);
+    auto next_plane_2_out = c2d_room_for<float>(at);
+    auto next_plane_3_out = c2d_room_for<float>(at);
+    auto next_plane_4_out = c2d_room_for<float>(at);
+    auto next_plane_5_out = c2d_room_for<float>(at);
+    auto next_plane_6_out = c2d_room_for<float>(at);
+    auto next_plane_7_out = c2d_room_for<float>(at);
+    auto next_plane_8_out = c2d_room_for<float>(at);
     C2D_UNROLL
     for (int nth = 0; nth < at.size; nth++)
-        if (at.has(nth))
-            flow_step_element(f_plane_0[nth], solid[nth], f_plane_1[nth], f_plane_2[nth],
-                              f_plane_3[nth], f_plane_4[nth], f_plane_5[nth], f_plane_6[nth],
-                              f_plane_7[nth], f_plane_8[nth], args.next, args.wind, args.relaxation,
-                              at.i(nth), at.j(nth));
+        flow_step_element(f_plane_0[nth], solid[nth], f_plane_1[nth], f_plane_2[nth],
+                          f_plane_3[nth], f_plane_4[nth], f_plane_5[nth], f_plane_6[nth],
+                          f_plane_7[nth], f_plane_8[nth], args.wind, args.relaxation, at.j(nth),
+                          next_plane_0_out + nth, next_plane_1_out + nth, next_plane_2_out + nth,
+                          next_plane_3_out + nth, next_plane_4_out + nth, next_plane_5_out + nth,
+                          next_plane_6_out + nth, next_plane_7_out + nth, next_plane_8_out + nth);
+    at.store(args.next_plane_0, next_plane_0_offset, next_plane_0_out);
+    at.store(args.next_plane_1, next_plane_1_offset, next_plane_1_out);
+    at.store(args.next_plane_2, next_plane_2_offset, next_plane_2_out);
+    at.store(args.next_plane_3, next_plane_3_offset, next_plane_3_out);
+    at.store(args.next_plane_4, next_plane_4_offset, next_plane_4_out);
+    at.store(args.next_plane_5, next_plane_5_offset, next_plane_5_out);
+    at.store(args.next_plane_6, next_plane_6_offset, next_plane_6_out);
+    at.store(args.next_plane_7, next_plane_7_offset, next_plane_7_out);
+    at.store(args.next_plane_8, next_plane_8_offset, next_plane_8_out);
 }
 
 extern "C" C2D_HIDDEN void flow_c2d_launch_step(c2d_call *call, const void *arguments)
@@ -601,35 +510,16 @@ static C2D_DEVICE void flow_measure_element(float f_plane_0, float f_plane_1, fl
                                             float *velocity_out)
 {
     /* velocity = sum(k, 0, 8, f[k][i][j] * direction(k)) / sum(k, 0, 8, f[k][i][j]) */
-    const float sum_over_k_x = 0.0f + c2d_mul_f32(f_plane_0, (float)right_i32(0));
-    const float sum_over_k_y = 0.0f + c2d_mul_f32(f_plane_0, (float)down_i32(0));
-    const float sum_over_k_x_2 = sum_over_k_x + c2d_mul_f32(f_plane_1, (float)right_i32(1));
-    const float sum_over_k_y_2 = sum_over_k_y + c2d_mul_f32(f_plane_1, (float)down_i32(1));
-    const float sum_over_k_x_3 = sum_over_k_x_2 + c2d_mul_f32(f_plane_2, (float)right_i32(2));
-    const float sum_over_k_y_3 = sum_over_k_y_2 + c2d_mul_f32(f_plane_2, (float)down_i32(2));
-    const float sum_over_k_x_4 = sum_over_k_x_3 + c2d_mul_f32(f_plane_3, (float)right_i32(3));
-    const float sum_over_k_y_4 = sum_over_k_y_3 + c2d_mul_f32(f_plane_3, (float)down_i32(3));
-    const float sum_over_k_x_5 = sum_over_k_x_4 + c2d_mul_f32(f_plane_4, (float)right_i32(4));
-    const float sum_over_k_y_5 = sum_over_k_y_4 + c2d_mul_f32(f_plane_4, (float)down_i32(4));
-    const float sum_over_k_x_6 = sum_over_k_x_5 + c2d_mul_f32(f_plane_5, (float)right_i32(5));
-    const float sum_over_k_y_6 = sum_over_k_y_5 + c2d_mul_f32(f_plane_5, (float)down_i32(5));
-    const float sum_over_k_x_7 = sum_over_k_x_6 + c2d_mul_f32(f_plane_6, (float)right_i32(6));
-    const float sum_over_k_y_7 = sum_over_k_y_6 + c2d_mul_f32(f_plane_6, (float)down_i32(6));
-    const float sum_over_k_x_8 = sum_over_k_x_7 + c2d_mul_f32(f_plane_7, (float)right_i32(7));
-    const float sum_over_k_y_8 = sum_over_k_y_7 + c2d_mul_f32(f_plane_7, (float)down_i32(7));
-    const float sum_over_k_x_9 = sum_over_k_x_8 + c2d_mul_f32(f_plane_8, (float)right_i32(8));
-    const float sum_over_k_y_9 = sum_over_k_y_8 + c2d_mul_f32(f_plane_8, (float)down_i32(8));
-    const float sum_over_k = 0.0f + f_plane_0;
-    const float sum_over_k_2 = sum_over_k + f_plane_1;
-    const float sum_over_k_3 = sum_over_k_2 + f_plane_2;
-    const float sum_over_k_4 = sum_over_k_3 + f_plane_3;
-    const float sum_over_k_5 = sum_over_k_4 + f_plane_4;
-    const float sum_over_k_6 = sum_over_k_5 + f_plane_5;
-    const float sum_over_k_7 = sum_over_k_6 + f_plane_6;
-    const float sum_over_k_8 = sum_over_k_7 + f_plane_7;
-    const float sum_over_k_9 = sum_over_k_8 + f_plane_8;
-    velocity_out[0] = sum_over_k_x_9 / sum_over_k_9;
-    velocity_out[1] = sum_over_k_y_9 / sum_over_k_9;
+    velocity_out[0] = (0.0f + c2d_mul_f32(f_plane_0, 0.0f) + f_plane_1 +
+                       c2d_mul_f32(f_plane_2, 0.0f) - f_plane_3 + c2d_mul_f32(f_plane_4, 0.0f) +
+                       f_plane_5 - f_plane_6 - f_plane_7 + f_plane_8) /
+                      (0.0f + f_plane_0 + f_plane_1 + f_plane_2 + f_plane_3 + f_plane_4 +
+                       f_plane_5 + f_plane_6 + f_plane_7 + f_plane_8);
+    velocity_out[1] = (0.0f + c2d_mul_f32(f_plane_0, 0.0f) + c2d_mul_f32(f_plane_1, 0.0f) +
+                       f_plane_2 + c2d_mul_f32(f_plane_3, 0.0f) - f_plane_4 + f_plane_5 +
+                       f_plane_6 - f_plane_7 - f_plane_8) /
+                      (0.0f + f_plane_0 + f_plane_1 + f_plane_2 + f_plane_3 + f_plane_4 +
+                       f_plane_5 + f_plane_6 + f_plane_7 + f_plane_8);
 }
 
 // Over H x W.

@@ -220,15 +220,18 @@ C2D_FUNCTION void image_box_blur_untiled_element(c2d_view rgb_view, int32_t radi
     }
     const int64_t total_z = sum_over_u_3;
     /* blurred = sat(float(total) / (side * side)) */
-    blurred_out[0] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_x,
-                                                             (float)((c2d_i128)side *
-                                                                     (c2d_i128)side)));
-    blurred_out[1] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_y,
-                                                             (float)((c2d_i128)side *
-                                                                     (c2d_i128)side)));
-    blurred_out[2] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_z,
-                                                             (float)((c2d_i128)side *
-                                                                     (c2d_i128)side)));
+    blurred_out[0] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32(
+                                           (float)total_x,
+                                           c2d_f64_to_f32(c2d_mul_f64(
+                                                              (double)side, (double)side))));
+    blurred_out[1] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32(
+                                           (float)total_y,
+                                           c2d_f64_to_f32(c2d_mul_f64(
+                                                              (double)side, (double)side))));
+    blurred_out[2] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32(
+                                           (float)total_z,
+                                           c2d_f64_to_f32(c2d_mul_f64(
+                                                              (double)side, (double)side))));
 }
 
 C2D_SCALAR_CPU_LOOP void image_box_blur_untiled_loop(const void *arguments, c2d_run run)
@@ -253,15 +256,18 @@ C2D_FUNCTION void image_box_blur_element(int64_t sum_over_u, int64_t sum_over_u_
     const int64_t total_y = sum_over_u_2;
     const int64_t total_z = sum_over_u_3;
     /* blurred = sat(float(total) / (side * side)) */
-    blurred_out[0] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_x,
-                                                             (float)((c2d_i128)side *
-                                                                     (c2d_i128)side)));
-    blurred_out[1] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_y,
-                                                             (float)((c2d_i128)side *
-                                                                     (c2d_i128)side)));
-    blurred_out[2] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_z,
-                                                             (float)((c2d_i128)side *
-                                                                     (c2d_i128)side)));
+    blurred_out[0] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32(
+                                           (float)total_x,
+                                           c2d_f64_to_f32(c2d_mul_f64(
+                                                              (double)side, (double)side))));
+    blurred_out[1] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32(
+                                           (float)total_y,
+                                           c2d_f64_to_f32(c2d_mul_f64(
+                                                              (double)side, (double)side))));
+    blurred_out[2] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32(
+                                           (float)total_z,
+                                           c2d_f64_to_f32(c2d_mul_f64(
+                                                              (double)side, (double)side))));
 }
 
 C2D_CPU_LOOP void image_box_blur_loop(const void *arguments, c2d_run run)

@@ -224,15 +224,18 @@ static C2D_DEVICE void image_box_blur_untiled_element(c2d_view rgb_view, int32_t
     }
     const int64_t total_z = sum_over_u_3;
     /* blurred = sat(float(total) / (side * side)) */
-    blurred_out[0] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_x,
-                                                             (float)((c2d_i128)side *
-                                                                     (c2d_i128)side)));
-    blurred_out[1] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_y,
-                                                             (float)((c2d_i128)side *
-                                                                     (c2d_i128)side)));
-    blurred_out[2] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_z,
-                                                             (float)((c2d_i128)side *
-                                                                     (c2d_i128)side)));
+    blurred_out[0] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32(
+                                           (float)total_x,
+                                           c2d_f64_to_f32(c2d_mul_f64(
+                                                              (double)side, (double)side))));
+    blurred_out[1] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32(
+                                           (float)total_y,
+                                           c2d_f64_to_f32(c2d_mul_f64(
+                                                              (double)side, (double)side))));
+    blurred_out[2] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32(
+                                           (float)total_z,
+                                           c2d_f64_to_f32(c2d_mul_f64(
+                                                              (double)side, (double)side))));
 }
 
 // Over H x W.
@@ -265,15 +268,18 @@ static C2D_DEVICE void image_box_blur_element(int64_t sum_over_u, int64_t sum_ov
     const int64_t total_y = sum_over_u_2;
     const int64_t total_z = sum_over_u_3;
     /* blurred = sat(float(total) / (side * side)) */
-    blurred_out[0] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_x,
-                                                             (float)((c2d_i128)side *
-                                                                     (c2d_i128)side)));
-    blurred_out[1] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_y,
-                                                             (float)((c2d_i128)side *
-                                                                     (c2d_i128)side)));
-    blurred_out[2] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32((float)total_z,
-                                                             (float)((c2d_i128)side *
-                                                                     (c2d_i128)side)));
+    blurred_out[0] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32(
+                                           (float)total_x,
+                                           c2d_f64_to_f32(c2d_mul_f64(
+                                                              (double)side, (double)side))));
+    blurred_out[1] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32(
+                                           (float)total_y,
+                                           c2d_f64_to_f32(c2d_mul_f64(
+                                                              (double)side, (double)side))));
+    blurred_out[2] = c2d_sat_f32_to_u8(c2d_div_by_shared_f32(
+                                           (float)total_z,
+                                           c2d_f64_to_f32(c2d_mul_f64(
+                                                              (double)side, (double)side))));
 }
 
 // Over H x W.
@@ -291,6 +297,7 @@ image_box_blur_kernel(const c2d_tiles</*packs=*/8, /*width=*/4, /*arrays=*/1> sc
     const auto rgb = c2d_copy_tile<c2d_around_in_tile<uint8_t, 3>>(
         at, args.rgb, rgb_offset, schedule.layouts[0], C2D_BORDER_MIRROR, /*outside=*/0);
     c2d_await_tiles();
+    const auto radius = args.radius;
     /* let total = sum(u, -radius, radius, sum(v, -radius, radius, rgb[i + u][j + v])) */
     int32_t sum_over_u[at.size];
     c2d_fold_window</*keeps_order=*/false>(
@@ -313,7 +320,7 @@ image_box_blur_kernel(const c2d_tiles</*packs=*/8, /*width=*/4, /*arrays=*/1> sc
     auto blurred_out = c2d_room_for<uint8_t, 3>(at);
     C2D_UNROLL
     for (int nth = 0; nth < at.size; nth++)
-        image_box_blur_element(sum_over_u[nth], sum_over_u_2[nth], sum_over_u_3[nth], args.radius,
+        image_box_blur_element(sum_over_u[nth], sum_over_u_2[nth], sum_over_u_3[nth], radius,
                                blurred_out + nth);
     at.store(args.blurred, blurred_offset, blurred_out);
 }

@@ -79,7 +79,7 @@ C2D_FUNCTION void letterbox_fit_element(c2d_view pictures_view, int64_t H, int64
                                         uint16_t *green_out, uint16_t *blue_out)
 {
     /* let scale = float(max(H, W)) / S */
-    const float scale = c2d_div_by_shared_f32((float)c2d_max_i64(H, W), (float)S);
+    const float scale = c2d_div_f32((float)c2d_max_i64(H, W), (float)S);
     /* let y = (i + 0.5 - S / 2.0) * scale + H / 2.0 */
     const float y = c2d_mul_f32((float)i + 0.5f - c2d_div_f32((float)S, 2.0f), scale) +
                     c2d_div_f32((float)H, 2.0f);

@@ -52,19 +52,19 @@ static C2D_DEVICE void mandelbrot_draw_element(const float *corner, float spacin
     float z_x = 0.0f;
     float z_y = 0.0f;
     /* var n = 0 */
-    int64_t n = 0;
+    int32_t n = 0;
     /* while (n < limit && dot(z, z) < 4) */
-    while (n < (int64_t)limit && z_x * z_x + z_y * z_y < 4.0f) {
+    while (n < limit && z_x * z_x + z_y * z_y < 4.0f) {
         /* z = square(z) + c */
         const float square_x = z_x * z_x - z_y * z_y;
         const float square_y = 2.0f * z_x * z_y;
         z_x = square_x + c_x;
         z_y = square_y + c_y;
         /* n += 1 */
-        n = c2d_add_i64(n, 1);
+        n += 1;
     }
     /* steps = n */
-    *steps_out = (int32_t)n;
+    *steps_out = n;
 }
 
 // Over H x W.

@@ -76,14 +76,6 @@ Vector named(Checker *checker, const char *name, Vector vector, int most_nodes)
     return vector;
 }
 
-static bool is_use_of_state(const void *context, const Value *value)
-{
-    (void)context;
-    return is_state(value);
-}
-
-bool uses_state(const Value *value) { return any_in_value(value, is_use_of_state, NULL); }
-
 /* ---- A block's locals, pasted ---- */
 
 typedef struct Paster {

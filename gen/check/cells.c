@@ -67,6 +67,7 @@ void start_changes(Checker *checker, Cell *cell)
             first->variable->value = NULL;
             use = make_use(checker->arena, first->variable);
             use->shape = first->shape;
+            use->traits = first->traits;
         } else {
             use = bind_state(checker, cell->home, cell->name, channel_in(cell, c), first, NULL);
         }

@@ -186,9 +186,8 @@ typedef struct Checker {
     const Stmt *compound; /* the op's outermost branch or loop, while its body is checked */
     int bodies, bounds;   /* of branches and loops, around the text at hand */
     int loop_depth, depth;
-    int pasted_trips; /* of the pasted loops around the text at hand, or 0 */
-    Map operands;     /* by name */
-    Map stores;       /* by store_key */
+    Map operands; /* by name */
+    Map stores;   /* by store_key */
     LIST(Store) store_list;
     Findings *findings; /* a check that adds to them is in vain */
     bool unwraps;       /* a `sat` has to undo something that may have wrapped */
@@ -232,7 +231,7 @@ static inline void leave(Checker *checker, int levels) { checker->depth -= level
 /* Counts a term, if it is pasted in. The parser has counted the others. */
 static inline void spend(Checker *checker)
 {
-    checker->budget->spent += checker->diagnostics->call || checker->pasted_trips;
+    checker->budget->spent += checker->diagnostics->call != NULL;
 }
 bool is_within_budget(Checker *checker, Span span);
 
@@ -260,7 +259,6 @@ Value *bind_state(Checker *checker, OpenBlock *block, const char *name, int chan
 /* Names the channels that have a loop, or more than `most_nodes` nodes. With 0 for that, it names
  * all but constants and axes, which must stay themselves to work wherever they would. */
 Vector named(Checker *checker, const char *name, Vector vector, int most_nodes);
-bool uses_state(const Value *value);
 /* Pastes a closed block's locals into the vector, if there is nothing else and little of that. */
 bool paste_locals(Checker *checker, const OpenBlock *block, Vector *vector);
 /* The value of an arm whose statements are `arm`, which run only if `is_taken` holds. */
@@ -506,14 +504,6 @@ const Value *or_limit_of_int32(Checker *checker, Fold fold, const Value *extreme
 Loop *start_loop(Checker *checker, const Expr *name, const Value *low, const Value *high);
 /* Ends the names after the first `kept`, which include the counter. */
 void end_loop(Checker *checker, Loop *loop, int kept);
-
-/* ---- pasted_loops.c ---- */
-
-/* Each returns false, and does nothing, unless the loop is a short one over planes. */
-bool paste_fold(Checker *checker, const Expr *call, Fold fold, const Value *const *bounds,
-                Vector *result);
-bool paste_for(Checker *checker, const Stmt *statement, const Value *first, const Value *last,
-               int64_t step);
 
 /* ---- surprises.c and precedence.c ---- */
 

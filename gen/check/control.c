@@ -234,8 +234,6 @@ static void check_for(Checker *checker, const Stmt *statement)
         last = integer_constant(checker, int64,
                                 last->range.low - (last->range.low - first->range.low) % step);
 
-    if (paste_for(checker, statement, first, last, step))
-        return;
     start_body(checker, statement);
     const int kept = checker->frame->in_scope.count;
     Loop *const loop =

@@ -122,8 +122,7 @@ void end_loop(Checker *checker, Loop *loop, int kept)
 }
 
 /* `any` and `all` end once every channel has its answer. */
-static void add_early_end(Checker *checker, const Loop *loop, OpenBlock *trip, Vector so_far,
-                          Span span)
+static void add_early_end(Checker *checker, Loop *loop, OpenBlock *trip, Vector so_far, Span span)
 {
     const Value *is_over = NULL;
     for (int c = 0; c < so_far.channels; c++) {
@@ -133,6 +132,7 @@ static void add_early_end(Checker *checker, const Loop *loop, OpenBlock *trip, V
         is_over =
             c == 0 ? is_known : apply_binary(checker, &operators[OP_AND], is_over, is_known, span);
     }
+    loop->ends_early = is_over != NULL;
     if (is_over)
         add_statement(checker->arena,
                       &emit(checker, trip, (Statement){STATEMENT_IF, .value = is_over})->body,
@@ -154,9 +154,6 @@ Vector check_loop(Checker *checker, const Expr *call, Fold fold, bool of_truths)
                              arguments[1 + k]->span, "a loop's bound");
     if (!bounds[0] || !bounds[1])
         return failed;
-    Vector pasted;
-    if (!of_truths && paste_fold(checker, call, fold, bounds, &pasted))
-        return pasted;
 
     const int kept = checker->frame->in_scope.count;
     Loop *const loop = start_loop(checker, arguments[0], bounds[0], bounds[1]);

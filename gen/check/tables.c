@@ -30,15 +30,6 @@ static void list_table(Checker *checker, const Table *table)
     PUSH(checker->arena, checker->program->tables, table);
 }
 
-/* A pasted loop's counter is no constant, but names one entry all the same. */
-static Range range_of_entries(const Table *table, const Value *number)
-{
-    if (!is_known_integer(number))
-        return (Range){table->least, table->greatest};
-    const Wide entry = table->scalars[number->range.low].integer;
-    return (Range){entry, entry};
-}
-
 static const Value *read_scalar(Checker *checker, const Table *table, const Value *number,
                                 Span span)
 {
@@ -63,7 +54,7 @@ static const Value *read_scalar(Checker *checker, const Table *table, const Valu
     entry->is_literal = is_open;
     if (table->param)
         return convert(checker, entry, type); /* a half arrives as a float, and is rounded */
-    entry->range = is_open ? entry->range : range_of_entries(table, number);
+    entry->range = is_open ? entry->range : (Range){table->least, table->greatest};
     list_table(checker, table);
     return entry;
 }

@@ -79,6 +79,13 @@ static const char *argument_for(Namer *names, const StagePlan *plan, const Input
                : format(names->arena, "%s[nth]", name);
 }
 
+/* What depends on a param alone, nvcc computes once for a tile's many elements only if the param
+ * was read before the loops. A kernel for planes has a copy of all its arguments anyway. */
+static bool is_read_early(const StagePlan *plan, const Input *input)
+{
+    return plan->tiles.count && !plan->stage->is_planar && input->param && !input->param->table;
+}
+
 static const char *source_function(PlaceBuilder *builder, const Input *slice)
 {
     Printer printer = printer_for(builder->op, builder->plan);
@@ -279,6 +286,12 @@ static void set_loads(PlaceBuilder *builder, Data *record)
     }
     FOR_EACH (StagePlan, computed, builder->plan->computed)
         append_string(loads, computation_of(builder, computed));
+    FOR_EACH (Input, input, builder->plan->arguments) {
+        Namer *const names = &builder->op->names;
+        if (is_read_early(builder->plan, input))
+            append_string(loads, format(builder->arena, "const auto %s = %s;",
+                                        field_name(names, input), uniform_argument(names, input)));
+    }
     /* Planes have many partial tiles. Elsewhere the branch costs more than it saves. */
     if (builder->plan->tiles.count && has_planes(builder->plan->stage->domain))
         append_string(loads, "if (at.is_idle())\n    return;");
@@ -333,7 +346,9 @@ static void set_call(PlaceBuilder *place, Data *record, const StagePlan *plan)
              plan->has_patch && !plan->tiles.count && place->kernel->tiling.packs > 1);
     Data *const arguments = add_list(record, "arguments");
     FOR_EACH (Input, input, plan->arguments)
-        append_string(arguments, argument_for(&place->op->names, plan, input));
+        append_string(arguments, is_read_early(plan, input)
+                                     ? field_name(&place->op->names, input)
+                                     : argument_for(&place->op->names, plan, input));
 
     Data *const rooms = add_list(record, "outputs");
     Data *const stores = add_list(record, "stores");

@@ -47,16 +47,6 @@ static void choose_file_names(Namer *file, const Plan *plan, Data *record)
     }
 }
 
-static bool has_while(Block block)
-{
-    FOR_EACH (Statement, statement, block) {
-        if (statement->kind == STATEMENT_WHILE || has_while(statement->body) ||
-            has_while(statement->otherwise))
-            return true;
-    }
-    return false;
-}
-
 static void add_signature(OpBuilder *builder, Data *record)
 {
     Arena *const arena = builder->arena;

@@ -198,7 +198,7 @@ static Index form_of_variable(Normaliser *normaliser, Variable *variable)
 static Index taken_apart(Normaliser *normaliser, const Value *value)
 {
     const Value *const operand = value->operands[0];
-    if (value->kind == VALUE_CONSTANT || (value->kind == VALUE_ENTRY && is_known_integer(value)))
+    if (value->kind == VALUE_CONSTANT)
         return linear((Sum){.constant = (int64_t)value->range.low});
     if (is_named_value(value))
         return form_of_variable(normaliser, value->variable);

@@ -25,6 +25,11 @@ const char *unused_name(const Program *program, const char *stem)
     return name;
 }
 
+bool is_shared_form(const Program *program)
+{
+    return program->targets.count && program->targets.items[0]->access->array->is_computed;
+}
+
 Variable *add_variable(Program *program, Variable model)
 {
     Variable *const variable = NEW(program->arena, Variable);
@@ -139,6 +144,14 @@ static bool is_of_kind(const void *kind, const Value *value)
 
 bool has_kind(const Value *value, ValueKind kind) { return any_in_value(value, is_of_kind, &kind); }
 
+static bool is_use_of_state(const void *context, const Value *value)
+{
+    (void)context;
+    return is_state(value);
+}
+
+bool uses_state(const Value *value) { return any_in_value(value, is_use_of_state, NULL); }
+
 static bool is_use_of(const void *variable, const Value *value)
 {
     return value->kind == VALUE_VARIABLE && value->variable == variable;
@@ -222,6 +235,22 @@ bool has_statement(Block block, StatementKind kind, const Variable *variable)
             return true;
     }
     return false;
+}
+
+bool has_while(Block block)
+{
+    FOR_EACH (Statement, statement, block) {
+        if (statement->kind == STATEMENT_WHILE || has_while(statement->body) ||
+            has_while(statement->otherwise))
+            return true;
+    }
+    return false;
+}
+
+bool is_cut_short(const Statement *loop)
+{
+    return has_statement(loop->body, STATEMENT_BREAK, loop->variable) ||
+           has_statement(loop->body, STATEMENT_CONTINUE, loop->variable);
 }
 
 int64_t constant_trips(const Statement *loop)

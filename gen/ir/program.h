@@ -75,7 +75,7 @@ typedef struct Statement {
         const Target *target;
     };
     Block body, otherwise;
-    int cost;                  /* roughly, in instructions; lower/unroll.c sets it */
+    int cost;                  /* roughly, in instructions; lower/costs.c sets it */
     const struct Shape *shape; /* a note of check/: what an AT ranges over */
 } Statement;
 
@@ -172,6 +172,9 @@ typedef struct Program {
 
 typedef LIST(Program) Programs;
 
+/* Whether it is another program's `shared`. */
+bool is_shared_form(const Program *program);
+
 /* The stem, or else that with a number, so that nothing in the op has the name. */
 const char *unused_name(const Program *program, const char *stem);
 
@@ -192,6 +195,7 @@ bool any_in_statement(const Statement *statement, ValueTest *test, const void *c
 bool any_in_block(Block block, ValueTest *test, const void *context);
 
 bool has_kind(const Value *value, ValueKind kind);
+bool uses_state(const Value *value);
 bool uses_variable(Block block, const Variable *variable);
 ReductionSet results_in(Block block);
 /* Whether it uses i or j, and otherwise only what the host knows, as the mask of an edge does. */
@@ -208,6 +212,10 @@ Block without_indexed_stores(Arena *arena, Block block);
 
 /* Whether the block has a statement of that kind for the variable, however deep. */
 bool has_statement(Block block, StatementKind kind, const Variable *variable);
+
+bool has_while(Block block);
+/* Whether a jump ends the loop, or one of its trips. */
+bool is_cut_short(const Statement *loop);
 
 /* 0 unless the loop's bounds are constant, and the trips are not a great many. */
 int64_t constant_trips(const Statement *loop);

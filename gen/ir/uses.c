@@ -44,8 +44,13 @@ void find_uses(const Program *program, int uses[MOST_ARRAYS])
     FOR_EACH (Stage, stage, program->stages) {
         Finder finder = {program, stage->domain, uses};
         walk_block(stage->body, note_read, &finder);
-        FOR_EACH (const Target, target, stage->targets)
-            note(&finder, target->access->array, use_of(target));
+        FOR_EACH (const Target, target, stage->targets) {
+            const Array *const array = target->access->array;
+            if (array->sheet_of)
+                note(&finder, array->sheet_of, USE_WRITES | USE_SCATTERS);
+            else
+                note(&finder, array, use_of(target));
+        }
     }
 }
 

@@ -151,6 +151,20 @@ const Value *with_operands(Arena *arena, const Value *value, const Value *const 
     return changed;
 }
 
+Value *with_other_operands(Arena *arena, const Value *value, const Value *const *operands)
+{
+    Value *const changed = copy_value(arena, value);
+    memcpy(changed->operands, operands, sizeof changed->operands);
+    memset(changed->uses_axis, 0, sizeof changed->uses_axis);
+    memset(changed->varies_along, 0, sizeof changed->varies_along);
+    changed->outermost_loop = 0;
+    FOR_EACH_OPERAND (operand, changed)
+        depend_on(changed, operand);
+    if (value->kind == VALUE_LOOP && changed->outermost_loop >= value->loop->depth)
+        changed->outermost_loop = 0;
+    return changed;
+}
+
 static const Value *spelt_out(Arena *arena, const Value *value, int *nodes_left)
 {
     if (--*nodes_left < 0 || value->kind == VALUE_LOOP || is_counter(value) || is_state(value))

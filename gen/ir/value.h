@@ -121,8 +121,9 @@ typedef struct Loop {
     const Value *low, *high; /* the counter's bounds, as they were checked */
     Range range;             /* of the counter */
     int64_t step;
-    int depth; /* 1 for an outermost loop */
-    bool is_unrolled;
+    int depth;        /* 1 for an outermost loop */
+    bool is_unrolled; /* by the C compiler */
+    bool ends_early;  /* its last statement only spares the trips that would change nothing */
     /* Notes of check/: whether it is still in the body, and the work that it had counted before. */
     bool is_open;
     double earlier_work;
@@ -189,7 +190,10 @@ Value *make_fold_step(Arena *arena, const Value *folded, const Value *total, con
 /* The value with other operands, or itself if they are the same. */
 const Value *with_operands(Arena *arena, const Value *value, const Value *const *operands);
 
-/* The same with each variable spelt out. NULL if that is large, or has a loop, a counter or a
+/* The same for operands that may depend on other things than the old ones. */
+Value *with_other_operands(Arena *arena, const Value *value, const Value *const *operands);
+
+/* The value with each variable spelt out. NULL if that is large, or has a loop, a counter or a
  * state. */
 const Value *without_variables(Arena *arena, const Value *value);
 

@@ -29,7 +29,7 @@ static const Value *add_state(Expander *expander, Block *block, const char *name
     return make_use(expander->program->arena, state);
 }
 
-static const Value *expand_loop(Expander *expander, Block *block, const Value *folded)
+static const Value *expand_fold(Expander *expander, Block *block, const Value *folded)
 {
     Arena *const arena = expander->program->arena;
     const Loop *const loop = folded->loop;
@@ -44,6 +44,11 @@ static const Value *expand_loop(Expander *expander, Block *block, const Value *f
     add(expander, &statement->body, STATEMENT_ASSIGN, total->variable,
         make_fold_step(arena, folded, total, term));
     return total;
+}
+
+const Value *expand_loop(Program *program, Block *block, const Stmt *source, const Value *folded)
+{
+    return expand_fold(&(Expander){program, source}, block, folded);
 }
 
 static bool is_rolled_loop(const void *context, const Value *value)
@@ -82,7 +87,7 @@ static const Value *expand_choice(Expander *expander, Block *block, const Value 
 static const Value *expanded(Expander *expander, Block *block, const Value *value)
 {
     if (value->kind == VALUE_LOOP)
-        return expand_loop(expander, block, value);
+        return expand_fold(expander, block, value);
     if (has_loop_in_arm(value))
         return expand_choice(expander, block, value);
     const Value *operands[MOST_OPERANDS] = {0};

@@ -112,6 +112,21 @@ static const Value *recomputed(Narrower *narrower, const Value *value, const Typ
     return own;
 }
 
+static bool fits_float64(const Value *value) { return magnitude_of(value->range) <= (Wide)1 << 53; }
+
+/* A product of 128 bits takes hundreds of instructions to become a real. One of factors that
+ * float64 holds is rounded there instead. NULL for anything else. */
+static const Value *as_real_product(Narrower *narrower, const Value *value)
+{
+    const Type *const float64 = &types[TYPE_FLOAT64];
+    if (value->kind != VALUE_OPERATOR || value->op->id != OP_MUL ||
+        least_type_for(value->range) != all_bits || !fits_float64(value->operands[0]) ||
+        !fits_float64(value->operands[1]))
+        return NULL;
+    return make_binary(narrower->arena, OP_MUL, in_type(narrower, value->operands[0], float64),
+                       in_type(narrower, value->operands[1], float64));
+}
+
 /* An integer may come back in another type. It then has the same bits as far as `needed` has any,
  * and the same value if that holds it. */
 static const Value *narrowed(Narrower *narrower, const Value *value, const Type *needed)
@@ -130,7 +145,10 @@ static const Value *narrowed(Narrower *narrower, const Value *value, const Type 
         has_elastic_type(narrower, first))
         return recomputed(narrower, value, int32);
     if (value->kind == VALUE_CONVERT && has_elastic_type(narrower, first)) {
-        const Value *const converted = in_type(narrower, first, value->type);
+        const Value *const product = is_real(value->type) ? as_real_product(narrower, first) : NULL;
+        const Value *const converted = product
+                                           ? make_conversion(narrower->arena, product, value->type)
+                                           : in_type(narrower, first, value->type);
         if (is_real(value->type) || converted->kind == VALUE_CONSTANT)
             return converted;
         Value *const own = copy_value(narrower->arena, converted);

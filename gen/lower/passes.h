@@ -8,6 +8,13 @@
 void unwrap_saturations(Program *program);
 void drop_lost_indices(Program *program);
 void narrow_integers(Program *program);
+void unroll_loops(Program *program);
+void fold_constants(Program *program);
+void straighten_states(Program *program);
+void split_loops(Program *program);
+void lift_line_folds(Program *program);
+void share_repeats(Program *program);
+void straighten_plane_stores(Program *program);
 void normalise_indices(Program *program);
 void spare_old_values(Program *program);
 void fold_exponentials(Program *program);
@@ -16,13 +23,21 @@ void share_reciprocals(Program *program);
 void name_inverses(Program *program);
 void inline_stores(Program *program);
 void find_plain_products(Program *program);
-void choose_unrolling(Program *program);
+void estimate_costs(Program *program);
 void cut_into_stages(Program *program);
 void fuse_stages(Program *program);
 void expand_loops(Program *program);
 /* For a program and its shared form together. */
 void enter_planes(Program *program);
 void join_planes(Program *program);
+
+/* Adds to the block a state and a loop that compute a VALUE_LOOP, and gives a use of the state. */
+const Value *expand_loop(Program *program, Block *block, const Stmt *source, const Value *folded);
+
+enum { MOST_SHEETS = 96 }; /* each is a view among a kernel's arguments, whose room is limited */
+
+/* For the access's plane, which is `index`. NULL if there is no room for another. */
+const Sheet *sheet_for(Program *program, const Access *access, const Value *index);
 
 /* Gives a stage the statements that its reductions and targets need, and their cost. */
 void fill_stage(const Program *program, Stage *stage);

@@ -6,8 +6,6 @@
  * own. Any other access keeps its third index, and finds its plane for each element. */
 #include "lower/passes.h"
 
-enum { MOST_SHEETS = 96 }; /* each is a view among a kernel's arguments, whose room is limited */
-
 typedef struct Enterer {
     Program *program;
     Kernel *kernel;
@@ -90,8 +88,7 @@ static const char *name_of_sheet(Arena *arena, const Access *access)
                   distance);
 }
 
-/* NULL if there is no room for another. */
-static const Sheet *sheet_for(Program *program, const Access *access, const Value *index)
+const Sheet *sheet_for(Program *program, const Access *access, const Value *index)
 {
     const Array *const array = access->array;
     const Border declared = array->edges[PLANES].border;

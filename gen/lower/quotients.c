@@ -54,7 +54,10 @@ static Exponents exponents_of(const Value *value, int *steps_left)
         return (Exponents){
             0, exponent_above((double)(-range.low > range.high ? range.low : range.high))};
     }
-    if (value->type != &types[TYPE_FLOAT32] || --*steps_left < 0)
+    const bool keeps_grain =
+        value->kind == VALUE_CONVERT || (value->kind == VALUE_OPERATOR && value->op->id == OP_MUL);
+    if ((value->type != &types[TYPE_FLOAT32] && !(value->type->bytes == 8 && keeps_grain)) ||
+        --*steps_left < 0)
         return unknown;
     switch (value->kind) {
     case VALUE_CONSTANT: {
@@ -80,7 +83,7 @@ static bool has_shared_divisor(const Value *value)
     const Value *const divisor = value->operands[1];
     if (!value->operands[0] || !divisor || value->kind != VALUE_OPERATOR ||
         value->op->id != OP_DIV || value->type != &types[TYPE_FLOAT32] ||
-        divisor->varies_along[COLS])
+        divisor->varies_along[COLS] || !value->operands[0]->varies_along[COLS])
         return false;
     const bool is_power_of_2 =
         divisor->kind == VALUE_CONSTANT && fabs(frexp(divisor->real, &(int){0})) == 0.5;

@@ -1,7 +1,5 @@
 /* Turns divisions and remainders by powers of two into shifts and masks, where the dividend is
- * negative only in the overhang. A C compiler cannot know that those results are dropped.
- *
- * It also writes a pasted loop's counter as its number, which spares readers a variable a trip. */
+ * negative only in the overhang. A C compiler cannot know that those results are dropped. */
 #include "lower/passes.h"
 
 static const Value *simplified_division(Arena *arena, const Value *value)
@@ -25,39 +23,21 @@ static const Value *simplified_division(Arena *arena, const Value *value)
                : value;
 }
 
-/* Not for an operator's operands, since C would then compute in the type of a literal. */
-static const Value *spelt_out(const Value *value)
-{
-    return is_named_value(value) && is_integer_constant(value->variable->value)
-               ? value->variable->value
-               : value;
-}
-
 static const Value *simplified(Arena *arena, const Value *value)
 {
     const Value *operands[MOST_OPERANDS] = {0};
-    for (int k = 0; k < MOST_OPERANDS && value->operands[k]; k++) {
+    for (int k = 0; k < MOST_OPERANDS && value->operands[k]; k++)
         operands[k] = simplified(arena, value->operands[k]);
-        if (value->kind == VALUE_ENTRY)
-            operands[k] = spelt_out(operands[k]);
-    }
     value = with_operands(arena, value, operands);
     const bool is_division =
         value->kind == VALUE_OPERATOR && (value->op->id == OP_DIV || value->op->id == OP_REM);
     return is_division ? simplified_division(arena, value) : value;
 }
 
-static const Value *simplified_whole(Arena *arena, const Value *value)
-{
-    return spelt_out(simplified(arena, value));
-}
-
 void simplify(Program *program)
 {
     /* A computed array has elements before row 0 and column 0, which count. */
-    FOR_EACH (const Target, target, program->targets) {
-        if (target->access->array->is_computed)
-            return;
-    }
-    rewrite_block(program->arena, program->body, simplified_whole);
+    if (is_shared_form(program))
+        return;
+    rewrite_block(program->arena, program->body, simplified);
 }

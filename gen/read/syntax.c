@@ -140,11 +140,3 @@ void walk_syntax(Stmts statements, void visit(void *context, const Expr *expr), 
         walk_syntax(statement->otherwise, visit, context);
     }
 }
-
-bool mentions(const Expr *expr, const char *name)
-{
-    bool is_found = expr->kind == EXPR_NAME && equal(expr->text, name);
-    FOR_EACH (Expr, operand, expr->operands)
-        is_found |= mentions(operand, name);
-    return is_found;
-}

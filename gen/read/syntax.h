@@ -78,8 +78,6 @@ static inline const char *sign_of(const Stmt *statement)
     return statement->op ? statement->op->symbol : statement->extreme ? statement->extreme : "";
 }
 
-bool mentions(const Expr *expr, const char *name);
-
 /* One line in the spec's own language, the same however it was spaced. A body is left out. */
 const char *expression_text(Arena *arena, const Expr *expr);
 const char *statement_text(Arena *arena, const Stmt *statement);

@@ -20,12 +20,6 @@ bool is_uniform(const StagePlan *plan, const Value *value)
     return !any_in_value(value, is_varying, plan);
 }
 
-static bool is_cut_short(const Statement *loop)
-{
-    return has_statement(loop->body, STATEMENT_BREAK, loop->variable) ||
-           has_statement(loop->body, STATEMENT_CONTINUE, loop->variable);
-}
-
 static void note_facts(StagePlan *plan, Block block, bool runs_for_all)
 {
     FOR_EACH (Statement, statement, block) {

@@ -70,6 +70,21 @@ TEST(ops_and_copies_go_from_any_layout_to_any_other)
     }
 }
 
+TEST(stores_to_constant_planes_leave_the_other_planes_alone)
+{
+    const c2d_array flat = pitched(C2D_INT32, H, W, counting(H * W));
+    for (const Layout *out = layouts; out < layouts + COUNT(layouts); out++) {
+        int32_t *const expected = counting(2 * ELEMENTS);
+        const c2d_array memory = line_of(2 * ELEMENTS, expected);
+        C2D_CHECK(
+            stacks_deal(&(stacks_arrays){.three = laid_out(memory, *out), .flat = flat}, NULL));
+        for (int p = 1; p < P; p++)
+            EACH_ELEMENT (i, j, H, W)
+                expected[place_in(*out, p, i, j)] = (int32_t)(p * (i * W + j));
+        EXPECT(memcmp(fetch(memory), expected, 2 * ELEMENTS * INT) == 0);
+    }
+}
+
 TEST(any_layout_crosses_between_host_and_device)
 {
     EACH_ELEMENT (here, there, COUNT(layouts), COUNT(layouts)) {

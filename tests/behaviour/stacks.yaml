@@ -2,6 +2,7 @@ arrays:
   a:      &stack {type: int, planes: P, rows: H, cols: W, border: {planes: wrap, rows: clamp, cols: 0}}
   b:      *stack
   flat:   {type: int, rows: H, cols: W}
+  three:  {type: int, planes: 3, rows: H, cols: W}
   each:   {type: int, planes: P, rows: 1, cols: 1}
   bytes:  {type: uint8, planes: P, rows: H, cols: W}
   items:  &items {type: int, planes: B, rows: len, cols: E, layout: jagged}
@@ -9,6 +10,7 @@ arrays:
   pooled: {type: int, planes: B, rows: 1, cols: E}
 ops:
   add: b = a + flat
+  deal: for (k = 1; k < 3; k++) three[k][i][j] = k * flat
   shift: b = a[plane + 1][i - 1][j + 1]
   sum_planes: each = plane_sum(a)
   across: flat = sum(k, 0, P - 1, bytes[k][i][j] * (k + 1))

@@ -11,8 +11,12 @@ ARRAYS = """arrays:
   a: {type: float, rows: H, cols: W, border: clamp}
   b: {type: float, rows: H, cols: W}
   ids: {type: int, rows: H, cols: 1}
+  top: {type: float, rows: H, cols: 1}
+  n: {type: uint8, rows: H, cols: W, border: 0}
+  c: {type: float, rows: H, cols: W}
+  two: {type: float, planes: 2, rows: H, cols: W}
 params: {r: int}
-constants: {R: 3, taps: [1, 2, 1]}
+constants: {R: 3, taps: [1, 2, 1], dy: [-3, 0, 3, 0], dx: [0, 3, 0, -3]}
 functions:
   cross(u): u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1]
   square(y, x): let v = a[y][x]; return v * v
@@ -106,6 +110,61 @@ class Spellings(Case):
         }.items():
             plans = [self.plan_of(op).partition("cpu\n")[0] for op in (called, pasted)]
             self.assertEqual(*(re.sub(r"sum_over_\w", "", plan) for plan in plans), called)
+
+    def check_same_plans(self, *spellings):
+        """Up to the names of variables, on both devices."""
+        plans = [re.sub(r"loop \w+", "loop", self.plan_of(statements)) for statements in spellings]
+        for plan, statements in zip(plans[1:], spellings[1:], strict=True):
+            self.assertEqual(plan, plans[0], statements)
+
+    def test_offsets_from_a_table_are_as_those_written_out(self):
+        taps = ["a[i - 3][j]", "a[i][j + 3]", "a[i + 3][j]", "a[i][j - 3]"]
+        tap = "a[i + dy[k]][j + dx[k]]"
+        self.check_same_plans(
+            f"b = {' + '.join(taps)}",
+            f"b = sum(k, 0, 3, {tap})",
+            f"var t = 0.0; for (k = 0; k < 4; k++) t += {tap}; b = t",
+        )
+        self.check_same_plans(
+            f"b = {' || '.join(f'{each} > a' for each in taps)}", f"b = any(k, 0, 3, {tap} > a)"
+        )
+
+    def test_a_counter_that_is_taken_apart_is_as_two_loops(self):
+        for side in (3, 5, 9):
+            last, tap = side - 1, f"[i + k / {side}][j + k % {side}]"
+            self.check_same_plans(
+                f"b = sum(u, 0, {last}, sum(v, 0, {last}, n[i + u][j + v]))",
+                f"b = sum(k, 0, {side * side - 1}, n{tap})",
+            )
+            self.check_same_plans(
+                f"var t = 0.0; for (u = 0; u < {side}; u++) for (v = 0; v < {side}; v++) "
+                "t += a[i + u][j + v]; b = t",
+                f"var t = 0.0; for (k = 0; k < {side * side}; k++) t += a{tap}; b = t",
+                f"b = sum(k, 0, {side * side - 1}, a{tap})",
+            )
+
+    def test_a_loop_along_a_line_is_as_the_reduction(self):
+        self.check_same_plans("top = row_max(a)", "top = max(k, 0, W - 1, a[i][k])")
+        self.check_same_plans("ids = row_sum(n)", "ids = sum(k, 0, W - 1, n[i][k])")
+        self.check_same_plans("b = a - col_min(a)", "b = a - min(k, 0, H - 1, a[k][j])")
+        self.assertNotIn("row_sum", self.plan_of("top = sum(k, 0, W - 1, a[i][k])"))
+
+    def test_a_store_to_a_constant_plane_is_an_ordinary_one(self):
+        self.check_same_plans(
+            "two[0][i][j] = a; two[1][i][j] = 2 * a",
+            "for (k = 0; k < 2; k++) two[k][i][j] = (k + 1) * a",
+        )
+        plans = (
+            self.plan_of("b = a; c = 2 * a"),
+            self.plan_of("two[0][i][j] = a; two[1][i][j] = 2 * a"),
+        )
+        self.assertEqual(*(re.findall(r"\w+ \d x \d", plan)[0] for plan in plans))
+        self.assertNotIn("view", plans[1])
+
+    def test_a_reduction_is_made_once(self):
+        self.check_same_plans(
+            "let m = row_max(a); b = a - m; c = a / m", "b = a - row_max(a); c = a / row_max(a)"
+        )
 
     def test_neighbours_share_a_costly_call(self):
         plan = self.plan_of("b = sum(k, -r, r, k * bell(i + k, j))")

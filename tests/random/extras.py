@@ -51,6 +51,7 @@ class ExtraGrower(Grower):
     def _branch(self, context):
         forms = [self._entry, self._param_entry, self._bitcast, self._dot, self._swizzle]
         forms += [self._extreme, self._draw, self._own_call, self._own_call, self._pipeline]
+        forms += [self._loop_over_taps, self._loop_along_line]
         if self.random.random() < 0.3:
             return self.random.choice(forms)(context.deeper())
         return super()._branch(context)
@@ -205,6 +206,55 @@ class ExtraGrower(Grower):
         for _ in range(random.randint(3, 5)):
             total = rules.binary(random.choice("+-"), total, tap(near(ROW), near(COLUMN)))
         return total
+
+    def offsets_by(self, counter):
+        """How many trips the counter takes from 0, and the row and column that each reads."""
+        random, binary = self.random, self.rules.binary
+        down, across = random.randint(2, 4), random.choice([2, 3, 4, 5])
+        if random.random() < 0.5:
+            steps = [binary(symbol, counter, integer(across)) for symbol in "/%"]
+        else:
+            steps = [self._table_by(counter, down * across) for _ in range(2)]
+        return down * across, binary("+", ROW, steps[0]), binary("-", COLUMN, steps[1])
+
+    def _table_by(self, counter, size):
+        name, entries = self.new_name("c"), [self.random.randint(-3, 3) for _ in range(size)]
+        self.declarations.constants[name] = str(entries)
+        text = f"{name}[{counter.text}]"
+        return combine(text, I32, lambda k: np.int32(entries)[k.clip(0, size - 1)], [counter])
+
+    def _term(self, context, counter, value):
+        if self.random.random() < 0.5:
+            return value
+        other = self.any(replace(context, depth=min(context.depth, 1), counters=(counter,)))
+        return self.rules.binary(self.random.choice("*-<"), value, other)
+
+    def _loop_over_taps(self, context):
+        """One loop over a window, whose counter is taken apart or indexes tables."""
+        if context.counters or context.scope != FULL:
+            raise IllTyped
+        counter = self._counter()
+        trips, row, col = self.offsets_by(counter)
+        term = self._term(
+            context, counter, self._read(self._neighbourly(self._channels(context)), row, col)
+        )
+        fold = self.random.choice(["sum", "sum", "min", "max", "prod", "any", "all"])
+        return folds.window(self.rules, fold, counter.text, integer(0), integer(trips - 1), term)
+
+    def _loop_along_line(self, context):
+        """A reduction by another name."""
+        if context.counters or context.scope != FULL:
+            raise IllTyped
+        self.declarations.longest_side = min(self.declarations.longest_side, 140)
+        counter, array = self._counter(), self._neighbourly(self._channels(context))
+        rows, cols = self._indices(context)[-2:]
+        is_row = self.declarations.is_jagged or self.random.random() < 0.6
+        value = self._read(array, *((ROW, counter) if is_row else (counter, COLUMN)))
+        last = self.rules.binary("-", cols if is_row else rows, integer(1))
+        fold = self.random.choice(["sum", "min", "max"])
+        return folds.window(
+            self.rules, fold, counter.text, integer(0), last, self._term(context, counter, value)
+        )
 
     def _shifted(self, body):
         name = self._define(["i", "j"], [body.text])

@@ -253,6 +253,28 @@ class Writer:
             body.within(f"for ({name} = {first.text}; {goes_on.text}; {name}{stepping})"), run
         )
 
+    def _for_over_taps(self, depth):
+        """Its counter is taken apart or indexes tables, so that it is split or written out."""
+        name = self.grower.new_name("k")
+        counter, tap = held(name, I64, 1), self.grower.new_name("t")
+        trips, row, col = self.grower.offsets_by(counter)
+        first = self._declare("let", tap, self.grower._read(self.grower._neighbourly(1), row, col))
+        try:
+            body = self._loop_body(depth, [counter], [first])
+        finally:
+            del self.grower.named[tap]
+
+        def run(state):
+            values = state.places.counters
+            values[name] = np.zeros((len(state.places.i), 1), np.int64)
+            state.repeat(
+                lambda: values[name] < trips,
+                body.run,
+                lambda: values.update({name: values[name] + 1}),
+            )
+
+        return Code(body.within(f"for ({name} = 0; {name} < {trips}; {name}++)"), run)
+
     def _while(self, depth):
         name = self.grower.new_name("n")
         count = held(name, I32, 1)
@@ -311,7 +333,9 @@ class Writer:
             earlier_results = len(self.results or [])
             try:
                 if depth > 0 and self.random.random() < 0.5:
-                    return self.random.choice([self._if, self._if, self._for, self._while])(depth)
+                    compound = [self._if, self._if, self._for, self._while]
+                    compound += [self._for_over_taps] * (not self.loops)
+                    return self.random.choice(compound)(depth)
                 return self.random.choice(simple)()
             except IllTyped:
                 if self.results:

@@ -26,10 +26,10 @@ template <int Shift> C2D_DEVICE bool c2d_is_within(int64_t index, int64_t size)
 template <int Shift>
 C2D_DEVICE int64_t c2d_small_border_index(int64_t index, int64_t size, c2d_border border)
 {
-    const uint32_t natural = (uint32_t)c2d_max_i32((int32_t)(index - Shift), -Shift) + Shift;
-    return border == C2D_BORDER_CLAMP
-               ? c2d_min_u32(natural, (uint32_t)c2d_min_i64(size - 1, UINT32_MAX))
-               : c2d_border_index(index, size, border);
+    if (border != C2D_BORDER_CLAMP)
+        return c2d_border_index(index, size, border);
+    const int32_t last = (int32_t)c2d_min_i64(size - 1 - Shift, INT32_MAX);
+    return (uint32_t)c2d_max_i32(c2d_min_i32((int32_t)(index - Shift), last), -Shift) + Shift;
 }
 
 // Hides that a scalar was narrow. nvcc would convert it to a real by an instruction for narrow
