@@ -5,6 +5,7 @@
 
 #include <cuda2d/cpu/loops.h>
 
+#include <cuda2d/cpu/folds.h>
 #include <cuda2d/element/generated.h>
 
 #include "dimuon.h"
@@ -68,6 +69,8 @@ C2D_FUNCTION double *find_spectrum(c2d_view view, int64_t row, int64_t col)
 {
     return (double *)(view.data + row * view.pitch) + col;
 }
+
+C2D_CPU_sum(c2d_sum_of_i64, int64_t, i64);
 
 /* good_eta[row][col], through its border. An index that gives the border's number becomes -1. */
 C2D_FUNCTION float read_good_eta(c2d_view view, int64_t row, int64_t col)
@@ -327,7 +330,7 @@ static const c2d_operand dimuon_fill_masses_operands[] = {
 };
 
 static const c2d_reduction dimuon_fill_masses_reductions[] = {
-    {C2D_SUM, C2D_INT64, .result = C2D_INT64, .on_chip = false},
+    {&c2d_sum_of_i64, .result = C2D_INT64, .on_chip = false},
 };
 
 static const c2d_stage dimuon_fill_masses_stages[] = {

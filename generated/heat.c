@@ -5,6 +5,7 @@
 
 #include <cuda2d/cpu/loops.h>
 
+#include <cuda2d/cpu/folds.h>
 #include <cuda2d/element/generated.h>
 
 #include "heat.h"
@@ -41,6 +42,8 @@ void heat_destroy(heat_arrays *m)
 {
     c2d_destroy(&heat_spec, m);
 }
+
+C2D_CPU_max(c2d_max_of_f32, float, f32);
 
 /* ---- step ---- */
 
@@ -166,7 +169,7 @@ static const c2d_operand heat_jacobi_operands[] = {
 };
 
 static const c2d_reduction heat_jacobi_reductions[] = {
-    {C2D_MAX, C2D_FLOAT32, .result = C2D_FLOAT32, .on_chip = true},
+    {&c2d_max_of_f32, .result = C2D_FLOAT32, .on_chip = true},
 };
 
 static const c2d_stage heat_jacobi_stages[] = {
@@ -244,7 +247,7 @@ static const c2d_operand heat_find_hottest_operands[] = {
 };
 
 static const c2d_reduction heat_find_hottest_reductions[] = {
-    {C2D_MAX, C2D_FLOAT32, .result = C2D_FLOAT32, .on_chip = true},
+    {&c2d_max_of_f32, .result = C2D_FLOAT32, .on_chip = true},
 };
 
 static const c2d_stage heat_find_hottest_stages[] = {

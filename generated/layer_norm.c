@@ -5,6 +5,7 @@
 
 #include <cuda2d/cpu/loops.h>
 
+#include <cuda2d/cpu/folds.h>
 #include <cuda2d/element/generated.h>
 
 #include "layer_norm.h"
@@ -42,6 +43,8 @@ void layer_norm_destroy(layer_norm_arrays *m)
 {
     c2d_destroy(&layer_norm_spec, m);
 }
+
+C2D_CPU_mean(c2d_mean_of_f32, float, f32);
 
 /* ---- forward ---- */
 
@@ -127,8 +130,8 @@ static const c2d_operand layer_norm_forward_operands[] = {
 };
 
 static const c2d_reduction layer_norm_forward_reductions[] = {
-    {C2D_MEAN, C2D_FLOAT32, .result = C2D_FLOAT32, .on_chip = true},
-    {C2D_MEAN, C2D_FLOAT32, .result = C2D_FLOAT32, .on_chip = true},
+    {&c2d_mean_of_f32, .result = C2D_FLOAT32, .on_chip = true},
+    {&c2d_mean_of_f32, .result = C2D_FLOAT32, .on_chip = true},
 };
 
 static const c2d_stage layer_norm_forward_stages[] = {

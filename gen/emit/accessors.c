@@ -29,15 +29,24 @@ Data *element_data(Arena *arena, const Array *array)
     return record;
 }
 
+/* NULL if it is listed already. */
+static Data *add_once(Accessors *accessors, const char *name)
+{
+    if (map_get(&accessors->listed, name))
+        return NULL;
+    map_put(&accessors->listed, name, name);
+    Data *const record = append_record(accessors->list);
+    set_string(record, "name", name);
+    return record;
+}
+
 const char *need_accessor(Accessors *accessors, const Array *array, AccessorKind kind)
 {
     array = array->sheet_of ? array->sheet_of : array;
     const char *const name = accessor_name(accessors->file, array, kind);
-    if (map_get(&accessors->listed, name))
+    Data *const record = add_once(accessors, name);
+    if (!record)
         return name;
-    map_put(&accessors->listed, name, name);
-    Data *const record = append_record(accessors->list);
-    set_string(record, "name", name);
     set_format(record, "template", "%s%s.in", verbs[kind],
                is_jagged(domain_of(array)) ? "_jagged" : "");
     set_record(record, "array", element_data(record->arena, array));
@@ -52,9 +61,9 @@ const char *need_accessor(Accessors *accessors, const Array *array, AccessorKind
 const char *need_table(Accessors *accessors, const Table *table, const Type *type)
 {
     const char *const name = table_name(accessors->file, table, type);
-    if (map_get(&accessors->listed, name))
+    Data *const record = add_once(accessors, name);
+    if (!record)
         return name;
-    map_put(&accessors->listed, name, name);
     Arena *const arena = accessors->file->arena;
     Text entries = {.arena = arena};
     for (const Literal *next = table->scalars; next < table->scalars + scalar_count(table); next++)
@@ -62,11 +71,24 @@ const char *need_table(Accessors *accessors, const Table *table, const Type *typ
                       is_real(type) ? print_real(arena, type,
                                                  type->bytes == 4 ? (float)next->real : next->real)
                                     : print_integer(arena, type, next->integer, true));
-    Data *const record = append_record(accessors->list);
-    set_string(record, "name", name);
     set_string(record, "template", "read_table.in");
     set_string(record, "table", table->name);
     set_string(record, "type", type->c_name);
     set_format(record, "entries", GROUP "%s" END_GROUP, text_string(&entries));
+    return name;
+}
+
+const char *need_fold(Accessors *accessors, const Reduction *reduction)
+{
+    const char *const fold = fold_names[reduction->fold];
+    const Type *const type = reduction->term_type;
+    const char *const name = format(accessors->file->arena, "c2d_%s_of_%s", fold, type->suffix);
+    Data *const record = add_once(accessors, name);
+    if (!record)
+        return name;
+    set_string(record, "template", "cpu_fold.in");
+    set_string(record, "fold", fold);
+    set_string(record, "type", type->c_name);
+    set_string(record, "suffix", promoted(type)->suffix);
     return name;
 }

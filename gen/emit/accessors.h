@@ -32,4 +32,7 @@ const char *need_accessor(Accessors *accessors, const Array *array, AccessorKind
 /* The same for the function that reads a constant's entries. */
 const char *need_table(Accessors *accessors, const Table *table, const Type *type);
 
+/* The same for a reduction's loops on the CPU. */
+const char *need_fold(Accessors *accessors, const Reduction *reduction);
+
 #endif

@@ -70,7 +70,9 @@ static Code print_part(Printer *printer, const Value *value)
     const Code code = print_value(printer, value);
     if (!printer->statements || strlen(code.text) <= LONGEST_EXPRESSION)
         return code;
-    const char *const name = fresh_name(printer->names, "part");
+    const char *const name =
+        fresh_name(printer->names,
+                   printer->subject ? format(printer->arena, "%s_part", printer->subject) : "part");
     add_line(printer, "const %s %s = %s;", value->type->c_name, name, grouped(printer, code));
     return primary(name);
 }

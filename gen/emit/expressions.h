@@ -29,9 +29,10 @@ typedef struct Printer {
     bool is_fast;
     /* How the code at hand says an input. */
     const char *(*spell)(Namer *names, const StagePlan *plan, const Input *input);
-    Text *statements; /* where parts of an over-long expression can go first, or NULL */
-    size_t indent;    /* of those */
-    const Jam *jam;   /* in jammed loops, or NULL */
+    Text *statements;    /* where parts of an over-long expression can go first, or NULL */
+    size_t indent;       /* of those */
+    const char *subject; /* what the statement at hand sets, after which those are named */
+    const Jam *jam;      /* in jammed loops, or NULL */
 } Printer;
 
 const char *in_scalars(Arena *arena, int channels, const char *elements);

@@ -104,12 +104,9 @@ static void add_operands(OpBuilder *builder, Data *record)
 
 static void add_reduction(OpBuilder *builder, Data *reductions, const Reduction *reduction)
 {
-    static const char *const folds[] = {"SUM", "MEAN",   "PROD",   "MIN",
-                                        "MAX", "ARGMIN", "ARGMAX", "SUM_EXP"};
     Data *const record = append_record(reductions);
     set_string(record, "name", reduction_name(&builder->names, reduction, ""));
-    set_string(record, "fold", folds[reduction->fold]);
-    set_string(record, "term_type", reduction->term_type->constant);
+    set_string(record, "fold", need_fold(&builder->accessors[ON_CPU], reduction));
     set_string(record, "result_type", reduction->result_type->constant);
     set_string(record, "on_chip", builder->plan->kept & set_of(reduction) ? "false" : "true");
 }

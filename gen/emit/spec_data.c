@@ -138,7 +138,11 @@ Data *spec_data(Arena *arena, const Spec *spec, const Plans *plans)
         append_existing(arrays, builder.arrays[array->index]);
     }
     Data *const ops = add_list(root, "ops");
-    FOR_EACH (Plan, plan, *plans)
+    bool has_folds = false;
+    FOR_EACH (Plan, plan, *plans) {
         fill_op_data(&builder, append_record(ops), plan);
+        has_folds |= plan->program->reductions.count > 0;
+    }
+    set_bool(root, "has_folds", has_folds);
     return root;
 }

@@ -189,6 +189,9 @@ static void print_store(Printer *printer, const Statement *statement)
 
 void print_statement(Printer *printer, const Statement *statement)
 {
+    printer->subject = statement->kind <= STATEMENT_ASSIGN  ? statement->variable->name
+                       : statement->kind == STATEMENT_STORE ? statement->target->access->array->name
+                                                            : NULL;
     switch (statement->kind) {
     case STATEMENT_LET:
         print_declaration(printer, statement);

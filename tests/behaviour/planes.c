@@ -228,6 +228,18 @@ TEST(jagged_planes_follow_a_structure_that_is_set_again)
     C2D_CHECK(c2d_free(&m.items));
 }
 
+TEST(a_reduction_passes_over_the_gaps_between_the_rows_of_jagged_planes)
+{
+    const c2d_array memory = line_of(8, (int32_t[]){1, 2, 99, 3, 4, 99, 5, 6}),
+                    peaks = line_of(2, NULL);
+    const stacks_arrays m = {
+        .items =
+            c2d_wrap_jagged_planes(memory.data, C2D_INT32, rows_of((int64_t[]){3}, 1), 2, 3 * INT),
+        .pooled = c2d_wrap_planes(peaks.data, C2D_INT32, 1, 1, 2, 0, 0, device)};
+    C2D_CHECK(stacks_peak(&m, NULL));
+    EXPECT_EQUAL(*(int32_t *)fetch(peaks), 6);
+}
+
 static void expect_long_planes_pooled(c2d_offsets *structure, const int64_t *lengths, int count,
                                       int64_t total, int64_t cols)
 {

@@ -17,5 +17,6 @@ ops:
   sum_turned: each = plane_sum(a * a[j][i])
   number: bytes = (plane + i) % 251
   place: placed = items + 100 * plane + 10 * i + j
+  peak: pooled = plane_max(items)
   pool: pooled = col_sum(items)
   add_up: pooled += col_argmax(items) + int(col_mean(items * 0 + items.rows))

@@ -1,4 +1,4 @@
-"""The committed output compiles without a warning, with each compiler that is installed."""
+"""The example specs' output compiles without a warning, with each compiler that is installed."""
 
 import os
 import re
@@ -17,9 +17,6 @@ from support import (
     write,
 )
 
-GENERATED = SOURCE / "generated"
-
-
 # Each of these has code that is never reached.
 UNREACHED = """
 arrays: {a: {type: float, rows: H, cols: W, border: 0}, b: {type: float, rows: H, cols: W}}
@@ -31,12 +28,12 @@ ops:
 
 class HostCompilers(Case):
     def check(self, c, cxx):
-        everything = "".join(f'#include "{GENERATED}/{spec.stem}.h"\n' for spec in SPECS) * 2
+        everything = "".join(f'#include "generated/{spec.stem}.h"\n' for spec in SPECS) * 2
+        self.generate(write("unreached.yaml", UNREACHED), *SPECS)
         flags = [*STRICT, "-Wpedantic", "-Wshadow", "-Wconversion", *INCLUDES]
         self.run_program(c, "-std=c11", *flags, "-fsyntax-only", write("all.c", everything))
         self.run_program(cxx, "-std=c++17", *flags, "-fsyntax-only", write("all.cpp", everything))
-        self.generate(write("unreached.yaml", UNREACHED))
-        sources = [*GENERATED.glob("*.c"), "generated/unreached.c"]
+        sources = Path("generated").glob("*.c")
         self.run_program(c, "-std=c11", "-O2", *flags, "-c", *sources)
 
     @needs("gcc", "g++")
@@ -88,8 +85,9 @@ class LongOps(Case):
 class Nvcc:
     def check(self, choose, stems, phase):
         asks_for_five_blocks = SOURCE / "bench/specs/rope.yaml"
-        self.generate(write("unreached.yaml", UNREACHED), asks_for_five_blocks)
-        sources = [*(GENERATED / f"{stem}.cu" for stem in stems), *Path("generated").glob("*.cu")]
+        specs = [spec for spec in SPECS if spec.stem in stems]
+        self.generate(write("unreached.yaml", UNREACHED), asks_for_five_blocks, *specs)
+        sources = Path("generated").glob("*.cu")
         listed = re.findall(r"sm_(\d+)", self.run_program(NVCC, "--list-gpu-code").stdout)
         architecture = choose(number for number in map(int, listed) if number >= 75)
         command = [NVCC, f"-arch=sm_{architecture}", *NVCC_STRICT, *INCLUDES, phase, *sources]
@@ -115,5 +113,12 @@ class OtherRelease(Case):
         config = "#define C2D_CONFIG_H\n#define C2D_VERSION_MAJOR 99\n#define C2D_VERSION_MINOR 0\n"
         write("other/cuda2d/config.h", config)
         for ending in ("h", "c", "cu"):
-            command = ["cc", "-xc", "-E", "-Iother", *INCLUDES, GENERATED / f"blend.{ending}"]
+            command = [
+                "cc",
+                "-xc",
+                "-E",
+                "-Iother",
+                *INCLUDES,
+                SOURCE / f"generated/blend.{ending}",
+            ]
             self.assertIn("generate it again", self.run_program(*command, status=1).stderr)

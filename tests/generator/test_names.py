@@ -88,7 +88,7 @@ class Names:
         ours = set()
         for path in [
             *(SOURCE / "templates").rglob("*.in"),
-            *(SOURCE / "generated").glob("events.*"),
+            *(SOURCE / "generated").glob("dimuon.*"),
         ]:
             ours |= identifiers(
                 re.sub(

@@ -44,9 +44,8 @@ class Reader(Case):
 class WaitingArchitecture(Case):
     def test_no_kernel_of_any_schedule_touches_memory_before_its_wait(self):
         tested = [SOURCE / f"tests/behaviour/{name}.yaml" for name in ("batches", "stacks")]
-        self.generate("--no-warnings", *tested)
-        sources = [SOURCE / f"generated/{spec.stem}.cu" for spec in SPECS]
-        sources += [*Path("generated").glob("*.cu"), *(SOURCE / "runtime/src").rglob("*.cu")]
+        self.generate("--no-warnings", *tested, *SPECS)
+        sources = [*Path("generated").glob("*.cu"), *(SOURCE / "runtime/src").rglob("*.cu")]
         includes = [*INCLUDES, f"-I{SOURCE}/runtime/src", f"-I{BUILD}/runtime"]
         self.run_program(NVCC, "-arch=compute_90", "-std=c++17", *includes, "--ptx", *sources)
         kernels = 0

@@ -50,7 +50,7 @@ static void run_task(const void *argument, int64_t task)
     own.args = memcpy(args, own.args, own.binding->op->args_bytes);
     own.totals = own.stage->axis == C2D_ALL ? result->totals : NULL;
     for (int k = 0; own.totals && k < own.stage->reduction_count; k++)
-        own.totals[k] = C2D_EMPTY_ACCUMULATOR;
+        own.binding->op->reductions[own.stage->first_reduction + k].fold->clear(&own.totals[k], 1);
     const int64_t end = first_plane_of(work, task + 1);
     for (int64_t plane = first_plane_of(work, task); plane < end && result->status == C2D_OK;
          plane++) {
@@ -69,12 +69,12 @@ static void finish_totals(const stage_work *work, int64_t elements)
     const c2d_op *const op = work->first.binding->op;
     const c2d_stage *const stage = work->first.stage;
     for (int k = 0; k < stage->reduction_count; k++) {
-        const c2d_reduction *const reduction = &op->reductions[stage->first_reduction + k];
+        const c2d_cpu_fold *const fold = op->reductions[stage->first_reduction + k].fold;
         const c2d_view *const results = (const c2d_view *)work->first.args + op->operand_count;
         c2d_accumulator total = result_of(work, 0)->totals[k];
         for (int64_t task = 1; task < work->tasks; task++)
-            c2d_fold_merge(&total, reduction, &result_of(work, task)->totals[k]);
-        c2d_fold_finish(&total, reduction, elements, results[stage->first_reduction + k].data, 0);
+            fold->merge(&total, &result_of(work, task)->totals[k]);
+        fold->finish(&total, elements, results[stage->first_reduction + k].data, 0);
     }
 }
 

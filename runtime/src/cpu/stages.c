@@ -11,7 +11,7 @@
 #include "rows/offsets.h"
 
 enum {
-    ROWS_ADDED_AT_ONCE = 8,
+    ROWS_ADDED_AT_ONCE = C2D_FOLDED_AT_ONCE / C2D_COLUMNS_AT_ONCE,
     LEAST_LAYER_ROWS = 512 /* so that merging the layers costs little */
 };
 
@@ -41,6 +41,17 @@ typedef struct value_buffers {
 } value_buffers;
 
 static bool takes_whole_planes(const c2d_stage *stage) { return stage->axis >= C2D_EACH_PLANE; }
+
+static int64_t elements_of(const c2d_run *run)
+{
+    return run->starts && run->rows > 1 ? run->starts[run->i + run->rows] - run->position
+                                        : run->rows * run->count;
+}
+
+static const c2d_cpu_fold *fold_of(const stage_work *work, int k)
+{
+    return work->reductions[k].fold;
+}
 
 static void share_out(value_buffers *buffers, const stage_work *work)
 {
@@ -97,12 +108,12 @@ static void *const *evaluate(const stage_work *work, const c2d_run *run, value_b
                              int64_t *step)
 {
     const c2d_view *const bare = work->bare;
-    const int64_t bytes = bare ? (int64_t)c2d_type_size(work->reductions->type) : 0;
+    const int64_t bytes = bare ? fold_of(work, 0)->term_bytes : 0;
     if (step)
         *step = run->count;
-    if (c2d_run_elements(run) == 0) /* empty rows may have no memory to point into */
+    if (elements_of(run) == 0) /* empty rows may have no memory to point into */
         return run->values;
-    if (bare && (step || run->rows == 1 || bare->starts || bare->pitch == run->count * bytes)) {
+    if (bare && (step || run->rows == 1 || run->starts || bare->pitch == run->count * bytes)) {
         buffers->in_place = bare->data + run->i * bare->pitch + run->position * bytes;
         if (step)
             *step = bare->pitch / bytes;
@@ -121,8 +132,7 @@ static void fold_into(c2d_accumulator *accumulators, const stage_work *work, con
                       ? work->elements_before + row_start(&work->domain, run->i)
                       : 0);
     for (int k = 0; k < work->stage->reduction_count; k++)
-        c2d_fold_run(&accumulators[k], &work->reductions[k], terms[k], (int)c2d_run_elements(run),
-                     first_index);
+        fold_of(work, k)->add_run(&accumulators[k], terms[k], (int)elements_of(run), first_index);
 }
 
 /* Columns [j, end) of row i. */
@@ -155,10 +165,11 @@ static c2d_accumulator *partial_at(const stage_work *work, int64_t layer, int k,
     return &work->partials[(layer * work->stage->reduction_count + k) * layer_width(work) + j];
 }
 
-static void clear(c2d_accumulator *accumulators, int64_t count)
+/* There are `each` for a reduction. */
+static void clear(const stage_work *work, c2d_accumulator *accumulators, int64_t each)
 {
-    for (int64_t k = 0; k < count; k++)
-        accumulators[k] = C2D_EMPTY_ACCUMULATOR;
+    for (int k = 0; k < work->stage->reduction_count; k++)
+        fold_of(work, k)->clear(accumulators + k * each, each);
 }
 
 static int64_t row_holding(const c2d_domain *domain, int64_t element)
@@ -174,7 +185,7 @@ static void run_elements(const stage_work *work, int64_t task, value_buffers *bu
     const int64_t begin = c2d_share_start(task, work->tasks, c2d_domain_elements(*domain));
     const int64_t end = c2d_share_start(task + 1, work->tasks, c2d_domain_elements(*domain));
     c2d_accumulator accumulators[C2D_MAX_REDUCTIONS];
-    clear(accumulators, work->stage->reduction_count);
+    clear(work, accumulators, 1);
     const int64_t last = begin < end ? row_holding(domain, end - 1) : -1;
     for (int64_t i = begin < end ? row_holding(domain, begin) : 0; i <= last;) {
         const int64_t start = row_start(domain, i);
@@ -195,10 +206,10 @@ static void reduce_long_row(const stage_work *work, int64_t i, int64_t length,
                             value_buffers *buffers)
 {
     c2d_accumulator accumulators[C2D_MAX_REDUCTIONS];
-    clear(accumulators, work->stage->reduction_count);
+    clear(work, accumulators, 1);
     sweep(work, i, 0, length, buffers, accumulators);
     for (int k = 0; work->results && k < work->stage->reduction_count; k++)
-        c2d_fold_finish(&accumulators[k], &work->reductions[k], length, work->results[k].data, i);
+        fold_of(work, k)->finish(&accumulators[k], length, work->results[k].data, i);
 }
 
 /* The first row of a task that takes whole rows. Jagged ones are shared by their values. */
@@ -223,8 +234,8 @@ static void reduce_rows(const stage_work *work, int64_t task, value_buffers *buf
         }
         void *const *const terms = evaluate(work, &run, buffers, NULL);
         for (int k = 0; k < work->stage->reduction_count; k++)
-            c2d_fold_rows(&work->reductions[k], terms[k], run, work->results[k].data);
-        for (int64_t k = 1; work->kept && k <= run.rows && c2d_run_elements(&run) == 0; k++)
+            fold_of(work, k)->finish_rows(terms[k], run, work->results[k].data);
+        for (int64_t k = 1; work->kept && k <= run.rows && elements_of(&run) == 0; k++)
             work->kept->starts[i + k] = work->kept->count;
         i += run.rows;
     }
@@ -244,7 +255,7 @@ static void reduce_band(const stage_work *work, int64_t band, int64_t layer, val
     const int64_t count = c2d_min_i64(work->domain.cols - j, band_width(work));
     const int64_t end = c2d_share_start(layer + 1, work->layers, work->domain.rows);
     c2d_accumulator accumulators[C2D_FOLDED_AT_ONCE];
-    clear(accumulators, work->stage->reduction_count * count);
+    clear(work, accumulators, count);
     /* A run has several rows, which are added to each other before the accumulators. */
     const int64_t width = c2d_clamp_i64(work->capacity / ROWS_ADDED_AT_ONCE, 1, count);
     c2d_run run = {.values = buffers->of_reduction};
@@ -257,8 +268,7 @@ static void reduce_band(const stage_work *work, int64_t band, int64_t layer, val
             int64_t step = 0;
             void *const *const terms = evaluate(work, &run, buffers, &step);
             for (int k = 0; k < work->stage->reduction_count; k++)
-                c2d_fold_columns(&accumulators[k * count + done], &work->reductions[k], terms[k],
-                                 step, run);
+                fold_of(work, k)->add_columns(&accumulators[k * count + done], terms[k], step, run);
         }
     }
     for (int k = 0; k < work->stage->reduction_count; k++) {
@@ -266,8 +276,8 @@ static void reduce_band(const stage_work *work, int64_t band, int64_t layer, val
             if (work->partials)
                 *partial_at(work, layer, k, j + col) = accumulators[k * count + col];
             else
-                c2d_fold_finish(&accumulators[k * count + col], &work->reductions[k],
-                                work->domain.rows, work->results[k].data, j + col);
+                fold_of(work, k)->finish(&accumulators[k * count + col], work->domain.rows,
+                                         work->results[k].data, j + col);
         }
     }
 }
@@ -300,13 +310,13 @@ static void merge_layers(const stage_work *work, c2d_accumulator *totals)
         takes_whole_planes(work->stage) ? c2d_domain_elements(work->domain) : work->domain.rows;
     for (int k = 0; k < work->stage->reduction_count; k++) {
         for (int64_t j = 0; j < layer_width(work); j++) {
-            c2d_accumulator own = C2D_EMPTY_ACCUMULATOR;
+            c2d_accumulator own;
+            fold_of(work, k)->clear(&own, 1);
             c2d_accumulator *const total = totals ? &totals[k] : &own;
             for (int64_t layer = 0; layer < work->layers; layer++)
-                c2d_fold_merge(total, &work->reductions[k], partial_at(work, layer, k, j));
+                fold_of(work, k)->merge(total, partial_at(work, layer, k, j));
             if (!totals)
-                c2d_fold_finish(total, &work->reductions[k], values_per_result,
-                                work->results[k].data, j);
+                fold_of(work, k)->finish(total, values_per_result, work->results[k].data, j);
         }
     }
 }
@@ -329,8 +339,7 @@ static stage_work plan_stage(const c2d_plane_work *plane)
         work.reductions = binding->op->reductions + stage->first_reduction;
         work.results = results + stage->first_reduction;
         work.capacity = C2D_FOLDED_AT_ONCE / stage->reduction_count;
-        /* Narrow integers are widened for folding, in a copy that has no step. */
-        if (stage->is_bare && c2d_type_size(work.reductions->type) >= sizeof(int32_t))
+        if (stage->is_bare)
             work.bare = (const c2d_view *)args + stage->bare_operand;
     }
     work.longest_run = c2d_min_i64(work.capacity, stage->has_patch ? C2D_SHORT_RUN : INT64_MAX);

@@ -3,7 +3,6 @@
 #define C2D_SRC_CPU_STAGES_H
 
 #include "call/domain.h"
-#include "cpu/fold.h"
 
 enum {
     C2D_TASK_ELEMENTS = 1 << 15, /* less than this is not worth waking a thread for */

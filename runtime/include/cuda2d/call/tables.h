@@ -106,20 +106,8 @@ typedef struct c2d_operand {
     int additions; /* that one element makes at most, if they go to totals; see element/totals.h */
 } c2d_operand;
 
-typedef enum c2d_fold {
-    C2D_SUM,
-    C2D_MEAN,
-    C2D_MIN,
-    C2D_MAX,
-    C2D_ARGMIN,
-    C2D_ARGMAX,
-    C2D_SUM_EXP, /* of exp(x - max), for float32 */
-    C2D_PROD
-} c2d_fold;
-
 typedef struct c2d_reduction {
-    c2d_fold fold;
-    c2d_type type; /* of the values that are folded */
+    const struct c2d_cpu_fold *fold;
     c2d_type result;
     bool on_chip; /* on a GPU, the result never leaves the kernel that computes it */
 } c2d_reduction;
@@ -150,6 +138,33 @@ typedef struct c2d_run {
     /* From one run to the next: a c2d_kept, or the scans' totals for the row or for each column. */
     void *carried;
 } c2d_run;
+
+enum { C2D_SHORT_RUN = 256 };
+
+enum {
+    C2D_FOLDED_AT_ONCE = 4 * C2D_SHORT_RUN, /* terms, at most */
+    C2D_COLUMNS_AT_ONCE = C2D_FOLDED_AT_ONCE / 8
+};
+
+/* Room for any fold's state. */
+typedef struct c2d_accumulator {
+    __attribute__((aligned(16))) char bytes[16];
+} c2d_accumulator;
+
+/* One fold of one type, as cpu/folds.h defines it. Generated loops hand over runs of its terms. */
+typedef struct c2d_cpu_fold {
+    int term_bytes;
+    void (*clear)(c2d_accumulator *all, int64_t count);
+    /* Adds terms whose indices start at `first_index`. */
+    void (*add_run)(c2d_accumulator *into, const void *terms, int count, int64_t first_index);
+    /* Writes the result of each of a run's rows, which are whole. */
+    void (*finish_rows)(const void *terms, c2d_run run, void *results);
+    /* Adds column k of a run, whose rows are `step` terms apart, to accumulator k. */
+    void (*add_columns)(c2d_accumulator *all, const void *terms, int64_t step, c2d_run run);
+    void (*merge)(c2d_accumulator *into, const c2d_accumulator *later);
+    /* Writes the result for `count` terms as element `position` of `results`. */
+    void (*finish)(const c2d_accumulator *from, int64_t count, void *results, int64_t position);
+} c2d_cpu_fold;
 
 typedef enum c2d_axis {
     C2D_NO_AXIS,
@@ -193,8 +208,6 @@ typedef struct c2d_stage {
     const c2d_size *planes;
     void (*enter)(void *args, int64_t plane); /* moves the views on, if any has planes */
 } c2d_stage;
-
-enum { C2D_SHORT_RUN = 256 };
 
 typedef struct c2d_call c2d_call;
 

@@ -7,18 +7,6 @@
 #include "cuda2d/element/convert.h"
 #include "cuda2d/thread/reducers.cuh"
 
-#define C2D_DEFINE_BITWISE_REDUCER(name, symbol, start)                                            \
-    template <class T> struct name {                                                               \
-        T bits;                                                                                    \
-        static C2D_DEVICE name none() { return {(T)(start)}; }                                     \
-        static C2D_DEVICE name of(T value, int64_t) { return {value}; }                            \
-        C2D_DEVICE void merge(name other) { bits = bits symbol other.bits; }                       \
-        C2D_DEVICE T result(int64_t) const { return bits; }                                        \
-    };
-C2D_DEFINE_BITWISE_REDUCER(c2d_and, &, -1)
-C2D_DEFINE_BITWISE_REDUCER(c2d_or, |, 0)
-C2D_DEFINE_BITWISE_REDUCER(c2d_xor, ^, 0)
-
 // These stand for the two types that are both uint16_t in memory.
 struct c2d_f16 {
     uint16_t bits;

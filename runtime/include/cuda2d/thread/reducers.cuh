@@ -1,119 +1,48 @@
-// A reducer is the running state of one reduction, and has none(), of(value, index), merge(other)
-// and result(count). element/reductions.h has the rules that they follow.
+// A reducer is the running state of one of the folds in element/folds.h. It has none(),
+// of(value, index), merge(other) and result(count).
 #ifndef C2D_REDUCERS_CUH
 #define C2D_REDUCERS_CUH
 
-#include "cuda2d/element/reductions.h"
+#include <type_traits>
+
+#include "cuda2d/element/folds.h"
 #include "cuda2d/thread/place.cuh"
 
-template <class T> constexpr bool c2d_is_real = (T)0.5 != (T)0 && (T)0.5 != (T)1;
+template <class T> constexpr bool c2d_is_real = C2D_IS_REAL(T);
 
-template <class T> C2D_DEVICE T c2d_worst(bool greatest)
-{
-    if constexpr (c2d_is_real<T>)
-        return (T)c2d_worst_real(greatest);
-    else
-        return (T)c2d_worst_integer(greatest, (T)2 == (T)1 ? 1 : 8 * sizeof(T), (T)-1 < (T)1);
-}
-
-template <class T> struct c2d_sum {
-    T total;
-
-    static C2D_DEVICE c2d_sum none() { return {0}; }
-    static C2D_DEVICE c2d_sum of(T value, int64_t) { return {value}; }
-    C2D_DEVICE void merge(c2d_sum other)
-    {
-        if constexpr (c2d_is_real<T>)
-            total += other.total;
-        else
-            total = (T)((uint64_t)total + (uint64_t)other.total);
+#define C2D_REDUCER(Name, Term, Result, fields, start, of_one, merged, finish)                     \
+    struct Name {                                                                                  \
+        C2D_UNWRAP fields static C2D_DEVICE Name none() { return start; }                          \
+        static C2D_DEVICE Name of(Term value, [[maybe_unused]] int64_t index) { return of_one; }   \
+        C2D_DEVICE void merge(Name b)                                                              \
+        {                                                                                          \
+            const Name a = *this;                                                                  \
+            *this = merged;                                                                        \
+        }                                                                                          \
+        C2D_DEVICE Result result([[maybe_unused]] int64_t count) const                             \
+        {                                                                                          \
+            const Name &a = *this;                                                                 \
+            return finish;                                                                         \
+        }                                                                                          \
     }
-    C2D_DEVICE T result(int64_t) const { return total; }
-};
 
-template <class T> struct c2d_prod {
-    T total;
-    static C2D_DEVICE c2d_prod none() { return {1}; }
-    static C2D_DEVICE c2d_prod of(T value, int64_t) { return {value}; }
-    C2D_DEVICE void merge(c2d_prod other)
-    {
-        if constexpr (!c2d_is_real<T>)
-            total = (T)((uint64_t)total * (uint64_t)other.total);
-        else if constexpr (sizeof(T) == sizeof(float))
-            total = c2d_mul_f32(total, other.total);
-        else
-            total = c2d_mul_f64(total, other.total);
-    }
-    C2D_DEVICE T result(int64_t) const { return total; }
-};
+// What a mean's terms are added in, and its result.
+template <class T>
+using c2d_total_of =
+    std::conditional_t<c2d_is_real<T>, T, std::conditional_t<sizeof(T) == 4, int64_t, c2d_int128>>;
+template <class T> using c2d_mean_of = std::conditional_t<c2d_is_real<T>, T, double>;
 
-// What a mean's terms are added in, so that they cannot overflow.
-template <class T> struct c2d_total_of {
-    using type = T;
-};
-template <> struct c2d_total_of<int32_t> {
-    using type = int64_t;
-};
-template <> struct c2d_total_of<int64_t> {
-    using type = c2d_int128;
-};
-template <> struct c2d_total_of<uint64_t> {
-    using type = c2d_int128;
-};
-
-template <class T> struct c2d_mean {
-    typename c2d_total_of<T>::type total;
-
-    static C2D_DEVICE c2d_mean none() { return {0}; }
-    static C2D_DEVICE c2d_mean of(T value, int64_t) { return {value}; }
-    C2D_DEVICE void merge(c2d_mean other) { total += other.total; }
-    C2D_DEVICE auto result(int64_t count) const
-    {
-        if constexpr (c2d_is_real<T>)
-            return C2D_MEAN_OF(T, total, count);
-        else
-            return C2D_MEAN_OF(double, total, count);
-    }
-};
-
-template <class T, bool Greatest> struct c2d_extreme_value {
-    T best;
-
-    static C2D_DEVICE c2d_extreme_value none() { return {c2d_worst<T>(Greatest)}; }
-    static C2D_DEVICE c2d_extreme_value of(T value, int64_t) { return {value}; }
-    C2D_DEVICE void merge(c2d_extreme_value other)
-    {
-        best = (T)c2d_extreme(Greatest, best, other.best);
-    }
-    C2D_DEVICE T result(int64_t) const { return best; }
-};
-
-template <class T, bool Greatest> struct c2d_arg_extreme {
-    T best;
-    int64_t index;
-
-    static C2D_DEVICE c2d_arg_extreme none() { return {c2d_worst<T>(Greatest), C2D_NO_INDEX}; }
-    static C2D_DEVICE c2d_arg_extreme of(T value, int64_t index) { return {value, index}; }
-    C2D_DEVICE void merge(c2d_arg_extreme other)
-    {
-        if (c2d_wins(Greatest, other.best, other.index, best, index))
-            *this = other;
-    }
-    C2D_DEVICE int64_t result(int64_t) const { return index; }
-};
-
-template <class T> struct c2d_sum_exp {
-    c2d_exponentials sum;
-
-    static C2D_DEVICE c2d_sum_exp none() { return {c2d_no_exponentials()}; }
-    static C2D_DEVICE c2d_sum_exp of(T value, int64_t)
-    {
-        const T top = fmaxf(value, c2d_no_exponentials().top);
-        return {{top, c2d_fast_exp(value - top)}};
-    }
-    C2D_DEVICE void merge(c2d_sum_exp other) { sum = c2d_merge_exponentials(sum, other.sum); }
-    C2D_DEVICE T result(int64_t count) const { return c2d_total_of_exponentials(sum, count); }
-};
+// clang-format off
+template <class T> C2D_SUM_FOLD(C2D_REDUCER, c2d_sum, T, T);
+template <class T> C2D_MEAN_FOLD(C2D_REDUCER, c2d_mean, T, c2d_total_of<T>, c2d_mean_of<T>);
+template <class T> C2D_PRODUCT_FOLD(C2D_REDUCER, c2d_prod, T);
+template <class T> C2D_EXPONENTIALS_FOLD(C2D_REDUCER, c2d_sum_exp);
+template <class T> C2D_BITS_FOLD(C2D_REDUCER, c2d_and, T, &, -1);
+template <class T> C2D_BITS_FOLD(C2D_REDUCER, c2d_or, T, |, 0);
+template <class T> C2D_BITS_FOLD(C2D_REDUCER, c2d_xor, T, ^, 0);
+template <class T, bool Greatest> C2D_EXTREME_FOLD(C2D_REDUCER, c2d_extreme_value, T, any, Greatest);
+template <class T, bool Greatest> C2D_ARG_EXTREME_FOLD(C2D_REDUCER, c2d_arg_extreme, T, any, Greatest);
+// clang-format on
 
 template <class T> using c2d_min = c2d_extreme_value<T, false>;
 template <class T> using c2d_max = c2d_extreme_value<T, true>;
