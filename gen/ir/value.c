@@ -85,7 +85,7 @@ Value *make_call(Arena *arena, const char *name, const Value *first, const Value
     const Function *const function = find_function(name);
     Value *const call = make_compound(
         arena, VALUE_CALL, function->signature == REAL_TO_BOOL ? &types[TYPE_BOOL] : first->type,
-        (const Value *[]){first, second}, function->arity);
+        (const Value *[]){first, second}, second ? 2 : 1);
     call->function = function;
     infer_range(call);
     return call;

@@ -133,7 +133,9 @@ static const Value *folded(void *arena, const Value *value)
 {
     if (is_named_value(value) && is_constant(value->variable->value))
         return value->variable->value;
-    bool has_only_constants = value->operands[0] != NULL;
+    if (!value->operands[0])
+        return value;
+    bool has_only_constants = true;
     FOR_EACH_OPERAND (operand, value)
         has_only_constants &= is_constant(operand);
     const Value *const constant = has_only_constants ? worked_out(arena, value) : NULL;

@@ -137,9 +137,11 @@ class Writer:
 
     def _held_by(self, cell, value):
         """The value in the var's type, which it must not widen."""
-        if cell.text not in self.pinned:
-            if value.type is U64 or self.rules.common_type([cell, value]) is not cell.type:
-                raise IllTyped
+        is_free = cell.text not in self.pinned
+        if is_free and (
+            value.type is U64 or self.rules.common_type([cell, value]) is not cell.type
+        ):
+            raise IllTyped
         return self.rules.convert(value, cell.type)
 
     def _assign(self):

@@ -17,8 +17,8 @@ enum {
 
 typedef struct stage_work {
     const c2d_stage *stage;
-    const c2d_reduction *reductions; /* the stage's own, like `results` */
-    const c2d_view *results;
+    const c2d_op *op;
+    const c2d_view *results; /* the stage's own */
     const void *args;
     const c2d_view *bare; /* the array that can be folded where it lies, or NULL */
     c2d_domain domain;
@@ -50,7 +50,7 @@ static int64_t elements_of(const c2d_run *run)
 
 static const c2d_cpu_fold *fold_of(const stage_work *work, int k)
 {
-    return work->reductions[k].fold;
+    return work->op->reductions[work->stage->first_reduction + k].fold;
 }
 
 static void share_out(value_buffers *buffers, const stage_work *work)
@@ -328,6 +328,7 @@ static stage_work plan_stage(const c2d_plane_work *plane)
     const void *const args = plane->args;
     const c2d_view *const results = (const c2d_view *)args + binding->op->operand_count;
     stage_work work = {.stage = stage,
+                       .op = binding->op,
                        .args = args,
                        .domain = plane->domain,
                        .capacity = INT64_MAX,
@@ -336,7 +337,6 @@ static stage_work plan_stage(const c2d_plane_work *plane)
     work.tasks =
         c2d_clamp_i64(c2d_domain_elements(work.domain) / C2D_TASK_ELEMENTS, 1, plane->most_tasks);
     if (stage->reduction_count) {
-        work.reductions = binding->op->reductions + stage->first_reduction;
         work.results = results + stage->first_reduction;
         work.capacity = C2D_FOLDED_AT_ONCE / stage->reduction_count;
         if (stage->is_bare)

@@ -100,10 +100,10 @@ bool c2d_trial_suits(const c2d_tested_op *op, const c2d_trial *trial, double mos
     double bytes = 0;
     for (int index = 0; index < op->operand_count; index++) {
         const c2d_declaration *const declared = op->operands[index].array;
-        const c2d_size *const sizes[] = {declared->planes, declared->rows, declared->cols};
-        for (int k = 0; k < C2D_COUNT(sizes); k++) {
+        const c2d_size *const sizes[] = {declared->rows, declared->cols, declared->planes};
+        for (int k = 0; k < (declared->planes ? 3 : 2); k++) {
             const int64_t size =
-                sizes[k] && c2d_is_lengths(sizes[k]) ? 0 : c2d_size_in_trial(sizes[k], op, trial);
+                c2d_is_lengths(sizes[k]) ? 0 : c2d_size_in_trial(sizes[k], op, trial);
             if (size < 0 || (double)size > most_bytes)
                 return false;
         }
