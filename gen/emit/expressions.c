@@ -155,15 +155,30 @@ static Code print_conversion(Printer *printer, const Value *value)
     return cast(printer, to->c_name, source);
 }
 
+static bool multiplies_signed_bytes(const Value *value)
+{
+    bool are_bytes = value->op->id == OP_MUL && value->type->bytes <= 8, has_sign = false;
+    FOR_EACH_OPERAND (factor, value) {
+        are_bytes &= fits_type(factor->range, &types[TYPE_INT8]);
+        has_sign |= factor->kind != VALUE_CONSTANT && factor->range.low < 0;
+    }
+    return are_bytes && has_sign;
+}
+
 /* The runtime's function for an operator, or NULL where plain C means the same. */
 static const char *operator_helper(Printer *printer, const Value *value)
 {
     const Operator *const op = value->op;
     const Type *const type = value->operands[0]->type;
+    if (printer->plan->device == ON_GPU && multiplies_signed_bytes(value))
+        return helper(printer, "mul_bytes", type);
     if (!is_real(type))
         return value->is_plain || !op->helper ? NULL : helper(printer, op->helper, type);
     if (op->id == OP_DIV && printer->is_fast && type->bytes == 4)
         return "c2d_fast_div";
+    if (op->id == OP_DIV && value->operands[1]->kind == VALUE_CONSTANT &&
+        value->operands[1]->real == 0)
+        return helper(printer, op->helper, type); /* nvcc would warn of the plain form */
     return !value->is_plain && (op->id == OP_DIV || (op->id == OP_MUL && !printer->is_fast))
                ? helper(printer, op->helper, type)
                : NULL;

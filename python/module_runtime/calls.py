@@ -8,7 +8,7 @@ from typing import Any, Optional
 from . import pytorch
 from .jagged import as_pair, jagged_view
 from .library import ADDRESS_BYTES, VIEW_BYTES, Error
-from .memory import MOST_LAYOUTS, Array, memory_of
+from .memory import MOST_LAYOUTS, Array, Layout, memory_of
 from .offsets import Offsets, for_one_call
 from .params import Param, c_scalar, c_table
 from .streams import Stream, handle_of, join
@@ -93,9 +93,7 @@ class Op:
         return fields, gpu
 
     def _remember(self, k: int, values: Array, offsets: Any, view: bytes) -> None:
-        if not pytorch.is_plain_on_gpu(values) or not (
-            offsets is None or isinstance(offsets, Offsets)
-        ):
+        if not pytorch.is_plain_on_gpu(values):
             return
         views = self._known[k][0]
         if offsets is not None:
@@ -108,49 +106,58 @@ class Op:
     def _run_on_any(
         self, arrays: tuple[Array, ...], params: tuple[Any, ...], stream: Stream
     ) -> None:
-        held: list[object] = []  # until the call has been made
+        arguments = self._arguments(params)
+        built: dict[int, Offsets] = {}  # which last, like the memories, until the call is made
         try:
             pairs = [
                 as_pair(declared, given) for (declared, _), given in zip(self._operands, arrays)
             ]
-            plain = [
-                given for _, given in pairs if given is not None and not isinstance(given, Offsets)
-            ]
+            plain = [given for _, given in pairs if _is_plain(given)]
             joined = join(self._library, stream, [values for values, _ in pairs] + plain)
-            fields = self._fields_of(pairs, stream, joined.handle, held)
+            memories = [
+                memory_of(declared.name, values, joined.handle)
+                for (declared, _), (values, _) in zip(self._operands, pairs)
+            ]
+            views = [b""] * len(pairs)
+            # Plain offsets come last, since the GPU is idle from the wait for them until the call.
+            for k in sorted(range(len(pairs)), key=lambda k: _is_plain(pairs[k][1])):
+                views[k] = self._view_of(k, pairs[k], memories[k][1], stream, joined.handle, built)
         except Error as error:
             raise Error(f"{self._symbol}: {error}", error.status) from None
         except TypeError as error:
             raise TypeError(f"{self._symbol}: {error}") from None
-        arguments = self._arguments(params)
-        for (values, _), (_, is_written) in zip(pairs, self._operands):
-            if is_written:
-                pytorch.note_written(values)
+        fields = [field for memory, view in zip(memories, views) for field in (memory[0], view)]
         self._library.check(self._function(self._pack(*fields), *arguments, joined.handle))
         joined.release(self._library)
 
-    def _fields_of(
-        self, pairs: list[tuple[Array, Array]], stream: Stream, handle: int, held: list[object]
-    ) -> list[Any]:
-        fields: list[Any] = []
-        built: dict[int, Offsets] = {}
-        held.append(built)
-        for k, (values, given) in enumerate(pairs):
-            declared, is_written = self._operands[k]
-            address, layout, owner = memory_of(declared.name, values, handle)
-            held.append(owner)
-            if given is None:
-                view = view_after_address(self._library, declared, layout, is_written)
-            elif isinstance(given, Offsets):
-                if is_written:
-                    given._stream = stream
-                view = jagged_view(declared, layout, given, is_written)
-            else:
-                if id(given) not in built:
-                    built[id(given)] = for_one_call(
-                        self._offsets_class, given, layout.device, handle, len(built)
-                    )
-                view = jagged_view(declared, layout, built[id(given)], is_written)
-            self._remember(k, values, given, view)
-            fields += address, view
-        return fields
+    def _view_of(
+        self,
+        k: int,
+        pair: tuple[Array, Array],
+        layout: Layout,
+        stream: Stream,
+        handle: int,
+        built: dict[int, Offsets],
+    ) -> bytes:
+        (declared, is_written), (values, given) = self._operands[k], pair
+        if is_written:
+            pytorch.note_written(values)
+        if _is_plain(given):
+            if id(given) not in built:
+                offsets = for_one_call(
+                    self._offsets_class, given, layout.device, handle, len(built)
+                )
+                built[id(given)] = offsets
+            return jagged_view(declared, layout, built[id(given)], is_written)
+        if given is None:
+            view = view_after_address(self._library, declared, layout, is_written)
+        else:
+            given._stream = stream if is_written else given._stream
+            view = jagged_view(declared, layout, given, is_written)
+        self._remember(k, values, given, view)
+        return view
+
+
+def _is_plain(offsets: Any) -> bool:
+    """Whether they are an array, and so must be checked and copied for each call."""
+    return offsets is not None and not isinstance(offsets, Offsets)

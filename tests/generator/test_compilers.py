@@ -26,6 +26,17 @@ ops:
 """
 
 
+# nvcc crashes on the plain form of the first three, and warns of the last.
+TRYING = """
+arrays: {a: &a {type: int8, rows: H, cols: W}, b: *a, s: {type: int64, rows: H, cols: 1}}
+ops:
+  dot: s = row_sum(a * b)
+  wide_dot: s = row_sum(int64(a) * b)
+  tripled: s = row_sum(a * 3)
+  by_zero: a = a / 0.0
+"""
+
+
 class HostCompilers(Case):
     def check(self, c, cxx):
         everything = "".join(f'#include "generated/{spec.stem}.h"\n' for spec in SPECS) * 2
@@ -86,7 +97,8 @@ class Nvcc:
     def check(self, choose, stems, phase):
         asks_for_five_blocks = SOURCE / "bench/specs/rope.yaml"
         specs = [spec for spec in SPECS if spec.stem in stems]
-        self.generate(write("unreached.yaml", UNREACHED), asks_for_five_blocks, *specs)
+        specs += [write("unreached.yaml", UNREACHED), write("trying.yaml", TRYING)]
+        self.generate(asks_for_five_blocks, *specs)
         sources = Path("generated").glob("*.cu")
         listed = re.findall(r"sm_(\d+)", self.run_program(NVCC, "--list-gpu-code").stdout)
         architecture = choose(number for number in map(int, listed) if number >= 75)

@@ -46,6 +46,16 @@ C2D_FUNCTION uint32_t c2d_in_a_register(uint32_t bits)
     return bits;
 }
 
+/* Products of signed bytes. nvcc 13.0 crashes where it sees several of those added in 64 bits. */
+C2D_FUNCTION int32_t c2d_mul_bytes_i32(int32_t a, int32_t b)
+{
+    return (int32_t)c2d_in_a_register((uint32_t)(a * b));
+}
+C2D_FUNCTION int64_t c2d_mul_bytes_i64(int64_t a, int64_t b)
+{
+    return c2d_mul_bytes_i32((int32_t)a, (int32_t)b);
+}
+
 /* A cast that wraps. Seeing a plain one, nvcc would do all the arithmetic before it in 16 bits,
  * and spend an instruction on extending each operand. */
 #define C2D_LOW_BITS(T, value) ((T)c2d_in_a_register((uint32_t)(value)))
