@@ -155,12 +155,25 @@ static Code print_conversion(Printer *printer, const Value *value)
     return cast(printer, to->c_name, source);
 }
 
+static bool may_add_in_64_bits(const Program *program)
+{
+    bool may = false;
+    FOR_EACH (Reduction, reduction, program->reductions)
+        may |= reduction->fold <= FOLD_MEAN && !is_real(reduction->term_type);
+    for (int k = 0; !may && k < program->variables.count; k++) {
+        const Variable *const variable = program->variables.items[k];
+        may = variable->role == ROLE_STATE && variable->type == &types[TYPE_INT64];
+    }
+    return may;
+}
+
 static bool multiplies_signed_bytes(const Value *value)
 {
     bool are_bytes = value->op->id == OP_MUL && value->type->bytes <= 8, has_sign = false;
     FOR_EACH_OPERAND (factor, value) {
         are_bytes &= fits_type(factor->range, &types[TYPE_INT8]);
-        has_sign |= factor->kind != VALUE_CONSTANT && factor->range.low < 0;
+        has_sign |=
+            factor->range.low < 0 && (factor->varies_along[ROWS] || factor->varies_along[COLS]);
     }
     return are_bytes && has_sign;
 }
@@ -170,7 +183,8 @@ static const char *operator_helper(Printer *printer, const Value *value)
 {
     const Operator *const op = value->op;
     const Type *const type = value->operands[0]->type;
-    if (printer->plan->device == ON_GPU && multiplies_signed_bytes(value))
+    if (printer->plan->device == ON_GPU && multiplies_signed_bytes(value) &&
+        (type->bytes == 8 || may_add_in_64_bits(printer->plan->program)))
         return helper(printer, "mul_bytes", type);
     if (!is_real(type))
         return value->is_plain || !op->helper ? NULL : helper(printer, op->helper, type);
