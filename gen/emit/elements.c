@@ -103,7 +103,7 @@ const char *bins_type(Arena *arena, const Target *target)
     const Array *const array = target->access->array;
     const bool is_plain = array->channels == 1 && !is_jagged(domain_of(array));
     return format(arena, "c2d_bins<c2d_%s<%s>, %s%s%s>", fold_names[target->fold],
-                  adds_reals(target) ? "double" : promoted(array->type)->c_name,
+                  promoted(array->type)->c_name,
                   is_narrow_real(array->type) ? format(arena, "c2d_%s", array->type->suffix)
                                               : array->type->c_name,
                   is_plain ? "" : format(arena, ", /*channels=*/%d", array->channels),

@@ -132,6 +132,15 @@ TEST(an_indexed_sum_is_rounded_once)
     EXPECT_EQUAL(from_bfloat16(FIRST(uint16_t, m.coarse)), 9984); /* the nearest to 10000 */
 }
 
+TEST(one_element_may_add_very_often)
+{
+    const digits_arrays m = {.x = filled(1, 1, 0.1f), .total = filled(1, 2, 0)};
+    C2D_CHECK(digits_add_often(&m, NULL));
+    const float *const total = fetch(m.total);
+    for (int j = 0; j < 2; j++)
+        EXPECT_NEAR(total[j], 1e4, 1e4 * 2e-6);
+}
+
 TEST(a_recurrence_on_a_narrow_real_does_not_stall)
 {
     enum { W = 2000 };

@@ -51,6 +51,7 @@ ops:
   square: k = pow(k, 2)
   compare: n = k > 16777216.5; n2 = k == x
   add_up: total[0][0] += x; total[0][1 + (x > 1)] += 1; coarse[0][0] += x
+  add_often: for (t = 0; t < 200000; t++) total[0][t % 2] += x
   filter: {along: j, do: "smooth = 0.01 * x + 0.99 * smooth[i][j - 1]"}
   look_up: n = held[0][q]; n2 = ring[0][q]
   count: |

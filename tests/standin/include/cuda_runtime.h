@@ -76,7 +76,7 @@ inline void __syncwarp() { __ballot_sync(~0U, true); }
 // One thread runs at a time, so any update is atomic.
 inline void __threadfence() {}
 inline void __threadfence_system() {}
-template <class T> T standin_update(T *address, T value)
+template <class T> T atomicExch(T *address, T value)
 {
     const T old = *address;
     *address = value;
@@ -84,31 +84,28 @@ template <class T> T standin_update(T *address, T value)
 }
 template <class T> T atomicAdd(T *address, T value)
 {
-    return standin_update(address, *address + value);
+    return atomicExch(address, *address + value);
 }
 template <class T> T atomicMin(T *address, T value)
 {
-    return standin_update(address, *address < value ? *address : value);
+    return atomicExch(address, *address < value ? *address : value);
 }
 template <class T> T atomicMax(T *address, T value)
 {
-    return standin_update(address, *address > value ? *address : value);
+    return atomicExch(address, *address > value ? *address : value);
 }
 template <class T> T atomicAnd(T *address, T value)
 {
-    return standin_update(address, *address & value);
+    return atomicExch(address, *address & value);
 }
-template <class T> T atomicOr(T *address, T value)
-{
-    return standin_update(address, *address | value);
-}
+template <class T> T atomicOr(T *address, T value) { return atomicExch(address, *address | value); }
 template <class T> T atomicXor(T *address, T value)
 {
-    return standin_update(address, *address ^ value);
+    return atomicExch(address, *address ^ value);
 }
 template <class T> T atomicCAS(T *address, T expected, T value)
 {
-    return standin_update(address, *address == expected ? value : *address);
+    return atomicExch(address, *address == expected ? value : *address);
 }
 
 inline long long clock64()

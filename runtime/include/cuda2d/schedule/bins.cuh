@@ -21,14 +21,18 @@ struct c2d_bin_layout {
 };
 
 // `Stored` is the target's scalar, and `Reducer` combines values of the type that it computes in.
-// A sum of reals is in float64, and goes to a narrower target by way of its totals.
+//
+// A sum in float32 loses digits as it grows. So now and then an update moves its copy on into the
+// bin's float64, which goes to the target by way of its totals. Copies in float64 would be slower.
 template <class Reducer, class Stored, int Channels = 1, bool IsJagged = false>
 struct c2d_bins : c2d_view {
     using Value = decltype(Reducer::none().result(0));
     using Tag = unsigned long long; // 1 + the offset that has a cache's bin, or 0
-    static constexpr bool has_totals =
-        std::is_same_v<Reducer, c2d_sum<double>> && sizeof(Stored) < 8;
+    static constexpr bool has_totals = std::is_same_v<Reducer, c2d_sum<float>>;
+    using Total = std::conditional_t<has_totals, c2d_sum<double>, Reducer>;
+    static constexpr int moved_bytes = has_totals ? sizeof(double) : 0;
     c2d_bin_layout layout;
+    mutable uint32_t draw; // random, so that no pattern of indices escapes the moves
 
     // `budget` is in bytes, and is exceeded up to `most` if that holds the whole target.
     static c2d_bin_layout plan(const c2d_view &view, int budget, int most, int64_t elements)
@@ -39,45 +43,48 @@ struct c2d_bins : c2d_view {
                       value_bytes = sizeof(Value);
         const int64_t later_planes = c2d_max_i64(view.planes - 1, 0) * view.plane_pitch;
         const int64_t scalars = (view.end - view.begin - later_planes) / (int64_t)sizeof(Stored),
-                      least = scalars * least_copies * value_bytes;
+                      least = scalars * (least_copies * value_bytes + moved_bytes);
         const bool is_cache = least > budget && (least > most || elements < 256 * scalars);
         const int bins =
             is_cache ? c2d_lanes_for(budget / 128, cache_bins) : (int)c2d_max_i64(scalars, 1);
-        int copies = C2D_WARP;
-        while (copies > (is_cache ? 1 : least_copies) &&
-               bins * (copies * value_bytes + is_cache * (int)sizeof(Tag)) > budget)
-            copies /= 2;
-        return {0, bins, copies, is_cache, has_totals ? *view.totals : c2d_totals{}};
+        c2d_bin_layout layout = {0, bins, C2D_WARP, is_cache,
+                                 has_totals ? *view.totals : c2d_totals{}};
+        while (layout.copies > (is_cache ? 1 : least_copies) && bytes_of(layout) > budget)
+            layout.copies /= 2;
+        return layout;
     }
 
     static int bytes_of(const c2d_bin_layout &layout)
     {
-        return (layout.bins *
-                    (layout.copies * (int)sizeof(Value) + layout.is_cache * (int)sizeof(Tag)) +
-                15) /
-               16 * 16;
+        const int each =
+            layout.copies * (int)sizeof(Value) + layout.is_cache * (int)sizeof(Tag) + moved_bytes;
+        return (layout.bins * each + 15) / 16 * 16;
     }
 
     // Adding -0 changes no real, not even -0.
-    static C2D_DEVICE Reducer nothing()
+    template <class Gatherer = Reducer> static C2D_DEVICE Gatherer nothing()
     {
-        return std::is_same_v<Reducer, c2d_sum<Value>> ? Reducer::of(-(Value)0, 0)
-                                                       : Reducer::none();
+        return std::is_same_v<Reducer, c2d_sum<Value>> ? Gatherer::of(-(Value)0, 0)
+                                                       : Gatherer::none();
     }
 
     C2D_DEVICE Tag *tags() const { return (Tag *)(C2D_LAUNCHED_SHARED_MEMORY + layout.start); }
-    C2D_DEVICE Value *values() const
+    C2D_DEVICE double *moved() const
     {
-        return (Value *)(tags() + (layout.is_cache ? layout.bins : 0));
+        return (double *)(tags() + (layout.is_cache ? layout.bins : 0));
     }
+    C2D_DEVICE Value *values() const { return (Value *)(moved() + (has_totals ? layout.bins : 0)); }
 
     C2D_DEVICE void clear() const
     {
         for (int k = (int)threadIdx.x; k < layout.bins * layout.copies; k += (int)blockDim.x)
             values()[k] = nothing().result(0);
-        for (int bin = (int)threadIdx.x; layout.is_cache && bin < layout.bins;
-             bin += (int)blockDim.x)
-            tags()[bin] = 0;
+        for (int bin = (int)threadIdx.x; bin < layout.bins; bin += (int)blockDim.x) {
+            if (layout.is_cache)
+                tags()[bin] = 0;
+            if (has_totals)
+                moved()[bin] = -0.0;
+        }
     }
 
     // The number of an element's first scalar. The element must exist.
@@ -93,7 +100,7 @@ struct c2d_bins : c2d_view {
         return (plane.data - data) / (int64_t)sizeof(Stored) + find(row, col);
     }
 
-    C2D_DEVICE void merge_in_memory(int64_t scalar, Reducer value) const
+    C2D_DEVICE void merge_in_memory(int64_t scalar, Total value) const
     {
         Stored *const place = (Stored *)data + scalar;
         if constexpr (has_totals) {
@@ -122,11 +129,16 @@ struct c2d_bins : c2d_view {
             if (owner == 0)
                 owner = atomicCAS(tags() + bin, (Tag)0, (Tag)scalar + 1);
             if (owner != 0 && owner != (Tag)scalar + 1)
-                return merge_in_memory(scalar, Reducer::of(value, 0));
+                return merge_in_memory(scalar, Total::of(value, 0));
         }
-        Value *const own = values() + (threadIdx.x & (unsigned)(layout.copies - 1));
-        c2d_merge_atomically</*is_shared=*/true>(own + bin * (unsigned)layout.copies,
-                                                 Reducer::of(value, 0));
+        Value *const copy = values() + (threadIdx.x & (unsigned)(layout.copies - 1)) +
+                            bin * (unsigned)layout.copies;
+        if constexpr (has_totals) {
+            constexpr uint32_t one_in_64 = 1U << 26;
+            if ((draw = draw * 1664525 + 1013904223) < one_in_64)
+                return (void)atomicAdd(moved() + bin, (double)atomicExch(copy, value));
+        }
+        c2d_merge_atomically</*is_shared=*/true>(copy, Reducer::of(value, 0));
     }
 
     // The whole block calls this. Bins where nothing has landed, as those of padding, are left
@@ -135,12 +147,14 @@ struct c2d_bins : c2d_view {
     {
         __syncthreads();
         for (int bin = (int)threadIdx.x; bin < layout.bins; bin += (int)blockDim.x) {
-            Reducer total = nothing();
+            using Word = c2d_word_for<decltype(Total::none().result(0))>;
+            Total total = nothing<Total>();
+            if constexpr (has_totals)
+                total = {moved()[bin]};
             for (int k = 0; k < layout.copies; k++) // from different banks
-                total.merge(Reducer::of(
+                total.merge(Total::of(
                     values()[bin * layout.copies + ((k + bin) & (layout.copies - 1))], 0));
-            if (c2d_same_bits<c2d_word_for<Value>>(total) !=
-                c2d_same_bits<c2d_word_for<Value>>(nothing()))
+            if (c2d_same_bits<Word>(total) != c2d_same_bits<Word>(nothing<Total>()))
                 merge_in_memory(layout.is_cache ? (int64_t)tags()[bin] - 1 : bin, total);
         }
     }
@@ -155,7 +169,9 @@ template <class Schedule, int Targets, bool AllFit> struct c2d_binned : c2d_tile
     // The block must pass a barrier before it updates them.
     template <class Bins> C2D_DEVICE Bins open(int target, const c2d_view &view) const
     {
-        Bins bins = {view, layouts[target]};
+        // The threads of a warp draw alike, and so branch together.
+        const uint64_t warp = (uint64_t)blockIdx.x << 32 | threadIdx.x / C2D_WARP;
+        Bins bins = {view, layouts[target], (uint32_t)c2d_scramble(warp)};
         bins.layout.is_cache &= !AllFit;
         bins.clear();
         return bins;
