@@ -118,10 +118,10 @@ void advise_on_unknown_function(Diagnostics *diagnostics, const Spec *spec, cons
         suggestion_offer(&suggestion, definition->head->text);
     suggestion_offer(&suggestion, "where");
     suggestion_offer(&suggestion, "bitcast");
-    for (Scope scope = SCOPE_EACH_ROW; scope <= SCOPE_ALL; scope++)
+    for (const Scope *scope = named_scopes; *scope; scope++)
         for (const ReductionKind *kind = reduction_kinds; kind->name; kind++)
-            if (has_scope(kind, scope))
+            if (has_scope(kind, *scope))
                 suggestion_offer(&suggestion,
-                                 format(arena, "%s_%s", scope_names[scope], kind->name));
+                                 format(arena, "%s_%s", scope_names[*scope], kind->name));
     advise_suggestion(diagnostics, &suggestion);
 }

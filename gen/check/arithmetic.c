@@ -331,8 +331,6 @@ const Value *apply_function(Checker *checker, const Function *function,
     const Value *value = type ? make_arithmetic(checker, model, converted, function->arity) : NULL;
     if (!value)
         return NULL;
-    if (is_real(type))
-        checker->work += own_cost(value, checker->program->op->is_fast) - 1;
     checker->program->is_inexact |= (function->traits & INEXACT) != 0;
     if (function->traits & DRAWS)
         value = with_traits(checker, value, IS_DRAWN);
@@ -366,7 +364,6 @@ const Value *saturate(Checker *checker, const Value *value, const Type *type)
     value = promote(checker, value);
     if (!value)
         return NULL;
-    checker->unwraps |= (value->traits & MAY_HAVE_WRAPPED) != 0;
     if (is_real(value->type) || value->traits & MAY_HAVE_WRAPPED)
         return sealed(checker, new_compound(checker, VALUE_SATURATE, type, &value, 1));
     if (value->range.low < lowest_of(type))

@@ -2,13 +2,10 @@
  * choice and the body of a `sum` have blocks too. */
 #include "check/checker.h"
 
-enum { MOST_PASTED_NODES = 256 };
-
 OpenBlock *open_block(Checker *checker)
 {
     OpenBlock *const block = NEW(checker->arena, OpenBlock);
-    *block =
-        (OpenBlock){.outer = checker->block, .first_variable = checker->program->variables.count};
+    block->outer = checker->block;
     return checker->block = block;
 }
 
@@ -23,12 +20,13 @@ Block close_block(Checker *checker)
 Statement *emit(Checker *checker, OpenBlock *block, Statement statement)
 {
     spend(checker);
-    statement.source = checker->is_computing ? NULL : checker->statement;
+    statement.source = checker->statement;
     return add_statement(checker->arena, &block->statements, statement);
 }
 
 static Value *declare(Checker *checker, OpenBlock *block, Variable model, const Value *first)
 {
+    model.range_as_called = model.value ? range_as_called(model.value) : full_range(model.type);
     Variable *const variable = add_variable(checker->program, model);
     emit(checker, block, (Statement){STATEMENT_LET, .value = first, .variable = variable});
     Value *const use = make_use(checker->arena, variable);
@@ -76,65 +74,13 @@ Vector named(Checker *checker, const char *name, Vector vector, int most_nodes)
     return vector;
 }
 
-/* ---- A block's locals, pasted ---- */
-
-typedef struct Paster {
-    Checker *checker;
-    int first_variable, nodes_left;
-    const Value *loops[MOST_PASTED_NODES * MOST_CHANNELS];
-    int loop_count;
-} Paster;
-
-/* A loop that was written once must not run twice. */
-static bool is_new_loop(Paster *paster, const Value *loop)
+Vector named_as(Checker *checker, Origin origin, const char *name, Vector vector)
 {
-    for (int k = 0; k < paster->loop_count; k++)
-        if (paster->loops[k] == loop)
-            return false;
-    paster->loops[paster->loop_count++] = loop;
-    return true;
-}
-
-static const Value *pasted(Paster *paster, const Value *value)
-{
-    spend(paster->checker);
-    if (--paster->nodes_left < 0 || (value->kind == VALUE_LOOP && !is_new_loop(paster, value)))
-        return NULL;
-    if (is_named_value(value) && value->variable->number >= paster->first_variable)
-        return with_traits(paster->checker, pasted(paster, value->variable->value), value->traits);
-    const Value *operands[MOST_OPERANDS] = {0};
-    for (int k = 0; k < MOST_OPERANDS && value->operands[k]; k++) {
-        operands[k] = pasted(paster, value->operands[k]);
-        if (!operands[k])
-            return NULL;
-    }
-    return with_operands(paster->checker->arena, value, operands);
-}
-
-bool paste_locals(Checker *checker, const OpenBlock *block, Vector *vector)
-{
-    FOR_EACH (Statement, statement, block->statements) {
-        if (statement->kind != STATEMENT_LET || statement->variable->role == ROLE_STATE)
-            return false;
-    }
-    if (!block->statements.count)
-        return true;
-    Paster paster = {checker, block->first_variable,
-                     .nodes_left = MOST_PASTED_NODES * vector->channels};
-    Vector result = *vector;
-    for (int c = 0; c < vector->channels; c++) {
-        const Value *const value = pasted(&paster, vector->at[c]);
-        const Value *const exact =
-            vector->at[c]->exact ? pasted(&paster, vector->at[c]->exact) : NULL;
-        if (!value || (vector->at[c]->exact && !exact))
-            return false;
-        Value *const whole = copy_value(checker->arena, value);
-        whole->exact = exact;
-        whole->shape = vector->at[c]->shape;
-        result.at[c] = whole;
-    }
-    *vector = result;
-    return true;
+    const int first = checker->program->variables.count;
+    vector = named(checker, name, vector, 0);
+    for (int k = first; k < checker->program->variables.count; k++)
+        checker->program->variables.items[k]->origin = origin;
+    return vector;
 }
 
 /* ---- An arm with statements ---- */
@@ -144,6 +90,7 @@ static Value *carried_out(Checker *checker, OpenBlock *arm, int channel, const V
     Value *const zero = make_zero(checker->arena, value->type);
     zero->shape = &shapeless;
     Value *const use = bind_state(checker, checker->block, "arm", channel, zero, value);
+    use->variable->origin = ORIGIN_ARM;
     emit(checker, arm, (Statement){STATEMENT_ASSIGN, .value = value, .variable = use->variable});
     return use;
 }
@@ -154,7 +101,12 @@ Vector guarded(Checker *checker, OpenBlock *arm, Vector vector, const Value *is_
         if (vector.at[c]->kind == VALUE_CONSTANT)
             continue;
         const int channel = vector.channels > 1 ? c : -1;
-        const Value *const value = settle(checker, vector.at[c]);
+        const Value *const value = vector.at[c];
+        if (value->is_literal) { /* an entry of a table, which has no type until it meets one */
+            const Value *const number = carried_out(checker, arm, channel, value->operands[0]);
+            vector.at[c] = with_operands(checker->arena, value, (const Value *[]){number, 0, 0});
+            continue;
+        }
         Value *const use = carried_out(checker, arm, channel, value);
         use->exact = value->exact ? carried_out(checker, arm, channel, value->exact) : NULL;
         vector.at[c] = use;

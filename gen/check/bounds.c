@@ -47,6 +47,12 @@ static void add_size(Room *room, Wide factor, const Size *size)
     }
 }
 
+static Wide least_multiple(Wide factor, const Value *value)
+{
+    const Range range = range_as_called(value);
+    return factor * (factor > 0 ? range.low : range.high);
+}
+
 static void add_least(Arena *arena, Room *room, Wide factor, const Value *index);
 
 /* The argument that has a size, if the value is such as min(j + 2, W - 1). Or else NULL. */
@@ -76,7 +82,7 @@ static void add_least_term(Arena *arena, Room *room, Wide factor, const Value *t
         add_least(arena, room, factor,
                   factor > 0 ? term->variable->loop->low : term->variable->loop->high);
     else
-        room->constant += factor * (factor > 0 ? term->range.low : term->range.high);
+        room->constant += least_multiple(factor, term);
 }
 
 /* Adds the least that factor * index can be. */
@@ -84,7 +90,7 @@ static void add_least(Arena *arena, Room *room, Wide factor, const Value *index)
 {
     const Index form = normal_form(arena, index, ROWS);
     if (!is_linear(&form)) {
-        room->constant += factor * (factor > 0 ? index->range.low : index->range.high);
+        room->constant += least_multiple(factor, index);
         return;
     }
     room->constant += factor * form.offset.constant;
@@ -130,15 +136,19 @@ bool is_tighter(const Room *a, const Room *b)
 
 bool is_of_bare_axis(const Room *room) { return room->is_of_bare_axis; }
 
-bool is_plainly_inside(const Value *index, const Size *size)
+static bool lies_inside(Range range, const Size *size)
 {
-    const Range range = index->range;
     bool is_inside =
         range.low >= 0 &&
         (size->kind == SIZE_FIXED ? range.high < size->value : size->kind == SIZE_FIXED_LENGTHS);
     for (int64_t row = 0; size->kind == SIZE_FIXED_LENGTHS && is_inside && row < size->value; row++)
         is_inside = range.high < size->lengths[row];
     return is_inside;
+}
+
+bool is_plainly_inside(const Value *index, const Size *size)
+{
+    return lies_inside(index->range, size);
 }
 
 Dimension lengths_reached(const Array *array, Dimension dimension, const Value *const *indices)
@@ -154,7 +164,7 @@ bool claim_inside(Checker *checker, const Array *array, Dimension dimension,
 {
     const Value *const index = indices[dimension];
     const Size *const size = size_in(array, dimension);
-    if (is_plainly_inside(index, size))
+    if (lies_inside(range_as_called(index), size))
         return true;
     const Dimension lengths = is_lengths(size) ? lengths_reached(array, dimension, indices) : AXES;
     if (is_lengths(size) && lengths == AXES)

@@ -1,18 +1,18 @@
-/* Calls of the spec's own functions. Each is checked anew, with its own types, and pasted in. One
- * that repeats an earlier call takes that one's result, as the stages of a stencil's pipeline do.
- */
+/* Calls of the spec's own functions. Each is checked with the types, shapes and ranges of its own
+ * arguments. One that repeats an earlier call is not checked again, or the stages of a stencil's
+ * pipeline would multiply. */
 #include "check/checker.h"
 
-enum { SMALL_ARGUMENT = 12, SMALL_RESULT = 4, CALLS_COMPARED = 8 };
+enum { CALLS_COMPARED = 8 };
 
 static const Vector failed = {0};
 
 typedef struct EarlierCall {
-    const Binding *parameters;
-    const Index *forms; /* of the scalar integers among them */
+    const Binding *arguments, *parameters;
+    const Index *forms; /* of the scalar integers among the arguments */
     const OpenBlock *block;
+    const Call *call;
     Vector result;
-    int own_axis_uses[AXES];
     const struct EarlierCall *previous;
 } EarlierCall;
 
@@ -32,32 +32,43 @@ static bool has_form(const Binding *parameter)
     return parameter->value.channels == 1 && !is_real(type_of(&parameter->value));
 }
 
-static bool is_same_argument(const EarlierCall *a, const EarlierCall *b, int k)
+static bool is_same_argument(Checker *checker, const EarlierCall *later, const EarlierCall *earlier,
+                             int k)
 {
-    const Binding *const first = &a->parameters[k];
-    const Binding *const second = &b->parameters[k];
+    const Binding *const first = &later->arguments[k];
+    const Binding *const second = &earlier->arguments[k];
     bool is_same =
         first->symbol == second->symbol && first->value.channels == second->value.channels;
     for (int c = 0; is_same && c < first->value.channels; c++) {
         const Value *const one = first->value.at[c];
         const Value *const other = second->value.at[c];
-        is_same =
-            one->type == other->type && one->is_literal == other->is_literal &&
-            one->traits == other->traits &&
-            (one->kind == VALUE_CONSTANT) == (other->kind == VALUE_CONSTANT) &&
-            (has_form(first) ? same_index(&a->forms[k], &b->forms[k]) : same_value(one, other));
+        const Range wanted = range_of_parameter(checker, one);
+        const Range known = earlier->parameters[k].value.at[c]->range;
+        is_same = one->type == other->type && one->is_literal == other->is_literal &&
+                  one->traits == other->traits && !one->exact == !other->exact &&
+                  (one->kind == VALUE_CONSTANT) == (other->kind == VALUE_CONSTANT) &&
+                  wanted.low >= known.low && wanted.high <= known.high &&
+                  (has_form(first) ? same_index(&later->forms[k], &earlier->forms[k])
+                                   : same_value(one, other));
     }
     return is_same;
 }
 
-static const EarlierCall *find_same_call(const EarlierCall *call, int count)
+static bool is_in_scope(const OpenBlock *block)
+{
+    while (block->is_closed && block->is_call)
+        block = block->outer;
+    return !block->is_closed;
+}
+
+static const EarlierCall *find_same_call(Checker *checker, const EarlierCall *call, int count)
 {
     const EarlierCall *earlier = call->previous;
     for (int tried = 0; earlier && tried < CALLS_COMPARED; tried++, earlier = earlier->previous) {
         int same = 0;
-        while (!earlier->block->is_closed && same < count && is_same_argument(call, earlier, same))
+        while (same < count && is_same_argument(checker, call, earlier, same))
             same++;
-        if (!earlier->block->is_closed && same == count)
+        if (same == count && is_in_scope(earlier->block))
             return earlier;
     }
     return NULL;
@@ -70,57 +81,108 @@ static const char *key_for(Checker *checker, const Expr *expr, EarlierCall *call
     Text key = {.arena = checker->arena};
     text_add(&key, expr->text);
     for (int k = 0; k < expr->operands.count; k++) {
-        if (!has_form(&call->parameters[k]))
+        if (!has_form(&call->arguments[k]))
             continue;
-        forms[k] = normal_form(checker->arena, call->parameters[k].value.at[0], ROWS);
+        forms[k] = normal_form(checker->arena, call->arguments[k].value.at[0], ROWS);
         text_printf(&key, " %lld", (long long)forms[k].offset.constant);
     }
     call->forms = forms;
     return text_string(&key);
 }
 
-Vector paste_call(Checker *checker, const Expr *call, const Definition *definition,
-                  const Binding *parameters)
+static const char *signature_of(Arena *arena, const Expr *expr, const Binding *arguments)
+{
+    Text text = {.arena = arena};
+    text_add(&text, expr->text);
+    for (int k = 0; k < expr->operands.count; k++) {
+        text_printf(&text, ", %s", arguments[k].symbol ? arguments[k].symbol->name : "");
+        for (int c = 0; c < arguments[k].value.channels; c++) {
+            const Value *const value = arguments[k].value.at[c];
+            if (value->kind == VALUE_CONSTANT)
+                text_printf(&text, " %s:%d:%a:%s", value->type->name, value->is_literal,
+                            is_real(value->type) ? value->real : 0,
+                            wide_text(arena, value->range.low));
+            else if (value->is_literal)
+                return NULL;
+            else
+                text_printf(&text, " %s", value->kind == VALUE_PARAM ? value->param->name : "_");
+        }
+    }
+    return text_string(&text);
+}
+
+/* Fills in the rest of `made`. */
+static void check_anew(Checker *checker, const Expr *expr, const Definition *definition,
+                       EarlierCall *made)
 {
     Frame *const caller = checker->frame;
     CallSite *const site = NEW(checker->arena, CallSite);
-    *site = (CallSite){call->span, call->text, checker->diagnostics->call};
-    Frame frame = {definition, .bindings = {.arena = checker->arena}, .parameters = parameters};
+    *site = (CallSite){expr->span, expr->text, checker->diagnostics->call};
+    Frame frame = {definition, .bindings.arena = checker->arena, .parameters = made->arguments};
     checker->frame = &frame;
     checker->diagnostics->call = site;
-    for (int k = 0; k < call->operands.count; k++) {
-        Binding parameter = parameters[k];
-        parameter.value = named(checker, parameter.name, parameter.value, SMALL_ARGUMENT);
-        add_binding(checker, parameter);
+    Binding *const parameters = NEW_ARRAY(checker->arena, Binding, expr->operands.count);
+    for (int k = 0; k < expr->operands.count; k++) {
+        parameters[k] = made->arguments[k];
+        parameters[k].value = parameter_for(checker, parameters[k].name, parameters[k].value);
+        add_binding(checker, parameters[k]);
         spend(checker);
     }
-    const Vector result = named(checker, call->text, check_function_body(checker), SMALL_RESULT);
+    open_block(checker)->is_call = true;
+    made->result = named_as(checker, ORIGIN_RESULT, expr->text, check_function_body(checker));
+    Call *const call = NEW(checker->arena, Call);
+    *call = (Call){expr->text, checker->program->calls++,
+                   signature_of(checker->arena, expr, made->arguments), close_block(checker),
+                   .channels = made->result.channels};
+    memcpy(call->results, made->result.at, sizeof call->results);
+    made->call = call;
+    made->parameters = parameters;
     checker->diagnostics->call = site->outer;
     checker->frame = caller;
-    return result;
+}
+
+static void pass(Checker *checker, Statement *call, const Value *parameter, const Value *argument)
+{
+    add_statement(checker->arena, &call->body,
+                  (Statement){STATEMENT_LET, .source = call->source, .value = argument,
+                              .variable = parameter->variable});
+}
+
+static void add_call(Checker *checker, const EarlierCall *made, const Binding *arguments, int count)
+{
+    Statement *const call = add_statement(
+        checker->arena, &checker->block->statements,
+        (Statement){STATEMENT_CALL, .source = checker->statement, .call = made->call,
+                    .is_repeat = arguments != made->arguments});
+    for (int k = 0; k < count; k++) {
+        for (int c = 0; c < arguments[k].value.channels; c++) {
+            const Value *const parameter = made->parameters[k].value.at[c];
+            if (parameter == made->arguments[k].value.at[c])
+                continue;
+            pass(checker, call, parameter, arguments[k].value.at[c]);
+            if (parameter->exact)
+                pass(checker, call, parameter->exact, arguments[k].value.at[c]->exact);
+        }
+    }
 }
 
 static Vector result_of(Checker *checker, const Expr *expr, const Definition *definition,
-                        const Binding *parameters)
+                        const Binding *arguments)
 {
-    EarlierCall call = {parameters, .block = checker->block};
+    EarlierCall call = {arguments, .block = checker->block};
     const char *const key = key_for(checker, expr, &call);
     call.previous = map_get(&checker->earlier_calls, key);
-    const EarlierCall *const same = find_same_call(&call, expr->operands.count);
-    FOR_EACH_AXIS (d)
-        call.own_axis_uses[d] = checker->own_axis_uses[d] += same && same->own_axis_uses[d];
-    if (same)
-        return same->result;
-
-    const int earlier_reductions = checker->program->reductions.count;
-    call.result = paste_or_share(checker, expr, definition, parameters);
-    FOR_EACH_AXIS (d)
-        call.own_axis_uses[d] = checker->own_axis_uses[d] - call.own_axis_uses[d];
-    /* A call that holds a reduction is not allowed everywhere. */
-    if (call.result.channels && checker->program->reductions.count == earlier_reductions)
-        map_put(&checker->earlier_calls, key,
-                memcpy(NEW(checker->arena, EarlierCall), &call, sizeof call));
-    return call.result;
+    const EarlierCall *made = find_same_call(checker, &call, expr->operands.count);
+    if (!made) {
+        const int earlier_reductions = checker->reductions;
+        check_anew(checker, expr, definition, &call);
+        made = memcpy(NEW(checker->arena, EarlierCall), &call, sizeof call);
+        /* A call that holds a reduction is not allowed everywhere. */
+        if (call.result.channels && checker->reductions == earlier_reductions)
+            map_put(&checker->earlier_calls, key, made);
+    }
+    add_call(checker, made, arguments, expr->operands.count);
+    return made->result;
 }
 
 Vector check_call(Checker *checker, const Expr *call, const Definition *definition)
@@ -131,14 +193,14 @@ Vector check_call(Checker *checker, const Expr *call, const Definition *definiti
     Operands *const operands = checker->operands_so_far;
     operands->are_spent = true;
     checker->operands_so_far = NULL;
-    Binding *const parameters = NEW_ARRAY(checker->arena, Binding, count);
+    Binding *const arguments = NEW_ARRAY(checker->arena, Binding, count);
     bool is_whole = true;
     for (int k = 0; k < count; k++) {
-        parameters[k] =
+        arguments[k] =
             check_argument(checker, definition->head->operands.items[k], call->operands.items[k]);
-        is_whole &= parameters[k].symbol || parameters[k].value.channels;
+        is_whole &= arguments[k].symbol || arguments[k].value.channels;
     }
-    const Vector result = is_whole ? result_of(checker, call, definition, parameters) : failed;
+    const Vector result = is_whole ? result_of(checker, call, definition, arguments) : failed;
     checker->operands_so_far = operands;
     return result;
 }

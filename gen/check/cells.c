@@ -65,6 +65,7 @@ void start_changes(Checker *checker, Cell *cell)
         if (cell->is_unread[c]) { /* then its own declaration can be the state's */
             first->variable->role = ROLE_STATE;
             first->variable->value = NULL;
+            first->variable->range_as_called = full_range(first->type);
             use = make_use(checker->arena, first->variable);
             use->shape = first->shape;
             use->traits = first->traits;

@@ -63,9 +63,7 @@ void start_checker(Checker *checker, Diagnostics *diagnostics, const Spec *spec,
     *checker->program = (Program){.arena = arena, .op = op, .is_inexact = op->is_fast};
     checker->operands.arena = checker->stores.arena = checker->earlier_calls.arena = arena;
     checker->frame->bindings.arena = arena;
-    checker->shifted_calls = NEW(arena, Map);
     checker->findings = new_findings(arena);
-    *checker->shifted_calls = (Map){.arena = arena};
     checker->top = open_block(checker);
 }
 
@@ -75,8 +73,7 @@ void note_finding(Checker *checker, Map *map, const Array *array)
     map_put(map, array->name, array);
 }
 
-/* Returns whether the program is whole. */
-static bool build_program(Checker *checker)
+static void build_program(Checker *checker)
 {
     Program *const program = checker->program;
     checker->zero = integer_constant(checker, &types[TYPE_INT64], 0);
@@ -90,7 +87,7 @@ static bool build_program(Checker *checker)
     if (checker->diagnostics->error_count > earlier_errors ||
         !check_limit(checker, program->arrays.count, MOST_ARRAYS, "arrays") ||
         !check_params(checker))
-        return false;
+        return;
     checker->named_arrays = program->arrays.count;
     if (checker->findings->keeps_digits)
         checker->default_real = &types[TYPE_FLOAT64];
@@ -110,7 +107,7 @@ static bool build_program(Checker *checker)
         advise(checker->diagnostics, "assign to an array, as in 'c = a + b'");
     }
     if (!is_whole || !checker->store_list.count)
-        return false;
+        return;
     if (program->op->filters) {
         finish_filter(checker);
     } else {
@@ -124,26 +121,6 @@ static bool build_program(Checker *checker)
     if (program->params.count)
         qsort((void *)program->params.items, (size_t)program->params.count, sizeof(void *),
               by_param_index);
-    return true;
-}
-
-/* Checks the op again, now that it is known which calls are worth sharing. */
-static Program *shared_form(const Checker *first)
-{
-    const Program *const pasted = first->program;
-    if (!first->shifted_calls->count || pasted->reductions.count ||
-        pasted->op->along != ALONG_NOTHING || pasted->op->filters ||
-        first->findings->indexed.count || first->unwraps)
-        return NULL;
-    Diagnostics unseen = {.arena = first->arena, .source = first->diagnostics->source};
-    Checker checker;
-    start_checker(&checker, &unseen, first->spec, pasted->op, &(Budget){0});
-    checker.shifted_calls = first->shifted_calls;
-    checker.findings = first->findings;
-    checker.is_sharing = true;
-    const bool shares = build_program(&checker) && !unseen.error_count &&
-                        checker.program->targets.count > pasted->targets.count;
-    return shares ? checker.program : NULL;
 }
 
 /* Returns false if the findings do not end. */
@@ -194,8 +171,8 @@ Programs check_ops(Diagnostics *diagnostics, const Spec *spec)
     for (int k = 0; k < spec->ops.count && !budget.is_exceeded; k++) {
         Checker checker;
         start_checker(&checker, diagnostics, spec, spec->ops.items[k], &budget);
-        if (check_on_trial(&checker) && build_program(&checker) && !diagnostics->error_count)
-            checker.program->shared = shared_form(&checker);
+        if (check_on_trial(&checker))
+            build_program(&checker);
         PUSH(checker.arena, programs, checker.program);
     }
     if (!diagnostics->error_count) {

@@ -30,6 +30,7 @@ typedef struct Shape {
     Claims limits[AXES];       /* the size that i, or j, must range over */
     Claims lone[AXES];         /* of the dimensions that i, or j, is the whole index of */
     const Span *index_use[AXES];
+    const Loop *loop;           /* the outermost one whose counter it uses, if that is still open */
     bool has_array;
 } Shape;
 
@@ -60,8 +61,8 @@ static inline Vector scalar(const Value *value)
 typedef struct OpenBlock {
     Block statements;
     struct OpenBlock *outer;
-    int first_variable;
     bool is_closed;
+    bool is_call; /* whose variables last as long as the outer block's */
     LIST(struct Cell) changing; /* the cells that its latest statement assigns */
 } OpenBlock;
 
@@ -190,7 +191,7 @@ typedef struct Checker {
     Map stores;   /* by store_key */
     LIST(Store) store_list;
     Findings *findings; /* a check that adds to them is in vain */
-    bool unwraps;       /* a `sat` has to undo something that may have wrapped */
+    int reductions;
     LIST(IndexedStore) indexed_stores;
     const Array *over;
     const Shape *kept_shape;        /* of all that a filter has looked at */
@@ -202,11 +203,6 @@ typedef struct Checker {
     Operands *operands_so_far; /* of the expression that is being checked */
     LIST(Hazard) hazards;
     Map earlier_calls; /* whose results may serve again; see calls.c */
-    /* What sharing.c goes by. */
-    Map *shifted_calls;
-    bool is_sharing, is_computing; /* in the second check, and there in a computed array */
-    int own_axis_uses[AXES];
-    double work;
 } Checker;
 
 /* ---- check_op.c and survey.c ---- */
@@ -246,7 +242,7 @@ bool declare_local(Checker *checker, const Expr *name, Binding binding);
 void end_scope(Checker *checker, int kept);
 void report_unknown_name(Checker *checker, const Expr *name);
 
-/* ---- blocks.c and hoisting.c ---- */
+/* ---- blocks.c ---- */
 
 OpenBlock *open_block(Checker *checker);
 Block close_block(Checker *checker);
@@ -259,13 +255,10 @@ Value *bind_state(Checker *checker, OpenBlock *block, const char *name, int chan
 /* Names the channels that have a loop, or more than `most_nodes` nodes. With 0 for that, it names
  * all but constants and axes, which must stay themselves to work wherever they would. */
 Vector named(Checker *checker, const char *name, Vector vector, int most_nodes);
-/* Pastes a closed block's locals into the vector, if there is nothing else and little of that. */
-bool paste_locals(Checker *checker, const OpenBlock *block, Vector *vector);
+/* The same with 0, for variables that only the checking calls for. */
+Vector named_as(Checker *checker, Origin origin, const char *name, Vector vector);
 /* The value of an arm whose statements are `arm`, which run only if `is_taken` holds. */
 Vector guarded(Checker *checker, OpenBlock *arm, Vector vector, const Value *is_taken);
-/* Adds a feed to the outermost block, after a copy of what it needs from the open ones. Returns
- * false if it depends on the counter of a loop around it. */
-bool hoist_feed(Checker *checker, Statement feed);
 
 /* ---- cells.c and flows.c ---- */
 
@@ -344,6 +337,8 @@ bool is_of_bare_axis(const struct Room *room);
 Value *new_value(Checker *checker, ValueKind kind, const Type *type);
 
 const Value *with_traits(Checker *checker, const Value *value, unsigned traits);
+/* Whether a choice of it and a random number stays below 1. */
+bool may_be_drawn(const Value *value);
 
 /* With the operands' shapes and traits merged. Operands after the first may be NULL. */
 Value *new_compound(Checker *checker, ValueKind kind, const Type *type,
@@ -420,18 +415,19 @@ const Table *table_of(const Symbol *symbol);
 /* `expr` is the table's name, or that with indices. */
 Vector read_table(Checker *checker, const Table *table, const Expr *expr);
 
-/* ---- calls.c, returns.c and sharing.c ---- */
+/* ---- calls.c, parameters.c and returns.c ---- */
 
 Vector check_call(Checker *checker, const Expr *call, const Definition *definition);
-/* Checks the function's statements in the current block. */
-Vector paste_call(Checker *checker, const Expr *call, const Definition *definition,
-                  const Binding *parameters);
-/* The same within its frame. */
+/* In the function's own frame and block. */
 Vector check_function_body(Checker *checker);
 void check_return(Checker *checker, const Stmt *statement);
-/* paste_call, or a read of the array that holds the function's results. */
-Vector paste_or_share(Checker *checker, const Expr *call, const Definition *definition,
-                      const Binding *parameters);
+
+/* What the body sees of an argument. It is a variable, unless its form is part of its meaning. */
+Vector parameter_for(Checker *checker, const char *name, Vector argument);
+/* The range that such a variable has. */
+Range range_of_parameter(Checker *checker, const Value *argument);
+/* The range with the arguments at hand, which is what a proof about them may use. */
+Range range_as_called(const Value *value);
 
 /* ---- reads.c ---- */
 

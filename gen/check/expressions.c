@@ -45,10 +45,8 @@ static Vector check_name_use(Checker *checker, const Expr *name)
     if (symbol)
         return check_symbol(checker, symbol, name);
     FOR_EACH_AXIS (d) {
-        if (!equal(text, axis_name(d)) || (d == PLANES && !checker->program->op->name))
-            continue;
-        checker->own_axis_uses[d]++;
-        return scalar(read_axis(checker, d, name->span));
+        if (equal(text, axis_name(d)) && (d != PLANES || checker->program->op->name))
+            return scalar(read_axis(checker, d, name->span));
     }
     if (equal(text, "true") || equal(text, "false"))
         return scalar(integer_constant(checker, &types[TYPE_BOOL], *text == 't'));
@@ -74,9 +72,9 @@ static Vector check_arm(Checker *checker, const Expr *expr, Vector *condition, b
     OpenBlock *const arm = open_block(checker);
     Vector vector = check_expression(checker, expr);
     close_block(checker);
-    if (!vector.channels || !condition->channels || paste_locals(checker, arm, &vector))
+    if (!vector.channels || !condition->channels || !arm->statements.count)
         return vector;
-    *condition = named(checker, "condition", *condition, 1);
+    *condition = named_as(checker, ORIGIN_CONDITION, "condition", *condition);
     const Value *is_taken = NULL;
     for (int c = 0; c < condition->channels; c++) {
         const Value *const own =

@@ -26,7 +26,7 @@ static bool note_variable(void *context, const Value *value)
     tracer->nodes++;
     if (value->kind == VALUE_VARIABLE)
         tracer->shape = merged(tracer, tracer->shape, value->variable->shape);
-    return true;
+    return !runs_along_domain(value);
 }
 
 static void note_value(Tracer *tracer, const Value *value)
@@ -36,8 +36,23 @@ static void note_value(Tracer *tracer, const Value *value)
     walk_value(value, note_variable, tracer);
 }
 
+static void trace(Tracer *tracer, Statement *statement, const Shape *around);
+
+static void trace_block(Tracer *tracer, Block block, const Shape *around)
+{
+    FOR_EACH (Statement, statement, block)
+        trace(tracer, statement, around);
+}
+
 static void trace(Tracer *tracer, Statement *statement, const Shape *around)
 {
+    if (statement->kind == STATEMENT_CALL) {
+        if (!statement->is_repeat) {
+            trace_block(tracer, statement->body, around);
+            trace_block(tracer, statement->call->body, around);
+        }
+        return;
+    }
     tracer->shape = around;
     note_value(tracer, statement->value);
     note_value(tracer, statement->last);
@@ -57,10 +72,8 @@ static void trace(Tracer *tracer, Statement *statement, const Shape *around)
     }
     /* What a jump depends on decides which of these statements run. */
     const Shape *const inside = merged(tracer, tracer->shape, variable ? variable->shape : NULL);
-    FOR_EACH (Statement, inner, statement->body)
-        trace(tracer, inner, inside);
-    FOR_EACH (Statement, inner, statement->otherwise)
-        trace(tracer, inner, inside);
+    trace_block(tracer, statement->body, inside);
+    trace_block(tracer, statement->otherwise, inside);
 }
 
 void trace_shapes(Checker *checker, Statement *compound)

@@ -65,11 +65,12 @@ static const Value *fold_loop(Checker *checker, Loop *loop, OpenBlock *trip, con
     body = promote(checker, body);
     if (body->type == &types[TYPE_INT32] && can_overflow(loop, body, trips))
         body = widened(checker, body);
-    const Value *const operands[] = {loop->low, loop->high, body};
+    const Value *const operands[] = {body, loop->low, loop->high};
     Value *folded = new_compound(checker, VALUE_LOOP, body->type, operands, 3);
     if (!folded)
         return NULL;
     folded->loop = loop;
+    loop->start = start;
     loop->empty = start->range.low;
     infer_loop_range(folded);
     if (can_overflow(loop, body, trips < LIKELY_TERMS ? trips : LIKELY_TERMS))
@@ -79,13 +80,12 @@ static const Value *fold_loop(Checker *checker, Loop *loop, OpenBlock *trip, con
     if (trip) {
         Value *const total = bind_state(checker, checker->block, name_of_total(checker, loop), -1,
                                         convert(checker, start, folded->type), folded);
-        Value *const next = make_fold_step(checker->arena, folded, total, operands[2]);
+        total->variable->origin = ORIGIN_TOTAL;
+        Value *const next = make_fold_step(checker->arena, folded, total, body);
         next->shape = folded->shape;
         emit(checker, trip,
              (Statement){STATEMENT_ASSIGN, .value = next, .variable = total->variable});
         folded = total;
-    } else {
-        loop->start = start;
     }
     return stays_bool ? as_bool_again(checker, folded) : folded;
 }
@@ -103,22 +103,18 @@ Loop *start_loop(Checker *checker, const Expr *name, const Value *low, const Val
     loop->counter =
         add_variable(checker->program, (Variable){ROLE_COUNTER, name->text, .channel = -1,
                                                   .type = &types[TYPE_INT64], .loop = loop});
+    loop->counter->range_as_called = (Range){range_as_called(low).low, range_as_called(high).high};
     Value *const counter = make_use(checker->arena, loop->counter);
-    counter->shape = &shapeless;
+    counter->shape = copy_shape(checker, &(Shape){.loop = loop});
     declare_local(checker, name, (Binding){BOUND_BY_LOOP, .value = scalar(counter)});
-    loop->earlier_work = checker->work;
     return loop;
 }
 
 void end_loop(Checker *checker, Loop *loop, int kept)
 {
-    enum { MOST_COUNTED_TRIPS = 16 };
     end_scope(checker, kept);
     checker->loop_depth--;
     loop->is_open = false;
-    const double trips =
-        lesser((double)(loop->range.high - loop->range.low + 1), MOST_COUNTED_TRIPS);
-    checker->work += lesser((checker->work - loop->earlier_work) * (trips - 1), INT32_MAX);
 }
 
 /* `any` and `all` end once every channel has its answer. */
@@ -165,7 +161,7 @@ Vector check_loop(Checker *checker, const Expr *call, Fold fold, bool of_truths)
     end_loop(checker, loop, kept);
     for (int c = 0; of_truths && c < result.channels; c++)
         result.at[c] = convert(checker, result.at[c], &types[TYPE_BOOL]);
-    const bool has_statements = of_truths || !paste_locals(checker, trip, &result);
+    const bool has_statements = of_truths || trip->statements.count;
 
     /* The channels share the loop, so they must agree on their type. */
     bool must_unify = false;

@@ -55,8 +55,6 @@ const Value *read_axis(Checker *checker, Dimension dimension, Span span)
     Value *const value = make_axis(checker->arena, dimension);
     Shape *const shape = NEW(checker->arena, Shape);
     shape->index_use[dimension] = keep_span(checker, span);
-    if (checker->is_computing) /* which it does around the picture too */
-        value->range.low = -LARGEST_SIZE;
     value->shape = shape;
     return value;
 }
@@ -78,7 +76,6 @@ const Value *read_size_of(Checker *checker, const Array *array, Dimension dimens
     Domain each = single_element(checker);
     *(owner == ROWS ? &each.rows : &each.planes) = size->owner;
     value->varies_along[owner] = !is_one(size->owner);
-    checker->own_axis_uses[owner]++;
     value->shape = shape_of_domain(checker, each, size->text, span);
     return value;
 }
@@ -149,12 +146,9 @@ const Value *own_index(const Checker *checker, const Array *array, Dimension dim
 
 Vector read_old_element(Checker *checker, const Array *array, int64_t column, Span span)
 {
-    const bool is_written = use_array(checker, array)->is_written;
     const Value *indices[AXES];
-    FOR_EACH_AXIS (d) {
-        checker->own_axis_uses[d] += is_written || !is_one(size_in(array, d));
+    FOR_EACH_AXIS (d)
         indices[d] = own_index(checker, array, d);
-    }
     if (column >= 0)
         indices[COLS] = integer_constant(checker, &types[TYPE_INT64], column);
     return read_access(
@@ -306,8 +300,7 @@ static Vector read_at(Checker *checker, const Array *array, const Value *const *
             (!is_lengths(size) || lends_size(index[owner_of(d)], owner_of(d)) ||
              is_one(size->owner)))
             add_claim(&own->hints[d], new_claim(checker, array, d, span));
-        /* The first check has shown it for the elements that a computed array is read at. */
-        if (array->edges[d].border == BORDER_NONE && !checker->is_computing &&
+        if (array->edges[d].border == BORDER_NONE &&
             !claim_inside(checker, array, d, index, span, own))
             return report_unbordered(checker, array, span);
     }

@@ -58,7 +58,7 @@ static const Value *reduce(Checker *checker, const Expr *call, Reduction model,
                            const Value *argument)
 {
     Program *const program = checker->program;
-    if (program->reductions.count == MOST_REDUCTIONS) {
+    if (checker->reductions == MOST_REDUCTIONS) {
         report(checker->diagnostics, program->op->span,
                "the op '%s' has more than the limit of %d reductions", program->op->name,
                MOST_REDUCTIONS);
@@ -85,14 +85,8 @@ static const Value *reduce(Checker *checker, const Expr *call, Reduction model,
         argument = convert(checker, argument, &types[TYPE_INT64]);
     program->is_inexact |= is_arithmetic && is_real(argument->type);
 
-    Reduction *const reduction = NEW(checker->arena, Reduction);
-    *reduction = model;
-    reduction->number = program->reductions.count;
-    reduction->term_type = argument->type;
-    reduction->result_type = result_type_of(model.fold, argument->type);
-    PUSH(checker->arena, program->reductions, reduction);
-    if (!hoist_feed(checker,
-                    (Statement){STATEMENT_FEED, .value = argument, .reduction = reduction})) {
+    checker->reductions++;
+    if (argument->shape->loop && argument->shape->loop->is_open) {
         report(checker->diagnostics, call->head,
                "a reduction cannot use the counter of a loop around it");
         advise(checker->diagnostics, "put the loop inside the reduction");
@@ -103,15 +97,16 @@ static const Value *reduce(Checker *checker, const Expr *call, Reduction model,
         model.is_scan || model.scope == SCOPE_EACH_ROW ? model.domain.rows : one,
         model.is_scan || model.scope == SCOPE_EACH_COLUMN ? model.domain.cols : one,
         model.scope == SCOPE_ALL ? one : model.domain.planes};
-    Value *const value = make_result(checker->arena, reduction);
-    value->was_integer = argument->was_integer;
-    value->traits =
+    Value *const folded = make_reduction(checker->arena, model, argument);
+    folded->was_integer = argument->was_integer;
+    folded->traits =
         (Traits)(IS_FROM_DATA | (argument->traits & MAY_HAVE_WRAPPED) |
                  (can_overflow ? MAY_HAVE_WRAPPED : 0) | (is_widened ? IS_WIDENED : 0) |
-                 (is_real(value->type) ? argument->traits & (LACKS_DIGITS | LACKS_DATAS_DIGITS)
+                 (is_real(folded->type) ? argument->traits & (LACKS_DIGITS | LACKS_DATAS_DIGITS)
                                        : 0));
-    value->shape = shape_of_domain(checker, results, format(checker->arena, "%s(...)", call->text),
+    folded->shape = shape_of_domain(checker, results, format(checker->arena, "%s(...)", call->text),
                                    call->span);
+    const Value *const value = named_as(checker, ORIGIN_RESULT, call->text, scalar(folded)).at[0];
     if (is_widened && !model.is_scan)
         return or_limit_of_int32(checker, model.fold, value, call->text, call->head);
     const Value *const over_nothing = start_of(checker, model.fold, own_type);

@@ -76,58 +76,31 @@ static Block with_results(Checker *checker, Block block, Variable *const *states
     return result;
 }
 
-/* The one channel that the block returns, if it does nothing but choose. Or else NULL. */
-static const Value *as_choice(Checker *checker, Block block, int channel, int depth)
-{
-    enum { LONGEST_CHOICE = 32 };
-    const Statement *const first = block.count ? block.items[0] : NULL;
-    if (first && first->kind == STATEMENT_LEAVE)
-        return checker->frame->results.items[first->channel]->at[channel];
-    if (!first || first->kind != STATEMENT_IF || depth == LONGEST_CHOICE ||
-        (first->otherwise.count && block.count > 1) || has_kind(first->value, VALUE_LOOP))
-        return NULL;
-    const Block rest =
-        first->otherwise.count ? first->otherwise : (Block){block.items + 1, block.count - 1};
-    const Value *const chosen = as_choice(checker, first->body, channel, depth + 1);
-    const Value *const other = chosen ? as_choice(checker, rest, channel, depth + 1) : NULL;
-    return other ? apply_select(checker, (const Value *[]){first->value, chosen, other}, (Span){0})
-                 : NULL;
-}
+static Range own_range(const Value *value) { return value->range; }
 
-static bool find_choice_of_results(Checker *checker, Block body, Vector *result)
+static Range range_of_results(const Frame *frame, int channel, Range (*range_of)(const Value *))
 {
-    int lets = 0;
-    while (body.items[lets]->kind == STATEMENT_LET)
-        lets++;
-    for (int c = 0; c < result->channels; c++) {
-        result->at[c] = as_choice(checker, (Block){body.items + lets, body.count - lets}, c, 0);
-        if (!result->at[c])
-            return false;
-    }
-    for (int k = 0; k < lets; k++)
-        PUSH(checker->arena, checker->block->statements, body.items[k]);
-    return true;
-}
-
-static Range range_of_results(const Frame *frame, int channel)
-{
-    Range all = frame->results.items[0]->at[channel]->range;
+    Range all = range_of(frame->results.items[0]->at[channel]);
     FOR_EACH (Vector, result, frame->results)
-        all = hull_of_ranges(all, result->at[channel]->range);
+        all = hull_of_ranges(all, range_of(result->at[channel]));
     return all;
 }
 
 static Traits traits_of_results(const Frame *frame, int channel)
 {
     Traits all = 0;
-    FOR_EACH (Vector, result, frame->results)
-        all |= result->at[channel]->traits & (Traits)~IS_DRAWN;
-    return all;
+    bool are_drawn = true;
+    FOR_EACH (Vector, result, frame->results) {
+        all |= result->at[channel]->traits;
+        are_drawn &= may_be_drawn(result->at[channel]);
+    }
+    return are_drawn ? all : all & (Traits)~IS_DRAWN;
 }
 
-static Vector result_in_states(Checker *checker, Block body, Vector result)
+static Vector result_in_states(Checker *checker, Block body, bool reduces)
 {
     const Frame *const frame = checker->frame;
+    Vector result = {.channels = frame->results.items[0]->channels};
     Variable *states[MOST_CHANNELS] = {0};
     for (int c = 0; c < result.channels; c++) {
         Value *const zero = make_zero(checker->arena, type_of(frame->results.items[0]));
@@ -136,10 +109,14 @@ static Vector result_in_states(Checker *checker, Block body, Vector result)
         states[c] = bind_state(checker, checker->block, frame->definition->head->text,
                                result.channels > 1 ? c : -1, zero, NULL)
                         ->variable;
+        states[c]->origin = ORIGIN_RESULT;
+        states[c]->range_as_called = range_of_results(frame, c, range_as_called);
     }
-    Statement scope = {STATEMENT_SCOPE, .variable = frame->exit};
-    scope.body = without_last_jumps(checker->arena, with_results(checker, body, states),
-                                    STATEMENT_LEAVE, frame->exit);
+    Statement scope = {STATEMENT_SCOPE, .variable = frame->exit,
+                       .body = with_results(checker, body, states)};
+    /* A reduction runs for the elements that have returned too, so it must not move into an arm. */
+    if (!reduces)
+        scope.body = without_last_jumps(checker->arena, scope.body, STATEMENT_LEAVE, frame->exit);
     finish_compound(checker, scope);
     if (!has_statement(scope.body, STATEMENT_LEAVE, frame->exit)) {
         checker->block->statements.count--;
@@ -149,7 +126,7 @@ static Vector result_in_states(Checker *checker, Block body, Vector result)
     for (int c = 0; c < result.channels; c++) {
         Value *const use = make_use(checker->arena, states[c]);
         use->shape = states[c]->shape ? states[c]->shape : &shapeless;
-        use->range = range_of_results(frame, c);
+        use->range = range_of_results(frame, c, own_range);
         use->traits = traits_of_results(frame, c);
         result.at[c] = use;
     }
@@ -182,6 +159,7 @@ Vector check_function_body(Checker *checker)
 
     const char *const label = format(checker->arena, "end_of_%s", frame->definition->head->text);
     frame->exit = add_variable(checker->program, (Variable){ROLE_LABEL, label, .channel = -1});
+    const int earlier_reductions = checker->reductions;
     open_block(checker);
     check_statements(checker, statements);
     const Block body = reachable_part(close_block(checker));
@@ -189,10 +167,7 @@ Vector check_function_body(Checker *checker)
         return failed;
     if (!never_ends(body))
         return report_no_return(checker);
-    if (!unify_results(checker))
-        return failed;
-    Vector result = {.channels = frame->results.items[0]->channels};
-    if (!find_choice_of_results(checker, body, &result))
-        result = result_in_states(checker, body, result);
-    return result;
+    return unify_results(checker)
+               ? result_in_states(checker, body, checker->reductions > earlier_reductions)
+               : failed;
 }

@@ -131,6 +131,11 @@ const Shape *merge_shapes(Checker *checker, const Shape *a, const Shape *b)
     Shape merged = *a;
     bool has_changed = b->has_array && !a->has_array;
     merged.has_array |= b->has_array;
+    if (b->loop && b->loop->is_open &&
+        (!a->loop || !a->loop->is_open || b->loop->depth < a->loop->depth)) {
+        merged.loop = b->loop;
+        has_changed = true;
+    }
     FOR_EACH_AXIS (d) {
         if (a->extent[d] && b->extent[d] && a->extent[d]->size != b->extent[d]->size) {
             report_mismatch(checker, b->extent[d], a->extent[d]->subject, a->extent[d]->size, d);

@@ -143,7 +143,7 @@ bool check_fits_store(Checker *checker, const Store *store, const Shape *shape)
     const Span *const use = shape->index_use[COLS];
     /* With a reduction, a column may stand beside a target of the full shape. */
     if (checker->column_targets && use &&
-        !(checker->program->reductions.count && store->column < 0)) {
+        !(checker->reductions && store->column < 0)) {
         report(checker->diagnostics, *use,
                "an op that assigns a column runs once a row, and has no 'j'");
         return false;
@@ -219,7 +219,7 @@ static void add_store(Checker *checker, const Store *store, const Array *array)
 
 void finish_stores(Checker *checker)
 {
-    const bool reduces = checker->program->reductions.count > 0;
+    const bool reduces = checker->reductions > 0;
     const Store *models[AXES] = {0};
     FOR_EACH (Store, store, checker->store_list) {
         if (store->target)

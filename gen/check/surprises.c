@@ -58,7 +58,7 @@ static Suspects suspects_of_reduction(const Expr *expr, const Vector *argument,
     Suspects suspects = {.quotient = is_like_terms ? argument->suspects.quotient : NULL};
     inherit_axes(&suspects, &argument->suspects);
     FOR_EACH_AXIS (d) {
-        if (kind->form == AS_SCAN || keeps_apart(scope, d))
+        if (kind->form == AS_SCAN || !runs_along(scope, d))
             continue;
         if (suspects.uses_axis[d])
             keep_first(&suspects.inner_axis[d], expr);
@@ -67,11 +67,13 @@ static Suspects suspects_of_reduction(const Expr *expr, const Vector *argument,
     return suspects;
 }
 
-static bool is_made_of_sizes(const Value *value)
+static bool is_made_of_sizes(const Value *value, int calls_left)
 {
+    if (is_named_value(value) && value->variable->origin != ORIGIN_STATEMENT)
+        return calls_left && is_made_of_sizes(value->variable->value, calls_left - 1);
     if (value->kind == VALUE_OPERATOR)
-        return is_made_of_sizes(value->operands[0]) &&
-               (!value->operands[1] || is_made_of_sizes(value->operands[1]));
+        return is_made_of_sizes(value->operands[0], calls_left) &&
+               (!value->operands[1] || is_made_of_sizes(value->operands[1], calls_left));
     return value->kind == VALUE_SIZE || value->kind == VALUE_CONSTANT;
 }
 
@@ -84,7 +86,7 @@ static bool may_drop_a_fraction(const Operands *operands)
         return true;
     if (dividend->kind == VALUE_CONSTANT)
         return dividend->range.low % divisor->range.low != 0;
-    return !is_made_of_sizes(dividend) && divisor->range.low != 1;
+    return !is_made_of_sizes(dividend, /*calls_left=*/2) && divisor->range.low != 1;
 }
 
 /* Whoever takes bits or a remainder knows that these are integers. So does one who adds a quotient

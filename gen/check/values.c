@@ -30,7 +30,7 @@ const Value *with_traits(Checker *checker, const Value *value, unsigned traits)
     return changed;
 }
 
-static bool may_be_drawn(const Value *value)
+bool may_be_drawn(const Value *value)
 {
     return value->traits & IS_DRAWN ||
            (value->kind == VALUE_CONSTANT && is_real(value->type) && value->real <= 0.5);
@@ -45,10 +45,10 @@ static unsigned traits_from(ValueKind kind, const Type *type, const Value *const
     if (type->class != CLASS_BOOL)
         of_any |= is_real(type) ? LACKS_DIGITS | LACKS_DATAS_DIGITS : IS_BIT_PATTERN;
     unsigned traits = 0;
-    for (int k = kind == VALUE_LOOP ? 2 : 0; k < count; k++)
+    for (int k = 0; k < (kind == VALUE_LOOP ? LOOP_FIRST : count); k++)
         traits |= operands[k]->traits & of_any;
     /* Operands that compute together have these two alike. */
-    const Value *const typical = operands[kind == VALUE_LOOP || kind == VALUE_SELECT ? 2 : 0];
+    const Value *const typical = operands[kind == VALUE_SELECT ? 2 : 0];
     if (type == &types[TYPE_INT64] && kind >= VALUE_OPERATOR)
         traits |= typical->traits & (IS_WIDENED | IS_UNSIGNED_IN_C);
     if (kind == VALUE_SELECT && may_be_drawn(operands[1]) && may_be_drawn(operands[2]))
@@ -70,7 +70,6 @@ Value *new_compound(Checker *checker, ValueKind kind, const Type *type,
         was_integer |= operands[k]->was_integer;
     }
     spend(checker);
-    checker->work++;
     Value *const value = make_compound(checker->arena, kind, type, operands, count);
     value->shape = shape;
     value->was_integer = was_integer;

@@ -190,7 +190,7 @@ static void add_stages(OpBuilder *builder, Data *record, const KernelPlan *kerne
     const Domain domain = kernel->stages.items[0]->stage->domain;
     Offsets offsets = {add_list(record, "offsets"), {.arena = builder->arena}};
     Offsets finish_offsets = {add_list(record, "finish_offsets"), {.arena = builder->arena}};
-    const bool has_finish = kernel->stages.items[0]->stage->scope > SCOPE_EACH_ROW;
+    const bool has_finish = runs_along(kernel->stages.items[0]->stage->scope, ROWS);
     Data *const stages = add_list(record, "stages");
     Data *const sweeps = add_list(record, "sweeps");
     Data *const followers = add_list(record, "followers");
@@ -273,7 +273,7 @@ static Data *add_kernel(OpBuilder *builder, Data *kernels, const KernelPlan *ker
         set_string(record, "bundle_symbol",
                    op_symbol(builder->file, program, "bundle_kernel", index, count));
     }
-    if (kernel->stages.items[0]->stage->scope > SCOPE_EACH_ROW)
+    if (runs_along(kernel->stages.items[0]->stage->scope, ROWS))
         set_string(record, "finish_symbol",
                    op_symbol(builder->file, program, "finish_kernel", index, count));
     set_string(record, "least_blocks",

@@ -34,7 +34,7 @@ static void choose_file_names(Namer *file, const Plan *plan, Data *record)
         op_symbol(file, program, "row", k, program->kernels.count);
         entry_symbol(file, program, k);
     }
-    for (int k = 0; program->shared && k < program->shared->stages.count - 1; k++)
+    for (int k = 0; program->shared && k < count_computed_stages(program->shared); k++)
         computed_symbol(file, program,
                         program->shared->stages.items[k]->targets.items[0]->access->array);
     FOR_EACH (const Table, table, program->tables) {
@@ -159,7 +159,7 @@ static bool may_collide(Block block, Domain domain)
 static void add_traits(OpBuilder *builder, Data *traits, int index, int first_reduction)
 {
     const Plan *const plan = builder->plan;
-    static const char *const scopes[] = {"", "EACH_ROW", "EACH_COLUMN", "EACH_PLANE", "ALL"};
+    static const char *const scopes[] = {[SCOPE_EACH_ROW] = "EACH_ROW", [SCOPE_EACH_COLUMN] = "EACH_COLUMN", [SCOPE_EACH_PLANE] = "EACH_PLANE", [SCOPE_ALL] = "ALL"};
     Arena *const arena = traits->arena;
     const StagePlan *const cpu = plan->stages[ON_CPU].items[index];
     const StagePlan *const gpu = plan->stages[ON_GPU].items[index];

@@ -228,6 +228,8 @@ void print_statement(Printer *printer, const Statement *statement)
         add_line(printer, "*%s = %s;", keep_name(printer->names),
                  print_expression(printer, statement->value));
         break;
+    case STATEMENT_CALL: /* which lower/ has inlined */
+        break;
     case STATEMENT_AT:
         print_at(printer, statement);
         break;

@@ -80,6 +80,8 @@ static const char *head_of(Arena *arena, const Value *value)
     case VALUE_CALL:
         return value->function->name;
     default:
+        if (runs_along_domain(value))
+            return reduction_text(arena, value->loop->along);
         return format(arena, "%s_over_%s%%%d", fold_names[value->loop->fold],
                       value->loop->counter->name, value->loop->counter->number);
     }
@@ -100,7 +102,7 @@ static void dump_value(Text *out, const Value *value)
         text_add(out, axis_name(value->dimension));
         break;
     case VALUE_SIZE:
-        text_printf(out, "%s.%s", value->array->name, value->dimension == ROWS ? "rows" : "cols");
+        text_printf(out, "%s.%s", value->array->name, size_name(value->dimension));
         break;
     case VALUE_READ:
         dump_access(out, value->access, value->operands, value->channel);
@@ -162,6 +164,10 @@ static void dump_head(Text *out, const Statement *statement)
             text_add(out, ", ");
         }
         return;
+    case STATEMENT_CALL:
+        text_printf(out, "call %s@%d%s", statement->call->name, statement->call->number,
+                    statement->is_repeat ? " again" : "");
+        return;
     case STATEMENT_KEEP:
         text_add(out, "keep ");
         return;
@@ -198,6 +204,8 @@ static void dump_block(Text *out, Block block, size_t indent)
         }
         text_add(out, "\n");
         dump_block(out, statement->body, indent + 2);
+        if (statement->kind == STATEMENT_CALL && !statement->is_repeat)
+            dump_block(out, statement->call->body, indent + 2);
         if (statement->otherwise.count)
             text_printf(out, "%*selse\n", (int)indent, "");
         dump_block(out, statement->otherwise, indent + 2);

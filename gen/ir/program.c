@@ -30,6 +30,29 @@ bool is_shared_form(const Program *program)
     return program->targets.count && program->targets.items[0]->access->array->is_computed;
 }
 
+int count_computed_stages(const Program *shared)
+{
+    int count = 0;
+    FOR_EACH (const Target, target, shared->targets)
+        count += target->access->array->is_computed;
+    return count;
+}
+
+static bool is_computed(const void *context, const Value *value)
+{
+    (void)context;
+    return value->kind == VALUE_READ && value->access->array->is_computed;
+}
+
+bool reads_computed_array(Block block) { return any_in_block(block, is_computed, NULL); }
+
+void forget_statements(Program *program)
+{
+    program->body = (Block){0};
+    program->variables.items = NULL;
+    program->variables.count = program->calls = 0;
+}
+
 Variable *add_variable(Program *program, Variable model)
 {
     Variable *const variable = NEW(program->arena, Variable);
@@ -251,6 +274,15 @@ bool is_cut_short(const Statement *loop)
 {
     return has_statement(loop->body, STATEMENT_BREAK, loop->variable) ||
            has_statement(loop->body, STATEMENT_CONTINUE, loop->variable);
+}
+
+Statement as_statement(Arena *arena, const Value *folded)
+{
+    Statement loop = {STATEMENT_LOOP, .value = folded->operands[LOOP_FIRST],
+                      .last = folded->operands[LOOP_LAST], .variable = folded->loop->counter};
+    add_statement(arena, &loop.body,
+                  (Statement){STATEMENT_KEEP, .value = folded->operands[LOOP_TERM]});
+    return loop;
 }
 
 int64_t constant_trips(const Statement *loop)

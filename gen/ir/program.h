@@ -1,9 +1,9 @@
 /* A program is one op, from its checking on: statements over values.
  *
- * check/ gives it one block, with the spec's functions pasted in. An assignment there makes a new
- * variable that later statements read, and only each target's last one is stored. What a branch or
- * a loop assigns is a state, which is declared before that statement and changes nowhere else. The
- * passes in lower/ then cut the block into stages, and group the stages into kernels. */
+ * check/ gives it one block. An assignment there makes a new variable that later statements read,
+ * and only each target's last one is stored. What a branch or a loop assigns is a state, which is
+ * declared before that statement and changes nowhere else. The passes in lower/ then inline the
+ * calls, cut the block into stages, and group the stages into kernels. */
 #ifndef IR_PROGRAM_H
 #define IR_PROGRAM_H
 
@@ -55,6 +55,7 @@ typedef enum StatementKind {
     STATEMENT_LOOP,  /* runs `body` with the counter `variable` from `value` to `last` */
     STATEMENT_WHILE, /* runs `body` as long as `value` holds */
     STATEMENT_SCOPE, /* runs `body`, which a LEAVE may end */
+    STATEMENT_CALL,  /* runs `body`, which declares the parameters, and then that of `call` */
     STATEMENT_AT,   /* runs `body`, which stores there, if `target` has the element [value][last] */
     STATEMENT_FEED, /* `value` is the element's term of `reduction` */
     STATEMENT_KEEP, /* `value` says whether a filter keeps the element */
@@ -62,6 +63,23 @@ typedef enum StatementKind {
 } StatementKind;
 
 typedef LIST(struct Statement) Block;
+
+/* A function of the spec's, as it was checked for some arguments. Its variables stay in scope after
+ * it, so a later call with the same arguments has the same results. */
+typedef struct Call {
+    const char *name;
+    int number; /* among the program's calls */
+    /* The name and the arguments that the body has in the place of parameters: arrays, tables,
+     * params and constants. It is NULL if there is another kind among those. */
+    const char *signature;
+    Block body;
+    int channels;
+    const Value *results[MOST_CHANNELS];
+} Call;
+
+/* A parameter that follows i or j has a range that goes at least so far beyond the domain. The body
+ * is then right for the halo around it too. */
+enum { PARAMETER_MARGIN = 1 << 21 };
 
 typedef struct Statement {
     StatementKind kind;
@@ -73,7 +91,9 @@ typedef struct Statement {
         Variable *variable;
         const Reduction *reduction;
         const Target *target;
+        const Call *call;
     };
+    bool is_repeat; /* of a CALL whose `call` has been made before */
     Block body, otherwise;
     int cost;                  /* roughly, in instructions; lower/costs.c sets it */
     const struct Shape *shape; /* a note of check/: what an AT ranges over */
@@ -97,6 +117,7 @@ typedef struct Stage {
     Block body;
     int cost;       /* of one element */
     bool is_planar; /* it runs in each plane, on its kernel's entered arrays */
+    struct Stage *shared; /* the same in program->shared, if it reads computed arrays there */
 } Stage;
 
 /* What a stage's elements must be taken together for: its reductions, or else its scans. */
@@ -154,6 +175,7 @@ typedef struct Program {
     LIST(const Array) temporaries; /* that hold scans and histories */
     LIST(const Table) tables;      /* the constants that it reads at run time */
     LIST(Variable) variables;
+    int calls;
     LIST(Reduction) reductions;
     LIST(const Target) targets;
     Block body;
@@ -165,19 +187,22 @@ typedef struct Program {
     LIST(Local) locals;
     LIST(Remark) remarks;
     bool is_inexact; /* GPU and CPU may differ in the last bits */
-    /* The same op once more, or NULL. There, a function that is called at neighbouring indices has
-     * become a computed array, with a domain and a stage of its own before the op's one stage. */
-    struct Program *shared;
+    struct Program *shared; /* the same op with computed arrays, or NULL; see lower/sharing.c */
 } Program;
 
 typedef LIST(Program) Programs;
 
 /* Whether it is another program's `shared`. */
 bool is_shared_form(const Program *program);
+/* They are the first of its stages. */
+int count_computed_stages(const Program *shared);
+bool reads_computed_array(Block block);
 
 /* The stem, or else that with a number, so that nothing in the op has the name. */
 const char *unused_name(const Program *program, const char *stem);
 
+/* With their variables and calls. */
+void forget_statements(Program *program);
 Variable *add_variable(Program *program, Variable model);
 Statement *add_statement(Arena *arena, Block *block, Statement model);
 
@@ -216,6 +241,9 @@ bool has_statement(Block block, StatementKind kind, const Variable *variable);
 bool has_while(Block block);
 /* Whether a jump ends the loop, or one of its trips. */
 bool is_cut_short(const Statement *loop);
+
+/* A VALUE_LOOP with a counter, for what looks at loops as statements. Its body only has the term. */
+Statement as_statement(Arena *arena, const Value *folded);
 
 /* 0 unless the loop's bounds are constant, and the trips are not a great many. */
 int64_t constant_trips(const Statement *loop);

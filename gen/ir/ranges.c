@@ -16,6 +16,17 @@ Range hull_of_ranges(Range a, Range b)
     return (Range){least(a.low, b.low), greatest(a.high, b.high)};
 }
 
+Range common_range(Range a, Range b)
+{
+    const Range both = {greatest(a.low, b.low), least(a.high, b.high)};
+    return both.low <= both.high ? both : a;
+}
+
+Range range_of_axis(Dimension dimension)
+{
+    return (Range){dimension == COLS ? -OVERHANG : 0, 2 * LARGEST_SIZE};
+}
+
 bool fits_type(Range range, const Type *type)
 {
     return range.low >= lowest_of(type) && range.high <= highest_of(type);
@@ -197,7 +208,7 @@ Range range_of_total(Range term, Wide most_terms)
 void infer_loop_range(Value *folded)
 {
     const Loop *const loop = folded->loop;
-    const Range term = folded->operands[2]->range;
+    const Range term = folded->operands[LOOP_TERM]->range;
     folded->is_plain = true;
     if (is_real(folded->type))
         folded->is_plain = loop->fold != FOLD_PROD;
@@ -207,4 +218,21 @@ void infer_loop_range(Value *folded)
         take_range(folded, (Range){-WIDEST, WIDEST});
     else
         take_range(folded, hull_of_ranges(term, (Range){loop->empty, loop->empty}));
+}
+
+void refresh_range(Value *value)
+{
+    const Value known = *value;
+    const Value *const first = value->operands[0];
+    if (value->kind == VALUE_OPERATOR || value->kind == VALUE_CALL)
+        infer_range(value);
+    else if (value->kind == VALUE_LOOP && value->loop->counter)
+        infer_loop_range(value);
+    else if (value->kind == VALUE_SELECT)
+        value->range = hull_of_ranges(value->operands[1]->range, value->operands[2]->range);
+    else if (value->kind == VALUE_CONVERT && !is_real(value->type) && !is_real(first->type) &&
+             fits_type(first->range, value->type))
+        value->range = first->range;
+    value->range = common_range(value->range, known.range);
+    value->is_plain |= known.is_plain;
 }

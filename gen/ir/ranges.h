@@ -10,7 +10,10 @@
 #define LIKELY_TERMS ((Wide)1 << 31)
 
 Range full_range(const Type *type);
+Range range_of_axis(Dimension dimension);
 Range hull_of_ranges(Range a, Range b);
+/* Or the first, if they have nothing in common, as only a value that is never reached can. */
+Range common_range(Range a, Range b);
 bool fits_type(Range range, const Type *type);
 Wide magnitude_of(Range range);
 
@@ -25,5 +28,8 @@ Range range_of_addition(Range a, Range b);
 Range range_of_total(Range term, Wide most_terms);
 /* Sets the range and `is_plain` of a VALUE_LOOP. */
 void infer_loop_range(Value *folded);
+
+/* For any value whose operands' ranges have shrunk. What was known of it still holds. */
+void refresh_range(Value *value);
 
 #endif

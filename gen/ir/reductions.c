@@ -2,7 +2,12 @@
 
 const char *const fold_names[] = {"sum",    "mean",    "prod", "min", "max", "argmin",
                                   "argmax", "sum_exp", "and",  "or",  "xor"};
-const char *const scope_names[] = {"", "row", "col", "plane", "all"};
+const Scope named_scopes[] = {SCOPE_EACH_ROW, SCOPE_EACH_COLUMN, SCOPE_EACH_PLANE, SCOPE_ALL,
+                              SCOPE_NONE};
+const char *const scope_names[] = {[SCOPE_EACH_ROW] = "row",
+                                   [SCOPE_EACH_COLUMN] = "col",
+                                   [SCOPE_EACH_PLANE] = "plane",
+                                   [SCOPE_ALL] = "all"};
 
 // clang-format off
 const ReductionKind reduction_kinds[] = {
@@ -27,7 +32,7 @@ const ReductionKind reduction_kinds[] = {
 
 const ReductionKind *find_reduction(const char *name, Scope *scope)
 {
-    for (*scope = SCOPE_EACH_ROW; *scope <= SCOPE_ALL; ++*scope)
+    for (int k = 0; (*scope = named_scopes[k]); k++)
         for (const ReductionKind *kind = reduction_kinds;
              starts_with(name, scope_names[*scope]) && kind->name; kind++)
             if (name[strlen(scope_names[*scope])] == '_' &&
@@ -38,6 +43,8 @@ const ReductionKind *find_reduction(const char *name, Scope *scope)
 
 const char *reduction_text(Arena *arena, const Reduction *reduction)
 {
+    if (reduction->scope == SCOPE_NONE)
+        return reduction->name;
     return format(arena, "%s_%s", scope_names[reduction->scope],
                   reduction->name ? reduction->name : fold_names[reduction->fold]);
 }
@@ -51,6 +58,8 @@ const Type *result_type_of(Fold fold, const Type *term_type)
 
 bool results_vary_along(const Reduction *reduction, Dimension dimension)
 {
-    return keeps_apart(reduction->scope, dimension) &&
-           !is_one(size_along(reduction->domain, dimension));
+    /* A scan varies whatever its shape, so that no load that comes before it relies on it. */
+    return (reduction->is_scan && reduction->scope != SCOPE_NONE) ||
+           (!runs_along(reduction->scope, dimension) &&
+            !is_one(size_along(reduction->domain, dimension)));
 }

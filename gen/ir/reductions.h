@@ -1,5 +1,6 @@
 /* Folds, which make one value of many, and reductions, which fold over a domain. A scan is a
- * reduction that gives each element the result so far. */
+ * reduction that gives each element the result so far. One along no axis gives each element its own
+ * term, which is how a value gets a stage and an array of its own. */
 #ifndef IR_REDUCTIONS_H
 #define IR_REDUCTIONS_H
 
@@ -22,25 +23,25 @@ typedef enum Fold {
     FOLDS
 } Fold;
 
-/* What a reduction has one result for. */
+/* The axes that a reduction runs along, with a bit for each. Its name says what it then has one
+ * result for. */
 typedef enum Scope {
-    SCOPE_NONE,
-    SCOPE_EACH_ROW,
-    SCOPE_EACH_COLUMN,
-    SCOPE_EACH_PLANE,
-    SCOPE_ALL
+    SCOPE_NONE = 0,
+    SCOPE_EACH_ROW = 1 << COLS,
+    SCOPE_EACH_COLUMN = 1 << ROWS,
+    SCOPE_EACH_PLANE = SCOPE_EACH_ROW | SCOPE_EACH_COLUMN,
+    SCOPE_ALL = SCOPE_EACH_PLANE | 1 << PLANES
 } Scope;
 
-static inline bool takes_whole_planes(Scope scope) { return scope >= SCOPE_EACH_PLANE; }
+static inline bool runs_along(Scope scope, Dimension dimension) { return scope >> dimension & 1; }
 
-/* Whether it has a result for each index of that dimension. */
-static inline bool keeps_apart(Scope scope, Dimension dimension)
+static inline bool takes_whole_planes(Scope scope)
 {
-    return dimension == PLANES ? scope != SCOPE_ALL
-                               : scope == (dimension == ROWS ? SCOPE_EACH_ROW : SCOPE_EACH_COLUMN);
+    return runs_along(scope, ROWS) && runs_along(scope, COLS);
 }
 
 extern const char *const fold_names[FOLDS];
+extern const Scope named_scopes[]; /* ends with SCOPE_NONE */
 extern const char *const scope_names[SCOPE_ALL + 1];
 
 typedef struct Reduction {

@@ -60,7 +60,7 @@ Value *make_axis(Arena *arena, Dimension dimension)
     Value *const value = make_value(arena, VALUE_AXIS, &types[TYPE_INT64]);
     value->dimension = dimension;
     value->uses_axis[dimension] = value->varies_along[dimension] = true;
-    value->range = (Range){dimension == COLS ? -OVERHANG : 0, 2 * LARGEST_SIZE};
+    value->range = range_of_axis(dimension);
     return value;
 }
 
@@ -104,10 +104,22 @@ Value *make_result(Arena *arena, const Reduction *reduction)
 {
     Value *const result = make_value(arena, VALUE_RESULT, reduction->result_type);
     result->reduction = reduction;
-    /* A scan varies whatever its shape, so that no load that comes before it relies on it. */
     FOR_EACH_AXIS (d)
-        result->varies_along[d] = reduction->is_scan || results_vary_along(reduction, d);
+        result->varies_along[d] = results_vary_along(reduction, d);
     return result;
+}
+
+Value *make_reduction(Arena *arena, Reduction model, const Value *term)
+{
+    model.term_type = term->type;
+    model.result_type = result_type_of(model.fold, term->type);
+    Value *const value = make_result(arena, memcpy(NEW(arena, Reduction), &model, sizeof model));
+    Loop *const loop = NEW(arena, Loop);
+    *loop = (Loop){.along = value->reduction, .fold = model.fold};
+    value->kind = VALUE_LOOP;
+    value->loop = loop;
+    value->operands[LOOP_TERM] = term;
+    return value;
 }
 
 Value *make_use(Arena *arena, Variable *variable)
@@ -155,6 +167,8 @@ Value *with_other_operands(Arena *arena, const Value *value, const Value *const 
 {
     Value *const changed = copy_value(arena, value);
     memcpy(changed->operands, operands, sizeof changed->operands);
+    if (runs_along_domain(value))
+        return changed;
     memset(changed->uses_axis, 0, sizeof changed->uses_axis);
     memset(changed->varies_along, 0, sizeof changed->varies_along);
     changed->outermost_loop = 0;
@@ -163,6 +177,22 @@ Value *with_other_operands(Arena *arena, const Value *value, const Value *const 
     if (value->kind == VALUE_LOOP && changed->outermost_loop >= value->loop->depth)
         changed->outermost_loop = 0;
     return changed;
+}
+
+const Value *with_traits_of(Arena *arena, const Value *value, const Value *other)
+{
+    if (value->traits == other->traits)
+        return value;
+    Value *const changed = copy_value(arena, value);
+    changed->traits = other->traits;
+    return changed;
+}
+
+const Value *behind_variables(const Value *value)
+{
+    while (is_named_value(value))
+        value = value->variable->value;
+    return value;
 }
 
 static const Value *spelt_out(Arena *arena, const Value *value, int *nodes_left)

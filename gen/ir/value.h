@@ -18,7 +18,7 @@ typedef struct Range {
 typedef enum ValueKind {
     VALUE_CONSTANT,
     VALUE_PARAM,
-    VALUE_AXIS, /* i, j or plane, by `dimension` */
+    VALUE_AXIS, /* i, j or plane, by `dimension`. In a call it may be the parameter `variable`. */
     VALUE_SIZE, /* of `array`, by `dimension`; lengths are those of the own row or plane */
     VALUE_READ, /* one `channel` of `access`, whose indices are the operands */
     VALUE_VARIABLE,
@@ -30,10 +30,12 @@ typedef enum ValueKind {
     VALUE_OPERATOR,
     VALUE_SELECT,
     VALUE_CALL,
-    VALUE_LOOP /* operands[2], folded for `loop` from operands[0] to operands[1] */
+    VALUE_LOOP /* its term, folded by `loop` */
 } ValueKind;
 
 enum { MOST_OPERANDS = 3 };
+/* The operands of a VALUE_LOOP. Only one with a counter has the bounds. */
+enum { LOOP_TERM, LOOP_FIRST, LOOP_LAST };
 
 /* What a value's type does not tell of it. */
 typedef enum Trait {
@@ -99,6 +101,16 @@ typedef enum Role {
     ROLE_LABEL    /* what jumps call a WHILE or a SCOPE */
 } Role;
 
+/* Why there is a variable. Those that the spec has not asked for may go again; see pasting.c. */
+typedef enum Origin {
+    ORIGIN_STATEMENT,
+    ORIGIN_ARGUMENT,
+    ORIGIN_RESULT,    /* of a call or a reduction */
+    ORIGIN_CONDITION, /* of a choice whose arm has statements */
+    ORIGIN_ARM,       /* such an arm's value, which counts only if the arm is taken */
+    ORIGIN_TOTAL      /* of a fold whose trips have statements */
+} Origin;
+
 typedef struct Variable {
     Role role;
     const char *name;
@@ -110,11 +122,17 @@ typedef struct Variable {
     const Value *value;
     struct Loop *loop;
     const struct Index *forms[AXES]; /* of `value`, kept by normal_form.c once it needs them */
-    const struct Shape *shape;       /* a note of check/flows.c */
+    Origin origin;
+    /* Notes of check/flows.c and check/parameters.c. */
+    const struct Shape *shape;
+    Range range_as_called;
 } Variable;
 
+/* It runs along an axis of its own, which is its counter, or else along axes of a domain, as
+ * row_sum does. lower/lifting.c gives each of that kind a stage. */
 typedef struct Loop {
     Variable *counter;
+    const Reduction *along; /* if it has no counter */
     Fold fold;
     const Value *start;      /* the result over nothing, or NULL if the loop is no plain fold */
     Wide empty;              /* that of any fold of integers */
@@ -124,9 +142,7 @@ typedef struct Loop {
     int depth;        /* 1 for an outermost loop */
     bool is_unrolled; /* by the C compiler */
     bool ends_early;  /* its last statement only spares the trips that would change nothing */
-    /* Notes of check/: whether it is still in the body, and the work that it had counted before. */
-    bool is_open;
-    double earlier_work;
+    bool is_open;     /* a note of check/, which is still in its body */
 } Loop;
 
 static inline Wide most_trips_of(const Loop *loop)
@@ -153,6 +169,17 @@ static inline bool is_counter(const Value *value)
 static inline bool is_state(const Value *value)
 {
     return value->kind == VALUE_VARIABLE && value->variable->role == ROLE_STATE;
+}
+
+static inline bool runs_along_domain(const Value *value)
+{
+    return value->kind == VALUE_LOOP && !value->loop->counter;
+}
+
+/* Whether it is a `sat` of something that may have wrapped. */
+static inline bool has_to_unwrap(const Value *value)
+{
+    return value->kind == VALUE_SATURATE && value->operands[0]->traits & MAY_HAVE_WRAPPED;
 }
 
 /* Whether its first operand decides which of the others count. */
@@ -183,6 +210,8 @@ Value *make_call(Arena *arena, const char *name, const Value *first, const Value
 /* Of two operands of the result's type. */
 Value *make_binary(Arena *arena, OperatorId id, const Value *left, const Value *right);
 Value *make_result(Arena *arena, const Reduction *reduction);
+/* A VALUE_LOOP along the axes of the model's scope. The model needs no types and no number. */
+Value *make_reduction(Arena *arena, Reduction model, const Value *term);
 Value *make_use(Arena *arena, Variable *variable);
 /* What one trip of the VALUE_LOOP `folded` makes of the total so far. */
 Value *make_fold_step(Arena *arena, const Value *folded, const Value *total, const Value *term);
@@ -192,6 +221,11 @@ const Value *with_operands(Arena *arena, const Value *value, const Value *const 
 
 /* The same for operands that may depend on other things than the old ones. */
 Value *with_other_operands(Arena *arena, const Value *value, const Value *const *operands);
+
+const Value *with_traits_of(Arena *arena, const Value *value, const Value *other);
+
+/* What a chain of named values ends in. */
+const Value *behind_variables(const Value *value);
 
 /* The value with each variable spelt out. NULL if that is large, or has a loop, a counter or a
  * state. */

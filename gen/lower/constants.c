@@ -129,6 +129,18 @@ static const Value *simpler_logic(const Value *value)
     return value;
 }
 
+static const Value *without_idle_bounds(const Value *call)
+{
+    const char *const name = call->function->name;
+    const Value *const *const operands = call->operands;
+    const Value *const lower = is_one_of(name, "max clamp") ? operands[1] : NULL;
+    const Value *const upper = equal(name, "min") ? operands[1] : lower ? operands[2] : NULL;
+    return (lower || upper) && (!lower || operands[0]->range.low >= lower->range.high) &&
+                   (!upper || operands[0]->range.high <= upper->range.low)
+               ? operands[0]
+               : call;
+}
+
 static const Value *folded(void *arena, const Value *value)
 {
     if (is_named_value(value) && is_constant(value->variable->value))
@@ -143,6 +155,8 @@ static const Value *folded(void *arena, const Value *value)
         return constant;
     if (value->kind == VALUE_SELECT && is_constant(value->operands[0]))
         return value->operands[value->operands[0]->range.low ? 1 : 2];
+    if (value->kind == VALUE_CALL && is_number(value->type))
+        return without_idle_bounds(value);
     if (value->kind != VALUE_OPERATOR || !value->operands[1])
         return value;
     return value->op->id == OP_ADD || value->op->id == OP_SUB ? simpler_sum(arena, value)

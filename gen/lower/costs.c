@@ -16,8 +16,8 @@ static bool unroll_if_constant(void *context, const Value *value)
     (void)context;
     if (value->kind == VALUE_LOOP) {
         const Range range = value->loop->range;
-        value->loop->is_unrolled = value->operands[0]->kind == VALUE_CONSTANT &&
-                                   value->operands[1]->kind == VALUE_CONSTANT &&
+        value->loop->is_unrolled = value->operands[LOOP_FIRST]->kind == VALUE_CONSTANT &&
+                                   value->operands[LOOP_LAST]->kind == VALUE_CONSTANT &&
                                    range.high < INT64_MAX &&
                                    range.high - range.low < MOST_UNROLLED_TRIPS;
     }

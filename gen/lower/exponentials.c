@@ -2,13 +2,6 @@
  * reduction of x that rescales its sum whenever it meets a greater value, which saves a sweep. */
 #include "lower/passes.h"
 
-static const Value *behind_variables(const Value *value)
-{
-    while (is_named_value(value))
-        value = value->variable->value;
-    return value;
-}
-
 static const Value *term_of(const Program *program, const Reduction *reduction)
 {
     FOR_EACH (Statement, statement, program->body) {

@@ -36,7 +36,7 @@ static bool continues_rows(const Kernel *kernel, const Stage *stage)
 {
     const Stage *const last = kernel->stages.items[kernel->stages.count - 1];
     if (grouping_of(kernel->stages.items[0]) != SCOPE_EACH_ROW ||
-        grouping_of(stage) > SCOPE_EACH_ROW || combines(stage) ||
+        runs_along(grouping_of(stage), ROWS) || combines(stage) ||
         has_target(stage, TARGET_COLLECTED))
         return false;
     if (last->scope == SCOPE_EACH_ROW && same_domain(last->domain, stage->domain))
@@ -58,7 +58,7 @@ static bool follows_results(const Kernel *kernel, const Stage *stage)
     const bool has_same_cols = takes_whole_planes(first->scope)
                                    ? is_one(stage->domain.cols)
                                    : stage->domain.cols == first->domain.cols;
-    return kernel->stages.count == 1 && first->scope > SCOPE_EACH_ROW &&
+    return kernel->stages.count == 1 && runs_along(first->scope, ROWS) &&
            stage->scope == SCOPE_NONE && is_plain(stage) && is_one(stage->domain.rows) &&
            has_same_cols && has_same_planes && !same_domain(stage->domain, first->domain);
 }

@@ -8,11 +8,10 @@
 
 enum { SHORTEST_FIXED_LINE = 32 }; /* a shorter one is unrolled, which is faster */
 
-typedef struct Lifter {
+typedef struct Finder {
     Program *program;
-    Block body;
-    const Stmt *source;
-} Lifter;
+    int reductions;
+} Finder;
 
 /* One loop, taken as going along `axis`. */
 typedef struct Line {
@@ -30,7 +29,7 @@ static bool is_own_counter(const Line *line, const Value *value)
 
 static bool ends_with(const Line *line, const Size *size)
 {
-    const Index last = normal_form(line->arena, line->folded->operands[1], line->axis);
+    const Index last = normal_form(line->arena, line->folded->operands[LOOP_LAST], line->axis);
     if (is_constant_index(&last))
         return size->kind == SIZE_FIXED && size->value >= SHORTEST_FIXED_LINE &&
                last.offset.constant == size->value - 1;
@@ -49,7 +48,9 @@ static bool is_axis(const Value *value, Dimension dimension)
 static bool note_value(void *context, const Value *value)
 {
     Line *const line = context;
-    line->is_possible &= !is_counter(value) && !is_state(value) && value->kind != VALUE_LOOP;
+    line->is_possible &= !is_counter(value) && !is_state(value) && (value->kind != VALUE_LOOP || runs_along_domain(value));
+    if (runs_along_domain(value))
+        return false;
     if (value->kind != VALUE_READ || !is_own_counter(line, value->operands[line->axis]))
         return true;
     const Array *const array = value->access->array;
@@ -72,7 +73,7 @@ static bool has_same_lines(const Line *line, Domain domain, Domain user)
 
 static bool find_line(const Program *program, Line *line)
 {
-    const Value *const term = line->folded->operands[2];
+    const Value *const term = line->folded->operands[LOOP_TERM];
     line->is_possible = !term->varies_along[line->axis];
     walk_value(term, note_value, line);
     if (!line->is_possible || !line->array)
@@ -99,81 +100,54 @@ static bool is_limit_of(Fold fold, const Value *start)
                                                                         : lowest_of(start->type));
 }
 
-static const Value *as_reduction(Lifter *lifter, Line *line)
+static const Value *as_reduction(Line *line)
 {
-    Program *const program = lifter->program;
     const Value *const folded = line->folded;
     const Fold fold = folded->loop->fold;
     const bool is_extreme = fold == FOLD_MIN || fold == FOLD_MAX;
-    const Value *term = rewritten(&(Rewriting){line->arena, along_axis, line}, folded->operands[2]);
+    const Value *term = rewritten(&(Rewriting){line->arena, along_axis, line}, folded->operands[LOOP_TERM]);
     if (!is_extreme && !is_real(term->type) && term->type->bytes < 8)
         term = make_conversion(line->arena, term, &types[TYPE_INT64]);
-    Reduction *const reduction = NEW(line->arena, Reduction);
-    *reduction = (Reduction){.scope = line->axis == COLS ? SCOPE_EACH_ROW : SCOPE_EACH_COLUMN,
+    const Reduction model = {.scope = line->axis == COLS ? SCOPE_EACH_ROW : SCOPE_EACH_COLUMN,
                              .fold = fold,
-                             .number = program->reductions.count,
-                             .domain = domain_of(line->array),
-                             .term_type = term->type,
-                             .result_type = result_type_of(fold, term->type)};
-    PUSH(line->arena, program->reductions, reduction);
-    add_statement(line->arena, &lifter->body,
-                  (Statement){STATEMENT_FEED, .source = lifter->source, .value = term,
-                              .reduction = reduction});
+                             .domain = domain_of(line->array)};
     const Value *result =
-        make_conversion(line->arena, make_result(line->arena, reduction), folded->type);
+        make_conversion(line->arena, make_reduction(line->arena, model, term), folded->type);
     const Value *const start = make_conversion(line->arena, folded->loop->start, folded->type);
     if (is_extreme && !is_limit_of(fold, start)) /* of a narrower type, for an empty line */
         result = make_fold_step(line->arena, folded, start, result);
     return result;
 }
 
-static const Value *lifted(void *context, const Value *value)
+static const Value *along_line(void *context, const Value *value)
 {
-    Lifter *const lifter = context;
-    Program *const program = lifter->program;
+    Finder *const finder = context;
+    const Program *const program = finder->program;
     if (value->kind != VALUE_LOOP || value->type->bytes > 8 ||
-        !is_integer_constant(value->operands[0]) || value->operands[0]->range.low != 0 ||
-        program->reductions.count == MOST_REDUCTIONS ||
+        !is_integer_constant(value->operands[LOOP_FIRST]) ||
+        value->operands[LOOP_FIRST]->range.low != 0 || finder->reductions == MOST_REDUCTIONS ||
         (is_real(value->type) && value->loop->fold <= FOLD_PROD && !program->op->is_fast))
         return value;
     FOR_EACH_DIMENSION (d) {
         Line line = {program->arena, value, .axis = d};
-        if (find_line(program, &line))
-            return as_reduction(lifter, &line);
+        if (find_line(program, &line)) {
+            finder->reductions++;
+            return as_reduction(&line);
+        }
     }
     return value;
 }
 
-/* A result is used only by what has a higher number. */
-static void renumber_reductions(Program *program)
-{
-    program->reductions.count = 0;
-    FOR_EACH (Statement, feed, program->body) {
-        if (feed->kind != STATEMENT_FEED)
-            continue;
-        Reduction *const reduction = (Reduction *)feed->reduction;
-        reduction->number = program->reductions.count;
-        program->reductions.items[program->reductions.count++] = reduction;
-    }
-}
-
-void lift_line_folds(Program *program)
+void find_line_folds(Program *program)
 {
     if (program->op->along != ALONG_NOTHING || program->op->filters || is_shared_form(program) ||
         program->shared)
         return;
-    const int count = program->reductions.count;
-    Lifter lifter = {.program = program};
+    Finder finder = {program, program->reductions.count};
     FOR_EACH (Statement, statement, program->body) {
-        lifter.source = statement->source;
         if (statement->kind != STATEMENT_WHILE)
             statement->value =
-                rewritten(&(Rewriting){program->arena, lifted, &lifter}, statement->value);
-        PUSH(program->arena, lifter.body, statement);
+                rewritten(&(Rewriting){program->arena, along_line, &finder}, statement->value);
     }
-    if (program->reductions.count == count)
-        return;
-    program->body = lifter.body;
-    renumber_reductions(program);
     refresh_named_values(program);
 }

@@ -33,14 +33,14 @@ static const Value *expand_fold(Expander *expander, Block *block, const Value *f
 {
     Arena *const arena = expander->program->arena;
     const Loop *const loop = folded->loop;
-    const Value *const first = expanded(expander, block, folded->operands[0]);
-    const Value *const last = expanded(expander, block, folded->operands[1]);
+    const Value *const first = expanded(expander, block, folded->operands[LOOP_FIRST]);
+    const Value *const last = expanded(expander, block, folded->operands[LOOP_LAST]);
     const Value *const total = add_state(
         expander, block, format(arena, "%s_over_%s", fold_names[loop->fold], loop->counter->name),
         make_conversion(arena, loop->start, folded->type), folded);
     Statement *const statement = add(expander, block, STATEMENT_LOOP, loop->counter, first);
     statement->last = last;
-    const Value *const term = expanded(expander, &statement->body, folded->operands[2]);
+    const Value *const term = expanded(expander, &statement->body, folded->operands[LOOP_TERM]);
     add(expander, &statement->body, STATEMENT_ASSIGN, total->variable,
         make_fold_step(arena, folded, total, term));
     return total;

@@ -7,6 +7,9 @@ static const struct {
     const char *name;
     void (*run)(Program *program);
 } passes[] = {
+    {"inline", inline_calls},
+    {"pasting", paste_small_values},
+    {"lifting", lift_reductions},
     {"saturation", unwrap_saturations},
     {"lost indices", drop_lost_indices},
     {"narrowing", narrow_integers},
@@ -14,7 +17,8 @@ static const struct {
     {"constants", fold_constants},
     {"states", straighten_states},
     {"splitting", split_loops},
-    {"line folds", lift_line_folds},
+    {"line folds", find_line_folds},
+    {"lifting", lift_reductions},
     {"repeats", share_repeats},
     {"plane stores", straighten_plane_stores},
     {"indices", normalise_indices},
@@ -23,7 +27,7 @@ static const struct {
     {"simplify", simplify},
     {"quotients", share_reciprocals},
     {"inverses", name_inverses},
-    {"inline", inline_stores},
+    {"early stores", store_early},
     {"products", find_plain_products},
     {"costs", estimate_costs},
     {"stages", cut_into_stages},
@@ -42,22 +46,18 @@ static const char *dump_after(Text *dump, const Program *program, const char *pa
     return text_string(&after);
 }
 
-static const char *run_passes(Program *program, Text *dump)
+void lower(Program *program, Text *dump)
 {
     const char *text = dump ? dump_after(dump, program, "check", "") : NULL;
+    share_calls(program);
     for (int k = 0; k < COUNT_OF(passes); k++) {
         passes[k].run(program);
+        if (program->shared)
+            passes[k].run(program->shared);
         if (dump)
             text = dump_after(dump, program, passes[k].name, text);
     }
-    return text;
-}
-
-void lower(Program *program, Text *dump)
-{
-    const char *const text = run_passes(program, dump);
-    if (program->shared)
-        run_passes(program->shared, NULL);
+    pair_stages(program);
     enter_planes(program);
     join_planes(program);
     if (dump)

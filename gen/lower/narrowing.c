@@ -80,7 +80,7 @@ static bool keeps_low_bits(const Value *value)
 /* Whether the operand has the type in which the value computes. */
 static bool computes_with(const Value *value, int k)
 {
-    return value->kind == VALUE_LOOP ? k == 2
+    return value->kind == VALUE_LOOP ? k == LOOP_TERM
            : value->kind == VALUE_SELECT
                ? k > 0
                : k == 0 || value->kind == VALUE_CALL || value->op->class != SHIFT;

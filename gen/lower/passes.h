@@ -5,6 +5,10 @@
 #include "ir/needs.h"
 #include "ir/program.h"
 
+void share_calls(Program *program);
+void inline_calls(Program *program);
+void paste_small_values(Program *program);
+void lift_reductions(Program *program);
 void unwrap_saturations(Program *program);
 void drop_lost_indices(Program *program);
 void narrow_integers(Program *program);
@@ -12,7 +16,7 @@ void unroll_loops(Program *program);
 void fold_constants(Program *program);
 void straighten_states(Program *program);
 void split_loops(Program *program);
-void lift_line_folds(Program *program);
+void find_line_folds(Program *program);
 void share_repeats(Program *program);
 void straighten_plane_stores(Program *program);
 void normalise_indices(Program *program);
@@ -21,15 +25,19 @@ void fold_exponentials(Program *program);
 void simplify(Program *program);
 void share_reciprocals(Program *program);
 void name_inverses(Program *program);
-void inline_stores(Program *program);
+void store_early(Program *program);
 void find_plain_products(Program *program);
 void estimate_costs(Program *program);
 void cut_into_stages(Program *program);
 void fuse_stages(Program *program);
 void expand_loops(Program *program);
 /* For a program and its shared form together. */
+void pair_stages(Program *program);
 void enter_planes(Program *program);
 void join_planes(Program *program);
+
+/* In the order of their feeds, since a result may be used only by what has a higher number. */
+void renumber_reductions(Program *program);
 
 /* Adds to the block a state and a loop that compute a VALUE_LOOP, and gives a use of the state. */
 const Value *expand_loop(Program *program, Block *block, const Stmt *source, const Value *folded);

@@ -220,15 +220,16 @@ static bool may_enter(const Kernel *kernel, const Stage *stage)
 static void for_each_stage(Program *program, void (*visit)(Enterer *))
 {
     FOR_EACH (Kernel, kernel, program->kernels) {
-        FOR_EACH (Stage, stage, kernel->stages)
-            visit(&(Enterer){program, kernel, stage, stage->domain, may_enter(kernel, stage)});
-    }
-    /* The shared form runs in place of the op's one stage. */
-    for (int k = 0; program->shared && k < program->shared->stages.count; k++) {
-        Kernel *const kernel = program->kernels.items[0];
-        const Stage *const own = kernel->stages.items[0];
-        visit(&(Enterer){program, kernel, program->shared->stages.items[k], own->domain,
-                         may_enter(kernel, own)});
+        FOR_EACH (Stage, stage, kernel->stages) {
+            Enterer enterer = {program, kernel, stage, stage->domain, may_enter(kernel, stage)};
+            visit(&enterer);
+            /* What may run in its place does so in its planes. */
+            const int computed = stage->shared ? count_computed_stages(program->shared) : -1;
+            for (int k = 0; k <= computed; k++) {
+                enterer.stage = k < computed ? program->shared->stages.items[k] : stage->shared;
+                visit(&enterer);
+            }
+        }
     }
 }
 

@@ -2,27 +2,14 @@
 
 #include "ir/ranges.h"
 
-static Range within_both(Range a, Range b)
-{
-    const Range both = {a.low > b.low ? a.low : b.low, a.high < b.high ? a.high : b.high};
-    return both.low <= both.high ? both : a; /* or else it is never reached */
-}
-
 const Value *remade(Arena *arena, const Value *value, const Value *const *operands)
 {
     if (memcmp(operands, value->operands, sizeof value->operands) == 0)
         return value;
     Value *const fresh = with_other_operands(arena, value, operands);
-    if (value->kind == VALUE_READ) {
+    if (value->kind == VALUE_READ)
         fresh->access = memcpy(NEW(arena, Access), value->access, sizeof(Access));
-    } else if (value->kind == VALUE_OPERATOR || value->kind == VALUE_CALL) {
-        infer_range(fresh);
-        fresh->is_plain |= value->is_plain;
-    } else if (value->kind == VALUE_CONVERT && is_number(value->type) &&
-               !is_real(operands[0]->type) && fits_type(operands[0]->range, value->type)) {
-        fresh->range = operands[0]->range;
-    }
-    fresh->range = within_both(fresh->range, value->range);
+    refresh_range(fresh);
     return fresh;
 }
 
@@ -49,7 +36,8 @@ Statement rewritten_head(const Rewriting *rewriting, const Statement *statement)
 const Value *use_instead(Arena *arena, Variable *variable, const Value *use)
 {
     Value *const other = make_use(arena, variable);
-    other->range = within_both(other->range, use->range);
+    other->range = common_range(other->range, use->range);
+    other->traits = use->traits;
     return other;
 }
 

@@ -34,7 +34,7 @@ static const Value *with_unwrapped_operands(Twins *twins, const Value *value)
     own->type = exact_type(value->type);
     own->traits = 0;
     for (int k = 0; k < MOST_OPERANDS && value->operands[k]; k++) {
-        const bool is_count = value->kind == VALUE_LOOP ? k < 2
+        const bool is_count = value->kind == VALUE_LOOP ? k != LOOP_TERM
                               : value->kind == VALUE_CALL
                                   ? k == 1 && value->function->signature == REAL_AND_INTEGER
                                   : k == 1 && shifts;
@@ -124,29 +124,12 @@ static const Value *result_without_wrapping(Twins *twins, Block *block, const St
     return add_reduction(program, block, feed, term);
 }
 
-/* A result may be used only by reductions with higher numbers. */
-static void renumber_reductions(Program *program)
-{
-    Reduction *by_number[MOST_REDUCTIONS];
-    const int count = program->reductions.count;
-    for (int k = 0; k < count; k++)
-        by_number[k] = program->reductions.items[k];
-    program->reductions.count = 0;
-    FOR_EACH (Statement, statement, program->body) {
-        if (statement->kind == STATEMENT_FEED)
-            program->reductions.items[program->reductions.count++] =
-                by_number[statement->reduction->number];
-    }
-    for (int k = 0; k < program->reductions.count; k++)
-        program->reductions.items[k]->number = k;
-}
-
 /* ---- The pass ---- */
 
-static bool has_to_unwrap(const void *context, const Value *value)
+static bool is_to_unwrap(const void *context, const Value *value)
 {
     (void)context;
-    return value->kind == VALUE_SATURATE && value->operands[0]->traits & MAY_HAVE_WRAPPED;
+    return has_to_unwrap(value);
 }
 
 static const Value *saturated(Twins *twins, const Value *value)
@@ -157,7 +140,7 @@ static const Value *saturated(Twins *twins, const Value *value)
     const Value *operands[MOST_OPERANDS] = {0};
     for (int k = 0; k < MOST_OPERANDS; k++)
         operands[k] = saturated(twins, value->operands[k]);
-    if (has_to_unwrap(NULL, value))
+    if (has_to_unwrap(value))
         operands[0] = unwrapped(twins, operands[0]);
     return value->kind == VALUE_SATURATE && !is_real(operands[0]->type)
                ? clamped(arena, operands[0], value->type)
@@ -194,7 +177,7 @@ static bool note_source(void *context, const Value *value)
 
 void unwrap_saturations(Program *program)
 {
-    if (!any_in_block(program->body, has_to_unwrap, NULL))
+    if (!any_in_block(program->body, is_to_unwrap, NULL))
         return;
     Unwrapper unwrapper = {.twins = no_twins(program, "_exact")};
     unwrapper.twins.form_of = saturated_and_unwrapped;

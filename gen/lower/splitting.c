@@ -128,7 +128,7 @@ static const Value *fold_over(Arena *arena, const Value *whole, Loop *loop, cons
     Value model = *whole;
     model.loop = loop;
     return with_other_operands(
-        arena, &model, (const Value *[]){number(arena, 0), number(arena, loop->range.high), term});
+        arena, &model, (const Value *[]){term, number(arena, 0), number(arena, loop->range.high)});
 }
 
 /* A sum of sums would round otherwise, so there both loops add to one total. */
@@ -156,18 +156,16 @@ static const Value *split_folds(Splitter *splitter, const Value *value, bool is_
         return value;
     const bool keeps_order =
         is_real(value->type) && value->loop->fold <= FOLD_PROD && !splitter->program->op->is_fast;
-    Statement term = {STATEMENT_KEEP, .value = operands[2]};
-    const Statement loop = {STATEMENT_LOOP, .value = operands[0], .last = operands[1],
-                            .variable = value->loop->counter, .body = {(Statement *[]){&term}, 1}};
-    const bool can_be_statement = !is_in_fold && !has_kind(operands[2], VALUE_LOOP);
+    const Statement loop = as_statement(arena, value);
+    const bool can_be_statement = !is_in_fold && !has_kind(operands[LOOP_TERM], VALUE_LOOP);
     const Split *const split = !keeps_order || can_be_statement ? split_for(splitter, &loop) : NULL;
     if (!split)
         return value;
     if (keeps_order)
         return into_one_total(splitter, split, value);
     Value *const inner =
-        copy_value(arena, fold_over(arena, value, split->inner, with_parts(split, operands[2])));
-    inner->outermost_loop = inner->operands[2]->outermost_loop;
+        copy_value(arena, fold_over(arena, value, split->inner, with_parts(split, operands[LOOP_TERM])));
+    inner->outermost_loop = inner->operands[LOOP_TERM]->outermost_loop;
     infer_loop_range(inner);
     return fold_over(arena, value, split->outer, inner);
 }

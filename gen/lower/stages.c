@@ -93,23 +93,32 @@ static ReductionSet scans_to_run(const Cutter *cutter, ReductionSet used)
     return with_scans_run(cutter, used) & cutter->scans & ~cutter->kept_scans;
 }
 
-static const Target *add_temporary(Program *program, Reduction *scan)
+/* A shared form finds that of the op's first form. */
+static const Array *temporary_for(Program *program, const Reduction *scan)
 {
     Arena *const arena = program->arena;
-    const char *const name =
-        unused_name(program, format(arena, "kept_%s", reduction_text(arena, scan)));
+    const int index = INT32_MAX - MOST_REDUCTIONS + scan->number;
+    FOR_EACH (const Array, known, program->temporaries) {
+        if (known->index == index)
+            return known;
+    }
     Array *const array = NEW(arena, Array);
-    *array = (Array){name,
+    *array = (Array){unused_name(program, format(arena, "kept_%s", reduction_text(arena, scan))),
                      "",
-                     .index = INT32_MAX - MOST_REDUCTIONS + scan->number,
+                     .index = index,
                      .type = scan->result_type,
                      .channels = 1,
                      .rows = scan->domain.rows,
                      .cols = scan->domain.cols,
                      .planes = scan->domain.planes};
-    scan->kept_in = array;
     PUSH(arena, program->temporaries, array);
+    return array;
+}
 
+static const Target *add_temporary(Program *program, Reduction *scan)
+{
+    Arena *const arena = program->arena;
+    const Array *const array = scan->kept_in = temporary_for(program, scan);
     Target *const target = NEW(arena, Target);
     *target = (Target){NEW(arena, Access), .domain = scan->domain};
     target->access->array = array;
@@ -213,12 +222,18 @@ void cut_into_stages(Program *program)
     Cutter cutter = {.program = program};
     plan_storing_stages(&cutter);
     find_needs(&cutter);
+    const int computed = count_computed_stages(program);
+    for (int k = 0; k < computed; k++)
+        PUSH(program->arena, program->stages, cutter.storing.items[k]);
     for (const Reduction *next = next_reduction(&cutter); next; next = next_reduction(&cutter))
         add_reducing_stage(&cutter, next);
-    FOR_EACH (Stage, stage, cutter.storing) {
+    for (int k = computed; k < cutter.storing.count; k++) {
+        Stage *const stage = cutter.storing.items[k];
         add_scans(&cutter, stage, scans_to_run(&cutter, results_for(program, stage)));
         PUSH(program->arena, program->stages, stage);
     }
     FOR_EACH (Stage, stage, program->stages)
         fill_stage(program, stage);
+    if (program->shared)
+        program->shared->temporaries = program->temporaries;
 }

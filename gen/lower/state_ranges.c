@@ -26,12 +26,6 @@ typedef struct Finder {
     int guard_count;
 } Finder;
 
-static Range common_part(Range a, Range b)
-{
-    const Range both = {a.low > b.low ? a.low : b.low, a.high < b.high ? a.high : b.high};
-    return both.low <= both.high ? both : a;
-}
-
 static bool is_same_range(Range a, Range b) { return a.low == b.low && a.high == b.high; }
 
 static const Value *refined(Finder *finder, const Value *value)
@@ -47,18 +41,9 @@ static const Value *refined(Finder *finder, const Value *value)
         return rebuilt;
     Value own = *rebuilt;
     if (is_variable)
-        own.range = finder->ranges[value->variable->number];
-    else if (value->kind == VALUE_OPERATOR || value->kind == VALUE_CALL)
-        infer_range(&own);
-    else if (value->kind == VALUE_LOOP)
-        infer_loop_range(&own);
-    else if (value->kind == VALUE_SELECT)
-        own.range = hull_of_ranges(operands[1]->range, operands[2]->range);
-    else if (value->kind == VALUE_CONVERT && !is_real(operands[0]->type) &&
-             fits_type(operands[0]->range, value->type))
-        own.range = operands[0]->range;
-    own.range = common_part(own.range, value->range);
-    own.is_plain |= value->is_plain;
+        own.range = common_range(finder->ranges[value->variable->number], value->range);
+    else
+        refresh_range(&own);
     return rebuilt == value && is_same_range(own.range, value->range)
                ? value
                : copy_value(finder->arena, &own);
@@ -82,7 +67,7 @@ static void guard(Finder *finder, const Value *use, Range limit)
         return;
     finder->guarded[finder->guard_count++] = use->variable;
     finder->ranges[use->variable->number] =
-        common_part(finder->ranges[use->variable->number], limit);
+        common_range(finder->ranges[use->variable->number], limit);
 }
 
 static void take_as_true(Finder *finder, const Value *test)

@@ -1,8 +1,8 @@
 /* Writes a short loop out trip by trip, if its counter chooses where to read; see choosers.h. Each
  * read then has a place that is known before any element is computed. Any other loop stays one. */
 #include "lower/choosers.h"
+#include "lower/copying.h"
 #include "lower/passes.h"
-#include "lower/rewriting.h"
 
 enum {
     MOST_TRIPS = 32,       /* of all the loops that are written out around a statement */
@@ -10,9 +10,8 @@ enum {
 };
 
 typedef struct Unroller {
-    Program *program;
+    Copier copier; /* first, so that its functions can find the rest */
     const bool *chooses;
-    Replacements copies; /* a counter's number, or a use of the variable that this trip declares */
     int trips_around, terms_left;
 } Unroller;
 
@@ -38,139 +37,82 @@ static int trips_to_write(Unroller *unroller, const Statement *loop)
     return (int)trips;
 }
 
-static void start_trip(Unroller *unroller, const Statement *loop, int trip)
+static void start_trip(Copier *copier, const Statement *loop, int trip)
 {
-    unroller->copies.values[loop->variable->number] =
-        make_integer(unroller->program->arena, loop->variable->type,
+    copier->round = ++copier->rounds;
+    copier->copies.values[loop->variable->number] =
+        make_integer(copier->program->arena, loop->variable->type,
                      loop->value->range.low + (Wide)trip * loop->variable->loop->step);
 }
 
-/* Whatever a trip declares is another variable than in the last one. */
-static Variable *declared(Unroller *unroller, Variable *variable, const Value *value)
+/* Its bounds may be constant only in this copy. */
+static Statement with_bounds_copied(Unroller *unroller, Statement loop)
 {
-    Program *const program = unroller->program;
-    unroller->copies.values[variable->number] = NULL;
-    if (unroller->trips_around == 1)
-        return variable;
-    Variable *const copy = add_variable(program, *variable);
-    copy->value = variable->role <= ROLE_STORED ? value : variable->value;
-    if (variable->loop) {
-        copy->loop = memcpy(NEW(program->arena, Loop), variable->loop, sizeof(Loop));
-        copy->loop->counter = copy;
+    if (!has_kind(loop.value, VALUE_LOOP) && !has_kind(loop.last, VALUE_LOOP)) {
+        loop.value = copied(&unroller->copier, loop.value);
+        loop.last = copied(&unroller->copier, loop.last);
     }
-    Value *const use = NEW(program->arena, Value);
-    *use = (Value){VALUE_VARIABLE, .variable = copy};
-    unroller->copies.values[variable->number] = use;
-    return copy;
+    return loop;
 }
 
-/* ---- Values ---- */
-
-static const Value *copied(Unroller *unroller, const Value *value);
-
-static const Value *written_out(Unroller *unroller, const Value *folded, const Statement *loop,
-                                int trips)
+static const Value *written_out(Copier *copier, const Value *folded)
 {
-    Arena *const arena = unroller->program->arena;
+    Unroller *const unroller = (Unroller *)copier;
+    Arena *const arena = copier->program->arena;
+    if (folded->kind != VALUE_LOOP)
+        return NULL;
+    const Statement loop = with_bounds_copied(unroller, as_statement(arena, folded));
+    const int trips = trips_to_write(unroller, &loop);
+    if (!trips)
+        return NULL;
     const bool is_extreme = folded->loop->fold == FOLD_MIN || folded->loop->fold == FOLD_MAX;
     const Value *total =
         is_extreme ? NULL : make_conversion(arena, folded->loop->start, folded->type);
+    const int round = copier->round;
     unroller->trips_around *= trips;
     for (int trip = 0; trip < trips; trip++) {
-        start_trip(unroller, loop, trip);
-        const Value *const term = copied(unroller, folded->operands[2]);
+        start_trip(copier, &loop, trip);
+        const Value *const term = copied(copier, folded->operands[LOOP_TERM]);
         Value *const next = total ? make_fold_step(arena, folded, total, term) : NULL;
         if (next && trip == trips - 1)
             next->range = folded->range;
         total = next ? next : term;
     }
     unroller->trips_around /= trips;
+    copier->round = round;
     return total;
 }
 
-static const Value *copied_fold(Unroller *unroller, const Value *folded)
+static bool write_out(Copier *copier, Block *into, const Statement *statement)
 {
-    const Value *operands[] = {copied(unroller, folded->operands[0]),
-                               copied(unroller, folded->operands[1]), NULL};
-    Statement term = {STATEMENT_KEEP, .value = folded->operands[2]};
-    const Statement loop = {STATEMENT_LOOP, .value = operands[0], .last = operands[1],
-                            .variable = folded->loop->counter, .body = {(Statement *[]){&term}, 1}};
-    const int trips = trips_to_write(unroller, &loop);
-    if (trips)
-        return written_out(unroller, folded, &loop, trips);
-    Value own = *folded;
-    own.loop = declared(unroller, loop.variable, NULL)->loop;
-    operands[2] = copied(unroller, folded->operands[2]);
-    return with_other_operands(unroller->program->arena, &own, operands);
-}
-
-static const Value *copied(Unroller *unroller, const Value *value)
-{
-    Arena *const arena = unroller->program->arena;
-    if (!value || value->kind == VALUE_LOOP)
-        return value ? copied_fold(unroller, value) : NULL;
-    const Value *const copy = replacement_for(&unroller->copies, value);
-    if (copy)
-        return copy->kind == VALUE_CONSTANT ? copy : use_instead(arena, copy->variable, value);
-    if (is_state(value) && unroller->trips_around > 1)
-        return copy_value(arena, value); /* or it would pass for the same as in the last trip */
-    const Value *operands[MOST_OPERANDS];
-    for (int k = 0; k < MOST_OPERANDS; k++)
-        operands[k] = copied(unroller, value->operands[k]);
-    return remade(arena, value, operands);
-}
-
-/* ---- Statements ---- */
-
-static void copy_block(Unroller *unroller, Block *into, Block block);
-
-static bool write_out(Unroller *unroller, Block *into, Statement loop)
-{
+    Unroller *const unroller = (Unroller *)copier;
+    if (statement->kind != STATEMENT_LOOP)
+        return false;
+    Statement loop = with_bounds_copied(unroller, *statement);
     /* `any` and `all` have the same result without it, and then no branches. */
     loop.body.count -= loop.variable->loop->ends_early && !has_while(loop.body);
     const int trips = trips_to_write(unroller, &loop);
-    const int around = unroller->trips_around;
+    const int around = unroller->trips_around, round = copier->round;
     for (int trip = 0; trip < trips; trip++) {
         unroller->trips_around = around * trips;
-        start_trip(unroller, &loop, trip);
-        copy_block(unroller, into, loop.body);
+        start_trip(copier, &loop, trip);
+        copy_block(copier, into, loop.body);
     }
     unroller->trips_around = around;
+    copier->round = round;
     return trips > 0;
-}
-
-static void copy_statement(Unroller *unroller, Block *into, const Statement *statement)
-{
-    Statement own = *statement;
-    own.value = copied(unroller, own.value);
-    own.last = copied(unroller, own.last);
-    own.plane = copied(unroller, own.plane);
-    if (own.kind == STATEMENT_LOOP && write_out(unroller, into, own))
-        return;
-    if (own.kind == STATEMENT_LET || (own.kind >= STATEMENT_LOOP && own.kind <= STATEMENT_SCOPE))
-        own.variable = declared(unroller, own.variable, own.value);
-    else if (own.kind <= STATEMENT_LEAVE && unroller->copies.values[own.variable->number])
-        own.variable = unroller->copies.values[own.variable->number]->variable;
-    own.body = own.otherwise = (Block){0};
-    copy_block(unroller, &own.body, statement->body);
-    copy_block(unroller, &own.otherwise, statement->otherwise);
-    add_statement(unroller->program->arena, into, own);
-}
-
-static void copy_block(Unroller *unroller, Block *into, Block block)
-{
-    FOR_EACH (Statement, statement, block)
-        copy_statement(unroller, into, statement);
 }
 
 void unroll_loops(Program *program)
 {
-    Unroller unroller = {program, find_choosers(program), no_replacements(program),
-                         .trips_around = 1, .terms_left = MOST_NEW_TERMS};
-    if (!memchr(unroller.chooses, true, (size_t)program->variables.count))
+    const bool *const chooses = find_choosers(program);
+    if (!memchr(chooses, true, (size_t)program->variables.count))
         return;
+    Unroller unroller = {new_copier(program, program), chooses, .trips_around = 1,
+                         .terms_left = MOST_NEW_TERMS};
+    unroller.copier.own_value = written_out;
+    unroller.copier.own_statement = write_out;
     Block body = {0};
-    copy_block(&unroller, &body, program->body);
+    copy_block(&unroller.copier, &body, program->body);
     program->body = body;
-    refresh_named_values(program);
 }

@@ -95,8 +95,8 @@ static StagePlan *best_plan(const Program *program, const Stage *stage, Device d
     StagePlan *const pasted =
         plan_stage(program, stage, device, may_stack && is_free_to_stack(program, stage));
     StagePlan *const untiled = pasted->otherwise ? pasted->otherwise : pasted;
-    StagePlan *const shared = program->shared && !shares_enough(pasted)
-                                  ? plan_shared_stage(program->shared, device, untiled)
+    StagePlan *const shared = stage->shared && pasted->may_stack && !shares_enough(pasted)
+                                  ? plan_shared_stage(program->shared, stage->shared, device, untiled)
                                   : NULL;
     untiled->stands_by = shared || untiled != pasted;
     if (device == ON_CPU && untiled != pasted)

@@ -432,12 +432,12 @@ static bool has_tiles_for_all_computed(const StagePlan *plan)
     return true;
 }
 
-StagePlan *plan_shared_stage(const Program *shared, Device device, StagePlan *otherwise)
+StagePlan *plan_shared_stage(const Program *shared, const Stage *stage, Device device,
+                             StagePlan *otherwise)
 {
-    const int last = shared->stages.count - 1;
-    StagePlan *const plan = new_plan(shared, shared->stages.items[last], device, true);
+    StagePlan *const plan = new_plan(shared, stage, device, true);
     bool is_possible = may_have_tiles(plan);
-    for (int k = 0; is_possible && k < last; k++) {
+    for (int k = 0; is_possible && k < count_computed_stages(shared); k++) {
         StagePlan *const computed = new_plan(shared, shared->stages.items[k], device, false);
         find_facts(computed);
         find_tiles(shared->arena, computed);

@@ -167,8 +167,8 @@ typedef struct StagePlan {
 
 StagePlan *plan_stage(const Program *program, const Stage *stage, Device device, bool may_stack);
 
-/* For program->shared, or NULL if its computed arrays cannot all be tiles. */
-StagePlan *plan_shared_stage(const Program *shared, Device device, StagePlan *otherwise);
+/* For a stage of program->shared, or NULL if its computed arrays cannot all be tiles. */
+StagePlan *plan_shared_stage(const Program *shared, const Stage *stage, Device device, StagePlan *otherwise);
 
 /* The computed array that the stage fills, or NULL. */
 static inline const Array *computed_by(const StagePlan *plan)
