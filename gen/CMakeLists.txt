@@ -26,7 +26,7 @@ add_custom_command(OUTPUT embedded.c
   VERBATIM)
 
 # The folders are layers, and each uses only those before it. tests/integration checks that.
-set(layers support read ir check lower schedule emit)
+set(layers support read ir check lower schedule loops emit)
 list(TRANSFORM layers APPEND /*.c OUTPUT_VARIABLE patterns)
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 add_library(cuda2dgen_core STATIC ${sources} generate.c "${CMAKE_CURRENT_BINARY_DIR}/embedded.c")

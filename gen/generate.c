@@ -2,6 +2,7 @@
 
 #include "check/check.h"
 #include "emit/python_names.h"
+#include "loops/dump.h"
 #include "lower/lower.h"
 #include "schedule/dump.h"
 #include "support/embedded.h"
@@ -19,8 +20,11 @@ bool compile_spec(Diagnostics *diagnostics, const struct ReservedNames *reserved
         lower(program, dump);
         Plan *const plan = plan_program(program);
         PUSH(diagnostics->arena, compiled->plans, plan);
-        if (dump)
+        build_loops(plan);
+        if (dump) {
             dump_plan(dump, plan);
+            dump_loops(dump, plan);
+        }
     }
     return true;
 }

@@ -32,7 +32,7 @@ bool refuses_lengths(Checker *checker, const Size *size, Span span)
     return false;
 }
 
-static bool is_axis(const Expr *index, Dimension dimension)
+static bool names_axis(const Expr *index, Dimension dimension)
 {
     return index->kind == EXPR_NAME && equal(index->text, axis_name(dimension));
 }
@@ -53,8 +53,8 @@ static bool check_collector(Checker *checker, const Array *array, const Expr *el
                describe_shape(checker->arena, array->name, domain_of(array)),
                describe_shape(checker->arena, first->name, domain_of(first)));
     } else if (element->kind == EXPR_INDEX &&
-               !(element->operands.count == 1 + RANK && is_axis(parts[1], ROWS) &&
-                 is_axis(parts[2], COLS))) {
+               !(element->operands.count == 1 + RANK && names_axis(parts[1], ROWS) &&
+                 names_axis(parts[2], COLS))) {
         report(diagnostics, span,
                "a filter stores what passes side by side, and so takes no index here");
         advise(diagnostics, "write %s = ...", array->name);

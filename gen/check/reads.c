@@ -194,7 +194,7 @@ Vector read_bare(Checker *checker, const Array *array, Span span)
 
 bool is_own_index(const Value *index, const Array *array, Dimension dimension)
 {
-    return (index->kind == VALUE_AXIS && index->dimension == dimension) ||
+    return is_axis(index, dimension) ||
            (is_one(size_in(array, dimension)) && is_integer_constant(index) &&
             index->range.low == 0);
 }
@@ -238,7 +238,7 @@ static bool lends_size(const Value *index, Dimension dimension)
         else
             return false;
     }
-    return index->kind == VALUE_AXIS && index->dimension == dimension;
+    return is_axis(index, dimension);
 }
 
 static bool expect_two_indices(Checker *checker, const Expr *expr, const Array *array)

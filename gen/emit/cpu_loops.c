@@ -4,6 +4,8 @@
 #include "emit/halos.h"
 #include "emit/indexed.h"
 #include "emit/jammed_loops.h"
+#include "loops/instructions.h"
+#include "loops/loops.h"
 #include "schedule/halos.h"
 
 /* To the run's first element in the input's view. */
@@ -167,21 +169,6 @@ static void set_tiles(OpBuilder *builder, Data *record, const StagePlan *plan, i
     }
 }
 
-static bool is_library_call(const void *context, const Value *value)
-{
-    (void)context;
-    return value->kind == VALUE_CALL && value->function->traits & INEXACT;
-}
-
-/* See C2D_WIDE_CPU_LOOP. */
-static bool wants_wide_vectors(const Stage *stage)
-{
-    bool is_wanted = any_in_block(stage->body, is_library_call, NULL);
-    FOR_EACH (const Target, target, stage->targets)
-        is_wanted &= target->access->array->channels == 1;
-    return is_wanted;
-}
-
 /* Where the element function takes each channel for the first. */
 static const char *one_scalar_of(Arena *arena, const Input *input, const char *name)
 {
@@ -205,14 +192,10 @@ static Data *add_arguments(OpBuilder *builder, Data *record, const StagePlan *pl
     return arguments;
 }
 
-/* A scan's running total. Sums of float32 keep the digits that one long chain of additions would
- * lose. */
 static void add_scan(OpBuilder *builder, Data *record, const Reduction *scan)
 {
     Arena *const arena = builder->arena;
-    const Type *const type = scan->fold == FOLD_SUM && is_real(scan->term_type)
-                                 ? &types[TYPE_FLOAT64]
-                                 : promoted(scan->term_type);
+    const Type *const type = running_type(scan);
     const char *const name = reduction_name(&builder->names, scan, "");
     const char *const term = reduction_name(&builder->names, scan, "_term");
     const char *const total =
@@ -276,16 +259,13 @@ void set_cpu_loop(OpBuilder *builder, Data *record, const StagePlan *plan, int s
 {
     Arena *const arena = builder->arena;
     set_string(record, "loop", stage_symbol(builder, plan, "loop", stage_index));
-    set_string(record, "loop_qualifiers",
-               plan->stands_by                   ? "C2D_SCALAR_CPU_LOOP"
-               : wants_wide_vectors(plan->stage) ? "C2D_WIDE_CPU_LOOP"
-                                                 : "C2D_CPU_LOOP");
+    static const char *const qualifiers[] = {[VECTORS_NONE] = "C2D_SCALAR_CPU_LOOP",
+                                             [VECTORS_ORDINARY] = "C2D_CPU_LOOP",
+                                             [VECTORS_WIDE] = "C2D_WIDE_CPU_LOOP"};
+    set_string(record, "loop_qualifiers", qualifiers[plan->loops->vectors]);
     const bool filters = has_target(plan->stage, TARGET_COLLECTED);
-    const bool scans_rows = plan->scan_terms.count && grouping_of(plan->stage) == SCOPE_EACH_ROW;
-    set_bool(record, "wants_vectors",
-             plan->program->op->along != ALONG_J && !plan->stands_by && !filters && !scans_rows &&
-                 !has_target(plan->stage, TARGET_INDEXED));
-    set_bool(record, "scans_rows", scans_rows);
+    set_bool(record, "wants_vectors", plan->loops->walk == WALK_IN_VECTORS);
+    set_bool(record, "scans_rows", role_of_axis(plan->program, plan->stage, COLS) == AXIS_SCANNED);
     set_string(record, "count", in_scalars(arena, plan->body_channels, "run.count"));
     set_bool(record, "goes_by_scalars", plan->body_channels > 0);
     set_string(record, "verdict", filters ? keep_name(&builder->names) : "");

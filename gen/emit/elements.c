@@ -1,6 +1,6 @@
 #include "emit/elements.h"
 
-#include "schedule/halos.h"
+#include "loops/instructions.h"
 
 const char *op_symbol(Namer *file, const Program *program, const char *role, int index, int count)
 {
@@ -93,7 +93,7 @@ const char *around_type(Arena *arena, const StagePlan *plan, const Input *input)
     const Pixel pixel = pixel_of_input(input);
     const char *const where = input->kind != INPUT_TILE                      ? ""
                               : computed_by(plan)                            ? "_point"
-                              : pixel.type->bytes < 4 && !reads_singly(plan) ? "_in_words"
+                              : reads_in_words(plan, input) ? "_in_words"
                                                                              : "_in_tile";
     return format(arena, "c2d_around%s<%s>", where, pixel_text(arena, pixel));
 }

@@ -113,10 +113,12 @@ Data *explanation_data(Arena *arena, const Spec *spec, const Plans *plans)
         add_passes(record, plan);
         Data *const kept_scans = add_list(record, "kept_scans");
         FOR_EACH (Reduction, scan, plan->program->reductions) {
-            if (scan->kept_in)
-                append_string(kept_scans,
-                              format(arena, "%s, as %s of %s", reduction_text(arena, scan),
-                                     domain_text(arena, scan->domain), scan->result_type->name));
+            if (!scan->kept_in)
+                continue;
+            Data *const item = append_record(kept_scans);
+            set_format(item, "text", "%s, as %s of %s", reduction_text(arena, scan),
+                       domain_text(arena, scan->domain), scan->result_type->name);
+            set_bool(item, "is_scan", scan->scope != SCOPE_NONE);
         }
         Data *const remarks = add_list(record, "remarks");
         FOR_EACH (Remark, remark, plan->program->remarks) {

@@ -1,7 +1,8 @@
 #include "emit/expressions.h"
 
 #include "emit/constants.h"
-#include "ir/ranges.h"
+#include "loops/instructions.h"
+#include "loops/loops.h"
 #include "schedule/halos.h"
 #include "schedule/regions.h"
 
@@ -155,36 +156,12 @@ static Code print_conversion(Printer *printer, const Value *value)
     return cast(printer, to->c_name, source);
 }
 
-static bool may_add_in_64_bits(const Program *program)
-{
-    bool may = false;
-    FOR_EACH (Reduction, reduction, program->reductions)
-        may |= reduction->fold <= FOLD_MEAN && !is_real(reduction->term_type);
-    for (int k = 0; !may && k < program->variables.count; k++) {
-        const Variable *const variable = program->variables.items[k];
-        may = variable->role == ROLE_STATE && variable->type == &types[TYPE_INT64];
-    }
-    return may;
-}
-
-static bool multiplies_signed_bytes(const Value *value)
-{
-    bool are_bytes = value->op->id == OP_MUL && value->type->bytes <= 8, has_sign = false;
-    FOR_EACH_OPERAND (factor, value) {
-        are_bytes &= fits_type(factor->range, &types[TYPE_INT8]);
-        has_sign |=
-            factor->range.low < 0 && (factor->varies_along[ROWS] || factor->varies_along[COLS]);
-    }
-    return are_bytes && has_sign;
-}
-
 /* The runtime's function for an operator, or NULL where plain C means the same. */
 static const char *operator_helper(Printer *printer, const Value *value)
 {
     const Operator *const op = value->op;
     const Type *const type = value->operands[0]->type;
-    if (printer->plan->device == ON_GPU && multiplies_signed_bytes(value) &&
-        (type->bytes == 8 || may_add_in_64_bits(printer->plan->program)))
+    if (hides_product(printer->plan, value))
         return helper(printer, "mul_bytes", type);
     if (!is_real(type))
         return value->is_plain || !op->helper ? NULL : helper(printer, op->helper, type);
@@ -289,35 +266,6 @@ static const Value *shift_of(Printer *printer, const Input *input, const Value *
     return spell_sum(printer->arena, placement.shift[d]);
 }
 
-/* What must be taken off an index so that it fits in an int32_t, if anything does that. */
-static Wide shift_into_int32(const Value *index)
-{
-    const Range range = index->range;
-    return range.high > INT32_MAX  ? range.high - INT32_MAX
-           : range.low < INT32_MIN ? range.low - INT32_MIN
-                                   : 0;
-}
-
-static bool is_near_int32(const Value *index)
-{
-    const Wide shift = shift_into_int32(index);
-    return index->range.high - index->range.low <= UINT32_MAX && shift >= INT16_MIN &&
-           shift <= INT16_MAX;
-}
-
-static AccessorKind accessor_for(const StagePlan *plan, const Value *read)
-{
-    if (stays_inside(read, plan->stage->domain))
-        return READ_INSIDE;
-    const Array *const array = read->access->array;
-    bool is_small = plan->device == ON_GPU && !is_jagged(domain_of(array)) &&
-                    (array->edges[ROWS].border >= BORDER_NUMBER) ==
-                        (array->edges[COLS].border >= BORDER_NUMBER);
-    FOR_EACH_DIMENSION (d)
-        is_small &= is_near_int32(read->operands[d]);
-    return is_small ? READ_BY_INT32 : READ_ANYWHERE;
-}
-
 const char *print_plane_of(Printer *printer, const Array *array, const char *view,
                            const Value *plane, Border border)
 {
@@ -346,7 +294,10 @@ static Code print_read(Printer *printer, const Value *read)
         const char *const view = print_plane_of(
             printer, array, name, read->access->crosses_planes ? read->operands[PLANES] : NULL,
             array->edges[PLANES].border);
-        const AccessorKind kind = accessor_for(printer->plan, read);
+        static const AccessorKind accessors[] = {[ADDRESS_ANYWHERE] = READ_ANYWHERE,
+                                                 [ADDRESS_BY_INT32] = READ_BY_INT32,
+                                                 [ADDRESS_INSIDE] = READ_INSIDE};
+        const AccessorKind kind = accessors[addressing_of(printer->plan, read)];
         const char *accessor = need_accessor(printer->accessors, array, kind);
         const Wide shifts[RANK] = {shift_into_int32(read->operands[ROWS]),
                                    shift_into_int32(read->operands[COLS])};
@@ -399,8 +350,21 @@ static const char *print_axis(Printer *printer, Dimension dimension)
 const char *print_variable(Printer *printer, const Variable *variable)
 {
     const char *const name = variable_name(printer->names, printer->plan, variable);
-    const bool is_array = printer->jam && printer->jam->is_array[variable->number];
+    const bool is_array = printer->jam && has_room(printer->plan, variable);
     return is_array ? format(printer->arena, "%s[nth]", name) : name;
+}
+
+static Code print_from_sheet(Printer *printer, const Value *use)
+{
+    Arena *const arena = printer->arena;
+    const char *const name = variable_name(printer->names, printer->plan, use->variable);
+    const int channels = use->variable->value->access->array->channels;
+    if (printer->plan->device == ON_CPU && channels > 1)
+        return primary(format(arena, "%s[%d * nth + %d]", name, channels, use->channel));
+    return primary(
+        format(arena, "%s%s[nth]%s", name,
+               use->operands[0] ? format(arena, "[%d]", (int)use->operands[0]->range.low) : "",
+               channels > 1 ? format(arena, "[%d]", use->channel) : ""));
 }
 
 static Code print_use(Printer *printer, const Variable *variable)
@@ -434,10 +398,6 @@ static Code print_size(Printer *printer, const Value *size)
 
 static Code print_value(Printer *printer, const Value *value)
 {
-    const char *const hoisted =
-        printer->jam && printer->jam->hoist ? printer->jam->hoist(printer, value) : NULL;
-    if (hoisted)
-        return primary(hoisted);
     switch (value->kind) {
     case VALUE_CONSTANT:
         if (is_narrow_real(value->type)) /* only as a state's first value */
@@ -452,7 +412,8 @@ static Code print_value(Printer *printer, const Value *value)
     case VALUE_READ:
         return print_read(printer, value);
     case VALUE_VARIABLE:
-        return print_use(printer, value->variable);
+        return value->variable->role == ROLE_SHEET ? print_from_sheet(printer, value)
+ : print_use(printer, value->variable);
     case VALUE_CONVERT:
     case VALUE_SATURATE:
         return print_conversion(printer, value);

@@ -5,20 +5,11 @@
 #include "emit/accessors.h"
 #include "support/layout.h"
 
-struct Printer;
-
 /* How values are printed outside the element function, in a loop over `nth`. */
 typedef struct Jam {
     const char *axes[RANK];
-    bool *is_array; /* by variable */
-    /* Within that loop, this is print_hoisted, and the next three say where it declares. */
-    const char *(*hoist)(struct Printer *printer, const Value *value);
-    Text *before;
-    size_t indent;
-    Map *declared;           /* the name that each text has got */
     const Variable *counter; /* of a loop whose statements are printed for a later trip */
     const char *trips_ahead; /* of that, or NULL */
-    int trip, trips;         /* within one pass */
 } Jam;
 
 typedef struct Printer {

@@ -3,7 +3,6 @@
 #include "emit/constants.h"
 #include "emit/gpu_places.h"
 #include "emit/planes.h"
-#include "schedule/schedules.h"
 #include "schedule/slices.h"
 
 static void need_part(GpuParts *parts, Data *list, const char *name)
@@ -38,20 +37,6 @@ static void need_parts_of_inputs(GpuParts *parts, const StagePlan *plan)
     }
 }
 
-/* Whether its threads take the rows of all jagged planes together, and each finds its own plane. */
-static bool goes_by_rows(const KernelPlan *kernel)
-{
-    return has_jagged_planes(kernel->stages.items[0]->stage->domain) &&
-           (kernel->schedule == &packs_schedule || kernel->schedule == &rows_schedule);
-}
-
-/* Whether it shares each long jagged plane out among many threads. */
-static bool goes_by_pieces(const KernelPlan *kernel)
-{
-    return has_jagged_planes(kernel->stages.items[0]->stage->domain) &&
-           kernel->schedule == &columns_schedule;
-}
-
 static void need_parts(GpuParts *parts, const KernelPlan *kernel)
 {
     Arena *const arena = parts->listed.arena;
@@ -59,13 +44,15 @@ static void need_parts(GpuParts *parts, const KernelPlan *kernel)
         need_part(parts, parts->descriptions, "about_jagged_arrays.in");
     if (is_planar(kernel->source))
         need_part(parts, parts->descriptions, "about_planes.in");
-    if (goes_by_pieces(kernel))
+    if (kernel->planes == JAGGED_PLANES_BY_PIECE)
         need_part(parts, parts->descriptions, "about_pieces.in");
-    need_schedule(parts, goes_by_rows(kernel) ? &(Schedule){.header = "by_rows"} : NULL);
+    need_schedule(parts, kernel->planes == JAGGED_PLANES_BY_ROW ? &(Schedule){.header = "by_rows"} : NULL);
     need_schedule(parts, kernel->fallback.schedule);
     need_schedule(parts, kernel->tiling.schedule);
     need_schedule(parts, kernel->schedule);
     need_schedule(parts, kernel->strided.schedule);
+    if (kernel->stages.items[0]->tiles.count && kernel->stages.items[0]->stage->reductions.count)
+        need_schedule(parts, &(Schedule){.header = "whole_tiles"});
     need_schedule(parts, kernel->has_aligned_form ? &(Schedule){.header = "aligned"} : NULL);
     FOR_EACH (StagePlan, plan, kernel->stages) {
         need_parts_of_inputs(parts, plan);
@@ -98,29 +85,29 @@ static const char *tiling_text(Arena *arena, const KernelPlan *kernel, Tiling ti
     const char *const more =
         along != ALONG_NOTHING ? format(arena, ", %s%s", order_constant(along),
                                         is_jagged(first->stage->domain) ? ", /*jagged=*/true" : "")
-        : kernel->schedule == &column_scans_schedule && is_jagged(first->stage->domain)
+        : grouping_of(first->stage) == SCOPE_EACH_COLUMN && is_jagged(first->stage->domain)
             ? ", /*jagged=*/true"
         : first->tiles.count ? format(arena, ", /*arrays=*/%d", first->tiles.count)
                              : "";
     const char *const text = format(arena, "c2d_%s</*packs=*/%d, /*width=*/%d%s>",
                                     tiling.schedule->name, tiling.packs, tiling.width, more);
-    return goes_by_rows(kernel) ? format(arena, "c2d_by_rows<%s>", text) : text;
+    return kernel->planes == JAGGED_PLANES_BY_ROW ? format(arena, "c2d_by_rows<%s>", text) : text;
 }
 
 /* How the kernel, and the one that finishes its reductions, find their planes. */
 static void set_planes(OpBuilder *builder, Data *record, const KernelPlan *kernel, int index)
 {
     const Stage *const first = kernel->stages.items[0]->stage;
-    const char *const finder = goes_by_rows(kernel)               ? "row"
-                               : goes_by_pieces(kernel)           ? "piece"
-                               : has_jagged_planes(first->domain) ? "jagged_plane"
-                                                                  : "plane";
+    static const char *const finders[] = {[PLANES_BY_GRID] = "plane",
+                                          [JAGGED_PLANES_BY_GRID] = "jagged_plane",
+                                          [JAGGED_PLANES_BY_ROW] = "row",
+                                          [JAGGED_PLANES_BY_PIECE] = "piece"};
     for (int is_finish = 0; is_finish < 2; is_finish++) {
         const bool enters = is_planar(kernel->source) && !(is_finish && first->scope == SCOPE_ALL);
         Data *const entry = new_record(builder->arena);
         set_string(entry, "function",
                    enters ? entry_symbol(builder->file, builder->plan->program, index) : "");
-        set_string(entry, "finder", finder);
+        set_string(entry, "finder", finders[kernel->planes]);
         set_string(entry, "schedule", enters ? "planned" : "schedule");
         set_string(entry, "args", enters ? "whole" : "args");
         set_record(record, is_finish ? "finish_entry" : "entry", entry);
@@ -217,7 +204,7 @@ static void add_stages(OpBuilder *builder, Data *record, const KernelPlan *kerne
     set_record(record, "stage", stages->first->data);
     set_bool(record, "gathers", gathers);
     set_bool(record, "is_jagged", is_jagged(domain) || has_jagged_planes(domain));
-    set_bool(record, "walks", kernel->schedule == &bundles_schedule);
+    set_bool(record, "walks", kernel->walks);
     set_format(record, "last_sweep", "%d", numbers.sweep);
     set_format(record, "reduction_count", "%d", numbers.slot);
     set_string(record, "domain", domain_text(builder->arena, domain));
@@ -265,9 +252,10 @@ static Data *add_kernel(OpBuilder *builder, Data *kernels, const KernelPlan *ker
         append_existing(otherwise, untiled);
     set_format(record, "template", "kernel_%s.in", kernel->schedule->form);
     set_format(record, "launch", "launch_%s.in", kernel->schedule->form);
-    const char *const role =
-        builder->plan->kernels.items[index] == kernel ? "kernel" : "untiled_kernel";
-    set_string(record, "symbol", op_symbol(builder->file, program, role, index, count));
+    set_bool(record, "stands_by", kernel->stands_by);
+    set_string(record, "symbol",
+               op_symbol(builder->file, program, kernel->stands_by ? "untiled_kernel" : "kernel",
+                         index, count));
     if (grouping_of(kernel->stages.items[0]->stage) != SCOPE_NONE) {
         set_string(record, "row_symbol", op_symbol(builder->file, program, "row", index, count));
         set_string(record, "bundle_symbol",

@@ -3,6 +3,7 @@
 #include "emit/constants.h"
 #include "emit/halos.h"
 #include "emit/jammed_loops.h"
+#include "loops/loops.h"
 #include "schedule/halos.h"
 #include "schedule/slices.h"
 
@@ -77,13 +78,6 @@ static const char *argument_for(Namer *names, const StagePlan *plan, const Input
     return input->bins || (input->is_in_register && !input->reduction->is_scan)
                ? name
                : format(names->arena, "%s[nth]", name);
-}
-
-/* What depends on a param alone, nvcc computes once for a tile's many elements only if the param
- * was read before the loops. A kernel for planes has a copy of all its arguments anyway. */
-static bool is_read_early(const StagePlan *plan, const Input *input)
-{
-    return plan->tiles.count && !plan->stage->is_planar && input->param && !input->param->table;
 }
 
 static const char *source_function(PlaceBuilder *builder, const Input *slice)
@@ -161,15 +155,6 @@ static const char *load_of(PlaceBuilder *builder, const Input *input)
                   loader_for(arena, builder->plan, input), print_list(arena, "(", arguments, ");"));
 }
 
-static void add_loads(PlaceBuilder *builder, Data *loads, InputKind first, InputKind last)
-{
-    FOR_EACH (Input, input, builder->plan->inputs) {
-        if (input->kind >= first && input->kind <= last && !input->is_in_register &&
-            !(input->array && input->array->is_computed))
-            append_string(loads, load_of(builder, input));
-    }
-}
-
 static const char *draw_of(PlaceBuilder *builder, const Input *draw)
 {
     Arena *const arena = builder->arena;
@@ -215,86 +200,44 @@ static const char *computation_of(PlaceBuilder *builder, const StagePlan *comput
                   print_list(arena, "(", arguments, ");"));
 }
 
-/* A recurrence has too few threads to hide the time that memory takes. */
-static void add_prefetches(PlaceBuilder *builder, Data *loads)
+static const char *text_of_load(PlaceBuilder *builder, const Load *load)
 {
-    Map seen = {.arena = builder->arena};
-    FOR_EACH (Input, input, builder->plan->inputs) {
-        if (input->kind > INPUT_SLICE ||
-            !same_domain(domain_of(input->array), builder->plan->stage->domain) ||
-            map_get(&seen, input->array->name))
-            continue;
-        map_put(&seen, input->array->name, input);
-        append_string(loads, format(builder->arena, "at.prefetch_ahead(%s, %s);",
-                                    view_of(builder, input), need_offset(builder, input)));
+    Arena *const arena = builder->arena;
+    Namer *const names = &builder->op->names;
+    const Input *const input = load->input;
+    switch (load->kind) {
+    case LOAD_INPUT:
+        return load_of(builder, input);
+    case LOAD_REST_OF_SLICE:
+        return format(arena, "const auto %s = %s.finish();", input_name(names, builder->plan, input),
+                      unfinished_name(builder, input));
+    case LOAD_ROWS:
+        return "at.find_rows(); // gives each value its i and j, while the loads are on their way";
+    case LOAD_AHEAD:
+        return format(arena, "at.prefetch_ahead(%s, %s);", view_of(builder, input),
+                      need_offset(builder, input));
+    case LOAD_SMALL_ARRAY:
+        return format(arena, "c2d_prefetch_small<%s>(%s);", pixel_text(arena, pixel_of_input(input)),
+                      view_of(builder, input));
+    case LOAD_DRAW:
+        return draw_of(builder, input);
+    case LOAD_AWAIT_TILES:
+        return "c2d_await_tiles();";
+    case LOAD_COMPUTED_TILE:
+        return computation_of(builder, load->computed);
+    case LOAD_PARAM:
+        return format(arena, "const auto %s = %s;", field_name(names, input),
+                      uniform_argument(names, input));
+    case LOAD_ENDS_IF_IDLE:
+        break;
     }
+    return "if (at.is_idle())\n    return;";
 }
 
-static bool is_small_in_each_plane(const Input *input)
+static void add_loads(PlaceBuilder *builder, Data *list, Loads loads)
 {
-    const Array *const array = input->array;
-    if (!array || !has_planes(domain_of(array)) || input->bins)
-        return false;
-    return input->kind == INPUT_PER_COLUMN ||
-           (input->kind == INPUT_VIEW && array->rows->kind == SIZE_FIXED &&
-            array->cols->kind == SIZE_FIXED);
-}
-
-/* For a kernel whose blocks first wait for a copy to shared memory. */
-static void add_small_prefetches(PlaceBuilder *builder, Data *list)
-{
-    Map seen = {.arena = builder->arena};
-    FOR_EACH (StagePlan, plan, builder->kernel->stages) {
-        FOR_EACH (Input, input, plan->inputs) {
-            if (!is_small_in_each_plane(input) || map_get(&seen, input->array->name))
-                continue;
-            map_put(&seen, input->array->name, input);
-            append_string(list, format(builder->arena, "c2d_prefetch_small<%s>(%s);",
-                                       pixel_text(builder->arena, pixel_of_input(input)),
-                                       view_of(builder, input)));
-        }
-    }
-}
-
-static void set_loads(PlaceBuilder *builder, Data *record)
-{
-    Data *const loads = add_list(record, "loads");
-    add_loads(builder, loads, INPUT_TILE, INPUT_TILE);
-    add_loads(builder, loads, INPUT_ELEMENT, INPUT_PER_COLUMN);
-    if (builder->kernel->tiling.schedule->finds_rows && is_jagged(builder->plan->stage->domain))
-        append_string(
-            loads,
-            "at.find_rows(); // gives each value its i and j, while the loads are on their way");
-    add_loads(builder, loads, INPUT_PATCH, INPUT_PATCH);
-    add_loads(builder, loads, INPUT_PER_ROW, INPUT_SINGLE);
-    add_loads(builder, loads, INPUT_SLICE, INPUT_SLICE); /* whose origins may need those */
-    FOR_EACH (Input, input, builder->plan->inputs) {
-        if (input->kind == INPUT_SLICE && !is_turned(input->region))
-            append_string(loads, format(builder->arena, "const auto %s = %s.finish();",
-                                        input_name(&builder->op->names, builder->plan, input),
-                                        unfinished_name(builder, input)));
-    }
-    if (builder->plan->program->op->along != ALONG_NOTHING)
-        add_prefetches(builder, loads);
-    FOR_EACH (Input, input, builder->plan->inputs) {
-        if (input->kind == INPUT_DRAW)
-            append_string(loads, draw_of(builder, input));
-    }
-    if (builder->plan->tiles.count) {
-        add_small_prefetches(builder, loads);
-        append_string(loads, "c2d_await_tiles();");
-    }
-    FOR_EACH (StagePlan, computed, builder->plan->computed)
-        append_string(loads, computation_of(builder, computed));
-    FOR_EACH (Input, input, builder->plan->arguments) {
-        Namer *const names = &builder->op->names;
-        if (is_read_early(builder->plan, input))
-            append_string(loads, format(builder->arena, "const auto %s = %s;",
-                                        field_name(names, input), uniform_argument(names, input)));
-    }
-    /* Planes have many partial tiles. Elsewhere the branch costs more than it saves. */
-    if (builder->plan->tiles.count && has_planes(builder->plan->stage->domain))
-        append_string(loads, "if (at.is_idle())\n    return;");
+    FOR_EACH (Load, load, loads)
+        append_string(list, text_of_load(builder, load));
 }
 
 static void set_tiles(PlaceBuilder *builder, Data *record)
@@ -340,10 +283,9 @@ static void set_call(PlaceBuilder *place, Data *record, const StagePlan *plan)
 {
     Arena *const arena = place->arena;
     set_bool(record, "is_guarded", plan->is_guarded);
-    set_bool(record, "spares_guard", combines(plan->stage) && plan->cost <= MOST_WHOLE_PLACE_COST);
-    set_bool(record, "is_ordered", plan->program->op->along != ALONG_NOTHING);
-    set_bool(record, "goes_by_columns",
-             plan->has_patch && !plan->tiles.count && place->kernel->tiling.packs > 1);
+    set_bool(record, "spares_guard", plan->loops->walk == WALK_WHOLE_PLACES);
+    set_bool(record, "is_ordered", plan->loops->walk == WALK_ALONG_LINE);
+    set_bool(record, "goes_by_columns", plan->loops->walk == WALK_BY_COLUMNS);
     Data *const arguments = add_list(record, "arguments");
     FOR_EACH (Input, input, plan->arguments)
         append_string(arguments, is_read_early(plan, input)
@@ -371,7 +313,7 @@ Data *set_gpu_place(OpBuilder *builder, Data *record, const KernelPlan *kernel,
                     const StagePlan *plan, Offsets *offsets)
 {
     PlaceBuilder place = {builder, builder->arena, kernel, plan, offsets};
-    set_loads(&place, record);
+    add_loads(&place, add_list(record, "loads"), plan->loops->loads);
     set_tiles(&place, record);
     set_histories(&place, record);
     set_call(&place, record, plan);
@@ -396,6 +338,6 @@ void set_held_rows(OpBuilder *builder, Data *record, const KernelPlan *kernel, O
         if (input->kind == INPUT_ELEMENT) /* in whole words */
             pack_bytes += (kernel->tiling.width * element_bytes(input->array) + 3) / 4 * 4;
     }
-    add_small_prefetches(&place, add_list(record, "prefetches"));
+    add_loads(&place, add_list(record, "prefetches"), small_arrays_of(kernel));
     set_format(record, "held_pack_bytes", "%d", pack_bytes);
 }

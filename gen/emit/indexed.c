@@ -1,5 +1,7 @@
 #include "emit/indexed.h"
 
+#include "loops/instructions.h"
+
 static const Input *view_of(const Printer *printer, const Target *target)
 {
     return find_input(printer->plan, INPUT_VIEW, target->access->array);
@@ -10,19 +12,11 @@ static const char *element_name(Printer *printer, const Target *target)
     return name_for(printer->names, target->access->array->name, "_element");
 }
 
-/* A plane that is outside has no rows. */
 static const char *view_at(Printer *printer, const Statement *at)
 {
     return print_plane_of(printer, at->target->access->array,
                           input_name(printer->names, printer->plan, view_of(printer, at->target)),
                           at->plane, BORDER_NUMBER);
-}
-
-static bool is_surely_inside(const Value *index, const Size *size, Domain domain)
-{
-    if (index->kind == VALUE_AXIS)
-        return size == size_along(domain, index->dimension) && !is_lengths(size);
-    return is_within_fixed_size(index, size);
 }
 
 void print_element_test(Printer *printer, const Statement *at)
@@ -36,12 +30,9 @@ void print_element_test(Printer *printer, const Statement *at)
                                      is_jagged(domain_of(array))
                                          ? format(arena, "c2d_length(%s, %s)", view, indices[ROWS])
                                          : format(arena, "%s.cols", view)};
-    const bool may_lack_plane = at->plane && !is_within_fixed_size(at->plane, array->planes);
     Text test = {.arena = arena};
     FOR_EACH_DIMENSION (d) {
-        if ((d == ROWS && may_lack_plane) ||
-            !is_surely_inside(d == ROWS ? at->value : at->last, size_in(array, d),
-                              at->target->domain))
+        if (needs_test(at, d))
             text_add_item(&test, " &&" GAP,
                           format(arena, "c2d_is_inside(%s, %s)", indices[d], sizes[d]));
     }

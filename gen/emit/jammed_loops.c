@@ -1,8 +1,8 @@
 #include "emit/jammed_loops.h"
 
-#include "emit/hoisting.h"
-#include "schedule/jam.h"
-#include "schedule/separable.h"
+#include "emit/constants.h"
+#include "emit/elements.h"
+#include "loops/loops.h"
 #include "schedule/window_sums.h"
 
 /* How a device goes over the elements that it has at one time. */
@@ -27,7 +27,6 @@ static const char *in_all_channels(const JamPrinter *self, const char *elements)
 
 static void declare_array(JamPrinter *self, const Variable *variable)
 {
-    self->jam.is_array[variable->number] = true;
     const bool has_gaps = self->plan->device == ON_GPU && self->plan->is_guarded;
     add_line(self->printer, "%s %s[%s]%s;", held_type(self->plan, variable)->c_name,
              variable_name(self->printer->names, self->printer->plan, variable),
@@ -50,65 +49,65 @@ static void print_trip(Printer *printer, Block block, bool has_others)
         add_line(printer, "}");
 }
 
-/* Statements [first, end) of the block, in one loop over the elements, for so many trips. */
-static void print_for_each_element(JamPrinter *self, Block block, int first, int end, int trips)
+static void move_to_trip(JamPrinter *self, int trip)
+{
+    self->jam.trips_ahead = trip ? format(self->printer->arena, "%d", trip) : NULL;
+}
+
+static void print_for_each_element(JamPrinter *self, const Step *pass)
 {
     Printer *const printer = self->printer;
     const Device device = self->plan->device;
-    for (int k = first; k < end; k++) {
-        if (block.items[k]->kind != STATEMENT_LET)
-            continue;
-        const Variable *const variable = block.items[k]->variable;
-        const Block rest = {block.items + end, block.count - end};
-        if (uses_variable(rest, variable) || self->plan->facts[variable->number].is_jam_result ||
-            has_statement(rest, STATEMENT_ASSIGN, variable))
-            declare_array(self, variable);
-    }
-    Text *const outside = printer->statements;
-    Text inside = {.arena = printer->arena};
-    self->jam.hoist = print_hoisted;
-    self->jam.before = outside;
-    self->jam.declared = &(Map){.arena = printer->arena};
-    self->jam.indent = printer->indent;
-    printer->statements = &inside;
     add_line(printer, "%s", styles[device].pragma);
     add_line(printer, "for (%s nth = 0; nth < %s; nth++) {", styles[device].counter_type,
              in_all_channels(self, styles[device].count));
     printer->indent += INDENT;
     if (device == ON_GPU && self->plan->is_guarded)
         add_line(printer, "if (!at.has(nth))\n%*scontinue;", (int)printer->indent + INDENT, "");
-    self->jam.trips = trips;
-    for (int trip = 0; trip < trips; trip++) {
-        self->jam.trip = trip;
-        self->jam.trips_ahead = trip ? format(printer->arena, "%d", trip) : NULL;
-        print_trip(printer, (Block){block.items + first, end - first}, trips > 1);
+    for (int trip = 0; trip < pass->trips; trip++) {
+        move_to_trip(self, trip);
+        print_trip(printer, pass->blocks[trip], pass->trips > 1);
     }
-    self->jam.trips_ahead = NULL;
     printer->indent -= INDENT;
     add_line(printer, "}");
-    printer->statements = outside;
-    self->jam.hoist = NULL;
-    self->jam.before = NULL;
-    self->jam.declared = NULL;
-    text_add(outside, text_string(&inside));
 }
 
-static void print_trips_together(JamPrinter *self, const Statement *loop)
+/* As a function of the trip within the leap. */
+static const char *print_for_any_trip(Printer printer, const Value *value)
 {
-    const int trips = trips_in_a_pass(self->plan, loop);
-    if (trips == 1)
-        return;
-    Printer *const printer = self->printer;
-    const char *const counter = variable_name(printer->names, self->plan, loop->variable);
-    add_line(printer, "if (%s + %d <= %s) { /* %d trips in one pass */", counter, trips - 1,
-             print_bound(printer, loop->last), trips);
-    printer->indent += INDENT;
-    self->jam.counter = loop->variable;
-    print_for_each_element(self, loop->body, 0, loop->body.count, trips);
-    add_line(printer, "%s += %d;", counter, trips - 1);
-    add_line(printer, "continue;");
-    printer->indent -= INDENT;
-    add_line(printer, "}");
+    Jam jam = *printer.jam;
+    jam.trips_ahead = name_for(printer.names, "later", "_trips");
+    printer.jam = &jam;
+    printer.statements = NULL;
+    return print_lambda(printer.arena, "&", format(printer.arena, "int %s", jam.trips_ahead),
+                        print_expression(&printer, value));
+}
+
+static void print_sheet(Printer *printer, const Step *step)
+{
+    Arena *const arena = printer->arena;
+    const Value *const read = step->variable->value;
+    const Input *const input = input_for(arena, printer->plan, read);
+    const Pixel pixel = pixel_of_input(input);
+    const bool is_on_cpu = printer->plan->device == ON_CPU;
+    const char *const view = printer->spell(printer->names, printer->plan, input);
+    const char *const arguments[] = {
+        is_on_cpu ? view : "at",
+        is_on_cpu ? "run" : view,
+        is_on_cpu ? size_text(arena, pixel) : offset_name(printer->names, input),
+        step->trips == 1 ? print_expression(printer, read->operands[PLANES])
+                         : print_for_any_trip(*printer, read->operands[PLANES]),
+        border_constant(input->array->edges[PLANES].border),
+        NULL};
+    const char *const loader =
+        is_on_cpu          ? "c2d_sheet_run("
+        : step->trips == 1 ? format(arena, "c2d_load_sheet<%s>(", pixel_text(arena, pixel))
+                           : format(arena, "c2d_load_sheets<%d, %s>(", step->trips,
+                                    pixel_text(arena, pixel));
+    add_line(printer, "const %s %s = %s",
+             is_on_cpu ? format(arena, "%s *const", pixel.type->c_name) : "auto",
+             variable_name(printer->names, printer->plan, step->variable),
+             print_list(arena, loader, arguments, ");"));
 }
 
 /* Over nothing, an inner loop gives the limit of its own terms, which may be of a narrower type. */
@@ -123,12 +122,10 @@ static const char *start_of(Printer *printer, const Statement *outer, const Stat
                   print_bound(printer, with_rows), print_bound(printer, without_rows));
 }
 
-static void print_separated(JamPrinter *self, const Statement *loop)
+static void print_window(JamPrinter *self, const Statement *loop, Separable window)
 {
     Printer *const printer = self->printer;
     Arena *const arena = printer->arena;
-    Separable window;
-    is_separable(arena, self->plan, loop, printer->is_fast, &window);
     const Variable *const result = window.nest.step->variable;
     const Fold fold = loop->variable->loop->fold;
     const Type *const held = held_type(self->plan, result);
@@ -138,7 +135,6 @@ static void print_separated(JamPrinter *self, const Statement *loop)
             ? "so_far + next"
             : format(arena, "c2d_%s_%s(so_far, next)", fold == FOLD_SUM ? "add" : fold_names[fold],
                      result->type->suffix);
-    declare_array(self, result);
     Printer in_line = *printer;
     in_line.statements = NULL;
     const char *const arguments[] = {
@@ -161,55 +157,63 @@ static void print_separated(JamPrinter *self, const Statement *loop)
              window.keeps_order ? "true" : "false", print_list(arena, "(", arguments, ");"));
 }
 
-static const char *pragma_for(Arena *arena, const StagePlan *plan, const Statement *loop)
+static const char *pragma_for(Arena *arena, int unrolling)
 {
-    if (plan->device == ON_CPU)
-        return NULL;
-    if (!plan->facts[loop->variable->number].is_rolled)
-        return "C2D_UNROLL";
-    if (trips_in_a_pass(plan, loop) > 1)
-        return "C2D_DO_NOT_UNROLL";
-    FOR_EACH (Statement, inner, loop->body) {
-        if (is_jammed_loop(plan, inner) && plan->facts[inner->variable->number].is_rolled)
-            return "C2D_DO_NOT_UNROLL";
-    }
-    return format(arena, "C2D_UNROLL_BY(%d)", TRIPS_AT_ONCE);
+    return unrolling == UNROLL_AS_IT_LIKES ? NULL
+           : unrolling == UNROLL_IN_FULL   ? "C2D_UNROLL"
+           : unrolling == UNROLL_NOT       ? "C2D_DO_NOT_UNROLL"
+                                           : format(arena, "C2D_UNROLL_BY(%d)", unrolling);
 }
 
-/* Whether statement k declares the state of a separated window. */
-static bool starts_separated(const StagePlan *plan, Block block, int k)
-{
-    return k + 1 < block.count && is_separated(plan, block.items[k + 1]);
-}
+static void print_step(JamPrinter *self, const Step *step);
 
-static void print_jammed_block(JamPrinter *self, Block block)
+static void print_nested(JamPrinter *self, const Step *owner)
 {
     Printer *const printer = self->printer;
-    const StagePlan *const plan = self->plan;
-    const Stmt *quoted = NULL;
-    for (int k = 0, end = 1; k < block.count; k = end++) {
-        const Statement *const statement = block.items[k];
-        if (block.items == plan->jammed.items)
-            quote_source(printer, statement, &quoted);
-        if (starts_separated(plan, block, k)) {
-            print_separated(self, block.items[end++]);
-        } else if (is_jammed_loop(plan, statement)) {
-            print_loop_head(printer, statement, pragma_for(printer->arena, plan, statement));
-            printer->indent += INDENT;
-            print_trips_together(self, statement);
-            print_jammed_block(self, statement->body);
-            printer->indent -= INDENT;
-            add_line(printer, "}");
-        } else if (runs_once(plan, statement)) {
-            print_statement(printer, statement);
-        } else {
-            while (end < block.count && !runs_once(plan, block.items[end]) &&
-                   !starts_separated(plan, block, end) &&
-                   (block.items != plan->jammed.items ||
-                    block.items[end]->source == statement->source))
-                end++;
-            print_for_each_element(self, block, k, end, 1);
-        }
+    printer->indent += INDENT;
+    FOR_EACH (Step, step, owner->steps)
+        print_step(self, step);
+    if (owner->kind == STEP_LEAP) {
+        add_line(printer, "%s += %d;", variable_name(printer->names, self->plan, self->jam.counter),
+                 owner->trips - 1);
+        add_line(printer, "continue;");
+    }
+    printer->indent -= INDENT;
+    add_line(printer, "}");
+}
+
+static void print_step(JamPrinter *self, const Step *step)
+{
+    Printer *const printer = self->printer;
+    const Statement *const statement = step->statement;
+    move_to_trip(self, step->trip);
+    switch (step->kind) {
+    case STEP_STATEMENT:
+        print_statement(printer, statement);
+        break;
+    case STEP_LOOP:
+        print_loop_head(printer, statement, pragma_for(printer->arena, step->unrolling));
+        print_nested(self, step);
+        break;
+    case STEP_LEAP:
+        self->jam.counter = statement->variable;
+        add_line(printer, "if (%s + %d <= %s) { /* %d trips in one pass */",
+                 variable_name(printer->names, self->plan, statement->variable), step->trips - 1,
+                 print_bound(printer, statement->last), step->trips);
+        print_nested(self, step);
+        break;
+    case STEP_ROOM:
+        declare_array(self, step->variable);
+        break;
+    case STEP_SHEET:
+        print_sheet(printer, step);
+        break;
+    case STEP_ELEMENTS:
+        print_for_each_element(self, step);
+        break;
+    case STEP_WINDOW:
+        print_window(self, statement, *step->window);
+        break;
     }
 }
 
@@ -220,11 +224,14 @@ const char *print_jammed_loops(Printer *printer)
         return "";
     JamPrinter self = {.printer = printer, .plan = plan};
     memcpy(self.jam.axes, styles[plan->device].axes, sizeof self.jam.axes);
-    self.jam.is_array = NEW_ARRAY(printer->arena, bool, plan->program->variables.count);
     Text text = {.arena = printer->arena};
     printer->statements = &text;
     printer->jam = &self.jam;
-    print_jammed_block(&self, plan->jammed);
+    const Stmt *quoted = NULL;
+    FOR_EACH (Step, step, plan->loops->jammed) {
+        quote_source(printer, step->statement, &quoted);
+        print_step(&self, step);
+    }
     printer->statements = NULL;
     printer->jam = NULL;
     return arena_copy(printer->arena, text.bytes, text.length - 1);

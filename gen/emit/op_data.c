@@ -7,6 +7,7 @@
 #include "emit/planes.h"
 #include "emit/python_names.h"
 #include "ir/uses.h"
+#include "loops/loops.h"
 #include "read/schema.h"
 
 /* File-scope names come first, so that no local of the op hides one. */
@@ -111,50 +112,6 @@ static void add_reduction(OpBuilder *builder, Data *reductions, const Reduction 
     set_string(record, "on_chip", builder->plan->kept & set_of(reduction) ? "false" : "true");
 }
 
-static int patch_margin(const StagePlan *plan)
-{
-    int widest = 0;
-    FOR_EACH (Input, patch, plan->regions) {
-        const int margin = extent_of(patch->region->reach[COLS]) - 1;
-        widest = margin > widest ? margin : widest;
-    }
-    FOR_EACH (Input, tile, plan->tiles) {
-        const int margin = extent_of(tile->halo->spreads[COLS].items[0]->fixed) - 1;
-        widest = margin > widest ? margin : widest;
-    }
-    const int untiled = plan->otherwise ? patch_margin(plan->otherwise) : 0;
-    return untiled > widest ? untiled : widest;
-}
-
-/* The array whose own elements are the terms of the stage's only statement, or NULL. */
-static const Array *bare_array(const Stage *stage)
-{
-    const Statement *const only = stage->body.items[0];
-    const Value *const term = only->value;
-    const bool is_bare = stage->body.count == 1 && only->kind == STATEMENT_FEED &&
-                         term->kind == VALUE_READ && is_own_element(term->access, stage->domain) &&
-                         same_domain(domain_of(term->access->array), stage->domain);
-    return is_bare && term->access->array->channels == 1 ? term->access->array : NULL;
-}
-
-static bool is_axis(const Value *index, Dimension dimension)
-{
-    return index->kind == VALUE_AXIS && index->dimension == dimension;
-}
-
-/* Whether two elements' indexed stores may go to the same place, or to one table of totals. */
-static bool may_collide(Block block, Domain domain)
-{
-    FOR_EACH (Statement, statement, block) {
-        if (statement->kind != STATEMENT_AT
-                ? may_collide(statement->body, domain) || may_collide(statement->otherwise, domain)
-                : !is_axis(statement->value, ROWS) || !is_axis(statement->last, COLS) ||
-                      has_planes(domain) || has_totals(statement->target))
-            return true;
-    }
-    return false;
-}
-
 /* The fields of its c2d_stage that are not 0. */
 static void add_traits(OpBuilder *builder, Data *traits, int index, int first_reduction)
 {
@@ -177,17 +134,17 @@ static void add_traits(OpBuilder *builder, Data *traits, int index, int first_re
         append_string(traits, ".guarded = true");
     if (cpu->has_patch || cpu->tiles.count || cpu->jammed.count)
         append_string(traits, format(arena, ".has_patch = true," GAP ".patch_margin = %d",
-                                     patch_margin(cpu)));
+                                     cpu->loops->margin));
     for (int k = 0; k < plan->program->arrays.count; k++)
-        if (plan->program->arrays.items[k] == bare_array(stage))
+        if (plan->program->arrays.items[k] == cpu->loops->bare)
             append_string(traits, format(arena, ".is_bare = true," GAP ".bare_operand = %d", k));
     if (plan->program->op->along != ALONG_NOTHING)
         append_string(traits,
                       format(arena, ".order = %s", order_constant(plan->program->op->along)));
-    if (may_collide(stage->body, stage->domain))
+    if (cpu->loops->is_serial)
         append_string(traits, ".is_serial = true");
     if (has_target(stage, TARGET_COLLECTED))
-        append_string(traits, ".is_serial = true," GAP ".filters = true");
+        append_string(traits, ".filters = true");
     if (stage->scans.count) {
         const char *const first = stage_symbol(builder, cpu, "first_totals", index);
         append_string(traits, format(arena,

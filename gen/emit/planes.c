@@ -16,11 +16,8 @@ static const char *through_pointer(Namer *names, const StagePlan *plan, const In
 static const char *sheet_view(OpBuilder *builder, const Sheet *sheet, Domain domain, Device device)
 {
     Arena *const arena = builder->arena;
-    Stage *const stage = NEW(arena, Stage);
-    stage->domain = domain;
-    add_statement(arena, &stage->body, (Statement){STATEMENT_KEEP, .value = sheet->index});
     Printer printer =
-        printer_for(builder, plan_stage(builder->plan->program, stage, device, false));
+        printer_for(builder, plan_value(builder->plan->program, sheet->index, domain, device));
     printer.spell = through_pointer;
     const Array *const array = sheet->array.sheet_of;
     return print_plane_of(&printer, array,
@@ -42,16 +39,6 @@ static void add_own_plane(Data *views, const char *name, bool is_jagged)
         format(views->arena, "c2d_%splane_of(args->%s, plane)", is_jagged ? "jagged_" : "", name));
 }
 
-/* Whether moving its views on takes a row structure's offsets from memory. */
-static bool looks_up_rows(const Program *program, const Kernel *kernel)
-{
-    bool does = false;
-    FOR_EACH (const Array, array, program->arrays)
-        does |= is_lengths(array->rows) || is_lengths(array->cols);
-    return does &&
-           !has_jagged_planes(kernel->stages.items[0]->domain); /* or it has waited before */
-}
-
 static void add_entry(OpBuilder *builder, Data *entries, int index, Device device)
 {
     const Program *const program = builder->plan->program;
@@ -59,7 +46,7 @@ static void add_entry(OpBuilder *builder, Data *entries, int index, Device devic
     Data *const record = append_record(entries);
     set_string(record, "name", entry_symbol(builder->file, program, index));
     set_string(record, "qualifiers", device == ON_GPU ? "static C2D_DEVICE" : "static");
-    set_bool(record, "awaits", device == ON_GPU && looks_up_rows(program, kernel));
+    set_bool(record, "awaits", device == ON_GPU && builder->plan->kernels.items[index]->awaits_on_entry);
     Data *const views = add_list(record, "views");
     FOR_EACH (Sheet, sheet, program->sheets) {
         FOR_EACH (const Array, array, kernel->entered) {

@@ -4,6 +4,8 @@
 
 #include "emit/comments.h"
 #include "emit/indexed.h"
+#include "loops/instructions.h"
+#include "loops/loops.h"
 
 /* `quoted` is the spec's statement that the block is part of. */
 static void print_block(Printer *printer, Block block, const Stmt *quoted)
@@ -26,7 +28,7 @@ static const char *print_test(Printer *printer, const Statement *loop)
 {
     const Value *const last = loop->last;
     const bool rises = loop->variable->loop->step > 0;
-    const bool is_before_bound = !loop->variable->loop->start && last->kind == VALUE_OPERATOR &&
+    const bool is_before_bound = last->kind == VALUE_OPERATOR &&
                                  last->is_plain && last->op->id == (rises ? OP_SUB : OP_ADD) &&
                                  last->operands[1]->kind == VALUE_CONSTANT &&
                                  last->operands[1]->range.low == 1;
@@ -61,23 +63,10 @@ void print_loop_head(Printer *printer, const Statement *statement, const char *p
                               : format(arena, " %c= %lld", step > 0 ? '+' : '-', llabs(step)));
 }
 
-static bool has_jump(Block block)
-{
-    FOR_EACH (Statement, statement, block) {
-        if (is_jump(statement) || has_jump(statement->body) || has_jump(statement->otherwise))
-            return true;
-    }
-    return false;
-}
-
 static void print_loop(Printer *printer, const Statement *statement)
 {
-    /* gcc warns if it is asked to unroll a loop that turns out to have one trip. */
-    const bool is_left_rolled =
-        printer->plan->device == ON_CPU && (printer->plan->stands_by || has_jump(statement->body));
     print_loop_head(printer, statement,
-                    statement->variable->loop->is_unrolled && !is_left_rolled ? "C2D_UNROLL"
-                                                                              : NULL);
+                    asks_to_unroll(printer->plan, statement) ? "C2D_UNROLL" : NULL);
     print_nested(printer, statement, statement->body);
     add_line(printer, "}");
 }
@@ -139,20 +128,12 @@ static void print_assignment(Printer *printer, const Statement *statement)
              print_expression(printer, adds ? value->operands[1] : value));
 }
 
-/* A sum of integers that a neighbouring element may need too. */
-static bool may_be_shared(const StagePlan *plan, const Value *value)
-{
-    return has_kind(value, VALUE_READ) && plan->device == ON_GPU &&
-           (plan->has_patch || plan->tiles.count) && value->type == &types[TYPE_INT32] &&
-           value->kind == VALUE_OPERATOR && (value->op->id == OP_ADD || value->op->id == OP_SUB);
-}
-
 static void print_declaration(Printer *printer, const Statement *statement)
 {
     const Variable *const variable = statement->variable;
-    if (printer->jam && printer->jam->is_array[variable->number])
+    if (printer->jam && has_room(printer->plan, variable))
         print_assignment(printer, statement);
-    else if (variable->role == ROLE_LOCAL && may_be_shared(printer->plan, statement->value))
+    else if (is_kept_whole(printer->plan, statement))
         add_line(printer, "const int32_t %s = c2d_kept_whole(%s);",
                  variable_name(printer->names, printer->plan, variable),
                  print_expression(printer, statement->value));

@@ -134,7 +134,7 @@ static void dump_target(Text *out, const Target *target, int channel)
                     target->combines ? fold_names[target->fold] : "");
 }
 
-static void dump_head(Text *out, const Statement *statement)
+static void dump_opening(Text *out, const Statement *statement)
 {
     switch (statement->kind) {
     case STATEMENT_LET:
@@ -189,19 +189,24 @@ static void dump_head(Text *out, const Statement *statement)
     text_add(out, " = ");
 }
 
-static void dump_block(Text *out, Block block, size_t indent)
+void dump_head(Text *out, const Statement *statement)
+{
+    dump_opening(out, statement);
+    if (statement->value)
+        dump_value(out, statement->value);
+    if (statement->last) {
+        text_add(out, statement->kind == STATEMENT_AT ? ", " : " to ");
+        dump_value(out, statement->last);
+    }
+    if (statement->kind == STATEMENT_LOOP && statement->variable->loop->step != 1)
+        text_printf(out, " by %lld", (long long)statement->variable->loop->step);
+}
+
+void dump_block(Text *out, Block block, size_t indent)
 {
     FOR_EACH (Statement, statement, block) {
         text_add_spaces(out, indent);
         dump_head(out, statement);
-        if (statement->value)
-            dump_value(out, statement->value);
-        if (statement->last) {
-            text_add(out, statement->kind == STATEMENT_AT ? ", " : " to ");
-            dump_value(out, statement->last);
-            if (statement->kind == STATEMENT_LOOP && statement->variable->loop->step != 1)
-                text_printf(out, " by %lld", (long long)statement->variable->loop->step);
-        }
         text_add(out, "\n");
         dump_block(out, statement->body, indent + 2);
         if (statement->kind == STATEMENT_CALL && !statement->is_repeat)
@@ -212,10 +217,24 @@ static void dump_block(Text *out, Block block, size_t indent)
     }
 }
 
-static void dump_stage(Text *out, const Stage *stage)
+const char *axes_text(const Program *program, const Stage *stage)
 {
-    text_printf(out, "  stage over %s, cost %d\n", domain_text(out->arena, stage->domain),
-                stage->cost);
+    static const char *const roles[] = {[AXIS_PARALLEL] = "",
+                                        [AXIS_FOLDED] = "folded ",
+                                        [AXIS_SCANNED] = "scanned ",
+                                        [AXIS_SERIAL] = "serial "};
+    static const Dimension order[] = {PLANES, ROWS, COLS};
+    Text text = {.arena = program->arena};
+    for (int k = !has_planes(stage->domain); k < AXES; k++)
+        text_add_item(&text, ", ",
+                      format(text.arena, "%s%s < %s", roles[role_of_axis(program, stage, order[k])],
+                             axis_name(order[k]), size_along(stage->domain, order[k])->text));
+    return text_string(&text);
+}
+
+static void dump_stage(Text *out, const Program *program, const Stage *stage)
+{
+    text_printf(out, "  stage over %s, cost %d\n", axes_text(program, stage), stage->cost);
     dump_block(out, stage->body, 4);
 }
 
@@ -224,10 +243,10 @@ void dump_program(Text *out, const Program *program)
     FOR_EACH (Kernel, kernel, program->kernels) {
         text_add(out, "kernel\n");
         FOR_EACH (Stage, stage, kernel->stages)
-            dump_stage(out, stage);
+            dump_stage(out, program, stage);
     }
     for (int k = 0; !program->kernels.count && k < program->stages.count; k++)
-        dump_stage(out, program->stages.items[k]);
+        dump_stage(out, program, program->stages.items[k]);
     if (!program->stages.count)
         dump_block(out, program->body, 2);
 }

@@ -5,6 +5,11 @@
 #include "ir/program.h"
 
 void dump_index(Text *out, const Index *index);
+/* A statement without its bodies, or the end of its line. */
+void dump_head(Text *out, const Statement *statement);
+void dump_block(Text *out, Block block, size_t indent);
+/* As in "i < H, folded j < W". */
+const char *axes_text(const Program *program, const Stage *stage);
 void dump_program(Text *out, const Program *program);
 
 #endif

@@ -25,6 +25,15 @@ const char *unused_name(const Program *program, const char *stem)
     return name;
 }
 
+const Value *term_of(const Program *program, const Reduction *reduction)
+{
+    FOR_EACH (Statement, statement, program->body) {
+        if (statement->kind == STATEMENT_FEED && statement->reduction == reduction)
+            return statement->value;
+    }
+    return NULL;
+}
+
 bool is_shared_form(const Program *program)
 {
     return program->targets.count && program->targets.items[0]->access->array->is_computed;
@@ -68,6 +77,16 @@ Statement *add_statement(Arena *arena, Block *block, Statement model)
     *statement = model;
     PUSH(arena, *block, statement);
     return statement;
+}
+
+AxisRole role_of_axis(const Program *program, const Stage *stage, Dimension dimension)
+{
+    const Along along = program->op->along;
+    if (along != ALONG_NOTHING && dimension == dimension_of(along))
+        return AXIS_SERIAL;
+    if (!runs_along(grouping_of(stage), dimension))
+        return AXIS_PARALLEL;
+    return stage->scans.count ? AXIS_SCANNED : AXIS_FOLDED;
 }
 
 bool runs_scan(const Stage *stage, const Reduction *scan)

@@ -170,6 +170,7 @@ typedef struct Remark {
 typedef struct Program {
     Arena *arena;
     const Op *op;
+    const Size *one;
     LIST(const Array) arrays; /* in the order declared, like `params` */
     LIST(const Param) params;
     LIST(const Array) temporaries; /* that hold scans and histories */
@@ -191,6 +192,17 @@ typedef struct Program {
 } Program;
 
 typedef LIST(Program) Programs;
+
+typedef enum AxisRole {
+    AXIS_PARALLEL,
+    AXIS_FOLDED,
+    AXIS_SCANNED,
+    AXIS_SERIAL /* each element needs those before it, as in a recurrence */
+} AxisRole;
+
+AxisRole role_of_axis(const Program *program, const Stage *stage, Dimension dimension);
+
+const Value *term_of(const Program *program, const Reduction *reduction);
 
 /* Whether it is another program's `shared`. */
 bool is_shared_form(const Program *program);

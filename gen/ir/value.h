@@ -98,7 +98,8 @@ typedef enum Role {
     ROLE_STORED,  /* what an assignment gave an array, as later statements see it */
     ROLE_COUNTER, /* of `loop` */
     ROLE_STATE,   /* the only kind that is assigned again, and only within one statement */
-    ROLE_LABEL    /* what jumps call a WHILE or a SCOPE */
+    ROLE_LABEL,   /* what jumps call a WHILE or a SCOPE */
+    ROLE_SHEET /* all that a read gives the elements at hand; only loops/ has these */
 } Role;
 
 /* Why there is a variable. Those that the spec has not asked for may go again; see pasting.c. */
@@ -150,6 +151,11 @@ static inline Wide most_trips_of(const Loop *loop)
     return loop->range.high - loop->range.low + 1;
 }
 
+static inline const char *name_of_total(Arena *arena, const Loop *loop)
+{
+    return format(arena, "%s_over_%s", fold_names[loop->fold], loop->counter->name);
+}
+
 static inline bool is_integer_constant(const Value *value)
 {
     return value->kind == VALUE_CONSTANT && !is_real(value->type);
@@ -159,6 +165,11 @@ static inline bool is_integer_constant(const Value *value)
 static inline bool is_known_integer(const Value *value)
 {
     return !is_real(value->type) && value->range.low == value->range.high;
+}
+
+static inline bool is_axis(const Value *value, Dimension dimension)
+{
+    return value && value->kind == VALUE_AXIS && value->dimension == dimension;
 }
 
 static inline bool is_counter(const Value *value)

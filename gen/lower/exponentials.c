@@ -2,15 +2,6 @@
  * reduction of x that rescales its sum whenever it meets a greater value, which saves a sweep. */
 #include "lower/passes.h"
 
-static const Value *term_of(const Program *program, const Reduction *reduction)
-{
-    FOR_EACH (Statement, statement, program->body) {
-        if (statement->kind == STATEMENT_FEED && statement->reduction == reduction)
-            return statement->value;
-    }
-    return NULL;
-}
-
 /* The x of such a sum, or NULL. */
 static const Value *exponent_of(const Program *program, const Reduction *sum, const Value *term)
 {

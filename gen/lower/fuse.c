@@ -76,7 +76,10 @@ void fuse_stages(Program *program)
             fill_stage(program, last);
             continue;
         }
-        if (!kernel || !(continues_rows(kernel, stage) || follows_results(kernel, stage))) {
+        /* In a kernel of rows, it would have to make its shared calls for each element. */
+        const bool needs_tiles = program->shared && stage->cost >= LEAST_COST_APART;
+        if (!kernel || needs_tiles ||
+            !(continues_rows(kernel, stage) || follows_results(kernel, stage))) {
             kernel = NEW(arena, Kernel);
             PUSH(arena, program->kernels, kernel);
         }

@@ -39,11 +39,6 @@ static bool ends_with(const Line *line, const Size *size)
            size_in(term->array, term->dimension) == size;
 }
 
-static bool is_axis(const Value *value, Dimension dimension)
-{
-    return value && value->kind == VALUE_AXIS && value->dimension == dimension;
-}
-
 /* The counter may only be an index, since an axis also runs over the overhang. */
 static bool note_value(void *context, const Value *value)
 {

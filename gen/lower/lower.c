@@ -20,6 +20,8 @@ static const struct {
     {"line folds", find_line_folds},
     {"lifting", lift_reductions},
     {"repeats", share_repeats},
+    {"keeping", keep_values},
+    {"lifting", lift_reductions},
     {"plane stores", straighten_plane_stores},
     {"indices", normalise_indices},
     {"old values", spare_old_values},

@@ -39,9 +39,8 @@ static const Target *add_computed_array(Program *program, const Call *call)
 {
     Arena *const arena = program->arena;
     const int number = program->targets.count;
-    Size *const sizes = NEW_ARRAY(arena, Size, AXES);
+    Size *const sizes = NEW_ARRAY(arena, Size, RANK);
     sizes[ROWS] = sizes[COLS] = (Size){SIZE_NAMED, .text = call->name};
-    sizes[PLANES] = (Size){SIZE_FIXED, "1", .value = 1};
     Array *const array = NEW(arena, Array);
     *array = (Array){is_taken(program, call->name)
                          ? format(arena, "%s_results_%d", call->name, number + 1)
@@ -51,7 +50,7 @@ static const Target *add_computed_array(Program *program, const Call *call)
                      .channels = call->channels,
                      .rows = &sizes[ROWS],
                      .cols = &sizes[COLS],
-                     .planes = &sizes[PLANES],
+                     .planes = program->one,
                      .is_computed = true};
     FOR_EACH_AXIS (d)
         array->edges[d].border = BORDER_NUMBER;

@@ -53,6 +53,7 @@ static void find_needs(Cutter *cutter)
         const Reduction *only[] = {reduction};
         cutter->needs[reduction->number] = results_for(program, &(Stage){.reductions = {only, 1}});
         cutter->scans |= reduction->is_scan ? set_of(reduction) : 0;
+        cutter->kept_scans |= reduction->scope == SCOPE_NONE ? set_of(reduction) : 0;
     }
     ReductionSet needed = 0;
     FOR_EACH (Stage, stage, cutter->storing) {
@@ -126,8 +127,8 @@ static const Target *add_temporary(Program *program, Reduction *scan)
         target->indices[d] = make_axis(arena, d);
         target->access->indices[d] = normal_form(arena, target->indices[d], d);
     }
-    Value *const result = make_value(arena, VALUE_RESULT, scan->result_type);
-    result->reduction = scan;
+    const Value *const result =
+        scan->scope == SCOPE_NONE ? term_of(program, scan) : make_result(arena, scan);
     add_statement(arena, &program->body,
                   (Statement){STATEMENT_STORE, .value = result, .target = target});
     return target;
@@ -183,7 +184,7 @@ static void add_reducing_stage(Cutter *cutter, const Reduction *first)
         else
             PUSH(program->arena, stage->reductions, reduction);
     }
-    add_scans(cutter, stage, scans_to_run(cutter, used) | (own & cutter->scans));
+    add_scans(cutter, stage, scans_to_run(cutter, used) | (first->scope ? own & cutter->scans : 0));
     cutter->waiting &= ~own;
     PUSH(program->arena, program->stages, stage);
 }

@@ -31,6 +31,7 @@ static bool choose(const Work *work, KernelPlan *kernel)
         add_walked(work->program->arena, kernel, array, &buffered_bytes);
     FOR_EACH (const Array, array, work->program->temporaries)
         add_walked(work->program->arena, kernel, array, &buffered_bytes);
+    kernel->walks = true;
     return true;
 }
 

@@ -22,4 +22,4 @@ const Schedule columns_schedule = {
     "columns",
     "bands of columns",
     "it reduces columns, and neighbouring threads must still read neighbouring elements",
-    .choose = choose};
+    .choose = choose, .jagged_planes = JAGGED_PLANES_BY_PIECE};

@@ -2,18 +2,23 @@
 
 #include "ir/dump.h"
 
-static void dump_input(Text *out, const Input *input)
+const char *input_text(Arena *arena, const Input *input)
 {
     static const char *const kinds[INPUT_KINDS] = {
         "element", "per_column", "per_row", "single", "patch", "slice", "tile",
         "history", "draw",       "loop",    "view",   "size",  "param", "axis"};
-    text_printf(out, "    %s %s", kinds[input->kind],
-                input->array       ? input->array->name
-                : input->reduction ? reduction_text(out->arena, input->reduction)
-                : input->variable  ? input->variable->name
-                : input->param     ? input->param->name
-                : input->call      ? input->call->function->name
-                                   : axis_name(input->dimension));
+    return format(arena, "%s %s", kinds[input->kind],
+                  input->array       ? input->array->name
+                  : input->reduction ? reduction_text(arena, input->reduction)
+                  : input->variable  ? input->variable->name
+                  : input->param     ? input->param->name
+                  : input->call      ? input->call->function->name
+                                     : axis_name(input->dimension));
+}
+
+static void dump_input(Text *out, const Input *input)
+{
+    text_printf(out, "    %s", input_text(out->arena, input));
     for (Dimension d = ROWS; input->region && d < RANK; d++) {
         text_add(out, " ");
         dump_index(out, &input->region->origin[d]);

@@ -4,6 +4,9 @@
 
 #include "schedule/plan.h"
 
+/* As in "patch u". */
+const char *input_text(Arena *arena, const Input *input);
+
 void dump_plan(Text *out, const Plan *plan);
 
 #endif

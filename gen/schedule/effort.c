@@ -39,9 +39,9 @@ static const char *why_singly(const Counter *counter, const Value *read)
         return "a function that neighbours share reads it far from its own element";
     if (read->outermost_loop && counter->program->op->along != ALONG_NOTHING)
         return "a wide window has no tile in a recurrence; store it in an op of its own";
-    if (read->outermost_loop && !counter->plan->may_stack)
-        return "a wide window has no tile in a pass that reduces, scans, filters or stores by "
-               "index; store it in an op of its own";
+    if (read->outermost_loop && counter->plan->freedom == ONLY_PACKS)
+        return "a wide window has no tile in a pass that reduces rows or columns, scans, filters "
+               "or stores by index; store it in an op of its own";
     if (read->outermost_loop)
         return "a loop moves it too far, or by steps that differ between elements";
     return "its column does not move evenly with j";

@@ -32,6 +32,9 @@ static void choose_schedule(const Program *program, KernelPlan *kernel)
     const Work work = work_of(program, kernel);
     for (int k = 0; !kernel->schedule; k++)
         kernel->schedule = schedules[k]->choose(&work, kernel) ? schedules[k] : NULL;
+    kernel->planes = !has_jagged_planes(work.domain)    ? PLANES_BY_GRID
+                     : kernel->schedule->jagged_planes ? kernel->schedule->jagged_planes
+                                                       : JAGGED_PLANES_BY_GRID;
 }
 
 static void plan_otherwise(const Program *program, KernelPlan *kernel)
@@ -45,6 +48,7 @@ static void plan_otherwise(const Program *program, KernelPlan *kernel)
     kernel->otherwise->source = kernel->source;
     kernel->otherwise->first_stage = kernel->first_stage;
     PUSH(program->arena, kernel->otherwise->stages, stage->otherwise);
+    kernel->otherwise->stands_by = true;
     choose_schedule(program, kernel->otherwise);
     /* It seldom runs, so it is not worth compiling twice. */
     if (kernel->otherwise->fallback.schedule) {
@@ -82,20 +86,30 @@ static bool shares_enough(const StagePlan *pasted)
     return is_small;
 }
 
-/* Whether its elements may run in any order, and only leave results for their own places. */
-static bool is_free_to_stack(const Program *program, const Stage *stage)
+static Freedom freedom_of(const Program *program, const Kernel *kernel, const Stage *stage,
+                          Device device)
 {
-    return program->op->along == ALONG_NOTHING && !stage->scans.count &&
-           !has_target(stage, TARGET_INDEXED) && !has_target(stage, TARGET_COLLECTED);
+    /* Its elements must run in any order, and only leave results for their own places. */
+    if (program->op->along != ALONG_NOTHING || stage->scans.count ||
+        has_target(stage, TARGET_INDEXED) || has_target(stage, TARGET_COLLECTED))
+        return ONLY_PACKS;
+    const Stage *const first = kernel->stages.items[0];
+    if (device == ON_CPU)
+        return MAY_STACK_PACKS;
+    if (has_jagged_planes(first->domain))
+        return ONLY_PACKS;
+    return grouping_of(first) == SCOPE_NONE ? MAY_STACK_PACKS
+           : takes_whole_planes(stage->scope) ? MAY_HAVE_TILES
+                                              : ONLY_PACKS;
 }
 
-static StagePlan *best_plan(const Program *program, const Stage *stage, Device device,
-                            bool may_stack)
+static StagePlan *best_plan(const Program *program, const Kernel *kernel, const Stage *stage,
+                            Device device)
 {
     StagePlan *const pasted =
-        plan_stage(program, stage, device, may_stack && is_free_to_stack(program, stage));
+        plan_stage(program, stage, device, freedom_of(program, kernel, stage, device));
     StagePlan *const untiled = pasted->otherwise ? pasted->otherwise : pasted;
-    StagePlan *const shared = stage->shared && pasted->may_stack && !shares_enough(pasted)
+    StagePlan *const shared = stage->shared && !shares_enough(pasted)
                                   ? plan_shared_stage(program->shared, stage->shared, device, untiled)
                                   : NULL;
     untiled->stands_by = shared || untiled != pasted;
@@ -104,6 +118,15 @@ static StagePlan *best_plan(const Program *program, const Stage *stage, Device d
     if (device == ON_CPU)
         merge_body_channels(untiled);
     return shared ? shared : pasted;
+}
+
+static bool looks_up_rows(const Program *program, const Kernel *kernel)
+{
+    bool does = false;
+    FOR_EACH (const Array, array, program->arrays)
+        does |= is_lengths(array->rows) || is_lengths(array->cols);
+    return does &&
+           !has_jagged_planes(kernel->stages.items[0]->domain); /* or it has waited before */
 }
 
 Plan *plan_program(const Program *program)
@@ -115,19 +138,17 @@ Plan *plan_program(const Program *program)
         KernelPlan *const planned = NEW(arena, KernelPlan);
         planned->first_stage = plan->stages[ON_GPU].count;
         planned->source = kernel;
-        const Stage *const first = kernel->stages.items[0];
-        const bool may_stack =
-            grouping_of(first) == SCOPE_NONE && !has_jagged_planes(first->domain);
         FOR_EACH (Stage, stage, kernel->stages) {
-            StagePlan *const on_gpu = best_plan(program, stage, ON_GPU, may_stack);
+            StagePlan *const on_gpu = best_plan(program, kernel, stage, ON_GPU);
             PUSH(arena, planned->stages, on_gpu);
             PUSH(arena, plan->stages[ON_GPU], on_gpu);
-            PUSH(arena, plan->stages[ON_CPU], best_plan(program, stage, ON_CPU, true));
+            PUSH(arena, plan->stages[ON_CPU], best_plan(program, kernel, stage, ON_CPU));
         }
         place_results(plan, planned);
         choose_schedule(program, planned);
         plan_otherwise(program, planned);
         plan_for_strides(program, planned);
+        planned->awaits_on_entry = looks_up_rows(program, kernel);
         PUSH(arena, plan->kernels, planned);
     }
     return plan;

@@ -8,6 +8,14 @@
 typedef struct Work Work;
 typedef struct KernelPlan KernelPlan;
 
+/* How a thread learns its plane. */
+typedef enum PlaneFinder {
+    PLANES_BY_GRID,
+    JAGGED_PLANES_BY_GRID,
+    JAGGED_PLANES_BY_ROW,  /* the rows of all planes are numbered together */
+    JAGGED_PLANES_BY_PIECE /* each long one is shared out among many threads */
+} PlaneFinder;
+
 typedef struct Schedule {
     const char *name;   /* its type is c2d_NAME, and templates/about_NAME.in describes that */
     const char *header; /* in cuda2d/schedule/, without its ending */
@@ -16,6 +24,7 @@ typedef struct Schedule {
     /* If the schedule suits the work, sets the kernel's tilings and returns true. */
     bool (*choose)(const Work *work, KernelPlan *kernel);
     bool finds_rows; /* its places know i and j only after a step of their own */
+    PlaneFinder jagged_planes; /* if it has a better way than the grid */
 } Schedule;
 
 /* A thread takes `packs` packs of `width` elements, in the places that `schedule` gives it. */
@@ -43,6 +52,10 @@ struct KernelPlan {
     int least_blocks;      /* that its registers must allow on a multiprocessor, or 0 */
     bool always_fits;      /* tiles, in shared memory */
     KernelPlan *otherwise; /* runs where they do not */
+    bool stands_by;        /* it is such a kernel */
+    PlaneFinder planes;
+    bool awaits_on_entry; /* since moving its views on to a plane takes offsets from memory */
+    bool walks;           /* its rows reach the jagged arrays through `walked` */
     LIST(Walked) walked;
     LIST(const Input) held; /* whose part of a row waits on the chip between sweeps */
 };

@@ -46,7 +46,7 @@ bool fits_slice(const StagePlan *plan, const Region *region)
 {
     const Domain domain = plan->stage->domain;
     if (is_turned(region))
-        return plan->may_stack && fits_turned(region, domain);
+        return plan->freedom == MAY_STACK_PACKS && fits_turned(region, domain);
     const Index *const row = &region->origin[ROWS];
     const Index *const col = &region->origin[COLS];
     if (is_one(domain.cols) || (row->scale && row->axis == COLS) || offsets_vary_with_j(row) ||

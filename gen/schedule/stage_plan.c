@@ -375,14 +375,14 @@ static void find_inputs(StagePlan *plan)
 }
 
 static StagePlan *new_plan(const Program *program, const Stage *stage, Device device,
-                           bool may_stack)
+                           Freedom freedom)
 {
     StagePlan *const plan = NEW(program->arena, StagePlan);
     *plan = (StagePlan){program,
                         stage,
                         device,
                         stage->body,
-                        .may_stack = may_stack,
+                        .freedom = freedom,
                         .cost = stage->cost,
                         .jammed_channels = 1};
     return plan;
@@ -390,7 +390,7 @@ static StagePlan *new_plan(const Program *program, const Stage *stage, Device de
 
 static bool may_have_tiles(const StagePlan *plan)
 {
-    return plan->may_stack && !is_jagged(plan->stage->domain) && !is_one(plan->stage->domain.cols);
+    return plan->freedom >= MAY_HAVE_TILES && !is_jagged(plan->stage->domain) && !is_one(plan->stage->domain.cols);
 }
 
 static StagePlan *finish_tiled(StagePlan *tiled, StagePlan *otherwise)
@@ -406,21 +406,29 @@ static StagePlan *finish_tiled(StagePlan *tiled, StagePlan *otherwise)
     return tiled;
 }
 
-StagePlan *plan_stage(const Program *program, const Stage *stage, Device device, bool may_stack)
+StagePlan *plan_stage(const Program *program, const Stage *stage, Device device, Freedom freedom)
 {
-    StagePlan *const plain = new_plan(program, stage, device, may_stack);
+    StagePlan *const plain = new_plan(program, stage, device, freedom);
     find_inputs(plain);
     if (!may_have_tiles(plain))
         return plain;
-    StagePlan *const tiled = new_plan(program, stage, device, may_stack);
+    StagePlan *const tiled = new_plan(program, stage, device, freedom);
     find_facts(tiled);
     find_tiles(program->arena, tiled);
     if (tiled->tiles.count)
         return finish_tiled(tiled, plain);
-    return any_in_block(tiled->body, is_trip_sheet, tiled) &&
+    return freedom == MAY_STACK_PACKS && any_in_block(tiled->body, is_trip_sheet, tiled) &&
                    finish_tiled(tiled, NULL)->jammed.count
                ? tiled
                : plain;
+}
+
+StagePlan *plan_value(const Program *program, const Value *value, Domain domain, Device device)
+{
+    Stage *const stage = NEW(program->arena, Stage);
+    stage->domain = domain;
+    add_statement(program->arena, &stage->body, (Statement){STATEMENT_KEEP, .value = value});
+    return plan_stage(program, stage, device, ONLY_PACKS);
 }
 
 static bool has_tiles_for_all_computed(const StagePlan *plan)
@@ -435,10 +443,10 @@ static bool has_tiles_for_all_computed(const StagePlan *plan)
 StagePlan *plan_shared_stage(const Program *shared, const Stage *stage, Device device,
                              StagePlan *otherwise)
 {
-    StagePlan *const plan = new_plan(shared, stage, device, true);
+    StagePlan *const plan = new_plan(shared, stage, device, otherwise->freedom);
     bool is_possible = may_have_tiles(plan);
     for (int k = 0; is_possible && k < count_computed_stages(shared); k++) {
-        StagePlan *const computed = new_plan(shared, shared->stages.items[k], device, false);
+        StagePlan *const computed = new_plan(shared, shared->stages.items[k], device, ONLY_PACKS);
         find_facts(computed);
         find_tiles(shared->arena, computed);
         find_inputs(computed);

@@ -8,6 +8,9 @@
 #include "ir/program.h"
 #include "schedule/tuning.h"
 
+static inline int larger(int a, int b) { return a > b ? a : b; }
+static inline int smaller(int a, int b) { return a < b ? a : b; }
+
 typedef enum Device { ON_CPU, ON_GPU, DEVICES } Device;
 
 /* In the order of an element function's parameters. */
@@ -136,6 +139,9 @@ typedef struct VariableFacts {
     int channel;
 } VariableFacts;
 
+/* What a stage's place may be, in its kernel. Each allows the one before it too. */
+typedef enum Freedom { ONLY_PACKS, MAY_HAVE_TILES, MAY_STACK_PACKS } Freedom;
+
 typedef struct StagePlan {
     const Program *program;
     const Stage *stage;
@@ -147,7 +153,7 @@ typedef struct StagePlan {
     LIST(Input) regions; /* the patches and slices among the inputs */
     LIST(struct StagePlan)
     scan_terms;      /* for each level of scans: the part that feeds it, with the same inputs */
-    bool may_stack;  /* its kernel's schedule is free to put packs one above the other */
+    Freedom freedom;
     bool is_flat;    /* nothing depends on where an element is */
     bool is_guarded; /* an element outside the row could access memory, or never end */
     bool has_patch, has_gather, transposes;
@@ -163,9 +169,14 @@ typedef struct StagePlan {
     LIST(struct StagePlan) computed; /* which fill the tiles of computed arrays, in order */
     struct StagePlan *otherwise;     /* runs where the tiles do not fit, if that can happen */
     bool stands_by;                  /* it is such a plan, and not worth much time to compile */
+
+    struct StageLoops *loops; /* which loops/ adds */
 } StagePlan;
 
-StagePlan *plan_stage(const Program *program, const Stage *stage, Device device, bool may_stack);
+StagePlan *plan_stage(const Program *program, const Stage *stage, Device device, Freedom freedom);
+
+/* The inputs of a value that is computed apart from any stage. */
+StagePlan *plan_value(const Program *program, const Value *value, Domain domain, Device device);
 
 /* For a stage of program->shared, or NULL if its computed arrays cannot all be tiles. */
 StagePlan *plan_shared_stage(const Program *shared, const Stage *stage, Device device, StagePlan *otherwise);

@@ -17,8 +17,6 @@ struct Work {
     bool has_patch, has_slice, has_gather, transposes, uses_j, stores_triples, has_scans;
 };
 
-static inline int larger(int a, int b) { return a > b ? a : b; }
-static inline int smaller(int a, int b) { return a < b ? a : b; }
 
 /* A pack of three channels is stored in three parts, each of which fills sectors only in part.
  * Where stores are most of the traffic, the cache keeps up only with small bursts of those. */

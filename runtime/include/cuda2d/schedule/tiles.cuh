@@ -69,18 +69,18 @@ template <int Height, int Width, int Arrays> struct c2d_tiles {
     }
 };
 
-// Gives the tiles their cheapest shape. Returns false if the halos are too large for any.
-template <class Schedule, class Args, int Arrays>
-static bool c2d_launch_tiles(c2d_call *call, int stage, const Args &args,
-                             c2d_kernel<Schedule, Args> kernel, const c2d_halo (&halos)[Arrays])
+// Calls `launch` with the tiles of the cheapest shape, and their blocks. Returns false if the halos
+// are too large for any.
+template <class Schedule, int Arrays, class Launch>
+static bool c2d_plan_tiles(const c2d_shape &shape, const void *kernel,
+                           const c2d_halo (&halos)[Arrays], Launch launch)
 {
     constexpr int most_halo_rows = 1024, many_registers = 96;
     for (const c2d_halo &halo : halos)
         if (!c2d_is_near(halo.down) || !c2d_is_near(halo.right) ||
             halo.down.high - halo.down.low > most_halo_rows)
             return false;
-    const c2d_shape shape = c2d_call_shape(call, stage);
-    const c2d_kernel_facts facts = c2d_facts_of(call, (const void *)kernel);
+    const c2d_kernel_facts facts = c2d_facts_of(shape.call, kernel);
     const int most_bytes = facts.most_shared_bytes;
     // Some blocks should compute while others copy, so blocks are smaller where a thread has much
     // to do or few threads fit. With small places, the halo would be too much of such a tile.
@@ -99,10 +99,18 @@ static bool c2d_launch_tiles(c2d_call *call, int stage, const Args &args,
     }
     if (best.shared_bytes > most_bytes)
         return false;
-    c2d_launch_blocks(
-        call, kernel,
-        c2d_in_each_plane(shape, {best.tiles(), best.threads, (int)best.shared_bytes}), best, args);
+    launch(best, c2d_in_each_plane(shape, {best.tiles(), best.threads, (int)best.shared_bytes}));
     return true;
+}
+
+template <class Schedule, class Args, int Arrays>
+static bool c2d_launch_tiles(c2d_call *call, int stage, const Args &args,
+                             c2d_kernel<Schedule, Args> kernel, const c2d_halo (&halos)[Arrays])
+{
+    return c2d_plan_tiles<Schedule>(c2d_call_shape(call, stage), (const void *)kernel, halos,
+                                    [&](const Schedule &tiles, const c2d_blocks &blocks) {
+                                        c2d_launch_blocks(call, kernel, blocks, tiles, args);
+                                    });
 }
 
 #endif

@@ -1,0 +1,74 @@
+/* The CPU's loop over a run: its vectors, and what the runtime must know to cut runs for it. */
+#include "loops/parts.h"
+
+static bool is_library_call(const void *context, const Value *value)
+{
+    (void)context;
+    return value->kind == VALUE_CALL && value->function->traits & INEXACT;
+}
+
+/* See C2D_WIDE_CPU_LOOP. */
+static bool wants_wide_vectors(const Stage *stage)
+{
+    bool is_wanted = any_in_block(stage->body, is_library_call, NULL);
+    FOR_EACH (const Target, target, stage->targets)
+        is_wanted &= target->access->array->channels == 1;
+    return is_wanted;
+}
+
+static Walk walk_of(const StagePlan *plan)
+{
+    const Stage *const stage = plan->stage;
+    const Along along = plan->program->op->along;
+    if (along == BACK_ALONG_J || along == ALONG_J)
+        return WALK_ALONG_LINE;
+    const bool is_ordered = role_of_axis(plan->program, stage, COLS) == AXIS_SCANNED ||
+                            has_target(stage, TARGET_COLLECTED) || has_target(stage, TARGET_INDEXED);
+    return is_ordered || plan->stands_by ? WALK_BY_NUMBER : WALK_IN_VECTORS;
+}
+
+static int margin_of(const StagePlan *plan)
+{
+    int widest = plan->otherwise ? margin_of(plan->otherwise) : 0;
+    FOR_EACH (Input, patch, plan->regions)
+        widest = larger(widest, extent_of(patch->region->reach[COLS]) - 1);
+    FOR_EACH (Input, tile, plan->tiles)
+        widest = larger(widest, extent_of(tile->halo->spreads[COLS].items[0]->fixed) - 1);
+    return widest;
+}
+
+static const Array *bare_array(const Stage *stage)
+{
+    const Statement *const only = stage->body.items[0];
+    const Value *const term = only->value;
+    const bool is_bare = stage->body.count == 1 && only->kind == STATEMENT_FEED &&
+                         term->kind == VALUE_READ && is_own_element(term->access, stage->domain) &&
+                         same_domain(domain_of(term->access->array), stage->domain);
+    return is_bare && term->access->array->channels == 1 ? term->access->array : NULL;
+}
+
+/* Whether two elements' indexed stores may go to the same place, or to one table of totals. */
+static bool may_collide(Block block, Domain domain)
+{
+    FOR_EACH (Statement, statement, block) {
+        if (statement->kind != STATEMENT_AT
+                ? may_collide(statement->body, domain) || may_collide(statement->otherwise, domain)
+                : !is_axis(statement->value, ROWS) || !is_axis(statement->last, COLS) ||
+                      has_planes(domain) || has_totals(statement->target))
+            return true;
+    }
+    return false;
+}
+
+void shape_cpu_loop(const StagePlan *plan)
+{
+    const Stage *const stage = plan->stage;
+    StageLoops *const loops = plan->loops;
+    loops->walk = walk_of(plan);
+    loops->vectors = plan->stands_by             ? VECTORS_NONE
+                     : wants_wide_vectors(stage) ? VECTORS_WIDE
+                                                 : VECTORS_ORDINARY;
+    loops->margin = margin_of(plan);
+    loops->bare = bare_array(stage);
+    loops->is_serial = may_collide(stage->body, stage->domain) || has_target(stage, TARGET_COLLECTED);
+}
