@@ -14,18 +14,16 @@
  * Each kernel states its own addressing: a pack at [i][j] is loaded from, or stored to,
  * `view.data + x_offset(i, j)`. A pack can hang over either end of its row. Those elements are
  * computed in vain, and at.has(nth) is false for them. A load may take them from padding or from the
- * next row, but where it would leave the view's memory, it reads singly and gives 0. Reductions
- * always skip such elements. Stores skip them too, except in padding that the runtime allocated.
+ * next row, but where it would leave the view's memory, it reads singly and gives 0. Stores skip
+ * such elements, except in padding that the runtime allocated.
  *
  * A jagged array's rows lie back to back, and its [i][j] is value number k = view.starts[i] + j, so
  * its offset function takes k. Where rows are set on the device, the host does not know how many
  * values there are, so blocks loop until the work is done.
  *
- * c2d_jagged: as c2d_values, and at.find_rows() gives each value its i and j, from a bitmap of the
- * rows' starts. c2d_long_jagged is the same with 64 bits for j, for very long rows.
- *
- * c2d_values: a jagged array's values are cut into packs whatever the rows, and the first starts up
- * to width - 1 values early. Thread t takes the packs (tile * packs + p) * 256 + t.
+ * c2d_jagged: a jagged array's values are cut into packs whatever the rows, and the first starts up
+ * to width - 1 values early. Thread t takes the packs (tile * packs + p) * 256 + t. at.find_rows()
+ * gives each value its i and j, from a bitmap of the rows' starts.
  *
  * c2d_packs: each row has n = ceil((early + cols) / width) packs, and its first one starts `early`
  * elements before the row, at most width - 1, so that the output's packs are aligned. The packs are
@@ -45,7 +43,6 @@
 
 #include <cuda2d/element/generated.h>
 #include <cuda2d/schedule/jagged.cuh>
-#include <cuda2d/schedule/values.cuh>
 #include <cuda2d/schedule/packs.cuh>
 #include <cuda2d/schedule/strides.cuh>
 

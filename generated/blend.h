@@ -66,8 +66,8 @@ c2d_status blend_calibrate(const blend_arrays *m, c2d_stream stream);
 c2d_status blend_mix(const blend_arrays *m, float alpha, c2d_stream stream);
 
 /* Copies, ordered on `stream`. An upload returns when the host memory may be reused, and a
- * download when the data is there. `host_pitch` is in bytes, and 0 means dense. Without a
- * pitch, `host` holds the rows back to back. Planes follow each other, as more rows. */
+ * download when the data is there. `host_pitch` is in bytes, and 0 means dense.
+ * Without a pitch, `host` holds the rows back to back. */
 
 c2d_status blend_upload_a(const blend_arrays *m, const uint8_t *host, size_t host_pitch,
                           c2d_stream stream);

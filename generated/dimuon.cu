@@ -14,8 +14,8 @@
  * Each kernel states its own addressing: a pack at [i][j] is loaded from, or stored to,
  * `view.data + x_offset(i, j)`. A pack can hang over either end of its row. Those elements are
  * computed in vain, and at.has(nth) is false for them. A load may take them from padding or from the
- * next row, but where it would leave the view's memory, it reads singly and gives 0. Reductions
- * always skip such elements. Stores skip them too, except in padding that the runtime allocated.
+ * next row, but where it would leave the view's memory, it reads singly and gives 0. Stores skip
+ * such elements, except in padding that the runtime allocated. Reductions always skip them.
  *
  * A jagged array's rows lie back to back, and its [i][j] is value number k = view.starts[i] + j, so
  * its offset function takes k. Where rows are set on the device, the host does not know how many
@@ -28,8 +28,9 @@
  * pass, after all those that earlier tiles have kept, and kept.store puts them there through shared
  * memory. The runtime then sets the targets' rows, from a bit that this leaves for each element.
  *
- * c2d_jagged: as c2d_values, and at.find_rows() gives each value its i and j, from a bitmap of the
- * rows' starts. c2d_long_jagged is the same with 64 bits for j, for very long rows.
+ * c2d_jagged: a jagged array's values are cut into packs whatever the rows, and the first starts up
+ * to width - 1 values early. Thread t takes the packs (tile * packs + p) * 256 + t. at.find_rows()
+ * gives each value its i and j, from a bitmap of the rows' starts.
  *
  * c2d_binned: a block takes every gridDim.x-th tile. bins.update combines a value atomically into the
  * block's own copy of the target, in shared memory, and merge_into_target passes that on at the end.
@@ -39,11 +40,12 @@
  * c2d_rows: a team of `lanes` threads takes one row, and sweeps it once for each element function.
  * `lanes` is a power of two up to 1,024, chosen so that a sweep has few steps. In each step, thread
  * t takes the packs (step * packs + p) * lanes + t of the row. The row's first pack starts up to
- * width - 1 elements early, so that the packs are aligned. team.finish merges the team's reducers,
- * and gives every thread the result. A row of more than 8 steps of 256 threads (if it is jagged, of
- * more than 32,768 values) may be split among several teams. The kernel is then launched once for
- * each sweep: it does only that sweep, stops after it, and takes the earlier results from scratch
- * memory. Exactly one thread for each row `leads`, and its row_place() is [i][0].
+ * width - 1 elements early, so that the packs are aligned.
+ * team.finish merges the team's reducers, and gives every thread the result. Exactly one thread for
+ * each row `leads`, and its row_place() is [i][0].
+ * A row of more than 8 steps of 256 threads, or a jagged one of more than 32,768 values,
+ * may be split among several teams. The kernel is then launched once for each sweep: it does only
+ * that sweep, stops after it, and takes the earlier results from scratch memory.
  *
  * c2d_bundles: jagged rows of more than 2,048 values go to c2d_rows. The others are grouped into
  * bundles of consecutive rows, with at most 2,048 values and 768 rows. A block of 128 threads copies
@@ -56,7 +58,6 @@
  * numbered row after row. Thread t of block b takes the numbers q = (b * packs + p) * 256 + t, for
  * each p below `packs`: that is i = q / n and j = q % n * width - early. Where no statement uses i
  * or j and the rows of all arrays are equally many elements apart, the whole array counts as row 0.
- * A launcher's last kernel, of single elements, is for narrow rows that whole packs do not fill.
  */
 
 #include <cuda2d/config.h>

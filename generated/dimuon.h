@@ -88,8 +88,8 @@ c2d_status dimuon_fill_spectrum(const dimuon_arrays *m, c2d_stream stream);
 c2d_status dimuon_fill_masses(const dimuon_arrays *m, c2d_stream stream);
 
 /* Copies, ordered on `stream`. An upload returns when the host memory may be reused, and a
- * download when the data is there. `host_pitch` is in bytes, and 0 means dense. Without a
- * pitch, `host` holds the rows back to back. Planes follow each other, as more rows. */
+ * download when the data is there. `host_pitch` is in bytes, and 0 means dense.
+ * Without a pitch, `host` holds the rows back to back. */
 
 c2d_status dimuon_upload_pt(const dimuon_arrays *m, const float *host, c2d_stream stream);
 c2d_status dimuon_download_pt(const dimuon_arrays *m, float *host, c2d_stream stream);

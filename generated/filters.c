@@ -172,10 +172,8 @@ C2D_FUNCTION void filters_harris_untiled_element(c2d_near grey, float *result_ou
             const float column_2 = grey(u - 1, v - 1) + 2.0f * grey(u, v - 1) + grey(u + 1, v - 1);
             const float row = grey(u + 1, v - 1) + 2.0f * grey(u + 1, v) + grey(u + 1, v + 1);
             const float row_2 = grey(u - 1, v - 1) + 2.0f * grey(u - 1, v) + grey(u - 1, v + 1);
-            const float slope_x = c2d_fast_div(column - column_2, 8.0f);
-            const float slope_y = c2d_fast_div(row - row_2, 8.0f);
-            const float g_x = slope_x;
-            const float g_y = slope_y;
+            const float g_x = c2d_fast_div(column - column_2, 8.0f);
+            const float g_y = c2d_fast_div(row - row_2, 8.0f);
             /* m += g.xxy * g.xyy */
             m_x += g_x * g_x;
             m_y += g_x * g_y;

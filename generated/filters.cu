@@ -14,8 +14,8 @@
  * Each kernel states its own addressing: a pack at [i][j] is loaded from, or stored to,
  * `view.data + x_offset(i, j)`. A pack can hang over either end of its row. Those elements are
  * computed in vain, and at.has(nth) is false for them. A load may take them from padding or from the
- * next row, but where it would leave the view's memory, it reads singly and gives 0. Reductions
- * always skip such elements. Stores skip them too, except in padding that the runtime allocated.
+ * next row, but where it would leave the view's memory, it reads singly and gives 0. Stores skip
+ * such elements, except in padding that the runtime allocated.
  *
  * c2d_tiles: a block takes a rectangle of the output, called its tile. It has fewer threads if each
  * has many elements or needs many registers, or if that fills the last row of tiles better. The
@@ -23,9 +23,8 @@
  * Thread t then takes pack t % n of the tile's rows from t / n * packs on. c2d_copy_tile
  * copies the same rectangle of an array to shared memory, together with its halo: the elements at
  * the offsets that the launcher states. u[nth](down, right) is then u[i + down][j + right], from
- * `view.data + u_offset(i + down, j + right)`. An index outside the view is first moved inside by
- * the border's rule, or with C2D_BORDER_NUMBER gives the number `outside`. If the halo can be too
- * large for shared memory, an untiled kernel stands by.
+ * `view.data + u_offset(i + down, j + right)`.
+ * An index outside the view is first moved inside by the border's rule.
  *
  * c2d_compute_tile: a function's results for the tile and its halo, which the block's threads work
  * out together and keep in shared memory. So each is computed once, and not by every element that
@@ -186,10 +185,8 @@ filters_harris_kernel(const c2d_tiles</*packs=*/4, /*width=*/4, /*arrays=*/1> sc
                                   grey[nth](u + 1, v + 1);
                 const float row_2 = grey[nth](u - 1, v - 1) + 2.0f * grey[nth](u - 1, v) +
                                     grey[nth](u - 1, v + 1);
-                const float slope_x = c2d_fast_div(column - column_2, 8.0f);
-                const float slope_y = c2d_fast_div(row - row_2, 8.0f);
-                const float g_x = slope_x;
-                const float g_y = slope_y;
+                const float g_x = c2d_fast_div(column - column_2, 8.0f);
+                const float g_y = c2d_fast_div(row - row_2, 8.0f);
                 m_x[nth] += g_x * g_x;
                 m_y[nth] += g_x * g_y;
                 m_z[nth] += g_y * g_y;

@@ -14,27 +14,25 @@
  * Each kernel states its own addressing: a pack at [i][j] is loaded from, or stored to,
  * `view.data + x_offset(i, j)`. A pack can hang over either end of its row. Those elements are
  * computed in vain, and at.has(nth) is false for them. A load may take them from padding or from the
- * next row, but where it would leave the view's memory, it reads singly and gives 0. Reductions
- * always skip such elements. Stores skip them too, except in padding that the runtime allocated.
+ * next row, but where it would leave the view's memory, it reads singly and gives 0. Stores skip
+ * such elements, except in padding that the runtime allocated. Reductions always skip them.
  *
  * c2d_packs: each row has n = ceil((early + cols) / width) packs, and its first one starts `early`
  * elements before the row, at most width - 1, so that the output's packs are aligned. The packs are
  * numbered row after row. Thread t of block b takes the numbers q = (b * packs + p) * 256 + t, for
  * each p below `packs`: that is i = q / n and j = q % n * width - early. Where no statement uses i
  * or j and the rows of all arrays are equally many elements apart, the whole array counts as row 0.
- * A launcher's last kernel, of single elements, is for narrow rows that whole packs do not fill.
  *
  * c2d_stacks: a thread takes `packs` packs that lie one above the other. With n packs in a row,
  * thread t of block b has the number q = b * 256 + t, and takes pack q % n of the rows from q / n *
  * packs on. If n is a multiple of 32 it takes pack (q + 16) % n, so that one warp has both edges.
- * Packs are aligned only if all output rows have the same alignment. If they have not, or there are
- * fewer than `packs` rows, the launcher's kernel of c2d_packs runs. Without one, this one does, with
- * narrower accesses.
+ * Packs are aligned only if all output rows have the same alignment.
+ * If they have not, or there are fewer than `packs` rows, the launcher's kernel of c2d_packs runs.
  *
  * c2d_load_patch: loads the place's packs together with all their neighbours within the stated
  * offsets, into registers. The element function's u(down, right) is then u[i + down][j + right],
- * from `view.data + u_offset(i + down, j + right)`. An index outside the view is first moved inside
- * by the border's rule, or with C2D_BORDER_NUMBER gives the number `outside`.
+ * from `view.data + u_offset(i + down, j + right)`.
+ * An index outside the view is first moved inside by the border's rule.
  *
  * c2d_whole: in step s of 4, block b does what block 4 * b + s of the inner schedule would. It then
  * merges its threads' reducers, and publishes the result to scratch memory. The kernel of

@@ -14,32 +14,30 @@
  * Each kernel states its own addressing: a pack at [i][j] is loaded from, or stored to,
  * `view.data + x_offset(i, j)`. A pack can hang over either end of its row. Those elements are
  * computed in vain, and at.has(nth) is false for them. A load may take them from padding or from the
- * next row, but where it would leave the view's memory, it reads singly and gives 0. Reductions
- * always skip such elements. Stores skip them too, except in padding that the runtime allocated.
+ * next row, but where it would leave the view's memory, it reads singly and gives 0. Stores skip
+ * such elements, except in padding that the runtime allocated.
  *
  * Planes: a kernel does the work of a 2D one in each plane. The grid's y and z number the planes, and
  * so does threadIdx.y where a plane needs only part of a block. blockDim.x then takes the place of 256
- * below. The op's `enter` function moves each view's `data` on by `plane_pitch` bytes for each plane,
- * or for jagged planes to the row starts[plane], and sets the views of the other planes that it reads.
+ * below. The op's `enter` function moves each view's `data` on by `plane_pitch` bytes for each plane.
+ * It also sets the views of the other planes that the kernel reads.
  *
  * c2d_packs: each row has n = ceil((early + cols) / width) packs, and its first one starts `early`
  * elements before the row, at most width - 1, so that the output's packs are aligned. The packs are
  * numbered row after row. Thread t of block b takes the numbers q = (b * packs + p) * 256 + t, for
  * each p below `packs`: that is i = q / n and j = q % n * width - early. Where no statement uses i
  * or j and the rows of all arrays are equally many elements apart, the whole array counts as row 0.
- * A launcher's last kernel, of single elements, is for narrow rows that whole packs do not fill.
  *
  * c2d_stacks: a thread takes `packs` packs that lie one above the other. With n packs in a row,
  * thread t of block b has the number q = b * 256 + t, and takes pack q % n of the rows from q / n *
  * packs on. If n is a multiple of 32 it takes pack (q + 16) % n, so that one warp has both edges.
- * Packs are aligned only if all output rows have the same alignment. If they have not, or there are
- * fewer than `packs` rows, the launcher's kernel of c2d_packs runs. Without one, this one does, with
- * narrower accesses.
+ * Packs are aligned only if all output rows have the same alignment.
+ * If they have not, or there are fewer than `packs` rows, the launcher's kernel of c2d_packs runs.
  *
  * c2d_load_patch: loads the place's packs together with all their neighbours within the stated
  * offsets, into registers. The element function's u(down, right) is then u[i + down][j + right],
- * from `view.data + u_offset(i + down, j + right)`. An index outside the view is first moved inside
- * by the border's rule, or with C2D_BORDER_NUMBER gives the number `outside`.
+ * from `view.data + u_offset(i + down, j + right)`.
+ * An index outside the view is first moved inside by the border's rule.
  */
 
 #include <cuda2d/config.h>

@@ -51,8 +51,8 @@ void heat_volume_destroy(heat_volume_arrays *m);
 c2d_status heat_volume_step(const heat_volume_arrays *m, float rate, c2d_stream stream);
 
 /* Copies, ordered on `stream`. An upload returns when the host memory may be reused, and a
- * download when the data is there. `host_pitch` is in bytes, and 0 means dense. Without a
- * pitch, `host` holds the rows back to back. Planes follow each other, as more rows. */
+ * download when the data is there. `host_pitch` is in bytes, and 0 means dense.
+ * Planes follow each other, as more rows. */
 
 c2d_status heat_volume_upload_u(const heat_volume_arrays *m, const float *host, size_t host_pitch,
                                 c2d_stream stream);

@@ -14,24 +14,24 @@
  * Each kernel states its own addressing: a pack at [i][j] is loaded from, or stored to,
  * `view.data + x_offset(i, j)`. A pack can hang over either end of its row. Those elements are
  * computed in vain, and at.has(nth) is false for them. A load may take them from padding or from the
- * next row, but where it would leave the view's memory, it reads singly and gives 0. Reductions
- * always skip such elements. Stores skip them too, except in padding that the runtime allocated.
+ * next row, but where it would leave the view's memory, it reads singly and gives 0. Stores skip
+ * such elements, except in padding that the runtime allocated. Reductions always skip them.
  *
  * c2d_rows: a team of `lanes` threads takes one row, and sweeps it once for each element function.
  * `lanes` is a power of two up to 1,024, chosen so that a sweep has few steps. In each step, thread
  * t takes the packs (step * packs + p) * lanes + t of the row. The row's first pack starts up to
- * width - 1 elements early, so that the packs are aligned. team.finish merges the team's reducers,
- * and gives every thread the result. A row of more than 8 steps of 256 threads (if it is jagged, of
- * more than 32,768 values) may be split among several teams. The kernel is then launched once for
- * each sweep: it does only that sweep, stops after it, and takes the earlier results from scratch
- * memory. Exactly one thread for each row `leads`, and its row_place() is [i][0].
+ * width - 1 elements early, so that the packs are aligned.
+ * team.finish merges the team's reducers, and gives every thread the result. Exactly one thread for
+ * each row `leads`, and its row_place() is [i][0].
+ * A row of more than 8 steps of 256 threads
+ * may be split among several teams. The kernel is then launched once for each sweep: it does only
+ * that sweep, stops after it, and takes the earlier results from scratch memory.
  *
  * c2d_held_rows: as c2d_rows with one pack in a step, but team.hold first copies each thread's
  * packs of the row into shared memory, from `view.data + x_offset(i, j)`, and c2d_load then takes
  * them from there. A team has about a thread for every 128 bytes that it holds. Above 72 KB it is a
  * cluster of up to 8 blocks, on a GPU that has those. No row is split among launches. Rows that do
  * not fit, and tiny planes, go to c2d_rows, whose `hold` returns the view as it is.
- * team.hold_value loads [i][0] once.
  */
 
 #include <cuda2d/config.h>

@@ -52,8 +52,7 @@ void layer_norm_destroy(layer_norm_arrays *m);
 c2d_status layer_norm_forward(const layer_norm_arrays *m, float epsilon, c2d_stream stream);
 
 /* Copies, ordered on `stream`. An upload returns when the host memory may be reused, and a
- * download when the data is there. `host_pitch` is in bytes, and 0 means dense. Without a
- * pitch, `host` holds the rows back to back. Planes follow each other, as more rows. */
+ * download when the data is there. `host_pitch` is in bytes, and 0 means dense. */
 
 c2d_status layer_norm_upload_x(const layer_norm_arrays *m, const float *host, size_t host_pitch,
                                c2d_stream stream);

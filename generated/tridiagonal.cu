@@ -14,12 +14,13 @@
  * Each kernel states its own addressing: a pack at [i][j] is loaded from, or stored to,
  * `view.data + x_offset(i, j)`. A pack can hang over either end of its row. Those elements are
  * computed in vain, and at.has(nth) is false for them. A load may take them from padding or from the
- * next row, but where it would leave the view's memory, it reads singly and gives 0. Reductions
- * always skip such elements. Stores skip them too, except in padding that the runtime allocated.
+ * next row, but where it would leave the view's memory, it reads singly and gives 0. Stores skip
+ * such elements, except in padding that the runtime allocated.
  *
- * c2d_lines: blocks have 64 threads. Along j, thread number q takes row q, and along i it takes
- * column q. It walks that line in order, `packs` packs at a time, and near an end one at a
- * time. y_before[nth](down, right) is what it stored at y[i + down][j + right], which it keeps in
+ * c2d_lines: blocks have 64 threads.
+ * Along i, thread number q takes column q.
+ * It walks that line in order, `packs` packs at a time, and near an end one at a time.
+ * y_before[nth](down, right) is what it stored at y[i + down][j + right], which it keeps in
  * registers. Before the line's start that is the number `outside`.
  */
 

@@ -66,8 +66,7 @@ c2d_status tridiagonal_eliminate(const tridiagonal_arrays *m, c2d_stream stream)
 c2d_status tridiagonal_substitute(const tridiagonal_arrays *m, c2d_stream stream);
 
 /* Copies, ordered on `stream`. An upload returns when the host memory may be reused, and a
- * download when the data is there. `host_pitch` is in bytes, and 0 means dense. Without a
- * pitch, `host` holds the rows back to back. Planes follow each other, as more rows. */
+ * download when the data is there. `host_pitch` is in bytes, and 0 means dense. */
 
 c2d_status tridiagonal_upload_below(const tridiagonal_arrays *m, const double *host,
                                     size_t host_pitch, c2d_stream stream);

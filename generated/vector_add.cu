@@ -14,8 +14,8 @@
  * Each kernel states its own addressing: a pack at [i][j] is loaded from, or stored to,
  * `view.data + x_offset(i, j)`. A pack can hang over either end of its row. Those elements are
  * computed in vain, and at.has(nth) is false for them. A load may take them from padding or from the
- * next row, but where it would leave the view's memory, it reads singly and gives 0. Reductions
- * always skip such elements. Stores skip them too, except in padding that the runtime allocated.
+ * next row, but where it would leave the view's memory, it reads singly and gives 0. Stores skip
+ * such elements, except in padding that the runtime allocated.
  *
  * c2d_packs: each row has n = ceil((early + cols) / width) packs, and its first one starts `early`
  * elements before the row, at most width - 1, so that the output's packs are aligned. The packs are

@@ -48,8 +48,7 @@ void vector_add_destroy(vector_add_arrays *m);
 c2d_status vector_add_add(const vector_add_arrays *m, c2d_stream stream);
 
 /* Copies, ordered on `stream`. An upload returns when the host memory may be reused, and a
- * download when the data is there. `host_pitch` is in bytes, and 0 means dense. Without a
- * pitch, `host` holds the rows back to back. Planes follow each other, as more rows. */
+ * download when the data is there. `host_pitch` is in bytes, and 0 means dense. */
 
 c2d_status vector_add_upload_a(const vector_add_arrays *m, const int32_t *host, size_t host_pitch,
                                c2d_stream stream);

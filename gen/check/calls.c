@@ -150,10 +150,10 @@ static void pass(Checker *checker, Statement *call, const Value *parameter, cons
 
 static void add_call(Checker *checker, const EarlierCall *made, const Binding *arguments, int count)
 {
-    Statement *const call = add_statement(
-        checker->arena, &checker->block->statements,
-        (Statement){STATEMENT_CALL, .source = checker->statement, .call = made->call,
-                    .is_repeat = arguments != made->arguments});
+    Statement *const call =
+        add_statement(checker->arena, &checker->block->statements,
+                      (Statement){STATEMENT_CALL, .source = checker->statement, .call = made->call,
+                                  .is_repeat = arguments != made->arguments});
     for (int k = 0; k < count; k++) {
         for (int c = 0; c < arguments[k].value.channels; c++) {
             const Value *const parameter = made->parameters[k].value.at[c];

@@ -60,7 +60,8 @@ void start_checker(Checker *checker, Diagnostics *diagnostics, const Spec *spec,
                          .frame = NEW(arena, Frame),
                          .kept_shape = &shapeless,
                          .default_real = &types[TYPE_FLOAT32]};
-    *checker->program = (Program){.arena = arena, .op = op, .one = spec->one, .is_inexact = op->is_fast};
+    *checker->program =
+        (Program){.arena = arena, .op = op, .one = spec->one, .is_inexact = op->is_fast};
     checker->operands.arena = checker->stores.arena = checker->earlier_calls.arena = arena;
     checker->frame->bindings.arena = arena;
     checker->findings = new_findings(arena);

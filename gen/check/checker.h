@@ -30,7 +30,7 @@ typedef struct Shape {
     Claims limits[AXES];       /* the size that i, or j, must range over */
     Claims lone[AXES];         /* of the dimensions that i, or j, is the whole index of */
     const Span *index_use[AXES];
-    const Loop *loop;           /* the outermost one whose counter it uses, if that is still open */
+    const Loop *loop; /* the outermost one whose counter it uses, if that is still open */
     bool has_array;
 } Shape;
 
@@ -62,7 +62,7 @@ typedef struct OpenBlock {
     Block statements;
     struct OpenBlock *outer;
     bool is_closed;
-    bool is_call; /* whose variables last as long as the outer block's */
+    bool is_call;               /* whose variables last as long as the outer block's */
     LIST(struct Cell) changing; /* the cells that its latest statement assigns */
 } OpenBlock;
 

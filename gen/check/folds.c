@@ -73,8 +73,9 @@ static const Value *fold_loop(Checker *checker, Loop *loop, OpenBlock *trip, con
     if (folded->outermost_loop >= loop->depth)
         folded->outermost_loop = 0;
     if (trip) {
-        Value *const total = bind_state(checker, checker->block, name_of_total(checker->arena, loop), -1,
-                                        convert(checker, start, folded->type), folded);
+        Value *const total =
+            bind_state(checker, checker->block, name_of_total(checker->arena, loop), -1,
+                       convert(checker, start, folded->type), folded);
         total->variable->origin = ORIGIN_TOTAL;
         Value *const next = make_fold_step(checker->arena, folded, total, body);
         next->shape = folded->shape;
@@ -186,7 +187,7 @@ Vector check_loop(Checker *checker, const Expr *call, Fold fold, bool of_truths)
                          .variable = loop->counter, .body = trip->statements});
     const bool may_be_empty = loop->low->range.high > loop->high->range.low;
     for (int c = 0; passes_start && may_be_empty && c < result.channels; c++)
-        result.at[c] = or_limit_of_int32(checker, fold, result.at[c], name_of_total(checker->arena, loop),
-                                         call->head);
+        result.at[c] = or_limit_of_int32(checker, fold, result.at[c],
+                                         name_of_total(checker->arena, loop), call->head);
     return result;
 }

@@ -43,10 +43,10 @@ Range range_of_parameter(Checker *checker, const Value *argument)
 static Value *stand_in_for(Checker *checker, Role role, const char *name, int channel,
                            const Value *argument)
 {
-    Variable *const variable = add_variable(
-        checker->program,
-        (Variable){role, name, channel, .type = argument->type, .value = argument,
-                   .origin = ORIGIN_ARGUMENT, .range_as_called = range_as_called(argument)});
+    Variable *const variable =
+        add_variable(checker->program, (Variable){role, name, channel, .type = argument->type,
+                                                  .value = argument, .origin = ORIGIN_ARGUMENT,
+                                                  .range_as_called = range_as_called(argument)});
     /* An axis must stay itself to work wherever it would. */
     Value *const use = argument->kind == VALUE_AXIS ? copy_value(checker->arena, argument)
                                                     : make_use(checker->arena, variable);

@@ -194,9 +194,8 @@ Vector read_bare(Checker *checker, const Array *array, Span span)
 
 bool is_own_index(const Value *index, const Array *array, Dimension dimension)
 {
-    return is_axis(index, dimension) ||
-           (is_one(size_in(array, dimension)) && is_integer_constant(index) &&
-            index->range.low == 0);
+    return is_axis(index, dimension) || (is_one(size_in(array, dimension)) &&
+                                         is_integer_constant(index) && index->range.low == 0);
 }
 
 const char *lack_of_border(const Array *array)

@@ -103,9 +103,9 @@ static const Value *reduce(Checker *checker, const Expr *call, Reduction model,
         (Traits)(IS_FROM_DATA | (argument->traits & MAY_HAVE_WRAPPED) |
                  (can_overflow ? MAY_HAVE_WRAPPED : 0) | (is_widened ? IS_WIDENED : 0) |
                  (is_real(folded->type) ? argument->traits & (LACKS_DIGITS | LACKS_DATAS_DIGITS)
-                                       : 0));
+                                        : 0));
     folded->shape = shape_of_domain(checker, results, format(checker->arena, "%s(...)", call->text),
-                                   call->span);
+                                    call->span);
     const Value *const value = named_as(checker, ORIGIN_RESULT, call->text, scalar(folded)).at[0];
     if (is_widened && !model.is_scan)
         return or_limit_of_int32(checker, model.fold, value, call->text, call->head);

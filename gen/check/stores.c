@@ -142,8 +142,7 @@ bool check_fits_store(Checker *checker, const Store *store, const Shape *shape)
     }
     const Span *const use = shape->index_use[COLS];
     /* With a reduction, a column may stand beside a target of the full shape. */
-    if (checker->column_targets && use &&
-        !(checker->reductions && store->column < 0)) {
+    if (checker->column_targets && use && !(checker->reductions && store->column < 0)) {
         report(checker->diagnostics, *use,
                "an op that assigns a column runs once a row, and has no 'j'");
         return false;

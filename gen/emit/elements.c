@@ -91,10 +91,10 @@ Printer printer_for(OpBuilder *builder, const StagePlan *plan)
 const char *around_type(Arena *arena, const StagePlan *plan, const Input *input)
 {
     const Pixel pixel = pixel_of_input(input);
-    const char *const where = input->kind != INPUT_TILE                      ? ""
-                              : computed_by(plan)                            ? "_point"
+    const char *const where = input->kind != INPUT_TILE     ? ""
+                              : computed_by(plan)           ? "_point"
                               : reads_in_words(plan, input) ? "_in_words"
-                                                                             : "_in_tile";
+                                                            : "_in_tile";
     return format(arena, "c2d_around%s<%s>", where, pixel_text(arena, pixel));
 }
 
@@ -184,9 +184,13 @@ void set_element_function(OpBuilder *builder, Data *record, const StagePlan *pla
 {
     set_function(builder, record, plan, stage_symbol(builder, plan, "element", index));
     Data *const helpers = add_list(record, "helpers");
-    FOR_EACH (StagePlan, computed, plan->computed)
-        set_function(builder, append_record(helpers), computed,
-                     stage_symbol(builder, computed, "element", index));
+    Map *const printed = &builder->accessors[plan->device].listed; /* for another stage */
+    FOR_EACH (StagePlan, computed, plan->computed) {
+        const char *const symbol = stage_symbol(builder, computed, "element", index);
+        if (!map_get(printed, symbol))
+            set_function(builder, append_record(helpers), computed, symbol);
+        map_put(printed, symbol, symbol);
+    }
     for (int level = 0; level < plan->scan_terms.count; level++)
         set_function(builder, append_record(helpers), plan->scan_terms.items[level],
                      terms_symbol(builder->file, builder->plan->program, index, level));

@@ -413,7 +413,7 @@ static Code print_value(Printer *printer, const Value *value)
         return print_read(printer, value);
     case VALUE_VARIABLE:
         return value->variable->role == ROLE_SHEET ? print_from_sheet(printer, value)
- : print_use(printer, value->variable);
+                                                   : print_use(printer, value->variable);
     case VALUE_CONVERT:
     case VALUE_SATURATE:
         return print_conversion(printer, value);

@@ -3,80 +3,6 @@
 #include "emit/constants.h"
 #include "emit/gpu_places.h"
 #include "emit/planes.h"
-#include "schedule/slices.h"
-
-static void need_part(GpuParts *parts, Data *list, const char *name)
-{
-    if (!map_get(&parts->listed, name))
-        append_string(list, name);
-    map_put(&parts->listed, name, name);
-}
-
-static void need_schedule(GpuParts *parts, const Schedule *schedule)
-{
-    if (!schedule)
-        return;
-    Arena *const arena = parts->listed.arena;
-    need_part(parts, parts->headers, format(arena, "schedule/%s.cuh", schedule->header));
-    need_part(parts, parts->descriptions, format(arena, "about_%s.in", schedule->header));
-}
-
-static void need_parts_of_inputs(GpuParts *parts, const StagePlan *plan)
-{
-    FOR_EACH (Input, input, plan->inputs) {
-        if (input->kind == INPUT_VIEW)
-            need_part(parts, parts->headers, "thread/gather.cuh");
-        if (input->has_trip_sheets) {
-            need_part(parts, parts->headers, "thread/trip_sheets.cuh");
-            need_part(parts, parts->descriptions, "about_trip_sheets.in");
-        }
-        if (input->kind == INPUT_DRAW) {
-            need_part(parts, parts->headers, "thread/draws.cuh");
-            need_part(parts, parts->descriptions, "about_draws.in");
-        }
-    }
-}
-
-static void need_parts(GpuParts *parts, const KernelPlan *kernel)
-{
-    Arena *const arena = parts->listed.arena;
-    if (is_jagged(kernel->stages.items[0]->stage->domain))
-        need_part(parts, parts->descriptions, "about_jagged_arrays.in");
-    if (is_planar(kernel->source))
-        need_part(parts, parts->descriptions, "about_planes.in");
-    if (kernel->planes == JAGGED_PLANES_BY_PIECE)
-        need_part(parts, parts->descriptions, "about_pieces.in");
-    need_schedule(parts, kernel->planes == JAGGED_PLANES_BY_ROW ? &(Schedule){.header = "by_rows"} : NULL);
-    need_schedule(parts, kernel->fallback.schedule);
-    need_schedule(parts, kernel->tiling.schedule);
-    need_schedule(parts, kernel->schedule);
-    need_schedule(parts, kernel->strided.schedule);
-    if (kernel->stages.items[0]->tiles.count && kernel->stages.items[0]->stage->reductions.count)
-        need_schedule(parts, &(Schedule){.header = "whole_tiles"});
-    need_schedule(parts, kernel->has_aligned_form ? &(Schedule){.header = "aligned"} : NULL);
-    FOR_EACH (StagePlan, plan, kernel->stages) {
-        need_parts_of_inputs(parts, plan);
-        FOR_EACH (StagePlan, computed, plan->computed) {
-            need_parts_of_inputs(parts, computed);
-            need_part(parts, parts->headers, "block/computed.cuh");
-            need_part(parts, parts->descriptions, "about_computed.in");
-        }
-        if (plan->scan_terms.count)
-            need_part(parts, parts->descriptions, "about_scans.in");
-        if (plan->has_separated_window) {
-            need_part(parts, parts->headers, "thread/window.cuh");
-            need_part(parts, parts->descriptions, "about_window.in");
-        }
-        FOR_EACH (Input, region, plan->regions) {
-            const char *const name = region->kind == INPUT_PATCH ? "patch"
-                                     : is_turned(region->region) ? "turned"
-                                     : region->dividend          ? "coarse"
-                                                                 : "slice";
-            need_part(parts, parts->headers, format(arena, "thread/%s.cuh", name));
-            need_part(parts, parts->descriptions, format(arena, "about_%s.in", name));
-        }
-    }
-}
 
 static const char *tiling_text(Arena *arena, const KernelPlan *kernel, Tiling tiling)
 {
@@ -237,15 +163,13 @@ static void add_targets(OpBuilder *builder, Data *record, const KernelPlan *kern
 }
 
 /* Adds to `kernels` the kernel at `index`, after the one that may run in its place. */
-static Data *add_kernel(OpBuilder *builder, Data *kernels, const KernelPlan *kernel, int index,
-                        GpuParts *parts)
+static Data *add_kernel(OpBuilder *builder, Data *kernels, const KernelPlan *kernel, int index)
 {
     Arena *const arena = builder->arena;
     const Program *const program = builder->plan->program;
     const int count = builder->plan->kernels.count;
     Data *const untiled =
-        kernel->otherwise ? add_kernel(builder, kernels, kernel->otherwise, index, parts) : NULL;
-    need_parts(parts, kernel);
+        kernel->otherwise ? add_kernel(builder, kernels, kernel->otherwise, index) : NULL;
     Data *const record = append_record(kernels);
     Data *const otherwise = add_list(record, "otherwise");
     if (untiled)
@@ -287,11 +211,11 @@ static Data *add_kernel(OpBuilder *builder, Data *kernels, const KernelPlan *ker
     return record;
 }
 
-void add_gpu_kernels(OpBuilder *builder, Data *op, GpuParts *parts)
+void add_gpu_kernels(OpBuilder *builder, Data *op)
 {
     const Plan *const plan = builder->plan;
     Data *const kernels = add_list(op, "kernels");
     Data *const launched = add_list(op, "launched");
     for (int k = 0; k < plan->kernels.count; k++)
-        append_existing(launched, add_kernel(builder, kernels, plan->kernels.items[k], k, parts));
+        append_existing(launched, add_kernel(builder, kernels, plan->kernels.items[k], k));
 }

@@ -4,12 +4,6 @@
 
 #include "emit/elements.h"
 
-/* The schedules and device headers that a file's kernels use. */
-typedef struct GpuParts {
-    Data *headers, *descriptions;
-    Map listed;
-} GpuParts;
-
-void add_gpu_kernels(OpBuilder *builder, Data *op, GpuParts *parts);
+void add_gpu_kernels(OpBuilder *builder, Data *op);
 
 #endif

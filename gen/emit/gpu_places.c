@@ -209,16 +209,16 @@ static const char *text_of_load(PlaceBuilder *builder, const Load *load)
     case LOAD_INPUT:
         return load_of(builder, input);
     case LOAD_REST_OF_SLICE:
-        return format(arena, "const auto %s = %s.finish();", input_name(names, builder->plan, input),
-                      unfinished_name(builder, input));
+        return format(arena, "const auto %s = %s.finish();",
+                      input_name(names, builder->plan, input), unfinished_name(builder, input));
     case LOAD_ROWS:
         return "at.find_rows(); // gives each value its i and j, while the loads are on their way";
     case LOAD_AHEAD:
         return format(arena, "at.prefetch_ahead(%s, %s);", view_of(builder, input),
                       need_offset(builder, input));
     case LOAD_SMALL_ARRAY:
-        return format(arena, "c2d_prefetch_small<%s>(%s);", pixel_text(arena, pixel_of_input(input)),
-                      view_of(builder, input));
+        return format(arena, "c2d_prefetch_small<%s>(%s);",
+                      pixel_text(arena, pixel_of_input(input)), view_of(builder, input));
     case LOAD_DRAW:
         return draw_of(builder, input);
     case LOAD_AWAIT_TILES:

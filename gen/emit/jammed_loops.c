@@ -100,10 +100,10 @@ static void print_sheet(Printer *printer, const Step *step)
         border_constant(input->array->edges[PLANES].border),
         NULL};
     const char *const loader =
-        is_on_cpu          ? "c2d_sheet_run("
-        : step->trips == 1 ? format(arena, "c2d_load_sheet<%s>(", pixel_text(arena, pixel))
-                           : format(arena, "c2d_load_sheets<%d, %s>(", step->trips,
-                                    pixel_text(arena, pixel));
+        is_on_cpu ? "c2d_sheet_run("
+        : step->trips == 1
+            ? format(arena, "c2d_load_sheet<%s>(", pixel_text(arena, pixel))
+            : format(arena, "c2d_load_sheets<%d, %s>(", step->trips, pixel_text(arena, pixel));
     add_line(printer, "const %s %s = %s",
              is_on_cpu ? format(arena, "%s *const", pixel.type->c_name) : "auto",
              variable_name(printer->names, printer->plan, step->variable),

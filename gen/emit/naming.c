@@ -90,7 +90,8 @@ Namer op_namer(const Namer *file, const Program *program)
     FOR_EACH (const Array, array, program->arrays)
         name_for(&namer, array->name, "");
     FOR_EACH (Variable, variable, program->variables) {
-        if (variable->role == ROLE_LOCAL && variable->origin == ORIGIN_STATEMENT && variable->channel < 0)
+        if (variable->role == ROLE_LOCAL && variable->origin == ORIGIN_STATEMENT &&
+            variable->channel < 0)
             nth_name(&namer, 1, variable->name, "");
     }
     return namer;

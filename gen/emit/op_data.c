@@ -116,7 +116,10 @@ static void add_reduction(OpBuilder *builder, Data *reductions, const Reduction 
 static void add_traits(OpBuilder *builder, Data *traits, int index, int first_reduction)
 {
     const Plan *const plan = builder->plan;
-    static const char *const scopes[] = {[SCOPE_EACH_ROW] = "EACH_ROW", [SCOPE_EACH_COLUMN] = "EACH_COLUMN", [SCOPE_EACH_PLANE] = "EACH_PLANE", [SCOPE_ALL] = "ALL"};
+    static const char *const scopes[] = {[SCOPE_EACH_ROW] = "EACH_ROW",
+                                         [SCOPE_EACH_COLUMN] = "EACH_COLUMN",
+                                         [SCOPE_EACH_PLANE] = "EACH_PLANE",
+                                         [SCOPE_ALL] = "ALL"};
     Arena *const arena = traits->arena;
     const StagePlan *const cpu = plan->stages[ON_CPU].items[index];
     const StagePlan *const gpu = plan->stages[ON_GPU].items[index];
@@ -215,5 +218,5 @@ void fill_op_data(SpecBuilder *spec, Data *record, const Plan *plan)
     add_entries(&builder, record);
     set_bool(record, "joins_planes", plan->program->joins_planes);
     set_bool(record, "takes_strides", plan->kernels.items[0]->strided.schedule != NULL);
-    add_gpu_kernels(&builder, record, &spec->gpu_parts);
+    add_gpu_kernels(&builder, record);
 }

@@ -13,7 +13,6 @@ typedef struct SpecBuilder {
     Sizes sizes;
     Data **arrays; /* their records, by index */
     Accessors accessors[DEVICES];
-    GpuParts gpu_parts;
 } SpecBuilder;
 
 void fill_op_data(SpecBuilder *spec, Data *record, const Plan *plan);

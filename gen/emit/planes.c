@@ -46,7 +46,8 @@ static void add_entry(OpBuilder *builder, Data *entries, int index, Device devic
     Data *const record = append_record(entries);
     set_string(record, "name", entry_symbol(builder->file, program, index));
     set_string(record, "qualifiers", device == ON_GPU ? "static C2D_DEVICE" : "static");
-    set_bool(record, "awaits", device == ON_GPU && builder->plan->kernels.items[index]->awaits_on_entry);
+    set_bool(record, "awaits",
+             device == ON_GPU && builder->plan->kernels.items[index]->awaits_on_entry);
     Data *const views = add_list(record, "views");
     FOR_EACH (Sheet, sheet, program->sheets) {
         FOR_EACH (const Array, array, kernel->entered) {

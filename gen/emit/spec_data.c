@@ -4,6 +4,7 @@
 
 #include "emit/comments.h"
 #include "emit/constants.h"
+#include "emit/gpu_parts.h"
 #include "emit/op_data.h"
 #include "emit/python_names.h"
 #include "read/schema.h"
@@ -129,14 +130,18 @@ Data *spec_data(Arena *arena, const Spec *spec, const Plans *plans)
             (Accessors){&builder.file,
                         add_list(root, device == ON_CPU ? "cpu_accessors" : "gpu_accessors"),
                         {.arena = arena}};
-    builder.gpu_parts = (GpuParts){
-        add_list(root, "gpu_headers"), add_list(root, "gpu_descriptions"), {.arena = arena}};
+    add_gpu_parts(root, plans);
 
     Data *const arrays = add_list(root, "arrays");
+    bool has_jagged_arrays = false, declares_planes = false;
     FOR_EACH (Array, array, spec->arrays) {
+        has_jagged_arrays |= is_jagged(domain_of(array));
+        declares_planes |= array->declares_planes;
         builder.arrays[array->index] = array_data(&builder, array);
         append_existing(arrays, builder.arrays[array->index]);
     }
+    set_bool(root, "has_jagged_arrays", has_jagged_arrays);
+    set_bool(root, "has_planes", declares_planes);
     Data *const ops = add_list(root, "ops");
     bool has_folds = false;
     FOR_EACH (Plan, plan, *plans) {

@@ -28,8 +28,8 @@ static const char *print_test(Printer *printer, const Statement *loop)
 {
     const Value *const last = loop->last;
     const bool rises = loop->variable->loop->step > 0;
-    const bool is_before_bound = last->kind == VALUE_OPERATOR &&
-                                 last->is_plain && last->op->id == (rises ? OP_SUB : OP_ADD) &&
+    const bool is_before_bound = last->kind == VALUE_OPERATOR && last->is_plain &&
+                                 last->op->id == (rises ? OP_SUB : OP_ADD) &&
                                  last->operands[1]->kind == VALUE_CONSTANT &&
                                  last->operands[1]->range.low == 1;
     return format(printer->arena, "%c%s %s", rises ? '<' : '>', is_before_bound ? "" : "=",

@@ -115,8 +115,8 @@ typedef struct Stage {
     LIST(const Target) targets;
     LIST(Reductions) scans; /* in levels, each of which needs only those before it */
     Block body;
-    int cost;       /* of one element */
-    bool is_planar; /* it runs in each plane, on its kernel's entered arrays */
+    int cost;             /* of one element */
+    bool is_planar;       /* it runs in each plane, on its kernel's entered arrays */
     struct Stage *shared; /* the same in program->shared, if it reads computed arrays there */
 } Stage;
 
@@ -187,7 +187,7 @@ typedef struct Program {
 
     LIST(Local) locals;
     LIST(Remark) remarks;
-    bool is_inexact; /* GPU and CPU may differ in the last bits */
+    bool is_inexact;        /* GPU and CPU may differ in the last bits */
     struct Program *shared; /* the same op with computed arrays, or NULL; see lower/sharing.c */
 } Program;
 
@@ -254,7 +254,8 @@ bool has_while(Block block);
 /* Whether a jump ends the loop, or one of its trips. */
 bool is_cut_short(const Statement *loop);
 
-/* A VALUE_LOOP with a counter, for what looks at loops as statements. Its body only has the term. */
+/* A VALUE_LOOP with a counter, for what looks at loops as statements. Its body only has the term.
+ */
 Statement as_statement(Arena *arena, const Value *folded);
 
 /* 0 unless the loop's bounds are constant, and the trips are not a great many. */

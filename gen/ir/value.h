@@ -99,7 +99,7 @@ typedef enum Role {
     ROLE_COUNTER, /* of `loop` */
     ROLE_STATE,   /* the only kind that is assigned again, and only within one statement */
     ROLE_LABEL,   /* what jumps call a WHILE or a SCOPE */
-    ROLE_SHEET /* all that a read gives the elements at hand; only loops/ has these */
+    ROLE_SHEET    /* all that a read gives the elements at hand; only loops/ has these */
 } Role;
 
 /* Why there is a variable. Those that the spec has not asked for may go again; see pasting.c. */

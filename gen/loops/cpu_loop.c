@@ -23,7 +23,8 @@ static Walk walk_of(const StagePlan *plan)
     if (along == BACK_ALONG_J || along == ALONG_J)
         return WALK_ALONG_LINE;
     const bool is_ordered = role_of_axis(plan->program, stage, COLS) == AXIS_SCANNED ||
-                            has_target(stage, TARGET_COLLECTED) || has_target(stage, TARGET_INDEXED);
+                            has_target(stage, TARGET_COLLECTED) ||
+                            has_target(stage, TARGET_INDEXED);
     return is_ordered || plan->stands_by ? WALK_BY_NUMBER : WALK_IN_VECTORS;
 }
 
@@ -70,5 +71,6 @@ void shape_cpu_loop(const StagePlan *plan)
                                                  : VECTORS_ORDINARY;
     loops->margin = margin_of(plan);
     loops->bare = bare_array(stage);
-    loops->is_serial = may_collide(stage->body, stage->domain) || has_target(stage, TARGET_COLLECTED);
+    loops->is_serial =
+        may_collide(stage->body, stage->domain) || has_target(stage, TARGET_COLLECTED);
 }

@@ -60,7 +60,8 @@ static void dump_steps(Text *out, Steps steps, size_t indent)
                                                : "");
             break;
         case STEP_LEAP:
-            add_line(out, indent, format(arena, "if %d trips are left, in their place", step->trips));
+            add_line(out, indent,
+                     format(arena, "if %d trips are left, in their place", step->trips));
             break;
         case STEP_ROOM:
             add_line(out, indent, format(arena, "room for %s", step->variable->name));
@@ -116,7 +117,8 @@ static void dump_kernel(Text *out, const KernelPlan *kernel, const char *before)
 {
     text_printf(out, "%skernel: %s\n", before, kernel->schedule->summary);
     FOR_EACH (StagePlan, plan, kernel->stages) {
-        const bool is_own = same_domain(plan->stage->domain, kernel->stages.items[0]->stage->domain);
+        const bool is_own =
+            same_domain(plan->stage->domain, kernel->stages.items[0]->stage->domain);
         dump_stage(out, plan,
                    is_own ? format(out->arena, "place of %d x %d", kernel->tiling.packs,
                                    kernel->tiling.width)

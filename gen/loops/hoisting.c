@@ -29,8 +29,12 @@ static Variable *variable_for(Hoister *hoister, Step model, const char *name, co
             return known->statement->variable;
     }
     Variable *const variable = NEW(arena, Variable);
-    *variable = (Variable){is_sheet ? ROLE_SHEET : ROLE_LOCAL, name, -1, -++*hoister->variables,
-                           value->type, .value = value};
+    *variable = (Variable){is_sheet ? ROLE_SHEET : ROLE_LOCAL,
+                           name,
+                           -1,
+                           -++*hoister->variables,
+                           value->type,
+                           .value = value};
     Statement *const let = NEW(arena, Statement);
     *let = (Statement){STATEMENT_LET, .value = value, .variable = variable};
     model.statement = let;
@@ -56,8 +60,8 @@ static const Value *from_sheet(Hoister *hoister, const Value *read)
 /* Whether its operands are computed where it is. */
 static bool has_own_operands(const StagePlan *plan, const Value *value)
 {
-    const bool may_be_input = value->kind == VALUE_READ ||
-                              (value->kind == VALUE_CALL && value->function->traits & DRAWS);
+    const bool may_be_input =
+        value->kind == VALUE_READ || (value->kind == VALUE_CALL && value->function->traits & DRAWS);
     const Input *const input = may_be_input ? input_for(plan->program->arena, plan, value) : NULL;
     return !input || input->kind == INPUT_VIEW;
 }

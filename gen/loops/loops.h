@@ -11,14 +11,14 @@
 typedef enum LoadKind {
     LOAD_INPUT,
     LOAD_REST_OF_SLICE,
-    LOAD_ROWS,          /* gives jagged values their i and j */
-    LOAD_AHEAD,         /* into the cache, further along a recurrence's line */
-    LOAD_SMALL_ARRAY,   /* all of it, into the cache */
+    LOAD_ROWS,        /* gives jagged values their i and j */
+    LOAD_AHEAD,       /* into the cache, further along a recurrence's line */
+    LOAD_SMALL_ARRAY, /* all of it, into the cache */
     LOAD_DRAW,
     LOAD_AWAIT_TILES,
     LOAD_COMPUTED_TILE,
-    LOAD_PARAM,         /* into a local */
-    LOAD_ENDS_IF_IDLE   /* the thread has no elements, and has done its part for the others */
+    LOAD_PARAM,       /* into a local */
+    LOAD_ENDS_IF_IDLE /* the thread has no elements, and has done its part for the others */
 } LoadKind;
 
 typedef struct Load {

@@ -25,13 +25,18 @@ static void add_room(Nester *nester, Steps *steps, const Statement *let)
 static void add_pass(Nester *nester, Steps *steps, Block part, Block rest, const Step *leap)
 {
     FOR_EACH (Statement, let, part) {
-        if (let->kind == STATEMENT_LET && (uses_variable(rest, let->variable) ||
-                                           nester->plan->facts[let->variable->number].is_jam_result ||
-                                           has_statement(rest, STATEMENT_ASSIGN, let->variable)))
+        if (let->kind == STATEMENT_LET &&
+            (uses_variable(rest, let->variable) ||
+             nester->plan->facts[let->variable->number].is_jam_result ||
+             has_statement(rest, STATEMENT_ASSIGN, let->variable)))
             add_room(nester, steps, let);
     }
-    Hoister hoister = {nester->plan, steps, steps->count, &nester->variables,
-                       leap ? leap->statement->variable : NULL, .trips = leap ? leap->trips : 1};
+    Hoister hoister = {nester->plan,
+                       steps,
+                       steps->count,
+                       &nester->variables,
+                       leap ? leap->statement->variable : NULL,
+                       .trips = leap ? leap->trips : 1};
     Block *const blocks = NEW_ARRAY(nester->arena, Block, hoister.trips);
     for (; hoister.trip < hoister.trips; hoister.trip++)
         blocks[hoister.trip] = with_common_parts_hoisted(&hoister, part);

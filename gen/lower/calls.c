@@ -22,7 +22,8 @@ static const Value *argument_for_axis(Copier *copier, const Value *value)
 static void forget_closed_blocks(Inliner *inliner, const Block *current)
 {
     for (const Inlined *last; (last = inliner->latest); inliner->latest = last->earlier) {
-        if (last->depth < inliner->depth || (last->depth == inliner->depth && last->home == current))
+        if (last->depth < inliner->depth ||
+            (last->depth == inliner->depth && last->home == current))
             return;
         inliner->is_in_scope[last->call->number] = false;
     }

@@ -41,9 +41,10 @@ static const Value *copied_fold(Copier *copier, const Value *folded)
     Variable *const counter = folded->loop->counter;
     Value own = *folded;
     const Value *const latest = copier->copies.values[counter->number];
-    own.loop = copier->round_of_counter[counter->number] == copier->round && latest->kind != VALUE_CONSTANT
-                   ? latest_copy(copier, counter)->loop
-                   : copy_loop(copier, folded->loop, operands[LOOP_FIRST], operands[LOOP_LAST]);
+    own.loop =
+        copier->round_of_counter[counter->number] == copier->round && latest->kind != VALUE_CONSTANT
+            ? latest_copy(copier, counter)->loop
+            : copy_loop(copier, folded->loop, operands[LOOP_FIRST], operands[LOOP_LAST]);
     copier->round_of_counter[counter->number] = copier->round;
     copier->loop_depth++;
     operands[LOOP_TERM] = copied(copier, folded->operands[LOOP_TERM]);

@@ -20,7 +20,7 @@ typedef struct Body {
 
 typedef struct Finder {
     const Program *program;
-    Body *bodies;      /* by the call's number, like `families` */
+    Body *bodies; /* by the call's number, like `families` */
     Family **families;
     Map by_key;
     bool *is_ops_own; /* by the variable's number */
@@ -42,8 +42,8 @@ static void note_value(Finder *finder, Body *body, const Value *value, double tr
         FOR_EACH_DIMENSION (d)
             body->uses_axis[d] |= value->varies_along[d] && !value->operands[0];
     }
-    body->is_tied |= runs_along_domain(value) || (value->kind == VALUE_VARIABLE &&
-                                                  finder->is_ops_own[value->variable->number]);
+    body->is_tied |= runs_along_domain(value) ||
+                     (value->kind == VALUE_VARIABLE && finder->is_ops_own[value->variable->number]);
     finder->unwraps |= has_to_unwrap(value);
     const bool calls_library = value->kind == VALUE_CALL && is_real(value->type);
     body->work += trips * (calls_library ? own_cost(value, finder->program->op->is_fast)
@@ -121,8 +121,8 @@ static void join_family(Finder *finder, const Statement *call, const Body *body)
 static bool repeats_everywhere(Arena *arena, const Statement *call)
 {
     FOR_EACH (Statement, let, call->body) {
-        const Index form =
-            is_real(let->value->type) ? (Index){.divisor = 1} : normal_form(arena, let->value, ROWS);
+        const Index form = is_real(let->value->type) ? (Index){.divisor = 1}
+                                                     : normal_form(arena, let->value, ROWS);
         if (!is_linear(&form))
             return false;
     }

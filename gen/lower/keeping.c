@@ -81,8 +81,8 @@ static const Value *with_loops_kept(Keeper *keeper, const Value *value)
     }
     const Value *operands[MOST_OPERANDS];
     for (int k = 0; k < MOST_OPERANDS; k++)
-        operands[k] =
-            k && is_choice(value) ? value->operands[k] : with_loops_kept(keeper, value->operands[k]);
+        operands[k] = k && is_choice(value) ? value->operands[k]
+                                            : with_loops_kept(keeper, value->operands[k]);
     return remade(arena, value, operands);
 }
 

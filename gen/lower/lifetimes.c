@@ -39,7 +39,8 @@ static void note_block(Finder *finder, const Block *block)
 {
     FOR_EACH (Statement, statement, *block) {
         const int position = ++finder->position;
-        const bool repeats = statement->kind == STATEMENT_LOOP || statement->kind == STATEMENT_WHILE;
+        const bool repeats =
+            statement->kind == STATEMENT_LOOP || statement->kind == STATEMENT_WHILE;
         int end = repeats ? position + count_statements(statement->body) + 1 : 0;
         if (repeats)
             PUSH(finder->arena, finder->loop_ends, &end);

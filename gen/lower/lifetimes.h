@@ -7,7 +7,7 @@
 
 typedef struct Lifetime {
     int uses;
-    int end; /* after its last use, or after the last trip of a loop that has that */
+    int end;             /* after its last use, or after the last trip of a loop that has that */
     bool is_only_copied; /* its one use is all that a statement beside its declaration has */
     struct Assignment *assignments;
     const Block *home;

@@ -43,7 +43,8 @@ static bool ends_with(const Line *line, const Size *size)
 static bool note_value(void *context, const Value *value)
 {
     Line *const line = context;
-    line->is_possible &= !is_counter(value) && !is_state(value) && (value->kind != VALUE_LOOP || runs_along_domain(value));
+    line->is_possible &= !is_counter(value) && !is_state(value) &&
+                         (value->kind != VALUE_LOOP || runs_along_domain(value));
     if (runs_along_domain(value))
         return false;
     if (value->kind != VALUE_READ || !is_own_counter(line, value->operands[line->axis]))
@@ -100,7 +101,8 @@ static const Value *as_reduction(Line *line)
     const Value *const folded = line->folded;
     const Fold fold = folded->loop->fold;
     const bool is_extreme = fold == FOLD_MIN || fold == FOLD_MAX;
-    const Value *term = rewritten(&(Rewriting){line->arena, along_axis, line}, folded->operands[LOOP_TERM]);
+    const Value *term =
+        rewritten(&(Rewriting){line->arena, along_axis, line}, folded->operands[LOOP_TERM]);
     if (!is_extreme && !is_real(term->type) && term->type->bytes < 8)
         term = make_conversion(line->arena, term, &types[TYPE_INT64]);
     const Reduction model = {.scope = line->axis == COLS ? SCOPE_EACH_ROW : SCOPE_EACH_COLUMN,

@@ -35,9 +35,8 @@ static const Value *expand_fold(Expander *expander, Block *block, const Value *f
     const Loop *const loop = folded->loop;
     const Value *const first = expanded(expander, block, folded->operands[LOOP_FIRST]);
     const Value *const last = expanded(expander, block, folded->operands[LOOP_LAST]);
-    const Value *const total = add_state(
-        expander, block, name_of_total(arena, loop),
-        make_conversion(arena, loop->start, folded->type), folded);
+    const Value *const total = add_state(expander, block, name_of_total(arena, loop),
+                                         make_conversion(arena, loop->start, folded->type), folded);
     Statement *const statement = add(expander, block, STATEMENT_LOOP, loop->counter, first);
     statement->last = last;
     const Value *const term = expanded(expander, &statement->body, folded->operands[LOOP_TERM]);

@@ -121,8 +121,9 @@ static bool find_results(Speller *speller, Block block, Outcomes *outcomes)
 static bool is_number_of(const Value *value, double number)
 {
     return value->kind == VALUE_CONSTANT &&
-           (is_real(value->type) ? value->real == number && !signbit(value->real) == !signbit(number)
-                                 : (double)value->range.low == number);
+           (is_real(value->type)
+                ? value->real == number && !signbit(value->real) == !signbit(number)
+                : (double)value->range.low == number);
 }
 
 /* The fold that a step makes of its start, or else FOLDS. */
@@ -158,7 +159,8 @@ static bool find_fold(const Speller *speller, Loop *loop, const Outcomes *outcom
         const Value *const start =
             behind_variables(speller->declarations[outcome->state->number].let->value);
         const Fold fold = fold_of(step, start);
-        if (fold == FOLDS || (found.start && (fold != found.fold || !same_value(start, found.start))) ||
+        if (fold == FOLDS ||
+            (found.start && (fold != found.fold || !same_value(start, found.start))) ||
             !is_state(step->operands[0]) || step->operands[0]->variable != outcome->state ||
             any_in_value(step->operands[1], is_among, outcomes))
             return false;
@@ -198,6 +200,7 @@ bool find_outcomes(Arena *arena, const Statement *compound, int depth,
     if (compound->kind != STATEMENT_IF)
         return false;
     return compound->otherwise.count
-               ? find_results(&speller, (Block){(Statement *[]){(Statement *)compound}, 1}, outcomes)
+               ? find_results(&speller, (Block){(Statement *[]){(Statement *)compound}, 1},
+                              outcomes)
                : find_arm(&speller, compound, outcomes);
 }

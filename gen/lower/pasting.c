@@ -64,7 +64,7 @@ static void declare(Paster *paster, Block *into, Statement let, int depth)
         variable->value = let.value;
     }
     if (variable->role != ROLE_STATE && is_worth_pasting(paster, variable) &&
- holds_to_the_end(paster->lifetimes, variable, let.value, paster->position))
+        holds_to_the_end(paster->lifetimes, variable, let.value, paster->position))
         paster->pasted.values[variable->number] = let.value;
     else
         paster->declarations[variable->number] =
@@ -109,7 +109,8 @@ static Block pasted_block(Paster *paster, Block block, int depth)
         Outcomes outcomes;
         if (own.kind == STATEMENT_LET) {
             declare(paster, &result, own, depth);
-        } else if (find_outcomes(paster->arena, &own, depth, paster->declarations, &outcomes) && can_move_arms(paster, outcomes)) {
+        } else if (find_outcomes(paster->arena, &own, depth, paster->declarations, &outcomes) &&
+                   can_move_arms(paster, outcomes)) {
             FOR_EACH (Outcome, outcome, outcomes)
                 replace_state(paster, &result, own.source, outcome);
         } else {
@@ -126,6 +127,6 @@ void paste_small_values(Program *program)
     const int count = program->variables.count;
     Paster paster = {program->arena, no_replacements(program),
                      NEW_ARRAY(program->arena, Declaration, count), find_lifetimes(program),
- .has_changed = NEW_ARRAY(program->arena, bool, count)};
+                     .has_changed = NEW_ARRAY(program->arena, bool, count)};
     program->body = needed_part(program, pasted_block(&paster, program->body, 0), NULL, NULL, NULL);
 }

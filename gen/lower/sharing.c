@@ -115,13 +115,15 @@ static bool read_results(Inliner *inliner, Block *into, const Statement *call)
                          : copied(&inliner->copier, call->body.items[family->parameters[d]]->value);
     for (int c = 0; c < call->call->channels; c++) {
         const Value *const result = call->call->results[c];
-        Value *const read = make_compound(arena, VALUE_READ, stored_type(result->type), indices, RANK);
+        Value *const read =
+            make_compound(arena, VALUE_READ, stored_type(result->type), indices, RANK);
         read->access = NEW(arena, Access);
         read->access->array = family->array;
         read->channel = (short)c;
-        declare_copy(&inliner->copier, into,
-                     &(Statement){STATEMENT_LET, .source = call->source, .variable = result->variable},
-                     with_traits_of(arena, make_conversion(arena, read, result->type), result));
+        declare_copy(
+            &inliner->copier, into,
+            &(Statement){STATEMENT_LET, .source = call->source, .variable = result->variable},
+            with_traits_of(arena, make_conversion(arena, read, result->type), result));
     }
     return true;
 }

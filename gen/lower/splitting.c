@@ -163,8 +163,8 @@ static const Value *split_folds(Splitter *splitter, const Value *value, bool is_
         return value;
     if (keeps_order)
         return into_one_total(splitter, split, value);
-    Value *const inner =
-        copy_value(arena, fold_over(arena, value, split->inner, with_parts(split, operands[LOOP_TERM])));
+    Value *const inner = copy_value(
+        arena, fold_over(arena, value, split->inner, with_parts(split, operands[LOOP_TERM])));
     inner->outermost_loop = inner->operands[LOOP_TERM]->outermost_loop;
     infer_loop_range(inner);
     return fold_over(arena, value, split->outer, inner);

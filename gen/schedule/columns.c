@@ -22,4 +22,5 @@ const Schedule columns_schedule = {
     "columns",
     "bands of columns",
     "it reduces columns, and neighbouring threads must still read neighbouring elements",
-    .choose = choose, .jagged_planes = JAGGED_PLANES_BY_PIECE};
+    .choose = choose,
+    .jagged_planes = JAGGED_PLANES_BY_PIECE};

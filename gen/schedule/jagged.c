@@ -23,7 +23,7 @@ static bool choose(const Work *work, KernelPlan *kernel)
 }
 
 const Schedule jagged_schedule = {"jagged",
-                                  "values",
+                                  NULL,
                                   "jagged",
                                   "equal tiles of the jagged values",
                                   "the rows differ in length, and the work should not",

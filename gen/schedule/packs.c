@@ -31,4 +31,5 @@ const Schedule packs_schedule = {"packs",
                                  "elements",
                                  "packs numbered across rows",
                                  "no element shares its reads with the rows around it",
-                                 .choose = choose, .jagged_planes = JAGGED_PLANES_BY_ROW};
+                                 .choose = choose,
+                                 .jagged_planes = JAGGED_PLANES_BY_ROW};

@@ -32,7 +32,7 @@ static void choose_schedule(const Program *program, KernelPlan *kernel)
     const Work work = work_of(program, kernel);
     for (int k = 0; !kernel->schedule; k++)
         kernel->schedule = schedules[k]->choose(&work, kernel) ? schedules[k] : NULL;
-    kernel->planes = !has_jagged_planes(work.domain)    ? PLANES_BY_GRID
+    kernel->planes = !has_jagged_planes(work.domain)   ? PLANES_BY_GRID
                      : kernel->schedule->jagged_planes ? kernel->schedule->jagged_planes
                                                        : JAGGED_PLANES_BY_GRID;
 }
@@ -98,7 +98,7 @@ static Freedom freedom_of(const Program *program, const Kernel *kernel, const St
         return MAY_STACK_PACKS;
     if (has_jagged_planes(first->domain))
         return ONLY_PACKS;
-    return grouping_of(first) == SCOPE_NONE ? MAY_STACK_PACKS
+    return grouping_of(first) == SCOPE_NONE   ? MAY_STACK_PACKS
            : takes_whole_planes(stage->scope) ? MAY_HAVE_TILES
                                               : ONLY_PACKS;
 }
@@ -109,9 +109,10 @@ static StagePlan *best_plan(const Program *program, const Kernel *kernel, const 
     StagePlan *const pasted =
         plan_stage(program, stage, device, freedom_of(program, kernel, stage, device));
     StagePlan *const untiled = pasted->otherwise ? pasted->otherwise : pasted;
-    StagePlan *const shared = stage->shared && !shares_enough(pasted)
-                                  ? plan_shared_stage(program->shared, stage->shared, device, untiled)
-                                  : NULL;
+    StagePlan *const shared =
+        stage->shared && !shares_enough(pasted)
+            ? plan_shared_stage(program->shared, stage->shared, device, untiled)
+            : NULL;
     untiled->stands_by = shared || untiled != pasted;
     if (device == ON_CPU && untiled != pasted)
         merge_body_channels(pasted);

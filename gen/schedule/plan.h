@@ -18,12 +18,12 @@ typedef enum PlaneFinder {
 
 typedef struct Schedule {
     const char *name;   /* its type is c2d_NAME, and templates/about_NAME.in describes that */
-    const char *header; /* in cuda2d/schedule/, without its ending */
+    const char *header; /* in cuda2d/schedule/, without its ending, unless its tilings have it */
     const char *form;   /* its templates are kernel_FORM.in and launch_FORM.in */
     const char *summary, *reason; /* for `--explain`: what it is, and why a kernel gets it */
     /* If the schedule suits the work, sets the kernel's tilings and returns true. */
     bool (*choose)(const Work *work, KernelPlan *kernel);
-    bool finds_rows; /* its places know i and j only after a step of their own */
+    bool finds_rows;           /* its places know i and j only after a step of their own */
     PlaneFinder jagged_planes; /* if it has a better way than the grid */
 } Schedule;
 

@@ -17,4 +17,5 @@ const Schedule rows_schedule = {
     "rows",
     "a team of threads on each row",
     "it reduces or scans rows, and has nothing to keep for a second sweep",
-    .choose = choose, .jagged_planes = JAGGED_PLANES_BY_ROW};
+    .choose = choose,
+    .jagged_planes = JAGGED_PLANES_BY_ROW};

@@ -323,15 +323,6 @@ static void split_at_scans(StagePlan *plan)
     list_arguments(plan);
 }
 
-static bool is_temporary(const Program *program, const Array *array)
-{
-    FOR_EACH (const Array, temporary, program->temporaries) {
-        if (temporary == array)
-            return true;
-    }
-    return false;
-}
-
 static void find_inputs(StagePlan *plan)
 {
     const Program *const program = plan->program;
@@ -366,8 +357,7 @@ static void find_inputs(StagePlan *plan)
         qsort(plan->inputs.items, (size_t)plan->inputs.count, sizeof(void *), by_rank);
     FOR_EACH (Input, input, plan->inputs) {
         plan->has_patch |= input->kind == INPUT_PATCH;
-        plan->is_flat &= !needs_position(input) &&
-                         (is_jagged(stage->domain) || !is_temporary(program, input->array));
+        plan->is_flat &= !needs_position(input);
     }
     list_arguments(plan);
     if (stage->scans.count)
@@ -390,7 +380,8 @@ static StagePlan *new_plan(const Program *program, const Stage *stage, Device de
 
 static bool may_have_tiles(const StagePlan *plan)
 {
-    return plan->freedom >= MAY_HAVE_TILES && !is_jagged(plan->stage->domain) && !is_one(plan->stage->domain.cols);
+    return plan->freedom >= MAY_HAVE_TILES && !is_jagged(plan->stage->domain) &&
+           !is_one(plan->stage->domain.cols);
 }
 
 static StagePlan *finish_tiled(StagePlan *tiled, StagePlan *otherwise)

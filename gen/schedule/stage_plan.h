@@ -152,7 +152,7 @@ typedef struct StagePlan {
     arguments; /* of the element function. The others are for slices, jammed loops or scans. */
     LIST(Input) regions; /* the patches and slices among the inputs */
     LIST(struct StagePlan)
-    scan_terms;      /* for each level of scans: the part that feeds it, with the same inputs */
+    scan_terms; /* for each level of scans: the part that feeds it, with the same inputs */
     Freedom freedom;
     bool is_flat;    /* nothing depends on where an element is */
     bool is_guarded; /* an element outside the row could access memory, or never end */
@@ -179,7 +179,8 @@ StagePlan *plan_stage(const Program *program, const Stage *stage, Device device,
 StagePlan *plan_value(const Program *program, const Value *value, Domain domain, Device device);
 
 /* For a stage of program->shared, or NULL if its computed arrays cannot all be tiles. */
-StagePlan *plan_shared_stage(const Program *shared, const Stage *stage, Device device, StagePlan *otherwise);
+StagePlan *plan_shared_stage(const Program *shared, const Stage *stage, Device device,
+                             StagePlan *otherwise);
 
 /* The computed array that the stage fills, or NULL. */
 static inline const Array *computed_by(const StagePlan *plan)

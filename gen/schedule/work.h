@@ -17,7 +17,6 @@ struct Work {
     bool has_patch, has_slice, has_gather, transposes, uses_j, stores_triples, has_scans;
 };
 
-
 /* A pack of three channels is stored in three parts, each of which fills sectors only in part.
  * Where stores are most of the traffic, the cache keeps up only with small bursts of those. */
 static inline bool is_bound_by_split_stores(const Work *work)

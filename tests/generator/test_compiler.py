@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from support import Case, write
+from support import SOURCE, Case, write
 
 DUMPS = Path(__file__).parent / "dumps"
 ARRAYS = """arrays:
@@ -14,6 +14,7 @@ ARRAYS = """arrays:
   top: {type: float, rows: H, cols: 1}
   n: {type: uint8, rows: H, cols: W, border: 0}
   c: {type: float, rows: H, cols: W}
+  one: {type: float, rows: 1, cols: 1}
   two: {type: float, planes: 2, rows: H, cols: W}
 params: {r: int}
 constants: {R: 3, taps: [1, 2, 1], dy: [-3, 0, 3, 0], dx: [0, 3, 0, -3]}
@@ -84,7 +85,8 @@ class Dumps(Case):
 class Spellings(Case):
     def plan_of(self, statements):
         spec = write("a.yaml", f"{ARRAYS}ops:\n  f: {statements}\n")
-        return self.generate("--dump-ir", spec).stdout.partition(", scheduled\n")[2]
+        dump = self.generate("--dump-ir", spec).stdout
+        return dump.partition(", scheduled\n")[2].partition("== ")[0]
 
     def test_every_spelling_of_an_index_gets_the_same_schedule(self):
         for expected, first, *others in SPELLINGS:
@@ -145,7 +147,11 @@ class Spellings(Case):
 
     def test_a_loop_along_a_line_is_as_the_reduction(self):
         self.check_same_plans("top = row_max(a)", "top = max(k, 0, W - 1, a[i][k])")
-        self.check_same_plans("ids = row_sum(n)", "ids = sum(k, 0, W - 1, n[i][k])")
+        self.check_same_plans(
+            "ids = row_sum(n)",
+            "ids = sum(k, 0, W - 1, n[i][k])",
+            "var t = 0; for (k = 0; k < W; k++) t += n[i][k]; ids = t",
+        )
         self.check_same_plans("b = a - col_min(a)", "b = a - min(k, 0, H - 1, a[k][j])")
         self.assertNotIn("row_sum", self.plan_of("top = sum(k, 0, W - 1, a[i][k])"))
 
@@ -170,6 +176,22 @@ class Spellings(Case):
         plan = self.plan_of("b = sum(k, -r, r, k * bell(i + k, j))")
         self.assertEqual(plan.count("with bell computed first"), 2)  # on both devices
 
+    def test_a_reduction_does_not_undo_the_sharing(self):
+        shared = "let v = sum(k, -R, R, k * bell(i + k, j)); b = v"
+        for reduction, kernels in {
+            "one = all_max(abs(v - a))": ["tiles"],
+            "top = row_max(abs(v - a))": ["tiles", "rows", "tiles", "elements"],
+        }.items():
+            plan = self.plan_of(f"{shared}; {reduction}")
+            self.assertEqual(re.findall(r"kernel of (\w+)", plan), kernels)
+            self.assertEqual(plan.count("with bell computed first"), 2 * kernels.count("tiles"))
+
+    def test_a_long_loop_runs_once_for_the_elements_that_share_it(self):
+        loop = "sum(k, 0, W - 1, a[i][k] * a[i][k])"
+        self.assertIn("per_row kept_sum_over_k", self.plan_of(f"b = a / {loop}"))
+        self.assertNotIn("kept", self.plan_of(f"top = {loop}"))
+        self.assertNotIn("kept", self.plan_of(f"b = where(a > 0, {loop}, 0)"))
+
     def test_a_mask_keeps_the_schedule_and_spares_the_old_value(self):
         for value in ("cross(a)", "sum(u, -R, R, sum(v, -r, r, u * v * a[i + u][j + v]))"):
             bare, masked = (
@@ -181,3 +203,19 @@ class Spellings(Case):
             self.assertNotIn("element b", masked)
         self.assertNotIn("element b", self.plan_of("if (a > 0) b = 1 else b = 2"))
         self.assertIn("element b", self.plan_of("if (a > 0) b = 1"))
+
+
+class Comments(Case):
+    def test_a_files_opening_explains_only_what_its_code_has(self):
+        for spec in sorted((SOURCE / "specs").glob("*.yaml")):
+            self.generate("-o", ".", spec)
+            opening, _, code = Path(f"{spec.stem}.cu").read_text().partition(" */\n")
+            names = re.findall(r"\b(?:c2d_|C2D_|team\.|schedule\.|kept\.)\w+", opening)
+            self.assertGreater(len(names), 1)
+            unused = {name for name in names if name.split(".")[-1] not in code}
+            self.assertEqual(unused, set(), spec.name)
+            for word, sign in {
+                "eduction": "_so_far",
+                "jagged": r"int64_t k\)|jagged|by_rows",
+            }.items():
+                self.assertTrue(word not in opening or re.search(sign, code), (spec.name, word))

@@ -184,7 +184,7 @@ class Explain(Case):
             "b = a[k][j]": "slow path 'a' is read one element at a time, because its index comes",
             "var x = a; while (x > 1) x /= 2; b = x": "loop over a 'while': trips set at run time",
             "b = a[i][j * j]": "because its column does not move evenly with j",
-            f"t = all_max(b + {box(9)})": "because a wide window has no tile",
+            f"b = col_max(b + {box(9)})": "because a wide window has no tile",
         }.items():
             spec = write("a.yaml", f"{arrays}\nparams: {{r: int}}\nops:\n  f: {op}\n")
             self.assertIn(expected, self.explain(spec), op)

@@ -50,8 +50,8 @@ class ExtraGrower(Grower):
 
     def _branch(self, context):
         forms = [self._entry, self._param_entry, self._bitcast, self._dot, self._swizzle]
-        forms += [self._extreme, self._draw, self._own_call, self._own_call, self._pipeline]
-        forms += [self._loop_over_taps, self._loop_along_line]
+        forms += [self._extreme, self._draw, self._own_call, self._own_call, self.pipeline]
+        forms += [self._loop_over_taps, self._loop_along_line, self._sum_by_hand]
         if self.random.random() < 0.3:
             return self.random.choice(forms)(context.deeper())
         return super()._branch(context)
@@ -256,6 +256,25 @@ class ExtraGrower(Grower):
             self.rules, fold, counter.text, integer(0), last, self._term(context, counter, value)
         )
 
+    def _sum_by_hand(self, context):
+        """A `for` that is a fold by another name, along a row or over a few neighbours."""
+        if context.scope != FULL:
+            raise IllTyped
+        self.declarations.longest_side = min(self.declarations.longest_side, 140)
+        rules, counter, total = self.rules, self._counter(), self.new_name("v")
+        is_row = self.random.random() < 0.5
+        col = counter if is_row else rules.binary("+", COLUMN, counter)
+        scalar, zero = self.random.choice([(F32, "0.0f"), (I64, "int64(0)")])
+        term = self._read(self._neighbourly(self._channels(context)), ROW, col)
+        term = rules.cast(scalar.name, scalar, term, True)
+        end = self._indices(context)[-1] if is_row else self._wide_bound(self.random.randint(0, 9))
+        k = counter.text
+        lines = [f"var {total} = {zero}", f"for ({k} = 0; {k} < {end.text}; {k}++)"]
+        lines += [f"  {total} += {term.text}", f"return {total}"]
+        last = rules.binary("-", rules.convert(end, I64), integer(1))
+        value = folds.window(rules, "sum", k, integer(0), last, term)
+        return replace(value.named(f"{self._define([], lines)}()"), traits=Trait.IS_DATA)
+
     def _shifted(self, body):
         name = self._define(["i", "j"], [body.text])
 
@@ -269,7 +288,7 @@ class ExtraGrower(Grower):
 
         return call
 
-    def _pipeline(self, context):
+    def pipeline(self, context):
         """Stencils of stencils, whose calls neighbours share."""
         if self.calls_left <= 0 or context.scope != FULL or context.counters:
             raise IllTyped

@@ -72,6 +72,9 @@ class Op:
                 value = self.grower.reduction(self._context(target.scope, target.channels))
             except IllTyped:
                 continue
+        self._store_value(target, value)
+
+    def _store_value(self, target, value):
         value = self.grower.rules.storable(value, target.type)
         self.statements.append(f"{target.name} = {value.text}")
         self._remember(target, self.grower.rules.convert(value, target.type))

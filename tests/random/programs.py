@@ -4,13 +4,14 @@ import random as random_module
 from dataclasses import replace
 from functools import partial
 
+import folds
 import numpy as np
 from expressions import Expr, IllTyped
 from extras import ExtraGrower
 from grower import Context
 from movers import Filter, IndexedStore
 from ops import Op
-from places import FULL, Places, read
+from places import FULL, PER_COLUMN, PER_ROW, SINGLE, Places, read
 from scalars import convert
 from stacks import Stacking
 from statements import Code, Run, Writer, held, in_turn
@@ -137,6 +138,30 @@ class Recurrence(Program):
         return convert(so_far.values[array], array.type)
 
 
+class Pipeline(Op):
+    """Stencils of stencils, and a reduction of their result."""
+
+    grower_class = ExtraGrower
+
+    def _grow(self):
+        random, grower, rules = self.random, self.grower, self.grower.rules
+        if self.declarations.is_jagged:
+            raise IllTyped
+        target = self.declarations.arrays[0]
+        value = grower.pipeline(Context(FULL, 1, target.channels))
+        self.statements.append(f"let piped = {value.text}")
+        value = value.named("piped")
+        axis, scope = random.choice([("all", SINGLE)] * 2 + [("row", PER_ROW), ("col", PER_COLUMN)])
+        term = rules.binary("-", value, grower.bare(FULL, 1))
+        reduced = folds.reduction(rules, axis, random.choice(["max", "argmin"]), term, FULL)
+        if random.random() < 0.3:
+            value = rules.binary("-", value, reduced)
+        else:
+            small = self.declarations.add_shaped(scope, reduced.channels)
+            self._store_value(small, reduced)
+        self._store_value(target, value)
+
+
 def _make_op(kind, random, number):
     while True:
         try:
@@ -147,6 +172,7 @@ def _make_op(kind, random, number):
 
 def make_ops(seed):
     kinds = [Op] * 4 + [Program] * 2 + [Recurrence] * 2 + [IndexedStore, Filter]
+    kinds += [Pipeline, *kinds[1:]]
     with np.errstate(all="ignore"):
         ops = [
             _make_op(kinds[n % len(kinds)], random_module.Random(f"{seed} {n}"), n)

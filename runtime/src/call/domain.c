@@ -40,10 +40,22 @@ int64_t c2d_domain_elements(c2d_domain domain)
                                                : c2d_values_covered(domain.structure);
 }
 
+/* Such an array is dense, so the stage has no padding to work on. */
+static bool has_temporary_of_its_shape(const c2d_binding *binding, const c2d_stage *stage)
+{
+    for (int k = 0; k < binding->op->temporary_count; k++) {
+        const c2d_temporary *const temporary = &binding->op->temporaries[k];
+        if (temporary->rows == stage->rows && temporary->cols == stage->cols &&
+            (binding->device == C2D_CPU || !temporary->on_chip))
+            return true;
+    }
+    return false;
+}
+
 /* The pitch in elements that all of the stage's arrays share, or -1. */
 static int64_t shared_stride(const c2d_binding *binding, const c2d_stage *stage, int64_t cols)
 {
-    int64_t stride = 0;
+    int64_t stride = has_temporary_of_its_shape(binding, stage) ? cols : 0;
     for (int index = 0; index < binding->op->operand_count; index++) {
         if (!is_walked(binding, index, stage))
             continue;
@@ -121,6 +133,8 @@ static void describe_arrays(c2d_shape *shape, const c2d_binding *binding, const 
             has_output ? c2d_min_i32(shape->least_output_alignment, alignment) : alignment;
         has_output = true;
     }
+    if (has_temporary_of_its_shape(binding, stage))
+        shape->padded_cols = 0;
     if (lead) {
         shape->lead_type = lead->type;
         shape->lead_address = (uintptr_t)c2d_first_element(lead);
