@@ -17,7 +17,7 @@ if(NOT CUDA2D_YAML_INCLUDE_DIR OR NOT CUDA2D_YAML_LIBRARY)
 endif()
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/templates/*.in"
-  read/reserved/*.txt "${PROJECT_SOURCE_DIR}/python/module_runtime/*.py")
+  read/reserved/*.txt read/prelude.yaml "${PROJECT_SOURCE_DIR}/python/module_runtime/*.py")
 add_custom_command(OUTPUT embedded.c
   COMMAND "${CMAKE_COMMAND}" "-DFILES=${embedded}" -DOUTPUT=embedded.c
     -P "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake"

@@ -2,10 +2,23 @@
 
 #include "check/check.h"
 #include "emit/python_names.h"
+#include "ir/dump.h"
 #include "loops/dump.h"
 #include "lower/lower.h"
 #include "schedule/dump.h"
 #include "support/embedded.h"
+
+static Plan *compile_part(Program *part, Text *dump)
+{
+    lower(part, dump);
+    Plan *const plan = plan_program(part);
+    build_loops(plan);
+    if (dump) {
+        dump_plan(dump, plan);
+        dump_loops(dump, plan);
+    }
+    return plan;
+}
 
 bool compile_spec(Diagnostics *diagnostics, const struct ReservedNames *reserved, const Text *bytes,
                   Compiled *compiled, Text *dump)
@@ -13,18 +26,15 @@ bool compile_spec(Diagnostics *diagnostics, const struct ReservedNames *reserved
     *compiled = (Compiled){.spec = read_spec(diagnostics, reserved, bytes, evaluate_constant)};
     if (!compiled->spec)
         return false;
-    const Programs programs = check_ops(diagnostics, compiled->spec);
+    compiled->routines = check_ops(diagnostics, compiled->spec);
     if (diagnostics->error_count)
         return false;
-    FOR_EACH (Program, program, programs) {
-        lower(program, dump);
-        Plan *const plan = plan_program(program);
-        PUSH(diagnostics->arena, compiled->plans, plan);
-        build_loops(plan);
-        if (dump) {
-            dump_plan(dump, plan);
-            dump_loops(dump, plan);
-        }
+    FOR_EACH (Routine, routine, compiled->routines) {
+        if (dump && !is_plain_op(routine))
+            dump_routine(dump, routine);
+        FOR_EACH (Program, part, routine->parts)
+            PUSH(diagnostics->arena, compiled->plans, compile_part(part, dump));
+        find_usage(diagnostics->arena, routine);
     }
     return true;
 }
@@ -49,7 +59,7 @@ bool render_files(Templates *templates, const Compiled *compiled, Extras extras,
         {"module.py.in", ".py", extras.python},
     };
     Arena *const arena = templates->arena;
-    Data *const data = spec_data(arena, compiled->spec, &compiled->plans);
+    Data *const data = spec_data(arena, compiled);
     set_string(data, "library", extras.library ? python_bytes(arena, extras.library) : "");
     set_string(data, "own_library",
                python_bytes(arena, format(arena, "lib%s.so", compiled->spec->file_stem)));

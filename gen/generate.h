@@ -6,11 +6,6 @@
 #include "support/files.h"
 #include "support/template.h"
 
-typedef struct Compiled {
-    const Spec *spec;
-    Plans plans;
-} Compiled;
-
 /* Reads, checks, lowers and plans. Returns false after reporting errors. If `dump` is not NULL, it
  * gets the text of `--dump-ir`. */
 bool compile_spec(Diagnostics *diagnostics, const struct ReservedNames *reserved, const Text *bytes,

@@ -152,9 +152,8 @@ static bool process_specs(Templates *templates, const Options *options)
         return print(text_string(&dump));
     if (options->mode == MODE_EXPLAIN) {
         FOR_EACH (Compiled, compiled, specs)
-            succeeded = succeeded &&
-                        print_template(templates, "explain.txt.in",
-                                       explanation_data(arena, compiled->spec, &compiled->plans));
+            succeeded = succeeded && print_template(templates, "explain.txt.in",
+                                                    explanation_data(arena, compiled));
         return succeeded;
     }
     OutputFiles files = {0};

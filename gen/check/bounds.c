@@ -78,6 +78,8 @@ static void add_least_term(Arena *arena, Room *room, Wide factor, const Value *t
         add_size(room, factor, size_in(term->array, term->dimension));
     else if (factor < 0 && size_among_least(term))
         add_least(arena, room, factor, size_among_least(term));
+    else if (factor < 0 && term->kind == VALUE_PARAM && term->param->trips)
+        add_least(arena, room, factor, term->param->trips), room->constant -= factor;
     else if (is_counter(term))
         add_least(arena, room, factor,
                   factor > 0 ? term->variable->loop->low : term->variable->loop->high);

@@ -10,7 +10,7 @@ bool expect_arguments(Checker *checker, const Expr *call, int count)
 {
     if (call->operands.count == count)
         return true;
-    const Definition *const definition = map_get(&checker->spec->definitions, call->text);
+    const Definition *const definition = find_definition(checker, call->text);
     const bool takes_more = !definition && is_one_of(call->text, "min max");
     report(checker->diagnostics, call->head, "'%s' takes %d argument%s%s, but has %d", call->text,
            count, count == 1 ? "" : "s", takes_more ? " or more" : "", call->operands.count);
@@ -114,6 +114,21 @@ static Vector check_extreme(Checker *checker, const Expr *call)
     return above_suspicion(checker, result);
 }
 
+static Vector check_draw(Checker *checker, const Expr *call)
+{
+    Vector result = check_expression(checker, call->operands.items[0]);
+    const Value *const number = number_of_element(checker, call->span);
+    for (int c = 0; c < result.channels; c++) {
+        result.at[c] =
+            number ? apply_function(checker, find_function("random"),
+                                    (const Value *[]){result.at[c], number, NULL}, call->head)
+                   : NULL;
+        if (!result.at[c])
+            return failed;
+    }
+    return result;
+}
+
 static bool starts_with_counter(const Checker *checker, const Expr *call)
 {
     const Expr *const first = call->operands.count == 4 ? call->operands.items[0] : NULL;
@@ -175,6 +190,8 @@ Vector check_builtin(Checker *checker, const Expr *call)
         return expect_arguments(checker, call, 2) ? check_dot(checker, call) : failed;
     if (equal(name, "bitcast"))
         return expect_arguments(checker, call, 2) ? check_bitcast(checker, call) : failed;
+    if (equal(name, "random") && call->operands.count == 1)
+        return above_suspicion(checker, check_draw(checker, call));
     if (equal(name, "random"))
         return expect_arguments(checker, call, 2)
                    ? above_suspicion(checker, check_channelwise(checker, call, find_function(name)))

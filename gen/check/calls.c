@@ -79,7 +79,7 @@ static const char *key_for(Checker *checker, const Expr *expr, EarlierCall *call
 {
     Index *const forms = NEW_ARRAY(checker->arena, Index, expr->operands.count);
     Text key = {.arena = checker->arena};
-    text_add(&key, expr->text);
+    text_printf(&key, "%p", (const void *)find_definition(checker, expr->text));
     for (int k = 0; k < expr->operands.count; k++) {
         if (!has_form(&call->arguments[k]))
             continue;
@@ -90,10 +90,11 @@ static const char *key_for(Checker *checker, const Expr *expr, EarlierCall *call
     return text_string(&key);
 }
 
-static const char *signature_of(Arena *arena, const Expr *expr, const Binding *arguments)
+static const char *signature_of(Arena *arena, const char *name, const Expr *expr,
+                                const Binding *arguments)
 {
     Text text = {.arena = arena};
-    text_add(&text, expr->text);
+    text_add(&text, name);
     for (int k = 0; k < expr->operands.count; k++) {
         text_printf(&text, ", %s", arguments[k].symbol ? arguments[k].symbol->name : "");
         for (int c = 0; c < arguments[k].value.channels; c++) {
@@ -117,7 +118,7 @@ static void check_anew(Checker *checker, const Expr *expr, const Definition *def
 {
     Frame *const caller = checker->frame;
     CallSite *const site = NEW(checker->arena, CallSite);
-    *site = (CallSite){expr->span, expr->text, checker->diagnostics->call};
+    *site = (CallSite){expr->span, expr->text, checker->diagnostics->call, definition->is_built_in};
     Frame frame = {definition, .bindings.arena = checker->arena, .parameters = made->arguments};
     checker->frame = &frame;
     checker->diagnostics->call = site;
@@ -132,8 +133,12 @@ static void check_anew(Checker *checker, const Expr *expr, const Definition *def
     made->result = named_as(checker, ORIGIN_RESULT, expr->text, check_function_body(checker));
     Call *const call = NEW(checker->arena, Call);
     *call = (Call){expr->text, checker->program->calls++,
-                   signature_of(checker->arena, expr, made->arguments), close_block(checker),
-                   .channels = made->result.channels};
+                   signature_of(checker->arena,
+                                definition->is_built_in
+                                    ? format(checker->arena, "built-in %s", expr->text)
+                                    : expr->text,
+                                expr, made->arguments),
+                   close_block(checker), .channels = made->result.channels};
     memcpy(call->results, made->result.at, sizeof call->results);
     made->call = call;
     made->parameters = parameters;
@@ -174,11 +179,11 @@ static Vector result_of(Checker *checker, const Expr *expr, const Definition *de
     call.previous = map_get(&checker->earlier_calls, key);
     const EarlierCall *made = find_same_call(checker, &call, expr->operands.count);
     if (!made) {
-        const int earlier_reductions = checker->reductions;
+        const int earlier_reductions = checker->reductions + checker->draws;
         check_anew(checker, expr, definition, &call);
         made = memcpy(NEW(checker->arena, EarlierCall), &call, sizeof call);
-        /* A call that holds a reduction is not allowed everywhere. */
-        if (call.result.channels && checker->reductions == earlier_reductions)
+        /* A reduction is not allowed everywhere, and random(seed) depends on where it stands. */
+        if (call.result.channels && checker->reductions + checker->draws == earlier_reductions)
             map_put(&checker->earlier_calls, key, made);
     }
     add_call(checker, made, arguments, expr->operands.count);

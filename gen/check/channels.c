@@ -145,8 +145,13 @@ static bool uses_axis(const Checker *locals, const Expr *expr, Dimension dimensi
 
 const Expr *channel_index_of(const Checker *locals, const Expr *element, const Array *array)
 {
-    if (!array || array->channels == 1 || array->declares_planes || element->kind != EXPR_INDEX ||
-        element->operands.count != 1 + AXES)
+    if (element->kind == EXPR_CHANNEL)
+        return element->operands.items[1];
+    if (!array || array->channels == 1 || element->kind != EXPR_INDEX)
+        return NULL;
+    if (element->operands.count == 2)
+        return element->operands.items[1];
+    if (array->declares_planes || element->operands.count != 1 + AXES)
         return NULL;
     Expr *const *const indices = element->operands.items + 1;
     const bool ends_in_column =
@@ -160,39 +165,65 @@ const Expr *channel_index_of(const Checker *locals, const Expr *element, const A
 
 const Expr *without_channel_index(Checker *checker, const Expr *element)
 {
+    if (element->operands.count == 2)
+        return element->operands.items[0];
     Expr *const shorter = memcpy(NEW(checker->arena, Expr), element, sizeof *element);
     shorter->operands.count--;
     return shorter;
 }
 
-int find_channel(Checker *checker, const Value *index, const Array *array, Span span)
+int find_channel(Checker *checker, const Value *index, const Expr *owner, int channels, Span span)
 {
-    if (index->range.low >= 0 && index->range.low < array->channels)
+    if (index->range.low >= 0 && index->range.low < channels)
         return (int)index->range.low;
     report(checker->diagnostics, span, "there is no channel %s: '%s' has %d",
-           wide_text(checker->arena, index->range.low), array->name, array->channels);
+           wide_text(checker->arena, index->range.low),
+           expression_text(checker->arena,
+                           owner->kind == EXPR_INDEX ? owner->operands.items[0] : owner),
+           channels);
     return -1;
 }
 
-/* An index that is no constant is clamped, as a table's is. */
-Vector read_channel(Checker *checker, const Expr *element, const Array *array)
+bool ends_in_channel(const Checker *checker, const Expr *element)
 {
-    const Expr *const spelt = element->operands.items[AXES];
-    const Vector pixel = read_indexed(checker, without_channel_index(checker, element));
+    const char *const name = element->operands.items[0]->text;
+    const int indices = element->operands.count - 1;
+    const Binding *const local = find_binding(checker, name);
+    if (local && !local->symbol)
+        return indices == 1 && (local->cell ? local->cell->channels : local->value.channels) > 1;
+    const Symbol *const symbol = find_symbol(checker, name);
+    const Table *const table = table_of(symbol);
+    return table ? table->channels > 1 && indices == table->rank + 1
+                 : symbol && channel_index_of(checker, element, symbol->array);
+}
+
+/* An index that is no constant is clamped, as a table's is. */
+Vector read_channel(Checker *checker, const Expr *element)
+{
+    const Expr *const spelt = element->operands.items[element->operands.count - 1];
+    const Expr *const owner = without_channel_index(checker, element);
+    Vector pixel = check_expression(checker, owner);
     const Value *index =
         as_index(checker, check_expression(checker, spelt), spelt->span, "a channel's index");
-    if (!pixel.channels || !index)
+    if (pixel.channels == 1) {
+        report(checker->diagnostics, owner->span, "this value is a scalar, and takes no index");
+        advise(checker->diagnostics,
+               "an array has three indices at most, and then one for a channel");
+    }
+    if (pixel.channels < 2 || !index)
         return failed;
     if (index->kind == VALUE_CONSTANT) {
-        const int channel = find_channel(checker, index, array, spelt->span);
+        const int channel = find_channel(checker, index, owner, pixel.channels, spelt->span);
         return channel < 0 ? failed : scalar(pixel.at[channel]);
     }
+    if (pixel.at[0]->is_literal && !unify(checker, pixel.at, pixel.channels, false, owner->span))
+        return failed;
     index = named(checker, "channel", scalar(index), 1).at[0];
     const Value *chosen = pixel.at[pixel.channels - 1];
     for (int c = pixel.channels - 2; c >= 0; c--) {
         const Value *const is_here = apply_binary(checker, &operators[OP_LESS_EQUAL], index,
                                                   integer_literal(checker, c, false), spelt->span);
-        Value *const choice = new_compound(checker, VALUE_SELECT, array->type,
+        Value *const choice = new_compound(checker, VALUE_SELECT, chosen->type,
                                            (const Value *[]){is_here, pixel.at[c], chosen}, 3);
         if (!choice)
             return failed;

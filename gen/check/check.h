@@ -1,11 +1,11 @@
-/* Settles the ops' names, types, shapes and hazards, and builds their programs. */
+/* Settles the ops' names, types, shapes and order, and builds their routines. */
 #ifndef CHECK_CHECK_H
 #define CHECK_CHECK_H
 
-#include "ir/program.h"
+#include "ir/routine.h"
 
 /* The result is of use only if no error was reported. */
-Programs check_ops(Diagnostics *diagnostics, const Spec *spec);
+Routines check_ops(Diagnostics *diagnostics, const Spec *spec);
 
 Evaluator evaluate_constant;
 

@@ -30,7 +30,8 @@ typedef struct Shape {
     Claims limits[AXES];       /* the size that i, or j, must range over */
     Claims lone[AXES];         /* of the dimensions that i, or j, is the whole index of */
     const Span *index_use[AXES];
-    const Loop *loop; /* the outermost one whose counter it uses, if that is still open */
+    const Loop *loop;     /* the outermost one whose counter it uses, if that is still open */
+    uint64_t open_locals; /* those that take sizes from where they are used; see carried.c */
     bool has_array;
 } Shape;
 
@@ -102,7 +103,7 @@ typedef struct Frame {
     const Binding *parameters;
 } Frame;
 
-/* How the op uses an array. */
+/* How the part uses an array. */
 typedef struct Operand {
     const Array *array;
     bool is_written, is_written_by_column;
@@ -110,6 +111,10 @@ typedef struct Operand {
     const Stmt *changed_by; /* the latest branch or loop of the op's that stores to it */
     Access *own_element;    /* which all its bare reads share */
     const Array *history;   /* in float32, if a recurrence reads back a narrower real */
+    const Array *source;    /* that reads go to: the array, or what it held before the part */
+    /* The first store to it, and the outermost statement around that. */
+    const Stmt *first_store, *first_storer;
+    int last_storer; /* a note of survey.c */
 } Operand;
 
 /* What the statements so far have assigned to a whole array, or to one column of it. */
@@ -120,7 +125,7 @@ typedef struct Store {
     Span span;
     Cell cell;
     bool is_assigned;
-    bool has_indices; /* as it is spelt */
+    bool has_indices, has_column; /* as it is spelt */
     const Stmt *sources[MOST_CHANNELS];
     Target *target; /* unless it is ordinary. Its range is then settled last. */
 } Store;
@@ -137,23 +142,18 @@ typedef struct IndexedStore {
     Statement *at;
     const Value *indices[AXES];
     Span span;
+    const Stmt *storer; /* the outermost statement around it */
+    int earlier_length; /* of a part that ends before that */
 } IndexedStore;
 
-/* A read of an array that the op writes by column, which must turn out to be a written column. */
+/* A read of one column of an array that the part writes by column. */
 typedef struct ColumnRead {
     const Array *array;
     int64_t column;
     Span span;
     const CallSite *call;
+    int earlier_length; /* of a part that ends before it, if an earlier statement stores there */
 } ColumnRead;
-
-/* A read of an array that the op writes, at another element. */
-typedef struct Hazard {
-    const Array *array;
-    Span span;
-    const CallSite *call;
-    Wide offset[AXES]; /* from [i][j], where that is constant */
-} Hazard;
 
 /* How far calls have expanded a spec, in expressions, statements and values. */
 typedef struct Budget {
@@ -166,15 +166,28 @@ typedef struct Budget {
 typedef struct Findings {
     Arena *arena; /* which outlasts the trials */
     int count, trials;
-    Map indexed;       /* the arrays whose stores are indexed, by name */
-    Map read_back;     /* the arrays of narrow reals that a recurrence reads back, by name */
-    Map capacities;    /* of the vars; see vars.c */
-    bool keeps_digits; /* an integer goes through a real, and back to an integer */
-    bool has_errors;   /* in the latest trial */
+    Map parts;           /* their PartFindings, by their first statement */
+    Map indexed;         /* the arrays that any part stores to by index, by name */
+    Map other_shapes;    /* reads of a target at [i][j] from another shape, by their place */
+    Map capacities;      /* of the vars; see vars.c */
+    Map keepings;        /* of the locals that outlast a part; see carried.c */
+    bool keeps_digits;   /* an integer goes through a real, and back to an integer */
+    bool goes_by_slices; /* a recurrence needs more than the elements just before on its line */
+    bool has_errors;     /* in the latest trial */
     /* If set, vars keep their first types, since the op is ill-typed with these wider ones. */
     const Map *refused_capacities;
 } Findings;
 
+/* The same for one part, which is checked again at once. The maps have arrays, by name. */
+typedef struct PartFindings {
+    int count;
+    int length;    /* in statements, or 0 while nothing ends the part */
+    Map indexed;   /* whose stores are */
+    Map read_back; /* of narrow reals, by a recurrence */
+    Map in_place;  /* that are both stored to, and read at other elements */
+} PartFindings;
+
+/* It checks one part. */
 typedef struct Checker {
     Diagnostics *diagnostics;
     Arena *arena;
@@ -190,7 +203,14 @@ typedef struct Checker {
     Map operands; /* by name */
     Map stores;   /* by store_key */
     LIST(Store) store_list;
-    Findings *findings; /* a check that adds to them is in vain */
+    Findings *findings; /* a check that adds to these two is in vain */
+    PartFindings *part;
+    struct OpChecker *whole; /* or NULL outside an op */
+    const Stmt *outermost;   /* the statement at hand, as the rule of order counts them */
+    int stored_length;       /* of the part's statements, up to the last earlier one that stores */
+    int stores_met, reads_met, draws; /* the last of the form random(seed) */
+    Map own_reads;                    /* of targets, with indices, by their place */
+    LIST(struct CarriedUse) carried_uses;
     int reductions;
     LIST(IndexedStore) indexed_stores;
     const Array *over;
@@ -198,25 +218,44 @@ typedef struct Checker {
     const Value *axes[AXES], *zero; /* for the indices that bare reads leave out */
     LIST(ColumnRead) column_reads;
     const Type *default_real;  /* of a real literal that meets only integers */
-    int column_targets;        /* statements of the form a[i][7] = ... */
     int named_arrays;          /* the first of the program's; the others only lend a size */
     Operands *operands_so_far; /* of the expression that is being checked */
-    LIST(Hazard) hazards;
+    bool names_reduction;
     Map earlier_calls; /* whose results may serve again; see calls.c */
 } Checker;
 
-/* ---- check_op.c and survey.c ---- */
+/* ---- parts.c, survey.c and order.c ---- */
 
 /* Sets up a checker for a new program. */
 void start_checker(Checker *checker, Diagnostics *diagnostics, const Spec *spec, const Op *op,
                    Budget *budget);
-/* Adds an array to one of the findings' maps. */
+/* Adds an array to one of the part's findings. */
 void note_finding(Checker *checker, Map *map, const Array *array);
+/* Notes that the part must end after so many of its statements. */
+void end_part_after(Checker *checker, int length);
 /* Notes the arrays, params and targets that the op names, itself or through its functions. */
 void survey_op(Checker *checker);
+/* The same for one more statement. */
+void survey_let(Checker *checker, const Stmt *let);
+
+/* Each of these three returns false if the part must end before the statement at hand. */
+bool may_store_here(Checker *checker, Operand *operand);
+bool may_read_as_it_was(Checker *checker, const Operand *operand);
+bool may_join_indexed_stores(Checker *checker, const IndexedStore *store);
+/* Whether the claim is that of a read such as a[i][j] of a target, which need not have its shape.
+ * The op must then be checked again. */
+bool gives_way(Checker *checker, const Claim *claim);
+/* Whether such a read has given way. */
+bool is_from_other_shape(Checker *checker, Span read);
+/* An array of its own for what `array` held before the part. */
+const Array *add_array_before(Checker *checker, const Array *array);
+/* A name for an array that the spec has not declared. */
+const char *unused_array_name(Checker *checker, const char *stem, const char *suffix);
+
 /* Reports unknown names and stores, which are wrong in a function that nothing calls too. */
 void survey_functions(Checker *checker);
-/* The name in a target such as a[i][j].g. */
+/* The a[i][j] and the name in a target such as a[i][j].g. */
+const Expr *element_in_target(const Expr *target);
 const Expr *name_in_target(const Expr *target);
 
 /* ---- limits.c ---- */
@@ -236,6 +275,8 @@ bool is_within_budget(Checker *checker, Span span);
 const Binding *find_binding(const Checker *checker, const char *name);
 /* What of the spec's a name stands for here, or NULL. */
 const Symbol *find_symbol(const Checker *checker, const char *name);
+/* The spec's or the prelude's function of that name, or NULL. */
+const Definition *find_definition(const Checker *checker, const char *name);
 void add_binding(Checker *checker, Binding binding);
 bool declare_local(Checker *checker, const Expr *name, Binding binding);
 /* Forgets all but the frame's first `kept` names. */
@@ -278,8 +319,15 @@ void trace_shapes(Checker *checker, Statement *compound);
 Cell *declare_var(Checker *checker, const Stmt *statement, Vector *first);
 /* Widens the var, so that it holds the value. With `is_whole`, that goes for its channels too. */
 void make_room_in_var(Checker *checker, Cell *cell, const Vector *value, bool is_whole);
+/* A var that an earlier part has declared, with the values that it has now. */
+Cell *reopen_var(Checker *checker, const Cell *earlier, Vector values);
 /* The value in the var's type. */
 const Value *as_held_by_var(Checker *checker, const Cell *cell, const Value *value);
+
+/* ---- carried.c ---- */
+
+/* Notes that a value with open locals in it is evaluated over that domain. */
+void note_open_locals(Checker *checker, const Shape *shape, Domain domain);
 
 /* ---- digits.c ---- */
 
@@ -407,8 +455,10 @@ const Expr *channel_index_of(const Checker *locals, const Expr *element, const A
 /* The element without that index. */
 const Expr *without_channel_index(Checker *checker, const Expr *element);
 /* The channel that a constant index names, or -1 after an error. */
-int find_channel(Checker *checker, const Value *index, const Array *array, Span span);
-Vector read_channel(Checker *checker, const Expr *element, const Array *array);
+int find_channel(Checker *checker, const Value *index, const Expr *owner, int channels, Span span);
+/* Whether the last index after a name is a channel's, whatever the name stands for. */
+bool ends_in_channel(const Checker *checker, const Expr *element);
+Vector read_channel(Checker *checker, const Expr *element);
 
 /* The constant, or the param with channels or dimensions, that the symbol is. It may be NULL. */
 const Table *table_of(const Symbol *symbol);
@@ -446,6 +496,9 @@ Vector read_access(Checker *checker, Access *access, const Value *const *indices
 /* The index that names an element's own place in that dimension: its axis, or 0. */
 const Value *own_index(const Checker *checker, const Array *array, Dimension dimension);
 
+/* Any element, whatever the part has stored. `source` is the array, or stands for it. */
+Vector read_from(Checker *checker, const Array *array, const Array *source,
+                 const Value *const *index, Span span);
 Vector read_bare(Checker *checker, const Array *array, Span span);
 Vector read_indexed(Checker *checker, const Expr *expr);
 /* Checks the indices of `expr`, and puts them in the order of the dimensions. With two, the plane
@@ -464,6 +517,8 @@ Vector report_unbordered(Checker *checker, const Array *array, Span span);
 const Value *read_axis(Checker *checker, Dimension dimension, Span span);
 const Value *read_size_of(Checker *checker, const Array *array, Dimension dimension, Span span);
 const Value *read_named_size(Checker *checker, const Size *size, Span span);
+/* The element's number in the shape that the value ends up in. */
+const Value *number_of_element(Checker *checker, Span span);
 
 /* Whether `index` is i (or j), or else 0 against a size of 1. */
 bool is_own_index(const Value *index, const Array *array, Dimension dimension);
@@ -477,14 +532,17 @@ const Value *index_within_period(Checker *checker, const Array *array, const Val
 Vector read_through_border(Checker *checker, Access *access, const Value *const *indices,
                            const Shape *own, Span span);
 
-/* ---- hazards.c ---- */
+/* ---- target_reads.c ---- */
 
 /* A read of an array that the op writes. `index` is NULL for a bare one. */
 Vector read_written(Checker *checker, const Operand *operand, const Value *const *index, Span span);
 /* An array in scratch memory that keeps a recurrence's results in float32. */
 const Array *add_history(Checker *checker, const Array *array);
 void check_column_reads(Checker *checker);
-void report_hazards(Checker *checker);
+/* Notes that a recurrence must finish each row, column or plane before it starts the next. */
+void go_by_slices(Checker *checker);
+/* That a target's or a reduction's domain suits such a recurrence, if the op is one. */
+bool check_sliceable(Checker *checker, Domain domain, Span span, bool may_have_one);
 
 /* ---- folds.c and reductions.c ---- */
 
@@ -514,6 +572,7 @@ const char *text_of(Checker *checker, const Expr *expr);
 
 /* ---- statements.c, control.c and stores.c ---- */
 
+void check_statement(Checker *checker, const Stmt *statement);
 /* Their names end with them. */
 void check_statements(Checker *checker, Stmts statements);
 void check_compound(Checker *checker, const Stmt *statement);
@@ -535,6 +594,8 @@ void report_store_in_function(Checker *checker, Span span);
 bool check_fits_store(Checker *checker, const Store *store, const Shape *shape);
 /* The shape that later statements see, of a stored value that had `shape`. */
 const Shape *shape_once_stored(Checker *checker, const Store *store, const Shape *shape);
+/* Stores to all of an array that the spec has not declared. */
+void store_to_hidden(Checker *checker, const Array *array, Vector values, const Stmt *source);
 /* Once all statements are checked. */
 void finish_stores(Checker *checker);
 

@@ -65,8 +65,9 @@ void check_jump(Checker *checker, const Stmt *statement)
              (Statement){breaks ? STATEMENT_BREAK : STATEMENT_CONTINUE,
                          .variable = checker->frame->loop});
     else
-        report(checker->diagnostics, statement->span, "'%s' stands only in a 'for' or a 'while'",
-               breaks ? "break" : "continue");
+        report(checker->diagnostics, statement->span, "%s",
+               breaks ? "'break' stands only in a 'for', a 'while' or a 'repeat'"
+                      : "'continue' stands only in a 'for' or a 'while'");
 }
 
 /* ---- What the statements with bodies share ---- */

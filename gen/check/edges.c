@@ -1,12 +1,14 @@
 /* Borders that differ by dimension. Within a plane, the back ends take a mode for each dimension,
- * but only one number. Any other number becomes a choice around the read. */
+ * but only one number. Any other number, and one for each channel, become a choice around the read.
+ */
 #include <math.h>
 
 #include "check/checker.h"
 
 static bool same_number(const Edge *a, const Edge *b)
 {
-    return a->integer == b->integer && !signbit(a->real) == !signbit(b->real) &&
+    return !a->channels && !b->channels && a->integer == b->integer &&
+           !signbit(a->real) == !signbit(b->real) &&
            (a->real == b->real || (isnan(a->real) && isnan(b->real)));
 }
 
@@ -69,9 +71,11 @@ static const Value *is_inside(Checker *checker, const Value *index, const Value 
         apply_binary(checker, &operators[OP_LESS], index, size, span), span);
 }
 
-static const Value *number_of(Checker *checker, const Array *array, Dimension dimension)
+static const Value *number_of(Checker *checker, const Array *array, Dimension dimension,
+                              int channel)
 {
-    const Edge *const edge = &array->edges[dimension];
+    const Edge *const all = &array->edges[dimension];
+    const Edge *const edge = all->channels ? &all->channels[channel] : all;
     return is_real(array->type)
                ? convert(checker, real_constant(checker, promoted(array->type), edge->real),
                          array->type)
@@ -83,12 +87,12 @@ Vector read_through_border(Checker *checker, Access *access, const Value *const 
 {
     const Array *const array = access->array;
     const Value *used[AXES] = {indices[ROWS], indices[COLS], indices[PLANES]};
-    static const Dimension outwards[] = {ROWS, PLANES};
+    static const Dimension outwards[] = {COLS, ROWS, PLANES};
+    static const char *const names[] = {"read_col", "read_row", "read_plane"};
     for (int k = 0; k < COUNT_OF(outwards); k++) {
         if (needs_choice(checker, array, indices, outwards[k]))
-            used[outwards[k]] = named(checker, k ? "read_plane" : "read_row",
-                                      scalar(indices[outwards[k]]), REPEATABLE_NODES)
-                                    .at[0];
+            used[outwards[k]] =
+                named(checker, names[k], scalar(indices[outwards[k]]), REPEATABLE_NODES).at[0];
     }
     Vector result = read_access(checker, access, used, own);
     for (int k = 0; result.channels && k < COUNT_OF(outwards); k++) {
@@ -100,7 +104,7 @@ Vector read_through_border(Checker *checker, Access *access, const Value *const 
         for (int c = 0; c < result.channels; c++)
             result.at[c] = new_compound(
                 checker, VALUE_SELECT, array->type,
-                (const Value *[]){inside, result.at[c], number_of(checker, array, d)}, 3);
+                (const Value *[]){inside, result.at[c], number_of(checker, array, d, c)}, 3);
     }
     return result;
 }

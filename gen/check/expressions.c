@@ -153,11 +153,13 @@ static Vector check_form(Checker *checker, const Expr *expr)
     case EXPR_BINARY:
         return check_binary(checker, expr);
     case EXPR_CALL: {
-        const Definition *const definition = map_get(&checker->spec->definitions, expr->text);
+        const Definition *const definition = find_definition(checker, expr->text);
         return definition ? check_call(checker, expr, definition) : check_builtin(checker, expr);
     }
     case EXPR_INDEX:
         return read_indexed(checker, expr);
+    case EXPR_CHANNEL:
+        return read_channel(checker, expr);
     case EXPR_MEMBER:
         return check_member(checker, expr);
     default:

@@ -57,10 +57,10 @@ static bool check_sign(Checker *checker, const Stmt *statement, Store *store)
     } else if (store->is_assigned &&
                (store->target->combines != (*sign != 0) || store->target->fold != fold)) {
         report(diagnostics, statement->op_span,
-               "this op already stores to '%s' by index with '%s='", array->name,
+               "this statement already stores to '%s' by index with '%s='", array->name,
                sign_of(store->sources[0]));
         advise(diagnostics,
-               "elements run in any order, so only += and -= may mix; split the op in two");
+               "elements run in any order, so only += and -= may mix; split it in two");
     } else {
         store->target->combines = *sign;
         store->target->fold = fold;
@@ -111,7 +111,9 @@ static Statement *add_place(Checker *checker, const Stmt *statement, const Desti
     const Target *const target = destination->cell->store->target;
     static const char *const names[AXES] = {"row", "col", "stored_plane"};
     IndexedStore *const store = NEW(checker->arena, IndexedStore);
-    store->span = statement->target->span;
+    *store = (IndexedStore){.span = statement->target->span,
+                            .storer = checker->outermost,
+                            .earlier_length = checker->stored_length};
     Shape own = {0};
     claim_own_plane(checker, &own, target->access->array, destination->indices[PLANES].at[channel],
                     store->span);
@@ -130,7 +132,8 @@ static Statement *add_place(Checker *checker, const Stmt *statement, const Desti
              (Statement){STATEMENT_AT, .value = store->indices[ROWS], .last = store->indices[COLS],
                          .plane = has_plane ? store->indices[PLANES] : NULL, .target = target,
                          .shape = shape});
-    PUSH(checker->arena, checker->indexed_stores, store);
+    if (may_join_indexed_stores(checker, store))
+        PUSH(checker->arena, checker->indexed_stores, store);
     return store->at;
 }
 
@@ -152,6 +155,8 @@ void add_indexed_store(Checker *checker, const Stmt *statement, const Destinatio
                       (Statement){STATEMENT_STORE, has_own_places ? 0 : destination->channels[k],
                                   .value = value, .target = store->target});
     }
+    if (use_array(checker, store->array)->source != store->array) /* a function may read it */
+        checker->earlier_calls = (Map){.arena = checker->arena};
 }
 
 /* ---- The range ---- */
@@ -174,12 +179,19 @@ void finish_indexed_stores(Checker *checker)
         Domain range;
         if (!settle_range(checker, shape_of_store(checker, store), &range))
             return;
+        if (common.rows && !same_domain(range, common) &&
+            store->storer != checker->indexed_stores.items[0]->storer) {
+            end_part_after(checker, store->earlier_length);
+            return;
+        }
         if (common.rows && !same_domain(range, common)) {
             report(checker->diagnostics, store->span,
-                   "an op's indexed stores must have one range, but this is over %s and the first "
+                   "a statement's indexed stores must have one range, but this is over %s and the "
+                   "first "
                    "over %s",
                    domain_text(checker->arena, range), domain_text(checker->arena, common));
-            advise(checker->diagnostics, "split the op in two, or give it the key 'over'");
+            advise(checker->diagnostics,
+                   "split the statement in two, or give the op the key 'over'");
             return;
         }
         common = range;

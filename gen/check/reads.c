@@ -1,5 +1,5 @@
 /* Reads of arrays, sizes and indices. */
-#include "check/checker.h"
+#include "check/op_checker.h"
 
 static const Vector failed = {0};
 
@@ -35,12 +35,14 @@ Operand *use_array(Checker *checker, const Array *array)
     Operand *operand = map_get(&checker->operands, array->name);
     if (!operand) {
         operand = NEW(checker->arena, Operand);
-        operand->array = array;
-        operand->own_element = new_access(checker, array);
-        if (map_get(&checker->findings->read_back, array->name))
+        operand->array = operand->source = array;
+        if (map_get(&checker->part->read_back, array->name))
             operand->history = add_history(checker, array);
         map_put(&checker->operands, array->name, operand);
         PUSH(checker->arena, checker->program->arrays, array);
+        if (map_get(&checker->part->in_place, array->name))
+            operand->source = use_array(checker, add_array_before(checker, array))->array;
+        operand->own_element = new_access(checker, operand->source);
     }
     return operand;
 }
@@ -72,6 +74,7 @@ const Value *read_size_of(Checker *checker, const Array *array, Dimension dimens
     value->range = (Range){0, LARGEST_SIZE};
     if (!is_lengths(size))
         return value;
+    checker->reads_met++;
     const Dimension owner = owner_of(dimension);
     Domain each = single_element(checker);
     *(owner == ROWS ? &each.rows : &each.planes) = size->owner;
@@ -101,28 +104,83 @@ static bool is_better_source(Checker *checker, const Array *array, const Array *
     return has_own_planes == wants_planes;
 }
 
+/* NULL if none of them has the size. */
+static const Array *best_source(Checker *checker, Arrays arrays, const Size *size)
+{
+    const Array *source = NULL;
+    FOR_EACH (const Array, array, arrays) {
+        if (dimension_with(array, size) < AXES &&
+            (!source || is_better_source(checker, array, source, size)))
+            source = array;
+    }
+    return source;
+}
+
 const Value *read_named_size(Checker *checker, const Size *size, Span span)
 {
-    const Array *source = size->first_user;
-    bool is_used = false;
-    for (int k = 0; k < checker->named_arrays; k++) {
-        const Array *const array = checker->program->arrays.items[k];
-        if (dimension_with(array, size) < AXES &&
-            (!is_used || is_better_source(checker, array, source, size))) {
-            source = array;
-            is_used = true;
-        }
-    }
+    const Array *source =
+        best_source(checker, (Arrays){checker->program->arrays.items, checker->named_arrays}, size);
+    const bool is_used = source != NULL;
+    if (!source && checker->whole)
+        source = best_source(checker, checker->whole->routine->arrays, size);
+    source = source ? source : size->first_user;
     if (!source || (!is_used && checker->program->arrays.count > MOST_ARRAYS))
         return NULL; /* reported with the declaration, or with the op */
     use_array(checker, source);
     return read_size_of(checker, source, dimension_with(source, size), span);
 }
 
+/* The sum of the lengths before those of the own row, or plane. */
+static const Value *lengths_before(Checker *checker, const Size *lengths, Dimension dimension,
+                                   Span span)
+{
+    const Value *const own = read_named_size(checker, lengths, span);
+    if (!own)
+        return NULL;
+    Value *const total =
+        new_compound(checker, VALUE_SIZE, own->type, &checker->axes[owner_of(dimension)], 1);
+    total->array = own->array;
+    total->dimension = own->dimension;
+    total->range = own->range;
+    total->channel = SIZES_BEFORE;
+    return total;
+}
+
+const Value *number_of_element(Checker *checker, Span span)
+{
+    static const Dimension inwards[] = {PLANES, ROWS, COLS};
+    Domain domain;
+    const Shape *shape;
+    if (!checker->whole || !open_draw(checker, &domain, &shape))
+        return checker->whole ? NULL : checker->zero;
+    const Value *number = checker->zero;
+    for (int k = 0; k < AXES; k++) {
+        const Size *const size = size_along(domain, inwards[k]);
+        if (is_one(size))
+            continue;
+        const Value *before = NULL;
+        if (number != checker->zero && is_lengths(size))
+            before = lengths_before(checker, size, inwards[k], span);
+        else if (number != checker->zero)
+            before = apply_binary(checker, &operators[OP_MUL], number,
+                                  size->kind == SIZE_FIXED
+                                      ? integer_constant(checker, number->type, size->value)
+                                      : read_named_size(checker, size, span),
+                                  span);
+        const Value *const axis = checker->axes[inwards[k]];
+        number = before ? apply_binary(checker, &operators[OP_ADD], before, axis, span) : axis;
+    }
+    Value *const result = copy_value(checker->arena, number);
+    result->shape = shape;
+    result->traits = 0; /* no array is large enough for it to wrap */
+    return result;
+}
+
 Vector read_access(Checker *checker, Access *access, const Value *const *indices, const Shape *own)
 {
     const Array *const array = access->array;
     Vector result = {.channels = array->channels};
+    checker->reads_met++;
     own = merge_shapes(checker, own, indices[PLANES]->shape);
     for (int c = 0; c < array->channels; c++) {
         Value *const value = new_compound(checker, VALUE_READ, stored_type(array->type), indices,
@@ -151,9 +209,9 @@ Vector read_old_element(Checker *checker, const Array *array, int64_t column, Sp
         indices[d] = own_index(checker, array, d);
     if (column >= 0)
         indices[COLS] = integer_constant(checker, &types[TYPE_INT64], column);
+    const Operand *const operand = use_array(checker, array);
     return read_access(
-        checker, column < 0 ? use_array(checker, array)->own_element : new_access(checker, array),
-        indices,
+        checker, column < 0 ? operand->own_element : new_access(checker, operand->source), indices,
         shape_of_domain(checker, domain_of_element(checker, array, column), array->name, span));
 }
 
@@ -280,12 +338,9 @@ void claim_own_plane(Checker *checker, Shape *shape, const Array *array, const V
         shape->extent[PLANES] = new_claim(checker, array, PLANES, span);
 }
 
-static Vector read_at(Checker *checker, const Array *array, const Value *const *index, Span span)
+Vector read_from(Checker *checker, const Array *array, const Array *source,
+                 const Value *const *index, Span span)
 {
-    const Operand *const operand = use_array(checker, array);
-    if (operand->is_written)
-        return read_written(checker, operand, index, span);
-
     if (refuses_lengths(checker, array->cols, span))
         return failed;
     Shape *const own = NEW(checker->arena, Shape);
@@ -303,19 +358,18 @@ static Vector read_at(Checker *checker, const Array *array, const Value *const *
             !claim_inside(checker, array, d, index, span, own))
             return report_unbordered(checker, array, span);
     }
-    return read_through_border(checker, new_access(checker, array), index, own, span);
+    return read_through_border(checker, new_access(checker, source), index, own, span);
 }
 
 Vector read_indexed(Checker *checker, const Expr *expr)
 {
     const Expr *const name = expr->operands.items[0];
-    const Table *const table =
-        name->kind == EXPR_NAME ? table_of(find_symbol(checker, name->text)) : NULL;
+    if (ends_in_channel(checker, expr))
+        return read_channel(checker, expr);
+    const Table *const table = table_of(find_symbol(checker, name->text));
     if (table)
         return read_table(checker, table, expr);
     const Array *const array = expect_array(checker, name);
-    if (channel_index_of(checker, expr, array))
-        return read_channel(checker, expr, array);
     Vector indices[AXES] = {0};
     Vector result = {.channels = check_indices(checker, expr, array, indices)};
     for (int c = 0; c < result.channels; c++) {
@@ -324,7 +378,10 @@ Vector read_indexed(Checker *checker, const Expr *expr)
         index[PLANES] = index_within_period(checker, array, index, PLANES, expr->span);
         FOR_EACH_DIMENSION (d)
             index[d] = index_within_period(checker, array, index, d, expr->span);
-        const Vector element = read_at(checker, array, index, expr->span);
+        const Operand *const operand = use_array(checker, array);
+        const Vector element = operand->is_written
+                                   ? read_written(checker, operand, index, expr->span)
+                                   : read_from(checker, array, array, index, expr->span);
         if (result.channels == 1 || !element.channels)
             return element;
         result.at[c] = element.at[0];

@@ -51,6 +51,7 @@ static bool find_domain(Checker *checker, const Expr *call, const Shape *shape,
         return false;
     }
     return check_domain(checker, *domain, call->head, "this reduction") &&
+           check_sliceable(checker, *domain, call->head, true) &&
            check_fits(checker, shape, *domain, "");
 }
 
@@ -165,14 +166,17 @@ static const Value *apply_reduction(Checker *checker, const Expr *call, const Re
                : variance;
 }
 
-static bool check_place(Checker *checker, const Expr *call)
+static bool check_place(Checker *checker, const Expr *call, Scope scope)
 {
-    if (checker->program->op->along != ALONG_NOTHING) {
-        report(checker->diagnostics, call->head,
-               "an op with 'along' cannot have a reduction or a scan");
+    const Along along = checker->program->op->along;
+    if (along != ALONG_NOTHING && runs_along(scope, dimension_of(along))) {
+        report(checker->diagnostics, call->head, "'%s' goes along %s, as this recurrence does",
+               call->text, axis_name(dimension_of(along)));
         advise(checker->diagnostics, "store %s(...) to an array, in an op of its own", call->text);
         return false;
     }
+    if (along != ALONG_NOTHING)
+        go_by_slices(checker);
     if (checker->bodies || checker->bounds) {
         report(checker->diagnostics, call->head,
                "a reduction or a scan cannot stand in the body of an 'if' or a loop, or in a "
@@ -186,7 +190,7 @@ static bool check_place(Checker *checker, const Expr *call)
 
 Vector check_reduction(Checker *checker, const Expr *call, Scope scope, const ReductionKind *kind)
 {
-    if (!check_place(checker, call))
+    if (!check_place(checker, call, scope))
         return failed;
     Vector result = check_expression(checker, call->operands.items[0]);
     const Shape *shape = &shapeless;

@@ -13,6 +13,15 @@ const Symbol *find_symbol(const Checker *checker, const char *name)
     return binding ? binding->symbol : map_get(&checker->spec->symbol_by_name, name);
 }
 
+const Definition *find_definition(const Checker *checker, const char *name)
+{
+    const Definition *const caller = checker->frame->definition;
+    if (caller && caller->is_built_in)
+        return map_get(&checker->spec->prelude, name);
+    const Definition *const own = map_get(&checker->spec->definitions, name);
+    return own || strchr(name, '_') ? own : map_get(&checker->spec->prelude, name);
+}
+
 void add_binding(Checker *checker, Binding binding)
 {
     Binding *const kept = memcpy(NEW(checker->arena, Binding), &binding, sizeof binding);
@@ -70,7 +79,7 @@ void report_unknown_name(Checker *checker, const Expr *name)
         suggestion_offer(&suggestion, binding->name);
     FOR_EACH (Symbol, symbol, checker->spec->symbols)
         suggestion_offer(&suggestion, symbol->name);
-    if (find_function(name->text) || map_get(&checker->spec->definitions, name->text))
+    if (find_function(name->text) || find_definition(checker, name->text))
         advise(diagnostics, "'%s' is a function: write %s(...)", name->text, name->text);
     else if (is_one_of(name->text, "m_pi pi"))
         advise(diagnostics, "did you mean 'pi'?");

@@ -102,6 +102,8 @@ static void report_claim(Checker *checker, const Claim *claim, const char *messa
 static void report_mismatch(Checker *checker, const Claim *claim, const char *other,
                             const Size *other_size, Dimension dimension)
 {
+    if (gives_way(checker, claim))
+        return;
     report_claim(checker, claim, format(checker->arena, "%s, but %s", claim->subject, other));
     if (dimension == ROWS && (is_lengths(claim->size) || is_lengths(other_size)))
         advise(checker->diagnostics, "jagged planes mix with arrays of the same lengths, and with "
@@ -129,8 +131,9 @@ const Shape *merge_shapes(Checker *checker, const Shape *a, const Shape *b)
     if (b == &shapeless)
         return a;
     Shape merged = *a;
-    bool has_changed = b->has_array && !a->has_array;
+    bool has_changed = (b->has_array && !a->has_array) || b->open_locals & ~a->open_locals;
     merged.has_array |= b->has_array;
+    merged.open_locals |= b->open_locals;
     if (b->loop && b->loop->is_open &&
         (!a->loop || !a->loop->is_open || b->loop->depth < a->loop->depth)) {
         merged.loop = b->loop;
@@ -138,7 +141,9 @@ const Shape *merge_shapes(Checker *checker, const Shape *a, const Shape *b)
     }
     FOR_EACH_AXIS (d) {
         if (a->extent[d] && b->extent[d] && a->extent[d]->size != b->extent[d]->size) {
-            report_mismatch(checker, b->extent[d], a->extent[d]->subject, a->extent[d]->size, d);
+            if (!gives_way(checker, a->extent[d]))
+                report_mismatch(checker, b->extent[d], a->extent[d]->subject, a->extent[d]->size,
+                                d);
             return NULL;
         }
         merged.extent[d] = a->extent[d] ? a->extent[d] : b->extent[d];
@@ -155,6 +160,8 @@ static bool check_limit(Checker *checker, const Claim *limit, Dimension dimensio
 {
     if (!limit || (limit->room ? leaves_room(limit->room, size) : limit->size == size))
         return true;
+    if (gives_way(checker, limit))
+        return false;
     Arena *const arena = checker->arena;
     const char *const index = axis_name(dimension);
     if (limit->room) {
@@ -190,5 +197,6 @@ bool check_fits(Checker *checker, const Shape *shape, Domain domain, const char 
             !check_limit(checker, shape->limits[d].rival, d, size_along(domain, d)))
             return false;
     }
+    note_open_locals(checker, shape, domain);
     return true;
 }

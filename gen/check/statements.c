@@ -62,7 +62,7 @@ static const Array *array_in_target(const Checker *checker, const Expr *target)
 
 static bool find_destination(Checker *checker, const Expr *target, Destination *destination)
 {
-    const Expr *const element = target->kind == EXPR_MEMBER ? target->operands.items[0] : target;
+    const Expr *const element = element_in_target(target);
     const Expr *const name = name_in_target(target);
     const Binding *const binding =
         name->kind == EXPR_NAME ? find_binding(checker, name->text) : NULL;
@@ -305,8 +305,15 @@ static const Stmt *store_by_cases(Checker *checker, const Stmt *statement, const
 /* As in a[i][j][c] = x. Like any store, one to a channel that is not there is dropped. */
 static void check_store(Checker *checker, const Stmt *statement)
 {
-    const Array *const array = array_in_target(checker, statement->target);
-    const Expr *const index = channel_index_of(NULL, statement->target, array);
+    const Expr *const target = statement->target;
+    const Expr *const name = name_in_target(target);
+    const Array *const array = array_in_target(checker, target);
+    const Binding *const local = name->kind == EXPR_NAME ? find_binding(checker, name->text) : NULL;
+    const int channels = array ? array->channels : local && local->cell ? local->cell->channels : 1;
+    const Expr *const index =
+        local && channels > 1 && target->kind == EXPR_INDEX && target->operands.count == 2
+            ? target->operands.items[1]
+            : channel_index_of(NULL, target, array);
     if (!index) {
         check_assignment(checker, statement);
         return;
@@ -314,12 +321,30 @@ static void check_store(Checker *checker, const Stmt *statement)
     const Value *const number =
         as_index(checker, check_expression(checker, index), index->span, "a channel's index");
     if (number && number->kind != VALUE_CONSTANT)
-        check_compound(checker, store_by_cases(checker, statement, index, 0, array->channels));
-    else if (number && find_channel(checker, number, array, index->span) >= 0)
+        check_compound(checker, store_by_cases(checker, statement, index, 0, channels));
+    else if (number && find_channel(checker, number, name, channels, index->span) >= 0)
         check_assignment(checker, store_to_channel(checker, statement, (int)number->range.low));
 }
 
-static void check_statement(Checker *checker, const Stmt *statement)
+static void report_misplaced(Checker *checker, const Stmt *statement)
+{
+    const Op *const op = checker->program->op;
+    const char *const subject = statement->kind == STMT_CALL ? "a call of an op" : "a repeat";
+    if (checker->frame->definition) {
+        report(checker->diagnostics, statement->span, "%s cannot stand in a function", subject);
+        advise(checker->diagnostics, "a function computes one value; it may use 'for' and 'while'");
+    } else if (op->filters || op->along != ALONG_NOTHING) {
+        report(checker->diagnostics, statement->span, "%s cannot stand in an op with '%s'", subject,
+               op->filters ? "keep" : "along");
+        advise(checker->diagnostics, "put it into another op, which calls this one");
+    } else {
+        report(checker->diagnostics, statement->span, "%s cannot stand in a 'for' or a 'while'",
+               subject);
+        advise(checker->diagnostics, "those run within each element: write 'repeat (t, n)'");
+    }
+}
+
+void check_statement(Checker *checker, const Stmt *statement)
 {
     switch (statement->kind) {
     case STMT_LET:
@@ -336,6 +361,10 @@ static void check_statement(Checker *checker, const Stmt *statement)
         break;
     case STMT_KEEP:
         check_keep(checker, statement);
+        break;
+    case STMT_CALL:
+    case STMT_REPEAT:
+        report_misplaced(checker, statement);
         break;
     case STMT_BREAK:
     case STMT_CONTINUE:

@@ -1,5 +1,5 @@
 /* An op's targets, and what is stored to them in the end. */
-#include "check/checker.h"
+#include "check/op_checker.h"
 
 const char *store_key(Checker *checker, const Array *array, int64_t column)
 {
@@ -48,7 +48,10 @@ Store *find_store(Checker *checker, const Array *array, int64_t column, Span spa
 /* The op must then be checked again. Returns false, as after an error. */
 static bool turns_out_indexed(Checker *checker, const Array *array)
 {
-    note_finding(checker, &checker->findings->indexed, array);
+    Findings *const findings = checker->findings;
+    note_finding(checker, &checker->part->indexed, array);
+    findings->count += checker->whole->parts_checked && !map_get(&findings->indexed, array->name);
+    map_put(&findings->indexed, array->name, array);
     return false;
 }
 
@@ -107,7 +110,7 @@ Store *check_target(Checker *checker, const Expr *element, Span span, Vector ind
         report_store_in_function(checker, span);
         return NULL;
     }
-    if (!array)
+    if (!array || !may_store_here(checker, use_array(checker, array)))
         return NULL;
     if (use_array(checker, array)->kind == TARGET_INDEXED)
         return check_indexed_target(checker, array, element, span, indices);
@@ -130,21 +133,28 @@ Store *check_target(Checker *checker, const Expr *element, Span span, Vector ind
     find_store(checker, array, column, span);
     Store *const store = store_for(checker, array, column, span);
     store->is_assigned = true;
+    const Expr *const col =
+        has_indices ? element->operands.items[element->operands.count - 1] : NULL;
     store->has_indices |= has_indices;
+    store->has_column |= col && !(col->kind == EXPR_NAME && equal(col->text, "j"));
     return store;
 }
 
 bool check_fits_store(Checker *checker, const Store *store, const Shape *shape)
 {
+    /* Once an op stores to an array by index, its other stores to that may have any range. */
+    const bool may_be_indexed = map_get(&checker->findings->indexed, store->array->name);
     FOR_EACH_AXIS (d) {
-        if (store->has_indices && shape->extent[d] && is_one(size_along(store->domain, d)))
+        const Size *const size = size_along(store->domain, d);
+        if (shape->extent[d] && shape->extent[d]->size != size &&
+            (may_be_indexed || (store->has_indices && is_one(size))))
             return turns_out_indexed(checker, store->array);
     }
-    const Span *const use = shape->index_use[COLS];
-    /* With a reduction, a column may stand beside a target of the full shape. */
-    if (checker->column_targets && use && !(checker->reductions && store->column < 0)) {
-        report(checker->diagnostics, *use,
-               "an op that assigns a column runs once a row, and has no 'j'");
+    if (store->has_column && shape->index_use[COLS]) {
+        if (may_be_indexed)
+            return turns_out_indexed(checker, store->array);
+        report(checker->diagnostics, *shape->index_use[COLS],
+               "a store to one column runs once a row, and has no 'j'");
         return false;
     }
     const char *const target = describe_shape(checker->arena, store->array->name, store->domain);
@@ -173,15 +183,20 @@ const Shape *shape_once_stored(Checker *checker, const Store *store, const Shape
 
 /* ---- The stores ---- */
 
-static bool sizes_agree(const Size *a, const Size *b, bool may_be_reduced)
+void store_to_hidden(Checker *checker, const Array *array, Vector values, const Stmt *source)
 {
-    return a == b || (may_be_reduced && (is_one(a) || is_one(b)));
+    Store *const store = store_for(checker, array, -1, checker->program->op->span);
+    for (int c = 0; c < values.channels; c++) {
+        values.at[c] = sealed(checker, convert(checker, values.at[c], array->type));
+        store->sources[c] = source;
+    }
+    assign_cell(checker, &store->cell, (const int[]){0, 1, 2, 3}, values);
 }
 
 static void report_other_shape(Checker *checker, const Store *store, const Store *model)
 {
     report(checker->diagnostics, store->span,
-           "the targets of one op must have one shape: %s, but %s",
+           "the targets of a recurrence must have one shape: %s, but %s",
            describe_shape(checker->arena, store->array->name, store->domain),
            describe_shape(checker->arena, model->array->name, model->domain));
     advise(checker->diagnostics, "%s",
@@ -218,21 +233,15 @@ static void add_store(Checker *checker, const Store *store, const Array *array)
 
 void finish_stores(Checker *checker)
 {
-    const bool reduces = checker->reductions > 0;
-    const Store *models[AXES] = {0};
     FOR_EACH (Store, store, checker->store_list) {
+        const Store *const first = checker->store_list.items[0];
         if (store->target)
             continue;
-        const Store *differing = NULL;
-        FOR_EACH_AXIS (d) {
-            models[d] = models[d] ? models[d] : store;
-            const Size *const size = size_along(models[d]->domain, d);
-            if (!differing && !sizes_agree(size_along(store->domain, d), size, reduces))
-                differing = models[d];
-            models[d] = is_one(size) && reduces ? store : models[d];
-        }
-        if (differing)
-            report_other_shape(checker, store, differing);
+        if (checker->findings->goes_by_slices)
+            check_sliceable(checker, store->domain, store->span, false);
+        else if (checker->program->op->along != ALONG_NOTHING &&
+                 !same_domain(store->domain, first->domain))
+            report_other_shape(checker, store, first);
         add_store(checker, store, store->array);
         if (use_array(checker, store->array)->history)
             add_store(checker, store, use_array(checker, store->array)->history);

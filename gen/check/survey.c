@@ -7,6 +7,8 @@ typedef struct Survey {
     Lines hiders;
     Map seen_params, seen_functions;
     LIST(const Definition) called;
+    /* The outermost statement at hand, and the last one before it that stores, counted from 1. */
+    int outermost, last_storer, earlier_storer;
     bool reports; /* what is wrong in a function whatever its arguments */
 } Survey;
 
@@ -71,6 +73,7 @@ static void survey_expression(Survey *survey, const Expr *expr)
         : expr->kind == EXPR_CALL
             ? note_call(survey, expr, map_get(&checker->spec->definitions, expr->text))
             : NULL;
+    checker->names_reduction |= is_builtin && find_reduction(expr->text, &(Scope){0});
     if (type == &types[TYPE_FLOAT64])
         checker->default_real = type;
 
@@ -95,9 +98,15 @@ static void survey_expression(Survey *survey, const Expr *expr)
     reveal(survey, kept);
 }
 
+const Expr *element_in_target(const Expr *target)
+{
+    return target->kind == EXPR_MEMBER || target->kind == EXPR_CHANNEL ? target->operands.items[0]
+                                                                       : target;
+}
+
 const Expr *name_in_target(const Expr *target)
 {
-    const Expr *const element = target->kind == EXPR_MEMBER ? target->operands.items[0] : target;
+    const Expr *const element = element_in_target(target);
     return element->kind == EXPR_INDEX ? element->operands.items[0] : element;
 }
 
@@ -108,22 +117,27 @@ static void note_target(Survey *survey, const Expr *target)
         report_store_in_function(survey->checker, target->span);
     if (!symbol || !symbol->array || survey->hidden)
         return;
-    const Expr *const element = target->kind == EXPR_MEMBER ? target->operands.items[0] : target;
+    const Expr *const element = element_in_target(target);
     const Expr *const col =
         element->operands.count > RANK
             ? element->operands.items[element->operands.count - 1 -
                                       (channel_index_of(NULL, element, symbol->array) != NULL)]
             : NULL;
     const bool is_column = col && !(col->kind == EXPR_NAME && equal(col->text, "j"));
-    Operand *const operand = use_array(survey->checker, symbol->array);
+    Checker *const checker = survey->checker;
+    Operand *const operand = use_array(checker, symbol->array);
+    operand->kind = checker->program->op->filters                    ? TARGET_COLLECTED
+                    : map_get(&checker->part->indexed, symbol->name) ? TARGET_INDEXED
+                                                                     : TARGET_ORDINARY;
+    const bool is_by_column =
+        operand->kind == TARGET_ORDINARY && is_column && !is_one(symbol->array->cols);
+    /* A part stores either to columns of an array, or to all of it. */
+    if (operand->is_written && operand->is_written_by_column != is_by_column &&
+        operand->last_storer != survey->outermost)
+        end_part_after(checker, survey->earlier_storer);
     operand->is_written = true;
-    operand->kind = survey->checker->program->op->filters                        ? TARGET_COLLECTED
-                    : map_get(&survey->checker->findings->indexed, symbol->name) ? TARGET_INDEXED
-                                                                                 : TARGET_ORDINARY;
-    if (operand->kind != TARGET_ORDINARY)
-        return;
-    operand->is_written_by_column |= is_column && !is_one(symbol->array->cols);
-    survey->checker->column_targets += is_column;
+    operand->is_written_by_column |= is_by_column;
+    operand->last_storer = survey->last_storer = survey->outermost;
 }
 
 static void survey_statements(Survey *survey, Stmts statements)
@@ -131,6 +145,8 @@ static void survey_statements(Survey *survey, Stmts statements)
     const int outer = survey->hiders.count;
     FOR_EACH (Stmt, statement, statements) {
         survey_expression(survey, statement->value);
+        FOR_EACH (Stmt, argument, statement->arguments)
+            survey_expression(survey, argument->value);
         if (statement->kind == STMT_STORE)
             survey_expression(survey, statement->target);
         else if (statement->kind == STMT_LET || statement->kind == STMT_VAR)
@@ -157,18 +173,33 @@ static void survey_function(Survey *survey, const Definition *definition)
     reveal(survey, 0);
 }
 
-void survey_op(Checker *checker)
+static void survey_outermost(Checker *checker, Stmts statements)
 {
+    const Op *const op = checker->program->op;
     Survey survey = {.checker = checker};
     Map hidden = survey.seen_params = survey.seen_functions = (Map){.arena = checker->arena};
-    survey_statements(&survey, checker->program->op->statements);
-    checker->over =
-        checker->program->op->over ? expect_array(checker, checker->program->op->over) : NULL;
+    FOR_EACH (const Param, param, checker->program->params)
+        map_put(&survey.seen_params, param->name, param);
+    for (int k = 0; k < statements.count; k++) {
+        survey.outermost = op->filters || op->along != ALONG_NOTHING ? 1 : k + 1;
+        survey.earlier_storer = survey.last_storer;
+        survey_statements(&survey, (Stmts){statements.items + k, 1});
+    }
+    checker->over = op->over ? expect_array(checker, op->over) : NULL;
     if (checker->over)
         use_array(checker, checker->over);
     survey.hidden = &hidden;
     for (int k = 0; k < survey.called.count; k++)
         survey_function(&survey, survey.called.items[k]);
+}
+
+void survey_op(Checker *checker) { survey_outermost(checker, checker->program->op->statements); }
+
+void survey_let(Checker *checker, const Stmt *let)
+{
+    const Type *const default_real = checker->default_real;
+    survey_outermost(checker, (Stmts){(Stmt **)&let, 1});
+    checker->default_real = default_real;
 }
 
 void survey_functions(Checker *checker)

@@ -157,6 +157,17 @@ Cell *declare_var(Checker *checker, const Stmt *statement, Vector *first)
     return cell;
 }
 
+Cell *reopen_var(Checker *checker, const Cell *earlier, Vector values)
+{
+    Cell *const cell = NEW(checker->arena, Cell);
+    *cell = (Cell){earlier->name, earlier->type, earlier->channels, checker->block,
+                   .capacity = earlier->capacity};
+    for (int c = 0; c < values.channels; c++)
+        values.at[c] = as_held_by_var(checker, cell, values.at[c]);
+    assign_cell(checker, cell, (const int[]){0, 1, 2, 3}, values);
+    return cell;
+}
+
 void make_room_in_var(Checker *checker, Cell *cell, const Vector *value, bool is_whole)
 {
     Capacity *const capacity = cell->capacity;

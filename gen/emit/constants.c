@@ -70,6 +70,6 @@ const char *print_borders(Arena *arena, const Array *array)
 const char *order_constant(Along along)
 {
     static const char *const constants[] = {"C2D_ALONG_J", "C2D_BACK_ALONG_J", "C2D_ALONG_I",
-                                            "C2D_BACK_ALONG_I", "C2D_ANY_ORDER"};
+                                            "C2D_BACK_ALONG_I", [ALONG_NOTHING] = "C2D_ANY_ORDER"};
     return constants[along];
 }

@@ -5,7 +5,7 @@
 const char *op_symbol(Namer *file, const Program *program, const char *role, int index, int count)
 {
     Arena *const arena = file->arena;
-    return name_for(file, format(arena, "%s_%s", file->spec->name, program->op->name),
+    return name_for(file, format(arena, "%s_%s", file->spec->name, program->name),
                     count > 1 ? format(arena, "_%s_%d", role, index + 1)
                               : format(arena, "_%s", role));
 }

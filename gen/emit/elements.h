@@ -12,7 +12,6 @@ typedef struct OpBuilder {
     Namer *file;
     Namer names;
     Accessors *accessors; /* by device */
-    Data *const *arrays;  /* their records, by index */
 } OpBuilder;
 
 /* A file-scope name for something of the op's: the one at `index` among `count` of its kind. */

@@ -4,19 +4,8 @@
 #include "schedule/effort.h"
 #include "schedule/footprint.h"
 
-static void add_names(Data *record, const Plan *plan)
+static void add_locals(Data *record, const Plan *plan)
 {
-    const Program *const program = plan->program;
-    Data *const reads = add_list(record, "reads");
-    Data *const writes = add_list(record, "writes");
-    int uses[MOST_ARRAYS];
-    find_uses(program, uses);
-    for (int k = 0; k < program->arrays.count; k++) {
-        if (uses[k] & (USE_READS | USE_GATHERS))
-            append_string(reads, program->arrays.items[k]->name);
-        if (uses[k] & USE_STORES)
-            append_string(writes, program->arrays.items[k]->name);
-    }
     Data *const locals = add_list(record, "locals");
     FOR_EACH (Local, local, plan->program->locals) {
         Data *const item = append_record(locals);
@@ -100,32 +89,88 @@ static void add_passes(Data *record, const Plan *plan)
     set_format(record, "pass_count", "%d", plan->kernels.count);
 }
 
-Data *explanation_data(Arena *arena, const Spec *spec, const Plans *plans)
+static void add_part(Data *record, const Plan *plan)
 {
-    Data *const root = spec_data(arena, spec, plans);
-    const Field *op = find_field(root, "ops", strlen("ops"))->data->first;
+    Arena *const arena = record->arena;
+    const Program *const program = plan->program;
+    set_string(record, "name", program->name);
+    set_bool(record, "is_on_host", runs_on_host(program));
+    Data *const statements = add_list(record, "statements");
+    FOR_EACH (Stmt, statement, program->op->statements)
+        append_string(statements, statement->kind == STMT_RETURN
+                                      ? expression_text(arena, statement->value)
+                                      : statement_text(arena, statement));
+    add_locals(record, plan);
+    add_passes(record, plan);
+    Data *const kept_scans = add_list(record, "kept_scans");
+    FOR_EACH (Reduction, scan, program->reductions) {
+        if (!scan->kept_in)
+            continue;
+        Data *const item = append_record(kept_scans);
+        set_format(item, "text", "%s, as %s of %s", reduction_text(arena, scan),
+                   domain_text(arena, scan->domain), scan->result_type->name);
+        set_bool(item, "is_scan", scan->scope != SCOPE_NONE);
+    }
+    Data *const remarks = add_list(record, "remarks");
+    FOR_EACH (Remark, remark, program->remarks) {
+        Data *const item = append_record(remarks);
+        set_string(item, "statement", statement_text(arena, remark->statement));
+        set_string(item, "text", remark->text);
+    }
+}
+
+static void add_scratch(Data *scratch, const Array *array, Usage usage)
+{
+    Arena *const arena = scratch->arena;
+    if (array->is_on_host || !usage.uses)
+        return;
+    const char *const shape =
+        format(arena, "%s of %s%s", domain_text(arena, domain_of(array)), array->type->name,
+               array->channels > 1 ? format(arena, " x %d", array->channels) : "");
+    if (array->is_temporary)
+        append_string(scratch, format(arena, "'%s', as %s", array->name, shape));
+    if (usage.needs_spare)
+        append_string(scratch, format(arena,
+                                      "a second '%s', as %s, since it is stored to while "
+                                      "its other elements are read",
+                                      array->name, shape));
+}
+
+static void add_arrays(Data *record, const Routine *routine)
+{
+    Data *const reads = add_list(record, "reads");
+    Data *const writes = add_list(record, "writes");
+    Data *const scratch = add_list(record, "scratch");
+    const Usage *usage = routine->usages;
+    FOR_EACH (const Array, array, routine->arrays) {
+        if (usage->uses & (USE_READS | USE_GATHERS) && !array->is_temporary)
+            append_string(reads, array->name);
+        if (usage->uses & USE_STORES && !array->is_temporary)
+            append_string(writes, array->name);
+        add_scratch(scratch, array, *usage++);
+    }
+    FOR_EACH (const Array, array, routine->hidden)
+        add_scratch(scratch, array, *usage++);
+}
+
+Data *explanation_data(Arena *arena, const Compiled *compiled)
+{
+    Data *const root = spec_data(arena, compiled);
+    const Field *op = find_field(root, "ops_to_define", strlen("ops_to_define"))->data->first;
+    Plan *const *plan = compiled->plans.items;
     Data *const explanations = add_list(root, "explanations");
-    FOR_EACH (Plan, plan, *plans) {
+    FOR_EACH (Routine, routine, compiled->routines) {
         Data *const record = append_record(explanations);
         set_record(record, "op", op->data);
         op = op->next;
-        add_names(record, plan);
-        add_passes(record, plan);
-        Data *const kept_scans = add_list(record, "kept_scans");
-        FOR_EACH (Reduction, scan, plan->program->reductions) {
-            if (!scan->kept_in)
-                continue;
-            Data *const item = append_record(kept_scans);
-            set_format(item, "text", "%s, as %s of %s", reduction_text(arena, scan),
-                       domain_text(arena, scan->domain), scan->result_type->name);
-            set_bool(item, "is_scan", scan->scope != SCOPE_NONE);
-        }
-        Data *const remarks = add_list(record, "remarks");
-        FOR_EACH (Remark, remark, plan->program->remarks) {
-            Data *const item = append_record(remarks);
-            set_string(item, "statement", statement_text(arena, remark->statement));
-            set_string(item, "text", remark->text);
-        }
+        add_arrays(record, routine);
+        const Lines lines = action_lines(arena, routine);
+        Data *const order = add_list(record, "order");
+        for (int k = 0; k < lines.count && (lines.count > 1 || !routine->parts.count); k++)
+            append_string(order, lines.items[k]);
+        Data *const parts = add_list(record, "parts");
+        for (int k = 0; k < routine->parts.count; k++)
+            add_part(append_record(parts), *plan++);
     }
     return root;
 }

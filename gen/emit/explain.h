@@ -4,6 +4,6 @@
 #include "emit/spec_data.h"
 
 /* The data for the template of `--explain`. */
-Data *explanation_data(Arena *arena, const Spec *spec, const Plans *plans);
+Data *explanation_data(Arena *arena, const Compiled *compiled);
 
 #endif

@@ -382,6 +382,9 @@ static Code print_size(Printer *printer, const Value *size)
     const char *const name = spelling_of(printer, size);
     if (!is_lengths(size_in(size->array, size->dimension)))
         return primary(name);
+    if (size->channel == SIZES_BEFORE)
+        return call_with(printer, "c2d_lengths_before",
+                         (const char *[]){name, print_argument(printer, size->operands[0]), NULL});
     if (size->operands[0] && size->dimension == COLS)
         return call_with(printer, "c2d_length_at",
                          (const char *[]){name, print_argument(printer, size->operands[0]),

@@ -11,6 +11,7 @@ static void add_section(Data *sections, const Section *section)
                                         [FORM_SIZE] = "size",
                                         [FORM_SIZE_OR_LENGTHS] = "size_or_lengths",
                                         [FORM_CHOICE] = "",
+                                        [FORM_FLAG] = "flag",
                                         [FORM_CHOICE_OR_NUMBER] = "number",
                                         [FORM_BORDER] = "number_or_border",
                                         [FORM_CHANNELS] = "channels",

@@ -39,17 +39,17 @@ static const char *sample_of(Arena *arena, const Param *param)
                   text_string(&scalars));
 }
 
-void add_params(OpBuilder *builder, Data *op)
+void add_params(Namer *names, Params listed, Data *op)
 {
-    Arena *const arena = builder->arena;
+    Arena *const arena = names->arena;
     Data *const params = add_list(op, "params");
     Data *const initialisers = add_list(op, "initialisers");
     Data *const copied = add_list(op, "copied");
-    Namer prototype = file_namer(arena, builder->file->spec);
+    Namer prototype = file_namer(arena, names->spec);
     prototype.is_for_prototype = true;
-    FOR_EACH (const Param, param, builder->plan->program->params) {
+    FOR_EACH (const Param, param, listed) {
         const Table *const table = param->table;
-        const char *const name = name_for(&builder->names, param->name, "");
+        const char *const name = name_for(names, param->name, "");
         const char *const c_type = param_c_type(param);
         Data *const item = append_record(params);
         if (table)
@@ -68,7 +68,7 @@ void add_params(OpBuilder *builder, Data *op)
         set_string(item, "sample", sample_of(arena, param));
         set_string(item, "type_name", param->type->name);
         set_string(item, "summary", table ? describe_table(arena, param) : c_type);
-        set_string(item, "python_name", python_argument(arena, builder->file->spec, param->name));
+        set_string(item, "python_name", python_argument(arena, names->spec, param->name));
         set_string(item, "python_type",
                    table                              ? "_api.Array"
                    : is_real(param->type)             ? "float"

@@ -5,6 +5,6 @@
 #include "emit/elements.h"
 
 /* Sets `params`, `initialisers` for the scalars among them, and `copied` for the others. */
-void add_params(OpBuilder *builder, Data *op);
+void add_params(Namer *names, Params listed, Data *op);
 
 #endif

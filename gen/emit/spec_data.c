@@ -1,88 +1,9 @@
 #include "emit/spec_data.h"
 
-#include <ctype.h>
-
 #include "emit/comments.h"
-#include "emit/constants.h"
 #include "emit/gpu_parts.h"
 #include "emit/op_data.h"
 #include "emit/python_names.h"
-#include "read/schema.h"
-
-static const char *upper_case(Arena *arena, const char *text)
-{
-    char *const copy = format(arena, "%s", text);
-    for (char *c = copy; *c; c++)
-        *c = (char)toupper((unsigned char)*c);
-    return copy;
-}
-
-static const char *describe_edge(Arena *arena, const Array *array, Dimension dimension)
-{
-    const Edge *const edge = &array->edges[dimension];
-    if (edge->border != BORDER_NUMBER)
-        return edge->border == BORDER_NONE ? ""
-                                           : array_section.keys[ARRAY_BORDER].choices[edge->border];
-    return is_real(array->type) ? format(arena, "%g", edge->real) : wide_text(arena, edge->integer);
-}
-
-static void describe_border(Text *text, const Array *array)
-{
-    static const Dimension order[] = {PLANES, ROWS, COLS};
-    const char *const rows = describe_edge(text->arena, array, ROWS);
-    bool is_uniform = true;
-    FOR_EACH_AXIS (d)
-        is_uniform &= equal(describe_edge(text->arena, array, d), rows);
-    if (is_uniform && *rows)
-        text_printf(text, ", border %s", rows);
-    for (int k = 0; !is_uniform && k < AXES; k++) {
-        const char *const edge = describe_edge(text->arena, array, order[k]);
-        if (*edge)
-            text_printf(text, ", border %s for %s", edge, size_name(order[k]));
-    }
-}
-
-static const char *describe_array(Arena *arena, const Array *array, const char *layout)
-{
-    Text text = {.arena = arena};
-    text_add(&text, array->type->name);
-    if (array->channels > 1)
-        text_printf(&text, " with %d channels", array->channels);
-    text_printf(&text, ", %s, %s", domain_text(arena, domain_of(array)), layout);
-    describe_border(&text, array);
-    if (*array->doc)
-        text_printf(&text, ". %s", array->doc);
-    return text_string(&text);
-}
-
-static Data *array_data(SpecBuilder *builder, const Array *array)
-{
-    Arena *const arena = builder->arena;
-    const char *const layout = array_section.keys[ARRAY_LAYOUT].choices[array->layout];
-    Data *const record = element_data(arena, array);
-    set_string(record, "python_name", python_argument(arena, builder->spec, array->name));
-    set_format(record, "field", "offsetof(%s_arrays, %s)", builder->spec->name, array->name);
-    set_format(record, "index", "%d", array->index);
-    const char *const summary = describe_array(arena, array, layout);
-    set_string(record, "summary", comment_text(arena, summary));
-    set_string(record, "summary_line", harmless_line(arena, summary));
-    set_format(record, "channels", "%d", array->channels);
-    set_string(record, "type_name", array->type->name);
-    set_string(record, "rows", size_symbol(&builder->sizes, array->rows));
-    set_string(record, "cols", size_symbol(&builder->sizes, array->cols));
-    set_string(record, "planes",
-               array->declares_planes ? size_symbol(&builder->sizes, array->planes) : "");
-    set_bool(record, "declares_planes", array->declares_planes);
-    set_bool(record, "is_one_plane", array->declares_planes && is_one(array->planes));
-    set_bool(record, "is_one_row", is_one(array->rows));
-    set_bool(record, "is_one_column", is_one(array->cols));
-    set_string(record, "storage", upper_case(arena, layout));
-    const bool has_pitch = array->layout != LAYOUT_JAGGED || array->declares_planes;
-    set_string(record, "pitch_parameter", has_pitch ? "size_t host_pitch," GAP : "");
-    set_string(record, "pitch_argument", has_pitch ? "host_pitch" : "0");
-    set_bool(record, "is_jagged", is_lengths(array->cols) || is_lengths(array->rows));
-    return record;
-}
 
 static void add_dims(Data *root, const Spec *spec, const Plans *plans)
 {
@@ -103,14 +24,55 @@ static bool is_includable(Arena *arena, const char *stem)
     return equal(stem, harmless_line(arena, stem)) && !strchr(stem, '\'');
 }
 
-Data *spec_data(Arena *arena, const Spec *spec, const Plans *plans)
+static void add_arrays(SpecBuilder *builder, Data *root)
 {
+    Data *const arrays = add_list(root, "arrays");
+    bool has_jagged_arrays = false, declares_planes = false;
+    FOR_EACH (Array, array, builder->spec->arrays) {
+        if (array->is_temporary)
+            continue;
+        has_jagged_arrays |= is_jagged(domain_of(array));
+        declares_planes |= array->declares_planes;
+        append_existing(arrays, declaration_of(builder, array));
+    }
+    set_format(root, "array_count", "%zu", builder->declaration_by_array.count);
+    set_bool(root, "has_jagged_arrays", has_jagged_arrays);
+    set_bool(root, "has_planes", declares_planes);
+}
+
+/* `ops` has them as they were declared, and `ops_to_define` each after those that it calls. */
+static void add_ops(SpecBuilder *builder, Data *root, const Compiled *compiled)
+{
+    Data *const to_define = add_list(root, "ops_to_define");
+    Map by_name = {.arena = builder->arena};
+    Plan **plans = compiled->plans.items;
+    bool has_routines = false, has_folds = false;
+    FOR_EACH (Routine, routine, compiled->routines) {
+        Data *const record = append_record(to_define);
+        fill_op_data(builder, record, routine, (Plans){plans, routine->parts.count});
+        map_put(&by_name, routine->op->name, record);
+        plans += routine->parts.count;
+        has_routines |= !is_plain_op(routine);
+    }
+    Data *const ops = add_list(root, "ops");
+    FOR_EACH (Op, op, compiled->spec->ops)
+        append_existing(ops, map_get(&by_name, op->name));
+    FOR_EACH (Plan, plan, compiled->plans)
+        has_folds |= plan->program->reductions.count > 0;
+    set_bool(root, "has_folds", has_folds);
+    set_bool(root, "has_routines", has_routines);
+}
+
+Data *spec_data(Arena *arena, const Compiled *compiled)
+{
+    const Spec *const spec = compiled->spec;
+    const Plans *const plans = &compiled->plans;
     Data *const root = new_record(arena);
     SpecBuilder builder = {.arena = arena,
                            .spec = spec,
                            .file = file_namer(arena, spec),
-                           .arrays =
-                               arena_alloc(arena, (size_t)spec->arrays.count * sizeof(Data *))};
+                           .declarations = add_list(root, "declared"),
+                           .declaration_by_array.arena = arena};
     set_string(root, "name", spec->name);
     set_format(root, "major", "%d", CUDA2DGEN_MAJOR);
     set_format(root, "minor", "%d", CUDA2DGEN_MINOR);
@@ -131,23 +93,7 @@ Data *spec_data(Arena *arena, const Spec *spec, const Plans *plans)
                         add_list(root, device == ON_CPU ? "cpu_accessors" : "gpu_accessors"),
                         {.arena = arena}};
     add_gpu_parts(root, plans);
-
-    Data *const arrays = add_list(root, "arrays");
-    bool has_jagged_arrays = false, declares_planes = false;
-    FOR_EACH (Array, array, spec->arrays) {
-        has_jagged_arrays |= is_jagged(domain_of(array));
-        declares_planes |= array->declares_planes;
-        builder.arrays[array->index] = array_data(&builder, array);
-        append_existing(arrays, builder.arrays[array->index]);
-    }
-    set_bool(root, "has_jagged_arrays", has_jagged_arrays);
-    set_bool(root, "has_planes", declares_planes);
-    Data *const ops = add_list(root, "ops");
-    bool has_folds = false;
-    FOR_EACH (Plan, plan, *plans) {
-        fill_op_data(&builder, append_record(ops), plan);
-        has_folds |= plan->program->reductions.count > 0;
-    }
-    set_bool(root, "has_folds", has_folds);
+    add_arrays(&builder, root);
+    add_ops(&builder, root, compiled);
     return root;
 }

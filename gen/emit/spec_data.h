@@ -2,9 +2,16 @@
 #ifndef EMIT_SPEC_DATA_H
 #define EMIT_SPEC_DATA_H
 
+#include "ir/routine.h"
 #include "schedule/plan.h"
 #include "support/data.h"
 
-Data *spec_data(Arena *arena, const Spec *spec, const Plans *plans);
+typedef struct Compiled {
+    const Spec *spec;
+    Routines routines;
+    Plans plans; /* of all their parts, in that order */
+} Compiled;
+
+Data *spec_data(Arena *arena, const Compiled *compiled);
 
 #endif

@@ -53,7 +53,10 @@ static inline const Size *size_in(const Array *array, Dimension dimension)
 }
 
 /* The dimension that a recurrence goes along. */
-static inline Dimension dimension_of(Along along) { return along <= BACK_ALONG_J ? COLS : ROWS; }
+static inline Dimension dimension_of(Along along)
+{
+    return along <= BACK_ALONG_J ? COLS : along <= BACK_ALONG_I ? ROWS : PLANES;
+}
 
 static inline const char *axis_name(Dimension dimension)
 {

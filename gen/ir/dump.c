@@ -102,7 +102,8 @@ static void dump_value(Text *out, const Value *value)
         text_add(out, axis_name(value->dimension));
         break;
     case VALUE_SIZE:
-        text_printf(out, "%s.%s", value->array->name, size_name(value->dimension));
+        text_printf(out, "%s.%s%s", value->array->name, size_name(value->dimension),
+                    value->channel == SIZES_BEFORE ? "_before" : "");
         break;
     case VALUE_READ:
         dump_access(out, value->access, value->operands, value->channel);
@@ -249,4 +250,12 @@ void dump_program(Text *out, const Program *program)
         dump_stage(out, program, program->stages.items[k]);
     if (!program->stages.count)
         dump_block(out, program->body, 2);
+}
+
+void dump_routine(Text *out, const Routine *routine)
+{
+    const Lines lines = action_lines(out->arena, routine);
+    text_printf(out, "== %s, in actions\n", routine->op->name);
+    FOR_EACH (const char, line, lines)
+        text_printf(out, "  %s\n", line);
 }

@@ -1,4 +1,4 @@
-/* A program is one op, from its checking on: statements over values.
+/* A program is one part of an op (see routine.h), from its checking on: statements over values.
  *
  * check/ gives it one block. An assignment there makes a new variable that later statements read,
  * and only each target's last one is stored. What a branch or a loop assigns is a state, which is
@@ -167,12 +167,16 @@ typedef struct Remark {
     const char *text;
 } Remark;
 
+typedef LIST(const Array) Arrays;
+typedef LIST(const Param) Params;
+
 typedef struct Program {
     Arena *arena;
-    const Op *op;
+    const Op *op;     /* with only this program's statements */
+    const char *name; /* the op's, with a number if that has several parts */
     const Size *one;
-    LIST(const Array) arrays; /* in the order declared, like `params` */
-    LIST(const Param) params;
+    Arrays arrays; /* in the order declared, like `params` */
+    Params params;
     LIST(const Array) temporaries; /* that hold scans and histories */
     LIST(const Table) tables;      /* the constants that it reads at run time */
     LIST(Variable) variables;
@@ -183,6 +187,9 @@ typedef struct Program {
     LIST(Stage) stages;
     LIST(Kernel) kernels;
     Sheets sheets;
+    /* Of a recurrence that runs once for each slice across this dimension; see lower/slices.c. */
+    const Param *slice;
+    Dimension sliced;
     bool joins_planes; /* it does the same if all planes' rows are taken as one plane */
 
     LIST(Local) locals;

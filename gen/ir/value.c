@@ -240,6 +240,7 @@ bool same_node(const Value *a, const Value *b)
         return a->dimension == b->dimension;
     case VALUE_SIZE:
         return size_in(a->array, a->dimension) == size_in(b->array, b->dimension) &&
+               a->channel == b->channel &&
                (!is_lengths(size_in(a->array, a->dimension)) || a->dimension == b->dimension);
     case VALUE_READ:
         return a->access->array == b->access->array && a->channel == b->channel;

@@ -34,6 +34,8 @@ typedef enum ValueKind {
 } ValueKind;
 
 enum { MOST_OPERANDS = 3 };
+/* As the `channel` of a VALUE_SIZE of lengths: it is the sum of those before its operand's. */
+enum { SIZES_BEFORE = 1 };
 /* The operands of a VALUE_LOOP. Only one with a counter has the bounds. */
 enum { LOOP_TERM, LOOP_FIRST, LOOP_LAST };
 

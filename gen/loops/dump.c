@@ -130,7 +130,7 @@ static void dump_kernel(Text *out, const KernelPlan *kernel, const char *before)
 
 void dump_loops(Text *out, const Plan *plan)
 {
-    text_printf(out, "== %s, in loops\n", plan->program->op->name);
+    text_printf(out, "== %s, in loops\n", plan->program->name);
     FOR_EACH (KernelPlan, kernel, plan->kernels)
         dump_kernel(out, kernel, "");
     text_add(out, "cpu\n");

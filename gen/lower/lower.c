@@ -8,6 +8,7 @@ static const struct {
     void (*run)(Program *program);
 } passes[] = {
     {"inline", inline_calls},
+    {"slices", take_one_slice},
     {"pasting", paste_small_values},
     {"lifting", lift_reductions},
     {"saturation", unwrap_saturations},
@@ -44,14 +45,15 @@ static const char *dump_after(Text *dump, const Program *program, const char *pa
     Text after = {.arena = program->arena};
     dump_program(&after, program);
     if (!equal(text_string(&after), before))
-        text_printf(dump, "== %s, after %s\n%s", program->op->name, pass, text_string(&after));
+        text_printf(dump, "== %s, after %s\n%s", program->name, pass, text_string(&after));
     return text_string(&after);
 }
 
 void lower(Program *program, Text *dump)
 {
     const char *text = dump ? dump_after(dump, program, "check", "") : NULL;
-    share_calls(program);
+    if (!program->slice) /* whose neighbours along the recurrence are in other launches */
+        share_calls(program);
     for (int k = 0; k < COUNT_OF(passes); k++) {
         passes[k].run(program);
         if (program->shared)

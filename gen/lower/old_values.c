@@ -1,6 +1,7 @@
 /* A store in a branch makes a state that starts as the element's old value, since that goes back
  * where no store is reached. Reading it costs a pass over the array, which this avoids where every
  * path stores, and where the branch only masks a stencil's edge. */
+#include "ir/routine.h"
 #include "lower/passes.h"
 
 static bool reads_neighbour(const void *context, const Value *value)
@@ -67,7 +68,8 @@ static bool declares_old_value(const Program *program, const Statement *let)
     const Value *const read =
         let->value->kind == VALUE_CONVERT ? let->value->operands[0] : let->value;
     FOR_EACH (const Target, target, program->targets) {
-        if (read->kind == VALUE_READ && read->access->array == target->access->array &&
+        if (read->kind == VALUE_READ &&
+            declared_array(read->access->array) == target->access->array &&
             is_own_element(read->access, target->domain))
             return true;
     }

@@ -7,6 +7,7 @@
 
 void share_calls(Program *program);
 void inline_calls(Program *program);
+void take_one_slice(Program *program);
 void paste_small_values(Program *program);
 void lift_reductions(Program *program);
 void unwrap_saturations(Program *program);

@@ -198,22 +198,30 @@ static int rank_of(const Target *target)
                      is_one(target->domain.cols);
 }
 
+static Stage *storing_stage_for(Cutter *cutter, const Target *target)
+{
+    for (int k = cutter->storing.count - 1; k >= 0 && rank_of(target) > 0; k--) {
+        Stage *const stage = cutter->storing.items[k];
+        const int rank = rank_of(stage->targets.items[stage->targets.count - 1]);
+        if (rank > 0 && same_domain(stage->domain, target->domain))
+            return stage;
+        if (rank != rank_of(target))
+            break;
+    }
+    Stage *const stage = NEW(cutter->program->arena, Stage);
+    stage->domain = target->domain;
+    PUSH(cutter->program->arena, cutter->storing, stage);
+    return stage;
+}
+
 static void plan_storing_stages(Cutter *cutter)
 {
     enum { RANKS = 10 };
-    Program *const program = cutter->program;
-    Stage *stage = NULL;
     for (int rank = 0; rank < RANKS; rank++) {
-        FOR_EACH (const Target, target, program->targets) {
-            if (rank_of(target) != rank)
-                continue;
-            if (!stage || !same_domain(stage->domain, target->domain) ||
-                rank_of(stage->targets.items[0]) == 0) {
-                stage = NEW(program->arena, Stage);
-                stage->domain = target->domain;
-                PUSH(program->arena, cutter->storing, stage);
-            }
-            PUSH(program->arena, stage->targets, target);
+        FOR_EACH (const Target, target, cutter->program->targets) {
+            Stage *const stage = rank_of(target) == rank ? storing_stage_for(cutter, target) : NULL;
+            if (stage)
+                PUSH(cutter->program->arena, stage->targets, target);
         }
     }
 }

@@ -176,12 +176,8 @@ static Expr *parse_index(Parser *parser, Expr *array)
 {
     const Token head = {.text = array->text, .span = array->span};
     if (array->kind != EXPR_NAME) {
-        report(
-            parser->diagnostics, parser->previous,
-            "only the name of an array or a table can be indexed, and with three indices at most");
-        if (array->kind == EXPR_INDEX)
-            advise(parser->diagnostics, "read a channel with .r, .g, .b or .a");
-        return NULL;
+        Expr *const channel = with(parser, new_expr(parser, EXPR_CHANNEL, &head), array);
+        return closed_by(parser, with(parser, channel, nested(parser, parse_expression)), "]");
     }
     Expr *expr = with(parser, new_expr(parser, EXPR_INDEX, &head), array);
     for (int count = 1;; count++) {

@@ -82,6 +82,12 @@ static bool parse_assignment(Parser *parser, Stmt *statement)
     if (parser->token.kind != TOKEN_NAME)
         return expected(parser, has_stepped ? "a name" : "a statement");
     statement->target = parse_postfix(parser);
+    if (statement->target && statement->target->kind == EXPR_CALL && is_statement_end(parser)) {
+        report(parser->diagnostics, statement->target->span, "this value is stored nowhere");
+        advise(parser->diagnostics, "store it, as in 'c = f(a)'. An op's arguments go by name, as "
+                                    "in 'step(rate = 0.1)'");
+        return false;
+    }
     if (!statement->target || has_stepped || accept_step(parser, statement))
         return statement->target != NULL;
     statement->value = parse_assignment_sign(parser, statement) ? parse_expression(parser) : NULL;
@@ -98,6 +104,30 @@ static bool parse_declaration(Parser *parser, Stmt *statement)
     map_put(&parser->locals, name.text, statement);
     statement->value = parse_assignment_sign(parser, statement) ? parse_expression(parser) : NULL;
     return statement->value != NULL;
+}
+
+/* call = name "(" [name "=" expression ("," name "=" expression)*] ")" */
+static bool parse_call_of_op(Parser *parser, Stmt *call)
+{
+    const Token op = advance(parser);
+    call->target = new_expr(parser, EXPR_NAME, &op);
+    advance(parser);
+    for (bool has_more = !is(parser, ")"); has_more; has_more = accept(parser, ",")) {
+        if (parser->token.kind != TOKEN_NAME || !equal(token_after(parser).text, "=")) {
+            report(parser->diagnostics, parser->token.span, "an op's arguments go by name");
+            advise(parser->diagnostics, "write it like this: %s(u = coarse, rate = 0.1)", op.text);
+            return false;
+        }
+        const Token name = advance(parser);
+        Stmt *const argument = NEW(parser->arena, Stmt);
+        *argument = (Stmt){STMT_STORE, name.span, .target = new_expr(parser, EXPR_NAME, &name)};
+        advance(parser);
+        argument->value = parse_expression(parser);
+        if (!argument->value)
+            return false;
+        PUSH(parser->arena, call->arguments, argument);
+    }
+    return expect(parser, ")") && expect_end(parser, "the end of the statement");
 }
 
 /* ---- Statements with bodies ---- */
@@ -171,6 +201,21 @@ static bool parse_if(Parser *parser, Stmt *statement)
     return parse_body(parser, &statement->otherwise);
 }
 
+/* repeat = "repeat" "(" [name ","] expression ")" body */
+static bool parse_repeat(Parser *parser, Stmt *statement)
+{
+    advance(parser);
+    advance(parser);
+    if (parser->token.kind == TOKEN_NAME && equal(token_after(parser).text, ",")) {
+        const Token counter = advance(parser);
+        statement->target = new_expr(parser, EXPR_NAME, &counter);
+        map_put(&parser->locals, counter.text, statement);
+        advance(parser);
+    }
+    statement->value = parse_expression(parser);
+    return statement->value && expect(parser, ")") && parse_body(parser, &statement->body);
+}
+
 static bool is_name(const Expr *expr, const char *name)
 {
     return expr->kind == EXPR_NAME && equal(expr->text, name);
@@ -220,6 +265,19 @@ static bool parse_for(Parser *parser, Stmt *loop)
 
 /* ---- Any statement ---- */
 
+/* An op may be called `repeat`, so its arguments tell the two apart. */
+static StmtKind kind_of_named(const Parser *parser)
+{
+    Lexer ahead = parser->lexer;
+    const Token bracket = next_token(&ahead);
+    if (parser->token.kind != TOKEN_NAME || !equal(bracket.text, "(") || bracket.follows_newline)
+        return STMT_STORE;
+    const Token first = next_token(&ahead);
+    if (equal(first.text, ")") || (first.kind == TOKEN_NAME && equal(next_token(&ahead).text, "=")))
+        return STMT_CALL;
+    return is(parser, "repeat") ? STMT_REPEAT : STMT_STORE;
+}
+
 /* Takes the word that says which it is, if it has one. */
 static StmtKind parse_kind(Parser *parser)
 {
@@ -233,7 +291,7 @@ static StmtKind parse_kind(Parser *parser)
     /* An array may be called `var`. */
     if (is(parser, "var") && token_after(parser).kind == TOKEN_NAME && accept(parser, "var"))
         return STMT_VAR;
-    return is(parser, "{") ? STMT_BLOCK : STMT_STORE;
+    return is(parser, "{") ? STMT_BLOCK : kind_of_named(parser);
 }
 
 static bool parse_statement(Parser *parser, Stmt *statement)
@@ -251,6 +309,10 @@ static bool parse_statement(Parser *parser, Stmt *statement)
         return parse_conditional(parser, statement, "while (n < 10) { ... }");
     case STMT_FOR:
         return parse_for(parser, statement);
+    case STMT_REPEAT:
+        return parse_repeat(parser, statement);
+    case STMT_CALL:
+        return parse_call_of_op(parser, statement);
     case STMT_BREAK:
     case STMT_CONTINUE:
         return expect_end(parser, "the end of the statement");

@@ -5,21 +5,73 @@
 
 static const Key *key_at(int index) { return &array_section.keys[index]; }
 
+static void set_number(Reader *reader, const Node *node, const Array *array, Edge *edge,
+                       Number number, bool is_negative)
+{
+    edge->border = BORDER_NUMBER;
+    edge->real = (number.is_real ? number.real : (double)number.integer) * (is_negative ? -1 : 1);
+    if (is_real(array->type))
+        return;
+    const bool is_whole =
+        !number.is_real || (number.real < 0x1p64 && number.real == (double)(uint64_t)number.real);
+    if (is_whole)
+        edge->integer = (Wide)(number.is_real ? (uint64_t)number.real : number.integer) *
+                        (is_negative ? -1 : 1);
+    if (!is_whole || wrap_to(array->type, edge->integer) != edge->integer) {
+        report(reader->diagnostics, node->span, "the border %s is not a value of %s", node->text,
+               array->type->name);
+        advise(reader->diagnostics, "write a whole number from %s to %s",
+               wide_text(reader->arena, lowest_of(array->type)),
+               wide_text(reader->arena, highest_of(array->type)));
+    }
+}
+
+static bool is_below_zero(Literal literal) { return literal.integer < 0 || signbit(literal.real); }
+
+static Number magnitude_of(Literal literal)
+{
+    return is_real(literal.type)
+               ? (Number){true, .real = fabs(literal.real)}
+               : (Number){.integer =
+                              (uint64_t)(literal.integer < 0 ? -literal.integer : literal.integer)};
+}
+
+static void read_border_channels(Reader *reader, const Node *node, const Array *array, Edge *edge)
+{
+    Literal literals[MOST_CHANNELS];
+    const Expr *const expr = read_expression(reader, node);
+    const int count =
+        expr ? reader->evaluate(reader->diagnostics, reader->spec, expr, literals) : 0;
+    if (count && count != array->channels)
+        report(reader->diagnostics, node->span, "this border has %d channels, but '%s' has %d",
+               count, array->name, array->channels);
+    if (count != array->channels)
+        return;
+    Edge *const channels = NEW_ARRAY(reader->arena, Edge, count);
+    for (int c = 0; c < count; c++)
+        set_number(reader, node, array, &channels[c], magnitude_of(literals[c]),
+                   is_below_zero(literals[c]));
+    *edge = channels[0];
+    edge->channels = channels;
+}
+
 /* Returns false if the text is not meant as a number at all. */
 static bool read_border_number(Reader *reader, const Node *node, const Array *array, Edge *edge)
 {
     bool is_negative = *node->text == '-';
     const char *const text = node->text + (is_negative || *node->text == '+');
     const Symbol *const symbol = map_get(&reader->spec->symbol_by_name, text);
-    const Table *const constant = symbol ? symbol->constant : NULL;
+    const Table *const constant =
+        symbol && find_choice(node, key_at(ARRAY_BORDER)) < 0 ? symbol->constant : NULL;
     Number number = {0};
-    if (constant && scalar_count(constant) == 1 && find_choice(node, key_at(ARRAY_BORDER)) < 0) {
-        const Literal literal = *constant->scalars;
-        is_negative ^= literal.integer < 0 || signbit(literal.real);
-        number = is_real(literal.type)
-                     ? (Number){true, .real = fabs(literal.real)}
-                     : (Number){.integer = (uint64_t)(literal.integer < 0 ? -literal.integer
-                                                                          : literal.integer)};
+    if ((!constant && starts_with(text, "vec")) ||
+        (constant && constant->channels > 1 && !constant->rank)) {
+        read_border_channels(reader, node, array, edge);
+        return true;
+    }
+    if (constant && scalar_count(constant) == 1) {
+        is_negative ^= is_below_zero(*constant->scalars);
+        number = magnitude_of(*constant->scalars);
     } else if (is_one_of(text, "inf .inf nan .nan")) {
         number = (Number){.is_real = true, .real = strpbrk(text, "aA") ? NAN : INFINITY};
     } else if (is_one_of(node->text, "true false") && array->type->class == CLASS_BOOL) {
@@ -35,23 +87,7 @@ static bool read_border_number(Reader *reader, const Node *node, const Array *ar
     } else {
         return false;
     }
-
-    edge->border = BORDER_NUMBER;
-    edge->real = (number.is_real ? number.real : (double)number.integer) * (is_negative ? -1 : 1);
-    if (is_real(array->type))
-        return true;
-    const bool is_whole =
-        !number.is_real || (number.real < 0x1p64 && number.real == (double)(uint64_t)number.real);
-    if (is_whole)
-        edge->integer = (Wide)(number.is_real ? (uint64_t)number.real : number.integer) *
-                        (is_negative ? -1 : 1);
-    if (!is_whole || wrap_to(array->type, edge->integer) != edge->integer) {
-        report(reader->diagnostics, node->span, "the border %s is not a value of %s", node->text,
-               array->type->name);
-        advise(reader->diagnostics, "write a whole number from %s to %s",
-               wide_text(reader->arena, lowest_of(array->type)),
-               wide_text(reader->arena, highest_of(array->type)));
-    }
+    set_number(reader, node, array, edge, number, is_negative);
     return true;
 }
 
@@ -98,7 +134,7 @@ static void read_shape(Reader *reader, const Node *const *values, Array *array)
 
 static void note_user(Reader *reader, const Size *size, const Array *array)
 {
-    if (size && !size->first_user)
+    if (size && !size->first_user && !array->is_temporary)
         reader->spec->sizes.items[size->index]->first_user = array;
 }
 
@@ -122,6 +158,8 @@ void read_array(Reader *reader, const Entry *entry, Symbol *symbol)
         array->type = read_type(reader, values[ARRAY_TYPE], &array->channels);
     read_channels(reader, values[ARRAY_CHANNELS], &array->channels);
     read_border(reader, values[ARRAY_BORDER], array);
+    array->is_temporary =
+        read_choice(reader, values[ARRAY_TEMPORARY], key_at(ARRAY_TEMPORARY), false);
     /* Without a sound layout, it is not known what `cols` means. */
     const int layout = values[ARRAY_LAYOUT]
                            ? read_choice(reader, values[ARRAY_LAYOUT], key_at(ARRAY_LAYOUT), -1)

@@ -247,8 +247,15 @@ void check_derived_sizes(Reader *reader)
     FOR_EACH (Size, size, reader->spec->sizes) {
         if (size->kind != SIZE_NAMED || size->first_user)
             continue;
+        bool is_of_temporary = false;
+        FOR_EACH (Array, array, reader->spec->arrays)
+            is_of_temporary |= array->planes == size || array->rows == size || array->cols == size;
         report(reader->diagnostics, size->span,
-               "no array has '%s' by itself as its planes, rows or cols", size->text);
-        advise(reader->diagnostics, "a size is derived from names that some array uses bare");
+               is_of_temporary ? "only temporaries have the size '%s', so no call says what it is"
+                               : "no array has '%s' by itself as its planes, rows or cols",
+               size->text);
+        advise(reader->diagnostics, "%s",
+               is_of_temporary ? "write a number, or the sizes of an array that callers pass"
+                               : "a size is derived from names that some array uses bare");
     }
 }

@@ -4,6 +4,7 @@
 #include "read/names.h"
 #include "read/parser.h"
 #include "read/reader.h"
+#include "support/embedded.h"
 
 static const Key *key_at(int index) { return &spec_section.keys[index]; }
 
@@ -100,15 +101,21 @@ static void read_arrays(Reader *reader, const Node *node)
                 break;
         read_array(reader, entry, symbol);
     }
-    if (reader->diagnostics->error_count == earlier_errors)
-        check_derived_sizes(reader);
+    if (reader->diagnostics->error_count > earlier_errors)
+        return;
+    check_derived_sizes(reader);
+    FOR_EACH (Array, array, reader->spec->arrays) {
+        if (!array->is_temporary)
+            return;
+    }
+    report(reader->diagnostics, node->span, "a spec needs at least one array that is no temporary");
 }
 
 static bool has_store(Stmts statements)
 {
     FOR_EACH (Stmt, statement, statements) {
-        if (statement->kind == STMT_STORE || has_store(statement->body) ||
-            has_store(statement->otherwise))
+        if (statement->kind == STMT_STORE || statement->kind == STMT_CALL ||
+            has_store(statement->body) || has_store(statement->otherwise))
             return true;
     }
     return false;
@@ -134,6 +141,7 @@ static void read_op(Reader *reader, const Entry *entry, int math)
 {
     Op *const op = NEW(reader->arena, Op);
     *op = (Op){.name = entry->key->text, .span = entry->key->span};
+    map_put(&reader->spec->op_by_name, op->name, op);
     const char *const owner = format(reader->arena, "the op '%s'", op->name);
     if (check_name(reader->diagnostics, reader->spec->reserved, op->name, op->span))
         claim_symbol(reader, op->name, owner, op->span);
@@ -186,9 +194,21 @@ static Spec *new_spec(Arena *arena, const char *path, const ReservedNames *reser
     spec->file_stem = dot && dot > spec->file_name
                           ? arena_copy(arena, spec->file_name, (size_t)(dot - spec->file_name))
                           : spec->file_name;
-    spec->symbol_by_name.arena = spec->definitions.arena = spec->c_symbols.arena = arena;
+    spec->symbol_by_name.arena = spec->definitions.arena = spec->c_symbols.arena =
+        spec->op_by_name.arena = arena;
     spec->reserved = reserved;
     return spec;
+}
+
+static Map read_prelude(Arena *arena, const ReservedNames *reserved)
+{
+    Diagnostics own = {arena, "prelude.yaml",
+                       .source = find_named_text(embedded_files, "prelude.yaml")};
+    Reader reader = {&own, arena, .spec = new_spec(arena, own.path, reserved)};
+    read_functions(&reader, read_named_entries(&reader, parse_yaml(&own), key_at(SPEC_FUNCTIONS)));
+    FOR_EACH (Definition, definition, reader.spec->definition_list)
+        definition->is_built_in = true;
+    return reader.spec->definitions;
 }
 
 Spec *read_spec(Diagnostics *diagnostics, const ReservedNames *reserved, const Text *bytes,
@@ -201,6 +221,7 @@ Spec *read_spec(Diagnostics *diagnostics, const ReservedNames *reserved, const T
     Spec *const spec = new_spec(arena, diagnostics->path, reserved);
     Reader reader = {diagnostics, arena, spec, evaluate, {.arena = arena}};
     spec->one = fixed_size(&reader, 1);
+    spec->prelude = read_prelude(arena, reserved);
 
     const Node *values[SPEC_KEYS];
     const bool all_known = read_fields(&reader, root, &spec_section, values);

@@ -4,19 +4,24 @@
 
 /* In the order of their enums. */
 static const char *const maths[] = {"exact", "fast", NULL};
-static const char *const orders[] = {"j", "-j", "i", "-i", NULL};
+static const char *const flags[] = {"false", "true", NULL};
+static const char *const orders[] = {"j", "-j", "i", "-i", "plane", "-plane", NULL};
 static const char *const layouts[] = {"pitched", "dense", "jagged", NULL};
 static const char *const borders[] = {"clamp", "wrap", "mirror", "reflect", NULL};
 
 const char *synonyms_of_choice(const char *choice)
 {
     static const char *const synonyms[][2] = {
+        {"false", "no off 0"},
+        {"true", "yes on 1"},
         {"exact", "precise strict ieee"},
         {"fast", "approximate approx"},
         {"j", "+j x right row rows"},
         {"-j", "-x left"},
         {"i", "+i y down column columns"},
         {"-i", "-y up"},
+        {"plane", "+plane planes z depth"},
+        {"-plane", "-planes -z"},
         {"pitched", "padded strided aligned"},
         {"dense", "contiguous packed linear flat row_major"},
         {"jagged", "ragged csr nested varlen variable"},
@@ -83,6 +88,9 @@ static const Key array_keys[ARRAY_KEYS] = {
     {"border", FORM_BORDER, false, "What a read outside the array gives.", "border: clamp",
      "boundary edge edges padding pad border_mode", borders},
     CHANNELS_KEY,
+    {"temporary", FORM_FLAG, false,
+     "Whether it lasts for one call only, so that no caller passes it.", "temporary: true",
+     "temp tmp scratch local internal private intermediate", flags},
     DOC_KEY,
 };
 
@@ -105,8 +113,9 @@ static const Key param_keys[PARAM_KEYS] = {
 static const Key op_keys[OP_KEYS] = {
     {"do", FORM_TEXT, true, "Statements, separated by new lines or semicolons.", "do: c = a + b",
      "expr expression code body run kernel statements formula op", NULL},
-    {"along", FORM_CHOICE, false, "The order in which a recurrence visits each row or column.",
-     "along: j", "axis direction order scan", orders},
+    {"along", FORM_CHOICE, false,
+     "The order in which a recurrence visits the columns, rows or planes.", "along: j",
+     "axis direction order scan", orders},
     {"keep", FORM_TEXT, false,
      "A condition. Only the elements that meet it are stored, side by side.", "keep: x > 0",
      "filter where if when select mask cut", NULL},

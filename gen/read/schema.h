@@ -11,6 +11,7 @@ typedef enum ValueForm {
     FORM_SIZE,
     FORM_SIZE_OR_LENGTHS,
     FORM_CHOICE,
+    FORM_FLAG,
     FORM_CHOICE_OR_NUMBER,
     FORM_BORDER,
     FORM_CHANNELS,
@@ -57,6 +58,7 @@ enum {
     ARRAY_LAYOUT,
     ARRAY_BORDER,
     ARRAY_CHANNELS,
+    ARRAY_TEMPORARY,
     ARRAY_DOC,
     ARRAY_KEYS
 };

@@ -28,7 +28,7 @@ typedef struct Size {
     int64_t value; /* the fixed size, or the number of fixed lengths */
     const int64_t *lengths;
     const struct Size *owner;       /* of lengths: the rows or planes that each have one */
-    const struct Array *first_user; /* that has it as a whole dimension */
+    const struct Array *first_user; /* that has it as a whole dimension, and is no temporary */
     const char *derivation;         /* the runtime's name for how `left` and `right` combine */
     const struct Size *left, *right;
 } Size;
@@ -52,8 +52,9 @@ typedef enum Border {
 /* What a read gives that is outside in one dimension. */
 typedef struct Edge {
     Border border;
-    Wide integer; /* the number, for an integer or bool array */
-    double real;  /* the number, for a real array */
+    Wide integer;                /* the number, for an integer or bool array */
+    double real;                 /* the number, for a real array */
+    const struct Edge *channels; /* if each has its own number. Those above are the first's. */
 } Edge;
 
 typedef struct Array {
@@ -66,6 +67,9 @@ typedef struct Array {
     bool declares_planes; /* even if they are 1 */
     Layout layout;
     Edge edges[AXES];
+    bool is_temporary; /* no caller passes it */
+    bool is_on_host;   /* whatever device the op runs on; see HostValue in ir/routine.h */
+    const struct Array *before_of; /* it is not declared, but what that held before a part */
     bool is_computed; /* it is not declared, but holds a function's results; see ir/program.h */
     const struct Array
         *sheet_of; /* it is not declared, but one plane of that; see lower/planes.c */
@@ -113,22 +117,32 @@ typedef struct Param {
     const char *name, *doc;
     int index; /* in spec->params */
     const Type *type;
-    const Table *table; /* NULL for a scalar */
+    const Table *table;        /* NULL for a scalar */
+    const struct Value *trips; /* if it is not declared, but the counter of a repeat */
 } Param;
 
-/* One of the spec's own functions. */
+/* One of the spec's own functions, or of the prelude's. */
 typedef struct Definition {
     const Expr *head; /* a call, whose operands are the parameters */
     Stmts statements;
-    bool is_sound; /* neither it nor what it calls has an error that reading shows */
+    bool is_built_in; /* it is the prelude's, and so has no place in the spec's text */
+    bool is_sound;    /* neither it nor what it calls has an error that reading shows */
 } Definition;
 
 /* The order in which a recurrence visits its elements. */
-typedef enum Along { ALONG_J, BACK_ALONG_J, ALONG_I, BACK_ALONG_I, ALONG_NOTHING } Along;
+typedef enum Along {
+    ALONG_J,
+    BACK_ALONG_J,
+    ALONG_I,
+    BACK_ALONG_I,
+    ALONG_PLANE,
+    BACK_ALONG_PLANE,
+    ALONG_NOTHING
+} Along;
 
 static inline bool goes_backward(Along along)
 {
-    return along == BACK_ALONG_J || along == BACK_ALONG_I;
+    return along == BACK_ALONG_J || along == BACK_ALONG_I || along == BACK_ALONG_PLANE;
 }
 
 typedef struct Op {
@@ -159,11 +173,13 @@ typedef struct Spec {
     LIST(Array) arrays;
     LIST(Param) params;
     LIST(Op) ops;
+    Map op_by_name; /* an op with an error in its keys has no statements */
     LIST(Size) sizes;
     LIST(Symbol) symbols;
     Map symbol_by_name;
     Map definitions; /* by name */
     LIST(Definition) definition_list;
+    Map prelude;
     Map c_symbols; /* the public ones, each with a phrase for what it belongs to */
     LIST(const char) c_symbol_list;
     const Size *one;

@@ -48,6 +48,7 @@ static void add_expression(Text *text, const Expr *expr, Precedence least)
         text_add(text, ")");
         break;
     case EXPR_INDEX:
+    case EXPR_CHANNEL:
         add_operand(text, "", expr, 0, own);
         for (int k = 1; k < expr->operands.count; k++)
             add_operand(text, k == 1 ? "[" : "][", expr, k, PRECEDENCE_ANY);
@@ -79,17 +80,29 @@ static const char *loop_head_text(Arena *arena, const Stmt *loop)
                                    : format(arena, " %s= %s", sign, step));
 }
 
+static const char *call_text(Arena *arena, const Stmt *call)
+{
+    Text arguments = {.arena = arena};
+    FOR_EACH (Stmt, argument, call->arguments)
+        text_add_item(&arguments, ", ", statement_text(arena, argument));
+    return format(arena, "%s(%s)", call->target->text, text_string(&arguments));
+}
+
 const char *statement_text(Arena *arena, const Stmt *statement)
 {
     static const char *const words[] = {
-        [STMT_STORE] = "",         [STMT_LET] = "let ",    [STMT_VAR] = "var ",
-        [STMT_RETURN] = "return ", [STMT_BREAK] = "break", [STMT_CONTINUE] = "continue",
-        [STMT_KEEP] = "keep: ",    [STMT_BLOCK] = "",      [STMT_IF] = "if",
-        [STMT_WHILE] = "while"};
+        [STMT_STORE] = "",         [STMT_LET] = "let ",     [STMT_VAR] = "var ",
+        [STMT_RETURN] = "return ", [STMT_BREAK] = "break",  [STMT_CONTINUE] = "continue",
+        [STMT_KEEP] = "keep: ",    [STMT_BLOCK] = "",       [STMT_IF] = "if",
+        [STMT_WHILE] = "while",    [STMT_REPEAT] = "repeat"};
+    if (statement->kind == STMT_CALL)
+        return call_text(arena, statement);
     if (statement->kind == STMT_FOR)
         return loop_head_text(arena, statement);
     const char *const word = words[statement->kind];
     const char *const value = statement->value ? expression_text(arena, statement->value) : "";
+    if (statement->target && statement->kind == STMT_REPEAT)
+        return format(arena, "%s (%s, %s)", word, statement->target->text, value);
     if (statement->target)
         return format(arena, "%s%s %s= %s", word, expression_text(arena, statement->target),
                       sign_of(statement), value);
@@ -132,10 +145,12 @@ static void walk_expression(const Expr *expr, void visit(void *, const Expr *), 
 void walk_syntax(Stmts statements, void visit(void *context, const Expr *expr), void *context)
 {
     FOR_EACH (Stmt, statement, statements) {
-        const Expr *const parts[] = {statement->target, statement->value, statement->test,
-                                     statement->step};
+        const Expr *const parts[] = {statement->kind == STMT_CALL ? NULL : statement->target,
+                                     statement->value, statement->test, statement->step};
         for (int k = 0; k < COUNT_OF(parts); k++)
             walk_expression(parts[k], visit, context);
+        FOR_EACH (Stmt, argument, statement->arguments)
+            walk_expression(argument->value, visit, context);
         walk_syntax(statement->body, visit, context);
         walk_syntax(statement->otherwise, visit, context);
     }

@@ -20,9 +20,10 @@ typedef enum ExprKind {
     EXPR_UNARY,
     EXPR_BINARY,
     EXPR_CONDITION,
-    EXPR_CALL,  /* `text` is the function or type; a C cast is one too */
-    EXPR_INDEX, /* operands: the name of an array or table, and its indices */
-    EXPR_MEMBER /* `text` is what follows the dot */
+    EXPR_CALL,    /* `text` is the function or type; a C cast is one too */
+    EXPR_INDEX,   /* operands: the name of an array or table, and its indices */
+    EXPR_CHANNEL, /* operands: a value that takes no further index, and a channel's */
+    EXPR_MEMBER   /* `text` is what follows the dot */
 } ExprKind;
 
 enum {
@@ -52,10 +53,12 @@ typedef enum StmtKind {
     STMT_BREAK,
     STMT_CONTINUE,
     STMT_KEEP,  /* the op's key `keep`, which comes before its own statements */
+    STMT_CALL,  /* of the op `target`, with `arguments` */
     STMT_BLOCK, /* this one and those below have a body */
     STMT_IF,
     STMT_WHILE,
-    STMT_FOR /* for (target = value; test; target op= step) */
+    STMT_REPEAT, /* repeat (target, value), perhaps without the target */
+    STMT_FOR     /* for (target = value; test; target op= step) */
 } StmtKind;
 
 typedef LIST(struct Stmt) Stmts;
@@ -70,6 +73,7 @@ typedef struct Stmt {
     const Expr *value; /* or the condition. It is NULL if it could not be parsed. */
     const Expr *test, *step;
     Stmts body, otherwise;
+    Stmts arguments; /* each is a store, as in `rate = 0.1` */
 } Stmt;
 
 /* What stands before the `=` of an assignment, which may be "". */

@@ -51,7 +51,7 @@ static void dump_tiling(Text *out, const char *before, Tiling tiling)
 
 void dump_plan(Text *out, const Plan *plan)
 {
-    text_printf(out, "== %s, scheduled\n", plan->program->op->name);
+    text_printf(out, "== %s, scheduled\n", plan->program->name);
     FOR_EACH (KernelPlan, kernel, plan->kernels) {
         text_printf(out, "kernel of %s", kernel->schedule->form);
         dump_tiling(out, ": ", kernel->tiling);

@@ -48,6 +48,9 @@ add_report(Diagnostics *diagnostics, DiagnosticList *list, Span span, const char
     diagnostics->latest = NULL;
     if (list->count == MOST_REPORTS)
         return;
+    const CallSite *call = diagnostics->call;
+    for (; call && call->is_built_in; call = call->outer)
+        span = call->span;
     const char *const message =
         tidy(diagnostics->arena, format_list(diagnostics->arena, pattern, arguments), false);
     /* Aliases and channels make the same text be checked several times. */
@@ -56,7 +59,7 @@ add_report(Diagnostics *diagnostics, DiagnosticList *list, Span span, const char
             return;
     }
     diagnostics->latest = NEW(diagnostics->arena, Diagnostic);
-    *diagnostics->latest = (Diagnostic){span, list->count, message, .call = diagnostics->call};
+    *diagnostics->latest = (Diagnostic){span, list->count, message, .call = call};
     PUSH(diagnostics->arena, *list, diagnostics->latest);
 }
 

@@ -15,6 +15,7 @@ typedef struct CallSite {
     Span span;
     const char *name;
     const struct CallSite *outer;
+    bool is_built_in; /* what is reported within it is shown at the call */
 } CallSite;
 
 typedef LIST(struct Diagnostic) DiagnosticList;

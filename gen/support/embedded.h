@@ -4,8 +4,8 @@
 
 #include "support/template.h"
 
-/* templates/, gen/read/reserved/ and python/module_runtime/, by file name. It ends with a null
- * name. */
+/* templates/, gen/read/reserved/, the prelude and python/module_runtime/, by file name. It ends
+ * with a null name. */
 extern const NamedText embedded_files[];
 
 #endif

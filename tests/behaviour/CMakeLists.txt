@@ -1,12 +1,13 @@
 # One set of tests on three back ends: the CPU, a GPU, and the kernels on the stand-in for CUDA.
 
 set(specs cases.yaml numbers.yaml digits.yaml borders.yaml edges.yaml rewrites.yaml surprises.yaml
-  transposes.yaml windows.yaml batches.yaml stacks.yaml)
+  transposes.yaml windows.yaml batches.yaml stacks.yaml routines.yaml
+  ../python/words.yaml)
 foreach(name IN ITEMS blend events heat image layer_norm life nv12 sparse wave)
   list(APPEND specs "${PROJECT_SOURCE_DIR}/specs/${name}.yaml")
 endforeach()
 set(groups views arithmetic digits borders edges copies copy_routes misuse images reductions
-  rewrites surprises transposes windows batches indexed scans planes)
+  rewrites surprises transposes windows batches indexed scans planes routines)
 
 function(add_behaviour_program program library)
   list(TRANSFORM ARGN APPEND .c OUTPUT_VARIABLE sources)
@@ -27,7 +28,7 @@ endfunction()
 cuda2d_add_library(behaviour_kernels STATIC SPECS ${specs})
 add_behaviour_program(behaviour behaviour_kernels ${groups} threads forks accuracy large)
 if(C2D_WITH_CUDA)
-  target_sources(behaviour PRIVATE cpu_alone.c graphs.c streams.c)
+  target_sources(behaviour PRIVATE captured_routines.c cpu_alone.c graphs.c streams.c)
   _cuda2d_add_nvcc_object(behaviour neighbours.cu)
   add_behaviour_tests(cpu behaviour cpu cpu_alone)
   string(APPEND CMAKE_CUDA_FLAGS " --default-stream=per-thread")
@@ -36,12 +37,14 @@ if(C2D_WITH_CUDA)
 endif()
 add_behaviour_tests(cpu behaviour cpu ${groups} threads forks accuracy)
 add_behaviour_tests(gpu behaviour cuda ${groups} threads forks accuracy large streams graphs
-  neighbours)
+  captured_routines neighbours)
 
 standin_add_library(standin_kernels asan ${specs} "${PROJECT_SOURCE_DIR}/specs/filters.yaml")
-add_behaviour_program(behaviour_asan standin_kernels ${groups} faults machines traffic cpu_alone)
+add_behaviour_program(behaviour_asan standin_kernels ${groups} faults machines traffic cpu_alone
+  captured_routines)
 target_link_options(behaviour_asan PRIVATE LINKER:--wrap=calloc,--wrap=aligned_alloc)
-add_behaviour_tests(standin behaviour_asan cuda ${groups} faults machines traffic)
+add_behaviour_tests(standin behaviour_asan cuda ${groups} faults machines traffic
+  captured_routines)
 set_tests_properties(standin.faults PROPERTIES LABELS slow)
 add_behaviour_tests(cpu_asan behaviour_asan cpu ${groups} faults cpu_alone)
 

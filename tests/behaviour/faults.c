@@ -9,6 +9,7 @@
 #include "arrays.h"
 #include "batches.h"
 #include "cases.h"
+#include "routines.h"
 #include "stacks.h"
 
 static atomic_long allocations_until_failure;
@@ -41,6 +42,7 @@ typedef struct scenario {
     c2d_array pinned;
     batches_arrays batch;
     stacks_arrays stacks;
+    routines_arrays routines;
     c2d_offsets *structure, *changing;
     void **table;
     float sums[2], total;
@@ -129,7 +131,27 @@ static c2d_status play_with_planes(scenario *s)
     return C2D_OK;
 }
 
-static c2d_status (*const plays[])(scenario *) = {play, play_a_batch, play_with_planes};
+static c2d_status play_a_routine(scenario *s)
+{
+    const routines_arrays *const m = &s->routines;
+    float found[4];
+    TRY(routines_create(&s->routines,
+                        &(routines_dims){.H = 1, .W = 4, .N = 1, .M = 1, .len = (int64_t[]){4}},
+                        device));
+    TRY(routines_upload_u(m, (float[]){1, 2, 3, 4}, 0, NULL));
+    TRY(routines_upload_pt(m, (float[]){1, 2, 3, 4}, NULL));
+    TRY(routines_nested(m, 150, NULL));
+    TRY(routines_sum_half(m, NULL));
+    TRY(routines_sum_picked(m, NULL));
+    TRY(routines_download_u(m, found, 0, NULL));
+    EXPECT(found[0] == 3 && found[1] == 4);
+    TRY(routines_download_sums(m, found, 0, NULL));
+    EXPECT(found[0] == 7);
+    return C2D_OK;
+}
+
+static c2d_status (*const plays[])(scenario *) = {play, play_a_batch, play_with_planes,
+                                                  play_a_routine};
 
 static c2d_status play_and_clean_up(int which)
 {
@@ -139,6 +161,7 @@ static c2d_status play_and_clean_up(int which)
         EXPECT(strncmp(c2d_last_error(), "cases_", 6) == 0 ||
                strncmp(c2d_last_error(), "batches_", 8) == 0 ||
                strncmp(c2d_last_error(), "stacks_", 7) == 0 ||
+               strncmp(c2d_last_error(), "routines_", 9) == 0 ||
                strncmp(c2d_last_error(), "c2d_", 4) == 0);
     c2d_row_pointers_free(s.table, device);
     c2d_offsets_free(s.structure);
@@ -146,6 +169,7 @@ static c2d_status play_and_clean_up(int which)
     c2d_offsets_free(s.changing);
     batches_destroy(&s.batch);
     stacks_destroy(&s.stacks);
+    routines_destroy(&s.routines);
     cases_destroy(&s.m);
     EXPECT_EQUAL(standin_live_objects(), 0);
     EXPECT(cudaGetLastError() == cudaSuccess);

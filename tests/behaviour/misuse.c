@@ -5,6 +5,7 @@
 #include "arrays.h"
 #include "cases.h"
 #include "nv12.h"
+#include "routines.h"
 
 static c2d_array bytes(int64_t rows, int64_t cols) { return pitched(C2D_UINT8, rows, cols, NULL); }
 
@@ -244,4 +245,12 @@ TEST(a_copied_struct_is_destroyed_once)
     C2D_CHECK(cases_bump(&m, NULL));
     EXPECT_EQUAL(*(uint8_t *)fetch(m.a), 1);
     cases_destroy(&m);
+}
+
+TEST(a_call_without_its_scratch_memory_changes_nothing)
+{
+    const routines_arrays m = {.u = pitched(C2D_FLOAT32, 1, 4, NULL),
+                               .rounds = pitched(C2D_INT32, 1, 1, NULL)};
+    EXPECT_REFUSAL(C2D_ERROR_MEMORY, "scratch memory for 'huge'", routines_too_large(&m, NULL));
+    EXPECT_EQUAL(*(float *)fetch(m.u), 0);
 }

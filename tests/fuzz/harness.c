@@ -25,8 +25,7 @@ void generate_in_memory(const char *prefix, const uint8_t *bytes, size_t count)
         OutputFiles files = {0};
         if (!render_files(&templates, &compiled, (Extras){.test = true, .python = true}, ".",
                           &files) ||
-            !render_template(&templates, "explain.txt.in",
-                             explanation_data(&arena, compiled.spec, &compiled.plans)))
+            !render_template(&templates, "explain.txt.in", explanation_data(&arena, &compiled)))
             abort();
     } else if (!*render_diagnostics(&diagnostics, false)) {
         abort(); /* a refusal without a message */

@@ -1,7 +1,7 @@
 add_python_tests(integration)
 
 # The self-test that users get, on a GPU and on the stand-in.
-set(specs blend events filters heat image stacks)
+set(specs blend events filters heat image stacks words)
 cuda2d_add_test(selftest SPECS "${PROJECT_SOURCE_DIR}/specs/blend.yaml")
 get_target_property(generated standin_kernels STANDIN_GENERATED_DIR)
 foreach(spec IN LISTS specs)

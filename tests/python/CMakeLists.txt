@@ -1,4 +1,4 @@
-set(specs callers.yaml forms.yaml planes.yaml two-words.yaml)
+set(specs callers.yaml forms.yaml planes.yaml two-words.yaml words.yaml)
 foreach(name IN ITEMS black_scholes csr deriche dimuon filters flow heat_volume jagged_rows letterbox
     levels mandelbrot sequences tridiagonal triples)
   list(APPEND specs "${PROJECT_SOURCE_DIR}/specs/${name}.yaml")

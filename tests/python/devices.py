@@ -40,6 +40,9 @@ def call_on_gpu(op, **arguments):
 
     there = {name: moved(value) for name, value in arguments.items()}
     op(**there)
-    for name, value in arguments.items():
+    for name, given in arguments.items():
+        value, result = (
+            (given[0], there[name][0]) if isinstance(given, tuple) else (given, there[name])
+        )
         if isinstance(value, np.ndarray):
-            value[...] = there[name].view(torch.uint8).cpu().numpy().view(value.dtype)
+            value[...] = result.view(torch.uint8).cpu().numpy().view(value.dtype)

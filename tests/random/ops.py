@@ -10,10 +10,13 @@ from expressions import PLAIN, Expr, IllTyped, channel_of, combine, saturated, u
 from grower import Context, Grower
 from places import FULL, PER_ROW, Places
 from scalars import BOOL, F64, clamp_to
+from stacks import JAGGED_PLANES, STACKED
 
 
 class Op:
     grower_class = Grower
+    temporaries = callees = ()
+    stackings = None, STACKED, STACKED, JAGGED_PLANES, JAGGED_PLANES
 
     def __init__(self, random, number):
         self.name = f"op{number}"

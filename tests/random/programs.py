@@ -12,6 +12,7 @@ from grower import Context
 from movers import Filter, IndexedStore
 from ops import Op
 from places import FULL, PER_COLUMN, PER_ROW, SINGLE, Places, read
+from routines import Routine
 from scalars import convert
 from stacks import Stacking
 from statements import Code, Run, Writer, held, in_turn
@@ -172,7 +173,7 @@ def _make_op(kind, random, number):
 
 def make_ops(seed):
     kinds = [Op] * 4 + [Program] * 2 + [Recurrence] * 2 + [IndexedStore, Filter]
-    kinds += [Pipeline, *kinds[1:]]
+    kinds += [Pipeline, Routine, Routine, *kinds[3:]]
     with np.errstate(all="ignore"):
         ops = [
             _make_op(kinds[n % len(kinds)], random_module.Random(f"{seed} {n}"), n)

@@ -15,11 +15,11 @@ class Stacking:
         has_own_rows = not declared.fixed and all(
             array.scope or declared.rows not in array.rows + array.cols for array in declared.arrays
         )
-        kinds = [None, STACKED, STACKED] + [JAGGED_PLANES] * 2 * has_own_rows
+        kinds = [kind for kind in op.stackings if kind != JAGGED_PLANES or has_own_rows]
         self.kind = random.choice(kinds) if is_rectangular else None
         self.stacked = [
             array
-            for array in declared.arrays * bool(self.kind)
+            for array in [*declared.arrays, *op.temporaries] * bool(self.kind)
             if array.scope or op.writes(array) or random.random() < 0.5
         ]
 

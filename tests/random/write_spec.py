@@ -13,6 +13,7 @@ def declaration(op, array):
     keys = {"type": array.type.name, "rows": array.rows, "cols": array.cols, "layout": array.layout}
     keys |= {"channels": array.channels} if array.channels > 1 else {}
     keys |= {"border": array.border} if array.border is not None else {}
+    keys |= {"temporary": "true"} if array in op.temporaries else {}
     keys |= op.stacking.keys(array)
     return f"  {array.name}: {{{', '.join(f'{key}: {value}' for key, value in keys.items())}}}"
 
@@ -20,6 +21,7 @@ def declaration(op, array):
 def spec_text(ops):
     lines = ["name: fuzzed", "arrays:"]
     lines += [declaration(op, array) for op in ops for array in op.declarations.arrays]
+    lines += [declaration(op, array) for op in ops for array in op.temporaries]
     lines.append("params:")
     lines += [f"  {name}: {p[0]}" for op in ops for name, p in op.declarations.params.items()]
     lines.append("constants:")
@@ -30,9 +32,10 @@ def spec_text(ops):
             lines += [f"  {head}: |", *(f"    {op.stacking.text(line)}" for line in body)]
     lines.append("ops:")
     for op in ops:
-        lines.append(f"  {op.name}:")
-        lines += [f"    {key}: '{text}'" for key, text in op.keys.items()] + ["    do: |"]
-        lines += [f"      {op.stacking.text(statement)}" for statement in op.statements]
+        for own in [op, *op.callees]:
+            lines.append(f"  {own.name}:")
+            lines += [f"    {key}: '{text}'" for key, text in own.keys.items()] + ["    do: |"]
+            lines += [f"      {op.stacking.text(statement)}" for statement in own.statements]
     return "\n".join(lines) + "\n"
 
 

@@ -264,6 +264,8 @@ cudaError_t standin_launch(const cudaLaunchConfig_t &config, const void *kernel,
         block_threads() > most_threads || gridDim.y - 1 >= tallest_grid ||
         gridDim.z - 1 >= tallest_grid)
         return call.refuse(cudaErrorInvalidConfiguration);
+    if (is_skipped(config.stream))
+        return cudaSuccess;
     const DeviceAccess access;
     thread_body = thread;
     thread_closure = closure;

@@ -184,18 +184,18 @@ CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *questions, 
     return (CUresult)result;
 }
 
-cudaError_t cudaMemsetAsync(void *memory, int value, size_t bytes, cudaStream_t)
+cudaError_t cudaMemsetAsync(void *memory, int value, size_t bytes, cudaStream_t stream)
 {
     ApiCall call;
     if (call.fails() || !holds(device, memory, bytes))
         return call.fails() ? call.result() : call.refuse(cudaErrorInvalidValue);
     const DeviceAccess access;
-    memset(memory, value, bytes);
+    memset(memory, value, is_skipped(stream) ? 0 : bytes);
     return cudaSuccess;
 }
 
 cudaError_t cudaMemcpy2DAsync(void *dst, size_t dst_pitch, const void *src, size_t src_pitch,
-                              size_t width, size_t height, int, cudaStream_t)
+                              size_t width, size_t height, int, cudaStream_t stream)
 {
     ApiCall call;
     if (call.fails())
@@ -203,7 +203,7 @@ cudaError_t cudaMemcpy2DAsync(void *dst, size_t dst_pitch, const void *src, size
     if (width > dst_pitch || width > src_pitch || dst_pitch > INT32_MAX || src_pitch > INT32_MAX)
         return call.refuse(cudaErrorInvalidPitchValue);
     const DeviceAccess access;
-    for (size_t row = 0; row < height; row++)
+    for (size_t row = 0; row < height && !is_skipped(stream); row++)
         memcpy((char *)dst + row * dst_pitch, (const char *)src + row * src_pitch, width);
     return cudaSuccess;
 }

@@ -24,6 +24,9 @@ struct UnsafeCall : ApiCall {
     explicit UnsafeCall(cudaStream_t stream = nullptr);
 };
 
+// Whether work on the stream is in a conditional node that does not run.
+bool is_skipped(cudaStream_t stream);
+
 // As any call of CUDA's runtime does, if the thread has no context.
 void start_context();
 int gpu_of_thread();

@@ -131,7 +131,8 @@ static c2d_status check_output(const c2d_binding *binding, int output)
 /* A rectangle that only lends its sizes may be anywhere. */
 static bool is_touched(const c2d_binding *binding, int index)
 {
-    return binding->op->operands[index].use != C2D_MEASURES || binding->arrays[index].structure;
+    return binding->op->operands[index].use != C2D_MEASURES ||
+           (binding->arrays[index].structure && !binding->op->is_on_host);
 }
 
 static c2d_status check_devices(c2d_binding *binding)
@@ -223,16 +224,17 @@ static c2d_status check_shape(c2d_binding *binding, int index)
     return check_size(binding, index, declared->cols, array->cols);
 }
 
-c2d_status c2d_bind(c2d_binding *binding, const c2d_op *op, const void *arrays)
+c2d_status c2d_bind(c2d_binding *binding, const c2d_op *op, const c2d_array *const *given)
 {
     binding->op = op;
+    binding->device = C2D_CPU;
     binding->collector = NULL;
     binding->joined_rows = 0;
     binding->has_column_strides = false;
     binding->is_plain = true;
     for (int index = 0; index < op->operand_count; index++)
         C2D_TRY((collects(binding, index) ? c2d_take_view : c2d_take_field)(
-            &binding->arrays[index], op->operands[index].array, arrays));
+            &binding->arrays[index], op->operands[index].array, given[index]));
     C2D_TRY(check_devices(binding));
     for (int index = 0; index < op->operand_count; index++) {
         C2D_TRY(check_shape(binding, index));

@@ -16,7 +16,8 @@ typedef struct c2d_binding {
     bool has_column_strides;    /* that its kernel must take */
 } c2d_binding;
 
-c2d_status c2d_bind(c2d_binding *binding, const c2d_op *op, const void *arrays);
+/* `given` has a view for each operand. */
+c2d_status c2d_bind(c2d_binding *binding, const c2d_op *op, const c2d_array *const *given);
 
 /* The first operand that has `size` in any dimension, or -1. */
 int c2d_first_with_size(const c2d_binding *binding, const c2d_size *size, int64_t *value);

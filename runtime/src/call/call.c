@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/types.h"
 #include "call/call.h"
 #include "rows/index.h"
 #include "rows/offsets.h"
@@ -10,28 +11,44 @@ c2d_status c2d_call_status(const c2d_call *call) { return call->status; }
 
 c2d_stream c2d_call_stream(const c2d_call *call) { return call->stream; }
 
+c2d_status c2d_take_scratch(c2d_scratch *scratch, int64_t bytes, c2d_device device,
+                            c2d_stream stream)
+{
+    *scratch = (c2d_scratch){0};
+    return device == C2D_CUDA ? c2d_gpu_take_scratch(scratch, (size_t)bytes, stream)
+                              : c2d_host_alloc(&scratch->memory, bytes, 1);
+}
+
+c2d_status c2d_return_scratch(c2d_scratch scratch, c2d_device device, c2d_stream stream)
+{
+    if (device == C2D_CUDA)
+        return c2d_gpu_return_scratch(scratch, stream);
+    free(scratch.memory);
+    return C2D_OK;
+}
+
 void *c2d_call_scratch(c2d_call *call, int64_t bytes)
 {
-    c2d_scratch scratch = {0};
+    enum { ALIGNMENT = 256 };
+    const int64_t start = call->asked_bytes;
+    call->asked_bytes = c2d_min_i64(
+        start + c2d_ceil_div(c2d_min_i64(bytes, C2D_LARGEST_SIZE), ALIGNMENT) * ALIGNMENT,
+        C2D_LARGEST_SIZE);
     if (call->status != C2D_OK || bytes == 0)
         return NULL;
-    call->status = call->binding.device == C2D_CUDA
-                       ? c2d_gpu_take_scratch(&scratch, (size_t)bytes, call->stream)
-                       : c2d_host_alloc(&scratch.memory, bytes, 1);
-    if (call->status != C2D_OK)
-        return NULL;
-    call->scratch[call->scratch_count++] = scratch;
-    return scratch.memory;
+    if (call->asked_bytes <= call->room.bytes)
+        return call->room.memory + start;
+    c2d_scratch *const scratch = &call->scratch[call->scratch_count];
+    call->status = c2d_take_scratch(scratch, bytes, call->binding.device, call->stream);
+    call->scratch_count += call->status == C2D_OK;
+    return call->status == C2D_OK ? scratch->memory : NULL;
 }
 
 void c2d_release_scratch(c2d_call *call)
 {
     for (int k = 0; k < call->scratch_count; k++) {
-        if (call->binding.device == C2D_CPU) {
-            free(call->scratch[k].memory);
-            continue;
-        }
-        const c2d_status status = c2d_gpu_return_scratch(call->scratch[k], call->stream);
+        const c2d_status status =
+            c2d_return_scratch(call->scratch[k], call->binding.device, call->stream);
         if (status != C2D_OK)
             call->status = status;
     }

@@ -18,7 +18,8 @@ static c2d_status transfer(direction way, const c2d_declaration *declared, const
                            const void *host, size_t host_pitch, c2d_stream stream)
 {
     c2d_array array;
-    C2D_TRY(c2d_take_field(&array, declared, arrays));
+    C2D_TRY(c2d_check_struct(arrays));
+    C2D_TRY(c2d_take_field(&array, declared, c2d_field_of(declared, arrays)));
     if (array.structure) { /* its rows lie back to back on both sides */
         c2d_row_facts facts;
         C2D_TRY(c2d_await_rows(array.structure, &facts, stream));
@@ -80,7 +81,8 @@ static c2d_status transfer_rows(direction way, const c2d_declaration *declared, 
                                 const void *rows, c2d_stream stream)
 {
     c2d_array array;
-    C2D_TRY(c2d_take_field(&array, declared, arrays));
+    C2D_TRY(c2d_check_struct(arrays));
+    C2D_TRY(c2d_take_field(&array, declared, c2d_field_of(declared, arrays)));
     C2D_TRY(c2d_check_residence(&array, declared->name, NULL));
     if (!array.structure)
         return copy_rows(way, &array, NULL, c2d_planes_in(&array) * array.rows, rows, stream);

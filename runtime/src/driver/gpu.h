@@ -32,6 +32,22 @@ c2d_status c2d_gpu_capture_of(c2d_stream stream, unsigned long long *capture);
 c2d_status c2d_gpu_open_stream(c2d_stream *stream);
 c2d_status c2d_gpu_close_stream(c2d_stream stream);
 
+enum { C2D_MOST_GUARDS = 32 };
+
+/* They hold if each flag, in device memory, is as wanted. */
+typedef struct c2d_guards {
+    int count;
+    const bool *flags[C2D_MOST_GUARDS];
+    bool wanted[C2D_MOST_GUARDS];
+} c2d_guards;
+
+/* What is put on `branch` between these two joins the graph that `stream` captures, and runs there
+ * only if the guards hold. */
+c2d_status c2d_gpu_begin_branch(c2d_stream branch, c2d_stream stream, const c2d_guards *guards);
+c2d_status c2d_gpu_end_branch(c2d_stream branch);
+/* Sets the flag if they hold. */
+c2d_status c2d_gpu_raise_flag(bool *flag, const c2d_guards *guards, c2d_stream stream);
+
 /* Never starts CUDA. `ordinal` may be null, and is set for device memory. */
 c2d_status c2d_gpu_classify(const void *pointer, c2d_memory *memory, int *ordinal);
 

@@ -92,3 +92,12 @@ WEAK c2d_status c2d_gpu_settle_totals(const c2d_totals *totals, c2d_stream strea
 {
     return c2d_gpu_probe();
 }
+WEAK c2d_status c2d_gpu_begin_branch(c2d_stream branch, c2d_stream stream, const c2d_guards *guards)
+{
+    return c2d_gpu_probe();
+}
+WEAK c2d_status c2d_gpu_end_branch(c2d_stream branch) { return c2d_gpu_probe(); }
+WEAK c2d_status c2d_gpu_raise_flag(bool *flag, const c2d_guards *guards, c2d_stream stream)
+{
+    return c2d_gpu_probe();
+}

@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "base/types.h"
 #include "copy/rectangles.h"
-#include "spec/fields.h"
 
 enum { COPY_ALIGNMENT = 256 };
 
@@ -77,11 +76,11 @@ uint64_t c2d_make_dense_copies(c2d_call *call)
     return replaced;
 }
 
-void c2d_return_dense_copies(c2d_call *call, uint64_t replaced, const void *arrays)
+void c2d_return_dense_copies(c2d_call *call, uint64_t replaced, const c2d_array *const *given)
 {
     const c2d_op *const op = call->binding.op;
     for (int index = 0; replaced && index < op->operand_count && call->status == C2D_OK; index++)
         if (replaced >> index & 1 && op->operands[index].use & C2D_STORES)
-            call->status = c2d_copy_elements(c2d_field_of(op->operands[index].array, arrays),
-                                             &call->binding.arrays[index], call->stream);
+            call->status =
+                c2d_copy_elements(given[index], &call->binding.arrays[index], call->stream);
 }

@@ -8,6 +8,6 @@
 uint64_t c2d_make_dense_copies(c2d_call *call);
 
 /* `arrays` is the struct that the call was given. */
-void c2d_return_dense_copies(c2d_call *call, uint64_t replaced, const void *arrays);
+void c2d_return_dense_copies(c2d_call *call, uint64_t replaced, const c2d_array *const *given);
 
 #endif

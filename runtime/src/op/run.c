@@ -1,4 +1,6 @@
 /* One call of an op: its checks, its views, and then the CPU or the GPU. */
+#include "op/run.h"
+
 #include "array/extent.h"
 #include "base/error.h"
 #include "base/types.h"
@@ -8,6 +10,7 @@
 #include "op/results.h"
 #include "op/totals.h"
 #include "rows/on_gpu.h"
+#include "spec/fields.h"
 
 static inline c2d_view view_of(const c2d_array *array, c2d_hull hull)
 {
@@ -78,37 +81,72 @@ static c2d_status check_plans(const c2d_binding *binding, c2d_stream stream)
     return C2D_OK;
 }
 
-static c2d_status run_op(const c2d_op *op, const void *arrays, void *args, c2d_stream stream)
+static inline c2d_status start_call(c2d_call *call, const c2d_op *op, const c2d_array *const *given,
+                                    c2d_stream stream, c2d_room room)
 {
-    c2d_call call; /* not zeroed: it is large, and ops are called in tight loops */
-    C2D_TRY(c2d_bind(&call.binding, op, arrays));
-    if (call.binding.device == C2D_CUDA && !op->launch)
+    C2D_TRY(c2d_bind(&call->binding, op, given));
+    if (call->binding.device == C2D_CUDA && !op->launch)
         return C2D_FAIL(C2D_ERROR_NO_DEVICE,
                         "the arrays are on the GPU, but this op was compiled without CUDA");
-    C2D_TRY(check_plans(&call.binding, stream));
-    call.stream = stream;
-    call.status = C2D_OK;
-    call.scratch_count = 0;
-    call.indexed = NULL;
+    call->stream = stream;
+    call->status = C2D_OK;
+    call->room = room;
+    call->asked_bytes = call->scratch_count = 0;
+    call->indexed = NULL;
+    return C2D_OK;
+}
 
-    const uint64_t replaced = call.binding.is_plain ? 0 : c2d_make_dense_copies(&call);
+static void make_call(c2d_call *call, const c2d_array *const *given, void *args)
+{
+    const c2d_op *const op = call->binding.op;
+    const c2d_status at_start = call->status;
+    const uint64_t replaced = call->binding.is_plain ? 0 : c2d_make_dense_copies(call);
     c2d_view *const views = args;
     for (int index = 0; index < op->operand_count; index++)
-        views[index] = view_of(&call.binding.arrays[index], call.binding.hulls[index]);
+        views[index] = view_of(&call->binding.arrays[index], call->binding.hulls[index]);
     if (op->joins_planes)
-        join_planes(&call.binding, views);
+        join_planes(&call->binding, views);
     if (op->reduction_count || op->temporary_count)
-        c2d_place_results(&call, views + op->operand_count);
+        c2d_place_results(call, views + op->operand_count);
     c2d_totals totals[C2D_MAX_OPERANDS];
-    c2d_open_totals(&call, views, totals);
-    if (call.status == C2D_OK && call.binding.device == C2D_CUDA)
-        op->launch(&call, args);
-    else if (call.status == C2D_OK)
-        call.status = c2d_run_on_cpu(&call.binding, args);
-    c2d_settle_totals(&call, totals);
-    c2d_return_dense_copies(&call, replaced, arrays);
-    c2d_release_scratch(&call);
+    c2d_open_totals(call, views, totals);
+    if (call->status == at_start && call->binding.device == C2D_CUDA)
+        op->launch(call, args);
+    else if (call->status == C2D_OK)
+        call->status = c2d_run_on_cpu(&call->binding, args);
+    c2d_settle_totals(call, totals);
+    c2d_return_dense_copies(call, replaced, given);
+    c2d_release_scratch(call);
+}
+
+c2d_status c2d_run_on_views(const c2d_op *op, const c2d_array *const *given, void *args,
+                            c2d_stream stream, c2d_room room)
+{
+    c2d_call call; /* not zeroed: it is large, and ops are called in tight loops */
+    C2D_TRY(start_call(&call, op, given, stream, room));
+    C2D_TRY(check_plans(&call.binding, stream));
+    make_call(&call, given, args);
     return call.status;
+}
+
+c2d_status c2d_rehearse_on_views(const c2d_op *op, const c2d_array *const *given, void *args,
+                                 int64_t *scratch_bytes)
+{
+    c2d_call call;
+    C2D_TRY(start_call(&call, op, given, NULL, (c2d_room){0}));
+    call.status = C2D_REHEARSING;
+    make_call(&call, given, args);
+    *scratch_bytes = call.asked_bytes;
+    return call.status == C2D_REHEARSING ? C2D_OK : call.status;
+}
+
+static c2d_status run_op(const c2d_op *op, const void *arrays, void *args, c2d_stream stream)
+{
+    const c2d_array *given[C2D_MAX_OPERANDS];
+    C2D_TRY(c2d_check_struct(arrays));
+    for (int index = 0; index < op->operand_count; index++)
+        given[index] = c2d_field_of(op->operands[index].array, arrays);
+    return c2d_run_on_views(op, given, args, stream, (c2d_room){0});
 }
 
 c2d_status c2d_run_op(const c2d_op *op, const void *arrays, void *args, c2d_stream stream)
@@ -116,11 +154,16 @@ c2d_status c2d_run_op(const c2d_op *op, const void *arrays, void *args, c2d_stre
     return c2d_blame(run_op(op, arrays, args, stream), "%s", op->name);
 }
 
+c2d_status c2d_read_param(const char *name, void *field, const void *given, size_t bytes)
+{
+    if (!given)
+        return C2D_FAIL(C2D_ERROR_ARGUMENT, "the param '%s' is NULL", name);
+    memcpy(field, given, bytes);
+    return C2D_OK;
+}
+
 c2d_status c2d_take_param(const c2d_op *op, const char *name, void *field, const void *given,
                           size_t bytes)
 {
-    if (!given)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "%s: the param '%s' is NULL", op->name, name);
-    memcpy(field, given, bytes);
-    return C2D_OK;
+    return c2d_blame(c2d_read_param(name, field, given, bytes), "%s", op->name);
 }

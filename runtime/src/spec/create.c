@@ -149,8 +149,7 @@ static c2d_status create_array(const c2d_spec *spec, int index, c2d_holding *hol
 static c2d_status create_all(const c2d_spec *spec, void *arrays, const void *dims,
                              c2d_device device)
 {
-    if (!arrays)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "the arrays struct is null");
+    C2D_TRY(c2d_check_struct(arrays));
     memset(arrays, 0, spec->arrays_bytes);
     C2D_TRY(c2d_settle_device(&device));
     c2d_record *record;

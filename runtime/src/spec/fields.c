@@ -71,11 +71,14 @@ static void follow_structure(c2d_array *array, const c2d_declaration *declared)
     }
 }
 
-c2d_status c2d_take_view(c2d_array *array, const c2d_declaration *declared, const void *arrays)
+c2d_status c2d_check_struct(const void *arrays)
 {
-    if (!arrays)
-        return C2D_FAIL(C2D_ERROR_ARGUMENT, "the arrays struct is null");
-    *array = *c2d_field_of(declared, arrays);
+    return arrays ? C2D_OK : C2D_FAIL(C2D_ERROR_ARGUMENT, "the arrays struct is null");
+}
+
+c2d_status c2d_take_view(c2d_array *array, const c2d_declaration *declared, const c2d_array *given)
+{
+    *array = *given;
     C2D_TRY(c2d_check_view(array, declared->name));
     if (array->type != declared->type)
         return C2D_FAIL(C2D_ERROR_ARGUMENT, "'%s' has type %s but is declared %s", declared->name,
@@ -84,9 +87,9 @@ c2d_status c2d_take_view(c2d_array *array, const c2d_declaration *declared, cons
     return C2D_OK;
 }
 
-c2d_status c2d_take_field(c2d_array *array, const c2d_declaration *declared, const void *arrays)
+c2d_status c2d_take_field(c2d_array *array, const c2d_declaration *declared, const c2d_array *given)
 {
-    C2D_TRY(c2d_take_view(array, declared, arrays));
+    C2D_TRY(c2d_take_view(array, declared, given));
     if (array->structure)
         follow_structure(array, declared);
     if (!fits_declaration(array, declared))

@@ -20,12 +20,15 @@ static inline const c2d_size *c2d_owner_of_lengths(const c2d_declaration *declar
     return declared->planes ? declared->planes : declared->rows;
 }
 
-/* A field of an arrays struct, checked against its own declaration. Equally long jagged rows
- * come back as a rectangle. */
-c2d_status c2d_take_field(c2d_array *array, const c2d_declaration *declared, const void *arrays);
+c2d_status c2d_check_struct(const void *arrays);
+
+/* A view, checked against its own declaration. Equally long jagged rows come back as a rectangle.
+ */
+c2d_status c2d_take_field(c2d_array *array, const c2d_declaration *declared,
+                          const c2d_array *given);
 
 /* The same whatever its shape. */
-c2d_status c2d_take_view(c2d_array *array, const c2d_declaration *declared, const void *arrays);
+c2d_status c2d_take_view(c2d_array *array, const c2d_declaration *declared, const c2d_array *given);
 
 typedef struct c2d_shape_text {
     char text[112];

@@ -37,5 +37,5 @@ c2d_size_outcome c2d_evaluate_size(const c2d_size *size, c2d_size_lookup *lookup
         outcome = c2d_evaluate_size(size->right, lookup, context, &right);
     if (outcome == C2D_SIZE_KNOWN && !combine(size->kind, left, right, value))
         outcome = C2D_SIZE_OVERFLOWS;
-    return outcome;
+    return outcome == C2D_SIZE_UNKNOWN && lookup(context, size, value) ? C2D_SIZE_KNOWN : outcome;
 }

@@ -4,7 +4,8 @@
 
 #include "cuda2d/call/tables.h"
 
-/* Gives the value of a C2D_SIZE_NAMED size, or returns false if it is not known. */
+/* Gives the value of a named size, or of a derived one whose names are unknown. Or returns false.
+ */
 typedef bool c2d_size_lookup(const void *context, const c2d_size *name, int64_t *value);
 
 typedef enum c2d_size_outcome {

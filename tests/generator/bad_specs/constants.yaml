@@ -20,7 +20,7 @@ arrays:
   rgb:  {type: uchar3, rows: H, cols: W}
 ops:
   outside: b = taps[3] + matrix[0][late + 1]
-  ranks: b = taps + matrix[1] + tint[0] + late[0]
+  ranks: b = taps + matrix[1] + tint[0][0] + late[0]
   no_type: b = both[n]
   assigned: late = 3
   one_index: b = a[j] + s[i]

@@ -10,9 +10,8 @@ ops:
   times: counts[0][n] *= 2
   narrow: marks[0][n] += 1
   real_bits: sums[0][n] |= 1
-  two_signs: counts[0][n] += 1; counts[0][n + 1] max= 2
-  read_back: counts[0][n] += counts[0][0]
-  two_ranges: counts[0][n] += 1; sums[0][other] += 1
+  two_signs: if (n > 0) { counts[0][n] += 1; counts[0][n + 1] max= 2 }
+  two_ranges: if (true) { counts[0][n] += 1; sums[0][other] += 1 }
   no_range: counts[0][2 * j] += 1
   not_over_it: {over: other, do: "counts[0][n] += 1"}
   over_nothing: {over: nothing, do: "counts[0][n] += 1"}

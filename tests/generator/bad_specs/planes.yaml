@@ -13,7 +13,7 @@ ops:
   into_one_plane: flat = a
   no_border: b = a[plane + 1][i][j]
   no_border_there: b = edged[i - 1][j - 1]
-  four_indices: b = a[0][0][0][0]
+  four_indices: b = a[plane][i][j][0]
   mixed_rows: b = items
   jagged_rows: lists = plane_sum(a)
   own_neighbour: b = b[0][i][j]

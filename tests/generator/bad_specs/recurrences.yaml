@@ -7,9 +7,7 @@ arrays:
   y:    {type: float, rows: H, cols: W, border: 0}
 ops:
   no_number: {along: j, do: "b = a + b[i][j - 1]"}
-  ahead: {along: j, do: "y = y[i][j + 1]"}
   too_far: {along: -i, do: "y = y[i + 9][j]"}
-  across: {along: i, do: "y = y[i - 1][j - 1]"}
   by_data: {along: j, do: "y = y[i][j - 1 - (n & 1)]"}
   reduces: {along: j, do: "y = y[i][j - 1] + row_sum(a)"}
   sideways: {along: k, do: y = a}

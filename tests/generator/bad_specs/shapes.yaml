@@ -6,5 +6,5 @@ arrays:
 ops:
   mismatch: a = other
   shrink: row = a
-  two_targets: a = 1; other = 2
+  two_targets: {along: i, do: a = 1; other = 2}
   ragged: hits = hits + row

@@ -15,7 +15,7 @@ extern "C" {
 
 #define CUDA_STANDIN 1
 
-#define CUDART_VERSION 12010
+#define CUDART_VERSION 12040
 
 /* With CUDA's own numbers, which the driver's errors share. */
 typedef enum cudaError {
@@ -52,6 +52,8 @@ typedef struct CUstream_st *cudaStream_t;
 typedef struct CUmemPoolHandle_st *cudaMemPool_t;
 typedef struct CUevent_st *cudaEvent_t;
 typedef struct CUgraph_st *cudaGraph_t;
+typedef struct CUgraphNode_st *cudaGraphNode_t;
+typedef unsigned long long cudaGraphConditionalHandle;
 typedef struct CUuserObject_st *cudaUserObject_t;
 typedef void (*cudaHostFn_t)(void *);
 
@@ -73,7 +75,10 @@ enum {
     cudaFuncAttributePreferredSharedMemoryCarveout,
     cudaEventDisableTiming,
     cudaUserObjectNoDestructorSync,
-    cudaGraphUserObjectMove
+    cudaGraphUserObjectMove,
+    cudaGraphNodeTypeConditional,
+    cudaGraphCondTypeIf,
+    cudaStreamSetCaptureDependencies
 };
 enum cudaMemoryType {
     cudaMemoryTypeUnregistered,
@@ -84,6 +89,15 @@ enum cudaMemoryType {
 enum cudaStreamCaptureMode { cudaStreamCaptureModeGlobal, cudaStreamCaptureModeRelaxed };
 enum cudaStreamCaptureStatus { cudaStreamCaptureStatusNone, cudaStreamCaptureStatusActive };
 
+struct cudaGraphNodeParams {
+    int type;
+    struct {
+        cudaGraphConditionalHandle handle;
+        int type;
+        unsigned size;
+        cudaGraph_t *phGraph_out;
+    } conditional;
+};
 struct cudaDeviceProp {
     char name[256];
 };
@@ -131,6 +145,17 @@ cudaError_t cudaUserObjectRelease(cudaUserObject_t object, unsigned count);
 cudaError_t cudaGraphRetainUserObject(cudaGraph_t graph, cudaUserObject_t object, unsigned count,
                                       unsigned flags);
 cudaError_t cudaGraphDestroy(cudaGraph_t graph);
+cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *handle, cudaGraph_t graph,
+                                             unsigned first_value, unsigned flags);
+void cudaGraphSetConditional(cudaGraphConditionalHandle handle, unsigned value);
+cudaError_t cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph,
+                             const cudaGraphNode_t *earlier, size_t count,
+                             struct cudaGraphNodeParams *params);
+cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t *nodes,
+                                                size_t count, unsigned flags);
+cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph, const void *nodes,
+                                          const void *edges, size_t count,
+                                          enum cudaStreamCaptureMode mode);
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags);
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream);

@@ -53,12 +53,14 @@ typedef struct c2d_declaration {
     c2d_storage storage;
     size_t field;           /* its offset in the arrays struct */
     const c2d_size *planes; /* or NULL, here and below */
+    bool is_temporary;      /* it has no field, and lasts for one call; see routine.h */
+    bool is_on_host;        /* such a one, of 1 x 1, whatever the call's device */
 } c2d_declaration;
 
 typedef struct c2d_spec {
     const char *name;
     const c2d_declaration *arrays;
-    int array_count;
+    int array_count;     /* of those that are no temporaries, which come first */
     size_t arrays_bytes; /* the arrays struct's size */
     size_t record_field; /* where that struct points to the record of its allocations */
     size_t serial_field; /* and where it has the record's serial number */
@@ -88,13 +90,14 @@ int64_t c2d_context(void);
 /* ---- Ops ---- */
 
 enum {
-    C2D_MEASURES = 0,  /* only its sizes are used */
-    C2D_READS = 1,     /* at [i][j], or broadcast */
-    C2D_GATHERS = 2,   /* at any other index */
-    C2D_WRITES = 4,    /* at [i][j] */
-    C2D_SCATTERS = 8,  /* at any other index */
-    C2D_COLLECTS = 16, /* the elements that a filter keeps */
-    C2D_VARIES = 32,   /* with the order of its stores, by more than a rounding */
+    C2D_MEASURES = 0,   /* only its sizes are used */
+    C2D_READS = 1,      /* at [i][j], or broadcast */
+    C2D_GATHERS = 2,    /* at any other index */
+    C2D_WRITES = 4,     /* at [i][j] */
+    C2D_SCATTERS = 8,   /* at any other index */
+    C2D_COLLECTS = 16,  /* the elements that a filter keeps */
+    C2D_VARIES = 32,    /* with the order of its stores, by more than a rounding */
+    C2D_AS_IT_WAS = 64, /* another operand stores to the array, and this one does not see that */
     C2D_STORES = C2D_WRITES | C2D_SCATTERS | C2D_COLLECTS
 };
 
@@ -104,6 +107,7 @@ typedef struct c2d_operand {
     const c2d_declaration *array;
     int use;
     int additions; /* that one element makes at most, if they go to totals; see element/totals.h */
+    int first_store, last_use; /* in a routine, by the order of its actions, from 1 */
 } c2d_operand;
 
 typedef struct c2d_reduction {
@@ -211,6 +215,7 @@ typedef struct c2d_stage {
 
 typedef struct c2d_call c2d_call;
 
+/* An op that is one part, or one part of a routine. */
 typedef struct c2d_op {
     const char *name;
     const c2d_operand *operands;
@@ -224,6 +229,7 @@ typedef struct c2d_op {
     int temporary_count;
     size_t args_bytes;  /* if a stage has `enter` */
     bool joins_planes;  /* it does the same if all planes' rows are taken as one plane */
+    bool is_on_host;    /* it works a value out from params and sizes alone */
     bool takes_strides; /* its kernel does, for the arrays that it takes element by element */
 } c2d_op;
 

@@ -78,6 +78,11 @@ C2D_FUNCTION int64_t c2d_length(c2d_view jagged, int64_t row)
     return c2d_max_i64(jagged.starts[row + 1] - jagged.starts[row], 0);
 }
 
+C2D_FUNCTION int64_t c2d_lengths_before(c2d_view jagged, int64_t row)
+{
+    return jagged.starts[row] - jagged.starts[0];
+}
+
 C2D_FUNCTION int64_t c2d_length_at(c2d_view jagged, int64_t row, c2d_border border)
 {
     row = c2d_border_index(row, jagged.rows, border);

@@ -5,6 +5,5 @@ arrays:
 ops:
   no_border: c = a[i][j + 1]
   transposed: c = a[j][i]
-  neighbours: a = a[i - 1][j] + a[i + 1][j]
   recurrence: c = a + 0.5 * c[i][j - 1]
   column: c[i][0] = j

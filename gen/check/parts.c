@@ -1,0 +1,262 @@
+/* One part of an op: a first look at what it names, then its statements, then what only the whole
+ * part shows. */
+#include <stdlib.h>
+
+#include "check/op_checker.h"
+
+enum {
+    MOST_PARAM_BYTES = 16 << 10, /* which leaves a kernel room for its views */
+    MOST_PARTS = 1000,
+    /* After an op's first part, so that a long op is not surveyed again for each of its parts. */
+    LONGEST_LATER_PART = 64
+};
+
+bool is_within_limit(Diagnostics *diagnostics, const Op *op, int count, int limit,
+                     const char *things)
+{
+    if (count > limit) {
+        report(diagnostics, op->span, "the op '%s' uses more than the limit of %d %s", op->name,
+               limit, things);
+        advise(diagnostics, "split it into several ops");
+    }
+    return count <= limit;
+}
+
+bool are_params_within_limits(Diagnostics *diagnostics, const Op *op, Params params)
+{
+    int bytes = 0;
+    FOR_EACH (const Param, param, params) {
+        if (param->table && bytes <= MOST_PARAM_BYTES)
+            bytes +=
+                scalar_count(param->table) * (is_narrow_real(param->type) ? 4 : param->type->bytes);
+    }
+    return is_within_limit(diagnostics, op, params.count, MOST_PARAMS, "params") &&
+           is_within_limit(diagnostics, op, bytes, MOST_PARAM_BYTES, "bytes of params");
+}
+
+static int by_param_index(const void *a, const void *b)
+{
+    return (*(const Param *const *)a)->index - (*(const Param *const *)b)->index;
+}
+
+void sort_as_declared(Arrays *arrays, Params *params)
+{
+    sort_arrays(arrays);
+    if (params->count)
+        qsort((void *)params->items, (size_t)params->count, sizeof(void *), by_param_index);
+}
+
+/* ---- Findings ---- */
+
+static PartFindings no_findings(Arena *arena)
+{
+    return (PartFindings){
+        .indexed.arena = arena, .read_back.arena = arena, .in_place.arena = arena};
+}
+
+static PartFindings *findings_for(Findings *all, const void *start)
+{
+    const char *const key = format(all->arena, "%p", start);
+    PartFindings *findings = map_get(&all->parts, key);
+    if (!findings) {
+        findings = NEW(all->arena, PartFindings);
+        *findings = no_findings(all->arena);
+        map_put(&all->parts, key, findings);
+    }
+    return findings;
+}
+
+void note_finding(Checker *checker, Map *map, const Array *array)
+{
+    checker->part->count += !map_get(map, array->name);
+    map_put(map, array->name, array);
+}
+
+void end_part_after(Checker *checker, int length)
+{
+    PartFindings *const part = checker->part;
+    if (part->length && part->length <= length)
+        return;
+    part->length = length;
+    part->count++;
+}
+
+/* ---- Checking ---- */
+
+void start_checker(Checker *checker, Diagnostics *diagnostics, const Spec *spec, const Op *op,
+                   Budget *budget)
+{
+    Arena *const arena = diagnostics->arena;
+    *checker = (Checker){diagnostics,
+                         arena,
+                         spec,
+                         NEW(arena, Program),
+                         budget,
+                         .frame = NEW(arena, Frame),
+                         .findings = NEW(arena, Findings),
+                         .part = NEW(arena, PartFindings),
+                         .kept_shape = &shapeless,
+                         .default_real = &types[TYPE_FLOAT32]};
+    *checker->program = (Program){arena, op, op->name, spec->one, .is_inexact = op->is_fast};
+    checker->operands.arena = checker->stores.arena = checker->earlier_calls.arena = arena;
+    checker->frame->bindings.arena = checker->own_reads.arena = arena;
+    *checker->findings = (Findings){arena, .capacities.arena = arena};
+    *checker->part = no_findings(arena);
+    checker->top = open_block(checker);
+    checker->zero = integer_constant(checker, &types[TYPE_INT64], 0);
+    FOR_EACH_AXIS (d) {
+        Value *const axis = make_axis(arena, d);
+        axis->shape = &shapeless;
+        checker->axes[d] = axis;
+    }
+}
+
+static void start_part(OpChecker *whole, Checker *checker, Stmts statements)
+{
+    Op *const op = memcpy(NEW(whole->arena, Op), whole->routine->op, sizeof *op);
+    op->statements = statements;
+    if (!statements.count || statements.items[0]->kind == STMT_RETURN) { /* it is for a value */
+        op->over = NULL;
+        op->along = ALONG_NOTHING;
+    }
+    start_checker(checker, whole->diagnostics, whole->spec, op, whole->budget);
+    checker->whole = whole;
+    checker->findings = whole->findings;
+}
+
+void survey_part(OpChecker *whole, Checker *checker, Stmts statements, PartFindings *findings)
+{
+    start_part(whole, checker, statements);
+    checker->part = findings ? findings : checker->part;
+    survey_op(checker);
+    checker->named_arrays = checker->program->arrays.count;
+}
+
+static bool has_room_for_arrays(Checker *checker)
+{
+    return is_within_limit(checker->diagnostics, checker->program->op,
+                           checker->program->arrays.count, MOST_ARRAYS, "arrays");
+}
+
+/* Their names stay in scope. It stops where the part turns out to end. */
+static void check_outermost_statements(Checker *checker, Stmts statements)
+{
+    const Op *const op = checker->program->op;
+    const bool is_one_statement = op->filters || op->along != ALONG_NOTHING;
+    const int length = checker->part->length;
+    for (int k = 0;
+         k < statements.count && !checker->budget->is_exceeded && checker->part->length == length;
+         k++) {
+        const int earlier_stores = checker->stores_met;
+        checker->statement = statements.items[k];
+        checker->outermost = statements.items[is_one_statement ? 0 : k];
+        check_statement(checker, statements.items[k]);
+        if (checker->stores_met > earlier_stores && !is_one_statement)
+            checker->stored_length = k + 1;
+    }
+    checker->statement = NULL;
+}
+
+static void finish_program(Checker *checker)
+{
+    Program *const program = checker->program;
+    check_column_reads(checker);
+    if (program->op->filters) {
+        finish_filter(checker);
+    } else {
+        finish_indexed_stores(checker);
+        finish_stores(checker);
+    }
+    program->body = close_block(checker);
+    sort_as_declared(&program->arrays, &program->params);
+}
+
+/* Returns the locals that the part declares. */
+static CarriedLocals build_program(Checker *checker, const Wanted *wanted)
+{
+    const Stmts statements = checker->program->op->statements;
+    const int earlier_errors = checker->diagnostics->error_count;
+    const int earlier_findings = checker->findings->count + checker->part->count;
+    checker->default_real = checker->whole->default_real;
+    if (!has_room_for_arrays(checker))
+        return (CarriedLocals){0};
+    const CarriedLocals brought = bring_in_locals(checker);
+    if (wanted)
+        check_host_value(checker, wanted);
+    else
+        check_outermost_statements(checker, statements);
+    const CarriedLocals declared = carry_out_locals(checker, brought, statements);
+    if (has_room_for_arrays(checker) && /* sizes may have added some */
+        checker->diagnostics->error_count == earlier_errors && checker->store_list.count &&
+        checker->findings->count + checker->part->count == earlier_findings)
+        finish_program(checker);
+    return declared;
+}
+
+static void add_program(OpChecker *whole, const Checker *checker)
+{
+    Routine *const routine = whole->routine;
+    FOR_EACH (const Array, array, checker->program->arrays) {
+        if (array->index < whole->spec->arrays.count)
+            add_once(whole->arena, &routine->arrays, array);
+        else if (!array->before_of)
+            list_hidden_array(whole, array);
+    }
+    PUSH(whole->arena, routine->parts, checker->program);
+    add_action(whole, (Action){ACTION_PART, .part = checker->program});
+}
+
+/* Returns how many of the statements it has taken. */
+static int check_part(OpChecker *whole, Stmts statements, const Wanted *wanted)
+{
+    PartFindings *const findings =
+        findings_for(whole->findings, wanted ? wanted->source : statements.items[0]);
+    const Budget budget = *whole->budget;
+    const int earlier_errors = whole->diagnostics->error_count;
+    const int open_locals = whole->open_locals.count;
+    const uint64_t draws = whole->draws;
+    for (;;) {
+        const PartFindings known = *findings;
+        statements.count = known.length ? known.length : statements.count;
+        Checker checker;
+        survey_part(whole, &checker, statements, findings);
+        const CarriedLocals declared =
+            findings->length == known.length ? build_program(&checker, wanted) : (CarriedLocals){0};
+        if (findings->count == known.count || whole->budget->is_exceeded) {
+            settle_locals(&checker, declared);
+            whole->stores |= checker.stores_met > 0;
+            if (checker.store_list.count)
+                add_program(whole, &checker);
+            break;
+        }
+        *whole->budget = budget;
+        whole->diagnostics->error_count = earlier_errors;
+        whole->open_locals.count = open_locals;
+        whole->draws = draws;
+        if (findings->length != known.length) { /* the rest may have come from what is cut off */
+            const int length = findings->length;
+            *findings = no_findings(whole->findings->arena);
+            findings->length = length;
+        }
+    }
+    whole->budget->is_exceeded |= !is_within_limit(whole->diagnostics, whole->routine->op,
+                                                   ++whole->parts_checked, MOST_PARTS, "parts");
+    return statements.count;
+}
+
+int add_part(OpChecker *whole, Stmts statements)
+{
+    if (whole->parts_checked && whole->routine->op->along == ALONG_NOTHING &&
+        statements.count > LONGEST_LATER_PART)
+        statements.count = LONGEST_LATER_PART;
+    return check_part(whole, statements, NULL);
+}
+
+void add_part_for_value(OpChecker *whole, const Wanted *wanted)
+{
+    Stmt *const holder = NEW(whole->arena, Stmt);
+    *holder = (Stmt){STMT_RETURN, wanted->source->span, .value = wanted->source->value};
+    Stmts statements = {0};
+    PUSH(whole->arena, statements, holder);
+    check_part(whole, statements, wanted);
+}

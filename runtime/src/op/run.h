@@ -1,0 +1,17 @@
+/* Running one part, on a view for each of its operands. */
+#ifndef C2D_SRC_OP_RUN_H
+#define C2D_SRC_OP_RUN_H
+
+#include "call/call.h"
+
+c2d_status c2d_run_on_views(const c2d_op *op, const c2d_array *const *given, void *args,
+                            c2d_stream stream, c2d_room room);
+
+/* Only checks the views, and finds how much scratch memory a run would take. */
+c2d_status c2d_rehearse_on_views(const c2d_op *op, const c2d_array *const *given, void *args,
+                                 int64_t *scratch_bytes);
+
+/* c2d_take_param, without the op's name in its message. */
+c2d_status c2d_read_param(const char *name, void *field, const void *given, size_t bytes);
+
+#endif

@@ -1,0 +1,3 @@
+arrays:
+  a:    {type: float, rows: H, cols: W}
+  rows: {type: float, rows: H, cols: len, layout: jagged, temporary: true}
