@@ -8,13 +8,6 @@
 
 enum { ROWS = 120, COLS = 360, STEPS = 3000 };
 
-static void swap_buffers(flow_arrays *m)
-{
-    const c2d_array newer = m->next;
-    m->next = m->f;
-    m->f = newer;
-}
-
 int main(int argc, char **argv)
 {
     const char *const path = argc > 1 ? argv[1] : "flow.png";
@@ -27,13 +20,7 @@ int main(int argc, char **argv)
     C2D_CHECK(c2d_alloc(&tunnel.fastest, C2D_FLOAT32, 1, 1, C2D_DENSE, m.f.device));
     C2D_CHECK(tunnel_build(&tunnel, NULL));
 
-    C2D_CHECK(flow_start(&m, wind, NULL));
-    for (int step = 0; step < STEPS; step++) {
-        swap_buffers(&m);
-        C2D_CHECK(flow_step(&m, wind, 1.8f, NULL));
-    }
-    swap_buffers(&m);
-    C2D_CHECK(flow_measure(&m, NULL));
+    C2D_CHECK(flow_blow(&m, wind, 1.8f, STEPS / 2, NULL));
     C2D_CHECK(tunnel_draw(&tunnel, NULL));
     write_picture(path, tunnel.colour);
 

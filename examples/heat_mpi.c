@@ -1,5 +1,6 @@
-/* Heat diffusion with the plate's rows split over MPI ranks. Each rank keeps a halo row above and
- * below its own, and moves rows through windows. The spec is specs/heat.yaml.
+/* Heat diffusion with the plate's rows split over MPI ranks. Beside its own rows, each rank keeps
+ * a halo of its neighbours'. Each step spoils one more row of that, so one exchange serves for as
+ * many steps as the halo has rows. The spec is specs/heat.yaml.
  *
  *     mpirun -n 3 heat_mpi
  *
@@ -15,7 +16,7 @@
 #include <cuda_runtime_api.h>
 #endif
 
-enum { ROWS = 101, COLS = 77, STEPS = 60 };
+enum { ROWS = 101, COLS = 77, STEPS = 60, HALO = 6 };
 
 static float plate[ROWS][COLS];
 
@@ -48,23 +49,21 @@ static c2d_array on_host(float *rows, int64_t count)
     return c2d_wrap(rows, C2D_FLOAT32, count, COLS, 0, C2D_CPU);
 }
 
-/* At the plate's own edge there is no neighbour. The halo then repeats the edge, to insulate it. */
 static void exchange(c2d_array u, int64_t edge_row, int64_t halo_row, int neighbour)
 {
-    float row[COLS];
-    C2D_CHECK(c2d_copy(on_host(row, 1), rows_of(u, edge_row, 1), NULL));
-    MPI_Sendrecv_replace(row, COLS, MPI_FLOAT, neighbour, 0, neighbour, 0, MPI_COMM_WORLD,
+    float rows[HALO * COLS];
+    C2D_CHECK(c2d_copy(on_host(rows, HALO), rows_of(u, edge_row, HALO), NULL));
+    MPI_Sendrecv_replace(rows, HALO * COLS, MPI_FLOAT, neighbour, 0, neighbour, 0, MPI_COMM_WORLD,
                          MPI_STATUS_IGNORE);
-    C2D_CHECK(c2d_copy(rows_of(u, halo_row, 1), on_host(row, 1), NULL));
+    C2D_CHECK(c2d_copy(rows_of(u, halo_row, HALO), on_host(rows, HALO), NULL));
 }
 
-/* Each rank reduces its own rows, without the halo, and MPI then reduces one value from each. */
-static float hottest_of_all(const heat_arrays *m, int count)
+/* Each rank reduces its own rows, and MPI then reduces one value from each. */
+static float hottest_of_all(const heat_arrays *own)
 {
-    const heat_arrays own = {.u = rows_of(m->u, 1, count), .hottest = m->hottest};
     float hottest = 0;
-    C2D_CHECK(heat_find_hottest(&own, NULL));
-    C2D_CHECK(heat_download_hottest(&own, &hottest, 0, NULL));
+    C2D_CHECK(heat_find_hottest(own, NULL));
+    C2D_CHECK(heat_download_hottest(own, &hottest, 0, NULL));
     MPI_Allreduce(MPI_IN_PLACE, &hottest, 1, MPI_FLOAT, MPI_MAX, MPI_COMM_WORLD);
     return hottest;
 }
@@ -74,19 +73,21 @@ static float diffuse(int rank, int ranks)
 {
     const int first = first_row_of(rank, ranks);
     const int count = first_row_of(rank + 1, ranks) - first;
+    const int above = rank > 0 ? HALO : 0;
+    const int below = rank + 1 < ranks ? HALO : 0;
     heat_arrays m;
-    C2D_CHECK(heat_create(&m, &(heat_dims){.H = count + 2, .W = COLS}, C2D_AUTO));
-    C2D_CHECK(c2d_copy(rows_of(m.u, 1, count), on_host(plate[first], count), NULL));
-    for (int step = 0; step < STEPS; step++) {
-        exchange(m.u, 1, 0, rank > 0 ? rank - 1 : MPI_PROC_NULL);
-        exchange(m.u, count, count + 1, rank + 1 < ranks ? rank + 1 : MPI_PROC_NULL);
-        C2D_CHECK(heat_step(&m, 0.2f, NULL));
-        const c2d_array old = m.u;
-        m.u = m.next;
-        m.next = old;
+    C2D_CHECK(heat_create(&m, &(heat_dims){.H = above + count + below, .W = COLS}, C2D_AUTO));
+    const heat_arrays own = {.u = rows_of(m.u, above, count), .hottest = m.hottest};
+    C2D_CHECK(c2d_copy(own.u, on_host(plate[first], count), NULL));
+    for (int step = 0; step < STEPS; step += HALO) {
+        if (above)
+            exchange(m.u, above, 0, rank - 1);
+        if (below)
+            exchange(m.u, above + count - HALO, above + count, rank + 1);
+        C2D_CHECK(heat_diffuse(&m, 0.2f, HALO, NULL));
     }
-    C2D_CHECK(c2d_copy(on_host(plate[first], count), rows_of(m.u, 1, count), NULL));
-    const float hottest = hottest_of_all(&m, count);
+    C2D_CHECK(c2d_copy(on_host(plate[first], count), own.u, NULL));
+    const float hottest = hottest_of_all(&own);
     heat_destroy(&m);
     return hottest;
 }
@@ -106,8 +107,8 @@ int main(int argc, char **argv)
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-    if (ranks > ROWS) {
-        fprintf(stderr, "there are more ranks than the %d rows\n", ROWS);
+    if (ranks > ROWS / HALO) {
+        fprintf(stderr, "the plate has rows for %d ranks at most\n", ROWS / HALO);
         MPI_Abort(MPI_COMM_WORLD, 2);
     }
     choose_gpu();

@@ -1,5 +1,5 @@
-/* Lets heat spread over a plate, between two buffers that swap roles, and draws the result.
- * The specs are specs/heat.yaml and plate.yaml. */
+/* Lets heat spread over a plate, and draws the result. The specs are specs/heat.yaml and
+ * plate.yaml. */
 #include <stdio.h>
 
 #include "heat.h"
@@ -24,21 +24,13 @@ int main(int argc, char **argv)
     C2D_CHECK(plate_ignite(&plate, NULL));
     const double heat_at_first = total_heat(&plate);
 
-    c2d_array spare;
-    C2D_CHECK(c2d_alloc(&spare, C2D_FLOAT32, ROWS, COLS, C2D_PITCHED, plate.u.device));
-    heat_arrays m = {.u = plate.u, .next = spare};
-    for (int step = 0; step < STEPS; step++) {
-        C2D_CHECK(heat_step(&m, 0.25f, NULL));
-        m = (heat_arrays){.u = m.next, .next = m.u};
-    }
-    plate.u = m.u;
+    C2D_CHECK(heat_diffuse(&(heat_arrays){.u = plate.u}, 0.25f, STEPS, NULL));
     C2D_CHECK(plate_draw(&plate, NULL));
     write_picture(path, plate.colour);
 
-    printf("device: %s\n", c2d_device_name(spare.device));
+    printf("device: %s\n", c2d_device_name(plate.u.device));
     printf("after %d steps the plate holds %.2f%% of its heat\nwrote %s\n", STEPS,
            100 * total_heat(&plate) / heat_at_first, path);
-    C2D_CHECK(c2d_free(&spare));
     plate_destroy(&plate);
     return 0;
 }

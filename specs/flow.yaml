@@ -14,6 +14,7 @@ arrays:
 params:
   wind: {type: float, doc: The speed at which fluid comes in from the left.}
   relaxation: {type: float, doc: From 0 to 2. More makes a thinner fluid.}
+  pairs: {type: int, doc: Of steps.}
 functions:
   direction(k): vec(right[k], down[k])
   arriving(k): f[k][i - down[k]][j - right[k]]
@@ -30,3 +31,7 @@ ops:
       next[k][i][j] = solid ? arriving(opposite[k]) : j == 0 ? equilibrium(k, 1, vec(wind, 0)) : collided
     }
   measure: velocity = sum(k, 0, 8, f[k][i][j] * direction(k)) / sum(k, 0, 8, f[k][i][j])
+  blow: |
+    start(next = f)
+    repeat (pairs) { step(); step(f = next, next = f) }
+    measure()
