@@ -209,7 +209,7 @@ C2D_FUNCTION void dimuon_fill_spectrum_element(float good_pt, float weight, c2d_
     const bool col_is_lost = c2d_isnan_f32(good_pt);
     const int64_t col = (int64_t)c2d_f32_to_i32(good_pt);
     if (!col_is_lost) {
-        if (c2d_is_inside(col, spectrum_view.cols)) {
+        if (c2d_is_inside_i32(col, spectrum_view.cols)) {
             double *const spectrum_element = find_spectrum(spectrum_view, 0, col);
             *spectrum_element = *spectrum_element + (double)weight;
         }
@@ -298,10 +298,10 @@ C2D_FUNCTION void dimuon_fill_masses_element_2(int64_t row_sum, c2d_view good_pt
     /* if (is_pair) */
     if (is_pair) {
         /* masses[0][int(floor(2 * (mass - 60)))] += 1 */
-        const bool col_is_lost = c2d_isnan_f32(floorf(c2d_mul_f32(2.0f, mass - 60.0f)));
+        const bool col_is_lost = c2d_isnan_f32(c2d_mul_f32(2.0f, mass - 60.0f));
         const int64_t col = (int64_t)c2d_f32_to_i32(floorf(c2d_mul_f32(2.0f, mass - 60.0f)));
         if (!col_is_lost) {
-            if (c2d_is_inside(col, masses_view.cols)) {
+            if (c2d_is_inside_i32(col, masses_view.cols)) {
                 int32_t *const masses_element = find_masses(masses_view, 0, col);
                 *masses_element = c2d_add_i32(*masses_element, 1);
             }

@@ -191,7 +191,7 @@ static C2D_DEVICE void dimuon_fill_spectrum_element(
     const bool col_is_lost = c2d_isnan_f32(good_pt);
     const int64_t col = (int64_t)c2d_f32_to_i32(good_pt);
     if (!col_is_lost) {
-        if (c2d_is_inside(col, spectrum_bins.cols)) {
+        if (c2d_is_inside_i32(col, spectrum_bins.cols)) {
             const int64_t spectrum_element = spectrum_bins.find(0, col);
             spectrum_bins.update(spectrum_element, (double)weight);
         }
@@ -327,10 +327,10 @@ static C2D_DEVICE void dimuon_fill_masses_element_2(
     /* if (is_pair) */
     if (is_pair) {
         /* masses[0][int(floor(2 * (mass - 60)))] += 1 */
-        const bool col_is_lost = c2d_isnan_f32(floorf(c2d_mul_f32(2.0f, mass - 60.0f)));
+        const bool col_is_lost = c2d_isnan_f32(c2d_mul_f32(2.0f, mass - 60.0f));
         const int64_t col = (int64_t)c2d_f32_to_i32(floorf(c2d_mul_f32(2.0f, mass - 60.0f)));
         if (!col_is_lost) {
-            if (c2d_is_inside(col, masses_bins.cols)) {
+            if (c2d_is_inside_i32(col, masses_bins.cols)) {
                 const int64_t masses_element = masses_bins.find(0, col);
                 masses_bins.update(masses_element, 1);
             }

@@ -5,6 +5,7 @@
 
 #include <cuda2d/cpu/loops.h>
 
+#include <cuda2d/call/routine.h>
 #include <cuda2d/cpu/folds.h>
 #include <cuda2d/element/generated.h>
 
@@ -102,6 +103,86 @@ c2d_status heat_step(const heat_arrays *m, float rate, c2d_stream stream)
 {
     heat_step_args args = {.rate = rate};
     return c2d_run_op(&heat_step_op, m, &args, stream);
+}
+
+/* ---- diffuse ---- */
+
+typedef struct {
+    c2d_view u, u_was;
+    float rate;
+} heat_diffuse_args;
+
+C2D_FUNCTION void heat_diffuse_element(c2d_near u_was, float rate, float *u_out)
+{
+#define u_was(...) C2D_NEAR(float, u_was, __VA_ARGS__)
+    /* u += rate * (around(u) - 4 * u) */
+    const float around = u_was(-1, 0) + u_was(1, 0) + u_was(0, -1) + u_was(0, 1);
+    *u_out = u_was(0, 0) + c2d_mul_f32(rate, around - c2d_mul_f32(4.0f, u_was(0, 0)));
+#undef u_was
+}
+
+C2D_CPU_LOOP void heat_diffuse_loop(const void *arguments, c2d_run run)
+{
+    const heat_diffuse_args args = *(const heat_diffuse_args *)arguments;
+    const c2d_reach u_was_reach = {
+        .top = -1, .bottom = 1, .left = -1, .right = 1, .type = C2D_FLOAT32,
+        .border = C2D_BORDER_CLAMP, .number = &(const float){0},
+    };
+    float u_was_spare[3 * (C2D_SHORT_RUN + 2)];
+    const c2d_near u_was = c2d_cpu_patch(args.u_was, run, &u_was_reach, u_was_spare);
+    do {
+        float *const u_out = (float *)(args.u.data + run.i * args.u.pitch) + run.j;
+        C2D_INDEPENDENT
+        for (int64_t nth = 0; nth < run.count; nth++)
+            heat_diffuse_element(c2d_step(u_was, run.rows_done, nth), args.rate, u_out + nth);
+    } while (c2d_next_row(&run));
+}
+
+static const c2d_operand heat_diffuse_operands[] = {
+    {&heat_declarations[0], .use = C2D_WRITES}, /* u */
+    {&heat_declarations[0], .use = C2D_AS_IT_WAS | C2D_READS | C2D_GATHERS}, /* u */
+};
+
+static const c2d_stage heat_diffuse_stages[] = {
+    {.rows = &size_H, .cols = &size_W, .run = heat_diffuse_loop, .has_patch = true,
+     .patch_margin = 2},
+};
+
+C2D_HIDDEN void heat_c2d_launch_diffuse(c2d_call *call, const void *arguments);
+
+static const c2d_op heat_diffuse_op = {
+    .name = "heat_diffuse",
+    .operands = heat_diffuse_operands,
+    .operand_count = C2D_COUNT(heat_diffuse_operands),
+    .stages = heat_diffuse_stages,
+    .stage_count = C2D_COUNT(heat_diffuse_stages),
+    .launch = C2D_LAUNCHER(heat_c2d_launch_diffuse),
+};
+
+/* ---- diffuse, as a whole ---- */
+
+static const c2d_operand heat_diffuse_frame[] = {
+    {&heat_declarations[0], .use = C2D_READS | C2D_GATHERS | C2D_WRITES,
+        .first_store = 2, .last_use = 3}, /* u */
+};
+
+static void heat_diffuse_actions(c2d_routine *routine, c2d_slot *u, float rate, int32_t steps)
+{
+    if (!c2d_enter(routine, "heat_diffuse", heat_diffuse_frame, C2D_COUNT(heat_diffuse_frame),
+                   (c2d_slot **[]){&u}))
+        return;
+    for (int64_t trip = 0; c2d_makes_trip(routine, trip, steps); trip++) {
+        heat_diffuse_args diffuse_args = {.rate = rate};
+        c2d_run_part(routine, &heat_diffuse_op, (c2d_slot *[]){u, u}, &diffuse_args);
+    }
+}
+
+c2d_status heat_diffuse(const heat_arrays *m, float rate, int32_t steps, c2d_stream stream)
+{
+    c2d_routine routine;
+    for (c2d_open_routine(&routine, "heat_diffuse", m, stream); c2d_next_pass(&routine);)
+        heat_diffuse_actions(&routine, c2d_given(&routine, &heat_declarations[0]), rate, steps);
+    return c2d_close_routine(&routine);
 }
 
 /* ---- jacobi ---- */

@@ -94,6 +94,50 @@ extern "C" C2D_HIDDEN void heat_c2d_launch_step(c2d_call *call, const void *argu
                heat_step_kernel<c2d_packs</*packs=*/1, /*width=*/4>>);
 }
 
+/* ---- diffuse ---- */
+
+typedef struct {
+    c2d_view u, u_was;
+    float rate;
+} heat_diffuse_args;
+
+static C2D_DEVICE void heat_diffuse_element(c2d_around<float> u_was, float rate, float *u_out)
+{
+    /* u += rate * (around(u) - 4 * u) */
+    const float around = u_was(-1, 0) + u_was(1, 0) + u_was(0, -1) + u_was(0, 1);
+    *u_out = u_was(0, 0) + c2d_mul_f32(rate, around - c2d_mul_f32(4.0f, u_was(0, 0)));
+}
+
+// Over H x W.
+template <class Schedule>
+static __global__ void __launch_bounds__(C2D_THREADS)
+heat_diffuse_kernel(const Schedule schedule, const heat_diffuse_args args)
+{
+    const auto u_was_offset =
+        [&](int64_t i, int64_t j) { return i * args.u_was.pitch + j * (int)sizeof(float); };
+    const auto u_offset =
+        [&](int64_t i, int64_t j) { return i * args.u.pitch + j * (int)sizeof(float); };
+
+    auto at = schedule.place(blockIdx.x);
+    c2d_await_earlier_kernels();
+    const auto u_was = c2d_load_patch<float, /*channels=*/1, c2d_within<c2d_down<-1, 1>, c2d_right<-1, 1>>>(
+        at, args.u_was, u_was_offset, C2D_BORDER_CLAMP, /*outside=*/0);
+    auto u_out = c2d_room_for<float>(at);
+    C2D_UNROLL // column by column, so that what the rows share needs few registers
+    for (int top_nth = 0; top_nth < at.width; top_nth++)
+        C2D_UNROLL
+        for (int nth = top_nth; nth < at.size; nth += at.width)
+            heat_diffuse_element(u_was[nth], args.rate, u_out + nth);
+    at.store(args.u, u_offset, u_out);
+}
+
+extern "C" C2D_HIDDEN void heat_c2d_launch_diffuse(c2d_call *call, const void *arguments)
+{
+    const heat_diffuse_args &args = *(const heat_diffuse_args *)arguments;
+    c2d_launch(call, /*stage=*/0, args, heat_diffuse_kernel<c2d_stacks</*packs=*/4, /*width=*/4>>,
+               heat_diffuse_kernel<c2d_packs</*packs=*/1, /*width=*/4>>);
+}
+
 /* ---- jacobi ---- */
 
 typedef struct {

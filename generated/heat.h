@@ -52,6 +52,15 @@ void heat_destroy(heat_arrays *m);
  */
 c2d_status heat_step(const heat_arrays *m, float rate, c2d_stream stream);
 
+/*
+ *     repeat (steps) {
+ *         u += rate * (around(u) - 4 * u)
+ *     }
+ *
+ * rate: Stable up to 0.25.
+ */
+c2d_status heat_diffuse(const heat_arrays *m, float rate, int32_t steps, c2d_stream stream);
+
 /* One Jacobi step and its largest change, in a single pass.
  *
  *     next = 0.25 * around(u)

@@ -34,7 +34,8 @@ void print_element_test(Printer *printer, const Statement *at)
     FOR_EACH_DIMENSION (d) {
         if (needs_test(at, d))
             text_add_item(&test, " &&" GAP,
-                          format(arena, "c2d_is_inside(%s, %s)", indices[d], sizes[d]));
+                          format(arena, "c2d_is_inside%s(%s, %s)",
+                                 tests_in_int32(at, d) ? "_i32" : "", indices[d], sizes[d]));
     }
     add_line(printer, "%s{",
              test.length ? format(arena, "if (" GROUP "%s" END_GROUP ") ", text_string(&test))

@@ -31,6 +31,13 @@ Addressing addressing_of(const StagePlan *plan, const Value *read)
     return is_small ? ADDRESS_BY_INT32 : ADDRESS_ANYWHERE;
 }
 
+bool tests_in_int32(const Statement *at, Dimension dimension)
+{
+    const Value *const index = dimension == ROWS ? at->value : at->last;
+    return fits_type(index->range, &types[TYPE_INT32]) &&
+           !is_lengths(size_in(at->target->access->array, dimension));
+}
+
 bool needs_test(const Statement *at, Dimension dimension)
 {
     const Array *const array = at->target->access->array;

@@ -16,6 +16,8 @@ Wide shift_into_int32(const Value *index);
 
 /* Whether an indexed store must test that index. */
 bool needs_test(const Statement *at, Dimension dimension);
+/* Whether that test takes one comparison of 32 bits. */
+bool tests_in_int32(const Statement *at, Dimension dimension);
 
 /* Whether a thread takes a tile's narrow scalars from their words. */
 bool reads_in_words(const StagePlan *plan, const Input *tile);

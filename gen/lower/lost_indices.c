@@ -33,6 +33,14 @@ static bool may_be_lost(const Twins *twins, const Value *value)
     return may;
 }
 
+/* That is NaN if and only if the value is, and spares a GPU a slow instruction. */
+static const Value *before_rounding(const Value *value)
+{
+    const bool rounds = value->kind == VALUE_CALL &&
+                        is_one_of(value->function->name, "floor ceil round rint nearbyint trunc");
+    return rounds ? value->operands[0] : value;
+}
+
 static const Value *is_lost(Twins *twins, const Value *value);
 
 /* NULL if it never is. */
@@ -50,7 +58,7 @@ static const Value *test_of(Twins *twins, const Value *value)
                                                is_lost(twins, operands[2])},
                              3);
     const Value *test =
-        converts_a_real(value) ? make_call(arena, "isnan", operands[0], NULL) : NULL;
+        converts_a_real(value) ? make_call(arena, "isnan", before_rounding(operands[0]), NULL) : NULL;
     FOR_EACH_OPERAND (operand, value)
         test = either(arena, test, test_of(twins, operand));
     return test;

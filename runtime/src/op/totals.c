@@ -6,6 +6,8 @@
 enum {
     FLOAT32_ODDS = 16, /* about so many additions go straight to a float32, before it has a total */
     LEAST_SLOTS = 1024,
+    MOST_COPIES = 16,
+    MOST_COPIED_SLOTS = 8192,
     SCALARS_FOR_A_SLOT = 4 /* up to which a total for each takes less time than a hash table */
 };
 
@@ -37,8 +39,12 @@ static bool plan(c2d_totals *totals, const c2d_binding *binding, int index, cons
     while ((double)slots < wanted_slots && slots < scalars)
         slots *= 2;
     const bool is_hashed = scalars > SCALARS_FOR_A_SLOT * slots;
+    int copies = binding->device == C2D_CUDA && !is_hashed ? MOST_COPIES : 1;
+    while (copies > 1 && scalars > MOST_COPIED_SLOTS / copies)
+        copies /= 2;
     *totals =
         (c2d_totals){.count = is_hashed ? slots : scalars,
+                     .copies = copies,
                      .target = scalars ? view->data + (view->begin - (intptr_t)view->data) : NULL,
                      .type = type,
                      .odds = (uint32_t)odds - 1};
@@ -60,7 +66,8 @@ void c2d_open_totals(c2d_call *call, c2d_view *views, c2d_totals *totals)
             continue;
         c2d_totals *const own = views[index].totals = &totals[index];
         const bool is_hashed = plan(own, &call->binding, index, &views[index]);
-        own->sums = c2d_call_scratch(call, own->count * (int64_t)sizeof(double) << is_hashed);
+        const int64_t words = own->count * own->copies << is_hashed;
+        own->sums = c2d_call_scratch(call, words * (int64_t)sizeof(double));
         if (!own->sums)
             continue;
         own->tags = is_hashed ? (uint64_t *)(own->sums + own->count) : NULL;

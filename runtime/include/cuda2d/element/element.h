@@ -72,6 +72,12 @@ C2D_FUNCTION bool c2d_is_inside(int64_t index, int64_t size)
     return (uint64_t)index < (uint64_t)size;
 }
 
+/* For an index that fits in int32. The limit is worked out once for many of those. */
+C2D_FUNCTION bool c2d_is_inside_i32(int64_t index, int64_t size)
+{
+    return (uint32_t)index < (uint32_t)c2d_min_i64(size, INT64_C(1) << 31);
+}
+
 /* A graph may ask for a row that a reserved structure has since lost, and that ends too early. */
 C2D_FUNCTION int64_t c2d_length(c2d_view jagged, int64_t row)
 {

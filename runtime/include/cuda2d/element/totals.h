@@ -5,16 +5,20 @@
  * A target that is not much larger than the op has a total for each scalar. For any other the
  * totals are a hash table, whose size goes by the op's. A float32 bears a few additions well, so
  * there a scalar gets its total by a draw at each of them, and the rarely visited ones mostly need
- * none. */
+ * none.
+ *
+ * On a GPU a small target's totals come in copies, or all blocks would queue at a few addresses. */
 #ifndef C2D_ELEMENT_TOTALS_H
 #define C2D_ELEMENT_TOTALS_H
 
 #include "cuda2d/element/convert.h"
+#include "cuda2d/element/unroll.h"
 
 typedef struct c2d_totals {
     double *sums;
     uint64_t *tags; /* of a hash table: 1 + the number of each sum's scalar, or 0. Or else NULL. */
     int64_t count;  /* of a hash table, a power of two */
+    int copies;     /* a power of two; each has `count` sums */
     char *target;   /* its scalar with the lowest address */
     c2d_type type;  /* of a scalar */
     uint32_t odds;  /* a draw succeeds if it has none of these bits */
@@ -42,13 +46,15 @@ C2D_FUNCTION uint64_t c2d_claim_tag(uint64_t *place, uint64_t tag)
 /* The total of the scalar at that number, or NULL if this addition goes straight to the target.
  * `chance` is any number that differs from one addition to the next. Neighbouring scalars get
  * neighbouring totals, so that a row's additions stay together. */
-C2D_FUNCTION double *c2d_find_total(const c2d_totals *totals, int64_t scalar, uint64_t chance)
+C2D_FUNCTION double *c2d_find_total(const c2d_totals *totals, int64_t scalar, unsigned block,
+                                    uint64_t chance)
 {
     enum { MOST_PROBES = 64 }; /* in a table that is at most half full */
     if (!totals->tags)
-        return totals->sums + scalar;
+        return totals->sums + (block & (unsigned)(totals->copies - 1)) * totals->count + scalar;
     const uint64_t tag = (uint64_t)scalar + 1, hash = c2d_scramble((uint64_t)scalar / 32);
     uint64_t slot = hash + (uint64_t)scalar % 32;
+    C2D_DO_NOT_UNROLL
     for (int probe = 0; probe < MOST_PROBES; probe++, slot += (hash >> 32 | hash << 32) | 1) {
         slot &= (uint64_t)totals->count - 1;
         uint64_t owner = *(const volatile uint64_t *)(totals->tags + slot);
@@ -81,7 +87,7 @@ C2D_FUNCTION void c2d_add_to_total(c2d_totals *totals, const void *place, size_t
                                    double term)
 {
     const int64_t scalar = (int64_t)((size_t)((const char *)place - totals->target) / scalar_bytes);
-    double *const total = c2d_find_total(totals, scalar, totals->tags ? ++totals->draws : 0);
+    double *const total = c2d_find_total(totals, scalar, 0, totals->tags ? ++totals->draws : 0);
     if (total)
         *total += term;
     else
@@ -91,7 +97,8 @@ C2D_FUNCTION void c2d_add_to_total(c2d_totals *totals, const void *place, size_t
 /* Adding -0 changes no real, not even -0. */
 C2D_FUNCTION void c2d_clear_total(const c2d_totals *totals, int64_t slot)
 {
-    totals->sums[slot] = -0.0;
+    for (int copy = 0; copy < totals->copies; copy++)
+        totals->sums[copy * totals->count + slot] = -0.0;
     if (totals->tags)
         totals->tags[slot] = 0;
 }
@@ -99,7 +106,10 @@ C2D_FUNCTION void c2d_clear_total(const c2d_totals *totals, int64_t slot)
 /* A scalar where nothing has landed is left alone, since it may be padding. */
 C2D_FUNCTION void c2d_settle_total(const c2d_totals *totals, int64_t slot)
 {
-    const double total = totals->sums[slot];
+    double total = -0.0;
+    C2D_UNROLL_BY(8)
+    for (int copy = 0; copy < totals->copies; copy++)
+        total += totals->sums[copy * totals->count + slot];
     if (c2d_bits_f64(total) != c2d_bits_f64(-0.0))
         c2d_add_to_scalar(totals, totals->tags ? (int64_t)totals->tags[slot] - 1 : slot, total);
 }

@@ -1,4 +1,4 @@
-/* Asks for the loop after it to be unrolled in full. */
+/* Asks for the loop after it to be unrolled. */
 #ifndef C2D_ELEMENT_UNROLL_H
 #define C2D_ELEMENT_UNROLL_H
 
@@ -9,5 +9,14 @@
 #else
 #define C2D_UNROLL _Pragma("GCC unroll 128")
 #endif
+
+/* On a GPU, by so many trips. */
+#ifdef __CUDA_ARCH__
+#define C2D_PRAGMA(text) _Pragma(#text)
+#define C2D_UNROLL_BY(trips) C2D_PRAGMA(unroll trips)
+#else
+#define C2D_UNROLL_BY(trips)
+#endif
+#define C2D_DO_NOT_UNROLL C2D_UNROLL_BY(1)
 
 #endif

@@ -107,7 +107,7 @@ struct c2d_bins : c2d_view {
             const uint64_t chance =
                 (uint64_t)clock64() << 32 | (blockIdx.x * blockDim.x + threadIdx.x);
             double *const total =
-                c2d_find_total(&layout.totals, place - (Stored *)layout.totals.target, chance);
+                c2d_find_total(&layout.totals, place - (Stored *)layout.totals.target, blockIdx.x, chance);
             if (total)
                 atomicAdd(total, value.total);
             else if (fabs(value.total) < 0x1p-100) // a float32 atomic takes subnormals for 0
@@ -148,12 +148,13 @@ struct c2d_bins : c2d_view {
         __syncthreads();
         for (int bin = (int)threadIdx.x; bin < layout.bins; bin += (int)blockDim.x) {
             using Word = c2d_word_for<decltype(Total::none().result(0))>;
-            Total total = nothing<Total>();
-            if constexpr (has_totals)
-                total = {moved()[bin]};
+            Reducer copies = nothing();
             for (int k = 0; k < layout.copies; k++) // from different banks
-                total.merge(Total::of(
+                copies.merge(Reducer::of(
                     values()[bin * layout.copies + ((k + bin) & (layout.copies - 1))], 0));
+            Total total = Total::of(copies.result(0), 0);
+            if constexpr (has_totals)
+                total.merge({moved()[bin]});
             if (c2d_same_bits<Word>(total) != c2d_same_bits<Word>(nothing<Total>()))
                 merge_in_memory(layout.is_cache ? (int64_t)tags()[bin] - 1 : bin, total);
         }

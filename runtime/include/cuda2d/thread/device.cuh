@@ -19,14 +19,6 @@
 // For host code that every launch calls. A copy for each kernel would only slow the build.
 #define C2D_COMPILED_ONCE static __attribute__((noinline, unused))
 
-#ifdef __CUDA_ARCH__
-#define C2D_PRAGMA(text) _Pragma(#text)
-#define C2D_UNROLL_BY(trips) C2D_PRAGMA(unroll trips)
-#else
-#define C2D_UNROLL_BY(trips)
-#endif
-#define C2D_DO_NOT_UNROLL C2D_UNROLL_BY(1)
-
 enum { C2D_WARP = 32, C2D_THREADS = 256, C2D_SECTOR_BYTES = 32 };
 constexpr unsigned c2d_whole_warp = 0xffffffff;
 
