@@ -32,6 +32,7 @@ static const Synonym functions[] = {
     {"rand uniform", "write random(seed, n), with an n for each element such as i * W + j"},
     {"as_uint as_int as_float float_as_int int_as_float reinterpret_cast bit_cast",
      "write bitcast(type, x)"},
+    {"searchsorted bucketize digitize upper_bound", "write search(edges, x)"},
     {"len length", "write a.cols, which of a jagged array is the length of row i"},
 };
 
@@ -47,7 +48,9 @@ static const Synonym reductions[] = {
     {"var variance", "write @var(x)"},
     {"std stddev stdev", "write @std(x)"},
     {"norm", "write sqrt(@sum(x * x))"},
-    {"sort sorted argsort median topk", "there is no sort"},
+    {"sort sorted argsort rank", "a sort goes along rows or columns: write row_sort(x), col_argsort(x) and so on"},
+    {"top topk top_k", "write @top(x, K), and @argtop(x, K) for the indices"},
+    {"quantile percentile", "write @quantile(x, q), with q from 0 to 1"},
     {"prod product", "write @prod(x)"},
     {"argmin", "write @argmin(x)"},
     {"argmax", "write @argmax(x)"},
@@ -93,6 +96,9 @@ static bool advise_on_reduction(Diagnostics *diagnostics, const char *name)
     Suggestion suggestion = {.word = fold};
     for (const ReductionKind *kind = reduction_kinds; kind->name; kind++)
         if (has_scope(kind, scope))
+            suggestion_offer(&suggestion, kind->name);
+    for (const OrderKind *kind = order_kinds; kind->name; kind++)
+        if (orders_scope(kind, scope))
             suggestion_offer(&suggestion, kind->name);
     if (!advice && suggestion.best && has_prefix)
         advice = format(diagnostics->arena, "did you mean '@%s'?", suggestion.best);

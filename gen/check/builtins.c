@@ -16,7 +16,7 @@ bool expect_arguments(Checker *checker, const Expr *call, int count)
            count, count == 1 ? "" : "s", takes_more ? " or more" : "", call->operands.count);
     if (definition)
         advise(checker->diagnostics, "it is declared as %s", text_of(checker, definition->head));
-    else if (is_one_of(call->text, "sum prod min max any all"))
+    else if (is_one_of(call->text, "sum prod min max any all mean median argmin argmax"))
         advise(checker->diagnostics,
                "loop with %s(k, lo, hi, expr), or reduce an array with row_%s, col_%s or all_%s",
                call->text, call->text, call->text, call->text);
@@ -131,10 +131,38 @@ static Vector check_draw(Checker *checker, const Expr *call)
 
 static bool starts_with_counter(const Checker *checker, const Expr *call)
 {
-    const Expr *const first = call->operands.count == 4 ? call->operands.items[0] : NULL;
-    return first && first->kind == EXPR_NAME && !find_binding(checker, first->text) &&
+    const Expr *const first = has_loops_form(call) ? call->operands.items[0] : NULL;
+    return first && first->kind == EXPR_NAME && (call->operands.count == 1 + LOOP_ARGUMENTS || !is_one_of(first->text, "pi inf nan plane")) && !find_binding(checker, first->text) &&
            !find_symbol(checker, first->text) && !equal(first->text, "i") &&
            !equal(first->text, "j") && !equal(first->text, "true") && !equal(first->text, "false");
+}
+
+static Vector check_loop_call(Checker *checker, const Expr *call)
+{
+    const char *const name = call->text;
+    if (equal(name, "mean"))
+        return above_suspicion(checker, check_mean_loop(checker, call));
+    if (equal(name, "median"))
+        return above_suspicion(checker, check_median_loop(checker, call));
+    if (starts_with(name, "arg"))
+        return above_suspicion(checker, check_winner_loop(checker, call));
+    Nest nest = {call,
+                 equal(name, "sum")             ? FOLD_SUM
+                 : equal(name, "prod")          ? FOLD_PROD
+                 : is_one_of(name, "min all") ? FOLD_MIN
+                                                : FOLD_MAX,
+                 .of_truths = is_one_of(name, "any all")};
+    const Vector result = check_nest(checker, &nest);
+    return nest.of_truths ? above_suspicion(checker, result) : result;
+}
+
+/* Only for the prelude: a[i][k] or a[0][k], at a `k` that the caller keeps inside. */
+static Vector check_in_row(Checker *checker, const Expr *call)
+{
+    const Array *const array = expect_array(checker, call->operands.items[0]);
+    const Value *const col = as_index(checker, check_expression(checker, call->operands.items[1]),
+                                      call->span, "an index");
+    return array && col ? above_suspicion(checker, read_in_own_row(checker, array, col, call->span)) : failed;
 }
 
 static Vector report_unknown_function(Checker *checker, const Expr *call)
@@ -165,15 +193,9 @@ Vector check_builtin(Checker *checker, const Expr *call)
 {
     const char *const name = call->text;
     const bool is_extreme = equal(name, "min") || equal(name, "max");
-    if (equal(name, "sum") || equal(name, "prod"))
-        return expect_arguments(checker, call, 4)
-                   ? check_loop(checker, call, *name == 's' ? FOLD_SUM : FOLD_PROD, false)
-                   : failed;
-    if (equal(name, "any") || equal(name, "all"))
-        return expect_arguments(checker, call, 4)
-                   ? above_suspicion(
-                         checker,
-                         check_loop(checker, call, equal(name, "any") ? FOLD_MAX : FOLD_MIN, true))
+    if (is_one_of(name, "sum prod any all mean median argmin argmax"))
+        return has_loops_form(call) || expect_arguments(checker, call, 1 + LOOP_ARGUMENTS)
+                   ? check_loop_call(checker, call)
                    : failed;
     if (is_extreme && starts_with_counter(checker, call) &&
         is_one_of(call->operands.items[0]->text, "pi inf nan")) {
@@ -183,7 +205,7 @@ Vector check_builtin(Checker *checker, const Expr *call)
                "put another argument first, or give the counter another name");
     }
     if (is_extreme && starts_with_counter(checker, call))
-        return check_loop(checker, call, equal(name, "min") ? FOLD_MIN : FOLD_MAX, false);
+        return check_loop_call(checker, call);
     if (is_extreme && call->operands.count > 2)
         return check_extreme(checker, call);
     if (equal(name, "dot"))
@@ -208,6 +230,13 @@ Vector check_builtin(Checker *checker, const Expr *call)
     if (kind)
         return expect_arguments(checker, call, 1) ? check_reduction(checker, call, scope, kind)
                                                   : failed;
+    const OrderKind *const order = find_order_kind(name, &scope);
+    if (order)
+        return expect_arguments(checker, call, order->arguments)
+                   ? above_suspicion(checker, check_ordering(checker, call, scope, order))
+                   : failed;
+    if (equal(name, "in_row") && checker->frame->definition && checker->frame->definition->is_built_in)
+        return check_in_row(checker, call);
     int channels = 1;
     const Type *const type = find_type(name, &channels);
     if (type)

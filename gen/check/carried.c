@@ -130,6 +130,14 @@ static const Value *within_range_of(Checker *checker, const Value *read, const V
 static Binding read_kept(Checker *checker, Carried *local)
 {
     Binding binding = {.kind = local->binding.kind};
+    if (local->binding.elements.count) {
+        report(checker->diagnostics, local->declaration->target->span,
+               "the local array '%s' cannot outlast a repeat, a call, or a statement that waits "
+               "for other elements",
+               local->name);
+        advise(checker->diagnostics, "use a temporary with planes, or name the elements with 'let'");
+        return binding;
+    }
     checker->findings->count += !local->keeping->is_needed;
     local->keeping->is_needed = true;
     if (!local->array)
@@ -143,8 +151,12 @@ static Binding read_kept(Checker *checker, Carried *local)
         binding.cell = reopen_var(checker, local->binding.cell, values);
         return binding;
     }
-    for (int c = 0; c < values.channels; c++)
-        values.at[c] = within_range_of(checker, values.at[c], local->binding.value.at[c]);
+    for (int c = 0; c < values.channels; c++) {
+        const Value *const model = local->binding.value.at[c];
+        Value *const value = copy_value(checker->arena, within_range_of(checker, values.at[c], model));
+        value->place_in = line_of_place(model);
+        values.at[c] = value;
+    }
     binding.value = named(checker, local->name, values, 0);
     return binding;
 }

@@ -83,13 +83,14 @@ typedef struct Cell {
 
 typedef enum BindingKind { BOUND_BY_LET, BOUND_BY_VAR, BOUND_BY_LOOP, BOUND_BY_CALL } BindingKind;
 
-/* What a local name means: a value, a cell, or another name for an array or a table. */
+/* What a local name means: a value, cells, or another name for an array or a table. */
 typedef struct Binding {
     BindingKind kind;
     const char *name;
     Vector value;
     Cell *cell;
     const Symbol *symbol;
+    LIST(Cell) elements; /* of a local array */
 } Binding;
 
 /* The op's own statements, or those of one call. */
@@ -99,6 +100,7 @@ typedef struct Frame {
     LIST(Binding) in_scope; /* in the order declared */
     Variable *loop;         /* that `break` and `continue` mean, or NULL */
     Variable *exit;         /* that `return` leaves, if one comes before the end */
+    bool may_be_left;       /* it or a caller has such a `return` */
     LIST(Vector) results;
     const Binding *parameters;
 } Frame;
@@ -135,6 +137,9 @@ typedef struct Destination {
     Cell *cell;
     int count, channels[MOST_CHANNELS];
     Vector indices[AXES]; /* of an indexed store. If they have channels, each value has its own. */
+    /* If `cell` stands in for an element of a local array: */
+    const Binding *local_array;
+    const Value *element;
 } Destination;
 
 /* One statement's store at an index. */
@@ -187,6 +192,16 @@ typedef struct PartFindings {
     Map in_place;  /* that are both stored to, and read at other elements */
 } PartFindings;
 
+/* An ordering that a part asks for. */
+typedef struct OrderRequest {
+    Ordering ordering;
+    Domain domain, results;
+    const Value *inputs[ORDER_INPUTS]; /* those that no array holds as they are, or NULL */
+    const Value *keys;
+} OrderRequest;
+
+typedef LIST(OrderRequest) OrderRequests;
+
 /* It checks one part. */
 typedef struct Checker {
     Diagnostics *diagnostics;
@@ -212,6 +227,11 @@ typedef struct Checker {
     Map own_reads;                    /* of targets, with indices, by their place */
     LIST(struct CarriedUse) carried_uses;
     int reductions;
+    OrderRequests requests;
+    int orderings_met;
+    Map reserved_names; /* for their arrays */
+    const OrderRequests *known_requests; /* if the check is only for the inputs of one of these: */
+    int fed_request;
     LIST(IndexedStore) indexed_stores;
     const Array *over;
     const Shape *kept_shape;        /* of all that a filter has looked at */
@@ -316,13 +336,37 @@ void trace_shapes(Checker *checker, Statement *compound);
 /* ---- vars.c ---- */
 
 /* Declares the statement's `var` with its first value, which it converts to the var's type. */
-Cell *declare_var(Checker *checker, const Stmt *statement, Vector *first);
+Cell *declare_var(Checker *checker, const Stmt *statement, const char *name, Vector *first);
 /* Widens the var, so that it holds the value. With `is_whole`, that goes for its channels too. */
 void make_room_in_var(Checker *checker, Cell *cell, const Vector *value, bool is_whole);
 /* A var that an earlier part has declared, with the values that it has now. */
 Cell *reopen_var(Checker *checker, const Cell *earlier, Vector values);
 /* The value in the var's type. */
 const Value *as_held_by_var(Checker *checker, const Cell *cell, const Value *value);
+
+/* ---- local_arrays.c ---- */
+
+void declare_local_array(Checker *checker, const Stmt *statement, Vector first);
+/* The local array that a name stands for, or NULL. */
+const Binding *find_local_array(const Checker *checker, const Expr *name);
+/* `element` is the name, with the index that it needs. */
+Vector read_local_element(Checker *checker, const Binding *array, const Expr *element);
+/* Gives the destination a cell that stands in for the element. */
+Cell *open_local_element(Checker *checker, const Binding *array, const Expr *element,
+                         Destination *destination);
+/* Once that cell has been assigned. */
+void close_local_element(Checker *checker, const Destination *destination);
+
+/* ---- orderings.c ---- */
+
+Vector check_ordering(Checker *checker, const Expr *call, Scope scope, const OrderKind *kind);
+/* Whether the check has met the ordering whose inputs it is for. */
+static inline bool has_met_fed_request(const Checker *checker)
+{
+    return checker->known_requests && checker->requests.count > checker->fed_request;
+}
+/* The size of the line that the value is the index of an element of, or NULL. */
+const Size *line_of_place(const Value *value);
 
 /* ---- carried.c ---- */
 
@@ -462,6 +506,8 @@ Vector read_channel(Checker *checker, const Expr *element);
 
 /* The constant, or the param with channels or dimensions, that the symbol is. It may be NULL. */
 const Table *table_of(const Symbol *symbol);
+/* Into the table or local array `name`. A constant outside is an error. */
+const Value *clamped_index(Checker *checker, const char *name, int size, const Value *index, Span span);
 /* `expr` is the table's name, or that with indices. */
 Vector read_table(Checker *checker, const Table *table, const Expr *expr);
 
@@ -498,7 +544,9 @@ const Value *own_index(const Checker *checker, const Array *array, Dimension dim
 
 /* Any element, whatever the part has stored. `source` is the array, or stands for it. */
 Vector read_from(Checker *checker, const Array *array, const Array *source,
-                 const Value *const *index, Span span);
+                 const Value *const *given, Span span);
+/* At a column that is known to be inside, in row i or the only one. */
+Vector read_in_own_row(Checker *checker, const Array *array, const Value *col, Span span);
 Vector read_bare(Checker *checker, const Array *array, Span span);
 Vector read_indexed(Checker *checker, const Expr *expr);
 /* Checks the indices of `expr`, and puts them in the order of the dimensions. With two, the plane
@@ -547,8 +595,29 @@ bool check_sliceable(Checker *checker, Domain domain, Span span, bool may_have_o
 /* ---- folds.c and reductions.c ---- */
 
 Vector check_reduction(Checker *checker, const Expr *call, Scope scope, const ReductionKind *kind);
-/* With `of_truths`, it is `any` for FOLD_MAX and `all` for FOLD_MIN. */
-Vector check_loop(Checker *checker, const Expr *call, Fold fold, bool of_truths);
+/* The domain that a reduction or an ordering of that shape ranges over. It is set in `reduction`. */
+bool find_domain(Checker *checker, const Expr *call, const Shape *shape, Reduction *reduction);
+
+/* Loops such as sum(u, -1, 1, v, -1, 1, term), with three arguments for each counter. */
+typedef struct Nest {
+    const Expr *call;
+    Fold fold;
+    bool of_truths; /* it is `any` for FOLD_MAX and `all` for FOLD_MIN */
+    Vector (*term)(Checker *checker, const Expr *written); /* or NULL for check_expression */
+    Wide trips; /* a result: of all loops together, or -1 unless their bounds are constants */
+} Nest;
+
+enum { LOOP_ARGUMENTS = 3 };
+
+/* Whether the call has as many arguments as such loops. */
+static inline bool has_loops_form(const Expr *call)
+{
+    return call->operands.count > LOOP_ARGUMENTS && call->operands.count % LOOP_ARGUMENTS == 1;
+}
+
+Vector check_nest(Checker *checker, Nest *nest);
+/* Checks the loop's head that starts at that argument. */
+bool check_loop_head(Checker *checker, const Expr *call, int first, const Value *bounds[2]);
 /* `type` is the terms' before promotion, whose limits an empty min or max gives. */
 const Value *start_of(Checker *checker, Fold fold, const Type *type);
 /* A widened minimum or maximum, with the limit of int32 for its result over nothing. */
@@ -558,6 +627,12 @@ const Value *or_limit_of_int32(Checker *checker, Fold fold, const Value *extreme
 Loop *start_loop(Checker *checker, const Expr *name, const Value *low, const Value *high);
 /* Ends the names after the first `kept`, which include the counter. */
 void end_loop(Checker *checker, Loop *loop, int kept);
+
+/* ---- statistics.c ---- */
+
+Vector check_mean_loop(Checker *checker, const Expr *call);
+Vector check_winner_loop(Checker *checker, const Expr *call);
+Vector check_median_loop(Checker *checker, const Expr *call);
 
 /* ---- surprises.c and precedence.c ---- */
 

@@ -81,6 +81,8 @@ static void start_all_changes(Checker *checker, const Stmt *statement)
         Operand *const operand = map_get(&checker->operands, name->text);
         if (binding && binding->cell)
             start_changes(checker, binding->cell);
+        for (int k = 0; binding && k < binding->elements.count; k++)
+            start_changes(checker, binding->elements.items[k]);
         if (!binding && operand && operand->kind == TARGET_ORDINARY &&
             !checker->frame->definition) {
             operand->changed_by = checker->compound;

@@ -39,6 +39,8 @@ static Vector check_name_use(Checker *checker, const Expr *name)
 {
     const char *const text = name->text;
     const Binding *const local = find_binding(checker, text);
+    if (find_local_array(checker, name))
+        return read_local_element(checker, local, name);
     if (local && !local->symbol)
         return check_local(checker, local);
     const Symbol *const symbol = find_symbol(checker, text);
@@ -69,9 +71,15 @@ static Vector check_number(Checker *checker, const Number *number)
 /* An arm of a choice. It is taken if any channel of `condition` is `wanted`. */
 static Vector check_arm(Checker *checker, const Expr *expr, Vector *condition, bool wanted)
 {
+    const bool was_fed = has_met_fed_request(checker);
     OpenBlock *const arm = open_block(checker);
     Vector vector = check_expression(checker, expr);
     close_block(checker);
+    if (!was_fed && has_met_fed_request(checker)) { /* whose keys all elements compute */
+        FOR_EACH (Statement, statement, arm->statements)
+            PUSH(checker->arena, checker->block->statements, statement);
+        return vector;
+    }
     if (!vector.channels || !condition->channels || !arm->statements.count)
         return vector;
     *condition = named_as(checker, ORIGIN_CONDITION, "condition", *condition);

@@ -131,28 +131,61 @@ static void add_early_end(Checker *checker, Loop *loop, OpenBlock *trip, Vector 
                       (Statement){STATEMENT_BREAK, .variable = loop->counter});
 }
 
-Vector check_loop(Checker *checker, const Expr *call, Fold fold, bool of_truths)
+bool check_loop_head(Checker *checker, const Expr *call, int first, const Value *bounds[2])
 {
-    Expr *const *const arguments = call->operands.items;
+    Expr *const *const arguments = call->operands.items + first;
     if (arguments[0]->kind != EXPR_NAME) {
         report(checker->diagnostics, arguments[0]->span,
                "expected a new name for the loop's counter");
         advise(checker->diagnostics, "the form is %s(k, lo, hi, expr)", call->text);
-        return failed;
+        return false;
     }
-    const Value *bounds[2];
     for (int k = 0; k < 2; k++)
         bounds[k] = as_index(checker, check_expression(checker, arguments[1 + k]),
                              arguments[1 + k]->span, "a loop's bound");
-    if (!bounds[0] || !bounds[1])
+    return bounds[0] && bounds[1];
+}
+
+static Vector check_loop(Checker *checker, Nest *nest, int first_argument);
+
+static Vector check_body(Checker *checker, Nest *nest, int first_argument)
+{
+    const Expr *const next = nest->call->operands.items[first_argument];
+    if (first_argument + 1 == nest->call->operands.count)
+        return (nest->term ? nest->term : check_expression)(checker, next);
+    if (!enter(checker, next->span, 1))
         return failed;
+    const Vector inner = check_loop(checker, nest, first_argument);
+    leave(checker, 1);
+    return above_suspicion(checker, inner);
+}
+
+static void count_trips(Nest *nest, const Value *low, const Value *high)
+{
+    const Wide own = high->range.low >= low->range.low ? high->range.low - low->range.low + 1 : 0;
+    const bool is_known = nest->trips >= 0 && is_known_integer(low) && is_known_integer(high) &&
+                          own * nest->trips <= INT64_MAX;
+    nest->trips = is_known ? own * nest->trips : -1;
+}
+
+static Vector check_loop(Checker *checker, Nest *nest, int first_argument)
+{
+    const Expr *const call = nest->call;
+    const Fold fold = nest->fold;
+    const bool of_truths = nest->of_truths;
+    const Value *bounds[2];
+    if (!check_loop_head(checker, call, first_argument, bounds))
+        return failed;
+    count_trips(nest, bounds[0], bounds[1]);
 
     const int kept = checker->frame->in_scope.count;
-    Loop *const loop = start_loop(checker, arguments[0], bounds[0], bounds[1]);
+    Loop *const loop =
+        start_loop(checker, call->operands.items[first_argument], bounds[0], bounds[1]);
     loop->fold = fold;
     OpenBlock *const trip = open_block(checker);
-    Vector result =
-        checker->frame->in_scope.count > kept ? check_expression(checker, arguments[3]) : failed;
+    Vector result = checker->frame->in_scope.count > kept
+                        ? check_body(checker, nest, first_argument + LOOP_ARGUMENTS)
+                        : failed;
     close_block(checker);
     end_loop(checker, loop, kept);
     for (int c = 0; of_truths && c < result.channels; c++)
@@ -190,4 +223,10 @@ Vector check_loop(Checker *checker, const Expr *call, Fold fold, bool of_truths)
         result.at[c] = or_limit_of_int32(checker, fold, result.at[c],
                                          name_of_total(checker->arena, loop), call->head);
     return result;
+}
+
+Vector check_nest(Checker *checker, Nest *nest)
+{
+    nest->trips = 1;
+    return check_loop(checker, nest, 0);
 }

@@ -93,6 +93,13 @@ void take_callees_names(OpChecker *whole, Stmts statements);
 void check_call_of_op(OpChecker *whole, const Stmt *call);
 void check_host_value(Checker *checker, const Wanted *wanted);
 
+/* ---- orderings.c ---- */
+
+/* Drops the stores that the statements have made, and stores the fed request's inputs instead. */
+void store_inputs_of_ordering(Checker *checker);
+/* If the part only copies an ordering's results, gives the ordering its targets, and says so. */
+bool let_ordering_store(const Checker *checker);
+
 /* ---- slices.c ---- */
 
 /* In the place of check_actions. */

@@ -25,7 +25,7 @@ const char *unused_array_name(Checker *checker, const char *stem, const char *su
     const char *name = format(checker->arena, "%s%s", stem, suffix);
     for (int number = 2;
          map_get(&checker->spec->symbol_by_name, name) || map_get(&checker->operands, name) ||
-         map_get(&checker->whole->hidden_names, name);
+         map_get(&checker->reserved_names, name) || map_get(&checker->whole->hidden_names, name);
          number++)
         name = format(checker->arena, "%s%s_%d", stem, suffix, number);
     return name;

@@ -99,7 +99,7 @@ void start_checker(Checker *checker, Diagnostics *diagnostics, const Spec *spec,
                          .default_real = &types[TYPE_FLOAT32]};
     *checker->program = (Program){arena, op, op->name, spec->one, .is_inexact = op->is_fast};
     checker->operands.arena = checker->stores.arena = checker->earlier_calls.arena = arena;
-    checker->frame->bindings.arena = checker->own_reads.arena = arena;
+    checker->frame->bindings.arena = checker->own_reads.arena = checker->reserved_names.arena = arena;
     *checker->findings = (Findings){arena, .capacities.arena = arena};
     *checker->part = no_findings(arena);
     checker->top = open_block(checker);
@@ -145,7 +145,8 @@ static void check_outermost_statements(Checker *checker, Stmts statements)
     const bool is_one_statement = op->filters || op->along != ALONG_NOTHING;
     const int length = checker->part->length;
     for (int k = 0;
-         k < statements.count && !checker->budget->is_exceeded && checker->part->length == length;
+         k < statements.count && !checker->budget->is_exceeded && checker->part->length == length &&
+         !has_met_fed_request(checker);
          k++) {
         const int earlier_stores = checker->stores_met;
         checker->statement = statements.items[k];
@@ -193,17 +194,71 @@ static CarriedLocals build_program(Checker *checker, const Wanted *wanted)
     return declared;
 }
 
-static void add_program(OpChecker *whole, const Checker *checker)
+static void list_array(OpChecker *whole, const Array *array)
 {
-    Routine *const routine = whole->routine;
-    FOR_EACH (const Array, array, checker->program->arrays) {
-        if (array->index < whole->spec->arrays.count)
-            add_once(whole->arena, &routine->arrays, array);
-        else if (!array->before_of)
-            list_hidden_array(whole, array);
+    if (array->index < whole->spec->arrays.count)
+        add_once(whole->arena, &whole->routine->arrays, array);
+    else if (!array->before_of)
+        list_hidden_array(whole, array);
+}
+
+static void add_program(OpChecker *whole, Program *program)
+{
+    FOR_EACH (const Array, array, program->arrays)
+        list_array(whole, array);
+    PUSH(whole->arena, whole->routine->parts, program);
+    add_action(whole, (Action){ACTION_PART, .part = program});
+}
+
+/* Checks the statements again, up to that request. They have had their say, and so are not heard. */
+static void add_part_for_inputs(OpChecker *whole, const Checker *asker, int request,
+                                const Wanted *wanted)
+{
+    const OpChecker before = *whole;
+    Diagnostics unseen = {.arena = whole->arena, .source = whole->diagnostics->source};
+    whole->diagnostics = &unseen;
+    Checker checker;
+    survey_part(whole, &checker, asker->program->op->statements, asker->part);
+    checker.known_requests = &asker->requests;
+    checker.fed_request = request;
+    checker.default_real = whole->default_real;
+    bring_in_locals(&checker);
+    if (wanted) {
+        checker.statement = wanted->source;
+        check_expression(&checker, wanted->source->value);
+    } else {
+        check_outermost_statements(&checker, checker.program->op->statements);
     }
-    PUSH(whole->arena, routine->parts, checker->program);
-    add_action(whole, (Action){ACTION_PART, .part = checker->program});
+    *whole = before;
+    if (whole->budget->is_exceeded) {
+        report(whole->diagnostics, asker->requests.items[request]->ordering.call->head,
+               "the spec expands to more than the limit of %d terms", MOST_TERMS);
+        return;
+    }
+    store_inputs_of_ordering(&checker);
+    finish_stores(&checker);
+    checker.program->body = close_block(&checker);
+    sort_as_declared(&checker.program->arrays, &checker.program->params);
+    checker.diagnostics = whole->diagnostics;
+    if (has_room_for_arrays(&checker))
+        add_program(whole, checker.program);
+}
+
+static void add_actions_of(OpChecker *whole, const Checker *checker, const Wanted *wanted)
+{
+    const bool is_finished = checker->top->is_closed;
+    const bool only_orders = is_finished && let_ordering_store(checker);
+    for (int k = 0; is_finished && k < checker->requests.count; k++) {
+        const OrderRequest *const request = checker->requests.items[k];
+        if (request->inputs[ORDER_KEYS] || request->inputs[ORDER_FRACTIONS])
+            add_part_for_inputs(whole, checker, k, wanted);
+        for (OrderRole role = ORDER_KEYS; role < ORDER_ROLES; role++)
+            if (request->ordering.arrays[role])
+                list_array(whole, request->ordering.arrays[role]);
+        add_action(whole, (Action){ACTION_ORDER, .ordering = &request->ordering});
+    }
+    if (!only_orders)
+        add_program(whole, checker->program);
 }
 
 /* Returns how many of the statements it has taken. */
@@ -223,10 +278,10 @@ static int check_part(OpChecker *whole, Stmts statements, const Wanted *wanted)
         const CarriedLocals declared =
             findings->length == known.length ? build_program(&checker, wanted) : (CarriedLocals){0};
         if (findings->count == known.count || whole->budget->is_exceeded) {
+            if (checker.store_list.count)
+                add_actions_of(whole, &checker, wanted);
             settle_locals(&checker, declared);
             whole->stores |= checker.stores_met > 0;
-            if (checker.store_list.count)
-                add_program(whole, &checker);
             break;
         }
         *whole->budget = budget;

@@ -96,6 +96,10 @@ static bool is_better_source(Checker *checker, const Array *array, const Array *
                              const Size *size)
 {
     const bool has_own_planes = has_planes(domain_of(array));
+    const Operand *const rival = map_get(&checker->operands, other->name);
+    const Operand *const own = map_get(&checker->operands, array->name);
+    if (checker->known_requests && own && rival && own->kind != rival->kind)
+        return own->kind < rival->kind; /* a filter's target has no rows yet */
     if (!is_lengths(size) || has_own_planes == has_planes(domain_of(other)))
         return array->index < other->index;
     bool wants_planes = checker->over && has_planes(domain_of(checker->over));
@@ -338,11 +342,48 @@ void claim_own_plane(Checker *checker, Shape *shape, const Array *array, const V
         shape->extent[PLANES] = new_claim(checker, array, PLANES, span);
 }
 
+/* Whether the index comes from an ordering of lines as long as the one that is read. */
+static bool is_place_in(const Array *array, Dimension dimension, const Value *const *index)
+{
+    const Size *const size = size_in(array, dimension);
+    return line_of_place(index[dimension]) == size &&
+           (!is_lengths(size) || lengths_reached(array, dimension, index) == dimension);
+}
+
+/* Elements that are computed in vain may have any index. */
+static const Value *held_inside(Checker *checker, const Array *array, Dimension dimension,
+                                const Value *index, Span span)
+{
+    const Value *const last =
+        apply_binary(checker, &operators[OP_SUB], read_size_of(checker, array, dimension, span),
+                     integer_literal(checker, 1, false), span);
+    index = apply_function(checker, find_function("min"), (const Value *[]){index, last, NULL}, span);
+    return index ? convert(checker, bounded(checker, "max", index, 0), &types[TYPE_INT64]) : NULL;
+}
+
+Vector read_in_own_row(Checker *checker, const Array *array, const Value *col, Span span)
+{
+    const Operand *const operand = use_array(checker, array);
+    if (array->channels > 1 || (operand->is_written && (operand->kind == TARGET_COLLECTED ||
+                                                       checker->program->op->along != ALONG_NOTHING))) {
+        report(checker->diagnostics, span, "'%s' cannot be searched, since %s", array->name,
+               array->channels > 1 ? "it has channels" : "this op is still storing to it");
+        return failed;
+    }
+    if (operand->is_written && !may_read_as_it_was(checker, operand))
+        return failed;
+    const Value *const index[AXES] = {own_index(checker, array, ROWS), col,
+                                      own_index(checker, array, PLANES)};
+    return read_access(checker, new_access(checker, operand->source), index,
+                       shape_of_domain(checker, domain_of_element(checker, array, 0), array->name, span));
+}
+
 Vector read_from(Checker *checker, const Array *array, const Array *source,
-                 const Value *const *index, Span span)
+                 const Value *const *given, Span span)
 {
     if (refuses_lengths(checker, array->cols, span))
         return failed;
+    const Value *index[AXES] = {given[ROWS], given[COLS], given[PLANES]};
     Shape *const own = NEW(checker->arena, Shape);
     claim_lone_axes(checker, own, array, index, span);
     claim_own_plane(checker, own, array, index[PLANES], span);
@@ -354,9 +395,14 @@ Vector read_from(Checker *checker, const Array *array, const Array *source,
             (!is_lengths(size) || lends_size(index[owner_of(d)], owner_of(d)) ||
              is_one(size->owner)))
             add_claim(&own->hints[d], new_claim(checker, array, d, span));
-        if (array->edges[d].border == BORDER_NONE &&
-            !claim_inside(checker, array, d, index, span, own))
+        if (array->edges[d].border != BORDER_NONE)
+            continue;
+        if (is_place_in(array, d, given))
+            index[d] = held_inside(checker, array, d, given[d], span);
+        else if (!claim_inside(checker, array, d, index, span, own))
             return report_unbordered(checker, array, span);
+        if (!index[d])
+            return failed;
     }
     return read_through_border(checker, new_access(checker, source), index, own, span);
 }
@@ -364,7 +410,9 @@ Vector read_from(Checker *checker, const Array *array, const Array *source,
 Vector read_indexed(Checker *checker, const Expr *expr)
 {
     const Expr *const name = expr->operands.items[0];
-    if (ends_in_channel(checker, expr))
+    if (find_local_array(checker, name) && expr->operands.count != 1 + RANK)
+        return read_local_element(checker, find_local_array(checker, name), expr);
+    if (find_local_array(checker, name) || ends_in_channel(checker, expr))
         return read_channel(checker, expr);
     const Table *const table = table_of(find_symbol(checker, name->text));
     if (table)

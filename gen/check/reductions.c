@@ -28,7 +28,7 @@ static const Size *settle_dimension(Checker *checker, const Shape *shape, Dimens
     return NULL;
 }
 
-static bool find_domain(Checker *checker, const Expr *call, const Shape *shape,
+bool find_domain(Checker *checker, const Expr *call, const Shape *shape,
                         Reduction *reduction)
 {
     Diagnostics *const diagnostics = checker->diagnostics;

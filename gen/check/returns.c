@@ -159,6 +159,7 @@ Vector check_function_body(Checker *checker)
 
     const char *const label = format(checker->arena, "end_of_%s", frame->definition->head->text);
     frame->exit = add_variable(checker->program, (Variable){ROLE_LABEL, label, .channel = -1});
+    frame->may_be_left = true;
     const int earlier_reductions = checker->reductions;
     open_block(checker);
     check_statements(checker, statements);

@@ -26,7 +26,11 @@ static void check_let(Checker *checker, const Stmt *statement)
 static void check_var(Checker *checker, const Stmt *statement)
 {
     Vector vector = first_value(checker, statement);
-    Cell *const cell = vector.channels ? declare_var(checker, statement, &vector) : NULL;
+    if (statement->step) {
+        declare_local_array(checker, statement, vector);
+        return;
+    }
+    Cell *const cell = vector.channels ? declare_var(checker, statement, statement->target->text, &vector) : NULL;
     declare_local(checker, statement->target, (Binding){BOUND_BY_VAR, .cell = cell});
     list_local(checker, statement, &vector);
 }
@@ -39,6 +43,8 @@ static Cell *find_var(Checker *checker, const Expr *element, const Binding *bind
     Diagnostics *const diagnostics = checker->diagnostics;
     if (binding->kind == BOUND_BY_VAR && element->kind == EXPR_NAME)
         return binding->cell;
+    if (binding->kind == BOUND_BY_VAR && !binding->cell) /* its declaration has had an error */
+        return NULL;
     if (element->kind != EXPR_NAME) {
         expect_array(checker, name_in_target(element));
         return NULL;
@@ -70,7 +76,7 @@ static bool find_destination(Checker *checker, const Expr *target, Destination *
     *destination = (Destination){.channels = {0, 1, 2, 3}};
     Store *const store =
         is_local ? NULL : check_target(checker, element, target->span, destination->indices);
-    Cell *const cell = is_local ? find_var(checker, element, binding) : store ? &store->cell : NULL;
+    Cell *const cell = find_local_array(checker, name) ? open_local_element(checker, binding, element, destination) : is_local ? find_var(checker, element, binding) : store ? &store->cell : NULL;
     if (!cell)
         return false;
     destination->cell = cell;
@@ -259,6 +265,8 @@ static void check_assignment(Checker *checker, const Stmt *statement)
             store->sources[target.channels[k]] = checker->compound ? NULL : statement;
     }
     assign_cell(checker, target.cell, target.channels, stored);
+    if (target.local_array)
+        close_local_element(checker, &target);
 
     if (checker->diagnostics->error_count)
         return;

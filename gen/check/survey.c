@@ -73,7 +73,7 @@ static void survey_expression(Survey *survey, const Expr *expr)
         : expr->kind == EXPR_CALL
             ? note_call(survey, expr, map_get(&checker->spec->definitions, expr->text))
             : NULL;
-    checker->names_reduction |= is_builtin && find_reduction(expr->text, &(Scope){0});
+    checker->names_reduction |= is_builtin && after_scope(expr->text, &(Scope){0});
     if (type == &types[TYPE_FLOAT64])
         checker->default_real = type;
 
@@ -84,16 +84,17 @@ static void survey_expression(Survey *survey, const Expr *expr)
 
     /* The counter of `min` and `max` is a new name. */
     const bool is_loop =
-        is_builtin && expr->operands.count == 4 &&
-        (is_one_of(expr->text, "sum prod any all") ||
+        is_builtin && has_loops_form(expr) &&
+        (is_one_of(expr->text, "sum prod any all mean median argmin argmax") ||
          (is_one_of(expr->text, "min max") && expr->operands.items[0]->kind == EXPR_NAME &&
           !symbol_named(survey, expr->operands.items[0])));
     const int kept = survey->hiders.count;
-    for (int k = is_loop || (is_builtin && equal(expr->text, "bitcast")); k < expr->operands.count;
-         k++) {
-        if (is_loop && k == 3)
-            hide(survey, expr->operands.items[0]);
-        survey_expression(survey, expr->operands.items[k]);
+    for (int k = is_builtin && equal(expr->text, "bitcast"); k < expr->operands.count; k++) {
+        const bool starts_body = is_loop && k % LOOP_ARGUMENTS == 0;
+        if (starts_body && k > 0)
+            hide(survey, expr->operands.items[k - LOOP_ARGUMENTS]);
+        if (!starts_body || k + 1 == expr->operands.count)
+            survey_expression(survey, expr->operands.items[k]);
     }
     reveal(survey, kept);
 }

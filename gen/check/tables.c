@@ -59,10 +59,8 @@ static const Value *read_scalar(Checker *checker, const Table *table, const Valu
     return entry;
 }
 
-static const Value *clamped(Checker *checker, const Table *table, int dimension, const Value *index,
-                            Span span)
+const Value *clamped_index(Checker *checker, const char *name, int size, const Value *index, Span span)
 {
-    const int size = table->sizes[dimension];
     if (index->range.low >= 0 && index->range.high < size)
         return index;
     if (index->kind != VALUE_CONSTANT)
@@ -71,7 +69,7 @@ static const Value *clamped(Checker *checker, const Table *table, int dimension,
                                                 integer_constant(checker, int64, size - 1)},
                               span);
     report(checker->diagnostics, span, "the index %s is outside '%s', where it goes from 0 to %d",
-           wide_text(checker->arena, index->range.low), table->name, size - 1);
+           wide_text(checker->arena, index->range.low), name, size - 1);
     return NULL;
 }
 
@@ -117,7 +115,7 @@ Vector read_table(Checker *checker, const Table *table, const Expr *expr)
     for (int c = 0; c < result.channels; c++) {
         const Value *number = NULL;
         for (int k = 0; k < rank; k++) {
-            const Value *const index = clamped(checker, table, k, indices[k].at[reads > 1 ? c : 0],
+            const Value *const index = clamped_index(checker, table->name, table->sizes[k], indices[k].at[reads > 1 ? c : 0],
                                                expr->operands.items[1 + k]->span);
             number = index ? multiply_add(checker, number, table->sizes[k], index) : NULL;
             if (!number)

@@ -139,7 +139,7 @@ static Capacity *capacity_for(Checker *checker, const Stmt *statement, const Vec
     return capacity;
 }
 
-Cell *declare_var(Checker *checker, const Stmt *statement, Vector *first)
+Cell *declare_var(Checker *checker, const Stmt *statement, const char *name, Vector *first)
 {
     const Vector given = *first;
     if (type_of(first)->class != CLASS_BOOL &&
@@ -147,7 +147,7 @@ Cell *declare_var(Checker *checker, const Stmt *statement, Vector *first)
         return NULL;
     Capacity *const capacity = capacity_for(checker, statement, &given, first);
     Cell *const cell = NEW(checker->arena, Cell);
-    *cell = (Cell){statement->target->text, capacity->type, capacity->channels, checker->block,
+    *cell = (Cell){name, capacity->type, capacity->channels, checker->block,
                    .capacity = capacity};
     /* A literal has more digits than its first type. */
     for (int c = 0; c < cell->channels; c++)

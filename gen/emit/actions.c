@@ -3,10 +3,14 @@
 #include "emit/comments.h"
 #include "emit/constants.h"
 #include "emit/elements.h"
+#include "emit/part_data.h"
+#include "ir/uses.h"
 
 typedef struct Writer {
     Arena *arena;
-    Namer *file;
+    SpecBuilder *spec;
+    const Routine *routine;
+    Data *orderings;
     Namer names;
     Namer *part_names; /* of the next part, and of those after it */
     Map used_params;
@@ -95,10 +99,18 @@ static const char *value_text(Writer *writer, HostValue value, const Param *para
 
 /* ---- Actions ---- */
 
+static void write_run(Writer *writer, const char *op, Text *slots, const char *args)
+{
+    write_line(writer,
+               "c2d_run_part(" GROUP "routine," GAP "&%s," GAP "(c2d_slot *[]){" GROUP
+               "%s" END_GROUP "}," GAP "&%s" END_GROUP ");",
+               op, text_string(slots), args);
+}
+
 static void write_part(Writer *writer, const Program *part)
 {
     Namer *const fields = writer->part_names++;
-    const char *const op = op_symbol(writer->file, part, "op", 0, 1);
+    const char *const op = op_symbol(&writer->spec->file, part, "op", 0, 1);
     Text slots = {.arena = writer->arena};
     FOR_EACH (const Array, array, part->arrays)
         add_argument(&slots, slot_name(writer, array));
@@ -111,7 +123,7 @@ static void write_part(Writer *writer, const Program *part)
     }
     const char *const args = name_for(&writer->names, part->name, "_args");
     write_line(writer, "%s %s = {" GROUP "%s" END_GROUP "};",
-               op_symbol(writer->file, part, "args", 0, 1), args,
+               op_symbol(&writer->spec->file, part, "args", 0, 1), args,
                scalars.length ? text_string(&scalars) : "0");
     FOR_EACH (const Param, param, part->params) {
         const char *const field =
@@ -122,10 +134,36 @@ static void write_part(Writer *writer, const Program *part)
                        "sizeof %s" END_GROUP ");",
                        param->name, field, param_name(writer, param), field);
     }
-    write_line(writer,
-               "c2d_run_part(" GROUP "routine," GAP "&%s," GAP "(c2d_slot *[]){" GROUP
-               "%s" END_GROUP "}," GAP "&%s" END_GROUP ");",
-               op, text_string(&slots), args);
+    write_run(writer, op, &slots, args);
+}
+
+static void write_ordering(Writer *writer, const Ordering *ordering)
+{
+    static const char *const forms[] = {"SORT", "TOP", "QUANTILE"};
+    static const char *const roles[] = {"KEYS", "FRACTIONS", "VALUES", "PLACES", "RANKS"};
+    Arena *const arena = writer->arena;
+    Namer *const file = &writer->spec->file;
+    const char *const stem = format(arena, "%s_%s_%s", file->spec->name, writer->routine->op->name,
+                                    ordering->call->text);
+    const char *const op = fresh_name(file, stem);
+    Data *const record = append_record(writer->orderings);
+    set_string(record, "op_symbol", op);
+    set_string(record, "operands_symbol", fresh_name(file, format(arena, "%s_operands", op)));
+    set_string(record, "text", comment_text(arena, expression_text(arena, ordering->call)));
+    Data *const operands = add_list(record, "operands");
+    Text slots = {.arena = arena}, used = {.arena = arena};
+    for (OrderRole role = ORDER_KEYS; role < ORDER_ROLES; role++) {
+        const Array *const array = ordering->arrays[role];
+        if (!array)
+            continue;
+        set_string(add_operand(writer->spec, operands, array, (int)use_for(role)), "traits", "");
+        add_argument(&slots, slot_name(writer, array));
+        add_argument(&used, format(arena, "C2D_ORDER_%s", roles[role]));
+    }
+    const char *const args = fresh_name(&writer->names, format(arena, "%s_args", ordering->call->text));
+    write_line(writer, "c2d_order_args %s = {.ordering = {" GROUP "C2D_%s," GAP "%s," GAP "{" GROUP "%s" END_GROUP "}" END_GROUP "}};",
+               args, forms[ordering->form], axis_constant(ordering->scope), text_string(&used));
+    write_run(writer, op, &slots, args);
 }
 
 static void write_call(Writer *writer, const Action *call)
@@ -140,7 +178,7 @@ static void write_call(Writer *writer, const Action *call)
     for (int k = 0; k < callee->params.count; k++)
         add_argument(&arguments, value_text(writer, call->arguments[k], callee->params.items[k]));
     write_line(writer, "%s(" GROUP "%s" END_GROUP ");",
-               routine_symbol(writer->file, callee, "_actions"), text_string(&arguments));
+               routine_symbol(&writer->spec->file, callee, "_actions"), text_string(&arguments));
 }
 
 static void write_actions(Writer *writer, Actions actions);
@@ -197,6 +235,9 @@ static void write_actions(Writer *writer, Actions actions)
         case ACTION_PART:
             write_part(writer, action->part);
             break;
+        case ACTION_ORDER:
+            write_ordering(writer, action->ordering);
+            break;
         case ACTION_CALL:
             write_call(writer, action);
             break;
@@ -241,7 +282,9 @@ Namer add_actions(SpecBuilder *spec, Data *record, const Routine *routine, Namer
     set_string(record, "actions_symbol", routine_symbol(&spec->file, routine, "_actions"));
     set_string(record, "frame_symbol", routine_symbol(&spec->file, routine, "_frame"));
     Writer writer = {spec->arena,
-                     &spec->file,
+                     spec,
+                     routine,
+                     add_list(record, "orderings"),
                      file_namer(spec->arena, spec->spec),
                      part_names,
                      .used_params.arena = spec->arena,

@@ -1,5 +1,7 @@
 #include "emit/gpu_parts.h"
 
+#include "ir/routine.h"
+
 #include "schedule/slices.h"
 
 typedef struct Parts {
@@ -132,8 +134,8 @@ void add_gpu_parts(Data *root, const Plans *plans)
     Parts parts = {
         add_list(root, "gpu_headers"), add_list(root, "gpu_descriptions"), {.arena = root->arena}};
     FOR_EACH (Plan, plan, *plans) {
-        FOR_EACH (KernelPlan, kernel, plan->kernels)
-            need_parts(&parts, kernel);
+        for (int k = 0; !runs_on_host(plan->program) && k < plan->kernels.count; k++)
+            need_parts(&parts, plan->kernels.items[k]);
     }
     Data *const has = new_record(root->arena);
     for (int k = 0; k < COUNT_OF(topics); k++)

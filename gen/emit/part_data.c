@@ -74,13 +74,18 @@ static void add_reduction(OpBuilder *builder, Data *reductions, const Reduction 
 }
 
 /* The fields of its c2d_stage that are not 0. */
+const char *axis_constant(Scope scope)
+{
+    static const char *const names[] = {[SCOPE_EACH_ROW] = "C2D_EACH_ROW",
+                                        [SCOPE_EACH_COLUMN] = "C2D_EACH_COLUMN",
+                                        [SCOPE_EACH_PLANE] = "C2D_EACH_PLANE",
+                                        [SCOPE_ALL] = "C2D_ALL"};
+    return names[scope];
+}
+
 static void add_traits(OpBuilder *builder, Data *traits, int index, int first_reduction)
 {
     const Plan *const plan = builder->plan;
-    static const char *const scopes[] = {[SCOPE_EACH_ROW] = "EACH_ROW",
-                                         [SCOPE_EACH_COLUMN] = "EACH_COLUMN",
-                                         [SCOPE_EACH_PLANE] = "EACH_PLANE",
-                                         [SCOPE_ALL] = "ALL"};
     Arena *const arena = traits->arena;
     const StagePlan *const cpu = plan->stages[ON_CPU].items[index];
     const StagePlan *const gpu = plan->stages[ON_GPU].items[index];
@@ -112,16 +117,16 @@ static void add_traits(OpBuilder *builder, Data *traits, int index, int first_re
     if (stage->scans.count) {
         const char *const first = stage_symbol(builder, cpu, "first_totals", index);
         append_string(traits, format(arena,
-                                     ".scan_axis = C2D_%s," GAP ".first_totals = &%s," GAP
+                                     ".scan_axis = %s," GAP ".first_totals = &%s," GAP
                                      ".totals_bytes = sizeof %s",
-                                     scopes[grouping_of(stage)], first, first));
+                                     axis_constant(grouping_of(stage)), first, first));
     }
     if (stage->reductions.count)
         append_string(traits,
                       format(arena,
-                             ".axis = C2D_%s," GAP ".first_reduction = %d," GAP
+                             ".axis = %s," GAP ".first_reduction = %d," GAP
                              ".reduction_count = %d",
-                             scopes[stage->scope], first_reduction, stage->reductions.count));
+                             axis_constant(stage->scope), first_reduction, stage->reductions.count));
 }
 
 static void add_stages(OpBuilder *builder, Sizes *sizes, Data *record)

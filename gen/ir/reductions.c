@@ -30,14 +30,20 @@ const ReductionKind reduction_kinds[] = {
 };
 // clang-format on
 
-const ReductionKind *find_reduction(const char *name, Scope *scope)
+const char *after_scope(const char *name, Scope *scope)
 {
     for (int k = 0; (*scope = named_scopes[k]); k++)
-        for (const ReductionKind *kind = reduction_kinds;
-             starts_with(name, scope_names[*scope]) && kind->name; kind++)
-            if (name[strlen(scope_names[*scope])] == '_' &&
-                equal(strchr(name, '_') + 1, kind->name) && has_scope(kind, *scope))
-                return kind;
+        if (starts_with(name, scope_names[*scope]) && name[strlen(scope_names[*scope])] == '_')
+            return strchr(name, '_') + 1;
+    return NULL;
+}
+
+const ReductionKind *find_reduction(const char *name, Scope *scope)
+{
+    const char *const rest = after_scope(name, scope);
+    for (const ReductionKind *kind = reduction_kinds; rest && kind->name; kind++)
+        if (equal(rest, kind->name) && has_scope(kind, *scope))
+            return kind;
     return NULL;
 }
 

@@ -80,6 +80,8 @@ static inline bool has_scope(const ReductionKind *kind, Scope scope)
     return kind->form != AS_SCAN || !takes_whole_planes(scope);
 }
 
+/* What follows a prefix such as "row_", or NULL if the name has none. */
+const char *after_scope(const char *name, Scope *scope);
 /* NULL unless `name` is a reduction such as row_sum, or a scan. */
 const ReductionKind *find_reduction(const char *name, Scope *scope);
 const char *reduction_text(Arena *arena, const Reduction *reduction);

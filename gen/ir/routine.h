@@ -4,6 +4,7 @@
 #ifndef IR_ROUTINE_H
 #define IR_ROUTINE_H
 
+#include "ir/orderings.h"
 #include "ir/program.h"
 
 /* A repeat's count, a branch's condition or a call's argument. One of the fields is set. */
@@ -20,6 +21,7 @@ static inline bool comes_from_arrays(HostValue value)
 
 typedef enum ActionKind {
     ACTION_PART,
+    ACTION_ORDER,
     ACTION_CALL,
     ACTION_REPEAT, /* runs `body` as often as `value` says */
     ACTION_BRANCH, /* runs `body` if `value` holds, and else `otherwise` */
@@ -30,8 +32,9 @@ typedef LIST(struct Action) Actions;
 
 typedef struct Action {
     ActionKind kind;
-    const Stmt *source; /* unless it is a part */
+    const Stmt *source; /* unless it is a part or an ordering */
     Program *part;
+    const Ordering *ordering;
     const struct Routine *callee;
     const Array **arrays; /* in the place of each of the callee's */
     HostValue *arguments; /* for each of its params */

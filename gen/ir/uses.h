@@ -2,6 +2,7 @@
 #ifndef IR_USES_H
 #define IR_USES_H
 
+#include "ir/orderings.h"
 #include "ir/program.h"
 
 typedef enum Use {
@@ -13,6 +14,8 @@ typedef enum Use {
     USE_VARIES = 32, /* with the order of its stores, by more than a rounding */
     USE_STORES = USE_WRITES | USE_SCATTERS | USE_COLLECTS
 } Use;
+
+static inline Use use_for(OrderRole role) { return role < ORDER_INPUTS ? USE_READS : USE_WRITES; }
 
 /* Gives uses[k] the Use bits of program->arrays.items[k]. None means that only sizes are used. */
 void find_uses(const Program *program, int uses[MOST_ARRAYS]);

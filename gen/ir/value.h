@@ -88,6 +88,7 @@ typedef struct Value {
     bool is_literal;  /* a constant, or a table's real, whose type is still open */
     bool was_integer; /* a bool from `min` or `max` of bools, which specs may treat as an integer */
     const struct Shape *shape;
+    const Size *place_in;      /* it is the index of an element of a line of that size */
     const struct Value *exact; /* the integer that a real such as floor(n) stands for */
 } Value;
 

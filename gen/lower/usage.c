@@ -59,6 +59,9 @@ static void trace(Tracer *tracer, Actions actions)
         const int own = ++tracer->action;
         if (action->kind == ACTION_PART)
             trace_part(tracer, action->part);
+        for (OrderRole role = ORDER_KEYS; action->ordering && role < ORDER_ROLES; role++)
+            if (action->ordering->arrays[role])
+                note(tracer, action->ordering->arrays[role], use_for(role), false);
         if (action->kind == ACTION_CALL)
             trace_call(tracer, action);
         trace(tracer, action->body);

@@ -94,7 +94,7 @@ static bool parse_assignment(Parser *parser, Stmt *statement)
     return statement->value != NULL;
 }
 
-/* declaration = name "=" expression */
+/* declaration = name ["[" expression "]"] "=" expression */
 static bool parse_declaration(Parser *parser, Stmt *statement)
 {
     if (parser->token.kind != TOKEN_NAME)
@@ -102,6 +102,11 @@ static bool parse_declaration(Parser *parser, Stmt *statement)
     const Token name = advance(parser);
     statement->target = new_expr(parser, EXPR_NAME, &name);
     map_put(&parser->locals, name.text, statement);
+    if (statement->kind == STMT_VAR && accept(parser, "[")) {
+        statement->step = parse_expression(parser);
+        if (!statement->step || !expect(parser, "]"))
+            return false;
+    }
     statement->value = parse_assignment_sign(parser, statement) ? parse_expression(parser) : NULL;
     return statement->value != NULL;
 }

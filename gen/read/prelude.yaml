@@ -24,3 +24,15 @@ bicubic(a, y, x): |
           down.z * cubic_row(a, row + 1, col, across) + down.w * cubic_row(a, row + 2, col, across))
 
 cross(a, b): a.yzx * b.zxy - a.zxy * b.yzx
+
+# NaN is above every edge.
+search(edges, x): |
+  var below = int64(0)
+  var left = int64(edges.cols)
+  while (left > 0) {
+      let middle = left >> 1
+      let is_past = in_row(edges, below + middle) <= x || x != x
+      below += is_past ? middle + 1 : 0
+      left = is_past ? left - middle - 1 : middle
+  }
+  return below

@@ -125,7 +125,7 @@ static void read_shape(Reader *reader, const Node *const *values, Array *array)
     else if (rows)
         array->rows = read_size(reader, rows, key_at(ARRAY_ROWS));
     else if (cols && cols->kind == NODE_SEQUENCE)
-        array->rows = fixed_size(reader, cols->children.count);
+        array->rows = fixed_size(reader->spec, cols->children.count);
     if (cols && (!is_jagged || array->declares_planes))
         array->cols = read_size(reader, cols, key_at(ARRAY_COLS));
     else if (cols && array->rows)

@@ -4,29 +4,30 @@
 
 #define LARGEST_SIZE (INT64_C(1) << 60)
 
-static Size *add_size(Reader *reader, const char *key, Size size)
+static Size *add_size(Spec *spec, const char *key, Size size)
 {
-    Size *const added = NEW(reader->arena, Size);
+    Arena *const arena = spec->size_by_text.arena;
+    Size *const added = NEW(arena, Size);
     *added = size;
-    added->index = reader->spec->sizes.count;
-    PUSH(reader->arena, reader->spec->sizes, added);
-    map_put(&reader->size_by_text, key, added);
+    added->index = spec->sizes.count;
+    PUSH(arena, spec->sizes, added);
+    map_put(&spec->size_by_text, key, added);
     return added;
 }
 
-const Size *fixed_size(Reader *reader, int64_t value)
+const Size *fixed_size(Spec *spec, int64_t value)
 {
-    const char *const text = wide_text(reader->arena, value);
-    const Size *const known = map_get(&reader->size_by_text, text);
+    const char *const text = wide_text(spec->size_by_text.arena, value);
+    const Size *const known = map_get(&spec->size_by_text, text);
     return known ? known
-                 : add_size(reader, text, (Size){.kind = SIZE_FIXED, .text = text, .value = value});
+                 : add_size(spec, text, (Size){.kind = SIZE_FIXED, .text = text, .value = value});
 }
 
 /* `rows` is null for a plain size, and otherwise the rows whose lengths the name stands for. */
 static const Size *named_size(Reader *reader, const Expr *name, const Size *rows)
 {
     const SizeKind kind = rows ? SIZE_NAMED_LENGTHS : SIZE_NAMED;
-    const Size *const known = map_get(&reader->size_by_text, name->text);
+    const Size *const known = map_get(&reader->spec->size_by_text, name->text);
     const Symbol *const earlier = map_get(&reader->spec->symbol_by_name, name->text);
     if (earlier && earlier->constant) {
         report(reader->diagnostics, name->span,
@@ -39,7 +40,7 @@ static const Size *named_size(Reader *reader, const Expr *name, const Size *rows
         Symbol *const symbol = declare(reader, name->text, name->span);
         if (symbol)
             symbol->size = add_size(
-                reader, name->text,
+                reader->spec, name->text,
                 (Size){.kind = kind, .text = name->text, .span = name->span, .owner = rows});
         return symbol ? symbol->size : NULL;
     }
@@ -72,7 +73,7 @@ static const char *derivation_of(const Expr *expr)
 static const Size *checked_fixed_size(Reader *reader, const Expr *expr, Wide value)
 {
     if (value <= LARGEST_SIZE && value >= -LARGEST_SIZE)
-        return fixed_size(reader, (int64_t)value);
+        return fixed_size(reader->spec, (int64_t)value);
     report(reader->diagnostics, expr->span, "this size is larger than the limit of 2^60");
     return NULL;
 }
@@ -125,7 +126,7 @@ static const Size *size_of(Reader *reader, const Expr *expr)
     const bool swaps = is_one_of(derivation, "ADD MUL MIN MAX") && left->index > right->index;
     const char *const key = format(reader->arena, "%s %d %d", derivation,
                                    (swaps ? right : left)->index, (swaps ? left : right)->index);
-    const Size *const known = map_get(&reader->size_by_text, key);
+    const Size *const known = map_get(&reader->spec->size_by_text, key);
     if (known)
         return known;
     /* Each part of a size has its own text, which must not grow without end. */
@@ -133,7 +134,7 @@ static const Size *size_of(Reader *reader, const Expr *expr)
     const char *const text = expr->span.end - expr->span.start > 4 * LONGEST_TEXT
                                  ? "a derived size"
                                  : expression_text(reader->arena, expr);
-    return add_size(reader, key,
+    return add_size(reader->spec, key,
                     (Size){.kind = SIZE_DERIVED,
                            .text = text,
                            .derivation = derivation,
@@ -211,7 +212,7 @@ static const Size *listed_lengths(Reader *reader, const Node *list, const Size *
         return NULL;
     }
     const char *const key = format(reader->arena, "[%s] of %d", text_string(&text), rows->index);
-    const Size *const known = map_get(&reader->size_by_text, key);
+    const Size *const known = map_get(&reader->spec->size_by_text, key);
     if (known)
         return known;
     enum { LONGEST_TEXT = 40 };
@@ -219,7 +220,7 @@ static const Size *listed_lengths(Reader *reader, const Node *list, const Size *
                                   ? format(reader->arena, "[%lld, %lld, ...]",
                                            (long long)lengths[0], (long long)lengths[1])
                                   : format(reader->arena, "[%s]", text_string(&text));
-    return add_size(reader, key,
+    return add_size(reader->spec, key,
                     (Size){.kind = SIZE_FIXED_LENGTHS,
                            .text = brief,
                            .value = count,

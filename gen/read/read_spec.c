@@ -195,7 +195,7 @@ static Spec *new_spec(Arena *arena, const char *path, const ReservedNames *reser
                           ? arena_copy(arena, spec->file_name, (size_t)(dot - spec->file_name))
                           : spec->file_name;
     spec->symbol_by_name.arena = spec->definitions.arena = spec->c_symbols.arena =
-        spec->op_by_name.arena = arena;
+        spec->op_by_name.arena = spec->size_by_text.arena = arena;
     spec->reserved = reserved;
     return spec;
 }
@@ -219,8 +219,8 @@ Spec *read_spec(Diagnostics *diagnostics, const ReservedNames *reserved, const T
         return NULL;
     Arena *const arena = diagnostics->arena;
     Spec *const spec = new_spec(arena, diagnostics->path, reserved);
-    Reader reader = {diagnostics, arena, spec, evaluate, {.arena = arena}};
-    spec->one = fixed_size(&reader, 1);
+    Reader reader = {diagnostics, arena, spec, evaluate};
+    spec->one = fixed_size(spec, 1);
     spec->prelude = read_prelude(arena, reserved);
 
     const Node *values[SPEC_KEYS];

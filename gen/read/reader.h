@@ -11,7 +11,6 @@ typedef struct Reader {
     Arena *arena;
     Spec *spec;
     Evaluator *evaluate;
-    Map size_by_text;
 } Reader;
 
 typedef struct Entry {
@@ -47,8 +46,6 @@ int find_choice(const Node *node, const Key *key);
 int read_choice(Reader *reader, const Node *node, const Key *key, int otherwise);
 
 /* ---- read_size.c and read_array.c ---- */
-
-const Size *fixed_size(Reader *reader, int64_t value);
 
 /* NULL after an error. */
 const Size *read_size(Reader *reader, const Node *node, const Key *key);

@@ -175,6 +175,7 @@ typedef struct Spec {
     LIST(Op) ops;
     Map op_by_name; /* an op with an error in its keys has no statements */
     LIST(Size) sizes;
+    Map size_by_text;
     LIST(Symbol) symbols;
     Map symbol_by_name;
     Map definitions; /* by name */
@@ -185,6 +186,9 @@ typedef struct Spec {
     const Size *one;
     const struct ReservedNames *reserved;
 } Spec;
+
+/* Adds it to the spec, unless that has it. */
+const Size *fixed_size(Spec *spec, int64_t value);
 
 /* Works out an expression of literals and of the constants that the spec has so far. Returns its
  * channels, or 0 after an error. */

@@ -1,7 +1,7 @@
 add_python_tests(integration)
 
 # The self-test that users get, on a GPU and on the stand-in.
-set(specs blend events filters heat image stacks words)
+set(specs blend events filters heat image stacks words ordering)
 cuda2d_add_test(selftest SPECS "${PROJECT_SOURCE_DIR}/specs/blend.yaml")
 get_target_property(generated standin_kernels STANDIN_GENERATED_DIR)
 foreach(spec IN LISTS specs)
@@ -10,7 +10,8 @@ foreach(spec IN LISTS specs)
   target_link_libraries(selftest_${spec} PRIVATE standin_kernels)
   add_test(NAME standin.selftest.${spec} COMMAND selftest_${spec})
 endforeach()
-set_tests_properties(standin.selftest.filters standin.selftest.image PROPERTIES LABELS slow)
+set_tests_properties(standin.selftest.filters standin.selftest.image
+  standin.selftest.words standin.selftest.ordering PROPERTIES LABELS slow)
 
 # It must tell rounding noise from a fault that is hardly larger.
 cuda2d_add_test(selftest_of_noise SPECS cancelling.yaml)

@@ -36,7 +36,7 @@ def call_on_gpu(op, **arguments):
             return value
         if "float8" in value.dtype.name:
             return moved(value.view(np.uint8)).view(getattr(torch, value.dtype.name))
-        return torch.tensor(value, device="cuda")
+        return torch.tensor(value.copy(), device="cuda")
 
     there = {name: moved(value) for name, value in arguments.items()}
     op(**there)

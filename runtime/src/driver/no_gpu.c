@@ -101,3 +101,8 @@ WEAK c2d_status c2d_gpu_raise_flag(bool *flag, const c2d_guards *guards, c2d_str
 {
     return c2d_gpu_probe();
 }
+WEAK c2d_status c2d_gpu_order(const c2d_order_job *job, const c2d_order_pieces *pieces,
+                              c2d_stream stream)
+{
+    return c2d_gpu_probe();
+}

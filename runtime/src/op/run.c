@@ -85,7 +85,7 @@ static inline c2d_status start_call(c2d_call *call, const c2d_op *op, const c2d_
                                     c2d_stream stream, c2d_room room)
 {
     C2D_TRY(c2d_bind(&call->binding, op, given));
-    if (call->binding.device == C2D_CUDA && !op->launch)
+    if (call->binding.device == C2D_CUDA && !op->launch && !op->run)
         return C2D_FAIL(C2D_ERROR_NO_DEVICE,
                         "the arrays are on the GPU, but this op was compiled without CUDA");
     call->stream = stream;
@@ -110,7 +110,9 @@ static void make_call(c2d_call *call, const c2d_array *const *given, void *args)
         c2d_place_results(call, views + op->operand_count);
     c2d_totals totals[C2D_MAX_OPERANDS];
     c2d_open_totals(call, views, totals);
-    if (call->status == at_start && call->binding.device == C2D_CUDA)
+    if (call->status == at_start && op->run)
+        op->run(call, args);
+    else if (call->status == at_start && call->binding.device == C2D_CUDA)
         op->launch(call, args);
     else if (call->status == C2D_OK)
         call->status = c2d_run_on_cpu(&call->binding, args);

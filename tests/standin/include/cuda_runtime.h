@@ -71,6 +71,17 @@ inline unsigned __ballot_sync(unsigned mask, bool vote)
     return result;
 }
 
+inline int __syncthreads_or(int vote)
+{
+    static int any;
+    __syncthreads();
+    any = 0;
+    __syncthreads();
+    any |= vote;
+    __syncthreads();
+    return any;
+}
+
 inline void __syncwarp() { __ballot_sync(~0U, true); }
 
 // One thread runs at a time, so any update is atomic.

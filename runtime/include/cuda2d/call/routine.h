@@ -6,7 +6,7 @@
 #ifndef C2D_CALL_ROUTINE_H
 #define C2D_CALL_ROUTINE_H
 
-#include "cuda2d/call/tables.h"
+#include "cuda2d/call/ordering.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -225,6 +225,7 @@ typedef struct c2d_op {
     const c2d_stage *stages;
     int stage_count;
     void (*launch)(c2d_call *call, const void *args); /* NULL without CUDA */
+    void (*run)(c2d_call *call, const void *args);    /* or this does all, on either device */
     const c2d_temporary *temporaries;
     int temporary_count;
     size_t args_bytes;  /* if a stage has `enter` */

@@ -1,0 +1,383 @@
+/* The loops `mean`, `argmin`, `argmax` and `median`, which are built from plainer ones. */
+#include "check/checker.h"
+
+enum {
+    MOST_NETWORK_TERMS = 49, /* beyond 7 x 7, a network would take long to compile */
+    MOST_MEDIAN_TERMS = 1 << 20
+};
+
+static const Vector failed = {0};
+static const Type *const int64 = &types[TYPE_INT64];
+
+/* These three pass a NULL on. Their operands have been checked, so nothing needs a span. */
+static const Value *binary(Checker *checker, const Value *left, OperatorId id, const Value *right)
+{
+    return left && right ? apply_binary(checker, &operators[id], left, right, (Span){0}) : NULL;
+}
+
+static const Value *extreme(Checker *checker, const char *name, const Value *a, const Value *b)
+{
+    return apply_function(checker, find_function(name), (const Value *[]){a, b, NULL}, (Span){0});
+}
+
+static const Value *choice(Checker *checker, const Value *test, const Value *yes, const Value *no)
+{
+    return test ? apply_select(checker, (const Value *[]){test, yes, no}, (Span){0}) : NULL;
+}
+
+/* ---- mean ---- */
+
+/* Integers are added exactly, unless they are so large that the total could wrap. */
+static Vector check_addend(Checker *checker, const Expr *written)
+{
+    Vector term = check_expression(checker, written);
+    for (int c = 0; c < term.channels; c++)
+        if (!is_real(term.at[c]->type) && magnitude_of(term.at[c]->range) > UINT32_MAX)
+            term.at[c] = convert(checker, term.at[c], &types[TYPE_FLOAT64]);
+    return term;
+}
+
+static Vector check_one(Checker *checker, const Expr *written)
+{
+    (void)written;
+    return scalar(integer_constant(checker, int64, 1));
+}
+
+Vector check_mean_loop(Checker *checker, const Expr *call)
+{
+    Nest nest = {call, FOLD_SUM, .term = check_addend};
+    Vector result = check_nest(checker, &nest);
+    if (!result.channels)
+        return failed;
+    const Value *const count =
+        nest.trips >= 0
+            ? integer_constant(checker, int64, nest.trips)
+            : named(checker, "trips", check_nest(checker, &(Nest){call, FOLD_SUM, .term = check_one}), 0)
+                  .at[0];
+    const Type *const type = is_real(type_of(&result)) ? type_of(&result) : &types[TYPE_FLOAT64];
+    for (int c = 0; c < result.channels; c++) {
+        result.at[c] = count ? binary(checker, convert(checker, result.at[c], type), OP_DIV,
+                                      sealed(checker, convert(checker, count, type)))
+                             : NULL;
+        if (!result.at[c])
+            return failed;
+    }
+    return result;
+}
+
+/* ---- Loops that change states ---- */
+
+/* A state for each channel. */
+typedef struct States {
+    Variable *at[MOST_CHANNELS];
+} States;
+
+static Variable *new_state(Checker *checker, OpenBlock *block, const char *name, int channel,
+                           int channels, const Value *first)
+{
+    return bind_state(checker, block, name, channels > 1 ? channel : -1, first, NULL)->variable;
+}
+
+static Value *use(Checker *checker, Variable *state)
+{
+    Value *const value = make_use(checker->arena, state);
+    value->shape = &shapeless;
+    return value;
+}
+
+static void assign(Checker *checker, Variable *state, const Value *value)
+{
+    if (value)
+        emit(checker, checker->block,
+             (Statement){STATEMENT_ASSIGN, .value = convert(checker, value, state->type),
+                         .variable = state});
+}
+
+typedef struct Walk {
+    const Expr *call;
+    void (*take)(Checker *checker, struct Walk *walk, int channel, const Value *term);
+    OpenBlock *home;
+    const Loop *loop; /* the innermost one */
+    Vector written, terms; /* the second as they compute */
+    States least, greatest, counts, places;
+    Vector pivots;
+} Walk;
+
+/* Adds the call's loops as statements, which `take` adds to. Returns false after an error. */
+static bool walk_terms(Checker *checker, Walk *walk, int first_argument)
+{
+    Expr *const *const arguments = walk->call->operands.items + first_argument;
+    if (first_argument + 1 == walk->call->operands.count) {
+        Vector terms = walk->written = check_expression(checker, arguments[0]);
+        for (int c = 0; c < terms.channels; c++)
+            terms.at[c] = promote(checker, settle(checker, terms.at[c]));
+        walk->terms = named(checker, "term", terms, 0);
+        for (int c = 0; walk->take && c < terms.channels; c++)
+            walk->take(checker, walk, c, walk->terms.at[c]);
+        return terms.channels > 0;
+    }
+    const Value *bounds[2];
+    if (!check_loop_head(checker, walk->call, first_argument, bounds))
+        return false;
+    bounds[0] = named(checker, "first", scalar(bounds[0]), REPEATABLE_NODES).at[0];
+    const int kept = checker->frame->in_scope.count;
+    Loop *const loop = start_loop(checker, arguments[0], bounds[0], bounds[1]);
+    walk->loop = loop;
+    open_block(checker);
+    const bool is_sound = checker->frame->in_scope.count > kept &&
+                          walk_terms(checker, walk, first_argument + LOOP_ARGUMENTS);
+    const Block body = close_block(checker);
+    end_loop(checker, loop, kept);
+    emit(checker, checker->block,
+         (Statement){STATEMENT_LOOP, .value = bounds[0], .last = bounds[1],
+                     .variable = loop->counter, .body = body});
+    return is_sound;
+}
+
+/* ---- argmin and argmax ---- */
+
+static void take_if_it_wins(Checker *checker, Walk *walk, int channel, const Value *term)
+{
+    const int channels = walk->terms.channels;
+    const Value *const low = walk->loop->low;
+    Value *const zero = make_zero(checker->arena, term->type);
+    zero->shape = &shapeless;
+    const Value *const none = binary(checker, low, OP_SUB, integer_constant(checker, int64, 1));
+    Variable *const best = new_state(checker, walk->home, "best", channel, channels, zero);
+    Variable *const place = walk->places.at[channel] =
+        new_state(checker, walk->home, walk->call->text, channel, channels, convert(checker, none, int64));
+    const OperatorId beats = equal(walk->call->text, "argmin") ? OP_LESS : OP_GREATER;
+    const Value *wins = binary(checker, binary(checker, use(checker, place), OP_LESS, low), OP_OR,
+                               binary(checker, term, beats, use(checker, best)));
+    if (is_real(term->type)) /* the first NaN wins */
+        wins = binary(checker, wins, OP_OR,
+                      binary(checker, binary(checker, term, OP_NOT_EQUAL, term), OP_AND,
+                             binary(checker, use(checker, best), OP_EQUAL, use(checker, best))));
+    Value *const counter = use(checker, walk->loop->counter);
+    wins = named(checker, "wins", scalar(wins), 0).at[0];
+    assign(checker, place, choice(checker, wins, counter, use(checker, place)));
+    assign(checker, best, choice(checker, wins, term, use(checker, best)));
+}
+
+Vector check_winner_loop(Checker *checker, const Expr *call)
+{
+    Walk walk = {call, take_if_it_wins, .home = checker->block};
+    if (!expect_arguments(checker, call, 1 + LOOP_ARGUMENTS) || !walk_terms(checker, &walk, 0))
+        return failed;
+    const Loop *const loop = walk.loop;
+    Vector result = {.channels = walk.terms.channels};
+    for (int c = 0; c < result.channels; c++) {
+        Value *const place = use(checker, walk.places.at[c]);
+        const Shape *const bounds = merge_shapes(checker, loop->low->shape, loop->high->shape);
+        place->shape = bounds ? merge_shapes(checker, bounds, walk.terms.at[c]->shape) : NULL;
+        if (!place->shape)
+            return failed;
+        const bool may_be_empty = loop->low->range.high > loop->high->range.low;
+        if (loop->range.low > INT64_MIN)
+            place->range = (Range){loop->range.low - may_be_empty,
+                                   loop->range.high > loop->low->range.high ? loop->range.high : loop->low->range.high};
+        result.at[c] = place;
+    }
+    return result;
+}
+
+/* ---- The median of a few terms: a sorting network, without what the middle does not need ---- */
+
+typedef LIST(Vector) Terms;
+
+/* The bounds are known to be constants. */
+static bool write_out_terms(Checker *checker, const Expr *call, int first_argument, Terms *terms)
+{
+    const Expr *const next = call->operands.items[first_argument];
+    if (first_argument + 1 == call->operands.count) {
+        Vector *const term = NEW(checker->arena, Vector);
+        *term = named(checker, "term", check_expression(checker, next), 0);
+        PUSH(checker->arena, *terms, term);
+        return term->channels > 0;
+    }
+    const Value *bounds[2];
+    bool is_sound = check_loop_head(checker, call, first_argument, bounds);
+    const int kept = checker->frame->in_scope.count;
+    for (Wide k = is_sound ? bounds[0]->range.low : 0; is_sound && k <= bounds[1]->range.low; k++) {
+        add_binding(checker, (Binding){BOUND_BY_LOOP, next->text,
+                                       .value = scalar(integer_constant(checker, int64, k))});
+        is_sound = write_out_terms(checker, call, first_argument + LOOP_ARGUMENTS, terms);
+        end_scope(checker, kept);
+    }
+    return is_sound;
+}
+
+typedef struct Comparator {
+    int low, high;
+    bool needs_low, needs_high;
+} Comparator;
+
+typedef LIST(Comparator) Network;
+
+/* Batcher's merge exchange, with what the middle wire needs of each comparator. */
+static Network network_for(Arena *arena, int count)
+{
+    Network network = {0};
+    for (int run = 1; run < count; run *= 2)
+        for (int distance = run; distance > 0; distance /= 2)
+            for (int low = distance % run; low + distance < count; low++) {
+                const int high = low + distance;
+                if ((low - distance % run) / distance % 2 || low / (2 * run) != high / (2 * run))
+                    continue;
+                Comparator *const comparator = NEW(arena, Comparator);
+                *comparator = (Comparator){.low = low, .high = high};
+                PUSH(arena, network, comparator);
+            }
+    bool is_needed[MOST_NETWORK_TERMS] = {0};
+    is_needed[count / 2] = true;
+    for (int k = network.count - 1; k >= 0; k--) {
+        Comparator *const comparator = network.items[k];
+        comparator->needs_low = is_needed[comparator->low];
+        comparator->needs_high = is_needed[comparator->high];
+        is_needed[comparator->low] = is_needed[comparator->high] =
+            comparator->needs_low || comparator->needs_high;
+    }
+    return network;
+}
+
+static Vector extremes_of(Checker *checker, const char *name, Vector a, Vector b)
+{
+    for (int c = 0; c < a.channels && b.channels; c++) {
+        a.at[c] = extreme(checker, name, a.at[c], b.at[c]);
+        if (!a.at[c])
+            return failed;
+    }
+    return b.channels ? named(checker, equal(name, "min") ? "lesser" : "greater", a, 0) : failed;
+}
+
+static Vector median_by_network(Checker *checker, const Expr *call)
+{
+    Terms terms = {0};
+    if (!write_out_terms(checker, call, 0, &terms))
+        return failed;
+    const Network network = network_for(checker->arena, terms.count);
+    FOR_EACH (Comparator, comparator, network) {
+        Vector *const low = terms.items[comparator->low], *const high = terms.items[comparator->high];
+        const Vector lesser = comparator->needs_low ? extremes_of(checker, "min", *low, *high) : *low;
+        *high = comparator->needs_high ? extremes_of(checker, "max", *low, *high) : *high;
+        *low = lesser;
+    }
+    return *terms.items[terms.count / 2];
+}
+
+/* ---- The median of many terms: their range is halved, and cut back to the terms in it ---- */
+
+/* At least `low`, and below `high` unless they are equal. */
+static const Value *pivot_between(Checker *checker, Variable *low, Variable *high)
+{
+    if (!is_real(low->type))
+        return binary(checker, binary(checker, use(checker, low), OP_BIT_AND, use(checker, high)), OP_ADD,
+                      binary(checker, binary(checker, use(checker, low), OP_BIT_XOR, use(checker, high)),
+                             OP_SHR, integer_literal(checker, 1, false)));
+    const Value *const half = real_literal(checker, 0.5);
+    const Value *const middle =
+        named(checker, "middle",
+              scalar(binary(checker, binary(checker, use(checker, low), OP_MUL, half), OP_ADD,
+                            binary(checker, use(checker, high), OP_MUL, half))), 0).at[0];
+    return choice(checker, binary(checker, middle, OP_LESS, use(checker, high)),
+                  extreme(checker, "max", middle, use(checker, low)), use(checker, low));
+}
+
+static void take_beside_pivot(Checker *checker, Walk *walk, int channel, const Value *term)
+{
+    Variable *const below = walk->greatest.at[channel], *const above = walk->least.at[channel];
+    term = convert(checker, term, below->type);
+    const Value *const is_below =
+        named(checker, "is_below", scalar(binary(checker, term, OP_LESS_EQUAL, walk->pivots.at[channel])), 0).at[0];
+    assign(checker, walk->counts.at[channel],
+           binary(checker, use(checker, walk->counts.at[channel]), OP_ADD, is_below));
+    assign(checker, below, choice(checker, is_below, extreme(checker, "max", use(checker, below), term), use(checker, below)));
+    assign(checker, above, choice(checker, is_below, use(checker, above), extreme(checker, "min", use(checker, above), term)));
+}
+
+/* One trip of the search, after which `low` and `high` are terms again. */
+static bool halve(Checker *checker, const Expr *call, Wide count, int channels, States low, States high)
+{
+    Walk walk = {call, take_beside_pivot, .pivots.channels = channels};
+    for (int c = 0; c < channels; c++) {
+        walk.pivots.at[c] = bind(checker, ROLE_LOCAL, "pivot", channels > 1 ? c : -1,
+                                 sealed(checker, convert(checker, pivot_between(checker, low.at[c], high.at[c]), low.at[c]->type)));
+        walk.greatest.at[c] = new_state(checker, checker->block, "below", c, channels, use(checker, low.at[c]));
+        walk.least.at[c] = new_state(checker, checker->block, "above", c, channels, use(checker, high.at[c]));
+        walk.counts.at[c] = new_state(checker, checker->block, "count", c, channels,
+                                      integer_constant(checker, &types[TYPE_INT32], 0));
+    }
+    const bool is_sound = walk_terms(checker, &walk, 0);
+    for (int c = 0; c < channels; c++) {
+        const Value *const is_low = named(checker, "is_low",
+                  scalar(binary(checker, use(checker, walk.counts.at[c]), OP_GREATER, integer_literal(checker, count / 2, false))), 0).at[0];
+        assign(checker, high.at[c], choice(checker, is_low, use(checker, walk.greatest.at[c]), use(checker, high.at[c])));
+        assign(checker, low.at[c], choice(checker, is_low, use(checker, low.at[c]), use(checker, walk.least.at[c])));
+    }
+    return is_sound;
+}
+
+static Vector median_by_halving(Checker *checker, const Expr *call, Wide count)
+{
+    Vector result = check_nest(checker, &(Nest){call, .fold = FOLD_MIN});
+    const Vector greatest = check_nest(checker, &(Nest){call, .fold = FOLD_MAX});
+    States low = {0}, high = {0};
+    const Value *is_open = NULL;
+    for (int c = 0; c < result.channels && c < greatest.channels; c++) {
+        low.at[c] = new_state(checker, checker->block, "median", c, result.channels, promote(checker, result.at[c]));
+        high.at[c] = new_state(checker, checker->block, "highest", c, result.channels, promote(checker, greatest.at[c]));
+        const Value *const own = binary(checker, use(checker, low.at[c]), OP_LESS, use(checker, high.at[c]));
+        is_open = is_open ? binary(checker, is_open, OP_OR, own) : own;
+    }
+    if (!is_open)
+        return failed;
+    open_block(checker);
+    const bool is_sound = halve(checker, call, count, result.channels, low, high);
+    const Statement loop = {STATEMENT_WHILE, .value = is_open,
+                            .variable = add_variable(checker->program, (Variable){ROLE_LABEL, "loop", .channel = -1}),
+                            .body = close_block(checker)};
+    emit(checker, checker->block, loop);
+    for (int c = 0; c < result.channels; c++) {
+        Value *const median = use(checker, low.at[c]);
+        median->shape = result.at[c]->shape;
+        median->range = result.at[c]->range;
+        median->traits = result.at[c]->traits;
+        result.at[c] = median;
+    }
+    return is_sound ? result : failed;
+}
+
+/* A first look at the loops, whose statements are dropped. Returns their trips, or 0. */
+static Wide count_median_terms(Checker *checker, const Expr *call, Vector *terms)
+{
+    Nest nest = {call, .fold = FOLD_MIN};
+    Walk walk = {call, .take = NULL};
+    open_block(checker);
+    const bool is_sound = check_nest(checker, &nest).channels && walk_terms(checker, &walk, 0);
+    close_block(checker);
+    *terms = walk.written;
+    if (is_sound && nest.trips < 0) {
+        report(checker->diagnostics, call->head, "the bounds of a 'median' loop must be constants");
+        advise(checker->diagnostics, "for whole rows, write row_median(x)");
+    } else if (is_sound && (nest.trips % 2 == 0 || nest.trips > MOST_MEDIAN_TERMS)) {
+        report(checker->diagnostics, call->head,
+               "a 'median' loop needs an odd number of trips, below 2^20, but this has %s",
+               wide_text(checker->arena, nest.trips));
+    } else if (is_sound) {
+        return nest.trips;
+    }
+    return 0;
+}
+
+Vector check_median_loop(Checker *checker, const Expr *call)
+{
+    Vector terms;
+    const Wide count = count_median_terms(checker, call, &terms);
+    Vector result = !count                        ? failed
+                    : count <= MOST_NETWORK_TERMS ? median_by_network(checker, call)
+                                                  : median_by_halving(checker, call, count);
+    for (int c = 0; c < result.channels; c++)
+        if (!(terms.at[c]->traits & IS_WIDENED) && !terms.at[c]->is_literal)
+            result.at[c] = convert(checker, result.at[c], terms.at[c]->type);
+    return result;
+}
