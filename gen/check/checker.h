@@ -595,6 +595,8 @@ bool check_sliceable(Checker *checker, Domain domain, Span span, bool may_have_o
 /* ---- folds.c and reductions.c ---- */
 
 Vector check_reduction(Checker *checker, const Expr *call, Scope scope, const ReductionKind *kind);
+/* The sum of the truths along the model's scope, or with `is_scan` their sum so far. */
+const Value *count_truths(Checker *checker, Reduction model, const Value *truth, Span span);
 /* The domain that a reduction or an ordering of that shape ranges over. It is set in `reduction`. */
 bool find_domain(Checker *checker, const Expr *call, const Shape *shape, Reduction *reduction);
 

@@ -110,30 +110,89 @@ static void add_collector(Checker *checker, const Store *store, Domain source)
     }
 }
 
+/* ---- The key `most` ---- */
+
+static const Value *check_most(Checker *checker, const Expr *expr)
+{
+    const Symbol *const symbol = expr->kind == EXPR_NAME ? find_symbol(checker, expr->text) : NULL;
+    const Vector most = check_expression(checker, expr);
+    const Value *const value = most.channels == 1 ? most.at[0] : NULL;
+    if (value && is_number(value->type) &&
+        (symbol && symbol->param ? value->kind == VALUE_PARAM
+                                 : value->kind == VALUE_CONSTANT && value->range.low >= 0 && value->range.low <= LARGEST_SIZE))
+        return value;
+    if (most.channels)
+        report(checker->diagnostics, expr->span,
+               "'most' must be a whole number that is not negative, or an integer param");
+    return NULL;
+}
+
+/* How many elements have passed in this one's row or plane, with itself. */
+static const Value *passed_so_far(Checker *checker, const Value *passes, Domain source, Span span)
+{
+    const Value *const in_row = count_truths(
+        checker, (Reduction){SCOPE_EACH_ROW, .domain = source, .is_scan = true}, passes, span);
+    if (!has_planes(source))
+        return in_row;
+    const Domain rows = {source.rows, checker->spec->one, source.planes};
+    const Value *const own = count_truths(checker, (Reduction){SCOPE_EACH_ROW, .domain = source}, passes, span);
+    const Value *const down = count_truths(
+        checker, (Reduction){SCOPE_EACH_COLUMN, .domain = rows, .is_scan = true}, own, span);
+    const Value *const above = down ? apply_binary(checker, &operators[OP_SUB], down, own, span) : NULL;
+    return above && in_row ? apply_binary(checker, &operators[OP_ADD], above, in_row, span) : NULL;
+}
+
+/* Makes the limit part of the condition. A single row needs none of this: it just has no more room. */
+static void limit_each_row(Checker *checker, Domain source, const Value *most, Span span)
+{
+    const Block all = checker->top->statements;
+    checker->top->statements = (Block){0};
+    FOR_EACH (Statement, statement, all) {
+        const Value *const count =
+            statement->kind == STATEMENT_KEEP ? passed_so_far(checker, statement->value, source, span) : NULL;
+        const Value *const fits =
+            count ? apply_binary(checker, &operators[OP_LESS_EQUAL], count, most, span) : NULL;
+        if (fits)
+            statement->value = named(checker, "is_kept", scalar(apply_binary(checker, &operators[OP_AND], statement->value, fits, span)), 0).at[0];
+        PUSH(checker->arena, checker->top->statements, statement);
+    }
+}
+
+/* ---- The whole filter ---- */
+
+static bool check_source(Checker *checker, Domain source, const Store *first)
+{
+    const Size *const rows = first->array->rows;
+    if (has_jagged_planes(source)) {
+        report(checker->diagnostics, checker->program->op->span,
+               "a filter cannot range over jagged planes, but this one is over %s",
+               domain_text(checker->arena, source));
+        advise(checker->diagnostics, "declare the planes' rows as one array, without planes");
+        return false;
+    }
+    if (is_one(rows) || rows == (has_planes(source) ? source.planes : source.rows))
+        return true;
+    report(checker->diagnostics, first->span,
+           "a filter's targets have one row, or one for each %s of its source, which is %s, but %s",
+           has_planes(source) ? "plane" : "row", domain_text(checker->arena, source),
+           describe_shape(checker->arena, first->array->name, domain_of(first->array)));
+    advise(checker->diagnostics,
+           "the source is the broadcast of the bare arrays, unless the key 'over' names one");
+    return false;
+}
+
 void finish_filter(Checker *checker)
 {
     const Store *const first = checker->store_list.items[0];
-    const Expr *const over = checker->program->op->over;
+    const Op *const op = checker->program->op;
     Domain source;
-    if ((checker->over && refuses_lengths(checker, checker->over->cols, over->span)) ||
-        !settle_range(checker, checker->kept_shape, &source))
+    if ((checker->over && refuses_lengths(checker, checker->over->cols, op->over->span)) ||
+        !settle_range(checker, checker->kept_shape, &source) || !check_source(checker, source, first))
         return;
-    if (has_planes(source)) {
-        report(checker->diagnostics, checker->program->op->span,
-               "a filter ranges over jagged rows or a rectangle, but this one is over %s",
-               domain_text(checker->arena, source));
-        advise(checker->diagnostics, "declare the planes' rows as one array, without planes");
-        return;
-    }
-    if (source.rows != first->array->rows) {
-        report(checker->diagnostics, first->span,
-               "a filter keeps the rows of its source, which is %s x %s, but %s", source.rows->text,
-               source.cols->text,
-               describe_shape(checker->arena, first->array->name, domain_of(first->array)));
-        advise(checker->diagnostics,
-               "the source is the broadcast of the bare arrays, unless the key 'over' names one");
-        return;
-    }
+    checker->statement = op->statements.items[0];
+    const Value *const most = checker->program->most_kept = op->most ? check_most(checker, op->most) : NULL;
+    if (most && !is_one(first->array->rows))
+        limit_each_row(checker, source, most, op->most->span);
     FOR_EACH (Store, store, checker->store_list)
         add_collector(checker, store, source);
 }

@@ -119,6 +119,12 @@ static const Value *reduce(Checker *checker, const Expr *call, Reduction model,
                           (const Value *[]){value, over_nothing, NULL}, call->head);
 }
 
+const Value *count_truths(Checker *checker, Reduction model, const Value *truth, Span span)
+{
+    model.fold = FOLD_SUM;
+    return truth ? reduce(checker, &(Expr){EXPR_CALL, .span = span, .head = span, .text = "passed"}, model, truth) : NULL;
+}
+
 /* From the distances to the mean, which stay small where the mean is large. The mean of those
  * distances is what rounding took from it. */
 static const Value *variance_of(Checker *checker, const Expr *call, Reduction model,

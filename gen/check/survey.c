@@ -186,6 +186,7 @@ static void survey_outermost(Checker *checker, Stmts statements)
         survey.earlier_storer = survey.last_storer;
         survey_statements(&survey, (Stmts){statements.items + k, 1});
     }
+    survey_expression(&survey, op->most);
     checker->over = op->over ? expect_array(checker, op->over) : NULL;
     if (checker->over)
         use_array(checker, checker->over);

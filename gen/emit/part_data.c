@@ -171,6 +171,21 @@ static void add_temporaries(OpBuilder *builder, Sizes *sizes, Data *record)
     }
 }
 
+/* The checker has seen to any limit for each of several rows. */
+static void add_most_kept(OpBuilder *builder, Data *record)
+{
+    const Program *const program = builder->plan->program;
+    const Value *const most =
+        is_one(program->targets.items[0]->access->array->rows) ? program->most_kept : NULL;
+    const bool is_constant = most && most->kind == VALUE_CONSTANT;
+    set_bool(record, "has_constant_most", is_constant);
+    set_string(record, "most_symbol", most ? op_symbol(builder->file, program, "most_kept", 0, 1) : "");
+    set_string(record, "most_kept",
+               is_constant ? wide_text(builder->arena, most->range.low)
+               : most      ? name_for(&builder->names, most->param->name, "")
+                           : "");
+}
+
 Namer fill_part_data(SpecBuilder *spec, Data *record, const Plan *plan)
 {
     const Program *const program = plan->program;
@@ -184,6 +199,7 @@ Namer fill_part_data(SpecBuilder *spec, Data *record, const Plan *plan)
     add_stages(&builder, &spec->sizes, record);
     add_temporaries(&builder, &spec->sizes, record);
     add_entries(&builder, record);
+    add_most_kept(&builder, record);
     set_bool(record, "joins_planes", plan->program->joins_planes);
     set_bool(record, "takes_strides", plan->kernels.items[0]->strided.schedule != NULL);
     if (!runs_on_host(program))

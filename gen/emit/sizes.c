@@ -11,13 +11,12 @@ static const char *listed_lengths(Arena *arena, const Size *size)
                   text_string(&text));
 }
 
-/* The cols of the op's source, if it is a filter that sets those lengths. Or else NULL. */
-static const Size *source_for(const Plan *plan, const Size *size)
+/* The op's source, if it is a filter that sets those lengths. Or else NULL. */
+static const Domain *source_for(const Plan *plan, const Size *size)
 {
     const Target *const target = plan->program->targets.items[0];
-    return target->kind == TARGET_COLLECTED && target->access->array->cols == size
-               ? target->domain.cols
-               : NULL;
+    return target->kind == TARGET_COLLECTED && target->access->array->cols == size ? &target->domain
+                                                                                   : NULL;
 }
 
 bool is_set_by_filter(const Plans *plans, const Size *size)
@@ -32,15 +31,20 @@ bool is_set_by_filter(const Plans *plans, const Size *size)
 /* A source that another filter sets is no larger than that one's sources. */
 static void list_sources(Sizes *sizes, Text *list, const Size *size, bool *is_seen)
 {
+    is_seen[size->index] = true;
     FOR_EACH (Plan, plan, *sizes->plans) {
-        const Size *const source = source_for(plan, size);
-        if (!source || is_seen[source->index])
+        const Domain *const source = source_for(plan, size);
+        if (!source || is_seen[source->cols->index])
             continue;
-        is_seen[source->index] = true;
-        if (is_set_by_filter(sizes->plans, source))
-            list_sources(sizes, list, source, is_seen);
-        else
-            text_printf(list, "&%s," GAP, size_symbol(sizes, source));
+        if (is_set_by_filter(sizes->plans, source->cols)) {
+            list_sources(sizes, list, source->cols, is_seen);
+            continue;
+        }
+        const char *const rows = size_symbol(sizes, source->rows);
+        const char *const cols = size_symbol(sizes, source->cols);
+        const char *const entry = format(list->arena, "{&%s, &%s, %s%s}," GAP, rows, cols, has_planes(*source) ? "&" : "NULL", planes_symbol(sizes, *source));
+        if (!strstr(text_string(list), entry))
+            text_add(list, entry);
     }
 }
 
@@ -49,8 +53,22 @@ static const char *listed_sources(Sizes *sizes, const Size *size)
     Arena *const arena = sizes->file->arena;
     Text list = {.arena = arena};
     list_sources(sizes, &list, size, NEW_ARRAY(arena, bool, sizes->file->spec->sizes.count));
-    return format(arena, ".sources = (const c2d_size *const[]){" GROUP "%sNULL" END_GROUP "}",
+    return format(arena, ".sources = (const c2d_source[]){" GROUP "%s{0}" END_GROUP "}",
                   text_string(&list));
+}
+
+/* In a row, by any filter that sets the lengths, or -1. */
+static Wide most_kept_in(const Plans *plans, const Size *size)
+{
+    Wide greatest = 0;
+    FOR_EACH (Plan, plan, *plans) {
+        const Value *const most = plan->program->most_kept;
+        if (source_for(plan, size) && (!most || most->kind != VALUE_CONSTANT))
+            return -1;
+        if (source_for(plan, size) && most->range.low > greatest)
+            greatest = most->range.low;
+    }
+    return greatest;
 }
 
 /* Its c2d_size_kind, and then the fields that go with that. */
@@ -71,8 +89,10 @@ static void describe(Sizes *sizes, Data *fields, const Size *size)
                                    : format(arena, ".value = %lld", (long long)size->value));
     if (size->lengths && size->value)
         append_string(fields, listed_lengths(arena, size));
-    if (is_lengths(size) && is_set_by_filter(sizes->plans, size))
-        append_string(fields, listed_sources(sizes, size));
+    if (!is_lengths(size) || !is_set_by_filter(sizes->plans, size))
+        return;
+    append_string(fields, listed_sources(sizes, size));
+    append_string(fields, format(arena, ".most = %s", wide_text(arena, most_kept_in(sizes->plans, size))));
 }
 
 const char *size_symbol(Sizes *sizes, const Size *size)

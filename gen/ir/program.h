@@ -190,6 +190,7 @@ typedef struct Program {
     /* Of a recurrence that runs once for each slice across this dimension; see lower/slices.c. */
     const Param *slice;
     Dimension sliced;
+    const Value *most_kept; /* in a row by a filter: a constant or a param, or NULL */
     bool joins_planes; /* it does the same if all planes' rows are taken as one plane */
 
     LIST(Local) locals;

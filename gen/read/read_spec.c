@@ -164,6 +164,11 @@ static void read_op(Reader *reader, const Entry *entry, int math)
     const int earlier_errors = reader->diagnostics->error_count;
     const Expr *const condition = read_op_expression(reader, values, OP_KEY_KEEP);
     op->over = read_op_expression(reader, values, OP_KEY_OVER);
+    op->most = read_op_expression(reader, values, OP_KEY_MOST);
+    if (op->most && !values[OP_KEY_KEEP]) {
+        report(reader->diagnostics, op->most->span, "'most' is for a filter, but this op has no 'keep'");
+        advise(reader->diagnostics, "add a condition, which may be 'keep: true'");
+    }
     const Node *const unordered = values[OP_KEY_KEEP] ? values[OP_KEY_KEEP] : values[OP_KEY_OVER];
     if (unordered && op->along != ALONG_NOTHING) {
         report(reader->diagnostics, unordered->span, "an op with 'along' cannot have '%s'",

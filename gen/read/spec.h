@@ -152,6 +152,7 @@ typedef struct Op {
     Along along;
     const Expr *over; /* the name of the array whose shape it ranges over, or NULL */
     bool filters;
+    const Expr *most; /* that a filter keeps in a row, or NULL */
     Stmts statements;
 } Op;
 

@@ -26,10 +26,12 @@ arrays:
   frames:  {type: uint8,   planes: B, rows: times, cols: W, layout: jagged}
   ordered: {type: uint8,   planes: B, rows: times, cols: W, layout: jagged}
   typical: {type: double,  planes: B, rows: 1, cols: W}
+  flat:    {type: int,     rows: 1, cols: count, layout: jagged}
+  found:   {type: int,     rows: B, cols: in_plane, layout: jagged}
   rgb:     {type: uchar3,  rows: H, cols: W, border: mirror}
   clean:   {type: uchar3,  rows: H, cols: W}
   colour:  {type: double3, rows: H, cols: 1}
-params: {q: float, flag: bool}
+params: {q: float, flag: bool, limit: int}
 functions:
   spread(v): let s = row_top(v * 2, 2); return row_max(s) - row_min(s)
 ops:
@@ -61,6 +63,12 @@ ops:
     each = row_median(pt)
     whole = all_median(pt)
   leading_two: {keep: row_rank(-pt) < 2, do: hard = pt}
+  list_rectangle: {keep: x > 0, do: flat = i * W + j}
+  list_jagged: {keep: pt > 0.3, most: limit, do: flat = 100 * i + j}
+  list_planes: {keep: stack > 0, most: 500, do: flat = (plane * H + i) * W + j}
+  list_each_plane: {keep: stack > 0, do: found = i * W + j}
+  first_of_each_plane: {keep: stack > plane_mean(stack), most: limit, do: found = i * W + j}
+  first_of_each_row: {keep: pt > 0.3, most: 2, do: hard = pt}
   jagged_rows_of_planes: ordered = row_sort(frames); middle = plane_median(frames)
   jagged_columns: ordered = col_sort(frames); typical = col_median(frames)
   find: rank = search(edges, x)

@@ -173,6 +173,45 @@ class Ordering:
             assert_array_equal(ordered[rows], np.sort(frames[rows], 0))
             assert_array_equal(typical[plane], np.median(frames[rows], 0))
 
+    def kept_by(self, name, target, rows, dtype=np.int32, room=B * H * W, **given):
+        """A list for each row of the target."""
+        values, starts = self.place_on_device(np.zeros(room, dtype)), np.zeros(rows + 1, np.int64)
+        kept = ordering.Offsets.reserve(rows, room, like=values)
+        self.run_op(name, **{target: (values, kept)}, **given)
+        kept.sync()
+        kept.copy_to(starts)
+        return [values[start:end].tolist() for start, end in itertools.pairwise(starts)]
+
+    def test_in_a_filter(self):
+        found = self.kept_by("leading_two", "hard", H, np.float64, pt=(self.pt, self.offsets))
+        rows = [self.pt[row] for row in self.rows]
+        self.assertEqual(found, [row[np.sort(order_of(-row)[:2])].tolist() for row in rows])
+
+    def test_a_filter_into_one_row(self):
+        self.assertEqual(self.kept_by("list_rectangle", "flat", 1), [np.flatnonzero(self.x > 0).tolist()])
+        rows = [np.flatnonzero(self.pt[row] > 0.3) + 100 * i for i, row in enumerate(self.rows)]
+        for limit in (-1, 0, 7, 10**6):
+            room = min(max(limit, 1), len(self.pt))
+            found = self.kept_by("list_jagged", "flat", 1, room=room, pt=(self.pt, self.offsets), limit=limit)
+            self.assertEqual(found, [np.concatenate(rows)[: max(limit, 0)].tolist()])
+
+    def test_a_filter_of_planes(self):
+        for shape in [(B, H, W), (B, 70, 131), (B, 0, W), (1, 2, 3)]:
+            stack = self.random.integers(-1, 2, shape).astype(np.float16)
+            stack[1:2] = 0
+            given = {"stack": stack, "room": stack.size + 1}
+            found = self.kept_by("list_planes", "flat", 1, **given)
+            self.assertEqual(found, [np.flatnonzero(stack > 0)[:500].tolist()])
+            found = self.kept_by("list_each_plane", "found", len(stack), **given)
+            self.assertEqual(found, [np.flatnonzero(plane > 0).tolist() for plane in stack])
+            found = self.kept_by("first_of_each_plane", "found", len(stack), limit=60, **given)
+            expected = [np.flatnonzero(plane > np.float64(plane).mean())[:60] for plane in stack]
+            self.assertEqual(found, [places.tolist() for places in expected])
+
+    def test_a_filter_keeps_the_first_of_each_row(self):
+        found = self.kept_by("first_of_each_row", "hard", H, np.float64, 2 * H, pt=(self.pt, self.offsets))
+        self.assertEqual(found, [self.pt[row][self.pt[row] > 0.3][:2].tolist() for row in self.rows])
+
     def test_search(self):
         for edges in ([], [0], [-np.inf, -1, 0, 0, 0.5, 2, np.nan]):
             self.run_op("find", x=self.odd, edges=np.float32(edges))
@@ -219,17 +258,13 @@ class Ordering:
 
 class OrderingOnCpu(Ordering, Case):
     call = staticmethod(call_on_cpu)
-
-    def test_in_a_filter(self):
-        hard, kept = np.zeros_like(self.pt), ordering.Offsets.reserve(H, len(self.pt))
-        ordering.leading_two(pt=(self.pt, self.offsets), hard=(hard, kept))
-        expected = [self.pt[row][np.sort(order_of(-self.pt[row])[:2])] for row in self.rows]
-        assert_array_equal(hard[: kept.sync()], np.concatenate(expected))
+    place_on_device = staticmethod(np.asarray)
 
 
 @unittest.skipUnless(torch, "needs PyTorch with a GPU")
 class OrderingOnGpu(Ordering, Case):
     call = staticmethod(call_on_gpu)
+    place_on_device = staticmethod(lambda array: torch.tensor(array, device="cuda"))
 
     def test_top_of_enough_rows_that_a_block_selects_from_long_pieces(self):
         x = torch.randn(300, 128256, device="cuda").round(decimals=2)

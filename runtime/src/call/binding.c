@@ -229,6 +229,7 @@ c2d_status c2d_bind(c2d_binding *binding, const c2d_op *op, const c2d_array *con
     binding->op = op;
     binding->device = C2D_CPU;
     binding->collector = NULL;
+    binding->most_kept = INT64_MAX;
     binding->joined_rows = 0;
     binding->has_column_strides = false;
     binding->is_plain = true;

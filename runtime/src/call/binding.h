@@ -12,6 +12,7 @@ typedef struct c2d_binding {
     c2d_hull hulls[C2D_MAX_OPERANDS];
     bool is_plain;              /* no array has planes or strides */
     const c2d_array *collector; /* one of a filter's targets, with the rows that it will have */
+    int64_t most_kept;          /* by that filter, in all */
     int64_t joined_rows;        /* of all planes, where they are taken as one; or else 0 */
     bool has_column_strides;    /* that its kernel must take */
 } c2d_binding;

@@ -74,7 +74,9 @@ c2d_row_index c2d_call_row_index(c2d_call *call, c2d_offsets *structure)
 void c2d_call_set_kept_rows(c2d_call *call, const c2d_kept_slots *kept)
 {
     const c2d_array *const target = call->binding.collector;
-    const c2d_row_input input = {C2D_FROM_FILTER, target->rows, .kept = *kept};
+    c2d_row_input input = {C2D_FROM_FILTER, target->rows, .kept = *kept};
+    input.kept.together = target->rows == 1 ? kept->together : 1;
+    input.kept.most = call->binding.most_kept;
     if (call->status == C2D_OK)
         call->status = c2d_offsets_set(target->structure, &input, call->stream);
 }

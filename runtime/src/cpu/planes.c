@@ -8,7 +8,7 @@
 #include "base/starts.h"
 #include "base/threads.h"
 #include "cpu/stages.h"
-#include "rows/structure.h"
+#include "rows/offsets.h"
 
 enum { PLANES_WORTH_SHARING = 64, TASKS_WORTH_SHARING = 4 };
 
@@ -61,6 +61,8 @@ static void run_task(const void *argument, int64_t task)
         own.elements_before = own.totals ? rows_before * own.domain.cols : 0;
         own.stage->enter(args, plane);
         result->status = c2d_run_in_plane(&own);
+        if (own.kept && own.binding->collector->rows > 1)
+            own.kept->starts++;
     }
 }
 
@@ -112,6 +114,27 @@ static c2d_status run_planes(stage_work *work)
                : C2D_OK;
 }
 
+static c2d_status run_stage(stage_work *work)
+{
+    return work->first.stage->enter ? run_planes(work) : c2d_run_in_plane(&work->first);
+}
+
+/* The rows' ends go straight into the targets' structure, which is then set from itself. */
+static c2d_status run_filter(stage_work work)
+{
+    const c2d_binding *const binding = work.first.binding;
+    const c2d_array *const target = binding->collector;
+    int64_t *const starts = target->structure->offsets;
+    memset(starts, 0, (size_t)(target->rows + 1) * sizeof *starts);
+    c2d_kept kept = {.starts = starts, .row_step = !work.first.stage->planes && target->rows > 1};
+    work.first.kept = &kept;
+    const c2d_status status = run_stage(&work);
+    starts[target->rows] = c2d_min_i64(starts[target->rows], binding->most_kept);
+    const c2d_row_input input = {C2D_FROM_FILTER, target->rows, starts, .type = C2D_INT64};
+    const c2d_status setting = c2d_offsets_set(target->structure, &input, NULL);
+    return status != C2D_OK ? status : setting;
+}
+
 c2d_status c2d_run_on_cpu(const c2d_binding *binding, const void *args)
 {
     const c2d_op *const op = binding->op;
@@ -119,7 +142,7 @@ c2d_status c2d_run_on_cpu(const c2d_binding *binding, const void *args)
         stage_work work = {.first = {binding, stage, args,
                                      c2d_flattened_domain(binding, stage, false),
                                      .most_tasks = stage->is_serial ? 1 : C2D_MOST_TASKS}};
-        C2D_TRY(stage->enter ? run_planes(&work) : c2d_run_in_plane(&work.first));
+        C2D_TRY(stage->filters ? run_filter(work) : run_stage(&work));
     }
     return C2D_OK;
 }

@@ -8,7 +8,6 @@
 #include "base/starts.h"
 #include "base/threads.h"
 #include "cpu/lines.h"
-#include "rows/offsets.h"
 
 enum {
     ROWS_ADDED_AT_ONCE = C2D_FOLDED_AT_ONCE / C2D_COLUMNS_AT_ONCE,
@@ -236,7 +235,7 @@ static void reduce_rows(const stage_work *work, int64_t task, value_buffers *buf
         for (int k = 0; k < work->stage->reduction_count; k++)
             fold_of(work, k)->finish_rows(terms[k], run, work->results[k].data);
         for (int64_t k = 1; work->kept && k <= run.rows && elements_of(&run) == 0; k++)
-            work->kept->starts[i + k] = work->kept->count;
+            work->kept->starts[(i + k - 1) * work->kept->row_step + 1] = work->kept->count;
         i += run.rows;
     }
 }
@@ -333,6 +332,7 @@ static stage_work plan_stage(const c2d_plane_work *plane)
                        .domain = plane->domain,
                        .capacity = INT64_MAX,
                        .layers = 1,
+                       .kept = plane->kept,
                        .elements_before = plane->elements_before};
     work.tasks =
         c2d_clamp_i64(c2d_domain_elements(work.domain) / C2D_TASK_ELEMENTS, 1, plane->most_tasks);
@@ -352,27 +352,16 @@ static stage_work plan_stage(const c2d_plane_work *plane)
     return work;
 }
 
-/* The rows' ends go straight into the targets' structure, which is then set from itself. */
-static c2d_status run_filter(stage_work *work, const c2d_array *target)
-{
-    c2d_kept kept = {.starts = target->structure->offsets};
-    kept.starts[0] = 0;
-    work->kept = &kept;
-    run_task(work, 0);
-    work->kept = NULL;
-    return c2d_offsets_set(
-        target->structure,
-        &(c2d_row_input){C2D_FROM_FILTER, target->rows, kept.starts, .type = C2D_INT64}, NULL);
-}
-
 c2d_status c2d_run_in_plane(const c2d_plane_work *plane)
 {
     const c2d_stage *const stage = plane->stage;
     stage_work work = plan_stage(plane);
     if (stage->order != C2D_ANY_ORDER || stage->scan_axis == C2D_EACH_COLUMN)
         return c2d_run_lines(stage, work.domain, plane->args, work.tasks);
-    if (stage->filters)
-        return run_filter(&work, plane->binding->collector);
+    if (work.kept) {
+        run_task(&work, 0);
+        return C2D_OK;
+    }
 
     c2d_accumulator few[C2D_MAX_REDUCTIONS];
     const int64_t count = work.layers * stage->reduction_count * layer_width(&work);

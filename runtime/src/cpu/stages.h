@@ -18,6 +18,7 @@ typedef struct c2d_plane_work {
     /* For C2D_ALL: what its terms are folded into, and how many came before. */
     c2d_accumulator *totals;
     int64_t elements_before;
+    c2d_kept *kept; /* of a filter */
 } c2d_plane_work;
 
 c2d_status c2d_run_in_plane(const c2d_plane_work *plane);

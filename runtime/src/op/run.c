@@ -67,6 +67,15 @@ static void join_planes(c2d_binding *binding, c2d_view *views)
     }
 }
 
+/* What has no room in a target's view is dropped. */
+static void limit_kept(c2d_binding *binding, c2d_view *views, double most)
+{
+    binding->most_kept = (int64_t)fmin(fmax(most, 0), (double)C2D_LARGEST_SIZE);
+    for (int index = 0; index < binding->op->operand_count; index++)
+        if (binding->op->operands[index].use & C2D_COLLECTS)
+            views[index].cols = c2d_min_i64(views[index].cols, binding->most_kept);
+}
+
 static c2d_status check_plans(const c2d_binding *binding, c2d_stream stream)
 {
     const c2d_offsets *checked = NULL;
@@ -104,6 +113,8 @@ static void make_call(c2d_call *call, const c2d_array *const *given, void *args)
     c2d_view *const views = args;
     for (int index = 0; index < op->operand_count; index++)
         views[index] = view_of(&call->binding.arrays[index], call->binding.hulls[index]);
+    if (op->most_kept)
+        limit_kept(&call->binding, views, op->most_kept(args));
     if (op->joins_planes)
         join_planes(&call->binding, views);
     if (op->reduction_count || op->temporary_count)

@@ -88,7 +88,7 @@ typedef struct c2d_frame {
     c2d_slot *const *slots;
 } c2d_frame;
 
-/* The most elements that the stage's domain can have, without planes. */
+/* The most elements that the stage's domain can have. */
 int64_t c2d_most_elements(const c2d_frame *frame, const c2d_stage *stage);
 
 /* ---- guards.c ---- */

@@ -63,9 +63,10 @@ int64_t c2d_most_elements(const c2d_frame *frame, const c2d_stage *stage)
                : slot->view.structure ? c2d_values_covered(slot->view.structure)
                                       : 0;
     }
-    int64_t rows = 0;
-    int64_t cols = 0;
+    int64_t planes = 1, rows = 0, cols = 0;
+    find_size(frame, stage->planes, &planes);
     find_size(frame, stage->rows, &rows);
+    rows = c2d_product_fits(planes, rows) ? planes * rows : C2D_LARGEST_SIZE;
     find_size(frame, stage->cols, &cols);
     return c2d_product_fits(rows, cols) ? rows * cols : C2D_LARGEST_SIZE;
 }

@@ -88,9 +88,9 @@ double c2d_trial_elements(const c2d_operand *operand, const c2d_tested_op *op,
     if (!(operand->use & C2D_COLLECTS))
         return own_elements(operand->array, op, trial);
     double most = 1;
-    for (const c2d_size *const *cols = operand->array->cols->sources; *cols; cols++) {
-        const c2d_declaration source = {.rows = operand->array->rows, .cols = *cols};
-        most = fmax(most, own_elements(&source, op, trial));
+    for (const c2d_source *source = operand->array->cols->sources; source->cols; source++) {
+        const c2d_declaration like = {.rows = source->rows, .cols = source->cols, .planes = source->planes};
+        most = fmax(most, own_elements(&like, op, trial));
     }
     return most;
 }

@@ -48,9 +48,14 @@ static c2d_status find_lengths(const int64_t **lengths, const c2d_size *cols, co
 }
 
 /* Bad lengths count as none, and are refused with their own array. */
-static c2d_status count_elements(int64_t *count, const c2d_size *cols, const void *dims,
-                                 int64_t rows)
+static c2d_status count_elements(int64_t *count, const c2d_source *source, const void *dims)
 {
+    const c2d_size *const cols = source->cols;
+    int64_t planes = 1, rows = 0;
+    if (source->planes)
+        C2D_TRY(evaluate(source->planes, dims, &planes));
+    C2D_TRY(evaluate(source->rows, dims, &rows));
+    rows = c2d_product_fits(planes, rows) ? planes * rows : 0;
     const int64_t *lengths = NULL;
     int64_t width = 0;
     C2D_TRY(c2d_is_lengths(cols) ? find_lengths(&lengths, cols, dims, rows)
@@ -67,11 +72,13 @@ static c2d_status reserve_structure(c2d_offsets **structure, const c2d_size *col
                                     int64_t rows, c2d_device device)
 {
     int64_t most_values = 0;
-    for (const c2d_size *const *source = cols->sources; *source; source++) {
+    for (const c2d_source *source = cols->sources; source->cols; source++) {
         int64_t count = 0;
-        C2D_TRY(count_elements(&count, *source, dims, rows));
+        C2D_TRY(count_elements(&count, source, dims));
         most_values = c2d_max_i64(most_values, count);
     }
+    if (cols->most >= 0 && c2d_product_fits(rows, cols->most))
+        most_values = c2d_min_i64(most_values, rows * cols->most);
     return c2d_blame(c2d_offsets_make_reserved(structure, rows, most_values, device), "'%s'",
                      cols->text);
 }

@@ -123,6 +123,8 @@ typedef struct c2d_kept_slots {
     int64_t per_row;
     const int64_t *starts;
     unsigned lead_in, step, width;
+    int64_t together; /* rows of the source, or its planes, that make one of the targets' */
+    int64_t most;     /* that may be kept in all */
 } c2d_kept_slots;
 
 #endif

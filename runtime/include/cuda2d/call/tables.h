@@ -40,9 +40,14 @@ typedef struct c2d_size {
     size_t field;  /* a name's offset in the dims struct */
     const int64_t *lengths;
     const struct c2d_size *left, *right;
-    /* Of lengths that filters set: the cols of each source, and then NULL. */
-    const struct c2d_size *const *sources;
+    const struct c2d_source *sources; /* of lengths that filters set. The last has no sizes. */
+    int64_t most;                     /* that those keep in a row, or -1 */
 } c2d_size;
+
+typedef struct c2d_source {
+    const c2d_size *rows, *cols;
+    const c2d_size *planes; /* or NULL */
+} c2d_source;
 
 typedef enum c2d_storage { C2D_STORE_PITCHED, C2D_STORE_DENSE, C2D_STORE_JAGGED } c2d_storage;
 
@@ -127,7 +132,8 @@ typedef struct c2d_temporary {
 /* What a filter on the CPU has kept so far. `count` goes on past the targets' room. */
 typedef struct c2d_kept {
     int64_t count;
-    int64_t *starts;
+    int64_t *starts;  /* of the targets' rows, from the first that the plane adds to */
+    int64_t row_step; /* 1 if each row of the source has one of those, or else 0 */
     double dropped[4]; /* takes the stores of the elements that do not pass */
 } c2d_kept;
 
@@ -226,6 +232,7 @@ typedef struct c2d_op {
     int stage_count;
     void (*launch)(c2d_call *call, const void *args); /* NULL without CUDA */
     void (*run)(c2d_call *call, const void *args);    /* or this does all, on either device */
+    double (*most_kept)(const void *args); /* by a filter into one row, if it has a limit */
     const c2d_temporary *temporaries;
     int temporary_count;
     size_t args_bytes;  /* if a stage has `enter` */

@@ -51,12 +51,13 @@ template <class Schedule> struct c2d_filter : c2d_tile_loop<Schedule> {
     enum : uint64_t { has_own_count = 1, has_running_total = 2 }; // a tally's flags
     c2d_kept_slots kept;
     unsigned long long *tickets;
+    int64_t all_tiles; // of all planes, one after the other
 
-    c2d_filter(c2d_call *call, const c2d_shape &shape) : c2d_tile_loop<Schedule>(shape)
+    c2d_filter(c2d_call *call, const c2d_shape &shape, bool is_planar) : c2d_tile_loop<Schedule>(shape)
     {
         using Place = decltype(this->place(0));
         constexpr int tile_slots = C2D_THREADS * Place::size;
-        const int64_t tiles = this->most_tiles,
+        const int64_t tiles = all_tiles = c2d_mul_i64(this->most_tiles, shape.planes.count),
                       tally_bytes = (tiles + 1) * (int64_t)sizeof *tickets;
         char *const memory = (char *)c2d_call_scratch(
             call, tally_bytes + tiles * (tile_slots / 32) * (int64_t)sizeof(c2d_kept_word));
@@ -69,12 +70,14 @@ template <class Schedule> struct c2d_filter : c2d_tile_loop<Schedule> {
                 nullptr,
                 0,
                 0,
-                Place::width};
+                Place::width,
+                is_planar ? shape.planes.count : shape.rows,
+                0};
         if constexpr (c2d_is_jagged<Schedule>) {
             kept.starts = shape.jagged->starts;
             kept.lead_in = this->lead_in.first, kept.step = this->lead_in.step;
         } else if (tiles) {
-            kept.per_row = this->grid.per_row.value * Place::width;
+            kept.per_row = is_planar ? this->most_tiles * tile_slots : this->grid.per_row.value * Place::width;
         }
     }
 
@@ -86,8 +89,10 @@ template <class Schedule> struct c2d_filter : c2d_tile_loop<Schedule> {
             ticket = (int64_t)atomicAdd(tickets, 1ULL);
         __syncthreads();
         tile = ticket;
-        return tile < this->tile_count();
+        return tile < (c2d_is_jagged<Schedule> ? this->tile_count() : all_tiles);
     }
+
+    C2D_DEVICE int64_t plane_of(int64_t tile) const { return tile / this->most_tiles; }
 
     template <class Place>
     C2D_DEVICE auto keep(int64_t tile, const Place &at,
@@ -170,14 +175,14 @@ private:
 
 // `staged_bytes` is for a thread's elements of the widest target.
 template <class Schedule, class Args>
-static void c2d_launch_filter(c2d_call *call, int stage, int staged_bytes, const Args &args,
+static void c2d_launch_filter(c2d_call *call, int stage, bool is_planar, int staged_bytes, const Args &args,
                               c2d_kernel<Schedule, Args> kernel)
 {
-    const Schedule schedule(call, c2d_call_shape(call, stage));
+    const Schedule schedule(call, c2d_call_shape(call, stage), is_planar);
     const int64_t busy_blocks = 8 * c2d_facts_of(call, (const void *)kernel).multiprocessors;
     c2d_launch_blocks(
         call, kernel,
-        {c2d_min_i64(schedule.most_tiles, busy_blocks), C2D_THREADS, C2D_THREADS * staged_bytes},
+        {c2d_min_i64(schedule.all_tiles, busy_blocks), C2D_THREADS, C2D_THREADS * staged_bytes},
         schedule, args);
     c2d_call_set_kept_rows(call, &schedule.kept);
 }
