@@ -132,9 +132,12 @@ static Vector check_draw(Checker *checker, const Expr *call)
 static bool starts_with_counter(const Checker *checker, const Expr *call)
 {
     const Expr *const first = has_loops_form(call) ? call->operands.items[0] : NULL;
-    return first && first->kind == EXPR_NAME && (call->operands.count == 1 + LOOP_ARGUMENTS || !is_one_of(first->text, "pi inf nan plane")) && !find_binding(checker, first->text) &&
-           !find_symbol(checker, first->text) && !equal(first->text, "i") &&
-           !equal(first->text, "j") && !equal(first->text, "true") && !equal(first->text, "false");
+    return first && first->kind == EXPR_NAME &&
+           (call->operands.count == 1 + LOOP_ARGUMENTS ||
+            !is_one_of(first->text, "pi inf nan plane")) &&
+           !find_binding(checker, first->text) && !find_symbol(checker, first->text) &&
+           !equal(first->text, "i") && !equal(first->text, "j") && !equal(first->text, "true") &&
+           !equal(first->text, "false");
 }
 
 static Vector check_loop_call(Checker *checker, const Expr *call)
@@ -147,10 +150,10 @@ static Vector check_loop_call(Checker *checker, const Expr *call)
     if (starts_with(name, "arg"))
         return above_suspicion(checker, check_winner_loop(checker, call));
     Nest nest = {call,
-                 equal(name, "sum")             ? FOLD_SUM
-                 : equal(name, "prod")          ? FOLD_PROD
+                 equal(name, "sum")           ? FOLD_SUM
+                 : equal(name, "prod")        ? FOLD_PROD
                  : is_one_of(name, "min all") ? FOLD_MIN
-                                                : FOLD_MAX,
+                                              : FOLD_MAX,
                  .of_truths = is_one_of(name, "any all")};
     const Vector result = check_nest(checker, &nest);
     return nest.of_truths ? above_suspicion(checker, result) : result;
@@ -162,7 +165,8 @@ static Vector check_in_row(Checker *checker, const Expr *call)
     const Array *const array = expect_array(checker, call->operands.items[0]);
     const Value *const col = as_index(checker, check_expression(checker, call->operands.items[1]),
                                       call->span, "an index");
-    return array && col ? above_suspicion(checker, read_in_own_row(checker, array, col, call->span)) : failed;
+    return array && col ? above_suspicion(checker, read_in_own_row(checker, array, col, call->span))
+                        : failed;
 }
 
 static Vector report_unknown_function(Checker *checker, const Expr *call)
@@ -235,7 +239,8 @@ Vector check_builtin(Checker *checker, const Expr *call)
         return expect_arguments(checker, call, order->arguments)
                    ? above_suspicion(checker, check_ordering(checker, call, scope, order))
                    : failed;
-    if (equal(name, "in_row") && checker->frame->definition && checker->frame->definition->is_built_in)
+    if (equal(name, "in_row") && checker->frame->definition &&
+        checker->frame->definition->is_built_in)
         return check_in_row(checker, call);
     int channels = 1;
     const Type *const type = find_type(name, &channels);

@@ -119,7 +119,8 @@ static void check_anew(Checker *checker, const Expr *expr, const Definition *def
     Frame *const caller = checker->frame;
     CallSite *const site = NEW(checker->arena, CallSite);
     *site = (CallSite){expr->span, expr->text, checker->diagnostics->call, definition->is_built_in};
-    Frame frame = {definition, .bindings.arena = checker->arena, .may_be_left = caller->may_be_left, .parameters = made->arguments};
+    Frame frame = {definition, .bindings.arena = checker->arena, .may_be_left = caller->may_be_left,
+                   .parameters = made->arguments};
     const int earlier_orderings = checker->orderings_met;
     checker->frame = &frame;
     checker->diagnostics->call = site;
@@ -182,11 +183,13 @@ static Vector result_of(Checker *checker, const Expr *expr, const Definition *de
     call.previous = map_get(&checker->earlier_calls, key);
     const EarlierCall *made = find_same_call(checker, &call, expr->operands.count);
     if (!made) {
-        const int earlier_reductions = checker->reductions + checker->orderings_met + checker->draws;
+        const int earlier_reductions =
+            checker->reductions + checker->orderings_met + checker->draws;
         check_anew(checker, expr, definition, &call);
         made = memcpy(NEW(checker->arena, EarlierCall), &call, sizeof call);
         /* A reduction is not allowed everywhere, and random(seed) depends on where it stands. */
-        if (call.result.channels && checker->reductions + checker->orderings_met + checker->draws == earlier_reductions)
+        if (call.result.channels &&
+            checker->reductions + checker->orderings_met + checker->draws == earlier_reductions)
             map_put(&checker->earlier_calls, key, made);
     }
     add_call(checker, made, arguments, expr->operands.count);

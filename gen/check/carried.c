@@ -135,7 +135,8 @@ static Binding read_kept(Checker *checker, Carried *local)
                "the local array '%s' cannot outlast a repeat, a call, or a statement that waits "
                "for other elements",
                local->name);
-        advise(checker->diagnostics, "use a temporary with planes, or name the elements with 'let'");
+        advise(checker->diagnostics,
+               "use a temporary with planes, or name the elements with 'let'");
         return binding;
     }
     checker->findings->count += !local->keeping->is_needed;
@@ -153,7 +154,8 @@ static Binding read_kept(Checker *checker, Carried *local)
     }
     for (int c = 0; c < values.channels; c++) {
         const Value *const model = local->binding.value.at[c];
-        Value *const value = copy_value(checker->arena, within_range_of(checker, values.at[c], model));
+        Value *const value =
+            copy_value(checker->arena, within_range_of(checker, values.at[c], model));
         value->place_in = line_of_place(model);
         values.at[c] = value;
     }

@@ -229,7 +229,7 @@ typedef struct Checker {
     int reductions;
     OrderRequests requests;
     int orderings_met;
-    Map reserved_names; /* for their arrays */
+    Map reserved_names;                  /* for their arrays */
     const OrderRequests *known_requests; /* if the check is only for the inputs of one of these: */
     int fed_request;
     LIST(IndexedStore) indexed_stores;
@@ -507,7 +507,8 @@ Vector read_channel(Checker *checker, const Expr *element);
 /* The constant, or the param with channels or dimensions, that the symbol is. It may be NULL. */
 const Table *table_of(const Symbol *symbol);
 /* Into the table or local array `name`. A constant outside is an error. */
-const Value *clamped_index(Checker *checker, const char *name, int size, const Value *index, Span span);
+const Value *clamped_index(Checker *checker, const char *name, int size, const Value *index,
+                           Span span);
 /* `expr` is the table's name, or that with indices. */
 Vector read_table(Checker *checker, const Table *table, const Expr *expr);
 
@@ -597,7 +598,8 @@ bool check_sliceable(Checker *checker, Domain domain, Span span, bool may_have_o
 Vector check_reduction(Checker *checker, const Expr *call, Scope scope, const ReductionKind *kind);
 /* The sum of the truths along the model's scope, or with `is_scan` their sum so far. */
 const Value *count_truths(Checker *checker, Reduction model, const Value *truth, Span span);
-/* The domain that a reduction or an ordering of that shape ranges over. It is set in `reduction`. */
+/* The domain that a reduction or an ordering of that shape ranges over. It is set in `reduction`.
+ */
 bool find_domain(Checker *checker, const Expr *call, const Shape *shape, Reduction *reduction);
 
 /* Loops such as sum(u, -1, 1, v, -1, 1, term), with three arguments for each counter. */

@@ -119,7 +119,8 @@ static const Value *check_most(Checker *checker, const Expr *expr)
     const Value *const value = most.channels == 1 ? most.at[0] : NULL;
     if (value && is_number(value->type) &&
         (symbol && symbol->param ? value->kind == VALUE_PARAM
-                                 : value->kind == VALUE_CONSTANT && value->range.low >= 0 && value->range.low <= LARGEST_SIZE))
+                                 : value->kind == VALUE_CONSTANT && value->range.low >= 0 &&
+                                       value->range.low <= LARGEST_SIZE))
         return value;
     if (most.channels)
         report(checker->diagnostics, expr->span,
@@ -135,25 +136,33 @@ static const Value *passed_so_far(Checker *checker, const Value *passes, Domain 
     if (!has_planes(source))
         return in_row;
     const Domain rows = {source.rows, checker->spec->one, source.planes};
-    const Value *const own = count_truths(checker, (Reduction){SCOPE_EACH_ROW, .domain = source}, passes, span);
+    const Value *const own =
+        count_truths(checker, (Reduction){SCOPE_EACH_ROW, .domain = source}, passes, span);
     const Value *const down = count_truths(
         checker, (Reduction){SCOPE_EACH_COLUMN, .domain = rows, .is_scan = true}, own, span);
-    const Value *const above = down ? apply_binary(checker, &operators[OP_SUB], down, own, span) : NULL;
+    const Value *const above =
+        down ? apply_binary(checker, &operators[OP_SUB], down, own, span) : NULL;
     return above && in_row ? apply_binary(checker, &operators[OP_ADD], above, in_row, span) : NULL;
 }
 
-/* Makes the limit part of the condition. A single row needs none of this: it just has no more room. */
+/* Makes the limit part of the condition. A single row needs none of this: it just has no more room.
+ */
 static void limit_each_row(Checker *checker, Domain source, const Value *most, Span span)
 {
     const Block all = checker->top->statements;
     checker->top->statements = (Block){0};
     FOR_EACH (Statement, statement, all) {
-        const Value *const count =
-            statement->kind == STATEMENT_KEEP ? passed_so_far(checker, statement->value, source, span) : NULL;
+        const Value *const count = statement->kind == STATEMENT_KEEP
+                                       ? passed_so_far(checker, statement->value, source, span)
+                                       : NULL;
         const Value *const fits =
             count ? apply_binary(checker, &operators[OP_LESS_EQUAL], count, most, span) : NULL;
         if (fits)
-            statement->value = named(checker, "is_kept", scalar(apply_binary(checker, &operators[OP_AND], statement->value, fits, span)), 0).at[0];
+            statement->value = named(checker, "is_kept",
+                                     scalar(apply_binary(checker, &operators[OP_AND],
+                                                         statement->value, fits, span)),
+                                     0)
+                                   .at[0];
         PUSH(checker->arena, checker->top->statements, statement);
     }
 }
@@ -187,10 +196,12 @@ void finish_filter(Checker *checker)
     const Op *const op = checker->program->op;
     Domain source;
     if ((checker->over && refuses_lengths(checker, checker->over->cols, op->over->span)) ||
-        !settle_range(checker, checker->kept_shape, &source) || !check_source(checker, source, first))
+        !settle_range(checker, checker->kept_shape, &source) ||
+        !check_source(checker, source, first))
         return;
     checker->statement = op->statements.items[0];
-    const Value *const most = checker->program->most_kept = op->most ? check_most(checker, op->most) : NULL;
+    const Value *const most = checker->program->most_kept =
+        op->most ? check_most(checker, op->most) : NULL;
     if (most && !is_one(first->array->rows))
         limit_each_row(checker, source, most, op->most->span);
     FOR_EACH (Store, store, checker->store_list)

@@ -17,7 +17,8 @@ void declare_local_array(Checker *checker, const Stmt *statement, Vector first)
     if (length && !is_valid) {
         report(checker->diagnostics, span, "a local array's length is a constant from 1 to %d",
                MOST_ELEMENTS);
-        advise(checker->diagnostics, "a longer one can be a temporary, with a plane for each element");
+        advise(checker->diagnostics,
+               "a longer one can be a temporary, with a plane for each element");
     }
     Binding binding = {.kind = BOUND_BY_VAR};
     first = named(checker, format(checker->arena, "first_%s", name->text), first, 1);
@@ -76,9 +77,11 @@ static const Value *chosen(Checker *checker, const Binding *array, const Value *
         return read_cell(checker, array->elements.items[among.low], channel);
     const Wide middle = (among.low + among.high) / 2;
     const Value *const early = chosen(checker, array, index, (Range){among.low, middle}, channel);
-    const Value *const late = chosen(checker, array, index, (Range){middle + 1, among.high}, channel);
-    return early && late ? either(checker, compared(checker, index, OP_LESS_EQUAL, middle), early, late)
-                         : NULL;
+    const Value *const late =
+        chosen(checker, array, index, (Range){middle + 1, among.high}, channel);
+    return early && late
+               ? either(checker, compared(checker, index, OP_LESS_EQUAL, middle), early, late)
+               : NULL;
 }
 
 static Vector element_at(Checker *checker, const Binding *array, const Value *index)
@@ -94,7 +97,8 @@ static Vector element_at(Checker *checker, const Binding *array, const Value *in
 
 Vector read_local_element(Checker *checker, const Binding *array, const Expr *element)
 {
-    return above_suspicion(checker, element_at(checker, array, check_index(checker, array, element)));
+    return above_suspicion(checker,
+                           element_at(checker, array, check_index(checker, array, element)));
 }
 
 Cell *open_local_element(Checker *checker, const Binding *array, const Expr *element,

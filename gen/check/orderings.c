@@ -19,7 +19,8 @@ static bool check_place(Checker *checker, const Expr *call)
     } else if (checker->program->op->along != ALONG_NOTHING) {
         report(diagnostics, call->head, "'%s' cannot stand in an op with 'along'", call->text);
         advise(diagnostics, "store it to a temporary, in an op that calls this one");
-    } else if (checker->bodies || checker->bounds || checker->loop_depth || checker->frame->may_be_left) {
+    } else if (checker->bodies || checker->bounds || checker->loop_depth ||
+               checker->frame->may_be_left) {
         report(diagnostics, call->head,
                "'%s' cannot stand in a loop, in the body of an 'if', or in a function that may "
                "return early",
@@ -38,13 +39,15 @@ static const Size *check_count(Checker *checker, const Expr *expr)
 {
     const Value *count = as_index(checker, check_expression(checker, expr), expr->span, "a count");
     count = count ? behind_variables(count) : NULL;
-    if (count && is_integer_constant(count) && count->range.low >= 0 && count->range.low <= LARGEST_SIZE)
+    if (count && is_integer_constant(count) && count->range.low >= 0 &&
+        count->range.low <= LARGEST_SIZE)
         return fixed_size((Spec *)checker->spec, (int64_t)count->range.low);
     if (count && count->kind == VALUE_SIZE && !is_lengths(size_in(count->array, count->dimension)))
         return size_in(count->array, count->dimension);
     if (count) {
-        report(checker->diagnostics, expr->span,
-               "this gives the result its size, so it must be a number, a constant or a size's name");
+        report(
+            checker->diagnostics, expr->span,
+            "this gives the result its size, so it must be a number, a constant or a size's name");
         advise(checker->diagnostics, "use the name that the target has for that size");
     }
     return NULL;
@@ -54,9 +57,10 @@ static const Size *check_count(Checker *checker, const Expr *expr)
 static Domain domain_of_results(const Checker *checker, Scope scope, Domain keys, const Size *count)
 {
     const Size *const one = checker->spec->one;
-    return scope == SCOPE_EACH_ROW      ? (Domain){keys.rows, count, keys.planes}
-           : scope == SCOPE_EACH_COLUMN ? (Domain){count, keys.cols, keys.planes}
-                                        : (Domain){one, count, scope == SCOPE_ALL ? one : keys.planes};
+    return scope == SCOPE_EACH_ROW ? (Domain){keys.rows, count, keys.planes}
+           : scope == SCOPE_EACH_COLUMN
+               ? (Domain){count, keys.cols, keys.planes}
+               : (Domain){one, count, scope == SCOPE_ALL ? one : keys.planes};
 }
 
 static const Value *check_fraction(Checker *checker, const Expr *call, Domain results)
@@ -65,10 +69,13 @@ static const Value *check_fraction(Checker *checker, const Expr *call, Domain re
     const Vector given = check_expression(checker, expr);
     if (given.channels > 1)
         report(checker->diagnostics, expr->span, "a quantile's q has no channels");
-    const char *const subject = describe_shape(checker->arena, format(checker->arena, "%s(...)", call->text), results);
+    const char *const subject =
+        describe_shape(checker->arena, format(checker->arena, "%s(...)", call->text), results);
     if (given.channels != 1 || !check_fits(checker, given.at[0]->shape, results, subject))
         return NULL;
-    return named(checker, "fraction", scalar(convert(checker, given.at[0], &types[TYPE_FLOAT64])), 1).at[0];
+    return named(checker, "fraction", scalar(convert(checker, given.at[0], &types[TYPE_FLOAT64])),
+                 1)
+        .at[0];
 }
 
 /* ---- Arrays ---- */
@@ -98,8 +105,8 @@ static const Array *array_holding(const Value *value, Domain domain)
 static const Array *new_array(Checker *checker, const Expr *call, const char *suffix,
                               const Type *type, Domain domain)
 {
-    const Array *const array =
-        new_hidden_array(checker, format(checker->arena, "%s_%s", call->text, suffix), type, 1, domain);
+    const Array *const array = new_hidden_array(
+        checker, format(checker->arena, "%s_%s", call->text, suffix), type, 1, domain);
     map_put(&checker->reserved_names, array->name, array);
     return array;
 }
@@ -116,7 +123,8 @@ static void give_inputs_arrays(Checker *checker, OrderRequest *request)
         return;
     }
     ordering->arrays[ORDER_KEYS] =
-        holder ? holder : new_array(checker, ordering->call, "keys", request->keys->type, request->domain);
+        holder ? holder
+               : new_array(checker, ordering->call, "keys", request->keys->type, request->domain);
     if (request->inputs[ORDER_FRACTIONS])
         ordering->arrays[ORDER_FRACTIONS] =
             new_array(checker, ordering->call, "fractions", &types[TYPE_FLOAT64], request->results);
@@ -128,8 +136,10 @@ static void give_inputs_arrays(Checker *checker, OrderRequest *request)
 static OrderRequest *request_like(Checker *checker, const OrderRequest *model)
 {
     FOR_EACH (OrderRequest, request, checker->requests) {
-        if (request->ordering.form == model->ordering.form && request->ordering.scope == model->ordering.scope &&
-            same_domain(request->domain, model->domain) && same_domain(request->results, model->results) &&
+        if (request->ordering.form == model->ordering.form &&
+            request->ordering.scope == model->ordering.scope &&
+            same_domain(request->domain, model->domain) &&
+            same_domain(request->results, model->results) &&
             same_value(behind_variables(request->keys), behind_variables(model->keys)) &&
             same_value(request->inputs[ORDER_FRACTIONS], model->inputs[ORDER_FRACTIONS]))
             return request;
@@ -150,7 +160,7 @@ static OrderRequest *request_like(Checker *checker, const OrderRequest *model)
 
 static const Type *type_of_result(const OrderKind *kind, const Type *keys)
 {
-    return kind->result != ORDER_VALUES ? &types[TYPE_INT64]
+    return kind->result != ORDER_VALUES   ? &types[TYPE_INT64]
            : kind->form != ORDER_QUANTILE ? keys
            : is_real(keys)                ? promoted(keys)
                                           : &types[TYPE_FLOAT64];
@@ -162,18 +172,21 @@ static const Value *read_result(Checker *checker, const Expr *call, const OrderK
     const Value *const keys = request->keys;
     const Array **const array = &request->ordering.arrays[kind->result];
     if (!*array)
-        *array = new_array(checker, call, "results", type_of_result(kind, keys->type), request->results);
+        *array =
+            new_array(checker, call, "results", type_of_result(kind, keys->type), request->results);
     const Value *indices[AXES];
     FOR_EACH_AXIS (d)
         indices[d] = own_index(checker, *array, d);
-    const Vector read = read_access(
-        checker, use_array(checker, *array)->own_element, indices,
-        shape_of_domain(checker, request->results, format(checker->arena, "%s(...)", call->text), call->span));
+    const Vector read =
+        read_access(checker, use_array(checker, *array)->own_element, indices,
+                    shape_of_domain(checker, request->results,
+                                    format(checker->arena, "%s(...)", call->text), call->span));
     Value *const result = copy_value(checker->arena, read.at[0]);
     if (kind->result == ORDER_VALUES && result->type == keys->type)
         result->traits |= keys->traits & (IS_WIDENED | LACKS_DIGITS | LACKS_DATAS_DIGITS);
     if (kind->result != ORDER_VALUES && kind->form == ORDER_SORT)
-        result->place_in = request->ordering.scope == SCOPE_EACH_ROW ? request->domain.cols : request->domain.rows;
+        result->place_in =
+            request->ordering.scope == SCOPE_EACH_ROW ? request->domain.cols : request->domain.rows;
     return kind->form == ORDER_TOP && result->traits & IS_WIDENED
                ? or_limit_of_int32(checker, FOLD_MAX, result, call->text, call->head)
                : result;
@@ -181,11 +194,13 @@ static const Value *read_result(Checker *checker, const Expr *call, const OrderK
 
 Vector check_ordering(Checker *checker, const Expr *call, Scope scope, const OrderKind *kind)
 {
-    Vector result = check_place(checker, call) ? check_expression(checker, call->operands.items[0]) : failed;
+    Vector result =
+        check_place(checker, call) ? check_expression(checker, call->operands.items[0]) : failed;
     if (result.channels > 1 && !equal(kind->name, "median")) {
         report(checker->diagnostics, call->operands.items[0]->span,
                "'%s' orders scalars, but this has %d channels", call->text, result.channels);
-        advise(checker->diagnostics, "pick a channel, or order by one and carry the others along, as in w[i][row_argsort(w.x)]");
+        advise(checker->diagnostics, "pick a channel, or order by one and carry the others along, "
+                                     "as in w[i][row_argsort(w.x)]");
         return failed;
     }
     const Shape *shape = &shapeless;
@@ -194,12 +209,16 @@ Vector check_ordering(Checker *checker, const Expr *call, Scope scope, const Ord
     Reduction lines = {.scope = scope};
     if (!result.channels || !shape || !find_domain(checker, call, shape, &lines))
         return failed;
-    const Size *const count = kind->form == ORDER_TOP ? check_count(checker, call->operands.items[1]) : checker->spec->one;
+    const Size *const count = kind->form == ORDER_TOP
+                                  ? check_count(checker, call->operands.items[1])
+                                  : checker->spec->one;
     if (!count)
         return failed;
     OrderRequest model = {{kind->form, scope, .call = call},
                           lines.domain,
-                          .results = kind->form == ORDER_SORT ? lines.domain : domain_of_results(checker, scope, lines.domain, count)};
+                          .results = kind->form == ORDER_SORT
+                                         ? lines.domain
+                                         : domain_of_results(checker, scope, lines.domain, count)};
     if (kind->form == ORDER_QUANTILE && kind->arguments > 1) {
         model.inputs[ORDER_FRACTIONS] = check_fraction(checker, call, model.results);
         if (!model.inputs[ORDER_FRACTIONS])
@@ -248,7 +267,8 @@ void store_inputs_of_ordering(Checker *checker)
         *source = (Stmt){STMT_RETURN, argument->span, .value = argument};
         PUSH(checker->arena, op->statements, source);
         checker->statement = source;
-        store_to_hidden(checker, request->ordering.arrays[role], scalar(request->inputs[role]), NULL);
+        store_to_hidden(checker, request->ordering.arrays[role], scalar(request->inputs[role]),
+                        NULL);
     }
 }
 
@@ -256,10 +276,12 @@ void store_inputs_of_ordering(Checker *checker)
 static OrderRole role_stored(const Store *store, const OrderRequest *request)
 {
     const Value *value = store->cell.at[0] ? behind_variables(store->cell.at[0]) : NULL;
-    if (!value || store->target || store->column >= 0 || !has_plain_lines(store->array, request->results))
+    if (!value || store->target || store->column >= 0 ||
+        !has_plain_lines(store->array, request->results))
         return ORDER_ROLES;
     const bool is_narrowed = value->kind == VALUE_CONVERT && is_number(value->type);
-    const Array *const source = array_holding(is_narrowed ? value->operands[0] : value, request->results);
+    const Array *const source =
+        array_holding(is_narrowed ? value->operands[0] : value, request->results);
     OrderRole role = is_narrowed ? ORDER_PLACES : ORDER_VALUES;
     while (role < ORDER_ROLES && (!source || request->ordering.arrays[role] != source))
         role++;

@@ -99,7 +99,8 @@ void start_checker(Checker *checker, Diagnostics *diagnostics, const Spec *spec,
                          .default_real = &types[TYPE_FLOAT32]};
     *checker->program = (Program){arena, op, op->name, spec->one, .is_inexact = op->is_fast};
     checker->operands.arena = checker->stores.arena = checker->earlier_calls.arena = arena;
-    checker->frame->bindings.arena = checker->own_reads.arena = checker->reserved_names.arena = arena;
+    checker->frame->bindings.arena = checker->own_reads.arena = checker->reserved_names.arena =
+        arena;
     *checker->findings = (Findings){arena, .capacities.arena = arena};
     *checker->part = no_findings(arena);
     checker->top = open_block(checker);
@@ -144,9 +145,8 @@ static void check_outermost_statements(Checker *checker, Stmts statements)
     const Op *const op = checker->program->op;
     const bool is_one_statement = op->filters || op->along != ALONG_NOTHING;
     const int length = checker->part->length;
-    for (int k = 0;
-         k < statements.count && !checker->budget->is_exceeded && checker->part->length == length &&
-         !has_met_fed_request(checker);
+    for (int k = 0; k < statements.count && !checker->budget->is_exceeded &&
+                    checker->part->length == length && !has_met_fed_request(checker);
          k++) {
         const int earlier_stores = checker->stores_met;
         checker->statement = statements.items[k];
@@ -210,7 +210,8 @@ static void add_program(OpChecker *whole, Program *program)
     add_action(whole, (Action){ACTION_PART, .part = program});
 }
 
-/* Checks the statements again, up to that request. They have had their say, and so are not heard. */
+/* Checks the statements again, up to that request. They have had their say, and so are not heard.
+ */
 static void add_part_for_inputs(OpChecker *whole, const Checker *asker, int request,
                                 const Wanted *wanted)
 {

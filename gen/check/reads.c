@@ -357,15 +357,17 @@ static const Value *held_inside(Checker *checker, const Array *array, Dimension 
     const Value *const last =
         apply_binary(checker, &operators[OP_SUB], read_size_of(checker, array, dimension, span),
                      integer_literal(checker, 1, false), span);
-    index = apply_function(checker, find_function("min"), (const Value *[]){index, last, NULL}, span);
+    index =
+        apply_function(checker, find_function("min"), (const Value *[]){index, last, NULL}, span);
     return index ? convert(checker, bounded(checker, "max", index, 0), &types[TYPE_INT64]) : NULL;
 }
 
 Vector read_in_own_row(Checker *checker, const Array *array, const Value *col, Span span)
 {
     const Operand *const operand = use_array(checker, array);
-    if (array->channels > 1 || (operand->is_written && (operand->kind == TARGET_COLLECTED ||
-                                                       checker->program->op->along != ALONG_NOTHING))) {
+    if (array->channels > 1 ||
+        (operand->is_written &&
+         (operand->kind == TARGET_COLLECTED || checker->program->op->along != ALONG_NOTHING))) {
         report(checker->diagnostics, span, "'%s' cannot be searched, since %s", array->name,
                array->channels > 1 ? "it has channels" : "this op is still storing to it");
         return failed;
@@ -374,8 +376,9 @@ Vector read_in_own_row(Checker *checker, const Array *array, const Value *col, S
         return failed;
     const Value *const index[AXES] = {own_index(checker, array, ROWS), col,
                                       own_index(checker, array, PLANES)};
-    return read_access(checker, new_access(checker, operand->source), index,
-                       shape_of_domain(checker, domain_of_element(checker, array, 0), array->name, span));
+    return read_access(
+        checker, new_access(checker, operand->source), index,
+        shape_of_domain(checker, domain_of_element(checker, array, 0), array->name, span));
 }
 
 Vector read_from(Checker *checker, const Array *array, const Array *source,

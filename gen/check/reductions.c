@@ -28,8 +28,7 @@ static const Size *settle_dimension(Checker *checker, const Shape *shape, Dimens
     return NULL;
 }
 
-bool find_domain(Checker *checker, const Expr *call, const Shape *shape,
-                        Reduction *reduction)
+bool find_domain(Checker *checker, const Expr *call, const Shape *shape, Reduction *reduction)
 {
     Diagnostics *const diagnostics = checker->diagnostics;
     Domain *const domain = &reduction->domain;
@@ -122,7 +121,9 @@ static const Value *reduce(Checker *checker, const Expr *call, Reduction model,
 const Value *count_truths(Checker *checker, Reduction model, const Value *truth, Span span)
 {
     model.fold = FOLD_SUM;
-    return truth ? reduce(checker, &(Expr){EXPR_CALL, .span = span, .head = span, .text = "passed"}, model, truth) : NULL;
+    return truth ? reduce(checker, &(Expr){EXPR_CALL, .span = span, .head = span, .text = "passed"},
+                          model, truth)
+                 : NULL;
 }
 
 /* From the distances to the mean, which stay small where the mean is large. The mean of those

@@ -30,7 +30,8 @@ static void check_var(Checker *checker, const Stmt *statement)
         declare_local_array(checker, statement, vector);
         return;
     }
-    Cell *const cell = vector.channels ? declare_var(checker, statement, statement->target->text, &vector) : NULL;
+    Cell *const cell =
+        vector.channels ? declare_var(checker, statement, statement->target->text, &vector) : NULL;
     declare_local(checker, statement->target, (Binding){BOUND_BY_VAR, .cell = cell});
     list_local(checker, statement, &vector);
 }
@@ -76,7 +77,11 @@ static bool find_destination(Checker *checker, const Expr *target, Destination *
     *destination = (Destination){.channels = {0, 1, 2, 3}};
     Store *const store =
         is_local ? NULL : check_target(checker, element, target->span, destination->indices);
-    Cell *const cell = find_local_array(checker, name) ? open_local_element(checker, binding, element, destination) : is_local ? find_var(checker, element, binding) : store ? &store->cell : NULL;
+    Cell *const cell = find_local_array(checker, name)
+                           ? open_local_element(checker, binding, element, destination)
+                       : is_local ? find_var(checker, element, binding)
+                       : store    ? &store->cell
+                                  : NULL;
     if (!cell)
         return false;
     destination->cell = cell;

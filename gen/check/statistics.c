@@ -50,10 +50,10 @@ Vector check_mean_loop(Checker *checker, const Expr *call)
     if (!result.channels)
         return failed;
     const Value *const count =
-        nest.trips >= 0
-            ? integer_constant(checker, int64, nest.trips)
-            : named(checker, "trips", check_nest(checker, &(Nest){call, FOLD_SUM, .term = check_one}), 0)
-                  .at[0];
+        nest.trips >= 0 ? integer_constant(checker, int64, nest.trips)
+                        : named(checker, "trips",
+                                check_nest(checker, &(Nest){call, FOLD_SUM, .term = check_one}), 0)
+                              .at[0];
     const Type *const type = is_real(type_of(&result)) ? type_of(&result) : &types[TYPE_FLOAT64];
     for (int c = 0; c < result.channels; c++) {
         result.at[c] = count ? binary(checker, convert(checker, result.at[c], type), OP_DIV,
@@ -97,7 +97,7 @@ typedef struct Walk {
     const Expr *call;
     void (*take)(Checker *checker, struct Walk *walk, int channel, const Value *term);
     OpenBlock *home;
-    const Loop *loop; /* the innermost one */
+    const Loop *loop;      /* the innermost one */
     Vector written, terms; /* the second as they compute */
     States least, greatest, counts, places;
     Vector pivots;
@@ -144,8 +144,8 @@ static void take_if_it_wins(Checker *checker, Walk *walk, int channel, const Val
     zero->shape = &shapeless;
     const Value *const none = binary(checker, low, OP_SUB, integer_constant(checker, int64, 1));
     Variable *const best = new_state(checker, walk->home, "best", channel, channels, zero);
-    Variable *const place = walk->places.at[channel] =
-        new_state(checker, walk->home, walk->call->text, channel, channels, convert(checker, none, int64));
+    Variable *const place = walk->places.at[channel] = new_state(
+        checker, walk->home, walk->call->text, channel, channels, convert(checker, none, int64));
     const OperatorId beats = equal(walk->call->text, "argmin") ? OP_LESS : OP_GREATER;
     const Value *wins = binary(checker, binary(checker, use(checker, place), OP_LESS, low), OP_OR,
                                binary(checker, term, beats, use(checker, best)));
@@ -174,8 +174,10 @@ Vector check_winner_loop(Checker *checker, const Expr *call)
             return failed;
         const bool may_be_empty = loop->low->range.high > loop->high->range.low;
         if (loop->range.low > INT64_MIN)
-            place->range = (Range){loop->range.low - may_be_empty,
-                                   loop->range.high > loop->low->range.high ? loop->range.high : loop->low->range.high};
+            place->range =
+                (Range){loop->range.low - may_be_empty, loop->range.high > loop->low->range.high
+                                                            ? loop->range.high
+                                                            : loop->low->range.high};
         result.at[c] = place;
     }
     return result;
@@ -257,8 +259,10 @@ static Vector median_by_network(Checker *checker, const Expr *call)
         return failed;
     const Network network = network_for(checker->arena, terms.count);
     FOR_EACH (Comparator, comparator, network) {
-        Vector *const low = terms.items[comparator->low], *const high = terms.items[comparator->high];
-        const Vector lesser = comparator->needs_low ? extremes_of(checker, "min", *low, *high) : *low;
+        Vector *const low = terms.items[comparator->low], *const high =
+                                                              terms.items[comparator->high];
+        const Vector lesser =
+            comparator->needs_low ? extremes_of(checker, "min", *low, *high) : *low;
         *high = comparator->needs_high ? extremes_of(checker, "max", *low, *high) : *high;
         *low = lesser;
     }
@@ -271,14 +275,17 @@ static Vector median_by_network(Checker *checker, const Expr *call)
 static const Value *pivot_between(Checker *checker, Variable *low, Variable *high)
 {
     if (!is_real(low->type))
-        return binary(checker, binary(checker, use(checker, low), OP_BIT_AND, use(checker, high)), OP_ADD,
-                      binary(checker, binary(checker, use(checker, low), OP_BIT_XOR, use(checker, high)),
-                             OP_SHR, integer_literal(checker, 1, false)));
+        return binary(
+            checker, binary(checker, use(checker, low), OP_BIT_AND, use(checker, high)), OP_ADD,
+            binary(checker, binary(checker, use(checker, low), OP_BIT_XOR, use(checker, high)),
+                   OP_SHR, integer_literal(checker, 1, false)));
     const Value *const half = real_literal(checker, 0.5);
     const Value *const middle =
         named(checker, "middle",
               scalar(binary(checker, binary(checker, use(checker, low), OP_MUL, half), OP_ADD,
-                            binary(checker, use(checker, high), OP_MUL, half))), 0).at[0];
+                            binary(checker, use(checker, high), OP_MUL, half))),
+              0)
+            .at[0];
     return choice(checker, binary(checker, middle, OP_LESS, use(checker, high)),
                   extreme(checker, "max", middle, use(checker, low)), use(checker, low));
 }
@@ -288,31 +295,49 @@ static void take_beside_pivot(Checker *checker, Walk *walk, int channel, const V
     Variable *const below = walk->greatest.at[channel], *const above = walk->least.at[channel];
     term = convert(checker, term, below->type);
     const Value *const is_below =
-        named(checker, "is_below", scalar(binary(checker, term, OP_LESS_EQUAL, walk->pivots.at[channel])), 0).at[0];
+        named(checker, "is_below",
+              scalar(binary(checker, term, OP_LESS_EQUAL, walk->pivots.at[channel])), 0)
+            .at[0];
     assign(checker, walk->counts.at[channel],
            binary(checker, use(checker, walk->counts.at[channel]), OP_ADD, is_below));
-    assign(checker, below, choice(checker, is_below, extreme(checker, "max", use(checker, below), term), use(checker, below)));
-    assign(checker, above, choice(checker, is_below, use(checker, above), extreme(checker, "min", use(checker, above), term)));
+    assign(checker, below,
+           choice(checker, is_below, extreme(checker, "max", use(checker, below), term),
+                  use(checker, below)));
+    assign(checker, above,
+           choice(checker, is_below, use(checker, above),
+                  extreme(checker, "min", use(checker, above), term)));
 }
 
 /* One trip of the search, after which `low` and `high` are terms again. */
-static bool halve(Checker *checker, const Expr *call, Wide count, int channels, States low, States high)
+static bool halve(Checker *checker, const Expr *call, Wide count, int channels, States low,
+                  States high)
 {
     Walk walk = {call, take_beside_pivot, .pivots.channels = channels};
     for (int c = 0; c < channels; c++) {
-        walk.pivots.at[c] = bind(checker, ROLE_LOCAL, "pivot", channels > 1 ? c : -1,
-                                 sealed(checker, convert(checker, pivot_between(checker, low.at[c], high.at[c]), low.at[c]->type)));
-        walk.greatest.at[c] = new_state(checker, checker->block, "below", c, channels, use(checker, low.at[c]));
-        walk.least.at[c] = new_state(checker, checker->block, "above", c, channels, use(checker, high.at[c]));
+        walk.pivots.at[c] =
+            bind(checker, ROLE_LOCAL, "pivot", channels > 1 ? c : -1,
+                 sealed(checker, convert(checker, pivot_between(checker, low.at[c], high.at[c]),
+                                         low.at[c]->type)));
+        walk.greatest.at[c] =
+            new_state(checker, checker->block, "below", c, channels, use(checker, low.at[c]));
+        walk.least.at[c] =
+            new_state(checker, checker->block, "above", c, channels, use(checker, high.at[c]));
         walk.counts.at[c] = new_state(checker, checker->block, "count", c, channels,
                                       integer_constant(checker, &types[TYPE_INT32], 0));
     }
     const bool is_sound = walk_terms(checker, &walk, 0);
     for (int c = 0; c < channels; c++) {
-        const Value *const is_low = named(checker, "is_low",
-                  scalar(binary(checker, use(checker, walk.counts.at[c]), OP_GREATER, integer_literal(checker, count / 2, false))), 0).at[0];
-        assign(checker, high.at[c], choice(checker, is_low, use(checker, walk.greatest.at[c]), use(checker, high.at[c])));
-        assign(checker, low.at[c], choice(checker, is_low, use(checker, low.at[c]), use(checker, walk.least.at[c])));
+        const Value *const is_low =
+            named(checker, "is_low",
+                  scalar(binary(checker, use(checker, walk.counts.at[c]), OP_GREATER,
+                                integer_literal(checker, count / 2, false))),
+                  0)
+                .at[0];
+        assign(
+            checker, high.at[c],
+            choice(checker, is_low, use(checker, walk.greatest.at[c]), use(checker, high.at[c])));
+        assign(checker, low.at[c],
+               choice(checker, is_low, use(checker, low.at[c]), use(checker, walk.least.at[c])));
     }
     return is_sound;
 }
@@ -324,18 +349,22 @@ static Vector median_by_halving(Checker *checker, const Expr *call, Wide count)
     States low = {0}, high = {0};
     const Value *is_open = NULL;
     for (int c = 0; c < result.channels && c < greatest.channels; c++) {
-        low.at[c] = new_state(checker, checker->block, "median", c, result.channels, promote(checker, result.at[c]));
-        high.at[c] = new_state(checker, checker->block, "highest", c, result.channels, promote(checker, greatest.at[c]));
-        const Value *const own = binary(checker, use(checker, low.at[c]), OP_LESS, use(checker, high.at[c]));
+        low.at[c] = new_state(checker, checker->block, "median", c, result.channels,
+                              promote(checker, result.at[c]));
+        high.at[c] = new_state(checker, checker->block, "highest", c, result.channels,
+                               promote(checker, greatest.at[c]));
+        const Value *const own =
+            binary(checker, use(checker, low.at[c]), OP_LESS, use(checker, high.at[c]));
         is_open = is_open ? binary(checker, is_open, OP_OR, own) : own;
     }
     if (!is_open)
         return failed;
     open_block(checker);
     const bool is_sound = halve(checker, call, count, result.channels, low, high);
-    const Statement loop = {STATEMENT_WHILE, .value = is_open,
-                            .variable = add_variable(checker->program, (Variable){ROLE_LABEL, "loop", .channel = -1}),
-                            .body = close_block(checker)};
+    const Statement loop = {
+        STATEMENT_WHILE, .value = is_open,
+        .variable = add_variable(checker->program, (Variable){ROLE_LABEL, "loop", .channel = -1}),
+        .body = close_block(checker)};
     emit(checker, checker->block, loop);
     for (int c = 0; c < result.channels; c++) {
         Value *const median = use(checker, low.at[c]);

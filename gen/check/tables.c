@@ -59,7 +59,8 @@ static const Value *read_scalar(Checker *checker, const Table *table, const Valu
     return entry;
 }
 
-const Value *clamped_index(Checker *checker, const char *name, int size, const Value *index, Span span)
+const Value *clamped_index(Checker *checker, const char *name, int size, const Value *index,
+                           Span span)
 {
     if (index->range.low >= 0 && index->range.high < size)
         return index;
@@ -115,8 +116,9 @@ Vector read_table(Checker *checker, const Table *table, const Expr *expr)
     for (int c = 0; c < result.channels; c++) {
         const Value *number = NULL;
         for (int k = 0; k < rank; k++) {
-            const Value *const index = clamped_index(checker, table->name, table->sizes[k], indices[k].at[reads > 1 ? c : 0],
-                                               expr->operands.items[1 + k]->span);
+            const Value *const index =
+                clamped_index(checker, table->name, table->sizes[k],
+                              indices[k].at[reads > 1 ? c : 0], expr->operands.items[1 + k]->span);
             number = index ? multiply_add(checker, number, table->sizes[k], index) : NULL;
             if (!number)
                 return failed;

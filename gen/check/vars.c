@@ -147,8 +147,7 @@ Cell *declare_var(Checker *checker, const Stmt *statement, const char *name, Vec
         return NULL;
     Capacity *const capacity = capacity_for(checker, statement, &given, first);
     Cell *const cell = NEW(checker->arena, Cell);
-    *cell = (Cell){name, capacity->type, capacity->channels, checker->block,
-                   .capacity = capacity};
+    *cell = (Cell){name, capacity->type, capacity->channels, checker->block, .capacity = capacity};
     /* A literal has more digits than its first type. */
     for (int c = 0; c < cell->channels; c++)
         first->at[c] = as_held_by_var(checker, cell, given.at[given.channels > 1 ? c : 0]);

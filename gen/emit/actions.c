@@ -160,8 +160,11 @@ static void write_ordering(Writer *writer, const Ordering *ordering)
         add_argument(&slots, slot_name(writer, array));
         add_argument(&used, format(arena, "C2D_ORDER_%s", roles[role]));
     }
-    const char *const args = fresh_name(&writer->names, format(arena, "%s_args", ordering->call->text));
-    write_line(writer, "c2d_order_args %s = {.ordering = {" GROUP "C2D_%s," GAP "%s," GAP "{" GROUP "%s" END_GROUP "}" END_GROUP "}};",
+    const char *const args =
+        fresh_name(&writer->names, format(arena, "%s_args", ordering->call->text));
+    write_line(writer,
+               "c2d_order_args %s = {.ordering = {" GROUP "C2D_%s," GAP "%s," GAP "{" GROUP
+               "%s" END_GROUP "}" END_GROUP "}};",
                args, forms[ordering->form], axis_constant(ordering->scope), text_string(&used));
     write_run(writer, op, &slots, args);
 }

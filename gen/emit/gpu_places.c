@@ -116,7 +116,8 @@ static const char *loader_for(Arena *arena, const StagePlan *plan, const Input *
         format(arena, "%s, /*channels=*/%d", pixel.type->c_name, pixel.channels);
     const Index *const col = &input->region->origin[COLS];
     if (input->kind == INPUT_PATCH)
-        return format(arena, "c2d_load_patch<" GROUP "%s," GAP "%s" END_GROUP ">", element, reach_text(arena, input));
+        return format(arena, "c2d_load_patch<" GROUP "%s," GAP "%s" END_GROUP ">", element,
+                      reach_text(arena, input));
     if (is_turned(input->region))
         return format(arena, "c2d_load_turned<%s, /*scale=*/%d>", element, (int)col->scale);
     if (input->dividend)

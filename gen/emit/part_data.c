@@ -122,11 +122,10 @@ static void add_traits(OpBuilder *builder, Data *traits, int index, int first_re
                                      axis_constant(grouping_of(stage)), first, first));
     }
     if (stage->reductions.count)
-        append_string(traits,
-                      format(arena,
-                             ".axis = %s," GAP ".first_reduction = %d," GAP
-                             ".reduction_count = %d",
-                             axis_constant(stage->scope), first_reduction, stage->reductions.count));
+        append_string(
+            traits,
+            format(arena, ".axis = %s," GAP ".first_reduction = %d," GAP ".reduction_count = %d",
+                   axis_constant(stage->scope), first_reduction, stage->reductions.count));
 }
 
 static void add_stages(OpBuilder *builder, Sizes *sizes, Data *record)
@@ -179,7 +178,8 @@ static void add_most_kept(OpBuilder *builder, Data *record)
         is_one(program->targets.items[0]->access->array->rows) ? program->most_kept : NULL;
     const bool is_constant = most && most->kind == VALUE_CONSTANT;
     set_bool(record, "has_constant_most", is_constant);
-    set_string(record, "most_symbol", most ? op_symbol(builder->file, program, "most_kept", 0, 1) : "");
+    set_string(record, "most_symbol",
+               most ? op_symbol(builder->file, program, "most_kept", 0, 1) : "");
     set_string(record, "most_kept",
                is_constant ? wide_text(builder->arena, most->range.low)
                : most      ? name_for(&builder->names, most->param->name, "")

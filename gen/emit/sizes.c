@@ -42,7 +42,9 @@ static void list_sources(Sizes *sizes, Text *list, const Size *size, bool *is_se
         }
         const char *const rows = size_symbol(sizes, source->rows);
         const char *const cols = size_symbol(sizes, source->cols);
-        const char *const entry = format(list->arena, "{&%s, &%s, %s%s}," GAP, rows, cols, has_planes(*source) ? "&" : "NULL", planes_symbol(sizes, *source));
+        const char *const entry =
+            format(list->arena, "{&%s, &%s, %s%s}," GAP, rows, cols,
+                   has_planes(*source) ? "&" : "NULL", planes_symbol(sizes, *source));
         if (!strstr(text_string(list), entry))
             text_add(list, entry);
     }
@@ -92,7 +94,8 @@ static void describe(Sizes *sizes, Data *fields, const Size *size)
     if (!is_lengths(size) || !is_set_by_filter(sizes->plans, size))
         return;
     append_string(fields, listed_sources(sizes, size));
-    append_string(fields, format(arena, ".most = %s", wide_text(arena, most_kept_in(sizes->plans, size))));
+    append_string(fields,
+                  format(arena, ".most = %s", wide_text(arena, most_kept_in(sizes->plans, size))));
 }
 
 const char *size_symbol(Sizes *sizes, const Size *size)

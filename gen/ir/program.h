@@ -191,7 +191,7 @@ typedef struct Program {
     const Param *slice;
     Dimension sliced;
     const Value *most_kept; /* in a row by a filter: a constant or a param, or NULL */
-    bool joins_planes; /* it does the same if all planes' rows are taken as one plane */
+    bool joins_planes;      /* it does the same if all planes' rows are taken as one plane */
 
     LIST(Local) locals;
     LIST(Remark) remarks;

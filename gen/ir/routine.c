@@ -45,7 +45,9 @@ static void add_lines(Arena *arena, Lines *lines, Actions actions, int indent)
     FOR_EACH (Action, action, actions) {
         PUSH(arena, *lines,
              format(arena, "%*s%s", indent, "",
-                    action->part ? action->part->name : action->ordering ? expression_text(arena, action->ordering->call) : statement_text(arena, action->source)));
+                    action->part       ? action->part->name
+                    : action->ordering ? expression_text(arena, action->ordering->call)
+                                       : statement_text(arena, action->source)));
         add_lines(arena, lines, action->body, indent + 4);
         if (action->otherwise.count)
             PUSH(arena, *lines, format(arena, "%*selse", indent, ""));

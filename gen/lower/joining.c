@@ -42,7 +42,8 @@ static void note_stage(Joiner *joiner, const Stage *stage)
 void join_planes(Program *program)
 {
     const Along along = program->op->along;
-    Joiner joiner = {.is_possible = !program->sheets.count && !program->op->filters && !program->shared &&
+    Joiner joiner = {.is_possible = !program->sheets.count && !program->op->filters &&
+                                    !program->shared &&
                                     (along == ALONG_NOTHING || dimension_of(along) == COLS)};
     FOR_EACH (const Array, array, program->arrays) {
         if (!has_planes(domain_of(array)))

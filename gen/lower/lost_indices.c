@@ -57,8 +57,9 @@ static const Value *test_of(Twins *twins, const Value *value)
                              (const Value *[]){operands[0], is_lost(twins, operands[1]),
                                                is_lost(twins, operands[2])},
                              3);
-    const Value *test =
-        converts_a_real(value) ? make_call(arena, "isnan", before_rounding(operands[0]), NULL) : NULL;
+    const Value *test = converts_a_real(value)
+                            ? make_call(arena, "isnan", before_rounding(operands[0]), NULL)
+                            : NULL;
     FOR_EACH_OPERAND (operand, value)
         test = either(arena, test, test_of(twins, operand));
     return test;

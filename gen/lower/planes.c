@@ -209,11 +209,13 @@ static void follow_kernel(Enterer *enterer)
     enterer->stage->is_planar = enterer->may_enter && is_planar(enterer->kernel);
 }
 
-/* Kernels for jagged rows and for filters of one plane know no planes, and nor does one that finishes all_*. */
+/* Kernels for jagged rows and for filters of one plane know no planes, and nor does one that
+ * finishes all_*. */
 static bool may_enter(const Kernel *kernel, const Stage *stage)
 {
     const Stage *const first = kernel->stages.items[0];
-    return !is_jagged(first->domain) && (has_planes(first->domain) || !has_target(first, TARGET_COLLECTED)) &&
+    return !is_jagged(first->domain) &&
+           (has_planes(first->domain) || !has_target(first, TARGET_COLLECTED)) &&
            (stage == first || first->scope != SCOPE_ALL);
 }
 

@@ -166,7 +166,8 @@ static void read_op(Reader *reader, const Entry *entry, int math)
     op->over = read_op_expression(reader, values, OP_KEY_OVER);
     op->most = read_op_expression(reader, values, OP_KEY_MOST);
     if (op->most && !values[OP_KEY_KEEP]) {
-        report(reader->diagnostics, op->most->span, "'most' is for a filter, but this op has no 'keep'");
+        report(reader->diagnostics, op->most->span,
+               "'most' is for a filter, but this op has no 'keep'");
         advise(reader->diagnostics, "add a condition, which may be 'keep: true'");
     }
     const Node *const unordered = values[OP_KEY_KEEP] ? values[OP_KEY_KEEP] : values[OP_KEY_OVER];

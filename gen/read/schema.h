@@ -63,7 +63,16 @@ enum {
     ARRAY_KEYS
 };
 enum { PARAM_TYPE, PARAM_CHANNELS, PARAM_DOC, PARAM_KEYS };
-enum { OP_KEY_DO, OP_KEY_ALONG, OP_KEY_KEEP, OP_KEY_MOST, OP_KEY_OVER, OP_KEY_DOC, OP_KEY_MATH, OP_KEYS };
+enum {
+    OP_KEY_DO,
+    OP_KEY_ALONG,
+    OP_KEY_KEEP,
+    OP_KEY_MOST,
+    OP_KEY_OVER,
+    OP_KEY_DOC,
+    OP_KEY_MATH,
+    OP_KEYS
+};
 enum { MATH_EXACT, MATH_FAST };
 
 /* What other tools call one of a key's choices, separated by spaces. */

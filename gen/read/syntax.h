@@ -70,7 +70,7 @@ typedef struct Stmt {
     const Operator *op;  /* of `+=` and its kin */
     const char *extreme; /* or else "min" or "max", of `min=` and `max=` */
     Span op_span;
-    const Expr *value; /* or the condition. It is NULL if it could not be parsed. */
+    const Expr *value;       /* or the condition. It is NULL if it could not be parsed. */
     const Expr *test, *step; /* the second is also the length of a local array */
     Stmts body, otherwise;
     Stmts arguments; /* each is a store, as in `rate = 0.1` */

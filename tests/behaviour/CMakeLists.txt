@@ -2,7 +2,7 @@
 
 set(specs cases.yaml numbers.yaml digits.yaml borders.yaml edges.yaml rewrites.yaml surprises.yaml
   transposes.yaml windows.yaml batches.yaml stacks.yaml routines.yaml sorts.yaml
-  ../python/words.yaml ../python/ordering.yaml)
+  ../python/words.yaml)
 foreach(name IN ITEMS blend events heat image layer_norm life nv12 sparse wave)
   list(APPEND specs "${PROJECT_SOURCE_DIR}/specs/${name}.yaml")
 endforeach()

@@ -106,12 +106,13 @@ static void expect_sorted(const float *values, int64_t rows, int64_t cols)
 
 TEST(rows_of_any_length_are_sorted_stably)
 {
-    static const int64_t shapes[][2] = {{3, 0},   {70, 1},  {37, 16},  {19, 17},  {9, 101},
-                                        {3, 256}, {3, 257}, {2, 512},  {2, 513},  {2, 2049},
+    static const int64_t shapes[][2] = {{3, 0},    {70, 1},   {37, 16},  {19, 17}, {9, 101},
+                                        {3, 256},  {3, 257},  {2, 512},  {2, 513}, {2, 2049},
                                         {1, 4096}, {2, 4097}, {1, 17000}};
     for (int k = 0; k < COUNT(shapes); k++)
         for (Pattern pattern = SCATTERED; pattern <= TIED; pattern++)
-            expect_sorted(line_of(pattern, shapes[k][0] * shapes[k][1]), shapes[k][0], shapes[k][1]);
+            expect_sorted(line_of(pattern, shapes[k][0] * shapes[k][1]), shapes[k][0],
+                          shapes[k][1]);
 }
 
 static void expect_tops(Pattern pattern, int64_t rows, int64_t cols, int64_t wanted)
@@ -134,8 +135,8 @@ static void expect_tops(Pattern pattern, int64_t rows, int64_t cols, int64_t wan
 
 TEST(the_greatest_come_first_and_short_rows_are_filled)
 {
-    static const int64_t shapes[][3] = {{2, 0, 3},    {40, 5, 40},     {20, 64, 4},
-                                        {2, 600, 700}, {2, 9000, 50},  {1, 9000, 2100},
+    static const int64_t shapes[][3] = {{2, 0, 3},       {40, 5, 40},    {20, 64, 4},
+                                        {2, 600, 700},   {2, 9000, 50},  {1, 9000, 2100},
                                         {1, 9000, 4500}, {1, 4200, 4300}};
     for (int k = 0; k < COUNT(shapes); k++)
         expect_tops(k % 2 ? TIED : SCATTERED, shapes[k][0], shapes[k][1], shapes[k][2]);
@@ -153,8 +154,11 @@ TEST(jagged_rows_of_mixed_lengths)
     enum { ROWS = 90, WANTED = 6 };
     int64_t lengths[ROWS], total = 0;
     for (int i = 0; i < ROWS; i++)
-        total += lengths[i] = i == 7 ? 9000 : i == 60 ? 4200 : i % 20 == 3 ? 300 + 10 * i
-                              : i == ROWS - 1 ? 0 : (int)random_below(i < 40 ? 12 : 200);
+        total += lengths[i] = i == 7          ? 9000
+                              : i == 60       ? 4200
+                              : i % 20 == 3   ? 300 + 10 * i
+                              : i == ROWS - 1 ? 0
+                                              : (int)random_below(i < 40 ? 12 : 200);
     c2d_offsets *const reserved = reserved_rows(ROWS + 5, total + 100);
     C2D_CHECK(c2d_offsets_set_lengths(reserved, lengths, C2D_INT64, ROWS, NULL));
     C2D_CHECK(c2d_offsets_sync(reserved, NULL)); /* for the copies of this test */

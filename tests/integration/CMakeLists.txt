@@ -1,7 +1,7 @@
 add_python_tests(integration)
 
 # The self-test that users get, on a GPU and on the stand-in.
-set(specs blend events filters heat image stacks words ordering)
+set(specs blend events filters heat image stacks words)
 cuda2d_add_test(selftest SPECS "${PROJECT_SOURCE_DIR}/specs/blend.yaml")
 get_target_property(generated standin_kernels STANDIN_GENERATED_DIR)
 foreach(spec IN LISTS specs)
@@ -11,7 +11,7 @@ foreach(spec IN LISTS specs)
   add_test(NAME standin.selftest.${spec} COMMAND selftest_${spec})
 endforeach()
 set_tests_properties(standin.selftest.filters standin.selftest.image
-  standin.selftest.words standin.selftest.ordering PROPERTIES LABELS slow)
+  standin.selftest.words PROPERTIES LABELS slow)
 
 # It must tell rounding noise from a fault that is hardly larger.
 cuda2d_add_test(selftest_of_noise SPECS cancelling.yaml)

@@ -4,7 +4,8 @@
 
 enum {
     DIGITS = 256,
-    MERGED_FOR_A_BYTE = 12, /* of the key: up to so many items, merges beat the counting of digits */
+    MERGED_FOR_A_BYTE =
+        12,                /* of the key: up to so many items, merges beat the counting of digits */
     LEAST_CANDIDATES = 16, /* between two sorts of a selection */
     ELEMENTS_FOR_A_TASK = 1 << 14
 };
@@ -110,9 +111,9 @@ static void order_lines(const void *context, int64_t task)
         for (int64_t number = first; number < first + batch; number++) {
             const c2d_line line = c2d_line_at(&job, number);
             if (line.length >= 0)
-                put_results(&job, &line,
-                            first_items(&job, &line, work->memory + 2 * work->room * task,
-                                        work->room));
+                put_results(
+                    &job, &line,
+                    first_items(&job, &line, work->memory + 2 * work->room * task, work->room));
         }
     }
 }

@@ -30,9 +30,9 @@ typedef struct c2d_item {
 
 C2D_FUNCTION uint64_t c2d_load_bits(const char *element, int bytes)
 {
-    return bytes == 4   ? (uint64_t)*(const uint32_t *)element << 32
-           : bytes == 2 ? (uint64_t)*(const uint16_t *)element << 48
-           : bytes == 1 ? (uint64_t)*(const uint8_t *)element << 56
+    return bytes == 4   ? (uint64_t) * (const uint32_t *)element << 32
+           : bytes == 2 ? (uint64_t) * (const uint16_t *)element << 48
+           : bytes == 1 ? (uint64_t) * (const uint8_t *)element << 56
                         : *(const uint64_t *)element;
 }
 
@@ -110,8 +110,9 @@ typedef struct c2d_order_job {
     int64_t lines, lines_in_group;
     int64_t length; /* of each line. If `span` is set, for each of the starts that it covers. */
     int64_t span;   /* how many of the keys' starts a line covers, or 0 if all have one length */
-    int64_t packed_planes; /* if the lines are the rows of so many jagged planes, and at most `lines` */
-    int64_t wanted;        /* of a line's first items: K, or else INT64_MAX */
+    int64_t
+        packed_planes; /* if the lines are the rows of so many jagged planes, and at most `lines` */
+    int64_t wanted;    /* of a line's first items: K, or else INT64_MAX */
     int64_t longest, total; /* at most */
     c2d_extent extent;      /* of the keys' structure, if they have one */
 } c2d_order_job;
@@ -190,10 +191,14 @@ C2D_FUNCTION c2d_quantile c2d_quantile_in(const c2d_line *line)
     const char *const given = line->arrays[C2D_ORDER_FRACTIONS];
     const double fraction = given ? *(const double *)given : 0.5;
     const int64_t last = line->length - 1;
-    const double position = c2d_mul_f64(fraction > 1 ? 1 : fraction > 0 ? fraction : 0, (double)last);
+    const double position = c2d_mul_f64(fraction > 1   ? 1
+                                        : fraction > 0 ? fraction
+                                                       : 0,
+                                        (double)last);
     const int64_t below = c2d_min_i64((int64_t)position, last);
-    const c2d_quantile quantile = {{below, below + (position > (double)below && below < last), last},
-                                   fraction == fraction ? position - (double)below : fraction};
+    const c2d_quantile quantile = {
+        {below, below + (position > (double)below && below < last), last},
+        fraction == fraction ? position - (double)below : fraction};
     return quantile;
 }
 

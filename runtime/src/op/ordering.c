@@ -1,7 +1,7 @@
 /* From an ordering's views to its lines, and to their pieces on a GPU. */
+#include "cpu/ordering.h"
 #include "base/error.h"
 #include "call/call.h"
-#include "cpu/ordering.h"
 
 enum { WARP = 32, BLOCK = 256 };
 
@@ -22,7 +22,8 @@ static c2d_key_form key_form_of(c2d_type type, bool is_reversed)
     return (c2d_key_form){type,
                           bytes,
                           is_real,
-                          .sign = is_real || (type >= C2D_INT8 && type <= C2D_INT64) ? C2D_TOP_BIT : 0,
+                          .sign =
+                              is_real || (type >= C2D_INT8 && type <= C2D_INT64) ? C2D_TOP_BIT : 0,
                           .largest = limits[type][0] << (64 - 8 * bytes),
                           .nan = limits[type][1] << (64 - 8 * bytes),
                           .reversal = is_reversed ? UINT64_MAX : 0};
@@ -36,9 +37,10 @@ static c2d_line_layout layout_of(const c2d_array *array, const c2d_view *view, c
     const bool has_jagged_rows = array->structure && !c2d_has_jagged_planes(array);
     return (c2d_line_layout){view->data,
                              bytes,
-                             .group_step = has_jagged_rows                       ? bytes
-                                           : array->structure || are_rows_groups ? view->pitch
-                                                                                 : view->plane_pitch,
+                             .group_step = has_jagged_rows ? bytes
+                                           : array->structure || are_rows_groups
+                                               ? view->pitch
+                                               : view->plane_pitch,
                              .line_step = axis == C2D_EACH_ROW ? view->pitch : bytes,
                              .step = axis == C2D_EACH_COLUMN ? view->pitch : bytes,
                              .starts = view->starts};
@@ -63,8 +65,9 @@ static void count_lines(c2d_order_job *job, const c2d_array *keys, c2d_axis axis
     job->lines_in_group = axis == C2D_EACH_COLUMN ? cols : 1;
     job->lines = takes_all ? 1 : groups * job->lines_in_group;
     const int64_t across = axis == C2D_EACH_COLUMN ? 1 : cols;
-    job->longest =
-        across * (takes_all ? rows : structure ? c2d_longest_possible(structure) : keys->rows);
+    job->longest = across * (takes_all   ? rows
+                             : structure ? c2d_longest_possible(structure)
+                                         : keys->rows);
     job->span = !structure ? 0 : takes_all ? groups : 1;
     job->length = job->span ? across : structure ? 0 : job->longest;
 }
@@ -91,7 +94,8 @@ static c2d_order_job job_for(const c2d_binding *binding, const c2d_order_args *a
 
 static c2d_order_pieces plan_pieces(c2d_call *call, const c2d_order_job *job)
 {
-    c2d_order_pieces pieces = {.item_bytes = job->keys.bytes == 8 || job->longest >= INT32_MAX ? 16 : 8};
+    c2d_order_pieces pieces = {.item_bytes =
+                                   job->keys.bytes == 8 || job->longest >= INT32_MAX ? 16 : 8};
     const int64_t of_warp = WARP * C2D_ITEM_BYTES_OF_THREAD / pieces.item_bytes;
     const int64_t tile = of_warp * (BLOCK / WARP);
     if (job->longest <= of_warp)

@@ -1,4 +1,5 @@
-/* A sort, a selection or a quantile. It is a part of a routine that the runtime has the code for. */
+/* A sort, a selection or a quantile. It is a part of a routine that the runtime has the code for.
+ */
 #ifndef C2D_CALL_ORDERING_H
 #define C2D_CALL_ORDERING_H
 

@@ -132,8 +132,8 @@ typedef struct c2d_temporary {
 /* What a filter on the CPU has kept so far. `count` goes on past the targets' room. */
 typedef struct c2d_kept {
     int64_t count;
-    int64_t *starts;  /* of the targets' rows, from the first that the plane adds to */
-    int64_t row_step; /* 1 if each row of the source has one of those, or else 0 */
+    int64_t *starts;   /* of the targets' rows, from the first that the plane adds to */
+    int64_t row_step;  /* 1 if each row of the source has one of those, or else 0 */
     double dropped[4]; /* takes the stores of the elements that do not pass */
 } c2d_kept;
 

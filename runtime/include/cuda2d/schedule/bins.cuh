@@ -106,8 +106,8 @@ struct c2d_bins : c2d_view {
         if constexpr (has_totals) {
             const uint64_t chance =
                 (uint64_t)clock64() << 32 | (blockIdx.x * blockDim.x + threadIdx.x);
-            double *const total =
-                c2d_find_total(&layout.totals, place - (Stored *)layout.totals.target, blockIdx.x, chance);
+            double *const total = c2d_find_total(
+                &layout.totals, place - (Stored *)layout.totals.target, blockIdx.x, chance);
             if (total)
                 atomicAdd(total, value.total);
             else if (fabs(value.total) < 0x1p-100) // a float32 atomic takes subnormals for 0

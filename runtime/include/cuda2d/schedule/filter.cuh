@@ -53,7 +53,8 @@ template <class Schedule> struct c2d_filter : c2d_tile_loop<Schedule> {
     unsigned long long *tickets;
     int64_t all_tiles; // of all planes, one after the other
 
-    c2d_filter(c2d_call *call, const c2d_shape &shape, bool is_planar) : c2d_tile_loop<Schedule>(shape)
+    c2d_filter(c2d_call *call, const c2d_shape &shape, bool is_planar)
+        : c2d_tile_loop<Schedule>(shape)
     {
         using Place = decltype(this->place(0));
         constexpr int tile_slots = C2D_THREADS * Place::size;
@@ -77,7 +78,8 @@ template <class Schedule> struct c2d_filter : c2d_tile_loop<Schedule> {
             kept.starts = shape.jagged->starts;
             kept.lead_in = this->lead_in.first, kept.step = this->lead_in.step;
         } else if (tiles) {
-            kept.per_row = is_planar ? this->most_tiles * tile_slots : this->grid.per_row.value * Place::width;
+            kept.per_row =
+                is_planar ? this->most_tiles * tile_slots : this->grid.per_row.value * Place::width;
         }
     }
 
@@ -175,8 +177,8 @@ private:
 
 // `staged_bytes` is for a thread's elements of the widest target.
 template <class Schedule, class Args>
-static void c2d_launch_filter(c2d_call *call, int stage, bool is_planar, int staged_bytes, const Args &args,
-                              c2d_kernel<Schedule, Args> kernel)
+static void c2d_launch_filter(c2d_call *call, int stage, bool is_planar, int staged_bytes,
+                              const Args &args, c2d_kernel<Schedule, Args> kernel)
 {
     const Schedule schedule(call, c2d_call_shape(call, stage), is_planar);
     const int64_t busy_blocks = 8 * c2d_facts_of(call, (const void *)kernel).multiprocessors;

@@ -13,8 +13,8 @@ namespace {
 // Where key and tag have 32 bits each, an item is one word, and so compares in two instructions.
 template <class Item> constexpr bool is_wide = std::is_same_v<Item, c2d_item>;
 template <class Item> constexpr int of_thread = C2D_ITEM_BYTES_OF_THREAD / (int)sizeof(Item);
-template <class Item> constexpr int of_warp = C2D_WARP * of_thread<Item>;
-template <class Item> constexpr int of_block = C2D_THREADS * of_thread<Item>;
+template <class Item> constexpr int of_warp = C2D_WARP *of_thread<Item>;
+template <class Item> constexpr int of_block = C2D_THREADS *of_thread<Item>;
 
 template <class Item> C2D_DEVICE Item packed(c2d_item item)
 {
@@ -61,9 +61,10 @@ C2D_DEVICE void load(Item (&items)[Count], const c2d_order_job &job, const c2d_l
     const auto load_as = [&](auto word) {
         C2D_UNROLL
         for (int k = 0; k < Count; k++)
-            bits[k] = k * threads + thread < count
-                          ? c2d_load_bits(first + (start + k * threads + thread) * step, sizeof word)
-                          : 0;
+            bits[k] =
+                k * threads + thread < count
+                    ? c2d_load_bits(first + (start + k * threads + thread) * step, sizeof word)
+                    : 0;
     };
     if (is_wide<Item> && job.keys.bytes == 8)
         load_as(uint64_t());
@@ -95,8 +96,8 @@ C2D_DEVICE void sort(Item (&items)[Count], int threads, Item *shared, const c2d_
                      bool may_drop_tags, int64_t start)
 {
     if constexpr (!is_wide<Item>) {
-        bool needs_tags = !may_drop_tags || job.arrays[C2D_ORDER_PLACES].data ||
-                          job.arrays[C2D_ORDER_RANKS].data;
+        bool needs_tags =
+            !may_drop_tags || job.arrays[C2D_ORDER_PLACES].data || job.arrays[C2D_ORDER_RANKS].data;
         uint32_t keys[Count];
         C2D_UNROLL
         for (int k = 0; k < Count; k++) {
@@ -172,7 +173,8 @@ C2D_DEVICE void put_lines(const c2d_order_job &job, const c2d_line *lines, int c
             });
         return;
     }
-    const int wanted_shift = job.form == C2D_TOP ? c2d_min_i32(shift_for(job.wanted), shift) : shift;
+    const int wanted_shift =
+        job.form == C2D_TOP ? c2d_min_i32(shift_for(job.wanted), shift) : shift;
     C2D_UNROLL_BY(4)
     for (int k = lane; k < count << wanted_shift; k += C2D_WARP) {
         const int own = k >> wanted_shift, rank = k - (own << wanted_shift);
@@ -395,7 +397,8 @@ C2D_DEVICE void merge_part(Item *shared, const run_pair<Item> &runs, int64_t beg
     Item items[of_thread<Item>];
     C2D_UNROLL
     for (int k = 0; k < of_thread<Item>; k++)
-        items[k] = own < threads ? shared[spread<Item>(own * of_thread<Item>) + k] : padding<Item>();
+        items[k] =
+            own < threads ? shared[spread<Item>(own * of_thread<Item>) + k] : padding<Item>();
     c2d_network<Item, of_thread<Item>, /*InBlock=*/true>{items, threads, shared}.merge();
     __syncthreads();
     if (own < threads)
@@ -418,10 +421,11 @@ __global__ void __launch_bounds__(C2D_THREADS, 3)
         const int64_t within = piece.number & (2 * width - 1);
         const int64_t left = line.length - (piece.number - within) * pieces.span;
         const int64_t most = c2d_min_i64(covered, job.wanted);
-        const Item *const first =
-            (const Item *)(level % 2 ? pieces.runs[1] : pieces.runs[0]) + (index - within) * pieces.kept;
+        const Item *const first = (const Item *)(level % 2 ? pieces.runs[1] : pieces.runs[0]) +
+                                  (index - within) * pieces.kept;
         const run_pair<Item> runs = {first, left > covered ? first + width * pieces.kept : first,
-                                     c2d_min_i64(left, most), c2d_clamp_i64(left - covered, 0, most)};
+                                     c2d_min_i64(left, most),
+                                     c2d_clamp_i64(left - covered, 0, most)};
         const int64_t begin = within * pieces.kept;
         const int64_t count = c2d_min_i64(c2d_min_i64(left, job.wanted) - begin, pieces.kept);
         const bool is_last = line.length <= 2 * covered;
@@ -446,9 +450,10 @@ __global__ void __launch_bounds__(C2D_THREADS, 3)
 template <class Item> int lines_for_a_warp(const c2d_order_job &job)
 {
     constexpr int sorts_to_even_out = 4; // lines of different lengths
-    return job.span ? (int)c2d_clamp_i64(
-                          sorts_to_even_out * of_warp<Item> / (job.total / job.lines + 1), 1, C2D_WARP)
-                    : C2D_WARP >> team_shift_for<Item>(job.length);
+    return job.span
+               ? (int)c2d_clamp_i64(sorts_to_even_out * of_warp<Item> / (job.total / job.lines + 1),
+                                    1, C2D_WARP)
+               : C2D_WARP >> team_shift_for<Item>(job.length);
 }
 
 template <class Item>
@@ -481,5 +486,5 @@ c2d_status c2d_gpu_order(const c2d_order_job *job, const c2d_order_pieces *piece
                          c2d_stream stream)
 {
     return pieces->item_bytes == sizeof(c2d_item) ? order<c2d_item>(*job, *pieces, stream)
-                           : order<uint64_t>(*job, *pieces, stream);
+                                                  : order<uint64_t>(*job, *pieces, stream);
 }

@@ -74,7 +74,9 @@ C2D_DEVICE void load_entries(total (&entries)[Count], const c2d_row_input &input
         load([&](int64_t k) { return c2d_row_entry(input.entries, type, k); });
     };
     if (input.source == C2D_FROM_FILTER)
-        load([&](int64_t row) { return c2d_min_i64(kept_before(input.kept, row * input.kept.together), input.kept.most); });
+        load([&](int64_t row) {
+            return c2d_min_i64(kept_before(input.kept, row * input.kept.together), input.kept.most);
+        });
     else if (!input.entries)
         load([&](int64_t) { return input.uniform; });
     else if (input.type == C2D_INT64)
