@@ -2,6 +2,7 @@
 
 #include "check/check.h"
 #include "emit/python_names.h"
+#include "emit/variants.h"
 #include "ir/dump.h"
 #include "loops/dump.h"
 #include "lower/lower.h"
@@ -20,15 +21,18 @@ static Plan *compile_part(Program *part, Text *dump)
     return plan;
 }
 
-bool compile_spec(Diagnostics *diagnostics, const struct ReservedNames *reserved, const Text *bytes,
-                  Compiled *compiled, Text *dump)
+static bool compile_variant(Diagnostics *diagnostics, const SpecInput *input, Compiled *compiled,
+                            Text *dump)
 {
-    *compiled = (Compiled){.spec = read_spec(diagnostics, reserved, bytes, evaluate_constant)};
+    diagnostics->parsed_terms = 0;
+    *compiled = (Compiled){.spec = read_spec(diagnostics, input, evaluate_constant)};
     if (!compiled->spec)
         return false;
     compiled->routines = check_ops(diagnostics, compiled->spec);
     if (diagnostics->error_count)
         return false;
+    if (dump && compiled->spec->type_names.count)
+        text_printf(dump, "== with %s\n", choices_text(diagnostics->arena, compiled->spec));
     FOR_EACH (Routine, routine, compiled->routines) {
         if (dump && !is_plain_op(routine))
             dump_routine(dump, routine);
@@ -37,6 +41,19 @@ bool compile_spec(Diagnostics *diagnostics, const struct ReservedNames *reserved
         find_usage(diagnostics->arena, routine);
     }
     return true;
+}
+
+bool compile_spec(Diagnostics *diagnostics, SpecInput input, Compiled *compiled, Text *dump)
+{
+    for (input.variant = 0; compile_variant(diagnostics, &input, compiled, dump);
+         compiled = compiled->next) {
+        if (++input.variant == compiled->spec->variants)
+            return true;
+        compiled->next = NEW(diagnostics->arena, Compiled);
+    }
+    if (compiled->spec && compiled->spec->type_names.count)
+        diagnostics->setting = choices_text(diagnostics->arena, compiled->spec);
+    return false;
 }
 
 /* It names the release, so that one process can hold modules from several. */

@@ -8,8 +8,7 @@
 
 /* Reads, checks, lowers and plans. Returns false after reporting errors. If `dump` is not NULL, it
  * gets the text of `--dump-ir`. */
-bool compile_spec(Diagnostics *diagnostics, const struct ReservedNames *reserved, const Text *bytes,
-                  Compiled *compiled, Text *dump);
+bool compile_spec(Diagnostics *diagnostics, SpecInput input, Compiled *compiled, Text *dump);
 
 typedef struct Extras {
     bool test, python;

@@ -27,8 +27,9 @@ static bool wants_colour(void)
 }
 
 static bool compile_file(Arena *arena, const ReservedNames *reserved, const char *path,
-                         Warnings warnings, Compiled *compiled, Text *dump)
+                         const Options *options, Compiled *compiled, Text *dump)
 {
+    const Warnings warnings = options->warnings;
     Text bytes = {.arena = arena};
     const int error = read_file(&bytes, path, LARGEST_SPEC_BYTES);
     if (error) {
@@ -36,7 +37,8 @@ static bool compile_file(Arena *arena, const ReservedNames *reserved, const char
         return false;
     }
     Diagnostics diagnostics = {.arena = arena, .path = path};
-    const bool is_valid = compile_spec(&diagnostics, reserved, &bytes, compiled, dump);
+    const bool is_valid = compile_spec(
+        &diagnostics, (SpecInput){&bytes, reserved, .defines = options->defines}, compiled, dump);
     if (!is_valid || warnings != WARNINGS_HIDDEN)
         fputs(render_diagnostics(&diagnostics, wants_colour()), stderr);
     if (!is_valid || warnings != WARNINGS_FAIL || !diagnostics.warnings.count)
@@ -84,6 +86,20 @@ static bool check_symbols(Arena *arena, const Options *options, const CompiledSp
             }
             map_put(&sources, symbol, path);
         }
+    }
+    return true;
+}
+
+static bool check_defines(const Options *options)
+{
+    FOR_EACH (Define, define, options->defines) {
+        if (define->is_used)
+            continue;
+        fprintf(stderr,
+                "cuda2dgen: error: '%s' is given a value, but is no constant and no type's name\n"
+                "help: declare it under 'constants', with the value that it has otherwise\n",
+                define->name);
+        return false;
     }
     return true;
 }
@@ -142,10 +158,11 @@ static bool process_specs(Templates *templates, const Options *options)
     bool succeeded = true;
     FOR_EACH (const char, path, options->specs) {
         Compiled *const compiled = NEW(arena, Compiled);
-        succeeded &= compile_file(arena, reserved, path, options->warnings, compiled,
+        succeeded &= compile_file(arena, reserved, path, options, compiled,
                                   options->mode == MODE_DUMP_IR ? &dump : NULL);
         PUSH(arena, specs, compiled);
     }
+    succeeded = succeeded && check_defines(options);
     if (!succeeded || options->mode == MODE_CHECK)
         return succeeded && check_symbols(arena, options, &specs);
     if (options->mode == MODE_DUMP_IR)

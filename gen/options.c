@@ -5,7 +5,14 @@
 #include <string.h>
 
 /* A flag that chooses a mode has that mode as its value. */
-enum { FLAG_TEST = MODE_VERSION + 1, FLAG_PYTHON, FLAG_LIBRARY, FLAG_WERROR, FLAG_NO_WARNINGS };
+enum {
+    FLAG_TEST = MODE_VERSION + 1,
+    FLAG_PYTHON,
+    FLAG_LIBRARY,
+    FLAG_WERROR,
+    FLAG_NO_WARNINGS,
+    FLAG_OFFER
+};
 
 static const struct option flags[] = {
     {"check", no_argument, NULL, MODE_CHECK},
@@ -18,6 +25,7 @@ static const struct option flags[] = {
     {"test", no_argument, NULL, FLAG_TEST},
     {"python", no_argument, NULL, FLAG_PYTHON},
     {"library", required_argument, NULL, FLAG_LIBRARY},
+    {"offer", required_argument, NULL, FLAG_OFFER},
     {"werror", no_argument, NULL, FLAG_WERROR},
     {"no-warnings", no_argument, NULL, FLAG_NO_WARNINGS},
     {0},
@@ -52,15 +60,33 @@ static bool choose_mode(Arena *arena, Options *options, Mode mode)
     return true;
 }
 
+static bool add_define(Arena *arena, Options *options, const char *word, bool may_be_unused)
+{
+    const size_t length = strcspn(word, "=");
+    if (!length || !word[length] || !word[length + 1])
+        return false;
+    Define *const define = NEW(arena, Define);
+    *define =
+        (Define){arena_copy(arena, word, length), word + length + 1, .is_used = may_be_unused};
+    PUSH(arena, options->defines, define);
+    return true;
+}
+
 bool parse_options(Arena *arena, int argc, char *const *argv, Options *options)
 {
     enum { SPEC = 1 }; /* what the leading '-' below has getopt give for a word that is no flag */
     *options = (Options){.mode = MODE_WRITE, .directory = "generated"};
-    for (int at = optind, flag;
-         options->mode < MODE_HELP && (flag = getopt_long(argc, argv, "-:ho:", flags, NULL)) != -1;
+    for (int at = optind, flag; options->mode < MODE_HELP &&
+                                (flag = getopt_long(argc, argv, "-:ho:D:", flags, NULL)) != -1;
          at = optind) {
         if (flag == '?')
             return refuse_unknown(arena, argv[at]);
+        if (flag == ':' ? optopt == 'D' || optopt == FLAG_OFFER
+                        : (flag == 'D' || flag == FLAG_OFFER) &&
+                              !add_define(arena, options, optarg, flag == FLAG_OFFER))
+            return refuse("-D and --offer need a name and a value, as in -D R=3");
+        if (flag == 'D' || flag == FLAG_OFFER)
+            continue;
         if (flag == ':' ? optopt == FLAG_LIBRARY : flag == FLAG_LIBRARY && !*optarg)
             return refuse("--library needs a file's name");
         if (flag == ':' || (flag == 'o' && !*optarg))

@@ -22,6 +22,7 @@ typedef struct Options {
     const char *directory;
     Warnings warnings;
     Extras extras;
+    Defines defines;
     LIST(const char) specs;
 } Options;
 

@@ -13,9 +13,9 @@
 static const c2d_size size_N = {"N", C2D_SIZE_NAMED, .field = offsetof(dimuon_dims, N)};
 static const c2d_size size_found = {"found", C2D_SIZE_NAMED_LENGTHS,
                                     .field = offsetof(dimuon_dims, found)};
-static const c2d_size size_kept = {"kept", C2D_SIZE_NAMED_LENGTHS,
-                                   .field = offsetof(dimuon_dims, kept),
-                                   .sources = (const c2d_size *const[]){&size_found, NULL}};
+static const c2d_size size_kept = {
+    "kept", C2D_SIZE_NAMED_LENGTHS, .field = offsetof(dimuon_dims, kept),
+    .sources = (const c2d_filter_source[]){{&size_N, &size_found, NULL}, {0}}, .most = -1};
 static const c2d_size size_1 = {"1", C2D_SIZE_FIXED, .value = 1};
 static const c2d_size size_100 = {"100", C2D_SIZE_FIXED, .value = 100};
 static const c2d_size size_120 = {"120", C2D_SIZE_FIXED, .value = 120};

@@ -138,17 +138,17 @@ static __global__ void __launch_bounds__(C2D_THREADS)
 dimuon_select_kernel(const c2d_filter<c2d_values</*packs=*/2, /*width=*/4>> schedule,
                      const dimuon_select_args args)
 {
-    const auto pt_offset = [&](int64_t k) { return k * (int)sizeof(float); };
-    const auto eta_offset = [&](int64_t k) { return k * (int)sizeof(float); };
-    const auto phi_offset = [&](int64_t k) { return k * (int)sizeof(float); };
-    const auto charge_offset = [&](int64_t k) { return k * (int)sizeof(int8_t); };
-    const auto good_pt_offset = [&](int64_t k) { return k * (int)sizeof(float); };
-    const auto good_eta_offset = [&](int64_t k) { return k * (int)sizeof(float); };
-    const auto good_phi_offset = [&](int64_t k) { return k * (int)sizeof(float); };
-    const auto good_charge_offset = [&](int64_t k) { return k * (int)sizeof(int8_t); };
-
     c2d_await_earlier_kernels();
     for (int64_t tile = 0; schedule.take_tile(tile);) {
+        const auto pt_offset = [&](int64_t k) { return k * (int)sizeof(float); };
+        const auto eta_offset = [&](int64_t k) { return k * (int)sizeof(float); };
+        const auto phi_offset = [&](int64_t k) { return k * (int)sizeof(float); };
+        const auto charge_offset = [&](int64_t k) { return k * (int)sizeof(int8_t); };
+        const auto good_pt_offset = [&](int64_t k) { return k * (int)sizeof(float); };
+        const auto good_eta_offset = [&](int64_t k) { return k * (int)sizeof(float); };
+        const auto good_phi_offset = [&](int64_t k) { return k * (int)sizeof(float); };
+        const auto good_charge_offset = [&](int64_t k) { return k * (int)sizeof(int8_t); };
+
         auto at = schedule.place(tile);
         const auto pt = c2d_load<float>(at, args.pt, pt_offset);
         const auto eta = c2d_load<float>(at, args.eta, eta_offset);
@@ -175,7 +175,8 @@ dimuon_select_kernel(const c2d_filter<c2d_values</*packs=*/2, /*width=*/4>> sche
 extern "C" C2D_HIDDEN void dimuon_c2d_launch_select(c2d_call *call, const void *arguments)
 {
     const dimuon_select_args &args = *(const dimuon_select_args *)arguments;
-    c2d_launch_filter(call, /*stage=*/0, /*staged_bytes=*/32, args, dimuon_select_kernel);
+    c2d_launch_filter(call, /*stage=*/0, /*is_planar=*/false, /*staged_bytes=*/32, args,
+                      dimuon_select_kernel);
 }
 
 /* ---- fill_spectrum ---- */

@@ -76,7 +76,8 @@ heat_step_kernel(const Schedule schedule, const heat_step_args args)
 
     auto at = schedule.place(blockIdx.x);
     c2d_await_earlier_kernels();
-    const auto u = c2d_load_patch<float, /*channels=*/1, c2d_within<c2d_down<-1, 1>, c2d_right<-1, 1>>>(
+    const auto u = c2d_load_patch<float, /*channels=*/1,
+                                  c2d_within<c2d_down<-1, 1>, c2d_right<-1, 1>>>(
         at, args.u, u_offset, C2D_BORDER_CLAMP, /*outside=*/0);
     auto next_out = c2d_room_for<float>(at);
     C2D_UNROLL // column by column, so that what the rows share needs few registers
@@ -120,7 +121,8 @@ heat_diffuse_kernel(const Schedule schedule, const heat_diffuse_args args)
 
     auto at = schedule.place(blockIdx.x);
     c2d_await_earlier_kernels();
-    const auto u_was = c2d_load_patch<float, /*channels=*/1, c2d_within<c2d_down<-1, 1>, c2d_right<-1, 1>>>(
+    const auto u_was = c2d_load_patch<float, /*channels=*/1,
+                                      c2d_within<c2d_down<-1, 1>, c2d_right<-1, 1>>>(
         at, args.u_was, u_was_offset, C2D_BORDER_CLAMP, /*outside=*/0);
     auto u_out = c2d_room_for<float>(at);
     C2D_UNROLL // column by column, so that what the rows share needs few registers
@@ -177,7 +179,8 @@ heat_jacobi_kernel(const c2d_whole<c2d_stacks</*packs=*/4, /*width=*/4>> schedul
     auto all_max_so_far = schedule.template start<c2d_max<float>>();
     for (int step = 0; step < schedule.steps(); step++) {
         auto at = schedule.place(step);
-        const auto u = c2d_load_patch<float, /*channels=*/1, c2d_within<c2d_down<-1, 1>, c2d_right<-1, 1>>>(
+        const auto u = c2d_load_patch<float, /*channels=*/1,
+                                      c2d_within<c2d_down<-1, 1>, c2d_right<-1, 1>>>(
             at, args.u, u_offset, C2D_BORDER_CLAMP, /*outside=*/0);
         auto all_max_term = c2d_room_for<float>(at);
         auto next_out = c2d_room_for<float>(at);

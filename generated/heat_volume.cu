@@ -105,7 +105,8 @@ heat_volume_step_kernel(const Schedule planned, const heat_volume_step_args whol
     c2d_await_earlier_kernels();
     const auto u_plane_minus_1 = c2d_load<float>(at, args.u_plane_minus_1, u_plane_minus_1_offset);
     const auto u_plane_plus_1 = c2d_load<float>(at, args.u_plane_plus_1, u_plane_plus_1_offset);
-    const auto u = c2d_load_patch<float, /*channels=*/1, c2d_within<c2d_down<-1, 1>, c2d_right<-1, 1>>>(
+    const auto u = c2d_load_patch<float, /*channels=*/1,
+                                  c2d_within<c2d_down<-1, 1>, c2d_right<-1, 1>>>(
         at, args.u, u_offset, C2D_BORDER_CLAMP, /*outside=*/0);
     auto next_out = c2d_room_for<float>(at);
     C2D_UNROLL // column by column, so that what the rows share needs few registers

@@ -36,7 +36,8 @@ static Vector check_bitcast(Checker *checker, const Expr *call)
 {
     const Expr *const name = call->operands.items[0];
     int channels = 1;
-    const Type *const type = name->kind == EXPR_NAME ? find_type(name->text, &channels) : NULL;
+    const Type *const type =
+        name->kind == EXPR_NAME ? type_in(checker->spec, name->text, &channels) : NULL;
     Vector result = check_expression(checker, call->operands.items[1]);
     if (!type || channels > 1 || type->class == CLASS_BOOL) {
         report(checker->diagnostics, name->span,
@@ -243,7 +244,12 @@ Vector check_builtin(Checker *checker, const Expr *call)
         checker->frame->definition->is_built_in)
         return check_in_row(checker, call);
     int channels = 1;
-    const Type *const type = find_type(name, &channels);
+    const Type *const type = type_in(checker->spec, name, &channels);
+    if (type && !checker->program->op->name && !find_type(name, &(int){0})) {
+        report(checker->diagnostics, call->head, "a constant is the same for all types");
+        advise(checker->diagnostics, "convert it where it is used");
+        return failed;
+    }
     if (type)
         return expect_arguments(checker, call, 1) ? check_conversion(checker, call, type, channels)
                                                   : failed;

@@ -241,7 +241,8 @@ typedef struct Checker {
     int named_arrays;          /* the first of the program's; the others only lend a size */
     Operands *operands_so_far; /* of the expression that is being checked */
     bool names_reduction;
-    Map earlier_calls; /* whose results may serve again; see calls.c */
+    unsigned type_names; /* the bits of those that its conversions use */
+    Map earlier_calls;   /* whose results may serve again; see calls.c */
 } Checker;
 
 /* ---- parts.c, survey.c and order.c ---- */
@@ -356,6 +357,13 @@ Cell *open_local_element(Checker *checker, const Binding *array, const Expr *ele
                          Destination *destination);
 /* Once that cell has been assigned. */
 void close_local_element(Checker *checker, const Destination *destination);
+
+/* ---- batches.c ---- */
+
+/* Notes it if the access is to other rows or planes than the element's own, and not to all. */
+void note_reach(Checker *checker, const Array *array, const Value *const *indices);
+/* Notes that the part goes through that dimension in order. */
+void note_order(Checker *checker, Domain domain, Dimension dimension);
 
 /* ---- orderings.c ---- */
 

@@ -14,6 +14,10 @@ static Vector check_symbol(Checker *checker, const Symbol *symbol, const Expr *n
         return read_bare(checker, symbol->array, span);
     if (symbol->size)
         return scalar(read_named_size(checker, symbol->size, span));
+    if (symbol->type_name) {
+        report(checker->diagnostics, span, "'%s' is a type, not a value", symbol->name);
+        advise(checker->diagnostics, "to convert a value, write %s(...)", symbol->name);
+    }
     if (!symbol->param)
         return failed;
     const Type *const type = symbol->param->type;

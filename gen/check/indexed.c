@@ -18,6 +18,8 @@ Store *check_indexed_target(Checker *checker, const Array *array, const Expr *el
     } else if (!check_indices(checker, element, array, indices)) {
         return NULL;
     }
+    note_reach(checker, array,
+               (const Value *[]){indices[ROWS].at[0], indices[COLS].at[0], indices[PLANES].at[0]});
     return store_elsewhere(checker, array, TARGET_INDEXED, span);
 }
 

@@ -63,6 +63,8 @@ void take_callees_names(OpChecker *whole, Stmts statements)
         take_arrays(whole, statement, &routine->arrays, callee->arrays);
         take_arrays(whole, statement, &routine->stored, callee->stored);
         take_arrays(whole, statement, &routine->collected, callee->collected);
+        take_arrays(whole, statement, &routine->crossed, callee->crossed);
+        routine->type_names |= callee->type_names;
         take_arrays(whole, statement, &routine->unsized, callee->unsized);
         FOR_EACH (const Param, param, callee->params) {
             if (!argument_for(statement, param->name))

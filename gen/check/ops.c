@@ -35,6 +35,7 @@ static bool gather_names(OpChecker *whole)
     survey_part(whole, &survey, routine->op->statements, NULL);
     whole->default_real =
         whole->findings->keeps_digits ? &types[TYPE_FLOAT64] : survey.default_real;
+    routine->type_names = survey.type_names;
     routine->arrays = survey.program->arrays;
     routine->params = survey.program->params;
     FOR_EACH (const Array, array, routine->arrays) {
@@ -58,6 +59,18 @@ static void name_parts(const OpChecker *whole)
             name = format(whole->arena, "%s_too", name);
         routine->parts.items[k]->name = name;
     }
+}
+
+static void note_type_names(Routine *routine)
+{
+    for (int k = 0; k < routine->arrays.count + routine->measured.count; k++) {
+        const Array *const array = k < routine->arrays.count
+                                       ? routine->arrays.items[k]
+                                       : routine->measured.items[k - routine->arrays.count];
+        routine->type_names |= array->type_name ? array->type_name->bit : 0;
+    }
+    FOR_EACH (const Param, param, routine->params)
+        routine->type_names |= param->type_name ? param->type_name->bit : 0;
 }
 
 /* `model` has the fields up to `routines`. */
@@ -86,6 +99,7 @@ static Routine *build_routine(OpChecker model, const Op *op)
     find_measured_arrays(whole);
     sort_as_declared(&routine->arrays, &routine->params);
     name_parts(whole);
+    note_type_names(routine);
     routine->is_sound = are_names_within_limits(whole);
     return routine;
 }
@@ -214,6 +228,8 @@ Routines check_ops(Diagnostics *diagnostics, const Spec *spec)
         start_checker(&checker, diagnostics, spec, &(Op){.name = ""}, &budget);
         survey_functions(&checker);
         check_jagged_temporaries(diagnostics, spec, caller.checked);
+        FOR_EACH (Routine, routine, caller.checked)
+            check_backward(diagnostics, spec, &caller.routines, routine);
     }
     return caller.checked;
 }

@@ -45,6 +45,7 @@ bool may_read_as_it_was(Checker *checker, const Operand *operand)
     if (is_stored_earlier(checker, operand))
         return end_part(checker);
     note_finding(checker, &checker->part->in_place, operand->array);
+    add_once(checker->arena, &checker->program->read_targets, operand->array);
     return true;
 }
 

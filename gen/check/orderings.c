@@ -224,6 +224,8 @@ Vector check_ordering(Checker *checker, const Expr *call, Scope scope, const Ord
         if (!model.inputs[ORDER_FRACTIONS])
             return failed;
     }
+    if (kind->form == ORDER_SORT && scope == SCOPE_EACH_COLUMN)
+        note_order(checker, lines.domain, ROWS);
     checker->orderings_met++;
     for (int c = 0; c < result.channels; c++) {
         model.keys = no_wider_than_needed(checker, settle(checker, result.at[c]));

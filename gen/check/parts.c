@@ -258,6 +258,8 @@ static void add_actions_of(OpChecker *whole, const Checker *checker, const Wante
                 list_array(whole, request->ordering.arrays[role]);
         add_action(whole, (Action){ACTION_ORDER, .ordering = &request->ordering});
     }
+    FOR_EACH (const Array, array, checker->program->crossed)
+        add_once(whole->arena, &whole->routine->crossed, array);
     if (!only_orders)
         add_program(whole, checker->program);
 }

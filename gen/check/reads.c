@@ -7,7 +7,7 @@ const Array *expect_array(Checker *checker, const Expr *name)
 {
     const bool is_name = name->kind == EXPR_NAME;
     const Symbol *const symbol = is_name ? find_symbol(checker, name->text) : NULL;
-    if (symbol && !symbol->param && !symbol->size && !symbol->constant)
+    if (symbol && !symbol->param && !symbol->size && !symbol->constant && !symbol->type_name)
         return symbol->array;
     const Binding *const local = is_name ? find_binding(checker, name->text) : NULL;
     if (!is_name)
@@ -221,6 +221,7 @@ Vector read_old_element(Checker *checker, const Array *array, int64_t column, Sp
 
 Vector read_element(Checker *checker, const Array *array, int64_t column, Span span)
 {
+    add_once(checker->arena, &checker->program->read_targets, array);
     Vector result = read_old_element(checker, array, column, span);
     for (int c = 0; use_array(checker, array)->history && c < result.channels; c++)
         result.at[c] = promote(checker, result.at[c]);
@@ -388,6 +389,7 @@ Vector read_from(Checker *checker, const Array *array, const Array *source,
         return failed;
     const Value *index[AXES] = {given[ROWS], given[COLS], given[PLANES]};
     Shape *const own = NEW(checker->arena, Shape);
+    note_reach(checker, array, index);
     claim_lone_axes(checker, own, array, index, span);
     claim_own_plane(checker, own, array, index[PLANES], span);
     FOR_EACH_AXIS (d) {

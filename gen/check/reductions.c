@@ -206,6 +206,8 @@ Vector check_reduction(Checker *checker, const Expr *call, Scope scope, const Re
     Reduction model = {.scope = scope, .fold = kind->fold, .is_scan = kind->form == AS_SCAN};
     if (!result.channels || !shape || !find_domain(checker, call, shape, &model))
         return failed;
+    if (model.is_scan && scope == SCOPE_EACH_COLUMN)
+        note_order(checker, model.domain, ROWS);
     for (int c = 0; c < result.channels; c++) {
         result.at[c] = apply_reduction(checker, call, kind, model, result.at[c]);
         if (!result.at[c])

@@ -139,7 +139,8 @@ Suspects find_suspects(Checker *checker, const Expr *expr, const Operands *opera
     }
     if (expr->kind == EXPR_MEMBER)
         return operands->at[0].suspects;
-    if (expr->kind == EXPR_CALL && !find_function(expr->text) && find_type(expr->text, &(int){0})) {
+    if (expr->kind == EXPR_CALL && !find_function(expr->text) &&
+        type_in(checker->spec, expr->text, &(int){0})) {
         memcpy(suspects.uses_axis, operands->at[0].suspects.uses_axis, sizeof suspects.uses_axis);
         return suspects;
     }

@@ -57,7 +57,12 @@ static const Type *note_call(Survey *survey, const Expr *call, const Definition 
     const char *const name = equal(call->text, "bitcast") && call->operands.count
                                  ? call->operands.items[0]->text
                                  : call->text;
-    return definition || !name || find_function(name) ? NULL : find_type(name, &(int){0});
+    const Symbol *const symbol =
+        name ? map_get(&survey->checker->spec->symbol_by_name, name) : NULL;
+    survey->checker->type_names |= symbol && symbol->type_name ? symbol->type_name->bit : 0;
+    return definition || !name || find_function(name)
+               ? NULL
+               : type_in(survey->checker->spec, name, &(int){0});
 }
 
 static void survey_expression(Survey *survey, const Expr *expr)

@@ -105,6 +105,7 @@ static Vector read_ahead_of_slice(Checker *checker, const Array *array, const Va
                                   Range distances, Span span)
 {
     const Dimension along = dimension_of(checker->program->op->along);
+    add_once(checker->arena, &checker->program->read_targets, array);
     if (distances.high < 0 && array->edges[along].border >= BORDER_NUMBER)
         return read_from(checker, array, array, index, span);
     report(checker->diagnostics, span,
@@ -128,6 +129,7 @@ static Vector read_in_recurrence(Checker *checker, const Operand *operand,
         return read_ahead_of_slice(checker, operand->array, index, distances, span);
     if (distances.high <= 0)
         return read_as_it_was(checker, operand, index, span);
+    note_order(checker, domain_of(operand->array), dimension_of(checker->program->op->along));
     if (!is_on_own_line)
         go_by_slices(checker);
     return read_history(checker, operand->array, domain_of_element(checker, operand->array, column),

@@ -42,7 +42,7 @@ static bool names_its_type(const Checker *checker, const Expr *value)
         return value->number.has_suffix && !value->number.is_real;
     return value->kind == EXPR_CALL && !map_get(&checker->spec->definitions, value->text) &&
            (equal(value->text, "bitcast") ||
-            (!find_function(value->text) && find_type(value->text, &(int){0})));
+            (!find_function(value->text) && type_in(checker->spec, value->text, &(int){0})));
 }
 
 static const Type *integer_type_for(const Capacity *held, const Value *value)

@@ -52,7 +52,7 @@ static void describe_border(Text *text, const Array *array)
 static const char *describe_array(Arena *arena, const Array *array, const char *layout)
 {
     Text text = {.arena = arena};
-    text_add(&text, array->type->name);
+    text_add(&text, array->type_name ? array->type_name->name : array->type->name);
     if (array->channels > 1)
         text_printf(&text, " with %d channels", array->channels);
     text_printf(&text, ", %s, %s", domain_text(arena, domain_of(array)), layout);
@@ -76,7 +76,20 @@ static Data *array_data(SpecBuilder *builder, const Array *array)
     set_string(record, "summary", comment_text(arena, summary));
     set_string(record, "summary_line", harmless_line(arena, summary));
     set_format(record, "channels", "%d", array->channels);
-    set_string(record, "type_name", array->type->name);
+    const char *const keyword = python_argument(arena, builder->spec, array->name);
+    set_string(record, "python_keyword", equal(keyword, array->name) ? "" : keyword);
+    set_string(record, "table", builder->table);
+    set_string(record, "type_name", array->type_name ? array->type_name->name : array->type->name);
+    set_bool(record, "has_type_name", array->type_name);
+    set_format(record, "type_number", "%d",
+               array->type_name ? __builtin_ctz(array->type_name->bit) : 0);
+    set_string(record, "host_type", array->type_name ? "void" : array->type->c_name);
+    set_string(record, "rows_type",
+               array->type_name ? "const void *"
+                                : format(arena, "%s *const *", array->type->c_name));
+    set_string(record, "gradient_of", array->gradient_of ? array->gradient_of : "");
+    set_string(record, "python_sizes",
+               python_sizes(arena, domain_of(array), array->declares_planes));
     set_string(record, "rows", size_symbol(&builder->sizes, array->rows));
     set_string(record, "cols", size_symbol(&builder->sizes, array->cols));
     set_string(record, "planes",

@@ -12,7 +12,9 @@ typedef struct SpecBuilder {
     Namer file;
     Sizes sizes;
     Data *declarations; /* in the order of the runtime's table */
+    const char *table;  /* that one's name */
     Map declaration_by_array;
+    Map variant_names;
     Accessors accessors[DEVICES];
 } SpecBuilder;
 

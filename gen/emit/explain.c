@@ -153,24 +153,34 @@ static void add_arrays(Data *record, const Routine *routine)
         add_scratch(scratch, array, *usage++);
 }
 
+static void add_explanation(Data *record, const Routine *routine, Plan *const *plans)
+{
+    add_arrays(record, routine);
+    const Lines lines = action_lines(record->arena, routine);
+    Data *const order = add_list(record, "order");
+    for (int k = 0; k < lines.count && (lines.count > 1 || !routine->parts.count); k++)
+        append_string(order, lines.items[k]);
+    Data *const parts = add_list(record, "parts");
+    for (int k = 0; k < routine->parts.count; k++)
+        add_part(append_record(parts), plans[k]);
+}
+
 Data *explanation_data(Arena *arena, const Compiled *compiled)
 {
     Data *const root = spec_data(arena, compiled);
     const Field *op = find_field(root, "ops_to_define", strlen("ops_to_define"))->data->first;
-    Plan *const *plan = compiled->plans.items;
     Data *const explanations = add_list(root, "explanations");
-    FOR_EACH (Routine, routine, compiled->routines) {
-        Data *const record = append_record(explanations);
-        set_record(record, "op", op->data);
-        op = op->next;
-        add_arrays(record, routine);
-        const Lines lines = action_lines(arena, routine);
-        Data *const order = add_list(record, "order");
-        for (int k = 0; k < lines.count && (lines.count > 1 || !routine->parts.count); k++)
-            append_string(order, lines.items[k]);
-        Data *const parts = add_list(record, "parts");
-        for (int k = 0; k < routine->parts.count; k++)
-            add_part(append_record(parts), *plan++);
+    for (; compiled; compiled = compiled->next) {
+        Plan *const *plans = compiled->plans.items;
+        FOR_EACH (Routine, routine, compiled->routines) {
+            if (is_entry(compiled->spec, routine)) {
+                Data *const record = append_record(explanations);
+                set_record(record, "op", op->data);
+                add_explanation(record, routine, plans);
+            }
+            op = is_entry(compiled->spec, routine) || routine->is_called ? op->next : op;
+            plans += routine->parts.count;
+        }
     }
     return root;
 }

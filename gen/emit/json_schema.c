@@ -16,6 +16,7 @@ static void add_section(Data *sections, const Section *section)
                                         [FORM_BORDER] = "number_or_border",
                                         [FORM_CHANNELS] = "channels",
                                         [FORM_PARAM_TYPE] = "param_type",
+                                        [FORM_TYPES] = "types",
                                         [FORM_CONSTANTS] = "constants",
                                         [FORM_FUNCTIONS] = "functions",
                                         [FORM_ARRAYS] = "arrays",
@@ -33,8 +34,8 @@ static void add_section(Data *sections, const Section *section)
         Data *const choices = add_list(item, "choices");
         for (int k = 0; key->choices && key->choices[k]; k++)
             append_string(choices, key->choices[k]);
-        /* A list of row lengths gives the number of rows. */
-        if (key->is_required && key != &array_section.keys[ARRAY_ROWS])
+        /* An array's keys depend on each other, which the template says. */
+        if (key->is_required && section != &array_section)
             append_string(required, key->name);
     }
 }

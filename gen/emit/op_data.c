@@ -5,6 +5,8 @@
 #include "emit/params.h"
 #include "emit/part_data.h"
 #include "emit/python_names.h"
+#include "emit/spec_data.h"
+#include "emit/variants.h"
 #include "ir/uses.h"
 #include "read/schema.h"
 
@@ -43,27 +45,98 @@ static int uses_for_caller(const Routine *routine, const Array *array)
     return uses;
 }
 
+static bool is_crossed(const Routine *routine, const Array *array)
+{
+    FOR_EACH (const Array, crossed, routine->crossed) {
+        if ((crossed->declares_planes ? crossed->planes : crossed->rows) ==
+            (array->declares_planes ? array->planes : array->rows))
+            return true;
+    }
+    return false;
+}
+
+/* What the op does with the array, as Python's runtime and its users are told. */
+static void add_role(Data *operand, const Routine *routine, const Array *array)
+{
+    const int place = place_of(routine->arrays, array);
+    const Usage usage = place < 0 ? (Usage){0} : routine->usages[place];
+    const bool is_written = usage.uses & USE_STORES;
+    const bool is_collected = uses_for_caller(routine, array) & USE_COLLECTS;
+    set_bool(operand, "can_be_made", is_written && !usage.reads_held);
+    set_string(operand, "role",
+               !usage.uses        ? "MEASURED"
+               : !is_written      ? "READ"
+               : usage.reads_held ? "UPDATED"
+               : is_collected     ? "COLLECTED"
+               : usage.is_covered ? "WRITTEN"
+                                  : "PARTLY_WRITTEN");
+    set_string(operand, "role_text",
+               !usage.uses                        ? "only measured"
+               : !is_written                      ? "read"
+               : usage.reads_held                 ? "read and written"
+               : usage.is_covered || is_collected ? "written"
+               : usage.is_added_to                ? "added to"
+                                                  : "partly written");
+}
+
 /* The arrays that a caller from outside passes, in the order declared. */
 static void add_operands(SpecBuilder *spec, Data *record, const Routine *routine)
 {
     Data *const operands = add_list(record, "operands");
+    Data *const choosers = add_list(record, "choosers");
+    Data *const crossed = add_list(record, "crossed");
+    int number = 0;
     Arrays passed = {0};
     FOR_EACH (const Array, array, routine->arrays)
         PUSH(spec->arena, passed, array);
     FOR_EACH (const Array, array, routine->measured)
         PUSH(spec->arena, passed, array);
+    FOR_EACH (TypeName, name, spec->spec->type_names) {
+        if (!(routine->type_names & name->bit))
+            continue;
+        append_existing(choosers, declaration_of(spec, chooser_for(name, passed)));
+        add_once(spec->arena, &passed, chooser_for(name, passed));
+    }
     sort_arrays(&passed);
     FOR_EACH (const Array, array, passed) {
-        if (!array->is_temporary)
-            set_string(add_operand(spec, operands, array, uses_for_caller(routine, array)),
-                       "traits", "");
+        if (array->is_temporary)
+            continue;
+        Data *const operand = add_operand(spec, operands, array, uses_for_caller(routine, array));
+        set_string(operand, "traits", "");
+        add_role(operand, routine, array);
+        if (is_crossed(routine, array))
+            append_string(crossed, format(spec->arena, "%d", number));
+        number++;
     }
 }
 
-void fill_op_data(SpecBuilder *spec, Data *record, const Routine *routine, Plans plans)
+/* Unless it is the op's one and public form, its code gets names of its own. */
+static const char *add_symbols(SpecBuilder *spec, Data *record, const Routine *routine)
+{
+    const bool is_public = !routine->type_names && !spec->spec->variant;
+    const char *const name =
+        is_public ? routine->op->name : name_in_variant(spec, routine->op->name);
+    for (int k = 0; !is_public && k < routine->parts.count; k++) {
+        Program *const part = routine->parts.items[k];
+        part->name = routine->parts.count == 1 ? name : name_in_variant(spec, part->name);
+        if (part->shared)
+            part->shared->name = part->name;
+    }
+    const char *const stem = format(spec->arena, "%s_%s", spec->spec->name, name);
+    const char *const symbol = is_public ? stem : fresh_name(&spec->file, stem);
+    set_bool(record, "is_public", is_public);
+    set_bool(record, "is_entry", is_entry(spec->spec, routine));
+    set_string(record, "symbol", symbol);
+    set_string(record, "choices", routine->type_names ? choices_text(spec->arena, spec->spec) : "");
+    return symbol;
+}
+
+const char *fill_op_data(SpecBuilder *spec, Data *record, const Routine *routine, Plans plans)
 {
     Arena *const arena = spec->arena;
     add_description(spec->spec, record, routine);
+    const char *const symbol = add_symbols(spec, record, routine);
+    set_string(record, "backward", routine->backward ? routine->backward->op->name : "");
     set_bool(record, "is_plain", is_plain_op(routine));
     set_string(record, "test_symbol", routine_symbol(&spec->file, routine, "_test"));
     set_string(record, "operands_symbol", routine_symbol(&spec->file, routine, "_operands"));
@@ -76,4 +149,5 @@ void fill_op_data(SpecBuilder *spec, Data *record, const Routine *routine, Plans
     set_bool(record, "has_actions", has_actions);
     Namer names = has_actions ? add_actions(spec, record, routine, part_names) : part_names[0];
     add_params(&names, routine->params, record);
+    return symbol;
 }

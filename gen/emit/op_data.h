@@ -6,6 +6,7 @@
 #include "ir/routine.h"
 
 /* `plans` are those of its parts. */
-void fill_op_data(SpecBuilder *spec, Data *record, const Routine *routine, Plans plans);
+/* Returns the name of its C function. */
+const char *fill_op_data(SpecBuilder *spec, Data *record, const Routine *routine, Plans plans);
 
 #endif

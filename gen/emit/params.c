@@ -13,6 +13,17 @@ static const char *python_shape(Arena *arena, const Table *table)
     return text_string(&text);
 }
 
+/* The type that callers pass. */
+static const Type *public_type(const Param *param)
+{
+    return param->type_name ? param->type_name->passed_as : param->type;
+}
+
+static const char *public_c_type(const Param *param)
+{
+    return param_c_type(&(Param){.type = public_type(param)});
+}
+
 static const char *describe_table(Arena *arena, const Param *param)
 {
     const Table *const table = param->table;
@@ -21,7 +32,7 @@ static const char *describe_table(Arena *arena, const Param *param)
         text_add_item(&text, " x ", wide_text(arena, table->sizes[k]));
     if (table->channels > 1)
         text_add_item(&text, " x ", format(arena, "%d channels", table->channels));
-    return format(arena, "%s of %s", text_string(&text), param_c_type(param));
+    return format(arena, "%s of %s", text_string(&text), public_c_type(param));
 }
 
 /* What the self-test passes. */
@@ -35,7 +46,7 @@ static const char *sample_of(Arena *arena, const Param *param)
     Text scalars = {.arena = arena};
     for (int k = 0; k < scalar_count(param->table); k++)
         text_add_item(&scalars, "," GAP, k % 3 ? scalar : "1");
-    return format(arena, "(const %s[]){" GROUP "%s" END_GROUP "}", param_c_type(param),
+    return format(arena, "(const %s[]){" GROUP "%s" END_GROUP "}", public_c_type(param),
                   text_string(&scalars));
 }
 
@@ -61,19 +72,20 @@ void add_params(Namer *names, Params listed, Data *op)
         set_format(item, "parameter", table ? "const %s *%s" : "%s %s", c_type, name);
         const char *const public_name = fresh_name(&prototype, param->name);
         set_string(item, "public_name", public_name);
-        set_format(item, "public_parameter", table ? "const %s *%s" : "%s %s", c_type, public_name);
+        set_format(item, "public_parameter", table ? "const %s *%s" : "%s %s", public_c_type(param),
+                   public_name);
         set_string(item, "field",
                    table ? format(arena, "%s %s[%d]", c_type, name, scalar_count(table))
                          : format(arena, "%s %s", c_type, name));
         set_string(item, "sample", sample_of(arena, param));
-        set_string(item, "type_name", param->type->name);
-        set_string(item, "summary", table ? describe_table(arena, param) : c_type);
+        set_string(item, "type_name", public_type(param)->name);
+        set_string(item, "summary", table ? describe_table(arena, param) : public_c_type(param));
         set_string(item, "python_name", python_argument(arena, names->spec, param->name));
         set_string(item, "python_type",
-                   table                              ? "_api.Array"
-                   : is_real(param->type)             ? "float"
-                   : param->type->class == CLASS_BOOL ? "bool"
-                                                      : "int");
+                   table                                     ? "_api.Array"
+                   : is_real(public_type(param))             ? "float"
+                   : public_type(param)->class == CLASS_BOOL ? "bool"
+                                                             : "int");
         set_string(item, "python_shape", table ? python_shape(arena, table) : "");
         set_string(item, "doc_line", harmless_line(arena, param->doc));
         set_string(item, "doc",

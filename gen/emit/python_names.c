@@ -61,3 +61,20 @@ const char *python_bytes(Arena *arena, const char *text)
     }
     return format(arena, "b\"%s\"", text_string(&out));
 }
+
+static const char *python_size(Arena *arena, const Size *size)
+{
+    if (size->kind == SIZE_DERIVED)
+        return format(arena, "(\"%s\", %s, %s)", size->derivation, python_size(arena, size->left),
+                      python_size(arena, size->right));
+    return size->kind == SIZE_FIXED           ? size->text
+           : size->kind == SIZE_FIXED_LENGTHS ? format(arena, "\"lengths %d\"", size->index)
+                                              : format(arena, "\"%s\"", size->text);
+}
+
+const char *python_sizes(Arena *arena, Domain domain, bool with_planes)
+{
+    return format(arena, "(%s%s%s, %s)", with_planes ? python_size(arena, domain.planes) : "",
+                  with_planes ? ", " : "", python_size(arena, domain.rows),
+                  python_size(arena, domain.cols));
+}

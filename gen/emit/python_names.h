@@ -2,7 +2,7 @@
 #ifndef EMIT_PYTHON_NAMES_H
 #define EMIT_PYTHON_NAMES_H
 
-#include "read/spec.h"
+#include "ir/domain.h"
 
 /* A name for the module that `import` can spell: the file's stem, if that is one. */
 const char *python_module(Arena *arena, const Spec *spec);
@@ -18,5 +18,8 @@ const char *python_stream(Arena *arena, const Spec *spec);
 
 /* A literal that holds any bytes, such as those of a file's name. */
 const char *python_bytes(Arena *arena, const char *text);
+
+/* A tuple of sizes for module_runtime/sizes.py. */
+const char *python_sizes(Arena *arena, Domain domain, bool with_planes);
 
 #endif

@@ -55,7 +55,7 @@ static const char *listed_sources(Sizes *sizes, const Size *size)
     Arena *const arena = sizes->file->arena;
     Text list = {.arena = arena};
     list_sources(sizes, &list, size, NEW_ARRAY(arena, bool, sizes->file->spec->sizes.count));
-    return format(arena, ".sources = (const c2d_source[]){" GROUP "%s{0}" END_GROUP "}",
+    return format(arena, ".sources = (const c2d_filter_source[]){" GROUP "%s{0}" END_GROUP "}",
                   text_string(&list));
 }
 

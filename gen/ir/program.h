@@ -193,6 +193,9 @@ typedef struct Program {
     const Value *most_kept; /* in a row by a filter: a constant or a param, or NULL */
     bool joins_planes;      /* it does the same if all planes' rows are taken as one plane */
 
+    Arrays crossed;      /* see check/batches.c */
+    Arrays read_targets; /* whose elements the spec's own text reads */
+
     LIST(Local) locals;
     LIST(Remark) remarks;
     bool is_inexact;        /* GPU and CPU may differ in the last bits */

@@ -51,6 +51,9 @@ typedef struct Action {
 typedef struct Usage {
     int uses; /* bits of Use */
     int first_store, last_use;
+    bool reads_held;  /* it reads the array before it has stored anything there */
+    bool is_covered;  /* its first store is sure to reach every element */
+    bool is_added_to; /* by an indexed store that combines */
     bool needs_spare; /* since a part reads what it held before */
 } Usage;
 
@@ -63,6 +66,9 @@ typedef struct Routine {
     Actions actions;
     Programs parts;
     bool is_called;
+    Arrays crossed;      /* see check/batches.c */
+    unsigned type_names; /* the bits of those that it depends on */
+    const struct Routine *backward;
 
     /* Notes of check/. */
     Arrays stored, collected; /* the second by filters */

@@ -227,7 +227,7 @@ const Type *read_type(Reader *reader, const Node *node, int *channels)
     for (const char *c = node->text; *c; c++)
         if (!is_blank(*c) || (spelling.length && c[1] && !is_blank(c[1])))
             text_add_char(&spelling, (char)(is_blank(*c) ? ' ' : *c));
-    const Type *const type = find_type(text_string(&spelling), channels);
+    const Type *const type = type_in(reader->spec, text_string(&spelling), channels);
     if (!type)
         report_unknown_type(reader->diagnostics, node->span, text_string(&spelling));
     return type;

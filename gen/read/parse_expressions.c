@@ -1,5 +1,6 @@
 /* Expressions, by recursive descent, with precedence climbing for the binary operators. */
 #include "read/parsing.h"
+#include "read/spec.h"
 
 enum { DEEPEST_EXPRESSION = 256 };
 
@@ -226,12 +227,13 @@ static bool accept_cast(Parser *parser, Token *type)
     }
     type->text = text_string(&spelling);
     int channels = 0;
+    const Symbol *const symbol = map_get(parser->declared, type->text);
+    const bool is_own_type = symbol && symbol->type_name;
     if (!words || !equal(token.text, ")") ||
-        !(find_type(type->text, &channels) || is_ambiguous_type(type->text)))
+        !(is_own_type || find_type(type->text, &channels) || is_ambiguous_type(type->text)))
         return false;
     const Token next = next_token(&ahead);
-    const bool is_hidden =
-        map_get(parser->declared, type->text) || map_get(&parser->locals, type->text);
+    const bool is_hidden = (symbol && !is_own_type) || map_get(&parser->locals, type->text);
     const bool must_be_operand =
         !next.follows_newline && !next.follows_fold && !find_operator(next.text, false) &&
         (next.kind == TOKEN_NAME || next.kind == TOKEN_NUMBER || is_one_of(next.text, "( ~ !"));

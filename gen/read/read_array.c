@@ -138,11 +138,41 @@ static void note_user(Reader *reader, const Size *size, const Array *array)
         reader->spec->sizes.items[size->index]->first_user = array;
 }
 
-void read_array(Reader *reader, const Entry *entry, Symbol *symbol)
+/* Gives a gradient the values that its array has for the type and the sizes. */
+static bool take_keys_of_source(Reader *reader, Entries all, const Node **values)
+{
+    static const int taken[] = {ARRAY_TYPE, ARRAY_PLANES, ARRAY_ROWS,
+                                ARRAY_COLS, ARRAY_LAYOUT, ARRAY_CHANNELS};
+    const Node *const name = values[ARRAY_GRADIENT];
+    if (!expect_scalar(reader, name, key_at(ARRAY_GRADIENT)))
+        return false;
+    Reader unheard = *reader; /* the source has its own say */
+    unheard.diagnostics = &(Diagnostics){reader->arena, .source = reader->diagnostics->source};
+    const Node *source[ARRAY_KEYS] = {0};
+    for (int k = 0; k < all.count && !source[ARRAY_TYPE]; k++)
+        if (equal(all.items[k]->key->text, name->text))
+            read_fields(&unheard, all.items[k]->value, &array_section, source);
+    if (!source[ARRAY_TYPE]) {
+        report(reader->diagnostics, name->span, "'%s' is no array with a type of its own",
+               name->text);
+        return false;
+    }
+    for (int k = 0; k < COUNT_OF(taken); k++) {
+        if (values[taken[k]])
+            report(reader->diagnostics, values[taken[k]]->span, "a gradient has the '%s' of '%s'",
+                   key_at(taken[k])->name, name->text);
+        values[taken[k]] = source[taken[k]];
+    }
+    return true;
+}
+
+void read_array(Reader *reader, Entries all, const Entry *entry, Symbol *symbol)
 {
     const int earlier_errors = reader->diagnostics->error_count;
     const Node *values[ARRAY_KEYS];
     const bool all_known = read_fields(reader, entry->value, &array_section, values);
+    if (values[ARRAY_GRADIENT] && !take_keys_of_source(reader, all, values))
+        return;
     const bool lists_lengths = values[ARRAY_COLS] && values[ARRAY_COLS]->kind == NODE_SEQUENCE;
     for (int k = 0; all_known && k < ARRAY_KEYS; k++)
         if (key_at(k)->is_required && !values[k] && !(k == ARRAY_ROWS && lists_lengths))
@@ -156,6 +186,11 @@ void read_array(Reader *reader, const Entry *entry, Symbol *symbol)
     array->doc = read_doc(reader, values[ARRAY_DOC]);
     if (values[ARRAY_TYPE])
         array->type = read_type(reader, values[ARRAY_TYPE], &array->channels);
+    array->type_name = type_name_in(reader, values[ARRAY_TYPE]);
+    array->gradient_of = values[ARRAY_GRADIENT] ? values[ARRAY_GRADIENT]->text : NULL;
+    if (array->gradient_of && array->type && !is_real(array->type))
+        report(reader->diagnostics, values[ARRAY_GRADIENT]->span,
+               "'%s' is %s, and only reals have gradients", array->gradient_of, array->type->name);
     read_channels(reader, values[ARRAY_CHANNELS], &array->channels);
     read_border(reader, values[ARRAY_BORDER], array);
     array->is_temporary =

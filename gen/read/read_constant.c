@@ -1,4 +1,5 @@
 /* One constant's declaration: an expression, a list of those, or a list of such lists. */
+#include "read/encoding.h"
 #include "read/reader.h"
 
 enum { MOST_ENTRIES = 1 << 16 };
@@ -111,9 +112,30 @@ static const Table *read_table(Reader *reader, const Entry *entry)
     return table;
 }
 
+/* The text is YAML, as it would be in the spec. */
+static const Table *read_given_table(Reader *reader, const Entry *entry, const char *text)
+{
+    Diagnostics own = {reader->arena, .path = format(reader->arena, "-D %s", entry->key->text)};
+    Reader outsider = *reader;
+    outsider.diagnostics = &own;
+    Text bytes = {.arena = reader->arena};
+    text_add(&bytes, text);
+    const Node *const value = decode_source(&own, &bytes) ? parse_yaml(&own) : NULL;
+    const Table *const table = value ? read_table(&outsider, &(Entry){entry->key, value}) : NULL;
+    if (table && !own.error_count)
+        return table;
+    report(reader->diagnostics, entry->key->span, "'%s' is given a value that it cannot have",
+           entry->key->text);
+    advise(reader->diagnostics, "%s", render_diagnostics(&own, false));
+    return NULL;
+}
+
 void read_constant(Reader *reader, const Entry *entry)
 {
-    const Table *const table = read_table(reader, entry); /* first, so that it cannot name itself */
+    const char *const given = take_define(reader, entry->key->text);
+    /* First, so that it cannot name itself. */
+    const Table *const table =
+        given ? read_given_table(reader, entry, given) : read_table(reader, entry);
     Symbol *const symbol = declare(reader, entry->key->text, entry->key->span);
     if (symbol)
         symbol->constant = table;

@@ -49,6 +49,7 @@ static bool read_param_type(Reader *reader, const Node *const *values, Param *pa
     Table *const table = NEW(reader->arena, Table);
     *table = (Table){param->name, .channels = 1, .param = param};
     param->type = read_type(reader, &type, &table->channels);
+    param->type_name = type_name_in(reader, &type);
     const bool is_value = type.kind == NODE_SEQUENCE || (type.kind == NODE_SCALAR && *type.text &&
                                                          strchr("0123456789-.", *type.text));
     if (!param->type && is_value)

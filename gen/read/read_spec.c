@@ -10,10 +10,11 @@ static const Key *key_at(int index) { return &spec_section.keys[index]; }
 
 const char *describe_symbol(const Symbol *symbol)
 {
-    return symbol->size       ? "a size"
-           : symbol->param    ? "a param"
-           : symbol->constant ? "a constant"
-                              : "an array";
+    return symbol->size        ? "a size"
+           : symbol->param     ? "a param"
+           : symbol->type_name ? "a type"
+           : symbol->constant  ? "a constant"
+                               : "an array";
 }
 
 Symbol *declare(Reader *reader, const char *name, Span span)
@@ -99,11 +100,12 @@ static void read_arrays(Reader *reader, const Node *node)
             if (!claim_symbol(reader, format(reader->arena, "%s_%s", copies[k], name), owner,
                               entry->key->span))
                 break;
-        read_array(reader, entry, symbol);
+        read_array(reader, entries, entry, symbol);
     }
     if (reader->diagnostics->error_count > earlier_errors)
         return;
     check_derived_sizes(reader);
+    check_type_names(reader);
     FOR_EACH (Array, array, reader->spec->arrays) {
         if (!array->is_temporary)
             return;
@@ -164,6 +166,7 @@ static void read_op(Reader *reader, const Entry *entry, int math)
     const int earlier_errors = reader->diagnostics->error_count;
     const Expr *const condition = read_op_expression(reader, values, OP_KEY_KEEP);
     op->over = read_op_expression(reader, values, OP_KEY_OVER);
+    op->backward = read_op_expression(reader, values, OP_KEY_BACKWARD);
     op->most = read_op_expression(reader, values, OP_KEY_MOST);
     if (op->most && !values[OP_KEY_KEEP]) {
         report(reader->diagnostics, op->most->span,
@@ -217,15 +220,18 @@ static Map read_prelude(Arena *arena, const ReservedNames *reserved)
     return reader.spec->definitions;
 }
 
-Spec *read_spec(Diagnostics *diagnostics, const ReservedNames *reserved, const Text *bytes,
-                Evaluator *evaluate)
+Spec *read_spec(Diagnostics *diagnostics, const SpecInput *input, Evaluator *evaluate)
 {
-    const Node *const root = decode_source(diagnostics, bytes) ? parse_yaml(diagnostics) : NULL;
+    const ReservedNames *const reserved = input->reserved;
+    const Node *const root =
+        decode_source(diagnostics, input->bytes) ? parse_yaml(diagnostics) : NULL;
     if (!root)
         return NULL;
     Arena *const arena = diagnostics->arena;
     Spec *const spec = new_spec(arena, diagnostics->path, reserved);
-    Reader reader = {diagnostics, arena, spec, evaluate};
+    Reader reader = {diagnostics, arena, spec, evaluate, input->defines};
+    spec->variant = input->variant;
+    spec->variants = 1;
     spec->one = fixed_size(spec, 1);
     spec->prelude = read_prelude(arena, reserved);
 
@@ -236,6 +242,10 @@ Spec *read_spec(Diagnostics *diagnostics, const ReservedNames *reserved, const T
     read_name(&reader, values[SPEC_NAME], (Span){root->span.start, root->span.start});
     spec->doc = read_doc(&reader, values[SPEC_DOC]);
     const int math = read_choice(&reader, values[SPEC_MATH], key_at(SPEC_MATH), MATH_EXACT);
+    const int earlier_errors = diagnostics->error_count;
+    read_type_names(&reader, read_named_entries(&reader, values[SPEC_TYPES], key_at(SPEC_TYPES)));
+    if (diagnostics->error_count > earlier_errors) /* or each use would be reported too */
+        return NULL;
     const Entries constants =
         read_named_entries(&reader, values[SPEC_CONSTANTS], key_at(SPEC_CONSTANTS));
     FOR_EACH (Entry, entry, constants)

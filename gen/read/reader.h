@@ -11,6 +11,7 @@ typedef struct Reader {
     Arena *arena;
     Spec *spec;
     Evaluator *evaluate;
+    Defines defines;
 } Reader;
 
 typedef struct Entry {
@@ -54,7 +55,17 @@ const Size *read_lengths(Reader *reader, const Node *node, const Key *key, const
 /* Once all arrays are read: that derived sizes use only names which some array has. */
 void check_derived_sizes(Reader *reader);
 
-void read_array(Reader *reader, const Entry *entry, Symbol *symbol);
+void read_array(Reader *reader, Entries all, const Entry *entry, Symbol *symbol);
+
+/* ---- read_types.c ---- */
+
+/* The text that is given from outside for the name, or NULL. */
+const char *take_define(const Reader *reader, const char *name);
+void read_type_names(Reader *reader, Entries entries);
+/* What the node's text is, if it is one of those. Or else NULL. */
+TypeName *type_name_in(const Reader *reader, const Node *node);
+/* Once all arrays are read: that each name is the type of one that callers pass. */
+void check_type_names(Reader *reader);
 
 /* ---- read_constant.c, read_param.c and read_functions.c ---- */
 

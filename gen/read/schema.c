@@ -57,6 +57,8 @@ static const Key spec_keys[SPEC_KEYS] = {
      "The prefix of the generated symbols. The default is the file's stem.", "name: blend",
      "module prefix namespace title", NULL},
     DOC_KEY,
+    {"types", FORM_TYPES, false, "Names that each stand for any type of a list.",
+     "types:\n      T: [float, half]", "type dtypes templates generics", NULL},
     {"constants", FORM_CONSTANTS, false, "Numbers and tables that never change, by name.",
      "constants:\n      R: 2", "constant const consts defines tables", NULL},
     {"arrays", FORM_ARRAYS, true, "The arrays, by name.",
@@ -91,6 +93,9 @@ static const Key array_keys[ARRAY_KEYS] = {
     {"temporary", FORM_FLAG, false,
      "Whether it lasts for one call only, so that no caller passes it.", "temporary: true",
      "temp tmp scratch local internal private intermediate", flags},
+    {"gradient", FORM_NAME, false,
+     "The array whose gradient this is, and whose type and sizes it has.", "gradient: x",
+     "grad gradient_of grad_of adjoint", NULL},
     DOC_KEY,
 };
 
@@ -124,6 +129,8 @@ static const Key op_keys[OP_KEYS] = {
      "most: 2000", "limit max maximum capacity count", NULL},
     {"over", FORM_NAME, false, "The array whose shape indexed stores or a filter range over.",
      "over: a", "range domain shape for foreach", NULL},
+    {"backward", FORM_NAME, false, "The op that gives the gradients of this one's inputs.",
+     "backward: softmax_back", "back grad gradient vjp adjoint derivative", NULL},
     DOC_KEY,
     MATH_KEY,
 };

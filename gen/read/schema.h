@@ -16,6 +16,7 @@ typedef enum ValueForm {
     FORM_BORDER,
     FORM_CHANNELS,
     FORM_PARAM_TYPE,
+    FORM_TYPES,
     FORM_CONSTANTS,
     FORM_FUNCTIONS,
     FORM_ARRAYS,
@@ -42,6 +43,7 @@ typedef struct Section {
 enum {
     SPEC_NAME,
     SPEC_DOC,
+    SPEC_TYPES,
     SPEC_CONSTANTS,
     SPEC_ARRAYS,
     SPEC_PARAMS,
@@ -59,6 +61,7 @@ enum {
     ARRAY_BORDER,
     ARRAY_CHANNELS,
     ARRAY_TEMPORARY,
+    ARRAY_GRADIENT,
     ARRAY_DOC,
     ARRAY_KEYS
 };
@@ -69,6 +72,7 @@ enum {
     OP_KEY_KEEP,
     OP_KEY_MOST,
     OP_KEY_OVER,
+    OP_KEY_BACKWARD,
     OP_KEY_DOC,
     OP_KEY_MATH,
     OP_KEYS

@@ -39,6 +39,21 @@ static inline bool is_lengths(const Size *size)
 }
 static inline bool is_one(const Size *size) { return size->kind == SIZE_FIXED && size->value == 1; }
 
+enum { MOST_VARIANTS = 64, MOST_TYPE_NAMES = 16 };
+
+/* A name under `types`. A spec is read once for each variant, which chooses a type for each. */
+typedef struct TypeName {
+    const char *name;
+    Span span;
+    unsigned bit;
+    LIST(const Type) choices;
+    int channels;
+    int stride; /* from one of its choices to the next, among the variants' numbers */
+    const Type *chosen;
+    const Type *passed_as;          /* a param of it */
+    const struct Array *first_user; /* that is no temporary */
+} TypeName;
+
 typedef enum Layout { LAYOUT_PITCHED, LAYOUT_DENSE, LAYOUT_JAGGED } Layout;
 typedef enum Border {
     BORDER_CLAMP,
@@ -64,7 +79,9 @@ typedef struct Array {
     const Type *type;
     int channels;
     const Size *rows, *cols, *planes;
-    bool declares_planes; /* even if they are 1 */
+    const TypeName *type_name; /* or NULL */
+    const char *gradient_of;   /* an array's name, or NULL */
+    bool declares_planes;      /* even if they are 1 */
     Layout layout;
     Edge edges[AXES];
     bool is_temporary; /* no caller passes it */
@@ -117,6 +134,7 @@ typedef struct Param {
     const char *name, *doc;
     int index; /* in spec->params */
     const Type *type;
+    const TypeName *type_name; /* or NULL */
     const Table *table;        /* NULL for a scalar */
     const struct Value *trips; /* if it is not declared, but the counter of a repeat */
 } Param;
@@ -152,7 +170,8 @@ typedef struct Op {
     Along along;
     const Expr *over; /* the name of the array whose shape it ranges over, or NULL */
     bool filters;
-    const Expr *most; /* that a filter keeps in a row, or NULL */
+    const Expr *most;     /* that a filter keeps in a row, or NULL */
+    const Expr *backward; /* the name of the op that gives its gradients, or NULL */
     Stmts statements;
 } Op;
 
@@ -163,6 +182,7 @@ typedef struct Symbol {
     const Param *param;
     const Size *size;
     const Table *constant;
+    const TypeName *type_name;
 } Symbol;
 
 /* For messages: "an array", and so on. */
@@ -184,9 +204,14 @@ typedef struct Spec {
     Map prelude;
     Map c_symbols; /* the public ones, each with a phrase for what it belongs to */
     LIST(const char) c_symbol_list;
+    LIST(TypeName) type_names;
+    int variant, variants;
     const Size *one;
     const struct ReservedNames *reserved;
 } Spec;
+
+/* As find_type, but it knows the spec's own names for types too. */
+const Type *type_in(const Spec *spec, const char *spelling, int *channels);
 
 /* Adds it to the spec, unless that has it. */
 const Size *fixed_size(Spec *spec, int64_t value);
@@ -196,9 +221,23 @@ const Size *fixed_size(Spec *spec, int64_t value);
 typedef int Evaluator(Diagnostics *diagnostics, const Spec *spec, const Expr *expr,
                       Literal channels[MOST_CHANNELS]);
 
-/* Reads the bytes of the file at diagnostics->path. The result is whole only if no error was
- * reported; otherwise it is NULL, or holds the declarations that had none. */
-Spec *read_spec(Diagnostics *diagnostics, const struct ReservedNames *reserved, const Text *bytes,
-                Evaluator *evaluate);
+/* A value from outside for a constant, or a choice for a type's name. */
+typedef struct Define {
+    const char *name, *value;
+    bool is_used;
+} Define;
+
+typedef LIST(Define) Defines;
+
+typedef struct SpecInput {
+    const Text *bytes; /* of the file at diagnostics->path */
+    const struct ReservedNames *reserved;
+    Defines defines;
+    int variant;
+} SpecInput;
+
+/* The result is whole only if no error was reported; otherwise it is NULL, or holds the
+ * declarations that had none. */
+Spec *read_spec(Diagnostics *diagnostics, const SpecInput *input, Evaluator *evaluate);
 
 #endif

@@ -225,5 +225,7 @@ const char *render_diagnostics(Diagnostics *diagnostics, bool in_colour)
                        has_failed ? palette->error : palette->warning, palette);
     if (shown.count == MOST_REPORTS && (!has_failed || diagnostics->error_count > MOST_REPORTS))
         text_printf(&out, "%s: further %ss are not shown\n", diagnostics->path, label);
+    if (diagnostics->setting)
+        text_printf(&out, "%s: note: this is with %s\n", diagnostics->path, diagnostics->setting);
     return text_string(&out);
 }

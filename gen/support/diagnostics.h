@@ -29,6 +29,7 @@ typedef struct Diagnostics {
     int error_count;
     int parsed_terms;     /* of the source, whose aliases can repeat a text many times */
     const CallSite *call; /* that reports are shown with, or NULL */
+    const char *setting;  /* the choice of types that the errors are for, or NULL */
 } Diagnostics;
 
 void report(Diagnostics *diagnostics, Span span, const char *pattern, ...) PRINTF_LIKE(3);

@@ -1,24 +1,30 @@
 """The names that a generated module uses."""
 
-from .calls import READ, WRITTEN, Op
+from .declared import COLLECTED, MEASURED, PARTLY_WRITTEN, READ, UPDATED, WRITTEN, Declared
 from .jagged import Jagged
 from .library import Error, Library
 from .memory import Array
 from .offsets import Offsets
+from .ops import Made, Op, Spec
 from .params import Param
 from .streams import Stream
-from .views import Declared
 
 __all__ = [
+    "COLLECTED",
+    "MEASURED",
+    "PARTLY_WRITTEN",
     "READ",
+    "UPDATED",
     "WRITTEN",
     "Array",
     "Declared",
     "Error",
     "Jagged",
     "Library",
+    "Made",
     "Offsets",
     "Op",
     "Param",
+    "Spec",
     "Stream",
 ]

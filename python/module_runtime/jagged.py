@@ -4,18 +4,38 @@ import sys
 from functools import lru_cache
 from typing import Any
 
+from . import pytorch
+from .declared import Declared
 from .library import ADDRESS_BYTES, Error
 from .memory import MOST_LAYOUTS, Array, Layout, library_of
 from .offsets import Offsets
-from .views import Declared, matrix_of, type_code
+from .views import matrix_of, type_code
 
-# A pair (values, offsets), a list array of Arrow or Awkward, or a CSR matrix.
+# A pair (values, offsets), a nested tensor, a list array of Arrow or Awkward, or a CSR matrix.
 Jagged = Any
 
 
 def _refuse_nulls(name: str, has_nulls: bool, remedy: str) -> None:
     if has_nulls:
         raise Error(f"'{name}' has nulls, and ops know none; use {remedy} first")
+
+
+def _arrow_bytes(name: str, strings: Array, is_large: bool) -> tuple[Array, Array]:
+    arrow = sys.modules["pyarrow"]
+    _refuse_nulls(name, strings.null_count > 0, "fill_null or drop_null")
+    _, offsets, data = strings.buffers()
+    kind, data = arrow.int64() if is_large else arrow.int32(), data or arrow.py_buffer(b"")
+    return (
+        arrow.Array.from_buffers(arrow.uint8(), data.size, [None, data]),
+        arrow.Array.from_buffers(kind, len(strings) + 1, [None, offsets], 0, strings.offset),
+    )
+
+
+def _nested_pair(name: str, nested: Array) -> tuple[Array, Array]:
+    is_jagged = nested.layout == sys.modules["torch"].jagged
+    if not is_jagged or nested.lengths() is not None or nested._ragged_idx != 1:
+        raise Error(f"'{name}' must have layout=torch.jagged, be contiguous, and vary in dimension 1")
+    return nested.values(), nested.offsets()
 
 
 def _arrow_pair(name: str, lists: Array) -> tuple[Array, Array]:
@@ -25,6 +45,9 @@ def _arrow_pair(name: str, lists: Array) -> tuple[Array, Array]:
         lists = lists.chunk(0)
     # Other layouts have `offsets` and `values` too, which mean something else there.
     types = sys.modules["pyarrow"].types
+    is_large = types.is_large_string(lists.type) or types.is_large_binary(lists.type)
+    if is_large or types.is_string(lists.type) or types.is_binary(lists.type):
+        return _arrow_bytes(name, lists, is_large)
     if not (types.is_list(lists.type) or types.is_large_list(lists.type)):
         raise TypeError(f"'{name}' must be a list or large_list array, not one of {lists.type}")
     values, sizes = lists.values, []
@@ -81,6 +104,8 @@ def as_pair(declared: Declared, given: Array) -> tuple[Array, Array]:
         return given[0], given[1]
     if not declared.needs_offsets:
         return given[0] if is_pair and given[1] is None else given, None
+    if pytorch.is_tensor(given) and given.is_nested:
+        return _nested_pair(declared.name, given)
     library = library_of(given)
     if library == "pyarrow":
         return _arrow_pair(declared.name, given)
@@ -102,9 +127,9 @@ def as_pair(declared: Declared, given: Array) -> tuple[Array, Array]:
 def _values_of(declared: Declared, layout: Layout, is_written: bool) -> tuple[int, ...]:
     """The type's code, how many items the offsets can count, and a plane's columns and pitch."""
     code = type_code(declared, layout, is_written)
-    if declared.has_planes:
-        return code, *matrix_of(declared._replace(is_one_row=False), layout)
-    rows, count, _ = matrix_of(declared._replace(is_one_row=True, is_one_column=False), layout)
+    if len(declared.sizes) == 3:
+        return code, *matrix_of(declared._replace(sizes=("rows", declared.sizes[2])), layout)
+    rows, count, _ = matrix_of(declared._replace(sizes=(1, "values")), layout)
     return code, count if rows == 1 else -1
 
 

@@ -67,6 +67,10 @@ class Library(ctypes.CDLL):
             function = getattr(self, f"c2d_{name}")
             function.restype, function.argtypes = result, arguments
 
+    def with_types(self, scalars: dict[str, str]) -> "Library":
+        """The one that has the ops for those types. cuda2dgen.load builds each when it is needed."""
+        return self
+
     def check(self, status: int, caller: str = "") -> None:
         """Raises unless the status is C2D_OK. `caller` takes the place of the C function's name."""
         if not status:

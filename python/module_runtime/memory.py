@@ -164,12 +164,12 @@ def memory_of(name: str, array: Array, stream: int) -> Memory:
     if not pytorch.is_tensor(array):
         return _through_protocols(name, array, stream)
     pytorch.check_tensor(name, array)
-    if not pytorch.is_plain_on_gpu(array):
-        return _through_protocols(name, array, stream)
-    key = (array.dtype, array.shape, array.stride())
+    if not pytorch.is_plain(array):
+        return _through_protocols(name, array.detach(), stream)
+    key = (array.is_cuda, array.dtype, array.shape, array.stride())
     layout = _tensor_layouts.get(key)
     if layout is None:
         if len(_tensor_layouts) >= MOST_LAYOUTS:
             _tensor_layouts.clear()
-        layout = _tensor_layouts[key] = _through_protocols(name, array, stream)[1]
+        layout = _tensor_layouts[key] = _through_protocols(name, array.detach(), stream)[1]
     return array.data_ptr(), layout, array

@@ -6,11 +6,12 @@ from functools import lru_cache
 from typing import Any, ClassVar, TypeVar
 
 from . import pytorch
+from .declared import Declared
 from .library import CPU, CUDA, TYPES, Error, Library
 from .memory import MOST_LAYOUTS, Array, Layout, memory_of
 from .params import c_scalar
 from .streams import Joined, Stream, current_stream_finder, handle_of, join
-from .views import Declared, matrix_of, type_code
+from .views import matrix_of, type_code
 
 _Self = TypeVar("_Self", bound="Offsets")
 
@@ -19,7 +20,7 @@ _Self = TypeVar("_Self", bound="Offsets")
 def _entries_of(name: str, layout: Layout) -> tuple[int, int]:
     """The type's code and the rows, of offsets or lengths."""
     is_vector = len(layout.shape) == 1
-    rows = matrix_of(Declared(name, "", 1, is_one_row=True), layout)[1] - (name == "offsets")
+    rows = matrix_of(Declared(name, "", 1, (1, "entries")), layout)[1] - (name == "offsets")
     if layout.scalar not in ("int32", "int64", "uint32", "uint64") or not is_vector or rows < 0:
         count = "rows + 1 values" if name == "offsets" else "values"
         raise Error(f"{name} must be a vector of {count} of int32 or int64, or uint32 or uint64")
@@ -82,6 +83,9 @@ class Offsets:
         self._is_reserved, self._end = True, sizes[1].value
         return self
 
+    def _count_rows(self) -> int:
+        return int(self._library.c2d_offsets_view(self._structure).words[2]) - 1
+
     def _join(self, stream: Stream, array: Array) -> Joined:
         joined = join(self._library, stream, [array])
         if joined.handle or stream is not None:
@@ -125,7 +129,7 @@ class Offsets:
         )
         address, layout, _owner = memory_of("array", array, joined.handle)
         source = library.c2d_offsets_view(self._structure)
-        declared, count = Declared("array", "int64", 1, is_one_row=True), source.words[2]
+        declared, count = Declared("array", "int64", 1, (1, "entries")), self._count_rows() + 1
         code, (rows, room, _) = type_code(declared, layout, True), matrix_of(declared, layout)
         if rows != 1 or room < count:
             raise Error(f"'array' must be a vector of at least {count} elements", "C2D_ERROR_SHAPE")

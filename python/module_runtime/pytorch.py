@@ -14,12 +14,14 @@ def is_tensor(array: Any) -> bool:
     return torch is not None and isinstance(array, torch.Tensor)
 
 
-def is_plain_on_gpu(array: Any) -> bool:
-    """Whether it is a tensor whose type, shape and strides say all about its layout."""
+def is_plain(array: Any) -> bool:
+    """Whether it is a tensor whose device, type, shape and strides say all about its layout."""
+    torch = sys.modules.get("torch")
     return (
-        is_tensor(array)
-        and type(array) is sys.modules["torch"].Tensor
-        and array.is_cuda
+        torch is not None
+        and type(array) in (torch.Tensor, torch.nn.Parameter)
+        and (array.is_cuda or array.is_cpu)
+        and array.layout == torch.strided
         and not array.is_nested
     )
 
@@ -38,22 +40,29 @@ def handle_of(stream: Any) -> int:
 
 
 def is_tracing(torch: Any) -> bool:
-    """A trace records only PyTorch's own calls, so that its replay would leave ours out."""
-    if torch._C._is_torch_function_mode_enabled():
-        proxies = sys.modules.get("torch.fx.experimental.proxy_tensor")
-        if proxies and proxies.get_proxy_mode():
-            return True
-    return bool(torch._C._is_tracing())
+    """A trace records only the calls of operators, and its tensors may have no memory."""
+    return bool(torch._C._len_torch_dispatch_stack() or torch._C._is_tracing()) or (
+        torch._C._is_torch_function_mode_enabled() and _has_proxy_mode()
+    )
+
+
+def _has_proxy_mode() -> bool:
+    proxies = sys.modules.get("torch.fx.experimental.proxy_tensor")
+    return bool(proxies and proxies.get_proxy_mode())
+
+
+def needs_gradient(array: Any) -> bool:
+    return is_tensor(array) and array.requires_grad and sys.modules["torch"].is_grad_enabled()
 
 
 def check_tensor(name: str, tensor: Any) -> None:
-    if is_tracing(sys.modules["torch"]):
+    if tensor.is_meta or _has_proxy_mode() or sys.modules["torch"]._C._is_tracing():
         raise Error(
-            f"'{name}' is being traced, and the trace would leave this call out; "
-            "make the call outside make_fx, torch.export and torch.jit.trace"
+            f"'{name}' is being traced, and the trace would leave this call out; only a call on "
+            "tensors alone can be, without Offsets or a stream"
         )
-    if tensor.requires_grad:
-        raise Error(f"'{name}' needs gradients, and ops give none; pass its detach()")
+    if needs_gradient(tensor):
+        raise Error(f"'{name}' needs gradients, and this call gives none; pass its detach()")
     if tensor.is_neg():
         raise Error(f"'{name}' is negated only by a flag of PyTorch's; pass its resolve_neg()")
 

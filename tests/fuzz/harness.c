@@ -20,7 +20,8 @@ void generate_in_memory(const char *prefix, const uint8_t *bytes, size_t count)
     text_add_bytes(&source, (const char *)bytes, count);
     Diagnostics diagnostics = {.arena = &arena, .path = "fuzzed.yaml"};
     Compiled compiled;
-    if (compile_spec(&diagnostics, reserved, &source, &compiled, &(Text){.arena = &arena})) {
+    if (compile_spec(&diagnostics, (SpecInput){&source, .reserved = reserved}, &compiled,
+                     &(Text){.arena = &arena})) {
         Templates templates = {.arena = &arena, .sources = embedded_files};
         OutputFiles files = {0};
         if (!render_files(&templates, &compiled, (Extras){.test = true, .python = true}, ".",

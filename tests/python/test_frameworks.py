@@ -48,17 +48,21 @@ class PyTorchOnCpu(Case):
             with self.assertRaisesRegex(callers.Error, r"'a' needs gradients.*detach"):
                 self.doubled(a)
 
-    def test_a_trace_is_refused(self):
+    def test_a_trace_has_the_call(self):
         make_fx = library("torch.fx.experimental.proxy_tensor").make_fx
         for _ in range(2):
             self.doubled(self.ones)
-        with self.assertRaisesRegex(callers.Error, "is being traced"):
-            make_fx(lambda a: self.doubled(a))(self.ones)
-        with self.assertRaisesRegex(callers.Error, "is being traced"):
-            self.torch.jit.trace(lambda a: self.doubled(a), self.ones)
+        self.assertEqual(make_fx(lambda a: self.doubled(a))(self.ones)(3 * self.ones).sum(), 36)
+        traced = self.torch.jit.trace(lambda a: self.doubled(a), self.ones)
+        self.assertEqual(traced(3 * self.ones).sum(), 36)
 
-    def test_torch_compile_breaks_its_graph_at_an_op(self):
-        compiled = self.torch.compile(lambda a: self.doubled(a + 1) + 1, backend="aot_eager")
+    def test_a_call_that_no_operator_can_make_is_not_traced(self):
+        make_fx = library("torch.fx.experimental.proxy_tensor").make_fx
+        with self.assertRaisesRegex(callers.Error, "is being traced"):
+            make_fx(lambda a: callers.scale(a=a, gain=self.gain, lambda_=2, stream_=0))(self.ones)
+
+    def test_torch_compile_keeps_an_op_in_its_graph(self):
+        compiled = self.torch.compile(lambda a: self.doubled(a + 1) + 1, backend="aot_eager", fullgraph=True)
         for value in (1, 2, 3):
             self.assertEqual(compiled(value * self.ones).tolist(), [[2 * value + 3] * 3] * 2)
 

@@ -88,7 +88,7 @@ double c2d_trial_elements(const c2d_operand *operand, const c2d_tested_op *op,
     if (!(operand->use & C2D_COLLECTS))
         return own_elements(operand->array, op, trial);
     double most = 1;
-    for (const c2d_source *source = operand->array->cols->sources; source->cols; source++) {
+    for (const c2d_filter_source *source = operand->array->cols->sources; source->cols; source++) {
         const c2d_declaration like = {
             .rows = source->rows, .cols = source->cols, .planes = source->planes};
         most = fmax(most, own_elements(&like, op, trial));

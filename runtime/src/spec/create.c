@@ -48,7 +48,7 @@ static c2d_status find_lengths(const int64_t **lengths, const c2d_size *cols, co
 }
 
 /* Bad lengths count as none, and are refused with their own array. */
-static c2d_status count_elements(int64_t *count, const c2d_source *source, const void *dims)
+static c2d_status count_elements(int64_t *count, const c2d_filter_source *source, const void *dims)
 {
     const c2d_size *const cols = source->cols;
     int64_t planes = 1, rows = 0;
@@ -72,7 +72,7 @@ static c2d_status reserve_structure(c2d_offsets **structure, const c2d_size *col
                                     int64_t rows, c2d_device device)
 {
     int64_t most_values = 0;
-    for (const c2d_source *source = cols->sources; source->cols; source++) {
+    for (const c2d_filter_source *source = cols->sources; source->cols; source++) {
         int64_t count = 0;
         C2D_TRY(count_elements(&count, source, dims));
         most_values = c2d_max_i64(most_values, count);

@@ -40,14 +40,15 @@ typedef struct c2d_size {
     size_t field;  /* a name's offset in the dims struct */
     const int64_t *lengths;
     const struct c2d_size *left, *right;
-    const struct c2d_source *sources; /* of lengths that filters set. The last has no sizes. */
-    int64_t most;                     /* that those keep in a row, or -1 */
+    const struct c2d_filter_source
+        *sources; /* of lengths that filters set. The last has no sizes. */
+    int64_t most; /* that those keep in a row, or -1 */
 } c2d_size;
 
-typedef struct c2d_source {
+typedef struct c2d_filter_source {
     const c2d_size *rows, *cols;
     const c2d_size *planes; /* or NULL */
-} c2d_source;
+} c2d_filter_source;
 
 typedef enum c2d_storage { C2D_STORE_PITCHED, C2D_STORE_DENSE, C2D_STORE_JAGGED } c2d_storage;
 
