@@ -10,6 +10,8 @@ const Array *expect_array(Checker *checker, const Expr *name)
     if (symbol && !symbol->param && !symbol->size && !symbol->constant && !symbol->type_name)
         return symbol->array;
     const Binding *const local = is_name ? find_binding(checker, name->text) : NULL;
+    if (local && !local->cell && !local->value.channels && !local->symbol && !local->elements.count)
+        return NULL; /* its declaration has had an error */
     if (!is_name)
         report(checker->diagnostics, name->span, "expected an array's name here");
     else if (symbol || local || is_one_of(name->text, "i j"))

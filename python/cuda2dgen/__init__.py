@@ -55,20 +55,25 @@ def _as_yaml(value: Any) -> str:
             return [plain(item) for item in part]
         return str(part) if isinstance(part, float) and not math.isfinite(part) else part
 
-    return value if isinstance(value, str) else json.dumps(plain(value), indent=1, ensure_ascii=False)
+    return (
+        value if isinstance(value, str) else json.dumps(plain(value), indent=1, ensure_ascii=False)
+    )
 
 
 def _load(path: Path, flags: list[str], warns: bool = True) -> ModuleType:
     toolchain = Toolchain.find()
     sources = _generate(path, flags, warns)
-    module = sources[f"{path.stem}.py"] + f"_library.why_no_gpu = {toolchain.why_no_gpu!a}\n".encode()
+    module = (
+        sources[f"{path.stem}.py"] + f"_library.why_no_gpu = {toolchain.why_no_gpu!a}\n".encode()
+    )
     types = ast.literal_eval(re.findall(r"^_TYPES = (.*)$", module.decode(), re.MULTILINE)[-1])
     if any(len(choices) > 1 for choices in types.values()):
         # The module has the first combination, and the spec from which to build the others.
         first = {name: choices[0] for name, choices in types.items()}
         sources = _generate(path, [*flags, *_choosing(first)], warns=False)
         sources[f"spec/{path.name}"] = path.read_bytes()
-        module += f"__import__('cuda2dgen')._build_on_use(_library, __file__, {flags!a}, {first!a})\n".encode()
+        arguments = f"_library, __file__, {flags!a}, {first!a}"
+        module += f"__import__('cuda2dgen')._build_on_use({arguments})\n".encode()
     # As a package, the module can be imported by name, which pickle needs.
     del sources[f"{path.stem}.py"]
     sources["__init__.py"] = module
@@ -96,7 +101,9 @@ def _build_on_use(library: Any, file: str, flags: Sequence[str], first: dict[str
 
 def _generate(spec: Path, flags: list[str], warns: bool) -> _cache.Files:
     with tempfile.TemporaryDirectory() as directory:
-        said = run([GENERATOR, "--python", "--library", LIBRARY, *flags, "-o", directory, spec], SpecError)
+        said = run(
+            [GENERATOR, "--python", "--library", LIBRARY, *flags, "-o", directory, spec], SpecError
+        )
         files = _cache.read_files(Path(directory))
     if said and warns:
         warnings.warn(said, stacklevel=4)

@@ -48,7 +48,9 @@ def group_axes(declared: Declared, shape: Sequence[Any], may_fold: bool) -> list
         for omitted in itertools.combinations(ones, missing) if rank + missing > count else ():
             readings.append(_with_omitted(rank, omitted, rank + missing - count))
     if not readings or (declared.channels > 1 and shape[-1] != declared.channels):
-        axes = ["planes", "rows", "cols"][-count:] + [str(declared.channels)] * (declared.channels > 1)
+        axes = ["planes", "rows", "cols"][-count:] + [str(declared.channels)] * (
+            declared.channels > 1
+        )
         message = f"'{declared.name}' has the shape {tuple(shape)}, but needs ({', '.join(axes)})"
         raise Error(message, "C2D_ERROR_SHAPE")
     for groups in readings:

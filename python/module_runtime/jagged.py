@@ -34,7 +34,9 @@ def _arrow_bytes(name: str, strings: Array, is_large: bool) -> tuple[Array, Arra
 def _nested_pair(name: str, nested: Array) -> tuple[Array, Array]:
     is_jagged = nested.layout == sys.modules["torch"].jagged
     if not is_jagged or nested.lengths() is not None or nested._ragged_idx != 1:
-        raise Error(f"'{name}' must have layout=torch.jagged, be contiguous, and vary in dimension 1")
+        raise Error(
+            f"'{name}' must have layout=torch.jagged, be contiguous, and vary in dimension 1"
+        )
     return nested.values(), nested.offsets()
 
 

@@ -68,7 +68,7 @@ class Library(ctypes.CDLL):
             function.restype, function.argtypes = result, arguments
 
     def with_types(self, scalars: dict[str, str]) -> "Library":
-        """The one that has the ops for those types. cuda2dgen.load builds each when it is needed."""
+        """The one that has the ops for those types. cuda2dgen.load builds it on demand."""
         return self
 
     def check(self, status: int, caller: str = "") -> None:

@@ -80,10 +80,14 @@ def _nested(scalars: Sequence[Any], shape: tuple[int, ...]) -> Any:
     return [_nested(scalars[k : k + step], shape[1:]) for k in range(0, len(scalars), step)]
 
 
-def run(torch: Any, op: "Op", arrays: Sequence[Array], params: Sequence[Any], missing: _Missing) -> list[Array]:
+def run(
+    torch: Any, op: "Op", arrays: Sequence[Array], params: Sequence[Any], missing: _Missing
+) -> list[Array]:
     _check_gradients(op, arrays, missing)
     namespace, name = _register(op.key, missing)
-    values = [_flattened(value, len(p.shape)) if p.shape else value for p, value in zip(op.params, params)]
+    values = [
+        _flattened(value, len(p.shape)) if p.shape else value for p, value in zip(op.params, params)
+    ]
     tensors = _tensors_in(op, arrays, missing)
     results = getattr(getattr(torch.ops, namespace), name)(*tensors, *values)
     made = list(results) if len(missing) > 1 else [results] * len(missing)
@@ -95,7 +99,9 @@ def run(torch: Any, op: "Op", arrays: Sequence[Array], params: Sequence[Any], mi
 
 def _offsets_for(op: "Op", target: int, arrays: Sequence[Array], missing: _Missing) -> Array:
     lengths = op.declared[target].sizes[1]
-    sharers = [k for k, own in enumerate(op.declared) if own.sizes[1] == lengths and k not in missing]
+    sharers = [
+        k for k, own in enumerate(op.declared) if own.sizes[1] == lengths and k not in missing
+    ]
     return as_pair(op.declared[sharers[0]], arrays[sharers[0]])[1]
 
 
@@ -111,7 +117,9 @@ def _schema(op: "Op", missing: _Missing) -> str:
             arguments.append(f"Tensor{f'(a{k}!)' * (op.roles[k] >= UPDATED)} {declared.name}_array")
             arguments += [f"Tensor {declared.name}_offsets"] * declared.needs_offsets
     for param in op.params:
-        kind = "float" if "float" in param.scalar else "bool" if param.scalar == "bool" else "SymInt"
+        kind = (
+            "float" if "float" in param.scalar else "bool" if param.scalar == "bool" else "SymInt"
+        )
         arguments.append(f"{kind}{'[]' * bool(param.shape)} {param.name}_param")
     results = "Tensor" if len(missing) == 1 else f"({', '.join(['Tensor'] * len(missing))})"
     return f"({', '.join(arguments)}) -> {results}"
@@ -124,7 +132,11 @@ def _register(key: int, missing: _Missing) -> tuple[str, str]:
         # The compiler's caches go by this name, so it changes with the module.
         text = op.spec.file.encode(errors="replace") + Path(op.spec.file).read_bytes()
         op.spec.namespace = f"{op.spec.name}_{hashlib.sha256(text).hexdigest()[:8]}"
-    passed = [own.name for k, own in enumerate(op.declared) if op.roles[k] >= COLLECTED and k not in missing]
+    passed = [
+        own.name
+        for k, own in enumerate(op.declared)
+        if op.roles[k] >= COLLECTED and k not in missing
+    ]
     namespace, name = op.spec.namespace, "_into_".join([op.name, *passed])
     if (namespace, name) not in _libraries:
         library = _libraries[namespace, name] = torch.library.Library(namespace, "FRAGMENT")
@@ -144,13 +156,17 @@ def _register(key: int, missing: _Missing) -> tuple[str, str]:
 _register._dynamo_marked_constant = True  # type: ignore[attr-defined]
 
 
-def _unpack(op: "Op", missing: _Missing, arguments: Sequence[Any]) -> tuple[tuple[Array, ...], tuple[Any, ...]]:
+def _unpack(
+    op: "Op", missing: _Missing, arguments: Sequence[Any]
+) -> tuple[tuple[Array, ...], tuple[Any, ...]]:
     rest = iter(arguments)
     arrays = tuple(
         None if k in missing else (next(rest), next(rest)) if declared.needs_offsets else next(rest)
         for k, declared in enumerate(op.declared)
     )
-    return arrays, tuple(_nested(value, p.shape) if p.shape else value for p, value in zip(op.params, rest))
+    return arrays, tuple(
+        _nested(value, p.shape) if p.shape else value for p, value in zip(op.params, rest)
+    )
 
 
 def _values(array: Array) -> Array:
@@ -177,12 +193,16 @@ def _save(op: "Op", missing: _Missing, ctx: Any, inputs: Sequence[Any], output: 
     backward = op.spec.ops[op.backward]
     arrays, params = _unpack(op, missing, inputs)
     made = dict(zip(missing, output if len(missing) > 1 else [output]))
-    named = {own.name: made.get(k, _values(arrays[k])) for k, own in enumerate(op.declared)}
+    named: dict[str, Array] = {
+        own.name: made.get(k, _values(arrays[k])) for k, own in enumerate(op.declared)
+    }
     offsets = {own.sizes[1]: a[1] for own, a in zip(op.declared, arrays) if isinstance(a, tuple)}
     ctx.names = [own.name for own in backward.declared if own.name in named]
     ctx.lengths, ctx.params = list(offsets), dict(zip([p.name for p in op.params], params))
     ctx.save_for_backward(*[named[name] for name in ctx.names], *offsets.values())
-    ctx.forms = {name: (tensor.shape, tensor.dtype, tensor.device) for name, tensor in named.items()}
+    ctx.forms = {
+        name: (tensor.shape, tensor.dtype, tensor.device) for name, tensor in named.items()
+    }
     followed = [own.gradient_of for own in backward.declared]
     ctx.mark_non_differentiable(*[made[k] for k in missing if op.declared[k].name not in followed])
 
@@ -200,7 +220,9 @@ def _differentiate(op: "Op", missing: _Missing, ctx: Any, *gradients: Array) -> 
             new = torch.empty if role == WRITTEN and not own.needs_offsets else torch.zeros
             values = stored[own.gradient_of] = new(shape, dtype=dtype, device=device)
         else:
-            values = known[own.name] if own.name in known else incoming[own.gradient_of].contiguous()
+            values = (
+                known[own.name] if own.name in known else incoming[own.gradient_of].contiguous()
+            )
         arrays.append((values, offsets[own.sizes[1]]) if own.needs_offsets else values)
     backward.run(tuple(arrays), tuple(ctx.params[p.name] for p in backward.params), None)
     results: list[Any] = []

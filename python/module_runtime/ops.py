@@ -71,7 +71,7 @@ class Op:
     def named(self, missing: tuple[int, ...]) -> Any:
         if missing not in self._tuples:
             names = [self.declared[k].keyword or self.declared[k].name for k in missing]
-            self._tuples[missing] = namedtuple("Made", names)  # type: ignore[misc]
+            self._tuples[missing] = namedtuple("Made", names)
         return self._tuples[missing]
 
     def operator(self, *passed: str) -> Any:
@@ -88,7 +88,9 @@ class Op:
                 if k not in missing
             ]
             sizes, like, whole = Sizes(given), [pair[0] for _, pair in given], list(arrays)
-            for k, (declared, pair) in zip([k for k in range(len(whole)) if k not in missing], given):
+            for k, (declared, pair) in zip(
+                [k for k in range(len(whole)) if k not in missing], given
+            ):
                 whole[k] = pair if declared.needs_offsets else whole[k]
             for k in missing:
                 whole[k] = self._make_one(k, sizes, like)
@@ -102,18 +104,27 @@ class Op:
         declared = self.declared[k]
         lengths = declared.sizes[1]
         if self.roles[k] == COLLECTED and lengths not in sizes.rows:
-            rows, room = sizes.needed(declared, declared.sizes[0]), sizes.most_kept(lengths, self.spec.sources)
+            rows, room = (
+                sizes.needed(declared, declared.sizes[0]),
+                sizes.most_kept(lengths, self.spec.sources),
+            )
             kept = self.spec.offsets_class.reserve(rows, room, like[0] if like else None)
             sizes.rows[lengths] = Rows(kept, room)
         if declared.needs_offsets and lengths not in sizes.rows:
             raise TypeError(f"the rows of '{declared.name}' do not follow from the others; pass it")
         is_zeroed = self.roles[k] != WRITTEN or declared.needs_offsets
-        values = allocate(declared.name, like, sizes.shape(declared), sizes.scalar(declared), is_zeroed)
+        values = allocate(
+            declared.name, like, sizes.shape(declared), sizes.scalar(declared), is_zeroed
+        )
         return (values, sizes.rows[lengths].offsets) if declared.needs_offsets else values
 
     @pytorch.outside_compiled_graphs
     def run_directly(
-        self, arrays: tuple[Array, ...], params: tuple[Any, ...], stream: Stream, missing: tuple[int, ...]
+        self,
+        arrays: tuple[Array, ...],
+        params: tuple[Any, ...],
+        stream: Stream,
+        missing: tuple[int, ...],
     ) -> list[Array]:
         if missing:
             arrays = tuple(self.make(arrays, missing))

@@ -24,7 +24,9 @@ def _derive(operation: str, left: Any, right: Any) -> Any:
         return quotient if operation == "DIV" else left - quotient * right
     if operation in ("MIN", "MAX"):
         return min(left, right) if operation == "MIN" else max(left, right)
-    return left + right if operation == "ADD" else left - right if operation == "SUB" else left * right
+    return (
+        left + right if operation == "ADD" else left - right if operation == "SUB" else left * right
+    )
 
 
 def _shape_of(name: str, array: Array) -> _Shape:
@@ -65,7 +67,9 @@ class Sizes:
         count = offsets._count_rows() if is_made else _shape_of("offsets", offsets)[0] - 1
         scalars = shape[: len(shape) - (declared.channels > 1)]
         self._values[declared.sizes[0]] = count
-        self.rows[declared.sizes[1]] = Rows(offsets, scalars[0] if has_planes else math.prod(scalars))
+        self.rows[declared.sizes[1]] = Rows(
+            offsets, scalars[0] if has_planes else math.prod(scalars)
+        )
         if has_planes:
             self._values[declared.sizes[2]] = math.prod(scalars[1:])
 
@@ -78,14 +82,18 @@ class Sizes:
     def needed(self, declared: Declared, size: Size) -> Any:
         value = self.value(size)
         if value is None or value < 0:
-            raise TypeError(f"the sizes of '{declared.name}' do not follow from the others; pass it")
+            raise TypeError(
+                f"the sizes of '{declared.name}' do not follow from the others; pass it"
+            )
         return value
 
     def shape(self, declared: Declared) -> _Shape:
         channels = (declared.channels,) * (declared.channels > 1)
         first, second, *rest = declared.sizes
         if declared.needs_offsets:
-            items = self.rows[second].items if second in self.rows else self.needed(declared, second)
+            items = (
+                self.rows[second].items if second in self.rows else self.needed(declared, second)
+            )
             return (items, *[self.needed(declared, size) for size in rest], *channels)
         if declared.gradient_of in self._given:
             return _shape_of(declared.gradient_of, self._given[declared.gradient_of])
@@ -96,7 +104,9 @@ class Sizes:
         if not declared.choices:
             return declared.scalar
         if declared.scalar not in self._typed:
-            raise TypeError(f"the type of '{declared.name}' does not follow from the others; pass it")
+            raise TypeError(
+                f"the type of '{declared.name}' does not follow from the others; pass it"
+            )
         model = self._typed[declared.scalar]
         name = str(getattr(model, "dtype", "")).rpartition(".")[2].removesuffix("fn")
         return name if name in TYPES else memory_of(declared.name, model, 0)[1].scalar
@@ -115,7 +125,9 @@ class Sizes:
         return most
 
 
-def allocate(name: str, like: Sequence[Array], shape: _Shape, scalar: str, is_zeroed: bool) -> Array:
+def allocate(
+    name: str, like: Sequence[Array], shape: _Shape, scalar: str, is_zeroed: bool
+) -> Array:
     """By the library of those arrays, and on their device."""
     function, dtype = "zeros" if is_zeroed else "empty", scalar.replace("e4m3", "e4m3fn")
     for array in like:
@@ -125,7 +137,9 @@ def allocate(name: str, like: Sequence[Array], shape: _Shape, scalar: str, is_ze
         if library_of(array) == "cupy":
             with array.device:
                 return getattr(sys.modules["cupy"], function)(shape, dtype)
-    if any(memory_of(name, array, 0)[1].device != CPU for array in like if library_of(array) != "numpy"):
+    if any(
+        memory_of(name, array, 0)[1].device != CPU for array in like if library_of(array) != "numpy"
+    ):
         raise TypeError(f"on a GPU, only PyTorch and CuPy can make '{name}'; pass it")
     if scalar == "bfloat16" or scalar.startswith("float8"):
         dtype = getattr(importlib.import_module("ml_dtypes"), dtype)

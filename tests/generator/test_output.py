@@ -129,7 +129,8 @@ class Explain(Case):
             "c2d_status blend_mix(const blend_arrays *m, float alpha, c2d_stream stream)", text
         )
         self.assertIn(
-            "reads a, b, gain writes out math exact, and GPU and CPU give the same bits local t: float32",
+            "reads a, b, gain writes out math exact, and GPU and CPU give the same bits "
+            "local t: float32",
             text,
         )
         self.assertIn("passes 1 pass over H x W, 3 bytes an element", text)

@@ -61,6 +61,16 @@ a = numpy.zeros((1, 1), numpy.int32)
 pickle.load(open("op", "rb"))(a=a)
 print(a.item())
 """
+TYPED = """
+import cuda2dgen, numpy, os
+spec = {"types": {"T": ["int", "double"]}, "constants": {"R": 1, "taps": [1, 1]},
+        "arrays": {name: {"type": "T", "rows": 1, "cols": "W"} for name in "ab"},
+        "ops": {"scale": "b = R * a + taps[1]"}}
+module = cuda2dgen.load(spec, R=3, taps=[0, 0.5])
+builds = lambda: sum(not name.endswith(".lock") for name in os.listdir("typed"))
+print(module.scale(a=numpy.int32([2])), builds(), module.scale(a=numpy.float64([2])), builds())
+print(cuda2dgen.load(text=open("one.yaml").read()).set())
+"""
 COUNTING_COMPILER = '#!/bin/sh\necho "$*" >> "$(dirname "$0")/calls"\nexec cc "$@"\n'
 PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
 OFFLINE = ["--no-index", "--no-deps", "--no-build-isolation", "--no-cache-dir"]
@@ -151,6 +161,12 @@ class Wheel(Projects, Case):
     def use_an_op_in_another_process(self):
         self.run_python(LOAD + "import pickle; open('op', 'wb').write(pickle.dumps(one.set))")
         self.assertEqual(self.run_python(UNPICKLE).stdout, "41\n")
+
+    def use_a_dict_with_constants_and_types_that_are_built_when_needed(self):
+        said = self.run_python(TYPED, CUDA2D_CACHE_DIR="typed").stdout
+        self.assertEqual(said, "[[6]] 1 [[6.5]] 2\n[[41]]\n")
+        said = self.run_python("import cuda2dgen; cuda2dgen.load('one.yaml', R=1)", 1).stderr
+        self.assertIn("'R' is given a value, but is no constant", said)
 
     def use_odd_file_names(self):
         for name in ('a"b', "a\\b", "${x}"):

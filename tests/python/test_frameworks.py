@@ -62,7 +62,9 @@ class PyTorchOnCpu(Case):
             make_fx(lambda a: callers.scale(a=a, gain=self.gain, lambda_=2, stream_=0))(self.ones)
 
     def test_torch_compile_keeps_an_op_in_its_graph(self):
-        compiled = self.torch.compile(lambda a: self.doubled(a + 1) + 1, backend="aot_eager", fullgraph=True)
+        compiled = self.torch.compile(
+            lambda a: self.doubled(a + 1) + 1, backend="aot_eager", fullgraph=True
+        )
         for value in (1, 2, 3):
             self.assertEqual(compiled(value * self.ones).tolist(), [[2 * value + 3] * 3] * 2)
 

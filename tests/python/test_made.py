@@ -36,7 +36,9 @@ class Made(Case):
 
     def test_a_call_of_ops_has_its_callers_types(self):
         sums = np.ones(6, np.float32)
-        assert_array_equal(made.twice(x=self.x.astype(np.uint8), sums=sums, offset=1), 2 * self.x + 2)
+        assert_array_equal(
+            made.twice(x=self.x.astype(np.uint8), sums=sums, offset=1), 2 * self.x + 2
+        )
         assert_array_equal(sums, 2)
 
     def test_what_was_made_is_returned(self):

@@ -17,10 +17,14 @@ class OperatorsOnCpu(Case):
         self.weight, self.label = self.leaf(8), torch.randint(8, (2, 3), device=self.device)
 
     def leaf(self, *shape):
-        return self.torch.randn(shape, dtype=self.torch.float64, device=self.device).requires_grad_()
+        return self.torch.randn(
+            shape, dtype=self.torch.float64, device=self.device
+        ).requires_grad_()
 
     def ours(self, x, gate, weight, label):
-        hidden = transformer.swiglu(x=transformer.rms_norm(x=x, weight=weight, epsilon=1e-5), gate=gate)
+        hidden = transformer.swiglu(
+            x=transformer.rms_norm(x=x, weight=weight, epsilon=1e-5), gate=gate
+        )
         return transformer.cross_entropy(x=hidden, label=label).mean()
 
     def theirs(self, x, gate, weight, label):
@@ -34,10 +38,14 @@ class OperatorsOnCpu(Case):
         self.torch.testing.assert_close((found, gradients[0]), (expected, gradients[1]), **margins)
 
     def test_gradcheck(self):
-        self.assertTrue(self.torch.autograd.gradcheck(self.ours, (self.x, self.gate, self.weight, self.label)))
+        self.assertTrue(
+            self.torch.autograd.gradcheck(self.ours, (self.x, self.gate, self.weight, self.label))
+        )
 
     def test_bfloat16(self):
-        inputs = [leaf.detach().bfloat16().requires_grad_() for leaf in (self.x, self.gate, self.weight)]
+        inputs = [
+            leaf.detach().bfloat16().requires_grad_() for leaf in (self.x, self.gate, self.weight)
+        ]
         self.expect_the_same(self.ours, *inputs, self.label, atol=0.02, rtol=0.03)
 
     def test_opcheck(self):
@@ -48,12 +56,16 @@ class OperatorsOnCpu(Case):
             (made.both.operator(), (x,)),
             (made.weigh.operator("y"), (x, x.clone(), [2.0, 1.0])),
         ]:
-            self.assertEqual(set(self.torch.library.opcheck(operator, arguments).values()), {"SUCCESS"})
+            self.assertEqual(
+                set(self.torch.library.opcheck(operator, arguments).values()), {"SUCCESS"}
+            )
 
     def test_a_whole_graph_is_compiled_for_any_size(self):
         compiled = self.torch.compile(self.ours, fullgraph=True, backend=self.backend)
         self.expect_the_same(compiled, self.x, self.gate, self.weight, self.label)
-        self.expect_the_same(compiled, self.leaf(5, 3, 8), self.leaf(5, 3, 8), self.weight, self.label[[0] * 5])
+        self.expect_the_same(
+            compiled, self.leaf(5, 3, 8), self.leaf(5, 3, 8), self.weight, self.label[[0] * 5]
+        )
 
     def test_tuples_pairs_and_passed_targets_are_compiled(self):
         def function(x, y, text, offsets):
@@ -79,7 +91,9 @@ class OperatorsOnCpu(Case):
 
     def test_a_gradient_is_never_dropped(self):
         x = self.x.float()
-        with self.assertRaisesRegex(made.Error, "'x' needs gradients, but the op has no 'backward'"):
+        with self.assertRaisesRegex(
+            made.Error, "'x' needs gradients, but the op has no 'backward'"
+        ):
             made.shift(x=x, offset=1)
         with self.assertRaisesRegex(made.Error, "only targets that the call makes"):
             transformer.swiglu(x=self.x, gate=self.gate, y=self.torch.empty_like(self.x))
@@ -94,7 +108,7 @@ class OperatorsOnCpu(Case):
         self.assertEqual([part.tolist() for part in made.letters(text=text)], [[1, 0], [0, 1, 2]])
 
 
-class OperatorsOnGpu(OperatorsOnCpu):
+class OperatorsOnGpu(OperatorsOnCpu, Case):
     device, backend = "cuda", "cudagraphs"
 
     def setUp(self):

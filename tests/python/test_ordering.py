@@ -117,7 +117,10 @@ class Ordering:
     def test_quantiles(self):
         level, across = np.linspace(-0.2, 1.2, H, dtype=np.float32), np.zeros(W)
         self.run_op("quantiles", level=level, across=across, q=0.375)
-        expected = [np.quantile(np.float64(row), float(q)) for row, q in zip(self.x, level.clip(0, 1))]
+        expected = [
+            np.quantile(np.float64(row), float(q))
+            for row, q in zip(self.x, level.clip(0, 1), strict=True)
+        ]
         assert_array_equal(self.each, np.float32(expected))
         assert_array_equal(across, np.quantile(self.w, 0.375, 0))
 
@@ -139,7 +142,9 @@ class Ordering:
         stack = self.random.standard_normal((B, H, W)).astype(np.float16)
         ordered, leading = np.zeros_like(stack), np.zeros((B, K), np.float16)
         middle, whole = np.zeros(B, np.float32), np.zeros(1)
-        self.run_op("planes", stack=stack, sorted=ordered, leading=leading, middle=middle, whole=whole)
+        self.run_op(
+            "planes", stack=stack, sorted=ordered, leading=leading, middle=middle, whole=whole
+        )
         assert_array_equal(ordered, np.sort(stack, 1))
         assert_array_equal(leading, np.sort(stack.reshape(B, -1))[:, : -K - 1 : -1])
         assert_array_equal(middle, np.median(stack, (1, 2)))
@@ -188,11 +193,15 @@ class Ordering:
         self.assertEqual(found, [row[np.sort(order_of(-row)[:2])].tolist() for row in rows])
 
     def test_a_filter_into_one_row(self):
-        self.assertEqual(self.kept_by("list_rectangle", "flat", 1), [np.flatnonzero(self.x > 0).tolist()])
+        self.assertEqual(
+            self.kept_by("list_rectangle", "flat", 1), [np.flatnonzero(self.x > 0).tolist()]
+        )
         rows = [np.flatnonzero(self.pt[row] > 0.3) + 100 * i for i, row in enumerate(self.rows)]
         for limit in (-1, 0, 7, 10**6):
             room = min(max(limit, 1), len(self.pt))
-            found = self.kept_by("list_jagged", "flat", 1, room=room, pt=(self.pt, self.offsets), limit=limit)
+            found = self.kept_by(
+                "list_jagged", "flat", 1, room=room, pt=(self.pt, self.offsets), limit=limit
+            )
             self.assertEqual(found, [np.concatenate(rows)[: max(limit, 0)].tolist()])
 
     def test_a_filter_of_planes(self):
@@ -209,8 +218,12 @@ class Ordering:
             self.assertEqual(found, [places.tolist() for places in expected])
 
     def test_a_filter_keeps_the_first_of_each_row(self):
-        found = self.kept_by("first_of_each_row", "hard", H, np.float64, 2 * H, pt=(self.pt, self.offsets))
-        self.assertEqual(found, [self.pt[row][self.pt[row] > 0.3][:2].tolist() for row in self.rows])
+        found = self.kept_by(
+            "first_of_each_row", "hard", H, np.float64, 2 * H, pt=(self.pt, self.offsets)
+        )
+        self.assertEqual(
+            found, [self.pt[row][self.pt[row] > 0.3][:2].tolist() for row in self.rows]
+        )
 
     def test_search(self):
         for edges in ([], [0], [-np.inf, -1, 0, 0, 0.5, 2, np.nan]):

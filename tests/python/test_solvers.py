@@ -72,7 +72,9 @@ class Solvers:
     def test_multigrid(self):
         sparse, f = library("scipy.sparse"), self.texture(63, 95, 1).astype(float)
         second = (sparse.diags([-1.0, 2.0, -1.0], [-1, 0, 1], (n, n)) for n in f.shape[::-1])
-        expected = library("scipy.sparse.linalg").spsolve(sparse.kronsum(*second).tocsc(), f.ravel())
+        expected = library("scipy.sparse.linalg").spsolve(
+            sparse.kronsum(*second).tocsc(), f.ravel()
+        )
         u, cycles = np.zeros_like(f), np.zeros(1, np.int32)
         self.call(multigrid.solve, u=u, f=f, cycles=cycles, tolerance=1e-9)
         assert_allclose(u.ravel(), expected, atol=1e-6)

@@ -1,4 +1,4 @@
-"""Random whole programs: stores in place, temporaries, locals that outlast a pass, calls and repeats.
+"""Random whole programs: stores in place, temporaries, lasting locals, calls and repeats.
 
 The evaluator finishes each statement for all elements before the next one. All values are uint32,
 whose arithmetic wraps, so that any store which comes too early or too late shows.
