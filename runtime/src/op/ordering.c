@@ -1,5 +1,5 @@
 /* From an ordering's views to its lines, and to their pieces on a GPU. */
-#include "cpu/ordering.h"
+#include "cpu/sorting.h"
 #include "base/error.h"
 #include "call/call.h"
 

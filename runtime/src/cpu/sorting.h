@@ -1,6 +1,6 @@
 /* Sorts, selections and quantiles on the CPU. Threads take whole lines. */
-#ifndef C2D_SRC_CPU_ORDERING_H
-#define C2D_SRC_CPU_ORDERING_H
+#ifndef C2D_SRC_CPU_SORTING_H
+#define C2D_SRC_CPU_SORTING_H
 
 #include "call/call.h"
 

@@ -1,4 +1,4 @@
-#include "cpu/ordering.h"
+#include "cpu/sorting.h"
 
 #include "base/threads.h"
 
