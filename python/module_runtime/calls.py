@@ -141,7 +141,12 @@ class Call:
                 memory_of(declared.name, values, joined.handle)
                 for (declared, _), (values, _) in zip(self._operands, pairs)
             ]
-            self.refuse_folds([memory[1].shape for memory in memories])
+            self.refuse_folds(
+                [
+                    memory[1].shape if pair[1] is None else None
+                    for memory, pair in zip(memories, pairs)
+                ]
+            )
             views = [b""] * len(pairs)
             # Plain offsets come last, since the GPU is idle from the wait for them until the call.
             for k in sorted(range(len(pairs)), key=lambda k: _is_plain(pairs[k][1])):
