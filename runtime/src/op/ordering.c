@@ -1,7 +1,7 @@
 /* From an ordering's views to its lines, and to their pieces on a GPU. */
-#include "cpu/sorting.h"
 #include "base/error.h"
 #include "call/call.h"
+#include "cpu/sorting.h"
 
 enum { WARP = 32, BLOCK = 256 };
 
