@@ -76,7 +76,7 @@ void check_host_value(Checker *checker, const Wanted *wanted)
     for (int c = 0; c < values.channels; c++)
         if (!values.at[c] || !is_uniform(checker, wanted, values.at[c]))
             return;
-    if (!values.channels)
+    if (values.channels < 1)
         return;
     if (wanted->value)
         *wanted->value = values.at[0];

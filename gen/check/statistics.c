@@ -348,7 +348,7 @@ static Vector median_by_halving(Checker *checker, const Expr *call, Wide count)
     const Vector greatest = check_nest(checker, &(Nest){call, .fold = FOLD_MAX});
     States low = {0}, high = {0};
     const Value *is_open = NULL;
-    for (int c = 0; c < result.channels && c < greatest.channels; c++) {
+    for (int c = 0; greatest.channels && c < result.channels; c++) {
         low.at[c] = new_state(checker, checker->block, "median", c, result.channels,
                               promote(checker, result.at[c]));
         high.at[c] = new_state(checker, checker->block, "highest", c, result.channels,

@@ -77,11 +77,9 @@ static const char *table_text(Writer *writer, const Table *table, const Param *p
                   text_string(&scalars));
 }
 
-/* `param` is the one that it is for, or NULL. */
-static const char *value_text(Writer *writer, HostValue value, const Param *param)
+/* Of one that is no table. */
+static const char *value_text(Writer *writer, HostValue value)
 {
-    if (value.table)
-        return table_text(writer, value.table, param);
     if (value.plain && value.plain->kind == VALUE_PARAM)
         return param_name(writer, value.plain->param);
     if (value.plain)
@@ -179,7 +177,10 @@ static void write_call(Writer *writer, const Action *call)
     for (int k = 0; k < callee->measured.count; k++)
         add_argument(&arguments, "NULL");
     for (int k = 0; k < callee->params.count; k++)
-        add_argument(&arguments, value_text(writer, call->arguments[k], callee->params.items[k]));
+        add_argument(&arguments,
+                     call->arguments[k].table
+                         ? table_text(writer, call->arguments[k].table, callee->params.items[k])
+                         : value_text(writer, call->arguments[k]));
     write_line(writer, "%s(" GROUP "%s" END_GROUP ");",
                routine_symbol(&writer->spec->file, callee, "_actions"), text_string(&arguments));
 }
@@ -196,7 +197,7 @@ static void write_body(Writer *writer, Actions actions)
 
 static void write_repeat(Writer *writer, const Action *repeat)
 {
-    const char *const trips = value_text(writer, repeat->value, NULL);
+    const char *const trips = value_text(writer, repeat->value);
     const char *const counter = repeat->counter && !repeat->counts_down
                                     ? param_name(writer, repeat->counter)
                                     : fresh_name(&writer->names, "trip");
@@ -204,7 +205,7 @@ static void write_repeat(Writer *writer, const Action *repeat)
         write_line(writer, "c2d_guard_trips(routine, %s);", slot_name(writer, repeat->has_ended));
     write_line(writer, "for (int64_t %s = 0; c2d_makes_trip(routine, %s, %s); %s++) {", counter,
                counter, trips, counter);
-    if (repeat->counts_down)
+    if (repeat->counter && repeat->counts_down)
         write_line(writer, "    const int64_t %s = %s - 1 - %s;",
                    param_name(writer, repeat->counter), trips, counter);
     write_body(writer, repeat->body);
@@ -218,7 +219,7 @@ static void write_arm(Writer *writer, HostValue condition, bool is_wanted, Actio
         return;
     if (condition.plain) {
         write_line(writer, "if (c2d_takes_arm(routine, %s%s)) {", is_wanted ? "" : "!",
-                   value_text(writer, condition, NULL));
+                   value_text(writer, condition));
         write_body(writer, actions);
         return;
     }

@@ -326,7 +326,7 @@ Data *set_gpu_place(OpBuilder *builder, Data *record, const KernelPlan *kernel,
 
 void set_held_rows(OpBuilder *builder, Data *record, const KernelPlan *kernel, Offsets *offsets)
 {
-    PlaceBuilder place = {builder, builder->arena, kernel, NULL, offsets};
+    PlaceBuilder place = {builder, builder->arena, kernel, kernel->stages.items[0], offsets};
     Data *const held = add_list(record, "held");
     int pack_bytes = 0;
     FOR_EACH (const Input, input, kernel->held) {

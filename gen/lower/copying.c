@@ -30,6 +30,7 @@ static Loop *copy_loop(Copier *copier, const Loop *loop, const Value *first, con
     copy->counter = copy_variable(copier, loop->counter);
     copy->counter->loop = copy;
     copy->depth = copier->loop_depth + 1;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a loop with a counter has both bounds
     copy->range = common_range(loop->range, hull_of_ranges(first->range, last->range));
     return copy;
 }

@@ -76,6 +76,7 @@ static void replace_state(Paster *paster, Block *into, const Stmt *source, const
 {
     const Declaration old = paster->declarations[outcome->state->number];
     int at = into->count - 1;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): so the block is not empty
     while (into->items[at] != old.let)
         at--;
     memmove((void *)(into->items + at), (void *)(into->items + at + 1),

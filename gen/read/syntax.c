@@ -103,7 +103,7 @@ const char *statement_text(Arena *arena, const Stmt *statement)
     const char *const value = statement->value ? expression_text(arena, statement->value) : "";
     if (statement->target && statement->kind == STMT_REPEAT)
         return format(arena, "%s (%s, %s)", word, statement->target->text, value);
-    if (statement->step)
+    if (statement->target && statement->step)
         return format(arena, "%s%s[%s] = %s", word, statement->target->text,
                       expression_text(arena, statement->step), value);
     if (statement->target)

@@ -66,7 +66,7 @@ def _load(path: Path, flags: list[str], warns: bool = True) -> ModuleType:
     module = (
         sources[f"{path.stem}.py"] + f"_library.why_no_gpu = {toolchain.why_no_gpu!a}\n".encode()
     )
-    types = ast.literal_eval(re.findall(r"^_TYPES = (.*)$", module.decode(), re.MULTILINE)[-1])
+    types = ast.literal_eval(re.findall(r"^_TYPES: .* = (.*)$", module.decode(), re.MULTILINE)[-1])
     if any(len(choices) > 1 for choices in types.values()):
         # The module has the first combination, and the spec from which to build the others.
         first = {name: choices[0] for name, choices in types.items()}

@@ -54,6 +54,7 @@ static c2d_status allocate(const c2d_course *course, c2d_array *view, c2d_scratc
         /* Shared offsets need not start at 0, and nothing lies before their first value. */
         const int64_t skipped =
             dense.structure ? c2d_values_skipped(dense.structure) * c2d_item_pitch(&dense) : 0;
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not leave its object
         dense.data = (void *)((uintptr_t)memory->memory - (uintptr_t)skipped);
     }
     c2d_seal(&dense);
