@@ -1,6 +1,6 @@
 """The names that a generated module uses."""
 
-from .declared import COLLECTED, MEASURED, PARTLY_WRITTEN, READ, UPDATED, WRITTEN, Declared
+from .declared import COLLECTED, MEASURED, PARTLY_WRITTEN, READ, UPDATED, WRITTEN, Declared, Types
 from .jagged import Jagged
 from .library import Error, Library
 from .memory import Array
@@ -27,4 +27,5 @@ __all__ = [
     "Param",
     "Spec",
     "Stream",
+    "Types",
 ]

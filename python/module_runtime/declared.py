@@ -8,6 +8,8 @@ from .library import Error
 
 # A number, a name, or a tuple of an operation and two sizes.
 Size = Any
+# For each name under `types`, its choices.
+Types = dict[str, tuple[str, ...]]
 
 # What an op does with an array. From COLLECTED on, the call can make it.
 MEASURED, READ, UPDATED, COLLECTED, PARTLY_WRITTEN, WRITTEN = range(6)
