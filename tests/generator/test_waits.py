@@ -1,5 +1,6 @@
 """A kernel may start before the one ahead of it has ended, so it must wait before it reads."""
 
+import os
 import re
 from pathlib import Path
 
@@ -47,7 +48,10 @@ class WaitingArchitecture(Case):
         self.generate("--no-warnings", *tested, *SPECS)
         sources = [*Path("generated").glob("*.cu"), *(SOURCE / "runtime/src").rglob("*.cu")]
         includes = [*INCLUDES, f"-I{SOURCE}/runtime/src", f"-I{BUILD}/runtime"]
-        self.run_program(NVCC, "-arch=compute_90", "-std=c++17", *includes, "--ptx", *sources)
+        # Without optimising, stores to the stack would look like those to any memory.
+        optimising = os.environ | {"NVCC_APPEND_FLAGS": ""}
+        flags = ["-arch=compute_90", "-std=c++17", *includes, "--ptx"]
+        self.run_program(NVCC, *flags, *sources, env=optimising)
         kernels = 0
         for path in Path().glob("*.ptx"):
             text = path.read_text()
