@@ -29,7 +29,7 @@ def current_stream_finder(like: Array) -> Callable[[], int]:
     if pytorch.is_tensor(like) and like.is_cuda:
         return partial(pytorch.current_stream, like.get_device())
     if library_of(like) == "cupy":
-        return lambda: int(sys.modules["cupy"].cuda.get_current_stream().ptr)
+        return lambda: int(sys.modules["cupy"].cuda.get_current_stream().ptr) or LEGACY_STREAM
     return lambda: 0
 
 

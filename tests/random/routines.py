@@ -121,7 +121,8 @@ class Routine:
         return Value(f"{'row' if scope.rows else 'all'}_max({term.text})", at)
 
     def _named(self, scope):
-        known = [(name, own) for name, own, _ in self.locals if own in (scope, SINGLE, None)]
+        scopes = (scope, SINGLE, None) if scope else (None,)  # even a SINGLE may have planes
+        known = [(name, own) for name, own, _ in self.locals if own in scopes]
         name, own = self.random.choice([*known, *known, (self.param, None)])
         self.body.takes_param |= name == self.param
         if own is None:
