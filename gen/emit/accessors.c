@@ -17,10 +17,7 @@ Data *element_data(Arena *arena, const Array *array)
     set_string(record, "name", array->name);
     set_string(record, "c_type", array->type->c_name);
     set_string(record, "stored_type", stored_type(array->type)->c_name);
-    set_string(record, "type_constant",
-               array->channels > 1
-                   ? format(arena, "C2D_CHANNELS(%s, %d)", array->type->constant, array->channels)
-                   : array->type->constant);
+    set_string(record, "type_constant", type_constant(arena, array));
     set_string(record, "border", print_borders(arena, array));
     set_string(record, "row_border", border_constant(array->edges[ROWS].border));
     set_string(record, "col_border", border_constant(array->edges[COLS].border));

@@ -52,6 +52,13 @@ const char *print_border_number(Arena *arena, const Array *array)
     return is_narrow_real(type) ? format(arena, "c2d_f32_to_%s(%s)", type->suffix, number) : number;
 }
 
+const char *type_constant(Arena *arena, const Array *array)
+{
+    return array->channels > 1
+               ? format(arena, "C2D_CHANNELS(%s, %d)", array->type->constant, array->channels)
+               : array->type->constant;
+}
+
 const char *border_constant(Border border)
 {
     static const char *const constants[] = {"C2D_BORDER_CLAMP",  "C2D_BORDER_WRAP",

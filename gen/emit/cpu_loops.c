@@ -1,5 +1,6 @@
 #include "emit/cpu_loops.h"
 
+#include "emit/buffered_loops.h"
 #include "emit/constants.h"
 #include "emit/halos.h"
 #include "emit/indexed.h"
@@ -263,6 +264,11 @@ void set_cpu_loop(OpBuilder *builder, Data *record, const StagePlan *plan, int s
                                              [VECTORS_ORDINARY] = "C2D_CPU_LOOP",
                                              [VECTORS_WIDE] = "C2D_WIDE_CPU_LOOP"};
     set_string(record, "loop_qualifiers", qualifiers[plan->loops->vectors]);
+    if (plan->loops->buffering) {
+        set_buffered_loop(builder, record, plan, stage_index);
+        return;
+    }
+    set_string(record, "buffered", "");
     const bool filters = has_target(plan->stage, TARGET_COLLECTED);
     set_bool(record, "wants_vectors", plan->loops->walk == WALK_IN_VECTORS);
     set_bool(record, "scans_rows", role_of_axis(plan->program, plan->stage, COLS) == AXIS_SCANNED);

@@ -354,17 +354,23 @@ const char *print_variable(Printer *printer, const Variable *variable)
     return is_array ? format(printer->arena, "%s[nth]", name) : name;
 }
 
-static Code print_from_sheet(Printer *printer, const Value *use)
+const char *print_in_buffer(Printer *printer, const Variable *buffer, int channel)
+{
+    const char *const name = variable_name(printer->names, printer->plan, buffer);
+    return buffer->channels > 1
+               ? format(printer->arena, "%s[%d * nth + %d]", name, buffer->channels, channel)
+               : format(printer->arena, "%s[nth]", name);
+}
+
+static Code print_from_buffer(Printer *printer, const Value *use)
 {
     Arena *const arena = printer->arena;
-    const char *const name = variable_name(printer->names, printer->plan, use->variable);
-    const int channels = use->variable->value->access->array->channels;
-    if (printer->plan->device == ON_CPU && channels > 1)
-        return primary(format(arena, "%s[%d * nth + %d]", name, channels, use->channel));
+    if (printer->plan->device == ON_CPU)
+        return primary(print_in_buffer(printer, use->variable, use->channel));
     return primary(
-        format(arena, "%s%s[nth]%s", name,
+        format(arena, "%s%s[nth]%s", variable_name(printer->names, printer->plan, use->variable),
                use->operands[0] ? format(arena, "[%d]", (int)use->operands[0]->range.low) : "",
-               channels > 1 ? format(arena, "[%d]", use->channel) : ""));
+               use->variable->channels > 1 ? format(arena, "[%d]", use->channel) : ""));
 }
 
 static Code print_use(Printer *printer, const Variable *variable)
@@ -415,7 +421,7 @@ static Code print_value(Printer *printer, const Value *value)
     case VALUE_READ:
         return print_read(printer, value);
     case VALUE_VARIABLE:
-        return value->variable->role == ROLE_SHEET ? print_from_sheet(printer, value)
+        return value->variable->role == ROLE_BUFFER ? print_from_buffer(printer, value)
                                                    : print_use(printer, value->variable);
     case VALUE_CONVERT:
     case VALUE_SATURATE:

@@ -39,6 +39,8 @@ const char *print_bound(Printer *printer, const Value *value);
 /* In one piece, so that it can be evaluated again, or follow an `else`. */
 const char *print_condition(Printer *printer, const Value *value, bool is_negated);
 const char *print_variable(Printer *printer, const Variable *variable);
+/* On the CPU: one channel of its value number `nth`. */
+const char *print_in_buffer(Printer *printer, const Variable *buffer, int channel);
 
 /* The view of one of the array's planes, or without a `plane` the view itself. */
 const char *print_plane_of(Printer *printer, const Array *array, const char *view,

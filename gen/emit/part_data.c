@@ -1,5 +1,6 @@
 #include "emit/part_data.h"
 
+#include "emit/buffered_loops.h"
 #include "emit/constants.h"
 #include "emit/cpu_loops.h"
 #include "emit/params.h"
@@ -104,6 +105,10 @@ static void add_traits(OpBuilder *builder, Data *traits, int index, int first_re
     if (cpu->has_patch || cpu->tiles.count || cpu->jammed.count)
         append_string(traits, format(arena, ".has_patch = true," GAP ".patch_margin = %d",
                                      cpu->loops->margin));
+    if (cpu->loops->buffering)
+        append_string(traits, buffering_trait(builder, cpu, index));
+    if (cpu->loops->weight > 1)
+        append_string(traits, format(arena, ".weight = %d", cpu->loops->weight));
     for (int k = 0; k < plan->program->arrays.count; k++)
         if (plan->program->arrays.items[k] == cpu->loops->bare)
             append_string(traits, format(arena, ".is_bare = true," GAP ".bare_operand = %d", k));
@@ -159,10 +164,7 @@ static void add_temporaries(OpBuilder *builder, Sizes *sizes, Data *record)
     FOR_EACH (const Array, array, builder->plan->program->temporaries) {
         Data *const item = append_record(temporaries);
         set_string(item, "name", name_for(&builder->names, array->name, ""));
-        set_string(item, "type",
-                   array->channels > 1 ? format(builder->arena, "C2D_CHANNELS(%s, %d)",
-                                                array->type->constant, array->channels)
-                                       : array->type->constant);
+        set_string(item, "type", type_constant(builder->arena, array));
         set_string(item, "on_chip", stays_in_registers(builder->plan, array) ? "true" : "false");
         set_string(item, "rows", size_symbol(sizes, array->rows));
         set_string(item, "cols", size_symbol(sizes, array->cols));

@@ -119,7 +119,9 @@ static void print_at(Printer *printer, const Statement *statement)
 static void print_assignment(Printer *printer, const Statement *statement)
 {
     const Value *const value = statement->value;
-    const char *const name = print_variable(printer, statement->variable);
+    const char *const name = statement->variable->role == ROLE_BUFFER
+                                 ? print_in_buffer(printer, statement->variable, statement->channel)
+                                 : print_variable(printer, statement->variable);
     const bool adds = value->kind == VALUE_OPERATOR && value->op->id == OP_ADD &&
                       (value->is_plain || is_real(value->type)) &&
                       value->operands[0]->kind == VALUE_VARIABLE &&

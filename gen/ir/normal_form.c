@@ -178,13 +178,6 @@ static bool form_of_operator(Normaliser *normaliser, const Value *value, Index *
            divide(normaliser, form, true, by + 1, true);
 }
 
-/* Whether the operator gives what it would in int64. */
-static bool acts_as_int64(const Value *value)
-{
-    return value->type == &types[TYPE_INT64] ||
-           (value->type == &types[TYPE_INT32] && value->is_plain);
-}
-
 static Index form_of_variable(Normaliser *normaliser, Variable *variable)
 {
     const Index **const known = &variable->forms[normaliser->dimension];

@@ -102,7 +102,7 @@ typedef enum Role {
     ROLE_COUNTER, /* of `loop` */
     ROLE_STATE,   /* the only kind that is assigned again, and only within one statement */
     ROLE_LABEL,   /* what jumps call a WHILE or a SCOPE */
-    ROLE_SHEET    /* all that a read gives the elements at hand; only loops/ has these */
+    ROLE_BUFFER   /* a value for each of the elements at hand; only loops/ has these */
 } Role;
 
 /* Why there is a variable. Those that the spec has not asked for may go again; see pasting.c. */
@@ -127,6 +127,7 @@ typedef struct Variable {
     struct Loop *loop;
     const struct Index *forms[AXES]; /* of `value`, kept by normal_form.c once it needs them */
     Origin origin;
+    int channels; /* of a buffer */
     /* Notes of check/flows.c and check/parameters.c. */
     const struct Shape *shape;
     Range range_as_called;
@@ -201,6 +202,13 @@ static inline bool is_choice(const Value *value)
 {
     return value->kind == VALUE_SELECT ||
            (value->kind == VALUE_OPERATOR && value->op->class == LOGICAL);
+}
+
+/* Whether the operator gives what it would in int64. */
+static inline bool acts_as_int64(const Value *value)
+{
+    return value->type == &types[TYPE_INT64] ||
+           (value->type == &types[TYPE_INT32] && value->is_plain);
 }
 
 /* Whether it is a variable that its `value` could stand in for. */

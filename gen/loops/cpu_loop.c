@@ -69,6 +69,13 @@ void shape_cpu_loop(const StagePlan *plan)
     loops->vectors = plan->stands_by             ? VECTORS_NONE
                      : wants_wide_vectors(stage) ? VECTORS_WIDE
                                                  : VECTORS_ORDINARY;
+    if (plan->is_buffered) {
+        loops->has_room = NEW_ARRAY(plan->program->arena, bool, plan->program->variables.count);
+        loops->buffering = buffer_stage(plan, loops->has_room);
+    }
+    const int gathers = loops->buffering ? loops->buffering->gathers : 0;
+    const int cost = loops->buffering && loops->buffering->trips ? 0 : stage->cost;
+    loops->weight = smaller(1 + gathers + cost / COST_OF_A_WEIGHT, GREATEST_WEIGHT);
     loops->margin = margin_of(plan);
     loops->bare = bare_array(stage);
     loops->is_serial =

@@ -94,11 +94,32 @@ static void dump_elements(Text *out, const StagePlan *plan, size_t indent)
     dump_block(out, plan->body, indent + LEVEL);
 }
 
+static void dump_tasks(Text *out, Tasks tasks, size_t indent)
+{
+    static const char *const each[] = {NULL, "line", "column", "element"};
+    static const char *const verbs[] = {[TASK_ROOM] = "room for", [TASK_FETCH] = "fetch", [TASK_TRIP] = "fetch with later trips",
+        [TASK_SPREAD] = "spread to",  [TASK_WIDEN] = "widen to", [TASK_NARROW] = "narrow to", [TASK_OPEN] = "open", [TASK_CLOSE] = "close"};
+    FOR_EACH (Task, task, tasks) {
+        if (task->statement)
+            dump_head_of(out, task->statement, indent, "");
+        else if (task->kind == TASK_PASS)
+            add_line(out, indent, format(out->arena, "for each %s, in vectors", each[task->variation]));
+        else
+            add_line(out, indent, format(out->arena, "%s %s", verbs[task->kind], task->buffer->name));
+        dump_block(out, task->block, indent + LEVEL);
+        dump_tasks(out, task->tasks, indent + LEVEL);
+    }
+}
+
 static void dump_stage(Text *out, const StagePlan *plan, const char *part)
 {
     const size_t indent = 2 * LEVEL;
     add_line(out, LEVEL,
              format(out->arena, "for each %s of %s", part, axes_text(plan->program, plan->stage)));
+    if (plan->loops->buffering) {
+        dump_tasks(out, plan->loops->buffering->tasks, indent);
+        return;
+    }
     FOR_EACH (Load, load, plan->loops->loads)
         dump_load(out, load, indent);
     for (int k = 0; plan->device == ON_CPU && k < plan->computed.count; k++) {

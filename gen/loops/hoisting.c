@@ -29,12 +29,13 @@ static Variable *variable_for(Hoister *hoister, Step model, const char *name, co
             return known->statement->variable;
     }
     Variable *const variable = NEW(arena, Variable);
-    *variable = (Variable){is_sheet ? ROLE_SHEET : ROLE_LOCAL,
+    *variable = (Variable){is_sheet ? ROLE_BUFFER : ROLE_LOCAL,
                            name,
                            -1,
                            -++*hoister->variables,
                            value->type,
-                           .value = value};
+                           .value = value,
+ .channels = is_sheet ? value->access->array->channels : 0};
     Statement *const let = NEW(arena, Statement);
     *let = (Statement){STATEMENT_LET, .value = value, .variable = variable};
     model.statement = let;

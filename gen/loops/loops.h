@@ -3,6 +3,7 @@
 #ifndef LOOPS_LOOPS_H
 #define LOOPS_LOOPS_H
 
+#include "loops/buffers.h"
 #include "schedule/plan.h"
 #include "schedule/separable.h"
 
@@ -77,7 +78,9 @@ typedef struct StageLoops {
     Walk walk;
 
     /* The rest is for the CPU. */
+    const Buffering *buffering; /* or NULL, if its loop goes row by row */
     Vectors vectors;
+    int weight;        /* an element takes about as long as so many plain ones */
     int margin;        /* the most columns that a window adds to a run */
     const Array *bare; /* whose own elements are its only terms, or NULL */
     bool is_serial;    /* two elements may store to one place */

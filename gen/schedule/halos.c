@@ -19,8 +19,7 @@ static bool is_unknown_to_host(const void *context, const Value *value)
            (value->kind == VALUE_SIZE && is_lengths(size_in(value->array, value->dimension)));
 }
 
-/* As the host can compute it from sizes and params, or NULL. */
-static const Value *on_host(Arena *arena, const Value *value)
+const Value *on_host(Arena *arena, const Value *value)
 {
     value = without_variables(arena, value);
     return any_in_value(value, is_unknown_to_host, NULL) ? NULL : value;

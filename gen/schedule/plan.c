@@ -113,6 +113,9 @@ static StagePlan *best_plan(const Program *program, const Kernel *kernel, const 
         stage->shared && !shares_enough(pasted)
             ? plan_shared_stage(program->shared, stage->shared, device, untiled)
             : NULL;
+    StagePlan *const buffered = device == ON_CPU && !shared ? plan_buffered_stage(pasted) : NULL;
+    if (buffered)
+        return buffered;
     untiled->stands_by = shared || untiled != pasted;
     if (device == ON_CPU && untiled != pasted)
         merge_body_channels(pasted);

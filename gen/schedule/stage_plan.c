@@ -327,7 +327,7 @@ static void find_inputs(StagePlan *plan)
 {
     const Program *const program = plan->program;
     const Stage *const stage = plan->stage;
-    if (!computed_by(plan))
+    if (!computed_by(plan) && !plan->is_buffered)
         find_regions(program->arena, plan);
     if (plan->jammed.count)
         plan->jammed = needed_part(program, plan->jammed, jam_results_of(plan), note_input,
@@ -412,6 +412,46 @@ StagePlan *plan_stage(const Program *program, const Stage *stage, Device device,
                    finish_tiled(tiled, NULL)->jammed.count
                ? tiled
                : plain;
+}
+
+static bool stores_inside(Block block)
+{
+    FOR_EACH (Statement, statement, block) {
+        if (statement->kind >= STATEMENT_AT || stores_inside(statement->body) ||
+            stores_inside(statement->otherwise))
+            return true;
+    }
+    return false;
+}
+
+static bool converts_half(const void *context, const Value *value)
+{
+    (void)context;
+    return value->kind == VALUE_CONVERT && value->type == &types[TYPE_FLOAT32] &&
+           value->operands[0]->type == &types[TYPE_FLOAT16];
+}
+
+/* Windows are read in place, and a flat stage has long rows already. */
+StagePlan *plan_buffered_stage(const StagePlan *by_rows)
+{
+    const Stage *const stage = by_rows->stage;
+    bool may = by_rows->freedom == MAY_STACK_PACKS && !is_jagged(stage->domain) &&
+               !by_rows->has_patch && !by_rows->tiles.count;
+    bool gains = !by_rows->is_flat || (stage->reductions.count && has_planes(stage->domain)) ||
+                 any_in_block(stage->body, converts_half, NULL);
+    FOR_EACH (const Target, target, stage->targets)
+        may &= !scatters(target);
+    FOR_EACH (Statement, statement, stage->body) {
+        may &= !stores_inside(statement->body) && !stores_inside(statement->otherwise);
+        gains |= statement->kind == STATEMENT_LOOP && !statement->variable->loop->is_unrolled &&
+                 !is_cut_short(statement);
+    }
+    if (!may || !gains)
+        return NULL;
+    StagePlan *const plan = new_plan(by_rows->program, stage, ON_CPU, ONLY_PACKS);
+    plan->is_buffered = true;
+    find_inputs(plan);
+    return plan;
 }
 
 StagePlan *plan_value(const Program *program, const Value *value, Domain domain, Device device)

@@ -157,6 +157,7 @@ typedef struct StagePlan {
     bool is_flat;    /* nothing depends on where an element is */
     bool is_guarded; /* an element outside the row could access memory, or never end */
     bool has_patch, has_gather, transposes;
+    bool is_buffered; /* on the CPU; see loops/buffers.h */
     int cost; /* of one element */
 
     /* These are for stages with wide windows or jammed loops; see halos.h and jam.h. */
@@ -174,6 +175,9 @@ typedef struct StagePlan {
 } StagePlan;
 
 StagePlan *plan_stage(const Program *program, const Stage *stage, Device device, Freedom freedom);
+
+/* For the CPU, where that is better than the plan that goes row by row. Or else NULL. */
+StagePlan *plan_buffered_stage(const StagePlan *by_rows);
 
 /* The inputs of a value that is computed apart from any stage. */
 StagePlan *plan_value(const Program *program, const Value *value, Domain domain, Device device);

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/starts.h"
 #include "base/threads.h"
-#include "cpu/stages.h"
+#include "cpu/tiles.h"
 #include "rows/offsets.h"
 
 enum { PLANES_WORTH_SHARING = 64, TASKS_WORTH_SHARING = 4 };
@@ -52,16 +52,21 @@ static void run_task(const void *argument, int64_t task)
     for (int k = 0; own.totals && k < own.stage->reduction_count; k++)
         own.binding->op->reductions[own.stage->first_reduction + k].fold->clear(&own.totals[k], 1);
     const int64_t end = first_plane_of(work, task + 1);
-    for (int64_t plane = first_plane_of(work, task); plane < end && result->status == C2D_OK;
-         plane++) {
+        const int64_t together = own.stage->reduction_count ? c2d_planes_in_a_run(&own) : 1;
+    for (own.plane = first_plane_of(work, task); own.plane < end && result->status == C2D_OK;
+         own.plane += together) {
+        const int64_t plane = own.plane;
         const int64_t rows_before =
             work->starts ? work->starts[plane] - work->starts[0] : plane * own.domain.rows;
         if (work->starts)
             own.domain.rows = work->starts[plane + 1] - work->starts[plane];
         own.elements_before = own.totals ? rows_before * own.domain.cols : 0;
         own.stage->enter(args, plane);
-        result->status = c2d_run_in_plane(&own);
-        if (own.kept && own.binding->collector->rows > 1)
+        if (together > 1)
+            c2d_reduce_planes(&own, c2d_min_i64(together, end - plane));
+        else
+            result->status = c2d_run_in_plane(&own);
+if (own.kept && own.binding->collector->rows > 1)
             own.kept->starts++;
     }
 }
@@ -92,7 +97,7 @@ static c2d_status run_planes(stage_work *work)
     const int64_t elements = c2d_mul_i64(work->all_rows, domain.cols);
     if (elements == 0 && stage->axis == C2D_NO_AXIS)
         return C2D_OK;
-    const int64_t tasks = c2d_clamp_i64(elements / C2D_TASK_ELEMENTS, 1, work->first.most_tasks);
+    const int64_t tasks = c2d_tasks_for(stage, (double)elements, work->first.most_tasks);
     const bool shares_planes = domain.planes >= PLANES_WORTH_SHARING ||
                                elements / C2D_TASK_ELEMENTS < TASKS_WORTH_SHARING * domain.planes;
     work->tasks = shares_planes ? c2d_clamp_i64(domain.planes, 1, tasks) : 1;
@@ -116,7 +121,12 @@ static c2d_status run_planes(stage_work *work)
 
 static c2d_status run_stage(stage_work *work)
 {
-    return work->first.stage->enter ? run_planes(work) : c2d_run_in_plane(&work->first);
+    const c2d_stage *const stage = work->first.stage;
+    if (!stage->enter)
+        return c2d_run_in_plane(&work->first);
+    return stage->buffering.elements && !stage->reduction_count && !work->first.domain.plane_structure
+               ? c2d_run_in_tiles(&work->first, work->first.domain.planes)
+               : run_planes(work);
 }
 
 /* The rows' ends go straight into the targets' structure, which is then set from itself. */

@@ -8,9 +8,9 @@
 #include "base/starts.h"
 #include "base/threads.h"
 #include "cpu/lines.h"
+#include "cpu/tiles.h"
 
 enum {
-    ROWS_ADDED_AT_ONCE = C2D_FOLDED_AT_ONCE / C2D_COLUMNS_AT_ONCE,
     LEAST_LAYER_ROWS = 512 /* so that merging the layers costs little */
 };
 
@@ -29,6 +29,7 @@ typedef struct stage_work {
         *partials;           /* for each task that folds a whole plane, or each layer and column */
     c2d_kept *kept;          /* of a filter */
     int64_t elements_before; /* in other planes, that indices count */
+    int64_t plane;
 } stage_work;
 
 typedef struct value_buffers {
@@ -44,7 +45,7 @@ static bool takes_whole_planes(const c2d_stage *stage) { return stage->axis >= C
 static int64_t elements_of(const c2d_run *run)
 {
     return run->starts && run->rows > 1 ? run->starts[run->i + run->rows] - run->position
-                                        : run->rows * run->count;
+                                        : run->planes * run->rows * run->count;
 }
 
 static const c2d_cpu_fold *fold_of(const stage_work *work, int k)
@@ -71,6 +72,7 @@ static int64_t rows_that_fit(const stage_work *work, int64_t count)
     const int64_t in_buffers = work->capacity / c2d_max_i64(count, 1);
     const int64_t in_patches =
         work->stage->has_patch ? C2D_SHORT_RUN / c2d_max_i64(count + work->stage->patch_margin, 1)
+        : work->stage->buffering.elements ? C2D_MOST_LINES
                                : INT64_MAX;
     return c2d_max_i64(c2d_min_i64(in_buffers, in_patches), 1);
 }
@@ -84,7 +86,9 @@ static c2d_run whole_rows(const stage_work *work, int64_t i, int64_t end,
                    .count = domain->cols,
                    .position = domain->first,
                    .values = buffers->of_reduction,
-                   .carried = buffers->carried};
+                   .carried = buffers->carried,
+                   .plane = work->plane,
+                   .planes = 1};
     if (domain->structure) {
         run.starts = domain->structure->starts;
         run.position = run.starts[i];
@@ -101,6 +105,15 @@ static c2d_run whole_rows(const stage_work *work, int64_t i, int64_t end,
     return run;
 }
 
+/* Whether the bare array has the run's terms as `evaluate` gives them. */
+static bool lies_in_place(const c2d_view *bare, const c2d_run *run, int64_t bytes, bool has_step)
+{
+    const bool has_dense_rows = run->rows == 1 || run->starts || bare->pitch == run->count * bytes;
+    return run->planes > 1
+               ? has_dense_rows && bare->plane_pitch == run->rows * run->count * bytes
+               : has_dense_rows || has_step;
+}
+
 /* Gives the terms of each of the stage's reductions. Their rows lie back to back, unless the caller
  * asks for the `step` from one to the next. */
 static void *const *evaluate(const stage_work *work, const c2d_run *run, value_buffers *buffers,
@@ -112,9 +125,9 @@ static void *const *evaluate(const stage_work *work, const c2d_run *run, value_b
         *step = run->count;
     if (elements_of(run) == 0) /* empty rows may have no memory to point into */
         return run->values;
-    if (bare && (step || run->rows == 1 || run->starts || bare->pitch == run->count * bytes)) {
+    if (bare && lies_in_place(bare, run, bytes, step)) {
         buffers->in_place = bare->data + run->i * bare->pitch + run->position * bytes;
-        if (step)
+        if (step && run->planes == 1)
             *step = bare->pitch / bytes;
         return &buffers->in_place;
     }
@@ -147,7 +160,9 @@ static void sweep(const stage_work *work, int64_t i, int64_t j, int64_t end, val
                              .position = origin + j,
                              .values = buffers->of_reduction,
                              .rows = 1,
-                             .carried = buffers->carried};
+                             .carried = buffers->carried,
+                             .plane = work->plane,
+                             .planes = 1};
         fold_into(accumulators, work, &run, buffers);
         j += run.count;
     }
@@ -241,34 +256,66 @@ static void reduce_rows(const stage_work *work, int64_t task, value_buffers *buf
 }
 
 /* A band's rows are long enough for the processor to fetch ahead along them. */
-static int64_t band_width(const stage_work *work) { return work->capacity; }
+static int64_t band_width(const stage_work *work) { return work->longest_run; }
 
 static int64_t band_count(const stage_work *work)
 {
     return (work->domain.cols + band_width(work) - 1) / band_width(work);
 }
 
+/* Rows [run.i, end) of a band. Each reduction has `capacity` of the parts. */
+static void add_to_parts(const stage_work *work, c2d_run run, int64_t end, c2d_accumulator *parts,
+                         value_buffers *buffers)
+{
+    const int64_t most_rows = work->bare && run.planes == 1 ? end : rows_that_fit(work, run.count);
+    for (int64_t done = 0; run.i < end; run.i += run.rows, done += run.rows) {
+        run.rows = c2d_min_i64(end - run.i, most_rows);
+        run.rows_done = 0;
+        int64_t step = 0;
+        void *const *const terms = evaluate(work, &run, buffers, &step);
+        run.rows_done = done;
+        for (int k = 0; k < work->stage->reduction_count; k++)
+            fold_of(work, k)->add_columns(parts + k * work->capacity, terms[k], step, run);
+    }
+}
+
+/* For a band, or for whole planes, whose columns are short enough for parts. */
+static void reduce_short_columns(const stage_work *work, c2d_run run, value_buffers *buffers)
+{
+    c2d_accumulator parts[C2D_FOLDED_AT_ONCE];
+    add_to_parts(work, run, work->domain.rows, parts, buffers);
+    for (int k = 0; k < work->stage->reduction_count; k++)
+        fold_of(work, k)->finish_columns(parts + k * work->capacity, run.planes * run.count,
+                                         work->domain.rows, work->results[k].data, run.j);
+}
+
+static bool has_short_columns(const stage_work *work)
+{
+    return work->domain.rows > 0 && work->domain.rows <= C2D_ROWS_IN_A_PART;
+}
+
 static void reduce_band(const stage_work *work, int64_t band, int64_t layer, value_buffers *buffers)
 {
     const int64_t j = band * band_width(work);
     const int64_t count = c2d_min_i64(work->domain.cols - j, band_width(work));
+    c2d_run run = {.i = c2d_share_start(layer, work->layers, work->domain.rows),
+                   .j = j,
+                   .count = count,
+                   .position = j,
+                   .values = buffers->of_reduction,
+                   .plane = work->plane,
+                   .planes = 1};
+    if (has_short_columns(work)) {
+        reduce_short_columns(work, run, buffers);
+        return;
+    }
     const int64_t end = c2d_share_start(layer + 1, work->layers, work->domain.rows);
-    c2d_accumulator accumulators[C2D_FOLDED_AT_ONCE];
+    c2d_accumulator accumulators[C2D_FOLDED_AT_ONCE], parts[C2D_FOLDED_AT_ONCE];
     clear(work, accumulators, count);
-    /* A run has several rows, which are added to each other before the accumulators. */
-    const int64_t width = c2d_clamp_i64(work->capacity / ROWS_ADDED_AT_ONCE, 1, count);
-    c2d_run run = {.values = buffers->of_reduction};
-    for (run.i = c2d_share_start(layer, work->layers, work->domain.rows); run.i < end;
-         run.i += run.rows) {
-        run.rows = c2d_min_i64(end - run.i, rows_that_fit(work, width));
-        for (int64_t done = 0; done < count; done += width) {
-            run.j = run.position = j + done;
-            run.count = c2d_min_i64(count - done, width);
-            int64_t step = 0;
-            void *const *const terms = evaluate(work, &run, buffers, &step);
-            for (int k = 0; k < work->stage->reduction_count; k++)
-                fold_of(work, k)->add_columns(&accumulators[k * count + done], terms[k], step, run);
-        }
+    for (; run.i < end; run.i += C2D_ROWS_IN_A_PART) {
+        add_to_parts(work, run, c2d_min_i64(run.i + C2D_ROWS_IN_A_PART, end), parts, buffers);
+        for (int k = 0; k < work->stage->reduction_count; k++)
+            fold_of(work, k)->carry_columns(&accumulators[k * count], parts + k * work->capacity, count);
     }
     for (int k = 0; k < work->stage->reduction_count; k++) {
         for (int64_t col = 0; col < count; col++) {
@@ -333,16 +380,21 @@ static stage_work plan_stage(const c2d_plane_work *plane)
                        .capacity = INT64_MAX,
                        .layers = 1,
                        .kept = plane->kept,
-                       .elements_before = plane->elements_before};
+                       .elements_before = plane->elements_before,
+ .plane = plane->plane};
     work.tasks =
-        c2d_clamp_i64(c2d_domain_elements(work.domain) / C2D_TASK_ELEMENTS, 1, plane->most_tasks);
+        c2d_tasks_for(stage, (double)c2d_domain_elements(work.domain), plane->most_tasks);
     if (stage->reduction_count) {
         work.results = results + stage->first_reduction;
         work.capacity = C2D_FOLDED_AT_ONCE / stage->reduction_count;
         if (stage->is_bare)
             work.bare = (const c2d_view *)args + stage->bare_operand;
     }
-    work.longest_run = c2d_min_i64(work.capacity, stage->has_patch ? C2D_SHORT_RUN : INT64_MAX);
+    if (stage->buffering.elements)
+        work.capacity = c2d_min_i64(work.capacity, stage->buffering.elements);
+    work.longest_run = c2d_min_i64(work.capacity, stage->has_patch            ? C2D_SHORT_RUN
+                                                  : stage->buffering.elements ? stage->buffering.cols
+                                                                              : INT64_MAX);
     if (takes_whole_planes(stage))
         work.layers = work.tasks;
     else if (stage->axis == C2D_EACH_COLUMN)
@@ -358,6 +410,8 @@ c2d_status c2d_run_in_plane(const c2d_plane_work *plane)
     stage_work work = plan_stage(plane);
     if (stage->order != C2D_ANY_ORDER || stage->scan_axis == C2D_EACH_COLUMN)
         return c2d_run_lines(stage, work.domain, plane->args, work.tasks);
+    if (stage->buffering.elements && !stage->reduction_count)
+        return c2d_run_in_tiles(plane, 1);
     if (work.kept) {
         run_task(&work, 0);
         return C2D_OK;
@@ -375,4 +429,39 @@ c2d_status c2d_run_in_plane(const c2d_plane_work *plane)
     if (work.partials != few)
         free(work.partials);
     return C2D_OK;
+}
+
+/* ---- Small planes, several to a run ---- */
+
+int64_t c2d_planes_in_a_run(const c2d_plane_work *plane)
+{
+    const stage_work work = plan_stage(plane);
+    const c2d_domain domain = work.domain;
+    const bool may_span = work.stage->buffering.spans_planes && !domain.plane_structure &&
+                          domain.rows > 0 && domain.cols > 0 && domain.cols <= work.longest_run &&
+                          (work.stage->axis != C2D_EACH_COLUMN || has_short_columns(&work));
+    return may_span ? c2d_max_i64(rows_that_fit(&work, domain.cols) / domain.rows, 1) : 1;
+}
+
+void c2d_reduce_planes(const c2d_plane_work *plane, int64_t count)
+{
+    const stage_work work = plan_stage(plane);
+    value_buffers buffers;
+    share_out(&buffers, &work);
+    c2d_run run = {.count = work.domain.cols,
+                   .values = buffers.of_reduction,
+                   .rows = work.domain.rows,
+                   .plane = work.plane,
+                   .planes = count};
+    if (work.stage->axis == C2D_EACH_COLUMN) {
+        reduce_short_columns(&work, run, &buffers);
+    } else if (work.stage->axis == C2D_ALL) {
+        fold_into(plane->totals, &work, &run, &buffers);
+    } else {
+        void *const *const terms = evaluate(&work, &run, &buffers, NULL);
+        const int64_t rows = work.stage->axis == C2D_EACH_ROW ? run.rows : 1;
+        run = (c2d_run){.count = run.count * run.rows / rows, .rows = count * rows};
+        for (int k = 0; k < work.stage->reduction_count; k++)
+            fold_of(&work, k)->finish_rows(terms[k], run, work.results[k].data);
+    }
 }

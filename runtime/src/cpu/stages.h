@@ -19,9 +19,21 @@ typedef struct c2d_plane_work {
     c2d_accumulator *totals;
     int64_t elements_before;
     c2d_kept *kept; /* of a filter */
+    int64_t plane;  /* to which `args` have been moved on */
 } c2d_plane_work;
 
 c2d_status c2d_run_in_plane(const c2d_plane_work *plane);
+
+/* For a stage with reductions: how many planes one run can have, and such a run. */
+int64_t c2d_planes_in_a_run(const c2d_plane_work *plane);
+void c2d_reduce_planes(const c2d_plane_work *plane, int64_t count);
+
+/* How many tasks so many of the stage's elements are worth. */
+static inline int64_t c2d_tasks_for(const c2d_stage *stage, double elements, int64_t most)
+{
+    const double tasks = elements * c2d_max_i32(stage->weight, 1) / C2D_TASK_ELEMENTS;
+    return tasks < 1 ? 1 : tasks < (double)most ? (int64_t)tasks : most;
+}
 
 /* Where share number `share` starts when `count` things are cut evenly. */
 static inline int64_t c2d_share_start(int64_t share, int64_t shares, int64_t count)

@@ -148,13 +148,26 @@ typedef struct c2d_run {
     int64_t rows_done, elements_done;
     /* From one run to the next: a c2d_kept, or the scans' totals for the row or for each column. */
     void *carried;
+    /* The rest is for a buffered loop; see cpu/buffers.h. */
+    int64_t plane, planes;
+    bool planes_first; /* one line after the other is in the next plane, and not the next row */
+    bool is_turned;    /* one element after the other is in the next line, and not the next column */
 } c2d_run;
 
-enum { C2D_SHORT_RUN = 256 };
+enum { C2D_SHORT_RUN = 256, C2D_MOST_LINES = 256, C2D_MOST_BUFFERED = 2048 };
+
+/* The runs that suit a buffered loop. */
+typedef struct c2d_buffering {
+    int elements, cols; /* at most */
+    bool spans_planes;  /* a run may have several */
+    bool wants_rows, wants_planes; /* a read goes along memory as that axis grows */
+    bool has_trips;                /* or as a loop's counter does */
+    double (*trips)(const void *args); /* of an element's loops, roughly, or NULL */
+} c2d_buffering;
 
 enum {
     C2D_FOLDED_AT_ONCE = 4 * C2D_SHORT_RUN, /* terms, at most */
-    C2D_COLUMNS_AT_ONCE = C2D_FOLDED_AT_ONCE / 8
+    C2D_ROWS_IN_A_PART = 64
 };
 
 /* Room for any fold's state. */
@@ -170,9 +183,14 @@ typedef struct c2d_cpu_fold {
     void (*add_run)(c2d_accumulator *into, const void *terms, int count, int64_t first_index);
     /* Writes the result of each of a run's rows, which are whole. */
     void (*finish_rows)(const void *terms, c2d_run run, void *results);
-    /* Adds column k of a run, whose rows are `step` terms apart, to accumulator k. */
-    void (*add_columns)(c2d_accumulator *all, const void *terms, int64_t step, c2d_run run);
-    void (*merge)(c2d_accumulator *into, const c2d_accumulator *later);
+        /* Adds each column of each plane of a run, whose rows are `step` terms apart, to its own of the
+     * `parts`. Those start anew if the run has no rows done. They have fewer digits than an
+     * accumulator, and so go on to one, or to their results, after C2D_ROWS_IN_A_PART. */
+    void (*add_columns)(void *parts, const void *terms, int64_t step, c2d_run run);
+    void (*carry_columns)(c2d_accumulator *all, const void *parts, int64_t count);
+    void (*finish_columns)(const void *parts, int64_t count, int64_t rows, void *results,
+                           int64_t position);
+void (*merge)(c2d_accumulator *into, const c2d_accumulator *later);
     /* Writes the result for `count` terms as element `position` of `results`. */
     void (*finish)(const c2d_accumulator *from, int64_t count, void *results, int64_t position);
 } c2d_cpu_fold;
@@ -204,6 +222,8 @@ typedef struct c2d_stage {
     bool flat;      /* it never asks where an element is, so rows may be joined into one */
     bool guarded;   /* it must not be evaluated on padding */
     bool has_patch; /* it reads neighbours or jams loops, so runs are at most C2D_SHORT_RUN long */
+    c2d_buffering buffering; /* which has no elements unless the loop is buffered */
+    int weight; /* on the CPU an element takes as long as so many plain ones, if that is above 1 */
     c2d_axis axis;
     int first_reduction, reduction_count;
     bool is_bare; /* all it does is to reduce the elements of operand `bare_operand` as they are */

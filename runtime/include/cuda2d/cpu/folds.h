@@ -59,21 +59,33 @@
             ((Part##_result *)results)[run.i] = Part##_finish(row, run.count);                     \
         } while (c2d_next_row(&run));                                                              \
     }                                                                                              \
-    C2D_WIDE_CPU_LOOP void name##_columns(c2d_accumulator *all, const void *terms, int64_t step,   \
-                                          c2d_run run)                                             \
-    {                                                                                              \
-        Part parts[C2D_COLUMNS_AT_ONCE];                                                           \
-        for (int64_t k = 0; k < run.count; k++)                                                    \
-            parts[k] = name##_begin(*(Whole *)&all[k]);                                            \
-        for (int64_t row = 0; row < run.rows; row++)                                               \
-            for (int64_t k = 0; k < run.count; k++)                                                \
-                parts[k] = Part##_merge(                                                           \
-                    parts[k], Part##_of(((const T *)terms)[row * step + k], run.i + row));         \
-        for (int64_t k = 0; k < run.count; k++)                                                    \
-            *(Whole *)&all[k] = name##_end(*(Whole *)&all[k], parts[k]);                           \
-    }                                                                                              \
-    static const c2d_cpu_fold name = {sizeof(T),      name##_clear, name##_run,   name##_rows,     \
-                                      name##_columns, name##_merge, name##_finish}
+        C2D_WIDE_CPU_LOOP void name##_columns(void *states, const void *given, int64_t step, c2d_run run) \
+    { \
+        for (int64_t plane = 0; plane < run.planes; plane++) { \
+            Part *restrict const parts = (Part *)states + plane * run.count; \
+            const T *restrict const terms = (const T *)given + plane * run.rows * step; \
+            for (int64_t k = 0; !run.rows_done && k < run.count; k++) \
+                parts[k] = Part##_merge(Part##_none(), Part##_of(terms[k], run.i)); \
+            for (int64_t row = !run.rows_done; row < run.rows; row++) \
+                for (int64_t k = 0; k < run.count; k++) \
+                    parts[k] = Part##_merge(parts[k], Part##_of(terms[row * step + k], run.i + row)); \
+        } \
+    } \
+    static void name##_carry(c2d_accumulator *all, const void *parts, int64_t count) \
+    { \
+        for (int64_t k = 0; k < count; k++) { \
+            Whole *const whole = (Whole *)&all[k]; \
+            *whole = name##_end(*whole, Part##_merge(name##_begin(*whole), ((const Part *)parts)[k])); \
+        } \
+    } \
+    static void name##_finish_parts(const void *parts, int64_t count, int64_t rows, void *results, \
+                                    int64_t position) \
+    { \
+        for (int64_t k = 0; k < count; k++) \
+            ((Part##_result *)results)[position + k] = Part##_finish(((const Part *)parts)[k], rows); \
+    } \
+    static const c2d_cpu_fold name = {sizeof(T), name##_clear, name##_run, name##_rows, \
+        name##_columns, name##_carry, name##_finish_parts, name##_merge, name##_finish}
 
 #define C2D_SKIPS_NO_ROWS(name, T)                                                                 \
     C2D_FUNCTION c2d_run name##_skip_rows(const T *terms, c2d_run run, void *results)              \

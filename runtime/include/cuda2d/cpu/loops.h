@@ -19,7 +19,7 @@
 
 #include "cuda2d/cpu/vector_math.h" /* before the inline functions that call the library */
 
-#include "cuda2d/call/tables.h"
+#include "cuda2d/cpu/buffers.h"
 #include "cuda2d/element/intervals.h"
 #include "cuda2d/element/planes.h"
 
@@ -82,6 +82,7 @@ c2d_blank_tile(c2d_run run, c2d_interval down, c2d_interval right, size_t scalar
 __attribute__((visibility("default"))) void c2d_close_tile(const c2d_cpu_tile *tile)
     C2D_OF_THIS_RELEASE(c2d_close_tile);
 
+#define C2D_UNUSED __attribute__((unused))
 #define C2D_CLOSED_ON_RETURN __attribute__((cleanup(c2d_close_tile)))
 
 /* Moves on to the run's next row, if it has one. */

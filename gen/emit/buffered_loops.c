@@ -1,0 +1,282 @@
+#include "emit/buffered_loops.h"
+
+#include "emit/constants.h"
+#include "loops/loops.h"
+
+static const char *const variations[] = {NULL, "C2D_BY_LINE", "C2D_BY_COLUMN", "C2D_BY_ELEMENT"};
+static const char *const counts[] = {NULL, "lines", "run.count", "elements"};
+
+static const Buffering *buffering_of(const Printer *printer) { return printer->plan->loops->buffering; }
+
+static const char *name_of(Printer *printer, const Variable *variable)
+{
+    return variable_name(printer->names, printer->plan, variable);
+}
+
+/* For what is not in a buffer. */
+static const char *spelling_of(Namer *names, const StagePlan *plan, const Input *input)
+{
+    if (input->kind == INPUT_AXIS)
+        return plan->loops->buffering->spans_planes ? "plane[nth]" : "run.plane";
+    if (input->kind >= INPUT_VIEW)
+        return uniform_argument(names, input);
+    const Pixel pixel = pixel_of_input(input);
+    return format(names->arena,
+                  pixel.channels > 1 ? "((const %s *)args.%s.data)" : "*(const %s *)args.%s.data",
+                  pixel.type->c_name, field_name(names, input));
+}
+
+static void declare(Printer *printer, const Variable *buffer, const char *name, Variation variation)
+{
+    const char *const count = format(printer->arena, "%d", buffering_of(printer)->room[variation]);
+    add_line(printer, "%s %s[%s];", buffer->type->c_name, name,
+             in_scalars(printer->arena, buffer->channels, count));
+}
+
+/* Declares the room, and the buffer as the call's result. The last argument is left for the room. */
+static void print_filling(Printer *printer, const Task *task, Variation variation, const char *head,
+                          const char **arguments)
+{
+    const char *const name = name_of(printer, task->buffer);
+    const char *const room = name_for(printer->names, name, "_room");
+    int last = 0;
+    while (arguments[last])
+        last++;
+    arguments[last] = room;
+    declare(printer, task->buffer, room, variation);
+    add_line(printer, "%s%s *const %s = %s", task->kind == TASK_OPEN ? "" : "const ",
+             task->buffer->type->c_name, name, print_list(printer->arena, head, arguments, ");"));
+}
+
+static const char *bytes_of(Arena *arena, const Variable *buffer)
+{
+    return in_scalars(arena, buffer->channels, format(arena, "sizeof(%s)", buffer->type->c_name));
+}
+
+/* ---- Fetches ---- */
+
+static void add_field(Text *fields, const char *name, const char *value)
+{
+    if (value)
+        text_add_item(fields, "," GAP, format(fields->arena, ".%s = %s", name, value));
+}
+
+static const char *braced(const Text *fields)
+{
+    return format(fields->arena, "{" GROUP "%s" END_GROUP "}", text_string(fields));
+}
+
+/* `counter` is added to it, unless that is NULL. */
+static const char *print_index(Printer *printer, const SplitIndex *index, Border border,
+                               const Variable *counter)
+{
+    static const char *const factors[] = {[ROWS] = "by_i", [COLS] = "by_j", [PLANES] = "by_plane"};
+    Text fields = {.arena = printer->arena};
+    const Value *first = index->first;
+    if (counter) {
+        const Value *const use = make_use(printer->arena, (Variable *)counter);
+        first = first ? make_binary(printer->arena, OP_ADD, first, use) : use;
+    }
+    add_field(&fields, "first", first ? print_expression(printer, first) : NULL);
+    FOR_EACH_AXIS (d)
+        add_field(&fields, factors[d], index->by_axis[d] ? print_expression(printer, index->by_axis[d]) : NULL);
+    add_field(&fields, "of_line", index->of_line ? name_of(printer, index->of_line->variable) : NULL);
+    add_field(&fields, "of_column", index->of_column ? name_of(printer, index->of_column->variable) : NULL);
+    add_field(&fields, "border", border >= BORDER_NUMBER ? NULL : border_constant(border));
+    return fields.length ? braced(&fields) : NULL;
+}
+
+/* Declares the c2d_access, and returns its address. `trips` may be NULL. */
+static const char *print_access(Printer *printer, const Task *task, const char *trips)
+{
+    static const char *const names[] = {[ROWS] = "row", [COLS] = "col", [PLANES] = "plane"};
+    Arena *const arena = printer->arena;
+    const Fetch *const fetch = task->fetch;
+    const Array *const array = fetch->input->array;
+    Text fields = {.arena = arena};
+    add_field(&fields, "type", type_constant(arena, array));
+    add_field(&fields, "number", format(arena, "&(const %s){%s}", stored_type(array->type)->c_name, print_border_number(arena, array)));
+    add_field(&fields, "has_plane", task->buffer->value->operands[PLANES] ? "true" : NULL);
+    add_field(&fields, "has_own_planes", fetch->follows[PLANES] ? "true" : NULL);
+    FOR_EACH_AXIS (d) {
+        if (task->buffer->value->operands[d])
+            add_field(&fields, names[d],
+                      print_index(printer, &fetch->indices[d], array->edges[d].border,
+                                  d == COLS && fetch->loop ? fetch->loop->variable : NULL));
+    }
+    add_field(&fields, "trips", trips);
+    const char *const name = name_for(printer->names, name_of(printer, task->buffer), "_access");
+    add_line(printer, "const c2d_access %s = %s;", name, braced(&fields));
+    return format(arena, "&%s", name);
+}
+
+static const char *view_of(Printer *printer, const Input *input)
+{
+    return format(printer->arena, "&args.%s", field_name(printer->names, input));
+}
+
+static void print_fetch(Printer *printer, const Task *task)
+{
+    static const char *const constants[] = {"C2D_ALONG_ROWS", "C2D_ALONG_COLS", "C2D_ALONG_PLANES"};
+    const Input *const input = task->fetch->input;
+    const char *arguments[7] = {"&run", variations[task->variation], view_of(printer, input)};
+    if (input->kind == INPUT_VIEW) {
+        arguments[3] = print_access(printer, task, NULL);
+        print_filling(printer, task, task->variation, "c2d_fetch(", arguments);
+        return;
+    }
+    Text axes = {.arena = printer->arena};
+    FOR_EACH_AXIS (d) {
+        if (task->fetch->follows[d])
+            text_add_item(&axes, " | ", constants[d]);
+    }
+    arguments[3] = bytes_of(printer->arena, task->buffer);
+    arguments[4] = text_string(&axes);
+    print_filling(printer, task, task->variation, "c2d_fetch_own(", arguments);
+}
+
+static void print_trip(Printer *printer, const Task *task, const Statement *loop)
+{
+    Arena *const arena = printer->arena;
+    const char *const name = name_of(printer, task->buffer);
+    const char *const trips = name_of(printer, task->source);
+    const char *const trip = name_for(printer->names, name, "_trip");
+    const char *const counter = name_of(printer, loop->variable);
+    add_line(printer, "const int %s = (int)(c2d_distance(%s, %s) %% %d);", trip,
+             print_expression(printer, loop->value), counter, task->trips);
+    add_line(printer, "if (%s == 0) {", trip);
+    printer->indent += INDENT;
+    const char *const access = print_access(
+        printer, task,
+        format(arena, "1 + (int)c2d_min_u64(c2d_distance(%s, %s), %d)", counter,
+               print_expression(printer, loop->last), task->trips - 1));
+    add_line(printer, "%s", print_list(arena, "c2d_fetch_trips(", (const char *[]){"&run", view_of(printer, task->fetch->input), access, trips, NULL}, ");"));
+    printer->indent -= INDENT;
+    add_line(printer, "}");
+    add_line(printer, "const %s *const %s = %s + %s * %s;", task->buffer->type->c_name, name, trips, trip,
+             in_scalars(arena, task->buffer->channels, "elements"));
+}
+
+/* ---- The other tasks ---- */
+
+static void print_pass(Printer *printer, const Task *pass)
+{
+    FOR_EACH (Statement, statement, pass->block) {
+        const Variable *const variable = statement->variable;
+        if (pass->variation != BY_ELEMENT ||
+            (statement->kind == STATEMENT_LET && has_room(printer->plan, variable)))
+            declare(printer, variable, name_of(printer, variable), pass->variation);
+    }
+    add_line(printer, "C2D_INDEPENDENT");
+    add_line(printer, "for (int64_t nth = 0; nth < %s; nth++) {", counts[pass->variation]);
+    printer->indent += INDENT;
+    const Stmt *quoted = NULL;
+    FOR_EACH (Statement, statement, pass->block) {
+        quote_source(printer, statement, &quoted);
+        print_statement(printer, statement);
+    }
+    printer->indent -= INDENT;
+    add_line(printer, "}");
+}
+
+static void print_call(Printer *printer, const char *head, const char *const *arguments)
+{
+    add_line(printer, "%s", print_list(printer->arena, head, arguments, ");"));
+}
+
+/* `loop` is the one around them, or NULL. */
+static void print_tasks(Printer *printer, Tasks tasks, const Statement *loop)
+{
+    Arena *const arena = printer->arena;
+    FOR_EACH (Task, task, tasks) {
+        const char *const name = task->buffer ? name_of(printer, task->buffer) : NULL;
+        const char *const source = task->source ? name_of(printer, task->source) : NULL;
+        const char *const bytes = task->buffer ? bytes_of(arena, task->buffer) : NULL;
+        const char *const view = task->array ? view_of(printer, &(Input){.array = task->array}) : NULL;
+        switch (task->kind) {
+        case TASK_STATEMENT:
+            print_statement(printer, task->statement);
+            break;
+        case TASK_ROOM:
+            declare(printer, task->buffer, name, BY_ELEMENT);
+            break;
+        case TASK_PASS:
+            print_pass(printer, task);
+            break;
+        case TASK_FETCH:
+            print_fetch(printer, task);
+            break;
+        case TASK_TRIP:
+            print_trip(printer, task, loop);
+            break;
+        case TASK_SPREAD:
+            print_filling(printer, task, BY_ELEMENT, "c2d_spread(",
+                          (const char *[6]){"&run", variations[task->variation], source, bytes});
+            break;
+        case TASK_WIDEN:
+            declare(printer, task->buffer, name, BY_ELEMENT);
+            print_call(printer, "c2d_widen_halves(", (const char *[]){source, "elements", name, NULL});
+            break;
+        case TASK_NARROW:
+            print_call(printer, "c2d_narrow_to_halves(", (const char *[]){source, "elements", name, NULL});
+            break;
+        case TASK_OPEN:
+            if (view)
+                print_filling(printer, task, BY_ELEMENT, "c2d_open_target(", (const char *[5]){"&run", view, bytes});
+            else
+                add_line(printer, "%s *const %s = run.values[%d];", task->buffer->type->c_name, name, task->trips);
+            break;
+        case TASK_CLOSE:
+            print_call(printer, "c2d_close_target(", (const char *[]){"&run", view, bytes, name, NULL});
+            break;
+        case TASK_LOOP:
+            print_loop_head(printer, task->statement, NULL);
+            printer->indent += INDENT;
+            print_tasks(printer, task->tasks, task->statement);
+            printer->indent -= INDENT;
+            add_line(printer, "}");
+            break;
+        }
+    }
+}
+
+static const char *trips_symbol(OpBuilder *builder, const StagePlan *plan, int stage_index)
+{
+    return stage_symbol(builder, plan, "trips", stage_index);
+}
+
+void set_buffered_loop(OpBuilder *builder, Data *record, const StagePlan *plan, int stage_index)
+{
+    const Buffering *const buffering = plan->loops->buffering;
+    Printer printer = printer_for(builder, plan);
+    printer.spell = spelling_of;
+    const Value *const trips = buffering->trips;
+    set_string(record, "trips", trips ? print_expression(&printer, trips) : "");
+    set_string(record, "trips_symbol", trips_symbol(builder, plan, stage_index));
+
+    Text text = {.arena = builder->arena};
+    printer.statements = &text;
+    printer.jam = &(Jam){.axes = {"i[nth]", "(run.j + nth)"}};
+    FOR_EACH_AXIS (d) {
+        if (!buffering->lists[d])
+            continue;
+        add_line(&printer, "int64_t %s[%d];", axis_name(d), buffering->room[BY_LINE]);
+        add_line(&printer, "c2d_list_lines(&run, (c2d_index){.by_%s = 1}, %s);", axis_name(d), axis_name(d));
+    }
+    print_tasks(&printer, buffering->tasks, NULL);
+    set_string(record, "buffered", arena_copy(builder->arena, text.bytes, text.length - 1));
+}
+
+const char *buffering_trait(OpBuilder *builder, const StagePlan *plan, int stage_index)
+{
+    const Buffering *const buffering = plan->loops->buffering;
+    Text fields = {.arena = builder->arena};
+    add_field(&fields, "elements", format(builder->arena, "%d", buffering->room[BY_ELEMENT]));
+    add_field(&fields, "cols", format(builder->arena, "%d", buffering->room[BY_COLUMN]));
+    add_field(&fields, "spans_planes", buffering->spans_planes ? "true" : NULL);
+    add_field(&fields, "wants_rows", buffering->wants[ROWS] ? "true" : NULL);
+    add_field(&fields, "wants_planes", buffering->wants[PLANES] ? "true" : NULL);
+    add_field(&fields, "has_trips", buffering->has_trips ? "true" : NULL);
+    add_field(&fields, "trips", buffering->trips ? trips_symbol(builder, plan, stage_index) : NULL);
+    return format(builder->arena, ".buffering = %s", braced(&fields));
+}

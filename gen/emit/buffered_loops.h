@@ -1,0 +1,13 @@
+/* A CPU's buffered loop as C; see loops/buffers.h. */
+#ifndef EMIT_BUFFERED_LOOPS_H
+#define EMIT_BUFFERED_LOOPS_H
+
+#include "emit/elements.h"
+
+/* Sets `buffered`, which is the function's body, and `trips` with its `trips_symbol`. */
+void set_buffered_loop(OpBuilder *builder, Data *record, const StagePlan *plan, int stage_index);
+
+/* The field of its c2d_stage. */
+const char *buffering_trait(OpBuilder *builder, const StagePlan *plan, int stage_index);
+
+#endif

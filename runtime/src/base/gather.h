@@ -1,0 +1,30 @@
+/* The CPU's one way to move items between layouts: from any places into rows. */
+#ifndef C2D_SRC_BASE_GATHER_H
+#define C2D_SRC_BASE_GATHER_H
+
+#include "cuda2d/element/arithmetic.h"
+
+/* The offsets of some items, in bytes: those in `table`, or else multiples of `step`. */
+typedef struct c2d_trail {
+    int64_t count, step;
+    const int64_t *table;
+} c2d_trail;
+
+static inline int64_t c2d_trail_at(c2d_trail trail, int64_t nth)
+{
+    return trail.table ? trail.table[nth] : nth * trail.step;
+}
+
+/* Item n of row r comes from src + rows[r] + items[n]. */
+typedef struct c2d_gathering {
+    char *dst;
+    int64_t pitch; /* of dst */
+    const char *src;
+    c2d_trail rows, items;
+    int64_t bytes; /* of an item */
+    intptr_t end;  /* up to which the bytes after a source item may be read too, or 0 */
+} c2d_gathering;
+
+void c2d_gather(const c2d_gathering *job);
+
+#endif
