@@ -101,10 +101,14 @@ Vector read_through_border(Checker *checker, Access *access, const Value *const 
             continue;
         const Value *const inside =
             is_inside(checker, used[d], size_at(checker, array, used, d, span), span);
-        for (int c = 0; c < result.channels; c++)
-            result.at[c] = new_compound(
+        for (int c = 0; c < result.channels; c++) {
+            Value *const choice = new_compound(
                 checker, VALUE_SELECT, array->type,
                 (const Value *[]){inside, result.at[c], number_of(checker, array, d, c)}, 3);
+            choice->is_planes_border =
+                d == PLANES && same_number(&array->edges[d], innermost_number(array));
+            result.at[c] = choice;
+        }
     }
     return result;
 }

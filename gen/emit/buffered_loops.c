@@ -4,9 +4,14 @@
 #include "loops/loops.h"
 
 static const char *const variations[] = {NULL, "C2D_BY_LINE", "C2D_BY_COLUMN", "C2D_BY_ELEMENT"};
+static const char *const axis_constants[] = {"C2D_ALONG_ROWS", "C2D_ALONG_COLS",
+                                             "C2D_ALONG_PLANES"};
 static const char *const counts[] = {NULL, "lines", "run.count", "elements"};
 
-static const Buffering *buffering_of(const Printer *printer) { return printer->plan->loops->buffering; }
+static const Buffering *buffering_of(const Printer *printer)
+{
+    return printer->plan->loops->buffering;
+}
 
 static const char *name_of(Printer *printer, const Variable *variable)
 {
@@ -33,7 +38,8 @@ static void declare(Printer *printer, const Variable *buffer, const char *name, 
              in_scalars(printer->arena, buffer->channels, count));
 }
 
-/* Declares the room, and the buffer as the call's result. The last argument is left for the room. */
+/* Declares the room, and the buffer as the call's result. The last argument is left for the room.
+ */
 static void print_filling(Printer *printer, const Task *task, Variation variation, const char *head,
                           const char **arguments)
 {
@@ -66,6 +72,24 @@ static const char *braced(const Text *fields)
     return format(fields->arena, "{" GROUP "%s" END_GROUP "}", text_string(fields));
 }
 
+static const char *print_digit(Printer *printer, const Digit *digit)
+{
+    const char *divisor = NULL;
+    FOR_EACH (const Value, next, digit->divisors) {
+        const char *const own = print_expression(printer, next);
+        divisor = divisor ? print_list(printer->arena, "c2d_both_divisors(",
+                                       (const char *[]){divisor, own, NULL}, ")")
+                          : own;
+    }
+    Text fields = {.arena = printer->arena};
+    text_add(&fields, axis_constants[digit->axis]);
+    add_field(&fields, "factor", print_expression(printer, digit->factor));
+    add_field(&fields, "divisor", divisor ? divisor : "1");
+    add_field(&fields, "modulus",
+              digit->modulus ? print_expression(printer, digit->modulus) : "INT64_MAX");
+    return braced(&fields);
+}
+
 /* `counter` is added to it, unless that is NULL. */
 static const char *print_index(Printer *printer, const SplitIndex *index, Border border,
                                const Variable *counter)
@@ -79,9 +103,20 @@ static const char *print_index(Printer *printer, const SplitIndex *index, Border
     }
     add_field(&fields, "first", first ? print_expression(printer, first) : NULL);
     FOR_EACH_AXIS (d)
-        add_field(&fields, factors[d], index->by_axis[d] ? print_expression(printer, index->by_axis[d]) : NULL);
-    add_field(&fields, "of_line", index->of_line ? name_of(printer, index->of_line->variable) : NULL);
-    add_field(&fields, "of_column", index->of_column ? name_of(printer, index->of_column->variable) : NULL);
+        add_field(&fields, factors[d],
+                  index->by_axis[d] ? print_expression(printer, index->by_axis[d]) : NULL);
+    add_field(&fields, "of_line",
+              index->of_line ? name_of(printer, index->of_line->variable) : NULL);
+    add_field(&fields, "of_column",
+              index->of_column ? name_of(printer, index->of_column->variable) : NULL);
+    Text digits = {.arena = printer->arena};
+    FOR_EACH (Digit, digit, index->digits)
+        text_add_item(&digits, "," GAP, print_digit(printer, digit));
+    if (digits.length) {
+        add_field(&fields, "digits",
+                  format(printer->arena, "(const c2d_digit[])%s", braced(&digits)));
+        add_field(&fields, "digit_count", format(printer->arena, "%d", index->digits.count));
+    }
     add_field(&fields, "border", border >= BORDER_NUMBER ? NULL : border_constant(border));
     return fields.length ? braced(&fields) : NULL;
 }
@@ -95,7 +130,9 @@ static const char *print_access(Printer *printer, const Task *task, const char *
     const Array *const array = fetch->input->array;
     Text fields = {.arena = arena};
     add_field(&fields, "type", type_constant(arena, array));
-    add_field(&fields, "number", format(arena, "&(const %s){%s}", stored_type(array->type)->c_name, print_border_number(arena, array)));
+    add_field(&fields, "number",
+              format(arena, "&(const %s){%s}", stored_type(array->type)->c_name,
+                     print_border_number(arena, array)));
     add_field(&fields, "has_plane", task->buffer->value->operands[PLANES] ? "true" : NULL);
     add_field(&fields, "has_own_planes", fetch->follows[PLANES] ? "true" : NULL);
     FOR_EACH_AXIS (d) {
@@ -115,9 +152,18 @@ static const char *view_of(Printer *printer, const Input *input)
     return format(printer->arena, "&args.%s", field_name(printer->names, input));
 }
 
+/* Its values are a buffer as they are. */
+static void print_jagged(Printer *printer, const char *qualifier, const Variable *buffer,
+                         const Input *input)
+{
+    const char *const type = format(printer->arena, "%s%s", qualifier, buffer->type->c_name);
+    add_line(printer, "%s *const %s = (%s *)args.%s.data + %s;", type, name_of(printer, buffer),
+             type, field_name(printer->names, input),
+             in_scalars(printer->arena, buffer->channels, "run.position"));
+}
+
 static void print_fetch(Printer *printer, const Task *task)
 {
-    static const char *const constants[] = {"C2D_ALONG_ROWS", "C2D_ALONG_COLS", "C2D_ALONG_PLANES"};
     const Input *const input = task->fetch->input;
     const char *arguments[7] = {"&run", variations[task->variation], view_of(printer, input)};
     if (input->kind == INPUT_VIEW) {
@@ -125,10 +171,14 @@ static void print_fetch(Printer *printer, const Task *task)
         print_filling(printer, task, task->variation, "c2d_fetch(", arguments);
         return;
     }
+    if (input->array && is_jagged(domain_of(input->array))) {
+        print_jagged(printer, "const ", task->buffer, input);
+        return;
+    }
     Text axes = {.arena = printer->arena};
     FOR_EACH_AXIS (d) {
         if (task->fetch->follows[d])
-            text_add_item(&axes, " | ", constants[d]);
+            text_add_item(&axes, " | ", axis_constants[d]);
     }
     arguments[3] = bytes_of(printer->arena, task->buffer);
     arguments[4] = text_string(&axes);
@@ -146,15 +196,19 @@ static void print_trip(Printer *printer, const Task *task, const Statement *loop
              print_expression(printer, loop->value), counter, task->trips);
     add_line(printer, "if (%s == 0) {", trip);
     printer->indent += INDENT;
-    const char *const access = print_access(
-        printer, task,
-        format(arena, "1 + (int)c2d_min_u64(c2d_distance(%s, %s), %d)", counter,
-               print_expression(printer, loop->last), task->trips - 1));
-    add_line(printer, "%s", print_list(arena, "c2d_fetch_trips(", (const char *[]){"&run", view_of(printer, task->fetch->input), access, trips, NULL}, ");"));
+    const char *const access =
+        print_access(printer, task,
+                     format(arena, "1 + (int)c2d_min_u64(c2d_distance(%s, %s), %d)", counter,
+                            print_expression(printer, loop->last), task->trips - 1));
+    add_line(printer, "%s",
+             print_list(arena, "c2d_fetch_trips(",
+                        (const char *[]){"&run", view_of(printer, task->fetch->input), access,
+                                         trips, NULL},
+                        ");"));
     printer->indent -= INDENT;
     add_line(printer, "}");
-    add_line(printer, "const %s *const %s = %s + %s * %s;", task->buffer->type->c_name, name, trips, trip,
-             in_scalars(arena, task->buffer->channels, "elements"));
+    add_line(printer, "const %s *const %s = %s + %s * %s;", task->buffer->type->c_name, name, trips,
+             trip, in_scalars(arena, task->buffer->channels, "elements"));
 }
 
 /* ---- The other tasks ---- */
@@ -192,7 +246,8 @@ static void print_tasks(Printer *printer, Tasks tasks, const Statement *loop)
         const char *const name = task->buffer ? name_of(printer, task->buffer) : NULL;
         const char *const source = task->source ? name_of(printer, task->source) : NULL;
         const char *const bytes = task->buffer ? bytes_of(arena, task->buffer) : NULL;
-        const char *const view = task->array ? view_of(printer, &(Input){.array = task->array}) : NULL;
+        const char *const view =
+            task->array ? view_of(printer, &(Input){.array = task->array}) : NULL;
         switch (task->kind) {
         case TASK_STATEMENT:
             print_statement(printer, task->statement);
@@ -215,19 +270,27 @@ static void print_tasks(Printer *printer, Tasks tasks, const Statement *loop)
             break;
         case TASK_WIDEN:
             declare(printer, task->buffer, name, BY_ELEMENT);
-            print_call(printer, "c2d_widen_halves(", (const char *[]){source, "elements", name, NULL});
+            print_call(printer, "c2d_widen_halves(",
+                       (const char *[]){source, "elements", name, NULL});
             break;
         case TASK_NARROW:
-            print_call(printer, "c2d_narrow_to_halves(", (const char *[]){source, "elements", name, NULL});
+            print_call(printer, "c2d_narrow_to_halves(",
+                       (const char *[]){source, "elements", name, NULL});
             break;
         case TASK_OPEN:
-            if (view)
-                print_filling(printer, task, BY_ELEMENT, "c2d_open_target(", (const char *[5]){"&run", view, bytes});
+            if (view && is_jagged(domain_of(task->array)))
+                print_jagged(printer, "", task->buffer, &(Input){.array = task->array});
+            else if (view)
+                print_filling(printer, task, BY_ELEMENT, "c2d_open_target(",
+                              (const char *[5]){"&run", view, bytes});
             else
-                add_line(printer, "%s *const %s = run.values[%d];", task->buffer->type->c_name, name, task->trips);
+                add_line(printer, "%s *const %s = run.values[%d];", task->buffer->type->c_name,
+                         name, task->reduction);
             break;
         case TASK_CLOSE:
-            print_call(printer, "c2d_close_target(", (const char *[]){"&run", view, bytes, name, NULL});
+            if (!is_jagged(domain_of(task->array)))
+                print_call(printer, "c2d_close_target(",
+                           (const char *[]){"&run", view, bytes, name, NULL});
             break;
         case TASK_LOOP:
             print_loop_head(printer, task->statement, NULL);
@@ -261,7 +324,8 @@ void set_buffered_loop(OpBuilder *builder, Data *record, const StagePlan *plan, 
         if (!buffering->lists[d])
             continue;
         add_line(&printer, "int64_t %s[%d];", axis_name(d), buffering->room[BY_LINE]);
-        add_line(&printer, "c2d_list_lines(&run, (c2d_index){.by_%s = 1}, %s);", axis_name(d), axis_name(d));
+        add_line(&printer, "c2d_list_lines(&run, (c2d_index){.by_%s = 1}, %s);", axis_name(d),
+                 axis_name(d));
     }
     print_tasks(&printer, buffering->tasks, NULL);
     set_string(record, "buffered", arena_copy(builder->arena, text.bytes, text.length - 1));
@@ -276,7 +340,7 @@ const char *buffering_trait(OpBuilder *builder, const StagePlan *plan, int stage
     add_field(&fields, "spans_planes", buffering->spans_planes ? "true" : NULL);
     add_field(&fields, "wants_rows", buffering->wants[ROWS] ? "true" : NULL);
     add_field(&fields, "wants_planes", buffering->wants[PLANES] ? "true" : NULL);
-    add_field(&fields, "has_trips", buffering->has_trips ? "true" : NULL);
+    add_field(&fields, "wants_turning", buffering->wants_turning ? "true" : NULL);
     add_field(&fields, "trips", buffering->trips ? trips_symbol(builder, plan, stage_index) : NULL);
     return format(builder->arena, ".buffering = %s", braced(&fields));
 }

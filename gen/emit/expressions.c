@@ -69,7 +69,8 @@ static Code print_value(Printer *printer, const Value *value);
 static Code print_part(Printer *printer, const Value *value)
 {
     const Code code = print_value(printer, value);
-    if (!printer->statements || strlen(code.text) <= LONGEST_EXPRESSION)
+    if (!printer->statements || (strlen(code.text) <= LONGEST_EXPRESSION &&
+                                 !(printer->arms && is_loaded_early(printer->plan, value))))
         return code;
     const char *const name =
         fresh_name(printer->names,
@@ -216,8 +217,10 @@ static Code print_operator(Printer *printer, const Value *value)
 static Code print_select(Printer *printer, const Value *value)
 {
     const Code condition = print_part(printer, value->operands[0]);
+    printer->arms++;
     const Code chosen = print_part(printer, value->operands[1]);
     const Code otherwise = print_converted(printer, value->operands[2]);
+    printer->arms--;
     const bool is_bitwise =
         condition.precedence >= PRECEDENCE_BIT_OR && condition.precedence <= PRECEDENCE_BIT_AND;
     return (Code){format(printer->arena, "%s" GAP "? %s" GAP ": %s",
@@ -422,7 +425,7 @@ static Code print_value(Printer *printer, const Value *value)
         return print_read(printer, value);
     case VALUE_VARIABLE:
         return value->variable->role == ROLE_BUFFER ? print_from_buffer(printer, value)
-                                                   : print_use(printer, value->variable);
+                                                    : print_use(printer, value->variable);
     case VALUE_CONVERT:
     case VALUE_SATURATE:
         return print_conversion(printer, value);

@@ -23,6 +23,7 @@ typedef struct Printer {
     Text *statements;    /* where parts of an over-long expression can go first, or NULL */
     size_t indent;       /* of those */
     const char *subject; /* what the statement at hand sets, after which those are named */
+    int arms;            /* of choices, that the value at hand stands in */
     const Jam *jam;      /* in jammed loops, or NULL */
 } Printer;
 

@@ -188,6 +188,28 @@ static void add_most_kept(OpBuilder *builder, Data *record)
                            : "");
 }
 
+static const char *in_arguments(Namer *names, const StagePlan *plan, const Input *input)
+{
+    (void)plan;
+    return uniform_argument(names, input);
+}
+
+static void add_group_sizes(OpBuilder *builder, Data *record)
+{
+    const Program *const program = builder->plan->program;
+    Data *const sizes = add_list(record, "group_sizes");
+    FOR_EACH (const Value, size, program->group_sizes) {
+        Printer printer = printer_for(
+            builder, plan_value(program, size, program->stages.items[0]->domain, ON_CPU));
+        printer.spell = in_arguments;
+        append_string(sizes, format(builder->arena, "sizes[%d] = %s;",
+                                    (int)(size_at - program->group_sizes.items),
+                                    print_expression(&printer, size)));
+    }
+    set_string(record, "groups_symbol",
+               sizes->first ? op_symbol(builder->file, program, "group_sizes", 0, 1) : "");
+}
+
 Namer fill_part_data(SpecBuilder *spec, Data *record, const Plan *plan)
 {
     const Program *const program = plan->program;
@@ -202,6 +224,7 @@ Namer fill_part_data(SpecBuilder *spec, Data *record, const Plan *plan)
     add_temporaries(&builder, &spec->sizes, record);
     add_entries(&builder, record);
     add_most_kept(&builder, record);
+    add_group_sizes(&builder, record);
     set_bool(record, "joins_planes", plan->program->joins_planes);
     set_bool(record, "takes_strides", plan->kernels.items[0]->strided.schedule != NULL);
     if (!runs_on_host(program))

@@ -77,6 +77,12 @@ static Wide most_kept_in(const Plans *plans, const Size *size)
 static void describe(Sizes *sizes, Data *fields, const Size *size)
 {
     Arena *const arena = fields->arena;
+    if (size->kind == SIZE_GROUPS) {
+        append_string(fields, "C2D_SIZE_GROUPS");
+        append_string(fields, format(arena, ".value = %d", (int)size->value));
+        append_string(fields, format(arena, ".left = &%s", size_symbol(sizes, size->left)));
+        return;
+    }
     if (size->kind == SIZE_DERIVED) {
         append_string(fields, format(arena, "C2D_SIZE_%s", size->derivation));
         append_string(fields, format(arena, ".left = &%s", size_symbol(sizes, size->left)));
@@ -100,21 +106,24 @@ static void describe(Sizes *sizes, Data *fields, const Size *size)
 
 const char *size_symbol(Sizes *sizes, const Size *size)
 {
-    if (sizes->symbols[size->index])
-        return sizes->symbols[size->index];
     Arena *const arena = sizes->file->arena;
+    const char *const key = format(arena, "%p", (const void *)size);
+    if (map_get(&sizes->symbols, key))
+        return map_get(&sizes->symbols, key);
     Data *const record = new_record(arena);
     describe(sizes, add_list(record, "fields"), size);
     const bool is_spelt = size->kind == SIZE_NAMED || size->kind == SIZE_NAMED_LENGTHS ||
                           (size->kind == SIZE_FIXED && size->value >= 0);
-    const char *const symbol = fresh_name(sizes->file, format(arena, "size_%s",
-                                                              is_spelt        ? size->text
-                                                              : size->lengths ? "listed"
-                                                                              : "derived"));
+    const char *const symbol =
+        fresh_name(sizes->file, format(arena, "size_%s",
+                                       is_spelt                    ? size->text
+                                       : size->lengths             ? "listed"
+                                       : size->kind == SIZE_GROUPS ? "groups"
+                                                                   : "derived"));
     set_string(record, "symbol", symbol);
     set_string(record, "text", size->text);
     append_existing(sizes->list, record);
-    sizes->symbols[size->index] = symbol;
+    map_put(&sizes->symbols, key, symbol);
     return symbol;
 }
 

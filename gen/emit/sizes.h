@@ -8,8 +8,8 @@
 
 typedef struct Sizes {
     Namer *file;
-    Data *list;           /* each after those that it is derived from */
-    const char **symbols; /* by index, once listed */
+    Data *list;  /* each after those that it is derived from */
+    Map symbols; /* of those that are listed, by their addresses */
     const Plans *plans;
 } Sizes;
 

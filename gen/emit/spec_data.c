@@ -134,8 +134,8 @@ static void start_variant(SpecBuilder *builder, Data *record, const Compiled *va
     builder->file.chosen = builder->declaration_by_array = (Map){.arena = arena};
     builder->declarations = add_list(record, "declared");
     builder->table = name_for(&builder->file, spec->name, "_declarations");
-    builder->sizes = (Sizes){&builder->file, add_list(record, "sizes"),
-                             NEW_ARRAY(arena, const char *, spec->sizes.count), &variant->plans};
+    builder->sizes =
+        (Sizes){&builder->file, add_list(record, "sizes"), {.arena = arena}, &variant->plans};
     set_string(record, "declarations", builder->table);
     set_string(record, "choices", choices_text(arena, spec));
 }

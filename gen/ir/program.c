@@ -211,10 +211,32 @@ bool depends_on_position_alone(Arena *arena, const Value *condition)
            !has_kind(spelt, VALUE_RESULT);
 }
 
+/* Sums of reals are left out, since one compiler may fuse them where the other does not. */
+static bool is_unknown_to_host(const void *context, const Value *value)
+{
+    (void)context;
+    const bool may_differ =
+        value->kind == VALUE_CALL
+            ? !(value->function->traits & (ROUNDS | CHOOSES)) && is_real(value->type)
+            : value->kind == VALUE_OPERATOR && is_real(value->type) && value->op->id != OP_MUL &&
+                  value->operands[1];
+    return may_differ || value->kind == VALUE_READ || value->kind == VALUE_RESULT ||
+           value->varies_along[ROWS] || value->varies_along[COLS] || value->varies_along[PLANES] ||
+           (value->kind == VALUE_SIZE && is_lengths(size_in(value->array, value->dimension)));
+}
+
+const Value *on_host(Arena *arena, const Value *value)
+{
+    value = without_variables(arena, value);
+    return any_in_value(value, is_unknown_to_host, NULL) ? NULL : value;
+}
+
 static bool note_result(void *results, const Value *value)
 {
     if (value->kind == VALUE_RESULT)
         *(ReductionSet *)results |= set_of(value->reduction);
+    if (value->kind == VALUE_READ && value->access->array->kept_from)
+        *(ReductionSet *)results |= set_of(value->access->array->kept_from);
     return true;
 }
 

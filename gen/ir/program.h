@@ -178,6 +178,7 @@ typedef struct Program {
     Arrays arrays; /* in the order declared, like `params` */
     Params params;
     LIST(const Array) temporaries; /* that hold scans and histories */
+    LIST(const Value) group_sizes; /* which the host works out; see lower/keeping.c */
     LIST(const Table) tables;      /* the constants that it reads at run time */
     LIST(Variable) variables;
     int calls;
@@ -248,6 +249,9 @@ bool uses_variable(Block block, const Variable *variable);
 ReductionSet results_in(Block block);
 /* Whether it uses i or j, and otherwise only what the host knows, as the mask of an edge does. */
 bool depends_on_position_alone(Arena *arena, const Value *condition);
+
+/* As the host can compute it from sizes and params, or NULL. */
+const Value *on_host(Arena *arena, const Value *value);
 
 /* Replaces each statement's values, in place and in nested blocks too. */
 typedef const Value *Rewriter(Arena *arena, const Value *value);

@@ -78,6 +78,8 @@ typedef struct Value {
     Traits traits;
     bool is_plain; /* C's operator means the same: it cannot overflow, trap, or be fused */
 
+    bool is_planes_border; /* a choice between a read and the number that its borders give anyway */
+
     /* What it depends on, through variables too. */
     bool uses_axis[AXES];    /* as a number, and not just as an index */
     bool varies_along[AXES]; /* in any way */

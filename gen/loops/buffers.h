@@ -13,13 +13,13 @@ typedef enum TaskKind {
     TASK_ROOM,      /* declares `buffer` */
     TASK_PASS,      /* runs `block` for each line, column or element */
     TASK_FETCH,     /* `buffer` gets what `fetch` says */
-    TASK_TRIP,      /* the same as a part of `source`, which is fetched for so many `trips` at once */
-    TASK_SPREAD,    /* `buffer` gets a value of `source` for each element */
-    TASK_WIDEN,     /* `buffer` gets the halves of `source` as singles */
-    TASK_NARROW,    /* and the other way */
-    TASK_OPEN,      /* `buffer` is for the elements of `array`, or for the terms of reduction `trips` */
-    TASK_CLOSE,     /* `array` gets them */
-    TASK_LOOP       /* the head of `statement`, around `tasks` */
+    TASK_TRIP,   /* the same as a part of `source`, which is fetched for so many `trips` at once */
+    TASK_SPREAD, /* `buffer` gets a value of `source` for each element */
+    TASK_WIDEN,  /* `buffer` gets the halves of `source` as singles */
+    TASK_NARROW, /* and the other way */
+    TASK_OPEN,   /* `buffer` is for the elements of `array`, or for the terms of `reduction` */
+    TASK_CLOSE,  /* `array` gets them */
+    TASK_LOOP    /* the head of `statement`, around `tasks` */
 } TaskKind;
 
 typedef LIST(struct Task) Tasks;
@@ -32,6 +32,7 @@ typedef struct Task {
     const Fetch *fetch; /* whose tables are uses of buffers */
     const Array *array;
     int trips;
+    int reduction; /* its number in the stage */
     Block block;
     Tasks tasks;
 } Task;
@@ -40,9 +41,9 @@ typedef struct Buffering {
     Tasks tasks;
     int room[VARIATIONS]; /* the most lines, columns and elements of a run */
     bool spans_planes;
-    bool lists[AXES]; /* a pass over the lines needs their i, or their plane */
-    bool wants[AXES]; /* a read goes along memory as that axis grows */
-    bool has_trips;
+    bool lists[AXES];   /* a pass over the lines needs their i, or their plane */
+    bool wants[AXES];   /* a read goes along memory as that axis grows */
+    bool wants_turning; /* all columns read the same trips */
     int gathers;        /* of reads by index */
     const Value *trips; /* roughly those of an element's jammed loops, as the host knows them */
 } Buffering;

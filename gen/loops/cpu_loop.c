@@ -66,7 +66,8 @@ void shape_cpu_loop(const StagePlan *plan)
     const Stage *const stage = plan->stage;
     StageLoops *const loops = plan->loops;
     loops->walk = walk_of(plan);
-    loops->vectors = plan->stands_by             ? VECTORS_NONE
+    loops->vectors = plan->stands_by ? VECTORS_NONE
+
                      : wants_wide_vectors(stage) ? VECTORS_WIDE
                                                  : VECTORS_ORDINARY;
     if (plan->is_buffered) {

@@ -97,15 +97,23 @@ static void dump_elements(Text *out, const StagePlan *plan, size_t indent)
 static void dump_tasks(Text *out, Tasks tasks, size_t indent)
 {
     static const char *const each[] = {NULL, "line", "column", "element"};
-    static const char *const verbs[] = {[TASK_ROOM] = "room for", [TASK_FETCH] = "fetch", [TASK_TRIP] = "fetch with later trips",
-        [TASK_SPREAD] = "spread to",  [TASK_WIDEN] = "widen to", [TASK_NARROW] = "narrow to", [TASK_OPEN] = "open", [TASK_CLOSE] = "close"};
+    static const char *const verbs[] = {[TASK_ROOM] = "room for",
+                                        [TASK_FETCH] = "fetch",
+                                        [TASK_TRIP] = "fetch with later trips",
+                                        [TASK_SPREAD] = "spread to",
+                                        [TASK_WIDEN] = "widen to",
+                                        [TASK_NARROW] = "narrow to",
+                                        [TASK_OPEN] = "open",
+                                        [TASK_CLOSE] = "close"};
     FOR_EACH (Task, task, tasks) {
         if (task->statement)
             dump_head_of(out, task->statement, indent, "");
         else if (task->kind == TASK_PASS)
-            add_line(out, indent, format(out->arena, "for each %s, in vectors", each[task->variation]));
+            add_line(out, indent,
+                     format(out->arena, "for each %s, in vectors", each[task->variation]));
         else
-            add_line(out, indent, format(out->arena, "%s %s", verbs[task->kind], task->buffer->name));
+            add_line(out, indent,
+                     format(out->arena, "%s %s", verbs[task->kind], task->buffer->name));
         dump_block(out, task->block, indent + LEVEL);
         dump_tasks(out, task->tasks, indent + LEVEL);
     }

@@ -35,7 +35,7 @@ static Variable *variable_for(Hoister *hoister, Step model, const char *name, co
                            -++*hoister->variables,
                            value->type,
                            .value = value,
- .channels = is_sheet ? value->access->array->channels : 0};
+                           .channels = is_sheet ? value->access->array->channels : 0};
     Statement *const let = NEW(arena, Statement);
     *let = (Statement){STATEMENT_LET, .value = value, .variable = variable};
     model.statement = let;

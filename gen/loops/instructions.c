@@ -111,3 +111,12 @@ const Type *running_type(const Reduction *scan)
     return scan->fold == FOLD_SUM && is_real(scan->term_type) ? &types[TYPE_FLOAT64]
                                                               : promoted(scan->term_type);
 }
+
+bool is_loaded_early(const StagePlan *plan, const Value *value)
+{
+    if (plan->device != ON_CPU || plan->stands_by)
+        return false;
+    if (value->kind == VALUE_READ)
+        return takes_offsets(input_for(plan->program->arena, plan, value));
+    return value->kind == VALUE_VARIABLE && value->variable->role == ROLE_BUFFER;
+}

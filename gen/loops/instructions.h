@@ -34,4 +34,8 @@ bool asks_to_unroll(const StagePlan *plan, const Statement *loop);
 /* The type of a scan's running total on the CPU. */
 const Type *running_type(const Reduction *scan);
 
+/* Whether the value is loaded before a choice in whose arm it stands. A CPU's compiler does not
+ * know that the load is safe either way, and would not vectorise the loop. */
+bool is_loaded_early(const StagePlan *plan, const Value *value);
+
 #endif

@@ -4,7 +4,7 @@
 
 #include "ir/ranges.h"
 
-enum { MOST_SPLIT_NODES = 64 };
+enum { MOST_SPLIT_NODES = 64, MOST_DIGITS = 8 };
 
 typedef struct VariableNote {
     const Statement *declaration;
@@ -69,7 +69,8 @@ static bool is_steady(Splitter *splitter, const Value *value)
     const Dependence dependence = dependence_of(splitter->all, value);
     return dependence.variation == SAME_FOR_ALL &&
            (!splitter->counter ||
-            dependence.depth < splitter->all->variables[splitter->counter->number].dependence.depth);
+            dependence.depth <
+                splitter->all->variables[splitter->counter->number].dependence.depth);
 }
 
 /* The same integer, without the names and conversions around it. */
@@ -88,14 +89,49 @@ static const Value *unwrapped(const Splitter *splitter, const Value *value)
     return value;
 }
 
+/* Returns whether the value is an axis, divided by what is the same for all elements. */
+static bool find_quotient(Splitter *splitter, const Value *value, Digit *digit)
+{
+    value = unwrapped(splitter, value);
+    digit->axis = value->dimension;
+    if (value->kind != VALUE_OPERATOR || !value->operands[1] || splitter->nodes_left-- <= 0)
+        return value->kind == VALUE_AXIS;
+    const Value *const by = value->operands[1];
+    const bool shifts = value->op->id == OP_SHR && by->kind == VALUE_CONSTANT &&
+                        by->range.low >= 0 && by->range.low < 62;
+    if (!(shifts || value->op->id == OP_DIV) || !acts_as_int64(value) || !is_steady(splitter, by) ||
+        !find_quotient(splitter, value->operands[0], digit))
+        return false;
+    PUSH(splitter->arena, digit->divisors,
+         shifts ? number(splitter->arena, (Wide)1 << by->range.low) : by);
+    return true;
+}
+
+/* NULL if the operator gives none. */
+static Digit *as_digit(Splitter *splitter, const Value *factor, const Value *value)
+{
+    const Value *const by = value->operands[1];
+    const Wide mask =
+        by->kind == VALUE_CONSTANT && value->op->id == OP_BIT_AND ? by->range.low : -1;
+    Digit digit = {.factor = factor};
+    if (value->op->id == OP_REM && is_steady(splitter, by))
+        digit.modulus = by;
+    else if (mask >= 0 && mask < INT64_MAX && !(mask & (mask + 1)))
+        digit.modulus = number(splitter->arena, mask + 1);
+    return find_quotient(splitter, digit.modulus ? value->operands[0] : value, &digit)
+               ? memcpy(NEW(splitter->arena, Digit), &digit, sizeof digit)
+               : NULL;
+}
+
 static bool add_term(Splitter *splitter, const Value *factor, const Value *value)
 {
     Arena *const arena = splitter->arena;
     SplitIndex *const index = &splitter->index;
     const Value *const plain = unwrapped(splitter, value);
     const Value *const *const operands = plain->operands;
-    const bool may_open = plain->kind == VALUE_OPERATOR && operands[1] &&
-                          acts_as_int64(plain) && splitter->nodes_left-- > 0;
+    const bool may_open = plain->kind == VALUE_OPERATOR && operands[1] && acts_as_int64(plain) &&
+                          splitter->nodes_left-- > 0;
+    Digit *digit = NULL;
     if (is_steady(splitter, value)) {
         add_to(arena, &index->first, product_of(arena, factor, value));
     } else if (plain->kind == VALUE_AXIS) {
@@ -110,6 +146,9 @@ static bool add_term(Splitter *splitter, const Value *factor, const Value *value
                (is_steady(splitter, operands[0]) || is_steady(splitter, operands[1]))) {
         const int steady = !is_steady(splitter, operands[0]);
         return add_term(splitter, product_of(arena, factor, operands[steady]), operands[!steady]);
+    } else if (may_open && index->digits.count < MOST_DIGITS &&
+               (digit = as_digit(splitter, factor, plain))) {
+        PUSH(arena, index->digits, digit);
     } else {
         const Value **const sums[] = {&index->first, &index->of_line, &index->of_column};
         const Variation variation = dependence_of(splitter->all, value).variation;
@@ -158,7 +197,8 @@ static bool has_own_planes(const Value *value)
 static bool note_counter(void *counter, const Value *value)
 {
     const Variable **const innermost = counter;
-    if (is_counter(value) && (!*innermost || value->variable->loop->depth > (*innermost)->loop->depth))
+    if (is_counter(value) &&
+        (!*innermost || value->variable->loop->depth > (*innermost)->loop->depth))
         *innermost = value->variable;
     return true;
 }
@@ -171,7 +211,8 @@ static void take_trips_together(Variations *all, const Value *read, Fetch *fetch
         walk_value(terms.terms[k].value, note_counter, (void *)&counter);
     const VariableNote *const note = counter ? &all->variables[counter->number] : NULL;
     Fetch together = *fetch;
-    if (!note || !note->is_jammed || note->has_lanes_along_j || counter->loop->step != 1 ||
+    if (!note || !note->is_jammed || is_jagged(all->plan->stage->domain) ||
+        note->has_lanes_along_j || counter->loop->step != 1 ||
         fetch->dependence.variation == SAME_FOR_ALL ||
         fetch->dependence.depth != note->dependence.depth ||
         !split_indices(all, read, counter, &together) ||
@@ -217,7 +258,8 @@ static const Fetch *described(Variations *all, const Value *value)
     snprintf(key, sizeof key, "%p", (const void *)value);
     if (!map_get(&all->fetches, key)) {
         const Fetch fetch = describe(all, value);
-        map_put(&all->fetches, format(arena, "%s", key), memcpy(NEW(arena, Fetch), &fetch, sizeof fetch));
+        map_put(&all->fetches, format(arena, "%s", key),
+                memcpy(NEW(arena, Fetch), &fetch, sizeof fetch));
     }
     return map_get(&all->fetches, key);
 }
@@ -274,7 +316,8 @@ static void note_block(Variations *all, Block block, int depth)
                 joined(dependence_of(all, statement->value), dependence_of(all, statement->last));
             note.is_jammed = bounds.variation == SAME_FOR_ALL;
             note.has_lanes_along_j = any_in_block(statement->body, is_read_along_j, NULL);
-            note.dependence = note.is_jammed ? (Dependence){SAME_FOR_ALL, depth + 1} : note.dependence;
+            note.dependence =
+                note.is_jammed ? (Dependence){SAME_FOR_ALL, depth + 1} : note.dependence;
         }
         if (is_loop || statement->kind == STATEMENT_LET)
             all->variables[statement->variable->number] = note;
@@ -295,7 +338,8 @@ Variations find_variations(const StagePlan *plan, bool spans_planes)
 
 bool is_jammed(const Variations *all, const Statement *statement)
 {
-    return statement->kind == STATEMENT_LOOP && all->variables[statement->variable->number].is_jammed;
+    return statement->kind == STATEMENT_LOOP &&
+           all->variables[statement->variable->number].is_jammed;
 }
 
 const Statement *declaring(const Variations *all, const Variable *variable)

@@ -18,11 +18,19 @@ typedef struct Dependence {
     int depth; /* of the innermost jammed loop whose counter it needs */
 } Dependence;
 
-/* A sum of int64 terms, any of which may be NULL. Only the last two differ among the elements. */
+/* factor * (axis / divisors[0] / divisors[1] ... % modulus) */
+typedef struct Digit {
+    Dimension axis;
+    const Value *factor, *modulus; /* the second may be NULL */
+    LIST(const Value) divisors;
+} Digit;
+
+/* A sum of int64 terms, any of which may be NULL. */
 typedef struct SplitIndex {
     const Value *first;
     const Value *by_axis[AXES], *by_trip; /* factors of the axes, and of a loop's counter */
-    const Value *of_line, *of_column;
+    LIST(Digit) digits;
+    const Value *of_line, *of_column; /* any other terms that vary so */
 } SplitIndex;
 
 /* A read or a result that the runtime can put into a buffer. */
@@ -31,7 +39,7 @@ typedef struct Fetch {
     Dependence dependence;
     bool follows[AXES];       /* the axes along which it has the run's own place */
     SplitIndex indices[AXES]; /* if the input is a view */
-    const Statement *loop;    /* whose trips read neighbours in a row, and so are fetched together */
+    const Statement *loop; /* whose trips read neighbours in a row, and so are fetched together */
 } Fetch;
 
 typedef struct Variations {

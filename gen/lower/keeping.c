@@ -1,12 +1,18 @@
 /* Gives a value a stage of its own, which keeps it in scratch memory, where that saves much work.
  *
- * A long loop that does not depend on an axis runs once for all the elements along it. And the term
+ * A long loop that does not depend on an axis runs once for all the elements along it, and one that
+ * is the same for a group of elements runs once for each group. And the term
  * of a row's or a column's reduction leaves that kernel if it is made of shared calls, since only
  * tiles can hold those. */
+#include "lower/groups.h"
 #include "lower/passes.h"
 #include "lower/rewriting.h"
 
-enum { LEAST_KEPT_TRIPS = 64 };
+enum {
+    LEAST_KEPT_TRIPS = 64, /* where a thread's own elements would share much of the work */
+    LEAST_TRIPS_FOR_PLANES = 6,
+    LEAST_TRIPS_FOR_GROUPS = 3
+};
 
 static const Value *kept(Arena *arena, const Value *value, Domain domain, const char *name)
 {
@@ -20,18 +26,25 @@ static const Value *kept(Arena *arena, const Value *value, Domain domain, const 
 /* ---- Loops ---- */
 
 typedef struct Keeper {
-    const Program *program;
+    Program *program;
     int reductions;
+    Groupings groupings;
+    Block body;         /* so far */
+    const Stmt *source; /* of the statement at hand */
 } Keeper;
 
-/* Trips that a param sets are those of a window, and so are likely to be few. */
-static bool is_long(Arena *arena, const Value *folded)
+static int64_t trips_of(Arena *arena, const Value *folded)
 {
     const Statement loop = as_statement(arena, folded);
-    const Value *const last = without_variables(arena, loop.last);
-    return has_kind(folded->operands[LOOP_TERM], VALUE_READ) &&
-           (constant_trips(&loop) >= LEAST_KEPT_TRIPS || has_kind(last, VALUE_SIZE) ||
-            has_kind(last, VALUE_READ));
+    return constant_trips(&loop);
+}
+
+/* Trips that a param sets are those of a window, and so are likely to be few. */
+static bool is_long(Arena *arena, const Value *folded, int least_trips)
+{
+    const Value *const last = without_variables(arena, folded->operands[LOOP_LAST]);
+    return trips_of(arena, folded) >= least_trips || has_kind(last, VALUE_SIZE) ||
+           has_kind(last, VALUE_READ);
 }
 
 static bool has_sizes_of(Domain user, Domain own)
@@ -43,8 +56,7 @@ static bool has_sizes_of(Domain user, Domain own)
     return true;
 }
 
-/* Returns false unless all that may use the value has the same sizes where it varies, and each
- * target repeats it along a row or a column. */
+/* Returns false unless all that may use the value has the same sizes where it varies. */
 static bool find_own_domain(const Program *program, const Value *value, Domain *own)
 {
     const Domain first = program->targets.items[0]->domain;
@@ -55,44 +67,137 @@ static bool find_own_domain(const Program *program, const Value *value, Domain *
     bool fits = !is_jagged(*own);
     FOR_EACH_AXIS (d)
         fits &= !value->varies_along[d] || !is_one(size_along(first, d));
-    FOR_EACH (const Target, target, program->targets) {
-        const Domain user = target->domain;
-        fits &= has_sizes_of(user, *own) &&
-                ((!has_rows && !is_one(user.rows)) || (!has_cols && !is_one(user.cols)));
-    }
+    FOR_EACH (const Target, target, program->targets)
+        fits &= has_sizes_of(target->domain, *own);
     FOR_EACH (Reduction, reduction, program->reductions)
-        fits &= has_sizes_of(reduction->domain, *own);
+        fits &= reduction->kept_in || has_sizes_of(reduction->domain, *own);
     return fits;
+}
+
+/* Whether each target repeats the value along one of the first so many axes. */
+static bool is_repeated(const Program *program, Domain own, Dimension axes)
+{
+    bool is = true;
+    FOR_EACH (const Target, target, program->targets) {
+        bool does = false;
+        for (Dimension d = ROWS; d < axes; d++)
+            does |= is_one(size_along(own, d)) && !is_one(size_along(target->domain, d));
+        is &= does;
+    }
+    return is;
+}
+
+/* A read of what a stage over the groups has kept, or NULL if the loop has no groups. */
+static const Value *kept_in_groups(Keeper *keeper, const Value *value, const char *name, Domain own)
+{
+    Program *const program = keeper->program;
+    Arena *const arena = program->arena;
+    const Size *sizes[AXES];
+    const Value *indices[AXES], *term = value;
+    FOR_EACH_AXIS (d) {
+        Grouping found;
+        const Size *const whole = size_along(own, d);
+        const bool has_groups = find_groups(&keeper->groupings, term, d, whole, &found);
+        sizes[d] = has_groups ? found.groups : whole;
+        indices[d] = has_groups      ? found.group_of
+                     : is_one(whole) ? make_integer(arena, &types[TYPE_INT64], 0)
+                                     : make_axis(arena, d);
+        term = has_groups ? found.value : term;
+    }
+    if (term == value)
+        return NULL;
+    Reduction *const reduction = NEW(arena, Reduction);
+    *reduction = (Reduction){SCOPE_NONE,
+                             FOLD_MAX,
+                             program->reductions.count,
+                             {sizes[ROWS], sizes[COLS], sizes[PLANES]},
+                             value->type,
+                             value->type,
+                             name,
+                             .is_scan = true};
+    reduction->kept_in = array_of_results(arena, reduction);
+    PUSH(arena, program->reductions, reduction);
+    add_statement(arena, &keeper->body,
+                  (Statement){STATEMENT_FEED, .source = keeper->source, .value = term,
+                              .reduction = reduction});
+    Value *const read =
+        make_compound(arena, VALUE_READ, value->type, indices, has_planes(own) ? AXES : RANK);
+    read->access = NEW(arena, Access);
+    read->access->array = reduction->kept_in;
+    return read;
+}
+
+/* The loop that the value is, or that it does nothing to but combine with what the host knows. */
+static const Value *loop_in(Arena *arena, const Value *value)
+{
+    if (value->kind == VALUE_LOOP)
+        return runs_along_domain(value) ? NULL : value;
+    const Value *only = NULL;
+    FOR_EACH_OPERAND (operand, value) {
+        if (on_host(arena, operand))
+            continue;
+        if (only || value->kind == VALUE_READ || is_choice(value))
+            return NULL;
+        only = operand;
+    }
+    return only && value->kind != VALUE_SIZE ? loop_in(arena, only) : NULL;
+}
+
+/* NULL if it stays where it is. */
+static const Value *kept_value(Keeper *keeper, const Value *value, const Value *folded)
+{
+    const Program *const program = keeper->program;
+    Arena *const arena = program->arena;
+    Domain own;
+    if (keeper->reductions == MOST_REDUCTIONS || value->type->bytes > 8 || uses_state(value) ||
+        !has_kind(folded->operands[LOOP_TERM], VALUE_READ) ||
+        !find_own_domain(program, value, &own))
+        return NULL;
+    const char *const name = name_of_total(arena, folded->loop);
+    const int64_t trips = trips_of(arena, folded);
+    const Value *result = (!trips || trips >= LEAST_TRIPS_FOR_GROUPS) && !has_jagged_planes(own)
+                              ? kept_in_groups(keeper, value, name, own)
+                              : NULL;
+    const int least_trips =
+        is_repeated(program, own, RANK) ? LEAST_KEPT_TRIPS : LEAST_TRIPS_FOR_PLANES;
+    if (!result && is_repeated(program, own, AXES) && is_long(arena, folded, least_trips))
+        result = kept(arena, value, own, name);
+    keeper->reductions += result != NULL;
+    return result;
 }
 
 /* A loop in an arm may rely on the condition, and so stays. */
 static const Value *with_loops_kept(Keeper *keeper, const Value *value)
 {
-    Arena *const arena = keeper->program->arena;
     if (!value || runs_along_domain(value))
         return value;
-    if (value->kind == VALUE_LOOP) {
-        Domain own;
-        if (keeper->reductions == MOST_REDUCTIONS || value->type->bytes > 8 || uses_state(value) ||
-            !is_long(arena, value) || !find_own_domain(keeper->program, value, &own))
-            return value;
-        keeper->reductions++;
-        return kept(arena, value, own, name_of_total(arena, value->loop));
-    }
+    const Value *const folded =
+        (value->kind == VALUE_LOOP || value->type->bytes >= 4) && has_kind(value, VALUE_LOOP)
+            ? loop_in(keeper->program->arena, value)
+            : NULL;
+    const Value *const result = folded ? kept_value(keeper, value, folded) : NULL;
+    if (result || value == folded)
+        return result ? result : value;
     const Value *operands[MOST_OPERANDS];
     for (int k = 0; k < MOST_OPERANDS; k++)
         operands[k] = k && is_choice(value) ? value->operands[k]
                                             : with_loops_kept(keeper, value->operands[k]);
-    return remade(arena, value, operands);
+    return remade(keeper->program->arena, value, operands);
 }
 
 static void keep_loops(Program *program)
 {
-    Keeper keeper = {program, program->reductions.count};
+    Keeper keeper = {program, program->reductions.count, .groupings.program = program};
     FOR_EACH (Statement, statement, program->body) {
+        keeper.source = statement->source;
         if (statement->kind != STATEMENT_WHILE)
             statement->value = with_loops_kept(&keeper, statement->value);
+        if (statement->kind == STATEMENT_LET && statement->variable->role != ROLE_STATE)
+            statement->variable->value = statement->value;
+        PUSH(program->arena, keeper.body, statement);
     }
+    program->body = keeper.body;
+    renumber_reductions(program);
     refresh_named_values(program);
 }
 

@@ -50,6 +50,9 @@ enum { MOST_SHEETS = 96 }; /* each is a view among a kernel's arguments, whose r
 /* For the access's plane, which is `index`. NULL if there is no room for another. */
 const Sheet *sheet_for(Program *program, const Access *access, const Value *index);
 
+/* Where a scan is kept. */
+Array *array_of_results(Arena *arena, const Reduction *scan);
+
 /* Gives a stage the statements that its reductions and targets need, and their cost. */
 void fill_stage(const Program *program, Stage *stage);
 

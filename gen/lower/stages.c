@@ -94,6 +94,16 @@ static ReductionSet scans_to_run(const Cutter *cutter, ReductionSet used)
     return with_scans_run(cutter, used) & cutter->scans & ~cutter->kept_scans;
 }
 
+Array *array_of_results(Arena *arena, const Reduction *scan)
+{
+    Array *const array = NEW(arena, Array);
+    *array = (Array){reduction_text(arena, scan),   "",
+                     .type = scan->result_type,     .channels = 1,
+                     .rows = scan->domain.rows,     .cols = scan->domain.cols,
+                     .planes = scan->domain.planes, .kept_from = scan};
+    return array;
+}
+
 /* A shared form finds that of the op's first form. */
 static const Array *temporary_for(Program *program, const Reduction *scan)
 {
@@ -103,15 +113,9 @@ static const Array *temporary_for(Program *program, const Reduction *scan)
         if (known->index == index)
             return known;
     }
-    Array *const array = NEW(arena, Array);
-    *array = (Array){unused_name(program, format(arena, "kept_%s", reduction_text(arena, scan))),
-                     "",
-                     .index = index,
-                     .type = scan->result_type,
-                     .channels = 1,
-                     .rows = scan->domain.rows,
-                     .cols = scan->domain.cols,
-                     .planes = scan->domain.planes};
+    Array *const array = scan->kept_in ? (Array *)scan->kept_in : array_of_results(arena, scan);
+    array->name = unused_name(program, format(arena, "kept_%s", reduction_text(arena, scan)));
+    array->index = index;
     PUSH(arena, program->temporaries, array);
     return array;
 }

@@ -16,7 +16,8 @@ typedef enum SizeKind {
     SIZE_NAMED,
     SIZE_NAMED_LENGTHS,
     SIZE_FIXED_LENGTHS,
-    SIZE_DERIVED
+    SIZE_DERIVED,
+    SIZE_GROUPS /* that `left` is cut into by a program's group size number `value` */
 } SizeKind;
 
 /* Sizes are shared: two dimensions must agree exactly when they point to the same one. */
@@ -86,7 +87,8 @@ typedef struct Array {
     Edge edges[AXES];
     bool is_temporary; /* no caller passes it */
     bool is_on_host;   /* whatever device the op runs on; see HostValue in ir/routine.h */
-    const struct Array *before_of; /* it is not declared, but what that held before a part */
+    const struct Array *before_of;     /* it is not declared, but what that held before a part */
+    const struct Reduction *kept_from; /* it is not declared, but holds that one's results */
     bool is_computed; /* it is not declared, but holds a function's results; see ir/program.h */
     const struct Array
         *sheet_of; /* it is not declared, but one plane of that; see lower/planes.c */

@@ -5,26 +5,6 @@
 
 enum { LARGEST_FACTOR = 1 << 10, LONGEST_STEP = 4, MOST_SPREADS = 8 };
 
-/* Sums of reals are left out, since one compiler may fuse them where the other does not. */
-static bool is_unknown_to_host(const void *context, const Value *value)
-{
-    (void)context;
-    const bool may_differ =
-        value->kind == VALUE_CALL
-            ? !(value->function->traits & (ROUNDS | CHOOSES)) && is_real(value->type)
-            : value->kind == VALUE_OPERATOR && is_real(value->type) && value->op->id != OP_MUL &&
-                  value->operands[1];
-    return may_differ || value->kind == VALUE_READ || value->kind == VALUE_RESULT ||
-           value->varies_along[ROWS] || value->varies_along[COLS] || value->varies_along[PLANES] ||
-           (value->kind == VALUE_SIZE && is_lengths(size_in(value->array, value->dimension)));
-}
-
-const Value *on_host(Arena *arena, const Value *value)
-{
-    value = without_variables(arena, value);
-    return any_in_value(value, is_unknown_to_host, NULL) ? NULL : value;
-}
-
 static bool is_near(Range range, int farthest)
 {
     return range.low >= -farthest && range.high <= farthest;

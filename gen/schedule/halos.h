@@ -25,9 +25,6 @@ Input *tile_for(Arena *arena, const StagePlan *plan, const Value *read);
 const Value *shift_in_tile(Arena *arena, const Value *read, Dimension dimension);
 
 /* Whether the halo is the same in every call. Then it has one spread in each dimension. */
-/* As the host can compute it from sizes and params, or NULL. */
-const Value *on_host(Arena *arena, const Value *value);
-
 bool is_constant_halo(const Halo *halo);
 
 /* Whether columns' offsets are unknown to the compiler, so that it cannot merge neighbours' reads.

@@ -1,5 +1,6 @@
 #include "schedule/plan.h"
 
+#include "schedule/buffered.h"
 #include "schedule/cpu_jam.h"
 #include "schedule/halos.h"
 #include "schedule/schedules.h"

@@ -414,43 +414,13 @@ StagePlan *plan_stage(const Program *program, const Stage *stage, Device device,
                : plain;
 }
 
-static bool stores_inside(Block block)
+StagePlan *plan_buffered_body(const StagePlan *by_rows, Block body)
 {
-    FOR_EACH (Statement, statement, block) {
-        if (statement->kind >= STATEMENT_AT || stores_inside(statement->body) ||
-            stores_inside(statement->otherwise))
-            return true;
-    }
-    return false;
-}
-
-static bool converts_half(const void *context, const Value *value)
-{
-    (void)context;
-    return value->kind == VALUE_CONVERT && value->type == &types[TYPE_FLOAT32] &&
-           value->operands[0]->type == &types[TYPE_FLOAT16];
-}
-
-/* Windows are read in place, and a flat stage has long rows already. */
-StagePlan *plan_buffered_stage(const StagePlan *by_rows)
-{
-    const Stage *const stage = by_rows->stage;
-    bool may = by_rows->freedom == MAY_STACK_PACKS && !is_jagged(stage->domain) &&
-               !by_rows->has_patch && !by_rows->tiles.count;
-    bool gains = !by_rows->is_flat || (stage->reductions.count && has_planes(stage->domain)) ||
-                 any_in_block(stage->body, converts_half, NULL);
-    FOR_EACH (const Target, target, stage->targets)
-        may &= !scatters(target);
-    FOR_EACH (Statement, statement, stage->body) {
-        may &= !stores_inside(statement->body) && !stores_inside(statement->otherwise);
-        gains |= statement->kind == STATEMENT_LOOP && !statement->variable->loop->is_unrolled &&
-                 !is_cut_short(statement);
-    }
-    if (!may || !gains)
-        return NULL;
-    StagePlan *const plan = new_plan(by_rows->program, stage, ON_CPU, ONLY_PACKS);
+    StagePlan *const plan = new_plan(by_rows->program, by_rows->stage, ON_CPU, ONLY_PACKS);
     plan->is_buffered = true;
+    plan->body = body;
     find_inputs(plan);
+    plan->is_flat &= by_rows->is_flat;
     return plan;
 }
 

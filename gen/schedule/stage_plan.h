@@ -158,7 +158,7 @@ typedef struct StagePlan {
     bool is_guarded; /* an element outside the row could access memory, or never end */
     bool has_patch, has_gather, transposes;
     bool is_buffered; /* on the CPU; see loops/buffers.h */
-    int cost; /* of one element */
+    int cost;         /* of one element */
 
     /* These are for stages with wide windows or jammed loops; see halos.h and jam.h. */
     LIST(Input) tiles;
@@ -176,8 +176,8 @@ typedef struct StagePlan {
 
 StagePlan *plan_stage(const Program *program, const Stage *stage, Device device, Freedom freedom);
 
-/* For the CPU, where that is better than the plan that goes row by row. Or else NULL. */
-StagePlan *plan_buffered_stage(const StagePlan *by_rows);
+/* For a buffered loop that runs `body` in place of the stage's own. */
+StagePlan *plan_buffered_body(const StagePlan *by_rows, Block body);
 
 /* The inputs of a value that is computed apart from any stage. */
 StagePlan *plan_value(const Program *program, const Value *value, Domain domain, Device device);

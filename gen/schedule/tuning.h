@@ -60,7 +60,8 @@ enum {
     TRIPS_IN_A_PASS = 3,
     MOST_VALUES_IN_A_CHEAP_TRIP = 32, /* whose time goes to loading and storing its variables */
 
-    /* ---- Buffered loops on the CPU. The runtime's call/tables.h has the first two as well. ---- */
+    /* ---- Buffered loops on the CPU. The runtime's call/tables.h has the first two as well. ----
+     */
     MOST_BUFFERED = 2048, /* elements */
     MOST_LINES = 256,
     FEWEST_BUFFERED = 32,
@@ -68,7 +69,7 @@ enum {
     MOST_BUFFERS = 256,
     CACHE_LINE_BYTES = 64,
     MOST_TRIPS_FETCHED = 32,
-    USUAL_TRIPS = 16,     /* of a loop whose bounds the host does not know */
+    USUAL_TRIPS = 16,      /* of a loop whose bounds the host does not know */
     COST_OF_A_WEIGHT = 12, /* which takes about as long as moving an element */
     GREATEST_WEIGHT = 8,
 

@@ -14,7 +14,8 @@ static c2d_gathering some_items(c2d_gathering job, int64_t first, int64_t count)
 {
     job.dst += first * job.bytes;
     job.src += job.items.table ? 0 : first * job.items.step;
-    job.items = (c2d_trail){count, job.items.step, job.items.table ? job.items.table + first : NULL};
+    job.items =
+        (c2d_trail){count, job.items.step, job.items.table ? job.items.table + first : NULL};
     return job;
 }
 
@@ -60,14 +61,14 @@ static void copy_rows(const c2d_gathering *job)
 #define VECTOR_OF(T) T __attribute__((vector_size(VECTOR_BYTES)))
 typedef VECTOR_OF(uint8_t) vector;
 
+#define REPEATED(T, item) (vector)((VECTOR_OF(T)){0} + *(T *)memcpy(&(T){0}, item, sizeof(T)))
+
 C2D_FUNCTION vector repeated(const char *item, int64_t bytes)
 {
-    uint64_t bits = 0;
-    memcpy(&bits, item, (size_t)bytes);
-    return bytes == 1   ? (vector){0} + (uint8_t)bits
-           : bytes == 2 ? (vector)((VECTOR_OF(uint16_t)){0} + (uint16_t)bits)
-           : bytes == 4 ? (vector)((VECTOR_OF(uint32_t)){0} + (uint32_t)bits)
-                        : (vector)((VECTOR_OF(uint64_t)){0} + bits);
+    return bytes == 1   ? (vector){0} + *(const uint8_t *)item
+           : bytes == 2 ? REPEATED(uint16_t, item)
+           : bytes == 4 ? REPEATED(uint32_t, item)
+                        : REPEATED(uint64_t, item);
 }
 
 /* Returns how many rows it has filled. Short ones that adjoin may spill into the next. */
@@ -83,8 +84,9 @@ C2D_FUNCTION int64_t fill_rows(c2d_gathering job, int64_t bytes)
         const vector items = repeated(job.src + c2d_trail_at(job.rows, row), bytes);
         int64_t at = 0;
         for (; at + 4 * VECTOR_BYTES <= last; at += 4 * VECTOR_BYTES)
-            for (int k = 0; k < 4; k++)
-                memcpy(dst + at + k * VECTOR_BYTES, &items, sizeof items);
+            C2D_UNROLL
+        for (int k = 0; k < 4; k++)
+            memcpy(dst + at + k * VECTOR_BYTES, &items, sizeof items);
         for (; at < last; at += VECTOR_BYTES)
             memcpy(dst + at, &items, sizeof items);
         memcpy(dst + last, &items, sizeof items);
@@ -92,7 +94,38 @@ C2D_FUNCTION int64_t fill_rows(c2d_gathering job, int64_t bytes)
     return c2d_max_i64(rows, 0);
 }
 
-/* ---- Rows that lie side by side: a transposition ---- */
+/* Each may spill into the next ones' places, which spares short rows a mispredicted branch. */
+C2D_FUNCTION void repeat_items(char *dst, const char *items, int64_t bytes, const int64_t *starts,
+                               int64_t count, bool has_vectors)
+{
+    enum { SPILL = 4 * VECTOR_BYTES };
+    const int64_t all_bytes = (starts[count] - starts[0]) * bytes;
+    for (int64_t k = 0; k < count; k++) {
+        const int64_t end = (starts[k + 1] - starts[0]) * bytes;
+        int64_t at = (starts[k] - starts[0]) * bytes;
+        for (; has_vectors && at < end && at + SPILL <= all_bytes; at += SPILL) {
+            const vector repeats = repeated(items + k * bytes, bytes);
+            C2D_UNROLL
+            for (int part = 0; part < SPILL; part += VECTOR_BYTES)
+                memcpy(dst + at + part, &repeats, sizeof repeats);
+        }
+        for (; at < end; at += bytes)
+            memcpy(dst + at, items + k * bytes, (size_t)bytes);
+    }
+}
+
+void c2d_repeat_items(char *dst, const char *items, int64_t bytes, const int64_t *starts,
+                      int64_t count)
+{
+    if (bytes == 4)
+        repeat_items(dst, items, 4, starts, count, true);
+    else if (bytes == 8)
+        repeat_items(dst, items, 8, starts, count, true);
+    else
+        repeat_items(dst, items, bytes, starts, count, bytes <= 2);
+}
+
+/* ---- Shuffles: for rows that lie side by side, and for every second item ---- */
 
 #ifdef __clang__
 #define SHUFFLE(T, a, b, ...)                                                                      \
@@ -107,6 +140,7 @@ C2D_FUNCTION int64_t fill_rows(c2d_gathering job, int64_t bytes)
 #define TWO_PAIRS(k, n) PAIR(k, n), PAIR((k) + 1, n)
 #define FOUR_PAIRS(k, n) TWO_PAIRS(k, n), TWO_PAIRS((k) + 2, n)
 #define EIGHT_PAIRS(k, n) FOUR_PAIRS(k, n), FOUR_PAIRS((k) + 4, n)
+#define EIGHT_EVEN(k) (k), (k) + 2, (k) + 4, (k) + 6, (k) + 8, (k) + 10, (k) + 12, (k) + 14
 #define INTERLEAVED(a, b, bytes, half)                                                             \
     ((bytes) == 1   ? SHUFFLE(uint8_t, a, b, EIGHT_PAIRS(8 * (half), 16))                          \
      : (bytes) == 2 ? SHUFFLE(uint16_t, a, b, FOUR_PAIRS(4 * (half), 8))                           \
@@ -136,17 +170,46 @@ C2D_FUNCTION void transpose_rows(c2d_gathering job, int64_t first, int64_t rows,
 {
     const int side = (int)(VECTOR_BYTES / bytes);
     const char *const src = job.src + c2d_trail_at(job.rows, first);
+    char *const dst = job.dst + first * job.pitch;
     for (int64_t next = 0; next < job.items.count; next += side) {
         const int64_t item = c2d_min_i64(next, job.items.count - side);
         vector square[VECTOR_BYTES];
-        C2D_UNROLL
-        for (int k = 0; k < side; k++)
-            memcpy(&square[k], src + c2d_trail_at(job.items, item + k), sizeof(vector));
+        if (job.items.table) {
+            C2D_UNROLL
+            for (int k = 0; k < side; k++)
+                memcpy(&square[k], src + job.items.table[item + k], sizeof(vector));
+        } else {
+            C2D_UNROLL
+            for (int k = 0; k < side; k++)
+                memcpy(&square[k], src + (item + k) * job.items.step, sizeof(vector));
+        }
         transpose_square(square, bytes);
         C2D_UNROLL
         for (int k = 0; k < side; k++)
             if (k < rows)
-                memcpy(job.dst + (first + k) * job.pitch + item * bytes, &square[k], sizeof(vector));
+                memcpy(dst + k * job.pitch + item * bytes, &square[k], sizeof(vector));
+    }
+}
+
+/* Every second item, for more than a vector's worth. It reads nothing beyond the last. */
+C2D_FUNCTION void take_every_second(c2d_gathering job, int64_t bytes)
+{
+    const int64_t side = VECTOR_BYTES / bytes, last = job.items.count - 1;
+    for (int64_t row = 0; row < job.rows.count; row++) {
+        char *const dst = job.dst + row * job.pitch;
+        const char *const src = job.src + c2d_trail_at(job.rows, row);
+        for (int64_t next = 0; next < last; next += side) {
+            const int64_t item = c2d_min_i64(next, last - side);
+            vector a, b;
+            memcpy(&a, src + 2 * item * bytes, sizeof a);
+            memcpy(&b, src + 2 * item * bytes + sizeof a, sizeof b);
+            const vector even = bytes == 1   ? SHUFFLE(uint8_t, a, b, EIGHT_EVEN(0), EIGHT_EVEN(16))
+                                : bytes == 2 ? SHUFFLE(uint16_t, a, b, EIGHT_EVEN(0))
+                                : bytes == 4 ? SHUFFLE(uint32_t, a, b, 0, 2, 4, 6)
+                                             : SHUFFLE(uint64_t, a, b, 0, 2);
+            memcpy(dst + item * bytes, &even, sizeof even);
+        }
+        memcpy(dst + last * bytes, src + 2 * last * bytes, (size_t)bytes);
     }
 }
 
@@ -176,12 +239,10 @@ C2D_FUNCTION void pick_items(char *restrict dst, int64_t dst_step, const char *r
                              c2d_trail items, int64_t bytes)
 {
     if (items.table) {
-        _Pragma("GCC unroll 4")
-        for (int64_t nth = 0; nth < items.count; nth++)
+        _Pragma("GCC unroll 4") for (int64_t nth = 0; nth < items.count; nth++)
             memcpy(dst + nth * dst_step, src + items.table[nth], (size_t)bytes);
     } else {
-        _Pragma("GCC unroll 4")
-        for (int64_t nth = 0; nth < items.count; nth++)
+        _Pragma("GCC unroll 4") for (int64_t nth = 0; nth < items.count; nth++)
             memcpy(dst + nth * dst_step, src + nth * items.step, (size_t)bytes);
     }
 }
@@ -189,6 +250,10 @@ C2D_FUNCTION void pick_items(char *restrict dst, int64_t dst_step, const char *r
 C2D_FUNCTION void gather_apart(c2d_gathering job, int64_t bytes, bool has_vectors)
 {
     const int64_t side = has_vectors ? VECTOR_BYTES / bytes : 1;
+    if (has_vectors && !job.items.table && job.items.step == 2 * bytes && job.items.count > side) {
+        take_every_second(job, bytes);
+        return;
+    }
     const bool fills = has_vectors && !job.items.table && job.items.step == 0;
     int64_t row = fills ? fill_rows(job, bytes) : 0;
     const bool may_transpose = has_vectors && job.items.count >= side;
@@ -243,25 +308,43 @@ static void gather_scattered(const c2d_gathering *job)
         gather_apart(*job, job->bytes, false);
 }
 
-/* The stretches of a table that lie side by side are copied, and the rest is picked. */
+static void gather_evenly(const c2d_gathering *job)
+{
+    if (job->items.count == 1 || (job->items.count && job->items.step == job->bytes))
+        copy_rows(job);
+    else
+        gather_scattered(job);
+}
+
+/* The long stretches of a table whose items lie close and evenly go in vectors. */
 static void gather_by_table(const c2d_gathering *job)
 {
-    enum { SHORTEST_STRETCH = 4 };
-    const c2d_trail items = job->items;
+    enum { PROBE = 4, SHORTEST_STRETCH = 8 };
+    const int64_t *const table = job->items.table;
+    const int64_t count = job->items.count;
     int64_t done = 0;
-    for (int64_t next = 0; next < items.count;) {
-        const int64_t count = count_adjoining(items, next, items.count, job->bytes);
-        if (count >= SHORTEST_STRETCH || count == items.count) {
-            c2d_gathering part = some_items(*job, done, next - done);
-            gather_scattered(&part);
-            part = some_items(*job, next, count);
-            part.src += items.table[next];
-            copy_rows(&part);
-            done = next + count;
-        }
-        next += count;
+    for (int64_t probe = 0; probe + PROBE < count; probe += PROBE) {
+        const int64_t step = table[probe + 1] - table[probe];
+        if ((table[probe + PROBE] - table[probe] != PROBE * step) |
+            ((uint64_t)step > 2 * (uint64_t)job->bytes))
+            continue;
+        int64_t first = probe, end = probe + 2;
+        while (first > done && table[first] - table[first - 1] == step)
+            first--;
+        while (end < count && table[end] - table[end - 1] == step)
+            end++;
+        if (end - first < SHORTEST_STRETCH && end - first < count)
+            continue;
+        c2d_gathering part = some_items(*job, done, first - done);
+        gather_scattered(&part);
+        part = some_items(*job, first, end - first);
+        part.src += table[first];
+        part.items = (c2d_trail){end - first, step, NULL};
+        gather_evenly(&part);
+        done = end;
+        probe = end - PROBE;
     }
-    const c2d_gathering rest = some_items(*job, done, items.count - done);
+    const c2d_gathering rest = some_items(*job, done, count - done);
     gather_scattered(&rest);
 }
 
@@ -274,9 +357,7 @@ void c2d_gather(const c2d_gathering *job)
         c2d_gather(&one_row);
     } else if (job->items.table) {
         gather_by_table(job);
-    } else if (job->items.count == 1 || (job->items.count && job->items.step == job->bytes)) {
-        copy_rows(job);
     } else {
-        gather_scattered(job);
+        gather_evenly(job);
     }
 }

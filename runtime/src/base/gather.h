@@ -27,4 +27,8 @@ typedef struct c2d_gathering {
 
 void c2d_gather(const c2d_gathering *job);
 
+/* Item k goes to the places from starts[k] up to starts[k + 1], counted from starts[0]. */
+void c2d_repeat_items(char *dst, const char *items, int64_t bytes, const int64_t *starts,
+                      int64_t count);
+
 #endif

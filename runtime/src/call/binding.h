@@ -15,6 +15,7 @@ typedef struct c2d_binding {
     int64_t most_kept;          /* by that filter, in all */
     int64_t joined_rows;        /* of all planes, where they are taken as one; or else 0 */
     bool has_column_strides;    /* that its kernel must take */
+    int64_t group_sizes[C2D_MAX_GROUP_SIZES];
 } c2d_binding;
 
 /* `given` has a view for each operand. */

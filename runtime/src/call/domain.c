@@ -12,19 +12,29 @@ static bool is_walked(const c2d_binding *binding, int index, const c2d_stage *st
            operand->array->cols == stage->cols;
 }
 
+/* Returns the first operand that has the size, or -1. */
+static int find_size(const c2d_binding *binding, const c2d_size *size, int64_t *value)
+{
+    *value = size->value;
+    if (size->kind != C2D_SIZE_GROUPS)
+        return c2d_first_with_size(binding, size, value);
+    find_size(binding, size->left, value);
+    *value = *value ? (*value - 1) / binding->group_sizes[size->value] + 1 : 0;
+    return -1;
+}
+
 c2d_domain c2d_domain_of(const c2d_binding *binding, const c2d_size *planes, const c2d_size *rows,
                          const c2d_size *cols)
 {
-    c2d_domain domain = {.rows = rows->value, .cols = cols->value, .planes = 1};
-    const int with_rows = c2d_first_with_size(binding, rows, &domain.rows);
+    c2d_domain domain = {.planes = 1};
+    const int with_rows = find_size(binding, rows, &domain.rows);
     if (planes && binding->joined_rows) {
         domain.rows = binding->joined_rows;
     } else if (planes) {
-        domain.planes = planes->value;
-        c2d_first_with_size(binding, planes, &domain.planes);
+        find_size(binding, planes, &domain.planes);
         domain.plane_structure = c2d_is_lengths(rows) ? binding->arrays[with_rows].structure : NULL;
     }
-    const int first = c2d_first_with_size(binding, cols, &domain.cols);
+    const int first = find_size(binding, cols, &domain.cols);
     if (c2d_is_lengths(cols))
         domain.structure = binding->arrays[first].structure;
     if (domain.structure && domain.structure->device == C2D_CPU)

@@ -9,7 +9,8 @@ typedef struct line_walks {
 static line_walks walks_of(const c2d_run *run, int64_t plane_step, int64_t row_step)
 {
     const c2d_trail planes = {run->planes, plane_step, NULL}, rows = {run->rows, row_step, NULL};
-    const line_walks walks = run->planes_first ? (line_walks){rows, planes} : (line_walks){planes, rows};
+    const line_walks walks =
+        run->planes_first ? (line_walks){rows, planes} : (line_walks){planes, rows};
     const bool are_one = walks.outer.count == 1 || walks.inner.count == 1 ||
                          walks.outer.step == c2d_mul_i64(walks.inner.count, walks.inner.step);
     const int64_t step = walks.inner.count == 1 ? walks.outer.step : walks.inner.step;
@@ -49,12 +50,9 @@ c2d_trail c2d_trail_of_lines(const c2d_run *run, int64_t plane_step, int64_t row
 static c2d_gathering gathering_of(const c2d_run *run, const c2d_places *places, void *room)
 {
     const c2d_trail items = run->is_turned ? places->lines : places->columns;
-    return (c2d_gathering){room,
-                           items.count * places->bytes,
-                           places->src,
-                           run->is_turned ? places->columns : places->lines,
-                           items,
-                           places->bytes,
+    return (c2d_gathering){room,        items.count * places->bytes,
+                           places->src, run->is_turned ? places->columns : places->lines,
+                           items,       places->bytes,
                            places->end};
 }
 
@@ -87,8 +85,15 @@ const void *c2d_spread(const c2d_run *run, c2d_variation variation, const void *
                        size_t bytes, void *room)
 {
     const int64_t step = (int64_t)bytes;
-    const c2d_places places = {values, {c2d_lines_in(run), variation == C2D_BY_LINE ? step : 0, NULL},
-                               {run->count, variation == C2D_BY_COLUMN ? step : 0, NULL}, step, 0};
+    if (run->starts && run->rows > 1) {
+        c2d_repeat_items(room, values, step, run->starts + run->i, run->rows);
+        return room;
+    }
+    const c2d_places places = {values,
+                               {c2d_lines_in(run), variation == C2D_BY_LINE ? step : 0, NULL},
+                               {run->count, variation == C2D_BY_COLUMN ? step : 0, NULL},
+                               step,
+                               0};
     return c2d_as_buffer(run, &places, room);
 }
 
@@ -135,12 +140,12 @@ void c2d_close_target(const c2d_run *run, const c2d_view *view, size_t bytes, co
     const line_walks walks = walks_of(run, view->plane_pitch, view->pitch);
     const int64_t line_bytes = run->is_turned ? item : run->count * item;
     for (int64_t outer = 0; outer < walks.outer.count; outer++)
-        c2d_gather(&(c2d_gathering){
-            first + outer * walks.outer.step,
-            walks.inner.step,
-            (const char *)buffer + outer * walks.inner.count * line_bytes,
-            {walks.inner.count, line_bytes, NULL},
-            {run->count, run->is_turned ? c2d_lines_in(run) * item : item, NULL},
-            item,
-            0});
+        c2d_gather(
+            &(c2d_gathering){first + outer * walks.outer.step,
+                             walks.inner.step,
+                             (const char *)buffer + outer * walks.inner.count * line_bytes,
+                             {walks.inner.count, line_bytes, NULL},
+                             {run->count, run->is_turned ? c2d_lines_in(run) * item : item, NULL},
+                             item,
+                             0});
 }

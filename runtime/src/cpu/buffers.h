@@ -17,7 +17,7 @@ typedef struct c2d_places {
 static inline c2d_run c2d_part_of(c2d_run run, c2d_variation variation)
 {
     if (variation == C2D_BY_LINE)
-        run.count = 1;
+        run.count = 1, run.starts = NULL;
     if (variation == C2D_BY_COLUMN)
         run.rows = run.planes = 1;
     run.is_turned &= variation == C2D_BY_ELEMENT;

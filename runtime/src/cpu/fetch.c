@@ -1,6 +1,7 @@
 /* Buffers for reads by index. Each index is a sum of a line's part and a column's, so an address is
  * too, and a border costs a test for each line and each column. */
 #include "cpu/buffers.h"
+#include "cpu/indices.h"
 
 enum { DIMENSIONS = 3, MOST_ELEMENT_BYTES = 32 };
 
@@ -19,148 +20,138 @@ typedef struct side {
 
 typedef struct fetch {
     const c2d_run *run;
-    const char *src;
+    int64_t offset; /* of the first element */
     int64_t plane_step, row_step, col_step;
     side lines, columns;
 } fetch;
 
-static bool follows_lines(const c2d_index *index)
+static int64_t *offsets_of(side *own)
 {
-    return index->by_plane || index->by_i || index->of_line;
+    if (!own->has_offsets)
+        memset(own->offsets, 0, (size_t)own->count * sizeof *own->offsets);
+    own->has_offsets = true;
+    return own->offsets;
 }
 
-static bool follows_columns(const c2d_index *index) { return index->by_j || index->of_column; }
-
-/* ---- An index's parts ---- */
-
-static void list_line_parts(const c2d_run *run, const c2d_index *index, int64_t *parts)
-{
-    c2d_list_lines(run, *index, parts);
-    const int64_t lines = index->of_line ? c2d_lines_in(run) : 0;
-    for (int64_t line = 0; line < lines; line++)
-        parts[line] = c2d_add_i64(parts[line], index->of_line[line]);
-}
-
-static void list_column_parts(const c2d_run *run, const c2d_index *index, int64_t first,
-                              int64_t *restrict parts)
-{
-    const int64_t step = index->by_j, count = run->count;
-    int64_t part = c2d_add_i64(first, c2d_mul_i64(step, run->j));
-    for (int64_t col = 0; col < count; col++, part = c2d_add_i64(part, step))
-        parts[col] = part;
-    for (int64_t col = 0; index->of_column && col < count; col++)
-        parts[col] = c2d_add_i64(parts[col], index->of_column[col]);
-}
-
-typedef struct span {
-    c2d_i128 low, high;
-} span;
-
-static span span_of(const int64_t *parts, int64_t count)
+static c2d_bounds bounds_of(const int64_t *parts, int64_t count)
 {
     int64_t low = parts[0], high = low;
     for (int64_t k = 1; k < count; k++)
         low = c2d_min_i64(low, parts[k]), high = c2d_max_i64(high, parts[k]);
-    return (span){low, high};
+    return (c2d_bounds){low, high};
 }
 
-/* By so many steps. */
-static span widened(span range, int64_t step, int64_t steps)
-{
-    *(step < 0 ? &range.low : &range.high) += (c2d_i128)step * steps;
-    return range;
-}
+/* ---- From indices to addresses. Sums may wrap on their way to an offset that is inside. ---- */
 
-/* ---- From indices to addresses ---- */
-
-/* For an index without tables that stays inside, `ahead` columns further too. */
-static bool add_steps(fetch *work, const dimension *along, int64_t ahead)
+/* For an index without tables that stays inside. */
+static void add_inside(fetch *work, const dimension *along)
 {
     const c2d_run *const run = work->run;
     const c2d_index *const index = &along->index;
-    if (index->of_line || index->of_column)
-        return false;
+    const c2d_index digits = {.digits = index->digits, .digit_count = index->digit_count};
+    const c2d_variation variation = c2d_variation_of(&digits);
+    if (variation & C2D_BY_LINE)
+        c2d_add_line_parts(run, &digits, along->stride, offsets_of(&work->lines));
+    if (variation & C2D_BY_COLUMN)
+        c2d_add_column_parts(run, &digits, along->stride, offsets_of(&work->columns));
     const c2d_i128 first = index->first + (c2d_i128)index->by_plane * run->plane +
-                             (c2d_i128)index->by_i * run->i + (c2d_i128)index->by_j * run->j;
-    span range = widened((span){first, first + ahead}, index->by_plane, run->planes - 1);
-    range = widened(widened(range, index->by_i, run->rows - 1), index->by_j, run->count - 1);
-    if (range.low < 0 || range.high >= along->size)
-        return false;
-    work->src += (int64_t)first * along->stride;
+                           (c2d_i128)index->by_i * run->i + (c2d_i128)index->by_j * run->j;
+    work->offset = c2d_add_i64(work->offset, c2d_mul_i64((int64_t)first, along->stride));
     work->plane_step += run->planes > 1 ? index->by_plane * along->stride : 0;
     work->row_step += run->rows > 1 ? index->by_i * along->stride : 0;
     work->col_step += run->count > 1 ? index->by_j * along->stride : 0;
-    return true;
 }
 
-/* For parts that are inside, once `least` has been taken off. */
-static void add_offsets(side *own, const int64_t *parts, int64_t least, int64_t stride)
+/* For an index that is `first` plus these parts. One that gives the border's number is marked. */
+static void add_through_border(side *own, const dimension *along, int64_t first,
+                               const int64_t *parts)
 {
-    int64_t *restrict const offsets = own->offsets;
-    const int64_t count = own->count;
-    if (!own->has_offsets)
-        memset(offsets, 0, (size_t)count * sizeof *offsets);
-    own->has_offsets = true;
-    for (int64_t k = 0; k < count; k++)
-        offsets[k] += (parts[k] - least) * stride;
-}
-
-/* An index that gives the border's number becomes 0, and is marked. */
-static void apply_border(side *own, const dimension *along, int64_t *parts)
-{
-    const int64_t count = own->count, size = along->size;
+    int64_t *restrict const offsets = offsets_of(own);
+    const int64_t count = own->count, size = along->size, stride = along->stride;
     for (int64_t k = 0; k < count; k++) {
-        if (c2d_is_inside(parts[k], size))
-            continue;
-        parts[k] = c2d_border_index(parts[k], size, along->index.border);
-        if (parts[k] >= 0)
-            continue;
-        if (!own->has_outside)
-            memset(own->is_outside, 0, (size_t)count);
-        own->has_outside = own->is_outside[k] = true;
-        parts[k] = 0;
+        int64_t at = c2d_add_i64(first, parts[k]);
+        if (__builtin_expect(!c2d_is_inside(at, size), false)) {
+            at = c2d_border_index(at, size, along->index.border);
+            if (at < 0 && !own->has_outside)
+                memset(own->is_outside, 0, (size_t)count);
+            if (at < 0)
+                own->has_outside = own->is_outside[k] = true, at = 0;
+        }
+        offsets[k] = c2d_add_i64(offsets[k], at * stride);
     }
 }
 
-/* Returns false if elements, and not whole lines or columns, would need the border. */
+static void add_scaled(side *own, const int64_t *parts, int64_t stride)
+{
+    int64_t *restrict const offsets = offsets_of(own);
+    for (int64_t k = 0, count = own->count; k < count; k++)
+        offsets[k] = c2d_add_i64(offsets[k], c2d_mul_i64(parts[k], stride));
+}
+
+static const int64_t *line_parts(const c2d_run *run, const c2d_index *index, int64_t *room)
+{
+    memset(room, 0, (size_t)c2d_lines_in(run) * sizeof *room);
+    c2d_add_line_parts(run, index, 1, room);
+    return room;
+}
+
+static const int64_t *column_parts(const c2d_run *run, const c2d_index *index, int64_t *room)
+{
+    if (index->of_column && !index->by_j && !index->digit_count)
+        return index->of_column;
+    memset(room, 0, (size_t)run->count * sizeof *room);
+    c2d_add_column_parts(run, index, 1, room);
+    return room;
+}
+
+/* Returns false if elements, and not whole lines or columns, would need the border. That goes for
+ * `ahead` steps further too. */
 static bool add_dimension(fetch *work, const dimension *along, int64_t ahead)
 {
-    if (add_steps(work, along, ahead))
-        return true;
+    const c2d_run *const run = work->run;
     const c2d_index *const index = &along->index;
-    int64_t of_lines[C2D_MOST_LINES], of_columns[C2D_MOST_BUFFERED];
-    const bool has_columns = follows_columns(index);
-    const bool has_lines = follows_lines(index) || !has_columns;
-    of_lines[0] = of_columns[0] = 0;
-    if (has_lines)
-        list_line_parts(work->run, index, of_lines);
-    if (has_columns)
-        list_column_parts(work->run, index, has_lines ? 0 : index->first, of_columns);
-    span lines = {0}, columns = {0};
-    if (ahead || (has_lines && has_columns)) {
-        lines = span_of(of_lines, has_lines ? work->lines.count : 1);
-        columns = span_of(of_columns, has_columns ? work->columns.count : 1);
-        if (lines.low + columns.low < 0 || lines.high + columns.high + ahead >= along->size)
-            return false;
-        work->src += (int64_t)(lines.low + columns.low) * along->stride;
-    } else {
-        apply_border(has_lines ? &work->lines : &work->columns, along,
-                     has_lines ? of_lines : of_columns);
+    const c2d_bounds bounds =
+        index->of_line || index->of_column ? (c2d_bounds){-1, -1} : c2d_bounds_of(run, index);
+    if (bounds.low >= 0 && bounds.high + ahead < along->size) {
+        add_inside(work, along);
+        return true;
     }
-    if (has_lines)
-        add_offsets(&work->lines, of_lines, (int64_t)lines.low, along->stride);
-    if (has_columns)
-        add_offsets(&work->columns, of_columns, (int64_t)columns.low, along->stride);
+    int64_t line_room[C2D_MOST_LINES], column_room[C2D_MOST_BUFFERED];
+    const c2d_variation variation = c2d_variation_of(index);
+    if (!ahead && variation == C2D_BY_COLUMN) {
+        add_through_border(&work->columns, along, index->first,
+                           column_parts(run, index, column_room));
+        return true;
+    }
+    const int64_t *const of_lines = line_parts(run, index, line_room);
+    if (!ahead && variation != C2D_BY_ELEMENT) {
+        add_through_border(&work->lines, along, 0, of_lines);
+        return true;
+    }
+    const int64_t *const of_columns = column_parts(run, index, column_room);
+    const c2d_bounds lines = bounds_of(of_lines, work->lines.count);
+    const c2d_bounds columns = bounds_of(of_columns, work->columns.count);
+    if (lines.low + columns.low < 0 || lines.high + columns.high + ahead >= along->size)
+        return false;
+    add_scaled(&work->lines, of_lines, along->stride);
+    add_scaled(&work->columns, of_columns, along->stride);
     return true;
 }
 
-static c2d_trail with_offsets(side *own, c2d_trail trail)
+/* The table starts at 0, so that no sum with another one wraps. */
+static c2d_trail with_offsets(fetch *work, side *own, c2d_trail trail)
 {
     if (!own->has_offsets)
         return trail;
-    for (int64_t k = 0; (trail.table || trail.step) && k < trail.count; k++)
-        own->offsets[k] += c2d_trail_at(trail, k);
-    return (c2d_trail){trail.count, .table = own->offsets};
+    int64_t *restrict const offsets = own->offsets;
+    const int64_t first = offsets[0];
+    work->offset = c2d_add_i64(work->offset, first);
+    for (int64_t k = 0; trail.table && k < trail.count; k++)
+        offsets[k] = c2d_add_i64(c2d_sub_i64(offsets[k], first), trail.table[k]);
+    for (int64_t k = 0, along = c2d_neg_i64(first); !trail.table && k < trail.count;
+         k++, along = c2d_add_i64(along, trail.step))
+        offsets[k] = c2d_add_i64(offsets[k], along);
+    return (c2d_trail){trail.count, .table = offsets};
 }
 
 /* ---- The border's number ---- */
@@ -209,21 +200,22 @@ static void fetch_singly(const c2d_run *run, const char *origin, const dimension
 {
     const size_t bytes = c2d_type_size(access->type);
     const int64_t lines = c2d_lines_in(run);
-    int64_t of_lines[DIMENSIONS][C2D_MOST_LINES];
+    int64_t of_lines[DIMENSIONS][C2D_MOST_LINES], column_rooms[DIMENSIONS][run->count];
+    const int64_t *of_columns[DIMENSIONS];
     char number[MOST_ELEMENT_BYTES];
     make_number(access, number);
-    for (int d = 0; d < DIMENSIONS; d++)
-        list_line_parts(run, &dimensions[d].index, of_lines[d]);
+    for (int d = 0; d < DIMENSIONS; d++) {
+        line_parts(run, &dimensions[d].index, of_lines[d]);
+        of_columns[d] = column_parts(run, &dimensions[d].index, column_rooms[d]);
+    }
     for (int64_t line = 0; line < lines; line++) {
         for (int64_t col = 0; col < run->count; col++) {
             int64_t offset = 0;
             bool is_inside = true;
             for (int d = 0; d < DIMENSIONS; d++) {
-                const c2d_index *const index = &dimensions[d].index;
-                const int64_t part = c2d_add_i64(c2d_mul_i64(index->by_j, run->j + col),
-                                                 index->of_column ? index->of_column[col] : 0);
-                const int64_t at = c2d_border_index(c2d_add_i64(of_lines[d][line], part),
-                                                    dimensions[d].size, index->border);
+                const int64_t at =
+                    c2d_border_index(c2d_add_i64(of_lines[d][line], of_columns[d][col]),
+                                     dimensions[d].size, dimensions[d].index.border);
                 is_inside &= at >= 0;
                 offset += at * dimensions[d].stride;
             }
@@ -250,8 +242,13 @@ static void transpose_trips(const c2d_run *run, c2d_places places, int trips, ch
         job.src += c2d_trail_at(outer, 0);
         c2d_gather(&job);
         for (int trip = 0; outer.count > 1 && trip < trips; trip++, room += trip_bytes)
-            c2d_gather(&(c2d_gathering){room + row_bytes, row_bytes, room, {.count = outer.count - 1},
-                                        {inner.count, places.bytes, NULL}, places.bytes, 0});
+            c2d_gather(&(c2d_gathering){room + row_bytes,
+                                        row_bytes,
+                                        room,
+                                        {.count = outer.count - 1},
+                                        {inner.count, places.bytes, NULL},
+                                        places.bytes,
+                                        0});
     } else if (inner.count > 1 && !moves(inner)) {
         for (int trip = 0; trip < trips; trip++, places.src += places.bytes)
             c2d_fill_buffer(run, &places, room + trip * trip_bytes);
@@ -264,7 +261,8 @@ static void transpose_trips(const c2d_run *run, c2d_places places, int trips, ch
         if (outer.table || inner.table || outer.step != inner.count * inner.step) {
             for (int64_t row = 0; row < outer.count; row++)
                 for (int64_t item = 0; item < inner.count; item++)
-                    table[row * inner.count + item] = c2d_trail_at(outer, row) + c2d_trail_at(inner, item);
+                    table[row * inner.count + item] =
+                        c2d_trail_at(outer, row) + c2d_trail_at(inner, item);
             job.items.table = table;
         }
         c2d_gather(&job);
@@ -305,9 +303,9 @@ static const void *fetch_part(const c2d_run *run, const c2d_view *view, const c2
     const char *const origin = access->has_plane ? view->origin : view->data;
     int64_t line_offsets[C2D_MOST_LINES], column_offsets[C2D_MOST_BUFFERED];
     bool outside_lines[C2D_MOST_LINES], outside_columns[C2D_MOST_BUFFERED];
-    fetch work = {run, origin,
-                  .lines = {c2d_lines_in(run), .offsets = line_offsets, .is_outside = outside_lines},
-                  .columns = {run->count, .offsets = column_offsets, .is_outside = outside_columns}};
+    fetch work = {
+        run, .lines = {c2d_lines_in(run), .offsets = line_offsets, .is_outside = outside_lines},
+        .columns = {run->count, .offsets = column_offsets, .is_outside = outside_columns}};
     bool is_separable = dimensions[0].size > 0 && view->rows > 0 && view->cols > 0;
     for (int d = 0; is_separable && d < DIMENSIONS; d++)
         is_separable = add_dimension(&work, &dimensions[d], d == DIMENSIONS - 1 ? ahead : 0);
@@ -321,11 +319,12 @@ static const void *fetch_part(const c2d_run *run, const c2d_view *view, const c2
         return room;
     }
     int64_t table[C2D_MOST_LINES];
-    const c2d_places places = {
-        work.src,
-        with_offsets(&work.lines, c2d_trail_of_lines(run, work.plane_step, work.row_step, table)),
-        with_offsets(&work.columns, (c2d_trail){run->count, work.col_step, NULL}), bytes,
-        view->end};
+    c2d_places places = {.bytes = bytes, .end = view->end};
+    places.lines = with_offsets(&work, &work.lines,
+                                c2d_trail_of_lines(run, work.plane_step, work.row_step, table));
+    places.columns =
+        with_offsets(&work, &work.columns, (c2d_trail){run->count, work.col_step, NULL});
+    places.src = origin + work.offset;
     if (ahead) {
         transpose_trips(run, places, access->trips, room);
     } else if (has_outside) {

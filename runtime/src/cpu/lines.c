@@ -55,11 +55,14 @@ static void run_task(const void *argument, int64_t task)
     }
 }
 
-c2d_status c2d_run_lines(const c2d_stage *stage, c2d_domain domain, const void *args,
-                         int64_t most_tasks)
+c2d_status c2d_run_lines(const c2d_plane_work *first, int64_t planes)
 {
+    const c2d_stage *const stage = first->stage;
+    const c2d_domain domain = first->domain;
     if (c2d_domain_elements(domain) == 0)
         return C2D_OK;
+    const int64_t most_tasks =
+        c2d_tasks_for(stage, (double)c2d_domain_elements(domain), first->most_tasks);
     const bool is_along_j = C2D_GOES_ALONG_J(stage->order);
     const int64_t lines = is_along_j         ? domain.rows
                           : domain.structure ? domain.structure->facts.counts.longest
@@ -69,14 +72,24 @@ c2d_status c2d_run_lines(const c2d_stage *stage, c2d_domain domain, const void *
     /* A scan does so little that the processor must be able to fetch ahead along a wide band. */
     const int64_t tasks =
         stage->scan_axis ? c2d_min_i64(most_tasks, c2d_thread_count()) : most_tasks;
-    line_work work = {stage, domain, args,
+    line_work work = {stage, domain, first->args,
                       .share = c2d_ceil_div(c2d_ceil_div(lines, tasks), grain) * grain};
-    if (stage->totals_bytes)
-        C2D_TRY(c2d_host_alloc(&work.totals, lines, stage->totals_bytes));
-    for (int64_t line = 0; work.totals && line < lines; line++)
-        memcpy(work.totals + (size_t)line * stage->totals_bytes, stage->first_totals,
-               stage->totals_bytes);
-    c2d_run_tasks(run_task, &work, c2d_ceil_div(lines, work.share));
+    const size_t bytes = (size_t)lines * stage->totals_bytes;
+    if (bytes) /* with the first totals behind them */
+        C2D_TRY(c2d_host_alloc(&work.totals, 2 * lines, stage->totals_bytes));
+    for (size_t at = bytes; at < 2 * bytes; at += stage->totals_bytes)
+        memcpy(work.totals + at, stage->first_totals, stage->totals_bytes);
+    const int64_t count = c2d_ceil_div(lines, work.share);
+    for (int64_t plane = first->plane; plane < first->plane + planes; plane++) {
+        if (stage->enter)
+            stage->enter(first->args, plane);
+        if (bytes)
+            memcpy(work.totals, work.totals + bytes, bytes);
+        if (count == 1)
+            run_task(&work, 0);
+        else
+            c2d_run_tasks(run_task, &work, count);
+    }
     free(work.totals);
     return C2D_OK;
 }

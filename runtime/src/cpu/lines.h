@@ -2,10 +2,9 @@
 #ifndef C2D_SRC_CPU_LINES_H
 #define C2D_SRC_CPU_LINES_H
 
-#include "call/call.h"
-#include "call/domain.h"
+#include "cpu/stages.h"
 
-c2d_status c2d_run_lines(const c2d_stage *stage, c2d_domain domain, const void *args,
-                         int64_t most_tasks);
+/* As c2d_run_in_planes, for a recurrence or for scans down columns. */
+c2d_status c2d_run_lines(const c2d_plane_work *first, int64_t planes);
 
 #endif

@@ -52,22 +52,15 @@ static void run_task(const void *argument, int64_t task)
     for (int k = 0; own.totals && k < own.stage->reduction_count; k++)
         own.binding->op->reductions[own.stage->first_reduction + k].fold->clear(&own.totals[k], 1);
     const int64_t end = first_plane_of(work, task + 1);
-        const int64_t together = own.stage->reduction_count ? c2d_planes_in_a_run(&own) : 1;
-    for (own.plane = first_plane_of(work, task); own.plane < end && result->status == C2D_OK;
-         own.plane += together) {
-        const int64_t plane = own.plane;
+    const int64_t begin = first_plane_of(work, task);
+    const int64_t count = work->starts ? 1 : end - begin; /* of one shape */
+    for (own.plane = begin; own.plane < end && result->status == C2D_OK; own.plane += count) {
         const int64_t rows_before =
-            work->starts ? work->starts[plane] - work->starts[0] : plane * own.domain.rows;
+            work->starts ? work->starts[own.plane] - work->starts[0] : own.plane * own.domain.rows;
         if (work->starts)
-            own.domain.rows = work->starts[plane + 1] - work->starts[plane];
+            own.domain.rows = work->starts[own.plane + 1] - work->starts[own.plane];
         own.elements_before = own.totals ? rows_before * own.domain.cols : 0;
-        own.stage->enter(args, plane);
-        if (together > 1)
-            c2d_reduce_planes(&own, c2d_min_i64(together, end - plane));
-        else
-            result->status = c2d_run_in_plane(&own);
-if (own.kept && own.binding->collector->rows > 1)
-            own.kept->starts++;
+        result->status = c2d_run_in_planes(&own, count);
     }
 }
 
@@ -121,11 +114,11 @@ static c2d_status run_planes(stage_work *work)
 
 static c2d_status run_stage(stage_work *work)
 {
-    const c2d_stage *const stage = work->first.stage;
-    if (!stage->enter)
-        return c2d_run_in_plane(&work->first);
-    return stage->buffering.elements && !stage->reduction_count && !work->first.domain.plane_structure
-               ? c2d_run_in_tiles(&work->first, work->first.domain.planes)
+    const c2d_plane_work *const first = &work->first;
+    if (!first->stage->enter)
+        return c2d_run_in_planes(first, 1);
+    return c2d_goes_in_tiles(first) && !first->domain.plane_structure
+               ? c2d_run_in_tiles(first, first->domain.planes)
                : run_planes(work);
 }
 
@@ -145,7 +138,7 @@ static c2d_status run_filter(stage_work work)
     return status != C2D_OK ? status : setting;
 }
 
-c2d_status c2d_run_on_cpu(const c2d_binding *binding, const void *args)
+c2d_status c2d_run_on_cpu(const c2d_binding *binding, void *args)
 {
     const c2d_op *const op = binding->op;
     for (const c2d_stage *stage = op->stages; stage < op->stages + op->stage_count; stage++) {

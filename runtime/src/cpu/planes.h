@@ -5,6 +5,6 @@
 #include "call/binding.h"
 
 /* `args` has all its views. */
-c2d_status c2d_run_on_cpu(const c2d_binding *binding, const void *args);
+c2d_status c2d_run_on_cpu(const c2d_binding *binding, void *args);
 
 #endif

@@ -9,9 +9,10 @@
 #include "base/threads.h"
 #include "cpu/lines.h"
 #include "cpu/tiles.h"
+#include "cuda2d/cpu/buffers.h"
 
 enum {
-    LEAST_LAYER_ROWS = 512 /* so that merging the layers costs little */
+    LEAST_LAYER_ROWS = 128 /* so that merging the layers costs little */
 };
 
 typedef struct stage_work {
@@ -42,12 +43,6 @@ typedef struct value_buffers {
 
 static bool takes_whole_planes(const c2d_stage *stage) { return stage->axis >= C2D_EACH_PLANE; }
 
-static int64_t elements_of(const c2d_run *run)
-{
-    return run->starts && run->rows > 1 ? run->starts[run->i + run->rows] - run->position
-                                        : run->planes * run->rows * run->count;
-}
-
 static const c2d_cpu_fold *fold_of(const stage_work *work, int k)
 {
     return work->op->reductions[work->stage->first_reduction + k].fold;
@@ -73,7 +68,7 @@ static int64_t rows_that_fit(const stage_work *work, int64_t count)
     const int64_t in_patches =
         work->stage->has_patch ? C2D_SHORT_RUN / c2d_max_i64(count + work->stage->patch_margin, 1)
         : work->stage->buffering.elements ? C2D_MOST_LINES
-                               : INT64_MAX;
+                                          : INT64_MAX;
     return c2d_max_i64(c2d_min_i64(in_buffers, in_patches), 1);
 }
 
@@ -100,6 +95,9 @@ static c2d_run whole_rows(const stage_work *work, int64_t i, int64_t end,
         run.rows = c2d_min_i64(end - i, rows_that_fit(work, run.count));
         return run;
     }
+    end = work->stage->buffering.elements
+              ? c2d_min_i64(end, i + c2d_min_i64(work->capacity, C2D_MOST_LINES))
+              : end;
     while (i + run.rows < end && run.starts[i + run.rows + 1] - run.position <= work->capacity)
         run.rows++;
     return run;
@@ -109,9 +107,8 @@ static c2d_run whole_rows(const stage_work *work, int64_t i, int64_t end,
 static bool lies_in_place(const c2d_view *bare, const c2d_run *run, int64_t bytes, bool has_step)
 {
     const bool has_dense_rows = run->rows == 1 || run->starts || bare->pitch == run->count * bytes;
-    return run->planes > 1
-               ? has_dense_rows && bare->plane_pitch == run->rows * run->count * bytes
-               : has_dense_rows || has_step;
+    return run->planes > 1 ? has_dense_rows && bare->plane_pitch == run->rows * run->count * bytes
+                           : has_dense_rows || has_step;
 }
 
 /* Gives the terms of each of the stage's reductions. Their rows lie back to back, unless the caller
@@ -123,7 +120,7 @@ static void *const *evaluate(const stage_work *work, const c2d_run *run, value_b
     const int64_t bytes = bare ? fold_of(work, 0)->term_bytes : 0;
     if (step)
         *step = run->count;
-    if (elements_of(run) == 0) /* empty rows may have no memory to point into */
+    if (c2d_elements_in(run) == 0) /* empty rows may have no memory to point into */
         return run->values;
     if (bare && lies_in_place(bare, run, bytes, step)) {
         buffers->in_place = bare->data + run->i * bare->pitch + run->position * bytes;
@@ -144,7 +141,8 @@ static void fold_into(c2d_accumulator *accumulators, const stage_work *work, con
                       ? work->elements_before + row_start(&work->domain, run->i)
                       : 0);
     for (int k = 0; k < work->stage->reduction_count; k++)
-        fold_of(work, k)->add_run(&accumulators[k], terms[k], (int)elements_of(run), first_index);
+        fold_of(work, k)->add_run(&accumulators[k], terms[k], (int)c2d_elements_in(run),
+                                  first_index);
 }
 
 /* Columns [j, end) of row i. */
@@ -249,7 +247,7 @@ static void reduce_rows(const stage_work *work, int64_t task, value_buffers *buf
         void *const *const terms = evaluate(work, &run, buffers, NULL);
         for (int k = 0; k < work->stage->reduction_count; k++)
             fold_of(work, k)->finish_rows(terms[k], run, work->results[k].data);
-        for (int64_t k = 1; work->kept && k <= run.rows && elements_of(&run) == 0; k++)
+        for (int64_t k = 1; work->kept && k <= run.rows && c2d_elements_in(&run) == 0; k++)
             work->kept->starts[(i + k - 1) * work->kept->row_step + 1] = work->kept->count;
         i += run.rows;
     }
@@ -315,7 +313,8 @@ static void reduce_band(const stage_work *work, int64_t band, int64_t layer, val
     for (; run.i < end; run.i += C2D_ROWS_IN_A_PART) {
         add_to_parts(work, run, c2d_min_i64(run.i + C2D_ROWS_IN_A_PART, end), parts, buffers);
         for (int k = 0; k < work->stage->reduction_count; k++)
-            fold_of(work, k)->carry_columns(&accumulators[k * count], parts + k * work->capacity, count);
+            fold_of(work, k)->carry_columns(&accumulators[k * count], parts + k * work->capacity,
+                                            count);
     }
     for (int k = 0; k < work->stage->reduction_count; k++) {
         for (int64_t col = 0; col < count; col++) {
@@ -381,9 +380,8 @@ static stage_work plan_stage(const c2d_plane_work *plane)
                        .layers = 1,
                        .kept = plane->kept,
                        .elements_before = plane->elements_before,
- .plane = plane->plane};
-    work.tasks =
-        c2d_tasks_for(stage, (double)c2d_domain_elements(work.domain), plane->most_tasks);
+                       .plane = plane->plane};
+    work.tasks = c2d_tasks_for(stage, (double)c2d_domain_elements(work.domain), plane->most_tasks);
     if (stage->reduction_count) {
         work.results = results + stage->first_reduction;
         work.capacity = C2D_FOLDED_AT_ONCE / stage->reduction_count;
@@ -392,9 +390,10 @@ static stage_work plan_stage(const c2d_plane_work *plane)
     }
     if (stage->buffering.elements)
         work.capacity = c2d_min_i64(work.capacity, stage->buffering.elements);
-    work.longest_run = c2d_min_i64(work.capacity, stage->has_patch            ? C2D_SHORT_RUN
-                                                  : stage->buffering.elements ? stage->buffering.cols
-                                                                              : INT64_MAX);
+    work.longest_run =
+        c2d_min_i64(work.capacity, stage->has_patch            ? C2D_SHORT_RUN
+                                   : stage->buffering.elements ? stage->buffering.cols
+                                                               : INT64_MAX);
     if (takes_whole_planes(stage))
         work.layers = work.tasks;
     else if (stage->axis == C2D_EACH_COLUMN)
@@ -404,64 +403,78 @@ static stage_work plan_stage(const c2d_plane_work *plane)
     return work;
 }
 
-c2d_status c2d_run_in_plane(const c2d_plane_work *plane)
+static c2d_status run_in_plane(stage_work *work, c2d_accumulator *totals)
 {
-    const c2d_stage *const stage = plane->stage;
-    stage_work work = plan_stage(plane);
-    if (stage->order != C2D_ANY_ORDER || stage->scan_axis == C2D_EACH_COLUMN)
-        return c2d_run_lines(stage, work.domain, plane->args, work.tasks);
-    if (stage->buffering.elements && !stage->reduction_count)
-        return c2d_run_in_tiles(plane, 1);
-    if (work.kept) {
-        run_task(&work, 0);
+    if (work->kept || (work->tasks == 1 && !takes_whole_planes(work->stage))) {
+        run_task(work, 0);
         return C2D_OK;
     }
-
     c2d_accumulator few[C2D_MAX_REDUCTIONS];
-    const int64_t count = work.layers * stage->reduction_count * layer_width(&work);
-    if (takes_whole_planes(stage) || work.layers > 1)
-        work.partials = few;
-    if (work.partials && count > C2D_COUNT(few))
-        C2D_TRY(c2d_host_alloc(&work.partials, count, sizeof *work.partials));
-    c2d_run_tasks(run_task, &work, work.tasks);
-    if (work.partials && work.results)
-        merge_layers(&work, plane->totals);
-    if (work.partials != few)
-        free(work.partials);
+    const int64_t count = work->layers * work->stage->reduction_count * layer_width(work);
+    work->partials = takes_whole_planes(work->stage) || work->layers > 1 ? few : NULL;
+    if (work->partials && count > C2D_COUNT(few))
+        C2D_TRY(c2d_host_alloc(&work->partials, count, sizeof *work->partials));
+    c2d_run_tasks(run_task, work, work->tasks);
+    if (work->partials && work->results)
+        merge_layers(work, totals);
+    if (work->partials != few)
+        free(work->partials);
+    work->partials = NULL;
     return C2D_OK;
 }
 
 /* ---- Small planes, several to a run ---- */
 
-int64_t c2d_planes_in_a_run(const c2d_plane_work *plane)
+static int64_t planes_in_a_run(const stage_work *work)
 {
-    const stage_work work = plan_stage(plane);
-    const c2d_domain domain = work.domain;
-    const bool may_span = work.stage->buffering.spans_planes && !domain.plane_structure &&
-                          domain.rows > 0 && domain.cols > 0 && domain.cols <= work.longest_run &&
-                          (work.stage->axis != C2D_EACH_COLUMN || has_short_columns(&work));
-    return may_span ? c2d_max_i64(rows_that_fit(&work, domain.cols) / domain.rows, 1) : 1;
+    const c2d_domain domain = work->domain;
+    const bool may_span = work->stage->buffering.spans_planes && domain.rows > 0 &&
+                          domain.cols > 0 && domain.cols <= work->longest_run &&
+                          (work->stage->axis != C2D_EACH_COLUMN || has_short_columns(work));
+    return may_span ? c2d_max_i64(rows_that_fit(work, domain.cols) / domain.rows, 1) : 1;
 }
 
-void c2d_reduce_planes(const c2d_plane_work *plane, int64_t count)
+static void reduce_planes(const stage_work *work, int64_t count, c2d_accumulator *totals)
 {
-    const stage_work work = plan_stage(plane);
     value_buffers buffers;
-    share_out(&buffers, &work);
-    c2d_run run = {.count = work.domain.cols,
+    share_out(&buffers, work);
+    c2d_run run = {.count = work->domain.cols,
                    .values = buffers.of_reduction,
-                   .rows = work.domain.rows,
-                   .plane = work.plane,
+                   .rows = work->domain.rows,
+                   .plane = work->plane,
                    .planes = count};
-    if (work.stage->axis == C2D_EACH_COLUMN) {
-        reduce_short_columns(&work, run, &buffers);
-    } else if (work.stage->axis == C2D_ALL) {
-        fold_into(plane->totals, &work, &run, &buffers);
+    if (work->stage->axis == C2D_EACH_COLUMN) {
+        reduce_short_columns(work, run, &buffers);
+    } else if (work->stage->axis == C2D_ALL) {
+        fold_into(totals, work, &run, &buffers);
     } else {
-        void *const *const terms = evaluate(&work, &run, &buffers, NULL);
-        const int64_t rows = work.stage->axis == C2D_EACH_ROW ? run.rows : 1;
+        void *const *const terms = evaluate(work, &run, &buffers, NULL);
+        const int64_t rows = work->stage->axis == C2D_EACH_ROW ? run.rows : 1;
         run = (c2d_run){.count = run.count * run.rows / rows, .rows = count * rows};
-        for (int k = 0; k < work.stage->reduction_count; k++)
-            fold_of(&work, k)->finish_rows(terms[k], run, work.results[k].data);
+        for (int k = 0; k < work->stage->reduction_count; k++)
+            fold_of(work, k)->finish_rows(terms[k], run, work->results[k].data);
     }
+}
+
+c2d_status c2d_run_in_planes(const c2d_plane_work *first, int64_t count)
+{
+    const c2d_stage *const stage = first->stage;
+    if (stage->order != C2D_ANY_ORDER || stage->scan_axis == C2D_EACH_COLUMN)
+        return c2d_run_lines(first, count);
+    if (c2d_goes_in_tiles(first))
+        return c2d_run_in_tiles(first, count);
+    stage_work work = plan_stage(first);
+    const int64_t together = count > 1 ? planes_in_a_run(&work) : 1;
+    for (const int64_t end = first->plane + count; work.plane < end; work.plane += together) {
+        if (stage->enter)
+            stage->enter(first->args, work.plane);
+        if (together > 1)
+            reduce_planes(&work, c2d_min_i64(together, end - work.plane), first->totals);
+        else
+            C2D_TRY(run_in_plane(&work, first->totals));
+        work.elements_before += first->totals ? together * c2d_domain_elements(work.domain) : 0;
+        if (work.kept && first->binding->collector->rows > 1 && stage->enter)
+            work.kept->starts++;
+    }
+    return C2D_OK;
 }

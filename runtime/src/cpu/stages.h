@@ -1,4 +1,4 @@
-/* Runs a stage in one plane. */
+/* Runs a stage in one plane after the other. */
 #ifndef C2D_SRC_CPU_STAGES_H
 #define C2D_SRC_CPU_STAGES_H
 
@@ -12,21 +12,18 @@ enum {
 typedef struct c2d_plane_work {
     const c2d_binding *binding;
     const c2d_stage *stage;
-    const void *args;
+    void *args;
     c2d_domain domain;
     int64_t most_tasks;
     /* For C2D_ALL: what its terms are folded into, and how many came before. */
     c2d_accumulator *totals;
     int64_t elements_before;
     c2d_kept *kept; /* of a filter */
-    int64_t plane;  /* to which `args` have been moved on */
+    int64_t plane;
 } c2d_plane_work;
 
-c2d_status c2d_run_in_plane(const c2d_plane_work *plane);
-
-/* For a stage with reductions: how many planes one run can have, and such a run. */
-int64_t c2d_planes_in_a_run(const c2d_plane_work *plane);
-void c2d_reduce_planes(const c2d_plane_work *plane, int64_t count);
+/* In so many planes of one shape. It moves `args` on to each, if the stage has planes. */
+c2d_status c2d_run_in_planes(const c2d_plane_work *first, int64_t count);
 
 /* How many tasks so many of the stage's elements are worth. */
 static inline int64_t c2d_tasks_for(const c2d_stage *stage, double elements, int64_t most)
@@ -38,7 +35,7 @@ static inline int64_t c2d_tasks_for(const c2d_stage *stage, double elements, int
 /* Where share number `share` starts when `count` things are cut evenly. */
 static inline int64_t c2d_share_start(int64_t share, int64_t shares, int64_t count)
 {
-    return share * (count / shares) + c2d_min_i64(share, count % shares);
+    return share * (count / shares) + share * (count % shares) / shares;
 }
 
 #endif

@@ -14,7 +14,7 @@ enum {
 typedef struct tiling {
     const c2d_plane_work *first;
     int64_t planes;
-    c2d_run tile;                 /* the sizes of a whole one */
+    c2d_run tile;                /* the sizes of a whole one */
     int64_t down, across, count; /* of tiles */
     int64_t tasks;
 } tiling;
@@ -31,19 +31,21 @@ static c2d_run shape_tile(const c2d_buffering *wish, c2d_domain domain, int64_t 
     planes = wish->spans_planes ? planes : 1;
     c2d_run tile = {.planes_first = wish->wants_planes && planes > 1};
     const int64_t wanted_lines = tile.planes_first ? planes : wish->wants_rows ? domain.rows : 1;
-    const int64_t most_cols = c2d_min_i64(
-        wish->cols, elements / c2d_min_i64(wanted_lines, LINES_FOR_A_TRANSPOSE));
-    tile.count = c2d_min_i64(domain.cols, c2d_max_i64(most_cols, c2d_min_i64(elements, NARROW_ROW)));
+    const int64_t most_cols =
+        c2d_min_i64(wish->cols, elements / c2d_min_i64(wanted_lines, LINES_FOR_A_TRANSPOSE));
+    tile.count =
+        c2d_min_i64(domain.cols, c2d_max_i64(most_cols, c2d_min_i64(elements, NARROW_ROW)));
     const int64_t lines = c2d_min_i64(elements / tile.count, C2D_MOST_LINES);
     if (tile.planes_first) {
-        tile.planes = c2d_min_i64(planes, c2d_max_i64(c2d_min_i64(lines, LINES_FOR_A_TRANSPOSE),
-                                                      lines / domain.rows));
+        tile.planes = c2d_min_i64(
+            planes, c2d_max_i64(c2d_min_i64(lines, LINES_FOR_A_TRANSPOSE), lines / domain.rows));
         tile.rows = c2d_min_i64(domain.rows, lines / tile.planes);
     } else {
         tile.rows = wish->wants_rows ? c2d_min_i64(domain.rows, lines) : evened(domain.rows, lines);
         tile.planes = tile.rows == domain.rows ? c2d_min_i64(planes, lines / tile.rows) : 1;
     }
-    tile.is_turned = wish->has_trips && tile.count < NARROW_ROW && c2d_lines_in(&tile) > tile.count;
+    tile.is_turned =
+        wish->wants_turning && tile.count < NARROW_ROW && c2d_lines_in(&tile) > tile.count;
     return tile;
 }
 
@@ -88,12 +90,13 @@ c2d_status c2d_run_in_tiles(const c2d_plane_work *first, int64_t planes)
         return C2D_OK;
     const double trips = wish->trips ? wish->trips(first->args) : 1;
     tiling work = {first, planes,
-                   .tasks = c2d_tasks_for(first->stage, trips > 1 ? elements * trips : elements, first->most_tasks)};
+                   .tasks = c2d_tasks_for(first->stage, trips > 1 ? elements * trips : elements,
+                                          first->most_tasks)};
     int64_t most = wish->elements;
     if (work.tasks > 1 && elements < (double)(most * c2d_thread_count()))
         most = c2d_max_i64(c2d_ceil_div((int64_t)elements, c2d_thread_count()), FEWEST_LANES);
     work.tile = shape_tile(wish, domain, planes, most);
-work.across = c2d_ceil_div(domain.cols, work.tile.count);
+    work.across = c2d_ceil_div(domain.cols, work.tile.count);
     work.down = c2d_ceil_div(domain.rows, work.tile.rows);
     work.count = c2d_ceil_div(planes, work.tile.planes) * work.down * work.across;
     work.tasks = c2d_min_i64(work.tasks, work.count);

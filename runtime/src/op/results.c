@@ -24,7 +24,10 @@ static c2d_view view_for(c2d_call *call, c2d_type type, c2d_domain domain)
         call->status = C2D_FAIL(C2D_ERROR_MEMORY, "a reduction has too many results to hold");
         return (c2d_view){0};
     }
-    c2d_view view = {.rows = domain.rows, .cols = domain.cols, .planes = domain.planes};
+    c2d_view view = {.rows = domain.rows,
+                     .cols = domain.cols,
+                     .planes = domain.planes,
+                     .rows_on = structure ? 0 : domain.rows};
     const int64_t pitch = cols * (int64_t)c2d_type_size(type);
     view.end = outer * rows * pitch;
     view.pitch = domain.structure || !view.end ? 0 : pitch;

@@ -115,6 +115,8 @@ static void make_call(c2d_call *call, const c2d_array *const *given, void *args)
         views[index] = view_of(&call->binding.arrays[index], call->binding.hulls[index]);
     if (op->most_kept)
         limit_kept(&call->binding, views, op->most_kept(args));
+    if (op->group_sizes)
+        op->group_sizes(args, call->binding.group_sizes);
     if (op->joins_planes)
         join_planes(&call->binding, views);
     if (op->reduction_count || op->temporary_count)

@@ -13,7 +13,7 @@ extern "C" {
 
 #define C2D_COUNT(table) ((int)(sizeof(table) / sizeof(table)[0]))
 
-enum { C2D_MAX_OPERANDS = 64, C2D_MAX_REDUCTIONS = 64 };
+enum { C2D_MAX_OPERANDS = 64, C2D_MAX_REDUCTIONS = 64, C2D_MAX_GROUP_SIZES = 8 };
 
 /* ---- Sizes and arrays ---- */
 
@@ -22,6 +22,7 @@ typedef enum c2d_size_kind {
     C2D_SIZE_NAMED,
     C2D_SIZE_NAMED_LENGTHS,
     C2D_SIZE_FIXED_LENGTHS,
+    C2D_SIZE_GROUPS, /* that `left` is cut into by the op's group size number `value` */
     /* Derived from `left` and `right`: */
     C2D_SIZE_ADD,
     C2D_SIZE_SUB,
@@ -151,17 +152,17 @@ typedef struct c2d_run {
     /* The rest is for a buffered loop; see cpu/buffers.h. */
     int64_t plane, planes;
     bool planes_first; /* one line after the other is in the next plane, and not the next row */
-    bool is_turned;    /* one element after the other is in the next line, and not the next column */
+    bool is_turned; /* one element after the other is in the next line, and not the next column */
 } c2d_run;
 
 enum { C2D_SHORT_RUN = 256, C2D_MOST_LINES = 256, C2D_MOST_BUFFERED = 2048 };
 
 /* The runs that suit a buffered loop. */
 typedef struct c2d_buffering {
-    int elements, cols; /* at most */
-    bool spans_planes;  /* a run may have several */
+    int elements, cols;            /* at most */
+    bool spans_planes;             /* a run may have several */
     bool wants_rows, wants_planes; /* a read goes along memory as that axis grows */
-    bool has_trips;                /* or as a loop's counter does */
+    bool wants_turning; /* or as a loop's counter does, and is the same for all columns */
     double (*trips)(const void *args); /* of an element's loops, roughly, or NULL */
 } c2d_buffering;
 
@@ -183,14 +184,14 @@ typedef struct c2d_cpu_fold {
     void (*add_run)(c2d_accumulator *into, const void *terms, int count, int64_t first_index);
     /* Writes the result of each of a run's rows, which are whole. */
     void (*finish_rows)(const void *terms, c2d_run run, void *results);
-        /* Adds each column of each plane of a run, whose rows are `step` terms apart, to its own of the
+    /* Adds each column of each plane of a run, whose rows are `step` terms apart, to its own of the
      * `parts`. Those start anew if the run has no rows done. They have fewer digits than an
      * accumulator, and so go on to one, or to their results, after C2D_ROWS_IN_A_PART. */
     void (*add_columns)(void *parts, const void *terms, int64_t step, c2d_run run);
     void (*carry_columns)(c2d_accumulator *all, const void *parts, int64_t count);
     void (*finish_columns)(const void *parts, int64_t count, int64_t rows, void *results,
                            int64_t position);
-void (*merge)(c2d_accumulator *into, const c2d_accumulator *later);
+    void (*merge)(c2d_accumulator *into, const c2d_accumulator *later);
     /* Writes the result for `count` terms as element `position` of `results`. */
     void (*finish)(const c2d_accumulator *from, int64_t count, void *results, int64_t position);
 } c2d_cpu_fold;
@@ -254,6 +255,7 @@ typedef struct c2d_op {
     void (*launch)(c2d_call *call, const void *args); /* NULL without CUDA */
     void (*run)(c2d_call *call, const void *args);    /* or this does all, on either device */
     double (*most_kept)(const void *args); /* by a filter into one row, if it has a limit */
+    void (*group_sizes)(const void *args, int64_t *sizes); /* if it has any, each at least 1 */
     const c2d_temporary *temporaries;
     int temporary_count;
     size_t args_bytes;  /* if a stage has `enter` */

@@ -59,33 +59,38 @@
             ((Part##_result *)results)[run.i] = Part##_finish(row, run.count);                     \
         } while (c2d_next_row(&run));                                                              \
     }                                                                                              \
-        C2D_WIDE_CPU_LOOP void name##_columns(void *states, const void *given, int64_t step, c2d_run run) \
-    { \
-        for (int64_t plane = 0; plane < run.planes; plane++) { \
-            Part *restrict const parts = (Part *)states + plane * run.count; \
-            const T *restrict const terms = (const T *)given + plane * run.rows * step; \
-            for (int64_t k = 0; !run.rows_done && k < run.count; k++) \
-                parts[k] = Part##_merge(Part##_none(), Part##_of(terms[k], run.i)); \
-            for (int64_t row = !run.rows_done; row < run.rows; row++) \
-                for (int64_t k = 0; k < run.count; k++) \
-                    parts[k] = Part##_merge(parts[k], Part##_of(terms[row * step + k], run.i + row)); \
-        } \
-    } \
-    static void name##_carry(c2d_accumulator *all, const void *parts, int64_t count) \
-    { \
-        for (int64_t k = 0; k < count; k++) { \
-            Whole *const whole = (Whole *)&all[k]; \
-            *whole = name##_end(*whole, Part##_merge(name##_begin(*whole), ((const Part *)parts)[k])); \
-        } \
-    } \
+    C2D_WIDE_CPU_LOOP void name##_columns(void *states, const void *given, int64_t step,           \
+                                          c2d_run run)                                             \
+    {                                                                                              \
+        for (int64_t plane = 0; plane < run.planes; plane++) {                                     \
+            Part *restrict const parts = (Part *)states + plane * run.count;                       \
+            const T *restrict const terms = (const T *)given + plane * run.rows * step;            \
+            for (int64_t k = 0; !run.rows_done && k < run.count; k++)                              \
+                parts[k] = Part##_merge(Part##_none(), Part##_of(terms[k], run.i));                \
+            for (int64_t row = !run.rows_done; row < run.rows; row++)                              \
+                for (int64_t k = 0; k < run.count; k++)                                            \
+                    parts[k] =                                                                     \
+                        Part##_merge(parts[k], Part##_of(terms[row * step + k], run.i + row));     \
+        }                                                                                          \
+    }                                                                                              \
+    static void name##_carry(c2d_accumulator *all, const void *parts, int64_t count)               \
+    {                                                                                              \
+        for (int64_t k = 0; k < count; k++) {                                                      \
+            Whole *const whole = (Whole *)&all[k];                                                 \
+            *whole =                                                                               \
+                name##_end(*whole, Part##_merge(name##_begin(*whole), ((const Part *)parts)[k]));  \
+        }                                                                                          \
+    }                                                                                              \
     static void name##_finish_parts(const void *parts, int64_t count, int64_t rows, void *results, \
-                                    int64_t position) \
-    { \
-        for (int64_t k = 0; k < count; k++) \
-            ((Part##_result *)results)[position + k] = Part##_finish(((const Part *)parts)[k], rows); \
-    } \
-    static const c2d_cpu_fold name = {sizeof(T), name##_clear, name##_run, name##_rows, \
-        name##_columns, name##_carry, name##_finish_parts, name##_merge, name##_finish}
+                                    int64_t position)                                              \
+    {                                                                                              \
+        for (int64_t k = 0; k < count; k++)                                                        \
+            ((Part##_result *)results)[position + k] =                                             \
+                Part##_finish(((const Part *)parts)[k], rows);                                     \
+    }                                                                                              \
+    static const c2d_cpu_fold name = {sizeof(T),           name##_clear,   name##_run,             \
+                                      name##_rows,         name##_columns, name##_carry,           \
+                                      name##_finish_parts, name##_merge,   name##_finish}
 
 #define C2D_SKIPS_NO_ROWS(name, T)                                                                 \
     C2D_FUNCTION c2d_run name##_skip_rows(const T *terms, c2d_run run, void *results)              \
@@ -156,7 +161,8 @@ enum { C2D_LANES = 16 }; /* terms that are folded side by side, so that the loop
                     sums[k] += ((const four *)(row + done))[k];                                    \
             }                                                                                      \
             const four sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);                            \
-            ((T *)results)[run.i] = (sum[0] + sum[2]) + (sum[1] + sum[3]);                         \
+            ((T *)results)[run.i] = name##_of_run_finish(                                          \
+                (name##_of_run){(sum[0] + sum[2]) + (sum[1] + sum[3])}, run.count);                \
             c2d_next_row(&run);                                                                    \
         }                                                                                          \
         return run;                                                                                \
@@ -181,13 +187,18 @@ enum { C2D_LANES = 16 }; /* terms that are folded side by side, so that the loop
 #define C2D_MEAN_STATES(name, T, Total, Result)                                                    \
     C2D_MEAN_FOLD(C2D_FOLD_FUNCTIONS, name##_of_run, T, Total, Result)                             \
     C2D_MEAN_FOLD(C2D_FOLD_FUNCTIONS, name##_state, T, Total, Result)
-#define C2D_MEANS_OF_i32(name) C2D_MEAN_STATES(name, int32_t, int64_t, double)
-#define C2D_MEANS_OF_i64(name) C2D_MEAN_STATES(name, int64_t, c2d_int128, double)
-#define C2D_MEANS_OF_u64(name) C2D_MEAN_STATES(name, uint64_t, c2d_int128, double)
-#define C2D_MEANS_OF_f32(name) C2D_MEAN_STATES(name, float, double, float)
+#define C2D_MEANS_OF_i32(name)                                                                     \
+    C2D_MEAN_STATES(name, int32_t, int64_t, double) C2D_SKIPS_NO_ROWS(name, int32_t)
+#define C2D_MEANS_OF_i64(name)                                                                     \
+    C2D_MEAN_STATES(name, int64_t, c2d_int128, double) C2D_SKIPS_NO_ROWS(name, int64_t)
+#define C2D_MEANS_OF_u64(name)                                                                     \
+    C2D_MEAN_STATES(name, uint64_t, c2d_int128, double) C2D_SKIPS_NO_ROWS(name, uint64_t)
+#define C2D_MEANS_OF_f32(name)                                                                     \
+    C2D_MEAN_STATES(name, float, double, float) C2D_SKIPS_SHORT_SUMS(name, float, int32_t)
 #define C2D_MEANS_OF_f64(name)                                                                     \
     C2D_MEAN_FOLD(C2D_FOLD_FUNCTIONS, name##_of_run, double, double, double)                       \
-    C2D_CAREFUL_SUM_FOLD(C2D_FOLD_FUNCTIONS, name##_state, count)
+    C2D_CAREFUL_SUM_FOLD(C2D_FOLD_FUNCTIONS, name##_state, count)                                  \
+    C2D_SKIPS_SHORT_SUMS(name, double, int64_t)
 
 #define C2D_TOTAL_LOOPS(name, T)                                                                   \
     C2D_FUNCTION name##_of_run name##_begin(name##_state whole)                                    \
@@ -203,8 +214,7 @@ enum { C2D_LANES = 16 }; /* terms that are folded side by side, so that the loop
     C2D_FOLD_LOOPS(name, name##_state, name##_of_run, T)
 
 #define C2D_CPU_sum(name, T, suffix) C2D_SUMS_OF_##suffix(name) C2D_TOTAL_LOOPS(name, T)
-#define C2D_CPU_mean(name, T, suffix)                                                              \
-    C2D_MEANS_OF_##suffix(name) C2D_SKIPS_NO_ROWS(name, T) C2D_TOTAL_LOOPS(name, T)
+#define C2D_CPU_mean(name, T, suffix) C2D_MEANS_OF_##suffix(name) C2D_TOTAL_LOOPS(name, T)
 #define C2D_CPU_prod(name, T, suffix)                                                              \
     C2D_PRODUCT_FOLD(C2D_FOLD_FUNCTIONS, name##_state, T)                                          \
     C2D_PART_BY_LANES(name, name##_state, T)                                                       \

@@ -103,18 +103,15 @@ C2D_FUNCTION float c2d_div_by_shared_f32(float a, float b)
 #endif
 }
 
-/* Equal operands differ at most in the sign of a zero, which OR and AND of the bits settle. */
+/* The two choices differ only for equal operands, whose OR or AND settles the sign of a zero, and
+ * for a NaN, whose OR is one too. Nothing here is a branch, so a CPU's loops vectorise. */
 #define C2D_DEFINE_ORDER(T, name)                                                                  \
     C2D_FUNCTION T c2d_min_##name(T a, T b)                                                        \
     {                                                                                              \
-        const T tie = c2d_from_bits_##name(c2d_bits_##name(a) | c2d_bits_##name(b));               \
-        return a == b ? tie : (a < b || a != a) ? a : b;                                           \
+        return c2d_from_bits_##name(c2d_bits_##name(a < b ? a : b) |                               \
+                                    c2d_bits_##name(b < a ? b : a));                               \
     }                                                                                              \
-    C2D_FUNCTION T c2d_max_##name(T a, T b)                                                        \
-    {                                                                                              \
-        const T tie = c2d_from_bits_##name(c2d_bits_##name(a) & c2d_bits_##name(b));               \
-        return a == b ? tie : (a > b || a != a) ? a : b;                                           \
-    }
+    C2D_FUNCTION T c2d_max_##name(T a, T b) { return -c2d_min_##name(-a, -b); }
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
 C2D_FUNCTION float c2d_min_f32(float a, float b)

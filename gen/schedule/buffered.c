@@ -1,0 +1,87 @@
+#include "schedule/buffered.h"
+
+static bool stores_inside(Block block)
+{
+    FOR_EACH (Statement, statement, block) {
+        if (statement->kind >= STATEMENT_AT || stores_inside(statement->body) ||
+            stores_inside(statement->otherwise))
+            return true;
+    }
+    return false;
+}
+
+static bool converts_half(const void *context, const Value *value)
+{
+    (void)context;
+    return value->kind == VALUE_CONVERT && value->type == &types[TYPE_FLOAT32] &&
+           value->operands[0]->type == &types[TYPE_FLOAT16];
+}
+
+/* A fetch applies the planes' border itself, and takes any plane of an array in a run's lines. */
+static const Value *without_sheets(const Program *program, const Value *value)
+{
+    Arena *const arena = program->arena;
+    if (!value)
+        return NULL;
+    const Value *operands[MOST_OPERANDS];
+    for (int k = 0; k < MOST_OPERANDS; k++)
+        operands[k] = without_sheets(program, value->operands[k]);
+    if (value->is_planes_border && operands[1]->kind == VALUE_READ && operands[1]->operands[PLANES])
+        return operands[1];
+    FOR_EACH (Sheet, sheet, program->sheets) {
+        if (value->kind != VALUE_READ || value->access->array != &sheet->array ||
+            is_lengths(sheet->array.sheet_of->rows))
+            continue;
+        operands[PLANES] = sheet->index;
+        Value *const read = with_other_operands(arena, value, operands);
+        read->access = memcpy(NEW(arena, Access), value->access, sizeof(Access));
+        read->access->array = sheet->array.sheet_of;
+        read->access->crosses_planes = true;
+        return read;
+    }
+    return with_operands(arena, value, operands);
+}
+
+static Block block_without_sheets(const Program *program, Block block)
+{
+    Block result = {0};
+    FOR_EACH (Statement, statement, block) {
+        Statement *const own = add_statement(program->arena, &result, *statement);
+        own->value = without_sheets(program, own->value);
+        own->last = without_sheets(program, own->last);
+        own->body = block_without_sheets(program, own->body);
+        own->otherwise = block_without_sheets(program, own->otherwise);
+    }
+    return result;
+}
+
+static bool has_input(const StagePlan *plan, InputKind kind, Dimension dimension)
+{
+    bool has = false;
+    FOR_EACH (Input, input, plan->inputs)
+        has |= input->kind == kind && input->dimension == dimension;
+    return has;
+}
+
+/* Row by row, windows are read in place, which only halves are better without. A flat stage has
+ * long rows already, unless its planes are apart. Jagged rows share no columns. */
+StagePlan *plan_buffered_stage(const StagePlan *by_rows)
+{
+    const Stage *const stage = by_rows->stage;
+    const bool has_halves = any_in_block(stage->body, converts_half, NULL);
+    bool may = by_rows->freedom == MAY_STACK_PACKS &&
+               !(is_jagged(stage->domain) && has_input(by_rows, INPUT_AXIS, COLS)) &&
+               ((!by_rows->has_patch && !by_rows->tiles.count) || has_halves);
+    bool gains = !by_rows->is_flat || has_halves || has_input(by_rows, INPUT_SINGLE, 0) ||
+                 (stage->is_planar && !by_rows->program->joins_planes);
+    FOR_EACH (const Target, target, stage->targets)
+        may &= !scatters(target);
+    FOR_EACH (Statement, statement, stage->body) {
+        may &= !stores_inside(statement->body) && !stores_inside(statement->otherwise);
+        gains |= statement->kind == STATEMENT_LOOP && !statement->variable->loop->is_unrolled &&
+                 !is_cut_short(statement);
+    }
+    return may && gains
+               ? plan_buffered_body(by_rows, block_without_sheets(by_rows->program, stage->body))
+               : NULL;
+}
