@@ -52,23 +52,23 @@ typedef struct {
     c2d_view hits, cal;
 } blend_calibrate_args;
 
-C2D_FUNCTION void blend_calibrate_element(float hits, float cal, float *hits_out)
-{
-    /* hits = hits * cal */
-    *hits_out = hits * cal;
-}
-
 C2D_CPU_LOOP void blend_calibrate_loop(const void *arguments, c2d_run run)
 {
-    const blend_calibrate_args args = *(const blend_calibrate_args *)arguments;
-    do {
-        const float *const hits = (const float *)args.hits.data + run.position;
-        const float *const cal = (const float *)(args.cal.data + run.i * args.cal.pitch);
-        float *const hits_out = (float *)args.hits.data + run.position;
-        C2D_INDEPENDENT
-        for (int64_t nth = 0; nth < run.count; nth++)
-            blend_calibrate_element(hits[nth], *cal, hits_out + nth);
-    } while (c2d_next_row(&run));
+    C2D_UNUSED const blend_calibrate_args args = *(const blend_calibrate_args *)arguments;
+    C2D_UNUSED const int64_t lines = c2d_lines_in(&run), elements = c2d_elements_in(&run);
+    const float *const hits_values = (const float *)args.hits.data + run.position;
+    float cal_values_room[256];
+    const float *const cal_values = c2d_fetch_own(&run, C2D_BY_LINE, &args.cal, sizeof(float),
+                                                  C2D_ALONG_ROWS, cal_values_room);
+    float cal_values_spread_room[2048];
+    const float *const cal_values_spread = c2d_spread(&run, C2D_BY_LINE, cal_values, sizeof(float),
+                                                      cal_values_spread_room);
+    float *const hits_out = (float *)args.hits.data + run.position;
+    C2D_INDEPENDENT
+    for (int64_t nth = 0; nth < elements; nth++) {
+        /* hits = hits * cal */
+        hits_out[nth] = hits_values[nth] * cal_values_spread[nth];
+    }
 }
 
 static const c2d_operand blend_calibrate_operands[] = {
@@ -77,7 +77,8 @@ static const c2d_operand blend_calibrate_operands[] = {
 };
 
 static const c2d_stage blend_calibrate_stages[] = {
-    {.rows = &size_N, .cols = &size_len, .run = blend_calibrate_loop},
+    {.rows = &size_N, .cols = &size_len, .run = blend_calibrate_loop,
+     .buffering = {.elements = 2048, .cols = 2048}},
 };
 
 C2D_HIDDEN void blend_c2d_launch_calibrate(c2d_call *call, const void *arguments);
@@ -104,26 +105,33 @@ typedef struct {
     float alpha;
 } blend_mix_args;
 
-C2D_FUNCTION void blend_mix_element(uint8_t a, uint8_t b, float gain, float alpha, uint8_t *out_out)
-{
-    /* let t = alpha * a + (1 - alpha) * b */
-    const float t = c2d_mul_f32(alpha, (float)a) + c2d_mul_f32(1.0f - alpha, (float)b);
-    /* out = sat(t * gain) */
-    *out_out = c2d_sat_f32_to_u8(t * gain);
-}
-
 C2D_CPU_LOOP void blend_mix_loop(const void *arguments, c2d_run run)
 {
-    const blend_mix_args args = *(const blend_mix_args *)arguments;
-    do {
-        const uint8_t *const a = (const uint8_t *)(args.a.data + run.i * args.a.pitch) + run.j;
-        const uint8_t *const b = (const uint8_t *)(args.b.data + run.i * args.b.pitch) + run.j;
-        const float *const gain = (const float *)args.gain.data + run.j;
-        uint8_t *const out_out = (uint8_t *)(args.out.data + run.i * args.out.pitch) + run.j;
-        C2D_INDEPENDENT
-        for (int64_t nth = 0; nth < run.count; nth++)
-            blend_mix_element(a[nth], b[nth], gain[nth], args.alpha, out_out + nth);
-    } while (c2d_next_row(&run));
+    C2D_UNUSED const blend_mix_args args = *(const blend_mix_args *)arguments;
+    C2D_UNUSED const int64_t lines = c2d_lines_in(&run), elements = c2d_elements_in(&run);
+    uint8_t a_values_room[2048];
+    const uint8_t *const a_values = c2d_fetch_own(&run, C2D_BY_ELEMENT, &args.a, sizeof(uint8_t),
+                                                  C2D_ALONG_ROWS | C2D_ALONG_COLS, a_values_room);
+    uint8_t b_values_room[2048];
+    const uint8_t *const b_values = c2d_fetch_own(&run, C2D_BY_ELEMENT, &args.b, sizeof(uint8_t),
+                                                  C2D_ALONG_ROWS | C2D_ALONG_COLS, b_values_room);
+    float gain_values_room[2048];
+    const float *const gain_values = c2d_fetch_own(&run, C2D_BY_COLUMN, &args.gain, sizeof(float),
+                                                   C2D_ALONG_COLS, gain_values_room);
+    float gain_values_spread_room[2048];
+    const float *const gain_values_spread = c2d_spread(&run, C2D_BY_COLUMN, gain_values,
+                                                       sizeof(float), gain_values_spread_room);
+    uint8_t out_out_room[2048];
+    uint8_t *const out_out = c2d_open_target(&run, &args.out, sizeof(uint8_t), out_out_room);
+    C2D_INDEPENDENT
+    for (int64_t nth = 0; nth < elements; nth++) {
+        /* let t = alpha * a + (1 - alpha) * b */
+        const float t = c2d_mul_f32(args.alpha, (float)a_values[nth]) +
+                        c2d_mul_f32(1.0f - args.alpha, (float)b_values[nth]);
+        /* out = sat(t * gain) */
+        out_out[nth] = c2d_sat_f32_to_u8(t * gain_values_spread[nth]);
+    }
+    c2d_close_target(&run, &args.out, sizeof(uint8_t), out_out);
 }
 
 static const c2d_operand blend_mix_operands[] = {
@@ -134,7 +142,8 @@ static const c2d_operand blend_mix_operands[] = {
 };
 
 static const c2d_stage blend_mix_stages[] = {
-    {.rows = &size_H, .cols = &size_W, .run = blend_mix_loop},
+    {.rows = &size_H, .cols = &size_W, .run = blend_mix_loop,
+     .buffering = {.elements = 2048, .cols = 2048}},
 };
 
 C2D_HIDDEN void blend_c2d_launch_mix(c2d_call *call, const void *arguments);

@@ -262,22 +262,17 @@ typedef struct {
     c2d_view row_sum; /* results */
 } dimuon_fill_masses_args;
 
-C2D_FUNCTION void dimuon_fill_masses_element_1(int8_t good_charge, int64_t *row_sum_term)
-{
-    /* let is_pair = kept == 2 && row_sum(good_charge) == 0 */
-    *row_sum_term = (int64_t)good_charge;
-}
-
 C2D_CPU_LOOP void dimuon_fill_masses_loop_1(const void *arguments, c2d_run run)
 {
-    const dimuon_fill_masses_args args = *(const dimuon_fill_masses_args *)arguments;
-    do {
-        const int8_t *const good_charge = (const int8_t *)args.good_charge.data + run.position;
-        int64_t *const row_sum_term = (int64_t *)run.values[0] + run.elements_done;
-        C2D_INDEPENDENT
-        for (int64_t nth = 0; nth < run.count; nth++)
-            dimuon_fill_masses_element_1(good_charge[nth], row_sum_term + nth);
-    } while (c2d_next_row(&run));
+    C2D_UNUSED const dimuon_fill_masses_args args = *(const dimuon_fill_masses_args *)arguments;
+    C2D_UNUSED const int64_t lines = c2d_lines_in(&run), elements = c2d_elements_in(&run);
+    const int8_t *const good_charge_values = (const int8_t *)args.good_charge.data + run.position;
+    int64_t *const row_sum_terms = run.values[0];
+    C2D_INDEPENDENT
+    for (int64_t nth = 0; nth < elements; nth++) {
+        /* let is_pair = kept == 2 && row_sum(good_charge) == 0 */
+        row_sum_terms[nth] = (int64_t)good_charge_values[nth];
+    }
 }
 
 C2D_FUNCTION void dimuon_fill_masses_element_2(int64_t row_sum, c2d_view good_pt_view,
@@ -334,10 +329,11 @@ static const c2d_reduction dimuon_fill_masses_reductions[] = {
 };
 
 static const c2d_stage dimuon_fill_masses_stages[] = {
-    {.rows = &size_N, .cols = &size_kept, .run = dimuon_fill_masses_loop_1, .axis = C2D_EACH_ROW,
-     .first_reduction = 0, .reduction_count = 1},
+    {.rows = &size_N, .cols = &size_kept, .run = dimuon_fill_masses_loop_1,
+     .buffering = {.elements = 2048, .cols = 2048}, .axis = C2D_EACH_ROW, .first_reduction = 0,
+     .reduction_count = 1},
     {.rows = &size_N, .cols = &size_1, .run = dimuon_fill_masses_loop_2, .guarded = true,
-     .is_serial = true},
+     .weight = 8, .is_serial = true},
 };
 
 C2D_HIDDEN void dimuon_c2d_launch_fill_masses(c2d_call *call, const void *arguments);

@@ -129,7 +129,7 @@ static const c2d_operand filters_bilateral_operands[] = {
 
 static const c2d_stage filters_bilateral_stages[] = {
     {.rows = &size_H, .cols = &size_W, .run = filters_bilateral_loop, .has_patch = true,
-     .patch_margin = 6},
+     .patch_margin = 6, .weight = 8},
 };
 
 C2D_HIDDEN void filters_c2d_launch_bilateral(c2d_call *call, const void *arguments);
@@ -289,7 +289,7 @@ static const c2d_operand filters_harris_operands[] = {
 
 static const c2d_stage filters_harris_stages[] = {
     {.rows = &size_H, .cols = &size_W, .run = filters_harris_loop, .has_patch = true,
-     .patch_margin = 4},
+     .patch_margin = 4, .weight = 8},
 };
 
 C2D_HIDDEN void filters_c2d_launch_harris(c2d_call *call, const void *arguments);
@@ -486,7 +486,7 @@ static const c2d_operand filters_unsharp_operands[] = {
 
 static const c2d_stage filters_unsharp_stages[] = {
     {.rows = &size_H, .cols = &size_W, .run = filters_unsharp_loop, .has_patch = true,
-     .patch_margin = 6},
+     .patch_margin = 6, .weight = 8},
 };
 
 C2D_HIDDEN void filters_c2d_launch_unsharp(c2d_call *call, const void *arguments);

@@ -85,7 +85,8 @@ static const c2d_operand heat_step_operands[] = {
 };
 
 static const c2d_stage heat_step_stages[] = {
-    {.rows = &size_H, .cols = &size_W, .run = heat_step_loop, .has_patch = true, .patch_margin = 2},
+    {.rows = &size_H, .cols = &size_W, .run = heat_step_loop, .has_patch = true, .patch_margin = 2,
+     .weight = 2},
 };
 
 C2D_HIDDEN void heat_c2d_launch_step(c2d_call *call, const void *arguments);
@@ -145,7 +146,7 @@ static const c2d_operand heat_diffuse_operands[] = {
 
 static const c2d_stage heat_diffuse_stages[] = {
     {.rows = &size_H, .cols = &size_W, .run = heat_diffuse_loop, .has_patch = true,
-     .patch_margin = 2},
+     .patch_margin = 2, .weight = 2},
 };
 
 C2D_HIDDEN void heat_c2d_launch_diffuse(c2d_call *call, const void *arguments);
@@ -224,23 +225,20 @@ C2D_CPU_LOOP void heat_jacobi_loop_1(const void *arguments, c2d_run run)
     } while (c2d_next_row(&run));
 }
 
-C2D_FUNCTION void heat_jacobi_element_2(float all_max, float *residual_out)
-{
-    /* residual = all_max(abs(next - u)) */
-    *residual_out = all_max;
-}
-
 C2D_CPU_LOOP void heat_jacobi_loop_2(const void *arguments, c2d_run run)
 {
-    const heat_jacobi_args args = *(const heat_jacobi_args *)arguments;
-    do {
-        const float *const all_max = (const float *)args.all_max.data;
-        float *const residual_out =
-            (float *)(args.residual.data + run.i * args.residual.pitch) + run.j;
-        C2D_INDEPENDENT
-        for (int64_t nth = 0; nth < run.count; nth++)
-            heat_jacobi_element_2(*all_max, residual_out + nth);
-    } while (c2d_next_row(&run));
+    C2D_UNUSED const heat_jacobi_args args = *(const heat_jacobi_args *)arguments;
+    C2D_UNUSED const int64_t lines = c2d_lines_in(&run), elements = c2d_elements_in(&run);
+    const float common = *(const float *)args.all_max.data;
+    float residual_out_room[2048];
+    float *const residual_out = c2d_open_target(&run, &args.residual, sizeof(float),
+                                                residual_out_room);
+    C2D_INDEPENDENT
+    for (int64_t nth = 0; nth < elements; nth++) {
+        /* residual = all_max(abs(next - u)) */
+        residual_out[nth] = common;
+    }
+    c2d_close_target(&run, &args.residual, sizeof(float), residual_out);
 }
 
 static const c2d_operand heat_jacobi_operands[] = {
@@ -255,8 +253,9 @@ static const c2d_reduction heat_jacobi_reductions[] = {
 
 static const c2d_stage heat_jacobi_stages[] = {
     {.rows = &size_H, .cols = &size_W, .run = heat_jacobi_loop_1, .has_patch = true,
-     .patch_margin = 2, .axis = C2D_ALL, .first_reduction = 0, .reduction_count = 1},
-    {.rows = &size_1, .cols = &size_1, .run = heat_jacobi_loop_2, .flat = true},
+     .patch_margin = 2, .weight = 2, .axis = C2D_ALL, .first_reduction = 0, .reduction_count = 1},
+    {.rows = &size_1, .cols = &size_1, .run = heat_jacobi_loop_2, .flat = true,
+     .buffering = {.elements = 2048, .cols = 2048}},
 };
 
 C2D_HIDDEN void heat_c2d_launch_jacobi(c2d_call *call, const void *arguments);
@@ -303,23 +302,20 @@ C2D_CPU_LOOP void heat_find_hottest_loop_1(const void *arguments, c2d_run run)
     } while (c2d_next_row(&run));
 }
 
-C2D_FUNCTION void heat_find_hottest_element_2(float all_max, float *hottest_out)
-{
-    /* hottest = all_max(u) */
-    *hottest_out = all_max;
-}
-
 C2D_CPU_LOOP void heat_find_hottest_loop_2(const void *arguments, c2d_run run)
 {
-    const heat_find_hottest_args args = *(const heat_find_hottest_args *)arguments;
-    do {
-        const float *const all_max = (const float *)args.all_max.data;
-        float *const hottest_out =
-            (float *)(args.hottest.data + run.i * args.hottest.pitch) + run.j;
-        C2D_INDEPENDENT
-        for (int64_t nth = 0; nth < run.count; nth++)
-            heat_find_hottest_element_2(*all_max, hottest_out + nth);
-    } while (c2d_next_row(&run));
+    C2D_UNUSED const heat_find_hottest_args args = *(const heat_find_hottest_args *)arguments;
+    C2D_UNUSED const int64_t lines = c2d_lines_in(&run), elements = c2d_elements_in(&run);
+    const float common = *(const float *)args.all_max.data;
+    float hottest_out_room[2048];
+    float *const hottest_out = c2d_open_target(&run, &args.hottest, sizeof(float),
+                                               hottest_out_room);
+    C2D_INDEPENDENT
+    for (int64_t nth = 0; nth < elements; nth++) {
+        /* hottest = all_max(u) */
+        hottest_out[nth] = common;
+    }
+    c2d_close_target(&run, &args.hottest, sizeof(float), hottest_out);
 }
 
 static const c2d_operand heat_find_hottest_operands[] = {
@@ -335,7 +331,8 @@ static const c2d_stage heat_find_hottest_stages[] = {
     {.rows = &size_H, .cols = &size_W, .run = heat_find_hottest_loop_1, .flat = true,
      .is_bare = true, .bare_operand = 0, .axis = C2D_ALL, .first_reduction = 0,
      .reduction_count = 1},
-    {.rows = &size_1, .cols = &size_1, .run = heat_find_hottest_loop_2, .flat = true},
+    {.rows = &size_1, .cols = &size_1, .run = heat_find_hottest_loop_2, .flat = true,
+     .buffering = {.elements = 2048, .cols = 2048}},
 };
 
 C2D_HIDDEN void heat_c2d_launch_find_hottest(c2d_call *call, const void *arguments);

@@ -102,7 +102,7 @@ static const c2d_operand heat_volume_step_operands[] = {
 
 static const c2d_stage heat_volume_step_stages[] = {
     {.planes = &size_D, .rows = &size_H, .cols = &size_W, .run = heat_volume_step_loop,
-     .enter = heat_volume_step_enter, .has_patch = true, .patch_margin = 2},
+     .enter = heat_volume_step_enter, .has_patch = true, .patch_margin = 2, .weight = 2},
 };
 
 C2D_HIDDEN void heat_volume_c2d_launch_step(c2d_call *call, const void *arguments);

@@ -54,72 +54,97 @@ typedef struct {
     float epsilon;
 } layer_norm_forward_args;
 
-C2D_FUNCTION void layer_norm_forward_element_1(float x, float *row_mean_term)
-{
-    /* let centred = x - row_mean(x) */
-    *row_mean_term = x;
-}
-
 C2D_CPU_LOOP void layer_norm_forward_loop_1(const void *arguments, c2d_run run)
 {
-    const layer_norm_forward_args args = *(const layer_norm_forward_args *)arguments;
-    do {
-        const float *const x = (const float *)(args.x.data + run.i * args.x.pitch) + run.j;
-        float *const row_mean_term = (float *)run.values[0] + run.elements_done;
-        C2D_INDEPENDENT
-        for (int64_t nth = 0; nth < run.count; nth++)
-            layer_norm_forward_element_1(x[nth], row_mean_term + nth);
-    } while (c2d_next_row(&run));
-}
-
-C2D_FUNCTION void layer_norm_forward_element_2(float x, float row_mean, float *row_mean_2_term)
-{
-    /* let centred = x - row_mean(x) */
-    const float centred = x - row_mean;
-    /* y = centred * rsqrt(row_mean(centred * centred) + epsilon) * gamma + beta */
-    *row_mean_2_term = c2d_mul_f32(centred, centred);
+    C2D_UNUSED const layer_norm_forward_args args = *(const layer_norm_forward_args *)arguments;
+    C2D_UNUSED const int64_t lines = c2d_lines_in(&run), elements = c2d_elements_in(&run);
+    float x_values_room[2048];
+    const float *const x_values = c2d_fetch_own(&run, C2D_BY_ELEMENT, &args.x, sizeof(float),
+                                                C2D_ALONG_ROWS | C2D_ALONG_COLS, x_values_room);
+    float *const row_mean_terms = run.values[0];
+    C2D_INDEPENDENT
+    for (int64_t nth = 0; nth < elements; nth++) {
+        /* let centred = x - row_mean(x) */
+        row_mean_terms[nth] = x_values[nth];
+    }
 }
 
 C2D_CPU_LOOP void layer_norm_forward_loop_2(const void *arguments, c2d_run run)
 {
-    const layer_norm_forward_args args = *(const layer_norm_forward_args *)arguments;
-    do {
-        const float *const x = (const float *)(args.x.data + run.i * args.x.pitch) + run.j;
-        const float *const row_mean =
-            (const float *)(args.row_mean.data + run.i * args.row_mean.pitch);
-        float *const row_mean_2_term = (float *)run.values[0] + run.elements_done;
-        C2D_INDEPENDENT
-        for (int64_t nth = 0; nth < run.count; nth++)
-            layer_norm_forward_element_2(x[nth], *row_mean, row_mean_2_term + nth);
-    } while (c2d_next_row(&run));
-}
-
-C2D_FUNCTION void layer_norm_forward_element_3(float x, float gamma, float beta, float row_mean,
-                                               float row_mean_2, float epsilon, float *y_out)
-{
-    /* let centred = x - row_mean(x) */
-    const float centred = x - row_mean;
-    /* y = centred * rsqrt(row_mean(centred * centred) + epsilon) * gamma + beta */
-    *y_out = c2d_mul_f32(c2d_mul_f32(centred, c2d_rsqrt_f32(row_mean_2 + epsilon)), gamma) + beta;
+    C2D_UNUSED const layer_norm_forward_args args = *(const layer_norm_forward_args *)arguments;
+    C2D_UNUSED const int64_t lines = c2d_lines_in(&run), elements = c2d_elements_in(&run);
+    float x_values_room[2048];
+    const float *const x_values = c2d_fetch_own(&run, C2D_BY_ELEMENT, &args.x, sizeof(float),
+                                                C2D_ALONG_ROWS | C2D_ALONG_COLS, x_values_room);
+    float row_mean_values_room[256];
+    const float *const row_mean_values = c2d_fetch_own(&run, C2D_BY_LINE, &args.row_mean,
+                                                       sizeof(float), C2D_ALONG_ROWS,
+                                                       row_mean_values_room);
+    float row_mean_values_spread_room[2048];
+    const float *const row_mean_values_spread = c2d_spread(&run, C2D_BY_LINE, row_mean_values,
+                                                           sizeof(float),
+                                                           row_mean_values_spread_room);
+    float *const row_mean_terms = run.values[0];
+    C2D_INDEPENDENT
+    for (int64_t nth = 0; nth < elements; nth++) {
+        /* let centred = x - row_mean(x) */
+        const float centred = x_values[nth] - row_mean_values_spread[nth];
+        /* y = centred * rsqrt(row_mean(centred * centred) + epsilon) * gamma + beta */
+        row_mean_terms[nth] = c2d_mul_f32(centred, centred);
+    }
 }
 
 C2D_CPU_LOOP void layer_norm_forward_loop_3(const void *arguments, c2d_run run)
 {
-    const layer_norm_forward_args args = *(const layer_norm_forward_args *)arguments;
-    do {
-        const float *const x = (const float *)(args.x.data + run.i * args.x.pitch) + run.j;
-        const float *const gamma = (const float *)args.gamma.data + run.j;
-        const float *const beta = (const float *)args.beta.data + run.j;
-        const float *const row_mean =
-            (const float *)(args.row_mean.data + run.i * args.row_mean.pitch);
-        const float *const row_mean_2 =
-            (const float *)(args.row_mean_2.data + run.i * args.row_mean_2.pitch);
-        float *const y_out = (float *)(args.y.data + run.i * args.y.pitch) + run.j;
-        C2D_INDEPENDENT
-        for (int64_t nth = 0; nth < run.count; nth++)
-            layer_norm_forward_element_3(x[nth], gamma[nth], beta[nth], *row_mean, *row_mean_2,
-                                         args.epsilon, y_out + nth);
-    } while (c2d_next_row(&run));
+    C2D_UNUSED const layer_norm_forward_args args = *(const layer_norm_forward_args *)arguments;
+    C2D_UNUSED const int64_t lines = c2d_lines_in(&run), elements = c2d_elements_in(&run);
+    float x_values_room[1696];
+    const float *const x_values = c2d_fetch_own(&run, C2D_BY_ELEMENT, &args.x, sizeof(float),
+                                                C2D_ALONG_ROWS | C2D_ALONG_COLS, x_values_room);
+    float row_mean_values_room[256];
+    const float *const row_mean_values = c2d_fetch_own(&run, C2D_BY_LINE, &args.row_mean,
+                                                       sizeof(float), C2D_ALONG_ROWS,
+                                                       row_mean_values_room);
+    float row_mean_values_spread_room[1696];
+    const float *const row_mean_values_spread = c2d_spread(&run, C2D_BY_LINE, row_mean_values,
+                                                           sizeof(float),
+                                                           row_mean_values_spread_room);
+    float row_mean_values_2_room[256];
+    const float *const row_mean_values_2 = c2d_fetch_own(&run, C2D_BY_LINE, &args.row_mean_2,
+                                                         sizeof(float), C2D_ALONG_ROWS,
+                                                         row_mean_values_2_room);
+    float of_line[256];
+    C2D_INDEPENDENT
+    for (int64_t nth = 0; nth < lines; nth++) {
+        /* y = centred * rsqrt(row_mean(centred * centred) + epsilon) * gamma + beta */
+        of_line[nth] = c2d_rsqrt_f32(row_mean_values_2[nth] + args.epsilon);
+    }
+    float of_line_spread_room[1696];
+    const float *const of_line_spread = c2d_spread(&run, C2D_BY_LINE, of_line, sizeof(float),
+                                                   of_line_spread_room);
+    float gamma_values_room[1696];
+    const float *const gamma_values = c2d_fetch_own(&run, C2D_BY_COLUMN, &args.gamma, sizeof(float),
+                                                    C2D_ALONG_COLS, gamma_values_room);
+    float gamma_values_spread_room[1696];
+    const float *const gamma_values_spread = c2d_spread(&run, C2D_BY_COLUMN, gamma_values,
+                                                        sizeof(float), gamma_values_spread_room);
+    float beta_values_room[1696];
+    const float *const beta_values = c2d_fetch_own(&run, C2D_BY_COLUMN, &args.beta, sizeof(float),
+                                                   C2D_ALONG_COLS, beta_values_room);
+    float beta_values_spread_room[1696];
+    const float *const beta_values_spread = c2d_spread(&run, C2D_BY_COLUMN, beta_values,
+                                                       sizeof(float), beta_values_spread_room);
+    float y_out_room[1696];
+    float *const y_out = c2d_open_target(&run, &args.y, sizeof(float), y_out_room);
+    C2D_INDEPENDENT
+    for (int64_t nth = 0; nth < elements; nth++) {
+        /* let centred = x - row_mean(x) */
+        const float centred = x_values[nth] - row_mean_values_spread[nth];
+        /* y = centred * rsqrt(row_mean(centred * centred) + epsilon) * gamma + beta */
+        y_out[nth] = c2d_mul_f32(c2d_mul_f32(centred, of_line_spread[nth]),
+                                 gamma_values_spread[nth]) + beta_values_spread[nth];
+    }
+    c2d_close_target(&run, &args.y, sizeof(float), y_out);
 }
 
 static const c2d_operand layer_norm_forward_operands[] = {
@@ -135,11 +160,14 @@ static const c2d_reduction layer_norm_forward_reductions[] = {
 };
 
 static const c2d_stage layer_norm_forward_stages[] = {
-    {.rows = &size_N, .cols = &size_D, .run = layer_norm_forward_loop_1, .is_bare = true,
-     .bare_operand = 0, .axis = C2D_EACH_ROW, .first_reduction = 0, .reduction_count = 1},
-    {.rows = &size_N, .cols = &size_D, .run = layer_norm_forward_loop_2, .axis = C2D_EACH_ROW,
-     .first_reduction = 1, .reduction_count = 1},
-    {.rows = &size_N, .cols = &size_D, .run = layer_norm_forward_loop_3},
+    {.rows = &size_N, .cols = &size_D, .run = layer_norm_forward_loop_1,
+     .buffering = {.elements = 2048, .cols = 2048}, .is_bare = true, .bare_operand = 0,
+     .axis = C2D_EACH_ROW, .first_reduction = 0, .reduction_count = 1},
+    {.rows = &size_N, .cols = &size_D, .run = layer_norm_forward_loop_2,
+     .buffering = {.elements = 2048, .cols = 2048}, .axis = C2D_EACH_ROW, .first_reduction = 1,
+     .reduction_count = 1},
+    {.rows = &size_N, .cols = &size_D, .run = layer_norm_forward_loop_3,
+     .buffering = {.elements = 1696, .cols = 1696}, .weight = 3},
 };
 
 C2D_HIDDEN void layer_norm_c2d_launch_forward(c2d_call *call, const void *arguments);

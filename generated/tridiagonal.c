@@ -111,7 +111,7 @@ static const c2d_operand tridiagonal_eliminate_operands[] = {
 
 static const c2d_stage tridiagonal_eliminate_stages[] = {
     {.rows = &size_N, .cols = &size_M, .run = tridiagonal_eliminate_loop, .has_patch = true,
-     .patch_margin = 0, .order = C2D_ALONG_I},
+     .patch_margin = 0, .weight = 3, .order = C2D_ALONG_I},
 };
 
 C2D_HIDDEN void tridiagonal_c2d_launch_eliminate(c2d_call *call, const void *arguments);

@@ -165,10 +165,11 @@ static void print_jagged(Printer *printer, const char *qualifier, const Variable
 static void print_fetch(Printer *printer, const Task *task)
 {
     const Input *const input = task->fetch->input;
-    const char *arguments[7] = {"&run", variations[task->variation], view_of(printer, input)};
+    const char *const view = view_of(printer, input);
     if (input->kind == INPUT_VIEW) {
-        arguments[3] = print_access(printer, task, NULL);
-        print_filling(printer, task, task->variation, "c2d_fetch(", arguments);
+        print_filling(printer, task, task->variation, "c2d_fetch(",
+                      (const char *[6]){"&run", variations[task->variation], view,
+                                        print_access(printer, task, NULL)});
         return;
     }
     if (input->array && is_jagged(domain_of(input->array))) {
@@ -180,9 +181,9 @@ static void print_fetch(Printer *printer, const Task *task)
         if (task->fetch->follows[d])
             text_add_item(&axes, " | ", axis_constants[d]);
     }
-    arguments[3] = bytes_of(printer->arena, task->buffer);
-    arguments[4] = text_string(&axes);
-    print_filling(printer, task, task->variation, "c2d_fetch_own(", arguments);
+    print_filling(printer, task, task->variation, "c2d_fetch_own(",
+                  (const char *[6]){"&run", view, bytes_of(printer->arena, task->buffer),
+                                    text_string(&axes)});
 }
 
 static void print_trip(Printer *printer, const Task *task, const Statement *loop)

@@ -118,8 +118,8 @@ static Variable *output_for(Builder *builder, const Statement *store, Tasks *las
         if (task->array == array)
             return (Variable *)task->buffer;
     }
-    Variable *const buffer = new_buffer(builder, format(arena, "%s_out", array->name), array->type,
-                                        array->channels, BY_ELEMENT);
+    Variable *const buffer = new_buffer(builder, format(arena, "%s_results", array->name),
+                                        array->type, array->channels, BY_ELEMENT);
     add_task(builder, tasks, (Task){TASK_OPEN, BY_ELEMENT, .buffer = buffer, .array = array});
     Variable *const singles = narrows(store)
                                   ? new_buffer(builder, format(arena, "%s_singles", array->name),

@@ -110,11 +110,12 @@ static c2d_places own_places(const c2d_run *run, const c2d_view *view, int64_t b
         view->end};
 }
 
-const void *c2d_fetch_own(const c2d_run *run, c2d_variation variation, const c2d_view *view,
-                          size_t bytes, int axes, void *room)
+const void *c2d_fetch_own(const c2d_run *run, const c2d_view *view, size_t bytes, int axes,
+                          void *room)
 {
     int64_t table[C2D_MOST_LINES];
-    const c2d_run part = c2d_part_of(*run, variation);
+    const c2d_run part = c2d_part_of(*run, (axes & ~C2D_ALONG_COLS ? C2D_BY_LINE : 0) |
+                                               (axes & C2D_ALONG_COLS ? C2D_BY_COLUMN : 0));
     const c2d_places places = own_places(&part, view, (int64_t)bytes, axes, table);
     return c2d_as_buffer(&part, &places, room);
 }

@@ -68,8 +68,8 @@ void c2d_fetch_trips(const c2d_run *run, const c2d_view *view, const c2d_access 
     C2D_OF_THIS_RELEASE(c2d_fetch_trips);
 
 /* For an array that has the run's own indices along `axes`, and 0 along the others. */
-const void *c2d_fetch_own(const c2d_run *run, c2d_variation variation, const c2d_view *view,
-                          size_t bytes, int axes, void *room) C2D_OF_THIS_RELEASE(c2d_fetch_own);
+const void *c2d_fetch_own(const c2d_run *run, const c2d_view *view, size_t bytes, int axes,
+                          void *room) C2D_OF_THIS_RELEASE(c2d_fetch_own);
 
 /* The buffer for a target's elements, and then their way to the target. */
 void *c2d_open_target(const c2d_run *run, const c2d_view *view, size_t bytes, void *room)

@@ -29,7 +29,8 @@ C2D_DEVICE int64_t c2d_small_border_index(int64_t index, int64_t size, c2d_borde
     if (border != C2D_BORDER_CLAMP)
         return c2d_border_index(index, size, border);
     const int32_t last = (int32_t)c2d_min_i64(size - 1 - Shift, INT32_MAX);
-    return (uint32_t)c2d_max_i32(c2d_min_i32((int32_t)(index - Shift), last), -Shift) + Shift;
+    return (uint32_t)c2d_max_i32(c2d_min_i32((int32_t)(index - Shift), last), -Shift) +
+           (uint32_t)Shift;
 }
 
 // Hides that a scalar was narrow. nvcc would convert it to a real by an instruction for narrow
