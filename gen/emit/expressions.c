@@ -22,9 +22,13 @@ void add_line(Printer *printer, const char *pattern, ...)
 {
     va_list arguments;
     va_start(arguments, pattern);
-    text_add_spaces(printer->statements, printer->indent);
-    text_add(printer->statements, format_list(printer->arena, pattern, arguments));
-    text_add_char(printer->statements, '\n');
+    for (const char *line = format_list(printer->arena, pattern, arguments); line;) {
+        const size_t length = strcspn(line, "\n");
+        text_add_spaces(printer->statements, printer->indent);
+        text_add_bytes(printer->statements, line, length);
+        text_add_char(printer->statements, '\n');
+        line = line[length] ? line + length + 1 : NULL;
+    }
     va_end(arguments);
 }
 

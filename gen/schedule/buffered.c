@@ -17,16 +17,36 @@ static bool converts_half(const void *context, const Value *value)
            value->operands[0]->type == &types[TYPE_FLOAT16];
 }
 
-/* A fetch applies the planes' border itself, and takes any plane of an array in a run's lines. */
-static const Value *without_sheets(const Program *program, const Value *value)
+/* A choice that is the same for all of a row's elements keeps gcc from vectorising it. */
+static bool is_planes_border(const void *context, const Value *value)
 {
+    (void)context;
+    return value->is_planes_border;
+}
+
+/* Whether it is a read that finds its plane through the border, or else has the stage's own. */
+static bool minds_planes(const Value *value, Domain domain)
+{
+    if (value->kind != VALUE_READ)
+        return false;
+    const Access *const access = value->access;
+    const Index *const index = &access->indices[PLANES];
+    return value->operands[PLANES] ||
+           (!access->array->sheet_of && access->array->planes == domain.planes &&
+            is_bare_axis(index) && index->axis == PLANES);
+}
+
+/* A fetch applies the planes' border itself, and takes any plane of an array in a run's lines. */
+static const Value *without_sheets(const StagePlan *plan, const Value *value)
+{
+    const Program *const program = plan->program;
     Arena *const arena = program->arena;
     if (!value)
         return NULL;
     const Value *operands[MOST_OPERANDS];
     for (int k = 0; k < MOST_OPERANDS; k++)
-        operands[k] = without_sheets(program, value->operands[k]);
-    if (value->is_planes_border && operands[1]->kind == VALUE_READ && operands[1]->operands[PLANES])
+        operands[k] = without_sheets(plan, value->operands[k]);
+    if (value->is_planes_border && minds_planes(operands[1], plan->stage->domain))
         return operands[1];
     FOR_EACH (Sheet, sheet, program->sheets) {
         if (value->kind != VALUE_READ || value->access->array != &sheet->array ||
@@ -42,15 +62,15 @@ static const Value *without_sheets(const Program *program, const Value *value)
     return with_operands(arena, value, operands);
 }
 
-static Block block_without_sheets(const Program *program, Block block)
+static Block block_without_sheets(const StagePlan *plan, Block block)
 {
     Block result = {0};
     FOR_EACH (Statement, statement, block) {
-        Statement *const own = add_statement(program->arena, &result, *statement);
-        own->value = without_sheets(program, own->value);
-        own->last = without_sheets(program, own->last);
-        own->body = block_without_sheets(program, own->body);
-        own->otherwise = block_without_sheets(program, own->otherwise);
+        Statement *const own = add_statement(plan->program->arena, &result, *statement);
+        own->value = without_sheets(plan, own->value);
+        own->last = without_sheets(plan, own->last);
+        own->body = block_without_sheets(plan, own->body);
+        own->otherwise = block_without_sheets(plan, own->otherwise);
     }
     return result;
 }
@@ -63,15 +83,17 @@ static bool has_input(const StagePlan *plan, InputKind kind, Dimension dimension
     return has;
 }
 
-/* Row by row, windows are read in place, which only halves are better without. A flat stage has
- * long rows already, unless its planes are apart. Jagged rows share no columns. */
+/* Row by row, windows are read in place, which is better unless they have halves or the planes'
+ * border. A flat stage has long rows already, unless its planes are apart. Jagged rows share no
+ * columns. */
 StagePlan *plan_buffered_stage(const StagePlan *by_rows)
 {
     const Stage *const stage = by_rows->stage;
     const bool has_halves = any_in_block(stage->body, converts_half, NULL);
     bool may = by_rows->freedom == MAY_STACK_PACKS &&
                !(is_jagged(stage->domain) && has_input(by_rows, INPUT_AXIS, COLS)) &&
-               ((!by_rows->has_patch && !by_rows->tiles.count) || has_halves);
+               ((!by_rows->has_patch && !by_rows->tiles.count) || has_halves ||
+                any_in_block(stage->body, is_planes_border, NULL));
     bool gains = !by_rows->is_flat || has_halves || has_input(by_rows, INPUT_SINGLE, 0) ||
                  (stage->is_planar && !by_rows->program->joins_planes);
     FOR_EACH (const Target, target, stage->targets)
@@ -81,7 +103,6 @@ StagePlan *plan_buffered_stage(const StagePlan *by_rows)
         gains |= statement->kind == STATEMENT_LOOP && !statement->variable->loop->is_unrolled &&
                  !is_cut_short(statement);
     }
-    return may && gains
-               ? plan_buffered_body(by_rows, block_without_sheets(by_rows->program, stage->body))
-               : NULL;
+    return may && gains ? plan_buffered_body(by_rows, block_without_sheets(by_rows, stage->body))
+                        : NULL;
 }

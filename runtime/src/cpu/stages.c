@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/gather.h"
 #include "base/starts.h"
 #include "base/threads.h"
 #include "cpu/lines.h"
@@ -12,7 +13,8 @@
 #include "cuda2d/cpu/buffers.h"
 
 enum {
-    LEAST_LAYER_ROWS = 128 /* so that merging the layers costs little */
+    LEAST_LAYER_ROWS = 128, /* so that merging the layers costs little */
+    LONGEST_TURNED_ROW = 16
 };
 
 typedef struct stage_work {
@@ -234,6 +236,33 @@ static int64_t first_row_of(const stage_work *work, int64_t task)
                : c2d_share_start(task, work->tasks, domain->rows);
 }
 
+/* Short rows are folded as the columns of their transpose, whose loops vectorise. */
+static void finish_rows(const stage_work *work, void *const *terms, c2d_run run)
+{
+    const bool are_short = !run.starts && run.count > 1 && run.count <= LONGEST_TURNED_ROW &&
+                           run.rows >= LONGEST_TURNED_ROW;
+    for (int k = 0; k < work->stage->reduction_count; k++) {
+        const c2d_cpu_fold *const fold = fold_of(work, k);
+        if (!are_short) {
+            fold->finish_rows(terms[k], run, work->results[k].data);
+            continue;
+        }
+        uint64_t turned[C2D_FOLDED_AT_ONCE];
+        c2d_accumulator parts[C2D_FOLDED_AT_ONCE / 2];
+        const int64_t bytes = fold->term_bytes;
+        c2d_gather(&(c2d_gathering){(char *)turned,
+                                    run.rows * bytes,
+                                    terms[k],
+                                    {run.count, bytes, NULL},
+                                    {run.rows, run.count * bytes, NULL},
+                                    bytes,
+                                    0});
+        fold->add_columns(parts, turned, run.rows,
+                          (c2d_run){.count = run.rows, .rows = run.count, .planes = 1});
+        fold->finish_columns(parts, run.rows, run.count, work->results[k].data, run.i);
+    }
+}
+
 /* For row reductions, and for what goes along the rows in order: their scans, and a filter. */
 static void reduce_rows(const stage_work *work, int64_t task, value_buffers *buffers)
 {
@@ -244,9 +273,7 @@ static void reduce_rows(const stage_work *work, int64_t task, value_buffers *buf
             reduce_long_row(work, i++, run.count, buffers);
             continue;
         }
-        void *const *const terms = evaluate(work, &run, buffers, NULL);
-        for (int k = 0; k < work->stage->reduction_count; k++)
-            fold_of(work, k)->finish_rows(terms[k], run, work->results[k].data);
+        finish_rows(work, evaluate(work, &run, buffers, NULL), run);
         for (int64_t k = 1; work->kept && k <= run.rows && c2d_elements_in(&run) == 0; k++)
             work->kept->starts[(i + k - 1) * work->kept->row_step + 1] = work->kept->count;
         i += run.rows;
@@ -450,9 +477,8 @@ static void reduce_planes(const stage_work *work, int64_t count, c2d_accumulator
     } else {
         void *const *const terms = evaluate(work, &run, &buffers, NULL);
         const int64_t rows = work->stage->axis == C2D_EACH_ROW ? run.rows : 1;
-        run = (c2d_run){.count = run.count * run.rows / rows, .rows = count * rows};
-        for (int k = 0; k < work->stage->reduction_count; k++)
-            fold_of(work, k)->finish_rows(terms[k], run, work->results[k].data);
+        finish_rows(work, terms,
+                    (c2d_run){.count = run.count * run.rows / rows, .rows = count * rows});
     }
 }
 
