@@ -271,6 +271,7 @@ void set_cpu_loop(OpBuilder *builder, Data *record, const StagePlan *plan, int s
     }
     set_string(record, "buffered", "");
     const bool filters = has_target(plan->stage, TARGET_COLLECTED);
+    set_bool(record, "cuts_runs", plan->loops->cuts_runs);
     set_bool(record, "wants_vectors", plan->loops->walk == WALK_IN_VECTORS);
     set_bool(record, "scans_rows", role_of_axis(plan->program, plan->stage, COLS) == AXIS_SCANNED);
     set_string(record, "count", in_scalars(arena, plan->body_channels, "run.count"));

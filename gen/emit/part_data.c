@@ -58,10 +58,13 @@ static void add_operands(SpecBuilder *spec, OpBuilder *builder, Data *record)
         Data *const item = add_operand(spec, operands, array, uses[k]);
         set_string(item, "name", name_for(&builder->names, array->name, ""));
         const int additions = additions_to_totals(program, array);
+        const int reach =
+            uses[k] & USE_GATHERS ? rows_reached(program, array, FARTHEST_NEAR_ROW) : -1;
         set_string(item, "traits",
                    additions == MANY_ADDITIONS ? ".additions = C2D_MANY_ADDITIONS"
-                   : additions ? format(builder->arena, ".additions = %d", additions)
-                               : "");
+                   : additions  ? format(builder->arena, ".additions = %d", additions)
+                   : reach >= 0 ? format(builder->arena, ".near_rows = %d", reach + 1)
+                                : "");
     }
 }
 
@@ -102,7 +105,7 @@ static void add_traits(OpBuilder *builder, Data *traits, int index, int first_re
         append_string(traits, ".flat = true");
     if (gpu->is_guarded || (gpu->otherwise && gpu->otherwise->is_guarded))
         append_string(traits, ".guarded = true");
-    if (cpu->has_patch || cpu->tiles.count || cpu->jammed.count)
+    if ((cpu->has_patch && !cpu->loops->cuts_runs) || cpu->tiles.count || cpu->jammed.count)
         append_string(traits, format(arena, ".has_patch = true," GAP ".patch_margin = %d",
                                      cpu->loops->margin));
     if (cpu->loops->buffering)

@@ -54,6 +54,36 @@ void find_uses(const Program *program, int uses[MOST_ARRAYS])
     }
 }
 
+typedef struct Reacher {
+    const Array *array;
+    int limit, reach;
+} Reacher;
+
+static bool note_reach(void *context, const Value *value)
+{
+    Reacher *const reacher = context;
+    const Array *const array = value->kind == VALUE_READ ? value->access->array : NULL;
+    if (!array || (array != reacher->array && array->sheet_of != reacher->array) ||
+        reacher->reach < 0)
+        return true;
+    const Index *const row = &value->access->indices[ROWS];
+    const Range offsets = range_of_sum(row->offset);
+    const Wide reach = -offsets.low > offsets.high ? -offsets.low : offsets.high;
+    if (!follows_axis(row, ROWS) || reach > reacher->limit)
+        reacher->reach = -1;
+    else if (reach > reacher->reach)
+        reacher->reach = (int)reach;
+    return true;
+}
+
+int rows_reached(const Program *program, const Array *array, int limit)
+{
+    Reacher reacher = {array, limit, 0};
+    FOR_EACH (Stage, stage, program->stages)
+        walk_block(stage->body, note_reach, &reacher);
+    return reacher.reach;
+}
+
 static double additions_in(Block block, const Array *array)
 {
     double additions = 0;

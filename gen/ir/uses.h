@@ -20,6 +20,9 @@ static inline Use use_for(OrderRole role) { return role < ORDER_INPUTS ? USE_REA
 /* Gives uses[k] the Use bits of program->arrays.items[k]. None means that only sizes are used. */
 void find_uses(const Program *program, int uses[MOST_ARRAYS]);
 
+/* How far from row i the program reads the array, if that is at most `limit`. Or else -1. */
+int rows_reached(const Program *program, const Array *array, int limit);
+
 enum { MANY_ADDITIONS = -1 };
 
 /* How many terms one element adds to the array's totals, at most. */

@@ -8,12 +8,22 @@ static bool is_library_call(const void *context, const Value *value)
 }
 
 /* See C2D_WIDE_CPU_LOOP. */
-static bool wants_wide_vectors(const Stage *stage)
+static bool wants_wide_vectors(const StagePlan *plan)
 {
-    bool is_wanted = any_in_block(stage->body, is_library_call, NULL);
+    const Stage *const stage = plan->stage;
+    bool is_wanted = plan->loops->cuts_runs || any_in_block(stage->body, is_library_call, NULL);
     FOR_EACH (const Target, target, stage->targets)
         is_wanted &= target->access->array->channels == 1;
     return is_wanted;
+}
+
+/* Whether nothing else limits the size or the order of its runs. */
+static bool has_only_patches(const StagePlan *plan)
+{
+    const Stage *const stage = plan->stage;
+    return plan->has_patch && !plan->tiles.count && !plan->jammed.count &&
+           !stage->reductions.count && !stage->scans.count &&
+           plan->program->op->along == ALONG_NOTHING && !is_jagged(stage->domain);
 }
 
 static Walk walk_of(const StagePlan *plan)
@@ -66,10 +76,11 @@ void shape_cpu_loop(const StagePlan *plan)
     const Stage *const stage = plan->stage;
     StageLoops *const loops = plan->loops;
     loops->walk = walk_of(plan);
+    loops->cuts_runs = loops->walk == WALK_IN_VECTORS && has_only_patches(plan);
     loops->vectors = plan->stands_by ? VECTORS_NONE
 
-                     : wants_wide_vectors(stage) ? VECTORS_WIDE
-                                                 : VECTORS_ORDINARY;
+                     : wants_wide_vectors(plan) ? VECTORS_WIDE
+                                                : VECTORS_ORDINARY;
     if (plan->is_buffered) {
         loops->has_room = NEW_ARRAY(plan->program->arena, bool, plan->program->variables.count);
         loops->buffering = buffer_stage(plan, loops->has_room);

@@ -73,6 +73,9 @@ enum {
     COST_OF_A_WEIGHT = 12, /* which takes about as long as moving an element */
     GREATEST_WEIGHT = 8,
 
+    /* ---- Waves; see the runtime's cpu/waves.h ---- */
+    FARTHEST_NEAR_ROW = 16,
+
     /* ---- Slices ---- */
     MOST_SLICES = 16,
     LARGEST_SLICE_BYTES = 64, /* for each element */

@@ -3,7 +3,12 @@
 
 #include <stdlib.h>
 
-enum { LARGEST_COPY_BYTES = 16 << 20 };
+enum {
+    LARGEST_COPY_BYTES = 16 << 20,
+    RIM_GRAIN = 8, /* columns, so that the loops have whole vectors */
+    NARROWEST_INSIDE = 96,
+    ELEMENTS_BETWEEN_RIMS = 8192 /* which are still in the cache when the rims' turn comes */
+};
 
 static void copy_outside_element(char *target, const char *source_row, int64_t col,
                                  const c2d_view *view, const c2d_reach *reach)
@@ -54,6 +59,66 @@ c2d_near c2d_cpu_patch(c2d_view view, c2d_run run, const c2d_reach *reach, void 
     }
     return (c2d_near){spare, (-reach->top * cols - reach->left) * channels, cols * channels};
 }
+
+/* ---- Runs that are too large for a copy ---- */
+
+/* The most rows of so many columns that the spare has room for, which may be none. */
+static int64_t rows_in_spare(const c2d_reach *reach, int64_t cols)
+{
+    const int64_t height = reach->bottom - reach->top + 1, margin = reach->right - reach->left;
+    return height * (C2D_SHORT_RUN + margin) / (cols + margin) - height + 1;
+}
+
+typedef struct cutter {
+    void (*loop)(const void *args, c2d_run run);
+    const void *args;
+    const c2d_reach *reach;
+} cutter;
+
+static void run_in_pieces(const cutter *with, int64_t top, int64_t bottom, int64_t left,
+                          int64_t right)
+{
+    if (left >= right)
+        return;
+    const int64_t cols = c2d_min_i64(right - left, C2D_SHORT_RUN),
+                  rows = rows_in_spare(with->reach, cols);
+    for (int64_t i = top; i < bottom; i += rows)
+        for (int64_t j = left; j < right; j += cols)
+            with->loop(with->args, (c2d_run){i, j, c2d_min_i64(cols, right - j), j,
+                                             .rows = c2d_min_i64(rows, bottom - i)});
+}
+
+bool c2d_cuts_run(void (*loop)(const void *args, c2d_run run), const void *args, const c2d_run *run,
+                  const c2d_view *view, const c2d_reach *reach)
+{
+    const int64_t end_i = run->i + run->rows, end_j = run->j + run->count;
+    const int64_t top = c2d_clamp_i64(-reach->top, run->i, end_i);
+    const int64_t bottom = c2d_clamp_i64(view->rows - reach->bottom, top, end_i);
+    int64_t left = c2d_clamp_i64(-reach->left, run->j, end_j);
+    int64_t right = c2d_clamp_i64(view->cols - reach->right, left, end_j);
+    if ((bottom - top == run->rows && right - left == run->count) ||
+        run->rows <= rows_in_spare(reach, run->count))
+        return false;
+    const cutter with = {loop, args, reach};
+    left = run->j + c2d_ceil_div(left - run->j, RIM_GRAIN) * RIM_GRAIN;
+    right = right == end_j ? right : left + (right - left) / RIM_GRAIN * RIM_GRAIN;
+    if (top == bottom || right - left < NARROWEST_INSIDE) {
+        run_in_pieces(&with, run->i, end_i, run->j, end_j);
+        return true;
+    }
+    run_in_pieces(&with, run->i, top, run->j, end_j);
+    const int64_t rows = c2d_ceil_div(ELEMENTS_BETWEEN_RIMS, run->count);
+    for (int64_t i = top; i < bottom; i += rows) {
+        const int64_t end = c2d_min_i64(i + rows, bottom);
+        loop(args, (c2d_run){i, left, right - left, left, .rows = end - i});
+        run_in_pieces(&with, i, end, run->j, left);
+        run_in_pieces(&with, i, end, right, end_j);
+    }
+    run_in_pieces(&with, bottom, end_i, run->j, end_j);
+    return true;
+}
+
+/* ---- Tiles ---- */
 
 static bool may_be_tiled(c2d_interval down, c2d_interval right)
 {

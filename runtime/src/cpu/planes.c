@@ -47,10 +47,10 @@ static void run_task(const void *argument, int64_t task)
     task_result *const result = result_of(work, task);
     c2d_plane_work own = work->first;
     void *const args = (char *)result + work->result_bytes;
-    own.args = memcpy(args, own.args, own.binding->op->args_bytes);
+    own.args = memcpy(args, own.args, own.op->args_bytes);
     own.totals = own.stage->axis == C2D_ALL ? result->totals : NULL;
     for (int k = 0; own.totals && k < own.stage->reduction_count; k++)
-        own.binding->op->reductions[own.stage->first_reduction + k].fold->clear(&own.totals[k], 1);
+        own.op->reductions[own.stage->first_reduction + k].fold->clear(&own.totals[k], 1);
     const int64_t end = first_plane_of(work, task + 1);
     const int64_t begin = first_plane_of(work, task);
     const int64_t count = work->starts ? 1 : end - begin; /* of one shape */
@@ -66,7 +66,7 @@ static void run_task(const void *argument, int64_t task)
 
 static void finish_totals(const stage_work *work, int64_t elements)
 {
-    const c2d_op *const op = work->first.binding->op;
+    const c2d_op *const op = work->first.op;
     const c2d_stage *const stage = work->first.stage;
     for (int k = 0; k < stage->reduction_count; k++) {
         const c2d_cpu_fold *const fold = op->reductions[stage->first_reduction + k].fold;
@@ -97,7 +97,7 @@ static c2d_status run_planes(stage_work *work)
     work->first.most_tasks = work->tasks > 1 ? 1 : work->first.most_tasks;
     work->result_bytes = in_cache_lines(sizeof(task_result) +
                                         (size_t)stage->reduction_count * sizeof(c2d_accumulator));
-    work->task_bytes = work->result_bytes + in_cache_lines(work->first.binding->op->args_bytes);
+    work->task_bytes = work->result_bytes + in_cache_lines(work->first.op->args_bytes);
     C2D_TRY(c2d_host_alloc(&work->memory, work->tasks, work->task_bytes));
     c2d_run_tasks(run_task, work, work->tasks);
     bool has_failed = false;
@@ -123,14 +123,14 @@ static c2d_status run_stage(stage_work *work)
 }
 
 /* The rows' ends go straight into the targets' structure, which is then set from itself. */
-static c2d_status run_filter(stage_work work)
+static c2d_status run_filter(const c2d_binding *binding, stage_work work)
 {
-    const c2d_binding *const binding = work.first.binding;
     const c2d_array *const target = binding->collector;
     int64_t *const starts = target->structure->offsets;
     memset(starts, 0, (size_t)(target->rows + 1) * sizeof *starts);
     c2d_kept kept = {.starts = starts, .row_step = !work.first.stage->planes && target->rows > 1};
     work.first.kept = &kept;
+    work.first.keeps_by_plane = work.first.stage->enter && target->rows > 1;
     const c2d_status status = run_stage(&work);
     starts[target->rows] = c2d_min_i64(starts[target->rows], binding->most_kept);
     const c2d_row_input input = {C2D_FROM_FILTER, target->rows, starts, .type = C2D_INT64};
@@ -142,10 +142,9 @@ c2d_status c2d_run_on_cpu(const c2d_binding *binding, void *args)
 {
     const c2d_op *const op = binding->op;
     for (const c2d_stage *stage = op->stages; stage < op->stages + op->stage_count; stage++) {
-        stage_work work = {.first = {binding, stage, args,
-                                     c2d_flattened_domain(binding, stage, false),
+        stage_work work = {.first = {op, stage, args, c2d_flattened_domain(binding, stage, false),
                                      .most_tasks = stage->is_serial ? 1 : C2D_MOST_TASKS}};
-        C2D_TRY(stage->filters ? run_filter(work) : run_stage(&work));
+        C2D_TRY(stage->filters ? run_filter(binding, work) : run_stage(&work));
     }
     return C2D_OK;
 }

@@ -32,7 +32,7 @@ typedef struct stage_work {
         *partials;           /* for each task that folds a whole plane, or each layer and column */
     c2d_kept *kept;          /* of a filter */
     int64_t elements_before; /* in other planes, that indices count */
-    int64_t plane;
+    int64_t plane, first_row;
 } stage_work;
 
 typedef struct value_buffers {
@@ -196,8 +196,11 @@ static int64_t row_holding(const c2d_domain *domain, int64_t element)
 static void run_elements(const stage_work *work, int64_t task, value_buffers *buffers)
 {
     const c2d_domain *const domain = &work->domain;
-    const int64_t begin = c2d_share_start(task, work->tasks, c2d_domain_elements(*domain));
-    const int64_t end = c2d_share_start(task + 1, work->tasks, c2d_domain_elements(*domain));
+    const int64_t skipped = work->first_row * domain->cols;
+    const int64_t begin =
+        skipped + c2d_share_start(task, work->tasks, c2d_domain_elements(*domain));
+    const int64_t end =
+        skipped + c2d_share_start(task + 1, work->tasks, c2d_domain_elements(*domain));
     c2d_accumulator accumulators[C2D_MAX_REDUCTIONS];
     clear(work, accumulators, 1);
     const int64_t last = begin < end ? row_holding(domain, end - 1) : -1;
@@ -395,19 +398,19 @@ static void merge_layers(const stage_work *work, c2d_accumulator *totals)
 
 static stage_work plan_stage(const c2d_plane_work *plane)
 {
-    const c2d_binding *const binding = plane->binding;
     const c2d_stage *const stage = plane->stage;
     const void *const args = plane->args;
-    const c2d_view *const results = (const c2d_view *)args + binding->op->operand_count;
+    const c2d_view *const results = (const c2d_view *)args + plane->op->operand_count;
     stage_work work = {.stage = stage,
-                       .op = binding->op,
+                       .op = plane->op,
                        .args = args,
                        .domain = plane->domain,
                        .capacity = INT64_MAX,
                        .layers = 1,
                        .kept = plane->kept,
                        .elements_before = plane->elements_before,
-                       .plane = plane->plane};
+                       .plane = plane->plane,
+                       .first_row = plane->first_row};
     work.tasks = c2d_tasks_for(stage, (double)c2d_domain_elements(work.domain), plane->most_tasks);
     if (stage->reduction_count) {
         work.results = results + stage->first_reduction;
@@ -499,7 +502,7 @@ c2d_status c2d_run_in_planes(const c2d_plane_work *first, int64_t count)
         else
             C2D_TRY(run_in_plane(&work, first->totals));
         work.elements_before += first->totals ? together * c2d_domain_elements(work.domain) : 0;
-        if (work.kept && first->binding->collector->rows > 1 && stage->enter)
+        if (first->keeps_by_plane)
             work.kept->starts++;
     }
     return C2D_OK;

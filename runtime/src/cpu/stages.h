@@ -10,7 +10,7 @@ enum {
 };
 
 typedef struct c2d_plane_work {
-    const c2d_binding *binding;
+    const c2d_op *op;
     const c2d_stage *stage;
     void *args;
     c2d_domain domain;
@@ -18,8 +18,10 @@ typedef struct c2d_plane_work {
     /* For C2D_ALL: what its terms are folded into, and how many came before. */
     c2d_accumulator *totals;
     int64_t elements_before;
-    c2d_kept *kept; /* of a filter */
+    c2d_kept *kept;      /* of a filter */
+    bool keeps_by_plane; /* each has a row of the targets */
     int64_t plane;
+    int64_t first_row; /* of the domain, if that is part of a rectangle without reductions */
 } c2d_plane_work;
 
 /* In so many planes of one shape. It moves `args` on to each, if the stage has planes. */

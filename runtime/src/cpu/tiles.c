@@ -55,28 +55,29 @@ static void run_task(const void *argument, int64_t task)
     const c2d_plane_work *const first = work->first;
     const c2d_stage *const stage = first->stage;
     const bool enters = stage->enter;
-    const size_t own_bytes = first->binding->op->args_bytes;
+    const size_t own_bytes = first->op->args_bytes;
     max_align_t own_args[own_bytes / sizeof(max_align_t) + 1];
     const void *const args = enters ? memcpy(own_args, first->args, own_bytes) : first->args;
     const int64_t begin = c2d_share_start(task, work->tasks, work->count);
     const int64_t end = c2d_share_start(task + 1, work->tasks, work->count);
     c2d_run run = work->tile;
     run.j = begin % work->across * run.count;
-    run.i = begin / work->across % work->down * run.rows;
+    const int64_t end_row = first->first_row + first->domain.rows;
+    run.i = first->first_row + begin / work->across % work->down * run.rows;
     run.plane = first->plane + begin / work->across / work->down * run.planes;
     for (int64_t number = begin; number < end; number++) {
-        if (enters && (number == begin || (run.i == 0 && run.j == 0)))
+        if (enters && (number == begin || (run.i == first->first_row && run.j == 0)))
             stage->enter(own_args, run.plane);
         run.count = c2d_min_i64(work->tile.count, first->domain.cols - run.j);
-        run.rows = c2d_min_i64(work->tile.rows, first->domain.rows - run.i);
+        run.rows = c2d_min_i64(work->tile.rows, end_row - run.i);
         run.planes = c2d_min_i64(work->tile.planes, first->plane + work->planes - run.plane);
         stage->run(args, run);
         if ((run.j += run.count) < first->domain.cols)
             continue;
         run.j = 0;
-        if ((run.i += run.rows) < first->domain.rows)
+        if ((run.i += run.rows) < end_row)
             continue;
-        run.i = 0;
+        run.i = first->first_row;
         run.plane += run.planes;
     }
 }

@@ -105,14 +105,20 @@ static inline c2d_status start_call(c2d_call *call, const c2d_op *op, const c2d_
     return C2D_OK;
 }
 
+static c2d_view *fill_views(const c2d_binding *binding, void *args)
+{
+    c2d_view *const views = args;
+    for (int index = 0; index < binding->op->operand_count; index++)
+        views[index] = view_of(&binding->arrays[index], binding->hulls[index]);
+    return views;
+}
+
 static void make_call(c2d_call *call, const c2d_array *const *given, void *args)
 {
     const c2d_op *const op = call->binding.op;
     const c2d_status at_start = call->status;
     const uint64_t replaced = call->binding.is_plain ? 0 : c2d_make_dense_copies(call);
-    c2d_view *const views = args;
-    for (int index = 0; index < op->operand_count; index++)
-        views[index] = view_of(&call->binding.arrays[index], call->binding.hulls[index]);
+    c2d_view *const views = fill_views(&call->binding, args);
     if (op->most_kept)
         limit_kept(&call->binding, views, op->most_kept(args));
     if (op->group_sizes)
@@ -135,11 +141,16 @@ static void make_call(c2d_call *call, const c2d_array *const *given, void *args)
 }
 
 c2d_status c2d_run_on_views(const c2d_op *op, const c2d_array *const *given, void *args,
-                            c2d_stream stream, c2d_room room)
+                            c2d_stream stream, c2d_room room, c2d_wave *wave)
 {
     c2d_call call; /* not zeroed: it is large, and ops are called in tight loops */
     C2D_TRY(start_call(&call, op, given, stream, room));
     C2D_TRY(check_plans(&call.binding, stream));
+    if (wave && c2d_suits_waves(&call.binding)) {
+        c2d_join_wave(wave, &call.binding, fill_views(&call.binding, args));
+        return C2D_OK;
+    }
+    c2d_finish_wave(wave);
     make_call(&call, given, args);
     return call.status;
 }
@@ -161,7 +172,7 @@ static c2d_status run_op(const c2d_op *op, const void *arrays, void *args, c2d_s
     C2D_TRY(c2d_check_struct(arrays));
     for (int index = 0; index < op->operand_count; index++)
         given[index] = c2d_field_of(op->operands[index].array, arrays);
-    return c2d_run_on_views(op, given, args, stream, (c2d_room){0});
+    return c2d_run_on_views(op, given, args, stream, (c2d_room){0}, NULL);
 }
 
 c2d_status c2d_run_op(const c2d_op *op, const void *arrays, void *args, c2d_stream stream)

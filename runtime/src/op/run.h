@@ -3,9 +3,11 @@
 #define C2D_SRC_OP_RUN_H
 
 #include "call/call.h"
+#include "cpu/waves.h"
 
+/* With a wave, the part may only join that. */
 c2d_status c2d_run_on_views(const c2d_op *op, const c2d_array *const *given, void *args,
-                            c2d_stream stream, c2d_room room);
+                            c2d_stream stream, c2d_room room, c2d_wave *wave);
 
 /* Only checks the views, and finds how much scratch memory a run would take. */
 c2d_status c2d_rehearse_on_views(const c2d_op *op, const c2d_array *const *given, void *args,

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "call/call.h"
+#include "cpu/waves.h"
 #include "cuda2d/call/routine.h"
 
 /* Lengths that only temporaries have. Their structure is made once the rehearsal has met the
@@ -42,7 +43,8 @@ typedef struct c2d_course {
     c2d_slot *slots;
     c2d_own_rows *own_rows;
     c2d_scratch room_memory;
-    c2d_room room; /* for the parts */
+    c2d_room room;  /* for the parts */
+    c2d_wave *wave; /* of those that the CPU has yet to run, or NULL */
 
     /* In a capture. Work that depends on guards goes into a branch of the graph. */
     c2d_guards guards;

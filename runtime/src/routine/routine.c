@@ -53,7 +53,10 @@ static c2d_status take_remaining_memory(c2d_course *course)
         C2D_TRY(c2d_take_scratch(&course->room_memory, course->room.bytes, course->device,
                                  course->stream));
     course->room.memory = course->room_memory.memory;
-    return C2D_OK;
+    int64_t bytes = 0;
+    for (const c2d_slot *slot = course->slots; slot && course->device == C2D_CPU; slot = slot->next)
+        bytes += slot->has_memory ? c2d_span(&slot->view) << slot->has_spare : 0;
+    return c2d_is_worth_a_wave(bytes) ? c2d_make_wave(&course->wave) : C2D_OK;
 }
 
 bool c2d_next_pass(c2d_routine *routine)
@@ -73,6 +76,7 @@ c2d_status c2d_close_routine(c2d_routine *routine)
     c2d_status status = routine->status;
     if (!course)
         return c2d_blame(status, "%s", routine->name);
+    c2d_finish_wave(course->wave);
     status = c2d_leave_branch(course, status);
     for (c2d_slot *slot = course->slots; slot && status == C2D_OK; slot = slot->next)
         if (!slot->declared->is_temporary)
@@ -80,6 +84,7 @@ c2d_status c2d_close_routine(c2d_routine *routine)
     const c2d_status closed =
         course->branch_stream ? c2d_gpu_close_stream(course->branch_stream) : C2D_OK;
     status = c2d_release_slots(course, status != C2D_OK ? status : closed);
+    free(course->wave);
     free(course);
     return c2d_blame(status, "%s", routine->name);
 }

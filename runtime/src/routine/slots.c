@@ -106,6 +106,7 @@ void c2d_swap_with_spare(c2d_slot *slot)
 
 c2d_status c2d_copy_to_spare(const c2d_course *course, const c2d_slot *slot)
 {
+    c2d_finish_wave(course->wave);
     return c2d_check_and_copy(&slot->spare, &slot->view, c2d_stream_at_hand(course));
 }
 

@@ -114,6 +114,7 @@ typedef struct c2d_operand {
     const c2d_declaration *array;
     int use;
     int additions; /* that one element makes at most, if they go to totals; see element/totals.h */
+    int near_rows; /* if above 0, it gathers only from rows that are less far from i */
     int first_store, last_use; /* in a routine, by the order of its actions, from 1 */
 } c2d_operand;
 
@@ -258,7 +259,7 @@ typedef struct c2d_op {
     void (*group_sizes)(const void *args, int64_t *sizes); /* if it has any, each at least 1 */
     const c2d_temporary *temporaries;
     int temporary_count;
-    size_t args_bytes;  /* if a stage has `enter` */
+    size_t args_bytes;  /* if it has stages */
     bool joins_planes;  /* it does the same if all planes' rows are taken as one plane */
     bool is_on_host;    /* it works a value out from params and sizes alone */
     bool takes_strides; /* its kernel does, for the arrays that it takes element by element */

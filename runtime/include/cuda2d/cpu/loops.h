@@ -63,6 +63,13 @@ __attribute__((visibility("default"))) c2d_near c2d_cpu_patch(c2d_view view, c2d
                                                               const c2d_reach *reach, void *spare)
     C2D_OF_THIS_RELEASE(c2d_cpu_patch);
 
+/* A loop that only stores its own elements takes runs of any size. If one needs a copy that is too
+ * large for `spare`, this calls the loop for its inside and for pieces of its rim, and returns
+ * true. */
+__attribute__((visibility("default"))) bool
+c2d_cuts_run(void (*loop)(const void *args, c2d_run run), const void *args, const c2d_run *run,
+             const c2d_view *view, const c2d_reach *reach) C2D_OF_THIS_RELEASE(c2d_cuts_run);
+
 /* A wide window's neighbours. Their copy, if they need one, is too large for the stack. */
 typedef struct c2d_cpu_tile {
     c2d_near near; /* it has no values if there was no room for the copy */

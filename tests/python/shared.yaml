@@ -1,0 +1,16 @@
+arrays:
+  x:      {type: float, rows: H, cols: W, border: 0}
+  y:      {type: float, rows: H, cols: W}
+  stack:  {type: float, planes: B, rows: H, cols: W, border: 0}
+  shares: {type: float, planes: B, rows: H, cols: W}
+  turned: {type: float, planes: U, rows: V, cols: T}
+  best:   {type: int, rows: H, cols: 1}
+params:
+  G: int
+ops:
+  by_group: y = x - max(k, 0, 4, x[i][j / G * G + k])
+  by_shift: y = x + sum(k, 0, 7, x[(i >> 3) * 8 + k][j])
+  by_planes: shares = stack - max(k, 0, B - 1, stack[k][i][j])
+  split: turned = stack[j / G][i * G + j % G][plane]
+  pool: shares = max(p, -1, 1, u, -1, 1, stack[plane + p][i + 2 * u][j])
+  winner: best = row_argmax(x)

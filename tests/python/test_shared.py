@@ -1,0 +1,86 @@
+"""Values that groups or planes share, and indices that split an axis, against NumPy."""
+
+import unittest
+
+import numpy as np
+import shared
+from devices import call_on_cpu, call_on_gpu, torch
+from numpy.testing import assert_array_equal
+from support import Case
+
+SHAPES = (1, 1), (40, 5), (300, 16), (19, 2500)
+
+
+def read(array, *indices):
+    """With a border of 0."""
+    inside = True
+    for index, size in zip(indices, array.shape, strict=True):
+        inside = inside & (index >= 0) & (index < size)
+    return np.where(inside, array[tuple(np.where(inside, index, 0) for index in indices)], 0)
+
+
+def quotient(dividend, divisor):
+    """As the language's, of a dividend that is not negative."""
+    return np.sign(divisor) * (dividend // max(abs(divisor), 1))
+
+
+class Shared:
+    def values(self, *shape):
+        return np.random.default_rng(3).integers(-99, 99, shape).astype(np.float32)
+
+    def result(self, op, target, like, **arguments):
+        found = np.zeros_like(like)
+        self.call(op, **{target: found}, **arguments)
+        return found
+
+    def test_groups_of_any_size(self):
+        for shape in SHAPES:
+            x, (i, j) = self.values(*shape), np.indices(shape)
+            for size in 5, 1, 64, 3000, 0, -7, -(2**31):
+                first = quotient(j, size) * size
+                expected = x - np.max([read(x, i, first + k) for k in range(5)], 0)
+                assert_array_equal(self.result(shared.by_group, "y", x, x=x, G=size), expected)
+
+    def test_groups_of_rows(self):
+        for shape in SHAPES:
+            x, (i, j) = self.values(*shape), np.indices(shape)
+            expected = x + sum(read(x, i // 8 * 8 + k, j) for k in range(8))
+            assert_array_equal(self.result(shared.by_shift, "y", x, x=x), expected)
+
+    def test_planes_share_a_loop(self):
+        for shape in SHAPES:
+            stack = self.values(7, *shape)
+            found = self.result(shared.by_planes, "shares", stack, stack=stack)
+            assert_array_equal(found, stack - stack.max(0))
+
+    def test_split_axes(self):
+        for planes, rows, cols, size in (3, 12, 50, 4), (40, 70, 33, 35), (2, 9, 300, 1):
+            stack = self.values(planes, rows, cols)
+            expected = stack.reshape(planes, -1, size, cols).transpose(3, 1, 0, 2)
+            expected = expected.reshape(cols, rows // size, -1).copy()
+            found = self.result(shared.split, "turned", expected, stack=stack, G=size)
+            assert_array_equal(found, expected)
+
+    def test_windows_across_the_planes_border(self):
+        for shape in SHAPES:
+            stack = self.values(4, *shape)
+            plane, i, j = np.indices(stack.shape)
+            taps = [read(stack, plane + p, i + u, j) for p in (-1, 0, 1) for u in (-2, 0, 2)]
+            found = self.result(shared.pool, "shares", stack, stack=stack)
+            assert_array_equal(found, np.max(taps, 0))
+
+    def test_short_rows(self):
+        for cols in range(1, 19):
+            x = self.values(700, cols) // 30
+            x[::9, cols // 2] = np.nan
+            found = self.result(shared.winner, "best", np.zeros((700, 1), np.int32), x=x)
+            assert_array_equal(found[:, 0], x.argmax(1))
+
+
+class SharedOnCpu(Shared, Case):
+    call = staticmethod(call_on_cpu)
+
+
+@unittest.skipUnless(torch, "needs PyTorch and a GPU")
+class SharedOnGpu(Shared, Case):
+    call = staticmethod(call_on_gpu)
