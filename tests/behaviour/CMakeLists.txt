@@ -26,7 +26,7 @@ function(add_behaviour_tests back_end program device)
 endfunction()
 
 cuda2d_add_library(behaviour_kernels STATIC SPECS ${specs})
-add_behaviour_program(behaviour behaviour_kernels ${groups} threads forks accuracy large)
+add_behaviour_program(behaviour behaviour_kernels ${groups} threads forks accuracy large networks)
 if(C2D_WITH_CUDA)
   target_sources(behaviour PRIVATE captured_routines.c cpu_alone.c graphs.c streams.c)
   _cuda2d_add_nvcc_object(behaviour neighbours.cu)
@@ -35,7 +35,7 @@ if(C2D_WITH_CUDA)
   cuda2d_add_library(per_thread_kernels STATIC SPECS dawdle.yaml)
   target_link_libraries(behaviour PRIVATE per_thread_kernels)
 endif()
-add_behaviour_tests(cpu behaviour cpu ${groups} threads forks accuracy)
+add_behaviour_tests(cpu behaviour cpu ${groups} threads forks accuracy networks)
 add_behaviour_tests(gpu behaviour cuda ${groups} threads forks accuracy large streams graphs
   captured_routines neighbours)
 

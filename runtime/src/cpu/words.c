@@ -1,0 +1,217 @@
+#include "cuda2d/cpu/loops.h"
+
+#include "cpu/words.h"
+
+/* Calls an inlined function with the size of an element as a constant, and with the step between
+ * elements as one too if they adjoin, so that its loop vectorises. */
+#define WITH_BYTES(function, bytes, step, ...)                                                     \
+    ((step) == (bytes) ? function(bytes, bytes, __VA_ARGS__) : function(bytes, step, __VA_ARGS__))
+#define FOR_ELEMENTS(function, bytes, step, ...)                                                   \
+    ((bytes) == 4   ? WITH_BYTES(function, 4, step, __VA_ARGS__)                                   \
+     : (bytes) == 8 ? WITH_BYTES(function, 8, step, __VA_ARGS__)                                   \
+     : (bytes) == 2 ? WITH_BYTES(function, 2, step, __VA_ARGS__)                                   \
+                    : WITH_BYTES(function, 1, step, __VA_ARGS__))
+
+c2d_coding c2d_coding_of(const c2d_order_job *job)
+{
+    const c2d_key_form *const form = &job->keys;
+    return (c2d_coding){form->bytes,
+                        form->bytes == 8 ? 8 : 4,
+                        .tag_bits = 64 - __builtin_clzll((uint64_t)job->longest | 1),
+                        .step = job->arrays[C2D_ORDER_KEYS].step,
+                        .largest = form->is_real ? (int64_t)form->largest : INT64_MAX,
+                        .nan = (int64_t)form->nan,
+                        .flips = form->is_real ? INT64_MAX : 0,
+                        .bias = form->sign ? 0 : INT64_MIN,
+                        .reversal = (int64_t)form->reversal};
+}
+
+/* ---- Plain words ---- */
+
+/* `shift` takes the coding's numbers to the word's size. */
+#define DEFINE_WORDS(size, shift)                                                                  \
+    C2D_FUNCTION int##size##_t flipped_##size(c2d_coding coding, int##size##_t bits)               \
+    {                                                                                              \
+        return bits ^ (bits >> (size - 1) & (int##size##_t)(coding.flips >> (shift)));             \
+    }                                                                                              \
+    C2D_FUNCTION int##size##_t word_##size(c2d_coding coding, int##size##_t bits)                  \
+    {                                                                                              \
+        const bool is_nan = (bits & INT##size##_MAX) > (int##size##_t)(coding.largest >> (shift)); \
+        return (is_nan ? (int##size##_t)(coding.nan >> (shift)) : flipped_##size(coding, bits)) ^  \
+               (int##size##_t)(coding.bias >> (shift));                                            \
+    }
+DEFINE_WORDS(32, 32)
+DEFINE_WORDS(64, 0)
+
+C2D_FUNCTION int32_t narrow_word_at(c2d_coding coding, const char *element, int bytes)
+{
+    const uint32_t bits = bytes == 4   ? *(const uint32_t *)element
+                          : bytes == 2 ? (uint32_t) * (const uint16_t *)element << 16
+                                       : (uint32_t) * (const uint8_t *)element << 24;
+    return word_32(coding, (int32_t)bits);
+}
+
+C2D_FUNCTION void encode(int bytes, int64_t step, c2d_coding coding, const char *restrict keys,
+                         int64_t count, void *restrict words)
+{
+    for (int64_t k = 0; bytes == 8 && k < count; k++)
+        ((int64_t *)words)[k] =
+            word_64(coding, *(const int64_t *)(keys + k * step)) ^ coding.reversal;
+    for (int64_t k = 0; bytes < 8 && k < count; k++)
+        ((int32_t *)words)[k] =
+            narrow_word_at(coding, keys + k * step, bytes) ^ (int32_t)coding.reversal;
+}
+
+C2D_WIDE_CPU_LOOP void encode_any(const c2d_coding *coding, const char *keys, int64_t count,
+                                  void *words)
+{
+    FOR_ELEMENTS(encode, coding->bytes, coding->step, *coding, keys, count, words);
+}
+
+void c2d_encode(const c2d_coding *coding, const char *keys, int64_t count, void *words)
+{
+    encode_any(coding, keys, count, words);
+}
+
+C2D_FUNCTION void decode(int bytes, int64_t step, c2d_coding coding, const void *restrict words,
+                         int64_t count, char *restrict values)
+{
+    for (int64_t k = 0; bytes == 8 && k < count; k++)
+        *(int64_t *)(values + k * step) =
+            flipped_64(coding, ((const int64_t *)words)[k] ^ coding.bias);
+    for (int64_t k = 0; bytes < 8 && k < count; k++) {
+        const int32_t word = ((const int32_t *)words)[k] ^ (int32_t)(coding.bias >> 32);
+        c2d_store_word(values + k * step, bytes,
+                       (uint32_t)flipped_32(coding, word) >> (32 - 8 * (bytes & 7)));
+    }
+}
+
+C2D_WIDE_CPU_LOOP void decode_any(const c2d_coding *coding, const void *words, int64_t count,
+                                  char *values, int64_t step)
+{
+    FOR_ELEMENTS(decode, coding->bytes, step, *coding, words, count, values);
+}
+
+void c2d_decode(const c2d_coding *coding, const void *words, int64_t count, char *values,
+                int64_t step)
+{
+    decode_any(coding, words, count, values, step);
+}
+
+static int64_t plain_word(const c2d_coding *coding, const void *words, int64_t k)
+{
+    return coding->word_bytes == 4 ? ((const int32_t *)words)[k] : ((const int64_t *)words)[k];
+}
+
+uint64_t c2d_bits_of_word(const c2d_coding *coding, const void *words, int64_t nth)
+{
+    const int unused = 64 - 8 * coding->bytes;
+    const uint64_t word =
+        c2d_load_bits((const char *)words + nth * coding->word_bytes, coding->word_bytes);
+    return (uint64_t)flipped_64(*coding, (int64_t)word ^ coding->bias) >> unused << unused;
+}
+
+void c2d_restore_zeros(const c2d_coding *coding, const char *keys, int64_t count, void *words)
+{
+    if (!coding->flips || count < 2)
+        return;
+    int64_t first = 0; /* of the zeros, if there are any */
+    for (int64_t left = count; left > 1; left -= left / 2)
+        first += left / 2 & -(int64_t)(plain_word(coding, words, first + left / 2 - 1) < -1);
+    if (plain_word(coding, words, first) != -1)
+        return;
+    for (int64_t k = 0; k < count; k++) {
+        const uint64_t bits = c2d_load_bits(keys + k * coding->step, coding->bytes);
+        if (!(bits << 1))
+            c2d_store_word((char *)words + first++ * coding->word_bytes, coding->word_bytes,
+                           bits ? UINT64_MAX : 0);
+    }
+}
+
+/* ---- Tagged words ---- */
+
+C2D_FUNCTION bool is_minus_zero(c2d_coding coding, int64_t bits)
+{
+    return (bits == INT64_MIN) & (coding.flips != 0);
+}
+
+C2D_FUNCTION int64_t key_of(c2d_coding coding, int64_t bits)
+{
+    return (word_64(coding, bits) + is_minus_zero(coding, bits)) ^ coding.reversal;
+}
+
+C2D_FUNCTION int64_t tagged(c2d_coding coding, int64_t key, int64_t place, c2d_excerpt excerpt)
+{
+    const uint64_t part = ((uint64_t)key - (uint64_t)excerpt.base) << excerpt.skipped;
+    return ((int64_t)(part ^ C2D_TOP_BIT) & ~c2d_tag_mask(&coding)) | place;
+}
+
+int64_t c2d_tagged_word(const c2d_coding *coding, const char *keys, int64_t place,
+                        c2d_excerpt excerpt)
+{
+    const int64_t bits = (int64_t)c2d_load_bits(keys + place * coding->step, coding->bytes);
+    return tagged(*coding, key_of(*coding, bits), place, excerpt);
+}
+
+C2D_FUNCTION c2d_excerpt encode_with_tags(int bytes, int64_t step, c2d_coding coding,
+                                          const char *restrict keys, int64_t count,
+                                          int64_t *restrict words)
+{
+    int64_t least = INT64_MAX, most = INT64_MIN;
+    for (int64_t k = 0; k < count; k++) {
+        const int64_t key = key_of(coding, (int64_t)c2d_load_bits(keys + k * step, bytes));
+        words[k] = bytes == 8 ? key : tagged(coding, key, k, c2d_from_the_top());
+        least = c2d_min_i64(least, key), most = c2d_max_i64(most, key);
+    }
+    if (bytes < 8)
+        return c2d_from_the_top();
+    const c2d_excerpt excerpt = {least, __builtin_clzll(((uint64_t)most - (uint64_t)least) | 1)};
+    for (int64_t k = 0; k < count; k++)
+        words[k] = tagged(coding, words[k], k, excerpt);
+    return excerpt;
+}
+
+C2D_WIDE_CPU_LOOP c2d_excerpt encode_any_with_tags(const c2d_coding *coding, const char *keys,
+                                                   int64_t count, int64_t *words)
+{
+    return FOR_ELEMENTS(encode_with_tags, coding->bytes, coding->step, *coding, keys, count, words);
+}
+
+c2d_excerpt c2d_encode_with_tags(const c2d_coding *coding, const char *keys, int64_t count,
+                                 int64_t *words)
+{
+    return encode_any_with_tags(coding, keys, count, words);
+}
+
+C2D_FUNCTION void put_places(int bytes, int64_t step, c2d_coding coding,
+                             const int64_t *restrict words, int64_t count, char *restrict places)
+{
+    for (int64_t k = 0; k < count; k++)
+        c2d_store_word(places + k * step, bytes, (uint64_t)c2d_place_in(&coding, words[k]));
+}
+
+C2D_WIDE_CPU_LOOP void put_any_places(const c2d_coding *coding, const int64_t *words, int64_t count,
+                                      const c2d_line_layout *layout, char *places)
+{
+    FOR_ELEMENTS(put_places, layout->bytes, layout->step, *coding, words, count, places);
+}
+
+void c2d_put_tagged(const c2d_order_job *job, const c2d_coding *coding, const c2d_line *line,
+                    const int64_t *words, int64_t count, uint64_t *spare)
+{
+    const bool has_values = job->arrays[C2D_ORDER_VALUES].data;
+    /* All are read before any is written, since a target may be the keys. */
+    for (int64_t k = 0; has_values && k < count; k++) {
+        const char *const key =
+            line->arrays[C2D_ORDER_KEYS] + c2d_place_in(coding, words[k]) * coding->step;
+        const uint64_t bits = c2d_load_bits(key, coding->bytes);
+        spare[k] = (int64_t)(bits & INT64_MAX) > coding->largest ? (uint64_t)coding->nan : bits;
+    }
+    for (int64_t k = 0; has_values && k < count; k++)
+        c2d_put_word(job, line, C2D_ORDER_VALUES, k, spare[k] >> (64 - 8 * coding->bytes));
+    if (job->arrays[C2D_ORDER_PLACES].data)
+        put_any_places(coding, words, count, &job->arrays[C2D_ORDER_PLACES],
+                       line->arrays[C2D_ORDER_PLACES]);
+    for (int64_t k = 0; job->arrays[C2D_ORDER_RANKS].data && k < count; k++)
+        c2d_put_word(job, line, C2D_ORDER_RANKS, c2d_place_in(coding, words[k]), (uint64_t)k);
+}
