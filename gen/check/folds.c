@@ -86,7 +86,7 @@ static const Value *fold_loop(Checker *checker, Loop *loop, OpenBlock *trip, con
     return stays_bool ? as_bool_again(checker, folded) : folded;
 }
 
-Loop *start_loop(Checker *checker, const Expr *name, const Value *low, const Value *high)
+Loop *start_own_loop(Checker *checker, const char *name, const Value *low, const Value *high)
 {
     Loop *const loop = NEW(checker->arena, Loop);
     const Wide first = low->range.low;
@@ -97,9 +97,15 @@ Loop *start_loop(Checker *checker, const Expr *name, const Value *low, const Val
                    .depth = ++checker->loop_depth,
                    .is_open = true};
     loop->counter =
-        add_variable(checker->program, (Variable){ROLE_COUNTER, name->text, .channel = -1,
+        add_variable(checker->program, (Variable){ROLE_COUNTER, name, .channel = -1,
                                                   .type = &types[TYPE_INT64], .loop = loop});
     loop->counter->range_as_called = (Range){range_as_called(low).low, range_as_called(high).high};
+    return loop;
+}
+
+Loop *start_loop(Checker *checker, const Expr *name, const Value *low, const Value *high)
+{
+    Loop *const loop = start_own_loop(checker, name->text, low, high);
     Value *const counter = make_use(checker->arena, loop->counter);
     counter->shape = copy_shape(checker, &(Shape){.loop = loop});
     declare_local(checker, name, (Binding){BOUND_BY_LOOP, .value = scalar(counter)});

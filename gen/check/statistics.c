@@ -376,15 +376,100 @@ static Vector median_by_halving(Checker *checker, const Expr *call, Wide count)
     return is_sound ? result : failed;
 }
 
-/* A first look at the loops, whose statements are dropped. Returns their trips, or 0. */
-static Wide count_median_terms(Checker *checker, const Expr *call, Vector *terms)
+/* ---- The median of many narrow integers: its bits, one after the other ---- */
+
+static void count_below_pivot(Checker *checker, Walk *walk, int channel, const Value *term)
+{
+    Variable *const count = walk->counts.at[channel];
+    assign(checker, count,
+           binary(checker, use(checker, count), OP_ADD,
+                  binary(checker, term, OP_LESS, walk->pivots.at[channel])));
+}
+
+static Range range_of_all(const Vector *terms)
+{
+    Range all = terms->at[0]->range;
+    for (int c = 1; c < terms->channels; c++) {
+        all.low = terms->at[c]->range.low < all.low ? terms->at[c]->range.low : all.low;
+        all.high = terms->at[c]->range.high > all.high ? terms->at[c]->range.high : all.high;
+    }
+    return all;
+}
+
+static bool has_few_bits(const Vector *terms)
+{
+    const Range all = range_of_all(terms);
+    return !is_real(type_of(terms)) && promoted(type_of(terms)) == &types[TYPE_INT32] &&
+           all.high - all.low <= UINT16_MAX && all.high < INT32_MAX - 2 * UINT16_MAX;
+}
+
+/* All elements make the same trips, and so can make them together. */
+static Vector median_by_bits(Checker *checker, const Expr *call, Wide count, Vector terms,
+                             const Shape *const *shapes)
+{
+    const Type *const int32 = &types[TYPE_INT32];
+    const Range all = range_of_all(&terms);
+    const int channels = terms.channels;
+    const int bits = 64 - __builtin_clzll((uint64_t)(all.high - all.low) | 1);
+    States medians = {0};
+    for (int c = 0; c < channels; c++)
+        medians.at[c] = new_state(checker, checker->block, "median", c, channels,
+                                  integer_constant(checker, int32, all.low));
+    const Value *const first = integer_constant(checker, int64, 1), *const last = integer_constant(
+                                                                        checker, int64, bits);
+    const int kept = checker->frame->in_scope.count;
+    Loop *const loop = start_own_loop(checker, "bit", first, last);
+    open_block(checker);
+    const Value *const weight =
+        binary(checker, integer_constant(checker, int32, (Wide)1 << bits), OP_SHR,
+               convert(checker, use(checker, loop->counter), int32));
+    Walk walk = {call, count_below_pivot, .pivots.channels = channels};
+    for (int c = 0; c < channels; c++) {
+        walk.pivots.at[c] = bind(
+            checker, ROLE_LOCAL, "pivot", channels > 1 ? c : -1,
+            sealed(checker,
+                   convert(checker, binary(checker, use(checker, medians.at[c]), OP_ADD, weight),
+                           int32)));
+        walk.counts.at[c] = new_state(checker, checker->block, "count", c, channels,
+                                      integer_constant(checker, int32, 0));
+    }
+    const bool is_sound = walk_terms(checker, &walk, 0);
+    for (int c = 0; c < channels; c++) {
+        const Value *const is_too_high =
+            binary(checker, use(checker, walk.counts.at[c]), OP_GREATER,
+                   integer_literal(checker, count / 2, false));
+        assign(checker, medians.at[c],
+               choice(checker, is_too_high, use(checker, medians.at[c]), walk.pivots.at[c]));
+    }
+    const Block body = close_block(checker);
+    end_loop(checker, loop, kept);
+    emit(checker, checker->block,
+         (Statement){STATEMENT_LOOP, .value = first, .last = last, .variable = loop->counter,
+                     .body = body});
+    for (int c = 0; c < channels; c++) {
+        Value *const median = use(checker, medians.at[c]);
+        median->shape = shapes[c];
+        median->range = terms.at[c]->range;
+        median->traits = terms.at[c]->traits & IS_WIDENED;
+        terms.at[c] = median;
+    }
+    return is_sound ? terms : failed;
+}
+
+/* A first look at the loops, whose statements are dropped. Returns their trips, or 0, and gives
+ * their terms and the result's shapes. */
+static Wide count_median_terms(Checker *checker, const Expr *call, Vector *terms,
+                               const Shape **shapes)
 {
     Nest nest = {call, .fold = FOLD_MIN};
     Walk walk = {call, .take = NULL};
     open_block(checker);
-    const bool is_sound = check_nest(checker, &nest).channels && walk_terms(checker, &walk, 0);
+    const Vector least = check_nest(checker, &nest);
+    const bool is_sound = least.channels && walk_terms(checker, &walk, 0);
     close_block(checker);
     *terms = walk.written;
+    for (int c = 0; c < least.channels; c++)
+        shapes[c] = least.at[c]->shape;
     if (is_sound && nest.trips < 0) {
         report(checker->diagnostics, call->head, "the bounds of a 'median' loop must be constants");
         advise(checker->diagnostics, "for whole rows, write row_median(x)");
@@ -401,10 +486,12 @@ static Wide count_median_terms(Checker *checker, const Expr *call, Vector *terms
 Vector check_median_loop(Checker *checker, const Expr *call)
 {
     Vector terms;
-    const Wide count = count_median_terms(checker, call, &terms);
+    const Shape *shapes[MOST_CHANNELS] = {0};
+    const Wide count = count_median_terms(checker, call, &terms, shapes);
     Vector result = !count                        ? failed
                     : count <= MOST_NETWORK_TERMS ? median_by_network(checker, call)
-                                                  : median_by_halving(checker, call, count);
+                    : has_few_bits(&terms) ? median_by_bits(checker, call, count, terms, shapes)
+                                           : median_by_halving(checker, call, count);
     for (int c = 0; c < result.channels; c++)
         if (!(terms.at[c]->traits & IS_WIDENED) && !terms.at[c]->is_literal)
             result.at[c] = convert(checker, result.at[c], terms.at[c]->type);

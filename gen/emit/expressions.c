@@ -239,7 +239,7 @@ static Code print_select(Printer *printer, const Value *value)
 static Code print_call(Printer *printer, const Value *value)
 {
     const Function *const function = value->function;
-    const Type *const type = value->operands[0]->type;
+    const Type *const type = type_of_call(printer->plan, value);
     const Input *const draw =
         function->traits & DRAWS ? input_for(printer->arena, printer->plan, value) : NULL;
     if (draw)

@@ -89,6 +89,20 @@ bool is_kept_whole(const StagePlan *plan, const Statement *let)
            has_kind(value, VALUE_READ);
 }
 
+const Type *type_of_call(const StagePlan *plan, const Value *call)
+{
+    static const TypeId narrow[] = {TYPE_UINT8, TYPE_INT8, TYPE_UINT16, TYPE_INT16};
+    const Value *const *const operands = call->operands;
+    const bool may_narrow = plan->device == ON_CPU && operands[0]->type == &types[TYPE_INT32] &&
+                            is_one_of(call->function->name, "min max");
+    for (int k = 0; may_narrow && k < COUNT_OF(narrow); k++) {
+        const Type *const type = &types[narrow[k]];
+        if (fits_type(operands[0]->range, type) && fits_type(operands[1]->range, type))
+            return type;
+    }
+    return operands[0]->type;
+}
+
 static bool has_jump(Block block)
 {
     FOR_EACH (Statement, statement, block) {

@@ -28,6 +28,9 @@ bool hides_product(const StagePlan *plan, const Value *operation);
 /* Whether nvcc must not take a sum apart, which a neighbouring element may need too. */
 bool is_kept_whole(const StagePlan *plan, const Statement *let);
 
+/* The type whose form of the function a call gets. */
+const Type *type_of_call(const StagePlan *plan, const Value *call);
+
 /* For a loop in an element function. */
 bool asks_to_unroll(const StagePlan *plan, const Statement *loop);
 

@@ -175,6 +175,16 @@ static bool is_checked_weight(const void *context, const Value *value)
            !stays_inside(value, plan->stage->domain);
 }
 
+/* So would a loop there that is not unrolled. */
+static bool has_rolled_loop(const Stage *stage)
+{
+    bool has = false;
+    FOR_EACH (Statement, statement, stage->body)
+        has |= statement->kind == STATEMENT_LOOP && constant_trips(statement) &&
+               !statement->variable->loop->is_unrolled && !is_cut_short(statement);
+    return has;
+}
+
 static bool deserves_tile(const Candidate *candidate, const StagePlan *plan)
 {
     const Halo *const halo = &candidate->halo;
@@ -189,7 +199,8 @@ static bool deserves_tile(const Candidate *candidate, const StagePlan *plan)
     return plan->device == ON_GPU
                ? area >= (candidate->array->channels > 1 ? LEAST_TILED_PIXELS : LEAST_TILED_AREA)
                : !fits_patch_limits(candidate->array, rows, area / rows) ||
-                     any_in_block(plan->stage->body, is_checked_weight, plan);
+                     any_in_block(plan->stage->body, is_checked_weight, plan) ||
+                     has_rolled_loop(plan->stage);
 }
 
 Input *tile_of(const StagePlan *plan, const Array *array)

@@ -236,7 +236,7 @@ class ExtraGrower(Grower):
         counter = self._counter()
         trips, row, col = self.offsets_by(counter)
         term = self._term(
-            context, counter, self._read(self._neighbourly(self._channels(context)), row, col)
+            context, counter, self.read(self.neighbourly(self._channels(context)), row, col)
         )
         fold = self.random.choice(["sum", "sum", "min", "max", "prod", "any", "all"])
         return folds.window(self.rules, fold, counter.text, integer(0), integer(trips - 1), term)
@@ -246,10 +246,10 @@ class ExtraGrower(Grower):
         if context.counters or context.scope != FULL:
             raise IllTyped
         self.declarations.longest_side = min(self.declarations.longest_side, 140)
-        counter, array = self._counter(), self._neighbourly(self._channels(context))
+        counter, array = self._counter(), self.neighbourly(self._channels(context))
         rows, cols = self._indices(context)[-2:]
         is_row = self.declarations.is_jagged or self.random.random() < 0.6
-        value = self._read(array, *((ROW, counter) if is_row else (counter, COLUMN)))
+        value = self.read(array, *((ROW, counter) if is_row else (counter, COLUMN)))
         last = self.rules.binary("-", cols if is_row else rows, integer(1))
         fold = self.random.choice(["sum", "min", "max"])
         return folds.window(
@@ -265,7 +265,7 @@ class ExtraGrower(Grower):
         is_row = self.random.random() < 0.5
         col = counter if is_row else rules.binary("+", COLUMN, counter)
         scalar, zero = self.random.choice([(F32, "0.0f"), (I64, "int64(0)")])
-        term = self._read(self._neighbourly(self._channels(context)), ROW, col)
+        term = self.read(self.neighbourly(self._channels(context)), ROW, col)
         term = rules.cast(scalar.name, scalar, term, True)
         end = self._indices(context)[-1] if is_row else self._wide_bound(self.random.randint(0, 9))
         k = counter.text
@@ -293,8 +293,8 @@ class ExtraGrower(Grower):
         if self.calls_left <= 0 or context.scope != FULL or context.counters:
             raise IllTyped
         self.calls_left -= 2
-        array = self._neighbourly(self._channels(context))
-        value = self._stencil(partial(self._read, array))
+        array = self.neighbourly(self._channels(context))
+        value = self._stencil(partial(self.read, array))
         for _ in range(self.random.randint(1, 2)):
             value = self._stencil(self._shifted(value))
         return value

@@ -177,10 +177,10 @@ class Grower:
         array = self.declarations.add_wider(channels, abs(scale))
         row = random.choice([ROW, ROW, self._affine(ROW, random.choice([0, 1, -1, 2]))])
         col = self._affine(COLUMN, scale)
-        value = self._read(array, row, col)
+        value = self.read(array, row, col)
         while random.random() < 0.4:
             down = random.choice([row, self._near(row, context)])
-            other = self._read(array, down, self._near(col, context))
+            other = self.read(array, down, self._near(col, context))
             value = self.rules.binary("-", value, other)
         return value
 
@@ -189,7 +189,7 @@ class Grower:
         x = self.rules.cast("int", I32, x, True) if x.is_real else x
         return self.rules.binary("%", x, integer(11)) if self.random.random() < 0.7 else x
 
-    def _neighbourly(self, channels):
+    def neighbourly(self, channels):
         """An array of the op's shape that may be read around [i][j]."""
         known = [a for a in self.declarations.arrays if a.scope == FULL and a.channels == channels]
         known = [a for a in known if a not in self.targets]
@@ -209,7 +209,7 @@ class Grower:
         ):
             raise IllTyped
         if kind == "near":
-            array = self._neighbourly(channels)
+            array = self.neighbourly(channels)
             row, col = (
                 random.choice([k, self._near(k, context), self._near(k, context)])
                 for k in (ROW, COLUMN)
@@ -231,9 +231,9 @@ class Grower:
         else:
             row, col = self.any_index(context), self.any_index(context)
             array = declarations.add_table(channels)
-        return self._read(array, row, col)
+        return self.read(array, row, col)
 
-    def _read(self, array, row, col):
+    def read(self, array, row, col):
         self.indexed.add(array)
         text = f"{array.name}[{row.text}{self.random.choice(['][', ', '])}{col.text}]"
         row, col = (k if k.type is U64 else self.rules.convert(k, I64) for k in (row, col))
@@ -346,7 +346,7 @@ class Grower:
         for axis, counter in zip(axes, counters, strict=True):
             step = rules.binary("*", counter, integer(random.choice([1] * 8 + [-1, 2])))
             indices[axis] = rules.binary("+", indices[axis], step)
-        value = self._read(self._neighbourly(self._channels(context)), *indices)
+        value = self.read(self.neighbourly(self._channels(context)), *indices)
         if random.random() < 0.5:
             other = self.any(
                 replace(context, depth=min(context.depth, 1), counters=tuple(counters))
@@ -363,7 +363,7 @@ class Grower:
         """A gather that needs neither i nor j, as in a sparse product."""
         index = self.rules.cast("int", I32, self.bare(FULL, 1), True)
         indices = [index, integer(self.random.randrange(2))]
-        return self._read(self.declarations.add_table(1), *self.random.sample(indices, 2))
+        return self.read(self.declarations.add_table(1), *self.random.sample(indices, 2))
 
     def _terms(self, context, scope, fold):
         """An argument of that shape, which folds to the same bits in whatever order."""

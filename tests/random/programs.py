@@ -11,6 +11,7 @@ from extras import ExtraGrower
 from grower import Context
 from movers import Filter, IndexedStore
 from ops import Op
+from orderings import Ordering
 from places import FULL, PER_COLUMN, PER_ROW, SINGLE, Places, read
 from routines import Routine
 from scalars import convert
@@ -173,7 +174,7 @@ def _make_op(kind, random, number):
 
 def make_ops(seed):
     kinds = [Op] * 4 + [Program] * 2 + [Recurrence] * 2 + [IndexedStore, Filter]
-    kinds += [Pipeline, Routine, Routine, *kinds[3:]]
+    kinds += [Pipeline, Routine, Routine, Ordering, Ordering, Op, Program, Recurrence, *kinds[-2:]]
     with np.errstate(all="ignore"):
         ops = [
             _make_op(kinds[n % len(kinds)], random_module.Random(f"{seed} {n}"), n)

@@ -260,7 +260,7 @@ class Writer:
         name = self.grower.new_name("k")
         counter, tap = held(name, I64, 1), self.grower.new_name("t")
         trips, row, col = self.grower.offsets_by(counter)
-        first = self._declare("let", tap, self.grower._read(self.grower._neighbourly(1), row, col))
+        first = self._declare("let", tap, self.grower.read(self.grower.neighbourly(1), row, col))
         try:
             body = self._loop_body(depth, [counter], [first])
         finally:
@@ -303,8 +303,8 @@ class Writer:
             self.random.randint(1, 3),
         )
         u, v = (held(self.grower.new_name("k"), I64, 1) for _ in range(2))
-        array = self.grower._neighbourly(self.random.choice([1, cell.channels]))
-        tap = self.grower._read(array, binary("+", ROW, u), binary("-", COLUMN, v))
+        array = self.grower.neighbourly(self.random.choice([1, cell.channels]))
+        tap = self.grower.read(array, binary("+", ROW, u), binary("-", COLUMN, v))
         tap = self.rules.cast("int", I32, tap, True) if tap.is_real and not cell.is_real else tap
         new, last = (
             self._held_by(cell, binary("+", cell, tap)),

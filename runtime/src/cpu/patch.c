@@ -5,7 +5,7 @@
 
 enum {
     LARGEST_COPY_BYTES = 16 << 20,
-    RIM_GRAIN = 8, /* columns, so that the loops have whole vectors */
+    RIM_BYTES = 32, /* so that the loops have whole vectors */
     NARROWEST_INSIDE = 96,
     ELEMENTS_BETWEEN_RIMS = 8192 /* which are still in the cache when the rims' turn comes */
 };
@@ -88,33 +88,34 @@ static void run_in_pieces(const cutter *with, int64_t top, int64_t bottom, int64
                                              .rows = c2d_min_i64(rows, bottom - i)});
 }
 
-bool c2d_cuts_run(void (*loop)(const void *args, c2d_run run), const void *args, const c2d_run *run,
-                  const c2d_view *view, const c2d_reach *reach)
+bool c2d_cuts_run(void (*loop)(const void *args, c2d_run run), const void *args, c2d_run run,
+                  c2d_view view, const c2d_reach *reach)
 {
-    const int64_t end_i = run->i + run->rows, end_j = run->j + run->count;
-    const int64_t top = c2d_clamp_i64(-reach->top, run->i, end_i);
-    const int64_t bottom = c2d_clamp_i64(view->rows - reach->bottom, top, end_i);
-    int64_t left = c2d_clamp_i64(-reach->left, run->j, end_j);
-    int64_t right = c2d_clamp_i64(view->cols - reach->right, left, end_j);
-    if ((bottom - top == run->rows && right - left == run->count) ||
-        run->rows <= rows_in_spare(reach, run->count))
+    const int64_t end_i = run.i + run.rows, end_j = run.j + run.count;
+    const int64_t top = c2d_clamp_i64(-reach->top, run.i, end_i);
+    const int64_t bottom = c2d_clamp_i64(view.rows - reach->bottom, top, end_i);
+    int64_t left = c2d_clamp_i64(-reach->left, run.j, end_j);
+    int64_t right = c2d_clamp_i64(view.cols - reach->right, left, end_j);
+    if ((bottom - top == run.rows && right - left == run.count) ||
+        run.rows <= rows_in_spare(reach, run.count))
         return false;
     const cutter with = {loop, args, reach};
-    left = run->j + c2d_ceil_div(left - run->j, RIM_GRAIN) * RIM_GRAIN;
-    right = right == end_j ? right : left + (right - left) / RIM_GRAIN * RIM_GRAIN;
+    const int64_t grain = RIM_BYTES / (int64_t)c2d_type_size(c2d_scalar_type(reach->type));
+    left = run.j + c2d_ceil_div(left - run.j, grain) * grain;
+    right = right == end_j ? right : left + (right - left) / grain * grain;
     if (top == bottom || right - left < NARROWEST_INSIDE) {
-        run_in_pieces(&with, run->i, end_i, run->j, end_j);
+        run_in_pieces(&with, run.i, end_i, run.j, end_j);
         return true;
     }
-    run_in_pieces(&with, run->i, top, run->j, end_j);
-    const int64_t rows = c2d_ceil_div(ELEMENTS_BETWEEN_RIMS, run->count);
+    run_in_pieces(&with, run.i, top, run.j, end_j);
+    const int64_t rows = c2d_ceil_div(ELEMENTS_BETWEEN_RIMS, run.count);
     for (int64_t i = top; i < bottom; i += rows) {
         const int64_t end = c2d_min_i64(i + rows, bottom);
         loop(args, (c2d_run){i, left, right - left, left, .rows = end - i});
-        run_in_pieces(&with, i, end, run->j, left);
+        run_in_pieces(&with, i, end, run.j, left);
         run_in_pieces(&with, i, end, right, end_j);
     }
-    run_in_pieces(&with, bottom, end_i, run->j, end_j);
+    run_in_pieces(&with, bottom, end_i, run.j, end_j);
     return true;
 }
 

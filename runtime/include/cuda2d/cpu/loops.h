@@ -49,6 +49,18 @@
 #define C2D_INDEPENDENT _Pragma("GCC ivdep")
 #endif
 
+/* For operands that fit in the type, so that a vector holds more of them. */
+#define C2D_DEFINE_NARROW_ORDER(T, name)                                                           \
+    C2D_FUNCTION int32_t c2d_min_##name(int32_t a, int32_t b)                                      \
+    {                                                                                              \
+        return (T)a < (T)b ? (T)a : (T)b;                                                          \
+    }                                                                                              \
+    C2D_FUNCTION int32_t c2d_max_##name(int32_t a, int32_t b) { return (T)a > (T)b ? (T)a : (T)b; }
+C2D_DEFINE_NARROW_ORDER(uint8_t, u8)
+C2D_DEFINE_NARROW_ORDER(int8_t, i8)
+C2D_DEFINE_NARROW_ORDER(uint16_t, u16)
+C2D_DEFINE_NARROW_ORDER(int16_t, i16)
+
 /* The offsets from [i][j] at which an array is read, and what lies outside it. */
 typedef struct c2d_reach {
     int top, bottom, left, right;
@@ -67,8 +79,8 @@ __attribute__((visibility("default"))) c2d_near c2d_cpu_patch(c2d_view view, c2d
  * large for `spare`, this calls the loop for its inside and for pieces of its rim, and returns
  * true. */
 __attribute__((visibility("default"))) bool
-c2d_cuts_run(void (*loop)(const void *args, c2d_run run), const void *args, const c2d_run *run,
-             const c2d_view *view, const c2d_reach *reach) C2D_OF_THIS_RELEASE(c2d_cuts_run);
+c2d_cuts_run(void (*loop)(const void *args, c2d_run run), const void *args, c2d_run run,
+             c2d_view view, const c2d_reach *reach) C2D_OF_THIS_RELEASE(c2d_cuts_run);
 
 /* A wide window's neighbours. Their copy, if they need one, is too large for the stack. */
 typedef struct c2d_cpu_tile {
