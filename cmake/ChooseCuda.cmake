@@ -3,6 +3,18 @@
 string(TOUPPER "${CUDA2D_CUDA}" cuda2d_choice)
 set(C2D_WITH_CUDA 0)
 set(C2D_CUDA_MAJOR 0)
+
+# A wheel's build takes nvcc from NVIDIA's wheels, unless it is given another.
+if(SKBUILD AND NOT DEFINED CUDAToolkit_ROOT AND NOT DEFINED ENV{CUDAToolkit_ROOT} AND NOT DEFINED ENV{CUDACXX})
+  find_program(CUDA2D_NVCC_ON_PATH nvcc PATHS ENV PATH NO_DEFAULT_PATH)
+  find_path(CUDA2D_NVIDIA_WHEELS bin/nvcc PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES nvidia/cu13 NO_DEFAULT_PATH)
+  if(CUDA2D_NVIDIA_WHEELS AND NOT CUDA2D_NVCC_ON_PATH)
+    set(CUDAToolkit_ROOT "${CUDA2D_NVIDIA_WHEELS}")
+    # They lack the plain name that CMake looks for.
+    set(CUDA_CUDART "${CUDA2D_NVIDIA_WHEELS}/lib/libcudart.so.13" CACHE FILEPATH "")
+  endif()
+endif()
+
 if(cuda2d_choice STREQUAL "AUTO")
   find_package(CUDAToolkit 12.1 QUIET)
 elseif(CUDA2D_CUDA)

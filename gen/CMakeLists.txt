@@ -12,7 +12,9 @@ if(SKBUILD) # a wheel cannot ask for a system's packages
   find_library(CUDA2D_YAML_LIBRARY libyaml.a)
 endif()
 find_library(CUDA2D_YAML_LIBRARY yaml)
-if(NOT CUDA2D_YAML_INCLUDE_DIR OR NOT CUDA2D_YAML_LIBRARY)
+if(SKBUILD AND (NOT CUDA2D_YAML_INCLUDE_DIR OR NOT CUDA2D_YAML_LIBRARY))
+  include("${PROJECT_SOURCE_DIR}/cmake/FetchLibyaml.cmake")
+elseif(NOT CUDA2D_YAML_INCLUDE_DIR OR NOT CUDA2D_YAML_LIBRARY)
   message(FATAL_ERROR "cuda2dgen needs libyaml and its header (on Debian and Ubuntu: libyaml-dev)")
 endif()
 

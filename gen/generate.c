@@ -77,6 +77,7 @@ bool render_files(Templates *templates, const Compiled *compiled, Extras extras,
     };
     Arena *const arena = templates->arena;
     Data *const data = spec_data(arena, compiled);
+    set_bool(data, "has_module", extras.python);
     set_string(data, "library", extras.library ? python_bytes(arena, extras.library) : "");
     set_string(data, "own_library",
                python_bytes(arena, format(arena, "lib%s.so", compiled->spec->file_stem)));

@@ -77,6 +77,11 @@ void add_params(Namer *names, Params listed, Data *op)
         set_string(item, "field",
                    table ? format(arena, "%s %s[%d]", c_type, name, scalar_count(table))
                          : format(arena, "%s %s", c_type, name));
+        const int place = (int)(param_at - listed.items);
+        set_string(item, "unpacked",
+                   table ? format(arena, "c2d_params[%d].table", place)
+                         : format(arena, "(%s)c2d_params[%d].%s", public_c_type(param), place,
+                                  is_real(public_type(param)) ? "real" : "integer"));
         set_string(item, "sample", sample_of(arena, param));
         set_string(item, "type_name", public_type(param)->name);
         set_string(item, "summary", table ? describe_table(arena, param) : public_c_type(param));

@@ -6,6 +6,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -55,6 +56,13 @@ def _locate(program: str) -> Optional[str]:
     return found and os.path.abspath(found)
 
 
+def _nvcc_candidates() -> list[str]:
+    """The one that CUDACXX names, or else the one on PATH and that of NVIDIA's wheels."""
+    named = os.environ.get("CUDACXX")
+    in_wheels = [os.path.join(folder, "nvidia/cu13/bin/nvcc") for folder in sys.path]
+    return [nvcc for nvcc in map(_locate, [named] if named else ["nvcc", *in_wheels]) if nvcc]
+
+
 def _package_variable(name: str) -> list[str]:
     lines = (PREFIX / "lib/pkgconfig/cuda2d.pc").read_text().splitlines()
     return next(line for line in lines if line.startswith(f"{name}=")).partition("=")[2].split()
@@ -84,25 +92,24 @@ class Toolchain(NamedTuple):
         program, *options = shlex.split(os.environ.get("CC") or "cc")
         cc = (_locate(program) or program, *options)
         versions = f"{platform.machine()} {platform.libc_ver()} {run([*cc, '--version'])}"
-        nvcc, [major] = (
-            _locate(os.environ.get("CUDACXX") or "nvcc"),
-            _package_variable("cuda_major"),
-        )
-        if not nvcc:
-            return cls(
-                cc, (), versions, "nvcc was not found; put it on PATH, or name it in CUDACXX"
+        [major] = _package_variable("cuda_major")
+        found = {nvcc: run([nvcc, "--version"]) for nvcc in _nvcc_candidates()}
+        fitting = [nvcc for nvcc, version in found.items() if f"release {major}." in version]
+        if not found:
+            why = (
+                "nvcc was not found; install cuda2dgen[cuda], put it on PATH, or name it in CUDACXX"
             )
-        if major == "0":
-            return cls(cc, (), versions, "cuda2dgen was installed without CUDA; install it again")
-        version = run([nvcc, "--version"])
-        if f"release {major}." not in version:
+        elif not (os.environ.get("NVCC_CCBIN") or shutil.which("g++")):
+            why = "nvcc needs a C++ compiler; install g++, and then cuda2dgen again"
+        elif major == "0":
+            why = "cuda2dgen was installed without CUDA; install it again"
+        elif not fitting:
+            why = f"cuda2dgen was built with CUDA {major}, and {next(iter(found))} is not of that"
+        else:
             return cls(
-                cc,
-                (),
-                versions,
-                f"cuda2dgen was built with CUDA {major}, and {nvcc} is not of that",
+                cc, (fitting[0], *_architecture_flags(fitting[0])), versions + found[fitting[0]]
             )
-        return cls(cc, (nvcc, *_architecture_flags(nvcc)), versions + version)
+        return cls(cc, (), versions, why)
 
     def build(self, directory: Path) -> None:
         """Makes LIBRARY there, from kernels.c and kernels.cu."""
@@ -115,9 +122,10 @@ class Toolchain(NamedTuple):
         if self.nvcc:
             flags = ["-Xcompiler=-fPIC", *_package_variable("nvcc_flags"), *common]
             commands.append([*self.nvcc, *flags, "kernels.cu", "-o", "device.o"])
-            # nvcc knows where its toolkit's libraries are.
+            # nvcc knows where a toolkit's libraries are, but not those of NVIDIA's wheels.
+            in_wheels = f"-L{Path(self.nvcc[0]).parent.parent}/lib"
             plain = [word for word in libraries if not word.startswith("-Wl,")]
-            link = [*self.nvcc, "-shared", *objects, PREFIX / "lib/libcuda2d.a", *plain]
+            link = [*self.nvcc, "-shared", *objects, PREFIX / "lib/libcuda2d.a", in_wheels, *plain]
         with ThreadPoolExecutor() as pool:
             list(pool.map(partial(run, directory=directory), commands))
         run([*link, "-o", LIBRARY], directory=directory)

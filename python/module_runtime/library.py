@@ -2,6 +2,8 @@
 
 import ctypes
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 CPU, CUDA = 0, 1
 LEGACY_STREAM = 1
@@ -15,6 +17,17 @@ class Error(RuntimeError):
     def __init__(self, message: str, status: str = "C2D_ERROR_ARGUMENT") -> None:
         super().__init__(message)
         self.status = status
+
+
+@contextmanager
+def blaming(symbol: str) -> Iterator[None]:
+    """Puts the op's name before a message."""
+    try:
+        yield
+    except Error as error:
+        raise Error(f"{symbol}: {error}", error.status) from None
+    except TypeError as error:
+        raise TypeError(f"{symbol}: {error}") from None
 
 
 class View(ctypes.Structure):

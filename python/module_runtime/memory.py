@@ -58,7 +58,7 @@ def _python_function(name: str, *types: Any) -> Any:
 
 
 _capsule_name = _python_function("PyCapsule_GetName", ctypes.c_char_p, ctypes.py_object)
-_capsule_pointer = _python_function(
+capsule_pointer = _python_function(
     "PyCapsule_GetPointer", ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p
 )
 _get_buffer = _python_function(
@@ -89,11 +89,11 @@ def _through_dlpack(name: str, array: Array, stream: int) -> Memory:
     is_read_only = library_of(array) in _IMMUTABLE_LIBRARIES
     label = _capsule_name(capsule)
     if label == b"dltensor_versioned":
-        versioned = _DLVersionedTensor.from_address(_capsule_pointer(capsule, label))
+        versioned = _DLVersionedTensor.from_address(capsule_pointer(capsule, label))
         tensor = versioned.tensor
         is_read_only |= versioned.flags & (_DL_READ_ONLY | _DL_IS_COPIED) != 0
     else:
-        tensor = _DLTensor.from_address(_capsule_pointer(capsule, b"dltensor"))
+        tensor = _DLTensor.from_address(capsule_pointer(capsule, b"dltensor"))
     family = {0: "int", 1: "uint", 2: "float", 4: "bfloat"}.get(tensor.code, "other")
     scalar, size = "bool" if tensor.code == 6 else f"{family}{tensor.bits}", tensor.bits // 8
     scalar = {10: "float8_e4m3", 12: "float8_e5m2"}.get(tensor.code, scalar)

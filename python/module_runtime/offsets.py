@@ -1,6 +1,7 @@
 """Row structures."""
 
 import ctypes
+import itertools
 import threading
 from functools import lru_cache
 from typing import Any, ClassVar, TypeVar
@@ -14,6 +15,7 @@ from .streams import Joined, Stream, current_stream_finder, handle_of, join
 from .views import matrix_of, type_code
 
 _Self = TypeVar("_Self", bound="Offsets")
+_serials = itertools.count()
 
 
 @lru_cache(MOST_LAYOUTS)
@@ -52,7 +54,7 @@ class Offsets:
         self._current_stream = current_stream_finder(like)
         self._stream: Stream = None  # that was named when it was last set
         self._is_reserved = False
-        self._views: dict[int, dict[object, bytes]] = {}  # see Op
+        self._serial = next(_serials)  # which no other has, even after this is gone
 
     def _fix(self, offsets: Array, handle: int, caller: str) -> None:
         address, layout, _owner = memory_of("offsets", offsets, handle)

@@ -9,11 +9,12 @@ from . import operators, pytorch
 from .calls import Call
 from .declared import COLLECTED, WRITTEN, Declared, Size
 from .jagged import as_pair
-from .library import Error
+from .library import blaming
 from .memory import Array
 from .offsets import Offsets
 from .outputs import Pair, Rows, Sizes, allocate
-from .params import Param
+from .params import Param, packed
+from .quick import Repeater, learn_types
 from .streams import Stream, current_stream_finder, handle_of
 
 # What a call has made: None, one array, or a named tuple of them. A jagged array is a pair.
@@ -50,7 +51,9 @@ class Op:
         self.symbol = f"{spec.name}_{name}"
         self.declared = [spec.arrays[index] for index, _ in operands]
         self.roles = [role for _, role in operands]
-        self.call = Call(self.symbol, spec.offsets_class, spec.arrays, operands, params, crossed)
+        self.call = Call((spec.name, name), spec.offsets_class, spec.arrays, operands, crossed)
+        self._repeater = Repeater(spec.offsets_class._library, spec.name, params)
+        self._repeat = self._repeater.call
         self._makeable = [k for k, role in enumerate(self.roles) if role >= COLLECTED]
         self._tuples: dict[tuple[int, ...], Any] = {}
         self.key = operators.enrol(self)
@@ -58,10 +61,24 @@ class Op:
 
     def run(self, arrays: tuple[Array, ...], params: tuple[Any, ...], stream: Stream) -> Made:
         torch = sys.modules.get("torch")
-        is_compiled = torch is not None and torch.compiler.is_dynamo_compiling()
-        if torch and not is_compiled and self.call.run_if_known(torch, arrays, params, stream):
-            return None
+        made: Any = b""
+        if torch is None or not torch.compiler.is_dynamo_compiling():
+            made = self._repeat(arrays, params, stream)
+            if type(made) is tuple and len(made) < 2:
+                return made[0] if made else None
         missing = tuple([k for k in self._makeable if arrays[k] is None])
+        if type(made) is tuple:
+            return self.named(missing)(*made)
+        return self._run_slowly(arrays, params, stream, missing)
+
+    def _run_slowly(
+        self,
+        arrays: tuple[Array, ...],
+        params: tuple[Any, ...],
+        stream: Stream,
+        missing: tuple[int, ...],
+    ) -> Made:
+        torch = sys.modules.get("torch")
         if torch and stream is None and operators.is_needed(torch, self, arrays, missing):
             made = operators.run(torch, self, arrays, params, missing)
         else:
@@ -81,7 +98,7 @@ class Op:
 
     def make(self, arrays: Sequence[Array], missing: tuple[int, ...]) -> list[Array]:
         """All arrays, with the missing ones."""
-        try:
+        with blaming(self.symbol):
             given = [
                 (declared, as_pair(declared, array))
                 for k, (declared, array) in enumerate(zip(self.declared, arrays))
@@ -94,11 +111,10 @@ class Op:
                 whole[k] = pair if declared.needs_offsets else whole[k]
             for k in missing:
                 whole[k] = self._make_one(k, sizes, like)
-        except Error as error:
-            raise Error(f"{self.symbol}: {error}", error.status) from None
-        except TypeError as error:
-            raise TypeError(f"{self.symbol}: {error}") from None
         return whole
+
+    def _is_zeroed(self, k: int) -> bool:
+        return self.roles[k] != WRITTEN or self.declared[k].needs_offsets
 
     def _make_one(self, k: int, sizes: Sizes, like: list[Array]) -> Array:
         declared = self.declared[k]
@@ -112,10 +128,8 @@ class Op:
             sizes.rows[lengths] = Rows(kept, room)
         if declared.needs_offsets and lengths not in sizes.rows:
             raise TypeError(f"the rows of '{declared.name}' do not follow from the others; pass it")
-        is_zeroed = self.roles[k] != WRITTEN or declared.needs_offsets
-        values = allocate(
-            declared.name, like, sizes.shape(declared), sizes.scalar(declared), is_zeroed
-        )
+        shape, scalar = sizes.shape(declared), sizes.scalar(declared)
+        values = allocate(declared.name, like, shape, scalar, self._is_zeroed(k))
         return (values, sizes.rows[lengths].offsets) if declared.needs_offsets else values
 
     @pytorch.outside_compiled_graphs
@@ -126,13 +140,22 @@ class Op:
         stream: Stream,
         missing: tuple[int, ...],
     ) -> list[Array]:
+        words, _tables = packed(self.symbol, self.params, params)
+        learn_types(arrays)
+        signature = self._repeat(arrays, words, stream)
+        if type(signature) is tuple:
+            return list(signature)
+        given = arrays
         if missing:
             arrays = tuple(self.make(arrays, missing))
         if missing and stream is not None:
             self._await_makers(arrays[missing[0]], stream)
-        torch = sys.modules.get("torch")
-        if not (torch and self.call.run_if_known(torch, arrays, params, stream)):
-            self.call.run_on_any(arrays, params, stream)
+        done = self.call.run(arrays, words, stream)
+        makes_plainly = stream is None and not any(self.declared[k].needs_offsets for k in missing)
+        if signature and done and (makes_plainly or not missing):
+            self._repeater.remember(
+                signature, done, given, {k: self._is_zeroed(k) for k in missing}
+            )
         trimmed: dict[int, Pair] = {}
         return [
             self._trimmed(arrays[k], stream, trimmed) if self.roles[k] == COLLECTED else arrays[k]

@@ -4,7 +4,7 @@ import importlib
 import math
 import sys
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Optional
+from typing import Any, Callable, NamedTuple, Optional
 
 from . import pytorch
 from .declared import Declared, Size, group_axes
@@ -144,3 +144,22 @@ def allocate(
     if scalar == "bfloat16" or scalar.startswith("float8"):
         dtype = getattr(importlib.import_module("ml_dtypes"), dtype)
     return getattr(importlib.import_module("numpy"), function)(shape, dtype)
+
+
+def maker_of(
+    made: Array, models: dict[int, Array], is_zeroed: bool, any_place: int
+) -> tuple[int, Callable[[Array], Array]]:
+    """A function that makes another such array, and the place of the model that it takes."""
+    function, shape, dtype = "zeros" if is_zeroed else "empty", made.shape, made.dtype
+    if not pytorch.is_tensor(made):
+        new = getattr(sys.modules["numpy"], function)
+        return any_place, lambda _: new(shape, dtype)
+    torch, form = sys.modules["torch"], (shape, dtype, made.device, made.stride())
+    for place, model in models.items():  # which spares PyTorch a third of its time
+        if (
+            type(model) is type(made)
+            and (model.shape, model.dtype, model.device, model.stride()) == form
+        ):
+            return place, getattr(torch, f"{function}_like")
+    new, device = getattr(torch, function), made.device
+    return any_place, lambda _: new(shape, dtype=dtype, device=device)

@@ -2,6 +2,8 @@
 
 import ctypes
 import math
+import struct
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from .library import Error
@@ -9,6 +11,7 @@ from .memory import Array
 
 # The least magnitudes that round to infinity.
 _TOO_LARGE = {"float16": 65520, "bfloat16": 2**128 - 2**119, "float32": 2**128 - 2**103}
+_NOT_PLAIN, _REAL, _INTEGER, _BOOLEAN = range(4)
 
 
 def c_scalar(symbol: str, name: str, scalar: str, value: Any) -> Any:
@@ -44,24 +47,30 @@ class Param(NamedTuple):
     scalar: str
     shape: tuple[int, ...] = ()
 
-    def plain_values(self) -> tuple[Any, Any, float, float]:
-        """Its C type, and the Python type and open range of the values that surely fit that."""
+    def plain_range(self) -> tuple[int, float, float]:
+        """Its kind, as quick_calls.c numbers them, and an open range of values that surely fit."""
         if self.shape:
-            return ctypes.c_void_p, None, 0, 0
+            return _NOT_PLAIN, 0, 0
         if "float" in self.scalar:
             limit = _TOO_LARGE.get(self.scalar, math.inf) / 2
-            return (
-                ctypes.c_double if self.scalar == "float64" else ctypes.c_float,
-                float,
-                -limit,
-                limit,
-            )
-        c_type = getattr(ctypes, f"c_{self.scalar}")
+            return _REAL, -limit, limit
         if self.scalar == "bool":
-            return c_type, bool, -1, 2
-        count = 1 << 8 * ctypes.sizeof(c_type)
+            return _BOOLEAN, -1, 2
+        count = 1 << 8 * ctypes.sizeof(getattr(ctypes, f"c_{self.scalar}"))
         return (
-            (c_type, int, -1, count)
-            if self.scalar[0] == "u"
-            else (c_type, int, -count // 2, count // 2)
+            (_INTEGER, -1, count) if self.scalar[0] == "u" else (_INTEGER, -count // 2, count // 2)
         )
+
+
+def packed(symbol: str, params: Sequence[Param], values: Sequence[Any]) -> tuple[bytes, list[Any]]:
+    """A c2d_param_value for each, and the tables to which those point."""
+    words, tables = [], []
+    for (name, scalar, shape), value in zip(params, values):
+        if shape:
+            tables.append(c_table(symbol, name, scalar, shape, value))
+            words.append(struct.pack("P", ctypes.addressof(tables[-1])))
+        else:
+            number = c_scalar(symbol, name, scalar, value).value
+            code = "d" if "float" in scalar else "Q" if scalar == "uint64" else "q"
+            words.append(struct.pack(code, number))
+    return b"".join(words), tables

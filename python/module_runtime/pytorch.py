@@ -51,6 +51,17 @@ def _has_proxy_mode() -> bool:
     return bool(proxies and proxies.get_proxy_mode())
 
 
+def guards_for(tensors: list[Any]) -> tuple[Callable[[], Any], ...]:
+    """Quick tests, one of which is true whenever a call on the tensors would now be recorded."""
+    if not tensors:
+        return ()
+    torch = sys.modules["torch"]
+    has_mode = torch._C._is_torch_function_mode_enabled  # as set_default_device makes one
+    guards = [torch._C._len_torch_dispatch_stack, torch._C._is_tracing]
+    guards.append(_has_proxy_mode if has_mode() else has_mode)
+    return (*guards, *[torch.is_grad_enabled] * any(tensor.requires_grad for tensor in tensors))
+
+
 def needs_gradient(array: Any) -> bool:
     return is_tensor(array) and array.requires_grad and sys.modules["torch"].is_grad_enabled()
 
