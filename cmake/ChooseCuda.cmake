@@ -7,7 +7,9 @@ set(C2D_CUDA_MAJOR 0)
 # A wheel's build takes nvcc from NVIDIA's wheels, unless it is given another.
 if(SKBUILD AND NOT DEFINED CUDAToolkit_ROOT AND NOT DEFINED ENV{CUDAToolkit_ROOT} AND NOT DEFINED ENV{CUDACXX})
   find_program(CUDA2D_NVCC_ON_PATH nvcc PATHS ENV PATH NO_DEFAULT_PATH)
-  find_path(CUDA2D_NVIDIA_WHEELS bin/nvcc PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES nvidia/cu13 NO_DEFAULT_PATH)
+  execute_process(COMMAND "${Python_EXECUTABLE}" -c "import sys; print(*sys.path, sep=';', end='')"
+    OUTPUT_VARIABLE cuda2d_packages)
+  find_path(CUDA2D_NVIDIA_WHEELS bin/nvcc PATHS ${cuda2d_packages} PATH_SUFFIXES nvidia/cu13 NO_DEFAULT_PATH)
   if(CUDA2D_NVIDIA_WHEELS AND NOT CUDA2D_NVCC_ON_PATH)
     set(CUDAToolkit_ROOT "${CUDA2D_NVIDIA_WHEELS}")
     # They lack the plain name that CMake looks for.

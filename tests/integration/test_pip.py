@@ -75,6 +75,13 @@ COUNTING_COMPILER = '#!/bin/sh\necho "$*" >> "$(dirname "$0")/calls"\nexec cc "$
 PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
 OFFLINE = ["--no-index", "--no-deps", "--no-build-isolation", "--no-cache-dir"]
 
+WITHOUT_NVCC = os.pathsep.join(
+    path for path in os.get_exec_path() if not Path(path, "nvcc").exists()
+)
+HAS_NVIDIAS_WHEELS = shutil.which("g++", path=WITHOUT_NVCC) and any(
+    Path(folder, "nvidia/cu13/bin/nvcc").exists() for folder in sys.path
+)
+
 
 @needs("git")
 @unittest.skipUnless(importlib.util.find_spec("scikit_build_core"), "it needs scikit-build-core")
@@ -83,7 +90,8 @@ class Wheel(Projects, Case):
         """They share one wheel, which takes long to build."""
         url = f"git+file://{quote(str(self.repository()))}"
         fast = ["-Ccmake.build-type=Debug", "-Ccmake.define.CMAKE_CUDA_ARCHITECTURES=75-virtual"]
-        self.run_program(*PIP, "wheel", *OFFLINE, *fast, url)
+        hidden = {"PATH": WITHOUT_NVCC} if HAS_NVIDIAS_WHEELS else {}
+        self.run_program(*PIP, "wheel", *OFFLINE, *fast, url, env=os.environ | hidden)
         shutil.rmtree("repository")
         self.run_program(sys.executable, "-m", "venv", "--without-pip", "env")
         self.python = self.directory / "env/bin/python"
@@ -182,6 +190,13 @@ class Wheel(Projects, Case):
             result = self.run_python(LOAD + ON_A_GPU, 1, CUDACXX=NVCC)
             self.assertEqual(result.stdout, "41\n")
             self.assertNotIn("without CUDA", result.stderr)
+
+    def use_nvcc_from_nvidias_wheels(self):
+        if not HAS_NVIDIAS_WHEELS:
+            self.skipTest("it needs NVIDIA's wheels, and a g++ that is not beside another nvcc")
+        result = self.run_python(LOAD + ON_A_GPU, 1, CUDACXX="", PATH=WITHOUT_NVCC)
+        self.assertEqual(result.stdout, "41\n")
+        self.assertNotIn("without CUDA", result.stderr)
 
     def use_a_bad_spec(self):
         write("bad.yaml", SPEC.replace("%d", "b"))

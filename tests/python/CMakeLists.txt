@@ -1,4 +1,4 @@
-set(specs callers.yaml forms.yaml keys.yaml made.yaml ordering.yaml planes.yaml shared.yaml steps.yaml
+set(specs callers.yaml forms.yaml keys.yaml made.yaml ordering.yaml planes.yaml repeats.yaml shared.yaml steps.yaml
   two-words.yaml words.yaml)
 foreach(name IN ITEMS black_scholes canny csr deriche dimuon filters flow heat_volume jagged_rows letterbox
     levels mandelbrot multigrid optical_flow sequences stereo transformer tridiagonal triples)
