@@ -58,16 +58,16 @@ C2D_CPU_LOOP void blend_calibrate_loop(const void *arguments, c2d_run run)
     C2D_UNUSED const int64_t lines = c2d_lines_in(&run), elements = c2d_elements_in(&run);
     const float *const hits_values = (const float *)args.hits.data + run.position;
     float cal_values_room[256];
-    const float *const cal_values = c2d_fetch_own(&run, C2D_BY_LINE, &args.cal, sizeof(float),
-                                                  C2D_ALONG_ROWS, cal_values_room);
+    const float *const cal_values = c2d_fetch_own(&run, &args.cal, sizeof(float), C2D_ALONG_ROWS,
+                                                  cal_values_room);
     float cal_values_spread_room[2048];
     const float *const cal_values_spread = c2d_spread(&run, C2D_BY_LINE, cal_values, sizeof(float),
                                                       cal_values_spread_room);
-    float *const hits_out = (float *)args.hits.data + run.position;
+    float *const hits_results = (float *)args.hits.data + run.position;
     C2D_INDEPENDENT
     for (int64_t nth = 0; nth < elements; nth++) {
         /* hits = hits * cal */
-        hits_out[nth] = hits_values[nth] * cal_values_spread[nth];
+        hits_results[nth] = hits_values[nth] * cal_values_spread[nth];
     }
 }
 
@@ -89,6 +89,7 @@ static const c2d_op blend_calibrate_op = {
     .operand_count = C2D_COUNT(blend_calibrate_operands),
     .stages = blend_calibrate_stages,
     .stage_count = C2D_COUNT(blend_calibrate_stages),
+    .args_bytes = sizeof(blend_calibrate_args),
     .launch = C2D_LAUNCHER(blend_c2d_launch_calibrate),
 };
 
@@ -110,28 +111,29 @@ C2D_CPU_LOOP void blend_mix_loop(const void *arguments, c2d_run run)
     C2D_UNUSED const blend_mix_args args = *(const blend_mix_args *)arguments;
     C2D_UNUSED const int64_t lines = c2d_lines_in(&run), elements = c2d_elements_in(&run);
     uint8_t a_values_room[2048];
-    const uint8_t *const a_values = c2d_fetch_own(&run, C2D_BY_ELEMENT, &args.a, sizeof(uint8_t),
+    const uint8_t *const a_values = c2d_fetch_own(&run, &args.a, sizeof(uint8_t),
                                                   C2D_ALONG_ROWS | C2D_ALONG_COLS, a_values_room);
     uint8_t b_values_room[2048];
-    const uint8_t *const b_values = c2d_fetch_own(&run, C2D_BY_ELEMENT, &args.b, sizeof(uint8_t),
+    const uint8_t *const b_values = c2d_fetch_own(&run, &args.b, sizeof(uint8_t),
                                                   C2D_ALONG_ROWS | C2D_ALONG_COLS, b_values_room);
     float gain_values_room[2048];
-    const float *const gain_values = c2d_fetch_own(&run, C2D_BY_COLUMN, &args.gain, sizeof(float),
-                                                   C2D_ALONG_COLS, gain_values_room);
+    const float *const gain_values = c2d_fetch_own(&run, &args.gain, sizeof(float), C2D_ALONG_COLS,
+                                                   gain_values_room);
     float gain_values_spread_room[2048];
     const float *const gain_values_spread = c2d_spread(&run, C2D_BY_COLUMN, gain_values,
                                                        sizeof(float), gain_values_spread_room);
-    uint8_t out_out_room[2048];
-    uint8_t *const out_out = c2d_open_target(&run, &args.out, sizeof(uint8_t), out_out_room);
+    uint8_t out_results_room[2048];
+    uint8_t *const out_results = c2d_open_target(&run, &args.out, sizeof(uint8_t),
+                                                 out_results_room);
     C2D_INDEPENDENT
     for (int64_t nth = 0; nth < elements; nth++) {
         /* let t = alpha * a + (1 - alpha) * b */
         const float t = c2d_mul_f32(args.alpha, (float)a_values[nth]) +
                         c2d_mul_f32(1.0f - args.alpha, (float)b_values[nth]);
         /* out = sat(t * gain) */
-        out_out[nth] = c2d_sat_f32_to_u8(t * gain_values_spread[nth]);
+        out_results[nth] = c2d_sat_f32_to_u8(t * gain_values_spread[nth]);
     }
-    c2d_close_target(&run, &args.out, sizeof(uint8_t), out_out);
+    c2d_close_target(&run, &args.out, sizeof(uint8_t), out_results);
 }
 
 static const c2d_operand blend_mix_operands[] = {
@@ -154,6 +156,7 @@ static const c2d_op blend_mix_op = {
     .operand_count = C2D_COUNT(blend_mix_operands),
     .stages = blend_mix_stages,
     .stage_count = C2D_COUNT(blend_mix_stages),
+    .args_bytes = sizeof(blend_mix_args),
     .takes_strides = true,
     .launch = C2D_LAUNCHER(blend_c2d_launch_mix),
 };

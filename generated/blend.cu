@@ -52,10 +52,10 @@ typedef struct {
     c2d_view hits, cal;
 } blend_calibrate_args;
 
-static C2D_DEVICE void blend_calibrate_element(float hits, float cal, float *hits_out_2)
+static C2D_DEVICE void blend_calibrate_element(float hits, float cal, float *hits_out)
 {
     /* hits = hits * cal */
-    *hits_out_2 = hits * cal;
+    *hits_out = hits * cal;
 }
 
 // Over N x len.
@@ -74,11 +74,11 @@ blend_calibrate_kernel(Schedule schedule, const blend_calibrate_args args)
     const auto hits = c2d_load<float>(at, args.hits, hits_offset);
     at.find_rows(); // gives each value its i and j, while the loads are on their way
     const auto cal = c2d_load_per_row<float>(at, args.cal, cal_offset);
-    auto hits_out_2 = c2d_room_for<float>(at);
+    auto hits_out = c2d_room_for<float>(at);
     C2D_UNROLL
     for (int nth = 0; nth < at.size; nth++)
-        blend_calibrate_element(hits[nth], cal[nth], hits_out_2 + nth);
-    at.store(args.hits, hits_offset, hits_out_2);
+        blend_calibrate_element(hits[nth], cal[nth], hits_out + nth);
+    at.store(args.hits, hits_offset, hits_out);
 }
 
 extern "C" C2D_HIDDEN void blend_c2d_launch_calibrate(c2d_call *call, const void *arguments)
@@ -96,12 +96,12 @@ typedef struct {
 } blend_mix_args;
 
 static C2D_DEVICE void blend_mix_element(uint8_t a, uint8_t b, float gain, float alpha,
-                                         uint8_t *out_out_2)
+                                         uint8_t *out_out)
 {
     /* let t = alpha * a + (1 - alpha) * b */
     const float t = c2d_mul_f32(alpha, (float)a) + c2d_mul_f32(1.0f - alpha, (float)b);
     /* out = sat(t * gain) */
-    *out_out_2 = c2d_sat_f32_to_u8(t * gain);
+    *out_out = c2d_sat_f32_to_u8(t * gain);
 }
 
 // Over H x W.
@@ -123,11 +123,11 @@ blend_mix_kernel(const Schedule schedule, const blend_mix_args args)
     const auto a = c2d_load<uint8_t>(at, args.a, a_offset);
     const auto b = c2d_load<uint8_t>(at, args.b, b_offset);
     const auto gain = c2d_load_per_column<float>(at, args.gain, gain_offset);
-    auto out_out_2 = c2d_room_for<uint8_t>(at);
+    auto out_out = c2d_room_for<uint8_t>(at);
     C2D_UNROLL
     for (int nth = 0; nth < at.size; nth++)
-        blend_mix_element(a[nth], b[nth], gain[nth], args.alpha, out_out_2 + nth);
-    at.store(args.out, out_offset, out_out_2);
+        blend_mix_element(a[nth], b[nth], gain[nth], args.alpha, out_out + nth);
+    at.store(args.out, out_offset, out_out);
 }
 
 extern "C" C2D_HIDDEN void blend_c2d_launch_mix(c2d_call *call, const void *arguments)

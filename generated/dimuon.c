@@ -188,6 +188,7 @@ static const c2d_op dimuon_select_op = {
     .operand_count = C2D_COUNT(dimuon_select_operands),
     .stages = dimuon_select_stages,
     .stage_count = C2D_COUNT(dimuon_select_stages),
+    .args_bytes = sizeof(dimuon_select_args),
     .launch = C2D_LAUNCHER(dimuon_c2d_launch_select),
 };
 
@@ -246,6 +247,7 @@ static const c2d_op dimuon_fill_spectrum_op = {
     .operand_count = C2D_COUNT(dimuon_fill_spectrum_operands),
     .stages = dimuon_fill_spectrum_stages,
     .stage_count = C2D_COUNT(dimuon_fill_spectrum_stages),
+    .args_bytes = sizeof(dimuon_fill_spectrum_args),
     .launch = C2D_LAUNCHER(dimuon_c2d_launch_fill_spectrum),
 };
 
@@ -317,9 +319,9 @@ C2D_WIDE_CPU_LOOP void dimuon_fill_masses_loop_2(const void *arguments, c2d_run 
 }
 
 static const c2d_operand dimuon_fill_masses_operands[] = {
-    {&dimuon_declarations[4], .use = C2D_GATHERS}, /* good_pt */
-    {&dimuon_declarations[5], .use = C2D_GATHERS}, /* good_eta */
-    {&dimuon_declarations[6], .use = C2D_GATHERS}, /* good_phi */
+    {&dimuon_declarations[4], .use = C2D_GATHERS, .near_rows = 1}, /* good_pt */
+    {&dimuon_declarations[5], .use = C2D_GATHERS, .near_rows = 1}, /* good_eta */
+    {&dimuon_declarations[6], .use = C2D_GATHERS, .near_rows = 1}, /* good_phi */
     {&dimuon_declarations[7], .use = C2D_READS}, /* good_charge */
     {&dimuon_declarations[10], .use = C2D_SCATTERS}, /* masses */
 };
@@ -346,6 +348,7 @@ static const c2d_op dimuon_fill_masses_op = {
     .reduction_count = C2D_COUNT(dimuon_fill_masses_reductions),
     .stages = dimuon_fill_masses_stages,
     .stage_count = C2D_COUNT(dimuon_fill_masses_stages),
+    .args_bytes = sizeof(dimuon_fill_masses_args),
     .launch = C2D_LAUNCHER(dimuon_c2d_launch_fill_masses),
 };
 

@@ -111,6 +111,8 @@ C2D_WIDE_CPU_LOOP void filters_bilateral_loop(const void *arguments, c2d_run run
         .top = -3, .bottom = 3, .left = -3, .right = 3, .type = C2D_FLOAT32,
         .border = C2D_BORDER_CLAMP, .number = &(const float){0},
     };
+    if (c2d_cuts_run(filters_bilateral_loop, arguments, run, args.grey, &grey_reach))
+        return;
     float grey_spare[7 * (C2D_SHORT_RUN + 6)];
     const c2d_near grey = c2d_cpu_patch(args.grey, run, &grey_reach, grey_spare);
     do {
@@ -123,13 +125,12 @@ C2D_WIDE_CPU_LOOP void filters_bilateral_loop(const void *arguments, c2d_run run
 }
 
 static const c2d_operand filters_bilateral_operands[] = {
-    {&filters_declarations[0], .use = C2D_READS | C2D_GATHERS}, /* grey */
+    {&filters_declarations[0], .use = C2D_READS | C2D_GATHERS, .near_rows = 4}, /* grey */
     {&filters_declarations[1], .use = C2D_WRITES}, /* result */
 };
 
 static const c2d_stage filters_bilateral_stages[] = {
-    {.rows = &size_H, .cols = &size_W, .run = filters_bilateral_loop, .has_patch = true,
-     .patch_margin = 6, .weight = 8},
+    {.rows = &size_H, .cols = &size_W, .run = filters_bilateral_loop, .weight = 8},
 };
 
 C2D_HIDDEN void filters_c2d_launch_bilateral(c2d_call *call, const void *arguments);
@@ -140,6 +141,7 @@ static const c2d_op filters_bilateral_op = {
     .operand_count = C2D_COUNT(filters_bilateral_operands),
     .stages = filters_bilateral_stages,
     .stage_count = C2D_COUNT(filters_bilateral_stages),
+    .args_bytes = sizeof(filters_bilateral_args),
     .launch = C2D_LAUNCHER(filters_c2d_launch_bilateral),
 };
 
@@ -283,7 +285,7 @@ C2D_CPU_LOOP void filters_harris_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand filters_harris_operands[] = {
-    {&filters_declarations[0], .use = C2D_GATHERS}, /* grey */
+    {&filters_declarations[0], .use = C2D_GATHERS, .near_rows = 3}, /* grey */
     {&filters_declarations[1], .use = C2D_WRITES}, /* result */
 };
 
@@ -300,6 +302,7 @@ static const c2d_op filters_harris_op = {
     .operand_count = C2D_COUNT(filters_harris_operands),
     .stages = filters_harris_stages,
     .stage_count = C2D_COUNT(filters_harris_stages),
+    .args_bytes = sizeof(filters_harris_args),
     .launch = C2D_LAUNCHER(filters_c2d_launch_harris),
 };
 
@@ -480,7 +483,7 @@ C2D_CPU_LOOP void filters_unsharp_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand filters_unsharp_operands[] = {
-    {&filters_declarations[2], .use = C2D_READS | C2D_GATHERS}, /* photo */
+    {&filters_declarations[2], .use = C2D_READS | C2D_GATHERS, .near_rows = 4}, /* photo */
     {&filters_declarations[3], .use = C2D_WRITES}, /* sharp */
 };
 
@@ -497,6 +500,7 @@ static const c2d_op filters_unsharp_op = {
     .operand_count = C2D_COUNT(filters_unsharp_operands),
     .stages = filters_unsharp_stages,
     .stage_count = C2D_COUNT(filters_unsharp_stages),
+    .args_bytes = sizeof(filters_unsharp_args),
     .launch = C2D_LAUNCHER(filters_c2d_launch_unsharp),
 };
 

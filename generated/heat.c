@@ -62,13 +62,15 @@ C2D_FUNCTION void heat_step_element(c2d_near u, float rate, float *next_out)
 #undef u
 }
 
-C2D_CPU_LOOP void heat_step_loop(const void *arguments, c2d_run run)
+C2D_WIDE_CPU_LOOP void heat_step_loop(const void *arguments, c2d_run run)
 {
     const heat_step_args args = *(const heat_step_args *)arguments;
     const c2d_reach u_reach = {
         .top = -1, .bottom = 1, .left = -1, .right = 1, .type = C2D_FLOAT32,
         .border = C2D_BORDER_CLAMP, .number = &(const float){0},
     };
+    if (c2d_cuts_run(heat_step_loop, arguments, run, args.u, &u_reach))
+        return;
     float u_spare[3 * (C2D_SHORT_RUN + 2)];
     const c2d_near u = c2d_cpu_patch(args.u, run, &u_reach, u_spare);
     do {
@@ -80,13 +82,12 @@ C2D_CPU_LOOP void heat_step_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand heat_step_operands[] = {
-    {&heat_declarations[0], .use = C2D_READS | C2D_GATHERS}, /* u */
+    {&heat_declarations[0], .use = C2D_READS | C2D_GATHERS, .near_rows = 2}, /* u */
     {&heat_declarations[1], .use = C2D_WRITES}, /* next */
 };
 
 static const c2d_stage heat_step_stages[] = {
-    {.rows = &size_H, .cols = &size_W, .run = heat_step_loop, .has_patch = true, .patch_margin = 2,
-     .weight = 2},
+    {.rows = &size_H, .cols = &size_W, .run = heat_step_loop, .weight = 2},
 };
 
 C2D_HIDDEN void heat_c2d_launch_step(c2d_call *call, const void *arguments);
@@ -97,6 +98,7 @@ static const c2d_op heat_step_op = {
     .operand_count = C2D_COUNT(heat_step_operands),
     .stages = heat_step_stages,
     .stage_count = C2D_COUNT(heat_step_stages),
+    .args_bytes = sizeof(heat_step_args),
     .launch = C2D_LAUNCHER(heat_c2d_launch_step),
 };
 
@@ -122,13 +124,15 @@ C2D_FUNCTION void heat_diffuse_element(c2d_near u_was, float rate, float *u_out)
 #undef u_was
 }
 
-C2D_CPU_LOOP void heat_diffuse_loop(const void *arguments, c2d_run run)
+C2D_WIDE_CPU_LOOP void heat_diffuse_loop(const void *arguments, c2d_run run)
 {
     const heat_diffuse_args args = *(const heat_diffuse_args *)arguments;
     const c2d_reach u_was_reach = {
         .top = -1, .bottom = 1, .left = -1, .right = 1, .type = C2D_FLOAT32,
         .border = C2D_BORDER_CLAMP, .number = &(const float){0},
     };
+    if (c2d_cuts_run(heat_diffuse_loop, arguments, run, args.u_was, &u_was_reach))
+        return;
     float u_was_spare[3 * (C2D_SHORT_RUN + 2)];
     const c2d_near u_was = c2d_cpu_patch(args.u_was, run, &u_was_reach, u_was_spare);
     do {
@@ -141,12 +145,11 @@ C2D_CPU_LOOP void heat_diffuse_loop(const void *arguments, c2d_run run)
 
 static const c2d_operand heat_diffuse_operands[] = {
     {&heat_declarations[0], .use = C2D_WRITES}, /* u */
-    {&heat_declarations[0], .use = C2D_AS_IT_WAS | C2D_READS | C2D_GATHERS}, /* u */
+    {&heat_declarations[0], .use = C2D_AS_IT_WAS | C2D_READS | C2D_GATHERS, .near_rows = 2}, /* u */
 };
 
 static const c2d_stage heat_diffuse_stages[] = {
-    {.rows = &size_H, .cols = &size_W, .run = heat_diffuse_loop, .has_patch = true,
-     .patch_margin = 2, .weight = 2},
+    {.rows = &size_H, .cols = &size_W, .run = heat_diffuse_loop, .weight = 2},
 };
 
 C2D_HIDDEN void heat_c2d_launch_diffuse(c2d_call *call, const void *arguments);
@@ -157,6 +160,7 @@ static const c2d_op heat_diffuse_op = {
     .operand_count = C2D_COUNT(heat_diffuse_operands),
     .stages = heat_diffuse_stages,
     .stage_count = C2D_COUNT(heat_diffuse_stages),
+    .args_bytes = sizeof(heat_diffuse_args),
     .launch = C2D_LAUNCHER(heat_c2d_launch_diffuse),
 };
 
@@ -230,19 +234,19 @@ C2D_CPU_LOOP void heat_jacobi_loop_2(const void *arguments, c2d_run run)
     C2D_UNUSED const heat_jacobi_args args = *(const heat_jacobi_args *)arguments;
     C2D_UNUSED const int64_t lines = c2d_lines_in(&run), elements = c2d_elements_in(&run);
     const float common = *(const float *)args.all_max.data;
-    float residual_out_room[2048];
-    float *const residual_out = c2d_open_target(&run, &args.residual, sizeof(float),
-                                                residual_out_room);
+    float residual_results_room[2048];
+    float *const residual_results = c2d_open_target(&run, &args.residual, sizeof(float),
+                                                    residual_results_room);
     C2D_INDEPENDENT
     for (int64_t nth = 0; nth < elements; nth++) {
         /* residual = all_max(abs(next - u)) */
-        residual_out[nth] = common;
+        residual_results[nth] = common;
     }
-    c2d_close_target(&run, &args.residual, sizeof(float), residual_out);
+    c2d_close_target(&run, &args.residual, sizeof(float), residual_results);
 }
 
 static const c2d_operand heat_jacobi_operands[] = {
-    {&heat_declarations[0], .use = C2D_READS | C2D_GATHERS}, /* u */
+    {&heat_declarations[0], .use = C2D_READS | C2D_GATHERS, .near_rows = 2}, /* u */
     {&heat_declarations[1], .use = C2D_WRITES}, /* next */
     {&heat_declarations[2], .use = C2D_WRITES}, /* residual */
 };
@@ -268,6 +272,7 @@ static const c2d_op heat_jacobi_op = {
     .reduction_count = C2D_COUNT(heat_jacobi_reductions),
     .stages = heat_jacobi_stages,
     .stage_count = C2D_COUNT(heat_jacobi_stages),
+    .args_bytes = sizeof(heat_jacobi_args),
     .launch = C2D_LAUNCHER(heat_c2d_launch_jacobi),
 };
 
@@ -307,15 +312,15 @@ C2D_CPU_LOOP void heat_find_hottest_loop_2(const void *arguments, c2d_run run)
     C2D_UNUSED const heat_find_hottest_args args = *(const heat_find_hottest_args *)arguments;
     C2D_UNUSED const int64_t lines = c2d_lines_in(&run), elements = c2d_elements_in(&run);
     const float common = *(const float *)args.all_max.data;
-    float hottest_out_room[2048];
-    float *const hottest_out = c2d_open_target(&run, &args.hottest, sizeof(float),
-                                               hottest_out_room);
+    float hottest_results_room[2048];
+    float *const hottest_results = c2d_open_target(&run, &args.hottest, sizeof(float),
+                                                   hottest_results_room);
     C2D_INDEPENDENT
     for (int64_t nth = 0; nth < elements; nth++) {
         /* hottest = all_max(u) */
-        hottest_out[nth] = common;
+        hottest_results[nth] = common;
     }
-    c2d_close_target(&run, &args.hottest, sizeof(float), hottest_out);
+    c2d_close_target(&run, &args.hottest, sizeof(float), hottest_results);
 }
 
 static const c2d_operand heat_find_hottest_operands[] = {
@@ -345,6 +350,7 @@ static const c2d_op heat_find_hottest_op = {
     .reduction_count = C2D_COUNT(heat_find_hottest_reductions),
     .stages = heat_find_hottest_stages,
     .stage_count = C2D_COUNT(heat_find_hottest_stages),
+    .args_bytes = sizeof(heat_find_hottest_args),
     .launch = C2D_LAUNCHER(heat_c2d_launch_find_hottest),
 };
 

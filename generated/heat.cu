@@ -159,10 +159,10 @@ static C2D_DEVICE void heat_jacobi_element_1(c2d_around<float> u, float *all_max
     *next_out = next_new;
 }
 
-static C2D_DEVICE void heat_jacobi_element_2(float all_max, float *residual_out_2)
+static C2D_DEVICE void heat_jacobi_element_2(float all_max, float *residual_out)
 {
     /* residual = all_max(abs(next - u)) */
-    *residual_out_2 = all_max;
+    *residual_out = all_max;
 }
 
 // Over H x W.
@@ -207,11 +207,11 @@ heat_jacobi_finish_kernel(const c2d_finish schedule, const heat_jacobi_args args
     const float all_max = schedule.result(all_max_so_far);
     if (schedule.leads()) {
         const auto at = schedule.place();
-        auto residual_out_2 = c2d_room_for<float>(at);
+        auto residual_out = c2d_room_for<float>(at);
         C2D_UNROLL
         for (int nth = 0; nth < at.size; nth++)
-            heat_jacobi_element_2(all_max, residual_out_2 + nth);
-        at.store(args.residual, residual_offset, residual_out_2);
+            heat_jacobi_element_2(all_max, residual_out + nth);
+        at.store(args.residual, residual_offset, residual_out);
     }
 }
 
@@ -238,10 +238,10 @@ static C2D_DEVICE void heat_find_hottest_element_1(float u, float *all_max_term)
     *all_max_term = u;
 }
 
-static C2D_DEVICE void heat_find_hottest_element_2(float all_max, float *hottest_out_2)
+static C2D_DEVICE void heat_find_hottest_element_2(float all_max, float *hottest_out)
 {
     /* hottest = all_max(u) */
-    *hottest_out_2 = all_max;
+    *hottest_out = all_max;
 }
 
 // Over H x W.
@@ -278,11 +278,11 @@ heat_find_hottest_finish_kernel(const c2d_finish schedule, const heat_find_hotte
     const float all_max = schedule.result(all_max_so_far);
     if (schedule.leads()) {
         const auto at = schedule.place();
-        auto hottest_out_2 = c2d_room_for<float>(at);
+        auto hottest_out = c2d_room_for<float>(at);
         C2D_UNROLL
         for (int nth = 0; nth < at.size; nth++)
-            heat_find_hottest_element_2(all_max, hottest_out_2 + nth);
-        at.store(args.hottest, hottest_offset, hottest_out_2);
+            heat_find_hottest_element_2(all_max, hottest_out + nth);
+        at.store(args.hottest, hottest_offset, hottest_out);
     }
 }
 

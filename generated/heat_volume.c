@@ -73,13 +73,15 @@ C2D_FUNCTION void heat_volume_step_element(float u_plane_minus_1, float u_plane_
 #undef u
 }
 
-C2D_CPU_LOOP void heat_volume_step_loop(const void *arguments, c2d_run run)
+C2D_WIDE_CPU_LOOP void heat_volume_step_loop(const void *arguments, c2d_run run)
 {
     const heat_volume_step_args args = *(const heat_volume_step_args *)arguments;
     const c2d_reach u_reach = {
         .top = -1, .bottom = 1, .left = -1, .right = 1, .type = C2D_FLOAT32,
         .border = C2D_BORDER_CLAMP, .number = &(const float){0},
     };
+    if (c2d_cuts_run(heat_volume_step_loop, arguments, run, args.u, &u_reach))
+        return;
     float u_spare[3 * (C2D_SHORT_RUN + 2)];
     const c2d_near u = c2d_cpu_patch(args.u, run, &u_reach, u_spare);
     do {
@@ -96,13 +98,13 @@ C2D_CPU_LOOP void heat_volume_step_loop(const void *arguments, c2d_run run)
 }
 
 static const c2d_operand heat_volume_step_operands[] = {
-    {&heat_volume_declarations[0], .use = C2D_READS | C2D_GATHERS}, /* u */
+    {&heat_volume_declarations[0], .use = C2D_READS | C2D_GATHERS, .near_rows = 2}, /* u */
     {&heat_volume_declarations[1], .use = C2D_WRITES}, /* next */
 };
 
 static const c2d_stage heat_volume_step_stages[] = {
     {.planes = &size_D, .rows = &size_H, .cols = &size_W, .run = heat_volume_step_loop,
-     .enter = heat_volume_step_enter, .has_patch = true, .patch_margin = 2, .weight = 2},
+     .enter = heat_volume_step_enter, .weight = 2},
 };
 
 C2D_HIDDEN void heat_volume_c2d_launch_step(c2d_call *call, const void *arguments);

@@ -59,7 +59,7 @@ C2D_CPU_LOOP void layer_norm_forward_loop_1(const void *arguments, c2d_run run)
     C2D_UNUSED const layer_norm_forward_args args = *(const layer_norm_forward_args *)arguments;
     C2D_UNUSED const int64_t lines = c2d_lines_in(&run), elements = c2d_elements_in(&run);
     float x_values_room[2048];
-    const float *const x_values = c2d_fetch_own(&run, C2D_BY_ELEMENT, &args.x, sizeof(float),
+    const float *const x_values = c2d_fetch_own(&run, &args.x, sizeof(float),
                                                 C2D_ALONG_ROWS | C2D_ALONG_COLS, x_values_room);
     float *const row_mean_terms = run.values[0];
     C2D_INDEPENDENT
@@ -74,12 +74,11 @@ C2D_CPU_LOOP void layer_norm_forward_loop_2(const void *arguments, c2d_run run)
     C2D_UNUSED const layer_norm_forward_args args = *(const layer_norm_forward_args *)arguments;
     C2D_UNUSED const int64_t lines = c2d_lines_in(&run), elements = c2d_elements_in(&run);
     float x_values_room[2048];
-    const float *const x_values = c2d_fetch_own(&run, C2D_BY_ELEMENT, &args.x, sizeof(float),
+    const float *const x_values = c2d_fetch_own(&run, &args.x, sizeof(float),
                                                 C2D_ALONG_ROWS | C2D_ALONG_COLS, x_values_room);
     float row_mean_values_room[256];
-    const float *const row_mean_values = c2d_fetch_own(&run, C2D_BY_LINE, &args.row_mean,
-                                                       sizeof(float), C2D_ALONG_ROWS,
-                                                       row_mean_values_room);
+    const float *const row_mean_values = c2d_fetch_own(&run, &args.row_mean, sizeof(float),
+                                                       C2D_ALONG_ROWS, row_mean_values_room);
     float row_mean_values_spread_room[2048];
     const float *const row_mean_values_spread = c2d_spread(&run, C2D_BY_LINE, row_mean_values,
                                                            sizeof(float),
@@ -99,20 +98,18 @@ C2D_CPU_LOOP void layer_norm_forward_loop_3(const void *arguments, c2d_run run)
     C2D_UNUSED const layer_norm_forward_args args = *(const layer_norm_forward_args *)arguments;
     C2D_UNUSED const int64_t lines = c2d_lines_in(&run), elements = c2d_elements_in(&run);
     float x_values_room[1696];
-    const float *const x_values = c2d_fetch_own(&run, C2D_BY_ELEMENT, &args.x, sizeof(float),
+    const float *const x_values = c2d_fetch_own(&run, &args.x, sizeof(float),
                                                 C2D_ALONG_ROWS | C2D_ALONG_COLS, x_values_room);
     float row_mean_values_room[256];
-    const float *const row_mean_values = c2d_fetch_own(&run, C2D_BY_LINE, &args.row_mean,
-                                                       sizeof(float), C2D_ALONG_ROWS,
-                                                       row_mean_values_room);
+    const float *const row_mean_values = c2d_fetch_own(&run, &args.row_mean, sizeof(float),
+                                                       C2D_ALONG_ROWS, row_mean_values_room);
     float row_mean_values_spread_room[1696];
     const float *const row_mean_values_spread = c2d_spread(&run, C2D_BY_LINE, row_mean_values,
                                                            sizeof(float),
                                                            row_mean_values_spread_room);
     float row_mean_values_2_room[256];
-    const float *const row_mean_values_2 = c2d_fetch_own(&run, C2D_BY_LINE, &args.row_mean_2,
-                                                         sizeof(float), C2D_ALONG_ROWS,
-                                                         row_mean_values_2_room);
+    const float *const row_mean_values_2 = c2d_fetch_own(&run, &args.row_mean_2, sizeof(float),
+                                                         C2D_ALONG_ROWS, row_mean_values_2_room);
     float of_line[256];
     C2D_INDEPENDENT
     for (int64_t nth = 0; nth < lines; nth++) {
@@ -123,28 +120,28 @@ C2D_CPU_LOOP void layer_norm_forward_loop_3(const void *arguments, c2d_run run)
     const float *const of_line_spread = c2d_spread(&run, C2D_BY_LINE, of_line, sizeof(float),
                                                    of_line_spread_room);
     float gamma_values_room[1696];
-    const float *const gamma_values = c2d_fetch_own(&run, C2D_BY_COLUMN, &args.gamma, sizeof(float),
+    const float *const gamma_values = c2d_fetch_own(&run, &args.gamma, sizeof(float),
                                                     C2D_ALONG_COLS, gamma_values_room);
     float gamma_values_spread_room[1696];
     const float *const gamma_values_spread = c2d_spread(&run, C2D_BY_COLUMN, gamma_values,
                                                         sizeof(float), gamma_values_spread_room);
     float beta_values_room[1696];
-    const float *const beta_values = c2d_fetch_own(&run, C2D_BY_COLUMN, &args.beta, sizeof(float),
-                                                   C2D_ALONG_COLS, beta_values_room);
+    const float *const beta_values = c2d_fetch_own(&run, &args.beta, sizeof(float), C2D_ALONG_COLS,
+                                                   beta_values_room);
     float beta_values_spread_room[1696];
     const float *const beta_values_spread = c2d_spread(&run, C2D_BY_COLUMN, beta_values,
                                                        sizeof(float), beta_values_spread_room);
-    float y_out_room[1696];
-    float *const y_out = c2d_open_target(&run, &args.y, sizeof(float), y_out_room);
+    float y_results_room[1696];
+    float *const y_results = c2d_open_target(&run, &args.y, sizeof(float), y_results_room);
     C2D_INDEPENDENT
     for (int64_t nth = 0; nth < elements; nth++) {
         /* let centred = x - row_mean(x) */
         const float centred = x_values[nth] - row_mean_values_spread[nth];
         /* y = centred * rsqrt(row_mean(centred * centred) + epsilon) * gamma + beta */
-        y_out[nth] = c2d_mul_f32(c2d_mul_f32(centred, of_line_spread[nth]),
-                                 gamma_values_spread[nth]) + beta_values_spread[nth];
+        y_results[nth] = c2d_mul_f32(c2d_mul_f32(centred, of_line_spread[nth]),
+                                     gamma_values_spread[nth]) + beta_values_spread[nth];
     }
-    c2d_close_target(&run, &args.y, sizeof(float), y_out);
+    c2d_close_target(&run, &args.y, sizeof(float), y_results);
 }
 
 static const c2d_operand layer_norm_forward_operands[] = {
@@ -180,6 +177,7 @@ static const c2d_op layer_norm_forward_op = {
     .reduction_count = C2D_COUNT(layer_norm_forward_reductions),
     .stages = layer_norm_forward_stages,
     .stage_count = C2D_COUNT(layer_norm_forward_stages),
+    .args_bytes = sizeof(layer_norm_forward_args),
     .launch = C2D_LAUNCHER(layer_norm_c2d_launch_forward),
 };
 

@@ -67,12 +67,12 @@ static C2D_DEVICE void layer_norm_forward_element_2(float x, float row_mean, flo
 
 static C2D_DEVICE void layer_norm_forward_element_3(float x, float gamma, float beta,
                                                     float row_mean, float row_mean_2, float epsilon,
-                                                    float *y_out_2)
+                                                    float *y_out)
 {
     /* let centred = x - row_mean(x) */
     const float centred = x - row_mean;
     /* y = centred * rsqrt(row_mean(centred * centred) + epsilon) * gamma + beta */
-    *y_out_2 = c2d_mul_f32(c2d_mul_f32(centred, c2d_rsqrt_f32(row_mean_2 + epsilon)), gamma) + beta;
+    *y_out = c2d_mul_f32(c2d_mul_f32(centred, c2d_rsqrt_f32(row_mean_2 + epsilon)), gamma) + beta;
 }
 
 // Over N x D. No launch bounds: a long row gets as large a block as the registers allow.
@@ -130,12 +130,12 @@ layer_norm_forward_kernel(const Schedule schedule, const layer_norm_forward_args
         const auto x = c2d_load<float>(at, x_row, x_offset);
         const auto gamma = c2d_load_per_column<float>(at, args.gamma, gamma_offset);
         const auto beta = c2d_load_per_column<float>(at, args.beta, beta_offset);
-        auto y_out_2 = c2d_room_for<float>(at);
+        auto y_out = c2d_room_for<float>(at);
         C2D_UNROLL
         for (int nth = 0; nth < at.size; nth++)
             layer_norm_forward_element_3(x[nth], gamma[nth], beta[nth], row_mean, row_mean_2,
-                                         args.epsilon, y_out_2 + nth);
-        at.store(args.y, y_offset, y_out_2);
+                                         args.epsilon, y_out + nth);
+        at.store(args.y, y_offset, y_out);
     }
 }
 

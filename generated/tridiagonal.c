@@ -122,6 +122,7 @@ static const c2d_op tridiagonal_eliminate_op = {
     .operand_count = C2D_COUNT(tridiagonal_eliminate_operands),
     .stages = tridiagonal_eliminate_stages,
     .stage_count = C2D_COUNT(tridiagonal_eliminate_stages),
+    .args_bytes = sizeof(tridiagonal_eliminate_args),
     .launch = C2D_LAUNCHER(tridiagonal_c2d_launch_eliminate),
 };
 
@@ -185,6 +186,7 @@ static const c2d_op tridiagonal_substitute_op = {
     .operand_count = C2D_COUNT(tridiagonal_substitute_operands),
     .stages = tridiagonal_substitute_stages,
     .stage_count = C2D_COUNT(tridiagonal_substitute_stages),
+    .args_bytes = sizeof(tridiagonal_substitute_args),
     .launch = C2D_LAUNCHER(tridiagonal_c2d_launch_substitute),
 };
 

@@ -80,6 +80,7 @@ static const c2d_op vector_add_add_op = {
     .operand_count = C2D_COUNT(vector_add_add_operands),
     .stages = vector_add_add_stages,
     .stage_count = C2D_COUNT(vector_add_add_stages),
+    .args_bytes = sizeof(vector_add_add_args),
     .takes_strides = true,
     .launch = C2D_LAUNCHER(vector_add_c2d_launch_add),
 };

@@ -1,9 +1,11 @@
 """Ops as PyTorch's operators, beside PyTorch's own."""
 
+import runpy
+
 import made
 import transformer
 from devices import library, library_with_gpu
-from support import Case
+from support import SOURCE, Case
 
 
 class OperatorsOnCpu(Case):
@@ -47,6 +49,16 @@ class OperatorsOnCpu(Case):
             leaf.detach().bfloat16().requires_grad_() for leaf in (self.x, self.gate, self.weight)
         ]
         self.expect_the_same(self.ours, *inputs, self.label, atol=0.02, rtol=0.03)
+
+    def test_the_example_trains_as_pytorch_does(self):
+        example = runpy.run_path(str(SOURCE / "examples/train_transformer.py"))
+        for dtype, margin in (self.torch.float32, 1e-4), (self.torch.bfloat16, 0.05):
+            found, expected = (
+                example["train"](ops, dtype, self.device, self.backend, steps=6)
+                for ops in (transformer, example["PLAIN_OPS"])
+            )
+            self.assertLess(found[-1], found[0] / 2)
+            self.torch.testing.assert_close(found, expected, atol=margin, rtol=0)
 
     def test_opcheck(self):
         x = self.x.detach().float()
