@@ -27,6 +27,7 @@ endfunction()
 
 cuda2d_add_library(behaviour_kernels STATIC SPECS ${specs})
 add_behaviour_program(behaviour behaviour_kernels ${groups} threads forks accuracy large networks)
+set_source_files_properties(networks.c PROPERTIES INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/runtime/src")
 if(C2D_WITH_CUDA)
   target_sources(behaviour PRIVATE captured_routines.c cpu_alone.c graphs.c streams.c)
   _cuda2d_add_nvcc_object(behaviour neighbours.cu)

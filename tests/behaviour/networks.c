@@ -1,7 +1,7 @@
 /* Each form of the CPU's sorting networks that this processor can run, beside qsort. An op reaches
  * only the widest one. */
 #define c2d_sort_words c2d_sort_words_of_this_test
-#include "../../runtime/src/cpu/networks.c" // NOLINT(bugprone-suspicious-include)
+#include "cpu/networks.c" // NOLINT(bugprone-suspicious-include)
 
 #include <stdlib.h>
 

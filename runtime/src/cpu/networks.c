@@ -1,4 +1,4 @@
-#include "networks.h"
+#include "cpu/networks.h"
 
 #include "cuda2d/element/arithmetic.h"
 #include "cuda2d/element/unroll.h"
@@ -42,14 +42,14 @@ typedef enum held_work {
 #define LANES 4
 #define LEAST(a, b) CHOSEN(b < a, b, a)
 #define MOST(a, b) CHOSEN(b < a, a, b)
-#include "network_form.h"
+#include "cpu/network_form.h"
 
 #define NAMED(name) name##_2_of_64
 #define WORD int64_t
 #define LANES 2
 #define LEAST(a, b) CHOSEN(b < a, b, a)
 #define MOST(a, b) CHOSEN(b < a, a, b)
-#include "network_form.h"
+#include "cpu/network_form.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>
@@ -64,14 +64,14 @@ typedef enum held_work {
 #define LANES 8
 #define LEAST(a, b) _mm256_min_epi32((__m256i)(a), (__m256i)(b))
 #define MOST(a, b) _mm256_max_epi32((__m256i)(a), (__m256i)(b))
-#include "network_form.h"
+#include "cpu/network_form.h"
 
 #define NAMED(name) name##_4_of_64
 #define WORD int64_t
 #define LANES 4
 #define LEAST(a, b) CHOSEN(b < a, b, a)
 #define MOST(a, b) CHOSEN(b < a, a, b)
-#include "network_form.h"
+#include "cpu/network_form.h"
 
 /* ---- AVX-512 ---- */
 
@@ -83,14 +83,14 @@ typedef enum held_work {
 #define LANES 16
 #define LEAST(a, b) _mm512_min_epi32((__m512i)(a), (__m512i)(b))
 #define MOST(a, b) _mm512_max_epi32((__m512i)(a), (__m512i)(b))
-#include "network_form.h"
+#include "cpu/network_form.h"
 
 #define NAMED(name) name##_8_of_64
 #define WORD int64_t
 #define LANES 8
 #define LEAST(a, b) _mm512_min_epi64((__m512i)(a), (__m512i)(b))
 #define MOST(a, b) _mm512_max_epi64((__m512i)(a), (__m512i)(b))
-#include "network_form.h"
+#include "cpu/network_form.h"
 
 #endif
 
