@@ -255,7 +255,7 @@ static Vector extremes_of(Checker *checker, const char *name, Vector a, Vector b
 static Vector median_by_network(Checker *checker, const Expr *call)
 {
     Terms terms = {0};
-    if (!write_out_terms(checker, call, 0, &terms))
+    if (!write_out_terms(checker, call, 0, &terms) || !terms.count)
         return failed;
     const Network network = network_for(checker->arena, terms.count);
     FOR_EACH (Comparator, comparator, network) {

@@ -44,12 +44,14 @@ static void print_filling(Printer *printer, const Task *task, Variation variatio
                           const char **arguments)
 {
     const char *const name = name_of(printer, task->buffer);
-    const char *const room = name_for(printer->names, name, "_room");
+    const char *const room = task->kind == TASK_MOVE ? name_of(printer, task->source)
+                                                     : name_for(printer->names, name, "_room");
     int last = 0;
     while (arguments[last])
         last++;
     arguments[last] = room;
-    declare(printer, task->buffer, room, variation);
+    if (task->kind != TASK_MOVE)
+        declare(printer, task->buffer, room, variation);
     add_line(printer, "%s%s *const %s = %s", task->kind == TASK_OPEN ? "" : "const ",
              task->buffer->type->c_name, name, print_list(printer->arena, head, arguments, ");"));
 }
@@ -186,9 +188,10 @@ static void print_fetch(Printer *printer, const Task *task)
                                     text_string(&axes)});
 }
 
-static void print_trip(Printer *printer, const Task *task, const Statement *loop)
+static void print_trip(Printer *printer, const Task *task)
 {
     Arena *const arena = printer->arena;
+    const Statement *const loop = task->statement;
     const char *const name = name_of(printer, task->buffer);
     const char *const trips = name_of(printer, task->source);
     const char *const trip = name_for(printer->names, name, "_trip");
@@ -239,64 +242,80 @@ static void print_call(Printer *printer, const char *head, const char *const *ar
     add_line(printer, "%s", print_list(printer->arena, head, arguments, ");"));
 }
 
-/* `loop` is the one around them, or NULL. */
-static void print_tasks(Printer *printer, Tasks tasks, const Statement *loop)
+static void print_output(Printer *printer, const Task *task)
 {
-    Arena *const arena = printer->arena;
+    const Input target = {.array = task->array};
+    const char *const name = name_of(printer, task->buffer), *const view =
+                                                                 view_of(printer, &target);
+    const char *const bytes = bytes_of(printer->arena, task->buffer);
+    if (task->kind == TASK_ADD) {
+        print_call(printer, "c2d_add_lines(",
+                   (const char *[]){"&run", view, name_of(printer, task->source), name, NULL});
+    } else if (is_jagged(domain_of(task->array))) {
+        if (task->kind == TASK_OPEN)
+            print_jagged(printer, "", task->buffer, &target);
+    } else if (task->kind == TASK_OPEN) {
+        print_filling(printer, task, BY_ELEMENT, "c2d_open_target(",
+                      (const char *[5]){"&run", view, bytes});
+    } else {
+        print_call(printer, "c2d_close_target(", (const char *[]){"&run", view, bytes, name, NULL});
+    }
+}
+
+static void print_derived(Printer *printer, const Task *task)
+{
+    const char *const name = name_of(printer, task->buffer), *const source =
+                                                                 name_of(printer, task->source);
+    if (task->kind == TASK_SPREAD) {
+        print_filling(printer, task, BY_ELEMENT, "c2d_spread(",
+                      (const char *[6]){"&run", variations[task->variation], source,
+                                        bytes_of(printer->arena, task->buffer)});
+        return;
+    }
+    if (task->kind == TASK_WIDEN)
+        declare(printer, task->buffer, name, BY_ELEMENT);
+    print_call(printer, task->kind == TASK_WIDEN ? "c2d_widen_halves(" : "c2d_narrow_to_halves(",
+               (const char *[]){source, "elements", name, NULL});
+}
+
+static void print_tasks(Printer *printer, Tasks tasks)
+{
     FOR_EACH (Task, task, tasks) {
-        const char *const name = task->buffer ? name_of(printer, task->buffer) : NULL;
-        const char *const source = task->source ? name_of(printer, task->source) : NULL;
-        const char *const bytes = task->buffer ? bytes_of(arena, task->buffer) : NULL;
-        const char *const view =
-            task->array ? view_of(printer, &(Input){.array = task->array}) : NULL;
         switch (task->kind) {
         case TASK_STATEMENT:
             print_statement(printer, task->statement);
             break;
         case TASK_ROOM:
-            declare(printer, task->buffer, name, BY_ELEMENT);
+            declare(printer, task->buffer, name_of(printer, task->buffer), BY_ELEMENT);
             break;
         case TASK_PASS:
             print_pass(printer, task);
             break;
         case TASK_FETCH:
+        case TASK_MOVE:
             print_fetch(printer, task);
             break;
         case TASK_TRIP:
-            print_trip(printer, task, loop);
+            print_trip(printer, task);
             break;
         case TASK_SPREAD:
-            print_filling(printer, task, BY_ELEMENT, "c2d_spread(",
-                          (const char *[6]){"&run", variations[task->variation], source, bytes});
-            break;
         case TASK_WIDEN:
-            declare(printer, task->buffer, name, BY_ELEMENT);
-            print_call(printer, "c2d_widen_halves(",
-                       (const char *[]){source, "elements", name, NULL});
-            break;
         case TASK_NARROW:
-            print_call(printer, "c2d_narrow_to_halves(",
-                       (const char *[]){source, "elements", name, NULL});
+            print_derived(printer, task);
+            break;
+        case TASK_TERMS:
+            add_line(printer, "%s *const %s = run.values[%d];", task->buffer->type->c_name,
+                     name_of(printer, task->buffer), task->reduction);
             break;
         case TASK_OPEN:
-            if (view && is_jagged(domain_of(task->array)))
-                print_jagged(printer, "", task->buffer, &(Input){.array = task->array});
-            else if (view)
-                print_filling(printer, task, BY_ELEMENT, "c2d_open_target(",
-                              (const char *[5]){"&run", view, bytes});
-            else
-                add_line(printer, "%s *const %s = run.values[%d];", task->buffer->type->c_name,
-                         name, task->reduction);
-            break;
         case TASK_CLOSE:
-            if (!is_jagged(domain_of(task->array)))
-                print_call(printer, "c2d_close_target(",
-                           (const char *[]){"&run", view, bytes, name, NULL});
+        case TASK_ADD:
+            print_output(printer, task);
             break;
         case TASK_LOOP:
             print_loop_head(printer, task->statement, NULL);
             printer->indent += INDENT;
-            print_tasks(printer, task->tasks, task->statement);
+            print_tasks(printer, task->tasks);
             printer->indent -= INDENT;
             add_line(printer, "}");
             break;
@@ -328,7 +347,7 @@ void set_buffered_loop(OpBuilder *builder, Data *record, const StagePlan *plan, 
         add_line(&printer, "c2d_list_lines(&run, (c2d_index){.by_%s = 1}, %s);", axis_name(d),
                  axis_name(d));
     }
-    print_tasks(&printer, buffering->tasks, NULL);
+    print_tasks(&printer, buffering->tasks);
     set_string(record, "buffered", arena_copy(builder->arena, text.bytes, text.length - 1));
 }
 

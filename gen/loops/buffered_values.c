@@ -70,8 +70,6 @@ static const Value *use_for(Builder *builder, Variable *variable, const Value *v
 
 /* ---- Fetches ---- */
 
-static Variable *buffer_of(Builder *builder, const Value *value);
-
 static const Value *table_of(Builder *builder, const Value *value)
 {
     return value ? make_use(builder->arena, buffer_of(builder, value)) : NULL;
@@ -109,12 +107,11 @@ static const Fetch *with_tables(Builder *builder, const Fetch *fetch)
 static void note_layout(Builder *builder, const Value *read, const Fetch *fetch)
 {
     const Index *const col = &read->access->indices[COLS];
-    const bool has_own_column = is_bare_axis(col) && col->axis == COLS;
     const bool is_scattered = !follows_axis(col, COLS) || read->operands[ROWS]->varies_along[COLS];
     Buffering *const result = builder->result;
     result->gathers++;
     result->wants_turning |= fetch->loop && !read->varies_along[COLS];
-    builder->has_column_work |= !has_own_column && !fetch->loop;
+    builder->has_column_work |= is_scattered && !fetch->loop;
     if (fetch->loop || fetch->dependence.variation != BY_ELEMENT || !is_scattered)
         return;
     result->wants[ROWS] |= read->operands[COLS]->varies_along[ROWS];
@@ -150,6 +147,7 @@ static Variable *fetched(Builder *builder, const Value *value, const Fetch *fetc
     buffer->value = value;
     task.buffer = buffer;
     if (fetch->loop) {
+        task.statement = level->head;
         task.source = new_buffer(builder, format(arena, "%s_trips", stem), value->type,
                                  channels * task.trips, BY_ELEMENT);
         builder->bytes[BY_ELEMENT] -= value->type->bytes * channels;
@@ -222,8 +220,7 @@ static const Value *with_own_operands(Builder *builder, const Value *value, Vari
     return with_operands(builder->arena, value, operands);
 }
 
-/* A buffer, or a plain variable for a value that is the same for all. */
-static Variable *buffer_of(Builder *builder, const Value *value)
+Variable *buffer_of(Builder *builder, const Value *value)
 {
     const Fetch *const fetch = fetch_of(&builder->all, value);
     if (fetch && (value->kind != VALUE_READ || value->access->array->channels == 1))

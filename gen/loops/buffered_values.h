@@ -14,6 +14,7 @@ typedef struct Known {
 typedef struct Level {
     struct Level *outer;
     int depth;
+    const Statement *head; /* of the loop */
     Tasks tasks;
     LIST(Known) known;
     Block pending; /* for the next pass over the elements */
@@ -30,6 +31,7 @@ typedef struct Builder {
     int *pass_of;       /* by the number of a variable that one declares */
     bool *has_room;
     int bytes[VARIATIONS]; /* of all buffers, for each of their values */
+    bool is_impossible;    /* something has turned up that no buffer can hold */
     bool has_column_work;  /* that the lines of a run should share */
 } Builder;
 
@@ -40,6 +42,9 @@ Variable *new_buffer(Builder *builder, const char *name, const Type *type, int c
 
 /* Gives the variable room for each element, if an earlier pass has declared it. */
 void note_use(Builder *builder, const Variable *variable);
+
+/* A buffer, or a plain variable for a value that is the same for all. */
+Variable *buffer_of(Builder *builder, const Value *value);
 
 /* The value as a pass of that variation computes it. */
 const Value *in_pass(Builder *builder, const Value *value, Variation pass);

@@ -61,7 +61,7 @@ static const Value *add_block(Builder *builder, Block block)
     Arena *const arena = builder->arena;
     const Value *all_trips = NULL;
     FOR_EACH (Statement, statement, block) {
-        if (statement->kind >= STATEMENT_FEED)
+        if (statement->kind >= STATEMENT_AT)
             continue;
         if (!is_jammed(&builder->all, statement)) {
             add_for_elements(builder, &builder->level->pending, statement);
@@ -71,7 +71,7 @@ static const Value *add_block(Builder *builder, Block block)
         head->value = in_pass(builder, head->value, SAME_FOR_ALL);
         head->last = in_pass(builder, head->last, SAME_FOR_ALL);
         end_pass(builder);
-        Level inner = {builder->level, .depth = builder->level->depth + 1};
+        Level inner = {builder->level, .depth = builder->level->depth + 1, .head = head};
         builder->level = &inner;
         const Value *const inner_trips = add_block(builder, statement->body);
         end_pass(builder);
@@ -102,7 +102,7 @@ static Variable *output_for(Builder *builder, const Statement *store, Tasks *las
     Tasks *const tasks = &builder->level->tasks;
     if (store->kind == STATEMENT_FEED) {
         const Reductions reductions = builder->all.plan->stage->reductions;
-        Task open = {TASK_OPEN, .reduction = 0};
+        Task open = {TASK_TERMS, .reduction = 0};
         while (reductions.items[open.reduction] != store->reduction)
             open.reduction++;
         Variable *const terms =
@@ -134,6 +134,29 @@ static Variable *output_for(Builder *builder, const Statement *store, Tasks *las
     return singles ? singles : buffer;
 }
 
+/* For an indexed store that schedule/buffered.c has found to add whole rows. */
+static void add_row_sums(Builder *builder, const Statement *at, Tasks *last)
+{
+    Arena *const arena = builder->arena;
+    const Statement *const store = at->body.items[0];
+    const Array *const array = at->target->access->array;
+    builder->source = at->source ? at->source : store->source;
+    builder->is_impossible |= dependence_of(&builder->all, at->value).variation != BY_LINE;
+    if (builder->is_impossible)
+        return;
+    const Variable *const rows = buffer_of(builder, at->value);
+    const Value *const term = in_pass(builder, store->value, BY_ELEMENT);
+    Variable *const terms =
+        new_buffer(builder, format(arena, "%s_terms", array->name), term->type, 1, BY_ELEMENT);
+    add_task(builder, &builder->level->tasks, (Task){TASK_ROOM, BY_ELEMENT, .buffer = terms});
+    add_statement(
+        arena, &builder->level->pending,
+        (Statement){STATEMENT_ASSIGN, .source = builder->source, .value = term, .variable = terms});
+    add_task(builder, last,
+             (Task){TASK_ADD, BY_ELEMENT, .buffer = terms, .source = rows, .array = array});
+    builder->result->wants_turning = false;
+}
+
 static void add_stores(Builder *builder, Block block)
 {
     Arena *const arena = builder->arena;
@@ -162,11 +185,45 @@ static void add_stores(Builder *builder, Block block)
                       (Statement){STATEMENT_ASSIGN, store->channel,
                                   count > 1 ? NULL : store->source, value, .variable = output});
     }
+    FOR_EACH (Statement, statement, block) {
+        if (statement->kind == STATEMENT_AT)
+            add_row_sums(builder, statement, &last);
+    }
     FOR_EACH (Statement, store, stores)
         PUSH(arena, level->pending, store);
     end_pass(builder);
     FOR_EACH (Task, task, last)
         PUSH(arena, level->tasks, task);
+}
+
+/* Where all that is left is to copy a fetch to the target, the fetch goes there itself. */
+static void shorten_move(Tasks *tasks)
+{
+    enum { FETCH, OPEN, PASS, CLOSE, COUNT };
+    static const TaskKind kinds[] = {TASK_FETCH, TASK_OPEN, TASK_PASS, TASK_CLOSE};
+    if (tasks->count < COUNT)
+        return;
+    Task **const last = tasks->items + tasks->count - COUNT;
+    for (int k = 0; k < COUNT; k++)
+        if (last[k]->kind != kinds[k] || last[k]->variation != BY_ELEMENT)
+            return;
+    Task *const fetch = last[FETCH];
+    const Block copies = last[PASS]->block;
+    bool is_move =
+        fetch->fetch->input->kind == INPUT_VIEW && copies.count == fetch->buffer->channels &&
+        copies.count == last[OPEN]->buffer->channels && !is_jagged(domain_of(last[OPEN]->array));
+    FOR_EACH (Statement, copy, copies)
+        is_move &= copy->kind == STATEMENT_ASSIGN && copy->variable == last[OPEN]->buffer &&
+                   copy->value->kind == VALUE_VARIABLE && copy->value->variable == fetch->buffer &&
+                   copy->value->channel == copy->channel;
+    if (!is_move || fetch->buffer->type != last[OPEN]->buffer->type ||
+        fetch->buffer->type->class == CLASS_BOOL)
+        return;
+    fetch->kind = TASK_MOVE;
+    fetch->source = last[OPEN]->buffer;
+    last[CLOSE]->buffer = fetch->buffer;
+    last[FETCH] = last[OPEN], last[OPEN] = fetch, last[PASS] = last[CLOSE];
+    tasks->count--;
 }
 
 /* ---- The whole ---- */
@@ -225,7 +282,8 @@ Buffering *buffer_stage(const StagePlan *plan, bool *has_room)
     }
     builder.result->trips = add_block(&builder, body);
     add_stores(&builder, body);
+    shorten_move(&top.tasks);
     builder.result->tasks = top.tasks;
     builder.result->spans_planes = builder.all.spans_planes;
-    return size_buffers(&builder) ? builder.result : NULL;
+    return size_buffers(&builder) && !builder.is_impossible ? builder.result : NULL;
 }

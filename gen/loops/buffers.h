@@ -13,13 +13,17 @@ typedef enum TaskKind {
     TASK_ROOM,      /* declares `buffer` */
     TASK_PASS,      /* runs `block` for each line, column or element */
     TASK_FETCH,     /* `buffer` gets what `fetch` says */
-    TASK_TRIP,   /* the same as a part of `source`, which is fetched for so many `trips` at once */
-    TASK_SPREAD, /* `buffer` gets a value of `source` for each element */
-    TASK_WIDEN,  /* `buffer` gets the halves of `source` as singles */
-    TASK_NARROW, /* and the other way */
-    TASK_OPEN,   /* `buffer` is for the elements of `array`, or for the terms of `reduction` */
-    TASK_CLOSE,  /* `array` gets them */
-    TASK_LOOP    /* the head of `statement`, around `tasks` */
+    TASK_MOVE,      /* the same, in the room of `source`, which is open for a target */
+    TASK_TRIP,      /* the same as a part of `source`, which is fetched for so many `trips` of
+                       `statement` */
+    TASK_SPREAD,    /* `buffer` gets a value of `source` for each element */
+    TASK_WIDEN,     /* `buffer` gets the halves of `source` as singles */
+    TASK_NARROW,    /* and the other way */
+    TASK_TERMS,     /* `buffer` is for those of `reduction` */
+    TASK_OPEN,      /* `buffer` is for the elements of `array` */
+    TASK_CLOSE,     /* `array` gets them */
+    TASK_ADD,       /* `array` has the lines of `buffer` added to the rows that `source` names */
+    TASK_LOOP       /* the head of `statement`, around `tasks` */
 } TaskKind;
 
 typedef LIST(struct Task) Tasks;
@@ -48,7 +52,8 @@ typedef struct Buffering {
     const Value *trips; /* roughly those of an element's jammed loops, as the host knows them */
 } Buffering;
 
-/* NULL if the buffers would be too many for the stack. It marks the variables that get room. */
+/* NULL if it cannot be done, as with too many buffers for the stack. It marks the variables that
+ * get room. */
 Buffering *buffer_stage(const StagePlan *plan, bool *has_room);
 
 #endif

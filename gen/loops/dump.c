@@ -99,14 +99,17 @@ static void dump_tasks(Text *out, Tasks tasks, size_t indent)
     static const char *const each[] = {NULL, "line", "column", "element"};
     static const char *const verbs[] = {[TASK_ROOM] = "room for",
                                         [TASK_FETCH] = "fetch",
+                                        [TASK_MOVE] = "fetch into the target",
                                         [TASK_TRIP] = "fetch with later trips",
                                         [TASK_SPREAD] = "spread to",
                                         [TASK_WIDEN] = "widen to",
                                         [TASK_NARROW] = "narrow to",
+                                        [TASK_TERMS] = "open",
                                         [TASK_OPEN] = "open",
+                                        [TASK_ADD] = "add the lines of",
                                         [TASK_CLOSE] = "close"};
     FOR_EACH (Task, task, tasks) {
-        if (task->statement)
+        if (task->kind == TASK_STATEMENT || task->kind == TASK_LOOP)
             dump_head_of(out, task->statement, indent, "");
         else if (task->kind == TASK_PASS)
             add_line(out, indent,

@@ -77,21 +77,22 @@ typedef struct Array {
     const char *name, *doc;
     Span span;
     int index; /* in spec->arrays */
-    const Type *type;
     int channels;
+    const Type *type;
     const Size *rows, *cols, *planes;
     const TypeName *type_name; /* or NULL */
     const char *gradient_of;   /* an array's name, or NULL */
-    bool declares_planes;      /* even if they are 1 */
-    Layout layout;
     Edge edges[AXES];
-    bool is_temporary; /* no caller passes it */
-    bool is_on_host;   /* whatever device the op runs on; see HostValue in ir/routine.h */
-    const struct Array *before_of;     /* it is not declared, but what that held before a part */
-    const struct Reduction *kept_from; /* it is not declared, but holds that one's results */
-    bool is_computed; /* it is not declared, but holds a function's results; see ir/program.h */
-    const struct Array
-        *sheet_of; /* it is not declared, but one plane of that; see lower/planes.c */
+    Layout layout;
+    bool declares_planes; /* even if they are 1 */
+    bool is_temporary;    /* no caller passes it */
+    bool is_on_host;      /* whatever device the op runs on; see HostValue in ir/routine.h */
+
+    /* An array that no spec has declared may hold: */
+    bool is_computed;                  /* a function's results; see ir/program.h */
+    const struct Array *before_of;     /* what that held before a part */
+    const struct Reduction *kept_from; /* that one's results */
+    const struct Array *sheet_of;      /* one plane of that; see lower/planes.c */
 } Array;
 
 /* The number that the back ends know. check/ sees to those of other dimensions. */

@@ -10,6 +10,18 @@ static bool stores_inside(Block block)
     return false;
 }
 
+/* As `y[token][j] += x` does. The runtime then adds a line at a time. */
+static bool adds_rows(const Statement *at, Domain domain)
+{
+    const Array *const array = at->target->access->array;
+    const Statement *const store = at->body.count == 1 ? at->body.items[0] : NULL;
+    return has_totals(at->target) && array->channels == 1 && array->cols == domain.cols &&
+           !is_one(domain.cols) && !is_jagged(domain) && !has_planes(domain) &&
+           !array->declares_planes && is_axis(at->last, COLS) &&
+           at->value->type == &types[TYPE_INT64] && !at->value->varies_along[COLS] && store &&
+           store->kind == STATEMENT_STORE && store->value->type == &types[TYPE_FLOAT32];
+}
+
 static bool converts_half(const void *context, const Value *value)
 {
     (void)context;
@@ -90,16 +102,18 @@ StagePlan *plan_buffered_stage(const StagePlan *by_rows)
 {
     const Stage *const stage = by_rows->stage;
     const bool has_halves = any_in_block(stage->body, converts_half, NULL);
-    bool may = by_rows->freedom == MAY_STACK_PACKS &&
+    bool may = by_rows->program->op->along == ALONG_NOTHING && !stage->scans.count &&
                !(is_jagged(stage->domain) && has_input(by_rows, INPUT_AXIS, COLS)) &&
                ((!by_rows->has_patch && !by_rows->tiles.count) || has_halves ||
                 any_in_block(stage->body, is_planes_border, NULL));
     bool gains = !by_rows->is_flat || has_halves || has_input(by_rows, INPUT_SINGLE, 0) ||
                  (stage->is_planar && !by_rows->program->joins_planes);
     FOR_EACH (const Target, target, stage->targets)
-        may &= !scatters(target);
+        may &= target->kind == TARGET_ORDINARY ? !scatters(target) : target->kind == TARGET_INDEXED;
     FOR_EACH (Statement, statement, stage->body) {
-        may &= !stores_inside(statement->body) && !stores_inside(statement->otherwise);
+        may &= statement->kind == STATEMENT_AT
+                   ? adds_rows(statement, stage->domain)
+                   : !stores_inside(statement->body) && !stores_inside(statement->otherwise);
         gains |= statement->kind == STATEMENT_LOOP && !statement->variable->loop->is_unrolled &&
                  !is_cut_short(statement);
     }

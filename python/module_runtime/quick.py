@@ -1,7 +1,7 @@
 """Repeats calls in C; see the runtime's src/python/.
 
-A call's signature has all about its arrays but their addresses and their values. The first call with
-a signature takes the slow way, which leaves a recipe for the later ones.
+A call's signature has all about its arrays but their addresses and their values. The first call
+with a signature takes the slow way, which leaves a recipe for the later ones.
 """
 
 import ctypes
@@ -48,8 +48,8 @@ class Recipe(NamedTuple):
 
 
 # How an array of each type is described: None for the buffer protocol, the address of DLPack's
-# dltensor_from_py_object_no_sync, or a function of it and the stream. That gives the address and the
-# rest of its signature as bytes, or none of them.
+# dltensor_from_py_object_no_sync, or a function of it and the stream. That gives the address and
+# the rest of its signature as bytes, or none of them.
 _describers: dict[type, Any] = {}
 
 

@@ -5,6 +5,9 @@ arrays:
   shares: {type: float, planes: B, rows: H, cols: W}
   turned: {type: float, planes: U, rows: V, cols: T}
   best:   {type: int, rows: H, cols: 1}
+  ids:    {type: int, rows: H, cols: 1}
+  sums:   {type: float, rows: S, cols: W}
+  small:  {type: half, rows: S, cols: W}
 params:
   G: int
 ops:
@@ -14,3 +17,4 @@ ops:
   split: turned = stack[j / G][i * G + j % G][plane]
   pool: shares = max(p, -1, 1, u, -1, 1, stack[plane + p][i + 2 * u][j])
   winner: best = row_argmax(x)
+  add_rows: sums[ids][j] += x; small[ids + 1][j] -= x / 4

@@ -69,6 +69,20 @@ class Shared:
             found = self.result(shared.pool, "shares", stack, stack=stack)
             assert_array_equal(found, np.max(taps, 0))
 
+    def test_rows_are_added_where_their_index_is_inside(self):
+        for (rows, cols), count in zip([*SHAPES, (9, 5)], (3, 7, 50, 4, 40_000), strict=True):
+            x = self.values(rows, cols)
+            ids = np.random.default_rng(4).integers(-2, 9, rows, np.int32)
+            sums, small = (
+                np.ones((count, cols + 3), np.float32)[::-1, 3:],
+                np.ones((count, cols), np.float16),
+            )
+            self.call(shared.add_rows, x=x, ids=ids, sums=sums, small=small)
+            for found, places, terms in (sums, ids, x), (small, ids + 1, -x / 4):
+                expected, inside = np.ones(found.shape), (places >= 0) & (places < count)
+                np.add.at(expected, places[inside], terms[inside])
+                assert_array_equal(found, expected.astype(found.dtype))
+
     def test_short_rows(self):
         for cols in range(1, 19):
             x = self.values(700, cols) // 30

@@ -40,7 +40,7 @@ c2d_trail c2d_trail_of_lines(const c2d_run *run, int64_t plane_step, int64_t row
                              int64_t *table)
 {
     const line_walks walks = walks_of(run, plane_step, row_step);
-    if (walks.outer.count == 1)
+    if (walks.outer.count <= 1 || walks.inner.count < 1)
         return walks.inner;
     list_walks(walks, 0, table);
     return (c2d_trail){c2d_lines_in(run), .table = table};

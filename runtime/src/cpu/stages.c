@@ -8,47 +8,14 @@
 #include "base/gather.h"
 #include "base/starts.h"
 #include "base/threads.h"
+#include "cpu/columns.h"
 #include "cpu/lines.h"
 #include "cpu/tiles.h"
-#include "cuda2d/cpu/buffers.h"
 
 enum {
     LEAST_LAYER_ROWS = 128, /* so that merging the layers costs little */
     LONGEST_TURNED_ROW = 16
 };
-
-typedef struct stage_work {
-    const c2d_stage *stage;
-    const c2d_op *op;
-    const c2d_view *results; /* the stage's own */
-    const void *args;
-    const c2d_view *bare; /* the array that can be folded where it lies, or NULL */
-    c2d_domain domain;
-    int64_t capacity;    /* elements in a run */
-    int64_t longest_run; /* and in one row of it */
-    int64_t tasks;
-    int64_t layers; /* of rows, into which a column reduction is cut */
-    c2d_accumulator
-        *partials;           /* for each task that folds a whole plane, or each layer and column */
-    c2d_kept *kept;          /* of a filter */
-    int64_t elements_before; /* in other planes, that indices count */
-    int64_t plane, first_row;
-} stage_work;
-
-typedef struct value_buffers {
-    void *of_reduction[C2D_MAX_REDUCTIONS];
-    void *in_place;
-    void *carried;
-    uint64_t totals[C2D_MAX_REDUCTIONS]; /* of a row's scans */
-    uint64_t memory[C2D_FOLDED_AT_ONCE];
-} value_buffers;
-
-static bool takes_whole_planes(const c2d_stage *stage) { return stage->axis >= C2D_EACH_PLANE; }
-
-static const c2d_cpu_fold *fold_of(const stage_work *work, int k)
-{
-    return work->op->reductions[work->stage->first_reduction + k].fold;
-}
 
 static void share_out(value_buffers *buffers, const stage_work *work)
 {
@@ -61,17 +28,6 @@ static void share_out(value_buffers *buffers, const stage_work *work)
 static int64_t row_start(const c2d_domain *domain, int64_t row)
 {
     return domain->structure ? domain->structure->starts[row] - domain->first : row * domain->cols;
-}
-
-/* How many rows of `count` columns one run can have. */
-static int64_t rows_that_fit(const stage_work *work, int64_t count)
-{
-    const int64_t in_buffers = work->capacity / c2d_max_i64(count, 1);
-    const int64_t in_patches =
-        work->stage->has_patch ? C2D_SHORT_RUN / c2d_max_i64(count + work->stage->patch_margin, 1)
-        : work->stage->buffering.elements ? C2D_MOST_LINES
-                                          : INT64_MAX;
-    return c2d_max_i64(c2d_min_i64(in_buffers, in_patches), 1);
 }
 
 /* As many whole rows of [i, end) as one run can have, which is none if row i is too long. */
@@ -103,35 +59,6 @@ static c2d_run whole_rows(const stage_work *work, int64_t i, int64_t end,
     while (i + run.rows < end && run.starts[i + run.rows + 1] - run.position <= work->capacity)
         run.rows++;
     return run;
-}
-
-/* Whether the bare array has the run's terms as `evaluate` gives them. */
-static bool lies_in_place(const c2d_view *bare, const c2d_run *run, int64_t bytes, bool has_step)
-{
-    const bool has_dense_rows = run->rows == 1 || run->starts || bare->pitch == run->count * bytes;
-    return run->planes > 1 ? has_dense_rows && bare->plane_pitch == run->rows * run->count * bytes
-                           : has_dense_rows || has_step;
-}
-
-/* Gives the terms of each of the stage's reductions. Their rows lie back to back, unless the caller
- * asks for the `step` from one to the next. */
-static void *const *evaluate(const stage_work *work, const c2d_run *run, value_buffers *buffers,
-                             int64_t *step)
-{
-    const c2d_view *const bare = work->bare;
-    const int64_t bytes = bare ? fold_of(work, 0)->term_bytes : 0;
-    if (step)
-        *step = run->count;
-    if (c2d_elements_in(run) == 0) /* empty rows may have no memory to point into */
-        return run->values;
-    if (bare && lies_in_place(bare, run, bytes, step)) {
-        buffers->in_place = bare->data + run->i * bare->pitch + run->position * bytes;
-        if (step && run->planes == 1)
-            *step = bare->pitch / bytes;
-        return &buffers->in_place;
-    }
-    work->stage->run(work->args, *run);
-    return run->values;
 }
 
 static void fold_into(c2d_accumulator *accumulators, const stage_work *work, const c2d_run *run,
@@ -166,24 +93,6 @@ static void sweep(const stage_work *work, int64_t i, int64_t j, int64_t end, val
         fold_into(accumulators, work, &run, buffers);
         j += run.count;
     }
-}
-
-/* Each layer has this many partial results for each reduction. */
-static int64_t layer_width(const stage_work *work)
-{
-    return takes_whole_planes(work->stage) ? 1 : work->domain.cols;
-}
-
-static c2d_accumulator *partial_at(const stage_work *work, int64_t layer, int k, int64_t j)
-{
-    return &work->partials[(layer * work->stage->reduction_count + k) * layer_width(work) + j];
-}
-
-/* There are `each` for a reduction. */
-static void clear(const stage_work *work, c2d_accumulator *accumulators, int64_t each)
-{
-    for (int k = 0; k < work->stage->reduction_count; k++)
-        fold_of(work, k)->clear(accumulators + k * each, each);
 }
 
 static int64_t row_holding(const c2d_domain *domain, int64_t element)
@@ -244,7 +153,7 @@ static void finish_rows(const stage_work *work, void *const *terms, c2d_run run)
 {
     const bool are_short = !run.starts && run.count > 1 && run.count <= LONGEST_TURNED_ROW &&
                            run.rows >= LONGEST_TURNED_ROW;
-    for (int k = 0; k < work->stage->reduction_count; k++) {
+    for (int k = 0; work->results && k < work->stage->reduction_count; k++) {
         const c2d_cpu_fold *const fold = fold_of(work, k);
         if (!are_short) {
             fold->finish_rows(terms[k], run, work->results[k].data);
@@ -283,89 +192,6 @@ static void reduce_rows(const stage_work *work, int64_t task, value_buffers *buf
     }
 }
 
-/* A band's rows are long enough for the processor to fetch ahead along them. */
-static int64_t band_width(const stage_work *work) { return work->longest_run; }
-
-static int64_t band_count(const stage_work *work)
-{
-    return (work->domain.cols + band_width(work) - 1) / band_width(work);
-}
-
-/* Rows [run.i, end) of a band. Each reduction has `capacity` of the parts. */
-static void add_to_parts(const stage_work *work, c2d_run run, int64_t end, c2d_accumulator *parts,
-                         value_buffers *buffers)
-{
-    const int64_t most_rows = work->bare && run.planes == 1 ? end : rows_that_fit(work, run.count);
-    for (int64_t done = 0; run.i < end; run.i += run.rows, done += run.rows) {
-        run.rows = c2d_min_i64(end - run.i, most_rows);
-        run.rows_done = 0;
-        int64_t step = 0;
-        void *const *const terms = evaluate(work, &run, buffers, &step);
-        run.rows_done = done;
-        for (int k = 0; k < work->stage->reduction_count; k++)
-            fold_of(work, k)->add_columns(parts + k * work->capacity, terms[k], step, run);
-    }
-}
-
-/* For a band, or for whole planes, whose columns are short enough for parts. */
-static void reduce_short_columns(const stage_work *work, c2d_run run, value_buffers *buffers)
-{
-    c2d_accumulator parts[C2D_FOLDED_AT_ONCE];
-    add_to_parts(work, run, work->domain.rows, parts, buffers);
-    for (int k = 0; k < work->stage->reduction_count; k++)
-        fold_of(work, k)->finish_columns(parts + k * work->capacity, run.planes * run.count,
-                                         work->domain.rows, work->results[k].data, run.j);
-}
-
-static bool has_short_columns(const stage_work *work)
-{
-    return work->domain.rows > 0 && work->domain.rows <= C2D_ROWS_IN_A_PART;
-}
-
-static void reduce_band(const stage_work *work, int64_t band, int64_t layer, value_buffers *buffers)
-{
-    const int64_t j = band * band_width(work);
-    const int64_t count = c2d_min_i64(work->domain.cols - j, band_width(work));
-    c2d_run run = {.i = c2d_share_start(layer, work->layers, work->domain.rows),
-                   .j = j,
-                   .count = count,
-                   .position = j,
-                   .values = buffers->of_reduction,
-                   .plane = work->plane,
-                   .planes = 1};
-    if (has_short_columns(work)) {
-        reduce_short_columns(work, run, buffers);
-        return;
-    }
-    const int64_t end = c2d_share_start(layer + 1, work->layers, work->domain.rows);
-    c2d_accumulator accumulators[C2D_FOLDED_AT_ONCE], parts[C2D_FOLDED_AT_ONCE];
-    clear(work, accumulators, count);
-    for (; run.i < end; run.i += C2D_ROWS_IN_A_PART) {
-        add_to_parts(work, run, c2d_min_i64(run.i + C2D_ROWS_IN_A_PART, end), parts, buffers);
-        for (int k = 0; k < work->stage->reduction_count; k++)
-            fold_of(work, k)->carry_columns(&accumulators[k * count], parts + k * work->capacity,
-                                            count);
-    }
-    for (int k = 0; k < work->stage->reduction_count; k++) {
-        for (int64_t col = 0; col < count; col++) {
-            if (work->partials)
-                *partial_at(work, layer, k, j + col) = accumulators[k * count + col];
-            else
-                fold_of(work, k)->finish(&accumulators[k * count + col], work->domain.rows,
-                                         work->results[k].data, j + col);
-        }
-    }
-}
-
-static void reduce_columns(const stage_work *work, int64_t task, value_buffers *buffers)
-{
-    const int64_t bands = band_count(work);
-    const int64_t end = c2d_share_start(task + 1, work->tasks, bands * work->layers);
-    for (int64_t piece = c2d_share_start(task, work->tasks, bands * work->layers); piece < end;
-         piece++)
-        reduce_band(work, piece % bands, piece / bands, buffers);
-}
-
 static void run_task(const void *argument, int64_t task)
 {
     const stage_work *const work = argument;
@@ -376,7 +202,7 @@ static void run_task(const void *argument, int64_t task)
     else if (!work->results || takes_whole_planes(work->stage))
         run_elements(work, task, &buffers);
     else
-        reduce_columns(work, task, &buffers);
+        c2d_reduce_columns(work, task, &buffers);
 }
 
 static void merge_layers(const stage_work *work, c2d_accumulator *totals)
@@ -474,7 +300,7 @@ static void reduce_planes(const stage_work *work, int64_t count, c2d_accumulator
                    .plane = work->plane,
                    .planes = count};
     if (work->stage->axis == C2D_EACH_COLUMN) {
-        reduce_short_columns(work, run, &buffers);
+        c2d_reduce_short_columns(work, run, &buffers);
     } else if (work->stage->axis == C2D_ALL) {
         fold_into(totals, work, &run, &buffers);
     } else {

@@ -77,6 +77,10 @@ void *c2d_open_target(const c2d_run *run, const c2d_view *view, size_t bytes, vo
 void c2d_close_target(const c2d_run *run, const c2d_view *view, size_t bytes, const void *buffer)
     C2D_OF_THIS_RELEASE(c2d_close_target);
 
+/* Adds each line of terms to the totals of the row that `rows` names, if the view has that. */
+void c2d_add_lines(const c2d_run *run, const c2d_view *view, const int64_t *rows,
+                   const float *terms) C2D_OF_THIS_RELEASE(c2d_add_lines);
+
 /* The index of each line. It has no tables and no digits. */
 void c2d_list_lines(const c2d_run *run, c2d_index index, int64_t *values)
     C2D_OF_THIS_RELEASE(c2d_list_lines);

@@ -25,6 +25,8 @@
         return finish;                                                                             \
     }
 
+enum { C2D_ROWS_AT_ONCE = 4 }; /* for each load and store of a column's part */
+
 /* name##_part folds one run's terms into a `Part`, and name##_skip_rows may do a run's first rows
  * faster. A `Whole` may have more digits: name##_begin gives the part that goes on from one, and
  * name##_end takes that part back in. */
@@ -67,7 +69,18 @@
             const T *restrict const terms = (const T *)given + plane * run.rows * step;            \
             for (int64_t k = 0; !run.rows_done && k < run.count; k++)                              \
                 parts[k] = Part##_merge(Part##_none(), Part##_of(terms[k], run.i));                \
-            for (int64_t row = !run.rows_done; row < run.rows; row++)                              \
+            int64_t row = !run.rows_done;                                                          \
+            for (; row + C2D_ROWS_AT_ONCE <= run.rows; row += C2D_ROWS_AT_ONCE) {                  \
+                for (int64_t k = 0; k < run.count; k++) {                                          \
+                    Part part = parts[k];                                                          \
+                    C2D_UNROLL                                                                     \
+                    for (int next = 0; next < C2D_ROWS_AT_ONCE; next++)                            \
+                        part = Part##_merge(                                                       \
+                            part, Part##_of(terms[(row + next) * step + k], run.i + row + next));  \
+                    parts[k] = part;                                                               \
+                }                                                                                  \
+            }                                                                                      \
+            for (; row < run.rows; row++)                                                          \
                 for (int64_t k = 0; k < run.count; k++)                                            \
                     parts[k] =                                                                     \
                         Part##_merge(parts[k], Part##_of(terms[row * step + k], run.i + row));     \
