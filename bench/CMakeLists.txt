@@ -33,6 +33,9 @@ if(C2D_WITH_CUDA)
   endforeach()
 endif()
 
+cuda2d_add_library(bench_on_cpu PYTHON CPU_ONLY SPECS on_cpu.yaml)
+add_dependencies(bench_programs bench_on_cpu)
+
 find_package(OpenMP QUIET COMPONENTS C)
 if(OpenMP_C_FOUND)
   add_executable(bench_cpu cpu.c cpu_adds.c cpu_batches.c)

@@ -6,6 +6,7 @@ have one of them in their group or name are run.
 """
 
 import importlib
+import os
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -18,16 +19,26 @@ from results import Result, leads
 PEERS = {"PyTorch": "torch_peer", "CuPy": "cupy_peer"}
 
 
-def results_of(program: Path, words: list[str]) -> list[Result]:
-    output = subprocess.run([program, *words], stdout=subprocess.PIPE, text=True, check=True).stdout
-    return [Result.parse(line) for line in output.splitlines()]
+def results_of(command: list[str | Path], **settings: str) -> list[Result]:
+    done = subprocess.run(
+        command, stdout=subprocess.PIPE, text=True, check=True, env=os.environ | settings
+    )
+    return [Result.parse(line) for line in done.stdout.splitlines()]
+
+
+def cpu_results(directory: Path) -> Iterator[Result]:
+    if (directory / "bench_cpu").exists():
+        yield from results_of([directory / "bench_cpu"])
+    script, modules = Path(__file__).with_name("cpu_peers.py"), directory / "bench_on_cpu_generated"
+    yield from results_of([sys.executable, script, modules, "sorts"], OMP_NUM_THREADS="1")
+    yield from results_of([sys.executable, script, modules, "steps"])
 
 
 def all_results(directory: Path, words: list[str]) -> Iterator[Result]:
-    if (directory / "bench_cpu").exists() and (not words or "cpu" in words):
-        yield from results_of(directory / "bench_cpu", [])
+    if not words or "cpu" in words:
+        yield from cpu_results(directory)
     has_program = (directory / "bench_gpu").exists()
-    on_gpu = results_of(directory / "bench_gpu", words) if has_program else []
+    on_gpu = results_of([directory / "bench_gpu", *words]) if has_program else []
     yield from on_gpu
     if not on_gpu:
         print("skipped the GPU's workloads: there is no GPU", file=sys.stderr)

@@ -52,6 +52,7 @@ class ExtraGrower(Grower):
         forms = [self._entry, self._param_entry, self._bitcast, self._dot, self._swizzle]
         forms += [self._extreme, self._draw, self._own_call, self._own_call, self.pipeline]
         forms += [self._loop_over_taps, self._loop_along_line, self._sum_by_hand]
+        forms += [self._loop_over_group]
         if self.random.random() < 0.3:
             return self.random.choice(forms)(context.deeper())
         return super()._branch(context)
@@ -255,6 +256,20 @@ class ExtraGrower(Grower):
         return folds.window(
             self.rules, fold, counter.text, integer(0), last, self._term(context, counter, value)
         )
+
+    def _loop_over_group(self, context):
+        """A loop that is the same for some rows or columns, which lie side by side."""
+        if context.counters or context.scope != FULL:
+            raise IllTyped
+        random, binary, counter = self.random, self.rules.binary, self._counter()
+        size = integer(random.choice([3, 4, 7, 16]))
+        if random.random() < 0.4:
+            size = self.declarations.add_param(I32, random.choice([5, 5, 1, 0, -3, 300]))
+        indices, axis = [ROW, COLUMN], random.choice([0, 1, 1])
+        indices[axis] = binary("+", binary("*", binary("/", indices[axis], size), size), counter)
+        term = self.read(self.neighbourly(self._channels(context)), *indices)
+        fold, last = random.choice(["sum", "sum", "max"]), integer(random.choice([2, 6]))
+        return folds.window(self.rules, fold, counter.text, integer(0), last, term)
 
     def _sum_by_hand(self, context):
         """A `for` that is a fold by another name, along a row or over a few neighbours."""
