@@ -142,25 +142,40 @@ class Op:
     ) -> list[Array]:
         words, _tables = packed(self.symbol, self.params, params)
         learn_types(arrays)
-        signature = self._repeat(arrays, words, stream)
-        if type(signature) is tuple:
-            return list(signature)
-        given = arrays
-        if missing:
-            arrays = tuple(self.make(arrays, missing))
-        if missing and stream is not None:
+        if not missing or self._makes_alike(arrays, stream, missing):
+            return self._call(arrays, words, stream, missing)
+        arrays = tuple(self.make(arrays, missing))
+        if stream is not None:
             self._await_makers(arrays[missing[0]], stream)
-        done = self.call.run(arrays, words, stream)
-        makes_plainly = stream is None and not any(self.declared[k].needs_offsets for k in missing)
-        if signature and done and (makes_plainly or not missing):
-            self._repeater.remember(
-                signature, done, given, {k: self._is_zeroed(k) for k in missing}
-            )
+        self._call(arrays, words, stream, ())
         trimmed: dict[int, Pair] = {}
         return [
             self._trimmed(arrays[k], stream, trimmed) if self.roles[k] == COLLECTED else arrays[k]
             for k in missing
         ]
+
+    def _makes_alike(
+        self, arrays: tuple[Array, ...], stream: Stream, missing: tuple[int, ...]
+    ) -> bool:
+        """Whether each call with this signature would just allocate the same."""
+        seconds = [array[-1] for array in arrays if type(array) is tuple and array]
+        has_changing_rows = any(isinstance(own, Offsets) and own._is_reserved for own in seconds)
+        makes_jagged = any(self.declared[k].needs_offsets for k in missing)
+        return stream is None and not has_changing_rows and not makes_jagged
+
+    def _call(
+        self, given: tuple[Array, ...], params: bytes, stream: Stream, missing: tuple[int, ...]
+    ) -> list[Array]:
+        signature = self._repeat(given, params, stream)
+        if type(signature) is tuple:
+            return list(signature)
+        arrays = tuple(self.make(given, missing)) if missing else given
+        done = self.call.run(arrays, params, stream)
+        if signature and done:
+            self._repeater.remember(
+                signature, done, given, {k: self._is_zeroed(k) for k in missing}
+            )
+        return [arrays[k] for k in missing]
 
     def _await_makers(self, made: Array, stream: Stream) -> None:
         """A library writes its zeros on its own current stream."""

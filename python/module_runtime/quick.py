@@ -123,6 +123,8 @@ class Repeater:
         models = {k: given[k] for k in places if type(given[k]) is not tuple}
         makers = [(k, *maker_of(done.values[k], models, zeroed[k], places[0])) for k in zeroed]
         gpus = [tensor.get_device() for tensor in tensors.values() if tensor.is_cuda]
+        if len(set(gpus)) > 1:  # whose streams only the slow way orders
+            return
         if len(self._recipes) >= MOST_LAYOUTS:
             self._recipes.clear()
         self._recipes[signature] = Recipe(

@@ -50,6 +50,12 @@ class Repeats(Case):
                 assert_array_equal(repeats.sums(values=pair), [[cut], [4 - cut]])
             del rows, pair
 
+    def test_made_targets_follow_rows_that_change(self):
+        values, rows = np.ones(6, np.float32), repeats.Offsets.reserve(4, 6)
+        for lengths in [[1, 2, 0, 3], [5, 1], [2, 2, 2]] * 2:
+            rows.update_lengths(np.array(lengths))
+            assert_array_equal(repeats.sums(values=(values, rows))[:, 0], lengths)
+
 
 class RepeatsWithPyTorch(Case):
     def setUp(self):
