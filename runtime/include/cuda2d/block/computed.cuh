@@ -57,6 +57,17 @@ C2D_DEVICE auto c2d_compute_tile(const c2d_tile_place<Height, Width> &at,
             if (n < channels || n / channels < height)
                 ((T *)own.row_at(n / channels))[n % channels] = results[n / channels][n % channels];
     }
+    // Only the overhang reads the other rows, but its sums too must not overflow.
+    C2D_DO_NOT_UNROLL
+    for (int k = c2d_max_i32(rows, 0) * cols + (int)threadIdx.x; k < layout.rows * cols;
+         k += (int)blockDim.x) {
+        const int row = c2d_divide(k, layout.cols);
+        const c2d_tile_point point = {0, 0, layout.top + row,
+                                      (int)layout.first_col + k - row * cols, 0};
+        C2D_UNROLL
+        for (int channel = 0; channel < channels; channel++)
+            ((T *)point.around<T, channels>(layout).row_at(0))[channel] = T{};
+    }
     __syncthreads();
     return c2d_tile_at<Around>(at, layout);
 }
