@@ -171,7 +171,12 @@ class Op:
         return any(re.search(rf"\b{name}\b", line) for line in lines)
 
     def random_case(self, random, *sizes):
-        return self.declarations.random_case(random, *sizes)
+        case = self.declarations.random_case(random, *sizes)
+        # C leaves open what its library makes of a signalling NaN, as in pow(1, x).
+        for array in case.values if self.inexact else ():
+            if array.type.is_real:
+                case.values[array][np.isnan(case.values[array])] = np.nan
+        return case
 
     def writes(self, array):
         return any(re.match(rf" *{array.name}\b", statement) for statement in self.statements)
