@@ -45,7 +45,7 @@ static bool check_counter_name(OpChecker *whole, const Expr *name)
 static void check_repeat(OpChecker *whole, const Stmt *statement)
 {
     HostValue count;
-    const Value *trips = make_integer(whole->arena, &types[TYPE_INT64], 1); /* after an error */
+    const Value *trips = make_int64(whole->arena, 1); /* after an error */
     add_part_for_value(whole, &(Wanted){statement, .result = &count, .value = &trips});
     Action *const repeat = add_action(whole, (Action){ACTION_REPEAT, statement, .value = count});
     const int kept = whole->locals.count;

@@ -637,9 +637,9 @@ const Value *or_limit_of_int32(Checker *checker, Fold fold, const Value *extreme
                                Span span);
 /* Declares a counter that stays within the bounds. */
 Loop *start_loop(Checker *checker, const Expr *name, const Value *low, const Value *high);
-/* Ends the names after the first `kept`, which include the counter. */
 /* The same for a loop whose counter no spec can name. */
 Loop *start_own_loop(Checker *checker, const char *name, const Value *low, const Value *high);
+/* Ends the names after the first `kept`, which include the counter. */
 void end_loop(Checker *checker, Loop *loop, int kept);
 
 /* ---- statistics.c ---- */

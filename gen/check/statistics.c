@@ -389,18 +389,16 @@ static void count_below_pivot(Checker *checker, Walk *walk, int channel, const V
 static Range range_of_all(const Vector *terms)
 {
     Range all = terms->at[0]->range;
-    for (int c = 1; c < terms->channels; c++) {
-        all.low = terms->at[c]->range.low < all.low ? terms->at[c]->range.low : all.low;
-        all.high = terms->at[c]->range.high > all.high ? terms->at[c]->range.high : all.high;
-    }
+    for (int c = 1; c < terms->channels; c++)
+        all = hull_of_ranges(all, terms->at[c]->range);
     return all;
 }
 
 static bool has_few_bits(const Vector *terms)
 {
     const Range all = range_of_all(terms);
-    return !is_real(type_of(terms)) && promoted(type_of(terms)) == &types[TYPE_INT32] &&
-           all.high - all.low <= UINT16_MAX && all.high < INT32_MAX - 2 * UINT16_MAX;
+    return promoted(type_of(terms)) == &types[TYPE_INT32] && all.high - all.low <= UINT16_MAX &&
+           all.high < INT32_MAX - 2 * UINT16_MAX;
 }
 
 /* All elements make the same trips, and so can make them together. */
@@ -415,8 +413,8 @@ static Vector median_by_bits(Checker *checker, const Expr *call, Wide count, Vec
     for (int c = 0; c < channels; c++)
         medians.at[c] = new_state(checker, checker->block, "median", c, channels,
                                   integer_constant(checker, int32, all.low));
-    const Value *const first = integer_constant(checker, int64, 1), *const last = integer_constant(
-                                                                        checker, int64, bits);
+    const Value *const first = integer_constant(checker, int64, 1);
+    const Value *const last = integer_constant(checker, int64, bits);
     const int kept = checker->frame->in_scope.count;
     Loop *const loop = start_own_loop(checker, "bit", first, last);
     open_block(checker);

@@ -188,6 +188,11 @@ static void print_fetch(Printer *printer, const Task *task)
                                     text_string(&axes)});
 }
 
+static void print_call(Printer *printer, const char *head, const char *const *arguments)
+{
+    add_line(printer, "%s", print_list(printer->arena, head, arguments, ");"));
+}
+
 static void print_trip(Printer *printer, const Task *task)
 {
     Arena *const arena = printer->arena;
@@ -204,11 +209,8 @@ static void print_trip(Printer *printer, const Task *task)
         print_access(printer, task,
                      format(arena, "1 + (int)c2d_min_u64(c2d_distance(%s, %s), %d)", counter,
                             print_expression(printer, loop->last), task->trips - 1));
-    add_line(printer, "%s",
-             print_list(arena, "c2d_fetch_trips(",
-                        (const char *[]){"&run", view_of(printer, task->fetch->input), access,
-                                         trips, NULL},
-                        ");"));
+    print_call(printer, "c2d_fetch_trips(",
+               (const char *[]){"&run", view_of(printer, task->fetch->input), access, trips, NULL});
     printer->indent -= INDENT;
     add_line(printer, "}");
     add_line(printer, "const %s *const %s = %s + %s * %s;", task->buffer->type->c_name, name, trips,
@@ -237,16 +239,11 @@ static void print_pass(Printer *printer, const Task *pass)
     add_line(printer, "}");
 }
 
-static void print_call(Printer *printer, const char *head, const char *const *arguments)
-{
-    add_line(printer, "%s", print_list(printer->arena, head, arguments, ");"));
-}
-
 static void print_output(Printer *printer, const Task *task)
 {
     const Input target = {.array = task->array};
-    const char *const name = name_of(printer, task->buffer), *const view =
-                                                                 view_of(printer, &target);
+    const char *const name = name_of(printer, task->buffer);
+    const char *const view = view_of(printer, &target);
     const char *const bytes = bytes_of(printer->arena, task->buffer);
     if (task->kind == TASK_ADD) {
         print_call(printer, "c2d_add_lines(",
@@ -264,8 +261,8 @@ static void print_output(Printer *printer, const Task *task)
 
 static void print_derived(Printer *printer, const Task *task)
 {
-    const char *const name = name_of(printer, task->buffer), *const source =
-                                                                 name_of(printer, task->source);
+    const char *const name = name_of(printer, task->buffer);
+    const char *const source = name_of(printer, task->source);
     if (task->kind == TASK_SPREAD) {
         print_filling(printer, task, BY_ELEMENT, "c2d_spread(",
                       (const char *[6]){"&run", variations[task->variation], source,

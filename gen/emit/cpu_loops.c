@@ -262,7 +262,6 @@ void set_cpu_loop(OpBuilder *builder, Data *record, const StagePlan *plan, int s
     set_string(record, "loop", stage_symbol(builder, plan, "loop", stage_index));
     static const char *const qualifiers[] = {[VECTORS_NONE] = "C2D_SCALAR_CPU_LOOP",
                                              [VECTORS_ORDINARY] = "C2D_CPU_LOOP",
-
                                              [VECTORS_WIDE] = "C2D_WIDE_CPU_LOOP"};
     set_string(record, "loop_qualifiers", qualifiers[plan->loops->vectors]);
     if (plan->loops->buffering) {

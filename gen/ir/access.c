@@ -51,18 +51,13 @@ bool dividend_is_natural(const Index *index)
     return range.low >= 0 && range.high <= INT64_MAX;
 }
 
-static const Value *spell_constant(Arena *arena, int64_t constant)
-{
-    return make_integer(arena, &types[TYPE_INT64], constant);
-}
-
 /* total + factor * value, where a NULL total is 0 and a NULL value is 1. */
 static const Value *spell_term(Arena *arena, const Value *total, int64_t factor, const Value *value)
 {
     if (!factor)
         return total;
     const bool subtracts = total && factor < 0 && factor != INT64_MIN;
-    const Value *term = spell_constant(arena, subtracts ? -factor : factor);
+    const Value *term = make_int64(arena, subtracts ? -factor : factor);
     if (value)
         term = term->range.low == 1 ? value : make_binary(arena, OP_MUL, term, value);
     return total ? make_binary(arena, subtracts ? OP_SUB : OP_ADD, total, term) : term;
@@ -77,7 +72,7 @@ static const Value *spell_terms(Arena *arena, const Value *total, Sum sum)
 
 static const Value *or_zero(Arena *arena, const Value *value)
 {
-    return value ? value : spell_constant(arena, 0);
+    return value ? value : make_int64(arena, 0);
 }
 
 const Value *spell_sum(Arena *arena, Sum sum)
@@ -98,13 +93,13 @@ const Value *spell_index(Arena *arena, const Index *index)
 {
     const Value *value = spell_dividend(arena, index);
     if (index->divisor > 1)
-        value = make_binary(arena, index->floors ? OP_SHR : OP_DIV, value,
-                            spell_constant(arena, index->floors
-                                                      ? __builtin_ctzll((uint64_t)index->divisor)
-                                                      : index->divisor));
+        value =
+            make_binary(arena, index->floors ? OP_SHR : OP_DIV, value,
+                        make_int64(arena, index->floors ? __builtin_ctzll((uint64_t)index->divisor)
+                                                        : index->divisor));
     if (index->modulus)
         value = make_binary(arena, index->floors ? OP_BIT_AND : OP_REM, value,
-                            spell_constant(arena, index->modulus - index->floors));
+                            make_int64(arena, index->modulus - index->floors));
     return spell_terms(arena, value, index->base);
 }
 

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "ir/ranges.h"
+
 typedef struct Finder {
     const Program *program;
     Domain domain;
@@ -67,8 +69,7 @@ static bool note_reach(void *context, const Value *value)
         reacher->reach < 0)
         return true;
     const Index *const row = &value->access->indices[ROWS];
-    const Range offsets = range_of_sum(row->offset);
-    const Wide reach = -offsets.low > offsets.high ? -offsets.low : offsets.high;
+    const Wide reach = magnitude_of(range_of_sum(row->offset));
     if (!follows_axis(row, ROWS) || reach > reacher->limit)
         reacher->reach = -1;
     else if (reach > reacher->reach)

@@ -50,6 +50,11 @@ Value *make_integer(Arena *arena, const Type *type, Wide integer)
     return value;
 }
 
+Value *make_int64(Arena *arena, Wide integer)
+{
+    return make_integer(arena, &types[TYPE_INT64], integer);
+}
+
 Value *make_zero(Arena *arena, const Type *type)
 {
     return is_real(type) ? make_value(arena, VALUE_CONSTANT, type) : make_integer(arena, type, 0);

@@ -224,6 +224,7 @@ Value *copy_value(Arena *arena, const Value *value);
 Value *make_compound(Arena *arena, ValueKind kind, const Type *type, const Value *const *operands,
                      int count);
 Value *make_integer(Arena *arena, const Type *type, Wide integer);
+Value *make_int64(Arena *arena, Wide integer);
 Value *make_zero(Arena *arena, const Type *type);
 Value *make_axis(Arena *arena, Dimension dimension);
 

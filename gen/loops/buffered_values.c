@@ -158,17 +158,15 @@ static Variable *fetched(Builder *builder, const Value *value, const Fetch *fetc
     return remember(builder, level, (Known){value, TASK_FETCH, buffer});
 }
 
-/* The fetch of halves that the value converts to singles, or NULL. */
-static const Fetch *halves_in(Builder *builder, const Value *value)
+/* Whether it converts a whole buffer of fetched halves to singles. */
+static bool widens_halves(Builder *builder, const Value *value)
 {
     const Fetch *const fetch = value->kind == VALUE_CONVERT && is_half(value->operands[0]) &&
                                        value->type == &types[TYPE_FLOAT32]
                                    ? fetch_of(&builder->all, value->operands[0])
                                    : NULL;
     return fetch && fetch->dependence.variation == BY_ELEMENT && fetch->input->array &&
-                   fetch->input->array->channels == 1
-               ? fetch
-               : NULL;
+           fetch->input->array->channels == 1;
 }
 
 /* From another buffer, by a call of the runtime. */
@@ -280,7 +278,7 @@ const Value *in_pass(Builder *builder, const Value *value, Variation pass)
     }
     if (fetch)
         return use_for(builder, fetched(builder, value, fetch), value);
-    if (halves_in(builder, value))
+    if (widens_halves(builder, value))
         return use_for(builder, derived(builder, value, TASK_WIDEN, "widened"), value);
     if (own != BY_ELEMENT && (is_named_value(value) || (own != pass && is_costly)))
         return use_for(builder, buffer_of(builder, value), value);

@@ -44,8 +44,8 @@ static const Value *trips_of(Builder *builder, const Statement *loop)
 {
     Arena *const arena = builder->arena;
     const Type *const real = &types[TYPE_FLOAT64];
-    const Value *const first = on_host(arena, loop->value), *const last =
-                                                                on_host(arena, loop->last);
+    const Value *const first = on_host(arena, loop->value);
+    const Value *const last = on_host(arena, loop->last);
     if (first && last && !constant_trips(loop) && loop->variable->loop->step == 1)
         return make_conversion(
             arena, first->kind == VALUE_CONSTANT ? last : make_binary(arena, OP_SUB, last, first),

@@ -77,8 +77,7 @@ void shape_cpu_loop(const StagePlan *plan)
     StageLoops *const loops = plan->loops;
     loops->walk = walk_of(plan);
     loops->cuts_runs = loops->walk == WALK_IN_VECTORS && has_only_patches(plan);
-    loops->vectors = plan->stands_by ? VECTORS_NONE
-
+    loops->vectors = plan->stands_by            ? VECTORS_NONE
                      : wants_wide_vectors(plan) ? VECTORS_WIDE
                                                 : VECTORS_ORDINARY;
     if (plan->is_buffered) {

@@ -36,11 +36,6 @@ typedef struct Splitter {
     int nodes_left;
 } Splitter;
 
-static const Value *number(Arena *arena, Wide integer)
-{
-    return make_integer(arena, &types[TYPE_INT64], integer);
-}
-
 static bool is_the_number(const Value *value, Wide integer)
 {
     return value && value->kind == VALUE_CONSTANT && value->range.low == integer;
@@ -50,7 +45,7 @@ static const Value *product_of(Arena *arena, const Value *factor, const Value *v
 {
     value = make_conversion(arena, value, &types[TYPE_INT64]);
     if (factor->kind == VALUE_CONSTANT && value->kind == VALUE_CONSTANT)
-        return number(arena, factor->range.low * value->range.low);
+        return make_int64(arena, factor->range.low * value->range.low);
     return is_the_number(factor, 1)  ? value
            : is_the_number(value, 1) ? factor
                                      : make_binary(arena, OP_MUL, factor, value);
@@ -59,7 +54,7 @@ static const Value *product_of(Arena *arena, const Value *factor, const Value *v
 static void add_to(Arena *arena, const Value **sum, const Value *term)
 {
     if (*sum && (*sum)->kind == VALUE_CONSTANT && term->kind == VALUE_CONSTANT)
-        *sum = number(arena, (*sum)->range.low + term->range.low);
+        *sum = make_int64(arena, (*sum)->range.low + term->range.low);
     else if (!is_the_number(term, 0))
         *sum = *sum ? make_binary(arena, OP_ADD, *sum, term) : term;
 }
@@ -103,7 +98,7 @@ static bool find_quotient(Splitter *splitter, const Value *value, Digit *digit)
         !find_quotient(splitter, value->operands[0], digit))
         return false;
     PUSH(splitter->arena, digit->divisors,
-         shifts ? number(splitter->arena, (Wide)1 << by->range.low) : by);
+         shifts ? make_int64(splitter->arena, (Wide)1 << by->range.low) : by);
     return true;
 }
 
@@ -117,7 +112,7 @@ static Digit *as_digit(Splitter *splitter, const Value *factor, const Value *val
     if (value->op->id == OP_REM && is_steady(splitter, by))
         digit.modulus = by;
     else if (mask >= 0 && mask < INT64_MAX && !(mask & (mask + 1)))
-        digit.modulus = number(splitter->arena, mask + 1);
+        digit.modulus = make_int64(splitter->arena, mask + 1);
     return find_quotient(splitter, digit.modulus ? value->operands[0] : value, &digit)
                ? memcpy(NEW(splitter->arena, Digit), &digit, sizeof digit)
                : NULL;
@@ -139,7 +134,7 @@ static bool add_term(Splitter *splitter, const Value *factor, const Value *value
     } else if (is_counter(plain) && plain->variable == splitter->counter) {
         add_to(arena, &index->by_trip, factor);
     } else if (may_open && (plain->op->id == OP_ADD || plain->op->id == OP_SUB)) {
-        const Value *const sign = number(arena, plain->op->id == OP_ADD ? 1 : -1);
+        const Value *const sign = make_int64(arena, plain->op->id == OP_ADD ? 1 : -1);
         return add_term(splitter, factor, operands[0]) &&
                add_term(splitter, product_of(arena, sign, factor), operands[1]);
     } else if (may_open && plain->op->id == OP_MUL &&
@@ -164,7 +159,7 @@ static bool split_indices(Variations *all, const Value *read, const Variable *co
     Arena *const arena = all->plan->program->arena;
     FOR_EACH_AXIS (d) {
         Splitter splitter = {all, arena, counter, .nodes_left = MOST_SPLIT_NODES};
-        if (read->operands[d] && !add_term(&splitter, number(arena, 1), read->operands[d]))
+        if (read->operands[d] && !add_term(&splitter, make_int64(arena, 1), read->operands[d]))
             return false;
         fetch->indices[d] = splitter.index;
     }

@@ -12,14 +12,9 @@ enum {
 typedef struct Regrouper {
     Arena *arena;
     Dimension axis;
-    const Value *divisor, *size; /* the second is at least 1, and cuts the axis in the same way */
+    const Value *size; /* is at least 1, and cuts the axis as the first divisor does */
     int nodes_left;
 } Regrouper;
-
-static const Value *number(Arena *arena, Wide integer)
-{
-    return make_integer(arena, &types[TYPE_INT64], integer);
-}
 
 /* What the value divides the axis by, or NULL. */
 static const Value *divisor_in(Arena *arena, const Value *value, Dimension axis)
@@ -30,7 +25,7 @@ static const Value *divisor_in(Arena *arena, const Value *value, Dimension axis)
     const Value *const by = value->operands[1];
     if (value->op->id == OP_SHR && by->kind == VALUE_CONSTANT && by->range.low >= 0 &&
         by->range.low < 60)
-        return number(arena, (Wide)1 << by->range.low);
+        return make_int64(arena, (Wide)1 << by->range.low);
     return value->op->id == OP_DIV ? on_host(arena, by) : NULL;
 }
 
@@ -38,19 +33,18 @@ static const Value *divisor_in(Arena *arena, const Value *value, Dimension axis)
 static const Value *size_for(Arena *arena, const Value *divisor)
 {
     if (divisor->range.low < -LARGEST_SIZE)
-        divisor = make_call(arena, "max", divisor, number(arena, -LARGEST_SIZE));
+        divisor = make_call(arena, "max", divisor, make_int64(arena, -LARGEST_SIZE));
     if (divisor->range.low < 0)
         divisor = make_call(arena, "abs", divisor, NULL);
-    return divisor->range.low < 1 ? make_call(arena, "max", divisor, number(arena, 1)) : divisor;
+    return divisor->range.low < 1 ? make_call(arena, "max", divisor, make_int64(arena, 1))
+                                  : divisor;
 }
 
 static const Value *as_group_number(Regrouper *regrouper, const Value *divisor)
 {
     Arena *const arena = regrouper->arena;
-    if (!regrouper->divisor) {
-        regrouper->divisor = divisor;
+    if (!regrouper->size)
         regrouper->size = size_for(arena, divisor);
-    }
     const Value *const group = make_axis(arena, regrouper->axis);
     if (same_value(divisor, regrouper->size))
         return group;

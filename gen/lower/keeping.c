@@ -100,7 +100,7 @@ static const Value *kept_in_groups(Keeper *keeper, const Value *value, const cha
         const bool has_groups = find_groups(&keeper->groupings, term, d, whole, &found);
         sizes[d] = has_groups ? found.groups : whole;
         indices[d] = has_groups      ? found.group_of
-                     : is_one(whole) ? make_integer(arena, &types[TYPE_INT64], 0)
+                     : is_one(whole) ? make_int64(arena, 0)
                                      : make_axis(arena, d);
         term = has_groups ? found.value : term;
     }

@@ -62,7 +62,7 @@ static bool find_stores(const Program *program, const Target *target, Planes *pl
 static const Target *add_target(Program *program, const Target *indexed, int plane)
 {
     Arena *const arena = program->arena;
-    const Value *const number = make_integer(arena, &types[TYPE_INT64], plane);
+    const Value *const number = make_int64(arena, plane);
     Target *const target = NEW(arena, Target);
     *target = (Target){NEW(arena, Access),
                        {make_axis(arena, ROWS), make_axis(arena, COLS)},

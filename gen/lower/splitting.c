@@ -71,11 +71,6 @@ static const Split *split_for(Splitter *splitter, const Statement *loop)
     return split;
 }
 
-static const Value *number(Arena *arena, Wide integer)
-{
-    return make_integer(arena, &types[TYPE_INT64], integer);
-}
-
 /* From the top down, since a quotient must be seen before its counter. */
 static const Value *with_parts(const Split *split, const Value *value)
 {
@@ -89,7 +84,7 @@ static const Value *with_parts(const Split *split, const Value *value)
     if (is_counter(value) && value->variable == split->counter)
         return make_binary(arena, OP_ADD,
                            make_binary(arena, OP_MUL, make_use(arena, split->outer->counter),
-                                       number(arena, split->divisor)),
+                                       make_int64(arena, split->divisor)),
                            make_use(arena, split->inner->counter));
     const Value *operands[MOST_OPERANDS];
     for (int k = 0; k < MOST_OPERANDS; k++)
@@ -110,8 +105,8 @@ static void give_parts(const Split *split, Block block)
 
 static Statement loop_over(Arena *arena, const Loop *loop, const Stmt *source)
 {
-    return (Statement){STATEMENT_LOOP, .source = source, .value = number(arena, 0),
-                       .last = number(arena, loop->range.high), .variable = loop->counter};
+    return (Statement){STATEMENT_LOOP, .source = source, .value = make_int64(arena, 0),
+                       .last = make_int64(arena, loop->range.high), .variable = loop->counter};
 }
 
 static void split_statement(const Split *split, Statement *loop)
@@ -128,7 +123,8 @@ static const Value *fold_over(Arena *arena, const Value *whole, Loop *loop, cons
     Value model = *whole;
     model.loop = loop;
     return with_other_operands(
-        arena, &model, (const Value *[]){term, number(arena, 0), number(arena, loop->range.high)});
+        arena, &model,
+        (const Value *[]){term, make_int64(arena, 0), make_int64(arena, loop->range.high)});
 }
 
 /* A sum of sums would round otherwise, so there both loops add to one total. */

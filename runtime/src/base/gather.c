@@ -10,15 +10,6 @@ enum {
 
 /* The functions with `bytes` are compiled for each of the usual sizes of an item. */
 
-static c2d_gathering some_items(c2d_gathering job, int64_t first, int64_t count)
-{
-    job.dst += first * job.bytes;
-    job.src += job.items.table ? 0 : first * job.items.step;
-    job.items =
-        (c2d_trail){count, job.items.step, job.items.table ? job.items.table + first : NULL};
-    return job;
-}
-
 /* ---- Items that lie side by side ---- */
 
 /* The last piece of a row overlaps the one before it. */
@@ -83,10 +74,11 @@ C2D_FUNCTION int64_t fill_rows(c2d_gathering job, int64_t bytes)
         char *const dst = job.dst + row * job.pitch;
         const vector items = repeated(job.src + c2d_trail_at(job.rows, row), bytes);
         int64_t at = 0;
-        for (; at + 4 * VECTOR_BYTES <= last; at += 4 * VECTOR_BYTES)
+        for (; at + 4 * VECTOR_BYTES <= last; at += 4 * VECTOR_BYTES) {
             C2D_UNROLL
-        for (int k = 0; k < 4; k++)
-            memcpy(dst + at + k * VECTOR_BYTES, &items, sizeof items);
+            for (int k = 0; k < 4; k++)
+                memcpy(dst + at + k * VECTOR_BYTES, &items, sizeof items);
+        }
         for (; at < last; at += VECTOR_BYTES)
             memcpy(dst + at, &items, sizeof items);
         memcpy(dst + last, &items, sizeof items);
@@ -316,6 +308,14 @@ static void gather_evenly(const c2d_gathering *job)
         gather_scattered(job);
 }
 
+static c2d_gathering part_of_table(c2d_gathering job, int64_t first, int64_t count)
+{
+    job.dst += first * job.bytes;
+    job.items.table += first;
+    job.items.count = count;
+    return job;
+}
+
 /* The long stretches of a table whose items lie close and evenly go in vectors. */
 static void gather_by_table(const c2d_gathering *job)
 {
@@ -335,16 +335,16 @@ static void gather_by_table(const c2d_gathering *job)
             end++;
         if (end - first < SHORTEST_STRETCH && end - first < count)
             continue;
-        c2d_gathering part = some_items(*job, done, first - done);
+        c2d_gathering part = part_of_table(*job, done, first - done);
         gather_scattered(&part);
-        part = some_items(*job, first, end - first);
+        part = part_of_table(*job, first, end - first);
         part.src += table[first];
         part.items = (c2d_trail){end - first, step, NULL};
         gather_evenly(&part);
         done = end;
         probe = end - PROBE;
     }
-    const c2d_gathering rest = some_items(*job, done, count - done);
+    const c2d_gathering rest = part_of_table(*job, done, count - done);
     gather_scattered(&rest);
 }
 

@@ -1,4 +1,4 @@
-/* The CPU's one way to move items between layouts: from any places into rows. */
+/* Moves items from any places into rows, for the CPU's loops. */
 #ifndef C2D_SRC_BASE_GATHER_H
 #define C2D_SRC_BASE_GATHER_H
 

@@ -9,7 +9,7 @@ static inline int64_t band_width(const stage_work *work) { return work->longest_
 
 static inline int64_t band_count(const stage_work *work)
 {
-    return (work->domain.cols + band_width(work) - 1) / band_width(work);
+    return c2d_ceil_div(work->domain.cols, band_width(work));
 }
 
 static inline bool has_short_columns(const stage_work *work)

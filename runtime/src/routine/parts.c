@@ -98,10 +98,9 @@ static c2d_status run(c2d_course *course, const c2d_op *part, c2d_slot *const *s
         views[k] = !(use & C2D_STORES) && is_set_aside(part, slots, slots[k]) ? &slots[k]->spare
                                                                               : &slots[k]->view;
     }
-    return part->is_on_host ? c2d_run_on_views(part, views, args, c2d_stream_at_hand(course),
-                                               (c2d_room){0}, NULL)
-                            : c2d_run_on_views(part, views, args, c2d_stream_at_hand(course),
-                                               course->room, course->wave);
+    return c2d_run_on_views(part, views, args, c2d_stream_at_hand(course),
+                            part->is_on_host ? (c2d_room){0} : course->room,
+                            part->is_on_host ? NULL : course->wave);
 }
 
 void c2d_run_part(c2d_routine *routine, const c2d_op *part, c2d_slot *const *slots, void *args)

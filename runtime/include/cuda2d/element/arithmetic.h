@@ -103,7 +103,7 @@ C2D_FUNCTION float c2d_div_by_shared_f32(float a, float b)
 #endif
 }
 
-/* The two choices differ only for equal operands, whose OR or AND settles the sign of a zero, and
+/* The two choices differ only for equal operands, whose OR settles the sign of a zero, and
  * for a NaN, whose OR is one too. Nothing here is a branch, so a CPU's loops vectorise. */
 #define C2D_DEFINE_ORDER(T, name)                                                                  \
     C2D_FUNCTION T c2d_min_##name(T a, T b)                                                        \
