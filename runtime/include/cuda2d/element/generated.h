@@ -20,6 +20,8 @@
 #pragma GCC diagnostic ignored "-Wbool-compare"
 #pragma GCC diagnostic ignored "-Wbool-operation"
 #pragma GCC diagnostic ignored "-Wsign-compare"
+/* GCC does not know that no run is empty, and so doubts that a loop has filled its buffer. */
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #endif
 
 /* An op's functions all take its arguments, whether or not their part of it needs them. */
