@@ -1,5 +1,5 @@
 # The folders of src/ are layers, and each uses only those before it. tests/integration checks that.
-set(layers base driver rows array spec copy call cpu op routine python selftest)
+set(layers base driver rows array spec copy call boxes cpu op routine python selftest)
 set(common_sources "")
 foreach(layer IN LISTS layers)
   file(GLOB sources CONFIGURE_DEPENDS src/${layer}/*.c)

@@ -1,6 +1,7 @@
 #include "emit/expressions.h"
 
 #include "emit/constants.h"
+#include "emit/walks.h"
 #include "loops/instructions.h"
 #include "loops/loops.h"
 #include "schedule/halos.h"
@@ -298,9 +299,11 @@ static Code print_read(Printer *printer, const Value *read)
     if (input->kind == INPUT_VIEW) {
         const char *const row = print_argument(printer, read->operands[ROWS]);
         const char *const col = print_argument(printer, read->operands[COLS]);
-        const char *const view = print_plane_of(
-            printer, array, name, read->access->crosses_planes ? read->operands[PLANES] : NULL,
-            array->edges[PLANES].border);
+        const Value *const plane = read->access->crosses_planes ? read->operands[PLANES] : NULL;
+        const char *const view =
+            read->access->has_its_plane
+                ? format(arena, "c2d_plane_of(%s, %s)", name, print_argument(printer, plane))
+                : print_plane_of(printer, array, name, plane, array->edges[PLANES].border);
         static const AccessorKind accessors[] = {[ADDRESS_ANYWHERE] = READ_ANYWHERE,
                                                  [ADDRESS_BY_INT32] = READ_BY_INT32,
                                                  [ADDRESS_INSIDE] = READ_INSIDE};
@@ -426,7 +429,8 @@ static Code print_value(Printer *printer, const Value *value)
     case VALUE_SIZE:
         return print_size(printer, value);
     case VALUE_READ:
-        return print_read(printer, value);
+        return value->access->tile ? primary(print_read_of_tile(printer, value))
+                                   : print_read(printer, value);
     case VALUE_VARIABLE:
         return value->variable->role == ROLE_BUFFER ? print_from_buffer(printer, value)
                                                     : print_use(printer, value->variable);

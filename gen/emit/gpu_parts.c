@@ -2,6 +2,7 @@
 
 #include "ir/routine.h"
 
+#include "schedule/boxes.h"
 #include "schedule/slices.h"
 
 typedef struct Parts {
@@ -136,6 +137,10 @@ void add_gpu_parts(Data *root, const Plans *plans)
     FOR_EACH (Plan, plan, *plans) {
         for (int k = 0; !runs_on_host(plan->program) && k < plan->kernels.count; k++)
             need_parts(&parts, plan->kernels.items[k]);
+        if (plan->boxes) {
+            need_schedule(&parts, &(Schedule){.header = "boxes"});
+            need_parts_of_inputs(&parts, plan->boxes->stage);
+        }
     }
     Data *const has = new_record(root->arena);
     for (int k = 0; k < COUNT_OF(topics); k++)

@@ -1,5 +1,6 @@
 #include "emit/part_data.h"
 
+#include "emit/boxes.h"
 #include "emit/buffered_loops.h"
 #include "emit/constants.h"
 #include "emit/cpu_loops.h"
@@ -34,6 +35,7 @@ static void choose_file_names(Namer *file, const Plan *plan, Data *record)
         op_symbol(file, program, "row", k, program->kernels.count);
         entry_symbol(file, program, k);
     }
+    op_symbol(file, program, "boxes", 0, 1);
     for (int k = 0; program->shared && k < count_computed_stages(program->shared); k++)
         computed_symbol(file, program,
                         program->shared->stages.items[k]->targets.items[0]->access->array);
@@ -230,6 +232,7 @@ Namer fill_part_data(SpecBuilder *spec, Data *record, const Plan *plan)
     add_group_sizes(&builder, record);
     set_bool(record, "joins_planes", plan->program->joins_planes);
     set_bool(record, "takes_strides", plan->kernels.items[0]->strided.schedule != NULL);
+    add_boxes(&builder, record);
     if (!runs_on_host(program))
         add_gpu_kernels(&builder, record);
     return builder.names;

@@ -4,11 +4,11 @@
 
 #include "emit/comments.h"
 #include "emit/indexed.h"
+#include "emit/walks.h"
 #include "loops/instructions.h"
 #include "loops/loops.h"
 
-/* `quoted` is the spec's statement that the block is part of. */
-static void print_block(Printer *printer, Block block, const Stmt *quoted)
+void print_block(Printer *printer, Block block, const Stmt *quoted)
 {
     FOR_EACH (Statement, statement, block) {
         quote_source(printer, statement, &quoted);
@@ -170,6 +170,12 @@ static void print_store(Printer *printer, const Statement *statement)
     }
 }
 
+static void print_feed(Printer *printer, const Statement *feed)
+{
+    add_line(printer, "*%s = %s;", reduction_name(printer->names, feed->reduction, "_term"),
+             print_expression(printer, feed->value));
+}
+
 void print_statement(Printer *printer, const Statement *statement)
 {
     printer->subject = statement->kind <= STATEMENT_ASSIGN  ? statement->variable->name
@@ -186,7 +192,7 @@ void print_statement(Printer *printer, const Statement *statement)
         print_if(printer, statement);
         break;
     case STATEMENT_LOOP:
-        print_loop(printer, statement);
+        (is_walk(statement) ? print_walk : print_loop)(printer, statement);
         break;
     case STATEMENT_WHILE:
         print_while(printer, statement);
@@ -203,9 +209,7 @@ void print_statement(Printer *printer, const Statement *statement)
                  variable_name(printer->names, printer->plan, statement->variable));
         break;
     case STATEMENT_FEED:
-        add_line(printer, "*%s = %s;",
-                 reduction_name(printer->names, statement->reduction, "_term"),
-                 print_expression(printer, statement->value));
+        (printer->plan->boxes ? print_feed_in_walk : print_feed)(printer, statement);
         break;
     case STATEMENT_KEEP:
         add_line(printer, "*%s = %s;", keep_name(printer->names),

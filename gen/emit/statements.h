@@ -8,6 +8,8 @@ const char *print_body(Printer *printer);
 
 enum { INDENT = 4 };
 
+/* `quoted` is the spec's statement that the block is part of. */
+void print_block(Printer *printer, Block block, const Stmt *quoted);
 void print_statement(Printer *printer, const Statement *statement);
 
 /* Up to the opening brace. `pragma` may be NULL. */

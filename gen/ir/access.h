@@ -40,6 +40,8 @@ typedef struct Access {
     bool is_foreign, may_lack_planes; /* notes of that file */
     bool is_history;                  /* a recurrence reads what it stored for an earlier element */
     bool is_rare;                     /* few elements make this read of their own old value */
+    const struct NestTile *tile; /* in a nest. The read's operands are then its windows' offsets. */
+    bool has_its_plane;          /* in a nest, where every read without a tile crosses planes */
 } Access;
 
 Index normal_form(Arena *arena, const Value *index, Dimension dimension);

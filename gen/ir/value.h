@@ -149,6 +149,7 @@ typedef struct Loop {
     int depth;        /* 1 for an outermost loop */
     bool is_unrolled; /* by the C compiler */
     bool ends_early;  /* its last statement only spares the trips that would change nothing */
+    const struct NestWalk *walk; /* if it goes along the lines of a nest */
     bool is_open;     /* a note of check/, which is still in its body */
 } Loop;
 

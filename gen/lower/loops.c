@@ -95,8 +95,7 @@ static const Value *expanded(Expander *expander, Block *block, const Value *valu
     return with_operands(expander->program->arena, value, operands);
 }
 
-/* The statements are copied, since stages share them. */
-static Block expanded_block(Program *program, Block block)
+Block with_loops_expanded(Program *program, Block block)
 {
     Block result = {0};
     FOR_EACH (Statement, statement, block) {
@@ -104,8 +103,8 @@ static Block expanded_block(Program *program, Block block)
         Statement own = *statement;
         own.value = own.value ? expanded(&expander, &result, own.value) : NULL;
         own.last = own.last ? expanded(&expander, &result, own.last) : NULL;
-        own.body = expanded_block(program, own.body);
-        own.otherwise = expanded_block(program, own.otherwise);
+        own.body = with_loops_expanded(program, own.body);
+        own.otherwise = with_loops_expanded(program, own.otherwise);
         add_statement(program->arena, &result, own);
     }
     return result;
@@ -114,5 +113,5 @@ static Block expanded_block(Program *program, Block block)
 void expand_loops(Program *program)
 {
     FOR_EACH (Stage, stage, program->stages)
-        stage->body = expanded_block(program, stage->body);
+        stage->body = with_loops_expanded(program, stage->body);
 }

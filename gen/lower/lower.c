@@ -21,6 +21,7 @@ static const struct {
     {"line folds", find_line_folds},
     {"lifting", lift_reductions},
     {"repeats", share_repeats},
+    {"nest", find_nest},
     {"keeping", keep_values},
     {"lifting", lift_reductions},
     {"plane stores", straighten_plane_stores},

@@ -19,6 +19,7 @@ void straighten_states(Program *program);
 void split_loops(Program *program);
 void find_line_folds(Program *program);
 void share_repeats(Program *program);
+void find_nest(Program *program);
 void keep_values(Program *program);
 void straighten_plane_stores(Program *program);
 void normalise_indices(Program *program);
@@ -43,6 +44,9 @@ void renumber_reductions(Program *program);
 
 /* Adds to the block a state and a loop that compute a VALUE_LOOP, and gives a use of the state. */
 const Value *expand_loop(Program *program, Block *block, const Stmt *source, const Value *folded);
+
+/* The statements are copied, since stages share them. */
+Block with_loops_expanded(Program *program, Block block);
 
 enum { LEAST_COST_APART = 250 }; /* of calls that are worth a pass over memory to share */
 enum { MOST_SHEETS = 96 }; /* each is a view among a kernel's arguments, whose room is limited */

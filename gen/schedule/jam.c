@@ -112,7 +112,7 @@ static int cost_of_block(const Program *program, StagePlan *plan, Block block, b
 /* Under `math: fast`, an inner sum adds straight to the outer one. */
 static Statement *flattened(Arena *arena, Statement *loop)
 {
-    Nest nest;
+    WindowLoops nest;
     if (!is_nest(loop, &nest) || !is_real(nest.term->type) ||
         loop->variable->loop->fold != FOLD_SUM)
         return loop;

@@ -1,5 +1,6 @@
 #include "schedule/plan.h"
 
+#include "schedule/boxes.h"
 #include "schedule/buffered.h"
 #include "schedule/cpu_jam.h"
 #include "schedule/halos.h"
@@ -156,6 +157,7 @@ Plan *plan_program(const Program *program)
         planned->awaits_on_entry = looks_up_rows(program, kernel);
         PUSH(arena, plan->kernels, planned);
     }
+    plan->boxes = plan_boxes(plan);
     return plan;
 }
 

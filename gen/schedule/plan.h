@@ -64,6 +64,7 @@ typedef struct Plan {
     const Program *program;
     LIST(StagePlan) stages[DEVICES];
     LIST(KernelPlan) kernels;
+    const struct BoxPlan *boxes; /* which a GPU tries before the kernels, or NULL */
     ReductionSet kept; /* those whose results leave their kernel */
 } Plan;
 

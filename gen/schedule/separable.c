@@ -2,7 +2,7 @@
 
 #include "schedule/halos.h"
 
-bool is_nest(const Statement *loop, Nest *nest)
+bool is_nest(const Statement *loop, WindowLoops *nest)
 {
     if (!loop->variable->loop->start || loop->body.count != 3 ||
         loop->body.items[1]->kind != STATEMENT_LOOP)
@@ -13,7 +13,7 @@ bool is_nest(const Statement *loop, Nest *nest)
     if (inner->body.count != 1 || inner->variable->loop->fold != loop->variable->loop->fold ||
         folded->kind != VALUE_VARIABLE || folded->variable != loop->body.items[0]->variable)
         return false;
-    *nest = (Nest){inner, step, inner->body.items[0]->value->operands[1]};
+    *nest = (WindowLoops){inner, step, inner->body.items[0]->value->operands[1]};
     return true;
 }
 

@@ -4,19 +4,19 @@
 
 #include "schedule/stage_plan.h"
 
-typedef struct Nest {
+typedef struct WindowLoops {
     const Statement *inner;
     const Statement *step; /* which folds the inner loop's result into the outer one's */
     const Value *term;
-} Nest;
+} WindowLoops;
 
 /* Whether the loop does nothing but fold the results of another of its kind. */
-bool is_nest(const Statement *loop, Nest *nest);
+bool is_nest(const Statement *loop, WindowLoops *nest);
 
 /* A nest whose term depends on the element and the counters only through i + u and j + v. So
  * neighbouring elements have terms, and whole rows of them, in common. */
 typedef struct Separable {
-    Nest nest;
+    WindowLoops nest;
     const Statement *loops[RANK];
     bool keeps_order; /* as an exact sum of reals must */
 } Separable;

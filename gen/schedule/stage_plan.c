@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "ir/needs.h"
+#include "schedule/boxes.h"
 #include "schedule/cpu_jam.h"
 #include "schedule/draws.h"
 #include "schedule/halos.h"
@@ -43,7 +44,7 @@ static InputKind kind_of_read(const StagePlan *plan, const Access *access)
     /* A single column's stores reach memory at once, and are read there. */
     if (access->is_history && is_on_gpu && same_domain(domain, domain_of(access->array)))
         return INPUT_HISTORY;
-    return is_own_element(access, domain) && !(access->is_rare && is_on_gpu) && !computed_by(plan)
+    return is_own_element(access, domain) && !(access->is_rare && is_on_gpu) && !computed_by(plan) && !plan->boxes
                ? kind_of_own_element(domain, domain_of(access->array))
                : INPUT_VIEW;
 }
@@ -62,7 +63,7 @@ static Input input_wanted_by(const StagePlan *plan, const Value *value)
     case VALUE_VARIABLE:
         return (Input){INPUT_LOOP, .variable = value->variable};
     case VALUE_RESULT:
-        if (runs_scan(plan->stage, value->reduction))
+        if (plan->boxes || runs_scan(plan->stage, value->reduction))
             return (Input){INPUT_ELEMENT, .reduction = value->reduction, .is_in_register = true};
         if (value->reduction->is_scan)
             return (Input){kind_of_own_element(domain, value->reduction->domain),
@@ -140,6 +141,8 @@ static bool note_input(void *context, const Value *value)
 {
     Finder *const finder = context;
     StagePlan *const plan = finder->plan;
+    if (plan->boxes && (value->kind == VALUE_CALL || (value->kind == VALUE_READ && value->access->tile)))
+        return true;
     if (value->kind == VALUE_READ) {
         Input *const region = region_for(finder->arena, plan, value);
         if (region) {
@@ -430,6 +433,17 @@ StagePlan *plan_value(const Program *program, const Value *value, Domain domain,
     stage->domain = domain;
     add_statement(program->arena, &stage->body, (Statement){STATEMENT_KEEP, .value = value});
     return plan_stage(program, stage, device, ONLY_PACKS);
+}
+
+StagePlan *plan_nest(const BoxPlan *boxes)
+{
+    const Program *const program = boxes->nest->program;
+    Stage *const stage = NEW(program->arena, Stage);
+    *stage = (Stage){boxes->nest->domain, .body = boxes->nest->body};
+    StagePlan *const plan = new_plan(program, stage, ON_GPU, ONLY_PACKS);
+    plan->boxes = boxes;
+    walk_block(plan->body, note_input, &(Finder){program->arena, plan, .is_in_body = true});
+    return plan;
 }
 
 static bool has_tiles_for_all_computed(const StagePlan *plan)

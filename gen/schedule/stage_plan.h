@@ -171,6 +171,7 @@ typedef struct StagePlan {
     struct StagePlan *otherwise;     /* runs where the tiles do not fit, if that can happen */
     bool stands_by;                  /* it is such a plan, and not worth much time to compile */
 
+    const struct BoxPlan *boxes; /* if it is for a nest, whose other reads all go through views */
     struct StageLoops *loops; /* which loops/ adds */
 } StagePlan;
 
@@ -178,6 +179,9 @@ StagePlan *plan_stage(const Program *program, const Stage *stage, Device device,
 
 /* For a buffered loop that runs `body` in place of the stage's own. */
 StagePlan *plan_buffered_body(const StagePlan *by_rows, Block body);
+
+/* For the statements of a nest. */
+StagePlan *plan_nest(const struct BoxPlan *boxes);
 
 /* The inputs of a value that is computed apart from any stage. */
 StagePlan *plan_value(const Program *program, const Value *value, Domain domain, Device device);

@@ -51,6 +51,11 @@ enum {
     BYTE_TILE_THREAD_COST = 6000,
     SEPARATED_BLOCKS = 2, /* on a multiprocessor */
 
+    /* ---- Boxes. The runtime's boxes/choice.c has the numbers that go by sizes. ---- */
+    LONGEST_BOX_STEP = 8,
+    SLIDING_STEP = 8,
+    MOST_BOX_STEP_COST = 600,
+
     /* ---- Loops across planes ---- */
     SHEETS_IN_A_PASS = 4,
     /* For one statement and one plane of results, which may have few threads. */

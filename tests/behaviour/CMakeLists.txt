@@ -1,13 +1,13 @@
 # One set of tests on three back ends: the CPU, a GPU, and the kernels on the stand-in for CUDA.
 
 set(specs cases.yaml numbers.yaml digits.yaml borders.yaml edges.yaml rewrites.yaml surprises.yaml
-  transposes.yaml windows.yaml batches.yaml stacks.yaml routines.yaml sorts.yaml variants.yaml
+  boxes.yaml transposes.yaml windows.yaml batches.yaml stacks.yaml routines.yaml sorts.yaml variants.yaml
   ../python/words.yaml)
 foreach(name IN ITEMS blend events heat image layer_norm life nv12 sparse wave)
   list(APPEND specs "${PROJECT_SOURCE_DIR}/specs/${name}.yaml")
 endforeach()
 set(groups views arithmetic digits borders edges copies copy_routes misuse images reductions
-  rewrites surprises transposes windows batches indexed scans planes routines sorts variants)
+  boxes rewrites surprises transposes windows batches indexed scans planes routines sorts variants)
 
 function(add_behaviour_program program library)
   list(TRANSFORM ARGN APPEND .c OUTPUT_VARIABLE sources)

@@ -44,5 +44,5 @@ def call_on_gpu(op, **arguments):
         value, result = (
             (given[0], there[name][0]) if isinstance(given, tuple) else (given, there[name])
         )
-        if isinstance(value, np.ndarray):
+        if isinstance(value, np.ndarray) and value.size:
             value[...] = result.view(torch.uint8).cpu().numpy().view(value.dtype)

@@ -117,6 +117,12 @@ static void make_call(c2d_call *call, const c2d_array *const *given, void *args)
 {
     const c2d_op *const op = call->binding.op;
     const c2d_status at_start = call->status;
+    /* A rehearsal takes memory for the other kernels, since a later call may need those. */
+    if (op->launch_boxes && call->binding.device == C2D_CUDA && at_start == C2D_OK) {
+        fill_views(&call->binding, args);
+        if (op->launch_boxes(call, args))
+            return;
+    }
     const uint64_t replaced = call->binding.is_plain ? 0 : c2d_make_dense_copies(call);
     c2d_view *const views = fill_views(&call->binding, args);
     if (op->most_kept)

@@ -23,18 +23,27 @@ struct c2d_mailbox {
 C2D_DEVICE void c2d_announce_block() { C2D_IF_CLUSTERS_EXIST(__cluster_barrier_arrive_relaxed();) }
 C2D_DEVICE void c2d_await_other_blocks() { C2D_IF_CLUSTERS_EXIST(__cluster_barrier_wait();) }
 
+// A barrier for all threads of the cluster.
+C2D_DEVICE void c2d_meet_other_blocks()
+{
+    C2D_IF_CLUSTERS_EXIST(__cluster_barrier_arrive(); __cluster_barrier_wait();)
+}
+
+// The same place in the shared memory of another block.
+template <class T> C2D_DEVICE T *c2d_in_block(T *own, [[maybe_unused]] int block)
+{
+    C2D_IF_CLUSTERS_EXIST(own = (T *)__cluster_map_shared_rank(own, (unsigned)block);)
+    return own;
+}
+
 // Every thread brings its block's result, and leaves with the cluster's. A mailbox serves once.
 template <class Reducer>
 C2D_DEVICE void c2d_merge_blocks(Reducer &reducer, int blocks, c2d_mailbox *mailbox)
 {
     const unsigned last = (unsigned)blocks - 1;
-    C2D_IF_CLUSTERS_EXIST({
-        if (threadIdx.x <= last)
-            *(Reducer *)__cluster_map_shared_rank(&mailbox->letters[blockIdx.x & last],
-                                                  threadIdx.x) = reducer;
-        __cluster_barrier_arrive();
-        __cluster_barrier_wait();
-    })
+    if (threadIdx.x <= last)
+        *(Reducer *)c2d_in_block(&mailbox->letters[blockIdx.x & last], (int)threadIdx.x) = reducer;
+    c2d_meet_other_blocks();
     reducer = *(const Reducer *)&mailbox->letters[threadIdx.x & last];
     c2d_merge_in_warp(reducer, blocks);
 }

@@ -1,0 +1,210 @@
+#include "emit/walks.h"
+
+#include "emit/elements.h"
+
+const char *tile_name(Namer *names, const NestTile *tile, const char *suffix)
+{
+    if (tile->is_target)
+        return name_for(names, tile->array->name, format(names->arena, "_out%s", suffix));
+    return name_for(names, tile->array->name,
+                    tile->ordinal ? format(names->arena, "_%d%s", tile->ordinal + 1, suffix)
+                                  : suffix);
+}
+
+static bool finds_places(const NestWalk *walk)
+{
+    FOR_EACH (const Reduction, reduction, walk->reductions) {
+        if (reduction->fold == FOLD_ARGMIN || reduction->fold == FOLD_ARGMAX)
+            return true;
+    }
+    return false;
+}
+
+static bool needs_counter(const Statement *loop)
+{
+    return finds_places(loop->variable->loop->walk) || uses_variable(loop->body, loop->variable);
+}
+
+static bool any_needs_counter(Block block)
+{
+    FOR_EACH (Statement, statement, block) {
+        if ((is_walk(statement) && needs_counter(statement)) ||
+            any_needs_counter(statement->body) || any_needs_counter(statement->otherwise))
+            return true;
+    }
+    return false;
+}
+
+Numbers numbers_of(const Nest *nest)
+{
+    Numbers numbers = {0};
+    FOR_EACH_AXIS (d) {
+        if (!uses_axis(nest->body, d))
+            continue;
+        numbers.sums[numbers.count] = &nest->numbers[d];
+        numbers.names[numbers.count++] = axis_name(d);
+    }
+    if (any_needs_counter(nest->body)) {
+        numbers.sums[numbers.count] = &nest->places;
+        numbers.names[numbers.count++] = "place";
+    }
+    return numbers;
+}
+
+static const char *number_line(Printer *printer, const char *name)
+{
+    return name_for(printer->names, name, "_in_line");
+}
+
+/* Declares those of i, j and plane that the block uses, and that move along the line or do not. */
+static void print_axes(Printer *printer, Block block, bool move)
+{
+    const Nest *const nest = printer->plan->boxes->nest;
+    FOR_EACH_AXIS (d) {
+        if (uses_axis(block, d) && moves_along_line(nest, &nest->numbers[d]) == move)
+            add_line(printer, "const int64_t %s = %s%s;", axis_name(d),
+                     number_line(printer, axis_name(d)), move ? "[nth]" : ".first");
+    }
+}
+
+/* The tile's line, where the counters of its whole axes have led. */
+static const char *line_at_hand(Printer *printer, const NestTile *tile)
+{
+    const char *counters[MOST_WHOLE_AXES + 1] = {0};
+    int count = 0, needed = 0;
+    FOR_EACH (NestAxis, axis, printer->plan->boxes->nest->axes) {
+        if (axis->role != NEST_WHOLE)
+            continue;
+        const Value *const counter = make_use(printer->arena, (Variable *)axis->counter);
+        const bool is_from_0 = is_integer_constant(axis->first) && !axis->first->range.low;
+        needed = count_uses_of_axis(tile, axis) ? count + 1 : needed;
+        counters[count] = needed <= count ? "0"
+                                          : print_expression(printer, is_from_0 ? counter
+                                                                                : make_binary(printer->arena, OP_SUB, counter, axis->first));
+        count++;
+    }
+    counters[needed] = NULL;
+    const char *const line = tile_name(printer->names, tile, "_line");
+    return needed ? print_list(printer->arena, format(printer->arena, "%s.moved(", line), counters, ")")
+                  : line;
+}
+
+const char *print_read_of_tile(Printer *printer, const Value *read)
+{
+    Arena *const arena = printer->arena;
+    const NestTile *const tile = read->access->tile;
+    const bool moves = tile_moves_along_line(printer->plan->boxes->nest, tile);
+    const char *element = tile_name(printer->names, tile, "");
+    if (has_windows(tile)) {
+        const char *arguments[MOST_OPERANDS + 2] = {moves ? "nth" : "{}"};
+        for (int k = 0; k < MOST_OPERANDS && read->operands[k]; k++)
+            arguments[k + 1] = print_expression(printer, read->operands[k]);
+        element = print_list(arena, format(arena, "%s(", line_at_hand(printer, tile)), arguments, ")");
+    } else if (!tile->is_walked) {
+        element = format(arena, "%s%s", line_at_hand(printer, tile), moves ? "[nth]" : ".only()");
+    }
+    return tile->array->channels > 1 ? format(arena, "%s[%d]", element, read->channel) : element;
+}
+
+static const char *reducer_type(Arena *arena, Fold fold, const Type *type)
+{
+    return format(arena, "c2d_%s<%s>", fold_names[fold], type->c_name);
+}
+
+void print_feed_in_walk(Printer *printer, const Statement *feed)
+{
+    const Reduction *const reduction = feed->reduction;
+    const char *const so_far = reduction_name(printer->names, reduction, "_so_far");
+    const bool has_place = reduction->fold == FOLD_ARGMIN || reduction->fold == FOLD_ARGMAX;
+    add_line(printer, "%s.merge(%s.of%s);", so_far, so_far,
+             print_list(printer->arena, "(",
+                        (const char *[]){print_expression(printer, feed->value),
+                                         has_place ? format(printer->arena, "%s[nth]",
+                                                            number_line(printer, "place"))
+                                                   : "0",
+                                         NULL},
+                        ")"));
+    if (reduction->is_scan)
+        add_line(printer, "const %s %s = %s.result(0);", reduction->result_type->c_name,
+                 reduction_name(printer->names, reduction, ""), so_far);
+}
+
+static void print_results(Printer *printer, const Statement *loop)
+{
+    const NestWalk *const walk = loop->variable->loop->walk;
+    FOR_EACH (const Reduction, reduction, walk->reductions) {
+        if (!reduction->is_scan)
+            add_line(printer, "const %s %s = line.merged(%s);", reduction->result_type->c_name,
+                     reduction_name(printer->names, reduction, ""),
+                     reduction_name(printer->names, reduction, "_so_far"));
+    }
+    if (walk->total && !printer->plan->boxes->nest->has_one_lane) {
+        const char *const total = print_variable(printer, walk->total);
+        add_line(printer, "%s = line.merged(%s{%s});", total,
+                 reducer_type(printer->arena, loop->variable->loop->fold, walk->total->type), total);
+    }
+}
+
+void print_walk(Printer *printer, const Statement *loop)
+{
+    Arena *const arena = printer->arena;
+    const BoxPlan *const boxes = printer->plan->boxes;
+    const NestWalk *const walk = loop->variable->loop->walk;
+    FOR_EACH (const Reduction, reduction, walk->reductions)
+        add_line(printer, "auto %s = %s::none();",
+                 reduction_name(printer->names, reduction, "_so_far"),
+                 reducer_type(arena, reduction->fold, reduction->term_type));
+    Text parameters = {.arena = arena}, lines = {.arena = arena};
+    FOR_EACH (NestTile, tile, boxes->nest->tiles) {
+        if (!tile->is_walked || !uses_tile(boxes->nest, loop->body, tile))
+            continue;
+        const Type *const type = tile->is_target ? tile->array->type : stored_type(tile->array->type);
+        text_printf(&parameters, "," GAP "%s%s %s%s",
+                    tile->array->channels > 1 && !tile->is_target ? "const " : "", type->c_name,
+                    tile->array->channels > 1 || tile->is_target ? "*" : "",
+                    tile_name(printer->names, tile, ""));
+        text_printf(&lines, ", %s", line_at_hand(printer, tile));
+    }
+    add_line(printer, "line.%s%s([&](" GROUP "c2d_nth nth%s" END_GROUP ") {",
+             boxes->streams  ? "stream"
+             : boxes->slides ? "slide"
+                             : "walk",
+             walk->keeps_order ? "</*in_order=*/true>" : "", text_string(&parameters));
+    printer->indent += INDENT;
+    print_axes(printer, loop->body, true);
+    if (uses_variable(loop->body, loop->variable)) {
+        const bool is_from_0 = is_integer_constant(loop->value) && !loop->value->range.low;
+        add_line(printer, "const int64_t %s = %s%s%s[nth];", print_variable(printer, loop->variable),
+                 is_from_0 ? "" : print_operand(printer, loop->value), is_from_0 ? "" : " + ",
+                 number_line(printer, "place"));
+    }
+    print_block(printer, loop->body, loop->source);
+    printer->indent -= INDENT;
+    add_line(printer, "}%s);", text_string(&lines));
+    print_results(printer, loop);
+}
+
+const char *print_line(Printer *printer)
+{
+    const Nest *const nest = printer->plan->boxes->nest;
+    Text body = {.arena = printer->arena};
+    printer->statements = &body;
+    const Numbers numbers = numbers_of(nest);
+    for (int k = 0; k < numbers.count; k++)
+        add_line(printer, "const auto %s = line.number(%d);", number_line(printer, numbers.names[k]), k);
+    print_axes(printer, nest->body, false);
+    const Stmt *quoted = NULL;
+    FOR_EACH (Statement, statement, nest->body) {
+        quote_source(printer, statement, &quoted);
+        if (statement->kind != STATEMENT_STORE) {
+            print_statement(printer, statement);
+            continue;
+        }
+        const char *const value = print_expression(printer, statement->value);
+        add_line(printer, "if (line.leads)\n    %s.room()[%d] = %s;",
+                 tile_name(printer->names, tile_of_target(nest, statement->target), "_line"),
+                 statement->channel, value);
+    }
+    printer->statements = NULL;
+    return arena_copy(printer->arena, body.bytes, body.length - 1);
+}

@@ -1,0 +1,110 @@
+/* A nest is a program's second form, in which indices are sums of multiples of a few axes. A GPU
+ * takes it in boxes; see the runtime's call/boxes.h. lower/nests.c makes it.
+ *
+ * Its statements are those of one line. A loop among them that goes along the line is a walk. */
+#ifndef IR_NEST_H
+#define IR_NEST_H
+
+#include "ir/program.h"
+
+/* As in the runtime's call/boxes.h. */
+enum { MOST_BOX_AXES = 6, MOST_WHOLE_AXES = 2, MOST_NEST_TILES = 8, MOST_NEST_WINDOWS = 6 };
+enum { MOST_FACTORS = 6, MOST_NEST_SUMMANDS = 12 };
+
+static const Dimension inwards[AXES] = {PLANES, ROWS, COLS};
+
+/* A constant times some values that the host knows. */
+typedef struct Product {
+    int64_t constant;
+    int count;
+    const Value *factors[MOST_FACTORS];
+} Product;
+
+typedef enum NestRole { NEST_PARALLEL, NEST_SERIAL, NEST_WHOLE } NestRole;
+
+/* A digit of i, j or plane, as j / 4 and j % 4 are, or else the counter of some loops. */
+typedef struct NestAxis {
+    const char *name;
+    NestRole role;
+    Product extent;
+    Dimension dimension;
+    Product place;           /* what a digit counts for in its dimension */
+    bool is_first_digit;     /* its extent is `extent` over `place` */
+    const Variable *counter; /* of a whole axis, which is this less `first` */
+    const Value *first;
+    int ordinal; /* 0, or a number that tells it from another of its name */
+} NestAxis;
+
+/* A multiple of an axis, of a counter that is no axis yet, or of 1. */
+typedef struct Summand {
+    Product factor;
+    const NestAxis *axis;
+    const Variable *counter;
+} Summand;
+
+typedef struct Affine {
+    int count;
+    Summand summands[MOST_NEST_SUMMANDS];
+} Affine;
+
+/* What a box holds of an array. Reads that differ only in small offsets share one. */
+typedef struct NestTile {
+    const Array *array;
+    int ordinal; /* among the tiles that read its array, or 0 */
+    Affine indices[AXES];
+    bool has_window[AXES];
+    Range reach[AXES]; /* of the offsets in those */
+    bool is_target;
+    bool is_walked; /* a walk hands out its elements */
+} NestTile;
+
+static inline bool has_windows(const NestTile *tile)
+{
+    return tile->has_window[ROWS] || tile->has_window[COLS] || tile->has_window[PLANES];
+}
+
+typedef struct NestWalk {
+    bool is_sweep;        /* it is a loop of the spec's or reduces, and has no element's stores */
+    bool keeps_order;     /* so one lane takes it all */
+    Reductions reductions; /* that it feeds, scans too */
+    const Variable *total; /* or the state that it folds into, if lanes may share it */
+} NestWalk;
+
+typedef struct Nest {
+    Program *program;
+    Domain domain;
+    LIST(NestAxis) axes;
+    LIST(NestTile) tiles;
+    LIST(NestWalk) walks;
+    Affine numbers[AXES]; /* i, j and plane */
+    Affine places;        /* the numbers of a line's elements, as an argmax counts them */
+    Block body;
+    bool has_serial_axis; /* or else the plan of each call chooses one */
+    bool has_one_lane;    /* on each line, since a sweep's results cannot be merged */
+    bool gathers;         /* it reads some arrays where they lie, at indices that vary */
+} Nest;
+
+static inline bool is_walk(const Statement *statement)
+{
+    return statement->kind == STATEMENT_LOOP && statement->variable->loop->walk;
+}
+
+static inline bool is_unit(Product product) { return product.constant == 1 && !product.count; }
+
+bool has_role(const Affine *sum, NestRole role);
+
+/* Whether it may differ from one element of a line to the next. */
+static inline bool moves_along_line(const Nest *nest, const Affine *sum)
+{
+    return has_role(sum, nest->has_serial_axis ? NEST_SERIAL : NEST_PARALLEL);
+}
+
+int count_uses_of_axis(const NestTile *tile, const NestAxis *axis);
+bool tile_moves_along_line(const Nest *nest, const NestTile *tile);
+const NestTile *tile_of_target(const Nest *nest, const Target *target);
+
+/* Whether the block reads the tile or stores to it. */
+bool uses_tile(const Nest *nest, Block block, const NestTile *tile);
+bool uses_axis(Block block, Dimension dimension);
+
+#endif

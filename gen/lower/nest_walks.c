@@ -1,0 +1,229 @@
+/* Arranges a nest's statements for one line. Those that are the same all along it run once. The
+ * others go into a walk for each level of reductions, and into a last one that stores. */
+#include "ir/needs.h"
+#include "lower/nester.h"
+
+/* What a statement of the outermost block needs, or else a variable. */
+typedef struct Need {
+    bool moves; /* along the line */
+    int level;  /* of reductions, that must be finished */
+} Need;
+
+typedef struct Walker {
+    Nester *nester;
+    Nest *nest;
+    Need *of_variables, of_results[MOST_REDUCTIONS];
+    Need need;     /* of the statement at hand */
+    bool in_sweep; /* where the serial axis is a counter */
+} Walker;
+
+static void join(Need *need, Need other)
+{
+    need->moves |= other.moves;
+    need->level = other.level > need->level ? other.level : need->level;
+}
+
+static bool note_need(void *context, const Value *value)
+{
+    Walker *const walker = context;
+    const Nest *const nest = walker->nest;
+    if (value->kind == VALUE_VARIABLE)
+        join(&walker->need, walker->of_variables[value->variable->number]);
+    if (value->kind == VALUE_RESULT)
+        join(&walker->need, walker->of_results[value->reduction->number]);
+    if (value->kind == VALUE_AXIS)
+        walker->need.moves |= moves_along_line(nest, &nest->numbers[value->dimension]);
+    if (value->kind == VALUE_READ && value->access->tile && !walker->in_sweep)
+        walker->need.moves |= tile_moves_along_line(nest, value->access->tile);
+    return true;
+}
+
+static bool is_sweep(const Walker *walker, const Statement *statement)
+{
+    return statement->kind == STATEMENT_LOOP &&
+           loop_of_counter(walker->nester, statement->variable)->is_sweep;
+}
+
+static void note_statement(Walker *walker, const Statement *statement)
+{
+    Statement head = *statement;
+    head.body = head.otherwise = (Block){0};
+    walk_statement(&head, note_need, walker);
+    if (statement->kind <= STATEMENT_ASSIGN)
+        join(&walker->need, walker->of_variables[statement->variable->number]);
+    if (statement->kind == STATEMENT_STORE)
+        walker->need.moves |=
+            tile_moves_along_line(walker->nest, tile_of_target(walker->nest, statement->target));
+    const bool was_in_sweep = walker->in_sweep;
+    walker->in_sweep |= is_sweep(walker, statement);
+    FOR_EACH (Statement, inner, statement->body)
+        note_statement(walker, inner);
+    walker->in_sweep = was_in_sweep;
+    FOR_EACH (Statement, inner, statement->otherwise)
+        note_statement(walker, inner);
+}
+
+static void pass_on(Walker *walker, const Statement *statement)
+{
+    if (statement->kind <= STATEMENT_ASSIGN)
+        join(&walker->of_variables[statement->variable->number], walker->need);
+    FOR_EACH (Statement, inner, statement->body)
+        pass_on(walker, inner);
+    FOR_EACH (Statement, inner, statement->otherwise)
+        pass_on(walker, inner);
+}
+
+/* The second round gives a state's declaration the needs of the statement that changes it. */
+static Need *find_needs(Walker *walker, Block body)
+{
+    Need *const needs = NEW_ARRAY(walker->nester->arena, Need, body.count);
+    for (int k = 0; k < 2 * body.count; k++) {
+        const Statement *const statement = body.items[k % body.count];
+        walker->need = (Need){.moves = statement->kind == STATEMENT_FEED};
+        note_statement(walker, statement);
+        pass_on(walker, statement);
+        if (statement->kind == STATEMENT_FEED)
+            walker->of_results[statement->reduction->number] =
+                statement->reduction->is_scan ? walker->need : (Need){false, walker->need.level + 1};
+        needs[k % body.count] = walker->need;
+    }
+    return needs;
+}
+
+static bool has_sweep(const Walker *walker, Block block)
+{
+    FOR_EACH (Statement, statement, block) {
+        if (is_sweep(walker, statement) || has_sweep(walker, statement->body) ||
+            has_sweep(walker, statement->otherwise))
+            return true;
+    }
+    return false;
+}
+
+static NestWalk *add_walk(Nest *nest, Loop *loop)
+{
+    NestWalk *const walk = NEW(nest->program->arena, NestWalk);
+    PUSH(nest->program->arena, nest->walks, walk);
+    loop->walk = walk;
+    return walk;
+}
+
+static void number_places(Nest *nest)
+{
+    Product place = {.constant = 1};
+    for (int k = nest->axes.count - 1; k >= 0; k--) {
+        const NestAxis *const axis = nest->axes.items[k];
+        if (axis->role == NEST_SERIAL) {
+            add_summand(&nest->places, (Summand){place, .axis = axis});
+            multiply(&place, axis->extent);
+        }
+    }
+}
+
+static void add_new_walk(Walker *walker, Block *into, Block body)
+{
+    Nest *const nest = walker->nest;
+    Arena *const arena = walker->nester->arena;
+    Loop *const loop = NEW(arena, Loop);
+    *loop = (Loop){add_variable(nest->program, (Variable){ROLE_COUNTER, "place", -1,
+                                                          .type = &types[TYPE_INT64], .loop = loop}),
+                   .step = 1};
+    add_statement(arena, into, (Statement){STATEMENT_LOOP, .variable = loop->counter, .body = body});
+    NestWalk *const walk = add_walk(nest, loop);
+    FOR_EACH (Statement, feed, body) {
+        if (feed->kind != STATEMENT_FEED)
+            continue;
+        PUSH(arena, walk->reductions, feed->reduction);
+        walk->is_sweep |= !feed->reduction->is_scan;
+        nest->has_one_lane |= feed->reduction->is_scan;
+    }
+}
+
+/* The walk that feeds the reductions of a level, or with a level of -1 the one that stores. */
+static void add_level(Walker *walker, Block *into, Block body, const Need *needs, int level)
+{
+    Block own = {0};
+    for (int k = 0; k < body.count; k++) {
+        const Statement *const statement = body.items[k];
+        const bool reduces = statement->kind == STATEMENT_FEED && !statement->reduction->is_scan;
+        if (needs[k].moves && (reduces ? needs[k].level == level
+                                       : statement->kind < STATEMENT_FEED || level < 0))
+            PUSH(walker->nester->arena, own, body.items[k]);
+    }
+    own = needed_part(walker->nest->program, own, NULL, NULL, NULL);
+    if (own.count)
+        add_new_walk(walker, into, own);
+}
+
+static void adopt_sweep(Walker *walker, const NestLoop *loop)
+{
+    Nest *const nest = walker->nest;
+    NestWalk *const walk = add_walk(nest, loop->statement->variable->loop);
+    *walk = (NestWalk){true, .total = loop->total};
+    walk->keeps_order = loop->total && is_real(loop->total->type) && !nest->program->op->is_fast &&
+                        loop->statement->variable->loop->fold <= FOLD_PROD;
+    nest->has_one_lane |= !loop->total;
+}
+
+/* A read that has a counter of an inner loop cannot be handed out. */
+static bool is_walked(const Walker *walker, const NestTile *tile)
+{
+    bool is = tile_moves_along_line(walker->nest, tile) && !has_windows(tile);
+    FOR_EACH (NestLoop, loop, walker->nester->loops) {
+        is &= !loop->axis || !count_uses_of_axis(tile, loop->axis) ||
+              has_sweep(walker, loop->statement->body);
+    }
+    return is;
+}
+
+static void drop_unused_tiles(Nest *nest, Block body)
+{
+    int kept = 0;
+    FOR_EACH (NestTile, tile, nest->tiles) {
+        if (uses_tile(nest, body, tile))
+            nest->tiles.items[kept++] = tile;
+    }
+    nest->tiles.count = kept;
+}
+
+static bool gathers(const void *context, const Value *value)
+{
+    (void)context;
+    return value->kind == VALUE_READ && !value->access->tile &&
+           (value->varies_along[ROWS] || value->varies_along[COLS] || value->varies_along[PLANES]);
+}
+
+bool make_walks(Nester *nester)
+{
+    Nest *const nest = nester->nest;
+    const Block body = needed_part(nest->program, nest->body, NULL, NULL, NULL);
+    Walker walker = {nester, nest,
+                     .of_variables = NEW_ARRAY(nester->arena, Need, nest->program->variables.count)};
+    const Need *const needs = find_needs(&walker, body);
+    int levels = 0;
+    for (int k = 0; k < body.count; k++) {
+        const Block own = {body.items + k, 1};
+        /* Gathers in a sweep would leave most of the lanes' bytes unused. */
+        if (needs[k].moves && (has_sweep(&walker, own) ||
+                               (nester->scope != SCOPE_NONE && any_in_block(own, gathers, NULL))))
+            return false;
+        levels = needs[k].level > levels ? needs[k].level : levels;
+    }
+    number_places(nest);
+    drop_unused_tiles(nest, body);
+    FOR_EACH (NestTile, tile, nest->tiles)
+        tile->is_walked = is_walked(&walker, tile);
+    FOR_EACH (NestLoop, loop, nester->loops) {
+        if (loop->is_sweep && has_statement(body, STATEMENT_LOOP, loop->statement->variable))
+            adopt_sweep(&walker, loop);
+    }
+    nest->body = (Block){0};
+    for (int level = 0; level <= levels; level++) {
+        for (int k = 0; k < body.count; k++)
+            if (!needs[k].moves && needs[k].level == level)
+                PUSH(nester->arena, nest->body, body.items[k]);
+        add_level(&walker, &nest->body, body, needs, level);
+    }
+    add_level(&walker, &nest->body, body, needs, -1);
+    return nest->walks.count > 0;
+}

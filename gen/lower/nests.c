@@ -1,0 +1,230 @@
+/* Gives a program its nest, where a GPU may do better with boxes than with packs along rows. */
+#include "lower/copying.h"
+#include "lower/nester.h"
+#include "lower/passes.h"
+
+/* The views of a nest's kernel share its arguments' room with the plan. */
+enum { MOST_NEST_ARRAYS = 12, MOST_NEST_READS = 128, MOST_NEST_COST = 1500 };
+
+static bool is_rectangular(Domain domain) { return !is_jagged(domain) && !has_jagged_planes(domain); }
+
+static bool may_have_nest(const Program *program)
+{
+    bool may = program->op->along == ALONG_NOTHING && !program->op->filters && !program->slice &&
+               !program->shared && !is_shared_form(program) &&
+               program->arrays.count <= MOST_NEST_ARRAYS;
+    FOR_EACH (const Array, array, program->arrays)
+        may &= is_rectangular(domain_of(array)) && !array->is_on_host;
+    FOR_EACH (const Param, param, program->params)
+        may &= !param->table;
+    FOR_EACH (const Target, target, program->targets)
+        may &= target->kind == TARGET_ORDINARY;
+    return may;
+}
+
+/* Whether the target has an element for each of the domain's, or for each of its lines. */
+static bool lies_in(const Target *target, Domain domain, Scope scope)
+{
+    bool is_line = true;
+    FOR_EACH_AXIS (d) {
+        const Size *const size = size_along(target->domain, d);
+        is_line &= runs_along(scope, d) ? is_one(size) : size == size_along(domain, d);
+    }
+    return !scatters(target) && (is_line || same_domain(target->domain, domain));
+}
+
+/* All reductions must go along the same lines. */
+static bool find_domain(Nester *nester)
+{
+    const Program *const program = nester->nest->program;
+    const Reduction *const first = program->reductions.count ? program->reductions.items[0] : NULL;
+    const Domain domain = first ? first->domain : program->targets.items[0]->domain;
+    nester->nest->domain = domain;
+    nester->scope = first ? first->scope : SCOPE_NONE;
+    bool is_found = !first || (first->scope != SCOPE_NONE && first->scope != SCOPE_ALL);
+    FOR_EACH (Reduction, reduction, program->reductions)
+        is_found &= reduction->scope == nester->scope && same_domain(reduction->domain, domain) &&
+                    reduction->is_scan == program->reductions.items[0]->is_scan;
+    FOR_EACH (const Target, target, program->targets)
+        is_found &= lies_in(target, domain, nester->scope);
+    return is_found;
+}
+
+/* ---- Its loops and reads ---- */
+
+typedef struct Surveyor {
+    Nester *nester;
+    const NestLoop *loop;
+} Surveyor;
+
+static bool note_read(void *context, const Value *value)
+{
+    const Surveyor *const surveyor = context;
+    if (value->kind != VALUE_READ || surveyor->nester->reads.count > MOST_NEST_READS)
+        return true;
+    NestRead *const read = NEW(surveyor->nester->arena, NestRead);
+    *read = (NestRead){value, .loop = surveyor->loop};
+    PUSH(surveyor->nester->arena, surveyor->nester->reads, read);
+    return true;
+}
+
+static bool is_on_host(const Affine *sum)
+{
+    bool is = true;
+    for (int k = 0; k < sum->count; k++)
+        is &= !sum->summands[k].axis && !sum->summands[k].counter;
+    return is;
+}
+
+static void count_trips(Nester *nester, NestLoop *loop)
+{
+    const Statement *const statement = loop->statement;
+    Affine trips = {1, {{.factor.constant = 1}}};
+    if (statement->variable->loop->step == 1 && on_host(nester->arena, statement->value) &&
+        on_host(nester->arena, statement->last) &&
+        add_index(&nester->digits, &loop->first, statement->value, 1) &&
+        add_index(&nester->digits, &trips, statement->value, -1) &&
+        add_index(&nester->digits, &trips, statement->last, 1) && is_on_host(&trips) &&
+        trips.count == 1 && trips.summands[0].factor.constant > 0)
+        loop->trips = trips.summands[0].factor;
+}
+
+static bool has_jump(Block block)
+{
+    FOR_EACH (Statement, statement, block) {
+        if (is_jump(statement) || has_jump(statement->body) || has_jump(statement->otherwise))
+            return true;
+    }
+    return false;
+}
+
+/* The state that lower/loops.c has declared for the loop, or NULL. */
+static const Variable *total_of(const Statement *before, const Statement *loop)
+{
+    const Variable *const state = before && before->kind == STATEMENT_LET ? before->variable : NULL;
+    return state && state->role == ROLE_STATE && state->value &&
+                   state->value->kind == VALUE_LOOP && state->value->loop == loop->variable->loop &&
+                   state->type->bytes >= 4 && state->type->bytes <= 8
+               ? state
+               : NULL;
+}
+
+/* It `is_in_step` if all threads run the block equally often. */
+static void survey(Nester *nester, Block block, const NestLoop *outer, bool is_in_step)
+{
+    const Statement *before = NULL;
+    FOR_EACH (Statement, statement, block) {
+        Statement head = *statement;
+        head.body = head.otherwise = (Block){0};
+        walk_statement(&head, note_read, &(Surveyor){nester, outer});
+        if (statement->kind == STATEMENT_LOOP) {
+            NestLoop *const loop = NEW(nester->arena, NestLoop);
+            *loop = (NestLoop){statement, outer,
+                               .total = is_in_step ? total_of(before, statement) : NULL};
+            count_trips(nester, loop);
+            PUSH(nester->arena, nester->loops, loop);
+            const int count = nester->loops.count;
+            const bool runs_through = loop->trips.constant && !has_jump(statement->body);
+            survey(nester, statement->body, loop, is_in_step && runs_through);
+            loop->is_innermost = runs_through && nester->loops.count == count;
+        } else {
+            survey(nester, statement->body, outer, false);
+            survey(nester, statement->otherwise, outer, false);
+        }
+        before = statement;
+    }
+}
+
+NestLoop *loop_of_counter(const Nester *nester, const Variable *counter)
+{
+    FOR_EACH (NestLoop, loop, nester->loops) {
+        if (loop->statement->variable == counter)
+            return loop;
+    }
+    return NULL;
+}
+
+/* A read that has no such indices leaves no cuts. */
+static void take_reads_apart(Nester *nester)
+{
+    FOR_EACH (NestRead, read, nester->reads) {
+        const Digits before = nester->digits;
+        memset(read->indices, 0, sizeof read->indices);
+        read->is_affine = true;
+        for (Dimension d = ROWS; d < AXES && read->value->operands[d]; d++)
+            read->is_affine &=
+                add_index(&nester->digits, &read->indices[d], read->value->operands[d], 1);
+        if (!read->is_affine)
+            nester->digits = before;
+    }
+}
+
+/* ---- Whether it is worth a kernel ---- */
+
+/* Whether the index has another axis than its own, or only some of its digits. */
+static bool is_rearranged(const Nest *nest, const Affine *index, Dimension d)
+{
+    for (int k = 0; k < index->count; k++) {
+        const NestAxis *const axis = index->summands[k].axis;
+        if (axis && axis->role != NEST_WHOLE &&
+            (axis->dimension != d || nest->numbers[d].count > 1))
+            return true;
+    }
+    return false;
+}
+
+static bool gains_from_boxes(const Nest *nest)
+{
+    bool does = nest->gathers && nest->has_serial_axis;
+    FOR_EACH (NestWalk, walk, nest->walks)
+        does |= walk->is_sweep || walk->reductions.count;
+    FOR_EACH (NestTile, tile, nest->tiles) {
+        does |= has_windows(tile) && has_planes(nest->domain);
+        FOR_EACH_AXIS (d)
+            does |= !tile->is_target && is_rearranged(nest, &tile->indices[d], d);
+    }
+    return does;
+}
+
+static Program *copy_of(const Program *program)
+{
+    Program *const copy = memcpy(NEW(program->arena, Program), program, sizeof *program);
+    forget_statements(copy);
+    Copier copier = new_copier(copy, program);
+    copy_block(&copier, &copy->body, program->body);
+    return copy;
+}
+
+void find_nest(Program *program)
+{
+    if (!may_have_nest(program))
+        return;
+    Arena *const arena = program->arena;
+    Nester nester = {arena, NEW(arena, Nest), .digits.arena = arena};
+    Nest *const nest = nester.nest;
+    nest->program = copy_of(program);
+    normalise_indices(nest->program);
+    if (!find_domain(&nester))
+        return;
+    simplify(nest->program);
+    share_reciprocals(nest->program);
+    name_inverses(nest->program);
+    find_plain_products(nest->program);
+    estimate_costs(nest->program);
+    int cost = 0;
+    FOR_EACH (Statement, statement, nest->program->body)
+        cost += cost <= MOST_NEST_COST ? statement->cost : 0;
+    if (cost > MOST_NEST_COST)
+        return;
+    nest->body = with_loops_expanded(nest->program, nest->program->body);
+    survey(&nester, nest->body, NULL, true);
+    if (nester.reads.count > MOST_NEST_READS)
+        return;
+    take_reads_apart(&nester);
+    if (!make_digits(&nester.digits, nest))
+        return;
+    take_reads_apart(&nester);
+    if (choose_lines(&nester) && make_tiles(&nester) && make_walks(&nester) &&
+        gains_from_boxes(nest))
+        program->nest = nest;
+}

@@ -1,0 +1,114 @@
+#include "schedule/boxes.h"
+
+#include "schedule/schedules.h"
+
+static bool has_open_loop(Block block)
+{
+    FOR_EACH (Statement, statement, block) {
+        if (statement->kind == STATEMENT_WHILE ||
+            (statement->kind == STATEMENT_LOOP && !is_walk(statement) &&
+             !constant_trips(statement)) ||
+            has_open_loop(statement->body) || has_open_loop(statement->otherwise))
+            return true;
+    }
+    return false;
+}
+
+/* The dimension of a window that moves along the line, or AXES. */
+static Dimension sliding_dimension(const Nest *nest)
+{
+    FOR_EACH (NestTile, tile, nest->tiles) {
+        FOR_EACH_AXIS (d) {
+            if (tile->has_window[d] && has_role(&tile->indices[d], NEST_SERIAL))
+                return d;
+        }
+    }
+    return AXES;
+}
+
+static bool may_stream(const Nest *nest)
+{
+    bool may = false;
+    FOR_EACH (Statement, statement, nest->body)
+        may |= is_walk(statement) && statement->variable->loop->walk->is_sweep;
+    FOR_EACH (NestTile, tile, nest->tiles)
+        may &= tile->is_walked || !tile_moves_along_line(nest, tile);
+    return may && nest->walks.count == 1;
+}
+
+typedef struct Tally {
+    bool is_fast;
+    int cost;
+} Tally;
+
+static bool add_cost(void *context, const Value *value)
+{
+    Tally *const tally = context;
+    tally->cost += value->kind == VALUE_READ ? 1 : own_cost(value, tally->is_fast);
+    return true;
+}
+
+/* Of its code, so that a loop counts as often as it is unrolled. */
+static int cost_of_block(Block block, bool is_fast)
+{
+    Tally tally = {is_fast, 0};
+    FOR_EACH (Statement, statement, block) {
+        const bool is_unrolled =
+            statement->kind == STATEMENT_LOOP && statement->variable->loop->is_unrolled;
+        walk_value(statement->value, add_cost, &tally);
+        tally.cost += cost_of_block(statement->otherwise, is_fast) +
+                      cost_of_block(statement->body, is_fast) *
+                          (is_unrolled ? (int)constant_trips(statement) : 1);
+    }
+    return tally.cost;
+}
+
+static int step_for(const BoxPlan *boxes)
+{
+    const Nest *const nest = boxes->nest;
+    if (boxes->slides) /* lanes that are an odd step apart along a row meet in no bank */
+        return sliding_dimension(nest) == COLS ? SLIDING_STEP - 1 : SLIDING_STEP;
+    int narrowest = PACK_BYTES, cost = 1;
+    FOR_EACH (NestTile, tile, nest->tiles) {
+        if (tile->is_walked)
+            narrowest = smaller(narrowest, tile->array->type->bytes);
+    }
+    FOR_EACH (Statement, statement, nest->body)
+        cost = larger(cost, cost_of_block(statement->body, nest->program->op->is_fast));
+    int step = larger(smaller(PACK_BYTES / narrowest, LONGEST_BOX_STEP), 4);
+    while (step > 1 && step * cost > MOST_BOX_STEP_COST)
+        step /= 2;
+    return step;
+}
+
+static Rival rival_of(const Plan *plan)
+{
+    const KernelPlan *const kernel = plan->kernels.items[0];
+    const Scope scope = grouping_of(kernel->stages.items[0]->stage);
+    if (plan->kernels.count > 1)
+        return NO_RIVAL;
+    return scope == SCOPE_EACH_ROW      ? RIVAL_ROWS
+           : scope == SCOPE_EACH_COLUMN ? RIVAL_COLUMNS
+           : scope != SCOPE_NONE        ? RIVAL_PLANES
+                                        : RIVAL_PACKS;
+}
+
+BoxPlan *plan_boxes(const Plan *plan)
+{
+    const Nest *const nest = plan->program->nest;
+    if (!nest)
+        return NULL;
+    BoxPlan *const boxes = NEW(plan->program->arena, BoxPlan);
+    *boxes = (BoxPlan){nest, .streams = may_stream(nest), .rival = rival_of(plan)};
+    boxes->stage = plan_nest(boxes);
+    FOR_EACH (NestWalk, walk, nest->walks) {
+        boxes->sweeps |= walk->is_sweep || walk->reductions.count;
+        boxes->keeps_order |= walk->keeps_order;
+        FOR_EACH (const Reduction, reduction, walk->reductions)
+            boxes->adds_reals |= reduction->fold <= FOLD_MEAN && is_real(reduction->term_type);
+    }
+    boxes->slides = !boxes->sweeps && sliding_dimension(nest) != AXES && !nest->gathers &&
+                    !has_open_loop(nest->body);
+    boxes->step = step_for(boxes);
+    return boxes;
+}

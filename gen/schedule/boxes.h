@@ -1,0 +1,24 @@
+/* How a GPU runs a program's nest. The shape of the boxes is left to each call. */
+#ifndef SCHEDULE_BOXES_H
+#define SCHEDULE_BOXES_H
+
+#include "ir/nest.h"
+#include "schedule/plan.h"
+
+/* What the program's other kernels are good at, as the runtime's call/boxes.h has it. */
+typedef enum Rival { NO_RIVAL, RIVAL_ROWS, RIVAL_COLUMNS, RIVAL_PLANES, RIVAL_PACKS } Rival;
+
+typedef struct BoxPlan {
+    const Nest *nest;
+    StagePlan *stage;
+    int step;     /* the elements of a line that a thread takes at once */
+    bool streams; /* its one walk may have a line a piece at a time */
+    bool slides;  /* its one walk takes only whole steps, whose elements share their reads */
+    bool sweeps, keeps_order, adds_reals;
+    Rival rival;
+} BoxPlan;
+
+/* NULL if the program has no nest. */
+BoxPlan *plan_boxes(const Plan *plan);
+
+#endif

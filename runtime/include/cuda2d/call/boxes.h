@@ -1,0 +1,151 @@
+/* A nest as a launcher describes it, and the plan by which a GPU takes it in boxes.
+ *
+ * A nest is a few axes, and arrays whose indices are sums of multiples of those. A box is a range of
+ * each axis. Its elements of an array are a tile, which a block keeps in shared memory. A line is
+ * the part of a box along the serial axis, and a team of threads walks each one. */
+#ifndef C2D_CALL_BOXES_H
+#define C2D_CALL_BOXES_H
+
+#include "cuda2d/call/call.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+enum {
+    C2D_BOX_AXES = 6, /* that are parallel or serial */
+    C2D_WHOLE_AXES = 2,
+    C2D_NEST_AXES = C2D_BOX_AXES + C2D_WHOLE_AXES,
+    C2D_NEST_TILES = 8,
+    C2D_NEST_WINDOWS = 6,
+    C2D_NEST_NUMBERS = 4,
+    C2D_RUN_AXES = 3, /* along which a tile's runs lie */
+    C2D_CHUNK_BYTES = 16
+};
+
+/* ---- The nest. It has no padding and no pointers, so that its bytes can be compared. ---- */
+
+/* A box has all of a whole axis, which is the counter of a loop in the kernel. */
+enum { C2D_PARALLEL, C2D_SERIAL, C2D_WHOLE };
+
+/* It wraps as int64 does. */
+typedef struct c2d_nest_index {
+    int64_t first, factors[C2D_NEST_AXES];
+} c2d_nest_index;
+
+typedef struct c2d_nest_tile {
+    c2d_nest_index indices[3]; /* of the plane, row and column */
+    int64_t sizes[3], strides[3];
+    int32_t element_bytes, skew; /* the second is the view's address, modulo a chunk */
+    int32_t is_target, is_walked; /* the second if each line's elements are only taken in turn */
+} c2d_nest_tile;
+
+/* An index that is read at these offsets too, and through a border. It has one axis. */
+typedef struct c2d_nest_window {
+    int32_t tile, dimension, low, high, border, unused;
+} c2d_nest_window;
+
+enum {
+    C2D_SWEEPS = 1,        /* its lines are reduced or scanned, and so are not cut at will */
+    C2D_STREAMS = 2,       /* they are walked once, and so may come a piece at a time */
+    C2D_KEEPS_ORDER = 4,   /* one thread makes some of the sweeps alone */
+    C2D_ONE_LANE = 8,      /* or all of them */
+    C2D_ADDS_REALS = 16,   /* in an order of its own, whose error must stay small */
+    C2D_SHARES_READS = 32, /* a step's elements are neighbours, and every step is whole */
+    C2D_HOISTS = 64        /* a line has work to do before its first element */
+};
+
+/* What the op's other kernels are good at, if anything. */
+enum { C2D_NO_RIVAL, C2D_RIVAL_ROWS, C2D_RIVAL_COLUMNS, C2D_RIVAL_PLANES, C2D_RIVAL_PACKS };
+
+typedef struct c2d_nest {
+    int64_t extents[C2D_NEST_AXES];
+    int32_t roles[C2D_NEST_AXES]; /* if none is serial, the plan chooses one */
+    int32_t axis_count, tile_count, window_count, number_count;
+    int32_t traits, step, rival; /* a thread takes `step` elements of a line at once */
+    int32_t multiprocessors, most_shared_bytes, most_cluster_blocks;
+    c2d_nest_window windows[C2D_NEST_WINDOWS];
+    c2d_nest_index numbers[C2D_NEST_NUMBERS]; /* that the kernel computes with */
+    c2d_nest_tile tiles[C2D_NEST_TILES];
+} c2d_nest;
+
+/* ---- The plan ---- */
+
+/* Of numbers whose product with it is below 2^31. */
+typedef struct c2d_small_divisor {
+    uint32_t value, multiplier;
+} c2d_small_divisor;
+
+/* How many there are along an axis. The last box along it, which has that bit, has fewer. */
+typedef struct c2d_box_count {
+    c2d_small_divisor usual;
+    uint32_t bit, in_last;
+} c2d_box_count;
+
+/* Something that is linear in the axes. It grows by `jumps` from box to box, by `steps` from line
+ * to line, and by `step` along a line. The first are in the array, and the others in the tile. */
+typedef struct c2d_box_form {
+    int64_t first, jumps[C2D_BOX_AXES];
+    int32_t steps[C2D_BOX_AXES - 1], step;
+} c2d_box_form;
+
+/* A tile is runs of consecutive bytes. Each starts as far into a chunk as it does in the array. */
+typedef struct c2d_box_tile {
+    c2d_box_form form; /* in bytes */
+    int64_t span;      /* from its first byte to its end, in the array */
+    int32_t start, bytes;
+    int32_t whole_steps[C2D_WHOLE_AXES];
+    int32_t is_wide; /* a step's elements are one aligned vector */
+    c2d_box_count run_bytes;
+    c2d_small_divisor lanes; /* on one run */
+    int32_t runs, runs_at_once, axis_count;
+    struct {
+        int64_t stride;
+        c2d_box_count count;
+        int32_t step;
+    } axes[C2D_RUN_AXES];
+} c2d_box_tile;
+
+/* A table has an entry for each index that a box reads: its bytes from the tile's start. */
+typedef struct c2d_box_window {
+    c2d_box_form form; /* of the index at the least offset */
+    int64_t size, stride;
+    int32_t count, step; /* in the tile */
+    int32_t table, entries, border;
+} c2d_box_window;
+
+typedef struct c2d_box_grid {
+    /* A block's number has a digit for each axis. The serial one's is first, if lines are swept. */
+    struct {
+        uint32_t boxes, multiplier, shift, last;
+    } digits[C2D_BOX_AXES];
+    c2d_box_count lines[C2D_BOX_AXES - 1], along;
+    int64_t length;           /* of the serial axis */
+    int32_t pieces, parts;    /* of a line: that a block takes in turn, and blocks that share it */
+    int32_t line_count, lines_at_once;
+    int32_t lane_shift, warp_shift; /* a team has so many lanes of so many warps, as powers of 2 */
+    int32_t is_interleaved;         /* a step's elements lie a team's width apart */
+    int32_t merge_buffer;
+} c2d_box_grid;
+
+typedef struct c2d_box_plan {
+    int64_t blocks; /* or 0, where boxes do not suit the nest */
+    int32_t threads, shared_bytes;
+    c2d_box_grid grid;
+    c2d_box_tile tiles[C2D_NEST_TILES];
+    c2d_box_window windows[C2D_NEST_WINDOWS];
+    c2d_box_form numbers[C2D_NEST_NUMBERS];
+} c2d_box_plan;
+
+enum { C2D_OUTSIDE_TILE = 1 << 24 }; /* a table's entry for the border's number */
+
+/* The plan lasts until the thread's next call of this. */
+const c2d_box_plan *c2d_plan_boxes(const c2d_nest *nest) C2D_OF_THIS_RELEASE(c2d_plan_boxes);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,295 @@
+// A block takes one box of a nest; see call/boxes.h. It copies the inputs' tiles to shared memory,
+// teams of its threads walk the lines there, and it copies the targets' tiles back.
+#ifndef C2D_SCHEDULE_BOXES_CUH
+#define C2D_SCHEDULE_BOXES_CUH
+
+#include "cuda2d/launch/nest.cuh"
+#include "cuda2d/thread/lines.cuh"
+
+// The part of a plan that a kernel has use for. `Axes` counts the parallel ones and a serial one.
+template <int Axes, int Step, int Tiles, int Windows = 0, int Numbers = 0> struct c2d_boxes {
+    static constexpr int axes = Axes, step = Step;
+    c2d_box_grid grid;
+    c2d_box_tile tiles[Tiles];
+    c2d_box_window windows[Windows ? Windows : 1];
+    c2d_box_form numbers[Numbers ? Numbers : 1];
+
+    explicit c2d_boxes(const c2d_box_plan &plan) : grid(plan.grid)
+    {
+        memcpy(tiles, plan.tiles, sizeof tiles);
+        memcpy(windows, plan.windows, sizeof windows);
+        memcpy(numbers, plan.numbers, sizeof numbers);
+    }
+};
+
+template <class Boxes> struct c2d_own_box {
+    const Boxes &boxes;
+    uint32_t digits[Boxes::axes];
+    unsigned lasts = 0; // as c2d_count_in takes them
+    int merges = 0;
+
+    C2D_DEVICE explicit c2d_own_box(const Boxes &all) : boxes(all)
+    {
+        uint32_t number = blockIdx.x;
+        C2D_UNROLL
+        for (int k = 0; k < Boxes::axes; k++) {
+            const auto &digit = boxes.grid.digits[k];
+            const uint32_t rest =
+                k + 1 < Boxes::axes ? (__umulhi(number, digit.multiplier) + number) >> digit.shift
+                                    : 0;
+            digits[k] = (number - rest * digit.boxes) * (k == 0 ? (uint32_t)boxes.grid.pieces : 1);
+            lasts |= (unsigned)(digits[k] == digit.last) << k;
+            number = rest;
+        }
+    }
+
+    C2D_DEVICE int64_t value_of(const c2d_box_form &form) const
+    {
+        uint64_t value = (uint64_t)form.first;
+        C2D_UNROLL
+        for (int k = 0; k < Boxes::axes; k++)
+            value += digits[k] * (uint64_t)form.jumps[k];
+        return (int64_t)value;
+    }
+
+    template <class T, int Channels, bool IsTarget>
+    C2D_DEVICE auto tile_at(int number, const c2d_view &view, int64_t more_bytes) const
+    {
+        const c2d_box_tile &plan = boxes.tiles[number];
+        const int64_t corner = value_of(plan.form) + more_bytes;
+        const int skew = (int)(((uintptr_t)view.data + (uintptr_t)corner) % C2D_CHUNK_BYTES);
+        return c2d_own_tile<T, Channels, IsTarget>{plan, view, corner, plan.start + skew};
+    }
+
+    // The index at which the tile starts. It keeps its size near an edge, and moves inwards.
+    C2D_DEVICE int64_t start_of(const c2d_box_window &window) const
+    {
+        return c2d_clamp_i64(value_of(window.form), 0, window.size - window.count);
+    }
+
+    C2D_DEVICE void fill_table(const c2d_box_window &window) const
+    {
+        int32_t *const table = (int32_t *)(C2D_LAUNCHED_SHARED_MEMORY + window.table);
+        C2D_DO_NOT_UNROLL
+        for (int entry = (int)threadIdx.x; entry < window.entries; entry += (int)blockDim.x) {
+            const int64_t index = c2d_border_index(value_of(window.form) + entry, window.size,
+                                                   (c2d_border)window.border);
+            const int in_tile = (int)c2d_clamp_i64(index - start_of(window), 0, window.count - 1);
+            table[entry] = index < 0 ? (int)C2D_OUTSIDE_TILE : in_tile * window.step;
+        }
+    }
+
+    // Starts the copy, which can be read after await_tiles.
+    template <class T, int Channels = 1, int... Windows>
+    C2D_DEVICE auto copy_in(int number, const c2d_view &view, T outside = T()) const
+    {
+        const auto tile = tile_at<T, Channels, false>(
+            number, view,
+            (0 + ... + (start_of(boxes.windows[Windows]) * boxes.windows[Windows].stride)));
+        c2d_start_runs(tile.plan, lasts, view, tile.corner, tile.start);
+        (fill_table(boxes.windows[Windows]), ...);
+        if (sizeof...(Windows) > 0 && threadIdx.x < Channels)
+            ((T *)(C2D_LAUNCHED_SHARED_MEMORY + tile.plan.start + tile.plan.bytes))[threadIdx.x] =
+                outside;
+        return tile;
+    }
+
+    template <class T, int Channels = 1>
+    C2D_DEVICE auto room_for(int number, const c2d_view &view) const
+    {
+        return tile_at<T, Channels, true>(number, view, 0);
+    }
+
+    C2D_DEVICE void await_tiles() const
+    {
+        c2d_await_copies();
+        __syncthreads();
+    }
+
+    // No block may end while another can still read its part of a merge.
+    C2D_DEVICE void await_lines() const
+    {
+        if (boxes.grid.parts > 1)
+            c2d_meet_other_blocks();
+        else
+            __syncthreads();
+    }
+
+    template <class T, int Channels>
+    C2D_DEVICE void copy_out(const c2d_own_tile<T, Channels, true> &tile) const
+    {
+        // The blocks that share a line all have its results.
+        if (boxes.grid.parts == 1 || digits[0] == 0 || tile.plan.form.jumps[0])
+            c2d_store_runs<sizeof(T)>(tile.plan, lasts, tile.view, tile.corner, tile.start);
+    }
+};
+
+// A thread's share of one line. A thread that has none takes the first, with no elements.
+template <class Boxes> struct c2d_own_line {
+    static constexpr int slots = Boxes::axes - 1, step = Boxes::step;
+    c2d_own_box<Boxes> &box;
+    const c2d_box_grid &grid;
+    int digits[slots ? slots : 1];
+    int lane, lanes;
+    bool exists, leads; // the second for exactly one thread
+
+    // The block has the lines from number `first` on.
+    C2D_DEVICE c2d_own_line(c2d_own_box<Boxes> &own, int first) : box(own), grid(own.boxes.grid)
+    {
+        const int in_warp = (int)threadIdx.x % C2D_WARP, warp = (int)threadIdx.x / C2D_WARP;
+        int number = first + (((warp >> grid.warp_shift) * C2D_WARP + in_warp) >> grid.lane_shift);
+        lanes = 1 << (grid.lane_shift + grid.warp_shift);
+        lane = ((warp << grid.lane_shift) | (in_warp & ((1 << grid.lane_shift) - 1))) & (lanes - 1);
+        exists = slots > 0 || number == 0;
+        C2D_UNROLL
+        for (int k = 0; k < slots; k++) {
+            digits[k] = k + 1 < slots ? c2d_take_digit(number, grid.lines[k].usual) : number;
+            exists &= digits[k] < c2d_count_in(grid.lines[k], box.lasts);
+        }
+        C2D_UNROLL
+        for (int k = 0; k < slots; k++)
+            digits[k] = exists ? digits[k] : 0;
+        leads = exists && lane == 0;
+    }
+
+    C2D_DEVICE int offset_in(const c2d_box_form &form) const
+    {
+        int offset = 0;
+        C2D_UNROLL
+        for (int k = 0; k < slots; k++)
+            offset += digits[k] * form.steps[k];
+        return offset;
+    }
+
+    template <class T, int Channels, bool IsTarget>
+    C2D_DEVICE auto in(const c2d_own_tile<T, Channels, IsTarget> &tile) const
+    {
+        return c2d_tile_line<T, Channels, IsTarget>{tile, tile.start + offset_in(tile.plan.form)};
+    }
+
+    // `HasNumber` is whether any of the windows has a number for its border.
+    template <bool HasNumber, class... Windows, class T, int Channels>
+    C2D_DEVICE auto around(const c2d_own_tile<T, Channels, false> &tile) const
+    {
+        const auto table_of = [&](const c2d_box_window &window) {
+            return (const int32_t *)(C2D_LAUNCHED_SHARED_MEMORY + window.table) +
+                   offset_in(window.form);
+        };
+        return c2d_window_line<T, Channels, HasNumber, Windows...>{
+            in(tile), {table_of(box.boxes.windows[Windows::number])...}};
+    }
+
+    C2D_DEVICE c2d_number_line number(int which) const
+    {
+        const c2d_box_form &form = box.boxes.numbers[which];
+        return {box.value_of(form) + offset_in(form), form.step};
+    }
+
+    C2D_DEVICE int count(unsigned lasts) const
+    {
+        return exists ? c2d_count_in(grid.along, lasts) : 0;
+    }
+
+    // ---- Walks, which call body(nth, an element or the room for one from each of `lines`) ----
+
+    template <int Step, class Body, class... Lines>
+    static C2D_DEVICE void take_step(int first, int apart, int before, int skipped, const Body &body,
+                                     const Lines &...lines)
+    {
+        [&](auto... taken) {
+            C2D_UNROLL
+            for (int nth = 0; nth < Step; nth++)
+                body(c2d_nth{before + first, nth * apart}, taken[nth]...);
+            (taken.finish(skipped), ...);
+        }(lines.template step<Step>(first, apart)...);
+    }
+
+    // If it `IsInOrder`, the first lane takes all elements. `before` counts those of earlier pieces.
+    template <bool IsInOrder, class Body, class... Lines>
+    C2D_DEVICE void walk_piece(int count, int before, const Body &body, const Lines &...lines) const
+    {
+        const int apart = !IsInOrder && grid.is_interleaved ? lanes : 1;
+        int first = IsInOrder ? (lane ? count : 0) : grid.is_interleaved ? lane : lane * step;
+        C2D_DO_NOT_UNROLL
+        for (; first + (step - 1) * apart < count; first += IsInOrder ? step : lanes * step)
+            take_step<step>(first, apart, before, 0, body, lines...);
+        C2D_DO_NOT_UNROLL
+        for (; first < count; first += apart)
+            take_step<1>(first, 0, before, 0, body, lines...);
+    }
+
+    template <bool IsInOrder = false, class Body, class... Lines>
+    C2D_DEVICE void walk(const Body &body, const Lines &...lines) const
+    {
+        walk_piece<IsInOrder>(count(box.lasts), 0, body, lines...);
+    }
+
+    // Takes only whole steps. The last may pass the line's end, where nothing is copied out.
+    template <class Body, class... Lines>
+    C2D_DEVICE void slide(const Body &body, const Lines &...lines) const
+    {
+        const int last = (int)grid.along.usual.value - step;
+        C2D_DO_NOT_UNROLL
+        for (int first = lane * step; first < count(box.lasts); first += lanes * step)
+            take_step<step>(c2d_min_i32(first, last), 1, 0, first - last, body, lines...);
+    }
+
+    // As `walk`, for a line that comes a piece at a time, while the one before it is walked.
+    template <bool IsInOrder = false, class Body, class... Lines>
+    C2D_DEVICE void stream(const Body &body, const Lines &...lines) const
+    {
+        const int left = (int)(grid.digits[0].last - box.digits[0]);
+        const int last = c2d_min_i32(left, grid.pieces - 1);
+        const auto lasts_of = [&](int piece) { return box.lasts | (piece == left); };
+        const auto start_next = [&](const auto &tile, int next) {
+            if (tile.plan.form.jumps[0])
+                c2d_start_runs(tile.plan, lasts_of(next), tile.view,
+                               tile.corner + next * tile.plan.form.jumps[0],
+                               tile.start + next % 2 * tile.plan.bytes);
+        };
+        const auto in_piece = [&](auto line, int piece) {
+            line.at += line.tile.plan.form.jumps[0] ? piece % 2 * line.tile.plan.bytes : 0;
+            return line;
+        };
+        C2D_DO_NOT_UNROLL
+        for (int piece = 0;; piece++) {
+            if (piece < last)
+                (start_next(lines.tile, piece + 1), ...);
+            walk_piece<IsInOrder>(count(lasts_of(piece)), piece * (int)grid.along.usual.value, body,
+                                  in_piece(lines, piece)...);
+            if (piece == last)
+                return;
+            box.await_tiles();
+        }
+    }
+
+    // Gives every lane the line's result. The whole block calls it.
+    template <class Reducer> C2D_DEVICE auto merged(Reducer reducer) const
+    {
+        if (lanes * grid.parts == 1)
+            return reducer.result(grid.length);
+        const int in_warp = 1 << grid.lane_shift, warps = 1 << grid.warp_shift;
+        __syncwarp(); // a lane may go on to overwrite what another has read
+        c2d_merge_in_warp(reducer, in_warp);
+        if (warps * grid.parts == 1)
+            return reducer.result(grid.length);
+        // Merges take two buffers in turn, so that one barrier serves for each.
+        uint4 *const buffer = (uint4 *)(C2D_LAUNCHED_SHARED_MEMORY + grid.merge_buffer) +
+                              box.merges++ % 2 * ((int)blockDim.x >> grid.lane_shift);
+        const int own = (int)threadIdx.x >> grid.lane_shift, apart = C2D_WARP >> grid.lane_shift;
+        if ((lane & (in_warp - 1)) == 0)
+            *(Reducer *)(buffer + own) = reducer;
+        box.await_lines();
+        const uint4 *const first = buffer + (own - (lane >> grid.lane_shift) * apart);
+        reducer = Reducer::none();
+        C2D_DO_NOT_UNROLL
+        for (int k = lane & (in_warp - 1); k < warps * grid.parts; k += in_warp) {
+            const Reducer *const theirs = (const Reducer *)(first + (k & (warps - 1)) * apart);
+            reducer.merge(grid.parts > 1 ? *c2d_in_block(theirs, k >> grid.warp_shift) : *theirs);
+        }
+        c2d_merge_in_warp(reducer, in_warp);
+        return reducer.result(grid.length);
+    }
+};
+
+#endif

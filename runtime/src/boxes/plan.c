@@ -1,0 +1,263 @@
+/* Turns a choice of boxes into the numbers that a kernel goes by. */
+#include <string.h>
+#include <stdlib.h>
+#include <stdio.h>
+
+#include "boxes/choice.h"
+
+enum { WARP = 32, REDUCER_BYTES = 16 };
+
+typedef struct c2d_planner {
+    const c2d_space *space;
+    const c2d_box_choice *choice;
+    c2d_box_plan *plan;
+    int digit_of[C2D_NEST_AXES], slot_of[C2D_NEST_AXES]; /* in a block's number, and a line's */
+    int64_t shared_bytes;
+} c2d_planner;
+
+static c2d_small_divisor small_divisor(int64_t value)
+{
+    return (c2d_small_divisor){(uint32_t)value, (uint32_t)c2d_ceil_div(INT64_C(1) << 31, value)};
+}
+
+static int take_shared(c2d_planner *planner, int64_t bytes)
+{
+    const int64_t start = planner->shared_bytes;
+    planner->shared_bytes += (bytes + C2D_CHUNK_BYTES - 1) & -C2D_CHUNK_BYTES;
+    return (int)start;
+}
+
+/* How many fewer the last box has along the axis. */
+static int64_t shortfall(const c2d_planner *planner, int axis)
+{
+    const int64_t own = planner->choice->box.extents[axis];
+    return (own - planner->space->extents[axis] % own) % own;
+}
+
+static c2d_box_count count_of(const c2d_planner *planner, int axis, int64_t usual, int64_t each)
+{
+    const int64_t fewer = shortfall(planner, axis) * each;
+    return (c2d_box_count){small_divisor(usual), fewer ? 1U << planner->digit_of[axis] : 0,
+                           (uint32_t)(usual - fewer)};
+}
+
+/* Adds what one step along the axis is in the array, and in the tile. */
+static void add_axis(const c2d_planner *planner, c2d_box_form *form, int axis, int64_t stride,
+                     int64_t step)
+{
+    const int64_t extent = planner->choice->box.extents[axis];
+    if (extent < planner->space->extents[axis])
+        form->jumps[planner->digit_of[axis]] += stride * extent;
+    if (axis == planner->choice->serial)
+        form->step += (int32_t)step;
+    else if (extent > 1)
+        form->steps[planner->slot_of[axis]] += (int32_t)step;
+}
+
+/* Blocks that run together should be neighbours in the lead array. */
+static double number_blocks(c2d_planner *planner)
+{
+    const c2d_space *const space = planner->space;
+    const c2d_box_choice *const choice = planner->choice;
+    int serial_digit = 0;
+    while (!(space->nest->traits & C2D_SWEEPS) && serial_digit < choice->order_count &&
+           c2d_stride_along(space->lead, choice->order[serial_digit]) <
+               c2d_stride_along(space->lead, choice->serial))
+        serial_digit++;
+    double blocks = 1;
+    for (int digit = 0; digit < C2D_BOX_AXES; digit++) {
+        int64_t count = 1, last = 0;
+        if (digit <= choice->order_count) {
+            const int axis = digit == serial_digit ? choice->serial
+                                                   : choice->order[digit - (digit > serial_digit)];
+            planner->digit_of[axis] = digit;
+            last = (space->extents[axis] - 1) / choice->box.extents[axis];
+            count = digit == 0 && space->nest->traits & C2D_SWEEPS ? choice->parts : last + 1;
+        }
+        blocks *= (double)count;
+        const uint64_t boxes = (uint64_t)c2d_min_i64(count, INT32_MAX);
+        const uint32_t shift = boxes == 1 ? 0 : 64 - (uint32_t)__builtin_clzll(boxes - 1);
+        planner->plan->grid.digits[digit].boxes = (uint32_t)boxes;
+        planner->plan->grid.digits[digit].multiplier =
+            (uint32_t)((((UINT64_C(1) << shift) - boxes) << 32) / boxes + 1);
+        planner->plan->grid.digits[digit].shift = shift;
+        planner->plan->grid.digits[digit].last = (uint32_t)last;
+    }
+    return blocks;
+}
+
+static void plan_teams(c2d_planner *planner)
+{
+    const c2d_box_choice *const choice = planner->choice;
+    c2d_box_grid *const grid = &planner->plan->grid;
+    for (int slot = 0; slot < C2D_BOX_AXES - 1; slot++)
+        grid->lines[slot] = (c2d_box_count){small_divisor(1), 0, 1};
+    for (int slot = 0; slot < choice->order_count; slot++) {
+        const int axis = choice->order[slot];
+        planner->slot_of[axis] = slot;
+        grid->lines[slot] = count_of(planner, axis, choice->box.extents[axis], 1);
+    }
+    grid->along = count_of(planner, choice->serial, choice->box.extents[choice->serial], 1);
+    grid->length = planner->space->extents[choice->serial];
+    grid->pieces = choice->pieces, grid->parts = choice->parts;
+    grid->line_count = choice->lines;
+    grid->lines_at_once = choice->threads / (choice->lanes * choice->warps);
+    grid->lane_shift = __builtin_ctz((unsigned)choice->lanes);
+    grid->warp_shift = __builtin_ctz((unsigned)choice->warps);
+    grid->is_interleaved = choice->is_interleaved;
+    if (planner->space->nest->traits & C2D_SWEEPS && choice->warps * choice->parts > 1)
+        grid->merge_buffer =
+            take_shared(planner, 2 * (int64_t)REDUCER_BYTES * choice->threads / choice->lanes);
+}
+
+/* Returns false if the border leads out of the tile. */
+static bool plan_window(c2d_planner *planner, const c2d_footprint *footprint, const c2d_side *side,
+                        int64_t count, int64_t step)
+{
+    const c2d_nest_window *const given = &planner->space->nest->windows[side->window];
+    const int64_t first = footprint->tile->indices[given->dimension].first + given->low;
+    const int64_t entries =
+        side->scale * (planner->choice->box.extents[side->axis] - 1) + side->halo + 1;
+    c2d_box_window *const window = &planner->plan->windows[side->window];
+    *window = (c2d_box_window){{.first = first},        side->size,
+                               side->stride,   (int32_t)count,
+                               (int32_t)step,  take_shared(planner, entries * (int64_t)sizeof(int32_t)),
+                               (int32_t)entries, given->border};
+    add_axis(planner, &window->form, side->axis, side->scale, side->scale);
+    const int64_t last = first + side->scale * (planner->space->extents[side->axis] - 1) + side->halo;
+    const int64_t beyond = c2d_max_i64(-first, last - (side->size - 1));
+    return given->border <= C2D_BORDER_CLAMP || count == side->size ||
+           beyond < (given->border == C2D_BORDER_WRAP ? 1 : count);
+}
+
+static void plan_runs(const c2d_planner *planner, c2d_box_tile *tile,
+                      const c2d_footprint *footprint, const c2d_tile_shape *shape)
+{
+    const c2d_side *const last = shape->in_run ? &footprint->sides[shape->in_run - 1] : NULL;
+    tile->run_bytes = last && last->window < 0
+                          ? count_of(planner, last->axis, shape->run_bytes, last->stride)
+                          : (c2d_box_count){small_divisor(shape->run_bytes), 0, 0};
+    for (int k = shape->in_run; k < footprint->count; k++) {
+        const c2d_side *const side = &footprint->sides[k];
+        if (shape->counts[k] == 1)
+            continue;
+        tile->axes[tile->axis_count].stride = side->stride;
+        tile->axes[tile->axis_count].step = (int32_t)shape->steps[k];
+        tile->axes[tile->axis_count++].count =
+            count_of(planner, side->axis, shape->counts[k], side->window < 0);
+    }
+    const int threads = planner->choice->threads;
+    const int64_t slack = shape->is_aligned ? 0 : C2D_CHUNK_BYTES - 1;
+    const int64_t chunks = c2d_ceil_div(shape->run_bytes + slack, C2D_CHUNK_BYTES);
+    int lanes = (int)c2d_min_i64(chunks, WARP);
+    while (2 * lanes <= threads && lanes < chunks && threads / lanes > shape->runs)
+        lanes *= 2;
+    tile->runs = (int32_t)shape->runs;
+    tile->lanes = small_divisor(shape->runs == 1 ? threads : lanes);
+    tile->runs_at_once = threads / (int)tile->lanes.value;
+}
+
+static int whole_axes_before(const c2d_nest *nest, int axis)
+{
+    int count = 0;
+    while (axis-- > 0)
+        count += nest->roles[axis] == C2D_WHOLE;
+    return count;
+}
+
+static bool plan_tile(c2d_planner *planner, int number)
+{
+    const c2d_space *const space = planner->space;
+    const c2d_footprint *const footprint = &space->footprints[number];
+    const c2d_tile_shape shape = c2d_shape_tile(space, footprint, &planner->choice->box);
+    c2d_box_tile *const tile = &planner->plan->tiles[number];
+    if (shape.run_axes > C2D_RUN_AXES || shape.bytes > space->nest->most_shared_bytes)
+        return false;
+    tile->form.first = footprint->first;
+    tile->span = footprint->tile->element_bytes;
+    tile->is_wide = !planner->choice->is_interleaved && c2d_is_wide(space, footprint, planner->choice);
+    bool is_possible = true;
+    for (int k = 0; k < footprint->count; k++) {
+        const c2d_side *const side = &footprint->sides[k];
+        tile->span += (shape.counts[k] - 1) * side->stride;
+        if (side->window >= 0)
+            is_possible &= plan_window(planner, footprint, side, shape.counts[k], shape.steps[k]);
+        else if (space->nest->roles[side->axis] == C2D_WHOLE)
+            tile->whole_steps[whole_axes_before(space->nest, side->axis)] = (int32_t)shape.steps[k];
+        else
+            add_axis(planner, &tile->form, side->axis, side->stride, shape.steps[k]);
+    }
+    plan_runs(planner, tile, footprint, &shape);
+    /* Behind it comes the next piece, or else one element for the border's number. */
+    const int64_t more = planner->choice->pieces > 1 && tile->form.jumps[0] ? shape.bytes
+                         : footprint->has_windows ? footprint->tile->element_bytes
+                                                  : 0;
+    const int overwritten = c2d_overwritten_by(space, number);
+    tile->bytes = (int32_t)shape.bytes;
+    tile->start = overwritten < 0 ? take_shared(planner, shape.bytes + more)
+                                  : planner->plan->tiles[overwritten].start;
+    return is_possible;
+}
+
+/* Returns false if it changes too much within a box. */
+static bool plan_number(const c2d_planner *planner, int number)
+{
+    const c2d_nest *const nest = planner->space->nest;
+    c2d_box_form *const form = &planner->plan->numbers[number];
+    form->first = nest->numbers[number].first;
+    double reach = 0;
+    for (int axis = 0; axis < nest->axis_count; axis++) {
+        const int64_t factor = nest->numbers[number].factors[axis];
+        if (!factor || planner->space->extents[axis] == 1)
+            continue;
+        const bool is_serial = axis == planner->choice->serial;
+        reach += (double)factor * (double)planner->choice->box.extents[axis] *
+                 (is_serial ? planner->choice->pieces : 1);
+        add_axis(planner, form, axis, factor, factor);
+    }
+    return reach < INT32_MAX;
+}
+
+static void make_plan(c2d_box_plan *plan, const c2d_nest *nest)
+{
+    c2d_space space;
+    c2d_box_choice choice;
+    memset(plan, 0, sizeof *plan);
+    if (!c2d_open_space(&space, nest) || !c2d_choose_boxes(&space, &choice))
+        return;
+    c2d_planner planner = {&space, &choice, .plan = plan};
+    const double blocks = number_blocks(&planner);
+    plan_teams(&planner);
+    bool is_possible = blocks <= INT32_MAX;
+    for (int k = 0; is_possible && k < nest->tile_count; k++)
+        is_possible = plan_tile(&planner, k);
+    for (int k = 0; is_possible && k < nest->number_count; k++)
+        is_possible = plan_number(&planner, k);
+    if (!is_possible || planner.shared_bytes > nest->most_shared_bytes)
+        return;
+    plan->blocks = (int64_t)blocks;
+    plan->threads = choice.threads;
+    plan->shared_bytes = (int32_t)planner.shared_bytes;
+    if (getenv("SHOW")) { printf("  ["); for (int a = 0; a < nest->axis_count; a++) if (space.extents[a] > 1) printf("%s%ld/%ld ", a == choice.serial ? "s" : "", choice.box.extents[a], space.extents[a]); printf("t%d l%dx%d p%dx%d %dK w%d%d b%ld]\n", choice.threads, choice.lanes, choice.warps, choice.parts, choice.pieces, plan->shared_bytes >> 10, plan->tiles[0].is_wide, plan->tiles[nest->tile_count - 1].is_wide, plan->blocks); fflush(stdout); } //KNOB
+}
+
+/* Planning takes several times as long as a launch, and programs repeat a few shapes. */
+const c2d_box_plan *c2d_plan_boxes(const c2d_nest *nest)
+{
+    enum { REMEMBERED = 16 };
+    static _Thread_local struct {
+        c2d_nest nest;
+        c2d_box_plan plan;
+    } known[REMEMBERED];
+    static _Thread_local unsigned oldest;
+
+    const size_t bytes = offsetof(c2d_nest, tiles) + (size_t)nest->tile_count * sizeof nest->tiles[0];
+    { static int epoch; const char *e = getenv("EPOCH"); if (e && atoi(e) != epoch) { epoch = atoi(e); memset(known, 0, sizeof known); } } //KNOB
+    for (int k = 0; k < REMEMBERED; k++)
+        if (memcmp(&known[k].nest, nest, bytes) == 0)
+            return &known[k].plan;
+    const unsigned at = oldest++ % REMEMBERED;
+    memcpy(&known[at].nest, nest, bytes);
+    make_plan(&known[at].plan, nest);
+    return &known[at].plan;
+}

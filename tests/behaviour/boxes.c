@@ -1,0 +1,317 @@
+/* Nests, on views whose runs start anywhere in a chunk, and with lines of every length. The values
+ * are small integers, so that a sum is the same in any order, except where the order is tested. */
+#include "boxes.h"
+
+#include <math.h>
+
+#include "arrays.h"
+
+typedef enum { DENSE, SKEWED, PADDED, TRANSPOSED, WITH_GAPS, LAYOUTS } LayoutKind;
+
+typedef struct {
+    c2d_array view, memory;
+    int64_t sizes[3], steps[3], first;
+    void *before; /* all of the memory */
+} Volume;
+
+#define EACH_OF(v, p, i, j)                                                                        \
+    for (int64_t p = 0; (p) < (v).sizes[0]; (p)++)                                                 \
+        EACH_ELEMENT (i, j, (v).sizes[1], (v).sizes[2])
+
+static int64_t lesser(int64_t a, int64_t b) { return a < b ? a : b; }
+
+static double load(c2d_type type, const void *memory, int64_t at)
+{
+    return type == C2D_FLOAT32 ? ((const float *)memory)[at]
+           : type == C2D_INT32 ? (double)((const int32_t *)memory)[at]
+           : type == C2D_INT16 ? ((const int16_t *)memory)[at]
+                               : ((const uint8_t *)memory)[at];
+}
+
+static void store(c2d_type type, void *memory, int64_t at, double value)
+{
+    if (type == C2D_FLOAT32)
+        ((float *)memory)[at] = (float)value;
+    else if (type == C2D_INT32)
+        ((int32_t *)memory)[at] = (int32_t)value;
+    else if (type == C2D_INT16)
+        ((int16_t *)memory)[at] = (int16_t)value;
+    else
+        ((uint8_t *)memory)[at] = (uint8_t)value;
+}
+
+/* Its values are multiples of `unit`. */
+static Volume volume_in(c2d_type type, int64_t planes, int64_t rows, int64_t cols, LayoutKind kind,
+                        double unit)
+{
+    const int64_t step = kind == WITH_GAPS ? 3 : 1;
+    const int64_t pitch = kind == PADDED ? (cols | 15) + 17 : cols * step;
+    Volume v = {.sizes = {planes, rows, cols},
+                .steps = {rows * pitch, kind == TRANSPOSED ? 1 : pitch,
+                          kind == TRANSPOSED ? rows : step},
+                .first = kind == SKEWED ? 1 + random_below(7) : 0};
+    int64_t count = v.first + 1;
+    for (int d = 0; d < 3; d++)
+        count += (v.sizes[d] - 1) * v.steps[d];
+    v.before = host_memory(count, c2d_type_size(type));
+    for (int64_t at = 0; at < count; at++)
+        store(type, v.before, at, unit * random_below(200));
+    v.memory = guarded(type, 1, count, (size_t)count * c2d_type_size(type), 0, v.before);
+    v.view = strided(v.memory, v.first, v.sizes, v.steps);
+    return v;
+}
+
+static LayoutKind layout;
+
+static Volume volume(c2d_type type, int64_t planes, int64_t rows, int64_t cols)
+{
+    return volume_in(type, planes, rows, cols, layout, 1);
+}
+
+static int64_t place_in(const Volume *v, int64_t p, int64_t i, int64_t j)
+{
+    return v->first + p * v->steps[0] + i * v->steps[1] + j * v->steps[2];
+}
+
+static double at(const Volume *v, int64_t p, int64_t i, int64_t j)
+{
+    return load(v->view.type, v->before, place_in(v, p, i, j));
+}
+
+static void want(const Volume *v, int64_t p, int64_t i, int64_t j, double value)
+{
+    store(v->view.type, v->before, place_in(v, p, i, j), value);
+}
+
+/* Also of what lies between its elements. */
+static void expect_wanted(const Volume *v)
+{
+    const void *const found = fetch(v->memory);
+    for (int64_t k = 0; k < v->memory.cols; k++)
+        EXPECT_EQUAL(load(v->view.type, found, k), load(v->view.type, v->before, k));
+}
+
+/* Calls `check` with each of the shapes, and the layouts in turn. */
+static void for_shapes(void (*check)(int64_t, int64_t, int64_t), const int64_t (*shapes)[3],
+                       int count)
+{
+    for (int k = 0; k < 2 * count; k++) {
+        layout = k < count ? DENSE : (LayoutKind)(1 + random_below(LAYOUTS - 1));
+        check(shapes[k % count][0], shapes[k % count][1], shapes[k % count][2]);
+        release_test_arrays();
+    }
+}
+
+#define FOR_SHAPES(check, ...)                                                                     \
+    for_shapes(check, (const int64_t[][3]){__VA_ARGS__}, COUNT(((const int64_t[][3]){__VA_ARGS__})))
+
+static void permute(int64_t d, int64_t g, int64_t many)
+{
+    const Volume bytes = volume(C2D_UINT8, d, 5 * g, 3 * many);
+    const Volume moved = volume(C2D_UINT8, 5, 3 * g, many * d);
+    C2D_CHECK(boxes_permute(&(boxes_arrays){.bytes = bytes.view, .moved = moved.view}, (int)g,
+                            (int)d, NULL));
+    EACH_OF (moved, p, i, j)
+        want(&moved, p, i, j, at(&bytes, j % d, p * g + i % g, i / g + j / d * 3));
+    expect_wanted(&moved);
+}
+
+static void shuffle(int64_t planes, int64_t rows, int64_t cols)
+{
+    const Volume bytes = volume(C2D_UINT8, 2 * planes, cols / 2, rows);
+    const Volume moved = volume(C2D_UINT8, planes, rows, cols);
+    C2D_CHECK(boxes_shuffle(&(boxes_arrays){.bytes = bytes.view, .moved = moved.view}, NULL));
+    EACH_OF (moved, p, i, j)
+        want(&moved, p, i, j, at(&bytes, 2 * p + j % 2, lesser(j / 2, cols / 2 - 1), i));
+    expect_wanted(&moved);
+}
+
+TEST(permutations)
+{
+    FOR_SHAPES(permute, {2, 3, 211}, {16, 8, 16}, {7, 1, 5}, {1, 33, 1}, {40, 2, 33});
+    FOR_SHAPES(shuffle, {1, 64, 256}, {3, 37, 70}, {50, 3, 6}, {2, 20, 21});
+}
+
+static void sum_groups(int64_t rows, int64_t groups, int64_t g)
+{
+    const Volume x = volume_in(C2D_FLOAT32, 2, rows, groups * g, layout, 0.37);
+    const Volume z = volume(C2D_FLOAT32, 2, rows, groups);
+    C2D_CHECK(boxes_group_sums(&(boxes_arrays){.x = x.view, .z = z.view}, (int)g, NULL));
+    EACH_OF (z, p, i, j) {
+        float sum = 0;
+        for (int64_t k = 0; k < g; k++)
+            sum += (float)at(&x, p, i, j * g + k);
+        want(&z, p, i, j, sum);
+    }
+    expect_wanted(&z);
+}
+
+/* With a last group that may be partly the border. */
+static void centre_groups(int64_t rows, int64_t cols, int64_t g)
+{
+    const Volume x = volume_in(C2D_FLOAT32, 1, rows, cols, layout, 0.37);
+    const Volume y = volume(C2D_FLOAT32, 1, rows, cols);
+    C2D_CHECK(boxes_centre_groups(&(boxes_arrays){.x = x.view, .y = y.view}, (int)g, NULL));
+    EACH_ELEMENT (i, group, rows, (cols + g - 1) / g) {
+        float top = -INFINITY, sum = 0;
+        for (int64_t j = group * g; j < (group + 1) * g; j++)
+            top = fmaxf(top, j < cols ? (float)at(&x, 0, i, j) : 2);
+        for (int64_t j = group * g; j < (group + 1) * g; j++)
+            sum += (j < cols ? (float)at(&x, 0, i, j) : 2) - top;
+        for (int64_t j = group * g; j < (group + 1) * g && j < cols; j++)
+            want(&y, 0, i, j, (float)at(&x, 0, i, j) - sum);
+    }
+    expect_wanted(&y);
+}
+
+TEST(an_exact_sum_keeps_its_order)
+{
+    FOR_SHAPES(sum_groups, {30, 50, 3}, {9, 7, 64}, {5, 8, 1001}, {1, 1, 20000}, {40, 1, 1});
+    FOR_SHAPES(centre_groups, {20, 600, 3}, {11, 640, 64}, {70, 83, 83}, {3, 3000, 1500}, {9, 50, 8});
+}
+
+static void reduce_columns(int64_t planes, int64_t rows, int64_t cols)
+{
+    const Volume x = volume(C2D_FLOAT32, planes, rows, cols);
+    const Volume y = volume(C2D_FLOAT32, planes, rows, cols);
+    const Volume tops = volume(C2D_FLOAT32, planes, 1, cols);
+    const Volume sums = volume(C2D_FLOAT32, planes, 1, cols);
+    C2D_CHECK(boxes_centre_columns(&(boxes_arrays){.x = x.view, .y = y.view, .of_col = tops.view},
+                                   NULL));
+    C2D_CHECK(boxes_column_sums(&(boxes_arrays){.x = x.view, .of_col = sums.view}, NULL));
+    EACH_ELEMENT (p, j, planes, cols) {
+        double top = 0, sum = 0;
+        for (int64_t i = 0; i < rows; i++)
+            top = fmax(top, at(&x, p, i, j)), sum += at(&x, p, i, j);
+        want(&tops, p, 0, j, top);
+        want(&sums, p, 0, j, sum);
+        for (int64_t i = 0; i < rows; i++)
+            want(&y, p, i, j, at(&x, p, i, j) - (sum - (double)rows * top));
+    }
+    expect_wanted(&y), expect_wanted(&tops), expect_wanted(&sums);
+}
+
+TEST(columns)
+{
+    FOR_SHAPES(reduce_columns, {300, 5, 7}, {2, 32, 200}, {1, 1100, 37}, {3, 5000, 3}, {1, 1, 9});
+}
+
+static void reduce_planes(int64_t planes, int64_t rows, int64_t cols)
+{
+    const Volume n = volume(C2D_INT16, planes, rows, cols);
+    const Volume within = volume(C2D_INT32, planes, rows, cols);
+    const Volume across = volume(C2D_INT32, planes, rows, cols);
+    C2D_CHECK(boxes_centre_planes(&(boxes_arrays){.n = n.view, .m = within.view}, NULL));
+    C2D_CHECK(boxes_across_planes(&(boxes_arrays){.n = n.view, .m = across.view}, NULL));
+    for (int64_t p = 0; p < planes; p++) {
+        double top = 0, least = INFINITY, place = 0;
+        EACH_ELEMENT (i, j, rows, cols) {
+            top = fmax(top, at(&n, p, i, j));
+            if (at(&n, p, i, j) < least)
+                least = at(&n, p, i, j), place = (double)(i * cols + j);
+        }
+        EACH_ELEMENT (i, j, rows, cols)
+            want(&within, p, i, j, at(&n, p, i, j) - top + place);
+    }
+    EACH_ELEMENT (i, j, rows, cols) {
+        double top = 0;
+        for (int64_t p = 0; p < planes; p++)
+            top = fmax(top, at(&n, p, i, j));
+        for (int64_t p = 0; p < planes; p++)
+            want(&across, p, i, j, at(&n, p, i, j) - top);
+    }
+    expect_wanted(&within), expect_wanted(&across);
+}
+
+TEST(planes) { FOR_SHAPES(reduce_planes, {200, 3, 5}, {9, 32, 40}, {2, 141, 139}, {900, 1, 11}); }
+
+static void go_along_lines(int64_t planes, int64_t rows, int64_t cols)
+{
+    const Volume n = volume(C2D_INT16, planes, rows, cols);
+    const Volume best = volume(C2D_INT32, planes, rows, 1);
+    const Volume m = volume(C2D_INT32, planes, rows, cols);
+    const boxes_arrays arrays = {.n = n.view, .of_row = best.view, .m = m.view};
+    C2D_CHECK(boxes_best_of_rows(&arrays, NULL));
+    C2D_CHECK(boxes_running(&arrays, NULL));
+    EACH_ELEMENT (p, i, planes, rows) {
+        int64_t place = 0;
+        double sum = 0;
+        for (int64_t j = 0; j < cols; j++) {
+            place = at(&n, p, i, j) > at(&n, p, i, place) ? j : place;
+            sum += at(&n, p, i, j);
+            want(&m, p, i, j, at(&n, p, i, j) + (i ? at(&m, p, i - 1, j) : 0));
+        }
+        want(&best, p, i, 0, (double)place + sum);
+    }
+    expect_wanted(&best), expect_wanted(&m);
+}
+
+TEST(rows_and_scans)
+{
+    FOR_SHAPES(go_along_lines, {1, 3000, 3}, {40, 6, 24}, {2, 19, 331}, {1, 2, 30001});
+}
+
+static void multiply(int64_t rows, int64_t length, int64_t others)
+{
+    const Volume x = volume(C2D_FLOAT32, 1, rows, length), w = volume(C2D_FLOAT32, 1, others, length);
+    const Volume z = volume(C2D_FLOAT32, 1, rows, others), least = volume(C2D_INT32, 1, rows, 1);
+    const boxes_arrays arrays = {.x = x.view, .w = w.view, .z = z.view, .of_row = least.view};
+    C2D_CHECK(boxes_product(&arrays, NULL));
+    C2D_CHECK(boxes_nearest(&arrays, NULL));
+    EACH_ELEMENT (i, j, rows, others) {
+        float sum = 0;
+        double distance = 0;
+        for (int64_t k = 0; k < length; k++) {
+            sum += (float)(at(&x, 0, i, k) * at(&w, 0, j, k));
+            distance += fabs(at(&x, 0, i, k) - at(&w, 0, j, k));
+        }
+        want(&z, 0, i, j, sum);
+        want(&least, 0, i, 0, j ? fmin(distance, at(&least, 0, i, 0)) : distance);
+    }
+    expect_wanted(&z), expect_wanted(&least);
+}
+
+TEST(products) { FOR_SHAPES(multiply, {700, 5, 5}, {90, 16, 16}, {37, 1501, 3}, {3, 200, 1}); }
+
+static int64_t mirrored(int64_t index, int64_t size)
+{
+    while (size > 1 && (index < 0 || index >= size))
+        index = index < 0 ? -index : 2 * size - 2 - index;
+    return size > 1 ? index : 0;
+}
+
+static void read_around(int64_t planes, int64_t rows, int64_t cols)
+{
+    const Volume x = volume(C2D_FLOAT32, planes, rows, cols), n = volume(C2D_INT16, planes, rows, cols);
+    const Volume bytes = volume(C2D_UINT8, planes, rows, cols);
+    const Volume z = volume(C2D_FLOAT32, planes / 2 + 1, rows, cols + 2);
+    const Volume m = volume(C2D_INT32, planes, rows, cols), picked = volume(C2D_INT32, planes, rows, cols);
+    boxes_arrays arrays = {.x = x.view, .z = z.view, .n = n.view, .bytes = bytes.view, .m = m.view};
+    C2D_CHECK(boxes_window(&arrays, NULL));
+    C2D_CHECK(boxes_along_rows(&arrays, NULL));
+    arrays.m = picked.view;
+    C2D_CHECK(boxes_resize(&arrays, NULL));
+    EACH_OF (z, p, i, j) {
+        double sum = 0;
+        EACH_ELEMENT (dp, di, 3, 4) {
+            const int64_t plane = 2 * p + dp - 1, row = i + di - 1;
+            const bool is_inside =
+                plane >= 0 && plane < planes && row >= 0 && row < rows && j >= 1 && j <= cols;
+            sum += (double)(di + 3 * dp - 4) * (is_inside ? at(&x, plane, row, j - 1) : 2);
+        }
+        want(&z, p, i, j, sum);
+    }
+    EACH_OF (m, p, i, j) {
+        double sum = at(&bytes, p, lesser(i + 1, rows - 1), j);
+        for (int v = -3; v <= 2; v++)
+            sum += v * at(&n, p, i, mirrored(j + 2 * v, cols));
+        want(&m, p, i, j, sum);
+        want(&picked, p, i, j, at(&bytes, p, i * i / rows, (j * 7 + i) % cols));
+    }
+    expect_wanted(&z), expect_wanted(&m), expect_wanted(&picked);
+}
+
+TEST(windows_and_gathers)
+{
+    FOR_SHAPES(read_around, {70, 9, 14}, {19, 33, 41}, {16, 2, 700}, {40, 1, 3}, {2, 50, 64});
+}

@@ -1,0 +1,31 @@
+# Ops whose nests a GPU takes in boxes.
+arrays:
+  x:      {type: float, planes: B, rows: H, cols: W, border: 2}
+  y:      {type: float, planes: B, rows: H, cols: W}
+  z:      {type: float, planes: P, rows: R, cols: C}
+  n:      {type: int16, planes: B, rows: H, cols: W, border: mirror}
+  m:      {type: int32, planes: B, rows: H, cols: W}
+  bytes:  {type: uint8, planes: B, rows: H, cols: W, border: clamp}
+  moved:  {type: uint8, planes: P, rows: R, cols: C}
+  of_row: {type: int32, planes: B, rows: H, cols: 1}
+  of_col: {type: float, planes: B, rows: 1, cols: W}
+  w:      {type: float, rows: K, cols: W, border: 0}
+params: {g: int, d: int}
+ops:
+  permute: moved = bytes[j % d][plane * g + i % g][i / g + j / d * 3]
+  shuffle: moved = bytes[2 * plane + j % 2][j / 2][i]
+  group_sums: z = sum(k, 0, g - 1, x[plane][i][j * g + k])
+  centre_groups: |
+    let top = max(k, 0, g - 1, x[i][j / g * g + k])
+    y = x - sum(k, 0, g - 1, x[i][j / g * g + k] - top)
+  centre_columns: of_col = col_max(x); y = x - col_sum(x - col_max(x))
+  centre_planes: m = n - plane_max(n) + plane_argmin(n)
+  across_planes: m = n - max(k, 0, B - 1, n[k][i][j])
+  best_of_rows: of_row = row_argmax(n) + row_sum(n)
+  column_sums: of_col = col_sum(x)
+  product: z = sum(k, 0, W - 1, x[plane][i][k] * w[j][k])
+  nearest: of_row = min(c, 0, K - 1, sum(k, 0, W - 1, int(abs(x[i][k] - w[c][k]))))
+  window: z = sum(p, -1, 1, sum(u, -1, 2, (u + 3 * p) * x[2 * plane + p][i + u][j - 1]))
+  along_rows: m = sum(v, -3, 2, v * n[i][j + 2 * v]) + bytes[i + 1][j]
+  resize: {do: "m = bytes[i * i / H][(j * 7 + i) % W]"}
+  running: m = col_cumsum(n)
