@@ -292,6 +292,9 @@ const char *print_plane_of(Printer *printer, const Array *array, const char *vie
 static Code print_read(Printer *printer, const Value *read)
 {
     Arena *const arena = printer->arena;
+    const char *const in_nest = print_read_in_nest(printer, read);
+    if (in_nest)
+        return primary(in_nest);
     const Array *const array = read->access->array;
     const Input *const input = input_for(arena, printer->plan, read);
     const char *const name = printer->spell(printer->names, printer->plan, input);
@@ -429,8 +432,7 @@ static Code print_value(Printer *printer, const Value *value)
     case VALUE_SIZE:
         return print_size(printer, value);
     case VALUE_READ:
-        return value->access->tile ? primary(print_read_of_tile(printer, value))
-                                   : print_read(printer, value);
+        return print_read(printer, value);
     case VALUE_VARIABLE:
         return value->variable->role == ROLE_BUFFER ? print_from_buffer(printer, value)
                                                     : print_use(printer, value->variable);

@@ -1,5 +1,6 @@
 #include "emit/walks.h"
 
+#include "emit/constants.h"
 #include "emit/elements.h"
 
 const char *tile_name(Namer *names, const NestTile *tile, const char *suffix)
@@ -89,7 +90,34 @@ static const char *line_at_hand(Printer *printer, const NestTile *tile)
                   : line;
 }
 
-const char *print_read_of_tile(Printer *printer, const Value *read)
+static const char *print_half(Printer *printer, const Value *read)
+{
+    Arena *const arena = printer->arena;
+    const Array *const array = read->access->array;
+    const Dimension along = read->access->along;
+    const char *const view = printer->spell(printer->names, printer->plan, input_for(arena, printer->plan, read));
+    const char *const type = stored_type(array->type)->c_name;
+    if (read->access->half == FOLLOWS_ADDRESS) {
+        const bool may_be_outside = array->edges[COLS].border >= BORDER_NUMBER || array->edges[ROWS].border >= BORDER_NUMBER;
+        return print_list(arena, format(arena, "c2d_follow<%s>(", type),
+                          (const char *[]){print_expression(printer, read->operands[0]), "nth",
+                                           format(arena, "%s.%s", view, along == PLANES ? "plane_pitch" : "pitch"),
+                                           may_be_outside ? print_border_number(arena, array) : NULL, NULL},
+                          ")");
+    }
+    const char *indices[AXES];
+    FOR_EACH_AXIS (d)
+        indices[d] = d == along ? format(arena, "%s.first", number_line(printer, axis_name(d)))
+                     : read->operands[d] ? print_expression(printer, read->operands[d])
+                                         : "0";
+    return print_list(arena, format(arena, "c2d_find<%s>(", pixel_text(arena, (Pixel){stored_type(array->type), array->channels})),
+                      (const char *[]){view, indices[PLANES], indices[ROWS], indices[COLS],
+                                       print_borders(arena, array),
+                                       array->channels > 1 ? wide_text(arena, read->channel) : NULL, NULL},
+                      ")");
+}
+
+static const char *print_read_of_tile(Printer *printer, const Value *read)
 {
     Arena *const arena = printer->arena;
     const NestTile *const tile = read->access->tile;
@@ -104,6 +132,13 @@ const char *print_read_of_tile(Printer *printer, const Value *read)
         element = format(arena, "%s%s", line_at_hand(printer, tile), moves ? "[nth]" : ".only()");
     }
     return tile->array->channels > 1 ? format(arena, "%s[%d]", element, read->channel) : element;
+}
+
+const char *print_read_in_nest(Printer *printer, const Value *read)
+{
+    return read->access->tile   ? print_read_of_tile(printer, read)
+           : read->access->half ? print_half(printer, read)
+                                : NULL;
 }
 
 static const char *reducer_type(Arena *arena, Fold fold, const Type *type)

@@ -22,6 +22,7 @@ const char *print_line(Printer *printer);
 
 void print_walk(Printer *printer, const Statement *loop);
 void print_feed_in_walk(Printer *printer, const Statement *feed);
-const char *print_read_of_tile(Printer *printer, const Value *read);
+/* NULL for an ordinary read through a view. */
+const char *print_read_in_nest(Printer *printer, const Value *read);
 
 #endif

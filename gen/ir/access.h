@@ -40,8 +40,13 @@ typedef struct Access {
     bool is_foreign, may_lack_planes; /* notes of that file */
     bool is_history;                  /* a recurrence reads what it stored for an earlier element */
     bool is_rare;                     /* few elements make this read of their own old value */
-    const struct NestTile *tile; /* in a nest. The read's operands are then its windows' offsets. */
-    bool has_its_plane;          /* in a nest, where every read without a tile crosses planes */
+    /* The rest is for a nest, where every read without a tile crosses planes. */
+    const struct NestTile *tile; /* its operands are then windows' offsets, or whole axes' counters */
+    bool has_its_plane;
+    /* A gather whose line goes straight along a dimension is in two halves. The first gives the
+     * address of the line's first element. The second has that as an operand, and then the axis. */
+    enum { WHOLE_READ, FINDS_ADDRESS, FOLLOWS_ADDRESS } half;
+    Dimension along;
 } Access;
 
 Index normal_form(Arena *arena, const Value *index, Dimension dimension);

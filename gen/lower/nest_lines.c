@@ -26,7 +26,8 @@ static bool is_a_stretch(const Affine *index, const NestLoop *loop, bool *has_co
 static bool may_sweep(const Nester *nester, const NestLoop *loop)
 {
     bool may = loop->is_innermost &&
-               (!loop->outer || loop->trips.count || loop->trips.constant >= FEWEST_INNER_TRIPS);
+               (!loop->outer || loop->trips.count || loop->trips.constant >= FEWEST_INNER_TRIPS ||
+                !constant_trips(loop->outer->statement));
     bool reads_array = false;
     FOR_EACH (NestRead, read, nester->reads) {
         bool has_counter = false, has_axis = false;

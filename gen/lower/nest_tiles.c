@@ -195,6 +195,10 @@ static const Value *in_tile(const Tiler *tiler, const Placed *placed)
         if (placed->tile->has_window[d])
             operands[count++] = placed->offsets[d] ? placed->offsets[d] : make_int64(arena, 0);
     }
+    FOR_EACH (NestAxis, axis, tiler->nester->nest->axes) {
+        if (axis->role == NEST_WHOLE && count_uses_of_axis(placed->tile, axis))
+            operands[count++] = make_use(arena, (Variable *)axis->counter);
+    }
     Value *const read = with_other_operands(arena, placed->read, operands);
     read->access = NEW(arena, Access);
     *read->access = (Access){placed->tile->array, .tile = placed->tile};

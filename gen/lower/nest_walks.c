@@ -1,6 +1,7 @@
 /* Arranges a nest's statements for one line. Those that are the same all along it run once. The
  * others go into a walk for each level of reductions, and into a last one that stores. */
 #include "ir/needs.h"
+#include "ir/ranges.h"
 #include "lower/nester.h"
 
 /* What a statement of the outermost block needs, or else a variable. */
@@ -77,6 +78,8 @@ static void pass_on(Walker *walker, const Statement *statement)
 static Need *find_needs(Walker *walker, Block body)
 {
     Need *const needs = NEW_ARRAY(walker->nester->arena, Need, body.count);
+    walker->of_variables =
+        NEW_ARRAY(walker->nester->arena, Need, walker->nest->program->variables.count);
     for (int k = 0; k < 2 * body.count; k++) {
         const Statement *const statement = body.items[k % body.count];
         walker->need = (Need){.moves = statement->kind == STATEMENT_FEED};
@@ -89,6 +92,123 @@ static Need *find_needs(Walker *walker, Block body)
     }
     return needs;
 }
+
+/* ---- Values that are the same all along a line ---- */
+
+typedef struct Hoister {
+    Walker *walker;
+    bool *is_settled; /* by the numbers of the variables that `walker` knows */
+    int variables;
+    Block body;
+    const Stmt *source;
+} Hoister;
+
+static bool is_unsettled(const void *context, const Value *value)
+{
+    const Hoister *const hoister = context;
+    return value->kind == VALUE_VARIABLE && (value->variable->number >= hoister->variables ||
+                                             !hoister->is_settled[value->variable->number]);
+}
+
+static bool is_costly(const void *context, const Value *value)
+{
+    (void)context;
+    return value->kind == VALUE_READ || value->kind == VALUE_CALL ||
+           (value->kind == VALUE_OPERATOR && (value->op->id == OP_DIV || value->op->id == OP_REM));
+}
+
+static bool stays_the_same(Hoister *hoister, const Value *value)
+{
+    if (any_in_value(value, is_unsettled, hoister))
+        return false;
+    hoister->walker->need = (Need){0};
+    walk_value(value, note_need, hoister->walker);
+    return !hoister->walker->need.moves;
+}
+
+static const Value *named_before(Hoister *hoister, const char *name, const Value *value)
+{
+    Program *const program = hoister->walker->nest->program;
+    Variable *const variable =
+        add_variable(program, (Variable){ROLE_LOCAL, name, -1, .type = value->type, .value = value});
+    add_statement(program->arena, &hoister->body,
+                  (Statement){STATEMENT_LET, .source = hoister->source, .value = value,
+                              .variable = variable});
+    return make_use(program->arena, variable);
+}
+
+/* NULL unless the read has the serial axis as it is in one dimension, and in no other. */
+static const Value *in_two_halves(Hoister *hoister, const Value *read)
+{
+    const Nest *const nest = hoister->walker->nest;
+    Arena *const arena = nest->program->arena;
+    const Dimension along = moves_along_line(nest, &nest->numbers[PLANES]) ? PLANES : ROWS;
+    if (read->access->tile || !is_axis(read->operands[along], along) ||
+        !moves_along_line(nest, &nest->numbers[along]) || nest->numbers[along].count > 1 ||
+        !is_own_along(read->access, nest->domain, along) ||
+        (read->operands[PLANES] && !read->access->has_its_plane))
+        return NULL;
+    const Value *indices[AXES] = {read->operands[0], read->operands[1], read->operands[2]};
+    indices[along] = make_int64(arena, 0);
+    Value *const address = with_other_operands(arena, read, indices);
+    if (!stays_the_same(hoister, address))
+        return NULL;
+    address->type = &types[TYPE_INT64];
+    address->range = full_range(address->type);
+    address->access = memcpy(NEW(arena, Access), read->access, sizeof(Access));
+    address->access->half = FINDS_ADDRESS, address->access->along = along;
+    const char *const name = format(arena, "%s_address", read->access->array->name);
+    Value *const element = with_other_operands(
+        arena, read, (const Value *[]){named_before(hoister, name, address), read->operands[along], NULL});
+    element->access = memcpy(NEW(arena, Access), address->access, sizeof(Access));
+    element->access->half = FOLLOWS_ADDRESS;
+    return element;
+}
+
+/* nvcc leaves an exact quotient or root in a loop. An arm may rely on its condition, and stays. */
+static const Value *hoisted(Hoister *hoister, const Value *value)
+{
+    Arena *const arena = hoister->walker->nester->arena;
+    if (!value || !any_in_value(value, is_costly, NULL))
+        return value;
+    if (!is_narrow_real(value->type) && stays_the_same(hoister, value))
+        return named_before(hoister, "of_line", value);
+    const Value *const halved = value->kind == VALUE_READ ? in_two_halves(hoister, value) : NULL;
+    if (halved)
+        return halved;
+    const Value *operands[MOST_OPERANDS];
+    for (int k = 0; k < MOST_OPERANDS; k++)
+        operands[k] = k && is_choice(value) ? value->operands[k] : hoisted(hoister, value->operands[k]);
+    return with_operands(arena, value, operands);
+}
+
+static void hoist_from(Hoister *hoister, Statement *statement)
+{
+    statement->value = hoisted(hoister, statement->value);
+    if (statement->kind != STATEMENT_LOOP || !constant_trips(statement) || is_cut_short(statement))
+        return;
+    FOR_EACH (Statement, inner, statement->body)
+        hoist_from(hoister, inner);
+}
+
+static Block with_values_hoisted(Walker *walker, Block body)
+{
+    const int count = walker->nest->program->variables.count;
+    const Need *const needs = find_needs(walker, body);
+    Hoister hoister = {walker, NEW_ARRAY(walker->nester->arena, bool, count), .variables = count};
+    for (int k = 0; k < body.count; k++) {
+        Statement *const statement = body.items[k];
+        hoister.source = statement->source;
+        if (needs[k].moves && statement->kind != STATEMENT_WHILE)
+            hoist_from(&hoister, statement);
+        if (statement->kind == STATEMENT_LET)
+            hoister.is_settled[statement->variable->number] = !needs[k].moves;
+        PUSH(walker->nester->arena, hoister.body, statement);
+    }
+    return hoister.body;
+}
+
+/* ---- Walks ---- */
 
 static bool has_sweep(const Walker *walker, Block block)
 {
@@ -196,9 +316,9 @@ static bool gathers(const void *context, const Value *value)
 bool make_walks(Nester *nester)
 {
     Nest *const nest = nester->nest;
-    const Block body = needed_part(nest->program, nest->body, NULL, NULL, NULL);
-    Walker walker = {nester, nest,
-                     .of_variables = NEW_ARRAY(nester->arena, Need, nest->program->variables.count)};
+    Walker walker = {nester, .nest = nest};
+    const Block body =
+        with_values_hoisted(&walker, needed_part(nest->program, nest->body, NULL, NULL, NULL));
     const Need *const needs = find_needs(&walker, body);
     int levels = 0;
     for (int k = 0; k < body.count; k++) {

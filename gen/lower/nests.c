@@ -30,7 +30,7 @@ static bool lies_in(const Target *target, Domain domain, Scope scope)
         const Size *const size = size_along(target->domain, d);
         is_line &= runs_along(scope, d) ? is_one(size) : size == size_along(domain, d);
     }
-    return !scatters(target) && (is_line || same_domain(target->domain, domain));
+    return (is_line || same_domain(target->domain, domain));
 }
 
 /* All reductions must go along the same lines. */
@@ -102,8 +102,9 @@ static bool has_jump(Block block)
 static const Variable *total_of(const Statement *before, const Statement *loop)
 {
     const Variable *const state = before && before->kind == STATEMENT_LET ? before->variable : NULL;
-    return state && state->role == ROLE_STATE && state->value &&
-                   state->value->kind == VALUE_LOOP && state->value->loop == loop->variable->loop &&
+    const Statement *const last = loop->body.count ? loop->body.items[loop->body.count - 1] : NULL;
+    return state && state->role == ROLE_STATE && state->origin == ORIGIN_STATEMENT && last && last->kind == STATEMENT_ASSIGN && last->variable == state &&
+                   state->value && state->value->kind == VALUE_LOOP && loop->variable->loop->start &&
                    state->type->bytes >= 4 && state->type->bytes <= 8
                ? state
                : NULL;
@@ -202,21 +203,28 @@ void find_nest(Program *program)
     Arena *const arena = program->arena;
     Nester nester = {arena, NEW(arena, Nest), .digits.arena = arena};
     Nest *const nest = nester.nest;
-    nest->program = copy_of(program);
-    normalise_indices(nest->program);
+    nest->program = program;
     if (!find_domain(&nester))
         return;
+    Program *const expanded = copy_of(program);
+    estimate_costs(expanded);
+    int cost = 0;
+    FOR_EACH (Statement, statement, expanded->body)
+        cost += cost <= MOST_NEST_COST ? statement->cost : 0;
+    if (cost > MOST_NEST_COST)
+        return;
+    expanded->body = with_loops_expanded(expanded, expanded->body);
+    nest->program = copy_of(expanded); /* in which channels no longer share their loops */
+    normalise_indices(nest->program);
+    FOR_EACH (const Target, target, program->targets) {
+        if (scatters(target))
+            return;
+    }
     simplify(nest->program);
     share_reciprocals(nest->program);
     name_inverses(nest->program);
     find_plain_products(nest->program);
-    estimate_costs(nest->program);
-    int cost = 0;
-    FOR_EACH (Statement, statement, nest->program->body)
-        cost += cost <= MOST_NEST_COST ? statement->cost : 0;
-    if (cost > MOST_NEST_COST)
-        return;
-    nest->body = with_loops_expanded(nest->program, nest->program->body);
+    nest->body = nest->program->body;
     survey(&nester, nest->body, NULL, true);
     if (nester.reads.count > MOST_NEST_READS)
         return;

@@ -185,7 +185,7 @@ static bool note_input(void *context, const Value *value)
         walk_value(value->operands[PLANES], note_input, finder);
         return false;
     }
-    if (value->kind == VALUE_READ && wanted.kind == INPUT_VIEW)
+    if (value->kind == VALUE_READ && wanted.kind == INPUT_VIEW && !plan->boxes)
         note_gather(plan, value);
     return wanted.kind == INPUT_VIEW;
 }

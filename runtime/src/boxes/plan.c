@@ -141,20 +141,37 @@ static void plan_runs(const c2d_planner *planner, c2d_box_tile *tile,
         const c2d_side *const side = &footprint->sides[k];
         if (shape->counts[k] == 1)
             continue;
-        tile->axes[tile->axis_count].stride = side->stride;
-        tile->axes[tile->axis_count].step = (int32_t)shape->steps[k];
-        tile->axes[tile->axis_count++].count =
-            count_of(planner, side->axis, shape->counts[k], side->window < 0);
+        int at = tile->axis_count++;
+        if (at > 0 && shape->counts[k] > tile->axes[0].digits.value) /* the longest goes first */
+            tile->axes[at] = tile->axes[0], at = 0;
+        tile->axes[at].stride = side->stride;
+        tile->axes[at].step = (int32_t)shape->steps[k];
+        tile->axes[at].count = count_of(planner, side->axis, shape->counts[k], side->window < 0);
+        tile->axes[at].digits = tile->axes[at].count.usual;
     }
-    const int threads = planner->choice->threads;
+}
+
+static void share_copy(c2d_box_tile *tile, const c2d_tile_shape *shape, int threads)
+{
     const int64_t slack = shape->is_aligned ? 0 : C2D_CHUNK_BYTES - 1;
     const int64_t chunks = c2d_ceil_div(shape->run_bytes + slack, C2D_CHUNK_BYTES);
-    int lanes = (int)c2d_min_i64(chunks, WARP);
-    while (2 * lanes <= threads && lanes < chunks && threads / lanes > shape->runs)
-        lanes *= 2;
-    tile->runs = (int32_t)shape->runs;
-    tile->lanes = small_divisor(shape->runs == 1 ? threads : lanes);
-    tile->runs_at_once = threads / (int)tile->lanes.value;
+    const int64_t along = tile->axis_count ? tile->axes[0].digits.value : 1;
+    const int64_t across = shape->runs / along;
+    if (chunks >= c2d_min_i64(WARP * along, threads / 2) || along == 1) {
+        const int64_t lanes = c2d_max_i64(threads / shape->runs / WARP, 1) * WARP;
+        tile->lanes = small_divisor(lanes);
+        tile->shares = (int32_t)(lanes * shape->runs);
+        tile->onward.stride = tile->onward.step = tile->onward.in_run =
+            (int32_t)lanes * C2D_CHUNK_BYTES;
+        return;
+    }
+    const int64_t phases = c2d_clamp_i64(threads / (chunks * across), 1, along);
+    tile->lanes = small_divisor(chunks);
+    tile->shares = (int32_t)(chunks * phases * across);
+    tile->axes[0].digits = small_divisor(phases);
+    tile->onward.stride = phases * tile->axes[0].stride;
+    tile->onward.step = (int32_t)phases * tile->axes[0].step;
+    tile->onward.along_axis = (int32_t)phases;
 }
 
 static int whole_axes_before(const c2d_nest *nest, int axis)
@@ -188,6 +205,7 @@ static bool plan_tile(c2d_planner *planner, int number)
             add_axis(planner, &tile->form, side->axis, side->stride, shape.steps[k]);
     }
     plan_runs(planner, tile, footprint, &shape);
+    share_copy(tile, &shape, planner->choice->threads);
     /* Behind it comes the next piece, or else one element for the border's number. */
     const int64_t more = planner->choice->pieces > 1 && tile->form.jumps[0] ? shape.bytes
                          : footprint->has_windows ? footprint->tile->element_bytes

@@ -17,7 +17,7 @@ enum {
     C2D_BOX_AXES = 6, /* that are parallel or serial */
     C2D_WHOLE_AXES = 2,
     C2D_NEST_AXES = C2D_BOX_AXES + C2D_WHOLE_AXES,
-    C2D_NEST_TILES = 8,
+    C2D_NEST_TILES = 10,
     C2D_NEST_WINDOWS = 6,
     C2D_NEST_NUMBERS = 4,
     C2D_RUN_AXES = 3, /* along which a tile's runs lie */
@@ -98,11 +98,18 @@ typedef struct c2d_box_tile {
     int32_t whole_steps[C2D_WHOLE_AXES];
     int32_t is_wide; /* a step's elements are one aligned vector */
     c2d_box_count run_bytes;
-    c2d_small_divisor lanes; /* on one run */
-    int32_t runs, runs_at_once, axis_count;
+    /* A copy has shares, whose numbers have a digit for the chunk in a run, and one for each axis.
+     * Each goes on either along its run or along the first axis, by `onward`. */
+    c2d_small_divisor lanes;
+    int32_t shares, axis_count;
+    struct {
+        int64_t stride;
+        int32_t step, in_run, along_axis;
+    } onward;
     struct {
         int64_t stride;
         c2d_box_count count;
+        c2d_small_divisor digits;
         int32_t step;
     } axes[C2D_RUN_AXES];
 } c2d_box_tile;

@@ -87,7 +87,9 @@ struct c2d_nest_builder {
     // For an array that is read where it lies.
     template <class T, int Channels = 1> void gathers(const c2d_view &view)
     {
-        is_possible &= view.cols <= 1 || view.step == Channels * sizeof(T);
+        is_possible &= (view.cols == 1 || view.step == Channels * sizeof(T)) && view.rows > 0 &&
+                       view.cols > 0 && view.pitch == (int32_t)view.pitch &&
+                       view.plane_pitch == (int32_t)view.plane_pitch;
     }
 
     void counts(const c2d_sum_of_axes &number) { nest.numbers[nest.number_count++] = number; }

@@ -26,6 +26,7 @@ template <class Boxes> struct c2d_own_box {
     const Boxes &boxes;
     uint32_t digits[Boxes::axes];
     unsigned lasts = 0; // as c2d_count_in takes them
+    int shared = c2d_start_of_shared();
     int merges = 0;
 
     C2D_DEVICE explicit c2d_own_box(const Boxes &all) : boxes(all)
@@ -58,7 +59,7 @@ template <class Boxes> struct c2d_own_box {
         const c2d_box_tile &plan = boxes.tiles[number];
         const int64_t corner = value_of(plan.form) + more_bytes;
         const int skew = (int)(((uintptr_t)view.data + (uintptr_t)corner) % C2D_CHUNK_BYTES);
-        return c2d_own_tile<T, Channels, IsTarget>{plan, view, corner, plan.start + skew};
+        return c2d_own_tile<T, Channels, IsTarget>{plan, view, corner, shared + plan.start + skew};
     }
 
     // The index at which the tile starts. It keeps its size near an edge, and moves inwards.
@@ -69,7 +70,7 @@ template <class Boxes> struct c2d_own_box {
 
     C2D_DEVICE void fill_table(const c2d_box_window &window) const
     {
-        int32_t *const table = (int32_t *)(C2D_LAUNCHED_SHARED_MEMORY + window.table);
+        int32_t *const table = (int32_t *)c2d_shared_at(shared + window.table);
         C2D_DO_NOT_UNROLL
         for (int entry = (int)threadIdx.x; entry < window.entries; entry += (int)blockDim.x) {
             const int64_t index = c2d_border_index(value_of(window.form) + entry, window.size,
@@ -89,7 +90,7 @@ template <class Boxes> struct c2d_own_box {
         c2d_start_runs(tile.plan, lasts, view, tile.corner, tile.start);
         (fill_table(boxes.windows[Windows]), ...);
         if (sizeof...(Windows) > 0 && threadIdx.x < Channels)
-            ((T *)(C2D_LAUNCHED_SHARED_MEMORY + tile.plan.start + tile.plan.bytes))[threadIdx.x] =
+            ((T *)c2d_shared_at(shared + tile.plan.start + tile.plan.bytes))[threadIdx.x] =
                 outside;
         return tile;
     }
@@ -136,7 +137,7 @@ template <class Boxes> struct c2d_own_line {
     // The block has the lines from number `first` on.
     C2D_DEVICE c2d_own_line(c2d_own_box<Boxes> &own, int first) : box(own), grid(own.boxes.grid)
     {
-        const int in_warp = (int)threadIdx.x % C2D_WARP, warp = (int)threadIdx.x / C2D_WARP;
+        const int in_warp = (int)(threadIdx.x % C2D_WARP), warp = (int)(threadIdx.x / C2D_WARP);
         int number = first + (((warp >> grid.warp_shift) * C2D_WARP + in_warp) >> grid.lane_shift);
         lanes = 1 << (grid.lane_shift + grid.warp_shift);
         lane = ((warp << grid.lane_shift) | (in_warp & ((1 << grid.lane_shift) - 1))) & (lanes - 1);
@@ -172,7 +173,7 @@ template <class Boxes> struct c2d_own_line {
     C2D_DEVICE auto around(const c2d_own_tile<T, Channels, false> &tile) const
     {
         const auto table_of = [&](const c2d_box_window &window) {
-            return (const int32_t *)(C2D_LAUNCHED_SHARED_MEMORY + window.table) +
+            return (const int32_t *)c2d_shared_at(box.shared + window.table) +
                    offset_in(window.form);
         };
         return c2d_window_line<T, Channels, HasNumber, Windows...>{
@@ -192,7 +193,7 @@ template <class Boxes> struct c2d_own_line {
 
     // ---- Walks, which call body(nth, an element or the room for one from each of `lines`) ----
 
-    template <int Step, class Body, class... Lines>
+    template <int Step, bool IsWide = false, class Body, class... Lines>
     static C2D_DEVICE void take_step(int first, int apart, int before, int skipped, const Body &body,
                                      const Lines &...lines)
     {
@@ -201,7 +202,7 @@ template <class Boxes> struct c2d_own_line {
             for (int nth = 0; nth < Step; nth++)
                 body(c2d_nth{before + first, nth * apart}, taken[nth]...);
             (taken.finish(skipped), ...);
-        }(lines.template step<Step>(first, apart)...);
+        }(lines.template step<Step, IsWide>(first, apart)...);
     }
 
     // If it `IsInOrder`, the first lane takes all elements. `before` counts those of earlier pieces.
@@ -210,11 +211,18 @@ template <class Boxes> struct c2d_own_line {
     {
         const int apart = !IsInOrder && grid.is_interleaved ? lanes : 1;
         int first = IsInOrder ? (lane ? count : 0) : grid.is_interleaved ? lane : lane * step;
+        const int onward = IsInOrder ? step : lanes * step;
+        if (step > 1 && (lines.is_input || ...) && (lines.may_be_wide() && ...)) {
+            C2D_DO_NOT_UNROLL
+            for (; first + step <= count; first += onward)
+                take_step<step, /*is_wide=*/true>(first, 1, before, 0, body, lines...);
+        } else if (step > 1) {
+            C2D_DO_NOT_UNROLL
+            for (; first + (step - 1) * apart < count; first += onward)
+                take_step<step>(first, apart, before, 0, body, lines...);
+        }
         C2D_DO_NOT_UNROLL
-        for (; first + (step - 1) * apart < count; first += IsInOrder ? step : lanes * step)
-            take_step<step>(first, apart, before, 0, body, lines...);
-        C2D_DO_NOT_UNROLL
-        for (; first < count; first += apart)
+        for (; first < count; first += step > 1 ? apart : onward)
             take_step<1>(first, 0, before, 0, body, lines...);
     }
 
@@ -274,7 +282,7 @@ template <class Boxes> struct c2d_own_line {
         if (warps * grid.parts == 1)
             return reducer.result(grid.length);
         // Merges take two buffers in turn, so that one barrier serves for each.
-        uint4 *const buffer = (uint4 *)(C2D_LAUNCHED_SHARED_MEMORY + grid.merge_buffer) +
+        uint4 *const buffer = (uint4 *)c2d_shared_at(box.shared + grid.merge_buffer) +
                               box.merges++ % 2 * ((int)blockDim.x >> grid.lane_shift);
         const int own = (int)threadIdx.x >> grid.lane_shift, apart = C2D_WARP >> grid.lane_shift;
         if ((lane & (in_warp - 1)) == 0)

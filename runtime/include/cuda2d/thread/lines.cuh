@@ -13,7 +13,7 @@ struct c2d_nth {
 
 template <class T, int Channels> C2D_DEVICE auto c2d_element_at(int at)
 {
-    const T *const scalars = (const T *)(C2D_LAUNCHED_SHARED_MEMORY + at);
+    const T *const scalars = (const T *)c2d_shared_at(at);
     if constexpr (Channels == 1) {
         return *scalars;
     } else {
@@ -34,10 +34,7 @@ template <class T, int Channels, bool IsTarget> struct c2d_own_tile {
 };
 
 // A step's elements of an input.
-template <class T, int Channels, int Step> struct c2d_taken {
-    c2d_repeated<T, Channels, Step, 1> elements;
-
-    C2D_DEVICE auto operator[](int nth) const { return elements[nth]; }
+template <class Elements> struct c2d_taken : Elements {
     C2D_DEVICE void finish(int) const {}
 };
 
@@ -53,18 +50,22 @@ template <class T, int Channels, int Step> struct c2d_given {
     {
         if constexpr (c2d_moves_wide<T, Step * Channels>) {
             if (is_wide)
-                return c2d_write_aligned(C2D_LAUNCHED_SHARED_MEMORY + at,
+                return c2d_write_aligned(c2d_shared_at(at),
                                          c2d_pack_up<T, Step * Channels>(values));
         }
+        int next = at;
         C2D_UNROLL
-        for (int k = 0; k < Step * Channels; k++)
-            if (k / Channels >= skipped)
-            ((T *)(C2D_LAUNCHED_SHARED_MEMORY + (at + k / Channels * apart)))[k % Channels] =
-                values[k];
+        for (int nth = 0; nth < Step; nth++, next = (int)c2d_in_a_register((uint32_t)(next + apart))) {
+            C2D_UNROLL
+            for (int c = 0; c < Channels; c++)
+                if (nth >= skipped)
+                    ((T *)c2d_shared_at(next))[c] = values[nth * Channels + c];
+        }
     }
 };
 
 template <class T, int Channels, bool IsTarget> struct c2d_tile_line {
+    static constexpr bool is_input = !IsTarget;
     c2d_own_tile<T, Channels, IsTarget> tile;
     int at; // of the line's first element, in shared memory
 
@@ -82,34 +83,28 @@ template <class T, int Channels, bool IsTarget> struct c2d_tile_line {
 
     // For an array that is the same all along the line.
     C2D_DEVICE auto only() const { return c2d_element_at<T, Channels>(at); }
-    C2D_DEVICE T *room() const { return (T *)(C2D_LAUNCHED_SHARED_MEMORY + at); }
+    C2D_DEVICE T *room() const { return (T *)c2d_shared_at(at); }
+
+    C2D_DEVICE bool may_be_wide() const { return IsTarget || tile.plan.is_wide; }
 
     // `Step` elements from number `first` on, which lie `apart`.
-    template <int Step> C2D_DEVICE auto step(int first, int apart) const
+    template <int Step, bool IsWide> C2D_DEVICE auto step(int first, int apart) const
     {
-        const int from = at + first * tile.plan.form.step;
-        const bool is_wide = Step > 1 && tile.plan.is_wide;
-        apart *= tile.plan.form.step;
+        constexpr int bytes = Channels * sizeof(T);
         if constexpr (IsTarget) {
-            return c2d_given<T, Channels, Step>{from, apart, is_wide, {}};
+            return c2d_given<T, Channels, Step>{at + first * tile.plan.form.step,
+                                                apart * tile.plan.form.step,
+                                                Step > 1 && tile.plan.is_wide, {}};
+        } else if constexpr (IsWide && c2d_moves_wide<T, Step * Channels>) {
+            return c2d_taken<c2d_inputs<T, Channels, 1, Step>>{
+                {{c2d_read_aligned<Step * bytes>(c2d_shared_at(at + first * bytes))}}};
         } else {
-            c2d_taken<T, Channels, Step> taken;
-            if constexpr (c2d_moves_wide<T, Step * Channels>) {
-                if (is_wide) {
-                    const auto bytes = c2d_read_aligned<Step * Channels * sizeof(T)>(
-                        C2D_LAUNCHED_SHARED_MEMORY + from);
-                    C2D_UNROLL
-                    for (int k = 0; k < Step * Channels; k++)
-                        taken.elements.values[k / Channels].channels[k % Channels] =
-                            bytes.template get<T>(k);
-                    return taken;
-                }
-            }
+            const int from = at + first * tile.plan.form.step;
+            c2d_taken<c2d_repeated<T, Channels, Step, 1>> taken;
             C2D_UNROLL
             for (int k = 0; k < Step * Channels; k++)
-                taken.elements.values[k / Channels].channels[k % Channels] =
-                    ((const T *)(C2D_LAUNCHED_SHARED_MEMORY +
-                                 (from + k / Channels * apart)))[k % Channels];
+                taken.values[k / Channels].channels[k % Channels] =
+                    ((const T *)c2d_shared_at(from + k / Channels * (apart * tile.plan.form.step)))[k % Channels];
             return taken;
         }
     }
@@ -135,11 +130,37 @@ template <class T, int Channels, bool HasNumber, class... Windows> struct c2d_wi
          ...);
         at += along;
         return c2d_element_at<T, Channels>(
-            HasNumber ? c2d_min_i32(at, line.tile.start / C2D_CHUNK_BYTES * C2D_CHUNK_BYTES +
+            HasNumber ? c2d_min_i32(at, (line.tile.start & -C2D_CHUNK_BYTES) +
                                             line.tile.plan.bytes)
                       : at);
     }
 };
+
+// The address of a scalar through the border, in a plane that exists, or 0 for the border's number.
+template <class T, int Channels = 1>
+C2D_DEVICE int64_t c2d_find(const c2d_view &view, int64_t plane, int64_t row, int64_t col,
+                            c2d_border border, int channel = 0)
+{
+    __builtin_assume(view.rows > 0 && view.cols > 0);
+    row = c2d_border_index(row, view.rows, c2d_row_border(border));
+    col = c2d_border_index(col, view.cols, c2d_col_border(border));
+    return (row | col) < 0 ? 0
+                           : c2d_hidden((intptr_t)view.data + plane * view.plane_pitch +
+                                        row * view.pitch + (col * Channels + channel) * (int)sizeof(T));
+}
+
+// The scalar of a line's element, given that of its first.
+template <class T> C2D_DEVICE T c2d_follow(int64_t address, c2d_nth nth, int64_t stride)
+{
+    const int64_t own = address + (int64_t)(nth.first + nth.ahead) * (int32_t)stride;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a nest's variables are numbers
+    return *(const T *)c2d_global((char *)own);
+}
+
+template <class T> C2D_DEVICE T c2d_follow(int64_t address, c2d_nth nth, int64_t stride, T outside)
+{
+    return address ? c2d_follow<T>(address, nth, stride) : outside;
+}
 
 // An axis or a counter, as a number.
 struct c2d_number_line {
