@@ -123,7 +123,7 @@ static const char *traits_of(Arena *arena, const BoxPlan *boxes)
     } traits[] = {{boxes->sweeps, "C2D_SWEEPS"},
                   {boxes->streams, "C2D_STREAMS"},
                   {boxes->keeps_order, "C2D_KEEPS_ORDER"},
-                  {boxes->nest->has_one_lane, "C2D_ONE_LANE"},
+                  {boxes->has_one_lane, "C2D_ONE_LANE"},
                   {boxes->adds_reals, "C2D_ADDS_REALS"},
                   {boxes->slides, "C2D_SHARES_READS"},
                   {boxes->nest->gathers, "C2D_HOISTS"}};
@@ -218,8 +218,8 @@ void add_boxes(OpBuilder *builder, Data *op)
         axes += axis->role == NEST_PARALLEL;
     set_format(record, "arguments",
                GROUP "/*axes=*/%d," GAP "/*step=*/%d," GAP "/*tiles=*/%d," GAP "/*windows=*/%d," GAP
-                     "/*numbers=*/%d" END_GROUP,
-               axes, boxes->step, nest->tiles.count, windows, numbers_of(nest).count);
+                     "/*numbers=*/%d," GAP "/*reducer_bytes=*/%d" END_GROUP,
+               axes, boxes->step, nest->tiles.count, windows, numbers_of(nest).count, boxes->reducer_bytes);
     Printer printer = printer_for(builder, boxes->stage);
     printer.spell = in_arguments;
     set_string(record, "body", print_line(&printer));

@@ -166,14 +166,15 @@ void print_feed_in_walk(Printer *printer, const Statement *feed)
 
 static void print_results(Printer *printer, const Statement *loop)
 {
+    const bool has_one_lane = printer->plan->boxes->has_one_lane;
     const NestWalk *const walk = loop->variable->loop->walk;
     FOR_EACH (const Reduction, reduction, walk->reductions) {
         if (!reduction->is_scan)
-            add_line(printer, "const %s %s = line.merged(%s);", reduction->result_type->c_name,
-                     reduction_name(printer->names, reduction, ""),
+            add_line(printer, "const %s %s = line.%s(%s);", reduction->result_type->c_name,
+                     reduction_name(printer->names, reduction, ""), has_one_lane ? "result" : "merged",
                      reduction_name(printer->names, reduction, "_so_far"));
     }
-    if (walk->total && !printer->plan->boxes->nest->has_one_lane) {
+    if (walk->total && !has_one_lane) {
         const char *const total = print_variable(printer, walk->total);
         add_line(printer, "%s = line.merged(%s{%s});", total,
                  reducer_type(printer->arena, loop->variable->loop->fold, walk->total->type), total);
@@ -202,9 +203,10 @@ void print_walk(Printer *printer, const Statement *loop)
     }
     add_line(printer, "line.%s%s([&](" GROUP "c2d_nth nth%s" END_GROUP ") {",
              boxes->streams  ? "stream"
+             : boxes->is_one_step ? "take"
              : boxes->slides ? "slide"
                              : "walk",
-             walk->keeps_order ? "</*in_order=*/true>" : "", text_string(&parameters));
+             walk->keeps_order && !boxes->has_one_lane ? "</*in_order=*/true>" : "", text_string(&parameters));
     printer->indent += INDENT;
     print_axes(printer, loop->body, true);
     if (uses_variable(loop->body, loop->variable)) {

@@ -81,11 +81,32 @@ static int step_for(const BoxPlan *boxes)
     return step;
 }
 
+/* Of a line, or 0 if only a call knows it. */
+static int fixed_length(const Nest *nest)
+{
+    int count = 0;
+    int64_t length = 0;
+    FOR_EACH (NestAxis, axis, nest->axes) {
+        count += axis->role == NEST_SERIAL;
+        if (axis->role == NEST_SERIAL && !axis->extent.count && !axis->is_first_digit)
+            length = axis->extent.constant;
+    }
+    return count == 1 && length <= INT16_MAX ? (int)length : 0;
+}
+
+/* At most. */
+static int reducer_bytes(const Reduction *reduction)
+{
+    const bool is_plain = reduction->fold != FOLD_ARGMIN && reduction->fold != FOLD_ARGMAX &&
+                          (reduction->fold != FOLD_MEAN || is_real(reduction->term_type));
+    return is_plain ? larger(reduction->term_type->bytes, 4) : 16;
+}
+
 static Rival rival_of(const Plan *plan)
 {
     const KernelPlan *const kernel = plan->kernels.items[0];
     const Scope scope = grouping_of(kernel->stages.items[0]->stage);
-    if (plan->kernels.count > 1)
+    if (plan->kernels.count > 1 || (scope == SCOPE_NONE && kernel->stages.items[0]->has_gather))
         return NO_RIVAL;
     return scope == SCOPE_EACH_ROW      ? RIVAL_ROWS
            : scope == SCOPE_EACH_COLUMN ? RIVAL_COLUMNS
@@ -104,11 +125,21 @@ BoxPlan *plan_boxes(const Plan *plan)
     FOR_EACH (NestWalk, walk, nest->walks) {
         boxes->sweeps |= walk->is_sweep || walk->reductions.count;
         boxes->keeps_order |= walk->keeps_order;
-        FOR_EACH (const Reduction, reduction, walk->reductions)
+        boxes->reducer_bytes = larger(boxes->reducer_bytes, walk->total ? walk->total->type->bytes : 0);
+        FOR_EACH (const Reduction, reduction, walk->reductions) {
             boxes->adds_reals |= reduction->fold <= FOLD_MEAN && is_real(reduction->term_type);
+            boxes->reducer_bytes = larger(boxes->reducer_bytes, reducer_bytes(reduction));
+        }
     }
     boxes->slides = !boxes->sweeps && sliding_dimension(nest) != AXES && !nest->gathers &&
                     !has_open_loop(nest->body);
     boxes->step = step_for(boxes);
+    const int length = boxes->sweeps ? fixed_length(nest) : 0;
+    boxes->is_one_step = length && length <= 2 * boxes->step + 4 && boxes->step > 1;
+    boxes->has_one_lane = nest->has_one_lane || boxes->is_one_step;
+    if (boxes->is_one_step)
+        boxes->step = length, boxes->streams = boxes->keeps_order = false;
+    if (boxes->has_one_lane)
+        boxes->reducer_bytes = 0;
     return boxes;
 }

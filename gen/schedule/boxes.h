@@ -14,6 +14,9 @@ typedef struct BoxPlan {
     int step;     /* the elements of a line that a thread takes at once */
     bool streams; /* its one walk may have a line a piece at a time */
     bool slides;  /* its one walk takes only whole steps, whose elements share their reads */
+    bool is_one_step; /* each line is, and so has one lane */
+    bool has_one_lane;
+    int reducer_bytes; /* of the largest that lanes merge, or 0 */
     bool sweeps, keeps_order, adds_reals;
     Rival rival;
 } BoxPlan;

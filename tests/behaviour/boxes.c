@@ -151,7 +151,8 @@ static void centre_groups(int64_t rows, int64_t cols, int64_t g)
 {
     const Volume x = volume_in(C2D_FLOAT32, 1, rows, cols, layout, 0.37);
     const Volume y = volume(C2D_FLOAT32, 1, rows, cols);
-    C2D_CHECK(boxes_centre_groups(&(boxes_arrays){.x = x.view, .y = y.view}, (int)g, NULL));
+    const boxes_arrays arrays = {.x = x.view, .y = y.view};
+    C2D_CHECK(g == 4 ? boxes_centre_fours(&arrays, NULL) : boxes_centre_groups(&arrays, (int)g, NULL));
     EACH_ELEMENT (i, group, rows, (cols + g - 1) / g) {
         float top = -INFINITY, sum = 0;
         for (int64_t j = group * g; j < (group + 1) * g; j++)
@@ -167,7 +168,7 @@ static void centre_groups(int64_t rows, int64_t cols, int64_t g)
 TEST(an_exact_sum_keeps_its_order)
 {
     FOR_SHAPES(sum_groups, {30, 50, 3}, {9, 7, 64}, {5, 8, 1001}, {1, 1, 20000}, {40, 1, 1});
-    FOR_SHAPES(centre_groups, {20, 600, 3}, {11, 640, 64}, {70, 83, 83}, {3, 3000, 1500}, {9, 50, 8});
+    FOR_SHAPES(centre_groups, {20, 600, 3}, {11, 640, 64}, {70, 83, 83}, {3, 3000, 1500}, {9, 50, 8}, {40, 444, 4});
 }
 
 static void reduce_columns(int64_t planes, int64_t rows, int64_t cols)

@@ -18,6 +18,9 @@ ops:
   centre_groups: |
     let top = max(k, 0, g - 1, x[i][j / g * g + k])
     y = x - sum(k, 0, g - 1, x[i][j / g * g + k] - top)
+  centre_fours: |
+    let top = max(k, 0, 3, x[i][j / 4 * 4 + k])
+    y = x - sum(k, 0, 3, x[i][j / 4 * 4 + k] - top)
   centre_columns: of_col = col_max(x); y = x - col_sum(x - col_max(x))
   centre_planes: m = n - plane_max(n) + plane_argmin(n)
   across_planes: m = n - max(k, 0, B - 1, n[k][i][j])

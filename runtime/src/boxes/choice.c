@@ -2,6 +2,8 @@
  * is large enough. The numbers were measured on an H100. */
 #include "boxes/choice.h"
 
+#include "boxes/rivals.h"
+
 #include <stdlib.h>
 static int knob(const char *name, int usual) { const char *v = getenv(name); return v && *v != 'd' ? atoi(v) : usual; }
 
@@ -31,6 +33,8 @@ typedef struct c2d_box_cost {
     bool is_possible;
 } c2d_box_cost;
 
+static int power_of_2_in(int64_t most) { return most > 1 ? 1 << (63 - __builtin_clzll((uint64_t)most)) : 1; }
+
 static int64_t lines_in(const c2d_space *space, const int64_t *extents, int serial)
 {
     int64_t lines = 1;
@@ -54,7 +58,7 @@ static c2d_box_cost cost_of(const c2d_space *space, const c2d_box_shape *box)
     for (int k = 0; k < nest->tile_count; k++) {
         const c2d_footprint *const footprint = &space->footprints[k];
         const c2d_tile_shape tile = c2d_shape_tile(space, footprint, box);
-        const int overhead = RUN_COST * (tile.is_aligned ? 2 : 3) * (2 + nest->tiles[k].is_target) / 4;
+        const int overhead = RUN_COST * (tile.is_aligned ? 1 : nest->tiles[k].is_target ? knob("UW", 4) : 2);
         cost.traffic += (double)tile.runs * (double)(tile.run_bytes + overhead);
         cost.bytes += c2d_overwritten_by(space, k) < 0 ? tile.bytes : 0;
         cost.is_possible &= tile.run_axes <= C2D_RUN_AXES;
@@ -78,6 +82,15 @@ static bool is_allowed(const c2d_grower *grower, const c2d_box_shape *box, c2d_b
            (!has_pieces || lines_in(space, box->extents, space->serial) <= grower->most_lines);
 }
 
+/* A last box of a few elements would cost as much as a whole one. */
+static int64_t doubled(int64_t own, int64_t all) { return 5 * own >= 2 * all ? all : 2 * own; }
+
+static bool may_resize(const c2d_grower *grower, int axis)
+{
+    return grower->space->nest->roles[axis] != C2D_WHOLE &&
+           (axis != grower->space->serial || grower->cuts_lines);
+}
+
 /* Returns false if no axis can grow. */
 static bool grow(c2d_grower *grower)
 {
@@ -86,13 +99,9 @@ static bool grow(c2d_grower *grower)
     double least = INFINITY;
     for (int axis = 0; axis < space->nest->axis_count; axis++) {
         c2d_box_shape box = grower->box;
-        if (box.extents[axis] == space->extents[axis] ||
-            (axis == space->serial && !grower->cuts_lines))
+        if (box.extents[axis] == space->extents[axis] || !may_resize(grower, axis))
             continue;
-        /* A last box of a few elements would cost as much as a whole one. */
-        box.extents[axis] = 5 * box.extents[axis] >= 2 * space->extents[axis]
-                                ? space->extents[axis]
-                                : 2 * box.extents[axis];
+        box.extents[axis] = doubled(box.extents[axis], space->extents[axis]);
         const c2d_box_cost cost = cost_of(space, &box);
         if (cost.traffic < least && is_allowed(grower, &box, cost))
             best = box, least = cost.traffic;
@@ -101,9 +110,39 @@ static bool grow(c2d_grower *grower)
     return least < INFINITY;
 }
 
+/* Halves one axis, if growing the others then saves traffic. Runs join only once an axis is whole,
+ * which one step at a time does not see. Returns whether it has. */
+static bool trade(c2d_grower *grower, const c2d_box_shape *least)
+{
+    const c2d_space *const space = grower->space;
+    const double traffic = cost_of(space, &grower->box).traffic;
+    for (int shrunk = 0; shrunk < space->nest->axis_count; shrunk++) {
+        for (int whole = 0; whole < space->nest->axis_count; whole++) {
+            c2d_grower other = *grower;
+            int64_t *const extents = other.box.extents;
+            if (whole == shrunk || extents[whole] == space->extents[whole] ||
+                space->extents[whole] > 8 * extents[whole] || !may_resize(grower, whole))
+                continue;
+            extents[whole] = space->extents[whole];
+            while (!is_allowed(&other, &other.box, cost_of(space, &other.box)) &&
+                   extents[shrunk] >= 2 * least->extents[shrunk])
+                extents[shrunk] = power_of_2_in(extents[shrunk] - 1);
+            while (is_allowed(&other, &other.box, cost_of(space, &other.box)) && grow(&other))
+                continue;
+            const c2d_box_cost cost = cost_of(space, &other.box);
+            if (is_allowed(&other, &other.box, cost) && cost.traffic < 0.97 * traffic) {
+                *grower = other;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static void grow_fully(c2d_grower *grower)
 {
-    while (grow(grower))
+    const c2d_box_shape least = grower->box;
+    while (grow(grower) || trade(grower, &least))
         continue;
 }
 
@@ -151,7 +190,7 @@ static void widen(c2d_grower *grower, int64_t run_bytes, int64_t lines)
 
 static int64_t fewest_lines(const c2d_space *space)
 {
-    return space->nest->traits & (C2D_KEEPS_ORDER | C2D_ONE_LANE) ? knob("FL", WARP) : 1;
+    return space->nest->traits & (C2D_KEEPS_ORDER | C2D_ONE_LANE) ? knob("FL", 2 * WARP) : 1;
 }
 
 static int most_parts(const c2d_nest *nest)
@@ -266,14 +305,15 @@ static void order_axes(const c2d_space *space, c2d_box_choice *choice)
     }
 }
 
-static int power_of_2_in(int64_t most) { return most > 1 ? 1 << (63 - __builtin_clzll((uint64_t)most)) : 1; }
-
 static void choose_teams(const c2d_space *space, c2d_box_choice *choice)
 {
     const c2d_nest *const nest = space->nest;
     const int64_t along = choice->box.extents[choice->serial];
-    const int most_threads = knob("T", MOST_THREADS);
+    /* A thread needs many elements to pay for its start, and for each merge. */
+    const bool is_large = along * choice->lines >= knob("TL", 16000);
     const int spanned = choice->lines > 1 ? 2 * power_of_2_in(choice->lines - 1) : 1;
+    const int most_threads =
+        knob("T", is_large || (choice->pieces > 1 && choice->lines > MOST_THREADS / 2) ? MOST_THREADS : MOST_THREADS / 2);
     const int lanes =
         nest->traits & C2D_ONE_LANE
             ? 1
@@ -302,22 +342,27 @@ static void choose_teams(const c2d_space *space, c2d_box_choice *choice)
 
 /* ---- The choice ---- */
 
-static bool has_rival(const c2d_space *space)
+static int64_t usual_bytes(const c2d_nest *nest)
 {
-    return space && knob("OLD", 0);
+    /* Gathers need room in the first cache, which is the same memory. Halos shrink with size. */
+    const int kilobytes = nest->traits & C2D_HOISTS   ? 20
+                          : nest->window_count > 1    ? 60
+                          : nest->traits & C2D_SWEEPS ? 36
+                                                      : 44;
+    return c2d_min_i64(kilobytes << 10, nest->most_shared_bytes / 3);
 }
 
 bool c2d_choose_boxes(const c2d_space *space, c2d_box_choice *choice)
 {
     const c2d_nest *const nest = space->nest;
     const int64_t length = space->serial < 0 ? LONGEST_LINE : space->extents[space->serial];
-    if (has_rival(space) || (nest->traits & C2D_SWEEPS && length > LONGEST_LINE) ||
+    if (knob("OLD", 0) || (!knob("NEW", 0) && c2d_rival_is_faster(space)) || (nest->traits & C2D_SWEEPS && length > LONGEST_LINE) ||
         (nest->traits & C2D_SHARES_READS && length < nest->step))
         return false;
     *choice = (c2d_box_choice){.serial = space->serial, .pieces = 1, .parts = 1};
     const int64_t share =
         lines_in(space, space->extents, -1) / (knob("BA", BOXES_AT_ONCE) * nest->multiprocessors);
-    c2d_grower grower = {space, .most_bytes = knob("B", nest->traits & C2D_SWEEPS ? 24 : 40) << 10,
+    c2d_grower grower = {space, .most_bytes = knob("B", (int)(usual_bytes(nest) >> 10)) << 10,
                          .most_elements = c2d_clamp_i64(share, FEWEST_ELEMENTS, 1 << 15)};
     for (int axis = 0; axis < nest->axis_count; axis++) {
         grower.box.extents[axis] = nest->roles[axis] == C2D_WHOLE ? space->extents[axis] : 1;
@@ -340,6 +385,8 @@ bool c2d_choose_boxes(const c2d_space *space, c2d_box_choice *choice)
     order_axes(space, choice);
     choose_teams(space, choice);
     const int64_t lanes = (int64_t)choice->lanes * choice->warps;
-    return !(nest->traits & C2D_ADDS_REALS && length > lanes * choice->parts * LONGEST_SUM) &&
+    const bool is_too_few = boxes_across(space, &choice->box) * choice->parts < nest->multiprocessors &&
+                            choice->pieces > 1 && nest->rival != C2D_NO_RIVAL;
+    return !is_too_few && !(nest->traits & C2D_ADDS_REALS && length > lanes * choice->parts * LONGEST_SUM) &&
            (choice->pieces == 1 || choice->lines * lanes <= choice->threads);
 }

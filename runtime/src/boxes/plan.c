@@ -5,7 +5,7 @@
 
 #include "boxes/choice.h"
 
-enum { WARP = 32, REDUCER_BYTES = 16 };
+enum { WARP = 32 };
 
 typedef struct c2d_planner {
     const c2d_space *space;
@@ -105,9 +105,9 @@ static void plan_teams(c2d_planner *planner)
     grid->lane_shift = __builtin_ctz((unsigned)choice->lanes);
     grid->warp_shift = __builtin_ctz((unsigned)choice->warps);
     grid->is_interleaved = choice->is_interleaved;
-    if (planner->space->nest->traits & C2D_SWEEPS && choice->warps * choice->parts > 1)
-        grid->merge_buffer =
-            take_shared(planner, 2 * (int64_t)REDUCER_BYTES * choice->threads / choice->lanes);
+    const int64_t in_turn = 2 * (int64_t)planner->space->nest->reducer_bytes * grid->lines_at_once;
+    grid->of_warps = take_shared(planner, choice->warps > 1 ? in_turn * choice->warps : 0);
+    grid->of_parts = take_shared(planner, choice->parts > 1 ? in_turn * choice->parts : 0);
 }
 
 /* Returns false if the border leads out of the tile. */

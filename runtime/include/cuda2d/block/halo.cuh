@@ -109,12 +109,6 @@ C2D_DEVICE auto c2d_tile_at(const c2d_tile_place<Height, Width> &at, const c2d_t
     return c2d_tile<Around, Width>{(const T *)line, at.lane, across * (16 / (int)sizeof(T))};
 }
 
-C2D_DEVICE void c2d_await_tiles()
-{
-    c2d_await_copies();
-    __syncthreads();
-}
-
 // The part of a copy that lies wholly in the view, in aligned units.
 struct c2d_inner_part {
     int first_row, rows;

@@ -64,6 +64,7 @@ typedef struct c2d_nest {
     int32_t roles[C2D_NEST_AXES]; /* if none is serial, the plan chooses one */
     int32_t axis_count, tile_count, window_count, number_count;
     int32_t traits, step, rival; /* a thread takes `step` elements of a line at once */
+    int32_t reducer_bytes, unused;
     int32_t multiprocessors, most_shared_bytes, most_cluster_blocks;
     c2d_nest_window windows[C2D_NEST_WINDOWS];
     c2d_nest_index numbers[C2D_NEST_NUMBERS]; /* that the kernel computes with */
@@ -133,7 +134,7 @@ typedef struct c2d_box_grid {
     int32_t line_count, lines_at_once;
     int32_t lane_shift, warp_shift; /* a team has so many lanes of so many warps, as powers of 2 */
     int32_t is_interleaved;         /* a step's elements lie a team's width apart */
-    int32_t merge_buffer;
+    int32_t of_warps, of_parts; /* where in shared memory their reducers are merged */
 } c2d_box_grid;
 
 typedef struct c2d_box_plan {

@@ -40,10 +40,10 @@ struct c2d_nest_builder {
     c2d_nest nest;
     bool is_possible = true;
 
-    c2d_nest_builder(int traits, int step, int rival)
+    c2d_nest_builder(int traits, int rival)
     {
         memset(&nest, 0, offsetof(c2d_nest, tiles));
-        nest.traits = traits, nest.step = step, nest.rival = rival;
+        nest.traits = traits, nest.rival = rival;
     }
 
     // The product of numbers that the spec divides an axis by, or counts a loop's trips with.
@@ -137,6 +137,7 @@ template <class Boxes, class Args>
 static bool c2d_launch_boxes(c2d_call *call, c2d_nest_builder &nest, const Args &args,
                              c2d_kernel<Boxes, Args> kernel)
 {
+    nest.nest.step = Boxes::step, nest.nest.reducer_bytes = Boxes::reducer_bytes;
     c2d_blocks blocks;
     const c2d_box_plan *const plan = c2d_boxes_for(call, nest, (const void *)kernel, &blocks);
     if (plan)

@@ -105,7 +105,7 @@ struct c2d_bins : c2d_view {
         Stored *const place = (Stored *)data + scalar;
         if constexpr (has_totals) {
             const uint64_t chance =
-                (uint64_t)clock64() << 32 | (blockIdx.x * blockDim.x + threadIdx.x);
+                layout.totals.tags ? (uint64_t)clock64() << 32 | (blockIdx.x * blockDim.x + threadIdx.x) : 0;
             double *const total = c2d_find_total(
                 &layout.totals, place - (Stored *)layout.totals.target, blockIdx.x, chance);
             if (total)

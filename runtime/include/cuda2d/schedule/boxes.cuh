@@ -7,8 +7,8 @@
 #include "cuda2d/thread/lines.cuh"
 
 // The part of a plan that a kernel has use for. `Axes` counts the parallel ones and a serial one.
-template <int Axes, int Step, int Tiles, int Windows = 0, int Numbers = 0> struct c2d_boxes {
-    static constexpr int axes = Axes, step = Step;
+template <int Axes, int Step, int Tiles, int Windows, int Numbers, int ReducerBytes> struct c2d_boxes {
+    static constexpr int axes = Axes, step = Step, reducer_bytes = ReducerBytes;
     c2d_box_grid grid;
     c2d_box_tile tiles[Tiles];
     c2d_box_window windows[Windows ? Windows : 1];
@@ -27,7 +27,7 @@ template <class Boxes> struct c2d_own_box {
     uint32_t digits[Boxes::axes];
     unsigned lasts = 0; // as c2d_count_in takes them
     int shared = c2d_start_of_shared();
-    int merges = 0;
+    int part = 0, merges = 0;
 
     C2D_DEVICE explicit c2d_own_box(const Boxes &all) : boxes(all)
     {
@@ -38,11 +38,18 @@ template <class Boxes> struct c2d_own_box {
             const uint32_t rest =
                 k + 1 < Boxes::axes ? (__umulhi(number, digit.multiplier) + number) >> digit.shift
                                     : 0;
-            digits[k] = (number - rest * digit.boxes) * (k == 0 ? (uint32_t)boxes.grid.pieces : 1);
+            digits[k] = number - rest * digit.boxes;
+            if (k == 0)
+                part = (int)digits[0], digits[0] *= (uint32_t)boxes.grid.pieces;
             lasts |= (unsigned)(digits[k] == digit.last) << k;
             number = rest;
         }
+        if (is_shared())
+            c2d_announce_block();
     }
+
+    // Whether other blocks have parts of its lines.
+    C2D_DEVICE bool is_shared() const { return Boxes::reducer_bytes && boxes.grid.parts > 1; }
 
     C2D_DEVICE int64_t value_of(const c2d_box_form &form) const
     {
@@ -103,24 +110,16 @@ template <class Boxes> struct c2d_own_box {
 
     C2D_DEVICE void await_tiles() const
     {
-        c2d_await_copies();
-        __syncthreads();
-    }
-
-    // No block may end while another can still read its part of a merge.
-    C2D_DEVICE void await_lines() const
-    {
-        if (boxes.grid.parts > 1)
-            c2d_meet_other_blocks();
-        else
-            __syncthreads();
+        c2d_await_tiles();
+        if (is_shared())
+            c2d_await_other_blocks();
     }
 
     template <class T, int Channels>
     C2D_DEVICE void copy_out(const c2d_own_tile<T, Channels, true> &tile) const
     {
         // The blocks that share a line all have its results.
-        if (boxes.grid.parts == 1 || digits[0] == 0 || tile.plan.form.jumps[0])
+        if (!is_shared() || digits[0] == 0 || tile.plan.form.jumps[0])
             c2d_store_runs<sizeof(T)>(tile.plan, lasts, tile.view, tile.corner, tile.start);
     }
 };
@@ -131,14 +130,15 @@ template <class Boxes> struct c2d_own_line {
     c2d_own_box<Boxes> &box;
     const c2d_box_grid &grid;
     int digits[slots ? slots : 1];
-    int lane, lanes;
+    int team, lane, lanes;
     bool exists, leads; // the second for exactly one thread
 
     // The block has the lines from number `first` on.
     C2D_DEVICE c2d_own_line(c2d_own_box<Boxes> &own, int first) : box(own), grid(own.boxes.grid)
     {
         const int in_warp = (int)(threadIdx.x % C2D_WARP), warp = (int)(threadIdx.x / C2D_WARP);
-        int number = first + (((warp >> grid.warp_shift) * C2D_WARP + in_warp) >> grid.lane_shift);
+        team = ((warp >> grid.warp_shift) * C2D_WARP + in_warp) >> grid.lane_shift;
+        int number = first + team;
         lanes = 1 << (grid.lane_shift + grid.warp_shift);
         lane = ((warp << grid.lane_shift) | (in_warp & ((1 << grid.lane_shift) - 1))) & (lanes - 1);
         exists = slots > 0 || number == 0;
@@ -232,6 +232,16 @@ template <class Boxes> struct c2d_own_line {
         walk_piece<IsInOrder>(count(box.lasts), 0, body, lines...);
     }
 
+    // For a line that is one step long.
+    template <class Body, class... Lines>
+    C2D_DEVICE void take(const Body &body, const Lines &...lines) const
+    {
+        if (exists && (lines.may_be_wide() && ...))
+            take_step<step, /*is_wide=*/true>(0, 1, 0, 0, body, lines...);
+        else if (exists)
+            take_step<step>(0, 1, 0, 0, body, lines...);
+    }
+
     // Takes only whole steps. The last may pass the line's end, where nothing is copied out.
     template <class Body, class... Lines>
     C2D_DEVICE void slide(const Body &body, const Lines &...lines) const
@@ -267,8 +277,35 @@ template <class Boxes> struct c2d_own_line {
                                   in_piece(lines, piece)...);
             if (piece == last)
                 return;
-            box.await_tiles();
+            c2d_await_tiles();
         }
+    }
+
+    // A reducer's room in a buffer that has `count` for each line. Merges take two such buffers in
+    // turn, so that one barrier serves for each.
+    template <class Reducer> C2D_DEVICE Reducer *room_in(int buffer, int count, int which) const
+    {
+        static_assert(sizeof(Reducer) <= Boxes::reducer_bytes);
+        const int slot = (box.merges % 2 * count + which) * grid.lines_at_once + team;
+        return (Reducer *)c2d_shared_at(box.shared + buffer + slot * Boxes::reducer_bytes);
+    }
+
+    template <class Reducer> C2D_DEVICE Reducer gathered(int buffer, int count) const
+    {
+        Reducer all = *room_in<Reducer>(buffer, count, 0);
+        C2D_UNROLL
+        for (int k = 1; k < 8; k++) {
+            if (k == count)
+                break;
+            all.merge(*room_in<Reducer>(buffer, count, k));
+        }
+        return all;
+    }
+
+    // For a line that has one lane.
+    template <class Reducer> C2D_DEVICE auto result(const Reducer &reducer) const
+    {
+        return reducer.result(grid.length);
     }
 
     // Gives every lane the line's result. The whole block calls it.
@@ -276,26 +313,24 @@ template <class Boxes> struct c2d_own_line {
     {
         if (lanes * grid.parts == 1)
             return reducer.result(grid.length);
-        const int in_warp = 1 << grid.lane_shift, warps = 1 << grid.warp_shift;
         __syncwarp(); // a lane may go on to overwrite what another has read
-        c2d_merge_in_warp(reducer, in_warp);
-        if (warps * grid.parts == 1)
-            return reducer.result(grid.length);
-        // Merges take two buffers in turn, so that one barrier serves for each.
-        uint4 *const buffer = (uint4 *)c2d_shared_at(box.shared + grid.merge_buffer) +
-                              box.merges++ % 2 * ((int)blockDim.x >> grid.lane_shift);
-        const int own = (int)threadIdx.x >> grid.lane_shift, apart = C2D_WARP >> grid.lane_shift;
-        if ((lane & (in_warp - 1)) == 0)
-            *(Reducer *)(buffer + own) = reducer;
-        box.await_lines();
-        const uint4 *const first = buffer + (own - (lane >> grid.lane_shift) * apart);
-        reducer = Reducer::none();
-        C2D_DO_NOT_UNROLL
-        for (int k = lane & (in_warp - 1); k < warps * grid.parts; k += in_warp) {
-            const Reducer *const theirs = (const Reducer *)(first + (k & (warps - 1)) * apart);
-            reducer.merge(grid.parts > 1 ? *c2d_in_block(theirs, k >> grid.warp_shift) : *theirs);
+        c2d_merge_in_warp(reducer, 1 << grid.lane_shift);
+        if (const int warps = 1 << grid.warp_shift; warps > 1) {
+            if ((lane & ((1 << grid.lane_shift) - 1)) == 0)
+                *room_in<Reducer>(grid.of_warps, warps, lane >> grid.lane_shift) = reducer;
+            __syncthreads();
+            reducer = gathered<Reducer>(grid.of_warps, warps);
         }
-        c2d_merge_in_warp(reducer, in_warp);
+        if (box.is_shared()) {
+            Reducer *const own =
+                room_in<Reducer>(grid.of_parts, grid.parts, box.part);
+            C2D_DO_NOT_UNROLL
+            for (int part = lane; part < grid.parts; part += lanes)
+                *c2d_in_block(own, part) = reducer;
+            c2d_meet_other_blocks();
+            reducer = gathered<Reducer>(grid.of_parts, grid.parts);
+        }
+        box.merges++;
         return reducer.result(grid.length);
     }
 };

@@ -104,4 +104,11 @@ C2D_DEVICE void c2d_await_copies()
     __pipeline_wait_prior(0);
 }
 
+// And for those of the whole block.
+C2D_DEVICE void c2d_await_tiles()
+{
+    c2d_await_copies();
+    __syncthreads();
+}
+
 #endif
