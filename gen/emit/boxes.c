@@ -136,7 +136,7 @@ static const char *traits_of(Arena *arena, const BoxPlan *boxes)
 
 static void add_description(OpBuilder *builder, Data *record, const BoxPlan *boxes)
 {
-    static const char *const rivals[] = {"C2D_NO_RIVAL", "C2D_RIVAL_ROWS", "C2D_RIVAL_COLUMNS",
+    static const char *const rivals[] = {"C2D_NO_RIVAL", "C2D_RIVAL_ROWS", "C2D_RIVAL_BUSY_ROWS", "C2D_RIVAL_COLUMNS",
                                          "C2D_RIVAL_PLANES", "C2D_RIVAL_PACKS"};
     Arena *const arena = builder->arena;
     set_string(record, "traits", traits_of(arena, boxes));

@@ -187,12 +187,32 @@ static bool gains_from_boxes(const Nest *nest)
     return does;
 }
 
+static const Value *with_own_result(Copier *copier, const Value *value)
+{
+    if (value->kind != VALUE_RESULT)
+        return NULL;
+    Value *const own = copy_value(copier->program->arena, value);
+    own->reduction = copier->program->reductions.items[value->reduction->number];
+    return own;
+}
+
+/* With reductions of its own, since later passes change those. */
 static Program *copy_of(const Program *program)
 {
     Program *const copy = memcpy(NEW(program->arena, Program), program, sizeof *program);
     forget_statements(copy);
+    copy->reductions.items = NULL;
+    copy->reductions.count = 0;
+    FOR_EACH (Reduction, reduction, program->reductions)
+        PUSH(copy->arena, copy->reductions,
+             memcpy(NEW(copy->arena, Reduction), reduction, sizeof *reduction));
     Copier copier = new_copier(copy, program);
+    copier.own_value = with_own_result;
     copy_block(&copier, &copy->body, program->body);
+    FOR_EACH (Statement, feed, copy->body) {
+        if (feed->kind == STATEMENT_FEED)
+            feed->reduction = copy->reductions.items[feed->reduction->number];
+    }
     return copy;
 }
 

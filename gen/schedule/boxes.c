@@ -102,22 +102,59 @@ static int reducer_bytes(const Reduction *reduction)
     return is_plain ? larger(reduction->term_type->bytes, 4) : 16;
 }
 
+static bool has_busy_rows(const Nest *nest)
+{
+    Block own = {0};
+    FOR_EACH (Statement, statement, nest->body) {
+        if (statement->kind == STATEMENT_LET)
+            PUSH(nest->program->arena, own, statement);
+    }
+    return nest->walks.count > MOST_PLAIN_SWEEPS ||
+           (!nest->program->op->is_fast && cost_of_block(own, false) > MOST_PLAIN_ROW_COST);
+}
+
 static Rival rival_of(const Plan *plan)
 {
-    const KernelPlan *const kernel = plan->kernels.items[0];
-    const Scope scope = grouping_of(kernel->stages.items[0]->stage);
-    if (plan->kernels.count > 1 || (scope == SCOPE_NONE && kernel->stages.items[0]->has_gather))
+    const StagePlan *const first = plan->kernels.items[0]->stages.items[0];
+    const Scope scope = grouping_of(first->stage);
+    if (plan->kernels.count > 1)
         return NO_RIVAL;
-    return scope == SCOPE_EACH_ROW      ? RIVAL_ROWS
-           : scope == SCOPE_EACH_COLUMN ? RIVAL_COLUMNS
-           : scope != SCOPE_NONE        ? RIVAL_PLANES
-                                        : RIVAL_PACKS;
+    if (scope == SCOPE_EACH_ROW)
+        return has_busy_rows(plan->program->nest) ? RIVAL_BUSY_ROWS : RIVAL_ROWS;
+    if (scope != SCOPE_NONE)
+        return scope == SCOPE_EACH_COLUMN ? RIVAL_COLUMNS : RIVAL_PLANES;
+    /* Each sheet is a window of its own there. */
+    const bool has_many_sheets =
+        plan->program->sheets.count > (first->tiles.count || first->regions.count > 1 ? 1 : 2);
+    return has_many_sheets || (first->has_gather && !first->tiles.count) ? NO_RIVAL : RIVAL_PACKS;
+}
+
+static bool has_rolled_loop(Block block)
+{
+    FOR_EACH (Statement, statement, block) {
+        if ((statement->kind == STATEMENT_LOOP && !is_walk(statement) &&
+             !statement->variable->loop->is_unrolled) ||
+            has_rolled_loop(statement->body) || has_rolled_loop(statement->otherwise))
+            return true;
+    }
+    return false;
+}
+
+/* Tiles jam the loops of a large window. Packs read the channels of a gather together. */
+static bool never_wins(const Plan *plan, const Nest *nest)
+{
+    const StagePlan *const first = plan->kernels.items[0]->stages.items[0];
+    bool gathers_pixels = false;
+    FOR_EACH (Input, input, first->inputs)
+        gathers_pixels |= input->kind == INPUT_VIEW && input->array->channels > 1;
+    return (nest->gathers && gathers_pixels) ||
+           (first->tiles.count && (nest->gathers || has_rolled_loop(nest->body)));
 }
 
 BoxPlan *plan_boxes(const Plan *plan)
 {
     const Nest *const nest = plan->program->nest;
-    if (!nest)
+    if (!nest || never_wins(plan, nest))
         return NULL;
     BoxPlan *const boxes = NEW(plan->program->arena, BoxPlan);
     *boxes = (BoxPlan){nest, .streams = may_stream(nest), .rival = rival_of(plan)};

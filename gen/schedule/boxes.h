@@ -6,7 +6,7 @@
 #include "schedule/plan.h"
 
 /* What the program's other kernels are good at, as the runtime's call/boxes.h has it. */
-typedef enum Rival { NO_RIVAL, RIVAL_ROWS, RIVAL_COLUMNS, RIVAL_PLANES, RIVAL_PACKS } Rival;
+typedef enum Rival { NO_RIVAL, RIVAL_ROWS, RIVAL_BUSY_ROWS, RIVAL_COLUMNS, RIVAL_PLANES, RIVAL_PACKS } Rival;
 
 typedef struct BoxPlan {
     const Nest *nest;

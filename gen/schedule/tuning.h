@@ -55,6 +55,8 @@ enum {
     LONGEST_BOX_STEP = 8,
     SLIDING_STEP = 8,
     MOST_BOX_STEP_COST = 600,
+    MOST_PLAIN_SWEEPS = 4,
+    MOST_PLAIN_ROW_COST = 1,
 
     /* ---- Loops across planes ---- */
     SHEETS_IN_A_PASS = 4,

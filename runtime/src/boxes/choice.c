@@ -14,7 +14,11 @@ enum {
     LINE_COST = 24,              /* and of starting a line */
     BOXES_AT_ONCE = 4,           /* that each multiprocessor should have */
     FEWEST_ELEMENTS = 1024,      /* in a box, however small the nest */
-    LARGEST_HELD_BOX = 48 << 10, /* in bytes, before more blocks share its lines */
+    LARGEST_BOX = 72 << 10,      /* in bytes */
+    LARGEST_HELD_BOX = 60 << 10, /* before several blocks share its lines, */
+    USUAL_PART = 40 << 10,       /* and then of each */
+    FEW_BOXES_BYTES = 40 << 10,
+    MANY_ELEMENTS = 12000,
     LONGEST_SUM = 512,           /* of reals in one thread */
     LONGEST_LINE = 1 << 30
 };
@@ -77,7 +81,7 @@ static bool is_allowed(const c2d_grower *grower, const c2d_box_shape *box, c2d_b
     const c2d_space *const space = grower->space;
     const bool has_pieces = space->nest->traits & C2D_STREAMS &&
                             box->extents[space->serial] < space->extents[space->serial];
-    return cost.is_possible && cost.bytes <= grower->most_bytes &&
+    return cost.is_possible && cost.bytes << has_pieces <= grower->most_bytes &&
            lines_in(space, box->extents, -1) <= grower->most_elements &&
            (!has_pieces || lines_in(space, box->extents, space->serial) <= grower->most_lines);
 }
@@ -173,6 +177,13 @@ static void cut_freely(c2d_grower *grower)
             c2d_min_i64(space->nest->step, space->extents[space->serial]);
     grower->cuts_lines = true;
     grow_fully(grower);
+    /* Halos, and runs that end within a sector, may be worth a box of which few fit. */
+    c2d_grower larger = *grower;
+    larger.most_bytes = c2d_min_i64(LARGEST_BOX, space->nest->most_shared_bytes / 3);
+    grow_fully(&larger);
+    if (!(space->nest->traits & C2D_HOISTS) &&
+        cost_of(space, &larger.box).traffic * knob("G", 110) < 100 * cost_of(space, &grower->box).traffic)
+        *grower = larger;
     even_out(space, &grower->box);
 }
 
@@ -209,8 +220,9 @@ static void hold_lines(c2d_grower *grower, c2d_box_choice *choice)
         grower->box = least;
         grower->box.extents[space->serial] = length;
         widen(grower, knob("RB", 128) / share, fewest_lines(space) / share);
-        parts = c2d_ceil_div(cost_of(space, &grower->box).bytes, largest);
-        if (parts <= most_parts(space->nest))
+        const int64_t bytes = cost_of(space, &grower->box).bytes;
+        parts = bytes > largest ? c2d_ceil_div(bytes, USUAL_PART) : 1;
+        if (bytes <= most_parts(space->nest) * largest)
             break;
     }
     /* Blocks that would be too few share lines too. */
@@ -309,8 +321,14 @@ static void choose_teams(const c2d_space *space, c2d_box_choice *choice)
 {
     const c2d_nest *const nest = space->nest;
     const int64_t along = choice->box.extents[choice->serial];
-    /* A thread needs many elements to pay for its start, and for each merge. */
-    const bool is_large = along * choice->lines >= knob("TL", 16000);
+    /* A thread needs many elements to pay for its start, and for each merge. But a multiprocessor
+     * needs threads, and has few blocks if they are large or the nest is small. */
+    const bool has_few_blocks =
+        cost_of(space, &choice->box).bytes > FEW_BOXES_BYTES ||
+        (c2d_stride_along(space->lead, choice->serial) != space->lead->tile->element_bytes &&
+         nest->window_count &&
+         lines_in(space, space->extents, -1) < along * choice->lines * 8 * nest->multiprocessors);
+    const bool is_large = has_few_blocks || along * choice->lines >= MANY_ELEMENTS;
     const int spanned = choice->lines > 1 ? 2 * power_of_2_in(choice->lines - 1) : 1;
     const int most_threads =
         knob("T", is_large || (choice->pieces > 1 && choice->lines > MOST_THREADS / 2) ? MOST_THREADS : MOST_THREADS / 2);
@@ -342,13 +360,16 @@ static void choose_teams(const c2d_space *space, c2d_box_choice *choice)
 
 /* ---- The choice ---- */
 
-static int64_t usual_bytes(const c2d_nest *nest)
+static int64_t usual_bytes(const c2d_space *space)
 {
-    /* Gathers need room in the first cache, which is the same memory. Halos shrink with size. */
-    const int kilobytes = nest->traits & C2D_HOISTS   ? 20
-                          : nest->window_count > 1    ? 60
-                          : nest->traits & C2D_SWEEPS ? 36
-                                                      : 44;
+    const c2d_nest *const nest = space->nest;
+    const bool has_short_lines =
+        nest->traits & C2D_SWEEPS && space->extents[space->serial] <= 2 * WARP;
+    /* Gathers need room in the first cache, which is the same memory. */
+    const int kilobytes = nest->traits & C2D_HOISTS    ? 20
+                          : has_short_lines            ? 28
+                          : nest->traits & C2D_STREAMS ? 56
+                                                       : 40;
     return c2d_min_i64(kilobytes << 10, nest->most_shared_bytes / 3);
 }
 
@@ -362,7 +383,7 @@ bool c2d_choose_boxes(const c2d_space *space, c2d_box_choice *choice)
     *choice = (c2d_box_choice){.serial = space->serial, .pieces = 1, .parts = 1};
     const int64_t share =
         lines_in(space, space->extents, -1) / (knob("BA", BOXES_AT_ONCE) * nest->multiprocessors);
-    c2d_grower grower = {space, .most_bytes = knob("B", (int)(usual_bytes(nest) >> 10)) << 10,
+    c2d_grower grower = {space, .most_bytes = knob("B", (int)(usual_bytes(space) >> 10)) << 10,
                          .most_elements = c2d_clamp_i64(share, FEWEST_ELEMENTS, 1 << 15)};
     for (int axis = 0; axis < nest->axis_count; axis++) {
         grower.box.extents[axis] = nest->roles[axis] == C2D_WHOLE ? space->extents[axis] : 1;

@@ -1,7 +1,81 @@
-/* The limits were measured on an H100. */
+/* Packs start sooner, and take fewer instructions in long and aligned rows. The limits were measured
+ * on an H100. */
 #include "boxes/rivals.h"
+
+/* Of the largest input. The tests lower it, to reach boxes with arrays that they can afford. */
+#ifndef C2D_SMALL_JOB_BYTES
+#define C2D_SMALL_JOB_BYTES (24 << 20)
+#endif
+
+enum {
+    SHORT_ROW_BYTES = 192,
+    HELD_ROW_BYTES = 2 << 10,
+    BUSY_ROW_BYTES = 24 << 10,
+    SHORT_LINE = 256, /* elements */
+    SMALL_PLANE_BYTES = 64 << 10,
+    TINY_PLANE = 512 /* elements */
+};
+
+/* Such a view would have to be copied first. */
+static bool has_column_stride(const c2d_nest *nest)
+{
+    bool has = false;
+    for (const c2d_nest_tile *tile = nest->tiles; tile < nest->tiles + nest->tile_count; tile++)
+        has |= tile->sizes[2] > 1 && tile->strides[2] != tile->element_bytes;
+    return has;
+}
+
+static bool has_aligned_rows(const c2d_nest_tile *tile)
+{
+    return (tile->skew | (tile->sizes[0] > 1 ? tile->strides[0] : 0) |
+            (tile->sizes[1] > 1 ? tile->strides[1] : 0)) %
+               C2D_CHUNK_BYTES ==
+           0;
+}
+
+static bool wins_rows(const c2d_nest *nest, int64_t length, int64_t bytes, bool is_small)
+{
+    if (nest->traits & C2D_ONE_LANE)
+        return length > SHORT_LINE / 2;
+    if (is_small)
+        return bytes > SHORT_ROW_BYTES;
+    if (nest->traits & C2D_STREAMS) /* a box shares the other operands among its rows */
+        return bytes > SHORT_ROW_BYTES && nest->tile_count <= 3;
+    return bytes > (nest->rival == C2D_RIVAL_BUSY_ROWS ? BUSY_ROW_BYTES : HELD_ROW_BYTES);
+}
+
+static bool wins_windows(const c2d_space *space)
+{
+    const c2d_nest_tile *const source = space->source->tile;
+    bool overlap = false, stride = false;
+    for (int k = 0; k < space->source->count; k++) {
+        const c2d_side *const side = &space->source->sides[k];
+        overlap |= side->halo >= side->scale;
+        stride |= side->halo >= side->scale && side->scale > 1;
+    }
+    return !overlap || (!stride && source->element_bytes != 2 && has_aligned_rows(source) &&
+                        source->sizes[1] * source->sizes[2] > TINY_PLANE);
+}
 
 bool c2d_rival_is_faster(const c2d_space *space)
 {
-    return !space;
+    const c2d_nest *const nest = space->nest;
+    const c2d_nest_tile *const source = space->source->tile;
+    if (nest->rival == C2D_NO_RIVAL || has_column_stride(nest))
+        return false;
+    if (!(nest->traits & C2D_SWEEPS))
+        return nest->window_count && wins_windows(space);
+    const int64_t length = space->extents[space->serial], bytes = length * source->element_bytes;
+    const bool is_small = c2d_bytes_in(space, space->source) < C2D_SMALL_JOB_BYTES;
+    switch (nest->rival) {
+    case C2D_RIVAL_COLUMNS:
+        return length > SHORT_LINE && (source->element_bytes > 2 || has_aligned_rows(source));
+    case C2D_RIVAL_PLANES:
+        return bytes > SMALL_PLANE_BYTES;
+    case C2D_RIVAL_PACKS:
+        return is_small || c2d_stride_along(space->source, space->serial) == source->element_bytes ||
+               (has_aligned_rows(source) && length <= SHORT_LINE);
+    default:
+        return wins_rows(nest, length, bytes, is_small);
+    }
 }

@@ -121,7 +121,7 @@ static bool find_serial_axis(c2d_space *space)
     return count <= 1;
 }
 
-static double bytes_in(const c2d_space *space, const c2d_footprint *footprint)
+double c2d_bytes_in(const c2d_space *space, const c2d_footprint *footprint)
 {
     double bytes = footprint->tile->element_bytes;
     for (int k = 0; k < footprint->count; k++)
@@ -135,7 +135,7 @@ static void find_leads(c2d_space *space)
     for (int k = 0; k < space->nest->tile_count; k++) {
         const c2d_footprint *const footprint = &space->footprints[k];
         const c2d_footprint **const known = &largest[footprint->tile->is_target];
-        if (!*known || bytes_in(space, footprint) > bytes_in(space, *known))
+        if (!*known || c2d_bytes_in(space, footprint) > c2d_bytes_in(space, *known))
             *known = footprint;
     }
     space->source = largest[0] ? largest[0] : largest[1];

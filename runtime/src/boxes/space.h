@@ -31,6 +31,9 @@ typedef struct c2d_space {
 /* Returns false if the nest is empty, has a stride below 0, or leaves an array without a window. */
 bool c2d_open_space(c2d_space *space, const c2d_nest *nest);
 
+/* Roughly, of all boxes together. */
+double c2d_bytes_in(const c2d_space *space, const c2d_footprint *footprint);
+
 /* In bytes, or 0 if the footprint does not move along the axis. */
 int64_t c2d_stride_along(const c2d_footprint *footprint, int axis);
 

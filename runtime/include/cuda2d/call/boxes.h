@@ -56,8 +56,9 @@ enum {
     C2D_HOISTS = 64        /* a line has work to do before its first element */
 };
 
-/* What the op's other kernels are good at, if anything. */
-enum { C2D_NO_RIVAL, C2D_RIVAL_ROWS, C2D_RIVAL_COLUMNS, C2D_RIVAL_PLANES, C2D_RIVAL_PACKS };
+/* What the op's other kernels are good at, if anything. Busy rows have many sweeps, or costly
+ * values of their own, which those kernels work out again for each pack. */
+enum { C2D_NO_RIVAL, C2D_RIVAL_ROWS, C2D_RIVAL_BUSY_ROWS, C2D_RIVAL_COLUMNS, C2D_RIVAL_PLANES, C2D_RIVAL_PACKS };
 
 typedef struct c2d_nest {
     int64_t extents[C2D_NEST_AXES];
