@@ -16,7 +16,7 @@ static const Function functions[] = {
     {"copysign",  2, REALS_TO_REAL,    IN_RUNTIME},
     {"cos",       1, REALS_TO_REAL,    INEXACT | HAS_FAST},
     {"cosh",      1, REALS_TO_REAL,    INEXACT},
-    {"erf",       1, REALS_TO_REAL,    INEXACT},
+    {"erf",       1, REALS_TO_REAL,    INEXACT | IN_RUNTIME},
     {"erfc",      1, REALS_TO_REAL,    INEXACT},
     {"exp",       1, REALS_TO_REAL,    INEXACT | HAS_FAST | GROWS},
     {"exp10",     1, REALS_TO_REAL,    INEXACT | IN_RUNTIME | GROWS},

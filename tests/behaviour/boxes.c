@@ -171,6 +171,17 @@ TEST(an_exact_sum_keeps_its_order)
     FOR_SHAPES(centre_groups, {20, 600, 3}, {11, 640, 64}, {70, 83, 83}, {3, 3000, 1500}, {9, 50, 8}, {40, 444, 4});
 }
 
+/* Its kept maxima have the name of those of centre_groups, and another type. */
+TEST(two_ops_keep_their_own_groups)
+{
+    const int16_t values[] = {3, 9, 4, 7, 1};
+    const boxes_arrays arrays = {.n = pitched(C2D_INT16, 1, 5, values), .m = pitched(C2D_INT32, 1, 5, NULL)};
+    C2D_CHECK(boxes_centre_integers(&arrays, 3, NULL));
+    const int32_t *const found = fetch(arrays.m), expected[] = {-6, 0, -5, 0, -6};
+    for (int j = 0; j < COUNT(expected); j++)
+        EXPECT_EQUAL(found[j], expected[j]);
+}
+
 static void reduce_columns(int64_t planes, int64_t rows, int64_t cols)
 {
     const Volume x = volume(C2D_FLOAT32, planes, rows, cols);

@@ -18,6 +18,7 @@ ops:
   centre_groups: |
     let top = max(k, 0, g - 1, x[i][j / g * g + k])
     y = x - sum(k, 0, g - 1, x[i][j / g * g + k] - top)
+  centre_integers: m = n - max(k, 0, g - 1, n[i][j / g * g + k])
   centre_fours: |
     let top = max(k, 0, 3, x[i][j / 4 * 4 + k])
     y = x - sum(k, 0, 3, x[i][j / 4 * 4 + k] - top)

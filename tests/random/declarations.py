@@ -1,6 +1,7 @@
 """The arrays and params of one random op, and the sizes that it is called with."""
 
 import math
+from functools import partial
 
 import numpy as np
 from expressions import Expr, constant
@@ -46,6 +47,7 @@ class Declarations:
         self.types = random.sample([*self.types, F32, F32, U8, I32], random.choice([1, 2, 4, 8]))
         self.rows, self.cols = f"H{suffix}", f"{'len' if self.is_jagged else 'W'}{suffix}"
         self.fixed = None
+        self.draw_shape = partial(random_shape, is_jagged=self.is_jagged)
         if random.random() < 0.12:
             lengths = [random.randrange(40) for _ in range(random.randint(2, 9))]
             self.fixed = Shape.rectangle(len(lengths), lengths[0] + 2)
@@ -123,7 +125,7 @@ class Declarations:
 
     def _shape(self, random):
         while True:
-            shape = self.fixed or random_shape(random, self.is_jagged)
+            shape = self.fixed or self.draw_shape(random)
             if self.fixed or shape.lengths.max(initial=shape.rows) <= self.longest_side:
                 return shape
 

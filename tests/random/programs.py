@@ -10,6 +10,7 @@ from expressions import Expr, IllTyped
 from extras import ExtraGrower
 from grower import Context
 from movers import Filter, IndexedStore
+from nests import Nest
 from ops import Op
 from orderings import Ordering
 from places import FULL, PER_COLUMN, PER_ROW, SINGLE, Places, read
@@ -18,7 +19,7 @@ from scalars import convert
 from stacks import Stacking
 from statements import Code, Run, Writer, held, in_turn
 
-OPS_PER_SPEC = 20
+OPS_PER_SPEC = 24
 
 
 class Program(Op):
@@ -175,6 +176,7 @@ def _make_op(kind, random, number):
 def make_ops(seed):
     kinds = [Op] * 4 + [Program] * 2 + [Recurrence] * 2 + [IndexedStore, Filter]
     kinds += [Pipeline, Routine, Routine, Ordering, Ordering, Op, Program, Recurrence, *kinds[-2:]]
+    kinds += [Nest] * 4
     with np.errstate(all="ignore"):
         ops = [
             _make_op(kinds[n % len(kinds)], random_module.Random(f"{seed} {n}"), n)

@@ -45,7 +45,6 @@ C2D_DEFINE_WITHIN(double, f64)
 #define atan(x) c2d_vector_atan(x)
 #define atanf(x) c2d_vector_atanf(x)
 #define erf(x) c2d_within_f64(c2d_vector_erf(x), -1, 1)
-#define erff(x) c2d_within_f32(c2d_vector_erff(x), -1, 1)
 #define erfc(x) c2d_within_f64(c2d_vector_erfc(x), 0, 2)
 #define erfcf(x) c2d_within_f32(c2d_vector_erfcf(x), 0, 2)
 #endif
