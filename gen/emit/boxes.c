@@ -143,8 +143,11 @@ static void add_description(OpBuilder *builder, Data *record, const BoxPlan *box
     set_string(record, "rival", rivals[boxes->rival]);
     Data *const lines = add_list(record, "description");
     add_axes(builder, lines, boxes->nest);
-    FOR_EACH (NestTile, tile, boxes->nest->tiles)
+    FOR_EACH (NestTile, tile, boxes->nest->tiles) {
         append_string(lines, description_of(builder, tile));
+        if (is_reversed(tile))
+            append_string(lines, "nest.reverses();");
+    }
     FOR_EACH (Input, input, boxes->stage->inputs) {
         if (input->kind == INPUT_VIEW)
             append_string(lines, format(arena, "nest.gathers<%s>(%s);",
@@ -185,7 +188,7 @@ static void set_tile(OpBuilder *builder, Data *record, const NestTile *tile, int
     }
     set_string(record, "name", name);
     set_bool(record, "is_target", tile->is_target);
-    set_format(record, "made", "box.%s<%s%s%s>(%d, %s%s%s)", tile->is_target ? "room_for" : "copy_in",
+    set_format(record, "made", "box.%s<%s%s%s>(%d, %s%s%s)", tile->is_target ? "room_for" : is_reversed(tile) ? "copy_in_reversed" : "copy_in",
                tile_pixel(arena, tile),
                numbers.length && tile->array->channels == 1 ? ", /*channels=*/1" : "",
                text_string(&numbers), number, view_of(builder, tile->array),
@@ -193,7 +196,7 @@ static void set_tile(OpBuilder *builder, Data *record, const NestTile *tile, int
                has_number ? print_border_number(arena, tile->array) : "");
     set_string(record, "line", tile_name(&builder->names, tile, "_line"));
     set_string(record, "found",
-               kinds.length ? format(arena, "line.around<" GROUP "/*has_number=*/%s%s" END_GROUP ">(%s)",
+               kinds.length ? format(arena, "c2d_through_windows<" GROUP "/*has_number=*/%s%s" END_GROUP ">(line, %s)",
                                      has_number ? "true" : "false", text_string(&kinds), name)
                             : format(arena, "line.in(%s)", name));
 }
@@ -218,8 +221,11 @@ void add_boxes(OpBuilder *builder, Data *op)
         axes += axis->role == NEST_PARALLEL;
     set_format(record, "arguments",
                GROUP "/*axes=*/%d," GAP "/*step=*/%d," GAP "/*tiles=*/%d," GAP "/*windows=*/%d," GAP
-                     "/*numbers=*/%d," GAP "/*reducer_bytes=*/%d" END_GROUP,
-               axes, boxes->step, nest->tiles.count, windows, numbers_of(nest).count, boxes->reducer_bytes);
+                     "/*numbers=*/%d," GAP "%s" END_GROUP,
+               axes, boxes->step, nest->tiles.count, windows, numbers_of(nest).count,
+               boxes->has_one_lane && !boxes->streams ? "C2D_ALONE"
+               : boxes->sweeps ? format(builder->arena, "C2D_EITHER," GAP "/*reducer_bytes=*/%d", boxes->reducer_bytes)
+                               : "C2D_TEAMS");
     Printer printer = printer_for(builder, boxes->stage);
     printer.spell = in_arguments;
     set_string(record, "body", print_line(&printer));

@@ -8,7 +8,7 @@ static const char *const template_names[] = {
     "nth",     "partials", "run",        "schedule",  "Schedule",   "starts",   "step",   "stream",
     "team",    "Team",     "teams",      "threadIdx", "top_nth",    "turn",     "walked", "bundle",
     "group",   "kept",     "piece",      "segment",   "step_count", "tile",     "totals", "plane",
-    "planned", "whole",    "all_planes", "routine",   "lines",      "elements", "box", "line", "done", "nest"};
+    "planned", "whole",    "all_planes", "routine",   "lines",      "elements", "box", "line", "nest"};
 
 Namer file_namer(Arena *arena, const Spec *spec)
 {

@@ -170,8 +170,8 @@ static void print_results(Printer *printer, const Statement *loop)
     const NestWalk *const walk = loop->variable->loop->walk;
     FOR_EACH (const Reduction, reduction, walk->reductions) {
         if (!reduction->is_scan)
-            add_line(printer, "const %s %s = line.%s(%s);", reduction->result_type->c_name,
-                     reduction_name(printer->names, reduction, ""), has_one_lane ? "result" : "merged",
+            add_line(printer, "const %s %s = line.merged(%s);", reduction->result_type->c_name,
+                     reduction_name(printer->names, reduction, ""),
                      reduction_name(printer->names, reduction, "_so_far"));
     }
     if (walk->total && !has_one_lane) {
@@ -206,7 +206,7 @@ void print_walk(Printer *printer, const Statement *loop)
              : boxes->is_one_step ? "take"
              : boxes->slides ? "slide"
                              : "walk",
-             walk->keeps_order && !boxes->has_one_lane ? "</*in_order=*/true>" : "", text_string(&parameters));
+             walk->keeps_order && !boxes->has_one_lane ? "_in_order" : "", text_string(&parameters));
     printer->indent += INDENT;
     print_axes(printer, loop->body, true);
     if (uses_variable(loop->body, loop->variable)) {

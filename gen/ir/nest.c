@@ -58,3 +58,13 @@ int count_uses_of_axis(const NestTile *tile, const NestAxis *axis)
     }
     return count;
 }
+
+bool is_reversed(const NestTile *tile)
+{
+    bool is = false;
+    FOR_EACH_AXIS (d) {
+        for (int k = 0; k < tile->indices[d].count; k++)
+            is |= tile->indices[d].summands[k].axis && tile->indices[d].summands[k].factor.constant < 0;
+    }
+    return is;
+}

@@ -100,6 +100,8 @@ static inline bool moves_along_line(const Nest *nest, const Affine *sum)
 }
 
 int count_uses_of_axis(const NestTile *tile, const NestAxis *axis);
+/* Whether an index falls as an axis rises. */
+bool is_reversed(const NestTile *tile);
 bool tile_moves_along_line(const Nest *nest, const NestTile *tile);
 const NestTile *tile_of_target(const Nest *nest, const Target *target);
 

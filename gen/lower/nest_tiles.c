@@ -95,7 +95,7 @@ static bool place_index(Nester *nester, Placed *placed, const Affine *index, Dim
         else if (next->counter)
             fits &= add_counter(nester, own, next);
         else
-            fits &= add_summand(own, *next) && (!next->axis || next->factor.constant > 0);
+            fits &= add_summand(own, *next);
     }
     placed->model.reach[d] = placed->offsets[d] ? placed->offsets[d]->range : (Range){0};
     return fits;
@@ -133,7 +133,7 @@ static bool admit(Nester *nester, const NestTile *tile)
     FOR_EACH (NestAxis, axis, nest->axes)
         fits &= count_uses_of_axis(tile, axis) <= 1;
     fits &= count_whole_axes(nest) <= MOST_WHOLE_AXES &&
-            !(has_windows(tile) && has_axes(tile, NEST_WHOLE));
+            !(has_windows(tile) && (has_axes(tile, NEST_WHOLE) || is_reversed(tile)));
     nest->axes.count = fits ? nest->axes.count : before;
     return fits;
 }
@@ -282,6 +282,7 @@ static bool are_within_limits(const Nest *nest)
     int windows = 0;
     bool are = nest->tiles.count <= MOST_NEST_TILES;
     FOR_EACH (NestTile, tile, nest->tiles) {
+        are &= !(has_windows(tile) && (has_axes(tile, NEST_WHOLE) || is_reversed(tile)));
         FOR_EACH_AXIS (d) {
             windows += tile->has_window[d];
             are &= tile->reach[d].high - tile->reach[d].low <= WIDEST_WINDOW;

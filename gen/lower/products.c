@@ -15,6 +15,17 @@ static bool is_product(const Value *value)
            (value->op->id == OP_MUL || value->op->id == OP_DIV);
 }
 
+/* That of two float16 needs no rounding, so it is the same whether it is fused or not. */
+static bool is_exact_product(const Value *product)
+{
+    bool is = product->op->id == OP_MUL;
+    FOR_EACH_OPERAND (operand, product) {
+        const Value *const factor = behind_variables(operand);
+        is &= factor->kind == VALUE_CONVERT && factor->operands[0]->type == &types[TYPE_FLOAT16];
+    }
+    return is;
+}
+
 static bool may_add_operands(const Value *value, bool may_be_added)
 {
     if (value->kind == VALUE_CONVERT || value->kind == VALUE_SATURATE)
@@ -34,7 +45,7 @@ static const Value *marked(Finder *finder, const Value *value, bool may_be_added
     for (int k = 0; k < MOST_OPERANDS && value->operands[k]; k++)
         operands[k] = marked(finder, value->operands[k], may_add_operands(value, may_be_added));
     value = with_operands(finder->arena, value, operands);
-    if (!is_product(value) || may_be_added)
+    if (!is_product(value) || (may_be_added && !is_exact_product(value)))
         return value;
     Value *const plain = copy_value(finder->arena, value);
     plain->is_plain = true;

@@ -113,7 +113,7 @@ static bool has_busy_rows(const Nest *nest)
            (!nest->program->op->is_fast && cost_of_block(own, false) > MOST_PLAIN_ROW_COST);
 }
 
-static Rival rival_of(const Plan *plan)
+static Rival rival_of(const Plan *plan, const BoxPlan *boxes)
 {
     const StagePlan *const first = plan->kernels.items[0]->stages.items[0];
     const Scope scope = grouping_of(first->stage);
@@ -126,7 +126,7 @@ static Rival rival_of(const Plan *plan)
     /* Each sheet is a window of its own there. */
     const bool has_many_sheets =
         plan->program->sheets.count > (first->tiles.count || first->regions.count > 1 ? 1 : 2);
-    return has_many_sheets || (first->has_gather && !first->tiles.count) ? NO_RIVAL : RIVAL_PACKS;
+    return has_many_sheets || (first->has_gather && (!first->tiles.count || boxes->sweeps)) ? NO_RIVAL : RIVAL_PACKS;
 }
 
 static bool has_rolled_loop(Block block)
@@ -140,24 +140,27 @@ static bool has_rolled_loop(Block block)
     return false;
 }
 
-/* Tiles jam the loops of a large window. Packs read the channels of a gather together. */
-static bool never_wins(const Plan *plan, const Nest *nest)
+/* Tiles jam the loops of a large window. Packs read a gather's channels together, and can take
+ * several fields of one record from the same cache line, where boxes would copy it for each. */
+static bool never_wins(const Plan *plan, const BoxPlan *boxes)
 {
+    const Nest *const nest = boxes->nest;
     const StagePlan *const first = plan->kernels.items[0]->stages.items[0];
-    bool gathers_pixels = false;
+    bool does_not = first->tiles.count && (nest->gathers || has_rolled_loop(nest->body));
     FOR_EACH (Input, input, first->inputs)
-        gathers_pixels |= input->kind == INPUT_VIEW && input->array->channels > 1;
-    return (nest->gathers && gathers_pixels) ||
-           (first->tiles.count && (nest->gathers || has_rolled_loop(nest->body)));
+        does_not |= nest->gathers && input->kind == INPUT_VIEW && input->array->channels > 1;
+    FOR_EACH (NestTile, tile, nest->tiles)
+        does_not |= tile->ordinal && has_windows(tile);
+    return does_not && !boxes->sweeps;
 }
 
 BoxPlan *plan_boxes(const Plan *plan)
 {
     const Nest *const nest = plan->program->nest;
-    if (!nest || never_wins(plan, nest))
+    if (!nest)
         return NULL;
     BoxPlan *const boxes = NEW(plan->program->arena, BoxPlan);
-    *boxes = (BoxPlan){nest, .streams = may_stream(nest), .rival = rival_of(plan)};
+    *boxes = (BoxPlan){nest, .streams = may_stream(nest)};
     boxes->stage = plan_nest(boxes);
     FOR_EACH (NestWalk, walk, nest->walks) {
         boxes->sweeps |= walk->is_sweep || walk->reductions.count;
@@ -168,6 +171,7 @@ BoxPlan *plan_boxes(const Plan *plan)
             boxes->reducer_bytes = larger(boxes->reducer_bytes, reducer_bytes(reduction));
         }
     }
+    boxes->rival = rival_of(plan, boxes);
     boxes->slides = !boxes->sweeps && sliding_dimension(nest) != AXES && !nest->gathers &&
                     !has_open_loop(nest->body);
     boxes->step = step_for(boxes);
@@ -178,5 +182,5 @@ BoxPlan *plan_boxes(const Plan *plan)
         boxes->step = length, boxes->streams = boxes->keeps_order = false;
     if (boxes->has_one_lane)
         boxes->reducer_bytes = 0;
-    return boxes;
+    return never_wins(plan, boxes) ? NULL : boxes;
 }

@@ -16,7 +16,7 @@ enum {
     FEWEST_ELEMENTS = 1024,      /* in a box, however small the nest */
     LARGEST_BOX = 72 << 10,      /* in bytes */
     LARGEST_HELD_BOX = 60 << 10, /* before several blocks share its lines, */
-    USUAL_PART = 40 << 10,       /* and then of each */
+    USUAL_PART = 48 << 10,       /* and then of each */
     FEW_BOXES_BYTES = 40 << 10,
     MANY_ELEMENTS = 12000,
     LONGEST_SUM = 512,           /* of reals in one thread */
@@ -273,7 +273,9 @@ bool c2d_is_wide(const c2d_space *space, const c2d_footprint *footprint,
     for (int k = 0; k < footprint->count; k++) {
         const c2d_side *const side = &footprint->sides[k];
         const int64_t extent = choice->box.extents[side->axis];
-        bits |= side->axis != choice->serial          ? side->stride
+        if (side->is_reversed && side->axis == choice->serial)
+            return false;
+        bits |= side->axis != choice->serial ? side->stride
                 : extent < space->extents[side->axis] ? extent * bytes
                                                       : 0;
     }

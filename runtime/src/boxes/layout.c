@@ -19,6 +19,8 @@ static bool is_aligned(const c2d_space *space, const c2d_footprint *footprint,
         const bool is_whole = side->window < 0
                                   ? box->extents[side->axis] == space->extents[side->axis]
                                   : shape->counts[k] == side->size;
+        if (side->is_reversed) /* the tile starts where the box ends */
+            bits |= side->stride;
         if (k >= shape->in_run || !is_whole)
             bits |= side->stride * (k < shape->in_run && side->window < 0 ? shape->counts[k] : 1);
     }
@@ -100,7 +102,7 @@ static bool lie_alike(const c2d_space *space, const c2d_footprint *a, const c2d_
     int64_t dense = a->tile->element_bytes;
     for (int k = 0; do_lie && k < a->count; k++) {
         do_lie = a->sides[k].stride == dense && b->sides[k].stride == dense &&
-                 a->sides[k].axis == b->sides[k].axis;
+                 a->sides[k].axis == b->sides[k].axis && !a->sides[k].is_reversed;
         dense *= space->extents[a->sides[k].axis];
     }
     return do_lie;

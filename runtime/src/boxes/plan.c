@@ -104,6 +104,7 @@ static void plan_teams(c2d_planner *planner)
     grid->lines_at_once = choice->threads / (choice->lanes * choice->warps);
     grid->lane_shift = __builtin_ctz((unsigned)choice->lanes);
     grid->warp_shift = __builtin_ctz((unsigned)choice->warps);
+    grid->is_alone = choice->lanes * choice->warps * choice->parts * choice->pieces == 1;
     grid->is_interleaved = choice->is_interleaved;
     const int64_t in_turn = 2 * (int64_t)planner->space->nest->reducer_bytes * grid->lines_at_once;
     grid->of_warps = take_shared(planner, choice->warps > 1 ? in_turn * choice->warps : 0);
@@ -182,6 +183,20 @@ static int whole_axes_before(const c2d_nest *nest, int axis)
     return count;
 }
 
+/* Returns false if its stride is too large. */
+static bool add_reversed_axis(const c2d_planner *planner, c2d_box_tile *tile, const c2d_side *side,
+                              int64_t step)
+{
+    const int64_t reach = planner->choice->box.extents[side->axis] - 1;
+    const int64_t fewer = shortfall(planner, side->axis);
+    add_axis(planner, &tile->form, side->axis, -side->stride, -step);
+    tile->form.first -= reach * side->stride;
+    tile->first += (int32_t)(reach * step);
+    tile->in_last[planner->digit_of[side->axis]].corner = (int32_t)(fewer * side->stride);
+    tile->in_last[planner->digit_of[side->axis]].first = (int32_t)(-fewer * step);
+    return fewer * side->stride <= INT32_MAX;
+}
+
 static bool plan_tile(c2d_planner *planner, int number)
 {
     const c2d_space *const space = planner->space;
@@ -201,6 +216,8 @@ static bool plan_tile(c2d_planner *planner, int number)
             is_possible &= plan_window(planner, footprint, side, shape.counts[k], shape.steps[k]);
         else if (space->nest->roles[side->axis] == C2D_WHOLE)
             tile->whole_steps[whole_axes_before(space->nest, side->axis)] = (int32_t)shape.steps[k];
+        else if (side->is_reversed)
+            is_possible &= add_reversed_axis(planner, tile, side, shape.steps[k]);
         else
             add_axis(planner, &tile->form, side->axis, side->stride, shape.steps[k]);
     }

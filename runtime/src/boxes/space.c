@@ -10,14 +10,14 @@ static const c2d_nest_window *window_of(const c2d_nest *nest, int tile, int dime
 
 static bool stays_within(const c2d_nest *nest, const c2d_nest_index *index, int64_t size)
 {
-    int64_t last = index->first;
-    bool does = last >= 0;
+    int64_t ends[2] = {index->first, index->first};
+    bool does = true;
     for (int axis = 0; axis < nest->axis_count; axis++) {
         int64_t reach = 0;
         does &= !__builtin_mul_overflow(index->factors[axis], nest->extents[axis] - 1, &reach) &&
-                reach >= 0 && !__builtin_add_overflow(last, reach, &last);
+                !__builtin_add_overflow(ends[reach > 0], reach, &ends[reach > 0]);
     }
-    return does && last < size;
+    return does && ends[0] >= 0 && ends[1] < size;
 }
 
 static void add_side(c2d_footprint *footprint, c2d_side side)
@@ -40,7 +40,7 @@ static bool add_window(c2d_footprint *footprint, const c2d_nest *nest,
     footprint->has_windows = true;
     add_side(footprint, (c2d_side){tile->strides[window->dimension], axis,
                                    (int)index->factors[axis], window->high - window->low,
-                                   (int)(window - nest->windows), tile->sizes[window->dimension]});
+                                   (int)(window - nest->windows), tile->sizes[window->dimension], false});
     return tile->sizes[window->dimension] > 0 && index->first > -farthest &&
            index->first < farthest && nest->extents[axis] < farthest;
 }
@@ -54,7 +54,7 @@ static bool find_strides(c2d_footprint *footprint, int64_t *strides, const c2d_n
         const c2d_nest_index *const index = &tile->indices[d];
         const c2d_nest_window *const window = window_of(nest, number, d);
         const int64_t stride = tile->sizes[d] > 1 ? tile->strides[d] : 0;
-        if (tile->strides[d] < 0 || !(window ? add_window(footprint, nest, window)
+        if ((tile->strides[d] < 0 && (window || !tile->may_be_reversed)) || !(window ? add_window(footprint, nest, window)
                                              : stays_within(nest, index, tile->sizes[d])))
             return false;
         if (window)
@@ -157,10 +157,17 @@ bool c2d_open_space(c2d_space *space, const c2d_nest *nest)
         if (!find_strides(&space->footprints[k], strides[k], nest, k))
             return false;
     join_axes(space, strides);
-    for (int k = 0; k < nest->tile_count; k++)
-        for (int axis = 0; axis < nest->axis_count; axis++)
-            if (strides[k][axis] && space->extents[axis] > 1)
-                add_side(&space->footprints[k], (c2d_side){strides[k][axis], axis, 1, 0, -1, 0});
+    for (int k = 0; k < nest->tile_count; k++) {
+        for (int axis = 0; axis < nest->axis_count; axis++) {
+            const int64_t stride = space->extents[axis] > 1 ? strides[k][axis] : 0;
+            if (stride < 0 && (!nest->tiles[k].may_be_reversed || nest->roles[axis] == C2D_WHOLE ||
+                               (nest->roles[axis] == C2D_SERIAL && nest->traits & C2D_STREAMS)))
+                return false;
+            if (stride)
+                add_side(&space->footprints[k],
+                         (c2d_side){c2d_abs_i64(stride), axis, 1, 0, -1, 0, stride < 0});
+        }
+    }
     find_leads(space);
     return find_serial_axis(space);
 }

@@ -10,11 +10,12 @@ typedef struct c2d_side {
     int axis, scale, halo;
     int window;   /* or -1 */
     int64_t size; /* of the array's dimension, for a window */
+    bool is_reversed; /* the index falls as the axis rises */
 } c2d_side;
 
 typedef struct c2d_footprint {
     const c2d_nest_tile *tile;
-    int64_t first; /* bytes, apart from those of its windows */
+    int64_t first; /* bytes to the first element, apart from those of its windows */
     int count;
     c2d_side sides[C2D_NEST_AXES + 3]; /* by rising stride */
     bool has_windows;
@@ -28,7 +29,7 @@ typedef struct c2d_space {
     const c2d_footprint *source, *lead; /* the largest input; the first target, unless it is small */
 } c2d_space;
 
-/* Returns false if the nest is empty, has a stride below 0, or leaves an array without a window. */
+/* Returns false if the nest is empty, has a stride below 0 that its kernel cannot take, or leaves an array without a window. */
 bool c2d_open_space(c2d_space *space, const c2d_nest *nest);
 
 /* Roughly, of all boxes together. */

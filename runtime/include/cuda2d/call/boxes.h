@@ -38,7 +38,8 @@ typedef struct c2d_nest_tile {
     c2d_nest_index indices[3]; /* of the plane, row and column */
     int64_t sizes[3], strides[3];
     int32_t element_bytes, skew; /* the second is the view's address, modulo a chunk */
-    int32_t is_target, is_walked; /* the second if each line's elements are only taken in turn */
+    int16_t is_target, is_walked; /* the second if each line's elements are only taken in turn */
+    int32_t may_be_reversed;
 } c2d_nest_tile;
 
 /* An index that is read at these offsets too, and through a border. It has one axis. */
@@ -97,6 +98,12 @@ typedef struct c2d_box_tile {
     c2d_box_form form; /* in bytes */
     int64_t span;      /* from its first byte to its end, in the array */
     int32_t start, bytes;
+    /* A reversed axis puts the box's first element so far into the tile. In the last box along it,
+     * the tile is shorter and starts later. */
+    int32_t first;
+    struct {
+        int32_t corner, first;
+    } in_last[C2D_BOX_AXES];
     int32_t whole_steps[C2D_WHOLE_AXES];
     int32_t is_wide; /* a step's elements are one aligned vector */
     c2d_box_count run_bytes;
@@ -134,6 +141,7 @@ typedef struct c2d_box_grid {
     int32_t pieces, parts;    /* of a line: that a block takes in turn, and blocks that share it */
     int32_t line_count, lines_at_once;
     int32_t lane_shift, warp_shift; /* a team has so many lanes of so many warps, as powers of 2 */
+    int32_t is_alone;               /* one thread has all of a line */
     int32_t is_interleaved;         /* a step's elements lie a team's width apart */
     int32_t of_warps, of_parts; /* where in shared memory their reducers are merged */
 } c2d_box_grid;

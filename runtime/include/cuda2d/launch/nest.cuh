@@ -84,6 +84,9 @@ struct c2d_nest_builder {
         add_tile(view, Channels * sizeof(T), true, is_walked, indices.begin());
     }
 
+    // Lets the latest tile have strides below 0.
+    void reverses() { nest.tiles[nest.tile_count - 1].may_be_reversed = true; }
+
     // For an array that is read where it lies.
     template <class T, int Channels = 1> void gathers(const c2d_view &view)
     {
@@ -106,8 +109,7 @@ struct c2d_nest_builder {
                                          {view.plane_pitch, view.pitch, view.step},
                                          bytes,
                                          (int)((uintptr_t)view.data % C2D_CHUNK_BYTES),
-                                         is_target,
-                                         is_walked};
+                                         is_target, is_walked, false};
     }
 };
 

@@ -100,15 +100,21 @@ struct c2d_bins : c2d_view {
         return (plane.data - data) / (int64_t)sizeof(Stored) + find(row, col);
     }
 
-    C2D_DEVICE void merge_in_memory(int64_t scalar, Total value) const
+    C2D_DEVICE double *total_for(const Stored *place, bool is_needed) const
+    {
+        const uint64_t chance =
+            is_needed || !layout.totals.tags
+                ? 0
+                : (uint64_t)clock64() << 32 | (blockIdx.x * blockDim.x + threadIdx.x);
+        return c2d_find_total(&layout.totals, place - (Stored *)layout.totals.target, blockIdx.x,
+                              chance);
+    }
+
+    C2D_DEVICE void merge_in_memory(int64_t scalar, Total value, bool needs_total = false) const
     {
         Stored *const place = (Stored *)data + scalar;
         if constexpr (has_totals) {
-            const uint64_t chance =
-                layout.totals.tags ? (uint64_t)clock64() << 32 | (blockIdx.x * blockDim.x + threadIdx.x) : 0;
-            double *const total = c2d_find_total(
-                &layout.totals, place - (Stored *)layout.totals.target, blockIdx.x, chance);
-            if (total)
+            if (double *const total = total_for(place, needs_total))
                 atomicAdd(total, value.total);
             else if (fabs(value.total) < 0x1p-100) // a float32 atomic takes subnormals for 0
                 c2d_swap_in(place, c2d_sum<float>{(float)value.total});
@@ -120,6 +126,25 @@ struct c2d_bins : c2d_view {
         }
     }
 
+    // Atomics of float64 have a quarter of the speed. So a float32 target gathers a few terms itself,
+    // and now and then an update moves what it has on into its total.
+    C2D_DEVICE void update_in_memory(int64_t scalar, Value value) const
+    {
+        if constexpr (has_totals && std::is_same_v<Stored, float>) {
+            float *const place = (float *)data + scalar;
+            if (wins_draw(layout.totals.odds + 1))
+                return merge_in_memory(scalar, {atomicExch(place, value)}, /*needs_total=*/true);
+            if (fabsf(value) >= 0x1p-100f)
+                return c2d_merge_atomically</*is_shared=*/false>(place, c2d_sum<float>{value});
+        }
+        merge_in_memory(scalar, Total::of(value, 0));
+    }
+
+    C2D_DEVICE bool wins_draw(uint32_t odds) const
+    {
+        return __umulhi(draw = draw * 1664525 + 1013904223, odds) == 0;
+    }
+
     C2D_DEVICE void update(int64_t scalar, Value value) const
     {
         unsigned bin = (unsigned)scalar;
@@ -129,13 +154,12 @@ struct c2d_bins : c2d_view {
             if (owner == 0)
                 owner = atomicCAS(tags() + bin, (Tag)0, (Tag)scalar + 1);
             if (owner != 0 && owner != (Tag)scalar + 1)
-                return merge_in_memory(scalar, Total::of(value, 0));
+                return update_in_memory(scalar, value);
         }
         Value *const copy = values() + (threadIdx.x & (unsigned)(layout.copies - 1)) +
                             bin * (unsigned)layout.copies;
         if constexpr (has_totals) {
-            constexpr uint32_t one_in_64 = 1U << 26;
-            if ((draw = draw * 1664525 + 1013904223) < one_in_64)
+            if (wins_draw(64))
                 return (void)atomicAdd(moved() + bin, (double)atomicExch(copy, value));
         }
         c2d_merge_atomically</*is_shared=*/true>(copy, Reducer::of(value, 0));

@@ -6,9 +6,13 @@
 #include "cuda2d/launch/nest.cuh"
 #include "cuda2d/thread/lines.cuh"
 
+// How many threads a kernel can have on a line: one, any number, or either with code of its own.
+enum c2d_lanes { C2D_ALONE, C2D_TEAMS, C2D_EITHER };
+
 // The part of a plan that a kernel has use for. `Axes` counts the parallel ones and a serial one.
-template <int Axes, int Step, int Tiles, int Windows, int Numbers, int ReducerBytes> struct c2d_boxes {
+template <int Axes, int Step, int Tiles, int Windows, int Numbers, c2d_lanes Lanes, int ReducerBytes = 0> struct c2d_boxes {
     static constexpr int axes = Axes, step = Step, reducer_bytes = ReducerBytes;
+    static constexpr c2d_lanes lanes = Lanes;
     c2d_box_grid grid;
     c2d_box_tile tiles[Tiles];
     c2d_box_window windows[Windows ? Windows : 1];
@@ -21,6 +25,8 @@ template <int Axes, int Step, int Tiles, int Windows, int Numbers, int ReducerBy
         memcpy(numbers, plan.numbers, sizeof numbers);
     }
 };
+
+template <class Boxes, bool IsAlone> struct c2d_own_line;
 
 template <class Boxes> struct c2d_own_box {
     const Boxes &boxes;
@@ -60,13 +66,20 @@ template <class Boxes> struct c2d_own_box {
         return (int64_t)value;
     }
 
-    template <class T, int Channels, bool IsTarget>
+    template <class T, int Channels, bool IsTarget, bool IsReversed = false>
     C2D_DEVICE auto tile_at(int number, const c2d_view &view, int64_t more_bytes) const
     {
         const c2d_box_tile &plan = boxes.tiles[number];
-        const int64_t corner = value_of(plan.form) + more_bytes;
+        int64_t corner = value_of(plan.form) + more_bytes;
+        int first = plan.first;
+        C2D_UNROLL
+        for (int k = 0; k < Boxes::axes; k++) {
+            if (IsReversed && lasts >> k & 1)
+                corner += plan.in_last[k].corner, first += plan.in_last[k].first;
+        }
         const int skew = (int)(((uintptr_t)view.data + (uintptr_t)corner) % C2D_CHUNK_BYTES);
-        return c2d_own_tile<T, Channels, IsTarget>{plan, view, corner, shared + plan.start + skew};
+        return c2d_own_tile<T, Channels, IsTarget>{plan, view, corner, shared + plan.start + skew,
+ IsReversed ? first : 0};
     }
 
     // The index at which the tile starts. It keeps its size near an edge, and moves inwards.
@@ -102,6 +115,15 @@ template <class Boxes> struct c2d_own_box {
         return tile;
     }
 
+    // The same for a tile that has no windows, and an index that falls as an axis rises.
+    template <class T, int Channels = 1>
+    C2D_DEVICE auto copy_in_reversed(int number, const c2d_view &view) const
+    {
+        const auto tile = tile_at<T, Channels, false, /*is_reversed=*/true>(number, view, 0);
+        c2d_start_runs(tile.plan, lasts, view, tile.corner, tile.start);
+        return tile;
+    }
+
     template <class T, int Channels = 1>
     C2D_DEVICE auto room_for(int number, const c2d_view &view) const
     {
@@ -115,6 +137,26 @@ template <class Boxes> struct c2d_own_box {
             c2d_await_other_blocks();
     }
 
+    // A line that has one thread to itself takes half the instructions to start. Where lines can be
+    // short enough for that to count, their code is compiled for both cases.
+    template <class Body> C2D_DEVICE void for_each_line(const Body &body)
+    {
+        const c2d_box_grid &grid = boxes.grid;
+        if (Boxes::lanes == C2D_ALONE || (Boxes::lanes == C2D_EITHER && grid.is_alone)) {
+            if constexpr (Boxes::lanes != C2D_TEAMS) {
+                C2D_DO_NOT_UNROLL
+                for (int number = (int)threadIdx.x; number < grid.line_count; number += (int)blockDim.x)
+                    if (const c2d_own_line<Boxes, true> line(*this, number); line.exists)
+                        body(line);
+            }
+        } else if constexpr (Boxes::lanes != C2D_ALONE) {
+            C2D_DO_NOT_UNROLL
+            for (int done = 0; done < grid.line_count; done += grid.lines_at_once)
+                body(c2d_own_line<Boxes, false>(*this, done));
+        }
+        __syncthreads();
+    }
+
     template <class T, int Channels>
     C2D_DEVICE void copy_out(const c2d_own_tile<T, Channels, true> &tile) const
     {
@@ -125,22 +167,24 @@ template <class Boxes> struct c2d_own_box {
 };
 
 // A thread's share of one line. A thread that has none takes the first, with no elements.
-template <class Boxes> struct c2d_own_line {
+template <class Boxes, bool IsAlone> struct c2d_own_line {
     static constexpr int slots = Boxes::axes - 1, step = Boxes::step;
     c2d_own_box<Boxes> &box;
     const c2d_box_grid &grid;
     int digits[slots ? slots : 1];
-    int team, lane, lanes;
+    int team = 0, lane = 0, lanes = 1;
     bool exists, leads; // the second for exactly one thread
 
-    // The block has the lines from number `first` on.
-    C2D_DEVICE c2d_own_line(c2d_own_box<Boxes> &own, int first) : box(own), grid(own.boxes.grid)
+    // `number` is the line's if the thread is alone, and else the first that the block has at hand.
+    C2D_DEVICE c2d_own_line(c2d_own_box<Boxes> &own, int number) : box(own), grid(own.boxes.grid)
     {
-        const int in_warp = (int)(threadIdx.x % C2D_WARP), warp = (int)(threadIdx.x / C2D_WARP);
-        team = ((warp >> grid.warp_shift) * C2D_WARP + in_warp) >> grid.lane_shift;
-        int number = first + team;
-        lanes = 1 << (grid.lane_shift + grid.warp_shift);
-        lane = ((warp << grid.lane_shift) | (in_warp & ((1 << grid.lane_shift) - 1))) & (lanes - 1);
+        if (!IsAlone) {
+            const int in_warp = (int)(threadIdx.x % C2D_WARP), warp = (int)(threadIdx.x / C2D_WARP);
+            team = ((warp >> grid.warp_shift) * C2D_WARP + in_warp) >> grid.lane_shift;
+            number += team;
+            lanes = 1 << (grid.lane_shift + grid.warp_shift);
+            lane = ((warp << grid.lane_shift) | (in_warp & ((1 << grid.lane_shift) - 1))) & (lanes - 1);
+        }
         exists = slots > 0 || number == 0;
         C2D_UNROLL
         for (int k = 0; k < slots; k++) {
@@ -149,7 +193,7 @@ template <class Boxes> struct c2d_own_line {
         }
         C2D_UNROLL
         for (int k = 0; k < slots; k++)
-            digits[k] = exists ? digits[k] : 0;
+            digits[k] = IsAlone || exists ? digits[k] : 0;
         leads = exists && lane == 0;
     }
 
@@ -165,19 +209,7 @@ template <class Boxes> struct c2d_own_line {
     template <class T, int Channels, bool IsTarget>
     C2D_DEVICE auto in(const c2d_own_tile<T, Channels, IsTarget> &tile) const
     {
-        return c2d_tile_line<T, Channels, IsTarget>{tile, tile.start + offset_in(tile.plan.form)};
-    }
-
-    // `HasNumber` is whether any of the windows has a number for its border.
-    template <bool HasNumber, class... Windows, class T, int Channels>
-    C2D_DEVICE auto around(const c2d_own_tile<T, Channels, false> &tile) const
-    {
-        const auto table_of = [&](const c2d_box_window &window) {
-            return (const int32_t *)c2d_shared_at(box.shared + window.table) +
-                   offset_in(window.form);
-        };
-        return c2d_window_line<T, Channels, HasNumber, Windows...>{
-            in(tile), {table_of(box.boxes.windows[Windows::number])...}};
+        return c2d_tile_line<T, Channels, IsTarget>{tile, tile.start + tile.first + offset_in(tile.plan.form)};
     }
 
     C2D_DEVICE c2d_number_line number(int which) const
@@ -188,7 +220,7 @@ template <class Boxes> struct c2d_own_line {
 
     C2D_DEVICE int count(unsigned lasts) const
     {
-        return exists ? c2d_count_in(grid.along, lasts) : 0;
+        return IsAlone || exists ? c2d_count_in(grid.along, lasts) : 0;
     }
 
     // ---- Walks, which call body(nth, an element or the room for one from each of `lines`) ----
@@ -202,43 +234,59 @@ template <class Boxes> struct c2d_own_line {
             for (int nth = 0; nth < Step; nth++)
                 body(c2d_nth{before + first, nth * apart}, taken[nth]...);
             (taken.finish(skipped), ...);
-        }(lines.template step<Step, IsWide>(first, apart)...);
+        }(lines.template step<Step, IsWide, Step == step>(first, apart)...);
     }
 
     // If it `IsInOrder`, the first lane takes all elements. `before` counts those of earlier pieces.
     template <bool IsInOrder, class Body, class... Lines>
     C2D_DEVICE void walk_piece(int count, int before, const Body &body, const Lines &...lines) const
     {
-        const int apart = !IsInOrder && grid.is_interleaved ? lanes : 1;
-        int first = IsInOrder ? (lane ? count : 0) : grid.is_interleaved ? lane : lane * step;
-        const int onward = IsInOrder ? step : lanes * step;
-        if (step > 1 && (lines.is_input || ...) && (lines.may_be_wide() && ...)) {
-            C2D_DO_NOT_UNROLL
-            for (; first + step <= count; first += onward)
-                take_step<step, /*is_wide=*/true>(first, 1, before, 0, body, lines...);
-        } else if (step > 1) {
-            C2D_DO_NOT_UNROLL
-            for (; first + (step - 1) * apart < count; first += onward)
-                take_step<step>(first, apart, before, 0, body, lines...);
+        const bool is_interleaved = !IsInOrder && !IsAlone && grid.is_interleaved;
+        const int apart = is_interleaved ? lanes : 1, onward = IsInOrder ? step : lanes * step;
+        int first = IsInOrder ? (lane ? count : 0) : is_interleaved ? lane : lane * step;
+        if (step > 1 && first + (step - 1) * apart < count) {
+            if ((lines.is_input || ...) && (lines.may_be_wide() && ...)) {
+                C2D_DO_NOT_UNROLL
+                do
+                    take_step<step, /*is_wide=*/true>(first, 1, before, 0, body, lines...);
+                while ((first += onward) + step <= count);
+            } else {
+                C2D_DO_NOT_UNROLL
+                do
+                    take_step<step>(first, apart, before, 0, body, lines...);
+                while ((first += onward) + (step - 1) * apart < count);
+            }
+        }
+        if constexpr (IsAlone && step >= 8) {
+            if (first + step / 2 <= count) {
+                take_step<step / 2>(first, 1, before, 0, body, lines...);
+                first += step / 2;
+            }
         }
         C2D_DO_NOT_UNROLL
         for (; first < count; first += step > 1 ? apart : onward)
             take_step<1>(first, 0, before, 0, body, lines...);
     }
 
-    template <bool IsInOrder = false, class Body, class... Lines>
+    template <class Body, class... Lines>
     C2D_DEVICE void walk(const Body &body, const Lines &...lines) const
     {
-        walk_piece<IsInOrder>(count(box.lasts), 0, body, lines...);
+        walk_piece<false>(count(box.lasts), 0, body, lines...);
+    }
+
+    template <class Body, class... Lines>
+    C2D_DEVICE void walk_in_order(const Body &body, const Lines &...lines) const
+    {
+        walk_piece<true>(count(box.lasts), 0, body, lines...);
     }
 
     // For a line that is one step long.
     template <class Body, class... Lines>
     C2D_DEVICE void take(const Body &body, const Lines &...lines) const
     {
-        if (exists && (lines.may_be_wide() && ...))
+        if ((lines.may_be_wide() && ...))
             take_step<step, /*is_wide=*/true>(0, 1, 0, 0, body, lines...);
-        else if (exists)
+        else
             take_step<step>(0, 1, 0, 0, body, lines...);
     }
 
@@ -252,9 +300,22 @@ template <class Boxes> struct c2d_own_line {
             take_step<step>(c2d_min_i32(first, last), 1, 0, first - last, body, lines...);
     }
 
-    // As `walk`, for a line that comes a piece at a time, while the one before it is walked.
-    template <bool IsInOrder = false, class Body, class... Lines>
+    // As the walks, for a line that may come a piece at a time.
+    template <class Body, class... Lines>
     C2D_DEVICE void stream(const Body &body, const Lines &...lines) const
+    {
+        IsAlone ? walk(body, lines...) : walk_pieces<false>(body, lines...);
+    }
+
+    template <class Body, class... Lines>
+    C2D_DEVICE void stream_in_order(const Body &body, const Lines &...lines) const
+    {
+        IsAlone ? walk(body, lines...) : walk_pieces<true>(body, lines...);
+    }
+
+    // Each piece is copied while the one before it is walked.
+    template <bool IsInOrder, class Body, class... Lines>
+    C2D_DEVICE void walk_pieces(const Body &body, const Lines &...lines) const
     {
         const int left = (int)(grid.digits[0].last - box.digits[0]);
         const int last = c2d_min_i32(left, grid.pieces - 1);
@@ -285,7 +346,7 @@ template <class Boxes> struct c2d_own_line {
     // turn, so that one barrier serves for each.
     template <class Reducer> C2D_DEVICE Reducer *room_in(int buffer, int count, int which) const
     {
-        static_assert(sizeof(Reducer) <= Boxes::reducer_bytes);
+        static_assert(!Boxes::reducer_bytes || sizeof(Reducer) <= Boxes::reducer_bytes);
         const int slot = (box.merges % 2 * count + which) * grid.lines_at_once + team;
         return (Reducer *)c2d_shared_at(box.shared + buffer + slot * Boxes::reducer_bytes);
     }
@@ -302,16 +363,10 @@ template <class Boxes> struct c2d_own_line {
         return all;
     }
 
-    // For a line that has one lane.
-    template <class Reducer> C2D_DEVICE auto result(const Reducer &reducer) const
-    {
-        return reducer.result(grid.length);
-    }
-
     // Gives every lane the line's result. The whole block calls it.
     template <class Reducer> C2D_DEVICE auto merged(Reducer reducer) const
     {
-        if (lanes * grid.parts == 1)
+        if (IsAlone || lanes * grid.parts == 1)
             return reducer.result(grid.length);
         __syncwarp(); // a lane may go on to overwrite what another has read
         c2d_merge_in_warp(reducer, 1 << grid.lane_shift);
@@ -334,5 +389,17 @@ template <class Boxes> struct c2d_own_line {
         return reducer.result(grid.length);
     }
 };
+
+// `HasNumber` is whether any of the windows has a number for its border.
+template <bool HasNumber, class... Windows, class Line, class T, int Channels>
+C2D_DEVICE auto c2d_through_windows(const Line &line, const c2d_own_tile<T, Channels, false> &tile)
+{
+    const auto table_of = [&](const c2d_box_window &window) {
+        return (const int32_t *)c2d_shared_at(line.box.shared + window.table) +
+               line.offset_in(window.form);
+    };
+    return c2d_window_line<T, Channels, HasNumber, Windows...>{
+        line.in(tile), {table_of(line.box.boxes.windows[Windows::number])...}};
+}
 
 #endif

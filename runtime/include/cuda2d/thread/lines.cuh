@@ -31,6 +31,7 @@ template <class T, int Channels, bool IsTarget> struct c2d_own_tile {
     const c2d_view &view;
     int64_t corner;
     int start;
+    int first; // from there to the box's first element
 };
 
 // A step's elements of an input.
@@ -87,14 +88,14 @@ template <class T, int Channels, bool IsTarget> struct c2d_tile_line {
 
     C2D_DEVICE bool may_be_wide() const { return IsTarget || tile.plan.is_wide; }
 
-    // `Step` elements from number `first` on, which lie `apart`.
-    template <int Step, bool IsWide> C2D_DEVICE auto step(int first, int apart) const
+    // `Step` elements from number `first` on, which lie `apart`. Only a whole step can be wide.
+    template <int Step, bool IsWide, bool IsWhole> C2D_DEVICE auto step(int first, int apart) const
     {
         constexpr int bytes = Channels * sizeof(T);
         if constexpr (IsTarget) {
             return c2d_given<T, Channels, Step>{at + first * tile.plan.form.step,
                                                 apart * tile.plan.form.step,
-                                                Step > 1 && tile.plan.is_wide, {}};
+                                                IsWhole && tile.plan.is_wide, {}};
         } else if constexpr (IsWide && c2d_moves_wide<T, Step * Channels>) {
             return c2d_taken<c2d_inputs<T, Channels, 1, Step>>{
                 {{c2d_read_aligned<Step * bytes>(c2d_shared_at(at + first * bytes))}}};
