@@ -7,7 +7,7 @@ the decorator `@workload`, in everyday_F.py for one F of FAMILIES.
 import importlib
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import torch
 from job import Job, Tensors, as_tuple
@@ -57,8 +57,8 @@ def random_offsets(count: int, longest: int) -> Tensor:
     return torch.nn.functional.pad(below(longest + 1, torch.int64, count).cumsum(0), (1, 0))
 
 
-def beside(
-    spec: str,
+def beside_op(
+    op: Callable[..., object],
     formula: Callable[..., Tensors],
     inputs: dict[str, Tensor],
     outputs: str,
@@ -67,7 +67,6 @@ def beside(
 ) -> Job:
     """`outputs` names the formula's results. One that is an input too is updated in a copy.
 
-    `spec` may have the op's name after a dot, if that is not `run`.
     `arguments` are the op's params, and the arrays that it takes in another form than the formula.
     """
     results = zip(outputs.split(), as_tuple(formula(*inputs.values())), strict=True)
@@ -75,8 +74,11 @@ def beside(
         name: inputs[name].clone() if name in inputs else result.new_zeros(result.shape)
         for name, result in results
     }
-    module, _, op = spec.partition(".")
-    ours = partial(
-        getattr(importlib.import_module(module), op or "run"), **(inputs | out | arguments)
-    )
+    ours = partial(op, **(inputs | out | arguments))
     return Job([*inputs.values()], (*out.values(),), formula, others={"ours": ours}, error=error)
+
+
+def beside(spec: str, *others: Any, **arguments: Any) -> Job:
+    """As `beside_op`. `spec` may have the op's name after a dot, if that is not `run`."""
+    module, _, op = spec.partition(".")
+    return beside_op(getattr(importlib.import_module(module), op or "run"), *others, **arguments)

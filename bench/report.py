@@ -49,7 +49,8 @@ def _summary(results: list[Result]) -> str:
     return (
         f"Against the best peer on each of {len(times)} workloads: ahead on {ahead}, level on "
         f"{len(times) - ahead - behind}, and behind on {behind}. The geometric mean is "
-        f"{statistics.geometric_mean(times):.2f} times as fast.\n"
+        f"{statistics.geometric_mean(times):.2f} times as fast, the median "
+        f"{statistics.median(times):.2f}, and the least {min(times):.2f}.\n"
     )
 
 

@@ -1,10 +1,9 @@
-"""usage: run.py DIRECTORY [WORDS...]
-
-Runs the benchmark programs in DIRECTORY and the peers that are installed, and prints the tables.
+"""Runs the benchmark programs in DIRECTORY and the peers that are installed, and prints the tables.
 It leaves results.tsv, leads.svg and sweep.svg in DIRECTORY. With WORDS, only the workloads that
 have one of them in their group or name are run.
 """
 
+import argparse
 import importlib
 import os
 import subprocess
@@ -51,11 +50,16 @@ def all_results(directory: Path, words: list[str]) -> Iterator[Result]:
             print(f"skipped {name}: {error}", file=sys.stderr)
 
 
-def main(directory: Path, words: list[str]) -> None:
+def drawn_results(seed: int, words: list[str]) -> Iterator[Result]:
+    workloads = importlib.import_module("drawn").drawn_workloads(seed, words)
+    yield from importlib.import_module("torch_peer").time_alone(workloads)
+
+
+def main(directory: Path, words: list[str], seed: int | None) -> None:
     sys.path.insert(0, str(directory / "bench_specs_generated"))
     results = []
     with open(directory / "results.tsv", "w") as raw:
-        for result in all_results(directory, words):
+        for result in all_results(directory, words) if seed is None else drawn_results(seed, words):
             print(result, file=raw, flush=True)
             results.append(result)
     print(tables(results))
@@ -66,4 +70,9 @@ def main(directory: Path, words: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).resolve(), sys.argv[2:])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("directory", metavar="DIRECTORY", type=Path)
+    parser.add_argument("words", metavar="WORDS", nargs="*")
+    parser.add_argument("--seed", type=int, help="time the programs that it draws, and no others")
+    given = parser.parse_intermixed_args()
+    main(given.directory.resolve(), given.words, given.seed)

@@ -2,12 +2,26 @@
 
 import statistics
 import sys
+import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from results import Result
 
 Call = Callable[[], object]
+
+
+class HostEvent:
+    """Stands for a CUDA event where the CPU does the work."""
+
+    def record(self) -> None:
+        self.seconds = time.perf_counter()
+
+    def synchronize(self) -> None:
+        pass
+
+    def elapsed_time(self, later: "HostEvent") -> float:
+        return 1e3 * (later.seconds - self.seconds)
 
 
 class Stopwatch(NamedTuple):

@@ -1,16 +1,17 @@
 """Checks and times the jobs on PyTorch's tensors: PyTorch, eager and compiled, and the others."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
+from typing import Any
 
 import torch
 import torch_batches
 import torch_jobs
-from everyday import all_workloads
-from job import Job, as_tuple
+from everyday import Workload, all_workloads
+from job import DEVICE, Job, as_tuple
 from results import CALLS, SMALL, Result
 from shapes import sweep_point
-from timing import Call, Stopwatch, leave_out
+from timing import Call, HostEvent, Stopwatch, leave_out
 from torch import Tensor
 
 CALLS_IN_A_GRAPH = 20
@@ -91,14 +92,28 @@ def time_job(group: str, name: str, job: Job, stopwatch: Stopwatch) -> Iterator[
         yield stopwatch.result(group, name, contender, timed, job.needed_bytes(), repeats)
 
 
+def stopwatch_at(copy_gb_per_s: float) -> Stopwatch:
+    event: Any = partial(torch.cuda.Event, enable_timing=True) if DEVICE == "cuda" else HostEvent
+    return Stopwatch(event(), event(), lambda start, stop: start.elapsed_time(stop), copy_gb_per_s)
+
+
+def time_alone(workloads: Iterable[Workload]) -> Iterator[Result]:
+    """On the GPU if there is one, and without bench_gpu."""
+    source, target = torch.ones(2, 1 << 29, dtype=torch.uint8, device=DEVICE)
+    device = torch.cuda.get_device_name() if DEVICE == "cuda" else "CPU"
+    copy = stopwatch_at(1).result("device", device, "copy", lambda: target.copy_(source), 1 << 30)
+    yield copy
+    for group, name, make in workloads:
+        yield from time_job(group, name, make(), stopwatch_at(copy.score))
+
+
 def time_beside(
     workloads: list[Result], copy_gb_per_s: float, words: list[str]
 ) -> Iterator[Result]:
     if not torch.cuda.is_available():
         raise ImportError("it is built without CUDA")
     torch.backends.cudnn.allow_tf32 = False  # it would keep 10 bits of each float32
-    start, stop = (torch.cuda.Event(enable_timing=True) for _ in range(2))
-    stopwatch = Stopwatch(start, stop, torch.cuda.Event.elapsed_time, copy_gb_per_s)
+    stopwatch = stopwatch_at(copy_gb_per_s)
     for group, name, make in all_workloads():
         if not words or any(word in f"{group} {name}" for word in words):
             yield from time_job(group, name, make(), stopwatch)

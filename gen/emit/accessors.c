@@ -9,10 +9,11 @@ static const char *const verbs[ACCESSOR_KINDS] = {"read", "read_by_int32", "read
 const char *accessor_name(Namer *file, const Array *array, AccessorKind kind)
 {
     /* Two ops may each make an array of their own with the same name. */
-    const char *const form = array->kept_from || array->is_temporary
-                                 ? format(file->arena, "_%s%s%.0d", is_jagged(domain_of(array)) ? "jagged_" : "",
-                                          array->type->suffix, array->channels > 1 ? array->channels : 0)
-                                 : "";
+    const char *const form =
+        array->kept_from || array->is_temporary
+            ? format(file->arena, "_%s%s%.0d", is_jagged(domain_of(array)) ? "jagged_" : "",
+                     array->type->suffix, array->channels > 1 ? array->channels : 0)
+            : "";
     return name_for(file, verbs[kind], format(file->arena, "_%s%s", array->name, form));
 }
 

@@ -25,9 +25,9 @@ static const char **factors_of(OpBuilder *builder, Product product)
         Printer printer =
             printer_for(builder, plan_value(nest->program, factor, nest->domain, ON_GPU));
         printer.spell = in_arguments;
-        texts[count++] = format(builder->arena, "%s%s",
-                                factor->type == &types[TYPE_UINT64] ? "(int64_t)" : "",
-                                print_operand(&printer, factor));
+        texts[count++] =
+            format(builder->arena, "%s%s", factor->type == &types[TYPE_UINT64] ? "(int64_t)" : "",
+                   print_operand(&printer, factor));
     }
     return texts;
 }
@@ -45,8 +45,9 @@ static const char *axis_variable(OpBuilder *builder, const NestAxis *axis)
     if (axis->counter)
         return name_for(&builder->names, axis->name,
                         format(builder->arena, "_axis%.0d", axis->ordinal));
-    return equal(axis->name, axis_name(axis->dimension)) ? axis->name
-                                                         : name_for(&builder->names, axis->name, "");
+    return equal(axis->name, axis_name(axis->dimension))
+               ? axis->name
+               : name_for(&builder->names, axis->name, "");
 }
 
 static const char *sum_text(OpBuilder *builder, const Affine *sum)
@@ -55,10 +56,11 @@ static const char *sum_text(OpBuilder *builder, const Affine *sum)
     for (const Summand *own = sum->summands; own < sum->summands + sum->count; own++) {
         const char **factor = factors_of(builder, own->factor);
         text_add_item(&text, " +" GAP,
-                      own->axis                      ? axis_variable(builder, own->axis)
-                      : !factor[0]                   ? "1"
-                      : !factor[1] && sum->count == 1 ? *factor++
-                                   : format(builder->arena, "c2d_sum_of_axes(%s)", *factor++));
+                      own->axis    ? axis_variable(builder, own->axis)
+                      : !factor[0] ? "1"
+                      : !factor[1] && sum->count == 1
+                          ? *factor++
+                          : format(builder->arena, "c2d_sum_of_axes(%s)", *factor++));
         for (; *factor; factor++)
             text_printf(&text, " * %s", *factor);
     }
@@ -74,18 +76,18 @@ static void add_axes(OpBuilder *builder, Data *lines, const Nest *nest)
         if (axis->is_first_digit)
             extent = print_list(arena, format(arena, "nest.quotient(%s, {", extent),
                                 factors_of(builder, axis->place), "})");
-        append_string(lines, format(arena, "const auto %s = nest.axis%s",
-                                    axis_variable(builder, axis),
-                                    print_list(arena, "(",
-                                               (const char *[]){roles[axis->role], extent, NULL},
-                                               ");")));
+        append_string(lines,
+                      format(arena, "const auto %s = nest.axis%s", axis_variable(builder, axis),
+                             print_list(arena, "(",
+                                        (const char *[]){roles[axis->role], extent, NULL}, ");")));
     }
 }
 
 static const char *tile_pixel(Arena *arena, const NestTile *tile)
 {
     const Type *const type = tile->array->type;
-    return pixel_text(arena, (Pixel){tile->is_target ? type : stored_type(type), tile->array->channels});
+    return pixel_text(arena,
+                      (Pixel){tile->is_target ? type : stored_type(type), tile->array->channels});
 }
 
 static const char *view_of(OpBuilder *builder, const Array *array)
@@ -100,15 +102,15 @@ static const char *description_of(OpBuilder *builder, const NestTile *tile)
     for (int k = 0; k < AXES; k++) {
         const Dimension d = inwards[k];
         const char *const index = sum_text(builder, &tile->indices[d]);
-        indices[k] = tile->has_window[d]
-                         ? format(arena, "{%s, %d, %d, %s}", index, (int)tile->reach[d].low,
-                                  (int)tile->reach[d].high,
-                                  border_constant(tile->array->edges[d].border))
-                         : format(arena, "{%s}", index);
+        indices[k] = tile->has_window[d] ? format(arena, "{%s, %d, %d, %s}", index,
+                                                  (int)tile->reach[d].low, (int)tile->reach[d].high,
+                                                  border_constant(tile->array->edges[d].border))
+                                         : format(arena, "{%s}", index);
     }
     return print_list(
         arena,
-        format(arena, "nest.%s<%s>(", tile->is_target ? "writes" : "reads", tile_pixel(arena, tile)),
+        format(arena, "nest.%s<%s>(", tile->is_target ? "writes" : "reads",
+               tile_pixel(arena, tile)),
         (const char *[]){view_of(builder, tile->array),
                          tile->is_walked ? "/*is_walked=*/true" : "/*is_walked=*/false",
                          print_list(arena, "{", indices, "}"), NULL},
@@ -120,12 +122,9 @@ static const char *traits_of(Arena *arena, const BoxPlan *boxes)
     const struct {
         bool holds;
         const char *name;
-    } traits[] = {{boxes->sweeps, "C2D_SWEEPS"},
-                  {boxes->streams, "C2D_STREAMS"},
-                  {boxes->keeps_order, "C2D_KEEPS_ORDER"},
-                  {boxes->has_one_lane, "C2D_ONE_LANE"},
-                  {boxes->adds_reals, "C2D_ADDS_REALS"},
-                  {boxes->slides, "C2D_SHARES_READS"},
+    } traits[] = {{boxes->sweeps, "C2D_SWEEPS"},           {boxes->streams, "C2D_STREAMS"},
+                  {boxes->keeps_order, "C2D_KEEPS_ORDER"}, {boxes->has_one_lane, "C2D_ONE_LANE"},
+                  {boxes->adds_reals, "C2D_ADDS_REALS"},   {boxes->slides, "C2D_SHARES_READS"},
                   {boxes->nest->gathers, "C2D_HOISTS"}};
     Text text = {.arena = arena};
     for (int k = 0; k < COUNT_OF(traits); k++)
@@ -136,8 +135,9 @@ static const char *traits_of(Arena *arena, const BoxPlan *boxes)
 
 static void add_description(OpBuilder *builder, Data *record, const BoxPlan *boxes)
 {
-    static const char *const rivals[] = {"C2D_NO_RIVAL", "C2D_RIVAL_ROWS", "C2D_RIVAL_BUSY_ROWS", "C2D_RIVAL_COLUMNS",
-                                         "C2D_RIVAL_PLANES", "C2D_RIVAL_PACKS"};
+    static const char *const rivals[] = {"C2D_NO_RIVAL",        "C2D_RIVAL_ROWS",
+                                         "C2D_RIVAL_BUSY_ROWS", "C2D_RIVAL_COLUMNS",
+                                         "C2D_RIVAL_PLANES",    "C2D_RIVAL_PACKS"};
     Arena *const arena = builder->arena;
     set_string(record, "traits", traits_of(arena, boxes));
     set_string(record, "rival", rivals[boxes->rival]);
@@ -188,7 +188,10 @@ static void set_tile(OpBuilder *builder, Data *record, const NestTile *tile, int
     }
     set_string(record, "name", name);
     set_bool(record, "is_target", tile->is_target);
-    set_format(record, "made", "box.%s<%s%s%s>(%d, %s%s%s)", tile->is_target ? "room_for" : is_reversed(tile) ? "copy_in_reversed" : "copy_in",
+    set_format(record, "made", "box.%s<%s%s%s>(%d, %s%s%s)",
+               tile->is_target     ? "room_for"
+               : is_reversed(tile) ? "copy_in_reversed"
+                                   : "copy_in",
                tile_pixel(arena, tile),
                numbers.length && tile->array->channels == 1 ? ", /*channels=*/1" : "",
                text_string(&numbers), number, view_of(builder, tile->array),
@@ -196,7 +199,9 @@ static void set_tile(OpBuilder *builder, Data *record, const NestTile *tile, int
                has_number ? print_border_number(arena, tile->array) : "");
     set_string(record, "line", tile_name(&builder->names, tile, "_line"));
     set_string(record, "found",
-               kinds.length ? format(arena, "c2d_through_windows<" GROUP "/*has_number=*/%s%s" END_GROUP ">(line, %s)",
+               kinds.length ? format(arena,
+                                     "c2d_through_windows<" GROUP "/*has_number=*/%s%s" END_GROUP
+                                     ">(line, %s)",
                                      has_number ? "true" : "false", text_string(&kinds), name)
                             : format(arena, "line.in(%s)", name));
 }
@@ -209,7 +214,8 @@ void add_boxes(OpBuilder *builder, Data *op)
         return;
     const Nest *const nest = boxes->nest;
     Data *const record = append_record(list);
-    set_string(record, "symbol", op_symbol(builder->file, builder->plan->program, "box_kernel", 0, 1));
+    set_string(record, "symbol",
+               op_symbol(builder->file, builder->plan->program, "box_kernel", 0, 1));
     set_string(record, "type", op_symbol(builder->file, builder->plan->program, "boxes", 0, 1));
     set_string(record, "domain", domain_text(builder->arena, nest->domain));
     add_description(builder, record, boxes);
@@ -224,7 +230,8 @@ void add_boxes(OpBuilder *builder, Data *op)
                      "/*numbers=*/%d," GAP "%s" END_GROUP,
                axes, boxes->step, nest->tiles.count, windows, numbers_of(nest).count,
                boxes->has_one_lane && !boxes->streams ? "C2D_ALONE"
-               : boxes->sweeps ? format(builder->arena, "C2D_EITHER," GAP "/*reducer_bytes=*/%d", boxes->reducer_bytes)
+               : boxes->sweeps ? format(builder->arena, "C2D_EITHER," GAP "/*reducer_bytes=*/%d",
+                                        boxes->reducer_bytes)
                                : "C2D_TEAMS");
     Printer printer = printer_for(builder, boxes->stage);
     printer.spell = in_arguments;

@@ -1,6 +1,8 @@
 #include "emit/explain.h"
 
+#include "ir/nest_text.h"
 #include "ir/uses.h"
+#include "schedule/boxes.h"
 #include "schedule/effort.h"
 #include "schedule/footprint.h"
 
@@ -29,9 +31,35 @@ static const char *rounded_text(Arena *arena, double number)
     return text;
 }
 
-static void add_effort(Data *pass, const Program *program, const KernelPlan *kernel)
+static void add_mapping(Data *record, const BoxPlan *boxes)
 {
-    const Effort effort = effort_of(program, kernel);
+    Arena *const arena = record->arena;
+    Data *const list = add_list(record, "boxes");
+    if (!boxes)
+        return;
+    Data *const item = append_record(list);
+    set_bool(item, "has_rival", boxes->rival != NO_RIVAL);
+    set_bool(item, "has_line", boxes->nest->has_serial_axis);
+    set_bool(item, "keeps_order", boxes->keeps_order);
+    set_bool(item, "has_one_lane", boxes->has_one_lane || boxes->keeps_order);
+    set_bool(item, "streams", boxes->streams);
+    set_bool(item, "sweeps", boxes->sweeps);
+    set_bool(item, "slides", boxes->slides);
+    Data *const axes = add_list(item, "axes");
+    FOR_EACH (NestAxis, axis, boxes->nest->axes) {
+        Data *const own = append_record(axes);
+        set_string(own, "text", axis_text(arena, axis));
+        set_bool(own, "is_parallel", axis->role == NEST_PARALLEL);
+        set_bool(own, "is_whole", axis->role == NEST_WHOLE);
+    }
+    Data *const tiles = add_list(item, "tiles");
+    FOR_EACH (NestTile, tile, boxes->nest->tiles)
+        append_string(tiles, tile_text(arena, tile));
+}
+
+static void add_effort(Data *pass, const Plan *plan, const KernelPlan *kernel)
+{
+    const Effort effort = effort_of(plan->program, kernel);
     bool has_open_loop = false;
     Data *const loops = add_list(pass, "loops");
     FOR_EACH (LoopEffort, loop, effort.loops) {
@@ -49,6 +77,8 @@ static void add_effort(Data *pass, const Program *program, const KernelPlan *ker
     set_bool(pass, "has_open_loop", has_open_loop);
     Data *const single_reads = add_list(pass, "single_reads");
     FOR_EACH (SingleRead, read, effort.single_reads) {
+        if (plan->boxes && !plan->boxes->nest->gathers)
+            continue;
         Data *const item = append_record(single_reads);
         set_string(item, "array", read->array->name);
         set_string(item, "reason", read->reason);
@@ -74,7 +104,7 @@ static void add_passes(Data *record, const Plan *plan)
             append_string(open_reads, array->name);
         set_string(pass, "schedule", kernel->schedule->summary);
         set_string(pass, "reason", kernel->schedule->reason);
-        add_effort(pass, plan->program, kernel);
+        add_effort(pass, plan, kernel);
         set_format(pass, "elements", "%d", kernel->tiling.packs * kernel->tiling.width);
         Data *const reductions = add_list(pass, "reductions");
         FOR_EACH (StagePlan, stage, kernel->stages) {
@@ -101,6 +131,7 @@ static void add_part(Data *record, const Plan *plan)
                                       ? expression_text(arena, statement->value)
                                       : statement_text(arena, statement));
     add_locals(record, plan);
+    add_mapping(record, plan->boxes);
     add_passes(record, plan);
     Data *const kept_scans = add_list(record, "kept_scans");
     FOR_EACH (Reduction, scan, program->reductions) {

@@ -23,8 +23,7 @@ static const char *const topics[] = {"reductions",
                                      "other_kernel_for_packs",
                                      "other_kernel_for_stacks",
                                      "other_kernel_for_columns",
-                                     "other_kernel_for_jagged",
-                                     "other_kernel_for_turns"};
+                                     "other_kernel_for_jagged"};
 
 static void note_topic(Parts *parts, const char *topic, bool is_there)
 {
@@ -121,7 +120,6 @@ static void need_parts(Parts *parts, const KernelPlan *kernel)
         }
         FOR_EACH (Input, region, plan->regions) {
             const char *const name = region->kind == INPUT_PATCH ? "patch"
-                                     : is_turned(region->region) ? "turned"
                                      : region->dividend          ? "coarse"
                                                                  : "slice";
             need_part(parts, parts->headers, format(arena, "thread/%s.cuh", name));

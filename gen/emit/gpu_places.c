@@ -118,8 +118,6 @@ static const char *loader_for(Arena *arena, const StagePlan *plan, const Input *
     if (input->kind == INPUT_PATCH)
         return format(arena, "c2d_load_patch<" GROUP "%s," GAP "%s" END_GROUP ">", element,
                       reach_text(arena, input));
-    if (is_turned(input->region))
-        return format(arena, "c2d_load_turned<%s, /*scale=*/%d>", element, (int)col->scale);
     if (input->dividend)
         return format(arena, "c2d_load_coarse<%s, /*divisor=*/%d>", element, (int)col->divisor);
     return format(arena, "c2d_load_slice<" GROUP "%s, /*scale=*/%d%s%s" END_GROUP ">", element,
@@ -132,9 +130,7 @@ static const char *unfinished_name(PlaceBuilder *builder, const Input *input)
 {
     Namer *const names = &builder->op->names;
     const char *const name = input_name(names, builder->plan, input);
-    return input->kind == INPUT_SLICE && !is_turned(input->region)
-               ? name_for(names, name, "_loading")
-               : name;
+    return input->kind == INPUT_SLICE ? name_for(names, name, "_loading") : name;
 }
 
 static const char *load_of(PlaceBuilder *builder, const Input *input)

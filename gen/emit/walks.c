@@ -79,14 +79,18 @@ static const char *line_at_hand(Printer *printer, const NestTile *tile)
         const Value *const counter = make_use(printer->arena, (Variable *)axis->counter);
         const bool is_from_0 = is_integer_constant(axis->first) && !axis->first->range.low;
         needed = count_uses_of_axis(tile, axis) ? count + 1 : needed;
-        counters[count] = needed <= count ? "0"
-                                          : print_expression(printer, is_from_0 ? counter
-                                                                                : make_binary(printer->arena, OP_SUB, counter, axis->first));
+        counters[count] =
+            needed <= count
+                ? "0"
+                : print_expression(printer, is_from_0 ? counter
+                                                      : make_binary(printer->arena, OP_SUB, counter,
+                                                                    axis->first));
         count++;
     }
     counters[needed] = NULL;
     const char *const line = tile_name(printer->names, tile, "_line");
-    return needed ? print_list(printer->arena, format(printer->arena, "%s.moved(", line), counters, ")")
+    return needed ? print_list(printer->arena, format(printer->arena, "%s.moved(", line), counters,
+                               ")")
                   : line;
 }
 
@@ -95,25 +99,32 @@ static const char *print_half(Printer *printer, const Value *read)
     Arena *const arena = printer->arena;
     const Array *const array = read->access->array;
     const Dimension along = read->access->along;
-    const char *const view = printer->spell(printer->names, printer->plan, input_for(arena, printer->plan, read));
+    const char *const view =
+        printer->spell(printer->names, printer->plan, input_for(arena, printer->plan, read));
     const char *const type = stored_type(array->type)->c_name;
     if (read->access->half == FOLLOWS_ADDRESS) {
-        const bool may_be_outside = array->edges[COLS].border >= BORDER_NUMBER || array->edges[ROWS].border >= BORDER_NUMBER;
-        return print_list(arena, format(arena, "c2d_follow<%s>(", type),
-                          (const char *[]){print_expression(printer, read->operands[0]), "nth",
-                                           format(arena, "%s.%s", view, along == PLANES ? "plane_pitch" : "pitch"),
-                                           may_be_outside ? print_border_number(arena, array) : NULL, NULL},
-                          ")");
+        const bool may_be_outside = array->edges[COLS].border >= BORDER_NUMBER ||
+                                    array->edges[ROWS].border >= BORDER_NUMBER;
+        return print_list(
+            arena, format(arena, "c2d_follow<%s>(", type),
+            (const char *[]){
+                print_expression(printer, read->operands[0]), "nth",
+                format(arena, "%s.%s", view, along == PLANES ? "plane_pitch" : "pitch"),
+                may_be_outside ? print_border_number(arena, array) : NULL, NULL},
+            ")");
     }
     const char *indices[AXES];
     FOR_EACH_AXIS (d)
         indices[d] = d == along ? format(arena, "%s.first", number_line(printer, axis_name(d)))
                      : read->operands[d] ? print_expression(printer, read->operands[d])
                                          : "0";
-    return print_list(arena, format(arena, "c2d_find<%s>(", pixel_text(arena, (Pixel){stored_type(array->type), array->channels})),
+    return print_list(arena,
+                      format(arena, "c2d_find<%s>(",
+                             pixel_text(arena, (Pixel){stored_type(array->type), array->channels})),
                       (const char *[]){view, indices[PLANES], indices[ROWS], indices[COLS],
                                        print_borders(arena, array),
-                                       array->channels > 1 ? wide_text(arena, read->channel) : NULL, NULL},
+                                       array->channels > 1 ? wide_text(arena, read->channel) : NULL,
+                                       NULL},
                       ")");
 }
 
@@ -127,7 +138,8 @@ static const char *print_read_of_tile(Printer *printer, const Value *read)
         const char *arguments[MOST_OPERANDS + 2] = {moves ? "nth" : "{}"};
         for (int k = 0; k < MOST_OPERANDS && read->operands[k]; k++)
             arguments[k + 1] = print_expression(printer, read->operands[k]);
-        element = print_list(arena, format(arena, "%s(", line_at_hand(printer, tile)), arguments, ")");
+        element =
+            print_list(arena, format(arena, "%s(", line_at_hand(printer, tile)), arguments, ")");
     } else if (!tile->is_walked) {
         element = format(arena, "%s%s", line_at_hand(printer, tile), moves ? "[nth]" : ".only()");
     }
@@ -177,7 +189,8 @@ static void print_results(Printer *printer, const Statement *loop)
     if (walk->total && !has_one_lane) {
         const char *const total = print_variable(printer, walk->total);
         add_line(printer, "%s = line.merged(%s{%s});", total,
-                 reducer_type(printer->arena, loop->variable->loop->fold, walk->total->type), total);
+                 reducer_type(printer->arena, loop->variable->loop->fold, walk->total->type),
+                 total);
     }
 }
 
@@ -194,7 +207,8 @@ void print_walk(Printer *printer, const Statement *loop)
     FOR_EACH (NestTile, tile, boxes->nest->tiles) {
         if (!tile->is_walked || !uses_tile(boxes->nest, loop->body, tile))
             continue;
-        const Type *const type = tile->is_target ? tile->array->type : stored_type(tile->array->type);
+        const Type *const type =
+            tile->is_target ? tile->array->type : stored_type(tile->array->type);
         text_printf(&parameters, "," GAP "%s%s %s%s",
                     tile->array->channels > 1 && !tile->is_target ? "const " : "", type->c_name,
                     tile->array->channels > 1 || tile->is_target ? "*" : "",
@@ -202,16 +216,18 @@ void print_walk(Printer *printer, const Statement *loop)
         text_printf(&lines, ", %s", line_at_hand(printer, tile));
     }
     add_line(printer, "line.%s%s([&](" GROUP "c2d_nth nth%s" END_GROUP ") {",
-             boxes->streams  ? "stream"
+             boxes->streams       ? "stream"
              : boxes->is_one_step ? "take"
-             : boxes->slides ? "slide"
-                             : "walk",
-             walk->keeps_order && !boxes->has_one_lane ? "_in_order" : "", text_string(&parameters));
+             : boxes->slides      ? "slide"
+                                  : "walk",
+             walk->keeps_order && !boxes->has_one_lane ? "_in_order" : "",
+             text_string(&parameters));
     printer->indent += INDENT;
     print_axes(printer, loop->body, true);
     if (uses_variable(loop->body, loop->variable)) {
         const bool is_from_0 = is_integer_constant(loop->value) && !loop->value->range.low;
-        add_line(printer, "const int64_t %s = %s%s%s[nth];", print_variable(printer, loop->variable),
+        add_line(printer, "const int64_t %s = %s%s%s[nth];",
+                 print_variable(printer, loop->variable),
                  is_from_0 ? "" : print_operand(printer, loop->value), is_from_0 ? "" : " + ",
                  number_line(printer, "place"));
     }
@@ -228,7 +244,8 @@ const char *print_line(Printer *printer)
     printer->statements = &body;
     const Numbers numbers = numbers_of(nest);
     for (int k = 0; k < numbers.count; k++)
-        add_line(printer, "const auto %s = line.number(%d);", number_line(printer, numbers.names[k]), k);
+        add_line(printer, "const auto %s = line.number(%d);",
+                 number_line(printer, numbers.names[k]), k);
     print_axes(printer, nest->body, false);
     const Stmt *quoted = NULL;
     FOR_EACH (Statement, statement, nest->body) {

@@ -41,7 +41,8 @@ typedef struct Access {
     bool is_history;                  /* a recurrence reads what it stored for an earlier element */
     bool is_rare;                     /* few elements make this read of their own old value */
     /* The rest is for a nest, where every read without a tile crosses planes. */
-    const struct NestTile *tile; /* its operands are then windows' offsets, or whole axes' counters */
+    const struct NestTile
+        *tile; /* its operands are then windows' offsets, or whole axes' counters */
     bool has_its_plane;
     /* A gather whose line goes straight along a dimension is in two halves. The first gives the
      * address of the line's first element. The second has that as an operand, and then the axis. */

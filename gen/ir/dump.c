@@ -1,7 +1,5 @@
 #include "ir/dump.h"
 
-static void dump_value(Text *out, const Value *value);
-
 static void dump_variable(Text *out, const Variable *variable)
 {
     text_printf(out, "%s%%%d", variable->name, variable->number);
@@ -87,7 +85,7 @@ static const char *head_of(Arena *arena, const Value *value)
     }
 }
 
-static void dump_value(Text *out, const Value *value)
+void dump_value(Text *out, const Value *value)
 {
     Arena *const arena = out->arena;
     switch (value->kind) {

@@ -4,6 +4,7 @@
 
 #include "ir/routine.h"
 
+void dump_value(Text *out, const Value *value);
 void dump_index(Text *out, const Index *index);
 /* A statement without its bodies, or the end of its line. */
 void dump_head(Text *out, const Statement *statement);

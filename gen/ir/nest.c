@@ -64,7 +64,8 @@ bool is_reversed(const NestTile *tile)
     bool is = false;
     FOR_EACH_AXIS (d) {
         for (int k = 0; k < tile->indices[d].count; k++)
-            is |= tile->indices[d].summands[k].axis && tile->indices[d].summands[k].factor.constant < 0;
+            is |= tile->indices[d].summands[k].axis &&
+                  tile->indices[d].summands[k].factor.constant < 0;
     }
     return is;
 }

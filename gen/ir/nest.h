@@ -64,8 +64,8 @@ static inline bool has_windows(const NestTile *tile)
 }
 
 typedef struct NestWalk {
-    bool is_sweep;        /* it is a loop of the spec's or reduces, and has no element's stores */
-    bool keeps_order;     /* so one lane takes it all */
+    bool is_sweep;         /* it is a loop of the spec's or reduces, and has no element's stores */
+    bool keeps_order;      /* so one lane takes it all */
     Reductions reductions; /* that it feeds, scans too */
     const Variable *total; /* or the state that it folds into, if lanes may share it */
 } NestWalk;

@@ -199,8 +199,8 @@ typedef struct Program {
 
     LIST(Local) locals;
     LIST(Remark) remarks;
-    bool is_inexact;        /* GPU and CPU may differ in the last bits */
-    struct Program *shared; /* the same op with computed arrays, or NULL; see lower/sharing.c */
+    bool is_inexact;         /* GPU and CPU may differ in the last bits */
+    struct Program *shared;  /* the same op with computed arrays, or NULL; see lower/sharing.c */
     const struct Nest *nest; /* the same op for boxes, or NULL; see nest.h */
 } Program;
 

@@ -150,7 +150,7 @@ typedef struct Loop {
     bool is_unrolled; /* by the C compiler */
     bool ends_early;  /* its last statement only spares the trips that would change nothing */
     const struct NestWalk *walk; /* if it goes along the lines of a nest */
-    bool is_open;     /* a note of check/, which is still in its body */
+    bool is_open;                /* a note of check/, which is still in its body */
 } Loop;
 
 static inline Wide most_trips_of(const Loop *loop)

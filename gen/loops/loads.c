@@ -103,7 +103,7 @@ Loads order_loads(const KernelPlan *kernel, const StagePlan *plan)
     add_inputs(&loader, INPUT_PER_ROW, INPUT_SINGLE);
     add_inputs(&loader, INPUT_SLICE, INPUT_SLICE); /* whose origins may need those */
     FOR_EACH (Input, input, plan->inputs) {
-        if (input->kind == INPUT_SLICE && !is_turned(input->region))
+        if (input->kind == INPUT_SLICE)
             add(&loader, (Load){LOAD_REST_OF_SLICE, .input = input});
     }
     if (plan->program->op->along != ALONG_NOTHING)

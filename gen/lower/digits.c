@@ -49,10 +49,9 @@ bool same_product(Product a, Product b)
 static int place_of_like(const Affine *sum, const Summand *summand)
 {
     int at = 0;
-    while (at < sum->count &&
-           (sum->summands[at].axis != summand->axis ||
-            sum->summands[at].counter != summand->counter ||
-            !have_same_factors(sum->summands[at].factor, summand->factor)))
+    while (at < sum->count && (sum->summands[at].axis != summand->axis ||
+                               sum->summands[at].counter != summand->counter ||
+                               !have_same_factors(sum->summands[at].factor, summand->factor)))
         at++;
     return at;
 }
@@ -220,7 +219,8 @@ static bool add_value(Parser *parser, Affine *sum, const Value *value, Product f
     }
     if (find_range(parser, value, &range))
         return add_digits(parser->digits, sum, range, factor);
-    return multiply_by_host(parser, &factor, value) && add_summand(sum, (Summand){.factor = factor});
+    return multiply_by_host(parser, &factor, value) &&
+           add_summand(sum, (Summand){.factor = factor});
 }
 
 bool add_index(Digits *digits, Affine *sum, const Value *index, int64_t factor)
@@ -252,12 +252,10 @@ static void make_digits_of(Digits *digits, Nest *nest, Dimension d, Product size
     Cuts *const cuts = &digits->cuts[d];
     for (int k = cuts->count; k >= 0; k--) {
         NestAxis *const digit = cuts->digits[k] = NEW(digits->arena, NestAxis);
-        *digit = (NestAxis){cuts->count ? format(digits->arena, "%s_%d", axis_name(d), k)
-                                        : axis_name(d),
-                            .extent = k < cuts->count ? cuts->places[k] : size,
-                            .dimension = d,
-                            .place = k ? cuts->places[k - 1] : unit,
-                            .is_first_digit = k > 0 && k == cuts->count};
+        *digit = (NestAxis){
+            cuts->count ? format(digits->arena, "%s_%d", axis_name(d), k) : axis_name(d),
+            .extent = k < cuts->count ? cuts->places[k] : size, .dimension = d,
+            .place = k ? cuts->places[k - 1] : unit, .is_first_digit = k > 0 && k == cuts->count};
         if (k < cuts->count)
             divide_exactly(&digit->extent, digit->place);
         add_summand(&nest->numbers[d], (Summand){digit->place, .axis = digit});

@@ -60,9 +60,9 @@ static NestAxis *axis_of_loop(Nester *nester, NestLoop *loop)
         return nester->serial;
     if (!loop->axis) {
         loop->axis = NEW(nester->arena, NestAxis);
-        *loop->axis = (NestAxis){loop->statement->variable->name, NEST_WHOLE, loop->trips,
-                                 .counter = loop->statement->variable,
-                                 .first = loop->statement->value};
+        *loop->axis =
+            (NestAxis){loop->statement->variable->name, NEST_WHOLE, loop->trips,
+                       .counter = loop->statement->variable, .first = loop->statement->value};
         FOR_EACH (NestLoop, other, nester->loops)
             loop->axis->ordinal += other != loop && (other->axis || other->is_sweep) &&
                                    equal(other->statement->variable->name, loop->axis->name);
@@ -220,7 +220,8 @@ static const Value *with_tiles(const Tiler *tiler, const Value *value)
     if (arm && arm->kind == VALUE_READ && arm->access->tile) /* which has that border */
         return arm;
     if (value->kind == VALUE_READ && value->operands[PLANES]) {
-        value->access->has_its_plane = is_own_along(value->access, tiler->nester->nest->domain, PLANES);
+        value->access->has_its_plane =
+            is_own_along(value->access, tiler->nester->nest->domain, PLANES);
         value->access->crosses_planes = true;
     }
     return with_operands(tiler->nester->arena, value, operands);
@@ -303,7 +304,7 @@ bool make_tiles(Nester *nester)
         FOR_EACH_AXIS (d)
             nest->gathers |= !placed->tile && placed->read->varies_along[d];
     }
-    NestAxis *const axis = nest->has_serial_axis ? NULL
+    NestAxis *const axis = nest->has_serial_axis   ? NULL
                            : axis_of_windows(nest) ? axis_of_windows(nest)
                            : nest->gathers         ? axis_of_gathers(&tiler)
                                                    : NULL;

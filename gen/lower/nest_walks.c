@@ -87,7 +87,8 @@ static Need *find_needs(Walker *walker, Block body)
         pass_on(walker, statement);
         if (statement->kind == STATEMENT_FEED)
             walker->of_results[statement->reduction->number] =
-                statement->reduction->is_scan ? walker->need : (Need){false, walker->need.level + 1};
+                statement->reduction->is_scan ? walker->need
+                                              : (Need){false, walker->need.level + 1};
         needs[k % body.count] = walker->need;
     }
     return needs;
@@ -129,8 +130,8 @@ static bool stays_the_same(Hoister *hoister, const Value *value)
 static const Value *named_before(Hoister *hoister, const char *name, const Value *value)
 {
     Program *const program = hoister->walker->nest->program;
-    Variable *const variable =
-        add_variable(program, (Variable){ROLE_LOCAL, name, -1, .type = value->type, .value = value});
+    Variable *const variable = add_variable(
+        program, (Variable){ROLE_LOCAL, name, -1, .type = value->type, .value = value});
     add_statement(program->arena, &hoister->body,
                   (Statement){STATEMENT_LET, .source = hoister->source, .value = value,
                               .variable = variable});
@@ -159,7 +160,8 @@ static const Value *in_two_halves(Hoister *hoister, const Value *read)
     address->access->half = FINDS_ADDRESS, address->access->along = along;
     const char *const name = format(arena, "%s_address", read->access->array->name);
     Value *const element = with_other_operands(
-        arena, read, (const Value *[]){named_before(hoister, name, address), read->operands[along], NULL});
+        arena, read,
+        (const Value *[]){named_before(hoister, name, address), read->operands[along], NULL});
     element->access = memcpy(NEW(arena, Access), address->access, sizeof(Access));
     element->access->half = FOLLOWS_ADDRESS;
     return element;
@@ -178,7 +180,8 @@ static const Value *hoisted(Hoister *hoister, const Value *value)
         return halved;
     const Value *operands[MOST_OPERANDS];
     for (int k = 0; k < MOST_OPERANDS; k++)
-        operands[k] = k && is_choice(value) ? value->operands[k] : hoisted(hoister, value->operands[k]);
+        operands[k] =
+            k && is_choice(value) ? value->operands[k] : hoisted(hoister, value->operands[k]);
     return with_operands(arena, value, operands);
 }
 
@@ -245,10 +248,12 @@ static void add_new_walk(Walker *walker, Block *into, Block body)
     Nest *const nest = walker->nest;
     Arena *const arena = walker->nester->arena;
     Loop *const loop = NEW(arena, Loop);
-    *loop = (Loop){add_variable(nest->program, (Variable){ROLE_COUNTER, "place", -1,
-                                                          .type = &types[TYPE_INT64], .loop = loop}),
-                   .step = 1};
-    add_statement(arena, into, (Statement){STATEMENT_LOOP, .variable = loop->counter, .body = body});
+    *loop =
+        (Loop){add_variable(nest->program, (Variable){ROLE_COUNTER, "place", -1,
+                                                      .type = &types[TYPE_INT64], .loop = loop}),
+               .step = 1};
+    add_statement(arena, into,
+                  (Statement){STATEMENT_LOOP, .variable = loop->counter, .body = body});
     NestWalk *const walk = add_walk(nest, loop);
     FOR_EACH (Statement, feed, body) {
         if (feed->kind != STATEMENT_FEED)
@@ -266,8 +271,8 @@ static void add_level(Walker *walker, Block *into, Block body, const Need *needs
     for (int k = 0; k < body.count; k++) {
         const Statement *const statement = body.items[k];
         const bool reduces = statement->kind == STATEMENT_FEED && !statement->reduction->is_scan;
-        if (needs[k].moves && (reduces ? needs[k].level == level
-                                       : statement->kind < STATEMENT_FEED || level < 0))
+        if (needs[k].moves &&
+            (reduces ? needs[k].level == level : statement->kind < STATEMENT_FEED || level < 0))
             PUSH(walker->nester->arena, own, body.items[k]);
     }
     own = needed_part(walker->nest->program, own, NULL, NULL, NULL);

@@ -6,7 +6,10 @@
 /* The views of a nest's kernel share its arguments' room with the plan. */
 enum { MOST_NEST_ARRAYS = 12, MOST_NEST_READS = 128, MOST_NEST_COST = 1500 };
 
-static bool is_rectangular(Domain domain) { return !is_jagged(domain) && !has_jagged_planes(domain); }
+static bool is_rectangular(Domain domain)
+{
+    return !is_jagged(domain) && !has_jagged_planes(domain);
+}
 
 static bool may_have_nest(const Program *program)
 {
@@ -103,8 +106,9 @@ static const Variable *total_of(const Statement *before, const Statement *loop)
 {
     const Variable *const state = before && before->kind == STATEMENT_LET ? before->variable : NULL;
     const Statement *const last = loop->body.count ? loop->body.items[loop->body.count - 1] : NULL;
-    return state && state->role == ROLE_STATE && state->origin == ORIGIN_STATEMENT && last && last->kind == STATEMENT_ASSIGN && last->variable == state &&
-                   state->value && state->value->kind == VALUE_LOOP && loop->variable->loop->start &&
+    return state && state->role == ROLE_STATE && state->origin == ORIGIN_STATEMENT && last &&
+                   last->kind == STATEMENT_ASSIGN && last->variable == state && state->value &&
+                   state->value->kind == VALUE_LOOP && loop->variable->loop->start &&
                    state->type->bytes >= 4 && state->type->bytes <= 8
                ? state
                : NULL;

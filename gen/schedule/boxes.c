@@ -126,7 +126,9 @@ static Rival rival_of(const Plan *plan, const BoxPlan *boxes)
     /* Each sheet is a window of its own there. */
     const bool has_many_sheets =
         plan->program->sheets.count > (first->tiles.count || first->regions.count > 1 ? 1 : 2);
-    return has_many_sheets || (first->has_gather && (!first->tiles.count || boxes->sweeps)) ? NO_RIVAL : RIVAL_PACKS;
+    return has_many_sheets || (first->has_gather && (!first->tiles.count || boxes->sweeps))
+               ? NO_RIVAL
+               : RIVAL_PACKS;
 }
 
 static bool has_rolled_loop(Block block)
@@ -165,7 +167,8 @@ BoxPlan *plan_boxes(const Plan *plan)
     FOR_EACH (NestWalk, walk, nest->walks) {
         boxes->sweeps |= walk->is_sweep || walk->reductions.count;
         boxes->keeps_order |= walk->keeps_order;
-        boxes->reducer_bytes = larger(boxes->reducer_bytes, walk->total ? walk->total->type->bytes : 0);
+        boxes->reducer_bytes =
+            larger(boxes->reducer_bytes, walk->total ? walk->total->type->bytes : 0);
         FOR_EACH (const Reduction, reduction, walk->reductions) {
             boxes->adds_reals |= reduction->fold <= FOLD_MEAN && is_real(reduction->term_type);
             boxes->reducer_bytes = larger(boxes->reducer_bytes, reducer_bytes(reduction));

@@ -6,14 +6,21 @@
 #include "schedule/plan.h"
 
 /* What the program's other kernels are good at, as the runtime's call/boxes.h has it. */
-typedef enum Rival { NO_RIVAL, RIVAL_ROWS, RIVAL_BUSY_ROWS, RIVAL_COLUMNS, RIVAL_PLANES, RIVAL_PACKS } Rival;
+typedef enum Rival {
+    NO_RIVAL,
+    RIVAL_ROWS,
+    RIVAL_BUSY_ROWS,
+    RIVAL_COLUMNS,
+    RIVAL_PLANES,
+    RIVAL_PACKS
+} Rival;
 
 typedef struct BoxPlan {
     const Nest *nest;
     StagePlan *stage;
-    int step;     /* the elements of a line that a thread takes at once */
-    bool streams; /* its one walk may have a line a piece at a time */
-    bool slides;  /* its one walk takes only whole steps, whose elements share their reads */
+    int step;         /* the elements of a line that a thread takes at once */
+    bool streams;     /* its one walk may have a line a piece at a time */
+    bool slides;      /* its one walk takes only whole steps, whose elements share their reads */
     bool is_one_step; /* each line is, and so has one lane */
     bool has_one_lane;
     int reducer_bytes; /* of the largest that lanes merge, or 0 */

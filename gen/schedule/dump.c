@@ -1,6 +1,8 @@
 #include "schedule/dump.h"
 
 #include "ir/dump.h"
+#include "ir/nest_text.h"
+#include "schedule/boxes.h"
 
 const char *input_text(Arena *arena, const Input *input)
 {
@@ -52,6 +54,10 @@ static void dump_tiling(Text *out, const char *before, Tiling tiling)
 void dump_plan(Text *out, const Plan *plan)
 {
     text_printf(out, "== %s, scheduled\n", plan->program->name);
+    if (plan->boxes) {
+        text_printf(out, "boxes, in steps of %d\n", plan->boxes->step);
+        dump_nest(out, plan->boxes->nest);
+    }
     FOR_EACH (KernelPlan, kernel, plan->kernels) {
         text_printf(out, "kernel of %s", kernel->schedule->form);
         dump_tiling(out, ": ", kernel->tiling);

@@ -34,7 +34,8 @@ static const char *why_singly(const Counter *counter, const Value *read)
     if (is_jagged(counter->plan->stage->domain) || is_jagged(domain_of(read->access->array)))
         return "jagged rows have no fixed neighbours";
     if (read->operands[ROWS]->varies_along[COLS])
-        return "its row changes with j";
+        return "its row changes with j, and not by a whole multiple of j, j / n or j % n; store "
+               "it transposed in an op of its own";
     if (computed_by(counter->plan))
         return "a function that neighbours share reads it far from its own element";
     if (read->outermost_loop && counter->program->op->along != ALONG_NOTHING)
@@ -44,7 +45,7 @@ static const char *why_singly(const Counter *counter, const Value *read)
                "or stores by index; store it in an op of its own";
     if (read->outermost_loop)
         return "a loop moves it too far, or by steps that differ between elements";
-    return "its column does not move evenly with j";
+    return "its column does not move evenly with j; a sum of multiples of j, j / n and j % n would";
 }
 
 static void note_read(Counter *counter, const Value *read)

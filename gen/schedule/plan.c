@@ -26,7 +26,7 @@ static const Schedule *const schedules[] = {
     &lines_schedule,  &filter_schedule,  &bins_schedule,    &column_scans_schedule,
     &tiles_schedule,  &terms_schedule,   &bundles_schedule, &held_rows_schedule,
     &rows_schedule,   &columns_schedule, &whole_schedule,   &jagged_schedule,
-    &stacks_schedule, &turns_schedule,   &squares_schedule, &packs_schedule,
+    &stacks_schedule, &squares_schedule, &packs_schedule,
 };
 
 static void choose_schedule(const Program *program, KernelPlan *kernel)

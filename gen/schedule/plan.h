@@ -65,7 +65,7 @@ typedef struct Plan {
     LIST(StagePlan) stages[DEVICES];
     LIST(KernelPlan) kernels;
     const struct BoxPlan *boxes; /* which a GPU tries before the kernels, or NULL */
-    ReductionSet kept; /* those whose results leave their kernel */
+    ReductionSet kept;           /* those whose results leave their kernel */
 } Plan;
 
 typedef LIST(Plan) Plans;

@@ -24,29 +24,9 @@ int stride_of(const Region *slice)
     return scale < 0 ? -scale : scale;
 }
 
-bool is_turned(const Region *slice) { return slice->origin[COLS].axis == ROWS; }
-
-/* Wider elements make good use of their sectors when they are read singly. */
-static bool fits_turned(const Region *region, Domain domain)
-{
-    const Index *const row = &region->origin[ROWS];
-    const Index *const col = &region->origin[COLS];
-    FOR_EACH_DIMENSION (d) {
-        const Index *const index = &region->origin[d];
-        if (!is_linear(index) || sum_varies_along(index->offset, ROWS) ||
-            offsets_vary_with_j(index))
-            return false;
-    }
-    return row->scale && row->axis == COLS && (col->scale == 1 || col->scale == -1) &&
-           is_one_element(region) && element_bytes(region->array) < 4 && !is_one(domain.rows) &&
-           !is_one(domain.cols);
-}
-
 bool fits_slice(const StagePlan *plan, const Region *region)
 {
     const Domain domain = plan->stage->domain;
-    if (is_turned(region))
-        return plan->freedom == MAY_STACK_PACKS && fits_turned(region, domain);
     const Index *const row = &region->origin[ROWS];
     const Index *const col = &region->origin[COLS];
     if (is_one(domain.cols) || (row->scale && row->axis == COLS) || offsets_vary_with_j(row) ||

@@ -7,9 +7,6 @@
 
 bool fits_slice(const StagePlan *plan, const Region *region);
 
-/* Whether i and j have changed places, as in a[j][i]. */
-bool is_turned(const Region *slice);
-
 /* Elements of the array from one j to the next, whichever way they go. */
 int stride_of(const Region *slice);
 

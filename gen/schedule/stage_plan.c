@@ -44,7 +44,8 @@ static InputKind kind_of_read(const StagePlan *plan, const Access *access)
     /* A single column's stores reach memory at once, and are read there. */
     if (access->is_history && is_on_gpu && same_domain(domain, domain_of(access->array)))
         return INPUT_HISTORY;
-    return is_own_element(access, domain) && !(access->is_rare && is_on_gpu) && !computed_by(plan) && !plan->boxes
+    return is_own_element(access, domain) && !(access->is_rare && is_on_gpu) &&
+                   !computed_by(plan) && !plan->boxes
                ? kind_of_own_element(domain, domain_of(access->array))
                : INPUT_VIEW;
 }
@@ -141,7 +142,8 @@ static bool note_input(void *context, const Value *value)
 {
     Finder *const finder = context;
     StagePlan *const plan = finder->plan;
-    if (plan->boxes && (value->kind == VALUE_CALL || (value->kind == VALUE_READ && value->access->tile)))
+    if (plan->boxes &&
+        (value->kind == VALUE_CALL || (value->kind == VALUE_READ && value->access->tile)))
         return true;
     if (value->kind == VALUE_READ) {
         Input *const region = region_for(finder->arena, plan, value);

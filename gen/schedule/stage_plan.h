@@ -172,7 +172,7 @@ typedef struct StagePlan {
     bool stands_by;                  /* it is such a plan, and not worth much time to compile */
 
     const struct BoxPlan *boxes; /* if it is for a nest, whose other reads all go through views */
-    struct StageLoops *loops; /* which loops/ adds */
+    struct StageLoops *loops;    /* which loops/ adds */
 } StagePlan;
 
 StagePlan *plan_stage(const Program *program, const Stage *stage, Device device, Freedom freedom);

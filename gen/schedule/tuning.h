@@ -88,11 +88,9 @@ enum {
     LARGEST_SLICE_BYTES = 64, /* for each element */
     LARGEST_SLICE_SCALE = 4,
     MOST_SLICE_EXTRAS = 8, /* columns beyond the pack's own, which are loaded singly */
-    LARGEST_TURNED_SIDE = 8,
-    SLICED_BLOCKS = 5, /* on a multiprocessor, if a thread loads and does at most this: */
+    SLICED_BLOCKS = 5,     /* on a multiprocessor, if a thread loads and does at most this: */
     SLICED_THREAD_BYTES = 128,
     SLICED_THREAD_COST = 256,
-    MOST_TURNED_BYTES = 128,   /* in a thread */
     SHORTEST_ODD_PERIOD = 256, /* of a remainder that packs do not fit into evenly */
 
     /* ---- Recurrences, whose threads are few, and so must each have many loads in flight ---- */

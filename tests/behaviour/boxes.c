@@ -46,10 +46,10 @@ static Volume volume_in(c2d_type type, int64_t planes, int64_t rows, int64_t col
 {
     const int64_t step = kind == WITH_GAPS ? 3 : 1;
     const int64_t pitch = kind == PADDED ? (cols | 15) + 17 : cols * step;
-    Volume v = {.sizes = {planes, rows, cols},
-                .steps = {rows * pitch, kind == TRANSPOSED ? 1 : pitch,
-                          kind == TRANSPOSED ? rows : step},
-                .first = kind == SKEWED ? 1 + random_below(7) : 0};
+    Volume v = {
+        .sizes = {planes, rows, cols},
+        .steps = {rows * pitch, kind == TRANSPOSED ? 1 : pitch, kind == TRANSPOSED ? rows : step},
+        .first = kind == SKEWED ? 1 + random_below(7) : 0};
     int64_t count = v.first + 1;
     for (int d = 0; d < 3; d++)
         count += (v.sizes[d] - 1) * v.steps[d];
@@ -111,8 +111,8 @@ static void permute(int64_t d, int64_t g, int64_t many)
     const Volume moved = volume(C2D_UINT8, 5, 3 * g, many * d);
     C2D_CHECK(boxes_permute(&(boxes_arrays){.bytes = bytes.view, .moved = moved.view}, (int)g,
                             (int)d, NULL));
-    EACH_OF (moved, p, i, j)
-        want(&moved, p, i, j, at(&bytes, j % d, p * g + i % g, i / g + j / d * 3));
+    EACH_OF(moved, p, i, j)
+    want(&moved, p, i, j, at(&bytes, j % d, p * g + i % g, i / g + j / d * 3));
     expect_wanted(&moved);
 }
 
@@ -121,13 +121,25 @@ static void shuffle(int64_t planes, int64_t rows, int64_t cols)
     const Volume bytes = volume(C2D_UINT8, 2 * planes, cols / 2, rows);
     const Volume moved = volume(C2D_UINT8, planes, rows, cols);
     C2D_CHECK(boxes_shuffle(&(boxes_arrays){.bytes = bytes.view, .moved = moved.view}, NULL));
-    EACH_OF (moved, p, i, j)
-        want(&moved, p, i, j, at(&bytes, 2 * p + j % 2, lesser(j / 2, cols / 2 - 1), i));
+    EACH_OF(moved, p, i, j)
+    want(&moved, p, i, j, at(&bytes, 2 * p + j % 2, lesser(j / 2, cols / 2 - 1), i));
+    expect_wanted(&moved);
+}
+
+static void rotate(int64_t planes, int64_t rows, int64_t cols)
+{
+    const Volume bytes = volume(C2D_UINT8, planes, cols, rows);
+    const Volume moved = volume(C2D_UINT8, planes, rows, cols);
+    C2D_CHECK(boxes_rotate(&(boxes_arrays){.bytes = bytes.view, .moved = moved.view}, NULL));
+    EACH_OF(moved, p, i, j)
+    want(&moved, p, i, j,
+         at(&bytes, planes - 1 - p, cols - 1 - j, i) + floor(at(&bytes, p, j, rows - 1 - i) / 4));
     expect_wanted(&moved);
 }
 
 TEST(permutations)
 {
+    FOR_SHAPES(rotate, {1, 256, 192}, {3, 37, 70}, {50, 3, 6}, {2, 333, 21}, {1, 1, 1});
     FOR_SHAPES(permute, {2, 3, 211}, {16, 8, 16}, {7, 1, 5}, {1, 33, 1}, {40, 2, 33});
     FOR_SHAPES(shuffle, {1, 64, 256}, {3, 37, 70}, {50, 3, 6}, {2, 20, 21});
 }
@@ -137,7 +149,8 @@ static void sum_groups(int64_t rows, int64_t groups, int64_t g)
     const Volume x = volume_in(C2D_FLOAT32, 2, rows, groups * g, layout, 0.37);
     const Volume z = volume(C2D_FLOAT32, 2, rows, groups);
     C2D_CHECK(boxes_group_sums(&(boxes_arrays){.x = x.view, .z = z.view}, (int)g, NULL));
-    EACH_OF (z, p, i, j) {
+    EACH_OF(z, p, i, j)
+    {
         float sum = 0;
         for (int64_t k = 0; k < g; k++)
             sum += (float)at(&x, p, i, j * g + k);
@@ -152,7 +165,8 @@ static void centre_groups(int64_t rows, int64_t cols, int64_t g)
     const Volume x = volume_in(C2D_FLOAT32, 1, rows, cols, layout, 0.37);
     const Volume y = volume(C2D_FLOAT32, 1, rows, cols);
     const boxes_arrays arrays = {.x = x.view, .y = y.view};
-    C2D_CHECK(g == 4 ? boxes_centre_fours(&arrays, NULL) : boxes_centre_groups(&arrays, (int)g, NULL));
+    C2D_CHECK(g == 4 ? boxes_centre_fours(&arrays, NULL)
+                     : boxes_centre_groups(&arrays, (int)g, NULL));
     EACH_ELEMENT (i, group, rows, (cols + g - 1) / g) {
         float top = -INFINITY, sum = 0;
         for (int64_t j = group * g; j < (group + 1) * g; j++)
@@ -168,14 +182,16 @@ static void centre_groups(int64_t rows, int64_t cols, int64_t g)
 TEST(an_exact_sum_keeps_its_order)
 {
     FOR_SHAPES(sum_groups, {30, 50, 3}, {9, 7, 64}, {5, 8, 1001}, {1, 1, 20000}, {40, 1, 1});
-    FOR_SHAPES(centre_groups, {20, 600, 3}, {11, 640, 64}, {70, 83, 83}, {3, 3000, 1500}, {9, 50, 8}, {40, 444, 4});
+    FOR_SHAPES(centre_groups, {20, 600, 3}, {11, 640, 64}, {70, 83, 83}, {3, 3000, 1500},
+               {9, 50, 8}, {40, 444, 4});
 }
 
 /* Its kept maxima have the name of those of centre_groups, and another type. */
 TEST(two_ops_keep_their_own_groups)
 {
     const int16_t values[] = {3, 9, 4, 7, 1};
-    const boxes_arrays arrays = {.n = pitched(C2D_INT16, 1, 5, values), .m = pitched(C2D_INT32, 1, 5, NULL)};
+    const boxes_arrays arrays = {.n = pitched(C2D_INT16, 1, 5, values),
+                                 .m = pitched(C2D_INT32, 1, 5, NULL)};
     C2D_CHECK(boxes_centre_integers(&arrays, 3, NULL));
     const int32_t *const found = fetch(arrays.m), expected[] = {-6, 0, -5, 0, -6};
     for (int j = 0; j < COUNT(expected); j++)
@@ -188,8 +204,8 @@ static void reduce_columns(int64_t planes, int64_t rows, int64_t cols)
     const Volume y = volume(C2D_FLOAT32, planes, rows, cols);
     const Volume tops = volume(C2D_FLOAT32, planes, 1, cols);
     const Volume sums = volume(C2D_FLOAT32, planes, 1, cols);
-    C2D_CHECK(boxes_centre_columns(&(boxes_arrays){.x = x.view, .y = y.view, .of_col = tops.view},
-                                   NULL));
+    C2D_CHECK(
+        boxes_centre_columns(&(boxes_arrays){.x = x.view, .y = y.view, .of_col = tops.view}, NULL));
     C2D_CHECK(boxes_column_sums(&(boxes_arrays){.x = x.view, .of_col = sums.view}, NULL));
     EACH_ELEMENT (p, j, planes, cols) {
         double top = 0, sum = 0;
@@ -265,7 +281,8 @@ TEST(rows_and_scans)
 
 static void multiply(int64_t rows, int64_t length, int64_t others)
 {
-    const Volume x = volume(C2D_FLOAT32, 1, rows, length), w = volume(C2D_FLOAT32, 1, others, length);
+    const Volume x = volume(C2D_FLOAT32, 1, rows, length),
+                 w = volume(C2D_FLOAT32, 1, others, length);
     const Volume z = volume(C2D_FLOAT32, 1, rows, others), least = volume(C2D_INT32, 1, rows, 1);
     const boxes_arrays arrays = {.x = x.view, .w = w.view, .z = z.view, .of_row = least.view};
     C2D_CHECK(boxes_product(&arrays, NULL));
@@ -294,16 +311,19 @@ static int64_t mirrored(int64_t index, int64_t size)
 
 static void read_around(int64_t planes, int64_t rows, int64_t cols)
 {
-    const Volume x = volume(C2D_FLOAT32, planes, rows, cols), n = volume(C2D_INT16, planes, rows, cols);
+    const Volume x = volume(C2D_FLOAT32, planes, rows, cols),
+                 n = volume(C2D_INT16, planes, rows, cols);
     const Volume bytes = volume(C2D_UINT8, planes, rows, cols);
     const Volume z = volume(C2D_FLOAT32, planes / 2 + 1, rows, cols + 2);
-    const Volume m = volume(C2D_INT32, planes, rows, cols), picked = volume(C2D_INT32, planes, rows, cols);
+    const Volume m = volume(C2D_INT32, planes, rows, cols),
+                 picked = volume(C2D_INT32, planes, rows, cols);
     boxes_arrays arrays = {.x = x.view, .z = z.view, .n = n.view, .bytes = bytes.view, .m = m.view};
     C2D_CHECK(boxes_window(&arrays, NULL));
     C2D_CHECK(boxes_along_rows(&arrays, NULL));
     arrays.m = picked.view;
     C2D_CHECK(boxes_resize(&arrays, NULL));
-    EACH_OF (z, p, i, j) {
+    EACH_OF(z, p, i, j)
+    {
         double sum = 0;
         EACH_ELEMENT (dp, di, 3, 4) {
             const int64_t plane = 2 * p + dp - 1, row = i + di - 1;
@@ -313,7 +333,8 @@ static void read_around(int64_t planes, int64_t rows, int64_t cols)
         }
         want(&z, p, i, j, sum);
     }
-    EACH_OF (m, p, i, j) {
+    EACH_OF(m, p, i, j)
+    {
         double sum = at(&bytes, p, lesser(i + 1, rows - 1), j);
         for (int v = -3; v <= 2; v++)
             sum += v * at(&n, p, i, mirrored(j + 2 * v, cols));

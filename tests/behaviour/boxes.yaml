@@ -14,6 +14,7 @@ params: {g: int, d: int}
 ops:
   permute: moved = bytes[j % d][plane * g + i % g][i / g + j / d * 3]
   shuffle: moved = bytes[2 * plane + j % 2][j / 2][i]
+  rotate: moved = bytes[B - 1 - plane][H - 1 - j][i] + bytes[plane][j][W - 1 - i] / 4
   group_sums: z = sum(k, 0, g - 1, x[plane][i][j * g + k])
   centre_groups: |
     let top = max(k, 0, g - 1, x[i][j / g * g + k])

@@ -196,6 +196,19 @@ class Explain(Case):
             spec = write("a.yaml", f"{arrays}\nops:\n  f: {op}\n")
             self.assertNotIn("slow path", self.explain(spec), op)
 
+    def test_each_axis_of_a_nest_is_mapped(self):
+        arrays = "arrays: {a: &a {type: float, rows: H, cols: W, border: 0}, b: *a}\n"
+        groups = "sum(k, 0, g - 1, a[i][j / g * g + k])"
+        for op, expected in {
+            "b = a[j][i]": ["holds a[j][i], b[i][j] in", "axis i < b.rows is shared out"],
+            f"b = a / {groups}": ["< g is walked by one thread, and is held whole", "'math: fast'"],
+            "b = a - row_max(a)": ["j < b.cols is walked by as many threads", "suit the sizes"],
+        }.items():
+            text = self.explain(write("a.yaml", f"{arrays}params: {{g: int}}\nops:\n  f: {op}\n"))
+            for words in expected:
+                self.assertIn(words, text, op)
+            self.assertNotIn("slow path", text, op)
+
     def test_no_figure_or_note_is_made_up(self):
         arrays = "arrays: {a: &a {type: float, rows: H, cols: W, border: 0}, b: *a}\n"
         loop = 'params: {r: int}\nops: {f: "b = sum(k, 0, r, a[k][j * k])"}'

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 import folds
+import numpy as np
 from declarations import WIDTHS
-from expressions import IllTyped
+from expressions import Expr, IllTyped
 from grower import COLUMN, ROW, Context, integer
 from ops import Op
 from places import FULL, PER_COLUMN, PER_ROW, Shape
@@ -68,6 +69,11 @@ class Nest(Op):
         high, low = (self.binary(symbol, COLUMN, size) for symbol in "/%")
         rows, cols = f"{group} * {declared.rows}", f"{declared.cols} / {group}"
         merged = self._scaled(ROW, size, low)
+        if self.random.random() < 0.3:
+            width = Expr(declared.cols, I64, lambda at: np.array([[at.case.shape.cols]], np.int64))
+            high = self.binary(
+                "-", self.binary("-", self.binary("/", width, size), integer(1)), high
+            )
         if self.random.random() < 0.5:
             array = self._array(rows, cols, lambda h, w: (group * h, w // group))
             return self.grower.read(array, merged, high)
@@ -112,7 +118,9 @@ class Nest(Op):
             grower.reductions_left = 1
             fold = random.choice(["sum", "max"] + ["mean", "argmin", "prod"] * (not is_scan))
             term = grower._terms(replace(context, channels=self._channels()), FULL, fold)
-            result = (folds.scan if is_scan else folds.reduction)(grower.rules, axis, fold, term, FULL)
+            result = (folds.scan if is_scan else folds.reduction)(
+                grower.rules, axis, fold, term, FULL
+            )
             name = f"line{len(self.statements)}"
             self.statements.append(f"let {name} = {result.text}")
             grower.named[name] = result.named(name), FULL if is_scan else scope
@@ -131,7 +139,9 @@ class Nest(Op):
         )
         counters = [grower._counter() for _ in "ij"]
         row, col = (
-            self._scaled(axis, integer(scale), self.binary("-", k, self._spelt(random.randrange(4))))
+            self._scaled(
+                axis, integer(scale), self.binary("-", k, self._spelt(random.randrange(4)))
+            )
             for axis, scale, k in zip((ROW, COLUMN), scales, counters, strict=True)
         )
         value = grower.read(array, row, col)

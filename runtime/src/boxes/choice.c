@@ -4,14 +4,12 @@
 
 #include "boxes/rivals.h"
 
-#include <stdlib.h>
-static int knob(const char *name, int usual) { const char *v = getenv(name); return v && *v != 'd' ? atoi(v) : usual; }
-
 enum {
     WARP = 32,
     MOST_THREADS = 256,
     RUN_COST = 64,               /* in bytes, of starting a run */
     LINE_COST = 24,              /* and of starting a line */
+    WANTED_RUN = 128,            /* bytes */
     BOXES_AT_ONCE = 4,           /* that each multiprocessor should have */
     FEWEST_ELEMENTS = 1024,      /* in a box, however small the nest */
     LARGEST_BOX = 72 << 10,      /* in bytes */
@@ -19,7 +17,7 @@ enum {
     USUAL_PART = 48 << 10,       /* and then of each */
     FEW_BOXES_BYTES = 40 << 10,
     MANY_ELEMENTS = 12000,
-    LONGEST_SUM = 512,           /* of reals in one thread */
+    LONGEST_SUM = 512, /* of reals in one thread */
     LONGEST_LINE = 1 << 30
 };
 
@@ -37,7 +35,10 @@ typedef struct c2d_box_cost {
     bool is_possible;
 } c2d_box_cost;
 
-static int power_of_2_in(int64_t most) { return most > 1 ? 1 << (63 - __builtin_clzll((uint64_t)most)) : 1; }
+static int power_of_2_in(int64_t most)
+{
+    return most > 1 ? 1 << (63 - __builtin_clzll((uint64_t)most)) : 1;
+}
 
 static int64_t lines_in(const c2d_space *space, const int64_t *extents, int serial)
 {
@@ -62,7 +63,7 @@ static c2d_box_cost cost_of(const c2d_space *space, const c2d_box_shape *box)
     for (int k = 0; k < nest->tile_count; k++) {
         const c2d_footprint *const footprint = &space->footprints[k];
         const c2d_tile_shape tile = c2d_shape_tile(space, footprint, box);
-        const int overhead = RUN_COST * (tile.is_aligned ? 1 : nest->tiles[k].is_target ? knob("UW", 4) : 2);
+        const int overhead = RUN_COST * (tile.is_aligned ? 1 : nest->tiles[k].is_target ? 4 : 2);
         cost.traffic += (double)tile.runs * (double)(tile.run_bytes + overhead);
         cost.bytes += c2d_overwritten_by(space, k) < 0 ? tile.bytes : 0;
         cost.is_possible &= tile.run_axes <= C2D_RUN_AXES;
@@ -71,7 +72,7 @@ static c2d_box_cost cost_of(const c2d_space *space, const c2d_box_shape *box)
     }
     if (space->serial >= 0 && !(nest->traits & C2D_SWEEPS))
         cost.traffic += (double)lines_in(space, box->extents, space->serial) * LINE_COST *
-                        (nest->traits & C2D_HOISTS ? 4 : 1) * knob("LC", 4) / 4;
+                        (nest->traits & C2D_HOISTS ? 4 : 1);
     cost.traffic /= (double)lines_in(space, box->extents, -1);
     return cost;
 }
@@ -182,7 +183,7 @@ static void cut_freely(c2d_grower *grower)
     larger.most_bytes = c2d_min_i64(LARGEST_BOX, space->nest->most_shared_bytes / 3);
     grow_fully(&larger);
     if (!(space->nest->traits & C2D_HOISTS) &&
-        cost_of(space, &larger.box).traffic * knob("G", 110) < 100 * cost_of(space, &grower->box).traffic)
+        cost_of(space, &larger.box).traffic * 110 < 100 * cost_of(space, &grower->box).traffic)
         *grower = larger;
     even_out(space, &grower->box);
 }
@@ -201,7 +202,7 @@ static void widen(c2d_grower *grower, int64_t run_bytes, int64_t lines)
 
 static int64_t fewest_lines(const c2d_space *space)
 {
-    return space->nest->traits & (C2D_KEEPS_ORDER | C2D_ONE_LANE) ? knob("FL", 2 * WARP) : 1;
+    return space->nest->traits & (C2D_KEEPS_ORDER | C2D_ONE_LANE) ? 2 * WARP : 1;
 }
 
 static int most_parts(const c2d_nest *nest)
@@ -214,21 +215,20 @@ static void hold_lines(c2d_grower *grower, c2d_box_choice *choice)
     const c2d_space *const space = grower->space;
     const int64_t length = space->extents[space->serial];
     const c2d_box_shape least = grower->box;
-    const int64_t largest = knob("HB", LARGEST_HELD_BOX >> 10) << 10;
     int64_t parts = 1;
     for (int share = 1; share <= 4; share *= 2) {
         grower->box = least;
         grower->box.extents[space->serial] = length;
-        widen(grower, knob("RB", 128) / share, fewest_lines(space) / share);
+        widen(grower, WANTED_RUN / share, fewest_lines(space) / share);
         const int64_t bytes = cost_of(space, &grower->box).bytes;
-        parts = bytes > largest ? c2d_ceil_div(bytes, USUAL_PART) : 1;
-        if (bytes <= most_parts(space->nest) * largest)
+        parts = bytes > LARGEST_HELD_BOX ? c2d_ceil_div(bytes, USUAL_PART) : 1;
+        if (bytes <= most_parts(space->nest) * LARGEST_HELD_BOX)
             break;
     }
     /* Blocks that would be too few share lines too. */
-    const int64_t to_fill = c2d_min_i64(
-        2 * space->nest->multiprocessors / boxes_across(space, &grower->box),
-        lines_in(space, grower->box.extents, -1) / (2 * FEWEST_ELEMENTS));
+    const int64_t to_fill =
+        c2d_min_i64(2 * space->nest->multiprocessors / boxes_across(space, &grower->box),
+                    lines_in(space, grower->box.extents, -1) / (2 * FEWEST_ELEMENTS));
     parts = c2d_clamp_i64(c2d_max_i64(parts, to_fill), 1, most_parts(space->nest));
     const int64_t part = c2d_ceil_div(length, parts * C2D_CHUNK_BYTES) * C2D_CHUNK_BYTES;
     grower->box.extents[space->serial] = c2d_min_i64(part, length);
@@ -242,15 +242,14 @@ static void stream_lines(c2d_grower *grower, c2d_box_choice *choice)
     const c2d_space *const space = grower->space;
     const c2d_nest *const nest = space->nest;
     const int64_t length = space->extents[space->serial];
-    const int64_t wanted = (int64_t)knob("SB", BOXES_AT_ONCE) * nest->multiprocessors;
+    const int64_t wanted = (int64_t)BOXES_AT_ONCE * nest->multiprocessors;
     const bool is_long = nest->traits & C2D_ADDS_REALS && length > LONGEST_SUM;
     const int64_t all_lines = lines_in(space, space->extents, space->serial);
     grower->box.extents[space->serial] = c2d_min_i64(length, 2 * WARP);
     widen(grower, 2 * WARP, fewest_lines(space));
-    grower->most_lines =
-        c2d_max_i64(c2d_min_i64(all_lines * most_parts(nest) / wanted,
-                                is_long ? MOST_THREADS / 4 : MOST_THREADS),
-                    lines_in(space, grower->box.extents, space->serial));
+    grower->most_lines = c2d_max_i64(c2d_min_i64(all_lines * most_parts(nest) / wanted,
+                                                 is_long ? MOST_THREADS / 4 : MOST_THREADS),
+                                     lines_in(space, grower->box.extents, space->serial));
     grower->cuts_lines = true;
     grow_fully(grower);
     even_out(space, &grower->box);
@@ -275,7 +274,7 @@ bool c2d_is_wide(const c2d_space *space, const c2d_footprint *footprint,
         const int64_t extent = choice->box.extents[side->axis];
         if (side->is_reversed && side->axis == choice->serial)
             return false;
-        bits |= side->axis != choice->serial ? side->stride
+        bits |= side->axis != choice->serial          ? side->stride
                 : extent < space->extents[side->axis] ? extent * bytes
                                                       : 0;
     }
@@ -292,10 +291,11 @@ static void choose_serial_axis(const c2d_space *space, c2d_box_choice *choice)
     c2d_box_choice trial = *choice;
     for (trial.serial = 0; trial.serial < space->nest->axis_count; trial.serial++) {
         const int64_t extent = choice->box.extents[trial.serial];
-        int64_t worth = 4 * c2d_min_i64(extent, 2 * WARP) +
-                        (c2d_stride_along(space->lead, trial.serial) > space->lead->tile->element_bytes);
+        int64_t worth =
+            4 * c2d_min_i64(extent, 2 * WARP) +
+            (c2d_stride_along(space->lead, trial.serial) > space->lead->tile->element_bytes);
         for (int k = 0; k < space->nest->tile_count && extent >= space->nest->step; k++)
-            worth *= c2d_is_wide(space, &space->footprints[k], &trial) ? knob("WW", 4) : 1;
+            worth *= c2d_is_wide(space, &space->footprints[k], &trial) ? 4 : 1;
         if (space->nest->roles[trial.serial] != C2D_WHOLE && worth > best)
             best = worth, choice->serial = trial.serial;
     }
@@ -332,20 +332,23 @@ static void choose_teams(const c2d_space *space, c2d_box_choice *choice)
          lines_in(space, space->extents, -1) < along * choice->lines * 8 * nest->multiprocessors);
     const bool is_large = has_few_blocks || along * choice->lines >= MANY_ELEMENTS;
     const int spanned = choice->lines > 1 ? 2 * power_of_2_in(choice->lines - 1) : 1;
-    const int most_threads =
-        knob("T", is_large || (choice->pieces > 1 && choice->lines > MOST_THREADS / 2) ? MOST_THREADS : MOST_THREADS / 2);
-    const int lanes =
-        nest->traits & C2D_ONE_LANE
-            ? 1
-            : power_of_2_in(c2d_min_i64(most_threads / (choice->pieces > 1 ? spanned : choice->lines), along / nest->step));
-    const bool goes_along = c2d_stride_along(space->lead, choice->serial) ==
-                                space->lead->tile->element_bytes &&
-                            !(nest->traits & C2D_KEEPS_ORDER);
+    const int most_threads = is_large || (choice->pieces > 1 && choice->lines > MOST_THREADS / 2)
+                                 ? MOST_THREADS
+                                 : MOST_THREADS / 2;
+    const int lanes = nest->traits & C2D_ONE_LANE
+                          ? 1
+                          : power_of_2_in(c2d_min_i64(
+                                most_threads / (choice->pieces > 1 ? spanned : choice->lines),
+                                along / nest->step));
+    const bool goes_along =
+        c2d_stride_along(space->lead, choice->serial) == space->lead->tile->element_bytes &&
+        !(nest->traits & C2D_KEEPS_ORDER);
     choice->lanes = c2d_min_i32(lanes, goes_along ? WARP : c2d_max_i32(WARP / spanned, 1));
     choice->warps = lanes / choice->lanes;
     const int groups = (int)c2d_ceil_div(choice->lines, WARP / choice->lanes);
     const int most_groups = c2d_max_i32(most_threads / WARP / choice->warps, 1);
-    choice->threads = (int)c2d_ceil_div(groups, c2d_ceil_div(groups, most_groups)) * choice->warps * WARP;
+    choice->threads =
+        (int)c2d_ceil_div(groups, c2d_ceil_div(groups, most_groups)) * choice->warps * WARP;
     choice->is_interleaved = !(nest->traits & C2D_SHARES_READS) &&
                              !c2d_is_wide(space, space->source, choice) &&
                              !c2d_is_wide(space, space->lead, choice);
@@ -379,13 +382,13 @@ bool c2d_choose_boxes(const c2d_space *space, c2d_box_choice *choice)
 {
     const c2d_nest *const nest = space->nest;
     const int64_t length = space->serial < 0 ? LONGEST_LINE : space->extents[space->serial];
-    if (knob("OLD", 0) || (!knob("NEW", 0) && c2d_rival_is_faster(space)) || (nest->traits & C2D_SWEEPS && length > LONGEST_LINE) ||
+    if (c2d_rival_is_faster(space) || (nest->traits & C2D_SWEEPS && length > LONGEST_LINE) ||
         (nest->traits & C2D_SHARES_READS && length < nest->step))
         return false;
     *choice = (c2d_box_choice){.serial = space->serial, .pieces = 1, .parts = 1};
     const int64_t share =
-        lines_in(space, space->extents, -1) / (knob("BA", BOXES_AT_ONCE) * nest->multiprocessors);
-    c2d_grower grower = {space, .most_bytes = knob("B", (int)(usual_bytes(space) >> 10)) << 10,
+        lines_in(space, space->extents, -1) / (BOXES_AT_ONCE * nest->multiprocessors);
+    c2d_grower grower = {space, .most_bytes = usual_bytes(space),
                          .most_elements = c2d_clamp_i64(share, FEWEST_ELEMENTS, 1 << 15)};
     for (int axis = 0; axis < nest->axis_count; axis++) {
         grower.box.extents[axis] = nest->roles[axis] == C2D_WHOLE ? space->extents[axis] : 1;
@@ -408,8 +411,10 @@ bool c2d_choose_boxes(const c2d_space *space, c2d_box_choice *choice)
     order_axes(space, choice);
     choose_teams(space, choice);
     const int64_t lanes = (int64_t)choice->lanes * choice->warps;
-    const bool is_too_few = boxes_across(space, &choice->box) * choice->parts < nest->multiprocessors &&
-                            choice->pieces > 1 && nest->rival != C2D_NO_RIVAL;
-    return !is_too_few && !(nest->traits & C2D_ADDS_REALS && length > lanes * choice->parts * LONGEST_SUM) &&
+    const bool is_too_few =
+        boxes_across(space, &choice->box) * choice->parts < nest->multiprocessors &&
+        choice->pieces > 1 && nest->rival != C2D_NO_RIVAL;
+    return !is_too_few &&
+           !(nest->traits & C2D_ADDS_REALS && length > lanes * choice->parts * LONGEST_SUM) &&
            (choice->pieces == 1 || choice->lines * lanes <= choice->threads);
 }

@@ -2,7 +2,10 @@
 
 enum { BANK_BYTES = 128, WIDEST_GAP = 32, LARGEST_TILE = 1 << 24 };
 
-static int64_t rounded_up(int64_t bytes) { return (bytes + C2D_CHUNK_BYTES - 1) & -C2D_CHUNK_BYTES; }
+static int64_t rounded_up(int64_t bytes)
+{
+    return (bytes + C2D_CHUNK_BYTES - 1) & -C2D_CHUNK_BYTES;
+}
 
 static int64_t count_along(const c2d_side *side, const c2d_box_shape *box)
 {
@@ -76,8 +79,8 @@ c2d_tile_shape c2d_shape_tile(const c2d_space *space, const c2d_footprint *footp
     find_run(space, footprint, box, &shape);
     shape.is_aligned = is_aligned(space, footprint, box, &shape);
     /* No two runs share a chunk. */
-    shape.bytes = shape.is_aligned ? rounded_up(shape.run_bytes)
-                                   : shape.run_bytes + C2D_CHUNK_BYTES - 1;
+    shape.bytes =
+        shape.is_aligned ? rounded_up(shape.run_bytes) : shape.run_bytes + C2D_CHUNK_BYTES - 1;
     for (int k = shape.in_run; k < footprint->count && shape.bytes < LARGEST_TILE; k++) {
         if (shape.counts[k] == 1)
             continue;

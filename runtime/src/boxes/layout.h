@@ -13,8 +13,8 @@ typedef struct c2d_box_shape {
 /* The arrays go by the footprint's sides. */
 typedef struct c2d_tile_shape {
     int64_t counts[C2D_NEST_AXES + 3], steps[C2D_NEST_AXES + 3];
-    int in_run;     /* sides, which are the first */
-    int run_axes;   /* the other sides that have several indices */
+    int in_run;   /* sides, which are the first */
+    int run_axes; /* the other sides that have several indices */
     int64_t run_bytes, runs, bytes;
     bool is_aligned; /* every run starts a chunk */
 } c2d_tile_shape;

@@ -1,7 +1,5 @@
 /* Turns a choice of boxes into the numbers that a kernel goes by. */
 #include <string.h>
-#include <stdlib.h>
-#include <stdio.h>
 
 #include "boxes/choice.h"
 
@@ -120,12 +118,13 @@ static bool plan_window(c2d_planner *planner, const c2d_footprint *footprint, co
     const int64_t entries =
         side->scale * (planner->choice->box.extents[side->axis] - 1) + side->halo + 1;
     c2d_box_window *const window = &planner->plan->windows[side->window];
-    *window = (c2d_box_window){{.first = first},        side->size,
-                               side->stride,   (int32_t)count,
-                               (int32_t)step,  take_shared(planner, entries * (int64_t)sizeof(int32_t)),
-                               (int32_t)entries, given->border};
+    *window = (c2d_box_window){
+        {.first = first}, side->size,    side->stride,
+        (int32_t)count,   (int32_t)step, take_shared(planner, entries * (int64_t)sizeof(int32_t)),
+        (int32_t)entries, given->border};
     add_axis(planner, &window->form, side->axis, side->scale, side->scale);
-    const int64_t last = first + side->scale * (planner->space->extents[side->axis] - 1) + side->halo;
+    const int64_t last =
+        first + side->scale * (planner->space->extents[side->axis] - 1) + side->halo;
     const int64_t beyond = c2d_max_i64(-first, last - (side->size - 1));
     return given->border <= C2D_BORDER_CLAMP || count == side->size ||
            beyond < (given->border == C2D_BORDER_WRAP ? 1 : count);
@@ -207,7 +206,8 @@ static bool plan_tile(c2d_planner *planner, int number)
         return false;
     tile->form.first = footprint->first;
     tile->span = footprint->tile->element_bytes;
-    tile->is_wide = !planner->choice->is_interleaved && c2d_is_wide(space, footprint, planner->choice);
+    tile->is_wide =
+        !planner->choice->is_interleaved && c2d_is_wide(space, footprint, planner->choice);
     bool is_possible = true;
     for (int k = 0; k < footprint->count; k++) {
         const c2d_side *const side = &footprint->sides[k];
@@ -273,7 +273,6 @@ static void make_plan(c2d_box_plan *plan, const c2d_nest *nest)
     plan->blocks = (int64_t)blocks;
     plan->threads = choice.threads;
     plan->shared_bytes = (int32_t)planner.shared_bytes;
-    if (getenv("SHOW")) { printf("  ["); for (int a = 0; a < nest->axis_count; a++) if (space.extents[a] > 1) printf("%s%ld/%ld ", a == choice.serial ? "s" : "", choice.box.extents[a], space.extents[a]); printf("t%d l%dx%d p%dx%d %dK w%d%d b%ld]\n", choice.threads, choice.lanes, choice.warps, choice.parts, choice.pieces, plan->shared_bytes >> 10, plan->tiles[0].is_wide, plan->tiles[nest->tile_count - 1].is_wide, plan->blocks); fflush(stdout); } //KNOB
 }
 
 /* Planning takes several times as long as a launch, and programs repeat a few shapes. */
@@ -286,8 +285,8 @@ const c2d_box_plan *c2d_plan_boxes(const c2d_nest *nest)
     } known[REMEMBERED];
     static _Thread_local unsigned oldest;
 
-    const size_t bytes = offsetof(c2d_nest, tiles) + (size_t)nest->tile_count * sizeof nest->tiles[0];
-    { static int epoch; const char *e = getenv("EPOCH"); if (e && atoi(e) != epoch) { epoch = atoi(e); memset(known, 0, sizeof known); } } //KNOB
+    const size_t bytes =
+        offsetof(c2d_nest, tiles) + (size_t)nest->tile_count * sizeof nest->tiles[0];
     for (int k = 0; k < REMEMBERED; k++)
         if (memcmp(&known[k].nest, nest, bytes) == 0)
             return &known[k].plan;

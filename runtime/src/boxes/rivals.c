@@ -1,5 +1,5 @@
-/* Packs start sooner, and take fewer instructions in long and aligned rows. The limits were measured
- * on an H100. */
+/* Packs start sooner, and take fewer instructions in long and aligned rows. The limits were
+ * measured on an H100. */
 #include "boxes/rivals.h"
 
 /* Of the largest input. The tests lower it, to reach boxes with arrays that they can afford. */
@@ -73,7 +73,8 @@ bool c2d_rival_is_faster(const c2d_space *space)
     case C2D_RIVAL_PLANES:
         return bytes > SMALL_PLANE_BYTES;
     case C2D_RIVAL_PACKS:
-        return is_small || c2d_stride_along(space->source, space->serial) == source->element_bytes ||
+        return is_small ||
+               c2d_stride_along(space->source, space->serial) == source->element_bytes ||
                (has_aligned_rows(source) && length <= SHORT_LINE);
     default:
         return wins_rows(nest, length, bytes, is_small);

@@ -38,9 +38,10 @@ static bool add_window(c2d_footprint *footprint, const c2d_nest *nest,
     while (!index->factors[axis])
         axis++;
     footprint->has_windows = true;
-    add_side(footprint, (c2d_side){tile->strides[window->dimension], axis,
-                                   (int)index->factors[axis], window->high - window->low,
-                                   (int)(window - nest->windows), tile->sizes[window->dimension], false});
+    add_side(footprint,
+             (c2d_side){tile->strides[window->dimension], axis, (int)index->factors[axis],
+                        window->high - window->low, (int)(window - nest->windows),
+                        tile->sizes[window->dimension], false});
     return tile->sizes[window->dimension] > 0 && index->first > -farthest &&
            index->first < farthest && nest->extents[axis] < farthest;
 }
@@ -54,8 +55,9 @@ static bool find_strides(c2d_footprint *footprint, int64_t *strides, const c2d_n
         const c2d_nest_index *const index = &tile->indices[d];
         const c2d_nest_window *const window = window_of(nest, number, d);
         const int64_t stride = tile->sizes[d] > 1 ? tile->strides[d] : 0;
-        if ((tile->strides[d] < 0 && (window || !tile->may_be_reversed)) || !(window ? add_window(footprint, nest, window)
-                                             : stays_within(nest, index, tile->sizes[d])))
+        if ((tile->strides[d] < 0 && (window || !tile->may_be_reversed)) ||
+            !(window ? add_window(footprint, nest, window)
+                     : stays_within(nest, index, tile->sizes[d])))
             return false;
         if (window)
             continue;

@@ -8,8 +8,8 @@
 typedef struct c2d_side {
     int64_t stride; /* in bytes, from one index to the next */
     int axis, scale, halo;
-    int window;   /* or -1 */
-    int64_t size; /* of the array's dimension, for a window */
+    int window;       /* or -1 */
+    int64_t size;     /* of the array's dimension, for a window */
     bool is_reversed; /* the index falls as the axis rises */
 } c2d_side;
 
@@ -26,10 +26,12 @@ typedef struct c2d_space {
     int64_t extents[C2D_NEST_AXES]; /* 1 for an axis that has been joined to another */
     int serial;                     /* or -1 */
     c2d_footprint footprints[C2D_NEST_TILES];
-    const c2d_footprint *source, *lead; /* the largest input; the first target, unless it is small */
+    const c2d_footprint *source,
+        *lead; /* the largest input; the first target, unless it is small */
 } c2d_space;
 
-/* Returns false if the nest is empty, has a stride below 0 that its kernel cannot take, or leaves an array without a window. */
+/* Returns false if the nest is empty, has a stride below 0 that its kernel cannot take, or leaves
+ * an array without a window. */
 bool c2d_open_space(c2d_space *space, const c2d_nest *nest);
 
 /* Roughly, of all boxes together. */

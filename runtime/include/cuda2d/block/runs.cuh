@@ -1,5 +1,5 @@
-// Copies of a box's tiles between an array and shared memory. A run lies as far into a chunk on both
-// sides, so that whole chunks move, whatever the array's alignment.
+// Copies of a box's tiles between an array and shared memory. A run lies as far into a chunk on
+// both sides, so that whole chunks move, whatever the array's alignment.
 #ifndef C2D_BLOCK_RUNS_CUH
 #define C2D_BLOCK_RUNS_CUH
 
@@ -128,7 +128,8 @@ C2D_DEVICE void c2d_start_runs(const c2d_box_tile &tile, unsigned lasts, const c
                                (intptr_t)in_array <= view.end - C2D_CHUNK_BYTES)
                                return copy_whole(in_array, in_tile, from, to);
                            C2D_DO_NOT_UNROLL
-                           for (int at = c2d_max_i32(from, 0); at < c2d_min_i32(to, C2D_CHUNK_BYTES); at++)
+                           for (int at = c2d_max_i32(from, 0);
+                                at < c2d_min_i32(to, C2D_CHUNK_BYTES); at++)
                                in_tile[at] = in_array[at];
                        });
 }
@@ -137,14 +138,14 @@ template <int ScalarBytes>
 C2D_DEVICE void c2d_store_runs(const c2d_box_tile &tile, unsigned lasts, const c2d_view &view,
                                int64_t corner, int start)
 {
-    c2d_for_each_chunk(
-        tile, lasts, view.data + corner, start, [&](char *in_array, char *in_tile, int from, int to) {
-            const auto chunk = c2d_read_aligned<C2D_CHUNK_BYTES>(in_tile);
-            if (from <= 0 && to >= C2D_CHUNK_BYTES)
-                c2d_write_aligned(in_array, chunk);
-            else
-                c2d_write_part_of_chunk<ScalarBytes>(in_array, chunk, from, to);
-        });
+    c2d_for_each_chunk(tile, lasts, view.data + corner, start,
+                       [&](char *in_array, char *in_tile, int from, int to) {
+                           const auto chunk = c2d_read_aligned<C2D_CHUNK_BYTES>(in_tile);
+                           if (from <= 0 && to >= C2D_CHUNK_BYTES)
+                               c2d_write_aligned(in_array, chunk);
+                           else
+                               c2d_write_part_of_chunk<ScalarBytes>(in_array, chunk, from, to);
+                       });
 }
 
 #endif

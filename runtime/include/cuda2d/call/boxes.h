@@ -1,8 +1,8 @@
 /* A nest as a launcher describes it, and the plan by which a GPU takes it in boxes.
  *
- * A nest is a few axes, and arrays whose indices are sums of multiples of those. A box is a range of
- * each axis. Its elements of an array are a tile, which a block keeps in shared memory. A line is
- * the part of a box along the serial axis, and a team of threads walks each one. */
+ * A nest is a few axes, and arrays whose indices are sums of multiples of those. A box is a range
+ * of each axis. Its elements of an array are a tile, which a block keeps in shared memory. A line
+ * is the part of a box along the serial axis, and a team of threads walks each one. */
 #ifndef C2D_CALL_BOXES_H
 #define C2D_CALL_BOXES_H
 
@@ -37,7 +37,7 @@ typedef struct c2d_nest_index {
 typedef struct c2d_nest_tile {
     c2d_nest_index indices[3]; /* of the plane, row and column */
     int64_t sizes[3], strides[3];
-    int32_t element_bytes, skew; /* the second is the view's address, modulo a chunk */
+    int32_t element_bytes, skew;  /* the second is the view's address, modulo a chunk */
     int16_t is_target, is_walked; /* the second if each line's elements are only taken in turn */
     int32_t may_be_reversed;
 } c2d_nest_tile;
@@ -59,7 +59,14 @@ enum {
 
 /* What the op's other kernels are good at, if anything. Busy rows have many sweeps, or costly
  * values of their own, which those kernels work out again for each pack. */
-enum { C2D_NO_RIVAL, C2D_RIVAL_ROWS, C2D_RIVAL_BUSY_ROWS, C2D_RIVAL_COLUMNS, C2D_RIVAL_PLANES, C2D_RIVAL_PACKS };
+enum {
+    C2D_NO_RIVAL,
+    C2D_RIVAL_ROWS,
+    C2D_RIVAL_BUSY_ROWS,
+    C2D_RIVAL_COLUMNS,
+    C2D_RIVAL_PLANES,
+    C2D_RIVAL_PACKS
+};
 
 typedef struct c2d_nest {
     int64_t extents[C2D_NEST_AXES];
@@ -137,13 +144,13 @@ typedef struct c2d_box_grid {
         uint32_t boxes, multiplier, shift, last;
     } digits[C2D_BOX_AXES];
     c2d_box_count lines[C2D_BOX_AXES - 1], along;
-    int64_t length;           /* of the serial axis */
-    int32_t pieces, parts;    /* of a line: that a block takes in turn, and blocks that share it */
+    int64_t length;        /* of the serial axis */
+    int32_t pieces, parts; /* of a line: that a block takes in turn, and blocks that share it */
     int32_t line_count, lines_at_once;
     int32_t lane_shift, warp_shift; /* a team has so many lanes of so many warps, as powers of 2 */
     int32_t is_alone;               /* one thread has all of a line */
     int32_t is_interleaved;         /* a step's elements lie a team's width apart */
-    int32_t of_warps, of_parts; /* where in shared memory their reducers are merged */
+    int32_t of_warps, of_parts;     /* where in shared memory their reducers are merged */
 } c2d_box_grid;
 
 typedef struct c2d_box_plan {

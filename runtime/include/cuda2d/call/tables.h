@@ -254,10 +254,11 @@ typedef struct c2d_op {
     const c2d_stage *stages;
     int stage_count;
     void (*launch)(c2d_call *call, const void *args); /* NULL without CUDA */
-    /* If it has one, this is tried first, with the views as they are. It says whether it has run. */
+    /* If it has one, this is tried first, with the views as they are. It says whether it has run.
+     */
     bool (*launch_boxes)(c2d_call *call, const void *args);
-    void (*run)(c2d_call *call, const void *args);    /* or this does all, on either device */
-    double (*most_kept)(const void *args); /* by a filter into one row, if it has a limit */
+    void (*run)(c2d_call *call, const void *args); /* or this does all, on either device */
+    double (*most_kept)(const void *args);         /* by a filter into one row, if it has a limit */
     void (*group_sizes)(const void *args, int64_t *sizes); /* if it has any, each at least 1 */
     const c2d_temporary *temporaries;
     int temporary_count;

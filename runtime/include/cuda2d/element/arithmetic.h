@@ -170,17 +170,21 @@ C2D_DEFINE_ORDER(double, f64)
 C2D_DEFINE_REAL(float, f32, f)
 C2D_DEFINE_REAL(double, f64, )
 
-/* x times a quotient of polynomials in its square, which a minimax fit gave. It is within 8 ulps, and
- * unlike the libraries' forms has no cases. From 3.92 on, the function rounds to 1. */
+/* x times a quotient of polynomials in its square, which a minimax fit gave. It is within 8 ulps,
+ * and unlike the libraries' forms has no cases. From 3.92 on, the function rounds to 1. */
 C2D_FUNCTION float c2d_erf_f32(float x)
 {
     const float a = c2d_min_f32(fabsf(x), 3.92f), s = a * a;
     const float above =
         ((((2.05008587e-6f * s + 2.84883427e-4f) * s + 3.76563985e-3f) * s + 5.27487956e-2f) * s +
-         0.190406978f) * s + 1.12837911f;
+         0.190406978f) *
+            s +
+        1.12837911f;
     const float below =
         ((((3.80917372e-5f * s + 1.16254145e-3f) * s + 1.49692623e-2f) * s + 0.114109322f) * s +
-         0.502076507f) * s + 1;
+         0.502076507f) *
+            s +
+        1;
     const float size = C2D_ON_GPU_ELSE(__fdividef(a * above, below), a * above / below);
     return copysignf(a == 3.92f ? 1 : c2d_min_f32(size, 1), x);
 }

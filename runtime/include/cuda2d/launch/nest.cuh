@@ -109,7 +109,9 @@ struct c2d_nest_builder {
                                          {view.plane_pitch, view.pitch, view.step},
                                          bytes,
                                          (int)((uintptr_t)view.data % C2D_CHUNK_BYTES),
-                                         is_target, is_walked, false};
+                                         is_target,
+                                         is_walked,
+                                         false};
     }
 };
 

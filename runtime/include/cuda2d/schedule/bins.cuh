@@ -126,8 +126,8 @@ struct c2d_bins : c2d_view {
         }
     }
 
-    // Atomics of float64 have a quarter of the speed. So a float32 target gathers a few terms itself,
-    // and now and then an update moves what it has on into its total.
+    // Atomics of float64 have a quarter of the speed. So a float32 target gathers a few terms
+    // itself, and now and then an update moves what it has on into its total.
     C2D_DEVICE void update_in_memory(int64_t scalar, Value value) const
     {
         if constexpr (has_totals && std::is_same_v<Stored, float>) {

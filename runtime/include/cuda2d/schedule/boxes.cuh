@@ -10,7 +10,9 @@
 enum c2d_lanes { C2D_ALONE, C2D_TEAMS, C2D_EITHER };
 
 // The part of a plan that a kernel has use for. `Axes` counts the parallel ones and a serial one.
-template <int Axes, int Step, int Tiles, int Windows, int Numbers, c2d_lanes Lanes, int ReducerBytes = 0> struct c2d_boxes {
+template <int Axes, int Step, int Tiles, int Windows, int Numbers, c2d_lanes Lanes,
+          int ReducerBytes = 0>
+struct c2d_boxes {
     static constexpr int axes = Axes, step = Step, reducer_bytes = ReducerBytes;
     static constexpr c2d_lanes lanes = Lanes;
     c2d_box_grid grid;
@@ -41,9 +43,9 @@ template <class Boxes> struct c2d_own_box {
         C2D_UNROLL
         for (int k = 0; k < Boxes::axes; k++) {
             const auto &digit = boxes.grid.digits[k];
-            const uint32_t rest =
-                k + 1 < Boxes::axes ? (__umulhi(number, digit.multiplier) + number) >> digit.shift
-                                    : 0;
+            const uint32_t rest = k + 1 < Boxes::axes
+                                      ? (__umulhi(number, digit.multiplier) + number) >> digit.shift
+                                      : 0;
             digits[k] = number - rest * digit.boxes;
             if (k == 0)
                 part = (int)digits[0], digits[0] *= (uint32_t)boxes.grid.pieces;
@@ -79,7 +81,7 @@ template <class Boxes> struct c2d_own_box {
         }
         const int skew = (int)(((uintptr_t)view.data + (uintptr_t)corner) % C2D_CHUNK_BYTES);
         return c2d_own_tile<T, Channels, IsTarget>{plan, view, corner, shared + plan.start + skew,
- IsReversed ? first : 0};
+                                                   IsReversed ? first : 0};
     }
 
     // The index at which the tile starts. It keeps its size near an edge, and moves inwards.
@@ -110,8 +112,7 @@ template <class Boxes> struct c2d_own_box {
         c2d_start_runs(tile.plan, lasts, view, tile.corner, tile.start);
         (fill_table(boxes.windows[Windows]), ...);
         if (sizeof...(Windows) > 0 && threadIdx.x < Channels)
-            ((T *)c2d_shared_at(shared + tile.plan.start + tile.plan.bytes))[threadIdx.x] =
-                outside;
+            ((T *)c2d_shared_at(shared + tile.plan.start + tile.plan.bytes))[threadIdx.x] = outside;
         return tile;
     }
 
@@ -145,7 +146,8 @@ template <class Boxes> struct c2d_own_box {
         if (Boxes::lanes == C2D_ALONE || (Boxes::lanes == C2D_EITHER && grid.is_alone)) {
             if constexpr (Boxes::lanes != C2D_TEAMS) {
                 C2D_DO_NOT_UNROLL
-                for (int number = (int)threadIdx.x; number < grid.line_count; number += (int)blockDim.x)
+                for (int number = (int)threadIdx.x; number < grid.line_count;
+                     number += (int)blockDim.x)
                     if (const c2d_own_line<Boxes, true> line(*this, number); line.exists)
                         body(line);
             }
@@ -183,7 +185,8 @@ template <class Boxes, bool IsAlone> struct c2d_own_line {
             team = ((warp >> grid.warp_shift) * C2D_WARP + in_warp) >> grid.lane_shift;
             number += team;
             lanes = 1 << (grid.lane_shift + grid.warp_shift);
-            lane = ((warp << grid.lane_shift) | (in_warp & ((1 << grid.lane_shift) - 1))) & (lanes - 1);
+            lane = ((warp << grid.lane_shift) | (in_warp & ((1 << grid.lane_shift) - 1))) &
+                   (lanes - 1);
         }
         exists = slots > 0 || number == 0;
         C2D_UNROLL
@@ -209,7 +212,8 @@ template <class Boxes, bool IsAlone> struct c2d_own_line {
     template <class T, int Channels, bool IsTarget>
     C2D_DEVICE auto in(const c2d_own_tile<T, Channels, IsTarget> &tile) const
     {
-        return c2d_tile_line<T, Channels, IsTarget>{tile, tile.start + tile.first + offset_in(tile.plan.form)};
+        return c2d_tile_line<T, Channels, IsTarget>{tile, tile.start + tile.first +
+                                                              offset_in(tile.plan.form)};
     }
 
     C2D_DEVICE c2d_number_line number(int which) const
@@ -226,8 +230,8 @@ template <class Boxes, bool IsAlone> struct c2d_own_line {
     // ---- Walks, which call body(nth, an element or the room for one from each of `lines`) ----
 
     template <int Step, bool IsWide = false, class Body, class... Lines>
-    static C2D_DEVICE void take_step(int first, int apart, int before, int skipped, const Body &body,
-                                     const Lines &...lines)
+    static C2D_DEVICE void take_step(int first, int apart, int before, int skipped,
+                                     const Body &body, const Lines &...lines)
     {
         [&](auto... taken) {
             C2D_UNROLL
@@ -237,7 +241,8 @@ template <class Boxes, bool IsAlone> struct c2d_own_line {
         }(lines.template step<Step, IsWide, Step == step>(first, apart)...);
     }
 
-    // If it `IsInOrder`, the first lane takes all elements. `before` counts those of earlier pieces.
+    // If it `IsInOrder`, the first lane takes all elements. `before` counts those of earlier
+    // pieces.
     template <bool IsInOrder, class Body, class... Lines>
     C2D_DEVICE void walk_piece(int count, int before, const Body &body, const Lines &...lines) const
     {
@@ -264,7 +269,7 @@ template <class Boxes, bool IsAlone> struct c2d_own_line {
             }
         }
         C2D_DO_NOT_UNROLL
-        for (; first < count; first += step > 1 ? apart : onward)
+        for (; first<count; first += step> 1 ? apart : onward)
             take_step<1>(first, 0, before, 0, body, lines...);
     }
 
@@ -377,8 +382,7 @@ template <class Boxes, bool IsAlone> struct c2d_own_line {
             reducer = gathered<Reducer>(grid.of_warps, warps);
         }
         if (box.is_shared()) {
-            Reducer *const own =
-                room_in<Reducer>(grid.of_parts, grid.parts, box.part);
+            Reducer *const own = room_in<Reducer>(grid.of_parts, grid.parts, box.part);
             C2D_DO_NOT_UNROLL
             for (int part = lane; part < grid.parts; part += lanes)
                 *c2d_in_block(own, part) = reducer;

@@ -56,7 +56,8 @@ template <class T, int Channels, int Step> struct c2d_given {
         }
         int next = at;
         C2D_UNROLL
-        for (int nth = 0; nth < Step; nth++, next = (int)c2d_in_a_register((uint32_t)(next + apart))) {
+        for (int nth = 0; nth < Step;
+             nth++, next = (int)c2d_in_a_register((uint32_t)(next + apart))) {
             C2D_UNROLL
             for (int c = 0; c < Channels; c++)
                 if (nth >= skipped)
@@ -95,7 +96,8 @@ template <class T, int Channels, bool IsTarget> struct c2d_tile_line {
         if constexpr (IsTarget) {
             return c2d_given<T, Channels, Step>{at + first * tile.plan.form.step,
                                                 apart * tile.plan.form.step,
-                                                IsWhole && tile.plan.is_wide, {}};
+                                                IsWhole && tile.plan.is_wide,
+                                                {}};
         } else if constexpr (IsWide && c2d_moves_wide<T, Step * Channels>) {
             return c2d_taken<c2d_inputs<T, Channels, 1, Step>>{
                 {{c2d_read_aligned<Step * bytes>(c2d_shared_at(at + first * bytes))}}};
@@ -104,8 +106,8 @@ template <class T, int Channels, bool IsTarget> struct c2d_tile_line {
             c2d_taken<c2d_repeated<T, Channels, Step, 1>> taken;
             C2D_UNROLL
             for (int k = 0; k < Step * Channels; k++)
-                taken.values[k / Channels].channels[k % Channels] =
-                    ((const T *)c2d_shared_at(from + k / Channels * (apart * tile.plan.form.step)))[k % Channels];
+                taken.values[k / Channels].channels[k % Channels] = ((const T *)c2d_shared_at(
+                    from + k / Channels * (apart * tile.plan.form.step)))[k % Channels];
             return taken;
         }
     }
@@ -126,13 +128,13 @@ template <class T, int Channels, bool HasNumber, class... Windows> struct c2d_wi
         constexpr bool is_in_window = ((Windows::scale > 0) || ...);
         int at = line.at + (is_in_window ? 0 : (nth.first + nth.ahead) * line.tile.plan.form.step);
         int k = 0, along = 0;
-        (((Windows::scale ? along : at) += (tables[k++] + nth.first * Windows::scale)
-              [nth.ahead * Windows::scale + (int)offsets - Windows::low]),
+        (((Windows::scale ? along : at) +=
+          (tables[k++] +
+           nth.first * Windows::scale)[nth.ahead * Windows::scale + (int)offsets - Windows::low]),
          ...);
         at += along;
         return c2d_element_at<T, Channels>(
-            HasNumber ? c2d_min_i32(at, (line.tile.start & -C2D_CHUNK_BYTES) +
-                                            line.tile.plan.bytes)
+            HasNumber ? c2d_min_i32(at, (line.tile.start & -C2D_CHUNK_BYTES) + line.tile.plan.bytes)
                       : at);
     }
 };
@@ -145,9 +147,10 @@ C2D_DEVICE int64_t c2d_find(const c2d_view &view, int64_t plane, int64_t row, in
     __builtin_assume(view.rows > 0 && view.cols > 0);
     row = c2d_border_index(row, view.rows, c2d_row_border(border));
     col = c2d_border_index(col, view.cols, c2d_col_border(border));
-    return (row | col) < 0 ? 0
-                           : c2d_hidden((intptr_t)view.data + plane * view.plane_pitch +
-                                        row * view.pitch + (col * Channels + channel) * (int)sizeof(T));
+    return (row | col) < 0
+               ? 0
+               : c2d_hidden((intptr_t)view.data + plane * view.plane_pitch + row * view.pitch +
+                            (col * Channels + channel) * (int)sizeof(T));
 }
 
 // The scalar of a line's element, given that of its first.
