@@ -108,6 +108,7 @@ static const c2d_stage heat_volume_step_stages[] = {
 };
 
 C2D_HIDDEN void heat_volume_c2d_launch_step(c2d_call *call, const void *arguments);
+C2D_HIDDEN bool heat_volume_c2d_boxes_of_step(c2d_call *call, const void *arguments);
 
 static const c2d_op heat_volume_step_op = {
     .name = "heat_volume_step",
@@ -117,6 +118,7 @@ static const c2d_op heat_volume_step_op = {
     .stage_count = C2D_COUNT(heat_volume_step_stages),
     .args_bytes = sizeof(heat_volume_step_args),
     .launch = C2D_LAUNCHER(heat_volume_c2d_launch_step),
+    .launch_boxes = C2D_LAUNCHER(heat_volume_c2d_boxes_of_step),
 };
 
 c2d_status heat_volume_step(const heat_volume_arrays *m, float rate, c2d_stream stream)

@@ -38,6 +38,15 @@
  * offsets, into registers. The element function's u(down, right) is then u[i + down][j + right],
  * from `view.data + u_offset(i + down, j + right)`.
  * An index outside the view is first moved inside by the border's rule.
+ *
+ * c2d_boxes: an op tries this first. Its launcher states the axes, with one for each digit where an
+ * index divides i, j or plane, and each array's plane, row and column as sums of those. A block takes
+ * a box, which is a range of each axis. It copies the box's tile of each input to shared memory,
+ * and in the end each target's tile back. A line is the part of a box along the serial axis.
+ * line.walk calls its function for each element of a line, with that element of the tiles that follow.
+ * Several threads may share a line, and line.merged gives them all its result. Indices of a window go
+ * through a table that has the border. If a plain index leaves its array, a digit does not divide its
+ * axis, or the op's other kernels suit the sizes better, those run instead.
  */
 
 #include <cuda2d/config.h>
@@ -49,6 +58,7 @@
 #include <cuda2d/schedule/packs.cuh>
 #include <cuda2d/schedule/stacks.cuh>
 #include <cuda2d/thread/patch.cuh>
+#include <cuda2d/schedule/boxes.cuh>
 
 /* ---- step ---- */
 
@@ -124,4 +134,54 @@ extern "C" C2D_HIDDEN void heat_volume_c2d_launch_step(c2d_call *call, const voi
     c2d_launch(call, /*stage=*/0, args,
                heat_volume_step_kernel<c2d_stacks</*packs=*/4, /*width=*/4>>,
                heat_volume_step_kernel<c2d_packs</*packs=*/1, /*width=*/4>>);
+}
+
+using heat_volume_step_boxes = c2d_boxes</*axes=*/3, /*step=*/8, /*tiles=*/2, /*windows=*/3,
+                                         /*numbers=*/0, C2D_TEAMS>;
+
+// Over D x H x W, in boxes.
+static __global__ void __launch_bounds__(C2D_THREADS, c2d_blocks_at_once(4))
+heat_volume_step_box_kernel(const heat_volume_step_boxes schedule, const heat_volume_step_args args)
+{
+    c2d_own_box box(schedule);
+    c2d_await_earlier_kernels();
+    const auto u_tile = box.copy_in<float, /*channels=*/1, /*windows=*/0, 1, 2>(0, args.u);
+    const auto next_out_tile = box.room_for<float>(1, args.next);
+    box.await_tiles();
+
+    box.for_each_line([&](const auto &line) {
+        const auto u_line = c2d_through_windows<
+            /*has_number=*/false, c2d_offsets_from<0, /*low=*/-1, /*scale=*/1>,
+            c2d_offsets_from<1, /*low=*/-1, /*scale=*/0>,
+            c2d_offsets_from<2, /*low=*/-1, /*scale=*/0>>(line, u_tile);
+        const auto next_out_line = line.in(next_out_tile);
+        line.slide([&](c2d_nth nth, float *next_out) {
+            /* let around = u[plane - 1][i][j] + u[plane + 1][i][j] + u[i - 1][j] + u[i + 1][j] + u[i][j -
+             * 1] + u[i][j + 1] */
+            const float around = u_line(nth, -1, 0, 0) + u_line(nth, 1, 0, 0) +
+                                 u_line(nth, 0, -1, 0) + u_line(nth, 0, 1, 0) +
+                                 u_line(nth, 0, 0, -1) + u_line(nth, 0, 0, 1);
+            /* next = u + rate * (around - 6 * u) */
+            const float next_new = u_line(nth, 0, 0, 0) +
+                                   c2d_mul_f32(args.rate,
+                                               around - c2d_mul_f32(6.0f, u_line(nth, 0, 0, 0)));
+            *next_out = next_new;
+        }, next_out_line);
+    });
+
+    box.copy_out(next_out_tile);
+}
+
+extern "C" C2D_HIDDEN bool heat_volume_c2d_boxes_of_step(c2d_call *call, const void *arguments)
+{
+    const heat_volume_step_args &args = *(const heat_volume_step_args *)arguments;
+    c2d_nest_builder nest(C2D_SHARES_READS, C2D_RIVAL_PACKS);
+    const auto plane = nest.axis(C2D_SERIAL, args.u.planes);
+    const auto i = nest.axis(C2D_PARALLEL, args.u.rows);
+    const auto j = nest.axis(C2D_PARALLEL, args.u.cols);
+    nest.reads<float>(args.u, /*is_walked=*/false,
+                      {{plane, -1, 1, C2D_BORDER_CLAMP}, {i, -1, 1, C2D_BORDER_CLAMP},
+                       {j, -1, 1, C2D_BORDER_CLAMP}});
+    nest.writes<float>(args.next, /*is_walked=*/true, {{plane}, {i}, {j}});
+    return c2d_launch_boxes(call, nest, args, heat_volume_step_box_kernel);
 }

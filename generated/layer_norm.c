@@ -168,6 +168,7 @@ static const c2d_stage layer_norm_forward_stages[] = {
 };
 
 C2D_HIDDEN void layer_norm_c2d_launch_forward(c2d_call *call, const void *arguments);
+C2D_HIDDEN bool layer_norm_c2d_boxes_of_forward(c2d_call *call, const void *arguments);
 
 static const c2d_op layer_norm_forward_op = {
     .name = "layer_norm_forward",
@@ -179,6 +180,7 @@ static const c2d_op layer_norm_forward_op = {
     .stage_count = C2D_COUNT(layer_norm_forward_stages),
     .args_bytes = sizeof(layer_norm_forward_args),
     .launch = C2D_LAUNCHER(layer_norm_c2d_launch_forward),
+    .launch_boxes = C2D_LAUNCHER(layer_norm_c2d_boxes_of_forward),
 };
 
 c2d_status layer_norm_forward(const layer_norm_arrays *m, float epsilon, c2d_stream stream)

@@ -32,6 +32,15 @@
  * them from there. A team has about a thread for every 128 bytes that it holds. Above 72 KB it is a
  * cluster of up to 8 blocks, on a GPU that has those. No row is split among launches. Rows that do
  * not fit, and tiny planes, go to c2d_rows, whose `hold` returns the view as it is.
+ *
+ * c2d_boxes: an op tries this first. Its launcher states the axes, with one for each digit where an
+ * index divides i, j or plane, and each array's plane, row and column as sums of those. A block takes
+ * a box, which is a range of each axis. It copies the box's tile of each input to shared memory,
+ * and in the end each target's tile back. A line is the part of a box along the serial axis.
+ * line.walk calls its function for each element of a line, with that element of the tiles that follow.
+ * Several threads may share a line, and line.merged gives them all its result. Indices of a window go
+ * through a table that has the border. If a plain index leaves its array, a digit does not divide its
+ * axis, or the op's other kernels suit the sizes better, those run instead.
  */
 
 #include <cuda2d/config.h>
@@ -42,6 +51,7 @@
 #include <cuda2d/element/generated.h>
 #include <cuda2d/schedule/rows.cuh>
 #include <cuda2d/schedule/held_rows.cuh>
+#include <cuda2d/schedule/boxes.cuh>
 
 /* ---- forward ---- */
 
@@ -145,4 +155,66 @@ extern "C" C2D_HIDDEN void layer_norm_c2d_launch_forward(c2d_call *call, const v
     c2d_launch_held_rows(call, /*stage=*/0, /*last_sweep=*/2, /*reductions=*/2, /*pack_bytes=*/16,
                          args, layer_norm_forward_kernel<c2d_held_rows</*packs=*/1, /*width=*/4>>,
                          layer_norm_forward_kernel<c2d_rows</*packs=*/2, /*width=*/4>>);
+}
+
+using layer_norm_forward_boxes = c2d_boxes</*axes=*/2, /*step=*/4, /*tiles=*/4, /*windows=*/0,
+                                           /*numbers=*/0, C2D_EITHER, /*reducer_bytes=*/4>;
+
+// Over N x D, in boxes.
+static __global__ void __launch_bounds__(C2D_THREADS, c2d_blocks_at_once(4))
+layer_norm_forward_box_kernel(const layer_norm_forward_boxes schedule,
+                              const layer_norm_forward_args args)
+{
+    c2d_own_box box(schedule);
+    c2d_await_earlier_kernels();
+    const auto x_tile = box.copy_in<float>(0, args.x);
+    const auto gamma_tile = box.copy_in<float>(1, args.gamma);
+    const auto beta_tile = box.copy_in<float>(2, args.beta);
+    const auto y_out_tile = box.room_for<float>(3, args.y);
+    box.await_tiles();
+
+    box.for_each_line([&](const auto &line) {
+        const auto x_line = line.in(x_tile);
+        const auto gamma_line = line.in(gamma_tile);
+        const auto beta_line = line.in(beta_tile);
+        const auto y_out_line = line.in(y_out_tile);
+        auto row_mean_so_far = c2d_mean<float>::none();
+        line.walk([&](c2d_nth nth, float x) {
+            /* let centred = x - row_mean(x) */
+            row_mean_so_far.merge(row_mean_so_far.of(x, 0));
+        }, x_line);
+        const float row_mean = line.merged(row_mean_so_far);
+        auto row_mean_2_so_far = c2d_mean<float>::none();
+        line.walk([&](c2d_nth nth, float x) {
+            /* let centred = x - row_mean(x) */
+            const float centred = x - row_mean;
+            /* y = centred * rsqrt(row_mean(centred * centred) + epsilon) * gamma + beta */
+            row_mean_2_so_far.merge(row_mean_2_so_far.of(c2d_mul_f32(centred, centred), 0));
+        }, x_line);
+        const float row_mean_2 = line.merged(row_mean_2_so_far);
+        /* y = centred * rsqrt(row_mean(centred * centred) + epsilon) * gamma + beta */
+        const float of_line = c2d_rsqrt_f32(row_mean_2 + args.epsilon);
+        line.walk([&](c2d_nth nth, float x, float gamma, float beta, float *y_out) {
+            /* let centred = x - row_mean(x) */
+            const float centred = x - row_mean;
+            /* y = centred * rsqrt(row_mean(centred * centred) + epsilon) * gamma + beta */
+            const float y_new = c2d_mul_f32(c2d_mul_f32(centred, of_line), gamma) + beta;
+            *y_out = y_new;
+        }, x_line, gamma_line, beta_line, y_out_line);
+    });
+
+    box.copy_out(y_out_tile);
+}
+
+extern "C" C2D_HIDDEN bool layer_norm_c2d_boxes_of_forward(c2d_call *call, const void *arguments)
+{
+    const layer_norm_forward_args &args = *(const layer_norm_forward_args *)arguments;
+    c2d_nest_builder nest(C2D_SWEEPS | C2D_ADDS_REALS, C2D_RIVAL_BUSY_ROWS);
+    const auto i = nest.axis(C2D_PARALLEL, args.x.rows);
+    const auto j = nest.axis(C2D_SERIAL, args.x.cols);
+    nest.reads<float>(args.x, /*is_walked=*/true, {{0}, {i}, {j}});
+    nest.reads<float>(args.gamma, /*is_walked=*/true, {{0}, {0}, {j}});
+    nest.reads<float>(args.beta, /*is_walked=*/true, {{0}, {0}, {j}});
+    nest.writes<float>(args.y, /*is_walked=*/true, {{0}, {i}, {j}});
+    return c2d_launch_boxes(call, nest, args, layer_norm_forward_box_kernel);
 }
