@@ -114,7 +114,7 @@ static void need_parts(Parts *parts, const KernelPlan *kernel)
         }
         if (plan->scan_terms.count)
             need_part(parts, parts->descriptions, "about_scans.in");
-        if (plan->has_separated_window) {
+        if (plan->is_separated_along[ROWS] || plan->is_separated_along[COLS]) {
             need_part(parts, parts->headers, "thread/window.cuh");
             need_part(parts, parts->descriptions, "about_window.in");
         }

@@ -115,7 +115,7 @@ static const char *start_of(Printer *printer, const Statement *outer, const Stat
 {
     const Value *const without_rows = outer->variable->loop->start;
     const Value *const with_rows = inner->variable->loop->start;
-    if (constant_trips(outer) || same_value(without_rows, with_rows))
+    if (outer == inner || constant_trips(outer) || same_value(without_rows, with_rows))
         return print_bound(printer, with_rows);
     return format(printer->arena, "(" GROUP "%s <= %s" GAP "? %s" GAP ": %s" END_GROUP ")",
                   print_bound(printer, outer->value), print_bound(printer, outer->last),
@@ -137,24 +137,28 @@ static void print_window(JamPrinter *self, const Statement *loop, Separable wind
                      result->type->suffix);
     Printer in_line = *printer;
     in_line.statements = NULL;
-    const char *const arguments[] = {
-        "at",
-        variable_name(printer->names, printer->plan, result),
-        format(arena, "/*top=*/%s", print_expression(printer, window.loops[ROWS]->value)),
-        format(arena, "/*bottom=*/%s", print_expression(printer, window.loops[ROWS]->last)),
-        format(arena, "/*left=*/%s", print_expression(printer, window.loops[COLS]->value)),
-        format(arena, "/*right=*/%s", print_expression(printer, window.loops[COLS]->last)),
-        format(arena, "/*start=*/(%s)%s", type, start_of(printer, loop, window.nest.inner)),
-        print_lambda(arena, "", format(arena, "%s so_far, %s next", type, type), folded),
-        print_lambda(
-            arena, "&",
-            format(arena, "int nth, int64_t %s, int64_t %s",
-                   variable_name(printer->names, printer->plan, window.loops[ROWS]->variable),
-                   variable_name(printer->names, printer->plan, window.loops[COLS]->variable)),
-            print_expression(&in_line, window.nest.term)),
-        NULL};
-    add_line(printer, "c2d_fold_window</*keeps_order=*/%s>%s",
-             window.keeps_order ? "true" : "false", print_list(arena, "(", arguments, ");"));
+    const bool is_lone = window.nest.inner == loop;
+    static const char *const ends[][2] = {{"top", "bottom"}, {"left", "right"}, {"first", "last"}};
+    const char *arguments[10] = {"at", variable_name(printer->names, printer->plan, result)};
+    const char **next = arguments + 2, *parameters = "int nth";
+    FOR_EACH_DIMENSION (d) {
+        const Statement *const own = window.loops[d];
+        if (!own)
+            continue;
+        const char *const *const names = ends[is_lone ? RANK : d];
+        *next++ = format(arena, "/*%s=*/%s", names[0], print_expression(printer, own->value));
+        *next++ = format(arena, "/*%s=*/%s", names[1], print_expression(printer, own->last));
+        parameters = format(arena, "%s, int64_t %s", parameters,
+                            variable_name(printer->names, printer->plan, own->variable));
+    }
+    *next++ = format(arena, "/*start=*/(%s)%s", type, start_of(printer, loop, window.nest.inner));
+    *next++ = print_lambda(arena, "", format(arena, "%s so_far, %s next", type, type), folded);
+    *next = print_lambda(arena, "&", parameters, print_expression(&in_line, window.nest.term));
+    add_line(printer, "c2d_fold_window<%s>%s",
+             is_lone ? format(arena, "%s, /*direction=*/%d",
+                              window.loops[ROWS] ? "C2D_DOWN" : "C2D_ACROSS", window.direction)
+                     : format(arena, "/*keeps_order=*/%s", window.keeps_order ? "true" : "false"),
+             print_list(arena, "(", arguments, ");"));
 }
 
 static const char *pragma_for(Arena *arena, int unrolling)

@@ -39,12 +39,17 @@ static int64_t trips_of(Arena *arena, const Value *folded)
     return constant_trips(&loop);
 }
 
-/* Trips that a param sets are those of a window, and so are likely to be few. */
+/* A param's trips may be any number. But one value for the whole op is then likely to be the sum
+ * of a window's weights, which is not worth a launch. */
 static bool is_long(Arena *arena, const Value *folded, int least_trips)
 {
     const Value *const last = without_variables(arena, folded->operands[LOOP_LAST]);
-    return trips_of(arena, folded) >= least_trips || has_kind(last, VALUE_SIZE) ||
-           has_kind(last, VALUE_READ);
+    const int64_t trips = trips_of(arena, folded);
+    bool varies = false;
+    FOR_EACH_AXIS (d)
+        varies |= folded->varies_along[d];
+    return trips >= least_trips || has_kind(last, VALUE_SIZE) || has_kind(last, VALUE_READ) ||
+           (!trips && varies);
 }
 
 static bool has_sizes_of(Domain user, Domain own)

@@ -23,7 +23,7 @@ static bool choose(const Work *work, KernelPlan *kernel)
         kernel->tiling.packs = packs_for(work, kernel->tiling.width, BYTES_IN_FLIGHT_REDUCING, 4);
     /* Such targets are seldom small. A warp's atomics in memory should then fill whole sectors. */
     if (kernel->tiling.schedule == &packs_schedule && stores_rows(work->first->body))
-        kernel->tiling = (Tiling){&packs_schedule, packs_for(work, 1, BYTES_IN_FLIGHT, 8), 1};
+        kernel->tiling = (Tiling){&packs_schedule, packs_for(work, 1, BYTES_IN_FLIGHT, 4), 1};
     return true;
 }
 

@@ -117,7 +117,7 @@ static Rival rival_of(const Plan *plan, const BoxPlan *boxes)
 {
     const StagePlan *const first = plan->kernels.items[0]->stages.items[0];
     const Scope scope = grouping_of(first->stage);
-    if (plan->kernels.count > 1)
+    if (plan->kernels.count > 1 || (scope == SCOPE_NONE && is_one(first->stage->domain.cols)))
         return NO_RIVAL;
     if (scope == SCOPE_EACH_ROW)
         return has_busy_rows(plan->program->nest) ? RIVAL_BUSY_ROWS : RIVAL_ROWS;
@@ -148,7 +148,8 @@ static bool never_wins(const Plan *plan, const BoxPlan *boxes)
 {
     const Nest *const nest = boxes->nest;
     const StagePlan *const first = plan->kernels.items[0]->stages.items[0];
-    bool does_not = first->tiles.count && (nest->gathers || has_rolled_loop(nest->body));
+    bool does_not = nest->gathers ? first->tiles.count || !first->has_gather
+                                  : first->tiles.count && has_rolled_loop(nest->body);
     FOR_EACH (Input, input, first->inputs)
         does_not |= nest->gathers && input->kind == INPUT_VIEW && input->array->channels > 1;
     FOR_EACH (NestTile, tile, nest->tiles)

@@ -164,7 +164,7 @@ bool reads_singly(const StagePlan *plan)
                 return true;
         }
     }
-    return plan->has_separated_window;
+    return plan->is_separated_along[COLS];
 }
 
 /* In the element function, its check would forbid vectors. A jammed loop makes that once. */

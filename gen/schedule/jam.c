@@ -172,13 +172,16 @@ static Block with_channels_zipped(Arena *arena, const StagePlan *plan, Block blo
 /* Marks a window that a GPU folds with shared rows. */
 static bool separates(StagePlan *plan, const Separable *window)
 {
-    const int64_t area = constant_trips(window->loops[ROWS]) * constant_trips(window->loops[COLS]);
+    const int64_t area = window->loops[ROWS] && window->loops[COLS]
+                             ? constant_trips(window->loops[ROWS]) * constant_trips(window->loops[COLS])
+                             : 0;
     if (area && area < LEAST_SEPARATED_AREA)
         return false;
-    FOR_EACH_DIMENSION (d)
-        plan->facts[window->loops[d]->variable->number].is_rolled = true;
-    plan->facts[window->nest.step->variable->number].is_separated = plan->has_separated_window =
-        true;
+    FOR_EACH_DIMENSION (d) {
+        if (window->loops[d])
+            plan->facts[window->loops[d]->variable->number].is_rolled = plan->is_separated_along[d] = true;
+    }
+    plan->facts[window->nest.step->variable->number].is_separated = true;
     return true;
 }
 
@@ -260,7 +263,7 @@ void jam_loops(StagePlan *plan)
     if (count_declarations(plan->jammed) > MOST_JAMMED_VARIABLES) {
         plan->body = whole;
         plan->jammed = (Block){0};
-        plan->has_separated_window = false;
+        plan->is_separated_along[ROWS] = plan->is_separated_along[COLS] = false;
         find_facts(plan);
     }
     plan->cost = 1 + cost_of_block(program, plan, plan->jammed, true) +

@@ -1,6 +1,7 @@
 #include "schedule/separable.h"
 
 #include "schedule/halos.h"
+#include "schedule/tuning.h"
 
 bool is_nest(const Statement *loop, WindowLoops *nest)
 {
@@ -21,6 +22,7 @@ typedef struct Inspector {
     Arena *arena;
     const StagePlan *plan;
     const Variable *counters[RANK];
+    int direction;
     bool is_shared;
 } Inspector;
 
@@ -32,13 +34,13 @@ static void inspect_read(Inspector *inspector, const Value *read)
         const Sum offset = read->access->indices[d].offset;
         bool is_shifted = false;
         for (const Term *term = offset.terms; term && term < offset.terms + offset.count; term++) {
-            if (term->factor == 1 && is_counter(term->value) &&
+            if (term->factor == inspector->direction && is_counter(term->value) &&
                 term->value->variable == inspector->counters[d])
                 is_shifted = true;
             else
                 walk_value(term->value, inspect, inspector);
         }
-        inspector->is_shared &= is_shifted;
+        inspector->is_shared &= is_shifted || !inspector->counters[d];
     }
 }
 
@@ -61,24 +63,44 @@ static bool inspect(void *context, const Value *value)
     return inspector->is_shared;
 }
 
+static bool shares_terms(Arena *arena, const StagePlan *plan, const Separable *window)
+{
+    const Statement *const inner = window->nest.inner;
+    Inspector inspector = {arena, plan, .direction = window->direction, .is_shared = true};
+    FOR_EACH_DIMENSION (d)
+        inspector.counters[d] = window->loops[d] ? window->loops[d]->variable : NULL;
+    walk_value(window->nest.term, inspect, &inspector);
+    walk_value(inner->value, inspect, &inspector);
+    walk_value(inner->last, inspect, &inspector);
+    return inspector.is_shared && plan->facts[inner->variable->number].is_uniform;
+}
+
+static bool is_long_line(const Statement *loop, WindowLoops *nest)
+{
+    const int64_t trips = constant_trips(loop);
+    if (!loop->variable->loop->start || loop->body.count != 1 ||
+        (trips && trips < LEAST_SEPARATED_LENGTH))
+        return false;
+    *nest = (WindowLoops){loop, loop->body.items[0], loop->body.items[0]->value->operands[1]};
+    return true;
+}
+
 bool is_separable(Arena *arena, const StagePlan *plan, const Statement *loop, bool is_fast,
                   Separable *window)
 {
-    if (!is_nest(loop, &window->nest) || loop->variable->loop->fold == FOLD_PROD)
+    const bool is_lone = is_long_line(loop, &window->nest);
+    if ((!is_lone && !is_nest(loop, &window->nest)) || loop->variable->loop->fold == FOLD_PROD)
         return false;
-    const Statement *const inner = window->nest.inner;
     window->keeps_order =
         is_real(window->nest.term->type) && loop->variable->loop->fold == FOLD_SUM && !is_fast;
+    if (is_lone && (window->keeps_order || !plan->tiles.count))
+        return false;
     for (Dimension outer = ROWS; outer <= (window->keeps_order ? ROWS : COLS); outer++) {
         window->loops[outer] = loop;
-        window->loops[outer == ROWS ? COLS : ROWS] = inner;
-        Inspector inspector = {
-            arena, plan, {window->loops[ROWS]->variable, window->loops[COLS]->variable}, true};
-        walk_value(window->nest.term, inspect, &inspector);
-        walk_value(inner->value, inspect, &inspector);
-        walk_value(inner->last, inspect, &inspector);
-        if (inspector.is_shared && plan->facts[inner->variable->number].is_uniform)
-            return true;
+        window->loops[outer == ROWS ? COLS : ROWS] = is_lone ? NULL : window->nest.inner;
+        for (window->direction = 1; window->direction >= (is_lone ? -1 : 1); window->direction -= 2)
+            if (shares_terms(arena, plan, window))
+                return true;
     }
     return false;
 }

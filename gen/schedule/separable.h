@@ -1,4 +1,4 @@
-/* Two nested loops with one fold, as in sum(u, -r, r, sum(v, -r, r, a[i + u][j + v])). */
+/* One or two nested loops with one fold, as in sum(u, -r, r, sum(v, -r, r, a[i + u][j + v])). */
 #ifndef SCHEDULE_SEPARABLE_H
 #define SCHEDULE_SEPARABLE_H
 
@@ -14,10 +14,12 @@ typedef struct WindowLoops {
 bool is_nest(const Statement *loop, WindowLoops *nest);
 
 /* A nest whose term depends on the element and the counters only through i + u and j + v. So
- * neighbouring elements have terms, and whole rows of them, in common. */
+ * neighbouring elements have terms, and whole rows of them, in common. A long loop may also stand
+ * alone, as its own inner one, and then the other dimension has none. */
 typedef struct Separable {
     WindowLoops nest;
     const Statement *loops[RANK];
+    int direction;    /* -1 where a lone loop's counter is subtracted, and else 1 */
     bool keeps_order; /* as an exact sum of reals must */
 } Separable;
 

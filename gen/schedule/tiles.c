@@ -26,7 +26,7 @@ static bool is_one_plain_window(const StagePlan *plan)
     FOR_EACH (Input, input, plan->inputs)
         words +=
             input->kind == INPUT_LOOP ? larger(held_type(plan, input->variable)->bytes / 4, 1) : 0;
-    return plan->has_separated_window && words == 1;
+    return plan->is_separated_along[COLS] && words == 1;
 }
 
 static bool choose(const Work *work, KernelPlan *kernel)
@@ -40,8 +40,9 @@ static bool choose(const Work *work, KernelPlan *kernel)
         bytes += element_bytes(tile->array);
         if (tile->array->channels > 1)
             width = smaller(width, WIDEST_TILED_PACK / 2);
-        /* Single reads meet no conflicts among the banks only if a lane has at most a word. */
-        if (reads_singly(plan))
+        /* Single reads meet no conflicts among the banks only if a lane has at most a word, or
+         * if the lanes may take their terms in different orders. */
+        if (reads_singly(plan) && (!is_one_plain_window(plan) || plan->is_separated_along[ROWS]))
             width = smaller(width, larger(4 / tile->array->type->bytes, 1));
     }
     /* What is not in a tile stays in registers all through the window. */
@@ -51,7 +52,7 @@ static bool choose(const Work *work, KernelPlan *kernel)
             height * width * work->cost > MOST_TILED_THREAD_COST))
         height /= 2;
     if (height == TALLEST_TILED_STACK && bytes == 1 && work->width >= WIDEST_TILED_PACK &&
-        is_one_plain_window(plan)) {
+        is_one_plain_window(plan) && plan->is_separated_along[ROWS]) {
         height = SEPARATED_STACK;
         width = WIDEST_TILED_PACK;
         kernel->least_blocks = SEPARATED_BLOCKS;

@@ -46,6 +46,7 @@ enum {
     MOST_TILED_THREAD_BYTES = 128,
     MOST_TILED_THREAD_COST = 10000,
     LEAST_SEPARATED_AREA = 50,
+    LEAST_SEPARATED_LENGTH = 24,
     SEPARATED_STACK = 9,
     BYTE_TILE_BLOCKS = 3, /* on a multiprocessor, if a thread does at most this: */
     BYTE_TILE_THREAD_COST = 6000,

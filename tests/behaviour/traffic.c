@@ -85,7 +85,11 @@ TEST(a_batch_is_one_launch)
  * so a kernel that fell back to those would show too few. */
 static void expect_the_traffic_of_dense_arrays(Layout layout)
 {
-    Traffic (*const ops[])(Layout) = {add, shift, sum_planes, sum_across_planes, dilate, normalise};
+    /* In packs, which read the gain and the bias again for each row, or in boxes. */
+    const Traffic of_norm = normalise(layout);
+    EXPECT(of_norm.launches == 1 && of_norm.accesses >= 2 * H * W / 4 &&
+           of_norm.accesses <= 4 * H * W / 4);
+    Traffic (*const ops[])(Layout) = {add, shift, sum_planes, sum_across_planes, dilate};
     for (int k = 0; k < COUNT(ops); k++) {
         const Traffic usual = ops[k](dense), found = ops[k](layout);
         EXPECT(usual.accesses >= H * W / 16);

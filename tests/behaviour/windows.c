@@ -1,5 +1,8 @@
 /* Wide windows, on arrays with tiles at every edge and in the middle, and on smaller ones. */
 #include "windows.h"
+
+#include <math.h>
+
 #include "arrays.h"
 
 typedef struct Size {
@@ -211,4 +214,48 @@ TEST(a_stencil_inside_a_window)
     C2D_CHECK(windows_with_slope(&m, NULL));
     const float *const g = fetch(m.g);
     EXPECT(g[0] == 30 * -3 && g[1] == 30 * 4 && g[2] == 30 * -1);
+}
+
+static void expect_lines(Size size, int last)
+{
+    const uint8_t *const a = random_bytes(size.rows * size.cols);
+    float *const f = host_memory(size.rows * size.cols, sizeof *f);
+    for (int64_t k = 0; k < size.rows * size.cols; k++)
+        f[k] = (float)random_below(9999);
+    const windows_arrays m = {.a = pitched(C2D_UINT8, size.rows, size.cols, a),
+                              .f = pitched(C2D_FLOAT32, size.rows, size.cols, f),
+                              .sums = pitched(C2D_INT32, size.rows, size.cols, NULL),
+                              .g = pitched(C2D_FLOAT32, size.rows, size.cols, NULL)};
+    C2D_CHECK(windows_rolling_sum(&m, last, NULL));
+    C2D_CHECK(windows_rolling_max(&m, last, NULL));
+    const int32_t *const sums = fetch(m.sums);
+    const float *const highest = fetch(m.g);
+    C2D_CHECK(windows_falling_min(&m, last, NULL));
+    const float *const lowest = fetch(m.g);
+    C2D_CHECK(windows_falling_sum(&m, NULL));
+    const float *const totals = fetch(m.g);
+    EACH_ELEMENT (i, j, size.rows, size.cols) {
+        int32_t sum = 0;
+        float high = -INFINITY, low = INFINITY, total = 0;
+        for (int k = -2; k <= last; k++)
+            sum += a[clamped(i + 1, size.rows) * size.cols + clamped(j - k, size.cols)];
+        for (int k = 0; k <= last; k++)
+            high = fmaxf(high, f[i * size.cols + wrapped(j + k, size.cols)]);
+        for (int k = 1; k <= last; k++) {
+            const float *const row = f + wrapped(i - k, size.rows) * size.cols;
+            low = fminf(low, row[j] - row[wrapped(j + 1, size.cols)]);
+        }
+        for (int k = -9; k <= 20; k++)
+            total += f[wrapped(i + k, size.rows) * size.cols + j];
+        const int64_t at = i * size.cols + j;
+        EXPECT(sums[at] == sum && highest[at] == high && lowest[at] == low && totals[at] == total);
+    }
+}
+
+TEST(long_windows_along_one_axis)
+{
+    for (int k = 0; k < COUNT(sizes) - 1; k++)
+        expect_lines(sizes[k], 70);
+    for (int last = -4; last < 20; last++)
+        expect_lines((Size){19, 45}, last);
 }

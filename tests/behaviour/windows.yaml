@@ -30,3 +30,7 @@ ops:
         total = total.yzx + rgb[i][j + v]
     colours = total
   filter_small: sums = sum(u, -1, 1, sum(v, -2, 2, taps[u][v] * a[i + u][j + v]))
+  rolling_sum: sums = sum(k, -2, across, a[i + 1][j - k])
+  rolling_max: g = max(k, 0, across, f[i][j + k])
+  falling_min: g = min(k, 1, down, f[i - k][j] - f[i - k][j + 1])
+  falling_sum: {math: fast, do: "g = sum(k, -9, 20, f[i + k][j])"}

@@ -200,9 +200,9 @@ class Explain(Case):
         arrays = "arrays: {a: &a {type: float, rows: H, cols: W, border: 0}, b: *a}\n"
         groups = "sum(k, 0, g - 1, a[i][j / g * g + k])"
         for op, expected in {
-            "b = a[j][i]": ["holds a[j][i], b[i][j] in", "axis i < b.rows is shared out"],
+            "b = a[j][i]": ["holds a[j][i], b[i][j] in", "axis i < a.rows is shared out"],
             f"b = a / {groups}": ["< g is walked by one thread, and is held whole", "'math: fast'"],
-            "b = a - row_max(a)": ["j < b.cols is walked by as many threads", "suit the sizes"],
+            "b = a - row_max(a)": ["j < a.cols is walked by as many threads", "suit the sizes"],
         }.items():
             text = self.explain(write("a.yaml", f"{arrays}params: {{g: int}}\nops:\n  f: {op}\n"))
             for words in expected:

@@ -12,6 +12,7 @@ enum {
     HELD_ROW_BYTES = 2 << 10,
     BUSY_ROW_BYTES = 24 << 10,
     SHORT_LINE = 256, /* elements */
+    PACKS_TO_FILL = 256, /* a multiprocessor */
     SMALL_PLANE_BYTES = 64 << 10,
     TINY_PLANE = 512 /* elements */
 };
@@ -57,6 +58,22 @@ static bool wins_windows(const c2d_space *space)
                         source->sizes[1] * source->sizes[2] > TINY_PLANE);
 }
 
+/* Whether there are enough of them to fill the GPU, or each has little to do. */
+static bool has_many_packs(const c2d_space *space, int64_t length)
+{
+    return length <= SHORT_LINE || c2d_bytes_in(space, space->source) / (double)length >=
+                                       (double)space->nest->multiprocessors * PACKS_TO_FILL * C2D_CHUNK_BYTES;
+}
+
+static bool has_plain_rows(const c2d_nest *nest)
+{
+    bool has = true;
+    for (const c2d_nest_tile *tile = nest->tiles; tile < nest->tiles + nest->tile_count; tile++)
+        has &= C2D_CHUNK_BYTES % tile->element_bytes == 0 && has_aligned_rows(tile) &&
+               tile->sizes[2] * tile->element_bytes > SHORT_ROW_BYTES;
+    return has;
+}
+
 bool c2d_rival_is_faster(const c2d_space *space)
 {
     const c2d_nest *const nest = space->nest;
@@ -64,7 +81,7 @@ bool c2d_rival_is_faster(const c2d_space *space)
     if (nest->rival == C2D_NO_RIVAL || has_column_stride(nest))
         return false;
     if (!(nest->traits & C2D_SWEEPS))
-        return nest->window_count && wins_windows(space);
+        return nest->window_count ? wins_windows(space) : has_plain_rows(nest);
     const int64_t length = space->extents[space->serial], bytes = length * source->element_bytes;
     const bool is_small = c2d_bytes_in(space, space->source) < C2D_SMALL_JOB_BYTES;
     switch (nest->rival) {
@@ -75,7 +92,7 @@ bool c2d_rival_is_faster(const c2d_space *space)
     case C2D_RIVAL_PACKS:
         return is_small ||
                c2d_stride_along(space->source, space->serial) == source->element_bytes ||
-               (has_aligned_rows(source) && length <= SHORT_LINE);
+               (has_aligned_rows(source) && has_many_packs(space, length));
     default:
         return wins_rows(nest, length, bytes, is_small);
     }

@@ -8,35 +8,6 @@
 #include "cuda2d/call/boxes.h"
 #include "cuda2d/thread/shared.cuh"
 
-// Tells the compiler what it cannot see of an address that was worked out as a number.
-C2D_DEVICE char *c2d_global(char *address)
-{
-#ifdef __CUDA_ARCH__
-    address = (char *)__cvta_global_to_generic((size_t)address);
-#endif
-    return address;
-}
-
-// A place in shared memory is a number. Were it a pointer, the compiler would work out where that
-// memory starts again at each use.
-C2D_DEVICE int c2d_start_of_shared()
-{
-#ifdef __CUDA_ARCH__
-    return (int)c2d_in_a_register((uint32_t)__cvta_generic_to_shared(C2D_LAUNCHED_SHARED_MEMORY));
-#else
-    return 0;
-#endif
-}
-
-C2D_DEVICE char *c2d_shared_at(int place)
-{
-#ifdef __CUDA_ARCH__
-    return (char *)__cvta_shared_to_generic((uint32_t)place);
-#else
-    return C2D_LAUNCHED_SHARED_MEMORY + place;
-#endif
-}
-
 // Takes the last digit off `number`.
 C2D_DEVICE int c2d_take_digit(int &number, c2d_small_divisor base)
 {

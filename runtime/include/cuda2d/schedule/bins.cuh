@@ -20,6 +20,33 @@ struct c2d_bin_layout {
     c2d_totals totals; // if it has them
 };
 
+constexpr float c2d_least_atomic_term = 0x1p-100f; // a float32 atomic takes subnormals for 0
+
+template <class Stored>
+C2D_DEVICE void c2d_add_through_total(const c2d_totals &totals, Stored *place, double term,
+                                      bool needs_total = false)
+{
+    const uint64_t chance = needs_total || !totals.tags
+                                ? 0
+                                : (uint64_t)clock64() << 32 | (blockIdx.x * blockDim.x + threadIdx.x);
+    if (double *const total =
+            c2d_find_total(&totals, place - (Stored *)totals.target, blockIdx.x, chance))
+        atomicAdd(total, term);
+    else if (fabs(term) < c2d_least_atomic_term)
+        c2d_swap_in(place, c2d_sum<float>{(float)term});
+    else
+        c2d_merge_atomically</*is_shared=*/false>(place, c2d_sum<float>{(float)term});
+}
+
+// If it `moves_on`, the term takes the place of what the target has gathered, which goes to the
+// total. Were this inlined for each element, its registers would leave room for fewer threads.
+template <class Stored>
+static __device__ __attribute__((noinline)) void
+c2d_add_rare_term(const c2d_totals totals, Stored *place, float term, bool moves_on)
+{
+    c2d_add_through_total(totals, place, moves_on ? atomicExch(place, term) : term, moves_on);
+}
+
 // `Stored` is the target's scalar, and `Reducer` combines values of the type that it computes in.
 //
 // A sum in float32 loses digits as it grows. So now and then an update moves its copy on into the
@@ -100,44 +127,29 @@ struct c2d_bins : c2d_view {
         return (plane.data - data) / (int64_t)sizeof(Stored) + find(row, col);
     }
 
-    C2D_DEVICE double *total_for(const Stored *place, bool is_needed) const
-    {
-        const uint64_t chance =
-            is_needed || !layout.totals.tags
-                ? 0
-                : (uint64_t)clock64() << 32 | (blockIdx.x * blockDim.x + threadIdx.x);
-        return c2d_find_total(&layout.totals, place - (Stored *)layout.totals.target, blockIdx.x,
-                              chance);
-    }
-
-    C2D_DEVICE void merge_in_memory(int64_t scalar, Total value, bool needs_total = false) const
+    C2D_DEVICE void merge_in_memory(int64_t scalar, Total value) const
     {
         Stored *const place = (Stored *)data + scalar;
-        if constexpr (has_totals) {
-            if (double *const total = total_for(place, needs_total))
-                atomicAdd(total, value.total);
-            else if (fabs(value.total) < 0x1p-100) // a float32 atomic takes subnormals for 0
-                c2d_swap_in(place, c2d_sum<float>{(float)value.total});
-            else
-                c2d_merge_atomically</*is_shared=*/false>(place,
-                                                          c2d_sum<float>{(float)value.total});
-        } else {
+        if constexpr (has_totals)
+            c2d_add_through_total(layout.totals, place, value.total);
+        else
             c2d_merge_atomically</*is_shared=*/false>(place, value);
-        }
     }
 
-    // Atomics of float64 have a quarter of the speed. So a float32 target gathers a few terms
+    // Atomics of float64 have a quarter of the speed. So a float32 target gathers some terms
     // itself, and now and then an update moves what it has on into its total.
     C2D_DEVICE void update_in_memory(int64_t scalar, Value value) const
     {
         if constexpr (has_totals && std::is_same_v<Stored, float>) {
             float *const place = (float *)data + scalar;
-            if (wins_draw(layout.totals.odds + 1))
-                return merge_in_memory(scalar, {atomicExch(place, value)}, /*needs_total=*/true);
-            if (fabsf(value) >= 0x1p-100f)
-                return c2d_merge_atomically</*is_shared=*/false>(place, c2d_sum<float>{value});
+            const bool moves_on = wins_draw(layout.totals.odds + 1);
+            if (moves_on || !(fabsf(value) >= c2d_least_atomic_term))
+                c2d_add_rare_term(layout.totals, place, value, moves_on);
+            else
+                atomicAdd(place, value);
+        } else {
+            merge_in_memory(scalar, Total::of(value, 0));
         }
-        merge_in_memory(scalar, Total::of(value, 0));
     }
 
     C2D_DEVICE bool wins_draw(uint32_t odds) const

@@ -3,6 +3,7 @@
 #ifndef C2D_SCHEDULE_BOXES_CUH
 #define C2D_SCHEDULE_BOXES_CUH
 
+#include "cuda2d/block/runs.cuh"
 #include "cuda2d/launch/nest.cuh"
 #include "cuda2d/thread/lines.cuh"
 

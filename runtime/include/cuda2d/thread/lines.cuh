@@ -2,8 +2,9 @@
 #ifndef C2D_THREAD_LINES_CUH
 #define C2D_THREAD_LINES_CUH
 
-#include "cuda2d/block/runs.cuh"
+#include "cuda2d/call/boxes.h"
 #include "cuda2d/thread/place.cuh"
+#include "cuda2d/thread/shared.cuh"
 
 // An element's place in its line. Its two parts stay apart, so that the compiler sees which reads
 // the elements of a step have in common.

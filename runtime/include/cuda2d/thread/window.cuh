@@ -31,8 +31,9 @@ template <class Fold> struct c2d_fold_of_lines {
 };
 
 // Element e of the result folds term(e + k) for k from `first` to `last`. `terms(k)` gives the
-// `Batch` terms from k on, which may cost less than each by itself.
-template <int Count, int Batch, bool KeepsOrder, class T, class Fold, class Term, class Terms>
+// `Batch` terms from k on, which may cost less than each by itself. If it `Staggers`, lanes that are
+// `Count` apart in shared memory take the terms in different orders, and so meet in no bank.
+template <int Count, int Batch, bool KeepsOrder, bool Staggers = false, class T, class Fold, class Term, class Terms>
 C2D_DEVICE c2d_line<T, Count> c2d_fold_line(int first, int last, const T &start, const Fold &fold,
                                             const Term &term, const Terms &terms)
 {
@@ -50,9 +51,19 @@ C2D_DEVICE c2d_line<T, Count> c2d_fold_line(int first, int last, const T &start,
         return results;
     }
     // All have the middle terms. To those, each adds some from before, and some from after.
-    C2D_UNROLL_BY(sizeof(T) <= 8 ? 4 : 1)
-    for (int k = first + Count - 1; k <= last; k++)
-        of[Count - 1] = fold(of[Count - 1], term(k));
+    int middle = first + Count - 1;
+    if constexpr (Staggers && Count > 1) {
+        const int ahead = (int)(threadIdx.x % C2D_WARP) * Count / C2D_WARP;
+        C2D_DO_NOT_UNROLL
+        for (; middle + Count - 1 <= last; middle += Count) {
+            C2D_UNROLL
+            for (int k = 0; k < Count; k++)
+                of[Count - 1] = fold(of[Count - 1], term(middle + (k ^ ahead)));
+        }
+    }
+    C2D_UNROLL_BY(sizeof(T) <= 8 && !Staggers ? 4 : 1)
+    for (; middle <= last; middle++)
+        of[Count - 1] = fold(of[Count - 1], term(middle));
     static_assert((Count - 1) % Batch == 0);
     C2D_UNROLL
     for (int from = Count - 1 - Batch; from >= 0; from -= Batch) {
@@ -75,7 +86,7 @@ C2D_DEVICE c2d_line<T, Count> c2d_fold_line(int first, int last, const T &start,
 }
 
 // The folds along `Rows` rows from `top` on, for each of a pack's columns. The rows share one loop.
-template <int Rows, int Width, bool KeepsOrder, class T, class Fold, class Term>
+template <int Rows, int Width, bool KeepsOrder, bool Staggers = false, class T, class Fold, class Term>
 C2D_DEVICE auto c2d_fold_across(int top, int left, int right, T start, const Fold &fold,
                                 const Term &term)
 {
@@ -85,7 +96,7 @@ C2D_DEVICE auto c2d_fold_across(int top, int left, int right, T start, const Fol
     const auto columns = [&](int k) {
         return c2d_line_of<Width - (Width > 1)>([&](int e) { return column(k + e); });
     };
-    const auto folded = c2d_fold_line<Width, Width - (Width > 1), KeepsOrder>(
+    const auto folded = c2d_fold_line<Width, Width - (Width > 1), KeepsOrder, Staggers>(
         left, right, c2d_line_of<Rows>([&](int) { return start; }), c2d_fold_of_lines<Fold>{fold},
         column, columns);
     return c2d_line_of<Rows>([&](int row) {
@@ -117,6 +128,36 @@ C2D_DEVICE void c2d_fold_window(const Place &, T (&results)[Place::size], int64_
     const auto folded = c2d_fold_line<height, batch, KeepsOrder>(
         (int)top, last_row, c2d_line_of<width>([&](int) { return start; }),
         c2d_fold_of_lines<Fold>{fold}, row, rows);
+    C2D_UNROLL
+    for (int e = 0; e < Place::size; e++)
+        results[e] = folded.values[e / width].values[e % width];
+}
+
+enum c2d_way { C2D_DOWN, C2D_ACROSS };
+
+// The same for one loop, whose counter is added to i or j, or with a `Direction` of -1 subtracted.
+template <c2d_way Way, int Direction, class Place, class T, class Fold, class Term>
+C2D_DEVICE void c2d_fold_window(const Place &, T (&results)[Place::size], int64_t first,
+                                int64_t last, T start, const Fold &fold, const Term &term)
+{
+    constexpr int height = Place::packs, width = Place::width, batch = height - (height > 1);
+    last = c2d_max_i64(last, first - 1);
+    const int low = (int)(Direction > 0 ? first : -last), high = (int)(Direction > 0 ? last : -first);
+    const auto row = [&](int down) {
+        return c2d_line_of<width>([&](int e) { return (T)term(e, Direction * down); });
+    };
+    const auto folded = [&] {
+        if constexpr (Way == C2D_ACROSS)
+            return c2d_fold_across<height, width, /*keeps_order=*/false, /*staggers=*/true>(
+                0, low, high, start, fold,
+                [&](int, int down, int right) { return term(down * width, Direction * right); });
+        else
+            return c2d_fold_line<height, batch, /*keeps_order=*/false>(
+                low, high, c2d_line_of<width>([&](int) { return start; }),
+                c2d_fold_of_lines<Fold>{fold}, row, [&](int down) {
+                    return c2d_line_of<batch>([&](int k) { return row(down + k); });
+                });
+    }();
     C2D_UNROLL
     for (int e = 0; e < Place::size; e++)
         results[e] = folded.values[e / width].values[e % width];
