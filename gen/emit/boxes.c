@@ -188,14 +188,14 @@ static void set_tile(OpBuilder *builder, Data *record, const NestTile *tile, int
     }
     set_string(record, "name", name);
     set_bool(record, "is_target", tile->is_target);
-    set_format(record, "made", "box.%s<%s%s%s>(%d, %s%s%s)",
+    set_format(record, "made", "box.%s<%s%s%s>(" GROUP "%d, %s%s%s" END_GROUP ")",
                tile->is_target     ? "room_for"
                : is_reversed(tile) ? "copy_in_reversed"
                                    : "copy_in",
                tile_pixel(arena, tile),
                numbers.length && tile->array->channels == 1 ? ", /*channels=*/1" : "",
                text_string(&numbers), number, view_of(builder, tile->array),
-               has_number ? ", /*outside=*/" : "",
+               has_number ? "," GAP "/*outside=*/" : "",
                has_number ? print_border_number(arena, tile->array) : "");
     set_string(record, "line", tile_name(&builder->names, tile, "_line"));
     set_string(record, "found",
@@ -218,6 +218,7 @@ void add_boxes(OpBuilder *builder, Data *op)
                op_symbol(builder->file, builder->plan->program, "box_kernel", 0, 1));
     set_string(record, "type", op_symbol(builder->file, builder->plan->program, "boxes", 0, 1));
     set_string(record, "domain", domain_text(builder->arena, nest->domain));
+    set_format(record, "least_blocks", "%d", boxes->least_blocks);
     add_description(builder, record, boxes);
     Data *const tiles = add_list(record, "tiles");
     int windows = 0, axes = nest->has_serial_axis;

@@ -1,5 +1,6 @@
 /* The loops whose counter chooses a plane, or an offset from a table of constants, as in
- * u[plane + k][i][j] and a[i + down[k]][j]. */
+ * u[plane + k][i][j] and a[i + down[k]][j]. Those that sample planes, as in
+ * a[int(y) + k][j], count too, since all planes can then share the taps' places and weights. */
 #ifndef LOWER_CHOOSERS_H
 #define LOWER_CHOOSERS_H
 

@@ -63,18 +63,36 @@ static int cost_of_block(Block block, bool is_fast)
     return tally.cost;
 }
 
+/* Of one element, in the costliest walk. */
+static int cost_of_walk(const Nest *nest)
+{
+    int cost = 1;
+    FOR_EACH (Statement, statement, nest->body)
+        cost = larger(cost, cost_of_block(statement->body, nest->program->op->is_fast));
+    return cost;
+}
+
+/* A line keeps its own values in registers, and a large window its weights. */
+static bool needs_many_registers(const BoxPlan *boxes)
+{
+    int bytes = 0;
+    FOR_EACH (Statement, statement, boxes->nest->body)
+        bytes += statement->kind == STATEMENT_LET ? statement->variable->type->bytes : 0;
+    return bytes > MOST_PLAIN_LINE_BYTES ||
+           (boxes->slides && cost_of_walk(boxes->nest) > MOST_PLAIN_WINDOW_COST);
+}
+
 static int step_for(const BoxPlan *boxes)
 {
     const Nest *const nest = boxes->nest;
     if (boxes->slides) /* lanes that are an odd step apart along a row meet in no bank */
         return sliding_dimension(nest) == COLS ? SLIDING_STEP - 1 : SLIDING_STEP;
-    int narrowest = PACK_BYTES, cost = 1;
+    int narrowest = PACK_BYTES;
     FOR_EACH (NestTile, tile, nest->tiles) {
         if (tile->is_walked)
             narrowest = smaller(narrowest, tile->array->type->bytes);
     }
-    FOR_EACH (Statement, statement, nest->body)
-        cost = larger(cost, cost_of_block(statement->body, nest->program->op->is_fast));
+    const int cost = cost_of_walk(nest);
     int step = larger(smaller(PACK_BYTES / narrowest, LONGEST_BOX_STEP), 4);
     while (step > 1 && step * cost > MOST_BOX_STEP_COST)
         step /= 2;
@@ -179,6 +197,7 @@ BoxPlan *plan_boxes(const Plan *plan)
     boxes->slides = !boxes->sweeps && sliding_dimension(nest) != AXES && !nest->gathers &&
                     !has_open_loop(nest->body);
     boxes->step = step_for(boxes);
+    boxes->least_blocks = needs_many_registers(boxes) ? BOX_BLOCKS / 2 : BOX_BLOCKS;
     const int length = boxes->sweeps ? fixed_length(nest) : 0;
     boxes->is_one_step = length && length <= 2 * boxes->step + 4 && boxes->step > 1;
     boxes->has_one_lane = nest->has_one_lane || boxes->is_one_step;

@@ -25,6 +25,7 @@ typedef struct BoxPlan {
     bool has_one_lane;
     int reducer_bytes; /* of the largest that lanes merge, or 0 */
     bool sweeps, keeps_order, adds_reals;
+    int least_blocks; /* that its registers must allow on a multiprocessor */
     Rival rival;
 } BoxPlan;
 

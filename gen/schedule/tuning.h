@@ -56,6 +56,9 @@ enum {
     LONGEST_BOX_STEP = 8,
     SLIDING_STEP = 8,
     MOST_BOX_STEP_COST = 600,
+    BOX_BLOCKS = 4, /* on a multiprocessor, or half as many beyond these: */
+    MOST_PLAIN_LINE_BYTES = 160,
+    MOST_PLAIN_WINDOW_COST = 180,
     MOST_PLAIN_SWEEPS = 4,
     MOST_PLAIN_ROW_COST = 1,
 
