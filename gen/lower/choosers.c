@@ -29,18 +29,21 @@ static Counters counters_in(Finder *finder, const Value *value)
     for (int k = 0; value && k < MOST_OPERANDS; k++) {
         const Counters own = counters_in(finder, value->operands[k]);
         if (value->kind == VALUE_READ)
-            finder->choosing |=
-                k == PLANES || (own.is_from_real && value->operands[PLANES]) ? own.used : own.looked_up;
+            finder->choosing |= k == PLANES || (own.is_from_real && value->operands[PLANES])
+                                    ? own.used
+                                    : own.looked_up;
         else
             all = (Counters){all.used | own.used, all.looked_up | own.looked_up,
- all.is_from_real || own.is_from_real || (value->operands[k] && is_real(value->operands[k]->type))};
+                             all.is_from_real || own.is_from_real ||
+                                 (value->operands[k] && is_real(value->operands[k]->type))};
     }
     if (value && value->kind == VALUE_ENTRY && !value->table->param)
         all.looked_up = all.used;
     if (!value || value->kind != VALUE_LOOP)
         return all;
     leave_loop(finder, value->loop);
-    return (Counters){all.used & ~bit_of(value->loop), all.looked_up & ~bit_of(value->loop), all.is_from_real};
+    return (Counters){all.used & ~bit_of(value->loop), all.looked_up & ~bit_of(value->loop),
+                      all.is_from_real};
 }
 
 static void search_block(Finder *finder, Block block)

@@ -172,14 +172,16 @@ static Block with_channels_zipped(Arena *arena, const StagePlan *plan, Block blo
 /* Marks a window that a GPU folds with shared rows. */
 static bool separates(StagePlan *plan, const Separable *window)
 {
-    const int64_t area = window->loops[ROWS] && window->loops[COLS]
-                             ? constant_trips(window->loops[ROWS]) * constant_trips(window->loops[COLS])
-                             : 0;
+    const int64_t area =
+        window->loops[ROWS] && window->loops[COLS]
+            ? constant_trips(window->loops[ROWS]) * constant_trips(window->loops[COLS])
+            : 0;
     if (area && area < LEAST_SEPARATED_AREA)
         return false;
     FOR_EACH_DIMENSION (d) {
         if (window->loops[d])
-            plan->facts[window->loops[d]->variable->number].is_rolled = plan->is_separated_along[d] = true;
+            plan->facts[window->loops[d]->variable->number].is_rolled =
+                plan->is_separated_along[d] = true;
     }
     plan->facts[window->nest.step->variable->number].is_separated = true;
     return true;

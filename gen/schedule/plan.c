@@ -78,7 +78,8 @@ static bool has_long_rolled_loop(const StagePlan *plan, Block block)
  * finds what a thread's elements have in common, which beats a round trip to shared memory. */
 static bool shares_enough(const StagePlan *pasted)
 {
-    if (pasted->stage->cost < LEAST_SHARED_COST || (pasted->is_separated_along[ROWS] && pasted->is_separated_along[COLS]))
+    if (pasted->stage->cost < LEAST_SHARED_COST ||
+        (pasted->is_separated_along[ROWS] && pasted->is_separated_along[COLS]))
         return true;
     bool is_small = pasted->device == ON_GPU && pasted->cost <= MOST_PASTED_COST &&
                     !has_long_rolled_loop(pasted, pasted->jammed);

@@ -166,7 +166,7 @@ typedef struct StagePlan {
     int jammed_channels; /* that each of its statements stands for; see cpu_jam.h */
     int body_channels;   /* the same for `body` */
     VariableFacts *facts;
-    bool is_separated_along[RANK]; /* some window is */
+    bool is_separated_along[RANK];   /* some window is */
     LIST(struct StagePlan) computed; /* which fill the tiles of computed arrays, in order */
     struct StagePlan *otherwise;     /* runs where the tiles do not fit, if that can happen */
     bool stands_by;                  /* it is such a plan, and not worth much time to compile */

@@ -141,6 +141,20 @@ TEST(one_element_may_add_very_often)
         EXPECT_NEAR(total[j], 1e4, 1e4 * 2e-6);
 }
 
+/* The target is too large for a GPU's shared memory. Added in turn, 0.1 would be off by 1.5e-5. */
+TEST(rows_of_a_large_target_keep_their_digits)
+{
+    enum { W = 400 };
+    float x[W];
+    for (int j = 0; j < W; j++)
+        x[j] = j % 4 ? 0.1f : 0x1p-140f;
+    const digits_arrays m = {.x = pitched(C2D_FLOAT32, 1, W, x), .table = filled(40, W, 0)};
+    C2D_CHECK(digits_add_rows(&m, NULL));
+    const float *const table = fetch(m.table);
+    EACH_ELEMENT (i, j, 40, W)
+        EXPECT_NEAR(table[i * W + j], i < 2 ? 2000.0 * x[j] : 0, 2000.0 * x[j] * 5e-6);
+}
+
 TEST(a_recurrence_on_a_narrow_real_does_not_stall)
 {
     enum { W = 2000 };

@@ -15,6 +15,7 @@ arrays:
   lines:  {type: int64, channels: 2, rows: H, cols: 1}
   mean:   {type: double, rows: H, cols: 1}
   total:  {type: float, rows: 1, cols: C}
+  table:  {type: float, rows: R, cols: W}
   coarse: {type: bfloat16, rows: 1, cols: C}
   bins:   {type: int, rows: 1, cols: C}
   held:   {type: int, rows: 1, cols: C, border: clamp}
@@ -52,6 +53,7 @@ ops:
   compare: n = k > 16777216.5; n2 = k == x
   add_up: total[0][0] += x; total[0][1 + (x > 1)] += 1; coarse[0][0] += x
   add_often: for (t = 0; t < 200000; t++) total[0][t % 2] += x
+  add_rows: for (t = 0; t < 4000; t++) table[t % 2][j] += x
   filter: {along: j, do: "smooth = 0.01 * x + 0.99 * smooth[i][j - 1]"}
   look_up: n = held[0][q]; n2 = ring[0][q]
   count: |

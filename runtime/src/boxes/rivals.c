@@ -11,7 +11,7 @@ enum {
     SHORT_ROW_BYTES = 192,
     HELD_ROW_BYTES = 2 << 10,
     BUSY_ROW_BYTES = 24 << 10,
-    SHORT_LINE = 256, /* elements */
+    SHORT_LINE = 256,    /* elements */
     PACKS_TO_FILL = 256, /* a multiprocessor */
     SMALL_PLANE_BYTES = 64 << 10,
     TINY_PLANE = 512 /* elements */
@@ -61,8 +61,9 @@ static bool wins_windows(const c2d_space *space)
 /* Whether there are enough of them to fill the GPU, or each has little to do. */
 static bool has_many_packs(const c2d_space *space, int64_t length)
 {
-    return length <= SHORT_LINE || c2d_bytes_in(space, space->source) / (double)length >=
-                                       (double)space->nest->multiprocessors * PACKS_TO_FILL * C2D_CHUNK_BYTES;
+    return length <= SHORT_LINE ||
+           c2d_bytes_in(space, space->source) / (double)length >=
+               (double)space->nest->multiprocessors * PACKS_TO_FILL * C2D_CHUNK_BYTES;
 }
 
 static bool has_plain_rows(const c2d_nest *nest)

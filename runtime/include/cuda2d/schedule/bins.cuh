@@ -16,8 +16,8 @@
 struct c2d_bin_layout {
     int start; // in bytes
     int bins, copies;
-    bool is_cache;
-    c2d_totals totals; // if it has them
+    bool is_cache, has_rows; // the second if it has several, of several elements
+    c2d_totals totals;       // if it has them
 };
 
 constexpr float c2d_least_atomic_term = 0x1p-100f; // a float32 atomic takes subnormals for 0
@@ -26,9 +26,10 @@ template <class Stored>
 C2D_DEVICE void c2d_add_through_total(const c2d_totals &totals, Stored *place, double term,
                                       bool needs_total = false)
 {
-    const uint64_t chance = needs_total || !totals.tags
-                                ? 0
-                                : (uint64_t)clock64() << 32 | (blockIdx.x * blockDim.x + threadIdx.x);
+    const uint64_t chance =
+        needs_total || !totals.tags
+            ? 0
+            : (uint64_t)clock64() << 32 | (blockIdx.x * blockDim.x + threadIdx.x);
     if (double *const total =
             c2d_find_total(&totals, place - (Stored *)totals.target, blockIdx.x, chance))
         atomicAdd(total, term);
@@ -42,7 +43,7 @@ C2D_DEVICE void c2d_add_through_total(const c2d_totals &totals, Stored *place, d
 // total. Were this inlined for each element, its registers would leave room for fewer threads.
 template <class Stored>
 static __device__ __attribute__((noinline)) void
-c2d_add_rare_term(const c2d_totals totals, Stored *place, float term, bool moves_on)
+c2d_add_apart(const c2d_totals totals, Stored *place, float term, bool moves_on)
 {
     c2d_add_through_total(totals, place, moves_on ? atomicExch(place, term) : term, moves_on);
 }
@@ -74,7 +75,11 @@ struct c2d_bins : c2d_view {
         const bool is_cache = least > budget && (least > most || elements < 256 * scalars);
         const int bins =
             is_cache ? c2d_lanes_for(budget / 128, cache_bins) : (int)c2d_max_i64(scalars, 1);
-        c2d_bin_layout layout = {0, bins, C2D_WARP, is_cache,
+        c2d_bin_layout layout = {0,
+                                 bins,
+                                 C2D_WARP,
+                                 is_cache,
+                                 view.rows > 1 && view.cols > 1,
                                  has_totals ? *view.totals : c2d_totals{}};
         while (layout.copies > (is_cache ? 1 : least_copies) && bytes_of(layout) > budget)
             layout.copies /= 2;
@@ -136,15 +141,15 @@ struct c2d_bins : c2d_view {
             c2d_merge_atomically</*is_shared=*/false>(place, value);
     }
 
-    // Atomics of float64 have a quarter of the speed. So a float32 target gathers some terms
-    // itself, and now and then an update moves what it has on into its total.
+    // Along rows, atomics of float64 have a quarter of the speed. So a float32 target of rows
+    // gathers some terms itself, and now and then an update moves what it has on into its total.
     C2D_DEVICE void update_in_memory(int64_t scalar, Value value) const
     {
         if constexpr (has_totals && std::is_same_v<Stored, float>) {
             float *const place = (float *)data + scalar;
-            const bool moves_on = wins_draw(layout.totals.odds + 1);
-            if (moves_on || !(fabsf(value) >= c2d_least_atomic_term))
-                c2d_add_rare_term(layout.totals, place, value, moves_on);
+            const bool moves_on = layout.has_rows && wins_draw(layout.totals.odds + 1);
+            if (moves_on || !layout.has_rows || !(fabsf(value) >= c2d_least_atomic_term))
+                c2d_add_apart(layout.totals, place, value, moves_on);
             else
                 atomicAdd(place, value);
         } else {

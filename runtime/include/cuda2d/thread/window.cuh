@@ -31,9 +31,10 @@ template <class Fold> struct c2d_fold_of_lines {
 };
 
 // Element e of the result folds term(e + k) for k from `first` to `last`. `terms(k)` gives the
-// `Batch` terms from k on, which may cost less than each by itself. If it `Staggers`, lanes that are
-// `Count` apart in shared memory take the terms in different orders, and so meet in no bank.
-template <int Count, int Batch, bool KeepsOrder, bool Staggers = false, class T, class Fold, class Term, class Terms>
+// `Batch` terms from k on, which may cost less than each by itself. If it `Staggers`, lanes that
+// are `Count` apart in shared memory take the terms in different orders, and so meet in no bank.
+template <int Count, int Batch, bool KeepsOrder, bool Staggers = false, class T, class Fold,
+          class Term, class Terms>
 C2D_DEVICE c2d_line<T, Count> c2d_fold_line(int first, int last, const T &start, const Fold &fold,
                                             const Term &term, const Terms &terms)
 {
@@ -86,7 +87,8 @@ C2D_DEVICE c2d_line<T, Count> c2d_fold_line(int first, int last, const T &start,
 }
 
 // The folds along `Rows` rows from `top` on, for each of a pack's columns. The rows share one loop.
-template <int Rows, int Width, bool KeepsOrder, bool Staggers = false, class T, class Fold, class Term>
+template <int Rows, int Width, bool KeepsOrder, bool Staggers = false, class T, class Fold,
+          class Term>
 C2D_DEVICE auto c2d_fold_across(int top, int left, int right, T start, const Fold &fold,
                                 const Term &term)
 {
@@ -142,7 +144,8 @@ C2D_DEVICE void c2d_fold_window(const Place &, T (&results)[Place::size], int64_
 {
     constexpr int height = Place::packs, width = Place::width, batch = height - (height > 1);
     last = c2d_max_i64(last, first - 1);
-    const int low = (int)(Direction > 0 ? first : -last), high = (int)(Direction > 0 ? last : -first);
+    const int low = (int)(Direction > 0 ? first : -last),
+              high = (int)(Direction > 0 ? last : -first);
     const auto row = [&](int down) {
         return c2d_line_of<width>([&](int e) { return (T)term(e, Direction * down); });
     };
@@ -154,9 +157,8 @@ C2D_DEVICE void c2d_fold_window(const Place &, T (&results)[Place::size], int64_
         else
             return c2d_fold_line<height, batch, /*keeps_order=*/false>(
                 low, high, c2d_line_of<width>([&](int) { return start; }),
-                c2d_fold_of_lines<Fold>{fold}, row, [&](int down) {
-                    return c2d_line_of<batch>([&](int k) { return row(down + k); });
-                });
+                c2d_fold_of_lines<Fold>{fold}, row,
+                [&](int down) { return c2d_line_of<batch>([&](int k) { return row(down + k); }); });
     }();
     C2D_UNROLL
     for (int e = 0; e < Place::size; e++)
