@@ -9,13 +9,12 @@ from functools import partial
 from random import Random
 from typing import Any, NamedTuple
 
+import cuda2dgen
 import torch
 from everyday import Workload, beside_op
 from job import DEVICE, Job
 from results import SMALL
 from torch import Tensor
-
-import cuda2dgen
 
 EACH_FORM = 8
 LARGE, MIDDLING = (1 << 26, 1 << 21) if DEVICE == "cuda" else (1 << 22, 1 << 16)  # elements
@@ -216,8 +215,8 @@ def drawn_workloads(seed: int, words: list[str]) -> Iterator[Workload]:
         program = form(random, LARGE if is_large else MIDDLING)
         spec, params = program.spec(random)
         x = program.inputs["x"]
-        shape = " x ".join(map(str, x.shape))
-        name = f"{form.__name__} {number}, {spec['arrays']['x']['type']} {shape}: `{spec['ops']['run']}`"
+        source = f"{spec['arrays']['x']['type']} {' x '.join(map(str, x.shape))}"
+        name = f"{form.__name__} {number}, {source}: `{spec['ops']['run']}`"
         group = "drawn" if is_large or DEVICE == "cpu" else SMALL
         if not words or any(word in f"{group} {name}" for word in words):
             drawn[group, name] = program, spec, params

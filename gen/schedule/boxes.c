@@ -160,14 +160,17 @@ static bool has_rolled_loop(Block block)
     return false;
 }
 
-/* Tiles jam the loops of a large window. Packs read a gather's channels together, and can take
- * several fields of one record from the same cache line, where boxes would copy it for each. */
+/* Packs make wide accesses of some reads that a nest gathers. Tiles jam the loops of a large
+ * window. Packs read a gather's channels together, and can take several fields of one record from
+ * the same cache line, where boxes would copy it for each. */
 static bool never_wins(const Plan *plan, const BoxPlan *boxes)
 {
     const Nest *const nest = boxes->nest;
     const StagePlan *const first = plan->kernels.items[0]->stages.items[0];
-    bool does_not = nest->gathers ? first->tiles.count || !first->has_gather
-                                  : first->tiles.count && has_rolled_loop(nest->body);
+    if (nest->gathers && plan->kernels.count == 1 && !first->has_gather &&
+        !is_one(first->stage->domain.cols))
+        return true;
+    bool does_not = first->tiles.count && (nest->gathers || has_rolled_loop(nest->body));
     FOR_EACH (Input, input, first->inputs)
         does_not |= nest->gathers && input->kind == INPUT_VIEW && input->array->channels > 1;
     FOR_EACH (NestTile, tile, nest->tiles)
