@@ -69,7 +69,7 @@ class Program:
 
 
 def size_up_to(random: Random, most: int) -> int:
-    size = round(2 * (most / 2) ** random.random())
+    size = round(2 * math.pow(most / 2, random.random()))
     return 1 << size.bit_length() - 1 if random.random() < 0.5 else size
 
 

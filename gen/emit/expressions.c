@@ -305,7 +305,8 @@ static Code print_read(Printer *printer, const Value *read)
         const Value *const plane = read->access->crosses_planes ? read->operands[PLANES] : NULL;
         const char *const view =
             read->access->has_its_plane
-                ? format(arena, "c2d_plane_of(%s, %s)", name, print_argument(printer, plane))
+                ? format(arena, "c2d_plane_of(%s, %s)", name,
+                         print_argument(printer, read->operands[PLANES]))
                 : print_plane_of(printer, array, name, plane, array->edges[PLANES].border);
         static const AccessorKind accessors[] = {[ADDRESS_ANYWHERE] = READ_ANYWHERE,
                                                  [ADDRESS_BY_INT32] = READ_BY_INT32,

@@ -18,8 +18,8 @@ struct c2d_boxes {
     static constexpr c2d_lanes lanes = Lanes;
     c2d_box_grid grid;
     c2d_box_tile tiles[Tiles];
-    c2d_box_window windows[Windows ? Windows : 1];
-    c2d_box_form numbers[Numbers ? Numbers : 1];
+    c2d_box_window windows[Windows + !Windows];
+    c2d_box_form numbers[Numbers + !Numbers]; // C++ has no empty arrays
 
     explicit c2d_boxes(const c2d_box_plan &plan) : grid(plan.grid)
     {
