@@ -202,7 +202,8 @@ def product(random: Random, elements: int) -> Program:
     inputs = {"x": x, "w": Array(x.type, (1, count, length))}
     y = Array(x.type, (1, x.shape[1], count))
     text = f"y = sum(k, 0, <{length}> - 1, x[i][k] * w[j][k])"
-    return Program(text, inputs, y, lambda x, w: functional.linear(x, w[0]), error=0.1)
+    error = 0.02 * math.sqrt(length)  # cuBLAS rounds its partial sums to the type of y
+    return Program(text, inputs, y, lambda x, w: functional.linear(x, w[0]), error)
 
 
 FORMS = [chain, permutation, reduction, norm, groups, window, scan, rows_by_index, product]

@@ -7,7 +7,7 @@
  * there a scalar gets its total by a draw at each of them, and the rarely visited ones mostly need
  * none.
  *
- * On a GPU a float32 target of rows takes the terms itself, and a draw moves its sum on into the
+ * On a GPU a float32 target may take the terms itself, and a draw moves its sum on into the
  * total. There a small target's totals come in copies, or all blocks would queue at a few
  * addresses. */
 #ifndef C2D_ELEMENT_TOTALS_H

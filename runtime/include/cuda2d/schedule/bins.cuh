@@ -73,6 +73,9 @@ struct c2d_bins : c2d_view {
         const int64_t scalars = (view.end - view.begin - later_planes) / (int64_t)sizeof(Stored),
                       least = scalars * (least_copies * value_bytes + moved_bytes);
         const bool is_cache = least > budget && (least > most || elements < 256 * scalars);
+        if (is_cache) // each block clears and merges its own, which in a small op is most of the
+                      // work
+            budget = (int)c2d_min_i64(c2d_max_i64(elements / 256, 4096), budget);
         const int bins =
             is_cache ? c2d_lanes_for(budget / 128, cache_bins) : (int)c2d_max_i64(scalars, 1);
         c2d_bin_layout layout = {0,
@@ -141,14 +144,20 @@ struct c2d_bins : c2d_view {
             c2d_merge_atomically</*is_shared=*/false>(place, value);
     }
 
-    // Along rows, atomics of float64 have a quarter of the speed. So a float32 target of rows
-    // gathers some terms itself, and now and then an update moves what it has on into its total.
+    // Along rows, atomics of float64 have a quarter of the speed, and a hash table is slow too.
+    // There a float32 target gathers some terms itself, and now and then moves them on into its
+    // total.
     C2D_DEVICE void update_in_memory(int64_t scalar, Value value) const
     {
         if constexpr (has_totals && std::is_same_v<Stored, float>) {
             float *const place = (float *)data + scalar;
-            const bool moves_on = layout.has_rows && wins_draw(layout.totals.odds + 1);
-            if (moves_on || !layout.has_rows || !(fabsf(value) >= c2d_least_atomic_term))
+            if (!layout.totals.tags && !layout.has_rows)
+                return (void)atomicAdd(c2d_find_total(&layout.totals,
+                                                      place - (float *)layout.totals.target,
+                                                      blockIdx.x, 0),
+                                       (double)value);
+            const bool moves_on = wins_draw(layout.totals.odds + 1);
+            if (moves_on || !(fabsf(value) >= c2d_least_atomic_term))
                 c2d_add_apart(layout.totals, place, value, moves_on);
             else
                 atomicAdd(place, value);
