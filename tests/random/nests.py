@@ -1,4 +1,4 @@
-"""Random ops that a GPU may take in boxes: digits, groups, products, whole lines and windows."""
+"""Random ops that a GPU may take in boxes: digits, groups, products, lines and windows."""
 
 from dataclasses import replace
 
@@ -27,7 +27,15 @@ class Nest(Op):
         self.group = random.choice([2, 3, 4, 7, 8, 16, 40])
         declarations.draw_shape = self._shape
         form = random.choice(
-            [self._digits, self._groups, self._product, self._lines, self._window, self._gather]
+            [
+                self._digits,
+                self._groups,
+                self._product,
+                self._lines,
+                self._window,
+                self._gather,
+                self._rolling,
+            ]
         )
         value = form()
         if random.random() < 0.6:
@@ -148,6 +156,14 @@ class Nest(Op):
         for k in counters:
             value = self._fold(k, integer(random.randrange(4)), value)
         return value
+
+    def _rolling(self):
+        """A long window along one axis, whose terms neighbours share."""
+        random, grower = self.random, self.grower
+        k, indices, axis = grower._counter(), [ROW, COLUMN], random.randrange(2)
+        indices[axis] = self.binary(random.choice("+-"), indices[axis], k)
+        term = grower.read(grower.neighbourly(self._channels()), *indices)
+        return self._fold(k, self._spelt(random.choice([-2, 0, 5, 26, 41])), term)
 
     def _gather(self):
         grower = self.grower
