@@ -230,8 +230,7 @@ Array *new_hidden_array(Checker *checker, const char *stem, const Type *type, in
                      .cols = domain.cols,
                      .planes = domain.planes,
                      .declares_planes = has_planes(domain),
-                     .layout = is_jagged(domain) || has_jagged_planes(domain) ? LAYOUT_JAGGED
-                                                                              : LAYOUT_DENSE,
+                     .layout = !is_rectangular(domain) ? LAYOUT_JAGGED : LAYOUT_DENSE,
                      .is_temporary = true};
     FOR_EACH_AXIS (d)
         array->edges[d].border = BORDER_NONE;

@@ -84,7 +84,7 @@ static const Value *check_fraction(Checker *checker, const Expr *call, Domain re
 static bool has_plain_lines(const Array *array, Domain domain)
 {
     return array->channels == 1 && same_domain(domain_of(array), domain) &&
-           (array->layout == LAYOUT_JAGGED) == (is_jagged(domain) || has_jagged_planes(domain));
+           (array->layout == LAYOUT_JAGGED) != is_rectangular(domain);
 }
 
 /* The array that the value is each element's own element of, or NULL. */

@@ -154,7 +154,6 @@ static const Value *lengths_before(Checker *checker, const Size *lengths, Dimens
 
 const Value *number_of_element(Checker *checker, Span span)
 {
-    static const Dimension inwards[] = {PLANES, ROWS, COLS};
     Domain domain;
     const Shape *shape;
     if (!checker->whole || !open_draw(checker, &domain, &shape))

@@ -7,7 +7,7 @@ const Shape shapeless = {0};
 const char *describe_shape(Arena *arena, const char *name, Domain domain)
 {
     return format(arena, "'%s' is %s%s", name, domain_text(arena, domain),
-                  is_jagged(domain) || has_jagged_planes(domain) ? " (jagged)" : "");
+                  !is_rectangular(domain) ? " (jagged)" : "");
 }
 
 Domain domain_of_element(const Checker *checker, const Array *array, int64_t column)

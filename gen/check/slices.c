@@ -12,7 +12,7 @@ bool check_sliceable(Checker *checker, Domain domain, Span span, bool may_have_o
     const Dimension along = dimension_of(checker->program->op->along);
     const Array *const first = first_target(checker->whole);
     const Size *const size = size_along(domain, along);
-    if (is_jagged(domain) || has_jagged_planes(domain)) {
+    if (!is_rectangular(domain)) {
         report(checker->diagnostics, span,
                "a recurrence over jagged arrays reads only its own line, along i or j, and has no "
                "reductions");

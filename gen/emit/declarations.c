@@ -35,7 +35,6 @@ static const char *describe_edge(Arena *arena, const Array *array, Dimension dim
 
 static void describe_border(Text *text, const Array *array)
 {
-    static const Dimension order[] = {PLANES, ROWS, COLS};
     const char *const rows = describe_edge(text->arena, array, ROWS);
     bool is_uniform = true;
     FOR_EACH_AXIS (d)
@@ -43,9 +42,9 @@ static void describe_border(Text *text, const Array *array)
     if (is_uniform && *rows)
         text_printf(text, ", border %s", rows);
     for (int k = 0; !is_uniform && k < AXES; k++) {
-        const char *const edge = describe_edge(text->arena, array, order[k]);
+        const char *const edge = describe_edge(text->arena, array, inwards[k]);
         if (*edge)
-            text_printf(text, ", border %s for %s", edge, size_name(order[k]));
+            text_printf(text, ", border %s for %s", edge, size_name(inwards[k]));
     }
 }
 

@@ -129,7 +129,7 @@ static void add_stages(OpBuilder *builder, Data *record, const KernelPlan *kerne
     }
     set_record(record, "stage", stages->first->data);
     set_bool(record, "gathers", gathers);
-    set_bool(record, "is_jagged", is_jagged(domain) || has_jagged_planes(domain));
+    set_bool(record, "is_jagged", !is_rectangular(domain));
     set_bool(record, "walks", kernel->walks);
     set_format(record, "last_sweep", "%d", numbers.sweep);
     set_format(record, "reduction_count", "%d", numbers.slot);

@@ -15,7 +15,7 @@ const char *tile_name(Namer *names, const NestTile *tile, const char *suffix)
 static bool finds_places(const NestWalk *walk)
 {
     FOR_EACH (const Reduction, reduction, walk->reductions) {
-        if (reduction->fold == FOLD_ARGMIN || reduction->fold == FOLD_ARGMAX)
+        if (finds_place(reduction->fold))
             return true;
     }
     return false;
@@ -162,7 +162,7 @@ void print_feed_in_walk(Printer *printer, const Statement *feed)
 {
     const Reduction *const reduction = feed->reduction;
     const char *const so_far = reduction_name(printer->names, reduction, "_so_far");
-    const bool has_place = reduction->fold == FOLD_ARGMIN || reduction->fold == FOLD_ARGMAX;
+    const bool has_place = finds_place(reduction->fold);
     add_line(printer, "%s.merge(%s.of%s);", so_far, so_far,
              print_list(printer->arena, "(",
                         (const char *[]){print_expression(printer, feed->value),

@@ -26,6 +26,10 @@ static inline bool same_domain(Domain a, Domain b)
 /* Whether it is jagged rows. Jagged planes are each a rectangle. */
 static inline bool is_jagged(Domain domain) { return is_lengths(domain.cols); }
 static inline bool has_jagged_planes(Domain domain) { return is_lengths(domain.rows); }
+static inline bool is_rectangular(Domain domain)
+{
+    return !is_jagged(domain) && !has_jagged_planes(domain);
+}
 static inline bool has_planes(Domain domain)
 {
     return !is_one(domain.planes) || has_jagged_planes(domain);

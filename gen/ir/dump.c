@@ -37,9 +37,8 @@ void dump_index(Text *out, const Index *index)
 static void dump_access(Text *out, const Access *access, const Value *const *indices, int channel)
 {
     text_add(out, access->array->name);
-    static const Dimension order[] = {PLANES, ROWS, COLS};
     for (int k = !indices[PLANES]; k < AXES; k++) {
-        const Dimension d = order[k];
+        const Dimension d = inwards[k];
         if (access->indices[d].divisor && access->indices[d].scale) {
             dump_index(out, &access->indices[d]);
             continue;
@@ -222,12 +221,12 @@ const char *axes_text(const Program *program, const Stage *stage)
                                         [AXIS_FOLDED] = "folded ",
                                         [AXIS_SCANNED] = "scanned ",
                                         [AXIS_SERIAL] = "serial "};
-    static const Dimension order[] = {PLANES, ROWS, COLS};
     Text text = {.arena = program->arena};
     for (int k = !has_planes(stage->domain); k < AXES; k++)
         text_add_item(&text, ", ",
-                      format(text.arena, "%s%s < %s", roles[role_of_axis(program, stage, order[k])],
-                             axis_name(order[k]), size_along(stage->domain, order[k])->text));
+                      format(text.arena, "%s%s < %s",
+                             roles[role_of_axis(program, stage, inwards[k])], axis_name(inwards[k]),
+                             size_along(stage->domain, inwards[k])->text));
     return text_string(&text);
 }
 

@@ -11,8 +11,6 @@
 enum { MOST_BOX_AXES = 6, MOST_WHOLE_AXES = 2, MOST_NEST_TILES = 10, MOST_NEST_WINDOWS = 6 };
 enum { MOST_FACTORS = 6, MOST_NEST_SUMMANDS = 12 };
 
-static const Dimension inwards[AXES] = {PLANES, ROWS, COLS};
-
 /* A constant times some values that the host knows. */
 typedef struct Product {
     int64_t constant;

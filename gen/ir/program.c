@@ -311,6 +311,15 @@ bool has_while(Block block)
     return false;
 }
 
+bool has_jump(Block block)
+{
+    FOR_EACH (Statement, statement, block) {
+        if (is_jump(statement) || has_jump(statement->body) || has_jump(statement->otherwise))
+            return true;
+    }
+    return false;
+}
+
 bool is_cut_short(const Statement *loop)
 {
     return has_statement(loop->body, STATEMENT_BREAK, loop->variable) ||

@@ -267,6 +267,7 @@ Block without_indexed_stores(Arena *arena, Block block);
 bool has_statement(Block block, StatementKind kind, const Variable *variable);
 
 bool has_while(Block block);
+bool has_jump(Block block);
 /* Whether a jump ends the loop, or one of its trips. */
 bool is_cut_short(const Statement *loop);
 

@@ -23,6 +23,8 @@ typedef enum Fold {
     FOLDS
 } Fold;
 
+static inline bool finds_place(Fold fold) { return fold == FOLD_ARGMIN || fold == FOLD_ARGMAX; }
+
 /* The axes that a reduction runs along, with a bit for each. Its name says what it then has one
  * result for. */
 typedef enum Scope {

@@ -103,15 +103,6 @@ const Type *type_of_call(const StagePlan *plan, const Value *call)
     return operands[0]->type;
 }
 
-static bool has_jump(Block block)
-{
-    FOR_EACH (Statement, statement, block) {
-        if (is_jump(statement) || has_jump(statement->body) || has_jump(statement->otherwise))
-            return true;
-    }
-    return false;
-}
-
 /* gcc warns if it is asked to unroll a loop that turns out to have one trip. */
 bool asks_to_unroll(const StagePlan *plan, const Statement *loop)
 {

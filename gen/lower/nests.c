@@ -6,11 +6,6 @@
 /* The views of a nest's kernel share its arguments' room with the plan. */
 enum { MOST_NEST_ARRAYS = 12, MOST_NEST_READS = 128, MOST_NEST_COST = 1500 };
 
-static bool is_rectangular(Domain domain)
-{
-    return !is_jagged(domain) && !has_jagged_planes(domain);
-}
-
 static bool may_have_nest(const Program *program)
 {
     bool may = program->op->along == ALONG_NOTHING && !program->op->filters && !program->slice &&
@@ -90,15 +85,6 @@ static void count_trips(Nester *nester, NestLoop *loop)
         add_index(&nester->digits, &trips, statement->last, 1) && is_on_host(&trips) &&
         trips.count == 1 && trips.summands[0].factor.constant > 0)
         loop->trips = trips.summands[0].factor;
-}
-
-static bool has_jump(Block block)
-{
-    FOR_EACH (Statement, statement, block) {
-        if (is_jump(statement) || has_jump(statement->body) || has_jump(statement->otherwise))
-            return true;
-    }
-    return false;
 }
 
 /* The state that lower/loops.c has declared for the loop, or NULL. */

@@ -9,6 +9,9 @@
 typedef enum Dimension { ROWS, COLS, PLANES, AXES, RANK = PLANES } Dimension;
 
 #define FOR_EACH_AXIS(d) for (Dimension d = ROWS; d < AXES; d++)
+
+/* The axes in the order of a spec's indices. */
+static const Dimension inwards[AXES] = {PLANES, ROWS, COLS};
 #define FOR_EACH_DIMENSION(d) for (Dimension d = ROWS; d < RANK; d++)
 
 typedef enum SizeKind {

@@ -115,7 +115,7 @@ static int fixed_length(const Nest *nest)
 /* At most. */
 static int reducer_bytes(const Reduction *reduction)
 {
-    const bool is_plain = reduction->fold != FOLD_ARGMIN && reduction->fold != FOLD_ARGMAX &&
+    const bool is_plain = !finds_place(reduction->fold) &&
                           (reduction->fold != FOLD_MEAN || is_real(reduction->term_type));
     return is_plain ? larger(reduction->term_type->bytes, 4) : 16;
 }
