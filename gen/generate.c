@@ -6,6 +6,7 @@
 #include "ir/dump.h"
 #include "loops/dump.h"
 #include "lower/lower.h"
+#include "schedule/chains.h"
 #include "schedule/dump.h"
 #include "support/embedded.h"
 
@@ -36,9 +37,12 @@ static bool compile_variant(Diagnostics *diagnostics, const SpecInput *input, Co
     FOR_EACH (Routine, routine, compiled->routines) {
         if (dump && !is_plain_op(routine))
             dump_routine(dump, routine);
-        FOR_EACH (Program, part, routine->parts)
+        FOR_EACH (Program, part, routine->parts) {
+            part->may_be_link = routine->is_called || !is_plain_op(routine);
             PUSH(diagnostics->arena, compiled->plans, compile_part(part, dump));
+        }
         find_usage(diagnostics->arena, routine);
+        find_chains(diagnostics->arena, routine);
     }
     return true;
 }

@@ -1,16 +1,7 @@
 /* Borders that differ by dimension. Within a plane, the back ends take a mode for each dimension,
  * but only one number. Any other number, and one for each channel, become a choice around the read.
  */
-#include <math.h>
-
 #include "check/checker.h"
-
-static bool same_number(const Edge *a, const Edge *b)
-{
-    return !a->channels && !b->channels && a->integer == b->integer &&
-           !signbit(a->real) == !signbit(b->real) &&
-           (a->real == b->real || (isnan(a->real) && isnan(b->real)));
-}
 
 /* A neighbouring plane is read fastest if it is clamped, and so always has a choice. */
 static bool needs_choice(const Checker *checker, const Array *array, const Value *const *indices,
@@ -22,7 +13,7 @@ static bool needs_choice(const Checker *checker, const Array *array, const Value
         return false;
     const bool is_clamped = dimension == PLANES &&
                             !(indices[PLANES]->kind == VALUE_AXIS && has_planes(domain_of(array)));
-    return is_clamped || !same_number(edge, innermost_number(array));
+    return is_clamped || !same_border_number(edge, innermost_number(array));
 }
 
 /* Of lengths, this is that of the plane or row that is read, which may be any. */
@@ -106,7 +97,7 @@ Vector read_through_border(Checker *checker, Access *access, const Value *const 
                 checker, VALUE_SELECT, array->type,
                 (const Value *[]){inside, result.at[c], number_of(checker, array, d, c)}, 3);
             choice->is_planes_border =
-                d == PLANES && same_number(&array->edges[d], innermost_number(array));
+                d == PLANES && same_border_number(&array->edges[d], innermost_number(array));
             result.at[c] = choice;
         }
     }

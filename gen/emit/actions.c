@@ -1,5 +1,6 @@
 #include "emit/actions.h"
 
+#include "emit/chains.h"
 #include "emit/comments.h"
 #include "emit/constants.h"
 #include "emit/elements.h"
@@ -10,12 +11,13 @@ typedef struct Writer {
     Arena *arena;
     SpecBuilder *spec;
     const Routine *routine;
-    Data *orderings;
+    Data *orderings, *chains;
     Namer names;
     Namer *part_names; /* of the next part, and of those after it */
     Map used_params;
     Text text;
     int indent;
+    const char *trips_left; /* of the latest repeat */
 } Writer;
 
 const char *routine_symbol(Namer *file, const Routine *routine, const char *suffix)
@@ -208,6 +210,7 @@ static void write_repeat(Writer *writer, const Action *repeat)
     if (repeat->counter && repeat->counts_down)
         write_line(writer, "    const int64_t %s = %s - 1 - %s;",
                    param_name(writer, repeat->counter), trips, counter);
+    writer->trips_left = format(writer->arena, "%s - %s", trips, counter);
     write_body(writer, repeat->body);
     if (repeat->has_ended)
         write_line(writer, "c2d_end_guard(routine, %s);", slot_name(writer, repeat->has_ended));
@@ -232,7 +235,14 @@ static void write_arm(Writer *writer, HostValue condition, bool is_wanted, Actio
 
 static void write_actions(Writer *writer, Actions actions)
 {
+    int left_in_chain = 0;
     FOR_EACH (Action, action, actions) {
+        if (action->chain) {
+            write_line(writer, "c2d_begin_trip(routine, &%s, %s);",
+                       add_chain(writer->spec, writer->chains, writer->routine, action->chain),
+                       action->chain->repeat ? writer->trips_left : "1");
+            left_in_chain = action->chain->action_count;
+        }
         if (action->kind == ACTION_BRANCH)
             write_comment(writer, action->source);
         switch (action->kind) {
@@ -259,6 +269,8 @@ static void write_actions(Writer *writer, Actions actions)
             write_line(writer, "    break;");
             break;
         }
+        if (--left_in_chain == 0)
+            write_line(writer, "c2d_end_trip(routine);");
     }
 }
 
@@ -288,7 +300,7 @@ Namer add_actions(SpecBuilder *spec, Data *record, const Routine *routine, Namer
     Writer writer = {spec->arena,
                      spec,
                      routine,
-                     add_list(record, "orderings"),
+                     add_list(record, "orderings"), add_list(record, "chains"),
                      file_namer(spec->arena, spec->spec),
                      part_names,
                      .used_params.arena = spec->arena,

@@ -3,13 +3,6 @@
 #include "emit/constants.h"
 #include "emit/walks.h"
 
-static const char *in_arguments(Namer *names, const StagePlan *plan, const Input *input)
-{
-    if (input->reduction || input->kind == INPUT_AXIS)
-        return input_name(names, plan, input);
-    return uniform_argument(names, input);
-}
-
 /* ---- The launcher ---- */
 
 /* The factors, apart from a constant of 1. */
@@ -24,7 +17,7 @@ static const char **factors_of(OpBuilder *builder, Product product)
         const Value *const factor = product.factors[k];
         Printer printer =
             printer_for(builder, plan_value(nest->program, factor, nest->domain, ON_GPU));
-        printer.spell = in_arguments;
+        printer.spell = spell_from_arguments;
         texts[count++] =
             format(builder->arena, "%s%s", factor->type == &types[TYPE_UINT64] ? "(int64_t)" : "",
                    print_operand(&printer, factor));
@@ -235,6 +228,6 @@ void add_boxes(OpBuilder *builder, Data *op)
                                         boxes->reducer_bytes)
                                : "C2D_TEAMS");
     Printer printer = printer_for(builder, boxes->stage);
-    printer.spell = in_arguments;
+    printer.spell = spell_from_arguments;
     set_string(record, "body", print_line(&printer));
 }

@@ -15,6 +15,8 @@ typedef struct SpecBuilder {
     const char *table;  /* that one's name */
     Map declaration_by_array;
     Map variant_names;
+    Map part_names; /* each part's Namer, by its link's symbol */
+    Map chains;     /* their tables' names */
     Accessors accessors[DEVICES];
 } SpecBuilder;
 

@@ -78,6 +78,13 @@ const char *uniform_argument(Namer *names, const Input *input)
                   input->kind == INPUT_SIZE ? size_name(input->dimension) : "");
 }
 
+const char *spell_from_arguments(Namer *names, const StagePlan *plan, const Input *input)
+{
+    if (input->reduction || input->kind == INPUT_AXIS)
+        return input_name(names, plan, input);
+    return uniform_argument(names, input);
+}
+
 Printer printer_for(OpBuilder *builder, const StagePlan *plan)
 {
     return (Printer){builder->arena,

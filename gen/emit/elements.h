@@ -54,6 +54,9 @@ Outputs outputs_of(OpBuilder *builder, const Stage *stage);
 /* The argument for a view, a size, a param or the plane, which is the same on both devices. */
 const char *uniform_argument(Namer *names, const Input *input);
 
+/* A printer's `spell` for code that has the op's `args` at hand. */
+const char *spell_from_arguments(Namer *names, const StagePlan *plan, const Input *input);
+
 Printer printer_for(OpBuilder *builder, const StagePlan *plan);
 
 /* The type by which a GPU's element function takes an input with offsets. */

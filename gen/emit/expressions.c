@@ -1,6 +1,7 @@
 #include "emit/expressions.h"
 
 #include "emit/constants.h"
+#include "emit/links.h"
 #include "emit/walks.h"
 #include "loops/instructions.h"
 #include "loops/loops.h"
@@ -292,6 +293,8 @@ const char *print_plane_of(Printer *printer, const Array *array, const char *vie
 static Code print_read(Printer *printer, const Value *read)
 {
     Arena *const arena = printer->arena;
+    if (read->access->is_near)
+        return primary(print_near_read(printer, read));
     const char *const in_nest = print_read_in_nest(printer, read);
     if (in_nest)
         return primary(in_nest);

@@ -1,7 +1,7 @@
 #include "emit/gpu_parts.h"
 
 #include "ir/routine.h"
-
+#include "ir/stencil.h"
 #include "schedule/boxes.h"
 #include "schedule/slices.h"
 
@@ -135,6 +135,10 @@ void add_gpu_parts(Data *root, const Plans *plans)
     FOR_EACH (Plan, plan, *plans) {
         for (int k = 0; !runs_on_host(plan->program) && k < plan->kernels.count; k++)
             need_parts(&parts, plan->kernels.items[k]);
+        if (plan->program->stencil && plan->program->stencil->is_linked) {
+            need_schedule(&parts, &(Schedule){.header = "bricks"});
+            need_parts_of_inputs(&parts, plan_stencil(plan->program->stencil));
+        }
         if (plan->boxes) {
             need_schedule(&parts, &(Schedule){.header = "boxes"});
             need_parts_of_inputs(&parts, plan->boxes->stage);

@@ -77,6 +77,26 @@ const char *print_fold(Arena *arena, Fold fold, const Type *type, const char *to
                       (const char *[]){total, term, NULL}, ")");
 }
 
+void print_update(Printer *printer, const Statement *store, const char *scalar)
+{
+    Arena *const arena = printer->arena;
+    const Target *const target = store->target;
+    const Array *const array = target->access->array;
+    if (!target->combines) {
+        add_line(printer, "%s = %s;", scalar, print_expression(printer, store->value));
+        return;
+    }
+    const Type *const type = array->type;
+    const char *const old =
+        is_narrow_real(type) ? format(arena, "c2d_%s_to_f32(%s)", type->suffix, scalar) : scalar;
+    const char *const folded =
+        print_fold(arena, target->fold, promoted(type), old, print_operand(printer, store->value));
+    add_line(printer, "%s = %s;", scalar,
+             is_narrow_real(type)     ? format(arena, "c2d_f32_to_%s(%s)", type->suffix, folded)
+             : type != promoted(type) ? format(arena, "C2D_LOW_BITS(%s, %s)", type->c_name, folded)
+                                      : folded);
+}
+
 void print_indexed_store(Printer *printer, const Statement *store)
 {
     Arena *const arena = printer->arena;
@@ -101,20 +121,7 @@ void print_indexed_store(Printer *printer, const Statement *store)
         add_line(printer, "%s", print_list(arena, "c2d_add_to_total(", parts, ");"));
         return;
     }
-    const char *const scalar = array->channels > 1
-                                   ? format(arena, "%s[%d]", element, store->channel)
-                                   : format(arena, "*%s", element);
-    if (!target->combines) {
-        add_line(printer, "%s = %s;", scalar, print_expression(printer, store->value));
-        return;
-    }
-    const Type *const type = array->type;
-    const char *const old =
-        is_narrow_real(type) ? format(arena, "c2d_%s_to_f32(%s)", type->suffix, scalar) : scalar;
-    const char *const folded =
-        print_fold(arena, target->fold, promoted(type), old, print_operand(printer, store->value));
-    add_line(printer, "%s = %s;", scalar,
-             is_narrow_real(type)     ? format(arena, "c2d_f32_to_%s(%s)", type->suffix, folded)
-             : type != promoted(type) ? format(arena, "C2D_LOW_BITS(%s, %s)", type->c_name, folded)
-                                      : folded);
+    print_update(printer, store,
+                 array->channels > 1 ? format(arena, "%s[%d]", element, store->channel)
+                                     : format(arena, "*%s", element));
 }

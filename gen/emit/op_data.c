@@ -2,6 +2,7 @@
 
 #include "emit/actions.h"
 #include "emit/comments.h"
+#include "emit/links.h"
 #include "emit/params.h"
 #include "emit/part_data.h"
 #include "emit/python_names.h"
@@ -142,11 +143,15 @@ const char *fill_op_data(SpecBuilder *spec, Data *record, const Routine *routine
     set_string(record, "operands_symbol", routine_symbol(&spec->file, routine, "_operands"));
     Data *const parts = add_list(record, "parts");
     Namer *const part_names = NEW_ARRAY(arena, Namer, plans.count);
-    for (int k = 0; k < plans.count; k++)
+    for (int k = 0; k < plans.count; k++) {
         part_names[k] = fill_part_data(spec, append_record(parts), plans.items[k]);
+        map_put(&spec->part_names, link_symbol(&spec->file, plans.items[k]->program), &part_names[k]);
+    }
     add_operands(spec, record, routine);
     const bool has_actions = routine->is_called || !is_plain_op(routine);
     set_bool(record, "has_actions", has_actions);
+    if (!has_actions)
+        add_list(record, "chains");
     Namer names = has_actions ? add_actions(spec, record, routine, part_names) : part_names[0];
     add_params(&names, routine->params, record);
     return symbol;

@@ -4,6 +4,7 @@
 #include "emit/buffered_loops.h"
 #include "emit/constants.h"
 #include "emit/cpu_loops.h"
+#include "emit/links.h"
 #include "emit/params.h"
 #include "emit/planes.h"
 #include "ir/routine.h"
@@ -36,6 +37,7 @@ static void choose_file_names(Namer *file, const Plan *plan, Data *record)
         entry_symbol(file, program, k);
     }
     op_symbol(file, program, "boxes", 0, 1);
+    link_symbol(file, program);
     for (int k = 0; program->shared && k < count_computed_stages(program->shared); k++)
         computed_symbol(file, program,
                         program->shared->stages.items[k]->targets.items[0]->access->array);
@@ -193,12 +195,6 @@ static void add_most_kept(OpBuilder *builder, Data *record)
                            : "");
 }
 
-static const char *in_arguments(Namer *names, const StagePlan *plan, const Input *input)
-{
-    (void)plan;
-    return uniform_argument(names, input);
-}
-
 static void add_group_sizes(OpBuilder *builder, Data *record)
 {
     const Program *const program = builder->plan->program;
@@ -206,7 +202,7 @@ static void add_group_sizes(OpBuilder *builder, Data *record)
     FOR_EACH (const Value, size, program->group_sizes) {
         Printer printer = printer_for(
             builder, plan_value(program, size, program->stages.items[0]->domain, ON_CPU));
-        printer.spell = in_arguments;
+        printer.spell = spell_from_arguments;
         append_string(sizes, format(builder->arena, "sizes[%d] = %s;",
                                     (int)(size_at - program->group_sizes.items),
                                     print_expression(&printer, size)));
@@ -233,6 +229,7 @@ Namer fill_part_data(SpecBuilder *spec, Data *record, const Plan *plan)
     set_bool(record, "joins_planes", plan->program->joins_planes);
     set_bool(record, "takes_strides", plan->kernels.items[0]->strided.schedule != NULL);
     add_boxes(&builder, record);
+    add_link(&builder, record);
     if (!runs_on_host(program))
         add_gpu_kernels(&builder, record);
     return builder.names;

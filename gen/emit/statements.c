@@ -4,6 +4,7 @@
 
 #include "emit/comments.h"
 #include "emit/indexed.h"
+#include "emit/links.h"
 #include "emit/walks.h"
 #include "loops/instructions.h"
 #include "loops/loops.h"
@@ -221,7 +222,7 @@ void print_statement(Printer *printer, const Statement *statement)
         print_at(printer, statement);
         break;
     case STATEMENT_STORE:
-        (statement->target->kind == TARGET_INDEXED ? print_indexed_store : print_store)(printer,
+        (printer->plan->stencil ? print_store_to_cell : statement->target->kind == TARGET_INDEXED ? print_indexed_store : print_store)(printer,
                                                                                         statement);
         break;
     }

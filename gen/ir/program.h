@@ -202,6 +202,8 @@ typedef struct Program {
     bool is_inexact;         /* GPU and CPU may differ in the last bits */
     struct Program *shared;  /* the same op with computed arrays, or NULL; see lower/sharing.c */
     const struct Nest *nest; /* the same op for boxes, or NULL; see nest.h */
+    bool may_be_link;        /* its op has other parts, or is repeated or called */
+    struct Stencil *stencil; /* the same op for a chain, or NULL; see stencil.h */
 } Program;
 
 typedef LIST(Program) Programs;

@@ -44,6 +44,7 @@ typedef struct Action {
     const Array *has_ended; /* of a repeat that data can end. A graph keeps its state there. */
     const struct Action *repeat;
     bool depends_on_data; /* whether that break is reached */
+    const struct Chain *chain; /* that starts with it, or NULL; see chain.h */
     Actions body, otherwise;
 } Action;
 

@@ -21,6 +21,7 @@ static const struct {
     {"line folds", find_line_folds},
     {"lifting", lift_reductions},
     {"repeats", share_repeats},
+    {"stencil", find_stencil},
     {"nest", find_nest},
     {"keeping", keep_values},
     {"lifting", lift_reductions},

@@ -177,35 +177,6 @@ static bool gains_from_boxes(const Nest *nest)
     return does;
 }
 
-static const Value *with_own_result(Copier *copier, const Value *value)
-{
-    if (value->kind != VALUE_RESULT)
-        return NULL;
-    Value *const own = copy_value(copier->program->arena, value);
-    own->reduction = copier->program->reductions.items[value->reduction->number];
-    return own;
-}
-
-/* With reductions of its own, since later passes change those. */
-static Program *copy_of(const Program *program)
-{
-    Program *const copy = memcpy(NEW(program->arena, Program), program, sizeof *program);
-    forget_statements(copy);
-    copy->reductions.items = NULL;
-    copy->reductions.count = 0;
-    FOR_EACH (Reduction, reduction, program->reductions)
-        PUSH(copy->arena, copy->reductions,
-             memcpy(NEW(copy->arena, Reduction), reduction, sizeof *reduction));
-    Copier copier = new_copier(copy, program);
-    copier.own_value = with_own_result;
-    copy_block(&copier, &copy->body, program->body);
-    FOR_EACH (Statement, feed, copy->body) {
-        if (feed->kind == STATEMENT_FEED)
-            feed->reduction = copy->reductions.items[feed->reduction->number];
-    }
-    return copy;
-}
-
 void find_nest(Program *program)
 {
     if (!may_have_nest(program))
@@ -216,24 +187,13 @@ void find_nest(Program *program)
     nest->program = program;
     if (!find_domain(&nester))
         return;
-    Program *const expanded = copy_of(program);
-    estimate_costs(expanded);
-    int cost = 0;
-    FOR_EACH (Statement, statement, expanded->body)
-        cost += cost <= MOST_NEST_COST ? statement->cost : 0;
-    if (cost > MOST_NEST_COST)
+    nest->program = expanded_copy(program, MOST_NEST_COST);
+    if (!nest->program)
         return;
-    expanded->body = with_loops_expanded(expanded, expanded->body);
-    nest->program = copy_of(expanded); /* in which channels no longer share their loops */
-    normalise_indices(nest->program);
     FOR_EACH (const Target, target, program->targets) {
         if (scatters(target))
             return;
     }
-    simplify(nest->program);
-    share_reciprocals(nest->program);
-    name_inverses(nest->program);
-    find_plain_products(nest->program);
     nest->body = nest->program->body;
     survey(&nester, nest->body, NULL, true);
     if (nester.reads.count > MOST_NEST_READS)

@@ -19,6 +19,7 @@ void straighten_states(Program *program);
 void split_loops(Program *program);
 void find_line_folds(Program *program);
 void share_repeats(Program *program);
+void find_stencil(Program *program);
 void find_nest(Program *program);
 void keep_values(Program *program);
 void straighten_plane_stores(Program *program);
@@ -47,6 +48,12 @@ const Value *expand_loop(Program *program, Block *block, const Stmt *source, con
 
 /* The statements are copied, since stages share them. */
 Block with_loops_expanded(Program *program, Block block);
+
+/* It stops counting above `most`. */
+int cost_of_body(Program *program, int most);
+
+/* A copy whose loops are statements, after the passes that any form needs. NULL if it costs more. */
+Program *expanded_copy(const Program *program, int most_cost);
 
 enum { LEAST_COST_APART = 250 }; /* of calls that are worth a pass over memory to share */
 enum { MOST_SHEETS = 96 }; /* each is a view among a kernel's arguments, whose room is limited */

@@ -2,6 +2,8 @@
 #ifndef READ_SPEC_H
 #define READ_SPEC_H
 
+#include <math.h>
+
 #include "read/syntax.h"
 #include "support/map.h"
 
@@ -75,6 +77,13 @@ typedef struct Edge {
     double real;                 /* the number, for a real array */
     const struct Edge *channels; /* if each has its own number. Those above are the first's. */
 } Edge;
+
+static inline bool same_border_number(const Edge *a, const Edge *b)
+{
+    return !a->channels && !b->channels && a->integer == b->integer &&
+           !signbit(a->real) == !signbit(b->real) &&
+           (a->real == b->real || (isnan(a->real) && isnan(b->real)));
+}
 
 typedef struct Array {
     const char *name, *doc;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "ir/needs.h"
+#include "ir/stencil.h"
 #include "schedule/boxes.h"
 #include "schedule/cpu_jam.h"
 #include "schedule/draws.h"
@@ -20,6 +21,9 @@ typedef struct Finder {
     bool is_in_body; /* and not in a slice's origin or a jammed loop */
     bool is_in_jam;
 } Finder;
+
+/* A nest's and a stencil's statements have their own ways to their tiles and fields. */
+static bool has_places(const StagePlan *plan) { return !plan->boxes && !plan->stencil; }
 
 static InputKind kind_of_own_element(Domain domain, Domain shape)
 {
@@ -45,7 +49,7 @@ static InputKind kind_of_read(const StagePlan *plan, const Access *access)
     if (access->is_history && is_on_gpu && same_domain(domain, domain_of(access->array)))
         return INPUT_HISTORY;
     return is_own_element(access, domain) && !(access->is_rare && is_on_gpu) &&
-                   !computed_by(plan) && !plan->boxes
+                   !computed_by(plan) && has_places(plan)
                ? kind_of_own_element(domain, domain_of(access->array))
                : INPUT_VIEW;
 }
@@ -142,8 +146,7 @@ static bool note_input(void *context, const Value *value)
 {
     Finder *const finder = context;
     StagePlan *const plan = finder->plan;
-    if (plan->boxes &&
-        (value->kind == VALUE_CALL || (value->kind == VALUE_READ && value->access->tile)))
+    if (!has_places(plan) && (value->kind == VALUE_CALL || (value->kind == VALUE_READ && (value->access->tile || value->access->is_near))))
         return true;
     if (value->kind == VALUE_READ) {
         Input *const region = region_for(finder->arena, plan, value);
@@ -187,7 +190,7 @@ static bool note_input(void *context, const Value *value)
         walk_value(value->operands[PLANES], note_input, finder);
         return false;
     }
-    if (value->kind == VALUE_READ && wanted.kind == INPUT_VIEW && !plan->boxes)
+    if (value->kind == VALUE_READ && wanted.kind == INPUT_VIEW && has_places(plan))
         note_gather(plan, value);
     return wanted.kind == INPUT_VIEW;
 }
@@ -437,15 +440,31 @@ StagePlan *plan_value(const Program *program, const Value *value, Domain domain,
     return plan_stage(program, stage, device, ONLY_PACKS);
 }
 
+static StagePlan *plan_without_places(StagePlan model, Domain domain, Block prelude)
+{
+    Arena *const arena = model.program->arena;
+    Stage *const stage = NEW(arena, Stage);
+    *stage = (Stage){domain, .body = model.body};
+    StagePlan *const plan = new_plan(model.program, stage, ON_GPU, ONLY_PACKS);
+    plan->boxes = model.boxes;
+    plan->stencil = model.stencil;
+    Finder finder = {arena, plan, .is_in_body = true};
+    walk_block(prelude, note_input, &finder);
+    walk_block(plan->body, note_input, &finder);
+    return plan;
+}
+
 StagePlan *plan_nest(const BoxPlan *boxes)
 {
-    const Program *const program = boxes->nest->program;
-    Stage *const stage = NEW(program->arena, Stage);
-    *stage = (Stage){boxes->nest->domain, .body = boxes->nest->body};
-    StagePlan *const plan = new_plan(program, stage, ON_GPU, ONLY_PACKS);
-    plan->boxes = boxes;
-    walk_block(plan->body, note_input, &(Finder){program->arena, plan, .is_in_body = true});
-    return plan;
+    const Nest *const nest = boxes->nest;
+    return plan_without_places((StagePlan){nest->program, .body = nest->body, .boxes = boxes},
+                               nest->domain, (Block){0});
+}
+
+StagePlan *plan_stencil(const Stencil *stencil)
+{
+    return plan_without_places((StagePlan){stencil->program, .body = stencil->body, .stencil = stencil},
+                               stencil->domain, stencil->prelude);
 }
 
 static bool has_tiles_for_all_computed(const StagePlan *plan)

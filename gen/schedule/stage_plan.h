@@ -172,6 +172,7 @@ typedef struct StagePlan {
     bool stands_by;                  /* it is such a plan, and not worth much time to compile */
 
     const struct BoxPlan *boxes; /* if it is for a nest, whose other reads all go through views */
+    const struct Stencil *stencil; /* the same for a link of a chain */
     struct StageLoops *loops;    /* which loops/ adds */
 } StagePlan;
 
@@ -182,6 +183,9 @@ StagePlan *plan_buffered_body(const StagePlan *by_rows, Block body);
 
 /* For the statements of a nest. */
 StagePlan *plan_nest(const struct BoxPlan *boxes);
+
+/* For those of a stencil. */
+StagePlan *plan_stencil(const struct Stencil *stencil);
 
 /* The inputs of a value that is computed apart from any stage. */
 StagePlan *plan_value(const Program *program, const Value *value, Domain domain, Device device);

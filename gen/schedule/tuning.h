@@ -115,4 +115,14 @@ enum {
     MOST_BUNDLE_BYTES = 20      /* of shared memory for each value. More would cost occupancy. */
 };
 
+/* Bricks. A multiprocessor holds 512 threads that have 128 registers and such a room each. */
+enum {
+    BRICK_UNIT = 4, /* cells of a row that move together */
+    WIDEST_BRICK = 8,
+    BRICK_REGISTERS = 96,       /* for fields */
+    MOST_BRICK_REGISTERS = 112, /* for those of the smallest */
+    MOST_ROOM_BYTES = 432,
+    MOST_BRICK_COST = 2400 /* of a trip, which is all unrolled */
+};
+
 #endif

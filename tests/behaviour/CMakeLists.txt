@@ -2,16 +2,16 @@
 
 set(specs cases.yaml numbers.yaml digits.yaml borders.yaml edges.yaml rewrites.yaml surprises.yaml
   boxes.yaml transposes.yaml windows.yaml batches.yaml stacks.yaml routines.yaml sorts.yaml variants.yaml
-  ../python/words.yaml)
+  chains.yaml ../python/words.yaml)
 foreach(name IN ITEMS blend events heat image layer_norm life nv12 sparse wave)
   list(APPEND specs "${PROJECT_SOURCE_DIR}/specs/${name}.yaml")
 endforeach()
 set(groups views arithmetic digits borders edges copies copy_routes misuse images reductions
-  boxes rewrites surprises transposes windows batches indexed scans planes routines sorts variants)
+  boxes rewrites surprises transposes windows batches indexed scans planes routines chains sorts variants)
 
 function(add_behaviour_program program library)
   list(TRANSFORM ARGN APPEND .c OUTPUT_VARIABLE sources)
-  add_executable(${program} check.c arrays.c ${sources})
+  add_executable(${program} check.c arrays.c volumes.c ${sources})
   cuda2d_own_c_flags(${program})
   target_compile_options(${program} PRIVATE -ffp-contract=off)
   target_link_libraries(${program} PRIVATE ${library})

@@ -18,6 +18,11 @@ bool c2d_gpu_is_started(void);
 /* Whether the runtime has had to do with a GPU. This one costs nothing to ask. */
 bool c2d_gpu_was_met(void);
 
+typedef struct c2d_gpu_limits {
+    int multiprocessors, shared_bytes; /* the second of a block */
+} c2d_gpu_limits;
+
+c2d_status c2d_gpu_find_limits(c2d_gpu_limits *limits);
 bool c2d_gpu_has_siblings(void);
 /* No other context of the process ever has this number. It is 0 without a context. */
 unsigned long long c2d_gpu_context_id(void);

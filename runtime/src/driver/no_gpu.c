@@ -14,6 +14,7 @@ WEAK c2d_status c2d_gpu_probe(void)
 
 WEAK bool c2d_gpu_is_started(void) { return false; }
 WEAK bool c2d_gpu_was_met(void) { return false; }
+WEAK c2d_status c2d_gpu_find_limits(c2d_gpu_limits *limits) { return c2d_gpu_probe(); }
 WEAK bool c2d_gpu_has_siblings(void) { return false; }
 WEAK unsigned long long c2d_gpu_context_id(void) { return 0; }
 WEAK void c2d_gpu_name(char *name, size_t capacity) {}

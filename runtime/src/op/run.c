@@ -12,24 +12,6 @@
 #include "rows/on_gpu.h"
 #include "spec/fields.h"
 
-static inline c2d_view view_of(const c2d_array *array, c2d_hull hull)
-{
-    const bool is_empty = c2d_is_empty(array);
-    char *const first = c2d_first_element(array);
-    return (c2d_view){.data = first,
-                      .pitch = is_empty ? 0 : (int64_t)array->pitch,
-                      .rows = array->rows,
-                      .cols = array->cols,
-                      .begin = hull.begin,
-                      .end = hull.end,
-                      .starts = array->structure ? array->structure->starts : NULL,
-                      .step = c2d_column_step(array),
-                      .origin = first,
-                      .rows_on = array->rows,
-                      .planes = c2d_planes_in(array),
-                      .plane_pitch = is_empty ? 0 : c2d_plane_pitch(array)};
-}
-
 /* The rows of all of the array's planes, if they are known and equally far apart. Or else 0. */
 static int64_t rows_in_sequence(const c2d_array *array)
 {
@@ -109,7 +91,7 @@ static c2d_view *fill_views(const c2d_binding *binding, void *args)
 {
     c2d_view *const views = args;
     for (int index = 0; index < binding->op->operand_count; index++)
-        views[index] = view_of(&binding->arrays[index], binding->hulls[index]);
+        views[index] = c2d_view_of(&binding->arrays[index], binding->hulls[index]);
     return views;
 }
 

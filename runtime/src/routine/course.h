@@ -34,6 +34,8 @@ struct c2d_slot {
     double value[4];
 };
 
+typedef struct c2d_chain_run c2d_chain_run;
+
 typedef struct c2d_course {
     const void *arrays;
     c2d_stream stream;
@@ -45,6 +47,7 @@ typedef struct c2d_course {
     c2d_scratch room_memory;
     c2d_room room;  /* for the parts */
     c2d_wave *wave; /* of those that the CPU has yet to run, or NULL */
+    c2d_chain_run *chain_run; /* of those that a GPU has yet to run, or NULL */
 
     /* In a capture. Work that depends on guards goes into a branch of the graph. */
     c2d_guards guards;
@@ -92,6 +95,15 @@ typedef struct c2d_frame {
 
 /* The most elements that the stage's domain can have. */
 int64_t c2d_most_elements(const c2d_frame *frame, const c2d_stage *stage);
+
+/* ---- chains.c ---- */
+
+/* Whether the part belongs to a chain that is to run in its place. */
+bool c2d_is_link(const c2d_course *course, const c2d_op *part);
+c2d_status c2d_note_link(c2d_chain_run *run, const c2d_op *part, c2d_slot *const *slots,
+                         const void *args);
+/* It may be NULL. */
+void c2d_release_chain_run(c2d_chain_run *run);
 
 /* ---- guards.c ---- */
 

@@ -105,7 +105,10 @@ static c2d_status run(c2d_course *course, const c2d_op *part, c2d_slot *const *s
 
 void c2d_run_part(c2d_routine *routine, const c2d_op *part, c2d_slot *const *slots, void *args)
 {
-    if (routine->status == C2D_OK)
+    const bool is_link = routine->status == C2D_OK && c2d_is_link(routine->course, part);
+    if (is_link)
+        routine->status = c2d_note_link(routine->course->chain_run, part, slots, args);
+    if (routine->status == C2D_OK && (routine->is_rehearsal || !is_link))
         routine->status = c2d_blame_callee(
             routine, (routine->is_rehearsal ? rehearse : run)(routine->course, part, slots, args),
             part->name);

@@ -84,6 +84,7 @@ c2d_status c2d_close_routine(c2d_routine *routine)
     const c2d_status closed =
         course->branch_stream ? c2d_gpu_close_stream(course->branch_stream) : C2D_OK;
     status = c2d_release_slots(course, status != C2D_OK ? status : closed);
+    c2d_release_chain_run(course->chain_run);
     free(course->wave);
     free(course);
     return c2d_blame(status, "%s", routine->name);

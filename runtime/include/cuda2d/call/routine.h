@@ -6,6 +6,7 @@
 #ifndef C2D_CALL_ROUTINE_H
 #define C2D_CALL_ROUTINE_H
 
+#include "cuda2d/call/chains.h"
 #include "cuda2d/call/ordering.h"
 
 #ifdef __cplusplus
@@ -44,6 +45,12 @@ void c2d_copy_param(c2d_routine *routine, const char *name, void *field, const v
                     size_t bytes) C2D_OF_THIS_RELEASE(c2d_copy_param);
 void c2d_run_part(c2d_routine *routine, const c2d_op *part, c2d_slot *const *slots, void *args)
     C2D_OF_THIS_RELEASE(c2d_run_part);
+
+/* These two stand around the parts of a chain. `trips_left` includes this one. A GPU may run the
+ * parts only at the end of a later trip. */
+void c2d_begin_trip(c2d_routine *routine, const c2d_chain *chain, int64_t trips_left)
+    C2D_OF_THIS_RELEASE(c2d_begin_trip);
+void c2d_end_trip(c2d_routine *routine) C2D_OF_THIS_RELEASE(c2d_end_trip);
 
 /* The element of a 1 x 1 array. It waits for a GPU, and so cannot be captured. */
 void c2d_fetch_value(c2d_routine *routine, c2d_slot *slot, void *value, size_t bytes)

@@ -52,6 +52,17 @@ bool c2d_gpu_is_started(void)
 
 bool c2d_gpu_was_met(void) { return c2d_shared_gpu_was_met; }
 
+c2d_status c2d_gpu_find_limits(c2d_gpu_limits *limits)
+{
+    int ordinal = 0;
+    cudaError_t result = cudaGetDevice(&ordinal);
+    if (result == cudaSuccess)
+        result = cudaDeviceGetAttribute(&limits->multiprocessors, cudaDevAttrMultiProcessorCount, ordinal);
+    if (result == cudaSuccess)
+        result = cudaDeviceGetAttribute(&limits->shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, ordinal);
+    return c2d_cuda_status(result, "cudaDeviceGetAttribute");
+}
+
 bool c2d_gpu_has_siblings(void)
 {
     int count = 0;
