@@ -65,28 +65,24 @@ workload(GROUP, "second-order recurrence along i, float32 {} x {}", 16384, 8192)
 )
 
 
-@workload(GROUP, "Harris corners, float32 {} x {}", 10000, 12000)
-def harris(rows: int, cols: int) -> Job:
-    def formula(grey: Tensor) -> Tensor:
-        nw, n, ne, w, _, e, sw, s, se = window(padded(grey, 2, "replicate"), 3)
-        gx, gy = (ne + 2 * e + se - nw - 2 * w - sw) / 8, (sw + 2 * s + se - nw - 2 * n - ne) / 8
-        xx, xy, yy = (sum(window(p, 3)) for p in (gx * gx, gx * gy, gy * gy))
-        response: Tensor = xx * yy - xy * xy - 0.04 * (xx + yy) ** 2
-        return response
+def harris_response(grey: Tensor) -> Tensor:
+    nw, n, ne, w, _, e, sw, s, se = window(padded(grey, 2, "replicate"), 3)
+    gx, gy = (ne + 2 * e + se - nw - 2 * w - sw) / 8, (sw + 2 * s + se - nw - 2 * n - ne) / 8
+    xx, xy, yy = (sum(window(p, 3)) for p in (gx * gx, gx * gy, gy * gy))
+    response: Tensor = xx * yy - xy * xy - 0.04 * (xx + yy) ** 2
+    return response
 
-    grey = normal(float32, rows, cols)
-    job = beside("filters.harris", formula, {"grey": grey}, "result", 1e-4)
-    ops = importlib.import_module("harris_in_three")
-    gx, gy, xx, xy, yy = normal(float32, 5, rows, cols)
 
-    def in_three() -> None:
-        ops.slopes(grey=grey, gx=gx, gy=gy)
-        ops.sums(gx=gx, gy=gy, xx=xx, xy=xy, yy=yy)
-        ops.response(xx=xx, xy=xy, yy=yy, result=as_tuple(job.out)[0])
-
-    job.others["three ops"] = in_three
-    job.strays = 1e-3  # the edge, where three ops repeat the slopes and not the picture
+def harris(op: str, rows: int, cols: int) -> Job:
+    job = beside(op, harris_response, {"grey": normal(float32, rows, cols)}, "result", 1e-4)
+    job.strays = 1e-3  # the edge, where temporaries repeat the slopes and not the picture
     return job
+
+
+workload(GROUP, "Harris corners, float32 {} x {}", 10000, 12000)(partial(harris, "filters.harris"))
+workload(GROUP, "Harris corners with temporaries, float32 {} x {}", 10000, 12000)(
+    partial(harris, "harris_with_temporaries")
+)
 
 
 @workload(GROUP, "unsharp mask of 7 x 7, RGB {} x {}", 8000, 9600)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 SMALL = "small jobs"  # the group whose calls are timed in a graph, without the host's cost
 CALLS = "calls from Python"  # the group that times the host's cost alone
-NOT_PEERS = "ours", "ours, with new offsets", "tutorial", "three ops"
+NOT_PEERS = "ours", "ours, with new offsets", "tutorial"
 LEVEL = 1.03  # times that differ by less count as the same
 
 

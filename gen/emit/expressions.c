@@ -170,6 +170,8 @@ static const char *operator_helper(Printer *printer, const Value *value)
     const Type *const type = value->operands[0]->type;
     if (hides_product(printer->plan, value))
         return helper(printer, "mul_bytes", type);
+    if (op->class == LOGICAL && value->operands[1] && printer->plan->stencil)
+        return op->id == OP_AND ? "c2d_both" : "c2d_either";
     if (!is_real(type))
         return value->is_plain || !op->helper ? NULL : helper(printer, op->helper, type);
     if (op->id == OP_DIV && printer->is_fast && type->bytes == 4)

@@ -31,7 +31,8 @@ static Program *copy_of(const Program *program)
     return copy;
 }
 
-int cost_of_body(Program *program, int most)
+/* It stops counting above `most`. */
+static int cost_of_body(Program *program, int most)
 {
     estimate_costs(program);
     int cost = 0;

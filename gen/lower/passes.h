@@ -49,9 +49,6 @@ const Value *expand_loop(Program *program, Block *block, const Stmt *source, con
 /* The statements are copied, since stages share them. */
 Block with_loops_expanded(Program *program, Block block);
 
-/* It stops counting above `most`. */
-int cost_of_body(Program *program, int most);
-
 /* A copy whose loops are statements, after the passes that any form needs. NULL if it costs more. */
 Program *expanded_copy(const Program *program, int most_cost);
 

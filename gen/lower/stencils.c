@@ -276,6 +276,37 @@ static void split_off_prelude(const Shaper *shaper)
 
 /* ---- The whole ---- */
 
+static bool is_product(const Value *value)
+{
+    return value->kind == VALUE_OPERATOR && value->op->id == OP_MUL;
+}
+
+/* The compiler works out once what a brick's cells or its rows share. */
+static int cost_of_value(const Value *value, bool is_fast)
+{
+    if (!value || !value->varies_along[COLS] || (value->kind == VALUE_READ && value->access->is_near))
+        return 0;
+    const bool widens = value->kind == VALUE_CONVERT && !is_real(value->type) &&
+                        value->type->bytes >= value->operands[0]->type->bytes;
+    const bool fuses = is_fast && value->kind == VALUE_OPERATOR && value->op->precedence == PRECEDENCE_SUM &&
+                       value->operands[1] && (is_product(value->operands[0]) || is_product(value->operands[1]));
+    int cost = widens || fuses ? 0 : own_cost(value, is_fast) * (value->type == &types[TYPE_FLOAT64] ? 2 : 1);
+    FOR_EACH_OPERAND (operand, value)
+        cost += cost_of_value(operand, is_fast);
+    return cost;
+}
+
+static int cost_of_cell(Block block, bool is_fast)
+{
+    int cost = 0;
+    FOR_EACH (Statement, statement, block) {
+        const int inside = cost_of_cell(statement->body, is_fast) + cost_of_cell(statement->otherwise, is_fast);
+        cost += cost_of_value(statement->value, is_fast) + (statement->kind == STATEMENT_IF) +
+                inside * (statement->kind == STATEMENT_LOOP ? (int)constant_trips(statement) : 1);
+    }
+    return cost;
+}
+
 void find_stencil(Program *program)
 {
     Program *const copy = may_have_stencil(program) ? expanded_copy(program, MOST_STENCIL_COST) : NULL;
@@ -296,8 +327,7 @@ void find_stencil(Program *program)
         shaper.is_possible &= additions_to_totals(program, own->array) == 0 ||
                               (additions_to_totals(program, own->array) == own->array->channels &&
                                own->array->type->bytes == 4);
-    copy->body = stencil->body;
-    stencil->cost = cost_of_body(copy, MOST_STENCIL_COST) - copy->body.count;
+    stencil->cost = cost_of_cell(stencil->body, program->op->is_fast);
     if (shaper.is_possible)
         program->stencil = stencil;
 }

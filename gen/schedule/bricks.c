@@ -87,8 +87,10 @@ static void estimate(Chain *chain)
             chain->bytes_apart += element_bytes(touch->array) * (touch->is_read_near + touch->is_covered);
     }
     /* Shared memory moves a word for a lane in the time of four instructions, and a rim goes in and
-     * out. That runs beside the arithmetic. */
-    chain->cost = larger(chain->cost + 1, 2 * moved / cell_count(chain));
+     * out. That runs partly beside the arithmetic. */
+    const int moving = 2 * moved / cell_count(chain);
+    chain->cost += 1;
+    chain->cost = larger(chain->cost, moving) + smaller(chain->cost, moving) / 3;
     FOR_EACH_FIELD (field, chain)
         staged = larger(staged, cell_count(chain) * element_bytes(field->array));
     chain->has_two_halves = 2 * exchanged <= MOST_ROOM_BYTES;

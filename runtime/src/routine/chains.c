@@ -62,6 +62,18 @@ static bool find_fields(c2d_chain_run *run)
     return is_found;
 }
 
+static c2d_field_memory memory_of(const c2d_array *array)
+{
+    const c2d_view view = c2d_view_of(array, c2d_hull_of(array));
+    const int64_t bytes = (int64_t)c2d_type_size(array->type);
+    const int64_t unit = c2d_min_i64(C2D_BRICK_UNIT * (bytes & -bytes), 16);
+    const int64_t offsets = (int64_t)(uintptr_t)view.data | (view.rows > 1 ? view.pitch : 0) |
+                            (view.planes > 1 ? view.plane_pitch : 0);
+    return (c2d_field_memory){view.data,
+                              {view.plane_pitch, view.pitch, view.step},
+                              view.step == bytes && offsets % unit == 0};
+}
+
 static bool describe(const c2d_chain_run *run, c2d_chain_job *job)
 {
     enum { LARGEST = 1 << 30 };
@@ -78,6 +90,8 @@ static bool describe(const c2d_chain_run *run, c2d_chain_job *job)
         const int bytes = (int)c2d_type_size(view->type);
         job->loaded_bytes += field->is_loaded ? bytes : 0;
         job->stored_bytes += field->is_stored ? bytes : 0;
+        if (!memory_of(view).is_aligned)
+            job->unaligned_bytes += (int16_t)(bytes * (field->is_loaded + field->is_stored));
         if (field->is_loaded && field->is_stored && !run->fields[k]->declared->is_temporary)
             job->back_bytes[!run->fields[k]->is_swapped] += bytes;
     }
@@ -86,7 +100,7 @@ static bool describe(const c2d_chain_run *run, c2d_chain_job *job)
 
 static c2d_status plan(c2d_chain_run *run)
 {
-    c2d_chain_job job = {run->chain, run->trips_left, .link_count = run->link_count};
+    c2d_chain_job job = {run->chain, run->trips_left, .link_count = (int16_t)run->link_count};
     run->is_planned = true;
     run->plan.passes = 0;
     C2D_TRY(c2d_gpu_find_limits(&job.gpu));
@@ -96,18 +110,6 @@ static c2d_status plan(c2d_chain_run *run)
 }
 
 /* ---- Passes ---- */
-
-static c2d_field_memory memory_of(const c2d_array *array)
-{
-    const c2d_view view = c2d_view_of(array, c2d_hull_of(array));
-    const int64_t bytes = (int64_t)c2d_type_size(array->type);
-    const int64_t unit = c2d_min_i64(C2D_BRICK_UNIT * (bytes & -bytes), 16);
-    const int64_t offsets = (int64_t)(uintptr_t)view.data | (view.rows > 1 ? view.pitch : 0) |
-                            (view.planes > 1 ? view.plane_pitch : 0);
-    return (c2d_field_memory){view.data,
-                              {view.plane_pitch, view.pitch, view.step},
-                              view.step == bytes && offsets % unit == 0};
-}
 
 static c2d_status fill_arguments(const c2d_course *course, c2d_chain_run *run)
 {
@@ -141,6 +143,7 @@ static c2d_status make_pass(c2d_course *course, c2d_chain_run *run)
         slot->is_fetched &= !field->is_stored;
     }
     memcpy(run->pass.axes, run->plan.axes, sizeof run->plan.axes);
+    run->pass.lookahead = run->plan.lookahead;
     c2d_call call; /* a launch needs no more of it than this */
     call.stream = c2d_stream_at_hand(course);
     call.status = C2D_OK;

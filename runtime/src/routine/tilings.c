@@ -6,10 +6,11 @@
 
 enum { WARP = 32, MOST_PASS_TRIPS = 1 << 16, REMEMBERED = 16 };
 
-static const double instructions_per_ns = 200; /* of single threads */
-static const double memory_bytes_per_ns = 22, cache_bytes_per_ns = 36;
-static const double launch_ns = 1800, block_ns = 1500, barrier_ns = 70;
-static const double instructions_per_byte = 0.25; /* that a block loads or stores */
+static const double instructions_per_ns = 215; /* of single threads */
+static const double memory_bytes_per_ns = 22, cache_bytes_per_ns = 42;
+static const double launch_ns = 1800, block_ns = 1500, barrier_ns = 60;
+static const double instructions_per_byte = 0.25, instructions_per_unaligned_byte = 1.5;
+static const double cells_of_a_row_end = 16; /* which cost as much as its broken sectors */
 
 static int shortfall_along(const c2d_chain *chain, int axis)
 {
@@ -66,20 +67,28 @@ static double time_apart(const c2d_chain_job *job)
                                           job->chain->cost / instructions_per_ns));
 }
 
+static int threads_in(const c2d_tiling *axes)
+{
+    return axes[0].threads * axes[1].threads * axes[2].threads;
+}
+
+static int lanes_for(int threads) { return (threads + WARP - 1) / WARP * WARP; }
+
+/* On a multiprocessor. */
+static int blocks_at_once(const c2d_chain_job *job, int threads)
+{
+    return c2d_min_i32(C2D_MOST_BRICK_THREADS / lanes_for(threads),
+                       job->gpu.shared_bytes / (threads * job->chain->room_bytes));
+}
+
 /* A block first moves its tile and then computes. Only other blocks can fill those gaps. */
 static double time_of(const c2d_chain_job *job, const c2d_chain_plan *plan)
 {
     const c2d_chain *const chain = job->chain;
-    double blocks = 1;
-    int threads = 1, cells = 1;
-    for (int axis = 0; axis < 3; axis++) {
-        blocks *= plan->axes[axis].tiles;
-        threads *= plan->axes[axis].threads;
-        cells *= chain->axes[axis].cells;
-    }
-    const int lanes = (threads + WARP - 1) / WARP * WARP;
-    const int at_once = c2d_min_i32(C2D_MOST_BRICK_THREADS / lanes,
-                                    job->gpu.shared_bytes / (threads * chain->room_bytes));
+    const double blocks = (double)plan->axes[0].tiles * plan->axes[1].tiles * plan->axes[2].tiles;
+    const int cells = chain->axes[0].cells * chain->axes[1].cells * chain->axes[2].cells;
+    const int threads = threads_in(plan->axes), lanes = lanes_for(threads);
+    const int at_once = blocks_at_once(job, threads);
     if (blocks == 0 || blocks > INT32_MAX || at_once == 0)
         return INFINITY;
     const double trips = (double)job->trips / (double)plan->passes;
@@ -87,15 +96,16 @@ static double time_of(const c2d_chain_job *job, const c2d_chain_plan *plan)
     const double together = fmin(at_once, in_turn);
     const int bytes = job->loaded_bytes + job->stored_bytes;
     const double own_cells = cells_for_each_multiprocessor(job);
+    const double wasted_bytes = (bytes + 4 * job->unaligned_bytes) * cells_of_a_row_end / (plan->axes[2].threads * chain->axes[2].cells);
     const double moving = fmax(own_cells * bytes / memory_bytes_per_ns,
-                               in_turn * threads * cells * bytes / cache_bytes_per_ns);
+                               in_turn * threads * cells * (bytes + wasted_bytes) / cache_bytes_per_ns);
     /* Each of a multiprocessor's four schedulers needs whole warps. */
     const double issued = in_turn / together * ceil(together * lanes / (4 * WARP)) * 4 * WARP;
     const double computing =
-        issued * cells * (trips * chain->cost + bytes * instructions_per_byte) / instructions_per_ns;
+        issued * cells * (trips * chain->cost + bytes * instructions_per_byte + job->unaligned_bytes * instructions_per_unaligned_byte) / instructions_per_ns;
     const double waiting = in_turn / together * (block_ns + trips * chain->exchanges * barrier_ns);
     const double pass = launch_ns + fmax(moving, computing) +
-                        (fmin(moving, computing) + waiting) / together;
+                        fmin(moving, computing) / sqrt(together) + waiting / together;
     const int back_bytes = job->back_bytes[!plan->is_in_place && plan->passes % 2];
     return (double)plan->passes * pass +
            (back_bytes ? launch_ns + own_cells * 2 * back_bytes / memory_bytes_per_ns : 0);
@@ -158,6 +168,9 @@ static c2d_chain_plan best_plan(const c2d_chain_job *job)
             try_passes(&so_far, passes);
         tried = passes;
     }
+    /* Where the arithmetic takes far longer than the loads, prefetches only add to it. */
+    if (so_far.best.passes && job->chain->cost * job->trips < 16 * so_far.best.passes * job->loaded_bytes)
+        so_far.best.lookahead = job->gpu.multiprocessors * blocks_at_once(job, threads_in(so_far.best.axes)) / 2;
     return so_far.best;
 }
 

@@ -12,13 +12,14 @@ typedef struct c2d_chain_job {
     int sizes[3];
     int loaded_bytes, stored_bytes; /* of a cell */
     int back_bytes[2];              /* to copy in the end, after an even or odd number of passes */
-    int link_count;
+    int16_t link_count, unaligned_bytes; /* the second among those loaded and stored */
     c2d_gpu_limits gpu;
 } c2d_chain_job;
 
 typedef struct c2d_chain_plan {
     int64_t passes; /* or 0, if the links are to run one by one */
     c2d_tiling axes[3];
+    int lookahead;
     bool is_in_place; /* no tile needs another's cells */
 } c2d_chain_plan;
 

@@ -31,15 +31,19 @@ C2D_DEVICE c2d_bordered<Field> c2d_rim_of(Field &field, typename Field::scalar o
 template <class Bricks> struct c2d_rim_exchange {
     using Room = typename Bricks::room;
 
-    // What lies toward one end of an axis.
-    struct side {
-        int to_room; // from the own one
-        int overlap; // of the two bricks, since an axis's last one is moved back to end with it
-        bool is_end;
-    };
-
+    const Bricks &schedule;
     int room, turn = Room::has_halves ? Room::used_bytes : 0;
-    side sides[3][2];
+    // These go by axis, and toward its low end and its high one. An axis's last brick may have been
+    // moved back, and then overlaps the one before it. That takes 4 bits.
+    bool is_end[3][2];
+    uint32_t overlaps = 0;
+
+    C2D_DEVICE explicit c2d_rim_exchange(const Bricks &own_schedule)
+        : schedule(own_schedule), room(c2d_start_of_shared() + (int)threadIdx.x * Room::bytes)
+    {
+    }
+
+    static C2D_DEVICE int shift_for(int axis, bool is_high) { return 8 * axis + 4 * is_high; }
 
     template <class... Fields> C2D_DEVICE void exchange(c2d_bordered<Fields>... all)
     {
@@ -61,11 +65,22 @@ private:
             if constexpr (!Room::has_halves)
                 __syncthreads();
             int written = 0, read = 0;
-            (post<Axes...>(all, written), ...);
+            (post<false, Axes...>(all, written), ...);
+            if (__builtin_expect(overlaps != 0, false)) {
+                int mended = 0;
+                (post<true, Axes...>(all, mended), ...);
+            }
             __syncthreads();
             (collect<Axes...>(all.field, read), ...);
             room += turn, turn = -turn;
         }
+    }
+
+    template <int Axis, bool IsHigh> C2D_DEVICE int to_neighbours_room() const
+    {
+        const int step = Axis == 2 ? Room::bytes : schedule.room_steps[Axis];
+        const int up = Bricks::wraps(Axis) && is_end[Axis][IsHigh] ? (1 - schedule.axes[Axis].threads) * step : step;
+        return IsHigh ? up : -up;
     }
 
     // The layer that lies so deep in the brick, from the low end or the high one.
@@ -92,7 +107,7 @@ private:
         if constexpr (constexpr int count = Field::template rim<Axis>::shortfall; count > 0) {
             C2D_UNROLL
             for (int depth = 0; depth < count; depth++)
-                if (sides[Axis][1].is_end)
+                if (is_end[Axis][1])
                     own.field.template set_layer<Axis>(Bricks::cells(Axis) - 1 - depth,
                                                        border_layer<Axis, true>(own, depth));
         }
@@ -100,48 +115,52 @@ private:
 
     // At `place` in a room, a field has the layers of its low rim, and then those of its high one.
     // Each rim starts with the layer next to the brick.
-    template <int Axis, bool IsHigh, class Field>
+    template <bool MendsOverlap, int Axis, bool IsHigh, class Field>
     C2D_DEVICE void post_toward(c2d_bordered<Field> own, int place) const
     {
         using Rim = typename Field::template rim<Axis>;
         constexpr int bytes = Field::template layer_bytes<Axis>;
         constexpr int given = IsHigh ? Rim::low : Rim::high, needed = IsHigh ? Rim::high : Rim::low;
-        constexpr int most = given > needed ? given : needed;
-        const side toward = sides[Axis][IsHigh];
-        const bool has_border = Rim::border != C2D_BORDER_WRAP && toward.is_end;
-        const int mine = room + place + (IsHigh ? Rim::low * bytes : 0);
-        const int theirs = room + toward.to_room + place + (IsHigh ? 0 : Rim::low * bytes);
-        const auto write = [](int rim, int k, const auto &layer) {
-            c2d_write_aligned(c2d_shared_at(rim + k * bytes), layer);
+        const bool has_border = Rim::border != C2D_BORDER_WRAP && is_end[Axis][IsHigh];
+        const int mine = place + (IsHigh ? Rim::low * bytes : 0);
+        const int theirs = to_neighbours_room<Axis, IsHigh>() + place + (IsHigh ? 0 : Rim::low * bytes);
+        const auto write = [&](int rim, int k, const auto &layer) {
+            char *const address = c2d_shared_at(room + rim + k * bytes);
+            // Vectors would tie every layer's registers together, and cost each trip their moves.
+            if constexpr (MendsOverlap) {
+                C2D_UNROLL
+                for (int word = 0; word < layer.word_count; word++)
+                    ((volatile uint32_t *)address)[word] = layer.words[word];
+            } else {
+                c2d_write_aligned(address, layer);
+            }
         };
-        if constexpr (most > 0) {
-            if (__builtin_expect(toward.overlap == 0, true)) {
-                C2D_UNROLL
-                for (int k = 0; k < most; k++) {
-                    const bool is_same_layer = k < given && k < needed && Rim::mirrored(k) == k &&
-                                               Rim::border != C2D_BORDER_NUMBER && !Rim::shortfall;
-                    if (is_same_layer || (k < given && !has_border))
-                        write(has_border ? mine : theirs, k, layer_in<Axis, IsHigh>(own.field, k));
-                    else if (k < needed && has_border)
-                        write(mine, k, border_layer<Axis, IsHigh>(own, -1 - k));
-                }
+        c2d_for_constants<(given > needed ? given : needed)>([&](auto depth) {
+            constexpr int k = decltype(depth)::value;
+            if constexpr (MendsOverlap && k < given) {
+                c2d_for_constants<Bricks::cells(Axis) - given>([&](auto less) {
+                    if (decltype(less)::value + 1 == (int)(overlaps >> shift_for(Axis, IsHigh) & 15))
+                        write(theirs, k, layer_in<Axis, IsHigh>(own.field, decltype(less)::value + 1 + k));
+                });
+            } else if constexpr (MendsOverlap) {
                 return;
+            } else if constexpr (k < given && k < needed && Rim::border != C2D_BORDER_NUMBER &&
+                       Rim::mirrored(k) == k && !Rim::shortfall) { // one layer serves either way
+                write(has_border ? mine : theirs, k, layer_in<Axis, IsHigh>(own.field, k));
+            } else {
+                if (k < given && !has_border)
+                    write(theirs, k, layer_in<Axis, IsHigh>(own.field, k));
+                if (k < needed && has_border)
+                    write(mine, k, border_layer<Axis, IsHigh>(own, -1 - k));
             }
-            C2D_UNROLL
-            for (int overlap = 1; overlap + given <= Bricks::cells(Axis); overlap++) {
-                C2D_UNROLL
-                for (int k = 0; k < most; k++)
-                    if (k < given && overlap == toward.overlap)
-                        write(theirs, k, layer_in<Axis, IsHigh>(own.field, overlap + k));
-            }
-        }
+        });
     }
 
-    template <int... Axes, class Field>
+    template <bool MendsOverlap, int... Axes, class Field>
     C2D_DEVICE void post(c2d_bordered<Field> own, int &place) const
     {
-        ((post_toward<Axes, false>(own, place), post_toward<Axes, true>(own, place),
-          place += Field::template rim_bytes<Axes>),
+        ((post_toward<MendsOverlap, Axes, false>(own, place),
+          post_toward<MendsOverlap, Axes, true>(own, place), place += Field::template rim_bytes<Axes>),
          ...);
     }
 

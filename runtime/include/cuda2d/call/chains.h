@@ -53,6 +53,7 @@ typedef struct c2d_field_memory {
 typedef struct c2d_chain_pass {
     c2d_tiling axes[3];
     int trips;
+    int lookahead; /* in blocks, for prefetches, or 0 */
     c2d_field_memory sources[C2D_MOST_FIELDS], targets[C2D_MOST_FIELDS];
     void *links[C2D_MOST_LINKS]; /* their arguments */
     uint64_t varying[C2D_MOST_VARYING][C2D_MOST_TRIPS];

@@ -30,17 +30,20 @@ struct c2d_bricks {
 
     c2d_tiling axes[3];
     c2d_divisor by_threads[3], by_tiles[3];
-    int trips;
+    int room_steps[2]; // from a thread to its neighbours along the planes and the rows
+    int trips, lookahead;
     c2d_field_memory sources[Fields], targets[Fields];
     uint64_t varying[Varying ? Varying : 1][Varying ? C2D_MOST_TRIPS : 1];
 
-    explicit c2d_bricks(const c2d_chain_pass &pass) : trips(pass.trips)
+    explicit c2d_bricks(const c2d_chain_pass &pass) : trips(pass.trips), lookahead(pass.lookahead)
     {
         for (int axis = 0; axis < 3; axis++) {
             axes[axis] = pass.axes[axis];
             by_threads[axis] = c2d_make_divisor(axes[axis].threads);
             by_tiles[axis] = c2d_make_divisor(axes[axis].tiles);
         }
+        room_steps[1] = axes[2].threads * Room::bytes;
+        room_steps[0] = axes[1].threads * room_steps[1];
         memcpy(sources, pass.sources, sizeof sources);
         memcpy(targets, pass.targets, sizeof targets);
         memcpy(varying, pass.varying, sizeof varying);
@@ -55,10 +58,9 @@ struct c2d_bricks {
 };
 
 template <class Bricks> struct c2d_own_brick : c2d_rim_exchange<Bricks> {
-    C2D_DEVICE explicit c2d_own_brick(const Bricks &own_schedule) : schedule(own_schedule)
+    C2D_DEVICE explicit c2d_own_brick(const Bricks &own_schedule, int block = (int)blockIdx.x) : c2d_rim_exchange<Bricks>(own_schedule)
     {
-        int thread = (int)threadIdx.x, block = (int)blockIdx.x, room_step = Bricks::room::bytes;
-        this->room = c2d_start_of_shared() + thread * room_step;
+        int thread = (int)threadIdx.x;
         C2D_UNROLL
         for (int axis = 2; axis >= 0; axis--) {
             const c2d_tiling &tiling = schedule.axes[axis];
@@ -66,11 +68,12 @@ template <class Bricks> struct c2d_own_brick : c2d_rim_exchange<Bricks> {
             tiles[axis] = split_off(block, schedule.by_tiles[axis], axis);
             const int place = places[axis], last = tiling.threads - 1;
             const int overlap = tiling.threads * Bricks::cells(axis) - tile_extent(axis);
-            this->sides[axis][0] = {(place == 0 ? last : -1) * room_step,
-                                    place == last ? overlap : 0, place == 0};
-            this->sides[axis][1] = {(place == last ? -last : 1) * room_step,
-                                    place == last - 1 ? overlap : 0, place == last};
-            room_step *= tiling.threads;
+            C2D_UNROLL
+            for (int is_high = 0; is_high < 2; is_high++) {
+                this->is_end[axis][is_high] = place == (is_high ? last : 0);
+                if (place == last - is_high && Bricks::cells(axis) > 1)
+                    this->overlaps |= (uint32_t)overlap << this->shift_for(axis, is_high);
+            }
         }
     }
 
@@ -89,16 +92,17 @@ template <class Bricks> struct c2d_own_brick : c2d_rim_exchange<Bricks> {
     template <class Field> C2D_DEVICE void load(Field &field, const c2d_field_memory &memory) const
     {
         using T = typename Field::scalar;
-        const auto address = [&](int plane, int i, int j, int64_t step) {
-            return memory.data + index_in<Field, 0>(plane) * memory.steps[0] +
-                   index_in<Field, 1>(i) * memory.steps[1] + index_in<Field, 2>(j) * step;
+        const char *const first_row = memory.data + own(0, {}) * memory.steps[0] + own(1, {}) * memory.steps[1];
+        const auto address = [&](c2d_cell line, int j, int64_t step) {
+            return first_row + offset_in<Field, 0>(line) * memory.steps[0] +
+                   offset_in<Field, 1>(line) * memory.steps[1] + index_in<Field, 2>(j) * step;
         };
         if (takes_units<Field>(memory)) {
             for_each_cell([&](c2d_cell at) {
                 if (at.col % C2D_BRICK_UNIT)
                     return;
                 const auto unit = c2d_read_aligned<C2D_BRICK_UNIT * cell_bytes<Field>>(
-                    address(own(0, at), own(1, at), own(2, at), cell_bytes<Field>));
+                    address(at, own(2, at), cell_bytes<Field>));
                 C2D_UNROLL
                 for (int k = 0; k < C2D_BRICK_UNIT * Field::channels; k++)
                     field({at.plane, at.row, at.col + k / Field::channels}, k % Field::channels) =
@@ -106,45 +110,63 @@ template <class Bricks> struct c2d_own_brick : c2d_rim_exchange<Bricks> {
             });
             return;
         }
-        for_each_staged<Field>([&](T *staged, int plane, int i, int j, int channel) {
-            c2d_start_scalar_copy(staged,
-                                  (const T *)address(plane, i, j, memory.steps[2]) + channel);
+        for_each_staged<Field>([&](T *staged, c2d_cell line, int j, int channel) {
+            c2d_start_scalar_copy(staged, (const T *)address(line, j, memory.steps[2]) + channel);
         });
         c2d_await_tiles();
-        for_own_staged(field, [](T &held, T staged) { held = staged; });
+        for_own_staged(field, [](auto &held, T staged) { held = staged; });
         __syncthreads();
+    }
+
+    // Asks for the brick of a block that starts soon, so that memory is busy while
+    // this one computes.
+    template <class Field> C2D_DEVICE void prefetch(const Field &, const c2d_field_memory &memory) const
+    {
+        if (!schedule.lookahead || blockIdx.x + (unsigned)schedule.lookahead >= gridDim.x)
+            return;
+        const c2d_own_brick later(schedule, (int)blockIdx.x + schedule.lookahead);
+        const char *const first = memory.data + later.template index_in<Field, 2>(later.own(2, {})) * memory.steps[2];
+        for_each_cell([&](c2d_cell at) {
+            if (at.col == 0)
+                c2d_prefetch(first + later.template index_in<Field, 0>(later.own(0, at)) * memory.steps[0] +
+                             later.template index_in<Field, 1>(later.own(1, at)) * memory.steps[1]);
+        });
     }
 
     template <class Field> C2D_DEVICE void store(Field &field, const c2d_field_memory &memory) const
     {
         using T = typename Field::scalar;
-        const auto stores = [&](int plane, int i, int j) {
-            return is_stored<Field, 0>(plane) && is_stored<Field, 1>(i) && is_stored<Field, 2>(j);
-        };
-        const auto address = [&](int plane, int i, int j, int64_t step) {
-            return memory.data + plane * memory.steps[0] + i * memory.steps[1] + j * step;
-        };
+        const uint32_t planes = stored_cells<Field, 0>(own(0, {})), rows = stored_cells<Field, 1>(own(1, {}));
+        char *const first_row = memory.data + own(0, {}) * memory.steps[0] + own(1, {}) * memory.steps[1];
+        const auto stores = [&](c2d_cell at) { return planes >> at.plane & rows >> at.row & 1; };
+        const auto offset = [&](c2d_cell at) { return at.plane * memory.steps[0] + at.row * memory.steps[1]; };
         // The rooms may still be read, and so may a field that is stored in place.
         __syncthreads();
         if (takes_units<Field>(memory)) {
+            const uint32_t cols = stored_cells<Field, 2>(own(2, {}));
+            char *const first = first_row + own(2, {}) * (int64_t)cell_bytes<Field>;
             for_each_cell([&](c2d_cell at) {
-                if (at.col % C2D_BRICK_UNIT == 0 && stores(own(0, at), own(1, at), own(2, at)))
-                    c2d_write_aligned(
-                        address(own(0, at), own(1, at), own(2, at), cell_bytes<Field>),
-                        c2d_pack_up<T, C2D_BRICK_UNIT * Field::channels>(&field(at)));
+                if (at.col % C2D_BRICK_UNIT)
+                    return;
+                c2d_bytes<C2D_BRICK_UNIT * cell_bytes<Field>> unit;
+                C2D_UNROLL
+                for (int k = 0; k < C2D_BRICK_UNIT * Field::channels; k++)
+                    unit.put(k, (T)field({at.plane, at.row, at.col + k / Field::channels}, k % Field::channels));
+                if (stores(at) & cols >> at.col)
+                    c2d_write_aligned(first + offset(at) + at.col * cell_bytes<Field>, unit);
             });
             return;
         }
-        for_own_staged(field, [](T held, T &staged) { staged = held; });
+        for_own_staged(field, [](auto held, T &staged) { staged = (T)held; });
         __syncthreads();
-        for_each_staged<Field>([&](T *staged, int plane, int i, int j, int channel) {
-            if (stores(plane, i, j))
-                ((T *)address(plane, i, j, memory.steps[2]))[channel] = *staged;
+        for_each_staged<Field>([&](T *staged, c2d_cell line, int j, int channel) {
+            if (stores(line) & stored_cells<Field, 2>(j))
+                ((T *)(first_row + j * memory.steps[2] + offset(line)))[channel] = *staged;
         });
     }
 
 private:
-    const Bricks &schedule;
+    using c2d_rim_exchange<Bricks>::schedule;
     int places[3], tiles[3]; // of the thread in its tile, and of that among the others
 
     template <class Field>
@@ -186,8 +208,8 @@ private:
 
     C2D_DEVICE int index(int axis, int position) const
     {
-        const int size = Bricks::wraps(axis) ? schedule.axes[axis].size : 0;
-        return position < 0 ? position + size : position >= size ? position - size : position;
+        const int size = schedule.axes[axis].size;
+        return !Bricks::wraps(axis) ? position : position < 0 ? position + size : position >= size ? position - size : position;
     }
 
     template <class Field, int Axis> C2D_DEVICE int index_in(int position) const
@@ -197,15 +219,25 @@ private:
                          : index(Axis, position);
     }
 
-    template <class Field, int Axis> C2D_DEVICE bool is_stored(int position) const
+    // From the brick's first position to the cell's index, which is most often a constant.
+    template <class Field, int Axis> C2D_DEVICE int offset_in(c2d_cell at) const
+    {
+        return Bricks::wraps(Axis) || Field::template rim<Axis>::shortfall
+                   ? index_in<Field, Axis>(own(Axis, at)) - own(Axis, {})
+                   : at.along(Axis);
+    }
+
+    // A bit for each of a brick's cells from `position` on, which is set if this tile stores it.
+    template <class Field, int Axis> C2D_DEVICE uint32_t stored_cells(int position) const
     {
         const c2d_tiling &tiling = schedule.axes[Axis];
         const int start = tiles[Axis] * tiling.stride + (Bricks::wraps(Axis) ? 0 : tiling.halo);
         const int size = tiling.size - Field::template rim<Axis>::shortfall;
-        return position >= (tiles[Axis] ? start : 0) &&
-               position < (tiles[Axis] == tiling.tiles - 1
-                               ? size
-                               : c2d_min_i32(start + tiling.stride, size));
+        const int end = tiles[Axis] == tiling.tiles - 1 ? size : c2d_min_i32(start + tiling.stride, size);
+        const auto cells_before = [&](int limit) {
+            return (1U << c2d_clamp_i32(limit - position, 0, Bricks::cells(Axis))) - 1;
+        };
+        return cells_before(end) & ~cells_before(tiles[Axis] ? start : 0);
     }
 
     // ---- Memory that is not aligned goes through shared memory, with lanes along its rows ----
@@ -254,7 +286,7 @@ private:
             C2D_UNROLL
             for (int line = 0; line < Bricks::cells(0) * Bricks::cells(1); line++) {
                 const c2d_cell at = {line / Bricks::cells(1), line % Bricks::cells(1), 0};
-                move(first + line * Field::channels, own(0, at), own(1, at),
+                move(first + line * Field::channels, at,
                      brick_start(2, place) + col, channel);
             }
         }

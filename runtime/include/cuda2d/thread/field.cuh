@@ -3,8 +3,22 @@
 #define C2D_THREAD_FIELD_CUH
 
 #include <type_traits>
+#include <utility>
 
 #include "cuda2d/thread/bytes.cuh"
+
+template <class Visit, int... Numbers>
+C2D_DEVICE void c2d_for_constants(const Visit &visit, std::integer_sequence<int, Numbers...>)
+{
+    (visit(std::integral_constant<int, Numbers>()), ...);
+}
+
+// A loop from 0 that is sure to be unrolled. nvcc leaves some nested ones, whatever it is asked.
+template <int Count, class Visit> C2D_DEVICE void c2d_for_constants(const Visit &visit)
+{
+    if constexpr (Count > 0)
+        c2d_for_constants(visit, std::make_integer_sequence<int, Count>());
+}
 
 // From the brick's first, by axis. All are constants once the loops are unrolled.
 struct c2d_cell {
@@ -12,6 +26,10 @@ struct c2d_cell {
 
     C2D_DEVICE int along(int axis) const { return axis == 0 ? plane : axis == 1 ? row : col; }
 };
+
+// For `&&` and `||`, which would each be a branch in every cell.
+C2D_DEVICE bool c2d_both(bool first, bool second) { return (int)first & (int)second; }
+C2D_DEVICE bool c2d_either(bool first, bool second) { return (int)first | (int)second; }
 
 // Along one axis, a field is read from `Low` cells before an element to `High` cells after it. It
 // ends `Shortfall` cells before the largest field does.
@@ -35,6 +53,7 @@ template <class Bricks, class T, int Channels, class PlaneRim = c2d_no_rim,
           class RowRim = c2d_no_rim, class ColRim = c2d_no_rim, bool HasCorners = false>
 struct c2d_field {
     using scalar = T;
+    using word = std::conditional_t<(sizeof(T) < 4), int32_t, T>; // or nvcc would mask at each use
     template <int Axis>
     using rim =
         std::conditional_t<Axis == 0, PlaneRim, std::conditional_t<Axis == 1, RowRim, ColRim>>;
@@ -43,10 +62,10 @@ struct c2d_field {
     static constexpr int channels = Channels;
     static constexpr bool has_corners = HasCorners;
 
-    T values[extent<0>][extent<1>][extent<2>][Channels] = {};
+    word values[extent<0>][extent<1>][extent<2>][Channels] = {};
 
     // For stores.
-    C2D_DEVICE T &operator()(c2d_cell at, int channel = 0)
+    C2D_DEVICE word &operator()(c2d_cell at, int channel = 0)
     {
         return values[PlaneRim::low + at.plane][RowRim::low + at.row][ColRim::low + at.col][channel];
     }
@@ -55,8 +74,11 @@ struct c2d_field {
     C2D_DEVICE T operator()(c2d_cell at, int64_t planes, int64_t down, int64_t right,
                             int channel = 0) const
     {
-        return values[PlaneRim::low + at.plane + planes][RowRim::low + at.row + down]
+        const word value = values[PlaneRim::low + at.plane + planes][RowRim::low + at.row + down]
                      [ColRim::low + at.col + right][channel];
+        if constexpr (sizeof(T) < 4)
+            __builtin_assume(value == (T)value);
+        return (T)value;
     }
 
     // A layer is the cells at one place along an axis. Rims are filled from the cols outward, so
@@ -66,7 +88,7 @@ struct c2d_field {
     static constexpr int span = Other == Axis           ? 1
                                 : is_wide<Axis, Other> ? extent<Other>
                                                        : Bricks::cells(Other);
-    static constexpr int scalar_bytes = sizeof(T) < 4 ? 4 : sizeof(T);
+    static constexpr int scalar_bytes = sizeof(word);
     template <int Axis>
     static constexpr int layer_bytes =
         (span<Axis, 0> * span<Axis, 1> * span<Axis, 2> * Channels * scalar_bytes + 15) / 16 * 16;
@@ -77,25 +99,23 @@ struct c2d_field {
     template <int Axis> C2D_DEVICE layer<Axis> layer_at(int place)
     {
         layer<Axis> all = {};
-        for_layer<Axis>(place, [&](int nth, T &value) { all.put(nth, (word)value); });
+        for_layer<Axis>(place, [&](int nth, word &value) { all.put(nth, value); });
         return all;
     }
 
     template <int Axis> C2D_DEVICE layer<Axis> layer_of(T number)
     {
         layer<Axis> all = {};
-        for_layer<Axis>(0, [&](int nth, T &) { all.put(nth, (word)number); });
+        for_layer<Axis>(0, [&](int nth, word &) { all.put(nth, (word)number); });
         return all;
     }
 
     template <int Axis> C2D_DEVICE void set_layer(int place, const layer<Axis> &all)
     {
-        for_layer<Axis>(place, [&](int nth, T &value) { value = (T)all.template get<word>(nth); });
+        for_layer<Axis>(place, [&](int nth, word &value) { value = all.template get<word>(nth); });
     }
 
 private:
-    using word = std::conditional_t<(sizeof(T) < 4), int32_t, T>;
-
     template <int Axis, int Other> static C2D_DEVICE int start(int place)
     {
         return is_wide<Axis, Other> ? 0 : rim<Other>::low + (Other == Axis ? place : 0);
