@@ -7,6 +7,7 @@
 #include "emit/links.h"
 #include "emit/params.h"
 #include "emit/planes.h"
+#include "emit/selections.h"
 #include "ir/routine.h"
 #include "ir/uses.h"
 #include "loops/loops.h"
@@ -230,6 +231,7 @@ Namer fill_part_data(SpecBuilder *spec, Data *record, const Plan *plan)
     set_bool(record, "takes_strides", plan->kernels.items[0]->strided.schedule != NULL);
     add_boxes(&builder, record);
     add_link(&builder, record);
+    add_selection(&builder, record);
     if (!runs_on_host(program))
         add_gpu_kernels(&builder, record);
     return builder.names;

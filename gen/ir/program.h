@@ -204,6 +204,8 @@ typedef struct Program {
     const struct Nest *nest; /* the same op for boxes, or NULL; see nest.h */
     bool may_be_link;        /* its op has other parts, or is repeated or called */
     struct Stencil *stencil; /* the same op for a chain, or NULL; see stencil.h */
+    bool feeds_selection; /* it stores the keys of a row_top */
+    struct Program *key_form; /* the same op for that to compute them, or NULL */
 } Program;
 
 typedef LIST(Program) Programs;

@@ -1,4 +1,4 @@
-/* The start of a part's other forms, its nest and its stencil. */
+/* The start of a part's other forms, such as its nest or its stencil. */
 #include "lower/copying.h"
 #include "lower/passes.h"
 
@@ -54,4 +54,12 @@ Program *expanded_copy(const Program *program, int most_cost)
     name_inverses(copy);
     find_plain_products(copy);
     return copy;
+}
+
+void find_plane_for_each_read(const Value *read, Domain domain)
+{
+    if (!read->operands[PLANES])
+        return;
+    read->access->has_its_plane = is_own_along(read->access, domain, PLANES);
+    read->access->crosses_planes = true;
 }

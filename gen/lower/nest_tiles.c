@@ -1,6 +1,7 @@
 /* Gives a nest's reads and targets their tiles. A read without one stays a read of the array. */
 #include "ir/ranges.h"
 #include "lower/nester.h"
+#include "lower/passes.h"
 
 enum { WIDEST_WINDOW = 64, LARGEST_WINDOW_SCALE = 16 };
 
@@ -219,11 +220,8 @@ static const Value *with_tiles(const Tiler *tiler, const Value *value)
     const Value *const arm = value->is_planes_border ? operands[1] : NULL;
     if (arm && arm->kind == VALUE_READ && arm->access->tile) /* which has that border */
         return arm;
-    if (value->kind == VALUE_READ && value->operands[PLANES]) {
-        value->access->has_its_plane =
-            is_own_along(value->access, tiler->nester->nest->domain, PLANES);
-        value->access->crosses_planes = true;
-    }
+    if (value->kind == VALUE_READ)
+        find_plane_for_each_read(value, tiler->nester->nest->domain);
     return with_operands(tiler->nester->arena, value, operands);
 }
 

@@ -19,6 +19,7 @@ void straighten_states(Program *program);
 void split_loops(Program *program);
 void find_line_folds(Program *program);
 void share_repeats(Program *program);
+void find_key_form(Program *program);
 void find_stencil(Program *program);
 void find_nest(Program *program);
 void keep_values(Program *program);
@@ -48,6 +49,9 @@ const Value *expand_loop(Program *program, Block *block, const Stmt *source, con
 
 /* The statements are copied, since stages share them. */
 Block with_loops_expanded(Program *program, Block block);
+
+/* For such a copy, whose views are not moved on to any plane. */
+void find_plane_for_each_read(const Value *read, Domain domain);
 
 /* A copy whose loops are statements, after the passes that any form needs. NULL if it costs more. */
 Program *expanded_copy(const Program *program, int most_cost);

@@ -14,7 +14,7 @@ typedef struct Shaper {
 
 static bool may_have_stencil(const Program *program)
 {
-    bool may = program->may_be_link && program->op->along == ALONG_NOTHING &&
+    bool may = program->may_be_link && !program->key_form && program->op->along == ALONG_NOTHING &&
                !program->op->filters && !program->slice && !program->reductions.count &&
                !is_shared_form(program) && program->targets.count;
     FOR_EACH (const Array, array, program->arrays)

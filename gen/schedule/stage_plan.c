@@ -22,9 +22,6 @@ typedef struct Finder {
     bool is_in_jam;
 } Finder;
 
-/* A nest's and a stencil's statements have their own ways to their tiles and fields. */
-static bool has_places(const StagePlan *plan) { return !plan->boxes && !plan->stencil; }
-
 static InputKind kind_of_own_element(Domain domain, Domain shape)
 {
     const bool has_cols = shape.cols == domain.cols;
@@ -49,7 +46,7 @@ static InputKind kind_of_read(const StagePlan *plan, const Access *access)
     if (access->is_history && is_on_gpu && same_domain(domain, domain_of(access->array)))
         return INPUT_HISTORY;
     return is_own_element(access, domain) && !(access->is_rare && is_on_gpu) &&
-                   !computed_by(plan) && has_places(plan)
+                   !computed_by(plan) && !plan->has_no_places
                ? kind_of_own_element(domain, domain_of(access->array))
                : INPUT_VIEW;
 }
@@ -146,7 +143,7 @@ static bool note_input(void *context, const Value *value)
 {
     Finder *const finder = context;
     StagePlan *const plan = finder->plan;
-    if (!has_places(plan) && (value->kind == VALUE_CALL || (value->kind == VALUE_READ && (value->access->tile || value->access->is_near))))
+    if (plan->has_no_places && (value->kind == VALUE_CALL || (value->kind == VALUE_READ && (value->access->tile || value->access->is_near))))
         return true;
     if (value->kind == VALUE_READ) {
         Input *const region = region_for(finder->arena, plan, value);
@@ -190,7 +187,7 @@ static bool note_input(void *context, const Value *value)
         walk_value(value->operands[PLANES], note_input, finder);
         return false;
     }
-    if (value->kind == VALUE_READ && wanted.kind == INPUT_VIEW && has_places(plan))
+    if (value->kind == VALUE_READ && wanted.kind == INPUT_VIEW && !plan->has_no_places)
         note_gather(plan, value);
     return wanted.kind == INPUT_VIEW;
 }
@@ -446,6 +443,7 @@ static StagePlan *plan_without_places(StagePlan model, Domain domain, Block prel
     Stage *const stage = NEW(arena, Stage);
     *stage = (Stage){domain, .body = model.body};
     StagePlan *const plan = new_plan(model.program, stage, ON_GPU, ONLY_PACKS);
+    plan->has_no_places = true;
     plan->boxes = model.boxes;
     plan->stencil = model.stencil;
     Finder finder = {arena, plan, .is_in_body = true};
@@ -465,6 +463,11 @@ StagePlan *plan_stencil(const Stencil *stencil)
 {
     return plan_without_places((StagePlan){stencil->program, .body = stencil->body, .stencil = stencil},
                                stencil->domain, stencil->prelude);
+}
+
+StagePlan *plan_key_form(const Program *form)
+{
+    return plan_without_places((StagePlan){form, .body = form->body}, form->targets.items[0]->domain, (Block){0});
 }
 
 static bool has_tiles_for_all_computed(const StagePlan *plan)

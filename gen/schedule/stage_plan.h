@@ -171,7 +171,8 @@ typedef struct StagePlan {
     struct StagePlan *otherwise;     /* runs where the tiles do not fit, if that can happen */
     bool stands_by;                  /* it is such a plan, and not worth much time to compile */
 
-    const struct BoxPlan *boxes; /* if it is for a nest, whose other reads all go through views */
+    bool has_no_places; /* its reads go through views, unless they have tiles or are near */
+    const struct BoxPlan *boxes; /* if it is for a nest */
     const struct Stencil *stencil; /* the same for a link of a chain */
     struct StageLoops *loops;    /* which loops/ adds */
 } StagePlan;
@@ -186,6 +187,9 @@ StagePlan *plan_nest(const struct BoxPlan *boxes);
 
 /* For those of a stencil. */
 StagePlan *plan_stencil(const struct Stencil *stencil);
+
+/* For those of a part's `key_form`. */
+StagePlan *plan_key_form(const Program *form);
 
 /* The inputs of a value that is computed apart from any stage. */
 StagePlan *plan_value(const Program *program, const Value *value, Domain domain, Device device);

@@ -73,8 +73,10 @@ static sorts_arrays rectangles(const float *values, int64_t rows, int64_t cols, 
     double *const wide = host_memory(rows * cols, sizeof *wide);
     for (int64_t k = 0; k < rows * cols; k++)
         wide[k] = values[k];
-    return (sorts_arrays){.x = guarded(C2D_FLOAT32, rows, cols, 4 * (size_t)cols + 4, 4, values),
-                          .y = guarded(C2D_FLOAT32, rows, cols, 4 * (size_t)cols + 8, 8, NULL),
+    static size_t turn; /* rows that are aligned and adjoin take turns with others */
+    const size_t gap = 4 * (turn++ % 3 == 0);
+    return (sorts_arrays){.x = guarded(C2D_FLOAT32, rows, cols, 4 * (size_t)cols + gap, gap, values),
+                          .y = guarded(C2D_FLOAT32, rows, cols, 4 * (size_t)cols + 2 * gap, 2 * gap, NULL),
                           .places = pitched(C2D_INT32, rows, cols, NULL),
                           .wide = pitched(C2D_FLOAT64, rows, cols, wide),
                           .best = pitched(C2D_FLOAT32, rows, wanted, NULL),
@@ -106,9 +108,8 @@ static void expect_sorted(const float *values, int64_t rows, int64_t cols)
 
 TEST(rows_of_any_length_are_sorted_stably)
 {
-    static const int64_t shapes[][2] = {{3, 0},    {70, 1},   {37, 16},  {19, 17}, {9, 101},
-                                        {3, 256},  {3, 257},  {2, 512},  {2, 513}, {2, 2049},
-                                        {1, 4096}, {2, 4097}, {1, 17000}};
+    static const int64_t shapes[][2] = {{3, 0}, {70, 1}, {37, 16}, {19, 17}, {40, 32}, {9, 101}, {5, 96}, {3, 256}, {3, 257},
+                                        {2, 512}, {2, 700}, {2, 1025}, {2, 2049}, {1, 4096}, {2, 8193}, {1, 37000}};
     for (int k = 0; k < COUNT(shapes); k++)
         for (Pattern pattern = SCATTERED; pattern <= TIED; pattern++)
             expect_sorted(line_of(pattern, shapes[k][0] * shapes[k][1]), shapes[k][0],
@@ -122,6 +123,8 @@ static void expect_tops(Pattern pattern, int64_t rows, int64_t cols, int64_t wan
     C2D_CHECK(sorts_top(&m, NULL));
     const float *const best = fetch(m.best);
     const int32_t *const where = fetch(m.where);
+    C2D_CHECK(sorts_computed_top(&m, NULL));
+    const int32_t *const computed_where = fetch(m.where);
     C2D_CHECK(sorts_wide_top(&m, NULL));
     const int32_t *const wide_where = fetch(m.where);
     for (int64_t i = 0; i < rows; i++)
@@ -130,35 +133,72 @@ static void expect_tops(Pattern pattern, int64_t rows, int64_t cols, int64_t wan
         const int32_t place = where[i * wanted + j];
         EXPECT(is_same(best[i * wanted + j], place < 0 ? -INFINITY : values[i * cols + place]));
         EXPECT_EQUAL(wide_where[i * wanted + j], place);
+        EXPECT_EQUAL(computed_where[i * wanted + j], place);
     }
 }
 
 TEST(the_greatest_come_first_and_short_rows_are_filled)
 {
     static const int64_t shapes[][3] = {{2, 0, 3},       {40, 5, 40},    {20, 64, 4},
-                                        {2, 600, 700},   {2, 9000, 50},  {1, 9000, 2100},
+                                        {9, 257, 8}, {5, 33, 1}, {3, 1024, 32}, {1, 5001, 300}, {2, 600, 700},   {2, 9000, 50},  {1, 9000, 2100},
                                         {1, 9000, 4500}, {1, 4200, 4300}};
     for (int k = 0; k < COUNT(shapes); k++)
-        expect_tops(k % 2 ? TIED : SCATTERED, shapes[k][0], shapes[k][1], shapes[k][2]);
+        for (Pattern pattern = SCATTERED; pattern < (shapes[k][2] < 1000 ? PATTERNS : RISING); pattern++)
+            expect_tops(pattern, shapes[k][0], shapes[k][1], shapes[k][2]);
 }
 
 /* On the stand-in, which far fewer pieces fill. tests/python has the size for a GPU. */
-TEST(a_block_selects_from_more_than_it_can_hold)
+TEST(the_pieces_of_a_long_row_are_selected_from_again)
 {
     for (Pattern pattern = SCATTERED; pattern < PATTERNS; pattern++)
-        expect_tops(pattern, 1, 40001, pattern == TIED ? 1000 : 50);
+        expect_tops(pattern, 1, 40001, 50);
+}
+
+/* One thread has all that pass the first bound, since the others have little. */
+TEST(a_selection_whose_candidates_overflow_tightens_its_bound)
+{
+    enum { COLS = 512, WANTED = 2 };
+    float *const values = random_floats(COLS);
+    for (int j = 0; j < COLS; j++)
+        values[j] += j / 4 % 32 == 0 ? (float)(j % 7) + 10 : -10;
+    sorts_arrays m = rectangles(values, 1, COLS, WANTED);
+    m.x = pitched(C2D_FLOAT32, 1, COLS, values);
+    C2D_CHECK(sorts_top(&m, NULL));
+    expect_top(fetch(m.where), WANTED, values, COLS);
+}
+
+TEST(narrow_keys_share_a_word_with_their_places)
+{
+    static const int64_t lengths[] = {7, 200, 1500, 9000, 33000};
+    for (int k = 0; k < COUNT(lengths); k++) {
+        const int64_t cols = lengths[k];
+        int16_t *const shorts = host_memory(cols, sizeof *shorts);
+        float *const values = host_memory(cols, sizeof *values);
+        for (int64_t j = 0; j < cols; j++)
+            values[j] = shorts[j] = (int16_t)(j % 3 ? (int)random_below(1 << 16) + INT16_MIN : j % 2 ? INT16_MIN : INT16_MAX);
+        sorts_arrays m = rectangles(values, 1, cols, 5);
+        m.shorts = pitched(C2D_INT16, 1, cols, shorts), m.sorted = pitched(C2D_INT16, 1, cols, NULL);
+        C2D_CHECK(sorts_short_values(&m, NULL));
+        C2D_CHECK(sorts_short_order(&m, NULL));
+        const int16_t *const sorted = fetch(m.sorted);
+        const int32_t *const places = fetch(m.places), *const order = order_of(values, cols, 1);
+        for (int64_t j = 0; j < cols; j++)
+            EXPECT(places[j] == order[j] && sorted[j] == shorts[order[j]]);
+        expect_top(fetch(m.where), 5, values, cols);
+        expect_median(*(const float *)fetch(m.middle), values, cols);
+    }
 }
 
 TEST(jagged_rows_of_mixed_lengths)
 {
-    enum { ROWS = 90, WANTED = 6 };
+    enum { ROWS = 300, WANTED = 6 };
     int64_t lengths[ROWS], total = 0;
     for (int i = 0; i < ROWS; i++)
-        total += lengths[i] = i == 7          ? 9000
+        total += lengths[i] = i == 47 ? 66000 : i == 37 ? 9000
                               : i == 60       ? 4200
-                              : i % 20 == 3   ? 300 + 10 * i
+                              : i % 20 == 3 && i > 40 ? 300 + 10 * i
                               : i == ROWS - 1 ? 0
-                                              : (int)random_below(i < 40 ? 12 : 200);
+                                              : (int)random_below(i < 40 || i > 100 ? 12 : 200);
     c2d_offsets *const reserved = reserved_rows(ROWS + 5, total + 100);
     C2D_CHECK(c2d_offsets_set_lengths(reserved, lengths, C2D_INT64, ROWS, NULL));
     C2D_CHECK(c2d_offsets_sync(reserved, NULL)); /* for the copies of this test */
@@ -175,11 +215,17 @@ TEST(jagged_rows_of_mixed_lengths)
         C2D_CHECK(sorts_jagged_median(&m, NULL));
         const float *const sorted = fetch(m.jets), *const middle = fetch(m.middle);
         const int32_t *const ranks = fetch(m.ranks), *const where = fetch(m.where);
+        C2D_CHECK(sorts_jagged_values(&m, NULL));
+        C2D_CHECK(sorts_jagged_order(&m, NULL));
+        const float *const untagged = fetch(m.jets);
+        const int32_t *const places = fetch(m.ranks);
         for (int64_t i = 0, start = 0; i < ROWS; start += lengths[i++]) {
             const int32_t *const order = order_of(values + start, lengths[i], 1);
             for (int64_t j = 0; j < lengths[i]; j++) {
                 EXPECT(is_same(sorted[start + j], values[start + order[j]]));
+                EXPECT(is_same(untagged[start + j], sorted[start + j]));
                 EXPECT_EQUAL(ranks[start + order[j]], j);
+                EXPECT_EQUAL(places[start + j], order[j]);
             }
             expect_top(where + i * WANTED, WANTED, values + start, lengths[i]);
             expect_median(middle[i], values + start, lengths[i]);

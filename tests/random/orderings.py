@@ -30,7 +30,7 @@ def median_of(line):
     if not len(line) or np.isnan(line).any():
         return np.nan
     low, high = np.float64(line[rising(line)[[(len(line) - 1) // 2, len(line) // 2]]])
-    return low if low == high else low / 2 + high / 2
+    return (low if low == high else low / 2 + high / 2) + (0.0 if high == 0 else -0.0)
 
 
 class Ordering(Op):

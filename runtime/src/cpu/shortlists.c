@@ -54,7 +54,7 @@ c2d_excerpt c2d_shortlist(const c2d_coding *coding, const char *keys, int64_t *c
     const int64_t length = *count;
     if (!is_worth_a_shortlist(length, wanted))
         return c2d_encode_with_tags(coding, keys, length, words);
-    const int64_t zero = coding->reversal, minus_zero = coding->flips ? ~zero : zero;
+    const int64_t zero = coding->form.reversal, minus_zero = coding->form.flips ? ~zero : zero;
     const int64_t usual = c2d_max_i64(CACHED_PIECE, PIECE_FOR_EACH_WANTED * wanted);
     *count = 0;
     for (int64_t first = 0, piece; first < length; first += piece) {

@@ -65,7 +65,7 @@ static void settle_ties(const batch *own, const char *keys, int64_t *words, int6
     const c2d_coding *const coding = &own->coding;
     const int tag_bits = coding->tag_bits;
     excerpt.skipped += 64 - tag_bits;
-    for (int64_t first = 0, end = 1; excerpt.skipped < 8 * coding->bytes && first < count;
+    for (int64_t first = 0, end = 1; excerpt.skipped < 8 * coding->form.bytes && first < count;
          first = end++) {
         while (end < count && words[end] >> tag_bits == words[first] >> tag_bits)
             end++;
@@ -87,11 +87,10 @@ static void settle_ties(const batch *own, const char *keys, int64_t *words, int6
 static void put_quantile(const batch *own, const c2d_line *line, const char *words)
 {
     const c2d_quantile quantile = line->length ? c2d_quantile_in(line) : (c2d_quantile){0};
-    c2d_item chosen[C2D_QUANTILE_RANKS] = {0};
-    for (int k = 0; line->length && k < C2D_QUANTILE_RANKS; k++) {
-        const uint64_t bits = c2d_bits_of_word(&own->coding, words, quantile.ranks[k]);
-        chosen[k] = c2d_item_of(&own->job.keys, bits, 0);
-    }
+    const int bytes = own->coding.word_bytes;
+    int64_t chosen[C2D_QUANTILE_RANKS] = {0};
+    for (int k = 0; line->length && k < C2D_QUANTILE_RANKS; k++)
+        chosen[k] = (int64_t)c2d_load_bits(words + quantile.ranks[k] * bytes, bytes);
     c2d_put_quantile(&own->job, line, quantile.weight, chosen);
 }
 
@@ -108,11 +107,12 @@ static void put_results(const batch *own, int nth, void *words)
             c2d_put_nothing(job, line, rank);
         return;
     }
-    c2d_restore_zeros(&own->coding, keys, count, words);
-    if (job->form == C2D_QUANTILE)
+    if (job->form == C2D_QUANTILE) {
         put_quantile(own, line, words);
-    else
-        c2d_decode(&own->coding, words, count, line->arrays[C2D_ORDER_VALUES],
+        return;
+    }
+    c2d_restore_zeros(&own->coding, keys, count, words);
+    c2d_decode(&own->coding, words, count, line->arrays[C2D_ORDER_VALUES],
                    job->arrays[C2D_ORDER_VALUES].step);
 }
 

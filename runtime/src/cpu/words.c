@@ -14,41 +14,19 @@
 
 c2d_coding c2d_coding_of(const c2d_order_job *job)
 {
-    const c2d_key_form *const form = &job->keys;
-    return (c2d_coding){form->bytes,
-                        form->bytes == 8 ? 8 : 4,
+    return (c2d_coding){job->keys, job->keys.bytes == 8 ? 8 : 4,
                         .tag_bits = 64 - __builtin_clzll((uint64_t)job->longest | 1),
-                        .step = job->arrays[C2D_ORDER_KEYS].step,
-                        .largest = form->is_real ? (int64_t)form->largest : INT64_MAX,
-                        .nan = (int64_t)form->nan,
-                        .flips = form->is_real ? INT64_MAX : 0,
-                        .bias = form->sign ? 0 : INT64_MIN,
-                        .reversal = (int64_t)form->reversal};
+                        .step = job->arrays[C2D_ORDER_KEYS].step};
 }
 
 /* ---- Plain words ---- */
-
-/* `shift` takes the coding's numbers to the word's size. */
-#define DEFINE_WORDS(size, shift)                                                                  \
-    C2D_FUNCTION int##size##_t flipped_##size(c2d_coding coding, int##size##_t bits)               \
-    {                                                                                              \
-        return bits ^ (bits >> (size - 1) & (int##size##_t)(coding.flips >> (shift)));             \
-    }                                                                                              \
-    C2D_FUNCTION int##size##_t word_##size(c2d_coding coding, int##size##_t bits)                  \
-    {                                                                                              \
-        const bool is_nan = (bits & INT##size##_MAX) > (int##size##_t)(coding.largest >> (shift)); \
-        return (is_nan ? (int##size##_t)(coding.nan >> (shift)) : flipped_##size(coding, bits)) ^  \
-               (int##size##_t)(coding.bias >> (shift));                                            \
-    }
-DEFINE_WORDS(32, 32)
-DEFINE_WORDS(64, 0)
 
 C2D_FUNCTION int32_t narrow_word_at(c2d_coding coding, const char *element, int bytes)
 {
     const uint32_t bits = bytes == 4   ? *(const uint32_t *)element
                           : bytes == 2 ? (uint32_t) * (const uint16_t *)element << 16
                                        : (uint32_t) * (const uint8_t *)element << 24;
-    return word_32(coding, (int32_t)bits);
+    return c2d_plain_key_32(&coding.form, (int32_t)bits);
 }
 
 C2D_FUNCTION void encode(int bytes, int64_t step, c2d_coding coding, const char *restrict keys,
@@ -56,16 +34,16 @@ C2D_FUNCTION void encode(int bytes, int64_t step, c2d_coding coding, const char 
 {
     for (int64_t k = 0; bytes == 8 && k < count; k++)
         ((int64_t *)words)[k] =
-            word_64(coding, *(const int64_t *)(keys + k * step)) ^ coding.reversal;
+            c2d_plain_key_64(&coding.form, *(const int64_t *)(keys + k * step)) ^ coding.form.reversal;
     for (int64_t k = 0; bytes < 8 && k < count; k++)
         ((int32_t *)words)[k] =
-            narrow_word_at(coding, keys + k * step, bytes) ^ (int32_t)coding.reversal;
+            narrow_word_at(coding, keys + k * step, bytes) ^ (int32_t)coding.form.reversal;
 }
 
 C2D_WIDE_CPU_LOOP void encode_any(const c2d_coding *coding, const char *keys, int64_t count,
                                   void *words)
 {
-    FOR_ELEMENTS(encode, coding->bytes, coding->step, *coding, keys, count, words);
+    FOR_ELEMENTS(encode, coding->form.bytes, coding->step, *coding, keys, count, words);
 }
 
 void c2d_encode(const c2d_coding *coding, const char *keys, int64_t count, void *words)
@@ -78,18 +56,18 @@ C2D_FUNCTION void decode(int bytes, int64_t step, c2d_coding coding, const void 
 {
     for (int64_t k = 0; bytes == 8 && k < count; k++)
         *(int64_t *)(values + k * step) =
-            flipped_64(coding, ((const int64_t *)words)[k] ^ coding.bias);
+            c2d_bits_of_key_64(&coding.form, ((const int64_t *)words)[k]);
     for (int64_t k = 0; bytes < 8 && k < count; k++) {
-        const int32_t word = ((const int32_t *)words)[k] ^ (int32_t)(coding.bias >> 32);
+        const int32_t bits = c2d_bits_of_key_32(&coding.form, ((const int32_t *)words)[k]);
         c2d_store_word(values + k * step, bytes,
-                       (uint32_t)flipped_32(coding, word) >> (32 - 8 * (bytes & 7)));
+                       (uint32_t)bits >> (32 - 8 * (bytes & 7)));
     }
 }
 
 C2D_WIDE_CPU_LOOP void decode_any(const c2d_coding *coding, const void *words, int64_t count,
                                   char *values, int64_t step)
 {
-    FOR_ELEMENTS(decode, coding->bytes, step, *coding, words, count, values);
+    FOR_ELEMENTS(decode, coding->form.bytes, step, *coding, words, count, values);
 }
 
 void c2d_decode(const c2d_coding *coding, const void *words, int64_t count, char *values,
@@ -103,17 +81,9 @@ static int64_t plain_word(const c2d_coding *coding, const void *words, int64_t k
     return coding->word_bytes == 4 ? ((const int32_t *)words)[k] : ((const int64_t *)words)[k];
 }
 
-uint64_t c2d_bits_of_word(const c2d_coding *coding, const void *words, int64_t nth)
-{
-    const int unused = 64 - 8 * coding->bytes;
-    const uint64_t word =
-        c2d_load_bits((const char *)words + nth * coding->word_bytes, coding->word_bytes);
-    return (uint64_t)flipped_64(*coding, (int64_t)word ^ coding->bias) >> unused << unused;
-}
-
 void c2d_restore_zeros(const c2d_coding *coding, const char *keys, int64_t count, void *words)
 {
-    if (!coding->flips || count < 2)
+    if (!coding->form.flips || count < 2)
         return;
     int64_t first = 0; /* of the zeros, if there are any */
     for (int64_t left = count; left > 1; left -= left / 2)
@@ -121,7 +91,7 @@ void c2d_restore_zeros(const c2d_coding *coding, const char *keys, int64_t count
     if (plain_word(coding, words, first) != -1)
         return;
     for (int64_t k = 0; k < count; k++) {
-        const uint64_t bits = c2d_load_bits(keys + k * coding->step, coding->bytes);
+        const uint64_t bits = c2d_load_bits(keys + k * coding->step, coding->form.bytes);
         if (!(bits << 1))
             c2d_store_word((char *)words + first++ * coding->word_bytes, coding->word_bytes,
                            bits ? UINT64_MAX : 0);
@@ -130,27 +100,17 @@ void c2d_restore_zeros(const c2d_coding *coding, const char *keys, int64_t count
 
 /* ---- Tagged words ---- */
 
-C2D_FUNCTION bool is_minus_zero(c2d_coding coding, int64_t bits)
-{
-    return (bits == INT64_MIN) & (coding.flips != 0);
-}
-
-C2D_FUNCTION int64_t key_of(c2d_coding coding, int64_t bits)
-{
-    return (word_64(coding, bits) + is_minus_zero(coding, bits)) ^ coding.reversal;
-}
-
 C2D_FUNCTION int64_t tagged(c2d_coding coding, int64_t key, int64_t place, c2d_excerpt excerpt)
 {
     const uint64_t part = ((uint64_t)key - (uint64_t)excerpt.base) << excerpt.skipped;
-    return ((int64_t)(part ^ C2D_TOP_BIT) & ~c2d_tag_mask(&coding)) | place;
+    return ((int64_t)(part ^ (UINT64_C(1) << 63)) & ~c2d_tag_mask(&coding)) | place;
 }
 
 int64_t c2d_tagged_word(const c2d_coding *coding, const char *keys, int64_t place,
                         c2d_excerpt excerpt)
 {
-    const int64_t bits = (int64_t)c2d_load_bits(keys + place * coding->step, coding->bytes);
-    return tagged(*coding, key_of(*coding, bits), place, excerpt);
+    const int64_t bits = (int64_t)c2d_load_bits(keys + place * coding->step, coding->form.bytes);
+    return tagged(*coding, c2d_tied_key_64(&coding->form, bits), place, excerpt);
 }
 
 C2D_FUNCTION c2d_excerpt encode_with_tags(int bytes, int64_t step, c2d_coding coding,
@@ -159,7 +119,7 @@ C2D_FUNCTION c2d_excerpt encode_with_tags(int bytes, int64_t step, c2d_coding co
 {
     int64_t least = INT64_MAX, most = INT64_MIN;
     for (int64_t k = 0; k < count; k++) {
-        const int64_t key = key_of(coding, (int64_t)c2d_load_bits(keys + k * step, bytes));
+        const int64_t key = c2d_tied_key_64(&coding.form, (int64_t)c2d_load_bits(keys + k * step, bytes));
         words[k] = bytes == 8 ? key : tagged(coding, key, k, c2d_from_the_top());
         least = c2d_min_i64(least, key), most = c2d_max_i64(most, key);
     }
@@ -174,7 +134,7 @@ C2D_FUNCTION c2d_excerpt encode_with_tags(int bytes, int64_t step, c2d_coding co
 C2D_WIDE_CPU_LOOP c2d_excerpt encode_any_with_tags(const c2d_coding *coding, const char *keys,
                                                    int64_t count, int64_t *words)
 {
-    return FOR_ELEMENTS(encode_with_tags, coding->bytes, coding->step, *coding, keys, count, words);
+    return FOR_ELEMENTS(encode_with_tags, coding->form.bytes, coding->step, *coding, keys, count, words);
 }
 
 c2d_excerpt c2d_encode_with_tags(const c2d_coding *coding, const char *keys, int64_t count,
@@ -204,11 +164,11 @@ void c2d_put_tagged(const c2d_order_job *job, const c2d_coding *coding, const c2
     for (int64_t k = 0; has_values && k < count; k++) {
         const char *const key =
             line->arrays[C2D_ORDER_KEYS] + c2d_place_in(coding, words[k]) * coding->step;
-        const uint64_t bits = c2d_load_bits(key, coding->bytes);
-        spare[k] = (int64_t)(bits & INT64_MAX) > coding->largest ? (uint64_t)coding->nan : bits;
+        const uint64_t bits = c2d_load_bits(key, coding->form.bytes);
+        spare[k] = (int64_t)(bits & INT64_MAX) > coding->form.largest ? (uint64_t)coding->form.nan : bits;
     }
     for (int64_t k = 0; has_values && k < count; k++)
-        c2d_put_word(job, line, C2D_ORDER_VALUES, k, spare[k] >> (64 - 8 * coding->bytes));
+        c2d_put_word(job, line, C2D_ORDER_VALUES, k, spare[k] >> (64 - 8 * coding->form.bytes));
     if (job->arrays[C2D_ORDER_PLACES].data)
         put_any_places(coding, words, count, &job->arrays[C2D_ORDER_PLACES],
                        line->arrays[C2D_ORDER_PLACES]);

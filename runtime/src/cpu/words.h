@@ -1,25 +1,19 @@
 /* A line's elements as the signed words that networks.h sorts.
  *
- * A plain word has an element's bits at its top, changed so that it has the element's order. It has
- * 4 bytes unless the element has 8. All NaNs have one word, and that of -0 is -1.
+ * A plain word is a plain key, as cuda2d/element/keys.h has it, after the reversal.
  *
  * A tagged word has 8 bytes. Its low bits, the tag, are the element's place in the line, and the
- * others are as many of a plain word's as fit, with -0 as 0. */
+ * others are as many of a tied key's as fit. */
 #ifndef C2D_SRC_CPU_WORDS_H
 #define C2D_SRC_CPU_WORDS_H
 
-#include "driver/ordering.h"
+#include "cuda2d/call/order_job.h"
 
 typedef struct c2d_coding {
-    int bytes;      /* of an element */
+    c2d_key_form form;
     int word_bytes; /* of a plain word */
     int tag_bits;
     int64_t step; /* from one of the line's keys to the next */
-    /* These are for plain words of 8 bytes, whose upper half serves those of 4. */
-    int64_t largest, nan; /* magnitudes */
-    int64_t flips;        /* the bits that count down in a negative element */
-    int64_t bias;         /* flips the top bit of an unsigned one */
-    int64_t reversal;
 } c2d_coding;
 
 c2d_coding c2d_coding_of(const c2d_order_job *job);
@@ -28,9 +22,6 @@ c2d_coding c2d_coding_of(const c2d_order_job *job);
 void c2d_encode(const c2d_coding *coding, const char *keys, int64_t count, void *words);
 void c2d_decode(const c2d_coding *coding, const void *words, int64_t count, char *values,
                 int64_t step);
-
-/* The element of one of them, as c2d_load_bits gives it. */
-uint64_t c2d_bits_of_word(const c2d_coding *coding, const void *words, int64_t nth);
 
 /* Gives the zeros among a line's sorted plain words the signs that they had, in their order. */
 void c2d_restore_zeros(const c2d_coding *coding, const char *keys, int64_t count, void *words);

@@ -1,13 +1,8 @@
-/* From an ordering's views to its lines, and to their pieces on a GPU. */
+/* From an ordering's views to its lines. */
 #include "base/error.h"
 #include "call/call.h"
 #include "cpu/sorting.h"
-
-enum { WARP = 32, BLOCK = 256 };
-
-#ifndef C2D_PIECES_TO_FILL_A_GPU /* the tests' stand-in has a small one */
-#define C2D_PIECES_TO_FILL_A_GPU 512
-#endif
+#include "op/order_on_gpu.h"
 
 static c2d_key_form key_form_of(c2d_type type, bool is_reversed)
 {
@@ -21,12 +16,11 @@ static c2d_key_form key_form_of(c2d_type type, bool is_reversed)
     const bool is_real = limits[type][0] != 0;
     return (c2d_key_form){type,
                           bytes,
-                          is_real,
-                          .sign =
-                              is_real || (type >= C2D_INT8 && type <= C2D_INT64) ? C2D_TOP_BIT : 0,
-                          .largest = limits[type][0] << (64 - 8 * bytes),
-                          .nan = limits[type][1] << (64 - 8 * bytes),
-                          .reversal = is_reversed ? UINT64_MAX : 0};
+                          .largest = is_real ? (int64_t)(limits[type][0] << (64 - 8 * bytes)) : INT64_MAX,
+                          .nan = (int64_t)(limits[type][1] << (64 - 8 * bytes)),
+                          .flips = is_real ? INT64_MAX : 0,
+                          .bias = is_real || (type >= C2D_INT8 && type <= C2D_INT64) ? 0 : INT64_MIN,
+                          .reversal = is_reversed ? -1 : 0};
 }
 
 /* With C2D_EACH_PLANE and C2D_ALL, the keys are dense. */
@@ -92,47 +86,14 @@ static c2d_order_job job_for(const c2d_binding *binding, const c2d_order_args *a
     return job;
 }
 
-static c2d_order_pieces plan_pieces(c2d_call *call, const c2d_order_job *job)
+void c2d_run_ordering(c2d_call *call, const void *arguments)
 {
-    c2d_order_pieces pieces = {.item_bytes =
-                                   job->keys.bytes == 8 || job->longest >= INT32_MAX ? 16 : 8};
-    const int64_t of_warp = WARP * C2D_ITEM_BYTES_OF_THREAD / pieces.item_bytes;
-    const int64_t tile = of_warp * (BLOCK / WARP);
-    if (job->longest <= of_warp)
-        return pieces;
-    /* A block that keeps only a few items can go on through any number of elements. */
-    const bool selects = job->wanted <= tile / 2;
-    pieces.kept = selects ? job->wanted : tile;
-    pieces.span = tile;
-    while (selects && pieces.span < job->longest &&
-           job->total / pieces.span >= 2 * C2D_PIECES_TO_FILL_A_GPU)
-        pieces.span *= 2;
-    pieces.in_line = c2d_ceil_div(job->longest, pieces.span);
-    pieces.count = job->span ? job->total / of_warp : job->lines * pieces.in_line;
-    if (pieces.in_line > 1)
-        pieces.split_count = job->span ? 2 * job->total / pieces.span : pieces.count;
-
-    const int64_t run_bytes = pieces.split_count * pieces.kept * pieces.item_bytes;
-    pieces.runs[0] = c2d_call_scratch(call, run_bytes);
-    pieces.runs[1] = c2d_call_scratch(call, pieces.in_line > 2 ? run_bytes : 0);
-    if (job->span) {
-        pieces.list = c2d_call_scratch(call, pieces.count * (int64_t)sizeof *pieces.list);
-        pieces.listed = c2d_call_scratch(call, 2 * sizeof *pieces.listed);
-        c2d_call_clear(call, pieces.listed, 2 * sizeof *pieces.listed);
-    }
-    return pieces;
-}
-
-void c2d_run_ordering(c2d_call *call, const void *args)
-{
+    const c2d_order_args *const args = arguments;
     const c2d_order_job job = job_for(&call->binding, args);
     if (job.lines == 0 || job.wanted == 0)
         return;
-    if (call->binding.device == C2D_CPU) {
+    if (call->binding.device == C2D_CPU)
         c2d_order_on_cpu(call, &job);
-        return;
-    }
-    const c2d_order_pieces pieces = plan_pieces(call, &job);
-    if (call->status == C2D_OK)
-        call->status = c2d_gpu_order(&job, &pieces, call->stream);
+    else
+        c2d_order_on_gpu(call, &job, args->keys.part ? &args->keys : NULL);
 }

@@ -36,6 +36,12 @@ struct c2d_slot {
 
 typedef struct c2d_chain_run c2d_chain_run;
 
+typedef struct c2d_waiting_part {
+    const c2d_op *part; /* or NULL */
+    c2d_slot *const *slots;
+    void *args;
+} c2d_waiting_part;
+
 typedef struct c2d_course {
     const void *arrays;
     c2d_stream stream;
@@ -48,6 +54,7 @@ typedef struct c2d_course {
     c2d_room room;  /* for the parts */
     c2d_wave *wave; /* of those that the CPU has yet to run, or NULL */
     c2d_chain_run *chain_run; /* of those that a GPU has yet to run, or NULL */
+    c2d_waiting_part keys; /* of the selection that comes next */
 
     /* In a capture. Work that depends on guards goes into a branch of the graph. */
     c2d_guards guards;
@@ -104,6 +111,12 @@ c2d_status c2d_note_link(c2d_chain_run *run, const c2d_op *part, c2d_slot *const
                          const void *args);
 /* It may be NULL. */
 void c2d_release_chain_run(c2d_chain_run *run);
+
+/* ---- keys.c ---- */
+
+/* If the ordering can compute the keys, this hands it their part, which then no longer waits. */
+c2d_status c2d_offer_keys(c2d_course *course, c2d_waiting_part *keys, const c2d_op *ordering,
+                          c2d_slot *const *slots, c2d_order_args *args);
 
 /* ---- guards.c ---- */
 

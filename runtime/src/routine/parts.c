@@ -103,6 +103,21 @@ static c2d_status run(c2d_course *course, const c2d_op *part, c2d_slot *const *s
                             part->is_on_host ? NULL : course->wave);
 }
 
+static c2d_status run_or_wait(c2d_course *course, const c2d_op *part, c2d_slot *const *slots, void *args)
+{
+    c2d_waiting_part keys = course->keys;
+    course->keys.part = NULL;
+    if (part->launch_selection && course->device == C2D_CUDA) {
+        course->keys = (c2d_waiting_part){part, slots, args};
+        return C2D_OK;
+    }
+    if (keys.part)
+        C2D_TRY(c2d_offer_keys(course, &keys, part, slots, args));
+    if (keys.part)
+        C2D_TRY(run(course, keys.part, keys.slots, keys.args));
+    return run(course, part, slots, args);
+}
+
 void c2d_run_part(c2d_routine *routine, const c2d_op *part, c2d_slot *const *slots, void *args)
 {
     const bool is_link = routine->status == C2D_OK && c2d_is_link(routine->course, part);
@@ -110,7 +125,7 @@ void c2d_run_part(c2d_routine *routine, const c2d_op *part, c2d_slot *const *slo
         routine->status = c2d_note_link(routine->course->chain_run, part, slots, args);
     if (routine->status == C2D_OK && (routine->is_rehearsal || !is_link))
         routine->status = c2d_blame_callee(
-            routine, (routine->is_rehearsal ? rehearse : run)(routine->course, part, slots, args),
+            routine, (routine->is_rehearsal ? rehearse : run_or_wait)(routine->course, part, slots, args),
             part->name);
 }
 

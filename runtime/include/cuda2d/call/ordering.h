@@ -28,9 +28,16 @@ typedef struct c2d_ordering {
     c2d_order_role roles[C2D_ORDER_ROLES]; /* by operand */
 } c2d_ordering;
 
+/* The part that stores the keys, where a selection is to compute them in its place. */
+typedef struct c2d_key_part {
+    const c2d_op *part;
+    void *args;
+} c2d_key_part;
+
 typedef struct c2d_order_args {
     c2d_view views[C2D_ORDER_ROLES];
     c2d_ordering ordering;
+    c2d_key_part keys; /* which the runtime sets */
 } c2d_order_args;
 
 /* For a c2d_op's `run`. */

@@ -243,6 +243,8 @@ typedef struct c2d_stage {
 } c2d_stage;
 
 typedef struct c2d_call c2d_call;
+struct c2d_order_job;
+struct c2d_order_plan;
 
 /* An op that is one part, or one part of a routine. */
 typedef struct c2d_op {
@@ -257,6 +259,8 @@ typedef struct c2d_op {
     /* If it has one, this is tried first, with the views as they are. It says whether it has run.
      */
     bool (*launch_boxes)(c2d_call *call, const void *args);
+    /* If it stores the keys of the selection after it, this does both without storing them. */
+    void (*launch_selection)(c2d_call *call, const struct c2d_order_job *job, const struct c2d_order_plan *plan, const void *args);
     void (*run)(c2d_call *call, const void *args); /* or this does all, on either device */
     double (*most_kept)(const void *args);         /* by a filter into one row, if it has a limit */
     void (*group_sizes)(const void *args, int64_t *sizes); /* if it has any, each at least 1 */

@@ -3,22 +3,9 @@
 #define C2D_THREAD_FIELD_CUH
 
 #include <type_traits>
-#include <utility>
 
 #include "cuda2d/thread/bytes.cuh"
-
-template <class Visit, int... Numbers>
-C2D_DEVICE void c2d_for_constants(const Visit &visit, std::integer_sequence<int, Numbers...>)
-{
-    (visit(std::integral_constant<int, Numbers>()), ...);
-}
-
-// A loop from 0 that is sure to be unrolled. nvcc leaves some nested ones, whatever it is asked.
-template <int Count, class Visit> C2D_DEVICE void c2d_for_constants(const Visit &visit)
-{
-    if constexpr (Count > 0)
-        c2d_for_constants(visit, std::make_integer_sequence<int, Count>());
-}
+#include "cuda2d/thread/constants.cuh"
 
 // From the brick's first, by axis. All are constants once the loops are unrolled.
 struct c2d_cell {

@@ -1,128 +1,117 @@
-// A bitonic sorting network over the registers of a team of threads. Thread t of a team has the
-// items from t * Count on. Threads exchange them by shuffles within a warp, and through shared
+// A sorting network over the registers of a team of threads, whose number is a power of two. In the
+// end thread t has the words from t * Count on. Each thread sorts its own by Batcher's merge exchange.
+// Their runs are then merged as in a bitonic sort, by shuffles within a warp, and through shared
 // memory beyond it.
 #ifndef C2D_SRC_CUDA_SORTING_NETWORK_CUH
 #define C2D_SRC_CUDA_SORTING_NETWORK_CUH
 
-#include "cuda2d/thread/device.cuh"
-#include "driver/ordering.h"
+#include "cuda2d/block/merge.cuh"
+#include "cuda2d/thread/constants.cuh"
+#include "cuda2d/thread/words.cuh"
 
-C2D_DEVICE bool operator<(const c2d_item &a, const c2d_item &b)
+struct c2d_comparator {
+    int low, high;
+};
+
+// Batcher's comparator number `nth`. Past the last, `low` is -1 and `high` says how many there are.
+__host__ __device__ constexpr c2d_comparator c2d_comparator_of(int count, int nth)
 {
-    return a.key < b.key || (a.key == b.key && a.tag < b.tag);
+    int seen = 0;
+    for (int run = 1; run < count; run *= 2)
+        for (int distance = run; distance > 0; distance /= 2)
+            for (int low = distance % run; low + distance < count; low++)
+                if ((low - distance % run) / distance % 2 == 0 &&
+                    low / (2 * run) == (low + distance) / (2 * run) && seen++ == nth)
+                    return {low, low + distance};
+    return {-1, seen};
 }
 
-C2D_DEVICE uint32_t c2d_from_lane_xor(uint32_t word, int bits)
-{
-    return __shfl_xor_sync(c2d_whole_warp, word, bits);
-}
+template <class Word, int Count> struct c2d_network {
+    Word (&words)[Count];
+    int team;     // its threads, or 0 in a warp that has nothing to sort
+    Word *shared; // for Count words of each thread
 
-C2D_DEVICE uint64_t c2d_from_lane_xor(uint64_t word, int bits)
-{
-    const uint64_t high = c2d_from_lane_xor((uint32_t)(word >> 32), bits);
-    return high << 32 | c2d_from_lane_xor((uint32_t)word, bits);
-}
-
-C2D_DEVICE c2d_item c2d_from_lane_xor(c2d_item item, int bits)
-{
-    return {c2d_from_lane_xor(item.key, bits), c2d_from_lane_xor(item.tag, bits)};
-}
-
-template <class Item> C2D_DEVICE void c2d_put_in_order(Item &first, Item &second)
-{
-    const bool swaps = second < first;
-    const Item lesser = swaps ? second : first;
-    second = swaps ? first : second;
-    first = lesser;
-}
-
-// With `InBlock`, the one team starts at thread 0, and the whole block makes each call. Without it,
-// a warp may have several teams.
-template <class Item, int Count, bool InBlock> struct c2d_network {
-    Item (&items)[Count];
-    int threads;  // of a team, as a power of two
-    Item *shared; // for Count items of each
-
-    C2D_DEVICE void sort() const
+    // The whole warp calls this, and the whole block if `largest` is above 32. Only in a warp can
+    // teams be mixed, the larger ones first.
+    template <bool AreMixed> C2D_DEVICE void sort(int largest) const
     {
-        if (is_busy())
-            sort_own<Count>();
+        if (team)
+            sort_own<0, Count>();
         C2D_DO_NOT_UNROLL
-        for (int merged = 2; merged <= threads; merged *= 2) {
-            exchange</*IsMirrored=*/true>(merged - 1, merged / 2);
-            merge_from(merged / 4);
+        for (int merged = 2; merged <= largest; merged *= 2) {
+            const bool merges = !AreMixed || merged <= team;
+            exchange<AreMixed, /*IsMirrored=*/true>(merged - 1, merged / 2, merges);
+            C2D_DO_NOT_UNROLL
+            for (int distance = merged / 4; distance > 0; distance /= 2)
+                exchange<AreMixed, /*IsMirrored=*/false>(distance, distance, merges);
+            if (team)
+                merge_own<0, Count>();
         }
     }
-
-    // For items that first rise and then fall.
-    C2D_DEVICE void merge() const { merge_from(threads / 2); }
 
 private:
-    C2D_DEVICE bool is_busy() const
+    C2D_DEVICE void put_in_order(int low, int high) const
     {
-        return !InBlock || (int)(threadIdx.x & ~(C2D_WARP - 1U)) < threads;
+        const Word a = words[low], b = words[high];
+        words[low] = c2d_earlier(a, b), words[high] = c2d_later(a, b);
     }
 
-    template <int Distance> C2D_DEVICE void merge_own() const
+    template <int First, int Size> C2D_DEVICE void sort_own() const
     {
-        if constexpr (Distance > 0) {
-            C2D_UNROLL
-            for (int k = 0; k < Count; k++)
-                if (!(k & Distance))
-                    c2d_put_in_order(items[k], items[k | Distance]);
-            merge_own<Distance / 2>();
-        }
+        c2d_for_constants<c2d_comparator_of(Size, -1).high>([&](auto nth) {
+            constexpr c2d_comparator pair = c2d_comparator_of(Size, decltype(nth)::value);
+            put_in_order(First + pair.low, First + pair.high);
+        });
     }
 
-    template <int Size> C2D_DEVICE void sort_own() const
+    // For words that rise and fall only once, if they are taken as a ring.
+    template <int First, int Size> C2D_DEVICE void merge_own() const
     {
-        if constexpr (Size > 1) {
-            sort_own<Size / 2>();
-            C2D_UNROLL
-            for (int k = 0; k < Count; k++)
-                if (!(k & Size / 2))
-                    c2d_put_in_order(items[k], items[k ^ (Size - 1)]);
-            merge_own<Size / 4>();
-        }
-    }
-
-    C2D_DEVICE void merge_from(int first_distance) const
-    {
-        C2D_DO_NOT_UNROLL
-        for (int distance = first_distance; distance > 0; distance /= 2)
-            exchange</*IsMirrored=*/false>(distance, distance);
-        if (is_busy())
-            merge_own<Count / 2>();
-    }
-
-    // With the thread whose number differs in `bits`. The one that has `side` keeps the greater.
-    template <bool IsMirrored> C2D_DEVICE void exchange(int bits, int side) const
-    {
-        const int own = (int)threadIdx.x;
-        const bool is_across_warps = InBlock && bits >= C2D_WARP;
-        Item others[Count];
-        if (is_across_warps) {
-            __syncthreads();
-            C2D_UNROLL
-            for (int k = 0; k < Count; k++)
-                if (is_busy())
-                    shared[k * threads + own] = items[k];
-            __syncthreads();
-        }
-        if (!is_busy())
-            return;
-        if (is_across_warps) {
-            C2D_UNROLL
-            for (int k = 0; k < Count; k++)
-                others[k] = shared[(IsMirrored ? Count - 1 - k : k) * threads + (own ^ bits)];
+        if constexpr (Size % 2) {
+            sort_own<First, Size>();
         } else {
             C2D_UNROLL
-            for (int k = 0; k < Count; k++)
-                others[k] = c2d_from_lane_xor(items[IsMirrored ? Count - 1 - k : k], bits);
+            for (int k = First; k < First + Size / 2; k++)
+                put_in_order(k, k + Size / 2);
+            merge_own<First, Size / 2>();
+            merge_own<First + Size / 2, Size / 2>();
         }
-        C2D_UNROLL
-        for (int k = 0; k < Count; k++)
-            items[k] = (others[k] < items[k]) == !(own & side) ? others[k] : items[k];
+    }
+
+    // With the thread whose number differs in `bits`. The one that has `side` keeps the later words.
+    template <bool AreMixed, bool IsMirrored>
+    C2D_DEVICE void exchange(int bits, int side, bool merges) const
+    {
+        const int own = (int)threadIdx.x;
+        const bool is_high = own & side;
+        const auto keep = [&](Word &mine, Word other) {
+            if constexpr (sizeof(Word) == 4)
+                mine = !merges ? mine : is_high ? c2d_later(mine, other) : c2d_earlier(mine, other);
+            else
+                mine = merges && (other < mine) != is_high ? other : mine;
+        };
+        if (!AreMixed && bits >= C2D_WARP) {
+            __syncthreads();
+            C2D_UNROLL
+            for (int k = 0; k < Count; k++)
+                if (team)
+                    shared[k * C2D_WARP + own / C2D_WARP * (Count - 1) * C2D_WARP + own] = words[k];
+            __syncthreads();
+            const int other = own ^ bits;
+            C2D_UNROLL
+            for (int k = 0; k < Count; k++)
+                if (team)
+                    keep(words[k], shared[(IsMirrored ? Count - 1 - k : k) * C2D_WARP +
+                                          other / C2D_WARP * (Count - 1) * C2D_WARP + other]);
+        } else if (AreMixed || team) {
+            C2D_UNROLL
+            for (int k = 0; k < Count / 2; k++) {
+                const Word front = c2d_exchange(words[k], bits);
+                const Word back = c2d_exchange(words[Count - 1 - k], bits);
+                keep(words[k], IsMirrored ? back : front);
+                keep(words[Count - 1 - k], IsMirrored ? front : back);
+            }
+        }
     }
 };
 
