@@ -14,7 +14,7 @@ from job import Job, Tensors, as_tuple
 from results import SMALL
 from torch import Tensor
 
-FAMILIES = ["tensors", "images", "science", "programs", "planes", "steps"]
+FAMILIES = ["tensors", "images", "science", "programs", "planes", "steps", "orders"]
 
 Maker = TypeVar("Maker", bound=Callable[..., Job])
 

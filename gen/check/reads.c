@@ -378,8 +378,10 @@ Vector read_in_own_row(Checker *checker, const Array *array, const Value *col, S
         return failed;
     const Value *const index[AXES] = {own_index(checker, array, ROWS), col,
                                       own_index(checker, array, PLANES)};
+    Access *const access = new_access(checker, operand->source);
+    access->has_its_col = true;
     return read_access(
-        checker, new_access(checker, operand->source), index,
+        checker, access, index,
         shape_of_domain(checker, domain_of_element(checker, array, 0), array->name, span));
 }
 

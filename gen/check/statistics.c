@@ -185,7 +185,11 @@ Vector check_winner_loop(Checker *checker, const Expr *call)
 
 /* ---- The median of a few terms: a sorting network, without what the middle does not need ---- */
 
-typedef LIST(Vector) Terms;
+typedef struct Terms {
+    Vector **items;
+    int count;
+    int row_length; /* the trips of the innermost loop */
+} Terms;
 
 /* The bounds are known to be constants. */
 static bool write_out_terms(Checker *checker, const Expr *call, int first_argument, Terms *terms)
@@ -199,6 +203,7 @@ static bool write_out_terms(Checker *checker, const Expr *call, int first_argume
     }
     const Value *bounds[2];
     bool is_sound = check_loop_head(checker, call, first_argument, bounds);
+    terms->row_length = is_sound ? (int)(bounds[1]->range.low - bounds[0]->range.low + 1) : 1;
     const int kept = checker->frame->in_scope.count;
     for (Wide k = is_sound ? bounds[0]->range.low : 0; is_sound && k <= bounds[1]->range.low; k++) {
         add_binding(checker, (Binding){BOUND_BY_LOOP, next->text,
@@ -216,30 +221,77 @@ typedef struct Comparator {
 
 typedef LIST(Comparator) Network;
 
-/* Batcher's merge exchange, with what the middle wire needs of each comparator. */
-static Network network_for(Arena *arena, int count)
+/* The places of some terms, from the least to the greatest. */
+typedef struct Wires {
+    int count, at[MOST_NETWORK_TERMS];
+} Wires;
+
+static void add_in_order(Arena *arena, Network *network, Wires *wires, int low, int high)
 {
-    Network network = {0};
-    for (int run = 1; run < count; run *= 2)
-        for (int distance = run; distance > 0; distance /= 2)
-            for (int low = distance % run; low + distance < count; low++) {
-                const int high = low + distance;
-                if ((low - distance % run) / distance % 2 || low / (2 * run) != high / (2 * run))
-                    continue;
-                Comparator *const comparator = NEW(arena, Comparator);
-                *comparator = (Comparator){.low = low, .high = high};
-                PUSH(arena, network, comparator);
-            }
+    Comparator *const comparator = NEW(arena, Comparator);
+    *comparator = (Comparator){.low = low, .high = high};
+    PUSH(arena, *network, comparator);
+    wires->at[wires->count++] = low;
+    wires->at[wires->count++] = high;
+}
+
+static Wires every_second(Wires all, int first)
+{
+    Wires own = {0};
+    for (int k = first; k < all.count; k += 2)
+        own.at[own.count++] = all.at[k];
+    return own;
+}
+
+/* Batcher's odd-even merge. */
+static Wires merged(Arena *arena, Network *network, Wires a, Wires b)
+{
+    Wires all = {0};
+    if (!a.count || !b.count)
+        return a.count ? a : b;
+    if (a.count == 1 && b.count == 1) {
+        add_in_order(arena, network, &all, a.at[0], b.at[0]);
+        return all;
+    }
+    const Wires even = merged(arena, network, every_second(a, 0), every_second(b, 0));
+    const Wires odd = merged(arena, network, every_second(a, 1), every_second(b, 1));
+    for (int k = 0; k < even.count || k <= odd.count; k++) {
+        if (k > 0 && k < even.count && k <= odd.count)
+            add_in_order(arena, network, &all, odd.at[k - 1], even.at[k]);
+        else
+            all.at[all.count++] = k < even.count ? even.at[k] : odd.at[k - 1];
+    }
+    return all;
+}
+
+/* Sorts each row of a window, and merges the rows in pairs, fours and so on. So the windows that
+ * lie one above the other have most steps in common, which a GPU's compiler finds. */
+static Wires sorted(Arena *arena, Network *network, int first, int count, int row_length)
+{
+    if (count == 1)
+        return (Wires){1, {first}};
+    int half = count > row_length ? row_length : 1;
+    while (2 * half < count)
+        half *= 2;
+    half = count > row_length ? half : (count + 1) / 2;
+    const Wires low = sorted(arena, network, first, half, row_length);
+    return merged(arena, network, low, sorted(arena, network, first + half, count - half, row_length));
+}
+
+/* Marks what the median needs of each comparator, and returns its place. */
+static int build_network(Arena *arena, Network *network, int count, int row_length)
+{
+    const int middle = sorted(arena, network, 0, count, row_length).at[count / 2];
     bool is_needed[MOST_NETWORK_TERMS] = {0};
-    is_needed[count / 2] = true;
-    for (int k = network.count - 1; k >= 0; k--) {
-        Comparator *const comparator = network.items[k];
+    is_needed[middle] = true;
+    for (int k = network->count - 1; k >= 0; k--) {
+        Comparator *const comparator = network->items[k];
         comparator->needs_low = is_needed[comparator->low];
         comparator->needs_high = is_needed[comparator->high];
         is_needed[comparator->low] = is_needed[comparator->high] =
             comparator->needs_low || comparator->needs_high;
     }
-    return network;
+    return middle;
 }
 
 static Vector extremes_of(Checker *checker, const char *name, Vector a, Vector b)
@@ -257,7 +309,8 @@ static Vector median_by_network(Checker *checker, const Expr *call)
     Terms terms = {0};
     if (!write_out_terms(checker, call, 0, &terms) || !terms.count)
         return failed;
-    const Network network = network_for(checker->arena, terms.count);
+    Network network = {0};
+    const int middle = build_network(checker->arena, &network, terms.count, terms.row_length);
     FOR_EACH (Comparator, comparator, network) {
         Vector *const low = terms.items[comparator->low], *const high =
                                                               terms.items[comparator->high];
@@ -266,7 +319,7 @@ static Vector median_by_network(Checker *checker, const Expr *call)
         *high = comparator->needs_high ? extremes_of(checker, "max", *low, *high) : *high;
         *low = lesser;
     }
-    return *terms.items[terms.count / 2];
+    return *terms.items[middle];
 }
 
 /* ---- The median of many terms: their range is halved, and cut back to the terms in it ---- */

@@ -40,6 +40,7 @@ typedef struct Access {
     bool is_foreign, may_lack_planes; /* notes of that file */
     bool is_history;                  /* a recurrence reads what it stored for an earlier element */
     bool is_rare;                     /* few elements make this read of their own old value */
+    bool has_its_col; /* the prelude, which makes the read, keeps that inside */
     bool is_near; /* see stencil.h */
     /* The rest is for a nest, where every read without a tile crosses planes. */
     const struct NestTile

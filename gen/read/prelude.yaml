@@ -25,14 +25,17 @@ bicubic(a, y, x): |
 
 cross(a, b): a.yzx * b.zxy - a.zxy * b.yzx
 
-# NaN is above every edge.
+or_shifted(n, by): n | n >> by
+bit_length(n): |
+  let within_bytes = or_shifted(or_shifted(or_shifted(n, 1), 2), 4)
+  return popcount(or_shifted(or_shifted(or_shifted(within_bytes, 8), 16), 32))
+
+# NaN is above every edge. The trips depend only on the row's length.
 search(edges, x): |
   var below = int64(0)
-  var left = int64(edges.cols)
-  while (left > 0) {
-      let middle = left >> 1
-      let is_past = in_row(edges, below + middle) <= x || x != x
-      below += is_past ? middle + 1 : 0
-      left = is_past ? left - middle - 1 : middle
+  let count = int64(edges.cols)
+  for (k = 0; k < bit_length(count); k++) {
+      let step = ((count >> k) + 1) >> 1
+      if (in_row(edges, below + step - 1) <= x) below += step
   }
-  return below
+  return x != x ? count : below

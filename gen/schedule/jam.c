@@ -43,11 +43,26 @@ void find_facts(StagePlan *plan)
     note_facts(plan, plan->body, true);
 }
 
-static bool gains_from_jam(const void *context, const Value *value)
+/* One that waits for the trip before it, as in a search. Only other elements' can fill that time. */
+static bool is_chased_read(const StagePlan *plan, const Value *value)
 {
-    const StagePlan *const plan = context;
+    return plan->device == ON_GPU && value->kind == VALUE_READ && uses_state(value);
+}
+
+bool gains_without_tiles(const void *plan, const Value *value)
+{
+    return is_trip_sheet(plan, value) || is_chased_read(plan, value);
+}
+
+static bool is_at_hand(const StagePlan *plan, const Value *value)
+{
     return value->kind == VALUE_READ &&
            (tile_for(plan->program->arena, plan, value) || is_trip_sheet(plan, value));
+}
+
+static bool gains_from_jam(const void *context, const Value *value)
+{
+    return is_at_hand(context, value) || is_chased_read(context, value);
 }
 
 /* `is_ready` marks the variables that can be computed before the element function. */
@@ -76,9 +91,9 @@ static bool add_cost(void *context, const Value *value)
     const bool is_read = value->kind == VALUE_READ;
     if ((is_read || value->kind == VALUE_CALL) && is_uniform(coster->plan, value))
         return false;
-    const bool is_at_hand = gains_from_jam(coster->plan, value);
-    coster->cost += is_at_hand ? 1 : own_cost(value, coster->program->op->is_fast);
-    return !is_at_hand;
+    const bool is_cheap = is_at_hand(coster->plan, value);
+    coster->cost += is_cheap ? 1 : own_cost(value, coster->program->op->is_fast);
+    return !is_cheap;
 }
 
 /* For one element. It rolls up the jammed loops that would cost too much unrolled. */

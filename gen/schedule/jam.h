@@ -12,6 +12,9 @@ void find_facts(StagePlan *plan);
 
 bool is_uniform(const StagePlan *plan, const Value *value);
 
+/* Whether it is a read for whose sake a loop is jammed, though the plan has no tiles. */
+bool gains_without_tiles(const void *plan, const Value *value);
+
 /* Moves the loops that read tiles or trips' sheets from plan->body to plan->jammed, and sets
  * plan->cost. */
 void jam_loops(StagePlan *plan);

@@ -413,7 +413,7 @@ StagePlan *plan_stage(const Program *program, const Stage *stage, Device device,
     find_tiles(program->arena, tiled);
     if (tiled->tiles.count)
         return finish_tiled(tiled, plain);
-    return freedom == MAY_STACK_PACKS && any_in_block(tiled->body, is_trip_sheet, tiled) &&
+    return freedom == MAY_STACK_PACKS && any_in_block(tiled->body, gains_without_tiles, tiled) &&
                    finish_tiled(tiled, NULL)->jammed.count
                ? tiled
                : plain;

@@ -86,7 +86,7 @@ static void settle_ties(const batch *own, const char *keys, int64_t *words, int6
 
 static void put_quantile(const batch *own, const c2d_line *line, const char *words)
 {
-    const c2d_quantile quantile = line->length ? c2d_quantile_in(line) : (c2d_quantile){0};
+    const c2d_quantile quantile = line->length ? c2d_quantile_in(&own->job, line) : (c2d_quantile){0};
     const int bytes = own->coding.word_bytes;
     int64_t chosen[C2D_QUANTILE_RANKS] = {0};
     for (int k = 0; line->length && k < C2D_QUANTILE_RANKS; k++)
@@ -99,7 +99,7 @@ static void put_results(const batch *own, int nth, void *words)
     const c2d_order_job *const job = &own->job;
     const c2d_line *const line = &own->lines[nth];
     const int64_t count = own->word_counts[nth];
-    const char *const keys = line->arrays[C2D_ORDER_KEYS];
+    const char *const keys = c2d_in_line(job, line, C2D_ORDER_KEYS, 0);
     if (own->has_tags) {
         settle_ties(own, keys, words, count, own->excerpts[nth]);
         c2d_put_tagged(job, &own->coding, line, words, c2d_min_i64(count, job->wanted), own->spare);
@@ -112,7 +112,7 @@ static void put_results(const batch *own, int nth, void *words)
         return;
     }
     c2d_restore_zeros(&own->coding, keys, count, words);
-    c2d_decode(&own->coding, words, count, line->arrays[C2D_ORDER_VALUES],
+    c2d_decode(&own->coding, words, count, c2d_in_line(job, line, C2D_ORDER_VALUES, 0),
                    job->arrays[C2D_ORDER_VALUES].step);
 }
 
@@ -133,7 +133,7 @@ static void finish_batch(batch *own)
 
 static void add_line(batch *own, c2d_line line)
 {
-    const char *const keys = line.arrays[C2D_ORDER_KEYS];
+    const char *const keys = c2d_in_line(&own->job, &line, C2D_ORDER_KEYS, 0);
     void *const words = own->words + own->bytes;
     int64_t count = line.length;
     if (own->has_tags)

@@ -160,18 +160,20 @@ void c2d_put_tagged(const c2d_order_job *job, const c2d_coding *coding, const c2
                     const int64_t *words, int64_t count, uint64_t *spare)
 {
     const bool has_values = job->arrays[C2D_ORDER_VALUES].data;
+    const char *const keys = c2d_in_line(job, line, C2D_ORDER_KEYS, 0);
+    const c2d_line_layout values = job->arrays[C2D_ORDER_VALUES];
+    char *const first_value = c2d_in_line(job, line, C2D_ORDER_VALUES, 0);
     /* All are read before any is written, since a target may be the keys. */
     for (int64_t k = 0; has_values && k < count; k++) {
-        const char *const key =
-            line->arrays[C2D_ORDER_KEYS] + c2d_place_in(coding, words[k]) * coding->step;
+        const char *const key = keys + c2d_place_in(coding, words[k]) * coding->step;
         const uint64_t bits = c2d_load_bits(key, coding->form.bytes);
         spare[k] = (int64_t)(bits & INT64_MAX) > coding->form.largest ? (uint64_t)coding->form.nan : bits;
     }
     for (int64_t k = 0; has_values && k < count; k++)
-        c2d_put_word(job, line, C2D_ORDER_VALUES, k, spare[k] >> (64 - 8 * coding->form.bytes));
+        c2d_store_word(first_value + k * values.step, values.bytes, spare[k] >> (64 - 8 * coding->form.bytes));
     if (job->arrays[C2D_ORDER_PLACES].data)
         put_any_places(coding, words, count, &job->arrays[C2D_ORDER_PLACES],
-                       line->arrays[C2D_ORDER_PLACES]);
+                       c2d_in_line(job, line, C2D_ORDER_PLACES, 0));
     for (int64_t k = 0; job->arrays[C2D_ORDER_RANKS].data && k < count; k++)
         c2d_put_word(job, line, C2D_ORDER_RANKS, c2d_place_in(coding, words[k]), (uint64_t)k);
 }

@@ -47,7 +47,7 @@ static void look_at_arrays(c2d_order_plan *plan, const c2d_order_job *job)
     plan->loads_quads = !job->span && job->length % QUAD == 0 && keys->bytes == 4 && has_aligned_quads(keys);
     plan->stores_quads = !job->span && c2d_min_i64(job->length, job->wanted) % QUAD == 0 &&
                          has_aligned_quads(values) && has_aligned_quads(places);
-    plan->results_adjoin = job->form == C2D_SORT && !has_ranks && !plan->stores_quads &&
+    plan->results_adjoin = job->form == C2D_SORT && !has_ranks &&
                            do_lines_adjoin(job, values) && do_lines_adjoin(job, places);
 }
 
@@ -89,6 +89,7 @@ static void plan_selection(c2d_order_plan *plan, const c2d_order_job *job)
     const int64_t few_lines_lanes = c2d_min_i64(plan->span / QUAD / 4, 128 * C2D_PIECES_TO_FILL_A_GPU / job->lines);
     const int64_t useful = job->span ? BLOCK / 2 : c2d_max_i64(plan->span / QUAD / QUADS_OF_THREAD, few_lines_lanes);
     plan->lanes = (int)c2d_max_i64(lanes, power_from(c2d_min_i64(useful, BLOCK) + 1) / 2);
+    plan->merging_lanes = (int)c2d_max_i64(lanes, c2d_min_i64(power_from(job->longest / plan->span * job->wanted / 8), BLOCK));
     plan->kept = job->wanted;
 }
 

@@ -31,33 +31,31 @@ typedef struct c2d_order_job {
 } c2d_order_job;
 
 typedef struct c2d_line {
-    char *arrays[C2D_ORDER_ROLES];
+    int64_t group, in_group;
     int64_t length; /* or -1 if there is no such line */
 } c2d_line;
-
-C2D_FUNCTION int64_t c2d_group_of(const c2d_order_job *job, int64_t line)
-{
-    return job->lines_in_group == 1 ? line : job->lines_in_group == job->lines ? 0 : line / job->lines_in_group;
-}
 
 C2D_FUNCTION c2d_line c2d_line_at(const c2d_order_job *job, int64_t number)
 {
     const int64_t *const starts = job->arrays[C2D_ORDER_KEYS].starts;
-    const int64_t group = c2d_group_of(job, number);
-    c2d_line line = {{NULL}, -1};
-    if (number >= job->lines ||
-        (job->packed_planes && number >= starts[job->packed_planes] - starts[0]))
-        return line;
-    line.length = job->length * (job->span ? starts[group + job->span] - starts[group] : 1);
-    C2D_UNROLL
-    for (int role = 0; role < C2D_ORDER_ROLES; role++) {
-        const c2d_line_layout *const array = &job->arrays[role];
-        if (array->data)
-            line.arrays[role] = array->data +
-                                (array->starts ? array->starts[group] : group) * array->group_step +
-                                (number - group * job->lines_in_group) * array->line_step;
-    }
+    const int64_t group = job->lines_in_group == job->lines ? 0 : job->lines_in_group == 1 ? number : number / job->lines_in_group;
+    const bool exists = number < job->lines && !(job->packed_planes && number >= starts[job->packed_planes] - starts[0]);
+    const c2d_line line = {exists ? group : 0, exists ? number - group * job->lines_in_group : 0,
+                           !exists ? -1 : job->span ? job->length * (starts[group + job->span] - starts[group]) : job->length};
     return line;
+}
+
+/* The address of one of the line's elements, in an array that the ordering has. */
+C2D_FUNCTION char *c2d_in_line(const c2d_order_job *job, const c2d_line *line, c2d_order_role role, int64_t position)
+{
+    const c2d_line_layout *const array = &job->arrays[role];
+    const int64_t offset = (array->starts ? array->starts[line->group] : line->group) * array->group_step +
+                           line->in_group * array->line_step + position * array->step;
+#ifndef __CUDA_ARCH__
+    if (!array->data) /* since it is empty */
+        return NULL;
+#endif
+    return array->data + offset;
 }
 
 /* ---- Results ---- */
@@ -67,7 +65,7 @@ C2D_FUNCTION void c2d_put_word(const c2d_order_job *job, const c2d_line *line, c
 {
     const c2d_line_layout *const array = &job->arrays[role];
     if (array->data)
-        c2d_store_word(line->arrays[role] + position * array->step, array->bytes, word);
+        c2d_store_word(c2d_in_line(job, line, role, position), array->bytes, word);
 }
 
 /* For the ranks that a line is too short for: the type's lowest value, and -1. */
@@ -87,10 +85,9 @@ typedef struct c2d_quantile {
 } c2d_quantile;
 
 /* The line must not be empty. */
-C2D_FUNCTION c2d_quantile c2d_quantile_in(const c2d_line *line)
+C2D_FUNCTION c2d_quantile c2d_quantile_in(const c2d_order_job *job, const c2d_line *line)
 {
-    const char *const given = line->arrays[C2D_ORDER_FRACTIONS];
-    const double fraction = given ? *(const double *)given : 0.5;
+    const double fraction = job->arrays[C2D_ORDER_FRACTIONS].data ? *(const double *)c2d_in_line(job, line, C2D_ORDER_FRACTIONS, 0) : 0.5;
     const int64_t last = line->length - 1;
     const double position = c2d_mul_f64(fraction > 1   ? 1
                                         : fraction > 0 ? fraction
@@ -112,7 +109,7 @@ C2D_FUNCTION void c2d_put_quantile(const c2d_order_job *job, const c2d_line *lin
     if (line->length && !isnan(weight) && !isnan(c2d_number_of(&job->keys, keys[2]))) {
         const double low = c2d_number_of(&job->keys, keys[0]) + 0.0;
         const double high = c2d_number_of(&job->keys, keys[1]) + 0.0;
-        const bool is_median = !line->arrays[C2D_ORDER_FRACTIONS];
+        const bool is_median = !job->arrays[C2D_ORDER_FRACTIONS].data;
         result = low == high ? low
                  : is_median || isinf(high - low)
                      ? c2d_mul_f64(low, 1 - weight) + c2d_mul_f64(high, weight)
@@ -137,7 +134,7 @@ typedef enum c2d_order_method { C2D_BY_SORTING, C2D_BY_SELECTION, C2D_BY_DIGITS 
 typedef struct c2d_order_plan {
     c2d_order_method method;
     int word_bytes; /* of a sort; see thread/words.cuh */
-    int lanes;      /* of a team that selects */
+    int lanes, merging_lanes; /* of a team that selects from a piece, or from the pieces' results */
     bool has_tags, are_columns, loads_quads, stores_quads, results_adjoin;
     int64_t span, kept;  /* of a piece: its elements, and the results that it leaves in a run */
     int64_t in_line;     /* at most */

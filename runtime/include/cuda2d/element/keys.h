@@ -22,12 +22,15 @@ typedef struct c2d_key_form {
     {                                                                                              \
         return bits ^ (bits >> (size - 1) & (Key)(form->flips >> (shift)));                        \
     }                                                                                              \
-    C2D_FUNCTION Key c2d_plain_key_##size(const c2d_key_form *form, Key bits)                      \
-    {                                                                                              \
-        const bool is_nan = (bits & INT##size##_MAX) > (Key)(form->largest >> (shift));            \
-        return (is_nan ? (Key)(form->nan >> (shift)) : c2d_flipped_##size(form, bits)) ^           \
-               (Key)(form->bias >> (shift));                                                       \
-    }                                                                                              \
+    C2D_FUNCTION Key c2d_key_of_number_##size(const c2d_key_form *form, Key bits) \
+    { \
+        return c2d_flipped_##size(form, bits) ^ (Key)(form->bias >> (shift)); \
+    } \
+    C2D_FUNCTION Key c2d_plain_key_##size(const c2d_key_form *form, Key bits) \
+    { \
+        const Key key = c2d_key_of_number_##size(form, bits), nan = (Key)(form->nan >> (shift)); \
+        return (bits & INT##size##_MAX) > (Key)(form->largest >> (shift)) ? nan : key; \
+    } \
     C2D_FUNCTION Key c2d_bits_of_key_##size(const c2d_key_form *form, Key plain)                   \
     {                                                                                              \
         return c2d_flipped_##size(form, plain ^ (Key)(form->bias >> (shift)));                     \

@@ -15,7 +15,6 @@
 struct c2d_selection {
     c2d_order_job job;
     c2d_order_plan plan;
-    bool merges; // the pieces' results, which an earlier launch has left
 };
 
 template <class T>
@@ -64,7 +63,7 @@ C2D_DEVICE void c2d_select_from(const c2d_stretch<Keys> &stretch, const c2d_key_
     stretch.for_own_quads(lane, lanes, [&](const auto &quad, bool) {
         Key least = c2d_tied_key(form, quad.bits[0]);
         C2D_UNROLL
-        for (int k = 1; k < C2D_QUAD; k++)
+        for (int k = 1; k < Keys::width; k++)
             least = c2d_earlier(least, c2d_tied_key(form, quad.bits[k]));
         const bool is_first = least < best[0], is_second = least < best[1];
         numbers[1] = is_first ? numbers[0] : is_second ? quad.number : numbers[1];
@@ -74,15 +73,18 @@ C2D_DEVICE void c2d_select_from(const c2d_stretch<Keys> &stretch, const c2d_key_
         best[0] = c2d_earlier(best[0], least);
     });
     numbers[1] += numbers[1] == numbers[0] ? lanes : 0;
-    const auto word_at = [&](int nth, int place_in_quad) {
-        const int place = c2d_max_i32(stretch.first_of(numbers[nth]) + place_in_quad, 0);
-        return numbers[nth] < quads ? Tagged::word(best[nth], 2 * (Tag)place + (place_in_quad > 0))
+    const auto word_at = [&](int nth, bool is_at_end) {
+        const int place = c2d_max_i32(stretch.first_of(numbers[nth]) + is_at_end * (Keys::width - 1), 0);
+        return numbers[nth] < quads ? Tagged::word(best[nth], 2 * (Tag)place + is_at_end)
                                     : c2d_padding<Word>();
     };
 
     // Each 32 threads vouch for their share of the wanted.
-    const int group = lane / C2D_WARP, groups = (lanes + C2D_WARP - 1) / C2D_WARP;
-    const Word leader = word_at(0, C2D_QUAD - 1);
+    const int group = lane / C2D_WARP;
+    int groups = (lanes + C2D_WARP - 1) / C2D_WARP;
+    while (groups * C2D_WARP > quads && groups / 2 * C2D_WARP >= wanted)
+        groups /= 2;
+    const Word leader = word_at(0, true);
     room.leaders[lane] = leader;
     if (lane % C2D_WARP == 0)
         room.bounds[group] = c2d_padding<Word>();
@@ -102,7 +104,7 @@ C2D_DEVICE void c2d_select_from(const c2d_stretch<Keys> &stretch, const c2d_key_
     const auto offer = [&](int number) {
         const auto quad = stretch.any_quad(number);
         C2D_UNROLL
-        for (int k = 0; k < C2D_QUAD; k++) {
+        for (int k = 0; k < Keys::width; k++) {
             const Word word = Tagged::of_element(form, quad.bits[k], (Tag)(quad.first + k));
             if (stretch.has(quad.first + k) && !(bound < word)) {
                 const int slot = atomicAdd(room.counts, 1);
@@ -113,7 +115,7 @@ C2D_DEVICE void c2d_select_from(const c2d_stretch<Keys> &stretch, const c2d_key_
     };
     // If more pass than there is room for, those that were kept give a tighter bound.
     for (bool is_done = false;;) {
-        const auto passes = [&](int nth) { return numbers[nth] < quads && !(bound < word_at(nth, 0)); };
+        const auto passes = [&](int nth) { return numbers[nth] < quads && !(bound < word_at(nth, false)); };
         const int own_quads = is_done || !passes(0) ? 0 : passes(1) ? 2 : 1;
         const bool is_busy =
             own_quads == 2 && best[2] <= Tagged::key_of(bound) && lane + 2 * lanes < quads;
@@ -151,40 +153,41 @@ C2D_DEVICE void c2d_select_from(const c2d_stretch<Keys> &stretch, const c2d_key_
     }
 }
 
-// keys_of(line's number, line, first place) gives the keys of a piece.
-template <class KeysOf> C2D_DEVICE void c2d_select(const c2d_selection &schedule, const KeysOf &keys_of)
+// keys_of(index, piece, line) gives the keys of a piece. If it `Merges`, those are the results of
+// all of the line's pieces, which an earlier launch has left.
+template <bool Merges, class KeysOf> C2D_DEVICE void c2d_select(const c2d_selection &schedule, const KeysOf &keys_of)
 {
     const c2d_order_job &job = schedule.job;
     const c2d_order_plan &plan = schedule.plan;
-    const int lanes = plan.lanes, lane_shift = 31 - __clz(lanes), thread = (int)threadIdx.x;
+    const int lanes = Merges ? plan.merging_lanes : plan.lanes, lane_shift = 31 - __clz(lanes), thread = (int)threadIdx.x;
     const int teams = (int)blockDim.x >> lane_shift, wanted = (int)job.wanted;
     // Neighbouring threads go along memory.
     const int team = plan.are_columns ? thread & (teams - 1) : thread >> lane_shift;
     const int lane = plan.are_columns ? thread >> (31 - __clz(teams)) : thread & (lanes - 1);
     c2d_await_earlier_kernels();
-    const int64_t count = schedule.merges && !plan.list ? job.lines : c2d_count_pieces(&job, &plan);
+    const int64_t count = Merges && !plan.list ? job.lines : c2d_count_pieces(&job, &plan);
     for (int64_t first = (int64_t)blockIdx.x * teams; first < count; first += (int64_t)gridDim.x * teams) {
-        const int64_t index = (first + team) * (schedule.merges && !plan.list ? plan.in_line : 1);
+        const int64_t index = (first + team) * (Merges && !plan.list ? plan.in_line : 1);
         const c2d_order_piece piece =
             first + team < count ? c2d_piece_at(&plan, index) : c2d_order_piece{job.lines, 0};
         const c2d_line line = c2d_line_at(&job, piece.line);
-        const bool is_split = line.length > plan.span, is_final = schedule.merges || !is_split;
-        const bool has_work = line.length >= 0 && (!schedule.merges || (is_split && !piece.number));
+        const bool is_split = line.length > plan.span, is_final = Merges || !is_split;
+        const bool has_work = line.length >= 0 && (!Merges || (is_split && !piece.number));
         const int64_t start = piece.number * plan.span;
         int64_t length = c2d_min_i64(line.length - start, plan.span);
-        if (schedule.merges && has_work) {
+        if (Merges && has_work) {
             const int64_t whole_pieces = (line.length - 1) / plan.span;
             length = whole_pieces * wanted + c2d_min_i64(line.length - whole_pieces * plan.span, wanted);
         }
         using Keys = decltype(keys_of(index, piece, line));
         using T = typename Keys::type;
         using Tagged = c2d_tagged<c2d_selected_word<T>>;
-        const c2d_stretch<Keys> stretch = {has_work ? keys_of(index, piece, line) : keys_of(0, {0, 0}, {}),
+        const c2d_stretch<Keys> stretch = {keys_of(has_work ? index : 0, has_work ? piece : c2d_order_piece{}, line),
                                            has_work ? (int)length : 0};
-        c2d_select_from(stretch, job.keys, wanted, team, lane, lanes, [&](int rank, auto word) {
+        c2d_select_from(stretch, c2d_in_registers(job.keys), wanted, team, lane, lanes, [&](int rank, auto word) {
             int64_t *const places = (int64_t *)plan.runs[1] + index * wanted;
             const int64_t own = (int64_t)(Tagged::tag_of(word) / 2);
-            const int64_t place = schedule.merges ? places[own] : start + own;
+            const int64_t place = Merges ? places[own] : start + own;
             const T bits = (T)Tagged::bits_of(job.keys, word);
             if (is_final) {
                 c2d_put_word(&job, &line, C2D_ORDER_VALUES, rank, bits);
@@ -204,6 +207,7 @@ template <class T, class Compute> struct c2d_computed_keys {
     using type = std::conditional_t<
         sizeof(T) == 8, uint64_t,
         std::conditional_t<sizeof(T) == 4, uint32_t, std::conditional_t<sizeof(T) == 2, uint16_t, uint8_t>>>;
+    static constexpr int width = C2D_QUAD;
     const Compute &compute;
     int64_t plane, i, start;
 
@@ -218,29 +222,25 @@ template <class T, class Compute> struct c2d_computed_keys {
         return bits;
     }
 
-    C2D_DEVICE c2d_bytes<C2D_QUAD * sizeof(T)> quad_at(int64_t place) const
-    {
-        const type all[] = {at(place), at(place + 1), at(place + 2), at(place + 3)};
-        return c2d_pack_up<type, C2D_QUAD>(all);
-    }
+    C2D_DEVICE auto quad_at(int64_t place) const { return c2d_quad_from_elements(*this, place); }
 };
 
 template <class T, class Compute>
 C2D_DEVICE void c2d_select_in_rows(const c2d_selection &schedule, const Compute &compute)
 {
-    c2d_select(schedule, [&](int64_t, c2d_order_piece piece, const c2d_line &) {
-        const int64_t plane = c2d_group_of(&schedule.job, piece.line);
-        return c2d_computed_keys<T, Compute>{compute, plane, piece.line - plane * schedule.job.lines_in_group,
+    c2d_select</*Merges=*/false>(schedule, [&](int64_t, c2d_order_piece piece, const c2d_line &line) {
+        return c2d_computed_keys<T, Compute>{compute, line.group, line.in_group,
                                              piece.number * schedule.plan.span};
     });
 }
 
-template <class T> static c2d_blocks c2d_blocks_to_select(const c2d_selection &schedule)
+template <class T, bool Merges = false> static c2d_blocks c2d_blocks_to_select(const c2d_selection &schedule)
 {
     const c2d_order_plan &plan = schedule.plan;
-    const int threads = c2d_max_i32(plan.lanes, plan.are_columns ? C2D_THREADS : C2D_THREADS / 2);
-    const int teams = threads / plan.lanes;
-    return {c2d_blocks_for_pieces(&plan, c2d_ceil_div(schedule.merges && !plan.list ? schedule.job.lines : plan.count, teams)),
+    const int lanes = Merges ? plan.merging_lanes : plan.lanes;
+    const int threads = c2d_max_i32(lanes, plan.are_columns ? C2D_THREADS : C2D_THREADS / 2);
+    const int teams = threads / lanes;
+    return {c2d_blocks_for_pieces(&plan, c2d_ceil_div(Merges && !plan.list ? schedule.job.lines : plan.count, teams)),
             threads, threads * c2d_selection_room<c2d_selected_word<T>>::bytes_of_thread + teams * 16};
 }
 
@@ -248,7 +248,7 @@ template <class T, class Args>
 static void c2d_launch_selection(c2d_call *call, const c2d_order_job *job, const c2d_order_plan *plan,
                                  const Args &args, c2d_kernel<c2d_selection, Args> kernel)
 {
-    const c2d_selection schedule = {*job, *plan, false};
+    const c2d_selection schedule = {*job, *plan};
     c2d_launch_blocks(call, kernel, c2d_blocks_to_select<T>(schedule), schedule, args);
 }
 

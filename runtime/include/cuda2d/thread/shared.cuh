@@ -32,6 +32,14 @@ C2D_DEVICE char *c2d_global(char *address)
     return address;
 }
 
+// For an address in global memory that goes up in steps, perhaps beyond its array. The compiler
+// would work out each from the first.
+C2D_DEVICE char *c2d_moved_on(char *address, int64_t step)
+{
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not leave its object
+    return c2d_global((char *)(uintptr_t)c2d_hidden((int64_t)((uintptr_t)address + (uintptr_t)step)));
+}
+
 // A place in shared memory is a number. Were it a pointer, the compiler would work out where that
 // memory starts again at each use.
 C2D_DEVICE int c2d_start_of_shared()

@@ -49,9 +49,20 @@ template <class Key, class T> C2D_DEVICE Key c2d_top_bits(T bits)
     return (Key)((std::make_unsigned_t<Key>)bits << 8 * (sizeof(Key) - sizeof(T)));
 }
 
+// Or the compiler would fetch its numbers from the kernel's arguments for each element.
+C2D_DEVICE c2d_key_form c2d_in_registers(c2d_key_form form)
+{
+    int64_t *const numbers[] = {&form.largest, &form.nan, &form.flips, &form.bias, &form.reversal};
+    C2D_UNROLL
+    for (int64_t *const number : numbers)
+        *number = (int64_t)((uint64_t)c2d_in_a_register((uint32_t)(*number >> 32)) << 32 | (uint32_t)*number);
+    return form;
+}
+
 #define C2D_FOR_EITHER_KEY(name)                                                                   \
     C2D_DEVICE auto name(const c2d_key_form &form, int32_t bits) { return name##_32(&form, bits); } \
     C2D_DEVICE auto name(const c2d_key_form &form, int64_t bits) { return name##_64(&form, bits); }
+C2D_FOR_EITHER_KEY(c2d_key_of_number)
 C2D_FOR_EITHER_KEY(c2d_plain_key)
 C2D_FOR_EITHER_KEY(c2d_tied_key)
 C2D_FOR_EITHER_KEY(c2d_bits_of_key)

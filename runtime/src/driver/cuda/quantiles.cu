@@ -7,6 +7,7 @@
 
 namespace {
 
+constexpr int threads = 128;
 using counter = unsigned long long;
 
 // Here a key has no sign, and lies at the bottom.
@@ -49,7 +50,7 @@ C2D_DEVICE extremes count_digit(unsigned *bins, const c2d_stretch<c2d_stored_key
 {
     using Key = typename digits<T>::Key;
     Key greatest = 0, least_gap = ~(Key)0;
-    stretch.for_own_quads((int)threadIdx.x, C2D_THREADS, [&](const auto &quad, bool is_whole) {
+    stretch.for_own_quads((int)threadIdx.x, threads, [&](const auto &quad, bool is_whole) {
         C2D_UNROLL
         for (int k = 0; k < C2D_QUAD; k++) {
             const Key key = digits<T>::key_of(form, quad.bits[k]);
@@ -69,14 +70,14 @@ C2D_DEVICE extremes count_digit(unsigned *bins, const c2d_stretch<c2d_stored_key
 template <int Bins, class Count>
 C2D_DEVICE void find_bins(const Count *bins, int64_t rank, int *found, int64_t *before)
 {
-    constexpr int own_bins = Bins / C2D_THREADS;
+    constexpr int own_bins = Bins / threads;
     Count counts[own_bins], total = 0;
     C2D_UNROLL
     for (int k = 0; k < own_bins; k++)
         total += counts[k] = bins[threadIdx.x * own_bins + k];
     using Sum = c2d_sum<std::conditional_t<sizeof(Count) == 8, int64_t, int32_t>>;
     const Sum own[] = {Sum::of(total, 0)};
-    int64_t earlier = c2d_scan_in_block<C2D_THREADS / C2D_WARP>(own, 1, C2D_THREADS).before[0].result(0);
+    int64_t earlier = c2d_scan_in_block<threads / C2D_WARP>(own, 1, threads).before[0].result(0);
     if (rank + 1 >= earlier && rank < earlier + (int64_t)total) {
         C2D_UNROLL
         for (int k = 0; k < own_bins; earlier += (int64_t)counts[k++]) {
@@ -98,7 +99,7 @@ C2D_DEVICE void find_quantile(const c2d_order_job &job, const c2d_line &line,
     alignas(16) __shared__ unsigned bins[Digits::bins];
     __shared__ int found[2];
     __shared__ int64_t before;
-    const c2d_quantile quantile = c2d_quantile_in(&line);
+    const c2d_quantile quantile = c2d_quantile_in(&job, &line);
     extremes *const all_ends = totals ? (extremes *)(totals + Digits::count * Digits::bins) : nullptr;
     extremes ends = {};
     int64_t rank = quantile.ranks[0];
@@ -109,22 +110,23 @@ C2D_DEVICE void find_quantile(const c2d_order_job &job, const c2d_line &line,
         __syncthreads();
         if (threadIdx.x == 0)
             found[1] = -1;
+        const c2d_key_form form = c2d_in_registers(job.keys);
         if (digit < launch) {
             find_bins<Digits::bins>(totals + digit * Digits::bins, rank, found, &before);
             ends = *all_ends;
         } else {
-            for (int bin = (int)threadIdx.x; bin < Digits::bins; bin += C2D_THREADS)
+            for (int bin = (int)threadIdx.x; bin < Digits::bins; bin += threads)
                 bins[bin] = 0;
             __syncthreads();
             if (is_last) {
-                ends = count_digit<T, true>(bins, stretch, job.keys, low, range, shift);
-                c2d_merge_lanes(ends, C2D_THREADS);
+                ends = count_digit<T, true>(bins, stretch, form, low, range, shift);
+                c2d_merge_lanes(ends, threads);
             } else {
-                count_digit<T, false>(bins, stretch, job.keys, low, range, shift);
+                count_digit<T, false>(bins, stretch, form, low, range, shift);
                 __syncthreads();
             }
             if (totals) {
-                for (int bin = (int)threadIdx.x; bin < Digits::bins; bin += C2D_THREADS)
+                for (int bin = (int)threadIdx.x; bin < Digits::bins; bin += threads)
                     if (bins[bin])
                         atomicAdd(totals + digit * Digits::bins + bin, (counter)bins[bin]);
                 if (is_last && threadIdx.x == 0)
@@ -149,7 +151,7 @@ C2D_DEVICE void find_quantile(const c2d_order_job &job, const c2d_line &line,
 }
 
 template <class T>
-__global__ void __launch_bounds__(C2D_THREADS)
+__global__ void __launch_bounds__(threads, sizeof(T) == 8 ? 4 : 8)
     c2d_find_quantiles(const c2d_order_job job, const c2d_order_plan plan, const int launch)
 {
     c2d_await_earlier_kernels();
@@ -165,7 +167,7 @@ __global__ void __launch_bounds__(C2D_THREADS)
         const int64_t start = piece.number * plan.span;
         const int64_t slot = plan.list ? index - piece.number : piece.line;
         find_quantile<T>(job, line,
-                         {{line.arrays[C2D_ORDER_KEYS] + start * step, step},
+                         {{c2d_in_line(&job, &line, C2D_ORDER_KEYS, start), step},
                           (int)c2d_min_i64(line.length - start, plan.span)},
                          is_split ? (counter *)plan.runs[0] + slot * C2D_DIGIT_COUNTERS(sizeof(T)) : nullptr,
                          launch);
@@ -180,7 +182,7 @@ c2d_status c2d_gpu_find_quantiles(const c2d_order_job *job, const c2d_order_plan
     return c2d_for_bytes(job->keys.bytes, [&](auto bits) {
         using T = decltype(bits);
         for (int launch = 0; launch <= (plan->in_line > 1 ? digits<T>::count : 0); launch++)
-            C2D_TRY(c2d_launch_own(c2d_find_quantiles<T>, {c2d_blocks_for_pieces(plan, plan->count)},
+            C2D_TRY(c2d_launch_own(c2d_find_quantiles<T>, {c2d_blocks_for_pieces(plan, plan->count), threads},
                                    nullptr, stream, *job, *plan, launch));
         return C2D_OK;
     });

@@ -17,13 +17,13 @@ template <class Word, int Count> struct c2d_ranks {
     const c2d_order_job &job;
     const c2d_order_plan &plan;
     const Word *words;
-    int stride; // from one thread's words to the next's
+    int gap; // after each thread's
     int64_t first;
     int count, lane, lanes;
 
     C2D_DEVICE const Word &operator[](int nth) const
     {
-        return words[(unsigned)nth / Count * stride + (unsigned)nth % Count];
+        return words[nth + (int)((unsigned)nth / Count) * gap];
     }
 
     C2D_DEVICE void copy_to(Word *run) const
@@ -36,15 +36,16 @@ template <class Word, int Count> struct c2d_ranks {
     C2D_DEVICE void put_results(const c2d_line &line) const
     {
         using Tagged = c2d_tagged<Word>;
+        const c2d_key_form form = c2d_in_registers(job.keys);
         if constexpr (sizeof(Word) < 16) {
             if (!plan.has_tags)
-                return put(line, C2D_ORDER_VALUES, [&](Word key) {
-                    return (std::make_unsigned_t<Word>)c2d_bits_of_key(job.keys, key) >>
-                           8 * ((int)sizeof(Word) - job.keys.bytes);
+                return put(line, C2D_ORDER_VALUES, [&](Word key, int bytes) {
+                    return (std::make_unsigned_t<Word>)c2d_bits_of_key(form, key) >>
+                           8 * c2d_max_i32((int)sizeof(Word) - bytes, 0);
                 });
         }
-        put(line, C2D_ORDER_VALUES, [&](Word word) { return Tagged::bits_of(job.keys, word); });
-        put(line, C2D_ORDER_PLACES, [&](Word word) { return Tagged::tag_of(word) / 2; });
+        put(line, C2D_ORDER_VALUES, [&](Word word, int) { return Tagged::bits_of(form, word); });
+        put(line, C2D_ORDER_PLACES, [&](Word word, int) { return Tagged::tag_of(word) / 2; });
         for (int nth = lane; job.arrays[C2D_ORDER_RANKS].data && nth < count; nth += lanes)
             c2d_put_word(&job, &line, C2D_ORDER_RANKS, (int64_t)(Tagged::tag_of((*this)[nth]) / 2),
                          (uint64_t)(first + nth));
@@ -57,13 +58,15 @@ private:
         const c2d_line_layout &array = job.arrays[role];
         if (!array.data || count <= 0)
             return;
-        char *const target = line.arrays[role] + first * array.step;
+        char *const target = c2d_in_line(&job, &line, role, first);
         c2d_for_bytes(array.bytes, [&](auto type) {
             using T = decltype(type);
             if (!plan.stores_quads) {
-                C2D_UNROLL_BY(4)
-                for (int nth = lane; nth < count; nth += lanes)
-                    *(T *)(target + nth * array.step) = (T)result((*this)[nth]);
+                char *next = c2d_moved_on(target, lane * array.step);
+                const int64_t step = lanes * array.step;
+                C2D_UNROLL_BY(2)
+                for (int nth = lane; nth < count; nth += lanes, next = c2d_moved_on(next, step))
+                    *(T *)next = (T)result((*this)[nth], sizeof(T));
                 return;
             }
             C2D_UNROLL_BY(2)
@@ -72,7 +75,7 @@ private:
                 T results[C2D_QUAD];
                 C2D_UNROLL
                 for (int k = 0; k < C2D_QUAD; k++)
-                    results[k] = (T)result(quad.template get<Word>(k));
+                    results[k] = (T)result(quad.template get<Word>(k), sizeof(T));
                 c2d_write_aligned(target + nth * (int)sizeof(T), c2d_pack_up<T, C2D_QUAD>(results));
             }
         });
@@ -89,7 +92,7 @@ C2D_DEVICE c2d_ranks<Word, Count> c2d_stage_ranks(const c2d_order_job &job, cons
     __syncwarp();
     const int lanes = c2d_min_i32(team, C2D_WARP), lane = (int)threadIdx.x & (lanes - 1);
     const int skipped = (((int)threadIdx.x & (team - 1)) - lane) * Count;
-    return {job, plan, (own - lane)->words, (int)(sizeof *own / sizeof(Word)), first + skipped,
+    return {job, plan, (own - lane)->words, (int)(sizeof *own / sizeof(Word)) - Count, first + skipped,
             c2d_min_i32(count - skipped, lanes * Count), lane, lanes};
 }
 

@@ -40,10 +40,12 @@ template <class Word, int Count> struct c2d_network {
         C2D_DO_NOT_UNROLL
         for (int merged = 2; merged <= largest; merged *= 2) {
             const bool merges = !AreMixed || merged <= team;
-            exchange<AreMixed, /*IsMirrored=*/true>(merged - 1, merged / 2, merges);
+            bool is_turned = false;
+            exchange<AreMixed, /*IsMirrored=*/true>(merged - 1, merged / 2, merges, is_turned);
             C2D_DO_NOT_UNROLL
             for (int distance = merged / 4; distance > 0; distance /= 2)
-                exchange<AreMixed, /*IsMirrored=*/false>(distance, distance, merges);
+                exchange<AreMixed, /*IsMirrored=*/false>(distance, distance, merges, is_turned);
+            turn<AreMixed>(is_turned, false);
             if (team)
                 merge_own<0, Count>();
         }
@@ -78,17 +80,35 @@ private:
         }
     }
 
+    // A choice between a minimum and a maximum is two instructions of the busiest unit. So a thread
+    // that keeps the later words turns their order around, by a product on another unit.
+    template <bool AreMixed> static constexpr bool turns = sizeof(Word) == 4 && !AreMixed;
+
+    template <bool AreMixed> C2D_DEVICE void turn(bool &is_turned, bool is_to_be) const
+    {
+        if constexpr (turns<AreMixed>) {
+            const uint32_t factor = c2d_in_a_register(is_turned != is_to_be ? ~0U : 1U);
+            const uint32_t offset = c2d_in_a_register(is_turned != is_to_be ? ~0U : 0U);
+            C2D_UNROLL
+            for (Word &word : words)
+                word = (Word)((uint32_t)word * factor + offset);
+            is_turned = is_to_be;
+        }
+    }
+
     // With the thread whose number differs in `bits`. The one that has `side` keeps the later words.
     template <bool AreMixed, bool IsMirrored>
-    C2D_DEVICE void exchange(int bits, int side, bool merges) const
+    C2D_DEVICE void exchange(int bits, int side, bool merges, bool &is_turned) const
     {
         const int own = (int)threadIdx.x;
         const bool is_high = own & side;
+        turn<AreMixed>(is_turned, is_high);
+        const uint32_t all_ones = c2d_in_a_register(~0U); // lets the minimum take the difference too
         const auto keep = [&](Word &mine, Word other) {
-            if constexpr (sizeof(Word) == 4)
-                mine = !merges ? mine : is_high ? c2d_later(mine, other) : c2d_earlier(mine, other);
+            if constexpr (turns<AreMixed>)
+                mine = c2d_earlier(mine, (Word)(all_ones - (uint32_t)other));
             else
-                mine = merges && (other < mine) != is_high ? other : mine;
+                mine = merges & ((other < mine) != is_high) ? other : mine;
         };
         if (!AreMixed && bits >= C2D_WARP) {
             __syncthreads();

@@ -26,103 +26,115 @@ template <int Count> __host__ C2D_DEVICE int team_for(int count)
 // ---- Loads ----
 
 // A thread's words may be any of the share's, so they are those that load well.
-struct places {
-    int first, step, in_quad; // the last is 1 for quads, and else a quarter of `step`
-
-    C2D_DEVICE places(const share &own, bool in_quads)
-        : first(in_quads ? C2D_QUAD * own.lane() : own.lane()), step(C2D_QUAD * own.team),
-          in_quad(in_quads ? 1 : own.team)
-    {
-    }
-
-    C2D_DEVICE int operator[](int nth) const
-    {
-        return first + nth / C2D_QUAD * step + nth % C2D_QUAD * in_quad;
-    }
-};
-
-template <class Key, int Count>
-C2D_DEVICE void load_bits(Key (&bits)[Count], const c2d_order_job &job, const share &own, bool in_quads)
+template <bool InQuads> C2D_DEVICE int place_of(const share &own, int nth)
 {
-    const int64_t step = job.arrays[C2D_ORDER_KEYS].step;
-    const char *const first = own.count ? own.line.arrays[C2D_ORDER_KEYS] + own.start * step : nullptr;
+    return InQuads ? C2D_QUAD * own.lane() + nth / C2D_QUAD * C2D_QUAD * own.team + nth % C2D_QUAD
+                   : own.lane() + nth * own.team;
+}
+
+template <bool InQuads> C2D_DEVICE bool has(const share &own, int nth)
+{
+    const int first = InQuads ? nth / C2D_QUAD * C2D_QUAD : nth;
+    return first * own.team < own.count - place_of<InQuads>(own, 0);
+}
+
+template <bool InQuads, class Key, int Count>
+C2D_DEVICE void load_bits(Key (&bits)[Count], const c2d_order_job &job, const share &own)
+{
+    char *next = c2d_in_line(&job, &own.line, C2D_ORDER_KEYS, own.start + (own.count ? place_of<InQuads>(own, 0) : 0));
+    const int64_t step = own.team * job.arrays[C2D_ORDER_KEYS].step;
+    if constexpr (InQuads) {
+        C2D_UNROLL
+        for (int nth = 0; nth < Count; nth += C2D_QUAD) {
+            const auto quad = has<true>(own, nth) ? c2d_read_aligned<16>(next + nth * own.team * 4) : c2d_bytes<16>{};
+            C2D_UNROLL
+            for (int k = 0; k < C2D_QUAD; k++)
+                bits[nth + k] = (Key)quad.words[k];
+        }
+        return;
+    }
     c2d_for_bytes(job.keys.bytes, [&](auto type) {
         using T = decltype(type);
-        if (sizeof(Key) == 4 && sizeof(T) == 4 && in_quads) {
+        if constexpr (sizeof(T) <= sizeof(Key)) {
+            T loaded[Count] = {};
             C2D_UNROLL
-            for (int nth = 0; nth < Count; nth += C2D_QUAD) {
-                const int place = C2D_QUAD * own.lane() + nth * own.team;
-                const auto quad = place < own.count ? c2d_read_aligned<16>(first + 4 * place) : c2d_bytes<16>{};
-                C2D_UNROLL
-                for (int k = 0; k < C2D_QUAD; k++)
-                    bits[nth + k] = (Key)quad.words[k];
-            }
-        } else if constexpr (sizeof(T) <= sizeof(Key)) {
+            for (int nth = 0; nth < Count; nth++, next = c2d_moved_on(next, step))
+                if (has<false>(own, nth))
+                    loaded[nth] = *(const T *)next;
             C2D_UNROLL
-            for (int nth = 0; nth < Count; nth++) {
-                const int place = own.lane() + nth * own.team;
-                bits[nth] = place < own.count ? c2d_top_bits<Key>(*(const T *)(first + place * step)) : 0;
-            }
+            for (int nth = 0; nth < Count; nth++)
+                bits[nth] = c2d_top_bits<Key>(loaded[nth]);
         }
     });
 }
-
-template <class Word, int Count>
-C2D_DEVICE void load_tagged(Word (&words)[Count], const c2d_order_job &job, const share &own, bool in_quads)
-{
-    using Tagged = c2d_tagged<Word>;
-    typename Tagged::key bits[Count] = {};
-    load_bits(bits, job, own, in_quads);
-    const places at(own, in_quads);
-    C2D_UNROLL
-    for (int nth = 0; nth < Count; nth++)
-        words[nth] = at[nth] < own.count
-                         ? Tagged::of_element(job.keys, bits[nth], (typename Tagged::tag)(own.start + at[nth]))
-                         : c2d_padding<Word>();
-}
-
-// Returns whether it has met a -0.
-template <class Word, int Count>
-C2D_DEVICE bool load_plain(Word (&words)[Count], const c2d_order_job &job, const share &own, bool in_quads)
-{
-    load_bits(words, job, own, in_quads);
-    const places at(own, in_quads);
-    bool has_minus_zero = false;
-    C2D_UNROLL
-    for (int nth = 0; nth < Count; nth++) {
-        has_minus_zero |= c2d_is_minus_zero(job.keys, words[nth]);
-        words[nth] = at[nth] < own.count ? c2d_plain_key(job.keys, words[nth]) : c2d_padding<Word>();
-    }
-    return has_minus_zero;
-}
-
-// ---- The sort ----
 
 // Zeros of both signs keep their order. So for a while their keys are their tags, and the positive
 // ones make room, which the unused keys of NaN leave.
 constexpr int room_for_zeros = 2 * C2D_THREADS * C2D_SORTED_BYTES_OF_THREAD / 4;
 
+// Returns whether the zeros are tagged so.
+template <bool InQuads, class Word, int Count>
+C2D_DEVICE bool load_plain(Word (&words)[Count], const c2d_order_job &job, const share &own, bool spans_warps)
+{
+    const c2d_key_form form = c2d_in_registers(job.keys);
+    load_bits<InQuads>(words, job, own);
+    // Most lines have neither NaN nor -0, and three extremes show that.
+    Word least = 0, most = 0;
+    std::make_unsigned_t<Word> most_bits = 0;
+    C2D_UNROLL
+    for (const Word bits : words) {
+        least = c2d_earlier(least, bits), most = c2d_later(most, bits);
+        most_bits = c2d_later(most_bits, (decltype(most_bits))bits);
+    }
+    const Word largest = (Word)(form.largest >> (64 - 8 * sizeof(Word)));
+    const bool is_odd = c2d_is_minus_zero(form, least) || c2d_later(most, (Word)(most_bits << 1 >> 1)) > largest;
+    const bool is_any_odd = spans_warps ? __syncthreads_or(is_odd) : __ballot_sync(c2d_whole_warp, is_odd);
+    if (is_any_odd) {
+        C2D_UNROLL
+        for (int nth = 0; nth < Count; nth++) {
+            const Word key = c2d_plain_key(form, words[nth]);
+            words[nth] = key < -1 ? key : key > 0 ? key + room_for_zeros : 2 * place_of<InQuads>(own, nth) - key;
+        }
+    } else {
+        C2D_UNROLL
+        for (Word &word : words)
+            word = c2d_key_of_number(form, word);
+    }
+    C2D_UNROLL
+    for (int nth = 0; nth < Count; nth++)
+        words[nth] = has<InQuads>(own, nth) ? words[nth] : c2d_padding<Word>();
+    return is_any_odd;
+}
+
+template <bool InQuads, class Word, int Count>
+C2D_DEVICE bool load(Word (&words)[Count], const c2d_order_job &job, const c2d_order_plan &plan, const share &own, bool spans_warps)
+{
+    if constexpr (sizeof(Word) == 4 || (sizeof(Word) == 8 && !InQuads))
+        if (!plan.has_tags || InQuads)
+            return load_plain<InQuads>(words, job, own, spans_warps);
+    using Tagged = c2d_tagged<Word>;
+    const c2d_key_form form = c2d_in_registers(job.keys);
+    typename Tagged::key bits[Count] = {};
+    load_bits<InQuads>(bits, job, own);
+    C2D_UNROLL
+    for (int nth = 0; nth < Count; nth++)
+        words[nth] = Tagged::of_element(form, bits[nth], (typename Tagged::tag)own.start + place_of<InQuads>(own, nth));
+    C2D_UNROLL
+    for (int nth = 0; nth < Count; nth++)
+        words[nth] = has<InQuads>(own, nth) ? words[nth] : c2d_padding<Word>();
+    return false;
+}
+
+// ---- The sort ----
+
 template <bool AreMixed, class Word, int Count>
 C2D_DEVICE void sort(Word (&words)[Count], const c2d_order_job &job, const c2d_order_plan &plan,
                      const share &own, int largest, bool is_idle)
 {
-    const bool in_quads = !AreMixed && sizeof(Word) < 16 && plan.loads_quads;
-    bool tags_zeros = false;
-    if (sizeof(Word) == 16 || plan.has_tags) {
-        load_tagged(words, job, own, in_quads);
-    } else if constexpr (sizeof(Word) < 16) {
-        tags_zeros = load_plain(words, job, own, in_quads) && job.form == C2D_SORT;
-        tags_zeros = largest > C2D_WARP ? __syncthreads_or(tags_zeros) : __ballot_sync(c2d_whole_warp, tags_zeros);
-        if (tags_zeros) {
-            const places at(own, in_quads);
-            C2D_UNROLL
-            for (int nth = 0; nth < Count; nth++) {
-                const Word key = words[nth];
-                words[nth] = key < -1 || key == c2d_padding<Word>() ? key
-                             : key > 0 ? key + room_for_zeros : 2 * at[nth] - key;
-            }
-        }
-    }
+    constexpr bool may_load_quads = !AreMixed && sizeof(Word) < 16;
+    const bool tags_zeros = may_load_quads && plan.loads_quads
+                                ? load<may_load_quads>(words, job, plan, own, largest > C2D_WARP)
+                                : load<false>(words, job, plan, own, largest > C2D_WARP);
     c2d_network<Word, Count>{words, is_idle ? 0 : own.team, (Word *)C2D_LAUNCHED_SHARED_MEMORY}
         .template sort<AreMixed>(largest);
     if constexpr (sizeof(Word) < 16) {
@@ -136,44 +148,31 @@ C2D_DEVICE void sort(Word (&words)[Count], const c2d_order_job &job, const c2d_o
 
 // ---- Results ----
 
-// The warp has whole lines that adjoin in the results, and so stores them as one.
+// The warp has whole lines from `first_line` on, which adjoin in the results, and so are stored as one.
 template <class Word, int Count>
-C2D_DEVICE void put_adjoining(const Word (&words)[Count], const c2d_order_job &job,
-                              const c2d_order_plan &plan, const share &own)
+C2D_DEVICE c2d_ranks<Word, Count> stage_as_one(const Word (&words)[Count], const c2d_order_job &job,
+                              const c2d_order_plan &plan, const share &own, const c2d_line &first_line)
 {
     const int lane = (int)threadIdx.x % C2D_WARP;
+    const int64_t *const starts = job.arrays[C2D_ORDER_KEYS].starts;
+    const int offset = (int)(job.length * (job.span ? starts[own.line.group] - starts[first_line.group] : lane >> (31 - __clz(own.team))));
     const unsigned lanes_with_lines = __ballot_sync(c2d_whole_warp, own.line.length >= 0);
-    if (!lanes_with_lines)
-        return;
-    c2d_line all = {};
-    int offset = 0;
-    C2D_UNROLL
-    for (int role = C2D_ORDER_VALUES; role <= C2D_ORDER_PLACES; role++) {
-        if (!job.arrays[role].data)
-            continue;
-        const int bytes = (int)((uint32_t)(uintptr_t)own.line.arrays[role] -
-                                __shfl_sync(c2d_whole_warp, (uint32_t)(uintptr_t)own.line.arrays[role], 0));
-        offset = bytes >> (__ffs(job.arrays[role].bytes) - 1);
-        const uintptr_t address = (uintptr_t)own.line.arrays[role];
-        const uint64_t high = __shfl_sync(c2d_whole_warp, (uint32_t)(address >> 32), 0);
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): it has come from another lane
-        all.arrays[role] = c2d_global((char *)(high << 32 | (uint32_t)(address - (uint32_t)bytes)));
-    }
-    const int count = (int)__shfl_sync(c2d_whole_warp, (uint32_t)(offset + own.count), 31 - __clz((int)lanes_with_lines));
+    const int count = (int)__shfl_sync(c2d_whole_warp, (uint32_t)(offset + own.count), 31 - __clz((int)(lanes_with_lines | 1)));
     Word *const staged = ((c2d_staged<Word, Count> *)C2D_LAUNCHED_SHARED_MEMORY + (threadIdx.x - lane))->words;
+    const int left = own.count - own.lane() * Count;
     C2D_UNROLL
     for (int nth = 0; nth < Count; nth++)
-        if (own.lane() * Count + nth < own.count)
+        if (nth < left)
             staged[offset + own.lane() * Count + nth] = words[nth];
     __syncwarp();
-    c2d_ranks<Word, Count>{job, plan, staged, Count, 0, count, lane, C2D_WARP}.put_results(all);
+    return {job, plan, staged, 0, 0, lanes_with_lines ? count : 0, lane, C2D_WARP};
 }
 
 template <class Word, int Count>
 C2D_DEVICE void put_quantile(const c2d_order_job &job, const c2d_line &line, const c2d_ranks<Word, Count> &ranks)
 {
     if constexpr (sizeof(Word) < 16) {
-        const c2d_quantile quantile = line.length ? c2d_quantile_in(&line) : c2d_quantile{};
+        const c2d_quantile quantile = line.length ? c2d_quantile_in(&job, &line) : c2d_quantile{};
         int64_t keys[C2D_QUANTILE_RANKS];
         C2D_UNROLL
         for (int k = 0; k < C2D_QUANTILE_RANKS; k++)
@@ -182,18 +181,21 @@ C2D_DEVICE void put_quantile(const c2d_order_job &job, const c2d_line &line, con
     }
 }
 
-// `run` is NULL unless the share is one of several pieces.
+// `run` is NULL unless the share is one of several pieces. `adjoining` is the warp's first line, if
+// its lines are to be stored as one, and else -1.
 template <class Word, int Count>
 C2D_DEVICE void put(const Word (&words)[Count], const c2d_order_job &job, const c2d_order_plan &plan,
-                    const share &own, Word *run)
+                    share own, Word *run, int64_t adjoining)
 {
-    const auto ranks = c2d_stage_ranks(job, plan, words, own.team, 0, (int)c2d_min_i64(own.count, job.wanted));
-    if (own.line.length < 0)
+    const c2d_line line = adjoining < 0 ? own.line : c2d_line_at(&job, adjoining);
+    const auto ranks = adjoining < 0 ? c2d_stage_ranks(job, plan, words, own.team, 0, (int)c2d_min_i64(own.count, job.wanted))
+                                     : stage_as_one(words, job, plan, own, line);
+    if (line.length < 0)
         return;
     if (run) {
         ranks.copy_to(run);
     } else if (job.form != C2D_QUANTILE) {
-        ranks.put_results(own.line);
+        ranks.put_results(line);
         for (int64_t rank = own.count + own.lane(); job.form == C2D_TOP && rank < job.wanted; rank += own.team)
             c2d_put_nothing(&job, &own.line, rank);
     } else if (ranks.lane == 0) {
@@ -205,7 +207,7 @@ C2D_DEVICE void put(const Word (&words)[Count], const c2d_order_job &job, const 
 
 // All teams have `team` threads. Listed pieces take a block each, or as much of it as they need.
 template <class Word, int Count>
-__global__ void __launch_bounds__(C2D_THREADS, 3)
+__global__ void __launch_bounds__(C2D_THREADS, Count * sizeof(Word) > 64 ? 3 : 4)
     c2d_sort_pieces(const c2d_order_job job, const c2d_order_plan plan, const int team)
 {
     const int shift = 31 - __clz(team), teams = (int)blockDim.x >> shift;
@@ -226,11 +228,9 @@ __global__ void __launch_bounds__(C2D_THREADS, 3)
         sort</*AreMixed=*/false>(words, job, plan, own, largest, is_idle);
         if (largest > C2D_WARP)
             __syncthreads();
-        if (plan.results_adjoin && !plan.list && team <= C2D_WARP / 4)
-            put_adjoining(words, job, plan, own);
-        else
-            put(words, job, plan, own,
-                own.line.length > plan.span ? (Word *)plan.runs[0] + index * plan.kept : nullptr);
+        const bool adjoins = plan.results_adjoin && !plan.list && team <= (plan.stores_quads ? 1 : C2D_WARP / 8);
+        put(words, job, plan, own, own.line.length > plan.span ? (Word *)plan.runs[0] + index * plan.kept : nullptr,
+            adjoins ? index - (threadIdx.x % C2D_WARP >> shift) : -1);
         if (plan.list)
             __syncthreads();
     }
@@ -249,7 +249,7 @@ constexpr int threads_for_mixed_lines = 128;
 // Each lane looks at one line, and lists it if it is long. The others get teams as large as they
 // need, which the warp takes 32 lanes at a time, the largest first.
 template <class Word, int Count>
-__global__ void __launch_bounds__(threads_for_mixed_lines)
+__global__ void __launch_bounds__(threads_for_mixed_lines, sizeof(Word) == 4 ? 8 : 6)
     c2d_sort_mixed_lines(const c2d_order_job job, const c2d_order_plan plan, const int lines_of_warp)
 {
     __shared__ signed char all_heads[threads_for_mixed_lines];
@@ -286,10 +286,7 @@ __global__ void __launch_bounds__(threads_for_mixed_lines)
         own.count = (int)c2d_max_i64(own.line.length, 0);
         Word words[Count];
         sort</*AreMixed=*/true>(words, job, plan, own, (int)__shfl_sync(c2d_whole_warp, (uint32_t)own.team, 0), false);
-        if (are_tiny && plan.results_adjoin)
-            put_adjoining(words, job, plan, own);
-        else
-            put<Word>(words, job, plan, own, nullptr);
+        put<Word>(words, job, plan, own, nullptr, are_tiny && plan.results_adjoin ? first_line : -1);
     }
 }
 
@@ -299,21 +296,22 @@ template <class Word, int Count>
 c2d_status launch_pieces(const c2d_order_job &job, const c2d_order_plan &plan, c2d_stream stream)
 {
     const int team = team_for<Count>((int)c2d_min_i64(job.longest, plan.span));
-    const int threads = plan.list ? team : c2d_max_i32(team, 2 * C2D_WARP);
+    const int threads = plan.list ? team : c2d_max_i32(team, C2D_THREADS / 2);
     return c2d_launch_own(c2d_sort_pieces<Word, Count>,
                           {c2d_blocks_for_pieces(&plan, c2d_ceil_div(plan.count, threads / team)), threads,
                            threads * (int)sizeof(c2d_staged<Word, Count>)},
                           nullptr, stream, job, plan, team);
 }
 
-// Takes the smallest of the counts whose teams are no larger than those of the first.
+// Takes the smallest of the counts whose teams are no larger than those of the first. The smallest
+// teams would load and store parts of sectors, and so get more threads.
 template <class Word, int Count, int... Smaller>
 c2d_status launch_tightest(const c2d_order_job &job, const c2d_order_plan &plan, c2d_stream stream)
 {
     if constexpr (sizeof...(Smaller) > 0) {
         constexpr int next[] = {Smaller...};
         const int longest = (int)c2d_min_i64(job.longest, plan.span);
-        if (!plan.list && team_for<next[0]>(longest) == team_for<Count>(longest))
+        if (!plan.list && (team_for<next[0]>(longest) == team_for<Count>(longest) || (sizeof(Word) == 4 && longest <= 32 && longest > 24)))
             return launch_tightest<Word, Smaller...>(job, plan, stream);
     }
     return launch_pieces<Word, Count>(job, plan, stream);
