@@ -179,3 +179,23 @@ def fdtd_steps(*shape: int) -> Job:
 @workload(GROUP, "96 steps of Life on a torus, uint8 {} x {}", 16000, 16000)
 def life_steps(*shape: int) -> Job:
     return simulation("life_steps", life, {"cells": below(2, uint8, *shape)}, "cells")
+
+
+def matching_path(op: str, axis: int, *shape: int) -> Job:
+    def formula(cost: Tensor) -> Tensor:
+        path = [torch.zeros_like(cost.select(axis, 0), dtype=torch.int16)]
+        for own in cost.unbind(axis):
+            least, wide = path[-1].amin(1, True), torch.nn.functional.pad(path[-1], (1, 1), value=9999)
+            beside_it = wide[:, :-2].minimum(wide[:, 2:]) + 8
+            path.append(own + path[-1].minimum(beside_it).minimum(least + 32) - least)
+        return torch.stack(path[1:], axis).view(torch.uint16)
+
+    job = beside(f"matching_path.{op}", formula, {"cost": below(256, uint8, *shape)}, "path")
+    job.is_compiled = False  # it would write out each of the steps
+    return job
+
+
+for axis, op in enumerate(["downwards", "rightwards"]):
+    workload(GROUP, f"semi-global matching {op}, uint8 {{}} x {{}} x {{}}", 1080, 1920, 64)(
+        partial(matching_path, op, axis)
+    )

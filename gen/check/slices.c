@@ -68,6 +68,8 @@ void check_slices(OpChecker *whole)
         part->op = unordered;
         part->slice = counter;
         part->sliced = along;
+        part->is_whole_slice = repeat->body.count == 1;
+        part->slices_go_backward = repeat->counts_down;
         PUSH(arena, part->params, counter);
     }
 }

@@ -139,6 +139,10 @@ void add_gpu_parts(Data *root, const Plans *plans)
             need_schedule(&parts, &(Schedule){.header = "bricks"});
             need_parts_of_inputs(&parts, plan_stencil(plan->program->stencil));
         }
+        if (plan->program->strands) {
+            need_schedule(&parts, &(Schedule){.header = "strands"});
+            need_part(&parts, parts.headers, "thread/gather.cuh");
+        }
         if (plan->program->key_form) {
             need_schedule(&parts, &(Schedule){.header = "selection"});
             need_parts_of_inputs(&parts, plan_key_form(plan->program->key_form));

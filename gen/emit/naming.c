@@ -9,7 +9,7 @@ static const char *const template_names[] = {
     "step",       "stream", "team",      "Team",  "teams",    "threadIdx", "top_nth",
     "turn",       "walked", "bundle",    "group", "kept",     "piece",     "segment",
     "step_count", "tile",   "totals",    "plane", "planned",  "whole",     "all_planes",
-    "routine",    "lines",  "elements",  "box",   "line",     "nest", "brick", "Brick"};
+    "routine",    "lines",  "elements",  "box",   "line",     "nest", "brick", "Brick", "strand"};
 
 Namer file_namer(Arena *arena, const Spec *spec)
 {

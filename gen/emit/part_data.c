@@ -8,6 +8,7 @@
 #include "emit/params.h"
 #include "emit/planes.h"
 #include "emit/selections.h"
+#include "emit/strands.h"
 #include "ir/routine.h"
 #include "ir/uses.h"
 #include "loops/loops.h"
@@ -38,6 +39,7 @@ static void choose_file_names(Namer *file, const Plan *plan, Data *record)
         entry_symbol(file, program, k);
     }
     op_symbol(file, program, "boxes", 0, 1);
+    op_symbol(file, program, "strands", 0, 1);
     link_symbol(file, program);
     for (int k = 0; program->shared && k < count_computed_stages(program->shared); k++)
         computed_symbol(file, program,
@@ -231,6 +233,7 @@ Namer fill_part_data(SpecBuilder *spec, Data *record, const Plan *plan)
     set_bool(record, "takes_strides", plan->kernels.items[0]->strided.schedule != NULL);
     add_boxes(&builder, record);
     add_link(&builder, record);
+    add_strands(&builder, record);
     add_selection(&builder, record);
     if (!runs_on_host(program))
         add_gpu_kernels(&builder, record);

@@ -5,6 +5,7 @@
 #include "emit/comments.h"
 #include "emit/indexed.h"
 #include "emit/links.h"
+#include "emit/strands.h"
 #include "emit/walks.h"
 #include "loops/instructions.h"
 #include "loops/loops.h"
@@ -182,6 +183,10 @@ void print_statement(Printer *printer, const Statement *statement)
     printer->subject = statement->kind <= STATEMENT_ASSIGN  ? statement->variable->name
                        : statement->kind == STATEMENT_STORE ? statement->target->access->array->name
                                                             : NULL;
+    if (printer->plan->is_in_strands && statement->kind >= STATEMENT_FEED) {
+        print_result_in_strand(printer, statement);
+        return;
+    }
     switch (statement->kind) {
     case STATEMENT_LET:
         print_declaration(printer, statement);

@@ -131,6 +131,8 @@ bool is_within_fixed_size(const Value *index, const Size *size)
 bool stays_inside(const Value *read, Domain domain)
 {
     const Array *const array = read->access->array;
+    if (read->access->is_inside)
+        return true;
     FOR_EACH_DIMENSION (d) {
         const Size *const size = size_in(array, d);
         if (!ranges_over(&read->access->indices[d], size, domain) &&

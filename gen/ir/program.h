@@ -191,6 +191,8 @@ typedef struct Program {
     /* Of a recurrence that runs once for each slice across this dimension; see lower/slices.c. */
     const Param *slice;
     Dimension sliced;
+    bool slices_go_backward, is_whole_slice; /* the second if no other part shares them */
+    const struct Strands *strands; /* the same op for one launch, or NULL; see strands.h */
     const Value *most_kept; /* in a row by a filter: a constant or a param, or NULL */
     bool joins_planes;      /* it does the same if all planes' rows are taken as one plane */
 

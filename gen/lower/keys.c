@@ -5,8 +5,10 @@ enum { MOST_KEY_COST = 120 }; /* beyond it, a pass to store them counts for litt
 
 static bool note_plane(void *domain, const Value *value)
 {
-    if (value->kind == VALUE_READ)
-        find_plane_for_each_read(value, *(const Domain *)domain);
+    if (value->kind != VALUE_READ)
+        return true;
+    value->access->is_inside = is_own_element(value->access, *(const Domain *)domain);
+    find_plane_for_each_read(value, *(const Domain *)domain);
     return true;
 }
 

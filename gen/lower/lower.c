@@ -21,6 +21,7 @@ static const struct {
     {"line folds", find_line_folds},
     {"lifting", lift_reductions},
     {"repeats", share_repeats},
+    {"strands", find_strands},
     {"keys", find_key_form},
     {"stencil", find_stencil},
     {"nest", find_nest},

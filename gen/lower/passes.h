@@ -19,6 +19,7 @@ void straighten_states(Program *program);
 void split_loops(Program *program);
 void find_line_folds(Program *program);
 void share_repeats(Program *program);
+void find_strands(Program *program);
 void find_key_form(Program *program);
 void find_stencil(Program *program);
 void find_nest(Program *program);

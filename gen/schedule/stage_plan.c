@@ -5,6 +5,7 @@
 
 #include "ir/needs.h"
 #include "ir/stencil.h"
+#include "ir/strands.h"
 #include "schedule/boxes.h"
 #include "schedule/cpu_jam.h"
 #include "schedule/draws.h"
@@ -43,7 +44,7 @@ static InputKind kind_of_read(const StagePlan *plan, const Access *access)
     const Domain domain = plan->stage->domain;
     const bool is_on_gpu = plan->device == ON_GPU;
     /* A single column's stores reach memory at once, and are read there. */
-    if (access->is_history && is_on_gpu && same_domain(domain, domain_of(access->array)))
+    if (access->is_history && is_on_gpu && !plan->has_no_places && same_domain(domain, domain_of(access->array)))
         return INPUT_HISTORY;
     return is_own_element(access, domain) && !(access->is_rare && is_on_gpu) &&
                    !computed_by(plan) && !plan->has_no_places
@@ -65,7 +66,7 @@ static Input input_wanted_by(const StagePlan *plan, const Value *value)
     case VALUE_VARIABLE:
         return (Input){INPUT_LOOP, .variable = value->variable};
     case VALUE_RESULT:
-        if (plan->boxes || runs_scan(plan->stage, value->reduction))
+        if (plan->has_no_places || runs_scan(plan->stage, value->reduction))
             return (Input){INPUT_ELEMENT, .reduction = value->reduction, .is_in_register = true};
         if (value->reduction->is_scan)
             return (Input){kind_of_own_element(domain, value->reduction->domain),
@@ -468,6 +469,13 @@ StagePlan *plan_stencil(const Stencil *stencil)
 StagePlan *plan_key_form(const Program *form)
 {
     return plan_without_places((StagePlan){form, .body = form->body}, form->targets.items[0]->domain, (Block){0});
+}
+
+StagePlan *plan_stage_of_strands(const Strands *strands, const Stage *stage)
+{
+    StagePlan *const plan = plan_without_places((StagePlan){strands->program, .body = stage->body}, stage->domain, (Block){0});
+    plan->is_in_strands = true;
+    return plan;
 }
 
 static bool has_tiles_for_all_computed(const StagePlan *plan)

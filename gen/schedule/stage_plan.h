@@ -174,6 +174,7 @@ typedef struct StagePlan {
     bool has_no_places; /* its reads go through views, unless they have tiles or are near */
     const struct BoxPlan *boxes; /* if it is for a nest */
     const struct Stencil *stencil; /* the same for a link of a chain */
+    bool is_in_strands;
     struct StageLoops *loops;    /* which loops/ adds */
 } StagePlan;
 
@@ -190,6 +191,8 @@ StagePlan *plan_stencil(const struct Stencil *stencil);
 
 /* For those of a part's `key_form`. */
 StagePlan *plan_key_form(const Program *form);
+
+StagePlan *plan_stage_of_strands(const struct Strands *strands, const Stage *stage);
 
 /* The inputs of a value that is computed apart from any stage. */
 StagePlan *plan_value(const Program *program, const Value *value, Domain domain, Device device);

@@ -2,6 +2,8 @@
  * shapes have one tile or many, and bricks that fit, overlap, or are too large. */
 #include "chains.h"
 
+#include <math.h>
+
 #include "volumes.h"
 
 #define GRIDS {1, 203, 261}, {1, 136, 276}, {3, 64, 64}, {5, 19, 9}, {2, 17, 41}, {1, 3, 2}, {1, 9, 700}
@@ -169,3 +171,51 @@ static void bend(int64_t planes, int64_t rows, int64_t cols)
 }
 
 TEST(a_temporary_has_its_own_border_and_a_target_may_be_the_input) { FOR_SHAPES(bend, GRIDS); }
+
+/* ---- Recurrences that go by slices ---- */
+
+static double in_glide(const Volume *v, int64_t p, int64_t i, int64_t j)
+{
+    return p < 0 || i < 0 || j < 0 || p >= v->sizes[0] || i >= v->sizes[1] || j >= v->sizes[2] ? 3 : at(v, p, i, j);
+}
+
+static void descend(int64_t planes, int64_t rows, int64_t cols)
+{
+    const Volume speed = volume(C2D_FLOAT32, planes, rows, cols), v = volume(C2D_FLOAT32, planes, rows, cols);
+    C2D_CHECK(chains_descend(&(chains_arrays){.speed = speed.view, .glide = v.view}, NULL));
+    EACH_ELEMENT (p, i, planes, rows) {
+        double least = INFINITY;
+        for (int64_t j = 0; j < cols; j++)
+            least = fmin(least, in_glide(&v, p, i - 1, j));
+        for (int64_t j = 0; j < cols; j++)
+            want(&v, p, i, j, at(&speed, p, i, j) + fmin(in_glide(&v, p, i - 1, j - 1), in_glide(&v, p, i - 1, j + 2)) - least);
+    }
+    expect_wanted(&v);
+}
+
+TEST(a_row_needs_all_of_the_one_before_it) { FOR_SHAPES(descend, {7, 20, 64}, {40, 9, 5}, {1, 8, 1100}, {1, 3, 6200}); }
+
+static void go_through_planes(int64_t planes, int64_t rows, int64_t cols)
+{
+    const Volume speed = volume(C2D_FLOAT32, planes, rows, cols), v = volume(C2D_FLOAT32, planes, rows, cols);
+    const Volume peaks = volume(C2D_INT32, planes, 1, 1);
+    const chains_arrays m = {.speed = speed.view, .glide = v.view, .peaks = peaks.view};
+    C2D_CHECK(chains_rise(&m, NULL));
+    for (int64_t p = planes - 1; p >= 0; p--)
+        EACH_ELEMENT (i, j, rows, cols)
+            want(&v, p, i, j, at(&speed, p, i, j) + in_glide(&v, p + 1, i, j) - in_glide(&v, p + 2, i, j));
+    expect_wanted(&v);
+    C2D_CHECK(chains_sink(&m, NULL));
+    for (int64_t p = 0; p < planes; p++) {
+        double most = -INFINITY;
+        EACH_ELEMENT (i, j, rows, cols)
+            if (in_glide(&v, p - 1, i, j) > most)
+                most = in_glide(&v, p - 1, i, j), want(&peaks, p, 0, 0, (double)(i * cols + j));
+        EACH_ELEMENT (i, j, rows, cols)
+            want(&v, p, i, j, at(&speed, p, i, j) + in_glide(&v, p - 1, i + 1, j) - most);
+    }
+    expect_wanted(&v);
+    expect_wanted(&peaks);
+}
+
+TEST(a_plane_needs_those_before_it) { FOR_SHAPES(go_through_planes, {12, 5, 7}, {9, 33, 40}, {3, 80, 90}); }

@@ -8,6 +8,8 @@ arrays:
   vx:     {<<: *grid, cols: W + 1}
   vy:     {<<: *grid, rows: H + 1}
   slopes: {<<: *grid, type: float2, temporary: true}
+  glide:  {<<: *grid, border: 3}
+  peaks:  {type: int, planes: P, rows: 1, cols: 1}
   pulse:  {type: float, rows: 1, cols: N, border: 0}
 params: {steps: int, rate: float}
 ops:
@@ -39,3 +41,14 @@ ops:
   bend: |
     slopes = vec(u[i][j + 1] - u, u[i + 1][j] - u)
     speed = slopes[i][j - 1].x * slopes[i - 1][j + 1].y
+  descend:
+    along: i
+    do: glide = speed + min(glide[i - 1][j - 1], glide[i - 1][j + 2]) - row_min(glide[i - 1][j])
+  rise:
+    along: -plane
+    do: glide = speed + glide[plane + 1][i][j] - glide[plane + 2][i][j]
+  sink:
+    along: plane
+    do: |
+      glide = speed + glide[plane - 1][i + 1][j] - plane_max(glide[plane - 1][i][j])
+      peaks = plane_argmax(glide[plane - 1][i][j])

@@ -6,7 +6,7 @@
 enum { WARP = 32, BLOCK = 256, QUAD = 4 };
 
 #ifndef C2D_PIECES_TO_FILL_A_GPU /* the tests' stand-in has a small one */
-#define C2D_PIECES_TO_FILL_A_GPU 1024
+#define C2D_PIECES_TO_FILL_A_GPU 512
 #endif
 
 static int64_t power_from(int64_t least)
@@ -70,10 +70,10 @@ bool c2d_selects(int64_t length, int64_t wanted, int key_bytes)
            length >= c2d_max_i64(QUAD * lanes_to_select(wanted), 32);
 }
 
-/* Pieces from `least` to `most` long, which fill the GPU if they can. Those of one length are even. */
-static int64_t span_for(const c2d_order_job *job, int64_t least, int64_t most)
+/* Pieces from `least` to `most` long, of which there are about `wanted` if they can. Those of one length are even. */
+static int64_t span_for(const c2d_order_job *job, int64_t wanted, int64_t least, int64_t most)
 {
-    const int64_t span = c2d_clamp_i64(job->total / C2D_PIECES_TO_FILL_A_GPU, least, most);
+    const int64_t span = c2d_clamp_i64(job->total / wanted, least, most);
     const int64_t pieces = c2d_max_i64(job->longest / span, 1);
     return job->span ? span : c2d_ceil_div(job->longest, pieces * QUAD) * QUAD;
 }
@@ -85,8 +85,8 @@ static void plan_selection(c2d_order_plan *plan, const c2d_order_job *job)
     /* The pieces' results must not be most of the work. */
     const int64_t least = c2d_max_i64(8 * QUAD * c2d_max_i64(lanes, WARP),
                                       (int64_t)sqrt((double)job->longest * (double)job->wanted));
-    plan->span = span_for(job, c2d_min_i64(least, 1 << 28), job->span ? c2d_max_i64(least, 1 << 15) : 1 << 28);
-    const int64_t few_lines_lanes = c2d_min_i64(plan->span / QUAD / 4, 128 * C2D_PIECES_TO_FILL_A_GPU / job->lines);
+    plan->span = span_for(job, C2D_PIECES_TO_FILL_A_GPU, c2d_min_i64(least, 1 << 28), job->span ? c2d_max_i64(least, 1 << 15) : 1 << 28);
+    const int64_t few_lines_lanes = c2d_min_i64(plan->span / QUAD / 4, BLOCK * C2D_PIECES_TO_FILL_A_GPU / job->lines);
     const int64_t useful = job->span ? BLOCK / 2 : c2d_max_i64(plan->span / QUAD / QUADS_OF_THREAD, few_lines_lanes);
     plan->lanes = (int)c2d_max_i64(lanes, power_from(c2d_min_i64(useful, BLOCK) + 1) / 2);
     plan->merging_lanes = (int)c2d_max_i64(lanes, c2d_min_i64(power_from(job->longest / plan->span * job->wanted / 8), BLOCK));
@@ -105,7 +105,7 @@ static c2d_order_plan plan_for(const c2d_order_job *job)
         plan_selection(&plan, job);
     } else if (job->form == C2D_QUANTILE && job->longest > of_warp) {
         plan.method = C2D_BY_DIGITS;
-        plan.span = span_for(job, job->span ? 1 << 16 : 1 << 13, 1 << 16);
+        plan.span = span_for(job, 2 * C2D_PIECES_TO_FILL_A_GPU, job->span ? 1 << 16 : 1 << 13, 1 << 16);
     } else {
         plan.span = BLOCK * of_thread;
         plan.kept = c2d_min_i64(job->wanted, plan.span);

@@ -143,6 +143,17 @@ c2d_status c2d_run_on_views(const c2d_op *op, const c2d_array *const *given, voi
     return call.status;
 }
 
+c2d_status c2d_run_strands(const c2d_op *op, const c2d_array *const *given, void *args, c2d_stream stream, bool *has_run)
+{
+    for (int index = 0; index < op->operand_count; index++)
+        if (c2d_has_column_stride(given[index]))
+            return C2D_OK;
+    c2d_call call;
+    C2D_TRY(start_call(&call, op, given, stream, (c2d_room){0}));
+    *has_run = op->launch_strands(&call, fill_views(&call.binding, args));
+    return call.status;
+}
+
 c2d_status c2d_rehearse_on_views(const c2d_op *op, const c2d_array *const *given, void *args,
                                  int64_t *scratch_bytes)
 {

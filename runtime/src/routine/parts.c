@@ -77,8 +77,9 @@ static bool is_set_aside(const c2d_op *part, c2d_slot *const *slots, const c2d_s
     return false;
 }
 
-static c2d_status run(c2d_course *course, const c2d_op *part, c2d_slot *const *slots, void *args)
+static c2d_status run(c2d_routine *routine, const c2d_op *part, c2d_slot *const *slots, void *args)
 {
+    c2d_course *const course = routine->course;
     if (!part->is_on_host)
         C2D_TRY(c2d_enter_branch(course));
     for (int k = 0; k < part->operand_count; k++) {
@@ -98,13 +99,18 @@ static c2d_status run(c2d_course *course, const c2d_op *part, c2d_slot *const *s
         views[k] = !(use & C2D_STORES) && is_set_aside(part, slots, slots[k]) ? &slots[k]->spare
                                                                               : &slots[k]->view;
     }
+    if (part->launch_strands && course->device == C2D_CUDA)
+        C2D_TRY(c2d_run_strands(part, views, args, c2d_stream_at_hand(course), &routine->has_made_all_trips));
+    if (routine->has_made_all_trips)
+        return C2D_OK;
     return c2d_run_on_views(part, views, args, c2d_stream_at_hand(course),
                             part->is_on_host ? (c2d_room){0} : course->room,
                             part->is_on_host ? NULL : course->wave);
 }
 
-static c2d_status run_or_wait(c2d_course *course, const c2d_op *part, c2d_slot *const *slots, void *args)
+static c2d_status run_or_wait(c2d_routine *routine, const c2d_op *part, c2d_slot *const *slots, void *args)
 {
+    c2d_course *const course = routine->course;
     c2d_waiting_part keys = course->keys;
     course->keys.part = NULL;
     if (part->launch_selection && course->device == C2D_CUDA) {
@@ -114,8 +120,8 @@ static c2d_status run_or_wait(c2d_course *course, const c2d_op *part, c2d_slot *
     if (keys.part)
         C2D_TRY(c2d_offer_keys(course, &keys, part, slots, args));
     if (keys.part)
-        C2D_TRY(run(course, keys.part, keys.slots, keys.args));
-    return run(course, part, slots, args);
+        C2D_TRY(run(routine, keys.part, keys.slots, keys.args));
+    return run(routine, part, slots, args);
 }
 
 void c2d_run_part(c2d_routine *routine, const c2d_op *part, c2d_slot *const *slots, void *args)
@@ -125,7 +131,7 @@ void c2d_run_part(c2d_routine *routine, const c2d_op *part, c2d_slot *const *slo
         routine->status = c2d_note_link(routine->course->chain_run, part, slots, args);
     if (routine->status == C2D_OK && (routine->is_rehearsal || !is_link))
         routine->status = c2d_blame_callee(
-            routine, (routine->is_rehearsal ? rehearse : run_or_wait)(routine->course, part, slots, args),
+            routine, routine->is_rehearsal ? rehearse(routine->course, part, slots, args) : run_or_wait(routine, part, slots, args),
             part->name);
 }
 

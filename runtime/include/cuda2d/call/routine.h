@@ -20,6 +20,7 @@ typedef struct c2d_slot c2d_slot;
 typedef struct c2d_routine {
     c2d_status status;
     bool is_rehearsal;
+    bool has_made_all_trips; /* of the repeat at hand, in its first */
     struct c2d_course *course; /* the rest, which only the runtime knows */
     const char *name;
 } c2d_routine;
@@ -56,9 +57,11 @@ void c2d_end_trip(c2d_routine *routine) C2D_OF_THIS_RELEASE(c2d_end_trip);
 void c2d_fetch_value(c2d_routine *routine, c2d_slot *slot, void *value, size_t bytes)
     C2D_OF_THIS_RELEASE(c2d_fetch_value);
 
-static inline bool c2d_makes_trip(const c2d_routine *routine, int64_t trip, int64_t trips)
+static inline bool c2d_makes_trip(c2d_routine *routine, int64_t trip, int64_t trips)
 {
-    return routine->status == C2D_OK && trip < (routine->is_rehearsal ? 1 : trips);
+    const bool is_over = routine->has_made_all_trips;
+    routine->has_made_all_trips = false;
+    return routine->status == C2D_OK && !is_over && trip < (routine->is_rehearsal ? 1 : trips);
 }
 
 static inline bool c2d_takes_arm(const c2d_routine *routine, bool condition)

@@ -259,6 +259,8 @@ typedef struct c2d_op {
     /* If it has one, this is tried first, with the views as they are. It says whether it has run.
      */
     bool (*launch_boxes)(c2d_call *call, const void *args);
+    /* The same for one slice of a recurrence, but this runs all of them. */
+    bool (*launch_strands)(c2d_call *call, const void *args);
     /* If it stores the keys of the selection after it, this does both without storing them. */
     void (*launch_selection)(c2d_call *call, const struct c2d_order_job *job, const struct c2d_order_plan *plan, const void *args);
     void (*run)(c2d_call *call, const void *args); /* or this does all, on either device */

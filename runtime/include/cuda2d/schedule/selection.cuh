@@ -37,12 +37,12 @@ template <class Word> struct c2d_selection_room {
     }
 };
 
-template <class Word> C2D_DEVICE int c2d_count_earlier(const Word *all, int count, Word own)
+template <class Word> C2D_DEVICE int c2d_count_earlier(const Word *all, int count, Word own, int step = 1)
 {
     int earlier = 0;
     C2D_UNROLL_BY(8)
     for (int k = 0; k < count; k++)
-        earlier += all[k] < own;
+        earlier += all[k * step] < own;
     return earlier;
 }
 
@@ -61,10 +61,7 @@ C2D_DEVICE void c2d_select_from(const c2d_stretch<Keys> &stretch, const c2d_key_
     const int quads = stretch.quads();
     int numbers[2] = {lane, lane + lanes}; // which are right if all keys are the last there is
     stretch.for_own_quads(lane, lanes, [&](const auto &quad, bool) {
-        Key least = c2d_tied_key(form, quad.bits[0]);
-        C2D_UNROLL
-        for (int k = 1; k < Keys::width; k++)
-            least = c2d_earlier(least, c2d_tied_key(form, quad.bits[k]));
+        const Key least = c2d_tied_key(form, c2d_greatest_of(form, quad.bits));
         const bool is_first = least < best[0], is_second = least < best[1];
         numbers[1] = is_first ? numbers[0] : is_second ? quad.number : numbers[1];
         numbers[0] = is_first ? quad.number : numbers[0];
@@ -79,21 +76,21 @@ C2D_DEVICE void c2d_select_from(const c2d_stretch<Keys> &stretch, const c2d_key_
                                     : c2d_padding<Word>();
     };
 
-    // Each 32 threads vouch for their share of the wanted.
-    const int group = lane / C2D_WARP;
+    // Groups of 32 threads, which take turns along the line, each vouch for a share of the wanted.
     int groups = (lanes + C2D_WARP - 1) / C2D_WARP;
     while (groups * C2D_WARP > quads && groups / 2 * C2D_WARP >= wanted)
         groups /= 2;
+    const int group = lane & (groups - 1);
     const Word leader = word_at(0, true);
     room.leaders[lane] = leader;
-    if (lane % C2D_WARP == 0)
+    if (lane < groups)
         room.bounds[group] = c2d_padding<Word>();
     if (lane < 2)
         room.counts[lane] = 0;
     __syncthreads();
-    if (c2d_count_earlier(room.leaders + group * C2D_WARP, c2d_min_i32(lanes, C2D_WARP), leader) ==
+    if (c2d_count_earlier(room.leaders + group, c2d_min_i32(lanes, C2D_WARP), leader, groups) ==
             (wanted - 1) >> (31 - __clz(groups)) &&
-        lane < quads)
+        lane < c2d_min_i32(quads, groups * C2D_WARP))
         room.bounds[group] = leader;
     __syncthreads();
     Word bound = room.bounds[0];

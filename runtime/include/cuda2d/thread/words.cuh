@@ -68,6 +68,21 @@ C2D_FOR_EITHER_KEY(c2d_tied_key)
 C2D_FOR_EITHER_KEY(c2d_bits_of_key)
 C2D_FOR_EITHER_KEY(c2d_is_minus_zero)
 
+// The bits of one of the greatest among some elements, in fewer steps than their keys would take.
+template <class Key, int Count> C2D_DEVICE Key c2d_greatest_of(const c2d_key_form &form, const Key (&bits)[Count])
+{
+    using Unsigned = std::make_unsigned_t<Key>;
+    constexpr int shift = 64 - 8 * sizeof(Key);
+    Key least = bits[0], most = bits[0], top = bits[0];
+    C2D_UNROLL
+    for (int k = 1; k < Count; k++) {
+        least = c2d_earlier(least, bits[k]), most = c2d_later(most, bits[k]);
+        top = (Key)c2d_later((Unsigned)top, (Unsigned)bits[k]);
+    }
+    const bool is_top = (form.bias >> shift != 0) | ((top & c2d_padding<Key>()) > (Key)(form.largest >> shift));
+    return Count == 1 || is_top ? top : (most < 0) & (form.flips != 0) ? least : most;
+}
+
 // A tagged word has the key in its upper half.
 template <class Word> struct c2d_tagged {
     using key = std::conditional_t<sizeof(Word) == 16, int64_t, int32_t>;

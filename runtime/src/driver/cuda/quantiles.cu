@@ -10,35 +10,29 @@ namespace {
 constexpr int threads = 128;
 using counter = unsigned long long;
 
-// Here a key has no sign, and lies at the bottom.
+// Keys count up from the least there is. NaN is left where its bits put it, since it spoils any result.
 template <class T> struct digits {
     using Key = std::make_unsigned_t<c2d_key_for<T>>;
-    static constexpr int size = 8 * sizeof(T), width = C2D_DIGIT_BITS(sizeof(T));
+    static constexpr int size = 8 * sizeof(Key), width = C2D_DIGIT_BITS(sizeof(T));
     static constexpr int count = C2D_DIGITS(sizeof(T)), bins = 1 << width;
-    static constexpr int unused = 8 * sizeof(Key) - size;
-
-    static C2D_DEVICE Key key_of(const c2d_key_form &form, c2d_key_for<T> bits)
-    {
-        return ((Key)c2d_plain_key(form, bits) ^ (Key)1 << (8 * sizeof(Key) - 1)) >> unused;
-    }
-
-    static C2D_DEVICE int64_t plain_key_of(uint64_t key)
-    {
-        return (int64_t)(key << (64 - size) ^ UINT64_C(1) << 63);
-    }
 
     // The last digit may be short.
-    static C2D_DEVICE int shift_of(int digit) { return (count - 1 - digit) * width - slack(digit); }
-    static C2D_DEVICE int slack(int digit) { return digit < count - 1 ? count * width - size : 0; }
+    static C2D_DEVICE int shift_of(int digit)
+    {
+        return c2d_max_i32(size - (digit + 1) * width, size - 8 * (int)sizeof(T));
+    }
+
+    static C2D_DEVICE int64_t widened(Key key) { return (int64_t)((uint64_t)key << (64 - size)); }
 };
 
 // What the last digit's pass learns besides. Both are maxima, so that zeros can start them.
 struct extremes {
-    counter greatest, not_next; // the second of the keys beyond those counted
+    counter magnitude; // which shows a NaN
+    counter not_gap;   // from the keys that are counted to the next one
 
     C2D_DEVICE void merge(const extremes &other)
     {
-        greatest = c2d_later(greatest, other.greatest), not_next = c2d_later(not_next, other.not_next);
+        magnitude = c2d_later(magnitude, other.magnitude), not_gap = c2d_later(not_gap, other.not_gap);
     }
 };
 
@@ -49,20 +43,20 @@ C2D_DEVICE extremes count_digit(unsigned *bins, const c2d_stretch<c2d_stored_key
                                 typename digits<T>::Key range, int shift)
 {
     using Key = typename digits<T>::Key;
-    Key greatest = 0, least_gap = ~(Key)0;
+    Key magnitude = 0, least_gap = ~(Key)0;
     stretch.for_own_quads((int)threadIdx.x, threads, [&](const auto &quad, bool is_whole) {
         C2D_UNROLL
         for (int k = 0; k < C2D_QUAD; k++) {
-            const Key key = digits<T>::key_of(form, quad.bits[k]);
-            if (key - low <= range && (is_whole || stretch.has(quad.first + k)))
-                atomicAdd(bins + ((key - low) >> shift), 1U);
+            const Key distance = (Key)c2d_key_of_number(form, quad.bits[k]) - low;
+            if (distance <= range && (is_whole || stretch.has(quad.first + k)))
+                atomicAdd(bins + (distance >> shift), 1U);
             if (IsLast) { // a key that is not beyond wraps around, to a wider gap than any
-                greatest = c2d_later(greatest, key);
-                least_gap = c2d_earlier(least_gap, (Key)(key - low - range - 1));
+                magnitude = c2d_later(magnitude, (Key)((Key)quad.bits[k] << 1));
+                least_gap = c2d_earlier(least_gap, (Key)(distance - range - 1));
             }
         }
     });
-    return {greatest, ~(counter)least_gap};
+    return {magnitude, ~(counter)least_gap};
 }
 
 // Leaves in found[n] the bin that has the rank `rank + n`, if any does, and in `before` how many
@@ -103,7 +97,7 @@ C2D_DEVICE void find_quantile(const c2d_order_job &job, const c2d_line &line,
     extremes *const all_ends = totals ? (extremes *)(totals + Digits::count * Digits::bins) : nullptr;
     extremes ends = {};
     int64_t rank = quantile.ranks[0];
-    Key low = 0, range = ~(Key)0 >> Digits::unused;
+    Key low = (Key)1 << (Digits::size - 1), range = ~(Key)0;
     for (int digit = 0;; digit++) {
         const int shift = Digits::shift_of(digit);
         const bool is_last = digit == Digits::count - 1;
@@ -130,7 +124,7 @@ C2D_DEVICE void find_quantile(const c2d_order_job &job, const c2d_line &line,
                     if (bins[bin])
                         atomicAdd(totals + digit * Digits::bins + bin, (counter)bins[bin]);
                 if (is_last && threadIdx.x == 0)
-                    atomicMax(&all_ends->greatest, ends.greatest), atomicMax(&all_ends->not_next, ends.not_next);
+                    atomicMax(&all_ends->magnitude, ends.magnitude), atomicMax(&all_ends->not_gap, ends.not_gap);
                 return;
             }
             find_bins<Digits::bins>(bins, rank, found, &before);
@@ -141,12 +135,12 @@ C2D_DEVICE void find_quantile(const c2d_order_job &job, const c2d_line &line,
     }
     if (threadIdx.x)
         return;
-    const Key own = low + (Key)found[0];
+    const int shift = Digits::shift_of(Digits::count - 1);
+    const Key own = low + ((Key)found[0] << shift);
     const Key next = quantile.ranks[1] == quantile.ranks[0] ? own
-                     : found[1] >= 0                        ? low + (Key)found[1]
-                                                            : low + range + 1 + (Key)~ends.not_next;
-    const int64_t keys[] = {Digits::plain_key_of(own), Digits::plain_key_of(next),
-                            Digits::plain_key_of(ends.greatest)};
+                     : found[1] >= 0                        ? low + ((Key)found[1] << shift)
+                                                            : low + range + 1 + (Key)~ends.not_gap;
+    const int64_t keys[] = {Digits::widened(own), Digits::widened(next), Digits::widened((Key)ends.magnitude >> 1)};
     c2d_put_quantile(&job, &line, quantile.weight, keys);
 }
 

@@ -30,6 +30,9 @@ template <class Word, int Count> struct c2d_network {
     Word (&words)[Count];
     int team;     // its threads, or 0 in a warp that has nothing to sort
     Word *shared; // for Count words of each thread
+    // Comparisons keep one unit busy. The later of two long words is also the sum less the earlier one, which
+    // another unit can work out, if the compiler does not know these factors.
+    uint32_t one = gridDim.z, minus_one = 0 - one;
 
     // The whole warp calls this, and the whole block if `largest` is above 32. Only in a warp can
     // teams be mixed, the larger ones first.
@@ -52,17 +55,23 @@ template <class Word, int Count> struct c2d_network {
     }
 
 private:
-    C2D_DEVICE void put_in_order(int low, int high) const
+    C2D_DEVICE void put_in_order(int low, int high, bool is_by_sum) const
     {
         const Word a = words[low], b = words[high];
         words[low] = c2d_earlier(a, b), words[high] = c2d_later(a, b);
+        if constexpr (sizeof(Word) == 8) {
+            const auto rest = [&](int shift) {
+                return (uint32_t)(words[low] >> shift) * minus_one + ((uint32_t)(a >> shift) * one + (uint32_t)(b >> shift));
+            };
+            words[high] = is_by_sum ? (Word)((uint64_t)rest(32) << 32 | rest(0)) : words[high];
+        }
     }
 
     template <int First, int Size> C2D_DEVICE void sort_own() const
     {
         c2d_for_constants<c2d_comparator_of(Size, -1).high>([&](auto nth) {
             constexpr c2d_comparator pair = c2d_comparator_of(Size, decltype(nth)::value);
-            put_in_order(First + pair.low, First + pair.high);
+            put_in_order(First + pair.low, First + pair.high, decltype(nth)::value % 3);
         });
     }
 
@@ -74,7 +83,7 @@ private:
         } else {
             C2D_UNROLL
             for (int k = First; k < First + Size / 2; k++)
-                put_in_order(k, k + Size / 2);
+                put_in_order(k, k + Size / 2, (k + Size) % 3);
             merge_own<First, Size / 2>();
             merge_own<First + Size / 2, Size / 2>();
         }
@@ -103,10 +112,9 @@ private:
         const int own = (int)threadIdx.x;
         const bool is_high = own & side;
         turn<AreMixed>(is_turned, is_high);
-        const uint32_t all_ones = c2d_in_a_register(~0U); // lets the minimum take the difference too
         const auto keep = [&](Word &mine, Word other) {
             if constexpr (turns<AreMixed>)
-                mine = c2d_earlier(mine, (Word)(all_ones - (uint32_t)other));
+                mine = c2d_earlier(mine, (Word)((uint32_t)other * minus_one + minus_one));
             else
                 mine = merges & ((other < mine) != is_high) ? other : mine;
         };

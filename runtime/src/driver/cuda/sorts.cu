@@ -263,6 +263,14 @@ __global__ void __launch_bounds__(threads_for_mixed_lines, sizeof(Word) == 4 ? 8
     const int64_t length = own.line.length;
     if (length > C2D_WARP * Count)
         list_pieces(plan, first_line + lane, length);
+    if (length >= 0) { // a line's offsets and then its values would keep the warp waiting twice
+        constexpr int lines_ahead = 1 << 16;
+        const int64_t *const starts = job.arrays[C2D_ORDER_KEYS].starts;
+        if (own.line.group + 2 * lines_ahead < job.lines && job.lines_in_group == 1) {
+            c2d_prefetch(starts + own.line.group + 2 * lines_ahead);
+            c2d_prefetch(c2d_moved_on(c2d_in_line(&job, &own.line, C2D_ORDER_KEYS, 0), 2 << 20));
+        }
+    }
     const bool are_tiny = !__ballot_sync(c2d_whole_warp, length > Count);
     const int wanted = length < 0 || length > C2D_WARP * Count ? 0 : team_for<Count>((int)length);
     int position = 0, total = are_tiny ? 1 : 0;
