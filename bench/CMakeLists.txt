@@ -15,7 +15,7 @@ if(C2D_WITH_CUDA)
     list(APPEND everyday_specs "${CMAKE_CURRENT_BINARY_DIR}/${name}_in_planes.yaml")
   endforeach()
   cuda2d_add_library(bench_specs PYTHON SPECS ${everyday_specs} ../specs/filters.yaml
-    ../specs/heat_volume.yaml ../specs/letterbox.yaml ../specs/mandelbrot.yaml)
+    ../specs/heat_volume.yaml ../specs/letterbox.yaml ../specs/mandelbrot.yaml ../specs/transformer.yaml)
   add_dependencies(bench bench_specs)
 
   add_executable(bench_gpu)
@@ -31,6 +31,13 @@ if(C2D_WITH_CUDA)
       "-DBENCH_TOOLKIT_LIBRARIES=\"${CUDAToolkit_LIBRARY_DIR}\""
       $<$<BOOL:${CUDA2D_WERROR}>:-Werror=all-warnings>)
   endforeach()
+
+  add_library(bench_cub_sorts MODULE)
+  add_dependencies(bench bench_cub_sorts)
+  set_target_properties(bench_cub_sorts PROPERTIES LINKER_LANGUAGE CXX EXCLUDE_FROM_ALL ON
+    LIBRARY_OUTPUT_DIRECTORY bench_specs_generated)
+  target_link_libraries(bench_cub_sorts PRIVATE CUDA::cudart_static)
+  _cuda2d_add_nvcc_object(bench_cub_sorts cub_sorts.cu FLAGS ${cub_flags})
 endif()
 
 cuda2d_add_library(bench_on_cpu PYTHON CPU_ONLY SPECS on_cpu.yaml)

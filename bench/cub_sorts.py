@@ -22,7 +22,9 @@ def _call(library: ctypes.CDLL, form: int, keys: Tensor, target: Tensor, offsets
 
     def run(scratch: Tensor | None) -> None:
         stream = c_void_p(torch.cuda.current_stream().cuda_stream)
-        memory, *arrays = (t if t is None else c_void_p(t.data_ptr()) for t in (scratch, keys, target, offsets))
+        memory, *arrays = (
+            t if t is None else c_void_p(t.data_ptr()) for t in (scratch, keys, target, offsets)
+        )
         sizes = len(offsets) - 1, keys.numel()
         if status := library.bench_cub_sort(form, memory, byref(room), *arrays, *sizes, stream):
             raise RuntimeError(f"CUB gave status {status}")

@@ -6,15 +6,16 @@ the decorator `@workload`, in everyday_F.py for one F of FAMILIES.
 
 import importlib
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple, TypeVar
 
 import torch
 from job import Job, Tensors, as_tuple
 from results import SMALL
+from timing import Call
 from torch import Tensor
 
-FAMILIES = ["tensors", "images", "science", "programs", "planes", "steps", "orders"]
+FAMILIES = ["tensors", "images", "science", "programs", "planes", "steps", "orders", "training"]
 
 Maker = TypeVar("Maker", bound=Callable[..., Job])
 
@@ -55,6 +56,24 @@ def below(limit: int, dtype: torch.dtype, *shape: int) -> Tensor:
 def random_offsets(count: int, longest: int) -> Tensor:
     """Of `count` rows or planes, whose lengths are from 0 to `longest`."""
     return torch.nn.functional.pad(below(longest + 1, torch.int64, count).cumsum(0), (1, 0))
+
+
+def captured(call: Callable[[], Tensors]) -> Call:
+    """Replays it as a CUDA graph, which its first use captures."""
+
+    @cache
+    def capture() -> tuple[Any, Tensors]:
+        call()
+        graph = torch.cuda.CUDAGraph()
+        with torch.cuda.graph(graph):
+            return graph, call()
+
+    def replay() -> Tensors:
+        graph, results = capture()
+        graph.replay()
+        return results
+
+    return replay
 
 
 def beside_op(

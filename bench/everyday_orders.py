@@ -37,7 +37,9 @@ def sort(length: int) -> Job:
 
 def sort_halves(length: int) -> Job:
     halves = rows_of(length, bfloat16)
-    return eagerly(beside("orders.sort_halves", lambda x: x.sort().values, {"halves": halves}, "sorted"))
+    return eagerly(
+        beside("orders.sort_halves", lambda x: x.sort().values, {"halves": halves}, "sorted")
+    )
 
 
 def argsort(length: int) -> Job:

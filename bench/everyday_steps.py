@@ -6,12 +6,12 @@ import importlib
 import math
 import os
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from importlib.util import find_spec
 from typing import Any
 
 import torch
-from everyday import below, beside, normal, workload
+from everyday import below, beside, captured, normal, workload
 from job import Job
 from timing import Call
 from torch import Tensor, float32, float64, uint8
@@ -88,25 +88,6 @@ def repeated(step: Step, pulses: Tensor, *arrays: Tensor) -> Fields:
     return fields
 
 
-def compiled_in_a_graph(step: Step, pulses: Tensor, arrays: list[Tensor]) -> Call:
-    @cache
-    def captured() -> tuple[Any, Fields]:
-        torch.compiler.reset()
-        whole = partial(repeated, torch.compile(step, dynamic=False), pulses, *arrays)
-        whole()
-        graph = torch.cuda.CUDAGraph()
-        with torch.cuda.graph(graph):
-            fields = whole()
-        return graph, fields
-
-    def replay() -> Fields:
-        graph, fields = captured()
-        graph.replay()
-        return fields
-
-    return replay
-
-
 def in_a_jax_loop(step: Step, pulses: Tensor, arrays: list[Tensor], count: int) -> Call:
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
     jax = importlib.import_module("jax")
@@ -128,7 +109,9 @@ def simulation(op: str, step: Step, arrays: dict[str, Tensor], fields: str, **ot
     job = beside(op, partial(repeated, step, pulses), arrays, fields, 1e-3, **others)
     job.extra_bytes = (steps - 1) * job.needed_bytes()
     job.is_only_reference = True
-    job.others["torch.compile"] = compiled_in_a_graph(step, pulses, given)
+    torch.compiler.reset()
+    compiled = torch.compile(step, dynamic=False)
+    job.others["torch.compile"] = captured(partial(repeated, compiled, pulses, *given))
     if find_spec("jax"):
         job.others["JAX"] = in_a_jax_loop(step, pulses, given, len(fields.split()))
     return job
@@ -185,7 +168,10 @@ def matching_path(op: str, axis: int, *shape: int) -> Job:
     def formula(cost: Tensor) -> Tensor:
         path = [torch.zeros_like(cost.select(axis, 0), dtype=torch.int16)]
         for own in cost.unbind(axis):
-            least, wide = path[-1].amin(1, True), torch.nn.functional.pad(path[-1], (1, 1), value=9999)
+            least, wide = (
+                path[-1].amin(1, True),
+                torch.nn.functional.pad(path[-1], (1, 1), value=9999),
+            )
             beside_it = wide[:, :-2].minimum(wide[:, 2:]) + 8
             path.append(own + path[-1].minimum(beside_it).minimum(least + 32) - least)
         return torch.stack(path[1:], axis).view(torch.uint16)

@@ -256,7 +256,8 @@ void store_inputs_of_ordering(Checker *checker)
             PUSH(checker->arena, program->arrays, array);
     }
     checker->store_list.count = 0;
-    program->feeds_selection = request->ordering.form == ORDER_TOP && request->ordering.scope == SCOPE_EACH_ROW;
+    program->feeds_selection =
+        request->ordering.form == ORDER_TOP && request->ordering.scope == SCOPE_EACH_ROW;
     Op *const op = memcpy(NEW(checker->arena, Op), program->op, sizeof *op);
     op->statements = (Stmts){0};
     op->filters = false;

@@ -275,7 +275,8 @@ static Wires sorted(Arena *arena, Network *network, int first, int count, int ro
         half *= 2;
     half = count > row_length ? half : (count + 1) / 2;
     const Wires low = sorted(arena, network, first, half, row_length);
-    return merged(arena, network, low, sorted(arena, network, first + half, count - half, row_length));
+    return merged(arena, network, low,
+                  sorted(arena, network, first + half, count - half, row_length));
 }
 
 /* Marks what the median needs of each comparator, and returns its place. */

@@ -21,8 +21,9 @@ static void add_noted(ChainPrinter *printer, Data *list, const char *text)
 
 static const char *param_field(const ChainPrinter *printer, VaryingParam varying)
 {
-    Namer *const names = map_get(&printer->spec->part_names,
-                                 link_symbol(&printer->spec->file, printer->chain->links[varying.link].part));
+    Namer *const names =
+        map_get(&printer->spec->part_names,
+                link_symbol(&printer->spec->file, printer->chain->links[varying.link].part));
     return name_for(names, varying.param->name, "");
 }
 
@@ -46,18 +47,20 @@ static void add_table(ChainPrinter *printer, Data *record)
                          chain->depths[d], chain->wraps[d] ? ", .wraps = true" : "", size_name(d)));
     }
     Data *const fields = add_list(record, "field_entries");
-    FOR_EACH_FIELD (field, chain)
-        add_noted(printer, fields,
-                  format(arena, "{.is_loaded = %s, .is_stored = %s, .shortfall = {%d, %d, %d}}, /* %s */",
-                         truth(field->is_loaded), truth(field->is_stored),
-                         shortfall_of(chain, field, PLANES), shortfall_of(chain, field, ROWS),
-                         shortfall_of(chain, field, COLS), printer->fields[field - chain->fields]));
+    FOR_EACH_FIELD(field, chain)
+    add_noted(printer, fields,
+              format(arena,
+                     "{.is_loaded = %s, .is_stored = %s, .shortfall = {%d, %d, %d}}, /* %s */",
+                     truth(field->is_loaded), truth(field->is_stored),
+                     shortfall_of(chain, field, PLANES), shortfall_of(chain, field, ROWS),
+                     shortfall_of(chain, field, COLS), printer->fields[field - chain->fields]));
     Data *const numbers = add_list(record, "field_of");
-    FOR_EACH_LINK (link, chain)
-        for (int k = 0; k < link->part->arrays.count; k++)
-            add_noted(printer, numbers, wide_text(arena, link->fields[k]));
+    FOR_EACH_LINK(link, chain)
+    for (int k = 0; k < link->part->arrays.count; k++)
+        add_noted(printer, numbers, wide_text(arena, link->fields[k]));
     Data *const varying = add_list(record, "varying");
-    for (const VaryingParam *own = chain->varying; own < chain->varying + chain->varying_count; own++)
+    for (const VaryingParam *own = chain->varying; own < chain->varying + chain->varying_count;
+         own++)
         add_noted(printer, varying,
                   format(arena, "{%d, offsetof(%s, %s), sizeof(%s)},", own->link,
                          args_type(printer, own->link), param_field(printer, *own),
@@ -87,7 +90,8 @@ static void add_fields(ChainPrinter *printer, Data *record)
 {
     Arena *const arena = printer->arena;
     Data *const fields = add_list(record, "fields");
-    FOR_EACH_FIELD (field, printer->chain) {
+    FOR_EACH_FIELD(field, printer->chain)
+    {
         Data *const item = append_record(fields);
         const int number = (int)(field - printer->chain->fields);
         set_string(item, "name", printer->fields[number]);
@@ -114,11 +118,11 @@ static void add_exchange(ChainPrinter *printer, Data *lines, FieldSet fields)
     for (int k = 0, count = 0; k < printer->chain->field_count; k++) {
         const Array *const bordered = printer->chain->fields[k].bordered;
         if (fields & set_of_field(k))
-            rims[count++] = format(
-                arena, "c2d_rim_of(%s%s)", printer->fields[k],
-                innermost_number(bordered)
-                    ? format(arena, ", /*outside=*/%s", print_border_number(arena, bordered))
-                    : "");
+            rims[count++] =
+                format(arena, "c2d_rim_of(%s%s)", printer->fields[k],
+                       innermost_number(bordered)
+                           ? format(arena, ", /*outside=*/%s", print_border_number(arena, bordered))
+                           : "");
     }
     if (fields)
         add_noted(printer, lines, print_list(arena, "brick.exchange(", rims, ");"));
@@ -132,8 +136,8 @@ static void add_call(ChainPrinter *printer, Data *lines, int number)
     for (int k = 0; k < chain->varying_count; k++)
         if (chain->varying[k].link == number)
             add_noted(printer, lines,
-                      format(arena, "schedule.update(args.%s.%s, %d, trip);", printer->links[number],
-                             param_field(printer, chain->varying[k]), k));
+                      format(arena, "schedule.update(args.%s.%s, %d, trip);",
+                             printer->links[number], param_field(printer, chain->varying[k]), k));
     const char *arguments[2 * MOST_ARRAYS + 3] = {"brick",
                                                   format(arena, "args.%s", printer->links[number])};
     for (int k = 0, count = 2; k < link->part->arrays.count; k++) {
@@ -191,10 +195,12 @@ const char *add_chain(SpecBuilder *spec, Data *chains, const Routine *routine, c
     const char *symbol = map_get(&spec->chains, text_string(&printer.summary));
     if (symbol)
         return symbol;
-    symbol = fresh_name(&spec->file, format(arena, "%s_%s_chain", spec->spec->name, routine->op->name));
+    symbol =
+        fresh_name(&spec->file, format(arena, "%s_%s_chain", spec->spec->name, routine->op->name));
     map_put(&spec->chains, text_string(&printer.summary), symbol);
     set_string(record, "symbol", symbol);
-    set_format(record, "launcher", "%s_c2d_%s", spec->spec->name, symbol + strlen(spec->spec->name) + 1);
+    set_format(record, "launcher", "%s_c2d_%s", spec->spec->name,
+               symbol + strlen(spec->spec->name) + 1);
     static const char *const roles[] = {"fields", "bricks", "args", "kernel"};
     for (int k = 0; k < COUNT_OF(roles); k++) {
         const char *const stem = format(arena, "%s_%s", symbol, roles[k]);

@@ -145,7 +145,8 @@ const char *fill_op_data(SpecBuilder *spec, Data *record, const Routine *routine
     Namer *const part_names = NEW_ARRAY(arena, Namer, plans.count);
     for (int k = 0; k < plans.count; k++) {
         part_names[k] = fill_part_data(spec, append_record(parts), plans.items[k]);
-        map_put(&spec->part_names, link_symbol(&spec->file, plans.items[k]->program), &part_names[k]);
+        map_put(&spec->part_names, link_symbol(&spec->file, plans.items[k]->program),
+                &part_names[k]);
     }
     add_operands(spec, record, routine);
     const bool has_actions = routine->is_called || !is_plain_op(routine);

@@ -173,7 +173,12 @@ Data *spec_data(Arena *arena, const Compiled *compiled)
     const Spec *const spec = compiled->spec;
     const Plans *const plans = &compiled->plans;
     Data *const root = new_record(arena);
-    SpecBuilder builder = {arena, spec, file_namer(arena, spec), .variant_names.arena = arena, .part_names.arena = arena, .chains.arena = arena};
+    SpecBuilder builder = {arena,
+                           spec,
+                           file_namer(arena, spec),
+                           .variant_names.arena = arena,
+                           .part_names.arena = arena,
+                           .chains.arena = arena};
     set_string(root, "name", spec->name);
     set_format(root, "major", "%d", CUDA2DGEN_MAJOR);
     set_format(root, "minor", "%d", CUDA2DGEN_MINOR);

@@ -227,8 +227,9 @@ void print_statement(Printer *printer, const Statement *statement)
         print_at(printer, statement);
         break;
     case STATEMENT_STORE:
-        (printer->plan->stencil ? print_store_to_cell : statement->target->kind == TARGET_INDEXED ? print_indexed_store : print_store)(printer,
-                                                                                        statement);
+        (printer->plan->stencil                      ? print_store_to_cell
+         : statement->target->kind == TARGET_INDEXED ? print_indexed_store
+                                                     : print_store)(printer, statement);
         break;
     }
 }

@@ -20,21 +20,25 @@ void print_result_in_strand(Printer *printer, const Statement *statement)
     const Array *const sheet = statement->target->access->array;
     const Array *const array = sheet->sheet_of ? sheet->sheet_of : sheet;
     const char *const view = view_of(printer->names, array);
-    add_line(printer, "%s(%s, %s, %s)[%d] = %s;", need_accessor(printer->accessors, array, FIND_INSIDE),
+    add_line(printer, "%s(%s, %s, %s)[%d] = %s;",
+             need_accessor(printer->accessors, array, FIND_INSIDE),
              has_planes(domain_of(array)) ? format(arena, "c2d_plane_of(%s, plane)", view) : view,
-             is_one(array->rows) ? "0" : "i", is_one(array->cols) ? "0" : "j", statement->channel, value);
+             is_one(array->rows) ? "0" : "i", is_one(array->cols) ? "0" : "j", statement->channel,
+             value);
 }
 
 static const char *size_of_axis(OpBuilder *builder, const Strands *strands, Dimension d)
 {
     const Program *const part = strands->program;
     const Array *const first = part->targets.items[0]->access->array;
-    const Size *const size = d == part->sliced ? size_in(first->sheet_of ? first->sheet_of : first, d)
-                                               : size_along(strands->domain, d);
+    const Size *const size = d == part->sliced
+                                 ? size_in(first->sheet_of ? first->sheet_of : first, d)
+                                 : size_along(strands->domain, d);
     FOR_EACH (const Array, array, part->arrays) {
         FOR_EACH_AXIS (own)
             if (size_in(array, own) == size && size->kind != SIZE_FIXED)
-                return format(builder->arena, "%s.%s", view_of(&builder->names, array), size_name(own));
+                return format(builder->arena, "%s.%s", view_of(&builder->names, array),
+                              size_name(own));
     }
     return wide_text(builder->arena, size->value);
 }
@@ -44,12 +48,14 @@ static void add_stage(OpBuilder *builder, Data *record, const Strands *strands, 
     Data *const reductions = add_list(record, "reductions");
     FOR_EACH (const Reduction, reduction, stage->reductions) {
         Data *const item = append_record(reductions);
-        set_format(item, "reducer", "c2d_%s<%s>", fold_names[reduction->fold], reduction->term_type->c_name);
+        set_format(item, "reducer", "c2d_%s<%s>", fold_names[reduction->fold],
+                   reduction->term_type->c_name);
         set_string(item, "so_far", reduction_name(&builder->names, reduction, "_so_far"));
         set_string(item, "name", reduction_name(&builder->names, reduction, ""));
         set_string(item, "type", reduction->result_type->c_name);
     }
-    set_string(record, "walk", same_domain(stage->domain, strands->domain) ? "for_each_element" : "once");
+    set_string(record, "walk",
+               same_domain(stage->domain, strands->domain) ? "for_each_element" : "once");
     set_bool(record, "stores", stage->targets.count);
     Printer printer = printer_for(builder, plan_stage_of_strands(strands, stage));
     printer.spell = spell_from_arguments;
@@ -74,7 +80,7 @@ void add_strands(OpBuilder *builder, Data *op)
         set_string(axis, "name", size_name(d));
         set_string(axis, "size", size_of_axis(builder, strands, d));
         set_string(axis, "role",
-                   d == part->sliced                ? part->slices_go_backward ? "C2D_BACKWARD" : "C2D_FORWARD"
+                   d == part->sliced ? part->slices_go_backward ? "C2D_BACKWARD" : "C2D_FORWARD"
                    : runs_along(strands->within, d) ? "C2D_WITHIN_STRAND"
                                                     : "C2D_ACROSS_STRANDS");
     }

@@ -136,7 +136,8 @@ bool stays_inside(const Value *read, Domain domain)
     FOR_EACH_DIMENSION (d) {
         const Size *const size = size_in(array, d);
         if (!ranges_over(&read->access->indices[d], size, domain) &&
-            !is_within_fixed_size(read->operands[d], size) && !(d == COLS && read->access->has_its_col))
+            !is_within_fixed_size(read->operands[d], size) &&
+            !(d == COLS && read->access->has_its_col))
             return false;
     }
     return !is_jagged(domain_of(array)) && !read->access->is_rare && !read->access->crosses_planes;

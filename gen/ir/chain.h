@@ -1,6 +1,6 @@
 /* A chain is a run of a routine's actions that a GPU takes in one pass over memory, and for several
- * trips if it is the whole body of a repeat. The runtime's call/chains.h says how. Its links are the
- * parts that those actions run, through calls too. */
+ * trips if it is the whole body of a repeat. The runtime's call/chains.h says how. Its links are
+ * the parts that those actions run, through calls too. */
 #ifndef IR_CHAIN_H
 #define IR_CHAIN_H
 
@@ -14,7 +14,7 @@ typedef uint32_t FieldSet;
 static inline FieldSet set_of_field(int number) { return (FieldSet)1 << number; }
 
 typedef struct ChainField {
-    const Array *array; /* as the chain's routine knows it, unless it is a callee's hidden one */
+    const Array *array;    /* as the chain's routine knows it, unless it is a callee's hidden one */
     const Array *bordered; /* as the links know it that read its rim, or NULL */
     int excess[AXES];      /* of its sizes, over those of the grid */
     Rim rims[AXES];

@@ -193,20 +193,20 @@ typedef struct Program {
     Dimension sliced;
     bool slices_go_backward, is_whole_slice; /* the second if no other part shares them */
     const struct Strands *strands; /* the same op for one launch, or NULL; see strands.h */
-    const Value *most_kept; /* in a row by a filter: a constant or a param, or NULL */
-    bool joins_planes;      /* it does the same if all planes' rows are taken as one plane */
+    const Value *most_kept;        /* in a row by a filter: a constant or a param, or NULL */
+    bool joins_planes;             /* it does the same if all planes' rows are taken as one plane */
 
     Arrays crossed;      /* see check/batches.c */
     Arrays read_targets; /* whose elements the spec's own text reads */
 
     LIST(Local) locals;
     LIST(Remark) remarks;
-    bool is_inexact;         /* GPU and CPU may differ in the last bits */
-    struct Program *shared;  /* the same op with computed arrays, or NULL; see lower/sharing.c */
-    const struct Nest *nest; /* the same op for boxes, or NULL; see nest.h */
-    bool may_be_link;        /* its op has other parts, or is repeated or called */
-    struct Stencil *stencil; /* the same op for a chain, or NULL; see stencil.h */
-    bool feeds_selection; /* it stores the keys of a row_top */
+    bool is_inexact;          /* GPU and CPU may differ in the last bits */
+    struct Program *shared;   /* the same op with computed arrays, or NULL; see lower/sharing.c */
+    const struct Nest *nest;  /* the same op for boxes, or NULL; see nest.h */
+    bool may_be_link;         /* its op has other parts, or is repeated or called */
+    struct Stencil *stencil;  /* the same op for a chain, or NULL; see stencil.h */
+    bool feeds_selection;     /* it stores the keys of a row_top */
     struct Program *key_form; /* the same op for that to compute them, or NULL */
 } Program;
 

@@ -43,7 +43,7 @@ typedef struct Action {
     bool counts_down;
     const Array *has_ended; /* of a repeat that data can end. A graph keeps its state there. */
     const struct Action *repeat;
-    bool depends_on_data; /* whether that break is reached */
+    bool depends_on_data;      /* whether that break is reached */
     const struct Chain *chain; /* that starts with it, or NULL; see chain.h */
     Actions body, otherwise;
 } Action;

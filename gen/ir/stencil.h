@@ -1,7 +1,8 @@
 /* A part's form for a chain (see chain.h): statements that run once for each cell of a brick.
  *
- * A read is near if it has the cell's own indices, plus small constants. Its operands are then those
- * offsets. A store to one row, column or element has become a store under a test of the indices. */
+ * A read is near if it has the cell's own indices, plus small constants. Its operands are then
+ * those offsets. A store to one row, column or element has become a store under a test of the
+ * indices. */
 #ifndef IR_STENCIL_H
 #define IR_STENCIL_H
 
@@ -56,7 +57,8 @@ static inline SplitSize split_size(const Size *size)
     const Size *const number = is_turned ? size->left : size->right;
     if (number->kind != SIZE_FIXED || number->value > LARGEST_EXCESS)
         return (SplitSize){size, 0};
-    return (SplitSize){is_turned ? size->right : size->left, (int)(adds ? number->value : -number->value)};
+    return (SplitSize){is_turned ? size->right : size->left,
+                       (int)(adds ? number->value : -number->value)};
 }
 
 /* Whether two domains differ only by small constants, as those of a staggered grid do. */

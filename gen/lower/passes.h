@@ -54,7 +54,8 @@ Block with_loops_expanded(Program *program, Block block);
 /* For such a copy, whose views are not moved on to any plane. */
 void find_plane_for_each_read(const Value *read, Domain domain);
 
-/* A copy whose loops are statements, after the passes that any form needs. NULL if it costs more. */
+/* A copy whose loops are statements, after the passes that any form needs. NULL if it costs more.
+ */
 Program *expanded_copy(const Program *program, int most_cost);
 
 enum { LEAST_COST_APART = 250 }; /* of calls that are worth a pass over memory to share */

@@ -94,7 +94,8 @@ static const Value *as_near_read(const Shaper *shaper, const Value *read)
 
 static const Value *with_near_reads(const Shaper *shaper, const Value *value)
 {
-    const Value *const near = value && value->kind == VALUE_READ ? as_near_read(shaper, value) : NULL;
+    const Value *const near =
+        value && value->kind == VALUE_READ ? as_near_read(shaper, value) : NULL;
     if (near || !value)
         return near;
     const Value *operands[MOST_OPERANDS];
@@ -149,9 +150,10 @@ static const Value *pin(Shaper *shaper, const Target *target, const Value *indic
     const Value *all = NULL;
     FOR_EACH_AXIS (d) {
         const Size *const size = size_in(target->access->array, d);
-        const bool is_own = size == size_along(target->domain, d) &&
-                            (!indices[d] || is_axis(behind_variables(indices[d]), d) ||
-                             (is_one(size) && is_integer_constant(indices[d]) && !indices[d]->range.low));
+        const bool is_own =
+            size == size_along(target->domain, d) &&
+            (!indices[d] || is_axis(behind_variables(indices[d]), d) ||
+             (is_one(size) && is_integer_constant(indices[d]) && !indices[d]->range.low));
         if (is_own) {
             indices[d] = NULL;
             continue;
@@ -162,8 +164,9 @@ static const Value *pin(Shaper *shaper, const Target *target, const Value *indic
             shaper->is_possible &= !indices[d] || !indices[d]->varies_along[other];
         if (!shaper->is_possible)
             return NULL;
-        const Value *const test = make_test(shaper->arena, OP_EQUAL, make_axis(shaper->arena, d),
-                                            make_conversion(shaper->arena, indices[d], &types[TYPE_INT64]));
+        const Value *const test =
+            make_test(shaper->arena, OP_EQUAL, make_axis(shaper->arena, d),
+                      make_conversion(shaper->arena, indices[d], &types[TYPE_INT64]));
         all = all ? make_test(shaper->arena, OP_AND, all, test) : test;
     }
     return all;
@@ -195,9 +198,10 @@ static void shape_block(Shaper *shaper, Block block, const Statement *outermost)
             memcpy(indices, statement->target->indices, sizeof indices);
         if (is_at || (is_store && statement->target->kind == TARGET_ORDINARY))
             test = pin(shaper, statement->target, indices, top);
-        shaper->is_possible &= statement->kind != STATEMENT_WHILE && (test || !is_at) &&
-                               (statement->kind != STATEMENT_LOOP ||
-                                (statement->variable->loop->is_unrolled && !has_jump(statement->body)));
+        shaper->is_possible &=
+            statement->kind != STATEMENT_WHILE && (test || !is_at) &&
+            (statement->kind != STATEMENT_LOOP ||
+             (statement->variable->loop->is_unrolled && !has_jump(statement->body)));
         if (!shaper->is_possible)
             return;
         const Value *const *const outer_pins = shaper->pins;
@@ -232,16 +236,16 @@ static const Value *with_prelude(const Shaper *shaper, const Value *value)
 {
     if (!value || value->kind == VALUE_VARIABLE)
         return value;
-    const bool is_uniform = !value->varies_along[ROWS] && !value->varies_along[COLS] &&
-                            !value->varies_along[PLANES];
+    const bool is_uniform =
+        !value->varies_along[ROWS] && !value->varies_along[COLS] && !value->varies_along[PLANES];
     const Value *const whole = is_uniform && any_in_value(value, is_costly, NULL)
                                    ? without_variables(shaper->arena, value)
                                    : NULL;
     if (whole) {
         Stencil *const stencil = shaper->stencil;
-        Variable *const variable =
-            add_variable(stencil->program, (Variable){ROLE_LOCAL, "for_all", -1, .type = value->type,
-                                                      .value = whole, .origin = ORIGIN_RESULT});
+        Variable *const variable = add_variable(
+            stencil->program, (Variable){ROLE_LOCAL, "for_all", -1, .type = value->type,
+                                         .value = whole, .origin = ORIGIN_RESULT});
         add_statement(shaper->arena, &stencil->prelude,
                       (Statement){STATEMENT_LET, .value = whole, .variable = variable});
         return make_use(shaper->arena, variable);
@@ -284,13 +288,17 @@ static bool is_product(const Value *value)
 /* The compiler works out once what a brick's cells or its rows share. */
 static int cost_of_value(const Value *value, bool is_fast)
 {
-    if (!value || !value->varies_along[COLS] || (value->kind == VALUE_READ && value->access->is_near))
+    if (!value || !value->varies_along[COLS] ||
+        (value->kind == VALUE_READ && value->access->is_near))
         return 0;
     const bool widens = value->kind == VALUE_CONVERT && !is_real(value->type) &&
                         value->type->bytes >= value->operands[0]->type->bytes;
-    const bool fuses = is_fast && value->kind == VALUE_OPERATOR && value->op->precedence == PRECEDENCE_SUM &&
-                       value->operands[1] && (is_product(value->operands[0]) || is_product(value->operands[1]));
-    int cost = widens || fuses ? 0 : own_cost(value, is_fast) * (value->type == &types[TYPE_FLOAT64] ? 2 : 1);
+    const bool fuses = is_fast && value->kind == VALUE_OPERATOR &&
+                       value->op->precedence == PRECEDENCE_SUM && value->operands[1] &&
+                       (is_product(value->operands[0]) || is_product(value->operands[1]));
+    int cost = widens || fuses
+                   ? 0
+                   : own_cost(value, is_fast) * (value->type == &types[TYPE_FLOAT64] ? 2 : 1);
     FOR_EACH_OPERAND (operand, value)
         cost += cost_of_value(operand, is_fast);
     return cost;
@@ -300,7 +308,8 @@ static int cost_of_cell(Block block, bool is_fast)
 {
     int cost = 0;
     FOR_EACH (Statement, statement, block) {
-        const int inside = cost_of_cell(statement->body, is_fast) + cost_of_cell(statement->otherwise, is_fast);
+        const int inside =
+            cost_of_cell(statement->body, is_fast) + cost_of_cell(statement->otherwise, is_fast);
         cost += cost_of_value(statement->value, is_fast) + (statement->kind == STATEMENT_IF) +
                 inside * (statement->kind == STATEMENT_LOOP ? (int)constant_trips(statement) : 1);
     }
@@ -309,7 +318,8 @@ static int cost_of_cell(Block block, bool is_fast)
 
 void find_stencil(Program *program)
 {
-    Program *const copy = may_have_stencil(program) ? expanded_copy(program, MOST_STENCIL_COST) : NULL;
+    Program *const copy =
+        may_have_stencil(program) ? expanded_copy(program, MOST_STENCIL_COST) : NULL;
     if (!copy)
         return;
     Stencil *const stencil = NEW(program->arena, Stencil);

@@ -1,11 +1,14 @@
 /* Gives a recurrence that goes by slices its strands. */
-#include "ir/routine.h"
 #include "ir/strands.h"
+#include "ir/routine.h"
 #include "lower/passes.h"
 
 enum { MOST_STRAND_COST = 1500 };
 
-static const Array *whole_array(const Array *array) { return array->sheet_of ? array->sheet_of : array; }
+static const Array *whole_array(const Array *array)
+{
+    return array->sheet_of ? array->sheet_of : array;
+}
 
 static bool is_target(const Program *program, const Array *array)
 {
@@ -34,10 +37,13 @@ static bool note_read(void *context, const Value *read)
     const Array *const array = read->access->array;
     bool is_own = true, has_all = true;
     FOR_EACH_AXIS (d) {
-        const bool is_own_here = d == program->sliced ? is_at_slice(program, read) || (d == PLANES && !read->operands[d])
-                                 : !read->operands[d] || is_own_along(read->access, strands->domain, d);
+        const bool is_own_here =
+            d == program->sliced
+                ? is_at_slice(program, read) || (d == PLANES && !read->operands[d])
+                : !read->operands[d] || is_own_along(read->access, strands->domain, d);
         is_own &= is_own_here;
-        has_all &= d == program->sliced ? !is_one(size_in(array, d)) : size_in(array, d) == size_along(strands->domain, d);
+        has_all &= d == program->sliced ? !is_one(size_in(array, d))
+                                        : size_in(array, d) == size_along(strands->domain, d);
         if (d != program->sliced && !is_own_here && is_target(program, array))
             strands->within |= 1 << d;
     }
@@ -54,8 +60,9 @@ static bool suits(const Strands *strands, Domain domain)
 {
     bool is_one_for_each = true;
     FOR_EACH_AXIS (d)
-        is_one_for_each &= runs_along(strands->within, d) ? is_one(size_along(domain, d))
-                                                          : size_along(domain, d) == size_along(strands->domain, d);
+        is_one_for_each &= runs_along(strands->within, d)
+                               ? is_one(size_along(domain, d))
+                               : size_along(domain, d) == size_along(strands->domain, d);
     return is_one_for_each || same_domain(domain, strands->domain);
 }
 
@@ -97,7 +104,8 @@ void find_strands(Program *program)
     FOR_EACH (Reduction, reduction, copy->reductions) {
         may &= !reduction->is_scan && same_domain(reduction->domain, strands->domain);
         FOR_EACH_AXIS (d)
-            may &= runs_along(reduction->scope, d) || !runs_along(strands->within, d) || is_one(size_along(strands->domain, d));
+            may &= runs_along(reduction->scope, d) || !runs_along(strands->within, d) ||
+                   is_one(size_along(strands->domain, d));
     }
     if (!may)
         return;

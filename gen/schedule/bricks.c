@@ -19,7 +19,8 @@ static int rim_bytes(const Chain *chain, const ChainField *field, Dimension alon
     bool is_inner = false;
     for (int k = 0; k < AXES; k++) {
         const Dimension d = inwards[k];
-        const int rims = is_inner && field->has_corners ? field->rims[d].low + field->rims[d].high : 0;
+        const int rims =
+            is_inner && field->has_corners ? field->rims[d].low + field->rims[d].high : 0;
         words *= d == along ? 1 : chain->cells[d] + rims;
         is_inner |= d == along;
     }
@@ -53,7 +54,8 @@ static Exchange exchange_of(const Chain *chain, FieldSet fields)
 static int held_words(const Chain *chain, int link)
 {
     int words = 0;
-    FOR_EACH_FIELD (field, chain) {
+    FOR_EACH_FIELD(field, chain)
+    {
         const bool is_kept = field->is_stored || (field->is_loaded && chain->repeat);
         if ((field->is_loaded || field->first_link < link) && (is_kept || field->last_link >= link))
             words += words_of(field);
@@ -77,22 +79,24 @@ static void estimate(Chain *chain)
 {
     int exchanged = exchange_of(chain, chain->exchanged_once).most_bytes, staged = 0, moved = 0;
     chain->cost = chain->exchanges = chain->bytes_apart = 0;
-    FOR_EACH_LINK (link, chain) {
+    FOR_EACH_LINK(link, chain)
+    {
         const Exchange own = exchange_of(chain, link->exchanged);
         exchanged = larger(exchanged, own.most_bytes);
         moved += own.bytes;
         chain->exchanges += own.barriers;
         chain->cost += link->part->stencil->cost;
         FOR_EACH (Touch, touch, link->part->stencil->touches)
-            chain->bytes_apart += element_bytes(touch->array) * (touch->is_read_near + touch->is_covered);
+            chain->bytes_apart +=
+                element_bytes(touch->array) * (touch->is_read_near + touch->is_covered);
     }
     /* Shared memory moves a word for a lane in the time of four instructions, and a rim goes in and
      * out. That runs partly beside the arithmetic. */
     const int moving = 2 * moved / cell_count(chain);
     chain->cost += 1;
     chain->cost = larger(chain->cost, moving) + smaller(chain->cost, moving) / 3;
-    FOR_EACH_FIELD (field, chain)
-        staged = larger(staged, cell_count(chain) * element_bytes(field->array));
+    FOR_EACH_FIELD(field, chain)
+    staged = larger(staged, cell_count(chain) * element_bytes(field->array));
     chain->has_two_halves = 2 * exchanged <= MOST_ROOM_BYTES;
     chain->room_bytes = (larger(staged, exchanged << chain->has_two_halves) + 31) / 32 * 32 + 16;
 }
@@ -108,7 +112,8 @@ static bool fits(Chain *chain, int registers)
 static void start_axis(Chain *chain, Dimension d)
 {
     int least = 1;
-    FOR_EACH_FIELD (field, chain) {
+    FOR_EACH_FIELD(field, chain)
+    {
         const int rim = larger(field->rims[d].low, field->rims[d].high);
         const int shortfall = shortfall_of(chain, field, d);
         const Border border = border_of(chain, field, d);

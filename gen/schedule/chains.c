@@ -39,9 +39,10 @@ static bool value_varies(const Linker *linker, const Callee *callee, HostValue v
     for (int k = 0; k < linker->holder_count; k++)
         if (linker->varying_holders[k] == value.holder)
             return true;
-    const Param *const param = value.table                                       ? value.table->param
-                               : value.plain && value.plain->kind == VALUE_PARAM ? value.plain->param
-                                                                                 : NULL;
+    const Param *const param = value.table ? value.table->param
+                               : value.plain && value.plain->kind == VALUE_PARAM
+                                   ? value.plain->param
+                                   : NULL;
     return param && param_varies(linker, callee, param);
 }
 
@@ -115,8 +116,9 @@ static bool add_operands(Linker *linker, const Callee *callee, Link *link)
         if (!touch || !(touch->is_read_near || touch->is_stored))
             continue;
         int number = field_number(chain, array);
-        is_on_grid |= (number >= 0 && number < known_fields) ||
-                      (known_fields && are_one_grid(domain_of(array), domain_of(chain->fields[0].array)));
+        is_on_grid |=
+            (number >= 0 && number < known_fields) ||
+            (known_fields && are_one_grid(domain_of(array), domain_of(chain->fields[0].array)));
         if (number < 0 && (number = chain->field_count) == MOST_FIELDS)
             return false;
         chain->fields[number].array = array;
@@ -206,7 +208,8 @@ static bool is_read_elsewhere(Actions actions, const Array *array, const Action 
         const Action *const action = actions.items[k];
         if (action == first)
             k += count - 1;
-        else if (is_read_by(action, array) || is_read_elsewhere(action->body, array, first, count) ||
+        else if (is_read_by(action, array) ||
+                 is_read_elsewhere(action->body, array, first, count) ||
                  is_read_elsewhere(action->otherwise, array, first, count))
             return true;
     }
@@ -228,10 +231,11 @@ static void find_stored_fields(Chain *chain, const Routine *routine, const Actio
 static bool settle_axis(Chain *chain, Dimension d)
 {
     chain->excess[d] = chain->fields[0].excess[d];
-    FOR_EACH_FIELD (field, chain)
-        chain->excess[d] = larger(chain->excess[d], field->excess[d]);
+    FOR_EACH_FIELD(field, chain)
+    chain->excess[d] = larger(chain->excess[d], field->excess[d]);
     bool has_ends = false;
-    FOR_EACH_FIELD (field, chain) {
+    FOR_EACH_FIELD(field, chain)
+    {
         const bool wraps = border_of(chain, field, d) == BORDER_WRAP;
         chain->wraps[d] |= wraps;
         has_ends |= shortfall_of(chain, field, d) > 0 ||
@@ -240,12 +244,16 @@ static bool settle_axis(Chain *chain, Dimension d)
     return !(chain->wraps[d] && has_ends);
 }
 
-static Rim hull_of_rims(Rim a, Rim b) { return (Rim){larger(a.low, b.low), larger(a.high, b.high)}; }
+static Rim hull_of_rims(Rim a, Rim b)
+{
+    return (Rim){larger(a.low, b.low), larger(a.high, b.high)};
+}
 
 static void find_spoiled(Chain *chain, Dimension d)
 {
     Rim spoiled[MOST_FIELDS] = {0};
-    FOR_EACH_LINK (link, chain) {
+    FOR_EACH_LINK(link, chain)
+    {
         Rim own = {0};
         for (int k = 0; k < link->part->arrays.count; k++) {
             const Touch *const touch = touch_at(link, k);
@@ -301,7 +309,8 @@ static const Chain *find_chain(Arena *arena, const Routine *routine, Action *con
     for (int k = 0; k < count && follow(&linker, NULL, actions[k]); k++) {
         Chain chain = linker.chain;
         chain.action_count = k + 1;
-        const bool is_longer = repeat ? k == count - 1 : !best || chain.link_count > best->link_count;
+        const bool is_longer =
+            repeat ? k == count - 1 : !best || chain.link_count > best->link_count;
         if (is_longer && finish(&chain, routine, actions[0]))
             *(best = best ? best : NEW(arena, Chain)) = chain;
     }

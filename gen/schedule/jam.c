@@ -43,7 +43,8 @@ void find_facts(StagePlan *plan)
     note_facts(plan, plan->body, true);
 }
 
-/* One that waits for the trip before it, as in a search. Only other elements' can fill that time. */
+/* One that waits for the trip before it, as in a search. Only other elements' can fill that time.
+ */
 static bool is_chased_read(const StagePlan *plan, const Value *value)
 {
     return plan->device == ON_GPU && value->kind == VALUE_READ && uses_state(value);

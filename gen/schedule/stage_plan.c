@@ -44,7 +44,8 @@ static InputKind kind_of_read(const StagePlan *plan, const Access *access)
     const Domain domain = plan->stage->domain;
     const bool is_on_gpu = plan->device == ON_GPU;
     /* A single column's stores reach memory at once, and are read there. */
-    if (access->is_history && is_on_gpu && !plan->has_no_places && same_domain(domain, domain_of(access->array)))
+    if (access->is_history && is_on_gpu && !plan->has_no_places &&
+        same_domain(domain, domain_of(access->array)))
         return INPUT_HISTORY;
     return is_own_element(access, domain) && !(access->is_rare && is_on_gpu) &&
                    !computed_by(plan) && !plan->has_no_places
@@ -144,7 +145,9 @@ static bool note_input(void *context, const Value *value)
 {
     Finder *const finder = context;
     StagePlan *const plan = finder->plan;
-    if (plan->has_no_places && (value->kind == VALUE_CALL || (value->kind == VALUE_READ && (value->access->tile || value->access->is_near))))
+    if (plan->has_no_places &&
+        (value->kind == VALUE_CALL ||
+         (value->kind == VALUE_READ && (value->access->tile || value->access->is_near))))
         return true;
     if (value->kind == VALUE_READ) {
         Input *const region = region_for(finder->arena, plan, value);
@@ -462,18 +465,21 @@ StagePlan *plan_nest(const BoxPlan *boxes)
 
 StagePlan *plan_stencil(const Stencil *stencil)
 {
-    return plan_without_places((StagePlan){stencil->program, .body = stencil->body, .stencil = stencil},
-                               stencil->domain, stencil->prelude);
+    return plan_without_places(
+        (StagePlan){stencil->program, .body = stencil->body, .stencil = stencil}, stencil->domain,
+        stencil->prelude);
 }
 
 StagePlan *plan_key_form(const Program *form)
 {
-    return plan_without_places((StagePlan){form, .body = form->body}, form->targets.items[0]->domain, (Block){0});
+    return plan_without_places((StagePlan){form, .body = form->body},
+                               form->targets.items[0]->domain, (Block){0});
 }
 
 StagePlan *plan_stage_of_strands(const Strands *strands, const Stage *stage)
 {
-    StagePlan *const plan = plan_without_places((StagePlan){strands->program, .body = stage->body}, stage->domain, (Block){0});
+    StagePlan *const plan = plan_without_places((StagePlan){strands->program, .body = stage->body},
+                                                stage->domain, (Block){0});
     plan->is_in_strands = true;
     return plan;
 }

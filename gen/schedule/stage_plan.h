@@ -172,10 +172,10 @@ typedef struct StagePlan {
     bool stands_by;                  /* it is such a plan, and not worth much time to compile */
 
     bool has_no_places; /* its reads go through views, unless they have tiles or are near */
-    const struct BoxPlan *boxes; /* if it is for a nest */
+    const struct BoxPlan *boxes;   /* if it is for a nest */
     const struct Stencil *stencil; /* the same for a link of a chain */
     bool is_in_strands;
-    struct StageLoops *loops;    /* which loops/ adds */
+    struct StageLoops *loops; /* which loops/ adds */
 } StagePlan;
 
 StagePlan *plan_stage(const Program *program, const Stage *stage, Device device, Freedom freedom);

@@ -45,7 +45,8 @@ static bool choose(const Work *work, KernelPlan *kernel)
         if (reads_singly(plan) && (!is_one_plain_window(plan) || plan->is_separated_along[ROWS]))
             width = smaller(width, larger(4 / tile->array->type->bytes, 1));
     }
-    /* A long body without loops, such as a median's, shares most between rows, and is slow to compile. */
+    /* A long body without loops, such as a median's, shares most between rows, and is slow to
+     * compile. */
     if (!plan->jammed.count && work->cost >= LEAST_NARROWING_COST)
         width = smaller(width, larger(4 / bytes, 2));
     /* What is not in a tile stays in registers all through the window. */

@@ -75,13 +75,14 @@ static sorts_arrays rectangles(const float *values, int64_t rows, int64_t cols, 
         wide[k] = values[k];
     static size_t turn; /* rows that are aligned and adjoin take turns with others */
     const size_t gap = 4 * (turn++ % 3 == 0);
-    return (sorts_arrays){.x = guarded(C2D_FLOAT32, rows, cols, 4 * (size_t)cols + gap, gap, values),
-                          .y = guarded(C2D_FLOAT32, rows, cols, 4 * (size_t)cols + 2 * gap, 2 * gap, NULL),
-                          .places = pitched(C2D_INT32, rows, cols, NULL),
-                          .wide = pitched(C2D_FLOAT64, rows, cols, wide),
-                          .best = pitched(C2D_FLOAT32, rows, wanted, NULL),
-                          .where = pitched(C2D_INT32, rows, wanted, NULL),
-                          .middle = pitched(C2D_FLOAT32, rows, 1, NULL)};
+    return (sorts_arrays){
+        .x = guarded(C2D_FLOAT32, rows, cols, 4 * (size_t)cols + gap, gap, values),
+        .y = guarded(C2D_FLOAT32, rows, cols, 4 * (size_t)cols + 2 * gap, 2 * gap, NULL),
+        .places = pitched(C2D_INT32, rows, cols, NULL),
+        .wide = pitched(C2D_FLOAT64, rows, cols, wide),
+        .best = pitched(C2D_FLOAT32, rows, wanted, NULL),
+        .where = pitched(C2D_INT32, rows, wanted, NULL),
+        .middle = pitched(C2D_FLOAT32, rows, 1, NULL)};
 }
 
 static void expect_sorted(const float *values, int64_t rows, int64_t cols)
@@ -108,8 +109,9 @@ static void expect_sorted(const float *values, int64_t rows, int64_t cols)
 
 TEST(rows_of_any_length_are_sorted_stably)
 {
-    static const int64_t shapes[][2] = {{3, 0}, {70, 1}, {37, 16}, {19, 17}, {40, 32}, {9, 101}, {5, 96}, {3, 256}, {3, 257},
-                                        {2, 512}, {2, 700}, {2, 1025}, {2, 2049}, {1, 4096}, {2, 8193}, {1, 37000}};
+    static const int64_t shapes[][2] = {
+        {3, 0},   {70, 1},  {37, 16}, {19, 17},  {40, 32},  {9, 101},  {5, 96},   {3, 256},
+        {3, 257}, {2, 512}, {2, 700}, {2, 1025}, {2, 2049}, {1, 4096}, {2, 8193}, {1, 37000}};
     for (int k = 0; k < COUNT(shapes); k++)
         for (Pattern pattern = SCATTERED; pattern <= TIED; pattern++)
             expect_sorted(line_of(pattern, shapes[k][0] * shapes[k][1]), shapes[k][0],
@@ -139,11 +141,13 @@ static void expect_tops(Pattern pattern, int64_t rows, int64_t cols, int64_t wan
 
 TEST(the_greatest_come_first_and_short_rows_are_filled)
 {
-    static const int64_t shapes[][3] = {{2, 0, 3},       {40, 5, 40},    {20, 64, 4},
-                                        {9, 257, 8}, {5, 33, 1}, {3, 1024, 32}, {1, 5001, 300}, {2, 600, 700},   {2, 9000, 50},  {1, 9000, 2100},
-                                        {1, 9000, 4500}, {1, 4200, 4300}};
+    static const int64_t shapes[][3] = {{2, 0, 3},       {40, 5, 40},     {20, 64, 4},
+                                        {9, 257, 8},     {5, 33, 1},      {3, 1024, 32},
+                                        {1, 5001, 300},  {2, 600, 700},   {2, 9000, 50},
+                                        {1, 9000, 2100}, {1, 9000, 4500}, {1, 4200, 4300}};
     for (int k = 0; k < COUNT(shapes); k++)
-        for (Pattern pattern = SCATTERED; pattern < (shapes[k][2] < 1000 ? PATTERNS : RISING); pattern++)
+        for (Pattern pattern = SCATTERED; pattern < (shapes[k][2] < 1000 ? PATTERNS : RISING);
+             pattern++)
             expect_tops(pattern, shapes[k][0], shapes[k][1], shapes[k][2]);
 }
 
@@ -175,9 +179,12 @@ TEST(narrow_keys_share_a_word_with_their_places)
         int16_t *const shorts = host_memory(cols, sizeof *shorts);
         float *const values = host_memory(cols, sizeof *values);
         for (int64_t j = 0; j < cols; j++)
-            values[j] = shorts[j] = (int16_t)(j % 3 ? (int)random_below(1 << 16) + INT16_MIN : j % 2 ? INT16_MIN : INT16_MAX);
+            values[j] = shorts[j] = (int16_t)(j % 3   ? (int)random_below(1 << 16) + INT16_MIN
+                                              : j % 2 ? INT16_MIN
+                                                      : INT16_MAX);
         sorts_arrays m = rectangles(values, 1, cols, 5);
-        m.shorts = pitched(C2D_INT16, 1, cols, shorts), m.sorted = pitched(C2D_INT16, 1, cols, NULL);
+        m.shorts = pitched(C2D_INT16, 1, cols, shorts),
+        m.sorted = pitched(C2D_INT16, 1, cols, NULL);
         C2D_CHECK(sorts_short_values(&m, NULL));
         C2D_CHECK(sorts_short_order(&m, NULL));
         const int16_t *const sorted = fetch(m.sorted);
@@ -194,10 +201,11 @@ TEST(jagged_rows_of_mixed_lengths)
     enum { ROWS = 300, WANTED = 6 };
     int64_t lengths[ROWS], total = 0;
     for (int i = 0; i < ROWS; i++)
-        total += lengths[i] = i == 47 ? 66000 : i == 37 ? 9000
-                              : i == 60       ? 4200
+        total += lengths[i] = i == 47                 ? 66000
+                              : i == 37               ? 9000
+                              : i == 60               ? 4200
                               : i % 20 == 3 && i > 40 ? 300 + 10 * i
-                              : i == ROWS - 1 ? 0
+                              : i == ROWS - 1         ? 0
                                               : (int)random_below(i < 40 || i > 100 ? 12 : 200);
     c2d_offsets *const reserved = reserved_rows(ROWS + 5, total + 100);
     C2D_CHECK(c2d_offsets_set_lengths(reserved, lengths, C2D_INT64, ROWS, NULL));

@@ -21,7 +21,7 @@ static void store(c2d_type type, void *memory, int64_t at, double value)
 }
 
 Volume volume_in(c2d_type type, int64_t planes, int64_t rows, int64_t cols, LayoutKind kind,
-                        double unit)
+                 double unit)
 {
     const int64_t step = kind == WITH_GAPS ? 3 : 1;
     const int64_t pitch = kind == PADDED ? (cols | 15) + 17 : cols * step;
@@ -69,8 +69,7 @@ void expect_wanted(const Volume *v)
         EXPECT_EQUAL(load(v->view.type, found, k), load(v->view.type, v->before, k));
 }
 
-void for_shapes(void (*check)(int64_t, int64_t, int64_t), const int64_t (*shapes)[3],
-                       int count)
+void for_shapes(void (*check)(int64_t, int64_t, int64_t), const int64_t (*shapes)[3], int count)
 {
     for (int k = 0; k < 2 * count; k++) {
         layout = k < count ? DENSE : (LayoutKind)(1 + random_below(LAYOUTS - 1));
@@ -78,4 +77,3 @@ void for_shapes(void (*check)(int64_t, int64_t, int64_t), const int64_t (*shapes
         release_test_arrays();
     }
 }
-

@@ -1,4 +1,5 @@
-/* Arrays with planes in every kind of layout, each beside a copy on the host with what it should have. */
+/* Arrays with planes in every kind of layout, each beside a copy on the host with what it should
+ * have. */
 #ifndef VOLUMES_H
 #define VOLUMES_H
 
@@ -20,15 +21,14 @@ extern LayoutKind layout; /* that `volume` gives */
 
 /* Its values are multiples of `unit`. */
 Volume volume_in(c2d_type type, int64_t planes, int64_t rows, int64_t cols, LayoutKind kind,
-                        double unit);
+                 double unit);
 Volume volume(c2d_type type, int64_t planes, int64_t rows, int64_t cols);
 double at(const Volume *v, int64_t p, int64_t i, int64_t j);
 void want(const Volume *v, int64_t p, int64_t i, int64_t j, double value);
 /* Also of what lies between its elements. */
 void expect_wanted(const Volume *v);
 /* Calls `check` with each of the shapes, and the layouts in turn. */
-void for_shapes(void (*check)(int64_t, int64_t, int64_t), const int64_t (*shapes)[3],
-                       int count);
+void for_shapes(void (*check)(int64_t, int64_t, int64_t), const int64_t (*shapes)[3], int count);
 
 #define FOR_SHAPES(check, ...)                                                                     \
     for_shapes(check, (const int64_t[][3]){__VA_ARGS__}, COUNT(((const int64_t[][3]){__VA_ARGS__})))

@@ -86,7 +86,8 @@ static void settle_ties(const batch *own, const char *keys, int64_t *words, int6
 
 static void put_quantile(const batch *own, const c2d_line *line, const char *words)
 {
-    const c2d_quantile quantile = line->length ? c2d_quantile_in(&own->job, line) : (c2d_quantile){0};
+    const c2d_quantile quantile =
+        line->length ? c2d_quantile_in(&own->job, line) : (c2d_quantile){0};
     const int bytes = own->coding.word_bytes;
     int64_t chosen[C2D_QUANTILE_RANKS] = {0};
     for (int k = 0; line->length && k < C2D_QUANTILE_RANKS; k++)
@@ -113,7 +114,7 @@ static void put_results(const batch *own, int nth, void *words)
     }
     c2d_restore_zeros(&own->coding, keys, count, words);
     c2d_decode(&own->coding, words, count, c2d_in_line(job, line, C2D_ORDER_VALUES, 0),
-                   job->arrays[C2D_ORDER_VALUES].step);
+               job->arrays[C2D_ORDER_VALUES].step);
 }
 
 /* ---- Batches ---- */

@@ -34,7 +34,8 @@ C2D_FUNCTION void encode(int bytes, int64_t step, c2d_coding coding, const char 
 {
     for (int64_t k = 0; bytes == 8 && k < count; k++)
         ((int64_t *)words)[k] =
-            c2d_plain_key_64(&coding.form, *(const int64_t *)(keys + k * step)) ^ coding.form.reversal;
+            c2d_plain_key_64(&coding.form, *(const int64_t *)(keys + k * step)) ^
+            coding.form.reversal;
     for (int64_t k = 0; bytes < 8 && k < count; k++)
         ((int32_t *)words)[k] =
             narrow_word_at(coding, keys + k * step, bytes) ^ (int32_t)coding.form.reversal;
@@ -59,8 +60,7 @@ C2D_FUNCTION void decode(int bytes, int64_t step, c2d_coding coding, const void 
             c2d_bits_of_key_64(&coding.form, ((const int64_t *)words)[k]);
     for (int64_t k = 0; bytes < 8 && k < count; k++) {
         const int32_t bits = c2d_bits_of_key_32(&coding.form, ((const int32_t *)words)[k]);
-        c2d_store_word(values + k * step, bytes,
-                       (uint32_t)bits >> (32 - 8 * (bytes & 7)));
+        c2d_store_word(values + k * step, bytes, (uint32_t)bits >> (32 - 8 * (bytes & 7)));
     }
 }
 
@@ -119,7 +119,8 @@ C2D_FUNCTION c2d_excerpt encode_with_tags(int bytes, int64_t step, c2d_coding co
 {
     int64_t least = INT64_MAX, most = INT64_MIN;
     for (int64_t k = 0; k < count; k++) {
-        const int64_t key = c2d_tied_key_64(&coding.form, (int64_t)c2d_load_bits(keys + k * step, bytes));
+        const int64_t key =
+            c2d_tied_key_64(&coding.form, (int64_t)c2d_load_bits(keys + k * step, bytes));
         words[k] = bytes == 8 ? key : tagged(coding, key, k, c2d_from_the_top());
         least = c2d_min_i64(least, key), most = c2d_max_i64(most, key);
     }
@@ -134,7 +135,8 @@ C2D_FUNCTION c2d_excerpt encode_with_tags(int bytes, int64_t step, c2d_coding co
 C2D_WIDE_CPU_LOOP c2d_excerpt encode_any_with_tags(const c2d_coding *coding, const char *keys,
                                                    int64_t count, int64_t *words)
 {
-    return FOR_ELEMENTS(encode_with_tags, coding->form.bytes, coding->step, *coding, keys, count, words);
+    return FOR_ELEMENTS(encode_with_tags, coding->form.bytes, coding->step, *coding, keys, count,
+                        words);
 }
 
 c2d_excerpt c2d_encode_with_tags(const c2d_coding *coding, const char *keys, int64_t count,
@@ -167,10 +169,12 @@ void c2d_put_tagged(const c2d_order_job *job, const c2d_coding *coding, const c2
     for (int64_t k = 0; has_values && k < count; k++) {
         const char *const key = keys + c2d_place_in(coding, words[k]) * coding->step;
         const uint64_t bits = c2d_load_bits(key, coding->form.bytes);
-        spare[k] = (int64_t)(bits & INT64_MAX) > coding->form.largest ? (uint64_t)coding->form.nan : bits;
+        spare[k] =
+            (int64_t)(bits & INT64_MAX) > coding->form.largest ? (uint64_t)coding->form.nan : bits;
     }
     for (int64_t k = 0; has_values && k < count; k++)
-        c2d_store_word(first_value + k * values.step, values.bytes, spare[k] >> (64 - 8 * coding->form.bytes));
+        c2d_store_word(first_value + k * values.step, values.bytes,
+                       spare[k] >> (64 - 8 * coding->form.bytes));
     if (job->arrays[C2D_ORDER_PLACES].data)
         put_any_places(coding, words, count, &job->arrays[C2D_ORDER_PLACES],
                        c2d_in_line(job, line, C2D_ORDER_PLACES, 0));

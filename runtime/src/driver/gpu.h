@@ -3,9 +3,9 @@
 #ifndef C2D_SRC_GPU_H
 #define C2D_SRC_GPU_H
 
+#include "cuda2d/call/order_job.h"
 #include "cuda2d/element/totals.h"
 #include "driver/box_copy.h"
-#include "cuda2d/call/order_job.h"
 #include "driver/row_setting.h"
 #include "driver/strip.h"
 
@@ -103,11 +103,16 @@ c2d_status c2d_gpu_copy_values(char *dst, const char *src, int64_t element_bytes
                                const c2d_extent *extent, c2d_stream stream);
 c2d_status c2d_gpu_clear_totals(const c2d_totals *totals, c2d_stream stream);
 c2d_status c2d_gpu_settle_totals(const c2d_totals *totals, c2d_stream stream);
-c2d_status c2d_gpu_sort_mixed_lines(const c2d_order_job *job, const c2d_order_plan *plan, c2d_stream stream);
-c2d_status c2d_gpu_sort_pieces(const c2d_order_job *job, const c2d_order_plan *plan, c2d_stream stream);
-c2d_status c2d_gpu_merge_runs(const c2d_order_job *job, const c2d_order_plan *plan, c2d_stream stream);
-c2d_status c2d_gpu_select(const c2d_order_job *job, const c2d_order_plan *plan, bool merges, c2d_stream stream);
-c2d_status c2d_gpu_find_quantiles(const c2d_order_job *job, const c2d_order_plan *plan, c2d_stream stream);
+c2d_status c2d_gpu_sort_mixed_lines(const c2d_order_job *job, const c2d_order_plan *plan,
+                                    c2d_stream stream);
+c2d_status c2d_gpu_sort_pieces(const c2d_order_job *job, const c2d_order_plan *plan,
+                               c2d_stream stream);
+c2d_status c2d_gpu_merge_runs(const c2d_order_job *job, const c2d_order_plan *plan,
+                              c2d_stream stream);
+c2d_status c2d_gpu_select(const c2d_order_job *job, const c2d_order_plan *plan, bool merges,
+                          c2d_stream stream);
+c2d_status c2d_gpu_find_quantiles(const c2d_order_job *job, const c2d_order_plan *plan,
+                                  c2d_stream stream);
 
 c2d_status c2d_gpu_launch_status(int cuda_error);
 

@@ -102,23 +102,28 @@ WEAK c2d_status c2d_gpu_raise_flag(bool *flag, const c2d_guards *guards, c2d_str
 {
     return c2d_gpu_probe();
 }
-WEAK c2d_status c2d_gpu_sort_mixed_lines(const c2d_order_job *job, const c2d_order_plan *plan, c2d_stream stream)
+WEAK c2d_status c2d_gpu_sort_mixed_lines(const c2d_order_job *job, const c2d_order_plan *plan,
+                                         c2d_stream stream)
 {
     return c2d_gpu_probe();
 }
-WEAK c2d_status c2d_gpu_sort_pieces(const c2d_order_job *job, const c2d_order_plan *plan, c2d_stream stream)
+WEAK c2d_status c2d_gpu_sort_pieces(const c2d_order_job *job, const c2d_order_plan *plan,
+                                    c2d_stream stream)
 {
     return c2d_gpu_probe();
 }
-WEAK c2d_status c2d_gpu_merge_runs(const c2d_order_job *job, const c2d_order_plan *plan, c2d_stream stream)
+WEAK c2d_status c2d_gpu_merge_runs(const c2d_order_job *job, const c2d_order_plan *plan,
+                                   c2d_stream stream)
 {
     return c2d_gpu_probe();
 }
-WEAK c2d_status c2d_gpu_select(const c2d_order_job *job, const c2d_order_plan *plan, bool merges, c2d_stream stream)
+WEAK c2d_status c2d_gpu_select(const c2d_order_job *job, const c2d_order_plan *plan, bool merges,
+                               c2d_stream stream)
 {
     return c2d_gpu_probe();
 }
-WEAK c2d_status c2d_gpu_find_quantiles(const c2d_order_job *job, const c2d_order_plan *plan, c2d_stream stream)
+WEAK c2d_status c2d_gpu_find_quantiles(const c2d_order_job *job, const c2d_order_plan *plan,
+                                       c2d_stream stream)
 {
     return c2d_gpu_probe();
 }

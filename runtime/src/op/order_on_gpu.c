@@ -22,7 +22,8 @@ static int64_t power_from(int64_t least)
 static bool has_aligned_quads(const c2d_line_layout *array)
 {
     const int64_t offsets = (int64_t)(uintptr_t)array->data | array->group_step | array->line_step;
-    return !array->data || (array->step == array->bytes && offsets % c2d_min_i32(QUAD * array->bytes, 16) == 0);
+    return !array->data ||
+           (array->step == array->bytes && offsets % c2d_min_i32(QUAD * array->bytes, 16) == 0);
 }
 
 static bool do_lines_adjoin(const c2d_order_job *job, const c2d_line_layout *array)
@@ -33,7 +34,8 @@ static bool do_lines_adjoin(const c2d_order_job *job, const c2d_line_layout *arr
     if (job->span)
         return job->span == 1 && job->lines_in_group == 1 && array->group_step == line_bytes;
     return !job->packed_planes && (job->lines_in_group == 1 || array->line_step == line_bytes) &&
-           (job->lines_in_group == job->lines || array->group_step == job->lines_in_group * line_bytes);
+           (job->lines_in_group == job->lines ||
+            array->group_step == job->lines_in_group * line_bytes);
 }
 
 static void look_at_arrays(c2d_order_plan *plan, const c2d_order_job *job)
@@ -44,11 +46,12 @@ static void look_at_arrays(c2d_order_plan *plan, const c2d_order_job *job)
     const bool has_ranks = job->arrays[C2D_ORDER_RANKS].data;
     plan->has_tags = job->form == C2D_TOP || places->data || has_ranks;
     plan->are_columns = !job->span && keys->step != keys->bytes;
-    plan->loads_quads = !job->span && job->length % QUAD == 0 && keys->bytes == 4 && has_aligned_quads(keys);
+    plan->loads_quads =
+        !job->span && job->length % QUAD == 0 && keys->bytes == 4 && has_aligned_quads(keys);
     plan->stores_quads = !job->span && c2d_min_i64(job->length, job->wanted) % QUAD == 0 &&
                          has_aligned_quads(values) && has_aligned_quads(places);
-    plan->results_adjoin = job->form == C2D_SORT && !has_ranks &&
-                           do_lines_adjoin(job, values) && do_lines_adjoin(job, places);
+    plan->results_adjoin = job->form == C2D_SORT && !has_ranks && do_lines_adjoin(job, values) &&
+                           do_lines_adjoin(job, places);
 }
 
 /* ---- Pieces ---- */
@@ -57,7 +60,7 @@ static int word_bytes_for(const c2d_order_job *job, bool has_tags)
 {
     if (!has_tags)
         return c2d_max_i32(job->keys.bytes, 4);
-    return job->keys.bytes <= 2 && job->longest <= INT16_MAX ? 4
+    return job->keys.bytes <= 2 && job->longest <= INT16_MAX   ? 4
            : job->keys.bytes <= 4 && job->longest <= INT32_MAX ? 8
                                                                : 16;
 }
@@ -70,7 +73,8 @@ bool c2d_selects(int64_t length, int64_t wanted, int key_bytes)
            length >= c2d_max_i64(QUAD * lanes_to_select(wanted), 32);
 }
 
-/* Pieces from `least` to `most` long, of which there are about `wanted` if they can. Those of one length are even. */
+/* Pieces from `least` to `most` long, of which there are about `wanted` if they can. Those of one
+ * length are even. */
 static int64_t span_for(const c2d_order_job *job, int64_t wanted, int64_t least, int64_t most)
 {
     const int64_t span = c2d_clamp_i64(job->total / wanted, least, most);
@@ -85,11 +89,15 @@ static void plan_selection(c2d_order_plan *plan, const c2d_order_job *job)
     /* The pieces' results must not be most of the work. */
     const int64_t least = c2d_max_i64(8 * QUAD * c2d_max_i64(lanes, WARP),
                                       (int64_t)sqrt((double)job->longest * (double)job->wanted));
-    plan->span = span_for(job, C2D_PIECES_TO_FILL_A_GPU, c2d_min_i64(least, 1 << 28), job->span ? c2d_max_i64(least, 1 << 15) : 1 << 28);
-    const int64_t few_lines_lanes = c2d_min_i64(plan->span / QUAD / 4, BLOCK * C2D_PIECES_TO_FILL_A_GPU / job->lines);
-    const int64_t useful = job->span ? BLOCK / 2 : c2d_max_i64(plan->span / QUAD / QUADS_OF_THREAD, few_lines_lanes);
+    plan->span = span_for(job, C2D_PIECES_TO_FILL_A_GPU, c2d_min_i64(least, 1 << 28),
+                          job->span ? c2d_max_i64(least, 1 << 15) : 1 << 28);
+    const int64_t few_lines_lanes =
+        c2d_min_i64(plan->span / QUAD / 4, BLOCK * C2D_PIECES_TO_FILL_A_GPU / job->lines);
+    const int64_t useful =
+        job->span ? BLOCK / 2 : c2d_max_i64(plan->span / QUAD / QUADS_OF_THREAD, few_lines_lanes);
     plan->lanes = (int)c2d_max_i64(lanes, power_from(c2d_min_i64(useful, BLOCK) + 1) / 2);
-    plan->merging_lanes = (int)c2d_max_i64(lanes, c2d_min_i64(power_from(job->longest / plan->span * job->wanted / 8), BLOCK));
+    plan->merging_lanes = (int)c2d_max_i64(
+        lanes, c2d_min_i64(power_from(job->longest / plan->span * job->wanted / 8), BLOCK));
     plan->kept = job->wanted;
 }
 
@@ -99,19 +107,23 @@ static c2d_order_plan plan_for(const c2d_order_job *job)
     look_at_arrays(&plan, job);
     plan.word_bytes = word_bytes_for(job, plan.has_tags);
     const int64_t of_thread = C2D_SORTED_BYTES_OF_THREAD / plan.word_bytes;
-    const int64_t of_warp = WARP * (job->span ? C2D_MIXED_WORDS_OF_THREAD(plan.word_bytes) : of_thread);
+    const int64_t of_warp =
+        WARP * (job->span ? C2D_MIXED_WORDS_OF_THREAD(plan.word_bytes) : of_thread);
     if (job->form == C2D_TOP && c2d_selects(job->longest, job->wanted, job->keys.bytes)) {
         plan.method = C2D_BY_SELECTION;
         plan_selection(&plan, job);
     } else if (job->form == C2D_QUANTILE && job->longest > of_warp) {
         plan.method = C2D_BY_DIGITS;
-        plan.span = span_for(job, 2 * C2D_PIECES_TO_FILL_A_GPU, job->span ? 1 << 16 : 1 << 13, 1 << 16);
+        plan.span =
+            span_for(job, 2 * C2D_PIECES_TO_FILL_A_GPU, job->span ? 1 << 16 : 1 << 13, 1 << 16);
     } else {
         plan.span = BLOCK * of_thread;
         plan.kept = c2d_min_i64(job->wanted, plan.span);
     }
     plan.in_line = c2d_max_i64(c2d_ceil_div(job->longest, plan.span), 1);
-    plan.count = !job->span ? job->lines * plan.in_line : job->longest > of_warp ? job->total / of_warp : 0;
+    plan.count = !job->span               ? job->lines * plan.in_line
+                 : job->longest > of_warp ? job->total / of_warp
+                                          : 0;
     if (plan.in_line > 1)
         plan.split_count = job->span ? 2 * job->total / plan.span : plan.count;
     return plan;

@@ -14,13 +14,14 @@ static c2d_key_form key_form_of(c2d_type type, bool is_reversed)
                                          [C2D_FLOAT8_E5M2] = {0x7c, 0x7e}};
     const int bytes = (int)c2d_type_size(type);
     const bool is_real = limits[type][0] != 0;
-    return (c2d_key_form){type,
-                          bytes,
-                          .largest = is_real ? (int64_t)(limits[type][0] << (64 - 8 * bytes)) : INT64_MAX,
-                          .nan = (int64_t)(limits[type][1] << (64 - 8 * bytes)),
-                          .flips = is_real ? INT64_MAX : 0,
-                          .bias = is_real || (type >= C2D_INT8 && type <= C2D_INT64) ? 0 : INT64_MIN,
-                          .reversal = is_reversed ? -1 : 0};
+    return (c2d_key_form){
+        type,
+        bytes,
+        .largest = is_real ? (int64_t)(limits[type][0] << (64 - 8 * bytes)) : INT64_MAX,
+        .nan = (int64_t)(limits[type][1] << (64 - 8 * bytes)),
+        .flips = is_real ? INT64_MAX : 0,
+        .bias = is_real || (type >= C2D_INT8 && type <= C2D_INT64) ? 0 : INT64_MIN,
+        .reversal = is_reversed ? -1 : 0};
 }
 
 /* With C2D_EACH_PLANE and C2D_ALL, the keys are dense. */

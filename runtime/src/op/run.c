@@ -143,7 +143,8 @@ c2d_status c2d_run_on_views(const c2d_op *op, const c2d_array *const *given, voi
     return call.status;
 }
 
-c2d_status c2d_run_strands(const c2d_op *op, const c2d_array *const *given, void *args, c2d_stream stream, bool *has_run)
+c2d_status c2d_run_strands(const c2d_op *op, const c2d_array *const *given, void *args,
+                           c2d_stream stream, bool *has_run)
 {
     for (int index = 0; index < op->operand_count; index++)
         if (c2d_has_column_stride(given[index]))

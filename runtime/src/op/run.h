@@ -11,7 +11,8 @@ c2d_status c2d_run_on_views(const c2d_op *op, const c2d_array *const *given, voi
                             c2d_stream stream, c2d_room room, c2d_wave *wave);
 
 /* Runs all slices of a recurrence in one launch, if they suit that. */
-c2d_status c2d_run_strands(const c2d_op *op, const c2d_array *const *given, void *args, c2d_stream stream, bool *has_run);
+c2d_status c2d_run_strands(const c2d_op *op, const c2d_array *const *given, void *args,
+                           c2d_stream stream, bool *has_run);
 
 /* Only checks the views, and finds how much scratch memory a run would take. */
 c2d_status c2d_rehearse_on_views(const c2d_op *op, const c2d_array *const *given, void *args,

@@ -52,11 +52,13 @@ static bool find_fields(c2d_chain_run *run)
             const c2d_slot *const slot = link->slots[k];
             if (link->part->operands[k].use == C2D_MEASURES)
                 continue;
-            is_found &= *field < 0 ? !c2d_has_column_stride(&slot->view) : slot == run->fields[*field];
+            is_found &=
+                *field < 0 ? !c2d_has_column_stride(&slot->view) : slot == run->fields[*field];
             for (int other = 0; other < chain->field_count; other++)
-                is_found &= other == *field ||
-                            (slot != run->fields[other] && !(chain->fields[other].is_stored &&
-                                                             share_memory(run->fields[other], slot)));
+                is_found &=
+                    other == *field ||
+                    (slot != run->fields[other] &&
+                     !(chain->fields[other].is_stored && share_memory(run->fields[other], slot)));
         }
     }
     return is_found;

@@ -51,10 +51,10 @@ typedef struct c2d_course {
     c2d_slot *slots;
     c2d_own_rows *own_rows;
     c2d_scratch room_memory;
-    c2d_room room;  /* for the parts */
-    c2d_wave *wave; /* of those that the CPU has yet to run, or NULL */
+    c2d_room room;            /* for the parts */
+    c2d_wave *wave;           /* of those that the CPU has yet to run, or NULL */
     c2d_chain_run *chain_run; /* of those that a GPU has yet to run, or NULL */
-    c2d_waiting_part keys; /* of the selection that comes next */
+    c2d_waiting_part keys;    /* of the selection that comes next */
 
     /* In a capture. Work that depends on guards goes into a branch of the graph. */
     c2d_guards guards;

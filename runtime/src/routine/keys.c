@@ -5,7 +5,8 @@
 #include "op/run.h"
 #include "routine/course.h"
 
-static bool can_compute_keys(const c2d_waiting_part *keys, const c2d_op *ordering, c2d_slot *const *slots)
+static bool can_compute_keys(const c2d_waiting_part *keys, const c2d_op *ordering,
+                             c2d_slot *const *slots)
 {
     const c2d_array *const lines = &slots[0]->view;
     const int64_t wanted = slots[1]->view.cols;

@@ -100,7 +100,8 @@ static c2d_status run(c2d_routine *routine, const c2d_op *part, c2d_slot *const 
                                                                               : &slots[k]->view;
     }
     if (part->launch_strands && course->device == C2D_CUDA)
-        C2D_TRY(c2d_run_strands(part, views, args, c2d_stream_at_hand(course), &routine->has_made_all_trips));
+        C2D_TRY(c2d_run_strands(part, views, args, c2d_stream_at_hand(course),
+                                &routine->has_made_all_trips));
     if (routine->has_made_all_trips)
         return C2D_OK;
     return c2d_run_on_views(part, views, args, c2d_stream_at_hand(course),
@@ -108,7 +109,8 @@ static c2d_status run(c2d_routine *routine, const c2d_op *part, c2d_slot *const 
                             part->is_on_host ? NULL : course->wave);
 }
 
-static c2d_status run_or_wait(c2d_routine *routine, const c2d_op *part, c2d_slot *const *slots, void *args)
+static c2d_status run_or_wait(c2d_routine *routine, const c2d_op *part, c2d_slot *const *slots,
+                              void *args)
 {
     c2d_course *const course = routine->course;
     c2d_waiting_part keys = course->keys;
@@ -130,9 +132,11 @@ void c2d_run_part(c2d_routine *routine, const c2d_op *part, c2d_slot *const *slo
     if (is_link)
         routine->status = c2d_note_link(routine->course->chain_run, part, slots, args);
     if (routine->status == C2D_OK && (routine->is_rehearsal || !is_link))
-        routine->status = c2d_blame_callee(
-            routine, routine->is_rehearsal ? rehearse(routine->course, part, slots, args) : run_or_wait(routine, part, slots, args),
-            part->name);
+        routine->status =
+            c2d_blame_callee(routine,
+                             routine->is_rehearsal ? rehearse(routine->course, part, slots, args)
+                                                   : run_or_wait(routine, part, slots, args),
+                             part->name);
 }
 
 void c2d_copy_param(c2d_routine *routine, const char *name, void *field, const void *given,

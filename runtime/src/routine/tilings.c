@@ -1,5 +1,5 @@
-/* More trips in a pass save traffic, and spoil more of each tile. So this estimates the time of each
- * likely choice, in nanoseconds, from a multiprocessor's rates on an H100. */
+/* More trips in a pass save traffic, and spoil more of each tile. So this estimates the time of
+ * each likely choice, in nanoseconds, from a multiprocessor's rates on an H100. */
 #include "routine/tilings.h"
 
 #include <string.h>
@@ -61,10 +61,10 @@ static double cells_for_each_multiprocessor(const c2d_chain_job *job)
 
 static double time_apart(const c2d_chain_job *job)
 {
-    return (double)job->trips * (job->link_count * launch_ns +
-                                 cells_for_each_multiprocessor(job) *
-                                     fmax(job->chain->bytes_apart / memory_bytes_per_ns,
-                                          job->chain->cost / instructions_per_ns));
+    return (double)job->trips *
+           (job->link_count * launch_ns +
+            cells_for_each_multiprocessor(job) * fmax(job->chain->bytes_apart / memory_bytes_per_ns,
+                                                      job->chain->cost / instructions_per_ns));
 }
 
 static int threads_in(const c2d_tiling *axes)
@@ -96,13 +96,17 @@ static double time_of(const c2d_chain_job *job, const c2d_chain_plan *plan)
     const double together = fmin(at_once, in_turn);
     const int bytes = job->loaded_bytes + job->stored_bytes;
     const double own_cells = cells_for_each_multiprocessor(job);
-    const double wasted_bytes = (bytes + 4 * job->unaligned_bytes) * cells_of_a_row_end / (plan->axes[2].threads * chain->axes[2].cells);
-    const double moving = fmax(own_cells * bytes / memory_bytes_per_ns,
-                               in_turn * threads * cells * (bytes + wasted_bytes) / cache_bytes_per_ns);
+    const double wasted_bytes = (bytes + 4 * job->unaligned_bytes) * cells_of_a_row_end /
+                                (plan->axes[2].threads * chain->axes[2].cells);
+    const double moving =
+        fmax(own_cells * bytes / memory_bytes_per_ns,
+             in_turn * threads * cells * (bytes + wasted_bytes) / cache_bytes_per_ns);
     /* Each of a multiprocessor's four schedulers needs whole warps. */
     const double issued = in_turn / together * ceil(together * lanes / (4 * WARP)) * 4 * WARP;
-    const double computing =
-        issued * cells * (trips * chain->cost + bytes * instructions_per_byte + job->unaligned_bytes * instructions_per_unaligned_byte) / instructions_per_ns;
+    const double computing = issued * cells *
+                             (trips * chain->cost + bytes * instructions_per_byte +
+                              job->unaligned_bytes * instructions_per_unaligned_byte) /
+                             instructions_per_ns;
     const double waiting = in_turn / together * (block_ns + trips * chain->exchanges * barrier_ns);
     const double pass = launch_ns + fmax(moving, computing) +
                         fmin(moving, computing) / sqrt(together) + waiting / together;
@@ -122,7 +126,8 @@ typedef struct search {
 static int more_threads(int threads, int axis)
 {
     const int power = 1 << (31 - __builtin_clz((unsigned)threads));
-    return threads + c2d_max_i32(axis == 2 ? c2d_min_i32(threads, 4) : 1, power / (axis == 2 ? 2 : 8));
+    return threads +
+           c2d_max_i32(axis == 2 ? c2d_min_i32(threads, 4) : 1, power / (axis == 2 ? 2 : 8));
 }
 
 /* Tries the tilings of this axis and of the outer ones, with at most so many threads. */
@@ -169,8 +174,10 @@ static c2d_chain_plan best_plan(const c2d_chain_job *job)
         tried = passes;
     }
     /* Where the arithmetic takes far longer than the loads, prefetches only add to it. */
-    if (so_far.best.passes && job->chain->cost * job->trips < 16 * so_far.best.passes * job->loaded_bytes)
-        so_far.best.lookahead = job->gpu.multiprocessors * blocks_at_once(job, threads_in(so_far.best.axes)) / 2;
+    if (so_far.best.passes &&
+        job->chain->cost * job->trips < 16 * so_far.best.passes * job->loaded_bytes)
+        so_far.best.lookahead =
+            job->gpu.multiprocessors * blocks_at_once(job, threads_in(so_far.best.axes)) / 2;
     return so_far.best;
 }
 

@@ -79,7 +79,9 @@ private:
     template <int Axis, bool IsHigh> C2D_DEVICE int to_neighbours_room() const
     {
         const int step = Axis == 2 ? Room::bytes : schedule.room_steps[Axis];
-        const int up = Bricks::wraps(Axis) && is_end[Axis][IsHigh] ? (1 - schedule.axes[Axis].threads) * step : step;
+        const int up = Bricks::wraps(Axis) && is_end[Axis][IsHigh]
+                           ? (1 - schedule.axes[Axis].threads) * step
+                           : step;
         return IsHigh ? up : -up;
     }
 
@@ -123,7 +125,8 @@ private:
         constexpr int given = IsHigh ? Rim::low : Rim::high, needed = IsHigh ? Rim::high : Rim::low;
         const bool has_border = Rim::border != C2D_BORDER_WRAP && is_end[Axis][IsHigh];
         const int mine = place + (IsHigh ? Rim::low * bytes : 0);
-        const int theirs = to_neighbours_room<Axis, IsHigh>() + place + (IsHigh ? 0 : Rim::low * bytes);
+        const int theirs =
+            to_neighbours_room<Axis, IsHigh>() + place + (IsHigh ? 0 : Rim::low * bytes);
         const auto write = [&](int rim, int k, const auto &layer) {
             char *const address = c2d_shared_at(room + rim + k * bytes);
             // Vectors would tie every layer's registers together, and cost each trip their moves.
@@ -139,13 +142,16 @@ private:
             constexpr int k = decltype(depth)::value;
             if constexpr (MendsOverlap && k < given) {
                 c2d_for_constants<Bricks::cells(Axis) - given>([&](auto less) {
-                    if (decltype(less)::value + 1 == (int)(overlaps >> shift_for(Axis, IsHigh) & 15))
-                        write(theirs, k, layer_in<Axis, IsHigh>(own.field, decltype(less)::value + 1 + k));
+                    if (decltype(less)::value + 1 ==
+                        (int)(overlaps >> shift_for(Axis, IsHigh) & 15))
+                        write(theirs, k,
+                              layer_in<Axis, IsHigh>(own.field, decltype(less)::value + 1 + k));
                 });
             } else if constexpr (MendsOverlap) {
                 return;
             } else if constexpr (k < given && k < needed && Rim::border != C2D_BORDER_NUMBER &&
-                       Rim::mirrored(k) == k && !Rim::shortfall) { // one layer serves either way
+                                 Rim::mirrored(k) == k &&
+                                 !Rim::shortfall) { // one layer serves either way
                 write(has_border ? mine : theirs, k, layer_in<Axis, IsHigh>(own.field, k));
             } else {
                 if (k < given && !has_border)
@@ -160,7 +166,8 @@ private:
     C2D_DEVICE void post(c2d_bordered<Field> own, int &place) const
     {
         ((post_toward<MendsOverlap, Axes, false>(own, place),
-          post_toward<MendsOverlap, Axes, true>(own, place), place += Field::template rim_bytes<Axes>),
+          post_toward<MendsOverlap, Axes, true>(own, place),
+          place += Field::template rim_bytes<Axes>),
          ...);
     }
 

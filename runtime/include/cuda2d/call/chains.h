@@ -1,6 +1,6 @@
-/* A chain is a sequence of parts, its links, that a GPU runs in one pass, and for several trips of a
- * repeat. Its fields are the arrays that the links store to, or read near their own elements. Each
- * thread holds a brick of every field in its registers, and a block's bricks make up its tile.
+/* A chain is a sequence of parts, its links, that a GPU runs in one pass, and for several trips of
+ * a repeat. Its fields are the arrays that the links store to, or read near their own elements.
+ * Each thread holds a brick of every field in its registers, and a block's bricks make up its tile.
  *
  * Axes are numbered 0 for the planes, 1 for the rows and 2 for the cols. */
 #ifndef C2D_CALL_CHAINS_H

@@ -38,19 +38,26 @@ typedef struct c2d_line {
 C2D_FUNCTION c2d_line c2d_line_at(const c2d_order_job *job, int64_t number)
 {
     const int64_t *const starts = job->arrays[C2D_ORDER_KEYS].starts;
-    const int64_t group = job->lines_in_group == job->lines ? 0 : job->lines_in_group == 1 ? number : number / job->lines_in_group;
-    const bool exists = number < job->lines && !(job->packed_planes && number >= starts[job->packed_planes] - starts[0]);
+    const int64_t group = job->lines_in_group == job->lines ? 0
+                          : job->lines_in_group == 1        ? number
+                                                            : number / job->lines_in_group;
+    const bool exists = number < job->lines &&
+                        !(job->packed_planes && number >= starts[job->packed_planes] - starts[0]);
     const c2d_line line = {exists ? group : 0, exists ? number - group * job->lines_in_group : 0,
-                           !exists ? -1 : job->span ? job->length * (starts[group + job->span] - starts[group]) : job->length};
+                           !exists     ? -1
+                           : job->span ? job->length * (starts[group + job->span] - starts[group])
+                                       : job->length};
     return line;
 }
 
 /* The address of one of the line's elements, in an array that the ordering has. */
-C2D_FUNCTION char *c2d_in_line(const c2d_order_job *job, const c2d_line *line, c2d_order_role role, int64_t position)
+C2D_FUNCTION char *c2d_in_line(const c2d_order_job *job, const c2d_line *line, c2d_order_role role,
+                               int64_t position)
 {
     const c2d_line_layout *const array = &job->arrays[role];
-    const int64_t offset = (array->starts ? array->starts[line->group] : line->group) * array->group_step +
-                           line->in_group * array->line_step + position * array->step;
+    const int64_t offset =
+        (array->starts ? array->starts[line->group] : line->group) * array->group_step +
+        line->in_group * array->line_step + position * array->step;
 #ifndef __CUDA_ARCH__
     if (!array->data) /* since it is empty */
         return NULL;
@@ -87,7 +94,9 @@ typedef struct c2d_quantile {
 /* The line must not be empty. */
 C2D_FUNCTION c2d_quantile c2d_quantile_in(const c2d_order_job *job, const c2d_line *line)
 {
-    const double fraction = job->arrays[C2D_ORDER_FRACTIONS].data ? *(const double *)c2d_in_line(job, line, C2D_ORDER_FRACTIONS, 0) : 0.5;
+    const double fraction = job->arrays[C2D_ORDER_FRACTIONS].data
+                                ? *(const double *)c2d_in_line(job, line, C2D_ORDER_FRACTIONS, 0)
+                                : 0.5;
     const int64_t last = line->length - 1;
     const double position = c2d_mul_f64(fraction > 1   ? 1
                                         : fraction > 0 ? fraction
@@ -133,7 +142,7 @@ typedef enum c2d_order_method { C2D_BY_SORTING, C2D_BY_SELECTION, C2D_BY_DIGITS 
 
 typedef struct c2d_order_plan {
     c2d_order_method method;
-    int word_bytes; /* of a sort; see thread/words.cuh */
+    int word_bytes;           /* of a sort; see thread/words.cuh */
     int lanes, merging_lanes; /* of a team that selects from a piece, or from the pieces' results */
     bool has_tags, are_columns, loads_quads, stores_quads, results_adjoin;
     int64_t span, kept;  /* of a piece: its elements, and the results that it leaves in a run */
@@ -147,12 +156,17 @@ typedef struct c2d_order_plan {
     unsigned long long *listed;
 } c2d_order_plan;
 
-enum { C2D_SORTED_BYTES_OF_THREAD = 128, C2D_MOST_SELECTING_THREADS = 1024, C2D_MOST_THREADS_FOR_COMPUTED_KEYS = 512 };
+enum {
+    C2D_SORTED_BYTES_OF_THREAD = 128,
+    C2D_MOST_SELECTING_THREADS = 1024,
+    C2D_MOST_THREADS_FOR_COMPUTED_KEYS = 512
+};
 #define C2D_MIXED_WORDS_OF_THREAD(word_bytes) ((word_bytes) == 16 ? 8 : 16)
 
-/* For keys of so many bytes. A split line has a counter for each value of each digit, and two more. */
+/* For keys of so many bytes. A split line has a counter for each value of each digit, and two more.
+ */
 #define C2D_DIGIT_BITS(bytes) ((bytes) > 2 ? 11 : 8)
-#define C2D_DIGITS(bytes) ((8 * (bytes) - 1) / C2D_DIGIT_BITS(bytes) + 1)
+#define C2D_DIGITS(bytes) ((8 * (bytes)-1) / C2D_DIGIT_BITS(bytes) + 1)
 #define C2D_DIGIT_COUNTERS(bytes) ((C2D_DIGITS(bytes) << C2D_DIGIT_BITS(bytes)) + 2)
 
 /* A graph may run when a reserved structure has other rows than it was captured with. */
@@ -168,7 +182,9 @@ C2D_FUNCTION int64_t c2d_count_split_pieces(const c2d_order_plan *plan)
 
 C2D_FUNCTION int64_t c2d_count_pieces(const c2d_order_job *job, const c2d_order_plan *plan)
 {
-    return !c2d_is_as_planned(job) ? 0 : plan->list ? (int64_t)(plan->listed[0] + plan->listed[1]) : plan->count;
+    return !c2d_is_as_planned(job) ? 0
+           : plan->list            ? (int64_t)(plan->listed[0] + plan->listed[1])
+                                   : plan->count;
 }
 
 C2D_FUNCTION c2d_order_piece c2d_piece_at(const c2d_order_plan *plan, int64_t index)

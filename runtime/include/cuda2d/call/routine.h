@@ -20,7 +20,7 @@ typedef struct c2d_slot c2d_slot;
 typedef struct c2d_routine {
     c2d_status status;
     bool is_rehearsal;
-    bool has_made_all_trips; /* of the repeat at hand, in its first */
+    bool has_made_all_trips;   /* of the repeat at hand, in its first */
     struct c2d_course *course; /* the rest, which only the runtime knows */
     const char *name;
 } c2d_routine;

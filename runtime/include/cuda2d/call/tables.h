@@ -262,7 +262,8 @@ typedef struct c2d_op {
     /* The same for one slice of a recurrence, but this runs all of them. */
     bool (*launch_strands)(c2d_call *call, const void *args);
     /* If it stores the keys of the selection after it, this does both without storing them. */
-    void (*launch_selection)(c2d_call *call, const struct c2d_order_job *job, const struct c2d_order_plan *plan, const void *args);
+    void (*launch_selection)(c2d_call *call, const struct c2d_order_job *job,
+                             const struct c2d_order_plan *plan, const void *args);
     void (*run)(c2d_call *call, const void *args); /* or this does all, on either device */
     double (*most_kept)(const void *args);         /* by a filter into one row, if it has a limit */
     void (*group_sizes)(const void *args, int64_t *sizes); /* if it has any, each at least 1 */

@@ -1,6 +1,6 @@
-/* The order of sorts and selections, for both devices. An element's key is a signed integer that has
- * its order. It is made from the element's bits at the top of 32, or of 64, so that one set of rules
- * serves all types. */
+/* The order of sorts and selections, for both devices. An element's key is a signed integer that
+ * has its order. It is made from the element's bits at the top of 32, or of 64, so that one set of
+ * rules serves all types. */
 #ifndef C2D_ELEMENT_KEYS_H
 #define C2D_ELEMENT_KEYS_H
 
@@ -11,9 +11,9 @@ typedef struct c2d_key_form {
     c2d_type type;
     int bytes;
     int64_t largest, nan; /* the greatest magnitude that is no NaN, and the one for all that are */
-    int64_t flips;        /* the bits that count down in a negative element, which only reals have */
-    int64_t bias;         /* flips the top bit of an unsigned one */
-    int64_t reversal;     /* all ones if the greatest comes first */
+    int64_t flips;    /* the bits that count down in a negative element, which only reals have */
+    int64_t bias;     /* flips the top bit of an unsigned one */
+    int64_t reversal; /* all ones if the greatest comes first */
 } c2d_key_form;
 
 /* A plain key has no reversal, and that of -0 is -1. In a tied key, -0 is 0. */
@@ -22,15 +22,15 @@ typedef struct c2d_key_form {
     {                                                                                              \
         return bits ^ (bits >> (size - 1) & (Key)(form->flips >> (shift)));                        \
     }                                                                                              \
-    C2D_FUNCTION Key c2d_key_of_number_##size(const c2d_key_form *form, Key bits) \
-    { \
-        return c2d_flipped_##size(form, bits) ^ (Key)(form->bias >> (shift)); \
-    } \
-    C2D_FUNCTION Key c2d_plain_key_##size(const c2d_key_form *form, Key bits) \
-    { \
-        const Key key = c2d_key_of_number_##size(form, bits), nan = (Key)(form->nan >> (shift)); \
-        return (bits & INT##size##_MAX) > (Key)(form->largest >> (shift)) ? nan : key; \
-    } \
+    C2D_FUNCTION Key c2d_key_of_number_##size(const c2d_key_form *form, Key bits)                  \
+    {                                                                                              \
+        return c2d_flipped_##size(form, bits) ^ (Key)(form->bias >> (shift));                      \
+    }                                                                                              \
+    C2D_FUNCTION Key c2d_plain_key_##size(const c2d_key_form *form, Key bits)                      \
+    {                                                                                              \
+        const Key key = c2d_key_of_number_##size(form, bits), nan = (Key)(form->nan >> (shift));   \
+        return (bits & INT##size##_MAX) > (Key)(form->largest >> (shift)) ? nan : key;             \
+    }                                                                                              \
     C2D_FUNCTION Key c2d_bits_of_key_##size(const c2d_key_form *form, Key plain)                   \
     {                                                                                              \
         return c2d_flipped_##size(form, plain ^ (Key)(form->bias >> (shift)));                     \

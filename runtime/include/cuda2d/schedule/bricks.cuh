@@ -58,7 +58,8 @@ struct c2d_bricks {
 };
 
 template <class Bricks> struct c2d_own_brick : c2d_rim_exchange<Bricks> {
-    C2D_DEVICE explicit c2d_own_brick(const Bricks &own_schedule, int block = (int)blockIdx.x) : c2d_rim_exchange<Bricks>(own_schedule)
+    C2D_DEVICE explicit c2d_own_brick(const Bricks &own_schedule, int block = (int)blockIdx.x)
+        : c2d_rim_exchange<Bricks>(own_schedule)
     {
         int thread = (int)threadIdx.x;
         C2D_UNROLL
@@ -92,7 +93,8 @@ template <class Bricks> struct c2d_own_brick : c2d_rim_exchange<Bricks> {
     template <class Field> C2D_DEVICE void load(Field &field, const c2d_field_memory &memory) const
     {
         using T = typename Field::scalar;
-        const char *const first_row = memory.data + own(0, {}) * memory.steps[0] + own(1, {}) * memory.steps[1];
+        const char *const first_row =
+            memory.data + own(0, {}) * memory.steps[0] + own(1, {}) * memory.steps[1];
         const auto address = [&](c2d_cell line, int j, int64_t step) {
             return first_row + offset_in<Field, 0>(line) * memory.steps[0] +
                    offset_in<Field, 1>(line) * memory.steps[1] + index_in<Field, 2>(j) * step;
@@ -120,15 +122,18 @@ template <class Bricks> struct c2d_own_brick : c2d_rim_exchange<Bricks> {
 
     // Asks for the brick of a block that starts soon, so that memory is busy while
     // this one computes.
-    template <class Field> C2D_DEVICE void prefetch(const Field &, const c2d_field_memory &memory) const
+    template <class Field>
+    C2D_DEVICE void prefetch(const Field &, const c2d_field_memory &memory) const
     {
         if (!schedule.lookahead || blockIdx.x + (unsigned)schedule.lookahead >= gridDim.x)
             return;
         const c2d_own_brick later(schedule, (int)blockIdx.x + schedule.lookahead);
-        const char *const first = memory.data + later.template index_in<Field, 2>(later.own(2, {})) * memory.steps[2];
+        const char *const first =
+            memory.data + later.template index_in<Field, 2>(later.own(2, {})) * memory.steps[2];
         for_each_cell([&](c2d_cell at) {
             if (at.col == 0)
-                c2d_prefetch(first + later.template index_in<Field, 0>(later.own(0, at)) * memory.steps[0] +
+                c2d_prefetch(first +
+                             later.template index_in<Field, 0>(later.own(0, at)) * memory.steps[0] +
                              later.template index_in<Field, 1>(later.own(1, at)) * memory.steps[1]);
         });
     }
@@ -136,10 +141,14 @@ template <class Bricks> struct c2d_own_brick : c2d_rim_exchange<Bricks> {
     template <class Field> C2D_DEVICE void store(Field &field, const c2d_field_memory &memory) const
     {
         using T = typename Field::scalar;
-        const uint32_t planes = stored_cells<Field, 0>(own(0, {})), rows = stored_cells<Field, 1>(own(1, {}));
-        char *const first_row = memory.data + own(0, {}) * memory.steps[0] + own(1, {}) * memory.steps[1];
+        const uint32_t planes = stored_cells<Field, 0>(own(0, {})),
+                       rows = stored_cells<Field, 1>(own(1, {}));
+        char *const first_row =
+            memory.data + own(0, {}) * memory.steps[0] + own(1, {}) * memory.steps[1];
         const auto stores = [&](c2d_cell at) { return planes >> at.plane & rows >> at.row & 1; };
-        const auto offset = [&](c2d_cell at) { return at.plane * memory.steps[0] + at.row * memory.steps[1]; };
+        const auto offset = [&](c2d_cell at) {
+            return at.plane * memory.steps[0] + at.row * memory.steps[1];
+        };
         // The rooms may still be read, and so may a field that is stored in place.
         __syncthreads();
         if (takes_units<Field>(memory)) {
@@ -151,7 +160,8 @@ template <class Bricks> struct c2d_own_brick : c2d_rim_exchange<Bricks> {
                 c2d_bytes<C2D_BRICK_UNIT * cell_bytes<Field>> unit;
                 C2D_UNROLL
                 for (int k = 0; k < C2D_BRICK_UNIT * Field::channels; k++)
-                    unit.put(k, (T)field({at.plane, at.row, at.col + k / Field::channels}, k % Field::channels));
+                    unit.put(k, (T)field({at.plane, at.row, at.col + k / Field::channels},
+                                         k % Field::channels));
                 if (stores(at) & cols >> at.col)
                     c2d_write_aligned(first + offset(at) + at.col * cell_bytes<Field>, unit);
             });
@@ -170,7 +180,7 @@ private:
     int places[3], tiles[3]; // of the thread in its tile, and of that among the others
 
     template <class Field>
-    static constexpr int cell_bytes = Field::channels * (int)sizeof(typename Field::scalar);
+    static constexpr int cell_bytes = Field::channels *(int)sizeof(typename Field::scalar);
 
     static C2D_DEVICE int split_off(int &number, const c2d_divisor &divisor, int axis)
     {
@@ -209,7 +219,10 @@ private:
     C2D_DEVICE int index(int axis, int position) const
     {
         const int size = schedule.axes[axis].size;
-        return !Bricks::wraps(axis) ? position : position < 0 ? position + size : position >= size ? position - size : position;
+        return !Bricks::wraps(axis) ? position
+               : position < 0       ? position + size
+               : position >= size   ? position - size
+                                    : position;
     }
 
     template <class Field, int Axis> C2D_DEVICE int index_in(int position) const
@@ -233,7 +246,8 @@ private:
         const c2d_tiling &tiling = schedule.axes[Axis];
         const int start = tiles[Axis] * tiling.stride + (Bricks::wraps(Axis) ? 0 : tiling.halo);
         const int size = tiling.size - Field::template rim<Axis>::shortfall;
-        const int end = tiles[Axis] == tiling.tiles - 1 ? size : c2d_min_i32(start + tiling.stride, size);
+        const int end =
+            tiles[Axis] == tiling.tiles - 1 ? size : c2d_min_i32(start + tiling.stride, size);
         const auto cells_before = [&](int limit) {
             return (1U << c2d_clamp_i32(limit - position, 0, Bricks::cells(Axis))) - 1;
         };
@@ -286,8 +300,7 @@ private:
             C2D_UNROLL
             for (int line = 0; line < Bricks::cells(0) * Bricks::cells(1); line++) {
                 const c2d_cell at = {line / Bricks::cells(1), line % Bricks::cells(1), 0};
-                move(first + line * Field::channels, at,
-                     brick_start(2, place) + col, channel);
+                move(first + line * Field::channels, at, brick_start(2, place) + col, channel);
             }
         }
     }

@@ -37,7 +37,8 @@ template <class Word> struct c2d_selection_room {
     }
 };
 
-template <class Word> C2D_DEVICE int c2d_count_earlier(const Word *all, int count, Word own, int step = 1)
+template <class Word>
+C2D_DEVICE int c2d_count_earlier(const Word *all, int count, Word own, int step = 1)
 {
     int earlier = 0;
     C2D_UNROLL_BY(8)
@@ -71,7 +72,8 @@ C2D_DEVICE void c2d_select_from(const c2d_stretch<Keys> &stretch, const c2d_key_
     });
     numbers[1] += numbers[1] == numbers[0] ? lanes : 0;
     const auto word_at = [&](int nth, bool is_at_end) {
-        const int place = c2d_max_i32(stretch.first_of(numbers[nth]) + is_at_end * (Keys::width - 1), 0);
+        const int place =
+            c2d_max_i32(stretch.first_of(numbers[nth]) + is_at_end * (Keys::width - 1), 0);
         return numbers[nth] < quads ? Tagged::word(best[nth], 2 * (Tag)place + is_at_end)
                                     : c2d_padding<Word>();
     };
@@ -112,7 +114,9 @@ C2D_DEVICE void c2d_select_from(const c2d_stretch<Keys> &stretch, const c2d_key_
     };
     // If more pass than there is room for, those that were kept give a tighter bound.
     for (bool is_done = false;;) {
-        const auto passes = [&](int nth) { return numbers[nth] < quads && !(bound < word_at(nth, false)); };
+        const auto passes = [&](int nth) {
+            return numbers[nth] < quads && !(bound < word_at(nth, false));
+        };
         const int own_quads = is_done || !passes(0) ? 0 : passes(1) ? 2 : 1;
         const bool is_busy =
             own_quads == 2 && best[2] <= Tagged::key_of(bound) && lane + 2 * lanes < quads;
@@ -152,18 +156,21 @@ C2D_DEVICE void c2d_select_from(const c2d_stretch<Keys> &stretch, const c2d_key_
 
 // keys_of(index, piece, line) gives the keys of a piece. If it `Merges`, those are the results of
 // all of the line's pieces, which an earlier launch has left.
-template <bool Merges, class KeysOf> C2D_DEVICE void c2d_select(const c2d_selection &schedule, const KeysOf &keys_of)
+template <bool Merges, class KeysOf>
+C2D_DEVICE void c2d_select(const c2d_selection &schedule, const KeysOf &keys_of)
 {
     const c2d_order_job &job = schedule.job;
     const c2d_order_plan &plan = schedule.plan;
-    const int lanes = Merges ? plan.merging_lanes : plan.lanes, lane_shift = 31 - __clz(lanes), thread = (int)threadIdx.x;
+    const int lanes = Merges ? plan.merging_lanes : plan.lanes, lane_shift = 31 - __clz(lanes),
+              thread = (int)threadIdx.x;
     const int teams = (int)blockDim.x >> lane_shift, wanted = (int)job.wanted;
     // Neighbouring threads go along memory.
     const int team = plan.are_columns ? thread & (teams - 1) : thread >> lane_shift;
     const int lane = plan.are_columns ? thread >> (31 - __clz(teams)) : thread & (lanes - 1);
     c2d_await_earlier_kernels();
     const int64_t count = Merges && !plan.list ? job.lines : c2d_count_pieces(&job, &plan);
-    for (int64_t first = (int64_t)blockIdx.x * teams; first < count; first += (int64_t)gridDim.x * teams) {
+    for (int64_t first = (int64_t)blockIdx.x * teams; first < count;
+         first += (int64_t)gridDim.x * teams) {
         const int64_t index = (first + team) * (Merges && !plan.list ? plan.in_line : 1);
         const c2d_order_piece piece =
             first + team < count ? c2d_piece_at(&plan, index) : c2d_order_piece{job.lines, 0};
@@ -174,26 +181,29 @@ template <bool Merges, class KeysOf> C2D_DEVICE void c2d_select(const c2d_select
         int64_t length = c2d_min_i64(line.length - start, plan.span);
         if (Merges && has_work) {
             const int64_t whole_pieces = (line.length - 1) / plan.span;
-            length = whole_pieces * wanted + c2d_min_i64(line.length - whole_pieces * plan.span, wanted);
+            length =
+                whole_pieces * wanted + c2d_min_i64(line.length - whole_pieces * plan.span, wanted);
         }
         using Keys = decltype(keys_of(index, piece, line));
         using T = typename Keys::type;
         using Tagged = c2d_tagged<c2d_selected_word<T>>;
-        const c2d_stretch<Keys> stretch = {keys_of(has_work ? index : 0, has_work ? piece : c2d_order_piece{}, line),
-                                           has_work ? (int)length : 0};
-        c2d_select_from(stretch, c2d_in_registers(job.keys), wanted, team, lane, lanes, [&](int rank, auto word) {
-            int64_t *const places = (int64_t *)plan.runs[1] + index * wanted;
-            const int64_t own = (int64_t)(Tagged::tag_of(word) / 2);
-            const int64_t place = Merges ? places[own] : start + own;
-            const T bits = (T)Tagged::bits_of(job.keys, word);
-            if (is_final) {
-                c2d_put_word(&job, &line, C2D_ORDER_VALUES, rank, bits);
-                c2d_put_word(&job, &line, C2D_ORDER_PLACES, rank, (uint64_t)place);
-            } else {
-                ((T *)plan.runs[0])[index * wanted + rank] = bits;
-                places[rank] = place;
-            }
-        });
+        const c2d_stretch<Keys> stretch = {
+            keys_of(has_work ? index : 0, has_work ? piece : c2d_order_piece{}, line),
+            has_work ? (int)length : 0};
+        c2d_select_from(stretch, c2d_in_registers(job.keys), wanted, team, lane, lanes,
+                        [&](int rank, auto word) {
+                            int64_t *const places = (int64_t *)plan.runs[1] + index * wanted;
+                            const int64_t own = (int64_t)(Tagged::tag_of(word) / 2);
+                            const int64_t place = Merges ? places[own] : start + own;
+                            const T bits = (T)Tagged::bits_of(job.keys, word);
+                            if (is_final) {
+                                c2d_put_word(&job, &line, C2D_ORDER_VALUES, rank, bits);
+                                c2d_put_word(&job, &line, C2D_ORDER_PLACES, rank, (uint64_t)place);
+                            } else {
+                                ((T *)plan.runs[0])[index * wanted + rank] = bits;
+                                places[rank] = place;
+                            }
+                        });
         for (int64_t rank = line.length + lane; has_work && rank < wanted; rank += lanes)
             c2d_put_nothing(&job, &line, rank);
     }
@@ -203,7 +213,8 @@ template <bool Merges, class KeysOf> C2D_DEVICE void c2d_select(const c2d_select
 template <class T, class Compute> struct c2d_computed_keys {
     using type = std::conditional_t<
         sizeof(T) == 8, uint64_t,
-        std::conditional_t<sizeof(T) == 4, uint32_t, std::conditional_t<sizeof(T) == 2, uint16_t, uint8_t>>>;
+        std::conditional_t<sizeof(T) == 4, uint32_t,
+                           std::conditional_t<sizeof(T) == 2, uint16_t, uint8_t>>>;
     static constexpr int width = C2D_QUAD;
     const Compute &compute;
     int64_t plane, i, start;
@@ -225,25 +236,30 @@ template <class T, class Compute> struct c2d_computed_keys {
 template <class T, class Compute>
 C2D_DEVICE void c2d_select_in_rows(const c2d_selection &schedule, const Compute &compute)
 {
-    c2d_select</*Merges=*/false>(schedule, [&](int64_t, c2d_order_piece piece, const c2d_line &line) {
-        return c2d_computed_keys<T, Compute>{compute, line.group, line.in_group,
-                                             piece.number * schedule.plan.span};
-    });
+    c2d_select</*Merges=*/false>(
+        schedule, [&](int64_t, c2d_order_piece piece, const c2d_line &line) {
+            return c2d_computed_keys<T, Compute>{compute, line.group, line.in_group,
+                                                 piece.number * schedule.plan.span};
+        });
 }
 
-template <class T, bool Merges = false> static c2d_blocks c2d_blocks_to_select(const c2d_selection &schedule)
+template <class T, bool Merges = false>
+static c2d_blocks c2d_blocks_to_select(const c2d_selection &schedule)
 {
     const c2d_order_plan &plan = schedule.plan;
     const int lanes = Merges ? plan.merging_lanes : plan.lanes;
     const int threads = c2d_max_i32(lanes, plan.are_columns ? C2D_THREADS : C2D_THREADS / 2);
     const int teams = threads / lanes;
-    return {c2d_blocks_for_pieces(&plan, c2d_ceil_div(Merges && !plan.list ? schedule.job.lines : plan.count, teams)),
-            threads, threads * c2d_selection_room<c2d_selected_word<T>>::bytes_of_thread + teams * 16};
+    return {c2d_blocks_for_pieces(
+                &plan, c2d_ceil_div(Merges && !plan.list ? schedule.job.lines : plan.count, teams)),
+            threads,
+            threads * c2d_selection_room<c2d_selected_word<T>>::bytes_of_thread + teams * 16};
 }
 
 template <class T, class Args>
-static void c2d_launch_selection(c2d_call *call, const c2d_order_job *job, const c2d_order_plan *plan,
-                                 const Args &args, c2d_kernel<c2d_selection, Args> kernel)
+static void c2d_launch_selection(c2d_call *call, const c2d_order_job *job,
+                                 const c2d_order_plan *plan, const Args &args,
+                                 c2d_kernel<c2d_selection, Args> kernel)
 {
     const c2d_selection schedule = {*job, *plan};
     c2d_launch_blocks(call, kernel, c2d_blocks_to_select<T>(schedule), schedule, args);

@@ -59,7 +59,8 @@ template <class Strands> struct c2d_own_strand {
         return (uint32_t)(at[Strands::sliced] = goes_backward ? steps_left : step);
     }
 
-    // Calls visit(plane, i, j, place) for the thread's elements. A place counts through the strand's.
+    // Calls visit(plane, i, j, place) for the thread's elements. A place counts through the
+    // strand's.
     template <class Visit> C2D_DEVICE void for_each_element(const Visit &visit) const
     {
         C2D_DO_NOT_UNROLL
@@ -117,7 +118,8 @@ private:
         for (int axis = 2; axis >= 0; axis--) {
             if (Strands::role(axis) != Role)
                 continue;
-            const bool is_outermost = axis == 0 || (Strands::role(0) != Role && (axis == 1 || Strands::role(1) != Role));
+            const bool is_outermost =
+                axis == 0 || (Strands::role(0) != Role && (axis == 1 || Strands::role(1) != Role));
             const int rest = is_outermost ? 0 : c2d_divide(number, schedule.sizes[axis]);
             indices[axis] = number - rest * (int)schedule.sizes[axis].value;
             number = rest;
@@ -132,7 +134,9 @@ static bool c2d_launch_strands(c2d_call *call, const Strands &schedule, const Ar
 {
     const int threads = c2d_max_i32(schedule.lanes, 2 * C2D_WARP);
     if (schedule.suits())
-        c2d_launch_blocks(call, kernel, {c2d_ceil_div(schedule.count * schedule.lanes, threads), threads}, schedule, args);
+        c2d_launch_blocks(call, kernel,
+                          {c2d_ceil_div(schedule.count * schedule.lanes, threads), threads},
+                          schedule, args);
     return schedule.suits();
 }
 

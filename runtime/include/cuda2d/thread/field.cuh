@@ -54,7 +54,8 @@ struct c2d_field {
     // For stores.
     C2D_DEVICE word &operator()(c2d_cell at, int channel = 0)
     {
-        return values[PlaneRim::low + at.plane][RowRim::low + at.row][ColRim::low + at.col][channel];
+        return values[PlaneRim::low + at.plane][RowRim::low + at.row][ColRim::low + at.col]
+                     [channel];
     }
 
     // u(at, 0, -1, 0) is u[plane][i - 1][j].
@@ -62,7 +63,7 @@ struct c2d_field {
                             int channel = 0) const
     {
         const word value = values[PlaneRim::low + at.plane + planes][RowRim::low + at.row + down]
-                     [ColRim::low + at.col + right][channel];
+                                 [ColRim::low + at.col + right][channel];
         if constexpr (sizeof(T) < 4)
             __builtin_assume(value == (T)value);
         return (T)value;
@@ -70,9 +71,9 @@ struct c2d_field {
 
     // A layer is the cells at one place along an axis. Rims are filled from the cols outward, so
     // corners come with the layers of the outer axes.
-    template <int Axis, int Other> static constexpr bool is_wide = HasCorners && Other > Axis;
+    template <int Axis, int Other> static constexpr bool is_wide = HasCorners &&Other > Axis;
     template <int Axis, int Other>
-    static constexpr int span = Other == Axis           ? 1
+    static constexpr int span = Other == Axis          ? 1
                                 : is_wide<Axis, Other> ? extent<Other>
                                                        : Bricks::cells(Other);
     static constexpr int scalar_bytes = sizeof(word);

@@ -37,7 +37,8 @@ C2D_DEVICE char *c2d_global(char *address)
 C2D_DEVICE char *c2d_moved_on(char *address, int64_t step)
 {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not leave its object
-    return c2d_global((char *)(uintptr_t)c2d_hidden((int64_t)((uintptr_t)address + (uintptr_t)step)));
+    return c2d_global(
+        (char *)(uintptr_t)c2d_hidden((int64_t)((uintptr_t)address + (uintptr_t)step)));
 }
 
 // A place in shared memory is a number. Were it a pointer, the compiler would work out where that

@@ -67,7 +67,8 @@ template <class Keys> struct c2d_stretch {
     }
 
     // Calls visit(quad, is_whole) for every `lanes`th, in order.
-    template <class Visit> C2D_DEVICE void for_own_quads(int lane, int lanes, const Visit &visit) const
+    template <class Visit>
+    C2D_DEVICE void for_own_quads(int lane, int lanes, const Visit &visit) const
     {
         constexpr int at_once = width > 1 ? 4 : 8;
         const int whole = (skew + count) / width;

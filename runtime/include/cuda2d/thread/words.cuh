@@ -41,7 +41,10 @@ template <class T> using c2d_key_for = std::conditional_t<sizeof(T) == 8, int64_
 #endif
 template <class Visit> __host__ C2D_DEVICE auto c2d_for_bytes(int bytes, const Visit &visit)
 {
-    return bytes == 4 ? visit(uint32_t()) : bytes == 8 ? visit(uint64_t()) : bytes == 2 ? visit(uint16_t()) : visit(uint8_t());
+    return bytes == 4   ? visit(uint32_t())
+           : bytes == 8 ? visit(uint64_t())
+           : bytes == 2 ? visit(uint16_t())
+                        : visit(uint8_t());
 }
 
 template <class Key, class T> C2D_DEVICE Key c2d_top_bits(T bits)
@@ -55,12 +58,16 @@ C2D_DEVICE c2d_key_form c2d_in_registers(c2d_key_form form)
     int64_t *const numbers[] = {&form.largest, &form.nan, &form.flips, &form.bias, &form.reversal};
     C2D_UNROLL
     for (int64_t *const number : numbers)
-        *number = (int64_t)((uint64_t)c2d_in_a_register((uint32_t)(*number >> 32)) << 32 | (uint32_t)*number);
+        *number = (int64_t)((uint64_t)c2d_in_a_register((uint32_t)(*number >> 32)) << 32 |
+                            (uint32_t)*number);
     return form;
 }
 
 #define C2D_FOR_EITHER_KEY(name)                                                                   \
-    C2D_DEVICE auto name(const c2d_key_form &form, int32_t bits) { return name##_32(&form, bits); } \
+    C2D_DEVICE auto name(const c2d_key_form &form, int32_t bits)                                   \
+    {                                                                                              \
+        return name##_32(&form, bits);                                                             \
+    }                                                                                              \
     C2D_DEVICE auto name(const c2d_key_form &form, int64_t bits) { return name##_64(&form, bits); }
 C2D_FOR_EITHER_KEY(c2d_key_of_number)
 C2D_FOR_EITHER_KEY(c2d_plain_key)
@@ -69,7 +76,8 @@ C2D_FOR_EITHER_KEY(c2d_bits_of_key)
 C2D_FOR_EITHER_KEY(c2d_is_minus_zero)
 
 // The bits of one of the greatest among some elements, in fewer steps than their keys would take.
-template <class Key, int Count> C2D_DEVICE Key c2d_greatest_of(const c2d_key_form &form, const Key (&bits)[Count])
+template <class Key, int Count>
+C2D_DEVICE Key c2d_greatest_of(const c2d_key_form &form, const Key (&bits)[Count])
 {
     using Unsigned = std::make_unsigned_t<Key>;
     constexpr int shift = 64 - 8 * sizeof(Key);
@@ -79,7 +87,8 @@ template <class Key, int Count> C2D_DEVICE Key c2d_greatest_of(const c2d_key_for
         least = c2d_earlier(least, bits[k]), most = c2d_later(most, bits[k]);
         top = (Key)c2d_later((Unsigned)top, (Unsigned)bits[k]);
     }
-    const bool is_top = (form.bias >> shift != 0) | ((top & c2d_padding<Key>()) > (Key)(form.largest >> shift));
+    const bool is_top =
+        (form.bias >> shift != 0) | ((top & c2d_padding<Key>()) > (Key)(form.largest >> shift));
     return Count == 1 || is_top ? top : (most < 0) & (form.flips != 0) ? least : most;
 }
 

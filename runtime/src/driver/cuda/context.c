@@ -57,9 +57,11 @@ c2d_status c2d_gpu_find_limits(c2d_gpu_limits *limits)
     int ordinal = 0;
     cudaError_t result = cudaGetDevice(&ordinal);
     if (result == cudaSuccess)
-        result = cudaDeviceGetAttribute(&limits->multiprocessors, cudaDevAttrMultiProcessorCount, ordinal);
+        result = cudaDeviceGetAttribute(&limits->multiprocessors, cudaDevAttrMultiProcessorCount,
+                                        ordinal);
     if (result == cudaSuccess)
-        result = cudaDeviceGetAttribute(&limits->shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, ordinal);
+        result = cudaDeviceGetAttribute(&limits->shared_bytes,
+                                        cudaDevAttrMaxSharedMemoryPerBlockOptin, ordinal);
     return c2d_cuda_status(result, "cudaDeviceGetAttribute");
 }
 

@@ -20,7 +20,9 @@ static c2d_status c2d_launch_own(void (*kernel)(Parameters...), c2d_blocks block
     cudaLaunchAttribute attributes[2] = {};
     cudaLaunchConfig_t config = {};
     if (blocks.shared_bytes > 40 << 10) // beyond 48 KB in all, a launch needs leave
-        C2D_TRY(c2d_gpu_launch_status(cudaFuncSetAttribute((const void *)kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, facts.most_shared_bytes)));
+        C2D_TRY(c2d_gpu_launch_status(
+            cudaFuncSetAttribute((const void *)kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                 facts.most_shared_bytes)));
     c2d_describe_launch(config, attributes, facts, blocks, stream);
     return c2d_gpu_launch_status(cudaLaunchKernelEx(&config, kernel, arguments...));
 }

@@ -1,6 +1,6 @@
 // Quantiles of long lines. A block counts the keys by their first digit, finds the one that has the
-// wanted rank, and goes on with the next digit of the keys that have that. The pieces of a split line
-// add their counts in scratch memory, with a launch for each digit and one for the result.
+// wanted rank, and goes on with the next digit of the keys that have that. The pieces of a split
+// line add their counts in scratch memory, with a launch for each digit and one for the result.
 #include "cuda2d/block/scan.cuh"
 #include "cuda2d/thread/stretch.cuh"
 #include "driver/cuda/own_launch.cuh"
@@ -10,7 +10,8 @@ namespace {
 constexpr int threads = 128;
 using counter = unsigned long long;
 
-// Keys count up from the least there is. NaN is left where its bits put it, since it spoils any result.
+// Keys count up from the least there is. NaN is left where its bits put it, since it spoils any
+// result.
 template <class T> struct digits {
     using Key = std::make_unsigned_t<c2d_key_for<T>>;
     static constexpr int size = 8 * sizeof(Key), width = C2D_DIGIT_BITS(sizeof(T));
@@ -32,7 +33,8 @@ struct extremes {
 
     C2D_DEVICE void merge(const extremes &other)
     {
-        magnitude = c2d_later(magnitude, other.magnitude), not_gap = c2d_later(not_gap, other.not_gap);
+        magnitude = c2d_later(magnitude, other.magnitude),
+        not_gap = c2d_later(not_gap, other.not_gap);
     }
 };
 
@@ -86,7 +88,8 @@ C2D_DEVICE void find_bins(const Count *bins, int64_t rank, int *found, int64_t *
 
 template <class T>
 C2D_DEVICE void find_quantile(const c2d_order_job &job, const c2d_line &line,
-                              const c2d_stretch<c2d_stored_keys<T>> &stretch, counter *totals, int launch)
+                              const c2d_stretch<c2d_stored_keys<T>> &stretch, counter *totals,
+                              int launch)
 {
     using Digits = digits<T>;
     using Key = typename Digits::Key;
@@ -94,7 +97,8 @@ C2D_DEVICE void find_quantile(const c2d_order_job &job, const c2d_line &line,
     __shared__ int found[2];
     __shared__ int64_t before;
     const c2d_quantile quantile = c2d_quantile_in(&job, &line);
-    extremes *const all_ends = totals ? (extremes *)(totals + Digits::count * Digits::bins) : nullptr;
+    extremes *const all_ends =
+        totals ? (extremes *)(totals + Digits::count * Digits::bins) : nullptr;
     extremes ends = {};
     int64_t rank = quantile.ranks[0];
     Key low = (Key)1 << (Digits::size - 1), range = ~(Key)0;
@@ -124,7 +128,8 @@ C2D_DEVICE void find_quantile(const c2d_order_job &job, const c2d_line &line,
                     if (bins[bin])
                         atomicAdd(totals + digit * Digits::bins + bin, (counter)bins[bin]);
                 if (is_last && threadIdx.x == 0)
-                    atomicMax(&all_ends->magnitude, ends.magnitude), atomicMax(&all_ends->not_gap, ends.not_gap);
+                    atomicMax(&all_ends->magnitude, ends.magnitude),
+                        atomicMax(&all_ends->not_gap, ends.not_gap);
                 return;
             }
             find_bins<Digits::bins>(bins, rank, found, &before);
@@ -140,7 +145,8 @@ C2D_DEVICE void find_quantile(const c2d_order_job &job, const c2d_line &line,
     const Key next = quantile.ranks[1] == quantile.ranks[0] ? own
                      : found[1] >= 0                        ? low + ((Key)found[1] << shift)
                                                             : low + range + 1 + (Key)~ends.not_gap;
-    const int64_t keys[] = {Digits::widened(own), Digits::widened(next), Digits::widened((Key)ends.magnitude >> 1)};
+    const int64_t keys[] = {Digits::widened(own), Digits::widened(next),
+                            Digits::widened((Key)ends.magnitude >> 1)};
     c2d_put_quantile(&job, &line, quantile.weight, keys);
 }
 
@@ -163,7 +169,8 @@ __global__ void __launch_bounds__(threads, sizeof(T) == 8 ? 4 : 8)
         find_quantile<T>(job, line,
                          {{c2d_in_line(&job, &line, C2D_ORDER_KEYS, start), step},
                           (int)c2d_min_i64(line.length - start, plan.span)},
-                         is_split ? (counter *)plan.runs[0] + slot * C2D_DIGIT_COUNTERS(sizeof(T)) : nullptr,
+                         is_split ? (counter *)plan.runs[0] + slot * C2D_DIGIT_COUNTERS(sizeof(T))
+                                  : nullptr,
                          launch);
     }
 }
@@ -176,8 +183,9 @@ c2d_status c2d_gpu_find_quantiles(const c2d_order_job *job, const c2d_order_plan
     return c2d_for_bytes(job->keys.bytes, [&](auto bits) {
         using T = decltype(bits);
         for (int launch = 0; launch <= (plan->in_line > 1 ? digits<T>::count : 0); launch++)
-            C2D_TRY(c2d_launch_own(c2d_find_quantiles<T>, {c2d_blocks_for_pieces(plan, plan->count), threads},
-                                   nullptr, stream, *job, *plan, launch));
+            C2D_TRY(c2d_launch_own(c2d_find_quantiles<T>,
+                                   {c2d_blocks_for_pieces(plan, plan->count), threads}, nullptr,
+                                   stream, *job, *plan, launch));
         return C2D_OK;
     });
 }

@@ -71,7 +71,8 @@ private:
             }
             C2D_UNROLL_BY(2)
             for (int nth = C2D_QUAD * lane; nth < count; nth += C2D_QUAD * lanes) {
-                const auto quad = c2d_read_aligned<C2D_QUAD * sizeof(Word)>((const char *)&(*this)[nth]);
+                const auto quad =
+                    c2d_read_aligned<C2D_QUAD * sizeof(Word)>((const char *)&(*this)[nth]);
                 T results[C2D_QUAD];
                 C2D_UNROLL
                 for (int k = 0; k < C2D_QUAD; k++)
@@ -84,16 +85,23 @@ private:
 
 // Each thread of a team has `Count` of the `count` words from the rank `first` on.
 template <class Word, int Count>
-C2D_DEVICE c2d_ranks<Word, Count> c2d_stage_ranks(const c2d_order_job &job, const c2d_order_plan &plan,
-                                            const Word (&words)[Count], int team, int64_t first, int count)
+C2D_DEVICE c2d_ranks<Word, Count>
+c2d_stage_ranks(const c2d_order_job &job, const c2d_order_plan &plan, const Word (&words)[Count],
+                int team, int64_t first, int count)
 {
     auto *const own = (c2d_staged<Word, Count> *)C2D_LAUNCHED_SHARED_MEMORY + threadIdx.x;
     c2d_write_aligned((char *)own, c2d_pack_up<Word, Count>(words));
     __syncwarp();
     const int lanes = c2d_min_i32(team, C2D_WARP), lane = (int)threadIdx.x & (lanes - 1);
     const int skipped = (((int)threadIdx.x & (team - 1)) - lane) * Count;
-    return {job, plan, (own - lane)->words, (int)(sizeof *own / sizeof(Word)) - Count, first + skipped,
-            c2d_min_i32(count - skipped, lanes * Count), lane, lanes};
+    return {job,
+            plan,
+            (own - lane)->words,
+            (int)(sizeof *own / sizeof(Word)) - Count,
+            first + skipped,
+            c2d_min_i32(count - skipped, lanes * Count),
+            lane,
+            lanes};
 }
 
 #endif

@@ -1,7 +1,7 @@
 // A sorting network over the registers of a team of threads, whose number is a power of two. In the
-// end thread t has the words from t * Count on. Each thread sorts its own by Batcher's merge exchange.
-// Their runs are then merged as in a bitonic sort, by shuffles within a warp, and through shared
-// memory beyond it.
+// end thread t has the words from t * Count on. Each thread sorts its own by Batcher's merge
+// exchange. Their runs are then merged as in a bitonic sort, by shuffles within a warp, and through
+// shared memory beyond it.
 #ifndef C2D_SRC_CUDA_SORTING_NETWORK_CUH
 #define C2D_SRC_CUDA_SORTING_NETWORK_CUH
 
@@ -30,8 +30,8 @@ template <class Word, int Count> struct c2d_network {
     Word (&words)[Count];
     int team;     // its threads, or 0 in a warp that has nothing to sort
     Word *shared; // for Count words of each thread
-    // Comparisons keep one unit busy. The later of two long words is also the sum less the earlier one, which
-    // another unit can work out, if the compiler does not know these factors.
+    // Comparisons keep one unit busy. The later of two long words is also the sum less the earlier
+    // one, which another unit can work out, if the compiler does not know these factors.
     uint32_t one = gridDim.z, minus_one = 0 - one;
 
     // The whole warp calls this, and the whole block if `largest` is above 32. Only in a warp can
@@ -61,7 +61,8 @@ private:
         words[low] = c2d_earlier(a, b), words[high] = c2d_later(a, b);
         if constexpr (sizeof(Word) == 8) {
             const auto rest = [&](int shift) {
-                return (uint32_t)(words[low] >> shift) * minus_one + ((uint32_t)(a >> shift) * one + (uint32_t)(b >> shift));
+                return (uint32_t)(words[low] >> shift) * minus_one +
+                       ((uint32_t)(a >> shift) * one + (uint32_t)(b >> shift));
             };
             words[high] = is_by_sum ? (Word)((uint64_t)rest(32) << 32 | rest(0)) : words[high];
         }
@@ -105,7 +106,8 @@ private:
         }
     }
 
-    // With the thread whose number differs in `bits`. The one that has `side` keeps the later words.
+    // With the thread whose number differs in `bits`. The one that has `side` keeps the later
+    // words.
     template <bool AreMixed, bool IsMirrored>
     C2D_DEVICE void exchange(int bits, int side, bool merges, bool &is_turned) const
     {

@@ -1,4 +1,5 @@
-// Sorts lines, or pieces of lines, in the registers of teams of threads. See merges.cu for the rest.
+// Sorts lines, or pieces of lines, in the registers of teams of threads. See merges.cu for the
+// rest.
 #include "driver/cuda/own_launch.cuh"
 #include "driver/cuda/sorted_words.cuh"
 #include "driver/cuda/sorting_network.cuh"
@@ -41,12 +42,14 @@ template <bool InQuads> C2D_DEVICE bool has(const share &own, int nth)
 template <bool InQuads, class Key, int Count>
 C2D_DEVICE void load_bits(Key (&bits)[Count], const c2d_order_job &job, const share &own)
 {
-    char *next = c2d_in_line(&job, &own.line, C2D_ORDER_KEYS, own.start + (own.count ? place_of<InQuads>(own, 0) : 0));
+    char *next = c2d_in_line(&job, &own.line, C2D_ORDER_KEYS,
+                             own.start + (own.count ? place_of<InQuads>(own, 0) : 0));
     const int64_t step = own.team * job.arrays[C2D_ORDER_KEYS].step;
     if constexpr (InQuads) {
         C2D_UNROLL
         for (int nth = 0; nth < Count; nth += C2D_QUAD) {
-            const auto quad = has<true>(own, nth) ? c2d_read_aligned<16>(next + nth * own.team * 4) : c2d_bytes<16>{};
+            const auto quad = has<true>(own, nth) ? c2d_read_aligned<16>(next + nth * own.team * 4)
+                                                  : c2d_bytes<16>{};
             C2D_UNROLL
             for (int k = 0; k < C2D_QUAD; k++)
                 bits[nth + k] = (Key)quad.words[k];
@@ -74,7 +77,8 @@ constexpr int room_for_zeros = 2 * C2D_THREADS * C2D_SORTED_BYTES_OF_THREAD / 4;
 
 // Returns whether the zeros are tagged so.
 template <bool InQuads, class Word, int Count>
-C2D_DEVICE bool load_plain(Word (&words)[Count], const c2d_order_job &job, const share &own, bool spans_warps)
+C2D_DEVICE bool load_plain(Word (&words)[Count], const c2d_order_job &job, const share &own,
+                           bool spans_warps)
 {
     const c2d_key_form form = c2d_in_registers(job.keys);
     load_bits<InQuads>(words, job, own);
@@ -87,13 +91,17 @@ C2D_DEVICE bool load_plain(Word (&words)[Count], const c2d_order_job &job, const
         most_bits = c2d_later(most_bits, (decltype(most_bits))bits);
     }
     const Word largest = (Word)(form.largest >> (64 - 8 * sizeof(Word)));
-    const bool is_odd = c2d_is_minus_zero(form, least) || c2d_later(most, (Word)(most_bits << 1 >> 1)) > largest;
-    const bool is_any_odd = spans_warps ? __syncthreads_or(is_odd) : __ballot_sync(c2d_whole_warp, is_odd);
+    const bool is_odd =
+        c2d_is_minus_zero(form, least) || c2d_later(most, (Word)(most_bits << 1 >> 1)) > largest;
+    const bool is_any_odd =
+        spans_warps ? __syncthreads_or(is_odd) : __ballot_sync(c2d_whole_warp, is_odd);
     if (is_any_odd) {
         C2D_UNROLL
         for (int nth = 0; nth < Count; nth++) {
             const Word key = c2d_plain_key(form, words[nth]);
-            words[nth] = key < -1 ? key : key > 0 ? key + room_for_zeros : 2 * place_of<InQuads>(own, nth) - key;
+            words[nth] = key < -1  ? key
+                         : key > 0 ? key + room_for_zeros
+                                   : 2 * place_of<InQuads>(own, nth) - key;
         }
     } else {
         C2D_UNROLL
@@ -107,7 +115,8 @@ C2D_DEVICE bool load_plain(Word (&words)[Count], const c2d_order_job &job, const
 }
 
 template <bool InQuads, class Word, int Count>
-C2D_DEVICE bool load(Word (&words)[Count], const c2d_order_job &job, const c2d_order_plan &plan, const share &own, bool spans_warps)
+C2D_DEVICE bool load(Word (&words)[Count], const c2d_order_job &job, const c2d_order_plan &plan,
+                     const share &own, bool spans_warps)
 {
     if constexpr (sizeof(Word) == 4 || (sizeof(Word) == 8 && !InQuads))
         if (!plan.has_tags || InQuads)
@@ -118,7 +127,8 @@ C2D_DEVICE bool load(Word (&words)[Count], const c2d_order_job &job, const c2d_o
     load_bits<InQuads>(bits, job, own);
     C2D_UNROLL
     for (int nth = 0; nth < Count; nth++)
-        words[nth] = Tagged::of_element(form, bits[nth], (typename Tagged::tag)own.start + place_of<InQuads>(own, nth));
+        words[nth] = Tagged::of_element(
+            form, bits[nth], (typename Tagged::tag)own.start + place_of<InQuads>(own, nth));
     C2D_UNROLL
     for (int nth = 0; nth < Count; nth++)
         words[nth] = has<InQuads>(own, nth) ? words[nth] : c2d_padding<Word>();
@@ -148,17 +158,23 @@ C2D_DEVICE void sort(Word (&words)[Count], const c2d_order_job &job, const c2d_o
 
 // ---- Results ----
 
-// The warp has whole lines from `first_line` on, which adjoin in the results, and so are stored as one.
+// The warp has whole lines from `first_line` on, which adjoin in the results, and so are stored as
+// one.
 template <class Word, int Count>
 C2D_DEVICE c2d_ranks<Word, Count> stage_as_one(const Word (&words)[Count], const c2d_order_job &job,
-                              const c2d_order_plan &plan, const share &own, const c2d_line &first_line)
+                                               const c2d_order_plan &plan, const share &own,
+                                               const c2d_line &first_line)
 {
     const int lane = (int)threadIdx.x % C2D_WARP;
     const int64_t *const starts = job.arrays[C2D_ORDER_KEYS].starts;
-    const int offset = (int)(job.length * (job.span ? starts[own.line.group] - starts[first_line.group] : lane >> (31 - __clz(own.team))));
+    const int offset =
+        (int)(job.length * (job.span ? starts[own.line.group] - starts[first_line.group]
+                                     : lane >> (31 - __clz(own.team))));
     const unsigned lanes_with_lines = __ballot_sync(c2d_whole_warp, own.line.length >= 0);
-    const int count = (int)__shfl_sync(c2d_whole_warp, (uint32_t)(offset + own.count), 31 - __clz((int)(lanes_with_lines | 1)));
-    Word *const staged = ((c2d_staged<Word, Count> *)C2D_LAUNCHED_SHARED_MEMORY + (threadIdx.x - lane))->words;
+    const int count = (int)__shfl_sync(c2d_whole_warp, (uint32_t)(offset + own.count),
+                                       31 - __clz((int)(lanes_with_lines | 1)));
+    Word *const staged =
+        ((c2d_staged<Word, Count> *)C2D_LAUNCHED_SHARED_MEMORY + (threadIdx.x - lane))->words;
     const int left = own.count - own.lane() * Count;
     C2D_UNROLL
     for (int nth = 0; nth < Count; nth++)
@@ -169,7 +185,8 @@ C2D_DEVICE c2d_ranks<Word, Count> stage_as_one(const Word (&words)[Count], const
 }
 
 template <class Word, int Count>
-C2D_DEVICE void put_quantile(const c2d_order_job &job, const c2d_line &line, const c2d_ranks<Word, Count> &ranks)
+C2D_DEVICE void put_quantile(const c2d_order_job &job, const c2d_line &line,
+                             const c2d_ranks<Word, Count> &ranks)
 {
     if constexpr (sizeof(Word) < 16) {
         const c2d_quantile quantile = line.length ? c2d_quantile_in(&job, &line) : c2d_quantile{};
@@ -184,11 +201,12 @@ C2D_DEVICE void put_quantile(const c2d_order_job &job, const c2d_line &line, con
 // `run` is NULL unless the share is one of several pieces. `adjoining` is the warp's first line, if
 // its lines are to be stored as one, and else -1.
 template <class Word, int Count>
-C2D_DEVICE void put(const Word (&words)[Count], const c2d_order_job &job, const c2d_order_plan &plan,
-                    share own, Word *run, int64_t adjoining)
+C2D_DEVICE void put(const Word (&words)[Count], const c2d_order_job &job,
+                    const c2d_order_plan &plan, share own, Word *run, int64_t adjoining)
 {
     const c2d_line line = adjoining < 0 ? own.line : c2d_line_at(&job, adjoining);
-    const auto ranks = adjoining < 0 ? c2d_stage_ranks(job, plan, words, own.team, 0, (int)c2d_min_i64(own.count, job.wanted))
+    const auto ranks = adjoining < 0 ? c2d_stage_ranks(job, plan, words, own.team, 0,
+                                                       (int)c2d_min_i64(own.count, job.wanted))
                                      : stage_as_one(words, job, plan, own, line);
     if (line.length < 0)
         return;
@@ -196,7 +214,8 @@ C2D_DEVICE void put(const Word (&words)[Count], const c2d_order_job &job, const 
         ranks.copy_to(run);
     } else if (job.form != C2D_QUANTILE) {
         ranks.put_results(line);
-        for (int64_t rank = own.count + own.lane(); job.form == C2D_TOP && rank < job.wanted; rank += own.team)
+        for (int64_t rank = own.count + own.lane(); job.form == C2D_TOP && rank < job.wanted;
+             rank += own.team)
             c2d_put_nothing(&job, &own.line, rank);
     } else if (ranks.lane == 0) {
         put_quantile(job, own.line, ranks);
@@ -213,9 +232,11 @@ __global__ void __launch_bounds__(C2D_THREADS, Count * sizeof(Word) > 64 ? 3 : 4
     const int shift = 31 - __clz(team), teams = (int)blockDim.x >> shift;
     c2d_await_earlier_kernels();
     const int64_t count = c2d_count_pieces(&job, &plan);
-    for (int64_t first = (int64_t)blockIdx.x * teams; first < count; first += (int64_t)gridDim.x * teams) {
+    for (int64_t first = (int64_t)blockIdx.x * teams; first < count;
+         first += (int64_t)gridDim.x * teams) {
         const int64_t index = first + (threadIdx.x >> shift);
-        const c2d_order_piece piece = index < count ? c2d_piece_at(&plan, index) : c2d_order_piece{job.lines, 0};
+        const c2d_order_piece piece =
+            index < count ? c2d_piece_at(&plan, index) : c2d_order_piece{job.lines, 0};
         share own = {c2d_line_at(&job, piece.line), piece.number * plan.span, 0, team};
         own.count = (int)c2d_clamp_i64(own.line.length - own.start, 0, plan.span);
         if (plan.list)
@@ -228,8 +249,10 @@ __global__ void __launch_bounds__(C2D_THREADS, Count * sizeof(Word) > 64 ? 3 : 4
         sort</*AreMixed=*/false>(words, job, plan, own, largest, is_idle);
         if (largest > C2D_WARP)
             __syncthreads();
-        const bool adjoins = plan.results_adjoin && !plan.list && team <= (plan.stores_quads ? 1 : C2D_WARP / 8);
-        put(words, job, plan, own, own.line.length > plan.span ? (Word *)plan.runs[0] + index * plan.kept : nullptr,
+        const bool adjoins =
+            plan.results_adjoin && !plan.list && team <= (plan.stores_quads ? 1 : C2D_WARP / 8);
+        put(words, job, plan, own,
+            own.line.length > plan.span ? (Word *)plan.runs[0] + index * plan.kept : nullptr,
             adjoins ? index - (threadIdx.x % C2D_WARP >> shift) : -1);
         if (plan.list)
             __syncthreads();
@@ -250,7 +273,8 @@ constexpr int threads_for_mixed_lines = 128;
 // need, which the warp takes 32 lanes at a time, the largest first.
 template <class Word, int Count>
 __global__ void __launch_bounds__(threads_for_mixed_lines, sizeof(Word) == 4 ? 8 : 6)
-    c2d_sort_mixed_lines(const c2d_order_job job, const c2d_order_plan plan, const int lines_of_warp)
+    c2d_sort_mixed_lines(const c2d_order_job job, const c2d_order_plan plan,
+                         const int lines_of_warp)
 {
     __shared__ signed char all_heads[threads_for_mixed_lines];
     const int lane = (int)threadIdx.x % C2D_WARP;
@@ -258,7 +282,8 @@ __global__ void __launch_bounds__(threads_for_mixed_lines, sizeof(Word) == 4 ? 8
     c2d_await_earlier_kernels();
     if (!c2d_is_as_planned(&job))
         return;
-    const int64_t first_line = ((int64_t)blockIdx.x * threads_for_mixed_lines + threadIdx.x) / C2D_WARP * lines_of_warp;
+    const int64_t first_line =
+        ((int64_t)blockIdx.x * threads_for_mixed_lines + threadIdx.x) / C2D_WARP * lines_of_warp;
     share own = {c2d_line_at(&job, lane < lines_of_warp ? first_line + lane : job.lines), 0, 0, 1};
     const int64_t length = own.line.length;
     if (length > C2D_WARP * Count)
@@ -288,13 +313,17 @@ __global__ void __launch_bounds__(threads_for_mixed_lines, sizeof(Word) == 4 ? 8
                 heads[position - done] = (signed char)lane;
             __syncwarp();
             const unsigned earlier = __ballot_sync(c2d_whole_warp, heads[lane] >= 0) << (31 - lane);
-            own.line = c2d_line_at(&job, done + lane < total ? first_line + heads[lane - __clz((int)earlier)] : job.lines);
+            own.line = c2d_line_at(&job, done + lane < total
+                                             ? first_line + heads[lane - __clz((int)earlier)]
+                                             : job.lines);
             own.team = team_for<Count>((int)own.line.length);
         }
         own.count = (int)c2d_max_i64(own.line.length, 0);
         Word words[Count];
-        sort</*AreMixed=*/true>(words, job, plan, own, (int)__shfl_sync(c2d_whole_warp, (uint32_t)own.team, 0), false);
-        put<Word>(words, job, plan, own, nullptr, are_tiny && plan.results_adjoin ? first_line : -1);
+        sort</*AreMixed=*/true>(words, job, plan, own,
+                                (int)__shfl_sync(c2d_whole_warp, (uint32_t)own.team, 0), false);
+        put<Word>(words, job, plan, own, nullptr,
+                  are_tiny && plan.results_adjoin ? first_line : -1);
     }
 }
 
@@ -306,8 +335,8 @@ c2d_status launch_pieces(const c2d_order_job &job, const c2d_order_plan &plan, c
     const int team = team_for<Count>((int)c2d_min_i64(job.longest, plan.span));
     const int threads = plan.list ? team : c2d_max_i32(team, C2D_THREADS / 2);
     return c2d_launch_own(c2d_sort_pieces<Word, Count>,
-                          {c2d_blocks_for_pieces(&plan, c2d_ceil_div(plan.count, threads / team)), threads,
-                           threads * (int)sizeof(c2d_staged<Word, Count>)},
+                          {c2d_blocks_for_pieces(&plan, c2d_ceil_div(plan.count, threads / team)),
+                           threads, threads * (int)sizeof(c2d_staged<Word, Count>)},
                           nullptr, stream, job, plan, team);
 }
 
@@ -319,7 +348,8 @@ c2d_status launch_tightest(const c2d_order_job &job, const c2d_order_plan &plan,
     if constexpr (sizeof...(Smaller) > 0) {
         constexpr int next[] = {Smaller...};
         const int longest = (int)c2d_min_i64(job.longest, plan.span);
-        if (!plan.list && (team_for<next[0]>(longest) == team_for<Count>(longest) || (sizeof(Word) == 4 && longest <= 32 && longest > 24)))
+        if (!plan.list && (team_for<next[0]>(longest) == team_for<Count>(longest) ||
+                           (sizeof(Word) == 4 && longest <= 32 && longest > 24)))
             return launch_tightest<Word, Smaller...>(job, plan, stream);
     }
     return launch_pieces<Word, Count>(job, plan, stream);
@@ -331,22 +361,25 @@ c2d_status launch_mixed(const c2d_order_job &job, const c2d_order_plan &plan, c2
     constexpr int count = C2D_MIXED_WORDS_OF_THREAD(sizeof(Word)), rounds_to_even_out = 8;
     const int lines_of_warp = (int)c2d_clamp_i64(
         rounds_to_even_out * C2D_WARP * count / (job.total / job.lines + 1), 1, C2D_WARP);
-    return c2d_launch_own(c2d_sort_mixed_lines<Word, count>,
-                          {c2d_ceil_div(job.lines, lines_of_warp * threads_for_mixed_lines / C2D_WARP),
-                           threads_for_mixed_lines, threads_for_mixed_lines * (int)sizeof(c2d_staged<Word, count>)},
-                          nullptr, stream, job, plan, lines_of_warp);
+    return c2d_launch_own(
+        c2d_sort_mixed_lines<Word, count>,
+        {c2d_ceil_div(job.lines, lines_of_warp * threads_for_mixed_lines / C2D_WARP),
+         threads_for_mixed_lines, threads_for_mixed_lines * (int)sizeof(c2d_staged<Word, count>)},
+        nullptr, stream, job, plan, lines_of_warp);
 }
 
 } // namespace
 
-c2d_status c2d_gpu_sort_mixed_lines(const c2d_order_job *job, const c2d_order_plan *plan, c2d_stream stream)
+c2d_status c2d_gpu_sort_mixed_lines(const c2d_order_job *job, const c2d_order_plan *plan,
+                                    c2d_stream stream)
 {
     return (plan->word_bytes == 4   ? launch_mixed<int32_t>
             : plan->word_bytes == 8 ? launch_mixed<int64_t>
                                     : launch_mixed<c2d_wide_word>)(*job, *plan, stream);
 }
 
-c2d_status c2d_gpu_sort_pieces(const c2d_order_job *job, const c2d_order_plan *plan, c2d_stream stream)
+c2d_status c2d_gpu_sort_pieces(const c2d_order_job *job, const c2d_order_plan *plan,
+                               c2d_stream stream)
 {
     return (plan->word_bytes == 4   ? launch_tightest<int32_t, 32, 24, 16>
             : plan->word_bytes == 8 ? launch_tightest<int64_t, 16, 12>
