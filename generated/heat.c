@@ -171,14 +171,38 @@ static const c2d_operand heat_diffuse_frame[] = {
         .first_store = 2, .last_use = 3}, /* u */
 };
 
+C2D_HIDDEN void heat_c2d_diffuse_chain(c2d_call *call, const c2d_chain_pass *pass);
+
+static const c2d_chain_field heat_diffuse_chain_fields[] = {
+    {.is_loaded = true, .is_stored = true, .shortfall = {0, 0, 0}}, /* u */
+};
+
+static const c2d_chain heat_diffuse_chain = {
+    .axes = {
+        {.cells = 1, .low = 0, .high = 0, .depth = 0}, /* planes */
+        {.cells = 8, .low = 1, .high = 1, .depth = 1}, /* rows */
+        {.cells = 8, .low = 1, .high = 1, .depth = 1}, /* cols */
+    },
+    .fields = heat_diffuse_chain_fields,
+    .field_count = 1,
+    .field_of = (const int8_t[]){0, 0},
+    .room_bytes = 272,
+    .cost = 9,
+    .exchanges = 1,
+    .bytes_apart = 8,
+    .launch = C2D_LAUNCHER(heat_c2d_diffuse_chain),
+};
+
 static void heat_diffuse_actions(c2d_routine *routine, c2d_slot *u, float rate, int32_t steps)
 {
     if (!c2d_enter(routine, "heat_diffuse", heat_diffuse_frame, C2D_COUNT(heat_diffuse_frame),
                    (c2d_slot **[]){&u}))
         return;
     for (int64_t trip = 0; c2d_makes_trip(routine, trip, steps); trip++) {
+        c2d_begin_trip(routine, &heat_diffuse_chain, steps - trip);
         heat_diffuse_args diffuse_args = {.rate = rate};
         c2d_run_part(routine, &heat_diffuse_op, (c2d_slot *[]){u, u}, &diffuse_args);
+        c2d_end_trip(routine);
     }
 }
 

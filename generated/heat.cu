@@ -34,6 +34,13 @@
  * from `view.data + u_offset(i + down, j + right)`.
  * An index outside the view is first moved inside by the border's rule.
  *
+ * c2d_bricks: runs several parts, or several trips of a repeat, in one pass. A thread holds a brick
+ * of planes x rows x cols cells of each field in registers, and a block's bricks make up a tile. In a
+ * link, u(at, planes, down, right) is the cell at those offsets from `at`, as it was before the link.
+ * brick.exchange fills the rim of cells around a brick, from the neighbours or by the border's rule.
+ * Each read beyond a tile spoils a cell at its edge, so tiles overlap, and store only their middles.
+ * Cell [p][i][j] lies at `data + p * steps[0] + i * steps[1] + j * steps[2]` of a source or target.
+ *
  * c2d_whole: in step s of 4, block b does what block 4 * b + s of the inner schedule would. It then
  * merges its threads' reducers, and publishes the result to scratch memory. The kernel of
  * c2d_finish merges those in order. There one thread `leads`, at [0][0].
@@ -48,6 +55,7 @@
 #include <cuda2d/schedule/packs.cuh>
 #include <cuda2d/schedule/stacks.cuh>
 #include <cuda2d/thread/patch.cuh>
+#include <cuda2d/schedule/bricks.cuh>
 #include <cuda2d/schedule/whole.cuh>
 
 /* ---- step ---- */
@@ -138,6 +146,59 @@ extern "C" C2D_HIDDEN void heat_c2d_launch_diffuse(c2d_call *call, const void *a
     const heat_diffuse_args &args = *(const heat_diffuse_args *)arguments;
     c2d_launch(call, /*stage=*/0, args, heat_diffuse_kernel<c2d_stacks</*packs=*/4, /*width=*/4>>,
                heat_diffuse_kernel<c2d_packs</*packs=*/1, /*width=*/4>>);
+}
+
+template <class Brick, class Field, class Field_2>
+static C2D_DEVICE void heat_diffuse_link(const Brick &brick,
+                                         [[maybe_unused]] const heat_diffuse_args &args,
+                                         Field &u_out, const Field_2 u_was)
+{
+    brick.for_each_cell([&](c2d_cell at) {
+        /* u += rate * (around(u) - 4 * u) */
+        const float around = u_was(at, 0, -1, 0) + u_was(at, 0, 1, 0) + u_was(at, 0, 0, -1) +
+                             u_was(at, 0, 0, 1);
+        const float u_new = u_was(at, 0, 0, 0) +
+                            c2d_mul_f32(args.rate, around - c2d_mul_f32(4.0f, u_was(at, 0, 0, 0)));
+        u_out(at) = u_new;
+    });
+}
+
+/* ---- diffuse, with several trips in a pass ---- */
+
+using heat_diffuse_chain_bricks = c2d_bricks<c2d_cells<1>, c2d_cells<8>, c2d_cells<8>,
+                                             c2d_room_of</*bytes=*/272, /*halves=*/2>,
+                                             /*fields=*/1>;
+
+struct heat_diffuse_chain_args {
+    heat_diffuse_args diffuse;
+};
+
+static __global__ void __launch_bounds__(C2D_MOST_BRICK_THREADS, 1)
+heat_diffuse_chain_kernel(const heat_diffuse_chain_bricks schedule,
+                          const heat_diffuse_chain_args args)
+{
+    c2d_own_brick brick(schedule);
+    c2d_field<heat_diffuse_chain_bricks, float, /*channels=*/1, c2d_no_rim,
+              c2d_rim<1, 1, C2D_BORDER_CLAMP>, c2d_rim<1, 1, C2D_BORDER_CLAMP>> u;
+    c2d_await_earlier_kernels();
+    brick.load(u, schedule.sources[0]);
+    brick.prefetch(u, schedule.sources[0]);
+
+    C2D_DO_NOT_UNROLL
+    for (int trip = 0; trip < schedule.trips; trip++) {
+        brick.exchange(c2d_rim_of(u));
+        heat_diffuse_link(brick, args.diffuse, u, u);
+    }
+
+    brick.store(u, schedule.targets[0]);
+}
+
+extern "C" C2D_HIDDEN void heat_c2d_diffuse_chain(c2d_call *call, const c2d_chain_pass *pass)
+{
+    const heat_diffuse_chain_args args = {
+        *(const heat_diffuse_args *)pass->links[0],
+    };
+    c2d_launch_chain(call, *pass, args, heat_diffuse_chain_kernel);
 }
 
 /* ---- jacobi ---- */

@@ -1,5 +1,6 @@
 #include "emit/explain.h"
 
+#include "ir/chain.h"
 #include "ir/nest_text.h"
 #include "ir/uses.h"
 #include "schedule/boxes.h"
@@ -104,6 +105,7 @@ static void add_passes(Data *record, const Plan *plan)
             append_string(open_reads, array->name);
         set_string(pass, "schedule", kernel->schedule->summary);
         set_string(pass, "reason", kernel->schedule->reason);
+        set_bool(pass, "has_joint", kernel->joint);
         add_effort(pass, plan, kernel);
         set_format(pass, "elements", "%d", kernel->tiling.packs * kernel->tiling.width);
         Data *const reductions = add_list(pass, "reductions");
@@ -132,6 +134,8 @@ static void add_part(Data *record, const Plan *plan)
                                       : statement_text(arena, statement));
     add_locals(record, plan);
     add_mapping(record, plan->boxes);
+    set_bool(record, "has_strands", program->strands);
+    set_bool(record, "has_key_form", program->key_form);
     add_passes(record, plan);
     Data *const kept_scans = add_list(record, "kept_scans");
     FOR_EACH (Reduction, scan, program->reductions) {
@@ -184,6 +188,41 @@ static void add_arrays(Data *record, const Routine *routine)
         add_scratch(scratch, array, *usage++);
 }
 
+static void add_chain(Data *record, const Chain *chain)
+{
+    set_bool(record, "is_repeated", chain->repeat);
+    set_string(record, "planes",
+               chain->cells[PLANES] > 1 ? wide_text(record->arena, chain->cells[PLANES]) : "");
+    set_format(record, "brick", "%d x %d", chain->cells[ROWS], chain->cells[COLS]);
+    Data *const links = add_list(record, "links"), *const held = add_list(record, "held");
+    Data *const unstored = add_list(record, "unstored");
+    FOR_EACH_LINK(link, chain)
+    append_string(links, link->part->name);
+    FOR_EACH_FIELD(field, chain)
+    {
+        append_string(held, field->array->name);
+        if (field->is_changed && !field->is_stored)
+            append_string(unstored, field->array->name);
+    }
+}
+
+/* With those of the ops that it calls, each once. */
+static void add_chains(Data *list, Actions actions, Map *called)
+{
+    for (int k = 0; k < actions.count; k++) {
+        const Action *const action = actions.items[k];
+        if (action->chain) {
+            add_chain(append_record(list), action->chain);
+            k += action->chain->action_count - 1;
+        } else if (action->callee && !map_get(called, action->callee->op->name)) {
+            map_put(called, action->callee->op->name, action->callee);
+            add_chains(list, action->callee->actions, called);
+        }
+        add_chains(list, action->body, called);
+        add_chains(list, action->otherwise, called);
+    }
+}
+
 static void add_explanation(Data *record, const Routine *routine, Plan *const *plans)
 {
     add_arrays(record, routine);
@@ -191,6 +230,7 @@ static void add_explanation(Data *record, const Routine *routine, Plan *const *p
     Data *const order = add_list(record, "order");
     for (int k = 0; k < lines.count && (lines.count > 1 || !routine->parts.count); k++)
         append_string(order, lines.items[k]);
+    add_chains(add_list(record, "chains"), routine->actions, &(Map){.arena = record->arena});
     Data *const parts = add_list(record, "parts");
     for (int k = 0; k < routine->parts.count; k++)
         add_part(append_record(parts), plans[k]);

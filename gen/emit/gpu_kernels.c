@@ -3,6 +3,7 @@
 #include "emit/constants.h"
 #include "emit/gpu_places.h"
 #include "emit/planes.h"
+#include "schedule/schedules.h"
 
 static const char *tiling_text(Arena *arena, const KernelPlan *kernel, Tiling tiling)
 {
@@ -75,6 +76,7 @@ static void add_reductions(OpBuilder *builder, Data *record, Reductions list, in
                            Numbers *numbers)
 {
     Data *const reductions = add_list(record, "reductions");
+    Data *const of_rows = add_list(record, "of_rows");
     Data *const kept = add_list(record, "kept");
     set_format(record, "sweep", "%d", numbers->sweep);
     numbers->sweep += list.count > 0;
@@ -93,6 +95,8 @@ static void add_reductions(OpBuilder *builder, Data *record, Reductions list, in
         set_string(item, "term_type", reduction->term_type->c_name);
         set_string(item, "result_type", reduction->result_type->c_name);
         set_format(item, "slot", "%d", numbers->slot++);
+        if (reduction->scope == SCOPE_EACH_ROW)
+            append_existing(of_rows, item);
         if (builder->plan->kept & set_of(reduction))
             append_existing(kept, item);
     }
@@ -105,6 +109,7 @@ static void add_stages(OpBuilder *builder, Data *record, const KernelPlan *kerne
     Offsets finish_offsets = {add_list(record, "finish_offsets"), {.arena = builder->arena}};
     const bool has_finish = runs_along(kernel->stages.items[0]->stage->scope, ROWS);
     Data *const stages = add_list(record, "stages");
+    Data *const own_stages = add_list(record, "own_stages"); /* whose functions it defines */
     Data *const sweeps = add_list(record, "sweeps");
     Data *const followers = add_list(record, "followers");
     set_held_rows(builder, record, kernel, &offsets);
@@ -114,6 +119,12 @@ static void add_stages(OpBuilder *builder, Data *record, const KernelPlan *kerne
         const StagePlan *const plan = kernel->stages.items[k];
         Data *const stage = append_record(stages);
         append_existing(same_domain(plan->stage->domain, domain) ? sweeps : followers, stage);
+        if (kernel->schedule != &rows_and_columns_schedule)
+            append_existing(own_stages, stage);
+        if (plan->stage->scope == SCOPE_EACH_COLUMN)
+            numbers.slot = 0; /* as the kernel that finishes them has it */
+        if (k == kernel->stages.count - 1)
+            set_record(record, "last_stage", stage);
         set_element_function(builder, stage, plan, kernel->first_stage + k);
         const Field *level = set_gpu_place(builder, stage, kernel, plan,
                                            has_finish && k > 0 ? &finish_offsets : &offsets)
@@ -168,6 +179,7 @@ static Data *add_kernel(OpBuilder *builder, Data *kernels, const KernelPlan *ker
     Arena *const arena = builder->arena;
     const Program *const program = builder->plan->program;
     const int count = builder->plan->kernels.count;
+    const bool is_joint = kernel->schedule == &rows_and_columns_schedule;
     Data *const untiled =
         kernel->otherwise ? add_kernel(builder, kernels, kernel->otherwise, index) : NULL;
     Data *const record = append_record(kernels);
@@ -178,16 +190,19 @@ static Data *add_kernel(OpBuilder *builder, Data *kernels, const KernelPlan *ker
     set_format(record, "launch", "launch_%s.in", kernel->schedule->form);
     set_bool(record, "stands_by", kernel->stands_by);
     set_string(record, "symbol",
-               op_symbol(builder->file, program, kernel->stands_by ? "untiled_kernel" : "kernel",
+               op_symbol(builder->file, program,
+                         kernel->stands_by ? "untiled_kernel"
+                         : is_joint        ? "joint_kernel"
+                                           : "kernel",
                          index, count));
     if (grouping_of(kernel->stages.items[0]->stage) != SCOPE_NONE) {
         set_string(record, "row_symbol", op_symbol(builder->file, program, "row", index, count));
         set_string(record, "bundle_symbol",
                    op_symbol(builder->file, program, "bundle_kernel", index, count));
     }
-    if (runs_along(kernel->stages.items[0]->stage->scope, ROWS))
+    if (is_joint || runs_along(kernel->stages.items[0]->stage->scope, ROWS))
         set_string(record, "finish_symbol",
-                   op_symbol(builder->file, program, "finish_kernel", index, count));
+                   op_symbol(builder->file, program, "finish_kernel", index + is_joint, count));
     set_string(record, "least_blocks",
                kernel->least_blocks ? wide_text(arena, kernel->least_blocks) : "");
     set_format(record, "first_stage", "%d", kernel->first_stage);
@@ -216,6 +231,17 @@ void add_gpu_kernels(OpBuilder *builder, Data *op)
     const Plan *const plan = builder->plan;
     Data *const kernels = add_list(op, "kernels");
     Data *const launched = add_list(op, "launched");
-    for (int k = 0; k < plan->kernels.count; k++)
-        append_existing(launched, add_kernel(builder, kernels, plan->kernels.items[k], k));
+    for (int k = 0; k < plan->kernels.count; k++) {
+        const KernelPlan *const kernel = plan->kernels.items[k];
+        Data *record = add_kernel(builder, kernels, kernel, k);
+        if (kernel->joint) {
+            Data *const rows = record, *const columns = add_kernel(
+                                           builder, kernels, plan->kernels.items[k + 1], k + 1);
+            record = add_kernel(builder, kernels, kernel->joint, k++);
+            Data *const apart = add_list(record, "apart");
+            append_existing(apart, rows);
+            append_existing(apart, columns);
+        }
+        append_existing(launched, record);
+    }
 }

@@ -3,6 +3,7 @@
 #include "ir/routine.h"
 #include "ir/stencil.h"
 #include "schedule/boxes.h"
+#include "schedule/schedules.h"
 #include "schedule/slices.h"
 
 typedef struct Parts {
@@ -89,6 +90,10 @@ static void need_parts(Parts *parts, const KernelPlan *kernel)
     Arena *const arena = parts->listed.arena;
     if (kernel->otherwise)
         need_parts(parts, kernel->otherwise);
+    if (kernel->joint) {
+        need_schedule(parts, &held_rows_schedule);
+        need_schedule(parts, kernel->joint->schedule);
+    }
     note_topics(parts, kernel);
     if (is_jagged(kernel->stages.items[0]->stage->domain))
         need_part(parts, parts->descriptions, "about_jagged_arrays.in");

@@ -158,6 +158,8 @@ static void dump_kernel(Text *out, const KernelPlan *kernel, const char *before)
     }
     if (kernel->otherwise)
         dump_kernel(out, kernel->otherwise, "or ");
+    if (kernel->joint)
+        dump_kernel(out, kernel->joint, "or, with the next, ");
 }
 
 void dump_loops(Text *out, const Plan *plan)

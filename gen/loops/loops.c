@@ -33,6 +33,8 @@ static void build_kernel(const KernelPlan *kernel)
     }
     if (kernel->otherwise)
         build_kernel(kernel->otherwise);
+    if (kernel->joint)
+        build_kernel(kernel->joint);
 }
 
 void build_loops(Plan *plan)

@@ -15,7 +15,9 @@ static bool may_merge(const Stage *last, const Stage *stores)
         if (needed & set_of(reduction))
             return false;
     }
-    return takes_whole_planes(last->scope) && stores->scope == SCOPE_NONE && is_plain(stores) &&
+    const bool has_room = takes_whole_planes(last->scope) ||
+                          (last->scope == SCOPE_EACH_COLUMN && is_rectangular(last->domain));
+    return has_room && stores->scope == SCOPE_NONE && is_plain(stores) &&
            same_domain(last->domain, stores->domain);
 }
 

@@ -146,7 +146,23 @@ static bool is_ready(const Cutter *cutter, const Reduction *reduction)
            !(with_scans_run(cutter, cutter->needs[reduction->number]) & cutter->waiting);
 }
 
-/* Row reductions go together, and last, where the stores can join their kernel. */
+/* Whether it reduces columns, and the stores of its own shape could join its stage. */
+static bool may_come_last(const Cutter *cutter, const Reduction *reduction)
+{
+    ReductionSet used = 0;
+    bool has_stores = false;
+    FOR_EACH (Reduction, other, cutter->program->reductions)
+        used |= cutter->needs[other->number];
+    FOR_EACH (Stage, stage, cutter->storing) {
+        if (same_domain(stage->domain, reduction->domain))
+            has_stores = true, used |= results_for(cutter->program, stage);
+    }
+    return reduction->scope == SCOPE_EACH_COLUMN && !cutter->scans && has_stores &&
+           is_rectangular(reduction->domain) && !has_planes(reduction->domain) &&
+           !(used & set_of(reduction));
+}
+
+/* Row reductions go together, and late, where the stores can join their kernel. */
 static const Reduction *next_reduction(const Cutter *cutter)
 {
     const Program *const program = cutter->program;
@@ -157,10 +173,11 @@ static const Reduction *next_reduction(const Cutter *cutter)
     FOR_EACH (Reduction, reduction, program->reductions) {
         const bool continues =
             last && last->scope == reduction->scope && same_domain(last->domain, reduction->domain);
-        const int rank = reduction->scope != SCOPE_EACH_ROW ? 2
-                         : continues                        ? 3
-                         : reduction->is_scan               ? 2
-                                                            : 1;
+        const int rank = may_come_last(cutter, reduction)     ? 1
+                         : reduction->scope != SCOPE_EACH_ROW ? 3
+                         : continues                          ? 4
+                         : reduction->is_scan                 ? 3
+                                                              : 2;
         if (is_ready(cutter, reduction) && rank > best_rank) {
             best = reduction;
             best_rank = rank;

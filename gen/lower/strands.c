@@ -48,7 +48,7 @@ static bool note_read(void *context, const Value *read)
             strands->within |= 1 << d;
     }
     find_plane_for_each_read(read, strands->domain);
-    read->access->has_its_plane |= is_own;
+    read->access->has_its_plane |= is_own && read->operands[PLANES];
     read->access->is_inside = is_own;
     if (is_own && has_all)
         add_once(program->arena, &strands->fetched, array);

@@ -34,3 +34,21 @@ const Schedule held_rows_schedule = {
     "each row held on chip by a team of threads",
     "it goes along each row more than once, and should read memory only once",
     .choose = choose};
+
+static bool choose_with_columns(const Work *work, KernelPlan *kernel)
+{
+    bool suits = !work->has_patch && !work->has_slice && choose(work, kernel);
+    kernel->tiling.schedule = &rows_and_columns_schedule;
+    kernel->fallback = (Tiling){0};
+    FOR_EACH (StagePlan, stage, kernel->stages)
+        suits &= same_domain(stage->stage->domain, work->domain) && !stage->tiles.count;
+    return suits;
+}
+
+const Schedule rows_and_columns_schedule = {
+    "rows_and_columns",
+    "rows_and_columns",
+    "rows_and_columns",
+    "rows held on chip in turn, by teams that also reduce their columns",
+    "it reduces columns after rows, and should read memory only once",
+    .choose = choose_with_columns};

@@ -136,6 +136,27 @@ static bool looks_up_rows(const Program *program, const Kernel *kernel)
            !has_jagged_planes(kernel->stages.items[0]->domain); /* or it has waited before */
 }
 
+/* Gives `rows` a kernel that also runs the first stage of `columns`, if those are what they reduce.
+ */
+static void plan_joint(Plan *plan, KernelPlan *rows, const KernelPlan *columns)
+{
+    const Program *const program = plan->program;
+    const Stage *const last = columns->stages.items[0]->stage;
+    if (grouping_of(rows->stages.items[0]->stage) != SCOPE_EACH_ROW ||
+        columns->schedule != &columns_schedule || !is_rectangular(last->domain) ||
+        is_planar(rows->source) || is_planar(columns->source))
+        return;
+    KernelPlan *const joint = NEW(program->arena, KernelPlan);
+    *joint = (KernelPlan){rows->source, .first_stage = rows->first_stage,
+                          .schedule = &rows_and_columns_schedule};
+    FOR_EACH (StagePlan, stage, rows->stages)
+        PUSH(program->arena, joint->stages, best_plan(program, rows->source, stage->stage, ON_GPU));
+    PUSH(program->arena, joint->stages, best_plan(program, columns->source, last, ON_GPU));
+    place_results(plan, joint);
+    const Work work = work_of(program, joint);
+    rows->joint = joint->schedule->choose(&work, joint) ? joint : NULL;
+}
+
 Plan *plan_program(const Program *program)
 {
     Arena *const arena = program->arena;
@@ -156,6 +177,8 @@ Plan *plan_program(const Program *program)
         plan_otherwise(program, planned);
         plan_for_strides(program, planned);
         planned->awaits_on_entry = looks_up_rows(program, kernel);
+        if (plan->kernels.count)
+            plan_joint(plan, plan->kernels.items[plan->kernels.count - 1], planned);
         PUSH(arena, plan->kernels, planned);
     }
     plan->boxes = plan_boxes(plan);

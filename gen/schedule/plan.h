@@ -53,6 +53,7 @@ struct KernelPlan {
     bool always_fits;      /* tiles, in shared memory */
     KernelPlan *otherwise; /* runs where they do not */
     bool stands_by;        /* it is such a kernel */
+    KernelPlan *joint; /* runs in the place of this one and the next, where it suits the sizes */
     PlaneFinder planes;
     bool awaits_on_entry; /* since moving its views on to a plane takes offsets from memory */
     bool walks;           /* its rows reach the jagged arrays through `walked` */

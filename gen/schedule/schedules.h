@@ -6,8 +6,8 @@
 
 extern const Schedule bins_schedule, column_scans_schedule, filter_schedule, bundles_schedule,
     columns_schedule, held_rows_schedule, jagged_schedule, lines_schedule, packs_schedule,
-    rows_schedule, squares_schedule, stacks_schedule, terms_schedule, tiles_schedule,
-    whole_schedule;
+    rows_schedule, rows_and_columns_schedule, squares_schedule, stacks_schedule, terms_schedule,
+    tiles_schedule, whole_schedule;
 
 /* Sets an element-wise tiling that serves for any views, for a schedule whose blocks each take
  * several tiles. With `is_ordered`, the tiles go row after row. */

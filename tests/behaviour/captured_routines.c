@@ -33,21 +33,26 @@ static void end_capture_and_launch(c2d_array u, const float *first)
     C2D_CUDA_CHECK(cudaStreamDestroy(stream));
 }
 
-TEST(a_captured_repeat_ends_when_its_data_say_so)
+static void settle(int rows, int cols, float tolerance)
 {
-    enum { H = 9, W = 11 };
-    const float *const first = random_floats(H * W);
-    const routines_arrays m = {.u = pitched(C2D_FLOAT32, H, W, first),
+    const float *const first = random_floats((int64_t)rows * cols);
+    const routines_arrays m = {.u = pitched(C2D_FLOAT32, rows, cols, first),
                                .rounds = pitched(C2D_INT32, 1, 1, NULL)};
-    const int rounds = rounds_until_settled(first, H, W, 0.004f);
+    const int rounds = rounds_until_settled(first, rows, cols, tolerance);
     begin_capture();
-    C2D_CHECK(routines_settle(&m, rounds + 7, 0.004f, stream));
+    C2D_CHECK(routines_settle(&m, rounds + 7, tolerance, stream));
     end_capture_and_launch(m.u, first);
     EXPECT_EQUAL(*(int32_t *)fetch(m.rounds), rounds);
     const float *const found = fetch(m.u);
-    const float *const expected = after_heat_steps(first, H, W, 3 * rounds, 0.25f);
-    for (int k = 0; k < H * W; k++)
+    const float *const expected = after_heat_steps(first, rows, cols, 3 * rounds, 0.25f);
+    for (int k = 0; k < rows * cols; k++)
         EXPECT_EQUAL(found[k], expected[k]);
+}
+
+TEST(a_captured_repeat_ends_when_its_data_say_so)
+{
+    settle(9, 11, 0.004f);
+    settle(150, 270, 0.5f); /* in several tiles */
 }
 
 TEST(captured_branches_and_breaks_nest)

@@ -147,6 +147,7 @@ static c2d_status play_a_routine(scenario *s)
     EXPECT(found[0] == 3 && found[1] == 4);
     TRY(routines_download_sums(m, found, 0, NULL));
     EXPECT(found[0] == 7);
+    TRY(routines_diffuse(m, 3, 0.25f, NULL));
     return C2D_OK;
 }
 

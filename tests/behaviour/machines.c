@@ -2,10 +2,13 @@
 #include <cuda.h>
 #include <cuda_runtime_api.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "arrays.h"
 #include "cases.h"
+#include "heat_steps.h"
 #include "layer_norm.h"
+#include "routines.h"
 #include "windows.h"
 
 static float sum_of_ones(int64_t rows, int64_t cols, cudaStream_t stream)
@@ -65,6 +68,17 @@ TEST(a_gpu_with_little_shared_memory_takes_wide_windows)
         C2D_CHECK(windows_box(&m, radius, radius, NULL));
         EXPECT_EQUAL(*(int32_t *)fetch(m.sums), 2 * (2 * radius + 1) * (2 * radius + 1));
     }
+    standin_machine.is_turing = false;
+}
+
+TEST(a_gpu_with_little_shared_memory_takes_several_steps_in_a_pass)
+{
+    enum { H = 150, W = 270, STEPS = 9 };
+    standin_machine.is_turing = true;
+    const float *const first = random_floats(H * W);
+    const routines_arrays m = {.u = pitched(C2D_FLOAT32, H, W, first)};
+    C2D_CHECK(routines_diffuse(&m, STEPS, 0.25f, NULL));
+    EXPECT(!memcmp(fetch(m.u), after_heat_steps(first, H, W, STEPS, 0.25f), sizeof(float[H][W])));
     standin_machine.is_turing = false;
 }
 

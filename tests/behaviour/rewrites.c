@@ -1,8 +1,8 @@
 /* Forms that are computed in another way than they are written, against plain C. */
 #include <math.h>
 
-#include "arrays.h"
 #include "rewrites.h"
+#include "volumes.h"
 
 static double plain_sum_exp(const float *values, int64_t count, double *top)
 {
@@ -197,4 +197,51 @@ TEST(what_follows_from_column_results_is_stored_with_them)
             EXPECT_NEAR(found[j], 0.5 * old[j] + 0.5 * sum / (double)rows + (double)j, 1e-4);
         }
     }
+}
+
+static void reduce_rows_and_then_columns(int64_t planes, int64_t rows, int64_t cols)
+{
+    const Volume f = volume(C2D_FLOAT32, planes, rows, cols),
+                 g = volume(C2D_FLOAT32, planes, rows, cols);
+    const Volume n = volume(C2D_INT32, planes, rows, cols),
+                 along = volume(C2D_FLOAT32, planes, 1, cols);
+    const Volume moments = volume(C2D_FLOAT32, planes, 1, cols),
+                 peaks = volume(C2D_INT32, planes, 1, cols);
+    C2D_CHECK(rewrites_norm_back(&(rewrites_arrays){.f = f.view,
+                                                    .g = g.view,
+                                                    .n = n.view,
+                                                    .along = along.view,
+                                                    .moments = moments.view,
+                                                    .peaks = peaks.view},
+                                 NULL));
+    double *const sums = host_memory(cols, sizeof *sums), *const magnitudes =
+                                                              host_memory(cols, sizeof *sums);
+    double *const greatest = host_memory(cols, sizeof *sums);
+    for (int64_t i = 0; i < rows; i++) {
+        double least = INFINITY, most = -INFINITY;
+        for (int64_t j = 0; j < cols; j++)
+            least = fmin(least, at(&f, 0, i, j)), most = fmax(most, at(&f, 0, i, j));
+        for (int64_t j = 0; j < cols; j++) {
+            const double above = at(&f, 0, i, j) - least, term = above * at(&n, 0, i, j);
+            want(&g, 0, i, j, (float)(above * at(&along, 0, 0, j)) - (float)(most - least));
+            sums[j] = (i ? sums[j] : 0) + term;
+            magnitudes[j] = (i ? magnitudes[j] : 0) + fabs(term);
+            if (i == 0 || at(&n, 0, i, j) + most - least > greatest[j])
+                greatest[j] = at(&n, 0, i, j) + most - least, want(&peaks, 0, 0, j, (double)i);
+        }
+    }
+    expect_wanted(&g);
+    expect_wanted(&peaks);
+    const float *const found = fetch(moments.view);
+    for (int64_t j = 0; j < cols; j++)
+        EXPECT_NEAR(found[j], sums[j], 1e-6 * magnitudes[j]);
+}
+
+TEST(columns_are_reduced_in_the_pass_that_holds_the_rows)
+{
+    FOR_SHAPES(reduce_rows_and_then_columns, {1, 7, 9}, {1, 3300, 36}, {1, 410, 700},
+               {1, 200, 2052});
+#ifndef STANDIN_ASAN /* whose GPU is full with those */
+    FOR_SHAPES(reduce_rows_and_then_columns, {1, 90001, 36}, {1, 4100, 2052});
+#endif
 }

@@ -5,6 +5,8 @@ arrays:
   n:       {type: int, rows: H, cols: W}
   down:    {type: float, rows: H, cols: 1}
   along:   {type: float, rows: 1, cols: W}
+  moments: {type: float, rows: 1, cols: W}
+  peaks:   {type: int, rows: 1, cols: W}
   x:       {type: float, rows: N, cols: len, layout: jagged}
   index:   {type: int, rows: N, cols: len, layout: jagged}
   s:       {type: float, rows: N, cols: 1}
@@ -28,3 +30,9 @@ ops:
   unpack: g = (nibbles[i][j / 2] >> 4 * (j % 2) & 15) * scales[i][j / 48]
   pool: half = max(u, -1, 1, max(v, -2, 1, fine[2 * i + u][2 * j + v]))
   running_mean: along = 0.5 * along + 0.5 * col_mean(f) + j
+  norm_back: |
+    let centre = row_min(f)
+    let spread = row_max(f - centre)
+    g = (f - centre) * along - spread
+    moments = col_sum((f - centre) * n)
+    peaks = col_argmax(n + spread)

@@ -2,7 +2,9 @@
 #include <cuda_runtime_api.h>
 
 #include "arrays.h"
+#include "chains.h"
 #include "layer_norm.h"
+#include "rewrites.h"
 #include "stacks.h"
 #include "windows.h"
 
@@ -104,4 +106,31 @@ TEST(slices_of_a_larger_tensor_move_as_dense_planes_do)
 {
     expect_the_traffic_of_dense_arrays(every_second_plane);
     expect_the_traffic_of_dense_arrays(cropped);
+}
+
+static long launches_of(c2d_status status) { return counted(status).launches; }
+
+TEST(a_pass_takes_several_steps_parts_or_slices)
+{
+    const chains_arrays m = {.u = zeros(C2D_FLOAT32, P, dense),
+                             .speed = zeros(C2D_FLOAT32, P, dense),
+                             .glide = zeros(C2D_FLOAT32, P, dense)};
+    start_counting();
+    EXPECT(launches_of(chains_cool(&m, 24, NULL)) <= 6);
+    start_counting();
+    EXPECT_EQUAL(launches_of(chains_bend(&m, NULL)), 1);
+    start_counting();
+    EXPECT_EQUAL(launches_of(chains_descend(&m, NULL)), 1);
+}
+
+TEST(rows_and_columns_are_reduced_in_one_pass)
+{
+    const rewrites_arrays m = {.f = pitched(C2D_FLOAT32, 900, W, NULL),
+                               .g = pitched(C2D_FLOAT32, 900, W, NULL),
+                               .n = pitched(C2D_INT32, 900, W, NULL),
+                               .along = pitched(C2D_FLOAT32, 1, W, NULL),
+                               .moments = pitched(C2D_FLOAT32, 1, W, NULL),
+                               .peaks = pitched(C2D_INT32, 1, W, NULL)};
+    start_counting();
+    EXPECT_EQUAL(launches_of(rewrites_norm_back(&m, NULL)), 2); /* the second merges the blocks' */
 }

@@ -174,7 +174,8 @@ static c2d_status end_trip(c2d_routine *routine, c2d_chain_run *run)
     if (!run->is_planned) {
         C2D_TRY(plan(run));
         for (int k = 0; is_declined(run) && k < run->link_count; k++)
-            c2d_run_part(routine, run->links[k].part, run->links[k].slots, run->pass.links[k]);
+            c2d_run_part_alone(routine, run->links[k].part, run->links[k].slots,
+                               run->pass.links[k]);
     }
     if (is_declined(run))
         return routine->status;
@@ -184,7 +185,7 @@ static c2d_status end_trip(c2d_routine *routine, c2d_chain_run *run)
                : C2D_OK;
 }
 
-/* ---- What generated code and the parts call ---- */
+/* ---- What generated code calls ---- */
 
 static void forget_links(c2d_chain_run *run)
 {
@@ -222,14 +223,14 @@ void c2d_end_trip(c2d_routine *routine)
     run->trips_left--;
 }
 
-bool c2d_is_link(const c2d_course *course, const c2d_op *part)
+static bool is_link(const c2d_course *course, const c2d_op *part)
 {
     const c2d_chain_run *const run = course->chain_run;
     return run && run->depth > 0 && !is_declined(run) && !part->is_on_host;
 }
 
-c2d_status c2d_note_link(c2d_chain_run *run, const c2d_op *part, c2d_slot *const *slots,
-                         const void *args)
+static c2d_status note_link(c2d_chain_run *run, const c2d_op *part, c2d_slot *const *slots,
+                            const void *args)
 {
     const int number = run->link_count++;
     for (int k = 0; k < run->chain->varying_count; k++) {
@@ -246,6 +247,15 @@ c2d_status c2d_note_link(c2d_chain_run *run, const c2d_op *part, c2d_slot *const
     C2D_TRY(c2d_host_alloc(&run->pass.links[number], 1, part->args_bytes));
     memcpy(run->pass.links[number], args, part->args_bytes);
     return C2D_OK;
+}
+
+void c2d_run_part(c2d_routine *routine, const c2d_op *part, c2d_slot *const *slots, void *args)
+{
+    const bool is_noted = routine->status == C2D_OK && is_link(routine->course, part);
+    if (is_noted)
+        routine->status = note_link(routine->course->chain_run, part, slots, args);
+    if (routine->is_rehearsal || !is_noted)
+        c2d_run_part_alone(routine, part, slots, args);
 }
 
 void c2d_release_chain_run(c2d_chain_run *run)

@@ -103,12 +103,14 @@ typedef struct c2d_frame {
 /* The most elements that the stage's domain can have. */
 int64_t c2d_most_elements(const c2d_frame *frame, const c2d_stage *stage);
 
+/* ---- parts.c ---- */
+
+/* As c2d_run_part, even if it is a link of a chain. */
+void c2d_run_part_alone(c2d_routine *routine, const c2d_op *part, c2d_slot *const *slots,
+                        void *args);
+
 /* ---- chains.c ---- */
 
-/* Whether the part belongs to a chain that is to run in its place. */
-bool c2d_is_link(const c2d_course *course, const c2d_op *part);
-c2d_status c2d_note_link(c2d_chain_run *run, const c2d_op *part, c2d_slot *const *slots,
-                         const void *args);
 /* It may be NULL. */
 void c2d_release_chain_run(c2d_chain_run *run);
 

@@ -126,12 +126,10 @@ static c2d_status run_or_wait(c2d_routine *routine, const c2d_op *part, c2d_slot
     return run(routine, part, slots, args);
 }
 
-void c2d_run_part(c2d_routine *routine, const c2d_op *part, c2d_slot *const *slots, void *args)
+void c2d_run_part_alone(c2d_routine *routine, const c2d_op *part, c2d_slot *const *slots,
+                        void *args)
 {
-    const bool is_link = routine->status == C2D_OK && c2d_is_link(routine->course, part);
-    if (is_link)
-        routine->status = c2d_note_link(routine->course->chain_run, part, slots, args);
-    if (routine->status == C2D_OK && (routine->is_rehearsal || !is_link))
+    if (routine->status == C2D_OK)
         routine->status =
             c2d_blame_callee(routine,
                              routine->is_rehearsal ? rehearse(routine->course, part, slots, args)

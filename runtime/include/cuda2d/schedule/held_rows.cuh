@@ -122,12 +122,12 @@ template <int Packs, int Width> struct c2d_held_rows {
 
     C2D_DEVICE void enter(const c2d_plane &plane) { lead_in.start_at_plane(plane.number); }
 
-    C2D_DEVICE c2d_held_team<Width> team() const
+    C2D_DEVICE c2d_held_team<Width> team(int64_t block = blockIdx.x) const
     {
         if (blocks > 1)
             c2d_announce_block();
         const int shift = 31 - __clz(lanes);
-        const int64_t thread = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
+        const int64_t thread = block * blockDim.x + threadIdx.x;
         const bool has_row = thread >> shift < rows;
         c2d_held_team<Width> team;
         team.row = has_row ? thread >> shift : 0;

@@ -1,0 +1,96 @@
+// Column reductions that follow row reductions, in the same pass. A team holds one row after the
+// other, so each of its threads always has the same columns, and keeps their reducers beside them.
+#ifndef C2D_SCHEDULE_ROWS_AND_COLUMNS_CUH
+#define C2D_SCHEDULE_ROWS_AND_COLUMNS_CUH
+
+#include "cuda2d/schedule/columns.cuh"
+#include "cuda2d/schedule/held_rows.cuh"
+
+template <class Reducer, int Width> struct alignas(16) c2d_reducers_of_pack : c2d_column_reducers<Reducer, Width> {};
+
+// A thread's, in shared memory. Those of step s are packs[s * blockDim.x].
+template <class Reducer, int Width> struct c2d_held_reducers {
+    c2d_reducers_of_pack<Reducer, Width> *packs;
+};
+
+template <class Reducer, int Width, class Values>
+C2D_DEVICE void c2d_accumulate(const c2d_held_reducers<Reducer, Width> &held, const c2d_held_place<Width> &at, const Values &values)
+{
+    auto &own = held.packs[at.step * (int)blockDim.x];
+    auto in_registers = own;
+    c2d_accumulate((c2d_column_reducers<Reducer, Width> &)in_registers, at, values);
+    own = in_registers;
+}
+
+template <int Packs, int Width> struct c2d_rows_and_columns : c2d_held_rows<Packs, Width> {
+    using c2d_held_rows<Packs, Width>::c2d_held_rows;
+    int turns = 0;
+    int reducers_start = 0; // in shared memory, after the rows
+    c2d_partials partials = {};
+
+    C2D_DEVICE c2d_held_team<Width> team_in(int turn) const
+    {
+        if (this->lanes > C2D_WARP) // for the merges' buffer
+            __syncthreads();
+        return this->team((int64_t)turn * gridDim.x + blockIdx.x);
+    }
+
+    C2D_DEVICE char *room_for_reducers() const { return C2D_LAUNCHED_SHARED_MEMORY + reducers_start; }
+
+    template <class Reducer> C2D_DEVICE c2d_held_reducers<Reducer, Width> start(char *&room) const
+    {
+        auto *const packs = (c2d_reducers_of_pack<Reducer, Width> *)room + threadIdx.x;
+        room += this->steps * (int)blockDim.x * (int)sizeof *packs;
+        for (int step = 0; step < this->steps; step++)
+            for (Reducer &reducer : packs[step * (int)blockDim.x].columns)
+                reducer = Reducer::none();
+        return {packs};
+    }
+
+    // Each block leaves a layer of partial results.
+    template <class Reducer> C2D_DEVICE void publish(int reduction, c2d_held_reducers<Reducer, Width> held) const
+    {
+        const int lanes = this->lanes, threads = (int)blockDim.x;
+        const auto *const of_block = held.packs - threadIdx.x;
+        __syncthreads();
+        for (int j = (int)threadIdx.x; j < this->cols; j += threads) {
+            const int pack = j / Width, step = pack >> (31 - __clz(lanes));
+            Reducer total = Reducer::none();
+            for (int thread = pack & (lanes - 1); thread < threads; thread += lanes)
+                total.merge(of_block[step * threads + thread].columns[j % Width]);
+            partials.template at<Reducer>(reduction, blockIdx.x, j) = total;
+        }
+    }
+};
+
+// Returns false unless the rows are aligned, fit in a block, and are enough to give it several turns.
+template <class... Reducers, int Packs, int Width, class Args>
+static bool c2d_launch_rows_and_columns(c2d_call *call, int stage, int pack_bytes, const Args &args,
+                                        c2d_kernel<c2d_rows_and_columns<Packs, Width>, Args> kernel,
+                                        c2d_kernel<c2d_finish, Args> finish)
+{
+    constexpr int least_turns = 3, most_turns = 256; // a sum's error grows with them
+    constexpr int reducer_bytes = (0 + ... + (int)sizeof(c2d_reducers_of_pack<Reducers, Width>));
+    constexpr int registers = 1 << 16, reserved_bytes = 2048; // of a multiprocessor, and for a block
+    const c2d_kernel_facts facts = c2d_facts_of(call, (const void *)kernel);
+    const c2d_shape shape = c2d_call_shape(call, stage);
+    c2d_rows_and_columns<Packs, Width> schedule(shape, 0, pack_bytes, facts, /*most_blocks=*/1);
+    const int64_t bytes = schedule.shared_bytes / pack_bytes * (pack_bytes + reducer_bytes) + 16;
+    const int64_t at_once = c2d_min_i64(
+        facts.most_shared_bytes / (bytes + reserved_bytes),
+        registers / (c2d_max_i32((facts.registers + 7) / 8 * 8, 32) * schedule.threads));
+    const int64_t groups = c2d_ceil_div(shape.rows * schedule.lanes, schedule.threads);
+    const int64_t running = c2d_min_i64(at_once * facts.multiprocessors, C2D_THREADS_TO_FILL_A_GPU);
+    if (at_once == 0 || !shape.cols || schedule.lead_in.first || schedule.lead_in.steps() || groups < least_turns * running)
+        return false;
+    const int64_t waves = c2d_ceil_div(groups, running * most_turns);
+    schedule.turns = (int)c2d_ceil_div(groups, running * waves);
+    schedule.reducers_start = (int)c2d_ceil_div(schedule.shared_bytes, 16) * 16;
+    schedule.partials = {nullptr, c2d_ceil_div(groups, schedule.turns), shape.cols, shape.rows};
+    schedule.partials.allocate(call, sizeof...(Reducers), 1);
+    c2d_launch_blocks(call, kernel, {schedule.partials.layers, schedule.threads, (int)bytes}, schedule, args);
+    c2d_launch_finish(call, schedule.partials, args, finish);
+    return true;
+}
+
+#endif
