@@ -118,7 +118,7 @@ def median_filter(op: str, names: tuple[str, str], kind: str, picture: Tensor) -
 
 for length in 32, 128, 256, 600, 1000, 2048, 8192, 65536, ELEMENTS:
     workload(GROUP, "sort, float32 rows of {}", length)(sort)
-for length in 32, 256, 1000, 8192:
+for length in 32, 256, 1000, 8192, ELEMENTS:
     workload(GROUP, "argsort, float32 rows of {}", length)(argsort)
 workload(GROUP, "sort, bfloat16 rows of {}", 1000)(sort_halves)
 for longest in 10, 200:

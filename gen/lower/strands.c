@@ -45,7 +45,7 @@ static bool note_read(void *context, const Value *read)
         has_all &= d == program->sliced ? !is_one(size_in(array, d))
                                         : size_in(array, d) == size_along(strands->domain, d);
         if (d != program->sliced && !is_own_here && is_target(program, array))
-            strands->within |= 1 << d;
+            strands->within |= 1U << d;
     }
     find_plane_for_each_read(read, strands->domain);
     read->access->has_its_plane |= is_own && read->operands[PLANES];

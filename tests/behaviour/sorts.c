@@ -118,6 +118,19 @@ TEST(rows_of_any_length_are_sorted_stably)
                           shapes[k][1]);
 }
 
+#ifdef STANDIN_ASAN
+enum { RADIX_LENGTH = 160001 };
+#else
+enum { RADIX_LENGTH = (1 << 22) + 1 };
+#endif
+
+TEST(very_long_rows_are_sorted_stably)
+{
+    const int64_t cols = device == C2D_CUDA ? RADIX_LENGTH : 70000;
+    expect_sorted(line_of(TIED, cols), 1, cols);
+    expect_sorted(line_of(SCATTERED, 2 * (cols / 3)), 2, cols / 3);
+}
+
 static void expect_tops(Pattern pattern, int64_t rows, int64_t cols, int64_t wanted)
 {
     const float *const values = line_of(pattern, rows * cols);
@@ -173,7 +186,7 @@ TEST(a_selection_whose_candidates_overflow_tightens_its_bound)
 
 TEST(narrow_keys_share_a_word_with_their_places)
 {
-    static const int64_t lengths[] = {7, 200, 1500, 9000, 33000};
+    const int64_t lengths[] = {7, 200, 1500, 9000, 33000, device == C2D_CUDA ? RADIX_LENGTH : 1};
     for (int k = 0; k < COUNT(lengths); k++) {
         const int64_t cols = lengths[k];
         int16_t *const shorts = host_memory(cols, sizeof *shorts);

@@ -3,7 +3,7 @@
 import graphlib
 import re
 
-from support import BUILD, SOURCE, Case, needs
+from support import BUILD, NVCC, SOURCE, Case, needs, needs_nvcc, write
 
 
 def layers_in(directory):
@@ -39,6 +39,14 @@ class Layers(Case):
 
     def test_the_runtimes_headers(self):
         self.check_includes(RUNTIME / "include/cuda2d", HEADER_LAYERS, "cuda2d/", ["cuda2d.h"])
+
+    @needs_nvcc
+    def test_any_device_headers_may_share_a_file(self):
+        headers = sorted((RUNTIME / "include").rglob("*.cuh"))
+        self.assertGreater(len(headers), 20)
+        write("all.cu", "".join(f'#include "{path}"\n' for path in headers))
+        folders = (f"-I{root}/include" for root in (RUNTIME, BUILD / "runtime"))
+        self.run_program(NVCC, "-std=c++17", *folders, "-c", "all.cu")
 
     @needs("nm")
     def test_the_runtimes_calls(self):

@@ -27,7 +27,7 @@ function(standin_add_runtime sanitizer)
   target_compile_definitions(${target} PUBLIC C2D_WITH_CUDA=1 STANDIN_${upper} C2D_SMALL_GRID_LIMIT=2000
     C2D_THREADS_TO_FILL_A_GPU=64
     PRIVATE C2D_LONGEST_MARKED_ROW=50000 C2D_MOST_UNSPLIT_VALUES=60000 C2D_PIECES_TO_FILL_A_GPU=2
-    C2D_SMALL_JOB_BYTES=200)
+    C2D_LEAST_RADIX_LENGTH=160000 C2D_SMALL_JOB_BYTES=200)
   target_include_directories(${target} PUBLIC include
     "${PROJECT_SOURCE_DIR}/runtime/include" "${PROJECT_BINARY_DIR}/runtime/include"
     PRIVATE "${PROJECT_SOURCE_DIR}/runtime/src")

@@ -109,6 +109,10 @@ c2d_status c2d_gpu_sort_pieces(const c2d_order_job *job, const c2d_order_plan *p
                                c2d_stream stream);
 c2d_status c2d_gpu_merge_runs(const c2d_order_job *job, const c2d_order_plan *plan,
                               c2d_stream stream);
+/* Sets the plan's radix_bytes. */
+c2d_status c2d_gpu_measure_radix_sort(const c2d_order_job *job, c2d_order_plan *plan);
+c2d_status c2d_gpu_sort_by_radix(const c2d_order_job *job, const c2d_order_plan *plan,
+                                 c2d_stream stream);
 c2d_status c2d_gpu_select(const c2d_order_job *job, const c2d_order_plan *plan, bool merges,
                           c2d_stream stream);
 c2d_status c2d_gpu_find_quantiles(const c2d_order_job *job, const c2d_order_plan *plan,

@@ -117,6 +117,15 @@ WEAK c2d_status c2d_gpu_merge_runs(const c2d_order_job *job, const c2d_order_pla
 {
     return c2d_gpu_probe();
 }
+WEAK c2d_status c2d_gpu_measure_radix_sort(const c2d_order_job *job, c2d_order_plan *plan)
+{
+    return c2d_gpu_probe();
+}
+WEAK c2d_status c2d_gpu_sort_by_radix(const c2d_order_job *job, const c2d_order_plan *plan,
+                                      c2d_stream stream)
+{
+    return c2d_gpu_probe();
+}
 WEAK c2d_status c2d_gpu_select(const c2d_order_job *job, const c2d_order_plan *plan, bool merges,
                                c2d_stream stream)
 {

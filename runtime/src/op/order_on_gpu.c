@@ -5,8 +5,9 @@
 
 enum { WARP = 32, BLOCK = 256, QUAD = 4 };
 
-#ifndef C2D_PIECES_TO_FILL_A_GPU /* the tests' stand-in has a small one */
+#ifndef C2D_PIECES_TO_FILL_A_GPU /* the tests' stand-in has small ones */
 #define C2D_PIECES_TO_FILL_A_GPU 512
+#define C2D_LEAST_RADIX_LENGTH (1 << 22)
 #endif
 
 static int64_t power_from(int64_t least)
@@ -101,10 +102,20 @@ static void plan_selection(c2d_order_plan *plan, const c2d_order_job *job)
     plan->kept = job->wanted;
 }
 
+/* Merges of larger words cost more, so those go sooner. A tag must fit in 32 bits. */
+static bool suits_radix(const c2d_order_job *job, const c2d_order_plan *plan)
+{
+    return job->form == C2D_SORT && !job->span && !job->packed_planes && job->length <= INT32_MAX &&
+           job->length >= C2D_LEAST_RADIX_LENGTH / (plan->has_tags ? 4 : 1);
+}
+
 static c2d_order_plan plan_for(const c2d_order_job *job)
 {
     c2d_order_plan plan = {.method = C2D_BY_SORTING};
     look_at_arrays(&plan, job);
+    if (suits_radix(job, &plan))
+        return (c2d_order_plan){C2D_BY_RADIX, .has_tags = plan.has_tags || job->keys.bytes == 8,
+                                .count = job->lines};
     plan.word_bytes = word_bytes_for(job, plan.has_tags);
     const int64_t of_thread = C2D_SORTED_BYTES_OF_THREAD / plan.word_bytes;
     const int64_t of_warp =
@@ -132,7 +143,14 @@ static c2d_order_plan plan_for(const c2d_order_job *job)
 static void take_memory(c2d_call *call, c2d_order_plan *plan, const c2d_order_job *job)
 {
     const int64_t kept = plan->split_count * plan->kept;
-    if (plan->method == C2D_BY_DIGITS) {
+    if (plan->method == C2D_BY_RADIX) {
+        const int64_t places = 2 * c2d_half_of_radix_run(job->length);
+        if (call->status == C2D_OK)
+            call->status = c2d_gpu_measure_radix_sort(job, plan);
+        plan->runs[0] = c2d_call_scratch(call, places * c2d_max_i32(job->keys.bytes, 4));
+        plan->runs[1] = c2d_call_scratch(call, plan->has_tags ? places * 4 : 0);
+        plan->radix_room = c2d_call_scratch(call, (int64_t)plan->radix_bytes);
+    } else if (plan->method == C2D_BY_DIGITS) {
         const int64_t bytes = (job->span || !plan->split_count ? plan->split_count : job->lines) *
                               C2D_DIGIT_COUNTERS(job->keys.bytes) * 8;
         plan->runs[0] = c2d_call_scratch(call, bytes);
@@ -162,6 +180,8 @@ static c2d_status launch(c2d_call *call, const c2d_order_job *job, const c2d_ord
         return C2D_OK;
     if (plan->method == C2D_BY_DIGITS)
         return c2d_gpu_find_quantiles(job, plan, call->stream);
+    if (plan->method == C2D_BY_RADIX)
+        return c2d_gpu_sort_by_radix(job, plan, call->stream);
     if (plan->method == C2D_BY_SORTING) {
         C2D_TRY(c2d_gpu_sort_pieces(job, plan, call->stream));
         return c2d_gpu_merge_runs(job, plan, call->stream);

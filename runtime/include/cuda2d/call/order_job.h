@@ -138,7 +138,12 @@ typedef struct c2d_order_piece {
     int64_t line, number;
 } c2d_order_piece;
 
-typedef enum c2d_order_method { C2D_BY_SORTING, C2D_BY_SELECTION, C2D_BY_DIGITS } c2d_order_method;
+typedef enum c2d_order_method {
+    C2D_BY_SORTING,
+    C2D_BY_SELECTION,
+    C2D_BY_DIGITS,
+    C2D_BY_RADIX
+} c2d_order_method;
 
 typedef struct c2d_order_plan {
     c2d_order_method method;
@@ -154,7 +159,12 @@ typedef struct c2d_order_plan {
      * has a count. */
     c2d_order_piece *list;
     unsigned long long *listed;
+    char *radix_room; /* CUB's own */
+    size_t radix_bytes;
 } c2d_order_plan;
+
+/* A radix sort has keys in the first run, and tags in the second. Each run has two halves. */
+C2D_FUNCTION int64_t c2d_half_of_radix_run(int64_t length) { return (length + 63) / 64 * 64; }
 
 enum {
     C2D_SORTED_BYTES_OF_THREAD = 128,

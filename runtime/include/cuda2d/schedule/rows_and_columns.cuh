@@ -6,7 +6,9 @@
 #include "cuda2d/schedule/columns.cuh"
 #include "cuda2d/schedule/held_rows.cuh"
 
-template <class Reducer, int Width> struct alignas(16) c2d_reducers_of_pack : c2d_column_reducers<Reducer, Width> {};
+template <class Reducer, int Width>
+struct alignas(16) c2d_reducers_of_pack : c2d_column_reducers<Reducer, Width> {
+};
 
 // A thread's, in shared memory. Those of step s are packs[s * blockDim.x].
 template <class Reducer, int Width> struct c2d_held_reducers {
@@ -14,7 +16,8 @@ template <class Reducer, int Width> struct c2d_held_reducers {
 };
 
 template <class Reducer, int Width, class Values>
-C2D_DEVICE void c2d_accumulate(const c2d_held_reducers<Reducer, Width> &held, const c2d_held_place<Width> &at, const Values &values)
+C2D_DEVICE void c2d_accumulate(const c2d_held_reducers<Reducer, Width> &held,
+                               const c2d_held_place<Width> &at, const Values &values)
 {
     auto &own = held.packs[at.step * (int)blockDim.x];
     auto in_registers = own;
@@ -35,7 +38,10 @@ template <int Packs, int Width> struct c2d_rows_and_columns : c2d_held_rows<Pack
         return this->team((int64_t)turn * gridDim.x + blockIdx.x);
     }
 
-    C2D_DEVICE char *room_for_reducers() const { return C2D_LAUNCHED_SHARED_MEMORY + reducers_start; }
+    C2D_DEVICE char *room_for_reducers() const
+    {
+        return C2D_LAUNCHED_SHARED_MEMORY + reducers_start;
+    }
 
     template <class Reducer> C2D_DEVICE c2d_held_reducers<Reducer, Width> start(char *&room) const
     {
@@ -48,7 +54,8 @@ template <int Packs, int Width> struct c2d_rows_and_columns : c2d_held_rows<Pack
     }
 
     // Each block leaves a layer of partial results.
-    template <class Reducer> C2D_DEVICE void publish(int reduction, c2d_held_reducers<Reducer, Width> held) const
+    template <class Reducer>
+    C2D_DEVICE void publish(int reduction, c2d_held_reducers<Reducer, Width> held) const
     {
         const int lanes = this->lanes, threads = (int)blockDim.x;
         const auto *const of_block = held.packs - threadIdx.x;
@@ -63,7 +70,8 @@ template <int Packs, int Width> struct c2d_rows_and_columns : c2d_held_rows<Pack
     }
 };
 
-// Returns false unless the rows are aligned, fit in a block, and are enough to give it several turns.
+// Returns false unless the rows are aligned, fit in a block, and are enough to give it several
+// turns.
 template <class... Reducers, int Packs, int Width, class Args>
 static bool c2d_launch_rows_and_columns(c2d_call *call, int stage, int pack_bytes, const Args &args,
                                         c2d_kernel<c2d_rows_and_columns<Packs, Width>, Args> kernel,
@@ -71,7 +79,8 @@ static bool c2d_launch_rows_and_columns(c2d_call *call, int stage, int pack_byte
 {
     constexpr int least_turns = 3, most_turns = 256; // a sum's error grows with them
     constexpr int reducer_bytes = (0 + ... + (int)sizeof(c2d_reducers_of_pack<Reducers, Width>));
-    constexpr int registers = 1 << 16, reserved_bytes = 2048; // of a multiprocessor, and for a block
+    constexpr int registers = 1 << 16,
+                  reserved_bytes = 2048; // of a multiprocessor, and for a block
     const c2d_kernel_facts facts = c2d_facts_of(call, (const void *)kernel);
     const c2d_shape shape = c2d_call_shape(call, stage);
     c2d_rows_and_columns<Packs, Width> schedule(shape, 0, pack_bytes, facts, /*most_blocks=*/1);
@@ -81,14 +90,16 @@ static bool c2d_launch_rows_and_columns(c2d_call *call, int stage, int pack_byte
         registers / (c2d_max_i32((facts.registers + 7) / 8 * 8, 32) * schedule.threads));
     const int64_t groups = c2d_ceil_div(shape.rows * schedule.lanes, schedule.threads);
     const int64_t running = c2d_min_i64(at_once * facts.multiprocessors, C2D_THREADS_TO_FILL_A_GPU);
-    if (at_once == 0 || !shape.cols || schedule.lead_in.first || schedule.lead_in.steps() || groups < least_turns * running)
+    if (at_once == 0 || !shape.cols || schedule.lead_in.first || schedule.lead_in.steps() ||
+        groups < least_turns * running)
         return false;
     const int64_t waves = c2d_ceil_div(groups, running * most_turns);
     schedule.turns = (int)c2d_ceil_div(groups, running * waves);
     schedule.reducers_start = (int)c2d_ceil_div(schedule.shared_bytes, 16) * 16;
     schedule.partials = {nullptr, c2d_ceil_div(groups, schedule.turns), shape.cols, shape.rows};
     schedule.partials.allocate(call, sizeof...(Reducers), 1);
-    c2d_launch_blocks(call, kernel, {schedule.partials.layers, schedule.threads, (int)bytes}, schedule, args);
+    c2d_launch_blocks(call, kernel, {schedule.partials.layers, schedule.threads, (int)bytes},
+                      schedule, args);
     c2d_launch_finish(call, schedule.partials, args, finish);
     return true;
 }

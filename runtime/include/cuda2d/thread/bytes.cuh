@@ -141,7 +141,7 @@ template <int Bytes> C2D_DEVICE c2d_bytes<Bytes> c2d_read_aligned(const char *ad
 
 template <class T, int Count> C2D_DEVICE c2d_bytes<Count * sizeof(T)> c2d_pack_up(const T *values)
 {
-    c2d_bytes<Count * sizeof(T)> packed;
+    c2d_bytes<Count * sizeof(T)> packed = {};
     C2D_UNROLL
     for (int k = 0; k < Count; k++)
         packed.put(k, values[k]);

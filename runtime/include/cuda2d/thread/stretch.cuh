@@ -8,7 +8,7 @@ enum { C2D_QUAD = 4 };
 
 template <class Keys> C2D_DEVICE auto c2d_quad_from_elements(const Keys &keys, int64_t first)
 {
-    c2d_bytes<Keys::width * sizeof(typename Keys::type)> all;
+    c2d_bytes<Keys::width * sizeof(typename Keys::type)> all = {};
     C2D_UNROLL
     for (int k = 0; k < Keys::width; k++)
         all.put(k, keys.at(first + k));

@@ -5,14 +5,14 @@
 
 #include "cuda2d/thread/device.cuh"
 
-template <class T, int Count> struct c2d_line {
+template <class T, int Count> struct c2d_folded_line {
     T values[Count];
 };
 
 // The line of each(0), each(1) and so on.
 template <int Count, class Each> C2D_DEVICE auto c2d_line_of(const Each &each)
 {
-    c2d_line<decltype(each(0)), Count> line;
+    c2d_folded_line<decltype(each(0)), Count> line;
     C2D_UNROLL
     for (int e = 0; e < Count; e++)
         line.values[e] = each(e);
@@ -24,7 +24,8 @@ template <class Fold> struct c2d_fold_of_lines {
     const Fold &fold;
 
     template <class T, int Count>
-    C2D_DEVICE auto operator()(const c2d_line<T, Count> &a, const c2d_line<T, Count> &b) const
+    C2D_DEVICE auto operator()(const c2d_folded_line<T, Count> &a,
+                               const c2d_folded_line<T, Count> &b) const
     {
         return c2d_line_of<Count>([&](int e) { return (T)fold(a.values[e], b.values[e]); });
     }
@@ -35,10 +36,11 @@ template <class Fold> struct c2d_fold_of_lines {
 // are `Count` apart in shared memory take the terms in different orders, and so meet in no bank.
 template <int Count, int Batch, bool KeepsOrder, bool Staggers = false, class T, class Fold,
           class Term, class Terms>
-C2D_DEVICE c2d_line<T, Count> c2d_fold_line(int first, int last, const T &start, const Fold &fold,
-                                            const Term &term, const Terms &terms)
+C2D_DEVICE c2d_folded_line<T, Count> c2d_fold_line(int first, int last, const T &start,
+                                                   const Fold &fold, const Term &term,
+                                                   const Terms &terms)
 {
-    c2d_line<T, Count> results = c2d_line_of<Count>([&](int) { return start; });
+    c2d_folded_line<T, Count> results = c2d_line_of<Count>([&](int) { return start; });
     T *const of = results.values;
     if (KeepsOrder || last - first + 1 < Count - 1) {
         C2D_DO_NOT_UNROLL
