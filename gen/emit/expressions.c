@@ -292,6 +292,25 @@ const char *print_plane_of(Printer *printer, const Array *array, const char *vie
                       ")");
 }
 
+static const char *print_tested_read(Printer *printer, const Value *read, const char *view)
+{
+    Arena *const arena = printer->arena;
+    const Array *const array = read->access->array;
+    const char *arguments[AXES + 4] = {
+        format(arena, "/*outside=*/%s", print_border_number(arena, array)), view};
+    for (int k = 0; k < AXES; k++) {
+        const Value *const index = read->operands[inwards[k]];
+        const char *const text = index ? print_argument(printer, index) : "0";
+        arguments[2 + k] =
+            read->access->tested >> inwards[k] & 1 ? format(arena, "c2d_tested{%s}", text) : text;
+    }
+    arguments[2 + AXES] = format(arena, "/*channel=*/%d", read->channel);
+    return print_list(
+        arena,
+        format(arena, "c2d_read_or<%s, %d>(", stored_type(array->type)->c_name, array->channels),
+        arguments, ")");
+}
+
 static Code print_read(Printer *printer, const Value *read)
 {
     Arena *const arena = printer->arena;
@@ -302,8 +321,12 @@ static Code print_read(Printer *printer, const Value *read)
         return primary(in_nest);
     const Array *const array = read->access->array;
     const Input *const input = input_for(arena, printer->plan, read);
-    const char *const name = printer->spell(printer->names, printer->plan, input);
+    const char *const name = read->access->is_kept
+                                 ? name_for(printer->names, array->name, "_last")
+                                 : printer->spell(printer->names, printer->plan, input);
     const char *const channel = array->channels > 1 ? format(arena, "%d", read->channel) : NULL;
+    if (input->kind == INPUT_VIEW && read->access->tested)
+        return primary(print_tested_read(printer, read, name));
     if (input->kind == INPUT_VIEW) {
         const char *const row = print_argument(printer, read->operands[ROWS]);
         const char *const col = print_argument(printer, read->operands[COLS]);

@@ -1,10 +1,19 @@
 #include "emit/strands.h"
 
+#include "ir/routine.h"
 #include "ir/strands.h"
 
 static const char *view_of(Namer *names, const Array *array)
 {
     return format(names->arena, "args.%s", name_for(names, array->name, ""));
+}
+
+static const char *element_in(Printer *printer, const Array *array, const char *view, int channel)
+{
+    return format(printer->arena, "c2d_element_in<%s, %d>(%s, %s, %s, %s)[%d]",
+                  stored_type(array->type)->c_name, array->channels, view,
+                  has_planes(domain_of(array)) ? "plane" : "0", is_one(array->rows) ? "0" : "i",
+                  is_one(array->cols) ? "0" : "j", channel);
 }
 
 void print_result_in_strand(Printer *printer, const Statement *statement)
@@ -19,12 +28,15 @@ void print_result_in_strand(Printer *printer, const Statement *statement)
     }
     const Array *const sheet = statement->target->access->array;
     const Array *const array = sheet->sheet_of ? sheet->sheet_of : sheet;
-    const char *const view = view_of(printer->names, array);
-    add_line(printer, "%s(%s, %s, %s)[%d] = %s;",
-             need_accessor(printer->accessors, array, FIND_INSIDE),
-             has_planes(domain_of(array)) ? format(arena, "c2d_plane_of(%s, plane)", view) : view,
-             is_one(array->rows) ? "0" : "i", is_one(array->cols) ? "0" : "j", statement->channel,
-             value);
+    const char *const place =
+        element_in(printer, array, view_of(printer->names, array), statement->channel);
+    if (place_of(printer->plan->program->strands->kept, array) < 0)
+        add_line(printer, "%s = %s;", place, value);
+    else
+        add_line(printer, GROUP "%s =" GAP "%s =" GAP "%s;" END_GROUP, place,
+                 element_in(printer, array, name_for(printer->names, array->name, "_now"),
+                            statement->channel),
+                 value);
 }
 
 static const char *size_of_axis(OpBuilder *builder, const Strands *strands, Dimension d)
@@ -87,6 +99,18 @@ void add_strands(OpBuilder *builder, Data *op)
     Data *const fetched = add_list(record, "fetched");
     FOR_EACH (const Array, array, strands->fetched)
         append_string(fetched, view_of(&builder->names, array));
+    Data *const kept = add_list(record, "kept");
+    int bytes = 0;
+    FOR_EACH (const Array, array, strands->kept) {
+        Data *const item = append_record(kept);
+        set_string(item, "view", view_of(&builder->names, array));
+        set_string(item, "now", name_for(&builder->names, array->name, "_now"));
+        set_string(item, "before", name_for(&builder->names, array->name, "_last"));
+        set_format(item, "bytes", "%d", element_bytes(array));
+        set_format(item, "skipped", "%d", bytes);
+        bytes += element_bytes(array);
+    }
+    set_format(record, "kept_bytes", "%d", bytes);
     Data *const stages = add_list(record, "stages");
     FOR_EACH (Stage, stage, strands->program->stages)
         add_stage(builder, append_record(stages), strands, stage);

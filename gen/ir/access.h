@@ -41,8 +41,10 @@ typedef struct Access {
     bool is_history;                  /* a recurrence reads what it stored for an earlier element */
     bool is_rare;                     /* few elements make this read of their own old value */
     bool has_its_col;                 /* the prelude, which makes the read, keeps that inside */
-    bool is_inside; /* in all dimensions, as a form of the part has found; see lower/forms.c */
-    bool is_near;   /* see stencil.h */
+    bool is_inside;  /* in all dimensions, as a form of the part has found; see lower/forms.c */
+    unsigned tested; /* in a strand, the bits of the dimensions in which it may be outside */
+    bool is_kept;    /* in a strand, it reads the last slice of a kept target */
+    bool is_near;    /* see stencil.h */
     /* The rest is for a nest, where every read without a tile crosses planes. */
     const struct NestTile
         *tile; /* its operands are then windows' offsets, or whole axes' counters */

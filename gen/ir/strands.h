@@ -10,6 +10,7 @@ typedef struct Strands {
     Domain domain;    /* of a slice */
     Scope within;     /* the axes along which the elements of a strand lie */
     Arrays fetched;   /* which have an element for each, and so can be asked for ahead */
+    Arrays kept;      /* the targets whose last slice stays in shared memory */
 } Strands;
 
 #endif

@@ -35,13 +35,16 @@ static bool note_read(void *context, const Value *read)
     if (read->kind != VALUE_READ)
         return true;
     const Array *const array = read->access->array;
-    bool is_own = true, has_all = true;
+    bool is_own = true, has_all = true, has_numbers = true;
+    unsigned others = 0;
     FOR_EACH_AXIS (d) {
         const bool is_own_here =
             d == program->sliced
                 ? is_at_slice(program, read) || (d == PLANES && !read->operands[d])
                 : !read->operands[d] || is_own_along(read->access, strands->domain, d);
         is_own &= is_own_here;
+        others |= (unsigned)!is_own_here << d;
+        has_numbers &= is_own_here || array->edges[d].border == BORDER_NUMBER;
         has_all &= d == program->sliced ? !is_one(size_in(array, d))
                                         : size_in(array, d) == size_along(strands->domain, d);
         if (d != program->sliced && !is_own_here && is_target(program, array))
@@ -50,8 +53,30 @@ static bool note_read(void *context, const Value *read)
     find_plane_for_each_read(read, strands->domain);
     read->access->has_its_plane |= is_own && read->operands[PLANES];
     read->access->is_inside = is_own;
+    read->access->tested = has_numbers ? others : 0;
     if (is_own && has_all)
         add_once(program->arena, &strands->fetched, array);
+    return true;
+}
+
+static bool note_kept(void *context, const Value *read)
+{
+    Strands *const strands = context;
+    const Program *const program = strands->program;
+    const Index *const index =
+        read->kind == VALUE_READ ? &read->access->indices[program->sliced] : NULL;
+    if (!index || !(read->access->tested >> program->sliced & 1) || index->scale ||
+        index->divisor != 1 || index->modulus || index->offset.count != 1 ||
+        index->offset.constant != (program->slices_go_backward ? 1 : -1))
+        return true;
+    const Term term = index->offset.terms[0];
+    const Value *const slice = behind_variables(term.value);
+    FOR_EACH (const Target, target, program->targets)
+        read->access->is_kept |= whole_array(target->access->array) == read->access->array &&
+                                 same_domain(target->domain, strands->domain) && term.factor == 1 &&
+                                 slice->kind == VALUE_PARAM && slice->param == program->slice;
+    if (read->access->is_kept)
+        add_once(program->arena, &strands->kept, read->access->array);
     return true;
 }
 
@@ -99,6 +124,7 @@ void find_strands(Program *program)
     }
     copy->body = needed_part(copy, copy->body, NULL, NULL, NULL);
     walk_block(copy->body, note_read, strands);
+    walk_block(copy->body, note_kept, strands);
     FOR_EACH (const Target, target, copy->targets)
         may &= stores_own_elements(copy, target) && suits(strands, target->domain);
     FOR_EACH (Reduction, reduction, copy->reductions) {
@@ -110,5 +136,5 @@ void find_strands(Program *program)
     if (!may)
         return;
     cut_into_stages(copy);
-    program->strands = strands;
+    program->strands = copy->strands = strands;
 }

@@ -32,10 +32,10 @@ bit_length(n): |
 
 # NaN is above every edge. The trips depend only on the row's length.
 search(edges, x): |
-  var below = int64(0)
+  var last = int64(-1)
   let count = int64(edges.cols)
   for (k = 0; k < bit_length(count); k++) {
       let step = ((count >> k) + 1) >> 1
-      if (in_row(edges, below + step - 1) <= x) below += step
+      if (in_row(edges, last + step) <= x) last += step
   }
-  return x != x ? count : below
+  return x != x ? count : last + 1

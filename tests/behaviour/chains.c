@@ -217,6 +217,30 @@ TEST(a_row_needs_all_of_the_one_before_it)
     FOR_SHAPES(descend, {7, 20, 64}, {40, 9, 5}, {1, 8, 1100}, {1, 3, 6200});
 }
 
+static void weave(int64_t planes, int64_t rows, int64_t cols)
+{
+    const Volume speed = volume(C2D_FLOAT32, planes, rows, cols),
+                 v = volume(C2D_FLOAT32, planes, rows, cols);
+    const Volume warp = volume(C2D_INT16, planes, rows, cols);
+    C2D_CHECK(chains_weave(
+        &(chains_arrays){.speed = speed.view, .glide = v.view, .warp = warp.view}, NULL));
+    for (int64_t j = cols - 1; j >= 0; j--) {
+        EACH_ELEMENT (p, i, planes, rows) {
+            want(&warp, p, i, j,
+                 fmod(in_glide(&warp, p, i + 1, j + 1) + in_glide(&warp, p, i, j + 2), 100) +
+                     (in_glide(&v, p, i - 1, j + 1) > 0));
+            want(&v, p, i, j, in_glide(&warp, p, i, j + 1) + at(&speed, p, i, j));
+        }
+    }
+    expect_wanted(&warp);
+    expect_wanted(&v);
+}
+
+TEST(a_column_needs_those_after_it_in_two_targets)
+{
+    FOR_SHAPES(weave, {5, 7, 30}, {2, 70, 9}, {1, 1100, 5});
+}
+
 static void go_through_planes(int64_t planes, int64_t rows, int64_t cols)
 {
     const Volume speed = volume(C2D_FLOAT32, planes, rows, cols),

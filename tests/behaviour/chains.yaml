@@ -10,6 +10,7 @@ arrays:
   slopes: {<<: *grid, type: float2, temporary: true}
   glide:  {<<: *grid, border: 3}
   peaks:  {type: int, planes: P, rows: 1, cols: 1}
+  warp:   {<<: *grid, type: int16, border: 3}
   pulse:  {type: float, rows: 1, cols: N, border: 0}
 params: {steps: int, rate: float}
 ops:
@@ -52,3 +53,8 @@ ops:
     do: |
       glide = speed + glide[plane - 1][i + 1][j] - plane_max(glide[plane - 1][i][j])
       peaks = plane_argmax(glide[plane - 1][i][j])
+  weave:
+    along: -j
+    do: |
+      warp = (warp[i + 1][j + 1] + warp[i][j + 2]) % 100 + (glide[i - 1][j + 1] > 0)
+      glide = warp[i][j + 1] + speed

@@ -1,7 +1,7 @@
 set(specs callers.yaml forms.yaml keys.yaml made.yaml ordering.yaml planes.yaml repeats.yaml shared.yaml steps.yaml
   two-words.yaml words.yaml)
 foreach(name IN ITEMS black_scholes canny corners csr deriche despeckle dimuon filters flow
-    heat_volume jagged_rows jets letterbox levels mandelbrot multigrid optical_flow routing sampling
+    heat_volume jagged_rows jets letterbox levels mandelbrot multigrid odds_and_ends optical_flow routing sampling
     sequences stereo transformer tridiagonal triples)
   list(APPEND specs "${PROJECT_SOURCE_DIR}/specs/${name}.yaml")
 endforeach()

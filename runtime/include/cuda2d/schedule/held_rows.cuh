@@ -39,12 +39,18 @@ template <int Width> struct c2d_held_team : c2d_team_row {
         return {{{c2d_spot_at<Width>(row, j, (int)length, (int)length)}}, step};
     }
 
+    template <int Bytes> C2D_DEVICE c2d_held<Bytes> take_room()
+    {
+        c2d_slot<Bytes> *const slots = (c2d_slot<Bytes> *)unused + threadIdx.x;
+        unused += most_steps * (int)blockDim.x * (int)sizeof *slots;
+        return {slots};
+    }
+
     template <class T, int Channels = 1, class Offset>
     C2D_DEVICE auto hold(const c2d_view &view, const Offset &offset)
     {
         constexpr int bytes = Width * Channels * sizeof(T);
-        c2d_slot<bytes> *const slots = (c2d_slot<bytes> *)unused + threadIdx.x;
-        unused += most_steps * (int)blockDim.x * (int)sizeof *slots;
+        c2d_slot<bytes> *const slots = take_room<bytes>().slots;
         C2D_DO_NOT_UNROLL
         for (int step = 0; step < own_steps; step++) {
             const c2d_held_place<Width> at = place(step);

@@ -3,6 +3,8 @@
 #ifndef C2D_SCHEDULE_ROWS_AND_COLUMNS_CUH
 #define C2D_SCHEDULE_ROWS_AND_COLUMNS_CUH
 
+#include <initializer_list>
+
 #include "cuda2d/schedule/columns.cuh"
 #include "cuda2d/schedule/held_rows.cuh"
 
@@ -15,9 +17,9 @@ template <class Reducer, int Width> struct c2d_held_reducers {
     c2d_reducers_of_pack<Reducer, Width> *packs;
 };
 
-template <class Reducer, int Width, class Values>
-C2D_DEVICE void c2d_accumulate(const c2d_held_reducers<Reducer, Width> &held,
-                               const c2d_held_place<Width> &at, const Values &values)
+template <class Reducer, int Width, class Place, class Values>
+C2D_DEVICE void c2d_accumulate(const c2d_held_reducers<Reducer, Width> &held, const Place &at,
+                               const Values &values)
 {
     auto &own = held.packs[at.step * (int)blockDim.x];
     auto in_registers = own;
@@ -25,17 +27,78 @@ C2D_DEVICE void c2d_accumulate(const c2d_held_reducers<Reducer, Width> &held,
     own = in_registers;
 }
 
+// The launch has checked that all packs are whole and aligned.
+template <int Width> struct c2d_aligned_place : c2d_held_place<Width> {
+    template <class T, int Channels, class Offset>
+    C2D_DEVICE c2d_inputs<T, Channels, 1, Width> load(const c2d_view &view,
+                                                      const Offset &offset) const
+    {
+        if constexpr (c2d_moves_wide<T, Width * Channels>)
+            return {{c2d_read_aligned<Width * Channels * sizeof(T)>(view.data +
+                                                                    this->offset_of(0, offset))}};
+        else
+            return c2d_held_place<Width>::template load<T, Channels>(view, offset);
+    }
+
+    template <class T, int Channels, class Offset>
+    C2D_DEVICE void store(const c2d_view &view, const Offset &offset,
+                          const c2d_outputs<T, Channels, Width> &results) const
+    {
+        if constexpr (c2d_moves_wide<T, Width * Channels>)
+            c2d_write_aligned(view.data + this->offset_of(0, offset),
+                              c2d_pack_up<T, Width * Channels>(results.values));
+        else
+            c2d_held_place<Width>::store(view, offset, results);
+    }
+};
+
+template <int Width> struct c2d_aligned_team : c2d_held_team<Width> {
+    int64_t next_row; // of the turn after this one, or else the same
+
+    C2D_DEVICE c2d_aligned_place<Width> place(int step) const
+    {
+        const uint32_t j = this->first_j + step * this->lanes * Width;
+        return {{{{{this->row, j, j, 0, Width, Width}}}, step}};
+    }
+
+    template <class T, int Channels = 1, class Offset>
+    C2D_DEVICE auto hold(const c2d_view &view, const Offset &offset)
+    {
+        constexpr int bytes = Width * Channels * sizeof(T), unit = c2d_bytes<bytes>::unit;
+        if constexpr (unit < 4) {
+            return c2d_held_team<Width>::template hold<T, Channels>(view, offset);
+        } else {
+            const c2d_held<bytes> held = this->template take_room<bytes>();
+            for (int step = 0; step < this->own_steps; step++) {
+                c2d_start_copy_in_units<unit>(held.slots + step * (int)blockDim.x,
+                                              view.data + place(step).offset_of(0, offset));
+#ifdef __CUDA_ARCH__
+                asm volatile("prefetch.global.L2 [%0];"
+                             :
+                             : "l"(view.data + offset(next_row, place(step).j(0))));
+#endif
+            }
+            return held;
+        }
+    }
+};
+
 template <int Packs, int Width> struct c2d_rows_and_columns : c2d_held_rows<Packs, Width> {
     using c2d_held_rows<Packs, Width>::c2d_held_rows;
     int turns = 0;
     int reducers_start = 0; // in shared memory, after the rows
     c2d_partials partials = {};
 
-    C2D_DEVICE c2d_held_team<Width> team_in(int turn) const
+    C2D_DEVICE auto team_in(int turn) const
     {
         if (this->lanes > C2D_WARP) // for the merges' buffer
             __syncthreads();
-        return this->team((int64_t)turn * gridDim.x + blockIdx.x);
+        c2d_aligned_team<Width> team = {this->team((int64_t)turn * gridDim.x + blockIdx.x), 0};
+        const int64_t next_row =
+            team.row + ((int64_t)gridDim.x * blockDim.x >> (31 - __clz(this->lanes)));
+        team.next_row = next_row < this->rows ? next_row : team.row;
+        team.blocks = 1;
+        return team;
     }
 
     C2D_DEVICE char *room_for_reducers() const
@@ -73,7 +136,8 @@ template <int Packs, int Width> struct c2d_rows_and_columns : c2d_held_rows<Pack
 // Returns false unless the rows are aligned, fit in a block, and are enough to give it several
 // turns.
 template <class... Reducers, int Packs, int Width, class Args>
-static bool c2d_launch_rows_and_columns(c2d_call *call, int stage, int pack_bytes, const Args &args,
+static bool c2d_launch_rows_and_columns(c2d_call *call, int stage, int pack_bytes,
+                                        std::initializer_list<c2d_view> packed, const Args &args,
                                         c2d_kernel<c2d_rows_and_columns<Packs, Width>, Args> kernel,
                                         c2d_kernel<c2d_finish, Args> finish)
 {
@@ -90,8 +154,10 @@ static bool c2d_launch_rows_and_columns(c2d_call *call, int stage, int pack_byte
         registers / (c2d_max_i32((facts.registers + 7) / 8 * 8, 32) * schedule.threads));
     const int64_t groups = c2d_ceil_div(shape.rows * schedule.lanes, schedule.threads);
     const int64_t running = c2d_min_i64(at_once * facts.multiprocessors, C2D_THREADS_TO_FILL_A_GPU);
-    if (at_once == 0 || !shape.cols || schedule.lead_in.first || schedule.lead_in.steps() ||
-        groups < least_turns * running)
+    bool is_aligned = shape.cols > 0 && shape.cols % Width == 0;
+    for (const c2d_view &view : packed)
+        is_aligned &= ((uintptr_t)view.data | (view.rows > 1 ? view.pitch : 0)) % 16 == 0;
+    if (at_once == 0 || !is_aligned || groups < least_turns * running)
         return false;
     const int64_t waves = c2d_ceil_div(groups, running * most_turns);
     schedule.turns = (int)c2d_ceil_div(groups, running * waves);

@@ -1,11 +1,13 @@
 // All slices of a recurrence in one launch. A strand is the elements that depend on each other: a
 // line, a sheet or a single element of each slice. A team of threads in one block takes it from the
-// first slice to the last, and finds the earlier ones in the cache.
+// first slice to the last. It keeps the last one in shared memory, and finds earlier ones in the
+// cache.
 #ifndef C2D_SCHEDULE_STRANDS_CUH
 #define C2D_SCHEDULE_STRANDS_CUH
 
 #include "cuda2d/block/merge.cuh"
 #include "cuda2d/launch/launch.cuh"
+#include "cuda2d/thread/shared.cuh"
 
 enum { C2D_MOST_STRAND_THREADS = 1024 };
 
@@ -30,6 +32,14 @@ template <c2d_strand_role Planes, c2d_strand_role Rows, c2d_strand_role Cols> st
             if (axis != sliced)
                 (role(axis) == C2D_WITHIN_STRAND ? elements : count) *= given[axis];
         lanes = c2d_lanes_for(elements, C2D_MOST_STRAND_THREADS);
+        if (lanes == 2 * C2D_WARP) // a second element costs less than barriers
+            lanes = C2D_WARP;
+    }
+
+    // Of a block's strands in one slice. It keeps what follows them aligned.
+    __host__ C2D_DEVICE int room_for(int threads) const
+    {
+        return (threads / lanes * (int)elements + 15) / 16 * 16;
     }
 
     // A larger slice is worth a launch, whose kernel moves it in packs.
@@ -39,6 +49,32 @@ template <c2d_strand_role Planes, c2d_strand_role Rows, c2d_strand_role Cols> st
                elements <= 6 * C2D_MOST_STRAND_THREADS && count * elements <= 1 << 19;
     }
 };
+
+// An index that may be outside, where an array's border is a number. A plain one is inside.
+struct c2d_tested {
+    int64_t index;
+    C2D_DEVICE operator int64_t() const { return index; }
+};
+
+C2D_DEVICE bool c2d_passes(c2d_tested tested, int64_t size) { return c2d_is_inside(tested, size); }
+C2D_DEVICE bool c2d_passes(int64_t, int64_t) { return true; }
+
+template <class T, int Channels>
+C2D_DEVICE T *c2d_element_in(const c2d_view &view, int64_t plane, int64_t row, int64_t col)
+{
+    return (T *)(view.data +
+                 (plane * view.plane_pitch + row * view.pitch + col * Channels * (int)sizeof(T)));
+}
+
+// No index is changed, so the reads around an element share the arithmetic of its address.
+template <class T, int Channels, class Plane, class Row, class Col>
+C2D_DEVICE T c2d_read_or(T outside, const c2d_view &view, Plane plane, Row row, Col col,
+                         int channel)
+{
+    const bool is_inside = (int)c2d_passes(plane, view.planes) & c2d_passes(row, view.rows) &
+                           c2d_passes(col, view.cols);
+    return is_inside ? c2d_element_in<T, Channels>(view, plane, row, col)[channel] : outside;
+}
 
 template <class Strands> struct c2d_own_strand {
     C2D_DEVICE explicit c2d_own_strand(const Strands &own_schedule) : schedule(own_schedule)
@@ -57,6 +93,28 @@ template <class Strands> struct c2d_own_strand {
     {
         steps_left = slices() - 1 - step;
         return (uint32_t)(at[Strands::sliced] = goes_backward ? steps_left : step);
+    }
+
+    // Only for c2d_element_in: a view like the target's, in shared memory, of the strand's part of
+    // the slice at hand or of the one `back` before. The kept targets before it have `skipped`
+    // bytes in an element.
+    template <int Bytes> C2D_DEVICE c2d_view kept(c2d_view view, int skipped, int back) const
+    {
+        const int room = schedule.room_for((int)blockDim.x), half = (steps_left + back) & 1;
+        const int team = (int)threadIdx.x >> (31 - __clz(schedule.lanes));
+        int steps[3] = {}, step = Bytes;
+        C2D_UNROLL
+        for (int axis = 2; axis >= 0; axis--)
+            if (Strands::role(axis) == C2D_WITHIN_STRAND)
+                steps[axis] = step, step *= (int)schedule.sizes[axis].value;
+        const int64_t col = steps[2] ? 0
+                                     : at[2] + (Strands::sliced != 2 ? 0
+                                                : goes_backward      ? back
+                                                                     : -back);
+        view.data = C2D_LAUNCHED_SHARED_MEMORY +
+                    ((2 * skipped + half * Bytes) * room + team * step - col * Bytes);
+        view.plane_pitch = steps[0], view.pitch = steps[1];
+        return view;
     }
 
     // Calls visit(plane, i, j, place) for the thread's elements. A place counts through the
@@ -127,17 +185,22 @@ private:
     }
 };
 
-// Returns false if each slice is to have a launch of its own.
+// Returns false if each slice is to have a launch of its own. `kept_bytes` is for an element of
+// each kept target together.
 template <class Strands, class Args>
-static bool c2d_launch_strands(c2d_call *call, const Strands &schedule, const Args &args,
-                               c2d_kernel<Strands, Args> kernel)
+static bool c2d_launch_strands(c2d_call *call, const Strands &schedule, int kept_bytes,
+                               const Args &args, c2d_kernel<Strands, Args> kernel)
 {
+    if (!schedule.suits())
+        return false;
     const int threads = c2d_max_i32(schedule.lanes, 2 * C2D_WARP);
-    if (schedule.suits())
-        c2d_launch_blocks(call, kernel,
-                          {c2d_ceil_div(schedule.count * schedule.lanes, threads), threads},
-                          schedule, args);
-    return schedule.suits();
+    const int bytes = 2 * kept_bytes * schedule.room_for(threads);
+    if (bytes > c2d_facts_of(call, (const void *)kernel).most_shared_bytes)
+        return false;
+    c2d_launch_blocks(call, kernel,
+                      {c2d_ceil_div(schedule.count * schedule.lanes, threads), threads, bytes},
+                      schedule, args);
+    return true;
 }
 
 #endif
