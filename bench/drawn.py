@@ -120,7 +120,14 @@ def permutation(random: Random, elements: int) -> Program:
     x = Array(kind, (sizes[0], sizes[1] * sizes[2], sizes[3]))
     y = Array(kind, (moved[0], moved[1], moved[2] * moved[3]))
     text = f"y = x[{digits[0]}][{digits[1]} * <{sizes[2]}> + {digits[2]}][{digits[3]}]"
-    return Program(text, {"x": x}, y, lambda x: x.view(sizes).permute(order).reshape(y.shape))
+
+    def formula(x: Tensor) -> Tensor:
+        """It copies, as we do, even where the order leaves the elements in place."""
+        return (
+            x.view(sizes).permute(order).clone(memory_format=torch.contiguous_format).view(y.shape)
+        )
+
+    return Program(text, {"x": x}, y, formula)
 
 
 def scope_of(random: Random, shape: Shape) -> tuple[Callable[[str, str], str], tuple[int, ...]]:

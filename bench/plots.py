@@ -1,6 +1,7 @@
 """The benchmark's results as pictures, in SVG."""
 
 import math
+from html import escape
 
 from results import LEVEL, Result, leads
 
@@ -67,17 +68,17 @@ def sweep_plot(results: list[Result]) -> str:
 
 
 def leads_plot(results: list[Result]) -> str:
-    """A bar for each workload, from the worst to the best. Those where a peer wins are named."""
-    width, level_y, octave, tallest = 800, 270, 46, 32
+    """A bar for each workload, from the worst to the best. The worst few are named."""
+    width, level_y, octave, tallest = 800, 190, 46, 8
     ranked = sorted(leads(results), key=lambda lead: lead.times)
     step = (width - 2 * MARGIN) / len(ranked)
 
     def y_of(times: float) -> float:
-        return round(level_y - octave * math.log2(min(times, tallest)), 1)
+        return round(level_y - octave * math.log2(min(max(times, 0.125), tallest)), 1)
 
     title = f"How many times as fast as the best peer, on each of {len(ranked)} workloads"
     shapes = [f'<text x="{MARGIN}" y="20" font-weight="bold">{title}</text>']
-    for times in (0.5, 1, 2, 4, 8, 16, tallest):
+    for times in (0.125, 0.25, 0.5, 1, 2, 4, tallest):
         label, y = f"{times}{'+' * (times == tallest)}", y_of(times)
         shapes.append(f'<path d="M{MARGIN} {y}H{width - MARGIN}" stroke="#e4e4e4"/>')
         shapes.append(f'<text x="{MARGIN - 6}" y="{y + 4}" text-anchor="end">{label}</text>')
@@ -88,7 +89,9 @@ def leads_plot(results: list[Result]) -> str:
             f'<path d="M{MARGIN + step * (k + 0.5):.1f} {level_y}V{y_of(lead.times)}" '
             f'stroke="{colour}" stroke-width="{0.6 * step:.1f}" stroke-linecap="square"/>'
         )
-        if is_behind:
-            words = f"{lead.times:.2f}: {lead.workload}, against {lead.peer}"
+        if is_behind and k < 6:
+            words = escape(
+                f"{lead.times:.2f}: {lead.workload.partition(':')[0]}, against {lead.peer}"
+            )
             shapes.append(f'<text x="{MARGIN}" y="{56 + 16 * k}" fill="{colour}">{words}</text>')
-    return _picture(width, level_y + octave + 14, shapes)
+    return _picture(width, level_y + 3 * octave + 14, shapes)

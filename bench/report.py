@@ -43,15 +43,22 @@ def _microseconds(results: list[Result]) -> str:
     return _markdown(rows)
 
 
-def _summary(results: list[Result]) -> str:
+def _family(name: str, results: list[Result]) -> list[str]:
     times = [lead.times for lead in leads(results)]
     ahead, behind = sum(t > LEVEL for t in times), sum(t < 1 / LEVEL for t in times)
-    return (
-        f"Against the best peer on each of {len(times)} workloads: ahead on {ahead}, level on "
-        f"{len(times) - ahead - behind}, and behind on {behind}. The geometric mean is "
-        f"{statistics.geometric_mean(times):.2f} times as fast, the median "
-        f"{statistics.median(times):.2f}, and the least {min(times):.2f}.\n"
-    )
+    counts = ahead, len(times) - ahead - behind, behind
+    scores = [result.score for result in results if result.contender == "ours"]
+    figures = statistics.median(times), min(times), statistics.median(scores)
+    return [name.replace("_", " "), *map(str, counts), *(f"{figure:.2f}" for figure in figures)]
+
+
+def families(results: list[Result]) -> str:
+    """A row for each group that has peers, and one for all of those."""
+    groups = {group: [r for r in results if r.group == group] for group, *_ in results}
+    raced = {group: own for group, own in groups.items() if leads(own)}
+    raced["all"] = [result for own in raced.values() for result in own]
+    header = ["family", "ahead", "level", "behind", "median lead", "least lead", "median score"]
+    return _markdown([header, *(_family(name, own) for name, own in raced.items())])
 
 
 def _sweep_floor(results: list[Result]) -> str:
@@ -71,5 +78,5 @@ def tables(results: list[Result]) -> str:
         else:
             sections.append(f"### {group}\n\n{forms.get(group, _scores)(own)}")
     if leads(results):
-        sections.append(_summary(results))
+        sections.append(families(results))
     return "\n".join(sections)

@@ -56,7 +56,7 @@ def drawn_results(seed: int, words: list[str]) -> Iterator[Result]:
 
 
 def main(directory: Path, words: list[str], seed: int | None) -> None:
-    sys.path.insert(0, str(directory / "bench_specs_generated"))
+    sys.path[:0] = [str(directory / "bench_specs_generated"), str(directory)]
     results = []
     with open(directory / "results.tsv", "w") as raw:
         for result in all_results(directory, words) if seed is None else drawn_results(seed, words):

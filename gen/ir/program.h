@@ -201,13 +201,13 @@ typedef struct Program {
 
     LIST(Local) locals;
     LIST(Remark) remarks;
-    bool is_inexact;          /* GPU and CPU may differ in the last bits */
     struct Program *shared;   /* the same op with computed arrays, or NULL; see lower/sharing.c */
     const struct Nest *nest;  /* the same op for boxes, or NULL; see nest.h */
-    bool may_be_link;         /* its op has other parts, or is repeated or called */
     struct Stencil *stencil;  /* the same op for a chain, or NULL; see stencil.h */
+    struct Program *key_form; /* the same op for a selection to compute its keys, or NULL */
+    bool is_inexact;          /* GPU and CPU may differ in the last bits */
+    bool may_be_link;         /* its op has other parts, or is repeated or called */
     bool feeds_selection;     /* it stores the keys of a row_top */
-    struct Program *key_form; /* the same op for that to compute them, or NULL */
 } Program;
 
 typedef LIST(Program) Programs;

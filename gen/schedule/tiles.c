@@ -48,7 +48,7 @@ static bool choose(const Work *work, KernelPlan *kernel)
     /* A long body without loops, such as a median's, shares most between rows, and is slow to
      * compile. */
     if (!plan->jammed.count && work->cost >= LEAST_NARROWING_COST)
-        width = smaller(width, larger(4 / bytes, 2));
+        width = smaller(width, bytes == 1 ? 4 : 2);
     /* What is not in a tile stays in registers all through the window. */
     int height = is_one(work->domain.rows) ? 1 : TALLEST_TILED_STACK;
     while (height > 1 &&

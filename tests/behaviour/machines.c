@@ -2,7 +2,6 @@
 #include <cuda.h>
 #include <cuda_runtime_api.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "arrays.h"
 #include "cases.h"
@@ -78,7 +77,10 @@ TEST(a_gpu_with_little_shared_memory_takes_several_steps_in_a_pass)
     const float *const first = random_floats(H * W);
     const routines_arrays m = {.u = pitched(C2D_FLOAT32, H, W, first)};
     C2D_CHECK(routines_diffuse(&m, STEPS, 0.25f, NULL));
-    EXPECT(!memcmp(fetch(m.u), after_heat_steps(first, H, W, STEPS, 0.25f), sizeof(float[H][W])));
+    const float *const found = fetch(m.u), *const expected =
+                                               after_heat_steps(first, H, W, STEPS, 0.25f);
+    for (int k = 0; k < H * W; k++)
+        EXPECT_EQUAL(found[k], expected[k]);
     standin_machine.is_turing = false;
 }
 

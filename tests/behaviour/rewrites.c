@@ -245,3 +245,28 @@ TEST(columns_are_reduced_in_the_pass_that_holds_the_rows)
     FOR_SHAPES(reduce_rows_and_then_columns, {1, 90001, 36}, {1, 4100, 2052});
 #endif
 }
+
+TEST(the_target_of_a_later_pass_need_not_be_aligned)
+{
+#ifdef STANDIN_ASAN
+    enum { ROWS = 3300, COLS = 64 };
+#else
+    enum { ROWS = 200000, COLS = 64 };
+#endif
+    const Volume f = volume_in(C2D_FLOAT32, 1, ROWS, COLS, DENSE, 1),
+                 g = volume_in(C2D_FLOAT32, 1, ROWS, COLS, SKEWED, 1);
+    C2D_CHECK(rewrites_centre(&(rewrites_arrays){.f = f.view, .g = g.view}, NULL));
+    double most[COLS] = {0};
+    for (int64_t i = 0; i < ROWS; i++) {
+        double least = INFINITY;
+        for (int64_t j = 0; j < COLS; j++)
+            least = fmin(least, at(&f, 0, i, j));
+        for (int64_t j = 0; j < COLS; j++) {
+            want(&g, 0, i, j, at(&f, 0, i, j) - least);
+            most[j] = fmax(most[j], at(&g, 0, i, j));
+        }
+    }
+    EACH_ELEMENT (i, j, ROWS, COLS)
+        want(&g, 0, i, j, at(&g, 0, i, j) - most[j]);
+    expect_wanted(&g);
+}

@@ -36,3 +36,4 @@ ops:
     g = (f - centre) * along - spread
     moments = col_sum((f - centre) * n)
     peaks = col_argmax(n + spread)
+  centre: let above = f - row_min(f); g = above - col_max(above)

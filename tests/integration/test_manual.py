@@ -1,7 +1,10 @@
 """The specs and programs in the manual compile, and its links lead somewhere."""
 
+import importlib
 import re
+import sys
 from pathlib import Path
+from unittest import mock
 
 from projects import FIND, Projects
 from support import CMAKE, INCLUDES, NVCC, SOURCE, STRICT, Case, needs, write
@@ -78,6 +81,14 @@ class Manual(Case):
                 for language in counts:
                     counts[language] += len(blocks_of(page, language))
         self.assertGreater(min(counts.values()), 4)
+
+    def test_the_plots_and_tables_come_from_the_data(self):
+        with mock.patch.object(sys, "path", [str(SOURCE / "bench"), *sys.path]):
+            plots, tables = importlib.import_module("publish").outputs()
+        for name, plot in plots.items():
+            self.assertEqual((SOURCE / "docs" / name).read_text(), plot)
+        for table in tables:
+            self.assertIn(table, (SOURCE / "docs/performance.md").read_text())
 
     def test_links(self):
         for page in PAGES:

@@ -41,7 +41,7 @@ typedef struct c2d_order_args {
 } c2d_order_args;
 
 /* For a c2d_op's `run`. */
-void c2d_run_ordering(c2d_call *call, const void *args) C2D_OF_THIS_RELEASE(c2d_run_ordering);
+void c2d_run_ordering(c2d_call *call, const void *arguments) C2D_OF_THIS_RELEASE(c2d_run_ordering);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -53,8 +53,6 @@ template <int Width> struct c2d_aligned_place : c2d_held_place<Width> {
 };
 
 template <int Width> struct c2d_aligned_team : c2d_held_team<Width> {
-    int64_t next_row; // of the turn after this one, or else the same
-
     C2D_DEVICE c2d_aligned_place<Width> place(int step) const
     {
         const uint32_t j = this->first_j + step * this->lanes * Width;
@@ -69,15 +67,9 @@ template <int Width> struct c2d_aligned_team : c2d_held_team<Width> {
             return c2d_held_team<Width>::template hold<T, Channels>(view, offset);
         } else {
             const c2d_held<bytes> held = this->template take_room<bytes>();
-            for (int step = 0; step < this->own_steps; step++) {
+            for (int step = 0; step < this->own_steps; step++)
                 c2d_start_copy_in_units<unit>(held.slots + step * (int)blockDim.x,
                                               view.data + place(step).offset_of(0, offset));
-#ifdef __CUDA_ARCH__
-                asm volatile("prefetch.global.L2 [%0];"
-                             :
-                             : "l"(view.data + offset(next_row, place(step).j(0))));
-#endif
-            }
             return held;
         }
     }
@@ -93,10 +85,7 @@ template <int Packs, int Width> struct c2d_rows_and_columns : c2d_held_rows<Pack
     {
         if (this->lanes > C2D_WARP) // for the merges' buffer
             __syncthreads();
-        c2d_aligned_team<Width> team = {this->team((int64_t)turn * gridDim.x + blockIdx.x), 0};
-        const int64_t next_row =
-            team.row + ((int64_t)gridDim.x * blockDim.x >> (31 - __clz(this->lanes)));
-        team.next_row = next_row < this->rows ? next_row : team.row;
+        c2d_aligned_team<Width> team = {this->team((int64_t)turn * gridDim.x + blockIdx.x)};
         team.blocks = 1;
         return team;
     }
@@ -146,7 +135,8 @@ static bool c2d_launch_rows_and_columns(c2d_call *call, int stage, int pack_byte
     constexpr int registers = 1 << 16,
                   reserved_bytes = 2048; // of a multiprocessor, and for a block
     const c2d_kernel_facts facts = c2d_facts_of(call, (const void *)kernel);
-    const c2d_shape shape = c2d_call_shape(call, stage);
+    c2d_shape shape = c2d_call_shape(call, stage);
+    shape.lead_type = C2D_NO_TYPE; // packs start with the rows, however a later pass's target lies
     c2d_rows_and_columns<Packs, Width> schedule(shape, 0, pack_bytes, facts, /*most_blocks=*/1);
     const int64_t bytes = schedule.shared_bytes / pack_bytes * (pack_bytes + reducer_bytes) + 16;
     const int64_t at_once = c2d_min_i64(

@@ -36,9 +36,9 @@ C2D_DEVICE char *c2d_global(char *address)
 // would work out each from the first.
 C2D_DEVICE char *c2d_moved_on(char *address, int64_t step)
 {
+    const int64_t moved = c2d_hidden((int64_t)((uintptr_t)address + (uintptr_t)step));
     // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not leave its object
-    return c2d_global(
-        (char *)(uintptr_t)c2d_hidden((int64_t)((uintptr_t)address + (uintptr_t)step)));
+    return c2d_global((char *)(uintptr_t)moved);
 }
 
 // A place in shared memory is a number. Were it a pointer, the compiler would work out where that
