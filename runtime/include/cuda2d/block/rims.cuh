@@ -149,8 +149,9 @@ private:
                 });
             } else if constexpr (MendsOverlap) {
                 return;
-            } else if constexpr (k < (given < needed ? given : needed) &&
-                                 Rim::border != C2D_BORDER_NUMBER && Rim::mirrored(k) == k &&
+                // NOLINTNEXTLINE(misc-redundant-expression): the two depths are often equal
+            } else if constexpr (k < given && k < needed && Rim::border != C2D_BORDER_NUMBER &&
+                                 Rim::mirrored(k) == k &&
                                  !Rim::shortfall) { // one layer serves either way
                 write(has_border ? mine : theirs, k, layer_in<Axis, IsHigh>(own.field, k));
             } else {
