@@ -34,8 +34,8 @@ if(C2D_WITH_CUDA)
 
   add_library(bench_cub_sorts MODULE)
   add_dependencies(bench bench_cub_sorts)
-  set_target_properties(bench_cub_sorts PROPERTIES LINKER_LANGUAGE CXX EXCLUDE_FROM_ALL ON)
-  target_link_libraries(bench_cub_sorts PRIVATE CUDA::cudart_static)
+  set_target_properties(bench_cub_sorts PROPERTIES LINKER_LANGUAGE C EXCLUDE_FROM_ALL ON)
+  target_link_libraries(bench_cub_sorts PRIVATE CUDA::cudart_static stdc++ rt)
   _cuda2d_add_nvcc_object(bench_cub_sorts cub_sorts.cu FLAGS ${cub_flags})
 endif()
 
