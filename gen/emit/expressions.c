@@ -207,6 +207,13 @@ static Code print_operator(Printer *printer, const Value *value)
         (right->range.low < 0 || right->range.low > 64))
         return call_with(printer, function,
                          (const char *[]){print_argument(printer, left), "64", NULL});
+    /* A count that the CPU has buffered no longer shows that it is within the width. */
+    if (function && op->class == SHIFT && right->kind != VALUE_CONSTANT &&
+        right->type->class == CLASS_SIGNED)
+        return call(
+            printer, function,
+            (const Value *[]){left, make_conversion(printer->arena, right, &types[TYPE_UINT64])},
+            2);
     if (function)
         return call(printer, function, value->operands, right ? 2 : 1);
     if (!right) {

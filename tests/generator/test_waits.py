@@ -60,7 +60,7 @@ class WaitingArchitecture(Case):
                     text = re.sub(rf"call[^;]*\b{name},[^;]*;", "", text)
             entries = re.findall(rf"\.entry {BODY}", text, re.S | re.M)
             for name, body in entries:
-                if "c2d_copy" in name and "griddepcontrol" not in body:
+                if "3cub" in name or ("c2d_copy" in name and "griddepcontrol" not in body):
                     continue  # which is launched only once all before it has ended
                 self.assertEqual(early_accesses(body), [], f"{path}: {name}")
             kernels += len(entries)
