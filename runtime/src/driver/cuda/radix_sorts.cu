@@ -35,9 +35,9 @@ __global__ void __launch_bounds__(C2D_THREADS)
     c2d_make_keys(const c2d_order_job job, const int64_t number, Key *const keys,
                   uint32_t *const tags)
 {
+    c2d_await_earlier_kernels();
     const c2d_line line = c2d_line_at(&job, number);
     Key bits[KEYS_OF_THREAD] = {};
-    c2d_await_earlier_kernels();
     for_own_keys(job.length, [&](int k, int64_t position) {
         const char *const element = c2d_in_line(&job, &line, C2D_ORDER_KEYS, position);
         bits[k] = (Key)(c2d_load_bits(element, job.keys.bytes) >> (64 - 8 * sizeof(Key)));
@@ -58,10 +58,10 @@ __global__ void __launch_bounds__(C2D_THREADS)
     c2d_put_sorted(const c2d_order_job job, const int64_t number, Key *const keys,
                    uint32_t *const tags)
 {
+    c2d_await_earlier_kernels();
     const c2d_line line = c2d_line_at(&job, number);
     Key own_keys[KEYS_OF_THREAD] = {};
     uint32_t own_tags[KEYS_OF_THREAD] = {};
-    c2d_await_earlier_kernels();
     const int64_t length = c2d_is_as_planned(&job) ? job.length : 0;
     for_own_keys(length, [&](int k, int64_t rank) {
         own_keys[k] = keys[rank], own_tags[k] = tags ? tags[rank] : 0;
