@@ -13,7 +13,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Optional, Union
 
-from . import _cache
+from . import _cache, _forks
 from ._toolchain import CMAKE_DIR, GENERATOR, LIBRARY, BuildError, Toolchain, installed_files, run
 
 __all__ = ["CMAKE_DIR", "BuildError", "SpecError", "load"]
@@ -23,6 +23,7 @@ class SpecError(ValueError):
     """The generator has refused a spec. The text is its message."""
 
 
+@_forks.held_off()
 def load(
     spec: Union[str, "os.PathLike[str]", Mapping[str, Any], None] = None,
     *,
@@ -90,6 +91,7 @@ def _choosing(types: Mapping[str, str]) -> list[str]:
 
 def _build_on_use(library: Any, file: str, flags: Sequence[str], first: dict[str, str]) -> None:
     @cache
+    @_forks.held_off()
     def built(*choices: str) -> Any:
         if list(choices) == _choosing(first):
             return library
@@ -106,5 +108,5 @@ def _generate(spec: Path, flags: list[str], warns: bool) -> _cache.Files:
         )
         files = _cache.read_files(Path(directory))
     if said and warns:
-        warnings.warn(said, stacklevel=4)
+        warnings.warn(said, stacklevel=5)
     return files

@@ -11,6 +11,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Callable
 
+import filelock
+import platformdirs
+
 Files = dict[str, bytes]  # by their relative paths
 
 _CHECKSUM = "checksum"
@@ -21,8 +24,6 @@ _ABANDONED_AFTER_SECONDS = 24 * 3600
 def _directory() -> Path:
     if chosen := os.environ.get("CUDA2D_CACHE_DIR"):
         return Path(chosen).absolute()
-    import platformdirs
-
     return platformdirs.user_cache_path("cuda2dgen")
 
 
@@ -64,10 +65,8 @@ def _remove_abandoned(cache: Path) -> None:
 
 
 def _make(entry: Path, sources: Files, build: Callable[[Path], None]) -> None:
-    # A TemporaryDirectory would be removed by any forked child that exits meanwhile.
-    scratch = Path(tempfile.mkdtemp(prefix="building-", dir=entry.parent))
-    fresh = scratch / "fresh"
-    try:
+    with tempfile.TemporaryDirectory(prefix="building-", dir=entry.parent) as scratch:
+        fresh = Path(scratch, "fresh")
         for name, content in sources.items():
             (fresh / name).parent.mkdir(exist_ok=True, parents=True)
             (fresh / name).write_bytes(content)
@@ -75,21 +74,17 @@ def _make(entry: Path, sources: Files, build: Callable[[Path], None]) -> None:
         (fresh / _CHECKSUM).write_text(digest(read_files(fresh)))
         try:
             if entry.exists() and not _is_whole(entry):
-                entry.rename(scratch / "damaged")
+                entry.rename(Path(scratch, "damaged"))
             fresh.rename(entry)  # which appears whole or not at all
         except OSError:
             if not _is_whole(entry):
                 raise
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def module(key: str, sources: Files, build: Callable[[Path], None]) -> ModuleType:
     """`build` compiles the sources in their directory, unless the cache has the result."""
     cache = _directory()
     if not _is_whole(cache / key):
-        import filelock  # which takes long to import
-
         cache.mkdir(parents=True, exist_ok=True)
         _remove_abandoned(cache)
         with ExitStack() as stack:

@@ -27,14 +27,30 @@ class Elsewhere:
     __cuda_array_interface__ = {"typestr": "<i4", "shape": (1, 1), "data": (4096, False)}
 one.set(a=Elsewhere())
 """
-WHILE_ANOTHER_THREAD_BUILDS = """
-import cuda2dgen, glob, os, threading, time
-threading.Thread(target=cuda2dgen.load, args=["one.yaml"]).start()
-while not glob.glob("building-*", root_dir=os.environ["CUDA2D_CACHE_DIR"]):
-    time.sleep(0.01)
+WHILE_ANOTHER_THREAD_LOADS = """
+import cuda2dgen, os, sys, threading, time
+moment = threading.Event()
+def linger(event, arguments):
+    if event == %r and %r in str(arguments) and not moment.is_set():
+        moment.set()
+        time.sleep(0.3)
+sys.addaudithook(linger)
+failures = []
+threading.excepthook = failures.append
+loader = threading.Thread(target=cuda2dgen.load, args=["one.yaml"])
+loader.start()
+moment.wait()
 if os.fork():
-    raise SystemExit(os.waitstatus_to_exitcode(os.wait()[1]))
+    status = os.waitstatus_to_exitcode(os.wait()[1])
+    loader.join()
+    raise SystemExit(status or len(failures))
 """
+# It has a temporary directory, both ends of a pipe and the cache's lock, or an import's lock.
+MOMENTS = [
+    ("subprocess.Popen", "--python"),
+    ("subprocess.Popen", "-shared"),
+    ("ctypes.dlopen", "libkernels"),
+]
 WITHOUT_LOCKS = """
 import errno, fcntl
 def flock(*arguments):
@@ -146,9 +162,9 @@ class Wheel(Projects, Case):
     def check_loads(self, before="", **settings):
         self.assertEqual(self.run_python(before + LOAD, **settings).stdout, "41\n")
 
-    def use_a_child_that_is_forked_during_a_build(self):
-        Path("forked").mkdir()
-        self.check_loads(WHILE_ANOTHER_THREAD_BUILDS, CUDA2D_CACHE_DIR="forked")
+    def use_a_child_that_is_forked_during_a_load(self):
+        for k, moment in enumerate(MOMENTS):
+            self.check_loads(WHILE_ANOTHER_THREAD_LOADS % moment, CUDA2D_CACHE_DIR=f"forked{k}")
 
     def use_unusual_machines(self):
         for code in ("ENOLCK", "ENOSYS"):
