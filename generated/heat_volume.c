@@ -97,6 +97,67 @@ C2D_WIDE_CPU_LOOP void heat_volume_step_loop(const void *arguments, c2d_run run)
     } while (c2d_next_row(&run));
 }
 
+static void heat_volume_step_nest(c2d_nest_draft *nest, const void *arguments)
+{
+    const heat_volume_step_args args = *(const heat_volume_step_args *)arguments;
+    enum { plane, i, j };
+    c2d_add_axis(nest, C2D_SERIAL, args.u.planes);
+    c2d_add_axis(nest, C2D_PARALLEL, args.u.rows);
+    c2d_add_axis(nest, C2D_PARALLEL, args.u.cols);
+    /* u[plane + (-1..1)][i + (-1..1)][j + (-1..1)] */
+    c2d_add_tile(nest, &args.u,
+                 &(const c2d_tile_use){.type = C2D_FLOAT32,
+                                       .plane = {.by[plane] = 1, .is_window = true, .low = -1,
+                                                 .high = 1, .border = C2D_BORDER_CLAMP},
+                                       .row = {.by[i] = 1, .is_window = true, .low = -1, .high = 1,
+                                               .border = C2D_BORDER_CLAMP},
+                                       .col = {.by[j] = 1, .is_window = true, .low = -1, .high = 1,
+                                               .border = C2D_BORDER_CLAMP}});
+    /* next[plane][i][j] */
+    c2d_add_tile(nest, &args.next,
+                 &(const c2d_tile_use){.type = C2D_FLOAT32, .is_target = true, .is_walked = true,
+                                       .plane = {.by[plane] = 1}, .row = {.by[i] = 1},
+                                       .col = {.by[j] = 1}});
+}
+
+C2D_WIDE_CPU_LOOP void heat_volume_step_lanes(const void *arguments, c2d_cpu_box *box)
+{
+    C2D_UNUSED const heat_volume_step_args args = *(const heat_volume_step_args *)arguments;
+    const c2d_lane_tile u_tile = box->tiles[0], next_out_tile = box->tiles[1];
+    for (int64_t lane = 0; lane < box->lanes; lane += 64) {
+        const float *const u_values = (const float *)u_tile.values + (
+            lane + u_tile.windows[0][0] + u_tile.windows[1][1] + u_tile.windows[2][1]);
+        const float *const u_values_2 = (const float *)u_tile.values + (
+            lane + u_tile.windows[0][2] + u_tile.windows[1][1] + u_tile.windows[2][1]);
+        const float *const u_values_3 = (const float *)u_tile.values + (
+            lane + u_tile.windows[0][1] + u_tile.windows[1][0] + u_tile.windows[2][1]);
+        const float *const u_values_4 = (const float *)u_tile.values + (
+            lane + u_tile.windows[0][1] + u_tile.windows[1][2] + u_tile.windows[2][1]);
+        const float *const u_values_5 = (const float *)u_tile.values + (
+            lane + u_tile.windows[0][1] + u_tile.windows[1][1] + u_tile.windows[2][0]);
+        const float *const u_values_6 = (const float *)u_tile.values + (
+            lane + u_tile.windows[0][1] + u_tile.windows[1][1] + u_tile.windows[2][2]);
+        const float *const u_values_7 = (const float *)u_tile.values + (
+            lane + u_tile.windows[0][1] + u_tile.windows[1][1] + u_tile.windows[2][1]);
+        float *const next_results = (float *)next_out_tile.values + (lane);
+        C2D_INDEPENDENT
+        for (int nth = 0; nth < 64; nth++) {
+            /* let around = u[plane - 1][i][j] + u[plane + 1][i][j] + u[i - 1][j] + u[i + 1][j] + u[i][j -
+             * 1] + u[i][j + 1] */
+            const float around = u_values[nth] + u_values_2[nth] + u_values_3[nth] +
+                                 u_values_4[nth] + u_values_5[nth] + u_values_6[nth];
+            /* next = u + rate * (around - 6 * u) */
+            next_results[nth] = u_values_7[nth] +
+                                c2d_mul_f32(args.rate, around - c2d_mul_f32(6.0f, u_values_7[nth]));
+        }
+    }
+}
+
+static const c2d_cpu_boxes heat_volume_step_cpu_boxes = {
+    .forms = {{heat_volume_step_lanes, .common = 0}},
+    .group = 64, .weight = 2, .rival = C2D_RIVAL_PATCHES,
+};
+
 static const c2d_operand heat_volume_step_operands[] = {
     {&heat_volume_declarations[0], .use = C2D_READS | C2D_GATHERS, .near_rows = 2}, /* u */
     {&heat_volume_declarations[1], .use = C2D_WRITES}, /* next */
@@ -108,7 +169,7 @@ static const c2d_stage heat_volume_step_stages[] = {
 };
 
 C2D_HIDDEN void heat_volume_c2d_launch_step(c2d_call *call, const void *arguments);
-C2D_HIDDEN bool heat_volume_c2d_boxes_of_step(c2d_call *call, const void *arguments);
+C2D_HIDDEN bool heat_volume_c2d_boxes_of_step(c2d_call *call, c2d_nest *nest, const void *arguments);
 
 static const c2d_op heat_volume_step_op = {
     .name = "heat_volume_step",
@@ -118,6 +179,8 @@ static const c2d_op heat_volume_step_op = {
     .stage_count = C2D_COUNT(heat_volume_step_stages),
     .args_bytes = sizeof(heat_volume_step_args),
     .launch = C2D_LAUNCHER(heat_volume_c2d_launch_step),
+    .describe_nest = heat_volume_step_nest,
+    .cpu_boxes = &heat_volume_step_cpu_boxes,
     .launch_boxes = C2D_LAUNCHER(heat_volume_c2d_boxes_of_step),
 };
 

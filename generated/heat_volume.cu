@@ -39,7 +39,7 @@
  * from `view.data + u_offset(i + down, j + right)`.
  * An index outside the view is first moved inside by the border's rule.
  *
- * c2d_boxes: an op tries this first. Its launcher states the axes, with one for each digit where an
+ * c2d_boxes: an op tries this first. The .c file states the axes, with one for each digit where an
  * index divides i, j or plane, and each array's plane, row and column as sums of those. A block takes
  * a box, which is a range of each axis. It copies the box's tile of each input to shared memory,
  * and in the end each target's tile back. A line is the part of a box along the serial axis.
@@ -139,7 +139,9 @@ extern "C" C2D_HIDDEN void heat_volume_c2d_launch_step(c2d_call *call, const voi
 using heat_volume_step_boxes = c2d_boxes</*axes=*/3, /*step=*/8, /*tiles=*/2, /*windows=*/3,
                                          /*numbers=*/0, C2D_TEAMS>;
 
-// Over D x H x W, in boxes.
+// Over D x H x W, in boxes of plane < u.planes; i < u.rows; j < u.cols.
+// u_tile has u[plane + (-1..1)][i + (-1..1)][j + (-1..1)].
+// next_out_tile has next[plane][i][j].
 static __global__ void __launch_bounds__(C2D_THREADS, c2d_blocks_at_once(4))
 heat_volume_step_box_kernel(const heat_volume_step_boxes schedule, const heat_volume_step_args args)
 {
@@ -162,26 +164,19 @@ heat_volume_step_box_kernel(const heat_volume_step_boxes schedule, const heat_vo
                                  u_line(nth, 0, -1, 0) + u_line(nth, 0, 1, 0) +
                                  u_line(nth, 0, 0, -1) + u_line(nth, 0, 0, 1);
             /* next = u + rate * (around - 6 * u) */
-            const float next_new = u_line(nth, 0, 0, 0) +
-                                   c2d_mul_f32(args.rate,
-                                               around - c2d_mul_f32(6.0f, u_line(nth, 0, 0, 0)));
-            *next_out = next_new;
+            *next_out = u_line(nth, 0, 0, 0) +
+                        c2d_mul_f32(args.rate, around - c2d_mul_f32(6.0f, u_line(nth, 0, 0, 0)));
         }, next_out_line);
     });
 
     box.copy_out(next_out_tile);
 }
 
-extern "C" C2D_HIDDEN bool heat_volume_c2d_boxes_of_step(c2d_call *call, const void *arguments)
+extern "C" C2D_HIDDEN bool heat_volume_c2d_boxes_of_step(c2d_call *call, c2d_nest *nest,
+                                                         const void *arguments)
 {
-    const heat_volume_step_args &args = *(const heat_volume_step_args *)arguments;
-    c2d_nest_builder nest(C2D_SHARES_READS, C2D_RIVAL_PACKS);
-    const auto plane = nest.axis(C2D_SERIAL, args.u.planes);
-    const auto i = nest.axis(C2D_PARALLEL, args.u.rows);
-    const auto j = nest.axis(C2D_PARALLEL, args.u.cols);
-    nest.reads<float>(args.u, /*is_walked=*/false,
-                      {{plane, -1, 1, C2D_BORDER_CLAMP}, {i, -1, 1, C2D_BORDER_CLAMP},
-                       {j, -1, 1, C2D_BORDER_CLAMP}});
-    nest.writes<float>(args.next, /*is_walked=*/true, {{plane}, {i}, {j}});
-    return c2d_launch_boxes(call, nest, args, heat_volume_step_box_kernel);
+    nest->traits = C2D_SHARES_READS;
+    nest->rival = C2D_RIVAL_PACKS;
+    return c2d_launch_boxes(call, *nest, *(const heat_volume_step_args *)arguments,
+                            heat_volume_step_box_kernel);
 }

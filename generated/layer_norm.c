@@ -144,6 +144,108 @@ C2D_CPU_LOOP void layer_norm_forward_loop_3(const void *arguments, c2d_run run)
     c2d_close_target(&run, &args.y, sizeof(float), y_results);
 }
 
+static void layer_norm_forward_nest(c2d_nest_draft *nest, const void *arguments)
+{
+    const layer_norm_forward_args args = *(const layer_norm_forward_args *)arguments;
+    enum { i, j };
+    c2d_add_axis(nest, C2D_PARALLEL, args.x.rows);
+    c2d_add_axis(nest, C2D_SERIAL, args.x.cols);
+    /* x[i][j] */
+    c2d_add_tile(nest, &args.x,
+                 &(const c2d_tile_use){.type = C2D_FLOAT32, .is_walked = true, .row = {.by[i] = 1},
+                                       .col = {.by[j] = 1}});
+    /* gamma[0][j] */
+    c2d_add_tile(nest, &args.gamma,
+                 &(const c2d_tile_use){.type = C2D_FLOAT32, .is_walked = true,
+                                       .col = {.by[j] = 1}});
+    /* beta[0][j] */
+    c2d_add_tile(nest, &args.beta,
+                 &(const c2d_tile_use){.type = C2D_FLOAT32, .is_walked = true,
+                                       .col = {.by[j] = 1}});
+    /* y[i][j] */
+    c2d_add_tile(nest, &args.y,
+                 &(const c2d_tile_use){.type = C2D_FLOAT32, .is_target = true, .is_walked = true,
+                                       .row = {.by[i] = 1}, .col = {.by[j] = 1}});
+}
+
+/* All lanes have the same element of gamma_tile and beta_tile. */
+C2D_WIDE_CPU_LOOP void layer_norm_forward_lanes(const void *arguments, c2d_cpu_box *box)
+{
+    C2D_UNUSED const layer_norm_forward_args args = *(const layer_norm_forward_args *)arguments;
+    const c2d_lane_tile x_tile = box->tiles[0], gamma_tile = box->tiles[1],
+                        beta_tile = box->tiles[2], y_out_tile = box->tiles[3];
+    for (int64_t lane = 0; lane < box->lanes; lane += 32) {
+        c2d_mean_of_f32_state row_mean_so_far[32];
+        float row_mean[32];
+        for (int nth = 0; nth < 32; nth++)
+            row_mean_so_far[nth] = c2d_mean_of_f32_state_none();
+        for (c2d_line_piece piece = {0}; c2d_next_piece(box, &piece, /*tiles=*/0x1);)
+            for (int64_t at_hand = 0; at_hand < piece.count; at_hand++) {
+                const float *const x_values = (const float *)x_tile.values + (
+                    lane + at_hand * x_tile.step);
+                C2D_INDEPENDENT C2D_ALL_VECTORS_AT_ONCE
+                for (int nth = 0; nth < 32; nth++) {
+                    /* let centred = x - row_mean(x) */
+                    const float row_mean_term = x_values[nth];
+                    row_mean_so_far[nth] = c2d_mean_of_f32_state_merge(
+                        row_mean_so_far[nth], c2d_mean_of_f32_state_of(row_mean_term, 0));
+                }
+            }
+        for (int nth = 0; nth < 32; nth++)
+            row_mean[nth] = c2d_mean_of_f32_state_finish(row_mean_so_far[nth], box->length);
+        c2d_mean_of_f32_state row_mean_2_so_far[32];
+        float row_mean_2[32];
+        for (int nth = 0; nth < 32; nth++)
+            row_mean_2_so_far[nth] = c2d_mean_of_f32_state_none();
+        for (c2d_line_piece piece = {0}; c2d_next_piece(box, &piece, /*tiles=*/0x1);)
+            for (int64_t at_hand = 0; at_hand < piece.count; at_hand++) {
+                const float *const x_values_2 = (const float *)x_tile.values + (
+                    lane + at_hand * x_tile.step);
+                C2D_INDEPENDENT C2D_ALL_VECTORS_AT_ONCE
+                for (int nth = 0; nth < 32; nth++) {
+                    /* let centred = x - row_mean(x) */
+                    const float centred = x_values_2[nth] - row_mean[nth];
+                    /* y = centred * rsqrt(row_mean(centred * centred) + epsilon) * gamma + beta */
+                    const float row_mean_2_term = c2d_mul_f32(centred, centred);
+                    row_mean_2_so_far[nth] = c2d_mean_of_f32_state_merge(
+                        row_mean_2_so_far[nth], c2d_mean_of_f32_state_of(row_mean_2_term, 0));
+                }
+            }
+        for (int nth = 0; nth < 32; nth++)
+            row_mean_2[nth] = c2d_mean_of_f32_state_finish(row_mean_2_so_far[nth], box->length);
+        float of_line[32];
+        C2D_INDEPENDENT
+        for (int nth = 0; nth < 32; nth++) {
+            /* y = centred * rsqrt(row_mean(centred * centred) + epsilon) * gamma + beta */
+            of_line[nth] = c2d_rsqrt_f32(row_mean_2[nth] + args.epsilon);
+        }
+        for (c2d_line_piece piece = {0}; c2d_next_piece(box, &piece, /*tiles=*/0xf);)
+            for (int64_t at_hand = 0; at_hand < piece.count; at_hand++) {
+                const float *const x_values_3 = (const float *)x_tile.values + (
+                    lane + at_hand * x_tile.step);
+                const float gamma_value = ((const float *)gamma_tile.values)[
+                    at_hand * gamma_tile.step];
+                const float beta_value = ((const float *)beta_tile.values)[
+                    at_hand * beta_tile.step];
+                float *const y_results = (float *)y_out_tile.values + (
+                    lane + at_hand * y_out_tile.step);
+                C2D_INDEPENDENT C2D_ALL_VECTORS_AT_ONCE
+                for (int nth = 0; nth < 32; nth++) {
+                    /* let centred = x - row_mean(x) */
+                    const float centred = x_values_3[nth] - row_mean[nth];
+                    /* y = centred * rsqrt(row_mean(centred * centred) + epsilon) * gamma + beta */
+                    y_results[nth] = c2d_mul_f32(c2d_mul_f32(centred, of_line[nth]), gamma_value) +
+                                     beta_value;
+                }
+            }
+    }
+}
+
+static const c2d_cpu_boxes layer_norm_forward_cpu_boxes = {
+    .forms = {{layer_norm_forward_lanes, .common = 0x6}},
+    .group = 32, .walks = 3, .weight = 1, .rival = C2D_RIVAL_FOLDS,
+};
+
 static const c2d_operand layer_norm_forward_operands[] = {
     {&layer_norm_declarations[0], .use = C2D_READS}, /* x */
     {&layer_norm_declarations[1], .use = C2D_READS}, /* gamma */
@@ -168,7 +270,7 @@ static const c2d_stage layer_norm_forward_stages[] = {
 };
 
 C2D_HIDDEN void layer_norm_c2d_launch_forward(c2d_call *call, const void *arguments);
-C2D_HIDDEN bool layer_norm_c2d_boxes_of_forward(c2d_call *call, const void *arguments);
+C2D_HIDDEN bool layer_norm_c2d_boxes_of_forward(c2d_call *call, c2d_nest *nest, const void *arguments);
 
 static const c2d_op layer_norm_forward_op = {
     .name = "layer_norm_forward",
@@ -180,6 +282,8 @@ static const c2d_op layer_norm_forward_op = {
     .stage_count = C2D_COUNT(layer_norm_forward_stages),
     .args_bytes = sizeof(layer_norm_forward_args),
     .launch = C2D_LAUNCHER(layer_norm_c2d_launch_forward),
+    .describe_nest = layer_norm_forward_nest,
+    .cpu_boxes = &layer_norm_forward_cpu_boxes,
     .launch_boxes = C2D_LAUNCHER(layer_norm_c2d_boxes_of_forward),
 };
 

@@ -33,7 +33,7 @@
  * cluster of up to 8 blocks, on a GPU that has those. No row is split among launches. Rows that do
  * not fit, and tiny planes, go to c2d_rows, whose `hold` returns the view as it is.
  *
- * c2d_boxes: an op tries this first. Its launcher states the axes, with one for each digit where an
+ * c2d_boxes: an op tries this first. The .c file states the axes, with one for each digit where an
  * index divides i, j or plane, and each array's plane, row and column as sums of those. A block takes
  * a box, which is a range of each axis. It copies the box's tile of each input to shared memory,
  * and in the end each target's tile back. A line is the part of a box along the serial axis.
@@ -160,7 +160,11 @@ extern "C" C2D_HIDDEN void layer_norm_c2d_launch_forward(c2d_call *call, const v
 using layer_norm_forward_boxes = c2d_boxes</*axes=*/2, /*step=*/4, /*tiles=*/4, /*windows=*/0,
                                            /*numbers=*/0, C2D_EITHER, /*reducer_bytes=*/4>;
 
-// Over N x D, in boxes.
+// Over N x D, in boxes of i < x.rows; j < x.cols.
+// x_tile has x[i][j].
+// gamma_tile has gamma[0][j].
+// beta_tile has beta[0][j].
+// y_out_tile has y[i][j].
 static __global__ void __launch_bounds__(C2D_THREADS, c2d_blocks_at_once(4))
 layer_norm_forward_box_kernel(const layer_norm_forward_boxes schedule,
                               const layer_norm_forward_args args)
@@ -198,23 +202,18 @@ layer_norm_forward_box_kernel(const layer_norm_forward_boxes schedule,
             /* let centred = x - row_mean(x) */
             const float centred = x - row_mean;
             /* y = centred * rsqrt(row_mean(centred * centred) + epsilon) * gamma + beta */
-            const float y_new = c2d_mul_f32(c2d_mul_f32(centred, of_line), gamma) + beta;
-            *y_out = y_new;
+            *y_out = c2d_mul_f32(c2d_mul_f32(centred, of_line), gamma) + beta;
         }, x_line, gamma_line, beta_line, y_out_line);
     });
 
     box.copy_out(y_out_tile);
 }
 
-extern "C" C2D_HIDDEN bool layer_norm_c2d_boxes_of_forward(c2d_call *call, const void *arguments)
+extern "C" C2D_HIDDEN bool layer_norm_c2d_boxes_of_forward(c2d_call *call, c2d_nest *nest,
+                                                           const void *arguments)
 {
-    const layer_norm_forward_args &args = *(const layer_norm_forward_args *)arguments;
-    c2d_nest_builder nest(C2D_SWEEPS | C2D_ADDS_REALS, C2D_RIVAL_BUSY_ROWS);
-    const auto i = nest.axis(C2D_PARALLEL, args.x.rows);
-    const auto j = nest.axis(C2D_SERIAL, args.x.cols);
-    nest.reads<float>(args.x, /*is_walked=*/true, {{0}, {i}, {j}});
-    nest.reads<float>(args.gamma, /*is_walked=*/true, {{0}, {0}, {j}});
-    nest.reads<float>(args.beta, /*is_walked=*/true, {{0}, {0}, {j}});
-    nest.writes<float>(args.y, /*is_walked=*/true, {{0}, {i}, {j}});
-    return c2d_launch_boxes(call, nest, args, layer_norm_forward_box_kernel);
+    nest->traits = C2D_SWEEPS | C2D_ADDS_REALS;
+    nest->rival = C2D_RIVAL_BUSY_ROWS;
+    return c2d_launch_boxes(call, *nest, *(const layer_norm_forward_args *)arguments,
+                            layer_norm_forward_box_kernel);
 }

@@ -1,6 +1,7 @@
 #include "emit/buffered_loops.h"
 
 #include "emit/constants.h"
+#include "emit/fields.h"
 #include "loops/loops.h"
 
 static const char *const variations[] = {NULL, "C2D_BY_LINE", "C2D_BY_COLUMN", "C2D_BY_ELEMENT"};
@@ -63,17 +64,6 @@ static const char *bytes_of(Arena *arena, const Variable *buffer)
 
 /* ---- Fetches ---- */
 
-static void add_field(Text *fields, const char *name, const char *value)
-{
-    if (value)
-        text_add_item(fields, "," GAP, format(fields->arena, ".%s = %s", name, value));
-}
-
-static const char *braced(const Text *fields)
-{
-    return format(fields->arena, "{" GROUP "%s" END_GROUP "}", text_string(fields));
-}
-
 static const char *print_digit(Printer *printer, const Digit *digit)
 {
     const char *divisor = NULL;
@@ -132,9 +122,7 @@ static const char *print_access(Printer *printer, const Task *task, const char *
     const Array *const array = fetch->input->array;
     Text fields = {.arena = arena};
     add_field(&fields, "type", type_constant(arena, array));
-    add_field(&fields, "number",
-              format(arena, "&(const %s){%s}", stored_type(array->type)->c_name,
-                     print_border_number(arena, array)));
+    add_field(&fields, "number", print_border_address(arena, array));
     add_field(&fields, "has_plane", task->buffer->value->operands[PLANES] ? "true" : NULL);
     add_field(&fields, "has_own_planes", fetch->follows[PLANES] ? "true" : NULL);
     FOR_EACH_AXIS (d) {

@@ -52,6 +52,12 @@ const char *print_border_number(Arena *arena, const Array *array)
     return is_narrow_real(type) ? format(arena, "c2d_f32_to_%s(%s)", type->suffix, number) : number;
 }
 
+const char *print_border_address(Arena *arena, const Array *array)
+{
+    return format(arena, "&(const %s){%s}", stored_type(array->type)->c_name,
+                  print_border_number(arena, array));
+}
+
 const char *type_constant(Arena *arena, const Array *array)
 {
     return array->channels > 1

@@ -12,6 +12,8 @@ const char *print_integer(Arena *arena, const Type *type, Wide integer, bool may
 
 /* What a read outside the array gives, as one scalar of its stored type. */
 const char *print_border_number(Arena *arena, const Array *array);
+/* The same, as a pointer. */
+const char *print_border_address(Arena *arena, const Array *array);
 const char *type_constant(Arena *arena, const Array *array);
 const char *border_constant(Border border);
 /* Those of the rows and the cols, as one c2d_border. */

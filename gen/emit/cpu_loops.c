@@ -193,6 +193,17 @@ static Data *add_arguments(OpBuilder *builder, Data *record, const StagePlan *pl
     return arguments;
 }
 
+const char *print_start_of_scan(Arena *arena, const Reduction *scan)
+{
+    const Type *const type = running_type(scan);
+    const bool is_least = scan->fold == FOLD_MIN;
+    if (scan->fold <= FOLD_PROD)
+        return scan->fold == FOLD_PROD ? "1" : "0";
+    return is_real(type)
+               ? (is_least ? "INFINITY" : "-INFINITY")
+               : print_integer(arena, type, is_least ? highest_of(type) : lowest_of(type), true);
+}
+
 static void add_scan(OpBuilder *builder, Data *record, const Reduction *scan)
 {
     Arena *const arena = builder->arena;
@@ -201,7 +212,6 @@ static void add_scan(OpBuilder *builder, Data *record, const Reduction *scan)
     const char *const term = reduction_name(&builder->names, scan, "_term");
     const char *const total =
         format(arena, scan->scope == SCOPE_EACH_ROW ? "totals.%s" : "totals[nth].%s", name);
-    const bool is_least = scan->fold == FOLD_MIN;
     set_string(record, "name", name);
     set_string(record, "term", term);
     set_string(record, "type", scan->term_type->c_name);
@@ -211,12 +221,7 @@ static void add_scan(OpBuilder *builder, Data *record, const Reduction *scan)
                type == scan->term_type ? "" : format(arena, "(%s)", scan->term_type->c_name),
                total);
     set_string(record, "next", print_fold(arena, scan->fold, type, total, term));
-    set_string(
-        record, "first",
-        scan->fold <= FOLD_PROD ? (scan->fold == FOLD_PROD ? "1" : "0")
-        : is_real(type)
-            ? (is_least ? "INFINITY" : "-INFINITY")
-            : print_integer(arena, type, is_least ? highest_of(type) : lowest_of(type), true));
+    set_string(record, "first", print_start_of_scan(arena, scan));
 }
 
 static void set_scans(OpBuilder *builder, Data *record, const StagePlan *plan, int stage_index)

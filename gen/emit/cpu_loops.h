@@ -6,4 +6,7 @@
 
 void set_cpu_loop(OpBuilder *builder, Data *record, const StagePlan *plan, int stage_index);
 
+/* Its running total before the first term. */
+const char *print_start_of_scan(Arena *arena, const Reduction *scan);
+
 #endif

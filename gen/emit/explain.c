@@ -4,6 +4,7 @@
 #include "ir/nest_text.h"
 #include "ir/uses.h"
 #include "schedule/boxes.h"
+#include "schedule/cpu_boxes.h"
 #include "schedule/effort.h"
 #include "schedule/footprint.h"
 
@@ -134,6 +135,12 @@ static void add_part(Data *record, const Plan *plan)
                                       : statement_text(arena, statement));
     add_locals(record, plan);
     add_mapping(record, plan->boxes);
+    const CpuBoxPlan *const on_cpu = plan->cpu_boxes;
+    set_string(record, "cpu_boxes",
+               !on_cpu                ? ""
+               : !on_cpu->forms.count ? "boxes are copied from array to array"
+               : on_cpu->walks        ? "each lane of a vector walks one line of a box"
+                                      : "each lane of a vector takes one element of a box");
     set_bool(record, "has_strands", program->strands);
     set_bool(record, "has_key_form", program->key_form);
     add_passes(record, plan);

@@ -10,7 +10,7 @@ static const char *const template_names[] = {
     "top_nth",    "turn",       "walked",    "bundle",   "group",    "kept",     "piece",
     "segment",    "step_count", "tile",      "totals",   "plane",    "planned",  "whole",
     "all_planes", "routine",    "lines",     "elements", "box",      "line",     "nest",
-    "brick",      "Brick",      "strand"};
+    "brick",      "Brick",      "strand",    "lane",     "at_hand"};
 
 Namer file_namer(Arena *arena, const Spec *spec)
 {
@@ -194,3 +194,8 @@ const char *output_name(Namer *namer, const Array *array)
 }
 
 const char *keep_name(Namer *namer) { return name_by_key(namer, "the verdict", "keep", "_out"); }
+
+const char *view_in_arguments(Namer *namer, const Array *array)
+{
+    return format(namer->arena, "args.%s", name_for(namer, array->name, ""));
+}

@@ -38,6 +38,8 @@ const char *keep_name(Namer *namer);
 
 /* The field of the op's arguments that an input comes from. */
 const char *field_name(Namer *namer, const Input *input);
+/* As in "args.x". */
+const char *view_in_arguments(Namer *namer, const Array *array);
 /* A kernel's function for the addresses in that field's view. */
 const char *offset_name(Namer *namer, const Input *input);
 

@@ -4,7 +4,9 @@
 #include "emit/buffered_loops.h"
 #include "emit/constants.h"
 #include "emit/cpu_loops.h"
+#include "emit/lanes.h"
 #include "emit/links.h"
+#include "emit/nests.h"
 #include "emit/params.h"
 #include "emit/planes.h"
 #include "emit/selections.h"
@@ -231,6 +233,8 @@ Namer fill_part_data(SpecBuilder *spec, Data *record, const Plan *plan)
     add_group_sizes(&builder, record);
     set_bool(record, "joins_planes", plan->program->joins_planes);
     set_bool(record, "takes_strides", plan->kernels.items[0]->strided.schedule != NULL);
+    add_nest(&builder, record);
+    add_cpu_boxes(&builder, record);
     add_boxes(&builder, record);
     add_link(&builder, record);
     add_strands(&builder, record);

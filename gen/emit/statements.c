@@ -4,6 +4,7 @@
 
 #include "emit/comments.h"
 #include "emit/indexed.h"
+#include "emit/lanes.h"
 #include "emit/links.h"
 #include "emit/strands.h"
 #include "emit/walks.h"
@@ -215,7 +216,9 @@ void print_statement(Printer *printer, const Statement *statement)
                  variable_name(printer->names, printer->plan, statement->variable));
         break;
     case STATEMENT_FEED:
-        (printer->plan->boxes ? print_feed_in_walk : print_feed)(printer, statement);
+        (printer->plan->boxes  ? print_feed_in_walk
+         : printer->plan->form ? print_feed_in_lane
+                               : print_feed)(printer, statement);
         break;
     case STATEMENT_KEEP:
         add_line(printer, "*%s = %s;", keep_name(printer->names),

@@ -3,11 +3,6 @@
 #include "ir/routine.h"
 #include "ir/strands.h"
 
-static const char *view_of(Namer *names, const Array *array)
-{
-    return format(names->arena, "args.%s", name_for(names, array->name, ""));
-}
-
 static const char *element_in(Printer *printer, const Array *array, const char *view, int channel)
 {
     return format(printer->arena, "c2d_element_in<%s, %d>(%s, %s, %s, %s)[%d]",
@@ -29,7 +24,7 @@ void print_result_in_strand(Printer *printer, const Statement *statement)
     const Array *const sheet = statement->target->access->array;
     const Array *const array = sheet->sheet_of ? sheet->sheet_of : sheet;
     const char *const place =
-        element_in(printer, array, view_of(printer->names, array), statement->channel);
+        element_in(printer, array, view_in_arguments(printer->names, array), statement->channel);
     if (place_of(printer->plan->program->strands->kept, array) < 0)
         add_line(printer, "%s = %s;", place, value);
     else
@@ -49,7 +44,7 @@ static const char *size_of_axis(OpBuilder *builder, const Strands *strands, Dime
     FOR_EACH (const Array, array, part->arrays) {
         FOR_EACH_AXIS (own)
             if (size_in(array, own) == size && size->kind != SIZE_FIXED)
-                return format(builder->arena, "%s.%s", view_of(&builder->names, array),
+                return format(builder->arena, "%s.%s", view_in_arguments(&builder->names, array),
                               size_name(own));
     }
     return wide_text(builder->arena, size->value);
@@ -98,12 +93,12 @@ void add_strands(OpBuilder *builder, Data *op)
     }
     Data *const fetched = add_list(record, "fetched");
     FOR_EACH (const Array, array, strands->fetched)
-        append_string(fetched, view_of(&builder->names, array));
+        append_string(fetched, view_in_arguments(&builder->names, array));
     Data *const kept = add_list(record, "kept");
     int bytes = 0;
     FOR_EACH (const Array, array, strands->kept) {
         Data *const item = append_record(kept);
-        set_string(item, "view", view_of(&builder->names, array));
+        set_string(item, "view", view_in_arguments(&builder->names, array));
         set_string(item, "now", name_for(&builder->names, array->name, "_now"));
         set_string(item, "before", name_for(&builder->names, array->name, "_last"));
         set_format(item, "bytes", "%d", element_bytes(array));

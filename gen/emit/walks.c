@@ -68,6 +68,20 @@ static void print_axes(Printer *printer, Block block, bool move)
     }
 }
 
+const char *print_distance(Printer *printer, const Value *first, const Value *value)
+{
+    Arena *const arena = printer->arena;
+    if (!is_integer_constant(first))
+        return print_expression(printer, make_binary(arena, OP_SUB, value, first));
+    const Wide from = first->range.low;
+    return print_expression(printer,
+                            is_integer_constant(value) ? make_int64(arena, value->range.low - from)
+                            : from < 0 && from > INT64_MIN
+                                ? make_binary(arena, OP_ADD, value, make_int64(arena, -from))
+                            : from ? make_binary(arena, OP_SUB, value, first)
+                                   : value);
+}
+
 /* The tile's line, where the counters of its whole axes have led. */
 static const char *line_at_hand(Printer *printer, const NestTile *tile)
 {
@@ -77,14 +91,8 @@ static const char *line_at_hand(Printer *printer, const NestTile *tile)
         if (axis->role != NEST_WHOLE)
             continue;
         const Value *const counter = make_use(printer->arena, (Variable *)axis->counter);
-        const bool is_from_0 = is_integer_constant(axis->first) && !axis->first->range.low;
         needed = count_uses_of_axis(tile, axis) ? count + 1 : needed;
-        counters[count] =
-            needed <= count
-                ? "0"
-                : print_expression(printer, is_from_0 ? counter
-                                                      : make_binary(printer->arena, OP_SUB, counter,
-                                                                    axis->first));
+        counters[count] = needed <= count ? "0" : print_distance(printer, axis->first, counter);
         count++;
     }
     counters[needed] = NULL;

@@ -17,6 +17,9 @@ typedef struct Numbers {
 
 Numbers numbers_of(const Nest *nest);
 
+/* `value` less `first`. */
+const char *print_distance(Printer *printer, const Value *first, const Value *value);
+
 /* The statements for one line. */
 const char *print_line(Printer *printer);
 

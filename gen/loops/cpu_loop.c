@@ -7,11 +7,13 @@ static bool is_library_call(const void *context, const Value *value)
     return value->kind == VALUE_CALL && value->function->traits & INEXACT;
 }
 
+bool calls_library(Block block) { return any_in_block(block, is_library_call, NULL); }
+
 /* See C2D_WIDE_CPU_LOOP. */
 static bool wants_wide_vectors(const StagePlan *plan)
 {
     const Stage *const stage = plan->stage;
-    bool is_wanted = plan->loops->cuts_runs || any_in_block(stage->body, is_library_call, NULL);
+    bool is_wanted = plan->loops->cuts_runs || calls_library(stage->body);
     FOR_EACH (const Target, target, stage->targets)
         is_wanted &= target->access->array->channels == 1;
     return is_wanted;

@@ -122,6 +122,32 @@ static void dump_tasks(Text *out, Tasks tasks, size_t indent)
     }
 }
 
+static void dump_lanes(Text *out, LaneSteps steps, size_t indent)
+{
+    FOR_EACH (LaneStep, step, steps) {
+        if (step->kind == LANES_FIND)
+            add_line(out, indent, format(out->arena, "find %s", step->variable->name));
+        else if (step->kind == LANES_PASS)
+            add_line(out, indent, "for each lane");
+        else if (is_walk(step->statement))
+            add_line(out, indent, "for each place of the line");
+        else
+            dump_head_of(out, step->statement, indent, "");
+        dump_block(out, step->block, indent + LEVEL);
+        dump_lanes(out, step->steps, indent + LEVEL);
+    }
+}
+
+static void dump_cpu_boxes(Text *out, const CpuBoxPlan *boxes)
+{
+    text_add(out,
+             boxes->forms.count ? "cpu, in boxes\n" : "cpu, in boxes that the runtime copies\n");
+    FOR_EACH (LaneForm, form, boxes->forms) {
+        add_line(out, LEVEL, format(out->arena, "for each group of %d lanes", boxes->group));
+        dump_lanes(out, form->stage->loops->lanes, 2 * LEVEL);
+    }
+}
+
 static void dump_stage(Text *out, const StagePlan *plan, const char *part)
 {
     const size_t indent = 2 * LEVEL;
@@ -167,6 +193,8 @@ void dump_loops(Text *out, const Plan *plan)
     text_printf(out, "== %s, in loops\n", plan->program->name);
     FOR_EACH (KernelPlan, kernel, plan->kernels)
         dump_kernel(out, kernel, "");
+    if (plan->cpu_boxes)
+        dump_cpu_boxes(out, plan->cpu_boxes);
     text_add(out, "cpu\n");
     FOR_EACH (StagePlan, stage, plan->stages[ON_CPU]) {
         dump_stage(out, stage, stage->loops->is_serial ? "run, in order," : "run");

@@ -47,4 +47,11 @@ void build_loops(Plan *plan)
             shape_cpu_loop(stage);
         }
     }
+    for (int k = 0; plan->cpu_boxes && k < plan->cpu_boxes->forms.count; k++) {
+        StagePlan *const stage = plan->cpu_boxes->forms.items[k]->stage;
+        start_loops(stage);
+        stage->loops->has_room =
+            NEW_ARRAY(stage->program->arena, bool, stage->program->variables.count);
+        stage->loops->lanes = lay_out_lanes(stage->form, stage->loops->has_room);
+    }
 }

@@ -4,6 +4,7 @@
 #define LOOPS_LOOPS_H
 
 #include "loops/buffers.h"
+#include "loops/lanes.h"
 #include "schedule/plan.h"
 #include "schedule/separable.h"
 
@@ -79,6 +80,7 @@ typedef struct StageLoops {
 
     /* The rest is for the CPU. */
     const Buffering *buffering; /* or NULL, if its loop goes row by row */
+    LaneSteps lanes;            /* of a nest */
     Vectors vectors;
     int weight;        /* an element takes about as long as so many plain ones */
     int margin;        /* the most columns that a window adds to a run */
@@ -89,6 +91,9 @@ typedef struct StageLoops {
 
 /* Gives each of the plan's stages its `loops`. */
 void build_loops(Plan *plan);
+
+/* Whether it has a function that the CPU takes from its math library. */
+bool calls_library(Block block);
 
 /* Of a kernel whose blocks first wait for a copy to shared memory. */
 Loads small_arrays_of(const KernelPlan *kernel);

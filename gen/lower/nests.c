@@ -194,6 +194,7 @@ void find_nest(Program *program)
         if (scatters(target))
             return;
     }
+    store_early(nest->program);
     nest->body = nest->program->body;
     survey(&nester, nest->body, NULL, true);
     if (nester.reads.count > MOST_NEST_READS)

@@ -63,8 +63,7 @@ static int cost_of_block(Block block, bool is_fast)
     return tally.cost;
 }
 
-/* Of one element, in the costliest walk. */
-static int cost_of_walk(const Nest *nest)
+int cost_of_walk(const Nest *nest)
 {
     int cost = 1;
     FOR_EACH (Statement, statement, nest->body)

@@ -32,4 +32,7 @@ typedef struct BoxPlan {
 /* NULL if the program has no nest. */
 BoxPlan *plan_boxes(const Plan *plan);
 
+/* Of one element, in the costliest walk. */
+int cost_of_walk(const Nest *nest);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "schedule/boxes.h"
 #include "schedule/buffered.h"
+#include "schedule/cpu_boxes.h"
 #include "schedule/cpu_jam.h"
 #include "schedule/halos.h"
 #include "schedule/schedules.h"
@@ -182,6 +183,7 @@ Plan *plan_program(const Program *program)
         PUSH(arena, plan->kernels, planned);
     }
     plan->boxes = plan_boxes(plan);
+    plan->cpu_boxes = plan_cpu_boxes(plan);
     return plan;
 }
 

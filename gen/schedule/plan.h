@@ -65,8 +65,9 @@ typedef struct Plan {
     const Program *program;
     LIST(StagePlan) stages[DEVICES];
     LIST(KernelPlan) kernels;
-    const struct BoxPlan *boxes; /* which a GPU tries before the kernels, or NULL */
-    ReductionSet kept;           /* those whose results leave their kernel */
+    const struct BoxPlan *boxes;        /* which a GPU tries before the kernels, or NULL */
+    const struct CpuBoxPlan *cpu_boxes; /* the same for the CPU and its stages */
+    ReductionSet kept;                  /* those whose results leave their kernel */
 } Plan;
 
 typedef LIST(Plan) Plans;

@@ -7,6 +7,7 @@
 #include "ir/stencil.h"
 #include "ir/strands.h"
 #include "schedule/boxes.h"
+#include "schedule/cpu_boxes.h"
 #include "schedule/cpu_jam.h"
 #include "schedule/draws.h"
 #include "schedule/halos.h"
@@ -446,7 +447,9 @@ static StagePlan *plan_without_places(StagePlan model, Domain domain, Block prel
     Arena *const arena = model.program->arena;
     Stage *const stage = NEW(arena, Stage);
     *stage = (Stage){domain, .body = model.body};
-    StagePlan *const plan = new_plan(model.program, stage, ON_GPU, ONLY_PACKS);
+    StagePlan *const plan =
+        new_plan(model.program, stage, model.form ? ON_CPU : ON_GPU, ONLY_PACKS);
+    plan->form = model.form;
     plan->has_no_places = true;
     plan->boxes = model.boxes;
     plan->stencil = model.stencil;
@@ -460,6 +463,13 @@ StagePlan *plan_nest(const BoxPlan *boxes)
 {
     const Nest *const nest = boxes->nest;
     return plan_without_places((StagePlan){nest->program, .body = nest->body, .boxes = boxes},
+                               nest->domain, (Block){0});
+}
+
+StagePlan *plan_lanes(const LaneForm *form)
+{
+    const Nest *const nest = form->boxes->nest;
+    return plan_without_places((StagePlan){nest->program, .body = nest->body, .form = form},
                                nest->domain, (Block){0});
 }
 

@@ -173,6 +173,7 @@ typedef struct StagePlan {
 
     bool has_no_places; /* its reads go through views, unless they have tiles or are near */
     const struct BoxPlan *boxes;   /* if it is for a nest */
+    const struct LaneForm *form;   /* the same on the CPU */
     const struct Stencil *stencil; /* the same for a link of a chain */
     bool is_in_strands;
     struct StageLoops *loops; /* which loops/ adds */
@@ -185,6 +186,7 @@ StagePlan *plan_buffered_body(const StagePlan *by_rows, Block body);
 
 /* For the statements of a nest. */
 StagePlan *plan_nest(const struct BoxPlan *boxes);
+StagePlan *plan_lanes(const struct LaneForm *form);
 
 /* For those of a stencil. */
 StagePlan *plan_stencil(const struct Stencil *stencil);

@@ -84,6 +84,9 @@ enum {
     USUAL_TRIPS = 16,      /* of a loop whose bounds the host does not know */
     COST_OF_A_WEIGHT = 12, /* which takes about as long as moving an element */
     GREATEST_WEIGHT = 8,
+    /* That the CPU's boxes take at once. A group of lines needs room for all their places. */
+    LANES_OF_LINES = 32,
+    LANES_OF_ELEMENTS = 64,
 
     /* ---- Waves; see the runtime's cpu/waves.h ---- */
     FARTHEST_NEAR_ROW = 16,

@@ -43,7 +43,7 @@ static void rotate(int64_t planes, int64_t rows, int64_t cols)
 TEST(permutations)
 {
     FOR_SHAPES(rotate, {1, 256, 192}, {3, 37, 70}, {50, 3, 6}, {2, 333, 21}, {1, 1, 1});
-    FOR_SHAPES(permute, {2, 3, 211}, {16, 8, 16}, {7, 1, 5}, {1, 33, 1}, {40, 2, 33});
+    FOR_SHAPES(permute, {2, 3, 211}, {16, 8, 16}, {7, 1, 5}, {1, 33, 1}, {40, 2, 33}, {3, 5, 999});
     FOR_SHAPES(shuffle, {1, 64, 256}, {3, 37, 70}, {50, 3, 6}, {2, 20, 21});
 }
 
@@ -179,7 +179,8 @@ static void go_along_lines(int64_t planes, int64_t rows, int64_t cols)
 
 TEST(rows_and_scans)
 {
-    FOR_SHAPES(go_along_lines, {1, 3000, 3}, {40, 6, 24}, {2, 19, 331}, {1, 2, 30001});
+    FOR_SHAPES(go_along_lines, {1, 3000, 3}, {40, 6, 24}, {2, 19, 331}, {1, 2, 30001}, {3, 5000, 2},
+               {1, 70, 9});
 }
 
 static void multiply(int64_t rows, int64_t length, int64_t others)
@@ -203,7 +204,11 @@ static void multiply(int64_t rows, int64_t length, int64_t others)
     expect_wanted(&z), expect_wanted(&least);
 }
 
-TEST(products) { FOR_SHAPES(multiply, {700, 5, 5}, {90, 16, 16}, {37, 1501, 3}, {3, 200, 1}); }
+TEST(products)
+{
+    FOR_SHAPES(multiply, {700, 5, 5}, {90, 16, 16}, {37, 1501, 3}, {3, 200, 1}, {2, 77, 90},
+               {33, 4200, 2});
+}
 
 static int64_t mirrored(int64_t index, int64_t size)
 {
@@ -250,4 +255,35 @@ static void read_around(int64_t planes, int64_t rows, int64_t cols)
 TEST(windows_and_gathers)
 {
     FOR_SHAPES(read_around, {70, 9, 14}, {19, 33, 41}, {16, 2, 700}, {40, 1, 3}, {2, 50, 64});
+}
+
+static void take_halves(int64_t planes, int64_t rows, int64_t cols)
+{
+    const Volume halves = volume(C2D_FLOAT16, planes, rows, cols);
+    const Volume fewer = volume(C2D_BFLOAT16, planes, rows / 3 + 1, cols / 2 + 1);
+    const boxes_arrays arrays = {.halves = halves.view, .fewer = fewer.view};
+    C2D_CHECK(boxes_pool_halves(&arrays, NULL));
+    EACH_OF(fewer, p, i, j)
+    {
+        double sum = -at(&halves, p, i % rows, (j + 1) % cols);
+        EACH_ELEMENT (u, v, 4, 3)
+            sum += at(&halves, p, (3 * i + u - 2 + 2 * rows) % rows, (2 * j + v - 1 + cols) % cols);
+        want(&fewer, p, i, j, sum);
+    }
+    expect_wanted(&fewer);
+
+    C2D_CHECK(boxes_centre_halves(&arrays, NULL));
+    EACH_ELEMENT (p, j, planes, cols) {
+        double top = 0;
+        for (int64_t i = 0; i < rows; i++)
+            top = fmax(top, at(&halves, p, i, j));
+        for (int64_t i = 0; i < rows; i++)
+            want(&halves, p, i, j, at(&halves, p, i, j) - top);
+    }
+    expect_wanted(&halves);
+}
+
+TEST(halves_with_strides_and_in_place)
+{
+    FOR_SHAPES(take_halves, {150, 7, 9}, {3, 40, 64}, {2, 1900, 5}, {4, 2, 2}, {1, 9, 1001});
 }

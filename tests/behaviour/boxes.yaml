@@ -1,4 +1,4 @@
-# Ops whose nests a GPU takes in boxes.
+# Ops whose nests are taken in boxes.
 arrays:
   x:      {type: float, planes: B, rows: H, cols: W, border: 2}
   y:      {type: float, planes: B, rows: H, cols: W}
@@ -10,6 +10,8 @@ arrays:
   of_row: {type: int32, planes: B, rows: H, cols: 1}
   of_col: {type: float, planes: B, rows: 1, cols: W}
   w:      {type: float, rows: K, cols: W, border: 0}
+  halves: {type: half, planes: B, rows: H, cols: W, border: wrap}
+  fewer:  {type: bfloat16, planes: P, rows: R, cols: C}
 params: {g: int, d: int}
 ops:
   permute: moved = bytes[j % d][plane * g + i % g][i / g + j / d * 3]
@@ -34,3 +36,5 @@ ops:
   along_rows: m = sum(v, -3, 2, v * n[i][j + 2 * v]) + bytes[i + 1][j]
   resize: {do: "m = bytes[i * i / H][(j * 7 + i) % W]"}
   running: m = col_cumsum(n)
+  pool_halves: fewer = sum(u, -2, 1, v, -1, 1, halves[plane][3 * i + u][2 * j + v]) - halves[plane][i][j + 1]
+  centre_halves: halves = halves - col_max(halves)

@@ -1,17 +1,25 @@
 #include "volumes.h"
 
+#include <cuda2d/element/convert.h>
+
 static double load(c2d_type type, const void *memory, int64_t at)
 {
-    return type == C2D_FLOAT32 ? ((const float *)memory)[at]
-           : type == C2D_INT32 ? (double)((const int32_t *)memory)[at]
-           : type == C2D_INT16 ? ((const int16_t *)memory)[at]
-                               : ((const uint8_t *)memory)[at];
+    return type == C2D_FLOAT32    ? ((const float *)memory)[at]
+           : type == C2D_FLOAT16  ? c2d_f16_to_f32(((const uint16_t *)memory)[at])
+           : type == C2D_BFLOAT16 ? c2d_bf16_to_f32(((const uint16_t *)memory)[at])
+           : type == C2D_INT32    ? (double)((const int32_t *)memory)[at]
+           : type == C2D_INT16    ? ((const int16_t *)memory)[at]
+                                  : ((const uint8_t *)memory)[at];
 }
 
 static void store(c2d_type type, void *memory, int64_t at, double value)
 {
     if (type == C2D_FLOAT32)
         ((float *)memory)[at] = (float)value;
+    else if (type == C2D_FLOAT16)
+        ((uint16_t *)memory)[at] = c2d_f32_to_f16((float)value);
+    else if (type == C2D_BFLOAT16)
+        ((uint16_t *)memory)[at] = c2d_f32_to_bf16((float)value);
     else if (type == C2D_INT32)
         ((int32_t *)memory)[at] = (int32_t)value;
     else if (type == C2D_INT16)

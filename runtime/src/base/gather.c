@@ -10,13 +10,18 @@ enum {
 
 /* The functions with `bytes` are compiled for each of the usual sizes of an item. */
 
+C2D_FUNCTION char *row_of(const c2d_gathering *job, int64_t row)
+{
+    return job->dst + (job->dst_rows ? job->dst_rows[row] : row * job->pitch);
+}
+
 /* ---- Items that lie side by side ---- */
 
 /* The last piece of a row overlaps the one before it. */
 C2D_FUNCTION void copy_in_pieces(c2d_gathering job, int64_t row_bytes, int64_t piece)
 {
     for (int64_t row = 0; row < job.rows.count; row++) {
-        char *const dst = job.dst + row * job.pitch;
+        char *const dst = row_of(&job, row);
         const char *const src = job.src + c2d_trail_at(job.rows, row);
         memcpy(dst, src, (size_t)piece);
         for (int64_t at = piece; piece > VECTOR_BYTES && at < row_bytes - piece; at += piece)
@@ -30,8 +35,7 @@ static void copy_rows(const c2d_gathering *job)
     const int64_t row_bytes = job->items.count * job->bytes;
     if (row_bytes >= LONG_COPY_BYTES) {
         for (int64_t row = 0; row < job->rows.count; row++)
-            memcpy(job->dst + row * job->pitch, job->src + c2d_trail_at(job->rows, row),
-                   (size_t)row_bytes);
+            memcpy(row_of(job, row), job->src + c2d_trail_at(job->rows, row), (size_t)row_bytes);
     } else if (row_bytes >= 32) {
         copy_in_pieces(*job, row_bytes, 32);
     } else if (row_bytes >= 16) {
@@ -71,7 +75,7 @@ C2D_FUNCTION int64_t fill_rows(c2d_gathering job, int64_t bytes)
                          : job.pitch == row_bytes  ? job.rows.count - VECTOR_BYTES / row_bytes
                                                    : 0;
     for (int64_t row = 0; row < rows; row++) {
-        char *const dst = job.dst + row * job.pitch;
+        char *const dst = row_of(&job, row);
         const vector items = repeated(job.src + c2d_trail_at(job.rows, row), bytes);
         int64_t at = 0;
         for (; at + 4 * VECTOR_BYTES <= last; at += 4 * VECTOR_BYTES) {
@@ -157,30 +161,77 @@ C2D_FUNCTION void transpose_square(vector *square, int64_t bytes)
     }
 }
 
-/* For at most a vector's worth of rows, and at least that of items. */
-C2D_FUNCTION void transpose_rows(c2d_gathering job, int64_t first, int64_t rows, int64_t bytes)
+/* Vectors that lie at so many steps from `first`, or at those offsets. */
+typedef struct vectors {
+    char *first;
+    int64_t step;
+    const int64_t *table;
+} vectors;
+
+C2D_FUNCTION char *vector_at(vectors all, int64_t nth)
+{
+    return all.first + (all.table ? all.table[nth] : nth * all.step);
+}
+
+/* A vector's worth of `few` stay the same, and `many` move on by squares. The last of those
+ * overlaps the one before. `kept` of the results count. */
+C2D_FUNCTION void transpose_strip(vectors few, int64_t first, vectors many, int64_t count,
+                                  bool reads_few, int64_t kept, int64_t bytes)
 {
     const int side = (int)(VECTOR_BYTES / bytes);
-    const char *const src = job.src + c2d_trail_at(job.rows, first);
-    char *const dst = job.dst + first * job.pitch;
-    for (int64_t next = 0; next < job.items.count; next += side) {
-        const int64_t item = c2d_min_i64(next, job.items.count - side);
-        vector square[VECTOR_BYTES];
-        if (job.items.table) {
-            C2D_UNROLL
-            for (int k = 0; k < side; k++)
-                memcpy(&square[k], src + job.items.table[item + k], sizeof(vector));
-        } else {
-            C2D_UNROLL
-            for (int k = 0; k < side; k++)
-                memcpy(&square[k], src + (item + k) * job.items.step, sizeof(vector));
+    char *fixed[VECTOR_BYTES];
+    C2D_UNROLL
+    for (int k = 0; k < side; k++)
+        fixed[k] = vector_at(few, first + (k < kept ? k : 0));
+    many.first += first * bytes;
+    for (int64_t nth = 0;; nth += side) {
+        if (nth + side > count) {
+            if (nth == count)
+                return;
+            nth = count - side;
         }
+        vector square[VECTOR_BYTES];
+        C2D_UNROLL
+        for (int k = 0; k < side; k++)
+            memcpy(&square[k], reads_few ? fixed[k] + nth * bytes : vector_at(many, nth + k),
+                   sizeof(vector));
         transpose_square(square, bytes);
         C2D_UNROLL
         for (int k = 0; k < side; k++)
-            if (k < rows)
-                memcpy(dst + k * job.pitch + item * bytes, &square[k], sizeof(vector));
+            if (k < kept)
+                memcpy(reads_few ? vector_at(many, nth + k) : fixed[k] + nth * bytes, &square[k],
+                       sizeof(vector));
     }
+}
+
+C2D_FUNCTION void transpose_strips(vectors few, int64_t few_count, vectors many, int64_t count,
+                                   bool reads_few, int64_t bytes)
+{
+    const int64_t side = VECTOR_BYTES / bytes;
+    const vectors even = {many.first, many.step, NULL};
+    for (int64_t next = 0; next < few_count; next += side) {
+        const int64_t first = c2d_min_i64(next, few_count - side);
+        if (!reads_few && first < 0)
+            transpose_strip(few, 0, many, count, false, few_count, bytes);
+        else if (many.table)
+            transpose_strip(few, first, many, count, reads_few, side, bytes);
+        else
+            transpose_strip(few, first, even, count, reads_few, side, bytes);
+    }
+}
+
+/* For rows that adjoin, and at least a vector's worth of items. The inner loop goes the longer way,
+ * along which memory can be fetched ahead. */
+C2D_FUNCTION void transpose_rows(c2d_gathering job, int64_t first, int64_t rows, int64_t bytes)
+{
+    const vectors src = {(char *)job.src + c2d_trail_at(job.rows, first), job.items.step,
+                         job.items.table};
+    const vectors dst = job.dst_rows ? (vectors){job.dst, .table = job.dst_rows + first}
+                                     : (vectors){row_of(&job, first), job.pitch, NULL};
+    if (rows > job.items.count)
+        transpose_strips(src, job.items.count, dst, rows, true, bytes);
+    else
+        transpose_strips(dst, rows, src, job.items.count, false, bytes);
 }
 
 /* Every second item, for more than a vector's worth. It reads nothing beyond the last. */
@@ -188,7 +239,7 @@ C2D_FUNCTION void take_every_second(c2d_gathering job, int64_t bytes)
 {
     const int64_t side = VECTOR_BYTES / bytes, last = job.items.count - 1;
     for (int64_t row = 0; row < job.rows.count; row++) {
-        char *const dst = job.dst + row * job.pitch;
+        char *const dst = row_of(&job, row);
         const char *const src = job.src + c2d_trail_at(job.rows, row);
         for (int64_t next = 0; next < last; next += side) {
             const int64_t item = c2d_min_i64(next, last - side);
@@ -249,7 +300,7 @@ C2D_FUNCTION void gather_apart(c2d_gathering job, int64_t bytes, bool has_vector
     const bool fills = has_vectors && !job.items.table && job.items.step == 0;
     int64_t row = fills ? fill_rows(job, bytes) : 0;
     const bool may_transpose = has_vectors && job.items.count >= side;
-    if (!row && job.items.count < SHORT_ROW && job.rows.count > job.items.count &&
+    if (!row && !job.dst_rows && job.items.count < SHORT_ROW && job.rows.count > job.items.count &&
         !(may_transpose && count_adjoining(job.rows, 0, side, bytes) == side)) {
         for (int64_t item = 0; item < job.items.count; item++)
             pick_items(job.dst + item * bytes, job.pitch, job.src + c2d_trail_at(job.items, item),
@@ -259,17 +310,17 @@ C2D_FUNCTION void gather_apart(c2d_gathering job, int64_t bytes, bool has_vector
     int64_t room = -1; /* for a row's offset, if a whole vector is read at each of its items */
     while (row < job.rows.count) {
         const int64_t offset = c2d_trail_at(job.rows, row);
-        const int64_t rows = may_transpose ? count_adjoining(job.rows, row, side, bytes) : 1;
+        const int64_t rows =
+            may_transpose ? count_adjoining(job.rows, row, job.rows.count, bytes) : 1;
         if (rows > 1 && rows < side && room == -1)
             room = job.end - (intptr_t)job.src - farthest_of(job.items) - VECTOR_BYTES;
-        if (rows > 1 && rows == side) {
-            transpose_rows(job, row, side, bytes);
-        } else if (rows > 1 && 4 * rows >= side && job.end && offset <= room) {
+        if (rows >= c2d_max_i64(side, 2) ||
+            (rows > 1 && 4 * rows >= side && job.end && offset <= room)) {
             transpose_rows(job, row, rows, bytes);
         } else {
-            char *const dst = job.dst + row * job.pitch;
+            char *const dst = row_of(&job, row);
             if (row++ && offset == c2d_trail_at(job.rows, row - 2))
-                memcpy(dst, dst - job.pitch, (size_t)(job.items.count * bytes));
+                memcpy(dst, row_of(&job, row - 2), (size_t)(job.items.count * bytes));
             else
                 pick_items(dst, bytes, job.src + offset, job.items, bytes);
             continue;

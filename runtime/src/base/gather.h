@@ -21,8 +21,9 @@ typedef struct c2d_gathering {
     int64_t pitch; /* of dst */
     const char *src;
     c2d_trail rows, items;
-    int64_t bytes; /* of an item */
-    intptr_t end;  /* up to which the bytes after a source item may be read too, or 0 */
+    int64_t bytes;           /* of an item */
+    intptr_t end;            /* up to which the bytes after a source item may be read too, or 0 */
+    const int64_t *dst_rows; /* the offsets of the rows in dst, if no pitch gives them */
 } c2d_gathering;
 
 void c2d_gather(const c2d_gathering *job);

@@ -50,10 +50,13 @@ c2d_trail c2d_trail_of_lines(const c2d_run *run, int64_t plane_step, int64_t row
 static c2d_gathering gathering_of(const c2d_run *run, const c2d_places *places, void *room)
 {
     const c2d_trail items = run->is_turned ? places->lines : places->columns;
-    return (c2d_gathering){room,        items.count * places->bytes,
-                           places->src, run->is_turned ? places->columns : places->lines,
-                           items,       places->bytes,
-                           places->end};
+    return (c2d_gathering){room,
+                           items.count * places->bytes,
+                           places->src,
+                           run->is_turned ? places->columns : places->lines,
+                           items,
+                           places->bytes,
+                           .end = places->end};
 }
 
 static bool has_step(c2d_trail trail, int64_t step)
@@ -147,6 +150,5 @@ void c2d_close_target(const c2d_run *run, const c2d_view *view, size_t bytes, co
                              (const char *)buffer + outer * walks.inner.count * line_bytes,
                              {walks.inner.count, line_bytes, NULL},
                              {run->count, run->is_turned ? c2d_lines_in(run) * item : item, NULL},
-                             item,
-                             0});
+                             .bytes = item});
 }

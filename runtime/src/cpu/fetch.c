@@ -235,8 +235,8 @@ static void transpose_trips(const c2d_run *run, c2d_places places, int trips, ch
     const c2d_trail inner = run->is_turned ? places.lines : places.columns;
     const c2d_trail outer = run->is_turned ? places.columns : places.lines;
     const int64_t row_bytes = inner.count * places.bytes, trip_bytes = outer.count * row_bytes;
-    c2d_gathering job = {room,  trip_bytes,   places.src, {trips, places.bytes, NULL},
-                         inner, places.bytes, places.end};
+    c2d_gathering job = {room,  trip_bytes,   places.src,       {trips, places.bytes, NULL},
+                         inner, places.bytes, .end = places.end};
     int64_t table[C2D_MOST_BUFFERED];
     if (!moves(outer)) {
         job.src += c2d_trail_at(outer, 0);
@@ -247,8 +247,7 @@ static void transpose_trips(const c2d_run *run, c2d_places places, int trips, ch
                                         room,
                                         {.count = outer.count - 1},
                                         {inner.count, places.bytes, NULL},
-                                        places.bytes,
-                                        0});
+                                        .bytes = places.bytes});
     } else if (inner.count > 1 && !moves(inner)) {
         for (int trip = 0; trip < trips; trip++, places.src += places.bytes)
             c2d_fill_buffer(run, &places, room + trip * trip_bytes);

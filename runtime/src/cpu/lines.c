@@ -62,7 +62,7 @@ c2d_status c2d_run_lines(const c2d_plane_work *first, int64_t planes)
     if (c2d_domain_elements(domain) == 0)
         return C2D_OK;
     const int64_t most_tasks =
-        c2d_tasks_for(stage, (double)c2d_domain_elements(domain), first->most_tasks);
+        c2d_tasks_for(stage->weight, (double)c2d_domain_elements(domain), first->most_tasks);
     const bool is_along_j = C2D_GOES_ALONG_J(stage->order);
     const int64_t lines = is_along_j         ? domain.rows
                           : domain.structure ? domain.structure->facts.counts.longest

@@ -6,6 +6,7 @@
 enum {
     LARGEST_COPY_BYTES = 16 << 20,
     RIM_BYTES = 32, /* so that the loops have whole vectors */
+    CACHE_LINE_BYTES = 64,
     NARROWEST_INSIDE = 96,
     ELEMENTS_BETWEEN_RIMS = 8192 /* which are still in the cache when the rims' turn comes */
 };
@@ -100,8 +101,14 @@ bool c2d_cuts_run(void (*loop)(const void *args, c2d_run run), const void *args,
         run.rows <= rows_in_spare(reach, run.count))
         return false;
     const cutter with = {loop, args, reach};
-    const int64_t grain = RIM_BYTES / (int64_t)c2d_type_size(c2d_scalar_type(reach->type));
-    left = run.j + c2d_ceil_div(left - run.j, grain) * grain;
+    /* Wide scalars are bound by their loads, and so start a cache line. Narrow ones would leave too
+     * many to the rim's scalar loop. */
+    const int64_t scalar_bytes = (int64_t)c2d_type_size(c2d_scalar_type(reach->type));
+    const bool aligns = scalar_bytes >= 4 && c2d_channel_count(reach->type) == 1;
+    const int64_t grain = (aligns ? CACHE_LINE_BYTES : RIM_BYTES) / scalar_bytes;
+    const int64_t skew =
+        aligns ? (int64_t)((uintptr_t)view.data % CACHE_LINE_BYTES) / scalar_bytes : -run.j;
+    left = left == run.j ? left : c2d_ceil_div(left + skew, grain) * grain - skew;
     right = right == end_j ? right : left + (right - left) / grain * grain;
     if (top == bottom || right - left < NARROWEST_INSIDE) {
         run_in_pieces(&with, run.i, end_i, run.j, end_j);

@@ -90,7 +90,7 @@ static c2d_status run_planes(stage_work *work)
     const int64_t elements = c2d_mul_i64(work->all_rows, domain.cols);
     if (elements == 0 && stage->axis == C2D_NO_AXIS)
         return C2D_OK;
-    const int64_t tasks = c2d_tasks_for(stage, (double)elements, work->first.most_tasks);
+    const int64_t tasks = c2d_tasks_for(stage->weight, (double)elements, work->first.most_tasks);
     const bool shares_planes = domain.planes >= PLANES_WORTH_SHARING ||
                                elements / C2D_TASK_ELEMENTS < TASKS_WORTH_SHARING * domain.planes;
     work->tasks = shares_planes ? c2d_clamp_i64(domain.planes, 1, tasks) : 1;

@@ -3,6 +3,27 @@
 
 #include "cuda2d/element/totals.h"
 
+enum { SURE_DRAW = 0 };
+
+/* The first scalar's draw stands for those of its neighbours. */
+C2D_FUNCTION void add_through_table(c2d_totals *totals, int64_t first, const float *terms,
+                                    int64_t count)
+{
+    if (totals->type == C2D_FLOAT32 && !c2d_find_total(totals, first, 0, ++totals->draws)) {
+        float *const singles = (float *)totals->target + first;
+        for (int64_t k = 0; k < count; k++)
+            singles[k] += terms[k];
+        return;
+    }
+    for (int64_t k = 0; k < count; k++) {
+        double *const total = c2d_find_total(totals, first + k, 0, SURE_DRAW);
+        if (total)
+            *total += terms[k];
+        else
+            c2d_add_to_scalar(totals, first + k, terms[k]);
+    }
+}
+
 C2D_WIDE_CPU_LOOP void add_lines(const c2d_run *run, const c2d_view *view, const int64_t *rows,
                                  const float *terms)
 {
@@ -11,14 +32,14 @@ C2D_WIDE_CPU_LOOP void add_lines(const c2d_run *run, const c2d_view *view, const
     for (int64_t line = 0; line < run->rows; line++, terms += count) {
         if (!c2d_is_inside(rows[line], view->rows))
             continue;
-        const char *const first = view->data + rows[line] * view->pitch + run->j * bytes;
+        const int64_t first =
+            (view->data + rows[line] * view->pitch + run->j * bytes - totals->target) >>
+            __builtin_ctzll((uint64_t)bytes);
         if (totals->tags) {
-            for (int64_t k = 0; k < count; k++)
-                c2d_add_to_total(totals, first + k * bytes, (size_t)bytes, terms[k]);
+            add_through_table(totals, first, terms, count);
             continue;
         }
-        double *const sums =
-            totals->sums + ((first - totals->target) >> __builtin_ctzll((uint64_t)bytes));
+        double *const sums = totals->sums + first;
         for (int64_t k = 0; k < count; k++)
             sums[k] += terms[k];
     }

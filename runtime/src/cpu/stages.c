@@ -167,12 +167,18 @@ static void finish_rows(const stage_work *work, void *const *terms, c2d_run run)
                                     terms[k],
                                     {run.count, bytes, NULL},
                                     {run.rows, run.count * bytes, NULL},
-                                    bytes,
-                                    0});
+                                    .bytes = bytes});
         fold->add_columns(parts, turned, run.rows,
                           (c2d_run){.count = run.rows, .rows = run.count, .planes = 1});
         fold->finish_columns(parts, run.rows, run.count, work->results[k].data, run.i);
     }
+}
+
+/* Whether any number of such lines, of so many terms each, can be folded where they lie. */
+static bool needs_no_buffer(const stage_work *work, c2d_run run, int64_t terms)
+{
+    return work->bare && terms > LONGEST_TURNED_ROW &&
+           lies_in_place(work->bare, &run, fold_of(work, 0)->term_bytes, false);
 }
 
 /* For row reductions, and for what goes along the rows in order: their scans, and a filter. */
@@ -180,11 +186,14 @@ static void reduce_rows(const stage_work *work, int64_t task, value_buffers *buf
 {
     const int64_t end = first_row_of(work, task + 1);
     for (int64_t i = first_row_of(work, task); i < end;) {
-        const c2d_run run = whole_rows(work, i, end, buffers);
+        c2d_run run = whole_rows(work, i, end, buffers);
         if (run.rows == 0) {
             reduce_long_row(work, i++, run.count, buffers);
             continue;
         }
+        if (!run.starts &&
+            needs_no_buffer(work, (c2d_run){.count = run.count, .rows = end - i}, run.count))
+            run.rows = end - i;
         finish_rows(work, evaluate(work, &run, buffers, NULL), run);
         for (int64_t k = 1; work->kept && k <= run.rows && c2d_elements_in(&run) == 0; k++)
             work->kept->starts[(i + k - 1) * work->kept->row_step + 1] = work->kept->count;
@@ -237,7 +246,8 @@ static stage_work plan_stage(const c2d_plane_work *plane)
                        .elements_before = plane->elements_before,
                        .plane = plane->plane,
                        .first_row = plane->first_row};
-    work.tasks = c2d_tasks_for(stage, (double)c2d_domain_elements(work.domain), plane->most_tasks);
+    work.tasks =
+        c2d_tasks_for(stage->weight, (double)c2d_domain_elements(work.domain), plane->most_tasks);
     if (stage->reduction_count) {
         work.results = results + stage->first_reduction;
         work.capacity = C2D_FOLDED_AT_ONCE / stage->reduction_count;
@@ -281,13 +291,19 @@ static c2d_status run_in_plane(stage_work *work, c2d_accumulator *totals)
 
 /* ---- Small planes, several to a run ---- */
 
-static int64_t planes_in_a_run(const stage_work *work)
+static int64_t planes_in_a_run(const stage_work *work, int64_t count)
 {
     const c2d_domain domain = work->domain;
     const bool may_span = work->stage->buffering.spans_planes && domain.rows > 0 &&
                           domain.cols > 0 && domain.cols <= work->longest_run &&
                           (work->stage->axis != C2D_EACH_COLUMN || has_short_columns(work));
-    return may_span ? c2d_max_i64(rows_that_fit(work, domain.cols) / domain.rows, 1) : 1;
+    const int64_t fitting = may_span ? rows_that_fit(work, domain.cols) / domain.rows : 1;
+    const c2d_run all = {.count = domain.cols, .rows = domain.rows, .planes = count};
+    const int64_t terms = domain.rows * domain.cols;
+    return may_span && work->stage->axis == C2D_EACH_PLANE && terms <= work->capacity &&
+                   count > 1 && needs_no_buffer(work, all, terms)
+               ? count
+               : c2d_max_i64(fitting, 1);
 }
 
 static void reduce_planes(const stage_work *work, int64_t count, c2d_accumulator *totals)
@@ -319,7 +335,7 @@ c2d_status c2d_run_in_planes(const c2d_plane_work *first, int64_t count)
     if (c2d_goes_in_tiles(first))
         return c2d_run_in_tiles(first, count);
     stage_work work = plan_stage(first);
-    const int64_t together = count > 1 ? planes_in_a_run(&work) : 1;
+    const int64_t together = count > 1 ? planes_in_a_run(&work, count) : 1;
     for (const int64_t end = first->plane + count; work.plane < end; work.plane += together) {
         if (stage->enter)
             stage->enter(first->args, work.plane);

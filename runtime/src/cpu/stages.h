@@ -27,10 +27,10 @@ typedef struct c2d_plane_work {
 /* In so many planes of one shape. It moves `args` on to each, if the stage has planes. */
 c2d_status c2d_run_in_planes(const c2d_plane_work *first, int64_t count);
 
-/* How many tasks so many of the stage's elements are worth. */
-static inline int64_t c2d_tasks_for(const c2d_stage *stage, double elements, int64_t most)
+/* How many tasks so many elements of that weight are worth. */
+static inline int64_t c2d_tasks_for(int weight, double elements, int64_t most)
 {
-    const double tasks = elements * c2d_max_i32(stage->weight, 1) / C2D_TASK_ELEMENTS;
+    const double tasks = elements * c2d_max_i32(weight, 1) / C2D_TASK_ELEMENTS;
     return tasks < 1 ? 1 : tasks < (double)most ? (int64_t)tasks : most;
 }
 

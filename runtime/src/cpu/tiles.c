@@ -91,8 +91,9 @@ c2d_status c2d_run_in_tiles(const c2d_plane_work *first, int64_t planes)
         return C2D_OK;
     const double trips = wish->trips ? wish->trips(first->args) : 1;
     tiling work = {first, planes,
-                   .tasks = c2d_tasks_for(first->stage, trips > 1 ? elements * trips : elements,
-                                          first->most_tasks)};
+                   .tasks =
+                       c2d_tasks_for(first->stage->weight, trips > 1 ? elements * trips : elements,
+                                     first->most_tasks)};
     int64_t most = wish->elements;
     if (work.tasks > 1 && elements < (double)(most * c2d_thread_count()))
         most = c2d_max_i64(c2d_ceil_div((int64_t)elements, c2d_thread_count()), FEWEST_LANES);

@@ -2,7 +2,7 @@
 
 #include "base/threads.h"
 
-enum { TILE_SIDE = 32, TASK_BYTES = 1 << 18, MOST_TASKS = 256 };
+enum { TILE_SIDE = 32, TILE_WIDTH = 64, TASK_BYTES = 1 << 18, MOST_TASKS = 256 };
 
 static int64_t distance_of(c2d_walk walk, bool in_source)
 {
@@ -26,29 +26,6 @@ void c2d_order_walks(c2d_box_copy *copy)
     bring_closest_to(copy->walks, 1, true);
 }
 
-/* Compiled once for each of the usual sizes. */
-C2D_FUNCTION void copy_items(char *dst, const char *src, c2d_walk walk, int64_t item_bytes)
-{
-    for (int64_t k = 0; k < walk.count; k++)
-        memcpy(dst + k * walk.dst_stride, src + k * walk.src_stride, (size_t)item_bytes);
-}
-
-static void copy_line(const c2d_box_copy *copy, char *dst, const char *src, c2d_walk walk)
-{
-    if (c2d_has_runs(copy))
-        memcpy(dst, src, (size_t)(walk.count * copy->item_bytes));
-    else if (copy->item_bytes == 1)
-        copy_items(dst, src, walk, 1);
-    else if (copy->item_bytes == 2)
-        copy_items(dst, src, walk, 2);
-    else if (copy->item_bytes == 4)
-        copy_items(dst, src, walk, 4);
-    else if (copy->item_bytes == 8)
-        copy_items(dst, src, walk, 8);
-    else
-        copy_items(dst, src, walk, copy->item_bytes);
-}
-
 /* TILE_SIDE lines of the middle walk. */
 static void copy_band(const c2d_box_copy *copy, int64_t band)
 {
@@ -56,17 +33,22 @@ static void copy_band(const c2d_box_copy *copy, int64_t band)
     const int64_t bands = c2d_ceil_div(walks[1].count, TILE_SIDE);
     const int64_t outer = band / bands;
     const int64_t first = band % bands * TILE_SIDE;
-    const int64_t width = c2d_is_turned(copy) ? TILE_SIDE : walks[2].count;
+    const int64_t width = c2d_is_turned(copy) ? TILE_WIDTH : walks[2].count;
+    c2d_move move;
     for (int64_t inner = 0; inner < walks[2].count; inner += width) {
-        c2d_walk part = walks[2];
-        part.count = c2d_min_i64(part.count - inner, width);
-        for (int64_t line = first; line < c2d_min_i64(first + TILE_SIDE, walks[1].count); line++)
-            copy_line(copy,
-                      copy->dst + (outer * walks[0].dst_stride + line * walks[1].dst_stride +
-                                   inner * part.dst_stride),
-                      copy->src + (outer * walks[0].src_stride + line * walks[1].src_stride +
-                                   inner * part.src_stride),
-                      part);
+        const int64_t count = c2d_min_i64(walks[2].count - inner, width);
+        if (inner == 0 || count < width) {
+            c2d_walks tile = {0};
+            c2d_add_walk(&tile, (c2d_walk){c2d_min_i64(walks[1].count - first, TILE_SIDE),
+                                           walks[1].dst_stride, walks[1].src_stride});
+            c2d_add_walk(&tile, (c2d_walk){count, walks[2].dst_stride, walks[2].src_stride});
+            c2d_plan_move(&move, &tile, copy->item_bytes, 0);
+        }
+        c2d_make_move(&move,
+                      copy->dst + (outer * walks[0].dst_stride + first * walks[1].dst_stride +
+                                   inner * walks[2].dst_stride),
+                      copy->src + (outer * walks[0].src_stride + first * walks[1].src_stride +
+                                   inner * walks[2].src_stride));
     }
 }
 

@@ -2,12 +2,7 @@
 #ifndef C2D_SRC_DRIVER_BOX_COPY_H
 #define C2D_SRC_DRIVER_BOX_COPY_H
 
-#include "cuda2d/element/arithmetic.h"
-
-/* One dimension. The strides are in bytes. */
-typedef struct c2d_walk {
-    int64_t count, dst_stride, src_stride;
-} c2d_walk;
+#include "base/move.h"
 
 typedef struct c2d_box_copy {
     char *dst;

@@ -4,7 +4,9 @@
 #include "array/extent.h"
 #include "base/error.h"
 #include "base/types.h"
+#include "boxes/draft.h"
 #include "call/domain.h"
+#include "cpu/boxes.h"
 #include "cpu/planes.h"
 #include "op/dense_copies.h"
 #include "op/results.h"
@@ -95,16 +97,25 @@ static c2d_view *fill_views(const c2d_binding *binding, void *args)
     return views;
 }
 
+static bool runs_in_boxes(c2d_call *call, void *args)
+{
+    const c2d_op *const op = call->binding.op;
+    const bool is_on_gpu = call->binding.device == C2D_CUDA;
+    c2d_nest_draft draft;
+    if (is_on_gpu ? !op->launch_boxes : !op->cpu_boxes)
+        return false;
+    return c2d_describe_nest(&draft, op, fill_views(&call->binding, args)) &&
+           (is_on_gpu ? op->launch_boxes(call, &draft.nest, args)
+                      : c2d_run_boxes_on_cpu(op->cpu_boxes, &draft, args));
+}
+
 static void make_call(c2d_call *call, const c2d_array *const *given, void *args)
 {
     const c2d_op *const op = call->binding.op;
     const c2d_status at_start = call->status;
     /* A rehearsal takes memory for the other kernels, since a later call may need those. */
-    if (op->launch_boxes && call->binding.device == C2D_CUDA && at_start == C2D_OK) {
-        fill_views(&call->binding, args);
-        if (op->launch_boxes(call, args))
-            return;
-    }
+    if (at_start == C2D_OK && runs_in_boxes(call, args))
+        return;
     const uint64_t replaced = call->binding.is_plain ? 0 : c2d_make_dense_copies(call);
     c2d_view *const views = fill_views(&call->binding, args);
     if (op->most_kept)

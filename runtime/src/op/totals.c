@@ -34,11 +34,13 @@ static bool plan(c2d_totals *totals, const c2d_binding *binding, int index, cons
     const c2d_type type = c2d_scalar_type(binding->arrays[index].type);
     const int odds = type == C2D_FLOAT32 ? FLOAT32_ODDS : 1;
     const int64_t scalars = (view->end - view->begin) / (int64_t)c2d_type_size(type);
-    const double wanted_slots = 2 * additions_to(binding, index) / odds;
+    const double additions = additions_to(binding, index), wanted_slots = 2 * additions / odds;
     int64_t slots = LEAST_SLOTS;
     while ((double)slots < wanted_slots && slots < scalars)
         slots *= 2;
-    const bool is_hashed = scalars > SCALARS_FOR_A_SLOT * slots;
+    /* The CPU's probes are mispredicted, and each takes longer than clearing a few totals. */
+    const bool is_hashed = scalars > SCALARS_FOR_A_SLOT * slots &&
+                           (binding->device == C2D_CUDA || (double)scalars > 2 * additions);
     int copies = binding->device == C2D_CUDA && !is_hashed ? MOST_COPIES : 1;
     while (copies > 1 && scalars > MOST_COPIED_SLOTS / copies)
         copies /= 2;

@@ -1,86 +1,17 @@
-/* A nest as a launcher describes it, and the plan by which a GPU takes it in boxes.
- *
- * A nest is a few axes, and arrays whose indices are sums of multiples of those. A box is a range
- * of each axis. Its elements of an array are a tile, which a block keeps in shared memory. A line
- * is the part of a box along the serial axis, and a team of threads walks each one. */
+/* The plan by which a GPU takes a nest in boxes. A block keeps a box's tiles in shared memory, and
+ * a team of threads walks each line. */
 #ifndef C2D_CALL_BOXES_H
 #define C2D_CALL_BOXES_H
 
 #include "cuda2d/call/call.h"
+#include "cuda2d/call/nest.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
-enum {
-    C2D_BOX_AXES = 6, /* that are parallel or serial */
-    C2D_WHOLE_AXES = 2,
-    C2D_NEST_AXES = C2D_BOX_AXES + C2D_WHOLE_AXES,
-    C2D_NEST_TILES = 10,
-    C2D_NEST_WINDOWS = 6,
-    C2D_NEST_NUMBERS = 4,
-    C2D_RUN_AXES = 3, /* along which a tile's runs lie */
-    C2D_CHUNK_BYTES = 16
-};
-
-/* ---- The nest. It has no padding and no pointers, so that its bytes can be compared. ---- */
-
-/* A box has all of a whole axis, which is the counter of a loop in the kernel. */
-enum { C2D_PARALLEL, C2D_SERIAL, C2D_WHOLE };
-
-/* It wraps as int64 does. */
-typedef struct c2d_nest_index {
-    int64_t first, factors[C2D_NEST_AXES];
-} c2d_nest_index;
-
-typedef struct c2d_nest_tile {
-    c2d_nest_index indices[3]; /* of the plane, row and column */
-    int64_t sizes[3], strides[3];
-    int32_t element_bytes, skew;  /* the second is the view's address, modulo a chunk */
-    int16_t is_target, is_walked; /* the second if each line's elements are only taken in turn */
-    int32_t may_be_reversed;
-} c2d_nest_tile;
-
-/* An index that is read at these offsets too, and through a border. It has one axis. */
-typedef struct c2d_nest_window {
-    int32_t tile, dimension, low, high, border, unused;
-} c2d_nest_window;
-
-enum {
-    C2D_SWEEPS = 1,        /* its lines are reduced or scanned, and so are not cut at will */
-    C2D_STREAMS = 2,       /* they are walked once, and so may come a piece at a time */
-    C2D_KEEPS_ORDER = 4,   /* one thread makes some of the sweeps alone */
-    C2D_ONE_LANE = 8,      /* or all of them */
-    C2D_ADDS_REALS = 16,   /* in an order of its own, whose error must stay small */
-    C2D_SHARES_READS = 32, /* a step's elements are neighbours, and every step is whole */
-    C2D_HOISTS = 64        /* a line has work to do before its first element */
-};
-
-/* What the op's other kernels are good at, if anything. Busy rows have many sweeps, or costly
- * values of their own, which those kernels work out again for each pack. */
-enum {
-    C2D_NO_RIVAL,
-    C2D_RIVAL_ROWS,
-    C2D_RIVAL_BUSY_ROWS,
-    C2D_RIVAL_COLUMNS,
-    C2D_RIVAL_PLANES,
-    C2D_RIVAL_PACKS
-};
-
-typedef struct c2d_nest {
-    int64_t extents[C2D_NEST_AXES];
-    int32_t roles[C2D_NEST_AXES]; /* if none is serial, the plan chooses one */
-    int32_t axis_count, tile_count, window_count, number_count;
-    int32_t traits, step, rival; /* a thread takes `step` elements of a line at once */
-    int32_t reducer_bytes, unused;
-    int32_t multiprocessors, most_shared_bytes, most_cluster_blocks;
-    c2d_nest_window windows[C2D_NEST_WINDOWS];
-    c2d_nest_index numbers[C2D_NEST_NUMBERS]; /* that the kernel computes with */
-    c2d_nest_tile tiles[C2D_NEST_TILES];
-} c2d_nest;
-
-/* ---- The plan ---- */
+enum { C2D_RUN_AXES = 3 }; /* along which a tile's runs lie */
 
 /* Of numbers whose product with it is below 2^31. */
 typedef struct c2d_small_divisor {

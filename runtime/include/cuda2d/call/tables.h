@@ -4,6 +4,7 @@
 #define C2D_TABLES_H
 
 #include "cuda2d/call/jagged_rows.h"
+#include "cuda2d/call/nest.h"
 #include "cuda2d/element/planes.h"
 
 #ifdef __cplusplus
@@ -256,10 +257,11 @@ typedef struct c2d_op {
     const c2d_stage *stages;
     int stage_count;
     void (*launch)(c2d_call *call, const void *args); /* NULL without CUDA */
-    /* If it has one, this is tried first, with the views as they are. It says whether it has run.
-     */
-    bool (*launch_boxes)(c2d_call *call, const void *args);
-    /* The same for one slice of a recurrence, but this runs all of them. */
+    /* If it has a nest, each device first tries its boxes, with the views as they are. */
+    void (*describe_nest)(c2d_nest_draft *draft, const void *args);
+    const struct c2d_cpu_boxes *cpu_boxes;
+    bool (*launch_boxes)(c2d_call *call, c2d_nest *nest, const void *args); /* whether it has run */
+    /* For one slice of a recurrence. It runs all of them, or says that it has not. */
     bool (*launch_strands)(c2d_call *call, const void *args);
     /* If it stores the keys of the selection after it, this does both without storing them. */
     void (*launch_selection)(c2d_call *call, const struct c2d_order_job *job,

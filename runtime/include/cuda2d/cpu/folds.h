@@ -94,8 +94,8 @@ enum { C2D_ROWS_AT_ONCE = 4 }; /* for each load and store of a column's part */
                 name##_end(*whole, Part##_merge(name##_begin(*whole), ((const Part *)parts)[k]));  \
         }                                                                                          \
     }                                                                                              \
-    static void name##_finish_parts(const void *parts, int64_t count, int64_t rows, void *results, \
-                                    int64_t position)                                              \
+    C2D_CPU_LOOP void name##_finish_parts(const void *restrict parts, int64_t count, int64_t rows, \
+                                          void *restrict results, int64_t position)                \
     {                                                                                              \
         for (int64_t k = 0; k < count; k++)                                                        \
             ((Part##_result *)results)[position + k] =                                             \
@@ -127,26 +127,36 @@ enum { C2D_ROWS_AT_ONCE = 4 }; /* for each load and store of a column's part */
 
 enum { C2D_LANES = 16 }; /* terms that are folded side by side, so that the loops vectorise */
 
+/* The last terms overlap those before them, which then count as none. The lanes merge as a tree. */
 #define C2D_PART_BY_LANES(name, Part, T)                                                           \
     C2D_FUNCTION Part name##_part(const T *terms, int count, int64_t first_index)                  \
     {                                                                                              \
         Part all = Part##_none();                                                                  \
-        int done = 0;                                                                              \
-        if (count >= 2 * C2D_LANES) {                                                              \
-            __typeof__(all.total) lanes[C2D_LANES];                                                \
-            for (int lane = 0; lane < C2D_LANES; lane++)                                           \
-                lanes[lane] = all.total;                                                           \
-            for (; done + C2D_LANES <= count; done += C2D_LANES)                                   \
-                C2D_UNROLL                                                                         \
+        if (count < C2D_LANES) {                                                                   \
+            for (int k = 0; k < count; k++)                                                        \
+                all = Part##_merge(all, Part##_of(terms[k], first_index + k));                     \
+            return all;                                                                            \
+        }                                                                                          \
+        __typeof__(all.total) lanes[C2D_LANES];                                                    \
+        const int whole = (count - 1) & -C2D_LANES, overlap = whole + C2D_LANES - count;           \
+        C2D_ALL_VECTORS_AT_ONCE                                                                    \
+        for (int lane = 0; lane < C2D_LANES; lane++) {                                             \
+            const Part last = Part##_merge(all, Part##_of(terms[count - C2D_LANES + lane], 0));    \
+            lanes[lane] = lane < overlap ? all.total : last.total;                                 \
+        }                                                                                          \
+        for (int done = 0; done < whole; done += C2D_LANES) {                                      \
+            C2D_ALL_VECTORS_AT_ONCE                                                                \
             for (int lane = 0; lane < C2D_LANES; lane++)                                           \
                 lanes[lane] =                                                                      \
                     Part##_merge((Part){lanes[lane]}, Part##_of(terms[done + lane], 0)).total;     \
-            for (int lane = 0; lane < C2D_LANES; lane++)                                           \
-                all = Part##_merge(all, (Part){lanes[lane]});                                      \
         }                                                                                          \
-        for (; done < count; done++)                                                               \
-            all = Part##_merge(all, Part##_of(terms[done], first_index + done));                   \
-        return all;                                                                                \
+        C2D_UNROLL                                                                                 \
+        for (int half = C2D_LANES / 2; half > 0; half /= 2) {                                      \
+            C2D_UNROLL                                                                             \
+            for (int lane = 0; lane < half; lane++)                                                \
+                lanes[lane] = Part##_merge((Part){lanes[lane]}, (Part){lanes[lane + half]}).total; \
+        }                                                                                          \
+        return (Part){lanes[0]};                                                                   \
     }
 
 /* Adds up jagged rows of reals as trees, except the last few of a run. It reads up to C2D_LANES

@@ -19,6 +19,7 @@
 
 #include "cuda2d/cpu/vector_math.h" /* before the inline functions that call the library */
 
+#include "cuda2d/cpu/boxes.h"
 #include "cuda2d/cpu/buffers.h"
 #include "cuda2d/element/intervals.h"
 #include "cuda2d/element/planes.h"
@@ -33,7 +34,11 @@
 #define C2D_CPU_LOOP static C2D_CLONED_FOR("avx2")
 /* AVX-512 pays where there is more work than memory traffic. gcc's vfmaddsub, above, keeps it from
  * loops that store several channels. */
+#if __GNUC__ >= 12 /* which can also ask for wide vectors of bytes */
+#define C2D_WIDE_CPU_LOOP static C2D_CLONED_FOR("arch=x86-64-v4", "avx2")
+#else
 #define C2D_WIDE_CPU_LOOP static C2D_CLONED_FOR("avx512f", "avx2")
+#endif
 /* For a loop that seldom runs, and is not worth the compiler's time. */
 #ifdef __clang__
 #define C2D_SCALAR_CPU_LOOP static
