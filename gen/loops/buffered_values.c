@@ -110,6 +110,7 @@ static void note_layout(Builder *builder, const Value *read, const Fetch *fetch)
     const bool is_scattered = !follows_axis(col, COLS) || read->operands[ROWS]->varies_along[COLS];
     Buffering *const result = builder->result;
     result->gathers++;
+    builder->column_tables += fetch->indices[COLS].of_column != NULL;
     result->wants_turning |= fetch->loop && !read->varies_along[COLS];
     builder->has_column_work |= is_scattered && !fetch->loop;
     if (fetch->loop || fetch->dependence.variation != BY_ELEMENT || !is_scattered)

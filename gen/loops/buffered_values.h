@@ -33,6 +33,7 @@ typedef struct Builder {
     int bytes[VARIATIONS]; /* of all buffers, for each of their values */
     bool is_impossible;    /* something has turned up that no buffer can hold */
     bool has_column_work;  /* that the lines of a run should share */
+    int column_tables;     /* of fetches, each of which a run works out anew */
 } Builder;
 
 Task *add_task(Builder *builder, Tasks *tasks, Task model);

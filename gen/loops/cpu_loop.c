@@ -13,7 +13,7 @@ bool calls_library(Block block) { return any_in_block(block, is_library_call, NU
 static bool wants_wide_vectors(const StagePlan *plan)
 {
     const Stage *const stage = plan->stage;
-    bool is_wanted = plan->loops->cuts_runs || calls_library(stage->body);
+    bool is_wanted = plan->loops->cuts_runs || plan->has_gather || calls_library(stage->body);
     FOR_EACH (const Target, target, stage->targets)
         is_wanted &= target->access->array->channels == 1;
     return is_wanted;

@@ -1,5 +1,7 @@
 /* Buffers for reads by index. Each index is a sum of a line's part and a column's, so an address is
  * too, and a border costs a test for each line and each column. */
+#include "cuda2d/cpu/loops.h"
+
 #include "cpu/buffers.h"
 #include "cpu/indices.h"
 
@@ -62,22 +64,38 @@ static void add_inside(fetch *work, const dimension *along)
     work->col_step += run->count > 1 ? index->by_j * along->stride : 0;
 }
 
+/* Those that are outside count as 0. Returns whether there are any. */
+C2D_WIDE_CPU_LOOP bool add_those_inside(int64_t *restrict offsets, int64_t count, int64_t first,
+                                        const int64_t *parts, int64_t size, int64_t stride)
+{
+    int64_t outside = 0;
+    for (int64_t k = 0; k < count; k++) {
+        const int64_t at = c2d_add_i64(first, parts[k]);
+        outside += !c2d_is_inside(at, size);
+        offsets[k] = c2d_add_i64(offsets[k], (c2d_is_inside(at, size) ? at : 0) * stride);
+    }
+    return outside;
+}
+
 /* For an index that is `first` plus these parts. One that gives the border's number is marked. */
 static void add_through_border(side *own, const dimension *along, int64_t first,
                                const int64_t *parts)
 {
-    int64_t *restrict const offsets = offsets_of(own);
-    const int64_t count = own->count, size = along->size, stride = along->stride;
+    int64_t *const offsets = offsets_of(own);
+    const int64_t count = own->count, size = along->size;
+    if (!add_those_inside(offsets, count, first, parts, size, along->stride))
+        return;
     for (int64_t k = 0; k < count; k++) {
         int64_t at = c2d_add_i64(first, parts[k]);
-        if (__builtin_expect(!c2d_is_inside(at, size), false)) {
-            at = c2d_border_index(at, size, along->index.border);
-            if (at < 0 && !own->has_outside)
-                memset(own->is_outside, 0, (size_t)count);
-            if (at < 0)
-                own->has_outside = own->is_outside[k] = true, at = 0;
-        }
-        offsets[k] = c2d_add_i64(offsets[k], at * stride);
+        if (c2d_is_inside(at, size))
+            continue;
+        at = c2d_border_index(at, size, along->index.border);
+        if (at < 0 && !own->has_outside)
+            memset(own->is_outside, 0, (size_t)count);
+        if (at < 0)
+            own->has_outside = own->is_outside[k] = true;
+        else
+            offsets[k] = c2d_add_i64(offsets[k], at * along->stride);
     }
 }
 
