@@ -1,4 +1,4 @@
-cuda2d_add_library(bench_work STATIC SPECS work.yaml batches.yaml ../specs/jagged_rows.yaml)
+cuda2d_add_library(bench_work STATIC SPECS basic_ops.yaml scans_and_filters.yaml ../specs/jagged_rows.yaml)
 add_custom_target(bench_programs)
 add_custom_target(bench)
 add_dependencies(bench bench_programs)
@@ -24,7 +24,7 @@ if(C2D_WITH_CUDA)
   target_link_libraries(bench_gpu PRIVATE bench_work)
   set(CUDA2D_BENCH_CCCL "" CACHE PATH "A newer CCCL than the toolkit's: the directory that holds cub/")
   set(cub_flags "$<$<BOOL:${CUDA2D_BENCH_CCCL}>:-I${CUDA2D_BENCH_CCCL}>")
-  foreach(source IN ITEMS batches cub elementwise harness images jagged npp reductions transfers)
+  foreach(source IN ITEMS cub elementwise harness images jagged npp reductions scans_and_filters transfers)
     # Without fused multiply-add, the tutorial kernels give the very bits that ours must.
     _cuda2d_add_nvcc_object(bench_gpu ${source}.cu FLAGS --extended-lambda -fmad=false
       ${${source}_flags}
@@ -39,12 +39,12 @@ if(C2D_WITH_CUDA)
   _cuda2d_add_nvcc_object(bench_cub_sorts cub_sorts.cu FLAGS ${cub_flags})
 endif()
 
-cuda2d_add_library(bench_on_cpu PYTHON CPU_ONLY SPECS on_cpu.yaml)
+cuda2d_add_library(bench_on_cpu PYTHON CPU_ONLY SPECS cpu_sorts_and_steps.yaml)
 add_dependencies(bench_programs bench_on_cpu)
 
 find_package(OpenMP QUIET COMPONENTS C)
 if(OpenMP_C_FOUND)
-  add_executable(bench_cpu cpu.c cpu_adds.c cpu_batches.c)
+  add_executable(bench_cpu cpu_harness.c cpu_adds.c cpu_scans_and_filters.c)
   add_dependencies(bench_programs bench_cpu)
   cuda2d_own_c_flags(bench_cpu)
   target_compile_options(bench_cpu PRIVATE -O3)

@@ -1,5 +1,5 @@
-#include "cpu.h"
-#include "work.h"
+#include "basic_ops.h"
+#include "cpu_harness.h"
 
 static void plain_add_f32(const void *inputs, c2d_array c)
 {
@@ -31,9 +31,10 @@ static void our_add(const void *inputs, c2d_array c)
 {
     const c2d_array *const pair = inputs;
     if (c.type == C2D_UINT8)
-        C2D_CHECK(work_add_u8(&(work_arrays){.a8 = pair[0], .b8 = pair[1], .c8 = c}, NULL));
+        C2D_CHECK(
+            basic_ops_add_u8(&(basic_ops_arrays){.a8 = pair[0], .b8 = pair[1], .c8 = c}, NULL));
     else
-        C2D_CHECK(work_add_f32(&(work_arrays){.a = pair[0], .b = pair[1], .c = c}, NULL));
+        C2D_CHECK(basic_ops_add_f32(&(basic_ops_arrays){.a = pair[0], .b = pair[1], .c = c}, NULL));
 }
 
 static void race_add(const char *name, c2d_type type, int64_t rows, int64_t cols)

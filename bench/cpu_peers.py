@@ -1,6 +1,6 @@
 """usage: cpu_peers.py DIRECTORY sorts|steps
 
-Times the ops of on_cpu.yaml, whose module is in DIRECTORY, beside NumPy, OpenCV and PyTorch.
+Times the ops of cpu_sorts_and_steps.yaml, whose module is in DIRECTORY, beside NumPy, OpenCV and PyTorch.
 """
 
 import importlib
@@ -90,4 +90,6 @@ def race_steps(ops: Any) -> None:
 
 if __name__ == "__main__":
     sys.path.insert(0, sys.argv[1])
-    {"sorts": race_sorts, "steps": race_steps}[sys.argv[2]](importlib.import_module("on_cpu"))
+    {"sorts": race_sorts, "steps": race_steps}[sys.argv[2]](
+        importlib.import_module("cpu_sorts_and_steps")
+    )

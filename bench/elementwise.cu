@@ -1,5 +1,5 @@
 // Element-wise work on rectangles, and the sweep over widths.
-#include "tutorial.cuh"
+#include "plain_kernels.cuh"
 
 template <class T> static Action tutorial_add_of(c2d_array a, c2d_array b, c2d_array sum)
 {

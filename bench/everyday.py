@@ -15,7 +15,7 @@ from results import SMALL
 from timing import Call
 from torch import Tensor
 
-FAMILIES = ["tensors", "images", "science", "programs", "planes", "steps", "orders", "training"]
+FAMILIES = ["networks", "images", "science", "programs", "planes", "steps", "sorts", "training"]
 
 Maker = TypeVar("Maker", bound=Callable[..., Job])
 

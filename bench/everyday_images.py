@@ -12,7 +12,7 @@ from npp import Pair
 from results import SMALL
 from timing import Call
 from torch import Tensor, float32, uint8
-from torch_jobs import shifted, to_bytes
+from torch_basic_ops import shifted, to_bytes
 
 GROUP = "pictures"
 functional = torch.nn.functional

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from functools import partial
 
 import everyday_images as images
+import everyday_networks as tensors
 import everyday_science as science
-import everyday_tensors as tensors
 import torch
 from everyday import below, beside, normal, random_offsets, workload
 from job import Job, as_tuple
 from timing import Call
 from torch import Tensor, bfloat16, float16, float32, int32
-from torch_jobs import offsets_up_to
+from torch_basic_ops import offsets_up_to
 
 GROUP = "planes"
 LONGEST, WIDTH = 200, 128  # of the sequences, and of their items

@@ -17,11 +17,11 @@ functional = torch.nn.functional
 
 
 def tutorial(name: str, picture: Tensor, *arguments: Tensor | float) -> dict[str, Call]:
-    """A kernel of programs_tutorial.cu, with a thread for each element, if CuPy can compile it."""
+    """A kernel of plain_program_kernels.cu, with a thread for each element, if CuPy can compile it."""
     if not find_spec("cupy"):
         return {}
     cupy = importlib.import_module("cupy")
-    kernel = cupy.RawKernel(Path(__file__).with_name("programs_tutorial.cu").read_text(), name)
+    kernel = cupy.RawKernel(Path(__file__).with_name("plain_program_kernels.cu").read_text(), name)
     rows, cols = picture.shape
     values = [
         x.data_ptr() if isinstance(x, Tensor) else cupy.float32(x) for x in (picture, *arguments)

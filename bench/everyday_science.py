@@ -9,7 +9,7 @@ from job import Job, Tensors, as_tuple
 from results import CALLS, SMALL
 from timing import Call
 from torch import Tensor, float32, int64
-from torch_jobs import shifted
+from torch_basic_ops import shifted
 
 GROUP = "science"
 

@@ -233,7 +233,7 @@ int main(int argc, char **argv)
     bench_jagged();
     bench_images();
     bench_reductions();
-    bench_batches();
+    bench_scans_and_filters();
     bench_transfers();
     bench_sweep();
     return 0;

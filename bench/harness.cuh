@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-#include "work.h"
+#include "basic_ops.h"
 
 // An array on the GPU, of random bytes or of reals between 0.5 and 1.
 struct Array : c2d_array {
@@ -75,7 +75,7 @@ void bench_elementwise();
 void bench_jagged();
 void bench_images();
 void bench_reductions();
-void bench_batches();
+void bench_scans_and_filters();
 void bench_transfers();
 void bench_sweep();
 

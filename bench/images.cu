@@ -1,5 +1,5 @@
 // Stencils and colour conversions.
-#include "tutorial.cuh"
+#include "plain_kernels.cuh"
 
 constexpr int rows = 16384, cols = 16381;
 constexpr double pixels = (double)rows * cols;

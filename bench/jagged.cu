@@ -1,5 +1,5 @@
 // Element-wise work on jagged rows: y = x * s + j, with one s for each row.
-#include "tutorial.cuh"
+#include "plain_kernels.cuh"
 
 template <class T>
 static void scale(Workload work, Lengths lengths, int64_t values, int64_t first = 0)

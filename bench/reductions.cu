@@ -1,5 +1,5 @@
 // Sums and softmax. The tutorial kernels add in float64, so that they can serve as the reference.
-#include "tutorial.cuh"
+#include "plain_kernels.cuh"
 
 constexpr double tolerance = 1e-5;
 

@@ -51,7 +51,7 @@ def all_results(directory: Path, words: list[str]) -> Iterator[Result]:
 
 
 def drawn_results(seed: int, words: list[str]) -> Iterator[Result]:
-    workloads = importlib.import_module("drawn").drawn_workloads(seed, words)
+    workloads = importlib.import_module("untuned_programs").drawn_workloads(seed, words)
     yield from importlib.import_module("torch_peer").time_alone(workloads)
 
 

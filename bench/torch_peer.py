@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any
 
 import torch
-import torch_batches
-import torch_jobs
+import torch_basic_ops
+import torch_scans_and_filters
 from everyday import Workload, all_workloads
 from job import DEVICE, Job, as_tuple
 from results import CALLS, SMALL, Result
@@ -16,7 +16,7 @@ from torch import Tensor
 
 CALLS_IN_A_GRAPH = 20
 CALLS_IN_A_ROW = 20
-JOBS = torch_jobs.JOBS | torch_batches.JOBS
+JOBS = torch_basic_ops.JOBS | torch_scans_and_filters.JOBS
 
 
 def with_eager(job: Job) -> Call:
@@ -119,7 +119,7 @@ def time_beside(
             yield from time_job(group, name, make(), stopwatch)
     for group, name, *_ in workloads:
         if group == "sweep":
-            yield from time_job(group, name, torch_jobs.add(sweep_point(name)), stopwatch)
+            yield from time_job(group, name, torch_basic_ops.add(sweep_point(name)), stopwatch)
         elif name in JOBS:
             yield from time_job(group, name, JOBS[name](), stopwatch)
     torch.cuda.empty_cache()

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "jagged_rows.h"
-#include "tutorial.cuh"
+#include "plain_kernels.cuh"
 
 // Of one of `calls` calls, with its share of the wait for the last.
 static double wall_milliseconds(const Action &action, int calls)
@@ -60,10 +60,10 @@ static void both_ways(const std::string &what, int64_t rows, int64_t cols, bool 
     void *const usual = a.data;
     const size_t pitch = a.pitch;
 
-    work_arrays m = {};
+    basic_ops_arrays m = {};
     m.a = a;
-    const Action upload = [&] { C2D_CHECK(work_upload_a(&m, source, 0, nullptr)); };
-    const Action download = [&] { C2D_CHECK(work_download_a(&m, result, 0, nullptr)); };
+    const Action upload = [&] { C2D_CHECK(basic_ops_upload_a(&m, source, 0, nullptr)); };
+    const Action download = [&] { C2D_CHECK(basic_ops_download_a(&m, result, 0, nullptr)); };
     upload();
     download();
     expect_same(up, source, result, width * height);
@@ -168,7 +168,7 @@ static void small_ops(const std::string &what, int windows)
     const Array a(C2D_FLOAT32, rows, 256), b(C2D_FLOAT32, rows, 256), c(C2D_FLOAT32, rows, 256);
     cudaStream_t stream;
     C2D_CUDA_CHECK(cudaStreamCreate(&stream));
-    work_arrays m = {};
+    basic_ops_arrays m = {};
     m.a = a, m.b = b, m.c = c;
     int64_t step = 0;
     const auto move_on = [&] {
@@ -180,7 +180,7 @@ static void small_ops(const std::string &what, int windows)
     race(
         work,
         [&] {
-            C2D_CHECK(work_add_f32(&m, stream));
+            C2D_CHECK(basic_ops_add_f32(&m, stream));
             move_on();
         },
         "a bare launch",

@@ -27,7 +27,7 @@ add_custom_command(OUTPUT embedded.c
   COMMENT "Embedding the templates"
   VERBATIM)
 
-# The folders are layers, and each uses only those before it. tests/integration checks that.
+# The folders are layers, and each uses only those before it. tests/test_layers.py checks that.
 set(layers support read ir check lower schedule loops emit)
 list(TRANSFORM layers APPEND /*.c OUTPUT_VARIABLE patterns)
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})

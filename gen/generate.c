@@ -43,6 +43,8 @@ static bool compile_variant(Diagnostics *diagnostics, const SpecInput *input, Co
         }
         find_usage(diagnostics->arena, routine);
         find_chains(diagnostics->arena, routine);
+        if (dump)
+            dump_chains(dump, routine);
     }
     return true;
 }

@@ -148,10 +148,10 @@ extern "C" C2D_HIDDEN void heat_c2d_launch_diffuse(c2d_call *call, const void *a
                heat_diffuse_kernel<c2d_packs</*packs=*/1, /*width=*/4>>);
 }
 
-template <class Brick, class Field, class Field_2>
+template <class Brick, class Cells_of_u_out, class Cells_of_u_was>
 static C2D_DEVICE void heat_diffuse_link(const Brick &brick,
                                          [[maybe_unused]] const heat_diffuse_args &args,
-                                         Field &u_out, const Field_2 u_was)
+                                         Cells_of_u_out &u_out, const Cells_of_u_was u_was)
 {
     brick.for_each_cell([&](c2d_cell at) {
         /* u += rate * (around(u) - 4 * u) */

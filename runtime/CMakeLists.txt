@@ -1,4 +1,4 @@
-# The folders of src/ are layers, and each uses only those before it. tests/integration checks that.
+# The folders of src/ are layers, and each uses only those before it. tests/test_layers.py checks that.
 set(layers base driver rows array spec copy call boxes cpu op routine python selftest)
 set(common_sources "")
 foreach(layer IN LISTS layers)

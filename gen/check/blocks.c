@@ -50,20 +50,12 @@ Value *bind_state(Checker *checker, OpenBlock *block, const char *name, int chan
                    first);
 }
 
-static bool count_node(void *nodes_left, const Value *value)
-{
-    *(int *)nodes_left = value->kind == VALUE_LOOP ? -1 : *(int *)nodes_left - 1;
-    return *(int *)nodes_left >= 0;
-}
-
 Vector named(Checker *checker, const char *name, Vector vector, int most_nodes)
 {
     for (int c = 0; c < vector.channels; c++) {
         const Value *const value = vector.at[c];
-        int nodes_left = most_nodes;
-        walk_value(value, count_node, &nodes_left);
-        if (nodes_left >= 0 || value->kind == VALUE_CONSTANT || value->kind == VALUE_AXIS ||
-            value->is_literal)
+        if (has_few_nodes(value, most_nodes) || value->kind == VALUE_CONSTANT ||
+            value->kind == VALUE_AXIS || value->is_literal)
             continue;
         const int channel = vector.channels > 1 ? c : -1;
         Value *const use = bind(checker, ROLE_LOCAL, name, channel, value);

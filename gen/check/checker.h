@@ -6,6 +6,7 @@
 #include "check/check.h"
 #include "check/surprises.h"
 #include "ir/ranges.h"
+#include "ir/walks.h"
 
 /* A size that a value needs of one dimension, and the text that needs it. */
 typedef struct Claim {
@@ -381,7 +382,7 @@ const Size *line_of_place(const Value *value);
 /* Notes that a value with open locals in it is evaluated over that domain. */
 void note_open_locals(Checker *checker, const Shape *shape, Domain domain);
 
-/* ---- digits.c ---- */
+/* ---- precision.c ---- */
 
 /* int32 for what is widened, and otherwise the value's own. */
 const Type *nominal_type(const Value *value);
@@ -677,7 +678,6 @@ const char *store_key(Checker *checker, const Array *array, int64_t column);
 Store *find_store(Checker *checker, const Array *array, int64_t column, Span span);
 /* The store that an assignment's target means, or NULL. `element` is without its channels. */
 Store *check_target(Checker *checker, const Expr *element, Span span, Vector indices[AXES]);
-Store *store_for(Checker *checker, const Array *array, int64_t column, Span span);
 const Value *check_condition(Checker *checker, const Expr *expr);
 void report_store_in_function(Checker *checker, Span span);
 bool check_fits_store(Checker *checker, const Store *store, const Shape *shape);

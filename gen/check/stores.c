@@ -7,7 +7,7 @@ const char *store_key(Checker *checker, const Array *array, int64_t column)
                       : format(checker->arena, "%s %lld", array->name, (long long)column);
 }
 
-Store *store_for(Checker *checker, const Array *array, int64_t column, Span span)
+static Store *store_for(Checker *checker, const Array *array, int64_t column, Span span)
 {
     const char *const key = store_key(checker, array, column);
     Store *store = map_get(&checker->stores, key);

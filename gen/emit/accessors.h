@@ -17,7 +17,7 @@ typedef enum AccessorKind {
 
 typedef struct Accessors {
     Namer *file;
-    Data *list; /* for accessors.in */
+    Data *list; /* of what the file defines before its ops */
     Map listed;
 } Accessors;
 

@@ -93,10 +93,6 @@ static Data *array_data(SpecBuilder *builder, const Array *array)
     set_string(record, "cols", size_symbol(&builder->sizes, array->cols));
     set_string(record, "planes",
                array->declares_planes ? size_symbol(&builder->sizes, array->planes) : "");
-    set_bool(record, "declares_planes", array->declares_planes);
-    set_bool(record, "is_one_plane", array->declares_planes && is_one(array->planes));
-    set_bool(record, "is_one_row", is_one(array->rows));
-    set_bool(record, "is_one_column", is_one(array->cols));
     set_string(record, "storage", upper_case(arena, layout));
     const bool has_pitch = array->layout != LAYOUT_JAGGED || array->declares_planes;
     set_string(record, "pitch_parameter", has_pitch ? "size_t host_pitch," GAP : "");

@@ -202,3 +202,8 @@ void set_element_function(OpBuilder *builder, Data *record, const StagePlan *pla
         set_function(builder, append_record(helpers), plan->scan_terms.items[level],
                      terms_symbol(builder->file, builder->plan->program, index, level));
 }
+
+const char *reducer_type(Arena *arena, Fold fold, const Type *type)
+{
+    return format(arena, "c2d_%s<%s>", fold_names[fold], type->c_name);
+}

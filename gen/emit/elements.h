@@ -62,7 +62,10 @@ Printer printer_for(OpBuilder *builder, const StagePlan *plan);
 /* The type by which a GPU's element function takes an input with offsets. */
 const char *around_type(Arena *arena, const StagePlan *plan, const Input *input);
 
-/* The same for a target that combines. */
+/* That by which a GPU folds terms of that type. */
+const char *reducer_type(Arena *arena, Fold fold, const Type *type);
+
+/* That for a target that combines. */
 const char *bins_type(Arena *arena, const Target *target);
 
 /* C has no operator(), so there a macro lets the statements say u(-1, 0). `near` is a c2d_near. */

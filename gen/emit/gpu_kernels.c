@@ -89,8 +89,8 @@ static void add_reductions(OpBuilder *builder, Data *record, Reductions list, in
                                   reduction->is_scan && stage > 0
                                       ? format(builder->arena, "_so_far_%d", stage + 1)
                                       : "_so_far"));
-        set_format(item, "reducer", "c2d_%s<%s>", fold_names[reduction->fold],
-                   reduction->term_type->c_name);
+        set_string(item, "reducer",
+                   reducer_type(builder->arena, reduction->fold, reduction->term_type));
         set_string(item, "buffer", reduction_name(&builder->names, reduction, "_buffer"));
         set_string(item, "term_type", reduction->term_type->c_name);
         set_string(item, "result_type", reduction->result_type->c_name);

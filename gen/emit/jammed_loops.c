@@ -2,6 +2,7 @@
 
 #include "emit/constants.h"
 #include "emit/elements.h"
+#include "ir/walks.h"
 #include "loops/loops.h"
 #include "schedule/window_sums.h"
 

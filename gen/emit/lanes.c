@@ -4,6 +4,7 @@
 #include "emit/fields.h"
 #include "emit/indexed.h"
 #include "emit/walks.h"
+#include "ir/walks.h"
 #include "loops/instructions.h"
 #include "loops/loops.h"
 

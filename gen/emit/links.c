@@ -42,7 +42,8 @@ static void add_field(OpBuilder *builder, Data *fields, const char *name, bool i
 {
     Data *const field = append_record(fields);
     set_string(field, "name", name);
-    set_string(field, "type", fresh_name(&builder->names, "Field"));
+    set_string(field, "type",
+               fresh_name(&builder->names, format(builder->arena, "Cells_of_%s", name)));
     set_bool(field, "is_target", is_target);
 }
 

@@ -9,6 +9,7 @@
 #include "emit/spec_data.h"
 #include "emit/variants.h"
 #include "ir/uses.h"
+#include "ir/walks.h"
 #include "read/schema.h"
 
 static void add_description(const Spec *spec, Data *record, const Routine *routine)

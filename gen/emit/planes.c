@@ -1,5 +1,7 @@
 #include "emit/planes.h"
 
+#include "ir/walks.h"
+
 const char *entry_symbol(Namer *file, const Program *program, int index)
 {
     return op_symbol(file, program, "enter", index, program->kernels.count);

@@ -19,7 +19,7 @@ const char *python_stream(Arena *arena, const Spec *spec);
 /* A literal that holds any bytes, such as those of a file's name. */
 const char *python_bytes(Arena *arena, const char *text);
 
-/* A tuple of sizes for module_runtime/sizes.py. */
+/* A tuple of sizes for module_runtime/declared.py. */
 const char *python_sizes(Arena *arena, Domain domain, bool with_planes);
 
 #endif

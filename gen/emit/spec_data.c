@@ -1,7 +1,7 @@
 #include "emit/spec_data.h"
 
 #include "emit/comments.h"
-#include "emit/gpu_parts.h"
+#include "emit/gpu_preamble.h"
 #include "emit/op_data.h"
 #include "emit/python_names.h"
 #include "emit/variants.h"
@@ -165,7 +165,7 @@ static void add_variants(SpecBuilder *builder, Data *root, const Compiled *first
         has_folds |= plan->program->reductions.count > 0;
     set_bool(root, "has_folds", has_folds);
     set_bool(root, "has_routines", all.has_routines);
-    add_gpu_parts(root, &all.plans);
+    add_gpu_preamble(root, &all.plans);
 }
 
 Data *spec_data(Arena *arena, const Compiled *compiled)

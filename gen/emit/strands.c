@@ -21,8 +21,7 @@ void print_result_in_strand(Printer *printer, const Statement *statement)
                  print_list(arena, "(", (const char *[]){value, "nth", NULL}, ")"));
         return;
     }
-    const Array *const sheet = statement->target->access->array;
-    const Array *const array = sheet->sheet_of ? sheet->sheet_of : sheet;
+    const Array *const array = whole_array(statement->target->access->array);
     const char *const place =
         element_in(printer, array, view_in_arguments(printer->names, array), statement->channel);
     if (place_of(printer->plan->program->strands->kept, array) < 0)
@@ -38,9 +37,8 @@ static const char *size_of_axis(OpBuilder *builder, const Strands *strands, Dime
 {
     const Program *const part = strands->program;
     const Array *const first = part->targets.items[0]->access->array;
-    const Size *const size = d == part->sliced
-                                 ? size_in(first->sheet_of ? first->sheet_of : first, d)
-                                 : size_along(strands->domain, d);
+    const Size *const size =
+        d == part->sliced ? size_in(whole_array(first), d) : size_along(strands->domain, d);
     FOR_EACH (const Array, array, part->arrays) {
         FOR_EACH_AXIS (own)
             if (size_in(array, own) == size && size->kind != SIZE_FIXED)
@@ -55,8 +53,8 @@ static void add_stage(OpBuilder *builder, Data *record, const Strands *strands, 
     Data *const reductions = add_list(record, "reductions");
     FOR_EACH (const Reduction, reduction, stage->reductions) {
         Data *const item = append_record(reductions);
-        set_format(item, "reducer", "c2d_%s<%s>", fold_names[reduction->fold],
-                   reduction->term_type->c_name);
+        set_string(item, "reducer",
+                   reducer_type(builder->arena, reduction->fold, reduction->term_type));
         set_string(item, "so_far", reduction_name(&builder->names, reduction, "_so_far"));
         set_string(item, "name", reduction_name(&builder->names, reduction, ""));
         set_string(item, "type", reduction->result_type->c_name);

@@ -2,6 +2,7 @@
 
 #include "emit/constants.h"
 #include "emit/elements.h"
+#include "ir/walks.h"
 
 const char *tile_name(Namer *names, const NestTile *tile, const char *suffix)
 {
@@ -159,11 +160,6 @@ const char *print_read_in_nest(Printer *printer, const Value *read)
     return read->access->tile   ? print_read_of_tile(printer, read)
            : read->access->half ? print_half(printer, read)
                                 : NULL;
-}
-
-static const char *reducer_type(Arena *arena, Fold fold, const Type *type)
-{
-    return format(arena, "c2d_%s<%s>", fold_names[fold], type->c_name);
 }
 
 void print_feed_in_walk(Printer *printer, const Statement *feed)

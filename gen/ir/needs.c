@@ -3,6 +3,8 @@
  * of the statements does not matter, since a state changes only within one of them. */
 #include "ir/needs.h"
 
+#include "ir/walks.h"
+
 typedef struct Entry {
     Statement *statement;
     struct Entry *parent, *next; /* `next` is in the order of the text */

@@ -2,7 +2,7 @@
 #ifndef IR_NEEDS_H
 #define IR_NEEDS_H
 
-#include "ir/program.h"
+#include "ir/walks.h"
 
 /* The block's stores and feeds, and the statements that those need. `wanted` may be NULL, or marks
  * by their numbers more variables that are needed. `visit`, if it is given, sees the values that

@@ -1,5 +1,7 @@
 #include "ir/nest.h"
 
+#include "ir/walks.h"
+
 bool has_role(const Affine *sum, NestRole role)
 {
     for (int k = 0; k < sum->count; k++)

@@ -1,5 +1,5 @@
-/* A nest is a program's second form, in which indices are sums of multiples of a few axes. A GPU
- * takes it in boxes; see the runtime's call/boxes.h. lower/nests.c makes it.
+/* A nest is a program's second form, in which indices are sums of multiples of a few axes. Both
+ * devices take it in boxes; see the runtime's call/nest.h. lower/nests.c makes it.
  *
  * Its statements are those of one line. A loop among them that goes along the line is a walk. */
 #ifndef IR_NEST_H
@@ -7,7 +7,7 @@
 
 #include "ir/program.h"
 
-/* As in the runtime's call/boxes.h. */
+/* As in the runtime's call/nest.h. */
 enum { MOST_BOX_AXES = 6, MOST_WHOLE_AXES = 2, MOST_NEST_TILES = 10, MOST_NEST_WINDOWS = 6 };
 enum { MOST_FACTORS = 6, MOST_NEST_SUMMANDS = 12 };
 

@@ -10,6 +10,7 @@
 #include "ir/access.h"
 
 enum { MOST_ARRAYS = 64, MOST_PARAMS = 256 }; /* in an op */
+enum { GREATEST_COST = 1 << 20 };             /* at which estimates stop, so that none overflows */
 
 typedef enum TargetKind {
     TARGET_ORDINARY, /* each element stores once, to its own place or to a constant column */
@@ -236,52 +237,5 @@ const char *unused_name(const Program *program, const char *stem);
 void forget_statements(Program *program);
 Variable *add_variable(Program *program, Variable model);
 Statement *add_statement(Arena *arena, Block *block, Statement model);
-
-/* Returns whether to go on into the value's operands. */
-typedef bool Visitor(void *context, const Value *value);
-
-void walk_value(const Value *value, Visitor *visit, void *context);
-void walk_statement(const Statement *statement, Visitor *visit, void *context);
-void walk_block(Block block, Visitor *visit, void *context);
-
-/* Whether any value in it passes the test, however deep. */
-typedef bool ValueTest(const void *context, const Value *value);
-bool any_in_value(const Value *value, ValueTest *test, const void *context);
-bool any_in_statement(const Statement *statement, ValueTest *test, const void *context);
-bool any_in_block(Block block, ValueTest *test, const void *context);
-
-bool has_kind(const Value *value, ValueKind kind);
-bool uses_state(const Value *value);
-bool uses_variable(Block block, const Variable *variable);
-ReductionSet results_in(Block block);
-/* Whether it uses i or j, and otherwise only what the host knows, as the mask of an edge does. */
-bool depends_on_position_alone(Arena *arena, const Value *condition);
-
-/* As the host can compute it from sizes and params, or NULL. */
-const Value *on_host(Arena *arena, const Value *value);
-
-/* Replaces each statement's values, in place and in nested blocks too. */
-typedef const Value *Rewriter(Arena *arena, const Value *value);
-void rewrite_block(Arena *arena, Block block, Rewriter *rewrite);
-
-/* Gives each named value what its declaration has now, after a pass that changes types. */
-void refresh_named_values(Program *program);
-
-Block without_indexed_stores(Arena *arena, Block block);
-
-/* Whether the block has a statement of that kind for the variable, however deep. */
-bool has_statement(Block block, StatementKind kind, const Variable *variable);
-
-bool has_while(Block block);
-bool has_jump(Block block);
-/* Whether a jump ends the loop, or one of its trips. */
-bool is_cut_short(const Statement *loop);
-
-/* A VALUE_LOOP with a counter, for what looks at loops as statements. Its body only has the term.
- */
-Statement as_statement(Arena *arena, const Value *folded);
-
-/* 0 unless the loop's bounds are constant, and the trips are not a great many. */
-int64_t constant_trips(const Statement *loop);
 
 #endif

@@ -13,4 +13,9 @@ typedef struct Strands {
     Arrays kept;      /* the targets whose last slice stays in shared memory */
 } Strands;
 
+static inline const Array *whole_array(const Array *array)
+{
+    return array->sheet_of ? array->sheet_of : array;
+}
+
 #endif

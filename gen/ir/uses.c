@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "ir/ranges.h"
+#include "ir/walks.h"
 
 typedef struct Finder {
     const Program *program;

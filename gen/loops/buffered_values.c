@@ -1,5 +1,7 @@
 #include "loops/buffered_values.h"
 
+#include "ir/walks.h"
+
 /* ---- Tasks, and what they have made ---- */
 
 static Level *level_for(Builder *builder, const Value *value)

@@ -1,6 +1,7 @@
 #include "loops/buffers.h"
 
 #include "ir/needs.h"
+#include "ir/walks.h"
 #include "loops/buffered_values.h"
 
 /* ---- Statements ---- */
@@ -239,7 +240,8 @@ static bool size_buffers(Builder *builder)
         smaller(larger(fitting / FEWEST_BUFFERED, 1) * FEWEST_BUFFERED, MOST_BUFFERED);
     room[BY_LINE] = smaller(room[BY_ELEMENT], MOST_LINES);
     room[BY_COLUMN] = builder->column_tables > 1 ? smaller(room[BY_LINE], TABLED_COLUMNS)
-                      : builder->has_column_work ? room[BY_LINE] : room[BY_ELEMENT];
+                      : builder->has_column_work ? room[BY_LINE]
+                                                 : room[BY_ELEMENT];
     int64_t bytes = 0;
     for (Variation variation = BY_LINE; variation < VARIATIONS; variation++)
         bytes += (int64_t)builder->bytes[variation] * room[variation];

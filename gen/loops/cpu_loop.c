@@ -1,5 +1,6 @@
 /* The CPU's loop over a run: its vectors, and what the runtime must know to cut runs for it. */
-#include "loops/parts.h"
+#include "ir/walks.h"
+#include "loops/steps.h"
 
 static bool is_library_call(const void *context, const Value *value)
 {

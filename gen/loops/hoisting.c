@@ -1,13 +1,9 @@
 /* A pass over the elements first reads or calls what is the same for all of them, and loads the
  * sheets of its trips. */
-#include "loops/parts.h"
+#include "ir/walks.h"
+#include "loops/steps.h"
 #include "schedule/jam.h"
 #include "schedule/trip_sheets.h"
-
-static bool is_use_of(const void *variable, const Value *value)
-{
-    return value->kind == VALUE_VARIABLE && value->variable == variable;
-}
 
 static bool is_same_sheet(const Value *a, const Value *b)
 {

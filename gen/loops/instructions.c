@@ -1,6 +1,7 @@
 #include "loops/instructions.h"
 
 #include "ir/ranges.h"
+#include "ir/walks.h"
 #include "schedule/halos.h"
 
 Wide shift_into_int32(const Value *index)

@@ -1,5 +1,7 @@
 #include "loops/lanes.h"
 
+#include "ir/walks.h"
+
 /* The group's body, or that of a loop. */
 typedef struct Level {
     LaneSteps steps;

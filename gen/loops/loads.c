@@ -1,6 +1,6 @@
 /* The order of a thread's loads. Those that take longest start first, and each waits as late as it
  * can. */
-#include "loops/parts.h"
+#include "loops/steps.h"
 #include "schedule/slices.h"
 
 typedef struct Loader {

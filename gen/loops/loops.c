@@ -1,4 +1,4 @@
-#include "loops/parts.h"
+#include "loops/steps.h"
 
 static Walk walk_on_gpu(const KernelPlan *kernel, const StagePlan *plan)
 {

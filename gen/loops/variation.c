@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "ir/ranges.h"
+#include "ir/walks.h"
 
 enum { MOST_SPLIT_NODES = 64, MOST_DIGITS = 8 };
 

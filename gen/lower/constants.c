@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "ir/ranges.h"
+#include "ir/walks.h"
 #include "lower/passes.h"
 #include "lower/rewriting.h"
 

@@ -53,7 +53,7 @@ static const Value *copied_fold(Copier *copier, const Value *folded)
     return with_other_operands(copier->program->arena, &own, operands);
 }
 
-const Value *copied_as_it_is(Copier *copier, const Value *value)
+static const Value *copied_as_it_is(Copier *copier, const Value *value)
 {
     Arena *const arena = copier->program->arena;
     if (value->kind == VALUE_LOOP && value->loop->counter)

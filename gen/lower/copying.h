@@ -19,8 +19,6 @@ typedef struct Copier {
 Copier new_copier(Program *program, const Program *from);
 
 const Value *copied(Copier *copier, const Value *value);
-/* The same for a value's operands alone. */
-const Value *copied_as_it_is(Copier *copier, const Value *value);
 void copy_statement_as_it_is(Copier *copier, Block *into, const Statement *statement);
 void copy_block(Copier *copier, Block *into, Block block);
 

@@ -1,12 +1,12 @@
 /* Estimates what each statement costs, and marks the loops that are constant and cheap for the C
  * compiler to unroll. */
+#include "ir/walks.h"
 #include "lower/passes.h"
 
 /* Costs are rough counts of a GPU's instructions. */
 enum {
     ROLLED_LOOP_COST = 312,
     OPEN_LOOP_COST = 1400, /* elements leave it at different times, so a thread should have one */
-    GREATEST_COST = 1 << 20,
     MOST_UNROLLED_TRIPS = 64,
     MOST_UNROLLED_COST = 2500
 };

@@ -1,6 +1,7 @@
 #include "lower/digits.h"
 
 #include "ir/ranges.h"
+#include "ir/walks.h"
 
 enum { MOST_NODES = 256 }; /* of an index, with its variables spelt out */
 

@@ -1,5 +1,7 @@
 /* The start of a part's other forms, such as its nest or its stencil. */
+#include "lower/forms.h"
 #include "lower/copying.h"
+#include "lower/loops.h"
 #include "lower/passes.h"
 
 static const Value *with_own_result(Copier *copier, const Value *value)

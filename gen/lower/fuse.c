@@ -1,5 +1,7 @@
 /* Groups stages into kernels, so that they share a pass over memory. */
+#include "ir/walks.h"
 #include "lower/passes.h"
+#include "lower/stage_bodies.h"
 
 /* Whether any kernel's threads can run it, wherever they have its elements. */
 static bool is_plain(const Stage *stage)

@@ -1,6 +1,7 @@
 #include "lower/groups.h"
 
 #include "ir/ranges.h"
+#include "ir/walks.h"
 #include "lower/rewriting.h"
 
 enum {

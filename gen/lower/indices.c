@@ -1,4 +1,5 @@
 /* Gives every access the normal form of its indices. */
+#include "ir/walks.h"
 #include "lower/passes.h"
 
 static void normalise(Arena *arena, Access *access, const Value *const *indices)

@@ -1,5 +1,6 @@
 /* Finds the ops for which it makes no difference where one plane ends and the next begins. Where
  * their planes lie one after the other, the runtime takes them as one, however small they are. */
+#include "ir/walks.h"
 #include "lower/passes.h"
 
 typedef struct Joiner {

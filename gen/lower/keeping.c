@@ -4,9 +4,12 @@
  * is the same for a group of elements runs once for each group. And the term
  * of a row's or a column's reduction leaves that kernel if it is made of shared calls, since only
  * tiles can hold those. */
+#include "ir/walks.h"
 #include "lower/groups.h"
+#include "lower/lifting.h"
 #include "lower/passes.h"
 #include "lower/rewriting.h"
+#include "lower/stage_bodies.h"
 
 enum {
     LEAST_KEPT_TRIPS = 64, /* where a thread's own elements would share much of the work */

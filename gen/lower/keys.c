@@ -1,4 +1,6 @@
 /* Gives a part that stores a selection's keys a form in which the selection computes them. */
+#include "ir/walks.h"
+#include "lower/forms.h"
 #include "lower/passes.h"
 
 enum { MOST_KEY_COST = 120 }; /* beyond it, a pass to store them counts for little */

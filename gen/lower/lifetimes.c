@@ -1,5 +1,7 @@
 #include "lower/lifetimes.h"
 
+#include "ir/walks.h"
+
 typedef struct Assignment {
     int position;
     struct Assignment *next;

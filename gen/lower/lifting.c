@@ -3,6 +3,8 @@
  *
  * A reduction always runs, even where it stands in an arm or in a loop's body. What its term needs
  * of the statements there is computed once more. */
+#include "lower/lifting.h"
+#include "ir/walks.h"
 #include "lower/copying.h"
 #include "lower/passes.h"
 

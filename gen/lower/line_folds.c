@@ -3,6 +3,7 @@
  * product of reals keeps its order, and so stays a loop, unless the op has `math: fast`. */
 #include <math.h>
 
+#include "ir/walks.h"
 #include "lower/passes.h"
 #include "lower/rewriting.h"
 

@@ -2,6 +2,8 @@
  *
  * A loop that is not unrolled can take any time, so one in an arm of ?:, && or || runs only if
  * that arm is taken. */
+#include "lower/loops.h"
+#include "ir/walks.h"
 #include "lower/passes.h"
 
 typedef struct Expander {

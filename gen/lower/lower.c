@@ -20,7 +20,7 @@ static const struct {
     {"splitting", split_loops},
     {"line folds", find_line_folds},
     {"lifting", lift_reductions},
-    {"repeats", share_repeats},
+    {"common values", share_common_values},
     {"strands", find_strands},
     {"keys", find_key_form},
     {"stencil", find_stencil},

@@ -2,6 +2,7 @@
  * holds its range, or all the bits of it that anything needs: the low bits of a sum or a product
  * depend only on those of its operands. So `c = a + b` of int32 is one 32-bit addition. */
 #include "ir/ranges.h"
+#include "ir/walks.h"
 #include "lower/passes.h"
 #include "lower/state_ranges.h"
 

@@ -1,6 +1,7 @@
 /* The serial axis of a nest. It is that of the reductions, if there are any. Or else it is the
  * counter of loops that go through a stretch of their own, as a group's sum or a product does. A
  * digit of the same extent then goes along it too, so that the group is read once. */
+#include "ir/walks.h"
 #include "lower/nester.h"
 
 enum { FEWEST_INNER_TRIPS = 8 }; /* a shorter loop within another is better unrolled */

@@ -1,5 +1,7 @@
 /* Gives a nest's reads and targets their tiles. A read without one stays a read of the array. */
 #include "ir/ranges.h"
+#include "ir/walks.h"
+#include "lower/forms.h"
 #include "lower/nester.h"
 #include "lower/passes.h"
 

@@ -2,6 +2,7 @@
  * others go into a walk for each level of reductions, and into a last one that stores. */
 #include "ir/needs.h"
 #include "ir/ranges.h"
+#include "ir/walks.h"
 #include "lower/nester.h"
 
 /* What a statement of the outermost block needs, or else a variable. */

@@ -1,5 +1,7 @@
-/* Gives a program its nest, where a GPU may do better with boxes than with packs along rows. */
+/* Gives a program its nest, where boxes may do better than going along rows. */
+#include "ir/walks.h"
 #include "lower/copying.h"
+#include "lower/forms.h"
 #include "lower/nester.h"
 #include "lower/passes.h"
 

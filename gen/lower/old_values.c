@@ -2,6 +2,7 @@
  * where no store is reached. Reading it costs a pass over the array, which this avoids where every
  * path stores, and where the branch only masks a stencil's edge. */
 #include "ir/routine.h"
+#include "ir/walks.h"
 #include "lower/passes.h"
 
 static bool reads_neighbour(const void *context, const Value *value)

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "ir/ranges.h"
+#include "ir/walks.h"
 
 enum { MOST_SPELT_NODES = 256, MOST_STATES = 2 * MOST_CHANNELS };
 

@@ -1,6 +1,7 @@
 /* Calls leave variables and statements that nobody wrote. Where they hold little, this makes values
  * of them again, so that `f(i + 1)` is what its body would be in its place. A `for` that only adds
  * up becomes the `sum` that it is, in the same way. */
+#include "ir/walks.h"
 #include "lower/lifetimes.h"
 #include "lower/outcomes.h"
 #include "lower/passes.h"
@@ -29,18 +30,11 @@ static const Value *with_pasted(void *context, const Value *value)
                : value;
 }
 
-static bool count_node(void *context, const Value *value)
-{
-    int *const nodes_left = context;
-    *nodes_left = value->kind == VALUE_LOOP ? -1 : *nodes_left - 1;
-    return *nodes_left >= 0;
-}
-
 static bool is_worth_pasting(const Paster *paster, const Variable *variable)
 {
     const Lifetime *const lifetime = &paster->lifetimes[variable->number];
     const Value *const value = variable->value;
-    int nodes_left = variable->origin == ORIGIN_RESULT ? SMALL_RESULT : SMALL_ARGUMENT;
+    int most_nodes = variable->origin == ORIGIN_RESULT ? SMALL_RESULT : SMALL_ARGUMENT;
     switch (variable->origin) {
     case ORIGIN_STATEMENT:
         return false;
@@ -50,9 +44,9 @@ static bool is_worth_pasting(const Paster *paster, const Variable *variable)
         return lifetime->uses == 2;
     default:
         if (value->kind == VALUE_READ && value->access->array->is_computed)
-            nodes_left = SMALL_ARGUMENT;
-        walk_value(value, count_node, &nodes_left);
-        return nodes_left >= 0 || (variable->origin == ORIGIN_RESULT && lifetime->is_only_copied);
+            most_nodes = SMALL_ARGUMENT;
+        return has_few_nodes(value, most_nodes) ||
+               (variable->origin == ORIGIN_RESULT && lifetime->is_only_copied);
     }
 }
 

@@ -1,6 +1,7 @@
 /* `next[3][i][j] = x` is written as an indexed store, but each element has a place of its own. So
  * it becomes an ordinary store to that plane, which is taken as a 2D array; see planes.c. */
 #include "lower/passes.h"
+#include "lower/sheets.h"
 
 enum { MOST_STORED_PLANES = 32 }; /* a thread holds its elements of each until they are stored */
 

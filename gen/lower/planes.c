@@ -4,7 +4,9 @@
  * An array is entered: its view is moved on to the plane at hand. Another plane that is the same
  * for all of that plane's elements, as in u[plane - 1][i][j], becomes a sheet: a 2D array of its
  * own. Any other access keeps its third index, and finds its plane for each element. */
+#include "ir/walks.h"
 #include "lower/passes.h"
+#include "lower/sheets.h"
 
 typedef struct Enterer {
     Program *program;

@@ -3,6 +3,7 @@
  * are far from overflow and underflow. `u / 255.0` is one. */
 #include <math.h>
 
+#include "ir/walks.h"
 #include "lower/passes.h"
 
 enum { FINEST_GRAIN = -50, FARTHEST_EXPONENT = 100, FLOAT32_DIGITS = 24, MOST_STEPS = 64 };

@@ -1,6 +1,8 @@
 /* Nothing wraps on its way into `sat`. Whatever may have is computed once more, in 128 bits, and
  * narrowing.c then gives each part of that the width that its range needs. */
 #include "ir/ranges.h"
+#include "ir/walks.h"
+#include "lower/lifting.h"
 #include "lower/passes.h"
 #include "lower/twins.h"
 

@@ -1,5 +1,6 @@
 /* Turns divisions and remainders by powers of two into shifts and masks, where the dividend is
  * negative only in the overhang. A C compiler cannot know that those results are dropped. */
+#include "ir/walks.h"
 #include "lower/passes.h"
 
 static const Value *simplified_division(Arena *arena, const Value *value)

@@ -1,8 +1,10 @@
 /* A recurrence that reads all of the row before its own runs once for each row, and so for columns
  * and planes. This makes its program that of one such slice, whose number is a param. */
 #include "ir/ranges.h"
+#include "ir/walks.h"
 #include "lower/passes.h"
 #include "lower/rewriting.h"
+#include "lower/sheets.h"
 
 typedef struct Slicer {
     Program *program;

@@ -1,6 +1,8 @@
 /* A loop whose counter is taken apart, as in a[i + k / 5][j + k % 5], becomes two loops: one over
  * the quotient, and in it one over the remainder. The trips keep their order. */
 #include "ir/ranges.h"
+#include "ir/walks.h"
+#include "lower/loops.h"
 #include "lower/passes.h"
 #include "lower/rewriting.h"
 

@@ -1,5 +1,7 @@
 /* The part of a program that one stage runs. */
+#include "lower/stage_bodies.h"
 #include "ir/needs.h"
+#include "ir/walks.h"
 #include "lower/passes.h"
 
 static bool has_own(const Stage *stage, const Statement *statement)
@@ -58,12 +60,12 @@ static void skip_loops_of_dropped(Arena *arena, Block *body)
 
 void fill_stage(const Program *program, Stage *stage)
 {
-    enum { GREATEST_COST = 1 << 24 };
+    enum { GREATEST_STAGE_COST = 1 << 24 };
     stage->body =
         needed_part(program, own_part(program->arena, stage, program->body), NULL, NULL, NULL);
     stage->cost = 0;
     FOR_EACH (Statement, statement, stage->body)
-        stage->cost += stage->cost < GREATEST_COST ? statement->cost : 0;
+        stage->cost += stage->cost < GREATEST_STAGE_COST ? statement->cost : 0;
     skip_loops_of_dropped(program->arena, &stage->body);
 }
 

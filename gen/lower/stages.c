@@ -8,6 +8,7 @@
  * since they go another way or have another shape, an earlier stage keeps those in an array. */
 #include "ir/needs.h"
 #include "lower/passes.h"
+#include "lower/stage_bodies.h"
 
 typedef struct Cutter {
     Program *program;
@@ -149,6 +150,9 @@ static bool is_ready(const Cutter *cutter, const Reduction *reduction)
 /* Whether it reduces columns, and the stores of its own shape could join its stage. */
 static bool may_come_last(const Cutter *cutter, const Reduction *reduction)
 {
+    if (reduction->scope != SCOPE_EACH_COLUMN || cutter->scans ||
+        !is_rectangular(reduction->domain) || has_planes(reduction->domain))
+        return false;
     ReductionSet used = 0;
     bool has_stores = false;
     FOR_EACH (Reduction, other, cutter->program->reductions)
@@ -157,9 +161,7 @@ static bool may_come_last(const Cutter *cutter, const Reduction *reduction)
         if (same_domain(stage->domain, reduction->domain))
             has_stores = true, used |= results_for(cutter->program, stage);
     }
-    return reduction->scope == SCOPE_EACH_COLUMN && !cutter->scans && has_stores &&
-           is_rectangular(reduction->domain) && !has_planes(reduction->domain) &&
-           !(used & set_of(reduction));
+    return has_stores && !(used & set_of(reduction));
 }
 
 /* Row reductions go together, and late, where the stores can join their kernel. */

@@ -4,6 +4,7 @@
 #include "lower/state_ranges.h"
 
 #include "ir/ranges.h"
+#include "ir/walks.h"
 
 enum { MOST_ROUNDS = 24, ROUNDS_IN_INT32 = 3, DEEPEST_LOOPS = 64, MOST_GUARDS = 16 };
 
@@ -90,11 +91,6 @@ static void take_as_true(Finder *finder, const Value *test)
 }
 
 /* ---- Assignments ---- */
-
-static bool is_use_of(const void *variable, const Value *value)
-{
-    return value->kind == VALUE_VARIABLE && value->variable == variable;
-}
 
 /* Whether the value is the state plus or minus other things. Those are added to `step`. */
 static bool adds_to(const Value *value, const Variable *state, Range *step)

@@ -1,6 +1,8 @@
 /* Gives a part its stencil, if it can be a link of a chain. */
 #include "ir/stencil.h"
 #include "ir/uses.h"
+#include "ir/walks.h"
+#include "lower/forms.h"
 #include "lower/passes.h"
 
 enum { WIDEST_RIM = 4, MOST_STENCIL_COST = 600 };

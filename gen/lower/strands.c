@@ -1,14 +1,11 @@
 /* Gives a recurrence that goes by slices its strands. */
 #include "ir/strands.h"
 #include "ir/routine.h"
+#include "ir/walks.h"
+#include "lower/forms.h"
 #include "lower/passes.h"
 
 enum { MOST_STRAND_COST = 1500 };
-
-static const Array *whole_array(const Array *array)
-{
-    return array->sheet_of ? array->sheet_of : array;
-}
 
 static bool is_target(const Program *program, const Array *array)
 {
@@ -35,14 +32,13 @@ static bool note_read(void *context, const Value *read)
     if (read->kind != VALUE_READ)
         return true;
     const Array *const array = read->access->array;
-    bool is_own = true, has_all = true, has_numbers = true;
+    bool has_all = true, has_numbers = true;
     unsigned others = 0;
     FOR_EACH_AXIS (d) {
         const bool is_own_here =
             d == program->sliced
                 ? is_at_slice(program, read) || (d == PLANES && !read->operands[d])
                 : !read->operands[d] || is_own_along(read->access, strands->domain, d);
-        is_own &= is_own_here;
         others |= (unsigned)!is_own_here << d;
         has_numbers &= is_own_here || array->edges[d].border == BORDER_NUMBER;
         has_all &= d == program->sliced ? !is_one(size_in(array, d))
@@ -50,6 +46,7 @@ static bool note_read(void *context, const Value *read)
         if (d != program->sliced && !is_own_here && is_target(program, array))
             strands->within |= 1U << d;
     }
+    const bool is_own = !others;
     find_plane_for_each_read(read, strands->domain);
     read->access->has_its_plane |= is_own && read->operands[PLANES];
     read->access->is_inside = is_own;

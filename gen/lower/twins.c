@@ -1,6 +1,7 @@
 #include "lower/twins.h"
 
 #include "ir/needs.h"
+#include "ir/walks.h"
 
 Twins no_twins(Program *program, const char *suffix)
 {

@@ -1,5 +1,6 @@
 /* Writes a short loop out trip by trip, if its counter chooses where to read; see choosers.h. Each
  * read then has a place that is known before any element is computed. Any other loop stays one. */
+#include "ir/walks.h"
 #include "lower/choosers.h"
 #include "lower/copying.h"
 #include "lower/passes.h"

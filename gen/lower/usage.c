@@ -1,5 +1,6 @@
 /* Sums up what a routine's parts and callees do with each of its arrays, and in which order. */
 #include "ir/uses.h"
+#include "ir/walks.h"
 #include "lower/lower.h"
 
 typedef struct Tracer {

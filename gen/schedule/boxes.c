@@ -1,5 +1,6 @@
 #include "schedule/boxes.h"
 
+#include "ir/walks.h"
 #include "schedule/schedules.h"
 
 static bool has_open_loop(Block block)

@@ -5,7 +5,7 @@
 #include "ir/nest.h"
 #include "schedule/plan.h"
 
-/* What the program's other kernels are good at, as the runtime's call/boxes.h has it. */
+/* What the program's other kernels are good at, as the runtime's call/nest.h has it. */
 typedef enum Rival {
     NO_RIVAL,
     RIVAL_ROWS,

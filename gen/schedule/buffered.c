@@ -1,5 +1,7 @@
 #include "schedule/buffered.h"
 
+#include "ir/walks.h"
+
 static bool stores_inside(Block block)
 {
     FOR_EACH (Statement, statement, block) {

@@ -1,5 +1,6 @@
 #include "schedule/cpu_boxes.h"
 
+#include "ir/walks.h"
 #include "schedule/boxes.h"
 
 enum { MOST_FORMS = 2 };

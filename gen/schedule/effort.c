@@ -1,5 +1,6 @@
 #include "schedule/effort.h"
 
+#include "ir/walks.h"
 #include "schedule/jam.h"
 #include "schedule/separable.h"
 #include "schedule/trip_sheets.h"

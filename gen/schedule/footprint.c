@@ -1,5 +1,7 @@
 #include "schedule/footprint.h"
 
+#include "ir/walks.h"
+
 #define LARGE_SIZE 0x1p24 /* for the sizes that are set at run time */
 
 enum { MOST_COUNTED_READS = 256, LONGEST_STRIDE = 1 << 16 };

@@ -1,5 +1,6 @@
 #include "schedule/halos.h"
 
+#include "ir/walks.h"
 #include "schedule/jam.h"
 #include "schedule/tuning.h"
 

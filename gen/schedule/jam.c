@@ -1,11 +1,10 @@
 #include "schedule/jam.h"
 
 #include "ir/needs.h"
+#include "ir/walks.h"
 #include "schedule/halos.h"
 #include "schedule/separable.h"
 #include "schedule/trip_sheets.h"
-
-enum { GREATEST_COST = 1 << 20 };
 
 static bool is_varying(const void *context, const Value *value)
 {

@@ -1,5 +1,6 @@
 #include "schedule/masks.h"
 
+#include "ir/walks.h"
 #include "schedule/halos.h"
 
 typedef struct PlannedLoop {

@@ -1,5 +1,6 @@
 #include "schedule/plan.h"
 
+#include "ir/walks.h"
 #include "schedule/boxes.h"
 #include "schedule/buffered.h"
 #include "schedule/cpu_boxes.h"

@@ -17,9 +17,11 @@ typedef enum PlaneFinder {
 } PlaneFinder;
 
 typedef struct Schedule {
-    const char *name;   /* its type is c2d_NAME, and templates/about_NAME.in describes that */
-    const char *header; /* in cuda2d/schedule/, without its ending, unless its tilings have it */
-    const char *form;   /* its templates are kernel_FORM.in and launch_FORM.in */
+    const char *name; /* its type is c2d_NAME */
+    /* It is in cuda2d/schedule/HEADER.cuh, unless its tilings have it, and
+     * templates/gpu/about_HEADER.in describes it. */
+    const char *header;
+    const char *form;             /* its templates are kernel_FORM.in and launch_FORM.in */
     const char *summary, *reason; /* for `--explain`: what it is, and why a kernel gets it */
     /* If the schedule suits the work, sets the kernel's tilings and returns true. */
     bool (*choose)(const Work *work, KernelPlan *kernel);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "ir/walks.h"
 #include "schedule/halos.h"
 #include "schedule/slices.h"
 #include "schedule/tuning.h"

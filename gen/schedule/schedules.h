@@ -1,4 +1,5 @@
-/* The schedules. Each has a file here, and a header of the same name in the runtime's schedule/. */
+/* The schedules. Each has a file here, which rows_and_columns shares with held_rows, and a header
+ * of the same name in the runtime's schedule/. */
 #ifndef SCHEDULE_SCHEDULES_H
 #define SCHEDULE_SCHEDULES_H
 

@@ -1,5 +1,6 @@
 #include "schedule/separable.h"
 
+#include "ir/walks.h"
 #include "schedule/halos.h"
 #include "schedule/tuning.h"
 

@@ -7,9 +7,7 @@
 
 #include "ir/program.h"
 #include "schedule/tuning.h"
-
-static inline int larger(int a, int b) { return a > b ? a : b; }
-static inline int smaller(int a, int b) { return a < b ? a : b; }
+#include "support/numbers.h"
 
 typedef enum Device { ON_CPU, ON_GPU, DEVICES } Device;
 

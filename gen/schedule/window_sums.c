@@ -1,6 +1,7 @@
 #include "schedule/window_sums.h"
 
 #include "ir/ranges.h"
+#include "ir/walks.h"
 #include "schedule/halos.h"
 #include "schedule/jam.h"
 

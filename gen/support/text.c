@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <strings.h>
 
+#include "support/numbers.h"
+
 static char *extend(Text *text, size_t length)
 {
     if (text->length + length >= text->capacity) {
@@ -90,8 +92,6 @@ int utf8_decode(const char *bytes, uint32_t *code_point)
 
 enum { LONGEST_SUGGESTED = 40 };
 
-static int least(int a, int b) { return a < b ? a : b; }
-
 /* Insertions, deletions, changes and swaps of neighbours, with letter case free. */
 static int edit_distance(const char *a, int a_length, const char *b, int b_length)
 {
@@ -104,9 +104,9 @@ static int edit_distance(const char *a, int a_length, const char *b, int b_lengt
             }
             const int change = strncasecmp(a + x - 1, b + y - 1, 1) != 0;
             cost[x][y] =
-                least(cost[x - 1][y - 1] + change, least(cost[x - 1][y], cost[x][y - 1]) + 1);
+                smaller(cost[x - 1][y - 1] + change, smaller(cost[x - 1][y], cost[x][y - 1]) + 1);
             if (x > 1 && y > 1 && a[x - 1] == b[y - 2] && a[x - 2] == b[y - 1])
-                cost[x][y] = least(cost[x][y], cost[x - 2][y - 2] + 1);
+                cost[x][y] = smaller(cost[x][y], cost[x - 2][y - 2] + 1);
         }
     }
     return cost[a_length][b_length];

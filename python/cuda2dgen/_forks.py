@@ -13,26 +13,26 @@ from contextlib import contextmanager
 import concurrent.futures.thread  # noqa: F401  # isort: skip
 import filelock  # noqa: F401  # isort: skip
 
-_changed = threading.Condition(threading.Lock())
-_loads = 0
+_changed = threading.Condition()
+_loaders: list[int] = []  # the thread of each load that has begun
 
 
 @contextmanager
 def held_off() -> Iterator[None]:
-    global _loads
     with _changed:
-        _loads += 1
+        _loaders.append(threading.get_ident())
     try:
         yield
     finally:
         with _changed:
-            _loads -= 1
+            _loaders.remove(threading.get_ident())
             _changed.notify_all()
 
 
 def _await_loads() -> None:
+    """A signal's handler may fork within its own thread's load."""
     _changed.acquire()
-    _changed.wait_for(lambda: not _loads)
+    _changed.wait_for(lambda: set(_loaders) <= {threading.get_ident()})
 
 
 os.register_at_fork(

@@ -21,7 +21,7 @@ target_compile_options(fuzzed_core PUBLIC ${flags} $<IF:$<BOOL:${CUDA2D_LIBFUZZE
 target_link_options(fuzzed_core PUBLIC ${flags})
 target_link_libraries(fuzzed_core PUBLIC "${CUDA2D_YAML_LIBRARY}" m)
 
-file(GLOB spec_seeds "${PROJECT_SOURCE_DIR}/specs/*.yaml" ../generator/bad_specs/*.yaml)
+file(GLOB spec_seeds "${PROJECT_SOURCE_DIR}/specs/*.yaml" ../gen/bad_specs/*.yaml)
 file(GLOB expression_seeds statements.txt)
 file(GLOB_RECURSE template_seeds "${PROJECT_SOURCE_DIR}/templates/*.in")
 foreach(name IN ITEMS spec expression template)

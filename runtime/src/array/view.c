@@ -155,7 +155,8 @@ c2d_status c2d_check_reach(const c2d_array *view, const char *name)
                            : C2D_OK;
 }
 
-c2d_array c2d_sealed_like(c2d_array part, const c2d_array *whole)
+/* A part of one of the runtime's own arrays need not be looked up either. */
+static c2d_array sealed_like(c2d_array part, const c2d_array *whole)
 {
     if (c2d_is_sealed(whole))
         c2d_seal(&part);
@@ -165,7 +166,7 @@ c2d_array c2d_sealed_like(c2d_array part, const c2d_array *whole)
 c2d_array c2d_as_rectangle(const c2d_array *view, const c2d_row_counts *counts)
 {
     const c2d_array values = c2d_values_of(view, counts);
-    return c2d_sealed_like(
+    return sealed_like(
         c2d_has_jagged_planes(view)
             ? c2d_wrap_planes(values.data, view->type, counts->rows, counts->longest, view->cols, 0,
                               view->pitch, view->device)
@@ -178,7 +179,7 @@ c2d_array c2d_values_of(const c2d_array *view, const c2d_row_counts *counts)
     char *const data = counts->total && !c2d_is_empty(view)
                            ? (char *)view->data + counts->first * c2d_item_pitch(view)
                            : NULL;
-    return c2d_sealed_like(
+    return sealed_like(
         c2d_has_jagged_planes(view)
             ? c2d_wrap(data, view->type, counts->total, view->cols, view->pitch, view->device)
             : c2d_wrap(data, view->type, 1, counts->total, 0, view->device),

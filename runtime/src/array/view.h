@@ -23,7 +23,5 @@ c2d_status c2d_check_reach(const c2d_array *view, const char *name);
 c2d_array c2d_values_of(const c2d_array *view, const c2d_row_counts *counts);
 /* The same as rows or planes that all have the length counts->longest. */
 c2d_array c2d_as_rectangle(const c2d_array *view, const c2d_row_counts *counts);
-/* A part of one of the runtime's own arrays need not be looked up either. */
-c2d_array c2d_sealed_like(c2d_array part, const c2d_array *whole);
 
 #endif

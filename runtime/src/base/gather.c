@@ -353,8 +353,10 @@ static void gather_scattered(const c2d_gathering *job)
 
 static void gather_evenly(const c2d_gathering *job)
 {
-    const bool is_one_column = job->items.count == 1 && job->bytes <= VECTOR_BYTES && !job->dst_rows;
-    if (!is_one_column && (job->items.count == 1 || (job->items.count && job->items.step == job->bytes)))
+    const bool is_one_column =
+        job->items.count == 1 && job->bytes <= VECTOR_BYTES && !job->dst_rows;
+    if (!is_one_column &&
+        (job->items.count == 1 || (job->items.count && job->items.step == job->bytes)))
         copy_rows(job);
     else
         gather_scattered(job);

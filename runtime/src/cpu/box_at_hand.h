@@ -18,9 +18,9 @@ typedef struct c2d_tile_room {
     char *narrow; /* the same before it is widened, or else `values` */
     /* The rest holds as long as the boxes have the same counts. */
     c2d_tile_way way;
-    int64_t scalars; /* that it takes here, in each phase */
+    int64_t scalars;     /* that it takes here, in each phase */
     int64_t bytes_ahead; /* that are fetched for the next box */
-    c2d_walks walks; /* from its array, apart from its windows */
+    c2d_walks walks;     /* from its array, apart from its windows */
     c2d_move move;
     int64_t offsets[3][C2D_WIDEST_WINDOW];
 } c2d_tile_room;

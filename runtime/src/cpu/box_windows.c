@@ -3,7 +3,7 @@
 typedef struct window {
     const c2d_side *side;
     c2d_border border;
-    int64_t first, count;       /* the index of the first lane at the least offset, and the lanes */
+    int64_t first, count; /* the index of the first lane at the least offset, and the lanes */
     int64_t lane_step, phase_step; /* in bytes */
 } window;
 
@@ -67,19 +67,20 @@ int64_t c2d_copy_in_through_windows(c2d_box_at_hand *own, int tile, const char *
     int count = 0;
     int64_t scalars = room->scalars;
     bool needs_number = false;
-    for (const c2d_side *side = footprint->sides; side < footprint->sides + footprint->count; side++) {
+    for (const c2d_side *side = footprint->sides; side < footprint->sides + footprint->count;
+         side++) {
         if (side->window < 0)
             continue;
         const c2d_nest_window *const given = &draft->nest.windows[side->window];
         const int64_t lane_step = own->lane_steps[side->axis];
-        const window next = windows[count++] = (window){
-            side,
-            (c2d_border)given->border,
-            footprint->tile->indices[given->dimension].first + given->low +
-                own->starts[side->axis] * side->scale,
-            own->counts[side->axis] + side->halo / side->scale,
-            lane_step * bytes,
-            scalars * bytes};
+        const window next = windows[count++] =
+            (window){side,
+                     (c2d_border)given->border,
+                     footprint->tile->indices[given->dimension].first + given->low +
+                         own->starts[side->axis] * side->scale,
+                     own->counts[side->axis] + side->halo / side->scale,
+                     lane_step * bytes,
+                     scalars * bytes};
         needs_number |= next.border == C2D_BORDER_NUMBER &&
                         (next.first < 0 || next.first + next.count * side->scale > side->size);
         int64_t *const offsets = room->offsets[given->dimension];
@@ -91,6 +92,7 @@ int64_t c2d_copy_in_through_windows(c2d_box_at_hand *own, int tile, const char *
     if (needs_number)
         c2d_gather(&(c2d_gathering){room->narrow, .src = (const char *)&draft->outside[tile],
                                     .rows.count = 1, .items.count = scalars, .bytes = bytes});
-    move_through(&(tile_copy){room, bytes, draft->ends[tile], windows + count}, windows, room->narrow, corner);
+    move_through(&(tile_copy){room, bytes, draft->ends[tile], windows + count}, windows,
+                 room->narrow, corner);
     return scalars;
 }

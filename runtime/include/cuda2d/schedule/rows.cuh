@@ -163,13 +163,6 @@ __host__ C2D_DEVICE int64_t c2d_share_of_row(int64_t elements, int parts)
     return parts > 1 ? c2d_ceil_div(elements, (int64_t)parts * 128) * 128 : elements;
 }
 
-// `shares` is how many threads would take the row in one step.
-static inline int c2d_lanes_for_one_sweep(int64_t shares)
-{
-    const int lanes = c2d_lanes_for(shares, C2D_THREADS);
-    return lanes == 2 * C2D_WARP ? C2D_WARP : lanes; // a second step costs less than barriers
-}
-
 // How many steps, in tenths, a team of `lanes` may take before a larger one does better. Few steps
 // keep the rows of all running teams in the cache, but large teams spend time on merging, and
 // packs of many elements on idle lanes.
@@ -205,7 +198,7 @@ static inline c2d_teams c2d_plan_teams(const c2d_shape &shape, int width, int pa
     }
     const int64_t all_rows = c2d_min_i64(shape.rows, INT32_MAX) * shape.planes.count;
     const int64_t shares = c2d_ceil_div(c2d_packs_in_row(shape.cols, lead_in, width), packs);
-    int lanes = c2d_lanes_for_one_sweep(shares);
+    int lanes = c2d_lanes_that_merge(shares, C2D_THREADS);
     int parts = c2d_parts_of_row(shape.cols, 2 * (int64_t)C2D_THREADS * packs * width);
     if (shape.is_swept_again) {
         const int unsplit_lanes = c2d_lanes_for_several_sweeps(shares, width, most_lanes);

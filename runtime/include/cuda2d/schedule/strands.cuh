@@ -31,9 +31,7 @@ template <c2d_strand_role Planes, c2d_strand_role Rows, c2d_strand_role Cols> st
         for (int axis = 0; axis < 3; axis++)
             if (axis != sliced)
                 (role(axis) == C2D_WITHIN_STRAND ? elements : count) *= given[axis];
-        lanes = c2d_lanes_for(elements, C2D_MOST_STRAND_THREADS);
-        if (lanes == 2 * C2D_WARP) // a second element costs less than barriers
-            lanes = C2D_WARP;
+        lanes = c2d_lanes_that_merge(elements, C2D_MOST_STRAND_THREADS);
     }
 
     // Of a block's strands in one slice. It keeps what follows them aligned.

@@ -62,6 +62,14 @@ static inline int c2d_lanes_for(int64_t wanted, int most)
     return lanes;
 }
 
+// For a team that merges its results. Rather than two warps, one takes a second step, which costs
+// less than barriers.
+static inline int c2d_lanes_that_merge(int64_t wanted, int most)
+{
+    const int lanes = c2d_lanes_for(wanted, most);
+    return lanes == 2 * C2D_WARP ? C2D_WARP : lanes;
+}
+
 // How many of a block's threads lie side by side, when the others lie below them.
 static inline int c2d_lanes_across(int64_t across, int64_t down, int preferred)
 {

@@ -236,8 +236,8 @@ class Schema(Case):
         self.validator = jsonschema.Draft7Validator(schema)
 
     def test_every_spec_of_the_project_is_valid(self):
-        others = [*SOURCE.glob("examples/*.yaml"), *SOURCE.glob("tests/behaviour/*.yaml")]
-        for spec in [*SPECS, *others, SOURCE / "bench/work.yaml"]:
+        others = [*SOURCE.glob("examples/*.yaml"), *SOURCE.glob("tests/runtime/*.yaml")]
+        for spec in [*SPECS, *others, SOURCE / "bench/basic_ops.yaml"]:
             with self.subTest(spec.name):
                 self.validator.validate(yaml.safe_load(spec.read_text()))
 

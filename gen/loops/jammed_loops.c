@@ -1,5 +1,6 @@
 /* Puts the loop over the elements inside the jammed loops. */
-#include "loops/parts.h"
+#include "ir/walks.h"
+#include "loops/steps.h"
 #include "schedule/jam.h"
 
 typedef struct Nester {

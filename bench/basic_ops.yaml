@@ -1,4 +1,4 @@
-doc: The benchmark's workloads.
+doc: The benchmark's element-wise work, stencils and reductions.
 arrays:
   a:   &f32 {type: float32, rows: H, cols: W, border: clamp}
   b:   *f32

@@ -1,7 +1,7 @@
 // The kernels that tutorials teach, which share no code with ours. They are the baseline, and
 // their results are what ours are checked against.
-#ifndef BENCH_TUTORIAL_CUH
-#define BENCH_TUTORIAL_CUH
+#ifndef BENCH_PLAIN_KERNELS_CUH
+#define BENCH_PLAIN_KERNELS_CUH
 
 #include <algorithm>
 
@@ -85,9 +85,9 @@ inline void contest(const Workload &work, const Action &ours, c2d_array found,
 
 #define OURS(op, ...)                                                                              \
     [&] {                                                                                          \
-        work_arrays m = {};                                                                        \
+        basic_ops_arrays m = {};                                                                   \
         __VA_ARGS__;                                                                               \
-        C2D_CHECK(work_##op(&m, nullptr));                                                         \
+        C2D_CHECK(basic_ops_##op(&m, nullptr));                                                    \
     }
 
 #endif

@@ -1,4 +1,4 @@
-"""The workloads of batches.cu as PyTorch would best do them."""
+"""The workloads of scans_and_filters.cu as PyTorch would best do them."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,7 +6,7 @@ from functools import partial
 import torch
 from job import Job
 from torch import Tensor, float32, int32, uint8
-from torch_jobs import array, offsets_up_to
+from torch_basic_ops import array, offsets_up_to
 
 PARETO = 4000000  # the longest row
 

@@ -1,6 +1,6 @@
 /* What build_loops is made of. */
-#ifndef LOOPS_PARTS_H
-#define LOOPS_PARTS_H
+#ifndef LOOPS_STEPS_H
+#define LOOPS_STEPS_H
 
 #include "loops/loops.h"
 

@@ -1,4 +1,4 @@
-add_python_tests(integration)
+add_python_tests(selftest)
 
 # The self-test that users get, on a GPU and on the stand-in.
 set(specs blend events filters heat image stacks words)

@@ -1,4 +1,4 @@
-#include "emit/gpu_parts.h"
+#include "emit/gpu_preamble.h"
 
 #include "ir/routine.h"
 #include "ir/stencil.h"
@@ -133,7 +133,7 @@ static void need_parts(Parts *parts, const KernelPlan *kernel)
     }
 }
 
-void add_gpu_parts(Data *root, const Plans *plans)
+void add_gpu_preamble(Data *root, const Plans *plans)
 {
     Parts parts = {
         add_list(root, "gpu_headers"), add_list(root, "gpu_descriptions"), {.arena = root->arena}};

@@ -1,6 +1,6 @@
 /* The CPU back end beside plain loops, at -O3 with the same threads. */
-#ifndef BENCH_CPU_H
-#define BENCH_CPU_H
+#ifndef BENCH_CPU_HARNESS_H
+#define BENCH_CPU_HARNESS_H
 
 #include "cuda2d.h"
 
@@ -14,6 +14,6 @@ typedef void contender(const void *inputs, c2d_array result);
 void race(const char *name, contender *ours, contender *plain, const void *inputs, c2d_array like);
 
 void race_adds(void);
-void race_batches(void);
+void race_scans_and_filters(void);
 
 #endif

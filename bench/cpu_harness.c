@@ -1,4 +1,4 @@
-#include "cpu.h"
+#include "cpu_harness.h"
 
 #include <omp.h>
 #include <stdio.h>
@@ -60,6 +60,6 @@ void race(const char *name, contender *ours, contender *plain, const void *input
 int main(void)
 {
     race_adds();
-    race_batches();
+    race_scans_and_filters();
     return 0;
 }

@@ -2,8 +2,8 @@
  * are independent. */
 #include <stdio.h>
 
-#include "batches.h"
-#include "cpu.h"
+#include "cpu_harness.h"
+#include "scans_and_filters.h"
 
 enum { VALUES = 1 << 24, SIDE = 1 << 12 };
 
@@ -22,7 +22,8 @@ static c2d_array with_new_rows(const batch *b)
 
 static void our_sums(const void *inputs, c2d_array s)
 {
-    C2D_CHECK(batches_sums(&(batches_arrays){.x = with_new_rows(inputs), .s = s}, NULL));
+    C2D_CHECK(scans_and_filters_sums(
+        &(scans_and_filters_arrays){.x = with_new_rows(inputs), .s = s}, NULL));
 }
 
 static void plain_sums(const void *inputs, c2d_array s)
@@ -43,7 +44,7 @@ static void our_running(const void *inputs, c2d_array y)
 {
     const c2d_array x = with_new_rows(inputs);
     y = c2d_wrap_jagged(y.data, C2D_FLOAT32, x.structure);
-    C2D_CHECK(batches_running(&(batches_arrays){.x = x, .y = y}, NULL));
+    C2D_CHECK(scans_and_filters_running(&(scans_and_filters_arrays){.x = x, .y = y}, NULL));
 }
 
 static void plain_running(const void *inputs, c2d_array y)
@@ -62,7 +63,8 @@ static void plain_running(const void *inputs, c2d_array y)
 static void our_select(const void *inputs, c2d_array good)
 {
     good = c2d_wrap_jagged(good.data, C2D_FLOAT32, ((const batch *)inputs)->kept);
-    C2D_CHECK(batches_select(&(batches_arrays){.x = with_new_rows(inputs), .good = good}, NULL));
+    C2D_CHECK(scans_and_filters_select(
+        &(scans_and_filters_arrays){.x = with_new_rows(inputs), .good = good}, NULL));
 }
 
 static void plain_select(const void *inputs, c2d_array good)
@@ -80,8 +82,8 @@ static void plain_select(const void *inputs, c2d_array good)
 
 static void our_along(const void *inputs, c2d_array sums)
 {
-    C2D_CHECK(
-        batches_along(&(batches_arrays){.a = ((const batch *)inputs)->grid, .b = sums}, NULL));
+    C2D_CHECK(scans_and_filters_along(
+        &(scans_and_filters_arrays){.a = ((const batch *)inputs)->grid, .b = sums}, NULL));
 }
 
 static void plain_along(const void *inputs, c2d_array sums)
@@ -97,7 +99,8 @@ static void plain_along(const void *inputs, c2d_array sums)
 
 static void our_down(const void *inputs, c2d_array sums)
 {
-    C2D_CHECK(batches_down(&(batches_arrays){.a = ((const batch *)inputs)->grid, .b = sums}, NULL));
+    C2D_CHECK(scans_and_filters_down(
+        &(scans_and_filters_arrays){.a = ((const batch *)inputs)->grid, .b = sums}, NULL));
 }
 
 static void plain_down(const void *inputs, c2d_array sums)
@@ -113,8 +116,8 @@ static void plain_down(const void *inputs, c2d_array sums)
 
 static void our_count(const void *inputs, c2d_array levels)
 {
-    const batches_arrays m = {.bytes = ((const batch *)inputs)->bytes, .levels = levels};
-    C2D_CHECK(batches_count_bytes(&m, NULL));
+    const scans_and_filters_arrays m = {.bytes = ((const batch *)inputs)->bytes, .levels = levels};
+    C2D_CHECK(scans_and_filters_count_bytes(&m, NULL));
 }
 
 static void plain_count(const void *inputs, c2d_array levels)
@@ -129,8 +132,8 @@ static void plain_count(const void *inputs, c2d_array levels)
 static void our_scatter(const void *inputs, c2d_array totals)
 {
     const batch *const b = inputs;
-    const batches_arrays m = {.a = b->grid, .index = b->index, .totals = totals};
-    C2D_CHECK(batches_scatter(&m, NULL));
+    const scans_and_filters_arrays m = {.a = b->grid, .index = b->index, .totals = totals};
+    C2D_CHECK(scans_and_filters_scatter(&m, NULL));
 }
 
 static void plain_scatter(const void *inputs, c2d_array totals)
@@ -177,7 +180,7 @@ static void race_rows(batch b, int longest)
     C2D_CHECK(c2d_free(&b.kept_offsets));
 }
 
-void race_batches(void)
+void race_scans_and_filters(void)
 {
     batch b = {.values = random_array(C2D_FLOAT32, 1, VALUES),
                .grid = random_array(C2D_FLOAT32, SIDE, SIDE),

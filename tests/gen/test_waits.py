@@ -44,7 +44,7 @@ class Reader(Case):
 @needs_nvcc
 class WaitingArchitecture(Case):
     def test_no_kernel_of_any_schedule_touches_memory_before_its_wait(self):
-        tested = [SOURCE / f"tests/behaviour/{name}.yaml" for name in ("batches", "stacks")]
+        tested = [SOURCE / f"tests/runtime/{name}.yaml" for name in ("batches", "stacks")]
         self.generate("--no-warnings", *tested, *SPECS)
         sources = [*Path("generated").glob("*.cu"), *(SOURCE / "runtime/src").rglob("*.cu")]
         includes = [*INCLUDES, f"-I{SOURCE}/runtime/src", f"-I{BUILD}/runtime"]

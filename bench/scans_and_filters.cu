@@ -1,15 +1,15 @@
 // Rows that are set on the device, scans, filters and indexed stores.
-#include "batches.h"
-#include "tutorial.cuh"
+#include "plain_kernels.cuh"
+#include "scans_and_filters.h"
 
 constexpr double tolerance = 1e-4;
 constexpr const char *with_setting = "ours, with new offsets";
 
 #define CALL(op, ...)                                                                              \
     {                                                                                              \
-        batches_arrays m = {};                                                                     \
+        scans_and_filters_arrays m = {};                                                           \
         __VA_ARGS__;                                                                               \
-        C2D_CHECK(batches_##op(&m, nullptr));                                                      \
+        C2D_CHECK(scans_and_filters_##op(&m, nullptr));                                            \
     }
 
 // A reserved structure with just enough room for some rows.
@@ -242,7 +242,7 @@ static void scatter(Workload work, int hot_share)
             totals, after_clearing(expected, tutorial), expected, hot_share ? 1e-2 : tolerance);
 }
 
-void bench_batches()
+void bench_scans_and_filters()
 {
     const std::string sums = "new offsets and row sums, ";
     row_sums({"batches", sums + "10^6 rows of 0..200"}, Lengths::to_200, 100000000);

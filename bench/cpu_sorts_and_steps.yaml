@@ -1,3 +1,4 @@
+doc: What cpu_peers.py times beside NumPy, OpenCV and PyTorch.
 arrays:
   x:      {type: float, rows: H, cols: W, border: clamp}
   y:      {type: float, rows: H, cols: W}

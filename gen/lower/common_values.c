@@ -1,4 +1,5 @@
 /* What has a name already is not computed again, and nor is a reduction that is under way. */
+#include "ir/walks.h"
 #include "lower/passes.h"
 #include "lower/rewriting.h"
 
@@ -92,7 +93,7 @@ static void share_in_block(Sharer *sharer, Block *block)
         *sharer->latest->list = sharer->latest->next;
 }
 
-void share_repeats(Program *program)
+void share_common_values(Program *program)
 {
     const int count = program->variables.count + 1;
     Sharer sharer = {program->arena, NEW_ARRAY(program->arena, Known *, count),
