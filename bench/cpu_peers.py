@@ -1,6 +1,7 @@
 """usage: cpu_peers.py DIRECTORY sorts|steps
 
-Times the ops of cpu_sorts_and_steps.yaml, whose module is in DIRECTORY, beside NumPy, OpenCV and PyTorch.
+Times the ops of cpu_sorts_and_steps.yaml beside NumPy, OpenCV and PyTorch. Its module is in
+DIRECTORY.
 """
 
 import importlib

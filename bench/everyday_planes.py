@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 import everyday_images as images
-import everyday_networks as tensors
+import everyday_networks as networks
 import everyday_science as science
 import torch
 from everyday import below, beside, normal, random_offsets, workload
@@ -51,10 +51,10 @@ def in_planes(
 
 
 BATCHES: list[tuple[str, Callable[..., Job], list[int]]] = [
-    ("layer norm, float16", tensors.layer_norm, [64, 4688, 768]),
-    ("softmax, bfloat16", tensors.softmax, [64, 938, 4096]),
-    ("softmax, bfloat16", tensors.softmax, [60000, 64, 64]),
-    ("SwiGLU, bfloat16", tensors.swiglu, [64, 188, 28672]),
+    ("layer norm, float16", networks.layer_norm, [64, 4688, 768]),
+    ("softmax, bfloat16", networks.softmax, [64, 938, 4096]),
+    ("softmax, bfloat16", networks.softmax, [60000, 64, 64]),
+    ("SwiGLU, bfloat16", networks.swiglu, [64, 188, 28672]),
     ("column means and variances, float32", science.column_statistics, [64, 125000, 30]),
     ("wave step of eighth order, float32", science.seismic, [64, 1000, 1248]),
     ("halve, uint8", images.halve, [64, 3000, 3200]),
@@ -63,13 +63,13 @@ BATCHES: list[tuple[str, Callable[..., Job], list[int]]] = [
     ("3 x 3 box, RGB", images.box_rgb, [64, 1350, 1200]),
     ("11 x 11 box, radius as a param, uint8", images.box, [64, 1000, 1200]),
     ("Gaussian pyramid's next level, uint8", images.pyramid, [64, 2500, 3200]),
-    ("3 x 3 max pool of stride 2, float16", tensors.max_pool, [30000, 112, 112]),
+    ("3 x 3 max pool of stride 2, float16", networks.max_pool, [30000, 112, 112]),
     ("5 x 5 convolution, float32", images.convolve, [64, 1250, 1500, 5, 5]),
     ("5 x 5 convolution, float32", images.convolve, [120000, 32, 32, 5, 5]),
     ("9 x 9 convolution, float32", images.convolve, [64, 1250, 1500, 9, 9]),
 ]
 SLICES: list[tuple[str, Callable[..., Job], list[int]]] = [
-    ("layer norm of a slice, float16", tensors.layer_norm, [64, 4688, 768]),
+    ("layer norm of a slice, float16", networks.layer_norm, [64, 4688, 768]),
     ("5 x 5 convolution of a slice, float32", images.convolve, [64, 1250, 1500, 5, 5]),
 ]
 for stack, batches in (stacked, BATCHES), (sliced, SLICES):

@@ -17,7 +17,7 @@ functional = torch.nn.functional
 
 
 def tutorial(name: str, picture: Tensor, *arguments: Tensor | float) -> dict[str, Call]:
-    """A kernel of plain_program_kernels.cu, with a thread for each element, if CuPy can compile it."""
+    """A kernel of plain_program_kernels.cu, with a thread for each element, if CuPy is there."""
     if not find_spec("cupy"):
         return {}
     cupy = importlib.import_module("cupy")

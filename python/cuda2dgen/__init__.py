@@ -46,7 +46,7 @@ def load(
 
 
 def _as_yaml(value: Any) -> str:
-    """An expression's text stays as it is, and the rest is JSON, with infinities and NaN as text."""
+    """An expression's text stays as it is. The rest is JSON, with infinities and NaN as text."""
 
     def plain(part: Any) -> Any:
         part = part.tolist() if hasattr(part, "tolist") else part
