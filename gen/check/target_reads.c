@@ -77,7 +77,14 @@ static Vector read_history(Checker *checker, const Array *array, Domain domain,
         report(checker->diagnostics, span,
                "before its line starts, this reads the border of '%s', which must be a number",
                array->name);
-        advise(checker->diagnostics, "give '%s' one, such as 'border: 0'", array->name);
+        if (is_jagged(domain_of(array)))
+            advise(checker->diagnostics, "give '%s' one, such as 'border: 0'", array->name);
+        else
+            advise(checker->diagnostics,
+                   "give '%s' one in its %s, as in 'border: {%s: 0, %s: clamp}', or in all, as in "
+                   "'border: 0'",
+                   array->name, size_name(along), size_name(along),
+                   size_name(along == COLS ? ROWS : COLS));
         return failed;
     }
     const Array *const history = use_array(checker, array)->history;

@@ -47,17 +47,17 @@ static void add_table(ChainPrinter *printer, Data *record)
                          chain->depths[d], chain->wraps[d] ? ", .wraps = true" : "", size_name(d)));
     }
     Data *const fields = add_list(record, "field_entries");
-    FOR_EACH_FIELD(field, chain)
-    add_noted(printer, fields,
-              format(arena,
-                     "{.is_loaded = %s, .is_stored = %s, .shortfall = {%d, %d, %d}}, /* %s */",
-                     truth(field->is_loaded), truth(field->is_stored),
-                     shortfall_of(chain, field, PLANES), shortfall_of(chain, field, ROWS),
-                     shortfall_of(chain, field, COLS), printer->fields[field - chain->fields]));
+    FOR_EACH_FIELD (field, chain)
+        add_noted(printer, fields,
+                  format(arena,
+                         "{.is_loaded = %s, .is_stored = %s, .shortfall = {%d, %d, %d}}, /* %s */",
+                         truth(field->is_loaded), truth(field->is_stored),
+                         shortfall_of(chain, field, PLANES), shortfall_of(chain, field, ROWS),
+                         shortfall_of(chain, field, COLS), printer->fields[field - chain->fields]));
     Data *const numbers = add_list(record, "field_of");
-    FOR_EACH_LINK(link, chain)
-    for (int k = 0; k < link->part->arrays.count; k++)
-        add_noted(printer, numbers, wide_text(arena, link->fields[k]));
+    FOR_EACH_LINK (link, chain)
+        for (int k = 0; k < link->part->arrays.count; k++)
+            add_noted(printer, numbers, wide_text(arena, link->fields[k]));
     Data *const varying = add_list(record, "varying");
     for (const VaryingParam *own = chain->varying; own < chain->varying + chain->varying_count;
          own++)
@@ -90,8 +90,7 @@ static void add_fields(ChainPrinter *printer, Data *record)
 {
     Arena *const arena = printer->arena;
     Data *const fields = add_list(record, "fields");
-    FOR_EACH_FIELD(field, printer->chain)
-    {
+    FOR_EACH_FIELD (field, printer->chain) {
         Data *const item = append_record(fields);
         const int number = (int)(field - printer->chain->fields);
         set_string(item, "name", printer->fields[number]);

@@ -203,10 +203,9 @@ static void add_chain(Data *record, const Chain *chain)
     set_format(record, "brick", "%d x %d", chain->cells[ROWS], chain->cells[COLS]);
     Data *const links = add_list(record, "links"), *const held = add_list(record, "held");
     Data *const unstored = add_list(record, "unstored");
-    FOR_EACH_LINK(link, chain)
-    append_string(links, link->part->name);
-    FOR_EACH_FIELD(field, chain)
-    {
+    FOR_EACH_LINK (link, chain)
+        append_string(links, link->part->name);
+    FOR_EACH_FIELD (field, chain) {
         append_string(held, field->array->name);
         if (field->is_changed && !field->is_stored)
             append_string(unstored, field->array->name);

@@ -61,10 +61,8 @@ static void print_find(Printer *printer, const LaneStep *step)
         tile->is_target ? step->variable->type : stored_type(step->variable->type);
     const char *const scalar = format(arena, "%s%s", tile->is_target ? "" : "const ", type->c_name);
     add_line(printer,
-             is_common ? GROUP "%s %s =" GAP "((%s *)%s.values)[" GROUP "%s" END_GROUP
-                               "];" END_GROUP
-                       : GROUP "%s *const %s =" GAP GROUP "(%s *)%s.values +" GAP
-                               "%s;" END_GROUP END_GROUP,
+             is_common ? "%s %s = ((%s *)%s.values)[" GROUP "%s" END_GROUP "];"
+                       : "%s *const %s = " GROUP "(%s *)%s.values +" GAP "%s;" END_GROUP,
              scalar, variable_name(printer->names, printer->plan, step->variable), scalar, name,
              text_string(&offset));
 }

@@ -86,7 +86,6 @@ static void add_reduction(OpBuilder *builder, Data *reductions, const Reduction 
     set_string(record, "on_chip", builder->plan->kept & set_of(reduction) ? "false" : "true");
 }
 
-/* The fields of its c2d_stage that are not 0. */
 const char *axis_constant(Scope scope)
 {
     static const char *const names[] = {[SCOPE_EACH_ROW] = "C2D_EACH_ROW",
@@ -96,6 +95,17 @@ const char *axis_constant(Scope scope)
     return names[scope];
 }
 
+/* It has a bit for each. */
+static unsigned long long indexed_operands(const Program *program, const Stage *stage)
+{
+    unsigned long long set = 0;
+    FOR_EACH (const Target, target, stage->targets)
+        set |= (unsigned long long)(target->kind == TARGET_INDEXED)
+               << place_of(program->arrays, target->access->array);
+    return set;
+}
+
+/* The fields of its c2d_stage that are not 0. */
 static void add_traits(OpBuilder *builder, Data *traits, int index, int first_reduction)
 {
     const Plan *const plan = builder->plan;
@@ -129,6 +139,9 @@ static void add_traits(OpBuilder *builder, Data *traits, int index, int first_re
                       format(arena, ".order = %s", order_constant(plan->program->op->along)));
     if (cpu->loops->is_serial)
         append_string(traits, ".is_serial = true");
+    if (cpu->loops->only_adds)
+        append_string(traits,
+                      format(arena, ".summed = %#llx", indexed_operands(plan->program, stage)));
     if (has_target(stage, TARGET_COLLECTED))
         append_string(traits, ".filters = true");
     if (stage->scans.count) {

@@ -74,6 +74,21 @@ static bool may_collide(Block block, Domain domain)
     return false;
 }
 
+static bool only_adds(const StagePlan *plan)
+{
+    const Stage *const stage = plan->stage;
+    bool does = !stage->reductions.count && !stage->scans.count &&
+                plan->program->op->along == ALONG_NOTHING;
+    FOR_EACH (const Target, target, stage->targets) {
+        const Array *const array = target->access->array;
+        does &= target->kind == TARGET_ORDINARY ||
+                (target->combines && target->fold == FOLD_SUM && !array->sheet_of &&
+                 array->type->class != CLASS_BOOL &&
+                 !(is_real(array->type) && array->type->bytes == 1));
+    }
+    return does;
+}
+
 void shape_cpu_loop(const StagePlan *plan)
 {
     const Stage *const stage = plan->stage;
@@ -94,4 +109,5 @@ void shape_cpu_loop(const StagePlan *plan)
     loops->bare = bare_array(stage);
     loops->is_serial =
         may_collide(stage->body, stage->domain) || has_target(stage, TARGET_COLLECTED);
+    loops->only_adds = loops->is_serial && only_adds(plan);
 }

@@ -32,8 +32,8 @@ typedef struct Keeper {
     Program *program;
     int reductions;
     Groupings groupings;
-    Block body;         /* so far */
-    const Stmt *source; /* of the statement at hand */
+    Block body; /* so far */
+    const Statement *at_hand;
 } Keeper;
 
 static int64_t trips_of(Arena *arena, const Value *folded)
@@ -42,17 +42,34 @@ static int64_t trips_of(Arena *arena, const Value *folded)
     return constant_trips(&loop);
 }
 
-/* A param's trips may be any number. But one value for the whole op is then likely to be the sum
- * of a window's weights, which is not worth a launch. */
-static bool is_long(Arena *arena, const Value *folded, int least_trips)
+static bool varies(const Value *value)
 {
-    const Value *const last = without_variables(arena, folded->operands[LOOP_LAST]);
-    const int64_t trips = trips_of(arena, folded);
-    bool varies = false;
-    FOR_EACH_AXIS (d)
-        varies |= folded->varies_along[d];
+    return value->varies_along[ROWS] || value->varies_along[COLS] || value->varies_along[PLANES];
+}
+
+static bool varies_with_same_bounds(const void *loop, const Value *value)
+{
+    const Value *const *const bounds = ((const Value *)loop)->operands;
+    return value->kind == VALUE_LOOP && value->loop->counter && varies(value) &&
+           same_value(value->operands[LOOP_FIRST], bounds[LOOP_FIRST]) &&
+           same_value(value->operands[LOOP_LAST], bounds[LOOP_LAST]);
+}
+
+/* A param's trips may be any number. But if each element makes the same ones anyway, as a window
+ * does beside the sum of its weights, a launch would save little. */
+static bool may_run_long(const void *context, const Value *value)
+{
+    const Program *const program = context;
+    return value->kind == VALUE_LOOP && value->loop->counter && !trips_of(program->arena, value) &&
+           !any_in_block(program->body, varies_with_same_bounds, value);
+}
+
+static bool is_long(const Program *program, const Value *folded, int least_trips)
+{
+    const Value *const last = without_variables(program->arena, folded->operands[LOOP_LAST]);
+    const int64_t trips = trips_of(program->arena, folded);
     return trips >= least_trips || has_kind(last, VALUE_SIZE) || has_kind(last, VALUE_READ) ||
-           (!trips && varies);
+           (!trips && varies(folded)) || any_in_value(folded, may_run_long, program);
 }
 
 static bool has_sizes_of(Domain user, Domain own)
@@ -82,17 +99,34 @@ static bool find_own_domain(const Program *program, const Value *value, Domain *
     return fits;
 }
 
-/* Whether each target repeats the value along one of the first so many axes. */
-static bool is_repeated(const Program *program, Domain own, Dimension axes)
+/* Whether it is a store or a feed that repeats such a value along one of the first so many axes. */
+static bool repeats(const Statement *statement, Domain own, Dimension axes)
 {
-    bool is = true;
-    FOR_EACH (const Target, target, program->targets) {
-        bool does = false;
-        for (Dimension d = ROWS; d < axes; d++)
-            does |= is_one(size_along(own, d)) && !is_one(size_along(target->domain, d));
-        is &= does;
+    const Domain user = statement->kind == STATEMENT_FEED  ? statement->reduction->domain
+                        : statement->kind > STATEMENT_FEED ? statement->target->domain
+                                                           : own;
+    bool does = false;
+    for (Dimension d = ROWS; d < axes; d++)
+        does |= is_one(size_along(own, d)) && !is_one(size_along(user, d));
+    return does;
+}
+
+/* Whether one of those needs the statement at hand, or all targets are such. */
+static bool is_repeated(const Keeper *keeper, Domain own, Dimension axes)
+{
+    const Program *const program = keeper->program;
+    bool is_by_all = true;
+    FOR_EACH (const Target, target, program->targets)
+        is_by_all &= repeats(&(Statement){STATEMENT_STORE, .target = target}, own, axes);
+    if (is_by_all || keeper->at_hand->kind != STATEMENT_LET)
+        return is_by_all || repeats(keeper->at_hand, own, axes);
+    Block users = {0};
+    FOR_EACH (Statement, statement, program->body) {
+        if (statement->kind < STATEMENT_FEED || repeats(statement, own, axes))
+            PUSH(program->arena, users, statement);
     }
-    return is;
+    return has_statement(needed_part(program, users, NULL, NULL, NULL), STATEMENT_LET,
+                         keeper->at_hand->variable);
 }
 
 /* A read of what a stage over the groups has kept, or NULL if the loop has no groups. */
@@ -126,7 +160,7 @@ static const Value *kept_in_groups(Keeper *keeper, const Value *value, const cha
     reduction->kept_in = array_of_results(arena, reduction);
     PUSH(arena, program->reductions, reduction);
     add_statement(arena, &keeper->body,
-                  (Statement){STATEMENT_FEED, .source = keeper->source, .value = term,
+                  (Statement){STATEMENT_FEED, .source = keeper->at_hand->source, .value = term,
                               .reduction = reduction});
     Value *const read =
         make_compound(arena, VALUE_READ, value->type, indices, has_planes(own) ? AXES : RANK);
@@ -166,10 +200,12 @@ static const Value *kept_value(Keeper *keeper, const Value *value, const Value *
     const Value *result = (!trips || trips >= LEAST_TRIPS_FOR_GROUPS) && !has_jagged_planes(own)
                               ? kept_in_groups(keeper, value, name, own)
                               : NULL;
-    const int least_trips =
-        is_repeated(program, own, RANK) ? LEAST_KEPT_TRIPS : LEAST_TRIPS_FOR_PLANES;
-    if (!result && is_repeated(program, own, AXES) && is_long(arena, folded, least_trips))
+    if (!result && is_long(program, folded, LEAST_TRIPS_FOR_PLANES) &&
+        is_repeated(keeper, own, AXES) &&
+        (is_long(program, folded, LEAST_KEPT_TRIPS) || !is_repeated(keeper, own, RANK)))
         result = kept(arena, value, own, name);
+    if (result && !varies(value)) /* whose every line or cell would run it again */
+        keeper->program->nest = NULL, keeper->program->stencil = NULL;
     keeper->reductions += result != NULL;
     return result;
 }
@@ -197,7 +233,7 @@ static void keep_loops(Program *program)
 {
     Keeper keeper = {program, program->reductions.count, .groupings.program = program};
     FOR_EACH (Statement, statement, program->body) {
-        keeper.source = statement->source;
+        keeper.at_hand = statement;
         if (statement->kind != STATEMENT_WHILE)
             statement->value = with_loops_kept(&keeper, statement->value);
         if (statement->kind == STATEMENT_LET && statement->variable->role != ROLE_STATE)

@@ -36,6 +36,10 @@ Expr *expected(Parser *parser, const char *what)
         report(parser->diagnostics, token->span, "expected %s, but found '%s'", what, token->text);
     if (is(parser, "="))
         advise(parser->diagnostics, "compare with '=='; a statement has only one assignment");
+    else if (is(parser, ":") && equal(what, "']'"))
+        advise(
+            parser->diagnostics,
+            "there are no slices; mask a region, as in all_sum(i < n ? a : 0), or pass a window");
     else if (is(parser, "if") || is(parser, "else"))
         advise(parser->diagnostics,
                "inside an expression, choose with c ? a : b, or where(c, a, b)");

@@ -255,8 +255,10 @@ void check_derived_sizes(Reader *reader)
                is_of_temporary ? "only temporaries have the size '%s', so no call says what it is"
                                : "no array has '%s' by itself as its planes, rows or cols",
                size->text);
-        advise(reader->diagnostics, "%s",
-               is_of_temporary ? "write a number, or the sizes of an array that callers pass"
-                               : "a size is derived from names that some array uses bare");
+        advise(
+            reader->diagnostics, "%s",
+            is_of_temporary
+                ? "write a number, or the sizes of an array that callers pass"
+                : "a size is derived from names that some array uses bare, and never from params");
     }
 }

@@ -54,8 +54,7 @@ static Exchange exchange_of(const Chain *chain, FieldSet fields)
 static int held_words(const Chain *chain, int link)
 {
     int words = 0;
-    FOR_EACH_FIELD(field, chain)
-    {
+    FOR_EACH_FIELD (field, chain) {
         const bool is_kept = field->is_stored || (field->is_loaded && chain->repeat);
         if ((field->is_loaded || field->first_link < link) && (is_kept || field->last_link >= link))
             words += words_of(field);
@@ -79,8 +78,7 @@ static void estimate(Chain *chain)
 {
     int exchanged = exchange_of(chain, chain->exchanged_once).most_bytes, staged = 0, moved = 0;
     chain->cost = chain->exchanges = chain->bytes_apart = 0;
-    FOR_EACH_LINK(link, chain)
-    {
+    FOR_EACH_LINK (link, chain) {
         const Exchange own = exchange_of(chain, link->exchanged);
         exchanged = larger(exchanged, own.most_bytes);
         moved += own.bytes;
@@ -95,8 +93,8 @@ static void estimate(Chain *chain)
     const int moving = 2 * moved / cell_count(chain);
     chain->cost += 1;
     chain->cost = larger(chain->cost, moving) + smaller(chain->cost, moving) / 3;
-    FOR_EACH_FIELD(field, chain)
-    staged = larger(staged, cell_count(chain) * element_bytes(field->array));
+    FOR_EACH_FIELD (field, chain)
+        staged = larger(staged, cell_count(chain) * element_bytes(field->array));
     chain->has_two_halves = 2 * exchanged <= MOST_ROOM_BYTES;
     chain->room_bytes = (larger(staged, exchanged << chain->has_two_halves) + 31) / 32 * 32 + 16;
 }
@@ -112,8 +110,7 @@ static bool fits(Chain *chain, int registers)
 static void start_axis(Chain *chain, Dimension d)
 {
     int least = 1;
-    FOR_EACH_FIELD(field, chain)
-    {
+    FOR_EACH_FIELD (field, chain) {
         const int rim = larger(field->rims[d].low, field->rims[d].high);
         const int shortfall = shortfall_of(chain, field, d);
         const Border border = border_of(chain, field, d);

@@ -231,11 +231,10 @@ static void find_stored_fields(Chain *chain, const Routine *routine, const Actio
 static bool settle_axis(Chain *chain, Dimension d)
 {
     chain->excess[d] = chain->fields[0].excess[d];
-    FOR_EACH_FIELD(field, chain)
-    chain->excess[d] = larger(chain->excess[d], field->excess[d]);
+    FOR_EACH_FIELD (field, chain)
+        chain->excess[d] = larger(chain->excess[d], field->excess[d]);
     bool has_ends = false;
-    FOR_EACH_FIELD(field, chain)
-    {
+    FOR_EACH_FIELD (field, chain) {
         const bool wraps = border_of(chain, field, d) == BORDER_WRAP;
         chain->wraps[d] |= wraps;
         has_ends |= shortfall_of(chain, field, d) > 0 ||
@@ -252,8 +251,7 @@ static Rim hull_of_rims(Rim a, Rim b)
 static void find_spoiled(Chain *chain, Dimension d)
 {
     Rim spoiled[MOST_FIELDS] = {0};
-    FOR_EACH_LINK(link, chain)
-    {
+    FOR_EACH_LINK (link, chain) {
         Rim own = {0};
         for (int k = 0; k < link->part->arrays.count; k++) {
             const Touch *const touch = touch_at(link, k);

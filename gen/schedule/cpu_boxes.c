@@ -183,7 +183,9 @@ CpuBoxPlan *plan_cpu_boxes(const Plan *plan)
     if (!boxes->walks && only_copies(nest))
         return boxes;
     FOR_EACH (NestTile, tile, nest->tiles)
-        boxes->widened |= is_narrow_real(tile->array->type) ? set_of_tile(nest, tile) : 0;
+        boxes->widened |= is_real(tile->array->type) && tile->array->type->bytes == 2
+                              ? set_of_tile(nest, tile)
+                              : 0;
     walk_block(nest->body, note_bare_read, boxes);
     note_bare_stores(boxes, nest->body);
     boxes->weight = smaller(1 + cost_of_walk(nest) / COST_OF_A_WEIGHT, GREATEST_WEIGHT);

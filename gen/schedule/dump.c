@@ -75,8 +75,7 @@ static void dump_chain(Text *out, const Routine *routine, const Chain *chain)
     text_printf(out, "== %s, chain\n%s, in bricks of %d x %d x %d\n", routine->op->name,
                 chain->repeat ? "several trips in a pass" : "one pass", chain->cells[PLANES],
                 chain->cells[ROWS], chain->cells[COLS]);
-    FOR_EACH_FIELD(field, chain)
-    {
+    FOR_EACH_FIELD (field, chain) {
         text_printf(out, "  field %s%s%s", field->array->name, field->is_loaded ? ", loaded" : "",
                     field->is_stored ? ", stored" : "");
         FOR_EACH_AXIS (d) {
@@ -86,9 +85,9 @@ static void dump_chain(Text *out, const Routine *routine, const Chain *chain)
         }
         text_add(out, "\n");
     }
-    FOR_EACH_LINK(link, chain)
-    text_printf(out, "  link %s%s\n", link->part->name,
-                link->exchanged ? ", after an exchange" : "");
+    FOR_EACH_LINK (link, chain)
+        text_printf(out, "  link %s%s\n", link->part->name,
+                    link->exchanged ? ", after an exchange" : "");
 }
 
 static void dump_chains_in(Text *out, const Routine *routine, Actions actions)

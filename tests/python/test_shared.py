@@ -4,7 +4,7 @@ import unittest
 
 import numpy as np
 import shared
-from devices import call_on_cpu, call_on_gpu, torch
+from devices import call_on_cpu, call_on_gpu, library, torch
 from numpy.testing import assert_array_equal
 from support import Case
 
@@ -32,6 +32,20 @@ class Shared:
         found = np.zeros_like(like)
         self.call(op, **{target: found}, **arguments)
         return found
+
+    def test_a_region_that_params_bound_is_summed_once(self):
+        """Once for each element would take minutes."""
+        x, corner = self.values(1500, 1500) % 2, np.zeros((1, 1), np.float32)
+        for last in 1199, 0, -1:
+            found = self.result(shared.by_region, "y", x, x=x, corner=corner, G=last)
+            self.assertEqual(corner.item(), x[: last + 1, : last + 1].sum())
+            assert_array_equal(found, x - corner)
+
+    def test_windows_within_reductions(self):
+        for rows in 100, 5000:
+            x, (i, j) = self.values(rows, 8), np.indices((rows, 8))
+            found = self.result(shared.slopes, "of_col", x[:1], x=x)
+            assert_array_equal(found[0], (read(x, i, j + 1) - read(x, i, j - 1)).sum(0))
 
     def test_groups_of_any_size(self):
         for shape in SHAPES:
@@ -93,6 +107,15 @@ class Shared:
 
 class SharedOnCpu(Shared, Case):
     call = staticmethod(call_on_cpu)
+
+    def test_a_repeated_row_has_a_border_only_above_the_first(self):
+        found = shared.sums_above(x=np.broadcast_to(np.float32([1, 2, 3, 4]), (10000, 4)))
+        assert_array_equal(found[:, 0], [0] + [10] * 9999)
+
+    def test_short_rows_of_float8(self):
+        x = self.values(5000, 30) % 8
+        found = shared.sums_of_eights(eights=x.astype(library("ml_dtypes").float8_e4m3fn))
+        assert_array_equal(found[:, 0], x.sum(1))
 
 
 @unittest.skipUnless(torch, "needs PyTorch and a GPU")

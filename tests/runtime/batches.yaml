@@ -13,6 +13,9 @@ arrays:
   bins:    {type: int, rows: R, cols: C}
   marks:   {type: uint8, rows: R, cols: C}
   highest: {type: int16, rows: R, cols: C}
+  picks:   {type: uint8, planes: B, rows: H, cols: W}
+  tallies: {type: int16, planes: B, rows: 1, cols: C}
+  weights: {type: float, rows: R, cols: D}
 params:
   cut: int
 ops:
@@ -32,5 +35,6 @@ ops:
     marks[row][col] = 7
     highest[row][col] max= j
   scatter_far: bins[0][index] -= 1
+  tally: tallies[plane][0][picks] += 1; weights[picks % 4][picks / 4] -= 0.5
   scan_both_ways: b = row_cumsum(a); c = col_cumsum(a)
   deviate: spread = row_std(a)

@@ -14,8 +14,8 @@ static void permute(int64_t d, int64_t g, int64_t many)
     const Volume moved = volume(C2D_UINT8, 5, 3 * g, many * d);
     C2D_CHECK(boxes_permute(&(boxes_arrays){.bytes = bytes.view, .moved = moved.view}, (int)g,
                             (int)d, NULL));
-    EACH_OF(moved, p, i, j)
-    want(&moved, p, i, j, at(&bytes, j % d, p * g + i % g, i / g + j / d * 3));
+    EACH_OF (moved, p, i, j)
+        want(&moved, p, i, j, at(&bytes, j % d, p * g + i % g, i / g + j / d * 3));
     expect_wanted(&moved);
 }
 
@@ -24,8 +24,8 @@ static void shuffle(int64_t planes, int64_t rows, int64_t cols)
     const Volume bytes = volume(C2D_UINT8, 2 * planes, cols / 2, rows);
     const Volume moved = volume(C2D_UINT8, planes, rows, cols);
     C2D_CHECK(boxes_shuffle(&(boxes_arrays){.bytes = bytes.view, .moved = moved.view}, NULL));
-    EACH_OF(moved, p, i, j)
-    want(&moved, p, i, j, at(&bytes, 2 * p + j % 2, lesser(j / 2, cols / 2 - 1), i));
+    EACH_OF (moved, p, i, j)
+        want(&moved, p, i, j, at(&bytes, 2 * p + j % 2, lesser(j / 2, cols / 2 - 1), i));
     expect_wanted(&moved);
 }
 
@@ -34,9 +34,10 @@ static void rotate(int64_t planes, int64_t rows, int64_t cols)
     const Volume bytes = volume(C2D_UINT8, planes, cols, rows);
     const Volume moved = volume(C2D_UINT8, planes, rows, cols);
     C2D_CHECK(boxes_rotate(&(boxes_arrays){.bytes = bytes.view, .moved = moved.view}, NULL));
-    EACH_OF(moved, p, i, j)
-    want(&moved, p, i, j,
-         at(&bytes, planes - 1 - p, cols - 1 - j, i) + floor(at(&bytes, p, j, rows - 1 - i) / 4));
+    EACH_OF (moved, p, i, j)
+        want(&moved, p, i, j,
+             at(&bytes, planes - 1 - p, cols - 1 - j, i) +
+                 floor(at(&bytes, p, j, rows - 1 - i) / 4));
     expect_wanted(&moved);
 }
 
@@ -52,8 +53,7 @@ static void sum_groups(int64_t rows, int64_t groups, int64_t g)
     const Volume x = volume_in(C2D_FLOAT32, 2, rows, groups * g, layout, 0.37);
     const Volume z = volume(C2D_FLOAT32, 2, rows, groups);
     C2D_CHECK(boxes_group_sums(&(boxes_arrays){.x = x.view, .z = z.view}, (int)g, NULL));
-    EACH_OF(z, p, i, j)
-    {
+    EACH_OF (z, p, i, j) {
         float sum = 0;
         for (int64_t k = 0; k < g; k++)
             sum += (float)at(&x, p, i, j * g + k);
@@ -230,8 +230,7 @@ static void read_around(int64_t planes, int64_t rows, int64_t cols)
     C2D_CHECK(boxes_along_rows(&arrays, NULL));
     arrays.m = picked.view;
     C2D_CHECK(boxes_resize(&arrays, NULL));
-    EACH_OF(z, p, i, j)
-    {
+    EACH_OF (z, p, i, j) {
         double sum = 0;
         EACH_ELEMENT (dp, di, 3, 4) {
             const int64_t plane = 2 * p + dp - 1, row = i + di - 1;
@@ -241,8 +240,7 @@ static void read_around(int64_t planes, int64_t rows, int64_t cols)
         }
         want(&z, p, i, j, sum);
     }
-    EACH_OF(m, p, i, j)
-    {
+    EACH_OF (m, p, i, j) {
         double sum = at(&bytes, p, lesser(i + 1, rows - 1), j);
         for (int v = -3; v <= 2; v++)
             sum += v * at(&n, p, i, mirrored(j + 2 * v, cols));
@@ -263,8 +261,7 @@ static void take_halves(int64_t planes, int64_t rows, int64_t cols)
     const Volume fewer = volume(C2D_BFLOAT16, planes, rows / 3 + 1, cols / 2 + 1);
     const boxes_arrays arrays = {.halves = halves.view, .fewer = fewer.view};
     C2D_CHECK(boxes_pool_halves(&arrays, NULL));
-    EACH_OF(fewer, p, i, j)
-    {
+    EACH_OF (fewer, p, i, j) {
         double sum = -at(&halves, p, i % rows, (j + 1) % cols);
         EACH_ELEMENT (u, v, 4, 3)
             sum += at(&halves, p, (3 * i + u - 2 + 2 * rows) % rows, (2 * j + v - 1 + cols) % cols);

@@ -38,9 +38,11 @@ static float near(const Volume *v, int64_t p, int64_t i, int64_t j)
     do {                                                                                           \
         double *const all = host_memory((v).sizes[0] * (v).sizes[1] * (v).sizes[2], sizeof *all);  \
         double *next = all;                                                                        \
-        EACH_OF(v, p, i, j) *next++ = (__VA_ARGS__);                                               \
+        EACH_OF (v, p, i, j)                                                                       \
+            *next++ = (__VA_ARGS__);                                                               \
         next = all;                                                                                \
-        EACH_OF(v, p, i, j) want(&(v), p, i, j, *next++);                                          \
+        EACH_OF (v, p, i, j)                                                                       \
+            want(&(v), p, i, j, *next++);                                                          \
     } while (0)
 
 static void cool(int64_t planes, int64_t rows, int64_t cols)

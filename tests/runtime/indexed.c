@@ -1,6 +1,6 @@
 /* Stores to any index: those outside the target are dropped. */
-#include "arrays.h"
 #include "batches.h"
+#include "volumes.h"
 
 enum { H = 37, W = 1001 };
 
@@ -65,3 +65,23 @@ TEST(an_empty_target_takes_nothing)
     C2D_CHECK(batches_scatter_far(&m, NULL));
     EXPECT_EQUAL(((int32_t *)fetch(around))[2], 0);
 }
+
+static void tally(int64_t planes, int64_t rows, int64_t cols)
+{
+    const Volume picks = volume(C2D_UINT8, planes, rows, cols);
+    const Volume tallies = volume(C2D_INT16, planes, 1, 20), weights = volume(C2D_FLOAT32, 1, 3, 9);
+    C2D_CHECK(batches_tally(
+        &(batches_arrays){.picks = picks.view, .tallies = tallies.view, .weights = weights.view},
+        NULL));
+    EACH_OF (picks, p, i, j) {
+        const int64_t pick = (int64_t)at(&picks, p, i, j);
+        if (pick < 20)
+            want(&tallies, p, 0, pick, at(&tallies, p, 0, pick) + 1);
+        if (pick % 4 < 3 && pick / 4 < 9)
+            want(&weights, 0, pick % 4, pick / 4, at(&weights, 0, pick % 4, pick / 4) - 0.5);
+    }
+    expect_wanted(&tallies), expect_wanted(&weights);
+}
+
+/* Enough for the CPU's threads to share the planes, and to share each of them. */
+TEST(large_sums_go_on_from_what_the_target_held) { FOR_SHAPES(tally, {70, 40, 50}, {1, 400, 400}); }

@@ -3,6 +3,7 @@
 #define C2D_SRC_CALL_DOMAIN_H
 
 #include "call/binding.h"
+#include "rows/structure.h"
 
 /* The shape over which a stage runs. */
 typedef struct c2d_domain {
@@ -22,5 +23,12 @@ int64_t c2d_domain_elements(c2d_domain domain);
  * `over_padding`, that row may take in the padding between rows. */
 c2d_domain c2d_flattened_domain(const c2d_binding *binding, const c2d_stage *stage,
                                 bool over_padding);
+
+static inline double c2d_elements_in_all_planes(c2d_domain domain)
+{
+    return domain.plane_structure
+               ? (double)c2d_values_covered(domain.plane_structure) * (double)domain.cols
+               : (double)c2d_domain_elements(domain) * (double)domain.planes;
+}
 
 #endif

@@ -41,4 +41,12 @@ static inline const c2d_footprint *c2d_footprint_of(const c2d_box_at_hand *own, 
     return &own->shape->space.footprints[tile];
 }
 
+static inline bool c2d_has_window_along(const c2d_footprint *footprint, int axis)
+{
+    bool has = false;
+    for (int k = 0; k < footprint->count; k++)
+        has |= footprint->sides[k].axis == axis && footprint->sides[k].window >= 0;
+    return has;
+}
+
 #endif

@@ -54,6 +54,8 @@ void c2d_share_out_rooms(c2d_box_at_hand *own, char *memory)
     for (int tile = 0; shape->form->run && tile < shape->space.nest->tile_count; tile++) {
         c2d_tile_room *const room = &own->rooms[tile];
         const int64_t bytes = bytes_of_room(shape, tile);
+        for (int d = 0; d < C2D_COUNT(room->offsets); d++)
+            own->box.tiles[tile].windows[d] = room->offsets[d];
         room->values = memory;
         room->narrow = memory + (c2d_is_widened(shape, tile) ? 2 * bytes : 0);
         memory = room->narrow + bytes;
@@ -82,14 +84,6 @@ static bool is_read_too(const c2d_nest_draft *draft, int tile)
     return is;
 }
 
-static bool has_window_along(const c2d_footprint *footprint, int axis)
-{
-    bool has = false;
-    for (int k = 0; k < footprint->count; k++)
-        has |= footprint->sides[k].axis == axis && footprint->sides[k].window >= 0;
-    return has;
-}
-
 /* Returns whether the lanes lie side by side in the array too. */
 static bool add_lane_walks(const c2d_box_at_hand *own, int tile, c2d_walks *walks)
 {
@@ -102,7 +96,7 @@ static bool add_lane_walks(const c2d_box_at_hand *own, int tile, c2d_walks *walk
         const c2d_walk walk = {own->counts[axis],
                                own->lane_steps[axis] * footprint->tile->element_bytes,
                                shape->strides[tile][axis]};
-        if (!has_window_along(footprint, axis))
+        if (!c2d_has_window_along(footprint, axis))
             c2d_add_walk(walks, walk);
         do_lie &= walk.count == 1 || walk.src_stride == walk.dst_stride;
         lanes *= walk.count;

@@ -86,7 +86,6 @@ int64_t c2d_copy_in_through_windows(c2d_box_at_hand *own, int tile, const char *
         int64_t *const offsets = room->offsets[given->dimension];
         for (int offset = 0; offset <= side->halo; offset++)
             offsets[offset] = offset % side->scale * scalars + offset / side->scale * lane_step;
-        own->box.tiles[tile].windows[given->dimension] = offsets;
         scalars *= c2d_phases_of(side);
     }
     if (needs_number)

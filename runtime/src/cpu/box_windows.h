@@ -3,7 +3,7 @@
 
 #include "cpu/box_at_hand.h"
 
-/* Lays the tile out with its halo and its borders, and gives the loops the offsets of its windows.
+/* Lays the tile out with its halo and its borders, and works out the offsets of its windows.
  * Returns how many scalars that takes. */
 int64_t c2d_copy_in_through_windows(c2d_box_at_hand *own, int tile, const char *corner);
 

@@ -34,11 +34,14 @@ static int nth_axis(const c2d_box_shape *shape, int nth)
     return shape->axes[(shape->lane_axes + nth) % shape->axis_count];
 }
 
+/* A window's border moves even where its stride is 0. */
 static unsigned tiles_not_along(const c2d_box_shape *shape, int axis)
 {
     unsigned tiles = 0;
     for (int tile = 0; tile < shape->space.nest->tile_count; tile++)
-        tiles |= (unsigned)!c2d_stride_along(&shape->space.footprints[tile], axis) << tile;
+        if (!shape->strides[tile][axis] &&
+            !c2d_has_window_along(&shape->space.footprints[tile], axis))
+            tiles |= 1u << tile;
     return tiles;
 }
 

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/starts.h"
 #include "base/threads.h"
+#include "cpu/own_sums.h"
 #include "cpu/tiles.h"
 #include "rows/offsets.h"
 
@@ -48,6 +49,10 @@ static void run_task(const void *argument, int64_t task)
     c2d_plane_work own = work->first;
     void *const args = (char *)result + work->result_bytes;
     own.args = memcpy(args, own.args, own.op->args_bytes);
+    if (work->tasks > 1) {
+        c2d_enter_sums(own.sums, task, args);
+        own.sums = NULL;
+    }
     own.totals = own.stage->axis == C2D_ALL ? result->totals : NULL;
     for (int k = 0; own.totals && k < own.stage->reduction_count; k++)
         own.op->reductions[own.stage->first_reduction + k].fold->clear(&own.totals[k], 1);
@@ -138,13 +143,26 @@ static c2d_status run_filter(const c2d_binding *binding, stage_work work)
     return status != C2D_OK ? status : setting;
 }
 
+static c2d_status run_with_sums(const c2d_binding *binding, stage_work work)
+{
+    const double elements = c2d_elements_in_all_planes(work.first.domain);
+    const c2d_own_sums sums = c2d_open_sums(binding, work.first.stage, work.first.args, elements);
+    work.first.most_tasks = sums.tasks;
+    work.first.sums = sums.tasks > 1 ? &sums : NULL;
+    const c2d_status status = run_stage(&work);
+    c2d_close_sums(&sums);
+    return status;
+}
+
 c2d_status c2d_run_on_cpu(const c2d_binding *binding, void *args)
 {
     const c2d_op *const op = binding->op;
     for (const c2d_stage *stage = op->stages; stage < op->stages + op->stage_count; stage++) {
         stage_work work = {.first = {op, stage, args, c2d_flattened_domain(binding, stage, false),
                                      .most_tasks = stage->is_serial ? 1 : C2D_MOST_TASKS}};
-        C2D_TRY(stage->filters ? run_filter(binding, work) : run_stage(&work));
+        C2D_TRY(stage->filters  ? run_filter(binding, work)
+                : stage->summed ? run_with_sums(binding, work)
+                                : run_stage(&work));
     }
     return C2D_OK;
 }

@@ -15,6 +15,7 @@ typedef struct stage_work {
     int64_t capacity;    /* elements in a run */
     int64_t longest_run; /* and in one row of it */
     int64_t tasks;
+    const struct c2d_own_sums *sums;
     int64_t layers; /* of rows, into which a column reduction is cut */
     c2d_accumulator
         *partials;           /* for each task that folds a whole plane, or each layer and column */

@@ -2,6 +2,7 @@
  * those give back. Tasks depend on the shape alone, so no result depends on the thread count. */
 #include "cpu/stages.h"
 
+#include <stddef.h>
 #include <stdlib.h>
 
 #include "base/error.h"
@@ -10,6 +11,7 @@
 #include "base/threads.h"
 #include "cpu/columns.h"
 #include "cpu/lines.h"
+#include "cpu/own_sums.h"
 #include "cpu/tiles.h"
 
 enum {
@@ -214,6 +216,15 @@ static void run_task(const void *argument, int64_t task)
         c2d_reduce_columns(work, task, &buffers);
 }
 
+static void run_task_with_sums(const void *argument, int64_t task)
+{
+    stage_work own = *(const stage_work *)argument;
+    max_align_t args[c2d_words_of_arguments(own.op)];
+    own.args = memcpy(args, own.args, own.op->args_bytes);
+    c2d_enter_sums(own.sums, task, args);
+    run_task(&own, task);
+}
+
 static void merge_layers(const stage_work *work, c2d_accumulator *totals)
 {
     const int64_t values_per_result =
@@ -241,6 +252,7 @@ static stage_work plan_stage(const c2d_plane_work *plane)
                        .args = args,
                        .domain = plane->domain,
                        .capacity = INT64_MAX,
+                       .sums = plane->sums,
                        .layers = 1,
                        .kept = plane->kept,
                        .elements_before = plane->elements_before,
@@ -280,7 +292,7 @@ static c2d_status run_in_plane(stage_work *work, c2d_accumulator *totals)
     work->partials = takes_whole_planes(work->stage) || work->layers > 1 ? few : NULL;
     if (work->partials && count > C2D_COUNT(few))
         C2D_TRY(c2d_host_alloc(&work->partials, count, sizeof *work->partials));
-    c2d_run_tasks(run_task, work, work->tasks);
+    c2d_run_tasks(work->sums ? run_task_with_sums : run_task, work, work->tasks);
     if (work->partials && work->results)
         merge_layers(work, totals);
     if (work->partials != few)

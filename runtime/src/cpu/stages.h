@@ -2,6 +2,8 @@
 #ifndef C2D_SRC_CPU_STAGES_H
 #define C2D_SRC_CPU_STAGES_H
 
+#include <stddef.h>
+
 #include "call/domain.h"
 
 enum {
@@ -15,6 +17,7 @@ typedef struct c2d_plane_work {
     void *args;
     c2d_domain domain;
     int64_t most_tasks;
+    const struct c2d_own_sums *sums; /* for each of those tasks, or NULL */
     /* For C2D_ALL: what its terms are folded into, and how many came before. */
     c2d_accumulator *totals;
     int64_t elements_before;
@@ -26,6 +29,12 @@ typedef struct c2d_plane_work {
 
 /* In so many planes of one shape. It moves `args` on to each, if the stage has planes. */
 c2d_status c2d_run_in_planes(const c2d_plane_work *first, int64_t count);
+
+/* For a task's own copy of them, as max_align_t. */
+static inline size_t c2d_words_of_arguments(const c2d_op *op)
+{
+    return op->args_bytes / sizeof(max_align_t) + 1;
+}
 
 /* How many tasks so many elements of that weight are worth. */
 static inline int64_t c2d_tasks_for(int weight, double elements, int64_t most)

@@ -3,6 +3,7 @@
 #include <stddef.h>
 
 #include "base/threads.h"
+#include "cpu/own_sums.h"
 #include "cuda2d/cpu/buffers.h"
 
 enum {
@@ -55,9 +56,8 @@ static void run_task(const void *argument, int64_t task)
     const c2d_plane_work *const first = work->first;
     const c2d_stage *const stage = first->stage;
     const bool enters = stage->enter;
-    const size_t own_bytes = first->op->args_bytes;
-    max_align_t own_args[own_bytes / sizeof(max_align_t) + 1];
-    const void *const args = enters ? memcpy(own_args, first->args, own_bytes) : first->args;
+    max_align_t args[c2d_words_of_arguments(first->op)];
+    c2d_enter_sums(first->sums, task, memcpy(args, first->args, first->op->args_bytes));
     const int64_t begin = c2d_share_start(task, work->tasks, work->count);
     const int64_t end = c2d_share_start(task + 1, work->tasks, work->count);
     c2d_run run = work->tile;
@@ -67,7 +67,7 @@ static void run_task(const void *argument, int64_t task)
     run.plane = first->plane + begin / work->across / work->down * run.planes;
     for (int64_t number = begin; number < end; number++) {
         if (enters && (number == begin || (run.i == first->first_row && run.j == 0)))
-            stage->enter(own_args, run.plane);
+            stage->enter(args, run.plane);
         run.count = c2d_min_i64(work->tile.count, first->domain.cols - run.j);
         run.rows = c2d_min_i64(work->tile.rows, end_row - run.i);
         run.planes = c2d_min_i64(work->tile.planes, first->plane + work->planes - run.plane);
@@ -95,7 +95,7 @@ c2d_status c2d_run_in_tiles(const c2d_plane_work *first, int64_t planes)
                        c2d_tasks_for(first->stage->weight, trips > 1 ? elements * trips : elements,
                                      first->most_tasks)};
     int64_t most = wish->elements;
-    if (work.tasks > 1 && elements < (double)(most * c2d_thread_count()))
+    if (work.tasks > 1 && !first->sums && elements < (double)(most * c2d_thread_count()))
         most = c2d_max_i64(c2d_ceil_div((int64_t)elements, c2d_thread_count()), FEWEST_LANES);
     work.tile = shape_tile(wish, domain, planes, most);
     work.across = c2d_ceil_div(domain.cols, work.tile.count);

@@ -57,17 +57,12 @@ c2d_status c2d_make_wave(c2d_wave **wave) { return c2d_host_alloc(wave, 1, sizeo
 
 /* ---- Running ---- */
 
-static size_t argument_words_of(const c2d_op *op)
-{
-    return op->args_bytes / sizeof(max_align_t) + 1;
-}
-
 static void run_rows(const queued_stage *queued, int64_t first, int64_t end)
 {
     if (first >= end)
         return;
     c2d_plane_work work = queued->work;
-    max_align_t own_args[argument_words_of(work.op)];
+    max_align_t own_args[c2d_words_of_arguments(work.op)];
     if (work.stage->enter)
         work.args = memcpy(own_args, work.args, work.op->args_bytes);
     work.first_row = first;
@@ -175,7 +170,7 @@ static bool has_room_for(const c2d_wave *wave, const c2d_binding *binding, int64
     const c2d_op *const op = binding->op;
     bool has = rows == wave->has.rows && wave->has.stage_count + op->stage_count <= MOST_STAGES &&
                wave->has.array_count + op->operand_count <= C2D_MAX_OPERANDS &&
-               wave->has.argument_words + argument_words_of(op) <= C2D_COUNT(wave->arguments);
+               wave->has.argument_words + c2d_words_of_arguments(op) <= C2D_COUNT(wave->arguments);
     demand all = wave->has.demand;
     for (int k = 0; k < op->stage_count; k++)
         all = with_stage(all, op, false);
@@ -235,7 +230,7 @@ void c2d_join_wave(c2d_wave *wave, const c2d_binding *binding, const void *args)
             has->array_count++, has->demand.row_bytes += row_bytes_of(binding, index, rows);
     }
     void *const own_args = memcpy(wave->arguments + has->argument_words, args, op->args_bytes);
-    has->argument_words += argument_words_of(op);
+    has->argument_words += c2d_words_of_arguments(op);
     for (const c2d_stage *stage = op->stages; stage < op->stages + op->stage_count; stage++) {
         has->demand = with_stage(has->demand, op, !has->stage_count);
         wave->stages[has->stage_count++] = (queued_stage){

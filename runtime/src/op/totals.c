@@ -1,7 +1,6 @@
 #include "op/totals.h"
 
 #include "call/domain.h"
-#include "rows/structure.h"
 
 enum {
     FLOAT32_ODDS = 64, /* about so many additions go straight to a float32, before it has a total */
@@ -18,11 +17,7 @@ static double additions_to(const c2d_binding *binding, int index)
     double most_elements = 0;
     for (const c2d_stage *stage = op->stages; stage < op->stages + op->stage_count; stage++) {
         const c2d_domain domain = c2d_domain_of(binding, stage->planes, stage->rows, stage->cols);
-        const double elements =
-            domain.plane_structure
-                ? (double)c2d_values_covered(domain.plane_structure) * (double)domain.cols
-                : (double)c2d_domain_elements(domain) * (double)domain.planes;
-        most_elements = fmax(most_elements, elements);
+        most_elements = fmax(most_elements, c2d_elements_in_all_planes(domain));
     }
     const int each = op->operands[index].additions;
     return each == C2D_MANY_ADDITIONS ? INFINITY : most_elements * each;

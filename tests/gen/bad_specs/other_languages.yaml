@@ -13,3 +13,4 @@ ops:
   down: a = max(a, dim=0)
   vector: a = v[c]
   nothing_near: a = mod2(a) + row_foo(a)
+  cuda: a = __expf(a)

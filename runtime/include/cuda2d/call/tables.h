@@ -233,7 +233,8 @@ typedef struct c2d_stage {
     int bare_operand;
     int patch_margin; /* the most columns that a patch adds to a run's */
     c2d_order order;
-    bool is_serial; /* elements may store to the same place, so on the CPU they take turns */
+    bool is_serial;  /* elements may store to the same place, so on the CPU they take turns */
+    uint64_t summed; /* unless all such stores add, to the operands that have a bit here */
     bool filters;
     /* If it has scans: along what, and their totals at the start of a line. */
     c2d_axis scan_axis;
