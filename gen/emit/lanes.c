@@ -214,8 +214,8 @@ static void set_form(OpBuilder *builder, Data *record, const LaneForm *form)
 
 void add_cpu_boxes(OpBuilder *builder, Data *op)
 {
-    static const char *const rivals[] = {NULL, "C2D_RIVAL_FOLDS", "C2D_RIVAL_SCANS",
-                                         "C2D_RIVAL_PATCHES"};
+    static const char *const rivals[] = {NULL, "C2D_RIVAL_FOLDS", "C2D_RIVAL_MANY_FOLDS",
+                                         "C2D_RIVAL_SCANS", "C2D_RIVAL_PATCHES"};
     Arena *const arena = builder->arena;
     const Program *const program = builder->plan->program;
     const CpuBoxPlan *const boxes = builder->plan->cpu_boxes;

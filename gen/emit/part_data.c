@@ -129,6 +129,11 @@ static void add_traits(OpBuilder *builder, Data *traits, int index, int first_re
                                      cpu->loops->margin));
     if (cpu->loops->buffering)
         append_string(traits, buffering_trait(builder, cpu, index));
+    if (cpu->loops->wants_tall_runs)
+        append_string(traits,
+                      format(arena,
+                             ".buffering = {.elements = %d * C2D_SHORT_RUN, .cols = C2D_SHORT_RUN}",
+                             ROWS_OF_A_TALL_RUN));
     if (cpu->loops->weight > 1)
         append_string(traits, format(arena, ".weight = %d", cpu->loops->weight));
     for (int k = 0; k < plan->program->arrays.count; k++)

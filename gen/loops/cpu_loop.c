@@ -14,19 +14,36 @@ bool calls_library(Block block) { return any_in_block(block, is_library_call, NU
 static bool wants_wide_vectors(const StagePlan *plan)
 {
     const Stage *const stage = plan->stage;
-    bool is_wanted = plan->loops->cuts_runs || plan->has_gather || calls_library(stage->body);
+    bool is_wanted = plan->loops->cuts_runs || plan->has_gather || plan->tiles.count ||
+                     calls_library(stage->body);
     FOR_EACH (const Target, target, stage->targets)
         is_wanted &= target->access->array->channels == 1;
+    FOR_EACH (StagePlan, computed, plan->computed)
+        is_wanted &= computed_by(computed)->channels == 1;
     return is_wanted;
 }
 
-/* Whether nothing else limits the size or the order of its runs. */
-static bool has_only_patches(const StagePlan *plan)
+/* Whether its elements may come in any order. */
+static bool is_free_of_order(const StagePlan *plan)
 {
     const Stage *const stage = plan->stage;
+    return !stage->reductions.count && !stage->scans.count &&
+           !has_target(stage, TARGET_COLLECTED) && plan->program->op->along == ALONG_NOTHING;
+}
+
+/* Whether nothing else limits the size of its runs. */
+static bool has_only_patches(const StagePlan *plan)
+{
     return plan->has_patch && !plan->tiles.count && !plan->jammed.count &&
-           !stage->reductions.count && !stage->scans.count &&
-           plan->program->op->along == ALONG_NOTHING && !is_jagged(stage->domain);
+           !is_jagged(plan->stage->domain) && is_free_of_order(plan);
+}
+
+/* A patch's copy has room for few rows. */
+static bool has_only_tiles(const StagePlan *plan)
+{
+    return plan->tiles.count && !plan->has_patch &&
+           !(plan->otherwise && plan->otherwise->has_patch) &&
+           is_rectangular(plan->stage->domain) && is_free_of_order(plan);
 }
 
 static Walk walk_of(const StagePlan *plan)
@@ -76,10 +93,8 @@ static bool may_collide(Block block, Domain domain)
 
 static bool only_adds(const StagePlan *plan)
 {
-    const Stage *const stage = plan->stage;
-    bool does = !stage->reductions.count && !stage->scans.count &&
-                plan->program->op->along == ALONG_NOTHING;
-    FOR_EACH (const Target, target, stage->targets) {
+    bool does = is_free_of_order(plan);
+    FOR_EACH (const Target, target, plan->stage->targets) {
         const Array *const array = target->access->array;
         does &= target->kind == TARGET_ORDINARY ||
                 (target->combines && target->fold == FOLD_SUM && !array->sheet_of &&
@@ -95,6 +110,7 @@ void shape_cpu_loop(const StagePlan *plan)
     StageLoops *const loops = plan->loops;
     loops->walk = walk_of(plan);
     loops->cuts_runs = loops->walk == WALK_IN_VECTORS && has_only_patches(plan);
+    loops->wants_tall_runs = loops->walk == WALK_IN_VECTORS && has_only_tiles(plan);
     loops->vectors = plan->stands_by            ? VECTORS_NONE
                      : wants_wide_vectors(plan) ? VECTORS_WIDE
                                                 : VECTORS_ORDINARY;

@@ -86,8 +86,9 @@ typedef struct StageLoops {
     int margin;        /* the most columns that a window adds to a run */
     const Array *bare; /* whose own elements are its only terms, or NULL */
     bool cuts_runs;    /* it takes any, and cuts those whose patches would need too large a copy */
-    bool only_adds;    /* in its indexed stores, so that threads could each have a copy */
-    bool is_serial;    /* two elements may store to one place */
+    bool wants_tall_runs; /* whose rows share its tiles */
+    bool only_adds;       /* in its indexed stores, so that threads could each have a copy */
+    bool is_serial;       /* two elements may store to one place */
 } StageLoops;
 
 /* Gives each of the plan's stages its `loops`. */

@@ -116,15 +116,30 @@ static bool is_swept(const Nest *nest, Block block, const NestTile *tile)
     return false;
 }
 
-/* The swept tiles that do not move along the axis, or without one, along any parallel axis. */
-static TileSet common_along(const Nest *nest, const NestAxis *axis)
+static bool may_cross_lanes(const CpuBoxPlan *boxes, const NestAxis *axis)
 {
+    return axis->role == NEST_PARALLEL || (axis->role == NEST_SERIAL && !boxes->walks);
+}
+
+/* Whether each lane would need many of its elements. */
+static bool is_costly_to_spread(const Nest *nest, const NestTile *tile)
+{
+    bool is = is_swept(nest, nest->body, tile);
+    FOR_EACH (NestAxis, axis, nest->axes)
+        is |= axis->role == NEST_WHOLE && count_uses_of_axis(tile, axis);
+    return is;
+}
+
+/* The tiles that are the same in all lanes if those go along the axis, or without one, anyhow. */
+static TileSet common_along(const CpuBoxPlan *boxes, const NestAxis *axis)
+{
+    const Nest *const nest = boxes->nest;
     TileSet set = 0;
     FOR_EACH (NestTile, tile, nest->tiles) {
         bool moves = tile->is_target || has_windows(tile);
         FOR_EACH (NestAxis, other, nest->axes)
-            moves |= other->role == NEST_PARALLEL && count_uses_of_axis(tile, other) &&
-                     (!axis || other == axis || !is_swept(nest, nest->body, tile));
+            moves |= may_cross_lanes(boxes, other) && count_uses_of_axis(tile, other) &&
+                     (!axis || other == axis || !is_costly_to_spread(nest, tile));
         set |= moves ? 0 : set_of_tile(nest, tile);
     }
     return set;
@@ -145,11 +160,10 @@ static void add_form(CpuBoxPlan *boxes, TileSet common)
 
 static void add_forms(CpuBoxPlan *boxes)
 {
-    const Nest *const nest = boxes->nest;
-    const TileSet always = boxes->walks ? common_along(nest, NULL) : 0;
-    FOR_EACH (NestAxis, axis, nest->axes) {
-        const TileSet common = boxes->walks ? common_along(nest, axis) : 0;
-        if (axis->role == NEST_PARALLEL && common != always && boxes->forms.count < MOST_FORMS)
+    const TileSet always = common_along(boxes, NULL);
+    FOR_EACH (NestAxis, axis, boxes->nest->axes) {
+        const TileSet common = common_along(boxes, axis);
+        if (may_cross_lanes(boxes, axis) && common != always && boxes->forms.count < MOST_FORMS)
             add_form(boxes, common);
     }
     if (!boxes->forms.count)
@@ -165,7 +179,7 @@ static CpuRival rival_of(const Plan *plan)
     if (program->reductions.count && first->stage->scans.count)
         return RIVAL_SCANS;
     if (first->stage->scope != SCOPE_NONE)
-        return RIVAL_FOLDS;
+        return first->stage->reductions.count > 2 ? RIVAL_MANY_FOLDS : RIVAL_FOLDS;
     return !first->is_buffered && (first->has_patch || first->tiles.count) ? RIVAL_PATCHES
                                                                            : NO_CPU_RIVAL;
 }

@@ -9,7 +9,13 @@
 typedef unsigned TileSet;
 
 /* As the runtime's c2d_cpu_rival. */
-typedef enum CpuRival { NO_CPU_RIVAL, RIVAL_FOLDS, RIVAL_SCANS, RIVAL_PATCHES } CpuRival;
+typedef enum CpuRival {
+    NO_CPU_RIVAL,
+    RIVAL_FOLDS,
+    RIVAL_MANY_FOLDS,
+    RIVAL_SCANS,
+    RIVAL_PATCHES
+} CpuRival;
 
 /* In a product, either operand may be the one whose lines go across the lanes. */
 typedef struct LaneForm {

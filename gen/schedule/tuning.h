@@ -82,7 +82,8 @@ enum {
     CACHE_LINE_BYTES = 64,
     MOST_TRIPS_FETCHED = 32,
     TABLED_COLUMNS = 96, /* of a run with several tables of them, which its many lines then share */
-    USUAL_TRIPS = 16,    /* of a loop whose bounds the host does not know */
+    ROWS_OF_A_TALL_RUN = 64,
+    USUAL_TRIPS = 16,      /* of a loop whose bounds the host does not know */
     COST_OF_A_WEIGHT = 12, /* which takes about as long as moving an element */
     GREATEST_WEIGHT = 8,
     /* That the CPU's boxes take at once. A group of lines needs room for all their places. */

@@ -200,8 +200,9 @@ static bool has_better_rival(const c2d_box_shape *shape)
     if (rival == C2D_RIVAL_PATCHES)
         return width >= WIDE_PLANE;
     if (closest == shape->serial)
-        return width >= (lines < FEW_LINES || rival == C2D_RIVAL_SCANS ? SHORT_ROW
-                                                                       : LONG_ROW * walks * walks);
+        return lines < FEW_LINES || rival == C2D_RIVAL_SCANS
+                   ? width >= SHORT_ROW
+                   : rival == C2D_RIVAL_FOLDS && width >= LONG_ROW * walks * walks;
     if (rival == C2D_RIVAL_SCANS)
         return width >= SHORT_ROW / 2;
     /* One thread would have to take a few long columns alone. */

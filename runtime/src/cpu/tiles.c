@@ -71,6 +71,7 @@ static void run_task(const void *argument, int64_t task)
         run.count = c2d_min_i64(work->tile.count, first->domain.cols - run.j);
         run.rows = c2d_min_i64(work->tile.rows, end_row - run.i);
         run.planes = c2d_min_i64(work->tile.planes, first->plane + work->planes - run.plane);
+        run.position = run.j;
         stage->run(args, run);
         if ((run.j += run.count) < first->domain.cols)
             continue;

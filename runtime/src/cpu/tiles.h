@@ -1,4 +1,4 @@
-/* Cuts a buffered stage without reductions into runs, which are tiles of lines and columns. */
+/* Cuts a stage without reductions into runs that are tiles of lines and columns. */
 #ifndef C2D_SRC_CPU_TILES_H
 #define C2D_SRC_CPU_TILES_H
 

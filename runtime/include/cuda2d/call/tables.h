@@ -159,7 +159,7 @@ typedef struct c2d_run {
 
 enum { C2D_SHORT_RUN = 256, C2D_MOST_LINES = 256, C2D_MOST_BUFFERED = 2048 };
 
-/* The runs that suit a buffered loop. */
+/* The runs that suit a buffered loop, or one with wide windows. */
 typedef struct c2d_buffering {
     int elements, cols;            /* at most */
     bool spans_planes;             /* a run may have several */
@@ -225,7 +225,7 @@ typedef struct c2d_stage {
     bool flat;      /* it never asks where an element is, so rows may be joined into one */
     bool guarded;   /* it must not be evaluated on padding */
     bool has_patch; /* it reads neighbours or jams loops, so runs are at most C2D_SHORT_RUN long */
-    c2d_buffering buffering; /* which has no elements unless the loop is buffered */
+    c2d_buffering buffering; /* which has no elements if the loop takes rows one by one */
     int weight; /* on the CPU an element takes as long as so many plain ones, if that is above 1 */
     c2d_axis axis;
     int first_reduction, reduction_count;
