@@ -284,6 +284,8 @@ class Rules:
         return combine(text, choices[0].type, np.where, operands, PRIMARY if as_call else SELECT)
 
     def cast(self, spelling, target, x, as_call):
+        if target is F64 and self.default_real is F32:  # naming it would change the op's literals
+            raise IllTyped
         if Trait.ROUNDS_UNASKED in x.traits and not target.is_real and not x.exact:
             x = self.sealed(x)
         text = f"{spelling}({x.text})" if as_call else f"({spelling}){x.within(UNARY)}"
