@@ -236,7 +236,7 @@ static const c2d_operand dimuon_fill_spectrum_operands[] = {
 
 static const c2d_stage dimuon_fill_spectrum_stages[] = {
     {.rows = &size_N, .cols = &size_kept, .run = dimuon_fill_spectrum_loop, .guarded = true,
-     .is_serial = true},
+     .is_serial = true, .summed = 0x4},
 };
 
 C2D_HIDDEN void dimuon_c2d_launch_fill_spectrum(c2d_call *call, const void *arguments);
@@ -335,7 +335,7 @@ static const c2d_stage dimuon_fill_masses_stages[] = {
      .buffering = {.elements = 2048, .cols = 2048}, .axis = C2D_EACH_ROW, .first_reduction = 0,
      .reduction_count = 1},
     {.rows = &size_N, .cols = &size_1, .run = dimuon_fill_masses_loop_2, .guarded = true,
-     .weight = 8, .is_serial = true},
+     .weight = 8, .is_serial = true, .summed = 0x10},
 };
 
 C2D_HIDDEN void dimuon_c2d_launch_fill_masses(c2d_call *call, const void *arguments);

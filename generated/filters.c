@@ -489,7 +489,8 @@ static const c2d_operand filters_unsharp_operands[] = {
 
 static const c2d_stage filters_unsharp_stages[] = {
     {.rows = &size_H, .cols = &size_W, .run = filters_unsharp_loop, .has_patch = true,
-     .patch_margin = 6, .weight = 8},
+     .patch_margin = 6, .buffering = {.elements = 64 * C2D_SHORT_RUN, .cols = C2D_SHORT_RUN},
+     .weight = 8},
 };
 
 C2D_HIDDEN void filters_c2d_launch_unsharp(c2d_call *call, const void *arguments);

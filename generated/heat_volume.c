@@ -125,27 +125,20 @@ C2D_WIDE_CPU_LOOP void heat_volume_step_lanes(const void *arguments, c2d_cpu_box
     C2D_UNUSED const heat_volume_step_args args = *(const heat_volume_step_args *)arguments;
     const c2d_lane_tile u_tile = box->tiles[0], next_out_tile = box->tiles[1];
     for (int64_t lane = 0; lane < box->lanes; lane += 64) {
-        const float *const u_values =
-        (const float *)u_tile.values + lane + u_tile.windows[0][0] + u_tile.windows[1][1] +
-        u_tile.windows[2][1];
-        const float *const u_values_2 =
-        (const float *)u_tile.values + lane + u_tile.windows[0][2] + u_tile.windows[1][1] +
-        u_tile.windows[2][1];
-        const float *const u_values_3 =
-        (const float *)u_tile.values + lane + u_tile.windows[0][1] + u_tile.windows[1][0] +
-        u_tile.windows[2][1];
-        const float *const u_values_4 =
-        (const float *)u_tile.values + lane + u_tile.windows[0][1] + u_tile.windows[1][2] +
-        u_tile.windows[2][1];
-        const float *const u_values_5 =
-        (const float *)u_tile.values + lane + u_tile.windows[0][1] + u_tile.windows[1][1] +
-        u_tile.windows[2][0];
-        const float *const u_values_6 =
-        (const float *)u_tile.values + lane + u_tile.windows[0][1] + u_tile.windows[1][1] +
-        u_tile.windows[2][2];
-        const float *const u_values_7 =
-        (const float *)u_tile.values + lane + u_tile.windows[0][1] + u_tile.windows[1][1] +
-        u_tile.windows[2][1];
+        const float *const u_values = (const float *)u_tile.values + lane + u_tile.windows[0][0] +
+                                      u_tile.windows[1][1] + u_tile.windows[2][1];
+        const float *const u_values_2 = (const float *)u_tile.values + lane + u_tile.windows[0][2] +
+                                        u_tile.windows[1][1] + u_tile.windows[2][1];
+        const float *const u_values_3 = (const float *)u_tile.values + lane + u_tile.windows[0][1] +
+                                        u_tile.windows[1][0] + u_tile.windows[2][1];
+        const float *const u_values_4 = (const float *)u_tile.values + lane + u_tile.windows[0][1] +
+                                        u_tile.windows[1][2] + u_tile.windows[2][1];
+        const float *const u_values_5 = (const float *)u_tile.values + lane + u_tile.windows[0][1] +
+                                        u_tile.windows[1][1] + u_tile.windows[2][0];
+        const float *const u_values_6 = (const float *)u_tile.values + lane + u_tile.windows[0][1] +
+                                        u_tile.windows[1][1] + u_tile.windows[2][2];
+        const float *const u_values_7 = (const float *)u_tile.values + lane + u_tile.windows[0][1] +
+                                        u_tile.windows[1][1] + u_tile.windows[2][1];
         float *const next_results = (float *)next_out_tile.values + lane;
         C2D_INDEPENDENT
         for (int nth = 0; nth < 64; nth++) {

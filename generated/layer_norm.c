@@ -181,8 +181,8 @@ C2D_WIDE_CPU_LOOP void layer_norm_forward_lanes(const void *arguments, c2d_cpu_b
             row_mean_so_far[nth] = c2d_mean_of_f32_state_none();
         for (c2d_line_piece piece = {0}; c2d_next_piece(box, &piece, /*tiles=*/0x1);)
             for (int64_t at_hand = 0; at_hand < piece.count; at_hand++) {
-                const float *const x_values =
-                (const float *)x_tile.values + lane + at_hand * x_tile.step;
+                const float *const x_values = (const float *)x_tile.values + lane +
+                                              at_hand * x_tile.step;
                 C2D_INDEPENDENT C2D_ALL_VECTORS_AT_ONCE
                 for (int nth = 0; nth < 32; nth++) {
                     /* let centred = x - row_mean(x) */
@@ -199,8 +199,8 @@ C2D_WIDE_CPU_LOOP void layer_norm_forward_lanes(const void *arguments, c2d_cpu_b
             row_mean_2_so_far[nth] = c2d_mean_of_f32_state_none();
         for (c2d_line_piece piece = {0}; c2d_next_piece(box, &piece, /*tiles=*/0x1);)
             for (int64_t at_hand = 0; at_hand < piece.count; at_hand++) {
-                const float *const x_values_2 =
-                (const float *)x_tile.values + lane + at_hand * x_tile.step;
+                const float *const x_values_2 = (const float *)x_tile.values + lane +
+                                                at_hand * x_tile.step;
                 C2D_INDEPENDENT C2D_ALL_VECTORS_AT_ONCE
                 for (int nth = 0; nth < 32; nth++) {
                     /* let centred = x - row_mean(x) */
@@ -221,14 +221,14 @@ C2D_WIDE_CPU_LOOP void layer_norm_forward_lanes(const void *arguments, c2d_cpu_b
         }
         for (c2d_line_piece piece = {0}; c2d_next_piece(box, &piece, /*tiles=*/0xf);)
             for (int64_t at_hand = 0; at_hand < piece.count; at_hand++) {
-                const float *const x_values_3 =
-                (const float *)x_tile.values + lane + at_hand * x_tile.step;
-                const float gamma_value =
-                ((const float *)gamma_tile.values)[at_hand * gamma_tile.step];
-                const float beta_value =
-                ((const float *)beta_tile.values)[at_hand * beta_tile.step];
-                float *const y_results =
-                (float *)y_out_tile.values + lane + at_hand * y_out_tile.step;
+                const float *const x_values_3 = (const float *)x_tile.values + lane +
+                                                at_hand * x_tile.step;
+                const float gamma_value = ((const float *)gamma_tile.values)[
+                    at_hand * gamma_tile.step];
+                const float beta_value = ((const float *)beta_tile.values)[
+                    at_hand * beta_tile.step];
+                float *const y_results = (float *)y_out_tile.values + lane +
+                                         at_hand * y_out_tile.step;
                 C2D_INDEPENDENT C2D_ALL_VECTORS_AT_ONCE
                 for (int nth = 0; nth < 32; nth++) {
                     /* let centred = x - row_mean(x) */

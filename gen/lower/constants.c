@@ -142,12 +142,34 @@ static const Value *without_idle_bounds(const Value *call)
                : call;
 }
 
+/* As that by which a `mean` counts its trips. */
+static const Value *simpler_loop(Arena *arena, const Value *loop)
+{
+    const Type *const int64 = &types[TYPE_INT64];
+    const Value *const *const operands = loop->operands;
+    if (!loop->loop->counter || loop->loop->fold != FOLD_SUM || is_real(loop->type) ||
+        loop->type->bytes > 8 || loop->loop->step != 1 || !on_host(arena, operands[LOOP_TERM]) ||
+        magnitude_of(operands[LOOP_FIRST]->range) + magnitude_of(operands[LOOP_LAST]->range) >=
+            INT64_MAX)
+        return loop;
+    const Value *const span =
+        simpler_sum(arena, make_binary(arena, OP_SUB, operands[LOOP_LAST], operands[LOOP_FIRST]));
+    const Value *const trips = make_call(
+        arena, "max", simpler_sum(arena, make_binary(arena, OP_ADD, span, make_int64(arena, 1))),
+        make_int64(arena, 0));
+    const Value *const term = make_conversion(arena, operands[LOOP_TERM], int64);
+    return make_conversion(arena, simpler_product(arena, make_binary(arena, OP_MUL, trips, term)),
+                           loop->type);
+}
+
 static const Value *folded(void *arena, const Value *value)
 {
     if (is_named_value(value) && is_constant(value->variable->value))
         return value->variable->value;
     if (!value->operands[0])
         return value;
+    if (value->kind == VALUE_LOOP)
+        return simpler_loop(arena, value);
     bool has_only_constants = true;
     FOR_EACH_OPERAND (operand, value)
         has_only_constants &= is_constant(operand);

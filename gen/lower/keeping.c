@@ -13,7 +13,6 @@
 
 enum {
     LEAST_KEPT_TRIPS = 64, /* where a thread's own elements would share much of the work */
-    LEAST_TRIPS_FOR_PLANES = 6,
     LEAST_TRIPS_FOR_GROUPS = 3
 };
 

@@ -42,7 +42,8 @@ void pair_stages(Program *program);
 void enter_planes(Program *program);
 void join_planes(Program *program);
 
-enum { LEAST_COST_APART = 250 }; /* of calls that are worth a pass over memory to share */
+enum { LEAST_TRIPS_FOR_PLANES = 6 }; /* of a loop that is worth running once for all of them */
+enum { LEAST_COST_APART = 250 };     /* of calls that are worth a pass over memory to share */
 
 /* Where a scan is kept. */
 Array *array_of_results(Arena *arena, const Reduction *scan);

@@ -56,6 +56,16 @@ static Statement with_bounds_copied(Unroller *unroller, Statement loop)
     return loop;
 }
 
+/* Written out, it would read all planes again for each. As a loop it gets a nest, or is kept. */
+static bool is_shared_by_planes(const Program *program, const Value *folded, int64_t trips)
+{
+    bool is = trips >= LEAST_TRIPS_FOR_PLANES && !folded->varies_along[PLANES] &&
+              !folded->outermost_loop && program->op->along == ALONG_NOTHING;
+    FOR_EACH (const Target, target, program->targets)
+        is &= has_planes(target->domain);
+    return is && (folded->varies_along[ROWS] || folded->varies_along[COLS]);
+}
+
 static const Value *written_out(Copier *copier, const Value *folded)
 {
     Unroller *const unroller = (Unroller *)copier;
@@ -63,7 +73,9 @@ static const Value *written_out(Copier *copier, const Value *folded)
     if (folded->kind != VALUE_LOOP)
         return NULL;
     const Statement loop = with_bounds_copied(unroller, as_statement(arena, folded));
-    const int trips = trips_to_write(unroller, &loop);
+    const int trips = is_shared_by_planes(copier->program, folded, constant_trips(&loop))
+                          ? 0
+                          : trips_to_write(unroller, &loop);
     if (!trips)
         return NULL;
     const bool is_extreme = folded->loop->fold == FOLD_MIN || folded->loop->fold == FOLD_MAX;

@@ -137,6 +137,18 @@ class Explain(Case):
         self.assertNotIn("note", text)
         self.assertEqual(os.listdir(), [])
 
+    def test_a_loop_that_all_elements_or_planes_share_runs_once(self):
+        head = "arrays: {x: {type: float, planes: B, rows: H, cols: W, border: 0}, "
+        head += "y: {type: float, planes: B, rows: H, cols: W}}\nparams: {n: int}\n"
+        window = "sum(k, 0, n, x[plane][i][j + k])"
+        for text, is_kept in (
+            ("x - sum(u, 0, 3, v, 0, n, x[0][u][v])", True),
+            ("x - sum(k, 0, 18, x[k][i][j])", True),
+            (f"{window} / sum(k, 0, n, x[0][0][k])", False),
+        ):
+            said = self.explain(write("a.yaml", f"{head}ops: {{f: 'y = {text}'}}"))
+            self.assertEqual("saves computing it again" in said, is_kept, text)
+
     def test_softmax_is_one_pass_and_normalising_by_a_total_is_two(self):
         arrays = "arrays: {x: {type: float, rows: H, cols: W}}\n"
         self.assertIn(

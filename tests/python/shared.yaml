@@ -26,3 +26,4 @@ ops:
   slopes: of_col = col_sum(x[i][j + 1] - x[i][j - 1])
   sums_above: of_row = row_sum(x[i - 1][j])
   sums_of_eights: of_row = row_sum(eights)
+  by_some_planes: shares = stack - mean(k, 0, 7, stack[k][i][j]) + mean(k, 2, G, stack[k][i][j])

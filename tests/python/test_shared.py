@@ -47,6 +47,12 @@ class Shared:
             found = self.result(shared.slopes, "of_col", x[:1], x=x)
             assert_array_equal(found[0], (read(x, i, j + 1) - read(x, i, j - 1)).sum(0))
 
+    def test_means_over_some_of_the_planes(self):
+        stack = self.values(9, 20, 33)
+        for last in 5, 2:
+            found = self.result(shared.by_some_planes, "shares", stack, stack=stack, G=last)
+            assert_array_equal(found, stack - stack[:8].mean(0) + stack[2 : last + 1].mean(0))
+
     def test_groups_of_any_size(self):
         for shape in SHAPES:
             x, (i, j) = self.values(*shape), np.indices(shape)
@@ -84,7 +90,9 @@ class Shared:
             assert_array_equal(found, np.max(taps, 0))
 
     def test_rows_are_added_where_their_index_is_inside(self):
-        for (rows, cols), count in zip([*SHAPES, (9, 5)], (3, 7, 50, 4, 40_000), strict=True):
+        for (rows, cols), count in zip(
+            [*SHAPES, (9, 5), (2000, 70)], (3, 7, 50, 4, 40_000, 9000), strict=True
+        ):
             x = self.values(rows, cols)
             ids = np.random.default_rng(4).integers(-2, 9, rows, np.int32)
             sums, small = (

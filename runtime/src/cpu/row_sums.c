@@ -5,7 +5,27 @@
 
 enum { SURE_DRAW = 0 };
 
-/* The first scalar's draw stands for those of its neighbours. */
+/* Neighbours have neighbouring totals, unless others have taken some of those first. */
+C2D_FUNCTION void add_neighbours(c2d_totals *totals, int64_t first, const float *terms,
+                                 int64_t count)
+{
+    double *const sums = c2d_find_total(totals, first, 0, SURE_DRAW);
+    const int64_t slot = sums ? sums - totals->sums : totals->count;
+    uint64_t strangers = slot + count > totals->count;
+    for (int64_t k = 0, end = strangers ? 0 : count; k < end; k++)
+        strangers |= totals->tags[slot + k] ^ (uint64_t)(first + k + 1);
+    for (int64_t k = 0; !strangers && k < count; k++)
+        totals->sums[slot + k] += terms[k];
+    for (int64_t k = 0; strangers && k < count; k++) {
+        double *const total = c2d_find_total(totals, first + k, 0, SURE_DRAW);
+        if (total)
+            *total += terms[k];
+        else
+            c2d_add_to_scalar(totals, first + k, terms[k]);
+    }
+}
+
+/* The first scalar's draw stands for those of the others. */
 C2D_FUNCTION void add_through_table(c2d_totals *totals, int64_t first, const float *terms,
                                     int64_t count)
 {
@@ -15,12 +35,10 @@ C2D_FUNCTION void add_through_table(c2d_totals *totals, int64_t first, const flo
             singles[k] += terms[k];
         return;
     }
-    for (int64_t k = 0; k < count; k++) {
-        double *const total = c2d_find_total(totals, first + k, 0, SURE_DRAW);
-        if (total)
-            *total += terms[k];
-        else
-            c2d_add_to_scalar(totals, first + k, terms[k]);
+    for (int64_t done = 0, next = 0; done < count; done += next) {
+        next = c2d_min_i64(C2D_NEIGHBOURING_TOTALS - (first + done) % C2D_NEIGHBOURING_TOTALS,
+                           count - done);
+        add_neighbours(totals, first + done, terms + done, next);
     }
 }
 

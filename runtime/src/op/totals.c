@@ -1,6 +1,7 @@
 #include "op/totals.h"
 
 #include "call/domain.h"
+#include "cpu/totals.h"
 
 enum {
     FLOAT32_ODDS = 64, /* about so many additions go straight to a float32, before it has a total */
@@ -23,6 +24,14 @@ static double additions_to(const c2d_binding *binding, int index)
     return each == C2D_MANY_ADDITIONS ? INFINITY : most_elements * each;
 }
 
+/* On the CPU each such probe is mispredicted, and takes longer than clearing a few totals. A
+ * buffered loop adds whole rows, with one probe for each. */
+static bool probes_singly(const c2d_binding *binding)
+{
+    const c2d_op *const op = binding->op;
+    return binding->device == C2D_CPU && !op->stages[op->stage_count - 1].buffering.elements;
+}
+
 /* Without their memory. Returns whether they are a hash table. */
 static bool plan(c2d_totals *totals, const c2d_binding *binding, int index, const c2d_view *view)
 {
@@ -33,9 +42,8 @@ static bool plan(c2d_totals *totals, const c2d_binding *binding, int index, cons
     int64_t slots = LEAST_SLOTS;
     while ((double)slots < wanted_slots && slots < scalars)
         slots *= 2;
-    /* The CPU's probes are mispredicted, and each takes longer than clearing a few totals. */
     const bool is_hashed = scalars > SCALARS_FOR_A_SLOT * slots &&
-                           (binding->device == C2D_CUDA || (double)scalars > 2 * additions);
+                           (!probes_singly(binding) || (double)scalars > 2 * additions);
     int copies = binding->device == C2D_CUDA && !is_hashed ? MOST_COPIES : 1;
     while (copies > 1 && scalars > MOST_COPIED_SLOTS / copies)
         copies /= 2;
@@ -52,8 +60,8 @@ static void clear(c2d_call *call, const c2d_totals *totals)
 {
     if (call->binding.device == C2D_CUDA)
         call->status = c2d_gpu_clear_totals(totals, call->stream);
-    for (int64_t slot = 0; call->binding.device == C2D_CPU && slot < totals->count; slot++)
-        c2d_clear_total(totals, slot);
+    else
+        c2d_clear_totals_on_cpu(totals);
 }
 
 void c2d_open_totals(c2d_call *call, c2d_view *views, c2d_totals *totals)
@@ -80,7 +88,7 @@ void c2d_settle_totals(c2d_call *call, const c2d_totals *totals)
             continue;
         if (call->binding.device == C2D_CUDA)
             call->status = c2d_gpu_settle_totals(own, call->stream);
-        for (int64_t slot = 0; call->binding.device == C2D_CPU && slot < own->count; slot++)
-            c2d_settle_total(own, slot);
+        else
+            c2d_settle_totals_on_cpu(own);
     }
 }

@@ -27,6 +27,8 @@ typedef struct c2d_totals {
     uint64_t draws; /* that the CPU has made */
 } c2d_totals;
 
+enum { C2D_NEIGHBOURING_TOTALS = 32 };
+
 C2D_FUNCTION uint64_t c2d_scramble(uint64_t bits)
 {
     bits *= UINT64_C(0x9e3779b97f4a7c15);
@@ -54,8 +56,9 @@ C2D_FUNCTION double *c2d_find_total(const c2d_totals *totals, int64_t scalar, un
     enum { MOST_PROBES = 64 }; /* in a table that is at most half full */
     if (!totals->tags)
         return totals->sums + (block & (unsigned)(totals->copies - 1)) * totals->count + scalar;
-    const uint64_t tag = (uint64_t)scalar + 1, hash = c2d_scramble((uint64_t)scalar / 32);
-    uint64_t slot = hash + (uint64_t)scalar % 32;
+    const uint64_t tag = (uint64_t)scalar + 1,
+                   hash = c2d_scramble((uint64_t)scalar / C2D_NEIGHBOURING_TOTALS);
+    uint64_t slot = hash + (uint64_t)scalar % C2D_NEIGHBOURING_TOTALS;
     C2D_DO_NOT_UNROLL
     for (int probe = 0; probe < MOST_PROBES; probe++, slot += (hash >> 32 | hash << 32) | 1) {
         slot &= (uint64_t)totals->count - 1;
