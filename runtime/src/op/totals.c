@@ -1,7 +1,7 @@
 #include "op/totals.h"
 
 #include "call/domain.h"
-#include "cpu/totals.h"
+#include "cpu/settling.h"
 
 enum {
     FLOAT32_ODDS = 64, /* about so many additions go straight to a float32, before it has a total */

@@ -1,6 +1,6 @@
 /* The totals of an indexed sum, before and after its op; see element/totals.h. */
-#ifndef C2D_SRC_CPU_TOTALS_H
-#define C2D_SRC_CPU_TOTALS_H
+#ifndef C2D_SRC_CPU_SETTLING_H
+#define C2D_SRC_CPU_SETTLING_H
 
 #include "cuda2d/element/totals.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/threads.h"
 #include "cpu/stages.h"
-#include "cpu/totals.h"
+#include "cpu/settling.h"
 
 static int64_t tasks_for(const c2d_totals *totals)
 {
