@@ -57,7 +57,7 @@ static bool only_copies(const Nest *nest)
            source->array->type->class != CLASS_BOOL;
 }
 
-/* ---- Narrow reals ---- */
+/* ---- Tiles of float16 ---- */
 
 static bool widens_tile(const Value *value)
 {
@@ -196,10 +196,9 @@ CpuBoxPlan *plan_cpu_boxes(const Plan *plan)
     boxes->group = boxes->walks ? LANES_OF_LINES : LANES_OF_ELEMENTS;
     if (!boxes->walks && only_copies(nest))
         return boxes;
+    /* Compilers vectorise the conversions of bfloat16, but not those of float16. */
     FOR_EACH (NestTile, tile, nest->tiles)
-        boxes->widened |= is_real(tile->array->type) && tile->array->type->bytes == 2
-                              ? set_of_tile(nest, tile)
-                              : 0;
+        boxes->widened |= tile->array->type == &types[TYPE_FLOAT16] ? set_of_tile(nest, tile) : 0;
     walk_block(nest->body, note_bare_read, boxes);
     note_bare_stores(boxes, nest->body);
     boxes->weight = smaller(1 + cost_of_walk(nest) / COST_OF_A_WEIGHT, GREATEST_WEIGHT);

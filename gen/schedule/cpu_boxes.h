@@ -30,7 +30,7 @@ typedef struct CpuBoxPlan {
     int walks;            /* or 0 if it sweeps no lines, and so has an element in each lane */
     int group;            /* the lanes that it takes at once */
     int weight;
-    TileSet widened; /* of 16-bit reals, which the runtime converts from and to float32 */
+    TileSet widened; /* of float16, which the runtime converts from and to float32 */
     CpuRival rival;
 } CpuBoxPlan;
 

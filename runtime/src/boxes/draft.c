@@ -43,7 +43,6 @@ void c2d_add_tile(c2d_nest_draft *draft, const c2d_view *view, const c2d_tile_us
     }
     draft->data[number] = view->data;
     draft->ends[number] = view->end;
-    draft->types[number] = use->type;
     if (use->outside)
         memcpy(&draft->outside[number], use->outside, c2d_type_size(c2d_scalar_type(use->type)));
 }

@@ -1,7 +1,7 @@
 #include "cpu/box_tiles.h"
 
 #include "cpu/box_windows.h"
-#include "cpu/halves.h"
+#include "cuda2d/cpu/loops.h"
 
 enum { ALIGNMENT = 64, MOST_BYTES_AHEAD = 32 << 10, CACHED_BYTES = 16 << 20 };
 
@@ -192,9 +192,8 @@ static void copy_in(c2d_box_at_hand *own, int tile)
     else if (room->way == C2D_MOVED)
         c2d_make_move(&room->move, room->narrow, corner);
     if (c2d_is_widened(own->shape, tile))
-        c2d_widen(own->shape->draft->types[tile],
-                  room->way == C2D_ONLY_CONVERTED ? corner : room->narrow, scalars,
-                  (void *)room->values);
+        c2d_widen_halves((const void *)(room->way == C2D_ONLY_CONVERTED ? corner : room->narrow),
+                         scalars, (void *)room->values);
 }
 
 static void copy_out(c2d_box_at_hand *own, int tile)
@@ -202,8 +201,8 @@ static void copy_out(c2d_box_at_hand *own, int tile)
     c2d_tile_room *const room = &own->rooms[tile];
     char *const corner = corner_of(own, tile);
     if (c2d_is_widened(own->shape, tile))
-        c2d_narrow(own->shape->draft->types[tile], (const void *)room->values, room->scalars,
-                   room->way == C2D_ONLY_CONVERTED ? corner : room->narrow);
+        c2d_narrow_to_halves((const void *)room->values, room->scalars,
+                             (void *)(room->way == C2D_ONLY_CONVERTED ? corner : room->narrow));
     if (room->way == C2D_MOVED)
         c2d_make_move(&room->move, corner, room->narrow);
 }

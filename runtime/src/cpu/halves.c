@@ -1,8 +1,6 @@
 /* Compilers do not vectorise conversions of float16 with x86's F16C, so they have loops here. */
 #include "cuda2d/cpu/loops.h"
 
-#include "cpu/halves.h"
-
 enum { LANES = 8 };
 
 #if defined(__x86_64__)
@@ -40,26 +38,4 @@ void c2d_narrow_to_halves(const float *singles, int64_t count, uint16_t *halves)
 {
     for (int64_t k = DONE_BY(narrow_by_f16c(singles, count, halves)); k < count; k++)
         halves[k] = c2d_f32_to_f16(singles[k]);
-}
-
-C2D_CPU_LOOP void widen_bfloats(const uint16_t *halves, int64_t count, float *singles)
-{
-    for (int64_t k = 0; k < count; k++)
-        singles[k] = c2d_bf16_to_f32(halves[k]);
-}
-
-C2D_CPU_LOOP void narrow_to_bfloats(const float *singles, int64_t count, uint16_t *halves)
-{
-    for (int64_t k = 0; k < count; k++)
-        halves[k] = c2d_f32_to_bf16(singles[k]);
-}
-
-void c2d_widen(c2d_type type, const void *halves, int64_t count, float *singles)
-{
-    (type == C2D_FLOAT16 ? c2d_widen_halves : widen_bfloats)(halves, count, singles);
-}
-
-void c2d_narrow(c2d_type type, const float *singles, int64_t count, void *halves)
-{
-    (type == C2D_FLOAT16 ? c2d_narrow_to_halves : narrow_to_bfloats)(singles, count, halves);
 }

@@ -1,8 +1,8 @@
 #include "cuda2d/cpu/loops.h"
 
 #include "base/threads.h"
-#include "cpu/stages.h"
 #include "cpu/settling.h"
+#include "cpu/stages.h"
 
 static int64_t tasks_for(const c2d_totals *totals)
 {

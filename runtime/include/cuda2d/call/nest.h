@@ -85,8 +85,7 @@ typedef struct c2d_nest_draft {
     c2d_nest nest;
     bool is_possible;
     char *data[C2D_NEST_TILES];
-    intptr_t ends[C2D_NEST_TILES]; /* of the memory that may be read */
-    c2d_type types[C2D_NEST_TILES];
+    intptr_t ends[C2D_NEST_TILES];    /* of the memory that may be read */
     uint64_t outside[C2D_NEST_TILES]; /* each starts with the scalar that a border gives */
 } c2d_nest_draft;
 

@@ -65,7 +65,7 @@ typedef struct c2d_cpu_boxes {
     int group;              /* of lanes, that a form takes at once */
     int walks;              /* along a line, or 0 if it sweeps none */
     int weight;             /* as that of a c2d_stage */
-    unsigned widened;       /* the tiles of 16-bit reals that it has as float32 */
+    unsigned widened;       /* the tiles of float16 that it has as float32 */
     c2d_cpu_rival rival;
 } c2d_cpu_boxes;
 
