@@ -153,6 +153,21 @@ void rewrite_block(Arena *arena, Block block, Rewriter *rewrite)
     }
 }
 
+const Value *with_copied_reads(Arena *arena, const Value *value, ReadCopier *copy_of,
+                               const void *context)
+{
+    const Value *const copy = value && value->kind == VALUE_READ ? copy_of(context, value) : NULL;
+    if (copy || !value)
+        return copy;
+    const Value *operands[MOST_OPERANDS];
+    for (int k = 0; k < MOST_OPERANDS; k++)
+        operands[k] = with_copied_reads(arena, value->operands[k], copy_of, context);
+    const Value *const arm = value->is_planes_border ? operands[1] : NULL;
+    const bool copy_has_border =
+        arm && arm->kind == VALUE_READ && (arm->access->tile || arm->access->is_near);
+    return copy_has_border ? arm : with_operands(arena, value, operands);
+}
+
 static void refresh_block(Block block)
 {
     FOR_EACH (Statement, statement, block) {

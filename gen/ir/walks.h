@@ -35,6 +35,14 @@ const Value *on_host(Arena *arena, const Value *value);
 typedef const Value *Rewriter(Arena *arena, const Value *value);
 void rewrite_block(Arena *arena, Block block, Rewriter *rewrite);
 
+/*
+ * The value with each read that `copy_of` takes from a tile or from near cells. It gives NULL for
+ * a read that stays in memory.
+ */
+typedef const Value *ReadCopier(const void *context, const Value *read);
+const Value *with_copied_reads(Arena *arena, const Value *value, ReadCopier *copy_of,
+                               const void *context);
+
 /* Gives each named value what its declaration has now, after a pass that changes types. */
 void refresh_named_values(Program *program);
 

@@ -208,30 +208,23 @@ static const Value *in_tile(const Tiler *tiler, const Placed *placed)
     return read;
 }
 
-static const Value *with_tiles(const Tiler *tiler, const Value *value)
+static const Value *copy_in_tile(const void *context, const Value *read)
 {
-    if (!value)
-        return NULL;
+    const Tiler *const tiler = context;
     FOR_EACH (Placed, placed, tiler->placed) {
-        if (placed->read == value && placed->tile)
+        if (placed->read == read && placed->tile)
             return in_tile(tiler, placed);
     }
-    const Value *operands[MOST_OPERANDS];
-    for (int k = 0; k < MOST_OPERANDS; k++)
-        operands[k] = with_tiles(tiler, value->operands[k]);
-    const Value *const arm = value->is_planes_border ? operands[1] : NULL;
-    if (arm && arm->kind == VALUE_READ && arm->access->tile) /* which has that border */
-        return arm;
-    if (value->kind == VALUE_READ)
-        find_plane_for_each_read(value, tiler->nester->nest->domain);
-    return with_operands(tiler->nester->arena, value, operands);
+    find_plane_for_each_read(read, tiler->nester->nest->domain);
+    return NULL;
 }
 
 static void put_tiles_in(const Tiler *tiler, Block block)
 {
+    Arena *const arena = tiler->nester->arena;
     FOR_EACH (Statement, statement, block) {
-        statement->value = with_tiles(tiler, statement->value);
-        statement->last = with_tiles(tiler, statement->last);
+        statement->value = with_copied_reads(arena, statement->value, copy_in_tile, tiler);
+        statement->last = with_copied_reads(arena, statement->last, copy_in_tile, tiler);
         put_tiles_in(tiler, statement->body);
         put_tiles_in(tiler, statement->otherwise);
     }

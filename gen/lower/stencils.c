@@ -94,21 +94,17 @@ static const Value *as_near_read(const Shaper *shaper, const Value *read)
     return near;
 }
 
+static const Value *near_copy(const void *shaper, const Value *read)
+{
+    const Value *const near = as_near_read(shaper, read);
+    if (!near) /* it is then tested, as cells beyond a target need */
+        read->access->crosses_planes = true;
+    return near;
+}
+
 static const Value *with_near_reads(const Shaper *shaper, const Value *value)
 {
-    const Value *const near =
-        value && value->kind == VALUE_READ ? as_near_read(shaper, value) : NULL;
-    if (near || !value)
-        return near;
-    const Value *operands[MOST_OPERANDS];
-    for (int k = 0; k < MOST_OPERANDS; k++)
-        operands[k] = with_near_reads(shaper, value->operands[k]);
-    const Value *const arm = value->is_planes_border ? operands[1] : NULL;
-    if (arm && arm->kind == VALUE_READ && arm->access->is_near) /* which has that border */
-        return arm;
-    if (value->kind == VALUE_READ) /* which is then tested, as cells beyond a target need */
-        value->access->crosses_planes = true;
-    return with_operands(shaper->arena, value, operands);
+    return with_copied_reads(shaper->arena, value, near_copy, shaper);
 }
 
 static bool note_read(void *context, const Value *value)

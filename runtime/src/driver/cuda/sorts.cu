@@ -71,6 +71,14 @@ C2D_DEVICE void load_bits(Key (&bits)[Count], const c2d_order_job &job, const sh
     });
 }
 
+template <bool InQuads, class Word, int Count>
+C2D_DEVICE void pad(Word (&words)[Count], const share &own)
+{
+    C2D_UNROLL
+    for (int nth = 0; nth < Count; nth++)
+        words[nth] = has<InQuads>(own, nth) ? words[nth] : c2d_padding<Word>();
+}
+
 // Zeros of both signs keep their order. So for a while their keys are their tags, and the positive
 // ones make room, which the unused keys of NaN leave.
 constexpr int room_for_zeros = 2 * C2D_THREADS * C2D_SORTED_BYTES_OF_THREAD / 4;
@@ -108,9 +116,7 @@ C2D_DEVICE bool load_plain(Word (&words)[Count], const c2d_order_job &job, const
         for (Word &word : words)
             word = c2d_key_of_number(form, word);
     }
-    C2D_UNROLL
-    for (int nth = 0; nth < Count; nth++)
-        words[nth] = has<InQuads>(own, nth) ? words[nth] : c2d_padding<Word>();
+    pad<InQuads>(words, own);
     return is_any_odd;
 }
 
@@ -129,9 +135,7 @@ C2D_DEVICE bool load(Word (&words)[Count], const c2d_order_job &job, const c2d_o
     for (int nth = 0; nth < Count; nth++)
         words[nth] = Tagged::of_element(
             form, bits[nth], (typename Tagged::tag)own.start + place_of<InQuads>(own, nth));
-    C2D_UNROLL
-    for (int nth = 0; nth < Count; nth++)
-        words[nth] = has<InQuads>(own, nth) ? words[nth] : c2d_padding<Word>();
+    pad<InQuads>(words, own);
     return false;
 }
 
