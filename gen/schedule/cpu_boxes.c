@@ -53,7 +53,7 @@ static bool only_copies(const Nest *nest)
     const Block body = nest->body.count == 1 ? nest->body.items[0]->body : (Block){0};
     const Statement *const store = body.count == 1 ? body.items[0] : NULL;
     const NestTile *const source = store ? tile_read_by(store->value) : NULL;
-    return source == nest->tiles.items[0] && !has_windows(source) &&
+    return source && source == nest->tiles.items[0] && !has_windows(source) &&
            source->array->type->class != CLASS_BOOL;
 }
 

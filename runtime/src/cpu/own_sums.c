@@ -58,14 +58,13 @@ c2d_own_sums c2d_open_sums(const c2d_binding *binding, const c2d_stage *stage, c
         const copy own = copy_of(&sums, index);
         scalars +=
             own.scalars && !(own.totals && own.totals->tags) ? (double)own.scalars : INFINITY;
+        sums.task_bytes += bytes_of(own);
     }
     const int64_t tasks =
         c2d_tasks_for(stage->weight, elements,
                       (int64_t)fmin(elements / scalars / ADDITIONS_FOR_A_SCALAR, MOST_COPIES));
-    if (!sums.operands || tasks < 2)
+    if (!sums.task_bytes || tasks < 2)
         return sums;
-    FOR_EACH_SUM (index, &sums)
-        sums.task_bytes += bytes_of(copy_of(&sums, index));
     char *place = sums.memory = calloc((size_t)tasks - 1, (size_t)sums.task_bytes);
     for (; place && sums.tasks < tasks; sums.tasks++) {
         FOR_EACH_SUM (index, &sums) {

@@ -10,13 +10,16 @@ C2D_FUNCTION void add_neighbours(c2d_totals *totals, int64_t first, const float 
                                  int64_t count)
 {
     double *const sums = c2d_find_total(totals, first, 0, SURE_DRAW);
-    const int64_t slot = sums ? sums - totals->sums : totals->count;
-    uint64_t strangers = slot + count > totals->count;
+    const int64_t slot = sums ? sums - totals->sums : 0;
+    uint64_t strangers = !sums || slot + count > totals->count;
     for (int64_t k = 0, end = strangers ? 0 : count; k < end; k++)
         strangers |= totals->tags[slot + k] ^ (uint64_t)(first + k + 1);
-    for (int64_t k = 0; !strangers && k < count; k++)
-        totals->sums[slot + k] += terms[k];
-    for (int64_t k = 0; strangers && k < count; k++) {
+    if (sums && !strangers) {
+        for (int64_t k = 0; k < count; k++)
+            sums[k] += terms[k];
+        return;
+    }
+    for (int64_t k = 0; k < count; k++) {
         double *const total = c2d_find_total(totals, first + k, 0, SURE_DRAW);
         if (total)
             *total += terms[k];
