@@ -253,3 +253,19 @@ TEST(jagged_rows_of_mixed_lengths)
         }
     }
 }
+
+/* The room would be cut into pieces, if it held values. */
+TEST(all_of_no_rows_in_a_large_room)
+{
+    enum { ROOM = 200000, WANTED = 2 };
+    const int64_t lengths[1] = {0};
+    c2d_offsets *const reserved = reserved_rows(5, ROOM);
+    C2D_CHECK(c2d_offsets_set_lengths(reserved, lengths, C2D_INT64, 0, NULL));
+    const float *const values = line_of(SCATTERED, ROOM);
+    const sorts_arrays m = {.pt = jagged(C2D_FLOAT32, reserved, values),
+                            .first = pitched(C2D_INT32, 1, WANTED, NULL),
+                            .centre = pitched(C2D_FLOAT32, 1, 1, NULL)};
+    C2D_CHECK(sorts_jagged_all(&m, NULL));
+    expect_top(fetch(m.first), WANTED, values, 0);
+    expect_median(*(const float *)fetch(m.centre), values, 0);
+}

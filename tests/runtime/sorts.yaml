@@ -11,6 +11,8 @@ arrays:
   middle: {type: float,  rows: N, cols: 1}
   shorts: {type: int16,  rows: N, cols: W}
   sorted: {type: int16,  rows: N, cols: W}
+  first:  {type: int,    rows: 1, cols: K}
+  centre: {type: float,  rows: 1, cols: 1}
 ops:
   values: y = row_sort(x)
   order: places = row_argsort(x)
@@ -22,6 +24,7 @@ ops:
   jagged: jets = row_sort(pt); ranks = row_rank(pt)
   jagged_top: where = row_argtop(pt, K)
   jagged_median: middle = row_median(pt)
+  jagged_all: first = all_argtop(pt, K); centre = all_median(pt)
   jagged_values: jets = row_sort(pt)
   jagged_order: ranks = row_argsort(pt)
   short_values: sorted = row_sort(shorts); middle = row_median(shorts)

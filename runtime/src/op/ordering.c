@@ -48,11 +48,12 @@ static void count_lines(c2d_order_job *job, const c2d_array *keys, c2d_axis axis
     const bool takes_all = axis == C2D_ALL || (has_jagged_rows && axis == C2D_EACH_PLANE);
     const int64_t cols = has_jagged_rows ? 1 : keys->cols;
     const int64_t groups = structure ? structure->rows : c2d_planes_in(keys);
-    const int64_t rows = structure ? c2d_values_covered(structure) : groups * keys->rows;
+    /* A reserved structure covers all its room, though with no rows it holds nothing. */
+    const int64_t rows = structure && groups ? c2d_values_covered(structure) : groups * keys->rows;
     job->total = rows * cols;
     if (axis == C2D_EACH_ROW && !has_jagged_rows) {
         job->packed_planes = structure ? groups : 0;
-        job->lines = groups ? rows : 0;
+        job->lines = rows;
         job->lines_in_group = structure ? rows : keys->rows;
         job->longest = job->length = cols;
         return;
@@ -64,7 +65,7 @@ static void count_lines(c2d_order_job *job, const c2d_array *keys, c2d_axis axis
                              : structure ? c2d_longest_possible(structure)
                                          : keys->rows);
     job->span = !structure ? 0 : takes_all ? groups : 1;
-    job->length = job->span ? across : structure ? 0 : job->longest;
+    job->length = job->span ? across : job->longest;
 }
 
 static c2d_order_job job_for(const c2d_binding *binding, const c2d_order_args *args)
