@@ -17,9 +17,14 @@ static const char *traits_of(Arena *arena, const BoxPlan *boxes)
     const struct {
         bool holds;
         const char *name;
-    } traits[] = {{boxes->sweeps, "C2D_SWEEPS"},           {boxes->streams, "C2D_STREAMS"},
-                  {boxes->keeps_order, "C2D_KEEPS_ORDER"}, {boxes->has_one_lane, "C2D_ONE_LANE"},
-                  {boxes->adds_reals, "C2D_ADDS_REALS"},   {boxes->slides, "C2D_SHARES_READS"},
+    } traits[] = {{boxes->sweeps && !boxes->scans, "C2D_SWEEPS"},
+                  {boxes->scans, "C2D_SCANS"},
+                  {boxes->nest->goes_backward, "C2D_GOES_BACKWARD"},
+                  {boxes->streams, "C2D_STREAMS"},
+                  {boxes->keeps_order, "C2D_KEEPS_ORDER"},
+                  {boxes->has_one_lane, "C2D_ONE_LANE"},
+                  {boxes->adds_reals, "C2D_ADDS_REALS"},
+                  {boxes->slides, "C2D_SHARES_READS"},
                   {boxes->nest->gathers, "C2D_HOISTS"}};
     Text text = {.arena = arena};
     for (int k = 0; k < COUNT_OF(traits); k++)
@@ -30,9 +35,9 @@ static const char *traits_of(Arena *arena, const BoxPlan *boxes)
 
 static void add_traits(Data *record, const BoxPlan *boxes)
 {
-    static const char *const rivals[] = {"C2D_NO_RIVAL",        "C2D_RIVAL_ROWS",
-                                         "C2D_RIVAL_BUSY_ROWS", "C2D_RIVAL_COLUMNS",
-                                         "C2D_RIVAL_PLANES",    "C2D_RIVAL_PACKS"};
+    static const char *const rivals[] = {
+        "C2D_NO_RIVAL",     "C2D_RIVAL_ROWS",  "C2D_RIVAL_BUSY_ROWS", "C2D_RIVAL_COLUMNS",
+        "C2D_RIVAL_PLANES", "C2D_RIVAL_PACKS", "C2D_RIVAL_GATHERS"};
     set_string(record, "traits", traits_of(record->arena, boxes));
     set_string(record, "rival", rivals[boxes->rival]);
 }
@@ -97,6 +102,8 @@ void add_boxes(OpBuilder *builder, Data *op)
     set_string(record, "domain", domain_text(builder->arena, nest->domain));
     set_format(record, "least_blocks", "%d", boxes->least_blocks);
     add_traits(record, boxes);
+    set_bool(record, "scans", boxes->scans);
+    set_bool(record, "goes_backward", nest->goes_backward);
     Data *const axis_texts = add_list(record, "axes");
     FOR_EACH (NestAxis, axis, nest->axes)
         append_string(axis_texts, comment_text(builder->arena, axis_text(builder->arena, axis)));

@@ -46,6 +46,7 @@ static void add_mapping(Data *record, const BoxPlan *boxes)
     set_bool(item, "has_one_lane", boxes->has_one_lane || boxes->keeps_order);
     set_bool(item, "streams", boxes->streams);
     set_bool(item, "sweeps", boxes->sweeps);
+    set_bool(item, "scans", boxes->scans);
     set_bool(item, "slides", boxes->slides);
     Data *const axes = add_list(item, "axes");
     FOR_EACH (NestAxis, axis, boxes->nest->axes) {
@@ -135,6 +136,9 @@ static void add_part(Data *record, const Plan *plan)
                                       : statement_text(arena, statement));
     add_locals(record, plan);
     add_mapping(record, plan->boxes);
+    set_bool(record, "is_exact_recurrence",
+             dimension_of(program->op->along) < PLANES && program->op->along != ALONG_NOTHING &&
+                 !program->op->is_fast && !program->slice);
     const CpuBoxPlan *const on_cpu = plan->cpu_boxes;
     set_string(record, "cpu_boxes",
                !on_cpu                ? ""

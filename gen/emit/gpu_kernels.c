@@ -161,9 +161,11 @@ static void add_targets(OpBuilder *builder, Data *record, const KernelPlan *kern
         set_string(item, "type", bins_type(builder->arena, input->bins));
         set_string(item, "view", uniform_argument(&builder->names, input));
         set_bool(item, "crosses_planes", input->bins->access->crosses_planes);
+        set_string(item, "target", name_for(&builder->names, input->array->name, "_target"));
         set_format(item, "number", "%d", count++);
     }
     set_format(record, "bin_count", "%d", count);
+    set_bool(record, "stores_rows", kernel->stores_rows);
     if (!has_target(plan->stage, TARGET_COLLECTED))
         return;
     int widest = 0;

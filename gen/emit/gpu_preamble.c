@@ -154,6 +154,8 @@ void add_gpu_preamble(Data *root, const Plans *plans)
         }
         if (plan->boxes) {
             need_schedule(&parts, &(Schedule){.header = "boxes"});
+            need_schedule(&parts,
+                          is_scan(plan->boxes->nest) ? &(Schedule){.header = "box_scans"} : NULL);
             need_parts_of_inputs(&parts, plan->boxes->stage);
         }
     }

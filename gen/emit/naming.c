@@ -4,13 +4,14 @@
 
 /* What the templates call their own variables and types inside an op's functions. */
 static const char *const template_names[] = {
-    "AllFit",     "args",       "arguments", "at",       "blockDim", "blockIdx", "call",
-    "m",          "nth",        "partials",  "run",      "schedule", "Schedule", "starts",
-    "step",       "stream",     "room",      "team",     "Team",     "teams",    "threadIdx",
-    "top_nth",    "turn",       "walked",    "bundle",   "group",    "kept",     "piece",
-    "segment",    "step_count", "tile",      "totals",   "plane",    "planned",  "whole",
-    "all_planes", "routine",    "lines",     "elements", "box",      "line",     "nest",
-    "brick",      "Brick",      "strand",    "lane",     "at_hand"};
+    "Fit",         "args",        "arguments", "at",       "blockDim", "blockIdx", "call",
+    "m",           "nth",         "partials",  "run",      "schedule", "Schedule", "starts",
+    "step",        "stream",      "room",      "team",     "Team",     "teams",    "threadIdx",
+    "top_nth",     "turn",        "walked",    "bundle",   "group",    "kept",     "piece",
+    "segment",     "step_count",  "tile",      "totals",   "plane",    "planned",  "whole",
+    "all_planes",  "routine",     "lines",     "elements", "box",      "line",     "nest",
+    "brick",       "Brick",       "strand",    "lane",     "at_hand",  "share",    "prepared",
+    "group_sizes", "scan_element"};
 
 Namer file_namer(Arena *arena, const Spec *spec)
 {

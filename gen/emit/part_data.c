@@ -218,20 +218,33 @@ static void add_most_kept(OpBuilder *builder, Data *record)
                            : "");
 }
 
-static void add_group_sizes(OpBuilder *builder, Data *record)
+static const char *print_on_host(OpBuilder *builder, const Value *value)
 {
     const Program *const program = builder->plan->program;
-    Data *const sizes = add_list(record, "group_sizes");
-    FOR_EACH (const Value, size, program->group_sizes) {
-        Printer printer = printer_for(
-            builder, plan_value(program, size, program->stages.items[0]->domain, ON_CPU));
-        printer.spell = spell_from_arguments;
-        append_string(sizes, format(builder->arena, "sizes[%d] = %s;",
-                                    (int)(size_at - program->group_sizes.items),
-                                    print_expression(&printer, size)));
+    Printer printer =
+        printer_for(builder, plan_value(program, value, program->stages.items[0]->domain, ON_CPU));
+    printer.spell = spell_from_arguments;
+    return print_expression(&printer, value);
+}
+
+/* What the host works out for each call, from the sizes and params. */
+static void add_preparation(OpBuilder *builder, Data *record)
+{
+    Arena *const arena = builder->arena;
+    const Program *const program = builder->plan->program;
+    Data *const lines = add_list(record, "preparation");
+    Data *const inverses = add_list(record, "inverses");
+    for (int k = 0; k < program->group_sizes.count; k++)
+        append_string(lines, format(arena, "group_sizes[%d] = %s;", k,
+                                    print_on_host(builder, program->group_sizes.items[k])));
+    FOR_EACH (Divisor, divisor, program->divisors) {
+        const char *const name = name_for(&builder->names, divisor->inverse.name, "");
+        append_string(inverses, name);
+        append_string(lines, format(arena, "prepared->%s = c2d_inverse_of((uint64_t)(%s));", name,
+                                    print_on_host(builder, divisor->value)));
     }
-    set_string(record, "groups_symbol",
-               sizes->first ? op_symbol(builder->file, program, "group_sizes", 0, 1) : "");
+    set_string(record, "preparation_symbol",
+               lines->first ? op_symbol(builder->file, program, "prepare", 0, 1) : "");
 }
 
 Namer fill_part_data(SpecBuilder *spec, Data *record, const Plan *plan)
@@ -248,7 +261,7 @@ Namer fill_part_data(SpecBuilder *spec, Data *record, const Plan *plan)
     add_temporaries(&builder, &spec->sizes, record);
     add_entries(&builder, record);
     add_most_kept(&builder, record);
-    add_group_sizes(&builder, record);
+    add_preparation(&builder, record);
     set_bool(record, "joins_planes", plan->program->joins_planes);
     set_bool(record, "takes_strides", plan->kernels.items[0]->strided.schedule != NULL);
     add_nest(&builder, record);

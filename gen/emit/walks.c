@@ -170,9 +170,10 @@ void print_feed_in_walk(Printer *printer, const Statement *feed)
     add_line(printer, "%s.merge(%s.of%s);", so_far, so_far,
              print_list(printer->arena, "(",
                         (const char *[]){print_expression(printer, feed->value),
-                                         has_place ? format(printer->arena, "%s[nth]",
-                                                            number_line(printer, "place"))
-                                                   : "0",
+                                         has_place    ? format(printer->arena, "%s[nth]",
+                                                               number_line(printer, "place"))
+                                         : feed->last ? print_expression(printer, feed->last)
+                                                      : "0",
                                          NULL},
                         ")"));
     if (reduction->is_scan)
@@ -198,6 +199,28 @@ static void print_results(Printer *printer, const Statement *loop)
     }
 }
 
+static void print_start(Printer *printer, const NestWalk *walk)
+{
+    const Value *const start = printer->plan->boxes->nest->start;
+    if (start)
+        add_line(printer, "%s.start_from(%s);",
+                 reduction_name(printer->names, walk->reductions.items[0], "_so_far"),
+                 print_expression(printer, start));
+}
+
+static void print_shared_scans(Printer *printer, const NestWalk *walk, const char *lines)
+{
+    add_line(printer, "c2d_share share(line%s);",
+             printer->plan->boxes->nest->goes_backward ? ", /*goes_backward=*/true" : "");
+    add_line(printer, "share.rehearse(scan_element%s);", lines);
+    FOR_EACH (const Reduction, scan, walk->reductions) {
+        const char *const so_far = reduction_name(printer->names, scan, "_so_far");
+        add_line(printer, "%s = share.before(%s);", so_far, so_far);
+    }
+    print_start(printer, walk);
+    add_line(printer, "share.walk(scan_element%s);", lines);
+}
+
 void print_walk(Printer *printer, const Statement *loop)
 {
     Arena *const arena = printer->arena;
@@ -219,13 +242,19 @@ void print_walk(Printer *printer, const Statement *loop)
                     tile_name(printer->names, tile, ""));
         text_printf(&lines, ", %s", line_at_hand(printer, tile));
     }
-    add_line(printer, "line.%s%s([&](" GROUP "c2d_nth nth%s" END_GROUP ") {",
-             boxes->streams       ? "stream"
-             : boxes->is_one_step ? "take"
-             : boxes->slides      ? "slide"
-                                  : "walk",
-             walk->keeps_order && !boxes->has_one_lane ? "_in_order" : "",
-             text_string(&parameters));
+    if (boxes->scans) {
+        add_line(printer, "const auto scan_element = [&](" GROUP "c2d_nth nth%s" END_GROUP ") {",
+                 text_string(&parameters));
+    } else {
+        print_start(printer, walk);
+        add_line(printer, "line.%s%s([&](" GROUP "c2d_nth nth%s" END_GROUP ") {",
+                 boxes->streams       ? "stream"
+                 : boxes->is_one_step ? "take"
+                 : boxes->slides      ? "slide"
+                                      : "walk",
+                 walk->keeps_order && !boxes->has_one_lane ? "_in_order" : "",
+                 text_string(&parameters));
+    }
     printer->indent += INDENT;
     print_axes(printer, loop->body, true);
     if (uses_variable(loop->body, loop->variable)) {
@@ -237,6 +266,11 @@ void print_walk(Printer *printer, const Statement *loop)
     }
     print_block(printer, loop->body, loop->source);
     printer->indent -= INDENT;
+    if (boxes->scans) {
+        add_line(printer, "};");
+        print_shared_scans(printer, walk, text_string(&lines));
+        return;
+    }
     add_line(printer, "}%s);", text_string(&lines));
     print_results(printer, loop);
 }

@@ -78,13 +78,21 @@ typedef struct Nest {
     Affine places;        /* the numbers of a line's elements, as an argmax counts them */
     Block body;
     bool has_serial_axis; /* or else the plan of each call chooses one */
-    bool has_one_lane;    /* on each line, since a sweep's results cannot be merged */
+    bool has_one_lane;    /* on each line, since a walk's results cannot be merged */
+    bool goes_backward;   /* along its lines, as only a recurrence may */
+    const Value *start;   /* of a recurrence, if that is not 0 */
     bool gathers;         /* it reads some arrays where they lie, at indices that vary */
 } Nest;
 
 static inline bool is_walk(const Statement *statement)
 {
     return statement->kind == STATEMENT_LOOP && statement->variable->loop->walk;
+}
+
+/* It then has no other reductions, and one walk. */
+static inline bool is_scan(const Nest *nest)
+{
+    return nest->program->reductions.count && nest->program->reductions.items[0]->is_scan;
 }
 
 static inline bool is_unit(Product product) { return product.constant == 1 && !product.count; }

@@ -14,6 +14,8 @@ static bool is_taken(const Program *program, const char *name)
         is_found |= equal(param->name, name);
     FOR_EACH (const Array, array, program->temporaries)
         is_found |= equal(array->name, name);
+    FOR_EACH (Divisor, divisor, program->divisors)
+        is_found |= equal(divisor->inverse.name, name);
     FOR_EACH (Sheet, sheet, program->sheets)
         is_found |= equal(sheet->array.name, name);
     return is_found;

@@ -58,7 +58,7 @@ typedef enum StatementKind {
     STATEMENT_SCOPE, /* runs `body`, which a LEAVE may end */
     STATEMENT_CALL,  /* runs `body`, which declares the parameters, and then that of `call` */
     STATEMENT_AT,   /* runs `body`, which stores there, if `target` has the element [value][last] */
-    STATEMENT_FEED, /* `value` is the element's term of `reduction` */
+    STATEMENT_FEED, /* `value` is the element's term of `reduction`, and `last` any factor */
     STATEMENT_KEEP, /* `value` says whether a filter keeps the element */
     STATEMENT_STORE /* `value` goes to one `channel` of `target` */
 } StatementKind;
@@ -168,6 +168,12 @@ typedef struct Remark {
     const char *text;
 } Remark;
 
+/* An integer that the host knows, and the argument that has its inverse; see lower/divisors.c. */
+typedef struct Divisor {
+    const Value *value;
+    Param inverse;
+} Divisor;
+
 typedef LIST(const Array) Arrays;
 typedef LIST(const Param) Params;
 
@@ -180,7 +186,8 @@ typedef struct Program {
     Params params;
     LIST(const Array) temporaries; /* that hold scans and histories */
     LIST(const Value) group_sizes; /* which the host works out; see lower/keeping.c */
-    LIST(const Table) tables;      /* the constants that it reads at run time */
+    LIST(Divisor) divisors;
+    LIST(const Table) tables; /* the constants that it reads at run time */
     LIST(Variable) variables;
     int calls;
     LIST(Reduction) reductions;

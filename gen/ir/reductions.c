@@ -1,7 +1,7 @@
 #include "ir/reductions.h"
 
-const char *const fold_names[] = {"sum",    "mean",    "prod", "min", "max", "argmin",
-                                  "argmax", "sum_exp", "and",  "or",  "xor"};
+const char *const fold_names[] = {"sum",    "mean",    "prod",   "min", "max", "argmin",
+                                  "argmax", "sum_exp", "linear", "and", "or",  "xor"};
 const Scope named_scopes[] = {SCOPE_EACH_ROW, SCOPE_EACH_COLUMN, SCOPE_EACH_PLANE, SCOPE_ALL,
                               SCOPE_NONE};
 const char *const scope_names[] = {[SCOPE_EACH_ROW] = "row",

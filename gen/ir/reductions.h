@@ -17,6 +17,7 @@ typedef enum Fold {
     FOLD_ARGMIN,
     FOLD_ARGMAX,
     FOLD_SUM_EXP, /* of exp(x - max), which only lower/exponentials.c makes */
+    FOLD_LINEAR,  /* a scan of terms and factors, which only lower/nest_recurrences.c makes */
     FOLD_AND,     /* these three are for indexed stores */
     FOLD_OR,
     FOLD_XOR,

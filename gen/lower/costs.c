@@ -7,6 +7,7 @@
 enum {
     ROLLED_LOOP_COST = 312,
     OPEN_LOOP_COST = 1400, /* elements leave it at different times, so a thread should have one */
+    SEARCH_COST = 600,     /* of one that reads, whose elements mostly take about as long */
     MOST_UNROLLED_TRIPS = 64,
     MOST_UNROLLED_COST = 2500
 };
@@ -41,6 +42,17 @@ static int cost_of(const Value *value, bool is_fast)
 
 static int cost_of_block(Block block, bool is_fast);
 
+static bool is_gather(const void *context, const Value *value)
+{
+    (void)context;
+    return value->kind == VALUE_READ && !is_axis(value->operands[COLS], COLS);
+}
+
+static int cost_of_open_loop(const Statement *loop)
+{
+    return any_in_statement(loop, is_gather, NULL) ? SEARCH_COST : OPEN_LOOP_COST;
+}
+
 static int cost_of_statement(Statement *statement, bool is_fast)
 {
     const int head = 1 + (statement->value ? cost_of(statement->value, is_fast) : 0) +
@@ -48,7 +60,8 @@ static int cost_of_statement(Statement *statement, bool is_fast)
     const int inside =
         cost_of_block(statement->body, is_fast) + cost_of_block(statement->otherwise, is_fast);
     if (statement->kind != STATEMENT_LOOP)
-        return head + inside + (statement->kind == STATEMENT_WHILE ? OPEN_LOOP_COST : 0);
+        return head + inside +
+               (statement->kind == STATEMENT_WHILE ? cost_of_open_loop(statement) : 0);
     Loop *const loop = statement->variable->loop;
     const int64_t trips = constant_trips(statement);
     loop->is_unrolled =
@@ -56,7 +69,7 @@ static int cost_of_statement(Statement *statement, bool is_fast)
     if (loop->is_unrolled)
         return head + (int)trips * inside;
     const bool is_open = has_statement(statement->body, STATEMENT_BREAK, statement->variable);
-    return head + inside + (is_open ? OPEN_LOOP_COST : ROLLED_LOOP_COST);
+    return head + inside + (is_open ? cost_of_open_loop(statement) : ROLLED_LOOP_COST);
 }
 
 static int cost_of_block(Block block, bool is_fast)

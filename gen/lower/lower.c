@@ -34,6 +34,7 @@ static const struct {
     {"simplify", simplify},
     {"quotients", share_reciprocals},
     {"inverses", name_inverses},
+    {"divisors", invert_divisors},
     {"early stores", store_early},
     {"products", find_plain_products},
     {"costs", estimate_costs},

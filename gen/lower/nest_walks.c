@@ -9,6 +9,7 @@
 typedef struct Need {
     bool moves; /* along the line */
     int level;  /* of reductions, that must be finished */
+    bool follows_scan;
 } Need;
 
 typedef struct Walker {
@@ -22,6 +23,7 @@ typedef struct Walker {
 static void join(Need *need, Need other)
 {
     need->moves |= other.moves;
+    need->follows_scan |= other.follows_scan;
     need->level = other.level > need->level ? other.level : need->level;
 }
 
@@ -88,8 +90,8 @@ static Need *find_needs(Walker *walker, Block body)
         pass_on(walker, statement);
         if (statement->kind == STATEMENT_FEED)
             walker->of_results[statement->reduction->number] =
-                statement->reduction->is_scan ? walker->need
-                                              : (Need){false, walker->need.level + 1};
+                statement->reduction->is_scan ? (Need){true, walker->need.level, true}
+                                              : (Need){.level = walker->need.level + 1};
         needs[k % body.count] = walker->need;
     }
     return needs;
@@ -261,7 +263,6 @@ static void add_new_walk(Walker *walker, Block *into, Block body)
             continue;
         PUSH(arena, walk->reductions, feed->reduction);
         walk->is_sweep |= !feed->reduction->is_scan;
-        nest->has_one_lane |= feed->reduction->is_scan;
     }
 }
 
@@ -333,6 +334,11 @@ bool make_walks(Nester *nester)
         if (needs[k].moves && (has_sweep(&walker, own) ||
                                (nester->scope != SCOPE_NONE && any_in_block(own, gathers, NULL))))
             return false;
+        /* Boxes along a scan's line would each store the line's own element. */
+        const Statement *const statement = body.items[k];
+        nest->has_one_lane |=
+            (statement->kind == STATEMENT_FEED && needs[k].follows_scan) ||
+            (statement->kind == STATEMENT_STORE && !needs[k].moves && is_scan(nest));
         levels = needs[k].level > levels ? needs[k].level : levels;
     }
     number_places(nest);

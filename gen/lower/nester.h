@@ -34,6 +34,9 @@ typedef struct Nester {
 
 NestLoop *loop_of_counter(const Nester *nester, const Variable *counter);
 
+/* Rewrites the nest's program, which is a recurrence. */
+bool make_scan_of_recurrence(Nest *nest);
+
 /* Settles which axis is serial, and which of the spec's loops go along it. */
 bool choose_lines(Nester *nester);
 

@@ -10,9 +10,11 @@ enum { MOST_NEST_ARRAYS = 12, MOST_NEST_READS = 128, MOST_NEST_COST = 1500 };
 
 static bool may_have_nest(const Program *program)
 {
-    bool may = program->op->along == ALONG_NOTHING && !program->op->filters && !program->slice &&
-               !program->shared && !is_shared_form(program) &&
-               program->arrays.count <= MOST_NEST_ARRAYS;
+    const Along along = program->op->along;
+    bool may =
+        (along == ALONG_NOTHING || (program->op->is_fast && dimension_of(along) != PLANES)) &&
+        !program->op->filters && !program->slice && !program->shared && !is_shared_form(program) &&
+        program->arrays.count <= MOST_NEST_ARRAYS;
     FOR_EACH (const Array, array, program->arrays)
         may &= is_rectangular(domain_of(array)) && !array->is_on_host;
     FOR_EACH (const Param, param, program->params)
@@ -186,11 +188,10 @@ void find_nest(Program *program)
     Arena *const arena = program->arena;
     Nester nester = {arena, NEW(arena, Nest), .digits.arena = arena};
     Nest *const nest = nester.nest;
-    nest->program = program;
-    if (!find_domain(&nester))
-        return;
+    const bool is_recurrence = program->op->along != ALONG_NOTHING;
     nest->program = expanded_copy(program, MOST_NEST_COST);
-    if (!nest->program)
+    if (!nest->program || (is_recurrence && !make_scan_of_recurrence(nest)) ||
+        !find_domain(&nester))
         return;
     FOR_EACH (const Target, target, program->targets) {
         if (scatters(target))
@@ -206,6 +207,6 @@ void find_nest(Program *program)
         return;
     take_reads_apart(&nester);
     if (choose_lines(&nester) && make_tiles(&nester) && make_walks(&nester) &&
-        gains_from_boxes(nest))
+        gains_from_boxes(nest) && !(is_recurrence && nest->has_one_lane))
         program->nest = nest;
 }

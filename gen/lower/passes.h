@@ -31,6 +31,7 @@ void fold_exponentials(Program *program);
 void simplify(Program *program);
 void share_reciprocals(Program *program);
 void name_inverses(Program *program);
+void invert_divisors(Program *program);
 void store_early(Program *program);
 void find_plain_products(Program *program);
 void estimate_costs(Program *program);

@@ -1,14 +1,19 @@
 /* Indexed stores that combine, which blocks gather in shared memory. */
 #include "schedule/schedules.h"
 
-/* Whether an indexed store has column j, in a row that is the same for all columns. */
-static bool stores_rows(Block block)
+static bool goes_along_row(const Statement *at)
+{
+    return is_axis(at->last, COLS) && !at->value->varies_along[COLS] &&
+           at->value->varies_along[ROWS];
+}
+
+/* An indexed store that goes along a row, or else one that does not. */
+static bool has_store(Block block, bool along_row)
 {
     FOR_EACH (Statement, statement, block) {
-        if (statement->kind == STATEMENT_AT
-                ? is_axis(statement->last, COLS) && !statement->value->varies_along[COLS] &&
-                      statement->value->varies_along[ROWS]
-                : stores_rows(statement->body) || stores_rows(statement->otherwise))
+        if (statement->kind == STATEMENT_AT ? goes_along_row(statement) == along_row
+                                            : has_store(statement->body, along_row) ||
+                                                  has_store(statement->otherwise, along_row))
             return true;
     }
     return false;
@@ -22,8 +27,11 @@ static bool choose(const Work *work, KernelPlan *kernel)
     if (!work->has_patch && !work->transposes)
         kernel->tiling.packs = packs_for(work, kernel->tiling.width, BYTES_IN_FLIGHT_REDUCING, 4);
     /* Such targets are seldom small. A warp's atomics in memory should then fill whole sectors. */
-    if (kernel->tiling.schedule == &packs_schedule && stores_rows(work->first->body))
-        kernel->tiling = (Tiling){&packs_schedule, packs_for(work, 1, BYTES_IN_FLIGHT, 4), 1};
+    if (kernel->tiling.schedule != &packs_schedule || !has_store(work->first->body, true))
+        return true;
+    kernel->stores_rows = is_rectangular(work->domain) && !has_store(work->first->body, false);
+    kernel->tiling = (Tiling){kernel->stores_rows ? &stacks_schedule : &packs_schedule,
+                              packs_for(work, 1, BYTES_IN_FLIGHT, kernel->stores_rows ? 8 : 4), 1};
     return true;
 }
 

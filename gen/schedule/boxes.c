@@ -115,6 +115,8 @@ static int fixed_length(const Nest *nest)
 /* At most. */
 static int reducer_bytes(const Reduction *reduction)
 {
+    if (reduction->fold == FOLD_LINEAR)
+        return 2 * reduction->term_type->bytes;
     const bool is_plain = !finds_place(reduction->fold) &&
                           (reduction->fold != FOLD_MEAN || is_real(reduction->term_type));
     return is_plain ? larger(reduction->term_type->bytes, 4) : 16;
@@ -135,12 +137,16 @@ static Rival rival_of(const Plan *plan, const BoxPlan *boxes)
 {
     const StagePlan *const first = plan->kernels.items[0]->stages.items[0];
     const Scope scope = grouping_of(first->stage);
-    if (plan->kernels.count > 1 || (scope == SCOPE_NONE && is_one(first->stage->domain.cols)))
+    if (plan->kernels.count > 1 || plan->program->op->along != ALONG_NOTHING ||
+        (scope == SCOPE_NONE && is_one(first->stage->domain.cols)))
         return NO_RIVAL;
     if (scope == SCOPE_EACH_ROW)
         return has_busy_rows(plan->program->nest) ? RIVAL_BUSY_ROWS : RIVAL_ROWS;
     if (scope != SCOPE_NONE)
         return scope == SCOPE_EACH_COLUMN ? RIVAL_COLUMNS : RIVAL_PLANES;
+    if (boxes->nest->gathers && boxes->nest->tiles.count == 1 && !plan->program->sheets.count &&
+        first->cost >= LEAST_BUSY_COST && first->cost <= MOST_PLAIN_GATHER_COST)
+        return RIVAL_GATHERS;
     /* Each sheet is a window of its own there. */
     const bool has_many_sheets =
         plan->program->sheets.count > (first->tiles.count || first->regions.count > 1 ? 1 : 2);
@@ -193,7 +199,11 @@ BoxPlan *plan_boxes(const Plan *plan)
             larger(boxes->reducer_bytes, walk->total ? walk->total->type->bytes : 0);
         FOR_EACH (const Reduction, reduction, walk->reductions) {
             boxes->adds_reals |= reduction->fold <= FOLD_MEAN && is_real(reduction->term_type);
-            boxes->reducer_bytes = larger(boxes->reducer_bytes, reducer_bytes(reduction));
+            /* Rounded up, so that the widest is aligned. */
+            boxes->reducer_bytes =
+                reduction->is_scan && boxes->reducer_bytes
+                    ? (boxes->reducer_bytes + reducer_bytes(reduction) + 7) / 8 * 8
+                    : larger(boxes->reducer_bytes, reducer_bytes(reduction));
         }
     }
     boxes->rival = rival_of(plan, boxes);
@@ -202,11 +212,13 @@ BoxPlan *plan_boxes(const Plan *plan)
     boxes->step = step_for(boxes);
     boxes->least_blocks = needs_many_registers(boxes) ? BOX_BLOCKS / 2 : BOX_BLOCKS;
     const int length = boxes->sweeps ? fixed_length(nest) : 0;
-    boxes->is_one_step = length && length <= 2 * boxes->step + 4 && boxes->step > 1;
+    boxes->is_one_step =
+        length && !nest->goes_backward && length <= 2 * boxes->step + 4 && boxes->step > 1;
     boxes->has_one_lane = nest->has_one_lane || boxes->is_one_step;
     if (boxes->is_one_step)
         boxes->step = length, boxes->streams = boxes->keeps_order = false;
     if (boxes->has_one_lane)
         boxes->reducer_bytes = 0;
+    boxes->scans = is_scan(nest) && !boxes->has_one_lane;
     return never_wins(plan, boxes) ? NULL : boxes;
 }

@@ -12,7 +12,8 @@ typedef enum Rival {
     RIVAL_BUSY_ROWS,
     RIVAL_COLUMNS,
     RIVAL_PLANES,
-    RIVAL_PACKS
+    RIVAL_PACKS,
+    RIVAL_GATHERS
 } Rival;
 
 typedef struct BoxPlan {
@@ -21,9 +22,10 @@ typedef struct BoxPlan {
     int step;         /* the elements of a line that a thread takes at once */
     bool streams;     /* its one walk may have a line a piece at a time */
     bool slides;      /* its one walk takes only whole steps, whose elements share their reads */
+    bool scans;       /* its one walk is shared by lanes, and by boxes */
     bool is_one_step; /* each line is, and so has one lane */
     bool has_one_lane;
-    int reducer_bytes; /* of the largest that lanes merge, or 0 */
+    int reducer_bytes; /* of the largest that lanes merge, or of all scans together, or 0 */
     bool sweeps, keeps_order, adds_reals;
     int least_blocks; /* that its registers must allow on a multiprocessor */
     Rival rival;

@@ -25,9 +25,12 @@ static bool goes_in_step(Arena *arena, Block block, bool is_in_branch)
 {
     FOR_EACH (Statement, statement, block) {
         const bool is_loop = statement->kind == STATEMENT_LOOP;
-        if (is_jump(statement) ||
-            (statement->kind > STATEMENT_LOOP && statement->kind < STATEMENT_FEED) ||
-            (is_in_branch && (is_loop || statement->kind >= STATEMENT_FEED)) ||
+        const bool is_plain = statement->kind == STATEMENT_LET ||
+                              statement->kind == STATEMENT_ASSIGN ||
+                              statement->kind == STATEMENT_IF;
+        const bool needs_all_lanes =
+            is_loop || statement->kind == STATEMENT_FEED || statement->kind == STATEMENT_STORE;
+        if (!(is_plain || (needs_all_lanes && !is_in_branch)) ||
             (is_loop && statement->value &&
              !(on_host(arena, statement->value) && on_host(arena, statement->last))) ||
             !goes_in_step(arena, statement->body, !is_loop) ||
@@ -39,7 +42,8 @@ static bool goes_in_step(Arena *arena, Block block, bool is_in_branch)
 
 static bool suits_lanes(const Nest *nest)
 {
-    bool does = !nest->gathers && goes_in_step(nest->program->arena, nest->body, false);
+    bool does = !nest->gathers && nest->program->op->along == ALONG_NOTHING &&
+                goes_in_step(nest->program->arena, nest->body, false);
     FOR_EACH_AXIS (d)
         does &= !uses_axis(nest->body, d);
     FOR_EACH (NestTile, tile, nest->tiles)

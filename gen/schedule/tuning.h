@@ -62,6 +62,7 @@ enum {
     MOST_PLAIN_WINDOW_COST = 180,
     MOST_PLAIN_SWEEPS = 4,
     MOST_PLAIN_ROW_COST = 1,
+    MOST_PLAIN_GATHER_COST = 120,
 
     /* ---- Loops across planes ---- */
     SHEETS_IN_A_PASS = 4,
@@ -96,7 +97,7 @@ enum {
     /* ---- Slices ---- */
     MOST_SLICES = 16,
     LARGEST_SLICE_BYTES = 64, /* for each element */
-    LARGEST_SLICE_SCALE = 4,
+    LARGEST_SLICE_SCALE = 8,
     MOST_SLICE_EXTRAS = 8, /* columns beyond the pack's own, which are loaded singly */
     SLICED_BLOCKS = 5,     /* on a multiprocessor, if a thread loads and does at most this: */
     SLICED_THREAD_BYTES = 128,

@@ -14,6 +14,13 @@ static bool is_loaded_once(const Input *input)
            input->kind == INPUT_TILE || input->has_trip_sheets;
 }
 
+/* All rows read it, so it stays in the cache. */
+static bool is_per_column(const Input *input)
+{
+    return input->kind == INPUT_PER_COLUMN ||
+           (input->kind == INPUT_SLICE && is_constant_index(&input->region->origin[ROWS]));
+}
+
 /* The bytes of an element that decide how many fit in a pack. What comes from the cache, or gives
  * several values to each element, may take several accesses. */
 static int pack_share_of(const Input *input)
@@ -22,7 +29,10 @@ static int pack_share_of(const Input *input)
     if (input->kind == INPUT_SLICE) {
         const Index *const col = &input->region->origin[COLS];
         const int stride = stride_of(input->region);
-        return grain * stride / (int)col->divisor / (stride > 1 || col->modulus ? 2 : 1);
+        return grain * stride / (int)col->divisor /
+               (is_per_column(input)         ? 4
+                : stride > 1 || col->modulus ? 2
+                                             : 1);
     }
     return input->kind == INPUT_PER_COLUMN ? grain / 4 : is_loaded_once(input) ? grain : 0;
 }
@@ -31,7 +41,8 @@ static int bytes_loaded_for(const Input *input)
 {
     const int bytes = element_bytes(input->array);
     if (input->kind == INPUT_SLICE && input->region->origin[COLS].divisor == 1)
-        return bytes * stride_of(input->region) * extent_of(input->region->reach[ROWS]);
+        return bytes * stride_of(input->region) * extent_of(input->region->reach[ROWS]) /
+               (is_per_column(input) ? 4 : 1);
     return input->has_trip_sheets ? SHEETS_IN_A_PASS * bytes : is_loaded_once(input) ? bytes : 0;
 }
 

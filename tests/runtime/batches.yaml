@@ -2,6 +2,7 @@ arrays:
   x:       &jagged {type: int, rows: N, cols: len, layout: jagged, border: 0}
   y:       *jagged
   s:       {type: int, rows: N, cols: 1}
+  places:  {type: int, rows: H, cols: 1}
   good:    &kept {type: int, rows: N, cols: kept, layout: jagged}
   from:    *kept
   total:   {type: int, rows: 1, cols: 1}
@@ -38,3 +39,4 @@ ops:
   tally: tallies[plane][0][picks] += 1; weights[picks % 4][picks / 4] -= 0.5
   scan_both_ways: b = row_cumsum(a); c = col_cumsum(a)
   deviate: spread = row_std(a)
+  add_rows: weights[places][j] += a; highest[places][j] max= int(a)

@@ -183,6 +183,60 @@ TEST(rows_and_scans)
                {1, 70, 9});
 }
 
+static void scan_twice(int64_t planes, int64_t rows, int64_t cols)
+{
+    const Volume x = volume(C2D_FLOAT32, planes, rows, cols);
+    const Volume n = volume(C2D_INT16, planes, rows, cols);
+    const Volume y = volume(C2D_FLOAT32, planes, rows, cols);
+    C2D_CHECK(boxes_two_scans(&(boxes_arrays){.x = x.view, .n = n.view, .y = y.view}, NULL));
+    EACH_ELEMENT (p, i, planes, rows) {
+        double sum = 0, top = 0;
+        for (int64_t j = 0; j < cols; j++) {
+            sum += at(&x, p, i, j), top = fmax(top, at(&n, p, i, j));
+            want(&y, p, i, j, sum - top);
+        }
+    }
+    expect_wanted(&y);
+}
+
+TEST(scans_side_by_side) { FOR_SHAPES(scan_twice, {1, 2, 70001}, {3, 50, 300}, {1, 900, 7}); }
+
+/* Of 0, 1 and -1, which keep the results exact, and show any two steps that change places. */
+static double factor_for(double n, int forgotten) { return n == forgotten ? 0 : n < 50 ? -1 : 1; }
+
+static void remember(int64_t planes, int64_t rows, int64_t cols)
+{
+    const Volume x = volume(C2D_FLOAT32, planes, rows, cols);
+    const Volume n = volume(C2D_INT16, planes, rows, cols);
+    const Volume y = volume(C2D_FLOAT32, planes, rows, cols);
+    const Volume memory = volume(C2D_FLOAT32, planes, rows, cols);
+    const Volume brief = volume(C2D_BFLOAT16, planes, rows, cols);
+    const boxes_arrays arrays = {
+        .x = x.view, .n = n.view, .y = y.view, .memory = memory.view, .brief = brief.view};
+    const int forgotten = planes > 1 ? 7 : -1;
+    C2D_CHECK(boxes_remember(&arrays, forgotten, NULL));
+    C2D_CHECK(boxes_remember_upwards(&arrays, forgotten, NULL));
+    EACH_OF (x, p, i, j) {
+        const double earlier = j ? at(&memory, p, i, j - 1) : 3;
+        want(&memory, p, i, j, factor_for(at(&n, p, i, j), forgotten) * earlier + at(&x, p, i, j));
+        want(&y, p, i, j, at(&memory, p, i, j) + at(&n, p, i, j));
+    }
+    EACH_ELEMENT (p, j, planes, cols) {
+        double in_full = 0;
+        for (int64_t i = rows - 1; i >= 0; i--) {
+            in_full = factor_for(at(&n, p, i, j), forgotten) * in_full + at(&x, p, i, j);
+            want(&brief, p, i, j, in_full);
+        }
+    }
+    expect_wanted(&memory), expect_wanted(&y), expect_wanted(&brief);
+}
+
+TEST(linear_recurrences)
+{
+    FOR_SHAPES(remember, {1, 2, 40001}, {1, 30001, 3}, {1, 2500, 70}, {3, 40, 300}, {50, 6, 5},
+               {1, 1, 1});
+}
+
 static void multiply(int64_t rows, int64_t length, int64_t others)
 {
     const Volume x = volume(C2D_FLOAT32, 1, rows, length),
@@ -208,6 +262,28 @@ TEST(products)
 {
     FOR_SHAPES(multiply, {700, 5, 5}, {90, 16, 16}, {37, 1501, 3}, {3, 200, 1}, {2, 77, 90},
                {33, 4200, 2});
+}
+
+/* The sums pass 2^24, so their order shows. */
+static void multiply_halves(int64_t rows, int64_t length, int64_t others)
+{
+    const Volume halves = volume(C2D_FLOAT16, 1, rows, length);
+    const Volume w = volume(C2D_FLOAT32, 1, others, length);
+    const Volume z = volume(C2D_FLOAT32, 1, rows, others);
+    C2D_CHECK(boxes_mixed_product(&(boxes_arrays){.halves = halves.view, .w = w.view, .z = z.view},
+                                  NULL));
+    EACH_ELEMENT (i, j, rows, others) {
+        float sum = 0;
+        for (int64_t k = 0; k < length; k++)
+            sum += (float)(at(&halves, 0, i, k) * at(&w, 0, j, k));
+        want(&z, 0, i, j, sum);
+    }
+    expect_wanted(&z);
+}
+
+TEST(products_of_narrow_rows)
+{
+    FOR_SHAPES(multiply_halves, {21, 3001, 3}, {90, 133, 6}, {5, 4096, 2});
 }
 
 static int64_t mirrored(int64_t index, int64_t size)

@@ -12,6 +12,8 @@ arrays:
   w:      {type: float, rows: K, cols: W, border: 0}
   halves: {type: half, planes: B, rows: H, cols: W, border: wrap}
   fewer:  {type: bfloat16, planes: P, rows: R, cols: C}
+  memory: {type: float, planes: B, rows: H, cols: W, border: 3}
+  brief:  {type: bfloat16, planes: B, rows: H, cols: W, border: 0}
 params: {g: int, d: int}
 ops:
   permute: moved = bytes[j % d][plane * g + i % g][i / g + j / d * 3]
@@ -38,3 +40,17 @@ ops:
   running: m = col_cumsum(n)
   pool_halves: fewer = sum(u, -2, 1, v, -1, 1, halves[plane][3 * i + u][2 * j + v]) - halves[plane][i][j + 1]
   centre_halves: halves = halves - col_max(halves)
+  two_scans: y = row_cumsum(x) - row_cummax(n)
+  mixed_product: z = sum(k, 0, W - 1, halves[plane][i][k] * w[j][k])
+  remember:
+    math: fast
+    along: j
+    do: |
+      let kept = memory[i][j - 1] * (n == g ? 0 : n < 50 ? -1 : 1)
+      memory = x - kept / -1
+      y = memory + n
+  remember_upwards:
+    math: fast
+    along: -i
+    do: |
+      brief = fma(n == g ? 0 : n < 50 ? -1 : 1, lerp(-brief[i + 1][j], brief[i + 1][j], 1), x)

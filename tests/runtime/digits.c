@@ -25,6 +25,33 @@ static void expect_longs(c2d_array array, int count, const int64_t *expected)
         EXPECT_EQUAL(found[k], expected[k]);
 }
 
+/* The host inverts such a divisor, which serves only where both numbers fit in 32 bits. */
+TEST(a_param_divides_as_any_number_does)
+{
+    enum { KINDS = 16, W = 3 * KINDS };
+    const int64_t top = UINT32_MAX;
+    const int64_t numbers[KINDS] = {0,     1,         2,       3,       7,           641,
+                                    65537, INT32_MAX, top / 3, top - 1, top / 2 + 1, top + 1,
+                                    top,   top << 9,  -2,      -641};
+    int64_t k[W], expected[W][4];
+    for (int which = 0; which < KINDS; which++) {
+        const int64_t by = numbers[which];
+        for (int j = 0; j < W; j++) {
+            /* Around the last multiple of the divisor that is no greater. */
+            const int64_t own = k[j] = (by ? numbers[j / 3] / by * by : 0) + j % 3 - 1;
+            const int64_t low = (int32_t)own, low_by = (int32_t)by;
+            expected[j][0] = by ? own / by : 0, expected[j][1] = by ? own % by : 0;
+            expected[j][2] = by ? (int64_t)((uint64_t)own / (uint64_t)by) : 0;
+            expected[j][3] = low_by ? low % low_by : 0;
+        }
+        const digits_arrays m = {.k = pitched(C2D_INT64, 1, W, k),
+                                 .q = pitched(C2D_UINT64, 1, W, k),
+                                 .wide = pitched(four_longs, 1, W, NULL)};
+        C2D_CHECK(digits_divide(&m, by, NULL));
+        expect_longs(m.wide, 4 * W, &expected[0][0]);
+    }
+}
+
 TEST(nothing_wraps_on_its_way_into_sat)
 {
     const digits_arrays m = {.u = ONE(C2D_UINT16, uint16_t, 60000),

@@ -25,7 +25,10 @@ arrays:
   e5m2:   {type: float8_e5m2, rows: H, cols: W}
   rgb:    {type: uchar3, rows: H, cols: W, border: clamp}
   lists:  {type: int, rows: H, cols: len, layout: jagged}
+params: {by: int64}
 ops:
+  divide: |
+    wide.x = k / by; wide.y = k % by; wide.z = int64(q / uint64(by)); wide.w = int(k) % int(by)
   saturate: u = sat(u * u); w = sat(w - v); k = sat(k + k)
   saturate_far: |
     let cube = k * k * k

@@ -1,5 +1,8 @@
 /* Stores to any index: those outside the target are dropped. */
 #include "batches.h"
+
+#include <math.h>
+
 #include "volumes.h"
 
 enum { H = 37, W = 1001 };
@@ -69,7 +72,9 @@ TEST(an_empty_target_takes_nothing)
 static void tally(int64_t planes, int64_t rows, int64_t cols)
 {
     const Volume picks = volume(C2D_UINT8, planes, rows, cols);
-    const Volume tallies = volume(C2D_INT16, planes, 1, 20), weights = volume(C2D_FLOAT32, 1, 3, 9);
+    const Volume tallies = volume(C2D_INT16, planes, 1, 20),
+                 weights =
+                     rows < 1000 ? volume(C2D_FLOAT32, 1, 3, 9) : volume(C2D_FLOAT32, 1, 4, 1600);
     C2D_CHECK(batches_tally(
         &(batches_arrays){.picks = picks.view, .tallies = tallies.view, .weights = weights.view},
         NULL));
@@ -77,7 +82,7 @@ static void tally(int64_t planes, int64_t rows, int64_t cols)
         const int64_t pick = (int64_t)at(&picks, p, i, j);
         if (pick < 20)
             want(&tallies, p, 0, pick, at(&tallies, p, 0, pick) + 1);
-        if (pick % 4 < 3 && pick / 4 < 9)
+        if (pick % 4 < weights.sizes[1] && pick / 4 < weights.sizes[2])
             want(&weights, 0, pick % 4, pick / 4, at(&weights, 0, pick % 4, pick / 4) - 0.5);
     }
     expect_wanted(&tallies), expect_wanted(&weights);
@@ -85,3 +90,35 @@ static void tally(int64_t planes, int64_t rows, int64_t cols)
 
 /* Enough for the CPU's threads to share the planes, and to share each of them. */
 TEST(large_sums_go_on_from_what_the_target_held) { FOR_SHAPES(tally, {70, 40, 50}, {1, 400, 400}); }
+
+/* On a GPU, all but the last row of the weights then have bins. */
+TEST(a_target_may_nearly_fit_in_shared_memory) { tally(1, 1300, 1300); }
+
+/* The indices come in runs, and some lie outside. */
+static void add_rows(int64_t rows, int64_t cols, int64_t targets)
+{
+    const Volume a = volume(C2D_FLOAT32, 1, rows, cols);
+    const Volume weights = volume(C2D_FLOAT32, 1, targets, cols);
+    const Volume highest = volume(C2D_INT16, 1, targets, cols);
+    int32_t *const places = host_memory(rows, sizeof *places);
+    for (int64_t i = 0; i < rows; i++)
+        places[i] = i && random_below(3) ? places[i - 1] : near_or_wild(targets);
+    C2D_CHECK(batches_add_rows(&(batches_arrays){.a = a.view,
+                                                 .places = pitched(C2D_INT32, rows, 1, places),
+                                                 .weights = weights.view,
+                                                 .highest = highest.view},
+                               NULL));
+    EACH_ELEMENT (i, j, rows, cols) {
+        const int64_t row = places[i];
+        if (row < 0 || row >= targets)
+            continue;
+        want(&weights, 0, row, j, at(&weights, 0, row, j) + at(&a, 0, i, j));
+        want(&highest, 0, row, j, fmax(at(&highest, 0, row, j), at(&a, 0, i, j)));
+    }
+    expect_wanted(&weights), expect_wanted(&highest);
+}
+
+TEST(whole_rows)
+{
+    FOR_SHAPES(add_rows, {1001, 77, 300}, {3, 640, 90}, {2000, 5, 4000}, {99, 40, 3});
+}

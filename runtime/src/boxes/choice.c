@@ -5,19 +5,17 @@
 #include "boxes/rivals.h"
 
 enum {
-    WARP = 32,
-    MOST_THREADS = 256,
+    SECTOR_BYTES = 32,
     RUN_COST = 64,               /* in bytes, of starting a run */
     LINE_COST = 24,              /* and of starting a line */
     WANTED_RUN = 128,            /* bytes */
     BOXES_AT_ONCE = 4,           /* that each multiprocessor should have */
     FEWEST_ELEMENTS = 1024,      /* in a box, however small the nest */
+    MOST_ELEMENTS = 1 << 15,     /* and however large */
     LARGEST_BOX = 72 << 10,      /* in bytes */
     LARGEST_HELD_BOX = 60 << 10, /* before several blocks share its lines, */
     USUAL_PART = 48 << 10,       /* and then of each */
-    FEW_BOXES_BYTES = 40 << 10,
-    MANY_ELEMENTS = 12000,
-    LONGEST_SUM = 512, /* of reals in one thread */
+    LONGEST_SUM = 512,           /* of reals in one thread */
     LONGEST_LINE = 1 << 30
 };
 
@@ -35,25 +33,12 @@ typedef struct c2d_box_cost {
     bool is_possible;
 } c2d_box_cost;
 
-static int power_of_2_in(int64_t most)
-{
-    return most > 1 ? 1 << (63 - __builtin_clzll((uint64_t)most)) : 1;
-}
-
-static int64_t lines_in(const c2d_space *space, const int64_t *extents, int serial)
-{
-    int64_t lines = 1;
-    for (int axis = 0; axis < space->nest->axis_count; axis++)
-        lines *= axis == serial || space->nest->roles[axis] == C2D_WHOLE ? 1 : extents[axis];
-    return lines;
-}
-
 static int64_t boxes_across(const c2d_space *space, const c2d_box_shape *box)
 {
     int64_t boxes[C2D_NEST_AXES];
     for (int axis = 0; axis < space->nest->axis_count; axis++)
         boxes[axis] = c2d_ceil_div(space->extents[axis], box->extents[axis]);
-    return lines_in(space, boxes, space->serial);
+    return c2d_lines_in_box(space, boxes, space->serial);
 }
 
 static c2d_box_cost cost_of(const c2d_space *space, const c2d_box_shape *box)
@@ -71,9 +56,9 @@ static c2d_box_cost cost_of(const c2d_space *space, const c2d_box_shape *box)
             cost.shortest_run = tile.run_bytes;
     }
     if (space->serial >= 0 && !(nest->traits & C2D_SWEEPS))
-        cost.traffic += (double)lines_in(space, box->extents, space->serial) * LINE_COST *
+        cost.traffic += (double)c2d_lines_in_box(space, box->extents, space->serial) * LINE_COST *
                         (nest->traits & C2D_HOISTS ? 4 : 1);
-    cost.traffic /= (double)lines_in(space, box->extents, -1);
+    cost.traffic /= (double)c2d_lines_in_box(space, box->extents, -1);
     return cost;
 }
 
@@ -83,8 +68,9 @@ static bool is_allowed(const c2d_grower *grower, const c2d_box_shape *box, c2d_b
     const bool has_pieces = space->nest->traits & C2D_STREAMS &&
                             box->extents[space->serial] < space->extents[space->serial];
     return cost.is_possible && cost.bytes << has_pieces <= grower->most_bytes &&
-           lines_in(space, box->extents, -1) <= grower->most_elements &&
-           (!has_pieces || lines_in(space, box->extents, space->serial) <= grower->most_lines);
+           c2d_lines_in_box(space, box->extents, -1) <= grower->most_elements &&
+           (!has_pieces ||
+            c2d_lines_in_box(space, box->extents, space->serial) <= grower->most_lines);
 }
 
 /* A last box of a few elements would cost as much as a whole one. */
@@ -131,7 +117,7 @@ static bool trade(c2d_grower *grower, const c2d_box_shape *least)
             extents[whole] = space->extents[whole];
             while (!is_allowed(&other, &other.box, cost_of(space, &other.box)) &&
                    extents[shrunk] >= 2 * least->extents[shrunk])
-                extents[shrunk] = power_of_2_in(extents[shrunk] - 1);
+                extents[shrunk] = c2d_power_of_2_in(extents[shrunk] - 1);
             while (is_allowed(&other, &other.box, cost_of(space, &other.box)) && grow(&other))
                 continue;
             const c2d_box_cost cost = cost_of(space, &other.box);
@@ -168,7 +154,7 @@ static void even_out(const c2d_space *space, c2d_box_shape *box)
     }
 }
 
-/* ---- Three ways to treat a line ---- */
+/* ---- Four ways to treat a line ---- */
 
 static void cut_freely(c2d_grower *grower)
 {
@@ -194,15 +180,28 @@ static void widen(c2d_grower *grower, int64_t run_bytes, int64_t lines)
     const c2d_space *const space = grower->space;
     c2d_grower free = {space, grower->box, INT64_MAX, INT64_MAX, INT64_MAX, false};
     while ((cost_of(space, &free.box).shortest_run < run_bytes ||
-            lines_in(space, free.box.extents, space->serial) < lines) &&
+            c2d_lines_in_box(space, free.box.extents, space->serial) < lines) &&
            grow(&free))
         continue;
     grower->box = free.box;
 }
 
+/* That a GPU should have. Teams take long to start and to merge, which few boxes save. */
+static int64_t wanted_boxes(const c2d_space *space)
+{
+    const c2d_nest *const nest = space->nest;
+    const bool has_teams = nest->traits & C2D_STREAMS && space->extents[space->serial] > WARP;
+    return (int64_t)(has_teams ? BOXES_AT_ONCE / 2 : BOXES_AT_ONCE) * nest->multiprocessors;
+}
+
 static int64_t fewest_lines(const c2d_space *space)
 {
-    return space->nest->traits & (C2D_KEEPS_ORDER | C2D_ONE_LANE) ? 2 * WARP : 1;
+    if (!(space->nest->traits & (C2D_KEEPS_ORDER | C2D_ONE_LANE)))
+        return 1;
+    /* Idle lanes cost less than idle multiprocessors. */
+    const int64_t share = c2d_lines_in_box(space, space->extents, space->serial) /
+                          ((int64_t)BOXES_AT_ONCE * space->nest->multiprocessors);
+    return c2d_clamp_i64(share, 1, 2 * WARP);
 }
 
 static int most_parts(const c2d_nest *nest)
@@ -228,7 +227,7 @@ static void hold_lines(c2d_grower *grower, c2d_box_choice *choice)
     /* Blocks that would be too few share lines too. */
     const int64_t to_fill =
         c2d_min_i64(2 * space->nest->multiprocessors / boxes_across(space, &grower->box),
-                    lines_in(space, grower->box.extents, -1) / (2 * FEWEST_ELEMENTS));
+                    c2d_lines_in_box(space, grower->box.extents, -1) / (2 * FEWEST_ELEMENTS));
     parts = c2d_clamp_i64(c2d_max_i64(parts, to_fill), 1, most_parts(space->nest));
     const int64_t part = c2d_ceil_div(length, parts * C2D_CHUNK_BYTES) * C2D_CHUNK_BYTES;
     grower->box.extents[space->serial] = c2d_min_i64(part, length);
@@ -237,130 +236,78 @@ static void hold_lines(c2d_grower *grower, c2d_box_choice *choice)
         grow_fully(grower);
 }
 
+/* A box's elements. Shorter pieces would make no more blocks, and lines that share their source
+ * take no more room. */
+static int64_t most_streamed(const c2d_space *space)
+{
+    const int64_t lines =
+        c2d_lines_in_box(space, space->extents, space->serial) / wanted_boxes(space);
+    const double sharing = (double)c2d_lines_in_box(space, space->extents, -1) *
+                           space->source->tile->element_bytes / c2d_bytes_in(space, space->source);
+    return c2d_min_i64(c2d_max_i64(lines, fewest_lines(space)) * space->extents[space->serial],
+                       (int64_t)(fmin(sharing, MOST_THREADS) * MOST_ELEMENTS));
+}
+
 static void stream_lines(c2d_grower *grower, c2d_box_choice *choice)
 {
     const c2d_space *const space = grower->space;
     const c2d_nest *const nest = space->nest;
     const int64_t length = space->extents[space->serial];
-    const int64_t wanted = (int64_t)BOXES_AT_ONCE * nest->multiprocessors;
+    const int64_t wanted = wanted_boxes(space);
     const bool is_long = nest->traits & C2D_ADDS_REALS && length > LONGEST_SUM;
-    const int64_t all_lines = lines_in(space, space->extents, space->serial);
+    const int64_t all_lines = c2d_lines_in_box(space, space->extents, space->serial);
     grower->box.extents[space->serial] = c2d_min_i64(length, 2 * WARP);
     widen(grower, 2 * WARP, fewest_lines(space));
     grower->most_lines = c2d_max_i64(c2d_min_i64(all_lines * most_parts(nest) / wanted,
                                                  is_long ? MOST_THREADS / 4 : MOST_THREADS),
-                                     lines_in(space, grower->box.extents, space->serial));
+                                     c2d_lines_in_box(space, grower->box.extents, space->serial));
+    grower->most_elements = c2d_max_i64(grower->most_elements, most_streamed(space));
     grower->cuts_lines = true;
     grow_fully(grower);
+    const bool may_shift = c2d_may_shift(space, space->source) && length >= 4 * WARP;
+    if (may_shift && grower->box.extents[space->serial] == length)
+        grower->box.extents[space->serial] = c2d_power_of_2_in(length - 1);
     even_out(space, &grower->box);
     const int64_t pieces = c2d_ceil_div(length, grower->box.extents[space->serial]);
-    const int64_t lanes =
-        c2d_max_i64(MOST_THREADS / 2 / lines_in(space, grower->box.extents, space->serial), 1);
+    const int64_t lanes = c2d_max_i64(
+        MOST_THREADS / 2 / c2d_lines_in_box(space, grower->box.extents, space->serial), 1);
     const int64_t parts = c2d_max_i64(c2d_ceil_div(wanted, boxes_across(space, &grower->box)),
                                       is_long ? c2d_ceil_div(length, lanes * LONGEST_SUM) : 1);
     choice->pieces = (int)c2d_ceil_div(pieces, c2d_min_i64(parts, most_parts(nest)));
     choice->parts = (int)c2d_ceil_div(pieces, choice->pieces);
+    grower->box.shifts = may_shift && choice->pieces > 1;
 }
 
-/* ---- Threads ---- */
-
-bool c2d_is_wide(const c2d_space *space, const c2d_footprint *footprint,
-                 const c2d_box_choice *choice)
+/* A line that is cut must wait for the boxes before it, so those are as long as they can be. */
+static void scan_lines(c2d_grower *grower)
 {
-    const int bytes = footprint->tile->element_bytes, step = space->nest->step;
-    int64_t bits = footprint->tile->skew + footprint->first;
-    for (int k = 0; k < footprint->count; k++) {
-        const c2d_side *const side = &footprint->sides[k];
-        const int64_t extent = choice->box.extents[side->axis];
-        if (side->is_reversed && side->axis == choice->serial)
-            return false;
-        bits |= side->axis != choice->serial          ? side->stride
-                : extent < space->extents[side->axis] ? extent * bytes
-                                                      : 0;
+    const c2d_space *const space = grower->space;
+    const int64_t length = space->extents[space->serial];
+    int64_t *const along = &grower->box.extents[space->serial];
+    const c2d_box_shape least = grower->box;
+    /* A sector that two boxes write parts of must be read first. */
+    bool has_whole_sectors = true;
+    for (int k = 1; k < space->lead->count; k++)
+        has_whole_sectors &= space->lead->sides[k].stride % SECTOR_BYTES == 0;
+    const int64_t wanted = has_whole_sectors ? WANTED_RUN : 2 * WANTED_RUN;
+    for (int64_t run = wanted; run >= (has_whole_sectors ? wanted / 2 : wanted); run /= 2) {
+        grower->box = least;
+        *along = length;
+        widen(grower, run, 1);
+        if (cost_of(space, &grower->box).bytes <= LARGEST_HELD_BOX &&
+            c2d_lines_in_box(space, grower->box.extents, -1) <= 4 * grower->most_elements) {
+            grow_fully(grower);
+            return;
+        }
     }
-    const int64_t vector = bytes * step;
-    return !footprint->has_windows && !(space->nest->traits & C2D_SHARES_READS) &&
-           c2d_stride_along(footprint, choice->serial) == bytes &&
-           bits % c2d_min_i64(vector & -vector, C2D_CHUNK_BYTES) == 0;
-}
-
-/* The longest, since a line costs something to start. Wide accesses are worth shorter ones. */
-static void choose_serial_axis(const c2d_space *space, c2d_box_choice *choice)
-{
-    int64_t best = 0;
-    c2d_box_choice trial = *choice;
-    for (trial.serial = 0; trial.serial < space->nest->axis_count; trial.serial++) {
-        const int64_t extent = choice->box.extents[trial.serial];
-        int64_t worth =
-            4 * c2d_min_i64(extent, 2 * WARP) +
-            (c2d_stride_along(space->lead, trial.serial) > space->lead->tile->element_bytes);
-        for (int k = 0; k < space->nest->tile_count && extent >= space->nest->step; k++)
-            worth *= c2d_is_wide(space, &space->footprints[k], &trial) ? 4 : 1;
-        if (space->nest->roles[trial.serial] != C2D_WHOLE && worth > best)
-            best = worth, choice->serial = trial.serial;
-    }
-}
-
-static int64_t place_of(const c2d_space *space, int axis)
-{
-    const int64_t stride = c2d_stride_along(space->lead, axis);
-    return space->extents[axis] == 1 ? INT64_MAX : stride; /* lines that share theirs come first */
-}
-
-static void order_axes(const c2d_space *space, c2d_box_choice *choice)
-{
-    for (int axis = 0; axis < space->nest->axis_count; axis++) {
-        if (axis == choice->serial || space->nest->roles[axis] != C2D_PARALLEL)
-            continue;
-        int at = choice->order_count++;
-        for (; at > 0 && place_of(space, choice->order[at - 1]) > place_of(space, axis); at--)
-            choice->order[at] = choice->order[at - 1];
-        choice->order[at] = axis;
-    }
-}
-
-static void choose_teams(const c2d_space *space, c2d_box_choice *choice)
-{
-    const c2d_nest *const nest = space->nest;
-    const int64_t along = choice->box.extents[choice->serial];
-    /* A thread needs many elements to pay for its start, and for each merge. But a multiprocessor
-     * needs threads, and has few blocks if they are large or the nest is small. */
-    const bool has_few_blocks =
-        cost_of(space, &choice->box).bytes > FEW_BOXES_BYTES ||
-        (c2d_stride_along(space->lead, choice->serial) != space->lead->tile->element_bytes &&
-         nest->window_count &&
-         lines_in(space, space->extents, -1) < along * choice->lines * 8 * nest->multiprocessors);
-    const bool is_large = has_few_blocks || along * choice->lines >= MANY_ELEMENTS;
-    const int spanned = choice->lines > 1 ? 2 * power_of_2_in(choice->lines - 1) : 1;
-    const int most_threads = is_large || (choice->pieces > 1 && choice->lines > MOST_THREADS / 2)
-                                 ? MOST_THREADS
-                                 : MOST_THREADS / 2;
-    const int lanes = nest->traits & C2D_ONE_LANE
-                          ? 1
-                          : power_of_2_in(c2d_min_i64(
-                                most_threads / (choice->pieces > 1 ? spanned : choice->lines),
-                                along / nest->step));
-    const bool goes_along =
-        c2d_stride_along(space->lead, choice->serial) == space->lead->tile->element_bytes &&
-        !(nest->traits & C2D_KEEPS_ORDER);
-    choice->lanes = c2d_min_i32(lanes, goes_along ? WARP : c2d_max_i32(WARP / spanned, 1));
-    choice->warps = lanes / choice->lanes;
-    const int groups = (int)c2d_ceil_div(choice->lines, WARP / choice->lanes);
-    const int most_groups = c2d_max_i32(most_threads / WARP / choice->warps, 1);
-    choice->threads =
-        (int)c2d_ceil_div(groups, c2d_ceil_div(groups, most_groups)) * choice->warps * WARP;
-    choice->is_interleaved = !(nest->traits & C2D_SHARES_READS) &&
-                             !c2d_is_wide(space, space->source, choice) &&
-                             !c2d_is_wide(space, space->lead, choice);
-
-    int left = WARP / choice->lanes;
-    choice->box.in_warp[choice->serial] =
-        choice->lanes * (choice->is_interleaved || choice->lanes == 1 ? 1 : nest->step);
-    for (int k = 0; k < choice->order_count; k++) {
-        const int64_t extent = choice->box.extents[choice->order[k]];
-        choice->box.in_warp[choice->order[k]] = (int)c2d_min_i64(extent, left);
-        left = (int)c2d_ceil_div(left, extent);
-    }
+    grower->box = least;
+    *along = c2d_min_i64(length, wanted);
+    widen(grower, wanted, 1);
+    const int64_t by_bytes = *along * grower->most_bytes / cost_of(space, &grower->box).bytes;
+    const int64_t by_elements =
+        grower->most_elements / c2d_lines_in_box(space, grower->box.extents, space->serial);
+    *along = c2d_min_i64(c2d_max_i64(c2d_min_i64(by_bytes, by_elements) & -WARP, WARP), length);
+    even_out(space, &grower->box);
 }
 
 /* ---- The choice ---- */
@@ -371,10 +318,10 @@ static int64_t usual_bytes(const c2d_space *space)
     const bool has_short_lines =
         nest->traits & C2D_SWEEPS && space->extents[space->serial] <= 2 * WARP;
     /* Gathers need room in the first cache, which is the same memory. */
-    const int kilobytes = nest->traits & C2D_HOISTS    ? 20
-                          : has_short_lines            ? 28
-                          : nest->traits & C2D_STREAMS ? 56
-                                                       : 40;
+    const int kilobytes = nest->traits & C2D_HOISTS                  ? 20
+                          : has_short_lines                          ? 28
+                          : nest->traits & (C2D_STREAMS | C2D_SCANS) ? 56
+                                                                     : 40;
     return c2d_min_i64(kilobytes << 10, nest->most_shared_bytes / 3);
 }
 
@@ -386,10 +333,9 @@ bool c2d_choose_boxes(const c2d_space *space, c2d_box_choice *choice)
         (nest->traits & C2D_SHARES_READS && length < nest->step))
         return false;
     *choice = (c2d_box_choice){.serial = space->serial, .pieces = 1, .parts = 1};
-    const int64_t share =
-        lines_in(space, space->extents, -1) / (BOXES_AT_ONCE * nest->multiprocessors);
+    const int64_t share = c2d_lines_in_box(space, space->extents, -1) / wanted_boxes(space);
     c2d_grower grower = {space, .most_bytes = usual_bytes(space),
-                         .most_elements = c2d_clamp_i64(share, FEWEST_ELEMENTS, 1 << 15)};
+                         .most_elements = c2d_clamp_i64(share, FEWEST_ELEMENTS, MOST_ELEMENTS)};
     for (int axis = 0; axis < nest->axis_count; axis++) {
         grower.box.extents[axis] = nest->roles[axis] == C2D_WHOLE ? space->extents[axis] : 1;
         if (grower.box.extents[axis] > nest->most_shared_bytes)
@@ -399,22 +345,21 @@ bool c2d_choose_boxes(const c2d_space *space, c2d_box_choice *choice)
         stream_lines(&grower, choice);
     else if (nest->traits & C2D_SWEEPS)
         hold_lines(&grower, choice);
+    else if (nest->traits & C2D_SCANS)
+        scan_lines(&grower);
     else
         cut_freely(&grower);
     choice->box = grower.box;
     const c2d_box_cost cost = cost_of(space, &choice->box);
     if (!cost.is_possible || cost.bytes > nest->most_shared_bytes / 2)
         return false;
-    if (choice->serial < 0)
-        choose_serial_axis(space, choice);
-    choice->lines = (int)lines_in(space, choice->box.extents, choice->serial);
-    order_axes(space, choice);
-    choose_teams(space, choice);
+    c2d_choose_teams(space, choice, cost.bytes);
     const int64_t lanes = (int64_t)choice->lanes * choice->warps;
     const bool is_too_few =
         boxes_across(space, &choice->box) * choice->parts < nest->multiprocessors &&
         choice->pieces > 1 && nest->rival != C2D_NO_RIVAL;
+    const int64_t summed = nest->traits & C2D_SCANS ? choice->box.extents[choice->serial] : length;
     return !is_too_few &&
-           !(nest->traits & C2D_ADDS_REALS && length > lanes * choice->parts * LONGEST_SUM) &&
+           !(nest->traits & C2D_ADDS_REALS && summed > lanes * choice->parts * LONGEST_SUM) &&
            (choice->pieces == 1 || choice->lines * lanes <= choice->threads);
 }

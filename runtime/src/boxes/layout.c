@@ -70,6 +70,22 @@ static void find_run(const c2d_space *space, const c2d_footprint *footprint,
     }
 }
 
+bool c2d_may_shift(const c2d_space *space, const c2d_footprint *footprint)
+{
+    const c2d_nest *const nest = space->nest;
+    const c2d_nest_tile *const tile = footprint->tile;
+    int64_t bits = tile->skew + footprint->first;
+    bool goes_forward = true;
+    for (int k = 0; k < footprint->count; k++) {
+        bits |= k ? footprint->sides[k].stride : 0;
+        goes_forward &= !footprint->sides[k].is_reversed;
+    }
+    return c2d_shares_source(space) && goes_forward && nest->traits & C2D_STREAMS &&
+           nest->reducer_bytes && nest->tile_count > 2 && tile->is_walked &&
+           space->source->tile->element_bytes <= 2 && footprint->sides[0].axis == space->serial &&
+           footprint->sides[0].stride == tile->element_bytes && bits % C2D_CHUNK_BYTES;
+}
+
 c2d_tile_shape c2d_shape_tile(const c2d_space *space, const c2d_footprint *footprint,
                               const c2d_box_shape *box)
 {
@@ -78,14 +94,15 @@ c2d_tile_shape c2d_shape_tile(const c2d_space *space, const c2d_footprint *footp
         shape.counts[k] = count_along(&footprint->sides[k], box);
     find_run(space, footprint, box, &shape);
     shape.is_aligned = is_aligned(space, footprint, box, &shape);
+    shape.is_shifted = box->shifts && c2d_may_shift(space, footprint);
     /* No two runs share a chunk. */
     shape.bytes =
         shape.is_aligned ? rounded_up(shape.run_bytes) : shape.run_bytes + C2D_CHUNK_BYTES - 1;
     for (int k = shape.in_run; k < footprint->count && shape.bytes < LARGEST_TILE; k++) {
         if (shape.counts[k] == 1)
             continue;
-        int64_t step =
-            shape.bytes + ((footprint->sides[k].stride - shape.bytes) & (C2D_CHUNK_BYTES - 1));
+        const int64_t skew = shape.is_shifted ? 0 : footprint->sides[k].stride;
+        int64_t step = shape.bytes + ((skew - shape.bytes) & (C2D_CHUNK_BYTES - 1));
         if (conflicts(footprint, box, k, step))
             step += covered_before(footprint, box, k);
         shape.steps[k] = step;

@@ -8,6 +8,7 @@
 typedef struct c2d_box_shape {
     int64_t extents[C2D_NEST_AXES];
     int in_warp[C2D_NEST_AXES]; /* all 0 until the lanes are chosen */
+    bool shifts;                /* those tiles that c2d_may_shift */
 } c2d_box_shape;
 
 /* The arrays go by the footprint's sides. */
@@ -17,10 +18,14 @@ typedef struct c2d_tile_shape {
     int run_axes; /* the other sides that have several indices */
     int64_t run_bytes, runs, bytes;
     bool is_aligned; /* every run starts a chunk */
+    bool is_shifted; /* or is moved there */
 } c2d_tile_shape;
 
 c2d_tile_shape c2d_shape_tile(const c2d_space *space, const c2d_footprint *footprint,
                               const c2d_box_shape *box);
+
+/* Whether narrow elements are read so often that shifting them into aligned vectors pays. */
+bool c2d_may_shift(const c2d_space *space, const c2d_footprint *footprint);
 
 /* The input whose tile a target can overwrite, or -1. */
 int c2d_overwritten_by(const c2d_space *space, int target);

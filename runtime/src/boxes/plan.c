@@ -3,8 +3,6 @@
 
 #include "boxes/choice.h"
 
-enum { WARP = 32 };
-
 typedef struct c2d_planner {
     const c2d_space *space;
     const c2d_box_choice *choice;
@@ -72,6 +70,10 @@ static double number_blocks(c2d_planner *planner)
             last = (space->extents[axis] - 1) / choice->box.extents[axis];
             count = digit == 0 && space->nest->traits & C2D_SWEEPS ? choice->parts : last + 1;
         }
+        if (digit == serial_digit && space->nest->traits & C2D_SCANS) {
+            planner->plan->grid.scan.boxes = (uint32_t)c2d_min_i64(count, INT32_MAX);
+            planner->plan->grid.scan.apart = (uint32_t)fmin(blocks, INT32_MAX);
+        }
         blocks *= (double)count;
         const uint64_t boxes = (uint64_t)c2d_min_i64(count, INT32_MAX);
         const uint32_t shift = boxes == 1 ? 0 : 64 - (uint32_t)__builtin_clzll(boxes - 1);
@@ -102,7 +104,10 @@ static void plan_teams(c2d_planner *planner)
     grid->lines_at_once = choice->threads / (choice->lanes * choice->warps);
     grid->lane_shift = __builtin_ctz((unsigned)choice->lanes);
     grid->warp_shift = __builtin_ctz((unsigned)choice->warps);
-    grid->is_alone = choice->lanes * choice->warps * choice->parts * choice->pieces == 1;
+    grid->is_alone = c2d_is_alone(planner->space, choice);
+    /* Lanes that are an odd number of elements apart meet in no bank. */
+    grid->scan.share =
+        (int32_t)c2d_ceil_div(grid->along.usual.value, (int64_t)choice->lanes * choice->warps) | 1;
     grid->is_interleaved = choice->is_interleaved;
     const int64_t in_turn = 2 * (int64_t)planner->space->nest->reducer_bytes * grid->lines_at_once;
     grid->of_warps = take_shared(planner, choice->warps > 1 ? in_turn * choice->warps : 0);
@@ -205,6 +210,7 @@ static bool plan_tile(c2d_planner *planner, int number)
     if (shape.run_axes > C2D_RUN_AXES || shape.bytes > space->nest->most_shared_bytes)
         return false;
     tile->form.first = footprint->first;
+    tile->is_shifted = shape.is_shifted;
     tile->span = footprint->tile->element_bytes;
     tile->is_wide =
         !planner->choice->is_interleaved && c2d_is_wide(space, footprint, planner->choice);

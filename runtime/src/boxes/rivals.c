@@ -14,7 +14,9 @@ enum {
     SHORT_LINE = 256,    /* elements */
     PACKS_TO_FILL = 256, /* a multiprocessor */
     SMALL_PLANE_BYTES = 64 << 10,
-    TINY_PLANE = 512 /* elements */
+    TINY_PLANE = 512, /* elements, like these: */
+    SAMPLED_PLANE = 2048,
+    UNSPLIT_ROW = 4096
 };
 
 /* Such a view would have to be copied first. */
@@ -48,14 +50,18 @@ static bool wins_rows(const c2d_nest *nest, int64_t length, int64_t bytes, bool 
 static bool wins_windows(const c2d_space *space)
 {
     const c2d_nest_tile *const source = space->source->tile;
-    bool overlap = false, stride = false;
+    bool overlap = false, stride = false, is_along_rows = true;
+    int widest = 0;
     for (int k = 0; k < space->source->count; k++) {
         const c2d_side *const side = &space->source->sides[k];
         overlap |= side->halo >= side->scale;
         stride |= side->halo >= side->scale && side->scale > 1;
+        is_along_rows &= k == 0 || (side->halo == 0 && side->scale == 1);
+        widest = c2d_max_i32(widest, side->halo + 1);
     }
-    return !overlap || (!stride && source->element_bytes != 2 && has_aligned_rows(source) &&
-                        source->sizes[1] * source->sizes[2] > TINY_PLANE);
+    return !overlap || (is_along_rows && source->sizes[2] >= SHORT_LINE) ||
+           (!stride && (source->element_bytes != 2 || widest <= 3) && has_aligned_rows(source) &&
+            source->sizes[1] * source->sizes[2] > TINY_PLANE);
 }
 
 /* Whether there are enough of them to fill the GPU, or each has little to do. */
@@ -81,10 +87,15 @@ bool c2d_rival_is_faster(const c2d_space *space)
     const c2d_nest_tile *const source = space->source->tile;
     if (nest->rival == C2D_NO_RIVAL || has_column_stride(nest))
         return false;
-    if (!(nest->traits & C2D_SWEEPS))
+    if (nest->rival == C2D_RIVAL_GATHERS)
+        return source->sizes[1] * source->sizes[2] >= SAMPLED_PLANE;
+    if (!(nest->traits & (C2D_SWEEPS | C2D_SCANS)))
         return nest->window_count ? wins_windows(space) : has_plain_rows(nest);
     const int64_t length = space->extents[space->serial], bytes = length * source->element_bytes;
     const bool is_small = c2d_bytes_in(space, space->source) < C2D_SMALL_JOB_BYTES;
+    if (nest->traits & C2D_SCANS)
+        return nest->rival != C2D_RIVAL_COLUMNS && is_small && bytes > SHORT_ROW_BYTES &&
+               length <= UNSPLIT_ROW;
     switch (nest->rival) {
     case C2D_RIVAL_COLUMNS:
         return length > SHORT_LINE && (source->element_bytes > 2 || has_aligned_rows(source));

@@ -181,3 +181,19 @@ int64_t c2d_stride_along(const c2d_footprint *footprint, int axis)
             return footprint->sides[k].stride * footprint->sides[k].scale;
     return 0;
 }
+
+bool c2d_shares_source(const c2d_space *space)
+{
+    bool does = false;
+    for (int axis = 0; axis < space->nest->axis_count; axis++)
+        does |= space->extents[axis] > 1 && !c2d_stride_along(space->source, axis);
+    return does;
+}
+
+int64_t c2d_lines_in_box(const c2d_space *space, const int64_t *extents, int serial)
+{
+    int64_t lines = 1;
+    for (int axis = 0; axis < space->nest->axis_count; axis++)
+        lines *= axis == serial || space->nest->roles[axis] == C2D_WHOLE ? 1 : extents[axis];
+    return lines;
+}

@@ -37,6 +37,12 @@ bool c2d_open_space(c2d_space *space, const c2d_nest *nest);
 /* Roughly, of all boxes together. */
 double c2d_bytes_in(const c2d_space *space, const c2d_footprint *footprint);
 
+/* Of a box with those extents. With a `serial` of -1, it counts the elements. */
+int64_t c2d_lines_in_box(const c2d_space *space, const int64_t *extents, int serial);
+
+/* Whether several lines read each element of it, as those of a product do. */
+bool c2d_shares_source(const c2d_space *space);
+
 /* In bytes, or 0 if the footprint does not move along the axis. */
 int64_t c2d_stride_along(const c2d_footprint *footprint, int axis);
 

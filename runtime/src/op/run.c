@@ -113,15 +113,21 @@ static void make_call(c2d_call *call, const c2d_array *const *given, void *args)
 {
     const c2d_op *const op = call->binding.op;
     const c2d_status at_start = call->status;
-    /* A rehearsal takes memory for the other kernels, since a later call may need those. */
-    if (at_start == C2D_OK && runs_in_boxes(call, args))
+    /* A rehearsal asks for enough memory for the other kernels too, since a later call may need
+     * those. */
+    if ((at_start == C2D_OK || call->binding.device == C2D_CUDA) && runs_in_boxes(call, args) &&
+        at_start == C2D_OK) {
+        c2d_release_scratch(call);
         return;
+    }
+    const int64_t for_boxes = call->asked_bytes;
+    call->asked_bytes = 0;
     const uint64_t replaced = call->binding.is_plain ? 0 : c2d_make_dense_copies(call);
     c2d_view *const views = fill_views(&call->binding, args);
     if (op->most_kept)
         limit_kept(&call->binding, views, op->most_kept(args));
-    if (op->group_sizes)
-        op->group_sizes(args, call->binding.group_sizes);
+    if (op->prepare)
+        op->prepare(args, call->binding.group_sizes);
     if (op->joins_planes)
         join_planes(&call->binding, views);
     if (op->reduction_count || op->temporary_count)
@@ -136,6 +142,7 @@ static void make_call(c2d_call *call, const c2d_array *const *given, void *args)
         call->status = c2d_run_on_cpu(&call->binding, args);
     c2d_settle_totals(call, totals);
     c2d_return_dense_copies(call, replaced, given);
+    call->asked_bytes = c2d_max_i64(call->asked_bytes, for_boxes);
     c2d_release_scratch(call);
 }
 
@@ -146,7 +153,10 @@ c2d_status c2d_run_on_views(const c2d_op *op, const c2d_array *const *given, voi
     C2D_TRY(start_call(&call, op, given, stream, room));
     C2D_TRY(check_plans(&call.binding, stream));
     if (wave && c2d_suits_waves(&call.binding)) {
-        c2d_join_wave(wave, &call.binding, fill_views(&call.binding, args));
+        fill_views(&call.binding, args);
+        if (op->prepare)
+            op->prepare(args, call.binding.group_sizes);
+        c2d_join_wave(wave, &call.binding, args);
         return C2D_OK;
     }
     c2d_finish_wave(wave);

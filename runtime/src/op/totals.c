@@ -4,7 +4,8 @@
 #include "cpu/settling.h"
 
 enum {
-    FLOAT32_ODDS = 64, /* about so many additions go straight to a float32, before it has a total */
+    FLOAT32_ODDS =
+        128, /* about so many additions go straight to a float32, before it has a total */
     LEAST_SLOTS = 1024,
     MOST_COPIES = 16,
     MOST_COPIED_SLOTS = 8192,

@@ -74,7 +74,7 @@ C2D_DEVICE void c2d_for_each_chunk(const c2d_box_tile &tile, unsigned lasts, con
         uintptr_t address = (uintptr_t)corner + (uintptr_t)in_array;
         C2D_DO_NOT_UNROLL
         for (; left > 0; left -= tile.onward.in_run + tile.onward.along_axis) {
-            const int from = (in_tile & (C2D_CHUNK_BYTES - 1)) - in_run;
+            const int from = (int)(address % C2D_CHUNK_BYTES) - in_run;
             if (bytes + from > 0)
                 // NOLINTNEXTLINE(performance-no-int-to-ptr): a chunk may start before the array
                 move(c2d_global((char *)(address & -(uintptr_t)C2D_CHUNK_BYTES)),
@@ -103,6 +103,19 @@ C2D_DEVICE void c2d_start_runs(const c2d_box_tile &tile, unsigned lasts, const c
                                 at < c2d_min_i32(to, C2D_CHUNK_BYTES); at++)
                                in_tile[at] = in_array[at];
                        });
+}
+
+// For a tile that `is_shifted`.
+template <class T>
+C2D_DEVICE void c2d_shift_runs(const c2d_box_tile &tile, unsigned lasts, const c2d_view &view,
+                               int64_t corner, int start)
+{
+    c2d_for_each_chunk(
+        tile, lasts, view.data + corner, start, [&](char *, char *in_tile, int from, int) {
+            const unsigned skew = (unsigned)from % C2D_CHUNK_BYTES;
+            c2d_write_aligned(in_tile,
+                              c2d_read_skewed<T, C2D_CHUNK_BYTES>(in_tile + tile.bytes, skew));
+        });
 }
 
 template <int ScalarBytes>

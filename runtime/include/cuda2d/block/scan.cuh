@@ -37,8 +37,9 @@ C2D_DEVICE auto c2d_scan_in_warp(const Reducer (&own)[Count], int stride, int sp
         for (int k = 0; k < Count; k++) {
             const Reducer theirs = c2d_exchange(found.all[k], bit);
             if (place & bit)
-                found.before[k].merge(theirs);
-            found.all[k].merge(theirs);
+                found.before[k] = c2d_merged(theirs, found.before[k]);
+            found.all[k] = c2d_merged(place & bit ? theirs : found.all[k],
+                                      place & bit ? found.all[k] : theirs);
         }
     }
     return found;

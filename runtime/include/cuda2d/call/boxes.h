@@ -44,6 +44,9 @@ typedef struct c2d_box_tile {
     } in_last[C2D_BOX_AXES];
     int32_t whole_steps[C2D_WHOLE_AXES];
     int32_t is_wide; /* a step's elements are one aligned vector */
+    /* Its runs start at chunks instead. They are shifted there from the tile's second buffer, which
+     * gets each piece as it lies in the array. */
+    int32_t is_shifted;
     c2d_box_count run_bytes;
     /* A copy has shares, whose numbers have a digit for the chunk in a run, and one for each axis.
      * Each goes on either along its run or along the first axis, by `onward`. */
@@ -82,6 +85,11 @@ typedef struct c2d_box_grid {
     int32_t is_alone;               /* one thread has all of a line */
     int32_t is_interleaved;         /* a step's elements lie a team's width apart */
     int32_t of_warps, of_parts;     /* where in shared memory their reducers are merged */
+    struct {
+        int32_t share;         /* of a line, that each lane takes */
+        uint32_t boxes, apart; /* that a line goes through, and their blocks' numbers */
+        uint64_t *totals;      /* if those are several: the tickets, and then by box and line */
+    } scan;
 } c2d_box_grid;
 
 typedef struct c2d_box_plan {

@@ -47,13 +47,15 @@ typedef struct c2d_nest_window {
 } c2d_nest_window;
 
 enum {
-    C2D_SWEEPS = 1,        /* its lines are reduced or scanned, and so are not cut at will */
-    C2D_STREAMS = 2,       /* they are walked once, and so may come a piece at a time */
-    C2D_KEEPS_ORDER = 4,   /* one thread makes some of the sweeps alone */
-    C2D_ONE_LANE = 8,      /* or all of them */
-    C2D_ADDS_REALS = 16,   /* in an order of its own, whose error must stay small */
-    C2D_SHARES_READS = 32, /* a step's elements are neighbours, and every step is whole */
-    C2D_HOISTS = 64        /* a line has work to do before its first element */
+    C2D_SWEEPS = 1,         /* its lines have results, and so are not cut at will */
+    C2D_STREAMS = 2,        /* they are walked once, and so may come a piece at a time */
+    C2D_KEEPS_ORDER = 4,    /* one thread makes some of the sweeps alone */
+    C2D_ONE_LANE = 8,       /* or all of them */
+    C2D_ADDS_REALS = 16,    /* in an order of its own, whose error must stay small */
+    C2D_SHARES_READS = 32,  /* a step's elements are neighbours, and every step is whole */
+    C2D_HOISTS = 64,        /* a line has work to do before its first element */
+    C2D_SCANS = 128,        /* lanes and boxes pass totals on along a line */
+    C2D_GOES_BACKWARD = 256 /* from its end */
 };
 
 /* What the op's other kernels are good at, if anything. Busy rows have many sweeps, or costly
@@ -64,7 +66,8 @@ enum {
     C2D_RIVAL_BUSY_ROWS,
     C2D_RIVAL_COLUMNS,
     C2D_RIVAL_PLANES,
-    C2D_RIVAL_PACKS
+    C2D_RIVAL_PACKS,
+    C2D_RIVAL_GATHERS /* a few for each element, whose indices are quick to work out */
 };
 
 typedef struct c2d_nest {

@@ -269,7 +269,8 @@ typedef struct c2d_op {
                              const struct c2d_order_plan *plan, const void *args);
     void (*run)(c2d_call *call, const void *args); /* or this does all, on either device */
     double (*most_kept)(const void *args);         /* by a filter into one row, if it has a limit */
-    void (*group_sizes)(const void *args, int64_t *sizes); /* if it has any, each at least 1 */
+    /* Works out any groups' sizes, each at least 1, and the arguments that are inverses. */
+    void (*prepare)(void *args, int64_t *group_sizes);
     const c2d_temporary *temporaries;
     int temporary_count;
     size_t args_bytes;  /* if it has stages */

@@ -53,6 +53,41 @@ C2D_DEFINE_SIGNED(int64_t, uint64_t, i64)
 C2D_DEFINE_UNSIGNED(uint32_t, u32)
 C2D_DEFINE_UNSIGNED(uint64_t, u64)
 
+/* Division by a number that many elements share. Its inverse is 0 where that would not serve. */
+C2D_FUNCTION uint64_t c2d_inverse_of(uint64_t divisor)
+{
+    return divisor - 1 < UINT32_MAX ? UINT64_MAX / divisor : 0;
+}
+
+/* The whole part of (a + 1) * inverse / 2^64, which is just short of (a + 1) / divisor. */
+C2D_FUNCTION uint32_t c2d_times_inverse(uint32_t a, uint64_t inverse)
+{
+    const uint64_t low = (uint32_t)inverse, high = inverse >> 32;
+    return (uint32_t)((high * a + high + ((low * a + low) >> 32)) >> 32);
+}
+
+/* Small negative numbers are frequent in a pack's overhang, and so are quick too. */
+#define C2D_DEFINE_WITH_INVERSE(T, name)                                                           \
+    C2D_FUNCTION T c2d_div_with_inverse_##name(T a, T b, uint64_t inverse)                         \
+    {                                                                                              \
+        if (__builtin_expect(!((uint64_t)a >> 32) && inverse >> 32, 1))                            \
+            return (T)c2d_times_inverse((uint32_t)a, inverse);                                     \
+        const uint64_t negated = 0 - (uint64_t)a;                                                  \
+        return a < 1 && !(negated >> 32) && inverse                                                \
+                   ? (T)(0 - (uint64_t)c2d_times_inverse((uint32_t)negated, inverse))              \
+                   : c2d_div_##name(a, b);                                                         \
+    }                                                                                              \
+    C2D_FUNCTION T c2d_rem_with_inverse_##name(T a, T b, uint64_t inverse)                         \
+    {                                                                                              \
+        const uint64_t quotient = (uint64_t)c2d_div_with_inverse_##name(a, b, inverse);            \
+        return b ? (T)((uint64_t)a - quotient * (uint64_t)b) : 0;                                  \
+    }
+
+C2D_DEFINE_WITH_INVERSE(int32_t, i32)
+C2D_DEFINE_WITH_INVERSE(int64_t, i64)
+C2D_DEFINE_WITH_INVERSE(uint32_t, u32)
+C2D_DEFINE_WITH_INVERSE(uint64_t, u64)
+
 C2D_FUNCTION int64_t c2d_ceil_div(int64_t a, int64_t b) { return (a + b - 1) / b; }
 
 C2D_FUNCTION int32_t c2d_popcount(uint64_t bits)

@@ -33,9 +33,17 @@ static bool c2d_launch_boxes(c2d_call *call, c2d_nest &nest, const Args &args,
     nest.step = Boxes::step, nest.reducer_bytes = Boxes::reducer_bytes;
     c2d_blocks blocks;
     const c2d_box_plan *const plan = c2d_boxes_for(call, nest, (const void *)kernel, &blocks);
-    if (plan)
-        c2d_launch_blocks(call, kernel, blocks, Boxes(*plan), args);
-    return plan;
+    if (!plan)
+        return false;
+    Boxes boxes(*plan);
+    if (plan->grid.scan.boxes > 1) {
+        const int64_t words = 1 + blocks.count * plan->grid.line_count * (Boxes::reducer_bytes / 4),
+                      bytes = words * (int64_t)sizeof(uint64_t);
+        boxes.grid.scan.totals = (uint64_t *)c2d_call_scratch(call, bytes);
+        c2d_call_clear(call, boxes.grid.scan.totals, bytes);
+    }
+    c2d_launch_blocks(call, kernel, blocks, boxes, args);
+    return true;
 }
 
 #endif

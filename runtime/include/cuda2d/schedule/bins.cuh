@@ -2,9 +2,12 @@
 // many tiles, and merges them into the target at its end. Each bin there has several copies, so
 // that the threads of a warp do not wait for each other when their indices are equal.
 //
-// A target that is too large for that gets a small cache instead. Each of its bins goes to the
-// first index that asks for it, which is likely to be a frequent one. All others go straight to
-// memory.
+// A target that is too large for that has bins for its first scalars, if those are most of it, and
+// a small cache for the others. Each bin of the cache goes to the first index that asks for it,
+// which is likely to be a frequent one. All others go straight to memory.
+//
+// A cache would hold too little of wide rows. So where whole rows go to a large target, there are
+// no bins, and a thread gathers only its successive stores to one scalar, as sorted indices give.
 #ifndef C2D_SCHEDULE_BINS_CUH
 #define C2D_SCHEDULE_BINS_CUH
 
@@ -12,12 +15,18 @@
 #include "cuda2d/thread/atomic.cuh"
 #include "cuda2d/thread/shared.cuh"
 
+// Which of the targets' scalars have bins. Each case has a kernel, without the code for the others.
+enum c2d_fit { C2D_ALL_FIT, C2D_SOME_FIT, C2D_NONE_FIT };
+
 // One target's part of the shared memory.
 struct c2d_bin_layout {
-    int start; // in bytes
-    int bins, copies;
-    bool is_cache, has_rows; // the second if it has several, of several elements
-    c2d_totals totals;       // if it has them
+    int start;                 // in bytes
+    int fixed, cached, copies; // bins that have a scalar from the start, and that are taken later
+    c2d_fit fit;
+    bool has_rows;     // several, of several elements
+    c2d_totals totals; // if it has them
+
+    __host__ C2D_DEVICE int bins() const { return fixed + cached; }
 };
 
 constexpr float c2d_least_atomic_term = 0x1p-100f; // a float32 atomic takes subnormals for 0
@@ -39,13 +48,17 @@ C2D_DEVICE void c2d_add_through_total(const c2d_totals &totals, Stored *place, d
         c2d_merge_atomically</*is_shared=*/false>(place, c2d_sum<float>{(float)term});
 }
 
-// If it `moves_on`, the term takes the place of what the target has gathered, which goes to the
-// total. Were this inlined for each element, its registers would leave room for fewer threads.
+// Now and then, what a float32 target has gathered moves on to its total, if it has outgrown the
+// terms. Were this inlined for each element, its registers would leave room for fewer threads.
 template <class Stored>
-static __device__ __attribute__((noinline)) void
-c2d_add_apart(const c2d_totals totals, Stored *place, float term, bool moves_on)
+static __device__ __attribute__((noinline)) void c2d_add_apart(const c2d_totals totals,
+                                                               Stored *place, float term)
 {
-    c2d_add_through_total(totals, place, moves_on ? atomicExch(place, term) : term, moves_on);
+    constexpr float many_terms = 16;
+    if (!(fabsf(term) >= c2d_least_atomic_term))
+        c2d_add_through_total(totals, place, term);
+    else if (fabsf(atomicAdd(place, term)) > many_terms * fabsf(term))
+        c2d_add_through_total(totals, place, atomicExch(place, -0.0f), /*needs_total=*/true);
 }
 
 // `Stored` is the target's scalar, and `Reducer` combines values of the type that it computes in.
@@ -60,40 +73,47 @@ struct c2d_bins : c2d_view {
     using Total = std::conditional_t<has_totals, c2d_sum<double>, Reducer>;
     static constexpr int moved_bytes = has_totals ? sizeof(double) : 0;
     c2d_bin_layout layout;
-    mutable uint32_t draw; // random, so that no pattern of indices escapes the moves
+    mutable uint32_t draw;            // random, so that no pattern of indices escapes the moves
+    mutable int64_t held_scalar = -1; // where there are no bins
+    mutable Reducer held = {};
 
-    // `budget` is in bytes, and is exceeded up to `most` if that holds the whole target.
+    // `budget` is in bytes, and is exceeded up to `most` if that holds much of the target.
     static c2d_bin_layout plan(const c2d_view &view, int budget, int most, int64_t elements)
     {
         // Reals are added by comparing and swapping, which a frequent bin with few copies cannot
         // bear.
-        constexpr int least_copies = c2d_is_real<Value> ? 4 : 1, cache_bins = 256,
-                      value_bytes = sizeof(Value);
+        constexpr int least_copies = c2d_is_real<Value> ? 4 : 1, most_cached = 256,
+                      each = least_copies * (int)sizeof(Value) + moved_bytes;
         const int64_t later_planes = c2d_max_i64(view.planes - 1, 0) * view.plane_pitch;
-        const int64_t scalars = (view.end - view.begin - later_planes) / (int64_t)sizeof(Stored),
-                      least = scalars * (least_copies * value_bytes + moved_bytes);
-        const bool is_cache = least > budget && (least > most || elements < 256 * scalars);
-        if (is_cache) // each block clears and merges its own, which in a small op is most of the
-                      // work
+        const int64_t scalars =
+            c2d_max_i64((view.end - view.begin - later_planes) / (int64_t)sizeof(Stored), 1);
+        const bool is_worth_more = elements >= 256 * scalars && scalars * each <= 3 * most / 2;
+        c2d_bin_layout layout = {};
+        layout.copies = C2D_WARP;
+        layout.fit = scalars * each > (is_worth_more ? c2d_max_i32(most, budget) : budget)
+                         ? C2D_SOME_FIT
+                         : C2D_ALL_FIT;
+        layout.has_rows = view.rows > 1 && view.cols > 1;
+        layout.totals = has_totals ? *view.totals : c2d_totals{};
+        if (layout.fit == C2D_ALL_FIT) {
+            layout.fixed = (int)scalars;
+        } else if (is_worth_more) {
+            layout.cached = most_cached;
+            layout.fixed = c2d_max_i32((most - most_cached * (each + (int)sizeof(Tag))) / each, 0);
+        } else {
+            // Each block clears and merges its own, which in a small op is most of the work.
             budget = (int)c2d_min_i64(c2d_max_i64(elements / 256, 4096), budget);
-        const int bins =
-            is_cache ? c2d_lanes_for(budget / 128, cache_bins) : (int)c2d_max_i64(scalars, 1);
-        c2d_bin_layout layout = {0,
-                                 bins,
-                                 C2D_WARP,
-                                 is_cache,
-                                 view.rows > 1 && view.cols > 1,
-                                 has_totals ? *view.totals : c2d_totals{}};
-        while (layout.copies > (is_cache ? 1 : least_copies) && bytes_of(layout) > budget)
+            layout.cached = c2d_lanes_for(budget / 128, most_cached);
+        }
+        while (layout.copies > (layout.fixed ? least_copies : 1) && bytes_of(layout) > budget)
             layout.copies /= 2;
         return layout;
     }
 
     static int bytes_of(const c2d_bin_layout &layout)
     {
-        const int each =
-            layout.copies * (int)sizeof(Value) + layout.is_cache * (int)sizeof(Tag) + moved_bytes;
-        return (layout.bins * each + 15) / 16 * 16;
+        const int each = layout.copies * (int)sizeof(Value) + moved_bytes;
+        return (layout.bins() * each + layout.cached * (int)sizeof(Tag) + 15) / 16 * 16;
     }
 
     // Adding -0 changes no real, not even -0.
@@ -104,18 +124,18 @@ struct c2d_bins : c2d_view {
     }
 
     C2D_DEVICE Tag *tags() const { return (Tag *)(C2D_LAUNCHED_SHARED_MEMORY + layout.start); }
-    C2D_DEVICE double *moved() const
+    C2D_DEVICE double *moved() const { return (double *)(tags() + layout.cached); }
+    C2D_DEVICE Value *values() const
     {
-        return (double *)(tags() + (layout.is_cache ? layout.bins : 0));
+        return (Value *)(moved() + (has_totals ? layout.bins() : 0));
     }
-    C2D_DEVICE Value *values() const { return (Value *)(moved() + (has_totals ? layout.bins : 0)); }
 
     C2D_DEVICE void clear() const
     {
-        for (int k = (int)threadIdx.x; k < layout.bins * layout.copies; k += (int)blockDim.x)
+        for (int k = (int)threadIdx.x; k < layout.bins() * layout.copies; k += (int)blockDim.x)
             values()[k] = nothing().result(0);
-        for (int bin = (int)threadIdx.x; bin < layout.bins; bin += (int)blockDim.x) {
-            if (layout.is_cache)
+        for (int bin = (int)threadIdx.x; bin < layout.bins(); bin += (int)blockDim.x) {
+            if (bin < layout.cached)
                 tags()[bin] = 0;
             if (has_totals)
                 moved()[bin] = -0.0;
@@ -147,7 +167,8 @@ struct c2d_bins : c2d_view {
     // Along rows, atomics of float64 have a quarter of the speed, and a hash table is slow too.
     // There a float32 target gathers some terms itself, and now and then moves them on into its
     // total.
-    C2D_DEVICE void update_in_memory(int64_t scalar, Value value) const
+    C2D_DEVICE void update_in_memory(int64_t scalar, Value value,
+                                     [[maybe_unused]] bool is_drawn) const
     {
         if constexpr (has_totals && std::is_same_v<Stored, float>) {
             float *const place = (float *)data + scalar;
@@ -156,9 +177,8 @@ struct c2d_bins : c2d_view {
                                                       place - (float *)layout.totals.target,
                                                       blockIdx.x, 0),
                                        (double)value);
-            const bool moves_on = wins_draw(layout.totals.odds + 1);
-            if (moves_on || !(fabsf(value) >= c2d_least_atomic_term))
-                c2d_add_apart(layout.totals, place, value, moves_on);
+            if (is_drawn || !(fabsf(value) >= c2d_least_atomic_term))
+                c2d_add_apart(layout.totals, place, value);
             else
                 atomicAdd(place, value);
         } else {
@@ -171,16 +191,38 @@ struct c2d_bins : c2d_view {
         return __umulhi(draw = draw * 1664525 + 1013904223, odds) == 0;
     }
 
+    C2D_DEVICE bool claims(unsigned in_cache, Tag tag) const
+    {
+        Tag owner = *(const volatile Tag *)(tags() + in_cache);
+        if (owner == 0)
+            owner = atomicCAS(tags() + in_cache, (Tag)0, tag);
+        return owner == 0 || owner == tag;
+    }
+
+    C2D_DEVICE void release_held(bool is_drawn) const
+    {
+        if (held_scalar >= 0)
+            update_in_memory(held_scalar, held.result(0), is_drawn);
+    }
+
+    C2D_DEVICE bool is_drawn() const { return has_totals && wins_draw(layout.totals.odds + 1); }
+
     C2D_DEVICE void update(int64_t scalar, Value value) const
     {
+        if (layout.fit == C2D_NONE_FIT) {
+            const bool wins = is_drawn();
+            if (scalar == held_scalar && !wins)
+                return held.merge(Reducer::of(value, 0));
+            release_held(wins);
+            held_scalar = scalar, held = Reducer::of(value, 0);
+            return;
+        }
         unsigned bin = (unsigned)scalar;
-        if (layout.is_cache) {
-            bin = __umulhi(bin * 0x9e3779b1, (unsigned)layout.bins);
-            Tag owner = *(const volatile Tag *)(tags() + bin);
-            if (owner == 0)
-                owner = atomicCAS(tags() + bin, (Tag)0, (Tag)scalar + 1);
-            if (owner != 0 && owner != (Tag)scalar + 1)
-                return update_in_memory(scalar, value);
+        if (layout.fit == C2D_SOME_FIT && scalar >= layout.fixed) {
+            bin = __umulhi(bin * 0x9e3779b1, (unsigned)layout.cached);
+            if (!claims(bin, (Tag)scalar + 1))
+                return update_in_memory(scalar, value, is_drawn());
+            bin += (unsigned)layout.fixed;
         }
         Value *const copy = values() + (threadIdx.x & (unsigned)(layout.copies - 1)) +
                             bin * (unsigned)layout.copies;
@@ -195,8 +237,10 @@ struct c2d_bins : c2d_view {
     // alone.
     C2D_DEVICE void merge_into_target() const
     {
+        if (layout.fit == C2D_NONE_FIT)
+            return release_held(is_drawn());
         __syncthreads();
-        for (int bin = (int)threadIdx.x; bin < layout.bins; bin += (int)blockDim.x) {
+        for (int bin = (int)threadIdx.x; bin < layout.bins(); bin += (int)blockDim.x) {
             using Word = c2d_word_for<decltype(Total::none().result(0))>;
             Reducer copies = nothing();
             for (int k = 0; k < layout.copies; k++) // from different banks
@@ -206,13 +250,14 @@ struct c2d_bins : c2d_view {
             if constexpr (has_totals)
                 total.merge({moved()[bin]});
             if (c2d_same_bits<Word>(total) != c2d_same_bits<Word>(nothing<Total>()))
-                merge_in_memory(layout.is_cache ? (int64_t)tags()[bin] - 1 : bin, total);
+                merge_in_memory(bin < layout.fixed ? bin : (int64_t)tags()[bin - layout.fixed] - 1,
+                                total);
         }
     }
 };
 
-// With `AllFit`, no target has a cache, and the kernel is spared the code for one.
-template <class Schedule, int Targets, bool AllFit> struct c2d_binned : c2d_tile_loop<Schedule> {
+template <class Schedule, int Targets, c2d_fit Fit> struct c2d_binned : c2d_tile_loop<Schedule> {
+    using Tiling = Schedule;
     c2d_bin_layout layouts[Targets];
 
     using c2d_tile_loop<Schedule>::c2d_tile_loop;
@@ -223,8 +268,11 @@ template <class Schedule, int Targets, bool AllFit> struct c2d_binned : c2d_tile
         // The threads of a warp draw alike, and so branch together.
         const uint64_t warp = (uint64_t)blockIdx.x << 32 | threadIdx.x / C2D_WARP;
         Bins bins = {view, layouts[target], (uint32_t)c2d_scramble(warp)};
-        bins.layout.is_cache &= !AllFit;
-        bins.clear();
+        bins.layout.fit = Fit;
+        bins.layout.cached = Fit == C2D_SOME_FIT ? bins.layout.cached : 0;
+        bins.layout.has_rows |= Fit == C2D_NONE_FIT;
+        if (Fit != C2D_NONE_FIT)
+            bins.clear();
         return bins;
     }
 };
@@ -250,12 +298,38 @@ template <class Place> C2D_DEVICE bool c2d_is_whole(const Place &at)
     return is_whole;
 }
 
+enum { C2D_USUAL_BIN_BYTES = 32 << 10 }; // of a block
+
+// For stores that all go along rows. Returns false if bins are to be used after all.
+template <class Schedule, class Args, class... Bins>
+static bool c2d_launch_without_bins(c2d_call *call, int stage, const Args &args,
+                                    c2d_kernel<Schedule, Args> kernel, c2d_target<Bins>... targets)
+{
+    const c2d_shape shape = c2d_call_shape(call, stage);
+    const c2d_kernel_facts facts = c2d_facts_of(call, (const void *)kernel);
+    const c2d_bin_layout layouts[] = {Bins::plan(targets.view, C2D_USUAL_BIN_BYTES,
+                                                 facts.most_shared_bytes / 2, shape.elements)...};
+    bool suits = shape.cols >= C2D_WARP;
+    for (const c2d_bin_layout &layout : layouts)
+        suits &= layout.fit != C2D_ALL_FIT;
+    if (!suits)
+        return false;
+    c2d_blocks blocks = c2d_blocks_of_teams(shape, c2d_usual_threads<Schedule>(shape));
+    blocks.count = c2d_min_i64(
+        blocks.count,
+        c2d_max_i64(3 * 8 * facts.multiprocessors / c2d_max_i64(shape.planes.count, 1), 1));
+    Schedule schedule(shape, blocks.threads);
+    memcpy(schedule.layouts, layouts, sizeof layouts);
+    c2d_launch_blocks(call, kernel, blocks, schedule, args);
+    return true;
+}
+
 template <class Fitting, class Other, class Args, class... Bins>
 static void c2d_launch_bins(c2d_call *call, int stage, const Args &args,
                             c2d_kernel<Fitting, Args> if_all_fit, c2d_kernel<Other, Args> otherwise,
                             c2d_target<Bins>... targets)
 {
-    constexpr int count = sizeof...(Bins), most_budget = 32 << 10,
+    constexpr int count = sizeof...(Bins), most_budget = C2D_USUAL_BIN_BYTES,
                   shared_of_multiprocessor = 200 << 10;
     const c2d_shape shape = c2d_call_shape(call, stage);
     // A block stays in its plane, so bins for a small one must be quick to clear.
@@ -264,24 +338,31 @@ static void c2d_launch_bins(c2d_call *call, int stage, const Args &args,
                               : most_budget) /
         count;
     const c2d_kernel_facts facts = c2d_facts_of(call, (const void *)otherwise);
-    c2d_bin_layout layouts[] = {Bins::plan(
-        targets.view, budget, facts.most_shared_bytes / 2 / count - 1024, shape.elements)...};
-    int bytes = 0, target = 0, caches = 0;
+    // Large bins leave room for few blocks on a multiprocessor, which then need more threads.
+    const int most_threads =
+        c2d_is_planar(shape) || c2d_is_jagged<Other> || c2d_has_fixed_tiles<typename Other::Tiling>
+            ? C2D_THREADS
+            : c2d_min_i32(facts.most_threads,
+                          c2d_facts_of(call, (const void *)if_all_fit).most_threads);
+    const int most = facts.most_shared_bytes / (most_threads > C2D_THREADS ? 1 : 2) / count - 1024;
+    c2d_bin_layout layouts[] = {Bins::plan(targets.view, budget, most, shape.elements)...};
+    int bytes = 0, target = 0, partials = 0, fixed = 0;
     ((layouts[target].start = bytes, bytes += Bins::bytes_of(layouts[target]),
-      caches += layouts[target++].is_cache),
+      fixed += layouts[target].fixed, partials += layouts[target++].fit != C2D_ALL_FIT),
      ...);
 
     // A few waves of blocks even out the work, but each block must clear and merge all its bins.
     // That costs little beside the atomics in memory that caches leave to be done.
     const int64_t planes = c2d_max_i64(shape.planes.count, 1);
-    const int64_t at_once =
-        facts.multiprocessors * c2d_clamp_i32(shared_of_multiprocessor / bytes, 1, 8);
+    const int sharing = c2d_clamp_i32(shared_of_multiprocessor / bytes, 1, 8);
+    const int64_t at_once = facts.multiprocessors * sharing;
     const int64_t elements = shape.elements * planes, wave_bytes = at_once * bytes;
-    const int64_t waves = caches == count ? c2d_clamp_i64(elements / (wave_bytes / 4), 1, 16)
-                                          : c2d_clamp_i64(elements / (wave_bytes * 2), 1, 4);
+    const int64_t waves = fixed ? c2d_clamp_i64(elements / (wave_bytes * 2), 1, sharing > 1 ? 4 : 1)
+                                : c2d_clamp_i64(elements / (wave_bytes / 4), 1, 16);
     const int64_t threads = c2d_usual_threads<Other>(shape);
-    c2d_blocks blocks =
-        c2d_blocks_of_teams(shape, threads ? c2d_max_i64(threads, 2 * C2D_WARP) : 0);
+    c2d_blocks blocks = c2d_blocks_of_teams(
+        shape, threads ? c2d_max_i64(threads, 2 * C2D_WARP) : 0,
+        c2d_max_i32(c2d_lanes_for(4 * C2D_THREADS / sharing, most_threads), C2D_THREADS));
     blocks.count = c2d_min_i64(blocks.count, c2d_max_i64(at_once * waves / planes, 1));
     blocks.shared_bytes = bytes;
 
@@ -289,7 +370,7 @@ static void c2d_launch_bins(c2d_call *call, int stage, const Args &args,
         memcpy(schedule.layouts, layouts, sizeof layouts);
         c2d_launch_blocks(call, kernel, blocks, schedule, args);
     };
-    if (caches == 0)
+    if (partials == 0)
         launch(if_all_fit, Fitting(shape, blocks.threads));
     else
         launch(otherwise, Other(shape, blocks.threads));

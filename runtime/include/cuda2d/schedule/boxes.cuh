@@ -15,6 +15,8 @@ template <int Axes, int Step, int Tiles, int Windows, int Numbers, c2d_lanes Lan
           int ReducerBytes = 0>
 struct c2d_boxes {
     static constexpr int axes = Axes, step = Step, reducer_bytes = ReducerBytes;
+    static constexpr int steps_in_order = Step < 4 ? 1 : 16 / Step;
+    static constexpr bool may_shift = ReducerBytes > 0 && Tiles > 2; // two inputs and a target
     static constexpr c2d_lanes lanes = Lanes;
     c2d_box_grid grid;
     c2d_box_tile tiles[Tiles];
@@ -33,14 +35,16 @@ template <class Boxes, bool IsAlone> struct c2d_own_line;
 
 template <class Boxes> struct c2d_own_box {
     const Boxes &boxes;
-    uint32_t digits[Boxes::axes];
+    uint32_t turn, digits[Boxes::axes];
     unsigned lasts = 0; // as c2d_count_in takes them
     int shared = c2d_start_of_shared();
     int part = 0, merges = 0;
 
-    C2D_DEVICE explicit c2d_own_box(const Boxes &all) : boxes(all)
+    C2D_DEVICE explicit c2d_own_box(const Boxes &all, uint32_t own_turn = blockIdx.x,
+                                    bool goes_backward = false)
+        : boxes(all), turn(own_turn)
     {
-        uint32_t number = blockIdx.x;
+        uint32_t number = goes_backward ? gridDim.x - 1 - turn : turn;
         C2D_UNROLL
         for (int k = 0; k < Boxes::axes; k++) {
             const auto &digit = boxes.grid.digits[k];
@@ -81,7 +85,9 @@ template <class Boxes> struct c2d_own_box {
                 corner += plan.in_last[k].corner, first += plan.in_last[k].first;
         }
         const int skew = (int)(((uintptr_t)view.data + (uintptr_t)corner) % C2D_CHUNK_BYTES);
-        return c2d_own_tile<T, Channels, IsTarget>{plan, view, corner, shared + plan.start + skew,
+        const int start =
+            shared + plan.start + (Boxes::may_shift && plan.is_shifted ? plan.bytes : skew);
+        return c2d_own_tile<T, Channels, IsTarget>{plan, view, corner, start,
                                                    IsReversed ? first : 0};
     }
 
@@ -175,8 +181,8 @@ template <class Boxes, bool IsAlone> struct c2d_own_line {
     c2d_own_box<Boxes> &box;
     const c2d_box_grid &grid;
     int digits[slots ? slots : 1];
-    int team = 0, lane = 0, lanes = 1;
-    bool exists, leads; // the second for exactly one thread
+    int in_box, team = 0, lane = 0, lanes = 1; // the first is the line's number
+    bool exists, leads;                        // the second for exactly one thread
 
     // `number` is the line's if the thread is alone, and else the first that the block has at hand.
     C2D_DEVICE c2d_own_line(c2d_own_box<Boxes> &own, int number) : box(own), grid(own.boxes.grid)
@@ -189,6 +195,7 @@ template <class Boxes, bool IsAlone> struct c2d_own_line {
             lane = ((warp << grid.lane_shift) | (in_warp & ((1 << grid.lane_shift) - 1))) &
                    (lanes - 1);
         }
+        in_box = number;
         exists = slots > 0 || number == 0;
         C2D_UNROLL
         for (int k = 0; k < slots; k++) {
@@ -250,8 +257,21 @@ template <class Boxes, bool IsAlone> struct c2d_own_line {
         const bool is_interleaved = !IsInOrder && !IsAlone && grid.is_interleaved;
         const int apart = is_interleaved ? lanes : 1, onward = IsInOrder ? step : lanes * step;
         int first = IsInOrder ? (lane ? count : 0) : is_interleaved ? lane : lane * step;
+        const bool is_wide = (lines.is_input || ...) && (lines.may_be_wide() && ...);
+        // A lone lane would otherwise wait for each step's reads.
+        if constexpr (constexpr int steps = Boxes::steps_in_order; IsInOrder && steps > 1) {
+            const auto take_steps = [&](auto wide) {
+                C2D_DO_NOT_UNROLL
+                while (first + steps * step <= count) {
+                    C2D_UNROLL
+                    for (int k = 0; k < steps; k++, first += step)
+                        take_step<step, wide>(first, 1, before, 0, body, lines...);
+                }
+            };
+            is_wide ? take_steps(std::true_type()) : take_steps(std::false_type());
+        }
         if (step > 1 && first + (step - 1) * apart < count) {
-            if ((lines.is_input || ...) && (lines.may_be_wide() && ...)) {
+            if (is_wide) {
                 C2D_DO_NOT_UNROLL
                 do
                     take_step<step, /*is_wide=*/true>(first, 1, before, 0, body, lines...);
@@ -316,7 +336,7 @@ template <class Boxes, bool IsAlone> struct c2d_own_line {
     template <class Body, class... Lines>
     C2D_DEVICE void stream_in_order(const Body &body, const Lines &...lines) const
     {
-        IsAlone ? walk(body, lines...) : walk_pieces<true>(body, lines...);
+        IsAlone ? walk_in_order(body, lines...) : walk_pieces<true>(body, lines...);
     }
 
     // Each piece is copied while the one before it is walked.
@@ -326,18 +346,32 @@ template <class Boxes, bool IsAlone> struct c2d_own_line {
         const int left = (int)(grid.digits[0].last - box.digits[0]);
         const int last = c2d_min_i32(left, grid.pieces - 1);
         const auto lasts_of = [&](int piece) { return box.lasts | (piece == left); };
+        const auto is_shifted = [](const auto &tile) {
+            return Boxes::may_shift && tile.plan.is_shifted;
+        };
         const auto start_next = [&](const auto &tile, int next) {
             if (tile.plan.form.jumps[0])
                 c2d_start_runs(tile.plan, lasts_of(next), tile.view,
                                tile.corner + next * tile.plan.form.jumps[0],
-                               tile.start + next % 2 * tile.plan.bytes);
+                               tile.start + (is_shifted(tile) ? 0 : next % 2 * tile.plan.bytes));
+        };
+        const auto shift = [&](const auto &tile, int piece) {
+            if (is_shifted(tile))
+                c2d_shift_runs<typename std::decay_t<decltype(tile)>::Scalar>(
+                    tile.plan, lasts_of(piece), tile.view, tile.corner,
+                    tile.start - tile.plan.bytes);
         };
         const auto in_piece = [&](auto line, int piece) {
-            line.at += line.tile.plan.form.jumps[0] ? piece % 2 * line.tile.plan.bytes : 0;
+            const int buffer = is_shifted(line.tile) ? -1 : piece % 2;
+            line.at += line.tile.plan.form.jumps[0] ? buffer * line.tile.plan.bytes : 0;
             return line;
         };
         C2D_DO_NOT_UNROLL
         for (int piece = 0;; piece++) {
+            if ((is_shifted(lines.tile) || ...)) {
+                (shift(lines.tile, piece), ...);
+                __syncthreads();
+            }
             if (piece < last)
                 (start_next(lines.tile, piece + 1), ...);
             walk_piece<IsInOrder>(count(lasts_of(piece)), piece * (int)grid.along.usual.value, body,

@@ -33,6 +33,8 @@ template <class T, int Channels, bool IsTarget> struct c2d_own_tile {
     int64_t corner;
     int start;
     int first; // from there to the box's first element
+
+    using Scalar = T;
 };
 
 // A step's elements of an input.
@@ -47,7 +49,7 @@ template <class T, int Channels, int Step> struct c2d_given {
     T values[Step * Channels];
 
     C2D_DEVICE T *operator[](int nth) { return values + nth * Channels; }
-    // Another step has stored the first `skipped`, which only happens where none is wide.
+    // The first `skipped` are left out, which only happens where none is wide.
     C2D_DEVICE void finish(int skipped) const
     {
         if constexpr (c2d_moves_wide<T, Step * Channels>) {
