@@ -10,7 +10,7 @@ typedef struct Separator {
     bool is_linear;
 } Separator;
 
-/* The sets of operands, as bits, in which a value is linear if the others are fixed. */
+/* `operands` has a bit for each. The others are fixed. */
 static bool is_linear_in(const Value *value, unsigned operands)
 {
     if (value->kind == VALUE_CALL)
@@ -18,7 +18,7 @@ static bool is_linear_in(const Value *value, unsigned operands)
                    ? operands < 4
                    : equal(value->function->name, "fma") && (operands & 3) != 3;
     if (value->kind != VALUE_OPERATOR)
-        return value->kind == VALUE_CONVERT && is_real(value->type);
+        return value->kind == VALUE_CONVERT && is_real(value->type) && !is_narrow_real(value->type);
     const OperatorId id = value->op->id;
     return id == OP_ADD || id == OP_SUB || id == OP_NEGATE || (id == OP_MUL && operands != 3) ||
            (id == OP_DIV && operands == 1);
@@ -156,22 +156,28 @@ static void separate(Separator *separator, Block *into, Statement *let, const Va
     let->variable->value = let->value;
 }
 
+static bool is_history(const Program *program, const Target *target)
+{
+    FOR_EACH (const Array, history, program->temporaries) {
+        if (target->access->array == history)
+            return true;
+    }
+    return false;
+}
+
 /* The scan itself keeps a narrow target's results in full. */
-static void drop_histories(Program *program)
+static void drop_histories(Program *program, Block body)
 {
     const Program all = *program;
     program->targets.items = NULL, program->targets.count = 0;
     program->body = (Block){0};
-    FOR_EACH (Statement, statement, all.body) {
-        bool is_history = false;
-        FOR_EACH (const Array, history, program->temporaries)
-            is_history |=
-                statement->kind == STATEMENT_STORE && statement->target->access->array == history;
-        if (is_history)
-            continue;
-        PUSH(program->arena, program->body, statement);
-        if (statement->kind == STATEMENT_STORE && statement->channel == 0)
-            PUSH(program->arena, program->targets, statement->target);
+    FOR_EACH (const Target, target, all.targets) {
+        if (!is_history(program, target))
+            PUSH(program->arena, program->targets, target);
+    }
+    FOR_EACH (Statement, statement, body) {
+        if (statement->kind != STATEMENT_STORE || !is_history(program, statement->target))
+            PUSH(program->arena, program->body, statement);
     }
 }
 
@@ -197,8 +203,7 @@ bool make_scan_of_recurrence(Nest *nest)
     }
     if (!program->reductions.count)
         return false;
-    program->body = body;
-    drop_histories(program);
+    drop_histories(program, body);
     const Array *const array = separator.earlier->array;
     Value *const start = make_zero(arena, array->type);
     start->real = array->edges[dimension_of(program->op->along)].real;

@@ -35,6 +35,7 @@ class Nest(Op):
                 self._window,
                 self._gather,
                 self._rolling,
+                self._picked_rows,
             ]
         )
         value = form()
@@ -171,3 +172,14 @@ class Nest(Op):
         col = self.binary("%", index, integer(50))
         row = self.random.choice([ROW, self.binary("/", self.binary("*", ROW, ROW), integer(9))])
         return grower.read(grower.neighbourly(self._channels()), row, col)
+
+    def _picked_rows(self):
+        grower, count = self.grower, self.random.choice([1, 3, 8, 9])
+        picks = self._array(self.declarations.rows, str(count), lambda h, _: (h, count))
+        k = grower._counter()
+        pick = grower.rules.cast("int", I32, grower.read(picks, ROW, k), True)
+        if pick.channels > 1:
+            raise IllTyped
+        row = self.binary("%", pick, self._spelt(50))
+        term = grower.read(grower.neighbourly(self._channels()), row, COLUMN)
+        return self._fold(k, integer(count - 1), term)

@@ -186,11 +186,13 @@ static void widen(c2d_grower *grower, int64_t run_bytes, int64_t lines)
     grower->box = free.box;
 }
 
-/* That a GPU should have. Teams take long to start and to merge, which few boxes save. */
+/* That a GPU should have. Teams that only reduce spend much of their time on starting and merging. */
 static int64_t wanted_boxes(const c2d_space *space)
 {
     const c2d_nest *const nest = space->nest;
-    const bool has_teams = nest->traits & C2D_STREAMS && space->extents[space->serial] > WARP;
+    bool has_teams = nest->traits & C2D_SWEEPS && space->extents[space->serial] > WARP;
+    for (int k = 0; k < nest->tile_count; k++)
+        has_teams &= !(nest->tiles[k].is_target && nest->tiles[k].is_walked);
     return (int64_t)(has_teams ? BOXES_AT_ONCE / 2 : BOXES_AT_ONCE) * nest->multiprocessors;
 }
 
