@@ -114,16 +114,21 @@ c2d_tile_shape c2d_shape_tile(const c2d_space *space, const c2d_footprint *footp
     return shape;
 }
 
-/* An input's run would take in a gap that a target's leaves out, so both must be dense. */
+/* An input's run would take in a small gap that a target's leaves out. So both must be dense up to
+ * a wide gap, and beyond it start equally far into a chunk. */
 static bool lie_alike(const c2d_space *space, const c2d_footprint *a, const c2d_footprint *b)
 {
     bool do_lie = a->count == b->count && a->tile->element_bytes == b->tile->element_bytes &&
                   (a->tile->skew + a->first - b->tile->skew - b->first) % C2D_CHUNK_BYTES == 0;
     int64_t dense = a->tile->element_bytes;
+    bool is_in_run = true;
     for (int k = 0; do_lie && k < a->count; k++) {
-        do_lie = a->sides[k].stride == dense && b->sides[k].stride == dense &&
-                 a->sides[k].axis == b->sides[k].axis && !a->sides[k].is_reversed;
-        dense *= space->extents[a->sides[k].axis];
+        const c2d_side *const own = &a->sides[k], *const other = &b->sides[k];
+        is_in_run &= c2d_min_i64(own->stride, other->stride) <= dense + WIDEST_GAP;
+        do_lie = own->axis == other->axis && !own->is_reversed &&
+                 (is_in_run ? own->stride == dense && other->stride == dense
+                            : (own->stride - other->stride) % C2D_CHUNK_BYTES == 0);
+        dense *= space->extents[own->axis];
     }
     return do_lie;
 }
