@@ -16,10 +16,12 @@ static c2d_small_divisor small_divisor(int64_t value)
     return (c2d_small_divisor){(uint32_t)value, (uint32_t)c2d_ceil_div(INT64_C(1) << 31, value)};
 }
 
+/* Copies are slower where a sector of the array lands in two of shared memory. */
 static int take_shared(c2d_planner *planner, int64_t bytes)
 {
+    enum { CACHE_LINE_BYTES = 128 };
     const int64_t start = planner->shared_bytes;
-    planner->shared_bytes += (bytes + C2D_CHUNK_BYTES - 1) & -C2D_CHUNK_BYTES;
+    planner->shared_bytes += (bytes + CACHE_LINE_BYTES - 1) & -CACHE_LINE_BYTES;
     return (int)start;
 }
 
@@ -110,6 +112,7 @@ static void plan_teams(c2d_planner *planner)
         (int32_t)c2d_ceil_div(grid->along.usual.value, (int64_t)choice->lanes * choice->warps) | 1;
     grid->is_interleaved = choice->is_interleaved;
     const int64_t in_turn = 2 * (int64_t)planner->space->nest->reducer_bytes * grid->lines_at_once;
+    grid->scan.ticket = take_shared(planner, grid->scan.boxes > 1 ? sizeof(uint32_t) : 0);
     grid->of_warps = take_shared(planner, choice->warps > 1 ? in_turn * choice->warps : 0);
     grid->of_parts = take_shared(planner, choice->parts > 1 ? in_turn * choice->parts : 0);
 }

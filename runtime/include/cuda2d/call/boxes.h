@@ -87,6 +87,7 @@ typedef struct c2d_box_grid {
     int32_t of_warps, of_parts;     /* where in shared memory their reducers are merged */
     struct {
         int32_t share;         /* of a line, that each lane takes */
+        int32_t ticket;        /* its place in shared memory */
         uint32_t boxes, apart; /* that a line goes through, and their blocks' numbers */
         uint64_t *totals;      /* if those are several: the tickets, and then by box and line */
     } scan;

@@ -27,7 +27,7 @@ template <class T> struct c2d_linear {
 // that are running.
 C2D_DEVICE uint32_t c2d_take_turn(const c2d_box_grid &grid)
 {
-    __shared__ uint32_t ticket;
+    uint32_t &ticket = *(uint32_t *)(C2D_LAUNCHED_SHARED_MEMORY + grid.scan.ticket);
     if (grid.scan.boxes == 1)
         return blockIdx.x;
     if (threadIdx.x == 0)
