@@ -34,8 +34,8 @@
  *
  * c2d_binned: a block takes every gridDim.x-th tile. bins.update combines a value atomically into the
  * block's own copy of the target, in shared memory, and merge_into_target passes that on at the end.
- * Unless AllFit, a target may be too large for that. The block then keeps only a few of its
- * elements, in a cache, and updates the others in place.
+ * Unless C2D_ALL_FIT, a target is too large for that. The block then keeps only some of its
+ * elements, or none, and updates the others in place.
  *
  * c2d_rows: a team of `lanes` threads takes one row, and sweeps it once for each element function.
  * `lanes` is a power of two up to 1,024, chosen so that a sweep has few steps. In each step, thread
@@ -199,11 +199,11 @@ static C2D_DEVICE void dimuon_fill_spectrum_element(
     }
 }
 
-// Over N x kept.
-template <bool AllFit>
-static __global__ void __launch_bounds__(C2D_THREADS)
+// Over N x kept. No launch bounds: large bins get as large a block as the registers allow.
+template <c2d_fit Fit>
+static __global__ void
 dimuon_fill_spectrum_kernel(const c2d_binned<c2d_jagged</*packs=*/4, /*width=*/4>, /*targets=*/1,
-                            AllFit> schedule, const dimuon_fill_spectrum_args args)
+                            Fit> schedule, const dimuon_fill_spectrum_args args)
 {
     const auto good_pt_offset = [&](int64_t k) { return k * (int)sizeof(float); };
     const auto weight_offset =
@@ -236,9 +236,9 @@ dimuon_fill_spectrum_kernel(const c2d_binned<c2d_jagged</*packs=*/4, /*width=*/4
 extern "C" C2D_HIDDEN void dimuon_c2d_launch_fill_spectrum(c2d_call *call, const void *arguments)
 {
     const dimuon_fill_spectrum_args &args = *(const dimuon_fill_spectrum_args *)arguments;
-    c2d_launch_bins(call, /*stage=*/0, args, dimuon_fill_spectrum_kernel<true>,
-                    dimuon_fill_spectrum_kernel<false>,
-                    c2d_target<c2d_bins<c2d_sum<double>, double>>{args.spectrum});
+    const c2d_target<c2d_bins<c2d_sum<double>, double>> spectrum_target = {args.spectrum};
+    c2d_launch_bins(call, /*stage=*/0, args, dimuon_fill_spectrum_kernel<C2D_ALL_FIT>,
+                    dimuon_fill_spectrum_kernel<C2D_SOME_FIT>, spectrum_target);
 }
 
 /* ---- fill_masses ---- */
@@ -339,11 +339,11 @@ static C2D_DEVICE void dimuon_fill_masses_element_2(
     }
 }
 
-// Over N x 1.
-template <bool AllFit>
-static __global__ void __launch_bounds__(C2D_THREADS)
+// Over N x 1. No launch bounds: large bins get as large a block as the registers allow.
+template <c2d_fit Fit>
+static __global__ void
 dimuon_fill_masses_kernel_2(const c2d_binned<c2d_packs</*packs=*/1, /*width=*/16>, /*targets=*/1,
-                            AllFit> schedule, const dimuon_fill_masses_args args)
+                            Fit> schedule, const dimuon_fill_masses_args args)
 {
     const auto row_sum_offset =
         [&](int64_t i, int64_t j) { return i * args.row_sum.pitch + j * (int)sizeof(int64_t); };
@@ -371,7 +371,7 @@ extern "C" C2D_HIDDEN void dimuon_c2d_launch_fill_masses(c2d_call *call, const v
     c2d_launch_rows(call, /*stage=*/0, /*last_sweep=*/1, /*reductions=*/1, args,
                     dimuon_fill_masses_kernel_1);
     c2d_launch_bundles(call, /*stage=*/0, args, dimuon_fill_masses_bundle_kernel_1);
-    c2d_launch_bins(call, /*stage=*/1, args, dimuon_fill_masses_kernel_2<true>,
-                    dimuon_fill_masses_kernel_2<false>,
-                    c2d_target<c2d_bins<c2d_sum<int32_t>, int32_t>>{args.masses});
+    const c2d_target<c2d_bins<c2d_sum<int32_t>, int32_t>> masses_target = {args.masses};
+    c2d_launch_bins(call, /*stage=*/1, args, dimuon_fill_masses_kernel_2<C2D_ALL_FIT>,
+                    dimuon_fill_masses_kernel_2<C2D_SOME_FIT>, masses_target);
 }

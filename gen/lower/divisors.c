@@ -46,8 +46,8 @@ static const Value *with_inverses(Program *program, const Value *value)
         operands[k] = with_inverses(program, value->operands[k]);
     const Value *const rebuilt = with_operands(arena, value, operands);
     if (value->kind != VALUE_OPERATOR || (value->op->id != OP_DIV && value->op->id != OP_REM) ||
-        is_real(value->type) || !operands[1] || operands[1]->kind == VALUE_CONSTANT ||
-        on_host(arena, value->operands[0]))
+        is_real(value->type) || value->type->bytes > 8 || !operands[1] ||
+        operands[1]->kind == VALUE_CONSTANT || on_host(arena, value->operands[0]))
         return rebuilt;
     const Value *const divisor = on_host(arena, value->operands[1]);
     const Param *const inverse = divisor && name_in(divisor) ? inverse_of(program, divisor) : NULL;

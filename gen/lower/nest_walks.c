@@ -320,6 +320,16 @@ static bool gathers(const void *context, const Value *value)
            (value->varies_along[ROWS] || value->varies_along[COLS] || value->varies_along[PLANES]);
 }
 
+/* Lanes that share a scan first go through their elements with only part of its result, which must
+ * not feed another scan or keep a loop from ending. And each box along a line would store the
+ * line's own element. */
+static bool needs_whole_scan(Block statement, Need need)
+{
+    const StatementKind kind = statement.items[0]->kind;
+    return need.follows_scan ? kind == STATEMENT_FEED || has_open_loop(statement)
+                             : kind == STATEMENT_STORE && !need.moves;
+}
+
 bool make_walks(Nester *nester)
 {
     Nest *const nest = nester->nest;
@@ -334,11 +344,7 @@ bool make_walks(Nester *nester)
         if (needs[k].moves && (has_sweep(&walker, own) ||
                                (nester->scope != SCOPE_NONE && any_in_block(own, gathers, NULL))))
             return false;
-        /* Boxes along a scan's line would each store the line's own element. */
-        const Statement *const statement = body.items[k];
-        nest->has_one_lane |=
-            (statement->kind == STATEMENT_FEED && needs[k].follows_scan) ||
-            (statement->kind == STATEMENT_STORE && !needs[k].moves && is_scan(nest));
+        nest->has_one_lane |= is_scan(nest) && needs_whole_scan(own, needs[k]);
         levels = needs[k].level > levels ? needs[k].level : levels;
     }
     number_places(nest);

@@ -189,9 +189,12 @@ void find_nest(Program *program)
     Nester nester = {arena, NEW(arena, Nest), .digits.arena = arena};
     Nest *const nest = nester.nest;
     const bool is_recurrence = program->op->along != ALONG_NOTHING;
+    nest->program = program;
+    if (!is_recurrence && !find_domain(&nester))
+        return;
     nest->program = expanded_copy(program, MOST_NEST_COST);
-    if (!nest->program || (is_recurrence && !make_scan_of_recurrence(nest)) ||
-        !find_domain(&nester))
+    if (!nest->program ||
+        (is_recurrence && !(make_scan_of_recurrence(nest) && find_domain(&nester))))
         return;
     FOR_EACH (const Target, target, program->targets) {
         if (scatters(target))

@@ -3,18 +3,6 @@
 #include "ir/walks.h"
 #include "schedule/schedules.h"
 
-static bool has_open_loop(Block block)
-{
-    FOR_EACH (Statement, statement, block) {
-        if (statement->kind == STATEMENT_WHILE ||
-            (statement->kind == STATEMENT_LOOP && !is_walk(statement) &&
-             !constant_trips(statement)) ||
-            has_open_loop(statement->body) || has_open_loop(statement->otherwise))
-            return true;
-    }
-    return false;
-}
-
 /* The dimension of a window that moves along the line, or AXES. */
 static Dimension sliding_dimension(const Nest *nest)
 {

@@ -237,6 +237,37 @@ TEST(linear_recurrences)
                {1, 1, 1});
 }
 
+/* A thread's own elements add up to 0, for which the loop would never end. */
+TEST(a_loop_sees_only_a_scans_true_result)
+{
+    enum { W = 8192 };
+    static const int16_t n[W] = {12};
+    const boxes_arrays arrays = {.n = pitched(C2D_INT16, 1, W, n),
+                                 .m = pitched(C2D_INT32, 1, W, NULL)};
+    C2D_CHECK(boxes_odd_part(&arrays, NULL));
+    const int32_t *const m = fetch(arrays.m);
+    for (int j = 0; j < W; j++)
+        EXPECT_EQUAL(m[j], 3);
+}
+
+/* The factors of the steps after it multiply to more than a float32 holds. */
+TEST(a_recurrence_stays_at_0_after_a_reset)
+{
+    enum { W = 8192, RESET = 300, RESUMPTION = 900 };
+    static float factors[W], terms[W];
+    for (int j = 0; j < W; j++) {
+        factors[j] = j == RESET ? 0 : j > RESET && j < RESUMPTION ? 2 : 1;
+        terms[j] = j < RESET || j >= RESUMPTION;
+    }
+    const boxes_arrays arrays = {.x = pitched(C2D_FLOAT32, 1, W, terms),
+                                 .y = pitched(C2D_FLOAT32, 1, W, factors),
+                                 .memory = pitched(C2D_FLOAT32, 1, W, NULL)};
+    C2D_CHECK(boxes_grow(&arrays, NULL));
+    const float *const memory = fetch(arrays.memory);
+    for (int j = 0; j < W; j++)
+        EXPECT_EQUAL(memory[j], j < RESET ? j + 4 : j < RESUMPTION ? 0 : j - RESUMPTION + 1);
+}
+
 static void multiply(int64_t rows, int64_t length, int64_t others)
 {
     const Volume x = volume(C2D_FLOAT32, 1, rows, length),

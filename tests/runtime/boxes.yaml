@@ -54,3 +54,8 @@ ops:
     along: -i
     do: |
       brief = fma(n == g ? 0 : n < 50 ? -1 : 1, lerp(-brief[i + 1][j], brief[i + 1][j], 1), x)
+  odd_part: |
+    var total = row_cumsum(n)
+    while (total % 2 == 0) total /= 2
+    m = total
+  grow: {math: fast, along: j, do: "memory = y * memory[i][j - 1] + x"}

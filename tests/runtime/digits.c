@@ -52,6 +52,14 @@ TEST(a_param_divides_as_any_number_does)
     }
 }
 
+TEST(a_param_divides_a_product_of_more_than_64_bits)
+{
+    const digits_arrays m = {.k = ONE(C2D_INT64, int64_t, INT64_C(3) << 40),
+                             .n = ONE(C2D_INT32, int32_t, 0)};
+    C2D_CHECK(digits_divide_square(&m, INT64_C(1) << 60, NULL));
+    EXPECT_EQUAL(FIRST(int32_t, m.n), 9 << 20);
+}
+
 TEST(nothing_wraps_on_its_way_into_sat)
 {
     const digits_arrays m = {.u = ONE(C2D_UINT16, uint16_t, 60000),

@@ -27,6 +27,7 @@ arrays:
   lists:  {type: int, rows: H, cols: len, layout: jagged}
 params: {by: int64}
 ops:
+  divide_square: n = sat(k * k / by)
   divide: |
     wide.x = k / by; wide.y = k % by; wide.z = int64(q / uint64(by)); wide.w = int(k) % int(by)
   saturate: u = sat(u * u); w = sat(w - v); k = sat(k + k)

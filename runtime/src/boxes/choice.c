@@ -186,7 +186,8 @@ static void widen(c2d_grower *grower, int64_t run_bytes, int64_t lines)
     grower->box = free.box;
 }
 
-/* That a GPU should have. Teams that only reduce spend much of their time on starting and merging. */
+/* That a GPU should have. Teams that only reduce spend much of their time on starting and merging.
+ */
 static int64_t wanted_boxes(const c2d_space *space)
 {
     const c2d_nest *const nest = space->nest;

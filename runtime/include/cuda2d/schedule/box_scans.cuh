@@ -19,7 +19,8 @@ template <class T> struct c2d_linear {
     // The factor of many steps may overflow, where single steps would leave a 0 as it is.
     C2D_DEVICE void merge(c2d_linear later)
     {
-        *this = {factor * later.factor, term == 0 ? later.term : later.factor * term + later.term};
+        term = term == 0 ? later.term : later.factor * term + later.term;
+        factor = factor == 0 || later.factor == 0 ? 0 : factor * later.factor;
     }
 };
 
