@@ -135,6 +135,9 @@ static Rival rival_of(const Plan *plan, const BoxPlan *boxes)
     if (boxes->nest->gathers && boxes->nest->tiles.count == 1 && !plan->program->sheets.count &&
         first->cost >= LEAST_BUSY_COST && first->cost <= MOST_PLAIN_GATHER_COST)
         return RIVAL_GATHERS;
+    if (boxes->nest->gathers && has_role(&boxes->nest->numbers[ROWS], NEST_SERIAL) &&
+        !boxes->sweeps && !boxes->slides)
+        return RIVAL_PACKS;
     /* Each sheet is a window of its own there. */
     const bool has_many_sheets =
         plan->program->sheets.count > (first->tiles.count || first->regions.count > 1 ? 1 : 2);

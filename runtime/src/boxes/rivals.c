@@ -89,6 +89,11 @@ bool c2d_rival_is_faster(const c2d_space *space)
         return false;
     if (nest->rival == C2D_RIVAL_GATHERS)
         return source->sizes[1] * source->sizes[2] >= SAMPLED_PLANE;
+    /* Boxes side by side would each fetch the rows that they gather from. */
+    if (nest->traits & C2D_HOISTS && !(nest->traits & (C2D_SWEEPS | C2D_SCANS)) &&
+        !nest->window_count)
+        return c2d_bytes_in(space, space->lead) / (double)space->extents[space->serial] >
+               SHORT_ROW_BYTES;
     if (!(nest->traits & (C2D_SWEEPS | C2D_SCANS)))
         return nest->window_count ? wins_windows(space) : has_plain_rows(nest);
     const int64_t length = space->extents[space->serial], bytes = length * source->element_bytes;

@@ -51,7 +51,7 @@ C2D_DEVICE void c2d_write_part_of_chunk(char *target, const c2d_bytes<C2D_CHUNK_
 
 // Calls move(in_array, in_tile, from, to) for each chunk. Its bytes `from` to `to` are the run's,
 // where those lie in the chunk at all.
-template <class Move>
+template <bool MayBeShifted = false, class Move>
 C2D_DEVICE void c2d_for_each_chunk(const c2d_box_tile &tile, unsigned lasts, const char *corner,
                                    int start, const Move &move)
 {
@@ -74,7 +74,8 @@ C2D_DEVICE void c2d_for_each_chunk(const c2d_box_tile &tile, unsigned lasts, con
         uintptr_t address = (uintptr_t)corner + (uintptr_t)in_array;
         C2D_DO_NOT_UNROLL
         for (; left > 0; left -= tile.onward.in_run + tile.onward.along_axis) {
-            const int from = (int)(address % C2D_CHUNK_BYTES) - in_run;
+            const int from =
+                ((MayBeShifted ? (int)address : in_tile) & (C2D_CHUNK_BYTES - 1)) - in_run;
             if (bytes + from > 0)
                 // NOLINTNEXTLINE(performance-no-int-to-ptr): a chunk may start before the array
                 move(c2d_global((char *)(address & -(uintptr_t)C2D_CHUNK_BYTES)),
@@ -85,6 +86,7 @@ C2D_DEVICE void c2d_for_each_chunk(const c2d_box_tile &tile, unsigned lasts, con
     }
 }
 
+template <bool MayBeShifted>
 C2D_DEVICE void c2d_start_runs(const c2d_box_tile &tile, unsigned lasts, const c2d_view &view,
                                int64_t corner, int start)
 {
@@ -92,17 +94,17 @@ C2D_DEVICE void c2d_start_runs(const c2d_box_tile &tile, unsigned lasts, const c
         __pipeline_memcpy_async(in_tile, in_array, C2D_CHUNK_BYTES);
     };
     if (c2d_holds(view, corner - C2D_CHUNK_BYTES, tile.span + 2 * C2D_CHUNK_BYTES))
-        return c2d_for_each_chunk(tile, lasts, view.data + corner, start, copy_whole);
-    c2d_for_each_chunk(tile, lasts, view.data + corner, start,
-                       [&](char *in_array, char *in_tile, int from, int to) {
-                           if ((intptr_t)in_array >= view.begin &&
-                               (intptr_t)in_array <= view.end - C2D_CHUNK_BYTES)
-                               return copy_whole(in_array, in_tile, from, to);
-                           C2D_DO_NOT_UNROLL
-                           for (int at = c2d_max_i32(from, 0);
-                                at < c2d_min_i32(to, C2D_CHUNK_BYTES); at++)
-                               in_tile[at] = in_array[at];
-                       });
+        return c2d_for_each_chunk<MayBeShifted>(tile, lasts, view.data + corner, start, copy_whole);
+    c2d_for_each_chunk<MayBeShifted>(tile, lasts, view.data + corner, start,
+                                     [&](char *in_array, char *in_tile, int from, int to) {
+                                         if ((intptr_t)in_array >= view.begin &&
+                                             (intptr_t)in_array <= view.end - C2D_CHUNK_BYTES)
+                                             return copy_whole(in_array, in_tile, from, to);
+                                         C2D_DO_NOT_UNROLL
+                                         for (int at = c2d_max_i32(from, 0);
+                                              at < c2d_min_i32(to, C2D_CHUNK_BYTES); at++)
+                                             in_tile[at] = in_array[at];
+                                     });
 }
 
 // For a tile that `is_shifted`.
@@ -110,7 +112,7 @@ template <class T>
 C2D_DEVICE void c2d_shift_runs(const c2d_box_tile &tile, unsigned lasts, const c2d_view &view,
                                int64_t corner, int start)
 {
-    c2d_for_each_chunk(
+    c2d_for_each_chunk<true>(
         tile, lasts, view.data + corner, start, [&](char *, char *in_tile, int from, int) {
             const unsigned skew = (unsigned)from % C2D_CHUNK_BYTES;
             c2d_write_aligned(in_tile,

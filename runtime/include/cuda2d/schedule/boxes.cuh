@@ -116,7 +116,7 @@ template <class Boxes> struct c2d_own_box {
         const auto tile = tile_at<T, Channels, false>(
             number, view,
             (0 + ... + (start_of(boxes.windows[Windows]) * boxes.windows[Windows].stride)));
-        c2d_start_runs(tile.plan, lasts, view, tile.corner, tile.start);
+        c2d_start_runs<Boxes::may_shift>(tile.plan, lasts, view, tile.corner, tile.start);
         (fill_table(boxes.windows[Windows]), ...);
         if (sizeof...(Windows) > 0 && threadIdx.x < Channels)
             ((T *)c2d_shared_at(shared + tile.plan.start + tile.plan.bytes))[threadIdx.x] = outside;
@@ -128,7 +128,7 @@ template <class Boxes> struct c2d_own_box {
     C2D_DEVICE auto copy_in_reversed(int number, const c2d_view &view) const
     {
         const auto tile = tile_at<T, Channels, false, /*is_reversed=*/true>(number, view, 0);
-        c2d_start_runs(tile.plan, lasts, view, tile.corner, tile.start);
+        c2d_start_runs<Boxes::may_shift>(tile.plan, lasts, view, tile.corner, tile.start);
         return tile;
     }
 
@@ -351,9 +351,10 @@ template <class Boxes, bool IsAlone> struct c2d_own_line {
         };
         const auto start_next = [&](const auto &tile, int next) {
             if (tile.plan.form.jumps[0])
-                c2d_start_runs(tile.plan, lasts_of(next), tile.view,
-                               tile.corner + next * tile.plan.form.jumps[0],
-                               tile.start + (is_shifted(tile) ? 0 : next % 2 * tile.plan.bytes));
+                c2d_start_runs<Boxes::may_shift>(
+                    tile.plan, lasts_of(next), tile.view,
+                    tile.corner + next * tile.plan.form.jumps[0],
+                    tile.start + (is_shifted(tile) ? 0 : next % 2 * tile.plan.bytes));
         };
         const auto shift = [&](const auto &tile, int piece) {
             if (is_shifted(tile))
