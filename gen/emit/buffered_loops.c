@@ -9,6 +9,16 @@ static const char *const axis_constants[] = {"C2D_ALONG_ROWS", "C2D_ALONG_COLS",
                                              "C2D_ALONG_PLANES"};
 static const char *const counts[] = {NULL, "lines", "run.count", "elements"};
 
+const char *print_axes(Arena *arena, const bool chosen[AXES])
+{
+    Text axes = {.arena = arena};
+    FOR_EACH_AXIS (d) {
+        if (chosen[d])
+            text_add_item(&axes, " | ", axis_constants[d]);
+    }
+    return text_string(&axes);
+}
+
 static const Buffering *buffering_of(const Printer *printer)
 {
     return printer->plan->loops->buffering;
@@ -166,14 +176,9 @@ static void print_fetch(Printer *printer, const Task *task)
         print_jagged(printer, "const ", task->buffer, input);
         return;
     }
-    Text axes = {.arena = printer->arena};
-    FOR_EACH_AXIS (d) {
-        if (task->fetch->follows[d])
-            text_add_item(&axes, " | ", axis_constants[d]);
-    }
     print_filling(printer, task, task->variation, "c2d_fetch_own(",
                   (const char *[6]){"&run", view, bytes_of(printer->arena, task->buffer),
-                                    text_string(&axes)});
+                                    print_axes(printer->arena, task->fetch->follows)});
 }
 
 static void print_call(Printer *printer, const char *head, const char *const *arguments)

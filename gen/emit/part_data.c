@@ -144,6 +144,9 @@ static void add_traits(OpBuilder *builder, Data *traits, int index, int first_re
                       format(arena, ".order = %s", order_constant(plan->program->op->along)));
     if (cpu->loops->is_serial)
         append_string(traits, ".is_serial = true");
+    const char *const kept_axes = print_axes(arena, cpu->loops->keeps);
+    if (*kept_axes)
+        append_string(traits, format(arena, ".kept_axes = %s", kept_axes));
     if (cpu->loops->only_adds)
         append_string(traits,
                       format(arena, ".summed = %#llx", indexed_operands(plan->program, stage)));

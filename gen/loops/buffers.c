@@ -135,10 +135,22 @@ static Variable *output_for(Builder *builder, const Statement *store, Tasks *las
     return singles ? singles : buffer;
 }
 
+static Variable *computed_terms(Builder *builder, const Value *value, const Array *target)
+{
+    Arena *const arena = builder->arena;
+    const Value *const term = in_pass(builder, value, BY_ELEMENT);
+    Variable *const terms =
+        new_buffer(builder, format(arena, "%s_terms", target->name), term->type, 1, BY_ELEMENT);
+    add_task(builder, &builder->level->tasks, (Task){TASK_ROOM, BY_ELEMENT, .buffer = terms});
+    add_statement(
+        arena, &builder->level->pending,
+        (Statement){STATEMENT_ASSIGN, .source = builder->source, .value = term, .variable = terms});
+    return terms;
+}
+
 /* For an indexed store that schedule/buffered.c has found to add whole rows. */
 static void add_row_sums(Builder *builder, const Statement *at, Tasks *last)
 {
-    Arena *const arena = builder->arena;
     const Statement *const store = at->body.items[0];
     const Array *const array = at->target->access->array;
     builder->source = at->source ? at->source : store->source;
@@ -146,13 +158,12 @@ static void add_row_sums(Builder *builder, const Statement *at, Tasks *last)
     if (builder->is_impossible)
         return;
     const Variable *const rows = buffer_of(builder, at->value);
-    const Value *const term = in_pass(builder, store->value, BY_ELEMENT);
-    Variable *const terms =
-        new_buffer(builder, format(arena, "%s_terms", array->name), term->type, 1, BY_ELEMENT);
-    add_task(builder, &builder->level->tasks, (Task){TASK_ROOM, BY_ELEMENT, .buffer = terms});
-    add_statement(
-        arena, &builder->level->pending,
-        (Statement){STATEMENT_ASSIGN, .source = builder->source, .value = term, .variable = terms});
+    const bool is_fetched = fetch_of(&builder->all, store->value) &&
+                            store->value->kind == VALUE_READ &&
+                            store->value->access->array->channels == 1 &&
+                            dependence_of(&builder->all, store->value).variation == BY_ELEMENT;
+    Variable *const terms = is_fetched ? buffer_of(builder, store->value)
+                                       : computed_terms(builder, store->value, array);
     add_task(builder, last,
              (Task){TASK_ADD, BY_ELEMENT, .buffer = terms, .source = rows, .array = array});
     builder->result->wants_turning = false;
@@ -261,7 +272,7 @@ static bool may_span_planes(const StagePlan *plan)
     bool may = stage->is_planar && has_planes(stage->domain) && !has_jagged_planes(stage->domain) &&
                !any_in_block(plan->body, is_read_of_sheet, NULL);
     FOR_EACH (const Target, target, stage->targets)
-        may &= !target->access->array->sheet_of;
+        may &= !target->access->array->sheet_of && target->kind != TARGET_INDEXED;
     FOR_EACH (Input, input, plan->inputs)
         may &= !input->array || !is_lengths(input->array->rows);
     return may;

@@ -78,17 +78,40 @@ static const Array *bare_array(const Stage *stage)
     return is_bare && term->access->array->channels == 1 ? term->access->array : NULL;
 }
 
-/* Whether two elements' indexed stores may go to the same place, or to one table of totals. */
-static bool may_collide(Block block, Domain domain)
+typedef struct Meetings {
+    bool keeps[AXES]; /* every indexed store has that axis as its own index */
+    bool has_any, has_totals;
+} Meetings;
+
+static void note_meetings(Meetings *meetings, Block block)
 {
     FOR_EACH (Statement, statement, block) {
-        if (statement->kind != STATEMENT_AT
-                ? may_collide(statement->body, domain) || may_collide(statement->otherwise, domain)
-                : !is_axis(statement->value, ROWS) || !is_axis(statement->last, COLS) ||
-                      has_planes(domain) || has_totals(statement->target))
-            return true;
+        note_meetings(meetings, statement->body);
+        note_meetings(meetings, statement->otherwise);
+        if (statement->kind != STATEMENT_AT)
+            continue;
+        const Array *const array = statement->target->access->array;
+        meetings->has_any = true;
+        meetings->has_totals |= has_totals(statement->target);
+        meetings->keeps[ROWS] &= is_axis(statement->value, ROWS);
+        meetings->keeps[COLS] &= is_axis(statement->last, COLS);
+        meetings->keeps[PLANES] &=
+            !statement->plane && has_planes(domain_of(array)) && !array->sheet_of;
     }
-    return false;
+}
+
+/* Two elements' indexed stores may go to the same place, or to one table of totals. */
+static void settle_turns(const StagePlan *plan)
+{
+    const Stage *const stage = plan->stage;
+    Meetings found = {
+        .keeps = {[ROWS] = true, [COLS] = true, [PLANES] = has_planes(stage->domain)}};
+    note_meetings(&found, stage->body);
+    const bool may_collide = found.has_any && (!found.keeps[ROWS] || !found.keeps[COLS] ||
+                                               has_planes(stage->domain) || found.has_totals);
+    plan->loops->is_serial = may_collide || has_target(stage, TARGET_COLLECTED);
+    FOR_EACH_AXIS (d)
+        plan->loops->keeps[d] = may_collide && found.keeps[d] && is_free_of_order(plan);
 }
 
 static bool only_adds(const StagePlan *plan)
@@ -123,7 +146,6 @@ void shape_cpu_loop(const StagePlan *plan)
     loops->weight = smaller(1 + gathers + cost / COST_OF_A_WEIGHT, GREATEST_WEIGHT);
     loops->margin = margin_of(plan);
     loops->bare = bare_array(stage);
-    loops->is_serial =
-        may_collide(stage->body, stage->domain) || has_target(stage, TARGET_COLLECTED);
+    settle_turns(plan);
     loops->only_adds = loops->is_serial && only_adds(plan);
 }

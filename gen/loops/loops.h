@@ -89,6 +89,7 @@ typedef struct StageLoops {
     bool wants_tall_runs; /* whose rows share its tiles */
     bool only_adds;       /* in its indexed stores, so that threads could each have a copy */
     bool is_serial;       /* two elements may store to one place */
+    bool keeps[AXES];     /* but not if they differ along one of these */
 } StageLoops;
 
 /* Gives each of the plan's stages its `loops`. */

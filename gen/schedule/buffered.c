@@ -18,10 +18,10 @@ static bool adds_rows(const Statement *at, Domain domain)
     const Array *const array = at->target->access->array;
     const Statement *const store = at->body.count == 1 ? at->body.items[0] : NULL;
     return has_totals(at->target) && array->channels == 1 && array->cols == domain.cols &&
-           !is_one(domain.cols) && !is_jagged(domain) && !has_planes(domain) &&
-           !array->declares_planes && is_axis(at->last, COLS) &&
-           at->value->type == &types[TYPE_INT64] && !at->value->varies_along[COLS] && store &&
-           store->kind == STATEMENT_STORE && store->value->type == &types[TYPE_FLOAT32];
+           !is_one(domain.cols) && !is_jagged(domain) && !at->plane && !array->sheet_of &&
+           is_axis(at->last, COLS) && at->value->type == &types[TYPE_INT64] &&
+           !at->value->varies_along[COLS] && store && store->kind == STATEMENT_STORE &&
+           store->value->type == &types[TYPE_FLOAT32];
 }
 
 static bool converts_half(const void *context, const Value *value)

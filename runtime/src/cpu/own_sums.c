@@ -3,12 +3,10 @@
 #include <stdlib.h>
 
 #include "base/types.h"
-#include "cpu/stages.h"
 #include "cuda2d/element/totals.h"
 
 enum {
     MOST_COPIES = 32,
-    ADDITIONS_FOR_A_SCALAR = 16, /* in each copy, so that clearing and merging it cost little */
     HEAD_BYTES = 128 /* for its c2d_totals, and to keep tasks out of each other's lines */
 };
 
@@ -49,10 +47,11 @@ static void clear(char *place, copy own)
     totals->sums = reals;
 }
 
-c2d_own_sums c2d_open_sums(const c2d_binding *binding, const c2d_stage *stage, const void *args,
-                           double elements)
+c2d_own_sums c2d_plan_sums(const c2d_binding *binding, const c2d_plane_work *work)
 {
-    c2d_own_sums sums = {binding, stage->summed, args, .tasks = 1};
+    c2d_own_sums sums = {binding, work->stage->summed, work->args, .tasks = 1};
+    if (!sums.operands)
+        return sums;
     double scalars = 0;
     FOR_EACH_SUM (index, &sums) {
         const copy own = copy_of(&sums, index);
@@ -60,19 +59,24 @@ c2d_own_sums c2d_open_sums(const c2d_binding *binding, const c2d_stage *stage, c
             own.scalars && !(own.totals && own.totals->tags) ? (double)own.scalars : INFINITY;
         sums.task_bytes += bytes_of(own);
     }
-    const int64_t tasks =
-        c2d_tasks_for(stage->weight, elements,
-                      (int64_t)fmin(elements / scalars / ADDITIONS_FOR_A_SCALAR, MOST_COPIES));
-    if (!sums.task_bytes || tasks < 2)
-        return sums;
-    char *place = sums.memory = calloc((size_t)tasks - 1, (size_t)sums.task_bytes);
-    for (; place && sums.tasks < tasks; sums.tasks++) {
-        FOR_EACH_SUM (index, &sums) {
-            clear(place, copy_of(&sums, index));
-            place += bytes_of(copy_of(&sums, index));
+    const double elements = c2d_elements_in_all_planes(work->domain);
+    const double worthwhile = elements / scalars / C2D_ADDITIONS_FOR_A_COPIED_SCALAR;
+    sums.tasks = c2d_tasks_for(work->stage->weight, elements,
+                               (int64_t)fmax(fmin(worthwhile, MOST_COPIES), 1));
+    return sums;
+}
+
+void c2d_open_sums(c2d_own_sums *sums)
+{
+    char *place = sums->memory =
+        sums->tasks > 1 ? calloc((size_t)sums->tasks - 1, (size_t)sums->task_bytes) : NULL;
+    sums->tasks = place ? sums->tasks : 1;
+    for (int64_t task = 1; task < sums->tasks; task++) {
+        FOR_EACH_SUM (index, sums) {
+            clear(place, copy_of(sums, index));
+            place += bytes_of(copy_of(sums, index));
         }
     }
-    return sums;
 }
 
 void c2d_enter_sums(const c2d_own_sums *sums, int64_t task, void *args)

@@ -3,7 +3,9 @@
 #ifndef C2D_SRC_CPU_OWN_SUMS_H
 #define C2D_SRC_CPU_OWN_SUMS_H
 
-#include "call/binding.h"
+#include "cpu/stages.h"
+
+enum { C2D_ADDITIONS_FOR_A_COPIED_SCALAR = 16 }; /* so that clearing and merging it cost little */
 
 typedef struct c2d_own_sums {
     const c2d_binding *binding;
@@ -14,8 +16,8 @@ typedef struct c2d_own_sums {
     int64_t task_bytes;
 } c2d_own_sums;
 
-c2d_own_sums c2d_open_sums(const c2d_binding *binding, const c2d_stage *stage, const void *args,
-                           double elements);
+c2d_own_sums c2d_plan_sums(const c2d_binding *binding, const c2d_plane_work *work);
+void c2d_open_sums(c2d_own_sums *sums);
 
 /* `args` is the task's own copy of them, in any plane. `sums` may be NULL. */
 void c2d_enter_sums(const c2d_own_sums *sums, int64_t task, void *args);

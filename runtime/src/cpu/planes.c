@@ -7,7 +7,9 @@
 #include "base/error.h"
 #include "base/starts.h"
 #include "base/threads.h"
+#include "cpu/filters.h"
 #include "cpu/own_sums.h"
+#include "cpu/slabs.h"
 #include "cpu/tiles.h"
 #include "rows/offsets.h"
 
@@ -127,26 +129,16 @@ static c2d_status run_stage(stage_work *work)
                : run_planes(work);
 }
 
-/* The rows' ends go straight into the targets' structure, which is then set from itself. */
-static c2d_status run_filter(const c2d_binding *binding, stage_work work)
+/* Its threads get slabs or copies of the targets, whichever there can be more of. */
+static c2d_status run_colliding(const c2d_binding *binding, stage_work work)
 {
-    const c2d_array *const target = binding->collector;
-    int64_t *const starts = target->structure->offsets;
-    memset(starts, 0, (size_t)(target->rows + 1) * sizeof *starts);
-    c2d_kept kept = {.starts = starts, .row_step = !work.first.stage->planes && target->rows > 1};
-    work.first.kept = &kept;
-    work.first.keeps_by_plane = work.first.stage->enter && target->rows > 1;
-    const c2d_status status = run_stage(&work);
-    starts[target->rows] = c2d_min_i64(starts[target->rows], binding->most_kept);
-    const c2d_row_input input = {C2D_FROM_FILTER, target->rows, starts, .type = C2D_INT64};
-    const c2d_status setting = c2d_offsets_set(target->structure, &input, NULL);
-    return status != C2D_OK ? status : setting;
-}
-
-static c2d_status run_with_sums(const c2d_binding *binding, stage_work work)
-{
-    const double elements = c2d_elements_in_all_planes(work.first.domain);
-    const c2d_own_sums sums = c2d_open_sums(binding, work.first.stage, work.first.args, elements);
+    const c2d_slabs slabs = c2d_cut_slabs(&work.first);
+    c2d_own_sums sums = c2d_plan_sums(binding, &work.first);
+    if (slabs.count > 1 && slabs.count >= sums.tasks) {
+        c2d_run_slabs(&slabs);
+        return C2D_OK;
+    }
+    c2d_open_sums(&sums);
     work.first.most_tasks = sums.tasks;
     work.first.sums = sums.tasks > 1 ? &sums : NULL;
     const c2d_status status = run_stage(&work);
@@ -160,9 +152,9 @@ c2d_status c2d_run_on_cpu(const c2d_binding *binding, void *args)
     for (const c2d_stage *stage = op->stages; stage < op->stages + op->stage_count; stage++) {
         stage_work work = {.first = {op, stage, args, c2d_flattened_domain(binding, stage, false),
                                      .most_tasks = stage->is_serial ? 1 : C2D_MOST_TASKS}};
-        C2D_TRY(stage->filters  ? run_filter(binding, work)
-                : stage->summed ? run_with_sums(binding, work)
-                                : run_stage(&work));
+        C2D_TRY(stage->filters     ? c2d_run_filter(binding, &work.first)
+                : stage->is_serial ? run_colliding(binding, work)
+                                   : run_stage(&work));
     }
     return C2D_OK;
 }

@@ -19,9 +19,8 @@ typedef struct stage_work {
     int64_t layers; /* of rows, into which a column reduction is cut */
     c2d_accumulator
         *partials;           /* for each task that folds a whole plane, or each layer and column */
-    c2d_kept *kept;          /* of a filter */
     int64_t elements_before; /* in other planes, that indices count */
-    int64_t plane, first_row;
+    int64_t plane, first_row, first_col;
 } stage_work;
 
 typedef struct value_buffers {

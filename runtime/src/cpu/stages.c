@@ -23,7 +23,7 @@ static void share_out(value_buffers *buffers, const stage_work *work)
 {
     for (int k = 0; k < work->stage->reduction_count; k++)
         buffers->of_reduction[k] = buffers->memory + k * work->capacity;
-    buffers->carried = work->kept ? (void *)work->kept : buffers->totals;
+    buffers->carried = buffers->totals;
 }
 
 /* How many elements come before the row. */
@@ -38,8 +38,9 @@ static c2d_run whole_rows(const stage_work *work, int64_t i, int64_t end,
 {
     const c2d_domain *const domain = &work->domain;
     c2d_run run = {.i = i,
+                   .j = work->first_col,
                    .count = domain->cols,
-                   .position = domain->first,
+                   .position = domain->first + work->first_col,
                    .values = buffers->of_reduction,
                    .carried = buffers->carried,
                    .plane = work->plane,
@@ -80,11 +81,11 @@ static void fold_into(c2d_accumulator *accumulators, const stage_work *work, con
 static void sweep(const stage_work *work, int64_t i, int64_t j, int64_t end, value_buffers *buffers,
                   c2d_accumulator *accumulators)
 {
-    const int64_t origin =
-        work->domain.first + (work->domain.structure ? row_start(&work->domain, i) : 0);
+    const int64_t origin = work->domain.first +
+                           (work->domain.structure ? row_start(&work->domain, i) : work->first_col);
     while (j < end) {
         const c2d_run run = {.i = i,
-                             .j = j,
+                             .j = work->first_col + j,
                              .count = c2d_min_i64(end - j, work->longest_run),
                              .position = origin + j,
                              .values = buffers->of_reduction,
@@ -97,25 +98,19 @@ static void sweep(const stage_work *work, int64_t i, int64_t j, int64_t end, val
     }
 }
 
-static int64_t row_holding(const c2d_domain *domain, int64_t element)
+int64_t c2d_row_with_element(const c2d_domain *domain, int64_t element)
 {
     return domain->structure
                ? c2d_row_holding(domain->structure->starts, domain->rows, domain->first + element)
                : element / domain->cols;
 }
 
-static void run_elements(const stage_work *work, int64_t task, value_buffers *buffers)
+static void fold_stretch(const stage_work *work, int64_t begin, int64_t end, value_buffers *buffers,
+                         c2d_accumulator *accumulators)
 {
     const c2d_domain *const domain = &work->domain;
-    const int64_t skipped = work->first_row * domain->cols;
-    const int64_t begin =
-        skipped + c2d_share_start(task, work->tasks, c2d_domain_elements(*domain));
-    const int64_t end =
-        skipped + c2d_share_start(task + 1, work->tasks, c2d_domain_elements(*domain));
-    c2d_accumulator accumulators[C2D_MAX_REDUCTIONS];
-    clear(work, accumulators, 1);
-    const int64_t last = begin < end ? row_holding(domain, end - 1) : -1;
-    for (int64_t i = begin < end ? row_holding(domain, begin) : 0; i <= last;) {
+    const int64_t last = begin < end ? c2d_row_with_element(domain, end - 1) : -1;
+    for (int64_t i = begin < end ? c2d_row_with_element(domain, begin) : 0; i <= last;) {
         const int64_t start = row_start(domain, i);
         const c2d_run run = start >= begin ? whole_rows(work, i, last, buffers) : (c2d_run){0};
         if (run.rows > 0) {
@@ -126,6 +121,16 @@ static void run_elements(const stage_work *work, int64_t task, value_buffers *bu
         }
         i += c2d_max_i64(run.rows, 1);
     }
+}
+
+static void run_elements(const stage_work *work, int64_t task, value_buffers *buffers)
+{
+    const int64_t skipped = work->first_row * work->domain.cols;
+    const int64_t elements = c2d_domain_elements(work->domain);
+    c2d_accumulator accumulators[C2D_MAX_REDUCTIONS];
+    clear(work, accumulators, 1);
+    fold_stretch(work, skipped + c2d_share_start(task, work->tasks, elements),
+                 skipped + c2d_share_start(task + 1, work->tasks, elements), buffers, accumulators);
     for (int k = 0; work->partials && k < work->stage->reduction_count; k++)
         *partial_at(work, task, k, 0) = accumulators[k];
 }
@@ -145,8 +150,8 @@ static int64_t first_row_of(const stage_work *work, int64_t task)
 {
     const c2d_domain *const domain = &work->domain;
     return domain->structure && task > 0 && task < work->tasks
-               ? row_holding(domain,
-                             c2d_share_start(task, work->tasks, c2d_domain_elements(*domain)))
+               ? c2d_row_with_element(
+                     domain, c2d_share_start(task, work->tasks, c2d_domain_elements(*domain)))
                : c2d_share_start(task, work->tasks, domain->rows);
 }
 
@@ -183,7 +188,7 @@ static bool needs_no_buffer(const stage_work *work, c2d_run run, int64_t terms)
            lies_in_place(work->bare, &run, fold_of(work, 0)->term_bytes, false);
 }
 
-/* For row reductions, and for what goes along the rows in order: their scans, and a filter. */
+/* For row reductions, and for scans along the rows. */
 static void reduce_rows(const stage_work *work, int64_t task, value_buffers *buffers)
 {
     const int64_t end = first_row_of(work, task + 1);
@@ -197,8 +202,6 @@ static void reduce_rows(const stage_work *work, int64_t task, value_buffers *buf
             needs_no_buffer(work, (c2d_run){.count = run.count, .rows = end - i}, run.count))
             run.rows = end - i;
         finish_rows(work, evaluate(work, &run, buffers, NULL), run);
-        for (int64_t k = 1; work->kept && k <= run.rows && c2d_elements_in(&run) == 0; k++)
-            work->kept->starts[(i + k - 1) * work->kept->row_step + 1] = work->kept->count;
         i += run.rows;
     }
 }
@@ -208,7 +211,7 @@ static void run_task(const void *argument, int64_t task)
     const stage_work *const work = argument;
     value_buffers buffers;
     share_out(&buffers, work);
-    if (work->stage->axis == C2D_EACH_ROW || work->stage->scan_axis == C2D_EACH_ROW || work->kept)
+    if (work->stage->axis == C2D_EACH_ROW || work->stage->scan_axis == C2D_EACH_ROW)
         reduce_rows(work, task, &buffers);
     else if (!work->results || takes_whole_planes(work->stage))
         run_elements(work, task, &buffers);
@@ -254,10 +257,10 @@ static stage_work plan_stage(const c2d_plane_work *plane)
                        .capacity = INT64_MAX,
                        .sums = plane->sums,
                        .layers = 1,
-                       .kept = plane->kept,
                        .elements_before = plane->elements_before,
                        .plane = plane->plane,
-                       .first_row = plane->first_row};
+                       .first_row = plane->first_row,
+                       .first_col = plane->first_col};
     work.tasks =
         c2d_tasks_for(stage->weight, (double)c2d_domain_elements(work.domain), plane->most_tasks);
     if (stage->reduction_count) {
@@ -283,7 +286,7 @@ static stage_work plan_stage(const c2d_plane_work *plane)
 
 static c2d_status run_in_plane(stage_work *work, c2d_accumulator *totals)
 {
-    if (work->kept || (work->tasks == 1 && !takes_whole_planes(work->stage))) {
+    if (work->tasks == 1 && !takes_whole_planes(work->stage)) {
         run_task(work, 0);
         return C2D_OK;
     }
@@ -299,6 +302,14 @@ static c2d_status run_in_plane(stage_work *work, c2d_accumulator *totals)
         free(work->partials);
     work->partials = NULL;
     return C2D_OK;
+}
+
+void c2d_run_stretch(const c2d_plane_work *plane, int64_t begin, int64_t end, void *carried)
+{
+    const stage_work work = plan_stage(plane);
+    value_buffers buffers;
+    buffers.carried = carried;
+    fold_stretch(&work, begin, end, &buffers, NULL);
 }
 
 /* ---- Small planes, several to a run ---- */
@@ -356,8 +367,6 @@ c2d_status c2d_run_in_planes(const c2d_plane_work *first, int64_t count)
         else
             C2D_TRY(run_in_plane(&work, first->totals));
         work.elements_before += first->totals ? together * c2d_domain_elements(work.domain) : 0;
-        if (first->keeps_by_plane)
-            work.kept->starts++;
     }
     return C2D_OK;
 }

@@ -21,14 +21,18 @@ typedef struct c2d_plane_work {
     /* For C2D_ALL: what its terms are folded into, and how many came before. */
     c2d_accumulator *totals;
     int64_t elements_before;
-    c2d_kept *kept;      /* of a filter */
-    bool keeps_by_plane; /* each has a row of the targets */
     int64_t plane;
-    int64_t first_row; /* of the domain, if that is part of a rectangle without reductions */
+    int64_t first_row,
+        first_col; /* of the domain, if that is part of a rectangle without reductions */
 } c2d_plane_work;
 
 /* In so many planes of one shape. It moves `args` on to each, if the stage has planes. */
 c2d_status c2d_run_in_planes(const c2d_plane_work *first, int64_t count);
+
+/* Those elements of a stage without reductions, in order, in the plane that `args` are at. */
+void c2d_run_stretch(const c2d_plane_work *plane, int64_t begin, int64_t end, void *carried);
+
+int64_t c2d_row_with_element(const c2d_domain *domain, int64_t element);
 
 /* For a task's own copy of them, as max_align_t. */
 static inline size_t c2d_words_of_arguments(const c2d_op *op)

@@ -61,21 +61,22 @@ static void run_task(const void *argument, int64_t task)
     const int64_t begin = c2d_share_start(task, work->tasks, work->count);
     const int64_t end = c2d_share_start(task + 1, work->tasks, work->count);
     c2d_run run = work->tile;
-    run.j = begin % work->across * run.count;
+    run.j = first->first_col + begin % work->across * run.count;
+    const int64_t end_col = first->first_col + first->domain.cols;
     const int64_t end_row = first->first_row + first->domain.rows;
     run.i = first->first_row + begin / work->across % work->down * run.rows;
     run.plane = first->plane + begin / work->across / work->down * run.planes;
     for (int64_t number = begin; number < end; number++) {
-        if (enters && (number == begin || (run.i == first->first_row && run.j == 0)))
+        if (enters && (number == begin || (run.i == first->first_row && run.j == first->first_col)))
             stage->enter(args, run.plane);
-        run.count = c2d_min_i64(work->tile.count, first->domain.cols - run.j);
+        run.count = c2d_min_i64(work->tile.count, end_col - run.j);
         run.rows = c2d_min_i64(work->tile.rows, end_row - run.i);
         run.planes = c2d_min_i64(work->tile.planes, first->plane + work->planes - run.plane);
         run.position = run.j;
         stage->run(args, run);
-        if ((run.j += run.count) < first->domain.cols)
+        if ((run.j += run.count) < end_col)
             continue;
-        run.j = 0;
+        run.j = first->first_col;
         if ((run.i += run.rows) < end_row)
             continue;
         run.i = first->first_row;

@@ -1,6 +1,7 @@
 #include "op/totals.h"
 
 #include "call/domain.h"
+#include "cpu/own_sums.h"
 #include "cpu/settling.h"
 
 enum {
@@ -25,14 +26,6 @@ static double additions_to(const c2d_binding *binding, int index)
     return each == C2D_MANY_ADDITIONS ? INFINITY : most_elements * each;
 }
 
-/* On the CPU each such probe is mispredicted, and takes longer than clearing a few totals. A
- * buffered loop adds whole rows, with one probe for each. */
-static bool probes_singly(const c2d_binding *binding)
-{
-    const c2d_op *const op = binding->op;
-    return binding->device == C2D_CPU && !op->stages[op->stage_count - 1].buffering.elements;
-}
-
 /* Without their memory. Returns whether they are a hash table. */
 static bool plan(c2d_totals *totals, const c2d_binding *binding, int index, const c2d_view *view)
 {
@@ -43,8 +36,11 @@ static bool plan(c2d_totals *totals, const c2d_binding *binding, int index, cons
     int64_t slots = LEAST_SLOTS;
     while ((double)slots < wanted_slots && slots < scalars)
         slots *= 2;
-    const bool is_hashed = scalars > SCALARS_FOR_A_SLOT * slots &&
-                           (!probes_singly(binding) || (double)scalars > 2 * additions);
+    /* The CPU seldom looks into a table of float32, so only threads with copies are better off. */
+    const bool is_hashed =
+        binding->device == C2D_CPU && type == C2D_FLOAT32
+            ? scalars > slots && (double)scalars * 2 * C2D_ADDITIONS_FOR_A_COPIED_SCALAR > additions
+            : scalars > SCALARS_FOR_A_SLOT * slots;
     int copies = binding->device == C2D_CUDA && !is_hashed ? MOST_COPIES : 1;
     while (copies > 1 && scalars > MOST_COPIED_SLOTS / copies)
         copies /= 2;

@@ -136,8 +136,8 @@ typedef struct c2d_temporary {
 /* What a filter on the CPU has kept so far. `count` goes on past the targets' room. */
 typedef struct c2d_kept {
     int64_t count;
-    int64_t *starts;   /* of the targets' rows, from the first that the plane adds to */
-    int64_t row_step;  /* 1 if each row of the source has one of those, or else 0 */
+    int64_t *ends;     /* takes the count after each of the source's rows */
+    int64_t open_row;  /* but not from this one on */
     double dropped[4]; /* takes the stores of the elements that do not pass */
 } c2d_kept;
 
@@ -234,7 +234,8 @@ typedef struct c2d_stage {
     int patch_margin; /* the most columns that a patch adds to a run's */
     c2d_order order;
     bool is_serial;  /* elements may store to the same place, so on the CPU they take turns */
-    uint64_t summed; /* unless all such stores add, to the operands that have a bit here */
+    int kept_axes;   /* unless they differ along one of these, such as C2D_ALONG_ROWS */
+    uint64_t summed; /* or all such stores add, to the operands that have a bit here */
     bool filters;
     /* If it has scans: along what, and their totals at the start of a line. */
     c2d_axis scan_axis;

@@ -153,7 +153,9 @@ C2D_FUNCTION void c2d_append(c2d_view target, int64_t kept, bool passes, const v
 C2D_FUNCTION void c2d_end_kept_row(c2d_run run, int64_t kept)
 {
     c2d_kept *const all = (c2d_kept *)run.carried;
-    all->starts[run.i * all->row_step + 1] = all->count = kept;
+    all->count = kept;
+    if (run.i < all->open_row)
+        all->ends[run.i] = kept;
 }
 
 /* The neighbours of the element that lies so many rows and scalars further on. */

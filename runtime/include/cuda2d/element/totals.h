@@ -7,9 +7,10 @@
  * there a scalar gets its total by a draw at each of them, and the rarely visited ones mostly need
  * none.
  *
- * On a GPU a float32 target may take the terms itself, and a draw moves its sum on into the
- * total. There a small target's totals come in copies, or all blocks would queue at a few
- * addresses. */
+ * A float32 target may also take all the terms itself, while a draw moves its sum on into the
+ * total. The CPU does that wherever it has a hash table.
+ *
+ * On a GPU a small target's totals come in copies, or all blocks would queue at a few addresses. */
 #ifndef C2D_ELEMENT_TOTALS_H
 #define C2D_ELEMENT_TOTALS_H
 
@@ -24,10 +25,11 @@ typedef struct c2d_totals {
     char *target;   /* its scalar with the lowest address */
     c2d_type type;  /* of a scalar */
     uint32_t odds;  /* a draw succeeds if it has none of these bits */
-    uint64_t draws; /* that the CPU has made */
+    uint32_t draws; /* that the CPU has won */
+    int wait;       /* additions until its next */
 } c2d_totals;
 
-enum { C2D_NEIGHBOURING_TOTALS = 32 };
+enum { C2D_NEIGHBOURING_TOTALS = 32, C2D_SURE_DRAW = 0 };
 
 C2D_FUNCTION uint64_t c2d_scramble(uint64_t bits)
 {
@@ -87,16 +89,39 @@ C2D_FUNCTION void c2d_add_to_scalar(const c2d_totals *totals, int64_t scalar, do
                 : c2d_f32_to_bf16(c2d_f64_to_odd_f32(c2d_bf16_to_f32(*half) + term));
 }
 
-/* On the CPU: *place += term. */
-C2D_FUNCTION void c2d_add_to_total(c2d_totals *totals, const void *place, size_t scalar_bytes,
-                                   double term)
+/* On the CPU, with no draw. */
+C2D_FUNCTION void c2d_add_surely(const c2d_totals *totals, int64_t scalar, double term)
 {
-    const int64_t scalar = (int64_t)((size_t)((const char *)place - totals->target) / scalar_bytes);
-    double *const total = c2d_find_total(totals, scalar, 0, totals->tags ? ++totals->draws : 0);
+    double *const total = c2d_find_total(totals, scalar, 0, C2D_SURE_DRAW);
     if (total)
         *total += term;
     else
         c2d_add_to_scalar(totals, scalar, term);
+}
+
+/* The CPU draws how long to wait, which takes less time than a draw at each addition. */
+C2D_FUNCTION bool c2d_wins_draw(c2d_totals *totals)
+{
+    if (__builtin_expect(--totals->wait >= 0, true))
+        return false;
+    totals->wait = (int)(c2d_scramble(++totals->draws) & (2 * totals->odds + 1));
+    return true;
+}
+
+/* On the CPU: *place += term. */
+C2D_FUNCTION void c2d_add_to_total(c2d_totals *totals, void *place, size_t scalar_bytes,
+                                   double term)
+{
+    if (scalar_bytes == sizeof(float) && totals->tags) {
+        float *const single = (float *)place;
+        *single = (float)(*single + term);
+        if (!c2d_wins_draw(totals))
+            return;
+        term = *single;
+        *single = -0.0f;
+    }
+    c2d_add_surely(totals, (int64_t)((size_t)((char *)place - totals->target) / scalar_bytes),
+                   term);
 }
 
 /* Adding -0 changes no real, not even -0. */
