@@ -126,7 +126,8 @@ void c2d_plan_move(c2d_move *move, c2d_walks *walks, int64_t item_bytes, intptr_
     const int taken = take_items(job, walks->each, walks->count, move->items);
     c2d_walk *const rest = taken < walks->count ? walks->each + taken : &(c2d_walk){.count = 1};
     const int count = c2d_max_i32(walks->count - taken, 1);
-    sort_walks(rest, count, true);
+    /* Rows that are copied whole gain nothing from the source's order, and stores cost more. */
+    sort_walks(rest, count, job->items.step != job->bytes);
     if (job->items.count * job->bytes < VECTOR_BYTES && job->items.step != job->bytes)
         put_longest_first(rest, count);
     const int listed = take_rows(move, rest, count);

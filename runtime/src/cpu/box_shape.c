@@ -18,6 +18,8 @@ enum {
     LONG_COLUMN = 1 << 18,
     WIDE_PLANE = 128,
     TALL_PLANE = 256,
+    WIDEST_FOR_A_ROW = 64, /* of a plane, or starting its columns' totals takes too long */
+    FAR_BYTES = 4 << 20,   /* a box cannot compute while it waits for those */
 };
 
 static bool is_parallel(const c2d_box_shape *shape, int axis)
@@ -199,12 +201,15 @@ static bool has_better_rival(const c2d_box_shape *shape)
     const int64_t width = shape->space.extents[closest];
     if (rival == C2D_RIVAL_PATCHES)
         return width >= WIDE_PLANE;
+    const bool waits =
+        source->tile->element_bytes >= 4 && c2d_bytes_in(&shape->space, source) > FAR_BYTES;
     if (closest == shape->serial)
         return lines < FEW_LINES || rival == C2D_RIVAL_SCANS
                    ? width >= SHORT_ROW
-                   : rival == C2D_RIVAL_FOLDS && width >= LONG_ROW * walks * walks;
+                   : rival == C2D_RIVAL_FOLDS && width >= LONG_ROW * (waits ? 1 : walks * walks);
     if (rival == C2D_RIVAL_SCANS)
-        return width >= SHORT_ROW / 2;
+        return source->tile->element_bytes >= 4 && width >= SHORT_ROW &&
+               shape->length * WIDEST_FOR_A_ROW >= width;
     /* One thread would have to take a few long columns alone. */
     return lines < FEW_LINES
                ? shape->length > LONG_COLUMN

@@ -8,19 +8,21 @@
 #include "rows/structure.h"
 
 enum {
-    BAND_GRAIN = 256
-}; /* columns, so that a run is worth its call and tasks share few cache lines */
+    BAND_GRAIN = 256, /* columns, so that a run is worth its call and tasks share few cache lines */
+    GAP_BYTES = 4096  /* between tasks' totals, or each would fetch ahead into the next one's */
+};
 
 typedef struct line_work {
     const c2d_stage *stage;
     c2d_domain domain;
     const void *args;
-    int64_t share; /* of the lines, for each task */
-    char *totals;  /* of each column's scans */
+    int64_t share;      /* of the lines, for each task */
+    char *totals;       /* of each column's scans */
+    char *first_totals; /* for a share */
 } line_work;
 
 /* Columns [begin, end) of row i, as far as it has them. */
-static void run_row(const line_work *work, int64_t i, int64_t begin, int64_t end)
+static void run_row(const line_work *work, int64_t i, int64_t begin, int64_t end, char *totals)
 {
     const int64_t *const starts = work->domain.structure ? work->domain.structure->starts : NULL;
     const int64_t longest_run = work->stage->has_patch ? C2D_SHORT_RUN : INT64_MAX;
@@ -31,7 +33,7 @@ static void run_row(const line_work *work, int64_t i, int64_t begin, int64_t end
             work->stage->order == C2D_BACK_ALONG_J ? end - done - count : begin + done;
         work->stage->run(work->args,
                          (c2d_run){i, j, count, .position = (starts ? starts[i] : 0) + j, .rows = 1,
-                                   .carried = work->totals});
+                                   .carried = totals});
         done += count;
     }
 }
@@ -41,17 +43,21 @@ static void run_task(const void *argument, int64_t task)
     const line_work *const work = argument;
     const int64_t rows = work->domain.rows;
     const int64_t first = task * work->share;
+    char *const totals = work->totals ? work->totals + task * GAP_BYTES : NULL;
+    if (totals)
+        memcpy(totals + (size_t)first * work->stage->totals_bytes, work->first_totals,
+               (size_t)work->share * work->stage->totals_bytes);
     if (C2D_GOES_ALONG_J(work->stage->order)) {
         for (int64_t i = first; i < c2d_min_i64(first + work->share, rows); i++)
-            run_row(work, i, 0, INT64_MAX);
+            run_row(work, i, 0, INT64_MAX, totals);
     } else if (work->totals && !work->domain.structure && !work->stage->has_patch) {
         const int64_t count = c2d_min_i64(work->domain.cols - first, work->share);
         work->stage->run(work->args,
-                         (c2d_run){0, first, count, first, .rows = rows, .carried = work->totals});
+                         (c2d_run){0, first, count, first, .rows = rows, .carried = totals});
     } else {
         for (int64_t turn = 0; turn < rows; turn++)
             run_row(work, work->stage->order == C2D_BACK_ALONG_I ? rows - 1 - turn : turn, first,
-                    first + work->share);
+                    first + work->share, totals);
     }
 }
 
@@ -72,24 +78,25 @@ c2d_status c2d_run_lines(const c2d_plane_work *first, int64_t planes)
     /* A scan does so little that the processor must be able to fetch ahead along a wide band. */
     const int64_t tasks =
         stage->scan_axis ? c2d_min_i64(most_tasks, c2d_thread_count()) : most_tasks;
-    line_work work = {stage, domain, first->args,
-                      .share = c2d_ceil_div(c2d_ceil_div(lines, tasks), grain) * grain};
-    const size_t bytes = (size_t)lines * stage->totals_bytes;
-    if (bytes) /* with the first totals behind them */
-        C2D_TRY(c2d_host_alloc(&work.totals, 2 * lines, stage->totals_bytes));
-    for (size_t at = bytes; at < 2 * bytes; at += stage->totals_bytes)
-        memcpy(work.totals + at, stage->first_totals, stage->totals_bytes);
+    line_work work = {
+        stage, domain, first->args,
+        .share = c2d_min_i64(c2d_ceil_div(c2d_ceil_div(lines, tasks), grain) * grain, lines)};
     const int64_t count = c2d_ceil_div(lines, work.share);
+    const size_t bytes = (size_t)work.share * stage->totals_bytes;
+    if (bytes) {
+        C2D_TRY(c2d_host_alloc(&work.first_totals, count + 1, bytes + GAP_BYTES));
+        work.totals = work.first_totals + bytes;
+    }
+    for (size_t at = 0; at < bytes; at += stage->totals_bytes)
+        memcpy(work.first_totals + at, stage->first_totals, stage->totals_bytes);
     for (int64_t plane = first->plane; plane < first->plane + planes; plane++) {
         if (stage->enter)
             stage->enter(first->args, plane);
-        if (bytes)
-            memcpy(work.totals, work.totals + bytes, bytes);
         if (count == 1)
             run_task(&work, 0);
         else
             c2d_run_tasks(run_task, &work, count);
     }
-    free(work.totals);
+    free(work.first_totals);
     return C2D_OK;
 }

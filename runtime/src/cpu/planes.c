@@ -1,5 +1,5 @@
 /* Takes each stage through its planes. Many planes are shared among threads, and a few large ones
- * are each shared in turn. That depends on the shape alone, and so do the results. */
+ * are each shared in turn. The results depend on the shape alone. */
 #include "cpu/planes.h"
 
 #include <stdlib.h>
@@ -98,8 +98,12 @@ static c2d_status run_planes(stage_work *work)
     if (elements == 0 && stage->axis == C2D_NO_AXIS)
         return C2D_OK;
     const int64_t tasks = c2d_tasks_for(stage->weight, (double)elements, work->first.most_tasks);
-    const bool shares_planes = domain.planes >= PLANES_WORTH_SHARING ||
-                               elements / C2D_TASK_ELEMENTS < TASKS_WORTH_SHARING * domain.planes;
+    /* Lines give the same results however they are shared, and bands of them are slow. */
+    const bool has_lines = stage->order != C2D_ANY_ORDER || stage->scan_axis == C2D_EACH_COLUMN;
+    const bool shares_planes =
+        domain.planes >= PLANES_WORTH_SHARING ||
+        (has_lines && !work->starts && domain.planes >= 2 * c2d_thread_count()) ||
+        elements / C2D_TASK_ELEMENTS < TASKS_WORTH_SHARING * domain.planes;
     work->tasks = shares_planes ? c2d_clamp_i64(domain.planes, 1, tasks) : 1;
     work->first.most_tasks = work->tasks > 1 ? 1 : work->first.most_tasks;
     work->result_bytes = in_cache_lines(sizeof(task_result) +
