@@ -124,7 +124,8 @@ C2D_WIDE_CPU_LOOP void heat_volume_step_lanes(const void *arguments, c2d_cpu_box
 {
     C2D_UNUSED const heat_volume_step_args args = *(const heat_volume_step_args *)arguments;
     const c2d_lane_tile u_tile = box->tiles[0], next_out_tile = box->tiles[1];
-    for (int64_t lane = 0; lane < box->lanes; lane += 64) {
+    enum { c2d_group = 64 }; /* of lanes, which go through a line together */
+    for (int64_t lane = 0; lane < box->lanes; lane += c2d_group) {
         const float *const u_values = (const float *)u_tile.values + lane + u_tile.windows[0][0] +
                                       u_tile.windows[1][1] + u_tile.windows[2][1];
         const float *const u_values_2 = (const float *)u_tile.values + lane + u_tile.windows[0][2] +
@@ -141,7 +142,7 @@ C2D_WIDE_CPU_LOOP void heat_volume_step_lanes(const void *arguments, c2d_cpu_box
                                         u_tile.windows[1][1] + u_tile.windows[2][1];
         float *const next_results = (float *)next_out_tile.values + lane;
         C2D_INDEPENDENT
-        for (int nth = 0; nth < 64; nth++) {
+        for (int nth = 0; nth < c2d_group; nth++) {
             /* let around = u[plane - 1][i][j] + u[plane + 1][i][j] + u[i - 1][j] + u[i + 1][j] + u[i][j -
              * 1] + u[i][j + 1] */
             const float around = u_values[nth] + u_values_2[nth] + u_values_3[nth] +

@@ -174,35 +174,36 @@ C2D_WIDE_CPU_LOOP void layer_norm_forward_lanes(const void *arguments, c2d_cpu_b
     C2D_UNUSED const layer_norm_forward_args args = *(const layer_norm_forward_args *)arguments;
     const c2d_lane_tile x_tile = box->tiles[0], gamma_tile = box->tiles[1],
                         beta_tile = box->tiles[2], y_out_tile = box->tiles[3];
-    for (int64_t lane = 0; lane < box->lanes; lane += 32) {
-        c2d_mean_of_f32_state row_mean_so_far[32];
-        float row_mean[32];
-        for (int nth = 0; nth < 32; nth++)
+    enum { c2d_group = 32 }; /* of lanes, which go through a line together */
+    for (int64_t lane = 0; lane < box->lanes; lane += c2d_group) {
+        c2d_mean_of_f32_state row_mean_so_far[c2d_group];
+        float row_mean[c2d_group];
+        for (int nth = 0; nth < c2d_group; nth++)
             row_mean_so_far[nth] = c2d_mean_of_f32_state_none();
-        for (c2d_line_piece piece = {0}; c2d_next_piece(box, &piece, /*tiles=*/0x1);)
+        for (c2d_line_piece piece = {0}; c2d_next_piece(box, &piece, C2D_TILE(0));)
             for (int64_t at_hand = 0; at_hand < piece.count; at_hand++) {
                 const float *const x_values = (const float *)x_tile.values + lane +
                                               at_hand * x_tile.step;
                 C2D_INDEPENDENT C2D_ALL_VECTORS_AT_ONCE
-                for (int nth = 0; nth < 32; nth++) {
+                for (int nth = 0; nth < c2d_group; nth++) {
                     /* let centred = x - row_mean(x) */
                     const float row_mean_term = x_values[nth];
                     row_mean_so_far[nth] = c2d_mean_of_f32_state_merge(
                         row_mean_so_far[nth], c2d_mean_of_f32_state_of(row_mean_term, 0));
                 }
             }
-        for (int nth = 0; nth < 32; nth++)
+        for (int nth = 0; nth < c2d_group; nth++)
             row_mean[nth] = c2d_mean_of_f32_state_finish(row_mean_so_far[nth], box->length);
-        c2d_mean_of_f32_state row_mean_2_so_far[32];
-        float row_mean_2[32];
-        for (int nth = 0; nth < 32; nth++)
+        c2d_mean_of_f32_state row_mean_2_so_far[c2d_group];
+        float row_mean_2[c2d_group];
+        for (int nth = 0; nth < c2d_group; nth++)
             row_mean_2_so_far[nth] = c2d_mean_of_f32_state_none();
-        for (c2d_line_piece piece = {0}; c2d_next_piece(box, &piece, /*tiles=*/0x1);)
+        for (c2d_line_piece piece = {0}; c2d_next_piece(box, &piece, C2D_TILE(0));)
             for (int64_t at_hand = 0; at_hand < piece.count; at_hand++) {
                 const float *const x_values_2 = (const float *)x_tile.values + lane +
                                                 at_hand * x_tile.step;
                 C2D_INDEPENDENT C2D_ALL_VECTORS_AT_ONCE
-                for (int nth = 0; nth < 32; nth++) {
+                for (int nth = 0; nth < c2d_group; nth++) {
                     /* let centred = x - row_mean(x) */
                     const float centred = x_values_2[nth] - row_mean[nth];
                     /* y = centred * rsqrt(row_mean(centred * centred) + epsilon) * gamma + beta */
@@ -211,15 +212,16 @@ C2D_WIDE_CPU_LOOP void layer_norm_forward_lanes(const void *arguments, c2d_cpu_b
                         row_mean_2_so_far[nth], c2d_mean_of_f32_state_of(row_mean_2_term, 0));
                 }
             }
-        for (int nth = 0; nth < 32; nth++)
+        for (int nth = 0; nth < c2d_group; nth++)
             row_mean_2[nth] = c2d_mean_of_f32_state_finish(row_mean_2_so_far[nth], box->length);
-        float of_line[32];
+        float of_line[c2d_group];
         C2D_INDEPENDENT
-        for (int nth = 0; nth < 32; nth++) {
+        for (int nth = 0; nth < c2d_group; nth++) {
             /* y = centred * rsqrt(row_mean(centred * centred) + epsilon) * gamma + beta */
             of_line[nth] = c2d_rsqrt_f32(row_mean_2[nth] + args.epsilon);
         }
-        for (c2d_line_piece piece = {0}; c2d_next_piece(box, &piece, /*tiles=*/0xf);)
+        for (c2d_line_piece piece = {0};
+             c2d_next_piece(box, &piece, C2D_TILE(0) | C2D_TILE(1) | C2D_TILE(2) | C2D_TILE(3));)
             for (int64_t at_hand = 0; at_hand < piece.count; at_hand++) {
                 const float *const x_values_3 = (const float *)x_tile.values + lane +
                                                 at_hand * x_tile.step;
@@ -230,7 +232,7 @@ C2D_WIDE_CPU_LOOP void layer_norm_forward_lanes(const void *arguments, c2d_cpu_b
                 float *const y_results = (float *)y_out_tile.values + lane +
                                          at_hand * y_out_tile.step;
                 C2D_INDEPENDENT C2D_ALL_VECTORS_AT_ONCE
-                for (int nth = 0; nth < 32; nth++) {
+                for (int nth = 0; nth < c2d_group; nth++) {
                     /* let centred = x - row_mean(x) */
                     const float centred = x_values_3[nth] - row_mean[nth];
                     /* y = centred * rsqrt(row_mean(centred * centred) + epsilon) * gamma + beta */
@@ -242,7 +244,7 @@ C2D_WIDE_CPU_LOOP void layer_norm_forward_lanes(const void *arguments, c2d_cpu_b
 }
 
 static const c2d_cpu_boxes layer_norm_forward_cpu_boxes = {
-    .forms = {{layer_norm_forward_lanes, .common = 0x6}},
+    .forms = {{layer_norm_forward_lanes, .common = C2D_TILE(1) | C2D_TILE(2)}},
     .group = 32, .walks = 3, .weight = 1, .rival = C2D_RIVAL_FOLDS,
 };
 

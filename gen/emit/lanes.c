@@ -18,12 +18,19 @@ static const char *spelling_of(Namer *names, const StagePlan *plan, const Input 
 
 static void declare(Printer *printer, const char *type, const char *name)
 {
-    add_line(printer, "%s %s[%d];", type, name, boxes_of(printer)->group);
+    add_line(printer, "%s %s[c2d_group];", type, name);
 }
 
-static const char *lanes_head(Printer *printer)
+static const char lanes_head[] = "for (int nth = 0; nth < c2d_group; nth++)";
+
+/* By the numbers of box->tiles. */
+static const char *print_tiles(Arena *arena, TileSet tiles)
 {
-    return format(printer->arena, "for (int nth = 0; nth < %d; nth++)", boxes_of(printer)->group);
+    Text bits = {.arena = arena};
+    for (int k = 0; tiles >> k; k++)
+        if (tiles >> k & 1)
+            text_add_item(&bits, " |" GAP, format(arena, "C2D_TILE(%d)", k));
+    return tiles ? text_string(&bits) : "0";
 }
 
 /* ---- Tiles ---- */
@@ -119,9 +126,10 @@ static void print_places(Printer *printer, const LaneStep *step)
     TileSet tiles = 0;
     FOR_EACH (NestTile, tile, nest->tiles)
         tiles |= uses_tile(nest, loop->body, tile) ? set_of_tile(nest, tile) : 0;
-    add_line(printer,
-             "for (c2d_line_piece piece = {0}; c2d_next_piece(box, &piece, /*tiles=*/%#x);)",
-             tiles);
+    add_line(printer, "for (" GROUP "c2d_line_piece piece = {0};" GAP "%s" END_GROUP,
+             print_list(printer->arena, "c2d_next_piece(",
+                        (const char *[]){"box", "&piece", print_tiles(printer->arena, tiles), NULL},
+                        ");)"));
     printer->indent += INDENT;
     add_line(printer, "for (int64_t at_hand = 0; at_hand < piece.count; at_hand++) {");
     if (uses_variable(loop->body, loop->variable)) {
@@ -143,16 +151,15 @@ static void print_walk_of_lanes(Printer *printer, const LaneStep *step)
         declare(printer, state, so_far);
         declare(printer, reduction->result_type->c_name,
                 reduction_name(printer->names, reduction, ""));
-        add_line(printer, "%s\n    %s[nth] = %s;", lanes_head(printer), so_far,
+        add_line(printer, "%s\n    %s[nth] = %s;", lanes_head, so_far,
                  reduction->is_scan ? print_start_of_scan(printer->arena, reduction)
                                     : format(printer->arena, "%s_none()", state));
     }
     print_places(printer, step);
     FOR_EACH (const Reduction, reduction, reductions) {
         if (!reduction->is_scan)
-            add_line(printer, "%s\n    %s[nth] = %s_finish(%s[nth], box->length);",
-                     lanes_head(printer), reduction_name(printer->names, reduction, ""),
-                     state_of(printer, reduction),
+            add_line(printer, "%s\n    %s[nth] = %s_finish(%s[nth], box->length);", lanes_head,
+                     reduction_name(printer->names, reduction, ""), state_of(printer, reduction),
                      reduction_name(printer->names, reduction, "_so_far"));
     }
 }
@@ -166,8 +173,7 @@ static void print_pass(Printer *printer, Block block, bool is_in_loop)
                     variable_name(printer->names, printer->plan, variable));
     }
     add_line(printer, "C2D_INDEPENDENT%s\n%s {",
-             is_in_loop && !calls_library(block) ? " C2D_ALL_VECTORS_AT_ONCE" : "",
-             lanes_head(printer));
+             is_in_loop && !calls_library(block) ? " C2D_ALL_VECTORS_AT_ONCE" : "", lanes_head);
     printer->indent += INDENT;
     print_block(printer, block, NULL);
     printer->indent -= INDENT;
@@ -202,7 +208,7 @@ static void set_form(OpBuilder *builder, Data *record, const LaneForm *form)
         if (form->common >> k & 1)
             append_string(common, name);
     }
-    set_format(record, "common_set", "%#x", form->common);
+    set_string(record, "common_set", print_tiles(builder->arena, form->common));
     Text body = {.arena = builder->arena};
     Printer printer = printer_for(builder, form->stage);
     printer.spell = spelling_of;
@@ -235,7 +241,7 @@ void add_cpu_boxes(OpBuilder *builder, Data *op)
     add_field(&fields, "group", wide_text(arena, boxes->group));
     add_field(&fields, "walks", boxes->walks ? wide_text(arena, boxes->walks) : NULL);
     add_field(&fields, "weight", wide_text(arena, boxes->weight));
-    add_field(&fields, "widened", boxes->widened ? format(arena, "%#x", boxes->widened) : NULL);
+    add_field(&fields, "widened", boxes->widened ? print_tiles(arena, boxes->widened) : NULL);
     add_field(&fields, "rival", rivals[boxes->rival]);
     set_string(record, "traits", text_string(&fields));
 }

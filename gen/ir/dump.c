@@ -193,7 +193,9 @@ void dump_head(Text *out, const Statement *statement)
     if (statement->value)
         dump_value(out, statement->value);
     if (statement->last) {
-        text_add(out, statement->kind == STATEMENT_AT ? ", " : " to ");
+        text_add(out, statement->kind == STATEMENT_AT     ? ", "
+                      : statement->kind == STATEMENT_FEED ? ", with the factor "
+                                                          : " to ");
         dump_value(out, statement->last);
     }
     if (statement->kind == STATEMENT_LOOP && statement->variable->loop->step != 1)

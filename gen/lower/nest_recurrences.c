@@ -103,6 +103,24 @@ static bool refuse_factor(void *separator, const Value *value)
     return false;
 }
 
+/* Leaves out the multiples of the earlier element. Returns NULL if the value is one. */
+static const Value *without_earlier(Arena *arena, const Value *value)
+{
+    if (value->kind != VALUE_OPERATOR)
+        return value->kind == VALUE_READ && value->access->is_history ? NULL : value;
+    const OperatorId id = value->op->id;
+    if (id != OP_ADD && id != OP_SUB && id != OP_MUL)
+        return value;
+    const Value *const a = without_earlier(arena, value->operands[0]);
+    const Value *const b = without_earlier(arena, value->operands[1]);
+    if (id == OP_MUL && (!a || !b))
+        return NULL;
+    if (!b || (!a && id == OP_ADD))
+        return a ? a : b;
+    return with_other_operands(arena, value,
+                               (const Value *[]){a ? a : make_zero(arena, b->type), b, NULL});
+}
+
 static const Value *as_zero(const void *arena, const Value *read)
 {
     return read->access->is_history ? make_zero((Arena *)arena, read->type) : NULL;
@@ -141,7 +159,8 @@ static void separate(Separator *separator, Block *into, Statement *let, const Va
 {
     Program *const program = separator->program;
     Arena *const arena = program->arena;
-    let->value = with_copied_reads(arena, let->value, as_zero, arena);
+    const Value *const term = without_earlier(arena, let->value);
+    let->value = with_copied_reads(arena, term ? term : let->value, as_zero, arena);
     if (is_stored_for_later(separator, let->variable)) {
         let->value = add_feed(program, into, let, factor);
     } else {

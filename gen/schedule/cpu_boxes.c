@@ -66,12 +66,12 @@ static bool only_copies(const Nest *nest)
 static bool widens_tile(const Value *value)
 {
     return value->kind == VALUE_CONVERT && value->type == &types[TYPE_FLOAT32] &&
-           is_narrow_real(value->operands[0]->type) && tile_read_by(value->operands[0]);
+           value->operands[0]->type == &types[TYPE_FLOAT16] && tile_read_by(value->operands[0]);
 }
 
 static bool narrows(const Value *value)
 {
-    return value->kind == VALUE_CONVERT && is_narrow_real(value->type) &&
+    return value->kind == VALUE_CONVERT && value->type == &types[TYPE_FLOAT16] &&
            value->operands[0]->type == &types[TYPE_FLOAT32];
 }
 

@@ -1,4 +1,4 @@
-# Random specs of 24 ops each, compared with an independent evaluator on the three back ends.
+# Random specs of 25 ops each, compared with an independent evaluator on the three back ends.
 set(CUDA2D_RANDOM_SEED 1 CACHE STRING "The first random spec's seed")
 set(CUDA2D_RANDOM_SPECS 1 CACHE STRING "How many random specs to test")
 set(CUDA2D_RANDOM_EXTRA_SEEDS "" CACHE STRING "Further seeds, whose tests count as slow")

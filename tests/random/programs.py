@@ -6,7 +6,7 @@ from functools import partial
 
 import folds
 import numpy as np
-from expressions import Expr, IllTyped
+from expressions import Expr, IllTyped, literal
 from extras import ExtraGrower
 from grower import Context
 from movers import Filter, IndexedStore
@@ -16,10 +16,8 @@ from orderings import Ordering
 from places import FULL, PER_COLUMN, PER_ROW, SINGLE, Places, read
 from routines import Routine
 from scalars import convert
-from stacks import Stacking
+from stacks import STACKED, Stacking
 from statements import Code, Run, Writer, held, in_turn
-
-OPS_PER_SPEC = 24
 
 
 class Program(Op):
@@ -102,7 +100,7 @@ class Recurrence(Program):
         self.grower.calls_left = 1
         target = self.targets[0]
         object.__setattr__(target, "border", 1)
-        for distance in self.random.sample([1, 1, 2, 3, 8], 2):
+        for distance in self._distances():
             offset = distance if "-" in self.along else -distance
             down, right = (offset, 0) if "i" in self.along else (0, offset)
 
@@ -113,6 +111,9 @@ class Recurrence(Program):
             self.earlier = Expr(text, self._held_type(target), compute, target.channels)
             self.grower.named[text] = self.earlier, FULL
         self.statements.append(f"let before = {self.earlier.text}")
+
+    def _distances(self):
+        return self.random.sample([1, 1, 2, 3, 8], 2)
 
     def _held_type(self, target):
         """A narrow real that is read back is rounded only on its way to memory."""
@@ -139,6 +140,41 @@ class Recurrence(Program):
             for target, values in self._run(line, rows).items():
                 so_far.values[target][rows] = values
         return convert(so_far.values[array], array.type)
+
+
+class LinearRecurrence(Recurrence):
+    """`math: fast` makes it a scan. Its numbers are small integers, which any grouping keeps."""
+
+    stackings = None, STACKED
+
+    def _prepare(self):
+        target = self.targets[0]
+        if not target.type.is_real or target.channels > 1 or self.declarations.is_jagged:
+            raise IllTyped
+        super()._prepare()
+        self.keys["math"] = "fast"
+
+    def _distances(self):
+        return [1]
+
+    def _digit(self, low, high):
+        """One of the two, as an array has it."""
+        rules, scope = self.grower.rules, self.random.choice([FULL, FULL, *self.grower.scopes()])
+        chooser = self.grower.value_of(self.declarations.add_shaped(scope, 1))
+        is_high = rules.binary(">", chooser, literal("1", 1))
+        return rules.select(is_high, literal(str(high), high), literal(str(low), low), False)
+
+    def _body(self, writer):
+        rules, random = self.grower.rules, self.random
+        earlier = random.choice([self.earlier, self.earlier.named("before")])
+        factor = self._digit(*random.choice([(0, 1), (-1, 1), (1, -1), (1, 1)]))
+        product = rules.binary("*", *random.sample([factor, earlier], 2))
+        term = self._digit(-3, 2)
+        value = rules.binary(random.choice("+-"), *random.sample([term, product], 2))
+        code = Program._store(self, writer, self.targets[0], value)
+        stored = self.grower.named[self.targets[0].name][0]
+        others = [Program._store(self, writer, target, stored) for target in self.targets[1:]]
+        return in_turn([code, *others])
 
 
 class Pipeline(Op):
@@ -176,11 +212,10 @@ def _make_op(kind, random, number):
 def make_ops(seed):
     kinds = [Op] * 4 + [Program] * 2 + [Recurrence] * 2 + [IndexedStore, Filter]
     kinds += [Pipeline, Routine, Routine, Ordering, Ordering, Op, Program, Recurrence, *kinds[-2:]]
-    kinds += [Nest] * 4
+    kinds += [Nest] * 4 + [LinearRecurrence]
     with np.errstate(all="ignore"):
         ops = [
-            _make_op(kinds[n % len(kinds)], random_module.Random(f"{seed} {n}"), n)
-            for n in range(OPS_PER_SPEC)
+            _make_op(kind, random_module.Random(f"{seed} {n}"), n) for n, kind in enumerate(kinds)
         ]
     for op in ops:
         op.stacking = Stacking(op.random, op)

@@ -32,6 +32,8 @@ typedef struct c2d_line_piece {
 } c2d_line_piece;
 
 /* Sets of tiles have a bit for each. */
+#define C2D_TILE(number) (1u << (number))
+
 void c2d_swap_pieces(c2d_cpu_box *box, unsigned tiles, c2d_line_piece done, c2d_line_piece next)
     C2D_OF_THIS_RELEASE(c2d_swap_pieces);
 
