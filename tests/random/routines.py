@@ -224,10 +224,11 @@ class Routine:
         return Code(braced(f"repeat ({counter}, {trips})", body), run)
 
     def _uniform(self):
-        value = self._named(None)
         if self.random.random() < 0.7:
             self.stackings = [None]  # each plane would go its own way
             value = self._value(SINGLE, 1)
+        else:
+            value = self._named(None)
         return Value(
             value.text, lambda state: value.at(state, Places.over(state.case, SINGLE))[0, 0]
         )
