@@ -148,8 +148,9 @@ static Variable *computed_terms(Builder *builder, const Value *value, const Arra
     return terms;
 }
 
-/* For an indexed store that schedule/buffered.c has found to add whole rows. */
-static void add_row_sums(Builder *builder, const Statement *at, Tasks *last)
+/* For an indexed store that schedule/buffered.c has found to add whole rows. They are added after
+ * the pass, so a fetch, which may be the array itself, serves only if the pass overwrites none. */
+static void add_row_sums(Builder *builder, const Statement *at, bool overwrites, Tasks *last)
 {
     const Statement *const store = at->body.items[0];
     const Array *const array = at->target->access->array;
@@ -158,7 +159,7 @@ static void add_row_sums(Builder *builder, const Statement *at, Tasks *last)
     if (builder->is_impossible)
         return;
     const Variable *const rows = buffer_of(builder, at->value);
-    const bool is_fetched = fetch_of(&builder->all, store->value) &&
+    const bool is_fetched = !overwrites && fetch_of(&builder->all, store->value) &&
                             store->value->kind == VALUE_READ &&
                             store->value->access->array->channels == 1 &&
                             dependence_of(&builder->all, store->value).variation == BY_ELEMENT;
@@ -199,7 +200,7 @@ static void add_stores(Builder *builder, Block block)
     }
     FOR_EACH (Statement, statement, block) {
         if (statement->kind == STATEMENT_AT)
-            add_row_sums(builder, statement, &last);
+            add_row_sums(builder, statement, count > 0, &last);
     }
     FOR_EACH (Statement, store, stores)
         PUSH(arena, level->pending, store);

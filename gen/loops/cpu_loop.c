@@ -100,7 +100,8 @@ static void note_meetings(Meetings *meetings, Block block)
     }
 }
 
-/* Two elements' indexed stores may go to the same place, or to one table of totals. */
+/* Elements take turns if two of them may store to the same place, or to one table of totals.
+ * Threads can still share out an axis that all the stores keep. */
 static void settle_turns(const StagePlan *plan)
 {
     const Stage *const stage = plan->stage;

@@ -94,6 +94,15 @@ class IndexedStores(Case):
             indices = np.arange(planes)[:, None, None], ids, np.arange(width)
             assert_allclose(tables, added(tables.shape, indices, 2 * stack), 2e-6)
 
+    def test_whole_rows_that_the_op_then_overwrites(self):
+        x, ids = reals(300, 40), integers(7, 300, 1)
+        expected, table = added((7, 40), (ids, np.arange(40)), x), np.zeros((7, 40), np.float32)
+        threads.add_and_double(x=x, y=x, ids=ids, table=table)
+        assert_allclose(table, expected, 2e-6)
+        threads.flush_rows(x=x, ids=ids, table=table)
+        assert_allclose(table, 3 * expected, 2e-6)
+        assert_array_equal(x, 0)
+
     def test_stored_rows(self):
         x, table = reals(*SHAPES[0]), np.zeros((900, SHAPES[0][1]), np.float32)
         ids = random.permutation(900)[: len(x), None].astype(np.int32)

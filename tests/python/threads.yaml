@@ -1,6 +1,7 @@
 # Filters and indexed stores, which the CPU's threads must share without meeting.
 arrays:
   x:       {type: float, rows: H, cols: W, border: clamp}
+  y:       {type: float, rows: H, cols: W}
   stack:   {type: float, planes: P, rows: H, cols: W}
   ragged:  {type: float, rows: H, cols: len, layout: jagged}
   by_row:  {type: float, rows: H, cols: kept, layout: jagged}
@@ -26,6 +27,8 @@ ops:
   add_rows: table[ids][j] += x
   add_halves: coarse[ids][j] += x
   add_in_planes: tables[plane][ids][j] += 2 * stack
+  flush_rows: table[ids][j] += x; x = 0
+  add_and_double: table[ids][j] += x; y = 2 * x
   put_rows: table[ids][j] = x
   add_in_rows: sums[i][bin] += x
   top_in_columns: tops[bin][j] max= i

@@ -179,6 +179,7 @@ c2d_status c2d_run_filter(const c2d_binding *binding, const c2d_plane_work *work
     }
     free(own.buffers);
     starts[0] = 0;
+    /* Only a single list can have a `most`. */
     starts[target->rows] = c2d_min_i64(starts[target->rows], binding->most_kept);
     const c2d_row_input input = {C2D_FROM_FILTER, target->rows, starts, .type = C2D_INT64};
     return c2d_offsets_set(target->structure, &input, NULL);

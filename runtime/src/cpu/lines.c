@@ -18,7 +18,7 @@ typedef struct line_work {
     const void *args;
     int64_t share;      /* of the lines, for each task */
     char *totals;       /* of each column's scans */
-    char *first_totals; /* for a share */
+    char *fresh_totals; /* what each share starts from */
 } line_work;
 
 /* Columns [begin, end) of row i, as far as it has them. */
@@ -45,7 +45,7 @@ static void run_task(const void *argument, int64_t task)
     const int64_t first = task * work->share;
     char *const totals = work->totals ? work->totals + task * GAP_BYTES : NULL;
     if (totals)
-        memcpy(totals + (size_t)first * work->stage->totals_bytes, work->first_totals,
+        memcpy(totals + (size_t)first * work->stage->totals_bytes, work->fresh_totals,
                (size_t)work->share * work->stage->totals_bytes);
     if (C2D_GOES_ALONG_J(work->stage->order)) {
         for (int64_t i = first; i < c2d_min_i64(first + work->share, rows); i++)
@@ -84,11 +84,11 @@ c2d_status c2d_run_lines(const c2d_plane_work *first, int64_t planes)
     const int64_t count = c2d_ceil_div(lines, work.share);
     const size_t bytes = (size_t)work.share * stage->totals_bytes;
     if (bytes) {
-        C2D_TRY(c2d_host_alloc(&work.first_totals, count + 1, bytes + GAP_BYTES));
-        work.totals = work.first_totals + bytes;
+        C2D_TRY(c2d_host_alloc(&work.fresh_totals, count + 1, bytes + GAP_BYTES));
+        work.totals = work.fresh_totals + bytes;
     }
     for (size_t at = 0; at < bytes; at += stage->totals_bytes)
-        memcpy(work.first_totals + at, stage->first_totals, stage->totals_bytes);
+        memcpy(work.fresh_totals + at, stage->first_totals, stage->totals_bytes);
     for (int64_t plane = first->plane; plane < first->plane + planes; plane++) {
         if (stage->enter)
             stage->enter(first->args, plane);
@@ -97,6 +97,6 @@ c2d_status c2d_run_lines(const c2d_plane_work *first, int64_t planes)
         else
             c2d_run_tasks(run_task, &work, count);
     }
-    free(work.first_totals);
+    free(work.fresh_totals);
     return C2D_OK;
 }

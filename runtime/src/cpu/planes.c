@@ -1,5 +1,5 @@
 /* Takes each stage through its planes. Many planes are shared among threads, and a few large ones
- * are each shared in turn. The results depend on the shape alone. */
+ * are each shared in turn. Only indexed sums of reals may depend on the number of threads. */
 #include "cpu/planes.h"
 
 #include <stdlib.h>

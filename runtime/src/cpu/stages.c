@@ -1,5 +1,5 @@
 /* Cuts each stage into runs, hands them to the generated loops, and folds what
- * those give back. Tasks depend on the shape alone, so no result depends on the thread count. */
+ * those give back. A reduction's tasks depend on the shape alone, and so does its result. */
 #include "cpu/stages.h"
 
 #include <stddef.h>
