@@ -19,8 +19,9 @@ ops:
   rms_norm: {do: y = x * scale() * weight, backward: rms_norm_back}
   rms_norm_back: |
     let inverse = scale()
-    dx = inverse * (dy * weight - x * (inverse * inverse * row_mean(dy * weight * x)))
-    dweight = col_sum(dy * x * inverse)
+    let unit = x * inverse
+    dx = inverse * (dy * weight - unit * row_mean(dy * weight * unit))
+    dweight = col_sum(dy * unit)
 
   swiglu: {do: y = x * gate * sigmoid(gate), backward: swiglu_back}
   swiglu_back: |

@@ -154,9 +154,8 @@ static bool c2d_launch_rows_and_columns(c2d_call *call, int stage, int pack_byte
     schedule.reducers_start = (int)c2d_ceil_div(schedule.shared_bytes, 16) * 16;
     schedule.partials = {nullptr, c2d_ceil_div(groups, schedule.turns), shape.cols, shape.rows};
     schedule.partials.allocate(call, sizeof...(Reducers), 1);
-    c2d_blocks blocks = {schedule.partials.layers, schedule.threads, (int)bytes};
-    blocks.needs_all_room = true;
-    c2d_launch_blocks(call, kernel, blocks, schedule, args);
+    c2d_launch_blocks(call, kernel, {schedule.partials.layers, schedule.threads, (int)bytes},
+                      schedule, args);
     c2d_launch_finish(call, schedule.partials, args, finish);
     return true;
 }
