@@ -34,6 +34,9 @@
  *
  * c2d_strides is for views whose columns are `step` bytes apart, with [i][j] at x_offset(i, 0) +
  * j * step. A block takes a rectangle, which is square if some view is transposed.
+ *
+ * c2d_flat is for short rows without padding. The whole array counts as row 0 for its packs, which
+ * may so go on from one row into the next. An array of one row or column is read singly.
  */
 
 #include <cuda2d/config.h>
@@ -45,6 +48,7 @@
 #include <cuda2d/schedule/jagged.cuh>
 #include <cuda2d/schedule/packs.cuh>
 #include <cuda2d/schedule/strides.cuh>
+#include <cuda2d/schedule/flat.cuh>
 
 /* ---- calibrate ---- */
 
@@ -134,6 +138,7 @@ extern "C" C2D_HIDDEN void blend_c2d_launch_mix(c2d_call *call, const void *argu
 {
     const blend_mix_args &args = *(const blend_mix_args *)arguments;
     c2d_launch(call, /*stage=*/0, args, blend_mix_kernel<c2d_strides</*packs=*/4, /*width=*/1>>,
+               blend_mix_kernel<c2d_flat</*packs=*/1, /*width=*/16>>,
                blend_mix_kernel<c2d_packs</*packs=*/1, /*width=*/16>>,
                blend_mix_kernel<c2d_packs</*packs=*/4, /*width=*/1>>);
 }

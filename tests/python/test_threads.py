@@ -29,7 +29,7 @@ def ends_of(counts):
 def added(shape, indices, terms):
     """The sums in float64. What falls outside is dropped."""
     *indices, terms = np.broadcast_arrays(*indices, terms)
-    inside = np.all([(index >= 0) & (index < size) for index, size in zip(indices, shape)], 0)
+    inside = np.all([(at >= 0) & (at < size) for at, size in zip(indices, shape, strict=True)], 0)
     sums = np.zeros(shape)
     np.add.at(sums, tuple(index[inside] for index in indices), terms[inside])
     return sums
@@ -112,7 +112,7 @@ class IndexedStores(Case):
         assert_array_equal(table, expected)
 
     def test_within_rows(self):
-        for shape, count in zip(SHAPES, (2000, 5, 100000, 70000)):
+        for shape, count in zip(SHAPES, (2000, 5, 100000, 70000), strict=True):
             x, bins = reals(*shape), integers(count, *shape)
             sums = np.zeros((len(x), count), np.float32)
             threads.add_in_rows(x=x, bin=bins, sums=sums)

@@ -362,6 +362,29 @@ TEST(windows_and_gathers)
     FOR_SHAPES(read_around, {70, 9, 14}, {19, 33, 41}, {16, 2, 700}, {40, 1, 3}, {2, 50, 64});
 }
 
+static void add_to_window(int64_t planes, int64_t rows, int64_t cols)
+{
+    const Volume n = volume(C2D_INT16, planes, rows, cols);
+    const Volume bytes = volume(C2D_UINT8, planes, rows, cols);
+    const Volume m = volume(C2D_INT32, planes, rows, cols);
+    const Volume y = volume(C2D_FLOAT32, planes, rows, cols);
+    C2D_CHECK(boxes_window_and_more(
+        &(boxes_arrays){.n = n.view, .bytes = bytes.view, .m = m.view, .y = y.view}, NULL));
+    EACH_OF (y, p, i, j) {
+        double sum = at(&m, p, i, j) - at(&bytes, p, rows - 1 - i, j) + (double)i;
+        EACH_ELEMENT (u, v, 3, 3)
+            sum += at(&n, p, mirrored(i + u - 1, rows), mirrored(j + v - 1, cols));
+        want(&y, p, i, j, sum);
+    }
+    expect_wanted(&y);
+}
+
+TEST(lines_that_are_shorter_than_a_step)
+{
+    FOR_SHAPES(add_to_window, {300, 7, 7}, {41, 4, 9}, {9, 5, 40}, {50, 3, 3});
+    FOR_SHAPES(read_around, {7, 7, 4}, {13, 5, 6}, {90, 4, 5});
+}
+
 static void take_halves(int64_t planes, int64_t rows, int64_t cols)
 {
     const Volume halves = volume(C2D_FLOAT16, planes, rows, cols);
@@ -389,5 +412,6 @@ static void take_halves(int64_t planes, int64_t rows, int64_t cols)
 
 TEST(halves_with_strides_and_in_place)
 {
-    FOR_SHAPES(take_halves, {150, 7, 9}, {3, 40, 64}, {2, 1900, 5}, {4, 2, 2}, {1, 9, 1001});
+    FOR_SHAPES(take_halves, {150, 7, 9}, {3, 40, 64}, {2, 1900, 5}, {4, 2, 2}, {1, 9, 1001},
+               {60, 14, 9});
 }

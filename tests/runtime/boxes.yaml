@@ -36,6 +36,8 @@ ops:
   nearest: of_row = min(c, 0, K - 1, sum(k, 0, W - 1, int(abs(x[i][k] - w[c][k]))))
   window: z = sum(p, -1, 1, sum(u, -1, 2, (u + 3 * p) * x[2 * plane + p][i + u][j - 1]))
   along_rows: m = sum(v, -3, 2, v * n[i][j + 2 * v]) + bytes[i + 1][j]
+  window_and_more: |
+    y = sum(u, -1, 1, v, -1, 1, n[i + u][j + v]) + m - bytes[H - 1 - i][j] + i
   resize: {do: "m = bytes[i * i / H][(j * 7 + i) % W]"}
   running: m = col_cumsum(n)
   pool_halves: fewer = sum(u, -2, 1, v, -1, 1, halves[plane][3 * i + u][2 * j + v]) - halves[plane][i][j + 1]

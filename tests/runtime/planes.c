@@ -1,8 +1,8 @@
 /* Planes, jagged planes and strides, through the C API. */
 #include <string.h>
 
-#include "arrays.h"
 #include "stacks.h"
+#include "volumes.h"
 
 enum { P = 3, H = 5, W = 37, ELEMENTS = P * H * W, INT = sizeof(int32_t) };
 
@@ -31,15 +31,14 @@ static const Layout layouts[] = {
     {0, {W, P *W, 1}},                /* planes side by side */
 };
 
-static c2d_array laid_out(c2d_array memory, Layout layout)
+static c2d_array laid_out(c2d_array memory, Layout kind)
 {
-    return strided(memory, layout.first, (int64_t[]){P, H, W}, layout.steps);
+    return strided(memory, kind.first, (int64_t[]){P, H, W}, kind.steps);
 }
 
-static int32_t place_in(Layout layout, int64_t p, int64_t i, int64_t j)
+static int32_t place_in(Layout kind, int64_t p, int64_t i, int64_t j)
 {
-    return (int32_t)(layout.first + p * layout.steps[0] + i * layout.steps[1] +
-                     j * layout.steps[2]);
+    return (int32_t)(kind.first + p * kind.steps[0] + i * kind.steps[1] + j * kind.steps[2]);
 }
 
 TEST(ops_and_copies_go_from_any_layout_to_any_other)
@@ -68,6 +67,27 @@ TEST(ops_and_copies_go_from_any_layout_to_any_other)
         for (int k = 0; k < COUNT(memory); k++)
             EXPECT(memcmp(fetch(memory[k]), expected[k], sizeof expected[k]) == 0);
     }
+}
+
+static void spread(int64_t planes, int64_t rows, int64_t cols)
+{
+    const Volume bytes = volume(C2D_UINT8, planes, rows, cols);
+    const Volume of_row = volume(C2D_INT16, planes, rows, 1);
+    const Volume of_col = volume(C2D_UINT8, planes, 1, cols);
+    const Volume halves = volume(C2D_FLOAT16, planes, rows, cols);
+    const stacks_arrays arrays = {
+        .bytes = bytes.view, .of_row = of_row.view, .of_col = of_col.view, .halves = halves.view};
+    C2D_CHECK(stacks_spread(&arrays, NULL));
+    EACH_OF (halves, p, i, j)
+        want(&halves, p, i, j,
+             at(&bytes, p, i, j) + at(&of_row, p, i, 0) - at(&of_col, p, 0, j) +
+                 (double)(i % 7 - 2 * j));
+    expect_wanted(&halves);
+}
+
+TEST(packs_go_on_through_the_ends_of_short_rows)
+{
+    FOR_SHAPES(spread, {1, 600, 3}, {5, 111, 15}, {70, 3, 2}, {3, 2, 63}, {9, 7, 7}, {2, 400, 9});
 }
 
 TEST(stores_to_constant_planes_leave_the_other_planes_alone)

@@ -5,11 +5,15 @@ arrays:
   three:  {type: int, planes: 3, rows: H, cols: W}
   each:   {type: int, planes: P, rows: 1, cols: 1}
   bytes:  {type: uint8, planes: P, rows: H, cols: W}
+  of_row: {type: int16, planes: P, rows: H, cols: 1}
+  of_col: {type: uint8, planes: P, rows: 1, cols: W}
+  halves: {type: half, planes: P, rows: H, cols: W}
   items:  &items {type: int, planes: B, rows: len, cols: E, layout: jagged}
   placed: *items
   pooled: {type: int, planes: B, rows: 1, cols: E}
 ops:
   add: b = a + flat
+  spread: halves = bytes + of_row - of_col + i % 7 - 2 * j
   deal: for (k = 1; k < 3; k++) three[k][i][j] = k * flat
   shift: b = a[plane + 1][i - 1][j + 1]
   sum_planes: each = plane_sum(a)

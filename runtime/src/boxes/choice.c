@@ -333,7 +333,7 @@ bool c2d_choose_boxes(const c2d_space *space, c2d_box_choice *choice)
     const c2d_nest *const nest = space->nest;
     const int64_t length = space->serial < 0 ? LONGEST_LINE : space->extents[space->serial];
     if (c2d_rival_is_faster(space) || (nest->traits & C2D_SWEEPS && length > LONGEST_LINE) ||
-        (nest->traits & C2D_SHARES_READS && length < nest->step))
+        (nest->traits & C2D_SHARES_READS && 2 * length < nest->step))
         return false;
     *choice = (c2d_box_choice){.serial = space->serial, .pieces = 1, .parts = 1};
     const int64_t share = c2d_lines_in_box(space, space->extents, -1) / wanted_boxes(space);

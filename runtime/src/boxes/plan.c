@@ -117,6 +117,14 @@ static void plan_teams(c2d_planner *planner)
     grid->of_parts = take_shared(planner, choice->parts > 1 ? in_turn * choice->parts : 0);
 }
 
+/* How far before a line its first step starts. */
+static int64_t early_elements(const c2d_planner *planner)
+{
+    const c2d_nest *const nest = planner->space->nest;
+    const int64_t length = planner->choice->box.extents[planner->choice->serial];
+    return nest->traits & C2D_SHARES_READS ? c2d_max_i64(nest->step - length, 0) : 0;
+}
+
 /* Returns false if the border leads out of the tile. */
 static bool plan_window(c2d_planner *planner, const c2d_footprint *footprint, const c2d_side *side,
                         int64_t count, int64_t step)
@@ -126,10 +134,18 @@ static bool plan_window(c2d_planner *planner, const c2d_footprint *footprint, co
     const int64_t entries =
         side->scale * (planner->choice->box.extents[side->axis] - 1) + side->halo + 1;
     c2d_box_window *const window = &planner->plan->windows[side->window];
-    *window = (c2d_box_window){
-        {.first = first}, side->size,    side->stride,
-        (int32_t)count,   (int32_t)step, take_shared(planner, entries * (int64_t)sizeof(int32_t)),
-        (int32_t)entries, given->border};
+    const int64_t early =
+        side->axis == planner->choice->serial ? side->scale * early_elements(planner) : 0;
+    const int room = take_shared(planner, (early + entries) * (int64_t)sizeof(int32_t));
+    *window = (c2d_box_window){.form.first = first,
+                               .size = side->size,
+                               .stride = side->stride,
+                               .count = (int32_t)count,
+                               .step = (int32_t)step,
+                               .table = room + (int32_t)(early * (int64_t)sizeof(int32_t)),
+                               .entries = (int32_t)entries,
+                               .border = given->border,
+                               .early = (int32_t)early};
     add_axis(planner, &window->form, side->axis, side->scale, side->scale);
     const int64_t last =
         first + side->scale * (planner->space->extents[side->axis] - 1) + side->halo;
@@ -236,9 +252,13 @@ static bool plan_tile(c2d_planner *planner, int number)
     const int64_t more = planner->choice->pieces > 1 && tile->form.jumps[0] ? shape.bytes
                          : footprint->has_windows ? footprint->tile->element_bytes
                                                   : 0;
+    /* Early reads fall before an input's tile, or behind a reversed one. */
+    const int64_t early =
+        footprint->tile->is_target ? 0 : early_elements(planner) * tile->form.step;
+    take_shared(planner, c2d_max_i64(early, 0));
     const int overwritten = c2d_overwritten_by(space, number);
     tile->bytes = (int32_t)shape.bytes;
-    tile->start = overwritten < 0 ? take_shared(planner, shape.bytes + more)
+    tile->start = overwritten < 0 ? take_shared(planner, shape.bytes + c2d_max_i64(more, -early))
                                   : planner->plan->tiles[overwritten].start;
     return is_possible;
 }

@@ -70,6 +70,7 @@ typedef struct c2d_box_window {
     int64_t size, stride;
     int32_t count, step; /* in the tile */
     int32_t table, entries, border;
+    int32_t early; /* copies of the first entry that lie before it */
 } c2d_box_window;
 
 typedef struct c2d_box_grid {

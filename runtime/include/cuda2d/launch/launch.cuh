@@ -105,7 +105,7 @@ static inline void c2d_describe_launch(cudaLaunchConfig_t &config,
     config.dynamicSmemBytes = (size_t)blocks.shared_bytes;
     config.stream = c2d_cuda_stream(stream);
     config.attrs = attributes;
-    if (facts.awaits && !blocks.needs_all_room) {
+    if (facts.awaits) {
         attributes[config.numAttrs].id = cudaLaunchAttributeProgrammaticStreamSerialization;
         attributes[config.numAttrs++].val.programmaticStreamSerializationAllowed = 1;
     }
@@ -175,15 +175,17 @@ template <class Schedule> struct c2d_shape_for : c2d_shape {
     c2d_shape_for(c2d_call *own_call, int stage) : c2d_shape(c2d_call_shape(own_call, stage)) {}
 };
 
-// Spares ordinary calls the planning of a schedule that is only for views with column strides.
-template <class Schedule> constexpr bool c2d_is_for_strides = false;
+// Spares ordinary calls the planning of a schedule that is only for special views.
+template <class Schedule> struct c2d_occasion {
+    static bool is(const c2d_shape &) { return true; }
+};
 
 template <class Schedule, class... Others, class Args>
 static void c2d_launch_suitable(const c2d_shape &shape, const Args &args,
                                 c2d_kernel<Schedule, Args> kernel,
                                 c2d_kernel<Others, Args>... others)
 {
-    if (!c2d_is_for_strides<Schedule> || shape.is_strided) {
+    if (c2d_occasion<Schedule>::is(shape)) {
         const Schedule schedule(shape);
         if (sizeof...(Others) == 0 || schedule.suits())
             return c2d_launch_blocks(

@@ -20,9 +20,6 @@ struct c2d_blocks {
     int per_cluster = 1;
     int planes_in_block = 1;
     c2d_plane_set planes = {1, nullptr, {}, {}, 0};
-    // A kernel that starts early gets the division of shared memory and cache that the one before
-    // it has. Fewer blocks may then fit than were planned to run at once.
-    bool needs_all_room = false;
 
     int64_t plane_groups() const { return c2d_ceil_div(planes.count, planes_in_block); }
 };

@@ -101,9 +101,10 @@ template <class Boxes> struct c2d_own_box {
     {
         int32_t *const table = (int32_t *)c2d_shared_at(shared + window.table);
         C2D_DO_NOT_UNROLL
-        for (int entry = (int)threadIdx.x; entry < window.entries; entry += (int)blockDim.x) {
-            const int64_t index = c2d_border_index(value_of(window.form) + entry, window.size,
-                                                   (c2d_border)window.border);
+        for (int entry = (int)threadIdx.x - window.early; entry < window.entries;
+             entry += (int)blockDim.x) {
+            const int64_t index = c2d_border_index(value_of(window.form) + c2d_max_i32(entry, 0),
+                                                   window.size, (c2d_border)window.border);
             const int in_tile = (int)c2d_clamp_i64(index - start_of(window), 0, window.count - 1);
             table[entry] = index < 0 ? (int)C2D_OUTSIDE_TILE : in_tile * window.step;
         }
@@ -316,7 +317,8 @@ template <class Boxes, bool IsAlone> struct c2d_own_line {
             take_step<step>(0, 1, 0, 0, body, lines...);
     }
 
-    // Takes only whole steps. The last may pass the line's end, where nothing is copied out.
+    // Takes only whole steps. The last ends with the box, and stores no element twice. So it starts
+    // before a line that is shorter than a step, where the plan has left room for its reads.
     template <class Body, class... Lines>
     C2D_DEVICE void slide(const Body &body, const Lines &...lines) const
     {
