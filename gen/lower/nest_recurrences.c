@@ -220,7 +220,7 @@ bool make_scan_of_recurrence(Nest *nest)
             separate(&separator, &body, statement, factor);
         PUSH(arena, body, statement);
     }
-    if (!program->reductions.count)
+    if (!separator.earlier || !program->reductions.count)
         return false;
     drop_histories(program, body);
     const Array *const array = separator.earlier->array;
