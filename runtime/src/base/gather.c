@@ -1,19 +1,14 @@
 #include "base/gather.h"
 
+#include "base/shuffles.h"
 #include "cuda2d/element/unroll.h"
 
 enum {
-    VECTOR_BYTES = 16,
     SHORT_ROW = 8,         /* of items, below which the loop over the rows goes inside */
     LONG_COPY_BYTES = 512, /* from which on the library's memcpy is worth its call */
 };
 
 /* The functions with `bytes` are compiled for each of the usual sizes of an item. */
-
-C2D_FUNCTION char *row_of(const c2d_gathering *job, int64_t row)
-{
-    return job->dst + (job->dst_rows ? job->dst_rows[row] : row * job->pitch);
-}
 
 /* ---- Items that lie side by side ---- */
 
@@ -52,9 +47,6 @@ static void copy_rows(const c2d_gathering *job)
 }
 
 /* ---- One item for a whole row ---- */
-
-#define VECTOR_OF(T) T __attribute__((vector_size(VECTOR_BYTES)))
-typedef VECTOR_OF(uint8_t) vector;
 
 #define REPEATED(T, item) (vector)((VECTOR_OF(T)){0} + *(T *)memcpy(&(T){0}, item, sizeof(T)))
 
@@ -121,140 +113,7 @@ void c2d_repeat_items(char *dst, const char *items, int64_t bytes, const int64_t
         repeat_items(dst, items, bytes, starts, count, bytes <= 2);
 }
 
-/* ---- Shuffles: for rows that lie side by side, and for every second item ---- */
-
-#ifdef __clang__
-#define SHUFFLE(T, a, b, ...)                                                                      \
-    (vector) __builtin_shufflevector((VECTOR_OF(T))(a), (VECTOR_OF(T))(b), __VA_ARGS__)
-#else
-#define SHUFFLE(T, a, b, ...)                                                                      \
-    (vector) __builtin_shuffle((VECTOR_OF(T))(a), (VECTOR_OF(T))(b), (VECTOR_OF(T)){__VA_ARGS__})
-#endif
-
-/* Item k of the first vector and of the second, if each has n items. */
-#define PAIR(k, n) (k), (k) + (n)
-#define TWO_PAIRS(k, n) PAIR(k, n), PAIR((k) + 1, n)
-#define FOUR_PAIRS(k, n) TWO_PAIRS(k, n), TWO_PAIRS((k) + 2, n)
-#define EIGHT_PAIRS(k, n) FOUR_PAIRS(k, n), FOUR_PAIRS((k) + 4, n)
-#define EIGHT_EVEN(k) (k), (k) + 2, (k) + 4, (k) + 6, (k) + 8, (k) + 10, (k) + 12, (k) + 14
-#define INTERLEAVED(a, b, bytes, half)                                                             \
-    ((bytes) == 1   ? SHUFFLE(uint8_t, a, b, EIGHT_PAIRS(8 * (half), 16))                          \
-     : (bytes) == 2 ? SHUFFLE(uint16_t, a, b, FOUR_PAIRS(4 * (half), 8))                           \
-     : (bytes) == 4 ? SHUFFLE(uint32_t, a, b, TWO_PAIRS(2 * (half), 4))                            \
-                    : SHUFFLE(uint64_t, a, b, PAIR(half, 2)))
-
-/* Each round of a perfect shuffle moves one bit of an item's number into that of its vector. */
-C2D_FUNCTION void transpose_square(vector *square, int64_t bytes)
-{
-    const int side = (int)(VECTOR_BYTES / bytes);
-    C2D_UNROLL
-    for (int round = 0; round < __builtin_ctz((unsigned)side); round++) {
-        vector next[VECTOR_BYTES];
-        C2D_UNROLL
-        for (int k = 0; k < side / 2; k++) {
-            next[2 * k] = INTERLEAVED(square[k], square[k + side / 2], bytes, 0);
-            next[2 * k + 1] = INTERLEAVED(square[k], square[k + side / 2], bytes, 1);
-        }
-        C2D_UNROLL
-        for (int k = 0; k < side; k++)
-            square[k] = next[k];
-    }
-}
-
-/* Vectors that lie at so many steps from `first`, or at those offsets. */
-typedef struct vectors {
-    char *first;
-    int64_t step;
-    const int64_t *table;
-} vectors;
-
-C2D_FUNCTION char *vector_at(vectors all, int64_t nth)
-{
-    return all.first + (all.table ? all.table[nth] : nth * all.step);
-}
-
-/* A vector's worth of `few` stay the same, and `many` move on by squares. The last of those
- * overlaps the one before. `kept` of the results count. */
-C2D_FUNCTION void transpose_strip(vectors few, int64_t first, vectors many, int64_t count,
-                                  bool reads_few, int64_t kept, int64_t bytes)
-{
-    const int side = (int)(VECTOR_BYTES / bytes);
-    char *fixed[VECTOR_BYTES];
-    C2D_UNROLL
-    for (int k = 0; k < side; k++)
-        fixed[k] = vector_at(few, first + (k < kept ? k : 0));
-    many.first += first * bytes;
-    for (int64_t nth = 0;; nth += side) {
-        if (nth + side > count) {
-            if (nth == count)
-                return;
-            nth = count - side;
-        }
-        vector square[VECTOR_BYTES];
-        C2D_UNROLL
-        for (int k = 0; k < side; k++)
-            memcpy(&square[k], reads_few ? fixed[k] + nth * bytes : vector_at(many, nth + k),
-                   sizeof(vector));
-        transpose_square(square, bytes);
-        C2D_UNROLL
-        for (int k = 0; k < side; k++)
-            if (k < kept)
-                memcpy(reads_few ? vector_at(many, nth + k) : fixed[k] + nth * bytes, &square[k],
-                       sizeof(vector));
-    }
-}
-
-C2D_FUNCTION void transpose_strips(vectors few, int64_t few_count, vectors many, int64_t count,
-                                   bool reads_few, int64_t bytes)
-{
-    const int64_t side = VECTOR_BYTES / bytes;
-    const vectors even = {many.first, many.step, NULL};
-    for (int64_t next = 0; next < few_count; next += side) {
-        const int64_t first = c2d_min_i64(next, few_count - side);
-        if (!reads_few && first < 0)
-            transpose_strip(few, 0, many, count, false, few_count, bytes);
-        else if (many.table)
-            transpose_strip(few, first, many, count, reads_few, side, bytes);
-        else
-            transpose_strip(few, first, even, count, reads_few, side, bytes);
-    }
-}
-
-/* For rows that adjoin, and at least a vector's worth of items. The inner loop goes the longer way,
- * along which memory can be fetched ahead. */
-C2D_FUNCTION void transpose_rows(c2d_gathering job, int64_t first, int64_t rows, int64_t bytes)
-{
-    const vectors src = {(char *)job.src + c2d_trail_at(job.rows, first), job.items.step,
-                         job.items.table};
-    const vectors dst = job.dst_rows ? (vectors){job.dst, .table = job.dst_rows + first}
-                                     : (vectors){row_of(&job, first), job.pitch, NULL};
-    if (rows > job.items.count)
-        transpose_strips(src, job.items.count, dst, rows, true, bytes);
-    else
-        transpose_strips(dst, rows, src, job.items.count, false, bytes);
-}
-
-/* Every second item, for more than a vector's worth. It reads nothing beyond the last. */
-C2D_FUNCTION void take_every_second(c2d_gathering job, int64_t bytes)
-{
-    const int64_t side = VECTOR_BYTES / bytes, last = job.items.count - 1;
-    for (int64_t row = 0; row < job.rows.count; row++) {
-        char *const dst = row_of(&job, row);
-        const char *const src = job.src + c2d_trail_at(job.rows, row);
-        for (int64_t next = 0; next < last; next += side) {
-            const int64_t item = c2d_min_i64(next, last - side);
-            vector a, b;
-            memcpy(&a, src + 2 * item * bytes, sizeof a);
-            memcpy(&b, src + 2 * item * bytes + sizeof a, sizeof b);
-            const vector even = bytes == 1   ? SHUFFLE(uint8_t, a, b, EIGHT_EVEN(0), EIGHT_EVEN(16))
-                                : bytes == 2 ? SHUFFLE(uint16_t, a, b, EIGHT_EVEN(0))
-                                : bytes == 4 ? SHUFFLE(uint32_t, a, b, 0, 2, 4, 6)
-                                             : SHUFFLE(uint64_t, a, b, 0, 2);
-            memcpy(dst + item * bytes, &even, sizeof even);
-        }
-        memcpy(dst + last * bytes, src + 2 * last * bytes, (size_t)bytes);
-    }
-}
+/* ---- Trails ---- */
 
 static int64_t farthest_of(c2d_trail trail)
 {
@@ -276,6 +135,12 @@ C2D_FUNCTION int64_t count_adjoining(c2d_trail trail, int64_t first, int64_t mos
     return next - first;
 }
 
+C2D_FUNCTION bool are_short_and_adjoin(const c2d_gathering *job, int64_t side)
+{
+    return job->items.count < side && job->rows.count > side && !job->rows.table &&
+           job->rows.step == job->bytes && job->pitch == job->items.count * job->bytes;
+}
+
 /* ---- Item by item ---- */
 
 C2D_FUNCTION void pick_items(char *restrict dst, int64_t dst_step, const char *restrict src,
@@ -294,11 +159,13 @@ C2D_FUNCTION void gather_apart(c2d_gathering job, int64_t bytes, bool has_vector
 {
     const int64_t side = has_vectors ? VECTOR_BYTES / bytes : 1;
     if (has_vectors && !job.items.table && job.items.step == 2 * bytes && job.items.count > side) {
-        take_every_second(job, bytes);
+        c2d_take_every_second(&job);
         return;
     }
     const bool fills = has_vectors && !job.items.table && job.items.step == 0;
-    int64_t row = fills ? fill_rows(job, bytes) : 0;
+    int64_t row = has_vectors && are_short_and_adjoin(&job, side) ? c2d_weave_rows(&job)
+                  : fills                                         ? fill_rows(job, bytes)
+                                                                  : 0;
     const bool may_transpose = has_vectors && job.items.count >= side;
     if (!row && !job.dst_rows && job.items.count < SHORT_ROW && job.rows.count > job.items.count &&
         !(may_transpose && count_adjoining(job.rows, 0, side, bytes) == side)) {
@@ -316,7 +183,7 @@ C2D_FUNCTION void gather_apart(c2d_gathering job, int64_t bytes, bool has_vector
             room = job.end - (intptr_t)job.src - farthest_of(job.items) - VECTOR_BYTES;
         if (rows >= c2d_max_i64(side, 2) ||
             (rows > 1 && 4 * rows >= side && job.end && offset <= room)) {
-            transpose_rows(job, row, rows, bytes);
+            c2d_transpose_rows(&job, row, rows);
         } else {
             char *const dst = row_of(&job, row);
             if (row++ && offset == c2d_trail_at(job.rows, row - 2))

@@ -5,7 +5,7 @@
 enum {
     VECTOR_BYTES = 16,
     LONG_WALK = 16,
-    ITEMS_WORTH_A_CALL = 256,
+    ITEMS_WORTH_A_CALL = 96,
 };
 
 static int64_t distance_of(c2d_walk walk, bool in_source)
