@@ -351,6 +351,7 @@ const char *buffering_trait(OpBuilder *builder, const StagePlan *plan, int stage
     add_field(&fields, "wants_rows", buffering->wants[ROWS] ? "true" : NULL);
     add_field(&fields, "wants_planes", buffering->wants[PLANES] ? "true" : NULL);
     add_field(&fields, "wants_turning", buffering->wants_turning ? "true" : NULL);
+    add_field(&fields, "picks_rows", buffering->picks_rows ? "true" : NULL);
     add_field(&fields, "trips", buffering->trips ? trips_symbol(builder, plan, stage_index) : NULL);
     return format(builder->arena, ".buffering = %s", braced(&fields));
 }

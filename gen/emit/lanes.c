@@ -220,7 +220,7 @@ static void set_form(OpBuilder *builder, Data *record, const LaneForm *form)
 
 void add_cpu_boxes(OpBuilder *builder, Data *op)
 {
-    static const char *const rivals[] = {NULL, "C2D_RIVAL_FOLDS", "C2D_RIVAL_MANY_FOLDS",
+    static const char *const rivals[] = {NULL, "C2D_RIVAL_FOLDS", "C2D_RIVAL_SLOW_FOLDS",
                                          "C2D_RIVAL_SCANS", "C2D_RIVAL_PATCHES"};
     Arena *const arena = builder->arena;
     const Program *const program = builder->plan->program;

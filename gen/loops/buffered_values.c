@@ -114,7 +114,8 @@ static void note_layout(Builder *builder, const Value *read, const Fetch *fetch)
     result->gathers++;
     builder->column_tables += fetch->indices[COLS].of_column != NULL;
     result->wants_turning |= fetch->loop && !read->varies_along[COLS];
-    builder->has_column_work |= is_scattered && !fetch->loop;
+    result->picks_rows |= !is_scattered && fetch->indices[ROWS].of_line;
+    builder->has_column_work |= is_scattered && !fetch->loop && read->varies_along[COLS];
     if (fetch->loop || fetch->dependence.variation != BY_ELEMENT || !is_scattered)
         return;
     result->wants[ROWS] |= read->operands[COLS]->varies_along[ROWS];

@@ -48,6 +48,7 @@ typedef struct Buffering {
     bool lists[AXES];   /* a pass over the lines needs their i, or their plane */
     bool wants[AXES];   /* a read goes along memory as that axis grows */
     bool wants_turning; /* all columns read the same trips */
+    bool picks_rows;    /* a read takes whole rows, by an index that each line works out */
     int gathers;        /* of reads by index */
     const Value *trips; /* roughly those of an element's jammed loops, as the host knows them */
 } Buffering;

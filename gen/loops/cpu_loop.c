@@ -144,7 +144,8 @@ void shape_cpu_loop(const StagePlan *plan)
     }
     const int gathers = loops->buffering ? loops->buffering->gathers : 0;
     const int cost = loops->buffering && loops->buffering->trips ? 0 : stage->cost;
-    loops->weight = smaller(1 + gathers + cost / COST_OF_A_WEIGHT, GREATEST_WEIGHT);
+    const int scans = stage->scans.count * WEIGHT_OF_A_SCAN;
+    loops->weight = smaller(1 + gathers + scans + cost / COST_OF_A_WEIGHT, GREATEST_WEIGHT);
     loops->margin = margin_of(plan);
     loops->bare = bare_array(stage);
     settle_turns(plan);

@@ -176,6 +176,15 @@ static void add_forms(CpuBoxPlan *boxes)
 
 /* ---- The whole ---- */
 
+/* Each fold costs a pass over a run, and one that finds a place in a column has no vectors. */
+static bool has_slow_folds(const Stage *stage)
+{
+    bool has = stage->reductions.count > 2;
+    FOR_EACH (const Reduction, reduction, stage->reductions)
+        has |= stage->scope == SCOPE_EACH_COLUMN && finds_place(reduction->fold);
+    return has;
+}
+
 static CpuRival rival_of(const Plan *plan)
 {
     const Program *const program = plan->program;
@@ -183,7 +192,7 @@ static CpuRival rival_of(const Plan *plan)
     if (program->reductions.count && first->stage->scans.count)
         return RIVAL_SCANS;
     if (first->stage->scope != SCOPE_NONE)
-        return first->stage->reductions.count > 2 ? RIVAL_MANY_FOLDS : RIVAL_FOLDS;
+        return has_slow_folds(first->stage) ? RIVAL_SLOW_FOLDS : RIVAL_FOLDS;
     return !first->is_buffered && (first->has_patch || first->tiles.count) ? RIVAL_PATCHES
                                                                            : NO_CPU_RIVAL;
 }

@@ -12,7 +12,7 @@ typedef unsigned TileSet;
 typedef enum CpuRival {
     NO_CPU_RIVAL,
     RIVAL_FOLDS,
-    RIVAL_MANY_FOLDS,
+    RIVAL_SLOW_FOLDS,
     RIVAL_SCANS,
     RIVAL_PATCHES
 } CpuRival;

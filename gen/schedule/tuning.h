@@ -86,6 +86,7 @@ enum {
     ROWS_OF_A_TALL_RUN = 64,
     USUAL_TRIPS = 16,      /* of a loop whose bounds the host does not know */
     COST_OF_A_WEIGHT = 12, /* which takes about as long as moving an element */
+    WEIGHT_OF_A_SCAN = 3,  /* each of whose steps waits for the one before */
     GREATEST_WEIGHT = 8,
     /* That the CPU's boxes take at once. A group of lines needs room for all their places. */
     LANES_OF_LINES = 32,

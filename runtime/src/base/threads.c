@@ -1,6 +1,8 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for dladdr and gettid */
 #include "base/threads.h"
 
+enum { TASKS_WORTH_A_NEW_THREAD = 8 };
+
 typedef struct task_list {
     c2d_task *task;
     const void *work;
@@ -22,10 +24,7 @@ static void run_in_turn(task_list list)
 
 #include "cuda2d/element/arithmetic.h"
 
-enum {
-    FORKED_WITHOUT_EXEC = 0x40, /* among the kernel's flags in /proc/self/stat */
-    TASKS_WORTH_A_NEW_THREAD = 8
-};
+enum { FORKED_WITHOUT_EXEC = 0x40 }; /* among the kernel's flags in /proc/self/stat */
 
 /* The process in which this copy of the runtime was loaded, unless that was a forked one. */
 static pid_t unforked_process;
@@ -89,6 +88,8 @@ int c2d_thread_count(void) { return omp_get_max_threads(); }
 
 int c2d_thread_count(void) { return 1; }
 #endif
+
+int c2d_tasks_for_all_threads(void) { return TASKS_WORTH_A_NEW_THREAD * c2d_thread_count(); }
 
 void c2d_run_tasks(c2d_task *task, const void *work, int64_t count)
 {

@@ -13,11 +13,13 @@ enum {
     FEWEST_LINES = 2, /* that are worth a task */
     /* Where the rivals are faster. */
     FEW_LINES = 16,
+    FEW_COLUMNS = 5,
     SHORT_ROW = 16,
     LONG_ROW = 80,
     LONG_COLUMN = 1 << 18,
     WIDE_PLANE = 128,
     TALL_PLANE = 256,
+    LARGE_PLANE = 3000,    /* elements */
     WIDEST_FOR_A_ROW = 64, /* of a plane, or starting its columns' totals takes too long */
     FAR_BYTES = 4 << 20,   /* a box cannot compute while it waits for those */
 };
@@ -207,13 +209,31 @@ static bool has_better_rival(const c2d_box_shape *shape)
         return lines < FEW_LINES || rival == C2D_RIVAL_SCANS
                    ? width >= SHORT_ROW
                    : rival == C2D_RIVAL_FOLDS && width >= LONG_ROW * (waits ? 1 : walks * walks);
-    if (rival == C2D_RIVAL_SCANS)
-        return source->tile->element_bytes >= 4 && width >= SHORT_ROW &&
+    if (rival == C2D_RIVAL_SCANS) {
+        const int64_t narrowest = shape->length < TALL_PLANE ? SHORT_ROW
+                                  : lines < FEW_LINES        ? 3
+                                                             : FEW_COLUMNS;
+        return source->tile->element_bytes >= 4 && width >= narrowest &&
                shape->length * WIDEST_FOR_A_ROW >= width;
+    }
+    const bool is_large = rival == C2D_RIVAL_FOLDS &&
+                          shape->length * width > LARGE_PLANE * walks * walks &&
+                          (source->tile->element_bytes >= 4 || lines < WIDE_PLANE);
     /* One thread would have to take a few long columns alone. */
-    return lines < FEW_LINES
-               ? shape->length > LONG_COLUMN
-               : width >= WIDE_PLANE / 2 && shape->length > TALL_PLANE * walks * walks;
+    return (lines < FEW_LINES && shape->length > LONG_COLUMN) ||
+           ((is_large || width >= WIDE_PLANE / 2) && shape->length > TALL_PLANE * walks * walks);
+}
+
+/* Whether the lanes can read all lines where they lie, except in a box at the array's edge. */
+static bool are_lines_in_place(const c2d_box_shape *shape)
+{
+    const int closest = shape->axes[0];
+    bool are = shape->lane_axes && shape->space.extents[closest] >= 4 * shape->boxes->group;
+    for (int tile = 0; tile < shape->space.nest->tile_count; tile++)
+        are &= !shape->strides[tile][shape->serial] || c2d_is_common(shape, tile) ||
+               (shape->strides[tile][closest] == shape->space.nest->tiles[tile].element_bytes &&
+                !c2d_is_widened(shape, tile));
+    return are;
 }
 
 /* Returns how many groups of lanes a box has room for. A line that is too long for one comes in
@@ -221,7 +241,8 @@ static bool has_better_rival(const c2d_box_shape *shape)
 static int64_t cut_lines(c2d_box_shape *shape)
 {
     const double room = lanes_with_margins(shape) > 1 ? WINDOW_BYTES : NEAR_BYTES;
-    if (shape->serial < 0 || group_bytes(shape) <= (shape->is_reused ? HELD_BYTES : room))
+    if (shape->serial < 0 ||
+        group_bytes(shape) <= (shape->is_reused || are_lines_in_place(shape) ? HELD_BYTES : room))
         return c2d_max_i64((int64_t)(room / group_bytes(shape)), 1);
     int64_t *const piece = &shape->extents[shape->serial];
     *piece = LONGEST_PIECE;

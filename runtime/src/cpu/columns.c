@@ -1,28 +1,62 @@
 #include "cpu/columns.h"
 
-/* Rows [run.i, end) of a band. Each reduction has `capacity` of the parts. */
-static void add_to_parts(const stage_work *work, c2d_run run, int64_t end, c2d_accumulator *parts,
-                         value_buffers *buffers)
+enum {
+    WIDE_ROW = 128,      /* of terms, whose loop is then worth starting */
+    FEWEST_WIDE_ROWS = 8 /* that are worth merging a wide row's columns for */
+};
+
+/* Rows [run.i, end) of a band, of which so many are taken `abreast`, as one wide row. Each
+ * reduction has `capacity` of the parts. */
+static void add_to_parts(const stage_work *work, c2d_run run, int64_t end, int64_t abreast,
+                         c2d_accumulator *parts, value_buffers *buffers)
 {
-    const int64_t most_rows = work->bare && run.planes == 1 ? end : rows_that_fit(work, run.count);
+    const bool is_in_place =
+        work->bare && run.planes == 1 &&
+        (abreast == 1 || work->bare->pitch == run.count * fold_of(work, 0)->term_bytes);
+    const int64_t most_rows =
+        is_in_place ? end : rows_that_fit(work, run.count) / abreast * abreast;
     for (int64_t done = 0; run.i < end; run.i += run.rows, done += run.rows) {
         run.rows = c2d_min_i64(end - run.i, most_rows);
-        run.rows_done = 0;
-        int64_t step = 0;
-        void *const *const terms = evaluate(work, &run, buffers, &step);
-        run.rows_done = done;
+        c2d_run wide = run;
+        wide.count *= abreast, wide.rows /= abreast, wide.rows_done = done;
+        int64_t step = wide.count;
+        void *const *const terms = evaluate(work, &run, buffers, abreast == 1 ? &step : NULL);
         for (int k = 0; k < work->stage->reduction_count; k++)
-            fold_of(work, k)->add_columns(parts + k * work->capacity, terms[k], step, run);
+            fold_of(work, k)->add_columns(parts + k * work->capacity, terms[k], step, wide);
     }
 }
 
 void c2d_reduce_short_columns(const stage_work *work, c2d_run run, value_buffers *buffers)
 {
     c2d_accumulator parts[C2D_FOLDED_AT_ONCE];
-    add_to_parts(work, run, work->domain.rows, parts, buffers);
+    add_to_parts(work, run, work->domain.rows, 1, parts, buffers);
     for (int k = 0; k < work->stage->reduction_count; k++)
         fold_of(work, k)->finish_columns(parts + k * work->capacity, run.planes * run.count,
                                          work->domain.rows, work->results[k].data, run.j);
+}
+
+/* An argmax would take a wide row's number for that of its term's own row. */
+static int64_t rows_abreast(const stage_work *work, int64_t count, int64_t rows)
+{
+    for (int k = 0; k < work->stage->reduction_count; k++)
+        if (fold_of(work, k)->gives_index)
+            return 1;
+    const int64_t most = c2d_min_i64(c2d_min_i64(WIDE_ROW / count, rows / FEWEST_WIDE_ROWS),
+                                     rows_that_fit(work, count));
+    return most < 2 ? 1 : INT64_C(1) << (63 - __builtin_clzll((uint64_t)most));
+}
+
+/* Each reduction has `capacity` of the accumulators. */
+static void add_rows(const stage_work *work, c2d_run run, int64_t end, int64_t abreast,
+                     c2d_accumulator *accumulators, value_buffers *buffers)
+{
+    c2d_accumulator parts[C2D_FOLDED_AT_ONCE];
+    for (const int64_t rows = abreast * C2D_ROWS_IN_A_PART; run.i < end; run.i += rows) {
+        add_to_parts(work, run, c2d_min_i64(run.i + rows, end), abreast, parts, buffers);
+        for (int k = 0; k < work->stage->reduction_count; k++)
+            fold_of(work, k)->carry_columns(accumulators + k * work->capacity,
+                                            parts + k * work->capacity, abreast * run.count);
+    }
 }
 
 static void reduce_band(const stage_work *work, int64_t band, int64_t layer, value_buffers *buffers)
@@ -41,21 +75,24 @@ static void reduce_band(const stage_work *work, int64_t band, int64_t layer, val
         return;
     }
     const int64_t end = c2d_share_start(layer + 1, work->layers, work->domain.rows);
-    c2d_accumulator accumulators[C2D_FOLDED_AT_ONCE], parts[C2D_FOLDED_AT_ONCE];
-    clear(work, accumulators, count);
-    for (; run.i < end; run.i += C2D_ROWS_IN_A_PART) {
-        add_to_parts(work, run, c2d_min_i64(run.i + C2D_ROWS_IN_A_PART, end), parts, buffers);
-        for (int k = 0; k < work->stage->reduction_count; k++)
-            fold_of(work, k)->carry_columns(&accumulators[k * count], parts + k * work->capacity,
-                                            count);
-    }
+    const int64_t abreast = rows_abreast(work, count, end - run.i);
+    const int64_t rest = end - (end - run.i) % abreast;
+    c2d_accumulator accumulators[C2D_FOLDED_AT_ONCE];
+    for (int k = 0; k < work->stage->reduction_count; k++)
+        fold_of(work, k)->clear(accumulators + k * work->capacity, abreast * count);
+    add_rows(work, run, rest, abreast, accumulators, buffers);
+    run.i = rest;
+    add_rows(work, run, end, 1, accumulators, buffers);
     for (int k = 0; k < work->stage->reduction_count; k++) {
+        const c2d_cpu_fold *const fold = fold_of(work, k);
+        c2d_accumulator *const own = accumulators + k * work->capacity;
+        for (int64_t col = (abreast - 1) * count - 1; col >= 0; col--)
+            fold->merge(&own[col], &own[col + count]);
         for (int64_t col = 0; col < count; col++) {
             if (work->partials)
-                *partial_at(work, layer, k, j + col) = accumulators[k * count + col];
+                *partial_at(work, layer, k, j + col) = own[col];
             else
-                fold_of(work, k)->finish(&accumulators[k * count + col], work->domain.rows,
-                                         work->results[k].data, j + col);
+                fold->finish(&own[col], work->domain.rows, work->results[k].data, j + col);
         }
     }
 }

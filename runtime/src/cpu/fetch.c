@@ -353,7 +353,7 @@ static const void *fetch_part(const c2d_run *run, const c2d_view *view, const c2
     return room;
 }
 
-/* NULL unless the run has one line, and that lies in the array as it is. */
+/* For a run of one line. NULL unless that lies in the array as it is. */
 static const void *find_line(const c2d_run *run, const c2d_view *view, const c2d_access *access)
 {
     const c2d_index *const indices[DIMENSIONS] = {&access->plane, &access->row, &access->col};
@@ -362,11 +362,12 @@ static const void *find_line(const c2d_run *run, const c2d_view *view, const c2d
     int64_t at[DIMENSIONS];
     for (int d = 0; d < DIMENSIONS; d++) {
         const c2d_index *const index = indices[d];
-        at[d] =
-            c2d_add_i64(c2d_add_i64(index->first, c2d_mul_i64(index->by_plane, run->plane)),
-                        c2d_add_i64(c2d_mul_i64(index->by_i, run->i), index->by_j ? run->j : 0));
-        if (index->of_line || index->of_column || index->digit_count ||
-            index->by_j != (d == DIMENSIONS - 1) || at[d] < 0 || at[d] >= sizes[d])
+        at[d] = c2d_add_i64(
+            c2d_add_i64(index->first, c2d_mul_i64(index->by_plane, run->plane)),
+            c2d_add_i64(c2d_mul_i64(index->by_i, run->i), c2d_mul_i64(index->by_j, run->j)));
+        at[d] = c2d_add_i64(at[d], index->of_line ? index->of_line[0] : 0);
+        const bool is_even = run->count == 1 || index->by_j == (d == DIMENSIONS - 1);
+        if (index->of_column || index->digit_count || !is_even || at[d] < 0 || at[d] >= sizes[d])
             return NULL;
     }
     return (access->has_plane ? view->origin + at[0] * view->plane_pitch : view->data) +
@@ -376,13 +377,9 @@ static const void *find_line(const c2d_run *run, const c2d_view *view, const c2d
 const void *c2d_fetch(const c2d_run *run, c2d_variation variation, const c2d_view *view,
                       const c2d_access *access, void *room)
 {
-    const bool is_one_line =
-        variation == C2D_BY_COLUMN || (variation == C2D_BY_ELEMENT && c2d_lines_in(run) == 1);
-    const void *const line = is_one_line ? find_line(run, view, access) : NULL;
-    if (line)
-        return line;
     const c2d_run part = c2d_part_of(*run, variation);
-    return fetch_part(&part, view, access, room);
+    const void *const line = c2d_lines_in(&part) == 1 ? find_line(&part, view, access) : NULL;
+    return line ? line : fetch_part(&part, view, access, room);
 }
 
 void c2d_fetch_trips(const c2d_run *run, const c2d_view *view, const c2d_access *access, void *room)

@@ -61,6 +61,23 @@ static void run_task(const void *argument, int64_t task)
     }
 }
 
+static int64_t lines_of(const c2d_stage *stage, c2d_domain domain)
+{
+    return C2D_GOES_ALONG_J(stage->order) ? domain.rows
+           : domain.structure             ? domain.structure->facts.counts.longest
+                                          : domain.cols;
+}
+
+static int64_t grain_of(const c2d_stage *stage)
+{
+    return C2D_GOES_ALONG_J(stage->order) ? 1 : BAND_GRAIN;
+}
+
+int64_t c2d_line_shares(const c2d_stage *stage, c2d_domain domain)
+{
+    return c2d_ceil_div(lines_of(stage, domain), grain_of(stage));
+}
+
 c2d_status c2d_run_lines(const c2d_plane_work *first, int64_t planes)
 {
     const c2d_stage *const stage = first->stage;
@@ -69,11 +86,7 @@ c2d_status c2d_run_lines(const c2d_plane_work *first, int64_t planes)
         return C2D_OK;
     const int64_t most_tasks =
         c2d_tasks_for(stage->weight, (double)c2d_domain_elements(domain), first->most_tasks);
-    const bool is_along_j = C2D_GOES_ALONG_J(stage->order);
-    const int64_t lines = is_along_j         ? domain.rows
-                          : domain.structure ? domain.structure->facts.counts.longest
-                                             : domain.cols;
-    const int64_t grain = is_along_j ? 1 : BAND_GRAIN;
+    const int64_t lines = lines_of(stage, domain), grain = grain_of(stage);
 
     /* A scan does so little that the processor must be able to fetch ahead along a wide band. */
     const int64_t tasks =

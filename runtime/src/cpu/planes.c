@@ -8,6 +8,7 @@
 #include "base/starts.h"
 #include "base/threads.h"
 #include "cpu/filters.h"
+#include "cpu/lines.h"
 #include "cpu/own_sums.h"
 #include "cpu/slabs.h"
 #include "cpu/tiles.h"
@@ -100,10 +101,11 @@ static c2d_status run_planes(stage_work *work)
     const int64_t tasks = c2d_tasks_for(stage->weight, (double)elements, work->first.most_tasks);
     /* Lines give the same results however they are shared, and bands of them are slow. */
     const bool has_lines = stage->order != C2D_ANY_ORDER || stage->scan_axis == C2D_EACH_COLUMN;
-    const bool shares_planes =
-        domain.planes >= PLANES_WORTH_SHARING ||
-        (has_lines && !work->starts && domain.planes >= 2 * c2d_thread_count()) ||
-        elements / C2D_TASK_ELEMENTS < TASKS_WORTH_SHARING * domain.planes;
+    const bool shares_planes = domain.planes >= PLANES_WORTH_SHARING ||
+                               (has_lines && !work->starts &&
+                                (domain.planes >= 2 * c2d_thread_count() ||
+                                 c2d_line_shares(stage, domain) < domain.planes)) ||
+                               elements / C2D_TASK_ELEMENTS < TASKS_WORTH_SHARING * domain.planes;
     work->tasks = shares_planes ? c2d_clamp_i64(domain.planes, 1, tasks) : 1;
     work->first.most_tasks = work->tasks > 1 ? 1 : work->first.most_tasks;
     work->result_bytes = in_cache_lines(sizeof(task_result) +

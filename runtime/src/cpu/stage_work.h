@@ -93,11 +93,4 @@ static inline c2d_accumulator *partial_at(const stage_work *work, int64_t layer,
     return &work->partials[(layer * work->stage->reduction_count + k) * layer_width(work) + j];
 }
 
-/* There are `each` for a reduction. */
-static inline void clear(const stage_work *work, c2d_accumulator *accumulators, int64_t each)
-{
-    for (int k = 0; k < work->stage->reduction_count; k++)
-        fold_of(work, k)->clear(accumulators + k * each, each);
-}
-
 #endif

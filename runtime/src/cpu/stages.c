@@ -64,6 +64,12 @@ static c2d_run whole_rows(const stage_work *work, int64_t i, int64_t end,
     return run;
 }
 
+static void clear(const stage_work *work, c2d_accumulator *accumulators)
+{
+    for (int k = 0; k < work->stage->reduction_count; k++)
+        fold_of(work, k)->clear(&accumulators[k], 1);
+}
+
 static void fold_into(c2d_accumulator *accumulators, const stage_work *work, const c2d_run *run,
                       value_buffers *buffers)
 {
@@ -128,7 +134,7 @@ static void run_elements(const stage_work *work, int64_t task, value_buffers *bu
     const int64_t skipped = work->first_row * work->domain.cols;
     const int64_t elements = c2d_domain_elements(work->domain);
     c2d_accumulator accumulators[C2D_MAX_REDUCTIONS];
-    clear(work, accumulators, 1);
+    clear(work, accumulators);
     fold_stretch(work, skipped + c2d_share_start(task, work->tasks, elements),
                  skipped + c2d_share_start(task + 1, work->tasks, elements), buffers, accumulators);
     for (int k = 0; work->partials && k < work->stage->reduction_count; k++)
@@ -139,7 +145,7 @@ static void reduce_long_row(const stage_work *work, int64_t i, int64_t length,
                             value_buffers *buffers)
 {
     c2d_accumulator accumulators[C2D_MAX_REDUCTIONS];
-    clear(work, accumulators, 1);
+    clear(work, accumulators);
     sweep(work, i, 0, length, buffers, accumulators);
     for (int k = 0; work->results && k < work->stage->reduction_count; k++)
         fold_of(work, k)->finish(&accumulators[k], length, work->results[k].data, i);

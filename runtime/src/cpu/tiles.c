@@ -9,7 +9,8 @@
 enum {
     LINES_FOR_A_TRANSPOSE = 32, /* so that whole cache lines are used on both sides */
     NARROW_ROW = 16,
-    FEWEST_LANES = 8, /* to which long loops may cut a run, so that all threads have one */
+    WORK_WORTH_A_RUN = 2048, /* elements times their weight */
+    FEWEST_LANES = 8,        /* to which long loops may cut a run, so that all threads have one */
 };
 
 typedef struct tiling {
@@ -26,9 +27,10 @@ static int64_t evened(int64_t whole, int64_t most)
     return c2d_ceil_div(whole, c2d_ceil_div(whole, c2d_max_i64(most, 1)));
 }
 
-static c2d_run shape_tile(const c2d_buffering *wish, c2d_domain domain, int64_t planes,
+static c2d_run shape_tile(const c2d_stage *stage, c2d_domain domain, int64_t planes,
                           int64_t elements)
 {
+    const c2d_buffering *const wish = &stage->buffering;
     planes = wish->spans_planes ? planes : 1;
     c2d_run tile = {.planes_first = wish->wants_planes && planes > 1};
     const int64_t wanted_lines = tile.planes_first ? planes : wish->wants_rows ? domain.rows : 1;
@@ -36,7 +38,9 @@ static c2d_run shape_tile(const c2d_buffering *wish, c2d_domain domain, int64_t 
         c2d_min_i64(wish->cols, elements / c2d_min_i64(wanted_lines, LINES_FOR_A_TRANSPOSE));
     tile.count =
         c2d_min_i64(domain.cols, c2d_max_i64(most_cols, c2d_min_i64(elements, NARROW_ROW)));
-    const int64_t lines = c2d_min_i64(elements / tile.count, C2D_MOST_LINES);
+    const bool is_one_line =
+        wish->picks_rows && wanted_lines == 1 && tile.count * stage->weight >= WORK_WORTH_A_RUN;
+    const int64_t lines = is_one_line ? 1 : c2d_min_i64(elements / tile.count, C2D_MOST_LINES);
     if (tile.planes_first) {
         tile.planes = c2d_min_i64(
             planes, c2d_max_i64(c2d_min_i64(lines, LINES_FOR_A_TRANSPOSE), lines / domain.rows));
@@ -99,7 +103,7 @@ c2d_status c2d_run_in_tiles(const c2d_plane_work *first, int64_t planes)
     int64_t most = wish->elements;
     if (work.tasks > 1 && !first->sums && elements < (double)(most * c2d_thread_count()))
         most = c2d_max_i64(c2d_ceil_div((int64_t)elements, c2d_thread_count()), FEWEST_LANES);
-    work.tile = shape_tile(wish, domain, planes, most);
+    work.tile = shape_tile(first->stage, domain, planes, most);
     work.across = c2d_ceil_div(domain.cols, work.tile.count);
     work.down = c2d_ceil_div(domain.rows, work.tile.rows);
     work.count = c2d_ceil_div(planes, work.tile.planes) * work.down * work.across;

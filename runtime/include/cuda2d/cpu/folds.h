@@ -30,7 +30,7 @@ enum { C2D_ROWS_AT_ONCE = 4 }; /* for each load and store of a column's part */
 /* name##_part folds one run's terms into a `Part`, and name##_skip_rows may do a run's first rows
  * faster. A `Whole` may have more digits: name##_begin gives the part that goes on from one, and
  * name##_end takes that part back in. */
-#define C2D_FOLD_LOOPS(name, Whole, Part, T)                                                       \
+#define C2D_FOLD_LOOPS(name, Whole, Part, T, gives_index)                                          \
     static void name##_clear(c2d_accumulator *all, int64_t count)                                  \
     {                                                                                              \
         for (int64_t k = 0; k < count; k++)                                                        \
@@ -101,9 +101,9 @@ enum { C2D_ROWS_AT_ONCE = 4 }; /* for each load and store of a column's part */
             ((Part##_result *)results)[position + k] =                                             \
                 Part##_finish(((const Part *)parts)[k], rows);                                     \
     }                                                                                              \
-    static const c2d_cpu_fold name = {sizeof(T),           name##_clear,   name##_run,             \
-                                      name##_rows,         name##_columns, name##_carry,           \
-                                      name##_finish_parts, name##_merge,   name##_finish}
+    static const c2d_cpu_fold name = {                                                             \
+        sizeof(T),      gives_index,  name##_clear,        name##_run,   name##_rows,              \
+        name##_columns, name##_carry, name##_finish_parts, name##_merge, name##_finish}
 
 #define C2D_SKIPS_NO_ROWS(name, T)                                                                 \
     C2D_FUNCTION c2d_run name##_skip_rows(const T *terms, c2d_run run, void *results)              \
@@ -113,7 +113,7 @@ enum { C2D_ROWS_AT_ONCE = 4 }; /* for each load and store of a column's part */
     }
 
 /* For a fold whose state is the same for a run and for all. */
-#define C2D_PLAIN_FOLD_LOOPS(name, T)                                                              \
+#define C2D_PLAIN_FOLD_LOOPS(name, T, gives_index)                                                 \
     C2D_FUNCTION name##_state name##_begin(name##_state whole) { return whole; }                   \
     C2D_FUNCTION name##_state name##_end(name##_state whole, name##_state part)                    \
     {                                                                                              \
@@ -121,7 +121,7 @@ enum { C2D_ROWS_AT_ONCE = 4 }; /* for each load and store of a column's part */
         return part;                                                                               \
     }                                                                                              \
     C2D_SKIPS_NO_ROWS(name, T)                                                                     \
-    C2D_FOLD_LOOPS(name, name##_state, name##_state, T)
+    C2D_FOLD_LOOPS(name, name##_state, name##_state, T, gives_index)
 
 /* ---- Sums and products ---- */
 
@@ -234,14 +234,14 @@ enum { C2D_LANES = 16 }; /* terms that are folded side by side, so that the loop
         return name##_state_merge(whole, (name##_state){.total = part.total});                     \
     }                                                                                              \
     C2D_PART_BY_LANES(name, name##_of_run, T)                                                      \
-    C2D_FOLD_LOOPS(name, name##_state, name##_of_run, T)
+    C2D_FOLD_LOOPS(name, name##_state, name##_of_run, T, false)
 
 #define C2D_CPU_sum(name, T, suffix) C2D_SUMS_OF_##suffix(name) C2D_TOTAL_LOOPS(name, T)
 #define C2D_CPU_mean(name, T, suffix) C2D_MEANS_OF_##suffix(name) C2D_TOTAL_LOOPS(name, T)
 #define C2D_CPU_prod(name, T, suffix)                                                              \
     C2D_PRODUCT_FOLD(C2D_FOLD_FUNCTIONS, name##_state, T)                                          \
     C2D_PART_BY_LANES(name, name##_state, T)                                                       \
-    C2D_PLAIN_FOLD_LOOPS(name, T)
+    C2D_PLAIN_FOLD_LOOPS(name, T, false)
 
 /* ---- Extremes ---- */
 
@@ -283,7 +283,7 @@ C2D_FUNCTION int64_t c2d_ranked_64(int64_t bits) { return bits ^ (bits >> 63 & I
         return count ? name##_state_of(name##_best(terms, count), first_index)                     \
                      : name##_state_none();                                                        \
     }                                                                                              \
-    C2D_PLAIN_FOLD_LOOPS(name, T)
+    C2D_PLAIN_FOLD_LOOPS(name, T, false)
 
 /* Finding the best term first, and then where it stands, spares comparing 64-bit indices. */
 #define C2D_CPU_ARG_EXTREME(name, T, suffix, greatest)                                             \
@@ -301,7 +301,7 @@ C2D_FUNCTION int64_t c2d_ranked_64(int64_t bits) { return bits ^ (bits >> 63 & I
         }                                                                                          \
         return name##_state_of(best, first_index + first);                                         \
     }                                                                                              \
-    C2D_PLAIN_FOLD_LOOPS(name, T)
+    C2D_PLAIN_FOLD_LOOPS(name, T, true)
 
 #define C2D_CPU_min(name, T, suffix) C2D_CPU_EXTREME(name, T, suffix, false)
 #define C2D_CPU_max(name, T, suffix) C2D_CPU_EXTREME(name, T, suffix, true)
@@ -324,6 +324,6 @@ C2D_FUNCTION int64_t c2d_ranked_64(int64_t bits) { return bits ^ (bits >> 63 & I
             powers[k] = expf(terms[k] - top);                                                      \
         return (name##_state){{top, (float)name##_sum_part(powers, count, first_index).total}};    \
     }                                                                                              \
-    C2D_PLAIN_FOLD_LOOPS(name, float)
+    C2D_PLAIN_FOLD_LOOPS(name, float, false)
 
 #endif
