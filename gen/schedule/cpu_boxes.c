@@ -176,12 +176,14 @@ static void add_forms(CpuBoxPlan *boxes)
 
 /* ---- The whole ---- */
 
-/* Each fold costs a pass over a run, and one that finds a place in a column has no vectors. */
+/* Each fold costs a pass over a run, and one that wants a column's order cannot fill the vectors
+ * with narrow rows. */
 static bool has_slow_folds(const Stage *stage)
 {
     bool has = stage->reductions.count > 2;
     FOR_EACH (const Reduction, reduction, stage->reductions)
-        has |= stage->scope == SCOPE_EACH_COLUMN && finds_place(reduction->fold);
+        has |= stage->scope == SCOPE_EACH_COLUMN &&
+               (finds_place(reduction->fold) || reduction->fold == FOLD_PROD);
     return has;
 }
 

@@ -19,6 +19,7 @@ ops:
   mask_rows: y = min(x, of_row)
   sum_down: sums = col_sum(stack)
   fold_down: sums = col_mean(2 * stack); tops = col_max(stack)
+  multiply_down: sums = col_prod(stack)
   find_down: places = col_argmax(stack)
   scan_down: running = col_cumsum(stack)
   sum_across: sheet = sum(k, 0, P - 1, stack[k][i][j])

@@ -60,6 +60,14 @@ class NarrowColumns(Case):
             assert_array_equal(made.tops, stack.max(1, keepdims=True))
             assert_array_equal(shapes.find_down(stack=stack), stack.argmax(1, keepdims=True))
 
+    def test_a_product_whose_neighbours_cancel_does_not_overflow(self):
+        for shape in (1, 300, 64), (3, 1000, 20), (1, 5000, 4), (70, 10000, 2):
+            stack = np.full(shape, 2, np.float32)
+            stack[:, 0] = 0
+            assert_array_equal(shapes.multiply_down(stack=stack), 0)
+            stack[:, 0], stack[:, 1::2] = 2, 0.5
+            assert_array_equal(shapes.multiply_down(stack=stack), 1)
+
     def test_scans(self):
         for shape in self.SHAPES:
             stack = whole_numbers(shape)

@@ -138,7 +138,8 @@ C2D_FUNCTION int64_t count_adjoining(c2d_trail trail, int64_t first, int64_t mos
 C2D_FUNCTION bool are_short_and_adjoin(const c2d_gathering *job, int64_t side)
 {
     return job->items.count < side && job->rows.count > side && !job->rows.table &&
-           job->rows.step == job->bytes && job->pitch == job->items.count * job->bytes;
+           job->rows.step == job->bytes && !job->dst_rows &&
+           job->pitch == job->items.count * job->bytes;
 }
 
 /* ---- Item by item ---- */

@@ -123,8 +123,8 @@ void c2d_transpose_rows(const c2d_gathering *job, int64_t first, int64_t rows)
 
 /* ---- Short rows ---- */
 
-/* Each row is stored as if it had `width` items, and the next one overwrites those that it lacks.
- */
+/* Each row is stored as if it had `width` items. That is at most twice as many, so it spills only
+ * into the next row, which is stored after it. */
 C2D_FUNCTION void weave_rows(c2d_gathering job, int width, int64_t bytes)
 {
     const int side = (int)(VECTOR_BYTES / bytes);

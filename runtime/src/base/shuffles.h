@@ -17,8 +17,9 @@ C2D_FUNCTION char *row_of(const c2d_gathering *job, int64_t row)
 /* For some rows that adjoin in the source, and have at least a vector's worth of items. */
 void c2d_transpose_rows(const c2d_gathering *job, int64_t first, int64_t rows);
 
-/* For rows that are shorter than a vector and adjoin on both sides, if there is more than a
- * vector's worth of them. Returns how many it has done, which is all but the last. */
+/* For rows that are shorter than a vector and adjoin in the source and in the destination, if
+ * there is more than a vector's worth of them. Returns how many it has done, which is all but the
+ * last. It may spill into that one, so the caller must write it afterwards. */
 int64_t c2d_weave_rows(const c2d_gathering *job);
 
 /* For more than a vector's worth of items. It reads nothing beyond the last. */

@@ -89,7 +89,7 @@ int c2d_thread_count(void) { return omp_get_max_threads(); }
 int c2d_thread_count(void) { return 1; }
 #endif
 
-int c2d_tasks_for_all_threads(void) { return TASKS_WORTH_A_NEW_THREAD * c2d_thread_count(); }
+int c2d_most_useful_tasks(void) { return TASKS_WORTH_A_NEW_THREAD * c2d_thread_count(); }
 
 void c2d_run_tasks(c2d_task *task, const void *work, int64_t count)
 {

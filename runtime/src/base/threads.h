@@ -13,6 +13,6 @@ void c2d_run_tasks(c2d_task *task, const void *work, int64_t count);
 int c2d_thread_count(void);
 
 /* More tasks than these keep no more threads busy. */
-int c2d_tasks_for_all_threads(void);
+int c2d_most_useful_tasks(void);
 
 #endif

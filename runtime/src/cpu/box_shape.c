@@ -13,6 +13,8 @@ enum {
     FEWEST_LINES = 2, /* that are worth a task */
     /* Where the rivals are faster. */
     FEW_LINES = 16,
+    MANY_LINES = 128,
+    FEWEST_COLUMNS = 3,
     FEW_COLUMNS = 5,
     SHORT_ROW = 16,
     LONG_ROW = 80,
@@ -211,14 +213,14 @@ static bool has_better_rival(const c2d_box_shape *shape)
                    : rival == C2D_RIVAL_FOLDS && width >= LONG_ROW * (waits ? 1 : walks * walks);
     if (rival == C2D_RIVAL_SCANS) {
         const int64_t narrowest = shape->length < TALL_PLANE ? SHORT_ROW
-                                  : lines < FEW_LINES        ? 3
+                                  : lines < FEW_LINES        ? FEWEST_COLUMNS
                                                              : FEW_COLUMNS;
         return source->tile->element_bytes >= 4 && width >= narrowest &&
                shape->length * WIDEST_FOR_A_ROW >= width;
     }
     const bool is_large = rival == C2D_RIVAL_FOLDS &&
                           shape->length * width > LARGE_PLANE * walks * walks &&
-                          (source->tile->element_bytes >= 4 || lines < WIDE_PLANE);
+                          (source->tile->element_bytes >= 4 || lines < MANY_LINES);
     /* One thread would have to take a few long columns alone. */
     return (lines < FEW_LINES && shape->length > LONG_COLUMN) ||
            ((is_large || width >= WIDE_PLANE / 2) && shape->length > TALL_PLANE * walks * walks);

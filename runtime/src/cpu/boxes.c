@@ -105,7 +105,7 @@ bool c2d_run_boxes_on_cpu(const c2d_cpu_boxes *boxes, c2d_nest_draft *draft, con
     work.count = 1;
     for (int k = 0; k < shape->axis_count; k++)
         work.count *= boxes_along(shape, shape->axes[k]);
-    shape->tasks = c2d_min_i64(c2d_min_i64(shape->tasks, work.count), c2d_tasks_for_all_threads());
+    shape->tasks = c2d_min_i64(c2d_min_i64(shape->tasks, work.count), c2d_most_useful_tasks());
     work.task_bytes = (int64_t)sizeof(c2d_box_at_hand) + c2d_bytes_of_rooms(shape);
     work.memory = malloc((size_t)(shape->tasks * work.task_bytes));
     if (!work.memory)

@@ -1,12 +1,12 @@
 #include "cpu/columns.h"
 
+/* Narrow rows are taken several abreast, as one wide row, so that they fill the vectors. */
 enum {
-    WIDE_ROW = 128,      /* of terms, whose loop is then worth starting */
-    FEWEST_WIDE_ROWS = 8 /* that are worth merging a wide row's columns for */
+    WIDE_ROW = 128,      /* terms, at most */
+    FEWEST_WIDE_ROWS = 8 /* or else merging their columns at the end costs more than they save */
 };
 
-/* Rows [run.i, end) of a band, of which so many are taken `abreast`, as one wide row. Each
- * reduction has `capacity` of the parts. */
+/* Rows [run.i, end) of a band, so many `abreast`. Each reduction has `capacity` of the parts. */
 static void add_to_parts(const stage_work *work, c2d_run run, int64_t end, int64_t abreast,
                          c2d_accumulator *parts, value_buffers *buffers)
 {
@@ -35,11 +35,11 @@ void c2d_reduce_short_columns(const stage_work *work, c2d_run run, value_buffers
                                          work->domain.rows, work->results[k].data, run.j);
 }
 
-/* An argmax would take a wide row's number for that of its term's own row. */
+/* A power of two, which leaves no part of a vector empty. */
 static int64_t rows_abreast(const stage_work *work, int64_t count, int64_t rows)
 {
     for (int k = 0; k < work->stage->reduction_count; k++)
-        if (fold_of(work, k)->gives_index)
+        if (fold_of(work, k)->wants_order)
             return 1;
     const int64_t most = c2d_min_i64(c2d_min_i64(WIDE_ROW / count, rows / FEWEST_WIDE_ROWS),
                                      rows_that_fit(work, count));
@@ -76,16 +76,17 @@ static void reduce_band(const stage_work *work, int64_t band, int64_t layer, val
     }
     const int64_t end = c2d_share_start(layer + 1, work->layers, work->domain.rows);
     const int64_t abreast = rows_abreast(work, count, end - run.i);
-    const int64_t rest = end - (end - run.i) % abreast;
+    const int64_t first_left_over = end - (end - run.i) % abreast;
     c2d_accumulator accumulators[C2D_FOLDED_AT_ONCE];
     for (int k = 0; k < work->stage->reduction_count; k++)
         fold_of(work, k)->clear(accumulators + k * work->capacity, abreast * count);
-    add_rows(work, run, rest, abreast, accumulators, buffers);
-    run.i = rest;
+    add_rows(work, run, first_left_over, abreast, accumulators, buffers);
+    run.i = first_left_over;
     add_rows(work, run, end, 1, accumulators, buffers);
     for (int k = 0; k < work->stage->reduction_count; k++) {
         const c2d_cpu_fold *const fold = fold_of(work, k);
         c2d_accumulator *const own = accumulators + k * work->capacity;
+        /* Backwards, so that each hands on what those after it have gathered. */
         for (int64_t col = (abreast - 1) * count - 1; col >= 0; col--)
             fold->merge(&own[col], &own[col + count]);
         for (int64_t col = 0; col < count; col++) {

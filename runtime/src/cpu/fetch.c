@@ -366,8 +366,8 @@ static const void *find_line(const c2d_run *run, const c2d_view *view, const c2d
             c2d_add_i64(index->first, c2d_mul_i64(index->by_plane, run->plane)),
             c2d_add_i64(c2d_mul_i64(index->by_i, run->i), c2d_mul_i64(index->by_j, run->j)));
         at[d] = c2d_add_i64(at[d], index->of_line ? index->of_line[0] : 0);
-        const bool is_even = run->count == 1 || index->by_j == (d == DIMENSIONS - 1);
-        if (index->of_column || index->digit_count || !is_even || at[d] < 0 || at[d] >= sizes[d])
+        const bool do_adjoin = run->count == 1 || index->by_j == (d == DIMENSIONS - 1);
+        if (index->of_column || index->digit_count || !do_adjoin || at[d] < 0 || at[d] >= sizes[d])
             return NULL;
     }
     return (access->has_plane ? view->origin + at[0] * view->plane_pitch : view->data) +

@@ -165,7 +165,7 @@ typedef struct c2d_buffering {
     bool spans_planes;             /* a run may have several */
     bool wants_rows, wants_planes; /* a read goes along memory as that axis grows */
     bool wants_turning; /* or as a loop's counter does, and is the same for all columns */
-    bool picks_rows;    /* by an index, and so copies them unless a run has one line */
+    bool picks_rows;    /* a read does, by an index. They are copied unless a run has one line. */
     double (*trips)(const void *args); /* of an element's loops, roughly, or NULL */
 } c2d_buffering;
 
@@ -182,7 +182,9 @@ typedef struct c2d_accumulator {
 /* One fold of one type, as cpu/folds.h defines it. Generated loops hand over runs of its terms. */
 typedef struct c2d_cpu_fold {
     int term_bytes;
-    bool gives_index;
+    /* Of a column's terms: an argmax numbers them, and a product of every second one could overflow
+     * where that of all does not. */
+    bool wants_order;
     void (*clear)(c2d_accumulator *all, int64_t count);
     /* Adds terms whose indices start at `first_index`. */
     void (*add_run)(c2d_accumulator *into, const void *terms, int count, int64_t first_index);

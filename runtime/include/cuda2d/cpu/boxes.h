@@ -57,7 +57,7 @@ typedef struct c2d_lane_form {
 typedef enum c2d_cpu_rival {
     C2D_NO_CPU_RIVAL,
     C2D_RIVAL_FOLDS,      /* along long rows, and down large planes */
-    C2D_RIVAL_SLOW_FOLDS, /* only down wide planes, or along a few rows */
+    C2D_RIVAL_SLOW_FOLDS, /* many, or ordered: only down wide planes or along a few rows */
     C2D_RIVAL_SCANS,      /* down wide planes */
     C2D_RIVAL_PATCHES     /* which they read in place */
 } c2d_cpu_rival;

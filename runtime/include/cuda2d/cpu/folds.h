@@ -30,7 +30,7 @@ enum { C2D_ROWS_AT_ONCE = 4 }; /* for each load and store of a column's part */
 /* name##_part folds one run's terms into a `Part`, and name##_skip_rows may do a run's first rows
  * faster. A `Whole` may have more digits: name##_begin gives the part that goes on from one, and
  * name##_end takes that part back in. */
-#define C2D_FOLD_LOOPS(name, Whole, Part, T, gives_index)                                          \
+#define C2D_FOLD_LOOPS(name, Whole, Part, T, wants_order)                                          \
     static void name##_clear(c2d_accumulator *all, int64_t count)                                  \
     {                                                                                              \
         for (int64_t k = 0; k < count; k++)                                                        \
@@ -102,7 +102,7 @@ enum { C2D_ROWS_AT_ONCE = 4 }; /* for each load and store of a column's part */
                 Part##_finish(((const Part *)parts)[k], rows);                                     \
     }                                                                                              \
     static const c2d_cpu_fold name = {                                                             \
-        sizeof(T),      gives_index,  name##_clear,        name##_run,   name##_rows,              \
+        sizeof(T),      wants_order,  name##_clear,        name##_run,   name##_rows,              \
         name##_columns, name##_carry, name##_finish_parts, name##_merge, name##_finish}
 
 #define C2D_SKIPS_NO_ROWS(name, T)                                                                 \
@@ -113,7 +113,7 @@ enum { C2D_ROWS_AT_ONCE = 4 }; /* for each load and store of a column's part */
     }
 
 /* For a fold whose state is the same for a run and for all. */
-#define C2D_PLAIN_FOLD_LOOPS(name, T, gives_index)                                                 \
+#define C2D_PLAIN_FOLD_LOOPS(name, T, wants_order)                                                 \
     C2D_FUNCTION name##_state name##_begin(name##_state whole) { return whole; }                   \
     C2D_FUNCTION name##_state name##_end(name##_state whole, name##_state part)                    \
     {                                                                                              \
@@ -121,7 +121,7 @@ enum { C2D_ROWS_AT_ONCE = 4 }; /* for each load and store of a column's part */
         return part;                                                                               \
     }                                                                                              \
     C2D_SKIPS_NO_ROWS(name, T)                                                                     \
-    C2D_FOLD_LOOPS(name, name##_state, name##_state, T, gives_index)
+    C2D_FOLD_LOOPS(name, name##_state, name##_state, T, wants_order)
 
 /* ---- Sums and products ---- */
 
@@ -241,7 +241,7 @@ enum { C2D_LANES = 16 }; /* terms that are folded side by side, so that the loop
 #define C2D_CPU_prod(name, T, suffix)                                                              \
     C2D_PRODUCT_FOLD(C2D_FOLD_FUNCTIONS, name##_state, T)                                          \
     C2D_PART_BY_LANES(name, name##_state, T)                                                       \
-    C2D_PLAIN_FOLD_LOOPS(name, T, false)
+    C2D_PLAIN_FOLD_LOOPS(name, T, true)
 
 /* ---- Extremes ---- */
 
