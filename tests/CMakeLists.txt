@@ -39,7 +39,7 @@ set(slow_classes
 # Each class in each test_*.py of the current directory becomes the test `group.Class`.
 function(add_python_tests group)
   if(NOT python_has_numpy)
-    add_skipped_test(${group} "it needs Python with NumPy")
+    add_skipped_test(${group}.all "it needs Python with NumPy")
     return()
   endif()
   file(GLOB scripts CONFIGURE_DEPENDS test_*.py)

@@ -129,6 +129,16 @@ class FindPackage(Projects, Case):
         self.check_builds(f"-DCMAKE_PREFIX_PATH={self.install()}", f"-DCMAKE_CUDA_COMPILER={NVCC}")
 
 
+class OwnTree(Case):
+    def test_without_numpy_its_tests_are_skipped(self):
+        hidden = write("hidden/numpy.py", "raise ImportError").parent.resolve()
+        settings = os.environ | {"PYTHONPATH": str(hidden)}
+        self.run_program(CMAKE, "-S", SOURCE, "-B", "own", WITHOUT_CUDA, env=settings)
+        ctest = Path(CMAKE).with_name("ctest")
+        printed = self.run_program(ctest, "--test-dir", "own", "-R", r"^selftest\.").stdout
+        self.assertIn("selftest.all (Skipped)", printed)
+
+
 class Refusals(Projects, Case):
     def refusal(self, prefix):
         command = [CMAKE, "-S", "app", "-B", "out", f"-DCMAKE_PREFIX_PATH={prefix}"]
