@@ -2,8 +2,9 @@
  * closest in the source its rows. It can then transpose, however short each walk is. */
 #include "base/move.h"
 
+#include "base/shuffles.h"
+
 enum {
-    VECTOR_BYTES = 16,
     LONG_WALK = 16,
     ITEMS_WORTH_A_CALL = 96,
 };

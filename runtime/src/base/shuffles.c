@@ -128,17 +128,17 @@ void c2d_transpose_rows(const c2d_gathering *job, int64_t first, int64_t rows)
 C2D_FUNCTION void weave_rows(c2d_gathering job, int width, int64_t bytes)
 {
     const int side = (int)(VECTOR_BYTES / bytes);
-    const char *strands[VECTOR_BYTES];
+    const char *columns[VECTOR_BYTES];
     C2D_UNROLL
     for (int k = 0; k < width; k++)
-        strands[k] = job.src + c2d_trail_at(job.items, k < job.items.count ? k : 0);
+        columns[k] = job.src + c2d_trail_at(job.items, k < job.items.count ? k : 0);
     for (int64_t next = 0; next < job.rows.count; next += side) {
         const int64_t first = c2d_min_i64(next, job.rows.count - side);
         char *const dst = job.dst + first * job.pitch;
         vector woven[VECTOR_BYTES];
         C2D_UNROLL
         for (int k = 0; k < width; k++)
-            memcpy(&woven[k], strands[k] + first * bytes, sizeof(vector));
+            memcpy(&woven[k], columns[k] + first * bytes, sizeof(vector));
         interleave(woven, width, bytes);
         if (job.items.count == width) {
             C2D_UNROLL

@@ -2,6 +2,7 @@
 #ifndef C2D_SRC_TEAMS_H
 #define C2D_SRC_TEAMS_H
 
+#include "base/powers.h"
 #include "boxes/layout.h"
 
 enum { WARP = 32, MOST_THREADS = 256 };
@@ -18,11 +19,6 @@ typedef struct c2d_box_choice {
 
 /* Fills in the rest of a choice that has its box, pieces and parts. */
 void c2d_choose_teams(const c2d_space *space, c2d_box_choice *choice, int64_t box_bytes);
-
-static inline int c2d_power_of_2_in(int64_t most)
-{
-    return most > 1 ? 1 << (63 - __builtin_clzll((uint64_t)most)) : 1;
-}
 
 /* Whether one thread has all of a line. */
 static inline bool c2d_is_alone(const c2d_space *space, const c2d_box_choice *choice)

@@ -1,5 +1,7 @@
 #include "cpu/columns.h"
 
+#include "base/powers.h"
+
 /* Narrow rows are taken several abreast, as one wide row, so that they fill the vectors. */
 enum {
     WIDE_ROW = 128,      /* terms, at most */
@@ -10,9 +12,11 @@ enum {
 static void add_to_parts(const stage_work *work, c2d_run run, int64_t end, int64_t abreast,
                          c2d_accumulator *parts, value_buffers *buffers)
 {
+    const bool has_step = abreast == 1; /* rows that go abreast must lie back to back */
+    run.rows = end - run.i;
     const bool is_in_place =
         work->bare && run.planes == 1 &&
-        (abreast == 1 || work->bare->pitch == run.count * fold_of(work, 0)->term_bytes);
+        lies_in_place(work->bare, &run, fold_of(work, 0)->term_bytes, has_step);
     const int64_t most_rows =
         is_in_place ? end : rows_that_fit(work, run.count) / abreast * abreast;
     for (int64_t done = 0; run.i < end; run.i += run.rows, done += run.rows) {
@@ -20,7 +24,7 @@ static void add_to_parts(const stage_work *work, c2d_run run, int64_t end, int64
         c2d_run wide = run;
         wide.count *= abreast, wide.rows /= abreast, wide.rows_done = done;
         int64_t step = wide.count;
-        void *const *const terms = evaluate(work, &run, buffers, abreast == 1 ? &step : NULL);
+        void *const *const terms = evaluate(work, &run, buffers, has_step ? &step : NULL);
         for (int k = 0; k < work->stage->reduction_count; k++)
             fold_of(work, k)->add_columns(parts + k * work->capacity, terms[k], step, wide);
     }
@@ -43,7 +47,7 @@ static int64_t rows_abreast(const stage_work *work, int64_t count, int64_t rows)
             return 1;
     const int64_t most = c2d_min_i64(c2d_min_i64(WIDE_ROW / count, rows / FEWEST_WIDE_ROWS),
                                      rows_that_fit(work, count));
-    return most < 2 ? 1 : INT64_C(1) << (63 - __builtin_clzll((uint64_t)most));
+    return c2d_power_of_2_in(most);
 }
 
 /* Each reduction has `capacity` of the accumulators. */

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "base/powers.h"
+
 enum { WARP = 32, MOST_PASS_TRIPS = 1 << 16, REMEMBERED = 16 };
 
 static const double instructions_per_ns = 215; /* of single threads */
@@ -125,7 +127,7 @@ typedef struct search {
 /* The count after `threads` that is worth a try. */
 static int more_threads(int threads, int axis)
 {
-    const int power = 1 << (31 - __builtin_clz((unsigned)threads));
+    const int power = c2d_power_of_2_in(threads);
     return threads +
            c2d_max_i32(axis == 2 ? c2d_min_i32(threads, 4) : 1, power / (axis == 2 ? 2 : 8));
 }

@@ -165,7 +165,7 @@ typedef struct c2d_buffering {
     bool spans_planes;             /* a run may have several */
     bool wants_rows, wants_planes; /* a read goes along memory as that axis grows */
     bool wants_turning; /* or as a loop's counter does, and is the same for all columns */
-    bool picks_rows;    /* a read does, by an index. They are copied unless a run has one line. */
+    bool picks_rows;    /* a read takes rows by index, and copies them unless a run has only one */
     double (*trips)(const void *args); /* of an element's loops, roughly, or NULL */
 } c2d_buffering;
 
