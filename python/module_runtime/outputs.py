@@ -4,6 +4,7 @@ import importlib
 import math
 import sys
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, Callable, NamedTuple, Optional
 
 from . import pytorch
@@ -146,20 +147,14 @@ def allocate(
     return getattr(importlib.import_module("numpy"), function)(shape, dtype)
 
 
-def maker_of(
-    made: Array, models: dict[int, Array], is_zeroed: bool, any_place: int
-) -> tuple[int, Callable[[Array], Array]]:
-    """A function that makes another such array, and the place of the model that it takes."""
-    function, shape, dtype = "zeros" if is_zeroed else "empty", made.shape, made.dtype
+def maker_of(made: Array, is_zeroed: bool) -> Callable[[], Array]:
+    """A function that makes another such array. On a GPU, that must be the current one."""
     if not pytorch.is_tensor(made):
-        new = getattr(sys.modules["numpy"], function)
-        return any_place, lambda _: new(shape, dtype)
-    torch, form = sys.modules["torch"], (shape, dtype, made.device, made.stride())
-    for place, model in models.items():  # which spares PyTorch a third of its time
-        if (
-            type(model) is type(made)
-            and (model.shape, model.dtype, model.device, model.stride()) == form
-        ):
-            return place, getattr(torch, f"{function}_like")
-    new, device = getattr(torch, function), made.device
-    return any_place, lambda _: new(shape, dtype=dtype, device=device)
+        new = getattr(sys.modules["numpy"], "zeros" if is_zeroed else "empty")
+        return partial(new, made.shape, made.dtype)
+    torch = sys.modules["torch"]
+    if is_zeroed:
+        return partial(torch.zeros, made.shape, dtype=made.dtype, device=made.device)
+    # As the code of torch.compile does, in half the time of torch.empty.
+    new = getattr(torch._C._dynamo.guards, f"_empty_strided_{made.device.type}")
+    return partial(new, tuple(made.shape), made.stride(), made.dtype)

@@ -39,11 +39,10 @@ class Recipe(NamedTuple):
     struct: bytes  # of the arrays
     fields: bytes  # where that has each operand's address
     guards: tuple[Callable[[], Any], ...]  # the recipe does not hold while any of them is true
-    # For each target to make: its place, that of an array, and what makes it from that array.
-    makers: tuple[tuple[int, int, Callable[[Array], Array]], ...]
+    makers: tuple[tuple[int, Callable[[], Array]], ...]  # of targets, each after its place
     written: tuple[int, ...]  # the places of the tensors whose versions must rise
     note_written: Any
-    find_stream: Optional[Callable[[], int]]
+    find_stream: Optional[Callable[[], int]]  # which gives 0 for the legacy stream
     check: Callable[[int], None]
 
 
@@ -120,21 +119,22 @@ class Repeater:
         tensors = {k: done.values[k] for k in places if pytorch.is_tensor(done.values[k])}
         if zeroed and not (places and all(_can_be_described(done.values[k]) for k in zeroed)):
             return
-        models = {k: given[k] for k in places if type(given[k]) is not tuple}
-        makers = [(k, *maker_of(done.values[k], models, zeroed[k], places[0])) for k in zeroed]
         gpus = [tensor.get_device() for tensor in tensors.values() if tensor.is_cuda]
         if len(set(gpus)) > 1:  # whose streams only the slow way orders
             return
         if len(self._recipes) >= MOST_LAYOUTS:
             self._recipes.clear()
+        torch, guards = sys.modules.get("torch"), pytorch.guards_for(list(tensors.values()))
+        if torch and gpus and zeroed:
+            guards = (*guards, lambda: torch._C._cuda_getDevice() != gpus[0])
         self._recipes[signature] = Recipe(
             ctypes.cast(done.function, ctypes.c_void_p).value or 0,
             done.struct,
             done.fields,
-            pytorch.guards_for(list(tensors.values())),
-            tuple(makers),
+            guards,
+            tuple((k, maker_of(done.values[k], zeroed[k])) for k in zeroed),
             tuple(k for k in done.written if k in tensors),
-            sys.modules["torch"]._C._increment_version if tensors else None,
-            partial(pytorch.current_stream, gpus[0]) if gpus else None,
+            torch._C._increment_version if torch and tensors else None,
+            partial(torch._C._cuda_getCurrentRawStream, gpus[0]) if torch and gpus else None,
             done.function.library.check,
         )

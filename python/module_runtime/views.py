@@ -72,5 +72,10 @@ def view_after_address(
     """A c2d_array without its first field."""
     code = type_code(declared, layout, is_written)
     box = _box_of(declared, layout, may_fold=True)
-    lists = [(ctypes.c_int64 * 3)(*[1, *numbers][-3:]) for numbers in box]
-    return bytes(library.c2d_wrap_strided(None, code, *lists, layout.device))[ADDRESS_BYTES:]
+    sizes, strides = [(ctypes.c_int64 * 3)(*[1, *numbers][-3:]) for numbers in box]
+    (planes, rows, cols), (_, pitch, step) = sizes, strides
+    if planes == 1 and step == layout.item_bytes * declared.channels and pitch >= cols * step:
+        view = library.c2d_wrap(None, code, rows, cols, pitch, layout.device)  # quicker to check
+    else:
+        view = library.c2d_wrap_strided(None, code, sizes, strides, layout.device)
+    return bytes(view)[ADDRESS_BYTES:]

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "array/extent.h"
 #include "python/signatures.h"
 
 enum { DESCRIBERS, RECIPES, PARAM_RANGES, HANDLE_OF, REQUIRES_GRAD, IS_NEG }; /* of the state */
@@ -19,6 +20,7 @@ enum {
     CHECK
 };                          /* of a recipe */
 enum { MOST_PARAMS = 256 }; /* as in the generator */
+#define LEGACY_STREAM ((c2d_stream)1)
 
 typedef struct param_range {
     enum { NOT_PLAIN, REAL, INTEGER, BOOLEAN } kind;
@@ -82,7 +84,7 @@ static bool sign_arrays(call *own)
 static bool passes_guards(PyObject *guards)
 {
     for (ptrdiff_t k = 0, count = PyTuple_Size(guards); k < count; k++)
-        if (c2d_truth_of(PyObject_CallFunctionObjArgs(item(guards, k), NULL)))
+        if (c2d_truth_of(PyObject_CallNoArgs(item(guards, k))))
             return false;
     return true;
 }
@@ -97,11 +99,9 @@ static PyObject *make_targets(call *own)
     PyObject *const all = PyTuple_New(count);
     for (ptrdiff_t k = 0; all && k < count; k++) {
         PyObject *const maker = item(makers, k);
-        PyObject *const model = item(own->arrays, PyLong_AsLongLong(item(maker, 1)));
-        PyObject *const made = PyObject_CallFunctionObjArgs(item(maker, 2), model, NULL);
-        own->signer.length = 0;
+        PyObject *const made = PyObject_CallNoArgs(item(maker, 1));
         if (!made || PyTuple_SetItem(all, k, made) ||
-            !c2d_sign(&own->signer, made, &own->addresses[PyLong_AsLongLong(item(maker, 0))])) {
+            !c2d_locate(&own->signer, made, &own->addresses[PyLong_AsLongLong(item(maker, 0))])) {
             Py_DecRef(all);
             return NULL;
         }
@@ -134,9 +134,11 @@ static bool find_stream(const call *own, c2d_stream *stream)
     if (given == Py_None && finder == Py_None)
         return true;
     PyObject *const handle =
-        given == Py_None ? PyObject_CallFunctionObjArgs(finder, NULL)
+        given == Py_None ? PyObject_CallNoArgs(finder)
                          : PyObject_CallFunctionObjArgs(item(own->state, HANDLE_OF), given, NULL);
     *stream = handle ? PyLong_AsVoidPtr(handle) : NULL;
+    if (!*stream && given == Py_None)
+        *stream = LEGACY_STREAM; /* by the name that the slow way gives it */
     Py_DecRef(handle);
     return !PyErr_Occurred();
 }
@@ -155,7 +157,9 @@ static bool run(const call *own)
     for (ptrdiff_t k = 0; k < own->count; k++) {
         int64_t field = 0;
         memcpy(&field, fields + (size_t)k * sizeof field, sizeof field);
-        memcpy(arrays + field, &own->addresses[k], sizeof own->addresses[k]);
+        c2d_array *const view = (c2d_array *)(arrays + field);
+        view->data = own->addresses[k];
+        c2d_seal(view); /* the signature has its device, so CUDA need not be asked */
     }
     c2d_packed_op *const op =
         __extension__(c2d_packed_op *) PyLong_AsVoidPtr(item(own->recipe, FUNCTION));

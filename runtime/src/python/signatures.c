@@ -41,17 +41,23 @@ static bool sign_buffer(c2d_signer *signer, PyObject *array, void **address)
     return fits;
 }
 
+static bool describe(dl_tensor *tensor, PyObject *array, void *describer, void **address)
+{
+    if ((__extension__(dl_describer *) describer)(array, tensor))
+        return false;
+    *address = tensor->data ? tensor->data + tensor->byte_offset : NULL;
+    return !tensor->form.rank || tensor->strides;
+}
+
 static bool sign_tensor(c2d_signer *signer, PyObject *array, void *describer, void **address)
 {
     const int needs_gradient = c2d_truth_of(PyObject_GetAttr(array, signer->requires_grad));
     dl_tensor tensor;
     if (needs_gradient < 0 ||
-        c2d_truth_of(PyObject_CallMethodObjArgs(array, signer->is_neg, NULL)) ||
-        (__extension__(dl_describer *) describer)(array, &tensor) ||
-        (tensor.form.rank && !tensor.strides))
+        c2d_truth_of(PyObject_VectorcallMethod(signer->is_neg, &array, 1, NULL)) ||
+        !describe(&tensor, array, describer, address))
         return false;
     const size_t bytes = (size_t)tensor.form.rank * sizeof *tensor.shape;
-    *address = tensor.data ? tensor.data + tensor.byte_offset : NULL;
     return add(signer, &needs_gradient, sizeof needs_gradient) &&
            add(signer, &tensor.form, sizeof tensor.form) && add(signer, tensor.shape, bytes) &&
            add(signer, tensor.strides, bytes);
@@ -93,4 +99,14 @@ bool c2d_sign(c2d_signer *signer, PyObject *array, void **address)
     return PyTuple_Size(array) == 2 && add(signer, &type, sizeof type) &&
            sign_one(signer, PyTuple_GetItem(array, 0), address) &&
            sign_one(signer, PyTuple_GetItem(array, 1), &offsets);
+}
+
+bool c2d_locate(c2d_signer *signer, PyObject *array, void **address)
+{
+    PyObject *const describer = PyDict_GetItem(signer->describers, c2d_type_of(array));
+    dl_tensor tensor;
+    signer->length = 0;
+    return describer && c2d_type_of(describer) == &PyLong_Type
+               ? describe(&tensor, array, PyLong_AsVoidPtr(describer), address)
+               : sign_one(signer, array, address);
 }

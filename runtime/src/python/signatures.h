@@ -19,5 +19,7 @@ enum { C2D_LONGEST_SIGNATURE = 8192 };
 /* Adds the array to the signature, and finds its address. Returns false if it cannot, and may then
  * have raised. */
 bool c2d_sign(c2d_signer *signer, PyObject *array, void **address);
+/* The same for a new array, whose signature nobody needs. */
+bool c2d_locate(c2d_signer *signer, PyObject *array, void **address);
 
 #endif

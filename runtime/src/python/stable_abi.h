@@ -48,7 +48,9 @@ C2D_PYTHON PyObject *PyObject_GetAttr(PyObject *object, PyObject *name);
 C2D_PYTHON PyObject *PyObject_GetItem(PyObject *object, PyObject *key);
 C2D_PYTHON int PyObject_IsTrue(PyObject *object);
 C2D_PYTHON PyObject *PyObject_CallFunctionObjArgs(PyObject *function, ...);
-C2D_PYTHON PyObject *PyObject_CallMethodObjArgs(PyObject *object, PyObject *name, ...);
+C2D_PYTHON PyObject *PyObject_CallNoArgs(PyObject *function);
+C2D_PYTHON PyObject *PyObject_VectorcallMethod(PyObject *name, PyObject *const *arguments,
+                                               size_t count, PyObject *keywords);
 C2D_PYTHON int PyObject_GetBuffer(PyObject *object, Py_buffer *buffer, int flags);
 C2D_PYTHON void PyBuffer_Release(Py_buffer *buffer);
 
