@@ -105,7 +105,7 @@ static inline void c2d_describe_launch(cudaLaunchConfig_t &config,
     config.dynamicSmemBytes = (size_t)blocks.shared_bytes;
     config.stream = c2d_cuda_stream(stream);
     config.attrs = attributes;
-    if (facts.awaits) {
+    if (facts.awaits && !blocks.is_one_wave) {
         attributes[config.numAttrs].id = cudaLaunchAttributeProgrammaticStreamSerialization;
         attributes[config.numAttrs++].val.programmaticStreamSerializationAllowed = 1;
     }

@@ -20,6 +20,9 @@ struct c2d_blocks {
     int per_cluster = 1;
     int planes_in_block = 1;
     c2d_plane_set planes = {1, nullptr, {}, {}, 0};
+    // All must be on the GPU at once. So the kernel does not start beside an earlier one, whose
+    // smaller share of shared memory a multiprocessor would keep for as long as it has blocks.
+    bool is_one_wave = false;
 
     int64_t plane_groups() const { return c2d_ceil_div(planes.count, planes_in_block); }
 };

@@ -8,23 +8,36 @@
 #include "cuda2d/schedule/columns.cuh"
 #include "cuda2d/schedule/held_rows.cuh"
 
-template <class Reducer, int Width>
-struct alignas(16) c2d_reducers_of_pack : c2d_column_reducers<Reducer, Width> {
-};
-
-// A thread's, in shared memory. Those of step s are packs[s * blockDim.x].
+// A thread's, in shared memory. Neighbours' pieces lie side by side, and so meet in no bank.
 template <class Reducer, int Width> struct c2d_held_reducers {
-    c2d_reducers_of_pack<Reducer, Width> *packs;
+    static constexpr int fitting = 16 / sizeof(Reducer),
+                         in_piece = fitting < Width ? fitting : Width,
+                         pieces = (Width + in_piece - 1) / in_piece;
+    struct alignas(16) Piece {
+        Reducer columns[in_piece];
+    };
+    static constexpr int pack_bytes = pieces * sizeof(Piece);
+    Piece *first;
+
+    C2D_DEVICE Piece &piece(int step, int nth) const
+    {
+        return first[(step * pieces + nth) * (int)blockDim.x];
+    }
 };
 
 template <class Reducer, int Width, class Place, class Values>
 C2D_DEVICE void c2d_accumulate(const c2d_held_reducers<Reducer, Width> &held, const Place &at,
                                const Values &values)
 {
-    auto &own = held.packs[at.step * (int)blockDim.x];
-    auto in_registers = own;
-    c2d_accumulate((c2d_column_reducers<Reducer, Width> &)in_registers, at, values);
-    own = in_registers;
+    constexpr int in_piece = c2d_held_reducers<Reducer, Width>::in_piece;
+    C2D_UNROLL
+    for (int first = 0; first < Width; first += in_piece) {
+        auto piece = held.piece(at.step, first / in_piece);
+        C2D_UNROLL
+        for (int col = first; col < first + in_piece && col < Width; col++)
+            piece.columns[col - first].merge(Reducer::of(values.values[col], at.i(col)));
+        held.piece(at.step, first / in_piece) = piece;
+    }
 }
 
 // The launch has checked that all packs are whole and aligned.
@@ -97,12 +110,13 @@ template <int Packs, int Width> struct c2d_rows_and_columns : c2d_held_rows<Pack
 
     template <class Reducer> C2D_DEVICE c2d_held_reducers<Reducer, Width> start(char *&room) const
     {
-        auto *const packs = (c2d_reducers_of_pack<Reducer, Width> *)room + threadIdx.x;
-        room += this->steps * (int)blockDim.x * (int)sizeof *packs;
-        for (int step = 0; step < this->steps; step++)
-            for (Reducer &reducer : packs[step * (int)blockDim.x].columns)
+        using Held = c2d_held_reducers<Reducer, Width>;
+        const Held held = {(typename Held::Piece *)room + threadIdx.x};
+        room += this->steps * (int)blockDim.x * Held::pack_bytes;
+        for (int nth = 0; nth < this->steps * Held::pieces; nth++)
+            for (Reducer &reducer : held.piece(0, nth).columns)
                 reducer = Reducer::none();
-        return {packs};
+        return held;
     }
 
     // Each block leaves a layer of partial results.
@@ -110,13 +124,15 @@ template <int Packs, int Width> struct c2d_rows_and_columns : c2d_held_rows<Pack
     C2D_DEVICE void publish(int reduction, c2d_held_reducers<Reducer, Width> held) const
     {
         const int lanes = this->lanes, threads = (int)blockDim.x;
-        const auto *const of_block = held.packs - threadIdx.x;
+        constexpr int in_piece = decltype(held)::in_piece;
+        held.first -= threadIdx.x;
         __syncthreads();
         for (int j = (int)threadIdx.x; j < this->cols; j += threads) {
             const int pack = j / Width, step = pack >> (31 - __clz(lanes));
+            const auto *const of_thread = &held.piece(step, j % Width / in_piece);
             Reducer total = Reducer::none();
             for (int thread = pack & (lanes - 1); thread < threads; thread += lanes)
-                total.merge(of_block[step * threads + thread].columns[j % Width]);
+                total.merge(of_thread[thread].columns[j % Width % in_piece]);
             partials.template at<Reducer>(reduction, blockIdx.x, j) = total;
         }
     }
@@ -131,7 +147,7 @@ static bool c2d_launch_rows_and_columns(c2d_call *call, int stage, int pack_byte
                                         c2d_kernel<c2d_finish, Args> finish)
 {
     constexpr int least_turns = 3, most_turns = 256; // a sum's error grows with them
-    constexpr int reducer_bytes = (0 + ... + (int)sizeof(c2d_reducers_of_pack<Reducers, Width>));
+    constexpr int reducer_bytes = (0 + ... + c2d_held_reducers<Reducers, Width>::pack_bytes);
     constexpr int registers = 1 << 16,
                   reserved_bytes = 2048; // of a multiprocessor, and for a block
     const c2d_kernel_facts facts = c2d_facts_of(call, (const void *)kernel);
@@ -154,8 +170,9 @@ static bool c2d_launch_rows_and_columns(c2d_call *call, int stage, int pack_byte
     schedule.reducers_start = (int)c2d_ceil_div(schedule.shared_bytes, 16) * 16;
     schedule.partials = {nullptr, c2d_ceil_div(groups, schedule.turns), shape.cols, shape.rows};
     schedule.partials.allocate(call, sizeof...(Reducers), 1);
-    c2d_launch_blocks(call, kernel, {schedule.partials.layers, schedule.threads, (int)bytes},
-                      schedule, args);
+    c2d_blocks blocks = {schedule.partials.layers, schedule.threads, (int)bytes};
+    blocks.is_one_wave = true;
+    c2d_launch_blocks(call, kernel, blocks, schedule, args);
     c2d_launch_finish(call, schedule.partials, args, finish);
     return true;
 }
