@@ -181,7 +181,20 @@ static inline int c2d_lanes_for_several_sweeps(int64_t shares, int width, int mo
     return lanes;
 }
 
-static inline c2d_teams c2d_plan_teams(const c2d_shape &shape, int width, int packs, int most_lanes)
+// For one sweep of many rows. A team of several warps takes few steps, and so suffers if the last
+// is partly idle, or if it `is_busy`: it then merges for long, with few other threads to fill in.
+static inline int c2d_lanes_for_one_sweep(int64_t shares, int64_t rows, int lanes, bool is_busy)
+{
+    constexpr int most_steps = 32; // a sum's error grows with them
+    const int64_t to_fill = c2d_ceil_div(C2D_THREADS_TO_FILL_A_GPU, c2d_max_i64(rows, 1));
+    const int64_t least =
+        c2d_max_i64(to_fill <= C2D_WARP / 2 ? C2D_WARP : 2 * C2D_WARP, shares / most_steps);
+    const bool has_idle_lanes = 4 * shares < 3 * lanes * c2d_ceil_div(shares, lanes);
+    return is_busy || has_idle_lanes ? c2d_lanes_for(c2d_max_i64(to_fill, least), lanes) : lanes;
+}
+
+static inline c2d_teams c2d_plan_teams(const c2d_shape &shape, int width, int packs, int most_lanes,
+                                       bool is_busy)
 {
     constexpr int rows_to_fill_a_gpu = 64, busy_blocks = 2048;
     const c2d_lead_in lead_in = c2d_plan_lead_in(shape, width);
@@ -208,6 +221,8 @@ static inline c2d_teams c2d_plan_teams(const c2d_shape &shape, int width, int pa
             lanes = unsplit_lanes;
     } else { // each part ends in a merge, so there are only as many as keep a GPU busy
         parts = (int)c2d_min_i64(parts, c2d_ceil_div(busy_blocks, c2d_max_i64(all_rows, 1)));
+        if (parts <= 1)
+            lanes = c2d_lanes_for_one_sweep(shares, all_rows, lanes, is_busy);
     }
     const int64_t count = shape.rows * parts;
     const int64_t padded = c2d_packs_in_row(shape.cols, lead_in, width) * width;
@@ -217,12 +232,14 @@ static inline c2d_teams c2d_plan_teams(const c2d_shape &shape, int width, int pa
 
 // The rows of a rectangle, or the long rows of a jagged array.
 template <int Packs, int Width> struct c2d_rows {
+    static constexpr int most_plain_registers = 56;
     c2d_teams teams;
     c2d_partials partials;
     int launch = 0;
 
-    c2d_rows(c2d_call *call, const c2d_shape &shape, int reductions, int most_lanes)
-        : teams(c2d_plan_teams(shape, Width, Packs, most_lanes))
+    c2d_rows(c2d_call *call, const c2d_shape &shape, int reductions, const c2d_kernel_facts &facts)
+        : teams(c2d_plan_teams(shape, Width, Packs, facts.most_threads,
+                               reductions > 1 || facts.registers > most_plain_registers))
     {
         partials = {nullptr, teams.split_count, 1, 0};
         partials.allocate(call, reductions, shape.planes.count);
@@ -307,7 +324,7 @@ static void c2d_launch_rows(c2d_call *call, int stage, int last_sweep, int reduc
 {
     const c2d_kernel_facts facts = c2d_facts_of(call, (const void *)kernel);
     const c2d_shape_for<Schedule> shape(call, stage);
-    Schedule schedule(call, shape, reductions, facts.most_threads);
+    Schedule schedule(call, shape, reductions, facts);
     const int threads = c2d_max_i32(schedule.teams.lanes, C2D_THREADS);
     for (; schedule.launch <= last_sweep; schedule.launch++) {
         const int64_t teams =
