@@ -100,6 +100,10 @@ void store_inputs_of_ordering(Checker *checker);
 /* If the part only copies an ordering's results, gives the ordering its targets, and says so. */
 bool let_ordering_store(const Checker *checker);
 
+/* ---- products.c ---- */
+
+bool has_long_product(Block block);
+
 /* ---- gradients.c ---- */
 
 void check_backward(Diagnostics *diagnostics, const Spec *spec, const Map *routines,

@@ -145,13 +145,19 @@ static void check_outermost_statements(Checker *checker, Stmts statements)
     const Op *const op = checker->program->op;
     const bool is_one_statement = op->filters || op->along != ALONG_NOTHING;
     const int length = checker->part->length;
+    bool are_all_stores = true; /* since a local would have to be kept for the next part */
     for (int k = 0; k < statements.count && !checker->budget->is_exceeded &&
                     checker->part->length == length && !has_met_fed_request(checker);
          k++) {
-        const int earlier_stores = checker->stores_met;
+        const int earlier_stores = checker->stores_met, earlier_reductions = checker->reductions;
+        const Block earlier = checker->top->statements;
         checker->statement = statements.items[k];
         checker->outermost = statements.items[is_one_statement ? 0 : k];
         check_statement(checker, statements.items[k]);
+        if (are_all_stores && checker->stored_length && !earlier_reductions &&
+            checker->reductions && has_long_product(earlier))
+            end_part_after(checker, checker->stored_length);
+        are_all_stores &= statements.items[k]->kind == STMT_STORE;
         if (checker->stores_met > earlier_stores && !is_one_statement)
             checker->stored_length = k + 1;
     }

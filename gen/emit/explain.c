@@ -54,6 +54,10 @@ static void add_mapping(Data *record, const BoxPlan *boxes)
         set_string(own, "text", axis_text(arena, axis));
         set_bool(own, "is_parallel", axis->role == NEST_PARALLEL);
         set_bool(own, "is_whole", axis->role == NEST_WHOLE);
+        set_bool(own, "is_around_sweep",
+                 axis->role == NEST_WHOLE && axis->extent.count && boxes->sweeps &&
+                     !boxes->nest->program->reductions.count);
+        set_string(own, "name", axis->name);
     }
     Data *const tiles = add_list(item, "tiles");
     FOR_EACH (NestTile, tile, boxes->nest->tiles)
