@@ -10,7 +10,9 @@ enum {
     LEAST_SLOTS = 1024,
     MOST_COPIES = 16,
     MOST_COPIED_SLOTS = 8192,
-    SCALARS_FOR_A_SLOT = 4 /* up to which a total for each takes less time than a hash table */
+    /* Up to these, a total for each scalar takes less time than a hash table. */
+    SCALARS_FOR_A_SLOT = 4,
+    FEW_SCALARS_ON_A_GPU = 1 << 19
 };
 
 /* At most, or infinity where loops make that unknown. */
@@ -37,10 +39,12 @@ static bool plan(c2d_totals *totals, const c2d_binding *binding, int index, cons
     while ((double)slots < wanted_slots && slots < scalars)
         slots *= 2;
     /* The CPU seldom looks into a table of float32, so only threads with copies are better off. */
+    const bool is_small =
+        binding->device == C2D_CUDA && (double)scalars <= fmin(additions, FEW_SCALARS_ON_A_GPU);
     const bool is_hashed =
         binding->device == C2D_CPU && type == C2D_FLOAT32
             ? scalars > slots && (double)scalars * 2 * C2D_ADDITIONS_FOR_A_COPIED_SCALAR > additions
-            : scalars > SCALARS_FOR_A_SLOT * slots;
+            : scalars > SCALARS_FOR_A_SLOT * slots && !is_small;
     int copies = binding->device == C2D_CUDA && !is_hashed ? MOST_COPIES : 1;
     while (copies > 1 && scalars > MOST_COPIED_SLOTS / copies)
         copies /= 2;
