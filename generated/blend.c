@@ -136,6 +136,30 @@ C2D_CPU_LOOP void blend_mix_loop(const void *arguments, c2d_run run)
     c2d_close_target(&run, &args.out, sizeof(uint8_t), out_results);
 }
 
+static void blend_mix_nest(c2d_nest_draft *nest, const void *arguments)
+{
+    const blend_mix_args args = *(const blend_mix_args *)arguments;
+    enum { i, j };
+    c2d_add_axis(nest, C2D_PARALLEL, args.a.rows);
+    c2d_add_axis(nest, C2D_PARALLEL, args.a.cols);
+    /* a[i][j] */
+    c2d_add_tile(nest, &args.a,
+                 &(const c2d_tile_use){.type = C2D_UINT8, .is_walked = true, .row = {.by[i] = 1},
+                                       .col = {.by[j] = 1}});
+    /* b[i][j] */
+    c2d_add_tile(nest, &args.b,
+                 &(const c2d_tile_use){.type = C2D_UINT8, .is_walked = true, .row = {.by[i] = 1},
+                                       .col = {.by[j] = 1}});
+    /* gain[0][j] */
+    c2d_add_tile(nest, &args.gain,
+                 &(const c2d_tile_use){.type = C2D_FLOAT32, .is_walked = true,
+                                       .col = {.by[j] = 1}});
+    /* out[i][j] */
+    c2d_add_tile(nest, &args.out,
+                 &(const c2d_tile_use){.type = C2D_UINT8, .is_target = true, .is_walked = true,
+                                       .row = {.by[i] = 1}, .col = {.by[j] = 1}});
+}
+
 static const c2d_operand blend_mix_operands[] = {
     {&blend_declarations[0], .use = C2D_READS}, /* a */
     {&blend_declarations[1], .use = C2D_READS}, /* b */
@@ -149,6 +173,7 @@ static const c2d_stage blend_mix_stages[] = {
 };
 
 C2D_HIDDEN void blend_c2d_launch_mix(c2d_call *call, const void *arguments);
+C2D_HIDDEN bool blend_c2d_boxes_of_mix(c2d_call *call, c2d_nest *nest, const void *arguments);
 
 static const c2d_op blend_mix_op = {
     .name = "blend_mix",
@@ -159,6 +184,8 @@ static const c2d_op blend_mix_op = {
     .args_bytes = sizeof(blend_mix_args),
     .takes_strides = true,
     .launch = C2D_LAUNCHER(blend_c2d_launch_mix),
+    .describe_nest = blend_mix_nest,
+    .launch_boxes = C2D_LAUNCHER(blend_c2d_boxes_of_mix),
 };
 
 c2d_status blend_mix(const blend_arrays *m, float alpha, c2d_stream stream)

@@ -35,8 +35,14 @@
  * c2d_strides is for views whose columns are `step` bytes apart, with [i][j] at x_offset(i, 0) +
  * j * step. A block takes a rectangle, which is square if some view is transposed.
  *
- * c2d_flat is for short rows without padding. The whole array counts as row 0 for its packs, which
- * may so go on from one row into the next. An array of one row or column is read singly.
+ * c2d_boxes: an op tries this first. The .c file states the axes, with one for each digit where an
+ * index divides i, j or plane, and each array's plane, row and column as sums of those. A block takes
+ * a box, which is a range of each axis. It copies the box's tile of each input to shared memory,
+ * and in the end each target's tile back. A line is the part of a box along the serial axis.
+ * line.walk calls its function for each element of a line, with that element of the tiles that follow.
+ * Several threads may share a line, and line.merged gives them all its result. Indices of a window go
+ * through a table that has the border. If a plain index leaves its array, a digit does not divide its
+ * axis, or the op's other kernels suit the sizes better, those run instead.
  */
 
 #include <cuda2d/config.h>
@@ -48,7 +54,7 @@
 #include <cuda2d/schedule/jagged.cuh>
 #include <cuda2d/schedule/packs.cuh>
 #include <cuda2d/schedule/strides.cuh>
-#include <cuda2d/schedule/flat.cuh>
+#include <cuda2d/schedule/boxes.cuh>
 
 /* ---- calibrate ---- */
 
@@ -138,7 +144,50 @@ extern "C" C2D_HIDDEN void blend_c2d_launch_mix(c2d_call *call, const void *argu
 {
     const blend_mix_args &args = *(const blend_mix_args *)arguments;
     c2d_launch(call, /*stage=*/0, args, blend_mix_kernel<c2d_strides</*packs=*/4, /*width=*/1>>,
-               blend_mix_kernel<c2d_flat</*packs=*/1, /*width=*/16>>,
                blend_mix_kernel<c2d_packs</*packs=*/1, /*width=*/16>>,
                blend_mix_kernel<c2d_packs</*packs=*/4, /*width=*/1>>);
+}
+
+using blend_mix_boxes = c2d_boxes</*axes=*/2, /*step=*/8, /*tiles=*/4, /*windows=*/0, /*numbers=*/0,
+                                  C2D_TEAMS>;
+
+// Over H x W, in boxes of i < a.rows; j < a.cols.
+// a_tile has a[i][j].
+// b_tile has b[i][j].
+// gain_tile has gain[0][j].
+// out_out_tile has out[i][j].
+static __global__ void __launch_bounds__(C2D_THREADS, c2d_blocks_at_once(4))
+blend_mix_box_kernel(const blend_mix_boxes schedule, const blend_mix_args args)
+{
+    c2d_own_box box(schedule);
+    c2d_await_earlier_kernels();
+    const auto a_tile = box.copy_in<uint8_t>(0, args.a);
+    const auto b_tile = box.copy_in<uint8_t>(1, args.b);
+    const auto gain_tile = box.copy_in<float>(2, args.gain);
+    const auto out_out_tile = box.room_for<uint8_t>(3, args.out);
+    box.await_tiles();
+
+    box.for_each_line([&](const auto &line) {
+        const auto a_line = line.in(a_tile);
+        const auto b_line = line.in(b_tile);
+        const auto gain_line = line.in(gain_tile);
+        const auto out_out_line = line.in(out_out_tile);
+        line.walk([&](c2d_nth nth, uint8_t a, uint8_t b, float gain, uint8_t *out_out) {
+            /* let t = alpha * a + (1 - alpha) * b */
+            const float t = c2d_mul_f32(args.alpha, (float)a) +
+                            c2d_mul_f32(1.0f - args.alpha, (float)b);
+            /* out = sat(t * gain) */
+            *out_out = c2d_sat_f32_to_u8(t * gain);
+        }, a_line, b_line, gain_line, out_out_line);
+    });
+
+    box.copy_out(out_out_tile);
+}
+
+extern "C" C2D_HIDDEN bool blend_c2d_boxes_of_mix(c2d_call *call, c2d_nest *nest,
+                                                  const void *arguments)
+{
+    nest->traits = 0;
+    nest->rival = C2D_RIVAL_ELEMENTS;
+    return c2d_launch_boxes(call, *nest, *(const blend_mix_args *)arguments, blend_mix_box_kernel);
 }

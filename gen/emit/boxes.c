@@ -36,8 +36,9 @@ static const char *traits_of(Arena *arena, const BoxPlan *boxes)
 static void add_traits(Data *record, const BoxPlan *boxes)
 {
     static const char *const rivals[] = {
-        "C2D_NO_RIVAL",     "C2D_RIVAL_ROWS",  "C2D_RIVAL_BUSY_ROWS", "C2D_RIVAL_COLUMNS",
-        "C2D_RIVAL_PLANES", "C2D_RIVAL_PACKS", "C2D_RIVAL_GATHERS"};
+        "C2D_NO_RIVAL",       "C2D_RIVAL_ROWS",    "C2D_RIVAL_BUSY_ROWS",
+        "C2D_RIVAL_COLUMNS",  "C2D_RIVAL_PLANES",  "C2D_RIVAL_PACKS",
+        "C2D_RIVAL_ELEMENTS", "C2D_RIVAL_GATHERS", "C2D_RIVAL_BUSY_GATHERS"};
     set_string(record, "traits", traits_of(record->arena, boxes));
     set_string(record, "rival", rivals[boxes->rival]);
 }

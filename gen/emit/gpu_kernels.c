@@ -213,8 +213,6 @@ static Data *add_kernel(OpBuilder *builder, Data *kernels, const KernelPlan *ker
     Data *const tilings = add_list(record, "tilings");
     if (kernel->strided.schedule)
         append_string(tilings, tiling_text(arena, kernel, kernel->strided));
-    if (kernel->flat.schedule)
-        append_string(tilings, tiling_text(arena, kernel, kernel->flat));
     if (kernel->has_aligned_form)
         append_string(tilings,
                       format(arena, "c2d_aligned<%s>", tiling_text(arena, kernel, kernel->tiling)));

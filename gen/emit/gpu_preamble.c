@@ -107,7 +107,6 @@ static void need_parts(Parts *parts, const KernelPlan *kernel)
     need_schedule(parts, kernel->tiling.schedule);
     need_schedule(parts, kernel->schedule);
     need_schedule(parts, kernel->strided.schedule);
-    need_schedule(parts, kernel->flat.schedule);
     if (kernel->stages.items[0]->tiles.count && kernel->stages.items[0]->stage->reductions.count)
         need_schedule(parts, &(Schedule){.header = "whole_tiles"});
     need_schedule(parts, kernel->has_aligned_form ? &(Schedule){.header = "aligned"} : NULL);

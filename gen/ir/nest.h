@@ -82,6 +82,7 @@ typedef struct Nest {
     bool goes_backward;   /* along its lines, as only a recurrence may */
     const Value *start;   /* of a recurrence, if that is not 0 */
     bool gathers;         /* it reads some arrays where they lie, at indices that vary */
+    bool only_broadcasts; /* and is otherwise element-wise */
 } Nest;
 
 static inline bool is_walk(const Statement *statement)

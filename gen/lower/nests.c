@@ -168,6 +168,31 @@ static bool is_rearranged(const Nest *nest, const Affine *index, Dimension d)
     return false;
 }
 
+/* Whether it moves along some axes, and not along another. */
+static bool is_broadcast(const Nest *nest, const NestTile *tile)
+{
+    bool stays = false, moves = false;
+    FOR_EACH_AXIS (d) {
+        const bool has_axis = has_role(&tile->indices[d], NEST_PARALLEL);
+        stays |= !has_axis && !is_one(size_along(nest->domain, d));
+        moves |= has_axis;
+    }
+    return stays && moves;
+}
+
+/* Packs cannot then go on through the ends of short rows, as they do in other element-wise ops. */
+static bool has_plain_broadcast(const Nest *nest)
+{
+    bool has = false, is_plain = !nest->gathers;
+    FOR_EACH (NestAxis, axis, nest->axes)
+        is_plain &= axis->role == NEST_PARALLEL;
+    FOR_EACH (NestTile, tile, nest->tiles) {
+        has |= is_broadcast(nest, tile);
+        is_plain &= !has_windows(tile);
+    }
+    return has && is_plain;
+}
+
 static bool gains_from_boxes(const Nest *nest)
 {
     bool does = nest->gathers && nest->has_serial_axis;
@@ -209,7 +234,10 @@ void find_nest(Program *program)
     if (!make_digits(&nester.digits, nest))
         return;
     take_reads_apart(&nester);
-    if (choose_lines(&nester) && make_tiles(&nester) && make_walks(&nester) &&
-        gains_from_boxes(nest) && !(is_recurrence && nest->has_one_lane))
+    if (!choose_lines(&nester) || !make_tiles(&nester) || !make_walks(&nester) ||
+        (is_recurrence && nest->has_one_lane))
+        return;
+    nest->only_broadcasts = !gains_from_boxes(nest);
+    if (!nest->only_broadcasts || has_plain_broadcast(nest))
         program->nest = nest;
 }

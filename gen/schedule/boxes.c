@@ -125,6 +125,8 @@ static Rival rival_of(const Plan *plan, const BoxPlan *boxes)
 {
     const StagePlan *const first = plan->kernels.items[0]->stages.items[0];
     const Scope scope = grouping_of(first->stage);
+    if (boxes->nest->only_broadcasts)
+        return RIVAL_ELEMENTS;
     if (plan->kernels.count > 1 || plan->program->op->along != ALONG_NOTHING ||
         (scope == SCOPE_NONE && is_one(first->stage->domain.cols)))
         return NO_RIVAL;
@@ -134,7 +136,7 @@ static Rival rival_of(const Plan *plan, const BoxPlan *boxes)
         return scope == SCOPE_EACH_COLUMN ? RIVAL_COLUMNS : RIVAL_PLANES;
     if (boxes->nest->gathers && boxes->nest->tiles.count == 1 && !plan->program->sheets.count &&
         first->cost >= LEAST_BUSY_COST && first->cost <= MOST_PLAIN_GATHER_COST)
-        return RIVAL_GATHERS;
+        return plan->program->op->is_fast ? RIVAL_GATHERS : RIVAL_BUSY_GATHERS;
     if (boxes->nest->gathers && has_role(&boxes->nest->numbers[ROWS], NEST_SERIAL) &&
         !boxes->sweeps && !boxes->slides)
         return RIVAL_PACKS;

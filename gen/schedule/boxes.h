@@ -13,7 +13,9 @@ typedef enum Rival {
     RIVAL_COLUMNS,
     RIVAL_PLANES,
     RIVAL_PACKS,
-    RIVAL_GATHERS
+    RIVAL_ELEMENTS,
+    RIVAL_GATHERS,
+    RIVAL_BUSY_GATHERS
 } Rival;
 
 typedef struct BoxPlan {

@@ -177,7 +177,7 @@ Plan *plan_program(const Program *program)
         place_results(plan, planned);
         choose_schedule(program, planned);
         plan_otherwise(program, planned);
-        plan_for_special_views(program, planned);
+        plan_for_strides(program, planned);
         planned->awaits_on_entry = looks_up_rows(program, kernel);
         if (plan->kernels.count)
             plan_joint(plan, plan->kernels.items[plan->kernels.count - 1], planned);

@@ -14,7 +14,7 @@ extern const Schedule bins_schedule, column_scans_schedule, filter_schedule, bun
  * several tiles. With `is_ordered`, the tiles go row after row. */
 void choose_lone_tiling(const Work *work, KernelPlan *kernel, bool is_ordered);
 
-/* Gives the kernel forms for column strides and for short dense rows, if it is simple enough. */
-void plan_for_special_views(const Program *program, KernelPlan *kernel);
+/* Gives the kernel a form for views with column strides, if it is simple enough. */
+void plan_for_strides(const Program *program, KernelPlan *kernel);
 
 #endif

@@ -85,7 +85,7 @@ static void spread(int64_t planes, int64_t rows, int64_t cols)
     expect_wanted(&halves);
 }
 
-TEST(packs_go_on_through_the_ends_of_short_rows)
+TEST(operands_are_broadcast_over_short_rows)
 {
     FOR_SHAPES(spread, {1, 600, 3}, {5, 111, 15}, {70, 3, 2}, {3, 2, 63}, {9, 7, 7}, {2, 400, 9});
 }

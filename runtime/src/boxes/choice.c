@@ -212,21 +212,34 @@ static int most_parts(const c2d_nest *nest)
     return nest->traits & (C2D_KEEPS_ORDER | C2D_ONE_LANE) ? 1 : nest->most_cluster_blocks;
 }
 
+/* Takes more lines for as long as that spares many copies of an operand that they share. */
+static void share_operands(c2d_grower *grower)
+{
+    const c2d_space *const space = grower->space;
+    c2d_grower wider = {space,     grower->box, most_parts(space->nest) * (int64_t)USUAL_PART,
+                        INT64_MAX, INT64_MAX,   false};
+    while (grow(&wider) && boxes_across(space, &wider.box) >= 2 * space->nest->multiprocessors &&
+           cost_of(space, &wider.box).traffic < 0.8 * cost_of(space, &grower->box).traffic)
+        grower->box = wider.box;
+}
+
 static void hold_lines(c2d_grower *grower, c2d_box_choice *choice)
 {
     const c2d_space *const space = grower->space;
     const int64_t length = space->extents[space->serial];
     const c2d_box_shape least = grower->box;
-    int64_t parts = 1;
+    const int64_t largest = most_parts(space->nest) > 1 ? LARGEST_HELD_BOX : LARGEST_BOX;
     for (int share = 1; share <= 4; share *= 2) {
         grower->box = least;
         grower->box.extents[space->serial] = length;
         widen(grower, WANTED_RUN / share, fewest_lines(space) / share);
-        const int64_t bytes = cost_of(space, &grower->box).bytes;
-        parts = bytes > LARGEST_HELD_BOX ? c2d_ceil_div(bytes, USUAL_PART) : 1;
-        if (bytes <= most_parts(space->nest) * LARGEST_HELD_BOX)
+        if (cost_of(space, &grower->box).bytes <= most_parts(space->nest) * largest)
             break;
     }
+    if (space->nest->tile_count > 2)
+        share_operands(grower);
+    const int64_t bytes = cost_of(space, &grower->box).bytes;
+    int64_t parts = bytes > LARGEST_HELD_BOX ? c2d_ceil_div(bytes, USUAL_PART) : 1;
     /* Blocks that would be too few share lines too. */
     const int64_t to_fill =
         c2d_min_i64(2 * space->nest->multiprocessors / boxes_across(space, &grower->box),

@@ -2,19 +2,24 @@
  * measured on an H100. */
 #include "boxes/rivals.h"
 
-/* Of the largest input. The tests lower it, to reach boxes with arrays that they can afford. */
+/* Of the largest array. The tests lower it, to reach boxes with arrays that they can afford. */
 #ifndef C2D_SMALL_JOB_BYTES
 #define C2D_SMALL_JOB_BYTES (24 << 20)
 #endif
 
 enum {
+    TINY_ROW_BYTES = 64,
     SHORT_ROW_BYTES = 192,
+    NARROW_ROW_BYTES = 512,
     HELD_ROW_BYTES = 2 << 10,
+    LONG_ROW_BYTES = 2400,
     BUSY_ROW_BYTES = 24 << 10,
     SHORT_LINE = 256,    /* elements */
     PACKS_TO_FILL = 256, /* a multiprocessor */
     SMALL_PLANE_BYTES = 64 << 10,
-    TINY_PLANE = 512, /* elements, like these: */
+    TINY_PLANE = 1024, /* elements, like these: */
+    FEW_PLANES = 10,
+    WINDOWED_ROW = 32,
     SAMPLED_PLANE = 2048,
     UNSPLIT_ROW = 4096
 };
@@ -41,7 +46,7 @@ static bool wins_rows(const c2d_nest *nest, int64_t length, int64_t bytes, bool 
     if (nest->traits & C2D_ONE_LANE)
         return length > SHORT_LINE / 2;
     if (is_small)
-        return bytes > SHORT_ROW_BYTES;
+        return bytes > (nest->traits & C2D_STREAMS ? SHORT_ROW_BYTES : NARROW_ROW_BYTES);
     if (nest->traits & C2D_STREAMS) /* a box shares the other operands among its rows */
         return bytes > SHORT_ROW_BYTES && nest->tile_count <= 3;
     return bytes > (nest->rival == C2D_RIVAL_BUSY_ROWS ? BUSY_ROW_BYTES : HELD_ROW_BYTES);
@@ -52,6 +57,7 @@ static bool wins_windows(const c2d_space *space)
     const c2d_nest_tile *const source = space->source->tile;
     bool overlap = false, stride = false, is_along_rows = true;
     int widest = 0;
+    const int widest_in_packs = space->source->sides[0].halo ? 5 : 3; /* of 16-bit elements */
     for (int k = 0; k < space->source->count; k++) {
         const c2d_side *const side = &space->source->sides[k];
         overlap |= side->halo >= side->scale;
@@ -59,9 +65,33 @@ static bool wins_windows(const c2d_space *space)
         is_along_rows &= k == 0 || (side->halo == 0 && side->scale == 1);
         widest = c2d_max_i32(widest, side->halo + 1);
     }
-    return !overlap || (is_along_rows && source->sizes[2] >= SHORT_LINE) ||
-           (!stride && (source->element_bytes != 2 || widest <= 3) && has_aligned_rows(source) &&
+    const bool is_plain = !stride && has_aligned_rows(source);
+    return !overlap ||
+           (is_along_rows && source->sizes[2] >= (is_plain ? WINDOWED_ROW : SHORT_LINE)) ||
+           (is_plain && (source->element_bytes != 2 || widest <= widest_in_packs) &&
             source->sizes[1] * source->sizes[2] > TINY_PLANE);
+}
+
+/* Each dense row that is not aligned has partial packs. Rows that all arrays let join are one. */
+static bool wins_elements(const c2d_space *space, bool is_small)
+{
+    const c2d_footprint *const lead = space->lead;
+    const int bytes = lead->tile->element_bytes;
+    if (lead->count < 2)
+        return true;
+    const int64_t row_bytes = space->extents[lead->sides[0].axis] * bytes;
+    const bool is_aligned = row_bytes % C2D_CHUNK_BYTES == 0;
+    if (lead->sides[1].stride != row_bytes)
+        return true;
+    return is_small ? is_aligned || row_bytes > TINY_ROW_BYTES
+                    : bytes != 8 && (is_aligned || row_bytes > LONG_ROW_BYTES);
+}
+
+/* `target` is the only tile. */
+static bool wins_gathers(const c2d_nest_tile *target)
+{
+    return target->sizes[1] * target->sizes[2] >= SAMPLED_PLANE &&
+           (has_aligned_rows(target) || target->sizes[2] * target->element_bytes > SHORT_ROW_BYTES);
 }
 
 /* Whether there are enough of them to fill the GPU, or each has little to do. */
@@ -85,19 +115,23 @@ bool c2d_rival_is_faster(const c2d_space *space)
 {
     const c2d_nest *const nest = space->nest;
     const c2d_nest_tile *const source = space->source->tile;
+    const bool is_small = fmax(c2d_bytes_in(space, space->source),
+                               c2d_bytes_in(space, space->lead)) < C2D_SMALL_JOB_BYTES;
+    if (nest->rival == C2D_RIVAL_ELEMENTS)
+        return has_column_stride(nest) || wins_elements(space, is_small);
     if (nest->rival == C2D_NO_RIVAL || has_column_stride(nest))
         return false;
-    if (nest->rival == C2D_RIVAL_GATHERS)
-        return source->sizes[1] * source->sizes[2] >= SAMPLED_PLANE;
+    if (nest->rival == C2D_RIVAL_GATHERS || nest->rival == C2D_RIVAL_BUSY_GATHERS)
+        return is_small || (nest->rival == C2D_RIVAL_GATHERS && wins_gathers(source));
     /* Boxes side by side would each fetch the rows that they gather from. */
     if (nest->traits & C2D_HOISTS && !(nest->traits & (C2D_SWEEPS | C2D_SCANS)) &&
         !nest->window_count)
-        return c2d_bytes_in(space, space->lead) / (double)space->extents[space->serial] >
-               SHORT_ROW_BYTES;
+        return has_aligned_rows(space->lead->tile) ||
+               c2d_bytes_in(space, space->lead) / (double)space->extents[space->serial] >
+                   NARROW_ROW_BYTES;
     if (!(nest->traits & (C2D_SWEEPS | C2D_SCANS)))
         return nest->window_count ? wins_windows(space) : has_plain_rows(nest);
     const int64_t length = space->extents[space->serial], bytes = length * source->element_bytes;
-    const bool is_small = c2d_bytes_in(space, space->source) < C2D_SMALL_JOB_BYTES;
     if (nest->traits & C2D_SCANS)
         return nest->rival != C2D_RIVAL_COLUMNS && is_small && bytes > SHORT_ROW_BYTES &&
                length <= UNSPLIT_ROW;
@@ -107,9 +141,9 @@ bool c2d_rival_is_faster(const c2d_space *space)
     case C2D_RIVAL_PLANES:
         return bytes > SMALL_PLANE_BYTES;
     case C2D_RIVAL_PACKS:
-        return is_small ||
-               c2d_stride_along(space->source, space->serial) == source->element_bytes ||
-               (has_aligned_rows(source) && has_many_packs(space, length));
+        return c2d_stride_along(space->source, space->serial) == source->element_bytes ||
+               (is_small ? length <= FEW_PLANES
+                         : has_aligned_rows(source) && has_many_packs(space, length));
     default:
         return wins_rows(nest, length, bytes, is_small);
     }

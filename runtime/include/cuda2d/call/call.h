@@ -28,7 +28,6 @@ typedef struct c2d_shape {
     int least_output_alignment; /* of one element, in bytes, among those outputs */
     bool is_swept_again;        /* by the next stage */
     bool is_strided, is_turned; /* some view has a column stride, and one that is transposed */
-    bool has_short_dense_rows;  /* several, in all arrays of the stage's shape */
 
     /* All of the above is of one plane. For jagged planes, `rows` is the most that any has, and
      * `elements` goes by their mean. */

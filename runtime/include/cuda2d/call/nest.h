@@ -67,7 +67,9 @@ enum {
     C2D_RIVAL_COLUMNS,
     C2D_RIVAL_PLANES,
     C2D_RIVAL_PACKS,
-    C2D_RIVAL_GATHERS /* a few for each element, whose indices are quick to work out */
+    C2D_RIVAL_ELEMENTS,    /* packs that only broadcast */
+    C2D_RIVAL_GATHERS,     /* a few for each element, whose indices are quick to work out */
+    C2D_RIVAL_BUSY_GATHERS /* or take exact divisions */
 };
 
 typedef struct c2d_nest {

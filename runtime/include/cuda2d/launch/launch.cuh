@@ -175,17 +175,15 @@ template <class Schedule> struct c2d_shape_for : c2d_shape {
     c2d_shape_for(c2d_call *own_call, int stage) : c2d_shape(c2d_call_shape(own_call, stage)) {}
 };
 
-// Spares ordinary calls the planning of a schedule that is only for special views.
-template <class Schedule> struct c2d_occasion {
-    static bool is(const c2d_shape &) { return true; }
-};
+// Spares ordinary calls the planning of a schedule that is only for views with column strides.
+template <class Schedule> constexpr bool c2d_is_for_strides = false;
 
 template <class Schedule, class... Others, class Args>
 static void c2d_launch_suitable(const c2d_shape &shape, const Args &args,
                                 c2d_kernel<Schedule, Args> kernel,
                                 c2d_kernel<Others, Args>... others)
 {
-    if (c2d_occasion<Schedule>::is(shape)) {
+    if (!c2d_is_for_strides<Schedule> || shape.is_strided) {
         const Schedule schedule(shape);
         if (sizeof...(Others) == 0 || schedule.suits())
             return c2d_launch_blocks(

@@ -49,8 +49,6 @@ template <int Packs, int Width> struct c2d_strides : c2d_squares<Packs, Width> {
     }
 };
 
-template <int Packs, int Width> struct c2d_occasion<c2d_strides<Packs, Width>> {
-    static bool is(const c2d_shape &shape) { return shape.is_strided; }
-};
+template <int Packs, int Width> constexpr bool c2d_is_for_strides<c2d_strides<Packs, Width>> = true;
 
 #endif
