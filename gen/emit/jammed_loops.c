@@ -4,6 +4,7 @@
 #include "emit/elements.h"
 #include "ir/walks.h"
 #include "loops/loops.h"
+#include "schedule/trip_sheets.h"
 #include "schedule/window_sums.h"
 
 /* How a device goes over the elements that it has at one time. */
@@ -73,14 +74,15 @@ static void print_for_each_element(JamPrinter *self, const Step *pass)
     add_line(printer, "}");
 }
 
-/* As a function of the trip within the leap. */
-static const char *print_for_any_trip(Printer printer, const Value *value)
+/* As a function of the trip within the leap, and of `more` parameters. */
+static const char *print_for_any_trip(Printer printer, const Value *value, const char *more)
 {
     Jam jam = *printer.jam;
     jam.trips_ahead = name_for(printer.names, "later", "_trips");
     printer.jam = &jam;
     printer.statements = NULL;
-    return print_lambda(printer.arena, "&", format(printer.arena, "int %s", jam.trips_ahead),
+    return print_lambda(printer.arena, "&",
+                        format(printer.arena, "int %s%s", jam.trips_ahead, more),
                         print_expression(&printer, value));
 }
 
@@ -97,7 +99,7 @@ static void print_sheet(Printer *printer, const Step *step)
         is_on_cpu ? "run" : view,
         is_on_cpu ? size_text(arena, pixel) : offset_name(printer->names, input),
         step->trips == 1 ? print_expression(printer, read->operands[PLANES])
-                         : print_for_any_trip(*printer, read->operands[PLANES]),
+                         : print_for_any_trip(*printer, read->operands[PLANES], ""),
         border_constant(input->array->edges[PLANES].border),
         NULL};
     const char *const loader =
@@ -109,6 +111,26 @@ static void print_sheet(Printer *printer, const Step *step)
              is_on_cpu ? format(arena, "%s *const", pixel.type->c_name) : "auto",
              variable_name(printer->names, printer->plan, step->variable),
              print_list(arena, loader, arguments, ");"));
+}
+
+static void print_rows(Printer *printer, const Step *step)
+{
+    Arena *const arena = printer->arena;
+    const Value *const read = step->variable->value;
+    const Input *const input = input_for(arena, printer->plan, read);
+    const char *const arguments[] = {
+        "at",
+        printer->spell(printer->names, printer->plan, input),
+        offset_name(printer->names, input),
+        print_for_any_trip(*printer, picked_by(arena, read), ", int nth"),
+        print_borders(arena, input->array),
+        format(arena, "/*outside=*/%s", print_border_number(arena, input->array)),
+        NULL};
+    const char *const loader = format(arena, "c2d_load_rows<%d, %s>(", step->trips,
+                                      pixel_text(arena, pixel_of_input(input)));
+    add_line(printer, "const auto %s = %s",
+             variable_name(printer->names, printer->plan, step->variable),
+             print_list(arena, loader, arguments, step->trips > 1 ? ");" : ")[0];"));
 }
 
 /* Over nothing, an inner loop gives the limit of its own terms, which may be of a narrower type. */
@@ -211,7 +233,7 @@ static void print_step(JamPrinter *self, const Step *step)
         declare_array(self, step->variable);
         break;
     case STEP_SHEET:
-        print_sheet(printer, step);
+        (step->variable->value->access->crosses_planes ? print_sheet : print_rows)(printer, step);
         break;
     case STEP_ELEMENTS:
         print_for_each_element(self, step);

@@ -21,7 +21,8 @@ enum {
     CHOOSES = 16,   /* one of its arguments */
     FUSES = 32,     /* c2d_fast_NAME may fuse a product into a sum */
     DRAWS = 64,     /* a random number, which consecutive counters compute together */
-    GROWS = 128     /* so fast that a small integer can give more digits than a float32 holds */
+    GROWS = 128,    /* so fast that a small integer can give more digits than a float32 holds */
+    DIVIDES = 256   /* its first argument by its second */
 };
 
 typedef struct Function {

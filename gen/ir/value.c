@@ -200,15 +200,18 @@ const Value *behind_variables(const Value *value)
     return value;
 }
 
-static const Value *spelt_out(Arena *arena, const Value *value, int *nodes_left)
+static const Value *spelt_out(Arena *arena, const Value *value, bool keeps_counters,
+                              int *nodes_left)
 {
-    if (--*nodes_left < 0 || value->kind == VALUE_LOOP || is_counter(value) || is_state(value))
+    if (--*nodes_left < 0 || value->kind == VALUE_LOOP || is_state(value))
         return NULL;
+    if (is_counter(value))
+        return keeps_counters ? value : NULL;
     if (value->kind == VALUE_VARIABLE)
-        return spelt_out(arena, value->variable->value, nodes_left);
+        return spelt_out(arena, value->variable->value, keeps_counters, nodes_left);
     const Value *operands[MOST_OPERANDS] = {0};
     for (int k = 0; k < MOST_OPERANDS && value->operands[k]; k++) {
-        operands[k] = spelt_out(arena, value->operands[k], nodes_left);
+        operands[k] = spelt_out(arena, value->operands[k], keeps_counters, nodes_left);
         if (!operands[k])
             return NULL;
     }
@@ -217,7 +220,12 @@ static const Value *spelt_out(Arena *arena, const Value *value, int *nodes_left)
 
 const Value *without_variables(Arena *arena, const Value *value)
 {
-    return spelt_out(arena, value, &(int){MOST_SPELT_NODES});
+    return spelt_out(arena, value, false, &(int){MOST_SPELT_NODES});
+}
+
+const Value *with_only_counters(Arena *arena, const Value *value)
+{
+    return spelt_out(arena, value, true, &(int){MOST_SPELT_NODES});
 }
 
 int own_cost(const Value *value, bool is_fast)
@@ -228,6 +236,8 @@ int own_cost(const Value *value, bool is_fast)
         value->operands[1]->kind != VALUE_CONSTANT)
         return 1 + DIVISION_COST;
     const int traits = value->kind == VALUE_CALL ? value->function->traits : 0;
+    if (traits & DIVIDES && value->operands[1]->kind != VALUE_CONSTANT)
+        return 1 + DIVISION_COST;
     if (traits & (INEXACT | HAS_FAST | DRAWS) && !(traits & HAS_FAST && is_fast))
         return 1 + LIBRARY_CALL_COST;
     return value->operands[0] != NULL;

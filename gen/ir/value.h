@@ -256,6 +256,8 @@ const Value *behind_variables(const Value *value);
 /* The value with each variable spelt out. NULL if that is large, or has a loop, a counter or a
  * state. */
 const Value *without_variables(Arena *arena, const Value *value);
+/* The same, but loops' counters stay. */
+const Value *with_only_counters(Arena *arena, const Value *value);
 
 /* Roughly a GPU's instructions for the value, without its operands. */
 int own_cost(const Value *value, bool is_fast);

@@ -8,7 +8,8 @@
 static bool is_same_sheet(const Value *a, const Value *b)
 {
     return a->access->array == b->access->array &&
-           same_value(a->operands[PLANES], b->operands[PLANES]);
+           same_value(a->operands[PLANES], b->operands[PLANES]) &&
+           (a->access->crosses_planes || same_value(a->operands[ROWS], b->operands[ROWS]));
 }
 
 /* `model` is for all the pass's trips if it has that many. */
@@ -16,7 +17,8 @@ static Variable *variable_for(Hoister *hoister, Step model, const char *name, co
 {
     Arena *const arena = hoister->plan->program->arena;
     const bool is_sheet = model.kind == STEP_SHEET;
-    const bool moves = any_in_value(value, is_use_of, hoister->counter);
+    const bool moves =
+        any_in_value(is_sheet ? picked_by(arena, value) : value, is_use_of, hoister->counter);
     model.trip = model.trips == 1 && moves ? hoister->trip : 0;
     for (int k = hoister->first; k < hoister->before->count; k++) {
         const Step *const known = hoister->before->items[k];
@@ -46,7 +48,8 @@ static const Value *from_sheet(Hoister *hoister, const Value *read)
     Arena *const arena = hoister->plan->program->arena;
     const int trips = hoister->plan->device == ON_GPU ? hoister->trips : 1;
     const char *const name =
-        format(arena, "%s_sheet%s", read->access->array->name, trips > 1 ? "s" : "");
+        format(arena, "%s_%s%s", read->access->array->name,
+               read->access->crosses_planes ? "sheet" : "row", trips > 1 ? "s" : "");
     Value *const use =
         make_use(arena, variable_for(hoister, (Step){STEP_SHEET, .trips = trips}, name, read));
     use->channel = read->channel;
@@ -72,10 +75,10 @@ static const Value *hoisted(Hoister *hoister, const Value *value)
     if ((value->kind == VALUE_READ || value->kind == VALUE_CALL) && is_uniform(plan, value))
         return make_use(arena,
                         variable_for(hoister, (Step){STEP_STATEMENT, .trips = 1}, "common", value));
-    if (is_trip_sheet(plan, value))
-        return from_sheet(hoister, value);
     if (!has_own_operands(plan, value))
         return value;
+    if (is_trip_sheet(plan, value))
+        return from_sheet(hoister, value);
     const Value *operands[MOST_OPERANDS];
     for (int k = 0; k < MOST_OPERANDS; k++)
         operands[k] = hoisted(hoister, value->operands[k]);

@@ -156,6 +156,8 @@ static void take_reads_apart(Nester *nester)
 
 /* ---- Whether it is worth a kernel ---- */
 
+enum { WIDE_WINDOW = 10 }; /* a pack can hold a narrower one */
+
 /* Whether the index has another axis than its own, or only some of its digits. */
 static bool is_rearranged(const Nest *nest, const Affine *index, Dimension d)
 {
@@ -193,13 +195,22 @@ static bool has_plain_broadcast(const Nest *nest)
     return has && is_plain;
 }
 
+static bool has_strided_window(const NestTile *tile)
+{
+    const Affine *const index = &tile->indices[COLS];
+    bool has = false;
+    for (int k = 0; tile->has_window[COLS] && k < index->count; k++)
+        has |= index->summands[k].axis && index->summands[k].factor.constant > 1;
+    return has && tile->reach[COLS].high - tile->reach[COLS].low >= WIDE_WINDOW;
+}
+
 static bool gains_from_boxes(const Nest *nest)
 {
     bool does = nest->gathers && nest->has_serial_axis;
     FOR_EACH (NestWalk, walk, nest->walks)
         does |= walk->is_sweep || walk->reductions.count;
     FOR_EACH (NestTile, tile, nest->tiles) {
-        does |= has_windows(tile) && has_planes(nest->domain);
+        does |= (has_windows(tile) && has_planes(nest->domain)) || has_strided_window(tile);
         FOR_EACH_AXIS (d)
             does |= !tile->is_target && is_rearranged(nest, &tile->indices[d], d);
     }

@@ -1,6 +1,6 @@
 /* Finds the exact quotients of float32 that can be worked out from a reciprocal: those whose
- * divisor is the same all along a row, and whose operands come from integers and constants, and so
- * are far from overflow and underflow. `u / 255.0` is one. */
+ * divisor is the same all along a row. That takes a test, unless the operands come from integers
+ * and constants, and so are far from overflow and underflow, as in `u / 255.0`. */
 #include <math.h>
 
 #include "ir/walks.h"
@@ -9,6 +9,8 @@
 enum { FINEST_GRAIN = -50, FARTHEST_EXPONENT = 100, FLOAT32_DIGITS = 24, MOST_STEPS = 64 };
 
 static const Function div_by_shared = {"div_by_shared", 2, REALS_TO_REAL, IN_RUNTIME};
+static const Function div_by_any_shared = {"div_by_any_shared", 2, REALS_TO_REAL,
+                                           IN_RUNTIME | DIVIDES};
 
 /* A value is a multiple of 2^grain, and no larger than 2^most. */
 typedef struct Exponents {
@@ -86,12 +88,15 @@ static bool has_shared_divisor(const Value *value)
         value->op->id != OP_DIV || value->type != &types[TYPE_FLOAT32] ||
         divisor->varies_along[COLS] || !value->operands[0]->varies_along[COLS])
         return false;
-    const bool is_power_of_2 =
-        divisor->kind == VALUE_CONSTANT && fabs(frexp(divisor->real, &(int){0})) == 0.5;
+    return divisor->kind != VALUE_CONSTANT || fabs(frexp(divisor->real, &(int){0})) != 0.5;
+}
+
+static bool has_moderate_operands(const Value *value)
+{
     const Exponents a = exponents_of(value->operands[0], &(int){MOST_STEPS});
-    const Exponents b = exponents_of(divisor, &(int){MOST_STEPS});
-    return !is_power_of_2 && is_moderate(a) && is_moderate(b) &&
-           a.most - b.grain <= FARTHEST_EXPONENT && b.most - a.grain <= FARTHEST_EXPONENT;
+    const Exponents b = exponents_of(value->operands[1], &(int){MOST_STEPS});
+    return is_moderate(a) && is_moderate(b) && a.most - b.grain <= FARTHEST_EXPONENT &&
+           b.most - a.grain <= FARTHEST_EXPONENT;
 }
 
 static const Value *with_reciprocals(Arena *arena, const Value *value)
@@ -102,9 +107,14 @@ static const Value *with_reciprocals(Arena *arena, const Value *value)
     const Value *const rebuilt = with_operands(arena, value, operands);
     if (!has_shared_divisor(value))
         return rebuilt;
+    /* The test would keep a window's elements from sharing their reads, as in sum(...) / 27. */
+    const Value *const divisor = value->operands[1];
+    const bool needs_test = !has_moderate_operands(value);
+    if (needs_test && !divisor->varies_along[ROWS] && !divisor->varies_along[PLANES])
+        return rebuilt;
     Value *const call = copy_value(arena, rebuilt);
     call->kind = VALUE_CALL;
-    call->function = &div_by_shared;
+    call->function = needs_test ? &div_by_any_shared : &div_by_shared;
     return call;
 }
 

@@ -1,24 +1,6 @@
 /* Indexed stores that combine, which blocks gather in shared memory. */
 #include "schedule/schedules.h"
 
-static bool goes_along_row(const Statement *at)
-{
-    return is_axis(at->last, COLS) && !at->value->varies_along[COLS] &&
-           at->value->varies_along[ROWS];
-}
-
-/* An indexed store that goes along a row, or else one that does not. */
-static bool has_store(Block block, bool along_row)
-{
-    FOR_EACH (Statement, statement, block) {
-        if (statement->kind == STATEMENT_AT ? goes_along_row(statement) == along_row
-                                            : has_store(statement->body, along_row) ||
-                                                  has_store(statement->otherwise, along_row))
-            return true;
-    }
-    return false;
-}
-
 static bool choose(const Work *work, KernelPlan *kernel)
 {
     if (!combines(work->first->stage))
@@ -27,9 +9,10 @@ static bool choose(const Work *work, KernelPlan *kernel)
     if (!work->has_patch && !work->transposes)
         kernel->tiling.packs = packs_for(work, kernel->tiling.width, BYTES_IN_FLIGHT_REDUCING, 4);
     /* Such targets are seldom small. A warp's atomics in memory should then fill whole sectors. */
-    if (kernel->tiling.schedule != &packs_schedule || !has_store(work->first->body, true))
+    if (kernel->tiling.schedule != &packs_schedule || !has_indexed_store(work->first->body, true))
         return true;
-    kernel->stores_rows = is_rectangular(work->domain) && !has_store(work->first->body, false);
+    kernel->stores_rows =
+        is_rectangular(work->domain) && !has_indexed_store(work->first->body, false);
     kernel->tiling = (Tiling){kernel->stores_rows ? &stacks_schedule : &packs_schedule,
                               packs_for(work, 1, BYTES_IN_FLIGHT, kernel->stores_rows ? 8 : 4), 1};
     return true;

@@ -118,6 +118,7 @@ static bool has_busy_rows(const Nest *nest)
             PUSH(nest->program->arena, own, statement);
     }
     return nest->walks.count > MOST_PLAIN_SWEEPS ||
+           (nest->walks.count == 1 && nest->program->reductions.count > MOST_PLAIN_REDUCTIONS) ||
            (!nest->program->op->is_fast && cost_of_block(own, false) > MOST_PLAIN_ROW_COST);
 }
 
@@ -159,6 +160,17 @@ static bool has_rolled_loop(Block block)
     return false;
 }
 
+/* A pack works it out once, and a box for each element. */
+static bool is_costly_for_a_row(const void *nest, const Value *value)
+{
+    const bool divides = value->kind == VALUE_CALL && value->function->traits & DIVIDES;
+    const Value *const shared = divides ? value->operands[1] : value;
+    return value->kind != VALUE_READ &&
+           own_cost(value, ((const Nest *)nest)->program->op->is_fast) > 1 &&
+           !shared->varies_along[COLS] &&
+           (shared->varies_along[ROWS] || shared->varies_along[PLANES]);
+}
+
 /* Packs make wide accesses of some reads that a nest gathers. Tiles jam the loops of a large
  * window. Packs read a gather's channels together, and can take several fields of one record from
  * the same cache line, where boxes would copy it for each. */
@@ -166,6 +178,8 @@ static bool never_wins(const Plan *plan, const BoxPlan *boxes)
 {
     const Nest *const nest = boxes->nest;
     const StagePlan *const first = plan->kernels.items[0]->stages.items[0];
+    if (nest->only_broadcasts)
+        return any_in_block(nest->body, is_costly_for_a_row, nest);
     if (nest->gathers && plan->kernels.count == 1 && !first->has_gather &&
         !is_one(first->stage->domain.cols))
         return true;

@@ -182,7 +182,7 @@ static bool note_input(void *context, const Value *value)
         need(finder, (Input){INPUT_AXIS, .dimension = owner_of(value->dimension)});
     if (finder->is_in_jam && is_trip_sheet(plan, value)) {
         input->has_trip_sheets = true;
-        walk_value(value->operands[PLANES], note_input, finder);
+        walk_value(picked_by(finder->arena, value), note_input, finder);
         return false;
     }
     if (value->kind == VALUE_READ && wanted.kind == INPUT_VIEW && !plan->has_no_places)

@@ -49,9 +49,16 @@ static bool is_chased_read(const StagePlan *plan, const Value *value)
     return plan->device == ON_GPU && value->kind == VALUE_READ && uses_state(value);
 }
 
+/* One that all elements share in each trip. Where the trips are unrolled, nvcc finds that. */
+static bool is_shared_read(const StagePlan *plan, const Value *value)
+{
+    return plan->device == ON_GPU && value->kind == VALUE_READ && is_uniform(plan, value) &&
+           moves_in_rolled_loop(value);
+}
+
 bool gains_without_tiles(const void *plan, const Value *value)
 {
-    return is_trip_sheet(plan, value) || is_chased_read(plan, value);
+    return is_trip_sheet(plan, value) || is_chased_read(plan, value) || is_shared_read(plan, value);
 }
 
 static bool is_at_hand(const StagePlan *plan, const Value *value)
@@ -62,7 +69,7 @@ static bool is_at_hand(const StagePlan *plan, const Value *value)
 
 static bool gains_from_jam(const void *context, const Value *value)
 {
-    return is_at_hand(context, value) || is_chased_read(context, value);
+    return is_at_hand(context, value) || gains_without_tiles(context, value);
 }
 
 /* `is_ready` marks the variables that can be computed before the element function. */
@@ -293,12 +300,19 @@ static bool count_value(void *count, const Value *value)
     return value->kind != VALUE_READ;
 }
 
+static bool crosses_planes(const void *unused, const Value *value)
+{
+    (void)unused;
+    return value->kind == VALUE_READ && value->access->crosses_planes;
+}
+
 int trips_in_a_pass(const StagePlan *plan, const Statement *loop)
 {
     const Loop *const counted = loop->variable->loop;
     const int64_t trips = constant_trips(loop);
     const bool is_on_gpu = plan->device == ON_GPU;
-    const bool is_long = loop->body.count == 1 && !has_planes(plan->stage->domain);
+    const bool is_long = loop->body.count == 1 && !has_planes(plan->stage->domain) &&
+                         any_in_block(loop->body, crosses_planes, NULL);
     const int together = !is_on_gpu ? TRIPS_IN_A_PASS
                          : is_long  ? SHEETS_IN_A_LONG_PASS
                                     : SHEETS_IN_A_PASS;

@@ -3,6 +3,12 @@
 
 static bool choose(const Work *work, KernelPlan *kernel)
 {
+    /* Each such store takes an instruction, whose lanes should fill whole sectors. */
+    if (is_rectangular(work->domain) && has_indexed_store(work->first->body, true) &&
+        !work->has_patch) {
+        kernel->tiling = (Tiling){&packs_schedule, packs_for(work, 1, BYTES_IN_FLIGHT, 8), 1};
+        return true;
+    }
     /* Slices are seldom aligned. With enough of them in flight, single words do better. */
     const bool goes_singly =
         work->has_slice && work->width <= PACK_BYTES / 4 && work->loaded > BYTES_IN_FLIGHT;

@@ -107,6 +107,24 @@ Work work_of(const Program *program, const KernelPlan *kernel)
     return work;
 }
 
+static bool goes_along_row(const Statement *at)
+{
+    return is_axis(at->last, COLS) && !at->value->varies_along[COLS] &&
+           at->value->varies_along[ROWS];
+}
+
+bool has_indexed_store(Block block, bool along_row)
+{
+    FOR_EACH (Statement, statement, block) {
+        if (statement->kind == STATEMENT_AT
+                ? goes_along_row(statement) == along_row
+                : has_indexed_store(statement->body, along_row) ||
+                      has_indexed_store(statement->otherwise, along_row))
+            return true;
+    }
+    return false;
+}
+
 int packs_for(const Work *work, int width, int bytes_wanted, int most)
 {
     int packs = 1;

@@ -26,6 +26,9 @@ static inline bool is_bound_by_split_stores(const Work *work)
 
 Work work_of(const Program *program, const KernelPlan *kernel);
 
+/* One that goes along a row, as y[at][j] does, or else one that does not. */
+bool has_indexed_store(Block block, bool along_row);
+
 /* The most packs, up to `most`, that keep `bytes_wanted` or less in flight for a thread. */
 int packs_for(const Work *work, int width, int bytes_wanted, int most);
 

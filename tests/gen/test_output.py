@@ -221,6 +221,29 @@ class Explain(Case):
                 self.assertIn(words, text, op)
             self.assertNotIn("slow path", text, op)
 
+    def test_loops_of_unknown_length_and_strided_windows_have_no_slow_path(self):
+        arrays = "arrays: {a: &a {type: float, rows: H, cols: W, border: 0}, b: *a}\n"
+        for op in (
+            "b = sum(k, 0, n, a[int(a[i][k])][j])",
+            "b = sum(k, 0, 31, a[i][4 * j - k])",
+        ):
+            text = self.explain(write("a.yaml", f"{arrays}params: {{n: int}}\nops:\n  f: {op}\n"))
+            self.assertNotIn("slow path", text, op)
+
+    def test_the_advice_for_a_sum_within_a_loop_leads_to_boxes_that_walk_the_sum(self):
+        arrays = """arrays:
+  x: {type: float, rows: N, cols: D}
+  c: {type: float, rows: M, cols: D}
+  d: {type: float, rows: N, cols: M, temporary: true}
+  y: {type: float, rows: N, cols: 1}
+"""
+        distance = "sum(k, 0, D - 1, abs(x[i][k] - c[{}][k]))"
+        for op, words in {
+            f"y = min(m, 0, M - 1, {distance.format('m')})": "temporary with a column for each m",
+            f"d = {distance.format('j')}; y = row_min(d)": "k < x.cols is walked by one thread",
+        }.items():
+            self.assertIn(words, self.explain(write("a.yaml", f"{arrays}ops:\n  f: {op}\n")), op)
+
     def test_no_figure_or_note_is_made_up(self):
         arrays = "arrays: {a: &a {type: float, rows: H, cols: W, border: 0}, b: *a}\n"
         loop = 'params: {r: int}\nops: {f: "b = sum(k, 0, r, a[k][j * k])"}'

@@ -174,7 +174,7 @@ class Nest(Op):
         return grower.read(grower.neighbourly(self._channels()), row, col)
 
     def _picked_rows(self):
-        grower, count = self.grower, self.random.choice([1, 3, 8, 9])
+        grower, count = self.grower, self.random.choice([1, 3, 8, 9, 66])
         picks = self._array(self.declarations.rows, str(count), lambda h, _: (h, count))
         k = grower._counter()
         pick = grower.rules.cast("int", I32, grower.read(picks, ROW, k), True)

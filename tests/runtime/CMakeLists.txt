@@ -2,12 +2,13 @@
 
 set(specs cases.yaml numbers.yaml digits.yaml borders.yaml edges.yaml rewrites.yaml surprises.yaml
   boxes.yaml transposes.yaml windows.yaml batches.yaml stacks.yaml routines.yaml sorts.yaml variants.yaml
-  chains.yaml ../python/words.yaml)
+  chains.yaml trips.yaml ../python/words.yaml)
 foreach(name IN ITEMS blend events heat image layer_norm life nv12 sparse wave)
   list(APPEND specs "${PROJECT_SOURCE_DIR}/specs/${name}.yaml")
 endforeach()
 set(groups views arithmetic digits borders edges copies copy_routes misuse images reductions
-  boxes rewrites surprises transposes windows batches indexed scans planes routines chains sorts variants)
+  boxes rewrites surprises transposes windows batches indexed scans planes routines chains sorts variants
+  trips)
 
 function(add_behaviour_program program library)
   list(TRANSFORM ARGN APPEND .c OUTPUT_VARIABLE sources)

@@ -367,7 +367,11 @@ bool c2d_choose_boxes(const c2d_space *space, c2d_box_choice *choice)
         cut_freely(&grower);
     choice->box = grower.box;
     const c2d_box_cost cost = cost_of(space, &choice->box);
-    if (!cost.is_possible || cost.bytes > nest->most_shared_bytes / 2)
+    /* Long columns that barely fit leave a sector of each row, and two blocks on a multiprocessor.
+     */
+    const bool is_cramped =
+        choice->parts > 1 && cost.bytes > LARGEST_BOX && cost.shortest_run <= SECTOR_BYTES;
+    if (!cost.is_possible || cost.bytes > nest->most_shared_bytes / 2 || is_cramped)
         return false;
     c2d_choose_teams(space, choice, cost.bytes);
     const int64_t lanes = (int64_t)choice->lanes * choice->warps;

@@ -41,18 +41,28 @@ static bool has_aligned_rows(const c2d_nest_tile *tile)
            0;
 }
 
+static bool has_plain_rows(const c2d_nest *nest)
+{
+    bool has = true;
+    for (const c2d_nest_tile *tile = nest->tiles; tile < nest->tiles + nest->tile_count; tile++)
+        has &= C2D_CHUNK_BYTES % tile->element_bytes == 0 && has_aligned_rows(tile) &&
+               tile->sizes[2] * tile->element_bytes > SHORT_ROW_BYTES;
+    return has;
+}
+
 static bool wins_rows(const c2d_nest *nest, int64_t length, int64_t bytes, bool is_small)
 {
+    const bool is_busy = nest->rival == C2D_RIVAL_BUSY_ROWS;
     if (nest->traits & C2D_ONE_LANE)
         return length > SHORT_LINE / 2;
     if (is_small)
         return bytes > (nest->traits & C2D_STREAMS ? SHORT_ROW_BYTES : NARROW_ROW_BYTES);
     if (nest->traits & C2D_STREAMS) /* a box shares the other operands among its rows */
-        return bytes > SHORT_ROW_BYTES && nest->tile_count <= 3;
-    return bytes > (nest->rival == C2D_RIVAL_BUSY_ROWS ? BUSY_ROW_BYTES : HELD_ROW_BYTES);
+        return bytes > (is_busy ? HELD_ROW_BYTES : SHORT_ROW_BYTES) && nest->tile_count <= 3;
+    return bytes > (is_busy ? BUSY_ROW_BYTES : HELD_ROW_BYTES);
 }
 
-static bool wins_windows(const c2d_space *space)
+static bool wins_windows(const c2d_space *space, bool is_small)
 {
     const c2d_nest_tile *const source = space->source->tile;
     bool overlap = false, stride = false, is_along_rows = true;
@@ -65,9 +75,11 @@ static bool wins_windows(const c2d_space *space)
         is_along_rows &= k == 0 || (side->halo == 0 && side->scale == 1);
         widest = c2d_max_i32(widest, side->halo + 1);
     }
+    if (!overlap)
+        return is_small || has_plain_rows(space->nest) ||
+               source->sizes[2] * source->element_bytes > LONG_ROW_BYTES;
     const bool is_plain = !stride && has_aligned_rows(source);
-    return !overlap ||
-           (is_along_rows && source->sizes[2] >= (is_plain ? WINDOWED_ROW : SHORT_LINE)) ||
+    return (is_along_rows && source->sizes[2] >= (is_plain ? WINDOWED_ROW : SHORT_LINE)) ||
            (is_plain && (source->element_bytes != 2 || widest <= widest_in_packs) &&
             source->sizes[1] * source->sizes[2] > TINY_PLANE);
 }
@@ -102,15 +114,6 @@ static bool has_many_packs(const c2d_space *space, int64_t length)
                (double)space->nest->multiprocessors * PACKS_TO_FILL * C2D_CHUNK_BYTES;
 }
 
-static bool has_plain_rows(const c2d_nest *nest)
-{
-    bool has = true;
-    for (const c2d_nest_tile *tile = nest->tiles; tile < nest->tiles + nest->tile_count; tile++)
-        has &= C2D_CHUNK_BYTES % tile->element_bytes == 0 && has_aligned_rows(tile) &&
-               tile->sizes[2] * tile->element_bytes > SHORT_ROW_BYTES;
-    return has;
-}
-
 bool c2d_rival_is_faster(const c2d_space *space)
 {
     const c2d_nest *const nest = space->nest;
@@ -130,7 +133,7 @@ bool c2d_rival_is_faster(const c2d_space *space)
                c2d_bytes_in(space, space->lead) / (double)space->extents[space->serial] >
                    NARROW_ROW_BYTES;
     if (!(nest->traits & (C2D_SWEEPS | C2D_SCANS)))
-        return nest->window_count ? wins_windows(space) : has_plain_rows(nest);
+        return nest->window_count ? wins_windows(space, is_small) : has_plain_rows(nest);
     const int64_t length = space->extents[space->serial], bytes = length * source->element_bytes;
     if (nest->traits & C2D_SCANS)
         return nest->rival != C2D_RIVAL_COLUMNS && is_small && bytes > SHORT_ROW_BYTES &&
@@ -141,9 +144,11 @@ bool c2d_rival_is_faster(const c2d_space *space)
     case C2D_RIVAL_PLANES:
         return bytes > SMALL_PLANE_BYTES;
     case C2D_RIVAL_PACKS:
-        return c2d_stride_along(space->source, space->serial) == source->element_bytes ||
-               (is_small ? length <= FEW_PLANES
-                         : has_aligned_rows(source) && has_many_packs(space, length));
+        if (c2d_stride_along(space->source, space->serial) == source->element_bytes)
+            return is_small || has_aligned_rows(source) ||
+                   source->sizes[2] * source->element_bytes > TINY_ROW_BYTES;
+        return is_small ? length <= FEW_PLANES
+                        : has_aligned_rows(source) && has_many_packs(space, length);
     default:
         return wins_rows(nest, length, bytes, is_small);
     }

@@ -138,6 +138,19 @@ C2D_FUNCTION float c2d_div_by_shared_f32(float a, float b)
 #endif
 }
 
+/* The same for any operands. A GPU's own division takes several times as long for a dividend of 0,
+ * which masks and rectifiers make common. */
+C2D_FUNCTION float c2d_div_by_any_shared_f32(float a, float b)
+{
+#ifdef __cplusplus /* a .cu file */
+    const float most = fabsf(b) >= 0x1p-40f && fabsf(b) <= 0x1p40f ? 0x1p80f : -1;
+    const float quotient = c2d_div_by_shared_f32(a, b);
+    if (__builtin_expect((fabsf(a) <= most) & ((fabsf(a) >= 0x1p-80f) | (a == 0)), 1))
+        return quotient;
+#endif
+    return c2d_div_f32(a, b);
+}
+
 /* The two choices differ only for equal operands, whose OR settles the sign of a zero, and
  * for a NaN, whose OR is one too. Nothing here is a branch, so a CPU's loops vectorise. */
 #define C2D_DEFINE_ORDER(T, name)                                                                  \

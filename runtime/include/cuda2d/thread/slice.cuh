@@ -151,8 +151,12 @@ template <class T, int Channels, int Scale, class Reach, int Packs, int Width> s
                                        const c2d_pack_spot &spot, extent from, const Column &column,
                                        c2d_border border, T outside)
     {
-        const int64_t start = from.start, end = from.end;
         const bool is_even = from.is_even();
+        const bool has_wrapped = c2d_col_border(border) == C2D_BORDER_WRAP && is_even &&
+                                 view.cols > 0 && (from.start >= view.cols || from.start <= -run);
+        const int64_t start =
+            has_wrapped ? c2d_border_index(from.start, view.cols, C2D_BORDER_WRAP) : from.start;
+        const int64_t end = has_wrapped ? start + (run - stride) : from.end;
 
         // Of the run, only what the row's own elements read need lie inside.
         const int idle_before = Scale > 0 ? spot.first : Width - spot.last;

@@ -1,4 +1,4 @@
-// The loads of a loop that walks across planes.
+// The loads of a loop that walks across planes, or picks rows.
 #ifndef C2D_THREAD_TRIP_SHEETS_CUH
 #define C2D_THREAD_TRIP_SHEETS_CUH
 
@@ -57,6 +57,32 @@ C2D_DEVICE auto c2d_load_sheets(const Place &at, const c2d_view &view, const Off
     for (int trip = 0; trip < Trips; trip++)
         sheets.trips[trip] = c2d_load_sheet<T, Channels>(at, view, offset, plane_of(trip), border);
     return sheets;
+}
+
+// The place's columns of row_of(trip, nth), which is the same for a pack's elements. All the rows
+// are found first, since they may come from memory too.
+template <int Trips, class T, int Channels = 1, class Place, class Offset, class RowOf>
+C2D_DEVICE auto c2d_load_rows(const Place &at, const c2d_view &view, const Offset &offset,
+                              const RowOf &row_of, c2d_border border, T outside)
+{
+    constexpr int packs = Place::packs, scalars = Place::width * Channels;
+    c2d_sheets<c2d_inputs<T, Channels, packs, Place::width>, Trips> picked = {};
+    int64_t rows[Trips][packs];
+    C2D_UNROLL
+    for (int k = 0; k < Trips * packs; k++)
+        rows[k / packs][k % packs] =
+            at.spots[k % packs].last > 0 ? (int64_t)row_of(k / packs, k % packs * Place::width) : 0;
+    C2D_UNROLL
+    for (int k = 0; k < Trips * packs; k++) {
+        const int trip = k / packs, p = k % packs;
+        const int64_t row = c2d_border_index(rows[trip][p], view.rows, c2d_row_border(border));
+        if (row < 0)
+            picked.trips[trip].packs[p] = c2d_pack_of<scalars>(c2d_pixel<T, 1>{{outside}});
+        else if (at.spots[p].last > 0)
+            picked.trips[trip].packs[p] = c2d_read<T, scalars>(
+                view, (int64_t)offset(row, at.spots[p].j), Place::width == 1 || at.is_whole(p));
+    }
+    return picked;
 }
 
 #endif
