@@ -74,6 +74,7 @@ def view_after_address(
     box = _box_of(declared, layout, may_fold=True)
     sizes, strides = [(ctypes.c_int64 * 3)(*[1, *numbers][-3:]) for numbers in box]
     (planes, rows, cols), (_, pitch, step) = sizes, strides
+    pitch = pitch if rows > 1 else cols * step
     if planes == 1 and step == layout.item_bytes * declared.channels and pitch >= cols * step:
         view = library.c2d_wrap(None, code, rows, cols, pitch, layout.device)  # quicker to check
     else:
