@@ -81,22 +81,28 @@ static Exponents exponents_of(const Value *value, int *steps_left)
     }
 }
 
-static bool has_shared_divisor(const Value *value)
+static bool are_moderate(const Value *dividend, const Value *divisor)
 {
-    const Value *const divisor = value->operands[1];
-    if (!value->operands[0] || !divisor || value->kind != VALUE_OPERATOR ||
-        value->op->id != OP_DIV || value->type != &types[TYPE_FLOAT32] ||
-        divisor->varies_along[COLS] || !value->operands[0]->varies_along[COLS])
-        return false;
-    return divisor->kind != VALUE_CONSTANT || fabs(frexp(divisor->real, &(int){0})) != 0.5;
-}
-
-static bool has_moderate_operands(const Value *value)
-{
-    const Exponents a = exponents_of(value->operands[0], &(int){MOST_STEPS});
-    const Exponents b = exponents_of(value->operands[1], &(int){MOST_STEPS});
+    const Exponents a = exponents_of(dividend, &(int){MOST_STEPS});
+    const Exponents b = exponents_of(divisor, &(int){MOST_STEPS});
     return is_moderate(a) && is_moderate(b) && a.most - b.grain <= FARTHEST_EXPONENT &&
            b.most - a.grain <= FARTHEST_EXPONENT;
+}
+
+/* NULL if the value is to stay as it is. */
+static const Function *function_for(const Value *value)
+{
+    const Value *const dividend = value->operands[0], *const divisor = value->operands[1];
+    if (!dividend || !divisor || value->kind != VALUE_OPERATOR || value->op->id != OP_DIV ||
+        value->type != &types[TYPE_FLOAT32] || divisor->varies_along[COLS] ||
+        !dividend->varies_along[COLS])
+        return NULL;
+    if (divisor->kind == VALUE_CONSTANT && fabs(frexp(divisor->real, &(int){0})) == 0.5)
+        return NULL;
+    if (are_moderate(dividend, divisor))
+        return &div_by_shared;
+    /* Its test would keep a window's elements from sharing their reads, as in sum(...) / 27. */
+    return divisor->varies_along[ROWS] || divisor->varies_along[PLANES] ? &div_by_any_shared : NULL;
 }
 
 static const Value *with_reciprocals(Arena *arena, const Value *value)
@@ -105,16 +111,12 @@ static const Value *with_reciprocals(Arena *arena, const Value *value)
     for (int k = 0; k < MOST_OPERANDS && value->operands[k]; k++)
         operands[k] = with_reciprocals(arena, value->operands[k]);
     const Value *const rebuilt = with_operands(arena, value, operands);
-    if (!has_shared_divisor(value))
-        return rebuilt;
-    /* The test would keep a window's elements from sharing their reads, as in sum(...) / 27. */
-    const Value *const divisor = value->operands[1];
-    const bool needs_test = !has_moderate_operands(value);
-    if (needs_test && !divisor->varies_along[ROWS] && !divisor->varies_along[PLANES])
+    const Function *const function = function_for(value);
+    if (!function)
         return rebuilt;
     Value *const call = copy_value(arena, rebuilt);
     call->kind = VALUE_CALL;
-    call->function = needs_test ? &div_by_any_shared : &div_by_shared;
+    call->function = function;
     return call;
 }
 

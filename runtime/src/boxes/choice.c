@@ -236,7 +236,8 @@ static void hold_lines(c2d_grower *grower, c2d_box_choice *choice)
         if (cost_of(space, &grower->box).bytes <= most_parts(space->nest) * largest)
             break;
     }
-    if (space->nest->tile_count > 2)
+    if (space->nest->tile_count > 2 &&
+        c2d_stride_along(space->source, space->serial) == space->source->tile->element_bytes)
         share_operands(grower);
     const int64_t bytes = cost_of(space, &grower->box).bytes;
     int64_t parts = bytes > LARGEST_HELD_BOX ? c2d_ceil_div(bytes, USUAL_PART) : 1;
@@ -367,8 +368,7 @@ bool c2d_choose_boxes(const c2d_space *space, c2d_box_choice *choice)
         cut_freely(&grower);
     choice->box = grower.box;
     const c2d_box_cost cost = cost_of(space, &choice->box);
-    /* Long columns that barely fit leave a sector of each row, and two blocks on a multiprocessor.
-     */
+    /* Long columns that barely fit take a sector of each row, and few blocks run at once. */
     const bool is_cramped =
         choice->parts > 1 && cost.bytes > LARGEST_BOX && cost.shortest_run <= SECTOR_BYTES;
     if (!cost.is_possible || cost.bytes > nest->most_shared_bytes / 2 || is_cramped)

@@ -92,9 +92,9 @@ static bool wins_elements(const c2d_space *space, bool is_small)
     if (lead->count < 2)
         return true;
     const int64_t row_bytes = space->extents[lead->sides[0].axis] * bytes;
-    const bool is_aligned = row_bytes % C2D_CHUNK_BYTES == 0;
     if (lead->sides[1].stride != row_bytes)
         return true;
+    const bool is_aligned = row_bytes % C2D_CHUNK_BYTES == 0;
     return is_small ? is_aligned || row_bytes > TINY_ROW_BYTES
                     : bytes != 8 && (is_aligned || row_bytes > LONG_ROW_BYTES);
 }

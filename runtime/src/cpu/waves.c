@@ -9,6 +9,7 @@
 #include "base/threads.h"
 #include "base/types.h"
 #include "cpu/stages.h"
+#include "cuda2d/cpu/boxes.h"
 
 enum {
     MOST_STAGES = 64,
@@ -193,6 +194,8 @@ bool c2d_suits_waves(const c2d_binding *binding)
     const c2d_op *const op = binding->op;
     if (op->run || op->reduction_count || op->temporary_count ||
         op->args_bytes > ARGUMENT_BYTES / 8 || op->stage_count > MOST_STAGES)
+        return false;
+    if (op->cpu_boxes && op->cpu_boxes->walks) /* only those vectorise such loops */
         return false;
     const int64_t rows = domain_of(binding, op->stages).rows;
     demand all = {0};

@@ -38,9 +38,9 @@ static bool plan(c2d_totals *totals, const c2d_binding *binding, int index, cons
     int64_t slots = LEAST_SLOTS;
     while ((double)slots < wanted_slots && slots < scalars)
         slots *= 2;
-    /* The CPU seldom looks into a table of float32, so only threads with copies are better off. */
     const bool is_small =
         binding->device == C2D_CUDA && (double)scalars <= fmin(additions, FEW_SCALARS_ON_A_GPU);
+    /* The CPU seldom looks into a table of float32, so only threads with copies are better off. */
     const bool is_hashed =
         binding->device == C2D_CPU && type == C2D_FLOAT32
             ? scalars > slots && (double)scalars * 2 * C2D_ADDITIONS_FOR_A_COPIED_SCALAR > additions
