@@ -10,7 +10,7 @@ from functools import cache, partial
 from typing import Any, NamedTuple, TypeVar
 
 import torch
-from job import Job, Tensors, as_tuple
+from job import Job, Tensors, as_tuple, capture
 from results import SMALL
 from timing import Call
 from torch import Tensor
@@ -62,14 +62,12 @@ def captured(call: Callable[[], Tensors]) -> Call:
     """Replays it as a CUDA graph, which its first use captures."""
 
     @cache
-    def capture() -> tuple[Any, Tensors]:
+    def capture_once() -> tuple[Any, Tensors]:
         call()
-        graph = torch.cuda.CUDAGraph()
-        with torch.cuda.graph(graph):
-            return graph, call()
+        return capture(call)
 
     def replay() -> Tensors:
-        graph, results = capture()
+        graph, results = capture_once()
         graph.replay()
         return results
 

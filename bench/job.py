@@ -1,8 +1,9 @@
 """A workload on PyTorch's tensors, with the ways in which it can be done."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 import torch
 from timing import Call
@@ -10,10 +11,19 @@ from torch import Tensor
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 Tensors: TypeAlias = Tensor | tuple[Tensor, ...]
+Made = TypeVar("Made")
 
 
 def as_tuple(tensors: Tensors) -> tuple[Tensor, ...]:
     return tensors if isinstance(tensors, tuple) else (tensors,)
+
+
+def capture(call: Callable[[], Made]) -> tuple[torch.cuda.CUDAGraph, Made]:
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        made = call()
+    time.sleep(0.1)  # That has freed PyTorch's cache, after which kernels are slower for a while.
+    return graph, made
 
 
 @dataclass

@@ -8,13 +8,12 @@ import torch
 import torch_basic_ops
 import torch_scans_and_filters
 from everyday import Workload, all_workloads
-from job import DEVICE, Job, as_tuple
+from job import DEVICE, Job, as_tuple, capture
 from results import CALLS, SMALL, Result
 from shapes import sweep_point
 from timing import Call, HostEvent, Stopwatch, leave_out
 from torch import Tensor
 
-CALLS_IN_A_GRAPH = 20
 CALLS_IN_A_ROW = 20
 JOBS = torch_basic_ops.JOBS | torch_scans_and_filters.JOBS
 
@@ -53,20 +52,17 @@ def is_right(job: Job, call: Call, expected: tuple[Tensor, ...]) -> bool:
     return all(agree(found, wanted, job) for found, wanted in pairs)
 
 
-def in_a_graph(call: Call) -> Call:
-    graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph):
-        for _ in range(CALLS_IN_A_GRAPH):
-            call()
-    return partial(graph.replay)
-
-
 def in_a_row(call: Call) -> Call:
     def repeat() -> None:
         for _ in range(CALLS_IN_A_ROW):
             call()
 
     return repeat
+
+
+def in_a_graph(call: Call) -> Call:
+    graph, _ = capture(in_a_row(call))
+    return partial(graph.replay)
 
 
 def time_job(group: str, name: str, job: Job, stopwatch: Stopwatch) -> Iterator[Result]:
@@ -87,7 +83,7 @@ def time_job(group: str, name: str, job: Job, stopwatch: Stopwatch) -> Iterator[
                 raise RuntimeError(f"ours failed on '{name}'") from error
             leave_out(contender, name, error)
             continue
-        timed, repeats = (in_a_graph(call), CALLS_IN_A_GRAPH) if group == SMALL else (call, 1)
+        timed, repeats = (in_a_graph(call), CALLS_IN_A_ROW) if group == SMALL else (call, 1)
         timed, repeats = (in_a_row(call), CALLS_IN_A_ROW) if group == CALLS else (timed, repeats)
         yield stopwatch.result(group, name, contender, timed, job.needed_bytes(), repeats)
 

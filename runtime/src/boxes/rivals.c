@@ -17,7 +17,7 @@ enum {
     SHORT_LINE = 256,    /* elements */
     PACKS_TO_FILL = 256, /* a multiprocessor */
     SMALL_PLANE_BYTES = 64 << 10,
-    TINY_PLANE = 1024, /* elements, like these: */
+    TINY_PLANE = 512, /* elements, like these: */
     FEW_PLANES = 10,
     WINDOWED_ROW = 32,
     SAMPLED_PLANE = 2048,
@@ -81,7 +81,7 @@ static bool wins_windows(const c2d_space *space, bool is_small)
     const bool is_plain = !stride && has_aligned_rows(source);
     return (is_along_rows && source->sizes[2] >= (is_plain ? WINDOWED_ROW : SHORT_LINE)) ||
            (is_plain && (source->element_bytes != 2 || widest <= widest_in_packs) &&
-            source->sizes[1] * source->sizes[2] > TINY_PLANE);
+            source->sizes[1] * source->sizes[2] > (widest <= 3 ? 2 : 1) * TINY_PLANE);
 }
 
 /* Each dense row that is not aligned has partial packs. Rows that all arrays let join are one. */
