@@ -33,6 +33,9 @@
  * cluster of up to 8 blocks, on a GPU that has those. No row is split among launches. Rows that do
  * not fit, and tiny planes, go to c2d_rows, whose `hold` returns the view as it is.
  *
+ * c2d_aligned: gives the same places as the schedule inside it, in fewer instructions. It is for
+ * the usual views, whose rows all start with an aligned pack.
+ *
  * c2d_boxes: an op tries this first. The .c file states the axes, with one for each digit where an
  * index divides i, j or plane, and each array's plane, row and column as sums of those. A block takes
  * a box, which is a range of each axis. It copies the box's tile of each input to shared memory,
@@ -51,6 +54,7 @@
 #include <cuda2d/element/generated.h>
 #include <cuda2d/schedule/rows.cuh>
 #include <cuda2d/schedule/held_rows.cuh>
+#include <cuda2d/schedule/aligned.cuh>
 #include <cuda2d/schedule/boxes.cuh>
 
 /* ---- forward ---- */
@@ -102,6 +106,8 @@ layer_norm_forward_kernel(const Schedule schedule, const layer_norm_forward_args
         [&](int64_t i, int64_t j) { return i * args.y.pitch + j * (int)sizeof(float); };
 
     const auto x_row = team.template hold<float>(args.x, x_offset);
+    c2d_prefetch_small<float>(args.gamma);
+    c2d_prefetch_small<float>(args.beta);
     team.await_held();
 
     auto row_mean_so_far = c2d_mean<float>::none();
@@ -152,9 +158,11 @@ layer_norm_forward_kernel(const Schedule schedule, const layer_norm_forward_args
 extern "C" C2D_HIDDEN void layer_norm_c2d_launch_forward(c2d_call *call, const void *arguments)
 {
     const layer_norm_forward_args &args = *(const layer_norm_forward_args *)arguments;
-    c2d_launch_held_rows(call, /*stage=*/0, /*last_sweep=*/2, /*reductions=*/2, /*pack_bytes=*/16,
-                         args, layer_norm_forward_kernel<c2d_held_rows</*packs=*/1, /*width=*/4>>,
-                         layer_norm_forward_kernel<c2d_rows</*packs=*/2, /*width=*/4>>);
+    c2d_launch_held_rows(
+        call, /*stage=*/0, /*last_sweep=*/2, /*reductions=*/2, /*pack_bytes=*/16, args,
+        layer_norm_forward_kernel<c2d_aligned<c2d_held_rows</*packs=*/1, /*width=*/4>>>,
+        layer_norm_forward_kernel<c2d_held_rows</*packs=*/1, /*width=*/4>>,
+        layer_norm_forward_kernel<c2d_rows</*packs=*/2, /*width=*/4>>);
 }
 
 using layer_norm_forward_boxes = c2d_boxes</*axes=*/2, /*step=*/4, /*tiles=*/4, /*windows=*/0,

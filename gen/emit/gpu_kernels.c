@@ -229,32 +229,6 @@ static Data *add_kernel(OpBuilder *builder, Data *kernels, const KernelPlan *ker
     return record;
 }
 
-static void add_packed_view(OpBuilder *builder, Data *views, Map *listed, const Input *input)
-{
-    const char *const view = format(builder->arena, "args.%s", field_name(&builder->names, input));
-    if (!map_get(listed, view))
-        append_string(views, view);
-    map_put(listed, view, view);
-}
-
-/* Those that the kernel moves in packs. */
-static void add_packed_views(OpBuilder *builder, Data *record, const KernelPlan *kernel)
-{
-    Data *const views = add_list(record, "packed");
-    Map listed = {.arena = builder->arena};
-    FOR_EACH (StagePlan, plan, kernel->stages) {
-        FOR_EACH (Input, input, plan->inputs) {
-            if (input->kind == INPUT_ELEMENT || input->kind == INPUT_PER_COLUMN)
-                add_packed_view(builder, views, &listed, input);
-        }
-        FOR_EACH (const Target, target, plan->stage->targets) {
-            if (target->kind == TARGET_ORDINARY)
-                add_packed_view(builder, views, &listed,
-                                &(Input){INPUT_ELEMENT, .array = target->access->array});
-        }
-    }
-}
-
 void add_gpu_kernels(OpBuilder *builder, Data *op)
 {
     const Plan *const plan = builder->plan;
@@ -270,7 +244,6 @@ void add_gpu_kernels(OpBuilder *builder, Data *op)
             Data *const apart = add_list(record, "apart");
             append_existing(apart, rows);
             append_existing(apart, columns);
-            add_packed_views(builder, record, kernel->joint);
         }
         append_existing(launched, record);
     }

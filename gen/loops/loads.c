@@ -42,10 +42,11 @@ static void add_loads_ahead(Loader *loader)
     }
 }
 
-static bool is_small_in_each_plane(const Input *input)
+/* A plane's own is seldom in the first-level cache, and a row's sweep waits for each step's. */
+static bool is_worth_prefetching(const KernelPlan *kernel, const Input *input)
 {
     const Array *const array = input->array;
-    if (!array || !has_planes(domain_of(array)) || input->bins)
+    if (!array || input->bins || !(has_planes(domain_of(array)) || kernel->held.count))
         return false;
     return input->kind == INPUT_PER_COLUMN ||
            (input->kind == INPUT_VIEW && array->rows->kind == SIZE_FIXED &&
@@ -56,7 +57,7 @@ static void add_small_arrays(Loader *loader, const KernelPlan *kernel)
 {
     FOR_EACH (StagePlan, plan, kernel->stages) {
         FOR_EACH (Input, input, plan->inputs) {
-            if (is_small_in_each_plane(input))
+            if (is_worth_prefetching(kernel, input))
                 add_once_for_array(loader, LOAD_SMALL_ARRAY, input);
         }
     }

@@ -4,6 +4,7 @@
 #include "ir/ranges.h"
 #include "ir/walks.h"
 #include "lower/nester.h"
+#include "lower/passes.h"
 
 /* What a statement of the outermost block needs, or else a variable. */
 typedef struct Need {
@@ -181,6 +182,9 @@ static const Value *hoisted(Hoister *hoister, const Value *value)
     const Value *const halved = value->kind == VALUE_READ ? in_two_halves(hoister, value) : NULL;
     if (halved)
         return halved;
+    if (is_float32_quotient(value) && !hoister->walker->nest->program->op->is_fast &&
+        stays_the_same(hoister, value->operands[1]))
+        value = with_shared_reciprocal(arena, value);
     const Value *operands[MOST_OPERANDS];
     for (int k = 0; k < MOST_OPERANDS; k++)
         operands[k] =

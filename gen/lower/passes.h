@@ -30,6 +30,9 @@ void spare_old_values(Program *program);
 void fold_exponentials(Program *program);
 void simplify(Program *program);
 void share_reciprocals(Program *program);
+bool is_float32_quotient(const Value *value);
+/* For an exact one of those, whose divisor many elements share. */
+const Value *with_shared_reciprocal(Arena *arena, const Value *quotient);
 void name_inverses(Program *program);
 void invert_divisors(Program *program);
 void store_early(Program *program);

@@ -1,5 +1,5 @@
 /* Finds the exact quotients of float32 that can be worked out from a reciprocal: those whose
- * divisor is the same all along a row. That takes a test, unless the operands come from integers
+ * divisor is the same all along a row, or a nest's line. That takes a test, unless the operands come from integers
  * and constants, and so are far from overflow and underflow, as in `u / 255.0`. */
 #include <math.h>
 
@@ -11,6 +11,8 @@ enum { FINEST_GRAIN = -50, FARTHEST_EXPONENT = 100, FLOAT32_DIGITS = 24, MOST_ST
 static const Function div_by_shared = {"div_by_shared", 2, REALS_TO_REAL, IN_RUNTIME};
 static const Function div_by_any_shared = {"div_by_any_shared", 2, REALS_TO_REAL,
                                            IN_RUNTIME | DIVIDES};
+static const Function div_inexact_by_shared = {"div_inexact_by_shared", 2, REALS_TO_REAL,
+                                               IN_RUNTIME | DIVIDES};
 
 /* A value is a multiple of 2^grain, and no larger than 2^most. */
 typedef struct Exponents {
@@ -89,20 +91,54 @@ static bool are_moderate(const Value *dividend, const Value *divisor)
            b.most - a.grain <= FARTHEST_EXPONENT;
 }
 
-/* NULL if the value is to stay as it is. */
-static const Function *function_for(const Value *value)
+/* Whether the devices may differ in its last bits. */
+static bool is_inexact(const Value *value, int *steps_left)
 {
-    const Value *const dividend = value->operands[0], *const divisor = value->operands[1];
-    if (!dividend || !divisor || value->kind != VALUE_OPERATOR || value->op->id != OP_DIV ||
-        value->type != &types[TYPE_FLOAT32] || divisor->varies_along[COLS] ||
-        !dividend->varies_along[COLS])
-        return NULL;
+    if (!is_real(value->type) || --*steps_left < 0)
+        return false;
+    if (value->kind == VALUE_RESULT)
+        return value->reduction->fold <= FOLD_MEAN && is_real(value->reduction->term_type);
+    if (is_named_value(value))
+        return is_inexact(value->variable->value, steps_left);
+    bool is = value->kind == VALUE_CALL && value->function->traits & INEXACT;
+    FOR_EACH_OPERAND (operand, value)
+        is = is || is_inexact(operand, steps_left);
+    return is;
+}
+
+bool is_float32_quotient(const Value *value)
+{
+    return value->kind == VALUE_OPERATOR && value->op->id == OP_DIV && value->operands[1] &&
+           value->type == &types[TYPE_FLOAT32];
+}
+
+/* NULL if the quotient is to stay as it is. */
+static const Function *function_for(const Value *quotient)
+{
+    const Value *const dividend = quotient->operands[0], *const divisor = quotient->operands[1];
     if (divisor->kind == VALUE_CONSTANT && fabs(frexp(divisor->real, &(int){0})) == 0.5)
         return NULL;
     if (are_moderate(dividend, divisor))
         return &div_by_shared;
+    if (is_inexact(quotient, &(int){MOST_STEPS}))
+        return &div_inexact_by_shared;
     /* Its test would keep a window's elements from sharing their reads, as in sum(...) / 27. */
     return divisor->varies_along[ROWS] || divisor->varies_along[PLANES] ? &div_by_any_shared : NULL;
+}
+
+static const Value *as_call_of(Arena *arena, const Value *quotient, const Function *function)
+{
+    if (!function)
+        return quotient;
+    Value *const call = copy_value(arena, quotient);
+    call->kind = VALUE_CALL;
+    call->function = function;
+    return call;
+}
+
+const Value *with_shared_reciprocal(Arena *arena, const Value *quotient)
+{
+    return as_call_of(arena, quotient, function_for(quotient));
 }
 
 static const Value *with_reciprocals(Arena *arena, const Value *value)
@@ -110,14 +146,10 @@ static const Value *with_reciprocals(Arena *arena, const Value *value)
     const Value *operands[MOST_OPERANDS] = {0};
     for (int k = 0; k < MOST_OPERANDS && value->operands[k]; k++)
         operands[k] = with_reciprocals(arena, value->operands[k]);
-    const Value *const rebuilt = with_operands(arena, value, operands);
-    const Function *const function = function_for(value);
-    if (!function)
-        return rebuilt;
-    Value *const call = copy_value(arena, rebuilt);
-    call->kind = VALUE_CALL;
-    call->function = function;
-    return call;
+    const bool is_shared = is_float32_quotient(value) && value->operands[0]->varies_along[COLS] &&
+                           !value->operands[1]->varies_along[COLS];
+    return as_call_of(arena, with_operands(arena, value, operands),
+                      is_shared ? function_for(value) : NULL);
 }
 
 void share_reciprocals(Program *program)

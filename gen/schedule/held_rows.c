@@ -24,6 +24,7 @@ static bool choose(const Work *work, KernelPlan *kernel)
     kernel->fallback = kernel->tiling;
     kernel->fallback.packs = smaller(kernel->fallback.packs, 2); /* rare, so quick to compile */
     kernel->tiling = (Tiling){&held_rows_schedule, 1, work->width};
+    kernel->has_aligned_form = true;
     return true;
 }
 
@@ -40,6 +41,7 @@ static bool choose_with_columns(const Work *work, KernelPlan *kernel)
     bool suits = !work->has_patch && !work->has_slice && choose(work, kernel);
     kernel->tiling.schedule = &rows_and_columns_schedule;
     kernel->fallback = (Tiling){0};
+    kernel->has_aligned_form = false;
     FOR_EACH (StagePlan, stage, kernel->stages)
         suits &= same_domain(stage->stage->domain, work->domain) && !stage->tiles.count;
     return suits;

@@ -120,12 +120,21 @@ static void describe_planes(c2d_shape *shape, c2d_domain domain)
     shape->elements = shape->usual_rows * domain.cols;
 }
 
+static bool has_aligned_rows(const c2d_array *array)
+{
+    return ((uintptr_t)c2d_first_element(array) | (array->rows > 1 || array->structure ? array->pitch : 0) |
+            (!array->structure && c2d_planes_in(array) > 1 ? (size_t)c2d_plane_pitch(array) : 0)) %
+               C2D_CHUNK_BYTES ==
+           0;
+}
+
 static void describe_arrays(c2d_shape *shape, const c2d_binding *binding, const c2d_stage *stage)
 {
     const c2d_array *lead = NULL;
     bool has_output = false;
     for (int index = 0; index < binding->op->operand_count; index++) {
         const c2d_array *const array = &binding->arrays[index];
+        shape->has_aligned_rows &= array->cols < shape->cols || has_aligned_rows(array);
         if (!is_walked(binding, index, stage))
             continue;
         shape->is_turned |= shape->is_strided && c2d_abs_i64(c2d_column_step(array)) >
@@ -172,6 +181,7 @@ c2d_shape c2d_call_shape(c2d_call *call, int stage_index)
                        .is_swept_again = stage_index + 1 < op->stage_count &&
                                          stage[1].rows == stage->rows &&
                                          stage[1].cols == stage->cols,
+                       .has_aligned_rows = !structure,
                        .is_strided = call->binding.has_column_strides,
                        .spans_planes = stage->axis == C2D_ALL};
     describe_planes(&shape, domain);

@@ -151,6 +151,22 @@ C2D_FUNCTION float c2d_div_by_any_shared_f32(float a, float b)
     return c2d_div_f32(a, b);
 }
 
+/* For operands whose last bits may differ between devices anyway. It has no branch, so that the
+ * elements of a pack overlap. A quotient below 2^-100 may be off by an ulp or two. */
+C2D_FUNCTION float c2d_div_inexact_by_shared_f32(float a, float b)
+{
+#ifdef __cplusplus /* a .cu file */
+    const uint32_t bits = c2d_bits_f32(b), exponent = c2d_min_u32(bits & 0x7f800000, 0x7e000000);
+    const float scale = c2d_from_bits_f32((0x7e800000 - exponent) | (bits & 0x80000000));
+    const float divisor = c2d_mul_f32(b, scale), reciprocal = 1 / divisor;
+    const float dividend = c2d_mul_f32(a, scale), guess = c2d_mul_f32(dividend, reciprocal);
+    const float quotient = fmaf(-fmaf(guess, divisor, -dividend), reciprocal, guess);
+    return quotient == quotient ? quotient : guess;
+#else
+    return a / b;
+#endif
+}
+
 /* The two choices differ only for equal operands, whose OR settles the sign of a zero, and
  * for a NaN, whose OR is one too. Nothing here is a branch, so a CPU's loops vectorise. */
 #define C2D_DEFINE_ORDER(T, name)                                                                  \
@@ -194,8 +210,8 @@ C2D_DEFINE_ORDER(double, f64)
     {                                                                                              \
         return a != a ? b : b != b ? a : c2d_max_##name(a, b);                                     \
     }                                                                                              \
-    C2D_FUNCTION T c2d_rsqrt_##name(T x) { return c2d_div_##name(1, sqrt##f(x)); }                 \
-    C2D_FUNCTION T c2d_sigmoid_##name(T x) { return c2d_div_##name(1, 1 + exp##f(-x)); }           \
+    C2D_FUNCTION T c2d_rsqrt_##name(T x) { return 1 / sqrt##f(x); }                                \
+    C2D_FUNCTION T c2d_sigmoid_##name(T x) { return 1 / (1 + exp##f(-x)); }                        \
     C2D_FUNCTION T c2d_exp10_##name(T x) { return pow##f((T)10, x); }                              \
     C2D_FUNCTION T c2d_lerp_##name(T a, T b, T t) { return a + c2d_mul_##name(t, b - a); }         \
     C2D_FUNCTION T c2d_ldexp_##name(T x, int64_t exponent)                                         \

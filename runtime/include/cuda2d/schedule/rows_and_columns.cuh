@@ -3,8 +3,6 @@
 #ifndef C2D_SCHEDULE_ROWS_AND_COLUMNS_CUH
 #define C2D_SCHEDULE_ROWS_AND_COLUMNS_CUH
 
-#include <initializer_list>
-
 #include "cuda2d/schedule/columns.cuh"
 #include "cuda2d/schedule/held_rows.cuh"
 
@@ -40,56 +38,8 @@ C2D_DEVICE void c2d_accumulate(const c2d_held_reducers<Reducer, Width> &held, co
     }
 }
 
-// The launch has checked that all packs are whole and aligned.
-template <int Width> struct c2d_aligned_place : c2d_held_place<Width> {
-    template <class T, int Channels, class Offset>
-    C2D_DEVICE c2d_inputs<T, Channels, 1, Width> load(const c2d_view &view,
-                                                      const Offset &offset) const
-    {
-        if constexpr (c2d_moves_wide<T, Width * Channels>)
-            return {{c2d_read_aligned<Width * Channels * sizeof(T)>(view.data +
-                                                                    this->offset_of(0, offset))}};
-        else
-            return c2d_held_place<Width>::template load<T, Channels>(view, offset);
-    }
-
-    template <class T, int Channels, class Offset>
-    C2D_DEVICE void store(const c2d_view &view, const Offset &offset,
-                          const c2d_outputs<T, Channels, Width> &results) const
-    {
-        if constexpr (c2d_moves_wide<T, Width * Channels>)
-            c2d_write_aligned(view.data + this->offset_of(0, offset),
-                              c2d_pack_up<T, Width * Channels>(results.values));
-        else
-            c2d_held_place<Width>::store(view, offset, results);
-    }
-};
-
-template <int Width> struct c2d_aligned_team : c2d_held_team<Width> {
-    C2D_DEVICE c2d_aligned_place<Width> place(int step) const
-    {
-        const uint32_t j = this->first_j + step * this->lanes * Width;
-        return {{{{{this->row, j, j, 0, Width, Width}}}, step}};
-    }
-
-    template <class T, int Channels = 1, class Offset>
-    C2D_DEVICE auto hold(const c2d_view &view, const Offset &offset)
-    {
-        constexpr int bytes = Width * Channels * sizeof(T), unit = c2d_bytes<bytes>::unit;
-        if constexpr (unit < 4) {
-            return c2d_held_team<Width>::template hold<T, Channels>(view, offset);
-        } else {
-            const c2d_held<bytes> held = this->template take_room<bytes>();
-            for (int step = 0; step < this->own_steps; step++)
-                c2d_start_copy_in_units<unit>(held.slots + step * (int)blockDim.x,
-                                              view.data + place(step).offset_of(0, offset));
-            return held;
-        }
-    }
-};
-
-template <int Packs, int Width> struct c2d_rows_and_columns : c2d_held_rows<Packs, Width> {
-    using c2d_held_rows<Packs, Width>::c2d_held_rows;
+template <int Packs, int Width> struct c2d_rows_and_columns : c2d_held_rows<Packs, Width, /*is_aligned=*/true> {
+    using c2d_held_rows<Packs, Width, true>::c2d_held_rows;
     int turns = 0;
     int reducers_start = 0; // in shared memory, after the rows
     c2d_partials partials = {};
@@ -98,7 +48,7 @@ template <int Packs, int Width> struct c2d_rows_and_columns : c2d_held_rows<Pack
     {
         if (this->lanes > C2D_WARP) // for the merges' buffer
             __syncthreads();
-        c2d_aligned_team<Width> team = {this->team((int64_t)turn * gridDim.x + blockIdx.x)};
+        auto team = this->team((int64_t)turn * gridDim.x + blockIdx.x);
         team.blocks = 1;
         return team;
     }
@@ -142,7 +92,7 @@ template <int Packs, int Width> struct c2d_rows_and_columns : c2d_held_rows<Pack
 // turns.
 template <class... Reducers, int Packs, int Width, class Args>
 static bool c2d_launch_rows_and_columns(c2d_call *call, int stage, int pack_bytes,
-                                        std::initializer_list<c2d_view> packed, const Args &args,
+                                        const Args &args,
                                         c2d_kernel<c2d_rows_and_columns<Packs, Width>, Args> kernel,
                                         c2d_kernel<c2d_finish, Args> finish)
 {
@@ -151,19 +101,15 @@ static bool c2d_launch_rows_and_columns(c2d_call *call, int stage, int pack_byte
     constexpr int registers = 1 << 16,
                   reserved_bytes = 2048; // of a multiprocessor, and for a block
     const c2d_kernel_facts facts = c2d_facts_of(call, (const void *)kernel);
-    c2d_shape shape = c2d_call_shape(call, stage);
-    shape.lead_type = C2D_NO_TYPE; // packs start with the rows, however a later pass's target lies
-    c2d_rows_and_columns<Packs, Width> schedule(shape, 0, pack_bytes, facts, /*most_blocks=*/1);
+    const c2d_shape shape = c2d_call_shape(call, stage);
+    c2d_rows_and_columns<Packs, Width> schedule(shape, Width, 0, pack_bytes, facts, /*most_blocks=*/1);
     const int64_t bytes = schedule.shared_bytes / pack_bytes * (pack_bytes + reducer_bytes) + 16;
     const int64_t at_once = c2d_min_i64(
         facts.most_shared_bytes / (bytes + reserved_bytes),
         registers / (c2d_max_i32((facts.registers + 7) / 8 * 8, 32) * schedule.threads));
     const int64_t groups = c2d_ceil_div(shape.rows * schedule.lanes, schedule.threads);
     const int64_t running = c2d_min_i64(at_once * facts.multiprocessors, C2D_THREADS_TO_FILL_A_GPU);
-    bool is_aligned = shape.cols > 0 && shape.cols % Width == 0;
-    for (const c2d_view &view : packed)
-        is_aligned &= ((uintptr_t)view.data | (view.rows > 1 ? view.pitch : 0)) % 16 == 0;
-    if (at_once == 0 || !is_aligned || groups < least_turns * running)
+    if (at_once == 0 || shape.cols == 0 || !schedule.is_aligned || groups < least_turns * running)
         return false;
     const int64_t waves = c2d_ceil_div(groups, running * most_turns);
     schedule.turns = (int)c2d_ceil_div(groups, running * waves);

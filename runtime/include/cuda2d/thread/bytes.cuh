@@ -156,26 +156,30 @@ C2D_DEVICE void c2d_write_aligned(char *address, const c2d_bytes<Bytes> &packed)
         c2d_write_unit<c2d_bytes<Bytes>::unit>(address + at, packed.words + at / 4);
 }
 
-// The same, but first in line to leave the cache, which has rows to keep for another sweep.
-template <int Bytes>
-C2D_DEVICE void c2d_write_streaming(char *address, const c2d_bytes<Bytes> &packed)
+// The same in global memory, where the compiler would else share the stores with those of a partial
+// pack. If it `Streams`, it is first in line to leave the cache, which has rows to keep.
+template <bool Streams = false, int Bytes>
+C2D_DEVICE void c2d_write_whole(char *address, const c2d_bytes<Bytes> &packed)
 {
+#ifdef __CUDA_ARCH__ // Clang has no __stcs
     if constexpr (c2d_bytes<Bytes>::unit == 16) {
         C2D_UNROLL
         for (int at = 0; at < Bytes; at += 16) {
             const uint32_t *const words = packed.words + at / 4;
-            C2D_CHECK_ACCESS(address + at, 16);
-#ifdef __CUDA_ARCH__ // Clang has no __stcs
-            asm volatile("st.global.cs.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(address + at),
-                         "r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3])
-                         : "memory");
-#else
-            c2d_write_unit<16>(address + at, words);
-#endif
+#define C2D_STORE(instruction)                                                                     \
+    asm volatile(instruction " [%0], {%1, %2, %3, %4};" ::"l"(address + at), "r"(words[0]),        \
+                 "r"(words[1]), "r"(words[2]), "r"(words[3])                                       \
+                 : "memory")
+            if constexpr (Streams)
+                C2D_STORE("st.global.cs.v4.u32");
+            else
+                C2D_STORE("st.global.v4.u32");
+#undef C2D_STORE
         }
-    } else {
-        c2d_write_aligned(address, packed);
+        return;
     }
+#endif
+    c2d_write_aligned(address, packed);
 }
 
 // Whether `Count` scalars are moved in accesses wider than one of them.

@@ -224,7 +224,7 @@ template <int Packs, int Width> struct c2d_strided_place : c2d_place<Packs, Widt
                 const auto packed =
                     c2d_pack_up<T, Width * Channels>(results.values + p * Width * Channels);
                 if (may_stream && this->is_whole(p))
-                    c2d_write_streaming(view.data + at, packed);
+                    c2d_write_whole</*streams=*/true>(view.data + at, packed);
                 else if (spot.last > 0)
                     c2d_write_packed_part<T>(view, at, packed, spot.first * Channels,
                                              spot.last * Channels);
