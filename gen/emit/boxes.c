@@ -21,6 +21,8 @@ static const char *traits_of(Arena *arena, const BoxPlan *boxes)
                   {boxes->scans, "C2D_SCANS"},
                   {boxes->nest->goes_backward, "C2D_GOES_BACKWARD"},
                   {boxes->streams, "C2D_STREAMS"},
+                  {boxes->merges_once, "C2D_MERGES_ONCE"},
+                  {boxes->nest->layers, "C2D_HAS_LAYERS"},
                   {boxes->keeps_order, "C2D_KEEPS_ORDER"},
                   {boxes->has_one_lane, "C2D_ONE_LANE"},
                   {boxes->adds_reals, "C2D_ADDS_REALS"},
@@ -119,8 +121,8 @@ void add_boxes(OpBuilder *builder, Data *op)
                      "/*numbers=*/%d," GAP "%s" END_GROUP,
                axes, boxes->step, nest->tiles.count, windows, numbers_of(nest).count,
                boxes->has_one_lane && !boxes->streams ? "C2D_ALONE"
-               : boxes->sweeps ? format(builder->arena, "C2D_EITHER," GAP "/*reducer_bytes=*/%d",
-                                        boxes->reducer_bytes)
+               : boxes->sweeps ? format(builder->arena, "%s," GAP "/*reducer_bytes=*/%d",
+                                        nest->layers ? "C2D_LAYERS" : "C2D_EITHER", boxes->reducer_bytes)
                                : "C2D_TEAMS");
     Printer printer = printer_for(builder, boxes->stage);
     printer.spell = spell_from_arguments;

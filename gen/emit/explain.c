@@ -53,6 +53,7 @@ static void add_mapping(Data *record, const BoxPlan *boxes)
         Data *const own = append_record(axes);
         set_string(own, "text", axis_text(arena, axis));
         set_bool(own, "is_parallel", axis->role == NEST_PARALLEL);
+        set_bool(own, "has_layers", axis == boxes->nest->layers);
         set_bool(own, "is_whole", axis->role == NEST_WHOLE);
         set_bool(own, "is_around_sweep",
                  axis->role == NEST_WHOLE && axis->extent.count && boxes->sweeps &&

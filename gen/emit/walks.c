@@ -87,13 +87,16 @@ const char *print_distance(Printer *printer, const Value *first, const Value *va
 static const char *line_at_hand(Printer *printer, const NestTile *tile)
 {
     const char *counters[MOST_WHOLE_AXES + 1] = {0};
+    const Nest *const nest = printer->plan->boxes->nest;
     int count = 0, needed = 0;
-    FOR_EACH (NestAxis, axis, printer->plan->boxes->nest->axes) {
+    FOR_EACH (NestAxis, axis, nest->axes) {
         if (axis->role != NEST_WHOLE)
             continue;
-        const Value *const counter = make_use(printer->arena, (Variable *)axis->counter);
-        needed = count_uses_of_axis(tile, axis) ? count + 1 : needed;
-        counters[count] = needed <= count ? "0" : print_distance(printer, axis->first, counter);
+        needed = axis != nest->layers && count_uses_of_axis(tile, axis) ? count + 1 : needed;
+        counters[count] = needed <= count
+                              ? "0"
+                              : print_distance(printer, axis->first,
+                                               make_use(printer->arena, (Variable *)axis->counter));
         count++;
     }
     counters[needed] = NULL;
@@ -193,7 +196,8 @@ static void print_results(Printer *printer, const Statement *loop)
     }
     if (walk->total && !has_one_lane) {
         const char *const total = print_variable(printer, walk->total);
-        add_line(printer, "%s = line.merged(%s{%s});", total,
+        add_line(printer, "%s = line.merged%s(%s{%s});", total,
+                 printer->plan->boxes->merges_once ? "_once" : "",
                  reducer_type(printer->arena, loop->variable->loop->fold, walk->total->type),
                  total);
     }
@@ -288,6 +292,10 @@ const char *print_line(Printer *printer)
     const Stmt *quoted = NULL;
     FOR_EACH (Statement, statement, nest->body) {
         quote_source(printer, statement, &quoted);
+        if (goes_over_layers(statement)) { /* as its walk does */
+            print_block(printer, statement->body, statement->source);
+            continue;
+        }
         if (statement->kind != STATEMENT_STORE) {
             print_statement(printer, statement);
             continue;

@@ -10,6 +10,14 @@ bool has_role(const Affine *sum, NestRole role)
     return false;
 }
 
+bool has_axis(const Affine *sum, const NestAxis *axis)
+{
+    for (int k = 0; k < sum->count; k++)
+        if (sum->summands[k].axis == axis)
+            return true;
+    return false;
+}
+
 bool tile_moves_along_line(const Nest *nest, const NestTile *tile)
 {
     bool does = false;

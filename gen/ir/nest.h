@@ -77,6 +77,8 @@ typedef struct Nest {
     Affine numbers[AXES]; /* i, j and plane */
     Affine places;        /* the numbers of a line's elements, as an argmax counts them */
     Block body;
+    /* A whole axis that lines extend along too, as those of a tile's sum do. It is the first. */
+    const NestAxis *layers;
     bool has_serial_axis; /* or else the plan of each call chooses one */
     bool has_one_lane;    /* on each line, since a walk's results cannot be merged */
     bool goes_backward;   /* along its lines, as only a recurrence may */
@@ -90,6 +92,11 @@ static inline bool is_walk(const Statement *statement)
     return statement->kind == STATEMENT_LOOP && statement->variable->loop->walk;
 }
 
+static inline bool goes_over_layers(const Statement *statement)
+{
+    return statement->kind == STATEMENT_LOOP && statement->variable->loop->has_layers;
+}
+
 /* It then has no other reductions, and one walk. */
 static inline bool is_scan(const Nest *nest)
 {
@@ -99,11 +106,13 @@ static inline bool is_scan(const Nest *nest)
 static inline bool is_unit(Product product) { return product.constant == 1 && !product.count; }
 
 bool has_role(const Affine *sum, NestRole role);
+bool has_axis(const Affine *sum, const NestAxis *axis);
 
 /* Whether it may differ from one element of a line to the next. */
 static inline bool moves_along_line(const Nest *nest, const Affine *sum)
 {
-    return has_role(sum, nest->has_serial_axis ? NEST_SERIAL : NEST_PARALLEL);
+    return has_role(sum, nest->has_serial_axis ? NEST_SERIAL : NEST_PARALLEL) ||
+           (nest->layers && has_axis(sum, nest->layers));
 }
 
 int count_uses_of_axis(const NestTile *tile, const NestAxis *axis);

@@ -150,6 +150,7 @@ typedef struct Loop {
     bool is_unrolled; /* by the C compiler */
     bool ends_early;  /* its last statement only spares the trips that would change nothing */
     const struct NestWalk *walk; /* if it goes along the lines of a nest */
+    bool has_layers;             /* or over their layers, and so has only a walk and its total */
     bool is_open;                /* a note of check/, which is still in its body */
 } Loop;
 

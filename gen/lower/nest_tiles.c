@@ -1,4 +1,6 @@
 /* Gives a nest's reads and targets their tiles. A read without one stays a read of the array. */
+#include <stdlib.h>
+
 #include "ir/ranges.h"
 #include "ir/walks.h"
 #include "lower/forms.h"
@@ -10,6 +12,7 @@ enum { WIDEST_WINDOW = 64, LARGEST_WINDOW_SCALE = 16 };
 /* A read, as a tile and its own offsets in that. */
 typedef struct Placed {
     const Value *read;
+    const NestLoop *loop; /* the innermost around it */
     NestTile model;
     const Value *offsets[AXES]; /* or NULL for 0 */
     NestTile *tile;
@@ -27,31 +30,63 @@ static bool is_small(Product product, int64_t most)
     return !product.count && product.constant >= -most && product.constant <= most;
 }
 
-/* Whether it is a multiple of one digit, plus offsets within a constant reach. */
-static bool may_be_window(const Nester *nester, const Affine *index)
+static bool is_short(const Summand *own)
 {
-    int axes = 0;
-    bool may = true;
-    for (const Summand *own = index->summands; own < index->summands + index->count; own++) {
+    const NestAxis *const digit = own->axis;
+    return is_small(own->factor, WIDEST_WINDOW) && !digit->is_first_digit && !digit->place.count &&
+           is_small(digit->extent, WIDEST_WINDOW / llabs(own->factor.constant));
+}
+
+/* Whether it is a short digit of another dimension, in an index that starts outside its array, as
+ * j + i % 3 - 1 does. A plain tile is faster for one that stays inside. */
+static bool is_offset_digit(const Affine *index, const Summand *own, const NestAxis *sliding)
+{
+    bool starts_outside = false;
+    for (const Summand *any = index->summands; any < index->summands + index->count; any++)
+        starts_outside |= any->factor.constant < 0;
+    return starts_outside && is_short(own) && own->axis->dimension != sliding->dimension;
+}
+
+/* The digit that a window slides along. The index is a multiple of that, plus offsets within a
+ * constant reach. NULL if it is no such sum. */
+static const NestAxis *axis_of_window(const Nester *nester, const Affine *index)
+{
+    const Summand *const end = index->summands + index->count, *longest = NULL;
+    for (const Summand *own = index->summands; own < end; own++)
+        if (own->axis && (!longest || !is_short(own)))
+            longest = own;
+    bool may = longest && longest->factor.constant > 0 &&
+               is_small(longest->factor, LARGEST_WINDOW_SCALE);
+    for (const Summand *own = index->summands; may && own < end; own++) {
         const NestLoop *const loop = own->counter ? loop_of_counter(nester, own->counter) : NULL;
-        axes += own->axis != NULL;
         if (own->axis)
-            may &= own->axis->role == NEST_PARALLEL && own->factor.constant > 0 &&
-                   is_small(own->factor, LARGEST_WINDOW_SCALE);
+            may = own->axis->role == NEST_PARALLEL &&
+                  (own == longest || is_offset_digit(index, own, longest->axis));
         else if (loop)
-            may &= !loop->is_sweep && constant_trips(loop->statement) &&
-                   is_small(own->factor, WIDEST_WINDOW) &&
-                   magnitude_of(own->counter->loop->range) <= WIDEST_WINDOW;
+            may = !loop->is_sweep && !own->counter->loop->has_layers &&
+                  constant_trips(loop->statement) && is_small(own->factor, WIDEST_WINDOW) &&
+                  magnitude_of(own->counter->loop->range) <= WIDEST_WINDOW;
     }
-    return may && axes == 1;
+    return may ? longest->axis : NULL;
+}
+
+static const Value *value_of_digit(Arena *arena, const NestAxis *digit)
+{
+    Value *const axis = make_axis(arena, digit->dimension);
+    axis->range.low = 0; /* a nest has no overhang */
+    const Value *const place = make_int64(arena, digit->place.constant);
+    return make_binary(arena, OP_REM,
+                       is_unit(digit->place) ? axis : make_binary(arena, OP_DIV, axis, place),
+                       make_int64(arena, digit->extent.constant));
 }
 
 static void take_offset(Arena *arena, Placed *placed, Dimension d, const Summand *summand)
 {
     const Value *offset = make_int64(arena, summand->factor.constant);
-    if (summand->counter) {
-        const Value *const counter = make_use(arena, (Variable *)summand->counter);
-        offset = is_unit(summand->factor) ? counter : make_binary(arena, OP_MUL, offset, counter);
+    if (summand->counter || summand->axis) {
+        const Value *const count = summand->axis ? value_of_digit(arena, summand->axis)
+                                                 : make_use(arena, (Variable *)summand->counter);
+        offset = is_unit(summand->factor) ? count : make_binary(arena, OP_MUL, offset, count);
     }
     placed->offsets[d] =
         placed->offsets[d] ? make_binary(arena, OP_ADD, placed->offsets[d], offset) : offset;
@@ -88,12 +123,13 @@ static bool add_counter(Nester *nester, Affine *index, const Summand *summand)
 
 static bool place_index(Nester *nester, Placed *placed, const Affine *index, Dimension d)
 {
-    const bool is_window = may_be_window(nester, index);
+    const NestAxis *const sliding = axis_of_window(nester, index);
     Affine *const own = &placed->model.indices[d];
     bool fits = true;
     for (const Summand *next = index->summands; next < index->summands + index->count; next++) {
-        placed->model.has_window[d] |= is_window && !next->axis;
-        if (is_window && !next->axis && is_small(next->factor, WIDEST_WINDOW))
+        const bool is_offset = sliding && next->axis != sliding;
+        placed->model.has_window[d] |= is_offset;
+        if (is_offset && is_small(next->factor, WIDEST_WINDOW))
             take_offset(nester->arena, placed, d, next);
         else if (next->counter)
             fits &= add_counter(nester, own, next);
@@ -167,7 +203,7 @@ static void place_read(Tiler *tiler, const NestRead *read)
 {
     Nester *const nester = tiler->nester;
     Placed *const placed = NEW(nester->arena, Placed);
-    *placed = (Placed){read->value, .model.array = read->value->access->array};
+    *placed = (Placed){read->value, read->loop, .model.array = read->value->access->array};
     bool fits = read->is_affine;
     FOR_EACH_AXIS (d)
         fits = fits && place_index(nester, placed, &read->indices[d], d);
@@ -199,8 +235,11 @@ static const Value *in_tile(const Tiler *tiler, const Placed *placed)
             operands[count++] = placed->offsets[d] ? placed->offsets[d] : make_int64(arena, 0);
     }
     FOR_EACH (NestAxis, axis, tiler->nester->nest->axes) {
-        if (axis->role == NEST_WHOLE && count_uses_of_axis(placed->tile, axis))
-            operands[count++] = make_use(arena, (Variable *)axis->counter);
+        const NestLoop *loop = placed->loop;
+        while (loop && loop->axis != axis)
+            loop = loop->outer;
+        if (loop && count_uses_of_axis(placed->tile, axis))
+            operands[count++] = make_use(arena, loop->statement->variable);
     }
     Value *const read = with_other_operands(arena, placed->read, operands);
     read->access = NEW(arena, Access);

@@ -334,6 +334,27 @@ static bool needs_whole_scan(Block statement, Need need)
                              : kind == STATEMENT_STORE && !need.moves;
 }
 
+static bool counts_layers(const void *context, const Value *value)
+{
+    (void)context;
+    return is_counter(value) && value->variable->loop->has_layers;
+}
+
+static bool reads_layer_in_memory(const void *context, const Value *value)
+{
+    return value->kind == VALUE_READ && !value->access->tile &&
+           any_in_value(value, counts_layers, context);
+}
+
+/* The walks hand out all that has a layer, and nothing needs its number. */
+static bool hides_layers(const Nest *nest, Block body)
+{
+    bool does = nest->layers->counter || !uses_axis(body, nest->layers->dimension);
+    FOR_EACH (NestTile, tile, nest->tiles)
+        does &= tile->is_walked || !count_uses_of_axis(tile, nest->layers);
+    return does && !any_in_block(body, reads_layer_in_memory, NULL);
+}
+
 bool make_walks(Nester *nester)
 {
     Nest *const nest = nester->nest;
@@ -367,5 +388,5 @@ bool make_walks(Nester *nester)
         add_level(&walker, &nest->body, body, needs, level);
     }
     add_level(&walker, &nest->body, body, needs, -1);
-    return nest->walks.count > 0;
+    return nest->walks.count > 0 && (!nest->layers || hides_layers(nest, body));
 }

@@ -7,7 +7,7 @@
 /* A loop of the spec's. */
 typedef struct NestLoop {
     const Statement *statement;
-    const struct NestLoop *outer;
+    struct NestLoop *outer;
     Affine first;
     Product trips;         /* its constant is 0 unless the host knows them, and each adds 1 */
     const Variable *total; /* if it is a plain fold, which all threads of a block make together */

@@ -105,7 +105,7 @@ static const Variable *total_of(const Statement *before, const Statement *loop)
 }
 
 /* It `is_in_step` if all threads run the block equally often. */
-static void survey(Nester *nester, Block block, const NestLoop *outer, bool is_in_step)
+static void survey(Nester *nester, Block block, NestLoop *outer, bool is_in_step)
 {
     const Statement *before = NULL;
     FOR_EACH (Statement, statement, block) {

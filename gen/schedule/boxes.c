@@ -19,7 +19,8 @@ static bool may_stream(const Nest *nest)
 {
     bool may = false;
     FOR_EACH (Statement, statement, nest->body)
-        may |= is_walk(statement) && statement->variable->loop->walk->is_sweep;
+        may |= goes_over_layers(statement) ||
+               (is_walk(statement) && statement->variable->loop->walk->is_sweep);
     FOR_EACH (NestTile, tile, nest->tiles)
         may &= tile->is_walked || !tile_moves_along_line(nest, tile);
     return may && nest->walks.count == 1;
@@ -43,7 +44,8 @@ static int cost_of_block(Block block, bool is_fast)
     Tally tally = {is_fast, 0};
     FOR_EACH (Statement, statement, block) {
         const bool is_unrolled =
-            statement->kind == STATEMENT_LOOP && statement->variable->loop->is_unrolled;
+            statement->kind == STATEMENT_LOOP && statement->variable->loop->is_unrolled &&
+            !is_walk(statement);
         walk_value(statement->value, add_cost, &tally);
         tally.cost += cost_of_block(statement->otherwise, is_fast) +
                       cost_of_block(statement->body, is_fast) *
@@ -218,7 +220,7 @@ BoxPlan *plan_boxes(const Plan *plan)
                     !has_open_loop(nest->body);
     boxes->step = step_for(boxes);
     boxes->least_blocks = needs_many_registers(boxes) ? BOX_BLOCKS / 2 : BOX_BLOCKS;
-    const int length = boxes->sweeps ? fixed_length(nest) : 0;
+    const int length = boxes->sweeps && !nest->layers ? fixed_length(nest) : 0;
     boxes->is_one_step =
         length && !nest->goes_backward && length <= 2 * boxes->step + 4 && boxes->step > 1;
     boxes->has_one_lane = nest->has_one_lane || boxes->is_one_step;
@@ -226,6 +228,8 @@ BoxPlan *plan_boxes(const Plan *plan)
         boxes->step = length, boxes->streams = boxes->keeps_order = false;
     if (boxes->has_one_lane)
         boxes->reducer_bytes = 0;
+    boxes->merges_once = boxes->streams && !boxes->keeps_order && !boxes->has_one_lane &&
+                         !nest->program->reductions.count;
     boxes->scans = is_scan(nest) && !boxes->has_one_lane;
     return never_wins(plan, boxes) ? NULL : boxes;
 }

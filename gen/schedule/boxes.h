@@ -23,6 +23,7 @@ typedef struct BoxPlan {
     StagePlan *stage;
     int step;         /* the elements of a line that a thread takes at once */
     bool streams;     /* its one walk may have a line a piece at a time */
+    bool merges_once; /* and has one total, so that any number of blocks may share it */
     bool slides;      /* its one walk takes only whole steps, whose elements share their reads */
     bool scans;       /* its one walk is shared by lanes, and by boxes */
     bool is_one_step; /* each line is, and so has one lane */

@@ -43,6 +43,7 @@ static bool goes_in_step(Arena *arena, Block block, bool is_in_branch)
 static bool suits_lanes(const Nest *nest)
 {
     bool does = !nest->gathers && !nest->only_broadcasts &&
+                (!nest->layers || nest->layers->counter) &&
                 nest->program->op->along == ALONG_NOTHING &&
                 goes_in_step(nest->program->arena, nest->body, false);
     FOR_EACH_AXIS (d)

@@ -30,6 +30,8 @@ class Nest(Op):
             [
                 self._digits,
                 self._groups,
+                self._tiles,
+                self._unfolded,
                 self._product,
                 self._lines,
                 self._window,
@@ -69,8 +71,8 @@ class Nest(Op):
     def _scaled(self, a, factor, b):
         return self.binary("+", self.binary("*", a, factor), b)
 
-    def _fold(self, counter, last, term):
-        fold = self.random.choice(["sum", "sum", "min", "max", "prod", "any"])
+    def _fold(self, counter, last, term, fold=None):
+        fold = fold or self.random.choice(["sum", "sum", "min", "max", "prod", "any"])
         return folds.window(self.grower.rules, fold, counter.text, integer(0), last, term)
 
     def _digits(self):
@@ -99,11 +101,46 @@ class Nest(Op):
             term = grower.read(array, ROW, self._scaled(self.binary("/", COLUMN, size), size, k))
             if self.random.random() < 0.5:
                 term = self.binary("-", term, grower.named["total0"][0] if number else k)
+            elif number and self.random.random() < 0.3:
+                term = self.binary("-", term, grower.value_of(array))
             total = self._fold(k, last, term)
             self.statements.append(f"let total{number} = {total.text}")
             grower.named[f"total{number}"] = total.named(f"total{number}"), FULL
             value = self.binary("-", value, grower.named[f"total{number}"][0])
         return value
+
+    def _tiles(self):
+        """Two loops that make one fold, over a tile of each element's own, or one that it is in."""
+        declared, grower, random = self.declarations, self.grower, self.random
+        sides = [random.choice([1, 2, 3]), self.group]
+        sizes, counters = [self._spelt(side) for side in sides], [grower._counter() for _ in "ij"]
+        if random.random() < 0.5:
+            array = grower.neighbourly(self._channels())
+            tile = [self.binary("/", *pair) for pair in zip((ROW, COLUMN), sizes, strict=True)]
+        else:
+            declared.longest_side = 140
+            array, tile = (
+                self._array(
+                    f"{sides[0]} * {declared.rows}",
+                    f"{sides[1]} * {declared.cols}",
+                    lambda h, w: (sides[0] * h, sides[1] * w),
+                ),
+                (ROW, COLUMN),
+            )
+        value = grower.read(array, *map(self._scaled, tile, sizes, counters))
+        fold = random.choice(["sum", "min", "max"])
+        for k, size in zip(counters[::-1], sizes[::-1], strict=True):
+            value = self._fold(k, self.binary("-", size, integer(1)), value, fold)
+        return value
+
+    def _unfolded(self):
+        """A window along one axis, whose offset is a digit of the other."""
+        indices, axis = [ROW, COLUMN], self.random.randrange(2)
+        taps = integer(self.group if axis == 0 else self.random.choice([1, 2, 3]))
+        offset = self.binary("-", self.binary("%", indices[1 - axis], taps), integer(1))
+        indices[axis] = self.binary(self.random.choice("+-"), indices[axis], offset)
+        indices[1 - axis] = self.binary("/", indices[1 - axis], taps)
+        return self.grower.read(self.grower.neighbourly(self._channels()), *indices)
 
     def _product(self):
         declared, grower = self.declarations, self.grower

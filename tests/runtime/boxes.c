@@ -101,6 +101,97 @@ TEST(two_ops_keep_their_own_groups)
         EXPECT_EQUAL(found[j], expected[j]);
 }
 
+/* One of its loops is the same for a whole group, and the other is not. */
+static void rank_in_groups(int64_t planes, int64_t rows, int64_t cols)
+{
+    const Volume n = volume(C2D_INT16, planes, rows, cols);
+    const Volume m = volume(C2D_INT32, planes, rows, cols);
+    C2D_CHECK(boxes_rank_in_groups(&(boxes_arrays){.n = n.view, .m = m.view}, NULL));
+    EACH_OF (n, p, i, j) {
+        double top = 0, rank = 0;
+        for (int64_t k = j / 16 * 16; k < j / 16 * 16 + 16; k++)
+            top = fmax(top, at(&n, p, i, k)), rank += at(&n, p, i, k) > at(&n, p, i, j);
+        want(&m, p, i, j, top + rank);
+    }
+    expect_wanted(&m);
+}
+
+TEST(a_loop_may_compare_a_group_with_its_own_element)
+{
+    FOR_SHAPES(rank_in_groups, {1, 20, 160}, {3, 7, 16});
+}
+
+static void fold_tiles(int64_t tiles, int64_t d, int64_t g)
+{
+    const int64_t down = tiles > 1 ? 2 : 1;
+    const Volume x = volume(C2D_FLOAT32, 1, down * d, tiles * g);
+    const Volume n = volume(C2D_INT16, 1, down * d, tiles * g);
+    const Volume m = volume(C2D_INT32, 1, down * d, tiles * g);
+    const Volume pooled = volume(C2D_FLOAT32, 1, down, tiles);
+    const Volume sums = volume(C2D_FLOAT32, 1, down, tiles);
+    boxes_arrays arrays = {.x = x.view, .n = n.view, .m = m.view, .z = pooled.view};
+    C2D_CHECK(boxes_pool_tiles(&arrays, (int)g, (int)d, NULL));
+    C2D_CHECK(boxes_centre_tiles(&arrays, (int)g, (int)d, NULL));
+    arrays.z = sums.view;
+    C2D_CHECK(boxes_sum_tiles(&arrays, (int)g, (int)d, NULL));
+    EACH_ELEMENT (i, j, down, tiles) {
+        double x_top = 0, x_sum = 0, n_top = 0, n_sum = 0;
+        EACH_ELEMENT (u, v, d, g) {
+            const double of_x = at(&x, 0, d * i + u, g * j + v);
+            const double of_n = at(&n, 0, d * i + u, g * j + v);
+            x_top = fmax(x_top, of_x), x_sum += of_x, n_top = fmax(n_top, of_n), n_sum += of_n;
+        }
+        want(&pooled, 0, i, j, x_top + n_sum);
+        want(&sums, 0, i, j, x_sum);
+        EACH_ELEMENT (u, v, d, g)
+            want(&m, 0, d * i + u, g * j + v, at(&n, 0, d * i + u, g * j + v) - n_top);
+    }
+    expect_wanted(&pooled), expect_wanted(&sums), expect_wanted(&m);
+}
+
+TEST(two_loops_over_a_tile)
+{
+    FOR_SHAPES(fold_tiles, {3, 32, 32}, {40, 3, 5}, {2, 20, 77}, {1, 130, 300}, {9, 1, 40},
+               {5, 50, 1}, {1, 7, 9000});
+}
+
+static void unfold(int64_t planes, int64_t rows, int64_t cols)
+{
+    const Volume x = volume(C2D_FLOAT32, planes, rows, cols);
+    const Volume z = volume(C2D_FLOAT32, planes, 9, rows * cols);
+    C2D_CHECK(boxes_unfold(&(boxes_arrays){.x = x.view, .z = z.view}, NULL));
+    EACH_OF (z, p, i, j) {
+        const int64_t row = j / cols + i / 3 - 1, col = j % cols - 2 * (i % 3) + 2;
+        const bool is_inside = row >= 0 && row < rows && col >= 0 && col < cols;
+        want(&z, p, i, j, is_inside ? at(&x, p, row, col) : 2);
+    }
+    expect_wanted(&z);
+}
+
+TEST(a_digit_gives_a_windows_offset)
+{
+    FOR_SHAPES(unfold, {2, 30, 41}, {1, 3, 700}, {30, 5, 4}, {1, 1, 1});
+}
+
+static void overlap_columns(int64_t planes, int64_t rows, int64_t cols)
+{
+    const Volume x = volume(C2D_FLOAT32, planes, rows, cols);
+    const Volume z = volume(C2D_FLOAT32, planes, cols, cols);
+    C2D_CHECK(boxes_overlaps(&(boxes_arrays){.x = x.view, .z = z.view}, NULL));
+    EACH_OF (z, p, i, j) {
+        double sum = 0;
+        for (int64_t k = 0; k < rows; k++)
+            sum += fmin(at(&x, p, k, i), at(&x, p, k, j));
+        want(&z, p, i, j, sum);
+    }
+    expect_wanted(&z);
+}
+
+TEST(a_few_long_sums_are_spread_over_many_blocks)
+{
+    FOR_SHAPES(overlap_columns, {1, 40001, 3}, {1, 70000, 1}, {2, 17000, 5}, {1, 300, 9});
+}
+
 static void reduce_columns(int64_t planes, int64_t rows, int64_t cols)
 {
     const Volume x = volume(C2D_FLOAT32, planes, rows, cols);

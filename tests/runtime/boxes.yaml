@@ -24,6 +24,15 @@ ops:
     let top = max(k, 0, g - 1, x[i][j / g * g + k])
     y = x - sum(k, 0, g - 1, x[i][j / g * g + k] - top)
   centre_integers: m = n - max(k, 0, g - 1, n[i][j / g * g + k])
+  rank_in_groups: |
+    m = max(k, 0, 15, n[i][j / 16 * 16 + k]) + sum(k, 0, 15, n[i][j / 16 * 16 + k] > n)
+  pool_tiles: |
+    z = max(u, 0, d - 1, v, 0, g - 1, x[plane][d * i + u][g * j + v]) +
+        sum(u, 0, d - 1, v, 0, g - 1, int64(n[plane][d * i + u][g * j + v]))
+  sum_tiles: {math: fast, do: "z = sum(u, 0, d - 1, v, 0, g - 1, x[plane][d * i + u][g * j + v])"}
+  centre_tiles: m = n - max(u, 0, d - 1, v, 0, g - 1, n[i / d * d + u][j / g * g + v])
+  unfold: z = x[plane][j / W + i / 3 % 3 - 1][j % W - 2 * (i % 3) + 2]
+  overlaps: {math: fast, do: "z = sum(k, 0, H - 1, min(x[plane][k][i], x[plane][k][j]))"}
   centre_fours: |
     let top = max(k, 0, 3, x[i][j / 4 * 4 + k])
     y = x - sum(k, 0, 3, x[i][j / 4 * 4 + k] - top)

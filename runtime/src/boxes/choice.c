@@ -16,6 +16,7 @@ enum {
     LARGEST_HELD_BOX = 60 << 10, /* before several blocks share its lines, */
     USUAL_PART = 48 << 10,       /* and then of each */
     LONGEST_SUM = 512,           /* of reals in one thread */
+    SHORTEST_SPREAD_LINE = 1 << 14,
     LONGEST_LINE = 1 << 30
 };
 
@@ -261,8 +262,19 @@ static int64_t most_streamed(const c2d_space *space)
         c2d_lines_in_box(space, space->extents, space->serial) / wanted_boxes(space);
     const double sharing = (double)c2d_lines_in_box(space, space->extents, -1) *
                            space->source->tile->element_bytes / c2d_bytes_in(space, space->source);
-    return c2d_min_i64(c2d_max_i64(lines, fewest_lines(space)) * space->extents[space->serial],
+    return c2d_min_i64(c2d_max_i64(lines, fewest_lines(space)) * space->extents[space->serial] * c2d_layers_in_line(space),
                        (int64_t)(fmin(sharing, MOST_THREADS) * MOST_ELEMENTS));
+}
+
+/* Whether lines are so few and long that all multiprocessors should share each. */
+static bool is_to_spread(const c2d_space *space)
+{
+    const c2d_nest *const nest = space->nest;
+    const int64_t lines = c2d_lines_in_box(space, space->extents, space->serial);
+    const int64_t boxes = c2d_ceil_div(lines, c2d_shares_source(space) ? 2 * WARP : 1);
+    return nest->traits & C2D_MERGES_ONCE &&
+           boxes * most_parts(nest) < nest->multiprocessors &&
+           space->extents[space->serial] * c2d_layers_in_line(space) >= SHORTEST_SPREAD_LINE;
 }
 
 static void stream_lines(c2d_grower *grower, c2d_box_choice *choice)
@@ -275,8 +287,10 @@ static void stream_lines(c2d_grower *grower, c2d_box_choice *choice)
     const int64_t all_lines = c2d_lines_in_box(space, space->extents, space->serial);
     grower->box.extents[space->serial] = c2d_min_i64(length, 2 * WARP);
     widen(grower, 2 * WARP, fewest_lines(space));
-    grower->most_lines = c2d_max_i64(c2d_min_i64(all_lines * most_parts(nest) / wanted,
-                                                 is_long ? MOST_THREADS / 4 : MOST_THREADS),
+    const bool spreads = is_to_spread(space);
+    const int64_t most = spreads ? wanted : most_parts(nest);
+    grower->most_lines = c2d_max_i64(c2d_min_i64(all_lines * most / wanted,
+                                                 is_long || spreads ? MOST_THREADS / 4 : MOST_THREADS),
                                      c2d_lines_in_box(space, grower->box.extents, space->serial));
     grower->most_elements = c2d_max_i64(grower->most_elements, most_streamed(space));
     grower->cuts_lines = true;
@@ -290,8 +304,9 @@ static void stream_lines(c2d_grower *grower, c2d_box_choice *choice)
         MOST_THREADS / 2 / c2d_lines_in_box(space, grower->box.extents, space->serial), 1);
     const int64_t parts = c2d_max_i64(c2d_ceil_div(wanted, boxes_across(space, &grower->box)),
                                       is_long ? c2d_ceil_div(length, lanes * LONGEST_SUM) : 1);
-    choice->pieces = (int)c2d_ceil_div(pieces, c2d_min_i64(parts, most_parts(nest)));
+    choice->pieces = (int)c2d_ceil_div(pieces, c2d_min_i64(parts, most));
     choice->parts = (int)c2d_ceil_div(pieces, choice->pieces);
+    choice->is_spread = choice->parts > most_parts(nest);
     grower->box.shifts = may_shift && choice->pieces > 1;
 }
 
@@ -377,9 +392,9 @@ bool c2d_choose_boxes(const c2d_space *space, c2d_box_choice *choice)
     const int64_t lanes = (int64_t)choice->lanes * choice->warps;
     const bool is_too_few =
         boxes_across(space, &choice->box) * choice->parts < nest->multiprocessors &&
-        choice->pieces > 1 && nest->rival != C2D_NO_RIVAL;
+        choice->pieces > 1 && nest->rival != C2D_NO_RIVAL && nest->rival != C2D_RIVAL_PACKS;
     const int64_t summed = nest->traits & C2D_SCANS ? choice->box.extents[choice->serial] : length;
     return !is_too_few &&
            !(nest->traits & C2D_ADDS_REALS && summed > lanes * choice->parts * LONGEST_SUM) &&
-           (choice->pieces == 1 || choice->lines * lanes <= choice->threads);
+           ((choice->pieces == 1 && !choice->is_spread) || choice->lines * lanes <= choice->threads);
 }

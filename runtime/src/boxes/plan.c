@@ -102,6 +102,9 @@ static void plan_teams(c2d_planner *planner)
     grid->along = count_of(planner, choice->serial, choice->box.extents[choice->serial], 1);
     grid->length = planner->space->extents[choice->serial];
     grid->pieces = choice->pieces, grid->parts = choice->parts;
+    grid->is_spread = choice->is_spread;
+    grid->layers = (int32_t)c2d_layers_in_line(planner->space);
+    grid->layer_shift = __builtin_ctz((unsigned)choice->layer_lanes);
     grid->line_count = choice->lines;
     grid->lines_at_once = choice->threads / (choice->lanes * choice->warps);
     grid->lane_shift = __builtin_ctz((unsigned)choice->lanes);
@@ -112,9 +115,9 @@ static void plan_teams(c2d_planner *planner)
         (int32_t)c2d_ceil_div(grid->along.usual.value, (int64_t)choice->lanes * choice->warps) | 1;
     grid->is_interleaved = choice->is_interleaved;
     const int64_t in_turn = 2 * (int64_t)planner->space->nest->reducer_bytes * grid->lines_at_once;
-    grid->scan.ticket = take_shared(planner, grid->scan.boxes > 1 ? sizeof(uint32_t) : 0);
+    grid->ticket = take_shared(planner, grid->scan.boxes > 1 || choice->is_spread ? sizeof(uint32_t) : 0);
     grid->of_warps = take_shared(planner, choice->warps > 1 ? in_turn * choice->warps : 0);
-    grid->of_parts = take_shared(planner, choice->parts > 1 ? in_turn * choice->parts : 0);
+    grid->of_parts = take_shared(planner, choice->parts > 1 && !choice->is_spread ? in_turn * choice->parts : 0);
 }
 
 /* How far before a line its first step starts. */
@@ -282,6 +285,18 @@ static bool plan_number(const c2d_planner *planner, int number)
     return reach < INT32_MAX;
 }
 
+static void count_totals(c2d_box_plan *plan, const c2d_nest *nest)
+{
+    const c2d_box_grid *const grid = &plan->grid;
+    if (grid->scan.boxes > 1) {
+        plan->cleared_words = 1 + plan->blocks * grid->line_count * (nest->reducer_bytes / 4);
+        plan->total_words = plan->cleared_words;
+    } else if (grid->is_spread) {
+        plan->cleared_words = plan->blocks / grid->parts;
+        plan->total_words = plan->cleared_words + plan->blocks * grid->lines_at_once;
+    }
+}
+
 static void make_plan(c2d_box_plan *plan, const c2d_nest *nest)
 {
     c2d_space space;
@@ -301,6 +316,7 @@ static void make_plan(c2d_box_plan *plan, const c2d_nest *nest)
         return;
     plan->blocks = (int64_t)blocks;
     plan->threads = choice.threads;
+    count_totals(plan, nest);
     plan->shared_bytes = (int32_t)planner.shared_bytes;
 }
 

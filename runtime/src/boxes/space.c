@@ -146,9 +146,11 @@ static void find_leads(c2d_space *space)
 
 bool c2d_open_space(c2d_space *space, const c2d_nest *nest)
 {
-    *space = (c2d_space){.nest = nest};
+    *space = (c2d_space){.nest = nest, .layers = -1};
     double elements = 1;
     for (int axis = 0; axis < nest->axis_count; axis++) {
+        if (nest->traits & C2D_HAS_LAYERS && nest->roles[axis] == C2D_WHOLE && space->layers < 0)
+            space->layers = axis;
         space->extents[axis] = nest->extents[axis];
         elements *= (double)c2d_max_i64(nest->extents[axis], 0);
     }
@@ -192,7 +194,7 @@ bool c2d_shares_source(const c2d_space *space)
 
 int64_t c2d_lines_in_box(const c2d_space *space, const int64_t *extents, int serial)
 {
-    int64_t lines = 1;
+    int64_t lines = serial < 0 ? c2d_layers_in_line(space) : 1;
     for (int axis = 0; axis < space->nest->axis_count; axis++)
         lines *= axis == serial || space->nest->roles[axis] == C2D_WHOLE ? 1 : extents[axis];
     return lines;

@@ -24,7 +24,7 @@ typedef struct c2d_footprint {
 typedef struct c2d_space {
     const c2d_nest *nest;
     int64_t extents[C2D_NEST_AXES]; /* 1 for an axis that has been joined to another */
-    int serial;                     /* or -1 */
+    int serial, layers;             /* axes, or -1 */
     c2d_footprint footprints[C2D_NEST_TILES];
     const c2d_footprint *source,
         *lead; /* the largest input; the first target, unless it is small */
@@ -36,6 +36,11 @@ bool c2d_open_space(c2d_space *space, const c2d_nest *nest);
 
 /* Roughly, of all boxes together. */
 double c2d_bytes_in(const c2d_space *space, const c2d_footprint *footprint);
+
+static inline int64_t c2d_layers_in_line(const c2d_space *space)
+{
+    return space->layers < 0 ? 1 : space->extents[space->layers];
+}
 
 /* Of a box with those extents. With a `serial` of -1, it counts the elements. */
 int64_t c2d_lines_in_box(const c2d_space *space, const int64_t *extents, int serial);

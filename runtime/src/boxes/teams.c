@@ -65,7 +65,7 @@ static void order_axes(const c2d_space *space, c2d_box_choice *choice)
 static bool needs_many_threads(const c2d_space *space, const c2d_box_choice *choice, int64_t bytes)
 {
     const c2d_nest *const nest = space->nest;
-    const int64_t elements = choice->box.extents[choice->serial] * choice->lines;
+    const int64_t elements = c2d_lines_in_box(space, choice->box.extents, -1);
     /* Pieces need a thread for each line, and others to copy for a few lone lanes. */
     if (choice->pieces > 1 && (choice->lines > MOST_THREADS / 2 ||
                                (nest->traits & C2D_KEEPS_ORDER && choice->lines < WARP / 2)))
@@ -81,6 +81,15 @@ static bool needs_many_threads(const c2d_space *space, const c2d_box_choice *cho
            elements >= (nest->traits & C2D_SCANS ? MANY_ELEMENTS / 2 : MANY_ELEMENTS);
 }
 
+/* As many as leave few of them idle in their last turn. */
+static int lanes_for_layers(int64_t layers, int most)
+{
+    int lanes = most;
+    while (4 * layers < 3 * lanes * c2d_ceil_div(layers, lanes))
+        lanes /= 2;
+    return lanes;
+}
+
 static void count_threads(const c2d_space *space, c2d_box_choice *choice, int most_threads)
 {
     const c2d_nest *const nest = space->nest;
@@ -89,7 +98,8 @@ static void count_threads(const c2d_space *space, c2d_box_choice *choice, int mo
                           ? 1
                           : c2d_power_of_2_in(c2d_min_i64(
                                 most_threads / (choice->pieces > 1 ? spanned : choice->lines),
-                                choice->box.extents[choice->serial] / nest->step));
+                                c2d_max_i64(choice->box.extents[choice->serial] / nest->step, 1) * c2d_layers_in_line(space)));
+    choice->layer_lanes = lanes_for_layers(c2d_layers_in_line(space), lanes);
     const bool goes_along =
         c2d_stride_along(space->lead, choice->serial) == space->lead->tile->element_bytes &&
         !(nest->traits & C2D_KEEPS_ORDER);
@@ -116,8 +126,11 @@ static bool goes_singly(const c2d_space *space, const c2d_box_choice *choice)
 static void span_warp(const c2d_space *space, c2d_box_choice *choice)
 {
     int left = WARP / choice->lanes;
+    const int along = c2d_max_i32(choice->lanes / choice->layer_lanes, 1);
+    if (space->layers >= 0)
+        choice->box.in_warp[space->layers] = choice->lanes / along;
     choice->box.in_warp[choice->serial] =
-        choice->lanes * (choice->is_interleaved || choice->lanes == 1 ? 1 : space->nest->step);
+        along * (choice->is_interleaved || along == 1 ? 1 : space->nest->step);
     for (int k = 0; k < choice->order_count; k++) {
         const int64_t extent = choice->box.extents[choice->order[k]];
         choice->box.in_warp[choice->order[k]] = (int)c2d_min_i64(extent, left);

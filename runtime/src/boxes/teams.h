@@ -13,8 +13,9 @@ typedef struct c2d_box_choice {
     int order[C2D_NEST_AXES], order_count; /* the parallel axes, by the lead's rising strides */
     int lines, threads;
     int lanes, warps;  /* of a team: in one warp, and those warps */
-    int pieces, parts; /* as c2d_box_grid has them */
-    bool is_interleaved;
+    int layer_lanes;   /* of those, that take different layers */
+    int pieces, parts; /* as c2d_box_grid has them, like the next two */
+    bool is_spread, is_interleaved;
 } c2d_box_choice;
 
 /* Fills in the rest of a choice that has its box, pieces and parts. */

@@ -81,21 +81,26 @@ typedef struct c2d_box_grid {
     c2d_box_count lines[C2D_BOX_AXES - 1], along;
     int64_t length;        /* of the serial axis */
     int32_t pieces, parts; /* of a line: that a block takes in turn, and blocks that share it */
+    int32_t layers, layer_shift; /* of a line, and the lanes that share them as a power of 2 */
     int32_t line_count, lines_at_once;
     int32_t lane_shift, warp_shift; /* a team has so many lanes of so many warps, as powers of 2 */
     int32_t is_alone;               /* one thread has all of a line */
     int32_t is_interleaved;         /* a step's elements lie a team's width apart */
     int32_t of_warps, of_parts;     /* where in shared memory their reducers are merged */
+    int32_t is_spread;              /* the parts are no cluster, and the last to end merges them */
+    int32_t ticket;                 /* its place in shared memory */
+    /* Where blocks leave totals for each other: the tickets, and then by block and line. */
+    uint64_t *totals;
     struct {
         int32_t share;         /* of a line, that each lane takes */
-        int32_t ticket;        /* its place in shared memory */
         uint32_t boxes, apart; /* that a line goes through, and their blocks' numbers */
-        uint64_t *totals;      /* if those are several: the tickets, and then by box and line */
     } scan;
 } c2d_box_grid;
 
 typedef struct c2d_box_plan {
     int64_t blocks; /* or 0, where boxes do not suit the nest */
+    int64_t total_words; /* that `totals` needs, of which these must start as 0: */
+    int64_t cleared_words;
     int32_t threads, shared_bytes;
     c2d_box_grid grid;
     c2d_box_tile tiles[C2D_NEST_TILES];

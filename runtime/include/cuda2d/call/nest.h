@@ -55,7 +55,9 @@ enum {
     C2D_SHARES_READS = 32,  /* a step's elements are neighbours, and every step is whole */
     C2D_HOISTS = 64,        /* a line has work to do before its first element */
     C2D_SCANS = 128,        /* lanes and boxes pass totals on along a line */
-    C2D_GOES_BACKWARD = 256 /* from its end */
+    C2D_GOES_BACKWARD = 256, /* from its end */
+    C2D_HAS_LAYERS = 512, /* a line extends along the first whole axis too */
+    C2D_MERGES_ONCE = 1024 /* it has one total, and so may be shared by any number of blocks */
 };
 
 /* What the op's other kernels are good at, if anything. Busy rows have many sweeps, or costly

@@ -18,8 +18,9 @@ C2D_COMPILED_ONCE const c2d_box_plan *c2d_boxes_for(c2d_call *call, c2d_nest &ne
         const c2d_box_plan *const plan = c2d_plan_boxes(&nest);
         if (!plan->blocks)
             return nullptr;
-        *blocks = {plan->blocks, plan->threads, plan->shared_bytes, plan->grid.parts};
-        if (plan->grid.parts == 1 || c2d_cluster_fits(call, kernel, *blocks))
+        *blocks = {plan->blocks, plan->threads, plan->shared_bytes,
+                   plan->grid.is_spread ? 1 : plan->grid.parts};
+        if (blocks->per_cluster == 1 || c2d_cluster_fits(call, kernel, *blocks))
             return plan;
         nest.most_cluster_blocks = plan->grid.parts / 2;
     }
@@ -36,11 +37,10 @@ static bool c2d_launch_boxes(c2d_call *call, c2d_nest &nest, const Args &args,
     if (!plan)
         return false;
     Boxes boxes(*plan);
-    if (plan->grid.scan.boxes > 1) {
-        const int64_t words = 1 + blocks.count * plan->grid.line_count * (Boxes::reducer_bytes / 4),
-                      bytes = words * (int64_t)sizeof(uint64_t);
-        boxes.grid.scan.totals = (uint64_t *)c2d_call_scratch(call, bytes);
-        c2d_call_clear(call, boxes.grid.scan.totals, bytes);
+    if (plan->total_words) {
+        constexpr int64_t word = sizeof *boxes.grid.totals;
+        boxes.grid.totals = (uint64_t *)c2d_call_scratch(call, plan->total_words * word);
+        c2d_call_clear(call, boxes.grid.totals, plan->cleared_words * word);
     }
     c2d_launch_blocks(call, kernel, blocks, boxes, args);
     return true;

@@ -28,11 +28,11 @@ template <class T> struct c2d_linear {
 // that are running.
 C2D_DEVICE uint32_t c2d_take_turn(const c2d_box_grid &grid)
 {
-    uint32_t &ticket = *(uint32_t *)(C2D_LAUNCHED_SHARED_MEMORY + grid.scan.ticket);
+    uint32_t &ticket = *(uint32_t *)(C2D_LAUNCHED_SHARED_MEMORY + grid.ticket);
     if (grid.scan.boxes == 1)
         return blockIdx.x;
     if (threadIdx.x == 0)
-        ticket = atomicAdd((uint32_t *)grid.scan.totals, 1U);
+        ticket = atomicAdd((uint32_t *)grid.totals, 1U);
     __syncthreads();
     return ticket;
 }
@@ -152,7 +152,7 @@ private:
     {
         const c2d_box_grid &grid = line.grid;
         const int64_t block = line.box.turn - boxes_back * grid.scan.apart;
-        return grid.scan.totals + 1 +
+        return grid.totals + 1 +
                (block * grid.line_count + line.in_box) * (Boxes::reducer_bytes / 4) + words_taken;
     }
 

@@ -8,7 +8,8 @@
 #include "cuda2d/thread/lines.cuh"
 
 // How many threads a kernel can have on a line: one, any number, or either with code of its own.
-enum c2d_lanes { C2D_ALONE, C2D_TEAMS, C2D_EITHER };
+// The last is any number, on a line that has layers.
+enum c2d_lanes { C2D_ALONE, C2D_TEAMS, C2D_EITHER, C2D_LAYERS };
 
 // The part of a plan that a kernel has use for. `Axes` counts the parallel ones and a serial one.
 template <int Axes, int Step, int Tiles, int Windows, int Numbers, c2d_lanes Lanes,
@@ -31,6 +32,19 @@ struct c2d_boxes {
     }
 };
 
+// Among so many blocks. The last sees all that the others wrote before. `ticket` is a place in
+// shared memory.
+C2D_DEVICE bool c2d_is_last_to_arrive(uint64_t *arrived, unsigned blocks, int ticket)
+{
+    __threadfence();
+    __syncthreads();
+    if (threadIdx.x == 0)
+        *(uint32_t *)c2d_shared_at(ticket) = atomicAdd((uint32_t *)arrived, 1U);
+    __syncthreads();
+    __threadfence();
+    return *(const uint32_t *)c2d_shared_at(ticket) == blocks - 1;
+}
+
 template <class Boxes, bool IsAlone> struct c2d_own_line;
 
 template <class Boxes> struct c2d_own_box {
@@ -39,6 +53,7 @@ template <class Boxes> struct c2d_own_box {
     unsigned lasts = 0; // as c2d_count_in takes them
     int shared = c2d_start_of_shared();
     int part = 0, merges = 0;
+    bool has_results = true;
 
     C2D_DEVICE explicit c2d_own_box(const Boxes &all, uint32_t own_turn = blockIdx.x,
                                     bool goes_backward = false)
@@ -61,8 +76,11 @@ template <class Boxes> struct c2d_own_box {
             c2d_announce_block();
     }
 
-    // Whether other blocks have parts of its lines.
-    C2D_DEVICE bool is_shared() const { return Boxes::reducer_bytes && boxes.grid.parts > 1; }
+    // Whether other blocks of its cluster have parts of its lines.
+    C2D_DEVICE bool is_shared() const
+    {
+        return Boxes::reducer_bytes && boxes.grid.parts > 1 && !boxes.grid.is_spread;
+    }
 
     C2D_DEVICE int64_t value_of(const c2d_box_form &form) const
     {
@@ -171,7 +189,7 @@ template <class Boxes> struct c2d_own_box {
     C2D_DEVICE void copy_out(const c2d_own_tile<T, Channels, true> &tile) const
     {
         // The blocks that share a line all have its results.
-        if (!is_shared() || digits[0] == 0 || tile.plan.form.jumps[0])
+        if (has_results && (!is_shared() || digits[0] == 0 || tile.plan.form.jumps[0]))
             c2d_store_runs<sizeof(T)>(tile.plan, lasts, tile.view, tile.corner, tile.start);
     }
 };
@@ -255,9 +273,24 @@ template <class Boxes, bool IsAlone> struct c2d_own_line {
     template <bool IsInOrder, class Body, class... Lines>
     C2D_DEVICE void walk_piece(int count, int before, const Body &body, const Lines &...lines) const
     {
+        if constexpr (Boxes::lanes == C2D_LAYERS) {
+            const int across = 1 << grid.layer_shift;
+            C2D_DO_NOT_UNROLL
+            for (int layer = lane & (across - 1); layer < grid.layers; layer += across)
+                walk_layer<IsInOrder>(lane >> grid.layer_shift, lanes >> grid.layer_shift, count,
+                                      before, body, lines.moved(layer)...);
+        } else {
+            walk_layer<IsInOrder>(lane, lanes, count, before, body, lines...);
+        }
+    }
+
+    template <bool IsInOrder, class Body, class... Lines>
+    C2D_DEVICE void walk_layer(int own, int all, int count, int before, const Body &body,
+                               const Lines &...lines) const
+    {
         const bool is_interleaved = !IsInOrder && !IsAlone && grid.is_interleaved;
-        const int apart = is_interleaved ? lanes : 1, onward = IsInOrder ? step : lanes * step;
-        int first = IsInOrder ? (lane ? count : 0) : is_interleaved ? lane : lane * step;
+        const int apart = is_interleaved ? all : 1, onward = IsInOrder ? step : all * step;
+        int first = IsInOrder ? (own ? count : 0) : is_interleaved ? own : own * step;
         const bool is_wide = (lines.is_input || ...) && (lines.may_be_wide() && ...);
         // A lone lane would otherwise wait for each step's reads.
         if constexpr (constexpr int steps = Boxes::steps_in_order; IsInOrder && steps > 1) {
@@ -406,11 +439,8 @@ template <class Boxes, bool IsAlone> struct c2d_own_line {
         return all;
     }
 
-    // Gives every lane the line's result. The whole block calls it.
-    template <class Reducer> C2D_DEVICE auto merged(Reducer reducer) const
+    template <class Reducer> C2D_DEVICE void merge_in_block(Reducer &reducer) const
     {
-        if (IsAlone || lanes * grid.parts == 1)
-            return reducer.result(grid.length);
         __syncwarp(); // a lane may go on to overwrite what another has read
         c2d_merge_in_warp(reducer, 1 << grid.lane_shift);
         if (const int warps = 1 << grid.warp_shift; warps > 1) {
@@ -419,6 +449,39 @@ template <class Boxes, bool IsAlone> struct c2d_own_line {
             __syncthreads();
             reducer = gathered<Reducer>(grid.of_warps, warps);
         }
+    }
+
+    // As `merged`, for a kernel's only total. Its parts may be spread over the whole GPU. Each block
+    // then leaves its own, and the last to do so merges them all, always in the same order.
+    template <class Reducer> C2D_DEVICE auto merged_once(Reducer reducer) const
+    {
+        if (!IsAlone && grid.is_spread) {
+            const unsigned parts = (unsigned)grid.parts;
+            const auto total_of = [&](int part) {
+                const int64_t block = (int64_t)blockIdx.x - box.part + part;
+                return (volatile decltype(reducer.result(0)) *)(grid.totals + gridDim.x / parts +
+                                                                block * grid.lines_at_once + team);
+            };
+            merge_in_block(reducer);
+            box.merges++;
+            if (lane == 0)
+                *total_of(box.part) = reducer.result(0);
+            box.has_results = c2d_is_last_to_arrive(grid.totals + blockIdx.x / parts, parts,
+                                                    box.shared + grid.ticket);
+            reducer = Reducer::none();
+            C2D_UNROLL_BY(4)
+            for (int part = lane; part < (box.has_results ? grid.parts : 0); part += lanes)
+                reducer.merge({*total_of(part)});
+        }
+        return merged(reducer);
+    }
+
+    // Gives every lane the line's result. The whole block calls it.
+    template <class Reducer> C2D_DEVICE auto merged(Reducer reducer) const
+    {
+        if (IsAlone || lanes * grid.parts == 1)
+            return reducer.result(grid.length);
+        merge_in_block(reducer);
         if (box.is_shared()) {
             Reducer *const own = room_in<Reducer>(grid.of_parts, grid.parts, box.part);
             C2D_DO_NOT_UNROLL
