@@ -40,9 +40,9 @@
  * a box, which is a range of each axis. It copies the box's tile of each input to shared memory,
  * and in the end each target's tile back. A line is the part of a box along the serial axis.
  * line.walk calls its function for each element of a line, with that element of the tiles that follow.
- * Several threads may share a line, and line.merged gives them all its result. Indices of a window go
- * through a table that has the border. If a plain index leaves its array, a digit does not divide its
- * axis, or the op's other kernels suit the sizes better, those run instead.
+ * Several threads may share a line, and line.merged gives them all its result.
+ * Indices of a window go through a table that has the border. If a plain index leaves its array, a
+ * digit does not divide its axis, or the op's other kernels suit the sizes better, those run instead.
  */
 
 #include <cuda2d/config.h>
@@ -160,7 +160,6 @@ static __global__ void __launch_bounds__(C2D_THREADS, c2d_blocks_at_once(4))
 blend_mix_box_kernel(const blend_mix_boxes schedule, const blend_mix_args args)
 {
     c2d_own_box box(schedule);
-    c2d_await_earlier_kernels();
     const auto a_tile = box.copy_in<uint8_t>(0, args.a);
     const auto b_tile = box.copy_in<uint8_t>(1, args.b);
     const auto gain_tile = box.copy_in<float>(2, args.gain);

@@ -44,9 +44,9 @@
  * a box, which is a range of each axis. It copies the box's tile of each input to shared memory,
  * and in the end each target's tile back. A line is the part of a box along the serial axis.
  * line.walk calls its function for each element of a line, with that element of the tiles that follow.
- * Several threads may share a line, and line.merged gives them all its result. Indices of a window go
- * through a table that has the border. If a plain index leaves its array, a digit does not divide its
- * axis, or the op's other kernels suit the sizes better, those run instead.
+ * Several threads may share a line, and line.merged gives them all its result.
+ * Indices of a window go through a table that has the border. If a plain index leaves its array, a
+ * digit does not divide its axis, or the op's other kernels suit the sizes better, those run instead.
  */
 
 #include <cuda2d/config.h>
@@ -146,7 +146,6 @@ static __global__ void __launch_bounds__(C2D_THREADS, c2d_blocks_at_once(4))
 heat_volume_step_box_kernel(const heat_volume_step_boxes schedule, const heat_volume_step_args args)
 {
     c2d_own_box box(schedule);
-    c2d_await_earlier_kernels();
     const auto u_tile = box.copy_in<float, /*channels=*/1, /*windows=*/0, 1, 2>(0, args.u);
     const auto next_out_tile = box.room_for<float>(1, args.next);
     box.await_tiles();

@@ -41,9 +41,9 @@
  * a box, which is a range of each axis. It copies the box's tile of each input to shared memory,
  * and in the end each target's tile back. A line is the part of a box along the serial axis.
  * line.walk calls its function for each element of a line, with that element of the tiles that follow.
- * Several threads may share a line, and line.merged gives them all its result. Indices of a window go
- * through a table that has the border. If a plain index leaves its array, a digit does not divide its
- * axis, or the op's other kernels suit the sizes better, those run instead.
+ * Several threads may share a line, and line.merged gives them all its result.
+ * Indices of a window go through a table that has the border. If a plain index leaves its array, a
+ * digit does not divide its axis, or the op's other kernels suit the sizes better, those run instead.
  */
 
 #include <cuda2d/config.h>
@@ -106,8 +106,6 @@ layer_norm_forward_kernel(const Schedule schedule, const layer_norm_forward_args
         [&](int64_t i, int64_t j) { return i * args.y.pitch + j * (int)sizeof(float); };
 
     const auto x_row = team.template hold<float>(args.x, x_offset);
-    c2d_prefetch_small<float>(args.gamma);
-    c2d_prefetch_small<float>(args.beta);
     team.await_held();
 
     auto row_mean_so_far = c2d_mean<float>::none();
@@ -166,7 +164,8 @@ extern "C" C2D_HIDDEN void layer_norm_c2d_launch_forward(c2d_call *call, const v
 }
 
 using layer_norm_forward_boxes = c2d_boxes</*axes=*/2, /*step=*/4, /*tiles=*/4, /*windows=*/0,
-                                           /*numbers=*/0, C2D_EITHER, /*reducer_bytes=*/4>;
+                                           /*numbers=*/0, C2D_EITHER, /*reducer_bytes=*/4,
+                                           /*unrolled=*/8>;
 
 // Over N x D, in boxes of i < x.rows; j < x.cols.
 // x_tile has x[i][j].
@@ -178,7 +177,6 @@ layer_norm_forward_box_kernel(const layer_norm_forward_boxes schedule,
                               const layer_norm_forward_args args)
 {
     c2d_own_box box(schedule);
-    c2d_await_earlier_kernels();
     const auto x_tile = box.copy_in<float>(0, args.x);
     const auto gamma_tile = box.copy_in<float>(1, args.gamma);
     const auto beta_tile = box.copy_in<float>(2, args.beta);
@@ -221,7 +219,7 @@ extern "C" C2D_HIDDEN bool layer_norm_c2d_boxes_of_forward(c2d_call *call, c2d_n
                                                            const void *arguments)
 {
     nest->traits = C2D_SWEEPS | C2D_ADDS_REALS;
-    nest->rival = C2D_RIVAL_BUSY_ROWS;
+    nest->rival = C2D_RIVAL_ROWS;
     return c2d_launch_boxes(call, *nest, *(const layer_norm_forward_args *)arguments,
                             layer_norm_forward_box_kernel);
 }

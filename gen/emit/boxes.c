@@ -91,6 +91,21 @@ static void set_tile(OpBuilder *builder, Data *record, const NestTile *tile, int
                             : format(arena, "line.in(%s)", name));
 }
 
+/* The last arguments of c2d_boxes. */
+static const char *lanes_text(Arena *arena, const BoxPlan *boxes)
+{
+    Text text = {.arena = arena};
+    text_add(&text, boxes->has_one_lane && !boxes->streams ? "C2D_ALONE"
+                    : boxes->nest->layers                  ? "C2D_LAYERS"
+                    : boxes->sweeps                        ? "C2D_EITHER"
+                                                           : "C2D_TEAMS");
+    if (boxes->reducer_bytes || boxes->longest_unrolled)
+        text_printf(&text, "," GAP "/*reducer_bytes=*/%d", boxes->reducer_bytes);
+    if (boxes->longest_unrolled)
+        text_printf(&text, "," GAP "/*unrolled=*/%d", boxes->longest_unrolled);
+    return text_string(&text);
+}
+
 void add_boxes(OpBuilder *builder, Data *op)
 {
     const BoxPlan *const boxes = builder->plan->boxes;
@@ -120,10 +135,7 @@ void add_boxes(OpBuilder *builder, Data *op)
                GROUP "/*axes=*/%d," GAP "/*step=*/%d," GAP "/*tiles=*/%d," GAP "/*windows=*/%d," GAP
                      "/*numbers=*/%d," GAP "%s" END_GROUP,
                axes, boxes->step, nest->tiles.count, windows, numbers_of(nest).count,
-               boxes->has_one_lane && !boxes->streams ? "C2D_ALONE"
-               : boxes->sweeps ? format(builder->arena, "%s," GAP "/*reducer_bytes=*/%d",
-                                        nest->layers ? "C2D_LAYERS" : "C2D_EITHER", boxes->reducer_bytes)
-                               : "C2D_TEAMS");
+               lanes_text(builder->arena, boxes));
     Printer printer = printer_for(builder, boxes->stage);
     printer.spell = spell_from_arguments;
     set_string(record, "body", print_line(&printer));

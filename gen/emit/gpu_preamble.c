@@ -18,6 +18,8 @@ static const char *const topics[] = {"reductions",
                                      "sheets",
                                      "number_border",
                                      "held_values",
+                                     "layers",
+                                     "single_totals",
                                      "untiled",
                                      "lines_along_i",
                                      "lines_along_j",
@@ -157,6 +159,8 @@ void add_gpu_preamble(Data *root, const Plans *plans)
             need_schedule(&parts,
                           is_scan(plan->boxes->nest) ? &(Schedule){.header = "box_scans"} : NULL);
             need_parts_of_inputs(&parts, plan->boxes->stage);
+            note_topic(&parts, "layers", plan->boxes->nest->layers);
+            note_topic(&parts, "single_totals", plan->boxes->merges_once);
         }
     }
     Data *const has = new_record(root->arena);

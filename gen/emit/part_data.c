@@ -124,6 +124,8 @@ static void add_traits(OpBuilder *builder, Data *traits, int index, int first_re
         append_string(traits, ".flat = true");
     if (gpu->is_guarded || (gpu->otherwise && gpu->otherwise->is_guarded))
         append_string(traits, ".guarded = true");
+    if (gpu->has_gather)
+        append_string(traits, ".gathers = true");
     if ((cpu->has_patch && !cpu->loops->cuts_runs) || cpu->tiles.count || cpu->jammed.count)
         append_string(traits, format(arena, ".has_patch = true," GAP ".patch_margin = %d",
                                      cpu->loops->margin));

@@ -42,11 +42,10 @@ static void add_loads_ahead(Loader *loader)
     }
 }
 
-/* A plane's own is seldom in the first-level cache, and a row's sweep waits for each step's. */
-static bool is_worth_prefetching(const KernelPlan *kernel, const Input *input)
+static bool is_small_in_each_plane(const Input *input)
 {
     const Array *const array = input->array;
-    if (!array || input->bins || !(has_planes(domain_of(array)) || kernel->held.count))
+    if (!array || !has_planes(domain_of(array)) || input->bins)
         return false;
     return input->kind == INPUT_PER_COLUMN ||
            (input->kind == INPUT_VIEW && array->rows->kind == SIZE_FIXED &&
@@ -57,7 +56,7 @@ static void add_small_arrays(Loader *loader, const KernelPlan *kernel)
 {
     FOR_EACH (StagePlan, plan, kernel->stages) {
         FOR_EACH (Input, input, plan->inputs) {
-            if (is_worth_prefetching(kernel, input))
+            if (is_small_in_each_plane(input))
                 add_once_for_array(loader, LOAD_SMALL_ARRAY, input);
         }
     }

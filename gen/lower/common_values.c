@@ -31,9 +31,16 @@ static uint64_t hash_of(const Value *value)
     return hash ^ hash >> 32;
 }
 
+/* A term may have a name in one reduction, as in a variance, and none in another. */
+static const Value *value_of(const Statement *statement)
+{
+    return statement->kind == STATEMENT_FEED ? behind_variables(statement->value)
+                                             : statement->value;
+}
+
 static bool is_same(const Statement *a, const Statement *b)
 {
-    if (a->kind != b->kind || !same_value(a->value, b->value))
+    if (a->kind != b->kind || !same_value(value_of(a), value_of(b)))
         return false;
     if (a->kind == STATEMENT_LET)
         return true;
@@ -45,7 +52,7 @@ static bool is_same(const Statement *a, const Statement *b)
 /* An earlier statement that does the same. If there is none, later ones will find this one. */
 static const Statement *find_or_add(Sharer *sharer, const Statement *statement)
 {
-    Known **const list = &sharer->lists[hash_of(statement->value) % sharer->list_count];
+    Known **const list = &sharer->lists[hash_of(value_of(statement)) % sharer->list_count];
     for (const Known *known = *list; known; known = known->next)
         if (is_same(known->statement, statement))
             return known->statement;

@@ -102,6 +102,17 @@ static int fixed_length(const Nest *nest)
     return count == 1 && length <= INT16_MAX ? (int)length : 0;
 }
 
+/* A line of a few elements spends most of its instructions on loops, and a length that is known
+ * lets the walks share their reads and values. */
+static int longest_unrolled_line(const Nest *nest)
+{
+    const int cost = cost_of_block(nest->body, nest->program->op->is_fast);
+    int longest = LONGEST_UNROLLED_LINE;
+    while (longest > 1 && cost * (longest * (longest + 1) / 2) > MOST_UNROLLED_LINES_COST)
+        longest--;
+    return longest > 1 ? longest : 0;
+}
+
 /* At most. */
 static int reducer_bytes(const Reduction *reduction)
 {
@@ -120,8 +131,9 @@ static bool has_busy_rows(const Nest *nest)
             PUSH(nest->program->arena, own, statement);
     }
     return nest->walks.count > MOST_PLAIN_SWEEPS ||
-           (nest->walks.count == 1 && nest->program->reductions.count > MOST_PLAIN_REDUCTIONS) ||
-           (!nest->program->op->is_fast && cost_of_block(own, false) > MOST_PLAIN_ROW_COST);
+           nest->program->reductions.count > MOST_PLAIN_REDUCTIONS ||
+           (nest->walks.count == 1 && !nest->program->op->is_fast &&
+            cost_of_block(own, false) > MOST_PLAIN_ROW_COST);
 }
 
 static Rival rival_of(const Plan *plan, const BoxPlan *boxes)
@@ -228,6 +240,8 @@ BoxPlan *plan_boxes(const Plan *plan)
         boxes->step = length, boxes->streams = boxes->keeps_order = false;
     if (boxes->has_one_lane)
         boxes->reducer_bytes = 0;
+    if (boxes->sweeps && !length && !nest->layers && !is_scan(nest))
+        boxes->longest_unrolled = longest_unrolled_line(nest);
     boxes->merges_once = boxes->streams && !boxes->keeps_order && !boxes->has_one_lane &&
                          !nest->program->reductions.count;
     boxes->scans = is_scan(nest) && !boxes->has_one_lane;

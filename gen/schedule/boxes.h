@@ -28,6 +28,7 @@ typedef struct BoxPlan {
     bool scans;       /* its one walk is shared by lanes, and by boxes */
     bool is_one_step; /* each line is, and so has one lane */
     bool has_one_lane;
+    int longest_unrolled; /* of the lengths of a line that have code of their own, or 0 */
     int reducer_bytes; /* of the largest that lanes merge, or of all scans together, or 0 */
     bool sweeps, keeps_order, adds_reals;
     int least_blocks; /* that its registers must allow on a multiprocessor */

@@ -57,11 +57,13 @@ enum {
     LONGEST_BOX_STEP = 8,
     SLIDING_STEP = 8,
     MOST_BOX_STEP_COST = 600,
+    LONGEST_UNROLLED_LINE = 8,
+    MOST_UNROLLED_LINES_COST = 2400, /* of all their lengths together */
     BOX_BLOCKS = 4, /* on a multiprocessor, or half as many beyond these: */
     MOST_PLAIN_LINE_BYTES = 160,
     MOST_PLAIN_WINDOW_COST = 180,
     MOST_PLAIN_SWEEPS = 4,
-    MOST_PLAIN_REDUCTIONS = 2, /* in one sweep */
+    MOST_PLAIN_REDUCTIONS = 2,
     MOST_PLAIN_ROW_COST = 1,
     MOST_PLAIN_GATHER_COST = 120,
 

@@ -1,5 +1,6 @@
 #include "schedule/work.h"
 
+#include "ir/walks.h"
 #include "schedule/slices.h"
 
 /* Three channels fill three packs between them. */
@@ -46,6 +47,12 @@ static int bytes_loaded_for(const Input *input)
     return input->has_trip_sheets ? SHEETS_IN_A_PASS * bytes : is_loaded_once(input) ? bytes : 0;
 }
 
+static bool is_costly_for_a_column(const void *plan, const Value *value)
+{
+    return value->varies_along[COLS] && !value->varies_along[ROWS] &&
+           own_cost(value, ((const StagePlan *)plan)->program->op->is_fast) > 1;
+}
+
 /* Returns the largest share of a pack. */
 static int count_stage(Work *work, const StagePlan *plan)
 {
@@ -77,6 +84,7 @@ static int count_stage(Work *work, const StagePlan *plan)
     }
     work->cost = larger(work->cost, cost);
     work->has_scans |= plan->stage->scans.count > 0;
+    work->has_costly_columns |= any_in_block(plan->body, is_costly_for_a_column, plan);
     work->has_patch |= plan->has_patch;
     work->has_gather |= plan->has_gather;
     work->transposes |= plan->transposes;

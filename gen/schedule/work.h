@@ -15,6 +15,7 @@ struct Work {
     int sweeps; /* stages over the whole domain */
     int width;  /* the most elements that a pack should have */
     bool has_patch, has_slice, has_gather, transposes, uses_j, stores_triples, has_scans;
+    bool has_costly_columns; /* a costly value is the same in all rows */
 };
 
 /* A pack of three channels is stored in three parts, each of which fills sectors only in part.

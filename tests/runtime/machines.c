@@ -1,9 +1,11 @@
 /* Machines and failures that only the stand-in can play. */
 #include <cuda.h>
 #include <cuda_runtime_api.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "arrays.h"
+#include "boxes.h"
 #include "cases.h"
 #include "heat_steps.h"
 #include "layer_norm.h"
@@ -56,6 +58,25 @@ TEST(a_part_of_a_gpu_that_holds_only_small_clusters_takes_long_rows)
     standin_machine.is_partition = true;
     normalise_long_rows(160000);
     standin_machine.is_partition = false;
+}
+
+TEST(many_multiprocessors_share_a_few_long_sums)
+{
+    enum { H = 60001, W = 3 };
+    static float x[H][W];
+    float expected[W][W] = {0};
+    EACH_ELEMENT (k, j, H, W)
+        x[k][j] = (float)random_below(200);
+    EACH_ELEMENT (k, pair, H, W * W)
+        expected[pair / W][pair % W] += fminf(x[k][pair / W], x[k][pair % W]);
+    standin_machine.more_multiprocessors = 20;
+    const boxes_arrays m = {.x = pitched(C2D_FLOAT32, H, W, x),
+                            .z = pitched(C2D_FLOAT32, W, W, NULL)};
+    C2D_CHECK(boxes_overlaps(&m, NULL));
+    standin_machine.more_multiprocessors = 0;
+    const float *const z = fetch(m.z);
+    EACH_ELEMENT (i, j, W, W)
+        EXPECT_EQUAL(z[i * W + j], expected[i][j]);
 }
 
 TEST(a_gpu_with_little_shared_memory_takes_wide_windows)

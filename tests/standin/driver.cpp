@@ -8,7 +8,7 @@ extern "C" {
 #include "driver/cuda/libcuda.h"
 }
 
-StandinMachine standin_machine = {1, true, false, false, false};
+StandinMachine standin_machine = {1, 0, true, false, false, false};
 
 namespace {
 char primary_context;
@@ -85,7 +85,9 @@ cudaError_t cudaDeviceGetAttribute(int *value, int attribute, int)
     if (attribute == cudaDevAttrMaxSharedMemoryPerBlockOptin)
         *value = standin_machine.is_turing ? 64 << 10 : most_shared_bytes;
     if (attribute == cudaDevAttrMultiProcessorCount)
-        *value = 1; // so that blocks which loop take several turns
+        *value = 1 + standin_machine.more_multiprocessors;
+    if (attribute == cudaDevAttrL2CacheSize)
+        *value = 32 << 10; // so that small arrays outgrow it
     if (attribute == cudaDevAttrClusterLaunch)
         *value = !standin_machine.is_turing;
     return ApiCall().result();

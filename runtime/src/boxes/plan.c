@@ -297,6 +297,19 @@ static void count_totals(c2d_box_plan *plan, const c2d_nest *nest)
     }
 }
 
+/* Blocks that all run at once would all load, then all compute, and then all store. A lag between
+ * them lets those overlap. Windows and pieces take long enough to drift apart by themselves. */
+static void stagger(c2d_box_plan *plan, const c2d_nest *nest)
+{
+    enum { MOST_AT_ONCE = 8, ALL_LAGS = 1100, LONGEST_LAG = 250 };
+    const int64_t at_once = c2d_ceil_div(plan->blocks, nest->multiprocessors);
+    if (at_once > MOST_AT_ONCE || nest->window_count || nest->traits & (C2D_SCANS | C2D_HOISTS) ||
+        plan->grid.pieces * plan->grid.parts > 1)
+        return;
+    plan->grid.lag = (uint32_t)c2d_min_i64(ALL_LAGS / at_once, LONGEST_LAG);
+    plan->grid.rank_multiplier = UINT32_MAX / (uint32_t)nest->multiprocessors + 1;
+}
+
 static void make_plan(c2d_box_plan *plan, const c2d_nest *nest)
 {
     c2d_space space;
@@ -317,6 +330,7 @@ static void make_plan(c2d_box_plan *plan, const c2d_nest *nest)
     plan->blocks = (int64_t)blocks;
     plan->threads = choice.threads;
     count_totals(plan, nest);
+    stagger(plan, nest);
     plan->shared_bytes = (int32_t)planner.shared_bytes;
 }
 

@@ -50,16 +50,40 @@ static bool has_plain_rows(const c2d_nest *nest)
     return has;
 }
 
-static bool wins_rows(const c2d_nest *nest, int64_t length, int64_t bytes, bool is_small)
+/* Held rows then have a form without edges. A block of theirs stays in one plane. */
+static bool has_whole_packs(const c2d_nest *nest, const c2d_nest_tile *source)
 {
+    bool has = source->sizes[2] * source->element_bytes % C2D_CHUNK_BYTES == 0 &&
+               source->sizes[1] * source->sizes[2] * source->element_bytes >= BUSY_ROW_BYTES;
+    for (const c2d_nest_tile *tile = nest->tiles; tile < nest->tiles + nest->tile_count; tile++)
+        has &= tile->sizes[2] == 1 || has_aligned_rows(tile);
+    return has;
+}
+
+static bool wins_held_rows(const c2d_nest *nest, const c2d_nest_tile *source, int64_t length, bool is_small)
+{
+    const int64_t bytes = length * source->element_bytes;
     const bool is_busy = nest->rival == C2D_RIVAL_BUSY_ROWS;
+    if (!has_whole_packs(nest, source)) /* a box shifts the other operands once for all its rows */
+        return bytes > (is_small ? (is_busy ? HELD_ROW_BYTES : NARROW_ROW_BYTES)
+                        : is_busy || nest->tile_count > 2 ? BUSY_ROW_BYTES
+                                                          : 3 * NARROW_ROW_BYTES);
+    if (is_small || (!is_busy && bytes == (bytes & -bytes))) /* no lane is idle in the second */
+        return bytes >= TINY_ROW_BYTES;
+    return bytes >= (is_busy && source->element_bytes < 4 ? 4 * HELD_ROW_BYTES : NARROW_ROW_BYTES / 2);
+}
+
+static bool wins_rows(const c2d_nest *nest, const c2d_nest_tile *source, int64_t length, bool is_small)
+{
+    const int64_t bytes = length * source->element_bytes;
     if (nest->traits & C2D_ONE_LANE)
         return length > SHORT_LINE / 2;
+    if (!(nest->traits & C2D_STREAMS))
+        return wins_held_rows(nest, source, length, is_small);
     if (is_small)
-        return bytes > (nest->traits & C2D_STREAMS ? SHORT_ROW_BYTES : NARROW_ROW_BYTES);
-    if (nest->traits & C2D_STREAMS) /* a box shares the other operands among its rows */
-        return bytes > (is_busy ? HELD_ROW_BYTES : SHORT_ROW_BYTES) && nest->tile_count <= 3;
-    return bytes > (is_busy ? BUSY_ROW_BYTES : HELD_ROW_BYTES);
+        return bytes > SHORT_ROW_BYTES;
+    return bytes > (nest->rival == C2D_RIVAL_BUSY_ROWS ? HELD_ROW_BYTES : SHORT_ROW_BYTES) &&
+           nest->tile_count <= 3; /* a box shares the other operands among its rows */
 }
 
 static bool wins_windows(const c2d_space *space, bool is_small)
@@ -150,6 +174,6 @@ bool c2d_rival_is_faster(const c2d_space *space)
         return is_small ? length <= FEW_PLANES
                         : has_aligned_rows(source) && has_many_packs(space, length);
     default:
-        return wins_rows(nest, length, bytes, is_small);
+        return wins_rows(nest, source, length, is_small);
     }
 }

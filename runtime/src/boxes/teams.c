@@ -1,7 +1,7 @@
 /* Shares a box out among a block's threads. The numbers were measured on an H100. */
 #include "boxes/teams.h"
 
-enum { FEW_BOXES_BYTES = 40 << 10, MANY_ELEMENTS = 12000 };
+enum { FEW_BOXES_BYTES = 40 << 10, SLOW_BOX_BYTES = 8 << 10, MANY_ELEMENTS = 12000 };
 
 bool c2d_is_wide(const c2d_space *space, const c2d_footprint *footprint,
                  const c2d_box_choice *choice)
@@ -73,11 +73,16 @@ static bool needs_many_threads(const c2d_space *space, const c2d_box_choice *cho
     /* Lines that share their source are bound by instructions, to which each thread adds. */
     if (nest->traits & C2D_STREAMS && c2d_shares_source(space) && choice->lines >= 2 * WARP)
         return false;
-    const bool has_few_windows =
-        c2d_stride_along(space->lead, choice->serial) != space->lead->tile->element_bytes &&
-        nest->window_count &&
+    const bool stores_lines =
+        nest->tiles[nest->tile_count - 1].is_walked && !(nest->traits & (C2D_SCANS | C2D_HOISTS));
+    const bool goes_across =
+        c2d_stride_along(space->lead, choice->serial) != space->lead->tile->element_bytes;
+    const bool is_slow = nest->window_count
+                             ? goes_across
+                             : stores_lines && elements * space->source->tile->element_bytes >= SLOW_BOX_BYTES;
+    const bool is_one_wave =
         c2d_lines_in_box(space, space->extents, -1) < elements * 8 * nest->multiprocessors;
-    return bytes >= FEW_BOXES_BYTES || has_few_windows ||
+    return bytes >= FEW_BOXES_BYTES || (is_slow && is_one_wave) ||
            elements >= (nest->traits & C2D_SCANS ? MANY_ELEMENTS / 2 : MANY_ELEMENTS);
 }
 

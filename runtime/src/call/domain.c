@@ -178,6 +178,7 @@ c2d_shape c2d_call_shape(c2d_call *call, int stage_index)
                        .call = call,
                        .structure = structure,
                        .jagged = structure ? &structure->for_kernels : NULL,
+                       .gathers = stage->gathers,
                        .is_swept_again = stage_index + 1 < op->stage_count &&
                                          stage[1].rows == stage->rows &&
                                          stage[1].cols == stage->cols,

@@ -70,6 +70,7 @@ enum {
     cudaDevAttrMemoryPoolsSupported,
     cudaDevAttrMaxSharedMemoryPerBlockOptin,
     cudaDevAttrClusterLaunch,
+    cudaDevAttrL2CacheSize,
     cudaDevAttrMultiProcessorCount,
     cudaFuncAttributeMaxDynamicSharedMemorySize,
     cudaFuncAttributePreferredSharedMemoryCarveout,
@@ -186,6 +187,7 @@ cudaError_t cudaMemcpy2DAsync(void *dst, size_t dst_pitch, const void *src, size
 
 typedef struct StandinMachine {
     int gpus;
+    int more_multiprocessors; /* than one, with which blocks that loop take several turns */
     bool has_pools, are_peers;
     bool is_turing;    /* with 64 KB of shared memory, and no clusters */
     bool is_partition; /* of a GPU, which holds clusters of two blocks at most */

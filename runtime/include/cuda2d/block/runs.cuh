@@ -50,10 +50,10 @@ C2D_DEVICE void c2d_write_part_of_chunk(char *target, const c2d_bytes<C2D_CHUNK_
 }
 
 // Calls move(in_array, in_tile, from, to) for each chunk. Its bytes `from` to `to` are the run's,
-// where those lie in the chunk at all.
-template <bool MayBeShifted = false, class Move>
+// where those lie in the chunk at all. It calls ready() once it has the addresses for some.
+template <bool MayBeShifted = false, class Ready, class Move>
 C2D_DEVICE void c2d_for_each_chunk(const c2d_box_tile &tile, unsigned lasts, const char *corner,
-                                   int start, const Move &move)
+                                   int start, const Ready &ready, const Move &move)
 {
     const int bytes = c2d_count_in(tile.run_bytes, lasts);
     C2D_DO_NOT_UNROLL
@@ -72,6 +72,9 @@ C2D_DEVICE void c2d_for_each_chunk(const c2d_box_tile &tile, unsigned lasts, con
             left = to_go <= 0 || (k == 0 && tile.onward.along_axis) ? to_go : left;
         }
         uintptr_t address = (uintptr_t)corner + (uintptr_t)in_array;
+        if (left <= 0)
+            continue;
+        ready();
         C2D_DO_NOT_UNROLL
         for (; left > 0; left -= tile.onward.in_run + tile.onward.along_axis) {
             const int from =
@@ -86,16 +89,16 @@ C2D_DEVICE void c2d_for_each_chunk(const c2d_box_tile &tile, unsigned lasts, con
     }
 }
 
-template <bool MayBeShifted>
+template <bool MayBeShifted, class Ready>
 C2D_DEVICE void c2d_start_runs(const c2d_box_tile &tile, unsigned lasts, const c2d_view &view,
-                               int64_t corner, int start)
+                               int64_t corner, int start, const Ready &ready)
 {
     const auto copy_whole = [](char *in_array, char *in_tile, int, int) {
         __pipeline_memcpy_async(in_tile, in_array, C2D_CHUNK_BYTES);
     };
     if (c2d_holds(view, corner - C2D_CHUNK_BYTES, tile.span + 2 * C2D_CHUNK_BYTES))
-        return c2d_for_each_chunk<MayBeShifted>(tile, lasts, view.data + corner, start, copy_whole);
-    c2d_for_each_chunk<MayBeShifted>(tile, lasts, view.data + corner, start,
+        return c2d_for_each_chunk<MayBeShifted>(tile, lasts, view.data + corner, start, ready, copy_whole);
+    c2d_for_each_chunk<MayBeShifted>(tile, lasts, view.data + corner, start, ready,
                                      [&](char *in_array, char *in_tile, int from, int to) {
                                          if ((intptr_t)in_array >= view.begin &&
                                              (intptr_t)in_array <= view.end - C2D_CHUNK_BYTES)
@@ -113,7 +116,7 @@ C2D_DEVICE void c2d_shift_runs(const c2d_box_tile &tile, unsigned lasts, const c
                                int64_t corner, int start)
 {
     c2d_for_each_chunk<true>(
-        tile, lasts, view.data + corner, start, [&](char *, char *in_tile, int from, int) {
+        tile, lasts, view.data + corner, start, [] {}, [&](char *, char *in_tile, int from, int) {
             const unsigned skew = (unsigned)from % C2D_CHUNK_BYTES;
             c2d_write_aligned(in_tile,
                               c2d_read_skewed<T, C2D_CHUNK_BYTES>(in_tile + tile.bytes, skew));
@@ -124,7 +127,7 @@ template <int ScalarBytes>
 C2D_DEVICE void c2d_store_runs(const c2d_box_tile &tile, unsigned lasts, const c2d_view &view,
                                int64_t corner, int start)
 {
-    c2d_for_each_chunk(tile, lasts, view.data + corner, start,
+    c2d_for_each_chunk(tile, lasts, view.data + corner, start, [] {},
                        [&](char *in_array, char *in_tile, int from, int to) {
                            const auto chunk = c2d_read_aligned<C2D_CHUNK_BYTES>(in_tile);
                            if (from <= 0 && to >= C2D_CHUNK_BYTES)

@@ -88,6 +88,9 @@ typedef struct c2d_box_grid {
     int32_t is_interleaved;         /* a step's elements lie a team's width apart */
     int32_t of_warps, of_parts;     /* where in shared memory their reducers are merged */
     int32_t is_spread;              /* the parts are no cluster, and the last to end merges them */
+    /* The cycles by which each block on a multiprocessor starts after the one before, and the
+     * reciprocal of the multiprocessors' count. */
+    uint32_t lag, rank_multiplier;
     int32_t ticket;                 /* its place in shared memory */
     /* Where blocks leave totals for each other: the tickets, and then by block and line. */
     uint64_t *totals;

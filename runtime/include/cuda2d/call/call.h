@@ -26,6 +26,7 @@ typedef struct c2d_shape {
 
     int64_t padded_cols; /* that may be written, if all outputs own their padding; or else 0 */
     int least_output_alignment; /* of one element, in bytes, among those outputs */
+    bool gathers;               /* as its c2d_stage has it */
     bool is_swept_again;        /* by the next stage */
     bool has_aligned_rows;      /* all arrays that are as wide as the stage, to 16 bytes */
     bool is_strided, is_turned; /* some view has a column stride, and one that is transposed */

@@ -60,8 +60,8 @@ enum {
     C2D_MERGES_ONCE = 1024 /* it has one total, and so may be shared by any number of blocks */
 };
 
-/* What the op's other kernels are good at, if anything. Busy rows have many sweeps, or costly
- * values of their own, which those kernels work out again for each pack. */
+/* What the op's other kernels are good at, if anything. Busy rows have many reductions, or
+ * costly values of their own, which each of their many threads there works out. */
 enum {
     C2D_NO_RIVAL,
     C2D_RIVAL_ROWS,

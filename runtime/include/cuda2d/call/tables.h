@@ -228,6 +228,7 @@ typedef struct c2d_stage {
     void (*run)(const void *args, c2d_run run);
     bool flat;      /* it never asks where an element is, so rows may be joined into one */
     bool guarded;   /* it must not be evaluated on padding */
+    bool gathers;   /* each element works out addresses of its own */
     bool has_patch; /* it reads neighbours or jams loops, so runs are at most C2D_SHORT_RUN long */
     c2d_buffering buffering; /* which has no elements if the loop takes rows one by one */
     int weight; /* on the CPU an element takes as long as so many plain ones, if that is above 1 */

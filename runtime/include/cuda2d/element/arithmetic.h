@@ -178,13 +178,13 @@ C2D_FUNCTION float c2d_div_inexact_by_shared_f32(float a, float b)
     C2D_FUNCTION T c2d_max_##name(T a, T b) { return -c2d_min_##name(-a, -b); }
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-C2D_FUNCTION float c2d_min_f32(float a, float b)
+C2D_PURE_FUNCTION float c2d_min_f32(float a, float b)
 {
     asm("min.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
     return a;
 }
 
-C2D_FUNCTION float c2d_max_f32(float a, float b)
+C2D_PURE_FUNCTION float c2d_max_f32(float a, float b)
 {
     asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
     return a;
@@ -268,7 +268,7 @@ C2D_FUNCTION double c2d_whole_pow_f64(double base, double exponent)
 
 #ifdef __CUDA_ARCH__
 #define C2D_DEFINE_APPROXIMATION(name, instruction)                                                \
-    C2D_FUNCTION float c2d_fast_##name(float x)                                                    \
+    C2D_PURE_FUNCTION float c2d_fast_##name(float x)                                                \
     {                                                                                              \
         asm(instruction " %0, %0;" : "+f"(x));                                                     \
         return x;                                                                                  \

@@ -8,6 +8,10 @@
 
 #include "cuda2d.h"
 
+/* For a function that has assembly on a GPU. Unless it is marked so, nvcc repeats it for each
+ * element of a pack that has the same arguments, and with it all that follows from its result. */
+#define C2D_PURE_FUNCTION C2D_FUNCTION __attribute__((const))
+
 C2D_FUNCTION uint32_t c2d_bits_f32(float x)
 {
     uint32_t bits;
@@ -72,7 +76,7 @@ C2D_FUNCTION float c2d_f64_to_f32(double x)
     return rounded;
 }
 
-C2D_FUNCTION float c2d_f16_to_f32(uint16_t half)
+C2D_PURE_FUNCTION float c2d_f16_to_f32(uint16_t half)
 {
 #ifdef __CUDA_ARCH__
     float x;
@@ -208,7 +212,7 @@ C2D_FUNCTION float c2d_i64_to_odd_f32(int64_t x)
 #ifdef __CUDA_ARCH__
 /* The hardware clamps. It gives NaN as 0 too, except where 64-bit types take part. */
 #define C2D_DEFINE_TO_INTEGER(R, real, real_register, T, name, lowest, highest, Held, ptx, held)   \
-    C2D_FUNCTION T c2d_##real##_to_##name(R x)                                                     \
+    C2D_PURE_FUNCTION T c2d_##real##_to_##name(R x)                                                \
     {                                                                                              \
         Held result;                                                                               \
         asm("cvt.rzi." ptx "." #real " %0, %1;" : held(result) : real_register(x));                \

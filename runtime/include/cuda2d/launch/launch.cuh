@@ -1,5 +1,5 @@
-// Launches. Every kernel takes a schedule and the op's arguments, and starts with
-// c2d_await_earlier_kernels().
+// Launches. Every kernel takes a schedule and the op's arguments, and calls
+// c2d_await_earlier_kernels() before it touches memory.
 //
 // Each shared library has a CUDA runtime of its own, which knows only that library's kernels. So
 // whatever hands a kernel to CUDA is here and static, and cannot be bound to another's copy.
@@ -23,12 +23,13 @@ struct c2d_kernel_facts {
     int most_shared_bytes; // that a launch can ask for
     int registers;         // of a thread
     int multiprocessors;
+    int cache_bytes; // of the second level
 };
 
 static inline cudaError_t c2d_find_facts(c2d_kernel_facts *facts, const void *kernel, int ordinal)
 {
     cudaFuncAttributes attributes;
-    int shared_bytes = 0, has_clusters = 0, multiprocessors = 0;
+    int shared_bytes = 0, has_clusters = 0, multiprocessors = 0, cache_bytes = 0;
     cudaError_t result = cudaFuncGetAttributes(&attributes, kernel);
     if (result == cudaSuccess)
         result =
@@ -37,6 +38,8 @@ static inline cudaError_t c2d_find_facts(c2d_kernel_facts *facts, const void *ke
         result = cudaDeviceGetAttribute(&has_clusters, cudaDevAttrClusterLaunch, ordinal);
     if (result == cudaSuccess)
         result = cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, ordinal);
+    if (result == cudaSuccess)
+        result = cudaDeviceGetAttribute(&cache_bytes, cudaDevAttrL2CacheSize, ordinal);
     if (result != cudaSuccess)
         return result;
     // The GPU's generation does not settle this: it may run an older architecture's PTX.
@@ -46,7 +49,8 @@ static inline cudaError_t c2d_find_facts(c2d_kernel_facts *facts, const void *ke
               1 << (31 - __builtin_clz((unsigned)attributes.maxThreadsPerBlock)),
               shared_bytes - (int)attributes.sharedSizeBytes,
               attributes.numRegs,
-              multiprocessors};
+              multiprocessors,
+              cache_bytes};
     return cudaSuccess;
 }
 
@@ -68,7 +72,7 @@ C2D_COMPILED_ONCE cudaError_t c2d_recall_facts(c2d_kernel_facts *facts, const vo
         answer.ordinal = ordinal;
     }
     *facts =
-        result == cudaSuccess ? answer.facts : c2d_kernel_facts{false, false, C2D_THREADS, 0, 0, 1};
+        result == cudaSuccess ? answer.facts : c2d_kernel_facts{false, false, C2D_THREADS, 0, 0, 1, 0};
     return result;
 }
 

@@ -8,6 +8,7 @@
 //
 // A cache would hold too little of wide rows. So where whole rows go to a large target, there are
 // no bins, and a thread gathers only its successive stores to one scalar, as sorted indices give.
+// A target that the GPU's cache cannot hold is then taken a band of columns at a time.
 #ifndef C2D_SCHEDULE_BINS_CUH
 #define C2D_SCHEDULE_BINS_CUH
 
@@ -71,10 +72,10 @@ struct c2d_bins : c2d_view {
     using Tag = unsigned long long; // 1 + the offset that has a cache's bin, or 0
     static constexpr bool has_totals = std::is_same_v<Reducer, c2d_sum<float>>;
     using Total = std::conditional_t<has_totals, c2d_sum<double>, Reducer>;
-    static constexpr int moved_bytes = has_totals ? sizeof(double) : 0;
+    static constexpr int scalar_bytes = sizeof(Stored), moved_bytes = has_totals ? sizeof(double) : 0;
     c2d_bin_layout layout;
     mutable uint32_t draw;            // random, so that no pattern of indices escapes the moves
-    mutable int64_t held_scalar = -1; // where there are no bins
+    mutable int32_t held_scalar = -1; // where there are no bins
     mutable Reducer held = {};
 
     // `budget` is in bytes, and is exceeded up to `most` if that holds much of the target.
@@ -202,7 +203,7 @@ struct c2d_bins : c2d_view {
     C2D_DEVICE void release_held(bool is_drawn) const
     {
         if (held_scalar >= 0)
-            update_in_memory(held_scalar, held.result(0), is_drawn);
+            update_in_memory((uint32_t)held_scalar, held.result(0), is_drawn);
     }
 
     C2D_DEVICE bool is_drawn() const { return has_totals && wins_draw(layout.totals.odds + 1); }
@@ -211,10 +212,10 @@ struct c2d_bins : c2d_view {
     {
         if (layout.fit == C2D_NONE_FIT) {
             const bool wins = is_drawn();
-            if (scalar == held_scalar && !wins)
+            if ((int32_t)scalar == held_scalar && !wins)
                 return held.merge(Reducer::of(value, 0));
             release_held(wins);
-            held_scalar = scalar, held = Reducer::of(value, 0);
+            held_scalar = (int32_t)scalar, held = Reducer::of(value, 0);
             return;
         }
         unsigned bin = (unsigned)scalar;
@@ -259,8 +260,20 @@ struct c2d_bins : c2d_view {
 template <class Schedule, int Targets, c2d_fit Fit> struct c2d_binned : c2d_tile_loop<Schedule> {
     using Tiling = Schedule;
     c2d_bin_layout layouts[Targets];
+    int32_t first_col = 0; // of the band at hand
 
     using c2d_tile_loop<Schedule>::c2d_tile_loop;
+
+    C2D_DEVICE auto place(int64_t tile) const
+    {
+        auto at = Schedule::place(tile);
+        if constexpr (Fit == C2D_NONE_FIT) {
+            C2D_UNROLL
+            for (c2d_pack_spot &spot : at.spots)
+                spot.position = spot.j += first_col;
+        }
+        return at;
+    }
 
     // The block must pass a barrier before it updates them.
     template <class Bins> C2D_DEVICE Bins open(int target, const c2d_view &view) const
@@ -309,18 +322,29 @@ static bool c2d_launch_without_bins(c2d_call *call, int stage, const Args &args,
     const c2d_kernel_facts facts = c2d_facts_of(call, (const void *)kernel);
     const c2d_bin_layout layouts[] = {Bins::plan(targets.view, C2D_USUAL_BIN_BYTES,
                                                  facts.most_shared_bytes / 2, shape.elements)...};
-    bool suits = shape.cols >= C2D_WARP;
+    constexpr int narrowest = 8; // a frequent row of fewer would queue at one sector
+    const int64_t target_bytes = (0 + ... + (targets.view.end - targets.view.begin));
+    bool suits = shape.cols >= narrowest && shape.cols <= INT32_MAX &&
+ (... && ((targets.view.end - targets.view.begin) / Bins::scalar_bytes <= INT32_MAX));
     for (const c2d_bin_layout &layout : layouts)
         suits &= layout.fit != C2D_ALL_FIT;
     if (!suits)
         return false;
-    c2d_blocks blocks = c2d_blocks_of_teams(shape, c2d_usual_threads<Schedule>(shape));
-    blocks.count = c2d_min_i64(
-        blocks.count,
-        c2d_max_i64(3 * 8 * facts.multiprocessors / c2d_max_i64(shape.planes.count, 1), 1));
-    Schedule schedule(shape, blocks.threads);
-    memcpy(schedule.layouts, layouts, sizeof layouts);
-    c2d_launch_blocks(call, kernel, blocks, schedule, args);
+    const int64_t planes = c2d_max_i64(shape.planes.count, 1);
+    const int64_t bands =
+        c2d_ceil_div(c2d_min_i64(target_bytes / planes, shape.elements * 2) + 1, facts.cache_bytes / 2 + 1);
+    const int64_t width = c2d_ceil_div(shape.cols, bands * C2D_WARP) * C2D_WARP;
+    for (int64_t first = 0; first < shape.cols; first += width) {
+        c2d_shape band = shape;
+        band.cols = c2d_min_i64(width, shape.cols - first), band.padded_cols = 0;
+        c2d_blocks blocks = c2d_blocks_of_teams(band, c2d_usual_threads<Schedule>(band));
+        blocks.count =
+            c2d_min_i64(blocks.count, c2d_max_i64(3 * 8 * facts.multiprocessors / planes, 1));
+        Schedule schedule(band, blocks.threads);
+        memcpy(schedule.layouts, layouts, sizeof layouts);
+        schedule.first_col = (int32_t)first;
+        c2d_launch_blocks(call, kernel, blocks, schedule, args);
+    }
     return true;
 }
 

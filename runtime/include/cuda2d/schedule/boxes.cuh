@@ -12,10 +12,11 @@
 enum c2d_lanes { C2D_ALONE, C2D_TEAMS, C2D_EITHER, C2D_LAYERS };
 
 // The part of a plan that a kernel has use for. `Axes` counts the parallel ones and a serial one.
+// Each length of a line up to `Unrolled` has code of its own.
 template <int Axes, int Step, int Tiles, int Windows, int Numbers, c2d_lanes Lanes,
-          int ReducerBytes = 0>
+          int ReducerBytes = 0, int Unrolled = 0>
 struct c2d_boxes {
-    static constexpr int axes = Axes, step = Step, reducer_bytes = ReducerBytes;
+    static constexpr int axes = Axes, step = Step, reducer_bytes = ReducerBytes, unrolled = Unrolled;
     static constexpr int steps_in_order = Step < 4 ? 1 : 16 / Step;
     static constexpr bool may_shift = ReducerBytes > 0 && Tiles > 2; // two inputs and a target
     static constexpr c2d_lanes lanes = Lanes;
@@ -45,7 +46,7 @@ C2D_DEVICE bool c2d_is_last_to_arrive(uint64_t *arrived, unsigned blocks, int ti
     return *(const uint32_t *)c2d_shared_at(ticket) == blocks - 1;
 }
 
-template <class Boxes, bool IsAlone> struct c2d_own_line;
+template <class Boxes, bool IsAlone, int Length = 0> struct c2d_own_line;
 
 template <class Boxes> struct c2d_own_box {
     const Boxes &boxes;
@@ -53,6 +54,7 @@ template <class Boxes> struct c2d_own_box {
     unsigned lasts = 0; // as c2d_count_in takes them
     int shared = c2d_start_of_shared();
     int part = 0, merges = 0;
+    unsigned lag = __umulhi(blockIdx.x, boxes.grid.rank_multiplier) * boxes.grid.lag;
     bool has_results = true;
 
     C2D_DEVICE explicit c2d_own_box(const Boxes &all, uint32_t own_turn = blockIdx.x,
@@ -128,14 +130,25 @@ template <class Boxes> struct c2d_own_box {
         }
     }
 
+    // A thread waits for earlier kernels as late as it can, so that its addresses are ready by then.
+    template <class Tile> C2D_DEVICE void start_copy(const Tile &tile)
+    {
+        c2d_start_runs<Boxes::may_shift>(tile.plan, lasts, tile.view, tile.corner, tile.start, [&] {
+            c2d_await_earlier_kernels(/*lets_next_start=*/false);
+            if (lag)
+                c2d_pause(lag);
+            lag = 0;
+        });
+    }
+
     // Starts the copy, which can be read after await_tiles.
     template <class T, int Channels = 1, int... Windows>
-    C2D_DEVICE auto copy_in(int number, const c2d_view &view, T outside = T()) const
+    C2D_DEVICE auto copy_in(int number, const c2d_view &view, T outside = T())
     {
         const auto tile = tile_at<T, Channels, false>(
             number, view,
             (0 + ... + (start_of(boxes.windows[Windows]) * boxes.windows[Windows].stride)));
-        c2d_start_runs<Boxes::may_shift>(tile.plan, lasts, view, tile.corner, tile.start);
+        start_copy(tile);
         (fill_table(boxes.windows[Windows]), ...);
         if (sizeof...(Windows) > 0 && threadIdx.x < Channels)
             ((T *)c2d_shared_at(shared + tile.plan.start + tile.plan.bytes))[threadIdx.x] = outside;
@@ -144,10 +157,10 @@ template <class Boxes> struct c2d_own_box {
 
     // The same for a tile that has no windows, and an index that falls as an axis rises.
     template <class T, int Channels = 1>
-    C2D_DEVICE auto copy_in_reversed(int number, const c2d_view &view) const
+    C2D_DEVICE auto copy_in_reversed(int number, const c2d_view &view)
     {
         const auto tile = tile_at<T, Channels, false, /*is_reversed=*/true>(number, view, 0);
-        c2d_start_runs<Boxes::may_shift>(tile.plan, lasts, view, tile.corner, tile.start);
+        start_copy(tile);
         return tile;
     }
 
@@ -159,9 +172,23 @@ template <class Boxes> struct c2d_own_box {
 
     C2D_DEVICE void await_tiles() const
     {
+        c2d_await_earlier_kernels();
         c2d_await_tiles();
         if (is_shared())
             c2d_await_other_blocks();
+    }
+
+    template <int Length, class Body> C2D_DEVICE void for_each_own_line(const Body &body)
+    {
+        if constexpr (Length > 0) {
+            if (boxes.grid.along.usual.value != Length)
+                return for_each_own_line<Length == 2 ? 0 : Length - 1>(body);
+        }
+        C2D_DO_NOT_UNROLL
+        for (int number = (int)threadIdx.x; number < boxes.grid.line_count;
+             number += (int)blockDim.x)
+            if (const c2d_own_line<Boxes, true, Length> line(*this, number); line.exists)
+                body(line);
     }
 
     // A line that has one thread to itself takes half the instructions to start. Where lines can be
@@ -170,13 +197,8 @@ template <class Boxes> struct c2d_own_box {
     {
         const c2d_box_grid &grid = boxes.grid;
         if (Boxes::lanes == C2D_ALONE || (Boxes::lanes == C2D_EITHER && grid.is_alone)) {
-            if constexpr (Boxes::lanes != C2D_TEAMS) {
-                C2D_DO_NOT_UNROLL
-                for (int number = (int)threadIdx.x; number < grid.line_count;
-                     number += (int)blockDim.x)
-                    if (const c2d_own_line<Boxes, true> line(*this, number); line.exists)
-                        body(line);
-            }
+            if constexpr (Boxes::lanes == C2D_ALONE || Boxes::lanes == C2D_EITHER)
+                for_each_own_line<Boxes::unrolled>(body);
         } else if constexpr (Boxes::lanes != C2D_ALONE) {
             C2D_DO_NOT_UNROLL
             for (int done = 0; done < grid.line_count; done += grid.lines_at_once)
@@ -194,8 +216,9 @@ template <class Boxes> struct c2d_own_box {
     }
 };
 
-// A thread's share of one line. A thread that has none takes the first, with no elements.
-template <class Boxes, bool IsAlone> struct c2d_own_line {
+// A thread's share of one line. A thread that has none takes the first, with no elements. `Length`
+// is 0 unless the code is for that one alone.
+template <class Boxes, bool IsAlone, int Length> struct c2d_own_line {
     static constexpr int slots = Boxes::axes - 1, step = Boxes::step;
     c2d_own_box<Boxes> &box;
     const c2d_box_grid &grid;
@@ -273,7 +296,17 @@ template <class Boxes, bool IsAlone> struct c2d_own_line {
     template <bool IsInOrder, class Body, class... Lines>
     C2D_DEVICE void walk_piece(int count, int before, const Body &body, const Lines &...lines) const
     {
-        if constexpr (Boxes::lanes == C2D_LAYERS) {
+        if constexpr (Length > 0) {
+            if constexpr (Length % step == 0) {
+                if ((lines.may_be_wide() && ...)) {
+                    C2D_UNROLL
+                    for (int first = 0; first < Length; first += step)
+                        take_step<step, /*is_wide=*/true>(first, 1, 0, 0, body, lines...);
+                    return;
+                }
+            }
+            take_step<Length>(0, 1, 0, 0, body, lines...);
+        } else if constexpr (Boxes::lanes == C2D_LAYERS) {
             const int across = 1 << grid.layer_shift;
             C2D_DO_NOT_UNROLL
             for (int layer = lane & (across - 1); layer < grid.layers; layer += across)
@@ -365,13 +398,19 @@ template <class Boxes, bool IsAlone> struct c2d_own_line {
     template <class Body, class... Lines>
     C2D_DEVICE void stream(const Body &body, const Lines &...lines) const
     {
-        IsAlone ? walk(body, lines...) : walk_pieces<false>(body, lines...);
+        if constexpr (IsAlone)
+            walk(body, lines...);
+        else
+            walk_pieces<false>(body, lines...);
     }
 
     template <class Body, class... Lines>
     C2D_DEVICE void stream_in_order(const Body &body, const Lines &...lines) const
     {
-        IsAlone ? walk_in_order(body, lines...) : walk_pieces<true>(body, lines...);
+        if constexpr (IsAlone)
+            walk_in_order(body, lines...);
+        else
+            walk_pieces<true>(body, lines...);
     }
 
     // Each piece is copied while the one before it is walked.
@@ -389,7 +428,7 @@ template <class Boxes, bool IsAlone> struct c2d_own_line {
                 c2d_start_runs<Boxes::may_shift>(
                     tile.plan, lasts_of(next), tile.view,
                     tile.corner + next * tile.plan.form.jumps[0],
-                    tile.start + (is_shifted(tile) ? 0 : next % 2 * tile.plan.bytes));
+                    tile.start + (is_shifted(tile) ? 0 : next % 2 * tile.plan.bytes), [] {});
         };
         const auto shift = [&](const auto &tile, int piece) {
             if (is_shifted(tile))
@@ -480,7 +519,7 @@ template <class Boxes, bool IsAlone> struct c2d_own_line {
     template <class Reducer> C2D_DEVICE auto merged(Reducer reducer) const
     {
         if (IsAlone || lanes * grid.parts == 1)
-            return reducer.result(grid.length);
+            return reducer.result(Length ? Length : grid.length);
         merge_in_block(reducer);
         if (box.is_shared()) {
             Reducer *const own = room_in<Reducer>(grid.of_parts, grid.parts, box.part);

@@ -13,6 +13,9 @@
 #define C2D_SMALL_GRID_LIMIT (INT32_MAX - (1 << 16))
 #endif
 
+// Elements that gather. With fewer, packs leave too few threads to hide the time that that takes.
+#define C2D_FEWEST_GATHERED (3 * C2D_THREADS_TO_FILL_A_GPU)
+
 // Packs are aligned to the lead array, since stores suffer more from misalignment than loads do.
 // Row i's first pack therefore starts (first + i * step) % width elements before the row does.
 struct c2d_lead_in {
@@ -93,7 +96,7 @@ struct c2d_grid {
     c2d_lead_in lead_in;
     bool is_small;          // pack numbers and columns fit in an int32_t, with room to spare
     bool fills_blocks;      // with each plane
-    bool ragged_and_narrow; // so many packs are partial that single elements do better
+    bool wants_elements;    // single ones, since many packs are partial, or too few gather
 };
 
 // `width` is the number of elements in a pack, and `height` the rows that a thread takes.
@@ -113,8 +116,9 @@ C2D_COMPILED_ONCE c2d_grid c2d_plan_grid(const c2d_shape &shape, int width, int 
     grid.fills_blocks = c2d_fills_blocks(shape, grid.packs);
     grid.is_small =
         c2d_max_i64(c2d_max_i64(grid.packs, grid.rows), grid.stored_cols) < C2D_SMALL_GRID_LIMIT;
-    grid.ragged_and_narrow = per_row * width != grid.stored_cols && c2d_has_several_rows(shape) &&
-                             grid.cols < (width <= 4 ? 16 * width : width);
+    grid.wants_elements = (per_row * width != grid.stored_cols && c2d_has_several_rows(shape) &&
+                             grid.cols < (width <= 4 ? 16 * width : width)) ||
+        (shape.gathers && shape.elements < C2D_FEWEST_GATHERED / c2d_max_i64(shape.planes.count, 1));
     return grid;
 }
 

@@ -160,7 +160,7 @@ struct c2d_held_plan {
     {
         // Three blocks should fit on a multiprocessor, so that one computes while others load.
         constexpr int64_t most_block_bytes = 72 << 10, best_cluster_block_bytes = 40 << 10;
-        constexpr int64_t least_threads_in_all = 1 << 15;
+        constexpr int64_t least_threads_in_all = 1 << 16;
         constexpr int least_threads = 128;
         const int64_t packs = c2d_max_i64(c2d_packs_in_row(cols, lead_in, width), 1);
         const int64_t bytes = packs * pack_bytes;

@@ -10,7 +10,7 @@ template <int Packs, int Width> struct c2d_packs {
 
     explicit c2d_packs(const c2d_shape &shape) : grid(c2d_plan_grid(shape, Width, 1)) {}
     __host__ C2D_DEVICE int64_t threads() const { return c2d_ceil_div(grid.packs, Packs); }
-    bool suits() const { return !grid.ragged_and_narrow; }
+    bool suits() const { return !grid.wants_elements; }
 
     C2D_DEVICE c2d_lead_in &lead_in() { return grid.lead_in; }
 

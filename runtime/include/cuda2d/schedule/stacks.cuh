@@ -1,4 +1,4 @@
-// For stencils: a thread takes `Height` packs one above the other, which share their neighbours.
+// A thread takes `Height` packs one above the other, which share their neighbours and columns.
 #ifndef C2D_SCHEDULE_STACKS_CUH
 #define C2D_SCHEDULE_STACKS_CUH
 

@@ -39,11 +39,20 @@ __host__ C2D_DEVICE constexpr int c2d_blocks_at_once(int wanted, int threads = C
 
 // From sm_90 on, a kernel is launched while the one before it still runs, and waits here. It
 // lets the next one start only after that, so that no kernel ever overlaps the one before last.
-C2D_DEVICE void c2d_await_earlier_kernels()
+C2D_DEVICE void c2d_await_earlier_kernels([[maybe_unused]] bool lets_next_start = true)
 {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
     asm volatile("griddepcontrol.wait;" ::: "memory");
-    asm volatile("griddepcontrol.launch_dependents;");
+    if (lets_next_start)
+        asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+C2D_DEVICE void c2d_pause([[maybe_unused]] unsigned cycles)
+{
+#ifdef __CUDA_ARCH__
+    for (const unsigned start = (unsigned)clock(); (unsigned)clock() - start < cycles;)
+        continue;
 #endif
 }
 

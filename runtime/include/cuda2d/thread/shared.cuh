@@ -117,8 +117,8 @@ C2D_DEVICE void c2d_start_copy(c2d_slot<Bytes> *slot, const c2d_view &view, int6
     slot->bytes = c2d_read<T, Bytes / sizeof(T)>(view, offset);
 }
 
-// For a small array, such as weights, which a block reads only after it has waited for its main
-// loads.
+// For a plane's own small array, such as its weights, which a block reads only after it has waited
+// for its main loads. Unlike an array that all planes share, it is seldom in the first-level cache.
 template <class T, int Channels = 1>
 C2D_DEVICE void c2d_prefetch_small([[maybe_unused]] const c2d_view &view)
 {
