@@ -41,7 +41,7 @@
  * a box, which is a range of each axis. It copies the box's tile of each input to shared memory,
  * and in the end each target's tile back. A line is the part of a box along the serial axis.
  * line.walk calls its function for each element of a line, with that element of the tiles that follow.
- * Several threads may share a line, and line.merged gives them all its result.
+ * Several threads may share a line, and c2d_result_of gives them all its result.
  * Indices of a window go through a table that has the border. If a plain index leaves its array, a
  * digit does not divide its axis, or the op's other kernels suit the sizes better, those run instead.
  */
@@ -193,7 +193,7 @@ layer_norm_forward_box_kernel(const layer_norm_forward_boxes schedule,
             /* let centred = x - row_mean(x) */
             row_mean_so_far.merge(row_mean_so_far.of(x, 0));
         }, x_line);
-        const float row_mean = line.merged(row_mean_so_far);
+        const float row_mean = c2d_result_of(line, row_mean_so_far);
         auto row_mean_2_so_far = c2d_mean<float>::none();
         line.walk([&](c2d_nth nth, float x) {
             /* let centred = x - row_mean(x) */
@@ -201,7 +201,7 @@ layer_norm_forward_box_kernel(const layer_norm_forward_boxes schedule,
             /* y = centred * rsqrt(row_mean(centred * centred) + epsilon) * gamma + beta */
             row_mean_2_so_far.merge(row_mean_2_so_far.of(c2d_mul_f32(centred, centred), 0));
         }, x_line);
-        const float row_mean_2 = line.merged(row_mean_2_so_far);
+        const float row_mean_2 = c2d_result_of(line, row_mean_2_so_far);
         /* y = centred * rsqrt(row_mean(centred * centred) + epsilon) * gamma + beta */
         const float of_line = c2d_rsqrt_f32(row_mean_2 + args.epsilon);
         line.walk([&](c2d_nth nth, float x, float gamma, float beta, float *y_out) {

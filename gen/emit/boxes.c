@@ -22,6 +22,7 @@ static const char *traits_of(Arena *arena, const BoxPlan *boxes)
                   {boxes->nest->goes_backward, "C2D_GOES_BACKWARD"},
                   {boxes->streams, "C2D_STREAMS"},
                   {boxes->merges_once, "C2D_MERGES_ONCE"},
+                  {boxes->may_reread, "C2D_MAY_REREAD"},
                   {boxes->nest->layers, "C2D_HAS_LAYERS"},
                   {boxes->keeps_order, "C2D_KEEPS_ORDER"},
                   {boxes->has_one_lane, "C2D_ONE_LANE"},

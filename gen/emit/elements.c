@@ -203,6 +203,13 @@ void set_element_function(OpBuilder *builder, Data *record, const StagePlan *pla
                      terms_symbol(builder->file, builder->plan->program, index, level));
 }
 
+const char *reducer_of(Arena *arena, const Reduction *reduction)
+{
+    return is_scaled_product(reduction)
+               ? format(arena, "c2d_scaled_prod<%s>", reduction->term_type->c_name)
+               : reducer_type(arena, reduction->fold, reduction->term_type);
+}
+
 const char *reducer_type(Arena *arena, Fold fold, const Type *type)
 {
     return format(arena, "c2d_%s<%s>", fold_names[fold], type->c_name);

@@ -64,6 +64,7 @@ const char *around_type(Arena *arena, const StagePlan *plan, const Input *input)
 
 /* That by which a GPU folds terms of that type. */
 const char *reducer_type(Arena *arena, Fold fold, const Type *type);
+const char *reducer_of(Arena *arena, const Reduction *reduction);
 
 /* That for a target that combines. */
 const char *bins_type(Arena *arena, const Target *target);

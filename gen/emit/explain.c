@@ -44,7 +44,7 @@ static void add_mapping(Data *record, const BoxPlan *boxes)
     set_bool(item, "has_line", boxes->nest->has_serial_axis);
     set_bool(item, "keeps_order", boxes->keeps_order);
     set_bool(item, "has_one_lane", boxes->has_one_lane || boxes->keeps_order);
-    set_bool(item, "streams", boxes->streams);
+    set_bool(item, "streams", boxes->streams || boxes->may_reread);
     set_bool(item, "sweeps", boxes->sweeps);
     set_bool(item, "scans", boxes->scans);
     set_bool(item, "slides", boxes->slides);

@@ -89,8 +89,7 @@ static void add_reductions(OpBuilder *builder, Data *record, Reductions list, in
                                   reduction->is_scan && stage > 0
                                       ? format(builder->arena, "_so_far_%d", stage + 1)
                                       : "_so_far"));
-        set_string(item, "reducer",
-                   reducer_type(builder->arena, reduction->fold, reduction->term_type));
+        set_string(item, "reducer", reducer_of(builder->arena, reduction));
         set_string(item, "buffer", reduction_name(&builder->names, reduction, "_buffer"));
         set_string(item, "term_type", reduction->term_type->c_name);
         set_string(item, "result_type", reduction->result_type->c_name);
@@ -213,6 +212,8 @@ static Data *add_kernel(OpBuilder *builder, Data *kernels, const KernelPlan *ker
     Data *const tilings = add_list(record, "tilings");
     if (kernel->strided.schedule)
         append_string(tilings, tiling_text(arena, kernel, kernel->strided));
+    if (kernel->stacked.schedule)
+        append_string(tilings, tiling_text(arena, kernel, kernel->stacked));
     if (kernel->has_aligned_form)
         append_string(tilings,
                       format(arena, "c2d_aligned<%s>", tiling_text(arena, kernel, kernel->tiling)));

@@ -83,6 +83,7 @@ static void note_topics(Parts *parts, const KernelPlan *kernel)
     note_topic(parts, "lines_along_j", role_of_axis(program, first->stage, COLS) == AXIS_SERIAL);
     note_topic(parts, format(program->arena, "other_kernel_for_%s", kernel->schedule->name),
                kernel->fallback.schedule);
+    note_topic(parts, "other_kernel_for_stacks", kernel->stacked.schedule);
     FOR_EACH (const Input, held, kernel->held)
         note_topic(parts, "held_values", held->kind != INPUT_ELEMENT);
 }
@@ -108,6 +109,7 @@ static void need_parts(Parts *parts, const KernelPlan *kernel)
     need_schedule(parts, kernel->fallback.schedule);
     need_schedule(parts, kernel->tiling.schedule);
     need_schedule(parts, kernel->schedule);
+    need_schedule(parts, kernel->stacked.schedule);
     need_schedule(parts, kernel->strided.schedule);
     if (kernel->stages.items[0]->tiles.count && kernel->stages.items[0]->stage->reductions.count)
         need_schedule(parts, &(Schedule){.header = "whole_tiles"});

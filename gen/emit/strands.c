@@ -53,8 +53,7 @@ static void add_stage(OpBuilder *builder, Data *record, const Strands *strands, 
     Data *const reductions = add_list(record, "reductions");
     FOR_EACH (const Reduction, reduction, stage->reductions) {
         Data *const item = append_record(reductions);
-        set_string(item, "reducer",
-                   reducer_type(builder->arena, reduction->fold, reduction->term_type));
+        set_string(item, "reducer", reducer_of(builder->arena, reduction));
         set_string(item, "so_far", reduction_name(&builder->names, reduction, "_so_far"));
         set_string(item, "name", reduction_name(&builder->names, reduction, ""));
         set_string(item, "type", reduction->result_type->c_name);

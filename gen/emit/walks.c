@@ -190,14 +190,14 @@ static void print_results(Printer *printer, const Statement *loop)
     const NestWalk *const walk = loop->variable->loop->walk;
     FOR_EACH (const Reduction, reduction, walk->reductions) {
         if (!reduction->is_scan)
-            add_line(printer, "const %s %s = line.merged(%s);", reduction->result_type->c_name,
-                     reduction_name(printer->names, reduction, ""),
+            add_line(printer, "const %s %s = c2d_result_of(line, %s);",
+                     reduction->result_type->c_name, reduction_name(printer->names, reduction, ""),
                      reduction_name(printer->names, reduction, "_so_far"));
     }
     if (walk->total && !has_one_lane) {
         const char *const total = print_variable(printer, walk->total);
-        add_line(printer, "%s = line.merged%s(%s{%s});", total,
-                 printer->plan->boxes->merges_once ? "_once" : "",
+        add_line(printer, "%s = c2d_%sresult_of(line, %s{%s});", total,
+                 printer->plan->boxes->merges_once ? "only_" : "",
                  reducer_type(printer->arena, loop->variable->loop->fold, walk->total->type),
                  total);
     }
@@ -233,7 +233,7 @@ void print_walk(Printer *printer, const Statement *loop)
     FOR_EACH (const Reduction, reduction, walk->reductions)
         add_line(printer, "auto %s = %s::none();",
                  reduction_name(printer->names, reduction, "_so_far"),
-                 reducer_type(arena, reduction->fold, reduction->term_type));
+                 reducer_of(arena, reduction));
     Text parameters = {.arena = arena}, lines = {.arena = arena};
     FOR_EACH (NestTile, tile, boxes->nest->tiles) {
         if (!tile->is_walked || !uses_tile(boxes->nest, loop->body, tile))
@@ -251,13 +251,14 @@ void print_walk(Printer *printer, const Statement *loop)
                  text_string(&parameters));
     } else {
         print_start(printer, walk);
-        add_line(printer, "line.%s%s([&](" GROUP "c2d_nth nth%s" END_GROUP ") {",
-                 boxes->streams       ? "stream"
-                 : boxes->is_one_step ? "take"
-                 : boxes->slides      ? "slide"
-                                      : "walk",
+        add_line(printer, "line.%s%s%s%s([&](" GROUP "c2d_nth nth%s" END_GROUP ") {",
+                 boxes->may_reread ? "template " : "",
+                 boxes->streams || boxes->may_reread ? "stream"
+                 : boxes->is_one_step                ? "take"
+                 : boxes->slides                     ? "slide"
+                                                     : "walk",
                  walk->keeps_order && !boxes->has_one_lane ? "_in_order" : "",
-                 text_string(&parameters));
+                 boxes->may_reread ? "</*rereads=*/true>" : "", text_string(&parameters));
     }
     printer->indent += INDENT;
     print_axes(printer, loop->body, true);

@@ -59,6 +59,12 @@ typedef struct Reduction {
         *kept_in; /* where later stages find a scan that they cannot run; see lower/stages.c */
 } Reduction;
 
+/* Its state keeps the exponent apart; see the runtime's element/folds.h. */
+static inline bool is_scaled_product(const Reduction *reduction)
+{
+    return reduction->fold == FOLD_PROD && is_real(reduction->term_type) && !reduction->is_scan;
+}
+
 /* What a function such as row_sum stands for. */
 typedef enum ReductionForm { AS_FOLD, AS_SCAN, OF_TRUTHS, AS_VARIANCE, AS_DEVIATION } ReductionForm;
 

@@ -124,12 +124,12 @@ static bool is_layer(const Nester *nester, const NestLoop *sweep)
         return false;
     const Fold fold = sweep->statement->variable->loop->fold;
     const Value *const step = outer->statement->body.items[2]->value;
-    bool is = outer->statement->variable->loop->fold == fold &&
-              outer->total->type == sweep->total->type && step->operands[1] &&
-              is_use_of(sweep->total, step->operands[1]) &&
-              (fold > FOLD_PROD || !is_real(sweep->total->type) ||
-               nester->nest->program->op->is_fast) &&
-              !computes_with(sweep->statement->body.items[0]->value, outer->statement->variable);
+    bool is =
+        outer->statement->variable->loop->fold == fold &&
+        outer->total->type == sweep->total->type && step->operands[1] &&
+        is_use_of(sweep->total, step->operands[1]) &&
+        (fold > FOLD_PROD || !is_real(sweep->total->type) || nester->nest->program->op->is_fast) &&
+        !computes_with(sweep->statement->body.items[0]->value, outer->statement->variable);
     FOR_EACH (NestRead, read, nester->reads) {
         bool has = false;
         for (Dimension d = ROWS; read->loop == sweep && d < AXES; d++)
@@ -143,10 +143,10 @@ static bool have_layers(const Nester *nester, const NestLoop *first)
 {
     bool have = is_layer(nester, first);
     FOR_EACH (NestLoop, loop, nester->loops) {
-        have = have && (!loop->is_sweep ||
-                        (is_layer(nester, loop) &&
-                         same_product(loop->outer->trips, first->outer->trips) &&
-                         same_value(loop->outer->statement->value, first->outer->statement->value)));
+        have = have &&
+               (!loop->is_sweep ||
+                (is_layer(nester, loop) && same_product(loop->outer->trips, first->outer->trips) &&
+                 same_value(loop->outer->statement->value, first->outer->statement->value)));
     }
     return have;
 }

@@ -55,8 +55,8 @@ static const NestAxis *axis_of_window(const Nester *nester, const Affine *index)
     for (const Summand *own = index->summands; own < end; own++)
         if (own->axis && (!longest || !is_short(own)))
             longest = own;
-    bool may = longest && longest->factor.constant > 0 &&
-               is_small(longest->factor, LARGEST_WINDOW_SCALE);
+    bool may =
+        longest && longest->factor.constant > 0 && is_small(longest->factor, LARGEST_WINDOW_SCALE);
     for (const Summand *own = index->summands; may && own < end; own++) {
         const NestLoop *const loop = own->counter ? loop_of_counter(nester, own->counter) : NULL;
         if (own->axis)

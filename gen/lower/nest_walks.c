@@ -189,7 +189,7 @@ static const Value *hoisted(Hoister *hoister, const Value *value)
     for (int k = 0; k < MOST_OPERANDS; k++)
         operands[k] =
             k && is_choice(value) ? value->operands[k] : hoisted(hoister, value->operands[k]);
-    return with_operands(arena, value, operands);
+    return without_needless_digits(arena, with_operands(arena, value, operands));
 }
 
 static void hoist_from(Hoister *hoister, Statement *statement)

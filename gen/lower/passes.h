@@ -33,6 +33,8 @@ void share_reciprocals(Program *program);
 bool is_float32_quotient(const Value *value);
 /* For an exact one of those, whose divisor many elements share. */
 const Value *with_shared_reciprocal(Arena *arena, const Value *quotient);
+/* Another only if it rounds such a quotient of a library function's result to a narrow real. */
+const Value *without_needless_digits(Arena *arena, const Value *value);
 void name_inverses(Program *program);
 void invert_divisors(Program *program);
 void store_early(Program *program);

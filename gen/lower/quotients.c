@@ -1,6 +1,7 @@
 /* Finds the exact quotients of float32 that can be worked out from a reciprocal: those whose
- * divisor is the same all along a row, or a nest's line. That takes a test, unless the operands come from integers
- * and constants, and so are far from overflow and underflow, as in `u / 255.0`. */
+ * divisor is the same all along a row, or a nest's line. That takes a test, unless the operands
+ * come from integers and constants, and so are far from overflow and underflow, as in `u / 255.0`.
+ */
 #include <math.h>
 
 #include "ir/walks.h"
@@ -12,6 +13,8 @@ static const Function div_by_shared = {"div_by_shared", 2, REALS_TO_REAL, IN_RUN
 static const Function div_by_any_shared = {"div_by_any_shared", 2, REALS_TO_REAL,
                                            IN_RUNTIME | DIVIDES};
 static const Function div_inexact_by_shared = {"div_inexact_by_shared", 2, REALS_TO_REAL,
+                                               IN_RUNTIME | DIVIDES};
+static const Function div_roughly_by_shared = {"div_roughly_by_shared", 2, REALS_TO_REAL,
                                                IN_RUNTIME | DIVIDES};
 
 /* A value is a multiple of 2^grain, and no larger than 2^most. */
@@ -141,6 +144,20 @@ const Value *with_shared_reciprocal(Arena *arena, const Value *quotient)
     return as_call_of(arena, quotient, function_for(quotient));
 }
 
+const Value *without_needless_digits(Arena *arena, const Value *value)
+{
+    const Value *const quotient = value->operands[0];
+    if (value->kind != VALUE_CONVERT || !is_narrow_real(value->type) ||
+        quotient->kind != VALUE_CALL || quotient->function != &div_inexact_by_shared)
+        return value;
+    const Value *const dividend = behind_variables(quotient->operands[0]);
+    if (dividend->kind != VALUE_CALL || !(dividend->function->traits & INEXACT))
+        return value;
+    const Value *const operands[MOST_OPERANDS] = {
+        as_call_of(arena, quotient, &div_roughly_by_shared)};
+    return with_operands(arena, value, operands);
+}
+
 static const Value *with_reciprocals(Arena *arena, const Value *value)
 {
     const Value *operands[MOST_OPERANDS] = {0};
@@ -148,7 +165,7 @@ static const Value *with_reciprocals(Arena *arena, const Value *value)
         operands[k] = with_reciprocals(arena, value->operands[k]);
     const bool is_shared = is_float32_quotient(value) && value->operands[0]->varies_along[COLS] &&
                            !value->operands[1]->varies_along[COLS];
-    return as_call_of(arena, with_operands(arena, value, operands),
+    return as_call_of(arena, without_needless_digits(arena, with_operands(arena, value, operands)),
                       is_shared ? function_for(value) : NULL);
 }
 

@@ -15,15 +15,23 @@ static Dimension sliding_dimension(const Nest *nest)
     return AXES;
 }
 
-static bool may_stream(const Nest *nest)
+/* Whether they only sweep, and need each element only at its turn. */
+static bool can_take_pieces(const Nest *nest)
 {
-    bool may = false;
-    FOR_EACH (Statement, statement, nest->body)
-        may |= goes_over_layers(statement) ||
-               (is_walk(statement) && statement->variable->loop->walk->is_sweep);
+    bool can = true;
+    FOR_EACH (NestWalk, walk, nest->walks)
+        can &= walk->is_sweep;
     FOR_EACH (NestTile, tile, nest->tiles)
-        may &= tile->is_walked || !tile_moves_along_line(nest, tile);
-    return may && nest->walks.count == 1;
+        can &= tile->is_walked || !tile_moves_along_line(nest, tile);
+    return can;
+}
+
+static bool walks_once(const Nest *nest)
+{
+    bool does = false;
+    FOR_EACH (Statement, statement, nest->body)
+        does |= goes_over_layers(statement) || is_walk(statement);
+    return does && nest->walks.count == 1;
 }
 
 typedef struct Tally {
@@ -43,9 +51,8 @@ static int cost_of_block(Block block, bool is_fast)
 {
     Tally tally = {is_fast, 0};
     FOR_EACH (Statement, statement, block) {
-        const bool is_unrolled =
-            statement->kind == STATEMENT_LOOP && statement->variable->loop->is_unrolled &&
-            !is_walk(statement);
+        const bool is_unrolled = statement->kind == STATEMENT_LOOP &&
+                                 statement->variable->loop->is_unrolled && !is_walk(statement);
         walk_value(statement->value, add_cost, &tally);
         tally.cost += cost_of_block(statement->otherwise, is_fast) +
                       cost_of_block(statement->body, is_fast) *
@@ -118,7 +125,7 @@ static int reducer_bytes(const Reduction *reduction)
 {
     if (reduction->fold == FOLD_LINEAR)
         return 2 * reduction->term_type->bytes;
-    const bool is_plain = !finds_place(reduction->fold) &&
+    const bool is_plain = !finds_place(reduction->fold) && !is_scaled_product(reduction) &&
                           (reduction->fold != FOLD_MEAN || is_real(reduction->term_type));
     return is_plain ? larger(reduction->term_type->bytes, 4) : 16;
 }
@@ -211,7 +218,7 @@ BoxPlan *plan_boxes(const Plan *plan)
     if (!nest)
         return NULL;
     BoxPlan *const boxes = NEW(plan->program->arena, BoxPlan);
-    *boxes = (BoxPlan){nest, .streams = may_stream(nest)};
+    *boxes = (BoxPlan){nest, .streams = can_take_pieces(nest) && walks_once(nest)};
     boxes->stage = plan_nest(boxes);
     FOR_EACH (NestWalk, walk, nest->walks) {
         boxes->sweeps |= walk->is_sweep || walk->reductions.count;
@@ -242,6 +249,9 @@ BoxPlan *plan_boxes(const Plan *plan)
         boxes->reducer_bytes = 0;
     if (boxes->sweeps && !length && !nest->layers && !is_scan(nest))
         boxes->longest_unrolled = longest_unrolled_line(nest);
+    boxes->may_reread = can_take_pieces(nest) && !walks_once(nest) && !boxes->has_one_lane &&
+                        !nest->program->reductions.count;
+    boxes->least_blocks += boxes->may_reread; /* whose seldom path would take registers */
     boxes->merges_once = boxes->streams && !boxes->keeps_order && !boxes->has_one_lane &&
                          !nest->program->reductions.count;
     boxes->scans = is_scan(nest) && !boxes->has_one_lane;

@@ -184,8 +184,7 @@ static bool has_slow_folds(const Stage *stage)
 {
     bool has = stage->reductions.count > 2;
     FOR_EACH (const Reduction, reduction, stage->reductions)
-        has |= stage->scope == SCOPE_EACH_COLUMN &&
-               (finds_place(reduction->fold) || reduction->fold == FOLD_PROD);
+        has |= stage->scope == SCOPE_EACH_COLUMN && finds_place(reduction->fold);
     return has;
 }
 

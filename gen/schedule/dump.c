@@ -118,6 +118,7 @@ void dump_plan(Text *out, const Plan *plan)
         text_printf(out, "kernel of %s", kernel->schedule->form);
         dump_tiling(out, ": ", kernel->tiling);
         text_add(out, kernel->has_aligned_form ? ", aligned or not" : "");
+        dump_tiling(out, ", or ", kernel->stacked);
         dump_tiling(out, ", or ", kernel->fallback);
         text_add(out, "\n");
         FOR_EACH (StagePlan, stage, kernel->stages)

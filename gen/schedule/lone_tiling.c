@@ -9,7 +9,7 @@ void choose_lone_tiling(const Work *work, KernelPlan *kernel, bool is_ordered)
         packs_schedule.choose(work, kernel);
     if (is_jagged(work->domain) && kernel->fallback.schedule)
         kernel->tiling.schedule = kernel->fallback.schedule;
-    kernel->fallback = (Tiling){0};
+    kernel->fallback = kernel->stacked = (Tiling){0};
     kernel->has_aligned_form = false;
     kernel->least_blocks = 0;
 }

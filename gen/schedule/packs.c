@@ -1,6 +1,16 @@
 /* Any rectangle. */
 #include "schedule/schedules.h"
 
+/* Packs one above the other load their columns' values once, and share what follows from those. */
+static int height_for_columns(const Work *work, int width)
+{
+    const bool shares = (work->has_costly_columns || work->per_column > 2 * work->loaded) &&
+                        work->loaded && work->scope == SCOPE_NONE && is_rectangular(work->domain) &&
+                        !is_one(work->domain.rows) && !work->has_patch && !work->has_slice &&
+                        !work->has_gather && !work->first->is_guarded;
+    return shares ? packs_for(work, width, 2 * BYTES_IN_FLIGHT, TALLEST_STACK) : 1;
+}
+
 static bool choose(const Work *work, KernelPlan *kernel)
 {
     /* Each such store takes an instruction, whose lanes should fill whole sectors. */
@@ -26,6 +36,8 @@ static bool choose(const Work *work, KernelPlan *kernel)
         bytes <= SLICED_THREAD_BYTES && width * work->cost <= SLICED_THREAD_COST)
         kernel->least_blocks = SLICED_BLOCKS;
     kernel->has_aligned_form = gains_from_alignment(work, width);
+    if (height_for_columns(work, width) > 1)
+        kernel->stacked = (Tiling){&stacks_schedule, height_for_columns(work, width), width};
     /* Where the padding is not ours to write, narrow rows go faster by single elements. */
     if (width > 1 && !is_jagged(work->domain) && !work->has_patch)
         kernel->fallback = (Tiling){&packs_schedule, packs_for(work, 1, BYTES_IN_FLIGHT, 4), 1};

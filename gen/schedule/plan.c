@@ -61,6 +61,7 @@ static void plan_otherwise(const Program *program, KernelPlan *kernel)
         kernel->otherwise->fallback = (Tiling){0};
     }
     kernel->otherwise->has_aligned_form = false;
+    kernel->otherwise->stacked = (Tiling){0};
 }
 
 static bool has_long_rolled_loop(const StagePlan *plan, Block block)

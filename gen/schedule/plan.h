@@ -50,6 +50,7 @@ struct KernelPlan {
     Tiling tiling;
     Tiling fallback;       /* for views that `tiling` does not suit, or without a schedule */
     Tiling strided;        /* for views with column strides, or without a schedule */
+    Tiling stacked;        /* for those whose rows are aligned alike, or without one */
     bool stores_rows;      /* each indexed store has column j, in a row that is the same for all */
     bool has_aligned_form; /* `tiling` is compiled once more, as c2d_aligned has it */
     int least_blocks;      /* that its registers must allow on a multiprocessor, or 0 */

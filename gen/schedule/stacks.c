@@ -1,4 +1,4 @@
-/* Packs one above the other share their patches, and what is the same for a whole column. */
+/* Stencils: packs one above the other share their patches. */
 #include "schedule/schedules.h"
 
 static int patch_words(const StagePlan *plan, int height, int width)
@@ -16,18 +16,9 @@ static int patch_words(const StagePlan *plan, int height, int width)
     return words;
 }
 
-static bool shares_columns(const Work *work)
-{
-    return (work->has_costly_columns || work->per_column > 2 * work->loaded) && work->loaded &&
-           work->scope == SCOPE_NONE && is_rectangular(work->domain) &&
-           !is_one(work->domain.rows) && !work->has_slice && !work->has_gather &&
-           !work->first->is_guarded && !combines(work->first->stage) &&
-           2 * work->width * work->cost <= MOST_THREAD_COST;
-}
-
 static bool choose(const Work *work, KernelPlan *kernel)
 {
-    if (!(work->has_patch || shares_columns(work)) || has_jagged_planes(work->domain))
+    if (!work->has_patch || has_jagged_planes(work->domain))
         return false;
     const int width = work->width;
     /* The rows of a slice have nothing to share, and need registers of their own. */
@@ -47,6 +38,6 @@ static bool choose(const Work *work, KernelPlan *kernel)
 const Schedule stacks_schedule = {"stacks",
                                   "stacks",
                                   "elements",
-                                  "stacked packs, with what they share in registers",
-                                  "its rows share a few neighbours, or the values of their columns",
+                                  "stacked packs, with neighbours in registers",
+                                  "it reads a few neighbours, which fit in a thread's registers",
                                   .choose = choose};

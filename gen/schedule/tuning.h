@@ -59,7 +59,7 @@ enum {
     MOST_BOX_STEP_COST = 600,
     LONGEST_UNROLLED_LINE = 8,
     MOST_UNROLLED_LINES_COST = 2400, /* of all their lengths together */
-    BOX_BLOCKS = 4, /* on a multiprocessor, or half as many beyond these: */
+    BOX_BLOCKS = 4,                  /* on a multiprocessor, or half as many beyond these: */
     MOST_PLAIN_LINE_BYTES = 160,
     MOST_PLAIN_WINDOW_COST = 180,
     MOST_PLAIN_SWEEPS = 4,

@@ -359,6 +359,30 @@ TEST(a_recurrence_stays_at_0_after_a_reset)
         EXPECT_EQUAL(memory[j], j < RESET ? j + 4 : j < RESUMPTION ? 0 : j - RESUMPTION + 1);
 }
 
+static void sum_halves(int64_t rows, int64_t length, int64_t others)
+{
+    const Volume x = volume(C2D_FLOAT16, 1, rows, length);
+    const Volume w = volume(C2D_FLOAT32, 1, others, length);
+    const Volume sums = volume(C2D_FLOAT32, 1, rows, 1), least = volume(C2D_INT32, 1, rows, 1);
+    const boxes_arrays arrays = {
+        .halves = x.view, .w = w.view, .z = sums.view, .of_row = least.view};
+    C2D_CHECK(boxes_least_gap(&arrays, NULL));
+    C2D_CHECK(boxes_half_sums(&arrays, NULL));
+    EACH_ELEMENT (i, j, rows, others) {
+        double sum = 0, gap = 0;
+        for (int64_t k = 0; k < length; k++)
+            sum += at(&x, 0, i, k), gap += fabs(at(&x, 0, i, k) - at(&w, 0, j, k));
+        want(&sums, 0, i, 0, sum);
+        want(&least, 0, i, 0, j ? fmin(gap, at(&least, 0, i, 0)) : gap);
+    }
+    expect_wanted(&sums), expect_wanted(&least);
+}
+
+TEST(lines_that_no_block_holds_are_read_again)
+{
+    FOR_SHAPES(sum_halves, {9, 20001, 3}, {70, 3837, 6}, {2, 40000, 1}, {30, 300, 2});
+}
+
 static void multiply(int64_t rows, int64_t length, int64_t others)
 {
     const Volume x = volume(C2D_FLOAT32, 1, rows, length),

@@ -43,6 +43,8 @@ ops:
   column_sums: of_col = col_sum(x)
   product: z = sum(k, 0, W - 1, x[plane][i][k] * w[j][k])
   nearest: of_row = min(c, 0, K - 1, sum(k, 0, W - 1, int(abs(x[i][k] - w[c][k]))))
+  least_gap: of_row = min(c, 0, K - 1, sum(k, 0, W - 1, abs(halves[i][k] - w[c][k])))
+  half_sums: z = sum(k, 0, W - 1, halves[plane][i][k + j * W])
   window: z = sum(p, -1, 1, sum(u, -1, 2, (u + 3 * p) * x[2 * plane + p][i + u][j - 1]))
   along_rows: m = sum(v, -3, 2, v * n[i][j + 2 * v]) + bytes[i + 1][j]
   window_and_more: |

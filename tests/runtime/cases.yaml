@@ -13,6 +13,7 @@ arrays:
   s:     {type: float, rows: N, cols: 1}
   down:  {type: float, rows: H, cols: 1}
   along: {type: float, rows: 1, cols: W}
+  halves: {type: half, rows: H, cols: W}
   total: {type: float, rows: 1, cols: 1}
 ops:
   increment: c = a + 1
@@ -27,6 +28,8 @@ ops:
   move: q = p + vec(1, 2, 3)
   locate: y = x + 100 * i + j
   sum_rows: s = row_sum(x)
+  multiply_out: down = row_prod(f); along = col_prod(f); total = all_prod(f)
+  shares: h = g / row_sum(f); halves = exp(g) / row_sum(f)
   sum_all: total = all_sum(f)
   sum_each_way: down = row_sum(f); along = col_sum(f)
   extremes: down = row_max(f); along = col_argmin(f)

@@ -1,4 +1,5 @@
 /* The specs of specs/ that reduce, against plain loops in double. */
+#include <cuda2d/element/convert.h>
 #include <math.h>
 #include <string.h>
 
@@ -40,6 +41,65 @@ TEST(jagged_softmax)
             total += exp((double)energy[j]);
         for (int64_t j = 0; j < lengths[i]; j++)
             EXPECT_NEAR(weight[j] / (exp((double)energy[j]) / total), 1, 1e-5);
+    }
+}
+
+static void multiply_out(int64_t rows, int64_t cols, const float *factors, float of_4)
+{
+    float *const f = host_memory(rows * cols, sizeof *f);
+    EACH_ELEMENT (i, j, rows, cols)
+        f[i * cols + j] = i < 4 && j < 4 && (i + j) % 4 == 0 ? of_4 : 1;
+    EACH_ELEMENT (i, j, rows, cols)
+        f[i * cols + j] *= factors[(i + j) % 4];
+    const cases_arrays m = {.f = pitched(C2D_FLOAT32, rows, cols, f),
+                            .down = pitched(C2D_FLOAT32, rows, 1, NULL),
+                            .along = pitched(C2D_FLOAT32, 1, cols, NULL),
+                            .total = pitched(C2D_FLOAT32, 1, 1, NULL)};
+    C2D_CHECK(cases_multiply_out(&m, NULL));
+    const float *const down = fetch(m.down), *const along = fetch(m.along);
+    EACH_ELEMENT (i, j, rows, cols) {
+        EXPECT_EQUAL(down[i], i < 4 ? of_4 : 1);
+        EXPECT_EQUAL(along[j], j < 4 ? of_4 : 1);
+    }
+    EXPECT_EQUAL(*(float *)fetch(m.total), of_4 * of_4 * of_4 * of_4);
+    release_test_arrays();
+}
+
+/* Every four neighbours multiply to 1, and every second or fourth to more than a float holds. */
+TEST(no_group_of_a_product_overflows_alone)
+{
+    const float mild[] = {2, -0.5f, 2, -0.5f}, wild[] = {0x1p100f, 0x1p-140f, 0x1p-60f, 0x1p100f};
+    const int64_t shapes[][2] = {{4, 4}, {8, 40}, {4, 20000}, {9000, 4}, {300, 500}};
+    for (int k = 0; k < COUNT(shapes); k++) {
+        multiply_out(shapes[k][0], shapes[k][1], mild, 3);
+        multiply_out(shapes[k][0], shapes[k][1], wild, -1.5f);
+        multiply_out(shapes[k][0], shapes[k][1], wild, 0);
+    }
+}
+
+TEST(a_shared_divisor_may_be_any_number)
+{
+    const float divisors[] = {3, -7, 0x1p-149f, 0x1.8p-127f, 0x1.8p127f, 1e20f, INFINITY, 0, NAN};
+    const float dividends[] = {0, -0.0f, -INFINITY, 0x1p-140f, -0x1p126f, 0x1.555556p-50f};
+    enum { H = COUNT(divisors), W = COUNT(dividends) };
+    float f[H][W], g[H][W];
+    EACH_ELEMENT (i, j, H, W)
+        f[i][j] = j ? 0 : divisors[i], g[i][j] = dividends[j];
+    const cases_arrays m = {.f = pitched(C2D_FLOAT32, H, W, f),
+                            .g = pitched(C2D_FLOAT32, H, W, g),
+                            .h = pitched(C2D_FLOAT32, H, W, NULL),
+                            .halves = pitched(C2D_FLOAT16, H, W, NULL)};
+    C2D_CHECK(cases_shares(&m, NULL));
+    const float *const h = fetch(m.h);
+    const uint16_t *const halves = fetch(m.halves);
+    EACH_ELEMENT (i, j, H, W) {
+        const float quotient = dividends[j] / divisors[i];
+        const uint16_t rounded = c2d_f32_to_f16(expf(dividends[j]) / divisors[i]);
+        if (fabsf(quotient) < 0x1p-125f && quotient != 0)
+            EXPECT_NEAR(h[i * W + j] * 0x1p127, quotient * 0x1p127, 0x1p-21);
+        else
+            EXPECT_EQUAL(h[i * W + j], quotient);
+        EXPECT_EQUAL(c2d_f16_to_f32(halves[i * W + j]), c2d_f16_to_f32(rounded));
     }
 }
 

@@ -57,8 +57,7 @@ static c2d_box_cost cost_of(const c2d_space *space, const c2d_box_shape *box)
             cost.shortest_run = tile.run_bytes;
     }
     if (space->serial >= 0 && !(nest->traits & C2D_SWEEPS))
-        cost.traffic += (double)c2d_lines_in_box(space, box->extents, space->serial) * LINE_COST *
-                        (nest->traits & C2D_HOISTS ? 4 : 1);
+        cost.traffic += (double)c2d_lines_in_box(space, box->extents, space->serial) * LINE_COST;
     cost.traffic /= (double)c2d_lines_in_box(space, box->extents, -1);
     return cost;
 }
@@ -165,13 +164,17 @@ static void cut_freely(c2d_grower *grower)
             c2d_min_i64(space->nest->step, space->extents[space->serial]);
     grower->cuts_lines = true;
     grow_fully(grower);
-    /* Halos, and runs that end within a sector, may be worth a box of which few fit. */
-    c2d_grower larger = *grower;
-    larger.most_bytes = c2d_min_i64(LARGEST_BOX, space->nest->most_shared_bytes / 3);
-    grow_fully(&larger);
-    if (!(space->nest->traits & C2D_HOISTS) &&
-        cost_of(space, &larger.box).traffic * 110 < 100 * cost_of(space, &grower->box).traffic)
-        *grower = larger;
+    /* Halos, and runs that end within a sector, may be worth a box of which few fit, or in a small
+     * nest fewer boxes. */
+    c2d_grower larger[] = {*grower, *grower};
+    larger[0].most_bytes = c2d_min_i64(LARGEST_BOX, space->nest->most_shared_bytes / 3);
+    larger[1].most_bytes = 7 * grower->most_bytes / 8;
+    larger[1].most_elements = c2d_min_i64(5 * grower->most_elements / 2, MOST_ELEMENTS);
+    for (int k = 0; k < C2D_COUNT(larger) && !(space->nest->traits & C2D_HOISTS); k++) {
+        grow_fully(&larger[k]);
+        if (cost_of(space, &larger[k].box).traffic * 1.1 < cost_of(space, &grower->box).traffic)
+            grower->box = larger[k].box;
+    }
     even_out(space, &grower->box);
 }
 
@@ -262,7 +265,8 @@ static int64_t most_streamed(const c2d_space *space)
         c2d_lines_in_box(space, space->extents, space->serial) / wanted_boxes(space);
     const double sharing = (double)c2d_lines_in_box(space, space->extents, -1) *
                            space->source->tile->element_bytes / c2d_bytes_in(space, space->source);
-    return c2d_min_i64(c2d_max_i64(lines, fewest_lines(space)) * space->extents[space->serial] * c2d_layers_in_line(space),
+    return c2d_min_i64(c2d_max_i64(lines, fewest_lines(space)) * space->extents[space->serial] *
+                           c2d_layers_in_line(space),
                        (int64_t)(fmin(sharing, MOST_THREADS) * MOST_ELEMENTS));
 }
 
@@ -272,8 +276,7 @@ static bool is_to_spread(const c2d_space *space)
     const c2d_nest *const nest = space->nest;
     const int64_t lines = c2d_lines_in_box(space, space->extents, space->serial);
     const int64_t boxes = c2d_ceil_div(lines, c2d_shares_source(space) ? 2 * WARP : 1);
-    return nest->traits & C2D_MERGES_ONCE &&
-           boxes * most_parts(nest) < nest->multiprocessors &&
+    return nest->traits & C2D_MERGES_ONCE && boxes * most_parts(nest) < nest->multiprocessors &&
            space->extents[space->serial] * c2d_layers_in_line(space) >= SHORTEST_SPREAD_LINE;
 }
 
@@ -289,9 +292,10 @@ static void stream_lines(c2d_grower *grower, c2d_box_choice *choice)
     widen(grower, 2 * WARP, fewest_lines(space));
     const bool spreads = is_to_spread(space);
     const int64_t most = spreads ? wanted : most_parts(nest);
-    grower->most_lines = c2d_max_i64(c2d_min_i64(all_lines * most / wanted,
-                                                 is_long || spreads ? MOST_THREADS / 4 : MOST_THREADS),
-                                     c2d_lines_in_box(space, grower->box.extents, space->serial));
+    grower->most_lines =
+        c2d_max_i64(c2d_min_i64(all_lines * most / wanted,
+                                is_long || spreads ? MOST_THREADS / 4 : MOST_THREADS),
+                    c2d_lines_in_box(space, grower->box.extents, space->serial));
     grower->most_elements = c2d_max_i64(grower->most_elements, most_streamed(space));
     grower->cuts_lines = true;
     grow_fully(grower);
@@ -396,5 +400,6 @@ bool c2d_choose_boxes(const c2d_space *space, c2d_box_choice *choice)
     const int64_t summed = nest->traits & C2D_SCANS ? choice->box.extents[choice->serial] : length;
     return !is_too_few &&
            !(nest->traits & C2D_ADDS_REALS && summed > lanes * choice->parts * LONGEST_SUM) &&
-           ((choice->pieces == 1 && !choice->is_spread) || choice->lines * lanes <= choice->threads);
+           ((choice->pieces == 1 && !choice->is_spread) ||
+            choice->lines * lanes <= choice->threads);
 }

@@ -115,9 +115,11 @@ static void plan_teams(c2d_planner *planner)
         (int32_t)c2d_ceil_div(grid->along.usual.value, (int64_t)choice->lanes * choice->warps) | 1;
     grid->is_interleaved = choice->is_interleaved;
     const int64_t in_turn = 2 * (int64_t)planner->space->nest->reducer_bytes * grid->lines_at_once;
-    grid->ticket = take_shared(planner, grid->scan.boxes > 1 || choice->is_spread ? sizeof(uint32_t) : 0);
+    grid->ticket =
+        take_shared(planner, grid->scan.boxes > 1 || choice->is_spread ? sizeof(uint32_t) : 0);
     grid->of_warps = take_shared(planner, choice->warps > 1 ? in_turn * choice->warps : 0);
-    grid->of_parts = take_shared(planner, choice->parts > 1 && !choice->is_spread ? in_turn * choice->parts : 0);
+    grid->of_parts =
+        take_shared(planner, choice->parts > 1 && !choice->is_spread ? in_turn * choice->parts : 0);
 }
 
 /* How far before a line its first step starts. */
@@ -352,5 +354,10 @@ const c2d_box_plan *c2d_plan_boxes(const c2d_nest *nest)
     const unsigned at = oldest++ % REMEMBERED;
     memcpy(&known[at].nest, nest, bytes);
     make_plan(&known[at].plan, nest);
+    if (!known[at].plan.blocks && nest->traits & C2D_MAY_REREAD) {
+        c2d_nest streamed = known[at].nest;
+        streamed.traits |= C2D_STREAMS;
+        make_plan(&known[at].plan, &streamed);
+    }
     return &known[at].plan;
 }

@@ -21,6 +21,7 @@ enum {
     FEW_PLANES = 10,
     WINDOWED_ROW = 32,
     SAMPLED_PLANE = 2048,
+    LONG_COLUMN = 2048,
     UNSPLIT_ROW = 4096
 };
 
@@ -60,7 +61,8 @@ static bool has_whole_packs(const c2d_nest *nest, const c2d_nest_tile *source)
     return has;
 }
 
-static bool wins_held_rows(const c2d_nest *nest, const c2d_nest_tile *source, int64_t length, bool is_small)
+static bool wins_held_rows(const c2d_nest *nest, const c2d_nest_tile *source, int64_t length,
+                           bool is_small)
 {
     const int64_t bytes = length * source->element_bytes;
     const bool is_busy = nest->rival == C2D_RIVAL_BUSY_ROWS;
@@ -70,10 +72,12 @@ static bool wins_held_rows(const c2d_nest *nest, const c2d_nest_tile *source, in
                                                           : 3 * NARROW_ROW_BYTES);
     if (is_small || (!is_busy && bytes == (bytes & -bytes))) /* no lane is idle in the second */
         return bytes >= TINY_ROW_BYTES;
-    return bytes >= (is_busy && source->element_bytes < 4 ? 4 * HELD_ROW_BYTES : NARROW_ROW_BYTES / 2);
+    return bytes >=
+           (is_busy && source->element_bytes < 4 ? 4 * HELD_ROW_BYTES : NARROW_ROW_BYTES / 2);
 }
 
-static bool wins_rows(const c2d_nest *nest, const c2d_nest_tile *source, int64_t length, bool is_small)
+static bool wins_rows(const c2d_nest *nest, const c2d_nest_tile *source, int64_t length,
+                      bool is_small)
 {
     const int64_t bytes = length * source->element_bytes;
     if (nest->traits & C2D_ONE_LANE)
@@ -103,7 +107,12 @@ static bool wins_windows(const c2d_space *space, bool is_small)
         return is_small || has_plain_rows(space->nest) ||
                source->sizes[2] * source->element_bytes > LONG_ROW_BYTES;
     const bool is_plain = !stride && has_aligned_rows(source);
-    return (is_along_rows && source->sizes[2] >= (is_plain ? WINDOWED_ROW : SHORT_LINE)) ||
+    const bool has_words = source->element_bytes >= 4;
+    if (has_words && source->sizes[2] * source->element_bytes > LONG_ROW_BYTES && !is_small &&
+        (!stride || (has_aligned_rows(source) && widest <= 3)))
+        return true;
+    const int narrowest = !is_plain ? SHORT_LINE : has_words ? 3 * WINDOWED_ROW / 4 : WINDOWED_ROW;
+    return (is_along_rows && source->sizes[2] >= narrowest) ||
            (is_plain && (source->element_bytes != 2 || widest <= widest_in_packs) &&
             source->sizes[1] * source->sizes[2] > (widest <= 3 ? 2 : 1) * TINY_PLANE);
 }
@@ -126,7 +135,7 @@ static bool wins_elements(const c2d_space *space, bool is_small)
 /* `target` is the only tile. */
 static bool wins_gathers(const c2d_nest_tile *target)
 {
-    return target->sizes[1] * target->sizes[2] >= SAMPLED_PLANE &&
+    return target->element_bytes >= 4 && target->sizes[1] * target->sizes[2] >= SAMPLED_PLANE &&
            (has_aligned_rows(target) || target->sizes[2] * target->element_bytes > SHORT_ROW_BYTES);
 }
 
@@ -164,13 +173,15 @@ bool c2d_rival_is_faster(const c2d_space *space)
                length <= UNSPLIT_ROW;
     switch (nest->rival) {
     case C2D_RIVAL_COLUMNS:
-        return length > SHORT_LINE && (source->element_bytes > 2 || has_aligned_rows(source));
+        return length > (is_small ? SHORT_LINE : LONG_COLUMN) &&
+               (source->element_bytes > 2 || has_aligned_rows(source));
     case C2D_RIVAL_PLANES:
         return bytes > SMALL_PLANE_BYTES;
     case C2D_RIVAL_PACKS:
         if (c2d_stride_along(space->source, space->serial) == source->element_bytes)
-            return is_small || has_aligned_rows(source) ||
-                   source->sizes[2] * source->element_bytes > TINY_ROW_BYTES;
+            return is_small ||
+                   (bytes % 4 == 0 && (has_aligned_rows(source) ||
+                                       source->sizes[2] * source->element_bytes > TINY_ROW_BYTES));
         return is_small ? length <= FEW_PLANES
                         : has_aligned_rows(source) && has_many_packs(space, length);
     default:

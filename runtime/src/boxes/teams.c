@@ -73,15 +73,20 @@ static bool needs_many_threads(const c2d_space *space, const c2d_box_choice *cho
     /* Lines that share their source are bound by instructions, to which each thread adds. */
     if (nest->traits & C2D_STREAMS && c2d_shares_source(space) && choice->lines >= 2 * WARP)
         return false;
+    const bool is_one_wave =
+        c2d_lines_in_box(space, space->extents, -1) < elements * 8 * nest->multiprocessors;
+    /* Gathers wait for memory in each turn, so a last one should not be half empty. */
+    if (nest->traits & C2D_HOISTS && !is_one_wave && choice->lines > MOST_THREADS / 2 &&
+        choice->lines % (MOST_THREADS / 2))
+        return true;
     const bool stores_lines =
         nest->tiles[nest->tile_count - 1].is_walked && !(nest->traits & (C2D_SCANS | C2D_HOISTS));
     const bool goes_across =
         c2d_stride_along(space->lead, choice->serial) != space->lead->tile->element_bytes;
-    const bool is_slow = nest->window_count
-                             ? goes_across
-                             : stores_lines && elements * space->source->tile->element_bytes >= SLOW_BOX_BYTES;
-    const bool is_one_wave =
-        c2d_lines_in_box(space, space->extents, -1) < elements * 8 * nest->multiprocessors;
+    const bool is_slow =
+        nest->window_count
+            ? goes_across
+            : stores_lines && elements * space->source->tile->element_bytes >= SLOW_BOX_BYTES;
     return bytes >= FEW_BOXES_BYTES || (is_slow && is_one_wave) ||
            elements >= (nest->traits & C2D_SCANS ? MANY_ELEMENTS / 2 : MANY_ELEMENTS);
 }
@@ -103,7 +108,8 @@ static void count_threads(const c2d_space *space, c2d_box_choice *choice, int mo
                           ? 1
                           : c2d_power_of_2_in(c2d_min_i64(
                                 most_threads / (choice->pieces > 1 ? spanned : choice->lines),
-                                c2d_max_i64(choice->box.extents[choice->serial] / nest->step, 1) * c2d_layers_in_line(space)));
+                                c2d_max_i64(choice->box.extents[choice->serial] / nest->step, 1) *
+                                    c2d_layers_in_line(space)));
     choice->layer_lanes = lanes_for_layers(c2d_layers_in_line(space), lanes);
     const bool goes_along =
         c2d_stride_along(space->lead, choice->serial) == space->lead->tile->element_bytes &&

@@ -122,7 +122,8 @@ static void describe_planes(c2d_shape *shape, c2d_domain domain)
 
 static bool has_aligned_rows(const c2d_array *array)
 {
-    return ((uintptr_t)c2d_first_element(array) | (array->rows > 1 || array->structure ? array->pitch : 0) |
+    return ((uintptr_t)c2d_first_element(array) |
+            (array->rows > 1 || array->structure ? array->pitch : 0) |
             (!array->structure && c2d_planes_in(array) > 1 ? (size_t)c2d_plane_pitch(array) : 0)) %
                C2D_CHUNK_BYTES ==
            0;

@@ -97,7 +97,8 @@ C2D_DEVICE void c2d_start_runs(const c2d_box_tile &tile, unsigned lasts, const c
         __pipeline_memcpy_async(in_tile, in_array, C2D_CHUNK_BYTES);
     };
     if (c2d_holds(view, corner - C2D_CHUNK_BYTES, tile.span + 2 * C2D_CHUNK_BYTES))
-        return c2d_for_each_chunk<MayBeShifted>(tile, lasts, view.data + corner, start, ready, copy_whole);
+        return c2d_for_each_chunk<MayBeShifted>(tile, lasts, view.data + corner, start, ready,
+                                                copy_whole);
     c2d_for_each_chunk<MayBeShifted>(tile, lasts, view.data + corner, start, ready,
                                      [&](char *in_array, char *in_tile, int from, int to) {
                                          if ((intptr_t)in_array >= view.begin &&
@@ -116,7 +117,8 @@ C2D_DEVICE void c2d_shift_runs(const c2d_box_tile &tile, unsigned lasts, const c
                                int64_t corner, int start)
 {
     c2d_for_each_chunk<true>(
-        tile, lasts, view.data + corner, start, [] {}, [&](char *, char *in_tile, int from, int) {
+        tile, lasts, view.data + corner, start, [] {},
+        [&](char *, char *in_tile, int from, int) {
             const unsigned skew = (unsigned)from % C2D_CHUNK_BYTES;
             c2d_write_aligned(in_tile,
                               c2d_read_skewed<T, C2D_CHUNK_BYTES>(in_tile + tile.bytes, skew));
@@ -127,14 +129,15 @@ template <int ScalarBytes>
 C2D_DEVICE void c2d_store_runs(const c2d_box_tile &tile, unsigned lasts, const c2d_view &view,
                                int64_t corner, int start)
 {
-    c2d_for_each_chunk(tile, lasts, view.data + corner, start, [] {},
-                       [&](char *in_array, char *in_tile, int from, int to) {
-                           const auto chunk = c2d_read_aligned<C2D_CHUNK_BYTES>(in_tile);
-                           if (from <= 0 && to >= C2D_CHUNK_BYTES)
-                               c2d_write_aligned(in_array, chunk);
-                           else
-                               c2d_write_part_of_chunk<ScalarBytes>(in_array, chunk, from, to);
-                       });
+    c2d_for_each_chunk(
+        tile, lasts, view.data + corner, start, [] {},
+        [&](char *in_array, char *in_tile, int from, int to) {
+            const auto chunk = c2d_read_aligned<C2D_CHUNK_BYTES>(in_tile);
+            if (from <= 0 && to >= C2D_CHUNK_BYTES)
+                c2d_write_aligned(in_array, chunk);
+            else
+                c2d_write_part_of_chunk<ScalarBytes>(in_array, chunk, from, to);
+        });
 }
 
 #endif

@@ -91,7 +91,7 @@ typedef struct c2d_box_grid {
     /* The cycles by which each block on a multiprocessor starts after the one before, and the
      * reciprocal of the multiprocessors' count. */
     uint32_t lag, rank_multiplier;
-    int32_t ticket;                 /* its place in shared memory */
+    int32_t ticket; /* its place in shared memory */
     /* Where blocks leave totals for each other: the tickets, and then by block and line. */
     uint64_t *totals;
     struct {
@@ -101,7 +101,7 @@ typedef struct c2d_box_grid {
 } c2d_box_grid;
 
 typedef struct c2d_box_plan {
-    int64_t blocks; /* or 0, where boxes do not suit the nest */
+    int64_t blocks;      /* or 0, where boxes do not suit the nest */
     int64_t total_words; /* that `totals` needs, of which these must start as 0: */
     int64_t cleared_words;
     int32_t threads, shared_bytes;

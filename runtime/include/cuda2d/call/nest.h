@@ -47,17 +47,18 @@ typedef struct c2d_nest_window {
 } c2d_nest_window;
 
 enum {
-    C2D_SWEEPS = 1,         /* its lines have results, and so are not cut at will */
-    C2D_STREAMS = 2,        /* they are walked once, and so may come a piece at a time */
-    C2D_KEEPS_ORDER = 4,    /* one thread makes some of the sweeps alone */
-    C2D_ONE_LANE = 8,       /* or all of them */
-    C2D_ADDS_REALS = 16,    /* in an order of its own, whose error must stay small */
-    C2D_SHARES_READS = 32,  /* a step's elements are neighbours, and every step is whole */
-    C2D_HOISTS = 64,        /* a line has work to do before its first element */
-    C2D_SCANS = 128,        /* lanes and boxes pass totals on along a line */
+    C2D_SWEEPS = 1,          /* its lines have results, and so are not cut at will */
+    C2D_STREAMS = 2,         /* they are walked once, and so may come a piece at a time */
+    C2D_KEEPS_ORDER = 4,     /* one thread makes some of the sweeps alone */
+    C2D_ONE_LANE = 8,        /* or all of them */
+    C2D_ADDS_REALS = 16,     /* in an order of its own, whose error must stay small */
+    C2D_SHARES_READS = 32,   /* a step's elements are neighbours, and every step is whole */
+    C2D_HOISTS = 64,         /* a line has work to do before its first element */
+    C2D_SCANS = 128,         /* lanes and boxes pass totals on along a line */
     C2D_GOES_BACKWARD = 256, /* from its end */
-    C2D_HAS_LAYERS = 512, /* a line extends along the first whole axis too */
-    C2D_MERGES_ONCE = 1024 /* it has one total, and so may be shared by any number of blocks */
+    C2D_HAS_LAYERS = 512,    /* a line extends along the first whole axis too */
+    C2D_MAY_REREAD = 1024,   /* it may come in pieces for each of its walks, if it must */
+    C2D_MERGES_ONCE = 2048   /* it has one total, and so may be shared by any number of blocks */
 };
 
 /* What the op's other kernels are good at, if anything. Busy rows have many reductions, or

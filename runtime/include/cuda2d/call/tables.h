@@ -182,9 +182,7 @@ typedef struct c2d_accumulator {
 /* One fold of one type, as cpu/folds.h defines it. Generated loops hand over runs of its terms. */
 typedef struct c2d_cpu_fold {
     int term_bytes;
-    /* Of a column's terms: an argmax numbers them, and a product of every second one could overflow
-     * where that of all does not. */
-    bool wants_order;
+    bool wants_order; /* of a column's terms, since an argmax numbers them */
     void (*clear)(c2d_accumulator *all, int64_t count);
     /* Adds terms whose indices start at `first_index`. */
     void (*add_run)(c2d_accumulator *into, const void *terms, int count, int64_t first_index);

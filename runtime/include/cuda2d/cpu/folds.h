@@ -238,10 +238,40 @@ enum { C2D_LANES = 16 }; /* terms that are folded side by side, so that the loop
 
 #define C2D_CPU_sum(name, T, suffix) C2D_SUMS_OF_##suffix(name) C2D_TOTAL_LOOPS(name, T)
 #define C2D_CPU_mean(name, T, suffix) C2D_MEANS_OF_##suffix(name) C2D_TOTAL_LOOPS(name, T)
+
+#define C2D_PRODUCTS_OF_INTEGERS(name, T, suffix)                                                  \
+    C2D_PRODUCT_FOLD(C2D_FOLD_FUNCTIONS, name##_state, T) C2D_PART_BY_LANES(name, name##_state, T)
+
+/* A lane's share of a run has too few fractions to underflow. */
+#define C2D_PRODUCTS_OF_REALS(name, T, suffix)                                                     \
+    C2D_SCALED_PRODUCT_FOLD(C2D_FOLD_FUNCTIONS, name##_state, T, suffix)                           \
+    C2D_FUNCTION name##_state name##_part(const T *terms, int count, int64_t first_index)          \
+    {                                                                                              \
+        const int whole = count & -C2D_LANES;                                                      \
+        name##_state all = name##_state_none();                                                    \
+        T lanes[C2D_LANES];                                                                        \
+        for (int lane = 0; lane < C2D_LANES; lane++)                                               \
+            lanes[lane] = 1;                                                                       \
+        for (int done = 0; done < whole; done += C2D_LANES) {                                      \
+            C2D_ALL_VECTORS_AT_ONCE                                                                \
+            for (int lane = 0; lane < C2D_LANES; lane++)                                           \
+                lanes[lane] *= c2d_fraction_of_##suffix(terms[done + lane]);                       \
+        }                                                                                          \
+        for (int k = 0; k < whole; k++)                                                            \
+            all.exponent += c2d_exponent_of_##suffix(terms[k]);                                    \
+        for (int k = whole ? -C2D_LANES : 0; k < count - whole; k++)                               \
+            all = name##_state_merge(                                                              \
+                all,                                                                               \
+                name##_state_of(k < 0 ? lanes[k + C2D_LANES] : terms[whole + k], first_index));    \
+        return all;                                                                                \
+    }
+
+#define C2D_PRODUCTS_OF_i64 C2D_PRODUCTS_OF_INTEGERS
+#define C2D_PRODUCTS_OF_u64 C2D_PRODUCTS_OF_INTEGERS
+#define C2D_PRODUCTS_OF_f32 C2D_PRODUCTS_OF_REALS
+#define C2D_PRODUCTS_OF_f64 C2D_PRODUCTS_OF_REALS
 #define C2D_CPU_prod(name, T, suffix)                                                              \
-    C2D_PRODUCT_FOLD(C2D_FOLD_FUNCTIONS, name##_state, T)                                          \
-    C2D_PART_BY_LANES(name, name##_state, T)                                                       \
-    C2D_PLAIN_FOLD_LOOPS(name, T, true)
+    C2D_PRODUCTS_OF_##suffix(name, T, suffix) C2D_PLAIN_FOLD_LOOPS(name, T, false)
 
 /* ---- Extremes ---- */
 

@@ -151,16 +151,33 @@ C2D_FUNCTION float c2d_div_by_any_shared_f32(float a, float b)
     return c2d_div_f32(a, b);
 }
 
+/* The power of 2, with b's sign, that brings b near 1. */
+C2D_FUNCTION float c2d_scale_for(float b)
+{
+    const uint32_t bits = c2d_bits_f32(b), exponent = c2d_min_u32(bits & 0x7f800000, 0x7e000000);
+    return c2d_from_bits_f32((0x7e800000 - exponent) | (bits & 0x80000000));
+}
+
+/* For a dividend that a library function gave, and a quotient that is then rounded to a narrower
+ * type. It is within 2 ulps, as that function is. */
+C2D_FUNCTION float c2d_div_roughly_by_shared_f32(float a, float b)
+{
+#ifdef __cplusplus /* a .cu file */
+    const float scale = c2d_scale_for(b);
+    return c2d_mul_f32(c2d_mul_f32(a, scale), 1 / c2d_mul_f32(b, scale));
+#else
+    return a / b;
+#endif
+}
+
 /* For operands whose last bits may differ between devices anyway. It has no branch, so that the
  * elements of a pack overlap. A quotient below 2^-100 may be off by an ulp or two. */
 C2D_FUNCTION float c2d_div_inexact_by_shared_f32(float a, float b)
 {
 #ifdef __cplusplus /* a .cu file */
-    const uint32_t bits = c2d_bits_f32(b), exponent = c2d_min_u32(bits & 0x7f800000, 0x7e000000);
-    const float scale = c2d_from_bits_f32((0x7e800000 - exponent) | (bits & 0x80000000));
-    const float divisor = c2d_mul_f32(b, scale), reciprocal = 1 / divisor;
-    const float dividend = c2d_mul_f32(a, scale), guess = c2d_mul_f32(dividend, reciprocal);
-    const float quotient = fmaf(-fmaf(guess, divisor, -dividend), reciprocal, guess);
+    const float scale = c2d_scale_for(b), guess = c2d_div_roughly_by_shared_f32(a, b);
+    const float divisor = c2d_mul_f32(b, scale), dividend = c2d_mul_f32(a, scale);
+    const float quotient = fmaf(-fmaf(guess, divisor, -dividend), 1 / divisor, guess);
     return quotient == quotient ? quotient : guess;
 #else
     return a / b;
@@ -268,7 +285,7 @@ C2D_FUNCTION double c2d_whole_pow_f64(double base, double exponent)
 
 #ifdef __CUDA_ARCH__
 #define C2D_DEFINE_APPROXIMATION(name, instruction)                                                \
-    C2D_PURE_FUNCTION float c2d_fast_##name(float x)                                                \
+    C2D_PURE_FUNCTION float c2d_fast_##name(float x)                                               \
     {                                                                                              \
         asm(instruction " %0, %0;" : "+f"(x));                                                     \
         return x;                                                                                  \

@@ -22,6 +22,13 @@ __extension__ typedef __int128 c2d_int128;
 #endif
 #define C2D_IS_REAL(T) ((T)0.5 != (T)0 && (T)0.5 != (T)1)
 
+/* These are overloaded in C++, and have their type's suffix in C. */
+#ifdef __cplusplus
+#define C2D_RULE(name, suffix) name
+#else
+#define C2D_RULE(name, suffix) name##_##suffix
+#endif
+
 /* ---- Sums and products ---- */
 
 #define C2D_SUM_FOLD(FOLD, Name, T, Total)                                                         \
@@ -57,6 +64,44 @@ C2D_FUNCTION double c2d_lost_in_sum(double a, double b)
                              ? (T)c2d_mul_f32((float)a.total, (float)b.total)                      \
                              : (T)c2d_mul_f64((double)a.total, (double)b.total)),                  \
          a.total)
+
+/* As frexp, but without a branch. 0, an infinity and NaN are their own fractions. */
+#define C2D_DEFINE_SPLIT(T, suffix, Bits, digits, half)                                            \
+    C2D_FUNCTION T C2D_RULE(c2d_lifted, suffix)(T x)                                               \
+    {                                                                                              \
+        return c2d_bits_##suffix(x) << 1 >> (digits) ? x : x * (T)0x1p64;                          \
+    }                                                                                              \
+    C2D_FUNCTION int C2D_RULE(c2d_exponent_of, suffix)(T x)                                        \
+    {                                                                                              \
+        const T normal = C2D_RULE(c2d_lifted, suffix)(x);                                          \
+        return (int)(c2d_bits_##suffix(normal) << 1 >> (digits)) - (half) -                        \
+               (normal == x ? 0 : 64);                                                             \
+    }                                                                                              \
+    C2D_FUNCTION T C2D_RULE(c2d_fraction_of, suffix)(T x)                                          \
+    {                                                                                              \
+        const Bits bits = c2d_bits_##suffix(C2D_RULE(c2d_lifted, suffix)(x));                      \
+        const Bits others = bits & ~c2d_bits_##suffix((T)INFINITY);                                \
+        const T fraction = c2d_from_bits_##suffix(others | c2d_bits_##suffix((T)0.5));             \
+        return (x != 0) & c2d_isfinite_##suffix(x) ? fraction : x;                                 \
+    }                                                                                              \
+    C2D_FUNCTION T C2D_RULE(c2d_scaled, suffix)(T x, int64_t exponent)                             \
+    {                                                                                              \
+        return c2d_ldexp_##suffix(x, exponent);                                                    \
+    }
+
+C2D_DEFINE_SPLIT(float, f32, uint32_t, 24, 126)
+C2D_DEFINE_SPLIT(double, f64, uint64_t, 53, 1022)
+
+/* A product of reals that keeps its exponent apart. So no group of its terms overflows alone, as
+ * every second one of 2, 0.5, 2, 0.5, ... would. */
+#define C2D_SCALED_PRODUCT_FOLD(FOLD, Name, T, suffix)                                             \
+    FOLD(Name, T, T, (T total; int64_t exponent;), C2D_STATE(Name, 1, 0),                          \
+         C2D_STATE(Name, C2D_RULE(c2d_fraction_of, suffix)(value),                                 \
+                   C2D_RULE(c2d_exponent_of, suffix)(value)),                                      \
+         a.total *b.total<(T)0.5 && a.total * b.total>(T) - 0.5                                    \
+             ? C2D_STATE(Name, a.total * b.total * 2, a.exponent + b.exponent - 1)                 \
+             : C2D_STATE(Name, a.total * b.total, a.exponent + b.exponent),                        \
+         C2D_RULE(c2d_scaled, suffix)(a.total, a.exponent))
 
 /* ---- Exponentials ---- */
 
@@ -110,13 +155,6 @@ C2D_FUNCTION uint64_t c2d_worst_integer(bool greatest, int bits, bool is_signed)
 
 /* What `argmax` and `argmin` give over nothing. As an unsigned number, it loses every tie. */
 enum { C2D_NO_INDEX = -1 };
-
-/* These are overloaded in C++, and have their type's suffix in C. */
-#ifdef __cplusplus
-#define C2D_RULE(name, suffix) name
-#else
-#define C2D_RULE(name, suffix) name##_##suffix
-#endif
 
 #define C2D_DEFINE_EXTREMES(T, suffix, is_nan)                                                     \
     C2D_FUNCTION T C2D_RULE(c2d_extreme, suffix)(bool greatest, T a, T b)                          \

@@ -71,8 +71,8 @@ C2D_COMPILED_ONCE cudaError_t c2d_recall_facts(c2d_kernel_facts *facts, const vo
         answer.kernel = result == cudaSuccess ? kernel : nullptr;
         answer.ordinal = ordinal;
     }
-    *facts =
-        result == cudaSuccess ? answer.facts : c2d_kernel_facts{false, false, C2D_THREADS, 0, 0, 1, 0};
+    *facts = result == cudaSuccess ? answer.facts
+                                   : c2d_kernel_facts{false, false, C2D_THREADS, 0, 0, 1, 0};
     return result;
 }
 

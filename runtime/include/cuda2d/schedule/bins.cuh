@@ -6,7 +6,7 @@
 // a small cache for the others. Each bin of the cache goes to the first index that asks for it,
 // which is likely to be a frequent one. All others go straight to memory.
 //
-// A cache would hold too little of wide rows. So where whole rows go to a large target, there are
+// A cache would hold too few whole rows. So where those go to a large target, there are
 // no bins, and a thread gathers only its successive stores to one scalar, as sorted indices give.
 // A target that the GPU's cache cannot hold is then taken a band of columns at a time.
 #ifndef C2D_SCHEDULE_BINS_CUH
@@ -72,7 +72,8 @@ struct c2d_bins : c2d_view {
     using Tag = unsigned long long; // 1 + the offset that has a cache's bin, or 0
     static constexpr bool has_totals = std::is_same_v<Reducer, c2d_sum<float>>;
     using Total = std::conditional_t<has_totals, c2d_sum<double>, Reducer>;
-    static constexpr int scalar_bytes = sizeof(Stored), moved_bytes = has_totals ? sizeof(double) : 0;
+    static constexpr int scalar_bytes = sizeof(Stored),
+                         moved_bytes = has_totals ? sizeof(double) : 0;
     c2d_bin_layout layout;
     mutable uint32_t draw;            // random, so that no pattern of indices escapes the moves
     mutable int32_t held_scalar = -1; // where there are no bins
@@ -324,15 +325,16 @@ static bool c2d_launch_without_bins(c2d_call *call, int stage, const Args &args,
                                                  facts.most_shared_bytes / 2, shape.elements)...};
     constexpr int narrowest = 8; // a frequent row of fewer would queue at one sector
     const int64_t target_bytes = (0 + ... + (targets.view.end - targets.view.begin));
-    bool suits = shape.cols >= narrowest && shape.cols <= INT32_MAX &&
- (... && ((targets.view.end - targets.view.begin) / Bins::scalar_bytes <= INT32_MAX));
+    bool suits =
+        shape.cols >= narrowest && shape.cols <= INT32_MAX &&
+        (... && ((targets.view.end - targets.view.begin) / Bins::scalar_bytes <= INT32_MAX));
     for (const c2d_bin_layout &layout : layouts)
         suits &= layout.fit != C2D_ALL_FIT;
     if (!suits)
         return false;
     const int64_t planes = c2d_max_i64(shape.planes.count, 1);
-    const int64_t bands =
-        c2d_ceil_div(c2d_min_i64(target_bytes / planes, shape.elements * 2) + 1, facts.cache_bytes / 2 + 1);
+    const int64_t bands = c2d_ceil_div(c2d_min_i64(target_bytes / planes, shape.elements * 2) + 1,
+                                       facts.cache_bytes / 2 + 1);
     const int64_t width = c2d_ceil_div(shape.cols, bands * C2D_WARP) * C2D_WARP;
     for (int64_t first = 0; first < shape.cols; first += width) {
         c2d_shape band = shape;

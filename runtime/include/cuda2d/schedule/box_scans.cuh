@@ -105,14 +105,14 @@ private:
         if (warps == 1)
             return found;
         if (line.lane == warp << grid.lane_shift)
-            *line.template room_in<Reducer>(grid.of_warps, warps, warp) = found.all[0];
+            *c2d_room_in_buffer<Reducer>(line, grid.of_warps, warps, warp) = found.all[0];
         __syncthreads();
         found.all[0] = Reducer::none();
         C2D_DO_NOT_UNROLL
         for (int other = 0; other < warps; other++) {
             if (other == warp)
                 found.before[0] = c2d_merged(found.all[0], found.before[0]);
-            found.all[0].merge(*line.template room_in<Reducer>(grid.of_warps, warps, other));
+            found.all[0].merge(*c2d_room_in_buffer<Reducer>(line, grid.of_warps, warps, other));
         }
         line.box.merges++;
         return found;

@@ -94,9 +94,9 @@ struct c2d_grid {
     int64_t packs;
     c2d_divisor per_row;
     c2d_lead_in lead_in;
-    bool is_small;          // pack numbers and columns fit in an int32_t, with room to spare
-    bool fills_blocks;      // with each plane
-    bool wants_elements;    // single ones, since many packs are partial, or too few gather
+    bool is_small;       // pack numbers and columns fit in an int32_t, with room to spare
+    bool fills_blocks;   // with each plane
+    bool wants_elements; // single ones, since many packs are partial, or too few gather
 };
 
 // `width` is the number of elements in a pack, and `height` the rows that a thread takes.
@@ -116,9 +116,11 @@ C2D_COMPILED_ONCE c2d_grid c2d_plan_grid(const c2d_shape &shape, int width, int 
     grid.fills_blocks = c2d_fills_blocks(shape, grid.packs);
     grid.is_small =
         c2d_max_i64(c2d_max_i64(grid.packs, grid.rows), grid.stored_cols) < C2D_SMALL_GRID_LIMIT;
-    grid.wants_elements = (per_row * width != grid.stored_cols && c2d_has_several_rows(shape) &&
-                             grid.cols < (width <= 4 ? 16 * width : width)) ||
-        (shape.gathers && shape.elements < C2D_FEWEST_GATHERED / c2d_max_i64(shape.planes.count, 1));
+    grid.wants_elements =
+        (per_row * width != grid.stored_cols && c2d_has_several_rows(shape) &&
+         grid.cols < (width <= 4 ? 16 * width : width)) ||
+        (shape.gathers &&
+         shape.elements < C2D_FEWEST_GATHERED / c2d_max_i64(shape.planes.count, 1));
     return grid;
 }
 

@@ -74,7 +74,8 @@ C2D_DEVICE auto c2d_load(const c2d_held_place<Width, IsAligned> &at, const c2d_h
                          const Offset &)
 {
     if constexpr (c2d_bytes<Bytes>::unit >= 4)
-        return c2d_inputs<T, Channels, 1, Width>{{c2d_read_aligned<Bytes>((char *)held.slot(at.step))}};
+        return c2d_inputs<T, Channels, 1, Width>{
+            {c2d_read_aligned<Bytes>((char *)held.slot(at.step))}};
     else
         return c2d_inputs<T, Channels, 1, Width>{{held.slot(at.step)->bytes}};
 }
@@ -115,7 +116,9 @@ template <int Width, bool IsAligned> struct c2d_held_team : c2d_team_row {
             const auto at = place(step);
             at.template access<T, Channels>(
                 view, offset,
-                [&](auto *pack) { c2d_start_copy_in_units<c2d_bytes<bytes>::unit>(held.slot(step), pack); },
+                [&](auto *pack) {
+                    c2d_start_copy_in_units<c2d_bytes<bytes>::unit>(held.slot(step), pack);
+                },
                 [&] { c2d_start_copy<T>(held.slot(step), view, at.offset_of(0, offset)); });
         }
         return held;
@@ -156,7 +159,7 @@ struct c2d_held_plan {
                   c2d_kernel_facts facts, int most_blocks)
         : rows(shape.rows), cols((int)c2d_min_i64(shape.cols, 1 << 30)),
           is_aligned(shape.has_aligned_rows && shape.cols % width == 0),
- lead_in(is_aligned ? c2d_lead_in{0, 0} : c2d_plan_lead_in(shape, width)), blocks(1)
+          lead_in(is_aligned ? c2d_lead_in{0, 0} : c2d_plan_lead_in(shape, width)), blocks(1)
     {
         // Three blocks should fit on a multiprocessor, so that one computes while others load.
         constexpr int64_t most_block_bytes = 72 << 10, best_cluster_block_bytes = 40 << 10;
@@ -210,7 +213,8 @@ template <int Packs, int Width, bool IsAligned = false> struct c2d_held_rows : c
         team.lanes = lanes;
         team.lane = (int)thread & (lanes - 1);
         team.leads = has_row && team.lane == 0;
-        team.first_j = team.lane * Width - (IsAligned ? 0 : c2d_lead_in_of<Width>(lead_in, team.row));
+        team.first_j =
+            team.lane * Width - (IsAligned ? 0 : c2d_lead_in_of<Width>(lead_in, team.row));
         const int packs_left = (cols - team.first_j + Width - 1) / Width;
         team.own_steps = has_row && cols && packs_left > 0 ? (packs_left + lanes - 1) >> shift : 0;
         team.most_steps = steps;
@@ -235,7 +239,8 @@ static bool c2d_hold_rows(const c2d_shape &shape, int reductions, int pack_bytes
     // A part of a GPU, such as a green context has, may not hold the largest clusters.
     for (int most_blocks = facts.has_clusters ? C2D_MOST_CLUSTER_BLOCKS : 1;;) {
         const Schedule schedule(shape, Schedule::width, reductions, pack_bytes, facts, most_blocks);
-        if (Schedule::needs_alignment != schedule.is_aligned || schedule.shared_bytes > facts.most_shared_bytes ||
+        if (Schedule::needs_alignment != schedule.is_aligned ||
+            schedule.shared_bytes > facts.most_shared_bytes ||
             !c2d_fills_blocks(shape, c2d_min_i64(schedule.rows, C2D_THREADS) * schedule.lanes))
             return false;
         const c2d_blocks blocks = c2d_in_each_plane(

@@ -38,7 +38,8 @@ C2D_DEVICE void c2d_accumulate(const c2d_held_reducers<Reducer, Width> &held, co
     }
 }
 
-template <int Packs, int Width> struct c2d_rows_and_columns : c2d_held_rows<Packs, Width, /*is_aligned=*/true> {
+template <int Packs, int Width>
+struct c2d_rows_and_columns : c2d_held_rows<Packs, Width, /*is_aligned=*/true> {
     using c2d_held_rows<Packs, Width, true>::c2d_held_rows;
     int turns = 0;
     int reducers_start = 0; // in shared memory, after the rows
@@ -91,8 +92,7 @@ template <int Packs, int Width> struct c2d_rows_and_columns : c2d_held_rows<Pack
 // Returns false unless the rows are aligned, fit in a block, and are enough to give it several
 // turns.
 template <class... Reducers, int Packs, int Width, class Args>
-static bool c2d_launch_rows_and_columns(c2d_call *call, int stage, int pack_bytes,
-                                        const Args &args,
+static bool c2d_launch_rows_and_columns(c2d_call *call, int stage, int pack_bytes, const Args &args,
                                         c2d_kernel<c2d_rows_and_columns<Packs, Width>, Args> kernel,
                                         c2d_kernel<c2d_finish, Args> finish)
 {
@@ -102,7 +102,8 @@ static bool c2d_launch_rows_and_columns(c2d_call *call, int stage, int pack_byte
                   reserved_bytes = 2048; // of a multiprocessor, and for a block
     const c2d_kernel_facts facts = c2d_facts_of(call, (const void *)kernel);
     const c2d_shape shape = c2d_call_shape(call, stage);
-    c2d_rows_and_columns<Packs, Width> schedule(shape, Width, 0, pack_bytes, facts, /*most_blocks=*/1);
+    c2d_rows_and_columns<Packs, Width> schedule(shape, Width, 0, pack_bytes, facts,
+                                                /*most_blocks=*/1);
     const int64_t bytes = schedule.shared_bytes / pack_bytes * (pack_bytes + reducer_bytes) + 16;
     const int64_t at_once = c2d_min_i64(
         facts.most_shared_bytes / (bytes + reserved_bytes),

@@ -159,7 +159,12 @@ C2D_DEVICE int64_t c2d_find(const c2d_view &view, int64_t plane, int64_t row, in
 // The scalar of a line's element, given that of its first.
 template <class T> C2D_DEVICE T c2d_follow(int64_t address, c2d_nth nth, int64_t stride)
 {
-    const int64_t own = address + (int64_t)(nth.first + nth.ahead) * (int32_t)stride;
+    int64_t own = address;
+#ifdef __CUDA_ARCH__ // nvcc would multiply in 64 bits, which takes five instructions
+    asm("mad.wide.s32 %0, %1, %2, %0;" : "+l"(own) : "r"(nth.first + nth.ahead), "r"((int)stride));
+#else
+    own += (nth.first + nth.ahead) * stride;
+#endif
     // NOLINTNEXTLINE(performance-no-int-to-ptr): a nest's variables are numbers
     return *(const T *)c2d_global((char *)own);
 }

@@ -36,6 +36,7 @@ template <class T> using c2d_mean_of = std::conditional_t<c2d_is_real<T>, T, dou
 template <class T> C2D_SUM_FOLD(C2D_REDUCER, c2d_sum, T, T);
 template <class T> C2D_MEAN_FOLD(C2D_REDUCER, c2d_mean, T, c2d_total_of<T>, c2d_mean_of<T>);
 template <class T> C2D_PRODUCT_FOLD(C2D_REDUCER, c2d_prod, T);
+template <class T> C2D_SCALED_PRODUCT_FOLD(C2D_REDUCER, c2d_scaled_prod, T, any);
 template <class T> C2D_EXPONENTIALS_FOLD(C2D_REDUCER, c2d_sum_exp);
 template <class T> C2D_BITS_FOLD(C2D_REDUCER, c2d_and, T, &, -1);
 template <class T> C2D_BITS_FOLD(C2D_REDUCER, c2d_or, T, |, 0);

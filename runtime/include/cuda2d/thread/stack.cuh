@@ -96,7 +96,8 @@ template <class T, int Channels = 1, int Height, int Width, class Offset>
 C2D_DEVICE auto c2d_load_per_column(const c2d_stack<Height, Width> &at, const c2d_view &view,
                                     const Offset &offset)
 {
-    const auto top = c2d_load_per_column<T, Channels>(c2d_place<1, Width>{{at.spots[0]}}, view, offset);
+    const auto top =
+        c2d_load_per_column<T, Channels>(c2d_place<1, Width>{{at.spots[0]}}, view, offset);
     return c2d_of_columns<decltype(top), Width>{top};
 }
 
