@@ -44,7 +44,6 @@
  * a box, which is a range of each axis. It copies the box's tile of each input to shared memory,
  * and in the end each target's tile back. A line is the part of a box along the serial axis.
  * line.walk calls its function for each element of a line, with that element of the tiles that follow.
- * Several threads may share a line, and c2d_result_of gives them all its result.
  * Indices of a window go through a table that has the border. If a plain index leaves its array, a
  * digit does not divide its axis, or the op's other kernels suit the sizes better, those run instead.
  */

@@ -19,6 +19,7 @@ static const char *const topics[] = {"reductions",
                                      "number_border",
                                      "held_values",
                                      "layers",
+                                     "line_results",
                                      "single_totals",
                                      "untiled",
                                      "lines_along_i",
@@ -39,6 +40,17 @@ static void need_part(Parts *parts, Data *list, const char *name)
     if (!map_get(&parts->listed, name))
         append_string(list, name);
     map_put(&parts->listed, name, name);
+}
+
+static bool has_line_results(const BoxPlan *boxes)
+{
+    bool has = false;
+    FOR_EACH (NestWalk, walk, boxes->nest->walks) {
+        has |= walk->total && !boxes->has_one_lane && !boxes->merges_once;
+        FOR_EACH (const Reduction, reduction, walk->reductions)
+            has |= !reduction->is_scan;
+    }
+    return has;
 }
 
 static void need_schedule(Parts *parts, const Schedule *schedule)
@@ -162,6 +174,7 @@ void add_gpu_preamble(Data *root, const Plans *plans)
                           is_scan(plan->boxes->nest) ? &(Schedule){.header = "box_scans"} : NULL);
             need_parts_of_inputs(&parts, plan->boxes->stage);
             note_topic(&parts, "layers", plan->boxes->nest->layers);
+            note_topic(&parts, "line_results", has_line_results(plan->boxes));
             note_topic(&parts, "single_totals", plan->boxes->merges_once);
         }
     }
