@@ -24,6 +24,7 @@ typedef struct Printer {
     size_t indent;       /* of those */
     const char *subject; /* what the statement at hand sets, after which those are named */
     int arms;            /* of choices, that the value at hand stands in */
+    bool may_lack_line;  /* in a GPU's box, outside its walks */
     const Jam *jam;      /* in jammed loops, or NULL */
 } Printer;
 

@@ -188,6 +188,8 @@ void print_statement(Printer *printer, const Statement *statement)
         print_result_in_strand(printer, statement);
         return;
     }
+    if (print_guarded_loop(printer, statement))
+        return;
     switch (statement->kind) {
     case STATEMENT_LET:
         print_declaration(printer, statement);

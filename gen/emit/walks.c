@@ -225,6 +225,27 @@ static void print_shared_scans(Printer *printer, const NestWalk *walk, const cha
     add_line(printer, "share.walk(scan_element%s);", lines);
 }
 
+static bool has_walk(Block block)
+{
+    FOR_EACH (Statement, statement, block) {
+        if (is_walk(statement) || has_walk(statement->body) || has_walk(statement->otherwise))
+            return true;
+    }
+    return false;
+}
+
+bool print_guarded_loop(Printer *printer, const Statement *statement)
+{
+    if (!printer->may_lack_line || !is_open_loop(statement) || has_walk(statement->body))
+        return false;
+    add_line(printer, "if (line.has_results()) {");
+    printer->indent += INDENT, printer->may_lack_line = false;
+    print_statement(printer, statement);
+    printer->indent -= INDENT, printer->may_lack_line = true;
+    add_line(printer, "}");
+    return true;
+}
+
 void print_walk(Printer *printer, const Statement *loop)
 {
     Arena *const arena = printer->arena;
@@ -269,7 +290,9 @@ void print_walk(Printer *printer, const Statement *loop)
                  is_from_0 ? "" : print_operand(printer, loop->value), is_from_0 ? "" : " + ",
                  number_line(printer, "place"));
     }
+    printer->may_lack_line = false;
     print_block(printer, loop->body, loop->source);
+    printer->may_lack_line = true;
     printer->indent -= INDENT;
     if (boxes->scans) {
         add_line(printer, "};");
@@ -285,6 +308,7 @@ const char *print_line(Printer *printer)
     const Nest *const nest = printer->plan->boxes->nest;
     Text body = {.arena = printer->arena};
     printer->statements = &body;
+    printer->may_lack_line = true;
     const Numbers numbers = numbers_of(nest);
     for (int k = 0; k < numbers.count; k++)
         add_line(printer, "const auto %s = line.number(%d);",

@@ -23,6 +23,10 @@ const char *print_distance(Printer *printer, const Value *first, const Value *va
 /* The statements for one line. */
 const char *print_line(Printer *printer);
 
+/* Returns false, having printed nothing, unless it is a loop that a thread without a line must
+ * skip. */
+bool print_guarded_loop(Printer *printer, const Statement *statement);
+
 void print_walk(Printer *printer, const Statement *loop);
 void print_feed_in_walk(Printer *printer, const Statement *feed);
 /* NULL for an ordinary read through a view. */

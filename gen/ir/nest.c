@@ -80,13 +80,17 @@ bool is_reversed(const NestTile *tile)
     return is;
 }
 
+bool is_open_loop(const Statement *statement)
+{
+    return statement->kind == STATEMENT_WHILE ||
+           (statement->kind == STATEMENT_LOOP && !is_walk(statement) && !constant_trips(statement));
+}
+
 bool has_open_loop(Block block)
 {
     FOR_EACH (Statement, statement, block) {
-        if (statement->kind == STATEMENT_WHILE ||
-            (statement->kind == STATEMENT_LOOP && !is_walk(statement) &&
-             !constant_trips(statement)) ||
-            has_open_loop(statement->body) || has_open_loop(statement->otherwise))
+        if (is_open_loop(statement) || has_open_loop(statement->body) ||
+            has_open_loop(statement->otherwise))
             return true;
     }
     return false;

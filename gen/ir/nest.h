@@ -124,6 +124,7 @@ const NestTile *tile_of_target(const Nest *nest, const Target *target);
 /* Whether the block reads the tile or stores to it. */
 bool uses_tile(const Nest *nest, Block block, const NestTile *tile);
 /* One whose trips are not constant, other than a walk. */
+bool is_open_loop(const Statement *statement);
 bool has_open_loop(Block block);
 bool uses_axis(Block block, Dimension dimension);
 

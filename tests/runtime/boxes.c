@@ -341,6 +341,44 @@ TEST(a_loop_sees_only_a_scans_true_result)
         EXPECT_EQUAL(m[j], 3);
 }
 
+static int64_t odd_part(int64_t number) { return number / (number & -number); }
+
+static void take_odd_parts(int64_t rows, int64_t groups, int64_t g)
+{
+    const int64_t cols = groups * g;
+    int16_t *const ones = host_memory(rows * cols, sizeof *ones);
+    float *const reals = host_memory(rows * cols, sizeof *reals);
+    for (int64_t k = 0; k < rows * cols; k++)
+        reals[k] = ones[k] = 1;
+    const boxes_arrays arrays = {.n = pitched(C2D_INT16, rows, cols, ones),
+                                 .x = pitched(C2D_FLOAT32, rows, cols, reals),
+                                 .m = pitched(C2D_INT32, rows, cols, NULL),
+                                 .z = pitched(C2D_FLOAT32, rows, groups, NULL),
+                                 .of_row = pitched(C2D_INT32, rows, 1, NULL),
+                                 .of_col = pitched(C2D_FLOAT32, 1, cols, NULL)};
+    C2D_CHECK(boxes_odd_part_of_rows(&arrays, NULL));
+    C2D_CHECK(boxes_odd_part_of_groups(&arrays, (int)g, NULL));
+    C2D_CHECK(boxes_odd_part_of_columns(&arrays, NULL));
+    C2D_CHECK(boxes_odd_part_of_planes(&arrays, NULL));
+    const int32_t *const m = fetch(arrays.m), *const of_row = fetch(arrays.of_row);
+    const float *const z = fetch(arrays.z), *const of_col = fetch(arrays.of_col);
+    EACH_ELEMENT (i, j, rows, cols) {
+        EXPECT_EQUAL(m[i * cols + j], 1 + odd_part(cols));
+        EXPECT_EQUAL(z[i * groups + j / g], odd_part(g));
+        EXPECT_EQUAL(of_col[j], odd_part(rows));
+        EXPECT_EQUAL(of_row[i], cols + odd_part(rows * cols));
+    }
+    release_test_arrays();
+}
+
+/* Threads without a line have a total of 0, and so have all blocks but one that share a line. */
+TEST(a_loop_sees_only_true_totals)
+{
+    const int64_t shapes[][3] = {{1, 1, 24}, {3, 1, 100}, {70, 3, 6}, {600, 1, 3}, {1, 1, 600000}};
+    for (int k = 0; k < COUNT(shapes); k++)
+        take_odd_parts(shapes[k][0], shapes[k][1], shapes[k][2]);
+}
+
 /* The factors of the steps after it multiply to more than a float32 holds. */
 TEST(a_recurrence_stays_at_0_after_a_reset)
 {

@@ -71,4 +71,20 @@ ops:
     var total = row_cumsum(n)
     while (total % 2 == 0) total /= 2
     m = total
+  odd_part_of_rows: |
+    var total = row_sum(n)
+    while (total % 2 == 0) total /= 2
+    m = n + total
+  odd_part_of_groups: |
+    var total = sum(k, 0, g - 1, n[plane][i][j * g + k])
+    while (total % 2 == 0) total /= 2
+    z = total
+  odd_part_of_columns: |
+    var total = int(col_sum(x))
+    while (total % 2 == 0) total /= 2
+    of_col = total
+  odd_part_of_planes: |
+    var total = plane_sum(n)
+    while (total % 2 == 0) total /= 2
+    of_row = row_sum(n) + total
   grow: {math: fast, along: j, do: "memory = y * memory[i][j - 1] + x"}

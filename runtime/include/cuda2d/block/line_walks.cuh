@@ -45,6 +45,9 @@ template <class Boxes, bool IsAlone, int Length = 0> struct c2d_own_line {
         leads = exists && lane == 0;
     }
 
+    // If not, its totals are those of no terms, for which a spec's loop might never end.
+    C2D_DEVICE bool has_results() const { return exists && box.has_results; }
+
     C2D_DEVICE int offset_in(const c2d_box_form &form) const
     {
         int offset = 0;
