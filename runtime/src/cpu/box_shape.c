@@ -17,10 +17,12 @@ enum {
     FEWEST_COLUMNS = 3,
     FEW_COLUMNS = 5,
     SHORT_ROW = 16,
+    PLAIN_ROW = 32, /* of words, that is folded once */
     LONG_ROW = 80,
     LONG_COLUMN = 1 << 18,
     WIDE_PLANE = 128,
     TALL_PLANE = 256,
+    BARE_PLANE = 1024,     /* elements, that are folded where they lie */
     LARGE_PLANE = 3000,    /* elements */
     WIDEST_FOR_A_ROW = 64, /* of a plane, or starting its columns' totals takes too long */
     FAR_BYTES = 4 << 20,   /* a box cannot compute while it waits for those */
@@ -193,7 +195,7 @@ static void fill_up(c2d_box_shape *shape)
 }
 
 /* Rounding may depend on this, and so it must not ask how many threads there are. */
-static bool has_better_rival(const c2d_box_shape *shape)
+static bool has_better_rival(const c2d_box_shape *shape, bool is_bare)
 {
     const c2d_cpu_rival rival = shape->boxes->rival;
     const c2d_footprint *const source = shape->space.source;
@@ -207,10 +209,13 @@ static bool has_better_rival(const c2d_box_shape *shape)
         return width >= WIDE_PLANE;
     const bool waits =
         source->tile->element_bytes >= 4 && c2d_bytes_in(&shape->space, source) > FAR_BYTES;
+    const int64_t long_row = walks == 1 && source->tile->element_bytes >= 4 ? PLAIN_ROW
+                             : waits                                        ? LONG_ROW
+                                     : LONG_ROW * walks * walks;
     if (closest == shape->serial)
         return lines < FEW_LINES || rival == C2D_RIVAL_SCANS
                    ? width >= SHORT_ROW
-                   : rival == C2D_RIVAL_FOLDS && width >= LONG_ROW * (waits ? 1 : walks * walks);
+                   : rival == C2D_RIVAL_FOLDS && width >= long_row;
     if (rival == C2D_RIVAL_SCANS) {
         const int64_t narrowest = shape->length < TALL_PLANE ? SHORT_ROW
                                   : lines < FEW_LINES        ? FEWEST_COLUMNS
@@ -218,6 +223,10 @@ static bool has_better_rival(const c2d_box_shape *shape)
         return source->tile->element_bytes >= 4 && width >= narrowest &&
                shape->length * WIDEST_FOR_A_ROW >= width;
     }
+    if (is_bare && walks == 1 && rival == C2D_RIVAL_FOLDS)
+        return shape->length >= SHORT_ROW && shape->length * width >= BARE_PLANE;
+    if (width >= WIDE_PLANE && shape->length <= 4 * TALL_PLANE)
+        return false;
     const bool is_large = rival == C2D_RIVAL_FOLDS &&
                           shape->length * width > LARGE_PLANE * walks * walks &&
                           (source->tile->element_bytes >= 4 || lines < MANY_LINES);
@@ -253,8 +262,9 @@ static int64_t cut_lines(c2d_box_shape *shape)
     return 1;
 }
 
-bool c2d_shape_boxes(c2d_box_shape *shape, const c2d_cpu_boxes *boxes, c2d_nest_draft *draft)
+bool c2d_shape_boxes(c2d_box_shape *shape, const c2d_op *op, c2d_nest_draft *draft)
 {
+    const c2d_cpu_boxes *const boxes = op->cpu_boxes;
     *shape = (c2d_box_shape){boxes, boxes->forms, .draft = draft};
     draft->nest.traits = boxes->walks ? C2D_SWEEPS : 0;
     const c2d_space *const space = &shape->space;
@@ -265,7 +275,7 @@ bool c2d_shape_boxes(c2d_box_shape *shape, const c2d_cpu_boxes *boxes, c2d_nest_
     shape->serial = boxes->walks ? space->serial : -1;
     shape->length = boxes->walks ? space->extents[space->serial] : 1;
     order_axes(shape);
-    if (!measure_sides(shape) || has_better_rival(shape))
+    if (!measure_sides(shape) || has_better_rival(shape, op->stages[0].is_bare))
         return false;
 
     double elements = 1;

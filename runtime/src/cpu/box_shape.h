@@ -23,7 +23,7 @@ typedef struct c2d_box_shape {
 } c2d_box_shape;
 
 /* Returns false if the nest is not worth boxes, or cannot have them. */
-bool c2d_shape_boxes(c2d_box_shape *shape, const c2d_cpu_boxes *boxes, c2d_nest_draft *draft);
+bool c2d_shape_boxes(c2d_box_shape *shape, const c2d_op *op, c2d_nest_draft *draft);
 
 static inline bool c2d_is_common(const c2d_box_shape *shape, int tile)
 {

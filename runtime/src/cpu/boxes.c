@@ -95,11 +95,11 @@ static void run_task(const void *argument, int64_t task)
     }
 }
 
-bool c2d_run_boxes_on_cpu(const c2d_cpu_boxes *boxes, c2d_nest_draft *draft, const void *args)
+bool c2d_run_boxes_on_cpu(const c2d_op *op, c2d_nest_draft *draft, const void *args)
 {
     box_work work;
     c2d_box_shape *const shape = &work.shape;
-    if (!c2d_shape_boxes(shape, boxes, draft))
+    if (!c2d_shape_boxes(shape, op, draft))
         return false;
     work.args = args;
     work.count = 1;

@@ -106,7 +106,7 @@ static bool runs_in_boxes(c2d_call *call, void *args)
         return false;
     return c2d_describe_nest(&draft, op, fill_views(&call->binding, args)) &&
            (is_on_gpu ? op->launch_boxes(call, &draft.nest, args)
-                      : c2d_run_boxes_on_cpu(op->cpu_boxes, &draft, args));
+                      : c2d_run_boxes_on_cpu(op, &draft, args));
 }
 
 static void make_call(c2d_call *call, const c2d_array *const *given, void *args)

@@ -144,7 +144,19 @@ enum { C2D_LANES = 16 }; /* terms that are folded side by side, so that the loop
             const Part last = Part##_merge(all, Part##_of(terms[count - C2D_LANES + lane], 0));    \
             lanes[lane] = lane < overlap ? all.total : last.total;                                 \
         }                                                                                          \
-        for (int done = 0; done < whole; done += C2D_LANES) {                                      \
+        int done = 0;                                                                              \
+        for (; done + 4 * C2D_LANES <= whole; done += 4 * C2D_LANES) {                             \
+            C2D_ALL_VECTORS_AT_ONCE                                                                \
+            for (int lane = 0; lane < C2D_LANES; lane++) {                                         \
+                const T *const own = terms + done + lane;                                          \
+                const Part four =                                                                  \
+                    Part##_merge(Part##_merge(Part##_of(own[0], 0), Part##_of(own[C2D_LANES], 0)), \
+                                 Part##_merge(Part##_of(own[2 * C2D_LANES], 0),                    \
+                                              Part##_of(own[3 * C2D_LANES], 0)));                  \
+                lanes[lane] = Part##_merge((Part){lanes[lane]}, four).total;                       \
+            }                                                                                      \
+        }                                                                                          \
+        for (; done < whole; done += C2D_LANES) {                                                  \
             C2D_ALL_VECTORS_AT_ONCE                                                                \
             for (int lane = 0; lane < C2D_LANES; lane++)                                           \
                 lanes[lane] =                                                                      \
@@ -194,7 +206,7 @@ enum { C2D_LANES = 16 }; /* terms that are folded side by side, so that the loop
 /* By a term's suffix: the state for a run, and that for all runs. Those of reals have digits to
  * spare, so that the error hardly grows with the count. */
 #define C2D_SUM_STATES(name, T, Total)                                                             \
-    C2D_SUM_FOLD(C2D_FOLD_FUNCTIONS, name##_of_run, T, Total)                                      \
+    C2D_SUM_FOLD(C2D_FOLD_FUNCTIONS, name##_of_run, T, T)                                          \
     C2D_SUM_FOLD(C2D_FOLD_FUNCTIONS, name##_state, T, Total)
 #define C2D_SUMS_OF_i64(name)                                                                      \
     C2D_SUM_STATES(name, int64_t, int64_t) C2D_SKIPS_NO_ROWS(name, int64_t)
@@ -217,7 +229,9 @@ enum { C2D_LANES = 16 }; /* terms that are folded side by side, so that the loop
 #define C2D_MEANS_OF_u64(name)                                                                     \
     C2D_MEAN_STATES(name, uint64_t, c2d_int128, double) C2D_SKIPS_NO_ROWS(name, uint64_t)
 #define C2D_MEANS_OF_f32(name)                                                                     \
-    C2D_MEAN_STATES(name, float, double, float) C2D_SKIPS_SHORT_SUMS(name, float, int32_t)
+    C2D_MEAN_FOLD(C2D_FOLD_FUNCTIONS, name##_of_run, float, float, float)                          \
+    C2D_MEAN_FOLD(C2D_FOLD_FUNCTIONS, name##_state, float, double, float)                          \
+    C2D_SKIPS_SHORT_SUMS(name, float, int32_t)
 #define C2D_MEANS_OF_f64(name)                                                                     \
     C2D_MEAN_FOLD(C2D_FOLD_FUNCTIONS, name##_of_run, double, double, double)                       \
     C2D_CAREFUL_SUM_FOLD(C2D_FOLD_FUNCTIONS, name##_state, count)                                  \
