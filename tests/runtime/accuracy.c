@@ -30,3 +30,20 @@ TEST(long_sums)
     C2D_CHECK(cases_sum_each_way(&column, NULL));
     EXPECT_NEAR(*(float *)fetch(result), expected, 1e-5 * expected);
 }
+
+TEST(no_group_of_a_float32_sum_overflows_on_the_cpu)
+{
+    enum { H = 3, W = 301 };
+    float f[H][W], down[H], along[W], total;
+    EACH_ELEMENT (i, j, H, W)
+        f[i][j] = j < W / 2 ? 0x1p127f : j > W / 2 ? -0x1p127f : 0x1p100f;
+    const cases_arrays m = {.f = c2d_wrap(f, C2D_FLOAT32, H, W, 0, C2D_CPU),
+                            .down = c2d_wrap(down, C2D_FLOAT32, H, 1, 0, C2D_CPU),
+                            .along = c2d_wrap(along, C2D_FLOAT32, 1, W, 0, C2D_CPU),
+                            .total = c2d_wrap(&total, C2D_FLOAT32, 1, 1, 0, C2D_CPU)};
+    C2D_CHECK(cases_sum_all(&m, NULL));
+    C2D_CHECK(cases_sum_each_way(&m, NULL));
+    EXPECT_EQUAL(total, H * 0x1p100f);
+    for (int i = 0; i < H; i++)
+        EXPECT_EQUAL(down[i], 0x1p100f);
+}

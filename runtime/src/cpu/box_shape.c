@@ -17,7 +17,7 @@ enum {
     FEWEST_COLUMNS = 3,
     FEW_COLUMNS = 5,
     SHORT_ROW = 16,
-    PLAIN_ROW = 32, /* of words, that is folded once */
+    PLAIN_ROW = 40, /* of words, that is folded once */
     LONG_ROW = 80,
     LONG_COLUMN = 1 << 18,
     WIDE_PLANE = 128,
@@ -223,10 +223,10 @@ static bool has_better_rival(const c2d_box_shape *shape, bool is_bare)
         return source->tile->element_bytes >= 4 && width >= narrowest &&
                shape->length * WIDEST_FOR_A_ROW >= width;
     }
-    if (is_bare && walks == 1 && rival == C2D_RIVAL_FOLDS)
-        return shape->length >= SHORT_ROW && shape->length * width >= BARE_PLANE;
     if (width >= WIDE_PLANE && shape->length <= 4 * TALL_PLANE)
         return false;
+    if (is_bare && walks == 1 && rival == C2D_RIVAL_FOLDS)
+        return shape->length >= SHORT_ROW && shape->length * width >= BARE_PLANE;
     const bool is_large = rival == C2D_RIVAL_FOLDS &&
                           shape->length * width > LARGE_PLANE * walks * walks &&
                           (source->tile->element_bytes >= 4 || lines < MANY_LINES);

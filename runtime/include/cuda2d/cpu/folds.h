@@ -196,8 +196,10 @@ enum { C2D_LANES = 16 }; /* terms that are folded side by side, so that the loop
                     sums[k] += ((const four *)(row + done))[k];                                    \
             }                                                                                      \
             const four sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);                            \
-            ((T *)results)[run.i] = name##_of_run_finish(                                          \
-                (name##_of_run){(sum[0] + sum[2]) + (sum[1] + sum[3])}, run.count);                \
+            const T total = (sum[0] + sum[2]) + (sum[1] + sum[3]);                                 \
+            if (!c2d_isfinite_f64(total))                                                          \
+                break;                                                                             \
+            ((T *)results)[run.i] = name##_of_run_finish((name##_of_run){total}, run.count);       \
             c2d_next_row(&run);                                                                    \
         }                                                                                          \
         return run;                                                                                \
@@ -206,7 +208,7 @@ enum { C2D_LANES = 16 }; /* terms that are folded side by side, so that the loop
 /* By a term's suffix: the state for a run, and that for all runs. Those of reals have digits to
  * spare, so that the error hardly grows with the count. */
 #define C2D_SUM_STATES(name, T, Total)                                                             \
-    C2D_SUM_FOLD(C2D_FOLD_FUNCTIONS, name##_of_run, T, T)                                          \
+    C2D_SUM_FOLD(C2D_FOLD_FUNCTIONS, name##_of_run, T, Total)                                      \
     C2D_SUM_FOLD(C2D_FOLD_FUNCTIONS, name##_state, T, Total)
 #define C2D_SUMS_OF_i64(name)                                                                      \
     C2D_SUM_STATES(name, int64_t, int64_t) C2D_SKIPS_NO_ROWS(name, int64_t)
@@ -229,14 +231,13 @@ enum { C2D_LANES = 16 }; /* terms that are folded side by side, so that the loop
 #define C2D_MEANS_OF_u64(name)                                                                     \
     C2D_MEAN_STATES(name, uint64_t, c2d_int128, double) C2D_SKIPS_NO_ROWS(name, uint64_t)
 #define C2D_MEANS_OF_f32(name)                                                                     \
-    C2D_MEAN_FOLD(C2D_FOLD_FUNCTIONS, name##_of_run, float, float, float)                          \
-    C2D_MEAN_FOLD(C2D_FOLD_FUNCTIONS, name##_state, float, double, float)                          \
-    C2D_SKIPS_SHORT_SUMS(name, float, int32_t)
+    C2D_MEAN_STATES(name, float, double, float) C2D_SKIPS_SHORT_SUMS(name, float, int32_t)
 #define C2D_MEANS_OF_f64(name)                                                                     \
     C2D_MEAN_FOLD(C2D_FOLD_FUNCTIONS, name##_of_run, double, double, double)                       \
     C2D_CAREFUL_SUM_FOLD(C2D_FOLD_FUNCTIONS, name##_state, count)                                  \
     C2D_SKIPS_SHORT_SUMS(name, double, int64_t)
 
+/* A run of float32 is added as such, which takes half the time, unless that overflows. */
 #define C2D_TOTAL_LOOPS(name, T)                                                                   \
     C2D_FUNCTION name##_of_run name##_begin(name##_state whole)                                    \
     {                                                                                              \
@@ -247,7 +248,18 @@ enum { C2D_LANES = 16 }; /* terms that are folded side by side, so that the loop
     {                                                                                              \
         return name##_state_merge(whole, (name##_state){.total = part.total});                     \
     }                                                                                              \
-    C2D_PART_BY_LANES(name, name##_of_run, T)                                                      \
+    C2D_SUM_FOLD(C2D_FOLD_FUNCTIONS, name##_narrow, T, T)                                          \
+    C2D_PART_BY_LANES(name##_narrow, name##_narrow, T)                                             \
+    C2D_PART_BY_LANES(name##_wide, name##_of_run, T)                                               \
+    C2D_FUNCTION name##_of_run name##_part(const T *terms, int count, int64_t first_index)         \
+    {                                                                                              \
+        if (C2D_IS_REAL(T) && sizeof(T) < sizeof(name##_of_run)) {                                 \
+            const T total = name##_narrow_part(terms, count, first_index).total;                   \
+            if (c2d_isfinite_f32((float)total))                                                    \
+                return (name##_of_run){total};                                                     \
+        }                                                                                          \
+        return name##_wide_part(terms, count, first_index);                                        \
+    }                                                                                              \
     C2D_FOLD_LOOPS(name, name##_state, name##_of_run, T, false)
 
 #define C2D_CPU_sum(name, T, suffix) C2D_SUMS_OF_##suffix(name) C2D_TOTAL_LOOPS(name, T)
