@@ -82,7 +82,7 @@ C2D_FUNCTION double c2d_lost_in_sum(double a, double b)
         const Bits bits = c2d_bits_##suffix(C2D_RULE(c2d_lifted, suffix)(x));                      \
         const Bits others = bits & ~c2d_bits_##suffix((T)INFINITY);                                \
         const T fraction = c2d_from_bits_##suffix(others | c2d_bits_##suffix((T)0.5));             \
-        return (x != 0) & c2d_isfinite_##suffix(x) ? fraction : x;                                 \
+        return ((x != 0) & c2d_isfinite_##suffix(x)) ? fraction : x;                               \
     }                                                                                              \
     C2D_FUNCTION T C2D_RULE(c2d_scaled, suffix)(T x, int64_t exponent)                             \
     {                                                                                              \
