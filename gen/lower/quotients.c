@@ -163,7 +163,8 @@ static const Value *with_reciprocals(Arena *arena, const Value *value)
     const Value *operands[MOST_OPERANDS] = {0};
     for (int k = 0; k < MOST_OPERANDS && value->operands[k]; k++)
         operands[k] = with_reciprocals(arena, value->operands[k]);
-    const bool is_shared = is_float32_quotient(value) && value->operands[0]->varies_along[COLS] &&
+    const bool is_shared = operands[1] && is_float32_quotient(value) &&
+                           value->operands[0]->varies_along[COLS] &&
                            !value->operands[1]->varies_along[COLS];
     return as_call_of(arena, without_needless_digits(arena, with_operands(arena, value, operands)),
                       is_shared ? function_for(value) : NULL);

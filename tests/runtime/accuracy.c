@@ -34,7 +34,7 @@ TEST(long_sums)
 TEST(no_group_of_a_float32_sum_overflows_on_the_cpu)
 {
     enum { H = 3, W = 301 };
-    float f[H][W], down[H], along[W], total;
+    float f[H][W], down[H] = {0}, along[W], total = 0;
     EACH_ELEMENT (i, j, H, W)
         f[i][j] = j < W / 2 ? 0x1p127f : j > W / 2 ? -0x1p127f : 0x1p100f;
     const cases_arrays m = {.f = c2d_wrap(f, C2D_FLOAT32, H, W, 0, C2D_CPU),

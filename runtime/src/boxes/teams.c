@@ -95,7 +95,7 @@ static bool needs_many_threads(const c2d_space *space, const c2d_box_choice *cho
 static int lanes_for_layers(int64_t layers, int most)
 {
     int lanes = most;
-    while (4 * layers < 3 * lanes * c2d_ceil_div(layers, lanes))
+    while (lanes > 1 && 4 * layers < 3 * lanes * c2d_ceil_div(layers, lanes))
         lanes /= 2;
     return lanes;
 }
